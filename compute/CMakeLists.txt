@@ -1,0 +1,23 @@
+find_package(TBB REQUIRED)
+
+# Globbed, so that a new simulation needs no edit here.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+if(NOT WARPGLASS_HAS_CUDA)
+  list(FILTER sources EXCLUDE REGEX "(\\.cu$|/device/cuda/)")
+endif()
+
+add_library(warpglass_compute STATIC ${sources})
+target_link_libraries(warpglass_compute PUBLIC warpglass_options PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
+# The first two flags let loops with sqrt and ?: vectorise. Without contraction, the AVX2 and
+# baseline loops give the same bits.
+target_compile_options(warpglass_compute PUBLIC
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-ffp-contract=off;-fopenmp-simd>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;-lineinfo>")
+if(WARPGLASS_HAS_CUDA)
+  # Static, so that the program starts on a machine with no driver.
+  target_link_libraries(warpglass_compute PUBLIC CUDA::cudart_static)
+endif()
+
+# Kernel text that is compiled at run time.
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *_kernels.h portable.h)
+embed_files(warpglass_compute FUNCTION kernel_sources BASE "${PROJECT_SOURCE_DIR}" FILES ${kernel_files})

@@ -1,0 +1,28 @@
+#include "compute/catalogue.h"
+
+#include <array>
+
+#include "compute/core/error.h"
+#include "compute/core/text.h"
+#include "compute/euler/euler.h"
+#include "compute/microlensing/microlensing.h"
+#include "compute/minimise/minimise.h"
+#include "compute/shallow_water/shallow_water.h"
+
+namespace warpglass {
+
+std::span<const SimulationType* const> catalogue() {
+  static const std::array types{&shallow_water(), &euler(), &microlensing(), &minimise()};
+  return types;
+}
+
+const SimulationType& find_simulation(std::string_view name) {
+  std::vector<std::string> names;
+  for (const SimulationType* type : catalogue()) {
+    if (type->name == name) return *type;
+    names.push_back(type->name);
+  }
+  throw InputError("there is no simulation " + excerpt(name) + suggestion(name, names));
+}
+
+}  // namespace warpglass

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+
+#include "compute/core/simulation.h"
+
+namespace warpglass {
+
+/// Learns how many units of work fit in a time budget, on whatever device it runs.
+class BatchSizer {
+ public:
+  /// Calls `work(count)` with a count from 1 to `most`, and times it. The work must finish before returning.
+  template <class Work>
+  void run(Seconds budget, std::int64_t most, const Work& work) {
+    // Growth is limited, since a small batch measures latency more than speed.
+    const double fits = std::min(budget / time_per_unit_, 8.0 * static_cast<double>(largest_));
+    const std::int64_t count = std::clamp<std::int64_t>(static_cast<std::int64_t>(fits), 1, most);
+    const auto start = std::chrono::steady_clock::now();
+    work(count);
+    time_per_unit_ = std::max(Seconds(std::chrono::steady_clock::now() - start), Seconds(1e-9)) /
+                     static_cast<double>(count);
+    largest_ = std::max(largest_, count);
+  }
+
+ private:
+  Seconds time_per_unit_{1e9};
+  std::int64_t largest_ = 1;
+};
+
+}  // namespace warpglass

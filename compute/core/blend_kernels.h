@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/device/portable.h"
+
+KERNEL void blend_fields(Item item, int columns, float share, GLOBAL const float* before,
+                         GLOBAL const float* after, GLOBAL float* blended) {
+  const Index i = (Index)item_y(item) * columns + item_x(item);
+  blended[i] = before[i] + share * (after[i] - before[i]);
+}

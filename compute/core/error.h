@@ -1,0 +1,41 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace warpglass {
+
+/// The user gave something that cannot be used. Exit status 2.
+class InputError : public std::runtime_error {
+ public:
+  explicit InputError(const std::string& message) : std::runtime_error(message) {}
+
+  /// `key` is the scene key at fault, as --set spells it. The scene turns it into a file and line.
+  InputError(std::string key, const std::string& message)
+      : std::runtime_error(message), key_(std::move(key)) {}
+
+  [[nodiscard]] const std::string& key() const { return key_; }
+
+ private:
+  std::string key_;
+};
+
+/// The input was acceptable, but the run could not go on. Exit status 1.
+class RunError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Runs `work`, and blames `key` for any bad input that no inner call has placed.
+template <class Work>
+auto blaming(const std::string& key, Work&& work) {
+  try {
+    return std::forward<Work>(work)();
+  } catch (const InputError& error) {
+    if (!error.key().empty()) throw;
+    throw InputError(key, error.what());
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+
+namespace warpglass {
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+
+  [[nodiscard]] double width() const { return high - low; }
+  [[nodiscard]] bool empty() const { return !(high > low); }
+  [[nodiscard]] bool contains(double value) const { return value >= low && value <= high; }
+  /// The value that lies `share` of the way from low to high, and its inverse.
+  [[nodiscard]] double at(double share) const { return low + share * width(); }
+  [[nodiscard]] double share_of(double value) const { return (value - low) / width(); }
+  bool operator==(const Interval&) const = default;
+};
+
+struct Point {
+  double x = 0;
+  double y = 0;
+  bool operator==(const Point&) const = default;
+};
+
+struct Rectangle {
+  Interval x;
+  Interval y;
+
+  [[nodiscard]] bool contains(Point point) const { return x.contains(point.x) && y.contains(point.y); }
+  [[nodiscard]] Point at(Point share) const { return {x.at(share.x), y.at(share.y)}; }
+  [[nodiscard]] Point share_of(Point point) const { return {x.share_of(point.x), y.share_of(point.y)}; }
+  bool operator==(const Rectangle&) const = default;
+};
+
+/// A count of cells, pixels or work items along each axis.
+struct Size {
+  int x = 1;
+  int y = 1;
+
+  [[nodiscard]] std::size_t count() const {
+    return static_cast<std::size_t>(x) * static_cast<std::size_t>(y);
+  }
+  bool operator==(const Size&) const = default;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,136 @@
+#include "compute/core/parameter.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <format>
+
+#include "compute/core/error.h"
+#include "compute/core/text.h"
+#include "compute/formula/formula.h"
+
+namespace warpglass {
+namespace {
+
+[[noreturn]] void refuse(std::string_view expected, const Value& found) {
+  throw InputError(std::format("expected {}, but found {}", expected, excerpt(found.typed())));
+}
+
+/// Text is allowed too, so that 5/3 and 2*pi can be typed as they are written.
+double finite_number(const Value& value) {
+  if (value.is_text()) {
+    try {
+      return finite_number(evaluate_constant(value.text(), {}));
+    } catch (const InputError&) {
+      refuse("a number", value);
+    }
+  }
+  if (!value.is_number() || !std::isfinite(value.number())) refuse("a finite number", value);
+  return value.number();
+}
+
+double number_within(const Value& value, Interval limits) {
+  const double number = finite_number(value);
+  if (limits.contains(number)) return number;
+  if (limits.high == unlimited) refuse("at least " + exact_text(limits.low), value);
+  refuse(std::format("a value from {} to {}", exact_text(limits.low), exact_text(limits.high)), value);
+}
+
+double whole_number(const Value& value, Interval limits) {
+  limits.low = std::max<double>(limits.low, std::numeric_limits<int>::min());
+  limits.high = std::min<double>(limits.high, std::numeric_limits<int>::max());
+  const double number = number_within(value, limits);
+  if (number != std::floor(number)) refuse("a whole number", value);
+  return number;
+}
+
+Value checked_pair(const Value& value, std::string_view shape, Interval limits,
+                   double (*check)(const Value&, Interval)) {
+  if (!value.is_list() || value.list().size() != 2) refuse(shape, value);
+  return Value::pair(check(value.list()[0], limits), check(value.list()[1], limits));
+}
+
+Value checked_interval(const Parameter& parameter, const Value& value) {
+  if (parameter.may_be_empty && value == Value(Value::List{})) return value;
+  Value ends = checked_pair(value, "[low, high]", parameter.limits, number_within);
+  if (ends.list()[0].number() >= ends.list()[1].number()) refuse("[low, high] with low below high", value);
+  return ends;
+}
+
+Value checked_choice(const Parameter& parameter, const Value& value) {
+  const std::string word = lower_case(value.typed());
+  if (std::ranges::find(parameter.choices, word) != parameter.choices.end()) return word;
+  throw InputError("there is no choice " + excerpt(value.typed()) + suggestion(word, parameter.choices));
+}
+
+Value checked_rows(const Parameter& parameter, const Value& value) {
+  if (value.is_text() && parameter.accepts_file && !value.text().starts_with('[')) return value;
+  const std::string shape = "[" + joined(parameter.columns) + "]";
+  if (!value.is_list()) refuse("rows as [" + shape + ", …]", value);
+  for (std::size_t index = 0; index < value.list().size(); ++index) {
+    const Value& row = value.list()[index];
+    if (!row.is_list() || row.list().size() != parameter.columns.size()) {
+      refuse(std::format("row {} to be {}", index + 1, shape), row);
+    }
+    for (const Value& cell : row.list()) {
+      if (!cell.is_text()) finite_number(cell);
+    }
+  }
+  return value;
+}
+
+}  // namespace
+
+std::string_view name_of(Effect effect) {
+  constexpr std::array names{"live", "restart", "reallocate", "recompile"};
+  return names.at(static_cast<std::size_t>(effect));
+}
+
+std::string_view name_of(ParameterKind kind) {
+  constexpr std::array names{"number", "integer",  "flag",  "choice", "text", "formula",
+                             "file",   "interval", "point", "size",   "rows"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+Value Parameter::checked(const Value& value) const {
+  return blaming(name, [&]() -> Value {
+    switch (kind) {
+      case ParameterKind::number: return number_within(value, limits);
+      case ParameterKind::integer: return whole_number(value, limits);
+      case ParameterKind::choice: return checked_choice(*this, value);
+      case ParameterKind::interval: return checked_interval(*this, value);
+      case ParameterKind::point: return checked_pair(value, "[x, y]", limits, number_within);
+      case ParameterKind::size: return checked_pair(value, "[nx, ny]", limits, whole_number);
+      case ParameterKind::rows: return checked_rows(*this, value);
+      case ParameterKind::formula: return value.is_text() ? value : Value(finite_number(value));
+      case ParameterKind::flag:
+        if (!value.is_flag()) refuse("true or false", value);
+        return value;
+      case ParameterKind::text:
+      case ParameterKind::file:
+        if (value.is_list()) refuse(kind == ParameterKind::file ? "a file name" : "text", value);
+        return value.typed();
+    }
+    return value;
+  });
+}
+
+bool Parameter::names_file(const Value& value) const {
+  return (kind == ParameterKind::file || accepts_file) && value.is_text() && !value.text().empty();
+}
+
+const Parameter& find_parameter(std::span<const Parameter> parameters, std::string_view name) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : parameters) {
+    if (parameter.name == name) return parameter;
+    names.push_back(parameter.name);
+  }
+  throw InputError("unknown key " + excerpt(name) + suggestion(name, names));
+}
+
+Values with_defaults(std::span<const Parameter> parameters, Values values) {
+  for (const Parameter& parameter : parameters) values.try_emplace(parameter.name, parameter.fallback);
+  return values;
+}
+
+}  // namespace warpglass

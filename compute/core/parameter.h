@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compute/core/geometry.h"
+#include "compute/core/value.h"
+
+namespace warpglass {
+
+/// What changing a parameter does to a running simulation.
+enum class Effect : std::uint8_t { live, restart, reallocate, recompile };
+
+enum class ParameterKind : std::uint8_t {
+  number,
+  integer,
+  flag,
+  choice,
+  text,
+  formula,
+  file,
+  interval,  ///< [low, high]
+  point,     ///< [x, y]
+  size,      ///< [nx, ny]
+  rows,      ///< [[a, b], …], of numbers or formulas of the scene's constants
+};
+
+std::string_view name_of(Effect effect);
+std::string_view name_of(ParameterKind kind);
+
+inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+/// Everything that panels, scene files, --set and validation know about one setting.
+struct Parameter {
+  std::string name;
+  std::string label;
+  std::string unit;
+  std::string help;
+  Effect effect = Effect::restart;
+  Interval limits{-unlimited, unlimited};  ///< Values outside are refused.
+  Interval slider;                         ///< The span of the slider; the limits, if left empty.
+  bool logarithmic = false;
+  std::vector<std::string> choices;  ///< In the order of the enum's values.
+  std::vector<std::string> columns;  ///< Of rows.
+  bool accepts_file = false;         ///< The rows may be the name of a file that holds them.
+  bool may_be_empty = false;         ///< An interval may be [], which leaves it to the program.
+
+  /// A choice that only makes sense when another parameter has it too. Panels set both.
+  struct Pairing {
+    std::string choice;
+    std::string with;
+  } pairing;
+
+  /// Optional: whether the parameter matters, and the span of its slider, given all the others.
+  std::function<bool(const Values&)> applies;
+  std::function<Interval(const Values&)> slider_for;
+
+  // Filled in by the table.
+  ParameterKind kind = ParameterKind::number;
+  std::string group;
+  Value fallback;
+
+  /// `value` in its standard form. Throws InputError, naming the cause, if it does not fit.
+  [[nodiscard]] Value checked(const Value& value) const;
+
+  /// Whether `value` is the name of a file.
+  [[nodiscard]] bool names_file(const Value& value) const;
+};
+
+/// Throws InputError, suggesting the nearest name, if there is none.
+const Parameter& find_parameter(std::span<const Parameter> parameters, std::string_view name);
+
+/// `values`, with the default of every parameter that it lacks.
+Values with_defaults(std::span<const Parameter> parameters, Values values);
+
+}  // namespace warpglass

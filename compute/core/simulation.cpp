@@ -1,0 +1,37 @@
+#include "compute/core/simulation.h"
+
+#include "compute/core/error.h"
+#include "compute/core/text.h"
+
+namespace warpglass {
+
+const FieldInfo& SimulationType::field(std::string_view field_name) const {
+  for (const FieldInfo& info : fields) {
+    if (info.quantity.name == field_name) return info;
+  }
+  throw InputError(name + " has no field " + excerpt(field_name) + suggestion(field_name, field_names()));
+}
+
+std::vector<std::string> SimulationType::field_names() const {
+  std::vector<std::string> names;
+  names.reserve(fields.size());
+  for (const FieldInfo& info : fields) names.push_back(info.quantity.name);
+  return names;
+}
+
+Goal SimulationType::whole_run(const Setup& setup) const {
+  if (timing != Timing::simulation_time) return {};
+  return {.end_time = with_defaults(parameters, setup.parameters).at("end_time").number()};
+}
+
+Parameter kernels_parameter() {
+  return {.name = "kernels",
+          .label = "Kernels",
+          .help =
+              "The kernels tuned for this back end, or the plain portable ones. Watch the rate change "
+              "while the answer does not.",
+          .effect = Effect::live,
+          .choices = {"tuned", "portable"}};
+}
+
+}  // namespace warpglass

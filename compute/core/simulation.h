@@ -1,0 +1,123 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compute/core/parameter.h"
+#include "compute/core/snapshot.h"
+#include "compute/formula/definitions.h"
+
+namespace warpglass {
+
+using Seconds = std::chrono::duration<double>;
+
+/// Everything that decides what a simulation computes.
+struct Setup {
+  Values parameters;
+  Definitions definitions;
+  bool operator==(const Setup&) const = default;
+};
+
+/// Where a call to Simulation::advance is heading. None of it but `end_time` changes the results.
+struct Goal {
+  double position = unlimited;  ///< Stop after the step that reaches or passes this.
+  double end_time = unlimited;  ///< Shorten the last step, to land exactly here.
+  std::int64_t steps = std::numeric_limits<std::int64_t>::max();
+  Seconds budget{0.05};  ///< About how long one call may take.
+
+  [[nodiscard]] bool reached_by(const Progress& progress) const {
+    return progress.complete || progress.position >= position || progress.position >= end_time ||
+           progress.steps >= steps;
+  }
+};
+
+/// Something that the user can do to the picture with the mouse.
+struct Tool {
+  enum class Gesture : std::uint8_t { click, brush };
+
+  std::string name;
+  std::string label;
+  std::string help;
+  Gesture gesture = Gesture::click;
+};
+
+struct ToolUse {
+  std::string tool;
+  Point at;
+  double radius = 0;  ///< In world units.
+};
+
+/// One run. All calls come from one thread, and return with the device's work finished.
+class Simulation {
+ public:
+  virtual ~Simulation() = default;
+
+  /// Does one batch of work towards `goal`. Throws RunError if the solution blows up.
+  virtual void advance(const Goal& goal) = 0;
+  [[nodiscard]] virtual Progress progress() const = 0;
+
+  /// The present state, with at least the named fields.
+  virtual Snapshot snapshot(std::span<const std::string> fields) = 0;
+
+  /// Takes new values of the parameters whose effect is `live`. The others are unchanged.
+  virtual void update(const Setup& setup) = 0;
+  virtual void use(const ToolUse& /*use*/) {}
+};
+
+/// A job for `warpglass bench`.
+struct Benchmark {
+  struct Case {
+    std::string size;
+    Setup setup;
+    Goal goal;
+    /// Whether the finished run has the right answer. A wrong one is not worth timing.
+    std::function<bool(const Snapshot& start, const Snapshot& end)> is_right;
+  };
+
+  std::string name;
+  std::function<Case(Backend)> prepare;
+  /// The least that one unit of work costs, to compare the rate with the device's ceiling.
+  double bytes = 0;
+  double special_functions = 0;
+};
+
+/// What `position` measures, and so how the window paces it.
+enum class Timing : std::uint8_t { simulation_time, share_of_work };
+
+/// All that the rest of the program knows about a kind of simulation.
+struct SimulationType {
+  std::string name;
+  std::string label;
+  Timing timing = Timing::simulation_time;
+  Quantity time;  ///< The axes of the run and of its fields.
+  std::string length_unit;
+  std::string work_unit;  ///< Plural, as in "cell-steps".
+  bool paced = true;      ///< The window slows it to be watched, unless the scene says otherwise.
+  std::span<const Parameter> parameters;
+  std::vector<FieldInfo> fields;
+  std::vector<Quantity> plots;  ///< The tables that it may offer for plotting.
+  std::vector<Tool> tools;
+  std::vector<Benchmark> benchmarks;
+
+  /// Throws InputError if the set-up is unusable or too large, before allocating anything.
+  std::function<std::unique_ptr<Simulation>(Device&, const Setup&)> create;
+
+  /// Throws InputError, suggesting the nearest name, if there is none.
+  [[nodiscard]] const FieldInfo& field(std::string_view field_name) const;
+  [[nodiscard]] std::vector<std::string> field_names() const;
+
+  /// The goal of a whole run: the set-up's `end_time`, or completion.
+  [[nodiscard]] Goal whole_run(const Setup& setup) const;
+};
+
+/// Portable kernels, or the ones tuned for the back end. Both give the same answer.
+enum class Kernels : std::uint8_t { tuned, portable };
+Parameter kernels_parameter();
+
+}  // namespace warpglass

@@ -1,0 +1,67 @@
+#include "compute/core/snapshot.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "compute/core/blend_kernels.h"
+#include "compute/device/launch.h"
+
+namespace warpglass {
+namespace {
+
+template <class Output>
+const Output* named(const std::vector<Output>& outputs, std::string_view name) {
+  const auto found =
+      std::ranges::find_if(outputs, [&](const Output& each) { return each.quantity.name == name; });
+  return found == outputs.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+std::optional<float> Field::at(Point point) const {
+  if (!extent.contains(point)) return std::nullopt;
+  const Point share = extent.share_of(point);
+  const std::size_t x = std::min(static_cast<int>(share.x * size.x), size.x - 1);
+  const std::size_t y = std::min(static_cast<int>(share.y * size.y), size.y - 1);
+  return values->download(y * size.x + x, 1, Queue::display).front();
+}
+
+const std::vector<double>& Table::column(std::string_view name) const {
+  if (const Column* found = named(columns, name)) return found->values;
+  throw std::out_of_range("no column " + std::string(name));
+}
+
+const Field* Snapshot::field(std::string_view name) const {
+  const auto found =
+      std::ranges::find_if(fields, [&](const Field& each) { return each.info->quantity.name == name; });
+  return found == fields.end() ? nullptr : &*found;
+}
+
+const Table* Snapshot::table(std::string_view name) const { return named(tables, name); }
+
+const Value* Snapshot::scalar(std::string_view name) const {
+  const Scalar* found = named(scalars, name);
+  return found != nullptr ? &found->value : nullptr;
+}
+
+Snapshot blend(const Snapshot& before, const Snapshot& after, double position) {
+  const double share = Interval{before.progress.position, after.progress.position}.share_of(position);
+  Snapshot result = after;
+  result.progress.position = position;
+  for (Field& field : result.fields) {
+    const Field* earlier = before.field(field.info->quantity.name);
+    if (earlier == nullptr || earlier->values == field.values || earlier->size != field.size) continue;
+    Device& device = field.values->device();
+    auto values = std::make_shared<Buffer<float>>(device, field.size.count());
+    launch<blend_fields>(device, field.size, field.size.x, static_cast<float>(share), *earlier->values,
+                         *field.values, *values);
+    device.finish();
+    field.values = values;
+    field.range = {std::lerp(earlier->range.low, field.range.low, share),
+                   std::lerp(earlier->range.high, field.range.high, share)};
+  }
+  return result;
+}
+
+}  // namespace warpglass

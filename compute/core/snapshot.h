@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compute/core/geometry.h"
+#include "compute/core/value.h"
+#include "compute/device/buffer.h"
+
+namespace warpglass {
+
+/// What a number means.
+struct Quantity {
+  std::string name;  ///< As files and scenes spell it.
+  std::string label;
+  std::string unit;
+};
+
+enum class FieldScale : std::uint8_t { linear, diverging, logarithmic };
+
+/// A field that a simulation offers, with hints on how to show it. Scenes can override the colours.
+struct FieldInfo {
+  Quantity quantity;
+  FieldScale scale = FieldScale::linear;
+  std::string colour_map = "viridis";
+  std::string height;  ///< The field that lifts this one into a surface. Empty: itself.
+  std::string liquid;  ///< The depth of a liquid under that surface. Where it is zero, the ground shows.
+};
+
+/// Values on a regular grid, in device memory, with row 0 at the lowest y. NaN means "no value".
+struct Field {
+  const FieldInfo* info = nullptr;
+  Size size;
+  Rectangle extent;  ///< The outer edges of the cells.
+  std::shared_ptr<const Buffer<float>> values;
+  Interval range;         ///< Of the finite values that are worth a colour.
+  Interval steady_range;  ///< Does not change during a run, so that a surface keeps its proportions.
+
+  /// The value of the cell that holds `point`. Any thread may ask, without waiting for the solver.
+  [[nodiscard]] std::optional<float> at(Point point) const;
+};
+
+struct Column {
+  Quantity quantity;
+  std::vector<double> values;
+  bool reference = false;  ///< An exact or measured answer, drawn behind the computed one.
+};
+
+/// Columns of equal length, on the host.
+struct Table {
+  enum class Plot : std::uint8_t { none, lines, logarithmic_lines };
+
+  Quantity quantity;
+  std::vector<Column> columns;
+  Plot plot = Plot::none;  ///< Plots draw the other columns against the first.
+
+  [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().values.size(); }
+  [[nodiscard]] const std::vector<double>& column(std::string_view name) const;
+};
+
+struct Scalar {
+  Quantity quantity;
+  Value value;
+};
+
+/// Marks laid over the fields, in world coordinates.
+struct Shapes {
+  enum class Tone : std::uint8_t { plain, faint, accent };
+  struct Stroke {
+    Point from;
+    Point to;  ///< Equal to `from` for a dot.
+    Tone tone = Tone::plain;
+  };
+  struct Label {
+    Point at;
+    std::string text;
+  };
+
+  std::vector<Stroke> strokes;
+  std::vector<Label> labels;
+};
+
+/// How far a run has come.
+struct Progress {
+  double position = 0;  ///< Simulation time; or, for a map or a search, the share that is done.
+  std::int64_t steps = 0;
+  double work = 0;        ///< In the simulation's own unit, for rates.
+  bool complete = false;  ///< A map or a search has nothing left to do.
+};
+
+/// Everything that a simulation shows at one moment. Never changed once published.
+struct Snapshot {
+  Progress progress;
+  std::vector<Field> fields;
+  std::vector<Table> tables;
+  std::vector<Scalar> scalars;
+  Shapes shapes;
+  std::vector<std::string> notes;  ///< Things that the user should know, such as a capped size.
+
+  /// Null if the snapshot has none of that name.
+  [[nodiscard]] const Field* field(std::string_view name) const;
+  [[nodiscard]] const Table* table(std::string_view name) const;
+  [[nodiscard]] const Value* scalar(std::string_view name) const;
+};
+
+/// The moment `position`, between two steps: fields are interpolated, and the rest is `after`'s.
+Snapshot blend(const Snapshot& before, const Snapshot& after, double position);
+
+}  // namespace warpglass

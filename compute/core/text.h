@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace warpglass {
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string joined(std::span<const std::string> words, std::string_view separator = ", ");
+
+/// The whole of `text` as a number, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+/// The shortest text that reads back as exactly `value`.
+std::string exact_text(double value);
+
+/// Three digits and an SI prefix, ready for a unit to follow: "12.3 G".
+std::string si_text(double value);
+
+/// `text` in quotes, cut short and cleared of control characters, for an error message.
+std::string excerpt(std::string_view text);
+
+/// The end of a sentence about an unknown `word`: the nearest of `known`, or else all of them.
+std::string suggestion(std::string_view word, std::span<const std::string> known);
+
+}  // namespace warpglass

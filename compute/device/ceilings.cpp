@@ -1,0 +1,36 @@
+#include "compute/device/ceilings.h"
+
+#include <algorithm>
+#include <array>
+
+#include "compute/device/ceiling_kernels.h"
+#include "compute/device/launch.h"
+
+namespace warpglass {
+namespace {
+
+double shortest_seconds(Device& device, const std::function<void()>& work) {
+  std::array<double, 5> seconds{};
+  for (double& each : seconds) each = device.time(work).count();
+  return std::ranges::min(seconds);
+}
+
+}  // namespace
+
+double measure_bytes_per_second(Device& device) {
+  // Far larger than any cache.
+  const std::size_t bytes = std::min<std::size_t>(std::size_t{1} << 30, device.free_bytes() / 8);
+  Buffer<char> from(device, bytes);
+  Buffer<char> to(device, bytes);
+  from.zero();
+  return 2 * static_cast<double>(bytes) / shortest_seconds(device, [&] { to.copy_from(from); });
+}
+
+double measure_special_functions_per_second(Device& device) {
+  const Size items{2048, device.backend() == Backend::cpu ? 8 : 1024};
+  Buffer<float> sums(device, items.count());
+  return static_cast<double>(items.count()) * int{CEILING_CHAINS} * int{CEILING_REPEATS} /
+         shortest_seconds(device, [&] { launch<repeat_square_roots>(device, items, items.x, sums); });
+}
+
+}  // namespace warpglass

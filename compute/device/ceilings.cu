@@ -1,0 +1,4 @@
+#include "compute/device/ceiling_kernels.h"
+#include "compute/device/cuda/launch.cuh"
+
+template struct warpglass::CudaKernel<repeat_square_roots>;

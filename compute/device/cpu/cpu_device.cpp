@@ -1,0 +1,124 @@
+#include "compute/device/cpu/cpu_device.h"
+
+#include <cmath>
+#include <cstring>
+#include <format>
+#include <fstream>
+#include <limits>
+#include <new>
+#include <numeric>
+
+#include "compute/core/text.h"
+#include "compute/device/buffer.h"
+#include "compute/device/cpu/loops.h"
+
+namespace warpglass {
+namespace {
+
+constexpr std::align_val_t cache_line{64};
+constexpr float infinite = std::numeric_limits<float>::infinity();
+
+std::string processor_name() {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with("model name")) return std::string(trimmed(line.substr(line.find(':') + 1)));
+  }
+  return "CPU";
+}
+
+/// reduce(begin, end) of each chunk. The chunks are fixed, so the thread count cannot change a sum.
+template <class Reduce>
+auto reduce_chunks(std::size_t count, const Reduce& reduce) {
+  constexpr std::size_t chunk = 1 << 15;
+  std::vector<decltype(reduce(0, 0))> results((count + chunk - 1) / chunk);
+  cpu::parallel_for(results.size(), 2, [&](std::size_t begin, std::size_t end) {
+    cpu::vectorised([&] {
+      for (std::size_t i = begin; i < end; ++i)
+        results[i] = reduce(i * chunk, std::min(count, (i + 1) * chunk));
+    });
+  });
+  return results;
+}
+
+class CpuDevice final : public Device {
+ public:
+  [[nodiscard]] Backend backend() const override { return Backend::cpu; }
+  [[nodiscard]] std::string name() const override { return name_; }
+  [[nodiscard]] std::size_t free_bytes() const override { return free_host_bytes(); }
+
+  void* allocate(std::size_t bytes) override { return ::operator new(bytes, cache_line); }
+  void release(void* memory, std::size_t /*bytes*/) noexcept override {
+    ::operator delete(memory, cache_line);
+  }
+  void zero(void* memory, std::size_t bytes) override { std::fill_n(static_cast<char*>(memory), bytes, 0); }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    cpu::parallel_for(bytes, 1 << 20, [&](std::size_t begin, std::size_t end) {
+      std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin, end - begin);
+    });
+  }
+  void upload(void* memory, std::size_t offset, std::span<const std::byte> from) override {
+    std::memcpy(static_cast<char*>(memory) + offset, from.data(), from.size());
+  }
+  void download(const void* memory, std::size_t offset, std::span<std::byte> to, Queue /*queue*/) override {
+    std::memcpy(to.data(), static_cast<const char*>(memory) + offset, to.size());
+  }
+
+  void finish() override {}
+
+  std::chrono::duration<double> time(const std::function<void()>& work) override {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::steady_clock::now() - start;
+  }
+
+  double sum(const Buffer<float>& values) override {
+    const auto sums =
+        reduce_chunks(values.size(), [data = values.data()](std::size_t begin, std::size_t end) {
+          return std::reduce(data + begin, data + end, 0.0, [](double a, double b) { return a + b; });
+        });
+    return std::accumulate(sums.begin(), sums.end(), 0.0);
+  }
+
+  Interval range(const Buffer<float>& values, const Buffer<float>* mask) override {
+    const float* data = values.data();
+    const float* gate = mask != nullptr ? mask->data() : data;
+    const float threshold = mask != nullptr ? 0 : -infinite;
+    Interval whole{infinite, -infinite};
+    for (const Interval& part : reduce_chunks(values.size(), [=](std::size_t begin, std::size_t end) {
+           float low = infinite;
+           float high = -infinite;
+#pragma omp simd reduction(min : low) reduction(max : high)
+           for (std::size_t i = begin; i < end; ++i) {
+             const float value = data[i];
+             const bool counts = gate[i] > threshold && std::abs(value) < infinite;
+             low = std::min(low, counts ? value : infinite);
+             high = std::max(high, counts ? value : -infinite);
+           }
+           return Interval{low, high};
+         })) {
+      whole = {std::min(whole.low, part.low), std::max(whole.high, part.high)};
+    }
+    return whole.low <= whole.high ? whole : Interval{};
+  }
+
+  void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) override {
+    *result.data() = std::ranges::max(
+        reduce_chunks(values.size(), [data = values.data()](std::size_t begin, std::size_t end) {
+          return std::accumulate(data + begin, data + end, 0U,
+                                 [](unsigned a, unsigned b) { return a > b ? a : b; });
+        }));
+  }
+
+  std::shared_ptr<Program> compile(const std::string& /*source*/) override { return nullptr; }
+
+ private:
+  std::string name_ = std::format("{} ({} thread{}{})", processor_name(), cpu::thread_count(),
+                                  cpu::thread_count() == 1 ? "" : "s", cpu::has_avx2() ? ", AVX2" : "");
+};
+
+}  // namespace
+
+std::shared_ptr<Device> open_cpu_device() { return std::make_shared<CpuDevice>(); }
+
+}  // namespace warpglass

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <source_location>
+#include <string_view>
+
+#include "compute/device/buffer.h"
+#include "compute/device/cpu/loops.h"
+#include "compute/device/portable.h"
+
+namespace warpglass {
+
+/// A portable kernel as nvcc compiled it. A simulation's .cu file lists its kernels, each as
+/// `template struct CudaKernel<name>;`, so that host drivers stay plain C++.
+template <auto Kernel, class Signature = decltype(Kernel)>
+struct CudaKernel;
+
+template <auto Kernel, class... Arguments>
+struct CudaKernel<Kernel, void (*)(Item, Arguments...)> {
+  static void launch(Device& device, Size items, Arguments... arguments);
+};
+
+/// The name of a kernel's function, taken from the compiler's name for this one.
+template <auto Kernel>
+std::string_view kernel_name() {
+  std::string_view name = std::source_location::current().function_name();
+  name.remove_prefix(name.find("Kernel = ") + std::string_view("Kernel = ").size());
+  if (name.starts_with('&')) name.remove_prefix(1);
+  return name.substr(0, name.find_first_of(";]"));
+}
+
+/// Buffers reach a kernel as pointers, and everything else by value.
+template <class T>
+T kernel_argument(const T& value) {
+  return value;
+}
+template <class T>
+T* kernel_argument(Buffer<T>& buffer) {
+  return buffer.data();
+}
+template <class T>
+const T* kernel_argument(const Buffer<T>& buffer) {
+  return buffer.data();
+}
+
+/// Queues `Kernel` once for each of `items`. Items must not depend on each other: they run in any order.
+template <auto Kernel, class... Arguments>
+void launch(Device& device, Size items, Arguments&&... arguments) {
+  if (items.count() == 0) return;
+#if WARPGLASS_HAS_CUDA
+  if (device.backend() == Backend::cuda) {
+    CudaKernel<Kernel>::launch(device, items, kernel_argument(arguments)...);
+    return;
+  }
+#endif
+  (void)device;
+  cpu::for_each_item(items,
+                     [... values = kernel_argument(arguments)](int x, int y) { Kernel({x, y}, values...); });
+}
+
+/// The same for a kernel that was compiled at run time. Nothing checks the arguments' types.
+template <class... Arguments>
+void launch(Program& program, const std::string& kernel, Size items, Arguments&&... arguments) {
+  [&](Item item, auto... values) {
+    std::array<void*, 1 + sizeof...(values)> pointers{&item, static_cast<void*>(&values)...};
+    program.launch(kernel, items, pointers);
+  }({}, kernel_argument(arguments)...);
+}
+
+}  // namespace warpglass

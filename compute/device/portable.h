@@ -1,0 +1,89 @@
+// The dialect of portable kernels: the C that C++, CUDA and OpenCL C 1.2 share. Structs go by value;
+// there are no references, templates, overloads or doubles. docs/architecture.md has an example.
+#pragma once
+
+// KERNEL marks a function that launch() runs once for each work item, PORTABLE one that kernels call,
+// and GLOBAL a pointer to device memory.
+#if defined(__OPENCL_VERSION__)
+#define KERNEL __kernel
+#define PORTABLE static inline
+#define GLOBAL __global
+typedef long Index;
+#elif defined(__CUDACC_RTC__)
+#define KERNEL extern "C" __global__
+#define PORTABLE __device__ __forceinline__
+#define GLOBAL
+typedef long long Index;
+#else
+#ifdef __CUDACC__
+#define PORTABLE __host__ __device__ __forceinline__
+#else
+#define PORTABLE inline
+#endif
+#define KERNEL PORTABLE
+#define GLOBAL
+#include <math.h>
+typedef long long Index;
+#endif
+
+/// Every kernel's first argument: which work item this is.
+typedef struct {
+  int x, y;
+} Item;
+
+#if defined(__OPENCL_VERSION__)
+PORTABLE int item_x(Item item) { return get_global_id(0); }
+PORTABLE int item_y(Item item) { return get_global_id(1); }
+#elif defined(__CUDACC_RTC__)
+PORTABLE int item_x(Item) { return blockIdx.x * blockDim.x + threadIdx.x; }
+PORTABLE int item_y(Item) { return blockIdx.y; }
+#else
+PORTABLE int item_x(Item item) { return item.x; }
+PORTABLE int item_y(Item item) { return item.y; }
+#endif
+
+#if defined(__OPENCL_VERSION__)
+
+#define sqrtf sqrt
+#define fabsf fabs
+#define expf exp
+#define copysignf copysign
+PORTABLE float min_of(float a, float b) { return fmin(a, b); }
+PORTABLE float max_of(float a, float b) { return fmax(a, b); }
+PORTABLE float inverse_cube_root(float a) { return powr(a, -1.0F / 3.0F); }
+PORTABLE unsigned bits_of(float a) { return as_uint(a); }
+PORTABLE float from_bits(unsigned bits) { return as_float(bits); }
+PORTABLE void count_one(GLOBAL unsigned* counter) { atomic_inc(counter); }
+
+#elif defined(__CUDA_ARCH__)
+
+PORTABLE float min_of(float a, float b) { return fminf(a, b); }
+PORTABLE float max_of(float a, float b) { return fmaxf(a, b); }
+PORTABLE float inverse_cube_root(float a) { return __powf(a, -1.0F / 3.0F); }
+PORTABLE unsigned bits_of(float a) { return __float_as_uint(a); }
+PORTABLE float from_bits(unsigned bits) { return __uint_as_float(bits); }
+PORTABLE void count_one(unsigned* counter) { atomicAdd(counter, 1U); }
+
+#else
+
+// With ?: these become one vector instruction; fminf, with its rules for NaN, stays a call.
+PORTABLE float min_of(float a, float b) { return a < b ? a : b; }
+PORTABLE float max_of(float a, float b) { return a > b ? a : b; }
+PORTABLE unsigned bits_of(float a) { return __builtin_bit_cast(unsigned, a); }
+PORTABLE float from_bits(unsigned bits) { return __builtin_bit_cast(float, bits); }
+PORTABLE void count_one(unsigned* counter) { __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED); }
+
+/// Unlike cbrtf this vectorises. A float's bits are nearly its logarithm, so dividing them by -3 is a
+/// first guess, and three Newton steps make it exact to rounding.
+PORTABLE float inverse_cube_root(float a) {
+  float root = from_bits(0x54A20000U - (unsigned)(int)((float)(int)bits_of(a) * (1.0F / 3.0F)));
+  root *= (4.0F - a * root * root * root) * (1.0F / 3.0F);
+  root *= (4.0F - a * root * root * root) * (1.0F / 3.0F);
+  return root * (4.0F - a * root * root * root) * (1.0F / 3.0F);
+}
+
+#endif
+
+PORTABLE int clamp_index(int index, int count) { return index < 0 ? 0 : (index < count ? index : count - 1); }
+PORTABLE float not_a_number(void) { return from_bits(0x7FC00000U); }
+PORTABLE float infinity(void) { return from_bits(0x7F800000U); }

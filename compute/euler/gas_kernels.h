@@ -1,0 +1,96 @@
+// The Euler equations for an ideal gas, with pressure p = (γ − 1)(E − ρ|u|²/2):
+//   ∂ρ/∂t  + ∇·(ρu)       = 0
+//   ∂ρu/∂t + ∇·(ρuu) + ∇p = ρg
+//   ∂E/∂t  + ∇·((E + p)u) = ρu·g
+// In a Cell, `amount` is ρ and `head` is p. In a Conserved, `potential` is E.
+#pragma once
+
+#include "compute/finite_volume/scheme_kernels.h"
+
+typedef struct {
+  float gamma;
+  float heat_capacity;  ///< 1/(γ − 1): the internal energy that a unit of pressure holds.
+  float gravity;        ///< Towards lower y.
+} Gas;
+
+PORTABLE Cell gas_cell(Gas gas, Conserved q) {
+  const float volume = 1.0F / q.amount;
+  const float u = q.momentum_x * volume;
+  const float v = q.momentum_y * volume;
+  const float kinetic = 0.5F * (q.momentum_x * u + q.momentum_y * v);
+  const Cell cell = {q.amount, u, v, (gas.gamma - 1.0F) * (q.potential - kinetic)};
+  return cell;
+}
+
+PORTABLE float sound_speed(Gas gas, Cell cell) { return sqrtf(gas.gamma * cell.head / cell.amount); }
+
+typedef struct {
+  float mass, normal, tangential, energy;
+} GasFlux;
+
+PORTABLE GasFlux gas_flux(Gas gas, Cell left, Cell right, float least_speed) {
+  const Upwinding weights =
+      central_upwind(left.u, sound_speed(gas, left), right.u, sound_speed(gas, right), least_speed);
+  const float from_left = weights.carry_left * left.amount;
+  const float from_right = weights.carry_right * right.amount;
+  const float push_left = weights.share_left * left.head;
+  const float push_right = weights.share_right * right.head;
+  const float kinetic =
+      from_left * (left.u * left.u + left.v * left.v) + from_right * (right.u * right.u + right.v * right.v);
+  const float heat = weights.carry_left * left.head + weights.carry_right * right.head;
+  const GasFlux flux = {
+      from_left + from_right, from_left * left.u + from_right * right.u + (push_left + push_right),
+      from_left * left.v + from_right * right.v,
+      0.5F * kinetic + gas.heat_capacity * heat + (push_left * left.u + push_right * right.u)};
+  return flux;
+}
+
+/// One forward Euler step.
+PORTABLE Conserved gas_update(Gas gas, Conserved q, Step step, GasFlux west, GasFlux east, GasFlux south,
+                              GasFlux north) {
+  const float kx = step.dt_over_dx;
+  const float ky = step.dt_over_dy;
+  const float fall = step.dt * gas.gravity;
+  const Conserved next = {
+      q.amount - (kx * (east.mass - west.mass) + ky * (north.mass - south.mass)),
+      q.momentum_x - (kx * (east.normal - west.normal) + ky * (north.tangential - south.tangential)),
+      q.momentum_y -
+          (kx * (east.tangential - west.tangential) + ky * (north.normal - south.normal) + fall * q.amount),
+      q.potential -
+          (kx * (east.energy - west.energy) + ky * (north.energy - south.energy) + fall * q.momentum_y)};
+  return next;
+}
+
+PORTABLE Faces gas_faces(Grid grid, Gas gas, GLOBAL const float* state, Index i, Index next, float theta) {
+  return faces_of(gas_cell(gas, load(grid, state, i - 2 * next)), gas_cell(gas, load(grid, state, i - next)),
+                  gas_cell(gas, load(grid, state, i)), gas_cell(gas, load(grid, state, i + next)),
+                  gas_cell(gas, load(grid, state, i + 2 * next)), theta);
+}
+
+PORTABLE unsigned gas_rate(Grid grid, Gas gas, Conserved q) {
+  const Cell cell = gas_cell(gas, q);
+  return crossing_rate(grid, cell, sound_speed(gas, cell));
+}
+
+/// One Runge–Kutta stage, an item to a cell.
+KERNEL void gas_stage(Item item, Grid grid, Gas gas, Stage stage, GLOBAL const Clock* clock,
+                      GLOBAL const float* from, GLOBAL float* to, GLOBAL unsigned* rates) {
+  const Index i = cell_index(grid, item_x(item), item_y(item));
+  const Step step = clock->step;
+  const Faces x = gas_faces(grid, gas, from, i, 1, stage.theta);
+  const Faces y = gas_faces(grid, gas, from, i, grid.pitch, stage.theta);
+  const GasFlux west = gas_flux(gas, x.low_outside, x.low_inside, step.least_speed_x);
+  const GasFlux east = gas_flux(gas, x.high_inside, x.high_outside, step.least_speed_x);
+  const GasFlux south = gas_flux(gas, turned(y.low_outside), turned(y.low_inside), step.least_speed_y);
+  const GasFlux north = gas_flux(gas, turned(y.high_inside), turned(y.high_outside), step.least_speed_y);
+
+  const Conserved stepped = gas_update(gas, load(grid, from, i), step, west, east, south, north);
+  const Conserved q = stage_result(stage, stepped, load(grid, to, i));
+  store(grid, to, i, q);
+  rates[field_index(grid, item)] = gas_rate(grid, gas, q);
+}
+
+KERNEL void gas_rates(Item item, Grid grid, Gas gas, GLOBAL const float* state, GLOBAL unsigned* rates) {
+  const Conserved q = load(grid, state, cell_index(grid, item_x(item), item_y(item)));
+  rates[field_index(grid, item)] = gas_rate(grid, gas, q);
+}

@@ -1,0 +1,71 @@
+// Time lives on the device. Each step's length comes from the step before, and if the host had to
+// read that, the GPU would sit idle between steps.
+#pragma once
+
+#include "compute/finite_volume/grid_kernels.h"
+
+/// A time as the sum of two floats: one float alone would stop advancing after 2²⁴ steps.
+typedef struct {
+  float high, low;
+} Time;
+
+PORTABLE float time_between(Time from, Time to) { return (to.high - from.high) + (to.low - from.low); }
+
+/// Knuth's two-sum recovers exactly what the float addition rounds away.
+PORTABLE Time time_after(Time time, float dt) {
+  const float sum = time.high + dt;
+  const float from_dt = sum - time.high;
+  const float lost = (time.high - (sum - from_dt)) + (dt - from_dt) + time.low;
+  const float high = sum + lost;
+  const Time later = {high, lost - (high - sum)};
+  return later;
+}
+
+/// What a stage needs to know of its step.
+typedef struct {
+  float dt, dt_over_dx, dt_over_dy;
+  float least_speed_x, least_speed_y;  ///< See central_upwind.
+} Step;
+
+typedef struct {
+  Time time;  ///< At the end of the step under way.
+  Step step;
+  float stable_dt;  ///< Before any shortening.
+  int steps;        ///< Since the host last cleared it.
+  int landed;       ///< On the end time.
+} Clock;
+
+typedef struct {
+  Time pause;  ///< No step starts at or after this time.
+  Time end;    ///< No step goes past this one.
+  float cfl;
+  float least_rate;  ///< Keeps the step finite when nothing moves.
+  int lax_friedrichs;
+} ClockRules;
+
+/// Starts a step. `fastest` holds the bits of the largest (|u| + c)/dx or (|v| + c)/dy on the grid.
+/// Positive floats order as their bits do, with NaN above all: so one bad cell cannot go unnoticed.
+/// Once there is a reason to stop, steps that are already queued get dt = 0, and change nothing.
+KERNEL void start_step(Item item, Grid grid, ClockRules rules, GLOBAL unsigned* fastest,
+                       GLOBAL Clock* clock) {
+  (void)item;
+  Clock now = *clock;
+  const int blown_up = *fastest >= bits_of(infinity());
+  const float remaining = time_between(now.time, rules.end);
+  now.step.dt = 0.0F;
+  if (!blown_up) {
+    now.stable_dt = rules.cfl / max_of(from_bits(*fastest), rules.least_rate);
+    *fastest = 0;
+    if (!now.landed && time_between(now.time, rules.pause) > 0.0F) {
+      now.landed = now.stable_dt >= remaining;
+      now.step.dt = now.landed ? max_of(remaining, 0.0F) : now.stable_dt;
+      now.time = now.landed ? rules.end : time_after(now.time, now.step.dt);
+      ++now.steps;
+    }
+  }
+  now.step.dt_over_dx = now.step.dt * grid.inverse_dx;
+  now.step.dt_over_dy = now.step.dt * grid.inverse_dy;
+  now.step.least_speed_x = rules.lax_friedrichs ? 0.5F / (now.stable_dt * grid.inverse_dx) : 1e-15F;
+  now.step.least_speed_y = rules.lax_friedrichs ? 0.5F / (now.stable_dt * grid.inverse_dy) : 1e-15F;
+  *clock = now;
+}

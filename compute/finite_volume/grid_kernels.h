@@ -1,0 +1,103 @@
+// How a grid solver's state lies in memory, and the ghost cells that stand in for its boundaries.
+#pragma once
+
+#include "compute/device/portable.h"
+
+enum { GHOSTS = 2, PLANES = 4 };
+
+/// The state is four planes, one for each member of Conserved, so that neighbouring threads read
+/// neighbouring addresses. Each plane has a border of ghost cells: x and y run from -GHOSTS.
+typedef struct {
+  Index plane;  ///< Floats from one plane to the next.
+  int pitch;    ///< Floats from one row to the next.
+  int columns, rows;
+  float inverse_dx, inverse_dy;
+} Grid;
+
+typedef struct {
+  float amount;  ///< Depth, or density.
+  float momentum_x, momentum_y;
+  float potential;  ///< The bed's height, or the total energy.
+} Conserved;
+
+PORTABLE Index cell_index(Grid grid, int x, int y) { return (Index)(y + GHOSTS) * grid.pitch + x + GHOSTS; }
+
+/// Fields and rates have no ghosts.
+PORTABLE Index field_index(Grid grid, Item item) { return (Index)item_y(item) * grid.columns + item_x(item); }
+
+PORTABLE Conserved load(Grid grid, GLOBAL const float* state, Index i) {
+  const Conserved q = {state[i], state[grid.plane + i], state[2 * grid.plane + i], state[3 * grid.plane + i]};
+  return q;
+}
+
+PORTABLE void store_flow(Grid grid, GLOBAL float* state, Index i, Conserved q) {
+  state[i] = q.amount;
+  state[grid.plane + i] = q.momentum_x;
+  state[2 * grid.plane + i] = q.momentum_y;
+}
+
+PORTABLE void store(Grid grid, GLOBAL float* state, Index i, Conserved q) {
+  store_flow(grid, state, i, q);
+  state[3 * grid.plane + i] = q.potential;
+}
+
+enum { SIDE_LEFT, SIDE_RIGHT, SIDE_BOTTOM, SIDE_TOP, SIDES };
+enum { BOUNDARY_WALL, BOUNDARY_OPEN, BOUNDARY_PERIODIC, BOUNDARY_FIXED, BOUNDARY_WAVE };
+
+typedef struct {
+  int kind[SIDES];
+} Boundaries;
+
+/// One ghost cell, and the real cell that it takes after.
+typedef struct {
+  int side, kind;
+  int exists;  ///< The launch is as wide as the longer side, so some items have no cell.
+  Index index, source;
+} Ghost;
+
+/// Items run along a side in x, and through the sides and their layers in y.
+PORTABLE Ghost ghost_of(Item item, Grid grid, Boundaries boundaries) {
+  Ghost ghost;
+  ghost.side = item_y(item) / GHOSTS;
+  ghost.kind = boundaries.kind[ghost.side];
+  const int layer = item_y(item) % GHOSTS;
+  const int along = item_x(item);
+  const int vertical = ghost.side < SIDE_BOTTOM;
+  const int count = vertical ? grid.columns : grid.rows;
+
+  // Counted inwards from this side.
+  int inside = 0;
+  if (ghost.kind == BOUNDARY_WALL) inside = clamp_index(layer, count);
+  if (ghost.kind == BOUNDARY_PERIODIC) inside = count - 1 - layer % count;
+
+  const int low_side = ghost.side == SIDE_LEFT || ghost.side == SIDE_BOTTOM;
+  const int at = low_side ? -1 - layer : count + layer;
+  const int from = low_side ? inside : count - 1 - inside;
+  ghost.exists = along < (vertical ? grid.rows : grid.columns);
+  ghost.index = vertical ? cell_index(grid, at, along) : cell_index(grid, along, at);
+  ghost.source = vertical ? cell_index(grid, from, along) : cell_index(grid, along, from);
+  return ghost;
+}
+
+/// A wall mirrors the flow, an open side repeats its last cell, and a fixed one keeps what it has.
+KERNEL void fill_ghosts(Item item, Grid grid, Boundaries boundaries, GLOBAL float* state) {
+  const Ghost ghost = ghost_of(item, grid, boundaries);
+  if (!ghost.exists || ghost.kind == BOUNDARY_FIXED) return;
+  Conserved q = load(grid, state, ghost.source);
+  if (ghost.kind == BOUNDARY_WALL && ghost.side < SIDE_BOTTOM) q.momentum_x = -q.momentum_x;
+  if (ghost.kind == BOUNDARY_WALL && ghost.side >= SIDE_BOTTOM) q.momentum_y = -q.momentum_y;
+  store(grid, state, ghost.index, q);
+}
+
+/// A round patch of the grid, in cells, for tools.
+typedef struct {
+  float x, y, radius_x, radius_y;
+} Patch;
+
+/// One at the centre, falling smoothly to zero at the rim.
+PORTABLE float patch_weight(Patch patch, int x, int y) {
+  const float across = ((float)x - patch.x) / patch.radius_x;
+  const float up = ((float)y - patch.y) / patch.radius_y;
+  const float inside = max_of(1.0F - across * across - up * up, 0.0F);
+  return inside * inside;
+}

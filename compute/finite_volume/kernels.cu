@@ -1,0 +1,5 @@
+#include "compute/device/cuda/launch.cuh"
+#include "compute/finite_volume/clock_kernels.h"
+
+template struct warpglass::CudaKernel<fill_ghosts>;
+template struct warpglass::CudaKernel<start_step>;

@@ -1,0 +1,122 @@
+// The tuned CUDA stage of every 2D grid solver.
+//
+// The portable kernel gives each cell a thread, which loads nine cells and computes six sets of slopes
+// and four fluxes. Its neighbours compute most of those again. Here a warp marches up a strip of the
+// grid, a lane to a column. Neighbours in y stay in registers from the row before, and neighbours in x
+// come from the next lane by a shuffle. So each cell is loaded once and costs two sets of slopes and two
+// fluxes, with no shared memory and no barrier.
+#pragma once
+
+#include <algorithm>
+
+#include "compute/device/cuda/launch.cuh"
+#include "compute/finite_volume/scheme_kernels.h"
+#include "compute/finite_volume/stage_buffers.h"
+
+namespace warpglass {
+
+inline constexpr unsigned all_lanes = 0xFFFFFFFFU;
+/// The lanes at each end of the warp only supply their neighbours, so strips overlap.
+inline constexpr int strip_columns = warp_size - 2 * GHOSTS;
+inline constexpr int strips_per_block = 4;
+
+/// The next lane's copy of any struct of four floats.
+template <int Direction, class Four>
+__device__ Four from_lane(Four own) {
+  const auto fetch = [](float value) {
+    return Direction < 0 ? __shfl_up_sync(all_lanes, value, 1) : __shfl_down_sync(all_lanes, value, 1);
+  };
+  const auto [a, b, c, d] = own;
+  return {fetch(a), fetch(b), fetch(c), fetch(d)};
+}
+
+/// `Physics` wraps a simulation's portable functions: cell, flux, update, finish and wave_speed.
+template <class Physics, bool Averages, bool Measures>
+__global__ void __launch_bounds__(warp_size* strips_per_block)
+    march(Grid grid, Physics physics, float theta, int strip_rows, const Clock* __restrict__ clock,
+          const float* __restrict__ from, float* __restrict__ to, unsigned* fastest) {
+  const int lane = static_cast<int>(threadIdx.x % warp_size);
+  const int strip = static_cast<int>(blockIdx.x * strips_per_block + threadIdx.x / warp_size);
+  if (strip * strip_columns >= grid.columns) return;
+  const int x = strip * strip_columns + lane - GHOSTS;
+  const bool owns_column = lane >= GHOSTS && lane < warp_size - GHOSTS && x < grid.columns;
+  const int first_row = static_cast<int>(blockIdx.y) * strip_rows;
+  const int rows = min(strip_rows, grid.rows - first_row);
+  const Step step = clock->step;
+
+  // Lanes past the edge of the grid still take part in the shuffles, so they read a valid column.
+  const Index start = cell_index(grid, min(x, grid.columns + GHOSTS - 1), first_row);
+  from += start;
+  to += start;
+  const Index up = grid.pitch;
+
+  const Cell below = physics.cell(load(grid, from, -up));
+  Conserved q = load(grid, from, 0);
+  Conserved q_above = load(grid, from, up);
+  Cell here = physics.cell(q);
+  Cell above = physics.cell(q_above);
+  Cell slopes_y = half_slopes(below, here, above, theta);
+  const Cell slopes_below = half_slopes(physics.cell(load(grid, from, -2 * up)), below, here, theta);
+  auto south = physics.flux(turned(high_face(below, slopes_below)), turned(low_face(here, slopes_y)),
+                            step.least_speed_y);
+  unsigned rate = 0;
+
+#pragma unroll 3  // Three rows are in flight, so unrolled they rotate with no register copies.
+  for (int row = 0; row < rows; ++row, from += up, to += up) {
+    // Asked for first and used last: the work along x hides the wait for memory.
+    const Conserved q_far_above = load(grid, from, 2 * up);
+    Conserved earlier{};
+    if (Averages && owns_column) earlier = load(grid, to, 0);
+
+    const Cell slopes_x = half_slopes(from_lane<-1>(here), here, from_lane<+1>(here), theta);
+    const auto east =
+        physics.flux(high_face(here, slopes_x), from_lane<+1>(low_face(here, slopes_x)), step.least_speed_x);
+    const auto west = from_lane<-1>(east);
+
+    const Cell far_above = physics.cell(q_far_above);
+    const Cell slopes_above = half_slopes(here, above, far_above, theta);
+    const auto north = physics.flux(turned(high_face(here, slopes_y)), turned(low_face(above, slopes_above)),
+                                    step.least_speed_y);
+
+    Conserved next = physics.update(q, step, west, east, south, north, slopes_x, slopes_y);
+    if (Averages) next = average(next, earlier);
+    if (owns_column) {
+      const Cell result = physics.cell(physics.finish(grid, to, next));
+      if (Measures) rate = max(rate, crossing_rate(grid, result, physics.wave_speed(result)));
+    }
+
+    q = q_above;
+    q_above = q_far_above;
+    here = above;
+    above = far_above;
+    slopes_y = slopes_above;
+    south = north;
+  }
+
+  if (Measures) {
+    for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+      rate = max(rate, __shfl_xor_sync(all_lanes, rate, distance));
+    }
+    if (lane == 0) atomicMax(fastest, rate);
+  }
+}
+
+template <class Physics>
+void launch_march(Grid grid, Physics physics, Stage stage, const StageBuffers& buffers) {
+  Device& device = buffers.to->device();
+  const int blocks_across = blocks_for(grid.columns, strip_columns * strips_per_block);
+  // A strip spends about one row's work on starting, so tall ones waste less. But there must be
+  // enough of them to fill the GPU several times over, or it idles while the last ones finish.
+  const long long wanted_blocks = 32LL * cuda_multiprocessors(device);
+  const auto fitting = static_cast<int>(std::min(1LL * grid.rows * blocks_across / wanted_blocks, 48LL));
+  const int strip_rows = std::max({6, fitting / 3 * 3, blocks_for(grid.rows, 65'535)});
+
+  auto* kernel = march<Physics, false, false>;
+  if (stage.measures) kernel = stage.averages ? march<Physics, true, true> : march<Physics, false, true>;
+  kernel<<<dim3(blocks_across, blocks_for(grid.rows, strip_rows)), warp_size * strips_per_block, 0,
+           cuda_stream(device)>>>(grid, physics, stage.theta, strip_rows, buffers.clock->data(),
+                                  buffers.from->data(), buffers.to->data(), buffers.fastest->data());
+  check_cuda(cudaGetLastError(), "march");
+}
+
+}  // namespace warpglass

@@ -1,0 +1,114 @@
+// The parts of the scheme that water and gas share: limited slopes, central-upwind weights, and the
+// stages of the Runge–Kutta method.
+#pragma once
+
+#include "compute/finite_volume/clock_kernels.h"
+
+/// The variables that get slopes. Giving slopes to conserved ones can make a face's pressure negative.
+typedef struct {
+  float amount;  ///< Depth, or density.
+  float u, v;
+  float head;  ///< What pushes the fluid: the height of its surface, or its pressure.
+} Cell;
+
+/// The change from a cell's centre to its face, by the generalised minmod limiter: the gentlest of the
+/// central slope and θ times each one-sided slope; and none at a peak, so that no new peak can grow.
+PORTABLE float half_slope(float before, float here, float after, float theta) {
+  const float behind = here - before;
+  const float ahead = after - here;
+  const float gentlest =
+      min_of(0.5F * theta * min_of(fabsf(behind), fabsf(ahead)), 0.25F * fabsf(behind + ahead));
+  return behind * ahead > 0.0F ? copysignf(gentlest, ahead) : 0.0F;
+}
+
+PORTABLE Cell half_slopes(Cell before, Cell here, Cell after, float theta) {
+  const Cell slopes = {half_slope(before.amount, here.amount, after.amount, theta),
+                       half_slope(before.u, here.u, after.u, theta),
+                       half_slope(before.v, here.v, after.v, theta),
+                       half_slope(before.head, here.head, after.head, theta)};
+  return slopes;
+}
+
+PORTABLE Cell high_face(Cell cell, Cell slopes) {
+  const Cell face = {cell.amount + slopes.amount, cell.u + slopes.u, cell.v + slopes.v,
+                     cell.head + slopes.head};
+  return face;
+}
+
+PORTABLE Cell low_face(Cell cell, Cell slopes) {
+  const Cell face = {cell.amount - slopes.amount, cell.u - slopes.u, cell.v - slopes.v,
+                     cell.head - slopes.head};
+  return face;
+}
+
+/// Swaps u and v, so that one flux function serves both directions.
+PORTABLE Cell turned(Cell cell) {
+  const Cell swapped = {cell.amount, cell.v, cell.u, cell.head};
+  return swapped;
+}
+
+/// Both sides of both faces of a cell, along one axis.
+typedef struct {
+  Cell low_outside, low_inside, high_inside, high_outside;
+  Cell slopes;
+} Faces;
+
+/// From five cells in a line, for the middle one.
+PORTABLE Faces faces_of(Cell far_before, Cell before, Cell here, Cell after, Cell far_after, float theta) {
+  const Cell slopes = half_slopes(before, here, after, theta);
+  const Faces faces = {high_face(before, half_slopes(far_before, before, here, theta)),
+                       low_face(here, slopes), high_face(here, slopes),
+                       low_face(after, half_slopes(here, after, far_after, theta)), slopes};
+  return faces;
+}
+
+/// The central-upwind flux (a⁺F_left − a⁻F_right + a⁺a⁻(q_right − q_left)) / (a⁺ − a⁻), regrouped: for a
+/// flux F = q·u + p, it is carry_left·q_left + carry_right·q_right + share_left·p_left + share_right·p_right.
+typedef struct {
+  float share_left, share_right;
+  float carry_left, carry_right;
+} Upwinding;
+
+/// a⁺ and a⁻ are the speeds of the fastest waves each way, and at least `least_speed`. A tiny one
+/// avoids 0/0 on dry land. With dx/2dt, this is exactly the flux of Lax–Friedrichs.
+PORTABLE Upwinding central_upwind(float u_left, float c_left, float u_right, float c_right,
+                                  float least_speed) {
+  const float rightward = max_of(max_of(u_left + c_left, u_right + c_right), least_speed);
+  const float leftward = max_of(max_of(c_left - u_left, c_right - u_right), least_speed);
+  const float inverse = 1.0F / (rightward + leftward);
+  const float share_left = rightward * inverse;
+  const float share_right = leftward * inverse;
+  const Upwinding weights = {share_left, share_right, share_left * (u_left + leftward),
+                             share_right * (u_right - rightward)};
+  return weights;
+}
+
+/// SSP-RK2 is two forward Euler steps, the second averaged with the state that the first started from.
+typedef struct {
+  float theta;   ///< Zero gives flat cells: first order.
+  int averages;  ///< With what the output already holds.
+  int measures;  ///< The last stage of a step also finds the fastest wave.
+} Stage;
+
+PORTABLE Conserved average(Conserved a, Conserved b) {
+  const Conserved mean = {0.5F * (a.amount + b.amount), 0.5F * (a.momentum_x + b.momentum_x),
+                          0.5F * (a.momentum_y + b.momentum_y), 0.5F * (a.potential + b.potential)};
+  return mean;
+}
+
+/// Averaging a state with itself changes nothing, and needs no branch, which would stop a CPU's loop
+/// from vectorising.
+PORTABLE Conserved stage_result(Stage stage, Conserved stepped, Conserved earlier) {
+  const Conserved other = {stage.averages ? earlier.amount : stepped.amount,
+                           stage.averages ? earlier.momentum_x : stepped.momentum_x,
+                           stage.averages ? earlier.momentum_y : stepped.momentum_y,
+                           stage.averages ? earlier.potential : stepped.potential};
+  return average(stepped, other);
+}
+
+/// Cells a second that this cell's fastest wave crosses, as bits. See start_step.
+PORTABLE unsigned crossing_rate(Grid grid, Cell cell, float c) {
+  const unsigned along_x = bits_of((fabsf(cell.u) + c) * grid.inverse_dx);
+  const unsigned along_y = bits_of((fabsf(cell.v) + c) * grid.inverse_dy);
+  return along_x > along_y ? along_x : along_y;
+}

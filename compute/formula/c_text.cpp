@@ -1,0 +1,81 @@
+#include "compute/formula/c_text.h"
+
+#include <bit>
+#include <format>
+
+namespace warpglass {
+namespace {
+
+/// {0}, {1} and {2} are the operands. The fast_* functions are in formula_kernels.h.
+std::string_view pattern_of(Operation operation) {
+  using enum Operation;
+  switch (operation) {
+    case negate: return "-{0}";
+    case logical_not: return "{0} == 0.0F ? 1.0F : 0.0F";
+    case sin: return "fast_sin({0})";
+    case cos: return "fast_cos({0})";
+    case tan: return "tan({0})";
+    case asin: return "asin({0})";
+    case acos: return "acos({0})";
+    case atan: return "atan({0})";
+    case sinh: return "sinh({0})";
+    case cosh: return "cosh({0})";
+    case tanh: return "tanh({0})";
+    case exp: return "fast_exp({0})";
+    case log: return "fast_log({0})";
+    case sqrt: return "sqrt({0})";
+    case abs: return "fabs({0})";
+    case floor: return "floor({0})";
+    case add: return "{0} + {1}";
+    case subtract: return "{0} - {1}";
+    case multiply: return "{0} * {1}";
+    case divide: return "{0} / {1}";
+    case pow: return "pow({0}, {1})";
+    case atan2: return "atan2({0}, {1})";
+    case min: return "fmin({0}, {1})";
+    case max: return "fmax({0}, {1})";
+    case hypot: return "hypot({0}, {1})";
+    case less: return "{0} < {1} ? 1.0F : 0.0F";
+    case less_equal: return "{0} <= {1} ? 1.0F : 0.0F";
+    case equal: return "{0} == {1} ? 1.0F : 0.0F";
+    case not_equal: return "{0} != {1} ? 1.0F : 0.0F";
+    case logical_and: return "{0} != 0.0F && {1} != 0.0F ? 1.0F : 0.0F";
+    case logical_or: return "{0} != 0.0F || {1} != 0.0F ? 1.0F : 0.0F";
+    case select: return "{0} != 0.0F ? {1} : {2}";
+    case number:
+    case constant:
+    case variable: break;
+  }
+  return {};
+}
+
+std::string expression_of(const Formula::Node& node, std::span<const Formula::Node> nodes) {
+  if (node.operation == Operation::variable) return std::format("point[{}]", node.index);
+  if (node.operation == Operation::constant) return std::format("constants[{}]", node.index);
+  if (node.operation == Operation::number) {
+    const auto value = static_cast<float>(node.value);
+    return std::isfinite(value) ? std::format("{:.8e}F", value)
+                                : std::format("from_bits({}U)", std::bit_cast<unsigned>(value));
+  }
+  const auto [a, b, c] = node.operands;
+  // One special-function instruction in place of two.
+  if (node.operation == Operation::divide && nodes[b].operation == Operation::sqrt) {
+    return std::format("n{} * rsqrt(n{})", a, nodes[b].operands[0]);
+  }
+  const std::array names{std::format("n{}", a), std::format("n{}", b), std::format("n{}", c)};
+  return std::vformat(pattern_of(node.operation), std::make_format_args(names[0], names[1], names[2]));
+}
+
+}  // namespace
+
+std::string c_function(const Formula& formula, std::string_view name) {
+  std::string text = "#include \"compute/formula/formula_kernels.h\"\n";
+  text += std::format("PORTABLE float {}(const float* point, GLOBAL const float* constants) {{\n", name);
+  const std::span nodes = formula.nodes();
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    text += std::format("  const float n{} = {};\n", i, expression_of(nodes[i], nodes));
+  }
+  return text + std::format("  return n{};\n}}\n", nodes.size() - 1);
+}
+
+}  // namespace warpglass

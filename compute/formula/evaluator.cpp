@@ -1,0 +1,108 @@
+#include "compute/formula/evaluator.h"
+
+#include <algorithm>
+
+#include "compute/device/cpu/loops.h"
+
+namespace warpglass {
+
+template <class T>
+Evaluator<T>::Evaluator(const Formula& formula)
+    : nodes_(formula.nodes()), values_(nodes_.size() * most_lanes), read_by_lanes_(nodes_.size()) {
+  node_of_variable_.fill(-1);
+  for (int i = 0; i < std::ssize(nodes_); ++i) {
+    if (nodes_[i].operation == Operation::variable) node_of_variable_.at(nodes_[i].index) = i;
+    *lanes_of(i) = static_cast<T>(nodes_[i].value);
+  }
+}
+
+template <class T>
+void Evaluator<T>::set(int variable, T value) {
+  const unsigned bit = 1U << variable;
+  stale_ = stale_ || (varying_ & bit) != 0;
+  varying_ &= ~bit;
+  changed_ |= bit;
+  if (node_of_variable_[variable] >= 0) *lanes_of(node_of_variable_[variable]) = value;
+}
+
+template <class T>
+void Evaluator<T>::set(int variable, std::span<const T> values) {
+  const unsigned bit = 1U << variable;
+  stale_ = stale_ || (varying_ & bit) == 0 || values.size() != lanes_;
+  varying_ |= bit;
+  changed_ |= bit;
+  lanes_ = values.size();
+  if (node_of_variable_[variable] >= 0) std::ranges::copy(values, lanes_of(node_of_variable_[variable]));
+}
+
+template <class T>
+void Evaluator<T>::run_node(int index) {
+  const Formula::Node& node = nodes_[index];
+  const bool varies = (node.depends_on & varying_) != 0;
+  const std::size_t count = varies ? lanes_ : 1;
+  T* result = lanes_of(index);
+  const T* a = lanes_of(node.operands[0]);
+  const T* b = lanes_of(node.operands[1]);
+  const T* c = lanes_of(node.operands[2]);
+  visit_operation<T>(node.operation, [=](auto apply) {
+#pragma omp simd
+    for (std::size_t lane = 0; lane < count; ++lane) result[lane] = apply(a[lane], b[lane], c[lane]);
+  });
+  if (!varies && read_by_lanes_[index] != 0) std::fill_n(result, lanes_, T{*result});
+}
+
+template <class T>
+std::span<const T> Evaluator<T>::run() {
+  const auto count = static_cast<int>(nodes_.size());
+  if (stale_) {
+    read_by_lanes_.back() = 1;
+    for (const Formula::Node& node : nodes_) {
+      if ((node.depends_on & varying_) == 0) continue;
+      for (int k = 0; k < operand_count(node.operation); ++k) read_by_lanes_[node.operands[k]] = 1;
+    }
+  }
+  cpu::vectorised([&] {
+    for (int i = 0; i < count; ++i) {
+      if (stale_ || (nodes_[i].depends_on & changed_) != 0) run_node(i);
+    }
+  });
+  stale_ = false;
+  changed_ = 0;
+  return {lanes_of(count - 1), lanes_};
+}
+
+template <class T>
+std::vector<T> evaluate_on_grid(const Formula& formula, std::span<const T> xs, std::span<const T> ys,
+                                std::span<const std::span<const T>> others) {
+  std::vector<T> results(xs.size() * ys.size());
+  cpu::parallel_for(ys.size(), 32, [&](std::size_t first_row, std::size_t end_row) {
+    Evaluator<T> evaluator(formula);
+    for (std::size_t x = 0; x < xs.size(); x += Evaluator<T>::most_lanes) {
+      const std::size_t lanes = std::min(Evaluator<T>::most_lanes, xs.size() - x);
+      evaluator.set(0, xs.subspan(x, lanes));
+      for (std::size_t y = first_row; y < end_row; ++y) {
+        const std::size_t first = y * xs.size() + x;
+        evaluator.set(1, ys[y]);
+        for (int k = 0; k < std::ssize(others); ++k) {
+          if (others[k].size() > 1) {
+            evaluator.set(2 + k, others[k].subspan(first, lanes));
+          } else if (y == first_row) {
+            evaluator.set(2 + k, others[k].front());
+          }
+        }
+        std::ranges::copy(evaluator.run(), &results[first]);
+      }
+    }
+  });
+  return results;
+}
+
+template class Evaluator<float>;
+template class Evaluator<double>;
+template std::vector<float> evaluate_on_grid(const Formula&, std::span<const float>, std::span<const float>,
+                                             std::span<const std::span<const float>>);
+template std::vector<double> evaluate_on_grid(const Formula&, std::span<const double>,
+                                              std::span<const double>,
+                                              std::span<const std::span<const double>>);
+
+}  // namespace warpglass

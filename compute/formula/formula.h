@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compute/formula/definitions.h"
+#include "compute/formula/operations.h"
+
+namespace warpglass {
+
+/// A parsed formula: a list of nodes in which operands come before their users, and the last is the
+/// result. Equal sub-expressions are one node.
+class Formula {
+ public:
+  struct Node {
+    Operation operation = Operation::number;
+    std::array<int, 3> operands{};
+    int index = 0;            ///< Which variable or constant.
+    double value = 0;         ///< Of a number or a constant.
+    unsigned depends_on = 0;  ///< A bit for each variable.
+  };
+
+  /// Throws InputError with the cause and the column.
+  Formula(std::string_view text, std::span<const std::string> variables, const Definitions& definitions);
+
+  [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
+
+  /// The value at one point. For many, use an Evaluator.
+  [[nodiscard]] double operator()(std::span<const double> variables) const;
+
+ private:
+  std::vector<Node> nodes_;
+};
+
+/// The value of a formula that has no variables.
+double evaluate_constant(std::string_view text, const Definitions& definitions);
+
+/// Throws InputError unless every name is usable, and every sub-formula is well formed, even one that
+/// nothing uses yet.
+void check_definitions(const Definitions& definitions);
+
+}  // namespace warpglass

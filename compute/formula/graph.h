@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <tuple>
+
+#include "compute/formula/formula.h"
+
+namespace warpglass {
+
+/// Collects a formula's nodes as the parser finds them, and simplifies on the way. Nodes are known by index.
+class FormulaGraph {
+ public:
+  int number(double value);
+  int constant(int index, double value);
+  int variable(int index);
+  int apply(Operation operation, int a, int b = 0, int c = 0);
+
+  /// The nodes that `result` needs, ending with itself.
+  [[nodiscard]] std::vector<Formula::Node> nodes_for(int result) const;
+
+ private:
+  int intern(const Formula::Node& node);
+  int whole_power(int base, int exponent);
+
+  std::vector<Formula::Node> nodes_;
+  std::map<std::tuple<Operation, std::array<int, 3>, int, std::uint64_t>, int> known_;
+};
+
+}  // namespace warpglass

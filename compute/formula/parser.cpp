@@ -1,0 +1,256 @@
+// Recursive descent: one function for each level of precedence, loosest first.
+#include "compute/formula/parser.h"
+
+#include <algorithm>
+#include <charconv>
+#include <format>
+#include <numbers>
+#include <optional>
+
+#include "compute/core/error.h"
+#include "compute/core/text.h"
+#include "compute/formula/graph.h"
+
+namespace warpglass {
+namespace {
+
+using Named = std::pair<std::string_view, Operation>;
+constexpr std::array functions{
+    Named{"sin", Operation::sin},     Named{"cos", Operation::cos},   Named{"tan", Operation::tan},
+    Named{"asin", Operation::asin},   Named{"acos", Operation::acos}, Named{"atan", Operation::atan},
+    Named{"atan2", Operation::atan2}, Named{"sinh", Operation::sinh}, Named{"cosh", Operation::cosh},
+    Named{"tanh", Operation::tanh},   Named{"exp", Operation::exp},   Named{"log", Operation::log},
+    Named{"sqrt", Operation::sqrt},   Named{"abs", Operation::abs},   Named{"floor", Operation::floor},
+    Named{"min", Operation::min},     Named{"max", Operation::max},   Named{"pow", Operation::pow},
+    Named{"hypot", Operation::hypot}};
+
+constexpr int deepest_nesting = 200;
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+bool is_name_letter(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_' ||
+         is_digit(letter);
+}
+
+std::optional<Operation> find_function(std::string_view name) {
+  const auto* found = std::ranges::find(functions, name, &Named::first);
+  return found == functions.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// What a formula shares with the sub-formulas that it calls.
+struct Scope {
+  std::span<const std::string> variables;
+  const Definitions* definitions;
+  FormulaGraph graph;
+  std::map<std::string, std::optional<int>, std::less<>> sub_formulas;  ///< No node yet: being parsed.
+  int depth = 0;
+};
+
+class Parser {
+ public:
+  Parser(std::string_view text, Scope& scope) : text_(text), scope_(&scope), graph_(&scope.graph) {}
+
+  int whole() {
+    if (at_end()) throw InputError("the formula is empty");
+    const int result = conditional();
+    if (at_end()) return result;
+    if (next() == ')') fail("this ')' closes nothing");
+    if (next() == '=') fail("write == to compare");
+    if (next() == ',') fail("unexpected ','; decimals take a point");
+    fail(is_name_letter(next()) || next() == '(' ? "an operator such as * is missing"
+                                                 : "unexpected character");
+  }
+
+ private:
+  /// Counts nesting, so that no formula can overflow the stack.
+  int nested(int (Parser::*rule)()) {
+    if (++scope_->depth > deepest_nesting) fail(std::format("nested over {} deep", deepest_nesting));
+    const int result = (this->*rule)();
+    --scope_->depth;
+    return result;
+  }
+
+  int conditional() {
+    const int condition = either();
+    if (!accept("?")) return condition;
+    const int if_true = nested(&Parser::conditional);
+    expect(":");
+    return graph_->apply(Operation::select, condition, if_true, nested(&Parser::conditional));
+  }
+
+  /// A left-to-right chain of `operand`s joined by any of `operators`.
+  int chain(int (Parser::*operand)(), std::initializer_list<Named> operators) {
+    int left = (this->*operand)();
+    while (true) {
+      const auto* found =
+          std::ranges::find_if(operators, [this](const Named& each) { return accept(each.first); });
+      if (found == operators.end()) return left;
+      left = graph_->apply(found->second, left, (this->*operand)());
+    }
+  }
+
+  int either() { return chain(&Parser::both, {{"||", Operation::logical_or}}); }
+  int both() { return chain(&Parser::equality, {{"&&", Operation::logical_and}}); }
+  int equality() {
+    return chain(&Parser::comparison, {{"==", Operation::equal}, {"!=", Operation::not_equal}});
+  }
+  int sum() { return chain(&Parser::product, {{"+", Operation::add}, {"-", Operation::subtract}}); }
+  int product() { return chain(&Parser::unary, {{"*", Operation::multiply}, {"/", Operation::divide}}); }
+
+  int comparison() {
+    const int left = sum();
+    const bool greater = next() == '>';
+    if (!accept("<") && !accept(">")) return left;
+    const Operation operation = accept("=") ? Operation::less_equal : Operation::less;
+    const int right = sum();
+    // C would compare the first answer, 0 or 1, with the third term, which nobody means.
+    if (next() == '<' || next() == '>') fail("comparisons do not chain: write a < x && x < b");
+    return graph_->apply(operation, greater ? right : left, greater ? left : right);
+  }
+
+  int unary() {
+    if (accept("-")) return graph_->apply(Operation::negate, nested(&Parser::unary));
+    if (accept("!")) return graph_->apply(Operation::logical_not, nested(&Parser::unary));
+    if (accept("+")) return nested(&Parser::unary);
+    const int base = primary();
+    return accept("^") || accept("**") ? graph_->apply(Operation::pow, base, nested(&Parser::unary)) : base;
+  }
+
+  int primary() {
+    if (accept("(")) {
+      const int inner = nested(&Parser::conditional);
+      expect(")");
+      return inner;
+    }
+    if (is_digit(next()) || next() == '.') return number();
+    if (!is_name_letter(next())) fail("expected a number, a name or '('");
+    const std::size_t start = position_;
+    while (position_ < text_.size() && is_name_letter(text_[position_])) ++position_;
+    const std::string_view word = text_.substr(start, position_ - start);
+    const auto function = find_function(word);
+    return function ? call(word, *function, start) : name(word, start);
+  }
+
+  int number() {
+    double value = 0;
+    const auto [end, error] = std::from_chars(text_.begin() + position_, text_.end(), value);
+    if (error != std::errc())
+      fail(error == std::errc::invalid_argument ? "expected a number" : "number out of range");
+    position_ = end - text_.begin();
+    return graph_->number(value);
+  }
+
+  int call(std::string_view word, Operation operation, std::size_t start) {
+    expect("(");
+    std::vector<int> arguments{nested(&Parser::conditional)};
+    while (accept(",")) arguments.push_back(nested(&Parser::conditional));
+    expect(")");
+    const std::size_t wanted = operand_count(operation);
+    const bool takes_more =
+        operation == Operation::min || operation == Operation::max || operation == Operation::hypot;
+    if (arguments.size() < wanted || (arguments.size() > wanted && !takes_more)) {
+      position_ = start;
+      fail(std::format("{} takes {} argument{}, not {}", word, wanted, wanted == 1 ? "" : "s",
+                       arguments.size()));
+    }
+    int result = graph_->apply(operation, arguments[0], wanted == 2 ? arguments[1] : 0);
+    for (const int argument : std::span(arguments).subspan(wanted))
+      result = graph_->apply(operation, result, argument);
+    return result;
+  }
+
+  int name(std::string_view word, std::size_t start) {
+    const auto& [constants, formulas] = *scope_->definitions;
+    const auto variable = std::ranges::find(scope_->variables, word);
+    if (variable != scope_->variables.end()) {
+      if (!scope_->definitions->defines(word))
+        return graph_->variable(static_cast<int>(variable - scope_->variables.begin()));
+      position_ = start;
+      fail(excerpt(word) + " is a variable here, so the scene may not define it too");
+    }
+    if (const auto found = std::ranges::find(constants, word, &Constant::name); found != constants.end()) {
+      return graph_->constant(static_cast<int>(found - constants.begin()), found->value);
+    }
+    if (const auto found = std::ranges::find(formulas, word, &SubFormula::name); found != formulas.end()) {
+      return sub_formula(*found, start);
+    }
+    if (word == "pi") return graph_->number(std::numbers::pi);
+    if (word == "e") return graph_->number(std::numbers::e);
+    unknown(word, start);
+  }
+
+  int sub_formula(const SubFormula& formula, std::size_t start) {
+    const auto [entry, first_use] = scope_->sub_formulas.try_emplace(formula.name);
+    if (const std::optional<int> node = entry->second) return *node;
+    if (!first_use) {
+      position_ = start;
+      fail(excerpt(formula.name) + " is defined in terms of itself");
+    }
+    const int node = blaming("formulas." + formula.name,
+                             [&] { return Parser(formula.text, *scope_).nested(&Parser::whole); });
+    entry->second = node;
+    return node;
+  }
+
+  [[noreturn]] void unknown(std::string_view word, std::size_t start) {
+    std::vector<std::string> known;
+    const bool called = next() == '(';
+    if (called) {
+      for (const Named& function : functions) known.emplace_back(function.first);
+    } else {
+      known.assign(scope_->variables.begin(), scope_->variables.end());
+      for (const Constant& constant : scope_->definitions->constants) known.push_back(constant.name);
+      for (const SubFormula& formula : scope_->definitions->formulas) known.push_back(formula.name);
+      known.insert(known.end(), {"pi", "e"});
+    }
+    position_ = start;
+    fail((called ? "unknown function " : "unknown name ") + excerpt(word) + suggestion(word, known));
+  }
+
+  /// The next character that is not blank; zero at the end.
+  char next() {
+    position_ = std::min(text_.find_first_not_of(" \t\r\n", position_), text_.size());
+    return position_ < text_.size() ? text_[position_] : '\0';
+  }
+  bool at_end() { return next() == '\0' && position_ == text_.size(); }
+
+  bool accept(std::string_view token) {
+    if (at_end() || !text_.substr(position_).starts_with(token)) return false;
+    position_ += token.size();
+    return true;
+  }
+
+  void expect(std::string_view token) {
+    if (!accept(token)) fail(std::format("expected '{}'", token));
+  }
+
+  [[noreturn]] void fail(const std::string& cause) {
+    const std::string place = at_end() ? "the end of " + excerpt(text_) : excerpt(text_.substr(position_));
+    throw InputError(std::format("column {}, at {}: {}", position_ + 1, place, cause));
+  }
+
+  std::string_view text_;
+  std::size_t position_ = 0;
+  Scope* scope_;
+  FormulaGraph* graph_;
+};
+
+}  // namespace
+
+std::vector<Formula::Node> parse_formula(std::string_view text, std::span<const std::string> variables,
+                                         const Definitions& definitions) {
+  Scope scope{.variables = variables, .definitions = &definitions};
+  const int result = Parser(text, scope).whole();
+  return scope.graph.nodes_for(result);
+}
+
+void check_formula_name(const std::string& name) {
+  if (name.empty() || is_digit(name.front()) || !std::ranges::all_of(name, is_name_letter)) {
+    throw InputError("a name has only letters, digits and '_', and does not start with a digit");
+  }
+  if (find_function(name) || name == "pi" || name == "e" || name == "x" || name == "y") {
+    throw InputError(excerpt(name) + " already has a meaning in formulas; choose another name");
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compute/core/parameter_table.h"
+#include "compute/formula/definitions.h"
+
+namespace warpglass {
+
+struct WantedColumn {
+  std::vector<std::string> names;  ///< In lower case. The first is the usual one.
+  /// Units that a header may give in brackets, and their factors. If there are any, others are refused.
+  std::vector<std::pair<std::string, double>> units;
+};
+
+/// Finite numbers, with one value in each row for each wanted column.
+struct NumberRows {
+  std::vector<std::vector<double>> rows;
+  std::string file;                ///< Empty for rows that stand in a scene.
+  std::vector<std::size_t> lines;  ///< Of each row in the file.
+
+  /// "stars.csv:12" or "row 3", for an error message.
+  [[nodiscard]] std::string place_of(std::size_t row) const;
+};
+
+/// The one reader of text tables. It finds the separator, skips titles, comments and blank lines, and
+/// picks columns by their header, or else by position. Throws InputError with the file and line.
+NumberRows read_table(const std::filesystem::path& path, std::span<const WantedColumn> wanted);
+
+/// A parameter's rows: from its file, or inline, where a cell may be a formula of the constants.
+NumberRows read_rows(const Rows& rows, std::span<const WantedColumn> wanted, const Definitions& definitions);
+
+}  // namespace warpglass

@@ -1,0 +1,166 @@
+#include "compute/microlensing/microlensing.h"
+
+#include <format>
+
+#include "compute/core/batch_sizer.h"
+#include "compute/core/error.h"
+#include "compute/device/launch.h"
+#include "compute/microlensing/lens_plane.h"
+#include "compute/microlensing/tuned.h"
+
+namespace warpglass {
+namespace {
+
+const Quantity light_curve_plot{"light_curve", "Magnification along the middle row"};
+
+class RayShooter final : public Simulation {
+ public:
+  RayShooter(Device& device, const LensSettings& settings, const LensPlane& plane)
+      : settings_(settings),
+        // A pass takes a millisecond or two on a laptop's CPU or GPU.
+        shooting_(plane.shooting(settings, device.backend() == Backend::cpu ? 1e7 : 1e9)),
+        passes_(std::int64_t{1} << (2 * shooting_.tile_bits)),
+        capped_(plane.capped),
+        random_(plane.random),
+        stars_(device, plane.stars),
+        counts_(device, Size{settings.pixels, settings.pixels}.count()) {
+    counts_.zero();
+  }
+
+  void advance(const Goal& goal) override {
+    if (goal.reached_by(progress_)) return;
+    const double wanted = std::ceil(std::min(goal.position, 1.0) * static_cast<double>(passes_));
+    constexpr std::int64_t most_in_launch = 65'535;
+    const std::int64_t most =
+        std::clamp<std::int64_t>(static_cast<std::int64_t>(wanted) - progress_.steps, 1, most_in_launch);
+    batches_.run(goal.budget, most, [&](std::int64_t passes) {
+      shoot(static_cast<int>(progress_.steps), static_cast<int>(passes));
+      counts_.device().finish();
+      progress_.steps += passes;
+    });
+    progress_.position = static_cast<double>(progress_.steps) / static_cast<double>(passes_);
+    progress_.work = rays_shot() * static_cast<double>(stars_.size());
+    progress_.complete = progress_.steps == passes_;
+  }
+
+  [[nodiscard]] Progress progress() const override { return progress_; }
+
+  void update(const Setup& setup) override { settings_ = lens_parameters().read(setup.parameters); }
+
+  Snapshot snapshot(std::span<const std::string> /*fields*/) override {
+    Snapshot snapshot{.progress = progress_, .fields = {map()}};
+    const Field& field = snapshot.fields.front();
+    const double mean = counts_.device().sum(*field.values) / static_cast<double>(field.size.count());
+    snapshot.scalars.push_back({{"mean_magnification", "Mean magnification"}, mean});
+    if (random_) {
+      const double determinant = std::pow(1 - settings_.kappa, 2) - std::pow(settings_.gamma, 2);
+      snapshot.scalars.push_back(
+          {{"expected_magnification", "Mean over all fields"}, 1 / std::abs(determinant)});
+    }
+    snapshot.scalars.push_back({{"star_count", "Stars"}, static_cast<double>(stars_.size())});
+    snapshot.scalars.push_back({{"rays_shot", "Rays shot"}, std::round(rays_shot())});
+    snapshot.tables.push_back(light_curve(field));
+    if (capped_) {
+      snapshot.notes.emplace_back(
+          "|1 − κ| is close to |γ|, so the shooting rectangle is capped and the map loses light.");
+    }
+    return snapshot;
+  }
+
+ private:
+  [[nodiscard]] double rays_shot() const { return progress_.position * shooting_.columns * shooting_.rows; }
+
+  void shoot(int first_pass, int passes) {
+    Device& device = counts_.device();
+    if (settings_.kernels == Kernels::portable) {
+      launch<shoot_rays>(device, {shooting_.tiles, passes}, shooting_, first_pass, stars_,
+                         static_cast<int>(stars_.size()), counts_);
+    } else if (device.backend() == Backend::cpu) {
+      shoot_on_cpu(shooting_, first_pass, passes, stars_, counts_);
+    } else {
+#if WARPGLASS_HAS_CUDA
+      shoot_on_cuda(shooting_, first_pass, passes, stars_, counts_);
+#endif
+    }
+  }
+
+  /// An unfinished map is coarse where it would otherwise be noise, and sharpens as rays arrive.
+  [[nodiscard]] Field map() const {
+    const double unlensed_count = std::max(settings_.rays * progress_.position, 1e-9);
+    const double wanted_count = std::min(settings_.rays, 6.0);
+    const double pooled = std::ceil(std::sqrt(wanted_count / unlensed_count));
+    const int bins = std::max(static_cast<int>(settings_.pixels / pooled), std::min(settings_.pixels, 48));
+    Device& device = counts_.device();
+    auto values = std::make_shared<Buffer<float>>(device, Size{bins, bins}.count());
+    launch<magnification_map>(device, {bins, bins}, settings_.pixels, bins,
+                              static_cast<float>(unlensed_count), counts_, *values);
+    const Interval side{-settings_.width / 2, settings_.width / 2};
+    return {.info = microlensing().fields.data(),
+            .size = {bins, bins},
+            .extent = {side, side},
+            .values = values,
+            .range = device.range(*values, values.get())};
+  }
+
+  static Table light_curve(const Field& field) {
+    const std::size_t bins = field.size.x;
+    const std::vector<float> row = field.values->download(bins / 2 * bins, bins);
+    Table table{
+        light_curve_plot,
+        {{{"x", "Source position", "θE"}}, {{"magnification", "Magnification"}, {row.begin(), row.end()}}},
+        Table::Plot::logarithmic_lines};
+    for (int i = 0; i < field.size.x; ++i)
+      table.columns[0].values.push_back(field.extent.x.at((i + 0.5) / field.size.x));
+    return table;
+  }
+
+  LensSettings settings_;
+  Shooting shooting_;
+  std::int64_t passes_;
+  bool capped_;
+  bool random_;
+  Buffer<Star> stars_;
+  Buffer<unsigned> counts_;
+  Progress progress_;
+  BatchSizer batches_;
+};
+
+/// The width is chosen so that the disc holds 8,192 stars.
+Benchmark::Case direct_benchmark(Backend backend) {
+  const int pixels = backend == Backend::cpu ? 32 : 1024;
+  const Values parameters{{"kappa", 0.4},    {"gamma", 0.4},     {"width", 43.48},
+                          {"margin", 6.326}, {"pixels", pixels}, {"rays", backend == Backend::cpu ? 32 : 16}};
+  return {.size = std::format("8192 stars, {0}×{0}", pixels),
+          .setup = {parameters},
+          .is_right = [](const Snapshot& /*start*/, const Snapshot& end) {
+            // One field's mean scatters by several per cent about the true one.
+            return *end.scalar("star_count") == 8192 &&
+                   std::abs(end.scalar("mean_magnification")->number() / 5 - 1) < 0.15;
+          }};
+}
+
+}  // namespace
+
+const SimulationType& microlensing() {
+  static const SimulationType type{
+      .name = "microlensing",
+      .label = "Microlensing",
+      .timing = Timing::share_of_work,
+      .length_unit = "θE",
+      .work_unit = "ray–star pairs",
+      .paced = false,
+      .parameters = lens_parameters().parameters(),
+      .fields = {{{"magnification", "Magnification"}, FieldScale::logarithmic, "inferno"}},
+      .plots = {light_curve_plot},
+      .benchmarks = {{.name = "lens-direct", .prepare = direct_benchmark, .special_functions = 1}},
+      .create = [](Device& device, const Setup& setup) {
+        const LensSettings settings = lens_parameters().read(setup.parameters);
+        const double map_bytes = std::pow(settings.pixels, 2) * sizeof(float);
+        blaming("pixels",
+                [&] { device.require_memory(4 * map_bytes, map_bytes); });  // Counts, and three snapshots.
+        return std::make_unique<RayShooter>(device, settings, LensPlane(device, settings, setup.definitions));
+      }};
+  return type;
+}
+
+}  // namespace warpglass

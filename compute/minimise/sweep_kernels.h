@@ -1,0 +1,74 @@
+// Compiled at run time, after DIMENSION and the user's formula as `objective` have been defined.
+#pragma once
+
+#include "compute/minimise/lattice_kernels.h"
+
+/// NaN and infinities never win.
+PORTABLE float lower(float lowest, float value) {
+  return value > -infinity() ? min_of(lowest, value) : lowest;
+}
+
+/// Sets a box's fixed coordinates. The loop's length is a constant, so `point` stays in registers.
+PORTABLE void enter_box(Lattice lattice, Boxes boxes, Index number, float* point) {
+  for (int digit = DIMENSION - 1; digit >= 0; --digit) {
+    if (digit >= boxes.fixed_axes) continue;
+    const int axis = axis_of_digit(digit, DIMENSION);
+    point[axis] = node_at(lattice, axis, (int)(number % lattice.nodes));
+    number /= lattice.nodes;
+  }
+}
+
+enum { LAST = DIMENSION - 1, SECOND_LAST = DIMENSION > 1 ? DIMENSION - 2 : 0 };
+
+/// An item to a box of at most two free axes, taking its nodes one by one.
+KERNEL void lowest_in_boxes(Item item, Lattice lattice, Boxes boxes, GLOBAL const Index* parents,
+                            GLOBAL const float* constants, GLOBAL float* minima) {
+  if (item_x(item) >= boxes.count) return;
+  float point[DIMENSION];
+  enter_box(lattice, boxes, box_number(lattice, boxes, parents, item_x(item)), point);
+  const int free_axes = DIMENSION - boxes.fixed_axes;
+  float lowest = infinity();
+  for (int j = 0; j < (free_axes > 1 ? lattice.nodes : 1); ++j) {
+    if (free_axes > 1) point[SECOND_LAST] = node_at(lattice, SECOND_LAST, j);
+    for (int i = 0; i < (free_axes > 0 ? lattice.nodes : 1); ++i) {
+      if (free_axes > 0) point[LAST] = node_at(lattice, LAST, i);
+      lowest = lower(lowest, objective(point, constants));
+    }
+  }
+  minima[item_x(item)] = lowest;
+}
+
+enum { LINES_AT_ONCE = 16 };
+
+/// The same for exactly two free axes, taking sixteen lines of nodes side by side. Whatever depends only
+/// on the last axis is then computed once for all sixteen, and whatever does not depend on it is hoisted
+/// out of the loop. The compiler finds both by itself, for any formula.
+KERNEL void lowest_in_planes(Item item, Lattice lattice, Boxes boxes, GLOBAL const Index* parents,
+                             GLOBAL const float* constants, GLOBAL float* minima) {
+  if (item_x(item) >= boxes.count) return;
+  float point[DIMENSION];
+  enter_box(lattice, boxes, box_number(lattice, boxes, parents, item_x(item)), point);
+  float lowest = infinity();
+  for (int first = 0; first < lattice.nodes; first += LINES_AT_ONCE) {
+    for (int i = 0; i < lattice.nodes; ++i) {
+      point[LAST] = node_at(lattice, LAST, i);
+#pragma unroll
+      for (int line = 0; line < LINES_AT_ONCE; ++line) {
+        // Past the end the last line is taken again, which cannot change a minimum.
+        point[SECOND_LAST] = node_at(lattice, SECOND_LAST, clamp_index(first + line, lattice.nodes));
+        lowest = lower(lowest, objective(point, constants));
+      }
+    }
+  }
+  minima[item_x(item)] = lowest;
+}
+
+/// The function at the nodes of x and y, with every other axis at its `low`.
+KERNEL void slice(Item item, Lattice lattice, GLOBAL const float* constants, GLOBAL float* values) {
+  if (item_x(item) >= lattice.nodes) return;
+  float point[DIMENSION];
+  for (int axis = 0; axis < DIMENSION; ++axis) {
+    point[axis] = node_at(lattice, axis, axis == 0 ? item_x(item) : (axis == 1 ? item_y(item) : 0));
+  }
+  values[item_y(item) * lattice.nodes + item_x(item)] = objective(point, constants);
+}

@@ -1,0 +1,63 @@
+#include "compute/shallow_water/gauges.h"
+
+#include <format>
+
+#include "compute/device/launch.h"
+#include "compute/finite_volume/grid_solver.h"
+
+namespace warpglass {
+
+Gauges::Gauges(Device& device, const Basin& basin, Grid grid, int most_steps_in_batch)
+    : places_(basin.gauges),
+      datum_(basin.datum),
+      grid_(grid),
+      readings_(device, places_.size() * (most_steps_in_batch + 1)) {
+  std::vector<Index> cells;
+  for (const Point place : places_) {
+    const Size cell = basin.domain.cell_at(place);
+    cells.push_back(cell_index(grid, cell.x, cell.y));
+  }
+  cells_ = Buffer<Index>(device, cells);
+}
+
+void Gauges::queue_reading(const Buffer<Clock>& clock, const Buffer<float>& state) {
+  const auto count = static_cast<int>(places_.size());
+  launch<read_gauges>(state.device(), {count, 1}, grid_, clock, cells_, count, state, readings_);
+}
+
+void Gauges::collect(int first_step, int last_step) {
+  constexpr std::size_t most_rows = 8192;
+  const std::size_t count = places_.size();
+  const std::vector<GaugeReading> readings =
+      readings_.download(first_step * count, (last_step + 1 - first_step) * count);
+  for (std::size_t first = 0; first < readings.size(); first += count) {
+    latest_ = {to_double(readings[first].time)};
+    for (const GaugeReading& reading : std::span(readings).subspan(first, count))
+      latest_.push_back(datum_ + reading.level);
+    if (seen_++ % stride_ == 0) rows_.push_back(latest_);
+    if (rows_.size() < most_rows) continue;
+    for (std::size_t i = 1; i < most_rows / 2; ++i) rows_[i] = std::move(rows_[2 * i]);
+    rows_.resize(most_rows / 2);
+    stride_ *= 2;
+  }
+}
+
+void Gauges::add_to(Snapshot& snapshot, const Quantity& quantity) const {
+  if (places_.empty()) return;
+  Table table{quantity, {{{"time", "Time", "s"}}}, Table::Plot::lines};
+  for (const Point place : places_) {
+    const std::size_t number = table.columns.size();
+    table.columns.push_back({{std::format("gauge_{}", number), std::format("Gauge {}", number), "m"}});
+    snapshot.shapes.strokes.push_back({place, place, Shapes::Tone::accent});
+    snapshot.shapes.labels.push_back({place, std::to_string(number)});
+  }
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    std::vector<double>& values = table.columns[i].values;
+    for (const Row& row : rows_) values.push_back(row[i]);
+    if (latest_ != rows_.back()) values.push_back(latest_[i]);
+  }
+  table.columns.front().values.back() = snapshot.progress.position;
+  snapshot.tables.push_back(std::move(table));
+}
+
+}  // namespace warpglass

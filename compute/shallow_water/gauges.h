@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compute/core/snapshot.h"
+#include "compute/shallow_water/basin.h"
+#include "compute/shallow_water/instrument_kernels.h"
+
+namespace warpglass {
+
+/// Records the surface level at some places after every step. A long run is thinned to every second
+/// step, then every fourth, and so on, so that the record stays bounded.
+class Gauges {
+ public:
+  Gauges(Device& device, const Basin& basin, Grid grid, int most_steps_in_batch);
+
+  void queue_reading(const Buffer<Clock>& clock, const Buffer<float>& state);
+  /// Fetches the readings of a batch. Its step 0 is the state before it, which only a run's start needs.
+  void collect(int first_step, int last_step);
+
+  /// Adds the table and the gauges' marks.
+  void add_to(Snapshot& snapshot, const Quantity& quantity) const;
+
+ private:
+  using Row = std::vector<double>;  ///< The time, then a level for each gauge.
+
+  std::vector<Point> places_;
+  double datum_;
+  Grid grid_;
+  Buffer<Index> cells_;
+  Buffer<GaugeReading> readings_;
+  std::vector<Row> rows_;
+  Row latest_;
+  std::int64_t seen_ = 0;
+  std::int64_t stride_ = 1;
+};
+
+}  // namespace warpglass

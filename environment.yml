@@ -1,0 +1,40 @@
+# The whole toolchain. ./run makes this environment again whenever the file changes.
+name: warpglass
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build
+  - cmake>=4,<5
+  - ninja=1
+  - ccache=4
+  - pkg-config
+  - gxx=14
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-nvrtc-dev
+  # Window and drawing. Mesa comes from the system, so that it cannot hide the machine's own driver.
+  - qt6-main=6.11
+  - imgui=1.92.3
+  - implot=0.17
+  - glm=1.0
+  - epoxy=1.5
+  - libgl-devel
+  - libegl-devel
+  - libopengl-devel
+  - libvulkan-headers
+  - fonts-conda-forge
+  # Computing, files and the command line
+  - tbb-devel
+  - cli11=2
+  - tomlplusplus=3.3
+  - nlohmann_json=3
+  - libpng=1.6
+  - zlib=1
+  # Tests and lint
+  - catch2=3
+  - xdotool
+  - clang-tools=22
+  - clang-22
+  - libcurand-dev

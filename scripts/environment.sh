@@ -1,0 +1,91 @@
+# shellcheck shell=bash
+# Makes and activates the conda-forge environment. Sourced by ./run, which defines root, say and die.
+# shellcheck disable=SC2154
+
+readonly micromamba_release=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/warpglass
+# conda's compiler flags and scripts break on a prefix that holds a space.
+if [[ $cache == *[[:space:]]* ]]; then cache=/var/tmp/warpglass-$(id -u); fi
+readonly cache prefix=$cache/env
+
+# Runs a command while no other ./run is installing or building.
+with_lock() {
+  {
+    if ! flock -n 9; then
+      say "waiting for another ./run to finish"
+      flock 9
+    fi
+    "$@" 9>&-
+  } 9>"$cache/lock"
+}
+
+download() {
+  if command -v curl >/dev/null; then
+    curl -fsSL --retry 2 -o "$2" "$1"
+  elif command -v wget >/dev/null; then
+    wget -q -O "$2" "$1"
+  else
+    die "install curl, wget or micromamba, then run this again"
+  fi || die "could not download $1; check the network, or install micromamba, mamba or conda"
+}
+
+fetch_micromamba() {
+  local target=$1 expected actual
+  say "no micromamba, mamba or conda here: fetching micromamba"
+  download "$micromamba_release/micromamba-linux-64" "$target.part"
+  download "$micromamba_release/micromamba-linux-64.sha256" "$target.sha256"
+  expected=$(awk '{ print $1; exit }' "$target.sha256")
+  actual=$(sha256sum <"$target.part" | awk '{ print $1 }')
+  if [[ $expected != "$actual" ]]; then
+    rm -f "$target.part"
+    die "the micromamba download does not match its checksum; run this again"
+  fi
+  chmod +x "$target.part"
+  mv "$target.part" "$target"
+}
+
+environment_hash() { sha256sum <"$root/environment.yml" | awk '{ print $1 }'; }
+environment_is_current() { [[ $(cat "$prefix/.complete" 2>/dev/null) == "$(environment_hash)" ]]; }
+
+create_environment() {
+  if environment_is_current; then return; fi
+  local -a create
+  if command -v micromamba >/dev/null; then
+    create=(micromamba create --yes)
+  elif command -v mamba >/dev/null; then
+    create=(mamba env create)
+  elif command -v conda >/dev/null; then
+    create=(conda env create)
+  else
+    [[ -x $cache/micromamba ]] || fetch_micromamba "$cache/micromamba"
+    create=("$cache/micromamba" create --yes --root-prefix "$cache/mamba")
+  fi
+  say "making the environment in $prefix with ${create[0]##*/} (about 1 GB to download, 4 GB on disk)"
+  # Never updated in place: the solver could move CUDA past what the driver supports.
+  rm -f "$prefix/.complete"
+  rm -rf "$prefix"
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "${create[@]}" --quiet --prefix "$prefix" \
+    --file "$root/environment.yml" >&2 || die "${create[0]##*/} could not make the environment"
+  # Written last, so that an interrupted install is started again.
+  environment_hash >"$prefix/.complete"
+}
+
+prepare_environment() {
+  [[ $(uname -sm) == "Linux x86_64" ]] || die "this script supports Linux on x86-64, not $(uname -sm)"
+  mkdir -p "$cache"
+  [[ -O $cache ]] || die "$cache belongs to another user; set XDG_CACHE_HOME to a folder of your own"
+  environment_is_current || with_lock create_environment
+}
+
+activate_environment() {
+  export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH
+  export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$root CCACHE_COMPILERCHECK=content
+  local script
+  set +eu
+  for script in "$prefix"/etc/conda/activate.d/*.sh; do
+    # shellcheck disable=SC1090
+    source "$script" >/dev/null
+  done
+  set -eu
+}
