@@ -1,0 +1,32 @@
+find_package(imgui REQUIRED)  # Before implot, which needs it but does not look for it.
+find_package(implot REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGLWidgets)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.cpp)
+add_library(warpglass_app STATIC ${sources})
+target_link_libraries(warpglass_app
+  PUBLIC warpglass_render
+  PRIVATE imgui::imgui implot::implot Qt6::Widgets Qt6::OpenGLWidgets CLI11::CLI11
+          nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+# Qt's `emit` breaks TBB. Without charconv, toml++ would write 9.81 with seventeen digits.
+target_compile_definitions(warpglass_app PRIVATE QT_NO_KEYWORDS TOML_FLOAT_CHARCONV=1 IMGUI_DEFINE_MATH_OPERATORS)
+set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_DEFINITIONS WARPGLASS_VERSION="${PROJECT_VERSION}")
+# Nothing here is a hot loop, and -O1 builds it in half the time.
+target_compile_options(warpglass_app PRIVATE $<$<CONFIG:Release>:-O1>)
+
+file(GLOB_RECURSE scenes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/scenes/*.toml")
+embed_files(warpglass_app FUNCTION scene_files BASE "${PROJECT_SOURCE_DIR}/resources/scenes" FILES ${scenes})
+
+set(fonts)
+foreach(name Ubuntu-R.ttf Ubuntu-M.ttf SourceCodePro-Regular.ttf DejaVuSans.ttf)
+  find_file(font_${name} ${name} REQUIRED PATHS "$ENV{CONDA_PREFIX}/fonts" /usr/share/fonts/truetype
+            PATH_SUFFIXES ubuntu dejavu source-code-pro NO_CMAKE_FIND_ROOT_PATH)
+  list(APPEND fonts "${font_${name}}")
+endforeach()
+embed_files(warpglass_app FUNCTION font_files FILES ${fonts})
+
+add_executable(warpglass main.cpp)
+target_link_libraries(warpglass PRIVATE warpglass_app)

@@ -1,0 +1,138 @@
+#include "app/cli/arguments.h"
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "app/cli/batch.h"
+#include "app/cli/commands.h"
+#include "compute/core/text.h"
+
+namespace warpglass {
+namespace {
+
+void add_backend(CLI::App& command, Options& options) {
+  command.add_option("--backend", options.backend, "auto (CUDA if it works, else the CPU), cuda or cpu")
+      ->type_name("NAME");
+}
+
+CLI::Option* add_scene(CLI::App& command, Options& options) {
+  command
+      .add_option("--set", options.assignments, "Change a parameter, view.KEY or constants.KEY; repeatable")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  return command.add_option("SCENE", options.scene, "A built-in name, or a TOML file")->type_name("");
+}
+
+CLI::Option* add_until(CLI::App& command, Options& options) {
+  return command
+      .add_option("--until", options.until, "Land exactly on this time; default: the scene's end_time")
+      ->type_name("TIME");
+}
+
+void add_picture(CLI::App& command, Options& options, const std::string& size_help) {
+  command.add_option("--size", options.size, size_help)->type_name("WxH");
+  command.add_flag("--no-interop", options.no_interop,
+                   "Copy fields through the host, even where interop works");
+}
+
+using Subcommands = std::vector<std::pair<CLI::App*, void (*)(const Options&)>>;
+
+Subcommands declare(CLI::App& app, Options& options) {
+  app.footer(
+      "With no subcommand, opens the window on SCENE.\nExit status: 0 done, 1 the run failed, 2 bad input, "
+      "130 interrupted.");
+  app.set_version_flag("--version", "warpglass " WARPGLASS_VERSION);
+  app.require_subcommand(0, 1);
+  add_scene(app, options);
+  add_backend(app, options);
+  add_picture(app, options, "The window's size");
+  app.add_option("--report", options.report,
+                 "Keep the window's state in this JSON file, for scripts that drive it")
+      ->type_name("FILE");
+
+  CLI::App* list =
+      app.add_subcommand("list", "Scene names; or one scene's parameters, with units, ranges and help");
+  add_scene(*list, options);
+  list->add_flag("--json", options.json, "Print JSON");
+
+  CLI::App* compute = app.add_subcommand("compute", "Run a scene, and write its fields, tables and summary");
+  add_scene(*compute, options)->required();
+  add_backend(*compute, options);
+  compute->add_option("--out", options.out, "The folder to write in")->type_name("DIR")->required();
+  compute->add_option("--steps", options.steps, "Stop after this many steps")
+      ->type_name("N")
+      ->excludes(add_until(*compute, options));
+
+  CLI::App* render = app.add_subcommand("render", "Run a scene, and draw it to a PNG; needs no display");
+  add_scene(*render, options)->required();
+  add_backend(*render, options);
+  render->add_option("-o,--out", options.out, "The PNG file to write")->type_name("FILE")->required();
+  add_until(*render, options);
+  add_picture(*render, options, "The picture's size; default: 1920x1080");
+  render->add_flag("--panels", options.panels, "Draw the window's panels too");
+
+  CLI::App* bench = app.add_subcommand("bench", "Check, then time, the kernels that the window runs");
+  bench->add_option("NAME", options.benchmarks, "Which benchmarks; default: all")->type_name("");
+  add_backend(*bench, options);
+  bench->add_option("--set", options.assignments, "Change a parameter, such as kernels=portable")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  bench->add_flag("--json", options.json, "Print JSON");
+
+  CLI::App* doctor =
+      app.add_subcommand("doctor", "What was found, what will be used, and how to mend what is missing");
+  return {{list, list_command},
+          {compute, compute_command},
+          {render, render_command},
+          {bench, bench_command},
+          {doctor, doctor_command}};
+}
+
+/// A mistyped subcommand would otherwise be taken for a scene, and its arguments blamed.
+void check_first_word(const Subcommands& subcommands, const std::string& word) {
+  std::vector<std::string> names;
+  for (const auto& [command, run] : subcommands) names.push_back(command->get_name());
+  if (std::ranges::count(names, word) > 0 || word.starts_with('-') ||
+      word.find_first_of("/.") != std::string::npos)
+    return;
+  const std::string hint = suggestion(word, names);
+  if (hint.ends_with('?') && !std::filesystem::exists(word))
+    throw InputError("there is no command " + excerpt(word) + hint);
+}
+
+ExitStatus complain(std::string_view message, ExitStatus status) {
+  std::cerr << "warpglass: " << message << '\n';
+  return status;
+}
+
+}  // namespace
+
+ExitStatus run_command_line(int argc, char** argv) {
+  Options options;
+  CLI::App app("Warpglass shows GPU computations live, as they run.", "warpglass");
+  const Subcommands subcommands = declare(app, options);
+  try {
+    if (argc > 1) check_first_word(subcommands, argv[1]);
+    app.parse(argc, argv);
+    const auto chosen =
+        std::ranges::find_if(subcommands, [](const auto& each) { return each.first->parsed(); });
+    (chosen != subcommands.end() ? chosen->second : window_command)(options);
+    return std::cout.flush() ? ExitStatus::done
+                             : complain("cannot write to standard output", ExitStatus::run_failed);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitStatus::done;
+  } catch (const CLI::ParseError& error) {
+    return complain(std::string(error.what()) + "; see --help", ExitStatus::bad_input);
+  } catch (const InputError& error) {
+    return complain(error.what(), ExitStatus::bad_input);
+  } catch (const Interrupted&) {
+    return complain("interrupted", ExitStatus::interrupted);
+  } catch (const std::bad_alloc&) {
+    return complain("out of memory; choose a smaller size", ExitStatus::run_failed);
+  } catch (const std::exception& error) {
+    return complain(error.what(), ExitStatus::run_failed);
+  }
+}
+
+}  // namespace warpglass

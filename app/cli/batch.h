@@ -1,0 +1,33 @@
+// What the subcommands that run something share.
+#pragma once
+
+#include "app/cli/commands.h"
+#include "app/engine/kernel_meter.h"
+#include "app/scene/scene.h"
+
+namespace warpglass {
+
+class Interrupted : public std::exception {};
+
+/// From here on SIGINT and SIGTERM only set a flag, so that no file is left half written.
+void defer_interrupts();
+bool interrupted();
+
+/// A back end that is asked for by name is never replaced by another.
+std::shared_ptr<Device> open_backend(const std::string& name);
+
+/// "1920x1080", or `fallback` if the text is empty.
+Size parse_size(const std::string& text, Size fallback);
+
+/// --until or --steps, or else the whole run.
+Goal goal_from(const Options& options, const Scene& scene);
+
+struct Outcome {
+  Snapshot snapshot;
+  KernelMeter meter;
+};
+
+/// Runs a scene to its goal, with progress and notes on standard error.
+Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::span<const std::string> fields);
+
+}  // namespace warpglass

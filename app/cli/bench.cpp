@@ -1,0 +1,97 @@
+#include <format>
+#include <iostream>
+
+#include "app/cli/batch.h"
+#include "app/scene/json.h"
+#include "app/scene/library.h"
+#include "compute/catalogue.h"
+#include "compute/core/text.h"
+#include "compute/device/ceilings.h"
+
+namespace warpglass {
+namespace {
+
+struct Entry {
+  const SimulationType* type;
+  const Benchmark* benchmark;
+};
+
+std::vector<Entry> chosen(const std::vector<std::string>& wanted) {
+  std::vector<Entry> entries;
+  std::vector<std::string> names;
+  for (const SimulationType* type : catalogue()) {
+    for (const Benchmark& benchmark : type->benchmarks) {
+      names.push_back(benchmark.name);
+      if (wanted.empty() || std::ranges::count(wanted, benchmark.name) > 0)
+        entries.push_back({type, &benchmark});
+    }
+  }
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(names, name) == 0)
+      throw InputError("there is no benchmark " + excerpt(name) + suggestion(name, names));
+  }
+  return entries;
+}
+
+/// The median of several whole runs, after one that warms up and checks the answer.
+KernelMeter measure(Device& device, const Scene& scene, const Benchmark::Case& job) {
+  const Snapshot start = run_scene(device, scene, {.steps = 0}, {}).snapshot;
+  if (!job.is_right(start, run_scene(device, scene, job.goal, {}).snapshot)) {
+    throw RunError(scene.name + " gave a wrong answer, so it was not timed");
+  }
+  std::vector<KernelMeter> runs(device.backend() == Backend::cpu ? 3 : 5);
+  for (KernelMeter& run : runs) run = run_scene(device, scene, job.goal, {}).meter;
+  std::ranges::sort(runs, {}, &KernelMeter::time);
+  return runs[runs.size() / 2];
+}
+
+}  // namespace
+
+void bench_command(const Options& options) {
+  const std::vector<Entry> entries = chosen(options.benchmarks);
+  const std::shared_ptr<Device> device = open_backend(options.backend);
+  const double bytes_per_second = measure_bytes_per_second(*device);
+  // A CPU has no special-function unit, and its formulas are interpreted: that ceiling would mean nothing.
+  const double specials_per_second =
+      device->backend() == Backend::cpu ? 0 : measure_special_functions_per_second(*device);
+  if (!options.json) {
+    std::cout << std::format(
+        "{}: copies {}B/s{}\n", device->name(), si_text(bytes_per_second),
+        specials_per_second > 0 ? std::format(", {} special functions/s", si_text(specials_per_second)) : "");
+  }
+
+  Json results = Json::array();
+  for (const auto& [type, benchmark] : entries) {
+    const Benchmark::Case job = benchmark->prepare(device->backend());
+    Scene scene(*type);
+    scene.name = benchmark->name;
+    scene.setup = job.setup;
+    apply_assignments(scene, options.assignments);
+    const KernelMeter meter = measure(*device, scene, job);
+
+    const double rate = meter.work_per_second();
+    const std::string size =
+        options.assignments.empty() ? job.size : job.size + ", " + joined(options.assignments);
+    const bool by_memory = benchmark->bytes > 0;
+    const double ceiling =
+        by_memory ? bytes_per_second / benchmark->bytes : specials_per_second / benchmark->special_functions;
+    results.push_back({{"name", benchmark->name},
+                       {"backend", name_of(device->backend())},
+                       {"device", device->name()},
+                       {"size", size},
+                       {"seconds", meter.time().count()},
+                       {"rate", rate},
+                       {"unit", type->work_unit + "/s"},
+                       {"share_of_ceiling", ceiling > 0 ? Json(rate / ceiling) : Json()}});
+    if (options.json) continue;
+    std::cout << std::format("{:<14} {:<22} {:8.4f} s {:>8} {}/s", benchmark->name, size,
+                             meter.time().count(), si_text(rate), type->work_unit);
+    if (ceiling > 0)
+      std::cout << std::format(", {:.0f}% of the {} ceiling", 100 * rate / ceiling,
+                               by_memory ? "memory" : "special-function");
+    std::cout << '\n' << std::flush;
+  }
+  if (options.json) std::cout << json_text(results);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,34 @@
+// The subcommands, a file each. They throw InputError, RunError or Interrupted.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpglass {
+
+/// What the command line said. Each subcommand reads the part that it offers.
+struct Options {
+  std::string scene;
+  std::vector<std::string> assignments;
+  std::string backend = "auto";
+  std::optional<double> until;
+  std::optional<std::int64_t> steps;
+  std::string out;
+  std::string size;
+  std::vector<std::string> benchmarks;
+  std::string report;
+  bool json = false;
+  bool panels = false;
+  bool no_interop = false;
+};
+
+void window_command(const Options& options);
+void list_command(const Options& options);
+void compute_command(const Options& options);
+void render_command(const Options& options);
+void bench_command(const Options& options);
+void doctor_command(const Options& options);
+
+}  // namespace warpglass

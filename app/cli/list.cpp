@@ -1,0 +1,96 @@
+#include <format>
+#include <iostream>
+
+#include "app/cli/commands.h"
+#include "app/scene/json.h"
+#include "app/scene/library.h"
+#include "compute/core/text.h"
+
+namespace warpglass {
+namespace {
+
+void list_scenes(bool as_json) {
+  Json list = Json::array();
+  for (const Scene& scene : built_in_scenes()) {
+    list.push_back({{"name", scene.name},
+                    {"simulation", scene.type->name},
+                    {"title", scene.title},
+                    {"description", scene.description}});
+    if (!as_json) std::cout << scene.name << '\n';
+  }
+  if (as_json) std::cout << json_text(list);
+}
+
+/// Every key that --set takes, named as it is typed there.
+std::vector<Parameter> keys_of(const Scene& scene) {
+  std::vector<Parameter> keys(scene.type->parameters.begin(), scene.type->parameters.end());
+  for (const Constant& constant : scene.setup.definitions.constants) keys.push_back(parameter_for(constant));
+  for (const SubFormula& formula : scene.setup.definitions.formulas) keys.push_back(parameter_for(formula));
+  for (const std::span table :
+       {pane_parameters().parameters(), colour_parameters().parameters(), view_parameters().parameters()}) {
+    for (Parameter key : table) {
+      if (key.name == "field") key.choices = scene.type->field_names();
+      for (const Quantity& plot : scene.type->plots) {
+        if (key.name == "plot") key.choices.push_back(plot.name);
+      }
+      key.name = "view." + key.name;
+      key.group = "View";
+      key.effect = Effect::live;
+      keys.push_back(key);
+    }
+  }
+  return keys;
+}
+
+Json json_of_key(const Parameter& key, const Value& value) {
+  Json entry{{"name", key.name},
+             {"label", key.label},
+             {"group", key.group},
+             {"type", name_of(key.kind)},
+             {"value", json_of(value)},
+             {"unit", key.unit},
+             {"effect", name_of(key.effect)},
+             {"help", key.help}};
+  if (key.limits.low > -unlimited) entry["min"] = json_of(key.limits.low);
+  if (key.limits.high < unlimited) entry["max"] = json_of(key.limits.high);
+  if (std::isfinite(key.slider.width()))
+    entry["slider"] = {json_of(key.slider.low), json_of(key.slider.high)};
+  if (!key.choices.empty()) entry["choices"] = key.choices;
+  return entry;
+}
+
+std::string text_of_key(const Parameter& key, const Value& value) {
+  std::vector<std::string> facts{std::string(name_of(key.kind))};
+  if (!key.choices.empty()) facts = {joined(key.choices, " | ")};
+  if (!key.unit.empty()) facts.push_back(key.unit);
+  const Interval range = key.limits.low > -unlimited ? key.limits : key.slider;
+  if (range.low > -unlimited) {
+    facts.push_back(range.high < unlimited ? std::format("{:g} to {:g}", range.low, range.high)
+                                           : std::format("from {:g}", range.low));
+  }
+  return std::format("  {} = {}  ({})\n{}", key.name, value.literal(), joined(facts),
+                     key.help.empty() ? "" : "      " + key.help + "\n");
+}
+
+}  // namespace
+
+void list_command(const Options& options) {
+  if (options.scene.empty()) {
+    list_scenes(options.json);
+    return;
+  }
+  const Scene scene = load_scene(options.scene, options.assignments);
+  Json list = Json::array();
+  std::string text = std::format("{} ({})\n{}", scene.title, scene.type->name,
+                                 scene.description.empty() ? "" : scene.description + "\n");
+  std::string group;
+  for (const Parameter& key : keys_of(scene)) {
+    const Value value = scene.get(key.name).value_or(key.fallback);
+    list.push_back(json_of_key(key, value));
+    if (std::exchange(group, key.group) != key.group) text += "\n" + group + "\n";
+    text += text_of_key(key, value);
+  }
+  std::cout << (options.json ? json_text(list) : text);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,61 @@
+// The two things that pass between the engine and the panels: what a frame shows, and what the user asks.
+#pragma once
+
+#include <variant>
+
+#include "app/engine/kernel_meter.h"
+#include "app/scene/scene.h"
+
+namespace warpglass {
+
+struct Notice {
+  enum class Kind : std::uint8_t { error, information };
+
+  Kind kind = Kind::error;
+  std::string text;
+  std::string edited_key;  ///< The edit that was refused. Its panel keeps what was typed.
+};
+
+struct Exhibit {
+  Scene scene;     ///< With the sizes really in use.
+  Scene original;  ///< As it was opened: what "reset" goes back to.
+  std::shared_ptr<const Snapshot> snapshot;
+  Backend backend = Backend::cpu;
+  std::string device_name;
+  KernelMeter meter;
+  bool playing = false;
+  bool at_end = false;
+  bool loading = false;
+  std::optional<Notice> notice;
+};
+
+namespace command {
+
+struct Set {
+  Values values;  ///< By scene key. All are taken, or none.
+};
+struct Open {
+  std::string name;
+};
+struct Save {
+  std::filesystem::path path;
+};
+struct UseBackend {
+  Backend backend;
+};
+struct AddPane {};
+struct RemovePane {
+  std::size_t index;
+};
+struct PlayOrPause {};
+struct Step {};
+struct Restart {};
+struct DismissNotice {};
+
+}  // namespace command
+
+using Command = std::variant<command::Set, command::Open, command::Save, command::UseBackend,
+                             command::AddPane, command::RemovePane, command::PlayOrPause, command::Step,
+                             command::Restart, command::DismissNotice, ToolUse>;
+
+}  // namespace warpglass

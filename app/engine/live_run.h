@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+
+#include "app/engine/kernel_meter.h"
+
+namespace warpglass {
+
+/// How the window wants a run to proceed.
+struct Pace {
+  bool playing = true;
+  double speed = unlimited;  ///< Position a second.
+  double end_time = unlimited;
+  std::vector<std::string> fields;
+  bool operator==(const Pace&) const = default;
+};
+
+/// A simulation kept in step with the wall clock. It knows nothing of threads.
+class LiveRun {
+ public:
+  static constexpr Seconds slice{0.006};
+
+  /// Throws InputError.
+  LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Setup setup);
+
+  /// Takes the set-up if it differs only in live parameters, and says whether it did.
+  bool update(const Setup& setup);
+  void use(const ToolUse& use);
+  void set_pace(const Pace& pace);
+
+  /// Moves the playhead on by `elapsed`, and computes towards it for at most a slice. True if it is still
+  /// behind.
+  bool play(Seconds elapsed);
+  /// One time step, or a hundredth of a map or a search.
+  void step();
+
+  [[nodiscard]] bool at_end() const;
+  /// Whether snapshot() would differ from the last one.
+  [[nodiscard]] bool has_news() const { return has_news_; }
+  /// The state at the playhead: in slow motion, a blend of the steps on either side.
+  std::shared_ptr<const Snapshot> snapshot();
+
+  [[nodiscard]] const SimulationType& type() const { return *type_; }
+  [[nodiscard]] Device& device() const { return *device_; }
+  [[nodiscard]] const KernelMeter& meter() const { return meter_; }
+
+ private:
+  void advance(const Goal& goal);
+  std::shared_ptr<const Snapshot> present_state();
+  void forget_snapshots();
+
+  std::shared_ptr<Device> device_;
+  const SimulationType* type_;
+  Setup setup_;
+  std::unique_ptr<Simulation> simulation_;
+  Pace pace_;
+  KernelMeter meter_;
+  double playhead_ = 0;
+  double step_length_ = unlimited;
+  bool has_news_ = true;
+  std::shared_ptr<const Snapshot> before_;   ///< One step ago, in slow motion.
+  std::shared_ptr<const Snapshot> present_;  ///< Null once the state has moved on.
+};
+
+}  // namespace warpglass

@@ -1,0 +1,131 @@
+#include "app/engine/runner.h"
+
+#include <utility>
+
+namespace warpglass {
+
+Runner::Runner(std::shared_ptr<Device> device) {
+  const Backend backend = device->backend();
+  devices_[backend] = std::move(device);
+  worker_ = std::thread([this] { work(); });
+}
+
+Runner::~Runner() {
+  post([this] { stopping_ = true; });
+  worker_.join();
+}
+
+void Runner::post(const std::function<void()>& change) {
+  {
+    const std::scoped_lock lock(mutex_);
+    change();
+    poked_ = true;
+  }
+  wake_.notify_one();
+}
+
+void Runner::submit(Job job) {
+  post([&] {
+    job.restart = job.restart || (inbox_.job && inbox_.job->restart);
+    inbox_.job = std::move(job);
+    inbox_.pace.reset();
+  });
+}
+
+void Runner::set_pace(Pace pace) {
+  post([&] { inbox_.pace = std::move(pace); });
+}
+
+void Runner::use(ToolUse use) {
+  post([&] { inbox_.uses.push_back(std::move(use)); });
+}
+
+void Runner::step() {
+  post([&] { ++inbox_.steps; });
+}
+
+Runner::News Runner::take_news() {
+  News news;
+  post([&] { news = std::exchange(news_, {}); });
+  return news;
+}
+
+void Runner::work() {
+  auto last_tick = std::chrono::steady_clock::now();
+  for (bool behind = false;;) {
+    Inbox inbox;
+    {
+      std::unique_lock lock(mutex_);
+      const bool moving = run_ && pace_.playing && !run_->at_end();
+      if (!behind) wake_.wait_for(lock, moving ? 3 * LiveRun::slice : Seconds(1), [this] { return poked_; });
+      if (stopping_) return;
+      poked_ = false;
+      inbox = std::exchange(inbox_, {});
+      if (!moving) last_tick = std::chrono::steady_clock::now();
+    }
+    if (inbox.job) load(*inbox.job);
+    const auto now = std::chrono::steady_clock::now();
+    behind = run_ && tend(inbox, now - std::exchange(last_tick, now));
+  }
+}
+
+void Runner::load(const Job& job) {
+  try {
+    const bool same_kind = run_ && &run_->type() == job.type && run_->device().backend() == job.backend;
+    if (same_kind && !job.restart && run_->update(job.setup)) {
+      run_->set_pace(job.pace);
+    } else {
+      if (!devices_.contains(job.backend)) devices_.emplace(job.backend, open_device(job.backend));
+      auto fresh = std::make_unique<LiveRun>(devices_.at(job.backend), *job.type, job.setup);
+      fresh->set_pace(job.pace);
+      // A map with no rays yet is blank, and would flash with each move of a slider.
+      if (!job.type->paced) fresh->play(LiveRun::slice);
+      run_ = std::move(fresh);
+    }
+    pace_ = job.pace;
+    publish(Accepted{job.id});
+  } catch (const InputError& error) {
+    post([&] { news_.events.emplace_back(Refused{job.id, error}); });
+  } catch (const std::bad_alloc&) {
+    post([&] {
+      news_.events.emplace_back(Refused{job.id, InputError("there is not enough memory for this size")});
+    });
+  } catch (const std::exception& error) {
+    post([&] { news_.events.emplace_back(Refused{job.id, InputError(error.what())}); });
+  }
+}
+
+/// Commands apply here, between steps. True if there is more to do at once.
+bool Runner::tend(const Inbox& inbox, Seconds elapsed) {
+  try {
+    if (inbox.pace) {
+      pace_ = *inbox.pace;
+      run_->set_pace(pace_);
+    }
+    for (const ToolUse& use : inbox.uses) run_->use(use);
+    for (int i = 0; i < inbox.steps; ++i) run_->step();
+    const bool behind = pace_.playing && run_->play(elapsed);
+
+    std::unique_lock lock(mutex_);
+    const bool wanted = !news_.snapshot;  // Making one that nobody will draw only slows the solver.
+    lock.unlock();
+    if (wanted && run_->has_news()) publish(std::nullopt);
+    return behind;
+  } catch (const std::exception& error) {
+    run_.reset();
+    post([&] { news_.events.emplace_back(Failed{error.what()}); });
+    return false;
+  }
+}
+
+void Runner::publish(std::optional<Event> event) {
+  std::shared_ptr<const Snapshot> snapshot = run_->snapshot();
+  const std::scoped_lock lock(mutex_);
+  if (event) news_.events.push_back(std::move(*event));
+  news_.snapshot.swap(snapshot);
+  news_.device_name = run_->device().name();
+  news_.meter = run_->meter();
+  news_.at_end = run_->at_end();
+}
+
+}  // namespace warpglass

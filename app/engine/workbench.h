@@ -1,0 +1,67 @@
+#pragma once
+
+#include "app/engine/exhibit.h"
+#include "app/engine/runner.h"
+
+namespace warpglass {
+
+/// The open scene and its run. It shows an edit at once, and goes back to the last good state if the
+/// simulation refuses it.
+class Workbench {
+ public:
+  /// Waits for the first snapshot. Throws InputError if the scene cannot run.
+  Workbench(const Scene& scene, const std::shared_ptr<Device>& device);
+
+  /// Never throws for bad input: that becomes the exhibit's notice.
+  void apply(const Command& command);
+
+  /// Takes the runner's news. Call once a frame.
+  const Exhibit& refresh();
+  [[nodiscard]] const Exhibit& exhibit() const { return exhibit_; }
+
+ private:
+  /// All that a job changes, so that it can be changed back.
+  struct State {
+    Scene scene;
+    Scene opened;
+    Backend backend;
+  };
+  struct Attempt {
+    State state;
+    bool opens = false;  ///< Another scene, which stays hidden until it has a snapshot to show.
+    std::string edited_key;
+  };
+
+  void on(const command::Set& set);
+  void on(const command::Open& open);
+  void on(const command::Save& save);
+  void on(const command::UseBackend& use);
+  void on(const command::AddPane& add);
+  void on(const command::RemovePane& remove);
+  void on(const command::PlayOrPause& toggle);
+  void on(const command::Step& step);
+  void on(const command::Restart& restart);
+  void on(const command::DismissNotice& dismiss);
+  void on(const ToolUse& use);
+
+  void on(const Runner::Accepted& accepted);
+  void on(const Runner::Refused& refused);
+  void on(const Runner::Failed& failed);
+
+  void submit(Attempt attempt, bool restart);
+  void show_state();
+  [[nodiscard]] bool opening() const;
+  [[nodiscard]] Pace pace_for(const Scene& scene) const;
+
+  State state_;
+  State good_;
+  Exhibit exhibit_;
+  std::map<int, Attempt> attempts_;
+  int last_job_ = 0;
+  bool past_end_ = false;
+  bool failed_ = false;
+  std::chrono::steady_clock::time_point last_moved_;
+  Runner runner_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,209 @@
+#include "app/scene/scene.h"
+
+#include <format>
+
+#include "compute/core/text.h"
+
+namespace warpglass {
+namespace {
+
+/// Splits "a.b.c" into "a" and "b.c".
+std::pair<std::string, std::string> split_key(const std::string& key) {
+  const std::size_t dot = key.find('.');
+  return dot == std::string::npos ? std::pair(key, std::string())
+                                  : std::pair(key.substr(0, dot), key.substr(dot + 1));
+}
+
+bool declares(std::span<const Parameter> parameters, std::string_view name) {
+  return std::ranges::count(parameters, name, &Parameter::name) > 0;
+}
+
+/// Where a key's value is kept, and what it must fit. `Owner` is Scene or const Scene.
+template <class Owner>
+struct Slot {
+  const Parameter* parameter;
+  decltype(&std::declval<Owner&>().view) values;
+};
+
+template <class Owner>
+Slot<Owner> view_slot(Owner& scene, const std::string& key) {
+  const auto [head, rest] = split_key(key);
+  const auto [which, name] = split_key(rest);
+  if (head == "panes") {
+    const double number = parse_number(which).value_or(0);
+    if (!Interval{1, static_cast<double>(scene.panes.size())}.contains(number)) {
+      throw InputError(std::format("panes are numbered from 1 to {}", scene.panes.size()));
+    }
+    return {&find_parameter(pane_parameters().parameters(), name),
+            &scene.panes[static_cast<std::size_t>(number) - 1]};
+  }
+  if (head == "fields") {
+    return {&find_parameter(colour_parameters().parameters(), name),
+            &scene.colours.at(scene.type->field(which).quantity.name)};
+  }
+  const std::array tables{
+      std::pair(view_parameters().parameters(), &scene.view),
+      std::pair(pane_parameters().parameters(), scene.panes.data()),
+      std::pair(colour_parameters().parameters(), &scene.colours.at(scene.pane_settings(0).field))};
+  std::vector<std::string> names;
+  for (const auto& [parameters, values] : tables) {
+    if (declares(parameters, key)) return {&find_parameter(parameters, key), values};
+    for (const Parameter& parameter : parameters) names.push_back(parameter.name);
+  }
+  throw InputError("unknown key " + excerpt(key) + suggestion(key, names));
+}
+
+template <class Owner>
+Slot<Owner> slot_of(Owner& scene, const std::string& key) {
+  const auto [head, rest] = split_key(key);
+  if (head == "view" && !rest.empty()) return view_slot(scene, rest);
+  if (!declares(scene.type->parameters, key) && scene.setup.definitions.defines(key)) {
+    const bool constant = std::ranges::count(scene.setup.definitions.constants, key, &Constant::name) > 0;
+    throw InputError(
+        std::format("unknown key '{0}'; did you mean '{1}.{0}'?", key, constant ? "constants" : "formulas"));
+  }
+  return {&find_parameter(scene.type->parameters, key), &scene.setup.parameters};
+}
+
+auto& find_definition(auto& definitions, const std::string& name, std::string_view kind) {
+  std::vector<std::string> names;
+  for (auto& definition : definitions) {
+    if (definition.name == name) return definition;
+    names.push_back(definition.name);
+  }
+  throw InputError(std::format("the scene has no {} {}{}", kind, excerpt(name), suggestion(name, names)));
+}
+
+void check_plot(const SimulationType& type, const std::string& name) {
+  std::vector<std::string> names;
+  names.reserve(type.plots.size());
+  for (const Quantity& plot : type.plots) names.push_back(plot.name);
+  if (name.empty() || std::ranges::count(names, name) > 0) return;
+  throw InputError(type.name + " has no plot " + excerpt(name) + suggestion(name, names));
+}
+
+void assign(Scene& scene, const std::string& key, const Value& given, const std::filesystem::path& folder) {
+  const auto [head, rest] = split_key(key);
+  if (head == "constants") {
+    Constant& constant = find_definition(scene.setup.definitions.constants, rest, "constant");
+    constant.value = Parameter{}.checked(given).number();
+    return;
+  }
+  if (head == "formulas") {
+    SubFormula& formula = find_definition(scene.setup.definitions.formulas, rest, "formula");
+    formula.text = Parameter{.kind = ParameterKind::formula}.checked(given).typed();
+    return;
+  }
+  const auto [parameter, values] = slot_of(scene, key);
+  Value value = parameter->checked(given);
+  if (parameter->names_file(value)) value = std::filesystem::absolute(folder / value.text()).string();
+  if (head == "view" && parameter->name == "plot") check_plot(*scene.type, value.text());
+  if (head == "view" && parameter->name == "field") {
+    value = scene.type->field(value.text()).quantity.name;
+    values->erase("plot");
+  }
+  (*values)[parameter->name] = value;
+  scene.cpu_window.erase(key);
+  scene.gpu_window.erase(key);
+}
+
+}  // namespace
+
+Scene::Scene(const SimulationType& simulation)
+    : name(simulation.name),
+      type(&simulation),
+      title(simulation.label),
+      view{{"flat_out", !simulation.paced}},
+      panes{{{"field", simulation.fields.front().quantity.name}}} {
+  for (const std::string& field : simulation.field_names()) colours[field] = {};
+}
+
+void Scene::set(const std::string& key, const Value& value, const std::string& origin,
+                const std::filesystem::path& folder) {
+  try {
+    assign(*this, key, value, folder);
+  } catch (const InputError& error) {
+    throw InputError(std::format("{}{}{}: {}", origin, origin.empty() ? "" : ": ", key, error.what()));
+  }
+  origins[key] = origin;
+}
+
+std::optional<Value> Scene::get(const std::string& key) const {
+  const auto [head, rest] = split_key(key);
+  try {
+    if (head == "constants") return find_definition(setup.definitions.constants, rest, "constant").value;
+    if (head == "formulas") return find_definition(setup.definitions.formulas, rest, "formula").text;
+    const auto [parameter, values] = slot_of(*this, key);
+    const auto given = values->find(parameter->name);
+    return given != values->end() ? given->second : parameter->fallback;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+std::string Scene::explain(const InputError& error) const {
+  if (error.key().empty()) return error.what();
+  const auto origin = origins.find(error.key());
+  const bool placed = origin != origins.end() && !origin->second.empty();
+  return std::format("{}{}: {}", placed ? origin->second + ": " : "", error.key(), error.what());
+}
+
+Scene Scene::sized_for_window(Backend backend) const {
+  Scene sized = *this;
+  for (const auto& [key, value] : backend == Backend::cpu ? cpu_window : gpu_window)
+    sized.setup.parameters[key] = value;
+  sized.cpu_window.clear();
+  sized.gpu_window.clear();
+  return sized;
+}
+
+ColourSettings Scene::colour_settings(const std::string& field) const {
+  return colour_parameters().read(colours.at(field));
+}
+
+double Scene::speed() const {
+  constexpr double seconds_for_a_run = 10;
+  if (const double given = view_settings().speed; given > 0) return given;
+  const double length = type->whole_run(setup).end_time;
+  return (length > 0 && length < unlimited ? length : 1) / seconds_for_a_run;
+}
+
+std::vector<std::string> Scene::shown_fields() const {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < panes.size(); ++i) {
+    const FieldInfo& info = type->field(pane_settings(i).field);
+    for (const std::string& needed : {info.liquid, info.height, info.quantity.name}) {
+      if (!needed.empty() && std::ranges::count(names, needed) == 0) names.push_back(needed);
+    }
+  }
+  return names;
+}
+
+Parameter parameter_for(const Constant& constant) {
+  return {.name = "constants." + constant.name,
+          .label = constant.label,
+          .unit = constant.unit,
+          .help = constant.help.empty() ? "A constant of this scene's formulas." : constant.help,
+          .slider = constant.slider,
+          .group = "Constants"};
+}
+
+Parameter parameter_for(const SubFormula& formula) {
+  return {.name = "formulas." + formula.name,
+          .label = formula.name,
+          .help = "A part of this scene's formulas, which they call by this name.",
+          .effect = Effect::recompile,
+          .slider = {-unlimited, unlimited},
+          .kind = ParameterKind::formula,
+          .group = "Formulas"};
+}
+
+std::string pane_key(std::size_t index, std::string_view name) {
+  return std::format("view.panes.{}.{}", index + 1, name);
+}
+
+std::string colour_key(std::string_view field, std::string_view name) {
+  return std::format("view.fields.{}.{}", field, name);
+}
+
+}  // namespace warpglass

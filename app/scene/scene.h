@@ -1,0 +1,69 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "app/scene/view.h"
+#include "compute/core/error.h"
+#include "compute/core/simulation.h"
+
+namespace warpglass {
+
+/// What to compute and how to show it: a plain value, which a file, --set and the panels all change
+/// through the same keys.
+///
+///   NAME                      a parameter
+///   constants.NAME            formulas.NAME
+///   view.KEY                  the camera and pace; or the first pane; or the colours of its field
+///   view.panes.N.KEY          pane N, counted from 1
+///   view.fields.FIELD.KEY     a field's colours
+struct Scene {
+  static constexpr int format = 1;
+  static constexpr std::size_t most_panes = 6;
+
+  explicit Scene(const SimulationType& simulation);
+
+  /// Throws InputError, and changes nothing, for an unknown key or a value that does not fit. `origin`
+  /// says where the value came from, for later errors. A relative file name is taken from `folder`.
+  void set(const std::string& key, const Value& value, const std::string& origin = {},
+           const std::filesystem::path& folder = {});
+  /// The value in force, given or default. Nothing if the key does not exist.
+  [[nodiscard]] std::optional<Value> get(const std::string& key) const;
+
+  /// The error as one line that names its place and key.
+  [[nodiscard]] std::string explain(const InputError& error) const;
+
+  /// With the window's sizes for that back end in place of the stated ones.
+  [[nodiscard]] Scene sized_for_window(Backend backend) const;
+
+  [[nodiscard]] ViewSettings view_settings() const { return view_parameters().read(view); }
+  [[nodiscard]] PaneSettings pane_settings(std::size_t index) const {
+    return pane_parameters().read(panes.at(index));
+  }
+  [[nodiscard]] ColourSettings colour_settings(const std::string& field) const;
+  /// Position a second in the window, with the automatic choice made.
+  [[nodiscard]] double speed() const;
+  /// The fields that a snapshot needs for all the panes.
+  [[nodiscard]] std::vector<std::string> shown_fields() const;
+
+  std::string name;  ///< A built-in name, or a file's path.
+  const SimulationType* type;
+  std::string title;
+  std::string description;
+  Setup setup;
+  Values cpu_window;  ///< Parameters that replace the stated ones in the window, until they are set.
+  Values gpu_window;
+  Values view;
+  std::vector<Values> panes;              ///< At least one.
+  std::map<std::string, Values> colours;  ///< Of every field.
+  std::map<std::string, std::string> origins;
+};
+
+/// A scene's own names as parameters, each named by its scene key.
+Parameter parameter_for(const Constant& constant);
+Parameter parameter_for(const SubFormula& formula);
+
+std::string pane_key(std::size_t index, std::string_view name);
+std::string colour_key(std::string_view field, std::string_view name);
+
+}  // namespace warpglass

@@ -1,0 +1,82 @@
+// Written by hand, and not through toml++, which would sort the keys and so reorder the sliders.
+#include <format>
+
+#include "app/scene/scene_file.h"
+#include "compute/core/text.h"
+#include "compute/io/files.h"
+
+namespace warpglass {
+namespace {
+
+std::string line(std::string_view key, const Value& value) {
+  return std::format("{} = {}\n", key, value.literal());
+}
+
+std::string given_lines(std::span<const Parameter> parameters, const Values& values) {
+  std::string text;
+  for (const Parameter& parameter : parameters) {
+    if (const auto given = values.find(parameter.name); given != values.end())
+      text += line(parameter.name, given->second);
+  }
+  return text;
+}
+
+std::string section(std::string_view header, const std::string& lines) {
+  return lines.empty() ? "" : std::format("\n{}\n{}", header, lines);
+}
+
+std::string constant_line(const Constant& constant) {
+  std::string text =
+      std::format("{} = {{ value = {}, min = {}, max = {}", constant.name, exact_text(constant.value),
+                  exact_text(constant.slider.low), exact_text(constant.slider.high));
+  for (const auto& [key, words] : {std::pair("label", constant.label), std::pair("unit", constant.unit),
+                                   std::pair("help", constant.help)}) {
+    if (!words.empty()) text += std::format(", {} = {}", key, Value(words).literal());
+  }
+  return text + " }\n";
+}
+
+/// Relative if the file is in the folder's tree or beside it, so that the two can be moved together.
+std::string path_from(const std::filesystem::path& folder, const std::string& file) {
+  std::error_code error;
+  const std::string relative = folder.empty() ? "" : std::filesystem::relative(file, folder, error).string();
+  return relative.empty() || relative.starts_with("../../") ? file : relative;
+}
+
+}  // namespace
+
+std::string scene_text(const Scene& scene, const std::filesystem::path& folder) {
+  const std::span parameters = scene.type->parameters;
+  Values values = with_defaults(parameters, scene.setup.parameters);
+  for (const Parameter& parameter : parameters) {
+    Value& value = values.at(parameter.name);
+    if (parameter.names_file(value)) value = path_from(folder, value.text());
+  }
+  std::string constants;
+  for (const Constant& constant : scene.setup.definitions.constants) constants += constant_line(constant);
+  std::string formulas;
+  for (const SubFormula& formula : scene.setup.definitions.formulas)
+    formulas += line(formula.name, formula.text);
+
+  const auto pane_lines = [](const Values& pane) {
+    return given_lines(pane_parameters().parameters(), pane);
+  };
+  std::string text =
+      line("format", Scene::format) + line("simulation", scene.type->name) + line("title", scene.title) +
+      line("description", scene.description) + section("[constants]", constants) +
+      section("[formulas]", formulas) + section("[parameters]", given_lines(parameters, values)) +
+      section("[view]",
+              pane_lines(scene.panes.front()) + given_lines(view_parameters().parameters(), scene.view));
+  for (const auto& [field, colours] : scene.colours) {
+    text += section("[view.fields." + field + "]", given_lines(colour_parameters().parameters(), colours));
+  }
+  for (const Values& pane : std::span(scene.panes).subspan(1))
+    text += section("[[view.panes]]", pane_lines(pane));
+  return text;
+}
+
+void save_scene(const Scene& scene, const std::filesystem::path& path) {
+  write_file(path, {scene_text(scene, std::filesystem::absolute(path).parent_path())});
+}
+
+}  // namespace warpglass

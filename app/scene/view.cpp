@@ -1,0 +1,149 @@
+#include "app/scene/view.h"
+
+#include <cmath>
+
+namespace warpglass {
+namespace {
+
+/// Widened to round numbers, so that a colour bar does not tremble with every step.
+Interval rounded(Interval range) {
+  const double size = std::max(std::abs(range.low), std::abs(range.high));
+  if (range.width() <= 1e-6 * size) {
+    const double spread = size > 0 ? 0.01 * size : 1;
+    range = {range.low >= 0 ? std::max(range.low - spread, 0.0) : range.low - spread, range.high + spread};
+  }
+  const double step = std::pow(10, std::floor(std::log10(range.width() / 5)));
+  return {step * std::floor(range.low / step + 1e-3), step * std::ceil(range.high / step - 1e-3)};
+}
+
+}  // namespace
+
+const ColourMap& ColourSettings::map_for(const FieldInfo& info) const {
+  if (colour_map == MapChoice::automatic) return warpglass::colour_map(info.colour_map);
+  return colour_maps().at(static_cast<std::size_t>(colour_map) - 1);
+}
+
+ColourScale ColourSettings::scale_for(const Field& field) const {
+  const FieldScale natural = field.info->scale;
+  ColourScale result{
+      &map_for(*field.info), range.empty() ? field.range : range,
+      scale == Scale::automatic ? natural == FieldScale::logarithmic : scale == Scale::logarithmic};
+  Interval& ends = result.range;
+  if (result.logarithmic) {
+    if (!range.empty() && range.low > 0) return result;
+    ends.high = ends.high > 0 ? std::exp2(std::ceil(2 * std::log2(ends.high)) / 2) : 1;
+    const double lowest = std::clamp(ends.low, ends.high / 1000, ends.high / 2);
+    ends.low = std::exp2(std::floor(2 * std::log2(lowest)) / 2);
+  } else if (range.empty()) {
+    const double reach = std::max(-ends.low, ends.high);
+    ends = natural == FieldScale::diverging ? rounded({-reach, reach}) : rounded(ends);
+    if (natural == FieldScale::diverging) ends.low = -ends.high;
+  }
+  return result;
+}
+
+const ParameterTable<ViewSettings>& view_parameters() {
+  static const auto table = [] {
+    ParameterTable<ViewSettings> made;
+    made.add(&ViewSettings::speed,
+             {.name = "speed",
+              .label = "Speed",
+              .help = "Simulation time, or the share of a map or search, for each second in "
+                      "the window. At 0, a whole run takes ten seconds.",
+              .limits = {0, unlimited}});
+    made.add(&ViewSettings::flat_out,
+             {.name = "flat_out", .label = "Flat out", .help = "Run as fast as the device can."});
+    made.add(&ViewSettings::at_end, {.name = "at_end",
+                                     .label = "At the end",
+                                     .help = "What the window does at the end of a run.",
+                                     .choices = {"stop", "repeat", "continue"}});
+    made.add(&ViewSettings::plots,
+             {.name = "plots", .label = "Plots", .help = "Show the strip of plots and readings."});
+    made.add(&ViewSettings::theme, {.name = "theme",
+                                    .label = "Theme",
+                                    .help = "The colours around the picture.",
+                                    .choices = {"dark", "light"}});
+    made.add(&Camera::centre, {.name = "centre",
+                               .label = "Centre",
+                               .help = "The point that the camera looks at, as shares of the field's sides.",
+                               .limits = {0, 1}});
+    made.add(
+        &Camera::zoom,
+        {.name = "zoom", .label = "Zoom", .help = "At 1 the whole field just fits.", .limits = {0.25, 1000}});
+    made.add(&Camera::azimuth_degrees,
+             {.name = "azimuth",
+              .label = "Azimuth",
+              .unit = "°",
+              .help = "Where the camera stands: 0 is on the side of low y, 90 on that of high x.",
+              .limits = {-360, 360}});
+    made.add(&Camera::elevation_degrees, {.name = "elevation",
+                                          .label = "Elevation",
+                                          .unit = "°",
+                                          .help = "The camera's height above the horizon.",
+                                          .limits = {3, 90}});
+    return made;
+  }();
+  return table;
+}
+
+const ParameterTable<PaneSettings>& pane_parameters() {
+  static const auto table = [] {
+    ParameterTable<PaneSettings> made;
+    made.add(&PaneSettings::field,
+             {.name = "field", .label = "Field", .help = "The field that the pane shows."});
+    made.add(&PaneSettings::plot,
+             {.name = "plot", .label = "Plot", .help = "A plot to show in place of a field."});
+    made.add(&PaneSettings::mode, {.name = "mode",
+                                   .label = "Mode",
+                                   .help = "A map seen from above, or a lit surface.",
+                                   .choices = {"flat", "surface"}});
+    made.add(&PaneSettings::relief, {.name = "relief",
+                                     .label = "Relief",
+                                     .help = "The height of a surface, as a share of its longer side.",
+                                     .limits = {0.001, 1},
+                                     .slider = {0.01, 0.5}});
+    made.add(&PaneSettings::contours, {.name = "contours",
+                                       .label = "Contours",
+                                       .help = "How many contour lines span the range.",
+                                       .limits = {0, 1000},
+                                       .slider = {0, 60}});
+    made.add(&PaneSettings::ripples, {.name = "ripples",
+                                      .label = "Ripples",
+                                      .help = "Lights a liquid as if its waves were this many times steeper.",
+                                      .limits = {0, 1000},
+                                      .slider = {0.5, 50},
+                                      .logarithmic = true});
+    made.add(&PaneSettings::ground_range,
+             {.name = "ground_range",
+              .label = "Land heights",
+              .help = "The heights that the land's colours span, from beach to peak.",
+              .may_be_empty = true});
+    return made;
+  }();
+  return table;
+}
+
+const ParameterTable<ColourSettings>& colour_parameters() {
+  static const auto table = [] {
+    std::vector<std::string> maps{"auto"};
+    for (const ColourMap& map : colour_maps()) maps.push_back(map.name);
+    ParameterTable<ColourSettings> made;
+    made.add(&ColourSettings::colour_map,
+             {.name = "colour_map", .label = "Colours", .help = "The field's colour map.", .choices = maps});
+    made.add(&ColourSettings::scale,
+             {.name = "scale",
+              .label = "Colour scale",
+              .help = "Equal steps of colour for equal differences, or for equal ratios.",
+              .choices = {"auto", "linear", "log"}});
+    made.add(&ColourSettings::range,
+             {.name = "range",
+              .label = "Colour range",
+              .help = "The values at the ends of the colour bar. Left empty, it follows the data.",
+              .limits = {-1e30, 1e30},
+              .may_be_empty = true});
+    return made;
+  }();
+  return table;
+}
+
+}  // namespace warpglass

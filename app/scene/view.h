@@ -1,0 +1,49 @@
+// How a scene is shown. Each struct has a parameter table, like a simulation's settings.
+#pragma once
+
+#include "compute/core/parameter_table.h"
+#include "render/picture_style.h"
+
+namespace warpglass {
+
+enum class AtEnd : std::uint8_t { stop, repeat, go_on };
+enum class Theme : std::uint8_t { dark, light };
+
+/// What all panes share.
+struct ViewSettings : Camera {
+  double speed = 0;
+  bool flat_out = false;
+  AtEnd at_end = AtEnd::stop;
+  bool plots = true;
+  Theme theme = Theme::dark;
+};
+
+struct PaneSettings {
+  std::string field;
+  std::string plot;  ///< If set, the pane shows this table in place of a field.
+  ViewMode mode = ViewMode::flat;
+  double relief = 0.15;
+  int contours = 0;
+  double ripples = 3;
+  Interval ground_range;
+};
+
+/// Colours belong to a field, not to a pane: so panes that show one field share its scale.
+struct ColourSettings {
+  enum class MapChoice : std::uint8_t { automatic };  ///< Then one for each of colour_maps().
+  enum class Scale : std::uint8_t { automatic, linear, logarithmic };
+
+  MapChoice colour_map = MapChoice::automatic;
+  Scale scale = Scale::automatic;
+  Interval range;
+
+  /// With every automatic choice made.
+  [[nodiscard]] const ColourMap& map_for(const FieldInfo& info) const;
+  [[nodiscard]] ColourScale scale_for(const Field& field) const;
+};
+
+const ParameterTable<ViewSettings>& view_parameters();
+const ParameterTable<PaneSettings>& pane_parameters();
+const ParameterTable<ColourSettings>& colour_parameters();
+
+}  // namespace warpglass

@@ -1,0 +1,119 @@
+#include "app/ui/actions.h"
+
+#include <algorithm>
+#include <array>
+
+#include "app/scene/library.h"
+#include "app/ui/frame.h"
+#include "app/ui/panels.h"
+
+namespace warpglass {
+namespace {
+
+constexpr int with_ctrl(ImGuiKey key) { return static_cast<int>(ImGuiMod_Ctrl) | static_cast<int>(key); }
+
+constexpr auto actions = std::to_array<ActionInfo>({
+    {Action::open, "Scene", "Open…", "Ctrl+O", with_ctrl(ImGuiKey_O)},
+    {Action::save, "Scene", "Save as…", "Ctrl+S", with_ctrl(ImGuiKey_S)},
+    {Action::next_scene, "Scene", "Next scene", "PgDown", ImGuiKey_PageDown},
+    {Action::previous_scene, "Scene", "Previous scene", "PgUp", ImGuiKey_PageUp},
+    {Action::quit, "Scene", "Quit", "Ctrl+Q", with_ctrl(ImGuiKey_Q)},
+    {Action::play, "Run", "Play or pause", "Space", ImGuiKey_Space},
+    {Action::step, "Run", "One step", "Right", ImGuiKey_RightArrow},
+    {Action::restart, "Run", "Reset", "R", ImGuiKey_R},
+    {Action::faster, "Run", "Faster", "Up", ImGuiKey_UpArrow},
+    {Action::slower, "Run", "Slower", "Down", ImGuiKey_DownArrow},
+    {Action::other_backend, "Run", "Switch GPU and CPU", "B", ImGuiKey_B},
+    {Action::next_field, "View", "Next field", "F", ImGuiKey_F},
+    {Action::next_colours, "View", "Next colour map", "C", ImGuiKey_C},
+    {Action::other_mode, "View", "Top view or 3D", "V", ImGuiKey_V},
+    {Action::home, "View", "Reset the camera", "Home", ImGuiKey_Home},
+    {Action::plots, "View", "Show or hide the plots", "P", ImGuiKey_P},
+    {Action::sidebar, "View", "Show or hide the sidebar", "S", ImGuiKey_S},
+    {Action::theme, "View", "Dark or light", "T", ImGuiKey_T},
+    {Action::larger, "View", "Larger text", "Ctrl++", with_ctrl(ImGuiKey_Equal)},
+    {Action::smaller, "View", "Smaller text", "Ctrl+-", with_ctrl(ImGuiKey_Minus)},
+    {Action::full_screen, "View", "Full screen", "F11", ImGuiKey_F11},
+    {Action::help, "Help", "Keys and mouse", "F1", ImGuiKey_F1},
+});
+
+/// The name `distance` places on from `current`, going round.
+std::string neighbour(const std::vector<std::string>& names, const std::string& current,
+                      std::ptrdiff_t distance) {
+  const auto found = std::ranges::find(names, current);
+  if (found == names.end()) return names.front();
+  return names[(found - names.begin() + distance + std::ssize(names)) % std::ssize(names)];
+}
+
+void open_neighbour(Frame& frame, std::ptrdiff_t distance) {
+  std::vector<std::string> names;
+  for (const Scene& scene : built_in_scenes()) names.push_back(scene.name);
+  frame.send(command::Open{neighbour(names, frame.scene().name, distance)});
+}
+
+void next_colours(Frame& frame, const FieldInfo& field) {
+  std::vector<std::string> names;
+  for (const ColourMap& map : colour_maps()) names.push_back(map.name);
+  const std::string& name = field.quantity.name;
+  frame.set(colour_key(name, "colour_map"),
+            neighbour(names, frame.scene().colour_settings(name).map_for(field).name, 1));
+}
+
+void reset_camera(Frame& frame) {
+  Values values;
+  for (const char* key : {"view.centre", "view.zoom", "view.azimuth", "view.elevation"})
+    values[key] = frame.original(key);
+  frame.send(command::Set{values});
+}
+
+}  // namespace
+
+std::span<const ActionInfo> all_actions() { return actions; }
+
+const ActionInfo& info_of(Action action) { return *std::ranges::find(actions, action, &ActionInfo::action); }
+
+void perform(Frame& frame, Action action) {
+  const Scene& scene = frame.scene();
+  const std::size_t index = frame.memory.selected_pane;
+  const PaneSettings pane = scene.pane_settings(index);
+  const auto scale_speed = [&](double factor) {
+    frame.send(command::Set{{{"view.speed", scene.speed() * factor}, {"view.flat_out", false}}});
+  };
+  switch (action) {
+    case Action::next_scene: return open_neighbour(frame, 1);
+    case Action::previous_scene: return open_neighbour(frame, -1);
+    case Action::play: return frame.send(command::PlayOrPause{});
+    case Action::step: return frame.send(command::Step{});
+    case Action::restart: return frame.send(command::Restart{});
+    case Action::faster: return frame.view.flat_out ? void() : scale_speed(2);
+    case Action::slower: return scale_speed(0.5);
+    case Action::other_backend:
+      return frame.send(
+          command::UseBackend{frame.exhibit.backend == Backend::cpu ? Backend::cuda : Backend::cpu});
+    case Action::next_field:
+      return frame.set(pane_key(index, "field"), neighbour(scene.type->field_names(), pane.field, 1));
+    case Action::next_colours: return next_colours(frame, scene.type->field(pane.field));
+    case Action::other_mode:
+      return frame.set(pane_key(index, "mode"), pane.mode == ViewMode::flat ? "surface" : "flat");
+    case Action::home: return reset_camera(frame);
+    case Action::plots: return frame.set("view.plots", !frame.view.plots);
+    case Action::theme: return frame.set("view.theme", frame.view.theme == Theme::dark ? "light" : "dark");
+    case Action::sidebar: frame.memory.sidebar_open = !frame.memory.sidebar_open; return;
+    case Action::help: frame.memory.help_open = !frame.memory.help_open; return;
+    default: frame.requests.window_actions.push_back(action);
+  }
+}
+
+void read_shortcuts(Frame& frame) {
+  const bool typing = ImGui::GetIO().WantTextInput;
+  for (const ActionInfo& info : actions) {
+    const bool is_text_key = (info.chord & ImGuiMod_Ctrl) == 0 && info.action != Action::help &&
+                             info.action != Action::full_screen;
+    if (typing && is_text_key) continue;
+    const bool repeats =
+        info.action == Action::step && ImGui::IsKeyPressed(static_cast<ImGuiKey>(info.chord));
+    if (repeats || ImGui::IsKeyChordPressed(info.chord)) perform(frame, info.action);
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,46 @@
+// Everything that has a key or a menu entry, declared once for the menus, the keys and the help overlay.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace warpglass {
+
+enum class Action : std::uint8_t {
+  open,
+  save,
+  next_scene,
+  previous_scene,
+  quit,
+  play,
+  step,
+  restart,
+  faster,
+  slower,
+  other_backend,
+  next_field,
+  next_colours,
+  other_mode,
+  home,
+  plots,
+  sidebar,
+  theme,
+  larger,
+  smaller,
+  full_screen,
+  help,
+};
+
+struct ActionInfo {
+  Action action;
+  std::string_view menu;
+  std::string_view label;
+  std::string_view keys;  ///< As people write them.
+  int chord;              ///< An ImGuiKeyChord.
+};
+
+std::span<const ActionInfo> all_actions();
+const ActionInfo& info_of(Action action);
+
+}  // namespace warpglass

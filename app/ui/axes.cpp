@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <cmath>
+
+#include "app/ui/numbers.h"
+#include "app/ui/viewport.h"
+#include "app/ui/widgets.h"
+
+namespace warpglass {
+namespace {
+
+constexpr float tick_length = 4;
+
+float length_of(ImVec2 vector) { return std::hypot(vector.x, vector.y); }
+
+/// Text that reads upwards, centred on a point.
+void put_upright_text(ImVec2 centre, ImU32 colour, const std::string& text) {
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  // Drawn level in the middle of the screen, where nothing clips it, and then turned.
+  const ImVec2 middle(std::round(ImGui::GetIO().DisplaySize.x / 2),
+                      std::round(ImGui::GetIO().DisplaySize.y / 2));
+  const int first = draw.VtxBuffer.Size;
+  put_text(middle, {0.5F, 0.5F}, colour, text);
+  for (int i = first; i < draw.VtxBuffer.Size; ++i) {
+    const ImVec2 offset = draw.VtxBuffer[i].pos - middle;
+    draw.VtxBuffer[i].pos = {std::round(centre.x) + offset.y, std::round(centre.y) - offset.x};
+  }
+}
+
+/// A tick that points along `outward`, a unit vector, with its text beyond it. Gives the text's area.
+Area put_tick(const Frame& frame, ImVec2 at, ImVec2 outward, const std::string& text) {
+  ImGui::GetWindowDrawList()->AddLine(at, at + outward * tick_length, faded(frame.palette.quiet_text, 0.7F));
+  const float reach = std::max(std::abs(outward.x), std::abs(outward.y));
+  return put_text(at + outward * (tick_length + 3), ImVec2(0.5F, 0.5F) - outward * (0.5F / reach),
+                  frame.palette.quiet_text, text);
+}
+
+std::string title_of(const Frame& frame, const char* axis) {
+  return axis_title({axis, axis, frame.scene().type->length_unit});
+}
+
+/// Room for the widest label, at ten characters' worth of a typical one.
+float spacing_for(Interval range) {
+  return 44 +
+         ImGui::CalcTextSize(number_text_to(std::max(-range.low, range.high), range.width() / 10).c_str()).x;
+}
+
+}  // namespace
+
+void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible) {
+  const UseFont font(frame.fonts.text, text_size::small);
+  const Projection seen = viewport.projection(frame.view);
+  const auto world_at = [&](ImVec2 point) {
+    const glm::dvec3 place = seen.place_at(viewport.pixel_at(point), 0.5);
+    return viewport.extent.at({place.x, place.y});
+  };
+  const Interval xs{world_at(visible.low).x, world_at(visible.high).x};
+  const Interval ys{world_at(visible.high).y, world_at(visible.low).y};
+  const auto padded = [](Interval range) { return Interval{range.at(-1e-3), range.at(1 + 1e-3)}; };
+  ImGui::GetWindowDrawList()->AddRect(visible.low - ImVec2(1, 1), visible.high + ImVec2(1, 1),
+                                      frame.palette.line);
+
+  for (const Tick& tick : ticks_for(padded(xs), visible.width() / spacing_for(xs))) {
+    put_tick(frame,
+             {visible.low.x + visible.width() * static_cast<float>(xs.share_of(tick.value)), visible.high.y},
+             {0, 1}, tick.text);
+  }
+  float leftmost = visible.low.x - 10;
+  for (const Tick& tick : ticks_for(padded(ys), visible.height() / 50)) {
+    const float y = visible.high.y - visible.height() * static_cast<float>(ys.share_of(tick.value));
+    leftmost = std::min(leftmost, put_tick(frame, {visible.low.x, y}, {-1, 0}, tick.text).low.x);
+  }
+  put_text({visible.centre().x, visible.high.y + 21}, {0.5F, 0}, frame.palette.quiet_text,
+           title_of(frame, "x"));
+  put_upright_text({leftmost - 10, visible.centre().y}, frame.palette.quiet_text, title_of(frame, "y"));
+}
+
+void draw_block_axes(const Frame& frame, const Viewport& viewport) {
+  const UseFont font(frame.fonts.text, text_size::small);
+  const Projection seen = viewport.projection(frame.view);
+  for (const int axis : {0, 1}) {
+    const int other = 1 - axis;
+    const double near_side = seen.eye()[other] < seen.stage()[other] / 2 ? 0 : 1;
+    const auto on_edge = [&](double share, double beyond = 0) {
+      glm::dvec3 place(0, 0, seen.base());
+      place[axis] = share;
+      place[other] = near_side + beyond * (2 * near_side - 1);
+      return viewport.point_of(seen, place);
+    };
+    // An edge that the block itself hides, or that is seen end on, has no room for labels.
+    const ImVec2 along = on_edge(1) - on_edge(0);
+    const bool hidden =
+        seen.eye()[other] > 0 && seen.eye()[other] < seen.stage()[other] && frame.view.elevation_degrees < 70;
+    if (hidden || length_of(along) < 90) continue;
+    ImVec2 outward = ImVec2(-along.y, along.x) / length_of(along);
+    const ImVec2 away = on_edge(0.5, 0.1) - on_edge(0.5);
+    if (outward.x * away.x + outward.y * away.y < 0) outward *= -1;
+
+    const Interval range = axis == 0 ? viewport.extent.x : viewport.extent.y;
+    const auto shown = [&](ImVec2 point) {
+      return viewport.area.inset(14, 8).contains(point + outward * 16);
+    };
+    float widest = 0;
+    for (const Tick& tick : ticks_for(range, length_of(along) / (spacing_for(range) + 10))) {
+      const double share = range.share_of(tick.value);
+      const bool at_shared_corner =
+          std::abs(share - (seen.eye()[axis] < seen.stage()[axis] / 2 ? 0 : 1)) < 0.04;
+      if (shown(on_edge(share)) && (axis == 0 || !at_shared_corner)) {
+        widest = std::max(widest, put_tick(frame, on_edge(share), outward, tick.text).width());
+      }
+    }
+    const ImVec2 title_at = on_edge(0.5) + outward * (34 + (widest + 4) * std::abs(outward.x));
+    if (viewport.area.inset(16, 7).contains(title_at))
+      put_text(title_at, {0.5F, 0.5F}, frame.palette.quiet_text, title_of(frame, axis == 0 ? "x" : "y"));
+  }
+}
+
+void draw_colour_bar(const Frame& frame, Area area, const ColourScale& scale, const Quantity& quantity) {
+  const Area bar = area.take_left(12);
+  draw_gradient(bar, *scale.map, true);
+  ImGui::GetWindowDrawList()->AddRect(bar.low - ImVec2(1, 1), bar.high + ImVec2(1, 1), frame.palette.line);
+  float rightmost = bar.high.x + 16;
+  {
+    const UseFont font(frame.fonts.text, text_size::small);
+    for (const Tick& tick : ticks_for(scale.range, bar.height() / 34, scale.logarithmic)) {
+      const float y = bar.high.y - bar.height() * static_cast<float>(scale.share_of(tick.value));
+      rightmost = std::max(rightmost, put_tick(frame, {bar.high.x, y}, {1, 0}, tick.text).high.x);
+    }
+  }
+  put_upright_text({rightmost + 12, bar.centre().y}, frame.palette.text, axis_title(quantity));
+}
+
+}  // namespace warpglass

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "app/engine/exhibit.h"
+#include "app/ui/actions.h"
+#include "render/picture.h"
+
+namespace warpglass {
+
+/// What the user asked for during a frame.
+struct Requests {
+  std::vector<Command> commands;
+  std::vector<Action> window_actions;  ///< Those that only a window can carry out.
+  std::string file_for_key;            ///< A parameter whose file the user wants to choose.
+};
+
+struct Screen {
+  Size pixels;
+  float scale = 1;  ///< Pixels to a point.
+  Seconds since_last_frame{1.0 / 60};
+  bool panels = true;
+  double frames_per_second = 0;  ///< Zero where there is none to show.
+};
+
+/// Draws whole frames, for the window and for headless rendering alike: so whatever can be seen can be
+/// recorded. It owns the ImGui context, and needs a current OpenGL context for as long as it lives.
+class Composer {
+ public:
+  Composer(DisplayPath preferred, Quality quality);
+  Composer(const Composer&) = delete;
+  Composer& operator=(const Composer&) = delete;
+  ~Composer();
+
+  /// Draws into the current framebuffer. `actions` were chosen from a menu since the last frame.
+  Requests compose(const Exhibit& exhibit, const Screen& screen, std::span<const Action> actions = {});
+
+  /// One frame as an image, with text scaled to its size. Throws RunError if a field cannot be drawn.
+  Image still(const Exhibit& exhibit, Canvas& canvas, bool panels);
+
+  [[nodiscard]] DisplayPath display_path() const;
+  /// Where each control of the last frame lies, in points, by the key or the action that it stands for.
+  [[nodiscard]] const std::map<std::string, Rectangle>& landmarks() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <deque>
+
+#include "app/ui/composer.h"
+#include "app/ui/palette.h"
+#include "app/ui/theme.h"
+
+namespace warpglass {
+
+/// A rectangle of the screen, in points.
+struct Area {
+  ImVec2 low;
+  ImVec2 high;
+
+  [[nodiscard]] float width() const { return high.x - low.x; }
+  [[nodiscard]] float height() const { return high.y - low.y; }
+  [[nodiscard]] ImVec2 size() const { return high - low; }
+  [[nodiscard]] ImVec2 centre() const { return (low + high) / 2; }
+  [[nodiscard]] bool contains(ImVec2 point) const {
+    return point.x >= low.x && point.x <= high.x && point.y >= low.y && point.y <= high.y;
+  }
+  [[nodiscard]] Area inset(float x, float y) const { return {low + ImVec2(x, y), high - ImVec2(x, y)}; }
+
+  // Each cuts a strip off this area and returns it. So nothing can overlap.
+  Area take_left(float width) { return {{std::exchange(low.x, low.x + width), low.y}, {low.x, high.y}}; }
+  Area take_top(float height) { return {{low.x, std::exchange(low.y, low.y + height)}, {high.x, low.y}}; }
+  Area take_right(float width) {
+    return {{high.x - width, low.y}, {std::exchange(high.x, high.x - width), high.y}};
+  }
+  Area take_bottom(float height) {
+    return {{low.x, high.y - height}, {high.x, std::exchange(high.y, high.y - height)}};
+  }
+};
+
+/// What the panels remember between frames, and no scene holds.
+struct Memory {
+  bool sidebar_open = true;
+  bool help_open = false;
+  std::size_t selected_pane = 0;
+  std::size_t tool = 0;
+  double brush_ready_at = 0;
+  std::map<std::string, std::string> drafts;  ///< Typed text, by the control's name.
+  std::string edited_control;
+  double dragged_value = 0;  ///< Of a slider whose change is too costly to apply until it is let go.
+  std::string status;
+  double status_written_at = -1;
+  double idle_at = 0;  ///< When the runner last had nothing to set up.
+  std::map<std::string, Rectangle> landmarks;
+  std::string drawing_failure;
+};
+
+/// One frame under way: all that a panel may read, and the one way for it to ask for a change.
+struct Frame {
+  const Exhibit& exhibit;
+  const Screen& screen;
+  ViewSettings view;
+  const Palette& palette;
+  const Fonts& fonts;
+  Memory& memory;
+  FieldTextures& textures;
+  std::deque<Picture>& pictures;  ///< One for each pane.
+  Requests requests;
+
+  [[nodiscard]] const Scene& scene() const { return exhibit.scene; }
+  [[nodiscard]] const Snapshot& snapshot() const { return *exhibit.snapshot; }
+  /// The key's value when the scene was opened; or its present one, if it had none then.
+  [[nodiscard]] Value original(const std::string& key) const {
+    return exhibit.original.get(key).value_or(value(key));
+  }
+  [[nodiscard]] Value value(const std::string& key) const { return scene().get(key).value_or(Value()); }
+
+  template <class Kind>
+  void send(Kind command) {
+    requests.commands.emplace_back(std::move(command));
+  }
+  void set(const std::string& key, const Value& new_value) { send(command::Set{{{key, new_value}}}); }
+
+  /// Records where the last ImGui item lies.
+  void mark(const std::string& name) const {
+    const ImVec2 low = ImGui::GetItemRectMin();
+    const ImVec2 high = ImGui::GetItemRectMax();
+    if (ImGui::IsItemVisible()) memory.landmarks[name] = {{low.x, high.x}, {low.y, high.y}};
+  }
+};
+
+}  // namespace warpglass

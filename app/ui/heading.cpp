@@ -1,0 +1,98 @@
+// The title over the picture, and the choice of what the selected pane shows.
+#include "app/ui/panels.h"
+#include "app/ui/widgets.h"
+
+namespace warpglass {
+namespace {
+
+void choose_content(Frame& frame, Area area, const PaneSettings& pane) {
+  const SimulationType& type = *frame.scene().type;
+  const std::size_t index = frame.memory.selected_pane;
+  if (!begin_list(frame, "field", area, pane.plot.empty() ? type.field(pane.field).quantity.label : "Plot",
+                  "What the pane shows  (F)"))
+    return;
+  for (const FieldInfo& field : type.fields) {
+    const auto& [name, label, unit] = field.quantity;
+    if (option(frame, "field=" + name, label, pane.plot.empty() && name == pane.field))
+      frame.set(pane_key(index, "field"), name);
+  }
+  ImGui::Separator();
+  for (const auto& [name, label, unit] : type.plots) {
+    if (frame.snapshot().table(name) == nullptr) continue;
+    if (option(frame, "plot=" + name, label, name == pane.plot)) frame.set(pane_key(index, "plot"), name);
+  }
+  ImGui::EndPopup();
+}
+
+void choose_colours(Frame& frame, Area area, const std::string& field) {
+  const ColourSettings settings = frame.scene().colour_settings(field);
+  const ColourMap& current = settings.map_for(frame.scene().type->field(field));
+  if (begin_list(frame, "colours", area, "", "The colour map  (C)")) {
+    for (const ColourMap& map : colour_maps()) {
+      if (option(frame, "colours=" + map.name, map.name, &map == &current))
+        frame.set(colour_key(field, "colour_map"), map.name);
+      ImGui::SameLine(76);
+      ImGui::Dummy({110, ImGui::GetFontSize() + 3});
+      draw_gradient(Area{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.inset(0, 2), map, false);
+    }
+    ImGui::EndPopup();
+  }
+  area.take_right(18);
+  draw_gradient(area.inset(8, 8), current, false);
+}
+
+void choose_tool(Frame& frame, Area area) {
+  const std::vector<Tool>& tools = frame.scene().type->tools;
+  if (!begin_list(frame, "tool", area, tools[frame.memory.tool].label, tools[frame.memory.tool].help)) return;
+  for (std::size_t i = 0; i < tools.size(); ++i) {
+    if (option(frame, "tool=" + tools[i].name, tools[i].label, i == frame.memory.tool)) frame.memory.tool = i;
+    tooltip(tools[i].help);
+  }
+  ImGui::EndPopup();
+}
+
+/// Takes its room from the right of `row`.
+void draw_view_controls(Frame& frame, Area& row) {
+  const std::size_t index = frame.memory.selected_pane;
+  const PaneSettings pane = frame.scene().pane_settings(index);
+  const auto next = [&row](float width) {
+    const Area control = row.take_right(width);
+    row.take_right(6);
+    return control;
+  };
+  if (pane.plot.empty()) {
+    if (text_button(frame, "mode=surface", "3D", row.take_right(40), pane.mode == ViewMode::surface,
+                    "A lit surface  (V)")) {
+      frame.set(pane_key(index, "mode"), "surface");
+    }
+    row.take_right(2);
+    if (text_button(frame, "mode=flat", "Top", next(40), pane.mode == ViewMode::flat,
+                    "A map, seen from above  (V)")) {
+      frame.set(pane_key(index, "mode"), "flat");
+    }
+    choose_colours(frame, next(78), pane.field);
+  }
+  const std::string& label = frame.scene().type->field(pane.field).quantity.label;
+  choose_content(frame, next(std::max(ImGui::CalcTextSize(label.c_str()).x + 36, 104.0F)), pane);
+  if (frame.scene().type->tools.size() > 1) choose_tool(frame, next(112));
+}
+
+}  // namespace
+
+void draw_heading(Frame& frame, Area area) {
+  area.take_top(4);
+  Area row = area.inset(18, (area.height() - 28) / 2);
+  if (frame.screen.panels) draw_view_controls(frame, row);
+  {
+    const UseFont font(frame.fonts.strong, text_size::title);
+    row.low.x = fit_text(row, frame.palette.text, frame.scene().title).high.x + 14;
+  }
+  std::string caption = frame.scene().type->label;
+  if (!frame.screen.panels && frame.scene().type->timing == Timing::simulation_time)
+    caption += ",  " + progress_text(frame);
+  row.take_top(5);
+  if (caption != frame.scene().title && ImGui::CalcTextSize(caption.c_str()).x < row.width())
+    fit_text(row, frame.palette.quiet_text, caption);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,61 @@
+#include "app/ui/panels.h"
+#include "app/ui/widgets.h"
+
+namespace warpglass {
+namespace {
+
+constexpr float row_height = 22;
+
+void draw_heading_row(const Frame& frame, Area& column, std::string_view text) {
+  const UseFont font(frame.fonts.strong, text_size::normal);
+  column.take_top(10);
+  fit_text(column.take_top(row_height), frame.palette.accent, std::string(text));
+}
+
+void draw_row(const Frame& frame, Area& column, std::string_view keys, std::string_view meaning) {
+  Area row = column.take_top(row_height);
+  fit_text(row.take_left(92), frame.palette.text, std::string(keys));
+  fit_text(row, frame.palette.quiet_text, std::string(meaning));
+}
+
+void draw_card(const Frame& frame, Area card) {
+  ImGui::GetWindowDrawList()->AddRectFilled(card.low, card.high, frame.palette.panel, 10);
+  ImGui::GetWindowDrawList()->AddRect(card.low, card.high, frame.palette.line, 10);
+  Area right = card.inset(28, 18);
+  {
+    const UseFont font(frame.fonts.strong, text_size::title);
+    fit_text(right.take_top(32), frame.palette.text, "Keys and mouse");
+  }
+  Area left = right.take_left(290);
+  std::string_view menu;
+  for (const ActionInfo& info : all_actions()) {
+    Area& column = info.menu == "View" ? right : left;
+    if (std::exchange(menu, info.menu) != info.menu) draw_heading_row(frame, column, menu);
+    draw_row(frame, column, info.keys, info.label);
+  }
+  draw_heading_row(frame, right, "Mouse");
+  draw_row(frame, right, "Drag", "Pan a map, or orbit in 3D");
+  draw_row(frame, right, "Shift+drag", "Pan; so does the middle button");
+  draw_row(frame, right, "Wheel", "Zoom");
+  for (const Tool& tool : frame.scene().type->tools) draw_row(frame, right, tool.label, tool.help);
+}
+
+}  // namespace
+
+void draw_help(Frame& frame, Area area) {
+  if (!frame.memory.help_open) return;
+  ImGui::SetNextWindowPos(area.low);
+  ImGui::SetNextWindowSize(area.size());
+  ImGui::SetNextWindowFocus();
+  ImGui::SetNextWindowBgAlpha(0.7F);
+  ImGui::Begin("help", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+  const ImVec2 half(340, 240);
+  draw_card(frame, {area.centre() - half, area.centre() + half});
+  ImGui::SetCursorScreenPos(area.low);
+  if (ImGui::InvisibleButton("close", area.size()) || ImGui::IsKeyPressed(ImGuiKey_Escape))
+    frame.memory.help_open = false;
+  frame.mark("help");
+  ImGui::End();
+}
+
+}  // namespace warpglass

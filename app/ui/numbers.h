@@ -1,0 +1,30 @@
+// Numbers for people to read.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compute/core/snapshot.h"
+
+namespace warpglass {
+
+/// Rounded to the largest power of ten that is at most `resolution`.
+double round_to(double value, double resolution);
+
+/// With a true minus sign, and a dash for NaN.
+std::string number_text(double value, int digits);
+/// With as many decimals as tell apart values that differ by `resolution`.
+std::string number_text_to(double value, double resolution);
+std::string with_unit(const std::string& text, const std::string& unit);
+/// "Depth (m)"
+std::string axis_title(const Quantity& quantity);
+
+struct Tick {
+  double value;
+  std::string text;
+};
+
+/// Round values within the range: no more than about `most`.
+std::vector<Tick> ticks_for(Interval range, double most, bool logarithmic = false);
+
+}  // namespace warpglass

@@ -1,0 +1,63 @@
+#include <algorithm>
+#include <cmath>
+
+#include "app/ui/panels.h"
+#include "app/ui/widgets.h"
+
+namespace warpglass {
+namespace {
+
+/// The number of columns that makes the panes' contents largest.
+int best_columns(int count, Area area, float content_aspect) {
+  int best = 1;
+  float largest = 0;
+  for (int columns = 1; columns <= count; ++columns) {
+    const int rows = (count + columns - 1) / columns;
+    const float width = std::min(area.width() / static_cast<float>(columns),
+                                 area.height() / static_cast<float>(rows) * content_aspect);
+    if (width > largest) std::tie(best, largest) = std::pair(columns, width);
+  }
+  return best;
+}
+
+void draw_pane(Frame& frame, Area area, std::size_t index) {
+  const PaneSettings pane = frame.scene().pane_settings(index);
+  if (frame.scene().panes.size() > 1 && frame.screen.panels) {
+    if (area.contains(ImGui::GetMousePos()) && ImGui::IsWindowHovered() &&
+        ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+      frame.memory.selected_pane = index;
+    }
+    if (index == frame.memory.selected_pane)
+      ImGui::GetWindowDrawList()->AddRect(area.low, area.high, frame.palette.line, 6);
+    area = area.inset(4, 4);
+  }
+  if (pane.plot.empty()) {
+    draw_field_pane(frame, area, index);
+  } else if (const Table* table = frame.snapshot().table(pane.plot)) {
+    draw_plot(frame, area.inset(6, 2), *table);
+  } else {
+    put_text(area.centre(), {0.5F, 0.5F}, frame.palette.quiet_text,
+             "This run has no " + pane.plot + " to plot.");
+  }
+}
+
+}  // namespace
+
+void draw_panes(Frame& frame, Area area) {
+  const auto count = static_cast<int>(frame.scene().panes.size());
+  const glm::dvec2 sides = frame.snapshot().fields.empty()
+                               ? glm::dvec2(1)
+                               : Projection::proportions(frame.snapshot().fields.front().extent);
+  const int columns =
+      best_columns(count, area, std::clamp(static_cast<float>(sides.x / sides.y), 0.4F, 2.2F));
+  for (int first = 0; first < count; first += columns) {
+    const int rows_left = (count - first + columns - 1) / columns;
+    Area row = area.take_top(std::floor(area.height() / static_cast<float>(rows_left)));
+    const int end = std::min(first + columns, count);
+    for (int index = first; index < end; ++index) {
+      draw_pane(frame, row.take_left(std::floor(row.width() / static_cast<float>(end - index))), index);
+    }
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,210 @@
+#include "app/ui/parameter_row.h"
+
+#include <imgui_stdlib.h>
+
+#include <cmath>
+#include <format>
+
+#include "app/scene/scene_file.h"
+#include "app/ui/widgets.h"
+#include "compute/core/text.h"
+
+namespace warpglass {
+namespace {
+
+constexpr float line_height = 23;
+
+std::string_view consequence_of(Effect effect) {
+  return effect == Effect::live ? "takes effect at once" : "restarts the run";
+}
+
+class ParameterRow {
+ public:
+  ParameterRow(Frame& frame, const Parameter& parameter, const std::string& key)
+      : frame_(&frame), parameter_(&parameter), key_(key), value_(frame.value(key)), rest_(take_row(0)) {}
+
+  void draw(Interval automatic) {
+    switch (parameter_->kind) {
+      case ParameterKind::number:
+      case ParameterKind::integer: number(); break;
+      case ParameterKind::flag: flag(); break;
+      case ParameterKind::choice: choice(); break;
+      case ParameterKind::interval:
+      case ParameterKind::point:
+      case ParameterKind::size: pair(automatic); break;
+      default: text();
+    }
+    ImGui::SetCursorScreenPos(rest_.low);
+    ImGui::Dummy({0, 0});
+  }
+
+ private:
+  [[nodiscard]] bool refused() const {
+    return frame_->exhibit.notice && frame_->exhibit.notice->edited_key == key_;
+  }
+
+  /// The label, its unit, and a reset button once the value has changed. Gives the room left at the right.
+  Area label_line(float control_width) {
+    Area line = rest_.take_top(line_height);
+    const Area control = line.take_right(control_width);
+    const Value original = frame_->original(key_);
+    if ((value_ != original || refused()) &&
+        icon_button(*frame_, key_ + " reset", Icon::reset, line.take_right(23).inset(1, 1), Emphasis::quiet,
+                    "Back to " + excerpt(original.typed()))) {
+      send(original);
+    }
+    ImGui::SetCursorScreenPos(line.low);
+    ImGui::Dummy(line.size());
+    frame_->mark(key_ + " label");
+    explain();
+    line.low.x =
+        fit_text(line, refused() ? frame_->palette.error : frame_->palette.text, parameter_->label).high.x +
+        5;
+    const UseFont font(frame_->fonts.text, text_size::small);
+    if (ImGui::CalcTextSize(parameter_->unit.c_str()).x < line.width())
+      fit_text(line, frame_->palette.quiet_text, parameter_->unit);
+    return control;
+  }
+
+  void explain() const {
+    const Effect effect = key_.starts_with("view.") ? Effect::live : parameter_->effect;
+    tooltip(parameter_->help, std::format("{}, {}", key_, consequence_of(effect)));
+  }
+
+  void send(const Value& value) {
+    command::Set set{{{key_, value}}};
+    const auto& [paired_choice, partner] = parameter_->pairing;
+    if (!partner.empty() && (value == paired_choice || value_ == paired_choice)) {
+      set.values[partner] = value == paired_choice ? value : parameter_->fallback;
+    }
+    frame_->send(std::move(set));
+  }
+
+  /// Shows `shown` until the user types, and keeps what was typed if it is refused. Gives the finished text.
+  std::optional<std::string> text_box(const std::string& name, Area area, const std::string& shown,
+                                      bool wraps = false) {
+    Memory& memory = frame_->memory;
+    std::string& draft = memory.drafts[name];
+    const bool in_hand = memory.edited_control == name && (ImGui::GetIO().WantTextInput || refused());
+    if (!in_hand) draft = shown;
+    ImGui::SetCursorScreenPos(area.low);
+    ImGui::SetNextItemWidth(area.width());
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                        {7, wraps ? 4 : (area.height() - ImGui::GetFontSize()) / 2});
+    const std::string id = "##" + name;
+    if (wraps) {
+      ImGui::InputTextMultiline(id.c_str(), &draft, area.size(),
+                                ImGuiInputTextFlags_WordWrap | ImGuiInputTextFlags_CtrlEnterForNewLine);
+    } else {
+      ImGui::InputText(id.c_str(), &draft, ImGuiInputTextFlags_AutoSelectAll);
+    }
+    ImGui::PopStyleVar();
+    frame_->mark(name);
+    explain();
+    if (ImGui::IsItemActive()) memory.edited_control = name;
+    if (refused() || ImGui::IsItemActive()) {
+      ImGui::GetWindowDrawList()->AddRect(area.low - ImVec2(1, 1), area.high + ImVec2(1, 1),
+                                          refused() ? frame_->palette.error : frame_->palette.accent, 6);
+    }
+    const bool finished = ImGui::IsItemDeactivatedAfterEdit() && (draft != shown || refused());
+    if (finished) memory.edited_control = name;
+    return finished ? std::optional(std::string(trimmed(draft))) : std::nullopt;
+  }
+
+  void number() {
+    const std::string name = key_ + " slider";
+    const bool costly = parameter_->effect == Effect::reallocate || parameter_->effect == Effect::recompile;
+    const bool dragging = frame_->memory.edited_control == name;
+    const double shown = dragging ? frame_->memory.dragged_value : value_.number();
+    if (const auto typed = text_box(key_, label_line(76), std::format("{:.7g}", shown)))
+      send(parse_value(*typed));
+
+    const Interval span = parameter_->slider_for
+                              ? parameter_->slider_for(with_defaults(frame_->scene().type->parameters,
+                                                                     frame_->scene().setup.parameters))
+                              : parameter_->slider;
+    if (span.empty() || !std::isfinite(span.width())) return;
+    if (const auto held = slider(*frame_, name, rest_.take_top(16), shown, span, parameter_->logarithmic)) {
+      const double wanted = parameter_->kind == ParameterKind::integer ? std::round(*held) : *held;
+      frame_->memory.edited_control = name;
+      frame_->memory.dragged_value = wanted;
+      if (!costly && wanted != shown) send(wanted);
+    } else if (dragging) {
+      frame_->memory.edited_control.clear();
+      if (costly) send(shown);
+    }
+    explain();
+  }
+
+  void flag() {
+    if (text_button(*frame_, key_, value_.flag() ? "on" : "off", label_line(76), value_.flag(),
+                    parameter_->help))
+      send(!value_.flag());
+  }
+
+  void choice() {
+    if (!begin_list(*frame_, key_, label_line(132), value_.text(), parameter_->help)) return;
+    for (const std::string& each : parameter_->choices) {
+      if (option(*frame_, key_ + "=" + each, each, value_ == each)) send(each);
+    }
+    ImGui::EndPopup();
+  }
+
+  void pair(Interval automatic) {
+    Area boxes = label_line(132);
+    const bool given = !value_.list().empty();
+    Value::List ends = given ? value_.list() : Value::List{automatic.low, automatic.high};
+    for (const int i : {0, 1}) {
+      const Area box = i == 0 ? boxes.take_left(64) : boxes.take_right(64);
+      const auto typed = text_box(std::format("{} {}", key_, i + 1), box,
+                                  given ? std::format("{:.8g}", ends[i].number()) : "auto");
+      if (!typed) continue;
+      ends[i] = parse_value(*typed);
+      send(parameter_->may_be_empty && (typed->empty() || typed == "auto") ? Value::List{} : ends);
+    }
+  }
+
+  void text() {
+    const bool has_file = parameter_->kind == ParameterKind::file || parameter_->accepts_file;
+    const std::string shown = value_.typed();
+    const bool fits_beside = parameter_->kind != ParameterKind::file && shown.size() <= 8 && !refused();
+    Area beside = label_line(132);
+    if (has_file && icon_button(*frame_, key_ + " file", Icon::more, beside.take_right(28), Emphasis::plain,
+                                "Choose a file")) {
+      frame_->requests.file_for_key = key_;
+    }
+    if (has_file) beside.take_right(4);
+
+    const UseFont font(frame_->fonts.code, text_size::normal);
+    const std::string& draft = frame_->memory.drafts[key_];
+    const bool editing = frame_->memory.edited_control == key_ && ImGui::GetIO().WantTextInput;
+    Area box = beside;
+    if (!shown.empty() && !fits_beside) box = below(draft);
+    if ((shown.empty() || fits_beside) && ((editing && draft.size() > 9) || refused())) box = below(draft);
+    if (const auto typed = text_box(key_, box, shown, true)) {
+      send(parameter_->kind == ParameterKind::rows ? parse_value(typed->empty() ? "[]" : *typed) : *typed);
+    }
+  }
+
+  /// A box of the full width under the label, tall enough for the text.
+  Area below(const std::string& content) {
+    const float wrap_width = rest_.width() - 14 - ImGui::GetStyle().ScrollbarSize;
+    const float height = ImGui::CalcTextSize(content.c_str(), nullptr, false, wrap_width).y;
+    rest_.take_top(2);
+    return rest_.take_top(std::min(height, 10 * ImGui::GetFontSize()) + 8);
+  }
+
+  Frame* frame_;
+  const Parameter* parameter_;
+  std::string key_;
+  Value value_;
+  Area rest_;  ///< Its top moves down as the row is drawn.
+};
+
+}  // namespace
+
+void draw_parameter(Frame& frame, const Parameter& parameter, const std::string& key, Interval automatic) {
+  ParameterRow(frame, parameter, key).draw(automatic);
+}
+
+}  // namespace warpglass

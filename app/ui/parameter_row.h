@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/ui/frame.h"
+
+namespace warpglass {
+
+/// The control for any parameter, made from its declaration alone. `key` is its scene key.
+/// `automatic` is what an interval that is left empty stands for at present.
+void draw_parameter(Frame& frame, const Parameter& parameter, const std::string& key,
+                    Interval automatic = {});
+
+}  // namespace warpglass

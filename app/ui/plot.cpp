@@ -1,0 +1,126 @@
+#include <implot.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/ui/numbers.h"
+#include "app/ui/panels.h"
+#include "app/ui/widgets.h"
+
+namespace warpglass {
+namespace {
+
+struct Curve {
+  std::vector<double> xs;
+  std::vector<double> ys;
+};
+
+/// The lowest and highest point of each stretch, so that no peak is lost. ImGui's indices have 16 bits.
+Curve thinned(const std::vector<double>& xs, const std::vector<double>& ys, std::size_t stretches,
+              bool logarithmic) {
+  Curve curve;
+  const auto stride = static_cast<std::ptrdiff_t>((ys.size() + stretches - 1) / stretches);
+  for (auto first = ys.begin(); first != ys.end();) {
+    const auto end = first + std::min(stride, ys.end() - first);
+    const auto [lowest, highest] = std::minmax_element(first, end);
+    for (const auto kept : {std::min(lowest, highest), std::max(lowest, highest)}) {
+      curve.xs.push_back(xs[kept - ys.begin()]);
+      curve.ys.push_back(std::isfinite(*kept) && (!logarithmic || *kept > 0) ? *kept : NAN);
+      if (lowest == highest) break;
+    }
+    first = end;
+  }
+  return curve;
+}
+
+void widen(Interval& range, const std::vector<double>& values) {
+  for (const double value : values) {
+    if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
+  }
+}
+
+/// A flat line gets a range around it, so that rounding noise is not drawn as a signal.
+Interval with_room(Interval range, double margin, bool logarithmic) {
+  if (range.low > range.high) return {logarithmic ? 0.1 : 0, 1};
+  if (logarithmic) return {range.low / 1.3, range.high * 1.3};
+  const double size = std::max(std::abs(range.low), std::abs(range.high));
+  const double room =
+      range.width() > 1e-5 * size ? margin * range.width() : std::max(0.01 * size, size > 0 ? 0 : 1.0);
+  return {range.low - room, range.high + room};
+}
+
+void set_up_axis(ImAxis axis, Interval range, double most_ticks, bool logarithmic) {
+  ImPlot::SetupAxis(axis, nullptr, ImPlotAxisFlags_NoHighlight);
+  if (logarithmic) ImPlot::SetupAxisScale(axis, ImPlotScale_Log10);
+  ImPlot::SetupAxisLimits(axis, range.low, range.high, ImPlotCond_Always);
+  const std::vector<Tick> ticks = ticks_for(range, most_ticks, logarithmic);
+  std::vector<double> values;
+  std::vector<const char*> texts;
+  for (const Tick& tick : ticks) {
+    values.push_back(tick.value);
+    texts.push_back(tick.text.c_str());
+  }
+  ImPlot::SetupAxisTicks(axis, values.data(), static_cast<int>(values.size()), texts.data());
+}
+
+ImU32 colour_for(const Frame& frame, const Column& column, std::size_t index) {
+  return column.reference ? frame.palette.quiet_text
+                          : frame.palette.curves.at(index % frame.palette.curves.size());
+}
+
+/// The title, and as much of the key to the curves as fits beside it.
+void draw_caption(const Frame& frame, Area row, const Table& table) {
+  const std::span curves = std::span(table.columns).subspan(1);
+  row.low.x = fit_text(row, frame.palette.text,
+                       axis_title(table.quantity) + " against " + axis_title(table.columns.front().quantity))
+                  .high.x +
+              8;
+  for (std::size_t i = 0; i < curves.size() && curves.size() > 1; ++i) {
+    const std::string& label = curves[i].quantity.label;
+    if (ImGui::CalcTextSize(label.c_str()).x + 20 > row.width()) break;
+    const Area swatch = row.take_left(18).inset(4, row.height() / 2 - 1.5F);
+    ImGui::GetWindowDrawList()->AddRectFilled(swatch.low, swatch.high, colour_for(frame, curves[i], i), 1);
+    row.low.x = fit_text(row, frame.palette.quiet_text, label).high.x + 2;
+  }
+}
+
+}  // namespace
+
+void draw_plot(Frame& frame, Area area, const Table& table) {
+  if (area.width() < 60 || area.height() < 50) return;
+  const UseFont font(frame.fonts.text, text_size::small);
+  draw_caption(frame, area.take_top(20).inset(6, 0), table);
+
+  constexpr std::size_t most_curves = 12;
+  const bool logarithmic = table.plot == Table::Plot::logarithmic_lines;
+  const std::span columns =
+      std::span(table.columns).subspan(1, std::min(table.columns.size() - 1, most_curves));
+  std::vector<Curve> curves;
+  Interval xs{unlimited, -unlimited};
+  Interval ys = xs;
+  widen(xs, table.columns.front().values);
+  for (const Column& column : columns) {
+    curves.push_back(thinned(table.columns.front().values, column.values, 600, logarithmic));
+    widen(ys, curves.back().ys);
+  }
+
+  ImGui::SetCursorScreenPos(area.low);
+  const ImPlotFlags flags =
+      ImPlotFlags_NoTitle | ImPlotFlags_NoLegend | ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect;
+  ImGui::PushID(static_cast<int>(area.low.x + 4096 * area.low.y));
+  if (ImPlot::BeginPlot(table.quantity.name.c_str(), area.size(), flags)) {
+    set_up_axis(ImAxis_X1, with_room(xs, 0.02, false), area.width() / 70, false);
+    set_up_axis(ImAxis_Y1, with_room(ys, 0.08, logarithmic), area.height() / 24, logarithmic);
+    // References come last in a table, and are drawn first, to lie behind.
+    for (std::size_t i = curves.size(); i-- > 0;) {
+      ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(colour_for(frame, columns[i], i)),
+                               columns[i].reference ? 1.2F : 1.8F);
+      ImPlot::PlotLine(columns[i].quantity.name.c_str(), curves[i].xs.data(), curves[i].ys.data(),
+                       static_cast<int>(curves[i].xs.size()));
+    }
+    ImPlot::EndPlot();
+  }
+  ImGui::PopID();
+}
+
+}  // namespace warpglass

@@ -1,0 +1,28 @@
+#include "app/scene/library.h"
+#include "app/ui/panels.h"
+#include "app/ui/widgets.h"
+
+namespace warpglass {
+
+void draw_scene_picker(Frame& frame, Area area) {
+  const UseFont font(frame.fonts.strong, text_size::large);
+  if (!begin_list(frame, "scene", area, frame.scene().title, "Choose a scene")) return;
+  {
+    const UseFont entries(frame.fonts.text, text_size::normal);
+    const SimulationType* group = nullptr;
+    for (const Scene& scene : built_in_scenes()) {
+      if (std::exchange(group, scene.type) != scene.type) {
+        const UseFont heading(frame.fonts.strong, text_size::small);
+        ImGui::TextDisabled("%s", group->label.c_str());
+      }
+      if (option(frame, scene.name, "   " + scene.title, scene.name == frame.scene().name))
+        frame.send(command::Open{scene.name});
+      tooltip(scene.description, scene.name);
+    }
+    ImGui::Separator();
+    if (option(frame, "open a file", "Open a scene file…", false)) perform(frame, Action::open);
+  }
+  ImGui::EndPopup();
+}
+
+}  // namespace warpglass

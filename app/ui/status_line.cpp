@@ -1,0 +1,74 @@
+#include <format>
+
+#include "app/ui/numbers.h"
+#include "app/ui/panels.h"
+#include "app/ui/widgets.h"
+#include "compute/core/text.h"
+
+namespace warpglass {
+namespace {
+
+std::string duration_text(Seconds time) {
+  if (time >= Seconds(1)) return number_text(time.count(), 3) + " s";
+  return time >= Seconds(0.9995e-3) ? number_text(1e3 * time.count(), 3) + " ms"
+                                    : number_text(1e6 * time.count(), 3) + " µs";
+}
+
+std::string measurements(const Frame& frame) {
+  const KernelMeter& meter = frame.exhibit.meter;
+  const SimulationType& type = *frame.scene().type;
+  std::vector<std::string> parts{frame.textures.path() == DisplayPath::interop ? "CUDA–OpenGL interop"
+                                                                               : "host copy"};
+  parts.push_back(type.timing == Timing::simulation_time
+                      ? "kernels " + duration_text(meter.time_per_step()) + " a step"
+                      : "kernels " + duration_text(meter.time()) + " in all");
+  parts.push_back(std::format("{} {}/s", trimmed(si_text(meter.work_per_second())), type.work_unit));
+  if (frame.screen.frames_per_second > 0)
+    parts.push_back(std::format("{:.0f} fps", frame.screen.frames_per_second));
+  return joined(parts, "    ·    ");
+}
+
+void choose_backend(Frame& frame, Area area) {
+  if (!begin_list(frame, "backend", area, frame.exhibit.backend == Backend::cuda ? "CUDA" : "CPU",
+                  "The back end  (B)"))
+    return;
+  for (const auto& [backend, label] : {std::pair(Backend::cuda, "CUDA"), std::pair(Backend::cpu, "CPU")}) {
+    if (option(frame, std::format("backend={}", name_of(backend)), label, backend == frame.exhibit.backend))
+      frame.send(command::UseBackend{backend});
+  }
+  ImGui::EndPopup();
+}
+
+}  // namespace
+
+void draw_status_line(Frame& frame, Area area) {
+  fill_panel(frame, area);
+  const UseFont font(frame.fonts.text, text_size::small);
+  area.take_top(1);
+  Area row = area.inset(12, 3);
+  choose_backend(frame, row.take_left(66));
+  row.take_left(10);
+
+  // Figures that changed with every frame could not be read.
+  Memory& memory = frame.memory;
+  if (ImGui::GetTime() > memory.status_written_at + 0.4 || frame.screen.frames_per_second == 0) {
+    memory.status = measurements(frame);
+    memory.status_written_at = ImGui::GetTime();
+  }
+  const Area figures = row.take_right(ImGui::CalcTextSize(memory.status.c_str()).x);
+  fit_text(figures, frame.palette.quiet_text, memory.status);
+  ImGui::SetCursorScreenPos(figures.low);
+  ImGui::Dummy(figures.size());
+  tooltip(
+      "How fields reach the screen, the kernels' time by the device's own clock, their rate while they run, "
+      "and frames a second.",
+      frame.textures.interop_failure());
+
+  row.take_right(12);
+  if (!frame.exhibit.loading) memory.idle_at = ImGui::GetTime();
+  if (ImGui::GetTime() > memory.idle_at + 0.3)
+    fit_text(row.take_right(84), frame.palette.accent, "Setting up…");
+  fit_text(row, frame.palette.quiet_text, frame.exhibit.device_name);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <cmath>
+
+#include "app/ui/viewport.h"
+
+namespace warpglass {
+namespace {
+
+/// Moves the camera so that the ground that `before` showed at `from` comes to lie at `to`.
+void drag_ground(const Viewport& viewport, const Camera& before, Camera& camera, ImVec2 from, ImVec2 to) {
+  const auto held = viewport.projection(before).ground_at(viewport.pixel_at(from));
+  const auto found = viewport.projection(camera).ground_at(viewport.pixel_at(to));
+  if (!held || !found) return;
+  camera.centre = {std::clamp(camera.centre.x + held->x - found->x, 0.0, 1.0),
+                   std::clamp(camera.centre.y + held->y - found->y, 0.0, 1.0)};
+}
+
+void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at) {
+  constexpr double seconds_between_dabs = 0.05;
+  const bool clicked = ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+                       ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < 16;
+  const bool dabs = ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
+                    ImGui::GetTime() >= frame.memory.brush_ready_at;
+  if (tool.gesture == Tool::Gesture::click ? !clicked : !dabs) return;
+  frame.memory.brush_ready_at = ImGui::GetTime() + seconds_between_dabs;
+  // A tool keeps its size on the screen, so zooming in makes it finer.
+  const double longer_side = std::max(viewport.extent.x.width(), viewport.extent.y.width());
+  frame.send(ToolUse{tool.name, at, 0.035 * longer_side / frame.view.zoom});
+}
+
+}  // namespace
+
+void steer(Frame& frame, const Viewport& viewport, std::optional<Point> under_cursor) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const std::vector<Tool>& tools = frame.scene().type->tools;
+  const Tool* tool = tools.empty() || io.KeyShift ? nullptr : &tools[frame.memory.tool];
+  if (tool != nullptr && under_cursor) use_tool(frame, viewport, *tool, *under_cursor);
+
+  const Camera& before = frame.view;
+  Camera camera = before;
+  // A brush has the left button, and the right one takes over its job.
+  const bool brushing = tool != nullptr && tool->gesture == Tool::Gesture::brush;
+  const auto dragged = [](ImGuiMouseButton button) {
+    return ImGui::IsItemActive() && ImGui::IsMouseDragging(button, 4);
+  };
+  const bool main_drag = dragged(brushing ? ImGuiMouseButton_Right : ImGuiMouseButton_Left);
+  if (main_drag && !viewport.is_flat() && !io.KeyShift) {
+    constexpr double degrees_per_point = 0.3;
+    camera.azimuth_degrees =
+        std::remainder(camera.azimuth_degrees - degrees_per_point * io.MouseDelta.x, 360);
+    camera.elevation_degrees =
+        std::clamp(camera.elevation_degrees + degrees_per_point * io.MouseDelta.y, 3.0, 90.0);
+  } else if (main_drag || dragged(ImGuiMouseButton_Right) || dragged(ImGuiMouseButton_Middle)) {
+    drag_ground(viewport, before, camera, io.MousePos - io.MouseDelta, io.MousePos);
+  } else if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+    camera.zoom = std::clamp(camera.zoom * std::pow(1.2, io.MouseWheel), 0.25, 1000.0);
+    drag_ground(viewport, before, camera, io.MousePos, io.MousePos);
+  }
+  if (camera == before) return;
+  frame.send(command::Set{{{"view.centre", Value::pair(camera.centre.x, camera.centre.y)},
+                           {"view.zoom", camera.zoom},
+                           {"view.azimuth", camera.azimuth_degrees},
+                           {"view.elevation", camera.elevation_degrees}}});
+}
+
+}  // namespace warpglass

@@ -1,0 +1,75 @@
+// The bottom bar: play, step, reset, time and speed.
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "app/ui/numbers.h"
+#include "app/ui/panels.h"
+#include "app/ui/widgets.h"
+
+namespace warpglass {
+namespace {
+
+double run_length(const Scene& scene) {
+  return scene.type->timing == Timing::simulation_time ? scene.type->whole_run(scene.setup).end_time : 1;
+}
+
+void draw_speed(Frame& frame, Area area) {
+  if (text_button(frame, "view.flat_out", "Max", area.take_right(46), frame.view.flat_out,
+                  "Run as fast as the device can")) {
+    frame.set("view.flat_out", !frame.view.flat_out);
+  }
+  const double usual = frame.exhibit.original.speed();
+  const double factor = frame.scene().speed() / usual;
+  area.low.x = fit_text(area, frame.palette.quiet_text, "Speed").high.x + 8;
+  fit_text(area.take_right(52).inset(4, 0), frame.palette.text,
+           frame.view.flat_out ? "" : "×" + number_text(factor, factor < 1 ? 2 : 3));
+  const Interval factors{0.01, 100};
+  if (const auto held =
+          slider(frame, "view.speed", area, frame.view.flat_out ? factors.high : factor, factors, true)) {
+    frame.send(command::Set{{{"view.speed", usual * round_to(*held, *held / 10)}, {"view.flat_out", false}}});
+  }
+  tooltip("Against the scene's own pace  (Up, Down)");
+}
+
+void draw_progress(const Frame& frame, Area area) {
+  const Progress& progress = frame.snapshot().progress;
+  fit_text(area.take_left(112), frame.palette.text, progress_text(frame));
+  const Area track = area.inset(0, area.height() / 2 - 1.5F);
+  if (track.width() < 20) return;
+  const double length = run_length(frame.scene());
+  const auto share = static_cast<float>(length > 0 ? std::min(progress.position / length, 1.0) : 1);
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  draw.AddRectFilled(track.low, track.high, frame.palette.control_hovered, 2);
+  draw.AddRectFilled(track.low, {track.low.x + share * track.width(), track.high.y}, frame.palette.quiet_text,
+                     2);
+}
+
+}  // namespace
+
+std::string progress_text(const Frame& frame) {
+  const Progress& progress = frame.snapshot().progress;
+  if (frame.scene().type->timing != Timing::simulation_time) {
+    return progress.complete ? "Done" : std::format("{:.0f}% done", std::floor(100 * progress.position));
+  }
+  const double resolution = std::max({run_length(frame.scene()), progress.position / 10, 1e-30}) / 1000;
+  return with_unit("t = " + number_text_to(progress.position, resolution), frame.scene().type->time.unit);
+}
+
+void draw_transport(Frame& frame, Area area) {
+  fill_panel(frame, area);
+  Area row = area.inset(12, 9);
+  const auto button_at = [](Area slot) { return slot.inset(3, 0); };
+  const bool moving = frame.exhibit.playing && !frame.exhibit.at_end;
+  action_button(frame, Action::restart, Icon::reset, button_at(row.take_left(40)));
+  action_button(frame, Action::play, moving ? Icon::pause : Icon::play, button_at(row.take_left(56)),
+                Emphasis::accent);
+  action_button(frame, Action::step, Icon::step, button_at(row.take_left(40)));
+  action_button(frame, Action::help, Icon::help, button_at(row.take_right(36)), Emphasis::quiet);
+  action_button(frame, Action::plots, Icon::plots, button_at(row.take_right(36)),
+                frame.view.plots ? Emphasis::plain : Emphasis::quiet);
+  draw_speed(frame, row.take_right(270).inset(10, 2));
+  draw_progress(frame, row.inset(12, 0));
+}
+
+}  // namespace warpglass

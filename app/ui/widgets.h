@@ -1,0 +1,55 @@
+// The program's own small controls, and text placed by hand.
+#pragma once
+
+#include "app/ui/frame.h"
+
+namespace warpglass {
+
+enum class Icon : std::uint8_t {
+  play,
+  pause,
+  step,
+  reset,
+  close,
+  plots,
+  help,
+  more,
+  open_group,
+  closed_group
+};
+
+void draw_icon(Icon icon, ImVec2 centre, float size, ImU32 colour);
+
+enum class Emphasis : std::uint8_t { quiet, plain, accent };
+bool icon_button(const Frame& frame, const std::string& name, Icon icon, Area area, Emphasis emphasis,
+                 const std::string& tip);
+bool text_button(const Frame& frame, const std::string& name, const std::string& text, Area area, bool chosen,
+                 const std::string& tip);
+/// A button that does an action, with the action's label and key as its tooltip.
+void action_button(Frame& frame, Action action, Icon icon, Area area, Emphasis emphasis = Emphasis::plain);
+
+/// The value that the slider is being held at, rounded to a few digits.
+std::optional<double> slider(const Frame& frame, const std::string& name, Area area, double value,
+                             Interval span, bool logarithmic);
+
+/// A drop-down list. If true, add its entries with `option`, and then call ImGui::EndPopup.
+bool begin_list(const Frame& frame, const std::string& name, Area area, const std::string& shown,
+                const std::string& tip = {});
+bool option(const Frame& frame, const std::string& name, const std::string& label, bool chosen);
+
+/// For the last item, once the cursor has rested on it.
+void tooltip(const std::string& text, const std::string& footnote = {});
+
+/// `anchor` says which point of the text lies at `at`: (0, 0) is its top left, and (1, 1) its bottom right.
+Area put_text(ImVec2 at, ImVec2 anchor, ImU32 colour, const std::string& text);
+/// At the left of the area and centred in its height; cut short with an ellipsis if it is too wide.
+Area fit_text(Area area, ImU32 colour, const std::string& text);
+/// Text on a dark plate, legible over any picture. It is moved as needed to stay within `bounds`.
+void put_chip(ImVec2 at, ImVec2 anchor, Area bounds, const std::string& text);
+
+/// The next `height` of the current window's column.
+Area take_row(float height);
+void fill_panel(const Frame& frame, Area area);
+void draw_gradient(Area area, const ColourMap& map, bool upwards);
+
+}  // namespace warpglass

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QOpenGLWidget>
+#include <QTimer>
+#include <exception>
+
+#include "app/engine/workbench.h"
+#include "app/ui/composer.h"
+#include "app/window/input_bridge.h"
+
+namespace warpglass {
+
+/// The frame loop: take the workbench's news, compose a frame, and hand the user's commands back.
+class FrameWidget final : public QOpenGLWidget {
+ public:
+  /// `after_frame` is called once each frame is on the screen, outside of any painting.
+  FrameWidget(Workbench& workbench, bool interop, std::function<void(const Requests&)> after_frame);
+  FrameWidget(const FrameWidget&) = delete;
+  FrameWidget& operator=(const FrameWidget&) = delete;
+  ~FrameWidget() override;
+
+  void choose(Action action);
+  void magnify(float factor);
+
+  [[nodiscard]] const Composer& composer() const { return *composer_; }
+  [[nodiscard]] const Screen& last_screen() const { return screen_; }
+  [[nodiscard]] std::exception_ptr failure() const { return failure_; }
+
+ protected:
+  void paintGL() override;
+  bool event(QEvent* event) override;
+  bool focusNextPrevChild(bool /*next*/) override { return false; }  // Tab is ImGui's.
+
+ private:
+  using WallClock = std::chrono::steady_clock;
+
+  void draw_frame();
+  void finish_frame();
+  [[nodiscard]] float pixels_per_point() const;
+
+  Workbench* workbench_;
+  DisplayPath preferred_;
+  std::function<void(const Requests&)> after_frame_;
+  std::unique_ptr<Composer> composer_;
+  std::optional<InputBridge> input_;
+  bool software_ = false;
+  float magnification_ = 1;
+  std::vector<Action> chosen_;
+  Requests requests_;
+  Screen screen_;
+  std::exception_ptr failure_;
+
+  QTimer next_frame_;
+  WallClock::time_point frame_started_ = WallClock::now();
+  WallClock::time_point active_at_ = frame_started_;
+  WallClock::time_point counted_from_ = frame_started_;
+  int frames_counted_ = 0;
+};
+
+}  // namespace warpglass

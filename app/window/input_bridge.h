@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+class QEvent;
+class QWidget;
+
+namespace warpglass {
+
+/// Dear ImGui has no Qt back end: this gives the current context a widget's mouse, keys, typed text,
+/// clipboard and cursor.
+class InputBridge {
+ public:
+  explicit InputBridge(QWidget& widget);
+  InputBridge(const InputBridge&) = delete;
+  InputBridge& operator=(const InputBridge&) = delete;
+  ~InputBridge();
+
+  /// True if the event was input, and needs no more handling. `scale` is Qt's units to an ImGui point.
+  bool forward(const QEvent& event, float scale);
+  void update_cursor();
+
+ private:
+  QWidget* widget_;
+  std::string pasted_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,155 @@
+#include "app/window/main_window.h"
+
+#include <QApplication>
+#include <QDragEnterEvent>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QTimer>
+
+#include "app/ui/palette.h"
+#include "app/window/report.h"
+
+namespace warpglass {
+namespace {
+
+QString qt_text(std::string_view text) {
+  return QString::fromUtf8(text.begin(), static_cast<qsizetype>(text.size()));
+}
+
+QColor qt_colour(Palette::Colour packed) {
+  return {static_cast<int>(packed & 255U), static_cast<int>((packed >> 8) & 255U),
+          static_cast<int>((packed >> 16) & 255U)};
+}
+
+std::string dropped_file(const QMimeData& data) {
+  return data.hasUrls() ? data.urls().front().toLocalFile().toStdString() : "";
+}
+
+}  // namespace
+
+MainWindow::MainWindow(Workbench& workbench, const WindowOptions& options)
+    : workbench_(&workbench),
+      options_(options),
+      frames_(new FrameWidget(workbench, options.interop,
+                              [this](const Requests& requests) { after_frame(requests); })) {
+  setCentralWidget(frames_);
+  setAcceptDrops(true);
+  add_menus();
+  follow_theme(workbench.exhibit().scene.view_settings().theme);
+  setMinimumSize(800, 520);
+  const QSize room = screen()->availableSize();
+  const QSize roomy = (room * 0.8).expandedTo({1280, 800}).boundedTo(room);
+  resize(options.size.x > 0 ? QSize(options.size.x, options.size.y) : roomy);
+  frames_->setFocus();
+
+  // Not tied to frames: a hidden window draws none.
+  auto* watch = new QTimer(this);
+  connect(watch, &QTimer::timeout, this, [this] {
+    if (options_.should_close() || frames_->failure()) QApplication::exit();
+  });
+  watch->start(std::chrono::milliseconds(100));
+}
+
+void MainWindow::rethrow_failure() const {
+  if (frames_->failure()) std::rethrow_exception(frames_->failure());
+}
+
+/// The entries only show their keys. ImGui reads them, since it knows when the user is typing.
+void MainWindow::add_menus() {
+  std::string_view heading;
+  QMenu* menu = nullptr;
+  for (const ActionInfo& info : all_actions()) {
+    if (std::exchange(heading, info.menu) != info.menu) menu = menuBar()->addMenu("&" + qt_text(heading));
+    menu->addAction(qt_text(info.label) + "\t" + qt_text(info.keys), this,
+                    [this, &info] { frames_->choose(info.action); });
+  }
+}
+
+void MainWindow::after_frame(const Requests& requests) {
+  const Scene& scene = workbench_->exhibit().scene;
+  setWindowTitle(qt_text(scene.title + " – Warpglass"));
+  follow_theme(scene.view_settings().theme);
+  for (const Action action : requests.window_actions) carry_out(action);
+  if (!requests.file_for_key.empty()) {
+    choose_file("Choose a file for " + qt_text(requests.file_for_key), "All files (*)", false,
+                [this, key = requests.file_for_key](const std::string& path) {
+                  workbench_->apply(command::Set{{{key, path}}});
+                });
+  }
+  const auto now = std::chrono::steady_clock::now();
+  if (!options_.report.empty() && now - reported_at_ > Seconds(0.1)) {
+    reported_at_ = now;
+    const QPoint corner = frames_->mapToGlobal(QPoint(0, 0)) * devicePixelRatio();
+    write_report(options_.report, workbench_->exhibit(), frames_->composer(), frames_->last_screen(),
+                 {1.0 * corner.x(), 1.0 * corner.y()});
+  }
+}
+
+void MainWindow::carry_out(Action action) {
+  const QString scenes = "Scenes (*.toml);;All files (*)";
+  switch (action) {
+    case Action::open:
+      return choose_file("Open a scene", scenes, false,
+                         [this](const std::string& path) { workbench_->apply(command::Open{path}); });
+    case Action::save:
+      return choose_file("Save the scene", scenes, true,
+                         [this](const std::string& path) { workbench_->apply(command::Save{path}); });
+    case Action::full_screen:
+      menuBar()->setVisible(isFullScreen());
+      return setWindowState(windowState() ^ Qt::WindowFullScreen);
+    case Action::larger: return frames_->magnify(1.125F);
+    case Action::smaller: return frames_->magnify(1 / 1.125F);
+    case Action::quit: return QApplication::exit();
+    default: return;
+  }
+}
+
+/// With no event loop of its own, so that the simulation goes on behind it.
+void MainWindow::choose_file(const QString& title, const QString& filter, bool saving,
+                             const std::function<void(std::string)>& chosen) {
+  auto* dialog = new QFileDialog(this, title, folder_, filter);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(saving ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
+  dialog->setFileMode(saving ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
+  if (saving) {
+    dialog->setDefaultSuffix("toml");
+    dialog->selectFile(
+        qt_text(std::filesystem::path(workbench_->exhibit().scene.name).stem().string() + ".toml"));
+  }
+  connect(dialog, &QFileDialog::fileSelected, this, [this, chosen](const QString& path) {
+    folder_ = QFileInfo(path).path();
+    chosen(path.toStdString());
+  });
+  // With no window manager, nothing else hands the keyboard over, or back.
+  connect(
+      dialog, &QObject::destroyed, frames_, [frames = frames_] { frames->activateWindow(); },
+      Qt::QueuedConnection);
+  dialog->open();
+  dialog->activateWindow();
+}
+
+void MainWindow::follow_theme(Theme theme) {
+  if (std::exchange(theme_, theme) == theme) return;
+  const Palette& colours = palette_of(theme);
+  QPalette made(qt_colour(colours.control), qt_colour(colours.panel));
+  for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
+    made.setColor(role, qt_colour(colours.text));
+    made.setColor(QPalette::Disabled, role, qt_colour(colours.quiet_text));
+  }
+  made.setColor(QPalette::Base, qt_colour(colours.backdrop));
+  made.setColor(QPalette::Highlight, qt_colour(colours.accent));
+  made.setColor(QPalette::HighlightedText, qt_colour(colours.on_accent));
+  QApplication::setPalette(made);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  event->setAccepted(!dropped_file(*event->mimeData()).empty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  workbench_->apply(command::Open{dropped_file(*event->mimeData())});
+}
+
+}  // namespace warpglass

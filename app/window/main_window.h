@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QMainWindow>
+#include <exception>
+
+#include "app/window/frame_widget.h"
+#include "app/window/window.h"
+
+namespace warpglass {
+
+/// What only Qt can give: the window, menus, file dialogs and dropped files.
+class MainWindow final : public QMainWindow {
+ public:
+  MainWindow(Workbench& workbench, const WindowOptions& options);
+
+  /// Exceptions must not cross Qt's event loop, so one that ends the window is kept for here.
+  void rethrow_failure() const;
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+ private:
+  void add_menus();
+  void after_frame(const Requests& requests);
+  void carry_out(Action action);
+  void choose_file(const QString& title, const QString& filter, bool saving,
+                   const std::function<void(std::string)>& chosen);
+  void follow_theme(Theme theme);
+
+  Workbench* workbench_;
+  WindowOptions options_;
+  FrameWidget* frames_;  ///< Owned by Qt, as this window's child.
+  std::optional<Theme> theme_;
+  QString folder_;
+  std::chrono::steady_clock::time_point reported_at_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,33 @@
+#include "app/window/report.h"
+
+#include "app/scene/json.h"
+#include "app/scene/scene_file.h"
+#include "compute/io/files.h"
+
+namespace warpglass {
+
+void write_report(const std::filesystem::path& path, const Exhibit& exhibit, const Composer& composer,
+                  const Screen& screen, Point corner) {
+  Json report{{"name", exhibit.scene.name},
+              {"backend", name_of(exhibit.backend)},
+              {"device", exhibit.device_name},
+              {"interop", composer.display_path() == DisplayPath::interop},
+              {"fps", screen.frames_per_second},
+              {"rate", exhibit.meter.work_per_second()},
+              {"playing", exhibit.playing},
+              {"loading", exhibit.loading},
+              {"at_end", exhibit.at_end},
+              {"position", exhibit.snapshot->progress.position},
+              {"notice", exhibit.notice ? exhibit.notice->text : ""},
+              {"scene", Json::parse(scene_json(exhibit.scene))}};
+  for (const Scalar& scalar : exhibit.snapshot->scalars)
+    report["scalars"][scalar.quantity.name] = json_of(scalar.value);
+  for (const auto& [name, area] : composer.landmarks()) {
+    report["controls"][name] = {
+        std::lround(corner.x + area.x.low * screen.scale), std::lround(corner.y + area.y.low * screen.scale),
+        std::lround(area.x.width() * screen.scale), std::lround(area.y.width() * screen.scale)};
+  }
+  write_file(path, {json_text(report)});
+}
+
+}  // namespace warpglass

@@ -1,0 +1,80 @@
+#include "render/camera.h"
+
+#include <algorithm>
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
+#include <glm/matrix.hpp>
+
+namespace warpglass {
+namespace {
+
+constexpr double eye_distance = 2.2;
+constexpr double base_thickness = 0.018;
+
+glm::dmat4 scaled(glm::dvec3 factors) { return glm::scale(glm::dmat4(1), factors); }
+
+glm::dvec3 transformed(const glm::dmat4& matrix, glm::dvec3 point) {
+  const glm::dvec4 result = matrix * glm::dvec4(point, 1);
+  return glm::dvec3(result) / result.w;
+}
+
+}  // namespace
+
+glm::dvec2 Projection::proportions(Rectangle extent) {
+  const double aspect = std::clamp(extent.x.width() / extent.y.width(), 1.0 / 8, 8.0);
+  return {std::min(aspect, 1.0), std::min(1 / aspect, 1.0)};
+}
+
+Projection::Projection(const Camera& camera, Rectangle extent, double relief, bool from_above,
+                       glm::dvec2 viewport)
+    : stage_(proportions(extent), relief), viewport_(viewport) {
+  const double azimuth = glm::radians(from_above ? 0 : camera.azimuth_degrees);
+  const double elevation = glm::radians(from_above ? 90 : camera.elevation_degrees);
+  const glm::dvec3 backward{std::sin(azimuth) * std::cos(elevation), -std::cos(azimuth) * std::cos(elevation),
+                            std::sin(elevation)};
+  const glm::dvec3 right{std::cos(azimuth), std::sin(azimuth), 0};
+  const glm::dmat4 lens =
+      from_above ? glm::ortho(-1.0, 1.0, -1.0, 1.0, 0.2, 5.0) : glm::perspective(0.6, 1.0, 0.2, 5.0);
+  const auto looking_at = [&](glm::dvec3 target) {
+    return lens * glm::lookAt(target + eye_distance * backward, target, glm::cross(backward, right)) *
+           scaled(stage_);
+  };
+
+  // At zoom 1 the block just fills the viewport, whatever the angles. Peaks seldom stand in a corner.
+  const glm::dmat4 centred = looking_at(stage_ / 2.0);
+  glm::dvec2 low(1e9);
+  glm::dvec2 high(-1e9);
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::dvec2 seen(transformed(centred, {corner & 1, (corner >> 1) & 1, corner < 4 ? base() : 0.9}));
+    low = glm::min(low, seen);
+    high = glm::max(high, seen);
+  }
+  const glm::dvec2 room = (from_above ? 1.0 : 0.92) * viewport / (high - low);
+  const glm::dvec2 scale = 2 * camera.zoom * std::min(room.x, room.y) / viewport;
+
+  const glm::dvec3 target = glm::dvec3(camera.centre.x, camera.centre.y, 0.5) * stage_;
+  eye_ = target + (from_above ? 100 : eye_distance) * backward;
+  place_to_clip_ =
+      glm::translate(scaled({scale, 1}), {-(low + high) / (2 * camera.zoom), 0}) * looking_at(target);
+}
+
+double Projection::base() const { return -base_thickness / stage_.z; }
+
+glm::dvec2 Projection::pixel_of(glm::dvec3 place) const {
+  const glm::dvec3 clip = transformed(place_to_clip_, place);
+  return glm::dvec2(1 + clip.x, 1 - clip.y) / 2.0 * viewport_;
+}
+
+glm::dvec3 Projection::place_at(glm::dvec2 pixel, double depth) const {
+  const glm::dvec2 share = pixel / viewport_;
+  return transformed(glm::inverse(place_to_clip_), {2 * share.x - 1, 1 - 2 * share.y, 2 * depth - 1});
+}
+
+std::optional<glm::dvec2> Projection::ground_at(glm::dvec2 pixel) const {
+  const glm::dvec3 near = place_at(pixel, 0);
+  const glm::dvec3 along = place_at(pixel, 1) - near;
+  if (along.z >= 0) return std::nullopt;
+  return glm::dvec2(near + along * ((0.5 - near.z) / along.z));
+}
+
+}  // namespace warpglass

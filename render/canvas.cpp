@@ -1,0 +1,69 @@
+#include "render/canvas.h"
+
+#include <epoxy/gl.h>
+
+#include <algorithm>
+
+namespace warpglass {
+namespace {
+
+void attach(const gl::Object& renderbuffer, GLenum attachment, GLenum format, Size size, int samples) {
+  glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer.id());
+  glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.x, size.y);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer.id());
+}
+
+}  // namespace
+
+Canvas::Canvas(Size size, int samples) : samples_(samples), colour_(size, gl::Format::byte_rgba) {
+  const gl::KeepTarget keep;
+  glBindFramebuffer(GL_FRAMEBUFFER, resolved_.id());
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, colour_.id(), 0);
+  attach(depth_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size, 0);
+  if (samples > 1) {
+    glBindFramebuffer(GL_FRAMEBUFFER, sampled_.id());
+    attach(sampled_colour_, GL_COLOR_ATTACHMENT0, GL_RGBA8, size, samples);
+    attach(sampled_depth_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size, samples);
+  }
+  gl::check("making a canvas");
+}
+
+void Canvas::begin(glm::vec3 background) {
+  glBindFramebuffer(GL_FRAMEBUFFER, (samples_ > 1 ? sampled_ : resolved_).id());
+  glViewport(0, 0, size().x, size().y);
+  gl::clear(background);
+}
+
+void Canvas::end() { resolve(0, 0, size(), GL_COLOR_BUFFER_BIT); }
+
+void Canvas::resolve(int x, int y, Size part, unsigned buffers) const {
+  if (samples_ > 1) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, sampled_.id());
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_.id());
+    glBlitFramebuffer(x, y, x + part.x, y + part.y, x, y, x + part.x, y + part.y, buffers, GL_NEAREST);
+  }
+  glBindFramebuffer(GL_FRAMEBUFFER, resolved_.id());
+}
+
+std::optional<float> Canvas::depth_at(int x, int y) const {
+  if (x < 0 || y < 0 || x >= size().x || y >= size().y) return std::nullopt;
+  const gl::KeepTarget keep;
+  resolve(x, y, {1, 1}, GL_DEPTH_BUFFER_BIT);
+  float depth = 1;
+  glReadPixels(x, y, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+  return depth < 1 ? std::optional(depth) : std::nullopt;
+}
+
+Image Canvas::read() const {
+  const gl::KeepTarget keep;
+  Image image{size(), std::vector<std::uint8_t>(3 * size().count())};
+  glBindFramebuffer(GL_FRAMEBUFFER, resolved_.id());
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glReadPixels(0, 0, size().x, size().y, GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data());
+  gl::check("reading a picture back");
+  const auto row = [&](std::ptrdiff_t y) { return image.rgb.begin() + 3 * y * size().x; };
+  for (int y = 0; y < size().y / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(size().y - 1 - y));
+  return image;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,59 @@
+#include "render/field_textures.h"
+
+#include <epoxy/gl.h>
+
+#include <format>
+
+#include "compute/core/error.h"
+
+namespace warpglass {
+
+FieldTextures::FieldTextures(DisplayPath preferred) : preferred_(preferred) {}
+
+gl::Texture& FieldTextures::texture_of(const Field& field) {
+  if (std::max(field.size.x, field.size.y) > largest_side_) {
+    throw RunError(std::format("a field of {} × {} cannot be drawn: this OpenGL allows {} a side",
+                               field.size.x, field.size.y, largest_side_));
+  }
+  const auto old = entries_.find(field.info);
+  if (old != entries_.end() && old->second.texture.size() != field.size) entries_.erase(old);
+  Entry& entry = entries_.try_emplace(field.info, field.size).first->second;
+  entry.idle_frames = 0;
+  if (entry.holds.lock() == field.values) return entry.texture;
+
+  path_ = copy_by_interop(entry, field) ? DisplayPath::interop : DisplayPath::host_copy;
+  if (path_ == DisplayPath::host_copy) {
+    const std::vector<float> values = field.values->download(0, field.size.count(), Queue::display);
+    glBindTexture(GL_TEXTURE_2D, entry.texture.id());
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, field.size.x, field.size.y, GL_RED, GL_FLOAT, values.data());
+  }
+  entry.texture.forget_mipmaps();
+  entry.holds = field.values;
+  return entry.texture;
+}
+
+bool FieldTextures::copy_by_interop(Entry& entry, const Field& field) {
+  if (preferred_ != DisplayPath::interop || field.values->device().backend() != Backend::cuda) return false;
+  try {
+    if (!entry.shared) {
+      entry.texture.make_mipmaps();  // Adding levels later would move the memory that CUDA has registered.
+      entry.shared = share_with_cuda(entry.texture);
+    }
+    entry.shared->copy_from(field);
+    return true;
+  } catch (const RunError& error) {
+    entry.shared.reset();
+    preferred_ = DisplayPath::host_copy;
+    interop_failure_ = error.what();
+    return false;
+  }
+}
+
+void FieldTextures::end_frame() {
+  for (auto& [info, entry] : entries_) ++entry.idle_frames;
+  std::erase_if(entries_, [](const auto& each) {
+    return each.second.idle_frames > 100 && each.second.holds.expired();
+  });
+}
+
+}  // namespace warpglass

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include "render/interop.h"
+
+namespace warpglass {
+
+enum class DisplayPath : std::uint8_t { host_copy, interop };
+
+/// Keeps a texture of each field up to date, by interop where that works and else through the host.
+class FieldTextures {
+ public:
+  explicit FieldTextures(DisplayPath preferred);
+
+  /// Copies the field only if it is new. Throws RunError if it is larger than OpenGL allows.
+  gl::Texture& texture_of(const Field& field);
+
+  /// Frees the textures of fields whose snapshots are gone, if nothing has asked for them lately.
+  void end_frame();
+
+  /// How the latest field travelled; and if interop was tried and failed, why.
+  [[nodiscard]] DisplayPath path() const { return path_; }
+  [[nodiscard]] const std::string& interop_failure() const { return interop_failure_; }
+
+ private:
+  struct Entry {
+    explicit Entry(Size size) : texture(size, gl::Format::float_value) {}
+
+    gl::Texture texture;
+    std::unique_ptr<SharedTexture> shared;
+    std::weak_ptr<const Buffer<float>> holds;
+    int idle_frames = 0;
+  };
+
+  bool copy_by_interop(Entry& entry, const Field& field);
+
+  std::map<const FieldInfo*, Entry> entries_;
+  int largest_side_ = gl::driver().largest_texture;
+  DisplayPath preferred_;
+  DisplayPath path_ = DisplayPath::host_copy;
+  std::string interop_failure_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,65 @@
+#include "render/interop.h"
+
+#include "compute/core/error.h"
+
+#if WARPGLASS_HAS_CUDA
+
+#include <epoxy/gl.h>
+// After epoxy, which must come before any other OpenGL header.
+#include <cuda_gl_interop.h>
+
+#include "compute/device/cuda/cuda_device.h"
+
+namespace warpglass {
+namespace {
+
+class CudaTexture final : public SharedTexture {
+ public:
+  explicit CudaTexture(const gl::Texture& texture) {
+    check_cuda(cudaGraphicsGLRegisterImage(&resource_, texture.id(), GL_TEXTURE_2D,
+                                           cudaGraphicsRegisterFlagsWriteDiscard),
+               "sharing a texture with OpenGL");
+  }
+  CudaTexture(const CudaTexture&) = delete;
+  CudaTexture& operator=(const CudaTexture&) = delete;
+  ~CudaTexture() override {
+    if (cudaGraphicsUnregisterResource(resource_) != cudaSuccess) cudaGetLastError();
+  }
+
+  // OpenGL waits for all that the unmapping stream has queued. On the solver's stream, that would be its
+  // whole batch of steps; so this uses the display's own, which also has priority.
+  void copy_from(const Field& field) override {
+    cudaStream_t stream = cuda_stream(field.values->device(), Queue::display);
+    check_cuda(cudaGraphicsMapResources(1, &resource_, stream), "mapping a texture");
+    cudaArray_t array = nullptr;
+    cudaError_t status = cudaGraphicsSubResourceGetMappedArray(&array, resource_, 0, 0);
+    const std::size_t row_bytes = field.size.x * sizeof(float);
+    if (status == cudaSuccess) {
+      status = cudaMemcpy2DToArrayAsync(array, 0, 0, field.values->data(), row_bytes, row_bytes, field.size.y,
+                                        cudaMemcpyDeviceToDevice, stream);
+    }
+    check_cuda(cudaGraphicsUnmapResources(1, &resource_, stream), "unmapping a texture");
+    check_cuda(status, "copying to a texture");
+    // Once the caller lets go of the snapshot, the solver may write to its memory again.
+    check_cuda(cudaStreamSynchronize(stream), "copying to a texture");
+  }
+
+ private:
+  cudaGraphicsResource_t resource_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<SharedTexture> share_with_cuda(const gl::Texture& texture) {
+  return std::make_unique<CudaTexture>(texture);
+}
+
+}  // namespace warpglass
+
+#else
+
+std::unique_ptr<warpglass::SharedTexture> warpglass::share_with_cuda(const gl::Texture& /*texture*/) {
+  throw RunError("this program was built without CUDA");
+}
+
+#endif

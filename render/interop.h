@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/core/snapshot.h"
+#include "render/gl.h"
+
+namespace warpglass {
+
+/// A texture that CUDA may write, so that a field reaches the screen without leaving the GPU.
+class SharedTexture {
+ public:
+  virtual ~SharedTexture() = default;
+  virtual void copy_from(const Field& field) = 0;
+};
+
+/// Throws RunError where OpenGL and CUDA are not on one card: hybrid laptops, WSL, remote desktops.
+/// The texture must already have all its levels, and must outlive the result.
+std::unique_ptr<SharedTexture> share_with_cuda(const gl::Texture& texture);
+
+}  // namespace warpglass

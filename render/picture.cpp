@@ -1,0 +1,49 @@
+#include "render/picture.h"
+
+#include <algorithm>
+
+namespace warpglass {
+
+Picture::Picture(Quality quality)
+    : sparing_(quality == Quality::lively && gl::driver().is_software), surface_(sparing_) {}
+
+const gl::Texture& Picture::draw(FieldTextures& textures, const std::shared_ptr<const Snapshot>& snapshot,
+                                 const Layers& layers, const PictureStyle& style,
+                                 const Projection& projection) {
+  const bool same = drawn_ && drawn_->snapshot.lock() == snapshot && drawn_->field == layers.colour->info &&
+                    drawn_->style == style && drawn_->projection == projection;
+  constexpr int frames_to_settle = 6;
+  frames_at_rest_ = same ? std::min(frames_at_rest_ + 1, frames_to_settle) : 0;
+  const bool antialiased =
+      style.mode == ViewMode::surface && (!sparing_ || frames_at_rest_ == frames_to_settle);
+  const int samples = antialiased ? 4 : 1;
+  if (same && drawn_->canvas.samples() == samples) return drawn_->canvas.texture();
+
+  const gl::KeepTarget keep;
+  const Size size{static_cast<int>(projection.viewport().x), static_cast<int>(projection.viewport().y)};
+  const bool fits = drawn_ && drawn_->canvas.size() == size && drawn_->canvas.samples() == samples;
+  Canvas canvas = fits ? std::move(drawn_->canvas) : Canvas(size, samples);
+  drawn_.reset();
+  surface_.prepare(textures, layers, style, projection);
+  canvas.begin(style.background);
+  surface_.draw(textures, layers, style, projection);
+  strokes_.draw(snapshot->shapes, layers.height->extent, surface_.relief(), style, projection);
+  canvas.end();
+  gl::check("drawing a field");
+  return drawn_.emplace(snapshot, layers.colour->info, style, projection, std::move(canvas)).canvas.texture();
+}
+
+std::optional<Point> Picture::pick(glm::dvec2 pixel) const {
+  if (!drawn_) return std::nullopt;
+  std::optional<float> depth = 0.5F;
+  if (drawn_->style.mode == ViewMode::surface) {
+    depth = drawn_->canvas.depth_at(static_cast<int>(pixel.x),
+                                    drawn_->canvas.size().y - 1 - static_cast<int>(pixel.y));
+  }
+  if (!depth) return std::nullopt;
+  const glm::dvec3 place = drawn_->projection.place_at(pixel, *depth);
+  const bool inside = std::min(place.x, place.y) >= 0 && std::max(place.x, place.y) <= 1;
+  return inside ? std::optional(Point{place.x, place.y}) : std::nullopt;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "render/canvas.h"
+#include "render/stroke_view.h"
+#include "render/surface_view.h"
+
+namespace warpglass {
+
+enum class Quality : std::uint8_t {
+  best,
+  lively,  ///< The same on a GPU. A software renderer gets coarser meshes, and antialiases only a picture at
+           ///< rest.
+};
+
+/// One pane's picture, kept as a texture and drawn again only when something has changed.
+class Picture {
+ public:
+  explicit Picture(Quality quality);
+
+  /// The projection's viewport gives the size in pixels.
+  const gl::Texture& draw(FieldTextures& textures, const std::shared_ptr<const Snapshot>& snapshot,
+                          const Layers& layers, const PictureStyle& style, const Projection& projection);
+
+  /// The (u, v) that the latest picture shows at a pixel. Nothing off the field.
+  [[nodiscard]] std::optional<Point> pick(glm::dvec2 pixel) const;
+
+ private:
+  struct Drawn {
+    std::weak_ptr<const Snapshot> snapshot;
+    const FieldInfo* field;
+    PictureStyle style;
+    Projection projection;
+    Canvas canvas;
+  };
+
+  bool sparing_;
+  SurfaceView surface_;
+  StrokeView strokes_;
+  std::optional<Drawn> drawn_;
+  int frames_at_rest_ = 0;
+};
+
+}  // namespace warpglass

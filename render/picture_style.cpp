@@ -1,0 +1,30 @@
+#include "render/picture_style.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpglass {
+
+std::optional<Layers> Layers::find(const Snapshot& snapshot, const FieldInfo& info) {
+  const Layers layers{snapshot.field(info.quantity.name),
+                      snapshot.field(info.height.empty() ? info.quantity.name : info.height),
+                      snapshot.field(info.liquid)};
+  const bool whole = layers.colour != nullptr && layers.height != nullptr &&
+                     (layers.liquid != nullptr || info.liquid.empty());
+  return whole ? std::optional(layers) : std::nullopt;
+}
+
+Interval Layers::height_range(const ColourScale& colours) const {
+  if (lifted_by_colour()) return colours.range;
+  const Interval steady = height->steady_range;
+  return steady.empty() ? Interval{steady.low, steady.low + 1} : steady;
+}
+
+double Layers::height_at(Point point, const ColourScale& colours) const {
+  const double value = height->at(point).value_or(NAN);
+  const double share = lifted_by_colour() ? std::clamp(colours.share_of(value), 0.0, 1.0)
+                                          : height_range(colours).share_of(value);
+  return std::isfinite(share) ? share : 0;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include "compute/core/snapshot.h"
+#include "render/camera.h"
+#include "render/colour_map.h"
+
+namespace warpglass {
+
+enum class ViewMode : std::uint8_t { flat, surface };
+
+/// How one field should look.
+struct PictureStyle {
+  ViewMode mode = ViewMode::flat;
+  ColourScale colours;
+  int contours = 0;
+  double ripples = 1;     ///< Steepens a liquid's waves for the light only.
+  Interval ground_range;  ///< The heights from beach to peak. Empty: all of them.
+  glm::vec3 background{};
+  glm::vec3 accent{};
+  float line_scale = 1;  ///< Pixels to a point.
+  bool operator==(const PictureStyle&) const = default;
+};
+
+/// The fields that make up one picture.
+struct Layers {
+  /// Nothing if the snapshot lacks one of them.
+  static std::optional<Layers> find(const Snapshot& snapshot, const FieldInfo& info);
+
+  /// The values of `height` that span the stage's height.
+  [[nodiscard]] Interval height_range(const ColourScale& colours) const;
+  /// The height, as a place, of the surface over a point of the world.
+  [[nodiscard]] double height_at(Point point, const ColourScale& colours) const;
+  /// A field that lifts itself rises in step with its colour, unless it names a range that stays put.
+  [[nodiscard]] bool lifted_by_colour() const { return height == colour && height->steady_range.empty(); }
+
+  const Field* colour = nullptr;
+  const Field* height = nullptr;
+  const Field* liquid = nullptr;  ///< Null for none.
+};
+
+}  // namespace warpglass

@@ -1,0 +1,86 @@
+#include "render/stroke_view.h"
+
+#include <epoxy/gl.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <glm/geometric.hpp>
+
+namespace warpglass {
+namespace {
+
+struct Piece {
+  glm::vec4 ends;
+  glm::vec4 colour_and_radius;
+};
+
+glm::vec4 look_of(const Shapes::Stroke& stroke, const PictureStyle& style) {
+  const bool dot = stroke.from == stroke.to;
+  switch (stroke.tone) {
+    case Shapes::Tone::accent: return {style.accent, dot ? 4.5F : 1.3F};
+    case Shapes::Tone::faint: return {1.0F, 0.86F, 0.7F, dot ? 1.5F : 0.4F};
+    case Shapes::Tone::plain: break;
+  }
+  return {1, 1, 1, dot ? 2.4F : 0.8F};
+}
+
+}  // namespace
+
+StrokeView::StrokeView() {
+  glBindVertexArray(vertices_.id());
+  glBindBuffer(GL_ARRAY_BUFFER, pieces_.id());
+  for (const GLuint attribute : {0, 1}) {
+    glEnableVertexAttribArray(attribute);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
+    glVertexAttribPointer(attribute, 4, GL_FLOAT, GL_FALSE, sizeof(Piece),
+                          reinterpret_cast<void*>(attribute * sizeof(glm::vec4)));
+    glVertexAttribDivisor(attribute, 1);
+  }
+}
+
+void StrokeView::draw(const Shapes& shapes, Rectangle extent, const gl::Texture& relief,
+                      const PictureStyle& style, const Projection& projection) {
+  const bool draped = style.mode == ViewMode::surface;
+  const auto place_of = [&](Point point) {
+    return glm::vec2(extent.share_of(point).x, extent.share_of(point).y);
+  };
+  std::vector<Piece> pieces;
+  for (const Shapes::Stroke& stroke : shapes.strokes) {
+    const glm::vec2 from = place_of(stroke.from);
+    const glm::vec2 to = place_of(stroke.to);
+    const float length = glm::distance(from, to);
+    if (!(length < 4)) continue;
+    // Short pieces follow the hills, where one long one would tunnel through them.
+    const int count = draped ? 1 + static_cast<int>(length * 100) : 1;
+    const glm::vec2 step = (to - from) / static_cast<float>(count);
+    for (int i = 0; i < count; ++i) {
+      const glm::vec2 start = from + static_cast<float>(i) * step;
+      pieces.push_back({{start, start + step}, look_of(stroke, style)});
+    }
+  }
+  if (pieces.empty()) return;
+
+  glBindVertexArray(vertices_.id());
+  glBindBuffer(GL_ARRAY_BUFFER, pieces_.id());
+  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(pieces.size() * sizeof(Piece)), pieces.data(),
+               GL_STREAM_DRAW);
+  shader_.use();
+  shader_.set("place_to_clip", glm::mat4(projection.place_to_clip()));
+  shader_.set("viewport", glm::vec2(projection.viewport()));
+  shader_.set("ground_relief", relief);
+  shader_.set("draped", draped ? 1.0F : 0.0F);
+  shader_.set("line_scale", style.line_scale);
+  if (draped) glEnable(GL_DEPTH_TEST);
+  glDepthMask(GL_FALSE);
+  glEnable(GL_BLEND);
+  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+  // All the dark rims go first, so that none cuts across its neighbour.
+  for (const float rim : {1.0F, 0.0F}) {
+    shader_.set("rim", rim);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(pieces.size()));
+  }
+  glDepthMask(GL_TRUE);
+  glDisable(GL_DEPTH_TEST);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "render/gl.h"
+#include "render/picture_style.h"
+
+namespace warpglass {
+
+/// Draws dots and lines with smooth edges, draped over a surface or laid on a flat map.
+class StrokeView {
+ public:
+  StrokeView();
+
+  /// `relief` has the surface's height in its last channel; it is not read for a flat map.
+  void draw(const Shapes& shapes, Rectangle extent, const gl::Texture& relief, const PictureStyle& style,
+            const Projection& projection);
+
+ private:
+  gl::Shader shader_{"stroke.vert", "stroke.frag"};
+  gl::Object vertices_{gl::Kind::vertex_array};
+  gl::Object pieces_{gl::Kind::buffer};
+};
+
+}  // namespace warpglass

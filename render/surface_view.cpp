@@ -1,0 +1,173 @@
+#include "render/surface_view.h"
+
+#include <epoxy/gl.h>
+
+#include <array>
+#include <glm/geometric.hpp>
+
+namespace warpglass {
+namespace {
+
+bool is_lit(const Layers& layers, const PictureStyle& style) {
+  return style.mode == ViewMode::surface || layers.liquid != nullptr;
+}
+
+std::string defines_for(const Layers& layers, const PictureStyle& style) {
+  std::string defines;
+  if (is_lit(layers, style)) defines += "#define LIT\n";
+  if (layers.liquid != nullptr) defines += "#define LIQUID\n";
+  if (layers.lifted_by_colour()) defines += "#define LIFTED_BY_COLOUR\n";
+  if (layers.liquid == layers.colour) defines += "#define COLOURED_BY_DEPTH\n";
+  if (style.mode == ViewMode::surface) defines += "#define RAISED\n";
+  if (style.colours.logarithmic) defines += "#define LOGARITHMIC\n";
+  if (style.contours > 0) defines += "#define CONTOURS\n";
+  return defines;
+}
+
+/// (low, 1/width): with these a shader turns a value into a share of the range.
+glm::vec2 as_scale(Interval range) { return {range.low, 1 / range.width()}; }
+
+/// The field's texture, with mipmaps if it has more cells than `shown` has room for.
+const gl::Texture& filtered(FieldTextures& textures, const Field& field, glm::dvec2 shown) {
+  gl::Texture& texture = textures.texture_of(field);
+  if (field.size.x > shown.x || field.size.y > shown.y) texture.make_mipmaps();
+  return texture;
+}
+
+/// About how many pixels the field's sides take on the screen.
+glm::dvec2 pixels_across(const Projection& projection) {
+  const auto length = [&](glm::dvec3 from, glm::dvec3 to) {
+    return glm::distance(projection.pixel_of(from), projection.pixel_of(to));
+  };
+  return {length({0, 0.5, 0.5}, {1, 0.5, 0.5}), length({0.5, 0, 0.5}, {0.5, 1, 0.5})};
+}
+
+void set_common(gl::Shader& program, FieldTextures& textures, const Layers& layers, const PictureStyle& style,
+                const Projection& projection, glm::dvec2 shown) {
+  const Interval range = style.colours.range;
+  program.use();
+  program.set("stage", glm::vec3(projection.stage()));
+  program.set(
+      "colour_scale",
+      as_scale(style.colours.logarithmic ? Interval{std::log(range.low), std::log(range.high)} : range));
+  program.set("height_scale", as_scale(layers.height_range(style.colours)));
+  program.set("colour_field", filtered(textures, *layers.colour, shown));
+  program.set("height_field", filtered(textures, *layers.height, shown));
+  if (layers.liquid != nullptr) program.set("depth_field", filtered(textures, *layers.liquid, shown));
+}
+
+Size limited(Size size, int largest) { return {std::min(size.x, largest), std::min(size.y, largest)}; }
+
+}  // namespace
+
+SurfaceView::SurfaceView(bool sparing)
+    : largest_mesh_(sparing ? 160 : 1024), largest_relief_(sparing ? 400 : 2048) {}
+
+gl::Shader& SurfaceView::shader(std::string_view vertex_file, std::string_view fragment_file,
+                                const std::string& defines) {
+  return shaders_.try_emplace(std::string(fragment_file) + defines, vertex_file, fragment_file, defines)
+      .first->second;
+}
+
+const gl::Texture& SurfaceView::palette(const ColourMap& map) {
+  if (const auto found = palettes_.find(&map); found != palettes_.end()) return found->second;
+  std::vector<glm::u8vec4> pixels;
+  pixels.reserve(map.colours.size());
+  for (const glm::vec3 colour : map.colours) pixels.emplace_back(colour * 255.0F + 0.5F, 255);
+  return palettes_
+      .try_emplace(&map, Size{static_cast<int>(pixels.size()), 1}, gl::Format::byte_rgba, pixels.data())
+      .first->second;
+}
+
+void SurfaceView::prepare(FieldTextures& textures, const Layers& layers, const PictureStyle& style,
+                          const Projection& projection) {
+  if (!is_lit(layers, style)) return;
+  const Size size = limited(layers.height->size, largest_relief_);
+  if (ground_.size() != size) {
+    ground_ = gl::Texture(size, gl::Format::half_rgba);
+    liquid_ = gl::Texture(size, gl::Format::half_rgba);
+  }
+  gl::Shader& program = shader("cover.vert", "relief.frag", defines_for(layers, style));
+  set_common(program, textures, layers, style, projection, {size.x, size.y});
+  program.set("texel", 1.0F / glm::vec2(size.x, size.y));
+
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
+  constexpr std::array<GLenum, 2> outputs{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+  glFramebufferTexture2D(GL_FRAMEBUFFER, outputs[0], GL_TEXTURE_2D, ground_.id(), 0);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, outputs[1], GL_TEXTURE_2D, liquid_.id(), 0);
+  glDrawBuffers(outputs.size(), outputs.data());
+  glViewport(0, 0, size.x, size.y);
+  glDisable(GL_BLEND);
+  glDisable(GL_SCISSOR_TEST);
+  glBindVertexArray(vertices_.id());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+
+  const glm::dvec2 shown = pixels_across(projection);
+  for (gl::Texture* texture : {&ground_, &liquid_}) {
+    texture->forget_mipmaps();
+    if (size.x > shown.x || size.y > shown.y) texture->make_mipmaps();
+  }
+}
+
+void SurfaceView::draw(FieldTextures& textures, const Layers& layers, const PictureStyle& style,
+                       const Projection& projection) {
+  const bool raised = style.mode == ViewMode::surface;
+  const Size quads = raised ? limited(layers.height->size, largest_mesh_) : Size{1, 1};
+  const Rectangle extent = layers.height->extent;
+  const Point corner = layers.colour->extent.share_of({extent.x.low, extent.y.low});
+  const Point opposite = layers.colour->extent.share_of({extent.x.high, extent.y.high});
+  const Interval heights = layers.height_range(style.colours);
+  const Interval ground = style.ground_range.empty() ? heights : style.ground_range;
+
+  const auto use = [&](std::string_view vertex_file, std::string_view fragment_file) -> gl::Shader& {
+    gl::Shader& program = shader(vertex_file, fragment_file, defines_for(layers, style));
+    set_common(program, textures, layers, style, projection, pixels_across(projection));
+    program.set("place_to_clip", glm::mat4(projection.place_to_clip()));
+    program.set("eye", glm::vec3(projection.eye()));
+    program.set("palette", palette(*style.colours.map));
+    program.set("ground_relief", ground_);
+    program.set("liquid_relief", liquid_);
+    program.set("colour_window", glm::vec4(corner.x, corner.y, opposite.x - corner.x, opposite.y - corner.y));
+    program.set("ground_scale", as_scale({heights.share_of(ground.low), heights.share_of(ground.high)}));
+    program.set("quads", glm::vec2(quads.x, quads.y));
+    program.set("background", style.background);
+    program.set("line_scale", style.line_scale);
+    return program;
+  };
+
+  glEnable(GL_DEPTH_TEST);
+  glDisable(GL_BLEND);
+  gl::Shader& top = use("surface.vert", "surface.frag");
+  top.set("contours", static_cast<float>(style.contours));
+  top.set("ripples", static_cast<float>(style.ripples));
+  if (layers.liquid != nullptr) {
+    const Interval depths = layers.liquid == layers.colour ? style.colours.range : layers.liquid->range;
+    top.set("murk", static_cast<float>(heights.width() / std::max(depths.high, 1e-30)));
+  }
+  draw_mesh(quads);
+  if (raised) {
+    use("skirt.vert", "skirt.frag").set("base", static_cast<float>(projection.base()));
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (std::max(quads.x, quads.y) + 1), 4);
+  }
+  glDisable(GL_DEPTH_TEST);
+}
+
+/// There are only indices: a vertex works out its place from its number.
+void SurfaceView::draw_mesh(Size quads) {
+  glBindVertexArray(vertices_.id());
+  if (quads != std::exchange(mesh_, quads)) {
+    std::vector<GLuint> indices;
+    indices.reserve(6 * quads.count());
+    const GLuint up = quads.x + 1;
+    for (int y = 0; y < quads.y; ++y) {
+      for (GLuint i = y * up; i < y * up + quads.x; ++i)
+        indices.insert(indices.end(), {i, i + 1, i + up, i + up, i + 1, i + up + 1});
+    }
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.id());
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(indices.size() * sizeof(GLuint)),
+                 indices.data(), GL_STATIC_DRAW);
+  }
+  glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(6 * quads.count()), GL_UNSIGNED_INT, nullptr);
+}
+
+}  // namespace warpglass
