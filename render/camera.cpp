@@ -45,11 +45,11 @@ Projection::Projection(const Camera& camera, Rectangle extent, double relief, bo
   glm::dvec2 low(1e9);
   glm::dvec2 high(-1e9);
   for (int corner = 0; corner < 8; ++corner) {
-    const glm::dvec2 seen(transformed(centred, {corner & 1, (corner >> 1) & 1, corner < 4 ? base() : 0.9}));
+    const glm::dvec2 seen(transformed(centred, {corner & 1, (corner >> 1) & 1, corner < 4 ? base() : 0.7}));
     low = glm::min(low, seen);
     high = glm::max(high, seen);
   }
-  const glm::dvec2 room = (from_above ? 1.0 : 0.92) * viewport / (high - low);
+  const glm::dvec2 room = (from_above ? 1.0 : 0.94) * viewport / (high - low);
   const glm::dvec2 scale = 2 * camera.zoom * std::min(room.x, room.y) / viewport;
 
   const glm::dvec3 target = glm::dvec3(camera.centre.x, camera.centre.y, 0.5) * stage_;

@@ -3,6 +3,7 @@
 #include <epoxy/gl.h>
 
 #include <array>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 namespace warpglass {
@@ -30,7 +31,7 @@ glm::vec2 as_scale(Interval range) { return {range.low, 1 / range.width()}; }
 /// The field's texture, with mipmaps if it has more cells than `shown` has room for.
 const gl::Texture& filtered(FieldTextures& textures, const Field& field, glm::dvec2 shown) {
   gl::Texture& texture = textures.texture_of(field);
-  if (field.size.x > shown.x || field.size.y > shown.y) texture.make_mipmaps();
+  if (field.size.x > 1.2 * shown.x || field.size.y > 1.2 * shown.y) texture.make_mipmaps();
   return texture;
 }
 
@@ -56,7 +57,15 @@ void set_common(gl::Shader& program, FieldTextures& textures, const Layers& laye
   if (layers.liquid != nullptr) program.set("depth_field", filtered(textures, *layers.liquid, shown));
 }
 
-Size limited(Size size, int largest) { return {std::min(size.x, largest), std::min(size.y, largest)}; }
+/// The field's size, cut down to `detail` cells for each pixel that it covers. In coarse steps, so that a
+/// moving camera seldom changes it.
+Size sized_for_screen(Size cells, const Projection& projection, double detail, int largest) {
+  const glm::dvec2 sides(projection.stage());
+  const glm::dvec2 pixels_per_unit = pixels_across(projection) / sides;
+  const glm::ivec2 wanted(glm::ceil(sides * std::max(pixels_per_unit.x, pixels_per_unit.y) * detail / 64.0) *
+                          64.0);
+  return {std::min({cells.x, wanted.x, largest}), std::min({cells.y, wanted.y, largest})};
+}
 
 }  // namespace
 
@@ -82,7 +91,7 @@ const gl::Texture& SurfaceView::palette(const ColourMap& map) {
 void SurfaceView::prepare(FieldTextures& textures, const Layers& layers, const PictureStyle& style,
                           const Projection& projection) {
   if (!is_lit(layers, style)) return;
-  const Size size = limited(layers.height->size, largest_relief_);
+  const Size size = sized_for_screen(layers.height->size, projection, 1, largest_relief_);
   if (ground_.size() != size) {
     ground_ = gl::Texture(size, gl::Format::half_rgba);
     liquid_ = gl::Texture(size, gl::Format::half_rgba);
@@ -101,18 +110,13 @@ void SurfaceView::prepare(FieldTextures& textures, const Layers& layers, const P
   glDisable(GL_SCISSOR_TEST);
   glBindVertexArray(vertices_.id());
   glDrawArrays(GL_TRIANGLES, 0, 3);
-
-  const glm::dvec2 shown = pixels_across(projection);
-  for (gl::Texture* texture : {&ground_, &liquid_}) {
-    texture->forget_mipmaps();
-    if (size.x > shown.x || size.y > shown.y) texture->make_mipmaps();
-  }
 }
 
 void SurfaceView::draw(FieldTextures& textures, const Layers& layers, const PictureStyle& style,
                        const Projection& projection) {
   const bool raised = style.mode == ViewMode::surface;
-  const Size quads = raised ? limited(layers.height->size, largest_mesh_) : Size{1, 1};
+  const Size quads =
+      raised ? sized_for_screen(layers.height->size, projection, 0.4, largest_mesh_) : Size{1, 1};
   const Rectangle extent = layers.height->extent;
   const Point corner = layers.colour->extent.share_of({extent.x.low, extent.y.low});
   const Point opposite = layers.colour->extent.share_of({extent.x.high, extent.y.high});

@@ -15,7 +15,7 @@ uniform sampler2D palette;
 uniform sampler2D ground_relief;  // The ground's slope (2), the sunlight on it, the top surface's height.
 uniform sampler2D liquid_relief;  // The liquid's slope (2), its depth (negative on shore), its colour share.
 
-const vec3 towards_sun = normalize(vec3(-0.55, 0.5, 0.62));
+const vec3 towards_sun = normalize(vec3(-0.72, 0.22, 0.6));
 
 float colour_share(float value) {
 #ifdef LOGARITHMIC

@@ -14,7 +14,7 @@ float sunlight(float height) {
   float travelled = 0.004;
   for (int i = 0; i < 14; ++i, travelled *= 1.36) {
     vec3 place = vec3(uv, height) + direction * travelled;
-    float inside = step(0.0, place.x) * step(place.y, 1.0);
+    float inside = step(0.0, place.x) * step(place.y, 1.0);  // The sun stands at low x and high y.
     light = min(light, 0.75 + 3.0 * (place.z - inside * height_at(place.xy)) * stage.z / travelled);
   }
   return smoothstep(0.0, 1.0, light);

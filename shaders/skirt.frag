@@ -12,7 +12,7 @@ void main() {
   float depth = max(texture(liquid_relief, place.xy).z, 0.0);
   float under_bed = top - depth - place.z;
   float strata = 0.035 * sin(70.0 * (place.z - 0.35 * (top - depth)));
-  vec3 earth = mix(vec3(0.2, 0.16, 0.14), vec3(0.44, 0.35, 0.26), up) * (1.0 + strata);
+  vec3 earth = mix(vec3(0.19, 0.16, 0.15), vec3(0.45, 0.37, 0.29), up) * (1.0 + strata);
   vec3 water = mix(vec3(0.16, 0.6, 0.76), vec3(0.04, 0.2, 0.42), clamp((top - place.z) / max(depth, 1e-3), 0.0, 1.0));
   float in_earth = depth > 1e-3 ? clamp(under_bed / max(fwidth(under_bed), 1e-7) + 0.5, 0.0, 1.0) : 1.0;
   vec3 colour = mix(water, earth, in_earth);

@@ -48,7 +48,7 @@ vec3 shade(vec4 ground, vec3 to_eye) {
   float depth = max(liquid.z, 0.0);
   float bed = ground.w - depth;
   vec3 land = ground_colour(bed, length(ground.xy)) * daylight(normal_of(ground.xy), ground.z);
-  land *= 1.0 - 0.22 * contour(bed);
+  land *= 1.0 - 0.2 * contour(height_share(texture(height_field, place.xy).r) - depth);
 
   vec2 slope = liquid.xy * ripples;
   vec3 normal = normal_of(slope);
@@ -67,9 +67,11 @@ vec3 shade(vec4 ground, vec3 to_eye) {
   float grazing = 1.0 - max(dot(normal, to_eye), 0.0);
   float mirrored = 0.02 + 0.6 * grazing * grazing * grazing * grazing;
   water = mix(water, vec3(0.62, 0.78, 1.0), gloss * mirrored);
-  water += gloss * ground.z * sun_colour * (0.7 * glint(normal, to_eye, 260.0) + 0.05 * glint(normal, to_eye, 16.0));
+  // Only waves catch the sun: a calm lake would be one sheet of glare.
+  float rough = smoothstep(0.03, 0.3, length(slope));
+  water += gloss * ground.z * sun_colour * (0.5 * rough * glint(normal, to_eye, 300.0) + 0.025 * glint(normal, to_eye, 16.0));
   // A bore is a step in the surface, and breaks white.
-  float foam = smoothstep(0.55, 2.2, length(slope));
+  float foam = smoothstep(0.6, 3.0, length(slope));
   water = mix(water, vec3(0.92, 0.97, 1.0) * (0.72 + 0.28 * ground.z), 0.85 * gloss * foam);
 
   float shore = clamp(liquid.z / max(fwidth(liquid.z), 1e-7) + 0.5, 0.0, 1.0);

@@ -1,0 +1,22 @@
+find_package(Catch2 3 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TBB REQUIRED)
+pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb)
+include(Catch)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(warpglass_tests ${sources})
+add_dependencies(warpglass_tests warpglass)
+target_link_libraries(warpglass_tests PRIVATE
+  warpglass_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::xcb PNG::PNG TBB::tbb)
+# The time goes into the libraries under test, so optimising the tests would only slow the build.
+target_compile_options(warpglass_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+set_source_files_properties(support/support.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPGLASS_SOURCE="${PROJECT_SOURCE_DIR}")
+catch_discover_tests(warpglass_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)
+
+add_test(NAME "Portable kernels are OpenCL C 1.2" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/opencl_subset.sh")
+add_test(NAME "The run script sets up a fresh machine" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/run_script.sh")
+set_tests_properties("Portable kernels are OpenCL C 1.2" PROPERTIES SKIP_RETURN_CODE 4)

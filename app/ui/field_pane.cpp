@@ -38,7 +38,7 @@ void draw_labels(const Frame& frame, const Viewport& viewport, const Layers& lay
   constexpr std::size_t most_labels = 24;
   const UseFont font(frame.fonts.strong, text_size::small);
   const Projection seen = viewport.projection(frame.view);
-  const std::span labels = frame.snapshot().shapes.labels;
+  const std::span labels = frame.snapshot().shapes_on(*layers.colour).labels;
   for (const Shapes::Label& label : labels.first(std::min(labels.size(), most_labels))) {
     const Point share = viewport.extent.share_of(label.at);
     const ImVec2 at = viewport.point_of(

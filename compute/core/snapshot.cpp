@@ -45,6 +45,11 @@ const Value* Snapshot::scalar(std::string_view name) const {
   return found != nullptr ? &found->value : nullptr;
 }
 
+const Shapes& Snapshot::shapes_on(const Field& shown) const {
+  const auto own = own_shapes.find(shown.info);
+  return own != own_shapes.end() ? own->second : shapes;
+}
+
 Snapshot blend(const Snapshot& before, const Snapshot& after, double position) {
   const double share = Interval{before.progress.position, after.progress.position}.share_of(position);
   Snapshot result = after;

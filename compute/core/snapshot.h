@@ -99,12 +99,16 @@ struct Snapshot {
   std::vector<Table> tables;
   std::vector<Scalar> scalars;
   Shapes shapes;
+  std::map<const FieldInfo*, Shapes>
+      own_shapes;                  ///< In place of `shapes`, on fields that those would not suit.
   std::vector<std::string> notes;  ///< Things that the user should know, such as a capped size.
 
   /// Null if the snapshot has none of that name.
   [[nodiscard]] const Field* field(std::string_view name) const;
   [[nodiscard]] const Table* table(std::string_view name) const;
   [[nodiscard]] const Value* scalar(std::string_view name) const;
+
+  [[nodiscard]] const Shapes& shapes_on(const Field& shown) const;
 };
 
 /// The moment `position`, between two steps: fields are interpolated, and the rest is `after`'s.

@@ -4,7 +4,7 @@
 
 // KERNEL marks a function that launch() runs once for each work item, PORTABLE one that kernels call,
 // and GLOBAL a pointer to device memory.
-#if defined(__OPENCL_VERSION__)
+#if defined(__OPENCL_C_VERSION__)
 #define KERNEL __kernel
 #define PORTABLE static inline
 #define GLOBAL __global
@@ -31,7 +31,7 @@ typedef struct {
   int x, y;
 } Item;
 
-#if defined(__OPENCL_VERSION__)
+#if defined(__OPENCL_C_VERSION__)
 PORTABLE int item_x(Item item) { return get_global_id(0); }
 PORTABLE int item_y(Item item) { return get_global_id(1); }
 #elif defined(__CUDACC_RTC__)
@@ -42,7 +42,7 @@ PORTABLE int item_x(Item item) { return item.x; }
 PORTABLE int item_y(Item item) { return item.y; }
 #endif
 
-#if defined(__OPENCL_VERSION__)
+#if defined(__OPENCL_C_VERSION__)
 
 #define sqrtf sqrt
 #define fabsf fabs

@@ -19,18 +19,14 @@ struct Profile {
   double GasState::* exact;
 };
 
-const std::array profiles{Profile{{"density_profile", "Density along the middle row"},
-                                  {"density", "Computed"},
-                                  &Cell::amount,
-                                  &GasState::density},
-                          Profile{{"velocity_profile", "Velocity along the middle row"},
-                                  {"u", "Computed"},
-                                  &Cell::u,
-                                  &GasState::velocity},
-                          Profile{{"pressure_profile", "Pressure along the middle row"},
-                                  {"pressure", "Computed"},
-                                  &Cell::head,
-                                  &GasState::pressure}};
+const std::array profiles{
+    Profile{
+        {"density_profile", "Mid-row density"}, {"density", "Computed"}, &Cell::amount, &GasState::density},
+    Profile{{"velocity_profile", "Mid-row velocity"}, {"u", "Computed"}, &Cell::u, &GasState::velocity},
+    Profile{{"pressure_profile", "Mid-row pressure"},
+            {"pressure", "Computed"},
+            &Cell::head,
+            &GasState::pressure}};
 
 class GasSolver final : public GridSolver {
  public:

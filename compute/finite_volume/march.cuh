@@ -61,12 +61,17 @@ __global__ void __launch_bounds__(warp_size* strips_per_block)
                             step.least_speed_y);
   unsigned rate = 0;
 
-#pragma unroll 3  // Three rows are in flight, so unrolled they rotate with no register copies.
+  // Loads run a whole row ahead of their use, so that arithmetic hides the wait for memory.
+  Conserved q_far_above = load(grid, from, 2 * up);
+  Conserved earlier = Averages && owns_column ? load(grid, to, 0) : Conserved{};
+
+  // Unrolled, the rows rotate through registers with no copies. Keep the factor a power of two: given 3,
+  // CUDA 13.0 drops the test for leftover rows, and runs past the end of the strip.
+#pragma unroll 4
   for (int row = 0; row < rows; ++row, from += up, to += up) {
-    // Asked for first and used last: the work along x hides the wait for memory.
-    const Conserved q_far_above = load(grid, from, 2 * up);
-    Conserved earlier{};
-    if (Averages && owns_column) earlier = load(grid, to, 0);
+    const Index ahead = row + 1 < rows ? up : 0;
+    const Conserved next_far_above = load(grid, from, 2 * up + ahead);
+    const Conserved next_earlier = Averages && owns_column ? load(grid, to, ahead) : Conserved{};
 
     const Cell slopes_x = half_slopes(from_lane<-1>(here), here, from_lane<+1>(here), theta);
     const auto east =
@@ -87,6 +92,8 @@ __global__ void __launch_bounds__(warp_size* strips_per_block)
 
     q = q_above;
     q_above = q_far_above;
+    q_far_above = next_far_above;
+    earlier = next_earlier;
     here = above;
     above = far_above;
     slopes_y = slopes_above;
@@ -109,7 +116,7 @@ void launch_march(Grid grid, Physics physics, Stage stage, const StageBuffers& b
   // enough of them to fill the GPU several times over, or it idles while the last ones finish.
   const long long wanted_blocks = 32LL * cuda_multiprocessors(device);
   const auto fitting = static_cast<int>(std::min(1LL * grid.rows * blocks_across / wanted_blocks, 48LL));
-  const int strip_rows = std::max({6, fitting / 3 * 3, blocks_for(grid.rows, 65'535)});
+  const int strip_rows = std::max({8, fitting / 4 * 4, blocks_for(grid.rows, 65'535)});
 
   auto* kernel = march<Physics, false, false>;
   if (stage.measures) kernel = stage.averages ? march<Physics, true, true> : march<Physics, false, true>;

@@ -108,6 +108,10 @@ struct Between {
     second = static_cast<std::size_t>(std::ceil(position));
     weight = position - std::floor(position);
   }
+  /// Not std::lerp, which can swallow a NaN.
+  [[nodiscard]] double mix(double at_first, double at_second) const {
+    return at_first + weight * (at_second - at_first);
+  }
   [[nodiscard]] std::size_t nearest() const { return weight < 0.5 ? first : second; }
 
   std::size_t first;
@@ -125,10 +129,9 @@ std::vector<double> Terrain::resampled(Size new_cells) const {
     for (int column = 0; column < new_cells.x; ++column) {
       const Between x(column, new_cells.x, cells.x);
       const auto along = [&](std::size_t old_row) {
-        return std::lerp(heights[old_row * cells.x + x.first], heights[old_row * cells.x + x.second],
-                         x.weight);
+        return x.mix(heights[old_row * cells.x + x.first], heights[old_row * cells.x + x.second]);
       };
-      const double smooth = std::lerp(along(y.first), along(y.second), y.weight);
+      const double smooth = y.mix(along(y.first), along(y.second));
       result.push_back(std::isnan(smooth) ? heights[y.nearest() * cells.x + x.nearest()] : smooth);
     }
   }

@@ -11,7 +11,7 @@
 namespace warpglass {
 namespace {
 
-const Quantity light_curve_plot{"light_curve", "Magnification along the middle row"};
+const Quantity light_curve_plot{"light_curve", "Mid-row magnification"};
 
 class RayShooter final : public Simulation {
  public:
@@ -107,7 +107,7 @@ class RayShooter final : public Simulation {
     const std::vector<float> row = field.values->download(bins / 2 * bins, bins);
     Table table{
         light_curve_plot,
-        {{{"x", "Source position", "θE"}}, {{"magnification", "Magnification"}, {row.begin(), row.end()}}},
+        {{{"x", "source position", "θE"}}, {{"magnification", "Magnification"}, {row.begin(), row.end()}}},
         Table::Plot::logarithmic_lines};
     for (int i = 0; i < field.size.x; ++i)
       table.columns[0].values.push_back(field.extent.x.at((i + 0.5) / field.size.x));

@@ -11,8 +11,10 @@
 namespace warpglass {
 namespace {
 
-const Quantity cut_plot{"cut", "The landscape along x, through the best point"};
-const Quantity ends_plot{"ends", "Where the starts stand, lowest first"};
+constexpr double success_margin = 1e-4;
+
+const Quantity cut_plot{"cut", "Cut through the best point"};
+const Quantity ends_plot{"ends", "Value of each start"};
 
 /// A sweep, a swarm of simplexes, or one and then the other.
 class Search final : public Simulation {
@@ -59,10 +61,16 @@ class Search final : public Simulation {
 
   Snapshot snapshot(std::span<const std::string> /*fields*/) override {
     Snapshot snapshot{.progress = progress(), .fields = {landscape_, sweep_field()}};
-    if (swarm_) swarm_->draw(snapshot.shapes);
+
     const std::vector<Sample> minima =
         distinct_minima(problem_, sweep_ && !swarm_ ? sweep_->local_minima(standing_) : standing_);
     add_minima(snapshot, minima);
+    snapshot.shapes = marks(minima, [](const Coordinates& /*point*/) { return true; });
+    // A point far from the slice would seem to sit on ground that is not its own.
+    snapshot.own_shapes[landscape_.info] = marks(minima, [this, through = slice_point()](Coordinates point) {
+      std::copy_n(through.begin(), 2, point.begin());
+      return problem_.distance(point, through) < 0.05;
+    });
     add_plots(snapshot, minima.empty() ? slice_point() : minima.front().point);
     return snapshot;
   }
@@ -150,20 +158,26 @@ class Search final : public Simulation {
     snapshot.tables.push_back(std::move(table));
 
     const double best = minima.empty() ? NAN : minima.front().value;
-    const auto succeeds = [best](const Sample& sample) { return sample.value <= best + 1e-4; };
+    const auto succeeds = [best](const Sample& sample) { return sample.value <= best + success_margin; };
     const double successes = swarm_ ? static_cast<double>(std::ranges::count_if(standing_, succeeds)) : NAN;
     snapshot.scalars = {{{"best_value", "Best value"}, best},
                         {{"best_point", "Best point"}, best_point},
                         {{"success_rate", "Success rate"}, successes / static_cast<double>(standing_.size())},
                         {{"evaluations", "Evaluations"}, std::round(snapshot.progress.work)}};
+  }
 
-    constexpr std::size_t most_marked = 16;
-    for (const Sample& minimum :
-         std::span(minima).first(std::min(minima.size(), snapshot.progress.complete ? most_marked : 1))) {
+  /// The simplexes, and the best minima with their value.
+  [[nodiscard]] Shapes marks(const std::vector<Sample>& minima,
+                             const std::function<bool(const Coordinates&)>& shown) const {
+    Shapes shapes = swarm_ ? swarm_->shapes(shown) : Shapes{};
+    const std::size_t most_marked = progress().complete ? 16 : 1;
+    for (const Sample& minimum : std::span(minima).first(std::min(minima.size(), most_marked))) {
+      if (minimum.value > minima.front().value + success_margin || !shown(minimum.point)) continue;
       const Point at{minimum.point[0], minimum.point[1]};
-      if (succeeds(minimum)) snapshot.shapes.strokes.push_back({at, at, Shapes::Tone::accent});
-      if (&minimum == minima.data()) snapshot.shapes.labels.push_back({at, std::format("{:.6g}", best)});
+      shapes.strokes.push_back({at, at, Shapes::Tone::accent});
+      if (shapes.labels.empty()) shapes.labels.push_back({at, std::format("{:.6g}", minimum.value)});
     }
+    return shapes;
   }
 
   void add_plots(Snapshot& snapshot, Coordinates through) const {
@@ -174,7 +188,7 @@ class Search final : public Simulation {
       cut.columns[0].values.push_back(through[0]);
       cut.columns[1].values.push_back(problem_.function(through));
     }
-    Table ends{ends_plot, {{{"rank", "Start"}}, {{"value", "Value"}}}, Table::Plot::lines};
+    Table ends{ends_plot, {{{"rank", "rank"}}, {{"value", "Value"}}}, Table::Plot::lines};
     for (const Sample& sample : standing_) {
       ends.columns[1].values.push_back(sample.value);
       ends.columns[0].values.push_back(static_cast<double>(ends.columns[1].values.size()));

@@ -60,19 +60,23 @@ std::vector<Sample> Swarm::results() const {
   return samples;
 }
 
-void Swarm::draw(Shapes& shapes) const {
-  for (const std::vector<Point>& trail : trails_) {
-    for (std::size_t i = 1; i < trail.size(); ++i)
-      shapes.strokes.push_back({trail[i - 1], trail[i], Shapes::Tone::faint});
-  }
-  for (const Simplex& simplex : std::span(simplexes_).first(trails_.size())) {
-    const std::span<const Sample> vertices = simplex.vertices();
-    shapes.strokes.push_back({seen_from_above(vertices[0]), seen_from_above(vertices[0])});
-    for (std::size_t a = 0; a < vertices.size() && !simplex.finished(); ++a) {
+Shapes Swarm::shapes(const std::function<bool(const Coordinates&)>& shown) const {
+  std::vector<Shapes::Stroke> trails;
+  std::vector<Shapes::Stroke> bodies;
+  for (std::size_t i = 0; i < trails_.size(); ++i) {
+    const std::span<const Sample> vertices = simplexes_[i].vertices();
+    if (!shown(vertices[0].point)) continue;
+    const std::vector<Point>& trail = trails_[i];
+    for (std::size_t k = 1; k < trail.size(); ++k)
+      trails.push_back({trail[k - 1], trail[k], Shapes::Tone::faint});
+    bodies.push_back({seen_from_above(vertices[0]), seen_from_above(vertices[0])});
+    for (std::size_t a = 0; a < vertices.size() && !simplexes_[i].finished(); ++a) {
       for (const Sample& other : vertices.first(a))
-        shapes.strokes.push_back({seen_from_above(vertices[a]), seen_from_above(other)});
+        bodies.push_back({seen_from_above(vertices[a]), seen_from_above(other)});
     }
   }
+  trails.insert(trails.end(), bodies.begin(), bodies.end());
+  return {trails};
 }
 
 }  // namespace warpglass

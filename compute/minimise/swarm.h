@@ -21,8 +21,9 @@ class Swarm {
   [[nodiscard]] double evaluations() const;
   [[nodiscard]] std::vector<Sample> results() const;
 
-  /// Adds the first few hundred simplexes and their trails, as seen along all axes but x and y.
-  void draw(Shapes& shapes) const;
+  /// The first few hundred simplexes and their trails, seen along all axes but x and y, and only those
+  /// whose lowest vertex is `shown`.
+  [[nodiscard]] Shapes shapes(const std::function<bool(const Coordinates&)>& shown) const;
 
  private:
   std::vector<Simplex> simplexes_;

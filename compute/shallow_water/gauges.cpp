@@ -44,10 +44,10 @@ void Gauges::collect(int first_step, int last_step) {
 
 void Gauges::add_to(Snapshot& snapshot, const Quantity& quantity) const {
   if (places_.empty()) return;
-  Table table{quantity, {{{"time", "Time", "s"}}}, Table::Plot::lines};
+  Table table{quantity, {{{"time", "time", "s"}}}, Table::Plot::lines};
   for (const Point place : places_) {
     const std::size_t number = table.columns.size();
-    table.columns.push_back({{std::format("gauge_{}", number), std::format("Gauge {}", number), "m"}});
+    table.columns.push_back({{std::format("gauge_{}", number), std::to_string(number), "m"}});
     snapshot.shapes.strokes.push_back({place, place, Shapes::Tone::accent});
     snapshot.shapes.labels.push_back({place, std::to_string(number)});
   }

@@ -11,8 +11,8 @@
 namespace warpglass {
 namespace {
 
-const Quantity gauges_plot{"gauges", "Surface at the gauges", "m"};
-const Quantity profile_plot{"profile", "Depth along the middle row", "m"};
+const Quantity gauges_plot{"gauges", "Gauge levels", "m"};
+const Quantity profile_plot{"profile", "Mid-row depth", "m"};
 
 class WaterSolver final : public GridSolver {
  public:

@@ -1,0 +1,114 @@
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "app/scene/library.h"
+#include "tests/support/process.h"
+
+namespace warpglass::test {
+namespace {
+
+using Json = nlohmann::json;
+
+struct Result {
+  int status;
+  std::string out;
+  std::string err;
+};
+
+Result warpglass(const Settings& arguments) {
+  Process process(Settings{"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "QT_QPA_PLATFORM", program()} +
+                  arguments);
+  const int status = process.wait();
+  return {status, process.out(), process.err()};
+}
+
+}  // namespace
+
+TEST_CASE("list, doctor, help and version answer") {
+  const Json scenes = Json::parse(warpglass({"list", "--json"}).out);
+  CHECK(scenes.size() == built_in_scenes().size());
+  CHECK(scenes[0]["name"] == "shallow-water/dam-break");
+  CHECK_MENTIONS(warpglass({"list", "shallow-water/dam-break"}).out, "gravity = 9.81  (number, m/s²");
+  CHECK(Json::parse(warpglass({"list", "microlensing/star-field", "--json"}).out)[0]["name"] == "kappa");
+  CHECK_MENTIONS(warpglass({"doctor"}).out, "Simulations will run on");
+  CHECK_MENTIONS(warpglass({"--help"}).out, "compute");
+  CHECK(warpglass({"--version"}).out.starts_with("warpglass "));
+}
+
+ON_EVERY_BACKEND("compute writes fields, tables and a summary") {
+  const Scratch scratch;
+  const std::string backend(name_of(device.backend()));
+  const Settings command{"compute",   "shallow-water",
+                         "--backend", backend,
+                         "--out",     scratch.path("new/out"),
+                         "--set",     "cells=[3, 2]",
+                         "--set",     "surface=floor(3 * x) + 10 * floor(2 * y)",
+                         "--set",     "gauges=[[0.5, 0.9]]"};
+  const auto summary = [&] { return Json::parse(bytes_of(scratch.path("new/out/summary.json"))); };
+  REQUIRE(warpglass(command + Settings{"--until", "0"}).status == 0);
+  CHECK(read_npy(scratch.path("new/out/depth.npy")) == std::vector<float>{0, 1, 2, 10, 11, 12});
+  CHECK_MENTIONS(bytes_of(scratch.path("new/out/depth.npy")), "'shape': (2, 3)");
+  CHECK(bytes_of(scratch.path("new/out/gauges.csv")) == "time,gauge_1\n0,11\n");
+  CHECK(summary()["backend"] == backend);
+  CHECK(summary()["mass"] == 6);
+  CHECK(summary()["scene"]["parameters"]["gravity"] == 9.81);
+
+  REQUIRE(warpglass(command + Settings{"--until", "0.123"}).status == 0);
+  CHECK(summary()["time"] == 0.123);
+  REQUIRE(warpglass(command + Settings{"--steps", "777"}).status == 0);
+  CHECK(summary()["steps"] == 777);
+}
+
+TEST_CASE("render writes a PNG with no display") {
+  const Scratch scratch;
+  const Result result = warpglass({"render", "shallow-water/dam-break", "--until", "1", "--size", "641x361",
+                                   "-o", scratch.path("a.png")});
+  if (result.err.find("EGL offers no") != std::string::npos) SKIP(result.err);
+  REQUIRE(result.status == 0);
+  const Image image = read_png(scratch.path("a.png"));
+  CHECK(image.size == Size{641, 361});
+  CHECK(count_colours(image) > 400);
+}
+
+TEST_CASE("bench checks and reports a rate") {
+  const Json results = Json::parse(warpglass({"bench", "euler", "--backend", "cpu", "--json"}).out);
+  REQUIRE(results.size() == 1);
+  for (const char* key : {"name", "backend", "device", "size", "seconds", "rate", "unit"})
+    CHECK(results[0].contains(key));
+  CHECK(std::abs(results[0]["rate"].get<double>() * results[0]["seconds"].get<double>() / (512 * 512 * 60) -
+                 1) < 1e-9);
+}
+
+TEST_CASE("The exit status tells bad input from a failed run, and neither leaves files") {
+  const Scratch scratch;
+  const Settings compute{"compute", "euler/sod", "--out", scratch.path("out")};
+  const std::vector<std::tuple<Settings, int, std::string>> cases{
+      {compute + Settings{"--set", "gama=2"}, 2, "--set: gama: unknown key 'gama'; did you mean 'gamma'?"},
+      {compute + Settings{"--set", "density=x +"}, 2, "--set: density: column 4"},
+      {compute + Settings{"--until", "-1"}, 2, "--until"},
+      {compute + Settings{"--until", "1", "--steps", "1"}, 2, "excludes"},
+      {compute + Settings{"--backend", "metal"}, 2, "choose from"},
+      {compute + Settings{"--set", "cfl=1.9"}, 1, "blew up"},
+      {{"compute", "euler/sod", "--out", scratch.write("file", "") + "/out"}, 2, "is not a folder"},
+      {{"render", "euler/sod", "-o", scratch.path("a.jpg")}, 2, ".png"},
+      {{"rendr", "euler/sod"}, 2, "did you mean 'render'?"},
+      {{"bench", "oiler"}, 2, "did you mean 'euler'?"},
+      {{}, 1, "warpglass render shallow-water/dam-break -o"}};
+  for (const auto& [arguments, status, message] : cases) {
+    const Result result = warpglass(arguments);
+    CHECK_MENTIONS(result.err, message);
+    CHECK(result.status == status);
+    CHECK(result.out.empty());
+  }
+  CHECK(!std::filesystem::exists(scratch.path("out")));
+}
+
+TEST_CASE("An interrupted run ends with status 130") {
+  const Scratch scratch;
+  Process process({program(), "compute", "euler/sod", "--until", "1e9", "--out", scratch.path("out")});
+  REQUIRE(eventually([&] { return process.err().find("s left") != std::string::npos; }));
+  process.signal(SIGINT);
+  CHECK(process.wait() == 130);
+}
+
+}  // namespace warpglass::test

@@ -1,0 +1,97 @@
+#include <tbb/global_control.h>
+
+#include <format>
+
+#include "compute/finite_volume/clock_kernels.h"
+#include "tests/support/support.h"
+
+namespace warpglass::test {
+namespace {
+
+struct Flow {
+  std::string simulation;
+  std::string field;
+  Settings settings;
+};
+
+const std::array flows{
+    Flow{"shallow-water",
+         "depth",
+         {"bed=0.4 * sin(9 * x) * cos(7 * y)", "surface=x + y < 0.9 ? 0.6 : 0.1", "u=0.3", "manning=0.05"}},
+    Flow{"shallow-water", "depth", {"bed=0.1 * x * y", "surface=1 + 0.2 * sin(20 * x + 11 * y)", "v=-0.5"}},
+    Flow{"euler",
+         "density",
+         {"density=2 + sin(17 * x + 5 * y)", "pressure=x + y < 0.9 ? 3 : 1", "u=0.4", "v=x", "gravity=1"}}};
+
+std::vector<float> after(Device& device, const Flow& flow, const Settings& more, const Goal& goal) {
+  const auto simulation = start(device, flow.simulation, flow.settings + more);
+  finish(*simulation, goal);
+  return values_of(simulation->snapshot({}), flow.field);
+}
+
+}  // namespace
+
+TEST_CASE("Tuned grid kernels match portable ones, and the CPU, at awkward sizes", "[cuda][sanitize]") {
+  const auto gpu = device_for(Backend::cuda);
+  const auto cpu = device_for(Backend::cpu);
+  const std::array<Settings, 3> variants{
+      {{"left=fixed", "right=open"},
+       {"left=periodic", "right=periodic", "bottom=periodic", "top=periodic"},
+       {"scheme=lax-friedrichs", "top=open"}}};
+  for (const Flow& flow : flows) {
+    for (const Size cells :
+         {Size{1, 1}, Size{1, 37}, Size{27, 2}, Size{28, 6}, Size{29, 7}, Size{113, 50}, Size{1001, 333}}) {
+      for (const Settings& variant : variants) {
+        const Settings settings = variant + Settings{std::format("cells=[{}, {}]", cells.x, cells.y)};
+        INFO(flow.settings.front() << ", " << settings.front() << ", " << settings.back());
+        const std::vector<float> tuned = after(*gpu, flow, settings, {.steps = 8});
+        CHECK(largest_difference(
+                  tuned, after(*gpu, flow, settings + Settings{"kernels=portable"}, {.steps = 8})) < 2e-5);
+        CHECK(largest_difference(tuned, after(*cpu, flow, settings, {.steps = 8})) < 2e-5);
+      }
+    }
+  }
+}
+
+TEST_CASE("Tuned grid kernels match portable ones on tall strips", "[cuda]") {
+  const auto gpu = device_for(Backend::cuda);
+  for (const Flow& flow : flows) {
+    CHECK(largest_difference(after(*gpu, flow, {"cells=[4099, 4001]"}, {.steps = 8}),
+                             after(*gpu, flow, {"cells=[4099, 4001]", "kernels=portable"}, {.steps = 8})) <
+          2e-5);
+  }
+}
+
+ON_EVERY_BACKEND("Results do not depend on how a run is sliced") {
+  for (const Flow& flow : flows) {
+    for (const std::string scheme : {"minmod", "lax-friedrichs"}) {
+      const Settings settings{"cells=[67, 45]", "scheme=" + scheme};
+      const auto sliced = start(device, flow.simulation, flow.settings + settings);
+      for (int pause = 1; pause < 40; ++pause) {
+        finish(*sliced, {.position = 0.0051 * pause, .end_time = 0.2, .budget = Seconds(pause % 2)});
+        sliced->snapshot({});
+      }
+      finish(*sliced, {.end_time = 0.2});
+      CHECK(sliced->progress().position == 0.2);
+      CHECK(largest_difference(values_of(sliced->snapshot({}), flow.field),
+                               after(device, flow, settings, {.end_time = 0.2})) == 0);
+    }
+  }
+}
+
+TEST_CASE("Results do not depend on the number of threads") {
+  const auto cpu = device_for(Backend::cpu);
+  for (const Flow& flow : flows) {
+    const std::vector<float> shared = after(*cpu, flow, {"cells=[301, 260]"}, {.steps = 10});
+    const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
+    CHECK(largest_difference(shared, after(*cpu, flow, {"cells=[301, 260]"}, {.steps = 10})) == 0);
+  }
+}
+
+TEST_CASE("The clock keeps steps that a float would lose") {
+  Time time{1000, 0};
+  for (int step = 0; step < 100'000; ++step) time = time_after(time, 1e-5F);
+  CHECK(std::abs(time_between({1000, 0}, time) - 1) < 1e-6);
+}
+
+}  // namespace warpglass::test

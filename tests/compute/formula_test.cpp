@@ -1,0 +1,106 @@
+#include "compute/formula/formula.h"
+
+#include <cmath>
+#include <format>
+
+#include "compute/device/cuda/nvrtc.h"
+#include "compute/formula/evaluator.h"
+#include "compute/minimise/objective.h"
+#include "tests/support/support.h"
+
+namespace warpglass::test {
+namespace {
+
+const std::vector<std::string> x_and_y{"x", "y"};
+const std::string every_operation =
+    "sin(x) + cos(y) + tan(x / 3) + asin(x / 3) + acos(y / 3) + atan(x) + atan2(y, x) + sinh(x) + cosh(y) + "
+    "tanh(x) + "
+    "exp(y) + log(3 + x) + sqrt(3 + y) + abs(x) + floor(y) + min(x, y) * max(x, y) + pow(3 + x, y) + "
+    "(-2)^floor(x) + "
+    "hypot(x, y) + x^3 / sqrt(3 + x) + (x < y) + 2 * (x >= 0) + (floor(x) == 0) + (floor(y) != 0) + (x > 0 "
+    "&& y > 0) + "
+    "(x <= 0 || y < 0) + !(x > 1) + (y > 0 ? x : -x)";
+
+double at(const std::string& text, double x, double y = 0, const Definitions& definitions = {}) {
+  return Formula(text, x_and_y, definitions)(std::array{x, y});
+}
+
+std::string complaint(const std::string& text, const Definitions& definitions = {}) {
+  return refusal([&] { at(text, 0, 0, definitions); });
+}
+
+}  // namespace
+
+TEST_CASE("Formulas follow the usual rules of precedence") {
+  CHECK(at("-x^2", 3) == -9);
+  CHECK(at("2^3^2", 0) == 512);
+  CHECK(at("2**x**2", 3) == 512);
+  CHECK(at("1/2", 0) == 0.5);
+  CHECK(at("2^-x", 2) == 0.25);
+  CHECK(at("x^-2 + x^0 + x^0.5 + x^7", 4) == 0.0625 + 1 + 2 + 16384);
+  CHECK(at("8 - x - 1", 2) == 5);
+  CHECK(at("8 / x / 2", 2) == 2);
+  CHECK(at("x < 1 ? 10 : x < 2 ? 20 : 30", 1.5) == 20);
+  CHECK(at("1 || x && 0", 0) == 1);
+  CHECK(at("!x + (x >= 0) + (x != 0)", 0) == 2);
+  CHECK(at("max(x, 1, y) + 1e-1 + .5", 0, 7) == 7 + 0.1 + 0.5);
+  CHECK(at("cos(pi) + log(e)", 0) == 0);
+}
+
+TEST_CASE("Formulas use a scene's constants and sub-formulas") {
+  const Definitions definitions{{{"a", 2}}, {{"twice", "a * r"}, {"r", "hypot(x, y)"}}};
+  CHECK(at("twice + r", 3, 4, definitions) == 15);
+}
+
+TEST_CASE("A bad formula is refused with its cause and column") {
+  CHECK_MENTIONS(complaint("1 + dma", {{{"dam", 5}}}),
+                 "column 5, at 'dma': unknown name 'dma'; did you mean 'dam'?");
+  CHECK_MENTIONS(complaint("sinn(x)"), "unknown function 'sinn'; did you mean 'sin'?");
+  CHECK_MENTIONS(complaint("(x + 1"), "column 7, at the end of '(x + 1': expected ')'");
+  CHECK_MENTIONS(complaint("2x"), "operator such as * is missing");
+  CHECK_MENTIONS(complaint("atan2(x)"), "takes 2 arguments, not 1");
+  CHECK_MENTIONS(complaint("0 < x < 1"), "do not chain");
+  CHECK_MENTIONS(complaint("0,5"), "decimals take a point");
+  CHECK_MENTIONS(complaint(" "), "empty");
+  CHECK_MENTIONS(complaint("a", {{}, {{"a", "b"}, {"b", "1 + a"}}}), "formulas.b: column 5");
+  CHECK_MENTIONS(complaint(std::string(100'000, '(')), "nested over");
+  CHECK_MENTIONS(complaint(std::string(100'000, '-')), "nested over");
+}
+
+TEST_CASE("Lanes give the values of single points, whatever is hoisted") {
+  std::vector<double> xs(601);
+  for (std::size_t i = 0; i < xs.size(); ++i) xs[i] = -2 + 0.0066 * static_cast<double>(i);
+  const std::vector<double> ys{-1.5, 0.25, 1.75};
+  for (const std::string& text : {every_operation, std::string("y"), std::string("x"), std::string("2")}) {
+    const Formula formula(text, x_and_y, {});
+    std::vector<double> expected;
+    for (const double y : ys) {
+      for (const double x : xs) expected.push_back(formula(std::array{x, y}));
+    }
+    CHECK(evaluate_on_grid<double>(formula, xs, ys) == expected);
+  }
+}
+
+ON_EVERY_BACKEND("A device gives every operation the meaning that it has in double") {
+  const Snapshot result =
+      run(device, "minimise",
+          {"function=" + every_operation, "bounds=[[-2,2],[-2,2]]", "grid=2", "method=brute-force"});
+  const Formula formula(every_operation, x_and_y, {});
+  CHECK(mean_error(result, "landscape", [&](double x, double y) { return formula(std::array{x, y}); }) <
+        1e-5);
+}
+
+#if WARPGLASS_HAS_CUDA
+TEST_CASE("NVRTC compiles the search kernels in every dimension, and constants stay out of the text") {
+  for (int dimension = 1; dimension <= most_dimensions; ++dimension) {
+    const SearchSettings settings{
+        .function = {dimension == 2 ? every_operation : "k * " + axis_names[dimension - 1] + " + 1/0"},
+        .bounds = {Value::List(dimension, Value::pair(0, 1))}};
+    const std::string source = objective_source(Problem(settings, {{{"k", 1}}}));
+    CHECK(source == objective_source(Problem(settings, {{{"k", 2}}})));
+    CHECK(compile_with_nvrtc(source, 75).starts_with("\177ELF"));
+  }
+}
+#endif
+
+}  // namespace warpglass::test

@@ -1,0 +1,126 @@
+#include "render/picture.h"
+
+#include <glm/geometric.hpp>
+
+#include "app/scene/library.h"
+#include "app/ui/composer.h"
+#include "render/headless_context.h"
+#include "tests/support/process.h"
+
+namespace warpglass::test {
+namespace {
+
+std::unique_ptr<HeadlessContext> opengl() {
+  try {
+    return std::make_unique<HeadlessContext>();
+  } catch (const RunError& error) {
+    SKIP(error.what());
+  }
+}
+
+Exhibit exhibit_of(Device& device, const std::string& name, const Settings& settings) {
+  const Scene scene = load_scene(name, settings);
+  return {.scene = scene,
+          .original = scene,
+          .snapshot = std::make_shared<const Snapshot>(run(device, name, settings))};
+}
+
+/// The colour at a share of the first pane's sides.
+glm::vec3 colour_at(const Image& image, const Composer& composer, Point share) {
+  const Point pixel = composer.landmarks().at("pane 1").at(share);
+  const std::size_t i =
+      3 * (static_cast<std::size_t>(pixel.y) * image.size.x + static_cast<std::size_t>(pixel.x));
+  return glm::vec3(image.rgb[i], image.rgb[i + 1], image.rgb[i + 2]) / 255.0F;
+}
+
+}  // namespace
+
+TEST_CASE("Colour maps change lightness at a steady rate") {
+  for (const ColourMap& map : colour_maps()) {
+    INFO(map.name);
+    const double end = map.diverging ? 0.5 : 1;
+    const Interval ends{lightness(map.at(0)), lightness(map.at(end))};
+    CHECK(std::abs(ends.width()) > 0.5);
+    for (int i = 1; i < 10; ++i) CHECK(std::abs(lightness(map.at(end * i / 10)) - ends.at(i / 10.0)) < 0.01);
+  }
+}
+
+ON_EVERY_BACKEND("A flat map has the colour bar's colours, the right way up") {
+  const auto context = opengl();
+  Composer composer(DisplayPath::interop, Quality::best);
+  Canvas canvas({1280, 720}, 1);
+  const Exhibit exhibit = exhibit_of(
+      device, "euler", {"density=1 + (x > 0.5) + 2 * (y > 0.5)", "end_time=0", "view.range=[1, 4]"});
+  const Image image = composer.still(exhibit, canvas, false);
+  const ColourMap& map = colour_map("magma");
+  CHECK(glm::distance(colour_at(image, composer, {0.4, 0.7}), map.at(0)) < 0.02);
+  CHECK(glm::distance(colour_at(image, composer, {0.6, 0.7}), map.at(1.0 / 3)) < 0.02);
+  CHECK(glm::distance(colour_at(image, composer, {0.4, 0.3}), map.at(2.0 / 3)) < 0.02);
+}
+
+ON_EVERY_BACKEND("A field larger than the screen is filtered") {
+  const auto context = opengl();
+  Composer composer(DisplayPath::interop, Quality::best);
+  Canvas canvas({1280, 720}, 1);
+  const Exhibit stripes = exhibit_of(device, "euler",
+                                     {"cells=[4096, 8]", "density=sin(pi * 1024 * x) > 0 ? 3 : 1",
+                                      "end_time=0", "view.range=[1, 3]", "view.zoom=0.5"});
+  const Image image = composer.still(stripes, canvas, false);
+  for (int i = 0; i < 20; ++i)
+    CHECK(glm::distance(colour_at(image, composer, {0.48 + 0.002 * i, 0.5}), colour_map("magma").at(0.5)) <
+          0.05);
+}
+
+TEST_CASE("Interop and the host copy draw the same picture", "[cuda]") {
+  const auto gpu = device_for(Backend::cuda);
+  const auto context = opengl();
+  if (gl::driver().renderer.find("NVIDIA") == std::string::npos) SKIP("OpenGL is not on the NVIDIA card");
+  const auto drawn = [&](DisplayPath path) {
+    Composer composer(path, Quality::best);
+    Canvas canvas({1280, 720}, 1);
+    composer.still(exhibit_of(*gpu, "shallow-water/dam-break", {"cells=[1203, 751]", "end_time=0"}), canvas,
+                   false);
+    const Image image = composer.still(
+        exhibit_of(*gpu, "shallow-water/dam-break", {"cells=[1203, 751]", "end_time=20"}), canvas, false);
+    CHECK(composer.display_path() == path);
+    return image.rgb;
+  };
+  CHECK((drawn(DisplayPath::interop) == drawn(DisplayPath::host_copy)));
+}
+
+TEST_CASE("Picking a surface finds the place that was drawn there") {
+  const auto context = opengl();
+  const Exhibit exhibit = exhibit_of(*device_for(Backend::cpu), "euler", {"density=1 + x * y", "end_time=0"});
+  const Field& field = exhibit.snapshot->fields.front();
+  const PictureStyle style{.mode = ViewMode::surface, .colours = {&colour_map("grey"), {1, 2}}};
+  const Projection projection({.centre = {0.6, 0.4}, .zoom = 1.3}, field.extent, 0.3, false, {800, 600});
+  FieldTextures textures(DisplayPath::host_copy);
+  Picture picture(Quality::best);
+  picture.draw(textures, exhibit.snapshot, {&field, &field}, style, projection);
+  const Point found = picture.pick(projection.pixel_of({0.7, 0.6, 0.42})).value_or(Point{});
+  CHECK(std::hypot(found.x - 0.7, found.y - 0.6) < 0.01);
+  CHECK(!picture.pick({2, 2}));
+}
+
+ON_EVERY_BACKEND("Every built-in scene draws every field in both modes") {
+  const auto context = opengl();
+  Composer composer(DisplayPath::interop, Quality::lively);
+  Canvas canvas({480, 270}, 1);
+  for (const Scene& built_in : built_in_scenes()) {
+    Exhibit exhibit{.scene = built_in.sized_for_window(Backend::cpu), .original = built_in};
+    const auto simulation = built_in.type->create(device, exhibit.scene.setup);
+    finish(*simulation, {.position = 0.2 * std::min(built_in.type->whole_run(built_in.setup).end_time, 1.0)});
+    exhibit.snapshot = std::make_shared<const Snapshot>(simulation->snapshot(built_in.type->field_names()));
+    CHECK(count_colours(composer.still(exhibit, canvas, true)) > 150);
+    for (const std::string& field : built_in.type->field_names()) {
+      for (const char* mode : {"flat", "surface"}) {
+        INFO(built_in.name << ", " << field << ", " << mode);
+        exhibit.scene.set("view.field", field);
+        exhibit.scene.set("view.mode", mode);
+        CHECK_NOTHROW(composer.still(exhibit, canvas, false));
+      }
+    }
+  }
+}
+
+}  // namespace warpglass::test

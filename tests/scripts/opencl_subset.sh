@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Every *_kernels.h must compile as OpenCL C 1.2, with no double precision.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+clang=$(command -v clang-22 || command -v clang) || {
+  echo "skipped: no clang"
+  exit 4
+}
+
+count=0
+while read -r header; do
+  "$clang" -x cl -cl-std=CL1.2 -Xclang -cl-ext=-cl_khr_fp64 -fsyntax-only -Werror -I . - <<SOURCE
+#include "compute/formula/formula_kernels.h"
+#define DIMENSION 5
+PORTABLE float objective(const float* point, GLOBAL const float* constants) { return point[0] * constants[0]; }
+#include "$header"
+SOURCE
+  count=$((count + 1))
+done < <(find compute -name '*_kernels.h')
+echo "$count kernel files compile"
+((count > 0))

@@ -1,0 +1,109 @@
+#include "tests/support/desktop.h"
+
+#include <xcb/xcb.h>
+
+#include <cstdlib>
+
+#include "compute/core/text.h"
+
+namespace warpglass::test {
+
+Desktop::Desktop(const Settings& arguments, const Settings& environment) {
+  if (Process({"sh", "-c", "command -v xdotool"}).wait() != 0) SKIP("xdotool is not installed");
+  if (const char* given =
+          std::getenv("WARPGLASS_TEST_DISPLAY")) {  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+    display_ = given;
+  } else {
+    if (Process({"sh", "-c", "command -v Xvfb"}).wait() != 0) SKIP("Xvfb is not installed");
+    server_.emplace(
+        Settings{"Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"});
+    REQUIRE(eventually([&] { return server_->out().ends_with('\n'); }));
+    display_ = ":" + std::string(trimmed(server_->out()));
+  }
+  window_.emplace(Settings{"-u", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM=xcb", "DISPLAY=" + display_} +
+                  environment + Settings{program(), "--report", scratch_.path("report.json")} + arguments);
+  settled();
+}
+
+Desktop::Report Desktop::until(const std::string& what, const std::function<bool(const Report&)>& condition) {
+  Report report;
+  const bool met = eventually([&] {
+    report = Report::parse(bytes_of(scratch_.path("report.json")), nullptr, false);
+    return !report.is_discarded() && report["loading"] == false && condition(report);
+  });
+  INFO("waiting for " << what << "\nthe window said: " << window_->err()
+                      << "\nand last reported: " << (met ? "" : report.dump()));
+  REQUIRE(met);
+  return report;
+}
+
+Desktop::Report Desktop::until(const std::string& pointer, const Report& expected) {
+  const Report::json_pointer path(pointer);
+  return until(pointer + " = " + expected.dump(),
+               [&](const Report& report) { return report.contains(path) && report[path] == expected; });
+}
+
+Desktop::Report Desktop::settled() {
+  Report report;
+  for (int fresh = 0; fresh < 3; ++fresh) {
+    std::filesystem::remove(scratch_.path("report.json"));
+    report = until("a frame", [](const Report&) { return true; });
+  }
+  return report;
+}
+
+void Desktop::xdotool(const Settings& arguments) {
+  REQUIRE(Process(Settings{"DISPLAY=" + display_, "xdotool"} + arguments).wait() == 0);
+}
+
+Desktop::Report Desktop::place_of(const std::string& control) {
+  settled();
+  return until("the control " + control, [&](const Report& report) {
+    return report["controls"].contains(control);
+  })["controls"][control];
+}
+
+void Desktop::point_at(const std::string& control, Point where) {
+  const std::array<double, 4> box = place_of(control);
+  xdotool({"mousemove", std::to_string(static_cast<int>(box[0] + where.x * box[2])),
+           std::to_string(static_cast<int>(box[1] + where.y * box[3]))});
+}
+
+void Desktop::click(const std::string& control, Point where) {
+  point_at(control, where);
+  xdotool({"click", "1"});
+}
+
+void Desktop::drag(const std::string& control, Point from, Point to) {
+  point_at(control, from);
+  xdotool({"mousedown", "1"});
+  point_at(control, to);
+  settled();
+  xdotool({"mouseup", "1"});
+}
+
+void Desktop::enter(const std::string& control, const std::string& text) {
+  click(control);
+  settled();
+  xdotool({"key", "ctrl+a", "type", "--", text});
+  xdotool({"key", "Return"});
+}
+
+Image Desktop::picture_of(const std::string& control) {
+  const auto [x, y, width, height] = place_of(control).get<std::array<std::int16_t, 4>>();
+  const std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> server(
+      xcb_connect(display_.c_str(), nullptr), xcb_disconnect);
+  REQUIRE(xcb_connection_has_error(server.get()) == 0);
+  const xcb_window_t root = xcb_setup_roots_iterator(xcb_get_setup(server.get())).data->root;
+  const auto request = xcb_get_image(server.get(), XCB_IMAGE_FORMAT_Z_PIXMAP, root, x, y, width, height, ~0U);
+  const std::unique_ptr<xcb_get_image_reply_t, void (*)(void*)> reply(
+      xcb_get_image_reply(server.get(), request, nullptr), std::free);
+  REQUIRE(reply != nullptr);
+  Image image{{width, height}};
+  const std::uint8_t* pixel = xcb_get_image_data(reply.get());
+  for (std::size_t i = 0; i < image.size.count(); ++i, pixel += 4)
+    image.rgb.insert(image.rgb.end(), {pixel[2], pixel[1], pixel[0]});
+  return image;
+}
+
+}  // namespace warpglass::test

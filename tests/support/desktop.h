@@ -1,0 +1,46 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "tests/support/process.h"
+
+namespace warpglass::test {
+
+/// The real window on an Xvfb of its own, or on WARPGLASS_TEST_DISPLAY, driven with xdotool.
+/// Controls are known by the names in the window's --report.
+class Desktop {
+ public:
+  using Report = nlohmann::json;
+
+  explicit Desktop(const Settings& arguments, const Settings& environment = {});
+
+  /// Waits until the window has finished setting up and the condition holds. Fails if it never does.
+  Report until(const std::string& what, const std::function<bool(const Report&)>& condition);
+  /// Waits until the value at a JSON pointer is as expected.
+  Report until(const std::string& pointer, const Report& expected);
+  /// A report made after all input so far has been drawn.
+  Report settled();
+
+  /// `where` is a share of the control's sides, from its top left.
+  void point_at(const std::string& control, Point where = {0.5, 0.5});
+  void click(const std::string& control, Point where = {0.5, 0.5});
+  void drag(const std::string& control, Point from, Point to);
+  /// Replaces the text of a box, and presses Enter.
+  void enter(const std::string& control, const std::string& text);
+  void xdotool(const Settings& arguments);
+
+  /// What the X server shows of a control.
+  Image picture_of(const std::string& control);
+  Process& window() { return *window_; }
+
+ private:
+  Report place_of(const std::string& control);
+
+  Scratch scratch_;
+  std::string display_;
+  std::optional<Process> server_;
+  std::optional<Process> window_;
+};
+
+}  // namespace warpglass::test

@@ -1,0 +1,79 @@
+#include "tests/support/process.h"
+
+#include <fcntl.h>
+#include <png.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <bitset>
+#include <csignal>
+#include <thread>
+
+namespace warpglass::test {
+
+Process::Process(const Settings& command) {
+  Settings words = Settings{"env"} + command;
+  std::vector<char*> arguments;
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, scratch_.path("out").c_str(), O_WRONLY | O_CREAT,
+                                   0600);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, scratch_.path("err").c_str(), O_WRONLY | O_CREAT,
+                                   0600);
+  const int failure = posix_spawnp(&id_, "env", &files, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  REQUIRE(failure == 0);
+}
+
+Process::~Process() {
+  if (id_ == 0) return;
+  signal(SIGTERM);
+  wait();
+}
+
+void Process::signal(int number) const {
+  if (id_ != 0) kill(id_, number);
+}
+
+int Process::wait() {
+  int status = 0;
+  if (!eventually([&] { return waitpid(id_, &status, WNOHANG) != 0; })) {
+    signal(SIGKILL);
+    waitpid(id_, &status, 0);
+  }
+  id_ = 0;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 1000 + WTERMSIG(status);
+}
+
+std::string program() { return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "warpglass"; }
+
+bool eventually(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return true;
+}
+
+Image read_png(const std::string& path) {
+  png_image header{.version = PNG_IMAGE_VERSION};
+  REQUIRE(png_image_begin_read_from_file(&header, path.c_str()) != 0);
+  header.format = PNG_FORMAT_RGB;
+  Image image{{static_cast<int>(header.width), static_cast<int>(header.height)}};
+  image.rgb.resize(3 * image.size.count());
+  REQUIRE(png_image_finish_read(&header, nullptr, image.rgb.data(), 0, nullptr) != 0);
+  return image;
+}
+
+std::size_t count_colours(const Image& image) {
+  std::bitset<1 << 15> seen;
+  for (std::size_t i = 0; i < image.rgb.size(); i += 3)
+    seen.set(image.rgb[i] / 8 * 1024 + image.rgb[i + 1] / 8 * 32 + image.rgb[i + 2] / 8);
+  return seen.count();
+}
+
+}  // namespace warpglass::test

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "render/canvas.h"
+#include "tests/support/support.h"
+
+namespace warpglass::test {
+
+/// A child process, with its output kept in files. It is ended if it outlives this object.
+class Process {
+ public:
+  /// `command` is given to env(1), so it may start with NAME=VALUE and -u NAME.
+  explicit Process(const Settings& command);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  void signal(int number) const;
+  /// The exit status, or 1000 plus the signal that ended it.
+  int wait();
+  [[nodiscard]] std::string out() const { return bytes_of(scratch_.path("out")); }
+  [[nodiscard]] std::string err() const { return bytes_of(scratch_.path("err")); }
+
+ private:
+  Scratch scratch_;
+  int id_ = 0;
+};
+
+/// The warpglass that lies beside the tests.
+std::string program();
+
+/// Polls until the condition holds, for up to a minute.
+bool eventually(const std::function<bool()>& condition);
+
+Image read_png(const std::string& path);
+/// The number of clearly different colours: a blank or flat picture has few.
+std::size_t count_colours(const Image& image);
+
+}  // namespace warpglass::test

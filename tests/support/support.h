@@ -1,0 +1,69 @@
+#pragma once
+
+#include <catch2/catch_test_macros.hpp>
+#include <filesystem>
+
+#include "app/scene/scene.h"
+
+namespace warpglass::test {
+
+/// Skips the test if the back end is missing.
+std::shared_ptr<Device> device_for(Backend backend);
+
+/// A test case for each back end. The body sees `Device& device`.
+#define ON_EVERY_BACKEND(name) WARPGLASS_ON_BACKENDS(name, WARPGLASS_JOIN(test_on_line_, __LINE__))
+#define WARPGLASS_JOIN(a, b) WARPGLASS_JOIN_NOW(a, b)
+#define WARPGLASS_JOIN_NOW(a, b) a##b
+#define WARPGLASS_ON_BACKENDS(name, body)                                   \
+  static void body(Device& device);                                         \
+  TEST_CASE(name " (CPU)", "[cpu]") { body(*device_for(Backend::cpu)); }    \
+  TEST_CASE(name " (CUDA)", "[cuda]") { body(*device_for(Backend::cuda)); } \
+  static void body(Device& device)
+
+/// KEY=VALUE, as --set takes them.
+using Settings = std::vector<std::string>;
+Settings operator+(Settings first, const Settings& second);
+
+std::unique_ptr<Simulation> start(Device& device, const std::string& scene, const Settings& settings);
+void finish(Simulation& simulation, const Goal& goal);
+/// A whole run, with every field.
+Snapshot run(Device& device, const std::string& scene, const Settings& settings);
+
+std::vector<float> values_of(const Snapshot& snapshot, const std::string& field);
+double scalar_of(const Snapshot& snapshot, const std::string& name);
+/// The mean absolute difference from exact(x, y) at the cell centres.
+double mean_error(const Snapshot& snapshot, const std::string& field,
+                  const std::function<double(double, double)>& exact);
+/// NaN if either holds one.
+double largest_difference(std::span<const float> a, std::span<const float> b);
+
+/// The message of the InputError that `work` throws, with its key in front. Fails if it throws none.
+std::string refusal(const std::function<void()>& work);
+#define CHECK_MENTIONS(text, part) warpglass::test::check_mentions(text, part, __LINE__)
+void check_mentions(const std::string& text, const std::string& part, int line);
+
+/// A file of the reference data beside the project, or in WARPGLASS_SHARED. Skips the test if it is absent.
+std::string shared_file(const std::string& name);
+
+/// A temporary folder, with spaces in its name.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
+  /// Gives the file's path.
+  std::string write(const std::string& name,
+                    std::string_view bytes) const;  // NOLINT(modernize-use-nodiscard)
+
+ private:
+  std::filesystem::path folder_;
+};
+
+std::string bytes_of(const std::string& path);
+/// The data of a .npy file of float32.
+std::vector<float> read_npy(const std::string& path);
+
+}  // namespace warpglass::test
