@@ -40,16 +40,16 @@ Projection::Projection(const Camera& camera, Rectangle extent, double relief, bo
            scaled(stage_);
   };
 
-  // At zoom 1 the block just fills the viewport, whatever the angles. Peaks seldom stand in a corner.
+  // At zoom 1 the block just fills the viewport, whatever the angles.
   const glm::dmat4 centred = looking_at(stage_ / 2.0);
   glm::dvec2 low(1e9);
   glm::dvec2 high(-1e9);
   for (int corner = 0; corner < 8; ++corner) {
-    const glm::dvec2 seen(transformed(centred, {corner & 1, (corner >> 1) & 1, corner < 4 ? base() : 0.7}));
+    const glm::dvec2 seen(transformed(centred, {corner & 1, (corner >> 1) & 1, corner < 4 ? base() : 1.0}));
     low = glm::min(low, seen);
     high = glm::max(high, seen);
   }
-  const glm::dvec2 room = (from_above ? 1.0 : 0.94) * viewport / (high - low);
+  const glm::dvec2 room = (from_above ? 1.0 : 0.96) * viewport / (high - low);
   const glm::dvec2 scale = 2 * camera.zoom * std::min(room.x, room.y) / viewport;
 
   const glm::dvec3 target = glm::dvec3(camera.centre.x, camera.centre.y, 0.5) * stage_;

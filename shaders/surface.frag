@@ -71,7 +71,8 @@ vec3 shade(vec4 ground, vec3 to_eye) {
   float rough = smoothstep(0.03, 0.3, length(slope));
   water += gloss * ground.z * sun_colour * (0.5 * rough * glint(normal, to_eye, 300.0) + 0.025 * glint(normal, to_eye, 16.0));
   // A bore is a step in the surface, and breaks white.
-  float foam = smoothstep(0.6, 3.0, length(slope));
+  // A film that runs down a hill is steep too, but does not.
+  float foam = smoothstep(0.6, 3.0, length(slope)) * smoothstep(0.003, 0.03, depth * murk);
   water = mix(water, vec3(0.92, 0.97, 1.0) * (0.72 + 0.28 * ground.z), 0.85 * gloss * foam);
 
   float shore = clamp(liquid.z / max(fwidth(liquid.z), 1e-7) + 0.5, 0.0, 1.0);

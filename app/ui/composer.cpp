@@ -37,8 +37,7 @@ void lay_out(Frame& frame, const Area whole) {
     draw_status_line(frame, rest.take_bottom(26));
     if (frame.memory.sidebar_open) draw_sidebar(frame, rest.take_left(300));
     draw_transport(frame, rest.take_bottom(48));
-    if (frame.view.plots)
-      draw_plot_strip(frame, rest.take_bottom(std::clamp(0.19F * whole.height(), 118.0F, 200.0F)));
+    if (frame.view.plots) draw_plot_strip(frame, rest);
   }
   draw_heading(frame, rest.take_top(panels ? 50 : 58));
   draw_notices(frame, rest);

@@ -14,13 +14,15 @@ void draw_heading(Frame& frame, Area area);
 void draw_panes(Frame& frame, Area area);
 void draw_field_pane(Frame& frame, Area area, std::size_t index);
 void draw_plot(Frame& frame, Area area, const Table& table);
-void draw_plot_strip(Frame& frame, Area area);
+
 void draw_transport(Frame& frame, Area area);
 void draw_status_line(Frame& frame, Area area);
 void draw_help(Frame& frame, Area area);
 
 /// Errors and notes take what height they need from the top of `area`.
 void draw_notices(Frame& frame, Area& area);
+/// Plots and readings take theirs from the bottom.
+void draw_plot_strip(Frame& frame, Area& area);
 
 /// "t = 12.3 s" or "45% done".
 std::string progress_text(const Frame& frame);

@@ -64,7 +64,7 @@ void set_up_axis(ImAxis axis, Interval range, double most_ticks, bool logarithmi
 }
 
 ImU32 colour_for(const Frame& frame, const Column& column, std::size_t index) {
-  return column.reference ? frame.palette.quiet_text
+  return column.reference ? faded(frame.palette.quiet_text, 0.5F)
                           : frame.palette.curves.at(index % frame.palette.curves.size());
 }
 
@@ -114,7 +114,7 @@ void draw_plot(Frame& frame, Area area, const Table& table) {
     // References come last in a table, and are drawn first, to lie behind.
     for (std::size_t i = curves.size(); i-- > 0;) {
       ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(colour_for(frame, columns[i], i)),
-                               columns[i].reference ? 1.2F : 1.8F);
+                               columns[i].reference ? 5.0F : 1.8F);
       ImPlot::PlotLine(columns[i].quantity.name.c_str(), curves[i].xs.data(), curves[i].ys.data(),
                        static_cast<int>(curves[i].xs.size()));
     }

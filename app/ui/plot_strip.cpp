@@ -11,9 +11,11 @@ namespace {
 
 std::string reading_of(const Scalar& scalar) {
   if (scalar.value.is_list()) {
+    double largest = 1e-6;
+    for (const Value& part : scalar.value.list()) largest = std::max(largest, std::abs(part.number()));
     std::vector<std::string> parts;
     for (const Value& part : scalar.value.list())
-      parts.push_back(number_text(round_to(part.number(), 1e-6), 4));
+      parts.push_back(number_text(round_to(part.number(), 1e-3 * largest), 4));
     return parts.empty() ? "–" : joined(parts);
   }
   const double number = scalar.value.number();
@@ -40,24 +42,37 @@ bool has_own_pane(const Scene& scene, const Table& table) {
   });
 }
 
+void draw_readings_in_line(const Frame& frame, Area row) {
+  for (const Scalar& scalar : frame.snapshot().scalars) {
+    if (scalar.quantity.name == frame.scene().type->time.name) continue;
+    Area cell = row.take_left(std::min(200.0F, row.width()));
+    cell.low.x = fit_text(cell, frame.palette.quiet_text, scalar.quantity.label).high.x + 8;
+    fit_text(cell, frame.palette.text, reading_of(scalar));
+  }
+}
+
 }  // namespace
 
-void draw_plot_strip(Frame& frame, Area area) {
-  fill_panel(frame, area);
-  area = area.inset(12, 6);
-  draw_readings(frame, area.take_right(196).inset(6, 0));
-  area.take_right(8);
-
+void draw_plot_strip(Frame& frame, Area& area) {
   std::vector<const Table*> tables;
-  constexpr float narrowest_plot = 300;
   for (const Table& table : frame.snapshot().tables) {
-    const bool has_room =
-        tables.empty() || area.width() / static_cast<float>(tables.size() + 1) >= narrowest_plot;
-    if (table.plot != Table::Plot::none && has_room && !has_own_pane(frame.scene(), table))
-      tables.push_back(&table);
+    if (table.plot != Table::Plot::none && !has_own_pane(frame.scene(), table)) tables.push_back(&table);
   }
-  const float width = std::floor(area.width() / static_cast<float>(std::max<std::size_t>(tables.size(), 1)));
-  for (const Table* table : tables) draw_plot(frame, area.take_left(width).inset(2, 0), *table);
+  Area strip = area.take_bottom(tables.empty() ? 34 : std::clamp(0.21F * area.height(), 118.0F, 200.0F));
+  fill_panel(frame, strip);
+  strip = strip.inset(12, 6);
+  if (tables.empty()) {
+    draw_readings_in_line(frame, strip.inset(6, 0));
+    return;
+  }
+  draw_readings(frame, strip.take_right(216).inset(6, 0));
+  strip.take_right(8);
+
+  constexpr float narrowest_plot = 300;
+  tables.resize(
+      std::clamp<std::size_t>(static_cast<std::size_t>(strip.width() / narrowest_plot), 1, tables.size()));
+  const float width = std::floor(strip.width() / static_cast<float>(tables.size()));
+  for (const Table* table : tables) draw_plot(frame, strip.take_left(width).inset(2, 0), *table);
 }
 
 }  // namespace warpglass

@@ -19,10 +19,12 @@ std::string measurements(const Frame& frame) {
   const SimulationType& type = *frame.scene().type;
   std::vector<std::string> parts{frame.textures.path() == DisplayPath::interop ? "CUDA–OpenGL interop"
                                                                                : "host copy"};
-  parts.push_back(type.timing == Timing::simulation_time
-                      ? "kernels " + duration_text(meter.time_per_step()) + " a step"
-                      : "kernels " + duration_text(meter.time()) + " in all");
-  parts.push_back(std::format("{} {}/s", trimmed(si_text(meter.work_per_second())), type.work_unit));
+  if (meter.time().count() > 0) {
+    parts.push_back(type.timing == Timing::simulation_time
+                        ? "kernels " + duration_text(meter.time_per_step()) + " a step"
+                        : "kernels " + duration_text(meter.time()) + " in all");
+    parts.push_back(std::format("{} {}/s", trimmed(si_text(meter.work_per_second())), type.work_unit));
+  }
   if (frame.screen.frames_per_second > 0)
     parts.push_back(std::format("{:.0f} fps", frame.screen.frames_per_second));
   return joined(parts, "    ·    ");

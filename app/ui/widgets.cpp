@@ -150,8 +150,9 @@ bool option(const Frame& frame, const std::string& name, const std::string& labe
 }
 
 void tooltip(const std::string& text, const std::string& footnote) {
-  if (text.empty() || ImGui::IsAnyItemActive() || !ImGui::BeginItemTooltip()) return;
+  if (text.empty() || ImGui::IsAnyItemActive()) return;
   const UseFont font(ImGui::GetIO().Fonts->Fonts[0], text_size::normal);
+  if (!ImGui::BeginItemTooltip()) return;
   ImGui::PushTextWrapPos(320);
   ImGui::TextUnformatted(text.c_str());
   if (!footnote.empty()) ImGui::TextDisabled("%s", footnote.c_str());

@@ -31,7 +31,8 @@ ParameterTable<WaterSettings> make_table() {
                      "greatest initial depth.",
              .effect = Effect::live,
              .limits = {0, 1e6},
-             .slider = {0, 50}});
+             .slider = {0.01, 100},
+             .logarithmic = true});
 
   table.group("Initial state");
   table.add(&WaterSettings::bed, {.name = "bed",

@@ -33,7 +33,11 @@ TEST_CASE("In the window, a user picks a scene, edits a parameter, pauses, and s
   desktop.xdotool({"key", "space"});
   const double paused_at = desktop.until("/playing", false)["position"];
   CHECK(paused_at > 0);
-  desktop.point_at("view.speed");
+  const Image plain = desktop.picture_of("gravity label");
+  desktop.point_at("gamma label");
+  CHECK(eventually(
+      [&] { return desktop.picture_of("gravity label").rgb != plain.rgb; }));  // A tooltip covers it.
+  desktop.point_at("backend");
   const Image still = desktop.picture_of("pane 1");
   CHECK((desktop.picture_of("pane 1").rgb == still.rgb));
 
@@ -56,6 +60,7 @@ TEST_CASE("In the window, a user picks a scene, edits a parameter, pauses, and s
   desktop.until("the run to go on", [](const Report& report) { return report["position"] > 0; });
   desktop.xdotool({"key", "ctrl+q"});
   CHECK(desktop.window().wait() == 0);
+  CHECK(desktop.window().out().empty());  // Where ImGui reports its misuse.
 }
 
 TEST_CASE("In the window, a bad formula is explained and the last good one stands", "[window]") {
@@ -75,7 +80,7 @@ TEST_CASE("In the window, a bad formula is explained and the last good one stand
   desktop.settled();
   desktop.xdotool({"key", "ctrl+End", "BackSpace", "BackSpace", "BackSpace", "BackSpace", "BackSpace",
                    "BackSpace", "ctrl+a", "ctrl+c", "ctrl+End", "ctrl+v"});
-  desktop.xdotool({"type", "7\n"});
+  desktop.xdotool({"key", "7", "Return"});
   desktop.until("/scene/parameters/function", "(x - 1)^2 + (x - 1)^2 + 7");
   CHECK(desktop.until("/scalars/best_value", 7)["notice"] == "");
 }
@@ -108,9 +113,11 @@ TEST_CASE("In the window, a scene is saved and opened through the dialogs", "[wi
   desktop.enter("kappa", "1/4");
   const Report edited = desktop.until("/scene/parameters/kappa", 0.25);
   const auto through_dialog = [&](const char* keys) {
-    desktop.xdotool({"key", keys, "search", "--sync", "--onlyvisible", "--name", " scene$"});
+    desktop.xdotool({"key", keys});
+    desktop.wait_for_dialog("scene$");
     desktop.settled();
-    desktop.xdotool({"type", file + "\n"});
+    desktop.xdotool({"type", file});
+    desktop.xdotool({"key", "Return"});
   };
   through_dialog("ctrl+s");
   desktop.until("/notice", "Saved " + file);

@@ -84,7 +84,11 @@ ON_EVERY_BACKEND("Shock tubes meet their exact solutions, along either axis") {
     const Snapshot along_x = run(device, "euler", settings_for(tube, true));
     const double error = mean_error(along_x, "density", [&](double x, double) { return density_at(x); });
     CHECK(error < tube.limit);
-    CHECK(std::abs(scalar_of(along_x, "profile_error") / error - 1) < 1e-6);
+    const std::vector<float> density = values_of(along_x, "density");
+    double middle_row_error = 0;
+    for (int x = 0; x < 400; ++x)
+      middle_row_error += std::abs(density[800 + x] - density_at((x + 0.5) / 400)) / 400;
+    CHECK(std::abs(scalar_of(along_x, "profile_error") / middle_row_error - 1) < 1e-6);
     CHECK(mean_error(run(device, "euler", settings_for(tube, false)), "density",
                      [&](double, double y) { return density_at(y); }) < tube.limit);
   }

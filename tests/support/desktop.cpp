@@ -56,6 +56,11 @@ void Desktop::xdotool(const Settings& arguments) {
   REQUIRE(Process(Settings{"DISPLAY=" + display_, "xdotool"} + arguments).wait() == 0);
 }
 
+void Desktop::wait_for_dialog(const std::string& title) {
+  REQUIRE(eventually(
+      [&] { return Process({"DISPLAY=" + display_, "xdotool", "search", "--name", title}).wait() == 0; }));
+}
+
 Desktop::Report Desktop::place_of(const std::string& control) {
   settled();
   return until("the control " + control, [&](const Report& report) {

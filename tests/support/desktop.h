@@ -29,6 +29,8 @@ class Desktop {
   /// Replaces the text of a box, and presses Enter.
   void enter(const std::string& control, const std::string& text);
   void xdotool(const Settings& arguments);
+  /// `title` is a regular expression.
+  void wait_for_dialog(const std::string& title);
 
   /// What the X server shows of a control.
   Image picture_of(const std::string& control);
