@@ -32,8 +32,8 @@ StrokeView::StrokeView() {
   for (const GLuint attribute : {0, 1}) {
     glEnableVertexAttribArray(attribute);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-    glVertexAttribPointer(attribute, 4, GL_FLOAT, GL_FALSE, sizeof(Piece),
-                          reinterpret_cast<void*>(attribute * sizeof(glm::vec4)));
+    const auto* offset = reinterpret_cast<void*>(attribute * sizeof(glm::vec4));
+    glVertexAttribPointer(attribute, 4, GL_FLOAT, GL_FALSE, sizeof(Piece), offset);
     glVertexAttribDivisor(attribute, 1);
   }
 }

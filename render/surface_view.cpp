@@ -28,13 +28,6 @@ std::string defines_for(const Layers& layers, const PictureStyle& style) {
 /// (low, 1/width): with these a shader turns a value into a share of the range.
 glm::vec2 as_scale(Interval range) { return {range.low, 1 / range.width()}; }
 
-/// The field's texture, with mipmaps if it has more cells than `shown` has room for.
-const gl::Texture& filtered(FieldTextures& textures, const Field& field, glm::dvec2 shown) {
-  gl::Texture& texture = textures.texture_of(field);
-  if (field.size.x > 1.2 * shown.x || field.size.y > 1.2 * shown.y) texture.make_mipmaps();
-  return texture;
-}
-
 /// About how many pixels the field's sides take on the screen.
 glm::dvec2 pixels_across(const Projection& projection) {
   const auto length = [&](glm::dvec3 from, glm::dvec3 to) {
@@ -44,7 +37,19 @@ glm::dvec2 pixels_across(const Projection& projection) {
 }
 
 void set_common(gl::Shader& program, FieldTextures& textures, const Layers& layers, const PictureStyle& style,
-                const Projection& projection, glm::dvec2 shown) {
+                const Projection& projection, Size relief) {
+  // The relief is read from one whole mipmap level: between two, every fetch would cost double.
+  const Size cells = layers.height->size;
+  const double reduction = std::max(1.0 * cells.x / relief.x, 1.0 * cells.y / relief.y);
+  const double level = is_lit(layers, style) ? std::floor(std::log2(reduction) + 0.3) : 0;
+  const glm::dvec2 shown = pixels_across(projection);
+  const bool too_fine = layers.colour->size.x > shown.x || layers.colour->size.y > shown.y;
+  const auto bind = [&](const char* name, const Field& field, bool filtered) {
+    gl::Texture& texture = textures.texture_of(field);
+    if (filtered) texture.make_mipmaps();
+    program.set(name, texture);
+  };
+
   const Interval range = style.colours.range;
   program.use();
   program.set("stage", glm::vec3(projection.stage()));
@@ -52,9 +57,10 @@ void set_common(gl::Shader& program, FieldTextures& textures, const Layers& laye
       "colour_scale",
       as_scale(style.colours.logarithmic ? Interval{std::log(range.low), std::log(range.high)} : range));
   program.set("height_scale", as_scale(layers.height_range(style.colours)));
-  program.set("colour_field", filtered(textures, *layers.colour, shown));
-  program.set("height_field", filtered(textures, *layers.height, shown));
-  if (layers.liquid != nullptr) program.set("depth_field", filtered(textures, *layers.liquid, shown));
+  program.set("level", static_cast<float>(level));
+  bind("colour_field", *layers.colour, layers.liquid != nullptr ? level > 0 : too_fine);
+  bind("height_field", *layers.height, level > 0);
+  if (layers.liquid != nullptr) bind("depth_field", *layers.liquid, level > 0);
 }
 
 /// The field's size, cut down to `detail` cells for each pixel that it covers. In coarse steps, so that a
@@ -97,7 +103,7 @@ void SurfaceView::prepare(FieldTextures& textures, const Layers& layers, const P
     liquid_ = gl::Texture(size, gl::Format::half_rgba);
   }
   gl::Shader& program = shader("cover.vert", "relief.frag", defines_for(layers, style));
-  set_common(program, textures, layers, style, projection, {size.x, size.y});
+  set_common(program, textures, layers, style, projection, size);
   program.set("texel", 1.0F / glm::vec2(size.x, size.y));
 
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
@@ -116,7 +122,7 @@ void SurfaceView::draw(FieldTextures& textures, const Layers& layers, const Pict
                        const Projection& projection) {
   const bool raised = style.mode == ViewMode::surface;
   const Size quads =
-      raised ? sized_for_screen(layers.height->size, projection, 0.4, largest_mesh_) : Size{1, 1};
+      raised ? sized_for_screen(layers.height->size, projection, 0.25, largest_mesh_) : Size{1, 1};
   const Rectangle extent = layers.height->extent;
   const Point corner = layers.colour->extent.share_of({extent.x.low, extent.y.low});
   const Point opposite = layers.colour->extent.share_of({extent.x.high, extent.y.high});
@@ -125,7 +131,7 @@ void SurfaceView::draw(FieldTextures& textures, const Layers& layers, const Pict
 
   const auto use = [&](std::string_view vertex_file, std::string_view fragment_file) -> gl::Shader& {
     gl::Shader& program = shader(vertex_file, fragment_file, defines_for(layers, style));
-    set_common(program, textures, layers, style, projection, pixels_across(projection));
+    set_common(program, textures, layers, style, projection, ground_.size());
     program.set("place_to_clip", glm::mat4(projection.place_to_clip()));
     program.set("eye", glm::vec3(projection.eye()));
     program.set("palette", palette(*style.colours.map));
@@ -141,7 +147,7 @@ void SurfaceView::draw(FieldTextures& textures, const Layers& layers, const Pict
 
   glEnable(GL_DEPTH_TEST);
   glDisable(GL_BLEND);
-  gl::Shader& top = use("surface.vert", "surface.frag");
+  const gl::Shader& top = use("surface.vert", "surface.frag");
   top.set("contours", static_cast<float>(style.contours));
   top.set("ripples", static_cast<float>(style.ripples));
   if (layers.liquid != nullptr) {

@@ -10,12 +10,15 @@ uniform sampler2D depth_field;
 uniform vec2 colour_scale;  // (low, 1/width)
 uniform vec2 height_scale;
 uniform sampler2D palette;
+uniform float level;  // The fields' mipmap level that matches the relief.
 
 // What relief.frag works out for each cell.
 uniform sampler2D ground_relief;  // The ground's slope (2), the sunlight on it, the top surface's height.
 uniform sampler2D liquid_relief;  // The liquid's slope (2), its depth (negative on shore), its colour share.
 
 const vec3 towards_sun = normalize(vec3(-0.72, 0.22, 0.6));
+
+float value_of(sampler2D field, vec2 uv) { return textureLod(field, uv, level).r; }
 
 float colour_share(float value) {
 #ifdef LOGARITHMIC

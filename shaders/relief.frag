@@ -4,15 +4,15 @@ uniform vec2 texel;
 layout(location = 0) out vec4 ground;
 layout(location = 1) out vec4 liquid;
 
-float height_at(vec2 at) { return height_share(texture(height_field, at).r); }
+float height_at(vec2 at) { return height_share(value_of(height_field, at)); }
 
 // Walks towards the sun in growing steps. The nearer the ray passes to the ground, the darker, which
 // gives the shadow a soft edge.
 float sunlight(float height) {
   vec3 direction = towards_sun / stage;
   float light = 1.0;
-  float travelled = 0.004;
-  for (int i = 0; i < 14; ++i, travelled *= 1.36) {
+  float travelled = 0.005;
+  for (int i = 0; i < 10; ++i, travelled *= 1.52) {
     vec3 place = vec3(uv, height) + direction * travelled;
     float inside = step(0.0, place.x) * step(place.y, 1.0);  // The sun stands at low x and high y.
     light = min(light, 0.75 + 3.0 * (place.z - inside * height_at(place.xy)) * stage.z / travelled);
@@ -33,13 +33,13 @@ void main() {
 
 #ifdef LIQUID
   const float film = 2e-4;  // Anything thinner, as a share of the height, counts as dry.
-  float depth = texture(depth_field, uv).r * height_scale.y;
+  float depth = value_of(depth_field, uv) * height_scale.y;
   vec4 depths;
-  for (int i = 0; i < 4; ++i) depths[i] = texture(depth_field, uv + sides[i] * texel).r * height_scale.y;
+  for (int i = 0; i < 4; ++i) depths[i] = value_of(depth_field, uv + sides[i] * texel) * height_scale.y;
   beds -= depths;
   vec4 wet = step(film, depths);
   float wet_count = dot(wet, vec4(1.0));
-  float share = colour_share(texture(colour_field, uv).r);
+  float share = colour_share(value_of(colour_field, uv));
   if (depth >= film) {
     vec4 levels = mix(vec4(height), heights, wet);  // A bank is not a wave.
     liquid = vec4((levels.yw - levels.xz) / span * per_cell, depth, share);
@@ -47,7 +47,7 @@ void main() {
     // Carry the water's level on under the bank. The depth then passes through zero between the two
     // cells, just where the shore is, and the shoreline has no stair steps.
     share = 0.0;
-    for (int i = 0; i < 4; ++i) share += wet[i] > 0.0 ? colour_share(texture(colour_field, uv + sides[i] * texel).r) : 0.0;
+    for (int i = 0; i < 4; ++i) share += wet[i] > 0.0 ? colour_share(value_of(colour_field, uv + sides[i] * texel)) : 0.0;
     float below = min(dot(wet, heights) / wet_count - height, -0.5 * dot(wet, depths) / wet_count);
     liquid = vec4(0.0, 0.0, max(below, -0.05), share / wet_count);
   } else {

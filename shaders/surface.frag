@@ -15,9 +15,9 @@ const vec3 sky_colour = vec3(0.5, 0.66, 0.95);
 // 1 on a contour line. Lines fade where they would crowd into a smear.
 float contour(float share) {
 #ifdef CONTOURS
-  float level = share * contours + 0.5;
-  float per_pixel = max(fwidth(level), 1e-6);
-  float pixels_away = abs(fract(level + 0.5) - 0.5) / per_pixel;
+  float line = share * contours + 0.5;
+  float per_pixel = max(fwidth(line), 1e-6);
+  float pixels_away = abs(fract(line + 0.5) - 0.5) / per_pixel;
   return clamp(0.5 * line_scale + 0.6 - pixels_away, 0.0, 1.0) * clamp(1.4 - 4.0 * per_pixel, 0.0, 1.0);
 #else
   return 0.0;
@@ -48,7 +48,7 @@ vec3 shade(vec4 ground, vec3 to_eye) {
   float depth = max(liquid.z, 0.0);
   float bed = ground.w - depth;
   vec3 land = ground_colour(bed, length(ground.xy)) * daylight(normal_of(ground.xy), ground.z);
-  land *= 1.0 - 0.2 * contour(height_share(texture(height_field, place.xy).r) - depth);
+  land *= 1.0 - 0.2 * contour(height_share(value_of(height_field, place.xy)) - depth);
 
   vec2 slope = liquid.xy * ripples;
   vec3 normal = normal_of(slope);
@@ -95,7 +95,7 @@ void main() {
   vec3 colour = missing ? mix(background, vec3(0.5, 0.52, 0.57), 0.55) : palette_colour(share);
 #ifdef LIT
   vec3 normal = normal_of(ground.xy);
-  colour *= 1.0 - 0.3 * contour(height_share(texture(height_field, place.xy).r));
+  colour *= 1.0 - 0.3 * contour(height_share(value_of(height_field, place.xy)));
   vec3 light = vec3(0.3 + 0.14 * normal.z + 0.85 * max(dot(normal, towards_sun), 0.0) * mix(0.35, 1.0, ground.z));
   colour = to_screen(to_linear(colour) * light + 0.13 * ground.z * glint(normal, to_eye, 60.0));
 #else

@@ -101,7 +101,7 @@ std::shared_ptr<const Snapshot> LiveRun::present_state() {
 
 std::shared_ptr<const Snapshot> LiveRun::snapshot() {
   has_news_ = false;
-  const std::shared_ptr<const Snapshot> after = present_state();
+  std::shared_ptr<const Snapshot> after = present_state();
   if (!before_ || at_end() || playhead_ >= after->progress.position) return after;
   return std::make_shared<const Snapshot>(
       blend(*before_, *after, std::max(playhead_, before_->progress.position)));

@@ -85,7 +85,7 @@ void Workbench::on(const command::AddPane& /*add*/) {
   // The same look, with the next field.
   const std::vector<std::string> fields = scene.type->field_names();
   const auto last = std::ranges::find(fields, scene.pane_settings(scene.panes.size() - 1).field);
-  scene.panes.push_back(Values(scene.panes.front()));
+  scene.panes.push_back(scene.panes.front());
   scene.set(pane_key(scene.panes.size() - 1, "field"),
             last + 1 == fields.end() ? fields.front() : *(last + 1));
 }

@@ -132,7 +132,7 @@ class SceneReader {
                     const std::vector<std::string>& known) const {
     for (const auto& [key, node] : entries(&table, prefix)) {
       if (std::ranges::count(known, key) > 0) continue;
-      refuse(*node, prefix.empty() ? key : prefix + "." + key,
+      refuse(*node, prefix.empty() ? key : std::format("{}.{}", prefix, key),
              "unknown key " + excerpt(key) + suggestion(key, known));
     }
   }

@@ -103,7 +103,7 @@ std::vector<Source> find_columns(std::span<const WantedColumn> wanted, const std
         throw InputError(std::format("there are {} columns; keep only {}, or name those in a header row",
                                      cell_count, joined(usual_names(wanted))));
       }
-      sources[i].cell = std::find(taken.begin(), taken.end(), false) - taken.begin();
+      sources[i].cell = std::ranges::find(taken, false) - taken.begin();
       taken[sources[i].cell] = true;
     }
     if (!headings.empty()) sources[i].factor = unit_factor(wanted[i], headings[sources[i].cell]);

@@ -3,11 +3,6 @@
 
 #include "compute/minimise/lattice_kernels.h"
 
-/// NaN and infinities never win.
-PORTABLE float lower(float lowest, float value) {
-  return value > -infinity() ? min_of(lowest, value) : lowest;
-}
-
 /// Sets a box's fixed coordinates. The loop's length is a constant, so `point` stays in registers.
 PORTABLE void enter_box(Lattice lattice, Boxes boxes, Index number, float* point) {
   for (int digit = DIMENSION - 1; digit >= 0; --digit) {
@@ -20,22 +15,27 @@ PORTABLE void enter_box(Lattice lattice, Boxes boxes, Index number, float* point
 
 enum { LAST = DIMENSION - 1, SECOND_LAST = DIMENSION > 1 ? DIMENSION - 2 : 0 };
 
-/// An item to a box of at most two free axes, taking its nodes one by one.
-KERNEL void lowest_in_boxes(Item item, Lattice lattice, Boxes boxes, GLOBAL const Index* parents,
-                            GLOBAL const float* constants, GLOBAL float* minima) {
-  if (item_x(item) >= boxes.count) return;
-  float point[DIMENSION];
-  enter_box(lattice, boxes, box_number(lattice, boxes, parents, item_x(item)), point);
-  const int free_axes = DIMENSION - boxes.fixed_axes;
+/// Takes the nodes of the last `free_axes` axes one by one. NaN and infinities never win.
+PORTABLE float lowest_node(Lattice lattice, int free_axes, float* point, GLOBAL const float* constants) {
   float lowest = infinity();
   for (int j = 0; j < (free_axes > 1 ? lattice.nodes : 1); ++j) {
     if (free_axes > 1) point[SECOND_LAST] = node_at(lattice, SECOND_LAST, j);
     for (int i = 0; i < (free_axes > 0 ? lattice.nodes : 1); ++i) {
       if (free_axes > 0) point[LAST] = node_at(lattice, LAST, i);
-      lowest = lower(lowest, objective(point, constants));
+      const float value = objective(point, constants);
+      if (value > -infinity()) lowest = min_of(lowest, value);
     }
   }
-  minima[item_x(item)] = lowest;
+  return lowest;
+}
+
+/// An item to a box of at most two free axes.
+KERNEL void lowest_in_boxes(Item item, Lattice lattice, Boxes boxes, GLOBAL const Index* parents,
+                            GLOBAL const float* constants, GLOBAL float* minima) {
+  if (item_x(item) >= boxes.count) return;
+  float point[DIMENSION];
+  enter_box(lattice, boxes, box_number(lattice, boxes, parents, item_x(item)), point);
+  minima[item_x(item)] = lowest_node(lattice, DIMENSION - boxes.fixed_axes, point, constants);
 }
 
 enum { LINES_AT_ONCE = 16 };
@@ -56,11 +56,12 @@ KERNEL void lowest_in_planes(Item item, Lattice lattice, Boxes boxes, GLOBAL con
       for (int line = 0; line < LINES_AT_ONCE; ++line) {
         // Past the end the last line is taken again, which cannot change a minimum.
         point[SECOND_LAST] = node_at(lattice, SECOND_LAST, clamp_index(first + line, lattice.nodes));
-        lowest = lower(lowest, objective(point, constants));
+        lowest = min_of(lowest, objective(point, constants));
       }
     }
   }
-  minima[item_x(item)] = lowest;
+  // A GPU's minimum passes over NaN. Minus infinity is too rare to be worth a test at every node.
+  minima[item_x(item)] = lowest > -infinity() ? lowest : lowest_node(lattice, 2, point, constants);
 }
 
 /// The function at the nodes of x and y, with every other axis at its `low`.

@@ -24,6 +24,7 @@ class WaterSolver final : public GridSolver {
         heights_(basin.heights),
         gauges_(on, basin, grid(), most_steps_in_batch) {
     std::vector<WaveSample> samples;
+    samples.reserve(basin.wave.size());
     for (const auto [time, level] : basin.wave)
       samples.push_back({static_cast<float>(time), static_cast<float>(level - datum_)});
     wave_ = Buffer<WaveSample>(on, samples);

@@ -68,7 +68,7 @@ TEST_CASE("In the window, a bad formula is explained and the last good one stand
   const Report before = desktop.until("/at_end", true);
   desktop.enter("function", "(x - 1)^2 + sqr(y)");
   const Report refused =
-      desktop.until("a notice", [](const Report& report) { return report["notice"] != ""; });
+      desktop.until("a notice", [](const Report& report) { return !report.value("notice", "").empty(); });
   CHECK_MENTIONS(refused["notice"], "function: column 13");
   CHECK(refused["scalars"] == before["scalars"]);
   // The typed letters include shortcuts, and a space.
@@ -82,7 +82,7 @@ TEST_CASE("In the window, a bad formula is explained and the last good one stand
                    "BackSpace", "ctrl+a", "ctrl+c", "ctrl+End", "ctrl+v"});
   desktop.xdotool({"key", "7", "Return"});
   desktop.until("/scene/parameters/function", "(x - 1)^2 + (x - 1)^2 + 7");
-  CHECK(desktop.until("/scalars/best_value", 7)["notice"] == "");
+  CHECK(desktop.until("/scalars/best_value", 7).value("notice", "?").empty());
 }
 
 TEST_CASE("In the window, the mouse drops water and steers the camera, also on a HiDPI screen", "[window]") {

@@ -113,6 +113,9 @@ ON_EVERY_BACKEND("Searches keep within their bounds, and away from what is not f
             {"function=x < 0 ? -1/0 : x - sqrt(x - 1)", "bounds=[[-3, 5]]", "grid=33", "method=" + method});
     CHECK(std::abs(scalar_of(holed, "best_value") - 0.75) < 1e-9);
   }
+  const Settings pitted{"function=w < 0 ? -1/0 : x + y + z + sqrt(v) + w",
+                        "bounds=[[0,1],[0,1],[0,1],[-1,1],[-1,1]]"};
+  CHECK(best_on_grid(device, "minimise", 5, pitted) == 0);
   CHECK_MENTIONS(refusal([&] { run(device, "minimise", {"function=sqrt(-1 - x^2)"}); }),
                  "NaN or infinite at every point");
   CHECK_MENTIONS(refusal([&] { start(device, "minimise", {"function=x + z"}); }), "unknown name 'z'");

@@ -15,13 +15,14 @@ Desktop::Desktop(const Settings& arguments, const Settings& environment) {
     display_ = given;
   } else {
     if (Process({"sh", "-c", "command -v Xvfb"}).wait() != 0) SKIP("Xvfb is not installed");
-    server_.emplace(
+    server_ = std::make_unique<Process>(
         Settings{"Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"});
     REQUIRE(eventually([&] { return server_->out().ends_with('\n'); }));
     display_ = ":" + std::string(trimmed(server_->out()));
   }
-  window_.emplace(Settings{"-u", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM=xcb", "DISPLAY=" + display_} +
-                  environment + Settings{program(), "--report", scratch_.path("report.json")} + arguments);
+  window_ = std::make_unique<Process>(
+      Settings{"-u", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM=xcb", "DISPLAY=" + display_} + environment +
+      Settings{program(), "--report", scratch_.path("report.json")} + arguments);
   settled();
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
-#include <optional>
 
 #include "tests/support/process.h"
 
@@ -41,8 +40,8 @@ class Desktop {
 
   Scratch scratch_;
   std::string display_;
-  std::optional<Process> server_;
-  std::optional<Process> window_;
+  std::unique_ptr<Process> server_;
+  std::unique_ptr<Process> window_;
 };
 
 }  // namespace warpglass::test

@@ -55,8 +55,7 @@ class Scratch {
 
   [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
   /// Gives the file's path.
-  std::string write(const std::string& name,
-                    std::string_view bytes) const;  // NOLINT(modernize-use-nodiscard)
+  [[nodiscard]] std::string write(const std::string& name, std::string_view bytes) const;
 
  private:
   std::filesystem::path folder_;

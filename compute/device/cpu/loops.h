@@ -43,7 +43,8 @@ void for_each_item(Size items, const Body& body) {
                    // Local copies: the compiler can see that no store changes them.
                    const Body kernel = body;
                    const int columns = items.x;
-                   for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
+                   const auto end_row = static_cast<int>(end);
+                   for (auto y = static_cast<int>(begin); y < end_row; ++y) {
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
