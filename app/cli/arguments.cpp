@@ -123,7 +123,9 @@ ExitStatus run_command_line(int argc, char** argv) {
     app.exit(request);
     return ExitStatus::done;
   } catch (const CLI::ParseError& error) {
-    return complain(std::string(error.what()) + "; see --help", ExitStatus::bad_input);
+    std::string message = error.what();
+    if (message.starts_with("warpglass: ")) message.erase(0, message.find(' ') + 1);
+    return complain(message + "; see --help", ExitStatus::bad_input);
   } catch (const InputError& error) {
     return complain(error.what(), ExitStatus::bad_input);
   } catch (const Interrupted&) {

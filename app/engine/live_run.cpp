@@ -32,6 +32,7 @@ void LiveRun::use(const ToolUse& use) {
 
 void LiveRun::set_pace(const Pace& pace) {
   if (pace.fields != pace_.fields || pace.playing != pace_.playing) forget_snapshots();
+  has_news_ = has_news_ || pace.end_time != pace_.end_time;
   if (!pace.playing) playhead_ = simulation_->progress().position;
   pace_ = pace;
 }

@@ -53,8 +53,8 @@ void Workbench::on(const command::Set& set) {
   state_.scene = std::move(edited);
   const std::string& key = set.values.begin()->first;
   if (exhibit_.notice && (computes || exhibit_.notice->edited_key == key)) exhibit_.notice.reset();
+  if (set.values.contains("end_time") || set.values.contains("view.at_end")) past_end_ = false;
   if (!computes) return;
-  if (set.values.contains("end_time")) past_end_ = false;
   exhibit_.playing = exhibit_.playing || failed_;
   submit({state_, false, key}, false);
 }

@@ -105,7 +105,7 @@ void perform(Frame& frame, Action action) {
 }
 
 void read_shortcuts(Frame& frame) {
-  const bool typing = ImGui::GetIO().WantTextInput;
+  const bool typing = ImGui::GetIO().WantTextInput || !frame.memory.typing_in.empty();
   for (const ActionInfo& info : actions) {
     const bool is_text_key = (info.chord & ImGuiMod_Ctrl) == 0 && info.action != Action::help &&
                              info.action != Action::full_screen;

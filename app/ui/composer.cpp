@@ -102,6 +102,7 @@ Requests Composer::compose(const Exhibit& exhibit, const Screen& screen, std::sp
   gl::clear(rgb_of(frame.palette.backdrop));
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   parts.textures.end_frame();
+  parts.memory.typing_in = frame.typing_in;
   return std::move(frame.requests);
 }
 

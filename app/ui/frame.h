@@ -43,7 +43,8 @@ struct Memory {
   std::size_t tool = 0;
   double brush_ready_at = 0;
   std::map<std::string, std::string> drafts;  ///< Typed text, by the control's name.
-  std::string edited_control;
+  std::string typing_in;                      ///< The box that had the keyboard in the last frame.
+  std::string dragged_slider;
   double dragged_value = 0;  ///< Of a slider whose change is too costly to apply until it is let go.
   std::string status;
   double status_written_at = -1;
@@ -63,6 +64,7 @@ struct Frame {
   FieldTextures& textures;
   std::deque<Picture>& pictures;  ///< One for each pane.
   Requests requests;
+  std::string typing_in;
 
   [[nodiscard]] const Scene& scene() const { return exhibit.scene; }
   [[nodiscard]] const Snapshot& snapshot() const { return *exhibit.snapshot; }

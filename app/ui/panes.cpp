@@ -9,12 +9,14 @@ namespace {
 
 /// The number of columns that makes the panes' contents largest.
 int best_columns(int count, Area area, float content_aspect) {
+  const ImVec2 axes_and_bar(130, 30);
   int best = 1;
-  float largest = 0;
+  float largest = -FLT_MAX;
   for (int columns = 1; columns <= count; ++columns) {
     const int rows = (count + columns - 1) / columns;
-    const float width = std::min(area.width() / static_cast<float>(columns),
-                                 area.height() / static_cast<float>(rows) * content_aspect);
+    const float width =
+        std::min(area.width() / static_cast<float>(columns) - axes_and_bar.x,
+                 (area.height() / static_cast<float>(rows) - axes_and_bar.y) * content_aspect);
     if (width > largest) std::tie(best, largest) = std::pair(columns, width);
   }
   return best;

@@ -43,6 +43,11 @@ class ParameterRow {
     return frame_->exhibit.notice && frame_->exhibit.notice->edited_key == key_;
   }
 
+  /// Whether a box holds the user's text and not the scene's: it is being typed in, or was refused.
+  [[nodiscard]] bool in_hand(const std::string& name) const {
+    return frame_->memory.typing_in == name || (refused() && frame_->memory.drafts.contains(name));
+  }
+
   /// The label, its unit, and a reset button once the value has changed. Gives the room left at the right.
   Area label_line(float control_width) {
     Area line = rest_.take_top(line_height);
@@ -84,9 +89,8 @@ class ParameterRow {
   std::optional<std::string> text_box(const std::string& name, Area area, const std::string& shown,
                                       bool wraps = false) {
     Memory& memory = frame_->memory;
+    if (!in_hand(name)) memory.drafts[name] = shown;
     std::string& draft = memory.drafts[name];
-    const bool in_hand = memory.edited_control == name && (ImGui::GetIO().WantTextInput || refused());
-    if (!in_hand) draft = shown;
     ImGui::SetCursorScreenPos(area.low);
     ImGui::SetNextItemWidth(area.width());
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
@@ -101,23 +105,25 @@ class ParameterRow {
     ImGui::PopStyleVar();
     frame_->mark(name);
     explain();
-    if (ImGui::IsItemActive()) memory.edited_control = name;
+    if (ImGui::IsItemActive()) frame_->typing_in = name;
     if (refused() || ImGui::IsItemActive()) {
       ImGui::GetWindowDrawList()->AddRect(area.low - ImVec2(1, 1), area.high + ImVec2(1, 1),
                                           refused() ? frame_->palette.error : frame_->palette.accent, 6);
     }
     const bool finished = ImGui::IsItemDeactivatedAfterEdit() && (draft != shown || refused());
-    if (finished) memory.edited_control = name;
+
     return finished ? std::optional(std::string(trimmed(draft))) : std::nullopt;
   }
 
   void number() {
     const std::string name = key_ + " slider";
     const bool costly = parameter_->effect == Effect::reallocate || parameter_->effect == Effect::recompile;
-    const bool dragging = frame_->memory.edited_control == name;
+    const bool dragging = frame_->memory.dragged_slider == name;
     const double shown = dragging ? frame_->memory.dragged_value : value_.number();
-    if (const auto typed = text_box(key_, label_line(76), std::format("{:.7g}", shown)))
-      send(parse_value(*typed));
+    const std::string digits =
+        parameter_->kind == ParameterKind::integer ? exact_text(shown) : std::format("{:.7g}", shown);
+    const float box_width = std::max(76.0F, ImGui::CalcTextSize(digits.c_str()).x + 16);
+    if (const auto typed = text_box(key_, label_line(box_width), digits)) send(parse_value(*typed));
 
     const Interval span = parameter_->slider_for
                               ? parameter_->slider_for(with_defaults(frame_->scene().type->parameters,
@@ -126,11 +132,11 @@ class ParameterRow {
     if (span.empty() || !std::isfinite(span.width())) return;
     if (const auto held = slider(*frame_, name, rest_.take_top(16), shown, span, parameter_->logarithmic)) {
       const double wanted = parameter_->kind == ParameterKind::integer ? std::round(*held) : *held;
-      frame_->memory.edited_control = name;
+      frame_->memory.dragged_slider = name;
       frame_->memory.dragged_value = wanted;
       if (!costly && wanted != shown) send(wanted);
     } else if (dragging) {
-      frame_->memory.edited_control.clear();
+      frame_->memory.dragged_slider.clear();
       if (costly) send(shown);
     }
     explain();
@@ -159,6 +165,9 @@ class ParameterRow {
       const auto typed = text_box(std::format("{} {}", key_, i + 1), box,
                                   given ? std::format("{:.8g}", ends[i].number()) : "auto");
       if (!typed) continue;
+      // The other end may be waiting, refused, for this one.
+      const std::string other = frame_->memory.drafts[std::format("{} {}", key_, 2 - i)];
+      if (refused() && other != "auto") ends[1 - i] = parse_value(other);
       ends[i] = parse_value(*typed);
       send(parameter_->may_be_empty && (typed->empty() || typed == "auto") ? Value::List{} : ends);
     }
@@ -167,20 +176,13 @@ class ParameterRow {
   void text() {
     const bool has_file = parameter_->kind == ParameterKind::file || parameter_->accepts_file;
     const std::string shown = value_.typed();
-    const bool fits_beside = parameter_->kind != ParameterKind::file && shown.size() <= 8 && !refused();
-    Area beside = label_line(132);
-    if (has_file && icon_button(*frame_, key_ + " file", Icon::more, beside.take_right(28), Emphasis::plain,
+    const Area button = label_line(has_file ? 28 : 0);
+    if (has_file && icon_button(*frame_, key_ + " file", Icon::more, button.inset(0, 1), Emphasis::plain,
                                 "Choose a file")) {
       frame_->requests.file_for_key = key_;
     }
-    if (has_file) beside.take_right(4);
-
     const UseFont font(frame_->fonts.code, text_size::normal);
-    const std::string& draft = frame_->memory.drafts[key_];
-    const bool editing = frame_->memory.edited_control == key_ && ImGui::GetIO().WantTextInput;
-    Area box = beside;
-    if (!shown.empty() && !fits_beside) box = below(draft);
-    if ((shown.empty() || fits_beside) && ((editing && draft.size() > 9) || refused())) box = below(draft);
+    const Area box = below(in_hand(key_) ? frame_->memory.drafts[key_] : shown);
     if (const auto typed = text_box(key_, box, shown, true)) {
       send(parameter_->kind == ParameterKind::rows ? parse_value(typed->empty() ? "[]" : *typed) : *typed);
     }

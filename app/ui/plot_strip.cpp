@@ -19,7 +19,8 @@ std::string reading_of(const Scalar& scalar) {
     return parts.empty() ? "–" : joined(parts);
   }
   const double number = scalar.value.number();
-  const bool is_count = number == std::floor(number) && number >= 1e6 && scalar.quantity.unit.empty();
+  const bool is_count =
+      std::isfinite(number) && number == std::floor(number) && number >= 1e6 && scalar.quantity.unit.empty();
   return is_count ? si_text(number) : with_unit(number_text(number, 6), scalar.quantity.unit);
 }
 

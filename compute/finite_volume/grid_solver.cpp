@@ -8,6 +8,8 @@
 namespace warpglass {
 namespace {
 
+constexpr double stable_cfl = 0.5;
+
 Grid grid_for(const Domain& domain) {
   const int pitch = (domain.cells.x + 2 * GHOSTS + 7) / 8 * 8;  // Rows start on a 32-byte sector.
   return {.plane = Index{pitch} * (domain.cells.y + 2 * GHOSTS),
@@ -151,8 +153,9 @@ void GridSolver::read_clock(const Goal& goal) {
   throw RunError(std::format(
       "the solution blew up at t = {:.6g}, step {}: {}. {}", progress_.position, progress_.steps,
       finite ? "the time step has collapsed" : "a cell is no longer physical",
-      settings_.cfl > 0.5 ? std::format("The CFL number {} is over the stable limit of 0.5", settings_.cfl)
-                          : "Try a lower cfl or theta"));
+      settings_.cfl > stable_cfl
+          ? std::format("The CFL number {} is over the stable limit of {}", settings_.cfl, stable_cfl)
+          : "Try a lower cfl or theta"));
 }
 
 Snapshot GridSolver::snapshot(std::span<const std::string> fields) {
@@ -165,6 +168,10 @@ Snapshot GridSolver::snapshot(std::span<const std::string> fields) {
   snapshot.scalars = {{type_->time, progress_.position},
                       {{"steps", "Steps"}, static_cast<double>(progress_.steps)},
                       {{"mass", "Mass", type_->length_unit.empty() ? "" : type_->length_unit + "³"}, mass}};
+  if (settings_.cfl > stable_cfl) {
+    snapshot.notes.push_back(std::format(
+        "The CFL number is over the stable limit of {}, so the results may be wrong.", stable_cfl));
+  }
   complete(snapshot);
   return snapshot;
 }

@@ -17,6 +17,10 @@ using Cells = std::vector<std::string>;
 
 bool is_comment(std::string_view line) {
   line = trimmed(line);
+  // A spreadsheet's errors look like comments, but stand where a number should.
+  for (const char* error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!"}) {
+    if (line.starts_with(error)) return false;
+  }
   return line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
 }
 
@@ -144,8 +148,9 @@ class RowReader {
   bool starts_data(std::string_view line, const Cells& cells) {
     // A damaged first row must be reported, not skipped as a title.
     const std::size_t numbers = count_numbers(cells);
-    const bool damaged = numbers > 0 && numbers + 1 == wanted_.size() && cells.size() <= wanted_.size() &&
-                         (cells.front().empty() || number_in(cells.front()) || numbers > 1);
+    const bool damaged =
+        numbers > 0 && numbers + 1 == wanted_.size() && cells.size() <= wanted_.size() &&
+        (cells.front().empty() || number_in(cells.front()) || numbers > 1 || follows_header());
     const bool titled = !damaged && numbers < wanted_.size();
     if (titled || (2 * numbers < cells.size() && headings_for(cells.size()).empty())) {
       if (!split_cells(line, separator_).empty()) preamble_.push_back(line);
@@ -156,6 +161,14 @@ class RowReader {
     cell_count_ = std::max(cell_count_, headings.size());
     sources_ = find_columns(wanted_, headings, cell_count_);
     return true;
+  }
+
+  [[nodiscard]] bool follows_header() const {
+    return std::ranges::any_of(headings_for(wanted_.size()), [&](const Heading& heading) {
+      return std::ranges::any_of(wanted_, [&](const WantedColumn& column) {
+        return std::ranges::count(column.names, heading.name) > 0;
+      });
+    });
   }
 
   /// Of the lines above the data that fit it, the last one that names the most wanted columns.

@@ -49,13 +49,15 @@ class RayShooter final : public Simulation {
 
   Snapshot snapshot(std::span<const std::string> /*fields*/) override {
     Snapshot snapshot{.progress = progress_, .fields = {map()}};
-    const Field& field = snapshot.fields.front();
+    Field& field = snapshot.fields.front();
     const double mean = counts_.device().sum(*field.values) / static_cast<double>(field.size.count());
+    // The extremes are single pixels, and would leave the rest of the map one colour.
+    field.range = {std::max(field.range.low, mean / 3.3), std::min(field.range.high, 12 * mean)};
     snapshot.scalars.push_back({{"mean_magnification", "Mean magnification"}, mean});
     if (random_) {
       const double determinant = std::pow(1 - settings_.kappa, 2) - std::pow(settings_.gamma, 2);
-      snapshot.scalars.push_back(
-          {{"expected_magnification", "Mean over all fields"}, 1 / std::abs(determinant)});
+      snapshot.scalars.push_back({{"expected_magnification", "Mean over all fields"},
+                                  std::abs(determinant) < 1e-12 ? unlimited : 1 / std::abs(determinant)});
     }
     snapshot.scalars.push_back({{"star_count", "Stars"}, static_cast<double>(stars_.size())});
     snapshot.scalars.push_back({{"rays_shot", "Rays shot"}, std::round(rays_shot())});

@@ -74,11 +74,12 @@ PORTABLE Conserved water_slowed(Water water, Conserved q, float dt) {
   return q;
 }
 
-/// Clears what rounding leaves on dry land. A NaN passes through, to be noticed.
+/// Clears what rounding leaves on dry land. Raising a clearly negative depth would invent water, so it
+/// stays, like a NaN: its wave speed is then NaN, and the run stops.
 PORTABLE Conserved water_settled(Water water, Conserved q) {
   q.momentum_x = q.amount > water.dry_depth ? q.momentum_x : 0.0F;
   q.momentum_y = q.amount > water.dry_depth ? q.momentum_y : 0.0F;
-  q.amount = q.amount < 0.0F ? 0.0F : q.amount;
+  q.amount = q.amount > -1000.0F * water.dry_depth ? max_of(q.amount, 0.0F) : q.amount;
   return q;
 }
 

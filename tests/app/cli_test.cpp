@@ -57,6 +57,11 @@ ON_EVERY_BACKEND("compute writes fields, tables and a summary") {
   CHECK(summary()["time"] == 0.123);
   REQUIRE(warpglass(command + Settings{"--steps", "777"}).status == 0);
   CHECK(summary()["steps"] == 777);
+
+  const std::string gauges = scratch.path("new/out/gauges.csv");
+  CHECK_MENTIONS(warpglass(command + Settings{"--set", "wave=" + gauges}).err, "would overwrite the input");
+  REQUIRE(warpglass(command + Settings{"--steps", "1", "--set", "gauges=[]"}).status == 0);
+  CHECK(!std::filesystem::exists(gauges));
 }
 
 TEST_CASE("render writes a PNG with no display") {

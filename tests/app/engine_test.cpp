@@ -23,6 +23,8 @@ ON_EVERY_BACKEND("A live run gives the same result as a batch run") {
         values_of(run(device, "euler/sod", settings), "density"));
   workbench.apply(command::PlayOrPause{});
   CHECK(eventually([&] { return workbench.refresh().snapshot->progress.position > 0.3; }));
+  workbench.apply(command::Set{{{"view.at_end", "repeat"}}});
+  CHECK(eventually([&] { return workbench.refresh().snapshot->progress.position < 0.25; }));
 }
 
 ON_EVERY_BACKEND("Slow motion blends the steps on either side") {

@@ -85,6 +85,19 @@ TEST_CASE("In the window, a bad formula is explained and the last good one stand
   CHECK(desktop.until("/scalars/best_value", 7).value("notice", "?").empty());
 }
 
+TEST_CASE("In the window, a box takes a long formula, and a pair can be typed one end at a time",
+          "[window]") {
+  Desktop desktop({"euler", "--size", "1280x900", "--set", "cells=[32, 32]"});
+  const std::string formula = "0.1 * exp(-x / 1000) * sqrt(pi) * cos(y) + 0.2 * tanh(x * y)";
+  const Report before = desktop.settled();
+  desktop.enter("v", formula);
+  CHECK(desktop.until("/scene/parameters/v", formula)["scene"]["view"] == before["scene"]["view"]);
+  desktop.click("group Grid");
+  desktop.enter("x 1", "10");
+  desktop.enter("x 2", "20");
+  desktop.until("/scene/parameters/x", {10, 20});
+}
+
 TEST_CASE("In the window, the mouse drops water and steers the camera, also on a HiDPI screen", "[window]") {
   Desktop desktop({"shallow-water/thacker-bowl", "--size", "940x580", "--set", "cells=[60, 60]"},
                   {"QT_SCALE_FACTOR=2"});
@@ -107,23 +120,21 @@ TEST_CASE("In the window, the mouse drops water and steers the camera, also on a
 }
 
 TEST_CASE("In the window, a scene is saved and opened through the dialogs", "[window]") {
-  const Scratch scratch;
-  const std::string file = scratch.path("my lens.toml");
   Desktop desktop({"microlensing/star-field", "--size", "1280x720", "--backend", "cpu"});
+  const std::string file = desktop.path("my lens.toml");
   desktop.enter("kappa", "1/4");
   const Report edited = desktop.until("/scene/parameters/kappa", 0.25);
   const auto through_dialog = [&](const char* keys) {
     desktop.xdotool({"key", keys});
-    desktop.wait_for_dialog("scene$");
-    desktop.settled();
-    desktop.xdotool({"type", file});
+    desktop.focus("scene$");
+    desktop.xdotool({"type", "my lens.toml"});
     desktop.xdotool({"key", "Return"});
   };
   through_dialog("ctrl+s");
   desktop.until("/notice", "Saved " + file);
   CHECK(load_scene(file).get("pixels") == Value(edited["scene"]["parameters"]["pixels"].get<int>()));
 
-  desktop.settled();
+  desktop.focus("Warpglass$");
   desktop.xdotool({"key", "Next"});
   desktop.until("/name", "minimise/landscape-2d");
   through_dialog("ctrl+o");

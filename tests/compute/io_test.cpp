@@ -46,6 +46,8 @@ TEST_CASE("A header's units are applied, or refused") {
         Numbers{{120, 0.5}});
   CHECK_MENTIONS(refusal([&] { read_table(scratch.write("b", "time,level (yd)\n2,50\n"), columns); }),
                  "'yd'");
+  CHECK_MENTIONS(refusal([&] { read_table(scratch.write("c", "time,level\nn/a,50\n2,50\n"), columns); }),
+                 "c:2: time");
 }
 
 TEST_CASE("A bad table is refused with its line") {
@@ -54,6 +56,7 @@ TEST_CASE("A bad table is refused with its line") {
                  "stars.csv:3: y should be a number, but is 'five'");
   CHECK_MENTIONS(complaint("1,two,3\n4,5,6\n"), "stars.csv:1: y should be a number");
   CHECK_MENTIONS(complaint("1,2,3\n4,5\n"), "stars.csv:2: mass should be a number, but is missing");
+  CHECK_MENTIONS(complaint("1,2,3\n#DIV/0!,5,6\n"), "stars.csv:2: x should be a number");
   CHECK_MENTIONS(complaint("1,2,nan\n"), "stars.csv:1: mass");
   CHECK_MENTIONS(complaint("1,5,2,5,1\n"), "there are 5 columns");
   CHECK_MENTIONS(complaint("1.5;2;3\n1,234;2;3\n"), "one decimal mark");

@@ -133,6 +133,12 @@ ON_EVERY_BACKEND("The Monai valley run meets the tank's gauges") {
   }
 }
 
+ON_EVERY_BACKEND("Unstable water stops, and does not make more of itself") {
+  CHECK_THROWS_AS(
+      run(device, "shallow-water", {"cells=[20, 4]", "surface=x < 0.5 ? 1 : 0.1", "cfl=2", "end_time=0.09"}),
+      RunError);
+}
+
 TEST_CASE("Bad water is refused with its key and place") {
   const auto complaint = [](const Settings& settings) {
     return refusal([&] { start(*device_for(Backend::cpu), "shallow-water", settings); });

@@ -21,8 +21,8 @@ Desktop::Desktop(const Settings& arguments, const Settings& environment) {
     display_ = ":" + std::string(trimmed(server_->out()));
   }
   window_ = std::make_unique<Process>(
-      Settings{"-u", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM=xcb", "DISPLAY=" + display_} + environment +
-      Settings{program(), "--report", scratch_.path("report.json")} + arguments);
+      Settings{"-C", path("."), "-u", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM=xcb", "DISPLAY=" + display_} +
+      environment + Settings{program(), "--report", scratch_.path("report.json")} + arguments);
   settled();
 }
 
@@ -57,9 +57,13 @@ void Desktop::xdotool(const Settings& arguments) {
   REQUIRE(Process(Settings{"DISPLAY=" + display_, "xdotool"} + arguments).wait() == 0);
 }
 
-void Desktop::wait_for_dialog(const std::string& title) {
-  REQUIRE(eventually(
-      [&] { return Process({"DISPLAY=" + display_, "xdotool", "search", "--name", title}).wait() == 0; }));
+void Desktop::focus(const std::string& title) {
+  REQUIRE(eventually([&] {
+    return Process({"DISPLAY=" + display_, "xdotool", "search", "--onlyvisible", "--name", title,
+                    "windowfocus", "--sync"})
+               .wait() == 0;
+  }));
+  settled();
 }
 
 Desktop::Report Desktop::place_of(const std::string& control) {

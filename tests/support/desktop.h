@@ -28,8 +28,10 @@ class Desktop {
   /// Replaces the text of a box, and presses Enter.
   void enter(const std::string& control, const std::string& text);
   void xdotool(const Settings& arguments);
-  /// `title` is a regular expression.
-  void wait_for_dialog(const std::string& title);
+  /// Does a window manager's job: waits for a window whose title matches, and gives it the keyboard.
+  void focus(const std::string& title);
+  /// A file in the window's working folder.
+  [[nodiscard]] std::string path(const std::string& name) const { return scratch_.path(name); }
 
   /// What the X server shows of a control.
   Image picture_of(const std::string& control);
