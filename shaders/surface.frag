@@ -57,8 +57,9 @@ vec3 shade(vec4 ground, vec3 to_eye) {
   float opacity = 1.0 - 0.62 * exp(-9.0 * depth * murk);
   float gloss = 1.0;
 #else
-  float opacity = 1.0 - 0.3 * exp(-60.0 * depth * murk);
-  float gloss = 0.4;  // The colours are the data, so hide them less.
+  // These colours are the data, so let little else into them.
+  float opacity = 1.0;
+  float gloss = 0.3;
 #endif
   float lit = 0.42 + 0.9 * max(dot(normal, towards_sun), 0.0) * mix(0.45, 1.0, ground.z);
   vec3 water = mix(land * vec3(0.45, 0.8, 0.85), tint * lit, opacity);

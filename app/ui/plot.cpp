@@ -91,6 +91,11 @@ void draw_plot(Frame& frame, Area area, const Table& table) {
   const UseFont font(frame.fonts.text, text_size::small);
   draw_caption(frame, area.take_top(20).inset(6, 0), table);
 
+  if (table.rows() == 0) {
+    put_text(area.centre(), {0.5F, 0.5F}, frame.palette.quiet_text, "Nothing yet");
+    return;
+  }
+
   constexpr std::size_t most_curves = 12;
   const bool logarithmic = table.plot == Table::Plot::logarithmic_lines;
   const std::span columns =

@@ -53,9 +53,15 @@ void forward_key(ImGuiIO& io, const QKeyEvent& event) {
   if (event.key() == Qt::Key_Plus)
     held.setFlag(Qt::ShiftModifier, false);  // Most layouts need Shift to type it.
   forward_modifiers(io, held);
-  // ImGui repeats held keys by itself.
-  if (const ImGuiKey key = key_of(event.key()); key != ImGuiKey_None && !event.isAutoRepeat())
-    io.AddKeyEvent(key, down);
+  const ImGuiKey key = key_of(event.key());
+  if (key != ImGuiKey_None && down && held.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier)) {
+    // A chord goes in as a tap. ImGui ends a frame's input at the release, so the modifier is still
+    // down in that frame, however soon it is let go.
+    io.AddKeyEvent(key, true);
+    io.AddKeyEvent(key, false);
+  } else if (key != ImGuiKey_None && !event.isAutoRepeat()) {
+    io.AddKeyEvent(key, down);  // ImGui repeats held keys by itself.
+  }
   if (down && !event.text().isEmpty() && event.text().front().isPrint())
     io.AddInputCharactersUTF8(event.text().toUtf8().constData());
 }
