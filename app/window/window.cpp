@@ -23,9 +23,12 @@ std::string headless_advice() {
 }
 
 /// Qt aborts when it cannot reach the display, after several lines about plug-ins.
-void report_start_up(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+void report_start_up(QtMsgType type, const QMessageLogContext& context, const QString& message) {
   static std::string first_warning;
-  if (first_warning.empty() && type == QtWarningMsg) first_warning = message.trimmed().toStdString();
+  const bool about_display =
+      context.category != nullptr && std::string_view(context.category).starts_with("qt.qpa");
+  if (first_warning.empty() && about_display && type != QtDebugMsg)
+    first_warning = message.trimmed().toStdString();
   if (type != QtFatalMsg) return;
   std::cerr << std::format("warpglass: the window cannot open: {}. {}\n", first_warning, headless_advice());
   std::_Exit(1);
