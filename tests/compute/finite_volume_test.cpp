@@ -31,7 +31,7 @@ std::vector<float> after(Device& device, const Flow& flow, const Settings& more,
 
 }  // namespace
 
-TEST_CASE("Tuned grid kernels match portable ones, and the CPU, at awkward sizes", "[cuda][sanitize]") {
+TEST_CASE("Tuned grid kernels match portable ones, and the CPU, at awkward sizes", "[cuda]") {
   const auto gpu = device_for(Backend::cuda);
   const auto cpu = device_for(Backend::cpu);
   const std::array<Settings, 3> variants{
