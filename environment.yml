@@ -32,6 +32,8 @@ dependencies:
   - nlohmann_json=3
   - libpng=1.6
   - zlib=1
+  # Video. The GPL build has the H.264 encoder; Warpglass only runs it, as a program.
+  - ffmpeg=*=gpl*
   # Tests and lint
   - catch2=3
   - xdotool

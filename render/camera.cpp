@@ -4,6 +4,7 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/matrix.hpp>
+#include <vector>
 
 namespace warpglass {
 namespace {
@@ -16,6 +17,19 @@ glm::dmat4 scaled(glm::dvec3 factors) { return glm::scale(glm::dmat4(1), factors
 glm::dvec3 transformed(const glm::dmat4& matrix, glm::dvec3 point) {
   const glm::dvec4 result = matrix * glm::dvec4(point, 1);
   return glm::dvec3(result) / result.w;
+}
+
+const std::vector<glm::dvec2> corners{{0, 0}, {1, 0}, {0, 1}, {1, 1}};
+
+/// Places on the circle that the stage's corners sweep. They turn with the camera, so always look the same.
+std::vector<glm::dvec2> swept_circle(glm::dvec2 sides, double azimuth) {
+  const double radius = std::hypot(sides.x, sides.y) / 2;
+  std::vector<glm::dvec2> places;
+  for (int degrees = 0; degrees < 360; degrees += 15) {
+    const double angle = azimuth + glm::radians(1.0 * degrees);
+    places.push_back(0.5 + radius * glm::dvec2(std::cos(angle), std::sin(angle)) / sides);
+  }
+  return places;
 }
 
 }  // namespace
@@ -44,10 +58,13 @@ Projection::Projection(const Camera& camera, Rectangle extent, double relief, bo
   const glm::dmat4 centred = looking_at(stage_ / 2.0);
   glm::dvec2 low(1e9);
   glm::dvec2 high(-1e9);
-  for (int corner = 0; corner < 8; ++corner) {
-    const glm::dvec2 seen(transformed(centred, {corner & 1, (corner >> 1) & 1, corner < 4 ? base() : 1.0}));
-    low = glm::min(low, seen);
-    high = glm::max(high, seen);
+  const bool steady = camera.framing == Framing::steady && !from_above;
+  for (const glm::dvec2 place : steady ? swept_circle(stage_, azimuth) : corners) {
+    for (const double height : {base(), 1.0}) {
+      const glm::dvec2 seen(transformed(centred, {place, height}));
+      low = glm::min(low, seen);
+      high = glm::max(high, seen);
+    }
   }
   const glm::dvec2 room = (from_above ? 1.0 : 0.96) * viewport / (high - low);
   const glm::dvec2 scale = 2 * camera.zoom * std::min(room.x, room.y) / viewport;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <glm/mat4x4.hpp>
 #include <optional>
 
@@ -7,12 +8,15 @@
 
 namespace warpglass {
 
+enum class Framing : std::uint8_t { tight, steady };
+
 /// Where the user is looking. Panes that share one are linked.
 struct Camera {
   Point centre{0.5, 0.5};  ///< As a share of the field's extent.
   double zoom = 1;
   double azimuth_degrees = -25;
   double elevation_degrees = 42;
+  Framing framing = Framing::tight;
   bool operator==(const Camera&) const = default;
 };
 

@@ -2,8 +2,6 @@
 
 #include <epoxy/gl.h>
 
-#include <algorithm>
-
 namespace warpglass {
 namespace {
 
@@ -42,7 +40,7 @@ void Canvas::resolve(int x, int y, Size part, unsigned buffers) const {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_.id());
     glBlitFramebuffer(x, y, x + part.x, y + part.y, x, y, x + part.x, y + part.y, buffers, GL_NEAREST);
   }
-  glBindFramebuffer(GL_FRAMEBUFFER, resolved_.id());
+  bind_result();
 }
 
 std::optional<float> Canvas::depth_at(int x, int y) const {
@@ -54,16 +52,6 @@ std::optional<float> Canvas::depth_at(int x, int y) const {
   return depth < 1 ? std::optional(depth) : std::nullopt;
 }
 
-Image Canvas::read() const {
-  const gl::KeepTarget keep;
-  Image image{size(), std::vector<std::uint8_t>(3 * size().count())};
-  glBindFramebuffer(GL_FRAMEBUFFER, resolved_.id());
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, size().x, size().y, GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data());
-  gl::check("reading a picture back");
-  const auto row = [&](std::ptrdiff_t y) { return image.rgb.begin() + 3 * y * size().x; };
-  for (int y = 0; y < size().y / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(size().y - 1 - y));
-  return image;
-}
+void Canvas::bind_result() const { glBindFramebuffer(GL_FRAMEBUFFER, resolved_.id()); }
 
 }  // namespace warpglass

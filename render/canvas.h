@@ -30,7 +30,8 @@ class Canvas {
 
   /// From 0 at the near plane to 1 at the far one; nothing where nothing was drawn. Row 0 is the bottom.
   [[nodiscard]] std::optional<float> depth_at(int x, int y) const;
-  [[nodiscard]] Image read() const;
+  /// Makes the finished picture the current framebuffer, to be read.
+  void bind_result() const;
 
  private:
   void resolve(int x, int y, Size part, unsigned buffers) const;

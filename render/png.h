@@ -1,12 +1,16 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 #include "render/canvas.h"
 
 namespace warpglass {
 
-/// Throws RunError.
-void write_png(const std::filesystem::path& path, const Image& image);
+/// `text` goes in a chunk of its own, which viewers ignore. Throws RunError.
+void write_png(const std::filesystem::path& path, const Image& image, std::string text);
+
+/// What write_png was given; empty for another program's file. Throws InputError if the file is damaged.
+std::string read_png_text(const std::filesystem::path& path);
 
 }  // namespace warpglass

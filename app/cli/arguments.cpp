@@ -20,7 +20,10 @@ CLI::Option* add_scene(CLI::App& command, Options& options) {
       .add_option("--set", options.assignments, "Change a parameter, view.KEY or constants.KEY; repeatable")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
-  return command.add_option("SCENE", options.scene, "A built-in name, or a TOML file")->type_name("");
+  return command
+      .add_option("SCENE", options.scene,
+                  "A built-in name, a TOML file, or a PNG or video that Warpglass wrote")
+      ->type_name("");
 }
 
 CLI::Option* add_until(CLI::App& command, Options& options) {
@@ -50,6 +53,10 @@ Subcommands declare(CLI::App& app, Options& options) {
                  "Keep the window's state in this JSON file, for scripts that drive it")
       ->type_name("FILE");
 
+  app.add_option("--recordings", options.recordings,
+                 "Where live recordings go; default: your Videos folder, if there is one, or here")
+      ->type_name("DIR");
+
   CLI::App* list =
       app.add_subcommand("list", "Scene names; or one scene's parameters, with units, ranges and help");
   add_scene(*list, options);
@@ -63,13 +70,24 @@ Subcommands declare(CLI::App& app, Options& options) {
       ->type_name("N")
       ->excludes(add_until(*compute, options));
 
-  CLI::App* render = app.add_subcommand("render", "Run a scene, and draw it to a PNG; needs no display");
+  CLI::App* render =
+      app.add_subcommand("render", "Run a scene, and make a picture or a video; needs no display");
   add_scene(*render, options)->required();
   add_backend(*render, options);
-  render->add_option("-o,--out", options.out, "The PNG file to write")->type_name("FILE")->required();
+  render
+      ->add_option("-o,--out", options.out,
+                   "A .png, .mp4, .webm or .gif. With --seconds or --fps, a .png is numbered frames")
+      ->type_name("FILE")
+      ->required();
   add_until(*render, options);
-  add_picture(*render, options, "The picture's size; default: 1920x1080");
+  add_picture(*render, options, "The picture's size; default: 1920x1080, or 800x450 for a GIF");
+  render->add_option("--seconds", options.seconds, "The video's length; default: the scene's")
+      ->type_name("S");
+  render->add_option("--fps", options.fps, "Frames a second; default: 60, or 25 for a GIF")->type_name("N");
+  render->add_option("--at", options.at_seconds, "Make a still of this moment of the video")
+      ->type_name("SECONDS");
   render->add_flag("--panels", options.panels, "Draw the window's panels too");
+  render->add_flag("--json", options.json, "Print progress and the result as lines of JSON");
 
   CLI::App* bench = app.add_subcommand("bench", "Check, then time, the kernels that the window runs");
   bench->add_option("NAME", options.benchmarks, "Which benchmarks; default: all")->type_name("");

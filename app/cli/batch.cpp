@@ -1,44 +1,19 @@
 #include "app/cli/batch.h"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <cmath>
 #include <csignal>
 #include <format>
 #include <iostream>
 
+#include "app/cli/progress_bar.h"
+#include "app/scene/library.h"
 #include "compute/core/text.h"
 
 namespace warpglass {
 namespace {
 
 std::atomic<bool> interrupt_seen = false;
-
-/// One line that rewrites itself on a terminal; in a log, a line now and then.
-class ProgressLine {
- public:
-  explicit ProgressLine(std::string name) : name_(std::move(name)) {}
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() {
-    if (terminal_) std::cerr << "\r\033[K";
-  }
-
-  void show(double share) {
-    const Seconds elapsed = std::chrono::steady_clock::now() - start_;
-    if (elapsed - shown_ < Seconds(terminal_ ? 0.25 : 10) || !(share > 0)) return;
-    shown_ = elapsed;
-    std::cerr << std::format("{}{}: {:.0f}%, about {:.0f} s left{}", terminal_ ? "\r\033[K" : "", name_,
-                             100 * share, elapsed.count() * (1 - share) / share, terminal_ ? "" : "\n");
-  }
-
- private:
-  std::string name_;
-  bool terminal_ = isatty(STDERR_FILENO) != 0;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  Seconds shown_{0};
-};
 
 }  // namespace
 
@@ -47,9 +22,24 @@ void defer_interrupts() {
   action.sa_handler = [](int /*signal*/) { interrupt_seen = true; };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);  // A second one ends the program at once.
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  // A closed terminal too, unless the program is under nohup.
+  struct sigaction before{};
+  sigaction(SIGHUP, nullptr, &before);
+  if (before.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
+  // Past a limit on file sizes, a write should fail as it does on a full disk.
+  action.sa_handler = SIG_IGN;
+  sigaction(SIGXFSZ, &action, nullptr);
 }
 
 bool interrupted() { return interrupt_seen; }
+
+void note(const std::string& text) { std::cerr << "warpglass: note: " << text << '\n'; }
+
+Scene open_scene(const Options& options) {
+  Scene scene = load_scene(options.scene, options.assignments);
+  for (const std::string& text : scene.notes) note(text);
+  return scene;
+}
 
 std::shared_ptr<Device> open_backend(const std::string& name) {
   const std::string word = lower_case(name);
@@ -90,10 +80,10 @@ Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::spa
   try {
     const std::unique_ptr<Simulation> simulation = scene.type->create(device, scene.setup);
     const double length = scene.type->timing == Timing::simulation_time ? goal.end_time : 1;
-    ProgressLine line(scene.name);
+    ProgressBar bar(scene.name);
     for (Progress now = simulation->progress(); !goal.reached_by(now); now = simulation->progress()) {
       if (interrupted()) throw Interrupted();
-      line.show(
+      bar.show(
           std::max(now.position / length, static_cast<double>(now.steps) / static_cast<double>(goal.steps)));
       outcome.meter.advance(device, *simulation, goal);
     }
@@ -102,7 +92,7 @@ Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::spa
     throw InputError(scene.explain(error));
   }
   if (interrupted()) throw Interrupted();
-  for (const std::string& note : outcome.snapshot.notes) std::cerr << "warpglass: note: " << note << '\n';
+  for (const std::string& text : outcome.snapshot.notes) note(text);
   return outcome;
 }
 

@@ -9,9 +9,15 @@ namespace warpglass {
 
 class Interrupted : public std::exception {};
 
-/// From here on SIGINT and SIGTERM only set a flag, so that no file is left half written.
+/// From here on SIGINT, SIGTERM and SIGHUP only set a flag, so that no file is left half written.
 void defer_interrupts();
 bool interrupted();
+
+/// Tells the user something, on standard error.
+void note(const std::string& text);
+
+/// SCENE with its --set, having printed its notes.
+Scene open_scene(const Options& options);
 
 /// A back end that is asked for by name is never replaced by another.
 std::shared_ptr<Device> open_backend(const std::string& name);

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "app/cli/batch.h"
+#include "app/cli/bench_frame.h"
 #include "app/scene/json.h"
 #include "app/scene/library.h"
 #include "compute/catalogue.h"
@@ -18,7 +19,7 @@ struct Entry {
 
 std::vector<Entry> chosen(const std::vector<std::string>& wanted) {
   std::vector<Entry> entries;
-  std::vector<std::string> names;
+  std::vector<std::string> names{"frame"};
   for (const SimulationType* type : catalogue()) {
     for (const Benchmark& benchmark : type->benchmarks) {
       names.push_back(benchmark.name);
@@ -43,6 +44,43 @@ KernelMeter measure(Device& device, const Scene& scene, const Benchmark::Case& j
   for (KernelMeter& run : runs) run = run_scene(device, scene, job.goal, {}).meter;
   std::ranges::sort(runs, {}, &KernelMeter::time);
   return runs[runs.size() / 2];
+}
+
+std::string described(const std::string& size, const Options& options) {
+  return options.assignments.empty() ? size : size + ", " + joined(options.assignments);
+}
+
+Json result_of(const std::string& name, const Device& device, const std::string& size, Seconds time,
+               double rate, const std::string& unit) {
+  return {{"name", name},
+          {"backend", name_of(device.backend())},
+          {"device", device.name()},
+          {"size", size},
+          {"seconds", time.count()},
+          {"rate", rate},
+          {"unit", unit},
+          {"share_of_ceiling", nullptr}};
+}
+
+std::string line_of(const Json& result) {
+  return std::format("{:<14} {:<22} {:8.4f} s {:>8} {}", result.value("name", ""), result.value("size", ""),
+                     result.value("seconds", 0.0), trimmed(si_text(result.value("rate", 0.0))),
+                     result.value("unit", ""));
+}
+
+/// Among all benchmarks it is skipped where it cannot run: a compute node may have no OpenGL.
+void bench_frames(Device& device, const Options& options, Json& results) {
+  const bool named = std::ranges::count(options.benchmarks, "frame") > 0;
+  if (!named && !options.benchmarks.empty()) return;
+  try {
+    const auto [size, frames, time] = time_frames(device, options.assignments);
+    const double rate = frames / time.count();
+    results.push_back(result_of("frame", device, described(size, options), time, rate, "frames/s"));
+    if (!options.json) std::cout << line_of(results.back()) << '\n';
+  } catch (const RunError& error) {
+    if (named) throw;
+    note(std::format("frame was skipped: {}", error.what()));
+  }
 }
 
 }  // namespace
@@ -70,27 +108,20 @@ void bench_command(const Options& options) {
     const KernelMeter meter = measure(*device, scene, job);
 
     const double rate = meter.work_per_second();
-    const std::string size =
-        options.assignments.empty() ? job.size : job.size + ", " + joined(options.assignments);
     const bool by_memory = benchmark->bytes > 0;
     const double ceiling =
         by_memory ? bytes_per_second / benchmark->bytes : specials_per_second / benchmark->special_functions;
-    results.push_back({{"name", benchmark->name},
-                       {"backend", name_of(device->backend())},
-                       {"device", device->name()},
-                       {"size", size},
-                       {"seconds", meter.time().count()},
-                       {"rate", rate},
-                       {"unit", type->work_unit + "/s"},
-                       {"share_of_ceiling", ceiling > 0 ? Json(rate / ceiling) : Json()}});
+    results.push_back(result_of(benchmark->name, *device, described(job.size, options), meter.time(), rate,
+                                type->work_unit + "/s"));
+    if (ceiling > 0) results.back()["share_of_ceiling"] = rate / ceiling;
     if (options.json) continue;
-    std::cout << std::format("{:<14} {:<22} {:8.4f} s {:>8} {}/s", benchmark->name, size,
-                             meter.time().count(), si_text(rate), type->work_unit);
+    std::cout << line_of(results.back());
     if (ceiling > 0)
       std::cout << std::format(", {:.0f}% of the {} ceiling", 100 * rate / ceiling,
                                by_memory ? "memory" : "special-function");
     std::cout << '\n' << std::flush;
   }
+  bench_frames(*device, options, results);
   if (options.json) std::cout << json_text(results);
 }
 

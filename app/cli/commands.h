@@ -15,10 +15,14 @@ struct Options {
   std::string backend = "auto";
   std::optional<double> until;
   std::optional<std::int64_t> steps;
+  std::optional<double> seconds;
+  std::optional<double> fps;
+  std::optional<double> at_seconds;
   std::string out;
   std::string size;
   std::vector<std::string> benchmarks;
   std::string report;
+  std::string recordings;
   bool json = false;
   bool panels = false;
   bool no_interop = false;

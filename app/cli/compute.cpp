@@ -3,7 +3,6 @@
 
 #include "app/cli/batch.h"
 #include "app/scene/json.h"
-#include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "compute/io/files.h"
 #include "compute/io/writers.h"
@@ -41,7 +40,7 @@ void protect_inputs(const Scene& scene, const std::filesystem::path& folder) {
 }  // namespace
 
 void compute_command(const Options& options) {
-  const Scene scene = load_scene(options.scene, options.assignments);
+  const Scene scene = open_scene(options);
   const Goal goal = goal_from(options, scene);
   const std::shared_ptr<Device> device = open_backend(options.backend);
   const Json whole_scene = Json::parse(scene_json(scene));

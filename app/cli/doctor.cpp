@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "app/cli/commands.h"
+#include "app/media/ffmpeg.h"
 #include "app/window/window.h"
 #include "compute/core/text.h"
 #include "render/field_textures.h"
@@ -62,6 +63,7 @@ void doctor_command(const Options& /*options*/) {
                        driver.is_software ? "; drawn in software, so slowly" : "");
   });
   const bool shares = gpu && draws && examine("Interop", [&] { return try_interop(*gpu); });
+  examine("ffmpeg", [] { return find_ffmpeg().string(); });
   const bool has_window = examine("Display", [] { return require_display(); });
 
   std::cout << std::format("\nSimulations will run on {}.\n", gpu ? "the " + gpu->name() : "the CPU");

@@ -1,7 +1,7 @@
 #include <format>
 #include <iostream>
 
-#include "app/cli/commands.h"
+#include "app/cli/batch.h"
 #include "app/scene/json.h"
 #include "app/scene/library.h"
 #include "compute/core/text.h"
@@ -38,6 +38,11 @@ std::vector<Parameter> keys_of(const Scene& scene) {
       key.effect = Effect::live;
       keys.push_back(key);
     }
+  }
+  for (Parameter key : render_parameters().parameters()) {
+    key.name = "render." + key.name;
+    key.effect = Effect::live;
+    keys.push_back(key);
   }
   return keys;
 }
@@ -79,7 +84,7 @@ void list_command(const Options& options) {
     list_scenes(options.json);
     return;
   }
-  const Scene scene = load_scene(options.scene, options.assignments);
+  const Scene scene = open_scene(options);
   Json list = Json::array();
   std::string text = std::format("{} ({})\n{}", scene.title, scene.type->name,
                                  scene.description.empty() ? "" : scene.description + "\n");

@@ -1,44 +1,103 @@
+#include "app/cli/render.h"
+
+#include <format>
 #include <iostream>
 
 #include "app/cli/batch.h"
-#include "app/scene/library.h"
-#include "app/ui/composer.h"
+#include "app/media/codecs.h"
+#include "app/scene/inputs.h"
+#include "app/scene/json.h"
+#include "app/scene/scene_file.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
 #include "render/headless_context.h"
 #include "render/png.h"
 
 namespace warpglass {
+namespace {
 
-void render_command(const Options& options) {
-  const Scene scene = load_scene(options.scene, options.assignments);
-  const Goal goal = goal_from(options, scene);
-  const Size size = parse_size(options.size, {1920, 1080});
-  const std::filesystem::path file = options.out;
-  if (lower_case(file.extension().string()) != ".png") {
-    throw InputError("-o: render writes PNG, so the name must end in .png, but it is " +
-                     excerpt(file.filename().string()));
+/// The flags go into the scene, so that the output carries all that is needed to make it again.
+void take_flags(Scene& scene, const Options& options) {
+  if (options.until) {
+    goal_from(options, scene);
+    scene.render.erase("at");
   }
-  const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
-  require_writable(folder);
+  if (!options.size.empty()) {
+    const Size size = parse_size(options.size, {});
+    scene.set("render.size", Value::pair(size.x, size.y));
+  }
+  if (options.panels) scene.set("render.panels", true);
+  for (const auto& [name, value] : {std::pair("until", options.until), std::pair("seconds", options.seconds),
+                                    std::pair("fps", options.fps), std::pair("at", options.at_seconds)}) {
+    try {
+      if (value) scene.render[name] = find_parameter(render_parameters().parameters(), name).checked(*value);
+    } catch (const InputError& error) {
+      throw InputError(std::format("--{}: {}", name, error.what()));
+    }
+  }
+}
+
+}  // namespace
+
+DisplayPath display_path_of(const Options& options) {
+  return options.no_interop ? DisplayPath::host_copy : DisplayPath::interop;
+}
+
+void show_moment(Exhibit& exhibit, Playback& playback, double seconds) {
+  exhibit.scene = scene_at(exhibit.stated, seconds);
+  exhibit.playhead = seconds;
+  const std::vector<std::string> fields = exhibit.scene.shown_fields();
+  do {
+    if (interrupted()) throw Interrupted();
+  } while (!playback.seek(seconds, fields, Seconds(0.05)));
+  exhibit.snapshot = playback.snapshot();
+}
+
+void render_still(const Scene& scene, const Options& options) {
+  const std::filesystem::path file = options.out;
+  require_writable_file(file);
   const std::shared_ptr<Device> device = open_backend(options.backend);
+  const RenderSettings settings = scene.render_settings();
+  const std::string carried = scene_text(with_inputs(scene));
 
   // Before the run, so that a missing OpenGL does not cost one.
   const HeadlessContext context;
-  Composer composer(options.no_interop ? DisplayPath::host_copy : DisplayPath::interop, Quality::best);
-  Canvas canvas(size, 1);
+  Composer composer(display_path_of(options), Quality::best);
+  Canvas canvas(settings.size, 1);
 
-  auto [snapshot, meter] = run_scene(*device, scene, goal, scene.shown_fields());
-  const Exhibit exhibit{.scene = scene,
-                        .original = scene,
-                        .snapshot = std::make_shared<const Snapshot>(std::move(snapshot)),
-                        .backend = device->backend(),
-                        .device_name = device->name(),
-                        .meter = meter};
-  const Image image = composer.still(exhibit, canvas, options.panels);
-  std::filesystem::create_directories(folder);
-  write_png(file, image);
-  std::cout << file.string() << '\n';
+  Exhibit exhibit{
+      .scene = scene, .original = scene, .backend = device->backend(), .device_name = device->name()};
+  if (scene.render.contains("at")) {
+    defer_interrupts();
+    Playback playback(device, Schedule(scene));
+    show_moment(exhibit, playback, settings.at_seconds);
+  } else {
+    const Options limit{.until =
+                            scene.render.contains("until") ? std::optional(settings.until) : std::nullopt};
+    auto [snapshot, meter] = run_scene(*device, scene, goal_from(limit, scene), scene.shown_fields());
+    exhibit.snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
+    exhibit.meter = meter;
+  }
+  const Image image = composer.still(exhibit, canvas, settings.panels);
+  std::filesystem::create_directories(std::filesystem::absolute(file).parent_path());
+  write_png(file, image, carried);
+  std::cout << (options.json ? json_line({{"file", file.string()}}) : file.string() + '\n');
+}
+
+void render_command(const Options& options) {
+  Scene scene = open_scene(options);
+  take_flags(scene, options);
+  const std::filesystem::path file = options.out;
+  const bool is_png = lower_case(file.extension().string()) == ".png";
+  if (!is_png && !video_format_of(file)) {
+    throw InputError("-o: the name must end in .png, .mp4, .webm or .gif, but it is " +
+                     excerpt(file.filename().string()));
+  }
+  if (options.at_seconds && !is_png) throw InputError("--at picks one frame, so the name must end in .png");
+  if (is_png && (options.at_seconds || (!options.seconds && !options.fps)))
+    return render_still(scene, options);
+  scene.render.erase("at");
+  render_video(std::move(scene), options);
 }
 
 }  // namespace warpglass

@@ -10,6 +10,7 @@ void window_command(const Options& options) {
   const WindowOptions window{.size = parse_size(options.size, {0, 0}),
                              .interop = !options.no_interop,
                              .report = options.report,
+                             .recordings = options.recordings,
                              .should_close = interrupted};
   require_display();
   Workbench workbench(scene, open_backend(options.backend));

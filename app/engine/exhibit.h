@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "app/engine/history.h"
 #include "app/engine/kernel_meter.h"
 #include "app/scene/scene.h"
 
@@ -17,8 +18,9 @@ struct Notice {
 };
 
 struct Exhibit {
-  Scene scene;     ///< With the sizes really in use.
-  Scene original;  ///< As it was opened: what "reset" goes back to.
+  Scene scene;           ///< With the sizes really in use, and the keyframes' values at the playhead.
+  Scene original;        ///< As it was opened: what "reset" goes back to.
+  Scene stated = scene;  ///< Without the keyframes' values: what is saved.
   std::shared_ptr<const Snapshot> snapshot;
   Backend backend = Backend::cpu;
   std::string device_name;
@@ -27,6 +29,10 @@ struct Exhibit {
   bool at_end = false;
   bool loading = false;
   std::optional<Notice> notice;
+  std::optional<double> playhead;  ///< Seconds into the scene's video. Nothing for the live run.
+  bool editing_timeline = false;
+  std::shared_ptr<const History> history;  ///< Of the live run. Each run has a new one.
+  int showing = 0;  ///< Changes with the scene, and between its live run and its timeline.
 };
 
 namespace command {
@@ -50,12 +56,20 @@ struct RemovePane {
 struct PlayOrPause {};
 struct Step {};
 struct Restart {};
+struct ShowTimeline {
+  bool shown;
+};
+struct Seek {
+  double seconds;
+};
+struct AddKeyframe {};
 struct DismissNotice {};
 
 }  // namespace command
 
 using Command = std::variant<command::Set, command::Open, command::Save, command::UseBackend,
                              command::AddPane, command::RemovePane, command::PlayOrPause, command::Step,
-                             command::Restart, command::DismissNotice, ToolUse>;
+                             command::Restart, command::ShowTimeline, command::Seek, command::AddKeyframe,
+                             command::DismissNotice, Notice, ToolUse>;
 
 }  // namespace warpglass

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
-
-#include "app/engine/kernel_meter.h"
+#include "app/engine/run.h"
 
 namespace warpglass {
 
@@ -15,13 +13,14 @@ struct Pace {
   bool operator==(const Pace&) const = default;
 };
 
-/// A simulation kept in step with the wall clock. It knows nothing of threads.
+/// A run kept in step with the wall clock. It knows nothing of threads.
 class LiveRun {
  public:
   static constexpr Seconds slice{0.006};
 
   /// Throws InputError.
-  LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Setup setup);
+  LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Setup setup)
+      : run_(std::move(device), type, std::move(setup)) {}
 
   /// Takes the set-up if it differs only in live parameters, and says whether it did.
   bool update(const Setup& setup);
@@ -40,26 +39,19 @@ class LiveRun {
   /// The state at the playhead: in slow motion, a blend of the steps on either side.
   std::shared_ptr<const Snapshot> snapshot();
 
-  [[nodiscard]] const SimulationType& type() const { return *type_; }
-  [[nodiscard]] Device& device() const { return *device_; }
-  [[nodiscard]] const KernelMeter& meter() const { return meter_; }
+  [[nodiscard]] double position() const { return run_.progress().position; }
+  [[nodiscard]] const SimulationType& type() const { return run_.type(); }
+  [[nodiscard]] Device& device() const { return run_.device(); }
+  [[nodiscard]] const KernelMeter& meter() { return run_.meter(); }
 
  private:
-  void advance(const Goal& goal);
-  std::shared_ptr<const Snapshot> present_state();
-  void forget_snapshots();
+  void advance(const Goal& goal, bool slowly);
 
-  std::shared_ptr<Device> device_;
-  const SimulationType* type_;
-  Setup setup_;
-  std::unique_ptr<Simulation> simulation_;
+  Run run_;
   Pace pace_;
-  KernelMeter meter_;
   double playhead_ = 0;
   double step_length_ = unlimited;
   bool has_news_ = true;
-  std::shared_ptr<const Snapshot> before_;   ///< One step ago, in slow motion.
-  std::shared_ptr<const Snapshot> present_;  ///< Null once the state has moved on.
 };
 
 }  // namespace warpglass

@@ -44,6 +44,10 @@ void Runner::step() {
   post([&] { ++inbox_.steps; });
 }
 
+void Runner::cue(Cue cue) {
+  post([&] { inbox_.cue = std::move(cue); });
+}
+
 Runner::News Runner::take_news() {
   News news;
   post([&] { news = std::exchange(news_, {}); });
@@ -56,7 +60,7 @@ void Runner::work() {
     Inbox inbox;
     {
       std::unique_lock lock(mutex_);
-      const bool moving = run_ && pace_.playing && !run_->at_end();
+      const bool moving = run_ && pace_.playing && !run_->at_end() && !cue_.schedule;
       if (!behind) wake_.wait_for(lock, moving ? 3 * LiveRun::slice : Seconds(1), [this] { return poked_; });
       if (stopping_) return;
       poked_ = false;
@@ -64,15 +68,19 @@ void Runner::work() {
       if (!moving) last_tick = std::chrono::steady_clock::now();
     }
     if (inbox.job) load(*inbox.job);
+    if (inbox.cue) take_cue(*inbox.cue);
     const auto now = std::chrono::steady_clock::now();
     behind = run_ && tend(inbox, now - std::exchange(last_tick, now));
+    if (!cue_met_) behind = follow_cue();
   }
 }
 
 void Runner::load(const Job& job) {
   try {
     const bool same_kind = run_ && &run_->type() == job.type && run_->device().backend() == job.backend;
+    std::optional<double> continued_from;
     if (same_kind && !job.restart && run_->update(job.setup)) {
+      continued_from = run_->position();
       run_->set_pace(job.pace);
     } else {
       if (!devices_.contains(job.backend)) devices_.emplace(job.backend, open_device(job.backend));
@@ -83,7 +91,7 @@ void Runner::load(const Job& job) {
       run_ = std::move(fresh);
     }
     pace_ = job.pace;
-    publish(Accepted{job.id});
+    publish(Accepted{job.id, continued_from});
   } catch (const InputError& error) {
     post([&] { news_.events.emplace_back(Refused{job.id, error}); });
   } catch (const std::bad_alloc&) {
@@ -102,12 +110,15 @@ bool Runner::tend(const Inbox& inbox, Seconds elapsed) {
       pace_ = *inbox.pace;
       run_->set_pace(pace_);
     }
-    for (const ToolUse& use : inbox.uses) run_->use(use);
+    for (const ToolUse& use : inbox.uses) {
+      run_->use(use);
+      post([&] { news_.events.emplace_back(Used{use, run_->position()}); });
+    }
     for (int i = 0; i < inbox.steps; ++i) run_->step();
-    const bool behind = pace_.playing && run_->play(elapsed);
+    const bool behind = pace_.playing && !cue_.schedule && run_->play(elapsed);
 
     std::unique_lock lock(mutex_);
-    const bool wanted = !news_.snapshot;  // Making one that nobody will draw only slows the solver.
+    const bool wanted = !news_.live;  // Making one that nobody will draw only slows the solver.
     lock.unlock();
     if (wanted && run_->has_news()) publish(std::nullopt);
     return behind;
@@ -118,14 +129,41 @@ bool Runner::tend(const Inbox& inbox, Seconds elapsed) {
   }
 }
 
+void Runner::take_cue(const Cue& cue) {
+  if (cue.schedule != cue_.schedule || cue.backend != cue_.backend) playback_.reset();
+  if (cue_met_) cue_shown_at_ = std::chrono::steady_clock::now();
+  cue_ = cue;
+  cue_met_ = !cue.schedule;
+}
+
+/// True if there is more to do at once.
+bool Runner::follow_cue() {
+  try {
+    if (!playback_) playback_ = std::make_unique<Playback>(devices_.at(cue_.backend), *cue_.schedule);
+    cue_met_ = playback_->seek(cue_.seconds, cue_.fields, LiveRun::slice);
+    // A long way to go is shown as it is covered. A short one would only flicker.
+    const auto now = std::chrono::steady_clock::now();
+    if (!cue_met_ && now - cue_shown_at_ < Seconds(0.4)) return true;
+    cue_shown_at_ = now;
+    std::optional<Showing> shown =
+        Showing{playback_->snapshot(), playback_->device().name(), playback_->meter(), cue_met_};
+    const std::scoped_lock lock(mutex_);
+    news_.previewed.swap(shown);
+    news_.cue = cue_;
+  } catch (const std::exception& error) {
+    playback_.reset();
+    cue_met_ = true;
+    post([&] { news_.events.emplace_back(CueFailed{cue_, error.what()}); });
+  }
+  return !cue_met_;
+}
+
 void Runner::publish(std::optional<Event> event) {
-  std::shared_ptr<const Snapshot> snapshot = run_->snapshot();
+  std::optional<Showing> shown =
+      Showing{run_->snapshot(), run_->device().name(), run_->meter(), run_->at_end()};
   const std::scoped_lock lock(mutex_);
   if (event) news_.events.push_back(std::move(*event));
-  news_.snapshot.swap(snapshot);
-  news_.device_name = run_->device().name();
-  news_.meter = run_->meter();
-  news_.at_end = run_->at_end();
+  news_.live.swap(shown);
 }
 
 }  // namespace warpglass

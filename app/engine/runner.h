@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "app/engine/live_run.h"
+#include "app/engine/playback.h"
 #include "compute/core/error.h"
 
 namespace warpglass {
@@ -26,8 +27,22 @@ class Runner {
     Pace pace;             ///< Replaces the pace, if the job is accepted.
   };
 
+  /// A moment of a timeline to compute. The live run waits for as long as there is one.
+  struct Cue {
+    std::shared_ptr<const Schedule> schedule;  ///< Null for none.
+    Backend backend = Backend::cpu;
+    double seconds = 0;
+    std::vector<std::string> fields;
+    bool operator==(const Cue&) const = default;
+  };
+
   struct Accepted {
     int job;
+    std::optional<double> continued_from;  ///< The position, if the run took it without starting again.
+  };
+  struct Used {
+    ToolUse use;
+    double position;
   };
   struct Refused {
     int job;
@@ -37,14 +52,23 @@ class Runner {
   struct Failed {
     std::string reason;
   };
-  using Event = std::variant<Accepted, Refused, Failed>;
+  struct CueFailed {
+    Cue cue;
+    std::string reason;
+  };
+  using Event = std::variant<Accepted, Refused, Used, Failed, CueFailed>;
 
-  struct News {
-    std::vector<Event> events;
-    std::shared_ptr<const Snapshot> snapshot;  ///< Null if there is no newer one. The rest goes with it.
+  struct Showing {
+    std::shared_ptr<const Snapshot> snapshot;
     std::string device_name;
     KernelMeter meter;
-    bool at_end = false;
+    bool arrived = false;  ///< At the run's end, or at the cue.
+  };
+  struct News {
+    std::vector<Event> events;
+    std::optional<Showing> live;  ///< Nothing if there is no newer one.
+    std::optional<Showing> previewed;
+    Cue cue;  ///< The one that was previewed.
   };
 
   /// `device` is used for jobs on its back end; others are opened when first asked for.
@@ -58,6 +82,7 @@ class Runner {
   void set_pace(Pace pace);
   void use(ToolUse use);
   void step();
+  void cue(Cue cue);
 
   News take_news();
 
@@ -65,6 +90,7 @@ class Runner {
   struct Inbox {
     std::optional<Job> job;
     std::optional<Pace> pace;
+    std::optional<Cue> cue;
     std::vector<ToolUse> uses;
     int steps = 0;
   };
@@ -72,6 +98,8 @@ class Runner {
   void work();
   void load(const Job& job);
   bool tend(const Inbox& inbox, Seconds elapsed);
+  void take_cue(const Cue& cue);
+  bool follow_cue();
   void publish(std::optional<Event> event);
   void post(const std::function<void()>& change);
 
@@ -79,6 +107,10 @@ class Runner {
   std::map<Backend, std::shared_ptr<Device>> devices_;
   std::unique_ptr<LiveRun> run_;
   Pace pace_;
+  Cue cue_;
+  std::unique_ptr<Playback> playback_;
+  bool cue_met_ = true;
+  std::chrono::steady_clock::time_point cue_shown_at_;
 
   std::mutex mutex_;
   std::condition_variable wake_;

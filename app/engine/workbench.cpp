@@ -2,22 +2,37 @@
 
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
+#include "app/scene/timeline_keys.h"
+#include "compute/core/text.h"
 
 namespace warpglass {
+namespace {
+
+/// The timeline and the render settings describe the video itself, so they can have no keyframes.
+bool can_have_keyframes(const std::string& key) {
+  return !key.starts_with("timeline.") && !key.starts_with("render.");
+}
+
+}  // namespace
 
 Workbench::Workbench(const Scene& scene, const std::shared_ptr<Device>& device)
     : state_{scene, scene, device->backend()},
       good_(state_),
-      exhibit_{.scene = scene, .original = scene, .playing = true},
+      exhibit_{.scene = scene, .original = scene},
       runner_(device) {
   submit({state_, true}, true);
-  while (refresh().loading) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  while (!attempts_.empty()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    refresh();
+  }
   if (!exhibit_.snapshot) throw InputError(exhibit_.notice.value_or(Notice{}).text);
 }
 
 void Workbench::apply(const Command& command) {
   // The panels still show the old scene, and their keys may mean nothing in the new one.
-  if (opening() && !std::holds_alternative<command::Open>(command)) return;
+  if (opening() && !std::holds_alternative<command::Open>(command) &&
+      !std::holds_alternative<Notice>(command))
+    return;
   try {
     std::visit([this](const auto& each) { on(each); }, command);
   } catch (const std::runtime_error& error) {
@@ -29,33 +44,42 @@ void Workbench::apply(const Command& command) {
 
 const Exhibit& Workbench::refresh() {
   Runner::News news = runner_.take_news();
+  if (news.live) live_ = *news.live;
   for (const Runner::Event& event : news.events) std::visit([this](const auto& each) { on(each); }, event);
-  if (!news.events.empty()) show_state();
-  if (news.snapshot) {
-    exhibit_.snapshot = std::move(news.snapshot);
-    exhibit_.device_name = news.device_name;
-    exhibit_.meter = news.meter;
-    exhibit_.at_end = news.at_end;
+  if (news.previewed && preview_ && news.cue.schedule == cued_) {
+    previewed_ = *news.previewed;
+    if (previewed_.arrived) preview_->note_arrival(news.cue);
   }
 
-  constexpr Seconds pause_before_repeat{2};
   const auto now = std::chrono::steady_clock::now();
-  if (!exhibit_.at_end || !exhibit_.playing || exhibit_.loading) last_moved_ = now;
-  if (now - last_moved_ > pause_before_repeat && exhibit_.scene.view_settings().at_end == AtEnd::repeat)
+  if (preview_) preview_->tick(exhibit_.stated, now - last_refresh_);
+  last_refresh_ = now;
+  if (!news.events.empty() || preview_) show_state();
+  show_run();
+
+  constexpr Seconds pause_before_repeat{2};
+  if (!live_.arrived || !playing_ || exhibit_.loading || preview_) last_moved_ = now;
+  if (now - last_moved_ > pause_before_repeat && exhibit_.stated.view_settings().at_end == AtEnd::repeat)
     submit({state_}, true);
   return exhibit_;
 }
 
 void Workbench::on(const command::Set& set) {
+  if (set.values.empty()) return;
   Scene edited = state_.scene;
   for (const auto& [key, value] : set.values) edited.set(key, value);
-  const bool computes = edited.sized_for_window(state_.backend).setup != exhibit_.scene.setup;
+  const bool computes = edited.sized_for_window(state_.backend).setup != exhibit_.stated.setup;
   state_.scene = std::move(edited);
+  for (const auto& [key, value] : set.values) {
+    const std::optional<Value> before = exhibit_.scene.get(key);
+    if (preview_ && can_have_keyframes(key) && before && before != value)
+      preview_->note_edit(exhibit_.scene.full_key(key), *before);
+  }
   const std::string& key = set.values.begin()->first;
   if (exhibit_.notice && (computes || exhibit_.notice->edited_key == key)) exhibit_.notice.reset();
   if (set.values.contains("end_time") || set.values.contains("view.at_end")) past_end_ = false;
   if (!computes) return;
-  exhibit_.playing = exhibit_.playing || failed_;
+  playing_ = playing_ || failed_;
   submit({state_, false, key}, false);
 }
 
@@ -68,7 +92,7 @@ void Workbench::on(const command::Open& open) {
 }
 
 void Workbench::on(const command::Save& save) {
-  save_scene(exhibit_.scene, save.path);
+  save_scene(exhibit_.stated, save.path);
   exhibit_.notice = {Notice::Kind::information, "Saved " + save.path.string()};
 }
 
@@ -97,13 +121,14 @@ void Workbench::on(const command::RemovePane& remove) {
 }
 
 void Workbench::on(const command::PlayOrPause& /*toggle*/) {
-  if (!exhibit_.at_end && !failed_) {
-    exhibit_.playing = !exhibit_.playing;
+  if (preview_) return preview_->play_or_pause(exhibit_.stated);
+  if (!live_.arrived && !failed_) {
+    playing_ = !playing_;
     return;
   }
-  exhibit_.playing = true;
-  const bool can_go_on = !failed_ && exhibit_.scene.type->timing == Timing::simulation_time;
-  if (can_go_on && exhibit_.scene.view_settings().at_end == AtEnd::stop) {
+  playing_ = true;
+  const bool can_go_on = !failed_ && exhibit_.stated.type->timing == Timing::simulation_time;
+  if (can_go_on && exhibit_.stated.view_settings().at_end == AtEnd::stop) {
     past_end_ = true;
   } else {
     on(command::Restart{});
@@ -111,30 +136,71 @@ void Workbench::on(const command::PlayOrPause& /*toggle*/) {
 }
 
 void Workbench::on(const command::Step& /*step*/) {
-  exhibit_.playing = false;
+  if (preview_)
+    return preview_->seek(exhibit_.stated, preview_->seconds() + 1 / exhibit_.stated.render_settings().fps);
+  playing_ = false;
   show_state();
   runner_.step();
 }
 
 void Workbench::on(const command::Restart& /*restart*/) {
-  past_end_ = false;
   exhibit_.notice.reset();
+  if (preview_) {
+    preview_.emplace(0, preview_->playing());
+    return;
+  }
+  past_end_ = false;
   submit({state_}, true);
+}
+
+void Workbench::on(const command::ShowTimeline& show) {
+  if (show.shown == preview_.has_value()) return;
+  show_timeline(show.shown
+                    ? std::optional(Preview(
+                          Preview::moment_of(exhibit_.stated, live_.snapshot->progress.position), false))
+                    : std::nullopt);
+}
+
+void Workbench::on(const command::Seek& seek) {
+  if (preview_) preview_->seek(exhibit_.stated, seek.seconds);
+}
+
+void Workbench::on(const command::AddKeyframe& /*add*/) {
+  on(command::ShowTimeline{true});
+  if (preview_)
+    on(command::Set{timeline_changes(*exhibit_.stated.timeline, preview_->with_keyframes(exhibit_.stated))});
 }
 
 void Workbench::on(const command::DismissNotice& /*dismiss*/) { exhibit_.notice.reset(); }
 
-void Workbench::on(const ToolUse& use) { runner_.use(use); }
+void Workbench::on(const Notice& notice) { exhibit_.notice = notice; }
+
+void Workbench::on(const ToolUse& use) {
+  if (!preview_) return runner_.use(use);
+  Timeline timeline = *exhibit_.stated.timeline;
+  timeline.clicks.push_back({std::floor(1000 * preview_->seconds()) / 1000, use});
+  on(command::Set{timeline_changes(*exhibit_.stated.timeline, timeline)});
+}
 
 void Workbench::on(const Runner::Accepted& accepted) {
   const Attempt attempt = attempts_.at(accepted.job);
   attempts_.erase(attempts_.begin(), attempts_.upper_bound(accepted.job));
+  const Setup before = good_.sized().setup;
   good_ = attempt.state;
   failed_ = false;
+  if (accepted.continued_from) {
+    history_->acts.push_back(
+        {*accepted.continued_from, setup_changes(*good_.scene.type, before, good_.sized().setup)});
+  } else {
+    history_ = std::make_shared<History>(good_.sized().setup);
+  }
   if (!attempt.opens) return;
   state_ = attempt.state;
-  exhibit_.playing = true;
+  playing_ = true;
   past_end_ = false;
+  show_timeline(state_.scene.timeline->end_seconds() > 0 ? std::optional(Preview(0, true)) : std::nullopt);
+  if (!state_.scene.notes.empty())
+    exhibit_.notice = {Notice::Kind::information, joined(state_.scene.notes, " ")};
 }
 
 void Workbench::on(const Runner::Refused& refused) {
@@ -150,10 +216,20 @@ void Workbench::on(const Runner::Refused& refused) {
   state_.backend = good_.backend;
 }
 
+void Workbench::on(const Runner::Used& used) { history_->acts.push_back({used.position, {}, used.use}); }
+
 void Workbench::on(const Runner::Failed& failed) {
   failed_ = true;
-  exhibit_.playing = false;
+  playing_ = false;
   exhibit_.notice = {.text = "Stopped: " + failed.reason};
+}
+
+void Workbench::on(const Runner::CueFailed& failed) {
+  if (!preview_ || failed.cue.schedule != cued_) return;
+  preview_->note_failure();
+  // An edit that the live run has refused too is better explained by that.
+  if (!exhibit_.notice || exhibit_.notice->edited_key.empty())
+    exhibit_.notice = {.text = "Stopped: " + failed.reason};
 }
 
 bool Workbench::opening() const {
@@ -162,7 +238,7 @@ bool Workbench::opening() const {
 
 Pace Workbench::pace_for(const Scene& scene) const {
   const ViewSettings view = scene.view_settings();
-  return {.playing = exhibit_.playing,
+  return {.playing = playing_,
           .speed = view.flat_out ? unlimited : scene.speed(),
           .end_time = view.at_end == AtEnd::go_on || past_end_ ? unlimited
                                                                : scene.type->whole_run(scene.setup).end_time,
@@ -170,18 +246,45 @@ Pace Workbench::pace_for(const Scene& scene) const {
 }
 
 void Workbench::submit(Attempt attempt, bool restart) {
-  const Scene sized = attempt.state.scene.sized_for_window(attempt.state.backend);
+  const Scene sized = attempt.state.sized();
   runner_.submit({++last_job_, attempt.state.backend, sized.type, sized.setup, restart, pace_for(sized)});
   attempts_.emplace(last_job_, std::move(attempt));
   exhibit_.loading = true;
 }
 
+void Workbench::show_timeline(std::optional<Preview> preview) {
+  preview_ = std::move(preview);
+  previewed_ = {};
+  cued_.reset();
+  runner_.cue({});
+  ++exhibit_.showing;
+}
+
 void Workbench::show_state() {
-  exhibit_.scene = state_.scene.sized_for_window(state_.backend);
+  exhibit_.stated = state_.sized();
+  exhibit_.scene = preview_ ? preview_->shown(exhibit_.stated) : exhibit_.stated;
+  exhibit_.scene.timeline = exhibit_.stated.timeline;
   exhibit_.original = state_.opened.sized_for_window(state_.backend);
   exhibit_.backend = state_.backend;
-  exhibit_.loading = !attempts_.empty();
-  if (!opening()) runner_.set_pace(pace_for(exhibit_.scene));
+  if (!opening()) runner_.set_pace(pace_for(exhibit_.stated));
+  if (const auto cue = preview_ ? preview_->next_cue(exhibit_.stated, good_.backend) : std::nullopt) {
+    cued_ = cue->schedule;
+    runner_.cue(*cue);
+  }
+  show_run();
+}
+
+void Workbench::show_run() {
+  const Runner::Showing& shown = previewed_.snapshot ? previewed_ : live_;
+  exhibit_.snapshot = shown.snapshot;
+  exhibit_.device_name = shown.device_name;
+  exhibit_.meter = shown.meter;
+  exhibit_.history = history_;
+  exhibit_.playing = preview_ ? preview_->playing() : playing_;
+  exhibit_.at_end = !preview_ && live_.arrived;
+  exhibit_.loading = !attempts_.empty() || (preview_ && preview_->waiting() && !preview_->playing());
+  exhibit_.editing_timeline = preview_.has_value();
+  exhibit_.playhead = preview_ ? std::optional(preview_->seconds()) : std::nullopt;
 }
 
 }  // namespace warpglass

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/engine/exhibit.h"
-#include "app/engine/runner.h"
+#include "app/engine/preview.h"
 
 namespace warpglass {
 
@@ -25,6 +25,8 @@ class Workbench {
     Scene scene;
     Scene opened;
     Backend backend;
+
+    [[nodiscard]] Scene sized() const { return scene.sized_for_window(backend); }
   };
   struct Attempt {
     State state;
@@ -41,15 +43,23 @@ class Workbench {
   void on(const command::PlayOrPause& toggle);
   void on(const command::Step& step);
   void on(const command::Restart& restart);
+  void on(const command::ShowTimeline& show);
+  void on(const command::Seek& seek);
+  void on(const command::AddKeyframe& add);
   void on(const command::DismissNotice& dismiss);
+  void on(const Notice& notice);
   void on(const ToolUse& use);
 
   void on(const Runner::Accepted& accepted);
   void on(const Runner::Refused& refused);
+  void on(const Runner::Used& used);
   void on(const Runner::Failed& failed);
+  void on(const Runner::CueFailed& failed);
 
   void submit(Attempt attempt, bool restart);
+  void show_timeline(std::optional<Preview> preview);
   void show_state();
+  void show_run();
   [[nodiscard]] bool opening() const;
   [[nodiscard]] Pace pace_for(const Scene& scene) const;
 
@@ -58,9 +68,18 @@ class Workbench {
   Exhibit exhibit_;
   std::map<int, Attempt> attempts_;
   int last_job_ = 0;
+  bool playing_ = true;
   bool past_end_ = false;
   bool failed_ = false;
+  Runner::Showing live_;
+  std::shared_ptr<History> history_;
   std::chrono::steady_clock::time_point last_moved_;
+
+  std::optional<Preview> preview_;
+  std::shared_ptr<const Schedule> cued_;
+  Runner::Showing previewed_;
+  std::chrono::steady_clock::time_point last_refresh_;
+
   Runner runner_;
 };
 

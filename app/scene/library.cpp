@@ -1,5 +1,7 @@
 #include "app/scene/library.h"
 
+#include "app/media/carried_text.h"
+#include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
 #include "compute/catalogue.h"
 #include "compute/core/embedded.h"
@@ -12,6 +14,8 @@ EmbeddedFiles scene_files();
 
 namespace {
 
+std::string without_extension(std::string_view path) { return std::string(path.substr(0, path.rfind('.'))); }
+
 Scene find_scene(const std::string& name) {
   std::vector<std::string> names;
   for (const Scene& scene : built_in_scenes()) {
@@ -21,7 +25,8 @@ Scene find_scene(const std::string& name) {
   const std::filesystem::path path(name);
   std::error_code ignored;
   if (path.has_extension() || std::filesystem::is_regular_file(path, ignored)) {
-    return parse_scene(read_text(path), name, path.parent_path());
+    const std::optional<std::string> carried = carried_text(path);
+    return parse_scene(carried ? *carried : read_text(path), name, path.parent_path());
   }
   for (const SimulationType* type : catalogue()) {
     if (type->name == name) return Scene(*type);
@@ -34,14 +39,24 @@ Scene find_scene(const std::string& name) {
 
 }  // namespace
 
+Scene built_in_scene(const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto& [path, text] : scene_files()) {
+    if (names.emplace_back(without_extension(path)) == name) return parse_scene(std::string(text), name, {});
+  }
+  throw InputError("there is no built-in scene " + excerpt(name) + suggestion(name, names));
+}
+
 const std::vector<Scene>& built_in_scenes() {
   static const std::vector<Scene> scenes = [] {
     std::vector<Scene> all;
     for (const SimulationType* type : catalogue()) {
       for (const auto& [path, text] : scene_files()) {
-        if (!path.starts_with(type->name + "/")) continue;
-        all.push_back(parse_scene(std::string(text), std::string(path.substr(0, path.rfind('.'))), {}));
+        if (path.starts_with(type->name + "/")) all.push_back(built_in_scene(without_extension(path)));
       }
+      // A showreel comes after the scenes that it shows off.
+      std::ranges::stable_partition(all,
+                                    [&](const Scene& each) { return each.name != type->name + "/showreel"; });
     }
     return all;
   }();
@@ -51,6 +66,7 @@ const std::vector<Scene>& built_in_scenes() {
 Scene load_scene(const std::string& name, std::span<const std::string> assignments) {
   Scene scene = find_scene(name);
   apply_assignments(scene, assignments);
+  check_inputs(scene, std::filesystem::path(name).parent_path());
   return scene;
 }
 
@@ -63,8 +79,11 @@ void apply_assignments(Scene& scene, std::span<const std::string> assignments) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos)
       throw InputError("--set needs KEY=VALUE, but got " + excerpt(assignment));
-    scene.set(std::string(trimmed(assignment.substr(0, equals))),
-              parse_value(std::string(trimmed(assignment.substr(equals + 1)))), "--set");
+    const std::string key(trimmed(assignment.substr(0, equals)));
+    scene.set(key, parse_value(std::string(trimmed(assignment.substr(equals + 1)))), "--set");
+    // Or its keyframes would silently overrule it.
+    if (scene.timeline->tracks.contains(scene.full_key(key)))
+      scene.set("timeline.tracks." + key, Value::List{});
   }
 }
 

@@ -2,10 +2,15 @@
 
 #include <format>
 
+#include "app/scene/schedule.h"
+#include "app/scene/timeline_keys.h"
 #include "compute/core/text.h"
 
 namespace warpglass {
 namespace {
+
+const Parameter pane_count{
+    .name = "view.panes", .label = "Panes", .limits = {1, Scene::most_panes}, .kind = ParameterKind::integer};
 
 /// Splits "a.b.c" into "a" and "b.c".
 std::pair<std::string, std::string> split_key(const std::string& key) {
@@ -57,6 +62,8 @@ template <class Owner>
 Slot<Owner> slot_of(Owner& scene, const std::string& key) {
   const auto [head, rest] = split_key(key);
   if (head == "view" && !rest.empty()) return view_slot(scene, rest);
+  if (head == "render" && !rest.empty())
+    return {&find_parameter(render_parameters().parameters(), rest), &scene.render};
   if (!declares(scene.type->parameters, key) && scene.setup.definitions.defines(key)) {
     const bool constant = std::ranges::count(scene.setup.definitions.constants, key, &Constant::name) > 0;
     throw InputError(
@@ -92,6 +99,15 @@ void assign(Scene& scene, const std::string& key, const Value& given, const std:
   if (head == "formulas") {
     SubFormula& formula = find_definition(scene.setup.definitions.formulas, rest, "formula");
     formula.text = Parameter{.kind = ParameterKind::formula}.checked(given).typed();
+    return;
+  }
+  if (head == "timeline") {
+    scene.timeline = std::make_shared<const Timeline>(with_part(scene, rest, given, folder));
+    return;
+  }
+  if (key == pane_count.name) {
+    const Values plain{{"field", scene.pane_settings(0).field}};
+    scene.panes.resize(static_cast<std::size_t>(pane_count.checked(given).number()), plain);
     return;
   }
   const auto [parameter, values] = slot_of(scene, key);
@@ -130,6 +146,9 @@ void Scene::set(const std::string& key, const Value& value, const std::string& o
 
 std::optional<Value> Scene::get(const std::string& key) const {
   const auto [head, rest] = split_key(key);
+  if (head == "timeline") return part_of(*timeline, rest);
+  if (key == pane_count.name) return static_cast<int>(panes.size());
+  if (key == "render.seconds") return video_seconds(*this);
   try {
     if (head == "constants") return find_definition(setup.definitions.constants, rest, "constant").value;
     if (head == "formulas") return find_definition(setup.definitions.formulas, rest, "formula").text;
@@ -139,6 +158,35 @@ std::optional<Value> Scene::get(const std::string& key) const {
   } catch (const InputError&) {
     return std::nullopt;
   }
+}
+
+Parameter Scene::declaration(const std::string& key) const {
+  const auto [head, rest] = split_key(key);
+  if (head == "constants")
+    return parameter_for(find_definition(setup.definitions.constants, rest, "constant"));
+  if (head == "formulas") return parameter_for(find_definition(setup.definitions.formulas, rest, "formula"));
+  return key == pane_count.name ? pane_count : *slot_of(*this, key).parameter;
+}
+
+std::string Scene::full_key(const std::string& key) const {
+  const auto [head, rest] = split_key(key);
+  if (head == "view" && declares(pane_parameters().parameters(), rest)) return pane_key(0, rest);
+  if (head == "view" && declares(colour_parameters().parameters(), rest))
+    return colour_key(pane_settings(0).field, rest);
+  return key;
+}
+
+void Scene::rename_files(const std::function<std::string(const std::string&)>& renamed) {
+  Timeline changed = *timeline;
+  for (const Parameter& parameter : type->parameters) {
+    const auto rename = [&](Value& value) {
+      if (parameter.names_file(value)) value = renamed(value.text());
+    };
+    if (setup.parameters.contains(parameter.name)) rename(setup.parameters.at(parameter.name));
+    if (!changed.tracks.contains(parameter.name)) continue;
+    for (Keyframe& keyframe : changed.tracks.at(parameter.name)) rename(keyframe.value);
+  }
+  timeline = std::make_shared<const Timeline>(std::move(changed));
 }
 
 std::string Scene::explain(const InputError& error) const {

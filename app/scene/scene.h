@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <map>
 
+#include "app/scene/render_settings.h"
+#include "app/scene/timeline.h"
 #include "app/scene/view.h"
 #include "compute/core/error.h"
 #include "compute/core/simulation.h"
@@ -16,7 +18,9 @@ namespace warpglass {
 ///   constants.NAME            formulas.NAME
 ///   view.KEY                  the camera and pace; or the first pane; or the colours of its field
 ///   view.panes.N.KEY          pane N, counted from 1
+///   view.panes                how many there are
 ///   view.fields.FIELD.KEY     a field's colours
+///   render.KEY                timeline.PART
 struct Scene {
   static constexpr int format = 1;
   static constexpr std::size_t most_panes = 6;
@@ -30,6 +34,14 @@ struct Scene {
   /// The value in force, given or default. Nothing if the key does not exist.
   [[nodiscard]] std::optional<Value> get(const std::string& key) const;
 
+  /// What the key's values must fit. Throws InputError for an unknown key, or one of the timeline.
+  [[nodiscard]] Parameter declaration(const std::string& key) const;
+  /// A key of the first pane, or of its field's colours, spelt in full. Any other is left as it is.
+  [[nodiscard]] std::string full_key(const std::string& key) const;
+
+  /// Replaces the path of each file that the scene or its timeline reads.
+  void rename_files(const std::function<std::string(const std::string&)>& renamed);
+
   /// The error as one line that names its place and key.
   [[nodiscard]] std::string explain(const InputError& error) const;
 
@@ -37,6 +49,7 @@ struct Scene {
   [[nodiscard]] Scene sized_for_window(Backend backend) const;
 
   [[nodiscard]] ViewSettings view_settings() const { return view_parameters().read(view); }
+  [[nodiscard]] RenderSettings render_settings() const { return render_parameters().read(render); }
   [[nodiscard]] PaneSettings pane_settings(std::size_t index) const {
     return pane_parameters().read(panes.at(index));
   }
@@ -56,7 +69,12 @@ struct Scene {
   Values view;
   std::vector<Values> panes;              ///< At least one.
   std::map<std::string, Values> colours;  ///< Of every field.
+  Values render;
+  /// Shared, since scenes are copied with every edit and a long take has thousands of keyframes.
+  std::shared_ptr<const Timeline> timeline = std::make_shared<const Timeline>();
+  std::map<std::string, std::string> inputs;  ///< Hashes by path; see inputs.h.
   std::map<std::string, std::string> origins;
+  std::vector<std::string> notes;  ///< What the user should know on opening it.
 };
 
 /// A scene's own names as parameters, each named by its scene key.

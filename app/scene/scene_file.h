@@ -9,7 +9,7 @@ namespace warpglass {
 Scene parse_scene(const std::string& text, const std::string& name, const std::filesystem::path& folder);
 
 /// The whole scene, defaults included. Files near `folder`, if one is given, get relative paths.
-std::string scene_text(const Scene& scene, const std::filesystem::path& folder = {});
+std::string scene_text(Scene scene, const std::filesystem::path& folder = {});
 std::string scene_json(const Scene& scene);
 
 /// Throws RunError, leaving any old file whole.

@@ -3,6 +3,7 @@
 #include <format>
 #include <sstream>
 
+#include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "compute/catalogue.h"
 #include "compute/core/text.h"
@@ -63,27 +64,28 @@ class SceneReader {
 
   Scene read(const toml::table& file) {
     check_format(file);
-    const std::vector<std::string> sections{"format",   "simulation", "title",  "description", "constants",
-                                            "formulas", "parameters", "window", "view"};
+    const std::vector<std::string> sections{"format",    "simulation", "base",       "title",  "description",
+                                            "constants", "formulas",   "parameters", "window", "view",
+                                            "render",    "timeline",   "inputs"};
     require_keys(file, "", sections);
-    const toml::node* simulation = file.get("simulation");
-    if (simulation == nullptr)
-      throw InputError(name_ + ": there is no line such as simulation = \"shallow-water\"");
-    Scene scene(
-        *placed(*simulation, "simulation", [&] { return &find_simulation(value(*simulation).typed()); }));
+    Scene scene = starting_point(file);
     scene.name = name_;
     scene.title = text_or(file, "title", scene.title);
-    scene.description = text_or(file, "description", "");
+    scene.description = text_or(file, "description", scene.description);
 
     for (const auto& [key, node] : entries(file.get("constants"), "constants"))
       read_constant(scene, key, *node);
     for (const auto& [key, node] : entries(file.get("formulas"), "formulas")) {
-      scene.setup.definitions.formulas.push_back({key});
+      if (!scene.get("formulas." + key)) scene.setup.definitions.formulas.push_back({key});
       set(scene, "formulas." + key, *node);
     }
     for (const auto& [key, node] : entries(file.get("parameters"), "parameters")) set(scene, key, *node);
     read_window(scene, file.get("window"));
     read_view(scene, file.get("view"));
+    read_nested(scene, file.get("render"), "render");
+    read_nested(scene, file.get("timeline"), "timeline");
+    for (const auto& [path, node] : entries(file.get("inputs"), "inputs"))
+      scene.inputs[path] = text_or(*file.get("inputs")->as_table(), path, "");
     try {
       check_definitions(scene.setup.definitions);
     } catch (const InputError& error) {
@@ -145,6 +147,21 @@ class SceneReader {
     return std::string(trimmed(node->as_string()->get()));
   }
 
+  [[nodiscard]] Scene starting_point(const toml::table& file) const {
+    const toml::node* simulation = file.get("simulation");
+    const toml::node* base = file.get("base");
+    if (simulation == nullptr && base == nullptr)
+      throw InputError(name_ + ": there is no line such as simulation = \"shallow-water\"");
+    const auto type = [&] {
+      return placed(*simulation, "simulation", [&] { return &find_simulation(value(*simulation).typed()); });
+    };
+    if (base == nullptr) return Scene(*type());
+    Scene scene = placed(*base, "base", [&] { return built_in_scene(value(*base).typed()); });
+    if (simulation != nullptr && type() != scene.type)
+      refuse(*base, "base", "it is a scene of another simulation");
+    return scene;
+  }
+
   void check_format(const toml::table& file) const {
     const toml::node* node = file.get("format");
     if (node == nullptr || node->value<int>() == Scene::format) return;
@@ -162,7 +179,10 @@ class SceneReader {
 
   void read_constant(Scene& scene, const std::string& name, const toml::node& node) const {
     const std::string key = "constants." + name;
-    Constant& constant = scene.setup.definitions.constants.emplace_back(name);
+    std::vector<Constant>& constants = scene.setup.definitions.constants;
+    const auto inherited = std::ranges::find(constants, name, &Constant::name);
+    if (inherited != constants.end() && !node.is_table()) return set(scene, key, node);
+    Constant& constant = inherited != constants.end() ? *inherited : constants.emplace_back(name);
     const toml::table plain;
     const toml::table& details = node.is_table() ? *node.as_table() : plain;
     require_keys(details, key, {"value", "min", "max", "label", "unit", "help"});
@@ -193,6 +213,14 @@ class SceneReader {
     }
   }
 
+  /// A key with dots in it may be written in quotes, or as TOML's nested tables.
+  void read_nested(Scene& scene, const toml::node* table, const std::string& prefix) const {
+    for (const auto& [name, node] : entries(table, prefix)) {
+      const std::string key = std::format("{}.{}", prefix, name);
+      node->is_table() ? read_nested(scene, node, key) : set(scene, key, *node);
+    }
+  }
+
   /// The field goes first: the colour keys beside it are that field's, and it would clear a plot.
   void read_pane(Scene& scene, const toml::node* pane, const std::string& prefix) const {
     std::vector<Entry> keys = entries(pane, "view");
@@ -215,6 +243,7 @@ class SceneReader {
       refuse(*more, "view.panes",
              std::format("expected up to {} tables, each headed [[view.panes]]", Scene::most_panes - 1));
     }
+    scene.panes.resize(1);
     for (const toml::node& pane : *more->as_array()) {
       scene.panes.push_back({{"field", scene.pane_settings(0).field}});
       read_pane(scene, &pane, pane_key(scene.panes.size() - 1, ""));

@@ -2,6 +2,7 @@
 #include <format>
 
 #include "app/scene/scene_file.h"
+#include "app/scene/timeline_keys.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
 
@@ -43,15 +44,33 @@ std::string path_from(const std::filesystem::path& folder, const std::string& fi
   return relative.empty() || relative.starts_with("../../") ? file : relative;
 }
 
+/// A long list gets a line for each row.
+std::string rows_line(std::string_view key, const Value& value) {
+  std::string text = line(key, value);
+  if (text.size() <= 100 || !value.is_list()) return text;
+  text = std::format("{} = [\n", key);
+  for (const Value& row : value.list()) text += "  " + row.literal() + ",\n";
+  return text + "]\n";
+}
+
+std::string timeline_text(const Timeline& timeline) {
+  std::string parts;
+  for (const char* part : timeline_parts) {
+    const std::optional<Value> value = part_of(timeline, part);
+    if (value && value != part_of(Timeline{}, part)) parts += rows_line(part, *value);
+  }
+  std::string tracks;
+  for (const auto& [key, track] : timeline.tracks)
+    tracks += rows_line(Value(key).literal(), part_of(timeline, "tracks." + key).value_or(Value()));
+  return section("[timeline]", parts) + section("[timeline.tracks]", tracks);
+}
+
 }  // namespace
 
-std::string scene_text(const Scene& scene, const std::filesystem::path& folder) {
+std::string scene_text(Scene scene, const std::filesystem::path& folder) {
+  scene.rename_files([&](const std::string& file) { return path_from(folder, file); });
   const std::span parameters = scene.type->parameters;
-  Values values = with_defaults(parameters, scene.setup.parameters);
-  for (const Parameter& parameter : parameters) {
-    Value& value = values.at(parameter.name);
-    if (parameter.names_file(value)) value = path_from(folder, value.text());
-  }
+  const Values values = with_defaults(parameters, scene.setup.parameters);
   std::string constants;
   for (const Constant& constant : scene.setup.definitions.constants) constants += constant_line(constant);
   std::string formulas;
@@ -72,7 +91,10 @@ std::string scene_text(const Scene& scene, const std::filesystem::path& folder) 
   }
   for (const Values& pane : std::span(scene.panes).subspan(1))
     text += section("[[view.panes]]", pane_lines(pane));
-  return text;
+  std::string inputs;
+  for (const auto& [file, hash] : scene.inputs) inputs += line(Value(file).literal(), hash);
+  return text + section("[render]", given_lines(render_parameters().parameters(), scene.render)) +
+         timeline_text(*scene.timeline) + section("[inputs]", inputs);
 }
 
 void save_scene(const Scene& scene, const std::filesystem::path& path) {

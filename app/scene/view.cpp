@@ -67,20 +67,31 @@ const ParameterTable<ViewSettings>& view_parameters() {
                                .label = "Centre",
                                .help = "The point that the camera looks at, as shares of the field's sides.",
                                .limits = {0, 1}});
-    made.add(
-        &Camera::zoom,
-        {.name = "zoom", .label = "Zoom", .help = "At 1 the whole field just fits.", .limits = {0.25, 1000}});
+    made.add(&Camera::zoom, {.name = "zoom",
+                             .label = "Zoom",
+                             .help = "At 1 the whole field just fits.",
+                             .limits = {0.25, 1000},
+                             .logarithmic = true});
     made.add(&Camera::azimuth_degrees,
              {.name = "azimuth",
               .label = "Azimuth",
               .unit = "°",
               .help = "Where the camera stands: 0 is on the side of low y, 90 on that of high x.",
-              .limits = {-360, 360}});
+              .limits = {-1e6, 1e6},
+              .slider = {-180, 180}});
     made.add(&Camera::elevation_degrees, {.name = "elevation",
                                           .label = "Elevation",
                                           .unit = "°",
                                           .help = "The camera's height above the horizon.",
                                           .limits = {3, 90}});
+    made.add(
+        &Camera::framing,
+        {.name = "framing",
+         .label = "Framing",
+         .help =
+             "A tight frame fits the surface as it is seen now. A steady one fits it at every azimuth, so "
+             "that it keeps its size as it turns.",
+         .choices = {"tight", "steady"}});
     return made;
   }();
   return table;

@@ -1,6 +1,8 @@
 // How a scene is shown. Each struct has a parameter table, like a simulation's settings.
 #pragma once
 
+#include <array>
+
 #include "compute/core/parameter_table.h"
 #include "render/picture_style.h"
 
@@ -8,6 +10,8 @@ namespace warpglass {
 
 enum class AtEnd : std::uint8_t { stop, repeat, go_on };
 enum class Theme : std::uint8_t { dark, light };
+
+inline constexpr std::array camera_keys{"view.centre", "view.zoom", "view.azimuth", "view.elevation"};
 
 /// What all panes share.
 struct ViewSettings : Camera {

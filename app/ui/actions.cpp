@@ -6,11 +6,15 @@
 #include "app/scene/library.h"
 #include "app/ui/frame.h"
 #include "app/ui/panels.h"
+#include "app/ui/timeline_panel.h"
 
 namespace warpglass {
 namespace {
 
-constexpr int with_ctrl(ImGuiKey key) { return static_cast<int>(ImGuiMod_Ctrl) | static_cast<int>(key); }
+constexpr int with(ImGuiKey modifier, ImGuiKey key) {
+  return static_cast<int>(modifier) | static_cast<int>(key);
+}
+constexpr int with_ctrl(ImGuiKey key) { return with(ImGuiMod_Ctrl, key); }
 
 constexpr auto actions = std::to_array<ActionInfo>({
     {Action::open, "Scene", "Open…", "Ctrl+O", with_ctrl(ImGuiKey_O)},
@@ -34,6 +38,16 @@ constexpr auto actions = std::to_array<ActionInfo>({
     {Action::larger, "View", "Larger text", "Ctrl++", with_ctrl(ImGuiKey_Equal)},
     {Action::smaller, "View", "Smaller text", "Ctrl+-", with_ctrl(ImGuiKey_Minus)},
     {Action::full_screen, "View", "Full screen", "F11", ImGuiKey_F11},
+    {Action::record, "Video", "Record, or stop", "F9", ImGuiKey_F9},
+    {Action::record_panels, "Video", "Record with the panels", "Shift+F9", with(ImGuiMod_Shift, ImGuiKey_F9)},
+    {Action::open_take, "Video", "Open the last take", "F8", ImGuiKey_F8},
+    {Action::timeline, "Video", "Timeline, or live run", "L", ImGuiKey_L},
+    {Action::add_keyframe, "Video", "Add a keyframe here", "K", ImGuiKey_K},
+    {Action::delete_item, "Video", "Delete what is selected", "Del", ImGuiKey_Delete},
+    {Action::save_video, "Video", "Render a video…", "Ctrl+E", with_ctrl(ImGuiKey_E)},
+    {Action::cancel_video, "Video", "Cancel the render", "Ctrl+K", with_ctrl(ImGuiKey_K)},
+    {Action::save_picture, "Video", "Save a picture…", "Ctrl+P", with_ctrl(ImGuiKey_P)},
+    {Action::copy_picture, "Video", "Copy the picture", "Ctrl+C", with_ctrl(ImGuiKey_C)},
     {Action::help, "Help", "Keys and mouse", "F1", ImGuiKey_F1},
 });
 
@@ -61,8 +75,7 @@ void next_colours(Frame& frame, const FieldInfo& field) {
 
 void reset_camera(Frame& frame) {
   Values values;
-  for (const char* key : {"view.centre", "view.zoom", "view.azimuth", "view.elevation"})
-    values[key] = frame.original(key);
+  for (const char* key : camera_keys) values[key] = frame.original(key);
   frame.send(command::Set{values});
 }
 
@@ -99,6 +112,9 @@ void perform(Frame& frame, Action action) {
     case Action::plots: return frame.set("view.plots", !frame.view.plots);
     case Action::theme: return frame.set("view.theme", frame.view.theme == Theme::dark ? "light" : "dark");
     case Action::sidebar: frame.memory.sidebar_open = !frame.memory.sidebar_open; return;
+    case Action::timeline: return frame.send(command::ShowTimeline{!frame.exhibit.editing_timeline});
+    case Action::add_keyframe: return frame.send(command::AddKeyframe{});
+    case Action::delete_item: return delete_selected(frame);
     case Action::help: frame.memory.help_open = !frame.memory.help_open; return;
     default: frame.requests.window_actions.push_back(action);
   }
@@ -107,8 +123,10 @@ void perform(Frame& frame, Action action) {
 void read_shortcuts(Frame& frame) {
   const bool typing = ImGui::GetIO().WantTextInput || !frame.memory.typing_in.empty();
   for (const ActionInfo& info : actions) {
-    const bool is_text_key = (info.chord & ImGuiMod_Ctrl) == 0 && info.action != Action::help &&
-                             info.action != Action::full_screen;
+    const int key = info.chord & ~ImGuiMod_Mask_;
+    const bool is_function_key = key >= ImGuiKey_F1 && key <= ImGuiKey_F12;
+    const bool is_text_key =
+        ((info.chord & ImGuiMod_Ctrl) == 0 && !is_function_key) || info.action == Action::copy_picture;
     if (typing && is_text_key) continue;
     const bool repeats =
         info.action == Action::step && ImGui::IsKeyPressed(static_cast<ImGuiKey>(info.chord));

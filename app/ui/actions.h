@@ -29,6 +29,16 @@ enum class Action : std::uint8_t {
   larger,
   smaller,
   full_screen,
+  record,
+  record_panels,
+  open_take,
+  timeline,
+  add_keyframe,
+  delete_item,
+  save_video,
+  cancel_video,
+  save_picture,
+  copy_picture,
   help,
 };
 

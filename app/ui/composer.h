@@ -5,6 +5,7 @@
 
 #include "app/engine/exhibit.h"
 #include "app/ui/actions.h"
+#include "app/ui/studio_status.h"
 #include "render/picture.h"
 
 namespace warpglass {
@@ -22,13 +23,16 @@ struct Screen {
   Seconds since_last_frame{1.0 / 60};
   bool panels = true;
   double frames_per_second = 0;  ///< Zero where there is none to show.
+  StudioStatus studio;
 };
 
 /// Draws whole frames, for the window and for headless rendering alike: so whatever can be seen can be
-/// recorded. It owns the ImGui context, and needs a current OpenGL context for as long as it lives.
+/// recorded. It owns an ImGui context, and needs a current OpenGL context for as long as it lives.
 class Composer {
  public:
   Composer(DisplayPath preferred, Quality quality);
+  /// One that shares its sibling's copies of the fields, to draw the same run in another way.
+  Composer(const Composer& sibling, Quality quality);
   Composer(const Composer&) = delete;
   Composer& operator=(const Composer&) = delete;
   ~Composer();
@@ -36,8 +40,14 @@ class Composer {
   /// Draws into the current framebuffer. `actions` were chosen from a menu since the last frame.
   Requests compose(const Exhibit& exhibit, const Screen& screen, std::span<const Action> actions = {});
 
-  /// One frame as an image, with text scaled to its size. Throws RunError if a field cannot be drawn.
+  /// One frame on a canvas, with text scaled to its size. Throws RunError if a field cannot be drawn.
+  void draw(const Exhibit& exhibit, Canvas& canvas, bool panels);
+  /// Call before the first frame that counts: ImGui sizes some things by what they held in the one before.
+  void settle(const Exhibit& exhibit, Canvas& canvas, bool panels);
   Image still(const Exhibit& exhibit, Canvas& canvas, bool panels);
+
+  /// The last frame again, with a cursor and without the recording indicator.
+  void repeat_for_recording(Canvas& canvas);
 
   [[nodiscard]] DisplayPath display_path() const;
   /// Where each control of the last frame lies, in points, by the key or the action that it stands for.

@@ -35,6 +35,25 @@ struct Area {
   }
 };
 
+/// One thing on the timeline.
+struct TimelineItem {
+  enum class Kind : std::uint8_t { none, title, caption, click, reset, keyframe };
+
+  Kind kind = Kind::none;
+  std::string track;
+  std::size_t index = 0;
+  bool operator==(const TimelineItem&) const = default;
+};
+
+/// How the selected item was picked up, and its times and the axis's length then.
+struct TimelineDrag {
+  enum class Grip : std::uint8_t { whole, start, end };
+
+  Grip grip;
+  Interval seconds;
+  double axis_seconds;
+};
+
 /// What the panels remember between frames, and no scene holds.
 struct Memory {
   bool sidebar_open = true;
@@ -46,6 +65,8 @@ struct Memory {
   std::string typing_in;                      ///< The box that had the keyboard in the last frame.
   std::string dragged_slider;
   double dragged_value = 0;  ///< Of a slider whose change is too costly to apply until it is let go.
+  TimelineItem selected_item;
+  std::optional<TimelineDrag> timeline_drag;
   std::string status;
   double status_written_at = -1;
   double idle_at = 0;  ///< When the runner last had nothing to set up.
@@ -81,10 +102,11 @@ struct Frame {
   void set(const std::string& key, const Value& new_value) { send(command::Set{{{key, new_value}}}); }
 
   /// Records where the last ImGui item lies.
-  void mark(const std::string& name) const {
-    const ImVec2 low = ImGui::GetItemRectMin();
-    const ImVec2 high = ImGui::GetItemRectMax();
-    if (ImGui::IsItemVisible()) memory.landmarks[name] = {{low.x, high.x}, {low.y, high.y}};
+  void mark(const std::string& name) const { mark(name, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}); }
+  /// Or a part of it.
+  void mark(const std::string& name, Area part) const {
+    if (ImGui::IsItemVisible())
+      memory.landmarks[name] = {{part.low.x, part.high.x}, {part.low.y, part.high.y}};
   }
 };
 

@@ -1,4 +1,5 @@
 // The title over the picture, and the choice of what the selected pane shows.
+#include "app/ui/numbers.h"
 #include "app/ui/panels.h"
 #include "app/ui/widgets.h"
 
@@ -77,6 +78,34 @@ void draw_view_controls(Frame& frame, Area& row) {
   if (frame.scene().type->tools.size() > 1) choose_tool(frame, next(112));
 }
 
+/// With no sliders in sight, a video says what its keyframes are changing. Each has a slot that fits all of
+/// its values, so that nothing shifts as they change.
+void draw_keyframed_values(const Frame& frame, Area row) {
+  for (const auto& [key, track] : frame.scene().timeline->tracks) {
+    if (key == position_track || key.starts_with("view.")) continue;
+    const Parameter parameter = frame.scene().declaration(key);
+    const bool is_choice = parameter.kind == ParameterKind::choice;
+    if (!is_choice && parameter.kind != ParameterKind::number && parameter.kind != ParameterKind::integer)
+      continue;
+    double largest = 1e-30;
+    for (const Keyframe& each : track)
+      largest = std::max(largest, is_choice ? 0 : std::abs(each.value.number()));
+    const auto text_of = [&](const Value& value) {
+      if (parameter.kind != ParameterKind::number) return value.typed();
+      return with_unit(number_text_to(value.number(), largest / 100), parameter.unit);
+    };
+    float widest = 0;
+    for (const Keyframe& each : track)
+      widest = std::max(widest, ImGui::CalcTextSize(text_of(each.value).c_str()).x);
+    const float width = ImGui::CalcTextSize(parameter.label.c_str()).x + widest + 30;
+    if (width > row.width()) return;
+    Area slot = row.take_right(width);
+    slot.take_left(20);
+    slot.low.x = fit_text(slot, frame.palette.quiet_text, parameter.label).high.x + 7;
+    fit_text(slot, frame.palette.text, text_of(frame.value(key)));
+  }
+}
+
 }  // namespace
 
 void draw_heading(Frame& frame, Area area) {
@@ -93,6 +122,9 @@ void draw_heading(Frame& frame, Area area) {
   row.take_top(5);
   if (caption != frame.scene().title && ImGui::CalcTextSize(caption.c_str()).x < row.width())
     fit_text(row, frame.palette.quiet_text, caption);
+  row.take_left(ImGui::CalcTextSize(frame.scene().type->label.c_str()).x +
+                (caption.size() > frame.scene().type->label.size() ? 100 : 0));
+  if (!frame.screen.panels && frame.exhibit.playhead) draw_keyframed_values(frame, row);
 }
 
 }  // namespace warpglass

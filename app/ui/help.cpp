@@ -14,7 +14,7 @@ void draw_heading_row(const Frame& frame, Area& column, std::string_view text) {
 
 void draw_row(const Frame& frame, Area& column, std::string_view keys, std::string_view meaning) {
   Area row = column.take_top(row_height);
-  fit_text(row.take_left(92), frame.palette.text, std::string(keys));
+  fit_text(row.take_left(82), frame.palette.text, std::string(keys));
   fit_text(row, frame.palette.quiet_text, std::string(meaning));
 }
 
@@ -26,17 +26,19 @@ void draw_card(const Frame& frame, Area card) {
     const UseFont font(frame.fonts.strong, text_size::title);
     fit_text(right.take_top(32), frame.palette.text, "Keys and mouse");
   }
-  Area left = right.take_left(290);
+  Area left = right.take_left(252);
+  Area middle = right.take_left(272);
   std::string_view menu;
   for (const ActionInfo& info : all_actions()) {
-    Area& column = info.menu == "View" ? right : left;
+    Area& column = info.menu == "View" ? middle : (info.menu == "Video" ? right : left);
     if (std::exchange(menu, info.menu) != info.menu) draw_heading_row(frame, column, menu);
     draw_row(frame, column, info.keys, info.label);
   }
-  draw_heading_row(frame, right, "Mouse");
-  draw_row(frame, right, "Drag", "Pan a map, or orbit in 3D");
-  draw_row(frame, right, "Shift+drag", "Pan; so does the middle button");
-  draw_row(frame, right, "Wheel", "Zoom");
+  draw_heading_row(frame, middle, "Mouse");
+  draw_row(frame, middle, "Drag", "Pan a map, or orbit in 3D");
+  draw_row(frame, middle, "Shift+drag", "Pan; or the middle button");
+  draw_row(frame, middle, "Wheel", "Zoom");
+  if (!frame.scene().type->tools.empty()) draw_heading_row(frame, right, "Tools");
   for (const Tool& tool : frame.scene().type->tools) draw_row(frame, right, tool.label, tool.help);
 }
 
@@ -49,7 +51,7 @@ void draw_help(Frame& frame, Area area) {
   ImGui::SetNextWindowFocus();
   ImGui::SetNextWindowBgAlpha(0.7F);
   ImGui::Begin("help", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-  const ImVec2 half(340, 240);
+  const ImVec2 half(436, 236);
   draw_card(frame, {area.centre() - half, area.centre() + half});
   ImGui::SetCursorScreenPos(area.low);
   if (ImGui::InvisibleButton("close", area.size()) || ImGui::IsKeyPressed(ImGuiKey_Escape))

@@ -1,3 +1,6 @@
+#include <format>
+
+#include "app/ui/numbers.h"
 #include "app/ui/panels.h"
 #include "app/ui/widgets.h"
 
@@ -22,9 +25,24 @@ Area draw_banner(const Frame& frame, Area& area, const std::string& text, ImU32 
   return banner.take_right(button + 4).take_top(button + 3).inset(4, 4);
 }
 
+void draw_job(Frame& frame, Area& area, const StudioStatus::Job& job) {
+  std::string state =
+      std::format("{:.0f}%, about {} left", 100 * job.share_done, rough_duration_text(job.time_left));
+  if (job.share_done == 0) state = "starting";
+  if (job.share_done == 1 || job.cancelled) state = "completing the file";
+  const float left = area.low.x;
+  const Area button =
+      draw_banner(frame, area, std::format("Rendering {}: {}", job.name, state), frame.palette.accent);
+  Area bar{{left + 18, area.low.y - 5}, {area.high.x - 18, area.low.y - 2}};
+  bar = bar.take_left(bar.width() * static_cast<float>(job.share_done));
+  ImGui::GetWindowDrawList()->AddRectFilled(bar.low, bar.high, frame.palette.accent, 2);
+  action_button(frame, Action::cancel_video, Icon::close, button, Emphasis::quiet);
+}
+
 }  // namespace
 
 void draw_notices(Frame& frame, Area& area) {
+  if (frame.screen.studio.job) draw_job(frame, area, *frame.screen.studio.job);
   if (const std::optional<Notice>& notice = frame.exhibit.notice) {
     const Area button =
         draw_banner(frame, area, notice->text,

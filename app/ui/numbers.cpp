@@ -61,6 +61,12 @@ std::string with_unit(const std::string& text, const std::string& unit) {
   return unit.empty() ? text : text + " " + unit;
 }
 
+std::string rough_duration_text(std::chrono::duration<double> time) {
+  const double seconds = time.count();
+  if (seconds < 100) return std::format("{:.0f} s", std::ceil(seconds));
+  return seconds < 6000 ? std::format("{:.0f} min", seconds / 60) : std::format("{:.1f} h", seconds / 3600);
+}
+
 std::string axis_title(const Quantity& quantity) {
   return quantity.unit.empty() ? quantity.label : quantity.label + " (" + quantity.unit + ")";
 }

@@ -1,6 +1,7 @@
 // Numbers for people to read.
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ std::string number_text(double value, int digits);
 /// With as many decimals as tell apart values that differ by `resolution`.
 std::string number_text_to(double value, double resolution);
 std::string with_unit(const std::string& text, const std::string& unit);
+/// "40 s", "12 min" or "2.5 h".
+std::string rough_duration_text(std::chrono::duration<double> time);
 /// "Depth (m)"
 std::string axis_title(const Quantity& quantity);
 

@@ -16,12 +16,17 @@ void draw_field_pane(Frame& frame, Area area, std::size_t index);
 void draw_plot(Frame& frame, Area area, const Table& table);
 
 void draw_transport(Frame& frame, Area area);
+void draw_record_button(Frame& frame, Area area);
+void draw_export_menu(Frame& frame, Area area);
+void draw_title_card(Frame& frame, Area area);
 void draw_status_line(Frame& frame, Area area);
 void draw_help(Frame& frame, Area area);
 
 /// Errors and notes take what height they need from the top of `area`.
 void draw_notices(Frame& frame, Area& area);
-/// Plots and readings take theirs from the bottom.
+/// These take theirs from the bottom.
+void draw_captions(Frame& frame, Area& area);
+void draw_timeline(Frame& frame, Area& area);
 void draw_plot_strip(Frame& frame, Area& area);
 
 /// "t = 12.3 s" or "45% done".

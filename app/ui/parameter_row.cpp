@@ -1,7 +1,5 @@
 #include "app/ui/parameter_row.h"
 
-#include <imgui_stdlib.h>
-
 #include <cmath>
 #include <format>
 
@@ -43,11 +41,6 @@ class ParameterRow {
     return frame_->exhibit.notice && frame_->exhibit.notice->edited_key == key_;
   }
 
-  /// Whether a box holds the user's text and not the scene's: it is being typed in, or was refused.
-  [[nodiscard]] bool in_hand(const std::string& name) const {
-    return frame_->memory.typing_in == name || (refused() && frame_->memory.drafts.contains(name));
-  }
-
   /// The label, its unit, and a reset button once the value has changed. Gives the room left at the right.
   Area label_line(float control_width) {
     Area line = rest_.take_top(line_height);
@@ -72,7 +65,8 @@ class ParameterRow {
   }
 
   void explain() const {
-    const Effect effect = key_.starts_with("view.") ? Effect::live : parameter_->effect;
+    const Effect effect =
+        key_.starts_with("view.") || key_.starts_with("render.") ? Effect::live : parameter_->effect;
     tooltip(parameter_->help, std::format("{}, {}", key_, consequence_of(effect)));
   }
 
@@ -85,34 +79,11 @@ class ParameterRow {
     frame_->send(std::move(set));
   }
 
-  /// Shows `shown` until the user types, and keeps what was typed if it is refused. Gives the finished text.
-  std::optional<std::string> text_box(const std::string& name, Area area, const std::string& shown,
-                                      bool wraps = false) {
-    Memory& memory = frame_->memory;
-    if (!in_hand(name)) memory.drafts[name] = shown;
-    std::string& draft = memory.drafts[name];
-    ImGui::SetCursorScreenPos(area.low);
-    ImGui::SetNextItemWidth(area.width());
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
-                        {7, wraps ? 4 : (area.height() - ImGui::GetFontSize()) / 2});
-    const std::string id = "##" + name;
-    if (wraps) {
-      ImGui::InputTextMultiline(id.c_str(), &draft, area.size(),
-                                ImGuiInputTextFlags_WordWrap | ImGuiInputTextFlags_CtrlEnterForNewLine);
-    } else {
-      ImGui::InputText(id.c_str(), &draft, ImGuiInputTextFlags_AutoSelectAll);
-    }
-    ImGui::PopStyleVar();
-    frame_->mark(name);
+  std::optional<std::string> box(const std::string& name, Area area, const std::string& shown,
+                                 bool wraps = false) {
+    std::optional<std::string> typed = text_box(*frame_, name, area, shown, {wraps, refused()});
     explain();
-    if (ImGui::IsItemActive()) frame_->typing_in = name;
-    if (refused() || ImGui::IsItemActive()) {
-      ImGui::GetWindowDrawList()->AddRect(area.low - ImVec2(1, 1), area.high + ImVec2(1, 1),
-                                          refused() ? frame_->palette.error : frame_->palette.accent, 6);
-    }
-    const bool finished = ImGui::IsItemDeactivatedAfterEdit() && (draft != shown || refused());
-
-    return finished ? std::optional(std::string(trimmed(draft))) : std::nullopt;
+    return typed;
   }
 
   void number() {
@@ -123,7 +94,7 @@ class ParameterRow {
     const std::string digits =
         parameter_->kind == ParameterKind::integer ? exact_text(shown) : std::format("{:.7g}", shown);
     const float box_width = std::max(76.0F, ImGui::CalcTextSize(digits.c_str()).x + 16);
-    if (const auto typed = text_box(key_, label_line(box_width), digits)) send(parse_value(*typed));
+    if (const auto typed = box(key_, label_line(box_width), digits)) send(parse_value(*typed));
 
     const Interval span = parameter_->slider_for
                               ? parameter_->slider_for(with_defaults(frame_->scene().type->parameters,
@@ -161,9 +132,9 @@ class ParameterRow {
     const bool given = !value_.list().empty();
     Value::List ends = given ? value_.list() : Value::List{automatic.low, automatic.high};
     for (const int i : {0, 1}) {
-      const Area box = i == 0 ? boxes.take_left(64) : boxes.take_right(64);
-      const auto typed = text_box(std::format("{} {}", key_, i + 1), box,
-                                  given ? std::format("{:.8g}", ends[i].number()) : "auto");
+      const Area place = i == 0 ? boxes.take_left(64) : boxes.take_right(64);
+      const auto typed = box(std::format("{} {}", key_, i + 1), place,
+                             given ? std::format("{:.8g}", ends[i].number()) : "auto");
       if (!typed) continue;
       // The other end may be waiting, refused, for this one.
       const std::string other = frame_->memory.drafts[std::format("{} {}", key_, 2 - i)];
@@ -182,8 +153,8 @@ class ParameterRow {
       frame_->requests.file_for_key = key_;
     }
     const UseFont font(frame_->fonts.code, text_size::normal);
-    const Area box = below(in_hand(key_) ? frame_->memory.drafts[key_] : shown);
-    if (const auto typed = text_box(key_, box, shown, true)) {
+    const Area place = below(holds_draft(*frame_, key_, refused()) ? frame_->memory.drafts[key_] : shown);
+    if (const auto typed = box(key_, place, shown, true)) {
       send(parameter_->kind == ParameterKind::rows ? parse_value(typed->empty() ? "[]" : *typed) : *typed);
     }
   }

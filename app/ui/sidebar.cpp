@@ -69,7 +69,9 @@ void draw_view_parameters(Frame& frame) {
     if (liquid) draw_pane_key("ripples");
     if (liquid) draw_pane_key("ground_range", field->steady_range);
   }
-  draw_parameter(frame, find_parameter(view_parameters().parameters(), "at_end"), "view.at_end");
+  if (pane.mode == ViewMode::surface)
+    draw_parameter(frame, frame.scene().declaration("view.framing"), "view.framing");
+  draw_parameter(frame, frame.scene().declaration("view.at_end"), "view.at_end");
 
   Area row = take_row(25);
   const std::size_t panes = frame.scene().panes.size();

@@ -46,8 +46,8 @@ void steer(Frame& frame, const Viewport& viewport, std::optional<Point> under_cu
   const bool main_drag = dragged(brushing ? ImGuiMouseButton_Right : ImGuiMouseButton_Left);
   if (main_drag && !viewport.is_flat() && !io.KeyShift) {
     constexpr double degrees_per_point = 0.3;
-    camera.azimuth_degrees =
-        std::remainder(camera.azimuth_degrees - degrees_per_point * io.MouseDelta.x, 360);
+    // Not wrapped at a whole turn, or keyframes on either side would swing the long way round.
+    camera.azimuth_degrees -= degrees_per_point * io.MouseDelta.x;
     camera.elevation_degrees =
         std::clamp(camera.elevation_degrees + degrees_per_point * io.MouseDelta.y, 3.0, 90.0);
   } else if (main_drag || dragged(ImGuiMouseButton_Right) || dragged(ImGuiMouseButton_Middle)) {

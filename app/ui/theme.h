@@ -23,6 +23,8 @@ inline constexpr float small = 13;
 inline constexpr float normal = 15;
 inline constexpr float large = 17;
 inline constexpr float title = 24;
+inline constexpr float caption = 27;
+inline constexpr float card = 70;
 }  // namespace text_size
 
 /// Sets a font for a scope.

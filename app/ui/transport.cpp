@@ -1,4 +1,4 @@
-// The bottom bar: play, step, reset, time and speed.
+// The bottom bar: play, step, reset, record, time and speed.
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -21,8 +21,8 @@ void draw_speed(Frame& frame, Area area) {
   }
   const double usual = frame.exhibit.original.speed();
   const double factor = frame.scene().speed() / usual;
-  area.low.x = fit_text(area, frame.palette.quiet_text, "Speed").high.x + 8;
-  fit_text(area.take_right(52).inset(4, 0), frame.palette.text,
+  if (area.width() > 170) area.low.x = fit_text(area, frame.palette.quiet_text, "Speed").high.x + 8;
+  fit_text(area.take_right(area.width() > 110 ? 52 : 8).inset(4, 0), frame.palette.text,
            frame.view.flat_out ? "" : "×" + number_text(factor, factor < 1 ? 2 : 3));
   const Interval factors{0.01, 100};
   if (const auto held =
@@ -34,7 +34,7 @@ void draw_speed(Frame& frame, Area area) {
 
 void draw_progress(const Frame& frame, Area area) {
   const Progress& progress = frame.snapshot().progress;
-  fit_text(area.take_left(112), frame.palette.text, progress_text(frame));
+  fit_text(area.take_left(std::min(112.0F, area.width() + 12)), frame.palette.text, progress_text(frame));
   const Area track = area.inset(0, area.height() / 2 - 1.5F);
   if (track.width() < 20) return;
   const double length = run_length(frame.scene());
@@ -65,10 +65,18 @@ void draw_transport(Frame& frame, Area area) {
   action_button(frame, Action::play, moving ? Icon::pause : Icon::play, button_at(row.take_left(56)),
                 Emphasis::accent);
   action_button(frame, Action::step, Icon::step, button_at(row.take_left(40)));
-  action_button(frame, Action::help, Icon::help, button_at(row.take_right(36)), Emphasis::quiet);
-  action_button(frame, Action::plots, Icon::plots, button_at(row.take_right(36)),
-                frame.view.plots ? Emphasis::plain : Emphasis::quiet);
-  draw_speed(frame, row.take_right(270).inset(10, 2));
+  draw_record_button(frame, button_at(row.take_left(84)));
+  if (row.width() > 480)
+    action_button(frame, Action::help, Icon::help, button_at(row.take_right(36)), Emphasis::quiet);
+  draw_export_menu(frame, button_at(row.take_right(36)));
+  const bool timeline = frame.exhibit.editing_timeline;
+  action_button(frame, Action::timeline, Icon::timeline, button_at(row.take_right(36)),
+                timeline ? Emphasis::accent : Emphasis::plain);
+  if (!timeline) {
+    action_button(frame, Action::plots, Icon::plots, button_at(row.take_right(36)),
+                  frame.view.plots ? Emphasis::plain : Emphasis::quiet);
+    draw_speed(frame, row.take_right(std::min(270.0F, row.width() - 112)).inset(10, 2));
+  }
   draw_progress(frame, row.inset(12, 0));
 }
 

@@ -10,14 +10,6 @@
 namespace warpglass {
 namespace {
 
-bool hit_area(const Frame& frame, const std::string& name, Area area) {
-  ImGui::SetCursorScreenPos(area.low);
-  const bool pressed =
-      ImGui::InvisibleButton(name.c_str(), {std::max(area.width(), 1.0F), std::max(area.height(), 1.0F)});
-  frame.mark(name);
-  return pressed;
-}
-
 /// Draws the last item's plate, and gives the colour for what stands on it.
 ImU32 draw_plate(const Palette& palette, Area area, Emphasis emphasis) {
   const bool hovered = ImGui::IsItemHovered();
@@ -30,6 +22,14 @@ ImU32 draw_plate(const Palette& palette, Area area, Emphasis emphasis) {
 }
 
 }  // namespace
+
+bool hit_area(const Frame& frame, const std::string& name, Area area) {
+  ImGui::SetCursorScreenPos(area.low);
+  const bool pressed =
+      ImGui::InvisibleButton(name.c_str(), {std::max(area.width(), 1.0F), std::max(area.height(), 1.0F)});
+  frame.mark(name);
+  return pressed;
+}
 
 void draw_icon(Icon icon, ImVec2 centre, float size, ImU32 colour) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
@@ -56,6 +56,15 @@ void draw_icon(Icon icon, ImVec2 centre, float size, ImU32 colour) {
       for (const float x : {-0.7F, 0.7F}) line({at(x, -0.7F), at(-x, 0.7F)});
       break;
     case Icon::plots: line({at(-1, 0.7F), at(-0.4F, -0.5F), at(0.25F, 0.35F), at(1, -0.8F)}); break;
+    case Icon::timeline:
+      line({at(-1.15F, 0), at(1.15F, 0)});
+      draw.AddNgonFilled(centre, 0.38F * size, colour, 4);
+      break;
+    case Icon::download:
+      line({at(0, -1), at(0, 0.35F)});
+      line({at(-0.55F, -0.2F), at(0, 0.35F), at(0.55F, -0.2F)});
+      line({at(-0.9F, 0.9F), at(0.9F, 0.9F)});
+      break;
     case Icon::help: put_text(centre, {0.5F, 0.5F}, colour, "?"); break;
     case Icon::more:
       for (const float x : {-0.7F, 0.0F, 0.7F}) draw.AddCircleFilled(at(x, 0), pen, colour);

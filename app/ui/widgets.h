@@ -12,6 +12,8 @@ enum class Icon : std::uint8_t {
   reset,
   close,
   plots,
+  timeline,
+  download,
   help,
   more,
   open_group,
@@ -19,6 +21,9 @@ enum class Icon : std::uint8_t {
 };
 
 void draw_icon(Icon icon, ImVec2 centre, float size, ImU32 colour);
+
+/// An invisible button, known to scripts by its name.
+bool hit_area(const Frame& frame, const std::string& name, Area area);
 
 enum class Emphasis : std::uint8_t { quiet, plain, accent };
 bool icon_button(const Frame& frame, const std::string& name, Icon icon, Area area, Emphasis emphasis,
@@ -31,6 +36,16 @@ void action_button(Frame& frame, Action action, Icon icon, Area area, Emphasis e
 /// The value that the slider is being held at, rounded to a few digits.
 std::optional<double> slider(const Frame& frame, const std::string& name, Area area, double value,
                              Interval span, bool logarithmic);
+
+struct TextBoxStyle {
+  bool wraps = false;
+  bool refused = false;  ///< What was typed could not be used, and stays in the box.
+};
+/// Shows `shown` until the user types. Gives the finished text.
+std::optional<std::string> text_box(Frame& frame, const std::string& name, Area area,
+                                    const std::string& shown, TextBoxStyle style = {});
+/// Whether a box holds the user's text and not the scene's: it is being typed in, or was refused.
+bool holds_draft(const Frame& frame, const std::string& name, bool refused);
 
 /// A drop-down list. If true, add its entries with `option`, and then call ImGui::EndPopup.
 bool begin_list(const Frame& frame, const std::string& name, Area area, const std::string& shown,

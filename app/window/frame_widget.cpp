@@ -1,5 +1,6 @@
 #include "app/window/frame_widget.h"
 
+#include <QStandardPaths>
 #include <algorithm>
 #include <cmath>
 
@@ -8,12 +9,21 @@ namespace {
 
 constexpr Seconds idle_after{1.5};
 
+std::filesystem::path usual_recordings_folder() {
+  const std::filesystem::path videos =
+      QStandardPaths::writableLocation(QStandardPaths::MoviesLocation).toStdString();
+  std::error_code ignored;
+  return std::filesystem::is_directory(videos, ignored) ? videos : std::filesystem::current_path(ignored);
+}
+
 }  // namespace
 
-FrameWidget::FrameWidget(Workbench& workbench, bool interop, std::function<void(const Requests&)> after_frame)
+FrameWidget::FrameWidget(Workbench& workbench, const WindowOptions& options,
+                         std::function<void(const Requests&)> after_frame)
     : workbench_(&workbench),
-      preferred_(interop ? DisplayPath::interop : DisplayPath::host_copy),
-      after_frame_(std::move(after_frame)) {
+      preferred_(options.interop ? DisplayPath::interop : DisplayPath::host_copy),
+      after_frame_(std::move(after_frame)),
+      recordings_(options.recordings.empty() ? usual_recordings_folder() : options.recordings) {
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
   setAttribute(Qt::WA_InputMethodEnabled);
@@ -25,6 +35,7 @@ FrameWidget::FrameWidget(Workbench& workbench, bool interop, std::function<void(
 
 FrameWidget::~FrameWidget() {
   makeCurrent();
+  studio_.reset();
   input_.reset();
   composer_.reset();
 }
@@ -35,6 +46,12 @@ void FrameWidget::choose(Action action) {
 }
 
 void FrameWidget::magnify(float factor) { magnification_ = std::clamp(magnification_ * factor, 0.6F, 2.5F); }
+
+void FrameWidget::with_studio(const std::function<void(Studio&)>& work) {
+  if (!studio_) return;
+  makeCurrent();
+  work(*studio_);
+}
 
 /// A large window gets larger text even when the desktop asks for none, but the panels must always fit.
 float FrameWidget::pixels_per_point() const {
@@ -58,12 +75,14 @@ void FrameWidget::draw_frame() {
   if (!composer_) {
     composer_ = std::make_unique<Composer>(preferred_, Quality::lively);
     input_.emplace(*this);
+    studio_ = std::make_unique<Studio>(*workbench_, *composer_, recordings_);
     software_ = gl::driver().is_software;
   }
   const auto now = WallClock::now();
   screen_.since_last_frame = now - std::exchange(frame_started_, now);
   screen_.pixels = {qRound(width() * devicePixelRatio()), qRound(height() * devicePixelRatio())};
   screen_.scale = pixels_per_point();
+  screen_.studio = studio_->status();
   ++frames_counted_;
   if (const Seconds counted = now - counted_from_; counted > Seconds(0.5)) {
     screen_.frames_per_second = std::exchange(frames_counted_, 0) / counted.count();
@@ -71,9 +90,12 @@ void FrameWidget::draw_frame() {
   }
 
   Requests requests = composer_->compose(workbench_->refresh(), screen_, std::exchange(chosen_, {}));
+  studio_->after_frame();
   for (const Command& command : requests.commands) workbench_->apply(command);
   const Exhibit& exhibit = workbench_->exhibit();
-  if (!requests.commands.empty() || exhibit.loading || (exhibit.playing && !exhibit.at_end)) active_at_ = now;
+  if (!requests.commands.empty() || exhibit.loading || (exhibit.playing && !exhibit.at_end) ||
+      screen_.studio.recorded)
+    active_at_ = now;
   requests_.window_actions.insert(requests_.window_actions.end(), requests.window_actions.begin(),
                                   requests.window_actions.end());
   if (!requests.file_for_key.empty()) requests_.file_for_key = requests.file_for_key;

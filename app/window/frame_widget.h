@@ -4,9 +4,9 @@
 #include <QTimer>
 #include <exception>
 
-#include "app/engine/workbench.h"
-#include "app/ui/composer.h"
+#include "app/studio/studio.h"
 #include "app/window/input_bridge.h"
+#include "app/window/window.h"
 
 namespace warpglass {
 
@@ -14,13 +14,16 @@ namespace warpglass {
 class FrameWidget final : public QOpenGLWidget {
  public:
   /// `after_frame` is called once each frame is on the screen, outside of any painting.
-  FrameWidget(Workbench& workbench, bool interop, std::function<void(const Requests&)> after_frame);
+  FrameWidget(Workbench& workbench, const WindowOptions& options,
+              std::function<void(const Requests&)> after_frame);
   FrameWidget(const FrameWidget&) = delete;
   FrameWidget& operator=(const FrameWidget&) = delete;
   ~FrameWidget() override;
 
   void choose(Action action);
   void magnify(float factor);
+  /// Calls `work` with OpenGL ready for it; before the first frame, does nothing.
+  void with_studio(const std::function<void(Studio&)>& work);
 
   [[nodiscard]] const Composer& composer() const { return *composer_; }
   [[nodiscard]] const Screen& last_screen() const { return screen_; }
@@ -42,6 +45,8 @@ class FrameWidget final : public QOpenGLWidget {
   DisplayPath preferred_;
   std::function<void(const Requests&)> after_frame_;
   std::unique_ptr<Composer> composer_;
+  std::filesystem::path recordings_;
+  std::unique_ptr<Studio> studio_;
   std::optional<InputBridge> input_;
   bool software_ = false;
   float magnification_ = 1;

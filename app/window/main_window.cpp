@@ -1,12 +1,14 @@
 #include "app/window/main_window.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QDragEnterEvent>
 #include <QFileDialog>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QTimer>
+#include <format>
 
 #include "app/ui/palette.h"
 #include "app/window/report.h"
@@ -32,8 +34,8 @@ std::string dropped_file(const QMimeData& data) {
 MainWindow::MainWindow(Workbench& workbench, const WindowOptions& options)
     : workbench_(&workbench),
       options_(options),
-      frames_(new FrameWidget(workbench, options.interop,
-                              [this](const Requests& requests) { after_frame(requests); })) {
+      frames_(
+          new FrameWidget(workbench, options, [this](const Requests& requests) { after_frame(requests); })) {
   setCentralWidget(frames_);
   setAcceptDrops(true);
   add_menus();
@@ -47,12 +49,15 @@ MainWindow::MainWindow(Workbench& workbench, const WindowOptions& options)
   // Not tied to frames: a hidden window draws none.
   auto* watch = new QTimer(this);
   connect(watch, &QTimer::timeout, this, [this] {
+    frames_->with_studio(&Studio::tend);
     if (options_.should_close() || frames_->failure()) QApplication::exit();
   });
   watch->start(std::chrono::milliseconds(100));
 }
 
-void MainWindow::rethrow_failure() const {
+void MainWindow::finish() {
+  hide();
+  frames_->with_studio(&Studio::finish);
   if (frames_->failure()) std::rethrow_exception(frames_->failure());
 }
 
@@ -73,7 +78,7 @@ void MainWindow::after_frame(const Requests& requests) {
   follow_theme(scene.view_settings().theme);
   for (const Action action : requests.window_actions) carry_out(action);
   if (!requests.file_for_key.empty()) {
-    choose_file("Choose a file for " + qt_text(requests.file_for_key), "All files (*)", false,
+    choose_file("Choose a file for " + qt_text(requests.file_for_key), "All files (*)", "",
                 [this, key = requests.file_for_key](const std::string& path) {
                   workbench_->apply(command::Set{{{key, path}}});
                 });
@@ -88,14 +93,33 @@ void MainWindow::after_frame(const Requests& requests) {
 }
 
 void MainWindow::carry_out(Action action) {
-  const QString scenes = "Scenes (*.toml);;All files (*)";
+  const auto record = [this](bool panels) {
+    frames_->with_studio(
+        [&](Studio& studio) { studio.start_or_stop_recording(frames_->last_screen().pixels, panels); });
+  };
+  const auto saving_with = [this](void (Studio::*save)(const std::filesystem::path&)) {
+    return [this, save](const std::string& path) {
+      frames_->with_studio([&](Studio& studio) { (studio.*save)(path); });
+    };
+  };
   switch (action) {
     case Action::open:
-      return choose_file("Open a scene", scenes, false,
-                         [this](const std::string& path) { workbench_->apply(command::Open{path}); });
+      return choose_file("Open a scene",
+                         "Scenes, and their pictures and videos (*.toml *.png *.mp4 *.webm);;All files (*)",
+                         "", [this](const std::string& path) { workbench_->apply(command::Open{path}); });
     case Action::save:
-      return choose_file("Save the scene", scenes, true,
+      return choose_file("Save the scene", "Scenes (*.toml);;All files (*)", "toml",
                          [this](const std::string& path) { workbench_->apply(command::Save{path}); });
+    case Action::record: return record(workbench_->exhibit().scene.render_settings().panels);
+    case Action::record_panels: return record(true);
+    case Action::open_take: return frames_->with_studio(&Studio::open_last_take);
+    case Action::save_video:
+      return choose_file("Render a video", "MP4 (*.mp4);;WebM (*.webm);;GIF (*.gif);;Numbered PNGs (*.png)",
+                         "mp4", saving_with(&Studio::save_video));
+    case Action::cancel_video: return frames_->with_studio(&Studio::cancel_video);
+    case Action::save_picture:
+      return choose_file("Save a picture", "PNG (*.png)", "png", saving_with(&Studio::save_picture));
+    case Action::copy_picture: return copy_picture();
     case Action::full_screen:
       menuBar()->setVisible(isFullScreen());
       return setWindowState(windowState() ^ Qt::WindowFullScreen);
@@ -106,17 +130,33 @@ void MainWindow::carry_out(Action action) {
   }
 }
 
+void MainWindow::copy_picture() {
+  frames_->with_studio([this](Studio& studio) {
+    const std::optional<Image> image = studio.picture();
+    if (!image) return;
+    const auto [columns, rows] = image->size;
+    QApplication::clipboard()->setImage(
+        QImage(image->rgb.data(), columns, rows, 3 * columns, QImage::Format_RGB888).copy());
+    workbench_->apply(
+        Notice{Notice::Kind::information, std::format("Copied the picture, {} × {}", columns, rows)});
+  });
+}
+
 /// With no event loop of its own, so that the simulation goes on behind it.
-void MainWindow::choose_file(const QString& title, const QString& filter, bool saving,
+void MainWindow::choose_file(const QString& title, const QString& filter, const QString& suffix,
                              const std::function<void(std::string)>& chosen) {
+  const bool saving = !suffix.isEmpty();
   auto* dialog = new QFileDialog(this, title, folder_, filter);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setAcceptMode(saving ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
   dialog->setFileMode(saving ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
   if (saving) {
-    dialog->setDefaultSuffix("toml");
-    dialog->selectFile(
-        qt_text(std::filesystem::path(workbench_->exhibit().scene.name).stem().string() + ".toml"));
+    dialog->setDefaultSuffix(suffix);
+    dialog->selectFile(qt_text(std::filesystem::path(workbench_->exhibit().scene.name).stem().string()) +
+                       "." + suffix);
+    connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& chosen_filter) {
+      if (chosen_filter.contains("*.")) dialog->setDefaultSuffix(chosen_filter.section("*.", 1).chopped(1));
+    });
   }
   connect(dialog, &QFileDialog::fileSelected, this, [this, chosen](const QString& path) {
     folder_ = QFileInfo(path).path();

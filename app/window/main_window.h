@@ -13,8 +13,9 @@ class MainWindow final : public QMainWindow {
  public:
   MainWindow(Workbench& workbench, const WindowOptions& options);
 
-  /// Exceptions must not cross Qt's event loop, so one that ends the window is kept for here.
-  void rethrow_failure() const;
+  /// Completes any recording. Exceptions must not cross Qt's event loop, so one that ended the window is
+  /// kept for here.
+  void finish();
 
  protected:
   void dragEnterEvent(QDragEnterEvent* event) override;
@@ -24,7 +25,9 @@ class MainWindow final : public QMainWindow {
   void add_menus();
   void after_frame(const Requests& requests);
   void carry_out(Action action);
-  void choose_file(const QString& title, const QString& filter, bool saving,
+  void copy_picture();
+  /// With a `suffix`, the file is one to write. The chosen filter's own suffix takes its place.
+  void choose_file(const QString& title, const QString& filter, const QString& suffix,
                    const std::function<void(std::string)>& chosen);
   void follow_theme(Theme theme);
 

@@ -18,6 +18,9 @@ void write_report(const std::filesystem::path& path, const Exhibit& exhibit, con
               {"loading", exhibit.loading},
               {"at_end", exhibit.at_end},
               {"position", exhibit.snapshot->progress.position},
+              {"playhead", exhibit.playhead ? Json(*exhibit.playhead) : Json()},
+              {"recorded", screen.studio.recorded ? Json(screen.studio.recorded->count()) : Json()},
+              {"rendered", screen.studio.job ? Json(screen.studio.job->share_done) : Json()},
               {"notice", exhibit.notice ? exhibit.notice->text : ""},
               {"scene", Json::parse(scene_json(exhibit.scene))}};
   for (const Scalar& scalar : exhibit.snapshot->scalars)

@@ -81,7 +81,7 @@ void run_window(Workbench& workbench, const WindowOptions& options) {
   window.show();
   window.activateWindow();
   QApplication::exec();
-  window.rethrow_failure();
+  window.finish();
 }
 
 }  // namespace warpglass

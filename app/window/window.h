@@ -12,6 +12,7 @@ struct WindowOptions {
   Size size{0, 0};  ///< Zero: one that suits the screen.
   bool interop = true;
   std::filesystem::path report;
+  std::filesystem::path recordings;  ///< Empty: the usual place.
   std::function<bool()> should_close;
 };
 

@@ -51,6 +51,7 @@ struct ToolUse {
   std::string tool;
   Point at;
   double radius = 0;  ///< In world units.
+  bool operator==(const ToolUse&) const = default;
 };
 
 /// One run. All calls come from one thread, and return with the device's work finished.

@@ -115,4 +115,14 @@ void require_writable(const std::filesystem::path& folder) {
     throw InputError(std::format("cannot write in {}: {}", folder.string(), last_system_error()));
 }
 
+void require_writable_file(const std::filesystem::path& path) {
+  std::error_code error;
+  if (std::filesystem::is_directory(path, error))
+    throw InputError(std::format("cannot write {}: it is a folder", path.string()));
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT && errno != ENOTDIR)
+    throw InputError(std::format("cannot write {}: {}", path.string(), last_system_error()));
+  if (!std::filesystem::is_other(path, error))
+    require_writable(std::filesystem::absolute(path).parent_path());
+}
+
 }  // namespace warpglass

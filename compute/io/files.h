@@ -20,5 +20,7 @@ void write_file(const std::filesystem::path& path, std::initializer_list<std::st
 
 /// Throws InputError unless files could be written in the folder, once it is made. Changes nothing.
 void require_writable(const std::filesystem::path& folder);
+/// The same for one file, which may exist.
+void require_writable_file(const std::filesystem::path& path);
 
 }  // namespace warpglass

@@ -29,7 +29,7 @@ double Swarm::share_done() const {
 
 void Swarm::advance(double share, Seconds budget) {
   const double wanted =
-      share < 0.99 ? slow_rounds * std::expm1(share * std::log1p(usual_rounds_ / slow_rounds)) : 1e9;
+      share <= 0.99 ? slow_rounds * std::expm1(share * std::log1p(usual_rounds_ / slow_rounds)) : 1e9;
   const std::int64_t most = std::max<std::int64_t>(static_cast<std::int64_t>(wanted) - rounds_, 1);
   batches_.run(budget, most, [&](std::int64_t rounds) {
     cpu::parallel_for(simplexes_.size(), 16, [&](std::size_t begin, std::size_t end) {

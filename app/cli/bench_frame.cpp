@@ -1,0 +1,70 @@
+#include "app/cli/bench_frame.h"
+
+#include <algorithm>
+#include <format>
+#include <set>
+
+#include "app/cli/batch.h"
+#include "app/scene/library.h"
+#include "app/studio/film.h"
+#include "render/headless_context.h"
+
+namespace warpglass {
+namespace {
+
+bool is_shaded(const Image& image) {
+  constexpr std::size_t least_colours = 200;
+  std::set<int> colours;
+  for (std::size_t i = 0; i < image.rgb.size() && colours.size() < least_colours; i += std::size_t{3} * 97)
+    colours.insert(image.rgb[i] << 16 | image.rgb[i + 1] << 8 | image.rgb[i + 2]);
+  return colours.size() == least_colours;
+}
+
+}  // namespace
+
+FrameTiming time_frames(Device& device, std::span<const std::string> assignments) {
+  const HeadlessContext context;
+  const bool modest = device.backend() == Backend::cpu || gl::driver().is_software;
+  const int side = modest ? 256 : 4096;
+  const int frames = modest ? 4 : 200;
+  Scene scene =
+      load_scene("euler/four-quadrants",
+                 std::vector<std::string>{std::format("cells=[{0}, {0}]", side), "view.panes=1",
+                                          "view.mode=surface", "constants.corner=0.5", "end_time=0.1"});
+  apply_assignments(scene, assignments);
+
+  // Two states take turns, so that each frame has a whole new field to copy and filter.
+  const std::unique_ptr<Simulation> simulation = scene.type->create(device, scene.setup);
+  std::vector<std::shared_ptr<const Snapshot>> snapshots;
+  for (const double share : {0.5, 1.0}) {
+    const Goal goal{.end_time = share * scene.type->whole_run(scene.setup).end_time};
+    while (!goal.reached_by(simulation->progress())) simulation->advance(goal);
+    snapshots.push_back(std::make_shared<const Snapshot>(simulation->snapshot(scene.shown_fields())));
+  }
+
+  const RenderSettings settings = scene.render_settings();
+  std::array<Image, 2> latest;
+  Film film(DisplayPath::interop, settings.size, settings.panels,
+            [&](Image frame) { latest[0] = std::exchange(latest[1], std::move(frame)); });
+  Exhibit exhibit{.scene = scene, .original = scene};
+  std::vector<Seconds> times;
+  for (int run = 0; run <= (modest ? 3 : 5); ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int frame = 0; frame < frames; ++frame) {
+      if (interrupted()) throw Interrupted();
+      exhibit.scene.set("view.azimuth", 360.0 * frame / frames);
+      exhibit.snapshot = snapshots[frame % 2];
+      film.draw(exhibit);
+    }
+    film.flush();
+    if (run > 0) times.emplace_back(std::chrono::steady_clock::now() - start);
+    if (!is_shaded(latest[1]) || latest[0].rgb == latest[1].rgb)
+      throw RunError("frame drew a blank or a frozen picture, so it was not timed");
+  }
+  std::ranges::sort(times);
+  const Size cells = snapshots[0]->fields.front().size;
+  return {std::format("{}×{} at {}×{}", cells.x, cells.y, settings.size.x, settings.size.y), frames,
+          times[times.size() / 2]};
+}
+
+}  // namespace warpglass

@@ -1,0 +1,36 @@
+#include "app/cli/progress_bar.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <format>
+#include <iostream>
+
+#include "app/ui/numbers.h"
+
+namespace warpglass {
+
+ProgressBar::ProgressBar(std::string name)
+    : name_(std::move(name)), terminal_(isatty(STDERR_FILENO) != 0), next_shown_(terminal_ ? 0.25 : 2) {}
+
+ProgressBar::~ProgressBar() {
+  if (terminal_) std::cerr << "\r\033[K";
+}
+
+Seconds ProgressBar::time_left(double share) const {
+  return Seconds(std::chrono::steady_clock::now() - start_) * (1 - share) / share;
+}
+
+void ProgressBar::show(double share) {
+  const Seconds elapsed = std::chrono::steady_clock::now() - start_;
+  if (elapsed < next_shown_ || !(share > 0)) return;
+  next_shown_ = elapsed + Seconds(terminal_ ? 0.25 : 10);
+  constexpr std::size_t width = 24;
+  const std::string done(static_cast<std::size_t>(std::min(share, 1.0) * width), '#');
+  const std::string state = std::format("[{:.<{}}] {:3.0f}%, about {} left", done, width, 100 * share,
+                                        rough_duration_text(time_left(share)));
+  // With no name on a terminal: a line that wraps cannot be redrawn.
+  std::cerr << (terminal_ ? "\r\033[K" + state : name_ + ": " + state + "\n");
+}
+
+}  // namespace warpglass

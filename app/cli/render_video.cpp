@@ -1,0 +1,155 @@
+#include <format>
+#include <iostream>
+#include <set>
+
+#include "app/cli/batch.h"
+#include "app/cli/progress_bar.h"
+#include "app/cli/render.h"
+#include "app/media/encoder.h"
+#include "app/media/png_sequence.h"
+#include "app/media/video_file.h"
+#include "app/scene/inputs.h"
+#include "app/scene/json.h"
+#include "app/scene/scene_file.h"
+#include "app/studio/film.h"
+#include "compute/io/files.h"
+#include "render/headless_context.h"
+
+namespace warpglass {
+namespace {
+
+/// States every setting in the scene, with what the format needs and suits.
+void fit_to_format(Scene& scene, std::optional<VideoFormat> format) {
+  if (format == VideoFormat::gif) {
+    scene.render.try_emplace("size", Value::pair(800, 450));
+    scene.render.try_emplace("fps", 25);
+  }
+  const RenderSettings settings = scene.render_settings();
+  if (format == VideoFormat::gif && settings.fps > 100)
+    throw InputError(
+        "--fps: a GIF counts time in hundredths of a second, so it has at most 100 frames a second");
+  if (format == VideoFormat::gif && settings.fps > 50)
+    note("browsers slow down a GIF of over 50 frames a second");
+  const auto [width, height] = settings.size;
+  if (format && std::max(width, height) > VideoSettings::longest_side) {
+    throw InputError(
+        std::format("--size: a video's sides are at most {}, but it is {}x{}; PNG frames can be larger",
+                    VideoSettings::longest_side, width, height));
+  }
+  const Size size = format && format != VideoFormat::gif ? even_size(settings.size) : settings.size;
+  if (size != settings.size)
+    note(std::format("this format needs even sides, so {}x{} is rounded to {}x{}", width, height, size.x,
+                     size.y));
+  scene.set("render.size", Value::pair(size.x, size.y));
+  scene.set("render.fps", settings.fps);
+  scene.set("render.seconds", video_seconds(scene));
+}
+
+std::unique_ptr<FrameSink> open_sink(const Scene& scene, const std::filesystem::path& file) {
+  const RenderSettings settings = scene.render_settings();
+  if (const auto format = video_format_of(file))
+    return std::make_unique<VideoFile>(file, VideoSettings{*format, settings.size, settings.fps},
+                                       scene_text(scene));
+  std::filesystem::create_directories(std::filesystem::absolute(file).parent_path());
+  return std::make_unique<PngSequence>(file, [still = scene, fps = settings.fps](std::int64_t frame) mutable {
+    still.set("render.at", static_cast<double>(frame) / fps);
+    return scene_text(still);
+  });
+}
+
+/// The output is opened only when the first frame is ready, so that a scene that cannot run leaves no trace.
+class VideoRender {
+ public:
+  VideoRender(const Scene& scene, const Options& options, const std::shared_ptr<Device>& device)
+      : options_(&options),
+        settings_(scene.render_settings()),
+        // With no meter: timings in the status line would make each render differ.
+        exhibit_{.scene = scene,
+                 .original = scene,
+                 .backend = device->backend(),
+                 .device_name = device->name(),
+                 .playing = true},
+        playback_(device, Schedule(scene)),
+        film_(display_path_of(options), settings_.size, settings_.panels,
+              [this](Image frame) { take(std::move(frame)); }) {}
+
+  /// Gives the number of frames in the output. That is fewer than all only after an interrupt.
+  std::int64_t run() {
+    try {
+      draw_frames();
+    } catch (const Interrupted&) {
+      if (!encoder_) throw;
+    }
+    film_.flush();
+    encoder_->close([this] { return scene_text(exhibit_.stated); });
+    encoder_->wait();
+    return taken_;
+  }
+
+ private:
+  void draw_frames() {
+    const std::int64_t frames = frame_count(exhibit_.stated);
+    ProgressBar bar(options_->out);
+    std::set<std::string> notes;
+    for (std::int64_t frame = 0; frame < frames && !(encoder_ && encoder_->has_ended()); ++frame) {
+      show_moment(exhibit_, playback_, static_cast<double>(frame) / settings_.fps);
+      for (const std::string& text : exhibit_.snapshot->notes) {
+        if (notes.insert(text).second) note(text);
+      }
+      film_.draw(exhibit_);
+      const double share = static_cast<double>(frame + 1) / static_cast<double>(frames);
+      if (!options_->json) {
+        bar.show(share);
+        continue;
+      }
+      std::cout << json_line({{"frames_done", frame + 1},
+                              {"frames", frames},
+                              {"seconds_left", bar.time_left(share).count()}})
+                << std::flush;
+    }
+  }
+
+  void take(Image frame) {
+    if (!encoder_) encoder_ = std::make_unique<Encoder>(open_sink(exhibit_.stated, options_->out));
+    encoder_->push(std::move(frame));
+    ++taken_;
+  }
+
+  const Options* options_;
+  RenderSettings settings_;
+  Exhibit exhibit_;
+  Playback playback_;
+  HeadlessContext context_;
+  Film film_;
+  std::unique_ptr<Encoder> encoder_;
+  std::int64_t taken_ = 0;
+};
+
+}  // namespace
+
+void render_video(Scene scene, const Options& options) {
+  const std::filesystem::path file = options.out;
+  const std::optional<VideoFormat> format = video_format_of(file);
+  fit_to_format(scene, format);
+  format ? VideoFile::check(file) : require_writable_file(PngSequence::name_of(file, 0));
+  defer_interrupts();
+  const std::int64_t frames = VideoRender(with_inputs(scene), options, open_backend(options.backend)).run();
+
+  const std::string first = format ? file : PngSequence::name_of(file, 0);
+  if (frames < frame_count(scene)) {
+    std::cerr << std::format("warpglass: the first {} of {} frames are in {}{}\n", frames, frame_count(scene),
+                             first, format ? "" : " and on");
+    throw Interrupted();
+  }
+  if (const auto next = PngSequence::name_of(file, frames); !format && std::filesystem::exists(next))
+    note(std::format("{} and any after it are left from an earlier render", next.string()));
+  if (options.json) {
+    std::cout << json_line(
+        {{"file", first}, {"frames_done", frames}, {"frames", frames}, {"seconds_left", 0}});
+    return;
+  }
+  for (std::int64_t frame = 0; frame < (format ? 1 : frames); ++frame)
+    std::cout << (format ? file : PngSequence::name_of(file, frame)).string() << '\n';
+}
+
+}  // namespace warpglass

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "compute/core/simulation.h"
+
+namespace warpglass {
+
+/// Something done to a run between two of its steps.
+struct Act {
+  double position = 0;
+  Values changes;  ///< Of live parameters.
+  std::optional<ToolUse> use;
+};
+
+/// All that has shaped one run.
+struct History {
+  Setup first;
+  std::vector<Act> acts;
+};
+
+/// The scene keys that differ between two set-ups of one scene, with their values in `to`.
+Values setup_changes(const SimulationType& type, const Setup& from, const Setup& to);
+
+}  // namespace warpglass

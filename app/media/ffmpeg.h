@@ -1,0 +1,27 @@
+// The ffmpeg program, which does all encoding.
+#pragma once
+
+#include <memory>
+
+#include "app/media/child_process.h"
+
+namespace warpglass {
+
+using Arguments = std::vector<std::string>;
+Arguments operator+(Arguments first, const Arguments& second);
+
+/// The one that WARPGLASS_FFMPEG names; or else the one on the PATH, or the environment's that built this
+/// program. Throws RunError, with the remedy, if there is none.
+std::filesystem::path find_ffmpeg();
+
+/// `comment` is offered as the input that `comment_input` names.
+std::unique_ptr<ChildProcess> start_ffmpeg(const Arguments& arguments, std::string_view comment = {});
+extern const Arguments comment_input;
+
+/// A file's name in a form that ffmpeg cannot take for an option or a protocol.
+std::string ffmpeg_name(const std::filesystem::path& path);
+
+/// The comment of a video in that container format. Throws RunError.
+std::string read_comment(const std::filesystem::path& path, const std::string& format);
+
+}  // namespace warpglass

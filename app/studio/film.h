@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "app/ui/composer.h"
+#include "render/readback.h"
+
+namespace warpglass {
+
+/// Draws a video's frames off the screen. Each comes out a little later, so that the GPU is drawing the next
+/// while the CPU takes it. It needs a current OpenGL context for as long as it lives.
+class Film {
+ public:
+  Film(DisplayPath path, Size size, bool panels, std::function<void(Image)> deliver);
+
+  /// Throws RunError if a field cannot be drawn.
+  void draw(const Exhibit& exhibit);
+  /// Delivers the frames that are still on their way.
+  void flush();
+
+  [[nodiscard]] DisplayPath display_path() const { return composer_.display_path(); }
+
+ private:
+  Composer composer_;
+  Canvas canvas_;
+  Readback readback_;
+  bool panels_;
+  bool started_ = false;
+  std::function<void(Image)> deliver_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "app/engine/take.h"
+#include "app/media/codecs.h"
+#include "app/media/encoder.h"
+#include "app/ui/composer.h"
+#include "render/readback.h"
+
+namespace warpglass {
+
+/// One live recording: an MP4 that follows the wall clock, and beside it the take as a scene file. It never
+/// makes the window wait; a frame that cannot be taken in time is replaced by copies of the next.
+class Recorder {
+ public:
+  /// Throws InputError or RunError, having written nothing.
+  Recorder(const std::filesystem::path& path, const Exhibit& exhibit, const Composer& window,
+           Size window_pixels, bool panels);
+
+  /// Call straight after the window's composer has drawn `exhibit`.
+  void capture(const Exhibit& exhibit, Composer& window);
+  /// Starts to complete the file, and does not wait for that.
+  void stop();
+
+  [[nodiscard]] bool stopped() const { return stopped_; }
+  /// Whether the file is complete, or has failed.
+  [[nodiscard]] bool has_ended() const { return encoder_->has_ended(); }
+  /// Waits until it has ended. Throws RunError if anything could not be written.
+  void wait();
+
+  [[nodiscard]] Seconds length() const { return std::chrono::steady_clock::now() - start_; }
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// The scene file of the latest take. Each change of scene starts another.
+  [[nodiscard]] std::filesystem::path take_path() const;
+
+ private:
+  [[nodiscard]] Scene with_settings(Scene scene) const;
+  void follow(const Exhibit& exhibit, Seconds time);
+  void save_take();
+  void pass_on();
+
+  std::filesystem::path path_;
+  bool panels_;
+  VideoSettings settings_;
+  Canvas canvas_;
+  std::unique_ptr<Composer> picture_alone_;
+  Readback readback_;
+  std::deque<std::int64_t> copies_;  ///< Of each frame that is being read back.
+  std::int64_t frames_ = 0;
+
+  Take take_;
+  int takes_ = 1;
+  std::optional<Scene> first_take_;  ///< Once there is a second.
+  Seconds take_started_{0};
+  Seconds take_saved_{0};
+  std::exception_ptr take_failure_;
+
+  std::unique_ptr<Encoder> encoder_;
+  std::chrono::steady_clock::time_point start_;
+  bool stopped_ = false;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,144 @@
+#include "app/studio/studio.h"
+
+#include <array>
+#include <ctime>
+#include <format>
+#include <iostream>
+
+#include "app/scene/inputs.h"
+#include "app/scene/scene_file.h"
+#include "render/png.h"
+
+namespace warpglass {
+namespace {
+
+/// Named by the scene and the time, so that one key starts it and no file is ever replaced.
+std::filesystem::path new_recording_in(const std::filesystem::path& folder, const Scene& scene) {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 32> stamp{};
+  std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d-%H%M%S", localtime_r(&now, &local));
+  for (int attempt = 1;; ++attempt) {
+    const std::string name = std::format("{}-{}{}", scene.type->name, stamp.data(),
+                                         attempt > 1 ? std::format("-{}", attempt) : "");
+    std::error_code ignored;
+    const std::string path = std::filesystem::absolute(folder / name);
+    if (!std::filesystem::exists(path + ".mp4", ignored) && !std::filesystem::exists(path + ".toml", ignored))
+      return path + ".mp4";
+  }
+}
+
+}  // namespace
+
+void Studio::reporting(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::runtime_error& error) {
+    workbench_->apply(Notice{.text = error.what()});
+  } catch (const std::bad_alloc&) {
+    workbench_->apply(Notice{.text = "There is not enough memory for this size."});
+  }
+}
+
+void Studio::inform(const std::string& text) { workbench_->apply(Notice{Notice::Kind::information, text}); }
+
+void Studio::start_or_stop_recording(Size window_pixels, bool panels) {
+  reporting([&] {
+    if (recording()) return recorders_.back().stop();
+    workbench_->apply(command::DismissNotice{});
+    const Exhibit& exhibit = workbench_->exhibit();
+    try {
+      recorders_.emplace_back(new_recording_in(folder_, exhibit.scene), exhibit, *window_, window_pixels,
+                              panels);
+    } catch (const InputError& error) {
+      throw InputError(
+          std::format("{}. Start Warpglass with --recordings FOLDER to record elsewhere", error.what()));
+    }
+  });
+}
+
+void Studio::open_last_take() {
+  if (last_take_.empty()) return inform("There is no take yet. F9 records one.");
+  workbench_->apply(command::Open{last_take_});
+}
+
+void Studio::after_frame() {
+  if (!recording()) return;
+  reporting([&] {
+    try {
+      recorders_.back().capture(workbench_->exhibit(), *window_);
+    } catch (const std::exception&) {
+      recorders_.back().stop();
+      throw;
+    }
+  });
+}
+
+void Studio::tend() {
+  if (!recorders_.empty() && recorders_.front().has_ended()) {
+    Recorder& recorder = recorders_.front();
+    reporting([&] {
+      recorder.stop();
+      last_take_ = recorder.take_path();
+      recorder.wait();
+      // A banner would be in the next recording, and would hide why this one stopped.
+      const std::optional<Notice>& notice = workbench_->exhibit().notice;
+      if (!recording() && !(notice && notice->kind == Notice::Kind::error))
+        inform(std::format("Saved {}, and its take beside it. F8 opens the take.", recorder.path().string()));
+    });
+    recorders_.pop_front();
+  }
+  if (job_ && job_->has_ended()) reporting([&] { inform(std::exchange(job_, {})->wait()); });
+}
+
+void Studio::save_video(const std::filesystem::path& path) {
+  reporting([&] {
+    if (job_) throw RunError("A video is being rendered. Wait for it, or cancel it.");
+    workbench_->apply(command::DismissNotice{});
+    job_ = std::make_unique<RenderJob>(workbench_->exhibit().stated, path, workbench_->exhibit().backend);
+  });
+}
+
+void Studio::cancel_video() {
+  if (job_) job_->cancel();
+}
+
+std::optional<Image> Studio::picture() {
+  std::optional<Image> image;
+  reporting([&] {
+    Exhibit exhibit = workbench_->exhibit();
+    exhibit.notice.reset();
+    exhibit.editing_timeline = false;
+    const RenderSettings settings = exhibit.scene.render_settings();
+    Canvas canvas(settings.size, 1);
+    image = Composer(*window_, Quality::best).still(exhibit, canvas, settings.panels);
+  });
+  return image;
+}
+
+void Studio::save_picture(const std::filesystem::path& path) {
+  const std::optional<Image> image = picture();
+  if (!image) return;
+  reporting([&] {
+    write_png(path, *image, scene_text(with_inputs(Take::still_of(workbench_->exhibit()))));
+    inform("Saved " + path.string());
+  });
+}
+
+void Studio::finish() {
+  cancel_video();
+  for (Recorder& recorder : recorders_) recorder.stop();
+  if (job_) std::cerr << "warpglass: " << std::exchange(job_, {})->wait() << '\n';
+  for (; !recorders_.empty(); recorders_.pop_front()) {
+    recorders_.front().wait();
+    std::cout << recorders_.front().path().string() << '\n' << std::flush;
+  }
+}
+
+StudioStatus Studio::status() const {
+  return {.recorded = recording() ? std::optional(recorders_.back().length()) : std::nullopt,
+          .saving = !recorders_.empty() && !recording(),
+          .job = job_ ? std::optional(job_->progress()) : std::nullopt};
+}
+
+}  // namespace warpglass

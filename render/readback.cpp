@@ -1,0 +1,62 @@
+#include "render/readback.h"
+
+#include <epoxy/gl.h>
+
+#include <cstring>
+
+namespace warpglass {
+namespace {
+
+/// Four bytes a pixel are what every driver copies without the CPU's help.
+GLsizeiptr bytes_for(Size size) { return static_cast<GLsizeiptr>(4 * size.count()); }
+
+/// Drops the fourth bytes, and turns the picture the right way up.
+Image packed(const std::uint8_t* rgba, Size size) {
+  // Copying whole pixels, each over the last one's fourth byte, is faster than picking out three.
+  Image image{size, std::vector<std::uint8_t>(3 * size.count() + 1)};
+  std::uint8_t* to = image.rgb.data();
+  for (std::ptrdiff_t y = size.y - 1; y >= 0; --y) {
+    const std::uint8_t* row = rgba + 4 * y * size.x;
+    for (std::ptrdiff_t x = 0; x < size.x; ++x, to += 3) std::memcpy(to, row + 4 * x, 4);
+  }
+  image.rgb.pop_back();
+  return image;
+}
+
+}  // namespace
+
+void Readback::start(const Canvas& canvas) {
+  if (spare_.empty()) spare_.emplace_back();
+  Transfer& transfer = pending_.emplace_back(std::move(spare_.back()));
+  spare_.pop_back();
+  const Size size = canvas.size();
+  const gl::KeepTarget keep;
+  canvas.bind_result();
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, transfer.buffer.id());
+  if (std::exchange(transfer.size, size) != size)
+    glBufferData(GL_PIXEL_PACK_BUFFER, bytes_for(size), nullptr, GL_STREAM_READ);
+  glReadPixels(0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+  transfer.fence = std::shared_ptr<__GLsync>(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), glDeleteSync);
+  glFlush();
+  gl::check("reading a picture back");
+}
+
+bool Readback::ready() const {
+  return !pending_.empty() &&
+         glClientWaitSync(static_cast<GLsync>(pending_.front().fence.get()), 0, 0) != GL_TIMEOUT_EXPIRED;
+}
+
+Image Readback::take() {
+  const Transfer& transfer = spare_.emplace_back(std::move(pending_.front()));
+  pending_.pop_front();
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, transfer.buffer.id());
+  const void* pixels = glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytes_for(transfer.size), GL_MAP_READ_BIT);
+  Image image = pixels != nullptr ? packed(static_cast<const std::uint8_t*>(pixels), transfer.size) : Image{};
+  glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+  gl::check("reading a picture back");
+  return image;
+}
+
+}  // namespace warpglass
