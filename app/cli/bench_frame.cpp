@@ -15,7 +15,7 @@ namespace {
 bool is_shaded(const Image& image) {
   constexpr std::size_t least_colours = 200;
   std::set<int> colours;
-  for (std::size_t i = 0; i < image.rgb.size() && colours.size() < least_colours; i += std::size_t{3} * 97)
+  for (std::size_t i = 0; i < image.rgb.size() && colours.size() < least_colours; i += 3)
     colours.insert(image.rgb[i] << 16 | image.rgb[i + 1] << 8 | image.rgb[i + 2]);
   return colours.size() == least_colours;
 }

@@ -46,6 +46,7 @@ DisplayPath display_path_of(const Options& options) {
 void show_moment(Exhibit& exhibit, Playback& playback, double seconds) {
   exhibit.scene = scene_at(exhibit.stated, seconds);
   exhibit.playhead = seconds;
+  exhibit.playing = true;
   const std::vector<std::string> fields = exhibit.scene.shown_fields();
   do {
     if (interrupted()) throw Interrupted();

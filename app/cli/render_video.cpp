@@ -64,11 +64,8 @@ class VideoRender {
       : options_(&options),
         settings_(scene.render_settings()),
         // With no meter: timings in the status line would make each render differ.
-        exhibit_{.scene = scene,
-                 .original = scene,
-                 .backend = device->backend(),
-                 .device_name = device->name(),
-                 .playing = true},
+        exhibit_{
+            .scene = scene, .original = scene, .backend = device->backend(), .device_name = device->name()},
         playback_(device, Schedule(scene)),
         film_(display_path_of(options), settings_.size, settings_.panels,
               [this](Image frame) { take(std::move(frame)); }) {}
@@ -111,6 +108,7 @@ class VideoRender {
 
   void take(Image frame) {
     if (!encoder_) encoder_ = std::make_unique<Encoder>(open_sink(exhibit_.stated, options_->out));
+    encoder_->wait_for_room();
     encoder_->push(std::move(frame));
     ++taken_;
   }

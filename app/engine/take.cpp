@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/scene/schedule.h"
+
 namespace warpglass {
 namespace {
 
@@ -10,7 +12,7 @@ using namespace std::chrono_literals;
 double in_seconds(std::chrono::milliseconds time) { return static_cast<double>(time.count()) / 1000; }
 
 std::vector<std::string> view_keys(const Scene& scene) {
-  std::vector<std::string> keys{"view.panes"};
+  std::vector<std::string> keys;
   for (const Parameter& each : view_parameters().parameters()) keys.push_back("view." + each.name);
   for (std::size_t pane = 0; pane < scene.panes.size(); ++pane) {
     for (const Parameter& each : pane_parameters().parameters()) keys.push_back(pane_key(pane, each.name));
@@ -70,10 +72,17 @@ void Take::follow_run(const Exhibit& exhibit, Time now) {
 
 void Take::follow_view(const Scene& shown, Time now) {
   if (shown.view == latest_.view && shown.panes == latest_.panes && shown.colours == latest_.colours) return;
+  if (shown.panes.size() != latest_.panes.size()) {
+    note_value("view.panes", static_cast<int>(shown.panes.size()), now, false);
+    // In a replay, a pane that comes back is as it was left.
+    latest_.panes = scene_at(scene(), unlimited).panes;
+  }
   for (const std::string& key : view_keys(shown)) {
     const std::optional<Value> value = shown.get(key);
-    if (value && value != latest_.get(key)) note_value(key, *value, now, key != "view.panes");
+    if (value && value != latest_.get(key)) note_value(key, *value, now, true);
   }
+  // The same values may be spelt otherwise, given in one and left to the default in the other.
+  std::tie(latest_.view, latest_.panes, latest_.colours) = std::tie(shown.view, shown.panes, shown.colours);
 }
 
 void Take::add(const Act& act, Time time) {

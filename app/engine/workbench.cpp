@@ -265,6 +265,7 @@ void Workbench::show_state() {
   exhibit_.scene = preview_ ? preview_->shown(exhibit_.stated) : exhibit_.stated;
   exhibit_.scene.timeline = exhibit_.stated.timeline;
   exhibit_.original = state_.opened.sized_for_window(state_.backend);
+  if (preview_) exhibit_.original = scene_at(exhibit_.original, preview_->seconds());
   exhibit_.backend = state_.backend;
   if (!opening()) runner_.set_pace(pace_for(exhibit_.stated));
   if (const auto cue = preview_ ? preview_->next_cue(exhibit_.stated, good_.backend) : std::nullopt) {

@@ -38,8 +38,8 @@ std::optional<std::string> carried_text(const std::filesystem::path& path) {
   }
   if (text.starts_with("format = ")) return text;
   throw InputError(path.string() +
-                   " carries no scene. Only a PNG, MP4 or WebM that Warpglass wrote has one, and editors and "
-                   "upload sites may strip it");
+                   " carries no scene. Only a PNG, MP4 or WebM that Warpglass wrote has one, and editing, "
+                   "uploading or cutting it short may lose it");
 }
 
 }  // namespace warpglass

@@ -32,10 +32,14 @@ void Encoder::announce(const std::function<void()>& change) {
 }
 
 void Encoder::push(Image frame, std::int64_t copies) {
+  announce([&] {
+    if (!ended_) queue_.emplace_back(std::move(frame), copies);
+  });
+}
+
+void Encoder::wait_for_room() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return queue_.size() < longest_queue || ended_; });
-  if (!ended_) queue_.emplace_back(std::move(frame), copies);
-  changed_.notify_all();
 }
 
 bool Encoder::has_room() const {

@@ -20,9 +20,10 @@ class Encoder {
   /// Waits for the output to be completed. If it was never closed, that means salvaged.
   ~Encoder();
 
-  /// Waits for room in the queue. Does nothing once the sink has failed.
+  /// Never waits: the caller keeps the queue short. Does nothing once the sink has failed.
   void push(Image frame, std::int64_t copies = 1);
   [[nodiscard]] bool has_room() const;
+  void wait_for_room();
 
   /// No more frames will come. `scene` is called on the encoder's thread, for FrameSink::finish.
   void close(std::function<std::string()> scene);

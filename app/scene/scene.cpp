@@ -106,7 +106,7 @@ void assign(Scene& scene, const std::string& key, const Value& given, const std:
     return;
   }
   if (key == pane_count.name) {
-    const Values plain{{"field", scene.pane_settings(0).field}};
+    const Values plain{{"field", scene.type->fields.front().quantity.name}};
     scene.panes.resize(static_cast<std::size_t>(pane_count.checked(given).number()), plain);
     return;
   }

@@ -80,7 +80,7 @@ void draw_captions(Frame& frame, Area& area) {
   ImGui::PopClipRect();
 }
 
-void draw_title_card(Frame& frame, Area area) {
+void draw_title_card(Frame& frame, Area area, Area heading) {
   const Timeline& timeline = *frame.scene().timeline;
   if (!frame.exhibit.playhead || timeline.title.empty()) return;
   const double seconds_left = timeline.title_seconds - *frame.exhibit.playhead;
@@ -89,6 +89,8 @@ void draw_title_card(Frame& frame, Area area) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled(area.low, area.high,
                      faded(frame.palette.backdrop, 0.82F * fade(seconds_left, fade_seconds)));
+  draw.AddRectFilled(heading.low, heading.high,
+                     faded(frame.palette.backdrop, fade(seconds_left, fade_seconds)));
   // The words leave first, so that they are never seen over a bright picture.
   const float ink = fade(seconds_left - fade_seconds / 3, fade_seconds);
 
@@ -99,7 +101,7 @@ void draw_title_card(Frame& frame, Area area) {
                            std::max(std::round(0.4F * size), text_size::normal), 0.8F * area.width());
   const float gap = 0.6F * size;
   draw.PushClipRect(area.low, area.high, true);
-  area.take_top(std::max(0.47F * (area.height() - title.height() - gap - subtitle.height()), 0.0F));
+  area.take_top(std::max(0.42F * (area.height() - title.height() - gap - subtitle.height()), 0.0F));
   title.draw(area.take_top(title.height()), faded(frame.palette.text, ink));
   const ImVec2 rule = area.take_top(gap).centre();
   draw.AddRectFilled(rule - ImVec2(0.7F * size, 1.5F), rule + ImVec2(0.7F * size, 1.5F),

@@ -25,14 +25,18 @@ void lay_out(Frame& frame, const Area whole) {
       draw_plot_strip(frame, rest);
     }
   }
-  const Area picture = rest;
-  draw_heading(frame, rest.take_top(panels ? 50 : 58));
+  const Area heading = rest.take_top(panels ? 50 : 58);
+  draw_heading(frame, heading);
   draw_notices(frame, rest);
-  // In the window, the card leaves the controls and any error in sight.
-  const Area card = frame.exhibit.editing_timeline && panels ? rest : picture;
+  // The preview has about the video's shape, so that what is framed here is what is rendered.
+  if (const Size video = frame.scene().render_settings().size; frame.exhibit.editing_timeline && panels) {
+    const float width = 1.09F * rest.height() * static_cast<float>(video.x) / static_cast<float>(video.y);
+    rest = rest.inset(std::max(rest.width() - std::max(width, 420.0F), 0.0F) / 2, 0);
+  }
+  const Area picture = rest;
   draw_captions(frame, rest);
   draw_panes(frame, rest.inset(10, 4));
-  draw_title_card(frame, card);
+  draw_title_card(frame, picture, panels ? Area{} : heading);
   if (panels) draw_help(frame, whole);
 }
 

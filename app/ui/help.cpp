@@ -51,7 +51,7 @@ void draw_help(Frame& frame, Area area) {
   ImGui::SetNextWindowFocus();
   ImGui::SetNextWindowBgAlpha(0.7F);
   ImGui::Begin("help", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-  const ImVec2 half(436, 236);
+  const ImVec2 half(436, 224);
   draw_card(frame, {area.centre() - half, area.centre() + half});
   ImGui::SetCursorScreenPos(area.low);
   if (ImGui::InvisibleButton("close", area.size()) || ImGui::IsKeyPressed(ImGuiKey_Escape))

@@ -70,9 +70,7 @@ void ImGuiLayer::build(const Screen& screen, Theme theme, const std::function<vo
   io.DisplayFramebufferScale = {screen.scale, screen.scale};
   io.DeltaTime = std::max(static_cast<float>(screen.since_last_frame.count()), 1e-5F);
   apply_theme(theme);
-  ImGuiStyle& style = ImGui::GetStyle();
-  style.CircleTessellationMaxError = 0.3F / screen.scale;
-  style.AntiAliasedLinesUseTex = false;
+  ImGui::GetStyle().CircleTessellationMaxError = 0.3F / screen.scale;
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
   // Edges are smoothed over a pixel. ImGui's own choice, a point, would be six of them at 8K.

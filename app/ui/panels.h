@@ -18,7 +18,8 @@ void draw_plot(Frame& frame, Area area, const Table& table);
 void draw_transport(Frame& frame, Area area);
 void draw_record_button(Frame& frame, Area area);
 void draw_export_menu(Frame& frame, Area area);
-void draw_title_card(Frame& frame, Area area);
+/// It dims `area`, and hides `heading`, which would say the title twice.
+void draw_title_card(Frame& frame, Area area, Area heading);
 void draw_status_line(Frame& frame, Area area);
 void draw_help(Frame& frame, Area area);
 

@@ -63,6 +63,34 @@ void set_up_axis(ImAxis axis, Interval range, double most_ticks, bool logarithmi
   ImPlot::SetupAxisTicks(axis, values.data(), static_cast<int>(values.size()), texts.data());
 }
 
+/// Not ImPlot's own line, whose edges blur over a point however many pixels that is.
+void draw_curve(const Curve& curve, ImU32 colour, float thickness) {
+  ImPlot::PushPlotClipRect();
+  std::vector<ImVec2> line;
+  const auto finish_line = [&] {
+    ImPlot::GetPlotDrawList()->AddPolyline(line.data(), static_cast<int>(line.size()), colour,
+                                           ImDrawFlags_None, thickness);
+    line.clear();
+  };
+  for (std::size_t i = 0; i < curve.xs.size(); ++i) {
+    if (std::isnan(curve.ys[i])) {
+      finish_line();
+      continue;
+    }
+    const ImVec2 next = ImPlot::PlotToPixels(curve.xs[i], curve.ys[i]);
+    const ImVec2 last = line.empty() ? next : line.back();
+    const ImVec2 turn = line.size() < 2 ? ImVec2() : (next - last) * (last - line[line.size() - 2]);
+    // The mitre of a hairpin would stand out as a false peak, so the line starts afresh there.
+    if (turn.x + turn.y < 0) {
+      finish_line();
+      line.push_back(last);
+    }
+    if (line.empty() || next != last) line.push_back(next);
+  }
+  finish_line();
+  ImPlot::PopPlotClipRect();
+}
+
 ImU32 colour_for(const Frame& frame, const Column& column, std::size_t index) {
   return column.reference ? faded(frame.palette.quiet_text, 0.5F)
                           : frame.palette.curves.at(index % frame.palette.curves.size());
@@ -117,12 +145,8 @@ void draw_plot(Frame& frame, Area area, const Table& table) {
     set_up_axis(ImAxis_X1, with_room(xs, 0.02, false), area.width() / 70, false);
     set_up_axis(ImAxis_Y1, with_room(ys, 0.08, logarithmic), area.height() / 24, logarithmic);
     // References come last in a table, and are drawn first, to lie behind.
-    for (std::size_t i = curves.size(); i-- > 0;) {
-      ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(colour_for(frame, columns[i], i)),
-                               columns[i].reference ? 5.0F : 1.8F);
-      ImPlot::PlotLine(columns[i].quantity.name.c_str(), curves[i].xs.data(), curves[i].ys.data(),
-                       static_cast<int>(curves[i].xs.size()));
-    }
+    for (std::size_t i = curves.size(); i-- > 0;)
+      draw_curve(curves[i], colour_for(frame, columns[i], i), columns[i].reference ? 5.0F : 1.8F);
     ImPlot::EndPlot();
   }
   ImGui::PopID();

@@ -9,19 +9,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-struct Result {
-  int status;
-  std::string out;
-  std::string err;
-};
-
-Result warpglass(const Settings& arguments) {
-  Process process(Settings{"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "QT_QPA_PLATFORM", program()} +
-                  arguments);
-  const int status = process.wait();
-  return {status, process.out(), process.err()};
-}
-
 }  // namespace
 
 TEST_CASE("list, doctor, help and version answer") {
@@ -108,10 +95,20 @@ TEST_CASE("The exit status tells bad input from a failed run, and neither leaves
   CHECK(!std::filesystem::exists(scratch.path("out")));
 }
 
+TEST_CASE("bench times whole frames") {
+  const Result result =
+      warpglass({"bench", "frame", "--backend", "cpu", "--json", "--set", "render.size=[640, 360]"});
+  if (result.err.find("EGL offers no") != std::string::npos) SKIP(result.err);
+  const Json entry = Json::parse(result.out).at(0);
+  CHECK(entry["size"].get<std::string>().starts_with("256×256 at 640×360"));
+  CHECK(entry["unit"] == "frames/s");
+  CHECK(entry["rate"] > 0);
+}
+
 TEST_CASE("An interrupted run ends with status 130") {
   const Scratch scratch;
   Process process({program(), "compute", "euler/sod", "--until", "1e9", "--out", scratch.path("out")});
-  REQUIRE(eventually([&] { return process.err().find("s left") != std::string::npos; }));
+  REQUIRE(eventually([&] { return process.err().find(" left") != std::string::npos; }));
   process.signal(SIGINT);
   CHECK(process.wait() == 130);
 }

@@ -136,7 +136,7 @@ TEST_CASE("In the window, a scene is saved and opened through the dialogs", "[wi
 
   desktop.focus("Warpglass$");
   desktop.xdotool({"key", "Next"});
-  desktop.until("/name", "minimise/landscape-2d");
+  desktop.until("/name", "microlensing/showreel");
   through_dialog("ctrl+o");
   CHECK(desktop.until("/name", file)["scene"] == edited["scene"]);
 }

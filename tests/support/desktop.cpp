@@ -7,6 +7,22 @@
 #include "compute/core/text.h"
 
 namespace warpglass::test {
+namespace {
+
+auto connect_to(const std::string& display) {
+  std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> server(xcb_connect(display.c_str(), nullptr),
+                                                                        xcb_disconnect);
+  REQUIRE(xcb_connection_has_error(server.get()) == 0);
+  return server;
+}
+
+template <class Reply>
+auto owned(Reply* reply) {
+  REQUIRE(reply != nullptr);
+  return std::unique_ptr<Reply, void (*)(void*)>(reply, std::free);
+}
+
+}  // namespace
 
 Desktop::Desktop(const Settings& arguments, const Settings& environment) {
   if (Process({"sh", "-c", "command -v xdotool"}).wait() != 0) SKIP("xdotool is not installed");
@@ -66,6 +82,24 @@ void Desktop::focus(const std::string& title) {
   settled();
 }
 
+void Desktop::close() {
+  Process search({"DISPLAY=" + display_, "xdotool", "search", "--onlyvisible", "--name", "Warpglass$"});
+  REQUIRE(search.wait() == 0);
+  const auto server = connect_to(display_);
+  const auto atom = [&](std::string_view name) {
+    const auto request = xcb_intern_atom(server.get(), 0, name.size(), name.begin());
+    return owned(xcb_intern_atom_reply(server.get(), request, nullptr))->atom;
+  };
+  const xcb_client_message_event_t message{.response_type = XCB_CLIENT_MESSAGE,
+                                           .format = 32,
+                                           .window = static_cast<xcb_window_t>(std::stoul(search.out())),
+                                           .type = atom("WM_PROTOCOLS"),
+                                           .data = {.data32 = {atom("WM_DELETE_WINDOW")}}};
+  const auto sent =
+      xcb_send_event_checked(server.get(), 0, message.window, 0, reinterpret_cast<const char*>(&message));
+  REQUIRE(xcb_request_check(server.get(), sent) == nullptr);
+}
+
 Desktop::Report Desktop::place_of(const std::string& control) {
   settled();
   return until("the control " + control, [&](const Report& report) {
@@ -101,14 +135,10 @@ void Desktop::enter(const std::string& control, const std::string& text) {
 
 Image Desktop::picture_of(const std::string& control) {
   const auto [x, y, width, height] = place_of(control).get<std::array<std::int16_t, 4>>();
-  const std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> server(
-      xcb_connect(display_.c_str(), nullptr), xcb_disconnect);
-  REQUIRE(xcb_connection_has_error(server.get()) == 0);
+  const auto server = connect_to(display_);
   const xcb_window_t root = xcb_setup_roots_iterator(xcb_get_setup(server.get())).data->root;
   const auto request = xcb_get_image(server.get(), XCB_IMAGE_FORMAT_Z_PIXMAP, root, x, y, width, height, ~0U);
-  const std::unique_ptr<xcb_get_image_reply_t, void (*)(void*)> reply(
-      xcb_get_image_reply(server.get(), request, nullptr), std::free);
-  REQUIRE(reply != nullptr);
+  const auto reply = owned(xcb_get_image_reply(server.get(), request, nullptr));
   Image image{{width, height}};
   const std::uint8_t* pixel = xcb_get_image_data(reply.get());
   for (std::size_t i = 0; i < image.size.count(); ++i, pixel += 4)

@@ -30,6 +30,8 @@ class Desktop {
   void xdotool(const Settings& arguments);
   /// Does a window manager's job: waits for a window whose title matches, and gives it the keyboard.
   void focus(const std::string& title);
+  /// Likewise: asks the window to close, as its close button does.
+  void close();
   /// A file in the window's working folder.
   [[nodiscard]] std::string path(const std::string& name) const { return scratch_.path(name); }
 

@@ -50,6 +50,13 @@ int Process::wait() {
 
 std::string program() { return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "warpglass"; }
 
+Result warpglass(const Settings& arguments, const Settings& environment) {
+  Process process(Settings{"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "QT_QPA_PLATFORM"} + environment +
+                  Settings{program()} + arguments);
+  const int status = process.wait();
+  return {status, process.out(), process.err()};
+}
+
 bool eventually(const std::function<bool()>& condition) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
   while (!condition()) {

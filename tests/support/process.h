@@ -14,6 +14,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  [[nodiscard]] int id() const { return id_; }
   void signal(int number) const;
   /// The exit status, or 1000 plus the signal that ended it.
   int wait();
@@ -27,6 +28,14 @@ class Process {
 
 /// The warpglass that lies beside the tests.
 std::string program();
+
+struct Result {
+  int status;
+  std::string out;
+  std::string err;
+};
+/// Runs it to its end, with no display. `environment` is as for a Process.
+Result warpglass(const Settings& arguments, const Settings& environment = {});
 
 /// Polls until the condition holds, for up to a minute.
 bool eventually(const std::function<bool()>& condition);

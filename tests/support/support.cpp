@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 
 #include "app/scene/library.h"
 #include "compute/io/files.h"
@@ -111,7 +112,9 @@ std::string Scratch::write(const std::string& name, std::string_view bytes) cons
 
 std::string bytes_of(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
 }
 
 std::vector<float> read_npy(const std::string& path) {
