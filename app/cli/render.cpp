@@ -17,7 +17,7 @@ namespace warpglass {
 namespace {
 
 /// The flags go into the scene, so that the output carries all that is needed to make it again.
-void take_flags(Scene& scene, const Options& options) {
+void take_flags(Scene& scene, const Options& options, bool plain_still) {
   if (options.until) {
     goal_from(options, scene);
     scene.render.erase("at");
@@ -27,8 +27,9 @@ void take_flags(Scene& scene, const Options& options) {
     scene.set("render.size", Value::pair(size.x, size.y));
   }
   if (options.panels) scene.set("render.panels", true);
-  for (const auto& [name, value] : {std::pair("until", options.until), std::pair("seconds", options.seconds),
-                                    std::pair("fps", options.fps), std::pair("at", options.at_seconds)}) {
+  for (const auto& [name, value] :
+       {std::pair(plain_still ? "time" : "until", options.until), std::pair("seconds", options.seconds),
+        std::pair("fps", options.fps), std::pair("at", options.at_seconds)}) {
     try {
       if (value) scene.render[name] = find_parameter(render_parameters().parameters(), name).checked(*value);
     } catch (const InputError& error) {
@@ -73,8 +74,8 @@ void render_still(const Scene& scene, const Options& options) {
     Playback playback(device, Schedule(scene));
     show_moment(exhibit, playback, settings.at_seconds);
   } else {
-    const Options limit{.until =
-                            scene.render.contains("until") ? std::optional(settings.until) : std::nullopt};
+    const Options limit{.until = scene.render.contains("time") ? std::optional(settings.still_time)
+                                                               : std::nullopt};
     auto [snapshot, meter] = run_scene(*device, scene, goal_from(limit, scene), scene.shown_fields());
     exhibit.snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
     exhibit.meter = meter;
@@ -87,7 +88,6 @@ void render_still(const Scene& scene, const Options& options) {
 
 void render_command(const Options& options) {
   Scene scene = open_scene(options);
-  take_flags(scene, options);
   const std::filesystem::path file = options.out;
   const bool is_png = lower_case(file.extension().string()) == ".png";
   if (!is_png && !video_format_of(file)) {
@@ -95,9 +95,18 @@ void render_command(const Options& options) {
                      excerpt(file.filename().string()));
   }
   if (options.at_seconds && !is_png) throw InputError("--at picks one frame, so the name must end in .png");
-  if (is_png && (options.at_seconds || (!options.seconds && !options.fps)))
-    return render_still(scene, options);
-  scene.render.erase("at");
+  // What suited a video would make a vast GIF.
+  for (const std::string key : {"size", "fps"}) {
+    if (video_format_of(file) == VideoFormat::gif && video_format_of(scene.name) &&
+        scene.origins["render." + key] != "--set")
+      scene.render.erase(key);
+  }
+  const bool still = is_png && (options.at_seconds || (!options.seconds && !options.fps));
+  take_flags(scene, options, still && !options.at_seconds);
+  if (still) return render_still(scene, options);
+  if (options.until && scene.timeline->tracks.contains(position_track))
+    note("this timeline sets the run's pace, so --until can only stop it early");
+  for (const char* key : {"at", "time"}) scene.render.erase(key);
   render_video(std::move(scene), options);
 }
 

@@ -76,6 +76,11 @@ class VideoRender {
       draw_frames();
     } catch (const Interrupted&) {
       if (!encoder_) throw;
+    } catch (const std::runtime_error&) {
+      if (encoder_) encoder_->close({});
+      if (encoder_ && encoder_->wait())
+        note(std::format("the {} frames before the failure were kept", taken_));
+      throw;
     }
     film_.flush();
     encoder_->close([this] { return scene_text(exhibit_.stated); });

@@ -31,8 +31,8 @@ struct Exhibit {
   std::optional<Notice> notice;
   std::optional<double> playhead;  ///< Seconds into the scene's video. Nothing for the live run.
   bool editing_timeline = false;
-  std::shared_ptr<const History> history;  ///< Of the live run. Each run has a new one.
-  int showing = 0;  ///< Changes with the scene, and between its live run and its timeline.
+  std::shared_ptr<const History> history;  ///< Of the run on show.
+  int scenes_opened = 0;
 };
 
 namespace command {

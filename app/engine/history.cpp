@@ -1,5 +1,7 @@
 #include "app/engine/history.h"
 
+#include <atomic>
+
 #include "app/scene/scene.h"
 
 namespace warpglass {
@@ -15,6 +17,11 @@ Values values_of(const SimulationType& type, const Setup& setup) {
 }
 
 }  // namespace
+
+History::History(Setup setup) : first(std::move(setup)) {
+  static std::atomic<int> runs = 0;
+  run = ++runs;
+}
 
 Values setup_changes(const SimulationType& type, const Setup& from, const Setup& to) {
   const Values before = values_of(type, from);

@@ -15,6 +15,9 @@ struct Act {
 
 /// All that has shaped one run.
 struct History {
+  explicit History(Setup setup);
+
+  int run;  ///< No two runs have the same number.
   Setup first;
   std::vector<Act> acts;
 };

@@ -35,7 +35,7 @@ void LiveRun::advance(const Goal& goal, bool slowly) {
 
 bool LiveRun::play(Seconds elapsed) {
   if (at_end()) return false;
-  const bool timed = type().timing == Timing::simulation_time;
+  const bool timed = run_.type().timing == Timing::simulation_time;
   // A device that cannot keep up runs late. It does not save up a debt, to race through later.
   constexpr Seconds longest_lag{0.1};
   const double furthest = position() + pace_.speed * longest_lag.count();
@@ -58,7 +58,7 @@ bool LiveRun::play(Seconds elapsed) {
 
 void LiveRun::step() {
   const Progress now = run_.progress();
-  const Goal goal = type().timing == Timing::simulation_time
+  const Goal goal = run_.type().timing == Timing::simulation_time
                         ? Goal{.end_time = at_end() ? unlimited : pace_.end_time, .steps = now.steps + 1}
                         : Goal{.position = now.position + 0.01};
   // A hundredth of a vast sweep could take hours.

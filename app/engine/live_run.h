@@ -40,9 +40,7 @@ class LiveRun {
   std::shared_ptr<const Snapshot> snapshot();
 
   [[nodiscard]] double position() const { return run_.progress().position; }
-  [[nodiscard]] const SimulationType& type() const { return run_.type(); }
-  [[nodiscard]] Device& device() const { return run_.device(); }
-  [[nodiscard]] const KernelMeter& meter() { return run_.meter(); }
+  [[nodiscard]] Run& run() { return run_; }
 
  private:
   void advance(const Goal& goal, bool slowly);

@@ -19,9 +19,7 @@ class Playback {
   /// After a seek: the state, as far as it has come.
   std::shared_ptr<const Snapshot> snapshot();
 
-  [[nodiscard]] const Schedule& schedule() const { return schedule_; }
-  [[nodiscard]] Device& device() const { return *device_; }
-  [[nodiscard]] const KernelMeter& meter() { return run_->meter(); }
+  [[nodiscard]] Run& run() { return *run_; }
 
  private:
   using Deadline = std::chrono::time_point<std::chrono::steady_clock, Seconds>;

@@ -12,6 +12,12 @@ double last_frame_seconds(const Scene& scene) {
 
 }  // namespace
 
+std::optional<Preview> Preview::on_opening(const Scene& scene) {
+  if (scene.render.contains("at"))
+    return Preview(std::min(scene.render_settings().at_seconds, video_seconds(scene)), false);
+  return scene.timeline->end_seconds() > 0 ? std::optional(Preview(0, true)) : std::nullopt;
+}
+
 double Preview::moment_of(const Scene& scene, double position) {
   const Schedule schedule(scene);
   const double last = last_frame_seconds(scene);

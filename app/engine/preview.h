@@ -9,6 +9,8 @@ class Preview {
  public:
   Preview(double seconds, bool playing) : seconds_(seconds), playing_(playing) {}
 
+  /// A scene with a timeline opens on it: playing, or at the moment that its still shows.
+  static std::optional<Preview> on_opening(const Scene& scene);
   /// The first moment at which the scene's video has come as far as `position`.
   static double moment_of(const Scene& scene, double position);
 

@@ -9,7 +9,8 @@ Run::Run(std::shared_ptr<Device> device, const SimulationType& type, Setup setup
     : device_(std::move(device)),
       type_(&type),
       setup_(std::move(setup)),
-      simulation_(type.create(*device_, setup_)) {}
+      simulation_(type.create(*device_, setup_)),
+      history_(setup_) {}
 
 bool Run::update(const Setup& setup) {
   const Values old_values = with_defaults(type_->parameters, setup_.parameters);
@@ -21,6 +22,7 @@ bool Run::update(const Setup& setup) {
     return false;
   if (new_values == old_values) return true;
   simulation_->update(setup);
+  history_.acts.push_back({progress().position, setup_changes(*type_, setup_, setup)});
   setup_ = setup;
   present_.reset();
   return true;
@@ -28,7 +30,14 @@ bool Run::update(const Setup& setup) {
 
 void Run::use(const ToolUse& use) {
   simulation_->use(use);
+  history_.acts.push_back({progress().position, {}, use});
   forget_snapshots();
+}
+
+std::shared_ptr<const History> Run::history() {
+  if (!shared_history_ || shared_history_->acts.size() != history_.acts.size())
+    shared_history_ = std::make_shared<const History>(history_);
+  return shared_history_;
 }
 
 void Run::show(const std::vector<std::string>& fields) {

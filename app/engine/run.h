@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/engine/history.h"
 #include "app/engine/kernel_meter.h"
 
 namespace warpglass {
@@ -26,6 +27,9 @@ class Run {
   std::shared_ptr<const Snapshot> snapshot_at(double position);
   [[nodiscard]] bool blends() const { return before_ != nullptr; }
 
+  /// As it is now; later acts do not change it.
+  std::shared_ptr<const History> history();
+
   [[nodiscard]] Progress progress() const { return simulation_->progress(); }
   [[nodiscard]] const SimulationType& type() const { return *type_; }
   [[nodiscard]] Device& device() const { return *device_; }
@@ -40,6 +44,8 @@ class Run {
   std::unique_ptr<Simulation> simulation_;
   std::vector<std::string> fields_;
   KernelMeter meter_;
+  History history_;
+  std::shared_ptr<const History> shared_history_;
   std::shared_ptr<const Snapshot> before_;
   std::shared_ptr<const Snapshot> present_;  ///< Null once the state has moved on.
 };

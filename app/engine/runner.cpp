@@ -3,6 +3,13 @@
 #include <utility>
 
 namespace warpglass {
+namespace {
+
+Runner::Showing showing(Run& run, std::shared_ptr<const Snapshot> snapshot, bool arrived) {
+  return {std::move(snapshot), run.device().name(), run.meter(), run.history(), arrived};
+}
+
+}  // namespace
 
 Runner::Runner(std::shared_ptr<Device> device) {
   const Backend backend = device->backend();
@@ -77,10 +84,9 @@ void Runner::work() {
 
 void Runner::load(const Job& job) {
   try {
-    const bool same_kind = run_ && &run_->type() == job.type && run_->device().backend() == job.backend;
-    std::optional<double> continued_from;
+    const bool same_kind =
+        run_ && &run_->run().type() == job.type && run_->run().device().backend() == job.backend;
     if (same_kind && !job.restart && run_->update(job.setup)) {
-      continued_from = run_->position();
       run_->set_pace(job.pace);
     } else {
       if (!devices_.contains(job.backend)) devices_.emplace(job.backend, open_device(job.backend));
@@ -91,7 +97,7 @@ void Runner::load(const Job& job) {
       run_ = std::move(fresh);
     }
     pace_ = job.pace;
-    publish(Accepted{job.id, continued_from});
+    publish(Accepted{job.id});
   } catch (const InputError& error) {
     post([&] { news_.events.emplace_back(Refused{job.id, error}); });
   } catch (const std::bad_alloc&) {
@@ -110,10 +116,7 @@ bool Runner::tend(const Inbox& inbox, Seconds elapsed) {
       pace_ = *inbox.pace;
       run_->set_pace(pace_);
     }
-    for (const ToolUse& use : inbox.uses) {
-      run_->use(use);
-      post([&] { news_.events.emplace_back(Used{use, run_->position()}); });
-    }
+    for (const ToolUse& use : inbox.uses) run_->use(use);
     for (int i = 0; i < inbox.steps; ++i) run_->step();
     const bool behind = pace_.playing && !cue_.schedule && run_->play(elapsed);
 
@@ -145,8 +148,7 @@ bool Runner::follow_cue() {
     const auto now = std::chrono::steady_clock::now();
     if (!cue_met_ && now - cue_shown_at_ < Seconds(0.4)) return true;
     cue_shown_at_ = now;
-    std::optional<Showing> shown =
-        Showing{playback_->snapshot(), playback_->device().name(), playback_->meter(), cue_met_};
+    std::optional<Showing> shown = showing(playback_->run(), playback_->snapshot(), cue_met_);
     const std::scoped_lock lock(mutex_);
     news_.previewed.swap(shown);
     news_.cue = cue_;
@@ -159,8 +161,7 @@ bool Runner::follow_cue() {
 }
 
 void Runner::publish(std::optional<Event> event) {
-  std::optional<Showing> shown =
-      Showing{run_->snapshot(), run_->device().name(), run_->meter(), run_->at_end()};
+  std::optional<Showing> shown = showing(run_->run(), run_->snapshot(), run_->at_end());
   const std::scoped_lock lock(mutex_);
   if (event) news_.events.push_back(std::move(*event));
   news_.live.swap(shown);

@@ -38,11 +38,6 @@ class Runner {
 
   struct Accepted {
     int job;
-    std::optional<double> continued_from;  ///< The position, if the run took it without starting again.
-  };
-  struct Used {
-    ToolUse use;
-    double position;
   };
   struct Refused {
     int job;
@@ -56,12 +51,13 @@ class Runner {
     Cue cue;
     std::string reason;
   };
-  using Event = std::variant<Accepted, Refused, Used, Failed, CueFailed>;
+  using Event = std::variant<Accepted, Refused, Failed, CueFailed>;
 
   struct Showing {
     std::shared_ptr<const Snapshot> snapshot;
     std::string device_name;
     KernelMeter meter;
+    std::shared_ptr<const History> history;
     bool arrived = false;  ///< At the run's end, or at the cue.
   };
   struct News {

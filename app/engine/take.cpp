@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-double in_seconds(std::chrono::milliseconds time) { return static_cast<double>(time.count()) / 1000; }
+double in_seconds(std::chrono::microseconds time) { return static_cast<double>(time.count()) / 1e6; }
 
 std::vector<std::string> view_keys(const Scene& scene) {
   std::vector<std::string> keys;
@@ -27,27 +27,25 @@ std::vector<std::string> view_keys(const Scene& scene) {
 }  // namespace
 
 Take::Take(const Exhibit& first)
-    : showing_(first.showing),
-      previews_(first.editing_timeline),
-      first_(first.stated),
-      latest_(first_),
-      history_(first.history) {
-  if (previews_) return;
-  first_.setup = latest_.setup = history_->first;
-  for (const char* key : {"seconds", "until", "at"}) first_.render.erase(key);
-  for (const Act& act : history_->acts) add(act, -Time(history_->acts.size() - acts_taken_++));
+    : scenes_opened_(first.scenes_opened), first_(first.scene), latest_(first_), run_(first.history->run) {
+  first_.setup = latest_.setup = first.history->first;
+  for (const char* key : {"seconds", "until", "at", "time"}) first_.render.erase(key);
+  const std::vector<Act>& acts = first.history->acts;
+  for (const Act& act : acts) add(act, -Time(acts.size() - acts_taken_++));
   pin_position(first.snapshot->progress.position, 0ms, Easing::linear);
+  const Timeline& shown = *first.scene.timeline;
+  if (first.playhead && *first.playhead + 0.1 < shown.title_seconds) {
+    std::tie(timeline_.title, timeline_.subtitle) = std::tie(shown.title, shown.subtitle);
+    timeline_.title_seconds = shown.title_seconds - *first.playhead;
+  }
 }
 
 bool Take::follow(const Exhibit& exhibit, Seconds time) {
-  if (exhibit.showing != showing_) return false;
-  if (previews_) {
-    first_ = exhibit.stated;
-    return true;
-  }
-  const Time now = std::max(std::chrono::round<Time>(time), last_frame_ + 1ms);
+  if (exhibit.scenes_opened != scenes_opened_) return false;
+  const Time now = std::max<Time>(std::chrono::round<std::chrono::milliseconds>(time), last_frame_ + 1ms);
   follow_run(exhibit, now);
   follow_view(exhibit.scene, now);
+  follow_captions(exhibit, now);
   last_frame_ = now;
   return true;
 }
@@ -55,55 +53,75 @@ bool Take::follow(const Exhibit& exhibit, Seconds time) {
 /// Each act gets a moment of its own, at the very position where the run had it. So on the same grid and
 /// back end, a replay computes the same bits.
 void Take::follow_run(const Exhibit& exhibit, Time now) {
-  const auto next_moment = [&] { return std::max(now, last_position_ + 1ms); };
+  const auto next_moment = [&] { return std::max(now, last_position_ + 1us); };
   const double position = exhibit.snapshot->progress.position;
-  if (std::exchange(history_, exhibit.history) != exhibit.history) {
+  const History& history = *exhibit.history;
+  if (std::exchange(run_, history.run) != history.run) {
     const Time time = next_moment();
     // A map is computed afresh for each frame, so a dragged slider can glide through it.
-    for (const auto& [key, value] : setup_changes(*first_.type, latest_.setup, history_->first))
-      note_value(key, value, time, first_.type->timing == Timing::share_of_work);
+    change_setup(setup_changes(*first_.type, latest_.setup, history.first), time,
+                 first_.type->timing == Timing::share_of_work && history.acts.empty());
     timeline_.resets.push_back(in_seconds(time));
-    pin_position(history_->acts.empty() ? position : history_->acts.front().position, time, Easing::hold);
+    pin_position(history.acts.empty() ? position : history.acts.front().position, time, Easing::hold);
     acts_taken_ = 0;
   }
-  for (; acts_taken_ < history_->acts.size(); ++acts_taken_) add(history_->acts[acts_taken_], next_moment());
-  if (now > last_position_) note_position(position, now);
+  for (; acts_taken_ < history.acts.size(); ++acts_taken_) add(history.acts[acts_taken_], next_moment());
+  note_position(position, next_moment());
 }
 
 void Take::follow_view(const Scene& shown, Time now) {
   if (shown.view == latest_.view && shown.panes == latest_.panes && shown.colours == latest_.colours) return;
   if (shown.panes.size() != latest_.panes.size()) {
-    note_value("view.panes", static_cast<int>(shown.panes.size()), now, false);
+    note_value("view.panes", static_cast<int>(latest_.panes.size()), static_cast<int>(shown.panes.size()),
+               now, false);
     // In a replay, a pane that comes back is as it was left.
     latest_.panes = scene_at(scene(), unlimited).panes;
   }
   for (const std::string& key : view_keys(shown)) {
+    const std::optional<Value> before = latest_.get(key);
     const std::optional<Value> value = shown.get(key);
-    if (value && value != latest_.get(key)) note_value(key, *value, now, true);
+    if (before && value && value != before) note_value(key, *before, *value, now, true);
   }
-  // The same values may be spelt otherwise, given in one and left to the default in the other.
   std::tie(latest_.view, latest_.panes, latest_.colours) = std::tie(shown.view, shown.panes, shown.colours);
+}
+
+/// While the user plays a timeline, its captions are kept for as long as they were in sight.
+void Take::follow_captions(const Exhibit& exhibit, Time now) {
+  const auto before = std::exchange(captions_on_show_, {});
+  for (const auto& [seconds, text] : exhibit.scene.timeline->captions) {
+    if (!exhibit.playhead || !seconds.contains(*exhibit.playhead)) continue;
+    const std::size_t index = before.contains(text) ? before.at(text) : timeline_.captions.size();
+    if (index == timeline_.captions.size()) timeline_.captions.push_back({{in_seconds(last_frame_)}, text});
+    timeline_.captions[index].seconds.high = in_seconds(now);
+    captions_on_show_[text] = index;
+  }
 }
 
 void Take::add(const Act& act, Time time) {
   pin_position(act.position, time, Easing::linear);
-  for (const auto& [key, value] : act.changes) note_value(key, value, time, false);
+  change_setup(act.changes, time, false);
   if (act.use) timeline_.clicks.push_back({in_seconds(time), *act.use});
 }
 
-void Take::note_value(const std::string& key, const Value& value, Time time, bool glides) {
-  const Value before = latest_.get(key).value_or(value);
-  latest_.set(key, value);
+void Take::change_setup(const Values& changes, Time time, bool glides) {
+  for (const auto& [key, value] : changes) {
+    note_value(key, latest_.get(key).value_or(value), value, time, glides);
+    latest_.set(key, value);
+  }
+}
+
+void Take::note_value(const std::string& key, const Value& before, const Value& value, Time time,
+                      bool glides) {
   Track& track = timeline_.tracks[key];
   if (!glides || !can_ease(before, value)) {
-    if (track.empty()) track.push_back({in_seconds(std::min(0ms, time - 1ms)), before});
+    if (track.empty()) track.push_back({in_seconds(std::min(0us, time - 1us)), before});
     track.push_back({in_seconds(time), value, Easing::hold});
     return;
   }
   constexpr double pause_in_a_drag = 0.25;
   constexpr double closest_keyframes = 1.0 / 30;
   if (track.empty() || track.back().seconds < in_seconds(time) - pause_in_a_drag) {
-    track.push_back({in_seconds(std::max(last_frame_, time - 100ms)), before, Easing::linear});
+    track.push_back({in_seconds(std::max<Time>(last_frame_, time - 100ms)), before, Easing::linear});
   } else if (track.back().easing == Easing::linear &&
              track.back().seconds < track[track.size() - 2].seconds + closest_keyframes) {
     track.pop_back();
@@ -123,7 +141,9 @@ void Take::note_position(double position, Time time) {
     const auto slope_to = [&](const Keyframe& to) {
       return (to.value.number() - anchor.value.number()) / (to.seconds - anchor.seconds);
     };
-    const double leeway = slope_to(last) * tolerance_seconds / (last.seconds - anchor.seconds);
+    // Never more than at the scene's own speed, or a jump would be smeared into the pause after it.
+    const double tolerance = std::min(slope_to(last), latest_.speed()) * tolerance_seconds;
+    const double leeway = tolerance / (last.seconds - anchor.seconds);
     const Interval narrowed{std::max(slopes_->low, slope_to(last) - leeway),
                             std::min(slopes_->high, slope_to(last) + leeway)};
     if (narrowed.contains(slope_to(next))) {
@@ -145,26 +165,38 @@ void Take::pin_position(double position, Time time, Easing easing) {
 }
 
 Scene Take::scene() const {
-  if (previews_) return first_;
   Scene scene = first_;
   scene.timeline = std::make_shared<const Timeline>(timeline_);
-  scene.render["seconds"] = std::min(in_seconds(std::max(last_position_, 1ms)), longest_video_seconds);
+  scene.render["seconds"] = std::min(in_seconds(std::max<Time>(last_position_, 1ms)), longest_video_seconds);
   return scene;
 }
 
 Scene Take::still_of(const Exhibit& exhibit) {
   Scene scene = exhibit.stated;
-  scene.render.erase("at");
+  for (const char* key : {"at", "time"}) scene.render.erase(key);
+  if (exhibit.playhead) {
+    // An edit that has no keyframe yet is in the picture, so its key's track must give way.
+    const Scene scripted = scene_at(scene, *exhibit.playhead);
+    for (const auto& [key, track] : exhibit.stated.timeline->tracks) {
+      if (scripted.get(key) != exhibit.scene.get(key)) scene.set("timeline.tracks." + key, Value::List{});
+    }
+    scene.set("render.seconds", video_seconds(exhibit.stated));
+    scene.set("render.at", *exhibit.playhead);
+    return scene;
+  }
   const Progress& progress = exhibit.snapshot->progress;
   const bool timed = scene.type->timing == Timing::simulation_time;
-  if (exhibit.editing_timeline) {
-    scene.set("render.at", exhibit.playhead.value_or(0));
-  } else if (!exhibit.history->acts.empty() || (!timed && !progress.complete)) {
-    scene = Take(exhibit).scene();
-    scene.set("render.at", 0);
-  } else if (timed) {
-    scene.set("render.until", progress.position);
+  if (exhibit.history->acts.empty() && (timed || progress.complete)) {
+    if (timed) scene.set("render.time", progress.position);
+    return scene;
   }
+  // Only a timeline can hold what was done to the run. Its video plays on from the still.
+  Take take(exhibit);
+  const double end = timed ? scene.type->whole_run(scene.setup).end_time : 1;
+  take.pin_position(progress.position <= end ? end : progress.position + 10 * scene.speed(), 10s,
+                    Easing::linear);
+  scene = take.scene();
+  scene.set("render.at", 0);
   return scene;
 }
 

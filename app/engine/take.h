@@ -19,21 +19,23 @@ class Take {
   static Scene still_of(const Exhibit& exhibit);
 
  private:
-  using Time = std::chrono::milliseconds;
+  using Time = std::chrono::microseconds;
 
   void follow_run(const Exhibit& exhibit, Time now);
   void follow_view(const Scene& shown, Time now);
+  void follow_captions(const Exhibit& exhibit, Time now);
   void add(const Act& act, Time time);
-  void note_value(const std::string& key, const Value& value, Time time, bool glides);
+  void change_setup(const Values& changes, Time time, bool glides);
+  void note_value(const std::string& key, const Value& before, const Value& value, Time time, bool glides);
   void note_position(double position, Time time);
   void pin_position(double position, Time time, Easing easing);
 
-  int showing_;
-  bool previews_;  ///< The scene already has the timeline that is on show.
+  int scenes_opened_;
   Scene first_;
   Scene latest_;
   Timeline timeline_;
-  std::shared_ptr<const History> history_;
+  int run_;
+  std::map<std::string, std::size_t> captions_on_show_;  ///< By their text, their place in the take.
   std::size_t acts_taken_ = 0;
   Time last_frame_{0};
   Time last_position_{0};

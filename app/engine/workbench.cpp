@@ -67,6 +67,9 @@ const Exhibit& Workbench::refresh() {
 void Workbench::on(const command::Set& set) {
   if (set.values.empty()) return;
   Scene edited = state_.scene;
+  // A pane that keyframes have brought in must be there to be edited.
+  if (preview_ && exhibit_.scene.panes.size() > edited.panes.size())
+    edited.set("view.panes", static_cast<int>(exhibit_.scene.panes.size()));
   for (const auto& [key, value] : set.values) edited.set(key, value);
   const bool computes = edited.sized_for_window(state_.backend).setup != exhibit_.stated.setup;
   state_.scene = std::move(edited);
@@ -103,7 +106,15 @@ void Workbench::on(const command::UseBackend& use) {
   submit({state_}, true);
 }
 
+void Workbench::start_pane_edit() {
+  if (!preview_) return;
+  const auto shown = static_cast<int>(exhibit_.scene.panes.size());
+  state_.scene.set("view.panes", shown);
+  preview_->note_edit("view.panes", shown);
+}
+
 void Workbench::on(const command::AddPane& /*add*/) {
+  start_pane_edit();
   Scene& scene = state_.scene;
   if (scene.panes.size() == Scene::most_panes) return;
   // The same look, with the next field.
@@ -115,6 +126,7 @@ void Workbench::on(const command::AddPane& /*add*/) {
 }
 
 void Workbench::on(const command::RemovePane& remove) {
+  start_pane_edit();
   std::vector<Values>& panes = state_.scene.panes;
   if (panes.size() > 1 && remove.index < panes.size())
     panes.erase(panes.begin() + static_cast<std::ptrdiff_t>(remove.index));
@@ -185,20 +197,14 @@ void Workbench::on(const ToolUse& use) {
 void Workbench::on(const Runner::Accepted& accepted) {
   const Attempt attempt = attempts_.at(accepted.job);
   attempts_.erase(attempts_.begin(), attempts_.upper_bound(accepted.job));
-  const Setup before = good_.sized().setup;
   good_ = attempt.state;
   failed_ = false;
-  if (accepted.continued_from) {
-    history_->acts.push_back(
-        {*accepted.continued_from, setup_changes(*good_.scene.type, before, good_.sized().setup)});
-  } else {
-    history_ = std::make_shared<History>(good_.sized().setup);
-  }
   if (!attempt.opens) return;
   state_ = attempt.state;
   playing_ = true;
   past_end_ = false;
-  show_timeline(state_.scene.timeline->end_seconds() > 0 ? std::optional(Preview(0, true)) : std::nullopt);
+  ++exhibit_.scenes_opened;
+  show_timeline(Preview::on_opening(state_.scene));
   if (!state_.scene.notes.empty())
     exhibit_.notice = {Notice::Kind::information, joined(state_.scene.notes, " ")};
 }
@@ -215,8 +221,6 @@ void Workbench::on(const Runner::Refused& refused) {
   state_.scene.origins = good_.scene.origins;
   state_.backend = good_.backend;
 }
-
-void Workbench::on(const Runner::Used& used) { history_->acts.push_back({used.position, {}, used.use}); }
 
 void Workbench::on(const Runner::Failed& failed) {
   failed_ = true;
@@ -257,7 +261,6 @@ void Workbench::show_timeline(std::optional<Preview> preview) {
   previewed_ = {};
   cued_.reset();
   runner_.cue({});
-  ++exhibit_.showing;
 }
 
 void Workbench::show_state() {
@@ -280,7 +283,7 @@ void Workbench::show_run() {
   exhibit_.snapshot = shown.snapshot;
   exhibit_.device_name = shown.device_name;
   exhibit_.meter = shown.meter;
-  exhibit_.history = history_;
+  exhibit_.history = shown.history;
   exhibit_.playing = preview_ ? preview_->playing() : playing_;
   exhibit_.at_end = !preview_ && live_.arrived;
   exhibit_.loading = !attempts_.empty() || (preview_ && preview_->waiting() && !preview_->playing());

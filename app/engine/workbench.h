@@ -52,11 +52,11 @@ class Workbench {
 
   void on(const Runner::Accepted& accepted);
   void on(const Runner::Refused& refused);
-  void on(const Runner::Used& used);
   void on(const Runner::Failed& failed);
   void on(const Runner::CueFailed& failed);
 
   void submit(Attempt attempt, bool restart);
+  void start_pane_edit();
   void show_timeline(std::optional<Preview> preview);
   void show_state();
   void show_run();
@@ -72,7 +72,6 @@ class Workbench {
   bool past_end_ = false;
   bool failed_ = false;
   Runner::Showing live_;
-  std::shared_ptr<History> history_;
   std::chrono::steady_clock::time_point last_moved_;
 
   std::optional<Preview> preview_;

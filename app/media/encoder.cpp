@@ -10,14 +10,16 @@ constexpr std::size_t longest_queue = 4;
 Encoder::Encoder(std::unique_ptr<FrameSink> sink)
     : worker_(std::async(std::launch::async, [this, sink = std::move(sink)]() mutable {
         std::exception_ptr failure;
+        bool kept = false;
         try {
-          work(*sink);
+          kept = work(*sink);
         } catch (const std::exception&) {
           failure = std::current_exception();
         }
         sink.reset();
         announce([this] { ended_ = true; });
         if (failure) std::rethrow_exception(failure);
+        return kept;
       })) {}
 
 Encoder::~Encoder() {
@@ -59,7 +61,7 @@ bool Encoder::has_ended() const {
   return ended_;
 }
 
-void Encoder::work(FrameSink& sink) {
+bool Encoder::work(FrameSink& sink) {
   std::unique_lock lock(mutex_);
   for (;;) {
     changed_.wait(lock, [this] { return !queue_.empty() || closed_; });
@@ -73,7 +75,9 @@ void Encoder::work(FrameSink& sink) {
   }
   const std::function<std::string()> scene = scene_;
   lock.unlock();
-  scene ? sink.finish(scene()) : sink.salvage();
+  if (!scene) return sink.salvage();
+  sink.finish(scene());
+  return true;
 }
 
 }  // namespace warpglass

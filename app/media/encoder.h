@@ -25,15 +25,17 @@ class Encoder {
   [[nodiscard]] bool has_room() const;
   void wait_for_room();
 
-  /// No more frames will come. `scene` is called on the encoder's thread, for FrameSink::finish.
+  /// No more frames will come. `scene` is called on the encoder's thread, for FrameSink::finish; with
+  /// none, the output is salvaged.
   void close(std::function<std::string()> scene);
   /// Whether the output is complete, or has failed.
   [[nodiscard]] bool has_ended() const;
-  /// Waits until it has ended, and throws what the sink threw. Call it only once.
-  void wait() { worker_.get(); }
+  /// Waits until it has ended, and throws what the sink threw. False if salvaging kept nothing.
+  /// Call it only once.
+  bool wait() { return worker_.get(); }
 
  private:
-  void work(FrameSink& sink);
+  bool work(FrameSink& sink);
   void announce(const std::function<void()>& change);
 
   mutable std::mutex mutex_;
@@ -42,7 +44,7 @@ class Encoder {
   std::function<std::string()> scene_;
   bool closed_ = false;
   bool ended_ = false;
-  std::future<void> worker_;
+  std::future<bool> worker_;
 };
 
 }  // namespace warpglass

@@ -16,7 +16,8 @@ class FrameSink {
   /// Completes the output. `scene` replaces the text that it was started with, where that is possible.
   virtual void finish(const std::string& scene) = 0;
   /// After the frames' source has failed: completes the output, unless that would replace an older one.
-  virtual void salvage() = 0;
+  /// Says whether it did.
+  virtual bool salvage() = 0;
 };
 
 }  // namespace warpglass

@@ -17,7 +17,7 @@ class PngSequence final : public FrameSink {
 
   void write(const Image& frame) override;
   void finish(const std::string& /*scene*/) override {}
-  void salvage() override {}
+  bool salvage() override { return true; }
 
  private:
   std::filesystem::path path_;

@@ -72,8 +72,9 @@ void VideoFile::finish(const std::string& scene) {
   }
 }
 
-void VideoFile::salvage() {
+bool VideoFile::salvage() {
   if (published_ || !std::filesystem::exists(path_)) finish(scene_);
+  return published_;
 }
 
 void VideoFile::complete(const std::string& scene) {

@@ -17,7 +17,7 @@ class VideoFile final : public FrameSink {
 
   void write(const Image& frame) override;
   void finish(const std::string& scene) override;
-  void salvage() override;
+  bool salvage() override;
 
  private:
   /// A name beside the video's. Whatever has that name in the end is removed.

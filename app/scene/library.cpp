@@ -16,6 +16,19 @@ namespace {
 
 std::string without_extension(std::string_view path) { return std::string(path.substr(0, path.rfind('.'))); }
 
+Scene read_scene(const std::filesystem::path& path) {
+  const std::optional<std::string> carried = carried_text(path);
+  const std::filesystem::path take = std::filesystem::path(path).replace_extension(".toml");
+  const bool cut_short = carried && carried->ends_with(take_is_beside);
+  if (cut_short && take != path && std::filesystem::exists(take)) return read_scene(take);
+  Scene scene = parse_scene(carried ? *carried : read_text(path), path, path.parent_path());
+  if (cut_short) {
+    scene.notes.push_back("This recording was cut short and its take, " + take.string() +
+                          ", is missing; so this is only the scene that it began with.");
+  }
+  return scene;
+}
+
 Scene find_scene(const std::string& name) {
   std::vector<std::string> names;
   for (const Scene& scene : built_in_scenes()) {
@@ -25,8 +38,7 @@ Scene find_scene(const std::string& name) {
   const std::filesystem::path path(name);
   std::error_code ignored;
   if (path.has_extension() || std::filesystem::is_regular_file(path, ignored)) {
-    const std::optional<std::string> carried = carried_text(path);
-    return parse_scene(carried ? *carried : read_text(path), name, path.parent_path());
+    return read_scene(path);
   }
   for (const SimulationType* type : catalogue()) {
     if (type->name == name) return Scene(*type);

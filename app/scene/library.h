@@ -6,13 +6,16 @@ namespace warpglass {
 
 inline const std::string opening_scene = "shallow-water/dam-break";
 
+/// Ends the scene in a recording that is still under way. Its take is then the TOML file beside it.
+inline const std::string take_is_beside = "# The take is in the file beside this one.\n";
+
 /// In the catalogue's order of simulations.
 const std::vector<Scene>& built_in_scenes();
 /// Throws InputError.
 Scene built_in_scene(const std::string& name);
 
-/// A built-in name, a TOML file, or a simulation's name for its defaults; changed by KEY=VALUE
-/// assignments as --set gives them. Throws InputError.
+/// A built-in name, a TOML file, a picture or video, or a simulation's name for its defaults; changed by
+/// KEY=VALUE assignments as --set gives them. Throws InputError.
 Scene load_scene(const std::string& name, std::span<const std::string> assignments = {});
 
 /// Throws InputError.

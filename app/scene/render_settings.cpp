@@ -29,7 +29,12 @@ const ParameterTable<RenderSettings>& render_parameters() {
     made.add(&RenderSettings::until,
              {.name = "until",
               .label = "Until",
-              .help = "If given, the simulation time of a still, or of a video's end, in place of end_time.",
+              .help = "If given, the simulation time of a video's last frame, in place of end_time.",
+              .limits = {0, 1e12}});
+    made.add(&RenderSettings::still_time,
+             {.name = "time",
+              .label = "Time",
+              .help = "If given, the simulation time of a still, in place of end_time.",
               .limits = {0, 1e12}});
     made.add(&RenderSettings::at_seconds, {.name = "at",
                                            .label = "At",

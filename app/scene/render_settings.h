@@ -12,8 +12,9 @@ struct RenderSettings {
   double seconds = 10;
   double fps = 60;
   bool panels = false;
-  // These two count only where a scene gives them.
+  // These count only where a scene gives them.
   double until = 0;
+  double still_time = 0;
   double at_seconds = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "app/scene/timeline_keys.h"
 
+#include <QString>
 #include <algorithm>
 #include <format>
 
@@ -16,8 +17,10 @@ double number_of(const Value& value, Interval limits) {
 double seconds_of(const Value& value) {
   return number_of(value, {-longest_video_seconds, longest_video_seconds});
 }
+/// Some editors save an accent as a character of its own, which ImGui cannot set on its letter.
 std::string text_of(const Value& value) {
-  return Parameter{.kind = ParameterKind::text}.checked(value).text();
+  const Value text = Parameter{.kind = ParameterKind::text}.checked(value);
+  return QString::fromStdString(text.text()).normalized(QString::NormalizationForm_C).toStdString();
 }
 
 std::size_t choice_of(const Value& value, const std::vector<std::string>& choices) {

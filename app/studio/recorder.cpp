@@ -6,6 +6,7 @@
 
 #include "app/media/video_file.h"
 #include "app/scene/inputs.h"
+#include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 
 namespace warpglass {
@@ -38,8 +39,8 @@ Recorder::Recorder(const std::filesystem::path& path, const Exhibit& exhibit, co
   VideoFile::check(path);
   if (!panels) picture_alone_ = std::make_unique<Composer>(window, Quality::lively);
   // Until the take is complete, the file carries the scene that it began with.
-  encoder_ = std::make_unique<Encoder>(
-      std::make_unique<VideoFile>(path, settings_, scene_text(with_inputs(with_settings(exhibit.stated)))));
+  encoder_ = std::make_unique<Encoder>(std::make_unique<VideoFile>(
+      path, settings_, scene_text(with_inputs(with_settings(exhibit.stated))) + take_is_beside));
   start_ = std::chrono::steady_clock::now();
 }
 

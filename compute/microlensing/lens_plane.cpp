@@ -81,8 +81,9 @@ Shooting LensPlane::shooting(const LensSettings& settings, double pairs_per_pass
   }
 
   constexpr double pairs_to_aim_and_land = 40;
-  const double most_tiles =
-      std::max(pairs_per_pass / (static_cast<double>(stars.size()) + pairs_to_aim_and_land), 2048.0);
+  constexpr double least_passes = 1024;  // So that each frame of a video can gain one.
+  const double rays_per_pass = pairs_per_pass / (static_cast<double>(stars.size()) + pairs_to_aim_and_land);
+  const double most_tiles = std::max(std::min(rays_per_pass, 1.2 * columns * rows / least_passes), 2048.0);
   int bits = 0;
   const auto tiles_along = [&bits](double cells) { return std::ceil(std::ldexp(cells, -bits)); };
   while (tiles_along(columns) * tiles_along(rows) > most_tiles && bits < 15) ++bits;

@@ -225,6 +225,7 @@ ON_EVERY_BACKEND("A take replays to the bit, with what was done before it began,
   CHECK(values_of(moment(device, replay, paused_at), "depth") == values_of(first_run, "depth"));
   CHECK(values_of(moment(device, replay, end), "depth") == values_of(second_run, "depth"));
   CHECK(values_of(moment(device, still, 0), "depth") == values_of(first_run, "depth"));
+  CHECK(moment(device, still, 5).progress.position > first_run.progress.position);
   CHECK(scene_at(replay, 0).get("view.azimuth") == Value(-25));
   CHECK(scene_at(replay, 0).panes.size() == 1);
   CHECK(scene_at(replay, end).get("view.azimuth") == Value(70));
@@ -239,8 +240,37 @@ ON_EVERY_BACKEND("A take replays to the bit, with what was done before it began,
   CHECK(std::abs(scalar_of(finer, "mass") - scalar_of(second_run, "mass")) < 1e-3);
 }
 
+TEST_CASE("A take of a timeline keeps what was on show, and goes on into the live run") {
+  const auto device = device_for(Backend::cpu);
+  Performer user(
+      *device,
+      load_scene("shallow-water", pond + Settings{"view.plot=profile", "view.speed=0.01", "render.seconds=40",
+                                                  "timeline.clicks=[[10, 'drop', 0.5, 0.5, 0.1]]",
+                                                  "timeline.tracks.gravity=[[11, 9], [12, 3]]",
+                                                  "timeline.captions=[[19, 21, 'Here']]"}));
+  const Exhibit& exhibit = user.workbench.exhibit();
+  user.act(command::Seek{1});
+  Take& take = user.take.emplace(exhibit);
+  user.time = {};
+  user.act(command::Seek{20});
+  user.act(command::Set{{{"view.field", "speed"}}});
+  user.act(command::Seek{20});
+  const Snapshot previewed = *exhibit.snapshot;
+  const double previewed_at = user.time.count() - 0.001;
+  user.act(command::ShowTimeline{false});
+  user.act(command::Step{});
+
+  const Scene replay = reopened(take.scene());
+  CHECK(largest_difference(values_of(moment(*device, replay, previewed_at), "depth"),
+                           values_of(previewed, "depth")) < 1e-6);
+  CHECK(moment(*device, replay, video_seconds(replay)).progress.position < 0.1);
+  CHECK(replay.timeline->captions.at(0).seconds.contains(previewed_at));
+  CHECK(scene_at(replay, 0).get("view.plot") == Value("profile"));
+  CHECK(scene_at(replay, previewed_at).get("view.plot") == Value(""));
+}
+
 TEST_CASE("An hour's take of a steady run, with a pause in it, is a few keyframes") {
-  const Scene scene = load_scene("euler/sod");
+  const Scene scene = load_scene("euler/sod", Settings{"view.speed=1"});
   Exhibit exhibit{.scene = scene, .original = scene, .snapshot = std::make_shared<const Snapshot>()};
   exhibit.history = std::make_shared<const History>(scene.setup);
   Take take(exhibit);
@@ -276,6 +306,7 @@ ON_EVERY_BACKEND("The workbench previews a timeline, and turns edits into keyfra
   // An edit shows over its keyframes until the playhead moves.
   user.act(command::Set{{{"view.zoom", 9}}});
   CHECK(exhibit.scene.get("view.zoom") == Value(9));
+  CHECK(scene_at(Take::still_of(exhibit), 1).get("view.zoom") == Value(9));
   user.act(command::Seek{3});
   CHECK(exhibit.scene.get("view.zoom") == Value(4));
   user.act(command::PlayOrPause{});

@@ -113,7 +113,8 @@ TEST_CASE("In the window, a recording has panels and cursor but no indicator, an
 
   const std::string video = only_video(desktop);
   CHECK(std::stod(probe(video).value("duration", "")) > seconds - (ending == SIGKILL ? 3 : 0.3));
-  CHECK(video_seconds(load_scene(video.substr(0, video.size() - 3) + "toml")) > seconds - 2.5);
+  CHECK(video_seconds(load_scene(video)) > seconds - 2.5);
+  CHECK(load_scene(video).timeline->tracks.contains(position_track));
   REQUIRE(Process({require_ffmpeg(), "-ss", "1", "-i", video, "-frames:v", "1", desktop.path("frame.png")})
               .wait() == 0);
   const Image frame = read_png(desktop.path("frame.png"));
