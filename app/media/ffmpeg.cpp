@@ -32,8 +32,8 @@ Arguments operator+(Arguments first, const Arguments& second) {
 }
 
 std::filesystem::path find_ffmpeg() {
-  if (const std::string named = variable("WARPGLASS_FFMPEG"); !named.empty()) {
-    if (is_program(named)) return named;
+  if (std::string named = variable("WARPGLASS_FFMPEG"); !named.empty()) {
+    if (is_program(named)) return {std::move(named)};
     throw RunError(
         std::format("video needs ffmpeg, but WARPGLASS_FFMPEG names {}, which is not a program", named));
   }

@@ -37,7 +37,7 @@ void check_inputs(Scene& scene, const std::filesystem::path& folder) {
     if (expected == inputs.end()) return path;
     const std::optional<std::string> hash = hash_of(path);
     if (hash == expected->second) return path;
-    const std::string beside = std::filesystem::absolute(folder / std::filesystem::path(path).filename());
+    std::string beside = std::filesystem::absolute(folder / std::filesystem::path(path).filename());
     if (hash_of(beside) == expected->second) return beside;
     if (!hash) {
       throw InputError(

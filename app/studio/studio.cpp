@@ -83,7 +83,7 @@ void Studio::tend() {
       recorder.wait();
       // A banner would be in the next recording, and would hide why this one stopped.
       const std::optional<Notice>& notice = workbench_->exhibit().notice;
-      if (!recording() && !(notice && notice->kind == Notice::Kind::error))
+      if (!recording() && (!notice || notice->kind != Notice::Kind::error))
         inform(std::format("Saved {}, and its take beside it. F8 opens the take.", recorder.path().string()));
     });
     recorders_.pop_front();

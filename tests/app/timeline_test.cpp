@@ -113,18 +113,19 @@ view.zoom = [[2, 3], [0, 1]]
 }
 
 TEST_CASE("A bad timeline is refused, with its line and row") {
-  for (const auto& [text, cause] : std::map<std::string, std::string>{
-           {"tracks.gama = [[0, 1]]", "did you mean 'gamma'"},
-           {"tracks.gamma = [[0, 1.4], [1, 0.5]]", "row 2: gamma: expected a value from"},
-           {"tracks.gamma = [[0, 1.4, 'smoth']]", "did you mean 'smooth'"},
-           {"tracks.gamma = [[1, 1.4], [1, 1.5]]", "two keyframes are at 1 s"},
-           {"tracks.gamma = [0, 1.4]", "row 1: expected [seconds, value]"},
-           {"tracks.gamma = [[nan, 1.4]]", "finite"},
-           {"tracks.position = [[0, -1]]", "from 0"},
-           {"tracks.render.fps = [[0, 1]]", "can have keyframes"},
-           {"captions = [[2, 1, 'a']]", "must end after it starts"},
-           {"clicks = [[0, 'drop', 0, 0, 1]]", "no choice 'drop'"},
-           {"seconds = 3", "did you mean 'render.seconds'"}}) {
+  const std::map<std::string, std::string> causes{
+      {"tracks.gama = [[0, 1]]", "did you mean 'gamma'"},
+      {"tracks.gamma = [[0, 1.4], [1, 0.5]]", "row 2: gamma: expected a value from"},
+      {"tracks.gamma = [[0, 1.4, 'smoth']]", "did you mean 'smooth'"},
+      {"tracks.gamma = [[1, 1.4], [1, 1.5]]", "two keyframes are at 1 s"},
+      {"tracks.gamma = [0, 1.4]", "row 1: expected [seconds, value]"},
+      {"tracks.gamma = [[nan, 1.4]]", "finite"},
+      {"tracks.position = [[0, -1]]", "from 0"},
+      {"tracks.render.fps = [[0, 1]]", "can have keyframes"},
+      {"captions = [[2, 1, 'a']]", "must end after it starts"},
+      {"clicks = [[0, 'drop', 0, 0, 1]]", "no choice 'drop'"},
+      {"seconds = 3", "did you mean 'render.seconds'"}};
+  for (const auto& [text, cause] : causes) {
     const std::string message =
         refusal([&] { parse_scene("simulation = 'euler'\n[timeline]\n" + text, "a.toml", {}); });
     CHECK_MENTIONS(message, "a.toml:3: timeline.");
@@ -198,7 +199,7 @@ ON_EVERY_BACKEND("A take replays to the bit, with what was done before it began,
   user.act(ToolUse{"drop", {0.7, 0.6}, 0.1});
   user.act(command::Set{{{"gravity", 5}}});
   user.play_on();
-  Take& take = user.take.emplace(user.workbench.exhibit());
+  const Take& take = user.take.emplace(user.workbench.exhibit());
   user.time = {};
   user.play_on();
   user.act(ToolUse{"pour", {0.2, 0.3}, 0.1});
@@ -250,7 +251,7 @@ TEST_CASE("A take of a timeline keeps what was on show, and goes on into the liv
                                                   "timeline.captions=[[19, 21, 'Here']]"}));
   const Exhibit& exhibit = user.workbench.exhibit();
   user.act(command::Seek{1});
-  Take& take = user.take.emplace(exhibit);
+  const Take& take = user.take.emplace(exhibit);
   user.time = {};
   user.act(command::Seek{20});
   user.act(command::Set{{{"view.field", "speed"}}});

@@ -111,7 +111,7 @@ std::string Scratch::write(const std::string& name, std::string_view bytes) cons
 }
 
 std::string bytes_of(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
+  const std::ifstream file(path, std::ios::binary);
   std::ostringstream bytes;
   bytes << file.rdbuf();
   return std::move(bytes).str();
