@@ -37,6 +37,7 @@ dependencies:
   # Tests and lint
   - catch2=3
   - xdotool
+  - openmpi=5
   - clang-tools=22
   - clang-22
   - libcurand-dev

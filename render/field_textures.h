@@ -20,6 +20,7 @@ class FieldTextures {
   void end_frame();
 
   /// How the latest field travelled; and if interop was tried and failed, why.
+  [[nodiscard]] DisplayPath preferred() const { return preferred_; }
   [[nodiscard]] DisplayPath path() const { return path_; }
   [[nodiscard]] const std::string& interop_failure() const { return interop_failure_; }
 

@@ -75,6 +75,16 @@ Texture::Texture(Size size, Format format, const void* pixels) : size_(size) {
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
+Texture Texture::copy() const {
+  const KeepTarget keep;
+  const Object source(Kind::framebuffer);
+  glBindFramebuffer(GL_FRAMEBUFFER, source.id());
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, id(), 0);
+  Texture made(size_, Format::byte_rgba);
+  glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, size_.x, size_.y);
+  return made;
+}
+
 void Texture::make_mipmaps() {
   if (std::exchange(has_mipmaps_, true)) return;
   glBindTexture(GL_TEXTURE_2D, id());

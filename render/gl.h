@@ -37,6 +37,9 @@ class Texture {
   [[nodiscard]] unsigned id() const { return object_.id(); }
   [[nodiscard]] Size size() const { return size_; }
 
+  /// Of a texture of byte_rgba.
+  [[nodiscard]] Texture copy() const;
+
   /// Makes the smaller copies with which a texture larger than the screen is filtered.
   void make_mipmaps();
   /// After level 0 has changed: sample only that, until the mipmaps are made again.

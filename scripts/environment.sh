@@ -85,7 +85,7 @@ activate_environment() {
   set +eu
   for script in "$prefix"/etc/conda/activate.d/*.sh; do
     # shellcheck disable=SC1090
-    source "$script" >/dev/null
+    source "$script" &>/dev/null
   done
   set -eu
 }

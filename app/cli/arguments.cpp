@@ -89,6 +89,20 @@ Subcommands declare(CLI::App& app, Options& options) {
   render->add_flag("--panels", options.panels, "Draw the window's panels too");
   render->add_flag("--json", options.json, "Print progress and the result as lines of JSON");
 
+  CLI::App* sweep =
+      app.add_subcommand("sweep", "Run every combination of some values; alone, or under mpirun or Slurm");
+  add_scene(*sweep, options)->required();
+  add_backend(*sweep, options);
+  sweep
+      ->add_option("--vary", options.varied,
+                   "KEY=FROM:TO:COUNT, KEY=FROM:TO:COUNT:log or KEY=A,B,C; repeatable")
+      ->type_name("AXIS")
+      ->allow_extra_args(false);
+  sweep->add_option("--out", options.out, "The folder to write in, or to carry on in")
+      ->type_name("DIR")
+      ->required();
+  add_until(*sweep, options);
+
   CLI::App* bench = app.add_subcommand("bench", "Check, then time, the kernels that the window runs");
   bench->add_option("NAME", options.benchmarks, "Which benchmarks; default: all")->type_name("");
   add_backend(*bench, options);
@@ -99,11 +113,8 @@ Subcommands declare(CLI::App& app, Options& options) {
 
   CLI::App* doctor =
       app.add_subcommand("doctor", "What was found, what will be used, and how to mend what is missing");
-  return {{list, list_command},
-          {compute, compute_command},
-          {render, render_command},
-          {bench, bench_command},
-          {doctor, doctor_command}};
+  return {{list, list_command},   {compute, compute_command}, {render, render_command},
+          {sweep, sweep_command}, {bench, bench_command},     {doctor, doctor_command}};
 }
 
 /// A mistyped subcommand would otherwise be taken for a scene, and its arguments blamed.

@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "app/cli/progress_bar.h"
+#include "app/engine/experiment.h"
 #include "app/scene/library.h"
 #include "compute/core/text.h"
 
@@ -74,17 +75,21 @@ Goal goal_from(const Options& options, const Scene& scene) {
   return options.steps ? Goal{.steps = *options.steps} : scene.type->whole_run(scene.setup);
 }
 
-Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::span<const std::string> fields) {
+Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::span<const std::string> fields,
+                  const std::function<void(double)>& show_progress) {
   defer_interrupts();
   Outcome outcome;
   try {
-    const std::unique_ptr<Simulation> simulation = scene.type->create(device, scene.setup);
+    const auto simulation = std::make_unique<Experiment>(device.shared_from_this(), *scene.type, scene.setup);
+    simulation->expect({fields.begin(), fields.end()});
     const double length = scene.type->timing == Timing::simulation_time ? goal.end_time : 1;
-    ProgressBar bar(scene.name);
+    std::optional<ProgressBar> bar;
+    if (!show_progress) bar.emplace(scene.name);
     for (Progress now = simulation->progress(); !goal.reached_by(now); now = simulation->progress()) {
       if (interrupted()) throw Interrupted();
-      bar.show(
-          std::max(now.position / length, static_cast<double>(now.steps) / static_cast<double>(goal.steps)));
+      const double share =
+          std::max(now.position / length, static_cast<double>(now.steps) / static_cast<double>(goal.steps));
+      bar ? bar->show(share) : show_progress(share);
       outcome.meter.advance(device, *simulation, goal);
     }
     outcome.snapshot = simulation->snapshot(fields);

@@ -33,7 +33,8 @@ struct Outcome {
   KernelMeter meter;
 };
 
-/// Runs a scene to its goal, with progress and notes on standard error.
-Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::span<const std::string> fields);
+/// Runs a scene to its goal, with notes on standard error; and progress too, unless the caller shows that.
+Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::span<const std::string> fields,
+                  const std::function<void(double)>& show_progress = {});
 
 }  // namespace warpglass

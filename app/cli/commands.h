@@ -12,6 +12,7 @@ namespace warpglass {
 struct Options {
   std::string scene;
   std::vector<std::string> assignments;
+  std::vector<std::string> varied;
   std::string backend = "auto";
   std::optional<double> until;
   std::optional<std::int64_t> steps;
@@ -32,6 +33,7 @@ void window_command(const Options& options);
 void list_command(const Options& options);
 void compute_command(const Options& options);
 void render_command(const Options& options);
+void sweep_command(const Options& options);
 void bench_command(const Options& options);
 void doctor_command(const Options& options);
 

@@ -3,6 +3,7 @@
 
 #include "app/cli/batch.h"
 #include "app/scene/json.h"
+#include "app/scene/lab.h"
 #include "app/scene/library.h"
 #include "compute/core/text.h"
 
@@ -39,10 +40,14 @@ std::vector<Parameter> keys_of(const Scene& scene) {
       keys.push_back(key);
     }
   }
-  for (Parameter key : render_parameters().parameters()) {
-    key.name = "render." + key.name;
-    key.effect = Effect::live;
-    keys.push_back(key);
+  for (const auto& [prefix, table] : {std::pair("render.", render_parameters().parameters()),
+                                      std::pair("compare.", compare_parameters().parameters()),
+                                      std::pair("measure.", measure_parameters().parameters())}) {
+    for (Parameter key : table) {
+      key.name = prefix + key.name;
+      if (key.group == "Render") key.effect = Effect::live;
+      keys.push_back(key);
+    }
   }
   return keys;
 }

@@ -5,7 +5,7 @@
 
 #include "app/engine/history.h"
 #include "app/engine/kernel_meter.h"
-#include "app/scene/scene.h"
+#include "app/engine/sweep_results.h"
 
 namespace warpglass {
 
@@ -33,6 +33,10 @@ struct Exhibit {
   bool editing_timeline = false;
   std::shared_ptr<const History> history;  ///< Of the run on show.
   int scenes_opened = 0;
+  std::shared_ptr<const SweepResults> sweep;  ///< Shown in place of the run.
+  std::vector<double> checkpoints;            ///< The positions that the run can be rewound to.
+  bool can_undo = false;
+  bool can_redo = false;
 };
 
 namespace command {
@@ -63,6 +67,21 @@ struct Seek {
   double seconds;
 };
 struct AddKeyframe {};
+struct Compare {
+  bool on;
+};
+struct ShowSweep {
+  bool shown;
+};
+struct OpenTile {
+  std::size_t run;
+};
+struct Rewind {
+  double position;
+};
+struct Undo {
+  bool redoes = false;
+};
 struct DismissNotice {};
 
 }  // namespace command
@@ -70,6 +89,7 @@ struct DismissNotice {};
 using Command = std::variant<command::Set, command::Open, command::Save, command::UseBackend,
                              command::AddPane, command::RemovePane, command::PlayOrPause, command::Step,
                              command::Restart, command::ShowTimeline, command::Seek, command::AddKeyframe,
-                             command::DismissNotice, Notice, ToolUse>;
+                             command::Compare, command::ShowSweep, command::OpenTile, command::Rewind,
+                             command::Undo, command::DismissNotice, Notice, ToolUse>;
 
 }  // namespace warpglass

@@ -22,7 +22,4 @@ struct History {
   std::vector<Act> acts;
 };
 
-/// The scene keys that differ between two set-ups of one scene, with their values in `to`.
-Values setup_changes(const SimulationType& type, const Setup& from, const Setup& to);
-
 }  // namespace warpglass

@@ -4,13 +4,28 @@
 
 namespace warpglass {
 
+LiveRun::LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Setup setup)
+    : run_(std::move(device), type, std::move(setup)),
+      checkpoints_(type.timing == Timing::simulation_time ? type.whole_run(run_.setup()).end_time : 1) {}
+
 bool LiveRun::update(const Setup& setup) {
   has_news_ = true;
-  return run_.update(setup);
+  const Values compared = run_.setup().compare;
+  if (!run_.update(setup)) return false;
+  if (setup.compare != compared) checkpoints_.clear();
+  checkpoints_.keep_up(run_);
+  return true;
 }
 
 void LiveRun::use(const ToolUse& use) {
   run_.use(use);
+  checkpoints_.keep_up(run_);
+  has_news_ = true;
+}
+
+void LiveRun::rewind(double position) {
+  checkpoints_.rewind(run_, position);
+  playhead_ = run_.progress().position;
   has_news_ = true;
 }
 
@@ -19,6 +34,11 @@ void LiveRun::set_pace(const Pace& pace) {
   if (pace.playing != pace_.playing) run_.forget_snapshots();
   has_news_ = has_news_ || pace != pace_;
   if (!pace.playing) playhead_ = position();
+  if (pace.rewind_bytes != pace_.rewind_bytes) {
+    checkpoints_.set_budget(std::min(
+        pace.rewind_bytes, checkpoints_.bytes() + static_cast<double>(run_.device().free_bytes()) / 4));
+    if (checkpoints_.positions().empty()) checkpoints_.keep_up(run_);
+  }
   pace_ = pace;
 }
 
@@ -27,6 +47,7 @@ bool LiveRun::at_end() const { return Goal{.end_time = pace_.end_time}.reached_b
 void LiveRun::advance(const Goal& goal, bool slowly) {
   const Progress before = run_.progress();
   slowly ? run_.step_slowly(goal.end_time) : run_.advance(goal);
+  checkpoints_.keep_up(run_);
   const Progress after = run_.progress();
   if (after.steps > before.steps)
     step_length_ = (after.position - before.position) / static_cast<double>(after.steps - before.steps);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/engine/run.h"
+#include "app/engine/checkpoints.h"
 
 namespace warpglass {
 
@@ -10,6 +10,7 @@ struct Pace {
   double speed = unlimited;  ///< Position a second.
   double end_time = unlimited;
   std::vector<std::string> fields;
+  double rewind_bytes = 0;  ///< The most that checkpoints may take.
   bool operator==(const Pace&) const = default;
 };
 
@@ -19,8 +20,7 @@ class LiveRun {
   static constexpr Seconds slice{0.006};
 
   /// Throws InputError.
-  LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Setup setup)
-      : run_(std::move(device), type, std::move(setup)) {}
+  LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Setup setup);
 
   /// Takes the set-up if it differs only in live parameters, and says whether it did.
   bool update(const Setup& setup);
@@ -32,6 +32,9 @@ class LiveRun {
   bool play(Seconds elapsed);
   /// One time step, or a hundredth of a map or a search.
   void step();
+  /// Goes back, or forward again, to the nearest checkpoint.
+  void rewind(double position);
+  [[nodiscard]] const Checkpoints& checkpoints() const { return checkpoints_; }
 
   [[nodiscard]] bool at_end() const;
   /// Whether snapshot() would differ from the last one.
@@ -46,6 +49,7 @@ class LiveRun {
   void advance(const Goal& goal, bool slowly);
 
   Run run_;
+  Checkpoints checkpoints_;
   Pace pace_;
   double playhead_ = 0;
   double step_length_ = unlimited;

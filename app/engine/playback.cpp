@@ -31,7 +31,6 @@ void Playback::aim_at(double seconds) {
   run_ = std::make_unique<Run>(device_, schedule_.type(), schedule_.setup_at(seconds, start));
   started_at_ = start;
   changed_at_ = std::nextafter(start, -unlimited);  // A click at the very start is still to come.
-  step_length_ = unlimited;
 }
 
 bool Playback::catch_up(Deadline deadline) {
@@ -46,25 +45,9 @@ bool Playback::catch_up(Deadline deadline) {
   }
 }
 
-/// No step is shortened to meet a frame. The last one or two before it are taken singly, so that the frame
-/// can be blended from the states on either side.
 bool Playback::reach(double position, Deadline deadline) {
-  const bool timed = schedule_.type().timing == Timing::simulation_time;
-  const Goal goal{.position = position < 1 || timed ? position : unlimited, .end_time = schedule_.end_time()};
-  for (bool first = true; !goal.reached_by(run_->progress()); first = false) {
-    const Seconds budget = deadline - std::chrono::steady_clock::now();
-    if (budget <= Seconds(0) && !first) return false;
-    const double now = run_->progress().position;
-    const double nearly = timed ? target_position_ - 1.5 * step_length_ : unlimited;
-    if (now >= nearly) {
-      run_->step_slowly(goal.end_time);
-      step_length_ = run_->progress().position - now;
-    } else {
-      run_->advance(
-          {.position = std::min(goal.position, nearly), .end_time = goal.end_time, .budget = budget});
-    }
-  }
-  return true;
+  return run_->reach(position, target_position_, schedule_.end_time(),
+                     deadline - std::chrono::steady_clock::now());
 }
 
 std::shared_ptr<const Snapshot> Playback::snapshot() { return run_->snapshot_at(target_position_); }

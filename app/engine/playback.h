@@ -35,7 +35,6 @@ class Playback {
   double target_position_ = 0;
   double started_at_ = 0;
   double changed_at_ = 0;  ///< The moment of the last click or live change that the run has had.
-  double step_length_ = unlimited;
 };
 
 }  // namespace warpglass

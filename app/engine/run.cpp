@@ -9,20 +9,15 @@ Run::Run(std::shared_ptr<Device> device, const SimulationType& type, Setup setup
     : device_(std::move(device)),
       type_(&type),
       setup_(std::move(setup)),
-      simulation_(type.create(*device_, setup_)),
+      simulation_(std::make_unique<Experiment>(device_, type, setup_)),
       history_(setup_) {}
 
 bool Run::update(const Setup& setup) {
-  const Values old_values = with_defaults(type_->parameters, setup_.parameters);
-  const Values new_values = with_defaults(type_->parameters, setup.parameters);
-  const auto needs_restart = [&](const Parameter& parameter) {
-    return parameter.effect != Effect::live && old_values.at(parameter.name) != new_values.at(parameter.name);
-  };
-  if (setup.definitions != setup_.definitions || std::ranges::any_of(type_->parameters, needs_restart))
-    return false;
-  if (new_values == old_values) return true;
+  if (setup == setup_) return true;
+  if (needs_restart(*type_, setup_, setup)) return false;
   simulation_->update(setup);
-  history_.acts.push_back({progress().position, setup_changes(*type_, setup_, setup)});
+  if (Values changes = setup_changes(*type_, setup_, setup); !changes.empty())
+    note({progress().position, std::move(changes)});
   setup_ = setup;
   present_.reset();
   return true;
@@ -30,7 +25,30 @@ bool Run::update(const Setup& setup) {
 
 void Run::use(const ToolUse& use) {
   simulation_->use(use);
-  history_.acts.push_back({progress().position, {}, use});
+  note({progress().position, {}, use});
+  forget_snapshots();
+}
+
+void Run::note(Act act) {
+  history_.acts.push_back(std::move(act));
+  undone_.clear();
+}
+
+void Run::restore(const Saved& saved) {
+  Setup then = saved.setup;
+  then.measure = setup_.measure;
+  simulation_->update(then);
+  simulation_->restore(saved.checkpoint);
+  std::vector<Act> acts = std::move(history_.acts);
+  acts.insert(acts.end(), undone_.begin(), undone_.end());
+  const auto end = acts.begin() + static_cast<std::ptrdiff_t>(std::min(saved.acts, acts.size()));
+  history_ = History(history_.first);
+  history_.acts.assign(acts.begin(), end);
+  undone_.assign(end, acts.end());
+  shared_history_.reset();
+  setup_ = std::move(then);
+  restored_position_ = saved.position;
+  step_length_ = unlimited;
   forget_snapshots();
 }
 
@@ -42,10 +60,12 @@ std::shared_ptr<const History> Run::history() {
 
 void Run::show(const std::vector<std::string>& fields) {
   if (std::exchange(fields_, fields) != fields) present_.reset();
+  simulation_->expect(fields);
 }
 
 void Run::advance(const Goal& goal) {
   meter_.advance(*device_, *simulation_, goal);
+  undone_.clear();
   forget_snapshots();
 }
 
@@ -53,6 +73,25 @@ void Run::step_slowly(double end_time) {
   const std::shared_ptr<const Snapshot> before = present_state();
   advance({.end_time = end_time, .steps = before->progress.steps + 1});
   before_ = before;
+}
+
+bool Run::reach(double position, double shown, double end_time, Seconds budget) {
+  const auto deadline = std::chrono::steady_clock::now() + budget;
+  const bool timed = type_->timing == Timing::simulation_time;
+  const Goal goal{.position = position < 1 || timed ? position : unlimited, .end_time = end_time};
+  for (bool first = true; !goal.reached_by(progress()); first = false) {
+    budget = deadline - std::chrono::steady_clock::now();
+    if (budget <= Seconds(0) && !first) return false;
+    const double now = progress().position;
+    const double nearly = timed ? shown - 1.5 * step_length_ : unlimited;
+    if (now >= nearly) {
+      step_slowly(end_time);
+      step_length_ = progress().position - now;
+    } else {
+      advance({.position = std::min(goal.position, nearly), .end_time = end_time, .budget = budget});
+    }
+  }
+  return true;
 }
 
 void Run::forget_snapshots() {

@@ -6,7 +6,7 @@ namespace warpglass {
 namespace {
 
 Runner::Showing showing(Run& run, std::shared_ptr<const Snapshot> snapshot, bool arrived) {
-  return {std::move(snapshot), run.device().name(), run.meter(), run.history(), arrived};
+  return {std::move(snapshot), run.device_of_b().name(), run.meter(), run.history(), arrived};
 }
 
 }  // namespace
@@ -51,6 +51,14 @@ void Runner::step() {
   post([&] { ++inbox_.steps; });
 }
 
+void Runner::rewind(double position) {
+  post([&] { inbox_.rewind = position; });
+}
+
+void Runner::sweep(std::shared_ptr<SweepRun> sweep) {
+  post([&] { sweep_.swap(sweep); });
+}
+
 void Runner::cue(Cue cue) {
   post([&] { inbox_.cue = std::move(cue); });
 }
@@ -65,19 +73,22 @@ void Runner::work() {
   auto last_tick = std::chrono::steady_clock::now();
   for (bool behind = false;;) {
     Inbox inbox;
+    std::shared_ptr<SweepRun> sweep;
     {
       std::unique_lock lock(mutex_);
-      const bool moving = run_ && pace_.playing && !run_->at_end() && !cue_.schedule;
+      const bool moving = run_ && pace_.playing && !run_->at_end() && !cue_.schedule && !sweep_;
       if (!behind) wake_.wait_for(lock, moving ? 3 * LiveRun::slice : Seconds(1), [this] { return poked_; });
       if (stopping_) return;
       poked_ = false;
       inbox = std::exchange(inbox_, {});
+      sweep = sweep_;
       if (!moving) last_tick = std::chrono::steady_clock::now();
     }
     if (inbox.job) load(*inbox.job);
     if (inbox.cue) take_cue(*inbox.cue);
     const auto now = std::chrono::steady_clock::now();
-    behind = run_ && tend(inbox, now - std::exchange(last_tick, now));
+    behind = run_ && tend(inbox, now - std::exchange(last_tick, now), cue_.schedule || sweep);
+    if (sweep) behind = sweep->work(devices_.at(sweep->backend()), 3 * LiveRun::slice);
     if (!cue_met_) behind = follow_cue();
   }
 }
@@ -110,15 +121,19 @@ void Runner::load(const Job& job) {
 }
 
 /// Commands apply here, between steps. True if there is more to do at once.
-bool Runner::tend(const Inbox& inbox, Seconds elapsed) {
+bool Runner::tend(const Inbox& inbox, Seconds elapsed, bool waits) {
   try {
     if (inbox.pace) {
       pace_ = *inbox.pace;
       run_->set_pace(pace_);
     }
+    if (inbox.rewind) {
+      run_->rewind(*inbox.rewind);
+      publish(Rewound{run_->run().setup()});
+    }
     for (const ToolUse& use : inbox.uses) run_->use(use);
     for (int i = 0; i < inbox.steps; ++i) run_->step();
-    const bool behind = pace_.playing && !cue_.schedule && run_->play(elapsed);
+    const bool behind = pace_.playing && !waits && run_->play(elapsed);
 
     std::unique_lock lock(mutex_);
     const bool wanted = !news_.live;  // Making one that nobody will draw only slows the solver.
@@ -162,6 +177,7 @@ bool Runner::follow_cue() {
 
 void Runner::publish(std::optional<Event> event) {
   std::optional<Showing> shown = showing(run_->run(), run_->snapshot(), run_->at_end());
+  shown->checkpoints = run_->checkpoints().positions();
   const std::scoped_lock lock(mutex_);
   if (event) news_.events.push_back(std::move(*event));
   news_.live.swap(shown);

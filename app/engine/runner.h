@@ -7,6 +7,7 @@
 
 #include "app/engine/live_run.h"
 #include "app/engine/playback.h"
+#include "app/engine/sweep_run.h"
 #include "compute/core/error.h"
 
 namespace warpglass {
@@ -51,7 +52,10 @@ class Runner {
     Cue cue;
     std::string reason;
   };
-  using Event = std::variant<Accepted, Refused, Failed, CueFailed>;
+  struct Rewound {
+    Setup setup;  ///< As it was then.
+  };
+  using Event = std::variant<Accepted, Refused, Rewound, Failed, CueFailed>;
 
   struct Showing {
     std::shared_ptr<const Snapshot> snapshot;
@@ -59,6 +63,7 @@ class Runner {
     KernelMeter meter;
     std::shared_ptr<const History> history;
     bool arrived = false;  ///< At the run's end, or at the cue.
+    std::vector<double> checkpoints;
   };
   struct News {
     std::vector<Event> events;
@@ -78,7 +83,10 @@ class Runner {
   void set_pace(Pace pace);
   void use(ToolUse use);
   void step();
+  void rewind(double position);
   void cue(Cue cue);
+  /// The live run waits for as long as there is one.
+  void sweep(std::shared_ptr<SweepRun> sweep);
 
   News take_news();
 
@@ -87,13 +95,14 @@ class Runner {
     std::optional<Job> job;
     std::optional<Pace> pace;
     std::optional<Cue> cue;
+    std::optional<double> rewind;
     std::vector<ToolUse> uses;
     int steps = 0;
   };
 
   void work();
   void load(const Job& job);
-  bool tend(const Inbox& inbox, Seconds elapsed);
+  bool tend(const Inbox& inbox, Seconds elapsed, bool waits);
   void take_cue(const Cue& cue);
   bool follow_cue();
   void publish(std::optional<Event> event);
@@ -111,6 +120,7 @@ class Runner {
   std::mutex mutex_;
   std::condition_variable wake_;
   Inbox inbox_;
+  std::shared_ptr<SweepRun> sweep_;
   News news_;
   bool poked_ = false;
   bool stopping_ = false;

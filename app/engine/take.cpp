@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/scene/lab.h"
 #include "app/scene/schedule.h"
 
 namespace warpglass {
@@ -11,25 +12,13 @@ using namespace std::chrono_literals;
 
 double in_seconds(std::chrono::microseconds time) { return static_cast<double>(time.count()) / 1e6; }
 
-std::vector<std::string> view_keys(const Scene& scene) {
-  std::vector<std::string> keys;
-  for (const Parameter& each : view_parameters().parameters()) keys.push_back("view." + each.name);
-  for (std::size_t pane = 0; pane < scene.panes.size(); ++pane) {
-    for (const Parameter& each : pane_parameters().parameters()) keys.push_back(pane_key(pane, each.name));
-  }
-  for (const auto& [field, colours] : scene.colours) {
-    for (const Parameter& each : colour_parameters().parameters())
-      keys.push_back(colour_key(field, each.name));
-  }
-  return keys;
-}
-
 }  // namespace
 
 Take::Take(const Exhibit& first)
     : scenes_opened_(first.scenes_opened), first_(first.scene), latest_(first_), run_(first.history->run) {
   first_.setup = latest_.setup = first.history->first;
   for (const char* key : {"seconds", "until", "at", "time"}) first_.render.erase(key);
+  first_.varied.clear();
   const std::vector<Act>& acts = first.history->acts;
   for (const Act& act : acts) add(act, -Time(acts.size() - acts_taken_++));
   pin_position(first.snapshot->progress.position, 0ms, Easing::linear);

@@ -10,7 +10,7 @@ namespace {
 
 /// The timeline and the render settings describe the video itself, so they can have no keyframes.
 bool can_have_keyframes(const std::string& key) {
-  return !key.starts_with("timeline.") && !key.starts_with("render.");
+  return !key.starts_with("timeline.") && !key.starts_with("render.") && !key.starts_with("sweep.");
 }
 
 }  // namespace
@@ -33,10 +33,13 @@ void Workbench::apply(const Command& command) {
   if (opening() && !std::holds_alternative<command::Open>(command) &&
       !std::holds_alternative<Notice>(command))
     return;
+  const auto* set = std::get_if<command::Set>(&command);
+  const State before = state_;
   try {
     std::visit([this](const auto& each) { on(each); }, command);
+    if (state_ != before && !std::holds_alternative<command::Undo>(command))
+      edits_.record(before, set != nullptr ? set->values.begin()->first : "");
   } catch (const std::runtime_error& error) {
-    const auto* set = std::get_if<command::Set>(&command);
     exhibit_.notice = {.text = error.what(), .edited_key = set != nullptr ? set->values.begin()->first : ""};
   }
   show_state();
@@ -58,7 +61,7 @@ const Exhibit& Workbench::refresh() {
   show_run();
 
   constexpr Seconds pause_before_repeat{2};
-  if (!live_.arrived || !playing_ || exhibit_.loading || preview_) last_moved_ = now;
+  if (!live_.arrived || !playing_ || exhibit_.loading || preview_ || sweeping_) last_moved_ = now;
   if (now - last_moved_ > pause_before_repeat && exhibit_.stated.view_settings().at_end == AtEnd::repeat)
     submit({state_}, true);
   return exhibit_;
@@ -70,6 +73,7 @@ void Workbench::on(const command::Set& set) {
   // A pane that keyframes have brought in must be there to be edited.
   if (preview_ && exhibit_.scene.panes.size() > edited.panes.size())
     edited.set("view.panes", static_cast<int>(exhibit_.scene.panes.size()));
+  keep_a(edited, set.values);
   for (const auto& [key, value] : set.values) edited.set(key, value);
   const bool computes = edited.sized_for_window(state_.backend).setup != exhibit_.stated.setup;
   state_.scene = std::move(edited);
@@ -91,7 +95,7 @@ void Workbench::on(const command::Open& open) {
   if (const auto theme = state_.scene.view.find("theme"); theme != state_.scene.view.end())
     scene.view.insert(*theme);
   exhibit_.notice.reset();
-  submit({{scene, scene, state_.backend}, true}, true);
+  submit({{scene, scene, state_.backend, ++openings_}, true}, true);
 }
 
 void Workbench::on(const command::Save& save) {
@@ -100,6 +104,8 @@ void Workbench::on(const command::Save& save) {
 }
 
 void Workbench::on(const command::UseBackend& use) {
+  if (exhibit_.stated.compares())
+    return on(command::Set{{{"compare.backend_b", std::string(name_of(use.backend))}}});
   if (use.backend == state_.backend) return;
   state_.backend = use.backend;
   exhibit_.notice.reset();
@@ -167,6 +173,7 @@ void Workbench::on(const command::Restart& /*restart*/) {
 
 void Workbench::on(const command::ShowTimeline& show) {
   if (show.shown == preview_.has_value()) return;
+  sweeping_ = false;
   show_timeline(show.shown
                     ? std::optional(Preview(
                           Preview::moment_of(exhibit_.stated, live_.snapshot->progress.position), false))
@@ -200,11 +207,14 @@ void Workbench::on(const Runner::Accepted& accepted) {
   good_ = attempt.state;
   failed_ = false;
   if (!attempt.opens) return;
+  if (!attempt.undoes && attempt.state.opening != state_.opening) edits_.record(state_, "");
   state_ = attempt.state;
   playing_ = true;
   past_end_ = false;
   ++exhibit_.scenes_opened;
   show_timeline(Preview::on_opening(state_.scene));
+  sweeping_ = !preview_ && !state_.scene.varied.empty();
+  sweep_.reset();
   if (!state_.scene.notes.empty())
     exhibit_.notice = {Notice::Kind::information, joined(state_.scene.notes, " ")};
 }
@@ -246,7 +256,8 @@ Pace Workbench::pace_for(const Scene& scene) const {
           .speed = view.flat_out ? unlimited : scene.speed(),
           .end_time = view.at_end == AtEnd::go_on || past_end_ ? unlimited
                                                                : scene.type->whole_run(scene.setup).end_time,
-          .fields = scene.shown_fields()};
+          .fields = scene.shown_fields(),
+          .rewind_bytes = 1e6 * view.rewind_megabytes};
 }
 
 void Workbench::submit(Attempt attempt, bool restart) {
@@ -269,7 +280,11 @@ void Workbench::show_state() {
   exhibit_.scene.timeline = exhibit_.stated.timeline;
   exhibit_.original = state_.opened.sized_for_window(state_.backend);
   if (preview_) exhibit_.original = scene_at(exhibit_.original, preview_->seconds());
-  exhibit_.backend = state_.backend;
+  const Value of_b = exhibit_.stated.get("compare.backend_b").value_or("same");
+  exhibit_.backend = of_b == "same" ? state_.backend : (of_b == "cpu" ? Backend::cpu : Backend::cuda);
+  exhibit_.can_undo = edits_.can_undo();
+  exhibit_.can_redo = edits_.can_redo();
+  show_sweep();
   if (!opening()) runner_.set_pace(pace_for(exhibit_.stated));
   if (const auto cue = preview_ ? preview_->next_cue(exhibit_.stated, good_.backend) : std::nullopt) {
     cued_ = cue->schedule;
@@ -284,6 +299,8 @@ void Workbench::show_run() {
   exhibit_.device_name = shown.device_name;
   exhibit_.meter = shown.meter;
   exhibit_.history = shown.history;
+  exhibit_.checkpoints = shown.checkpoints;
+  exhibit_.sweep = sweeping_ && sweep_ ? sweep_->results() : nullptr;
   exhibit_.playing = preview_ ? preview_->playing() : playing_;
   exhibit_.at_end = !preview_ && live_.arrived;
   exhibit_.loading = !attempts_.empty() || (preview_ && preview_->waiting() && !preview_->playing());

@@ -2,6 +2,7 @@
 
 #include "app/engine/exhibit.h"
 #include "app/engine/preview.h"
+#include "app/engine/undo_stack.h"
 
 namespace warpglass {
 
@@ -25,6 +26,9 @@ class Workbench {
     Scene scene;
     Scene opened;
     Backend backend;
+    int opening = 0;  ///< Counts the scenes that were opened before this one.
+
+    bool operator==(const State&) const = default;
 
     [[nodiscard]] Scene sized() const { return scene.sized_for_window(backend); }
   };
@@ -32,6 +36,7 @@ class Workbench {
     State state;
     bool opens = false;  ///< Another scene, which stays hidden until it has a snapshot to show.
     std::string edited_key;
+    bool undoes = false;
   };
 
   void on(const command::Set& set);
@@ -46,17 +51,26 @@ class Workbench {
   void on(const command::ShowTimeline& show);
   void on(const command::Seek& seek);
   void on(const command::AddKeyframe& add);
+  void on(const command::Compare& compare);
+  void on(const command::ShowSweep& show);
+  void on(const command::OpenTile& open);
+  void on(const command::Rewind& rewind);
+  void on(const command::Undo& undo);
   void on(const command::DismissNotice& dismiss);
   void on(const Notice& notice);
   void on(const ToolUse& use);
 
   void on(const Runner::Accepted& accepted);
   void on(const Runner::Refused& refused);
+  void on(const Runner::Rewound& rewound);
   void on(const Runner::Failed& failed);
   void on(const Runner::CueFailed& failed);
 
   void submit(Attempt attempt, bool restart);
+  /// While comparing, A keeps the values that these changes take from B.
+  void keep_a(Scene& edited, const Values& changes) const;
   void start_pane_edit();
+  void show_sweep();
   void show_timeline(std::optional<Preview> preview);
   void show_state();
   void show_run();
@@ -73,6 +87,11 @@ class Workbench {
   bool failed_ = false;
   Runner::Showing live_;
   std::chrono::steady_clock::time_point last_moved_;
+
+  UndoStack<State> edits_;
+  int openings_ = 0;
+  bool sweeping_ = false;
+  std::shared_ptr<SweepRun> sweep_;  ///< Kept while one of its tiles is open.
 
   std::optional<Preview> preview_;
   std::shared_ptr<const Schedule> cued_;

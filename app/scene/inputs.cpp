@@ -5,7 +5,6 @@
 #include <fstream>
 
 namespace warpglass {
-namespace {
 
 std::optional<std::string> hash_of(const std::filesystem::path& path) {
   std::error_code ignored;
@@ -18,8 +17,6 @@ std::optional<std::string> hash_of(const std::filesystem::path& path) {
     hash.addData(QByteArrayView(block.data(), file.gcount()));
   return "sha256:" + hash.result().toHex().toStdString();
 }
-
-}  // namespace
 
 Scene with_inputs(Scene scene) {
   scene.inputs.clear();

@@ -5,6 +5,9 @@
 
 namespace warpglass {
 
+/// Nothing if the file cannot be read.
+std::optional<std::string> hash_of(const std::filesystem::path& path);
+
 /// The scene with `inputs` filled in. A file that cannot be read is left out: the run will say why.
 Scene with_inputs(Scene scene);
 

@@ -2,7 +2,9 @@
 
 #include <format>
 
+#include "app/scene/lab.h"
 #include "app/scene/schedule.h"
+#include "app/scene/sweep_plan.h"
 #include "app/scene/timeline_keys.h"
 #include "compute/core/text.h"
 
@@ -64,6 +66,10 @@ Slot<Owner> slot_of(Owner& scene, const std::string& key) {
   if (head == "view" && !rest.empty()) return view_slot(scene, rest);
   if (head == "render" && !rest.empty())
     return {&find_parameter(render_parameters().parameters(), rest), &scene.render};
+  if (head == "compare" && !rest.empty())
+    return {&find_parameter(compare_parameters().parameters(), rest), &scene.setup.compare};
+  if (head == "measure" && !rest.empty())
+    return {&find_parameter(measure_parameters().parameters(), rest), &scene.setup.measure};
   if (!declares(scene.type->parameters, key) && scene.setup.definitions.defines(key)) {
     const bool constant = std::ranges::count(scene.setup.definitions.constants, key, &Constant::name) > 0;
     throw InputError(
@@ -82,11 +88,46 @@ auto& find_definition(auto& definitions, const std::string& name, std::string_vi
 }
 
 void check_plot(const SimulationType& type, const std::string& name) {
-  std::vector<std::string> names;
-  names.reserve(type.plots.size());
+  std::vector<std::string> names(measured_plots.begin(), measured_plots.end());
   for (const Quantity& plot : type.plots) names.push_back(plot.name);
   if (name.empty() || std::ranges::count(names, name) > 0) return;
   throw InputError(type.name + " has no plot " + excerpt(name) + suggestion(name, names));
+}
+
+void check_measure(const SimulationType& type, const std::string& name, const Value& value) {
+  constexpr std::size_t most_probes = 12;
+  if (name == "field" && !value.text().empty()) std::ignore = type.field(value.text());
+  if (name == "line" && !value.list().empty() && points_of(value).size() != 2)
+    throw InputError("expected the two ends, as [[x, y], [x, y]]");
+  if (name == "probes" && points_of(value).size() > most_probes)
+    throw InputError(std::format("there can be at most {} probes", most_probes));
+}
+
+void assign(Scene& scene, const std::string& key, const Value& given, const std::filesystem::path& folder);
+
+/// Naming a value of A turns the comparison on, unless it has been turned off.
+void pin(Scene& scene, const std::string& key, const Value& given, const std::filesystem::path& folder) {
+  if (!is_setup_key(key))
+    throw InputError("A and B share their view; only a parameter, constant or formula can differ");
+  Scene trial = scene;
+  assign(trial, key, given, folder);
+  scene.setup.pinned[key] = trial.get(key).value_or(given);
+  scene.setup.compare.try_emplace("on", true);
+}
+
+void assign_sweep(Scene& scene, const std::string& name, const Value& given) {
+  const Parameter text{.kind = ParameterKind::text};
+  if (name == "scalar") {
+    scene.swept_scalar = text.checked(given).text();
+    return;
+  }
+  const std::vector<std::string> names{"vary", "scalar"};
+  if (name != "vary") throw InputError("unknown key " + excerpt(name) + suggestion(name, names));
+  std::vector<std::string> varied;
+  for (const Value& axis : given.is_list() ? given.list() : Value::List{given})
+    varied.push_back(text.checked(axis).text());
+  std::ignore = SweepPlan(scene, varied);
+  scene.varied = std::move(varied);
 }
 
 void assign(Scene& scene, const std::string& key, const Value& given, const std::filesystem::path& folder) {
@@ -101,6 +142,8 @@ void assign(Scene& scene, const std::string& key, const Value& given, const std:
     formula.text = Parameter{.kind = ParameterKind::formula}.checked(given).typed();
     return;
   }
+  if (key.starts_with(pinned_prefix)) return pin(scene, key.substr(pinned_prefix.size()), given, folder);
+  if (head == "sweep") return assign_sweep(scene, rest, given);
   if (head == "timeline") {
     scene.timeline = std::make_shared<const Timeline>(with_part(scene, rest, given, folder));
     return;
@@ -113,6 +156,7 @@ void assign(Scene& scene, const std::string& key, const Value& given, const std:
   const auto [parameter, values] = slot_of(scene, key);
   Value value = parameter->checked(given);
   if (parameter->names_file(value)) value = std::filesystem::absolute(folder / value.text()).string();
+  if (head == "measure") check_measure(*scene.type, rest, value);
   if (head == "view" && parameter->name == "plot") check_plot(*scene.type, value.text());
   if (head == "view" && parameter->name == "field") {
     value = scene.type->field(value.text()).quantity.name;
@@ -146,6 +190,12 @@ void Scene::set(const std::string& key, const Value& value, const std::string& o
 
 std::optional<Value> Scene::get(const std::string& key) const {
   const auto [head, rest] = split_key(key);
+  if (key.starts_with(pinned_prefix)) {
+    const std::string own = key.substr(pinned_prefix.size());
+    return setup.pinned.contains(own) ? setup.pinned.at(own) : get(own);
+  }
+  if (key == "sweep.vary") return Value::List(varied.begin(), varied.end());
+  if (key == "sweep.scalar") return swept_scalar;
   if (head == "timeline") return part_of(*timeline, rest);
   if (key == pane_count.name) return static_cast<int>(panes.size());
   if (key == "render.seconds") return video_seconds(*this);
@@ -162,6 +212,11 @@ std::optional<Value> Scene::get(const std::string& key) const {
 
 Parameter Scene::declaration(const std::string& key) const {
   const auto [head, rest] = split_key(key);
+  if (key.starts_with(pinned_prefix)) {
+    Parameter own = declaration(key.substr(pinned_prefix.size()));
+    own.label += " in A";
+    return own;
+  }
   if (head == "constants")
     return parameter_for(find_definition(setup.definitions.constants, rest, "constant"));
   if (head == "formulas") return parameter_for(find_definition(setup.definitions.formulas, rest, "formula"));
@@ -183,6 +238,7 @@ void Scene::rename_files(const std::function<std::string(const std::string&)>& r
       if (parameter.names_file(value)) value = renamed(value.text());
     };
     if (setup.parameters.contains(parameter.name)) rename(setup.parameters.at(parameter.name));
+    if (setup.pinned.contains(parameter.name)) rename(setup.pinned.at(parameter.name));
     if (!changed.tracks.contains(parameter.name)) continue;
     for (Keyframe& keyframe : changed.tracks.at(parameter.name)) rename(keyframe.value);
   }
@@ -225,6 +281,41 @@ std::vector<std::string> Scene::shown_fields() const {
     }
   }
   return names;
+}
+
+bool Scene::operator==(const Scene& other) const {
+  const auto parts = [](const Scene& each) {
+    return std::tie(each.type, each.title, each.setup, each.view, each.panes, each.colours, each.render,
+                    each.varied, each.swept_scalar);
+  };
+  return parts(*this) == parts(other) && (timeline == other.timeline || *timeline == *other.timeline);
+}
+
+bool is_setup_key(const std::string& key) {
+  return key.find('.') == std::string::npos || key.starts_with("constants.") || key.starts_with("formulas.");
+}
+
+std::vector<std::string> setup_keys(const Scene& scene) {
+  std::vector<std::string> keys;
+  for (const Constant& constant : scene.setup.definitions.constants)
+    keys.push_back(parameter_for(constant).name);
+  for (const Parameter& parameter : scene.type->parameters) keys.push_back(parameter.name);
+  for (const SubFormula& formula : scene.setup.definitions.formulas)
+    keys.push_back(parameter_for(formula).name);
+  return keys;
+}
+
+std::vector<std::string> view_keys(const Scene& scene) {
+  std::vector<std::string> keys;
+  for (const Parameter& each : view_parameters().parameters()) keys.push_back("view." + each.name);
+  for (std::size_t pane = 0; pane < scene.panes.size(); ++pane) {
+    for (const Parameter& each : pane_parameters().parameters()) keys.push_back(pane_key(pane, each.name));
+  }
+  for (const auto& [field, colours] : scene.colours) {
+    for (const Parameter& each : colour_parameters().parameters())
+      keys.push_back(colour_key(field, each.name));
+  }
+  return keys;
 }
 
 Parameter parameter_for(const Constant& constant) {

@@ -21,6 +21,8 @@ namespace warpglass {
 ///   view.panes                how many there are
 ///   view.fields.FIELD.KEY     a field's colours
 ///   render.KEY                timeline.PART
+///   compare.KEY               compare.a.KEY, for a parameter, constant or formula of A
+///   measure.KEY               sweep.vary, sweep.scalar
 struct Scene {
   static constexpr int format = 1;
   static constexpr std::size_t most_panes = 6;
@@ -54,10 +56,14 @@ struct Scene {
     return pane_parameters().read(panes.at(index));
   }
   [[nodiscard]] ColourSettings colour_settings(const std::string& field) const;
+  [[nodiscard]] bool compares() const { return get("compare.on") == Value(true); }
   /// Position a second in the window, with the automatic choice made.
   [[nodiscard]] double speed() const;
   /// The fields that a snapshot needs for all the panes.
   [[nodiscard]] std::vector<std::string> shown_fields() const;
+
+  /// Whether they say the same, wherever that came from.
+  bool operator==(const Scene& other) const;
 
   std::string name;  ///< A built-in name, or a file's path.
   const SimulationType* type;
@@ -70,12 +76,19 @@ struct Scene {
   std::vector<Values> panes;              ///< At least one.
   std::map<std::string, Values> colours;  ///< Of every field.
   Values render;
+  std::vector<std::string> varied;  ///< The axes of its sweep, as --vary takes them.
+  std::string swept_scalar;         ///< The one that is plotted. Empty: the first that varies.
   /// Shared, since scenes are copied with every edit and a long take has thousands of keyframes.
   std::shared_ptr<const Timeline> timeline = std::make_shared<const Timeline>();
   std::map<std::string, std::string> inputs;  ///< Hashes by path; see inputs.h.
   std::map<std::string, std::string> origins;
   std::vector<std::string> notes;  ///< What the user should know on opening it.
 };
+
+/// Whether it names a parameter, a constant or a formula.
+bool is_setup_key(const std::string& key);
+std::vector<std::string> setup_keys(const Scene& scene);
+std::vector<std::string> view_keys(const Scene& scene);
 
 /// A scene's own names as parameters, each named by its scene key.
 Parameter parameter_for(const Constant& constant);

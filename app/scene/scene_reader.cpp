@@ -64,9 +64,9 @@ class SceneReader {
 
   Scene read(const toml::table& file) {
     check_format(file);
-    const std::vector<std::string> sections{"format",    "simulation", "base",       "title",  "description",
-                                            "constants", "formulas",   "parameters", "window", "view",
-                                            "render",    "timeline",   "inputs"};
+    const std::vector<std::string> sections{
+        "format", "simulation", "base",   "title",    "description", "constants", "formulas", "parameters",
+        "window", "view",       "render", "timeline", "compare",     "measure",   "sweep",    "inputs"};
     require_keys(file, "", sections);
     Scene scene = starting_point(file);
     scene.name = name_;
@@ -82,8 +82,8 @@ class SceneReader {
     for (const auto& [key, node] : entries(file.get("parameters"), "parameters")) set(scene, key, *node);
     read_window(scene, file.get("window"));
     read_view(scene, file.get("view"));
-    read_nested(scene, file.get("render"), "render");
-    read_nested(scene, file.get("timeline"), "timeline");
+    for (const char* section : {"compare", "measure", "sweep", "render", "timeline"})
+      read_nested(scene, file.get(section), section);
     for (const auto& [path, node] : entries(file.get("inputs"), "inputs"))
       scene.inputs[path] = text_or(*file.get("inputs")->as_table(), path, "");
     try {

@@ -1,6 +1,7 @@
 // Written by hand, and not through toml++, which would sort the keys and so reorder the sliders.
 #include <format>
 
+#include "app/scene/lab.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/timeline_keys.h"
 #include "compute/core/text.h"
@@ -65,6 +66,18 @@ std::string timeline_text(const Timeline& timeline) {
   return section("[timeline]", parts) + section("[timeline.tracks]", tracks);
 }
 
+std::string lab_text(const Scene& scene) {
+  std::string pinned;
+  for (const auto& [key, value] : scene.setup.pinned) pinned += line(Value(key).literal(), value);
+  const std::string sweep =
+      (scene.varied.empty() ? "" : line("vary", Value::List(scene.varied.begin(), scene.varied.end()))) +
+      (scene.swept_scalar.empty() ? "" : line("scalar", scene.swept_scalar));
+  return section("[compare]", given_lines(compare_parameters().parameters(), scene.setup.compare)) +
+         section("[compare.a]", pinned) +
+         section("[measure]", given_lines(measure_parameters().parameters(), scene.setup.measure)) +
+         section("[sweep]", sweep);
+}
+
 }  // namespace
 
 std::string scene_text(Scene scene, const std::filesystem::path& folder) {
@@ -93,7 +106,8 @@ std::string scene_text(Scene scene, const std::filesystem::path& folder) {
     text += section("[[view.panes]]", pane_lines(pane));
   std::string inputs;
   for (const auto& [file, hash] : scene.inputs) inputs += line(Value(file).literal(), hash);
-  return text + section("[render]", given_lines(render_parameters().parameters(), scene.render)) +
+  return text + lab_text(scene) +
+         section("[render]", given_lines(render_parameters().parameters(), scene.render)) +
          timeline_text(*scene.timeline) + section("[inputs]", inputs);
 }
 

@@ -72,10 +72,10 @@ Schedule::Schedule(const Scene& scene)
 }
 
 Setup Schedule::setup_at(double seconds, double live_seconds) const {
-  Setup setup = setup_at(seconds);
+  Scene scene = scene_at(scene_, seconds);
   for (const std::string& key : live_keys_)
-    setup.parameters[key] = value_at(scene_.timeline->tracks.at(key), live_seconds, scene_.declaration(key));
-  return setup;
+    scene.set(key, value_at(scene_.timeline->tracks.at(key), live_seconds, scene_.declaration(key)));
+  return scene.setup;
 }
 
 double Schedule::last_reset(double seconds) const {

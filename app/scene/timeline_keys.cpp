@@ -123,7 +123,7 @@ Value rows_of(const Timeline& timeline, const std::string& key) {
 }  // namespace
 
 Parameter track_parameter(const Scene& scene, const std::string& key) {
-  if (key.starts_with("timeline.") || key.starts_with("render."))
+  if (key.starts_with("timeline.") || key.starts_with("render.") || key.starts_with("sweep."))
     throw InputError("only parameters, constants, formulas, the view and position can have keyframes");
   if (key != position_track)
     return key.starts_with("view.panes.") ? with_every_pane(scene).declaration(key) : scene.declaration(key);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "compute/measure/measure.h"
+
 namespace warpglass {
 namespace {
 
@@ -23,10 +25,17 @@ const ColourMap& ColourSettings::map_for(const FieldInfo& info) const {
   return colour_maps().at(static_cast<std::size_t>(colour_map) - 1);
 }
 
-ColourScale ColourSettings::scale_for(const Field& field) const {
+ColourScale ColourSettings::scale_for(std::span<const Field* const> fields) const {
+  const Field& field = *fields.front();
+  Interval found{unlimited, -unlimited};
+  for (const Field* each : fields) {
+    const Interval own =
+        clip_percent > 0 && range.empty() ? percentile_range(*each, clip_percent) : each->range;
+    found = {std::min(found.low, own.low), std::max(found.high, own.high)};
+  }
   const FieldScale natural = field.info->scale;
   ColourScale result{
-      &map_for(*field.info), range.empty() ? field.range : range,
+      &map_for(*field.info), range.empty() ? found : range,
       scale == Scale::automatic ? natural == FieldScale::logarithmic : scale == Scale::logarithmic};
   Interval& ends = result.range;
   if (result.logarithmic) {
@@ -63,6 +72,22 @@ const ParameterTable<ViewSettings>& view_parameters() {
                                     .label = "Theme",
                                     .help = "The colours around the picture.",
                                     .choices = {"dark", "light"}});
+    made.add(&ViewSettings::compare, {.name = "compare",
+                                      .label = "Show",
+                                      .help = "How a comparison is shown.",
+                                      .choices = {"side", "wipe", "difference"}});
+    made.add(&ViewSettings::wipe, {.name = "wipe",
+                                   .label = "Wipe",
+                                   .help = "The share of the picture that shows A.",
+                                   .limits = {0, 1}});
+    made.add(
+        &ViewSettings::rewind_megabytes,
+        {.name = "rewind_memory",
+         .label = "Rewind memory",
+         .unit = "MB",
+         .help = "The most that the window's checkpoints may take; and never over a quarter of what is free.",
+         .limits = {0, 1e6},
+         .slider = {0, 8000}});
     made.add(&Camera::centre, {.name = "centre",
                                .label = "Centre",
                                .help = "The point that the camera looks at, as shares of the field's sides.",
@@ -152,6 +177,14 @@ const ParameterTable<ColourSettings>& colour_parameters() {
               .help = "The values at the ends of the colour bar. Left empty, it follows the data.",
               .limits = {-1e30, 1e30},
               .may_be_empty = true});
+    made.add(&ColourSettings::clip_percent,
+             {.name = "clip",
+              .label = "Clip",
+              .unit = "%",
+              .help = "An automatic range leaves out this share of the cells at each end: at 1, it runs from "
+                      "the 1st percentile to the 99th.",
+              .limits = {0, 49},
+              .slider = {0, 10}});
     return made;
   }();
   return table;

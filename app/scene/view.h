@@ -9,6 +9,7 @@
 namespace warpglass {
 
 enum class AtEnd : std::uint8_t { stop, repeat, go_on };
+enum class CompareView : std::uint8_t { side, wipe, difference };
 enum class Theme : std::uint8_t { dark, light };
 
 inline constexpr std::array camera_keys{"view.centre", "view.zoom", "view.azimuth", "view.elevation"};
@@ -20,6 +21,9 @@ struct ViewSettings : Camera {
   AtEnd at_end = AtEnd::stop;
   bool plots = true;
   Theme theme = Theme::dark;
+  CompareView compare = CompareView::side;
+  double wipe = 0.5;
+  double rewind_megabytes = 2000;
 };
 
 struct PaneSettings {
@@ -40,10 +44,13 @@ struct ColourSettings {
   MapChoice colour_map = MapChoice::automatic;
   Scale scale = Scale::automatic;
   Interval range;
+  double clip_percent = 0;
 
   /// With every automatic choice made.
   [[nodiscard]] const ColourMap& map_for(const FieldInfo& info) const;
-  [[nodiscard]] ColourScale scale_for(const Field& field) const;
+  [[nodiscard]] ColourScale scale_for(const Field& field) const { return scale_for(std::array{&field}); }
+  /// One scale for several runs of a field.
+  [[nodiscard]] ColourScale scale_for(std::span<const Field* const> fields) const;
 };
 
 const ParameterTable<ViewSettings>& view_parameters();

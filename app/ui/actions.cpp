@@ -19,11 +19,13 @@ constexpr int with_ctrl(ImGuiKey key) { return with(ImGuiMod_Ctrl, key); }
 constexpr auto actions = std::to_array<ActionInfo>({
     {Action::open, "Scene", "Open…", "Ctrl+O", with_ctrl(ImGuiKey_O)},
     {Action::save, "Scene", "Save as…", "Ctrl+S", with_ctrl(ImGuiKey_S)},
+    {Action::open_last, "Scene", "Reopen the last", "Ctrl+L", with_ctrl(ImGuiKey_L)},
     {Action::next_scene, "Scene", "Next scene", "PgDown", ImGuiKey_PageDown},
     {Action::previous_scene, "Scene", "Previous scene", "PgUp", ImGuiKey_PageUp},
     {Action::quit, "Scene", "Quit", "Ctrl+Q", with_ctrl(ImGuiKey_Q)},
     {Action::play, "Run", "Play or pause", "Space", ImGuiKey_Space},
     {Action::step, "Run", "One step", "Right", ImGuiKey_RightArrow},
+    {Action::rewind, "Run", "Back a checkpoint", "Left", ImGuiKey_LeftArrow},
     {Action::restart, "Run", "Reset", "R", ImGuiKey_R},
     {Action::faster, "Run", "Faster", "Up", ImGuiKey_UpArrow},
     {Action::slower, "Run", "Slower", "Down", ImGuiKey_DownArrow},
@@ -38,6 +40,12 @@ constexpr auto actions = std::to_array<ActionInfo>({
     {Action::larger, "View", "Larger text", "Ctrl++", with_ctrl(ImGuiKey_Equal)},
     {Action::smaller, "View", "Smaller text", "Ctrl+-", with_ctrl(ImGuiKey_Minus)},
     {Action::full_screen, "View", "Full screen", "F11", ImGuiKey_F11},
+    {Action::undo, "Explore", "Undo", "Ctrl+Z", with_ctrl(ImGuiKey_Z)},
+    {Action::redo, "Explore", "Redo", "Ctrl+Y", with_ctrl(ImGuiKey_Y)},
+    {Action::compare, "Explore", "Pin as A, and compare", "A", ImGuiKey_A},
+    {Action::sweep, "Explore", "Sweep, or live run", "W", ImGuiKey_W},
+    {Action::export_data, "Explore", "Export the pane's data…", "Ctrl+D", with_ctrl(ImGuiKey_D)},
+    {Action::copy_command, "Explore", "Copy as command", "Ctrl+M", with_ctrl(ImGuiKey_M)},
     {Action::record, "Video", "Record, or stop", "F9", ImGuiKey_F9},
     {Action::record_panels, "Video", "Record with the panels", "Shift+F9", with(ImGuiMod_Shift, ImGuiKey_F9)},
     {Action::open_take, "Video", "Open the last take", "F8", ImGuiKey_F8},
@@ -73,6 +81,14 @@ void next_colours(Frame& frame, const FieldInfo& field) {
             neighbour(names, frame.scene().colour_settings(name).map_for(field).name, 1));
 }
 
+void go_back(Frame& frame) {
+  if (const std::optional<double> now = frame.exhibit.playhead)
+    return frame.send(command::Seek{*now - 1 / frame.scene().render_settings().fps});
+  const std::vector<double>& checkpoints = frame.exhibit.checkpoints;
+  const auto next = std::ranges::lower_bound(checkpoints, frame.snapshot().progress.position);
+  if (next != checkpoints.begin()) frame.send(command::Rewind{*std::prev(next)});
+}
+
 void reset_camera(Frame& frame) {
   Values values;
   for (const char* key : camera_keys) values[key] = frame.original(key);
@@ -103,8 +119,7 @@ void perform(Frame& frame, Action action) {
     case Action::other_backend:
       return frame.send(
           command::UseBackend{frame.exhibit.backend == Backend::cpu ? Backend::cuda : Backend::cpu});
-    case Action::next_field:
-      return frame.set(pane_key(index, "field"), neighbour(scene.type->field_names(), pane.field, 1));
+    case Action::next_field: return show_field(frame, neighbour(scene.type->field_names(), pane.field, 1));
     case Action::next_colours: return next_colours(frame, scene.type->field(pane.field));
     case Action::other_mode:
       return frame.set(pane_key(index, "mode"), pane.mode == ViewMode::flat ? "surface" : "flat");
@@ -112,6 +127,12 @@ void perform(Frame& frame, Action action) {
     case Action::plots: return frame.set("view.plots", !frame.view.plots);
     case Action::theme: return frame.set("view.theme", frame.view.theme == Theme::dark ? "light" : "dark");
     case Action::sidebar: frame.memory.sidebar_open = !frame.memory.sidebar_open; return;
+    case Action::undo: return frame.send(command::Undo{});
+    case Action::redo: return frame.send(command::Undo{.redoes = true});
+    case Action::rewind: return go_back(frame);
+    case Action::compare: return frame.send(command::Compare{!scene.compares()});
+    case Action::sweep: return frame.send(command::ShowSweep{!frame.exhibit.sweep});
+    case Action::export_data: return export_pane(frame);
     case Action::timeline: return frame.send(command::ShowTimeline{!frame.exhibit.editing_timeline});
     case Action::add_keyframe: return frame.send(command::AddKeyframe{});
     case Action::delete_item: return delete_selected(frame);
@@ -122,14 +143,17 @@ void perform(Frame& frame, Action action) {
 
 void read_shortcuts(Frame& frame) {
   const bool typing = ImGui::GetIO().WantTextInput || !frame.memory.typing_in.empty();
+  if (!typing && ImGui::IsKeyChordPressed(with_ctrl(ImGuiKey_Z) | ImGuiMod_Shift))
+    perform(frame, Action::redo);
   for (const ActionInfo& info : actions) {
     const int key = info.chord & ~ImGuiMod_Mask_;
     const bool is_function_key = key >= ImGuiKey_F1 && key <= ImGuiKey_F12;
-    const bool is_text_key =
-        ((info.chord & ImGuiMod_Ctrl) == 0 && !is_function_key) || info.action == Action::copy_picture;
+    const bool is_text_key = ((info.chord & ImGuiMod_Ctrl) == 0 && !is_function_key) ||
+                             info.action == Action::copy_picture || info.action == Action::undo ||
+                             info.action == Action::redo;
     if (typing && is_text_key) continue;
-    const bool repeats =
-        info.action == Action::step && ImGui::IsKeyPressed(static_cast<ImGuiKey>(info.chord));
+    const bool repeats = (info.action == Action::step || info.action == Action::rewind) &&
+                         ImGui::IsKeyPressed(static_cast<ImGuiKey>(info.chord));
     if (repeats || ImGui::IsKeyChordPressed(info.chord)) perform(frame, info.action);
   }
 }

@@ -12,20 +12,6 @@ constexpr float tick_length = 4;
 
 float length_of(ImVec2 vector) { return std::hypot(vector.x, vector.y); }
 
-/// Text that reads upwards, centred on a point.
-void put_upright_text(ImVec2 centre, ImU32 colour, const std::string& text) {
-  ImDrawList& draw = *ImGui::GetWindowDrawList();
-  // Drawn level in the middle of the screen, where nothing clips it, and then turned.
-  const ImVec2 middle(std::round(ImGui::GetIO().DisplaySize.x / 2),
-                      std::round(ImGui::GetIO().DisplaySize.y / 2));
-  const int first = draw.VtxBuffer.Size;
-  put_text(middle, {0.5F, 0.5F}, colour, text);
-  for (int i = first; i < draw.VtxBuffer.Size; ++i) {
-    const ImVec2 offset = draw.VtxBuffer[i].pos - middle;
-    draw.VtxBuffer[i].pos = {std::round(centre.x) + offset.y, std::round(centre.y) - offset.x};
-  }
-}
-
 /// A tick that points along `outward`, a unit vector, with its text beyond it. Gives the text's area.
 Area put_tick(const Frame& frame, ImVec2 at, ImVec2 outward, const std::string& text) {
   ImGui::GetWindowDrawList()->AddLine(at, at + outward * tick_length, faded(frame.palette.quiet_text, 0.7F));

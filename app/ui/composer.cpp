@@ -21,6 +21,8 @@ void lay_out(Frame& frame, const Area whole) {
     draw_transport(frame, rest.take_bottom(48));
     if (frame.exhibit.editing_timeline) {
       draw_timeline(frame, rest);
+    } else if (frame.exhibit.sweep) {
+      draw_sweep_controls(frame, rest);
     } else if (frame.view.plots) {
       draw_plot_strip(frame, rest);
     }
@@ -35,7 +37,7 @@ void lay_out(Frame& frame, const Area whole) {
   }
   const Area picture = rest;
   draw_captions(frame, rest);
-  draw_panes(frame, rest.inset(10, 4));
+  (frame.exhibit.sweep ? draw_sweep : draw_panes)(frame, rest.inset(10, 4));
   draw_title_card(frame, picture, panels ? Area{} : heading);
   if (panels) draw_help(frame, whole);
 }
@@ -44,10 +46,11 @@ void lay_out(Frame& frame, const Area whole) {
 
 struct Composer::Parts {
   Parts(std::shared_ptr<FieldTextures> shared, Quality wanted)
-      : quality(wanted), textures(std::move(shared)) {}
+      : quality(wanted), textures(std::move(shared)), easel(textures->preferred(), wanted) {}
 
   Quality quality;
   std::shared_ptr<FieldTextures> textures;
+  Easel easel;
   ImGuiLayer imgui;
   Memory memory;
   std::deque<Picture> pictures;
@@ -69,11 +72,13 @@ Requests Composer::compose(const Exhibit& exhibit, const Screen& screen, std::sp
   while (parts.pictures.size() < panes) parts.pictures.emplace_back(parts.quality);
   while (parts.pictures.size() > panes) parts.pictures.pop_back();
   if (parts.memory.selected_pane >= panes) parts.memory.selected_pane = 0;
-  if (parts.memory.tool >= exhibit.scene.type->tools.size()) parts.memory.tool = 0;
+  if (parts.memory.tool >= tools_of(*exhibit.scene.type).size()) parts.memory.tool = 0;
+  if (!exhibit.sweep) parts.easel.forget_tiles();
   parts.memory.landmarks.clear();
   parts.memory.drawing_failure.clear();
-  Frame frame{exhibit,      screen,          view,          palette_of(view.theme), parts.imgui.fonts(),
-              parts.memory, *parts.textures, parts.pictures};
+  Frame frame{
+      exhibit,         screen,         view,       palette_of(view.theme), parts.imgui.fonts(), parts.memory,
+      *parts.textures, parts.pictures, parts.easel};
 
   parts.imgui.build(screen, view.theme, [&](ImVec2 size) {
     for (const Action action : actions) perform(frame, action);
@@ -84,6 +89,7 @@ Requests Composer::compose(const Exhibit& exhibit, const Screen& screen, std::sp
   gl::clear(parts.backdrop);
   parts.imgui.draw();
   parts.textures->end_frame();
+  parts.easel.textures.end_frame();
   parts.memory.typing_in = frame.typing_in;
   return std::move(frame.requests);
 }

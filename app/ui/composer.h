@@ -15,6 +15,7 @@ struct Requests {
   std::vector<Command> commands;
   std::vector<Action> window_actions;  ///< Those that only a window can carry out.
   std::string file_for_key;            ///< A parameter whose file the user wants to choose.
+  std::optional<std::variant<Field, Table>> to_export;
 };
 
 struct Screen {

@@ -1,8 +1,9 @@
+#include "app/ui/field_pane.h"
+
 #include <algorithm>
 #include <format>
 
 #include "app/ui/numbers.h"
-#include "app/ui/panels.h"
 #include "app/ui/viewport.h"
 #include "app/ui/widgets.h"
 
@@ -17,14 +18,6 @@ float widest_tick(const Frame& frame, Interval range, bool logarithmic) {
   return widest;
 }
 
-/// On whole pixels, so that the picture's texture is not resampled.
-Area snapped(Area area, float scale) {
-  const auto snap = [scale](ImVec2 point) {
-    return ImVec2(std::round(point.x * scale), std::round(point.y * scale)) / scale;
-  };
-  return {snap(area.low), snap(area.high)};
-}
-
 Area visible_part(const Viewport& viewport, const Projection& seen) {
   const ImVec2 low = viewport.point_of(seen, {0, 1, 0.5});
   const ImVec2 high = viewport.point_of(seen, {1, 0, 0.5});
@@ -33,16 +26,20 @@ Area visible_part(const Viewport& viewport, const Projection& seen) {
           {std::min(high.x, bounds.high.x), std::min(high.y, bounds.high.y)}};
 }
 
-void draw_labels(const Frame& frame, const Viewport& viewport, const Layers& layers,
-                 const ColourScale& colours) {
+void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& snapshot, const Layers& layers,
+                const ColourScale& colours) {
   constexpr std::size_t most_labels = 24;
-  const UseFont font(frame.fonts.strong, text_size::small);
   const Projection seen = viewport.projection(frame.view);
-  const std::span labels = frame.snapshot().shapes_on(*layers.colour).labels;
+  const auto point_of = [&](Point place) {
+    const Point share = viewport.extent.share_of(place);
+    return viewport.point_of(seen,
+                             {share.x, share.y, viewport.is_flat() ? 0.5 : layers.height_at(place, colours)});
+  };
+  draw_measure_marks(frame, viewport, point_of);
+  const UseFont font(frame.fonts.strong, text_size::small);
+  const std::span labels = snapshot.shapes_on(*layers.colour).labels;
   for (const Shapes::Label& label : labels.first(std::min(labels.size(), most_labels))) {
-    const Point share = viewport.extent.share_of(label.at);
-    const ImVec2 at = viewport.point_of(
-        seen, {share.x, share.y, viewport.is_flat() ? 0.5 : layers.height_at(label.at, colours)});
+    const ImVec2 at = point_of(label.at);
     if (viewport.area.contains(at)) put_chip(at - ImVec2(0, 9), {0.5F, 1}, viewport.area, label.text);
   }
 }
@@ -58,41 +55,106 @@ void draw_probe(const Frame& frame, const Viewport& viewport, const Field& field
   put_chip(ImGui::GetMousePos() + ImVec2(16, 18), {0, 0}, viewport.area, text);
 }
 
-void show_picture(Frame& frame, const Viewport& viewport, const Layers& layers, const ColourScale& colours,
-                  std::size_t index) {
-  const PictureStyle style{.mode = viewport.pane.mode,
-                           .colours = colours,
-                           .contours = viewport.pane.contours,
-                           .ripples = viewport.pane.ripples,
-                           .ground_range = viewport.pane.ground_range,
-                           .background = rgb_of(frame.palette.backdrop),
-                           .accent = rgb_of(palette_of(Theme::dark).accent),
-                           .line_scale = viewport.scale};
-  Picture& picture = frame.pictures[index];
+/// The left `share` of a picture.
+void put_picture(const Frame& frame, const Viewport& viewport, const FieldSource& source,
+                 const Layers& layers, const ColourScale& colours, float share) {
   const gl::Texture& texture =
-      picture.draw(frame.textures, frame.exhibit.snapshot, layers, style, viewport.projection(frame.view));
-  ImGui::GetWindowDrawList()->AddImage(ImTextureID{texture.id()}, viewport.area.low, viewport.area.high,
-                                       {0, 1}, {1, 0});
-  draw_labels(frame, viewport, layers, colours);
+      source.picture->draw(*source.textures, source.snapshot, layers, style_of(frame, viewport.pane, colours),
+                           viewport.projection(frame.view));
+  const Area part = Area(viewport.area).take_left(share * viewport.area.width());
+  ImGui::GetWindowDrawList()->AddImage(ImTextureID{texture.id()}, part.low, part.high, {0, 1}, {share, 0});
+}
 
-  const std::string name = std::format("pane {}", index + 1);
+/// Gives the wipe's place on the screen. Its handle comes before the pane's own button, and so takes the
+/// mouse.
+float draw_wipe(Frame& frame, const Viewport& viewport, const FieldSource& source,
+                const ColourScale& colours) {
+  const Area span =
+      viewport.is_flat() ? visible_part(viewport, viewport.projection(frame.view)) : viewport.area;
+  const float x = span.low.x + static_cast<float>(frame.view.wipe) * span.width();
+  if (const std::optional<Layers> layers = Layers::find(*source.snapshot, *source.info))
+    put_picture(frame, viewport, source, *layers, colours, (x - viewport.area.low.x) / viewport.area.width());
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  draw.AddRectFilled({x - 0.75F, span.low.y}, {x + 0.75F, span.high.y}, frame.palette.accent);
+  if (frame.screen.panels) draw.AddCircleFilled({x, span.centre().y}, 7, frame.palette.accent);
+  hit_area(frame, source.name + " wipe", {{x - 8, span.low.y}, {x + 8, span.high.y}});
+  if (ImGui::IsItemActive())
+    frame.set("view.wipe",
+              round_to(std::clamp((ImGui::GetMousePos().x - span.low.x) / span.width(), 0.0F, 1.0F), 0.001));
+  return x;
+}
+
+void show_picture(Frame& frame, const Viewport& viewport, const FieldSource& source, const Layers& layers,
+                  const ColourScale& colours, const FieldSource* wiped) {
+  put_picture(frame, viewport, source, layers, colours, 1);
+  const bool on_wiped =
+      wiped != nullptr && ImGui::GetMousePos().x < draw_wipe(frame, viewport, *wiped, colours);
+  draw_marks(frame, viewport, *source.snapshot, layers, colours);
+
   ImGui::SetCursorScreenPos(viewport.area.low);
-  ImGui::InvisibleButton(name.c_str(), viewport.area.size(), ImGuiButtonFlags_MouseButtonMask_);
-  frame.mark(name);
+  ImGui::InvisibleButton(source.name.c_str(), viewport.area.size(), ImGuiButtonFlags_MouseButtonMask_);
+  frame.mark(source.name);
+  const FieldSource& pointed = on_wiped ? *wiped : source;
   std::optional<Point> under_cursor =
-      ImGui::IsItemHovered() ? picture.pick(viewport.pixel_at(ImGui::GetMousePos())) : std::nullopt;
+      ImGui::IsItemHovered() ? pointed.picture->pick(viewport.pixel_at(ImGui::GetMousePos())) : std::nullopt;
   if (under_cursor) under_cursor = viewport.extent.at(*under_cursor);
   steer(frame, viewport, under_cursor);
-  if (under_cursor && !ImGui::IsItemActive()) draw_probe(frame, viewport, *layers.colour, *under_cursor);
+  const Field* field = pointed.snapshot->field(source.info->quantity.name);
+  if (under_cursor && field != nullptr && !ImGui::IsItemActive())
+    draw_probe(frame, viewport, *field, *under_cursor);
 }
 
 }  // namespace
 
+Area snapped(Area area, float scale) {
+  const auto snap = [scale](ImVec2 point) {
+    return ImVec2(std::round(point.x * scale), std::round(point.y * scale)) / scale;
+  };
+  return {snap(area.low), snap(area.high)};
+}
+
+FieldSource own_source(const Frame& frame, std::size_t index) {
+  return {frame.exhibit.snapshot, &frame.scene().type->field(frame.scene().pane_settings(index).field),
+          &frame.textures, &frame.pictures[index], std::format("pane {}", index + 1)};
+}
+
+PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const ColourScale& colours) {
+  return {.mode = pane.mode,
+          .colours = colours,
+          .contours = pane.contours,
+          .ripples = pane.ripples,
+          .ground_range = pane.ground_range,
+          .background = rgb_of(frame.palette.backdrop),
+          .accent = rgb_of(palette_of(Theme::dark).accent),
+          .line_scale = frame.screen.scale};
+}
+
 void draw_field_pane(Frame& frame, Area area, std::size_t index) {
+  if (frame.snapshot().comparison) return draw_compared_pane(frame, area, index);
+  const FieldSource source = own_source(frame, index);
+  const std::string& name = source.info->quantity.name;
+  // A field that has only just been chosen comes with the next snapshot.
+  if (const Field* field = frame.snapshot().field(name))
+    draw_field(frame, area, index, source, frame.scene().colour_settings(name).scale_for(*field));
+}
+
+void export_pane(Frame& frame) {
+  const PaneSettings pane = frame.scene().pane_settings(frame.memory.selected_pane);
+  const Snapshot& own = frame.snapshot();
+  const Snapshot& shown =
+      own.comparison && frame.view.compare == CompareView::difference ? own.comparison->difference : own;
+  if (const Table* table = own.table(pane.plot)) {
+    frame.requests.to_export = *table;
+  } else if (const Field* field = shown.field(pane.field)) {
+    frame.requests.to_export = *field;
+  }
+}
+
+void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& source,
+                const ColourScale& colours, const FieldSource* wiped) {
   const PaneSettings pane = frame.scene().pane_settings(index);
-  const std::optional<Layers> layers = Layers::find(frame.snapshot(), frame.scene().type->field(pane.field));
-  if (!layers) return;  // It has only just been chosen, and comes with the next snapshot.
-  const ColourScale colours = frame.scene().colour_settings(pane.field).scale_for(*layers->colour);
+  const std::optional<Layers> layers = Layers::find(*source.snapshot, *source.info);
+  if (!layers) return;
 
   Area inside = area;
   Area bar = inside.take_right(58 + widest_tick(frame, colours.range, colours.logarithmic));
@@ -105,7 +167,7 @@ void draw_field_pane(Frame& frame, Area area, std::size_t index) {
   const Viewport viewport{snapped(inside, frame.screen.scale), frame.screen.scale, layers->height->extent,
                           pane};
   try {
-    show_picture(frame, viewport, *layers, colours, index);
+    show_picture(frame, viewport, source, *layers, colours, wiped);
   } catch (const RunError& error) {
     frame.memory.drawing_failure = error.what();
     fit_text(area.inset(20, 0), frame.palette.error, error.what());

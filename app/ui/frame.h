@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "app/ui/composer.h"
+#include "app/ui/easel.h"
 #include "app/ui/palette.h"
 #include "app/ui/theme.h"
 
@@ -61,6 +62,7 @@ struct Memory {
   std::size_t selected_pane = 0;
   std::size_t tool = 0;
   double brush_ready_at = 0;
+  std::optional<Point> line_start;
   std::map<std::string, std::string> drafts;  ///< Typed text, by the control's name.
   std::string typing_in;                      ///< The box that had the keyboard in the last frame.
   std::string dragged_slider;
@@ -84,6 +86,7 @@ struct Frame {
   Memory& memory;
   FieldTextures& textures;
   std::deque<Picture>& pictures;  ///< One for each pane.
+  Easel& easel;
   Requests requests;
   std::string typing_in;
 

@@ -15,11 +15,12 @@ void choose_content(Frame& frame, Area area, const PaneSettings& pane) {
   for (const FieldInfo& field : type.fields) {
     const auto& [name, label, unit] = field.quantity;
     if (option(frame, "field=" + name, label, pane.plot.empty() && name == pane.field))
-      frame.set(pane_key(index, "field"), name);
+      show_field(frame, name);
   }
   ImGui::Separator();
-  for (const auto& [name, label, unit] : type.plots) {
-    if (frame.snapshot().table(name) == nullptr) continue;
+  for (const Table& table : frame.snapshot().tables) {
+    const auto& [name, label, unit] = table.quantity;
+    if (table.plot == Table::Plot::none) continue;
     if (option(frame, "plot=" + name, label, name == pane.plot)) frame.set(pane_key(index, "plot"), name);
   }
   ImGui::EndPopup();
@@ -43,7 +44,7 @@ void choose_colours(Frame& frame, Area area, const std::string& field) {
 }
 
 void choose_tool(Frame& frame, Area area) {
-  const std::vector<Tool>& tools = frame.scene().type->tools;
+  const std::vector<Tool> tools = tools_of(*frame.scene().type);
   if (!begin_list(frame, "tool", area, tools[frame.memory.tool].label, tools[frame.memory.tool].help)) return;
   for (std::size_t i = 0; i < tools.size(); ++i) {
     if (option(frame, "tool=" + tools[i].name, tools[i].label, i == frame.memory.tool)) frame.memory.tool = i;
@@ -75,14 +76,14 @@ void draw_view_controls(Frame& frame, Area& row) {
   }
   const std::string& label = frame.scene().type->field(pane.field).quantity.label;
   choose_content(frame, next(std::max(ImGui::CalcTextSize(label.c_str()).x + 36, 104.0F)), pane);
-  if (frame.scene().type->tools.size() > 1) choose_tool(frame, next(112));
+  if (!frame.exhibit.sweep) choose_tool(frame, next(frame.scene().type->tools.size() > 1 ? 112 : 76));
 }
 
 /// With no sliders in sight, a video says what its keyframes are changing. Each has a slot that fits all of
 /// its values, so that nothing shifts as they change.
 void draw_keyframed_values(const Frame& frame, Area row) {
   for (const auto& [key, track] : frame.scene().timeline->tracks) {
-    if (key == position_track || key.starts_with("view.")) continue;
+    if (key == position_track || !is_setup_key(key)) continue;
     const Parameter parameter = frame.scene().declaration(key);
     const bool is_choice = parameter.kind == ParameterKind::choice;
     if (!is_choice && parameter.kind != ParameterKind::number && parameter.kind != ParameterKind::integer)
@@ -117,8 +118,8 @@ void draw_heading(Frame& frame, Area area) {
     row.low.x = fit_text(row, frame.palette.text, frame.scene().title).high.x + 14;
   }
   std::string caption = frame.scene().type->label;
-  if (!frame.screen.panels && frame.scene().type->timing == Timing::simulation_time)
-    caption += ",  " + progress_text(frame);
+  if (!frame.screen.panels && !frame.exhibit.sweep && frame.scene().type->timing == Timing::simulation_time)
+    caption += ",  " + progress_text(frame, frame.snapshot().progress);
   row.take_top(5);
   if (caption != frame.scene().title && ImGui::CalcTextSize(caption.c_str()).x < row.width())
     fit_text(row, frame.palette.quiet_text, caption);

@@ -4,7 +4,7 @@
 namespace warpglass {
 namespace {
 
-constexpr float row_height = 22;
+constexpr float row_height = 21;
 
 void draw_heading_row(const Frame& frame, Area& column, std::string_view text) {
   const UseFont font(frame.fonts.strong, text_size::normal);
@@ -30,7 +30,8 @@ void draw_card(const Frame& frame, Area card) {
   Area middle = right.take_left(272);
   std::string_view menu;
   for (const ActionInfo& info : all_actions()) {
-    Area& column = info.menu == "View" ? middle : (info.menu == "Video" ? right : left);
+    Area& column =
+        info.menu == "View" ? middle : (info.menu == "Video" || info.menu == "Explore" ? right : left);
     if (std::exchange(menu, info.menu) != info.menu) draw_heading_row(frame, column, menu);
     draw_row(frame, column, info.keys, info.label);
   }
@@ -38,8 +39,7 @@ void draw_card(const Frame& frame, Area card) {
   draw_row(frame, middle, "Drag", "Pan a map, or orbit in 3D");
   draw_row(frame, middle, "Shift+drag", "Pan; or the middle button");
   draw_row(frame, middle, "Wheel", "Zoom");
-  if (!frame.scene().type->tools.empty()) draw_heading_row(frame, right, "Tools");
-  for (const Tool& tool : frame.scene().type->tools) draw_row(frame, right, tool.label, tool.help);
+  draw_row(frame, middle, "Click", "Use the chosen tool");
 }
 
 }  // namespace
@@ -51,7 +51,7 @@ void draw_help(Frame& frame, Area area) {
   ImGui::SetNextWindowFocus();
   ImGui::SetNextWindowBgAlpha(0.7F);
   ImGui::Begin("help", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-  const ImVec2 half(436, 224);
+  const ImVec2 half(436, 254);
   draw_card(frame, {area.centre() - half, area.centre() + half});
   ImGui::SetCursorScreenPos(area.low);
   if (ImGui::InvisibleButton("close", area.size()) || ImGui::IsKeyPressed(ImGuiKey_Escape))

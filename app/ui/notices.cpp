@@ -50,6 +50,7 @@ void draw_notices(Frame& frame, Area& area) {
     if (icon_button(frame, "dismiss", Icon::close, button, Emphasis::quiet, "Dismiss"))
       frame.send(command::DismissNotice{});
   }
+  if (frame.exhibit.sweep) return;
   for (const std::string& note : frame.snapshot().notes) draw_banner(frame, area, note, frame.palette.accent);
 }
 

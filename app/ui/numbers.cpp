@@ -67,6 +67,16 @@ std::string rough_duration_text(std::chrono::duration<double> time) {
   return seconds < 6000 ? std::format("{:.0f} min", seconds / 60) : std::format("{:.1f} h", seconds / 3600);
 }
 
+std::string value_text(const Value& value) {
+  if (value.is_number()) return number_text(value.number(), 4);
+  const auto is_count = [](const Value& each) {
+    return each.is_number() && each.number() >= 1 && each.number() == std::floor(each.number());
+  };
+  if (value.is_list() && value.list().size() == 2 && std::ranges::all_of(value.list(), is_count))
+    return value.list()[0].typed() + " × " + value.list()[1].typed();
+  return value.typed();
+}
+
 std::string axis_title(const Quantity& quantity) {
   return quantity.unit.empty() ? quantity.label : quantity.label + " (" + quantity.unit + ")";
 }

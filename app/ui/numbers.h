@@ -19,6 +19,8 @@ std::string number_text_to(double value, double resolution);
 std::string with_unit(const std::string& text, const std::string& unit);
 /// "40 s", "12 min" or "2.5 h".
 std::string rough_duration_text(std::chrono::duration<double> time);
+/// A setting, briefly: "0.25", "64 × 32", "minmod".
+std::string value_text(const Value& value);
 /// "Depth (m)"
 std::string axis_title(const Quantity& quantity);
 

@@ -13,7 +13,26 @@ void draw_scene_picker(Frame& frame, Area area);
 void draw_heading(Frame& frame, Area area);
 void draw_panes(Frame& frame, Area area);
 void draw_field_pane(Frame& frame, Area area, std::size_t index);
-void draw_plot(Frame& frame, Area area, const Table& table);
+void draw_sweep(Frame& frame, Area area);
+
+struct PlotStyle {
+  bool dots = false;
+  bool logarithmic_x = false;
+};
+/// In a comparison, A's table of the same name is drawn behind it.
+void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style = {});
+
+void draw_explore_buttons(Frame& frame, Area row);
+void draw_compare_controls(Frame& frame);
+void draw_measure_controls(Frame& frame);
+/// The simulation's own, and those that measure.
+std::vector<Tool> tools_of(const SimulationType& type);
+/// Sets keys of `measure`, for the field of the selected pane.
+void measure(Frame& frame, Values values);
+/// In the selected pane. Measurements follow it.
+void show_field(Frame& frame, const std::string& field);
+/// What the selected pane shows.
+void export_pane(Frame& frame);
 
 void draw_transport(Frame& frame, Area area);
 void draw_record_button(Frame& frame, Area area);
@@ -28,9 +47,10 @@ void draw_notices(Frame& frame, Area& area);
 /// These take theirs from the bottom.
 void draw_captions(Frame& frame, Area& area);
 void draw_timeline(Frame& frame, Area& area);
+void draw_sweep_controls(Frame& frame, Area& area);
 void draw_plot_strip(Frame& frame, Area& area);
 
 /// "t = 12.3 s" or "45% done".
-std::string progress_text(const Frame& frame);
+std::string progress_text(const Frame& frame, const Progress& progress);
 
 }  // namespace warpglass

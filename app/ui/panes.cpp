@@ -50,8 +50,9 @@ void draw_panes(Frame& frame, Area area) {
   const glm::dvec2 sides = frame.snapshot().fields.empty()
                                ? glm::dvec2(1)
                                : Projection::proportions(frame.snapshot().fields.front().extent);
-  const int columns =
-      best_columns(count, area, std::clamp(static_cast<float>(sides.x / sides.y), 0.4F, 2.2F));
+  const bool doubled = frame.snapshot().comparison && frame.view.compare == CompareView::side;
+  const int columns = best_columns(
+      count, area, (doubled ? 2.4F : 1) * std::clamp(static_cast<float>(sides.x / sides.y), 0.4F, 2.2F));
   for (int first = 0; first < count; first += columns) {
     const int rows_left = (count - first + columns - 1) / columns;
     Area row = area.take_top(std::floor(area.height() / static_cast<float>(rows_left)));

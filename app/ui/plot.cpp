@@ -91,6 +91,34 @@ void draw_curve(const Curve& curve, ImU32 colour, float thickness) {
   ImPlot::PopPlotClipRect();
 }
 
+/// As dots, or as bars that stand on zero.
+void draw_points(const Curve& curve, ImU32 colour, bool bars) {
+  ImPlot::PushPlotClipRect();
+  const float half_width = 0.4F * ImPlot::GetPlotSize().x / static_cast<float>(curve.xs.size());
+  for (std::size_t i = 0; i < curve.xs.size(); ++i) {
+    if (std::isnan(curve.ys[i])) continue;
+    const ImVec2 at = ImPlot::PlotToPixels(curve.xs[i], curve.ys[i]);
+    ImDrawList& draw = *ImPlot::GetPlotDrawList();
+    bars ? draw.AddRectFilled({at.x - half_width, at.y},
+                              {at.x + half_width, ImPlot::PlotToPixels(curve.xs[i], 0).y}, colour)
+         : draw.AddCircleFilled(at, 3.5F, colour);
+  }
+  ImPlot::PopPlotClipRect();
+}
+
+std::vector<Curve> curves_of_a(const Frame& frame, const Table& table) {
+  const std::shared_ptr<const Comparison>& both = frame.snapshot().comparison;
+  const Table* other = both ? both->a.table(table.quantity.name) : nullptr;
+  std::vector<Curve> curves;
+  for (std::size_t i = 1;
+       other != nullptr && other->rows() > 0 && i < std::min<std::size_t>(other->columns.size(), 13); ++i) {
+    if (!other->columns[i].reference)
+      curves.push_back(thinned(other->columns[0].values, other->columns[i].values, 600,
+                               table.plot == Table::Plot::logarithmic_lines));
+  }
+  return curves;
+}
+
 ImU32 colour_for(const Frame& frame, const Column& column, std::size_t index) {
   return column.reference ? faded(frame.palette.quiet_text, 0.5F)
                           : frame.palette.curves.at(index % frame.palette.curves.size());
@@ -114,7 +142,7 @@ void draw_caption(const Frame& frame, Area row, const Table& table) {
 
 }  // namespace
 
-void draw_plot(Frame& frame, Area area, const Table& table) {
+void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
   if (area.width() < 60 || area.height() < 50) return;
   const UseFont font(frame.fonts.text, text_size::small);
   draw_caption(frame, area.take_top(20).inset(6, 0), table);
@@ -136,17 +164,26 @@ void draw_plot(Frame& frame, Area area, const Table& table) {
     curves.push_back(thinned(table.columns.front().values, column.values, 600, logarithmic));
     widen(ys, curves.back().ys);
   }
+  const std::vector<Curve> behind = curves_of_a(frame, table);
+  for (const Curve& curve : behind) widen(ys, curve.ys);
+  const bool bars = table.plot == Table::Plot::bars;
+  if (bars) ys.low = 0;
 
   ImGui::SetCursorScreenPos(area.low);
   const ImPlotFlags flags =
       ImPlotFlags_NoTitle | ImPlotFlags_NoLegend | ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect;
   ImGui::PushID(static_cast<int>(area.low.x + 4096 * area.low.y));
   if (ImPlot::BeginPlot(table.quantity.name.c_str(), area.size(), flags)) {
-    set_up_axis(ImAxis_X1, with_room(xs, 0.02, false), area.width() / 70, false);
+    set_up_axis(ImAxis_X1, with_room(xs, style.dots ? 0.05 : 0.02, style.logarithmic_x), area.width() / 70,
+                style.logarithmic_x);
     set_up_axis(ImAxis_Y1, with_room(ys, 0.08, logarithmic), area.height() / 24, logarithmic);
+    for (const Curve& curve : behind) draw_curve(curve, frame.palette.quiet_text, 1.4F);
     // References come last in a table, and are drawn first, to lie behind.
-    for (std::size_t i = curves.size(); i-- > 0;)
-      draw_curve(curves[i], colour_for(frame, columns[i], i), columns[i].reference ? 5.0F : 1.8F);
+    for (std::size_t i = curves.size(); i-- > 0;) {
+      const ImU32 colour = colour_for(frame, columns[i], i);
+      if (!bars) draw_curve(curves[i], colour, columns[i].reference ? 5.0F : 1.8F);
+      if (bars || style.dots) draw_points(curves[i], colour, bars);
+    }
     ImPlot::EndPlot();
   }
   ImGui::PopID();

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/scene/lab.h"
 #include "app/ui/numbers.h"
 #include "app/ui/panels.h"
 #include "app/ui/widgets.h"
@@ -70,8 +71,12 @@ void draw_plot_strip(Frame& frame, Area& area) {
   strip.take_right(8);
 
   constexpr float narrowest_plot = 300;
-  tables.resize(
-      std::clamp<std::size_t>(static_cast<std::size_t>(strip.width() / narrowest_plot), 1, tables.size()));
+  // Those that the user asked for come first, and are always shown.
+  const auto asked_for = std::ranges::count_if(tables, [](const Table* table) {
+    return std::ranges::count(measured_plots, table->quantity.name) > 0;
+  });
+  const auto room = std::max(static_cast<std::ptrdiff_t>(strip.width() / narrowest_plot), asked_for);
+  tables.resize(std::clamp<std::size_t>(room, 1, tables.size()));
   const float width = std::floor(strip.width() / static_cast<float>(tables.size()));
   for (const Table* table : tables) draw_plot(frame, strip.take_left(width).inset(2, 0), *table);
 }

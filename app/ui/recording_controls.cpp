@@ -50,20 +50,26 @@ void draw_record_button(Frame& frame, Area area) {
 }
 
 void draw_export_menu(Frame& frame, Area area) {
-  if (icon_button(frame, "export", Icon::download, area, Emphasis::plain, "Make a picture or a video"))
+  if (icon_button(frame, "export", Icon::download, area, Emphasis::plain,
+                  "Make a picture or a video, or export data"))
     ImGui::OpenPopup("export");
   ImGui::SetNextWindowPos({area.high.x, area.low.y - 6}, ImGuiCond_Always, {1, 1});
-  ImGui::SetNextWindowSize({310, 0});
+  ImGui::SetNextWindowSizeConstraints({310, 0}, {310, area.low.y - 12});
   if (!ImGui::BeginPopup("export", ImGuiWindowFlags_NoMove)) return;
   draw_size_choices(frame);
   for (const char* key : {"render.size", "render.seconds", "render.fps", "render.panels"})
     draw_parameter(frame, frame.scene().declaration(key), key);
   ImGui::Separator();
-  for (const Action action : {Action::save_video, Action::save_picture, Action::copy_picture}) {
+  for (const Action action : {Action::save_video, Action::save_picture, Action::copy_picture,
+                              Action::copy_command, Action::export_data}) {
     const ActionInfo& info = info_of(action);
     if (option(frame, std::string(info.label), std::string(info.label), false)) perform(frame, action);
     const Area row{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
     put_text({row.high.x - 4, row.centre().y}, {1, 0.5F}, frame.palette.quiet_text, std::string(info.keys));
+  }
+  for (const Table& table : frame.snapshot().tables) {
+    if (option(frame, "export " + table.quantity.name, "Export: " + table.quantity.label + "…", false))
+      frame.requests.to_export = table;
   }
   if (ImGui::IsKeyPressed(ImGuiKey_Escape) && frame.memory.typing_in.empty()) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();

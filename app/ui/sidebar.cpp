@@ -58,11 +58,18 @@ void draw_view_parameters(Frame& frame) {
                    automatic);
   };
   if (const Field* field = frame.snapshot().field(pane.field); field != nullptr && pane.plot.empty()) {
-    for (const char* name : {"range", "scale"}) {
-      draw_parameter(frame, find_parameter(colour_parameters().parameters(), name),
-                     colour_key(pane.field, name),
-                     frame.scene().colour_settings(pane.field).scale_for(*field).range);
+    const ColourSettings colours = frame.scene().colour_settings(pane.field);
+    const Interval range = colours.scale_for(*field).range;
+    const bool locked = !colours.range.empty();
+    for (const std::string name : {"range", "scale", "clip"}) {
+      if (name != "clip" || !locked)
+        draw_parameter(frame, find_parameter(colour_parameters().parameters(), name),
+                       colour_key(pane.field, name), range);
     }
+    if (text_button(frame, "lock range", locked ? "Let the range follow the data" : "Lock the range as it is",
+                    take_row(25), false, ""))
+      frame.set(colour_key(pane.field, "range"),
+                locked ? Value(Value::List{}) : Value::pair(range.low, range.high));
     const bool liquid = !field->info->liquid.empty();
     draw_pane_key("contours");
     if (liquid || pane.mode == ViewMode::surface) draw_pane_key("relief");
@@ -71,7 +78,8 @@ void draw_view_parameters(Frame& frame) {
   }
   if (pane.mode == ViewMode::surface)
     draw_parameter(frame, frame.scene().declaration("view.framing"), "view.framing");
-  draw_parameter(frame, frame.scene().declaration("view.at_end"), "view.at_end");
+  for (const char* key : {"view.at_end", "view.rewind_memory"})
+    draw_parameter(frame, frame.scene().declaration(key), key);
 
   Area row = take_row(25);
   const std::size_t panes = frame.scene().panes.size();
@@ -92,7 +100,9 @@ void draw_sidebar(Frame& frame, Area area) {
   fill_panel(frame, area);
   const Area edge = area.take_right(1);
   ImGui::GetWindowDrawList()->AddRectFilled(edge.low, edge.high, frame.palette.line);
-  draw_scene_picker(frame, area.take_top(54).inset(12, 10));
+  draw_scene_picker(frame, area.take_top(50).inset(12, 8));
+  draw_explore_buttons(frame, area.take_top(25).inset(12, 0));
+  area.take_top(8);
 
   ImGui::SetCursorScreenPos(area.low);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {12, 2});
@@ -104,9 +114,11 @@ void draw_sidebar(Frame& frame, Area area) {
     ImGui::PopTextWrapPos();
     ImGui::Dummy({0, 0});
   }
+  if (frame.scene().compares() && group_heading(frame, "Compare", true)) draw_compare_controls(frame);
   draw_definitions(frame, "This scene", frame.scene().setup.definitions.constants, true);
   draw_simulation_parameters(frame);
   draw_definitions(frame, "Formulas", frame.scene().setup.definitions.formulas, false);
+  if (group_heading(frame, "Measure", false)) draw_measure_controls(frame);
   draw_view_parameters(frame);
   ImGui::Dummy({0, 4});
   ImGui::EndChild();

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/ui/panels.h"
 #include "app/ui/viewport.h"
 
 namespace warpglass {
@@ -21,7 +22,9 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
                        ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < 16;
   const bool dabs = ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
                     ImGui::GetTime() >= frame.memory.brush_ready_at;
-  if (tool.gesture == Tool::Gesture::click ? !clicked : !dabs) return;
+  if (tool.name == "line") return drag_line(frame, viewport, at);
+  if (tool.name == "look" || (tool.gesture == Tool::Gesture::click ? !clicked : !dabs)) return;
+  if (tool.name == "probe") return place_probe(frame, viewport, at);
   frame.memory.brush_ready_at = ImGui::GetTime() + seconds_between_dabs;
   // A tool keeps its size on the screen, so zooming in makes it finer.
   const double longer_side = std::max(viewport.extent.x.width(), viewport.extent.y.width());
@@ -32,8 +35,9 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
 
 void steer(Frame& frame, const Viewport& viewport, std::optional<Point> under_cursor) {
   const ImGuiIO& io = ImGui::GetIO();
-  const std::vector<Tool>& tools = frame.scene().type->tools;
-  const Tool* tool = tools.empty() || io.KeyShift ? nullptr : &tools[frame.memory.tool];
+  const std::vector<Tool> tools = tools_of(*frame.scene().type);
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) frame.memory.line_start.reset();
+  const Tool* tool = io.KeyShift ? nullptr : &tools[frame.memory.tool];
   if (tool != nullptr && under_cursor) use_tool(frame, viewport, *tool, *under_cursor);
 
   const Camera& before = frame.view;

@@ -32,23 +32,36 @@ void draw_speed(Frame& frame, Area area) {
   tooltip("Against the scene's own pace  (Up, Down)");
 }
 
-void draw_progress(const Frame& frame, Area area) {
+/// A scrubber, which snaps to the run's checkpoints.
+void draw_progress(Frame& frame, Area area) {
   const Progress& progress = frame.snapshot().progress;
-  fit_text(area.take_left(std::min(112.0F, area.width() + 12)), frame.palette.text, progress_text(frame));
+  fit_text(area.take_left(std::min(112.0F, area.width() + 12)), frame.palette.text,
+           progress_text(frame, progress));
   const Area track = area.inset(0, area.height() / 2 - 1.5F);
   if (track.width() < 20) return;
-  const double length = run_length(frame.scene());
-  const auto share = static_cast<float>(length > 0 ? std::min(progress.position / length, 1.0) : 1);
+  const std::vector<double>& checkpoints = frame.exhibit.checkpoints;
+  const double length = std::max(
+      {run_length(frame.scene()), progress.position, checkpoints.empty() ? 0 : checkpoints.back(), 1e-30});
+  const Interval points{track.low.x, track.high.x};
+  const auto x_of = [&](double position) { return static_cast<float>(points.at(position / length)); };
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled(track.low, track.high, frame.palette.control_hovered, 2);
-  draw.AddRectFilled(track.low, {track.low.x + share * track.width(), track.high.y}, frame.palette.quiet_text,
-                     2);
+  if (!checkpoints.empty())
+    draw.AddRectFilled(track.low, {x_of(checkpoints.back()), track.high.y},
+                       faded(frame.palette.quiet_text, 0.35F), 2);
+  draw.AddRectFilled(track.low, {x_of(progress.position), track.high.y}, frame.palette.quiet_text, 2);
+  if (checkpoints.empty()) return;
+  hit_area(frame, "scrubber", area.inset(-6, 0));
+  if (ImGui::IsItemActivated() || (ImGui::IsItemActive() && ImGui::GetIO().MouseDelta.x != 0))
+    frame.send(command::Rewind{length * points.share_of(ImGui::GetMousePos().x)});
+  draw.AddCircleFilled({x_of(progress.position), track.centre().y}, ImGui::IsItemHovered() ? 7 : 5,
+                       frame.palette.text);
+  tooltip(std::format("Drag to rewind through {} checkpoints  (Left)", checkpoints.size()));
 }
 
 }  // namespace
 
-std::string progress_text(const Frame& frame) {
-  const Progress& progress = frame.snapshot().progress;
+std::string progress_text(const Frame& frame, const Progress& progress) {
   if (frame.scene().type->timing != Timing::simulation_time) {
     return progress.complete ? "Done" : std::format("{:.0f}% done", std::floor(100 * progress.position));
   }
@@ -61,10 +74,13 @@ void draw_transport(Frame& frame, Area area) {
   Area row = area.inset(12, 9);
   const auto button_at = [](Area slot) { return slot.inset(3, 0); };
   const bool moving = frame.exhibit.playing && !frame.exhibit.at_end;
-  action_button(frame, Action::restart, Icon::reset, button_at(row.take_left(40)));
-  action_button(frame, Action::play, moving ? Icon::pause : Icon::play, button_at(row.take_left(56)),
-                Emphasis::accent);
-  action_button(frame, Action::step, Icon::step, button_at(row.take_left(40)));
+  const bool sweeping = frame.exhibit.sweep != nullptr;
+  if (!sweeping) {
+    action_button(frame, Action::restart, Icon::reset, button_at(row.take_left(40)));
+    action_button(frame, Action::play, moving ? Icon::pause : Icon::play, button_at(row.take_left(56)),
+                  Emphasis::accent);
+    action_button(frame, Action::step, Icon::step, button_at(row.take_left(40)));
+  }
   draw_record_button(frame, button_at(row.take_left(84)));
   if (row.width() > 480)
     action_button(frame, Action::help, Icon::help, button_at(row.take_right(36)), Emphasis::quiet);
@@ -75,6 +91,7 @@ void draw_transport(Frame& frame, Area area) {
   if (!timeline) {
     action_button(frame, Action::plots, Icon::plots, button_at(row.take_right(36)),
                   frame.view.plots ? Emphasis::plain : Emphasis::quiet);
+    if (sweeping) return;
     draw_speed(frame, row.take_right(std::min(270.0F, row.width() - 112)).inset(10, 2));
   }
   draw_progress(frame, row.inset(12, 0));

@@ -32,6 +32,14 @@ struct Viewport {
 /// Pan, zoom, orbit and the simulation's tool, for the last ImGui item. `under_cursor` is in the world.
 void steer(Frame& frame, const Viewport& viewport, std::optional<Point> under_cursor);
 
+void place_probe(Frame& frame, const Viewport& viewport, Point at);
+void drag_line(Frame& frame, const Viewport& viewport, Point at);
+void draw_measure_marks(const Frame& frame, const Viewport& viewport,
+                        const std::function<ImVec2(Point)>& point_of);
+
+/// On whole pixels, so that a picture's texture is not resampled.
+Area snapped(Area area, float scale);
+
 /// Ticks and titles: around the visible part of a flat map, or along the near edges of a block.
 void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible);
 void draw_block_axes(const Frame& frame, const Viewport& viewport);

@@ -65,6 +65,14 @@ void draw_icon(Icon icon, ImVec2 centre, float size, ImU32 colour) {
       line({at(-0.55F, -0.2F), at(0, 0.35F), at(0.55F, -0.2F)});
       line({at(-0.9F, 0.9F), at(0.9F, 0.9F)});
       break;
+    case Icon::undo:
+    case Icon::redo: {
+      const float way = icon == Icon::undo ? 1 : -1;
+      line({at(-0.35F * way, -0.95F), at(-0.95F * way, -0.35F), at(-0.35F * way, 0.25F)});
+      draw.AddBezierCubic(at(-0.9F * way, -0.35F), at(1.5F * way, -0.7F), at(1.3F * way, 1),
+                          at(-0.1F * way, 0.9F), colour, pen);
+      break;
+    }
     case Icon::help: put_text(centre, {0.5F, 0.5F}, colour, "?"); break;
     case Icon::more:
       for (const float x : {-0.7F, 0.0F, 0.7F}) draw.AddCircleFilled(at(x, 0), pen, colour);
@@ -185,6 +193,19 @@ Area fit_text(Area area, ImU32 colour, const std::string& text) {
   const char* end = nullptr;
   ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room, 0, text.c_str(), nullptr, &end);
   return put_text(start, {0, 0.5F}, colour, std::string(text.c_str(), end) + "…");
+}
+
+void put_upright_text(ImVec2 centre, ImU32 colour, const std::string& text) {
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  // Drawn level in the middle of the screen, where nothing clips it, and then turned.
+  const ImVec2 middle(std::round(ImGui::GetIO().DisplaySize.x / 2),
+                      std::round(ImGui::GetIO().DisplaySize.y / 2));
+  const int first = draw.VtxBuffer.Size;
+  put_text(middle, {0.5F, 0.5F}, colour, text);
+  for (int i = first; i < draw.VtxBuffer.Size; ++i) {
+    const ImVec2 offset = draw.VtxBuffer[i].pos - middle;
+    draw.VtxBuffer[i].pos = {std::round(centre.x) + offset.y, std::round(centre.y) - offset.x};
+  }
 }
 
 void put_chip(ImVec2 at, ImVec2 anchor, Area bounds, const std::string& text) {

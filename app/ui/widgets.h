@@ -14,6 +14,8 @@ enum class Icon : std::uint8_t {
   plots,
   timeline,
   download,
+  undo,
+  redo,
   help,
   more,
   open_group,
@@ -59,6 +61,8 @@ void tooltip(const std::string& text, const std::string& footnote = {});
 Area put_text(ImVec2 at, ImVec2 anchor, ImU32 colour, const std::string& text);
 /// At the left of the area and centred in its height; cut short with an ellipsis if it is too wide.
 Area fit_text(Area area, ImU32 colour, const std::string& text);
+/// Text that reads upwards, centred on a point.
+void put_upright_text(ImVec2 centre, ImU32 colour, const std::string& text);
 /// Text on a dark plate, legible over any picture. It is moved as needed to stay within `bounds`.
 void put_chip(ImVec2 at, ImVec2 anchor, Area bounds, const std::string& text);
 

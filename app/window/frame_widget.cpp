@@ -98,6 +98,7 @@ void FrameWidget::draw_frame() {
     active_at_ = now;
   requests_.window_actions.insert(requests_.window_actions.end(), requests.window_actions.begin(),
                                   requests.window_actions.end());
+  if (requests.to_export) requests_.to_export = std::move(requests.to_export);
   if (!requests.file_for_key.empty()) requests_.file_for_key = requests.file_for_key;
 }
 

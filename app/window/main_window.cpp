@@ -10,8 +10,10 @@
 #include <QTimer>
 #include <format>
 
+#include "app/engine/command_line.h"
 #include "app/ui/palette.h"
 #include "app/window/report.h"
+#include "compute/io/writers.h"
 
 namespace warpglass {
 namespace {
@@ -50,6 +52,7 @@ MainWindow::MainWindow(Workbench& workbench, const WindowOptions& options)
   auto* watch = new QTimer(this);
   connect(watch, &QTimer::timeout, this, [this] {
     frames_->with_studio(&Studio::tend);
+    if (!workbench_->exhibit().loading) session_.keep(workbench_->exhibit().stated);
     if (options_.should_close() || frames_->failure()) QApplication::exit();
   });
   watch->start(std::chrono::milliseconds(100));
@@ -57,6 +60,7 @@ MainWindow::MainWindow(Workbench& workbench, const WindowOptions& options)
 
 void MainWindow::finish() {
   hide();
+  if (!frames_->failure()) session_.close(workbench_->exhibit().stated);
   frames_->with_studio(&Studio::finish);
   if (frames_->failure()) std::rethrow_exception(frames_->failure());
 }
@@ -77,6 +81,7 @@ void MainWindow::after_frame(const Requests& requests) {
   setWindowTitle(qt_text(scene.title + " – Warpglass"));
   follow_theme(scene.view_settings().theme);
   for (const Action action : requests.window_actions) carry_out(action);
+  if (requests.to_export) offer_export(*requests.to_export);
   if (!requests.file_for_key.empty()) {
     choose_file("Choose a file for " + qt_text(requests.file_for_key), "All files (*)", "",
                 [this, key = requests.file_for_key](const std::string& path) {
@@ -102,23 +107,31 @@ void MainWindow::carry_out(Action action) {
       frames_->with_studio([&](Studio& studio) { (studio.*save)(path); });
     };
   };
+  const std::string stem = std::filesystem::path(workbench_->exhibit().scene.name).stem();
   switch (action) {
     case Action::open:
       return choose_file("Open a scene",
                          "Scenes, and their pictures and videos (*.toml *.png *.mp4 *.webm);;All files (*)",
                          "", [this](const std::string& path) { workbench_->apply(command::Open{path}); });
     case Action::save:
-      return choose_file("Save the scene", "Scenes (*.toml);;All files (*)", "toml",
+      return choose_file("Save the scene", "Scenes (*.toml);;All files (*)", stem + ".toml",
                          [this](const std::string& path) { workbench_->apply(command::Save{path}); });
+    case Action::open_last: return workbench_->apply(command::Open{Session::last_scene()});
+    case Action::copy_command:
+      return telling([this] {
+        const std::string line = command_line_for(workbench_->exhibit());
+        QApplication::clipboard()->setText(qt_text(line));
+        return "Copied: " + line;
+      });
     case Action::record: return record(workbench_->exhibit().scene.render_settings().panels);
     case Action::record_panels: return record(true);
     case Action::open_take: return frames_->with_studio(&Studio::open_last_take);
     case Action::save_video:
       return choose_file("Render a video", "MP4 (*.mp4);;WebM (*.webm);;GIF (*.gif);;Numbered PNGs (*.png)",
-                         "mp4", saving_with(&Studio::save_video));
+                         stem + ".mp4", saving_with(&Studio::save_video));
     case Action::cancel_video: return frames_->with_studio(&Studio::cancel_video);
     case Action::save_picture:
-      return choose_file("Save a picture", "PNG (*.png)", "png", saving_with(&Studio::save_picture));
+      return choose_file("Save a picture", "PNG (*.png)", stem + ".png", saving_with(&Studio::save_picture));
     case Action::copy_picture: return copy_picture();
     case Action::full_screen:
       menuBar()->setVisible(isFullScreen());
@@ -128,6 +141,29 @@ void MainWindow::carry_out(Action action) {
     case Action::quit: return QApplication::exit();
     default: return;
   }
+}
+
+void MainWindow::telling(const std::function<std::string()>& work) {
+  try {
+    workbench_->apply(Notice{Notice::Kind::information, work()});
+  } catch (const std::runtime_error& error) {
+    workbench_->apply(Notice{.text = error.what()});
+  }
+}
+
+/// The data is that of the moment when the user asked, however long they take over the name.
+void MainWindow::offer_export(const std::variant<Field, Table>& output) {
+  const Field* field = std::get_if<Field>(&output);
+  choose_file(
+      "Export data",
+      field != nullptr ? "NumPy (*.npy);;CSV (*.csv);;VTK image data (*.vti)" : "CSV (*.csv);;NumPy (*.npy)",
+      field != nullptr ? field->info->quantity.name + ".npy" : std::get<Table>(output).quantity.name + ".csv",
+      [this, output](const std::string& path) {
+        telling([&] {
+          std::visit([&](const auto& each) { export_data(path, each); }, output);
+          return "Saved " + path;
+        });
+      });
 }
 
 void MainWindow::copy_picture() {
@@ -143,17 +179,16 @@ void MainWindow::copy_picture() {
 }
 
 /// With no event loop of its own, so that the simulation goes on behind it.
-void MainWindow::choose_file(const QString& title, const QString& filter, const QString& suffix,
+void MainWindow::choose_file(const QString& title, const QString& filter, const std::string& name,
                              const std::function<void(std::string)>& chosen) {
-  const bool saving = !suffix.isEmpty();
+  const bool saving = !name.empty();
   auto* dialog = new QFileDialog(this, title, folder_, filter);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setAcceptMode(saving ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
   dialog->setFileMode(saving ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
   if (saving) {
-    dialog->setDefaultSuffix(suffix);
-    dialog->selectFile(qt_text(std::filesystem::path(workbench_->exhibit().scene.name).stem().string()) +
-                       "." + suffix);
+    dialog->setDefaultSuffix(QFileInfo(qt_text(name)).suffix());
+    dialog->selectFile(qt_text(name));
     connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& chosen_filter) {
       if (chosen_filter.contains("*.")) dialog->setDefaultSuffix(chosen_filter.section("*.", 1).chopped(1));
     });

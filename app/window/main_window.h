@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "app/window/frame_widget.h"
+#include "app/window/session.h"
 #include "app/window/window.h"
 
 namespace warpglass {
@@ -26,8 +27,11 @@ class MainWindow final : public QMainWindow {
   void after_frame(const Requests& requests);
   void carry_out(Action action);
   void copy_picture();
-  /// With a `suffix`, the file is one to write. The chosen filter's own suffix takes its place.
-  void choose_file(const QString& title, const QString& filter, const QString& suffix,
+  void offer_export(const std::variant<Field, Table>& output);
+  /// What `work` gives, or throws, becomes the notice.
+  void telling(const std::function<std::string()>& work);
+  /// With a `name` to suggest, the file is one to write.
+  void choose_file(const QString& title, const QString& filter, const std::string& name,
                    const std::function<void(std::string)>& chosen);
   void follow_theme(Theme theme);
 
@@ -36,6 +40,7 @@ class MainWindow final : public QMainWindow {
   FrameWidget* frames_;  ///< Owned by Qt, as this window's child.
   std::optional<Theme> theme_;
   QString folder_;
+  Session session_;
   std::chrono::steady_clock::time_point reported_at_;
 };
 

@@ -21,10 +21,13 @@ void write_report(const std::filesystem::path& path, const Exhibit& exhibit, con
               {"playhead", exhibit.playhead ? Json(*exhibit.playhead) : Json()},
               {"recorded", screen.studio.recorded ? Json(screen.studio.recorded->count()) : Json()},
               {"rendered", screen.studio.job ? Json(screen.studio.job->share_done) : Json()},
+              {"swept", exhibit.sweep ? Json(exhibit.sweep->done) : Json()},
+              {"checkpoints", exhibit.checkpoints},
               {"notice", exhibit.notice ? exhibit.notice->text : ""},
               {"scene", Json::parse(scene_json(exhibit.scene))}};
-  for (const Scalar& scalar : exhibit.snapshot->scalars)
+  for (const Scalar& scalar : all_scalars(*exhibit.snapshot))
     report["scalars"][scalar.quantity.name] = json_of(scalar.value);
+  for (const Table& table : exhibit.snapshot->tables) report["tables"][table.quantity.name] = table.rows();
   for (const auto& [name, area] : composer.landmarks()) {
     report["controls"][name] = {
         std::lround(corner.x + area.x.low * screen.scale), std::lround(corner.y + area.y.low * screen.scale),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -21,6 +22,10 @@ using Seconds = std::chrono::duration<double>;
 struct Setup {
   Values parameters;
   Definitions definitions;
+  // A simulation never sees these three: they are for what runs around it.
+  Values compare;
+  Values pinned;
+  Values measure;
   bool operator==(const Setup&) const = default;
 };
 
@@ -54,6 +59,12 @@ struct ToolUse {
   bool operator==(const ToolUse&) const = default;
 };
 
+/// A run's state, to go back to.
+struct Checkpoint {
+  std::any state;
+  std::size_t bytes = 0;
+};
+
 /// One run. All calls come from one thread, and return with the device's work finished.
 class Simulation {
  public:
@@ -69,6 +80,11 @@ class Simulation {
   /// Takes new values of the parameters whose effect is `live`. The others are unchanged.
   virtual void update(const Setup& setup) = 0;
   virtual void use(const ToolUse& /*use*/) {}
+
+  /// After a restore, the run goes on exactly as it did, given the same live parameters. A solver also takes
+  /// the checkpoint of another with the same device and size.
+  [[nodiscard]] virtual Checkpoint save() const = 0;
+  virtual void restore(const Checkpoint& checkpoint) = 0;
 };
 
 /// A job for `warpglass bench`.
@@ -102,7 +118,8 @@ struct SimulationType {
   bool paced = true;      ///< The window slows it to be watched, unless the scene says otherwise.
   std::span<const Parameter> parameters;
   std::vector<FieldInfo> fields;
-  std::vector<Quantity> plots;  ///< The tables that it may offer for plotting.
+  std::vector<Quantity> plots;         ///< The tables that it may offer for plotting.
+  std::vector<std::string> conserved;  ///< Scalars, in the order that snapshots have them.
   std::vector<Tool> tools;
   std::vector<Benchmark> benchmarks;
 

@@ -17,14 +17,35 @@ const Output* named(const std::vector<Output>& outputs, std::string_view name) {
   return found == outputs.end() ? nullptr : &*found;
 }
 
+void blend_into(Snapshot& result, const Snapshot& before, double share) {
+  result.progress.position = std::lerp(before.progress.position, result.progress.position, share);
+  for (Field& field : result.fields) {
+    const Field* earlier = before.field(field.info->quantity.name);
+    if (earlier == nullptr || earlier->values == field.values || earlier->size != field.size) continue;
+    Device& device = field.values->device();
+    auto values = std::make_shared<Buffer<float>>(device, field.size.count());
+    launch<blend_fields>(device, field.size, field.size.x, static_cast<float>(share), *earlier->values,
+                         *field.values, *values);
+    device.finish();
+    field.values = values;
+    field.range = {std::lerp(earlier->range.low, field.range.low, share),
+                   std::lerp(earlier->range.high, field.range.high, share)};
+  }
+}
+
 }  // namespace
 
-std::optional<float> Field::at(Point point) const {
+std::optional<std::size_t> Field::cell_at(Point point) const {
   if (!extent.contains(point)) return std::nullopt;
   const Point share = extent.share_of(point);
   const std::size_t x = std::min(static_cast<int>(share.x * size.x), size.x - 1);
   const std::size_t y = std::min(static_cast<int>(share.y * size.y), size.y - 1);
-  return values->download(y * size.x + x, 1, Queue::display).front();
+  return y * size.x + x;
+}
+
+std::optional<float> Field::at(Point point) const {
+  const std::optional<std::size_t> cell = cell_at(point);
+  return cell ? std::optional(values->download(*cell, 1, Queue::display).front()) : std::nullopt;
 }
 
 const std::vector<double>& Table::column(std::string_view name) const {
@@ -51,20 +72,16 @@ const Shapes& Snapshot::shapes_on(const Field& shown) const {
 }
 
 Snapshot blend(const Snapshot& before, const Snapshot& after, double position) {
-  const double share = Interval{before.progress.position, after.progress.position}.share_of(position);
+  const Interval step{before.progress.position, after.progress.position};
+  const double share = step.empty() ? 1 : step.share_of(position);
   Snapshot result = after;
+  blend_into(result, before, share);
   result.progress.position = position;
-  for (Field& field : result.fields) {
-    const Field* earlier = before.field(field.info->quantity.name);
-    if (earlier == nullptr || earlier->values == field.values || earlier->size != field.size) continue;
-    Device& device = field.values->device();
-    auto values = std::make_shared<Buffer<float>>(device, field.size.count());
-    launch<blend_fields>(device, field.size, field.size.x, static_cast<float>(share), *earlier->values,
-                         *field.values, *values);
-    device.finish();
-    field.values = values;
-    field.range = {std::lerp(earlier->range.low, field.range.low, share),
-                   std::lerp(earlier->range.high, field.range.high, share)};
+  if (before.comparison && after.comparison) {
+    Comparison both = *after.comparison;
+    blend_into(both.a, before.comparison->a, share);
+    blend_into(both.difference, before.comparison->difference, share);
+    result.comparison = std::make_shared<const Comparison>(std::move(both));
   }
   return result;
 }

@@ -37,9 +37,12 @@ struct Field {
   Size size;
   Rectangle extent;  ///< The outer edges of the cells.
   std::shared_ptr<const Buffer<float>> values;
-  Interval range;         ///< Of the finite values that are worth a colour.
-  Interval steady_range;  ///< Does not change during a run, so that a surface keeps its proportions.
+  Interval range;                  ///< Of the finite values that are worth a colour.
+  Interval steady_range;           ///< Does not change during a run, so that a surface keeps its proportions.
+  std::size_t finished_cells = 0;  ///< Of a field that gains cells as its run goes on.
 
+  /// Counted row by row. Nothing outside the field.
+  [[nodiscard]] std::optional<std::size_t> cell_at(Point point) const;
   /// The value of the cell that holds `point`. Any thread may ask, without waiting for the solver.
   [[nodiscard]] std::optional<float> at(Point point) const;
 };
@@ -52,7 +55,7 @@ struct Column {
 
 /// Columns of equal length, on the host.
 struct Table {
-  enum class Plot : std::uint8_t { none, lines, logarithmic_lines };
+  enum class Plot : std::uint8_t { none, lines, logarithmic_lines, bars };
 
   Quantity quantity;
   std::vector<Column> columns;
@@ -92,6 +95,8 @@ struct Progress {
   bool complete = false;  ///< A map or a search has nothing left to do.
 };
 
+struct Comparison;
+
 /// Everything that a simulation shows at one moment. Never changed once published.
 struct Snapshot {
   Progress progress;
@@ -102,6 +107,7 @@ struct Snapshot {
   std::map<const FieldInfo*, Shapes>
       own_shapes;                  ///< In place of `shapes`, on fields that those would not suit.
   std::vector<std::string> notes;  ///< Things that the user should know, such as a capped size.
+  std::shared_ptr<const Comparison> comparison;  ///< Null unless this is B of a comparison.
 
   /// Null if the snapshot has none of that name.
   [[nodiscard]] const Field* field(std::string_view name) const;
@@ -109,6 +115,12 @@ struct Snapshot {
   [[nodiscard]] const Value* scalar(std::string_view name) const;
 
   [[nodiscard]] const Shapes& shapes_on(const Field& shown) const;
+};
+
+struct Comparison {
+  Snapshot a;
+  Snapshot difference;  ///< Fields of B − A, and their norms. Empty in a race.
+  Progress b_progress;  ///< The snapshot's own is that of the pair.
 };
 
 /// The moment `position`, between two steps: fields are interpolated, and the rest is `after`'s.

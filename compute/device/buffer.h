@@ -37,6 +37,14 @@ class Buffer {
     device().copy(data(), other.data(), other.bytes());
   }
 
+  /// A copy that outlives changes to this one.
+  [[nodiscard]] std::shared_ptr<const Buffer> saved() const {
+    auto copy = std::make_shared<Buffer>(device(), size());
+    copy->copy_from(*this);
+    device().finish();
+    return copy;
+  }
+
   void upload(std::span<const T> values, std::size_t first = 0) {
     check_range(first, values.size());
     if (!values.empty()) device().upload(data(), first * sizeof(T), std::as_bytes(values));

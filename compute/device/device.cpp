@@ -70,6 +70,12 @@ std::shared_ptr<Device> open_device(Backend backend) {
 #endif
 }
 
+void take_turn_at_gpus([[maybe_unused]] int turn) {
+#if WARPGLASS_HAS_CUDA
+  choose_cuda_device(turn);
+#endif
+}
+
 std::shared_ptr<Device> open_best_device() {
   try {
     return open_device(Backend::cuda);

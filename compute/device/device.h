@@ -72,6 +72,9 @@ class Device : public std::enable_shared_from_this<Device> {
 /// Throws RunError, with the remedy, if the back end cannot be used here.
 std::shared_ptr<Device> open_device(Backend backend);
 
+/// Processes that share a machine take its GPUs in turn. Call it on the thread that will use the GPU.
+void take_turn_at_gpus(int turn);
+
 /// CUDA if it works, else the CPU.
 std::shared_ptr<Device> open_best_device();
 

@@ -170,6 +170,7 @@ const SimulationType& euler() {
                  {{"u", "Velocity u"}, FieldScale::diverging, "balance"},
                  {{"v", "Velocity v"}, FieldScale::diverging, "balance"}},
       .plots = {profiles[0].plot, profiles[1].plot, profiles[2].plot},
+      .conserved = {"mass", "energy"},
       .tools = {{"blast", "Blast", "Click to set off a blast", Tool::Gesture::click}},
       .benchmarks = {shock_bubble_benchmark()},
       .create = [](Device& device, const Setup& setup) {

@@ -36,6 +36,16 @@ Boundaries boundaries_for(const GridSettings& settings) {
            static_cast<int>(settings.bottom), static_cast<int>(settings.top)}};
 }
 
+/// The halfway state is left out: a step overwrites all of it that can change.
+struct Saved {
+  std::shared_ptr<const Buffer<float>> state;
+  std::vector<unsigned> fastest;
+  Clock clock;
+  Progress progress;
+  float longest_dt;
+  Checkpoint own;
+};
+
 Time to_time(double time) {
   time = std::min(time, 1e30);
   const auto high = static_cast<float>(time);
@@ -174,6 +184,23 @@ Snapshot GridSolver::snapshot(std::span<const std::string> fields) {
   }
   complete(snapshot);
   return snapshot;
+}
+
+Checkpoint GridSolver::save() const {
+  const Checkpoint own = save_own();
+  return {Saved{state_.saved(), fastest_.download(), clock_, progress_, longest_dt_, own},
+          state_.bytes() + own.bytes};
+}
+
+void GridSolver::restore(const Checkpoint& checkpoint) {
+  const auto& saved = std::any_cast<const Saved&>(checkpoint.state);
+  state_.copy_from(*saved.state);
+  fastest_.upload(saved.fastest);
+  clock_ = saved.clock;
+  device_clock_.upload(std::span(&clock_, 1));
+  progress_ = saved.progress;
+  longest_dt_ = saved.longest_dt;
+  restore_own(saved.own);
 }
 
 Field GridSolver::computed_field(const FieldInfo& info, const Field* mask,

@@ -17,6 +17,8 @@ class GridSolver : public Simulation {
   void advance(const Goal& goal) final;
   [[nodiscard]] Progress progress() const final { return progress_; }
   Snapshot snapshot(std::span<const std::string> fields) final;
+  [[nodiscard]] Checkpoint save() const final;
+  void restore(const Checkpoint& checkpoint) final;
 
   /// Throws InputError unless a solver of this size fits, with its snapshots and its set-up.
   static void require_memory(const Device& device, double columns, double rows);
@@ -40,6 +42,10 @@ class GridSolver : public Simulation {
   virtual void fill_own_ghosts(Buffer<float>& /*state*/, bool /*at_end*/) {}
   virtual void queue_after_step() {}
   virtual void collect_batch(int /*steps*/) {}
+
+  /// Whatever else a solver must go back to.
+  [[nodiscard]] virtual Checkpoint save_own() const { return {}; }
+  virtual void restore_own(const Checkpoint& /*own*/) {}
 
   virtual Field make_field(const FieldInfo& info, const Snapshot& so_far) = 0;
   /// Adds the solver's tables, scalars and shapes.

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <format>
 #include <fstream>
+#include <random>
 #include <system_error>
 
 #include "compute/core/error.h"
@@ -90,8 +91,9 @@ void write_file(const std::filesystem::path& path, std::initializer_list<std::st
   std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
   if (error) target = path;
   const bool in_place = std::filesystem::is_other(target, error);
+  // Not named by the process's number, which the nodes of a cluster may share.
   const std::filesystem::path draft =
-      in_place ? target.string() : std::format("{}.{}.part", target.string(), getpid());
+      in_place ? target.string() : std::format("{}.{:x}.part", target.string(), std::random_device()());
   std::ofstream file(draft, std::ios::binary);
   for (const std::string_view part : parts) file << part;
   file.close();

@@ -1,33 +1,136 @@
 #include "compute/io/writers.h"
 
 #include <format>
+#include <fstream>
 
+#include "compute/core/error.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
 
 namespace warpglass {
+namespace {
+
+template <class T>
+std::string_view bytes_of(std::span<const T> values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
+std::vector<float> values_of(const Field& field) {
+  return field.values->download(0, field.size.count(), Queue::display);
+}
+
+/// Version 1.0: a magic word, the header's length in two bytes, and a header that pads all to 128.
+std::string npy_header(std::string_view type, std::size_t rows, std::size_t columns) {
+  const std::string dictionary =
+      std::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}), }}", type, rows, columns);
+  return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + std::format("{:<117}\n", dictionary);
+}
+
+std::string csv_cell(const Value& value) {
+  std::string text = value.typed();
+  if (value.is_number()) return text;
+  const std::string_view start = trimmed(text).substr(0, 1);
+  if (start.find_first_of("=+-@") == 0 && (start != "-" || !parse_number(text))) text.insert(0, "'");
+  if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+[[noreturn]] void refuse_extension(const std::filesystem::path& path, std::string_view choices) {
+  throw InputError(
+      std::format("the name must end in {}, but it is {}", choices, excerpt(path.filename().string())));
+}
+
+}  // namespace
 
 void write_npy(const std::filesystem::path& path, const Field& field) {
-  // Version 1.0: a magic word, the header's length in two bytes, and a header that pads all to 128.
-  constexpr std::string_view preamble("\x93NUMPY\x01\x00\x76\x00", 10);
-  const std::string dictionary = std::format(
-      "{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", field.size.y, field.size.x);
-  const std::vector<float> values = field.values->download();
-  write_file(path, {preamble,
-                    std::format("{:<117}\n", dictionary),
-                    {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)}});
+  write_file(path, {npy_header("<f4", field.size.y, field.size.x), bytes_of<float>(values_of(field))});
+}
+
+void write_npy(const std::filesystem::path& path, const Table& table) {
+  std::vector<double> values;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    for (const Column& column : table.columns) values.push_back(column.values[row]);
+  }
+  write_file(path, {npy_header("<f8", table.rows(), table.columns.size()), bytes_of<double>(values)});
+}
+
+std::vector<float> read_npy_values(const std::filesystem::path& path, Size size) {
+  const std::string expected = npy_header("<f4", size.y, size.x);
+  std::string header(expected.size(), '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (file.read(header.data(), std::ssize(header)) && header == expected) {
+    std::vector<float> values(size.count());
+    if (file.read(reinterpret_cast<char*>(values.data()), std::ssize(bytes_of<float>(values)))) return values;
+  }
+  throw InputError(std::format("cannot read {} as a field of {} × {}", path.string(), size.x, size.y));
+}
+
+std::string csv_row(std::span<const Value> cells) {
+  std::vector<std::string> texts;
+  for (const Value& cell : cells) texts.push_back(csv_cell(cell));
+  return joined(texts, ",") + "\n";
 }
 
 void write_csv(const std::filesystem::path& path, const Table& table) {
-  std::vector<std::string> cells;
-  cells.reserve(table.columns.size());
-  for (const Column& column : table.columns) cells.push_back(column.quantity.name);
-  std::string text = joined(cells, ",") + "\n";
+  Value::List cells;
+  for (const Column& column : table.columns) cells.emplace_back(column.quantity.name);
+  std::string text = csv_row(cells);
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = exact_text(table.columns[i].values[row]);
-    text += joined(cells, ",") + "\n";
+    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = table.columns[i].values[row];
+    text += csv_row(cells);
   }
   write_file(path, {text});
+}
+
+void write_csv(const std::filesystem::path& path, const Field& field) {
+  std::string text = csv_row(Value::List{"x", "y", field.info->quantity.name});
+  const std::vector<float> values = values_of(field);
+  auto value = values.begin();
+  for (int y = 0; y < field.size.y; ++y) {
+    for (int x = 0; x < field.size.x; ++x) {
+      const Point centre = field.extent.at({(x + 0.5) / field.size.x, (y + 0.5) / field.size.y});
+      std::format_to(std::back_inserter(text), "{},{},{}\n", centre.x, centre.y, *value++);
+    }
+  }
+  write_file(path, {text});
+}
+
+void write_vti(const std::filesystem::path& path, const Field& field) {
+  const std::string head = std::format(
+      R"(<?xml version="1.0"?>
+<VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+  <ImageData WholeExtent="0 {0} 0 {1} 0 0" Origin="{2} {3} 0" Spacing="{4} {5} 1">
+    <Piece Extent="0 {0} 0 {1} 0 0">
+      <CellData Scalars="{6}">
+        <DataArray type="Float32" Name="{6}" format="appended" offset="0"/>
+      </CellData>
+    </Piece>
+  </ImageData>
+  <AppendedData encoding="raw">
+_)",
+      field.size.x, field.size.y, field.extent.x.low, field.extent.y.low,
+      field.extent.x.width() / field.size.x, field.extent.y.width() / field.size.y,
+      field.info->quantity.name);
+  const std::uint64_t length = field.values->bytes();
+  write_file(path, {head, bytes_of(std::span(&length, 1)), bytes_of<float>(values_of(field)),
+                    "\n  </AppendedData>\n</VTKFile>\n"});
+}
+
+void export_data(const std::filesystem::path& path, const Field& field) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".npy") return write_npy(path, field);
+  if (extension == ".csv") return write_csv(path, field);
+  if (extension == ".vti") return write_vti(path, field);
+  refuse_extension(path, ".npy, .csv or .vti");
+}
+
+void export_data(const std::filesystem::path& path, const Table& table) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".npy") return write_npy(path, table);
+  if (extension == ".csv") return write_csv(path, table);
+  refuse_extension(path, ".csv or .npy");
 }
 
 }  // namespace warpglass

@@ -1,6 +1,8 @@
+// Any thread may call these. They throw RunError.
 #pragma once
 
 #include <filesystem>
+#include <span>
 
 #include "compute/core/snapshot.h"
 
@@ -8,8 +10,23 @@ namespace warpglass {
 
 /// NumPy's format: float32, indexed [y][x].
 void write_npy(const std::filesystem::path& path, const Field& field);
+/// float64, indexed [row][column].
+void write_npy(const std::filesystem::path& path, const Table& table);
+/// The values that write_npy wrote for a field. Throws InputError.
+std::vector<float> read_npy_values(const std::filesystem::path& path, Size size);
 
 /// With a header row, and numbers that read back exactly.
 void write_csv(const std::filesystem::path& path, const Table& table);
+/// A row for each cell: its centre, and its value.
+void write_csv(const std::filesystem::path& path, const Field& field);
+/// Text that a spreadsheet would run as a formula gets an apostrophe in front.
+std::string csv_row(std::span<const Value> cells);
+
+/// VTK image data, for ParaView: one value a cell.
+void write_vti(const std::filesystem::path& path, const Field& field);
+
+/// By the name's extension. Throws InputError if that does not suit.
+void export_data(const std::filesystem::path& path, const Field& field);
+void export_data(const std::filesystem::path& path, const Table& table);
 
 }  // namespace warpglass

@@ -69,7 +69,22 @@ class RayShooter final : public Simulation {
     return snapshot;
   }
 
+  [[nodiscard]] Checkpoint save() const override {
+    return {Saved{counts_.saved(), progress_}, counts_.bytes()};
+  }
+
+  void restore(const Checkpoint& checkpoint) override {
+    const auto& saved = std::any_cast<const Saved&>(checkpoint.state);
+    counts_.copy_from(*saved.counts);
+    progress_ = saved.progress;
+  }
+
  private:
+  struct Saved {
+    std::shared_ptr<const Buffer<unsigned>> counts;
+    Progress progress;
+  };
+
   [[nodiscard]] double rays_shot() const { return progress_.position * shooting_.columns * shooting_.rows; }
 
   void shoot(int first_pass, int passes) {
@@ -101,7 +116,8 @@ class RayShooter final : public Simulation {
             .size = {bins, bins},
             .extent = {side, side},
             .values = values,
-            .range = device.range(*values, values.get())};
+            .range = device.range(*values, values.get()),
+            .finished_cells = counts_.size()};
   }
 
   static Table light_curve(const Field& field) {

@@ -75,7 +75,26 @@ class Search final : public Simulation {
     return snapshot;
   }
 
+  [[nodiscard]] Checkpoint save() const override {
+    return {Saved{sweep_ ? sweep_->save() : Sweep::Saved{}, swarm_, standing_},
+            (sweep_ ? sweep_->column_minima().bytes() : 0) +
+                standing_.size() * (sizeof(Sample) + sizeof(Simplex))};
+  }
+
+  void restore(const Checkpoint& checkpoint) override {
+    const auto& saved = std::any_cast<const Saved&>(checkpoint.state);
+    if (sweep_) sweep_->restore(saved.sweep);
+    swarm_ = saved.swarm;
+    standing_ = saved.standing;
+  }
+
  private:
+  struct Saved {
+    Sweep::Saved sweep;
+    std::optional<Swarm> swarm;
+    std::vector<Sample> standing;
+  };
+
   /// The share of the run that the sweep stands for.
   [[nodiscard]] double sweep_share() const {
     if (settings_.method == SearchMethod::hybrid) return 0.5;

@@ -27,6 +27,16 @@ class Sweep {
   [[nodiscard]] const Buffer<float>& column_minima() const { return columns_; }
   [[nodiscard]] Coordinates spacing() const;
 
+  struct Saved {
+    std::shared_ptr<const Buffer<float>> columns;
+    Index columns_done = 0;
+  };
+  [[nodiscard]] Saved save() const { return {columns_.saved(), columns_done_}; }
+  void restore(const Saved& saved) {
+    columns_.copy_from(*saved.columns);
+    columns_done_ = saved.columns_done;
+  }
+
   /// Once finished: the lowest nodes, evaluated again in double, lowest first.
   [[nodiscard]] std::vector<Sample> lowest_nodes(Kernels kernels);
 

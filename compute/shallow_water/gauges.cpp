@@ -42,6 +42,16 @@ void Gauges::collect(int first_step, int last_step) {
   }
 }
 
+Checkpoint Gauges::save() const {
+  return {std::tuple(rows_, latest_, seen_, stride_),
+          rows_.size() * (sizeof(Row) + latest_.size() * sizeof(double))};
+}
+
+void Gauges::restore(const Checkpoint& checkpoint) {
+  std::tie(rows_, latest_, seen_, stride_) =
+      std::any_cast<std::tuple<std::vector<Row>, Row, std::int64_t, std::int64_t>>(checkpoint.state);
+}
+
 void Gauges::add_to(Snapshot& snapshot, const Quantity& quantity) const {
   if (places_.empty()) return;
   Table table{quantity, {{{"time", "time", "s"}}}, Table::Plot::lines};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/snapshot.h"
+#include "compute/core/simulation.h"
 #include "compute/shallow_water/basin.h"
 #include "compute/shallow_water/instrument_kernels.h"
 
@@ -18,6 +18,9 @@ class Gauges {
 
   /// Adds the table and the gauges' marks.
   void add_to(Snapshot& snapshot, const Quantity& quantity) const;
+
+  [[nodiscard]] Checkpoint save() const;
+  void restore(const Checkpoint& checkpoint);
 
  private:
   using Row = std::vector<double>;  ///< The time, then a level for each gauge.

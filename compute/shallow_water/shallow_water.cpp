@@ -91,6 +91,9 @@ class WaterSolver final : public GridSolver {
   void queue_after_step() override { gauges_.queue_reading(clock(), state()); }
   void collect_batch(int steps) override { gauges_.collect(1, steps); }
 
+  [[nodiscard]] Checkpoint save_own() const override { return gauges_.save(); }
+  void restore_own(const Checkpoint& own) override { gauges_.restore(own); }
+
   Field make_field(const FieldInfo& info, const Snapshot& so_far) override {
     const auto which = static_cast<int>(&info - shallow_water().fields.data());
     Field field =
@@ -141,6 +144,7 @@ const SimulationType& shallow_water() {
                  on_the_water({"v", "Velocity v", "m/s"}, FieldScale::diverging, "balance"),
                  {{"bed", "Bed", "m"}, FieldScale::linear, "land"}},
       .plots = {gauges_plot, profile_plot},
+      .conserved = {"mass"},
       .tools = {{"drop", "Drop water", "Click to drop water", Tool::Gesture::click},
                 {"pour", "Pour water", "Hold the button to pour water", Tool::Gesture::brush}},
       // A step reads the state and the bed twice, reads the state once more, and writes it twice.

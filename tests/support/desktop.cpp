@@ -37,7 +37,8 @@ Desktop::Desktop(const Settings& arguments, const Settings& environment) {
     display_ = ":" + std::string(trimmed(server_->out()));
   }
   window_ = std::make_unique<Process>(
-      Settings{"-C", path("."), "-u", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM=xcb", "DISPLAY=" + display_} +
+      Settings{"-C", path("."), "-u", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM=xcb",
+               "XDG_STATE_HOME=" + path("state"), "DISPLAY=" + display_} +
       environment + Settings{program(), "--report", scratch_.path("report.json")} + arguments);
   settled();
 }

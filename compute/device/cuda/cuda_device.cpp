@@ -212,12 +212,21 @@ std::shared_ptr<Device> open_cuda_device() {
     unavailable(std::format("{}. Check that nvidia-smi lists a card", cudaGetErrorString(status)));
   }
   cudaDeviceProp properties{};
-  check_cuda(cudaGetDeviceProperties(&properties, 0), "asking about the GPU");
+  int chosen = 0;
+  check_cuda(cudaGetDevice(&chosen), "asking about the GPU");
+  check_cuda(cudaGetDeviceProperties(&properties, chosen), "asking about the GPU");
   if (10 * properties.major + properties.minor < oldest_architecture) {
     unavailable(std::format("the {} is older than sm_75 (Turing). Use a newer card",
                             static_cast<const char*>(properties.name)));
   }
   return std::make_shared<CudaDevice>(properties);
+}
+
+void choose_cuda_device(int turn) {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) == cudaSuccess && count > 1)
+    check_cuda(cudaSetDevice(turn % count), "choosing a GPU");
+  cudaGetLastError();
 }
 
 CUstream_st* cuda_stream(Device& device, Queue queue) {

@@ -11,6 +11,9 @@ namespace warpglass {
 /// Throws RunError, with the remedy, if there is no usable driver or card.
 std::shared_ptr<Device> open_cuda_device();
 
+/// Counts round the cards. With none, it does nothing.
+void choose_cuda_device(int turn);
+
 /// A queue of a CUDA device, as a cudaStream_t.
 CUstream_st* cuda_stream(Device& device, Queue queue = Queue::solver);
 int cuda_multiprocessors(Device& device);

@@ -1,0 +1,68 @@
+#include "app/cli/cluster.h"
+
+#include <cmath>
+#include <cstdlib>
+#include <format>
+
+#include "compute/core/error.h"
+#include "compute/core/text.h"
+
+namespace warpglass {
+namespace {
+
+std::optional<std::size_t> variable(const char* name) {
+  const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  if (text == nullptr || *text == '\0') return std::nullopt;
+  const double number = parse_number(text).value_or(-1);
+  if (number < 0 || number > 1e9 || number != std::floor(number))
+    throw InputError(std::format("{} should be a whole number, but it is {}", name, excerpt(text)));
+  return static_cast<std::size_t>(number);
+}
+
+std::optional<Rank> rank_from(const char* index_name, const char* count_name, const char* local_name) {
+  const auto index = variable(index_name);
+  const auto count = variable(count_name);
+  if (!index || !count) return std::nullopt;
+  if (*index >= *count)
+    throw InputError(std::format("{} is {}, but {} is only {}", index_name, *index, count_name, *count));
+  return Rank{*index, *count, static_cast<int>(variable(local_name).value_or(*index))};
+}
+
+std::optional<Rank> launched_rank() {
+  // An mpirun inside a Slurm job leaves Slurm's variables as the batch script had them, so it goes first.
+  if (auto rank = rank_from("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"))
+    return rank;
+  if (auto rank = rank_from("PMI_RANK", "PMI_SIZE",
+                            variable("MPI_LOCALRANKID") ? "MPI_LOCALRANKID" : "SLURM_LOCALID"))
+    return rank;
+  if (auto rank = rank_from("SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID")) return rank;
+  // A batch script is task 0 of all that its job asked for, but without srun it runs alone.
+  if (variable("SLURM_JOB_ID") && variable("SLURM_PROCID") == 0) return std::nullopt;
+  return rank_from("SLURM_PROCID", "SLURM_NTASKS", "SLURM_LOCALID");
+}
+
+Rank array_rank() {
+  const auto id = variable("SLURM_ARRAY_TASK_ID");
+  const auto count = variable("SLURM_ARRAY_TASK_COUNT");
+  if (!id || !count || count == 1) return {};
+  const std::size_t first = variable("SLURM_ARRAY_TASK_MIN").value_or(0);
+  const std::size_t step = std::max<std::size_t>(variable("SLURM_ARRAY_TASK_STEP").value_or(1), 1);
+  const std::size_t last = first + (*count - 1) * step;
+  if (*id < first || *id > last || variable("SLURM_ARRAY_TASK_MAX").value_or(last) != last)
+    throw InputError(
+        "a job array with gaps cannot share out a sweep; use a whole range, such as --array=0-7");
+  const std::size_t index = (*id - first) / step;
+  return {index, *count, static_cast<int>(index)};
+}
+
+}  // namespace
+
+Rank Rank::of_this_process() {
+  const Rank array = array_rank();
+  const std::optional<Rank> launched = launched_rank();
+  if (!launched) return array;
+  return {array.index * launched->count + launched->index, array.count * launched->count,
+          launched->on_this_node};
+}
+
+}  // namespace warpglass

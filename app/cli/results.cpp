@@ -1,0 +1,113 @@
+#include "app/cli/results.h"
+
+#include "app/engine/sweep_results.h"
+#include "app/scene/json.h"
+#include "app/scene/scene_file.h"
+#include "compute/io/files.h"
+#include "compute/io/writers.h"
+
+namespace warpglass {
+namespace {
+
+/// Removes an earlier run's summary and the files that it lists, so that none is taken for this run's.
+void remove_earlier_results(const std::filesystem::path& folder) {
+  const std::filesystem::path file = folder / "summary.json";
+  if (!std::filesystem::is_regular_file(file)) return;
+  const Json summary = Json::parse(read_text(file), nullptr, false);
+  std::filesystem::remove(file);
+  if (!summary.contains("files") || !summary.contains("scene")) return;
+  for (const Json& name : summary["files"]) {
+    if (name.is_string())
+      std::filesystem::remove(folder / std::filesystem::path(name.get<std::string>()).filename());
+  }
+}
+
+Json json_of(Interval range) { return Json::array({range.low, range.high}); }
+Interval interval_of(const Json& ends) { return {ends.at(0).get<double>(), ends.at(1).get<double>()}; }
+
+Value value_of(const Json& json) {
+  if (!json.is_array()) return json.is_number() ? json.get<double>() : NAN;
+  Value::List list;
+  for (const Json& each : json) list.push_back(value_of(each));
+  return list;
+}
+
+SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, const SimulationType& type,
+                      std::span<const std::string> fields) {
+  SavedRun run{.kernel_seconds = summary.at("kernel_seconds").get<double>()};
+  for (const auto& [name, meaning] : summary.at("scalars").items()) {
+    run.snapshot.scalars.push_back(
+        {{name, meaning.value("label", ""), meaning.value("unit", "")}, value_of(summary.at(name))});
+  }
+  for (const std::string& name : fields) {
+    const Json& grid = summary.at("fields").at(name);
+    const Size size{grid.at("cells").at(0).get<int>(), grid.at("cells").at(1).get<int>()};
+    static const std::shared_ptr<Device> host = open_device(Backend::cpu);
+    run.snapshot.fields.push_back(
+        {&type.field(name),
+         size,
+         {interval_of(grid.at("x")), interval_of(grid.at("y"))},
+         std::make_shared<const Buffer<float>>(*host, read_npy_values(folder / (name + ".npy"), size)),
+         interval_of(grid.at("range")),
+         interval_of(grid.at("height_range"))});
+  }
+  return run;
+}
+
+}  // namespace
+
+void write_results(const std::filesystem::path& folder, const Scene& scene, const Device& device,
+                   const Outcome& outcome) {
+  const Snapshot& snapshot = outcome.snapshot;
+  std::filesystem::create_directories(folder);
+  remove_earlier_results(folder);
+  std::vector<std::string> files;
+  const auto write = [&](const Snapshot& outputs, const std::string& prefix) {
+    for (const Field& field : outputs.fields)
+      write_npy(folder / files.emplace_back(prefix + field.info->quantity.name + ".npy"), field);
+    for (const Table& table : outputs.tables)
+      write_csv(folder / files.emplace_back(prefix + table.quantity.name + ".csv"), table);
+  };
+  write(snapshot, "");
+  if (snapshot.comparison) {
+    write(snapshot.comparison->a, "a_");
+    write(snapshot.comparison->difference, "difference_");
+  }
+
+  Json summary{{"backend", name_of(device.backend())}, {"device", device.name()}};
+  Json meanings = Json::object();
+  for (const auto& [quantity, value] : all_scalars(snapshot)) {
+    summary[quantity.name] = json_of(value);
+    meanings[quantity.name] = {{"label", quantity.label}, {"unit", quantity.unit}};
+  }
+  summary["kernel_seconds"] = outcome.meter.time().count();
+  summary["notes"] = snapshot.notes;
+  summary["files"] = files;
+  summary["scalars"] = meanings;
+  for (const Field& field : snapshot.fields) {
+    summary["fields"][field.info->quantity.name] = {{"cells", {field.size.x, field.size.y}},
+                                                    {"x", json_of(field.extent.x)},
+                                                    {"y", json_of(field.extent.y)},
+                                                    {"range", json_of(field.range)},
+                                                    {"height_range", json_of(field.steady_range)}};
+  }
+  summary["scene"] = Json::parse(scene_json(scene));
+  write_file(folder / "summary.json", {json_text(summary)});
+}
+
+std::optional<SavedRun> read_results(const std::filesystem::path& folder, const SimulationType& type,
+                                     std::span<const std::string> fields) {
+  try {
+    const Json summary = Json::parse(read_text(folder / "summary.json"));
+    for (const Json& name : summary.at("files")) {
+      if (!std::filesystem::exists(folder / name.get<std::string>())) return std::nullopt;
+    }
+    return read_summary(folder, summary, type, fields);
+  } catch (const InputError&) {
+    return std::nullopt;
+  } catch (const Json::exception&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace warpglass

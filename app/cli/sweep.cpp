@@ -1,0 +1,183 @@
+#include <format>
+#include <iostream>
+
+#include "app/cli/cluster.h"
+#include "app/cli/progress_bar.h"
+#include "app/cli/sweep_folder.h"
+#include "app/engine/experiment.h"
+#include "app/scene/inputs.h"
+#include "app/scene/scene_file.h"
+#include "app/ui/composer.h"
+#include "compute/core/text.h"
+#include "render/headless_context.h"
+#include "render/png.h"
+
+namespace warpglass {
+namespace {
+
+/// What a run will write, from its state at the start. Throws InputError if it cannot start.
+double bytes_of_run(Device& device, const Scene& scene) {
+  constexpr double bytes_of_a_number = 20;
+  constexpr double summary_bytes = 8000;
+  const Snapshot start =
+      scene.type->create(device, setup_of_b(scene.setup))->snapshot(scene.type->field_names());
+  double bytes = summary_bytes;
+  for (const Field& field : start.fields)
+    bytes += sizeof(float) * static_cast<double>(std::max(field.size.count(), field.finished_cells));
+  for (const Table& table : start.tables)
+    bytes += bytes_of_a_number * static_cast<double>(table.rows() * table.columns.size());
+  return scene.compares() ? 3 * bytes : bytes;
+}
+
+/// One run of each size is set up and measured. Throws InputError if the scene itself is at fault.
+double bytes_of_runs(Device& device, const Scene& scene, const SweepPlan& plan,
+                     std::span<const std::size_t> runs) {
+  constexpr int most_tries = 24;
+  std::map<std::string, double> by_size;
+  double total = 0;
+  double latest = 0;
+  int tries = 0;
+  for (const std::size_t run : runs) {
+    std::string size;
+    for (const SweepPlan::Axis& axis : plan.axes()) {
+      if (axis.parameter.effect == Effect::reallocate)
+        size += plan.values_of(run).at(axis.key).literal() + ",";
+    }
+    if (interrupted()) throw Interrupted();
+    try {
+      if (!by_size.contains(size) && ++tries <= most_tries)
+        by_size[size] = bytes_of_run(device, plan.applied(scene, run));
+    } catch (const InputError&) {
+      continue;  // It will fail, and be marked.
+    }
+    if (by_size.contains(size)) latest = by_size.at(size);
+    total += latest;
+  }
+  try {
+    return total > 0 || runs.size() < plan.runs()
+               ? total
+               : bytes_of_run(device, scene) * static_cast<double>(runs.size());
+  } catch (const InputError& error) {
+    throw InputError(scene.explain(error));
+  }
+}
+
+void announce(const SweepFolder& folder, const SweepPlan& plan, std::size_t missing, double bytes,
+              const Rank& rank) {
+  std::filesystem::path disk = std::filesystem::absolute(folder.path());
+  while (!std::filesystem::exists(disk)) disk = disk.parent_path();
+  const auto free = static_cast<double>(std::filesystem::space(disk).available);
+  if (bytes > free) {
+    throw RunError(std::format("this sweep needs about {}B of disk, but {} has {}B free", si_text(bytes),
+                               disk.string(), si_text(free)));
+  }
+  if (rank.index > 0) return;
+  std::cerr << std::format(
+      "warpglass: {} runs{}, which need about {}B of disk{}\n", plan.runs(),
+      missing < plan.runs() ? std::format("; {} are done, and {} are left", plan.runs() - missing, missing)
+                            : "",
+      si_text(bytes), rank.count > 1 ? std::format(", shared among {} processes", rank.count) : "");
+}
+
+void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_t run, const Options& options,
+            const SweepFolder& folder, const std::function<void(double)>& show_progress) {
+  folder.tidy(run);
+  std::optional<Scene> scene;
+  Outcome outcome;
+  const auto fail = [&](const std::string& cause) {
+    folder.mark_failed(run, cause);
+    note(std::format("{} failed: {}", folder.path_of(run).filename().string(), cause));
+  };
+  try {
+    scene = plan.applied(base, run);
+    outcome = run_scene(device, *scene, goal_from(options, *scene), base.type->field_names(), show_progress);
+  } catch (const std::runtime_error& error) {
+    return fail(error.what());
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory");
+  }
+  // A full disk is no fault of the run's, and stops the sweep.
+  write_results(folder.path_of(run), *scene, device, outcome);
+}
+
+void write_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
+  if (plan.runs() > SweepResults::most_tiles)
+    throw RunError(std::format("it can show at most {} runs", SweepResults::most_tiles));
+  const HeadlessContext context;
+  auto results = std::make_shared<SweepResults>(plan);
+  for (; results->done < plan.runs(); ++results->done) {
+    if (interrupted()) throw Interrupted();
+    const std::optional<SavedRun> saved =
+        read_results(folder.path_of(results->done), *scene.type, scene.shown_fields());
+    if (saved) results->add(results->done, saved->snapshot);
+    if (!saved) results->tiles[results->done].failure = "failed";
+  }
+  const Exhibit exhibit{
+      .scene = scene, .original = scene, .snapshot = std::make_shared<const Snapshot>(), .sweep = results};
+  Canvas canvas(plan.runs() > 36 ? Size{3840, 2160} : Size{2560, 1440}, 1);
+  const Image sheet = Composer(DisplayPath::host_copy, Quality::best).still(exhibit, canvas, false);
+  write_png(folder.path() / "sheet.png", sheet, scene_text(with_inputs(scene)));
+}
+
+void collect(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
+  const std::size_t failed = folder.write_table();
+  try {
+    write_sheet(folder, scene, plan);
+  } catch (const RunError& error) {
+    note(std::format("sheet.png was skipped: {}", error.what()));
+  }
+  std::cout << (folder.path() / "results.csv").string() << '\n' << std::flush;
+  if (failed > 0)
+    throw RunError(std::format("{} of {} runs failed; results.csv says why", failed, plan.runs()));
+}
+
+}  // namespace
+
+void sweep_command(const Options& options) {
+  Scene scene = open_scene(options);
+  if (!options.varied.empty()) scene.varied = options.varied;
+  if (scene.varied.empty())
+    throw InputError("nothing is varied; give --vary KEY=FROM:TO:COUNT or --vary KEY=A,B,C");
+  const SweepPlan plan = [&] {
+    try {
+      return SweepPlan(scene, scene.varied);
+    } catch (const InputError& error) {
+      throw InputError(std::format("--vary: {}", error.what()));
+    }
+  }();
+  goal_from(options, scene);
+  // Errors then read the same from any folder and any process.
+  scene.origins.clear();
+  const SweepFolder folder(options.out, scene, plan, options.until);
+  const Rank rank = Rank::of_this_process();
+  take_turn_at_gpus(rank.on_this_node);
+  const std::shared_ptr<Device> device = open_backend(options.backend);
+  defer_interrupts();
+
+  const auto missing_runs = [&] {
+    std::vector<std::size_t> runs;
+    for (std::size_t run = 0; run < plan.runs(); ++run) {
+      if (!folder.is_done(run)) runs.push_back(run);
+    }
+    return runs;
+  };
+  std::vector<std::size_t> runs = missing_runs();
+  announce(folder, plan, runs.size(), bytes_of_runs(*device, scene, plan, runs), rank);
+  folder.claim();
+  std::erase_if(runs, [&](std::size_t run) { return !rank.owns(run); });
+  {
+    ProgressBar bar(rank.count > 1 ? std::format("process {}", rank.index) : scene.name);
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      do_run(*device, scene, plan, runs[i], options, folder, [&](double share) {
+        bar.show((static_cast<double>(i) + share) / static_cast<double>(runs.size()));
+      });
+    }
+  }
+  const std::size_t left = missing_runs().size();
+  if (left == 0) return collect(folder, scene, plan);
+  std::cerr << std::format(
+      "warpglass: process {} has done its {} runs; the last to finish writes the table\n", rank.index,
+      runs.size());
+}
+
+}  // namespace warpglass

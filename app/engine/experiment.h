@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/engine/instruments.h"
+
+namespace warpglass {
+
+class Rival;
+
+/// A scene's simulation with its comparison and its measurements. It is a Simulation itself, so the window,
+/// videos, takes and sweeps need not know of either.
+class Experiment final : public Simulation {
+ public:
+  /// Throws InputError, or RunError for a back end that is missing.
+  Experiment(const std::shared_ptr<Device>& device, const SimulationType& type, const Setup& setup);
+  ~Experiment() override;
+
+  /// The fields that snapshots will be asked for.
+  void expect(const std::vector<std::string>& fields);
+
+  [[nodiscard]] const Device& device_of_b() const { return *device_; }
+
+  void advance(const Goal& goal) override;
+  [[nodiscard]] Progress progress() const override;
+  Snapshot snapshot(std::span<const std::string> fields) override;
+  /// A comparison that is turned on starts from the present state.
+  void update(const Setup& setup) override;
+  void use(const ToolUse& use) override;
+  [[nodiscard]] Checkpoint save() const override;
+  void restore(const Checkpoint& checkpoint) override;
+
+ private:
+  void start_rival(const Setup& setup);
+
+  const SimulationType* type_;
+  Setup setup_;
+  std::shared_ptr<Device> usual_device_;
+  std::shared_ptr<Device> device_;
+  std::unique_ptr<Simulation> simulation_;
+  std::unique_ptr<Rival> rival_;
+  Instruments instruments_;
+  std::vector<std::string> fields_;
+};
+
+}  // namespace warpglass

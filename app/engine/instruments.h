@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/scene/lab.h"
+
+namespace warpglass {
+
+/// A scene's measurements. Series are sampled at fixed simulation times, so they do not depend on the frame
+/// rate; a long run keeps every second sample, then every fourth, and so on.
+class Instruments {
+ public:
+  Instruments(const SimulationType& type, const Setup& setup) : type_(&type) { change(setup); }
+
+  /// A series keeps its past for as long as its probe and field stay the same.
+  void change(const Setup& setup);
+  [[nodiscard]] bool reads_a_field() const {
+    return settings_.histogram || !line_.empty() || !probes_.empty();
+  }
+  [[nodiscard]] const std::string& field() const { return settings_.field; }
+
+  /// The run should stop after the step that reaches this.
+  [[nodiscard]] double next_sample() const;
+  /// Takes a sample if one is due.
+  void observe(Simulation& simulation);
+  void forget_after(double position);
+
+  /// Adds the plots, in front of the simulation's own.
+  void add_to(Snapshot& snapshot) const;
+  /// Only those that need no past.
+  void add_profile_to(Snapshot& snapshot) const;
+
+ private:
+  struct Sample {
+    Progress progress;
+    std::vector<double> conserved;
+    std::vector<double> probed;
+  };
+
+  [[nodiscard]] Sample sample_of(const Snapshot& snapshot) const;
+  [[nodiscard]] std::vector<Table> series(const Snapshot& snapshot) const;
+
+  const SimulationType* type_;
+  MeasureSettings settings_;
+  std::vector<Point> line_;
+  std::vector<Point> probes_;
+  double spacing_ = 0;
+  std::vector<Sample> samples_;
+};
+
+}  // namespace warpglass

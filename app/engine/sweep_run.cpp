@@ -1,0 +1,81 @@
+#include "app/engine/sweep_run.h"
+
+#include <format>
+
+namespace warpglass {
+namespace {
+
+SweepPlan plan_of(const Scene& scene) {
+  SweepPlan plan(scene, scene.varied);
+  if (plan.runs() > SweepResults::most_tiles) {
+    throw InputError(
+        std::format("the window shows at most {} runs, but this sweep has {}; use warpglass sweep",
+                    SweepResults::most_tiles, plan.runs()));
+  }
+  return plan;
+}
+
+}  // namespace
+
+SweepRun::SweepRun(Scene scene, Backend backend)
+    : scene_(std::move(scene)), backend_(backend), results_(plan_of(scene_)) {
+  scene_.setup.measure.clear();
+  publish();
+}
+
+bool SweepRun::is_of(const Scene& scene, Backend backend) const {
+  if (backend != backend_ || scene.type != scene_.type || scene.varied != scene_.varied ||
+      scene.setup.definitions.constants.size() != scene_.setup.definitions.constants.size())
+    return false;
+  // Opening a tile changes only keys that each run sets for itself.
+  const Values varied = results_.plan.values_of(0);
+  return std::ranges::all_of(setup_changes(*scene.type, scene_.setup, scene.setup), [&](const auto& change) {
+    return varied.contains(change.first) || change.first.starts_with("measure.");
+  });
+}
+
+bool SweepRun::work(const std::shared_ptr<Device>& device, Seconds budget) {
+  const std::size_t index = results_.done;
+  if (index == results_.plan.runs()) return false;
+  const SimulationType& type = *scene_.type;
+  try {
+    if (!run_) {
+      const Scene scene = results_.plan.applied(scene_, index);
+      run_ = std::make_unique<Experiment>(device, type, scene.setup);
+      goal_ = type.whole_run(scene.setup);
+    }
+    goal_.budget = budget;
+    if (!goal_.reached_by(run_->progress())) {
+      run_->advance(goal_);
+      const double share =
+          run_->progress().position / (type.timing == Timing::simulation_time ? goal_.end_time : 1);
+      if (share < results_.share_of_next + 0.05) return true;
+      results_.share_of_next = share;
+      publish();
+      return true;
+    }
+    results_.add(index, run_->snapshot(type.field_names()));
+  } catch (const InputError& error) {
+    results_.tiles[index].failure = scene_.explain(error);
+  } catch (const std::exception& error) {
+    results_.tiles[index].failure = error.what();
+  }
+  run_.reset();
+  ++results_.done;
+  results_.share_of_next = 0;
+  publish();
+  return true;
+}
+
+void SweepRun::publish() {
+  auto copy = std::make_shared<const SweepResults>(results_);
+  const std::scoped_lock lock(mutex_);
+  published_ = std::move(copy);
+}
+
+std::shared_ptr<const SweepResults> SweepRun::results() const {
+  const std::scoped_lock lock(mutex_);
+  return published_;
+}
+
+}  // namespace warpglass

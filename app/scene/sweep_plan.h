@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/scene/scene.h"
+
+namespace warpglass {
+
+/// Every combination of some keys' values. Runs are numbered from 0, with the last axis changing fastest.
+class SweepPlan {
+ public:
+  struct Axis {
+    std::string key;
+    Parameter parameter;
+    std::vector<Value> values;
+    bool logarithmic = false;
+  };
+  static constexpr std::size_t most_runs = 1'000'000;
+
+  /// Each axis is KEY=FROM:TO:COUNT, KEY=FROM:TO:COUNT:log or KEY=A,B,C. Throws InputError. A number that is
+  /// only out of range is let through, to fail its own runs, unless the whole axis is.
+  SweepPlan(const Scene& scene, std::span<const std::string> axes);
+
+  [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
+  [[nodiscard]] std::size_t runs() const { return runs_; }
+  /// Which of an axis's values a run has.
+  [[nodiscard]] std::size_t index_on(std::size_t axis, std::size_t run) const;
+  [[nodiscard]] Values values_of(std::size_t run) const;
+  /// The scene of one run. Throws InputError.
+  [[nodiscard]] Scene applied(Scene scene, std::size_t run) const;
+
+ private:
+  std::vector<Axis> axes_;
+  std::size_t runs_ = 1;
+};
+
+/// An axis over the key's slider, or all its choices. Nothing if it has neither.
+std::optional<std::string> usual_axis(const Scene& scene, const std::string& key);
+
+}  // namespace warpglass

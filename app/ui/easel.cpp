@@ -1,0 +1,26 @@
+#include "app/ui/easel.h"
+
+namespace warpglass {
+
+Picture& Easel::picture(std::size_t pane) {
+  while (pictures_.size() <= pane) pictures_.emplace_back(quality_);
+  return pictures_[pane];
+}
+
+const gl::Texture& Easel::tile(std::size_t run, const std::shared_ptr<const Snapshot>& snapshot,
+                               const Layers& layers, const PictureStyle& style,
+                               const Projection& projection) {
+  if (const auto old = tiles_.find(run); old != tiles_.end()) {
+    const Tile& tile = old->second;
+    if (tile.snapshot.lock() == snapshot && tile.field == layers.colour->info && tile.style == style &&
+        tile.projection == projection)
+      return tile.pixels;
+  }
+  Picture& picture = tile_picture_ ? *tile_picture_ : tile_picture_.emplace(Quality::best);
+  gl::Texture pixels = picture.draw(textures, snapshot, layers, style, projection).copy();
+  return tiles_
+      .insert_or_assign(run, Tile{snapshot, layers.colour->info, style, projection, std::move(pixels)})
+      .first->second.pixels;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+
+#include "render/picture.h"
+
+namespace warpglass {
+
+/// What draws the runs other than the scene's own: A of a comparison, and a sweep's tiles.
+class Easel {
+ public:
+  Easel(DisplayPath path, Quality quality) : textures(path), quality_(quality) {}
+
+  Picture& picture(std::size_t pane);
+
+  /// Tiles share one set of shaders, and keep only their pixels. Each is drawn again only when it has
+  /// changed.
+  const gl::Texture& tile(std::size_t run, const std::shared_ptr<const Snapshot>& snapshot,
+                          const Layers& layers, const PictureStyle& style, const Projection& projection);
+  void forget_tiles() { tiles_.clear(); }
+
+  FieldTextures textures;
+
+ private:
+  struct Tile {
+    std::weak_ptr<const Snapshot> snapshot;
+    const FieldInfo* field;
+    PictureStyle style;
+    Projection projection;
+    gl::Texture pixels;
+  };
+
+  Quality quality_;
+  std::deque<Picture> pictures_;
+  std::optional<Picture> tile_picture_;
+  std::map<std::size_t, Tile> tiles_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,90 @@
+#include "app/window/session.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <QStandardPaths>
+#include <format>
+#include <random>
+
+#include "app/scene/library.h"
+#include "app/scene/scene_file.h"
+
+namespace warpglass {
+namespace {
+
+std::filesystem::path folder() {
+  return std::filesystem::path(
+             QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation).toStdString()) /
+         "warpglass";
+}
+
+std::filesystem::path lock_of(std::filesystem::path scene) { return scene.replace_extension(".lock"); }
+
+/// Below zero if another process has it. The system lets go of it however the holder ends.
+int take_lock(const std::filesystem::path& scene) {
+  const int file = open(lock_of(scene).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (file < 0 || flock(file, LOCK_EX | LOCK_NB) == 0) return file;
+  close(file);
+  return -1;
+}
+
+void retire(const std::filesystem::path& scene) {
+  std::error_code ignored;
+  std::filesystem::rename(scene, Session::last_scene(), ignored);
+  std::filesystem::remove(lock_of(scene), ignored);
+}
+
+}  // namespace
+
+Session::Session() : path_(folder() / std::format("open-{:x}.toml", std::random_device()())) {
+  std::error_code ignored;
+  std::filesystem::create_directories(folder(), ignored);
+  lock_ = take_lock(path_);
+}
+
+Session::~Session() {
+  if (lock_ >= 0) ::close(lock_);
+}
+
+std::filesystem::path Session::last_scene() { return folder() / "last.toml"; }
+
+std::optional<Scene> Session::recover() {
+  std::error_code ignored;
+  std::multimap<std::filesystem::file_time_type, std::filesystem::path, std::greater<>> newest_first;
+  for (const auto& entry : std::filesystem::directory_iterator(folder(), ignored)) {
+    if (entry.path().extension() == ".toml" && entry.path() != last_scene())
+      newest_first.emplace(entry.last_write_time(ignored), entry.path());
+  }
+  for (const auto& [time, path] : newest_first) {
+    const int lock = take_lock(path);
+    if (lock < 0) continue;
+    retire(path);
+    ::close(lock);
+    Scene scene = load_scene(last_scene());
+    scene.notes.emplace_back("Warpglass did not close properly, so this is the scene as it was left.");
+    return scene;
+  }
+  return std::nullopt;
+}
+
+void Session::keep(const Scene& scene) {
+  const auto now = std::chrono::steady_clock::now();
+  if (lock_ < 0 || now - kept_at_ < Seconds(1) || kept_ == scene) return;
+  kept_at_ = now;
+  try {
+    save_scene(scene, path_);
+    kept_ = scene;
+  } catch (const RunError&) {
+    kept_.reset();  // A full disk should not stop a lecture. It is tried again.
+  }
+}
+
+void Session::close(const Scene& scene) {
+  kept_at_ = {};
+  keep(scene);
+  retire(path_);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,124 @@
+#include "compute/measure/measure.h"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+#include "compute/device/launch.h"
+#include "compute/measure/measure_kernels.h"
+
+namespace warpglass {
+namespace {
+
+Span span_on(Interval from, int from_cells, Interval to, int to_cells) {
+  return {static_cast<float>(from.share_of(to.low) * from_cells),
+          static_cast<float>(to.width() / from.width() * from_cells / to_cells), from_cells};
+}
+
+}  // namespace
+
+Field moved_to(Device& device, Field field) {
+  if (&field.values->device() != &device)
+    field.values = std::make_shared<const Buffer<float>>(device, field.values->download());
+  return field;
+}
+
+Field averaged(Field field, Size size, Rectangle extent) {
+  if (size == field.size && extent == field.extent) return field;
+  Device& device = field.values->device();
+  auto values = std::make_shared<Buffer<float>>(device, size.count());
+  launch<average_cells>(device, size, size.x, span_on(field.extent.x, field.size.x, extent.x, size.x),
+                        span_on(field.extent.y, field.size.y, extent.y, size.y), *field.values, *values);
+  device.finish();
+  field.size = size;
+  field.extent = extent;
+  field.values = values;
+  return field;
+}
+
+const FieldInfo& difference_info(const FieldInfo& info) {
+  static std::mutex mutex;
+  static std::map<const FieldInfo*, FieldInfo> twins;
+  const auto& [name, label, unit] = info.quantity;
+  const std::scoped_lock lock(mutex);
+  return twins.try_emplace(&info, Quantity{name, label + ", B − A", unit}, FieldScale::diverging, "balance")
+      .first->second;
+}
+
+Field difference(const Field& b, const Field& a) {
+  Device& device = b.values->device();
+  const Size size{std::min(a.size.x, b.size.x), std::min(a.size.y, b.size.y)};
+  const Field from = averaged(b, size, b.extent);
+  const Field taken = moved_to(device, averaged(a, size, b.extent));
+  auto values = std::make_shared<Buffer<float>>(device, size.count());
+  launch<subtract_fields>(device, size, size.x, *from.values, *taken.values, *values);
+  return {&difference_info(*b.info), size, b.extent, values, device.range(*values, nullptr)};
+}
+
+Norms norms_of(const Field& field) {
+  Device& device = field.values->device();
+  const Interval range = device.range(*field.values, nullptr);
+  const double largest = std::max(std::abs(range.low), std::abs(range.high));
+  if (largest < 1e-30) return {};
+  Buffer<float> raised(device, field.size.count());
+  // Scaled, so that the squares of small differences do not underflow.
+  const auto sum = [&](int power) {
+    launch<raise_magnitudes>(device, field.size, field.size.x, power, static_cast<float>(1 / largest),
+                             *field.values, raised);
+    return device.sum(raised);
+  };
+  const double cells = sum(0);
+  return {largest * sum(1) / cells, largest * std::sqrt(sum(2) / cells), largest};
+}
+
+std::vector<double> values_at(const Field& field, std::span<const Point> points) {
+  if (points.empty()) return {};
+  std::vector<Index> cells;
+  for (const Point point : points) {
+    const std::optional<std::size_t> cell = field.cell_at(point);
+    cells.push_back(cell ? static_cast<Index>(*cell) : -1);
+  }
+  Device& device = field.values->device();
+  const Buffer<Index> wanted(device, cells);
+  Buffer<float> found(device, cells.size());
+  launch<gather_cells>(device, {static_cast<int>(cells.size()), 1}, wanted, *field.values, found);
+  const std::vector<float> values = found.download();
+  return {values.begin(), values.end()};
+}
+
+std::vector<double> histogram(const Field& field, Interval range, int bins) {
+  constexpr int copies = 256;
+  Buffer<unsigned> counts(field.values->device(), Size{bins, copies}.count());
+  counts.zero();
+  launch<count_in_bins>(counts.device(), field.size, field.size.x, static_cast<float>(range.low),
+                        static_cast<float>(range.high), bins, copies, *field.values, counts);
+  std::vector<double> totals(bins);
+  std::size_t next = 0;
+  for (const unsigned count : counts.download()) totals[next++ % totals.size()] += count;
+  return totals;
+}
+
+Interval percentile_range(const Field& field, double percent) {
+  constexpr int most_rows = 128;
+  constexpr int most_columns = 512;
+  const int rows = std::min(field.size.y, most_rows);
+  const int stride = (field.size.x + most_columns - 1) / most_columns;
+  std::vector<float> sample;
+  for (int i = 0; i < rows; ++i) {
+    const auto y = static_cast<std::size_t>((i + 0.5) * field.size.y / rows);
+    const std::vector<float> row = field.values->download(y * field.size.x, field.size.x, Queue::display);
+    for (int x = i % stride; x < field.size.x; x += stride) {
+      if (std::isfinite(row[x])) sample.push_back(row[x]);
+    }
+  }
+  if (sample.empty()) return field.range;
+  const auto value_at = [&](double share) -> double {
+    const auto place = sample.begin() + std::lround(share * static_cast<double>(sample.size() - 1));
+    std::ranges::nth_element(sample, place);
+    return *place;
+  };
+  const Interval range{value_at(percent / 100), value_at(1 - percent / 100)};
+  return range.empty() ? field.range : range;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,64 @@
+// Measurements that work on any field.
+#pragma once
+
+#include "compute/device/portable.h"
+
+/// Where the cells of one grid lie on another: cell i spans from first + i·step to first + (i + 1)·step.
+typedef struct {
+  float first, step;
+  int cells;  ///< Of the other grid.
+} Span;
+
+/// Each cell takes the mean of those under it, weighted by the area shared. That is what a finite volume
+/// of its size would hold, so a fine run can be compared fairly with a coarse one.
+KERNEL void average_cells(Item item, int columns, Span across, Span up, GLOBAL const float* from,
+                          GLOBAL float* to) {
+  const float left = across.first + (float)item_x(item) * across.step;
+  const float bottom = up.first + (float)item_y(item) * up.step;
+  const float right = min_of(left + across.step, (float)across.cells);
+  const float top = min_of(bottom + up.step, (float)up.cells);
+  float sum = 0.0F;
+  float area = 0.0F;
+  for (int y = (int)max_of(bottom, 0.0F); (float)y < top; ++y) {
+    const float height = min_of(top, (float)(y + 1)) - max_of(bottom, (float)y);
+    for (int x = (int)max_of(left, 0.0F); (float)x < right; ++x) {
+      const float shared = height * (min_of(right, (float)(x + 1)) - max_of(left, (float)x));
+      const float value = from[(Index)y * across.cells + x];
+      const int counts = fabsf(value) < infinity() && shared > 0.0F;
+      sum += counts ? shared * value : 0.0F;
+      area += counts ? shared : 0.0F;
+    }
+  }
+  to[(Index)item_y(item) * columns + item_x(item)] = area > 0.0F ? sum / area : not_a_number();
+}
+
+KERNEL void subtract_fields(Item item, int columns, GLOBAL const float* b, GLOBAL const float* a,
+                            GLOBAL float* difference) {
+  const Index i = (Index)item_y(item) * columns + item_x(item);
+  difference[i] = b[i] - a[i];
+}
+
+/// (|value|·scale) to the power 0, 1 or 2; and 0 where there is no value. The sums of these make norms.
+KERNEL void raise_magnitudes(Item item, int columns, int power, float scale, GLOBAL const float* values,
+                             GLOBAL float* raised) {
+  const Index i = (Index)item_y(item) * columns + item_x(item);
+  const float size = fabsf(values[i]) * scale;
+  raised[i] = size < infinity() ? (power == 0 ? 1.0F : (power == 1 ? size : size * size)) : 0.0F;
+}
+
+/// Rows take turns at several copies of the bins, so that a uniform field does not queue at one counter.
+KERNEL void count_in_bins(Item item, int columns, float low, float high, int bins, int copies,
+                          GLOBAL const float* values, GLOBAL unsigned* counts) {
+  const float value = values[(Index)item_y(item) * columns + item_x(item)];
+  if (value >= low && value <= high) {
+    const int bin = clamp_index((int)((value - low) / (high - low) * (float)bins), bins);
+    count_one(counts + item_y(item) % copies * bins + bin);
+  }
+}
+
+/// A cell number below zero gives NaN.
+KERNEL void gather_cells(Item item, GLOBAL const Index* cells, GLOBAL const float* values,
+                         GLOBAL float* found) {
+  const Index cell = cells[item_x(item)];
+  found[item_x(item)] = cell < 0 ? not_a_number() : values[cell];
+}
