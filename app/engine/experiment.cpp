@@ -110,7 +110,7 @@ void Experiment::restore(const Checkpoint& checkpoint) {
   const auto& saved = std::any_cast<const Saved&>(checkpoint.state);
   simulation_->restore(saved.own);
   if (rival_ && saved.rival) rival_->restore(*saved.rival);
-  instruments_.forget_after(simulation_->progress().position);
+  instruments_.rewind_to(simulation_->progress().position);
 }
 
 }  // namespace warpglass

@@ -67,8 +67,8 @@ void Instruments::change(const Setup& setup) {
 
 double Instruments::next_sample() const {
   if (probes_.empty() && !settings_.conservation && !settings_.time_step) return unlimited;
-  return samples_.empty() ? 0
-                          : (std::floor(samples_.back().progress.position / spacing_ + 1e-6) + 1) * spacing_;
+  const std::span<const Sample> taken = samples_so_far();
+  return taken.empty() ? 0 : (std::floor(taken.back().progress.position / spacing_ + 1e-6) + 1) * spacing_;
 }
 
 Instruments::Sample Instruments::sample_of(const Snapshot& snapshot) const {
@@ -82,7 +82,11 @@ Instruments::Sample Instruments::sample_of(const Snapshot& snapshot) const {
 }
 
 void Instruments::observe(Simulation& simulation) {
-  if (simulation.progress().position < next_sample()) return;
+  const double position = simulation.progress().position;
+  if (position <= rewound_to_ && rewound_to_ < unlimited) return;
+  samples_.resize(samples_so_far().size());
+  rewound_to_ = unlimited;
+  if (position < next_sample()) return;
   samples_.push_back(sample_of(simulation.snapshot(std::span(&field(), probes_.empty() ? 0 : 1))));
   if (samples_.size() <= most_samples) return;
   std::size_t index = 0;
@@ -90,13 +94,17 @@ void Instruments::observe(Simulation& simulation) {
   spacing_ *= 2;
 }
 
-void Instruments::forget_after(double position) {
-  std::erase_if(samples_, [position](const Sample& sample) { return sample.progress.position > position; });
+void Instruments::rewind_to(double position) { rewound_to_ = position; }
+
+std::span<const Instruments::Sample> Instruments::samples_so_far() const {
+  return {samples_.begin(), std::ranges::upper_bound(samples_, rewound_to_, {}, [](const Sample& each) {
+            return each.progress.position;
+          })};
 }
 
 std::vector<Table> Instruments::series(const Snapshot& snapshot) const {
   if (next_sample() == unlimited) return {};
-  std::vector<Sample> samples = samples_;
+  std::vector<Sample> samples(samples_so_far().begin(), samples_so_far().end());
   if (samples.empty() || samples.back().progress.position < snapshot.progress.position)
     samples.push_back(sample_of(snapshot));
   const auto column = [&](Quantity quantity, const std::function<double(std::size_t)>& value_of) {

@@ -21,7 +21,8 @@ class Instruments {
   [[nodiscard]] double next_sample() const;
   /// Takes a sample if one is due.
   void observe(Simulation& simulation);
-  void forget_after(double position);
+  /// Later samples are kept out of sight until the run moves on, since the user may come forward again.
+  void rewind_to(double position);
 
   /// Adds the plots, in front of the simulation's own.
   void add_to(Snapshot& snapshot) const;
@@ -35,6 +36,7 @@ class Instruments {
     std::vector<double> probed;
   };
 
+  [[nodiscard]] std::span<const Sample> samples_so_far() const;
   [[nodiscard]] Sample sample_of(const Snapshot& snapshot) const;
   [[nodiscard]] std::vector<Table> series(const Snapshot& snapshot) const;
 
@@ -44,6 +46,7 @@ class Instruments {
   std::vector<Point> probes_;
   double spacing_ = 0;
   std::vector<Sample> samples_;
+  double rewound_to_ = unlimited;
 };
 
 }  // namespace warpglass

@@ -1,66 +1,8 @@
-#include "app/engine/playback.h"
-#include "app/engine/take.h"
-#include "app/engine/workbench.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
-#include "tests/support/process.h"
+#include "tests/support/performer.h"
 
 namespace warpglass::test {
-namespace {
-
-const Settings pond{"cells=[48, 40]", "surface=1 + 0.2 * exp(-40 * (x - 0.3)^2)", "end_time=1"};
-
-Snapshot moment(Playback& playback, double seconds, Seconds budget = Seconds(1)) {
-  while (!playback.seek(seconds, {}, budget)) {
-  }
-  return *playback.snapshot();
-}
-
-Snapshot moment(Device& device, const Scene& scene, double seconds) {
-  Playback playback(device.shared_from_this(), Schedule(scene));
-  return moment(playback, seconds);
-}
-
-Scene reopened(const Scene& scene) { return parse_scene(scene_text(scene), "saved", {}); }
-
-/// A user at a workbench, with a take running once it has been started.
-class Performer {
- public:
-  Performer(Device& device, const Scene& scene) : workbench(scene, device.shared_from_this()) {}
-
-  void until(const std::function<bool(const Exhibit&)>& condition) {
-    REQUIRE(eventually([&] {
-      const Exhibit& exhibit = workbench.refresh();
-      time += Seconds(0.02);
-      if (take) take->follow(exhibit, time);
-      return !exhibit.loading && condition(exhibit);
-    }));
-  }
-
-  void act(const Command& command) {
-    workbench.apply(command);
-    until([](const Exhibit&) { return true; });
-  }
-
-  void play_on() {
-    const std::int64_t steps = workbench.exhibit().snapshot->progress.steps;
-    until([steps](const Exhibit& exhibit) { return exhibit.snapshot->progress.steps > steps + 5; });
-  }
-
-  /// Pauses, and gives the state that stays on show.
-  Snapshot pause() {
-    act(command::PlayOrPause{});
-    int frames = 0;
-    until([&frames](const Exhibit&) { return ++frames > 30; });
-    return *workbench.exhibit().snapshot;
-  }
-
-  Workbench workbench;
-  std::optional<Take> take;
-  Seconds time{0};
-};
-
-}  // namespace
 
 TEST_CASE("Keyframes ease, jump, round, and move by ratios where their key does") {
   const Scene scene = load_scene(

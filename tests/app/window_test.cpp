@@ -124,20 +124,13 @@ TEST_CASE("In the window, a scene is saved and opened through the dialogs", "[wi
   const std::string file = desktop.path("my lens.toml");
   desktop.enter("kappa", "1/4");
   const Report edited = desktop.until("/scene/parameters/kappa", 0.25);
-  const auto through_dialog = [&](const char* keys) {
-    desktop.xdotool({"key", keys});
-    desktop.focus("scene$");
-    desktop.xdotool({"type", "my lens.toml"});
-    desktop.xdotool({"key", "Return"});
-  };
-  through_dialog("ctrl+s");
+  desktop.through_dialog("ctrl+s", "scene$", "my lens.toml");
   desktop.until("/notice", "Saved " + file);
   CHECK(load_scene(file).get("pixels") == Value(edited["scene"]["parameters"]["pixels"].get<int>()));
 
-  desktop.focus("Warpglass$");
   desktop.xdotool({"key", "Next"});
   desktop.until("/name", "microlensing/showreel");
-  through_dialog("ctrl+o");
+  desktop.through_dialog("ctrl+o", "scene$", "my lens.toml");
   CHECK(desktop.until("/name", file)["scene"] == edited["scene"]);
 }
 

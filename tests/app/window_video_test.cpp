@@ -41,15 +41,6 @@ int count_pixels(const Image& image, const std::function<bool(int, int, int)>& m
 
 bool is_indicator_red(int red, int green, int blue) { return red > 190 && green < 80 && blue < 80; }
 
-void through_dialog(Desktop& desktop, const std::string& keys, const std::string& title,
-                    const std::string& name) {
-  desktop.xdotool({"key", keys});
-  desktop.focus(title);
-  desktop.xdotool({"key", "ctrl+a", "type", name});
-  desktop.xdotool({"key", "Return"});
-  desktop.focus("Warpglass$");
-}
-
 }  // namespace
 
 TEST_CASE("In the window, one key records a performance, which renders again", "[window]") {
@@ -152,7 +143,7 @@ TEST_CASE("In the window, memory stays flat over a recording, which goes on thro
   CHECK(desktop.window().wait() == 0);
   const Settings files = files_in(desktop.path("takes"));
   REQUIRE(files.size() == 3);
-  CHECK(load_scene(desktop.path("takes/" + files[0])).title == load_scene("euler/showreel").title);
+  CHECK(load_scene(desktop.path("takes/" + files[0])).title == load_scene("euler/two-schemes").title);
   CHECK(load_scene(desktop.path("takes/" + files[1])).title == load_scene("euler/sod").title);
   CHECK(std::stod(probe(desktop.path("takes/" + files[1])).value("duration", "")) > 16.5);
 }
@@ -214,12 +205,12 @@ TEST_CASE("In the window, a still is saved, copied, and opened again", "[window]
   desktop.click("720p");
   desktop.click("Copy the picture");
   desktop.until("/notice", "Copied the picture, 1280 × 720");
-  through_dialog(desktop, "ctrl+p", "picture$", "my still.png");
+  desktop.through_dialog("ctrl+p", "picture$", "my still.png");
   const std::string file = desktop.path("my still.png");
   desktop.until("/notice", "Saved " + file);
   REQUIRE(warpglass({"render", file, "-o", desktop.path("again.png")}).status == 0);
   CHECK(difference(read_png(file), read_png(desktop.path("again.png"))) == 0);
-  through_dialog(desktop, "ctrl+o", "scene$", "my still.png");
+  desktop.through_dialog("ctrl+o", "scene$", "my still.png");
   CHECK(desktop.until("/name", file)["scene"]["parameters"]["cells"][0] == 40);
 }
 
@@ -228,7 +219,7 @@ TEST_CASE("In the window, a video is rendered, and another is cancelled", "[wind
   Desktop desktop(bowl + Settings{"--set", "render.size=[320, 180]", "--set", "render.seconds=0.5", "--set",
                                   "render.fps=12"});
   desktop.xdotool({"key", "space"});
-  through_dialog(desktop, "ctrl+e", "video$", "short.mp4");
+  desktop.through_dialog("ctrl+e", "video$", "short.mp4");
   desktop.until("/notice", "Saved " + desktop.path("short.mp4"));
   CHECK(decode(desktop.path("short.mp4")).size() == 6);
 
@@ -236,7 +227,7 @@ TEST_CASE("In the window, a video is rendered, and another is cancelled", "[wind
   desktop.enter("render.seconds", "5000");
   desktop.until("/scene/render/seconds", 5000);
   desktop.xdotool({"key", "Escape"});
-  through_dialog(desktop, "ctrl+e", "video$", "long.mp4");
+  desktop.through_dialog("ctrl+e", "video$", "long.mp4");
   desktop.until("progress", [](const Report& report) {
     return report["rendered"].is_number() && report["rendered"] > 1e-4;
   });

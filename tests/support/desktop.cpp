@@ -83,6 +83,14 @@ void Desktop::focus(const std::string& title) {
   settled();
 }
 
+void Desktop::through_dialog(const std::string& keys, const std::string& title, const std::string& name) {
+  if (!keys.empty()) xdotool({"key", keys});
+  focus(title);
+  xdotool({"key", "ctrl+a", "type", name});
+  xdotool({"key", "Return"});
+  focus("Warpglass$");
+}
+
 void Desktop::close() {
   Process search({"DISPLAY=" + display_, "xdotool", "search", "--onlyvisible", "--name", "Warpglass$"});
   REQUIRE(search.wait() == 0);

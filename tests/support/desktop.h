@@ -30,7 +30,9 @@ class Desktop {
   void xdotool(const Settings& arguments);
   /// Does a window manager's job: waits for a window whose title matches, and gives it the keyboard.
   void focus(const std::string& title);
-  /// Likewise: asks the window to close, as its close button does.
+  /// Presses `keys`, if any, and types a name into the file dialog with that title.
+  void through_dialog(const std::string& keys, const std::string& title, const std::string& name);
+  /// As a window manager too: asks the window to close, as its close button does.
   void close();
   /// A file in the window's working folder.
   [[nodiscard]] std::string path(const std::string& name) const { return scratch_.path(name); }

@@ -1,0 +1,245 @@
+#include <numeric>
+
+#include "app/engine/checkpoints.h"
+#include "app/engine/command_line.h"
+#include "app/scene/library.h"
+#include "app/scene/scene_file.h"
+#include "tests/support/performer.h"
+#include "tests/support/video.h"
+
+namespace warpglass::test {
+namespace {
+
+Snapshot experiment(Device& device, const std::string& name, const Settings& settings,
+                    Seconds budget = Seconds(0.05)) {
+  const Scene scene = reopened(load_scene(name, settings));
+  Experiment made(device.shared_from_this(), *scene.type, scene.setup);
+  Goal goal = scene.type->whole_run(scene.setup);
+  goal.budget = budget;
+  finish(made, goal);
+  return made.snapshot(scene.type->field_names());
+}
+
+std::vector<double> column_of(const Snapshot& snapshot, const std::string& table, const std::string& column) {
+  REQUIRE(snapshot.table(table) != nullptr);
+  return snapshot.table(table)->column(column);
+}
+
+}  // namespace
+
+ON_EVERY_BACKEND("Each side of a comparison is the run that it would be alone") {
+  for (const auto& [scene, b, a] : std::vector<std::tuple<std::string, Settings, std::string>>{
+           {"euler/sod", {"cells=[100, 4]"}, "scheme=lax-friedrichs"},
+           {"euler/sod", {"cells=[100, 4]"}, "cells=[300, 4]"},
+           {"microlensing/binary-lens", {"pixels=40", "rays=20"}, "constants.share=0.1"},
+           {"minimise/landscape-2d", {}, "grid=20"}}) {
+    INFO(scene << ", " << a);
+    const Snapshot both = experiment(device, scene, b + Settings{"compare.a." + a});
+    REQUIRE(both.comparison != nullptr);
+    const std::string field = both.fields.back().info->quantity.name;
+    CHECK(values_of(both, field) == values_of(run(device, scene, b), field));
+    CHECK(values_of(both.comparison->a, field) == values_of(run(device, scene, b + Settings{a}), field));
+  }
+  const Snapshot both = experiment(device, "euler", {"density=2 + x", "compare.a.density=2", "end_time=0"});
+  CHECK(std::abs(scalar_of(both.comparison->difference, "density_difference_mean") - 0.5) < 1e-6);
+  CHECK_MENTIONS(refusal([&] { experiment(device, "euler", {"compare.a.density=1 +"}); }),
+                 "compare.a.density: column");
+  CHECK_MENTIONS(refusal([] { load_scene("euler", Settings{"compare.a.view.zoom=2"}); }), "share their view");
+}
+
+TEST_CASE("The CPU and the GPU can be compared, and the GPU wins a race", "[cuda]") {
+  const auto gpu = device_for(Backend::cuda);
+  const Settings settings{"cells=[800, 500]", "end_time=0.05", "compare.on=true", "compare.backend_a=cpu"};
+  const Snapshot both = experiment(*gpu, "euler/shock-bubble", settings);
+  CHECK(both.comparison->a.fields.front().values->device().backend() == Backend::cpu);
+  CHECK(scalar_of(both.comparison->difference, "density_difference_mean") < 1e-4);
+  const Snapshot race = experiment(*gpu, "euler/shock-bubble", settings + Settings{"compare.race=true"});
+  CHECK(race.comparison->a.progress.position < race.comparison->b_progress.position);
+}
+
+ON_EVERY_BACKEND("A comparison keeps to one time in every frame, and a race does not") {
+  const Settings settings = pond + Settings{"compare.a.cells=[13, 11]", "render.seconds=2"};
+  Playback playback(device.shared_from_this(), Schedule(load_scene("shallow-water", settings)));
+  for (int frame = 1; frame < 40; ++frame) {
+    const Snapshot shown = moment(playback, frame / 60.0);
+    CHECK(std::abs(shown.comparison->a.progress.position - shown.progress.position) < 1e-12);
+  }
+  // Sixty-four times the cells need eight times the steps, however fast each is.
+  const Snapshot race =
+      experiment(device, "shallow-water", pond + Settings{"compare.a.cells=[384, 320]", "compare.race=true"},
+                 Seconds(0.002));
+  CHECK(race.comparison->b_progress.position == 1);
+  CHECK(race.comparison->a.progress.steps > 0);
+  CHECK(race.comparison->a.progress.position < 0.5);
+}
+
+ON_EVERY_BACKEND("Pinning keeps the run as A, later edits change only B, and a take replays both") {
+  Performer user(device,
+                 load_scene("shallow-water", pond + Settings{"view.speed=0.3", "view.at_end=continue"}));
+  const Exhibit& exhibit = user.workbench.exhibit();
+  const Take& take = user.take.emplace(exhibit);
+  user.act(ToolUse{"drop", {0.7, 0.6}, 0.1});
+  user.play_on();
+  const std::int64_t steps = exhibit.snapshot->progress.steps;
+  user.act(command::Compare{true});
+  CHECK(exhibit.snapshot->progress.steps >= steps);
+  user.play_on();
+  CHECK(scalar_of(exhibit.snapshot->comparison->difference, "depth_difference_max") == 0);
+  user.act(command::Set{{{"gravity", 3}}});
+  user.play_on();
+  const Snapshot paused = user.pause();
+  CHECK(exhibit.stated.get("compare.a.gravity") == Value(9.81));
+  CHECK(scalar_of(paused.comparison->difference, "depth_difference_max") > 1e-3);
+  const Snapshot replayed = moment(device, reopened(take.scene()), user.time.count());
+  CHECK(values_of(replayed, "depth") == values_of(paused, "depth"));
+  CHECK(largest_difference(values_of(replayed.comparison->a, "depth"),
+                           values_of(paused.comparison->a, "depth")) < 1e-6);
+
+  user.act(command::Set{{{"cells", Value::pair(24, 20)}}});
+  CHECK(exhibit.snapshot->comparison->a.fields.front().size == Size{48, 40});
+  user.act(command::Compare{false});
+  CHECK(exhibit.snapshot->comparison == nullptr);
+}
+
+ON_EVERY_BACKEND("Instruments measure what is there, however the run is sliced") {
+  const Settings settings{"cells=[200, 8]",
+                          "left=periodic",
+                          "right=periodic",
+                          "density=2 + sin(2 * pi * x)",
+                          "u=1",
+                          "end_time=0.5",
+                          "measure.line=[[0, 0.5], [0.5, 0.5]]",
+                          "measure.probes=[[0.2525, 0.5]]",
+                          "measure.histogram=true",
+                          "measure.conservation=true",
+                          "measure.time_step=true"};
+  const Snapshot end = experiment(device, "euler", settings);
+  const auto follows = [&](const char* table, const char* across, const char* column,
+                           const std::function<double(double)>& exact) {
+    const std::vector<double> xs = column_of(end, table, across);
+    REQUIRE(xs.size() >= 100);
+    for (std::size_t i = 0; i < xs.size(); ++i)
+      CHECK(std::abs(column_of(end, table, column)[i] - exact(xs[i])) < 0.01);
+  };
+  follows("line", "distance", "density",
+          [](double x) { return 2 + std::sin(2 * std::numbers::pi * (x - 0.5)); });
+  follows("probes", "time", "probe_1",
+          [](double t) { return 2 + std::sin(2 * std::numbers::pi * (0.2525 - t)); });
+  CHECK(std::abs(column_of(end, "conservation", "energy").back()) < 1e-5);
+  CHECK(std::abs(column_of(end, "time_step", "dt")[5] / (0.45 / 200 / (1 + std::sqrt(1.4))) - 1) < 0.01);
+  const std::vector<double> cells = column_of(end, "histogram", "cells");
+  CHECK(std::reduce(cells.begin(), cells.end()) == 1600);
+  CHECK(column_of(experiment(device, "euler", settings, Seconds(0)), "probes", "probe_1") ==
+        column_of(end, "probes", "probe_1"));
+  CHECK(values_of(end, "density") == values_of(run(device, "euler", settings), "density"));
+}
+
+ON_EVERY_BACKEND("Every simulation resumes from a checkpoint with the same results, within the budget") {
+  for (const auto& [name, settings] : std::vector<std::pair<std::string, Settings>>{
+           {"shallow-water", pond + Settings{"gauges=[[0.5, 0.5]]", "measure.probes=[[0.2, 0.2]]"}},
+           {"euler/shock-bubble",
+            {"cells=[64, 40]", "scheme=lax-friedrichs", "compare.a.theta=2", "compare.a.scheme=minmod"}},
+           {"microlensing/binary-lens", {"pixels=100", "rays=50"}},
+           {"minimise/landscape-2d", {}}}) {
+    INFO(name);
+    const Scene scene = load_scene(name, settings);
+    const Goal whole = scene.type->whole_run(scene.setup);
+    const double length = std::min(whole.end_time, 1.0);
+    Run made(device.shared_from_this(), *scene.type, scene.setup);
+    const auto budget = 12 * static_cast<double>(made.save().checkpoint.bytes);
+    Checkpoints checkpoints(length);
+    checkpoints.set_budget(budget);
+    const auto play = [&] {
+      for (checkpoints.keep_up(made); !whole.reached_by(made.progress()); checkpoints.keep_up(made)) {
+        made.advance({.position = made.progress().position + length / 200, .end_time = whole.end_time});
+        REQUIRE(checkpoints.bytes() <= budget);
+      }
+      return *made.snapshot_at(unlimited);
+    };
+    const Snapshot first = play();
+    checkpoints.rewind(made, 0);
+    CHECK(made.progress().position == 0);
+    checkpoints.rewind(made, 0.4 * length);
+    CHECK(made.progress().position < 0.7 * length);
+    const Snapshot second = play();
+    CHECK(first.fields.back().values->download() == second.fields.back().values->download());
+    for (const Table& table : first.tables)
+      CHECK((table.columns.back().values == second.table(table.quantity.name)->columns.back().values));
+    if (first.comparison)
+      CHECK(values_of(first.comparison->a, "density") == values_of(second.comparison->a, "density"));
+  }
+}
+
+TEST_CASE("Rewinding takes back clicks and sliders, and undo takes back edits and scenes") {
+  const auto device = device_for(Backend::cpu);
+  Performer user(*device, load_scene("shallow-water", pond + Settings{"view.speed=0.5", "view.at_end=stop"}));
+  const Exhibit& exhibit = user.workbench.exhibit();
+  user.play_on();
+  user.act(ToolUse{"drop", {0.7, 0.6}, 0.1});
+  user.act(command::Set{{{"gravity", 3}}});
+  user.play_on();
+  const Snapshot latest = user.pause();
+  const auto rewind = [&](double position, double expected) {
+    user.act(command::Rewind{position});
+    user.until([expected](const Exhibit& shown) { return shown.snapshot->progress.position == expected; });
+  };
+  rewind(0, 0);
+  CHECK(exhibit.scene.get("gravity") == Value(9.81));
+  rewind(9, latest.progress.position);
+  CHECK(exhibit.scene.get("gravity") == Value(3));
+  CHECK(values_of(*exhibit.snapshot, "depth") == values_of(latest, "depth"));
+  rewind(0, 0);
+  user.act(command::Set{{{"view.flat_out", true}}});
+  user.act(command::PlayOrPause{});
+  user.until([](const Exhibit& shown) { return shown.at_end; });
+  CHECK(values_of(*exhibit.snapshot, "depth") == values_of(run(*device, "shallow-water", pond), "depth"));
+
+  const Scene before = exhibit.stated;
+  for (const int zoom : {2, 3, 4}) user.workbench.apply(command::Set{{{"view.zoom", zoom}}});
+  user.act(command::Set{{{"cells", Value::pair(10, 10)}}});
+  user.act(command::Set{{{"surface", "1 +"}}});
+  user.act(command::Open{"euler/sod"});
+  user.act(command::Undo{});
+  CHECK(exhibit.snapshot->fields.front().size == Size{10, 10});
+  user.act(command::Undo{});
+  CHECK(exhibit.snapshot->fields.front().size == Size{48, 40});
+  user.act(command::Undo{});
+  CHECK((exhibit.stated == before));
+  for (int edit = 0; edit < 3; ++edit) user.act(command::Undo{.redoes = true});
+  CHECK(exhibit.scene.name == "euler/sod");
+  CHECK(!exhibit.can_redo);
+}
+
+TEST_CASE("The copied command draws what is on show") {
+  const Scratch scratch;
+  const auto device = device_for(Backend::cpu);
+  Performer user(*device, load_scene("shallow-water/thacker-bowl",
+                                     Settings{"cells=[30, 30]", "render.size=[320, 180]"}));
+  const Exhibit& exhibit = user.workbench.exhibit();
+  const auto check_command = [&] {
+    const std::string line = command_line_for(exhibit);
+    INFO(line);
+    Process shell({"-C", scratch.path(""), "sh", "-c", "PATH=\"${0%/*}:$PATH\"; " + line + " --backend cpu",
+                   program()});
+    REQUIRE(shell.wait() == 0);
+    REQUIRE(warpglass({"render", scratch.write("a.toml", scene_text(Take::still_of(exhibit))), "--backend",
+                       "cpu", "-o", scratch.path("a.png")})
+                .status == 0);
+    CHECK(difference(read_png(scratch.path("a.png")), read_png(scratch.path("picture.png"))) == 0);
+  };
+  user.act(command::Set{{{"u", "x > 2 ? 0.1 : 0"}, {"view.field", "speed"}, {"view.azimuth", 70}}});
+  user.act(command::AddPane{});
+  user.play_on();
+  user.pause();
+  CHECK_MENTIONS(command_line_for(exhibit), "--set 'u=x > 2 ? 0.1 : 0'");
+  check_command();
+  user.act(ToolUse{"drop", {2, 2}, 0.3});
+  user.act(command::Compare{true});
+  user.act(command::Set{{{"gravity", 3}}});
+  user.act(command::PlayOrPause{});
+  user.play_on();
+  user.pause();
+  check_command();
+}
+
+}  // namespace warpglass::test
