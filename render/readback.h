@@ -16,8 +16,9 @@ class Readback {
   [[nodiscard]] std::size_t pending() const { return pending_.size(); }
   /// Whether take() would return at once.
   [[nodiscard]] bool ready() const;
-  /// The oldest picture. Waits for it if it must.
-  Image take();
+  /// The oldest picture. Waits for it if it must. It reuses the memory of `spent`, since faulting in fresh
+  /// pages costs more than the copy.
+  Image take(Image spent = {});
 
  private:
   struct Transfer {

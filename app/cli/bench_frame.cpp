@@ -44,8 +44,9 @@ FrameTiming time_frames(Device& device, std::span<const std::string> assignments
 
   const RenderSettings settings = scene.render_settings();
   std::array<Image, 2> latest;
-  Film film(DisplayPath::interop, settings.size, settings.panels,
-            [&](Image frame) { latest[0] = std::exchange(latest[1], std::move(frame)); });
+  Film film(DisplayPath::interop, settings.size, settings.panels, [&](Image frame) {
+    return std::exchange(latest[0], std::exchange(latest[1], std::move(frame)));
+  });
   Exhibit exhibit{.scene = scene, .original = scene};
   std::vector<Seconds> times;
   for (int run = 0; run <= (modest ? 3 : 5); ++run) {

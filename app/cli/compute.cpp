@@ -34,6 +34,8 @@ void compute_command(const Options& options) {
   require_writable(folder);
   protect_inputs(scene, folder);
 
+  if (scene.compares() && scene.get("compare.race") == Value(true))
+    note("a race ends when one side finishes, so the other's results are unfinished");
   const Outcome outcome = run_scene(*device, scene, goal, scene.type->field_names());
   write_results(folder, scene, *device, outcome);
   std::string results =

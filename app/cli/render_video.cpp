@@ -68,7 +68,7 @@ class VideoRender {
             .scene = scene, .original = scene, .backend = device->backend(), .device_name = device->name()},
         playback_(device, Schedule(scene)),
         film_(display_path_of(options), settings_.size, settings_.panels,
-              [this](Image frame) { take(std::move(frame)); }) {}
+              [this](Image frame) { return take(std::move(frame)); }) {}
 
   /// Gives the number of frames in the output. That is fewer than all only after an interrupt.
   std::int64_t run() {
@@ -111,11 +111,12 @@ class VideoRender {
     }
   }
 
-  void take(Image frame) {
+  Image take(Image frame) {
     if (!encoder_) encoder_ = std::make_unique<Encoder>(open_sink(exhibit_.stated, options_->out));
     encoder_->wait_for_room();
     encoder_->push(std::move(frame));
     ++taken_;
+    return encoder_->spent_frame();
   }
 
   const Options* options_;

@@ -102,6 +102,12 @@ std::optional<SavedRun> read_results(const std::filesystem::path& folder, const 
     for (const Json& name : summary.at("files")) {
       if (!std::filesystem::exists(folder / name.get<std::string>())) return std::nullopt;
     }
+    for (const auto& [name, grid] : summary.at("fields").items()) {
+      const std::size_t cells =
+          grid.at("cells").at(0).get<std::size_t>() * grid.at("cells").at(1).get<std::size_t>();
+      if (std::filesystem::file_size(folder / (name + ".npy")) < npy_header_bytes + cells * sizeof(float))
+        return std::nullopt;
+    }
     return read_summary(folder, summary, type, fields);
   } catch (const InputError&) {
     return std::nullopt;

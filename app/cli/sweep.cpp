@@ -79,7 +79,7 @@ void announce(const SweepFolder& folder, const SweepPlan& plan, std::size_t miss
       si_text(bytes), rank.count > 1 ? std::format(", shared among {} processes", rank.count) : "");
 }
 
-void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_t run, const Options& options,
+void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_t run,
             const SweepFolder& folder, const std::function<void(double)>& show_progress) {
   folder.tidy(run);
   std::optional<Scene> scene;
@@ -90,7 +90,8 @@ void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_
   };
   try {
     scene = plan.applied(base, run);
-    outcome = run_scene(device, *scene, goal_from(options, *scene), base.type->field_names(), show_progress);
+    outcome = run_scene(device, *scene, base.type->whole_run(scene->setup), base.type->field_names(),
+                        show_progress);
   } catch (const std::runtime_error& error) {
     return fail(error.what());
   } catch (const std::bad_alloc&) {
@@ -146,9 +147,15 @@ void sweep_command(const Options& options) {
     }
   }();
   goal_from(options, scene);
+  if (options.until && scene.type->timing == Timing::simulation_time) {
+    if (plan.values_of(0).contains("end_time"))
+      throw InputError("--until cannot be used while end_time is varied");
+    scene.set("end_time", *options.until);
+  }
   // Errors then read the same from any folder and any process.
   scene.origins.clear();
-  const SweepFolder folder(options.out, scene, plan, options.until);
+  scene.set("view.sweep", true);
+  const SweepFolder folder(options.out, scene, plan);
   const Rank rank = Rank::of_this_process();
   take_turn_at_gpus(rank.on_this_node);
   const std::shared_ptr<Device> device = open_backend(options.backend);
@@ -168,7 +175,7 @@ void sweep_command(const Options& options) {
   {
     ProgressBar bar(rank.count > 1 ? std::format("process {}", rank.index) : scene.name);
     for (std::size_t i = 0; i < runs.size(); ++i) {
-      do_run(*device, scene, plan, runs[i], options, folder, [&](double share) {
+      do_run(*device, scene, plan, runs[i], folder, [&](double share) {
         bar.show((static_cast<double>(i) + share) / static_cast<double>(runs.size()));
       });
     }

@@ -16,13 +16,12 @@ constexpr const char* manifest_name = "sweep.json";
 
 /// All that decides the results, and nothing else. A parameter at its default is left out, so that a later
 /// version with more of them still knows its own sweeps. Input files count by their bytes, wherever they lie.
-Json manifest_of(const Scene& scene, const SweepPlan& plan, std::optional<double> until) {
+Json manifest_of(const Scene& scene, const SweepPlan& plan) {
   const auto by_content = [&](const std::string& key, const Value& value) {
     if (!scene.declaration(key).names_file(value)) return json_of(value);
     return Json(hash_of(value.text()).value_or(value.text()));
   };
-  Json manifest{
-      {"format", Scene::format}, {"simulation", scene.type->name}, {"until", until ? Json(*until) : Json()}};
+  Json manifest{{"format", Scene::format}, {"simulation", scene.type->name}};
   Values values = setup_changes(*scene.type, {}, scene.setup);
   for (const SweepPlan::Axis& axis : plan.axes()) {
     values.erase(axis.key);
@@ -43,12 +42,11 @@ std::string first_difference(const Json& found, const Json& wanted) {
 
 }  // namespace
 
-SweepFolder::SweepFolder(std::filesystem::path path, const Scene& scene, const SweepPlan& plan,
-                         std::optional<double> until)
+SweepFolder::SweepFolder(std::filesystem::path path, const Scene& scene, const SweepPlan& plan)
     : path_(std::move(path)),
       type_(scene.type),
       plan_(&plan),
-      manifest_(json_text(manifest_of(scene, plan, until))) {
+      manifest_(json_text(manifest_of(scene, plan))) {
   require_writable(path_);
   // In this order: another process may be starting too, and it writes its manifest before any result.
   const bool has_results =

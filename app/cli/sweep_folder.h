@@ -11,8 +11,7 @@ namespace warpglass {
 class SweepFolder {
  public:
   /// Throws InputError if the folder holds a different sweep. Changes nothing.
-  SweepFolder(std::filesystem::path path, const Scene& scene, const SweepPlan& plan,
-              std::optional<double> until);
+  SweepFolder(std::filesystem::path path, const Scene& scene, const SweepPlan& plan);
 
   /// Makes the folder, and says in it which sweep it holds.
   void claim() const;

@@ -53,9 +53,9 @@ void Checkpoints::thin() {
   }
 }
 
-void Checkpoints::rewind(Run& run, double position) {
+void Checkpoints::rewind(Run& run, double position, bool keep_present) {
   if (saved_.empty()) return;
-  if (!std::exchange(rewound_, true)) {
+  if (!std::exchange(rewound_, true) && keep_present) {
     if (saved_.size() > 1 && saved_.back().position >= run.progress().position) saved_.pop_back();
     add(run);
   }

@@ -13,8 +13,9 @@ class Checkpoints {
   void set_budget(double bytes);
   /// Call whenever the run has moved on or been changed. What it was rewound from is then lost.
   void keep_up(const Run& run);
-  /// Takes the run to the checkpoint nearest to `position`, which may be the state that it was rewound from.
-  void rewind(Run& run, double position);
+  /// Takes the run to the checkpoint nearest to `position`, which may be the state that it was rewound from,
+  /// if that was worth keeping.
+  void rewind(Run& run, double position, bool keep_present = true);
   void clear() { saved_.clear(); }
 
   [[nodiscard]] std::vector<double> positions() const;

@@ -42,7 +42,8 @@ struct Exhibit {
 namespace command {
 
 struct Set {
-  Values values;  ///< By scene key. All are taken, or none.
+  Values values;           ///< By scene key. All are taken, or none.
+  bool for_a_too = false;  ///< In a comparison.
 };
 struct Open {
   std::string name;

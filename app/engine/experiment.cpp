@@ -44,7 +44,7 @@ void Experiment::start_rival(const Setup& setup) {
                      error.what());
   }
   rival_->run().show(fields_);
-  const bool is_twin = device == device_ && !needs_restart(*type_, setup_of_b(setup), own);
+  const bool is_twin = device == device_ && setup_changes(*type_, setup_of_b(setup_), own).empty();
   if (is_twin && type_->timing == Timing::simulation_time) {
     const Checkpoint present = simulation_->save();
     rival_->run().restore({{Saved{present}, present.bytes}, own});

@@ -23,8 +23,8 @@ void LiveRun::use(const ToolUse& use) {
   has_news_ = true;
 }
 
-void LiveRun::rewind(double position) {
-  checkpoints_.rewind(run_, position);
+void LiveRun::rewind(double position, bool keep_present) {
+  checkpoints_.rewind(run_, position, keep_present);
   playhead_ = run_.progress().position;
   has_news_ = true;
 }

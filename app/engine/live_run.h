@@ -33,7 +33,7 @@ class LiveRun {
   /// One time step, or a hundredth of a map or a search.
   void step();
   /// Goes back, or forward again, to the nearest checkpoint.
-  void rewind(double position);
+  void rewind(double position, bool keep_present);
   [[nodiscard]] const Checkpoints& checkpoints() const { return checkpoints_; }
 
   [[nodiscard]] bool at_end() const;

@@ -2,10 +2,19 @@
 
 #include <algorithm>
 
+#include "compute/core/error.h"
 #include "compute/measure/measure.h"
 
 namespace warpglass {
 namespace {
+
+void blaming_a(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const RunError& error) {
+    throw RunError(std::string("in A, ") + error.what());
+  }
+}
 
 Seconds time_of(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
@@ -24,8 +33,10 @@ void Rival::advance(Simulation& b, const Goal& goal) {
 }
 
 void Rival::follow(const Progress& b, double end_time) {
-  while (!races_ && !run_.reach(b.position, b.position, end_time, Seconds(0.05))) {
-  }
+  blaming_a([&] {
+    while (!races_ && !run_.reach(b.position, b.position, end_time, Seconds(0.05))) {
+    }
+  });
 }
 
 /// Whoever has had less time goes next. One that has reached the goal waits there, and so does the race.
@@ -34,7 +45,9 @@ void Rival::race(Simulation& b, const Goal& goal) {
   const auto part_for = [&](const Progress& own) {
     return Goal{goal.position, goal.end_time, one_step ? own.steps + 1 : goal.steps, goal.budget / 2};
   };
-  const auto a_goes = [&](const Goal& part) { lead_ += time_of([&] { run_.advance(part); }); };
+  const auto a_goes = [&](const Goal& part) {
+    lead_ += time_of([&] { blaming_a([&] { run_.advance(part); }); });
+  };
   const auto b_goes = [&](const Goal& part) { lead_ -= time_of([&] { b.advance(part); }); };
   lead_ < Seconds(0) ? a_goes(part_for(run_.progress())) : b_goes(part_for(b.progress()));
   if (one_step || !goal.reached_by(progress_with(b.progress()))) return;
@@ -69,6 +82,8 @@ void Rival::add_to(Snapshot& b, const std::vector<std::string>& fields, const In
     scalars.push_back({{name + "_difference_rms", "RMS", unit}, norms.rms});
     scalars.push_back({{name + "_difference_max", "Largest", unit}, norms.largest});
   }
+  if (b.fields.front().extent != comparison.a.fields.front().extent && !races_)
+    b.notes.emplace_back("A and B cover different areas, so their difference is only that of the overlap.");
   for (const std::string& note : comparison.a.notes) b.notes.push_back("A: " + note);
   b.progress = progress_with(b.progress);
   b.comparison = std::make_shared<const Comparison>(std::move(comparison));

@@ -76,7 +76,7 @@ void Runner::work() {
     std::shared_ptr<SweepRun> sweep;
     {
       std::unique_lock lock(mutex_);
-      const bool moving = run_ && pace_.playing && !run_->at_end() && !cue_.schedule && !sweep_;
+      const bool moving = run_ && !broken_ && pace_.playing && !run_->at_end() && !cue_.schedule && !sweep_;
       if (!behind) wake_.wait_for(lock, moving ? 3 * LiveRun::slice : Seconds(1), [this] { return poked_; });
       if (stopping_) return;
       poked_ = false;
@@ -96,7 +96,7 @@ void Runner::work() {
 void Runner::load(const Job& job) {
   try {
     const bool same_kind =
-        run_ && &run_->run().type() == job.type && run_->run().device().backend() == job.backend;
+        run_ && !broken_ && &run_->run().type() == job.type && run_->run().device().backend() == job.backend;
     if (same_kind && !job.restart && run_->update(job.setup)) {
       run_->set_pace(job.pace);
     } else {
@@ -106,6 +106,7 @@ void Runner::load(const Job& job) {
       // A map with no rays yet is blank, and would flash with each move of a slider.
       if (!job.type->paced) fresh->play(LiveRun::slice);
       run_ = std::move(fresh);
+      broken_ = false;
     }
     pace_ = job.pace;
     publish(Accepted{job.id});
@@ -125,12 +126,14 @@ bool Runner::tend(const Inbox& inbox, Seconds elapsed, bool waits) {
   try {
     if (inbox.pace) {
       pace_ = *inbox.pace;
-      run_->set_pace(pace_);
+      if (!broken_) run_->set_pace(pace_);
     }
-    if (inbox.rewind) {
-      run_->rewind(*inbox.rewind);
+    if (inbox.rewind && !run_->checkpoints().positions().empty()) {
+      run_->rewind(*inbox.rewind, !std::exchange(broken_, false));
+      run_->set_pace(pace_);
       publish(Rewound{run_->run().setup()});
     }
+    if (broken_) return false;
     for (const ToolUse& use : inbox.uses) run_->use(use);
     for (int i = 0; i < inbox.steps; ++i) run_->step();
     const bool behind = pace_.playing && !waits && run_->play(elapsed);
@@ -141,7 +144,7 @@ bool Runner::tend(const Inbox& inbox, Seconds elapsed, bool waits) {
     if (wanted && run_->has_news()) publish(std::nullopt);
     return behind;
   } catch (const std::exception& error) {
-    run_.reset();
+    broken_ = true;
     post([&] { news_.events.emplace_back(Failed{error.what()}); });
     return false;
   }

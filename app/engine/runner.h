@@ -112,6 +112,7 @@ class Runner {
   std::map<Backend, std::shared_ptr<Device>> devices_;
   std::unique_ptr<LiveRun> run_;
   Pace pace_;
+  bool broken_ = false;  ///< The run has failed, and is kept only to be rewound.
   Cue cue_;
   std::unique_ptr<Playback> playback_;
   bool cue_met_ = true;

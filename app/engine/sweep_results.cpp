@@ -39,6 +39,21 @@ std::vector<double> SweepResults::values_of(const std::string& scalar) const {
   return values;
 }
 
+Table SweepResults::table() const {
+  Table made{{"sweep", "The sweep's results"}};
+  for (std::size_t axis = 0; axis < plan.axes().size(); ++axis) {
+    const std::vector<Value>& values = plan.axes()[axis].values;
+    const bool numbers = std::ranges::all_of(values, &Value::is_number);
+    Column& column = made.columns.emplace_back(Quantity{plan.axes()[axis].key + (numbers ? "" : " number")});
+    for (std::size_t run = 0; run < plan.runs(); ++run) {
+      const std::size_t index = plan.index_on(axis, run);
+      column.values.push_back(numbers ? values[index].number() : static_cast<double>(index + 1));
+    }
+  }
+  for (const Quantity& scalar : scalars()) made.columns.push_back({scalar, values_of(scalar.name)});
+  return made;
+}
+
 std::vector<Scalar> all_scalars(const Snapshot& snapshot) {
   std::vector<Scalar> scalars = snapshot.scalars;
   if (!snapshot.comparison) return scalars;

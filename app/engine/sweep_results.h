@@ -22,6 +22,9 @@ struct SweepResults {
   /// NaN for a run that has none.
   [[nodiscard]] std::vector<double> values_of(const std::string& scalar) const;
 
+  /// A row for each run. An axis whose values are not numbers gives their place in its list, from 1.
+  [[nodiscard]] Table table() const;
+
   /// The first axis runs along the columns, and the others down the rows.
   [[nodiscard]] std::size_t columns() const { return plan.axes().front().values.size(); }
   [[nodiscard]] std::size_t rows() const { return plan.runs() / columns(); }

@@ -3,9 +3,8 @@
 #include <format>
 
 namespace warpglass {
-namespace {
 
-SweepPlan plan_of(const Scene& scene) {
+SweepPlan SweepRun::plan_of(const Scene& scene) {
   SweepPlan plan(scene, scene.varied);
   if (plan.runs() > SweepResults::most_tiles) {
     throw InputError(
@@ -14,8 +13,6 @@ SweepPlan plan_of(const Scene& scene) {
   }
   return plan;
 }
-
-}  // namespace
 
 SweepRun::SweepRun(Scene scene, Backend backend)
     : scene_(std::move(scene)), backend_(backend), results_(plan_of(scene_)) {

@@ -13,6 +13,9 @@ class SweepRun {
   /// Throws InputError.
   SweepRun(Scene scene, Backend backend);
 
+  /// Throws InputError if it is too large for the window.
+  static SweepPlan plan_of(const Scene& scene);
+
   /// Whether it would compute the same for these.
   [[nodiscard]] bool is_of(const Scene& scene, Backend backend) const;
   [[nodiscard]] Backend backend() const { return backend_; }

@@ -73,8 +73,10 @@ void Workbench::on(const command::Set& set) {
   // A pane that keyframes have brought in must be there to be edited.
   if (preview_ && exhibit_.scene.panes.size() > edited.panes.size())
     edited.set("view.panes", static_cast<int>(exhibit_.scene.panes.size()));
-  keep_a(edited, set.values);
+  if (!set.for_a_too) keep_a(edited, set.values);
+  if (set.values.contains("sweep.vary")) edited.set("view.sweep", true);
   for (const auto& [key, value] : set.values) edited.set(key, value);
+  if (set.values.contains("sweep.vary")) SweepRun::plan_of(edited);
   const bool computes = edited.sized_for_window(state_.backend).setup != exhibit_.stated.setup;
   state_.scene = std::move(edited);
   for (const auto& [key, value] : set.values) {
@@ -173,7 +175,6 @@ void Workbench::on(const command::Restart& /*restart*/) {
 
 void Workbench::on(const command::ShowTimeline& show) {
   if (show.shown == preview_.has_value()) return;
-  sweeping_ = false;
   show_timeline(show.shown
                     ? std::optional(Preview(
                           Preview::moment_of(exhibit_.stated, live_.snapshot->progress.position), false))
@@ -213,7 +214,6 @@ void Workbench::on(const Runner::Accepted& accepted) {
   past_end_ = false;
   ++exhibit_.scenes_opened;
   show_timeline(Preview::on_opening(state_.scene));
-  sweeping_ = !preview_ && !state_.scene.varied.empty();
   sweep_.reset();
   if (!state_.scene.notes.empty())
     exhibit_.notice = {Notice::Kind::information, joined(state_.scene.notes, " ")};

@@ -23,8 +23,8 @@ void Workbench::on(const command::Compare& compare) {
 }
 
 void Workbench::on(const command::ShowSweep& show) {
-  sweeping_ = show.shown;
-  if (!sweeping_) return;
+  state_.scene.set("view.sweep", show.shown);
+  if (!show.shown) return;
   show_timeline(std::nullopt);
   for (const std::string& key : setup_keys(exhibit_.stated)) {
     const std::optional<std::string> axis = usual_axis(exhibit_.stated, key);
@@ -34,20 +34,21 @@ void Workbench::on(const command::ShowSweep& show) {
 
 void Workbench::on(const command::OpenTile& open) {
   if (!exhibit_.sweep || open.run >= exhibit_.sweep->plan.runs()) return;
-  on(command::Set{exhibit_.sweep->plan.values_of(open.run)});
-  sweeping_ = false;
+  on(command::Set{exhibit_.sweep->plan.values_of(open.run), true});
+  state_.scene.set("view.sweep", false);
   playing_ = true;
   on(command::Restart{});
 }
 
 void Workbench::show_sweep() {
-  sweeping_ = sweeping_ && !exhibit_.stated.varied.empty();
+  sweeping_ = !preview_ && !exhibit_.stated.varied.empty() && exhibit_.stated.view_settings().sweep;
   try {
     if (sweeping_ && !opening() && (!sweep_ || !sweep_->is_of(exhibit_.stated, good_.backend)))
       sweep_ = std::make_shared<SweepRun>(exhibit_.stated, good_.backend);
   } catch (const InputError& error) {
     exhibit_.notice = {.text = error.what(), .edited_key = "sweep.vary"};
-    sweeping_ = sweep_ != nullptr;
+    sweeping_ = false;
+    state_.scene.set("view.sweep", false);
   }
   runner_.sweep(sweeping_ ? sweep_ : nullptr);
 }
@@ -62,6 +63,7 @@ void Workbench::on(const command::Rewind& rewind) {
 /// The sliders go back with the run.
 void Workbench::on(const Runner::Rewound& rewound) {
   if (!attempts_.empty()) return;
+  if (std::exchange(failed_, false)) exhibit_.notice.reset();
   for (const auto& [key, value] : setup_changes(*good_.scene.type, good_.sized().setup, rewound.setup)) {
     good_.scene.set(key, value);
     state_.scene.set(key, value);
@@ -75,10 +77,12 @@ void Workbench::on(const command::Undo& undo) {
   exhibit_.notice.reset();
   if (state->opening != state_.opening) return submit({.state = *state, .opens = true, .undoes = true}, true);
   const bool computes = state->sized().setup != exhibit_.stated.setup || state->backend != state_.backend;
+  // A was lost when the comparison ended, and only a fresh start can bring it back.
+  const bool restarts = state->scene.compares() && !state_.scene.compares();
   state_ = *state;
   if (preview_) preview_.emplace(preview_->seconds(), preview_->playing());
   playing_ = playing_ || (computes && failed_);
-  if (computes) submit({state_}, false);
+  if (computes) submit({state_}, restarts);
 }
 
 }  // namespace warpglass

@@ -44,6 +44,11 @@ void Encoder::wait_for_room() {
   changed_.wait(lock, [this] { return queue_.size() < longest_queue || ended_; });
 }
 
+Image Encoder::spent_frame() {
+  const std::scoped_lock lock(mutex_);
+  return std::move(spent_);
+}
+
 bool Encoder::has_room() const {
   const std::scoped_lock lock(mutex_);
   return queue_.size() < longest_queue;
@@ -66,12 +71,13 @@ bool Encoder::work(FrameSink& sink) {
   for (;;) {
     changed_.wait(lock, [this] { return !queue_.empty() || closed_; });
     if (queue_.empty()) break;
-    const auto [frame, copies] = std::move(queue_.front());
+    auto [frame, copies] = std::move(queue_.front());
     queue_.pop_front();
     changed_.notify_all();
     lock.unlock();
     for (std::int64_t copy = 0; copy < copies; ++copy) sink.write(frame);
     lock.lock();
+    spent_ = std::move(frame);
   }
   const std::function<std::string()> scene = scene_;
   lock.unlock();

@@ -24,6 +24,8 @@ class Encoder {
   void push(Image frame, std::int64_t copies = 1);
   [[nodiscard]] bool has_room() const;
   void wait_for_room();
+  /// One that has been written, for its memory; or an empty one.
+  Image spent_frame();
 
   /// No more frames will come. `scene` is called on the encoder's thread, for FrameSink::finish; with
   /// none, the output is salvaged.
@@ -42,6 +44,7 @@ class Encoder {
   std::condition_variable changed_;
   std::deque<std::pair<Image, std::int64_t>> queue_;
   std::function<std::string()> scene_;
+  Image spent_;
   bool closed_ = false;
   bool ended_ = false;
   std::future<bool> worker_;

@@ -109,6 +109,7 @@ void assign(Scene& scene, const std::string& key, const Value& given, const std:
 void pin(Scene& scene, const std::string& key, const Value& given, const std::filesystem::path& folder) {
   if (!is_setup_key(key))
     throw InputError("A and B share their view; only a parameter, constant or formula can differ");
+  if (key == "end_time") throw InputError("A and B run to the same end");
   Scene trial = scene;
   assign(trial, key, given, folder);
   scene.setup.pinned[key] = trial.get(key).value_or(given);

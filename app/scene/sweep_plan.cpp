@@ -142,12 +142,15 @@ Values SweepPlan::values_of(std::size_t run) const {
 
 Scene SweepPlan::applied(Scene scene, std::size_t run) const {
   scene.varied.clear();
+  scene.setup.compare.erase("race");  // It would stop at a time that depends on the machine.
   for (const auto& [key, value] : values_of(run)) scene.set(key, value);
   return scene;
 }
 
 std::optional<std::string> usual_axis(const Scene& scene, const std::string& key) {
   const Parameter parameter = scene.declaration(key);
+  if (parameter.applies && !parameter.applies(with_defaults(scene.type->parameters, scene.setup.parameters)))
+    return std::nullopt;
   if (parameter.choices.size() > 1) return key + "=" + joined(parameter.choices, ",");
   const Value value = scene.get(key).value_or(Value());
   if (parameter.kind == ParameterKind::size) {

@@ -80,6 +80,10 @@ const ParameterTable<ViewSettings>& view_parameters() {
                                    .label = "Wipe",
                                    .help = "The share of the picture that shows A.",
                                    .limits = {0, 1}});
+    made.add(&ViewSettings::sweep,
+             {.name = "sweep",
+              .label = "Sweep",
+              .help = "The window shows the scene's sweep, if it has one, in place of one run."});
     made.add(
         &ViewSettings::rewind_megabytes,
         {.name = "rewind_memory",

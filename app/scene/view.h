@@ -23,6 +23,7 @@ struct ViewSettings : Camera {
   Theme theme = Theme::dark;
   CompareView compare = CompareView::side;
   double wipe = 0.5;
+  bool sweep = true;
   double rewind_megabytes = 2000;
 };
 

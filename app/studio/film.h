@@ -11,7 +11,8 @@ namespace warpglass {
 /// while the CPU takes it. It needs a current OpenGL context for as long as it lives.
 class Film {
  public:
-  Film(DisplayPath path, Size size, bool panels, std::function<void(Image)> deliver);
+  /// `deliver` may give back an image that it has done with, to be used again.
+  Film(DisplayPath path, Size size, bool panels, std::function<Image(Image)> deliver);
 
   /// Throws RunError if a field cannot be drawn.
   void draw(const Exhibit& exhibit);
@@ -24,9 +25,10 @@ class Film {
   Composer composer_;
   Canvas canvas_;
   Readback readback_;
+  Image spent_;
   bool panels_;
   bool started_ = false;
-  std::function<void(Image)> deliver_;
+  std::function<Image(Image)> deliver_;
 };
 
 }  // namespace warpglass

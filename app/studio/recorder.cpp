@@ -68,7 +68,7 @@ void Recorder::capture(const Exhibit& exhibit, Composer& window) {
 }
 
 void Recorder::pass_on() {
-  encoder_->push(readback_.take(), copies_.front());
+  encoder_->push(readback_.take(encoder_->spent_frame()), copies_.front());
   copies_.pop_front();
 }
 

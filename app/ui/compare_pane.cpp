@@ -67,11 +67,14 @@ void draw_difference(Frame& frame, Area area, std::size_t index, const FieldInfo
       norms.push_back(quantity.label + "  " + with_unit(number_text(value.number(), 3), quantity.unit));
   }
   fit_text(area.take_top(22).inset(8, 0), frame.palette.quiet_text, joined(norms, "      "));
-  const ColourSettings settings{.clip_percent =
-                                    frame.scene().colour_settings(info.quantity.name).clip_percent};
+  // The few cells at a front would otherwise leave all the rest one colour.
+  const ColourSettings settings{
+      .clip_percent = std::max(frame.scene().colour_settings(info.quantity.name).clip_percent, 0.2)};
   ColourScale colours = settings.scale_for(*field);
-  // Where the two agree, the picture should be as quiet as its surroundings.
-  if (frame.view.theme == Theme::dark) colours.map = &colour_map("glow");
+  // Where the two agree, the picture should be as quiet as its surroundings. But a black surface has no
+  // shape.
+  if (frame.view.theme == Theme::dark && frame.scene().pane_settings(index).mode == ViewMode::flat)
+    colours.map = &colour_map("glow");
   draw_field(frame, area, index, source, colours);
 }
 

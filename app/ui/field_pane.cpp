@@ -143,7 +143,9 @@ void export_pane(Frame& frame) {
   const Snapshot& own = frame.snapshot();
   const Snapshot& shown =
       own.comparison && frame.view.compare == CompareView::difference ? own.comparison->difference : own;
-  if (const Table* table = own.table(pane.plot)) {
+  if (frame.exhibit.sweep) {
+    frame.requests.to_export = frame.exhibit.sweep->table();
+  } else if (const Table* table = own.table(pane.plot)) {
     frame.requests.to_export = *table;
   } else if (const Field* field = shown.field(pane.field)) {
     frame.requests.to_export = *field;

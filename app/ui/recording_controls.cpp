@@ -68,6 +68,7 @@ void draw_export_menu(Frame& frame, Area area) {
     put_text({row.high.x - 4, row.centre().y}, {1, 0.5F}, frame.palette.quiet_text, std::string(info.keys));
   }
   for (const Table& table : frame.snapshot().tables) {
+    if (frame.exhibit.sweep) break;
     if (option(frame, "export " + table.quantity.name, "Export: " + table.quantity.label + "…", false))
       frame.requests.to_export = table;
   }

@@ -114,7 +114,8 @@ void draw_sidebar(Frame& frame, Area area) {
     ImGui::PopTextWrapPos();
     ImGui::Dummy({0, 0});
   }
-  if (frame.scene().compares() && group_heading(frame, "Compare", true)) draw_compare_controls(frame);
+  if (frame.scene().compares() && !frame.exhibit.sweep && group_heading(frame, "Compare", true))
+    draw_compare_controls(frame);
   draw_definitions(frame, "This scene", frame.scene().setup.definitions.constants, true);
   draw_simulation_parameters(frame);
   draw_definitions(frame, "Formulas", frame.scene().setup.definitions.formulas, false);

@@ -78,7 +78,8 @@ std::optional<Quantity> swept_scalar(const Frame& frame) {
   if (found == scalars.end()) {
     found = std::ranges::find_if(scalars, [&](const Quantity& each) {
       const Interval range = range_of(results.values_of(each.name));
-      return each.name != "steps" && range.width() > 1e-5 * std::abs(range.high);
+      const bool is_conserved = std::ranges::count(frame.scene().type->conserved, each.name) > 0;
+      return each.name != "steps" && range.width() > (is_conserved ? 1e-2 : 1e-5) * std::abs(range.high);
     });
   }
   if (found == scalars.end()) found = std::ranges::find(scalars, "steps", &Quantity::name);

@@ -54,15 +54,18 @@ std::optional<Scene> Session::recover() {
   std::error_code ignored;
   std::multimap<std::filesystem::file_time_type, std::filesystem::path, std::greater<>> newest_first;
   for (const auto& entry : std::filesystem::directory_iterator(folder(), ignored)) {
-    if (entry.path().extension() == ".toml" && entry.path() != last_scene())
+    if (entry.path().extension() == ".toml" && entry.path().stem().string().starts_with("open-"))
       newest_first.emplace(entry.last_write_time(ignored), entry.path());
   }
   for (const auto& [time, path] : newest_first) {
     const int lock = take_lock(path);
     if (lock < 0) continue;
+    // Under a name of its own, which no later window writes over.
+    const std::filesystem::path kept = folder() / ("recovered-" + path.filename().string());
+    std::filesystem::copy_file(path, kept, ignored);
     retire(path);
     ::close(lock);
-    Scene scene = load_scene(last_scene());
+    Scene scene = load_scene(kept);
     scene.notes.emplace_back("Warpglass did not close properly, so this is the scene as it was left.");
     return scene;
   }

@@ -8,6 +8,8 @@
 
 namespace warpglass {
 
+inline constexpr std::size_t npy_header_bytes = 128;
+
 /// NumPy's format: float32, indexed [y][x].
 void write_npy(const std::filesystem::path& path, const Field& field);
 /// float64, indexed [row][column].

@@ -59,15 +59,15 @@ Norms norms_of(const Field& field) {
   Device& device = field.values->device();
   const Interval range = device.range(*field.values, nullptr);
   const double largest = std::max(std::abs(range.low), std::abs(range.high));
-  if (largest < 1e-30) return {};
   Buffer<float> raised(device, field.size.count());
   // Scaled, so that the squares of small differences do not underflow.
   const auto sum = [&](int power) {
-    launch<raise_magnitudes>(device, field.size, field.size.x, power, static_cast<float>(1 / largest),
-                             *field.values, raised);
+    launch<raise_magnitudes>(device, field.size, field.size.x, power,
+                             static_cast<float>(1 / std::max(largest, 1e-30)), *field.values, raised);
     return device.sum(raised);
   };
   const double cells = sum(0);
+  if (cells == 0) return {NAN, NAN, NAN};
   return {largest * sum(1) / cells, largest * std::sqrt(sum(2) / cells), largest};
 }
 

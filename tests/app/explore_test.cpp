@@ -99,6 +99,30 @@ ON_EVERY_BACKEND("Pinning keeps the run as A, later edits change only B, and a t
   CHECK(exhibit.snapshot->comparison->a.fields.front().size == Size{48, 40});
   user.act(command::Compare{false});
   CHECK(exhibit.snapshot->comparison == nullptr);
+  user.act(command::Undo{});
+  CHECK(exhibit.snapshot->comparison->a.fields.front().size == Size{48, 40});
+
+  // A tile opens as it was computed: with its value on both sides.
+  user.act(command::Set{{{"sweep.vary", "manning=0.1,0.2"}}});
+  user.act(command::OpenTile{1});
+  CHECK(exhibit.stated.get("compare.a.manning") == Value(0.2));
+  CHECK(!reopened(exhibit.stated).view_settings().sweep);
+}
+
+ON_EVERY_BACKEND("A run that has blown up is rewound, and ends as if it never had") {
+  const Settings settings{"cells=[100, 4]", "view.speed=0.1", "view.at_end=stop"};
+  Performer user(device, load_scene("euler/sod", settings));
+  const Exhibit& exhibit = user.workbench.exhibit();
+  user.until([](const Exhibit& shown) { return shown.checkpoints.size() > 5; });
+  const double safe = exhibit.checkpoints.back();
+  user.act(command::Set{{{"cfl", 1.9}}});
+  user.until([](const Exhibit& shown) { return shown.notice.has_value(); });
+  user.act(command::Rewind{safe});
+  user.until([](const Exhibit& shown) { return !shown.notice; });
+  CHECK(exhibit.snapshot->progress.position == safe);
+  user.act(command::PlayOrPause{});
+  user.until([](const Exhibit& shown) { return shown.at_end; });
+  CHECK(values_of(*exhibit.snapshot, "density") == values_of(run(device, "euler/sod", settings), "density"));
 }
 
 ON_EVERY_BACKEND("Instruments measure what is there, however the run is sliced") {

@@ -70,6 +70,8 @@ ON_EVERY_BACKEND("sweep writes a table, a sheet and each run's data") {
                   "density"));
   CHECK(count_colours(read_png(scratch.path("a/sheet.png"))) > 150);
   CHECK(load_scene(scratch.path("a/sheet.png")).varied.size() == 2);
+  CHECK_MENTIONS(warpglass({"sweep", scratch.path("a/sheet.png"), "--out", scratch.path("a")}).err,
+                 "8 are done");
 }
 
 TEST_CASE("A run that fails is marked and the rest go on, also with no OpenGL") {
@@ -102,13 +104,13 @@ TEST_CASE("A killed sweep does only what is missing, and another sweep's folder 
     first.signal(SIGKILL);
   }
   REQUIRE(!std::filesystem::exists(out + "/results.csv"));
-  std::filesystem::remove(out + "/run-0002/pressure.npy");
+  std::filesystem::resize_file(out + "/run-0002/pressure.npy", 200);
   const auto written = std::filesystem::last_write_time(out + "/run-0001/density.npy");
   const Result again = warpglass(slow + Settings{out, "--set", "view.field=mach"}, no_opengl);
   CHECK(again.status == 0);
   CHECK_MENTIONS(again.err, "are done");
   CHECK((std::filesystem::last_write_time(out + "/run-0001/density.npy") == written));
-  CHECK(std::filesystem::exists(out + "/run-0002/pressure.npy"));
+  CHECK(read_npy(out + "/run-0002/pressure.npy").size() == 9600);
   REQUIRE(warpglass(slow + Settings{scratch.path("whole")}, no_opengl).status == 0);
   CHECK(table_in(out) == table_in(scratch.path("whole")));
 

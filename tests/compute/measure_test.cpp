@@ -39,6 +39,8 @@ ON_EVERY_BACKEND("Fields are averaged, subtracted and measured, at awkward sizes
                  device.sum(*bumpy.values) / 6100) < 1e-5);
   CHECK(norms_of(field_of(device, {9, 3}, [](double x, double) { return x < 0.5 ? NAN : -2; })).mean == 2);
 
+  CHECK(std::isnan(norms_of(averaged(fine, {3, 3}, {{7, 8}, {10, 11}})).mean));
+
   const Field ramp = field_of(device, {1000, 300}, [](double x, double) { return x; });
   CHECK(histogram(ramp, {0, 1}, 4) == std::vector<double>(4, 75'000));
   const Interval middle = percentile_range(ramp, 5);

@@ -137,12 +137,15 @@ class CudaDevice final : public Device {
   void finish() override { check_cuda(cudaStreamSynchronize(solver_.get()), "running kernels"); }
 
   std::chrono::duration<double> time(const std::function<void()>& work) override {
-    check_cuda(cudaEventRecord(start_.get(), solver_.get()), "starting a timer");
+    // Its own events, since `work` may time a part of itself.
+    const Event start = make_event();
+    const Event stop = make_event();
+    check_cuda(cudaEventRecord(start.get(), solver_.get()), "starting a timer");
     work();
-    check_cuda(cudaEventRecord(stop_.get(), solver_.get()), "stopping a timer");
+    check_cuda(cudaEventRecord(stop.get(), solver_.get()), "stopping a timer");
     finish();
     float milliseconds = 0;
-    check_cuda(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "reading a timer");
+    check_cuda(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "reading a timer");
     return std::chrono::duration<double, std::milli>(milliseconds);
   }
 
@@ -183,8 +186,6 @@ class CudaDevice final : public Device {
   cudaDeviceProp properties_;
   Stream solver_ = make_stream(Queue::solver);
   Stream display_ = make_stream(Queue::display);
-  Event start_ = make_event();
-  Event stop_ = make_event();
   mutable std::mutex spares_mutex_;
   std::deque<Block> spares_;
   std::string last_source_;
