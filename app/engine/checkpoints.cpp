@@ -48,7 +48,10 @@ void Checkpoints::thin() {
     }
     std::size_t index = 0;
     const std::size_t last = saved_.size() - 1;
-    std::erase_if(saved_, [&](const Run::Saved& /*each*/) { return index++ % 2 == 1 && index - 1 != last; });
+    std::erase_if(saved_, [&](const Run::Saved& /*each*/) {
+      const std::size_t own = index++;
+      return own % 2 == 1 && own != last;
+    });
     spacing_ = std::max(2 * spacing_, saved_.back().position / static_cast<double>(saved_.size()));
   }
 }

@@ -2,7 +2,6 @@
 
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
-#include "app/scene/timeline_keys.h"
 #include "compute/core/text.h"
 
 namespace warpglass {
@@ -114,13 +113,6 @@ void Workbench::on(const command::UseBackend& use) {
   submit({state_}, true);
 }
 
-void Workbench::start_pane_edit() {
-  if (!preview_) return;
-  const auto shown = static_cast<int>(exhibit_.scene.panes.size());
-  state_.scene.set("view.panes", shown);
-  preview_->note_edit("view.panes", shown);
-}
-
 void Workbench::on(const command::AddPane& /*add*/) {
   start_pane_edit();
   Scene& scene = state_.scene;
@@ -173,34 +165,9 @@ void Workbench::on(const command::Restart& /*restart*/) {
   submit({state_}, true);
 }
 
-void Workbench::on(const command::ShowTimeline& show) {
-  if (show.shown == preview_.has_value()) return;
-  show_timeline(show.shown
-                    ? std::optional(Preview(
-                          Preview::moment_of(exhibit_.stated, live_.snapshot->progress.position), false))
-                    : std::nullopt);
-}
-
-void Workbench::on(const command::Seek& seek) {
-  if (preview_) preview_->seek(exhibit_.stated, seek.seconds);
-}
-
-void Workbench::on(const command::AddKeyframe& /*add*/) {
-  on(command::ShowTimeline{true});
-  if (preview_)
-    on(command::Set{timeline_changes(*exhibit_.stated.timeline, preview_->with_keyframes(exhibit_.stated))});
-}
-
 void Workbench::on(const command::DismissNotice& /*dismiss*/) { exhibit_.notice.reset(); }
 
 void Workbench::on(const Notice& notice) { exhibit_.notice = notice; }
-
-void Workbench::on(const ToolUse& use) {
-  if (!preview_) return runner_.use(use);
-  Timeline timeline = *exhibit_.stated.timeline;
-  timeline.clicks.push_back({std::floor(1000 * preview_->seconds()) / 1000, use});
-  on(command::Set{timeline_changes(*exhibit_.stated.timeline, timeline)});
-}
 
 void Workbench::on(const Runner::Accepted& accepted) {
   const Attempt attempt = attempts_.at(accepted.job);
@@ -238,14 +205,6 @@ void Workbench::on(const Runner::Failed& failed) {
   exhibit_.notice = {.text = "Stopped: " + failed.reason};
 }
 
-void Workbench::on(const Runner::CueFailed& failed) {
-  if (!preview_ || failed.cue.schedule != cued_) return;
-  preview_->note_failure();
-  // An edit that the live run has refused too is better explained by that.
-  if (!exhibit_.notice || exhibit_.notice->edited_key.empty())
-    exhibit_.notice = {.text = "Stopped: " + failed.reason};
-}
-
 bool Workbench::opening() const {
   return std::ranges::any_of(attempts_, [](const auto& entry) { return entry.second.opens; });
 }
@@ -265,13 +224,6 @@ void Workbench::submit(Attempt attempt, bool restart) {
   runner_.submit({++last_job_, attempt.state.backend, sized.type, sized.setup, restart, pace_for(sized)});
   attempts_.emplace(last_job_, std::move(attempt));
   exhibit_.loading = true;
-}
-
-void Workbench::show_timeline(std::optional<Preview> preview) {
-  preview_ = std::move(preview);
-  previewed_ = {};
-  cued_.reset();
-  runner_.cue({});
 }
 
 void Workbench::show_state() {

@@ -51,7 +51,7 @@ TEST_CASE("An axis is linear, logarithmic or listed, and a bad one is refused") 
                                                   {"scheme=minmod,roe", "no choice 'roe'"},
                                                   {"view.zoom=1,2", "can be varied"},
                                                   {"cells=[1,1]:[2,2]:5", "twice"}};
-  for (const auto& [axis, cause] : causes) CHECK_MENTIONS(refusal([&] { values(axis); }), cause);
+  for (const auto& entry : causes) CHECK_MENTIONS(refusal([&] { values(entry.first); }), entry.second);
 }
 
 ON_EVERY_BACKEND("sweep writes a table, a sheet and each run's data") {
@@ -99,7 +99,7 @@ TEST_CASE("A killed sweep does only what is missing, and another sweep's folder 
   const Settings slow = tubes + Settings{"--backend", "cpu", "--set", "cells=[1200, 8]", "--out"};
   const std::string out = scratch.path("a");
   {
-    Process first(no_opengl + Settings{program()} + slow + Settings{out});
+    const Process first(no_opengl + Settings{program()} + slow + Settings{out});
     REQUIRE(eventually([&] { return std::filesystem::exists(out + "/run-0002/summary.json"); }));
     first.signal(SIGKILL);
   }

@@ -67,11 +67,11 @@ TEST_CASE("A bad timeline is refused, with its line and row") {
       {"captions = [[2, 1, 'a']]", "must end after it starts"},
       {"clicks = [[0, 'drop', 0, 0, 1]]", "no choice 'drop'"},
       {"seconds = 3", "did you mean 'render.seconds'"}};
-  for (const auto& [text, cause] : causes) {
+  for (const auto& entry : causes) {
     const std::string message =
-        refusal([&] { parse_scene("simulation = 'euler'\n[timeline]\n" + text, "a.toml", {}); });
+        refusal([&] { parse_scene("simulation = 'euler'\n[timeline]\n" + entry.first, "a.toml", {}); });
     CHECK_MENTIONS(message, "a.toml:3: timeline.");
-    CHECK_MENTIONS(message, cause);
+    CHECK_MENTIONS(message, entry.second);
   }
   CHECK_MENTIONS(refusal([] { parse_scene("base = 'euler/sd'", "a.toml", {}); }), "did you mean 'euler/sod'");
 }
