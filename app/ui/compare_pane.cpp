@@ -90,6 +90,13 @@ void draw_compared_pane(Frame& frame, Area area, std::size_t index) {
   if (fields[0] == nullptr || fields[1] == nullptr) return;
   const ColourScale colours = frame.scene().colour_settings(info.quantity.name).scale_for(fields);
 
+  // Two wide maps do not fill the height, and their labels should stay with them.
+  if (frame.view.compare == CompareView::side && frame.scene().pane_settings(index).mode == ViewMode::flat) {
+    const glm::dvec2 sides = Projection::proportions(fields[0]->extent);
+    const auto needed =
+        static_cast<float>(frame.view.zoom * (area.width() / 2 - 140) * sides.y / sides.x) + 70;
+    area = area.inset(0, std::floor(std::max(area.height() - std::max(needed, 200.0F), 0.0F) / 2));
+  }
   draw_labels(frame, area.take_top(24));
   if (frame.view.compare == CompareView::difference) return draw_difference(frame, area, index, info);
   if (frame.view.compare == CompareView::wipe) return draw_field(frame, area, index, b, colours, &a);

@@ -234,6 +234,54 @@ TEST_CASE("Rewinding takes back clicks and sliders, and undo takes back edits an
   CHECK(!exhibit.can_redo);
 }
 
+TEST_CASE("compute writes a comparison and its measurements, and render films one") {
+  const Scratch scratch;
+  const std::string scene = scratch.write("a.toml", R"(base = "euler/sod"
+[parameters]
+cells = [50, 2]
+[compare.a]
+scheme = "lax-friedrichs"
+[measure]
+histogram = true
+conservation = true
+)");
+  const Result result = warpglass({"compute", scene, "--out", scratch.path("out")});
+  REQUIRE(result.status == 0);
+  CHECK_MENTIONS(result.out, "density_difference_rms = 0.0");
+  std::vector<float> expected = read_npy(scratch.path("out/density.npy"));
+  std::ranges::transform(expected, read_npy(scratch.path("out/a_density.npy")), expected.begin(),
+                         std::minus());
+  CHECK(read_npy(scratch.path("out/difference_density.npy")) == expected);
+  CHECK(bytes_of(scratch.path("out/conservation.csv")).starts_with("time,mass,energy\n0,0,0\n"));
+  CHECK(bytes_of(scratch.path("out/histogram.csv")).starts_with("density,cells\n"));
+
+  require_ffmpeg();
+  REQUIRE(warpglass({"render", scene, "--size", "640x360", "--seconds", "1", "--fps", "3", "-o",
+                     scratch.path("a.mp4")})
+              .status == 0);
+  const std::vector<Image> frames = decode(scratch.path("a.mp4"));
+  CHECK(difference(frames.at(0), frames.at(2)) > 0.5);
+  CHECK(load_scene(scratch.path("a.mp4")).get("compare.a.scheme") == Value("lax-friedrichs"));
+}
+
+TEST_CASE("A percentile range ignores outliers, on a linear or a logarithmic scale") {
+  const Scratch scratch;
+  const auto picture = [&](const Settings& colours) {
+    REQUIRE(
+        warpglass(Settings{"render", "euler", "--until", "0", "--size", "320x180", "-o",
+                           scratch.path("a.png"), "--set", "density=x < 0.01 ? 1000 : (y < 0.5 ? 1 : 4)"} +
+                  colours)
+            .status == 0);
+    return read_png(scratch.path("a.png"));
+  };
+  const Image clipped = picture({"--set", "view.clip=2"});
+  CHECK(difference(clipped, picture({"--set", "view.range=[1, 4]"})) == 0);
+  CHECK(difference(clipped, picture({})) > 5);
+  const Image logarithmic = picture({"--set", "view.clip=2", "--set", "view.scale=log"});
+  CHECK(difference(logarithmic, picture({"--set", "view.range=[1, 4]", "--set", "view.scale=log"})) == 0);
+  CHECK(difference(logarithmic, clipped) > 0);
+}
+
 TEST_CASE("The copied command draws what is on show") {
   const Scratch scratch;
   const auto device = device_for(Backend::cpu);

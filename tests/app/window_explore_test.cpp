@@ -102,6 +102,9 @@ TEST_CASE("In the window, a user measures, locks the colours, rewinds and export
   desktop.through_dialog("ctrl+d", "data$", "field.npy");
   desktop.until("/notice", "Saved " + desktop.path("field.npy"));
   CHECK(read_npy(desktop.path("field.npy")).size() == std::size_t{64} * 40);
+  desktop.through_dialog("ctrl+d", "data$", "field.vti");
+  desktop.until("/notice", "Saved " + desktop.path("field.vti"));
+  CHECK_MENTIONS(bytes_of(desktop.path("field.vti")), R"(WholeExtent="0 64 0 40 0 0")");
   desktop.click("export");
   desktop.click("export probes");
   desktop.through_dialog("", "data$", "probes.csv");
