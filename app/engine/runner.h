@@ -14,7 +14,7 @@ namespace warpglass {
 
 /// The worker thread that owns the running simulation. No call here waits for it.
 ///
-/// At most three snapshots live at once: one that the window draws, the newest, and one being filled.
+/// A run has at most three snapshots at once: one that the window draws, the newest, and one being filled.
 /// Slow motion keeps the two that it blends as well.
 class Runner {
  public:

@@ -19,8 +19,6 @@ class Film {
   /// Delivers the frames that are still on their way.
   void flush();
 
-  [[nodiscard]] DisplayPath display_path() const { return composer_.display_path(); }
-
  private:
   Composer composer_;
   Canvas canvas_;
