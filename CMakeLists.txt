@@ -2,7 +2,9 @@ cmake_minimum_required(VERSION 3.25)
 project(warpglass VERSION 0.1.0 LANGUAGES CXX)
 
 option(WARPGLASS_CUDA "Build the CUDA back end when a CUDA compiler is found" ON)
+option(WARPGLASS_OPENCL "Build the OpenCL back end when its loader and headers are found" ON)
 option(WARPGLASS_REQUIRE_CUDA "Fail when no CUDA compiler is found" OFF)
+set(WARPGLASS_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize lists them")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -32,14 +34,24 @@ else()
   set(WARPGLASS_HAS_CUDA OFF)
 endif()
 
+if(WARPGLASS_OPENCL)
+  find_package(OpenCL 1.2)
+endif()
+
 include(cmake/Embed.cmake)
 
 add_library(warpglass_options INTERFACE)
 target_include_directories(warpglass_options INTERFACE "${PROJECT_SOURCE_DIR}")
-target_compile_definitions(warpglass_options INTERFACE WARPGLASS_HAS_CUDA=$<BOOL:${WARPGLASS_HAS_CUDA}>)
+target_compile_definitions(warpglass_options INTERFACE
+  WARPGLASS_HAS_CUDA=$<BOOL:${WARPGLASS_HAS_CUDA}> WARPGLASS_HAS_OPENCL=$<BOOL:${OpenCL_FOUND}>)
 target_compile_options(warpglass_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wfloat-conversion;-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
+
+if(WARPGLASS_SANITIZE)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${WARPGLASS_SANITIZE};-fno-sanitize-recover=all;-g1>")
+  add_link_options(-fsanitize=${WARPGLASS_SANITIZE})
+endif()
 
 add_subdirectory(compute)
 add_subdirectory(render)

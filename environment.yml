@@ -14,6 +14,10 @@ dependencies:
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-nvrtc-dev
+  # OpenCL. The loader reads only the environment's list of drivers; ocl-icd-system adds the machine's.
+  - ocl-icd=2
+  - ocl-icd-system
+  - opencl-headers
   # Window and drawing. Mesa comes from the system, so that it cannot hide the machine's own driver.
   - qt6-main=6.11
   - imgui=1.92.3
@@ -37,6 +41,7 @@ dependencies:
   # Tests and lint
   - catch2=3
   - xdotool
+  - pocl-cpu
   - openmpi=5
   - clang-tools=22
   - clang-22

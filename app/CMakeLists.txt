@@ -13,11 +13,11 @@ target_link_libraries(warpglass_app
           nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 # Qt's `emit` breaks TBB. Without charconv, toml++ would write 9.81 with seventeen digits.
 target_compile_definitions(warpglass_app PRIVATE QT_NO_KEYWORDS TOML_FLOAT_CHARCONV=1 IMGUI_DEFINE_MATH_OPERATORS)
-set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_DEFINITIONS WARPGLASS_VERSION="${PROJECT_VERSION}")
 # Where the environment's programs are, for when it has not been activated.
 find_program(ffmpeg_program ffmpeg)
 get_filename_component(tools "${ffmpeg_program}" DIRECTORY)
-set_source_files_properties(media/ffmpeg.cpp PROPERTIES COMPILE_DEFINITIONS WARPGLASS_TOOLS="${tools}")
+set_property(SOURCE cli/arguments.cpp PROPERTY COMPILE_DEFINITIONS
+  WARPGLASS_VERSION="${PROJECT_VERSION}" WARPGLASS_TOOLS="${tools}")
 # Nothing here is a hot loop, and -O1 builds it in half the time.
 target_compile_options(warpglass_app PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -6,6 +6,10 @@ if(NOT WARPGLASS_HAS_CUDA)
   list(FILTER sources EXCLUDE REGEX "(\\.cu$|/device/cuda/)")
 endif()
 
+if(NOT OpenCL_FOUND)
+  list(FILTER sources EXCLUDE REGEX "/device/opencl/")
+endif()
+
 add_library(warpglass_compute STATIC ${sources})
 target_link_libraries(warpglass_compute PUBLIC warpglass_options PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
 # The first two flags let loops with sqrt and ?: vectorise. Without contraction, the AVX2 and
@@ -16,6 +20,10 @@ target_compile_options(warpglass_compute PUBLIC
 if(WARPGLASS_HAS_CUDA)
   # Static, so that the program starts on a machine with no driver.
   target_link_libraries(warpglass_compute PUBLIC CUDA::cudart_static)
+endif()
+
+if(OpenCL_FOUND)
+  target_link_libraries(warpglass_compute PRIVATE OpenCL::OpenCL)
 endif()
 
 # Kernel text that is compiled at run time.

@@ -2,7 +2,18 @@
 
 #include <epoxy/gl.h>
 
+#include <set>
+
 namespace warpglass {
+
+bool is_shaded(const Image& image) {
+  constexpr std::size_t least_colours = 200;
+  std::set<int> colours;
+  for (std::size_t i = 0; i < image.rgb.size() && colours.size() < least_colours; i += 3)
+    colours.insert(image.rgb[i] << 16 | image.rgb[i + 1] << 8 | image.rgb[i + 2]);
+  return colours.size() == least_colours;
+}
+
 namespace {
 
 void attach(const gl::Object& renderbuffer, GLenum attachment, GLenum format, Size size, int samples) {

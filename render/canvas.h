@@ -14,6 +14,9 @@ struct Image {
   std::vector<std::uint8_t> rgb;
 };
 
+/// Whether it has the many colours of a lit picture.
+bool is_shaded(const Image& image);
+
 /// Somewhere to draw that is not the screen. The result is a texture.
 class Canvas {
  public:

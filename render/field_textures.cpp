@@ -8,7 +8,8 @@
 
 namespace warpglass {
 
-FieldTextures::FieldTextures(DisplayPath preferred) : preferred_(preferred) {}
+FieldTextures::FieldTextures(DisplayPath preferred, decltype(&share_with_cuda) share)
+    : preferred_(preferred), share_(share) {}
 
 gl::Texture& FieldTextures::texture_of(const Field& field) {
   if (std::max(field.size.x, field.size.y) > largest_side_) {
@@ -33,14 +34,15 @@ gl::Texture& FieldTextures::texture_of(const Field& field) {
 }
 
 bool FieldTextures::copy_by_interop(Entry& entry, const Field& field) {
-  if (preferred_ != DisplayPath::interop || field.values->device().backend() != Backend::cuda) return false;
+  if (preferred_ != DisplayPath::interop) return false;
   try {
-    if (!entry.shared) {
-      entry.texture.make_mipmaps();  // Adding levels later would move the memory that CUDA has registered.
-      entry.shared = share_with_cuda(entry.texture);
+    if (Device& device = field.values->device(); entry.shared_with.lock().get() != &device) {
+      entry.shared.reset();
+      entry.shared = share_(device, entry.texture);
+      entry.shared_with = device.weak_from_this();
     }
-    entry.shared->copy_from(field);
-    return true;
+    if (entry.shared) entry.shared->copy_from(field);
+    return entry.shared != nullptr;
   } catch (const RunError& error) {
     entry.shared.reset();
     preferred_ = DisplayPath::host_copy;

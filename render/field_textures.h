@@ -11,7 +11,7 @@ enum class DisplayPath : std::uint8_t { host_copy, interop };
 /// Keeps a texture of each field up to date, by interop where that works and else through the host.
 class FieldTextures {
  public:
-  explicit FieldTextures(DisplayPath preferred);
+  explicit FieldTextures(DisplayPath preferred, decltype(&share_with_cuda) share = share_with_cuda);
 
   /// Copies the field only if it is new. Throws RunError if it is larger than OpenGL allows.
   gl::Texture& texture_of(const Field& field);
@@ -30,6 +30,7 @@ class FieldTextures {
 
     gl::Texture texture;
     std::unique_ptr<SharedTexture> shared;
+    std::weak_ptr<Device> shared_with;
     std::weak_ptr<const Buffer<float>> holds;
     int idle_frames = 0;
   };
@@ -39,6 +40,7 @@ class FieldTextures {
   std::map<const FieldInfo*, Entry> entries_;
   int largest_side_ = gl::driver().largest_texture;
   DisplayPath preferred_;
+  decltype(&share_with_cuda) share_;
   DisplayPath path_ = DisplayPath::host_copy;
   std::string interop_failure_;
 };

@@ -85,6 +85,13 @@ Texture Texture::copy() const {
   return made;
 }
 
+std::vector<float> Texture::values() const {
+  std::vector<float> values(size_.count());
+  glBindTexture(GL_TEXTURE_2D, id());
+  glGetTexImage(GL_TEXTURE_2D, 0, GL_RED, GL_FLOAT, values.data());
+  return values;
+}
+
 void Texture::make_mipmaps() {
   if (std::exchange(has_mipmaps_, true)) return;
   glBindTexture(GL_TEXTURE_2D, id());
@@ -153,6 +160,10 @@ void clear(glm::vec3 colour) {
   glDepthMask(GL_TRUE);
   glClearColor(colour.r, colour.g, colour.b, 1);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+std::string Driver::description() const {
+  return std::format("{}, {}{}", renderer, version, is_software ? "; drawn in software, so slowly" : "");
 }
 
 Driver driver() {

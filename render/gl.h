@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "compute/core/geometry.h"
 
@@ -39,6 +40,9 @@ class Texture {
 
   /// Of a texture of byte_rgba.
   [[nodiscard]] Texture copy() const;
+
+  /// Of a texture of float_value.
+  [[nodiscard]] std::vector<float> values() const;
 
   /// Makes the smaller copies with which a texture larger than the screen is filtered.
   void make_mipmaps();
@@ -93,6 +97,8 @@ struct Driver {
   std::string version;
   bool is_software = false;
   int largest_texture = 0;
+
+  [[nodiscard]] std::string description() const;
 };
 
 /// Of the current context. Throws RunError if it is older than OpenGL 4.1.

@@ -9,11 +9,12 @@
 #include <vector>
 
 #include "compute/core/error.h"
+#include "render/gl.h"
 
 namespace warpglass {
 namespace {
 
-/// Hardware first.
+/// NVIDIA's first, since only those allow interop; and software last.
 std::vector<EGLDeviceEXT> egl_devices() {
   const auto query = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
   const auto describe =
@@ -23,9 +24,11 @@ std::vector<EGLDeviceEXT> egl_devices() {
   if (query == nullptr || describe == nullptr) return {};
   query(static_cast<EGLint>(devices.size()), devices.data(), &count);
   devices.resize(count);
-  std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
-    const char* extensions = describe(device, EGL_EXTENSIONS);
-    return extensions != nullptr && std::string_view(extensions).find("software") == std::string_view::npos;
+  std::ranges::stable_sort(devices, {}, [&](EGLDeviceEXT device) {
+    const char* listed = describe(device, EGL_EXTENSIONS);
+    const std::string_view extensions = listed != nullptr ? listed : "software";
+    if (extensions.find("EGL_NV_device_cuda") != std::string_view::npos) return 0;
+    return extensions.find("software") == std::string_view::npos ? 1 : 2;
   });
   return devices;
 }
@@ -33,13 +36,25 @@ std::vector<EGLDeviceEXT> egl_devices() {
 }  // namespace
 
 HeadlessContext::HeadlessContext() {
-  for (EGLDeviceEXT device : egl_devices()) {
-    if (open(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr))) return;
+  std::vector<EGLDisplay> displays;
+  for (EGLDeviceEXT device : egl_devices())
+    displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
+  displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
+
+  std::string failure =
+      "EGL offers no OpenGL here. Install the graphics card's driver, or Mesa "
+      "(on Debian and Ubuntu: apt install libegl-mesa0 libgl1-mesa-dri)";
+  for (EGLDisplay display : displays) {
+    if (!open(display)) continue;
+    try {
+      gl::driver();
+      return;
+    } catch (const RunError& too_old) {
+      failure = too_old.what();
+      close();
+    }
   }
-  if (open(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr))) return;
-  throw RunError(
-      "EGL offers no OpenGL 4.1 here. Install the graphics card's driver, or Mesa "
-      "(on Debian and Ubuntu: apt install libegl-mesa0 libgl1-mesa-dri)");
+  throw RunError(failure);
 }
 
 bool HeadlessContext::open(void* display) {
@@ -53,6 +68,9 @@ bool HeadlessContext::open(void* display) {
                                   EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
                                   EGL_NONE};
   context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+  // An older one can at least say how old it is.
+  if (context_ == EGL_NO_CONTEXT)
+    context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr);
   if (context_ == EGL_NO_CONTEXT ||
       eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
     eglTerminate(display);
@@ -62,7 +80,9 @@ bool HeadlessContext::open(void* display) {
   return true;
 }
 
-HeadlessContext::~HeadlessContext() {
+HeadlessContext::~HeadlessContext() { close(); }
+
+void HeadlessContext::close() {
   eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
   eglDestroyContext(display_, context_);
 }

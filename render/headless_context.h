@@ -14,6 +14,7 @@ class HeadlessContext {
 
  private:
   bool open(void* display);
+  void close();
 
   void* display_ = nullptr;
   void* context_ = nullptr;

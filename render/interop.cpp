@@ -1,7 +1,5 @@
 #include "render/interop.h"
 
-#include "compute/core/error.h"
-
 #if WARPGLASS_HAS_CUDA
 
 #include <epoxy/gl.h>
@@ -50,7 +48,10 @@ class CudaTexture final : public SharedTexture {
 
 }  // namespace
 
-std::unique_ptr<SharedTexture> share_with_cuda(const gl::Texture& texture) {
+std::unique_ptr<SharedTexture> share_with_cuda(Device& device, gl::Texture& texture) {
+  if (device.backend() != Backend::cuda) return nullptr;
+  texture.make_mipmaps();  // Adding levels later would move the memory that CUDA has registered.
+  cuda_stream(device);     // It is registered with the current device.
   return std::make_unique<CudaTexture>(texture);
 }
 
@@ -58,8 +59,9 @@ std::unique_ptr<SharedTexture> share_with_cuda(const gl::Texture& texture) {
 
 #else
 
-std::unique_ptr<warpglass::SharedTexture> warpglass::share_with_cuda(const gl::Texture& /*texture*/) {
-  throw RunError("this program was built without CUDA");
+std::unique_ptr<warpglass::SharedTexture> warpglass::share_with_cuda(Device& /*device*/,
+                                                                     gl::Texture& /*texture*/) {
+  return nullptr;
 }
 
 #endif

@@ -14,8 +14,8 @@ class SharedTexture {
   virtual void copy_from(const Field& field) = 0;
 };
 
-/// Throws RunError where OpenGL and CUDA are not on one card: hybrid laptops, WSL, remote desktops.
-/// The texture must already have all its levels, and must outlive the result.
-std::unique_ptr<SharedTexture> share_with_cuda(const gl::Texture& texture);
+/// Null unless the device is CUDA's. Throws RunError where OpenGL and CUDA are not on one card: hybrid
+/// laptops, WSL, remote desktops. The texture must outlive the result.
+std::unique_ptr<SharedTexture> share_with_cuda(Device& device, gl::Texture& texture);
 
 }  // namespace warpglass

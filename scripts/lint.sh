@@ -32,7 +32,7 @@ tidy_one() {
     # clang does not understand nvcc's flags.
     local cuda=$CONDA_PREFIX/targets/x86_64-linux
     how=("$file" -- -x cuda -std=c++20 --cuda-host-only --cuda-path="$cuda" -nocudalib -I .
-      -Wno-unknown-cuda-version -isystem "$cuda/include/cccl" -DWARPGLASS_HAS_CUDA=1)
+      -Wno-unknown-cuda-version -isystem "$cuda/include/cccl" -DWARPGLASS_HAS_CUDA=1 -DWARPGLASS_HAS_OPENCL=1)
   fi
   if output=$(clang-tidy --quiet "${how[@]}" 2>&1); then
     touch "$cache/$key"

@@ -2,20 +2,30 @@ find_package(Catch2 3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
-find_package(TBB REQUIRED)
+find_path(opencl_headers CL/cl.h REQUIRED)
+pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb)
 include(Catch)
 
+add_library(warpglass_faults MODULE faults/shim.cpp)
+target_link_libraries(warpglass_faults PRIVATE warpglass_options ${CMAKE_DL_LIBS})
+target_include_directories(warpglass_faults SYSTEM PRIVATE "${opencl_headers}")
+# It is loaded into programs that are not ours too.
+target_compile_options(warpglass_faults PRIVATE -fno-sanitize=all)
+target_link_options(warpglass_faults PRIVATE -fno-sanitize=all)
+set_target_properties(warpglass_faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/faults/shim.cpp$")
 add_executable(warpglass_tests ${sources})
-add_dependencies(warpglass_tests warpglass)
+add_dependencies(warpglass_tests warpglass warpglass_faults)
 target_link_libraries(warpglass_tests PRIVATE
-  warpglass_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::xcb PNG::PNG TBB::tbb)
+  warpglass_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::xcb PNG::PNG PkgConfig::epoxy)
 # The time goes into the libraries under test, so optimising the tests would only slow the build.
 target_compile_options(warpglass_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 set_source_files_properties(support/support.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPGLASS_SOURCE="${PROJECT_SOURCE_DIR}")
-catch_discover_tests(warpglass_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)
+catch_discover_tests(warpglass_tests DISCOVERY_MODE PRE_TEST ADD_TAGS_AS_LABELS PROPERTIES TIMEOUT 900)
 
 add_test(NAME "Portable kernels are OpenCL C 1.2" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/opencl_subset.sh")
 add_test(NAME "The run script sets up a fresh machine" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/run_script.sh")

@@ -1,18 +1,28 @@
 #include "app/cli/arguments.h"
 
 #include <CLI/CLI.hpp>
+#include <format>
 #include <iostream>
 
 #include "app/cli/batch.h"
 #include "app/cli/commands.h"
 #include "compute/core/text.h"
+#include "compute/device/roster.h"
 
 namespace warpglass {
 namespace {
 
 void add_backend(CLI::App& command, Options& options) {
-  command.add_option("--backend", options.backend, "auto (CUDA if it works, else the CPU), cuda or cpu")
+  command
+      .add_option("--backend", options.backend,
+                  "auto, cuda, opencl or cpu; auto takes the first with a GPU that works, or else the CPU")
       ->type_name("NAME");
+  command
+      .add_option("--device", options.device, "An id that doctor lists, such as opencl:1, or part of a name")
+      ->type_name("ID");
+  command
+      .add_option("--threads", options.threads, "How many threads compute on the CPU; default: one a core")
+      ->type_name("N");
 }
 
 CLI::Option* add_scene(CLI::App& command, Options& options) {
@@ -56,6 +66,8 @@ Subcommands declare(CLI::App& app, Options& options) {
   app.add_option("--recordings", options.recordings,
                  "Where live recordings go; default: your Videos folder, if there is one, or here")
       ->type_name("DIR");
+
+  app.add_flag("--probe-display", options.probes_display)->group("");
 
   CLI::App* list =
       app.add_subcommand("list", "Scene names; or one scene's parameters, with units, ranges and help");
@@ -109,10 +121,12 @@ Subcommands declare(CLI::App& app, Options& options) {
   bench->add_option("--set", options.assignments, "Change a parameter, such as kernels=portable")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+  bench->add_flag("--no-rivals", options.no_rivals,
+                  "Leave out the other kernels and back ends that each is compared with");
   bench->add_flag("--json", options.json, "Print JSON");
 
-  CLI::App* doctor =
-      app.add_subcommand("doctor", "What was found, what will be used, and how to mend what is missing");
+  CLI::App* doctor = app.add_subcommand(
+      "doctor", "Run each back end, interop and the encoder, and say how to mend what fails");
   return {{list, list_command},   {compute, compute_command}, {render, render_command},
           {sweep, sweep_command}, {bench, bench_command},     {doctor, doctor_command}};
 }
@@ -129,6 +143,26 @@ void check_first_word(const Subcommands& subcommands, const std::string& word) {
     throw InputError("there is no command " + excerpt(word) + hint);
 }
 
+std::string way_round(const DeviceError& error) {
+  const std::vector<DeviceInfo> devices = all_devices();
+  const auto other =
+      std::ranges::find_if(devices, [&](const DeviceInfo& each) { return each.backend != error.backend(); });
+  const std::string_view name = name_of(other->backend);
+  if (error.kind() == DeviceError::Kind::out_of_memory)
+    return "Choose a smaller size, close other programs that use the GPU, or use --backend cpu";
+  return std::format("{} --backend {}",
+                     error.kind() == DeviceError::Kind::lost ? "Try again, or use" : "Or use", name);
+}
+
+/// The environment may not be active, but video needs its ffmpeg, and PoCL its linker.
+void add_tools_to_path() {
+  // NOLINTBEGIN(concurrency-mt-unsafe): there are no other threads yet.
+  const char* path = std::getenv("PATH");
+  const std::string tools = WARPGLASS_TOOLS;
+  if (!tools.empty()) setenv("PATH", (path != nullptr ? path + (":" + tools) : tools).c_str(), 1);
+  // NOLINTEND(concurrency-mt-unsafe)
+}
+
 ExitStatus complain(std::string_view message, ExitStatus status) {
   std::cerr << "warpglass: " << message << '\n';
   return status;
@@ -137,6 +171,7 @@ ExitStatus complain(std::string_view message, ExitStatus status) {
 }  // namespace
 
 ExitStatus run_command_line(int argc, char** argv) {
+  add_tools_to_path();
   Options options;
   CLI::App app("Warpglass shows GPU computations live, as they run.", "warpglass");
   const Subcommands subcommands = declare(app, options);
@@ -145,7 +180,8 @@ ExitStatus run_command_line(int argc, char** argv) {
     app.parse(argc, argv);
     const auto chosen =
         std::ranges::find_if(subcommands, [](const auto& each) { return each.first->parsed(); });
-    (chosen != subcommands.end() ? chosen->second : window_command)(options);
+    const auto plain = options.probes_display ? probe_display_command : window_command;
+    (chosen != subcommands.end() ? chosen->second : plain)(options);
     return std::cout.flush() ? ExitStatus::done
                              : complain("cannot write to standard output", ExitStatus::run_failed);
   } catch (const CLI::Success& request) {
@@ -157,6 +193,8 @@ ExitStatus run_command_line(int argc, char** argv) {
     return complain(message + "; see --help", ExitStatus::bad_input);
   } catch (const InputError& error) {
     return complain(error.what(), ExitStatus::bad_input);
+  } catch (const DeviceError& error) {
+    return complain(std::format("{}. {}", error.what(), way_round(error)), ExitStatus::run_failed);
   } catch (const Interrupted&) {
     return complain("interrupted", ExitStatus::interrupted);
   } catch (const std::bad_alloc&) {

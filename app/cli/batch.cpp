@@ -10,6 +10,8 @@
 #include "app/engine/experiment.h"
 #include "app/scene/library.h"
 #include "compute/core/text.h"
+#include "compute/device/cpu/loops.h"
+#include "compute/device/roster.h"
 
 namespace warpglass {
 namespace {
@@ -42,14 +44,26 @@ Scene open_scene(const Options& options) {
   return scene;
 }
 
-std::shared_ptr<Device> open_backend(const std::string& name) {
-  const std::string word = lower_case(name);
-  if (word == "auto") return open_best_device();
-  if (word == "cpu") return open_device(Backend::cpu);
-  if (word == "cuda") return open_device(Backend::cuda);
-  if (word == "opencl")
-    throw RunError("this version has no OpenCL back end; use --backend cuda or --backend cpu");
-  throw InputError("--backend: there is no " + excerpt(name) + "; choose from auto, cuda, cpu");
+std::shared_ptr<Device> open_chosen_device(const Options& options, int turn,
+                                           const std::function<void(const std::string&)>& tell) {
+  DeviceChoice choice{.device = options.device, .turn = turn};
+  for (const Backend backend : all_backends) {
+    if (lower_case(options.backend) == name_of(backend)) choice.backend = backend;
+  }
+  if (!choice.backend && lower_case(options.backend) != "auto")
+    throw InputError("--backend: there is no " + excerpt(options.backend) +
+                     "; choose from auto, cuda, opencl, cpu");
+  if (options.threads) {
+    if (*options.threads < 1 || *options.threads > 1024)
+      throw InputError(std::format("--threads: expected 1 to 1024, but found {}", *options.threads));
+    cpu::set_thread_count(*options.threads);
+  }
+  std::vector<std::string> obstacles;
+  auto device = open_device(choice, [&](const DeviceError& error) { obstacles.emplace_back(error.what()); });
+  if (!obstacles.empty())
+    tell(std::format("{}. Using {} instead", joined(obstacles, ". "),
+                     device->backend() == Backend::cpu ? "the CPU" : "OpenCL"));
+  return device;
 }
 
 Size parse_size(const std::string& text, Size fallback) {

@@ -19,8 +19,10 @@ void note(const std::string& text);
 /// SCENE with its --set, having printed its notes.
 Scene open_scene(const Options& options);
 
-/// A back end that is asked for by name is never replaced by another.
-std::shared_ptr<Device> open_backend(const std::string& name);
+/// From --backend, --device and --threads. What is asked for by name is never replaced. `tell` hears why a
+/// better back end was passed over.
+std::shared_ptr<Device> open_chosen_device(const Options& options, int turn = 0,
+                                           const std::function<void(const std::string&)>& tell = note);
 
 /// "1920x1080", or `fallback` if the text is empty.
 Size parse_size(const std::string& text, Size fallback);

@@ -3,11 +3,13 @@
 
 #include "app/cli/batch.h"
 #include "app/cli/bench_frame.h"
+#include "app/cli/bench_rivals.h"
 #include "app/scene/json.h"
 #include "app/scene/library.h"
 #include "compute/catalogue.h"
 #include "compute/core/text.h"
 #include "compute/device/ceilings.h"
+#include "compute/device/roster.h"
 
 namespace warpglass {
 namespace {
@@ -34,14 +36,19 @@ std::vector<Entry> chosen(const std::vector<std::string>& wanted) {
   return entries;
 }
 
-/// The median of several whole runs, after one that warms up and checks the answer.
-KernelMeter measure(Device& device, const Scene& scene, const Benchmark::Case& job) {
-  const Snapshot start = run_scene(device, scene, {.steps = 0}, {}).snapshot;
-  if (!job.is_right(start, run_scene(device, scene, job.goal, {}).snapshot)) {
+/// The median of several whole runs, after one that warms up and checks the answer. If that one takes longer
+/// than `patience`, it stands alone.
+KernelMeter measure(Device& device, const Scene& scene, const Benchmark::Case& job, Seconds patience) {
+  const auto run = [&](const Goal& goal) {
+    return run_scene(device, scene, goal, {}, [](double /*share*/) {});
+  };
+  const Snapshot start = run({.steps = 0}).snapshot;
+  const Outcome first = run(job.goal);
+  if (!job.is_right(start, first.snapshot))
     throw RunError(scene.name + " gave a wrong answer, so it was not timed");
-  }
-  std::vector<KernelMeter> runs(device.backend() == Backend::cpu ? 3 : 5);
-  for (KernelMeter& run : runs) run = run_scene(device, scene, job.goal, {}).meter;
+  if (first.meter.time() > patience) return first.meter;
+  std::vector<KernelMeter> runs(5);
+  for (KernelMeter& meter : runs) meter = run(job.goal).meter;
   std::ranges::sort(runs, {}, &KernelMeter::time);
   return runs[runs.size() / 2];
 }
@@ -68,6 +75,43 @@ std::string line_of(const Json& result) {
                      result.value("unit", ""));
 }
 
+Json race_rivals(const DeviceInfo& own, const Scene& scene, const Benchmark::Case& job, double own_rate) {
+  const Contender usual;
+  const auto set_cpu = [](const Contender& how) {
+    cpu::set_thread_count(how.threads);
+    cpu::set_vectors(how.vectors);
+  };
+  Json results = Json::array();
+  for (const Contender& rival : rivals_of(own)) {
+    Scene varied = scene;
+    if (rival.portable || rival.device != own) varied.set("kernels", rival.portable ? "portable" : "tuned");
+    set_cpu(rival);
+    try {
+      const double rate = measure(*open_device(rival.device), varied, job,
+                                  Seconds(rival.device.backend == Backend::cpu ? 0.6 : 10))
+                              .work_per_second();
+      results.push_back({{"label", rival.label},
+                         {"backend", name_of(rival.device.backend)},
+                         {"rate", rate},
+                         {"ratio", own_rate / rate}});
+    } catch (const DeviceError& error) {
+      note(std::format("{} was skipped: {}", rival.label, error.what()));
+    }
+    set_cpu(usual);
+  }
+  return results;
+}
+
+std::string lines_of_rivals(const Json& result) {
+  std::string lines;
+  for (const Json& rival : result["rivals"]) {
+    lines += std::format("{:<14} {:<33} {:>8} {}, {:.2f}× the time\n", "", rival.value("label", ""),
+                         trimmed(si_text(rival.value("rate", 0.0))), result.value("unit", ""),
+                         rival.value("ratio", 0.0));
+  }
+  return lines;
+}
+
 /// Among all benchmarks it is skipped where it cannot run: a compute node may have no OpenGL.
 void bench_frames(Device& device, const Options& options, Json& results) {
   const bool named = std::ranges::count(options.benchmarks, "frame") > 0;
@@ -87,25 +131,27 @@ void bench_frames(Device& device, const Options& options, Json& results) {
 
 void bench_command(const Options& options) {
   const std::vector<Entry> entries = chosen(options.benchmarks);
-  const std::shared_ptr<Device> device = open_backend(options.backend);
+  const std::shared_ptr<Device> device = open_chosen_device(options);
   const double bytes_per_second = measure_bytes_per_second(*device);
   // A CPU has no special-function unit, and its formulas are interpreted: that ceiling would mean nothing.
   const double specials_per_second =
-      device->backend() == Backend::cpu ? 0 : measure_special_functions_per_second(*device);
+      device->processor() == Processor::cpu ? 0 : measure_special_functions_per_second(*device);
   if (!options.json) {
     std::cout << std::format(
         "{}: copies {}B/s{}\n", device->name(), si_text(bytes_per_second),
         specials_per_second > 0 ? std::format(", {} special functions/s", si_text(specials_per_second)) : "");
   }
+  if (device->backend() == Backend::opencl && device->processor() == Processor::cpu)
+    note("this OpenCL runs on the CPU, so its timings say nothing about OpenCL against CUDA");
 
   Json results = Json::array();
   for (const auto& [type, benchmark] : entries) {
-    const Benchmark::Case job = benchmark->prepare(device->backend());
+    const Benchmark::Case job = benchmark->prepare(device->processor());
     Scene scene(*type);
     scene.name = benchmark->name;
     scene.setup = job.setup;
     apply_assignments(scene, options.assignments);
-    const KernelMeter meter = measure(*device, scene, job);
+    const KernelMeter meter = measure(*device, scene, job, Seconds(10));
 
     const double rate = meter.work_per_second();
     const bool by_memory = benchmark->bytes > 0;
@@ -114,12 +160,14 @@ void bench_command(const Options& options) {
     results.push_back(result_of(benchmark->name, *device, described(job.size, options), meter.time(), rate,
                                 type->work_unit + "/s"));
     if (ceiling > 0) results.back()["share_of_ceiling"] = rate / ceiling;
+    results.back()["rivals"] =
+        options.no_rivals ? Json::array() : race_rivals(device->info(), scene, job, rate);
     if (options.json) continue;
     std::cout << line_of(results.back());
     if (ceiling > 0)
       std::cout << std::format(", {:.0f}% of the {} ceiling", 100 * rate / ceiling,
                                by_memory ? "memory" : "special-function");
-    std::cout << '\n' << std::flush;
+    std::cout << '\n' << lines_of_rivals(results.back()) << std::flush;
   }
   bench_frames(*device, options, results);
   if (options.json) std::cout << json_text(results);

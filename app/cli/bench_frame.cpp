@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <format>
-#include <set>
 
 #include "app/cli/batch.h"
 #include "app/scene/library.h"
@@ -10,21 +9,10 @@
 #include "render/headless_context.h"
 
 namespace warpglass {
-namespace {
-
-bool is_shaded(const Image& image) {
-  constexpr std::size_t least_colours = 200;
-  std::set<int> colours;
-  for (std::size_t i = 0; i < image.rgb.size() && colours.size() < least_colours; i += 3)
-    colours.insert(image.rgb[i] << 16 | image.rgb[i + 1] << 8 | image.rgb[i + 2]);
-  return colours.size() == least_colours;
-}
-
-}  // namespace
 
 FrameTiming time_frames(Device& device, std::span<const std::string> assignments) {
   const HeadlessContext context;
-  const bool modest = device.backend() == Backend::cpu || gl::driver().is_software;
+  const bool modest = device.processor() != Processor::discrete_gpu || gl::driver().is_software;
   const int side = modest ? 256 : 4096;
   const int frames = modest ? 4 : 200;
   Scene scene =

@@ -14,6 +14,8 @@ struct Options {
   std::vector<std::string> assignments;
   std::vector<std::string> varied;
   std::string backend = "auto";
+  std::string device;
+  std::optional<int> threads;
   std::optional<double> until;
   std::optional<std::int64_t> steps;
   std::optional<double> seconds;
@@ -27,6 +29,8 @@ struct Options {
   bool json = false;
   bool panels = false;
   bool no_interop = false;
+  bool no_rivals = false;
+  bool probes_display = false;
 };
 
 void window_command(const Options& options);
@@ -36,5 +40,7 @@ void render_command(const Options& options);
 void sweep_command(const Options& options);
 void bench_command(const Options& options);
 void doctor_command(const Options& options);
+/// Prints, as JSON, the OpenGL that a window would get. The program asks this of a child process.
+void probe_display_command(const Options& options);
 
 }  // namespace warpglass

@@ -28,7 +28,7 @@ void protect_inputs(const Scene& scene, const std::filesystem::path& folder) {
 void compute_command(const Options& options) {
   const Scene scene = open_scene(options);
   const Goal goal = goal_from(options, scene);
-  const std::shared_ptr<Device> device = open_backend(options.backend);
+  const std::shared_ptr<Device> device = open_chosen_device(options);
   scene_json(scene);  // A scene that cannot be written should not cost a run.
   const std::filesystem::path folder = options.out;
   require_writable(folder);

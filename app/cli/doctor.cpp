@@ -1,76 +1,142 @@
 #include <format>
 #include <iostream>
 
-#include "app/cli/commands.h"
+#include "app/cli/batch.h"
+#include "app/cli/checkups.h"
 #include "app/media/ffmpeg.h"
-#include "app/window/window.h"
-#include "compute/core/text.h"
-#include "render/field_textures.h"
+#include "app/scene/json.h"
+#include "app/window/other_opengl.h"
+#include "app/window/window_system.h"
+#include "compute/device/roster.h"
 #include "render/headless_context.h"
 
 namespace warpglass {
 namespace {
 
-/// Prints what `probe` found, or else why it failed. Every such error carries its own remedy.
-bool examine(std::string_view subject, const std::function<std::string()>& probe) {
-  try {
-    const std::string found = probe();
-    std::cout << std::format("{:<9} ok       {}\n", subject, found);
-    return true;
-  } catch (const std::runtime_error& error) {
-    std::cout << std::format("{:<9} missing  {}\n", subject, error.what());
-    return false;
+/// What is not installed may not be wanted. What is installed and does not work is a failure.
+enum class Verdict : std::uint8_t { ok, missing, failed };
+
+class Examination {
+ public:
+  void print(std::string_view subject, Verdict verdict, std::string_view text) {
+    failures_ += verdict == Verdict::failed ? 1 : 0;
+    constexpr std::array words{"ok", "missing", "FAILED"};
+    std::cout << std::format("{:<9} {:<8} {}\n", subject, words.at(static_cast<std::size_t>(verdict)), text)
+              << std::flush;
   }
+
+  /// Prints what `probe` found, if anything, or else why it failed. Every such error carries its own remedy.
+  bool passes(std::string_view subject, Verdict otherwise, const std::function<std::string()>& probe) {
+    try {
+      if (const std::string found = probe(); !found.empty()) print(subject, Verdict::ok, found);
+      return true;
+    } catch (const std::runtime_error& error) {
+      const auto* fault = dynamic_cast<const DeviceError*>(&error);
+      const bool absent = fault != nullptr && fault->kind() == DeviceError::Kind::absent;
+      const bool broke = fault != nullptr && fault->kind() >= DeviceError::Kind::out_of_memory;
+      print(subject, absent ? Verdict::missing : otherwise,
+            error.what() +
+                std::string(broke ? ". Close other programs that use it, or restart the computer" : ""));
+      return false;
+    }
+  }
+
+  [[nodiscard]] int failures() const { return failures_; }
+
+ private:
+  int failures_ = 0;
+};
+
+/// Gives those that work, the best first.
+std::vector<std::shared_ptr<Device>> examine_devices(Examination& exam) {
+  std::vector<std::shared_ptr<Device>> working;
+  for (const Backend backend : all_backends) {
+    std::vector<DeviceInfo> devices;
+    exam.passes(label_of(backend), Verdict::failed, [&] {
+      devices = devices_of(backend);
+      return "";
+    });
+    for (const DeviceInfo& info : devices) {
+      std::shared_ptr<Device> device;
+      const bool works = exam.passes(label_of(backend), Verdict::failed, [&] {
+        device = open_device(info);
+        if (backend != Backend::cuda) check_formulas(*device);
+        return std::format("--device {}: {}", info.id(), check_solver(*device));
+      });
+      if (works && backend == Backend::cuda)
+        exam.passes("NVRTC", Verdict::failed, [&] { return check_formulas(*device); });
+      if (works) working.push_back(device);
+    }
+  }
+  return working;
 }
 
-std::string describe(const Device& device) {
-  return std::format("{}, {}B free", device.name(), si_text(static_cast<double>(device.free_bytes())));
-}
-
-std::string try_interop(Device& device) {
-  const FieldInfo info;
-  const auto values = std::make_shared<Buffer<float>>(device, std::vector<float>(4));
-  FieldTextures textures(DisplayPath::interop);
-  textures.texture_of({.info = &info, .size = {2, 2}, .values = values});
-  if (textures.path() == DisplayPath::interop) return "fields go from CUDA to OpenGL without leaving the GPU";
-  throw RunError(
-      textures.interop_failure() +
-      ". OpenGL must run on the NVIDIA card: on a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and "
-      "__GLX_VENDOR_LIBRARY_NAME=nvidia");
+/// In a child process, since Qt ends a program that cannot reach its display. Gives how fields will travel.
+std::string examine_window(Examination& exam, const Device& device) {
+  std::string display;
+  if (!exam.passes("Window", Verdict::missing, [&] { return (display = require_display(), ""); })) return "";
+  Json found;
+  const bool opens = exam.passes("Window", Verdict::failed, [&] {
+    ChildProcess child("/proc/self/exe", {"--probe-display", "--device", device.info().id()});
+    try {
+      child.finish();
+    } catch (const RunError&) {
+      const std::string said = child.errors();
+      const std::size_t cause = said.find("warpglass: ");
+      if (cause == std::string::npos) throw;
+      throw RunError(said.substr(cause + 11, said.find_last_not_of('\n') - cause - 10));
+    }
+    found = Json::parse(child.output());
+    return std::format("{}: {}", display, found.value("opengl", ""));
+  });
+  if (!opens) return "";
+  if (found.contains("note")) exam.print("Window", Verdict::failed, found.value("note", ""));
+  if (found.contains("interop_failure"))
+    exam.print("Interop", Verdict::failed, "window: " + found.value("interop_failure", ""));
+  if (found.contains("interop")) exam.print("Interop", Verdict::ok, "window: " + found.value("interop", ""));
+  return found.contains("interop") ? "interop" : "host copy";
 }
 
 }  // namespace
 
-void doctor_command(const Options& /*options*/) {
-  examine("CPU", [] { return describe(*open_device(Backend::cpu)); });
-  std::shared_ptr<Device> gpu;
-  examine("CUDA", [&] {
-    gpu = open_device(Backend::cuda);
-    return describe(*gpu);
-  });
-  if (gpu) {
-    examine("NVRTC", [&] {
-      gpu->compile("#include \"compute/device/portable.h\"\nKERNEL void nothing(Item item) {}");
-      return "formulas are compiled for the GPU";
-    });
+void probe_display_command(const Options& options) {
+  const WindowSystem system;
+  Json found{{"opengl", system.driver().description()}};
+  if (!software_opengl_note().empty()) found["note"] = software_opengl_note();
+  try {
+    if (options.device.starts_with("cuda"))
+      WindowSystem::with_opengl([&] { found["interop"] = check_interop(*open_chosen_device(options)); });
+  } catch (const RunError& error) {
+    found["interop_failure"] = error.what();
   }
+  std::cout << json_line(found);
+}
+
+void doctor_command(const Options& /*options*/) {
+  Examination exam;
+  std::vector<std::shared_ptr<Device>> devices = examine_devices(exam);
+  std::erase_if(devices, [](const auto& each) { return each->processor() == Processor::cpu; });
+  const std::shared_ptr<Device> best = devices.empty() ? open_device(Backend::cpu) : devices.front();
 
   std::optional<HeadlessContext> context;
-  const bool draws = examine("OpenGL", [&] {
-    context.emplace();
-    const gl::Driver driver = gl::driver();
-    return std::format("{}, {}{}", driver.renderer, driver.version,
-                       driver.is_software ? "; drawn in software, so slowly" : "");
-  });
-  const bool shares = gpu && draws && examine("Interop", [&] { return try_interop(*gpu); });
-  examine("ffmpeg", [] { return find_ffmpeg().string(); });
-  const bool has_window = examine("Display", [] { return require_display(); });
+  const bool draws = exam.passes("OpenGL", Verdict::missing, [&] { return (context.emplace(), ""); }) &&
+                     exam.passes("OpenGL", Verdict::failed, check_drawing);
+  const bool shares =
+      draws && best->backend() == Backend::cuda &&
+      exam.passes("Interop", Verdict::failed, [&] { return "render: " + check_interop(*best); });
+  const std::string window_path = examine_window(exam, *best);
+  const bool encodes = exam.passes("ffmpeg", Verdict::missing, [] { return (find_ffmpeg(), ""); }) &&
+                       exam.passes("ffmpeg", Verdict::failed, check_encoder);
 
-  std::cout << std::format("\nSimulations will run on {}.\n", gpu ? "the " + gpu->name() : "the CPU");
-  std::cout << (draws ? std::format("render will draw them by {}.\n", shares ? "interop" : "host copy")
+  std::cout << std::format(
+      "\nSimulations will run on {}.\n",
+      devices.empty() ? "the CPU" : std::format("the {}, with {}", best->name(), label_of(best->backend())));
+  std::cout << (window_path.empty() ? "The window cannot open here.\n"
+                                    : std::format("The window will draw them by {}.\n", window_path));
+  std::cout << (draws ? std::format("render will draw them by {}{}.\n", shares ? "interop" : "host copy",
+                                    encodes ? "" : ", but can write only PNGs")
                       : "render cannot draw here, but compute and bench need no OpenGL.\n");
-  std::cout << (has_window ? "The window's status line names the path that it uses.\n"
-                           : "The window cannot open here.\n");
+  if (exam.failures() > 0) throw RunError(std::format("{} of the checks failed", exam.failures()));
 }
 
 }  // namespace warpglass

@@ -44,6 +44,11 @@ DisplayPath display_path_of(const Options& options) {
   return options.no_interop ? DisplayPath::host_copy : DisplayPath::interop;
 }
 
+void note_interop(const Composer& composer) {
+  if (!composer.interop_failure().empty())
+    note(composer.interop_failure() + ". Fields go through the host instead");
+}
+
 void show_moment(Exhibit& exhibit, Playback& playback, double seconds) {
   exhibit.scene = scene_at(exhibit.stated, seconds);
   exhibit.playhead = seconds;
@@ -58,7 +63,7 @@ void show_moment(Exhibit& exhibit, Playback& playback, double seconds) {
 void render_still(const Scene& scene, const Options& options) {
   const std::filesystem::path file = options.out;
   require_writable_file(file);
-  const std::shared_ptr<Device> device = open_backend(options.backend);
+  const std::shared_ptr<Device> device = open_chosen_device(options);
   const RenderSettings settings = scene.render_settings();
   const std::string carried = scene_text(with_inputs(scene));
 
@@ -67,8 +72,7 @@ void render_still(const Scene& scene, const Options& options) {
   Composer composer(display_path_of(options), Quality::best);
   Canvas canvas(settings.size, 1);
 
-  Exhibit exhibit{
-      .scene = scene, .original = scene, .backend = device->backend(), .device_name = device->name()};
+  Exhibit exhibit{.scene = scene, .original = scene, .device = device->info()};
   if (scene.render.contains("at")) {
     defer_interrupts();
     Playback playback(device, Schedule(scene));
@@ -81,6 +85,7 @@ void render_still(const Scene& scene, const Options& options) {
     exhibit.meter = meter;
   }
   const Image image = composer.still(exhibit, canvas, settings.panels);
+  note_interop(composer);
   std::filesystem::create_directories(std::filesystem::absolute(file).parent_path());
   write_png(file, image, carried);
   std::cout << (options.json ? json_line({{"file", file.string()}}) : file.string() + '\n');

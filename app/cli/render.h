@@ -14,5 +14,7 @@ void render_video(Scene scene, const Options& options);
 void show_moment(Exhibit& exhibit, Playback& playback, double seconds);
 
 DisplayPath display_path_of(const Options& options);
+/// Tells the user if interop was refused.
+void note_interop(const Composer& composer);
 
 }  // namespace warpglass

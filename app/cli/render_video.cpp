@@ -64,8 +64,7 @@ class VideoRender {
       : options_(&options),
         settings_(scene.render_settings()),
         // With no meter: timings in the status line would make each render differ.
-        exhibit_{
-            .scene = scene, .original = scene, .backend = device->backend(), .device_name = device->name()},
+        exhibit_{.scene = scene, .original = scene, .device = device->info()},
         playback_(device, Schedule(scene)),
         film_(display_path_of(options), settings_.size, settings_.panels,
               [this](Image frame) { return take(std::move(frame)); }) {}
@@ -99,6 +98,7 @@ class VideoRender {
         if (notes.insert(text).second) note(text);
       }
       film_.draw(exhibit_);
+      if (frame == 0) note_interop(film_.composer());
       const double share = static_cast<double>(frame + 1) / static_cast<double>(frames);
       if (!options_->json) {
         bar.show(share);
@@ -137,7 +137,7 @@ void render_video(Scene scene, const Options& options) {
   fit_to_format(scene, format);
   format ? VideoFile::check(file) : require_writable_file(PngSequence::name_of(file, 0));
   defer_interrupts();
-  const std::int64_t frames = VideoRender(with_inputs(scene), options, open_backend(options.backend)).run();
+  const std::int64_t frames = VideoRender(with_inputs(scene), options, open_chosen_device(options)).run();
 
   const std::string first = format ? file : PngSequence::name_of(file, 0);
   if (frames < frame_count(scene)) {

@@ -3,6 +3,7 @@
 #include "app/engine/sweep_results.h"
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
+#include "compute/device/roster.h"
 #include "compute/io/files.h"
 #include "compute/io/writers.h"
 

@@ -93,6 +93,7 @@ void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_
     outcome = run_scene(device, *scene, base.type->whole_run(scene->setup), base.type->field_names(),
                         show_progress);
   } catch (const std::runtime_error& error) {
+    if (stops_device(error)) throw;  // The run is left to be done, when the sweep is started again.
     return fail(error.what());
   } catch (const std::bad_alloc&) {
     return fail("out of memory");
@@ -157,8 +158,7 @@ void sweep_command(const Options& options) {
   scene.set("view.sweep", true);
   const SweepFolder folder(options.out, scene, plan);
   const Rank rank = Rank::of_this_process();
-  take_turn_at_gpus(rank.on_this_node);
-  const std::shared_ptr<Device> device = open_backend(options.backend);
+  const std::shared_ptr<Device> device = open_chosen_device(options, rank.on_this_node);
   defer_interrupts();
 
   const auto missing_runs = [&] {

@@ -4,7 +4,10 @@
 
 #include "app/cli/batch.h"
 #include "app/scene/library.h"
+#include "app/window/other_opengl.h"
 #include "app/window/session.h"
+#include "app/window/window_system.h"
+#include "compute/core/text.h"
 
 namespace warpglass {
 namespace {
@@ -24,6 +27,8 @@ std::unique_ptr<Workbench> recovered_workbench(const std::shared_ptr<Device>& de
 }  // namespace
 
 void window_command(const Options& options) {
+  std::optional<WindowSystem> system;
+  if (has_display()) system.emplace();
   const Scene scene = load_scene(options.scene.empty() ? opening_scene : options.scene, options.assignments);
   const WindowOptions window{.size = parse_size(options.size, {0, 0}),
                              .interop = !options.no_interop,
@@ -31,10 +36,19 @@ void window_command(const Options& options) {
                              .recordings = options.recordings,
                              .should_close = interrupted};
   require_display();
-  const std::shared_ptr<Device> device = open_backend(options.backend);
+  std::vector<std::string> notes;
+  const auto tell = [&notes](const std::string& text) {
+    note(text);
+    notes.push_back(text + ".");
+  };
+  if (!software_opengl_note().empty()) tell(software_opengl_note());
+  std::shared_ptr<Device> device = open_chosen_device(options, 0, tell);
   std::unique_ptr<Workbench> workbench;
   if (options.scene.empty() && options.assignments.empty()) workbench = recovered_workbench(device);
   if (!workbench) workbench = std::make_unique<Workbench>(scene, device);
+  device.reset();  // If the user turns to another, its memory should be freed.
+  if (!notes.empty() && !workbench->exhibit().notice)
+    workbench->apply(Notice{Notice::Kind::information, joined(notes, " ")});
   defer_interrupts();
   run_window(*workbench, window);
   if (interrupted()) throw Interrupted();

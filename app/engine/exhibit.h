@@ -22,8 +22,7 @@ struct Exhibit {
   Scene original;        ///< As it was opened: what "reset" goes back to.
   Scene stated = scene;  ///< Without the keyframes' values: what is saved.
   std::shared_ptr<const Snapshot> snapshot;
-  Backend backend = Backend::cpu;
-  std::string device_name;
+  DeviceInfo device;  ///< Of the run on show; in a comparison, of B.
   KernelMeter meter;
   bool playing = false;
   bool at_end = false;
@@ -37,6 +36,8 @@ struct Exhibit {
   std::vector<double> checkpoints;            ///< The positions that the run can be rewound to.
   bool can_undo = false;
   bool can_redo = false;
+  std::optional<Point> failed_at;  ///< Where the next step blows up.
+  std::int64_t revision = 0;       ///< Stays the same for as long as there is nothing new to draw.
 };
 
 namespace command {
@@ -51,9 +52,10 @@ struct Open {
 struct Save {
   std::filesystem::path path;
 };
-struct UseBackend {
-  Backend backend;
+struct UseDevice {
+  std::string id;  ///< Or a back end's name.
 };
+struct SwitchGpuAndCpu {};
 struct AddPane {};
 struct RemovePane {
   std::size_t index;
@@ -87,10 +89,11 @@ struct DismissNotice {};
 
 }  // namespace command
 
-using Command = std::variant<command::Set, command::Open, command::Save, command::UseBackend,
-                             command::AddPane, command::RemovePane, command::PlayOrPause, command::Step,
-                             command::Restart, command::ShowTimeline, command::Seek, command::AddKeyframe,
-                             command::Compare, command::ShowSweep, command::OpenTile, command::Rewind,
-                             command::Undo, command::DismissNotice, Notice, ToolUse>;
+using Command =
+    std::variant<command::Set, command::Open, command::Save, command::UseDevice, command::SwitchGpuAndCpu,
+                 command::AddPane, command::RemovePane, command::PlayOrPause, command::Step, command::Restart,
+                 command::ShowTimeline, command::Seek, command::AddKeyframe, command::Compare,
+                 command::ShowSweep, command::OpenTile, command::Rewind, command::Undo,
+                 command::DismissNotice, Notice, ToolUse, DeviceError>;
 
 }  // namespace warpglass

@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "app/engine/rival.h"
-#include "compute/core/error.h"
+#include "compute/device/roster.h"
 
 namespace warpglass {
 namespace {
 
 std::shared_ptr<Device> device_at(CompareSettings::Where where, const std::shared_ptr<Device>& usual) {
-  const Backend backend = where == CompareSettings::Where::cpu ? Backend::cpu : Backend::cuda;
-  return where == CompareSettings::Where::same || backend == usual->backend() ? usual : open_device(backend);
+  if (where == CompareSettings::Where::same) return usual;
+  const auto backend = static_cast<Backend>(static_cast<int>(where) - 1);
+  return backend == usual->backend() ? usual : open_device(backend);
 }
 
 struct Saved {

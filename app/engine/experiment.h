@@ -10,7 +10,7 @@ class Rival;
 /// videos, takes and sweeps need not know of either.
 class Experiment final : public Simulation {
  public:
-  /// Throws InputError, or RunError for a back end that is missing.
+  /// Throws InputError, or DeviceError for a back end that is missing.
   Experiment(const std::shared_ptr<Device>& device, const SimulationType& type, const Setup& setup);
   ~Experiment() override;
 

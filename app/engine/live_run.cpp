@@ -11,6 +11,7 @@ LiveRun::LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Set
 bool LiveRun::update(const Setup& setup) {
   has_news_ = true;
   const Values compared = run_.setup().compare;
+  foothold_.reset();
   if (!run_.update(setup)) return false;
   if (setup.compare != compared) checkpoints_.clear();
   checkpoints_.keep_up(run_);
@@ -18,13 +19,15 @@ bool LiveRun::update(const Setup& setup) {
 }
 
 void LiveRun::use(const ToolUse& use) {
+  foothold_.reset();
   run_.use(use);
   checkpoints_.keep_up(run_);
   has_news_ = true;
 }
 
-void LiveRun::rewind(double position, bool keep_present) {
-  checkpoints_.rewind(run_, position, keep_present);
+void LiveRun::rewind(double position) {
+  foothold_.reset();
+  checkpoints_.rewind(run_, position, std::exchange(is_sound_, true));
   playhead_ = run_.progress().position;
   has_news_ = true;
 }
@@ -44,9 +47,46 @@ void LiveRun::set_pace(const Pace& pace) {
 
 bool LiveRun::at_end() const { return Goal{.end_time = pace_.end_time}.reached_by(run_.progress()); }
 
+void LiveRun::keep_foothold() {
+  const auto now = std::chrono::steady_clock::now();
+  if (run_.type().timing != Timing::simulation_time || (foothold_ && now - foothold_taken_ < Seconds(0.5)))
+    return;
+  foothold_.reset();
+  foothold_taken_ = now;
+  try {
+    foothold_ = run_.save();
+  } catch (const DeviceError& error) {
+    if (stops_device(error)) throw;
+  }
+}
+
+void LiveRun::retreat(const BlowUp& failure) {
+  is_sound_ = false;
+  if (!foothold_) return;
+  Goal goal{.position = failure.last_good_position};
+  // In a comparison, one side's last good time can fall within a step of the other's. Then go one step less.
+  for (int attempt = 0; attempt < 4 && !is_sound_; ++attempt) {
+    run_.restore(*foothold_);
+    try {
+      while (attempt < 3 && !goal.reached_by(run_.progress())) run_.advance(goal);
+      is_sound_ = true;
+    } catch (const BlowUp&) {
+      goal.steps = run_.progress().steps - 1;
+    }
+  }
+  playhead_ = position();
+  has_news_ = true;
+}
+
 void LiveRun::advance(const Goal& goal, bool slowly) {
   const Progress before = run_.progress();
-  slowly ? run_.step_slowly(goal.end_time) : run_.advance(goal);
+  keep_foothold();
+  try {
+    slowly ? run_.step_slowly(goal.end_time) : run_.advance(goal);
+  } catch (const BlowUp& failure) {
+    retreat(failure);
+    throw;
+  }
   checkpoints_.keep_up(run_);
   const Progress after = run_.progress();
   if (after.steps > before.steps)

@@ -27,15 +27,18 @@ class LiveRun {
   void use(const ToolUse& use);
   void set_pace(const Pace& pace);
 
+  // These two throw BlowUp, having gone back to the last good state if they could.
   /// Moves the playhead on by `elapsed`, and computes towards it for at most a slice. True if it is still
   /// behind.
   bool play(Seconds elapsed);
   /// One time step, or a hundredth of a map or a search.
   void step();
   /// Goes back, or forward again, to the nearest checkpoint.
-  void rewind(double position, bool keep_present);
+  void rewind(double position);
   [[nodiscard]] const Checkpoints& checkpoints() const { return checkpoints_; }
 
+  /// False after a blow-up that it could not go back from.
+  [[nodiscard]] bool is_sound() const { return is_sound_; }
   [[nodiscard]] bool at_end() const;
   /// Whether snapshot() would differ from the last one.
   [[nodiscard]] bool has_news() const { return has_news_; }
@@ -47,6 +50,8 @@ class LiveRun {
 
  private:
   void advance(const Goal& goal, bool slowly);
+  void keep_foothold();
+  void retreat(const BlowUp& failure);
 
   Run run_;
   Checkpoints checkpoints_;
@@ -54,6 +59,11 @@ class LiveRun {
   double playhead_ = 0;
   double step_length_ = unlimited;
   bool has_news_ = true;
+  bool is_sound_ = true;
+  /// A recent state, with nothing done to the run since. Steps repeat exactly, so any state after it can be
+  /// had again.
+  std::optional<Run::Saved> foothold_;
+  std::chrono::steady_clock::time_point foothold_taken_;
 };
 
 }  // namespace warpglass

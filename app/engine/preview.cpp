@@ -82,8 +82,8 @@ Timeline Preview::with_keyframes(const Scene& scene) {
   return timeline;
 }
 
-std::optional<Runner::Cue> Preview::next_cue(const Scene& scene, Backend backend) {
-  Runner::Cue cue{std::make_shared<const Schedule>(without_edited_tracks(scene)), backend, seconds_,
+std::optional<Runner::Cue> Preview::next_cue(const Scene& scene, const DeviceInfo& device) {
+  Runner::Cue cue{std::make_shared<const Schedule>(without_edited_tracks(scene)), device, seconds_,
                   shown(scene).shown_fields()};
   if (asked_ && *asked_->schedule == *cue.schedule) {
     cue.schedule = asked_->schedule;

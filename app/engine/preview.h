@@ -33,7 +33,7 @@ class Preview {
   Timeline with_keyframes(const Scene& scene);
 
   /// What the runner should work on next, if that has changed.
-  std::optional<Runner::Cue> next_cue(const Scene& scene, Backend backend);
+  std::optional<Runner::Cue> next_cue(const Scene& scene, const DeviceInfo& device);
   void note_arrival(const Runner::Cue& cue);
   void note_failure();
 

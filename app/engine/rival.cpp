@@ -11,8 +11,8 @@ namespace {
 void blaming_a(const std::function<void()>& work) {
   try {
     work();
-  } catch (const RunError& error) {
-    throw RunError(std::string("in A, ") + error.what());
+  } catch (const BlowUp& error) {
+    throw BlowUp(std::string("in A, ") + error.what(), error.place, error.last_good_position);
   }
 }
 

@@ -2,20 +2,18 @@
 
 #include <utility>
 
+#include "compute/device/roster.h"
+
 namespace warpglass {
 namespace {
 
 Runner::Showing showing(Run& run, std::shared_ptr<const Snapshot> snapshot, bool arrived) {
-  return {std::move(snapshot), run.device_of_b().name(), run.meter(), run.history(), arrived};
+  return {std::move(snapshot), run.device_of_b().info(), run.meter(), run.history(), arrived};
 }
 
 }  // namespace
 
-Runner::Runner(std::shared_ptr<Device> device) {
-  const Backend backend = device->backend();
-  devices_[backend] = std::move(device);
-  worker_ = std::thread([this] { work(); });
-}
+Runner::Runner(std::shared_ptr<Device> device) : device_(std::move(device)), worker_([this] { work(); }) {}
 
 Runner::~Runner() {
   post([this] { stopping_ = true; });
@@ -29,6 +27,10 @@ void Runner::post(const std::function<void()>& change) {
     poked_ = true;
   }
   wake_.notify_one();
+}
+
+void Runner::tell(Event event) {
+  post([&] { news_.events.push_back(std::move(event)); });
 }
 
 void Runner::submit(Job job) {
@@ -87,53 +89,70 @@ void Runner::work() {
     if (inbox.job) load(*inbox.job);
     if (inbox.cue) take_cue(*inbox.cue);
     const auto now = std::chrono::steady_clock::now();
-    behind = run_ && tend(inbox, now - std::exchange(last_tick, now), cue_.schedule || sweep);
-    if (sweep) behind = sweep->work(devices_.at(sweep->backend()), 3 * LiveRun::slice);
-    if (!cue_met_) behind = follow_cue();
+    behind = false;
+    try {
+      if (run_) behind = tend(inbox, now - std::exchange(last_tick, now), cue_.schedule || sweep);
+      if (sweep) behind = device_ && sweep->work(device_for(sweep->device()), 3 * LiveRun::slice);
+      if (!cue_met_) behind = follow_cue();
+    } catch (const DeviceError& fault) {
+      abandon(fault);
+    } catch (const std::exception& error) {
+      broken_ = true;
+      tell(Failed{dynamic_cast<const std::bad_alloc*>(&error) != nullptr
+                      ? "the computer has run out of memory"
+                      : error.what()});
+    }
   }
+}
+
+std::shared_ptr<Device> Runner::device_for(const DeviceInfo& info) const {
+  return device_ && device_->info() == info ? device_ : open_device(info);
 }
 
 void Runner::load(const Job& job) {
   try {
     const bool same_kind =
-        run_ && !broken_ && &run_->run().type() == job.type && run_->run().device().backend() == job.backend;
+        run_ && !broken_ && &run_->run().type() == job.type && device_->info() == job.device;
     if (same_kind && !job.restart && run_->update(job.setup)) {
       run_->set_pace(job.pace);
     } else {
-      if (!devices_.contains(job.backend)) devices_.emplace(job.backend, open_device(job.backend));
-      auto fresh = std::make_unique<LiveRun>(devices_.at(job.backend), *job.type, job.setup);
+      std::shared_ptr<Device> device = device_for(job.device);
+      auto fresh = std::make_unique<LiveRun>(device, *job.type, job.setup);
       fresh->set_pace(job.pace);
       // A map with no rays yet is blank, and would flash with each move of a slider.
       if (!job.type->paced) fresh->play(LiveRun::slice);
+      fresh->snapshot();  // If there is no room for one, the old run must still be there.
       run_ = std::move(fresh);
+      device_ = std::move(device);
       broken_ = false;
     }
     pace_ = job.pace;
     publish(Accepted{job.id});
   } catch (const InputError& error) {
-    post([&] { news_.events.emplace_back(Refused{job.id, error}); });
+    tell(Refused{job.id, error});
+  } catch (const DeviceError& error) {
+    tell(Refused{job.id, InputError(error.what()), error});
   } catch (const std::bad_alloc&) {
-    post([&] {
-      news_.events.emplace_back(Refused{job.id, InputError("there is not enough memory for this size")});
-    });
+    tell(Refused{job.id, InputError("there is not enough memory for this size")});
   } catch (const std::exception& error) {
-    post([&] { news_.events.emplace_back(Refused{job.id, InputError(error.what())}); });
+    tell(Refused{job.id, InputError(error.what())});
   }
 }
 
 /// Commands apply here, between steps. True if there is more to do at once.
 bool Runner::tend(const Inbox& inbox, Seconds elapsed, bool waits) {
+  if (inbox.pace) {
+    pace_ = *inbox.pace;
+    if (!broken_) run_->set_pace(pace_);
+  }
+  if (inbox.rewind && !run_->checkpoints().positions().empty()) {
+    run_->rewind(*inbox.rewind);
+    broken_ = false;
+    run_->set_pace(pace_);
+    publish(Rewound{run_->run().setup()});
+  }
+  if (broken_) return false;
   try {
-    if (inbox.pace) {
-      pace_ = *inbox.pace;
-      if (!broken_) run_->set_pace(pace_);
-    }
-    if (inbox.rewind && !run_->checkpoints().positions().empty()) {
-      run_->rewind(*inbox.rewind, !std::exchange(broken_, false));
-      run_->set_pace(pace_);
-      publish(Rewound{run_->run().setup()});
-    }
-    if (broken_) return false;
     for (const ToolUse& use : inbox.uses) run_->use(use);
     for (int i = 0; i < inbox.steps; ++i) run_->step();
     const bool behind = pace_.playing && !waits && run_->play(elapsed);
@@ -143,15 +162,30 @@ bool Runner::tend(const Inbox& inbox, Seconds elapsed, bool waits) {
     lock.unlock();
     if (wanted && run_->has_news()) publish(std::nullopt);
     return behind;
-  } catch (const std::exception& error) {
-    broken_ = true;
-    post([&] { news_.events.emplace_back(Failed{error.what()}); });
+  } catch (const BlowUp& failure) {
+    pace_.playing = false;
+    run_->set_pace(pace_);
+    broken_ = !run_->is_sound();
+    const Failed event{failure.what(), failure.place};
+    broken_ ? tell(event) : publish(event);
     return false;
   }
 }
 
+/// All that was on the device goes, since another back end may need the same card's memory.
+void Runner::abandon(const DeviceError& fault) {
+  run_.reset();
+  playback_.reset();
+  device_.reset();
+  cue_met_ = true;
+  post([&] {
+    sweep_.reset();
+    news_.events.emplace_back(fault);
+  });
+}
+
 void Runner::take_cue(const Cue& cue) {
-  if (cue.schedule != cue_.schedule || cue.backend != cue_.backend) playback_.reset();
+  if (cue.schedule != cue_.schedule || cue.device != cue_.device) playback_.reset();
   if (cue_met_) cue_shown_at_ = std::chrono::steady_clock::now();
   cue_ = cue;
   cue_met_ = !cue.schedule;
@@ -160,7 +194,7 @@ void Runner::take_cue(const Cue& cue) {
 /// True if there is more to do at once.
 bool Runner::follow_cue() {
   try {
-    if (!playback_) playback_ = std::make_unique<Playback>(devices_.at(cue_.backend), *cue_.schedule);
+    if (!playback_) playback_ = std::make_unique<Playback>(device_for(cue_.device), *cue_.schedule);
     cue_met_ = playback_->seek(cue_.seconds, cue_.fields, LiveRun::slice);
     // A long way to go is shown as it is covered. A short one would only flicker.
     const auto now = std::chrono::steady_clock::now();
@@ -171,9 +205,10 @@ bool Runner::follow_cue() {
     news_.previewed.swap(shown);
     news_.cue = cue_;
   } catch (const std::exception& error) {
+    if (stops_device(error)) throw;
     playback_.reset();
     cue_met_ = true;
-    post([&] { news_.events.emplace_back(CueFailed{cue_, error.what()}); });
+    tell(CueFailed{cue_, error.what()});
   }
   return !cue_met_;
 }

@@ -21,7 +21,7 @@ class Runner {
   /// A set-up to change to. The present run carries on unless and until the new one is ready.
   struct Job {
     int id = 0;
-    Backend backend = Backend::cpu;
+    DeviceInfo device;
     const SimulationType* type = nullptr;
     Setup setup;
     bool restart = false;  ///< Even if only live parameters differ.
@@ -31,7 +31,7 @@ class Runner {
   /// A moment of a timeline to compute. The live run waits for as long as there is one.
   struct Cue {
     std::shared_ptr<const Schedule> schedule;  ///< Null for none.
-    Backend backend = Backend::cpu;
+    DeviceInfo device;
     double seconds = 0;
     std::vector<std::string> fields;
     bool operator==(const Cue&) const = default;
@@ -43,10 +43,12 @@ class Runner {
   struct Refused {
     int job;
     InputError reason;
+    std::optional<DeviceError> fault;  ///< If the job itself is not to blame.
   };
-  /// The run cannot go on. Its last good snapshot stands.
+  /// The run cannot go on as it is. Its last good snapshot stands.
   struct Failed {
     std::string reason;
+    std::optional<Point> place;
   };
   struct CueFailed {
     Cue cue;
@@ -55,11 +57,11 @@ class Runner {
   struct Rewound {
     Setup setup;  ///< As it was then.
   };
-  using Event = std::variant<Accepted, Refused, Rewound, Failed, CueFailed>;
+  using Event = std::variant<Accepted, Refused, Rewound, Failed, CueFailed, DeviceError>;
 
   struct Showing {
     std::shared_ptr<const Snapshot> snapshot;
-    std::string device_name;
+    DeviceInfo device;
     KernelMeter meter;
     std::shared_ptr<const History> history;
     bool arrived = false;  ///< At the run's end, or at the cue.
@@ -72,7 +74,7 @@ class Runner {
     Cue cue;  ///< The one that was previewed.
   };
 
-  /// `device` is used for jobs on its back end; others are opened when first asked for.
+  /// `device` is used for the jobs that name it; others are opened when first asked for.
   explicit Runner(std::shared_ptr<Device> device);
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
@@ -105,11 +107,15 @@ class Runner {
   bool tend(const Inbox& inbox, Seconds elapsed, bool waits);
   void take_cue(const Cue& cue);
   bool follow_cue();
+  void abandon(const DeviceError& fault);
+  void tell(Event event);
+  [[nodiscard]] std::shared_ptr<Device> device_for(const DeviceInfo& info) const;
   void publish(std::optional<Event> event);
   void post(const std::function<void()>& change);
 
   // The worker's own.
-  std::map<Backend, std::shared_ptr<Device>> devices_;
+  std::shared_ptr<Device>
+      device_;  ///< Only the one in use is kept, so that the others give their memory back.
   std::unique_ptr<LiveRun> run_;
   Pace pace_;
   bool broken_ = false;  ///< The run has failed, and is kept only to be rewound.

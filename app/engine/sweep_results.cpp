@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compute/device/roster.h"
 #include "compute/measure/measure.h"
 
 namespace warpglass {

@@ -14,14 +14,14 @@ SweepPlan SweepRun::plan_of(const Scene& scene) {
   return plan;
 }
 
-SweepRun::SweepRun(Scene scene, Backend backend)
-    : scene_(std::move(scene)), backend_(backend), results_(plan_of(scene_)) {
+SweepRun::SweepRun(Scene scene, DeviceInfo device)
+    : scene_(std::move(scene)), device_(std::move(device)), results_(plan_of(scene_)) {
   scene_.setup.measure.clear();
   publish();
 }
 
-bool SweepRun::is_of(const Scene& scene, Backend backend) const {
-  if (backend != backend_ || scene.type != scene_.type || scene.varied != scene_.varied ||
+bool SweepRun::is_of(const Scene& scene, const DeviceInfo& device) const {
+  if (device != device_ || scene.type != scene_.type || scene.varied != scene_.varied ||
       scene.setup.definitions.constants.size() != scene_.setup.definitions.constants.size())
     return false;
   // Opening a tile changes only keys that each run sets for itself.
@@ -55,6 +55,7 @@ bool SweepRun::work(const std::shared_ptr<Device>& device, Seconds budget) {
   } catch (const InputError& error) {
     results_.tiles[index].failure = scene_.explain(error);
   } catch (const std::exception& error) {
+    if (stops_device(error)) throw;
     results_.tiles[index].failure = error.what();
   }
   run_.reset();

@@ -11,16 +11,17 @@ namespace warpglass {
 class SweepRun {
  public:
   /// Throws InputError.
-  SweepRun(Scene scene, Backend backend);
+  SweepRun(Scene scene, DeviceInfo device);
 
   /// Throws InputError if it is too large for the window.
   static SweepPlan plan_of(const Scene& scene);
 
   /// Whether it would compute the same for these.
-  [[nodiscard]] bool is_of(const Scene& scene, Backend backend) const;
-  [[nodiscard]] Backend backend() const { return backend_; }
+  [[nodiscard]] bool is_of(const Scene& scene, const DeviceInfo& device) const;
+  [[nodiscard]] const DeviceInfo& device() const { return device_; }
 
-  /// False once every run is done. A run that fails is marked, and the rest go on.
+  /// False once every run is done. A run that fails is marked, and the rest go on; but a
+  /// DeviceError that would fail them all is thrown.
   bool work(const std::shared_ptr<Device>& device, Seconds budget);
 
   /// Any thread may ask.
@@ -30,7 +31,7 @@ class SweepRun {
   void publish();
 
   Scene scene_;
-  Backend backend_;
+  DeviceInfo device_;
   SweepResults results_;
   std::unique_ptr<Experiment> run_;
   Goal goal_;

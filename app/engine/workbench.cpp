@@ -1,5 +1,7 @@
 #include "app/engine/workbench.h"
 
+#include <format>
+
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "compute/core/text.h"
@@ -14,11 +16,11 @@ bool can_have_keyframes(const std::string& key) {
 
 }  // namespace
 
-Workbench::Workbench(const Scene& scene, const std::shared_ptr<Device>& device)
-    : state_{scene, scene, device->backend()},
+Workbench::Workbench(const Scene& scene, std::shared_ptr<Device> device)
+    : state_{scene, scene, device->info()},
       good_(state_),
       exhibit_{.scene = scene, .original = scene},
-      runner_(device) {
+      runner_(std::move(device)) {
   submit({state_, true}, true);
   while (!attempts_.empty()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
@@ -33,9 +35,11 @@ void Workbench::apply(const Command& command) {
       !std::holds_alternative<Notice>(command))
     return;
   const auto* set = std::get_if<command::Set>(&command);
-  const State before = state_;
+  State before = state_;
+  ++exhibit_.revision;
   try {
     std::visit([this](const auto& each) { on(each); }, command);
+    before.device = state_.device;  // Choosing one is no edit of the scene.
     if (state_ != before && !std::holds_alternative<command::Undo>(command))
       edits_.record(before, set != nullptr ? set->values.begin()->first : "");
   } catch (const std::runtime_error& error) {
@@ -54,13 +58,16 @@ const Exhibit& Workbench::refresh() {
   }
 
   const auto now = std::chrono::steady_clock::now();
-  if (preview_) preview_->tick(exhibit_.stated, now - last_refresh_);
+  if (preview_ && !hidden_) preview_->tick(exhibit_.stated, now - last_refresh_);
   last_refresh_ = now;
+  const auto on_show = [this] { return std::tuple(exhibit_.sweep, exhibit_.playhead, exhibit_.playing); };
+  const auto before = on_show();
   if (!news.events.empty() || preview_) show_state();
   show_run();
+  if (news.live || news.previewed || !news.events.empty() || on_show() != before) ++exhibit_.revision;
 
   constexpr Seconds pause_before_repeat{2};
-  if (!live_.arrived || !playing_ || exhibit_.loading || preview_ || sweeping_) last_moved_ = now;
+  if (!live_.arrived || !playing_ || exhibit_.loading || preview_ || sweeping_ || hidden_) last_moved_ = now;
   if (now - last_moved_ > pause_before_repeat && exhibit_.stated.view_settings().at_end == AtEnd::repeat)
     submit({state_}, true);
   return exhibit_;
@@ -76,7 +83,7 @@ void Workbench::on(const command::Set& set) {
   if (set.values.contains("sweep.vary")) edited.set("view.sweep", true);
   for (const auto& [key, value] : set.values) edited.set(key, value);
   if (set.values.contains("sweep.vary")) SweepRun::plan_of(edited);
-  const bool computes = edited.sized_for_window(state_.backend).setup != exhibit_.stated.setup;
+  const bool computes = edited.sized_for_window(state_.device.processor).setup != exhibit_.stated.setup;
   state_.scene = std::move(edited);
   for (const auto& [key, value] : set.values) {
     const std::optional<Value> before = exhibit_.scene.get(key);
@@ -96,21 +103,12 @@ void Workbench::on(const command::Open& open) {
   if (const auto theme = state_.scene.view.find("theme"); theme != state_.scene.view.end())
     scene.view.insert(*theme);
   exhibit_.notice.reset();
-  submit({{scene, scene, state_.backend, ++openings_}, true}, true);
+  submit({{scene, scene, state_.device, ++openings_}, true}, true);
 }
 
 void Workbench::on(const command::Save& save) {
   save_scene(exhibit_.stated, save.path);
   exhibit_.notice = {Notice::Kind::information, "Saved " + save.path.string()};
-}
-
-void Workbench::on(const command::UseBackend& use) {
-  if (exhibit_.stated.compares())
-    return on(command::Set{{{"compare.backend_b", std::string(name_of(use.backend))}}});
-  if (use.backend == state_.backend) return;
-  state_.backend = use.backend;
-  exhibit_.notice.reset();
-  submit({state_}, true);
 }
 
 void Workbench::on(const command::AddPane& /*add*/) {
@@ -174,6 +172,11 @@ void Workbench::on(const Runner::Accepted& accepted) {
   attempts_.erase(attempts_.begin(), attempts_.upper_bound(accepted.job));
   good_ = attempt.state;
   failed_ = false;
+  exhibit_.failed_at.reset();
+  if (!attempt.after_fault.empty()) {
+    exhibit_.notice = {.text = std::format("{}. The scene has started again on {}, {}.", attempt.after_fault,
+                                           label_of(good_.device.backend), good_.device.name)};
+  }
   if (!attempt.opens) return;
   if (!attempt.undoes && attempt.state.opening != state_.opening) edits_.record(state_, "");
   state_ = attempt.state;
@@ -182,7 +185,7 @@ void Workbench::on(const Runner::Accepted& accepted) {
   ++exhibit_.scenes_opened;
   show_timeline(Preview::on_opening(state_.scene));
   sweep_.reset();
-  if (!state_.scene.notes.empty())
+  if (!state_.scene.notes.empty() && attempt.after_fault.empty())
     exhibit_.notice = {Notice::Kind::information, joined(state_.scene.notes, " ")};
 }
 
@@ -190,19 +193,29 @@ void Workbench::on(const Runner::Refused& refused) {
   const Attempt attempt = attempts_.at(refused.job);
   attempts_.erase(attempts_.begin(), attempts_.upper_bound(refused.job));
   if (!attempts_.empty()) return;  // A newer job is under way, and has the last word.
+  // An edit that does not fit is better refused than run ten times slower.
+  if (refused.fault && !attempt.names_device &&
+      (stops_device(*refused.fault) || attempt.opens || !attempt.after_fault.empty()) &&
+      move_on(attempt, *refused.fault))
+    return;
   exhibit_.notice = {.text = attempt.state.scene.explain(refused.reason), .edited_key = attempt.edited_key};
   // The view stays as it is: it had no part in the refusal.
   state_.scene.setup = good_.scene.setup;
   state_.scene.cpu_window = good_.scene.cpu_window;
   state_.scene.gpu_window = good_.scene.gpu_window;
   state_.scene.origins = good_.scene.origins;
-  state_.backend = good_.backend;
+  state_.device = good_.device;
 }
 
 void Workbench::on(const Runner::Failed& failed) {
   failed_ = true;
   playing_ = false;
+  exhibit_.failed_at = failed.place;
   exhibit_.notice = {.text = "Stopped: " + failed.reason};
+}
+
+void Workbench::set_hidden(bool hidden) {
+  if (std::exchange(hidden_, hidden) != hidden) show_state();
 }
 
 bool Workbench::opening() const {
@@ -211,7 +224,7 @@ bool Workbench::opening() const {
 
 Pace Workbench::pace_for(const Scene& scene) const {
   const ViewSettings view = scene.view_settings();
-  return {.playing = playing_,
+  return {.playing = playing_ && !hidden_,
           .speed = view.flat_out ? unlimited : scene.speed(),
           .end_time = view.at_end == AtEnd::go_on || past_end_ ? unlimited
                                                                : scene.type->whole_run(scene.setup).end_time,
@@ -221,7 +234,7 @@ Pace Workbench::pace_for(const Scene& scene) const {
 
 void Workbench::submit(Attempt attempt, bool restart) {
   const Scene sized = attempt.state.sized();
-  runner_.submit({++last_job_, attempt.state.backend, sized.type, sized.setup, restart, pace_for(sized)});
+  runner_.submit({++last_job_, attempt.state.device, sized.type, sized.setup, restart, pace_for(sized)});
   attempts_.emplace(last_job_, std::move(attempt));
   exhibit_.loading = true;
 }
@@ -230,15 +243,13 @@ void Workbench::show_state() {
   exhibit_.stated = state_.sized();
   exhibit_.scene = preview_ ? preview_->shown(exhibit_.stated) : exhibit_.stated;
   exhibit_.scene.timeline = exhibit_.stated.timeline;
-  exhibit_.original = state_.opened.sized_for_window(state_.backend);
+  exhibit_.original = state_.opened.sized_for_window(state_.device.processor);
   if (preview_) exhibit_.original = scene_at(exhibit_.original, preview_->seconds());
-  const Value of_b = exhibit_.stated.get("compare.backend_b").value_or("same");
-  exhibit_.backend = of_b == "same" ? state_.backend : (of_b == "cpu" ? Backend::cpu : Backend::cuda);
   exhibit_.can_undo = edits_.can_undo();
   exhibit_.can_redo = edits_.can_redo();
   show_sweep();
   if (!opening()) runner_.set_pace(pace_for(exhibit_.stated));
-  if (const auto cue = preview_ ? preview_->next_cue(exhibit_.stated, good_.backend) : std::nullopt) {
+  if (const auto cue = preview_ ? preview_->next_cue(exhibit_.stated, good_.device) : std::nullopt) {
     cued_ = cue->schedule;
     runner_.cue(*cue);
   }
@@ -248,7 +259,7 @@ void Workbench::show_state() {
 void Workbench::show_run() {
   const Runner::Showing& shown = previewed_.snapshot ? previewed_ : live_;
   exhibit_.snapshot = shown.snapshot;
-  exhibit_.device_name = shown.device_name;
+  exhibit_.device = shown.device;
   exhibit_.meter = shown.meter;
   exhibit_.history = shown.history;
   exhibit_.checkpoints = shown.checkpoints;

@@ -7,11 +7,11 @@
 namespace warpglass {
 
 /// The open scene and its run. It shows an edit at once, and goes back to the last good state if the
-/// simulation refuses it.
+/// simulation refuses it. If a device fails, the scene moves to the next best.
 class Workbench {
  public:
   /// Waits for the first snapshot. Throws InputError if the scene cannot run.
-  Workbench(const Scene& scene, const std::shared_ptr<Device>& device);
+  Workbench(const Scene& scene, std::shared_ptr<Device> device);
 
   /// Never throws for bad input: that becomes the exhibit's notice.
   void apply(const Command& command);
@@ -19,30 +19,38 @@ class Workbench {
   /// Takes the runner's news. Call once a frame.
   const Exhibit& refresh();
   [[nodiscard]] const Exhibit& exhibit() const { return exhibit_; }
+  /// The one that the scene runs on, unless a comparison says otherwise.
+  [[nodiscard]] const DeviceInfo& device() const { return good_.device; }
+
+  /// A run that nobody can see waits.
+  void set_hidden(bool hidden);
 
  private:
   /// All that a job changes, so that it can be changed back.
   struct State {
     Scene scene;
     Scene opened;
-    Backend backend;
+    DeviceInfo device;
     int opening = 0;  ///< Counts the scenes that were opened before this one.
 
     bool operator==(const State&) const = default;
 
-    [[nodiscard]] Scene sized() const { return scene.sized_for_window(backend); }
+    [[nodiscard]] Scene sized() const { return scene.sized_for_window(device.processor); }
   };
   struct Attempt {
     State state;
     bool opens = false;  ///< Another scene, which stays hidden until it has a snapshot to show.
     std::string edited_key;
     bool undoes = false;
+    bool names_device = false;  ///< The user chose it, so no other may stand in.
+    std::string after_fault;    ///< Why it is not on the device that it was meant for.
   };
 
   void on(const command::Set& set);
   void on(const command::Open& open);
   void on(const command::Save& save);
-  void on(const command::UseBackend& use);
+  void on(const command::UseDevice& use);
+  void on(const command::SwitchGpuAndCpu& toggle);
   void on(const command::AddPane& add);
   void on(const command::RemovePane& remove);
   void on(const command::PlayOrPause& toggle);
@@ -59,6 +67,7 @@ class Workbench {
   void on(const command::DismissNotice& dismiss);
   void on(const Notice& notice);
   void on(const ToolUse& use);
+  void on(const DeviceError& fault);
 
   void on(const Runner::Accepted& accepted);
   void on(const Runner::Refused& refused);
@@ -67,6 +76,8 @@ class Workbench {
   void on(const Runner::CueFailed& failed);
 
   void submit(Attempt attempt, bool restart);
+  /// Tries the same on the next best device, and says whether there is one to try.
+  bool move_on(Attempt attempt, const DeviceError& fault);
   /// While comparing, A keeps the values that these changes take from B.
   void keep_a(Scene& edited, const Values& changes) const;
   void start_pane_edit();
@@ -85,6 +96,8 @@ class Workbench {
   bool playing_ = true;
   bool past_end_ = false;
   bool failed_ = false;
+  bool hidden_ = false;
+  std::optional<DeviceInfo> last_gpu_;
   Runner::Showing live_;
   std::chrono::steady_clock::time_point last_moved_;
 

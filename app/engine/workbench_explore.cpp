@@ -43,8 +43,8 @@ void Workbench::on(const command::OpenTile& open) {
 void Workbench::show_sweep() {
   sweeping_ = !preview_ && !exhibit_.stated.varied.empty() && exhibit_.stated.view_settings().sweep;
   try {
-    if (sweeping_ && !opening() && (!sweep_ || !sweep_->is_of(exhibit_.stated, good_.backend)))
-      sweep_ = std::make_shared<SweepRun>(exhibit_.stated, good_.backend);
+    if (sweeping_ && !opening() && (!sweep_ || !sweep_->is_of(exhibit_.stated, good_.device)))
+      sweep_ = std::make_shared<SweepRun>(exhibit_.stated, good_.device);
   } catch (const InputError& error) {
     exhibit_.notice = {.text = error.what(), .edited_key = "sweep.vary"};
     sweeping_ = false;
@@ -64,6 +64,7 @@ void Workbench::on(const command::Rewind& rewind) {
 void Workbench::on(const Runner::Rewound& rewound) {
   if (!attempts_.empty()) return;
   if (std::exchange(failed_, false)) exhibit_.notice.reset();
+  exhibit_.failed_at.reset();
   for (const auto& [key, value] : setup_changes(*good_.scene.type, good_.sized().setup, rewound.setup)) {
     good_.scene.set(key, value);
     state_.scene.set(key, value);
@@ -72,11 +73,12 @@ void Workbench::on(const Runner::Rewound& rewound) {
 }
 
 void Workbench::on(const command::Undo& undo) {
-  const std::optional<State> state = undo.redoes ? edits_.redo(state_) : edits_.undo(state_);
+  std::optional<State> state = undo.redoes ? edits_.redo(state_) : edits_.undo(state_);
   if (!state) return;
+  state->device = state_.device;
   exhibit_.notice.reset();
   if (state->opening != state_.opening) return submit({.state = *state, .opens = true, .undoes = true}, true);
-  const bool computes = state->sized().setup != exhibit_.stated.setup || state->backend != state_.backend;
+  const bool computes = state->sized().setup != exhibit_.stated.setup;
   // A was lost when the comparison ended, and only a fresh start can bring it back.
   const bool restarts = state->scene.compares() && !state_.scene.compares();
   state_ = *state;

@@ -37,7 +37,7 @@ std::filesystem::path find_ffmpeg() {
     throw RunError(
         std::format("video needs ffmpeg, but WARPGLASS_FFMPEG names {}, which is not a program", named));
   }
-  std::istringstream folders(variable("PATH") + ":" WARPGLASS_TOOLS);
+  std::istringstream folders(variable("PATH"));
   for (std::string folder; std::getline(folders, folder, ':');) {
     if (!folder.empty() && is_program(folder + "/ffmpeg")) return folder + "/ffmpeg";
   }

@@ -10,8 +10,8 @@ namespace warpglass {
 using Arguments = std::vector<std::string>;
 Arguments operator+(Arguments first, const Arguments& second);
 
-/// The one that WARPGLASS_FFMPEG names; or else the one on the PATH, or the environment's that built this
-/// program. Throws RunError, with the remedy, if there is none.
+/// The one that WARPGLASS_FFMPEG names; or else the one on the PATH. Throws RunError, with the remedy, if
+/// there is none.
 std::filesystem::path find_ffmpeg();
 
 /// `comment` is offered as the input that `comment_input` names.

@@ -45,11 +45,11 @@ const ParameterTable<CompareSettings>& compare_parameters() {
     made.add(&CompareSettings::backend_a, {.name = "backend_a",
                                            .label = "A runs on",
                                            .help = "The back end of A.",
-                                           .choices = {"same", "cpu", "cuda"}});
+                                           .choices = {"same", "cpu", "cuda", "opencl"}});
     made.add(&CompareSettings::backend_b, {.name = "backend_b",
                                            .label = "B runs on",
                                            .help = "The back end of B.",
-                                           .choices = {"same", "cpu", "cuda"}});
+                                           .choices = {"same", "cpu", "cuda", "opencl"}});
     return made;
   }();
   return table;

@@ -8,7 +8,8 @@ namespace warpglass {
 
 /// The scene's own set-up is B. A is that, but for the values in Setup::pinned.
 struct CompareSettings {
-  enum class Where : std::uint8_t { same, cpu, cuda };
+  /// After `same`, in the order of Backend.
+  enum class Where : std::uint8_t { same, cpu, cuda, opencl };
 
   bool on = false;
   bool race = false;

@@ -34,10 +34,13 @@ std::string Scene::explain(const InputError& error) const {
   return std::format("{}{}: {}", placed ? origin->second + ": " : "", error.key(), error.what());
 }
 
-Scene Scene::sized_for_window(Backend backend) const {
+Scene Scene::sized_for_window(Processor processor) const {
   Scene sized = *this;
-  for (const auto& [key, value] : backend == Backend::cpu ? cpu_window : gpu_window)
-    sized.setup.parameters[key] = value;
+  // The stated size lies between the two, and so does an integrated GPU.
+  if (processor != Processor::integrated_gpu) {
+    for (const auto& [key, value] : processor == Processor::cpu ? cpu_window : gpu_window)
+      sized.setup.parameters[key] = value;
+  }
   sized.cpu_window.clear();
   sized.gpu_window.clear();
   return sized;

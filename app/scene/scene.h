@@ -48,7 +48,7 @@ struct Scene {
   [[nodiscard]] std::string explain(const InputError& error) const;
 
   /// With the window's sizes for that back end in place of the stated ones.
-  [[nodiscard]] Scene sized_for_window(Backend backend) const;
+  [[nodiscard]] Scene sized_for_window(Processor processor) const;
 
   [[nodiscard]] ViewSettings view_settings() const { return view_parameters().read(view); }
   [[nodiscard]] RenderSettings render_settings() const { return render_parameters().read(render); }

@@ -19,6 +19,8 @@ class Film {
   /// Delivers the frames that are still on their way.
   void flush();
 
+  [[nodiscard]] const Composer& composer() const { return composer_; }
+
  private:
   Composer composer_;
   Canvas canvas_;

@@ -6,17 +6,18 @@
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
 #include "compute/core/text.h"
+#include "compute/device/cpu/loops.h"
 #include "compute/io/files.h"
 
 namespace warpglass {
 namespace {
 
 std::vector<std::string> arguments_for(const Scene& scene, const std::filesystem::path& path,
-                                       Backend backend) {
-  std::vector<std::string> arguments{"render",    "/proc/self/fd/3",
-                                     "-o",        std::filesystem::absolute(path).string(),
-                                     "--backend", std::string(name_of(backend)),
-                                     "--json"};
+                                       const DeviceInfo& device) {
+  std::vector<std::string> arguments{
+      "render",   "/proc/self/fd/3", "-o",        std::filesystem::absolute(path).string(),
+      "--device", device.id(),       "--threads", std::to_string(cpu::thread_count()),
+      "--json"};
   // This flag is what asks for numbered PNGs, and not for a still.
   if (lower_case(path.extension().string()) == ".png")
     arguments.insert(arguments.end(), {"--fps", exact_text(scene.render_settings().fps)});
@@ -34,8 +35,8 @@ Json latest_progress(const ChildProcess& process) {
 
 }  // namespace
 
-RenderJob::RenderJob(const Scene& scene, const std::filesystem::path& path, Backend backend)
-    : path_(path), process_("/proc/self/exe", arguments_for(scene, path, backend), scene_text(scene)) {}
+RenderJob::RenderJob(const Scene& scene, const std::filesystem::path& path, const DeviceInfo& device)
+    : path_(path), process_("/proc/self/exe", arguments_for(scene, path, device), scene_text(scene)) {}
 
 StudioStatus::Job RenderJob::progress() const {
   const Json latest = latest_progress(process_);

@@ -10,7 +10,7 @@ namespace warpglass {
 /// would run, and cannot stall the window or take it down.
 class RenderJob {
  public:
-  RenderJob(const Scene& scene, const std::filesystem::path& path, Backend backend);
+  RenderJob(const Scene& scene, const std::filesystem::path& path, const DeviceInfo& device);
 
   [[nodiscard]] StudioStatus::Job progress() const;
   /// It completes the file with the frames made so far.

@@ -95,7 +95,7 @@ void Studio::save_video(const std::filesystem::path& path) {
   reporting([&] {
     if (job_) throw RunError("A video is being rendered. Wait for it, or cancel it.");
     workbench_->apply(command::DismissNotice{});
-    job_ = std::make_unique<RenderJob>(workbench_->exhibit().stated, path, workbench_->exhibit().backend);
+    job_ = std::make_unique<RenderJob>(workbench_->exhibit().stated, path, workbench_->device());
   });
 }
 

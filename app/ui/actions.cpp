@@ -116,9 +116,7 @@ void perform(Frame& frame, Action action) {
     case Action::restart: return frame.send(command::Restart{});
     case Action::faster: return frame.view.flat_out ? void() : scale_speed(2);
     case Action::slower: return scale_speed(0.5);
-    case Action::other_backend:
-      return frame.send(
-          command::UseBackend{frame.exhibit.backend == Backend::cpu ? Backend::cuda : Backend::cpu});
+    case Action::other_backend: return frame.send(command::SwitchGpuAndCpu{});
     case Action::next_field: return show_field(frame, neighbour(scene.type->field_names(), pane.field, 1));
     case Action::next_colours: return next_colours(frame, scene.type->field(pane.field));
     case Action::other_mode:

@@ -19,8 +19,7 @@ std::string description_of(const Frame& frame, bool is_a) {
   const Backend a_backend = both.a.fields.front().values->device().backend();
   const Backend b_backend = frame.snapshot().fields.front().values->device().backend();
   std::vector<std::string> parts;
-  if (a_backend != b_backend)
-    parts.emplace_back((is_a ? a_backend : b_backend) == Backend::cuda ? "CUDA" : "CPU");
+  if (a_backend != b_backend) parts.emplace_back(label_of(is_a ? a_backend : b_backend));
   if (scene.get("compare.race") == Value(true))
     parts.push_back(progress_text(frame, is_a ? both.a.progress : both.b_progress));
   for (const auto& [key, pinned] : scene.setup.pinned) {

@@ -75,7 +75,7 @@ Requests Composer::compose(const Exhibit& exhibit, const Screen& screen, std::sp
   if (parts.memory.tool >= tools_of(*exhibit.scene.type).size()) parts.memory.tool = 0;
   if (!exhibit.sweep) parts.easel.forget_tiles();
   parts.memory.landmarks.clear();
-  parts.memory.drawing_failure.clear();
+  parts.memory.drawing_failure = nullptr;
   Frame frame{
       exhibit,         screen,         view,       palette_of(view.theme), parts.imgui.fonts(), parts.memory,
       *parts.textures, parts.pictures, parts.easel};
@@ -102,7 +102,7 @@ void Composer::draw(const Exhibit& exhibit, Canvas& canvas, bool panels) {
   const gl::KeepTarget keep;
   canvas.begin({});
   compose(exhibit, {.pixels = size, .scale = scale, .panels = panels});
-  if (!parts_->memory.drawing_failure.empty()) throw RunError(parts_->memory.drawing_failure);
+  if (parts_->memory.drawing_failure) std::rethrow_exception(parts_->memory.drawing_failure);
   canvas.end();
 }
 
@@ -126,6 +126,8 @@ void Composer::repeat_for_recording(Canvas& canvas) {
 }
 
 DisplayPath Composer::display_path() const { return parts_->textures->path(); }
+
+const std::string& Composer::interop_failure() const { return parts_->textures->interop_failure(); }
 
 const std::map<std::string, Rectangle>& Composer::landmarks() const { return parts_->memory.landmarks; }
 

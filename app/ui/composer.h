@@ -25,6 +25,8 @@ struct Screen {
   bool panels = true;
   double frames_per_second = 0;  ///< Zero where there is none to show.
   StudioStatus studio;
+  std::int64_t frames_drawn = 0;
+  bool idle = false;  ///< No frame will follow this one until something happens.
 };
 
 /// Draws whole frames, for the window and for headless rendering alike: so whatever can be seen can be
@@ -51,6 +53,8 @@ class Composer {
   void repeat_for_recording(Canvas& canvas);
 
   [[nodiscard]] DisplayPath display_path() const;
+  /// Empty unless interop was tried and refused.
+  [[nodiscard]] const std::string& interop_failure() const;
   /// Where each control of the last frame lies, in points, by the key or the action that it stands for.
   [[nodiscard]] const std::map<std::string, Rectangle>& landmarks() const;
 

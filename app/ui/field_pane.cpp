@@ -26,6 +26,19 @@ Area visible_part(const Viewport& viewport, const Projection& seen) {
           {std::min(high.x, bounds.high.x), std::min(high.y, bounds.high.y)}};
 }
 
+/// A ring, which leaves the place itself in sight.
+void draw_failure(const Frame& frame, Area bounds, ImVec2 at) {
+  constexpr float radius = 17;
+  if (!bounds.inset(-1, -1).contains(at)) return;
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  draw.AddCircle(at, radius, IM_COL32_WHITE, 0, 5);
+  draw.AddCircle(at, radius, frame.palette.error, 0, 3);
+  const float side = at.y - bounds.low.y > 3 * radius ? -1 : 1;
+  put_chip(at + ImVec2(0, side * (radius + 5)), {0.5F, side < 0 ? 1.0F : 0.0F}, bounds,
+           "The next step fails here");
+  frame.memory.landmarks["failure"] = {{at.x - radius, at.x + radius}, {at.y - radius, at.y + radius}};
+}
+
 void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& snapshot, const Layers& layers,
                 const ColourScale& colours) {
   constexpr std::size_t most_labels = 24;
@@ -42,6 +55,8 @@ void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& sn
     const ImVec2 at = point_of(label.at);
     if (viewport.area.contains(at)) put_chip(at - ImVec2(0, 9), {0.5F, 1}, viewport.area, label.text);
   }
+  if (frame.exhibit.failed_at && !frame.exhibit.playhead)
+    draw_failure(frame, viewport.area, point_of(*frame.exhibit.failed_at));
 }
 
 void draw_probe(const Frame& frame, const Viewport& viewport, const Field& field, Point at) {
@@ -168,13 +183,7 @@ void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& s
   if (inside.width() < 8 || inside.height() < 8) return;
   const Viewport viewport{snapped(inside, frame.screen.scale), frame.screen.scale, layers->height->extent,
                           pane};
-  try {
-    show_picture(frame, viewport, source, *layers, colours, wiped);
-  } catch (const RunError& error) {
-    frame.memory.drawing_failure = error.what();
-    fit_text(area.inset(20, 0), frame.palette.error, error.what());
-    return;
-  }
+  show_picture(frame, viewport, source, *layers, colours, wiped);
 
   float bar_height = std::min(0.62F * area.height(), 340.0F);
   float bar_middle = area.centre().y;

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include <deque>
+#include <exception>
 
 #include "app/ui/composer.h"
 #include "app/ui/easel.h"
@@ -73,7 +74,8 @@ struct Memory {
   double status_written_at = -1;
   double idle_at = 0;  ///< When the runner last had nothing to set up.
   std::map<std::string, Rectangle> landmarks;
-  std::string drawing_failure;
+  std::exception_ptr drawing_failure;
+  std::vector<DeviceInfo> devices;  ///< Empty until their list is first opened.
 };
 
 /// One frame under way: all that a panel may read, and the one way for it to ask for a change.

@@ -67,6 +67,7 @@ void ImGuiLayer::build(const Screen& screen, Theme theme, const std::function<vo
   const Current current(*this);
   ImGuiIO& io = ImGui::GetIO();
   io.DisplaySize = in_points(screen.pixels, screen.scale);
+  io.ConfigInputTextCursorBlink = false;  // An idle window could stop with it unlit.
   io.DisplayFramebufferScale = {screen.scale, screen.scale};
   io.DeltaTime = std::max(static_cast<float>(screen.since_last_frame.count()), 1e-5F);
   apply_theme(theme);

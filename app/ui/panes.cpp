@@ -22,6 +22,17 @@ int best_columns(int count, Area area, float content_aspect) {
   return best;
 }
 
+void draw_fields_or_say_why(Frame& frame, Area area, std::size_t index) {
+  try {
+    draw_field_pane(frame, area, index);
+  } catch (const RunError& error) {
+    frame.memory.drawing_failure = std::current_exception();
+    fit_text(area.inset(20, 0), frame.palette.error, error.what());
+    // While the run is paused, nothing else would notice.
+    if (const auto* fault = dynamic_cast<const DeviceError*>(&error)) frame.send(*fault);
+  }
+}
+
 void draw_pane(Frame& frame, Area area, std::size_t index) {
   const PaneSettings pane = frame.scene().pane_settings(index);
   if (frame.scene().panes.size() > 1 && frame.screen.panels) {
@@ -34,7 +45,7 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
     area = area.inset(4, 4);
   }
   if (pane.plot.empty()) {
-    draw_field_pane(frame, area, index);
+    draw_fields_or_say_why(frame, area, index);
   } else if (const Table* table = frame.snapshot().table(pane.plot)) {
     draw_plot(frame, area.inset(6, 2), *table);
   } else {

@@ -4,6 +4,7 @@
 #include "app/ui/panels.h"
 #include "app/ui/widgets.h"
 #include "compute/core/text.h"
+#include "compute/device/roster.h"
 
 namespace warpglass {
 namespace {
@@ -25,18 +26,32 @@ std::string measurements(const Frame& frame) {
                         : "kernels " + duration_text(meter.time()) + " in all");
     parts.push_back(std::format("{} {}/s", trimmed(si_text(meter.work_per_second())), type.work_unit));
   }
+  if (frame.screen.idle) parts.emplace_back("idle, 0 fps");
   if (frame.screen.frames_per_second > 0)
     parts.push_back(std::format("{:.0f} fps", frame.screen.frames_per_second));
   return joined(parts, "    ·    ");
 }
 
-void choose_backend(Frame& frame, Area area) {
-  if (!begin_list(frame, "backend", area, frame.exhibit.backend == Backend::cuda ? "CUDA" : "CPU",
-                  "The back end  (B)"))
+/// A back end with no device is listed too: choosing it says what is missing.
+void choose_device(Frame& frame, Area area) {
+  const DeviceInfo& present = frame.exhibit.device;
+  if (!begin_list(frame, "backend", area, std::string(label_of(present.backend)),
+                  "The back end and the device  (B)"))
     return;
-  for (const auto& [backend, label] : {std::pair(Backend::cuda, "CUDA"), std::pair(Backend::cpu, "CPU")}) {
-    if (option(frame, std::format("backend={}", name_of(backend)), label, backend == frame.exhibit.backend))
-      frame.send(command::UseBackend{backend});
+  std::vector<DeviceInfo>& devices = frame.memory.devices;
+  if (devices.empty()) devices = all_devices();
+  for (const Backend backend : all_backends) {
+    const std::string name(name_of(backend));
+    int listed = 0;
+    for (const DeviceInfo& info : devices) {
+      if (info.backend == backend &&
+          option(frame, "backend=" + (listed++ == 0 ? name : info.id()),
+                 std::format("{}  ·  {}", label_of(backend), info.name), info == present))
+        frame.send(command::UseDevice{info.id()});
+    }
+    if (listed == 0 &&
+        option(frame, "backend=" + name, std::format("{}  ·  not available", label_of(backend)), false))
+      frame.send(command::UseDevice{name});
   }
   ImGui::EndPopup();
 }
@@ -48,7 +63,7 @@ void draw_status_line(Frame& frame, Area area) {
   const UseFont font(frame.fonts.text, text_size::small);
   area.take_top(1);
   Area row = area.inset(12, 3);
-  choose_backend(frame, row.take_left(66));
+  choose_device(frame, row.take_left(78));
   row.take_left(10);
 
   // Figures that changed with every frame could not be read.
@@ -70,7 +85,7 @@ void draw_status_line(Frame& frame, Area area) {
   if (!frame.exhibit.loading) memory.idle_at = ImGui::GetTime();
   if (ImGui::GetTime() > memory.idle_at + 0.3)
     fit_text(row.take_right(84), frame.palette.accent, "Setting up…");
-  fit_text(row, frame.palette.quiet_text, frame.exhibit.device_name);
+  fit_text(row, frame.palette.quiet_text, frame.exhibit.device.name);
 }
 
 }  // namespace warpglass

@@ -1,13 +1,16 @@
 #include "app/window/frame_widget.h"
 
 #include <QStandardPaths>
+#include <QWindow>
 #include <algorithm>
 #include <cmath>
 
 namespace warpglass {
 namespace {
 
+// Tooltips wait for a moment, and antialiasing for a few frames.
 constexpr Seconds idle_after{1.5};
+constexpr int frames_before_idle = 10;
 
 std::filesystem::path usual_recordings_folder() {
   const std::filesystem::path videos =
@@ -42,7 +45,7 @@ FrameWidget::~FrameWidget() {
 
 void FrameWidget::choose(Action action) {
   chosen_.push_back(action);
-  update();
+  stay_awake();
 }
 
 void FrameWidget::magnify(float factor) { magnification_ = std::clamp(magnification_ * factor, 0.6F, 2.5F); }
@@ -62,13 +65,17 @@ float FrameWidget::pixels_per_point() const {
   return std::min(automatic * magnification_, fit(900, 520)) * static_cast<float>(devicePixelRatio());
 }
 
-void FrameWidget::paintGL() {
+void FrameWidget::guarded(const std::function<void()>& work) {
   if (failure_) return;
   try {
-    draw_frame();
+    work();
   } catch (const std::exception&) {
     failure_ = std::current_exception();
   }
+}
+
+void FrameWidget::paintGL() {
+  guarded([this] { draw_frame(); });
 }
 
 void FrameWidget::draw_frame() {
@@ -79,23 +86,27 @@ void FrameWidget::draw_frame() {
     software_ = gl::driver().is_software;
   }
   const auto now = WallClock::now();
-  screen_.since_last_frame = now - std::exchange(frame_started_, now);
-  screen_.pixels = {qRound(width() * devicePixelRatio()), qRound(height() * devicePixelRatio())};
-  screen_.scale = pixels_per_point();
+  const Exhibit& exhibit = workbench_->refresh();
+  const Size pixels{qRound(width() * devicePixelRatio()), qRound(height() * devicePixelRatio())};
   screen_.studio = studio_->status();
-  ++frames_counted_;
-  if (const Seconds counted = now - counted_from_; counted > Seconds(0.5)) {
-    screen_.frames_per_second = std::exchange(frames_counted_, 0) / counted.count();
-    counted_from_ = now;
-  }
+  if (std::exchange(drawn_revision_, exhibit.revision) != exhibit.revision || pixels != screen_.pixels ||
+      exhibit.loading || screen_.studio.recorded)
+    stay_awake();
+  screen_.since_last_frame = now - std::exchange(frame_started_, now);
+  screen_.pixels = pixels;
+  screen_.scale = pixels_per_point();
+  count_frame(now);
 
-  Requests requests = composer_->compose(workbench_->refresh(), screen_, std::exchange(chosen_, {}));
+  Requests requests = composer_->compose(exhibit, screen_, std::exchange(chosen_, {}));
   studio_->after_frame();
   for (const Command& command : requests.commands) workbench_->apply(command);
-  const Exhibit& exhibit = workbench_->exhibit();
-  if (!requests.commands.empty() || exhibit.loading || (exhibit.playing && !exhibit.at_end) ||
-      screen_.studio.recorded)
-    active_at_ = now;
+  if (!composer_->interop_failure().empty() && !exhibit.notice && !exhibit.loading &&
+      exhibit.device.backend == Backend::cuda && !std::exchange(told_of_interop_, true)) {
+    workbench_->apply(
+        Notice{Notice::Kind::information,
+               composer_->interop_failure() +
+                   ". Fields now go through the host, which is slower. `warpglass doctor` says more."});
+  }
   requests_.window_actions.insert(requests_.window_actions.end(), requests.window_actions.begin(),
                                   requests.window_actions.end());
   if (requests.to_export) requests_.to_export = std::move(requests.to_export);
@@ -104,24 +115,56 @@ void FrameWidget::draw_frame() {
 
 void FrameWidget::finish_frame() {
   if (failure_ || !input_) return;
-  try {
+  guarded([this] {
     input_->update_cursor();
     after_frame_(std::exchange(requests_, {}));
-  } catch (const std::exception&) {
-    failure_ = std::current_exception();
-  }
-  // The display's refresh usually sets the pace. Software drawing must leave the solver some of the
-  // CPU, and a still picture should not keep a laptop's fan going.
-  Seconds interval(software_ ? 1.0 / 30 : 1.0 / 240);
-  if (WallClock::now() - active_at_ > idle_after) interval = Seconds(0.1);
+  });
+  if (rests()) return;
+  // The display's refresh usually sets the pace. Software drawing must leave the solver some of the CPU.
+  const Seconds interval(software_ ? 1.0 / 30 : 1.0 / 240);
   const Seconds wait = std::max<Seconds>(interval - (WallClock::now() - frame_started_), Seconds(0));
   next_frame_.start(std::chrono::duration_cast<std::chrono::milliseconds>(wait));
 }
 
+void FrameWidget::count_frame(WallClock::time_point now) {
+  ++screen_.frames_drawn;
+  ++frames_counted_;
+  screen_.idle =
+      now - active_at_ > idle_after && screen_.frames_drawn - active_in_frame_ > frames_before_idle;
+  if (const Seconds counted = now - counted_from_; counted > Seconds(0.5)) {
+    screen_.frames_per_second = std::exchange(frames_counted_, 0) / counted.count();
+    counted_from_ = now;
+  }
+  if (screen_.idle) screen_.frames_per_second = 0;
+}
+
+void FrameWidget::stay_awake() {
+  active_at_ = WallClock::now();
+  active_in_frame_ = screen_.frames_drawn;
+  if (!std::exchange(screen_.idle, false)) return;
+  counted_from_ = active_at_;
+  frames_counted_ = 0;
+  update();
+}
+
+void FrameWidget::watch() {
+  if (!studio_) return;
+  const StudioStatus status = studio_->status();
+  const bool studio_is_busy = status.recorded || status.saving || status.job;
+  if (studio_is_busy) with_studio(&Studio::tend);
+  const bool was_hidden =
+      std::exchange(hidden_, window()->isMinimized() || !window()->windowHandle()->isExposed());
+  workbench_->set_hidden(hidden_ && !status.recorded);
+  if (!rests() && !was_hidden) return;
+  if (workbench_->refresh().revision != drawn_revision_ || was_hidden) stay_awake();
+  if (!hidden_ && (studio_is_busy || was_hidden)) update();
+}
+
 bool FrameWidget::event(QEvent* event) {
+  if (event->type() == QEvent::Leave) stay_awake();
   if (!input_ || !input_->forward(*event, screen_.scale / static_cast<float>(devicePixelRatio())))
     return QOpenGLWidget::event(event);
-  if (WallClock::now() - std::exchange(active_at_, WallClock::now()) > idle_after) update();
+  stay_awake();
   return true;
 }
 

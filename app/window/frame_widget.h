@@ -25,6 +25,13 @@ class FrameWidget final : public QOpenGLWidget {
   /// Calls `work` with OpenGL ready for it; before the first frame, does nothing.
   void with_studio(const std::function<void(Studio&)>& work);
 
+  /// Call a few times a second. While no frames are drawn, nothing else hears from the run.
+  void watch();
+  /// Nothing has changed for a while, or the window cannot be seen.
+  [[nodiscard]] bool rests() const { return composer_ && (screen_.idle || hidden_); }
+  /// Exceptions must not cross Qt's event loop, so one from `work` is kept as the failure.
+  void guarded(const std::function<void()>& work);
+
   [[nodiscard]] const Composer& composer() const { return *composer_; }
   [[nodiscard]] const Screen& last_screen() const { return screen_; }
   [[nodiscard]] std::exception_ptr failure() const { return failure_; }
@@ -39,6 +46,8 @@ class FrameWidget final : public QOpenGLWidget {
 
   void draw_frame();
   void finish_frame();
+  void stay_awake();
+  void count_frame(WallClock::time_point now);
   [[nodiscard]] float pixels_per_point() const;
 
   Workbench* workbench_;
@@ -60,6 +69,10 @@ class FrameWidget final : public QOpenGLWidget {
   WallClock::time_point active_at_ = frame_started_;
   WallClock::time_point counted_from_ = frame_started_;
   int frames_counted_ = 0;
+  std::int64_t active_in_frame_ = 0;
+  std::int64_t drawn_revision_ = -1;
+  bool hidden_ = false;
+  bool told_of_interop_ = false;
 };
 
 }  // namespace warpglass

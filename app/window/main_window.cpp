@@ -48,10 +48,11 @@ MainWindow::MainWindow(Workbench& workbench, const WindowOptions& options)
   resize(options.size.x > 0 ? QSize(options.size.x, options.size.y) : roomy);
   frames_->setFocus();
 
-  // Not tied to frames: a hidden window draws none.
+  // Not tied to frames: an idle or hidden window draws none.
   auto* watch = new QTimer(this);
   connect(watch, &QTimer::timeout, this, [this] {
-    frames_->with_studio(&Studio::tend);
+    frames_->watch();
+    if (frames_->rests()) frames_->guarded([this] { report(); });
     if (!workbench_->exhibit().loading) session_.keep(workbench_->exhibit().stated);
     if (options_.should_close() || frames_->failure()) QApplication::exit();
   });
@@ -88,13 +89,15 @@ void MainWindow::after_frame(const Requests& requests) {
                   workbench_->apply(command::Set{{{key, path}}});
                 });
   }
-  const auto now = std::chrono::steady_clock::now();
-  if (!options_.report.empty() && now - reported_at_ > Seconds(0.1)) {
-    reported_at_ = now;
-    const QPoint corner = frames_->mapToGlobal(QPoint(0, 0)) * devicePixelRatio();
-    write_report(options_.report, workbench_->exhibit(), frames_->composer(), frames_->last_screen(),
-                 {1.0 * corner.x(), 1.0 * corner.y()});
-  }
+  if (std::chrono::steady_clock::now() - reported_at_ > Seconds(0.1)) report();
+}
+
+void MainWindow::report() {
+  if (options_.report.empty()) return;
+  reported_at_ = std::chrono::steady_clock::now();
+  const QPoint corner = frames_->mapToGlobal(QPoint(0, 0)) * devicePixelRatio();
+  write_report(options_.report, workbench_->exhibit(), frames_->composer(), frames_->last_screen(),
+               {1.0 * corner.x(), 1.0 * corner.y()});
 }
 
 void MainWindow::carry_out(Action action) {

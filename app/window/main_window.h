@@ -14,8 +14,7 @@ class MainWindow final : public QMainWindow {
  public:
   MainWindow(Workbench& workbench, const WindowOptions& options);
 
-  /// Completes any recording. Exceptions must not cross Qt's event loop, so one that ended the window is
-  /// kept for here.
+  /// Completes any recording, and throws whatever ended the window.
   void finish();
 
  protected:
@@ -25,6 +24,7 @@ class MainWindow final : public QMainWindow {
  private:
   void add_menus();
   void after_frame(const Requests& requests);
+  void report();
   void carry_out(Action action);
   void copy_picture();
   void offer_export(const std::variant<Field, Table>& output);

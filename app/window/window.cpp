@@ -1,82 +1,12 @@
 #include "app/window/window.h"
 
 #include <QApplication>
-#include <QOffscreenSurface>
-#include <QOpenGLContext>
-#include <QSurfaceFormat>
-#include <clocale>
-#include <cstdlib>
-#include <format>
-#include <iostream>
 
-#include "app/scene/library.h"
 #include "app/window/main_window.h"
 
 namespace warpglass {
-namespace {
-
-std::string headless_advice() {
-  // ./run passes its own name, so that the advice can be pasted.
-  const std::string program = qEnvironmentVariable("WARPGLASS_COMMAND", "warpglass").toStdString();
-  return std::format("Pictures need no display; try:\n  {} render {} -o dam-break.png",
-                     program.find(' ') == std::string::npos ? program : '"' + program + '"', opening_scene);
-}
-
-/// Qt aborts when it cannot reach the display, after several lines about plug-ins.
-void report_start_up(QtMsgType type, const QMessageLogContext& context, const QString& message) {
-  static std::string first_warning;
-  const bool about_display =
-      context.category != nullptr && std::string_view(context.category).starts_with("qt.qpa");
-  if (first_warning.empty() && about_display && type != QtDebugMsg)
-    first_warning = message.trimmed().toStdString();
-  if (type != QtFatalMsg) return;
-  std::cerr << std::format("warpglass: the window cannot open: {}. {}\n", first_warning, headless_advice());
-  std::_Exit(1);
-}
-
-void require_opengl() {
-  QOpenGLContext context;
-  QOffscreenSurface surface;
-  surface.create();
-  if (!context.create() || !context.makeCurrent(&surface)) {
-    throw RunError(
-        "this display offers no OpenGL 4.1. Install the graphics card's driver, or Mesa (on Debian and "
-        "Ubuntu: apt install libglx-mesa0 libgl1-mesa-dri). " +
-        headless_advice());
-  }
-  gl::driver();
-}
-
-}  // namespace
-
-std::string require_display() {
-  for (const char* variable : {"WAYLAND_DISPLAY", "DISPLAY", "QT_QPA_PLATFORM"}) {
-    if (!qEnvironmentVariableIsEmpty(variable))
-      return std::format("{}={}", variable, qEnvironmentVariable(variable).toStdString());
-  }
-  throw RunError("there is no display to open a window on: neither DISPLAY nor WAYLAND_DISPLAY is set. " +
-                 headless_advice());
-}
 
 void run_window(Workbench& workbench, const WindowOptions& options) {
-  QSurfaceFormat format;
-  format.setRenderableType(QSurfaceFormat::OpenGL);  // Or NVIDIA on Wayland may give GLES.
-  format.setVersion(4, 1);
-  format.setProfile(QSurfaceFormat::CoreProfile);
-  QSurfaceFormat::setDefaultFormat(format);
-  QApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
-
-  std::string name = "warpglass";
-  int argc = 1;
-  std::array<char*, 2> argv{name.data(), nullptr};
-  qInstallMessageHandler(report_start_up);
-  const QApplication application(argc, argv.data());
-  qInstallMessageHandler(nullptr);
-  // QApplication takes the user's locale, after which printf would write decimal commas.
-  std::setlocale(LC_NUMERIC, "C");  // NOLINT(concurrency-mt-unsafe): no other thread uses the C locale.
-  QApplication::setStyle("Fusion");
-  require_opengl();
-
   MainWindow window(workbench, options);
   window.show();
   window.activateWindow();

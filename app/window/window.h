@@ -1,4 +1,4 @@
-// The only door into Qt.
+// With window_system.h, the only door into Qt.
 #pragma once
 
 #include <filesystem>
@@ -16,10 +16,7 @@ struct WindowOptions {
   std::function<bool()> should_close;
 };
 
-/// The display that a window would open on. Throws RunError, with a command to try instead, if there is none.
-std::string require_display();
-
-/// Returns when the window is closed.
+/// Returns when the window is closed. A WindowSystem must be open.
 void run_window(Workbench& workbench, const WindowOptions& options);
 
 }  // namespace warpglass

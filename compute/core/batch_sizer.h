@@ -14,8 +14,11 @@ class BatchSizer {
   /// Calls `work(count)` with a count from 1 to `most`, and times it. The work must finish before returning.
   template <class Work>
   void run(Seconds budget, std::int64_t most, const Work& work) {
+    // A batch may be one launch, and that must stay well short of a display's watchdog.
+    constexpr Seconds longest{0.1};
     // Growth is limited, since a small batch measures latency more than speed.
-    const double fits = std::min(budget / time_per_unit_, 8.0 * static_cast<double>(largest_));
+    const double fits =
+        std::min(std::min(budget, longest) / time_per_unit_, 8.0 * static_cast<double>(largest_));
     const std::int64_t count = std::clamp<std::int64_t>(static_cast<std::int64_t>(fits), 1, most);
     const auto start = std::chrono::steady_clock::now();
     work(count);

@@ -4,6 +4,6 @@
 
 KERNEL void blend_fields(Item item, int columns, float share, GLOBAL const float* before,
                          GLOBAL const float* after, GLOBAL float* blended) {
-  const Index i = (Index)item_y(item) * columns + item_x(item);
+  const Index i = (Index)item.y * columns + item.x;
   blended[i] = before[i] + share * (after[i] - before[i]);
 }

@@ -65,12 +65,22 @@ struct Checkpoint {
   std::size_t bytes = 0;
 };
 
+/// The numerical solution has failed. The run is of no more use until it is restored.
+class BlowUp : public RunError {
+ public:
+  BlowUp(const std::string& message, Point where, double last_good)
+      : RunError(message), place(where), last_good_position(last_good) {}
+
+  Point place;
+  double last_good_position;
+};
+
 /// One run. All calls come from one thread, and return with the device's work finished.
 class Simulation {
  public:
   virtual ~Simulation() = default;
 
-  /// Does one batch of work towards `goal`. Throws RunError if the solution blows up.
+  /// Does one batch of work towards `goal`. Throws BlowUp.
   virtual void advance(const Goal& goal) = 0;
   [[nodiscard]] virtual Progress progress() const = 0;
 
@@ -98,7 +108,7 @@ struct Benchmark {
   };
 
   std::string name;
-  std::function<Case(Backend)> prepare;
+  std::function<Case(Processor)> prepare;
   /// The least that one unit of work costs, to compare the rate with the device's ceiling.
   double bytes = 0;
   double special_functions = 0;

@@ -26,7 +26,7 @@ class Buffer {
   [[nodiscard]] std::size_t size() const { return memory_ ? memory_.get_deleter().count : 0; }
   [[nodiscard]] std::size_t bytes() const { return size() * sizeof(T); }
 
-  /// The address on the device. Only kernels may follow it.
+  /// The address on the device, or OpenCL's handle. Only kernels may follow it, or add to it.
   [[nodiscard]] T* data() { return static_cast<T*>(memory_.get()); }
   [[nodiscard]] const T* data() const { return static_cast<const T*>(memory_.get()); }
 

@@ -19,7 +19,8 @@ double shortest_seconds(Device& device, const std::function<void()>& work) {
 
 double measure_bytes_per_second(Device& device) {
   // Far larger than any cache.
-  const std::size_t bytes = std::min<std::size_t>(std::size_t{1} << 30, device.free_bytes() / 8);
+  const std::size_t bytes = std::min<std::size_t>(
+      std::size_t{1} << (device.processor() == Processor::discrete_gpu ? 30 : 28), device.free_bytes() / 8);
   Buffer<char> from(device, bytes);
   Buffer<char> to(device, bytes);
   from.zero();
@@ -27,7 +28,7 @@ double measure_bytes_per_second(Device& device) {
 }
 
 double measure_special_functions_per_second(Device& device) {
-  const Size items{2048, device.backend() == Backend::cpu ? 8 : 1024};
+  const Size items{2048, device.processor() == Processor::discrete_gpu ? 1024 : 16};
   Buffer<float> sums(device, items.count());
   return static_cast<double>(items.count()) * int{CEILING_CHAINS} * int{CEILING_REPEATS} /
          shortest_seconds(device, [&] { launch<repeat_square_roots>(device, items, items.x, sums); });

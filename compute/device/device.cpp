@@ -9,8 +9,6 @@
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
-#include "compute/device/cpu/cpu_device.h"
-#include "compute/device/cuda/cuda_device.h"
 
 namespace warpglass {
 namespace {
@@ -34,8 +32,6 @@ void require(double needed, std::size_t free, const std::string& where) {
 
 }  // namespace
 
-std::string_view name_of(Backend backend) { return backend == Backend::cuda ? "cuda" : "cpu"; }
-
 std::size_t free_host_bytes() {
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page;
@@ -53,35 +49,14 @@ std::size_t free_host_bytes() {
 }
 
 void Device::require_memory(double device_bytes, double host_bytes) const {
-  if (backend() == Backend::cpu) {
-    host_bytes += device_bytes;
-  } else {
-    require(device_bytes, free_bytes(), name());
-  }
+  if (backend() != Backend::cpu) require(device_bytes, free_bytes(), name());
+  if (processor() != Processor::discrete_gpu) host_bytes += device_bytes;
   require(host_bytes, free_host_bytes(), "this computer");
 }
 
-std::shared_ptr<Device> open_device(Backend backend) {
-  if (backend == Backend::cpu) return open_cpu_device();
-#if WARPGLASS_HAS_CUDA
-  return open_cuda_device();
-#else
-  throw RunError("CUDA is not available: this program was built without it. Build it with ./run");
-#endif
-}
-
-void take_turn_at_gpus([[maybe_unused]] int turn) {
-#if WARPGLASS_HAS_CUDA
-  choose_cuda_device(turn);
-#endif
-}
-
-std::shared_ptr<Device> open_best_device() {
-  try {
-    return open_device(Backend::cuda);
-  } catch (const RunError&) {
-    return open_device(Backend::cpu);
-  }
+double Device::most_work_in_launch() const {
+  // A tenth of a second or two, on the slowest of each kind.
+  return processor() == Processor::discrete_gpu ? 2e10 : 1e9;
 }
 
 }  // namespace warpglass

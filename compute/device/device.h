@@ -10,35 +10,37 @@
 #include <string_view>
 
 #include "compute/core/geometry.h"
+#include "compute/device/device_info.h"
 
 namespace warpglass {
 
 template <class T>
 class Buffer;
 
-enum class Backend : std::uint8_t { cpu, cuda };
-std::string_view name_of(Backend backend);
-
 /// Kernels run in order on the solver's queue. The display's queue reads finished snapshots, and never
 /// waits behind them.
 enum class Queue : std::uint8_t { solver, display };
+
+using Bytes = std::span<const std::byte>;
 
 /// Kernels compiled at run time.
 class Program {
  public:
   virtual ~Program() = default;
-  /// `arguments` point to the kernel's arguments, starting with its Item. The launch may be rounded
-  /// up along x, so the kernel checks its own bound.
-  virtual void launch(const std::string& kernel, Size items, std::span<void*> arguments) = 0;
+  /// `arguments` are the bytes of each of the kernel's, after its Item.
+  virtual void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) = 0;
 };
 
-/// A processor and its memory. Failures throw RunError. Buffers keep their device alive.
+/// A processor and its memory. Failures throw DeviceError. Buffers keep their device alive.
 class Device : public std::enable_shared_from_this<Device> {
  public:
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
   virtual ~Device() = default;
 
-  [[nodiscard]] virtual Backend backend() const = 0;
-  [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  [[nodiscard]] Backend backend() const { return info_.backend; }
+  [[nodiscard]] Processor processor() const { return info_.processor; }
+  [[nodiscard]] const std::string& name() const { return info_.name; }
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
 
   /// Throws InputError unless that much will fit here and on the host. Sizes are doubles, so that an
@@ -50,7 +52,7 @@ class Device : public std::enable_shared_from_this<Device> {
   virtual void release(void* memory, std::size_t bytes) noexcept = 0;
   virtual void zero(void* memory, std::size_t bytes) = 0;
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
-  virtual void upload(void* memory, std::size_t offset, std::span<const std::byte> from) = 0;
+  virtual void upload(void* memory, std::size_t offset, Bytes from) = 0;
   virtual void download(const void* memory, std::size_t offset, std::span<std::byte> to, Queue queue) = 0;
 
   /// Waits for the solver's queue.
@@ -65,18 +67,18 @@ class Device : public std::enable_shared_from_this<Device> {
   /// Queues result[0] = max(values), and does not wait for it.
   virtual void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) = 0;
 
-  /// Compiles text in the dialect of portable.h. Null on the CPU, which has no compiler.
+  /// Compiles text in the dialect of portable.h, or finds it compiled. The program has the kernels of that
+  /// text and of the files that it includes directly. Null on the CPU, which has no compiler.
   virtual std::shared_ptr<Program> compile(const std::string& source) = 0;
+
+  /// The most inner-loop turns, of a few instructions each, that one launch should take, in all and in one
+  /// item. A desktop freezes while its GPU runs a kernel, and its watchdog resets one that takes seconds.
+  [[nodiscard]] double most_work_in_launch() const;
+  static constexpr double most_work_in_item = 1 << 18;
+
+ private:
+  DeviceInfo info_;
 };
-
-/// Throws RunError, with the remedy, if the back end cannot be used here.
-std::shared_ptr<Device> open_device(Backend backend);
-
-/// Processes that share a machine take its GPUs in turn. Call it on the thread that will use the GPU.
-void take_turn_at_gpus(int turn);
-
-/// CUDA if it works, else the CPU.
-std::shared_ptr<Device> open_best_device();
 
 /// What the host could still allocate, within the limits on this process.
 std::size_t free_host_bytes();

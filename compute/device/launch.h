@@ -6,6 +6,7 @@
 
 #include "compute/device/buffer.h"
 #include "compute/device/cpu/loops.h"
+#include "compute/device/kernel_text.h"
 #include "compute/device/portable.h"
 
 namespace warpglass {
@@ -43,28 +44,39 @@ const T* kernel_argument(const Buffer<T>& buffer) {
   return buffer.data();
 }
 
+/// Queues a kernel that was compiled at run time. Nothing checks the arguments' types.
+template <class... Arguments>
+void launch(Program& program, std::string_view kernel, Size items, Arguments&&... arguments) {
+  if (items.count() == 0) return;
+  [&](const auto&... values) {
+    program.launch(kernel, items, std::array{Bytes(std::as_bytes(std::span(&values, 1)))...});
+  }(kernel_argument(arguments)...);
+}
+
+/// A portable kernel as OpenCL's driver compiles it, from the very text that the C++ compiler saw.
+template <auto Kernel, class Signature = decltype(Kernel)>
+struct OpenClKernel;
+
+template <auto Kernel, class... Arguments>
+struct OpenClKernel<Kernel, void (*)(Item, Arguments...)> {
+  static void launch(Device& device, Size items, Arguments... arguments) {
+    static const std::string source = source_with(kernel_name<Kernel>());
+    warpglass::launch(*device.compile(source), kernel_name<Kernel>(), items, arguments...);
+  }
+};
+
 /// Queues `Kernel` once for each of `items`. Items must not depend on each other: they run in any order.
 template <auto Kernel, class... Arguments>
 void launch(Device& device, Size items, Arguments&&... arguments) {
   if (items.count() == 0) return;
 #if WARPGLASS_HAS_CUDA
-  if (device.backend() == Backend::cuda) {
-    CudaKernel<Kernel>::launch(device, items, kernel_argument(arguments)...);
-    return;
-  }
+  if (device.backend() == Backend::cuda)
+    return CudaKernel<Kernel>::launch(device, items, kernel_argument(arguments)...);
 #endif
-  (void)device;
+  if (device.backend() == Backend::opencl)
+    return OpenClKernel<Kernel>::launch(device, items, kernel_argument(arguments)...);
   cpu::for_each_item(items,
                      [... values = kernel_argument(arguments)](int x, int y) { Kernel({x, y}, values...); });
-}
-
-/// The same for a kernel that was compiled at run time. Nothing checks the arguments' types.
-template <class... Arguments>
-void launch(Program& program, const std::string& kernel, Size items, Arguments&&... arguments) {
-  [&](Item item, auto... values) {
-    std::array<void*, 1 + sizeof...(values)> pointers{&item, static_cast<void*>(&values)...};
-    program.launch(kernel, items, pointers);
-  }({}, kernel_argument(arguments)...);
 }
 
 }  // namespace warpglass

@@ -4,13 +4,12 @@
 
 // KERNEL marks a function that launch() runs once for each work item, PORTABLE one that kernels call,
 // and GLOBAL a pointer to device memory.
+#define KERNEL PORTABLE
 #if defined(__OPENCL_C_VERSION__)
-#define KERNEL __kernel
 #define PORTABLE static inline
 #define GLOBAL __global
 typedef long Index;
 #elif defined(__CUDACC_RTC__)
-#define KERNEL extern "C" __global__
 #define PORTABLE __device__ __forceinline__
 #define GLOBAL
 typedef long long Index;
@@ -20,7 +19,6 @@ typedef long long Index;
 #else
 #define PORTABLE inline
 #endif
-#define KERNEL PORTABLE
 #define GLOBAL
 #include <math.h>
 typedef long long Index;
@@ -32,17 +30,6 @@ typedef struct {
 } Item;
 
 #if defined(__OPENCL_C_VERSION__)
-PORTABLE int item_x(Item item) { return get_global_id(0); }
-PORTABLE int item_y(Item item) { return get_global_id(1); }
-#elif defined(__CUDACC_RTC__)
-PORTABLE int item_x(Item) { return blockIdx.x * blockDim.x + threadIdx.x; }
-PORTABLE int item_y(Item) { return blockIdx.y; }
-#else
-PORTABLE int item_x(Item item) { return item.x; }
-PORTABLE int item_y(Item item) { return item.y; }
-#endif
-
-#if defined(__OPENCL_C_VERSION__)
 
 #define sqrtf sqrt
 #define fabsf fabs
@@ -50,10 +37,15 @@ PORTABLE int item_y(Item item) { return item.y; }
 #define copysignf copysign
 PORTABLE float min_of(float a, float b) { return fmin(a, b); }
 PORTABLE float max_of(float a, float b) { return fmax(a, b); }
-PORTABLE float inverse_cube_root(float a) { return powr(a, -1.0F / 3.0F); }
+#ifdef NATIVE_MATH
+PORTABLE float inverse_cube_root(float a) { return native_powr(a, -1.0F / 3.0F); }
+#else
+PORTABLE float inverse_cube_root(float a) { return 1.0F / cbrt(a); }
+#endif
 PORTABLE unsigned bits_of(float a) { return as_uint(a); }
 PORTABLE float from_bits(unsigned bits) { return as_float(bits); }
 PORTABLE void count_one(GLOBAL unsigned* counter) { atomic_inc(counter); }
+PORTABLE void keep_largest(GLOBAL unsigned* largest, unsigned value) { atomic_max(largest, value); }
 
 #elif defined(__CUDA_ARCH__)
 
@@ -63,6 +55,7 @@ PORTABLE float inverse_cube_root(float a) { return __powf(a, -1.0F / 3.0F); }
 PORTABLE unsigned bits_of(float a) { return __float_as_uint(a); }
 PORTABLE float from_bits(unsigned bits) { return __uint_as_float(bits); }
 PORTABLE void count_one(unsigned* counter) { atomicAdd(counter, 1U); }
+PORTABLE void keep_largest(unsigned* largest, unsigned value) { atomicMax(largest, value); }
 
 #else
 
@@ -72,6 +65,12 @@ PORTABLE float max_of(float a, float b) { return a > b ? a : b; }
 PORTABLE unsigned bits_of(float a) { return __builtin_bit_cast(unsigned, a); }
 PORTABLE float from_bits(unsigned bits) { return __builtin_bit_cast(float, bits); }
 PORTABLE void count_one(unsigned* counter) { __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED); }
+PORTABLE void keep_largest(unsigned* largest, unsigned value) {
+  unsigned seen = __atomic_load_n(largest, __ATOMIC_RELAXED);
+  while (seen < value &&
+         !__atomic_compare_exchange_n(largest, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+}
 
 /// Unlike cbrtf this vectorises. A float's bits are nearly its logarithm, so dividing them by -3 is a
 /// first guess, and three Newton steps make it exact to rounding.

@@ -85,10 +85,14 @@ class GasSolver final : public GridSolver {
             static_cast<float>(settings_.gravity)};
   }
 
-  bool run_stage(Stage stage, [[maybe_unused]] Kernels kernels, const StageBuffers& buffers) override {
+  bool run_stage(Stage stage, Kernels kernels, const StageBuffers& buffers) override {
+    if (kernels == Kernels::tuned && device().backend() == Backend::cpu) {
+      march_gas_on_cpu(grid(), gas(), stage, buffers);
+      return true;
+    }
 #if WARPGLASS_HAS_CUDA
     if (kernels == Kernels::tuned && device().backend() == Backend::cuda) {
-      march_gas(grid(), gas(), stage, buffers);
+      march_gas_on_cuda(grid(), gas(), stage, buffers);
       return true;
     }
 #endif
@@ -97,8 +101,13 @@ class GasSolver final : public GridSolver {
     return false;
   }
 
-  void write_rates(Buffer<unsigned>& rates) override {
-    launch<gas_rates>(device(), domain().cells, grid(), gas(), state(), rates);
+  void write_rates(const Buffer<float>& planes, Buffer<unsigned>& rates) override {
+    launch<gas_rates>(device(), domain().cells, grid(), gas(), planes, rates);
+  }
+
+  [[nodiscard]] std::string negative_part_of(Conserved q) const override {
+    if (q.amount <= 0) return "density";
+    return gas_cell(gas(), q).head < 0 ? "pressure" : "";
   }
 
   void fill_field(int which, Buffer<float>& values) {

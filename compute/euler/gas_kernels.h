@@ -75,7 +75,7 @@ PORTABLE unsigned gas_rate(Grid grid, Gas gas, Conserved q) {
 /// One Runge–Kutta stage, an item to a cell.
 KERNEL void gas_stage(Item item, Grid grid, Gas gas, Stage stage, GLOBAL const Clock* clock,
                       GLOBAL const float* from, GLOBAL float* to, GLOBAL unsigned* rates) {
-  const Index i = cell_index(grid, item_x(item), item_y(item));
+  const Index i = cell_index(grid, item.x, item.y);
   const Step step = clock->step;
   const Faces x = gas_faces(grid, gas, from, i, 1, stage.theta);
   const Faces y = gas_faces(grid, gas, from, i, grid.pitch, stage.theta);
@@ -85,12 +85,12 @@ KERNEL void gas_stage(Item item, Grid grid, Gas gas, Stage stage, GLOBAL const C
   const GasFlux north = gas_flux(gas, turned(y.high_inside), turned(y.high_outside), step.least_speed_y);
 
   const Conserved stepped = gas_update(gas, load(grid, from, i), step, west, east, south, north);
-  const Conserved q = stage_result(stage, stepped, load(grid, to, i));
+  const Conserved q = stage_result(stage, step, stepped, load(grid, to, i));
   store(grid, to, i, q);
   rates[field_index(grid, item)] = gas_rate(grid, gas, q);
 }
 
 KERNEL void gas_rates(Item item, Grid grid, Gas gas, GLOBAL const float* state, GLOBAL unsigned* rates) {
-  const Conserved q = load(grid, state, cell_index(grid, item_x(item), item_y(item)));
+  const Conserved q = load(grid, state, cell_index(grid, item.x, item.y));
   rates[field_index(grid, item)] = gas_rate(grid, gas, q);
 }

@@ -5,10 +5,9 @@
 
 /// Multiplies the pressure at the patch's centre by 1 + `strength`.
 KERNEL void heat_gas(Item item, Grid grid, Gas gas, Patch patch, float strength, GLOBAL float* state) {
-  const Index i = cell_index(grid, item_x(item), item_y(item));
+  const Index i = cell_index(grid, item.x, item.y);
   Conserved q = load(grid, state, i);
-  q.potential +=
-      strength * patch_weight(patch, item_x(item), item_y(item)) * gas.heat_capacity * gas_cell(gas, q).head;
+  q.potential += strength * patch_weight(patch, item.x, item.y) * gas.heat_capacity * gas_cell(gas, q).head;
   store(grid, state, i, q);
 }
 
@@ -17,7 +16,7 @@ enum { GAS_DENSITY, GAS_PRESSURE, GAS_MACH, GAS_VORTICITY, GAS_SCHLIEREN, GAS_U,
 
 KERNEL void gas_field(Item item, Grid grid, Gas gas, int field, GLOBAL const float* state,
                       GLOBAL float* values) {
-  const Conserved q = load(grid, state, cell_index(grid, item_x(item), item_y(item)));
+  const Conserved q = load(grid, state, cell_index(grid, item.x, item.y));
   const Cell cell = gas_cell(gas, q);
   float value = cell.amount;
   if (field == GAS_PRESSURE) value = cell.head;
@@ -31,8 +30,8 @@ KERNEL void gas_field(Item item, Grid grid, Gas gas, int field, GLOBAL const flo
 /// Vorticity ∂v/∂x − ∂u/∂y, or schlieren |∇ρ|, by central differences; one-sided at the edges.
 KERNEL void gas_gradient_field(Item item, Grid grid, Gas gas, int field, GLOBAL const float* state,
                                GLOBAL float* values) {
-  const int x = item_x(item);
-  const int y = item_y(item);
+  const int x = item.x;
+  const int y = item.y;
   const int left = clamp_index(x - 1, grid.columns);
   const int right = clamp_index(x + 1, grid.columns);
   const int down = clamp_index(y - 1, grid.rows);

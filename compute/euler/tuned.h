@@ -5,7 +5,28 @@
 
 namespace warpglass {
 
-/// gas_stage, as a marching CUDA kernel.
-void march_gas(Grid grid, Gas gas, Stage stage, const StageBuffers& buffers);
+/// The parts of gas_stage, for the marching stages to arrange.
+struct GasPhysics {
+  Gas gas;
+
+  [[nodiscard]] PORTABLE Cell cell(Conserved q) const { return gas_cell(gas, q); }
+  [[nodiscard]] PORTABLE float wave_speed(Cell cell) const { return sound_speed(gas, cell); }
+  [[nodiscard]] PORTABLE GasFlux flux(Cell left, Cell right, float least) const {
+    return gas_flux(gas, left, right, least);
+  }
+
+  [[nodiscard]] PORTABLE Conserved update(Conserved q, Step step, GasFlux west, GasFlux east, GasFlux south,
+                                          GasFlux north, Cell /*slopes_x*/, Cell /*slopes_y*/) const {
+    return gas_update(gas, q, step, west, east, south, north);
+  }
+
+  static PORTABLE Conserved finish(Grid grid, float* cell, Conserved q) {
+    store(grid, cell, 0, q);
+    return q;
+  }
+};
+
+void march_gas_on_cuda(Grid grid, Gas gas, Stage stage, const StageBuffers& buffers);
+void march_gas_on_cpu(Grid grid, Gas gas, Stage stage, const StageBuffers& buffers);
 
 }  // namespace warpglass

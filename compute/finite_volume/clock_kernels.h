@@ -25,14 +25,16 @@ PORTABLE Time time_after(Time time, float dt) {
 typedef struct {
   float dt, dt_over_dx, dt_over_dy;
   float least_speed_x, least_speed_y;  ///< See central_upwind.
+  int failed;  ///< An earlier step has. Stages then change nothing, so that the evidence stays.
 } Step;
 
 typedef struct {
-  Time time;  ///< At the end of the step under way.
+  Time began, time;  ///< The start and the end of the step under way.
   Step step;
   float stable_dt;  ///< Before any shortening.
-  int steps;        ///< Since the host last cleared it.
-  int landed;       ///< On the end time.
+  float longest_dt;
+  int steps;   ///< Since the host last cleared it.
+  int landed;  ///< On the end time.
 } Clock;
 
 typedef struct {
@@ -43,22 +45,36 @@ typedef struct {
   int lax_friedrichs;
 } ClockRules;
 
-/// Starts a step. `fastest` holds the bits of the largest (|u| + c)/dx or (|v| + c)/dy on the grid.
-/// Positive floats order as their bits do, with NaN above all: so one bad cell cannot go unnoticed.
-/// Once there is a reason to stop, steps that are already queued get dt = 0, and change nothing.
+/// `fastest` holds the bits of the largest (|u| + c)/dx or (|v| + c)/dy on the grid. Positive floats order
+/// as their bits do, with NaN above all: so one bad cell cannot go unnoticed.
+PORTABLE int is_physical(unsigned fastest) { return fastest < bits_of(infinity()); }
+
+PORTABLE float stable_step(ClockRules rules, unsigned fastest) {
+  return rules.cfl / max_of(from_bits(fastest), rules.least_rate);
+}
+
+/// A run whose step has all but vanished would never end.
+PORTABLE int can_go_on(Clock clock, ClockRules rules, unsigned fastest) {
+  return !clock.step.failed && is_physical(fastest) && stable_step(rules, fastest) > 1e-8F * clock.longest_dt;
+}
+
+/// Starts a step. Once there is a reason to stop, steps that are already queued get dt = 0, and change
+/// nothing.
 KERNEL void start_step(Item item, Grid grid, ClockRules rules, GLOBAL unsigned* fastest,
                        GLOBAL Clock* clock) {
   (void)item;
   Clock now = *clock;
-  const int blown_up = *fastest >= bits_of(infinity());
   const float remaining = time_between(now.time, rules.end);
   now.step.dt = 0.0F;
-  if (!blown_up) {
-    now.stable_dt = rules.cfl / max_of(from_bits(*fastest), rules.least_rate);
+  now.step.failed = !can_go_on(now, rules, *fastest);
+  if (!now.step.failed) {
+    now.stable_dt = stable_step(rules, *fastest);
+    now.longest_dt = max_of(now.longest_dt, now.stable_dt);
     *fastest = 0;
     if (!now.landed && time_between(now.time, rules.pause) > 0.0F) {
       now.landed = now.stable_dt >= remaining;
       now.step.dt = now.landed ? max_of(remaining, 0.0F) : now.stable_dt;
+      now.began = now.time;
       now.time = now.landed ? rules.end : time_after(now.time, now.step.dt);
       ++now.steps;
     }

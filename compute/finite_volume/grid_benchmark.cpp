@@ -12,10 +12,10 @@ Benchmark grid_benchmark(std::string name, double bytes_per_cell_step, const Val
     return std::abs(end.scalar("mass")->number() / expected - 1) < 1e-5 &&
            start.fields.front().values->download() != end.fields.front().values->download();
   };
-  const auto prepare = [=](Backend backend) {
-    const int side = backend == Backend::cpu ? 512 : 4096;
-    Benchmark::Case job{
-        std::format("{0}×{0}", side), {parameters}, {.steps = backend == Backend::cpu ? 60 : 500}, is_right};
+  const auto prepare = [=](Processor processor) {
+    const bool is_large = processor == Processor::discrete_gpu;
+    const int side = is_large ? 4096 : 512;
+    Benchmark::Case job{std::format("{0}×{0}", side), {parameters}, {.steps = is_large ? 500 : 60}, is_right};
     job.setup.parameters["cells"] = Value::pair(side, side);
     return job;
   };

@@ -23,7 +23,7 @@ typedef struct {
 PORTABLE Index cell_index(Grid grid, int x, int y) { return (Index)(y + GHOSTS) * grid.pitch + x + GHOSTS; }
 
 /// Fields and rates have no ghosts.
-PORTABLE Index field_index(Grid grid, Item item) { return (Index)item_y(item) * grid.columns + item_x(item); }
+PORTABLE Index field_index(Grid grid, Item item) { return (Index)item.y * grid.columns + item.x; }
 
 PORTABLE Conserved load(Grid grid, GLOBAL const float* state, Index i) {
   const Conserved q = {state[i], state[grid.plane + i], state[2 * grid.plane + i], state[3 * grid.plane + i]};
@@ -58,10 +58,10 @@ typedef struct {
 /// Items run along a side in x, and through the sides and their layers in y.
 PORTABLE Ghost ghost_of(Item item, Grid grid, Boundaries boundaries) {
   Ghost ghost;
-  ghost.side = item_y(item) / GHOSTS;
+  ghost.side = item.y / GHOSTS;
   ghost.kind = boundaries.kind[ghost.side];
-  const int layer = item_y(item) % GHOSTS;
-  const int along = item_x(item);
+  const int layer = item.y % GHOSTS;
+  const int along = item.x;
   const int vertical = ghost.side < SIDE_BOTTOM;
   const int count = vertical ? grid.columns : grid.rows;
 

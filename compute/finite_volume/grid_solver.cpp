@@ -42,7 +42,6 @@ struct Saved {
   std::vector<unsigned> fastest;
   Clock clock;
   Progress progress;
-  float longest_dt;
   Checkpoint own;
 };
 
@@ -101,7 +100,7 @@ void GridSolver::start(const std::function<Conserved(std::size_t)>& initial, dou
 }
 
 void GridSolver::measure_again() {
-  write_rates(rates_);
+  write_rates(state_, rates_);
   device().maximum(rates_, fastest_);
   device().finish();
 }
@@ -140,6 +139,7 @@ void GridSolver::advance(const Goal& goal) {
   batches_.run(goal.budget, std::min(most, goal.steps - progress_.steps), [&](std::int64_t steps) {
     for (std::int64_t step = 0; step < steps; ++step) queue_step(rules);
     read_clock(goal);
+    if (can_go_on(clock_, rules, fastest_.download().front()) == 0) throw diagnosis();
   });
 }
 
@@ -156,16 +156,32 @@ void GridSolver::read_clock(const Goal& goal) {
   clock_.steps = 0;
   clock_.landed = 0;
   device_clock_.upload(std::span(&clock_, 1));
+}
 
-  longest_dt_ = std::max(longest_dt_, clock_.stable_dt);
-  const bool finite = fastest_.download().front() < bits_of(infinity());
-  if (finite && clock_.stable_dt > 1e-8F * longest_dt_) return;
-  throw RunError(std::format(
-      "the solution blew up at t = {:.6g}, step {}: {}. {}", progress_.position, progress_.steps,
-      finite ? "the time step has collapsed" : "a cell is no longer physical",
+BlowUp GridSolver::diagnosis() {
+  // A cell that goes wrong in the first stage has spread its NaN to its neighbours by the end of the second.
+  std::size_t worst = 0;
+  Conserved q{};
+  bool is_finite = true;
+  for (const Buffer<float>* planes : {&halfway_, &state_}) {
+    write_rates(*planes, rates_);
+    const std::vector<unsigned> rates = rates_.download();
+    worst = std::ranges::max_element(rates) - rates.begin();
+    q = row_of(*planes, static_cast<int>(worst / grid_.columns)).at(worst % grid_.columns);
+    is_finite = is_physical(rates[worst]) != 0;
+    if (!is_finite) break;
+  }
+  const Point place{domain_.centres_x()[worst % grid_.columns], domain_.centres_y()[worst / grid_.columns]};
+  const std::string part = negative_part_of(q);
+  std::string symptom = part.empty() ? "a value overflowed" : std::format("the {} became negative", part);
+  if (is_finite) symptom = "a wave became so fast that the time step collapsed";
+  const std::string cause =
       settings_.cfl > stable_cfl
           ? std::format("The CFL number {} is over the stable limit of {}", settings_.cfl, stable_cfl)
-          : "Try a lower cfl or theta"));
+          : "Try a lower cfl or theta";
+  return {std::format("the solution blew up at t = {:.6g}, step {}: {} at x = {:.4g}, y = {:.4g}. {}",
+                      progress_.position, progress_.steps, symptom, place.x, place.y, cause),
+          place, to_double(clock_.began)};
 }
 
 Snapshot GridSolver::snapshot(std::span<const std::string> fields) {
@@ -188,8 +204,7 @@ Snapshot GridSolver::snapshot(std::span<const std::string> fields) {
 
 Checkpoint GridSolver::save() const {
   const Checkpoint own = save_own();
-  return {Saved{state_.saved(), fastest_.download(), clock_, progress_, longest_dt_, own},
-          state_.bytes() + own.bytes};
+  return {Saved{state_.saved(), fastest_.download(), clock_, progress_, own}, state_.bytes() + own.bytes};
 }
 
 void GridSolver::restore(const Checkpoint& checkpoint) {
@@ -199,7 +214,7 @@ void GridSolver::restore(const Checkpoint& checkpoint) {
   clock_ = saved.clock;
   device_clock_.upload(std::span(&clock_, 1));
   progress_ = saved.progress;
-  longest_dt_ = saved.longest_dt;
+
   restore_own(saved.own);
 }
 
@@ -215,11 +230,10 @@ Table GridSolver::profile_table(const Quantity& quantity) const {
   return {quantity, {{{"x", "x", type_->length_unit}, domain_.centres_x()}}, Table::Plot::lines};
 }
 
-std::vector<Conserved> GridSolver::middle_row() const {
+std::vector<Conserved> GridSolver::row_of(const Buffer<float>& state, int y) const {
   std::array<std::vector<float>, PLANES> planes;
   for (int plane = 0; plane < PLANES; ++plane) {
-    planes.at(plane) =
-        state_.download(plane * grid_.plane + cell_index(grid_, 0, grid_.rows / 2), grid_.columns);
+    planes.at(plane) = state.download(plane * grid_.plane + cell_index(grid_, 0, y), grid_.columns);
   }
   std::vector<Conserved> row(grid_.columns);
   for (int x = 0; x < grid_.columns; ++x) row[x] = {planes[0][x], planes[1][x], planes[2][x], planes[3][x]};

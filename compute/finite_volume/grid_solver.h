@@ -37,7 +37,9 @@ class GridSolver : public Simulation {
 
   /// Runs one stage, and says whether it has reduced the crossing rates itself.
   virtual bool run_stage(Stage stage, Kernels kernels, const StageBuffers& buffers) = 0;
-  virtual void write_rates(Buffer<unsigned>& rates) = 0;
+  virtual void write_rates(const Buffer<float>& state, Buffer<unsigned>& rates) = 0;
+  /// The name of what must be positive and is not, if any.
+  [[nodiscard]] virtual std::string negative_part_of(Conserved q) const = 0;
   /// Boundaries of the solver's own. `at_end` of the step under way, or else at its start.
   virtual void fill_own_ghosts(Buffer<float>& /*state*/, bool /*at_end*/) {}
   virtual void queue_after_step() {}
@@ -56,7 +58,7 @@ class GridSolver : public Simulation {
                        const std::function<void(Buffer<float>&)>& fill);
   /// A plot along the middle row, and the values for it.
   [[nodiscard]] Table profile_table(const Quantity& quantity) const;
-  [[nodiscard]] std::vector<Conserved> middle_row() const;
+  [[nodiscard]] std::vector<Conserved> middle_row() const { return row_of(state_, grid_.rows / 2); }
   /// The `exact` formula along the middle row, now. Empty if there is none.
   [[nodiscard]] std::vector<double> exact_profile() const;
   [[nodiscard]] Patch patch_of(const ToolUse& use) const;
@@ -75,6 +77,8 @@ class GridSolver : public Simulation {
   void queue_step(const ClockRules& rules);
   void queue_stage(Stage stage, Buffer<float>& from, Buffer<float>& to);
   void read_clock(const Goal& goal);
+  BlowUp diagnosis();
+  [[nodiscard]] std::vector<Conserved> row_of(const Buffer<float>& state, int y) const;
 
   const SimulationType* type_;
   Domain domain_;
@@ -83,7 +87,6 @@ class GridSolver : public Simulation {
   Boundaries boundaries_;
   std::optional<Formula> exact_;
   float least_rate_ = 0;
-  float longest_dt_ = 0;
 
   Buffer<float> state_;
   Buffer<float> halfway_;

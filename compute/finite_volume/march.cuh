@@ -37,7 +37,7 @@ __global__ void __launch_bounds__(warp_size* strips_per_block)
           const float* __restrict__ from, float* __restrict__ to, unsigned* fastest) {
   const int lane = static_cast<int>(threadIdx.x % warp_size);
   const int strip = static_cast<int>(blockIdx.x * strips_per_block + threadIdx.x / warp_size);
-  if (strip * strip_columns >= grid.columns) return;
+  if (strip * strip_columns >= grid.columns || clock->step.failed != 0) return;
   const int x = strip * strip_columns + lane - GHOSTS;
   const bool owns_column = lane >= GHOSTS && lane < warp_size - GHOSTS && x < grid.columns;
   const int first_row = static_cast<int>(blockIdx.y) * strip_rows;

@@ -96,14 +96,17 @@ PORTABLE Conserved average(Conserved a, Conserved b) {
   return mean;
 }
 
-/// Averaging a state with itself changes nothing, and needs no branch, which would stop a CPU's loop
-/// from vectorising.
-PORTABLE Conserved stage_result(Stage stage, Conserved stepped, Conserved earlier) {
-  const Conserved other = {stage.averages ? earlier.amount : stepped.amount,
-                           stage.averages ? earlier.momentum_x : stepped.momentum_x,
-                           stage.averages ? earlier.momentum_y : stepped.momentum_y,
-                           stage.averages ? earlier.potential : stepped.potential};
-  return average(stepped, other);
+/// Choosing needs no branch, which would stop a CPU's loop from vectorising.
+PORTABLE Conserved either(int is_first, Conserved first, Conserved second) {
+  const Conserved chosen = {
+      is_first ? first.amount : second.amount, is_first ? first.momentum_x : second.momentum_x,
+      is_first ? first.momentum_y : second.momentum_y, is_first ? first.potential : second.potential};
+  return chosen;
+}
+
+/// `earlier` is what the output holds. Averaging a state with itself changes nothing.
+PORTABLE Conserved stage_result(Stage stage, Step step, Conserved stepped, Conserved earlier) {
+  return either(step.failed, earlier, average(stepped, either(stage.averages, earlier, stepped)));
 }
 
 /// Cells a second that this cell's fastest wave crosses, as bits. See start_step.

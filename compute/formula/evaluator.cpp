@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/device/cpu/loops.h"
+#include "compute/formula/vector_math.h"
 
 namespace warpglass {
 
@@ -39,7 +40,10 @@ template <class T>
 void Evaluator<T>::run_node(int index) {
   const Formula::Node& node = nodes_[index];
   const bool varies = (node.depends_on & varying_) != 0;
-  const std::size_t count = varies ? lanes_ : 1;
+  // Always whole vectors: the scalar sin can differ from the vector one in its last bit, and then sin(x) and
+  // sin(y) would differ where x equals y.
+  constexpr std::size_t width = 32 / sizeof(T);
+  const std::size_t count = varies ? (lanes_ + width - 1) / width * width : width;
   T* result = lanes_of(index);
   const T* a = lanes_of(node.operands[0]);
   const T* b = lanes_of(node.operands[1]);
@@ -48,7 +52,7 @@ void Evaluator<T>::run_node(int index) {
 #pragma omp simd
     for (std::size_t lane = 0; lane < count; ++lane) result[lane] = apply(a[lane], b[lane], c[lane]);
   });
-  if (!varies && read_by_lanes_[index] != 0) std::fill_n(result, lanes_, T{*result});
+  if (!varies) std::fill_n(result, read_by_lanes_[index] != 0 ? std::max(lanes_, width) : width, T{*result});
 }
 
 template <class T>

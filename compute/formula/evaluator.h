@@ -13,7 +13,7 @@ namespace warpglass {
 template <class T>
 class Evaluator {
  public:
-  static constexpr std::size_t most_lanes = 256;
+  static constexpr std::size_t most_lanes = 512;
 
   /// The formula must outlive the evaluator.
   explicit Evaluator(const Formula& formula);

@@ -9,6 +9,11 @@ PORTABLE float fast_sin(float a) { return __sinf(a); }
 PORTABLE float fast_cos(float a) { return __cosf(a); }
 PORTABLE float fast_exp(float a) { return __expf(a); }
 PORTABLE float fast_log(float a) { return __logf(a); }
+#elif defined(NATIVE_MATH)
+PORTABLE float fast_sin(float a) { return native_sin(a); }
+PORTABLE float fast_cos(float a) { return native_cos(a); }
+PORTABLE float fast_exp(float a) { return native_exp(a); }
+PORTABLE float fast_log(float a) { return native_log(a); }
 #else
 PORTABLE float fast_sin(float a) { return sin(a); }
 PORTABLE float fast_cos(float a) { return cos(a); }

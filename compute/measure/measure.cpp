@@ -25,6 +25,10 @@ Field moved_to(Device& device, Field field) {
 
 Field averaged(Field field, Size size, Rectangle extent) {
   if (size == field.size && extent == field.extent) return field;
+  // An item must not loop over millions of cells, so a great reduction goes by way of a grid in between.
+  const auto between = [](int from, int to) { return to * (1 + from / to / 512); };
+  if (const Size middle{between(field.size.x, size.x), between(field.size.y, size.y)}; middle != size)
+    field = averaged(field, middle, extent);
   Device& device = field.values->device();
   auto values = std::make_shared<Buffer<float>>(device, size.count());
   launch<average_cells>(device, size, size.x, span_on(field.extent.x, field.size.x, extent.x, size.x),

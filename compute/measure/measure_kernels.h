@@ -13,8 +13,8 @@ typedef struct {
 /// of its size would hold, so a fine run can be compared fairly with a coarse one.
 KERNEL void average_cells(Item item, int columns, Span across, Span up, GLOBAL const float* from,
                           GLOBAL float* to) {
-  const float left = across.first + (float)item_x(item) * across.step;
-  const float bottom = up.first + (float)item_y(item) * up.step;
+  const float left = across.first + (float)item.x * across.step;
+  const float bottom = up.first + (float)item.y * up.step;
   const float right = min_of(left + across.step, (float)across.cells);
   const float top = min_of(bottom + up.step, (float)up.cells);
   float sum = 0.0F;
@@ -29,19 +29,19 @@ KERNEL void average_cells(Item item, int columns, Span across, Span up, GLOBAL c
       area += counts ? shared : 0.0F;
     }
   }
-  to[(Index)item_y(item) * columns + item_x(item)] = area > 0.0F ? sum / area : not_a_number();
+  to[(Index)item.y * columns + item.x] = area > 0.0F ? sum / area : not_a_number();
 }
 
 KERNEL void subtract_fields(Item item, int columns, GLOBAL const float* b, GLOBAL const float* a,
                             GLOBAL float* difference) {
-  const Index i = (Index)item_y(item) * columns + item_x(item);
+  const Index i = (Index)item.y * columns + item.x;
   difference[i] = b[i] - a[i];
 }
 
 /// (|value|·scale) to the power 0, 1 or 2; and 0 where there is no value. The sums of these make norms.
 KERNEL void raise_magnitudes(Item item, int columns, int power, float scale, GLOBAL const float* values,
                              GLOBAL float* raised) {
-  const Index i = (Index)item_y(item) * columns + item_x(item);
+  const Index i = (Index)item.y * columns + item.x;
   const float size = fabsf(values[i]) * scale;
   raised[i] = size < infinity() ? (power == 0 ? 1.0F : (power == 1 ? size : size * size)) : 0.0F;
 }
@@ -49,16 +49,16 @@ KERNEL void raise_magnitudes(Item item, int columns, int power, float scale, GLO
 /// Rows take turns at several copies of the bins, so that a uniform field does not queue at one counter.
 KERNEL void count_in_bins(Item item, int columns, float low, float high, int bins, int copies,
                           GLOBAL const float* values, GLOBAL unsigned* counts) {
-  const float value = values[(Index)item_y(item) * columns + item_x(item)];
+  const float value = values[(Index)item.y * columns + item.x];
   if (value >= low && value <= high) {
     const int bin = clamp_index((int)((value - low) / (high - low) * (float)bins), bins);
-    count_one(counts + item_y(item) % copies * bins + bin);
+    count_one(counts + item.y % copies * bins + bin);
   }
 }
 
 /// A cell number below zero gives NaN.
 KERNEL void gather_cells(Item item, GLOBAL const Index* cells, GLOBAL const float* values,
                          GLOBAL float* found) {
-  const Index cell = cells[item_x(item)];
-  found[item_x(item)] = cell < 0 ? not_a_number() : values[cell];
+  const Index cell = cells[item.x];
+  found[item.x] = cell < 0 ? not_a_number() : values[cell];
 }

@@ -15,19 +15,18 @@ constexpr int rays_per_thread = 8;
 /// eight take to issue. That leaves no room for a load and a loop test in every pair. So the block
 /// stages stars in shared memory, and each thread uses a star on eight rays before loading the next.
 __global__ void __launch_bounds__(block_threads)
-    shoot_tiled(Shooting shooting, int first_pass, const Star* __restrict__ stars, int star_count,
+    shoot_tiled(Shooting shooting, int first_pass, Leg leg, const Star* __restrict__ stars, float* bends,
                 unsigned* counts) {
   __shared__ __align__(16) Star staged[block_threads];
   const int thread = static_cast<int>(threadIdx.x);
   const int first_tile = static_cast<int>(blockIdx.x) * block_threads * rays_per_thread + thread;
+  const auto item = [=](int i) { return Item{first_tile + i * block_threads, static_cast<int>(blockIdx.y)}; };
   Ray rays[rays_per_thread];
 #pragma unroll
-  for (int i = 0; i < rays_per_thread; ++i) {
-    rays[i] = aim(shooting, first_tile + i * block_threads, first_pass + static_cast<int>(blockIdx.y));
-  }
+  for (int i = 0; i < rays_per_thread; ++i) rays[i] = start_leg(shooting, item(i), first_pass, leg, bends);
 
-  for (int first = 0; first < star_count; first += block_threads) {
-    const int count = min(block_threads, star_count - first);
+  for (int first = leg.first; first < leg.end; first += block_threads) {
+    const int count = min(block_threads, leg.end - first);
     __syncthreads();  // Every thread has finished with the last batch.
     if (thread < count) staged[thread] = stars[first + thread];
     __syncthreads();
@@ -40,16 +39,16 @@ __global__ void __launch_bounds__(block_threads)
   }
 
 #pragma unroll
-  for (const Ray& ray : rays) land(shooting, ray, counts);
+  for (int i = 0; i < rays_per_thread; ++i) end_leg(shooting, item(i), leg, rays[i], bends, counts);
 }
 
 }  // namespace
 
-void shoot_on_cuda(Shooting shooting, int first_pass, int passes, const Buffer<Star>& stars,
-                   Buffer<unsigned>& counts) {
+void shoot_on_cuda(Shooting shooting, int first_pass, int passes, Leg leg, const Buffer<Star>& stars,
+                   Buffer<float>& bends, Buffer<unsigned>& counts) {
   const dim3 blocks(blocks_for(shooting.tiles, block_threads * rays_per_thread), passes);
   shoot_tiled<<<blocks, block_threads, 0, cuda_stream(counts.device())>>>(
-      shooting, first_pass, stars.data(), static_cast<int>(stars.size()), counts.data());
+      shooting, first_pass, leg, stars.data(), bends.data(), counts.data());
   check_cuda(cudaGetLastError(), "shoot_tiled");
 }
 

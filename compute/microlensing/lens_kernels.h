@@ -72,25 +72,55 @@ PORTABLE void land(Shooting shooting, Ray ray, GLOBAL unsigned* counts) {
   }
 }
 
-/// An item to a ray: tiles along x, passes along y.
-KERNEL void shoot_rays(Item item, Shooting shooting, int first_pass, GLOBAL const Star* stars, int star_count,
-                       GLOBAL unsigned* counts) {
-  Ray ray = aim(shooting, item_x(item), first_pass + item_y(item));
-  for (int i = 0; i < star_count; ++i) ray = deflect(ray, stars[i]);
-  land(shooting, ray, counts);
+/// The stars that one launch takes. Millions in one loop would outlast a display's watchdog, so between
+/// launches a ray's bend waits in memory.
+typedef struct {
+  int first, end;
+  int is_last;
+} Leg;
+
+PORTABLE Index bend_index(Shooting shooting, Item item) {
+  return 2 * ((Index)item.y * shooting.tiles + item.x);
+}
+
+/// An item is a ray: tiles along x, and passes along y.
+PORTABLE Ray start_leg(Shooting shooting, Item item, int first_pass, Leg leg, GLOBAL const float* bends) {
+  Ray ray = aim(shooting, item.x, first_pass + item.y);
+  if (leg.first > 0 && ray.exists) {
+    ray.bend_x = bends[bend_index(shooting, item)];
+    ray.bend_y = bends[bend_index(shooting, item) + 1];
+  }
+  return ray;
+}
+
+PORTABLE void end_leg(Shooting shooting, Item item, Leg leg, Ray ray, GLOBAL float* bends,
+                      GLOBAL unsigned* counts) {
+  if (leg.is_last) {
+    land(shooting, ray, counts);
+  } else if (ray.exists) {
+    bends[bend_index(shooting, item)] = ray.bend_x;
+    bends[bend_index(shooting, item) + 1] = ray.bend_y;
+  }
+}
+
+KERNEL void shoot_rays(Item item, Shooting shooting, int first_pass, Leg leg, GLOBAL const Star* stars,
+                       GLOBAL float* bends, GLOBAL unsigned* counts) {
+  Ray ray = start_leg(shooting, item, first_pass, leg, bends);
+  for (int i = leg.first; i < leg.end; ++i) ray = deflect(ray, stars[i]);
+  end_leg(shooting, item, leg, ray, bends, counts);
 }
 
 /// Turns counts into a map of `bins` a side. While rays are few, a bin pools several pixels.
 KERNEL void magnification_map(Item item, int pixels, int bins, float unlensed_count,
                               GLOBAL const unsigned* counts, GLOBAL float* map) {
-  const Index left = (Index)item_x(item) * pixels / bins;
-  const Index right = (Index)(item_x(item) + 1) * pixels / bins;
-  const Index bottom = (Index)item_y(item) * pixels / bins;
-  const Index top = (Index)(item_y(item) + 1) * pixels / bins;
+  const Index left = (Index)item.x * pixels / bins;
+  const Index right = (Index)(item.x + 1) * pixels / bins;
+  const Index bottom = (Index)item.y * pixels / bins;
+  const Index top = (Index)(item.y + 1) * pixels / bins;
   Index rays = 0;
   for (Index y = bottom; y < top; ++y) {
     for (Index x = left; x < right; ++x) rays += counts[y * pixels + x];
   }
-  map[(Index)item_y(item) * bins + item_x(item)] =
+  map[(Index)item.y * bins + item.x] =
       (float)rays / (unlensed_count * (float)((right - left) * (top - bottom)));
 }

@@ -13,12 +13,17 @@ namespace {
 
 const Quantity light_curve_plot{"light_curve", "Mid-row magnification"};
 
+/// A millisecond or two on a laptop.
+double pairs_per_pass(Processor processor) {
+  if (processor == Processor::cpu) return 1e7;
+  return processor == Processor::integrated_gpu ? 1e8 : 1e9;
+}
+
 class RayShooter final : public Simulation {
  public:
   RayShooter(Device& device, const LensSettings& settings, const LensPlane& plane)
       : settings_(settings),
-        // A pass takes a millisecond or two on a laptop's CPU or GPU.
-        shooting_(plane.shooting(settings, device.backend() == Backend::cpu ? 1e7 : 1e9)),
+        shooting_(plane.shooting(settings, pairs_per_pass(device.processor()))),
         passes_(std::int64_t{1} << (2 * shooting_.tile_bits)),
         capped_(plane.capped),
         random_(plane.random),
@@ -89,15 +94,24 @@ class RayShooter final : public Simulation {
 
   void shoot(int first_pass, int passes) {
     Device& device = counts_.device();
-    if (settings_.kernels == Kernels::portable) {
-      launch<shoot_rays>(device, {shooting_.tiles, passes}, shooting_, first_pass, stars_,
-                         static_cast<int>(stars_.size()), counts_);
-    } else if (device.backend() == Backend::cpu) {
-      shoot_on_cpu(shooting_, first_pass, passes, stars_, counts_);
-    } else {
+    const bool tuned = settings_.kernels == Kernels::tuned;
+    if (tuned && device.backend() == Backend::cpu)
+      return shoot_on_cpu(shooting_, first_pass, passes, stars_, counts_);
+
+    constexpr int stars_in_leg = Device::most_work_in_item / 8;  // A tuned thread takes eight rays.
+    const auto stars = static_cast<int>(stars_.size());
+    const Size rays{shooting_.tiles, passes};
+    Buffer<float> bends(device, stars > stars_in_leg ? 2 * rays.count() : 0);
+    for (Leg leg{}; leg.is_last == 0;) {
+      const int end = std::min(leg.end + stars_in_leg, stars);
+      leg = {leg.end, end, end == stars ? 1 : 0};
 #if WARPGLASS_HAS_CUDA
-      shoot_on_cuda(shooting_, first_pass, passes, stars_, counts_);
+      if (tuned && device.backend() == Backend::cuda) {
+        shoot_on_cuda(shooting_, first_pass, passes, leg, stars_, bends, counts_);
+        continue;
+      }
 #endif
+      launch<shoot_rays>(device, rays, shooting_, first_pass, leg, stars_, bends, counts_);
     }
   }
 
@@ -105,7 +119,8 @@ class RayShooter final : public Simulation {
   [[nodiscard]] Field map() const {
     const double unlensed_count = std::max(settings_.rays * progress_.position, 1e-9);
     const double wanted_count = std::min(settings_.rays, 6.0);
-    const double pooled = std::ceil(std::sqrt(wanted_count / unlensed_count));
+    const double pooled =
+        std::ceil(std::sqrt(std::min(wanted_count / unlensed_count, Device::most_work_in_item)));
     const int bins = std::max(static_cast<int>(settings_.pixels / pooled), std::min(settings_.pixels, 48));
     Device& device = counts_.device();
     auto values = std::make_shared<Buffer<float>>(device, Size{bins, bins}.count());
@@ -144,10 +159,11 @@ class RayShooter final : public Simulation {
 };
 
 /// The width is chosen so that the disc holds 8,192 stars.
-Benchmark::Case direct_benchmark(Backend backend) {
-  const int pixels = backend == Backend::cpu ? 32 : 1024;
+Benchmark::Case direct_benchmark(Processor processor) {
+  const bool is_large = processor == Processor::discrete_gpu;
+  const int pixels = is_large ? 1024 : 32;
   const Values parameters{{"kappa", 0.4},    {"gamma", 0.4},     {"width", 43.48},
-                          {"margin", 6.326}, {"pixels", pixels}, {"rays", backend == Backend::cpu ? 32 : 16}};
+                          {"margin", 6.326}, {"pixels", pixels}, {"rays", is_large ? 16 : 32}};
   return {.size = std::format("8192 stars, {0}×{0}", pixels),
           .setup = {parameters},
           .is_right = [](const Snapshot& /*start*/, const Snapshot& end) {

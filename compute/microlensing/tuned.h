@@ -6,8 +6,8 @@
 
 namespace warpglass {
 
-void shoot_on_cuda(Shooting shooting, int first_pass, int passes, const Buffer<Star>& stars,
-                   Buffer<unsigned>& counts);
+void shoot_on_cuda(Shooting shooting, int first_pass, int passes, Leg leg, const Buffer<Star>& stars,
+                   Buffer<float>& bends, Buffer<unsigned>& counts);
 void shoot_on_cpu(Shooting shooting, int first_pass, int passes, const Buffer<Star>& stars,
                   Buffer<unsigned>& counts);
 

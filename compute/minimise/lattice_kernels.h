@@ -22,6 +22,13 @@ typedef struct {
   int has_parents;
 } Boxes;
 
+/// The lines of a plane of nodes that one launch takes: a large plane would outlast a display's watchdog.
+typedef struct {
+  int first, end;
+} Lines;
+
+enum { LINES_AT_ONCE = 16 };
+
 PORTABLE float node_at(Lattice lattice, int axis, int index) {
   return lattice.low[axis] + (float)index * lattice.spacing[axis];
 }
@@ -41,7 +48,6 @@ PORTABLE int axis_of_digit(int digit, int dimension) {
 KERNEL void fold_columns(Item item, Index first_column, int per_column, GLOBAL const float* box_minima,
                          GLOBAL float* column_minima) {
   float lowest = infinity();
-  for (int i = 0; i < per_column; ++i)
-    lowest = min_of(lowest, box_minima[(Index)item_x(item) * per_column + i]);
-  column_minima[first_column + item_x(item)] = lowest < infinity() ? lowest : not_a_number();
+  for (int i = 0; i < per_column; ++i) lowest = min_of(lowest, box_minima[(Index)item.x * per_column + i]);
+  column_minima[first_column + item.x] = lowest < infinity() ? lowest : not_a_number();
 }

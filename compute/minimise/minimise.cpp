@@ -227,9 +227,10 @@ class Search final : public Simulation {
   Field landscape_;
 };
 
-Benchmark::Case sweep_benchmark(Backend backend) {
-  const int nodes = backend == Backend::cpu ? 64 : 160;
-  const double grid_minimum = backend == Backend::cpu ? -0.362605052 : -0.364886876;
+Benchmark::Case sweep_benchmark(Processor processor) {
+  const bool is_large = processor == Processor::discrete_gpu;
+  const int nodes = is_large ? 160 : 64;
+  const double grid_minimum = is_large ? -0.364886876 : -0.362605052;
   const Values parameters{
       {"function", "sin(x)*cos(y)*sin(z)*cos(v)*sin(w) / sqrt(1 + x^2 + y^2 + z^2 + v^2 + w^2)"},
       {"bounds", Value::List(most_dimensions, Value::pair(-5, 5))},

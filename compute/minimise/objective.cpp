@@ -13,14 +13,21 @@ class CompiledObjective final : public Objective {
  public:
   CompiledObjective(Device& device, const Problem& problem, std::shared_ptr<Program> program)
       : dimension_(problem.dimension()),
+        work_of_node_(problem.work_of_node()),
         constants_(device, problem.constants),
         program_(std::move(program)) {}
 
   void lowest_in_boxes(Lattice lattice, Boxes boxes, const Buffer<Index>& parents, Kernels kernels,
                        Buffer<float>& minima) override {
-    const bool tuned = kernels == Kernels::tuned && dimension_ - boxes.fixed_axes == 2;
-    launch(*program_, tuned ? "lowest_in_planes" : "lowest_in_boxes", {boxes.count, 1}, lattice, boxes,
-           parents, constants_, minima);
+    const bool is_plane = dimension_ - boxes.fixed_axes == 2;
+    const char* kernel = is_plane && kernels == Kernels::tuned ? "lowest_in_planes" : "lowest_in_boxes";
+    const int lines = is_plane ? lattice.nodes : 1;
+    const auto fitting = static_cast<int>(Device::most_work_in_item / (work_of_node_ * lattice.nodes));
+    const int at_once = std::max(fitting / LINES_AT_ONCE, 1) * LINES_AT_ONCE;
+    for (int first = 0; first < lines; first += at_once) {
+      launch(*program_, kernel, {boxes.count, 1}, lattice, boxes,
+             Lines{first, std::min(first + at_once, lines)}, parents, constants_, minima);
+    }
   }
 
   void slice(Lattice lattice, int rows, Buffer<float>& values) override {
@@ -29,6 +36,7 @@ class CompiledObjective final : public Objective {
 
  private:
   int dimension_;
+  double work_of_node_;
   Buffer<float> constants_;
   std::shared_ptr<Program> program_;
 };
@@ -39,52 +47,76 @@ std::vector<float> nodes_along(Lattice lattice, int axis, int count) {
   return nodes;
 }
 
-/// Runs on one thread. Lanes lie along the last axis, so the evaluator keeps what depends only on that.
+/// Runs on one thread, on up to `lanes` boxes at a time. The lanes hold a patch of the free axes while the
+/// boxes take turns, so the evaluator keeps whatever depends only on those axes.
 class BoxScanner {
  public:
+  static constexpr std::size_t lanes = Evaluator<float>::most_lanes;
+
   BoxScanner(const Problem& problem, Lattice lattice, int fixed_axes)
       : evaluator_(problem.function),
         lattice_(lattice),
         dimension_(problem.dimension()),
-        fixed_axes_(fixed_axes),
-        line_(nodes_along(lattice, dimension_ - 1, fixed_axes < dimension_ ? lattice.nodes : 0)) {}
+        fixed_axes_(fixed_axes) {}
 
-  float lowest_in(Index number) {
-    for (int digit = fixed_axes_ - 1; digit >= 0; --digit, number /= lattice_.nodes) {
-      const int axis = axis_of_digit(digit, dimension_);
-      evaluator_.set(axis, node_at(lattice_, axis, static_cast<int>(number % lattice_.nodes)));
+  /// Gives box i the fixed coordinates of that number.
+  void place(std::size_t i, Index number) {
+    for (int digit = fixed_axes_ - 1; digit >= 0; --digit)
+      take_digit(axis_of_digit(digit, dimension_), i, number);
+  }
+
+  void find_minima(std::span<float> minima) {
+    if (fixed_axes_ == dimension_) {
+      // Each box is one node, so the lanes hold the boxes.
+      set_lanes(0, minima.size());
+      std::ranges::transform(evaluator_.run(), minima.begin(), usable);
+      return;
     }
-    lowest_.fill(infinity());
-    if (line_.empty()) keep_lowest();
-    for (std::size_t first = 0; first < line_.size(); first += lanes) {
-      evaluator_.set(dimension_ - 1,
-                     std::span<const float>(line_).subspan(first, std::min(lanes, line_.size() - first)));
-      if (dimension_ - fixed_axes_ == 1) keep_lowest();
-      for (int j = 0; dimension_ - fixed_axes_ == 2 && j < lattice_.nodes; ++j) {
-        evaluator_.set(dimension_ - 2, node_at(lattice_, dimension_ - 2, j));
-        keep_lowest();
+    std::ranges::fill(minima, infinity());
+    const Index nodes =
+        dimension_ - fixed_axes_ == 2 ? Index{lattice_.nodes} * lattice_.nodes : lattice_.nodes;
+    for (Index first = 0; first < nodes; first += lanes) {
+      const std::size_t count = std::min<std::size_t>(lanes, nodes - first);
+      for (std::size_t lane = 0; lane < count; ++lane) {
+        auto number = static_cast<Index>(first + lane);
+        for (int axis = dimension_ - 1; axis >= fixed_axes_; --axis) take_digit(axis, lane, number);
       }
+      set_lanes(fixed_axes_, count);
+      for (std::size_t i = 0; i < minima.size(); ++i) minima[i] = min_of(minima[i], lowest_in_patch(i));
     }
-    return std::ranges::min(std::span(lowest_).first(std::clamp<std::size_t>(line_.size(), 1, lanes)));
   }
 
  private:
-  static constexpr std::size_t lanes = Evaluator<float>::most_lanes;
+  static float usable(float value) { return value > -infinity() ? value : infinity(); }
 
-  void keep_lowest() {
-    const std::span<const float> values = evaluator_.run();
-#pragma omp simd
-    for (std::size_t lane = 0; lane < values.size(); ++lane) {
-      lowest_[lane] = min_of(lowest_[lane], values[lane] > -infinity() ? values[lane] : infinity());
+  void take_digit(int axis, std::size_t slot, Index& number) {
+    coordinates_[axis][slot] = node_at(lattice_, axis, static_cast<int>(number % lattice_.nodes));
+    number /= lattice_.nodes;
+  }
+
+  void set_lanes(int first_axis, std::size_t count) {
+    for (int axis = first_axis; axis < dimension_; ++axis)
+      evaluator_.set(axis, std::span<const float>(coordinates_[axis]).first(count));
+  }
+
+  float lowest_in_patch(std::size_t box) {
+    for (int axis = 0; axis < fixed_axes_; ++axis) {
+      if (box == 0 || coordinates_[axis][box] != coordinates_[axis][box - 1])
+        evaluator_.set(axis, coordinates_[axis][box]);
     }
+    const std::span<const float> values = evaluator_.run();
+    float lowest = infinity();
+#pragma omp simd reduction(min : lowest)
+    for (std::size_t lane = 0; lane < values.size(); ++lane) lowest = min_of(lowest, usable(values[lane]));
+    return lowest;
   }
 
   Evaluator<float> evaluator_;
   Lattice lattice_;
   int dimension_;
   int fixed_axes_;
-  std::vector<float> line_;
-  std::array<float, lanes> lowest_{};
+  /// Of each box along a fixed axis, and of each lane along a free one.
+  std::array<std::array<float, lanes>, most_dimensions> coordinates_{};
 };
 
 class InterpretedObjective final : public Objective {
@@ -93,12 +125,15 @@ class InterpretedObjective final : public Objective {
 
   void lowest_in_boxes(Lattice lattice, Boxes boxes, const Buffer<Index>& parents, Kernels /*kernels*/,
                        Buffer<float>& minima) override {
-    cpu::parallel_for(boxes.count, 16, [&](std::size_t begin, std::size_t end) {
+    const std::size_t grain = boxes.fixed_axes == problem_->dimension() ? 4096 : 128;
+    cpu::parallel_for(boxes.count, grain, [&](std::size_t begin, std::size_t end) {
       BoxScanner scanner(*problem_, lattice, boxes.fixed_axes);
       cpu::vectorised([&] {
-        for (std::size_t i = begin; i < end; ++i) {
-          minima.data()[i] =
-              scanner.lowest_in(box_number(lattice, boxes, parents.data(), static_cast<int>(i)));
+        for (std::size_t first = begin; first < end; first += BoxScanner::lanes) {
+          const std::size_t count = std::min(BoxScanner::lanes, end - first);
+          for (std::size_t i = 0; i < count; ++i)
+            scanner.place(i, box_number(lattice, boxes, parents.data(), static_cast<int>(first + i)));
+          scanner.find_minima({minima.data() + first, count});
         }
       });
     });

@@ -24,6 +24,8 @@ struct Problem {
   Problem(const SearchSettings& settings, const Definitions& definitions);
 
   [[nodiscard]] int dimension() const { return static_cast<int>(bounds.size()); }
+  /// In the turns by which a Device limits a launch.
+  [[nodiscard]] double work_of_node() const { return 1 + static_cast<double>(function.nodes().size()) / 8; }
   /// In double. Where the function is not finite it is infinitely high, so that no search goes there.
   [[nodiscard]] Sample sample(const Coordinates& point) const;
   [[nodiscard]] Coordinates clamped(Coordinates point) const;

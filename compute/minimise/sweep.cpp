@@ -76,6 +76,22 @@ std::vector<Index> Sweep::lowest_indices(const std::vector<float>& values) const
   return indices;
 }
 
+std::vector<float> Sweep::minima_of(Boxes boxes, const Buffer<Index>& parents, Kernels kernels) {
+  const double work_of_box =
+      problem_->work_of_node() * std::pow(lattice_.nodes, problem_->dimension() - boxes.fixed_axes);
+  const double fitting =
+      parents.device().most_work_in_launch() / std::min(work_of_box, Device::most_work_in_item);
+  const int all = boxes.count;
+  Buffer<float> found(parents.device(), static_cast<std::size_t>(std::min<double>(fitting, all)));
+  std::vector<float> minima;
+  for (; boxes.first < all; boxes.first += boxes.count) {
+    boxes.count = static_cast<int>(std::min<Index>(std::ssize(found), all - boxes.first));
+    objective_->lowest_in_boxes(lattice_, boxes, parents, kernels, found);
+    std::ranges::copy(found.download(0, boxes.count), std::back_inserter(minima));
+  }
+  return minima;
+}
+
 // The K lowest nodes all lie in the K lowest boxes. So split those along one more axis, keep the K lowest
 // again, and go on until each box is one node. That spares the sweep's inner loop from tracking where its
 // minimum was.
@@ -85,9 +101,7 @@ std::vector<Sample> Sweep::lowest_nodes(Kernels kernels) {
   std::vector<Index> numbers = lowest_indices(columns_.download());
   for (int fixed = column_axes_ + 1; fixed <= dimension && !numbers.empty(); ++fixed) {
     const Boxes children{0, static_cast<int>(numbers.size()) * lattice_.nodes, fixed, 1};
-    Buffer<float> minima(device, children.count);
-    objective_->lowest_in_boxes(lattice_, children, Buffer<Index>(device, numbers), kernels, minima);
-    std::vector<Index> kept = lowest_indices(minima.download());
+    std::vector<Index> kept = lowest_indices(minima_of(children, Buffer<Index>(device, numbers), kernels));
     for (Index& child : kept) child = box_number(lattice_, children, numbers.data(), static_cast<int>(child));
     numbers = std::move(kept);
   }

@@ -44,6 +44,7 @@ class Sweep {
   [[nodiscard]] std::vector<Sample> local_minima(const std::vector<Sample>& lowest) const;
 
  private:
+  [[nodiscard]] std::vector<float> minima_of(Boxes boxes, const Buffer<Index>& parents, Kernels kernels);
   [[nodiscard]] std::vector<Index> lowest_indices(const std::vector<float>& values) const;
 
   const Problem* problem_;

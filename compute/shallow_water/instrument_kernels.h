@@ -38,8 +38,8 @@ KERNEL void make_wave(Item item, Grid grid, Water water, Boundaries boundaries, 
 }
 
 KERNEL void drop_water(Item item, Grid grid, Patch patch, float height, GLOBAL float* state) {
-  const Index i = cell_index(grid, item_x(item), item_y(item));
-  const float added = height * patch_weight(patch, item_x(item), item_y(item));
+  const Index i = cell_index(grid, item.x, item.y);
+  const float added = height * patch_weight(patch, item.x, item.y);
   state[i] += load(grid, state, i).potential < WALL_HEIGHT ? added : 0.0F;
 }
 
@@ -51,9 +51,9 @@ typedef struct {
 /// An item to a gauge. Each step of a batch fills its own row of `readings`.
 KERNEL void read_gauges(Item item, Grid grid, GLOBAL const Clock* clock, GLOBAL const Index* cells,
                         int gauges, GLOBAL const float* state, GLOBAL GaugeReading* readings) {
-  const Conserved q = load(grid, state, cells[item_x(item)]);
+  const Conserved q = load(grid, state, cells[item.x]);
   const GaugeReading reading = {clock->time, q.amount + q.potential};
-  readings[clock->steps * gauges + item_x(item)] = reading;
+  readings[clock->steps * gauges + item.x] = reading;
 }
 
 /// In the order of the simulation's list of fields.
@@ -61,7 +61,7 @@ enum { WATER_DEPTH, WATER_SURFACE, WATER_SPEED, WATER_U, WATER_V, WATER_BED };
 
 KERNEL void water_field(Item item, Grid grid, Water water, int field, float datum, GLOBAL const float* state,
                         GLOBAL float* values) {
-  const Cell cell = water_cell(water, load(grid, state, cell_index(grid, item_x(item), item_y(item))));
+  const Cell cell = water_cell(water, load(grid, state, cell_index(grid, item.x, item.y)));
   float value = cell.amount;
   if (field == WATER_SURFACE) value = cell.head < WALL_HEIGHT ? cell.head + datum : not_a_number();
   if (field == WATER_SPEED) value = sqrtf(cell.u * cell.u + cell.v * cell.v);

@@ -66,10 +66,14 @@ class WaterSolver final : public GridSolver {
             .dry_depth = static_cast<float>(std::max(1e-6 * depth_scale_, 1e-18))};
   }
 
-  bool run_stage(Stage stage, [[maybe_unused]] Kernels kernels, const StageBuffers& buffers) override {
+  bool run_stage(Stage stage, Kernels kernels, const StageBuffers& buffers) override {
+    if (kernels == Kernels::tuned && device().backend() == Backend::cpu) {
+      march_water_on_cpu(grid(), water(), stage, buffers);
+      return true;
+    }
 #if WARPGLASS_HAS_CUDA
     if (kernels == Kernels::tuned && device().backend() == Backend::cuda) {
-      march_water(grid(), water(), stage, buffers);
+      march_water_on_cuda(grid(), water(), stage, buffers);
       return true;
     }
 #endif
@@ -78,8 +82,12 @@ class WaterSolver final : public GridSolver {
     return false;
   }
 
-  void write_rates(Buffer<unsigned>& rates) override {
-    launch<water_rates>(device(), domain().cells, grid(), water(), state(), rates);
+  void write_rates(const Buffer<float>& planes, Buffer<unsigned>& rates) override {
+    launch<water_rates>(device(), domain().cells, grid(), water(), planes, rates);
+  }
+
+  [[nodiscard]] std::string negative_part_of(Conserved q) const override {
+    return q.amount < 0 ? "depth" : "";
   }
 
   void fill_own_ghosts(Buffer<float>& planes, bool at_end) override {

@@ -5,7 +5,32 @@
 
 namespace warpglass {
 
-/// water_stage, as a marching CUDA kernel.
-void march_water(Grid grid, Water water, Stage stage, const StageBuffers& buffers);
+/// The parts of water_stage, for the marching stages to arrange.
+template <bool HasFriction>
+struct WaterPhysics {
+  Water water;
+
+  [[nodiscard]] PORTABLE Cell cell(Conserved q) const { return water_cell(water, q); }
+  [[nodiscard]] PORTABLE float wave_speed(Cell cell) const { return water_wave_speed(water, cell); }
+  [[nodiscard]] PORTABLE WaterFlux flux(Cell left, Cell right, float least) const {
+    return water_flux(water, left, right, least);
+  }
+
+  [[nodiscard]] PORTABLE Conserved update(Conserved q, Step step, WaterFlux west, WaterFlux east,
+                                          WaterFlux south, WaterFlux north, Cell slopes_x,
+                                          Cell slopes_y) const {
+    q = water_update(water, q, step, west, east, south, north, slopes_x, slopes_y);
+    return HasFriction ? water_slowed(water, q, step.dt) : q;
+  }
+
+  PORTABLE Conserved finish(Grid grid, float* cell, Conserved q) const {
+    q = water_settled(water, q);
+    store_flow(grid, cell, 0, q);
+    return q;
+  }
+};
+
+void march_water_on_cuda(Grid grid, Water water, Stage stage, const StageBuffers& buffers);
+void march_water_on_cpu(Grid grid, Water water, Stage stage, const StageBuffers& buffers);
 
 }  // namespace warpglass

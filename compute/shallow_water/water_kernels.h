@@ -99,7 +99,7 @@ PORTABLE unsigned water_rate(Grid grid, Water water, Conserved q) {
 /// One Runge–Kutta stage, an item to a cell.
 KERNEL void water_stage(Item item, Grid grid, Water water, Stage stage, GLOBAL const Clock* clock,
                         GLOBAL const float* from, GLOBAL float* to, GLOBAL unsigned* rates) {
-  const Index i = cell_index(grid, item_x(item), item_y(item));
+  const Index i = cell_index(grid, item.x, item.y);
   const Step step = clock->step;
   const Faces x = water_faces(grid, water, from, i, 1, stage.theta);
   const Faces y = water_faces(grid, water, from, i, grid.pitch, stage.theta);
@@ -111,13 +111,13 @@ KERNEL void water_stage(Item item, Grid grid, Water water, Stage stage, GLOBAL c
 
   Conserved q = water_update(water, load(grid, from, i), step, west, east, south, north, x.slopes, y.slopes);
   q = water_slowed(water, q, step.dt);
-  q = water_settled(water, stage_result(stage, q, load(grid, to, i)));
+  q = water_settled(water, stage_result(stage, step, q, load(grid, to, i)));
   store_flow(grid, to, i, q);
   rates[field_index(grid, item)] = water_rate(grid, water, q);
 }
 
 KERNEL void water_rates(Item item, Grid grid, Water water, GLOBAL const float* state,
                         GLOBAL unsigned* rates) {
-  const Conserved q = load(grid, state, cell_index(grid, item_x(item), item_y(item)));
+  const Conserved q = load(grid, state, cell_index(grid, item.x, item.y));
   rates[field_index(grid, item)] = water_rate(grid, water, q);
 }

@@ -1,6 +1,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
+#include "app/cli/bench_rivals.h"
 #include "app/scene/library.h"
 #include "tests/support/process.h"
 
@@ -11,13 +12,12 @@ using Json = nlohmann::json;
 
 }  // namespace
 
-TEST_CASE("list, doctor, help and version answer") {
+TEST_CASE("list, help and version answer") {
   const Json scenes = Json::parse(warpglass({"list", "--json"}).out);
   CHECK(scenes.size() == built_in_scenes().size());
   CHECK(scenes[0]["name"] == "shallow-water/dam-break");
   CHECK_MENTIONS(warpglass({"list", "shallow-water/dam-break"}).out, "gravity = 9.81  (number, m/s²");
   CHECK(Json::parse(warpglass({"list", "microlensing/star-field", "--json"}).out)[0]["name"] == "kappa");
-  CHECK_MENTIONS(warpglass({"doctor"}).out, "Simulations will run on");
   CHECK_MENTIONS(warpglass({"--help"}).out, "compute");
   CHECK(warpglass({"--version"}).out.starts_with("warpglass "));
 }
@@ -63,12 +63,28 @@ TEST_CASE("render writes a PNG with no display") {
 }
 
 TEST_CASE("bench checks and reports a rate") {
-  const Json results = Json::parse(warpglass({"bench", "euler", "--backend", "cpu", "--json"}).out);
+  const Json results =
+      Json::parse(warpglass({"bench", "euler", "--backend", "cpu", "--threads", "2", "--json"}).out);
   REQUIRE(results.size() == 1);
   for (const char* key : {"name", "backend", "device", "size", "seconds", "rate", "unit"})
     CHECK(results[0].contains(key));
   CHECK(std::abs(results[0]["rate"].get<double>() * results[0]["seconds"].get<double>() / (512 * 512 * 60) -
                  1) < 1e-9);
+  Settings labels;
+  for (const Json& rival : results[0]["rivals"]) {
+    labels.push_back(rival["label"]);
+    CHECK(rival["ratio"] == results[0]["rate"].get<double>() / rival["rate"].get<double>());
+  }
+  CHECK(labels == Settings{"portable", "scalar", "one thread"});
+}
+
+TEST_CASE("bench sets OpenCL against CUDA only on the same card", "[opencl]") {
+  const auto device = device_for(Backend::opencl);
+  const std::vector<Contender> rivals = rivals_of(device->info());
+  for (const Contender& rival : rivals) CHECK(rival.device.card == device->info().card);
+  if (device->processor() == Processor::cpu) CHECK(rivals.empty());
+  if (all_devices().front().backend == Backend::cuda && all_devices().front().name == device->name())
+    CHECK(rivals.size() == 3);
 }
 
 TEST_CASE("The exit status tells bad input from a failed run, and neither leaves files") {

@@ -15,7 +15,7 @@ std::string notice_of(const Exhibit& exhibit) { return exhibit.notice.value_or(N
 
 }  // namespace
 
-ON_EVERY_BACKEND("A live run gives the same result as a batch run") {
+ON_EVERY_BACKEND("A live run gives the same result as a batch run", "[runner]") {
   const Settings settings{"cells=[100, 4]", "view.speed=1", "view.at_end=stop"};
   Workbench workbench(load_scene("euler/sod", settings), device.shared_from_this());
   REQUIRE(eventually([&] { return workbench.refresh().at_end; }));
@@ -51,7 +51,7 @@ ON_EVERY_BACKEND("Slow motion blends the steps on either side") {
   CHECK(largest_difference(values_of(*shown, "density"), expected) < 1e-6);
 }
 
-ON_EVERY_BACKEND("A live edit keeps the run, another restarts it, and a bad one is undone") {
+ON_EVERY_BACKEND("A live edit keeps the run, another restarts it, and a bad one is undone", "[runner]") {
   Workbench workbench(load_scene("euler/sod", Settings{"view.speed=1e-9"}), device.shared_from_this());
   for (int step = 0; step < 5; ++step) workbench.apply(command::Step{});
   REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.steps >= 5; }));
@@ -72,26 +72,18 @@ ON_EVERY_BACKEND("A live edit keeps the run, another restarts it, and a bad one 
   CHECK(!exhibit.notice);
 }
 
-ON_EVERY_BACKEND("A run that blows up keeps its last good picture, and starts again once mended") {
-  Workbench workbench(load_scene("euler/sod"), device.shared_from_this());
-  workbench.apply(command::Set{{{"cfl", 1.9}}});
-  REQUIRE(eventually([&] { return workbench.refresh().notice.has_value(); }));
-  CHECK_MENTIONS(notice_of(workbench.exhibit()), "blew up");
-  CHECK(std::isfinite(scalar_of(*workbench.exhibit().snapshot, "mass")));
-  CHECK(after(workbench, command::Set{{{"cfl", 0.4}}}).playing);
-  CHECK(eventually([&] { return workbench.refresh().snapshot->progress.steps > 20; }));
-}
-
-TEST_CASE("Switching back end takes that back end's sizes, or says why it cannot") {
+TEST_CASE("Switching back end takes that device's sizes, or says why it cannot", "[runner]") {
   Workbench workbench(load_scene("euler/shock-bubble"), device_for(Backend::cpu));
   const Size on_cpu = workbench.exhibit().snapshot->fields.front().size;
   const Exhibit& exhibit = workbench.exhibit();
-  after(workbench, command::UseBackend{Backend::cuda});
-  if (open_best_device()->backend() == Backend::cuda) {
+  after(workbench, command::UseDevice{"cuda"});
+  if (all_devices().front().backend == Backend::cuda) {
     CHECK(exhibit.snapshot->fields.front().values->device().backend() == Backend::cuda);
     CHECK(exhibit.snapshot->fields.front().size.x > on_cpu.x);
+    CHECK(after(workbench, command::SwitchGpuAndCpu{}).device.backend == Backend::cpu);
+    CHECK(after(workbench, command::SwitchGpuAndCpu{}).device.backend == Backend::cuda);
   } else {
-    CHECK(exhibit.backend == Backend::cpu);
+    CHECK(exhibit.device.backend == Backend::cpu);
     CHECK_MENTIONS(notice_of(exhibit), "CUDA is not available");
   }
 }

@@ -73,7 +73,8 @@ ON_EVERY_BACKEND("A comparison keeps to one time in every frame, and a race does
   CHECK(race.comparison->a.progress.position < 0.5);
 }
 
-ON_EVERY_BACKEND("Pinning keeps the run as A, later edits change only B, and a take replays both") {
+ON_EVERY_BACKEND("Pinning keeps the run as A, later edits change only B, and a take replays both",
+                 "[runner]") {
   Performer user(device,
                  load_scene("shallow-water", pond + Settings{"view.speed=0.3", "view.at_end=continue"}));
   const Exhibit& exhibit = user.workbench.exhibit();
@@ -109,7 +110,7 @@ ON_EVERY_BACKEND("Pinning keeps the run as A, later edits change only B, and a t
   CHECK(!reopened(exhibit.stated).view_settings().sweep);
 }
 
-ON_EVERY_BACKEND("A run that has blown up is rewound, and ends as if it never had") {
+ON_EVERY_BACKEND("A run that has blown up is rewound, and ends as if it never had", "[runner]") {
   const Settings settings{"cells=[100, 4]", "view.speed=0.1", "view.at_end=stop"};
   Performer user(device, load_scene("euler/sod", settings));
   const Exhibit& exhibit = user.workbench.exhibit();
@@ -194,7 +195,7 @@ ON_EVERY_BACKEND("Every simulation resumes from a checkpoint with the same resul
   }
 }
 
-TEST_CASE("Rewinding takes back clicks and sliders, and undo takes back edits and scenes") {
+TEST_CASE("Rewinding takes back clicks and sliders, and undo takes back edits and scenes", "[runner]") {
   const auto device = device_for(Backend::cpu);
   Performer user(*device, load_scene("shallow-water", pond + Settings{"view.speed=0.5", "view.at_end=stop"}));
   const Exhibit& exhibit = user.workbench.exhibit();
@@ -282,7 +283,7 @@ TEST_CASE("A percentile range ignores outliers, on a linear or a logarithmic sca
   CHECK(difference(logarithmic, clipped) > 0);
 }
 
-TEST_CASE("The copied command draws what is on show") {
+TEST_CASE("The copied command draws what is on show", "[runner]") {
   const Scratch scratch;
   const auto device = device_for(Backend::cpu);
   Performer user(*device, load_scene("shallow-water/thacker-bowl",

@@ -85,10 +85,11 @@ TEST_CASE("Assignments take TOML, or else a string") {
 
 TEST_CASE("The window's sizes give way to one that is asked for") {
   const Scene scene = load_scene(opening_scene);
-  CHECK(scene.sized_for_window(Backend::cpu).get("cells") != scene.get("cells"));
+  CHECK(scene.sized_for_window(Processor::cpu).get("cells") != scene.get("cells"));
+  CHECK(scene.sized_for_window(Processor::integrated_gpu).get("cells") == scene.get("cells"));
   const Scene asked = load_scene(opening_scene, Settings{"cells=[9, 7]"});
-  CHECK(asked.sized_for_window(Backend::cpu).get("cells") == Value::pair(9, 7));
-  CHECK(asked.sized_for_window(Backend::cuda).get("cells") == Value::pair(9, 7));
+  CHECK(asked.sized_for_window(Processor::cpu).get("cells") == Value::pair(9, 7));
+  CHECK(asked.sized_for_window(Processor::discrete_gpu).get("cells") == Value::pair(9, 7));
 }
 
 TEST_CASE("A scene's files are found beside it, wherever it is saved") {

@@ -134,7 +134,8 @@ ON_EVERY_BACKEND("A search gains a fixed share of work a frame, and a keyframed 
   }
 }
 
-ON_EVERY_BACKEND("A take replays to the bit, with what was done before it began, and on a finer grid") {
+ON_EVERY_BACKEND("A take replays to the bit, with what was done before it began, and on a finer grid",
+                 "[runner]") {
   Performer user(device,
                  load_scene("shallow-water", pond + Settings{"view.at_end=continue", "view.speed=0.3"}));
   user.play_on();
@@ -183,7 +184,7 @@ ON_EVERY_BACKEND("A take replays to the bit, with what was done before it began,
   CHECK(std::abs(scalar_of(finer, "mass") - scalar_of(second_run, "mass")) < 1e-3);
 }
 
-TEST_CASE("A take of a timeline keeps what was on show, and goes on into the live run") {
+TEST_CASE("A take of a timeline keeps what was on show, and goes on into the live run", "[runner]") {
   const auto device = device_for(Backend::cpu);
   Performer user(
       *device,
@@ -233,7 +234,7 @@ TEST_CASE("An hour's take of a steady run, with a pause in it, is a few keyframe
   CHECK(schedule.position_at(1001) == schedule.position_at(1009));
 }
 
-ON_EVERY_BACKEND("The workbench previews a timeline, and turns edits into keyframes") {
+ON_EVERY_BACKEND("The workbench previews a timeline, and turns edits into keyframes", "[runner]") {
   Performer user(device, load_scene("shallow-water", pond + Settings{"render.seconds=4"}));
   const Exhibit& exhibit = user.workbench.exhibit();
   const Snapshot live = user.pause();

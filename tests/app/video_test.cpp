@@ -230,7 +230,7 @@ TEST_CASE("Every simulation has a showreel that moves from start to end") {
     INFO(scene.name);
     CHECK_NOTHROW(built_in_scene(scene.type->name + "/showreel"));
     if (!scene.name.ends_with("/showreel")) continue;
-    const std::string file = scratch.write("reel.toml", scene_text(scene.sized_for_window(Backend::cpu)));
+    const std::string file = scratch.write("reel.toml", scene_text(scene.sized_for_window(Processor::cpu)));
     const std::string folder = scratch.path(std::to_string(++showreels));
     render({file, "--fps", "1", "--size", "320x180", "-o", folder + "/f.png"});
     const Settings frames = files_in(folder);

@@ -1,7 +1,6 @@
-#include <tbb/global_control.h>
-
 #include <format>
 
+#include "compute/device/cpu/loops.h"
 #include "compute/finite_volume/clock_kernels.h"
 #include "tests/support/support.h"
 
@@ -31,23 +30,23 @@ std::vector<float> after(Device& device, const Flow& flow, const Settings& more,
 
 }  // namespace
 
-TEST_CASE("Tuned grid kernels match portable ones, and the CPU, at awkward sizes", "[cuda]") {
-  const auto gpu = device_for(Backend::cuda);
+ON_EVERY_BACKEND("Tuned grid kernels match portable ones, and the CPU, at awkward sizes") {
   const auto cpu = device_for(Backend::cpu);
+  const double tolerance = device.backend() == Backend::cpu ? 0 : 2e-5;
   const std::array<Settings, 3> variants{
       {{"left=fixed", "right=open"},
        {"left=periodic", "right=periodic", "bottom=periodic", "top=periodic"},
        {"scheme=lax-friedrichs", "top=open"}}};
   for (const Flow& flow : flows) {
-    for (const Size cells :
-         {Size{1, 1}, Size{1, 37}, Size{27, 2}, Size{28, 6}, Size{29, 7}, Size{113, 50}, Size{1001, 333}}) {
+    for (const Size cells : {Size{1, 1}, Size{1, 37}, Size{27, 2}, Size{28, 6}, Size{29, 7}, Size{113, 50},
+                             Size{129, 49}, Size{1001, 333}}) {
       for (const Settings& variant : variants) {
         const Settings settings = variant + Settings{std::format("cells=[{}, {}]", cells.x, cells.y)};
         INFO(flow.settings.front() << ", " << settings.front() << ", " << settings.back());
-        const std::vector<float> tuned = after(*gpu, flow, settings, {.steps = 8});
-        CHECK(largest_difference(
-                  tuned, after(*gpu, flow, settings + Settings{"kernels=portable"}, {.steps = 8})) < 2e-5);
-        CHECK(largest_difference(tuned, after(*cpu, flow, settings, {.steps = 8})) < 2e-5);
+        const std::vector<float> tuned = after(device, flow, settings, {.steps = 8});
+        CHECK(largest_difference(tuned, after(device, flow, settings + Settings{"kernels=portable"},
+                                              {.steps = 8})) <= tolerance);
+        CHECK(largest_difference(tuned, after(*cpu, flow, settings, {.steps = 8})) <= tolerance);
       }
     }
   }
@@ -79,13 +78,26 @@ ON_EVERY_BACKEND("Results do not depend on how a run is sliced") {
   }
 }
 
-TEST_CASE("Results do not depend on the number of threads") {
-  const auto cpu = device_for(Backend::cpu);
-  for (const Flow& flow : flows) {
-    const std::vector<float> shared = after(*cpu, flow, {"cells=[301, 260]"}, {.steps = 10});
-    const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
-    CHECK(largest_difference(shared, after(*cpu, flow, {"cells=[301, 260]"}, {.steps = 10})) == 0);
-  }
+TEST_CASE("Results depend neither on the number of threads nor on the width of the vectors") {
+  const auto device = device_for(Backend::cpu);
+  const auto results = [&](int threads, cpu::Vectors vectors, bool with_formulas) {
+    cpu::set_thread_count(threads);
+    cpu::set_vectors(vectors);
+    std::vector<std::vector<float>> fields;
+    for (const Flow& flow : flows)
+      fields.push_back(after(*device, flow, {"cells=[301, 260]"}, {.steps = 10}));
+    fields.push_back(
+        values_of(run(*device, "microlensing", {"pixels=64", "width=6", "rays=9"}), "magnification"));
+    if (with_formulas)
+      fields.push_back(values_of(run(*device, "minimise/landscape-5d", {"grid=21"}), "sweep"));
+    return fields;
+  };
+  const int usual = cpu::thread_count();
+  // The last bit of a float's sine does depend on the vectors.
+  CHECK((results(1, cpu::Vectors::none, false) == results(2, cpu::Vectors::sse2, false)));
+  CHECK((results(2, cpu::Vectors::sse2, false) == results(2, cpu::Vectors::avx2, false)));
+  CHECK((results(7, cpu::Vectors::avx2, true) == results(1, cpu::Vectors::avx2, true)));
+  cpu::set_thread_count(usual);
 }
 
 TEST_CASE("The clock keeps steps that a float would lose") {

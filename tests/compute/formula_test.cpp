@@ -90,6 +90,24 @@ ON_EVERY_BACKEND("A device gives every operation the meaning that it has in doub
         1e-5);
 }
 
+TEST_CASE("Vector sin, cos, exp and log agree with the scalar ones, and treat x and y alike") {
+  std::vector<double> points{0, 1, -1, 1e-300, 700, -800, 1e9, INFINITY, NAN};
+  for (int i = 0; i < 290; ++i) points.push_back(0.37 * i - 20);
+  for (const std::string name : {"sin", "cos", "exp", "log"}) {
+    const Formula of_x(name + "(x)", x_and_y, {});
+    const std::vector<double> along = evaluate_on_grid<double>(of_x, points, std::array{0.0});
+    const std::vector<double> up =
+        evaluate_on_grid<double>(Formula(name + "(y)", x_and_y, {}), std::array{0.0}, points);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const double exact = of_x(std::array{points[i], 0.0});
+      INFO(name << " of " << points[i]);
+      CHECK((std::isnan(exact) ? std::isnan(along[i])
+                               : along[i] == exact || std::abs(along[i] / exact - 1) < 1e-15));
+      CHECK((along[i] == up[i] || std::isnan(exact)));
+    }
+  }
+}
+
 #if WARPGLASS_HAS_CUDA
 TEST_CASE("NVRTC compiles the search kernels in every dimension, and constants stay out of the text") {
   for (int dimension = 1; dimension <= most_dimensions; ++dimension) {

@@ -4,19 +4,10 @@
 
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
-#include "render/headless_context.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {
 namespace {
-
-std::unique_ptr<HeadlessContext> opengl() {
-  try {
-    return std::make_unique<HeadlessContext>();
-  } catch (const RunError& error) {
-    SKIP(error.what());
-  }
-}
 
 Exhibit exhibit_of(Device& device, const std::string& name, const Settings& settings) {
   const Scene scene = load_scene(name, settings);
@@ -107,7 +98,7 @@ ON_EVERY_BACKEND("Every built-in scene draws every field in both modes") {
   Composer composer(DisplayPath::interop, Quality::lively);
   Canvas canvas({480, 270}, 1);
   for (const Scene& built_in : built_in_scenes()) {
-    Exhibit exhibit{.scene = built_in.sized_for_window(Backend::cpu), .original = built_in};
+    Exhibit exhibit{.scene = built_in.sized_for_window(Processor::cpu), .original = built_in};
     const auto simulation = built_in.type->create(device, exhibit.scene.setup);
     finish(*simulation, {.position = 0.2 * std::min(built_in.type->whole_run(built_in.setup).end_time, 1.0)});
     exhibit.snapshot = std::make_shared<const Snapshot>(simulation->snapshot(built_in.type->field_names()));

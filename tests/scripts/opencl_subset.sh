@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every *_kernels.h must compile as OpenCL C 1.2, with no double precision.
+# Every *_kernels.h must compile as OpenCL C 1.2, with no double precision and no 64-bit atomics.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 clang=$(command -v clang-22 || command -v clang) || {
@@ -9,7 +9,8 @@ clang=$(command -v clang-22 || command -v clang) || {
 
 count=0
 while read -r header; do
-  "$clang" -x cl -cl-std=CL1.2 -Xclang -cl-ext=-cl_khr_fp64 -fsyntax-only -Werror -I . - <<SOURCE
+  "$clang" -x cl -cl-std=CL1.2 -Xclang -cl-ext=-cl_khr_fp64,-cl_khr_int64_base_atomics,-cl_khr_int64_extended_atomics \
+    -fsyntax-only -Werror -I . - <<SOURCE
 #include "compute/formula/formula_kernels.h"
 #define DIMENSION 5
 PORTABLE float objective(const float* point, GLOBAL const float* constants) { return point[0] * constants[0]; }

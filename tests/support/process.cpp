@@ -8,6 +8,7 @@
 
 #include <bitset>
 #include <csignal>
+#include <format>
 #include <thread>
 
 namespace warpglass::test {
@@ -64,6 +65,23 @@ bool eventually(const std::function<bool()>& condition) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   return true;
+}
+
+std::unique_ptr<HeadlessContext> opengl() {
+  try {
+    return std::make_unique<HeadlessContext>();
+  } catch (const RunError& error) {
+    SKIP(error.what());
+  }
+}
+
+Settings with_faults(const std::string& faults) {
+  const std::filesystem::path shim =
+      std::filesystem::path(program()).parent_path() / "libwarpglass_faults.so";
+  // A descriptor, since LD_PRELOAD would split a path at its spaces.
+  static const int file = open(shim.c_str(), O_RDONLY);
+  REQUIRE(file >= 0);
+  return {std::format("LD_PRELOAD=/proc/{}/fd/{}", getpid(), file), "WARPGLASS_FAULTS=" + faults};
 }
 
 Image read_png(const std::string& path) {

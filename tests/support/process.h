@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/canvas.h"
+#include "render/headless_context.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -39,6 +40,12 @@ Result warpglass(const Settings& arguments, const Settings& environment = {});
 
 /// Polls until the condition holds, for up to a minute.
 bool eventually(const std::function<bool()>& condition);
+
+/// Skips the test if there is none.
+std::unique_ptr<HeadlessContext> opengl();
+
+/// The environment in which a program meets these faults; see tests/faults/shim.cpp.
+Settings with_faults(const std::string& faults);
 
 Image read_png(const std::string& path);
 /// The number of clearly different colours: a blank or flat picture has few.

@@ -4,20 +4,24 @@
 #include <filesystem>
 
 #include "app/scene/scene.h"
+#include "compute/device/roster.h"
 
 namespace warpglass::test {
 
 /// Skips the test if the back end is missing.
 std::shared_ptr<Device> device_for(Backend backend);
 
-/// A test case for each back end. The body sees `Device& device`.
-#define ON_EVERY_BACKEND(name) WARPGLASS_ON_BACKENDS(name, WARPGLASS_JOIN(test_on_line_, __LINE__))
+/// The conformance suite: a test case for each back end, with any further tags. The body sees `Device&
+/// device`.
+#define ON_EVERY_BACKEND(name, ...) \
+  WARPGLASS_ON_BACKENDS(name, "" __VA_ARGS__, WARPGLASS_JOIN(test_on_line_, __LINE__))
 #define WARPGLASS_JOIN(a, b) WARPGLASS_JOIN_NOW(a, b)
 #define WARPGLASS_JOIN_NOW(a, b) a##b
-#define WARPGLASS_ON_BACKENDS(name, body)                                   \
-  static void body(Device& device);                                         \
-  TEST_CASE(name " (CPU)", "[cpu]") { body(*device_for(Backend::cpu)); }    \
-  TEST_CASE(name " (CUDA)", "[cuda]") { body(*device_for(Backend::cuda)); } \
+#define WARPGLASS_ON_BACKENDS(name, tags, body)                                        \
+  static void body(Device& device);                                                    \
+  TEST_CASE(name " (CPU)", "[cpu]" tags) { body(*device_for(Backend::cpu)); }          \
+  TEST_CASE(name " (CUDA)", "[cuda]" tags) { body(*device_for(Backend::cuda)); }       \
+  TEST_CASE(name " (OpenCL)", "[opencl]" tags) { body(*device_for(Backend::opencl)); } \
   static void body(Device& device)
 
 /// KEY=VALUE, as --set takes them.

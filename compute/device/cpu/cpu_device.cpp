@@ -42,8 +42,8 @@ auto reduce_chunks(std::size_t count, const Reduce& reduce) {
 
 class CpuDevice final : public Device {
  public:
-  [[nodiscard]] Backend backend() const override { return Backend::cpu; }
-  [[nodiscard]] std::string name() const override { return name_; }
+  using Device::Device;
+
   [[nodiscard]] std::size_t free_bytes() const override { return free_host_bytes(); }
 
   void* allocate(std::size_t bytes) override { return ::operator new(bytes, cache_line); }
@@ -57,7 +57,7 @@ class CpuDevice final : public Device {
       std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin, end - begin);
     });
   }
-  void upload(void* memory, std::size_t offset, std::span<const std::byte> from) override {
+  void upload(void* memory, std::size_t offset, Bytes from) override {
     std::memcpy(static_cast<char*>(memory) + offset, from.data(), from.size());
   }
   void download(const void* memory, std::size_t offset, std::span<std::byte> to, Queue /*queue*/) override {
@@ -111,14 +111,17 @@ class CpuDevice final : public Device {
   }
 
   std::shared_ptr<Program> compile(const std::string& /*source*/) override { return nullptr; }
-
- private:
-  std::string name_ = std::format("{} ({} thread{}{})", processor_name(), cpu::thread_count(),
-                                  cpu::thread_count() == 1 ? "" : "s", cpu::has_avx2() ? ", AVX2" : "");
 };
 
 }  // namespace
 
-std::shared_ptr<Device> open_cpu_device() { return std::make_shared<CpuDevice>(); }
+DeviceInfo cpu_info() {
+  static const std::string model = processor_name();
+  const int threads = cpu::thread_count();
+  return {.name = std::format("{} ({} thread{}{})", model, threads, threads == 1 ? "" : "s",
+                              cpu::vectors() == cpu::Vectors::avx2 ? ", AVX2" : "")};
+}
+
+std::shared_ptr<Device> open_cpu_device(const DeviceInfo& info) { return std::make_shared<CpuDevice>(info); }
 
 }  // namespace warpglass

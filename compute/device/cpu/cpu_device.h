@@ -4,6 +4,7 @@
 
 namespace warpglass {
 
-std::shared_ptr<Device> open_cpu_device();
+DeviceInfo cpu_info();
+std::shared_ptr<Device> open_cpu_device(const DeviceInfo& info);
 
 }  // namespace warpglass

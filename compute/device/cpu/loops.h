@@ -3,14 +3,21 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 #include "compute/core/geometry.h"
 
 namespace warpglass::cpu {
 
-bool has_avx2();
+enum class Vectors : std::uint8_t { none, sse2, avx2 };
+
+/// How kernels run, in the whole process. None of it changes a result. By default they use every core, and
+/// the widest vectors that the processor has. Set these only while no kernel runs.
 int thread_count();
+void set_thread_count(int count);
+Vectors vectors();
+void set_vectors(Vectors wanted);
 
 /// Shares [0, count) among the threads, in pieces of about `grain` or more. Denormal numbers are
 /// flushed to zero meanwhile, as on the GPU: they would halve the speed.
@@ -23,14 +30,35 @@ template <class Work>
   work();
 }
 template <class Work>
-[[gnu::flatten]] void run_with_baseline(const Work& work) {
+[[gnu::flatten]] void run_with_sse2(const Work& work) {
+  work();
+}
+/// Only to measure what the vectors are worth.
+template <class Work>
+#ifndef __clang__
+[[gnu::optimize("no-tree-vectorize", "no-tree-loop-vectorize", "no-tree-slp-vectorize")]]
+#endif
+[[gnu::flatten]] void run_scalar(const Work& work) {
   work();
 }
 
-/// Runs `work` with the widest vectors that this processor has.
 template <class Work>
 void vectorised(const Work& work) {
-  has_avx2() ? run_with_avx2(work) : run_with_baseline(work);
+  switch (vectors()) {
+    case Vectors::none: return run_scalar(work);
+    case Vectors::sse2: return run_with_sse2(work);
+    case Vectors::avx2: return run_with_avx2(work);
+  }
+}
+
+/// Calls body(x) from `begin` to `end`, with a promise to the compiler that no call depends on another's
+/// stores.
+template <class Body>
+void for_each_lane(int begin, int end, const Body& body) {
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
+  for (int x = begin; x < end; ++x) body(x);
 }
 
 /// Calls body(x, y) for every item: rows go to threads, and neighbours along x to vector lanes.
@@ -44,12 +72,8 @@ void for_each_item(Size items, const Body& body) {
                    const Body kernel = body;
                    const int columns = items.x;
                    const auto end_row = static_cast<int>(end);
-                   for (auto y = static_cast<int>(begin); y < end_row; ++y) {
-#ifndef __clang__
-#pragma GCC ivdep
-#endif
-                     for (int x = 0; x < columns; ++x) kernel(x, y);
-                   }
+                   for (auto y = static_cast<int>(begin); y < end_row; ++y)
+                     for_each_lane(0, columns, [&](int x) { kernel(x, y); });
                  });
                });
 }

@@ -2,14 +2,13 @@
 
 #include <cuda_runtime_api.h>
 
-#include <deque>
 #include <format>
-#include <mutex>
 
-#include "compute/core/error.h"
 #include "compute/device/buffer.h"
 #include "compute/device/cuda/nvrtc.h"
 #include "compute/device/cuda/reductions.h"
+#include "compute/device/recent_programs.h"
+#include "compute/device/spare_blocks.h"
 
 namespace warpglass {
 namespace {
@@ -43,87 +42,66 @@ Event make_event() {
 
 class CudaProgram final : public Program {
  public:
-  CudaProgram(const std::string& machine_code, cudaStream_t stream) : stream_(stream) {
+  CudaProgram(const std::string& machine_code, Device& device) : device_(&device) {
     cudaLibrary_t library = nullptr;
     check_cuda(cudaLibraryLoadData(&library, machine_code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
                "loading a compiled formula");
     library_.reset(library);
   }
 
-  void launch(const std::string& kernel, Size items, std::span<void*> arguments) override {
+  void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
     constexpr unsigned block = 128;
     cudaKernel_t function = nullptr;
-    check_cuda(cudaLibraryGetKernel(&function, library_.get(), kernel.c_str()), kernel);
+    check_cuda(cudaLibraryGetKernel(&function, library_.get(), std::format("run_{}", kernel).c_str()),
+               kernel);
+    std::vector<void*> pointers{&items.x, &items.y};
+    for (const Bytes argument : arguments) pointers.push_back(const_cast<std::byte*>(argument.data()));
     const dim3 grid((items.x + block - 1) / block, items.y);
-    check_cuda(cudaLaunchKernel(function, grid, block, arguments.data(), 0, stream_), kernel);
+    check_cuda(cudaLaunchKernel(function, grid, block, pointers.data(), 0, cuda_stream(*device_)), kernel);
   }
 
  private:
-  cudaStream_t stream_;
+  Device* device_;
   Library library_;
 };
 
 class CudaDevice final : public Device {
  public:
-  explicit CudaDevice(const cudaDeviceProp& properties) : properties_(properties) {}
-  CudaDevice(const CudaDevice&) = delete;
-  CudaDevice& operator=(const CudaDevice&) = delete;
-  ~CudaDevice() override { drop_spares(0); }
+  explicit CudaDevice(const DeviceInfo& info) : Device(info) {
+    make_current();
+    check_cuda(cudaGetDeviceProperties(&properties_, info.index), "asking about the GPU");
+    solver_ = make_stream(Queue::solver);
+    display_ = make_stream(Queue::display);
+  }
 
-  [[nodiscard]] cudaStream_t stream(Queue queue) const {
+  [[nodiscard]] cudaStream_t stream(Queue queue = Queue::solver) const {
+    make_current();
     return (queue == Queue::solver ? solver_ : display_).get();
   }
   [[nodiscard]] int multiprocessors() const { return properties_.multiProcessorCount; }
 
-  [[nodiscard]] Backend backend() const override { return Backend::cuda; }
-  [[nodiscard]] std::string name() const override { return static_cast<const char*>(properties_.name); }
+  [[nodiscard]] std::size_t free_bytes() const override { return unallocated_bytes() + spares_.bytes(); }
 
-  [[nodiscard]] std::size_t free_bytes() const override {
-    std::size_t free = 0;
-    std::size_t total = 0;
-    check_cuda(cudaMemGetInfo(&free, &total), "asking for free memory");
-    const std::scoped_lock lock(spares_mutex_);
-    for (const Block& block : spares_) free += block.bytes;
-    return free;
-  }
-
-  // cudaFree waits for the whole GPU, which would stall the window whenever it let go of a snapshot.
-  // So released blocks are kept for the next allocation of the same size.
   void* allocate(std::size_t bytes) override {
-    {
-      const std::scoped_lock lock(spares_mutex_);
-      const auto spare = std::ranges::find(spares_, bytes, &Block::bytes);
-      if (spare != spares_.end()) {
-        void* memory = spare->memory;
-        spares_.erase(spare);
-        return memory;
-      }
-    }
-    drop_spares(most_spares);
-    std::size_t free = 0;
-    std::size_t total = 0;
-    check_cuda(cudaMemGetInfo(&free, &total), "asking for free memory");
-    if (free < bytes + total / 2) drop_spares(0);
+    if (void* spare = spares_.take(bytes)) return spare;
+    const bool is_tight = unallocated_bytes() < bytes + properties_.totalGlobalMem / 2;
+    spares_.trim(is_tight ? 0 : SpareBlocks::usual_count);
     void* memory = nullptr;
     check_cuda(cudaMalloc(&memory, bytes), "allocating GPU memory");
     return memory;
   }
 
-  void release(void* memory, std::size_t bytes) noexcept override {
-    const std::scoped_lock lock(spares_mutex_);
-    spares_.push_back({memory, bytes});
-  }
+  void release(void* memory, std::size_t bytes) noexcept override { spares_.keep(memory, bytes); }
 
   void zero(void* memory, std::size_t bytes) override {
-    check_cuda(cudaMemsetAsync(memory, 0, bytes, solver_.get()), "clearing GPU memory");
+    check_cuda(cudaMemsetAsync(memory, 0, bytes, stream()), "clearing GPU memory");
   }
   void copy(void* to, const void* from, std::size_t bytes) override {
-    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, solver_.get()),
-               "copying on the GPU");
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream()), "copying on the GPU");
   }
-  void upload(void* memory, std::size_t offset, std::span<const std::byte> from) override {
+  void upload(void* memory, std::size_t offset, Bytes from) override {
     check_cuda(cudaMemcpyAsync(static_cast<char*>(memory) + offset, from.data(), from.size(),
-                               cudaMemcpyHostToDevice, solver_.get()),
+                               cudaMemcpyHostToDevice, stream()),
                "copying to the GPU");
     finish();
   }
@@ -134,15 +112,16 @@ class CudaDevice final : public Device {
     check_cuda(cudaStreamSynchronize(stream(queue)), "running kernels");
   }
 
-  void finish() override { check_cuda(cudaStreamSynchronize(solver_.get()), "running kernels"); }
+  void finish() override { check_cuda(cudaStreamSynchronize(stream()), "running kernels"); }
 
   std::chrono::duration<double> time(const std::function<void()>& work) override {
     // Its own events, since `work` may time a part of itself.
+    make_current();
     const Event start = make_event();
     const Event stop = make_event();
-    check_cuda(cudaEventRecord(start.get(), solver_.get()), "starting a timer");
+    check_cuda(cudaEventRecord(start.get(), stream()), "starting a timer");
     work();
-    check_cuda(cudaEventRecord(stop.get(), solver_.get()), "stopping a timer");
+    check_cuda(cudaEventRecord(stop.get(), stream()), "stopping a timer");
     finish();
     float milliseconds = 0;
     check_cuda(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "reading a timer");
@@ -157,77 +136,83 @@ class CudaDevice final : public Device {
     cuda_maximum(values, result);
   }
 
-  // Constants reach a kernel as arguments, so a moved slider asks for the same text again.
   std::shared_ptr<Program> compile(const std::string& source) override {
-    if (source != last_source_) {
+    return programs_.find(source, [&] {
       const int architecture = 10 * properties_.major + properties_.minor;
-      last_program_ = std::make_shared<CudaProgram>(compile_with_nvrtc(source, architecture), solver_.get());
-      last_source_ = source;
-    }
-    return last_program_;
+      return std::make_shared<CudaProgram>(compile_with_nvrtc(source, architecture), *this);
+    });
   }
 
  private:
-  struct Block {
-    void* memory;
-    std::size_t bytes;
-  };
-  static constexpr std::size_t most_spares = 24;
+  void make_current() const { check_cuda(cudaSetDevice(info().index), "choosing the GPU"); }
 
-  void drop_spares(std::size_t keep) {
-    std::deque<Block> oldest;
-    {
-      const std::scoped_lock lock(spares_mutex_);
-      for (; spares_.size() > keep; spares_.pop_front()) oldest.push_back(spares_.front());
-    }
-    for (const Block& block : oldest) cudaFree(block.memory);
+  [[nodiscard]] std::size_t unallocated_bytes() const {
+    make_current();
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check_cuda(cudaMemGetInfo(&free, &total), "asking for free memory");
+    return free;
   }
 
-  cudaDeviceProp properties_;
-  Stream solver_ = make_stream(Queue::solver);
-  Stream display_ = make_stream(Queue::display);
-  mutable std::mutex spares_mutex_;
-  std::deque<Block> spares_;
-  std::string last_source_;
-  std::shared_ptr<Program> last_program_;
+  cudaDeviceProp properties_{};
+  Stream solver_;
+  Stream display_;
+  SpareBlocks spares_{cudaFree};
+  RecentPrograms programs_;
 };
 
-[[noreturn]] void unavailable(const std::string& cause_and_remedy) {
+[[noreturn]] void unavailable(DeviceError::Kind kind, const std::string& cause_and_remedy) {
   cudaGetLastError();
-  throw RunError("CUDA is not available: " + cause_and_remedy + ", or use --backend cpu");
+  throw DeviceError(Backend::cuda, kind, "CUDA is not available: " + cause_and_remedy);
+}
+
+int count_cards() {
+  using enum DeviceError::Kind;
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0)
+    unavailable(absent, "there is no NVIDIA driver. With an NVIDIA card, install driver 580 or newer");
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    unavailable(unusable,
+                std::format("the NVIDIA driver only supports CUDA {}.{}. Install driver 580 or newer",
+                            driver / 1000, driver % 1000 / 10));
+  }
+  if (status == cudaErrorSystemDriverMismatch)
+    unavailable(unusable, "the NVIDIA driver has been updated since the computer started. Restart it");
+  if (status != cudaSuccess) {
+    unavailable(status == cudaErrorNoDevice ? absent : unusable,
+                std::format("{}. Check that nvidia-smi lists a card", cudaGetErrorString(status)));
+  }
+  return count;
 }
 
 }  // namespace
 
-std::shared_ptr<Device> open_cuda_device() {
-  int driver = 0;
-  cudaDriverGetVersion(&driver);
-  if (driver == 0) unavailable("there is no NVIDIA driver. With an NVIDIA card, install driver 580 or newer");
-  int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaErrorInsufficientDriver) {
-    unavailable(std::format("the NVIDIA driver only supports CUDA {}.{}. Install driver 580 or newer",
-                            driver / 1000, driver % 1000 / 10));
+std::vector<DeviceInfo> cuda_devices() {
+  std::vector<DeviceInfo> devices;
+  std::string too_old;
+  for (int index = 0, count = count_cards(); index < count; ++index) {
+    cudaDeviceProp card{};
+    check_cuda(cudaGetDeviceProperties(&card, index), "asking about the GPU");
+    const std::string name = static_cast<const char*>(card.name);
+    if (10 * card.major + card.minor < oldest_architecture) {
+      too_old = name;
+    } else {
+      devices.push_back({Backend::cuda, index,
+                         card.integrated != 0 ? Processor::integrated_gpu : Processor::discrete_gpu, name,
+                         std::string(std::begin(card.uuid.bytes), std::end(card.uuid.bytes))});
+    }
   }
-  if (status != cudaSuccess || count == 0) {
-    unavailable(std::format("{}. Check that nvidia-smi lists a card", cudaGetErrorString(status)));
-  }
-  cudaDeviceProp properties{};
-  int chosen = 0;
-  check_cuda(cudaGetDevice(&chosen), "asking about the GPU");
-  check_cuda(cudaGetDeviceProperties(&properties, chosen), "asking about the GPU");
-  if (10 * properties.major + properties.minor < oldest_architecture) {
-    unavailable(std::format("the {} is older than sm_75 (Turing). Use a newer card",
-                            static_cast<const char*>(properties.name)));
-  }
-  return std::make_shared<CudaDevice>(properties);
+  if (devices.empty())
+    unavailable(DeviceError::Kind::unusable,
+                std::format("the {} is older than sm_75 (Turing). It can still use OpenCL", too_old));
+  return devices;
 }
 
-void choose_cuda_device(int turn) {
-  int count = 0;
-  if (cudaGetDeviceCount(&count) == cudaSuccess && count > 1)
-    check_cuda(cudaSetDevice(turn % count), "choosing a GPU");
-  cudaGetLastError();
+std::shared_ptr<Device> open_cuda_device(const DeviceInfo& info) {
+  return std::make_shared<CudaDevice>(info);
 }
 
 CUstream_st* cuda_stream(Device& device, Queue queue) {
@@ -239,7 +224,9 @@ int cuda_multiprocessors(Device& device) { return dynamic_cast<CudaDevice&>(devi
 void check_cuda(int status, std::string_view action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Or the next launch would be blamed for it.
-  throw RunError(
+  throw DeviceError(
+      Backend::cuda,
+      status == cudaErrorMemoryAllocation ? DeviceError::Kind::out_of_memory : DeviceError::Kind::lost,
       std::format("CUDA failed in {}: {}", action, cudaGetErrorString(static_cast<cudaError_t>(status))));
 }
 

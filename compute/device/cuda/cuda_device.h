@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "compute/device/device.h"
 
@@ -8,17 +9,15 @@ struct CUstream_st;
 
 namespace warpglass {
 
-/// Throws RunError, with the remedy, if there is no usable driver or card.
-std::shared_ptr<Device> open_cuda_device();
+/// Throws DeviceError, with the remedy, if there is no usable driver or card.
+std::vector<DeviceInfo> cuda_devices();
+std::shared_ptr<Device> open_cuda_device(const DeviceInfo& info);
 
-/// Counts round the cards. With none, it does nothing.
-void choose_cuda_device(int turn);
-
-/// A queue of a CUDA device, as a cudaStream_t.
+/// A queue of a CUDA device, as a cudaStream_t. It also makes that device this thread's current one.
 CUstream_st* cuda_stream(Device& device, Queue queue = Queue::solver);
 int cuda_multiprocessors(Device& device);
 
-/// Throws RunError unless `status`, a cudaError_t, is success. `action` says what was being done.
+/// Throws DeviceError unless `status`, a cudaError_t, is success. `action` says what was being done.
 void check_cuda(int status, std::string_view action);
 
 }  // namespace warpglass

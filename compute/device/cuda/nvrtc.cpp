@@ -7,53 +7,44 @@
 #include <array>
 #include <format>
 #include <memory>
-#include <vector>
 
-#include "compute/core/embedded.h"
-#include "compute/core/error.h"
+#include "compute/device/device_info.h"
+#include "compute/device/kernel_text.h"
 
 namespace warpglass {
 namespace {
+
+[[noreturn]] void fail(const std::string& message) {
+  throw DeviceError(Backend::cuda, DeviceError::Kind::unusable, message);
+}
 
 void* open_library() {
   const std::string name = std::format("libnvrtc.so.{}", CUDART_VERSION / 1000);
   for (const std::string& path : {name, "/usr/local/cuda/lib64/" + name}) {
     if (void* library = dlopen(path.c_str(), RTLD_NOW)) return library;
   }
-  throw RunError(name +
-                 " was not found, so formulas cannot be compiled for the GPU. Start the program "
-                 "with ./run, or use --backend cpu");
+  fail(name + " was not found, so CUDA cannot compile formulas. Start the program with ./run");
 }
 
 template <class Function>
 Function* find_function(const char* name) {
   static void* const library = open_library();
   void* address = dlsym(library, name);
-  if (address == nullptr) throw RunError(std::format("the NVRTC library has no {}", name));
+  if (address == nullptr) fail(std::format("the NVRTC library has no {}", name));
   return reinterpret_cast<Function*>(address);
 }
 
 #define NVRTC(name) find_function<decltype(name)>(#name)
 
 void check(nvrtcResult status) {
-  if (status != NVRTC_SUCCESS)
-    throw RunError(std::format("NVRTC failed: {}", NVRTC(nvrtcGetErrorString)(status)));
+  if (status != NVRTC_SUCCESS) fail(std::format("NVRTC failed: {}", NVRTC(nvrtcGetErrorString)(status)));
 }
 
 }  // namespace
 
 std::string compile_with_nvrtc(const std::string& source, int architecture) {
-  // Embedded files end in a zero byte, so their views serve as C strings.
-  std::vector<const char*> header_texts;
-  std::vector<const char*> header_names;
-  for (const EmbeddedFile& file : kernel_sources()) {
-    header_texts.push_back(file.bytes.begin());
-    header_names.push_back(file.path.begin());
-  }
   nvrtcProgram program = nullptr;
-  check(NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "formula.cu",
-                                  static_cast<int>(header_texts.size()), header_texts.data(),
-                                  header_names.data()));
+  check(NVRTC(nvrtcCreateProgram)(&program, whole_text(source).c_str(), "formula.cu", 0, nullptr, nullptr));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                             NVRTC(nvrtcDestroyProgram));
 
@@ -65,7 +56,7 @@ std::string compile_with_nvrtc(const std::string& source, int architecture) {
     check(NVRTC(nvrtcGetProgramLogSize)(program, &size));
     std::string log(size, '\0');
     check(NVRTC(nvrtcGetProgramLog)(program, log.data()));
-    throw RunError("NVRTC could not compile a kernel:\n" + log);
+    fail("NVRTC could not compile a kernel:\n" + log);
   }
   check(NVRTC(nvrtcGetCUBINSize)(program, &size));
   std::string machine_code(size, '\0');

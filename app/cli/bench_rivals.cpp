@@ -1,0 +1,26 @@
+#include "app/cli/bench_rivals.h"
+
+#include <format>
+
+#include "compute/device/roster.h"
+
+namespace warpglass {
+
+std::vector<Contender> rivals_of(const DeviceInfo& device) {
+  std::vector<Contender> rivals;
+  if (device.backend == Backend::cpu) {
+    rivals = {{.label = "portable", .device = device, .portable = true},
+              {.label = "scalar", .device = device, .vectors = cpu::Vectors::none}};
+    if (cpu::thread_count() > 1) rivals.push_back({.label = "one thread", .device = device, .threads = 1});
+  } else if (device.processor != Processor::cpu) {
+    for (const DeviceInfo& other : all_devices()) {
+      if (other != device && (other.card.empty() || other.card != device.card)) continue;
+      const std::string_view backend = label_of(other.backend);
+      if (other != device) rivals.push_back({.label = std::format("tuned {}", backend), .device = other});
+      rivals.push_back({.label = std::format("portable {}", backend), .device = other, .portable = true});
+    }
+  }
+  return rivals;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,50 @@
+// The workbench's choice of a device, and what it does when one fails.
+#include "app/engine/workbench.h"
+#include "compute/device/roster.h"
+
+namespace warpglass {
+
+void Workbench::on(const command::UseDevice& use) {
+  const DeviceInfo device = find_device(use.id);
+  if (device.processor != Processor::cpu) last_gpu_ = device;
+  if (exhibit_.stated.compares()) {
+    on(command::Set{{{"compare.backend_b", std::string(name_of(device.backend))}}});
+    if (device.backend != state_.device.backend) return;
+  }
+  if (device == state_.device) return;
+  state_.device = device;
+  exhibit_.notice.reset();
+  playing_ = playing_ || failed_;
+  submit({.state = state_, .names_device = true}, true);
+}
+
+void Workbench::on(const command::SwitchGpuAndCpu& /*toggle*/) {
+  if (exhibit_.device.processor != Processor::cpu) {
+    last_gpu_ = exhibit_.device;
+    return on(command::UseDevice{"cpu"});
+  }
+  const DeviceInfo gpu = last_gpu_ ? *last_gpu_ : all_devices().front();
+  if (gpu.processor == Processor::cpu)
+    throw RunError("There is no GPU to switch to. `warpglass doctor` says what is missing.");
+  on(command::UseDevice{gpu.id()});
+}
+
+/// From the runner, or from a frame that could not fetch a field: often from both.
+void Workbench::on(const DeviceError& fault) {
+  if (!attempts_.empty() || (fault.backend() != state_.device.backend && !state_.scene.compares())) return;
+  if (move_on({state_}, fault)) return;
+  if (!failed_) on(Runner::Failed{fault.what()});
+}
+
+bool Workbench::move_on(Attempt attempt, const DeviceError& fault) {
+  // A comparison has named its back ends.
+  if (fault.backend() != attempt.state.device.backend) return false;
+  attempt.state.device = next_best_after(attempt.state.device);
+  if (attempt.after_fault.empty()) attempt.after_fault = fault.what();
+  if (!attempt.opens) state_.device = attempt.state.device;
+  last_gpu_.reset();
+  submit(std::move(attempt), true);
+  return true;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "compute/core/error.h"
+
+namespace warpglass {
+
+enum class Backend : std::uint8_t { cpu, cuda, opencl };
+inline constexpr std::array all_backends{Backend::cuda, Backend::opencl, Backend::cpu};
+
+/// As --backend spells it, and as people do.
+std::string_view name_of(Backend backend);
+std::string_view label_of(Backend backend);
+
+/// What a device is, whichever back end drives it. It decides how large a job should be.
+enum class Processor : std::uint8_t { cpu, integrated_gpu, discrete_gpu };
+
+/// A device that could be opened.
+struct DeviceInfo {
+  Backend backend = Backend::cpu;
+  int index = 0;
+  Processor processor = Processor::cpu;
+  std::string name;
+  std::string card;  ///< A GPU's UUID, which is the same through every back end. It may be empty.
+
+  /// As --device spells it: cpu, cuda:0, opencl:1.
+  [[nodiscard]] std::string id() const;
+  bool operator==(const DeviceInfo&) const = default;
+};
+
+/// The fault lies with a back end and not with the scene, so another may do better.
+class DeviceError : public RunError {
+ public:
+  enum class Kind : std::uint8_t {
+    absent,    ///< Nothing suggests that this machine should have it.
+    unusable,  ///< It is there, but too old, or lacks a part.
+    out_of_memory,
+    lost,  ///< A kernel or the driver has failed, and what the device held is gone.
+  };
+
+  DeviceError(Backend backend, Kind kind, const std::string& message)
+      : RunError(message), backend_(backend), kind_(kind) {}
+
+  [[nodiscard]] Backend backend() const { return backend_; }
+  [[nodiscard]] Kind kind() const { return kind_; }
+
+ private:
+  Backend backend_;
+  Kind kind_;
+};
+
+/// Whether a smaller job on the same device would fail too.
+bool stops_device(const std::exception& error);
+
+}  // namespace warpglass

@@ -1,0 +1,48 @@
+// OpenCL 1.2's C interface, with owners for its handles and exceptions for its errors.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace warpglass::opencl {
+
+template <class Handle, cl_int (*Release)(Handle)>
+struct Releaser {
+  void operator()(Handle handle) const { Release(handle); }
+};
+template <class Handle, cl_int (*Release)(Handle)>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Handle, Release>>;
+
+using Context = Owned<cl_context, clReleaseContext>;
+using CommandQueue = Owned<cl_command_queue, clReleaseCommandQueue>;
+using Memory = Owned<cl_mem, clReleaseMemObject>;
+using Event = Owned<cl_event, clReleaseEvent>;
+using BuiltProgram = Owned<cl_program, clReleaseProgram>;
+using Kernel = Owned<cl_kernel, clReleaseKernel>;
+
+/// Throws DeviceError unless `status` is success. `action` says what was being done.
+void check(cl_int status, std::string_view action);
+
+/// Calls one of the clCreate functions, whose last argument is its status.
+template <class Owner, class Create, class... Arguments>
+Owner create(std::string_view action, Create function, Arguments... arguments) {
+  cl_int status = CL_SUCCESS;
+  Owner made(function(arguments..., &status));
+  check(status, action);
+  return made;
+}
+
+/// Zero, or empty, if the device does not say.
+template <class T>
+T fact_of(cl_device_id device, cl_device_info fact) {
+  T value{};
+  clGetDeviceInfo(device, fact, sizeof value, static_cast<void*>(&value), nullptr);
+  return value;
+}
+std::string text_of(cl_device_id device, cl_device_info fact);
+
+}  // namespace warpglass::opencl

@@ -1,0 +1,52 @@
+// The first pass of each reduction, in plain float: OpenCL promises neither doubles nor 64-bit atomics.
+#pragma once
+
+#include "compute/device/portable.h"
+
+/// Item k takes values k·spread, then every `step`th, `turns` times. On a GPU neighbouring items read
+/// neighbouring values; on a CPU each item reads a stretch of its own.
+typedef struct {
+  Index count, spread, step, turns;
+} Share;
+
+PORTABLE Index end_of_share(Share share, Item item) {
+  const Index end = item.x * share.spread + share.turns * share.step;
+  return end < share.count ? end : share.count;
+}
+
+/// Each item's sum as two floats, the second holding what the first rounded away (Knuth's two-sum).
+KERNEL void sum_shares(Item item, Share share, GLOBAL const float* values, GLOBAL float* sums) {
+  float high = 0.0F;
+  float low = 0.0F;
+  for (Index i = item.x * share.spread; i < end_of_share(share, item); i += share.step) {
+    const float sum = high + values[i];
+    const float added = sum - high;
+    low += (high - (sum - added)) + (values[i] - added);
+    high = sum;
+  }
+  sums[2 * item.x] = high;
+  sums[2 * item.x + 1] = fabsf(high) < infinity() ? low : 0.0F;
+}
+
+/// The least and the greatest of each item's finite values whose gate is over the threshold.
+KERNEL void range_of_shares(Item item, Share share, GLOBAL const float* values, GLOBAL const float* gates,
+                            float threshold, GLOBAL float* ranges) {
+  float low = infinity();
+  float high = -infinity();
+  for (Index i = item.x * share.spread; i < end_of_share(share, item); i += share.step) {
+    const int counts = gates[i] > threshold && fabsf(values[i]) < infinity();
+    low = min_of(low, counts ? values[i] : infinity());
+    high = max_of(high, counts ? values[i] : -infinity());
+  }
+  ranges[2 * item.x] = low;
+  ranges[2 * item.x + 1] = high;
+}
+
+KERNEL void largest_of_shares(Item item, Share share, GLOBAL const unsigned* values,
+                              GLOBAL unsigned* largest) {
+  unsigned own = 0;
+  for (Index i = item.x * share.spread; i < end_of_share(share, item); i += share.step)
+    own = values[i] > own ? values[i] : own;
+  // The plain read may be stale, but spares most items the queue for the atomic.
+  if (own > *largest) keep_largest(largest, own);
+}

@@ -1,0 +1,94 @@
+// What the program costs while nothing happens, and what it keeps when scenes come and go.
+#include <epoxy/gl.h>
+#include <malloc.h>
+
+#include <thread>
+
+#include "app/engine/workbench.h"
+#include "app/scene/library.h"
+#include "app/ui/composer.h"
+#include "tests/support/desktop.h"
+
+namespace warpglass::test {
+namespace {
+
+struct Holdings {
+  double host_bytes;
+  double free_device_bytes;
+  int gl_objects;
+};
+
+int count_gl_objects() {
+  int count = 0;
+  for (GLuint name = 1; name < 20'000; ++name) {
+    count += glIsTexture(name) + glIsBuffer(name) + glIsFramebuffer(name) + glIsRenderbuffer(name) +
+             glIsVertexArray(name) + glIsProgram(name) + glIsShader(name);
+  }
+  return count;
+}
+
+/// Watches for a second, and gives what has changed meanwhile.
+std::pair<int, double> frames_and_progress(Desktop& desktop) {
+  const Desktop::Report before = desktop.settled();
+  std::this_thread::sleep_for(std::chrono::seconds(1));
+  const Desktop::Report after = desktop.settled();
+  return {after["frames"].get<int>() - before["frames"].get<int>(),
+          after["position"].get<double>() - before["position"].get<double>()};
+}
+
+}  // namespace
+
+ON_EVERY_BACKEND("Switching scenes 200 times leaks no host, device or OpenGL memory") {
+  const auto context = opengl();
+  std::vector<std::string> names;
+  for (const Scene& scene : built_in_scenes()) {
+    if (!scene.name.ends_with("showreel") && scene.varied.empty()) names.push_back(scene.name);
+  }
+  Workbench workbench(load_scene(names.back()), device.shared_from_this());
+  Composer composer(DisplayPath::interop, Quality::lively);
+  Canvas canvas({320, 180}, 1);
+  const auto open = [&](const std::string& name) {
+    workbench.apply(command::Open{name});
+    REQUIRE(eventually([&] { return !workbench.refresh().loading; }));
+    REQUIRE(workbench.exhibit().scene.name == name);
+    composer.draw(workbench.exhibit(), canvas, false);
+  };
+  const auto holdings_after = [&](std::size_t switches) {
+    for (std::size_t i = 0; i < switches; ++i) open(names[i % names.size()]);
+    open("euler/sod");
+    // Unused textures go after a hundred frames.
+    for (int frame = 0; frame < 110; ++frame) composer.draw(workbench.refresh(), canvas, false);
+    const struct mallinfo2 heap = mallinfo2();
+    const bool has_own_memory = device.processor() == Processor::discrete_gpu;
+    return Holdings{static_cast<double>(heap.uordblks + heap.hblkhd),
+                    has_own_memory ? static_cast<double>(device.free_bytes()) : 0, count_gl_objects()};
+  };
+  const std::size_t round = names.size();
+  const Holdings first = holdings_after(2 * round);
+  const Holdings last = holdings_after((200 / round + 1) * round);
+  // The drivers' own pools, and the spare blocks, come and go by this much. One field a switch would be 100
+  // MB.
+  constexpr double slack_bytes = 16e6;
+  CHECK(last.host_bytes - first.host_bytes < slack_bytes);
+  CHECK(first.free_device_bytes - last.free_device_bytes < slack_bytes);
+  CHECK(last.gl_objects == first.gl_objects);
+}
+
+TEST_CASE("A window that is paused or hidden draws nothing and computes nothing", "[window]") {
+  Desktop desktop({"euler/kelvin-helmholtz", "--size", "1280x720"});
+  CHECK(frames_and_progress(desktop).first > 0);
+  desktop.xdotool({"key", "space"});
+  desktop.until("/idle", true);
+  CHECK(frames_and_progress(desktop) == std::pair(0, 0.0));
+  desktop.xdotool({"key", "space"});
+  desktop.until("/idle", false);
+  CHECK(frames_and_progress(desktop).second > 0);
+
+  desktop.xdotool({"search", "--name", "Warpglass$", "windowunmap", "--sync"});
+  CHECK(eventually([&] { return frames_and_progress(desktop) == std::pair(0, 0.0); }));
+  desktop.xdotool({"search", "--name", " Warpglass$", "windowmap", "--sync"});
+  CHECK(eventually([&] { return frames_and_progress(desktop).first > 0; }));
+  CHECK(frames_and_progress(desktop).second > 0);
+}
+
+}  // namespace warpglass::test

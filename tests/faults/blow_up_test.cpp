@@ -1,0 +1,88 @@
+#include "app/engine/workbench.h"
+#include "app/scene/library.h"
+#include "tests/support/desktop.h"
+
+namespace warpglass::test {
+namespace {
+
+// Only the water about (0.7, 0.3) moves, so that is where it must go wrong.
+const Settings puddle{"cells=[80, 60]", "surface=hypot(x - 0.7, y - 0.3) < 0.05 ? 1 : 0.01", "cfl=1.9"};
+
+BlowUp failure_of(Simulation& simulation, Seconds budget) {
+  try {
+    finish(simulation, {.steps = 10'000, .budget = budget});
+  } catch (const BlowUp& failure) {
+    return failure;
+  }
+  FAIL("it did not blow up");
+}
+
+}  // namespace
+
+ON_EVERY_BACKEND("A blow-up is placed and explained, however the run is sliced") {
+  for (const std::string scheme : {"minmod", "lax-friedrichs"}) {
+    for (const std::string kernels : {"tuned", "portable"}) {
+      const Settings settings = puddle + Settings{"scheme=" + scheme, "kernels=" + kernels};
+      const BlowUp failure = failure_of(*start(device, "shallow-water", settings), Seconds(1));
+      CHECK_MENTIONS(failure.what(), "the depth became negative at x = ");
+      CHECK_MENTIONS(failure.what(), "The CFL number 1.9 is over the stable limit of 0.5");
+      CHECK(std::hypot(failure.place.x - 0.7, failure.place.y - 0.3) < 0.1);
+      CHECK(std::string(failure_of(*start(device, "shallow-water", settings), Seconds(0)).what()) ==
+            failure.what());
+    }
+  }
+  CHECK_MENTIONS(failure_of(*start(device, "euler/sod", {"cfl=1.2"}), Seconds(1)).what(),
+                 "became negative at x = 0.5");
+}
+
+ON_EVERY_BACKEND("A live run that blows up pauses on the very last good state, and carries on once mended",
+                 "[runner]") {
+  const Settings settings{"cells=[200, 4]", "end_time=100", "view.rewind_megabytes=0", "view.flat_out=true",
+                          "cfl=1.2"};
+  const auto batch = start(device, "euler/sod", settings);
+  const BlowUp failure = failure_of(*batch, Seconds(1));
+  const auto good = start(device, "euler/sod", settings);
+  finish(*good, {.steps = batch->progress().steps - 1});
+  REQUIRE(good->progress().steps > 1);
+
+  Workbench workbench(load_scene("euler/sod", settings), device.shared_from_this());
+  const Exhibit& exhibit = workbench.exhibit();
+  REQUIRE(eventually([&] { return workbench.refresh().notice.has_value(); }));
+  CHECK_MENTIONS(exhibit.notice.value_or(Notice{}).text, failure.what());
+  CHECK(exhibit.failed_at == failure.place);
+  CHECK(!exhibit.playing);
+  CHECK(values_of(*exhibit.snapshot, "density") == values_of(good->snapshot({}), "density"));
+
+  workbench.apply(command::Set{{{"cfl", 0.2}}});
+  CHECK(
+      eventually([&] { return workbench.refresh().snapshot->progress.steps > good->progress().steps + 50; }));
+  CHECK(!exhibit.failed_at);
+  CHECK(exhibit.history->acts.size() == 1);
+}
+
+TEST_CASE("When A of a comparison blows up, both sides pause on a good state", "[runner]") {
+  Workbench workbench(
+      load_scene("euler/sod", Settings{"compare.on=true", "compare.a.cfl=1.2", "view.flat_out=true"}),
+      device_for(Backend::cpu));
+  REQUIRE(eventually([&] { return workbench.refresh().failed_at.has_value(); }));
+  const Exhibit& exhibit = workbench.exhibit();
+  CHECK_MENTIONS(exhibit.notice.value_or(Notice{}).text, "in A, the solution blew up");
+  CHECK(exhibit.snapshot->progress.steps > 0);
+  CHECK(std::isfinite(scalar_of(exhibit.snapshot->comparison->a, "mass")));
+}
+
+TEST_CASE("In the window, a blow-up is marked where it happened", "[window]") {
+  Settings arguments{"shallow-water", "--size", "1280x720", "--set", "view.mode=flat"};
+  for (const std::string& setting : puddle) arguments = arguments + Settings{"--set", setting};
+  Desktop desktop(arguments);
+  const Desktop::Report stopped =
+      desktop.until("a mark", [](const auto& report) { return report["controls"].contains("failure"); });
+  CHECK_MENTIONS(stopped["notice"], "CFL number 1.9");
+  const std::array<double, 4> mark = stopped["controls"]["failure"];
+  const std::array<double, 4> pane = stopped["controls"]["pane 1"];
+  const double side = std::min(pane[2], pane[3]);
+  CHECK(std::abs((mark[0] + mark[2] / 2 - pane[0] - pane[2] / 2) / side - 0.2) < 0.1);
+  CHECK(std::abs((mark[1] + mark[3] / 2 - pane[1] - pane[3] / 2) / side - 0.2) < 0.1);
+}
+
+}  // namespace warpglass::test

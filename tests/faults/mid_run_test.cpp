@@ -1,0 +1,189 @@
+// A device that fails under a running scene.
+#include "app/engine/workbench.h"
+#include "app/scene/library.h"
+#include "compute/device/launch.h"
+#include "render/field_textures.h"
+#include "tests/support/desktop.h"
+
+namespace warpglass::test {
+namespace {
+
+using Report = Desktop::Report;
+
+/// Waits until the scene is running again on the CPU, with the user's edit.
+void check_moved_to_cpu(Desktop& desktop, const std::string& cause) {
+  const Report moved = desktop.until("/backend", "cpu");
+  CHECK_MENTIONS(moved["notice"], cause);
+  CHECK_MENTIONS(moved["notice"], "The scene has started again on CPU");
+  CHECK(moved["scene"]["constants"]["bubble"]["value"] == 3);
+  desktop.point_at("backend");
+  CHECK(count_colours(desktop.picture_of("pane 1")) > 20);
+}
+
+const Settings bubble{"euler/shock-bubble", "--size", "1280x720", "--backend", "opencl", "--set",
+                      "cells=[160, 100]"};
+
+class FailingTexture final : public SharedTexture {
+  void copy_from(const Field& /*field*/) override { throw RunError("the copy was refused"); }
+};
+
+/// Lets the workbench run for a few steps, breaks its device, and gives what it then shows.
+Exhibit after_breaking(const std::shared_ptr<Device>& device, const std::function<void()>& sabotage) {
+  Workbench workbench(load_scene("euler/sod", Settings{"view.at_end=continue"}), device);
+  workbench.apply(command::Set{{{"theta", 1.7}}});
+  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.steps > 5; }));
+  sabotage();
+  REQUIRE(eventually([&] { return workbench.refresh().device.backend != Backend::cuda; }));
+  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.steps > 5; }));
+  CHECK(workbench.exhibit().scene.get("theta") == Value(1.7));
+  return workbench.exhibit();
+}
+
+}  // namespace
+
+TEST_CASE("In the window, a device that is lost or full hands the scene to the next",
+          "[faults][window][opencl]") {
+  device_for(Backend::opencl);
+  for (const auto& [fault, cause] :
+       {std::pair("lost@", "the device has stopped working"), std::pair("full@", "out of memory")}) {
+    const Scratch scratch;
+    Desktop desktop(bubble, with_faults(fault + scratch.path("now")));
+    desktop.enter("constants.bubble", "3");
+    desktop.until("/scene/constants/bubble/value", 3);
+    CHECK(desktop.until("a few steps",
+                        [](const Report& report) { return report["position"] > 0; })["backend"] == "opencl");
+    const std::string trigger = scratch.write("now", "");
+    check_moved_to_cpu(desktop, cause);
+    desktop.until("the run to go on", [](const Report& report) { return report["position"] > 0; });
+
+    // Asked for by name, it is refused; and once it has recovered, it is taken.
+    desktop.click("backend");
+    desktop.click("backend=opencl");
+    CHECK(desktop.until("a refusal", [](const Report& report) {
+      return report.value("notice", "").ends_with(")");
+    })["backend"] == "cpu");
+    std::filesystem::remove(trigger);
+    desktop.click("backend");
+    desktop.click("backend=opencl");
+    desktop.until("/backend", "opencl");
+  }
+}
+
+TEST_CASE("In the window, a device that is lost during a pause is noticed when it is read",
+          "[faults][window][opencl]") {
+  device_for(Backend::opencl);
+  const Scratch scratch;
+  Desktop desktop(bubble + Settings{"--set", "constants.bubble=3", "--set", "view.clip=1"},
+                  with_faults("lost@" + scratch.path("now")));
+  desktop.xdotool({"key", "space"});
+  desktop.until("/playing", false);
+  const std::string trigger = scratch.write("now", "");
+  desktop.point_at("pane 1");
+  check_moved_to_cpu(desktop, "the device has stopped working");
+  CHECK(desktop.settled()["playing"] == false);
+}
+
+TEST_CASE("A device that is lost ends compute with 1, and leaves a sweep's runs to be done",
+          "[faults][opencl]") {
+  device_for(Backend::opencl);
+  const Scratch scratch;
+  const Settings endless{"euler/sod", "--backend", "opencl", "--until", "1e9", "--out", scratch.path("out")};
+  for (const Settings& command :
+       {Settings{"compute"} + endless, Settings{"sweep"} + endless + Settings{"--vary", "theta=1,2"}}) {
+    std::filesystem::remove(scratch.path("now"));
+    Process process(with_faults("lost@" + scratch.path("now")) + Settings{program()} + command);
+    REQUIRE(eventually([&] { return process.err().find(" left") != std::string::npos; }));
+    const std::string trigger = scratch.write("now", "");
+    CHECK(process.wait() == 1);
+    CHECK_MENTIONS(process.err(), "the device has stopped working (error -5). Try again, or use --backend");
+    CHECK(process.err().find("failed: ") == std::string::npos);
+  }
+}
+
+ON_EVERY_BACKEND("Interop that is refused, at once or later, gives way to the host copy") {
+  const auto context = opengl();
+  using Shared = std::unique_ptr<SharedTexture>;
+  for (const auto share :
+       {+[](Device&, gl::Texture&) -> Shared { throw RunError("sharing was refused"); },
+        +[](Device&, gl::Texture&) -> Shared { return std::make_unique<FailingTexture>(); }}) {
+    FieldTextures textures(DisplayPath::interop, share);
+    const FieldInfo info;
+    for (const std::vector<float>& values :
+         {std::vector<float>{1, 2, 3, 4, 5, 6}, std::vector<float>(6, 7)}) {
+      const Field field{
+          .info = &info, .size = {3, 2}, .values = std::make_shared<Buffer<float>>(device, values)};
+      CHECK(textures.texture_of(field).values() == values);
+    }
+    CHECK(textures.path() == DisplayPath::host_copy);
+    CHECK_MENTIONS(textures.interop_failure(), "was refused");
+  }
+}
+
+TEST_CASE("In the window, interop that the driver refuses is explained", "[faults][window][cuda]") {
+  device_for(Backend::cuda);
+  Desktop desktop({"euler/shock-bubble", "--size", "1280x720"}, with_faults("no-interop"));
+  const Report told =
+      desktop.until("a notice", [](const Report& report) { return !report.value("notice", "").empty(); });
+  CHECK_MENTIONS(told["notice"], "Fields now go through the host");
+  CHECK(told["interop"] == false);
+  CHECK(told["backend"] == "cuda");
+  CHECK(count_colours(desktop.picture_of("pane 1")) > 20);
+}
+
+TEST_CASE("In the window, a formula moves to the next back end if NVRTC is missing",
+          "[faults][window][cuda]") {
+  device_for(Backend::cuda);
+  Desktop desktop({"minimise/landscape-2d", "--set", "view.flat_out=true"}, with_faults("no-nvrtc"));
+  const Report done = desktop.until("/at_end", true);
+  CHECK_MENTIONS(done["notice"], "libnvrtc");
+  CHECK(done["backend"] != "cuda");
+  CHECK(std::abs(done["scalars"]["best_value"].get<double>() + 0.599522164) < 1e-9);
+}
+
+TEST_CASE("In the window, an OpenGL that is too old gives way to the software one", "[faults][window]") {
+  if (const auto context = opengl(); !gl::driver().is_software) SKIP("only Mesa can be made to seem older");
+  // With a driver to suggest an NVIDIA card, whose OpenGL is tried first, in vain.
+  Desktop desktop({"euler/sod", "--set", "theta=1.7"}, with_faults("old-opengl,old-cuda"));
+  const Report opened = desktop.settled();
+  CHECK_MENTIONS(opened["notice"], "offers 3.3");
+  CHECK_MENTIONS(opened["notice"], "drawn in software");
+  CHECK(opened["scene"]["parameters"]["theta"] == 1.7);
+}
+
+TEST_CASE("A GPU whose memory others have taken refuses an edit, and the run goes on", "[faults][cuda]") {
+  const auto gpu = device_for(Backend::cuda);
+  try {
+    const Buffer<char> vast(*gpu, 2 * gpu->free_bytes());
+    FAIL("it was allocated");
+  } catch (const DeviceError& error) {
+    CHECK(error.kind() == DeviceError::Kind::out_of_memory);
+  }
+  Workbench workbench(load_scene("euler/sod", Settings{"view.at_end=continue"}), gpu);
+  const Buffer<char> others(*gpu, gpu->free_bytes() - 300'000'000);
+  workbench.apply(command::Set{{{"cells", Value::pair(4000, 4000)}}});
+  REQUIRE(eventually([&] { return workbench.refresh().notice.has_value(); }));
+  CHECK_MENTIONS(workbench.exhibit().notice.value_or(Notice{}).text, "of memory");
+  const std::int64_t steps = workbench.exhibit().snapshot->progress.steps;
+  CHECK(eventually([&] { return workbench.refresh().snapshot->progress.steps > steps; }));
+  CHECK(workbench.exhibit().device.backend == Backend::cuda);
+}
+
+// It ruins CUDA for the rest of its process.
+TEST_CASE("A CUDA kernel fails under the workbench", "[.][needs-a-fault]") {
+  const auto gpu = device_for(Backend::cuda);
+  const auto program = gpu->compile(R"(#include "compute/device/portable.h"
+KERNEL void fail(Item item, int expected) { assert(item.x == expected); })");
+  const Exhibit exhibit = after_breaking(gpu, [&] { launch(*program, "fail", {1, 1}, 1); });
+  CHECK_MENTIONS(exhibit.notice.value_or(Notice{}).text,
+                 "device-side assert triggered. The scene has started again on");
+}
+
+TEST_CASE("A kernel error hands the scene to the next device", "[faults][cuda]") {
+  device_for(Backend::cuda);
+  Process child({program() + "_tests", "A CUDA kernel fails*"});
+  const int status = child.wait();
+  INFO(child.out() << child.err());
+  CHECK(status == 0);
+}
+
+}  // namespace warpglass::test

@@ -1,0 +1,124 @@
+// Jobs too large for one launch are split, and give the same answer.
+#include <cstring>
+
+#include "compute/measure/measure.h"
+#include "compute/microlensing/lens_kernels.h"
+#include "compute/minimise/lattice_kernels.h"
+#include "tests/support/support.h"
+
+namespace warpglass::test {
+namespace {
+
+/// An integrated GPU that adds up the loops of what it is asked to launch, and lets OpenCL do the work.
+class Spy final : public Device {
+ public:
+  explicit Spy(std::shared_ptr<Device> real)
+      : Device({Backend::opencl, 0, Processor::integrated_gpu}), real_(std::move(real)) {}
+
+  double longest_item = 0;
+  double longest_launch = 0;
+
+  [[nodiscard]] std::size_t free_bytes() const override { return real_->free_bytes(); }
+  void* allocate(std::size_t bytes) override { return real_->allocate(bytes); }
+  void release(void* memory, std::size_t bytes) noexcept override { real_->release(memory, bytes); }
+  void zero(void* memory, std::size_t bytes) override { real_->zero(memory, bytes); }
+  void copy(void* to, const void* from, std::size_t bytes) override { real_->copy(to, from, bytes); }
+  void upload(void* memory, std::size_t offset, Bytes from) override { real_->upload(memory, offset, from); }
+  void download(const void* memory, std::size_t offset, std::span<std::byte> to, Queue queue) override {
+    real_->download(memory, offset, to, queue);
+  }
+  void finish() override { real_->finish(); }
+  Seconds time(const std::function<void()>& work) override { return real_->time(work); }
+  double sum(const Buffer<float>& values) override { return real_->sum(values); }
+  Interval range(const Buffer<float>& values, const Buffer<float>* mask) override {
+    return real_->range(values, mask);
+  }
+  void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) override {
+    real_->maximum(values, result);
+  }
+  std::shared_ptr<Program> compile(const std::string& source) override {
+    return std::make_shared<Watched>(this, real_->compile(source));
+  }
+
+ private:
+  template <class T>
+  static T as(Bytes bytes) {
+    T value{};
+    std::memcpy(&value, bytes.data(), sizeof value);
+    return value;
+  }
+
+  struct Watched final : Program {
+    Watched(Spy* by, std::shared_ptr<Program> program) : spy(by), real(std::move(program)) {}
+
+    void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
+      double turns = 1;
+      if (kernel == "shoot_rays") turns = as<Leg>(arguments[2]).end - as<Leg>(arguments[2]).first;
+      if (kernel == "lowest_in_planes")
+        turns = 1.0 * as<Lattice>(arguments[0]).nodes *
+                (as<Lines>(arguments[2]).end - as<Lines>(arguments[2]).first);
+      spy->longest_item = std::max(spy->longest_item, turns);
+      spy->longest_launch = std::max(spy->longest_launch, turns * static_cast<double>(items.count()));
+      real->launch(kernel, items, arguments);
+    }
+
+    Spy* spy;
+    std::shared_ptr<Program> real;
+  };
+
+  std::shared_ptr<Device> real_;
+};
+
+// 400,000 stars, and 900 rays or so.
+const Settings crowded{"kappa=0.5", "gamma=0", "width=630", "margin=1", "pixels=4", "rays=14"};
+const Settings wide_planes{"function=(z - 0.9)^2 + (v - 0.3)^2 + x + y",
+                           "bounds=[[0, 1], [0, 1], [0, 1], [0, 1]]", "method=brute-force", "grid=1001"};
+
+/// The lowest values in the first few columns, each a plane of a million nodes.
+std::vector<float> first_columns(Device& device, const Settings& more) {
+  const auto search = start(device, "minimise", wide_planes + more);
+  finish(*search, {.position = 2.5e-6});
+  std::vector<float> values = values_of(search->snapshot({}), "sweep");
+  values.resize(3);
+  return values;
+}
+
+}  // namespace
+
+TEST_CASE("No launch holds a desktop's GPU for long", "[faults][opencl]") {
+  const auto spy = std::make_shared<Spy>(device_for(Backend::opencl));
+  CHECK(scalar_of(run(*spy, "microlensing", crowded), "star_count") > Device::most_work_in_item);
+  first_columns(*spy, {});
+  CHECK(spy->longest_item > 1000);
+  CHECK(spy->longest_item <= Device::most_work_in_item);
+  // The descent to the lowest nodes takes 1.3e9 evaluations at once, unless it is split.
+  run(*spy, "minimise/landscape-5d",
+      {"function=x + y + z + v + w", "method=brute-force", "grid=66", "starts=4356"});
+  CHECK(spy->longest_launch <= spy->most_work_in_launch());
+}
+
+ON_EVERY_BACKEND("Rays that take their stars in several launches land where they would in one") {
+  const std::vector<float> whole =
+      values_of(run(*device_for(Backend::cpu), "microlensing", crowded), "magnification");
+  for (const std::string kernels : {"tuned", "portable"}) {
+    // Rounding may move one ray across a pixel's edge.
+    CHECK(largest_difference(values_of(run(device, "microlensing", crowded + Settings{"kernels=" + kernels}),
+                                       "magnification"),
+                             whole) < 1.01 / 14);
+  }
+}
+
+ON_EVERY_BACKEND("A plane that is swept in several launches keeps its lowest node") {
+  for (const std::string kernels : {"tuned", "portable"})
+    CHECK(largest_difference(first_columns(device, {"kernels=" + kernels}),
+                             std::array{0.0F, 0.001F, 0.002F}) < 1e-6);
+}
+
+ON_EVERY_BACKEND("A great reduction in size keeps the mean") {
+  const Snapshot ramp = run(device, "euler", {"cells=[3001, 700]", "density=1 + x + 2 * y", "end_time=0"});
+  const Field& fine = *ramp.field("density");
+  CHECK(largest_difference(averaged(fine, {2, 1}, fine.extent).values->download(), std::array{2.25F, 2.75F}) <
+        1e-3);
+}
+
+}  // namespace warpglass::test
