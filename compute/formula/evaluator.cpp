@@ -8,8 +8,7 @@
 namespace warpglass {
 
 template <class T>
-Evaluator<T>::Evaluator(const Formula& formula)
-    : nodes_(formula.nodes()), values_(nodes_.size() * most_lanes), read_by_lanes_(nodes_.size()) {
+Evaluator<T>::Evaluator(const Formula& formula) : nodes_(formula.nodes()), values_(nodes_.size()) {
   node_of_variable_.fill(-1);
   for (int i = 0; i < std::ssize(nodes_); ++i) {
     if (nodes_[i].operation == Operation::variable) node_of_variable_.at(nodes_[i].index) = i;
@@ -39,32 +38,28 @@ void Evaluator<T>::set(int variable, std::span<const T> values) {
 template <class T>
 void Evaluator<T>::run_node(int index) {
   const Formula::Node& node = nodes_[index];
-  const bool varies = (node.depends_on & varying_) != 0;
+  // A node with one value holds a single vector of it, which its readers read again and again.
+  const auto stride_of = [&](int other) { return (nodes_[other].depends_on & varying_) != 0 ? width : 0; };
+  T* result = lanes_of(index);
+  if (operand_count(node.operation) == 0 && stride_of(index) == 0) std::fill_n(result, width, T{*result});
   // Always whole vectors: the scalar sin can differ from the vector one in its last bit, and then sin(x) and
   // sin(y) would differ where x equals y.
-  constexpr std::size_t width = 32 / sizeof(T);
-  const std::size_t count = varies ? (lanes_ + width - 1) / width * width : width;
-  T* result = lanes_of(index);
-  const T* a = lanes_of(node.operands[0]);
-  const T* b = lanes_of(node.operands[1]);
-  const T* c = lanes_of(node.operands[2]);
-  visit_operation<T>(node.operation, [=](auto apply) {
-#pragma omp simd
-    for (std::size_t lane = 0; lane < count; ++lane) result[lane] = apply(a[lane], b[lane], c[lane]);
+  const T* const end = result + (stride_of(index) > 0 ? lanes_ : 1);
+  const auto [first, second, third] = node.operands;
+  const T* a = lanes_of(first);
+  const T* b = lanes_of(second);
+  const T* c = lanes_of(third);
+  const std::array strides{stride_of(first), stride_of(second), stride_of(third)};
+  visit_operation<T>(node.operation, [&](auto apply) {
+    for (; result < end; result += width, a += strides[0], b += strides[1], c += strides[2]) {
+      cpu::for_each_lane(0, width, [&](int lane) { result[lane] = apply(a[lane], b[lane], c[lane]); });
+    }
   });
-  if (!varies) std::fill_n(result, read_by_lanes_[index] != 0 ? std::max(lanes_, width) : width, T{*result});
 }
 
 template <class T>
 std::span<const T> Evaluator<T>::run() {
   const auto count = static_cast<int>(nodes_.size());
-  if (stale_) {
-    read_by_lanes_.back() = 1;
-    for (const Formula::Node& node : nodes_) {
-      if ((node.depends_on & varying_) == 0) continue;
-      for (int k = 0; k < operand_count(node.operation); ++k) read_by_lanes_[node.operands[k]] = 1;
-    }
-  }
   cpu::vectorised([&] {
     for (int i = 0; i < count; ++i) {
       if (stale_ || (nodes_[i].depends_on & changed_) != 0) run_node(i);
@@ -72,7 +67,9 @@ std::span<const T> Evaluator<T>::run() {
   });
   stale_ = false;
   changed_ = 0;
-  return {lanes_of(count - 1), lanes_};
+  T* result = lanes_of(count - 1);
+  if ((nodes_.back().depends_on & varying_) == 0) std::fill_n(result, lanes_, T{*result});
+  return {result, lanes_};
 }
 
 template <class T>

@@ -27,12 +27,17 @@ class Evaluator {
   std::span<const T> run();
 
  private:
-  [[nodiscard]] T* lanes_of(int node) { return &values_[node * most_lanes]; }
+  static constexpr std::size_t width = 32 / sizeof(T);
+  /// Padded, or every node's lanes would compete for the same sets of the cache.
+  struct alignas(64) Lanes {
+    std::array<T, most_lanes + 2 * width> values{};
+  };
+
+  [[nodiscard]] T* lanes_of(int node) { return values_[node].values.data(); }
   void run_node(int index);
 
   std::span<const Formula::Node> nodes_;
-  std::vector<T> values_;
-  std::vector<char> read_by_lanes_;  ///< Nodes with one value that must be copied to every lane.
+  std::vector<Lanes> values_;
   std::array<int, 8> node_of_variable_{};
   std::size_t lanes_ = 1;
   unsigned varying_ = 0;  ///< The variables that differ between lanes.

@@ -105,10 +105,19 @@ class BoxScanner {
         evaluator_.set(axis, coordinates_[axis][box]);
     }
     const std::span<const float> values = evaluator_.run();
-    float lowest = infinity();
-#pragma omp simd reduction(min : lowest)
-    for (std::size_t lane = 0; lane < values.size(); ++lane) lowest = min_of(lowest, usable(values[lane]));
-    return lowest;
+    // Several running minima, since each must wait for its last comparison.
+    constexpr int abreast = 32;
+    std::array<float, abreast> lowest{};
+    lowest.fill(infinity());
+    const auto take = [&](std::size_t first, int count) {
+      cpu::for_each_lane(0, count, [&](int i) { lowest[i] = min_of(lowest[i], usable(values[first + i])); });
+    };
+    std::size_t first = 0;
+    for (; first + abreast <= values.size(); first += abreast) take(first, abreast);
+    take(first, static_cast<int>(values.size() - first));
+    for (int half = abreast / 2; half > 0; half /= 2)
+      cpu::for_each_lane(0, half, [&](int i) { lowest[i] = min_of(lowest[i], lowest[i + half]); });
+    return lowest[0];
   }
 
   Evaluator<float> evaluator_;

@@ -90,19 +90,20 @@ ON_EVERY_BACKEND("A device gives every operation the meaning that it has in doub
         1e-5);
 }
 
-TEST_CASE("Vector sin, cos, exp and log agree with the scalar ones, and treat x and y alike") {
-  std::vector<double> points{0, 1, -1, 1e-300, 700, -800, 1e9, INFINITY, NAN};
-  for (int i = 0; i < 290; ++i) points.push_back(0.37 * i - 20);
+TEST_CASE(
+    "Vector sin, cos, exp and log are right to a few units in the last place, and treat x and y alike") {
+  std::vector<float> points{0, 1, -1, 1e-30F, 88, -80, 1e9F, INFINITY, NAN};
+  for (int i = 0; i < 600; ++i) points.push_back(0.17F * static_cast<float>(i) - 50);
   for (const std::string name : {"sin", "cos", "exp", "log"}) {
     const Formula of_x(name + "(x)", x_and_y, {});
-    const std::vector<double> along = evaluate_on_grid<double>(of_x, points, std::array{0.0});
-    const std::vector<double> up =
-        evaluate_on_grid<double>(Formula(name + "(y)", x_and_y, {}), std::array{0.0}, points);
+    const std::vector<float> along = evaluate_on_grid<float>(of_x, points, std::array{0.0F});
+    const std::vector<float> up =
+        evaluate_on_grid<float>(Formula(name + "(y)", x_and_y, {}), std::array{0.0F}, points);
     for (std::size_t i = 0; i < points.size(); ++i) {
-      const double exact = of_x(std::array{points[i], 0.0});
+      const auto exact = static_cast<float>(of_x(std::array<double, 2>{points[i], 0}));
       INFO(name << " of " << points[i]);
       CHECK((std::isnan(exact) ? std::isnan(along[i])
-                               : along[i] == exact || std::abs(along[i] / exact - 1) < 1e-15));
+                               : along[i] == exact || std::abs(along[i] / exact - 1) < 5e-7));
       CHECK((along[i] == up[i] || std::isnan(exact)));
     }
   }

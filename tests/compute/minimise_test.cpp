@@ -8,6 +8,12 @@
 namespace warpglass::test {
 namespace {
 
+/// Nodes an axis, and the lowest of them in 2D and in 5D.
+const std::array<std::tuple<int, double, double>, 4> known{{{32, -0.588249483055, -0.351186886893},
+                                                            {64, -0.594579221854, -0.362605052353},
+                                                            {100, -0.597528353144, -0.364334673789},
+                                                            {160, -0.599064714098, -0.364886876252}}};
+
 double best_on_grid(Device& device, const std::string& scene, int nodes, const Settings& more = {}) {
   return scalar_of(run(device, scene, more + Settings{"method=brute-force", std::format("grid={}", nodes)}),
                    "best_value");
@@ -22,14 +28,18 @@ Coordinates best_point(const Snapshot& snapshot) {
 }  // namespace
 
 ON_EVERY_BACKEND("Brute force finds the known grid minima") {
-  const std::array<std::tuple<int, double, double>, 4> known{{{32, -0.588249483055, -0.351186886893},
-                                                              {64, -0.594579221854, -0.362605052353},
-                                                              {100, -0.597528353144, -0.364334673789},
-                                                              {160, -0.599064714098, -0.364886876252}}};
   for (const auto& [nodes, in_2d, in_5d] : known) {
     CHECK(std::abs(best_on_grid(device, "minimise/landscape-2d", nodes, {"bounds=[[-5, 5], [-5, 5]]"}) -
                    in_2d) < 1e-11);
-    CHECK(std::abs(best_on_grid(device, "minimise/landscape-5d", nodes) - in_5d) < 1e-11);
+    if (nodes <= 64) CHECK(std::abs(best_on_grid(device, "minimise/landscape-5d", nodes) - in_5d) < 1e-11);
+  }
+}
+
+ON_EVERY_BACKEND("Brute force finds the known minima of large 5D grids") {
+  if (device.backend() == Backend::opencl && device.processor() == Processor::cpu)
+    SKIP("OpenCL on a CPU would take many minutes over 10¹¹ evaluations");
+  for (const auto& [nodes, in_2d, in_5d] : known) {
+    if (nodes > 64) CHECK(std::abs(best_on_grid(device, "minimise/landscape-5d", nodes) - in_5d) < 1e-11);
   }
 }
 

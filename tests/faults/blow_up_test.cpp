@@ -37,7 +37,7 @@ ON_EVERY_BACKEND("A blow-up is placed and explained, however the run is sliced")
 
 ON_EVERY_BACKEND("A live run that blows up pauses on the very last good state, and carries on once mended",
                  "[runner]") {
-  const Settings settings{"cells=[200, 4]", "end_time=100", "view.rewind_megabytes=0", "view.flat_out=true",
+  const Settings settings{"cells=[200, 4]", "end_time=100", "view.rewind_memory=0", "view.flat_out=true",
                           "cfl=1.2"};
   const auto batch = start(device, "euler/sod", settings);
   const BlowUp failure = failure_of(*batch, Seconds(1));

@@ -50,7 +50,7 @@ TEST_CASE("An NVIDIA driver that is too old is named, and passed over with a not
   CHECK(doctor.status == 1);
 }
 
-TEST_CASE("Without NVRTC, a formula cannot be compiled", "[.][needs-a-fault]") {
+TEST_CASE("A formula cannot be compiled without NVRTC", "[.][needs-a-fault]") {
   try {
     compile_with_nvrtc("", 75);
     FAIL("it was found");
@@ -62,7 +62,7 @@ TEST_CASE("Without NVRTC, a formula cannot be compiled", "[.][needs-a-fault]") {
 }
 
 TEST_CASE("A missing NVRTC is an error with the remedy", "[faults]") {
-  Process child(with_faults("no-nvrtc") + Settings{program() + "_tests", "Without NVRTC*"});
+  Process child(with_faults("no-nvrtc") + Settings{program() + "_tests", "A formula cannot be compiled*"});
   CHECK(child.wait() == 0);
   CHECK_MENTIONS(child.out(), "All tests passed");
 }
@@ -120,7 +120,7 @@ TEST_CASE("A GPU with no doubles, no 64-bit atomics and small groups runs every 
     CHECK(std::abs(found / scalar_of(run(*device_for(Backend::cpu), scene, settings), scalar) - 1) < 1e-3);
   }
   check_fails(computing({"--backend", "opencl", "--set", "cells=[2100, 2100]"}, modest), 1,
-              {"OpenCL allows 64.0 MB", "Choose a smaller size"});
+              {"OpenCL allows 64 MB", "Choose a smaller size"});
 }
 
 TEST_CASE("Compiled programs are cached, and a damaged cache is made again", "[faults][opencl]") {
@@ -144,7 +144,7 @@ TEST_CASE("Compiled programs are cached, and a damaged cache is made again", "[f
   CHECK(status_with("", scratch.write("not a folder", "")) == 0);
 }
 
-TEST_CASE("--device chooses by id, number or name, and lists the choices if none matches", "[opencl]") {
+TEST_CASE("A device is chosen by id, number or name, and lists the choices if none matches", "[opencl]") {
   const auto device = device_for(Backend::opencl);
   const Settings two{"POCL_DEVICES=basic pthread"};
   const auto chosen = [&](const Settings& arguments) {

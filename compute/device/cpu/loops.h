@@ -55,8 +55,9 @@ void vectorised(const Work& work) {
 /// stores.
 template <class Body>
 void for_each_lane(int begin, int end, const Body& body) {
-#ifndef __clang__
+#if !defined(__clang__) && !defined(__CUDACC__)
 #pragma GCC ivdep
+#pragma GCC unroll 1  // Or a short loop is unrolled before it can be vectorised.
 #endif
   for (int x = begin; x < end; ++x) body(x);
 }

@@ -4,6 +4,8 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
+#include <array>
+#include <csignal>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -35,6 +37,24 @@ Owner create(std::string_view action, Create function, Arguments... arguments) {
   check(status, action);
   return made;
 }
+
+/// A driver's compiler may take over signals, as LLVM does, and then Ctrl-C would cut a file short. This puts
+/// back the handlers that there were when it was made.
+class KeepSignals {
+ public:
+  KeepSignals() {
+    for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals.at(i), nullptr, &actions_.at(i));
+  }
+  KeepSignals(const KeepSignals&) = delete;
+  KeepSignals& operator=(const KeepSignals&) = delete;
+  ~KeepSignals() {
+    for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals.at(i), &actions_.at(i), nullptr);
+  }
+
+ private:
+  static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+  std::array<struct sigaction, signals.size()> actions_{};
+};
 
 /// Zero, or empty, if the device does not say.
 template <class T>

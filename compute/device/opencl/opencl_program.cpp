@@ -128,6 +128,7 @@ class OpenClProgram final : public Program {
 
 std::shared_ptr<Program> build_program(const DeviceInfo& info, cl_context context, cl_command_queue queue,
                                        const std::string& source) {
+  const KeepSignals keep;
   cl_device_id device = opencl_handle(info);
   const std::string text = whole_text(source);
   const std::string options = options_for(device);

@@ -50,6 +50,7 @@ std::vector<Handle> listed(const List& list) {
 
 const Survey& survey() {
   static const Survey found = [] {
+    const opencl::KeepSignals keep;
     Survey made;
     for (cl_platform_id platform : listed<cl_platform_id>(clGetPlatformIDs)) {
       const auto list = [platform](cl_uint most, cl_device_id* devices, cl_uint* count) {
