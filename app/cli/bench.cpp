@@ -39,16 +39,24 @@ std::vector<Entry> chosen(const std::vector<std::string>& wanted) {
 /// The median of several whole runs, after one that warms up and checks the answer. If that one takes longer
 /// than `patience`, it stands alone.
 KernelMeter measure(Device& device, const Scene& scene, const Benchmark::Case& job, Seconds patience) {
-  const auto run = [&](const Goal& goal) {
-    return run_scene(device, scene, goal, {}, [](double /*share*/) {});
+  const std::unique_ptr<Simulation> simulation = scene.type->create(device, scene.setup);
+  const Snapshot start = simulation->snapshot({});
+  const Checkpoint beginning = simulation->save();
+  const auto run = [&] {
+    simulation->restore(beginning);
+    KernelMeter meter;
+    while (!job.goal.reached_by(simulation->progress())) {
+      if (interrupted()) throw Interrupted();
+      meter.advance(device, *simulation, job.goal);
+    }
+    return meter;
   };
-  const Snapshot start = run({.steps = 0}).snapshot;
-  const Outcome first = run(job.goal);
-  if (!job.is_right(start, first.snapshot))
+  const KernelMeter first = run();
+  if (!job.is_right(start, simulation->snapshot({})))
     throw RunError(scene.name + " gave a wrong answer, so it was not timed");
-  if (first.meter.time() > patience) return first.meter;
+  if (first.time() > patience) return first;
   std::vector<KernelMeter> runs(5);
-  for (KernelMeter& meter : runs) meter = run(job.goal).meter;
+  std::ranges::generate(runs, run);
   std::ranges::sort(runs, {}, &KernelMeter::time);
   return runs[runs.size() / 2];
 }
@@ -132,6 +140,7 @@ void bench_frames(Device& device, const Options& options, Json& results) {
 void bench_command(const Options& options) {
   const std::vector<Entry> entries = chosen(options.benchmarks);
   const std::shared_ptr<Device> device = open_chosen_device(options);
+  defer_interrupts();
   const double bytes_per_second = measure_bytes_per_second(*device);
   // A CPU has no special-function unit, and its formulas are interpreted: that ceiling would mean nothing.
   const double specials_per_second =
@@ -151,7 +160,12 @@ void bench_command(const Options& options) {
     scene.name = benchmark->name;
     scene.setup = job.setup;
     apply_assignments(scene, options.assignments);
-    const KernelMeter meter = measure(*device, scene, job, Seconds(10));
+    KernelMeter meter;
+    try {
+      meter = measure(*device, scene, job, Seconds(10));
+    } catch (const InputError& error) {
+      throw InputError(scene.explain(error));
+    }
 
     const double rate = meter.work_per_second();
     const bool by_memory = benchmark->bytes > 0;

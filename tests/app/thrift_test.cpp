@@ -84,9 +84,9 @@ TEST_CASE("A window that is paused or hidden draws nothing and computes nothing"
   desktop.until("/idle", false);
   CHECK(frames_and_progress(desktop).second > 0);
 
-  desktop.xdotool({"search", "--name", " Warpglass$", "windowunmap", "--sync"});
+  desktop.xdotool({"search", "--name", "Helmholtz", "windowunmap", "--sync"});
   CHECK(eventually([&] { return frames_and_progress(desktop) == std::pair(0, 0.0); }));
-  desktop.xdotool({"search", "--name", " Warpglass$", "windowmap", "--sync"});
+  desktop.xdotool({"search", "--name", "Helmholtz", "windowmap", "--sync"});
   CHECK(eventually([&] { return frames_and_progress(desktop).first > 0; }));
   CHECK(frames_and_progress(desktop).second > 0);
 }

@@ -70,8 +70,9 @@ TEST_CASE("In the window, one key records a performance, which renders again", "
         Value(paused["scene"]["parameters"]["gravity"].get<double>()));
 
   const auto live_frame = [&](double at) {
-    REQUIRE(Process({require_ffmpeg(), "-y", "-ss", std::to_string(at), "-i", video, "-frames:v", "1",
-                     desktop.path("live.png")})
+    // Tagged as sRGB, or the reader may correct its gamma.
+    REQUIRE(Process({require_ffmpeg(), "-y", "-ss", std::to_string(at), "-i", video, "-frames:v", "1", "-vf",
+                     "setparams=color_trc=iec61966-2-1", desktop.path("live.png")})
                 .wait() == 0);
     return read_png(desktop.path("live.png"));
   };

@@ -87,13 +87,17 @@ std::vector<float> first_columns(Device& device, const Settings& more) {
 
 TEST_CASE("No launch holds a desktop's GPU for long", "[faults][opencl]") {
   const auto spy = std::make_shared<Spy>(device_for(Backend::opencl));
-  CHECK(scalar_of(run(*spy, "microlensing", crowded), "star_count") > Device::most_work_in_item);
+  const auto map = start(*spy, "microlensing", crowded);
+  finish(*map, {.budget = Seconds(0)});
+  CHECK(scalar_of(map->snapshot({}), "star_count") > Device::most_work_in_item);
   first_columns(*spy, {});
   CHECK(spy->longest_item > 1000);
   CHECK(spy->longest_item <= Device::most_work_in_item);
-  // The descent to the lowest nodes takes 1.3e9 evaluations at once, unless it is split.
-  run(*spy, "minimise/landscape-5d",
-      {"function=x + y + z + v + w", "method=brute-force", "grid=66", "starts=4356"});
+  // Batches are sized by the clock, so take the least. The descent to the lowest nodes is not one: it
+  // has 1.3e9 evaluations to do at once, unless it is split.
+  finish(*start(*spy, "minimise/landscape-5d",
+                {"function=x + y + z + v + w", "method=brute-force", "grid=66", "starts=4356"}),
+         {.budget = Seconds(0)});
   CHECK(spy->longest_launch <= spy->most_work_in_launch());
 }
 
