@@ -62,7 +62,9 @@ std::shared_ptr<Device> open_chosen_device(const Options& options, int turn,
   auto device = open_device(choice, [&](const DeviceError& error) { obstacles.emplace_back(error.what()); });
   if (!obstacles.empty())
     tell(std::format("{}. Using {} instead", joined(obstacles, ". "),
-                     device->backend() == Backend::cpu ? "the CPU" : "OpenCL"));
+                     device->backend() == Backend::cpu
+                         ? "the CPU"
+                         : std::format("the {}, with {},", device->name(), label_of(device->backend()))));
   return device;
 }
 

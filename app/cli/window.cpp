@@ -45,7 +45,9 @@ void window_command(const Options& options) {
   std::shared_ptr<Device> device = open_chosen_device(options, 0, tell);
   std::unique_ptr<Workbench> workbench;
   if (options.scene.empty() && options.assignments.empty()) workbench = recovered_workbench(device);
-  if (!workbench) workbench = std::make_unique<Workbench>(scene, device);
+  if (!workbench)
+    workbench = std::make_unique<Workbench>(scene, device,
+                                            lower_case(options.backend) != "auto" || !options.device.empty());
   device.reset();  // If the user turns to another, its memory should be freed.
   if (!notes.empty() && !workbench->exhibit().notice)
     workbench->apply(Notice{Notice::Kind::information, joined(notes, " ")});

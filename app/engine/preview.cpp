@@ -85,7 +85,7 @@ Timeline Preview::with_keyframes(const Scene& scene) {
 std::optional<Runner::Cue> Preview::next_cue(const Scene& scene, const DeviceInfo& device) {
   Runner::Cue cue{std::make_shared<const Schedule>(without_edited_tracks(scene)), device, seconds_,
                   shown(scene).shown_fields()};
-  if (asked_ && *asked_->schedule == *cue.schedule) {
+  if (asked_ && asked_->device == device && *asked_->schedule == *cue.schedule) {
     cue.schedule = asked_->schedule;
     // A map that is recomputed for each frame would never be finished, if each frame dropped the last.
     if (cue == *asked_ || (playing_ && !arrived_ && cue.seconds >= asked_->seconds)) return std::nullopt;

@@ -92,8 +92,10 @@ void Runner::work() {
     behind = false;
     try {
       if (run_) behind = tend(inbox, now - std::exchange(last_tick, now), cue_.schedule || sweep);
-      if (sweep) behind = device_ && sweep->work(device_for(sweep->device()), 3 * LiveRun::slice);
-      if (!cue_met_) behind = follow_cue();
+      // Those for another device are out of date, and the workbench is about to replace them.
+      const auto is_in_use = [this](const DeviceInfo& info) { return device_ && device_->info() == info; };
+      if (sweep) behind = is_in_use(sweep->device()) && sweep->work(device_, 3 * LiveRun::slice);
+      if (!cue_met_) behind = is_in_use(cue_.device) && follow_cue();
     } catch (const DeviceError& fault) {
       abandon(fault);
     } catch (const std::exception& error) {
@@ -105,10 +107,6 @@ void Runner::work() {
   }
 }
 
-std::shared_ptr<Device> Runner::device_for(const DeviceInfo& info) const {
-  return device_ && device_->info() == info ? device_ : open_device(info);
-}
-
 void Runner::load(const Job& job) {
   try {
     const bool same_kind =
@@ -116,7 +114,8 @@ void Runner::load(const Job& job) {
     if (same_kind && !job.restart && run_->update(job.setup)) {
       run_->set_pace(job.pace);
     } else {
-      std::shared_ptr<Device> device = device_for(job.device);
+      std::shared_ptr<Device> device =
+          device_ && device_->info() == job.device ? device_ : open_device(job.device);
       auto fresh = std::make_unique<LiveRun>(device, *job.type, job.setup);
       fresh->set_pace(job.pace);
       // A map with no rays yet is blank, and would flash with each move of a slider.
@@ -194,7 +193,7 @@ void Runner::take_cue(const Cue& cue) {
 /// True if there is more to do at once.
 bool Runner::follow_cue() {
   try {
-    if (!playback_) playback_ = std::make_unique<Playback>(device_for(cue_.device), *cue_.schedule);
+    if (!playback_) playback_ = std::make_unique<Playback>(device_, *cue_.schedule);
     cue_met_ = playback_->seek(cue_.seconds, cue_.fields, LiveRun::slice);
     // A long way to go is shown as it is covered. A short one would only flicker.
     const auto now = std::chrono::steady_clock::now();
@@ -204,8 +203,9 @@ bool Runner::follow_cue() {
     const std::scoped_lock lock(mutex_);
     news_.previewed.swap(shown);
     news_.cue = cue_;
+  } catch (const DeviceError&) {
+    throw;
   } catch (const std::exception& error) {
-    if (stops_device(error)) throw;
     playback_.reset();
     cue_met_ = true;
     tell(CueFailed{cue_, error.what()});

@@ -109,7 +109,6 @@ class Runner {
   bool follow_cue();
   void abandon(const DeviceError& fault);
   void tell(Event event);
-  [[nodiscard]] std::shared_ptr<Device> device_for(const DeviceInfo& info) const;
   void publish(std::optional<Event> event);
   void post(const std::function<void()>& change);
 

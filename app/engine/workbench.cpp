@@ -16,16 +16,17 @@ bool can_have_keyframes(const std::string& key) {
 
 }  // namespace
 
-Workbench::Workbench(const Scene& scene, std::shared_ptr<Device> device)
+Workbench::Workbench(const Scene& scene, std::shared_ptr<Device> device, bool names_device)
     : state_{scene, scene, device->info()},
       good_(state_),
       exhibit_{.scene = scene, .original = scene},
       runner_(std::move(device)) {
-  submit({state_, true}, true);
+  submit({.state = state_, .opens = true, .names_device = names_device}, true);
   while (!attempts_.empty()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
     refresh();
   }
+  if (!exhibit_.snapshot && refusal_of_device_) throw DeviceError(*refusal_of_device_);
   if (!exhibit_.snapshot) throw InputError(exhibit_.notice.value_or(Notice{}).text);
 }
 
@@ -174,8 +175,10 @@ void Workbench::on(const Runner::Accepted& accepted) {
   failed_ = false;
   exhibit_.failed_at.reset();
   if (!attempt.after_fault.empty()) {
-    exhibit_.notice = {.text = std::format("{}. The scene has started again on {}, {}.", attempt.after_fault,
-                                           label_of(good_.device.backend), good_.device.name)};
+    if (preview_) show_timeline(Preview(preview_->seconds(), preview_->playing()));
+    exhibit_.notice = {.text = std::format("{}. The scene now runs from its start on {}, {}.",
+                                           attempt.after_fault, label_of(good_.device.backend),
+                                           good_.device.name)};
   }
   if (!attempt.opens) return;
   if (!attempt.undoes && attempt.state.opening != state_.opening) edits_.record(state_, "");
@@ -198,6 +201,7 @@ void Workbench::on(const Runner::Refused& refused) {
       (stops_device(*refused.fault) || attempt.opens || !attempt.after_fault.empty()) &&
       move_on(attempt, *refused.fault))
     return;
+  refusal_of_device_ = refused.fault;
   exhibit_.notice = {.text = attempt.state.scene.explain(refused.reason), .edited_key = attempt.edited_key};
   // The view stays as it is: it had no part in the refusal.
   state_.scene.setup = good_.scene.setup;

@@ -10,8 +10,9 @@ namespace warpglass {
 /// simulation refuses it. If a device fails, the scene moves to the next best.
 class Workbench {
  public:
-  /// Waits for the first snapshot. Throws InputError if the scene cannot run.
-  Workbench(const Scene& scene, std::shared_ptr<Device> device);
+  /// Waits for the first snapshot. Throws InputError if the scene cannot run; and DeviceError if it
+  /// cannot on a device that the user has named.
+  Workbench(const Scene& scene, std::shared_ptr<Device> device, bool names_device = false);
 
   /// Never throws for bad input: that becomes the exhibit's notice.
   void apply(const Command& command);
@@ -98,6 +99,7 @@ class Workbench {
   bool failed_ = false;
   bool hidden_ = false;
   std::optional<DeviceInfo> last_gpu_;
+  std::optional<DeviceError> refusal_of_device_;
   Runner::Showing live_;
   std::chrono::steady_clock::time_point last_moved_;
 

@@ -8,6 +8,8 @@ void Workbench::on(const command::UseDevice& use) {
   const DeviceInfo device = find_device(use.id);
   if (device.processor != Processor::cpu) last_gpu_ = device;
   if (exhibit_.stated.compares()) {
+    if (device.backend != state_.device.backend && device != devices_of(device.backend).front())
+      throw InputError("A comparison takes another back end's first device. End it, to choose this one.");
     on(command::Set{{{"compare.backend_b", std::string(name_of(device.backend))}}});
     if (device.backend != state_.device.backend) return;
   }
@@ -31,13 +33,18 @@ void Workbench::on(const command::SwitchGpuAndCpu& /*toggle*/) {
 
 /// From the runner, or from a frame that could not fetch a field: often from both.
 void Workbench::on(const DeviceError& fault) {
-  if (!attempts_.empty() || (fault.backend() != state_.device.backend && !state_.scene.compares())) return;
-  if (move_on({state_}, fault)) return;
-  if (!failed_) on(Runner::Failed{fault.what()});
+  if (!attempts_.empty()) return;
+  bool is_compared = false;
+  for (const char* key : {"compare.backend_a", "compare.backend_b"}) {
+    if (state_.scene.get(key) != Value(std::string(name_of(fault.backend())))) continue;
+    state_.scene.set(key, "same");
+    is_compared = true;
+  }
+  if (move_on({state_}, fault) || !is_compared) return;
+  submit({.state = state_, .after_fault = fault.what()}, true);
 }
 
 bool Workbench::move_on(Attempt attempt, const DeviceError& fault) {
-  // A comparison has named its back ends.
   if (fault.backend() != attempt.state.device.backend) return false;
   attempt.state.device = next_best_after(attempt.state.device);
   if (attempt.after_fault.empty()) attempt.after_fault = fault.what();

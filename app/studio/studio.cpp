@@ -67,6 +67,8 @@ void Studio::after_frame() {
   reporting([&] {
     try {
       recorders_.back().capture(workbench_->exhibit(), *window_);
+    } catch (const DeviceError&) {
+      return;  // The scene is about to move to another device, and the next frame makes up for this one.
     } catch (const std::exception&) {
       recorders_.back().stop();
       throw;

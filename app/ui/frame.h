@@ -75,7 +75,7 @@ struct Memory {
   double idle_at = 0;  ///< When the runner last had nothing to set up.
   std::map<std::string, Rectangle> landmarks;
   std::exception_ptr drawing_failure;
-  std::vector<DeviceInfo> devices;  ///< Empty until their list is first opened.
+  std::vector<DeviceInfo> devices;  ///< While their list is open.
 };
 
 /// One frame under way: all that a panel may read, and the one way for it to ask for a change.

@@ -35,10 +35,10 @@ std::string measurements(const Frame& frame) {
 /// A back end with no device is listed too: choosing it says what is missing.
 void choose_device(Frame& frame, Area area) {
   const DeviceInfo& present = frame.exhibit.device;
+  std::vector<DeviceInfo>& devices = frame.memory.devices;
   if (!begin_list(frame, "backend", area, std::string(label_of(present.backend)),
                   "The back end and the device  (B)"))
-    return;
-  std::vector<DeviceInfo>& devices = frame.memory.devices;
+    return devices.clear();
   if (devices.empty()) devices = all_devices();
   for (const Backend backend : all_backends) {
     const std::string name(name_of(backend));

@@ -103,12 +103,19 @@ std::shared_ptr<Device> open_device(const DeviceChoice& choice,
   if (!choice.device.empty()) return open_device(find_device(choice.device, choice.backend));
   if (choice.backend) return open_device(in_turn(devices_of(*choice.backend), choice.turn));
   for (const Backend backend : {Backend::cuda, Backend::opencl}) {
-    try {
-      const DeviceInfo info = in_turn(devices_of(backend), choice.turn);
-      if (info.processor != Processor::cpu) return open_device(info);
-    } catch (const DeviceError& error) {
-      if (passed_over && error.kind() != DeviceError::Kind::absent) passed_over(error);
-    }
+    // The first try lists the back end's devices, and each further one takes the next of them.
+    std::vector<DeviceInfo> devices;
+    do {
+      try {
+        if (devices.empty()) devices = devices_of(backend);
+        const DeviceInfo info = in_turn(devices, choice.turn);
+        if (info.processor == Processor::cpu) break;
+        std::erase(devices, info);
+        return open_device(info);
+      } catch (const DeviceError& error) {
+        if (passed_over && error.kind() != DeviceError::Kind::absent) passed_over(error);
+      }
+    } while (!devices.empty());
   }
   return open_device(Backend::cpu);
 }

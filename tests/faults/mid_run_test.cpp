@@ -14,7 +14,7 @@ using Report = Desktop::Report;
 void check_moved_to_cpu(Desktop& desktop, const std::string& cause) {
   const Report moved = desktop.until("/backend", "cpu");
   CHECK_MENTIONS(moved["notice"], cause);
-  CHECK_MENTIONS(moved["notice"], "The scene has started again on CPU");
+  CHECK_MENTIONS(moved["notice"], "The scene now runs from its start on CPU");
   CHECK(moved["scene"]["constants"]["bubble"]["value"] == 3);
   desktop.point_at("backend");
   CHECK(count_colours(desktop.picture_of("pane 1")) > 20);
@@ -81,6 +81,35 @@ TEST_CASE("In the window, a device that is lost during a pause is noticed when i
   desktop.point_at("pane 1");
   check_moved_to_cpu(desktop, "the device has stopped working");
   CHECK(desktop.settled()["playing"] == false);
+}
+
+TEST_CASE("In the window, a sweep, a timeline, a comparison and a recording all outlive their device",
+          "[faults][window][opencl]") {
+  device_for(Backend::opencl);
+  const std::vector<std::tuple<Settings, std::string, std::string>> cases{
+      {{"--set", "end_time=20", "--set", "cells=[400, 4]"}, "w", "swept"},
+      {{"--set", "timeline.tracks.position=[[0, 0], [600, 60]]"}, "", "playhead"},
+      {{"--set", "compare.on=true", "--set", "compare.backend_a=cpu", "--set", "compare.backend_b=opencl"},
+       "",
+       "position"},
+      {{"--recordings", "takes"}, "F9", "recorded"}};
+  for (const auto& [arguments, key, growing] : cases) {
+    INFO(growing);
+    if (growing == "recorded" && Process({"sh", "-c", "command -v ffmpeg"}).wait() != 0) continue;
+    const Scratch scratch;
+    Desktop desktop(
+        Settings{"euler/sod", "--size", "960x600", "--backend", "opencl", "--set", "view.at_end=continue"} +
+            arguments,
+        with_faults("no-cuda,lost@" + scratch.path("now")));
+    if (!key.empty()) desktop.xdotool({"key", key});
+    const std::string name = growing;
+    desktop.until("it to start", [&](const Report& report) { return report[name].is_number(); });
+    const std::string trigger = scratch.write("now", "");
+    const Report moved = desktop.until("/backend", "cpu");
+    desktop.until("it to go on", [&](const Report& report) {
+      return report[name].is_number() && report[name] > moved[name];
+    });
+  }
 }
 
 TEST_CASE("A device that is lost ends compute with 1, and leaves a sweep's runs to be done",
@@ -175,7 +204,7 @@ TEST_CASE("A CUDA kernel fails under the workbench", "[.][needs-a-fault]") {
 KERNEL void fail(Item item, int expected) { assert(item.x == expected); })");
   const Exhibit exhibit = after_breaking(gpu, [&] { launch(*program, "fail", {1, 1}, 1); });
   CHECK_MENTIONS(exhibit.notice.value_or(Notice{}).text,
-                 "device-side assert triggered. The scene has started again on");
+                 "device-side assert triggered. The scene now runs from its start on");
 }
 
 TEST_CASE("A kernel error hands the scene to the next device", "[faults][cuda]") {
