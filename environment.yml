@@ -35,6 +35,7 @@ dependencies:
   - tomlplusplus=3.3
   - nlohmann_json=3
   - libpng=1.6
+  - libtiff=4
   - zlib=1
   # Video. The GPL build has the H.264 encoder; Warpglass only runs it, as a program.
   - ffmpeg=*=gpl*

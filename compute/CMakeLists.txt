@@ -1,4 +1,6 @@
+find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
 
 # Globbed, so that a new simulation needs no edit here.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
@@ -11,7 +13,7 @@ if(NOT OpenCL_FOUND)
 endif()
 
 add_library(warpglass_compute STATIC ${sources})
-target_link_libraries(warpglass_compute PUBLIC warpglass_options PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
+target_link_libraries(warpglass_compute PUBLIC warpglass_options PRIVATE PNG::PNG TBB::tbb TIFF::TIFF ${CMAKE_DL_LIBS})
 # The first two flags let loops with sqrt and ?: vectorise. Without contraction, the AVX2 and
 # baseline loops give the same bits.
 target_compile_options(warpglass_compute PUBLIC

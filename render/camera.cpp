@@ -41,7 +41,7 @@ glm::dvec2 Projection::proportions(Rectangle extent) {
 
 Projection::Projection(const Camera& camera, Rectangle extent, double relief, bool from_above,
                        glm::dvec2 viewport)
-    : stage_(proportions(extent), relief), viewport_(viewport) {
+    : stage_(glm::dvec3(proportions(extent), relief) / std::max(relief, 1.0)), viewport_(viewport) {
   const double azimuth = glm::radians(from_above ? 0 : camera.azimuth_degrees);
   const double elevation = glm::radians(from_above ? 90 : camera.elevation_degrees);
   const glm::dvec3 backward{std::sin(azimuth) * std::cos(elevation), -std::cos(azimuth) * std::cos(elevation),

@@ -1,7 +1,5 @@
 #include "render/field_textures.h"
 
-#include <epoxy/gl.h>
-
 #include <format>
 
 #include "compute/core/error.h"
@@ -17,17 +15,16 @@ gl::Texture& FieldTextures::texture_of(const Field& field) {
                                field.size.x, field.size.y, largest_side_));
   }
   const auto old = entries_.find(field.info);
-  if (old != entries_.end() && old->second.texture.size() != field.size) entries_.erase(old);
-  Entry& entry = entries_.try_emplace(field.info, field.size).first->second;
+  if (old != entries_.end() &&
+      (old->second.texture.size() != field.size || std::max(old->second.texture.layers(), 1) != field.layers))
+    entries_.erase(old);
+  Entry& entry = entries_.try_emplace(field.info, field).first->second;
   entry.idle_frames = 0;
   if (entry.holds.lock() == field.values) return entry.texture;
 
   path_ = copy_by_interop(entry, field) ? DisplayPath::interop : DisplayPath::host_copy;
-  if (path_ == DisplayPath::host_copy) {
-    const std::vector<float> values = field.values->download(0, field.size.count(), Queue::display);
-    glBindTexture(GL_TEXTURE_2D, entry.texture.id());
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, field.size.x, field.size.y, GL_RED, GL_FLOAT, values.data());
-  }
+  if (path_ == DisplayPath::host_copy)
+    entry.texture.upload(field.values->download(0, field.sheet().count(), Queue::display));
   entry.texture.forget_mipmaps();
   entry.holds = field.values;
   return entry.texture;

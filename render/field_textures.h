@@ -26,7 +26,9 @@ class FieldTextures {
 
  private:
   struct Entry {
-    explicit Entry(Size size) : texture(size, gl::Format::float_value) {}
+    explicit Entry(const Field& field)
+        : texture(field.is_volume() ? gl::Texture(field.size, field.layers)
+                                    : gl::Texture(field.size, gl::Format::float_value)) {}
 
     gl::Texture texture;
     std::unique_ptr<SharedTexture> shared;

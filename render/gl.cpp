@@ -75,6 +75,26 @@ Texture::Texture(Size size, Format format, const void* pixels) : size_(size) {
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
+Texture::Texture(Size size, int layers) : size_(size), layers_(layers) {
+  glBindTexture(GL_TEXTURE_3D, id());
+  glTexImage3D(GL_TEXTURE_3D, 0, GL_R32F, size.x, size.y, layers, 0, GL_RED, GL_FLOAT, nullptr);
+  glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
+    glTexParameteri(GL_TEXTURE_3D, axis, GL_CLAMP_TO_EDGE);
+  check(std::format("making a texture of {} × {} × {}", size.x, size.y, layers));
+}
+
+unsigned Texture::target() const { return layers_ > 0 ? GL_TEXTURE_3D : GL_TEXTURE_2D; }
+
+void Texture::upload(std::span<const float> values) {
+  glBindTexture(target(), id());
+  if (layers_ > 0) {
+    glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, size_.x, size_.y, layers_, GL_RED, GL_FLOAT, values.data());
+  } else {
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.x, size_.y, GL_RED, GL_FLOAT, values.data());
+  }
+}
+
 Texture Texture::copy() const {
   const KeepTarget keep;
   const Object source(Kind::framebuffer);
@@ -86,14 +106,14 @@ Texture Texture::copy() const {
 }
 
 std::vector<float> Texture::values() const {
-  std::vector<float> values(size_.count());
-  glBindTexture(GL_TEXTURE_2D, id());
-  glGetTexImage(GL_TEXTURE_2D, 0, GL_RED, GL_FLOAT, values.data());
+  std::vector<float> values(size_.count() * std::max(layers_, 1));
+  glBindTexture(target(), id());
+  glGetTexImage(target(), 0, GL_RED, GL_FLOAT, values.data());
   return values;
 }
 
 void Texture::make_mipmaps() {
-  if (std::exchange(has_mipmaps_, true)) return;
+  if (layers_ > 0 || std::exchange(has_mipmaps_, true)) return;
   glBindTexture(GL_TEXTURE_2D, id());
   glGenerateMipmap(GL_TEXTURE_2D);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
@@ -140,7 +160,7 @@ void Shader::set(const char* name, const glm::mat4& value) const {
 void Shader::set(const char* name, const Texture& texture) {
   // Unit 0 is left free for making and changing textures.
   glActiveTexture(GL_TEXTURE0 + ++next_unit_);
-  glBindTexture(GL_TEXTURE_2D, texture.id());
+  glBindTexture(texture.target(), texture.id());
   glUniform1i(location(name), next_unit_);
   glActiveTexture(GL_TEXTURE0);
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <glm/fwd.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -34,9 +35,18 @@ enum class Format : std::uint8_t { float_value, half_rgba, byte_rgba };
 class Texture {
  public:
   Texture(Size size, Format format, const void* pixels = nullptr);
+  /// A 3D texture of float_value.
+  Texture(Size size, int layers);
 
   [[nodiscard]] unsigned id() const { return object_.id(); }
   [[nodiscard]] Size size() const { return size_; }
+
+  /// Zero unless it is 3D.
+  [[nodiscard]] int layers() const { return layers_; }
+  [[nodiscard]] unsigned target() const;
+
+  /// Of a texture of float_value.
+  void upload(std::span<const float> values);
 
   /// Of a texture of byte_rgba.
   [[nodiscard]] Texture copy() const;
@@ -52,6 +62,7 @@ class Texture {
  private:
   Object object_{Kind::texture};
   Size size_;
+  int layers_ = 0;
   bool has_mipmaps_ = false;
 };
 

@@ -14,7 +14,7 @@ namespace {
 class CudaTexture final : public SharedTexture {
  public:
   explicit CudaTexture(const gl::Texture& texture) {
-    check_cuda(cudaGraphicsGLRegisterImage(&resource_, texture.id(), GL_TEXTURE_2D,
+    check_cuda(cudaGraphicsGLRegisterImage(&resource_, texture.id(), texture.target(),
                                            cudaGraphicsRegisterFlagsWriteDiscard),
                "sharing a texture with OpenGL");
   }
@@ -31,10 +31,15 @@ class CudaTexture final : public SharedTexture {
     check_cuda(cudaGraphicsMapResources(1, &resource_, stream), "mapping a texture");
     cudaArray_t array = nullptr;
     cudaError_t status = cudaGraphicsSubResourceGetMappedArray(&array, resource_, 0, 0);
-    const std::size_t row_bytes = field.size.x * sizeof(float);
     if (status == cudaSuccess) {
-      status = cudaMemcpy2DToArrayAsync(array, 0, 0, field.values->data(), row_bytes, row_bytes, field.size.y,
-                                        cudaMemcpyDeviceToDevice, stream);
+      const auto columns = static_cast<std::size_t>(field.size.x);
+      const auto rows = static_cast<std::size_t>(field.size.y);
+      const cudaMemcpy3DParms copy{
+          .srcPtr = {const_cast<float*>(field.values->data()), columns * sizeof(float), columns, rows},
+          .dstArray = array,
+          .extent = {columns, rows, static_cast<std::size_t>(field.layers)},
+          .kind = cudaMemcpyDeviceToDevice};
+      status = cudaMemcpy3DAsync(&copy, stream);
     }
     check_cuda(cudaGraphicsUnmapResources(1, &resource_, stream), "unmapping a texture");
     check_cuda(status, "copying to a texture");

@@ -1,6 +1,7 @@
 #include "render/picture.h"
 
 #include <algorithm>
+#include <glm/common.hpp>
 
 namespace warpglass {
 
@@ -14,21 +15,27 @@ const gl::Texture& Picture::draw(FieldTextures& textures, const std::shared_ptr<
                     drawn_->style == style && drawn_->projection == projection;
   constexpr int frames_to_settle = 6;
   frames_at_rest_ = same ? std::min(frames_at_rest_ + 1, frames_to_settle) : 0;
-  const bool antialiased =
-      style.mode == ViewMode::surface && (!sparing_ || frames_at_rest_ == frames_to_settle);
-  const int samples = antialiased ? 4 : 1;
-  if (same && drawn_->canvas.samples() == samples) return drawn_->canvas.texture();
+  const bool is_volume = layers.colour->is_volume();
+  const bool in_full = style.mode == ViewMode::flat || !sparing_ || frames_at_rest_ == frames_to_settle;
+  const int samples = in_full && style.mode == ViewMode::surface && !is_volume ? 4 : 1;
+  const glm::ivec2 pixels(glm::ceil(projection.viewport() / (is_volume && !in_full ? 2.5 : 1)));
+  const Size size{pixels.x, pixels.y};
+  const bool fits = drawn_ && drawn_->canvas.size() == size && drawn_->canvas.samples() == samples;
+  if (same && fits) return drawn_->canvas.texture();
 
   const gl::KeepTarget keep;
-  const Size size{static_cast<int>(projection.viewport().x), static_cast<int>(projection.viewport().y)};
-  const bool fits = drawn_ && drawn_->canvas.size() == size && drawn_->canvas.samples() == samples;
   Canvas canvas = fits ? std::move(drawn_->canvas) : Canvas(size, samples);
   drawn_.reset();
-  surface_.prepare(textures, layers, style, projection);
-  canvas.begin(style.background);
-  surface_.draw(textures, layers, style, projection);
-  strokes_.draw(snapshot->shapes_on(*layers.colour), layers.height->extent, surface_.relief(), style,
-                projection);
+  if (is_volume) {
+    canvas.begin(style.background);
+    volume_.draw(textures, *layers.colour, style, projection, in_full ? 1.5 : 0.75);
+  } else {
+    surface_.prepare(textures, layers, style, projection);
+    canvas.begin(style.background);
+    surface_.draw(textures, layers, style, projection);
+    strokes_.draw(snapshot->shapes_on(*layers.colour), layers.height->extent, surface_.relief(), style,
+                  projection);
+  }
   canvas.end();
   gl::check("drawing a field");
   return drawn_.emplace(snapshot, layers.colour->info, style, projection, std::move(canvas)).canvas.texture();

@@ -3,13 +3,14 @@
 #include "render/canvas.h"
 #include "render/stroke_view.h"
 #include "render/surface_view.h"
+#include "render/volume_view.h"
 
 namespace warpglass {
 
 enum class Quality : std::uint8_t {
   best,
-  lively,  ///< The same on a GPU. A software renderer gets coarser meshes, and antialiases only a picture at
-           ///< rest.
+  lively,  ///< The same on a GPU. A software renderer gets coarser meshes, and draws in full only a picture
+           ///< at rest.
 };
 
 /// One pane's picture, kept as a texture and drawn again only when something has changed.
@@ -36,6 +37,7 @@ class Picture {
   bool sparing_;
   SurfaceView surface_;
   StrokeView strokes_;
+  VolumeView volume_;
   std::optional<Drawn> drawn_;
   int frames_at_rest_ = 0;
 };

@@ -5,6 +5,15 @@
 
 namespace warpglass {
 
+double VolumeStyle::opacity_at(double share) const {
+  if (transfer.empty()) return share;
+  const auto after = std::ranges::find_if(transfer, [share](Point knot) { return knot.x > share; });
+  if (after == transfer.begin() || after == transfer.end())
+    return (after == transfer.end() ? transfer.back() : *after).y;
+  const Point before = *std::prev(after);
+  return std::lerp(before.y, after->y, (share - before.x) / (after->x - before.x));
+}
+
 std::optional<Layers> Layers::find(const Snapshot& snapshot, const FieldInfo& info) {
   const Layers layers{snapshot.field(info.quantity.name),
                       snapshot.field(info.height.empty() ? info.quantity.name : info.height),
@@ -21,6 +30,7 @@ Interval Layers::height_range(const ColourScale& colours) const {
 }
 
 double Layers::height_at(Point point, const ColourScale& colours) const {
+  if (height->is_volume()) return 0.5;
   const double value = height->at(point).value_or(NAN);
   const double share = lifted_by_colour() ? std::clamp(colours.share_of(value), 0.0, 1.0)
                                           : height_range(colours).share_of(value);

@@ -10,6 +10,21 @@ namespace warpglass {
 
 enum class ViewMode : std::uint8_t { flat, surface };
 
+/// How a 3D field is shown in perspective. Values are shares of the colour bar.
+struct VolumeStyle {
+  enum class Kind : std::uint8_t { cloud, isosurface, slices };
+
+  Kind kind = Kind::cloud;
+  std::vector<Point> transfer;  ///< The opacity of each value, joined by straight lines.
+  double opacity = 1;
+  double edges = 0;
+  double iso = 0.5;
+  glm::vec3 slices{0.5F};
+
+  [[nodiscard]] double opacity_at(double share) const;
+  bool operator==(const VolumeStyle&) const = default;
+};
+
 /// How one field should look.
 struct PictureStyle {
   ViewMode mode = ViewMode::flat;
@@ -20,6 +35,7 @@ struct PictureStyle {
   glm::vec3 background{};
   glm::vec3 accent{};
   float line_scale = 1;  ///< Pixels to a point.
+  VolumeStyle volume;
   bool operator==(const PictureStyle&) const = default;
 };
 

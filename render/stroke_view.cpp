@@ -19,6 +19,7 @@ glm::vec4 look_of(const Shapes::Stroke& stroke, const PictureStyle& style) {
   switch (stroke.tone) {
     case Shapes::Tone::accent: return {style.accent, dot ? 4.5F : 1.3F};
     case Shapes::Tone::faint: return {1.0F, 0.86F, 0.7F, dot ? 1.5F : 0.4F};
+    case Shapes::Tone::fine: return {1, 1, 1, 0.45F};
     case Shapes::Tone::plain: break;
   }
   return {1, 1, 1, dot ? 2.4F : 0.8F};

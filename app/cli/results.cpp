@@ -42,15 +42,20 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
   }
   for (const std::string& name : fields) {
     const Json& grid = summary.at("fields").at(name);
-    const Size size{grid.at("cells").at(0).get<int>(), grid.at("cells").at(1).get<int>()};
     static const std::shared_ptr<Device> host = open_device(Backend::cpu);
-    run.snapshot.fields.push_back(
-        {&type.field(name),
-         size,
-         {interval_of(grid.at("x")), interval_of(grid.at("y"))},
-         std::make_shared<const Buffer<float>>(*host, read_npy_values(folder / (name + ".npy"), size)),
-         interval_of(grid.at("range")),
-         interval_of(grid.at("height_range"))});
+    const Json& cells = grid.at("cells");
+    Field field{.info = &type.field(name),
+                .size = {cells.at(0).get<int>(), cells.at(1).get<int>()},
+                .extent = {interval_of(grid.at("x")), interval_of(grid.at("y"))},
+                .range = interval_of(grid.at("range")),
+                .steady_range = interval_of(grid.at("height_range"))};
+    if (grid.contains("z")) {
+      field.layers = cells.at(2).get<int>();
+      field.z = interval_of(grid.at("z"));
+    }
+    field.values =
+        std::make_shared<const Buffer<float>>(*host, read_npy_values(folder / (name + ".npy"), field));
+    run.snapshot.fields.push_back(std::move(field));
   }
   return run;
 }
@@ -91,6 +96,9 @@ void write_results(const std::filesystem::path& folder, const Scene& scene, cons
                                                     {"y", json_of(field.extent.y)},
                                                     {"range", json_of(field.range)},
                                                     {"height_range", json_of(field.steady_range)}};
+    if (!field.is_volume()) continue;
+    summary["fields"][field.info->quantity.name]["cells"].push_back(field.layers);
+    summary["fields"][field.info->quantity.name]["z"] = json_of(field.z);
   }
   summary["scene"] = Json::parse(scene_json(scene));
   write_file(folder / "summary.json", {json_text(summary)});
@@ -104,8 +112,8 @@ std::optional<SavedRun> read_results(const std::filesystem::path& folder, const 
       if (!std::filesystem::exists(folder / name.get<std::string>())) return std::nullopt;
     }
     for (const auto& [name, grid] : summary.at("fields").items()) {
-      const std::size_t cells =
-          grid.at("cells").at(0).get<std::size_t>() * grid.at("cells").at(1).get<std::size_t>();
+      std::size_t cells = 1;
+      for (const Json& count : grid.at("cells")) cells *= count.get<std::size_t>();
       if (std::filesystem::file_size(folder / (name + ".npy")) < npy_header_bytes + cells * sizeof(float))
         return std::nullopt;
     }

@@ -23,7 +23,7 @@ double bytes_of_run(Device& device, const Scene& scene) {
       scene.type->create(device, setup_of_b(scene.setup))->snapshot(scene.type->field_names());
   double bytes = summary_bytes;
   for (const Field& field : start.fields)
-    bytes += sizeof(float) * static_cast<double>(std::max(field.size.count(), field.finished_cells));
+    bytes += sizeof(float) * static_cast<double>(std::max(field.sheet().count(), field.finished_cells));
   for (const Table& table : start.tables)
     bytes += bytes_of_a_number * static_cast<double>(table.rows() * table.columns.size());
   return scene.compares() ? 3 * bytes : bytes;

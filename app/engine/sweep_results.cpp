@@ -13,8 +13,10 @@ void SweepResults::add(std::size_t run, const Snapshot& snapshot) {
   const int side = std::clamp(static_cast<int>(2000 / std::sqrt(static_cast<double>(plan.runs()))), 32, 512);
   Snapshot small{.progress = snapshot.progress, .scalars = all_scalars(snapshot)};
   for (const Field& field : snapshot.fields) {
-    const Size size{std::min(field.size.x, side), std::min(field.size.y, side)};
-    small.fields.push_back(moved_to(*host, averaged(field, size, field.extent)));
+    const int most = field.is_volume() ? side / 8 : side;
+    const Size size{std::min(field.size.x, most), std::min(field.size.y, most)};
+    small.fields.push_back(
+        moved_to(*host, averaged(field, size, field.extent, std::min(field.layers, most))));
   }
   tiles.at(run).snapshot = std::make_shared<const Snapshot>(std::move(small));
 }

@@ -21,7 +21,7 @@ std::string comment_of_video(const std::filesystem::path& path, const std::strin
 
 }  // namespace
 
-std::optional<std::string> carried_text(const std::filesystem::path& path) {
+std::optional<std::string> carried_text(const std::filesystem::path& path, bool is_data) {
   // A pipe can be read only once.
   if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
   std::string start(12, '\0');
@@ -29,6 +29,7 @@ std::optional<std::string> carried_text(const std::filesystem::path& path) {
   std::string text;
   if (start.starts_with("\x89PNG")) {
     text = read_png_text(path);
+    if (text.empty() && is_data) return std::nullopt;
   } else if (start[0] == '\0' && start.substr(4, 4) == "ftyp") {
     text = comment_of_video(path, "mp4");
   } else if (start.starts_with("\x1A\x45\xDF\xA3")) {

@@ -8,6 +8,7 @@ namespace warpglass {
 
 /// The scene inside a picture or a video, which is known by its first bytes and not by its name. Nothing
 /// for any other kind of file. Throws InputError if it is damaged or carries no scene.
-std::optional<std::string> carried_text(const std::filesystem::path& path);
+/// A PNG that `is_data` if it carries no scene gives nothing too.
+std::optional<std::string> carried_text(const std::filesystem::path& path, bool is_data = false);
 
 }  // namespace warpglass

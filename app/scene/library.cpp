@@ -1,5 +1,7 @@
 #include "app/scene/library.h"
 
+#include <format>
+
 #include "app/media/carried_text.h"
 #include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
@@ -16,8 +18,26 @@ namespace {
 
 std::string without_extension(std::string_view path) { return std::string(path.substr(0, path.rfind('.'))); }
 
+/// Null if none takes that kind of file.
+const SimulationType* reader_of(const std::filesystem::path& path) {
+  for (const SimulationType* type : catalogue()) {
+    if (std::ranges::count(type->file_extensions, lower_case(path.extension().string())) > 0) return type;
+  }
+  return nullptr;
+}
+
 Scene read_scene(const std::filesystem::path& path) {
-  const std::optional<std::string> carried = carried_text(path);
+  const SimulationType* reader = reader_of(path);
+  const std::optional<std::string> carried = carried_text(path, reader != nullptr);
+  if (!carried && reader != nullptr) {
+    try {
+      return parse_scene(reader->scene_for_file(std::filesystem::absolute(path)), path, path.parent_path());
+    } catch (const InputError& error) {
+      if (lower_case(path.extension().string()) != ".png") throw;
+      throw InputError(std::format(
+          "{}. It carries no scene either: editing or uploading a picture may lose that", error.what()));
+    }
+  }
   const std::filesystem::path take = std::filesystem::path(path).replace_extension(".toml");
   const bool cut_short = carried && carried->ends_with(take_is_beside);
   if (cut_short && take != path && std::filesystem::exists(take)) return read_scene(take);

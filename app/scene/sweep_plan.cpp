@@ -155,9 +155,9 @@ std::optional<std::string> usual_axis(const Scene& scene, const std::string& key
   const Value value = scene.get(key).value_or(Value());
   if (parameter.kind == ParameterKind::size) {
     const auto part = [&](double share) {
-      return Value::pair(std::ceil(share * value.list()[0].number()),
-                         std::ceil(share * value.list()[1].number()))
-          .literal();
+      Value::List counts;
+      for (const Value& count : value.list()) counts.emplace_back(std::ceil(share * count.number()));
+      return Value(counts).literal();
     };
     return std::format("{}={},{},{},{}", key, part(0.125), part(0.25), part(0.5), part(1));
   }

@@ -158,6 +158,7 @@ const ParameterTable<PaneSettings>& pane_parameters() {
               .label = "Land heights",
               .help = "The heights that the land's colours span, from beach to peak.",
               .may_be_empty = true});
+    add_volume_parameters(made);
     return made;
   }();
   return table;

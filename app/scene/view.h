@@ -35,6 +35,18 @@ struct PaneSettings {
   int contours = 0;
   double ripples = 3;
   Interval ground_range;
+  VolumeStyle::Kind volume = VolumeStyle::Kind::cloud;
+  Rows transfer;
+  double opacity = 1;
+  double edges = 0.5;
+  double iso = 0.5;
+  double slice_x = 0.5;
+  double slice_y = 0.5;
+  double slice_z = 0.5;
+
+  [[nodiscard]] VolumeStyle volume_style() const;
+  /// A volume is as tall as it really is.
+  [[nodiscard]] PaneSettings fitted_to(const Field& shown) const;
 };
 
 /// Colours belong to a field, not to a pane: so panes that show one field share its scale.
@@ -57,5 +69,6 @@ struct ColourSettings {
 const ParameterTable<ViewSettings>& view_parameters();
 const ParameterTable<PaneSettings>& pane_parameters();
 const ParameterTable<ColourSettings>& colour_parameters();
+void add_volume_parameters(ParameterTable<PaneSettings>& table);
 
 }  // namespace warpglass

@@ -100,6 +100,25 @@ void draw_block_axes(const Frame& frame, const Viewport& viewport) {
   }
 }
 
+void draw_upright_axis(const Frame& frame, const Viewport& viewport, Interval range) {
+  const UseFont font(frame.fonts.text, text_size::small);
+  const Projection seen = viewport.projection(frame.view);
+  const glm::dvec2 corner =
+      std::ranges::min({glm::dvec2(0, 0), glm::dvec2(1, 0), glm::dvec2(0, 1), glm::dvec2(1, 1)}, {},
+                       [&](glm::dvec2 place) { return seen.pixel_of({place, 0.5}).x; });
+  const auto on_edge = [&](double share) { return viewport.point_of(seen, {corner, share}); };
+  const float length = length_of(on_edge(1) - on_edge(0));
+  if (length < 90 || frame.view.elevation_degrees > 65) return;
+  float leftmost = on_edge(0.5).x - 10;
+  for (const Tick& tick : ticks_for(range, length / 60)) {
+    const double share = range.share_of(tick.value);
+    if (share > 0.04 && viewport.area.inset(40, 8).contains(on_edge(share)))
+      leftmost = std::min(leftmost, put_tick(frame, on_edge(share), {-1, 0}, tick.text).low.x);
+  }
+  if (const ImVec2 title_at(leftmost - 14, on_edge(0.5).y); viewport.area.inset(8, 8).contains(title_at))
+    put_text(title_at, {0.5F, 0.5F}, frame.palette.quiet_text, title_of(frame, "z"));
+}
+
 void draw_colour_bar(const Frame& frame, Area area, const ColourScale& scale, const Quantity& quantity) {
   const Area bar = area.take_left(12);
   draw_gradient(bar, *scale.map, true);

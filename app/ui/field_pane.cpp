@@ -34,8 +34,7 @@ void draw_failure(const Frame& frame, Area bounds, ImVec2 at) {
   draw.AddCircle(at, radius, IM_COL32_WHITE, 0, 5);
   draw.AddCircle(at, radius, frame.palette.error, 0, 3);
   const float side = at.y - bounds.low.y > 3 * radius ? -1 : 1;
-  put_chip(at + ImVec2(0, side * (radius + 5)), {0.5F, side < 0 ? 1.0F : 0.0F}, bounds,
-           "The next step fails here");
+  put_chip(at + ImVec2(0, side * (radius + 5)), {0.5F, side < 0 ? 1.0F : 0.0F}, bounds, "It fails here");
   frame.memory.landmarks["failure"] = {{at.x - radius, at.x + radius}, {at.y - radius, at.y + radius}};
 }
 
@@ -141,7 +140,8 @@ PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Colour
           .ground_range = pane.ground_range,
           .background = rgb_of(frame.palette.backdrop),
           .accent = rgb_of(palette_of(Theme::dark).accent),
-          .line_scale = frame.screen.scale};
+          .line_scale = frame.screen.scale,
+          .volume = pane.volume_style()};
 }
 
 void draw_field_pane(Frame& frame, Area area, std::size_t index) {
@@ -182,7 +182,7 @@ void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& s
   }
   if (inside.width() < 8 || inside.height() < 8) return;
   const Viewport viewport{snapped(inside, frame.screen.scale), frame.screen.scale, layers->height->extent,
-                          pane};
+                          pane.fitted_to(*layers->colour)};
   show_picture(frame, viewport, source, *layers, colours, wiped);
 
   float bar_height = std::min(0.62F * area.height(), 340.0F);
@@ -195,6 +195,7 @@ void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& s
     bar_middle = visible.centre().y;
   } else {
     draw_block_axes(frame, viewport);
+    if (layers->colour->is_volume()) draw_upright_axis(frame, viewport, layers->colour->z);
   }
   draw_colour_bar(frame,
                   {{bar.low.x + 16, bar_middle - bar_height / 2}, {bar.high.x, bar_middle + bar_height / 2}},

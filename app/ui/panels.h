@@ -25,6 +25,8 @@ void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style = {}
 void draw_explore_buttons(Frame& frame, Area row);
 void draw_compare_controls(Frame& frame);
 void draw_measure_controls(Frame& frame);
+/// For the selected pane, which shows a 3D field in perspective.
+void draw_volume_controls(Frame& frame, const ColourMap& map);
 /// The simulation's own, and those that measure.
 std::vector<Tool> tools_of(const SimulationType& type);
 /// Sets keys of `measure`, for the field of the selected pane.

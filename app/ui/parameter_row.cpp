@@ -131,14 +131,15 @@ class ParameterRow {
     Area boxes = label_line(132);
     const bool given = !value_.list().empty();
     Value::List ends = given ? value_.list() : Value::List{automatic.low, automatic.high};
-    for (const int i : {0, 1}) {
-      const Area place = i == 0 ? boxes.take_left(64) : boxes.take_right(64);
+    for (int i = 0; i < std::ssize(ends); ++i) {
+      const Area place = boxes.take_left(136 / static_cast<float>(ends.size()) - 4);
+      boxes.take_left(4);
       const auto typed = box(std::format("{} {}", key_, i + 1), place,
                              given ? std::format("{:.8g}", ends[i].number()) : "auto");
       if (!typed) continue;
       // The other end may be waiting, refused, for this one.
       const std::string other = frame_->memory.drafts[std::format("{} {}", key_, 2 - i)];
-      if (refused() && other != "auto") ends[1 - i] = parse_value(other);
+      if (refused() && other != "auto" && ends.size() == 2) ends[1 - i] = parse_value(other);
       ends[i] = parse_value(*typed);
       send(parameter_->may_be_empty && (typed->empty() || typed == "auto") ? Value::List{} : ends);
     }

@@ -133,6 +133,7 @@ void draw_caption(const Frame& frame, Area row, const Table& table) {
               8;
   for (std::size_t i = 0; i < curves.size() && curves.size() > 1; ++i) {
     const std::string& label = curves[i].quantity.label;
+    if (label.empty()) continue;
     if (ImGui::CalcTextSize(label.c_str()).x + 20 > row.width()) break;
     const Area swatch = row.take_left(18).inset(4, row.height() / 2 - 1.5F);
     ImGui::GetWindowDrawList()->AddRectFilled(swatch.low, swatch.high, colour_for(frame, curves[i], i), 1);

@@ -71,8 +71,8 @@ void draw_view_parameters(Frame& frame) {
       frame.set(colour_key(pane.field, "range"),
                 locked ? Value(Value::List{}) : Value::pair(range.low, range.high));
     const bool liquid = !field->info->liquid.empty();
-    draw_pane_key("contours");
-    if (liquid || pane.mode == ViewMode::surface) draw_pane_key("relief");
+    if (!field->is_volume()) draw_pane_key("contours");
+    if (liquid || (pane.mode == ViewMode::surface && !field->is_volume())) draw_pane_key("relief");
     if (liquid) draw_pane_key("ripples");
     if (liquid) draw_pane_key("ground_range", field->steady_range);
   }
@@ -116,6 +116,11 @@ void draw_sidebar(Frame& frame, Area area) {
   }
   if (frame.scene().compares() && !frame.exhibit.sweep && group_heading(frame, "Compare", true))
     draw_compare_controls(frame);
+  const PaneSettings pane = frame.scene().pane_settings(frame.memory.selected_pane);
+  if (const Field* field = frame.snapshot().field(pane.field); field != nullptr && field->is_volume() &&
+                                                               pane.mode == ViewMode::surface &&
+                                                               group_heading(frame, "Volume", true))
+    draw_volume_controls(frame, frame.scene().colour_settings(pane.field).map_for(*field->info));
   draw_definitions(frame, "This scene", frame.scene().setup.definitions.constants, true);
   draw_simulation_parameters(frame);
   draw_definitions(frame, "Formulas", frame.scene().setup.definitions.formulas, false);

@@ -16,6 +16,21 @@ void drag_ground(const Viewport& viewport, const Camera& before, Camera& camera,
                    std::clamp(camera.centre.y + held->y - found->y, 0.0, 1.0)};
 }
 
+void draw_with_pen(Frame& frame, const ToolUse& use) {
+  if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
+  std::optional<Point>& pen = frame.memory.pen_at;
+  if (!pen) {
+    pen = use.at;
+    frame.send(use);
+  }
+  const Rectangle path{{pen->x, use.at.x}, {pen->y, use.at.y}};
+  const double dabs = std::hypot(path.x.width(), path.y.width()) / (use.radius / 2);
+  for (int dab = 1; dab <= dabs; ++dab) {
+    pen = path.at({dab / dabs, dab / dabs});
+    frame.send(ToolUse{use.tool, *pen, use.radius});
+  }
+}
+
 void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at) {
   constexpr double seconds_between_dabs = 0.05;
   const bool clicked = ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
@@ -23,12 +38,14 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
   const bool dabs = ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
                     ImGui::GetTime() >= frame.memory.brush_ready_at;
   if (tool.name == "line") return drag_line(frame, viewport, at);
+  // A tool keeps its size on the screen, so zooming in makes it finer.
+  const double radius =
+      0.035 * std::max(viewport.extent.x.width(), viewport.extent.y.width()) / frame.view.zoom;
+  if (tool.gesture == Tool::Gesture::pen) return draw_with_pen(frame, {tool.name, at, radius / 3});
   if (tool.name == "look" || (tool.gesture == Tool::Gesture::click ? !clicked : !dabs)) return;
   if (tool.name == "probe") return place_probe(frame, viewport, at);
   frame.memory.brush_ready_at = ImGui::GetTime() + seconds_between_dabs;
-  // A tool keeps its size on the screen, so zooming in makes it finer.
-  const double longer_side = std::max(viewport.extent.x.width(), viewport.extent.y.width());
-  frame.send(ToolUse{tool.name, at, 0.035 * longer_side / frame.view.zoom});
+  frame.send(ToolUse{tool.name, at, radius});
 }
 
 }  // namespace
@@ -36,14 +53,15 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
 void steer(Frame& frame, const Viewport& viewport, std::optional<Point> under_cursor) {
   const ImGuiIO& io = ImGui::GetIO();
   const std::vector<Tool> tools = tools_of(*frame.scene().type);
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) frame.memory.line_start.reset();
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
+    frame.memory.line_start = frame.memory.pen_at = std::nullopt;
   const Tool* tool = io.KeyShift ? nullptr : &tools[frame.memory.tool];
   if (tool != nullptr && under_cursor) use_tool(frame, viewport, *tool, *under_cursor);
 
   const Camera& before = frame.view;
   Camera camera = before;
   // A brush has the left button, and the right one takes over its job.
-  const bool brushing = tool != nullptr && tool->gesture == Tool::Gesture::brush;
+  const bool brushing = tool != nullptr && tool->gesture != Tool::Gesture::click;
   const auto dragged = [](ImGuiMouseButton button) {
     return ImGui::IsItemActive() && ImGui::IsMouseDragging(button, 4);
   };

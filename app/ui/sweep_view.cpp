@@ -50,7 +50,8 @@ void draw_tiles(Frame& frame, Area area) {
     const std::shared_ptr<const Snapshot>& snapshot = results.tiles[run].snapshot;
     const std::optional<Layers> layers = snapshot ? Layers::find(*snapshot, info) : std::nullopt;
     if (layers && std::min(cell.width(), cell.height()) * frame.screen.scale > 0.9F) {
-      const Viewport viewport{cell, frame.screen.scale, layers->height->extent, pane};
+      const Viewport viewport{cell, frame.screen.scale, layers->height->extent,
+                              pane.fitted_to(*layers->colour)};
       const gl::Texture& pixels = frame.easel.tile(run, snapshot, *layers, style_of(frame, pane, colours),
                                                    viewport.projection(frame.view));
       ImGui::GetWindowDrawList()->AddImage(ImTextureID{pixels.id()}, cell.low, cell.high, {0, 1}, {1, 0});

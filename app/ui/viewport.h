@@ -43,6 +43,8 @@ Area snapped(Area area, float scale);
 /// Ticks and titles: around the visible part of a flat map, or along the near edges of a block.
 void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible);
 void draw_block_axes(const Frame& frame, const Viewport& viewport);
+/// Up the leftmost edge of a volume.
+void draw_upright_axis(const Frame& frame, const Viewport& viewport, Interval range);
 void draw_colour_bar(const Frame& frame, Area area, const ColourScale& scale, const Quantity& quantity);
 
 }  // namespace warpglass

@@ -13,6 +13,7 @@
 #include "app/engine/command_line.h"
 #include "app/ui/palette.h"
 #include "app/window/report.h"
+#include "compute/catalogue.h"
 #include "compute/io/writers.h"
 
 namespace warpglass {
@@ -25,6 +26,14 @@ QString qt_text(std::string_view text) {
 QColor qt_colour(Palette::Colour packed) {
   return {static_cast<int>(packed & 255U), static_cast<int>((packed >> 8) & 255U),
           static_cast<int>((packed >> 16) & 255U)};
+}
+
+QString openable_files() {
+  QString patterns = "*.toml *.mp4 *.webm";
+  for (const SimulationType* type : catalogue()) {
+    for (const std::string& extension : type->file_extensions) patterns += " *" + qt_text(extension);
+  }
+  return "Scenes, their pictures and videos, and data (" + patterns + ");;All files (*)";
 }
 
 std::string dropped_file(const QMimeData& data) {
@@ -113,9 +122,8 @@ void MainWindow::carry_out(Action action) {
   const std::string stem = std::filesystem::path(workbench_->exhibit().scene.name).stem();
   switch (action) {
     case Action::open:
-      return choose_file("Open a scene",
-                         "Scenes, and their pictures and videos (*.toml *.png *.mp4 *.webm);;All files (*)",
-                         "", [this](const std::string& path) { workbench_->apply(command::Open{path}); });
+      return choose_file("Open a scene", openable_files(), "",
+                         [this](const std::string& path) { workbench_->apply(command::Open{path}); });
     case Action::save:
       return choose_file("Save the scene", "Scenes (*.toml);;All files (*)", stem + ".toml",
                          [this](const std::string& path) { workbench_->apply(command::Save{path}); });

@@ -44,4 +44,10 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+struct Size3 {
+  int x = 1;
+  int y = 1;
+  int z = 1;
+};
+
 }  // namespace warpglass

@@ -57,6 +57,15 @@ Value checked_interval(const Parameter& parameter, const Value& value) {
   return ends;
 }
 
+Value checked_size(const Parameter& parameter, const Value& value) {
+  if (!parameter.fallback.is_list() || parameter.fallback.list().size() != 3)
+    return checked_pair(value, "[nx, ny]", parameter.limits, whole_number);
+  if (!value.is_list() || value.list().size() != 3) refuse("[nx, ny, nz]", value);
+  Value::List counts;
+  for (const Value& count : value.list()) counts.emplace_back(whole_number(count, parameter.limits));
+  return counts;
+}
+
 Value checked_choice(const Parameter& parameter, const Value& value) {
   const std::string word = lower_case(value.typed());
   if (std::ranges::find(parameter.choices, word) != parameter.choices.end()) return word;
@@ -100,7 +109,7 @@ Value Parameter::checked(const Value& value) const {
       case ParameterKind::choice: return checked_choice(*this, value);
       case ParameterKind::interval: return checked_interval(*this, value);
       case ParameterKind::point: return checked_pair(value, "[x, y]", limits, number_within);
-      case ParameterKind::size: return checked_pair(value, "[nx, ny]", limits, whole_number);
+      case ParameterKind::size: return checked_size(*this, value);
       case ParameterKind::rows: return checked_rows(*this, value);
       case ParameterKind::formula: return value.is_text() ? value : Value(finite_number(value));
       case ParameterKind::flag:

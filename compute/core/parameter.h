@@ -25,7 +25,7 @@ enum class ParameterKind : std::uint8_t {
   file,
   interval,  ///< [low, high]
   point,     ///< [x, y]
-  size,      ///< [nx, ny]
+  size,      ///< [nx, ny], or [nx, ny, nz]
   rows,      ///< [[a, b], …], of numbers or formulas of the scene's constants
 };
 

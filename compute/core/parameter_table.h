@@ -63,7 +63,7 @@ class ParameterTable {
     if constexpr (std::same_as<T, FileName>) return ParameterKind::file;
     if constexpr (std::same_as<T, Interval>) return ParameterKind::interval;
     if constexpr (std::same_as<T, Point>) return ParameterKind::point;
-    if constexpr (std::same_as<T, Size>) return ParameterKind::size;
+    if constexpr (std::same_as<T, Size> || std::same_as<T, Size3>) return ParameterKind::size;
     if constexpr (std::same_as<T, Rows>) return ParameterKind::rows;
     return ParameterKind::number;
   }
@@ -80,6 +80,8 @@ class ParameterTable {
       return member.source;
     } else if constexpr (std::same_as<T, Interval>) {
       return member.empty() ? Value(Value::List{}) : Value::pair(member.low, member.high);
+    } else if constexpr (std::same_as<T, Size3>) {
+      return Value::List{member.x, member.y, member.z};
     } else if constexpr (std::same_as<T, Point> || std::same_as<T, Size>) {
       return Value::pair(member.x, member.y);
     } else {
@@ -99,6 +101,9 @@ class ParameterTable {
       return {value};
     } else if constexpr (std::same_as<T, Size>) {
       return {static_cast<int>(value.list()[0].number()), static_cast<int>(value.list()[1].number())};
+    } else if constexpr (std::same_as<T, Size3>) {
+      const auto count = [&value](int axis) { return static_cast<int>(value.list()[axis].number()); };
+      return {count(0), count(1), count(2)};
     } else if constexpr (std::same_as<T, Interval> || std::same_as<T, Point>) {
       return value.list().empty() ? T{} : T{value.list()[0].number(), value.list()[1].number()};
     } else {

@@ -44,7 +44,8 @@ struct Goal {
 
 /// Something that the user can do to the picture with the mouse.
 struct Tool {
-  enum class Gesture : std::uint8_t { click, brush };
+  /// A brush dabs for as long as it is held. A pen dabs along its path, leaving no gaps.
+  enum class Gesture : std::uint8_t { click, brush, pen };
 
   std::string name;
   std::string label;
@@ -132,6 +133,11 @@ struct SimulationType {
   std::vector<std::string> conserved;  ///< Scalars, in the order that snapshots have them.
   std::vector<Tool> tools;
   std::vector<Benchmark> benchmarks;
+
+  /// Data files that the window can open by themselves, by their extensions in lower case; and the text of a
+  /// scene for one. That throws InputError.
+  std::vector<std::string> file_extensions;
+  std::function<std::string(const std::string& path)> scene_for_file;
 
   /// Throws InputError if the set-up is unusable or too large, before allocating anything.
   std::function<std::unique_ptr<Simulation>(Device&, const Setup&)> create;

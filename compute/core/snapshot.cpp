@@ -21,10 +21,10 @@ void blend_into(Snapshot& result, const Snapshot& before, double share) {
   result.progress.position = std::lerp(before.progress.position, result.progress.position, share);
   for (Field& field : result.fields) {
     const Field* earlier = before.field(field.info->quantity.name);
-    if (earlier == nullptr || earlier->values == field.values || earlier->size != field.size) continue;
+    if (earlier == nullptr || earlier->values == field.values || earlier->sheet() != field.sheet()) continue;
     Device& device = field.values->device();
-    auto values = std::make_shared<Buffer<float>>(device, field.size.count());
-    launch<blend_fields>(device, field.size, field.size.x, static_cast<float>(share), *earlier->values,
+    auto values = std::make_shared<Buffer<float>>(device, field.sheet().count());
+    launch<blend_fields>(device, field.sheet(), field.size.x, static_cast<float>(share), *earlier->values,
                          *field.values, *values);
     device.finish();
     field.values = values;
@@ -40,7 +40,7 @@ std::optional<std::size_t> Field::cell_at(Point point) const {
   const Point share = extent.share_of(point);
   const std::size_t x = std::min(static_cast<int>(share.x * size.x), size.x - 1);
   const std::size_t y = std::min(static_cast<int>(share.y * size.y), size.y - 1);
-  return y * size.x + x;
+  return layers / 2 * size.count() + y * size.x + x;
 }
 
 std::optional<float> Field::at(Point point) const {

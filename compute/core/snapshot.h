@@ -40,8 +40,14 @@ struct Field {
   Interval range;                  ///< Of the finite values that are worth a colour.
   Interval steady_range;           ///< Does not change during a run, so that a surface keeps its proportions.
   std::size_t finished_cells = 0;  ///< Of a field that gains cells as its run goes on.
+  int layers = 1;                  ///< Of a volume, from the lowest z up.
+  Interval z;                      ///< Empty unless it is a volume.
 
-  /// Counted row by row. Nothing outside the field.
+  [[nodiscard]] bool is_volume() const { return !z.empty(); }
+  /// All its cells as one sheet, layer above layer.
+  [[nodiscard]] Size sheet() const { return {size.x, size.y * layers}; }
+
+  /// Counted row by row; in a volume, in its middle layer. Nothing outside the field.
   [[nodiscard]] std::optional<std::size_t> cell_at(Point point) const;
   /// The value of the cell that holds `point`. Any thread may ask, without waiting for the solver.
   [[nodiscard]] std::optional<float> at(Point point) const;
@@ -72,7 +78,7 @@ struct Scalar {
 
 /// Marks laid over the fields, in world coordinates.
 struct Shapes {
-  enum class Tone : std::uint8_t { plain, faint, accent };
+  enum class Tone : std::uint8_t { plain, faint, fine, accent };
   struct Stroke {
     Point from;
     Point to;  ///< Equal to `from` for a dot.

@@ -67,6 +67,10 @@ class Device : public std::enable_shared_from_this<Device> {
   /// Queues result[0] = max(values), and does not wait for it.
   virtual void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) = 0;
 
+  /// Notes down the launches that `work` queues, and gives a function that queues them all again at the cost
+  /// of one. `work` must not allocate or wait. Where launches cannot be noted down, that is `work` itself.
+  virtual std::function<void()> record(std::function<void()> work) { return work; }
+
   /// Compiles text in the dialect of portable.h, or finds it compiled. The program has the kernels of that
   /// text and of the files that it includes directly. Null on the CPU, which has no compiler.
   virtual std::shared_ptr<Program> compile(const std::string& source) = 0;

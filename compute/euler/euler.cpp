@@ -2,6 +2,7 @@
 
 #include "compute/core/error.h"
 #include "compute/device/launch.h"
+#include "compute/euler/general_stage.h"
 #include "compute/euler/instrument_kernels.h"
 #include "compute/euler/riemann.h"
 #include "compute/euler/settings.h"
@@ -37,12 +38,19 @@ class GasSolver final : public GridSolver {
     const std::vector<double> pressure = domain().evaluate("pressure", settings.pressure, definitions);
     const std::vector<double> u = domain().evaluate("u", settings.u, definitions);
     const std::vector<double> v = domain().evaluate("v", settings.v, definitions);
+    const std::vector<double> obstacle = domain().evaluate("obstacle", settings.obstacle, definitions);
+    has_obstacles_ = std::ranges::any_of(obstacle, [](double value) { return value > 0; });
+    if (!is_plain()) lay_solids(obstacle);
     start(
         [&](std::size_t i) -> Conserved {
+          domain().require("obstacle", obstacle[i], i);
           domain().require("density", density[i], i, Domain::Sign::positive);
           domain().require("pressure", pressure[i], i, Domain::Sign::positive);
           domain().require("u", u[i], i);
           domain().require("v", v[i], i);
+          if (obstacle[i] > 0)
+            return {static_cast<float>(density[i]), 0, 0,
+                    static_cast<float>(pressure[i] / (settings.gamma - 1))};
           const double energy =
               pressure[i] / (settings.gamma - 1) + density[i] * (u[i] * u[i] + v[i] * v[i]) / 2;
           return {static_cast<float>(density[i]), static_cast<float>(density[i] * u[i]),
@@ -61,15 +69,38 @@ class GasSolver final : public GridSolver {
   void update(const Setup& setup) override {
     settings_ = gas_parameters().read(setup.parameters);
     set_live(settings_);
+    if (!is_plain() && solids_.size() == 0) lay_solids({});
+    take_changes();
   }
 
   void use(const ToolUse& use) override {
-    constexpr float strength = 9;
-    launch<heat_gas>(device(), domain().cells, grid(), gas(), patch_of(use), strength, state());
-    measure_again();
+    const Patch patch = patch_of(domain(), use.at, use.radius);
+    if (use.tool == "blast") {
+      constexpr float strength = 9;
+      launch<heat_gas>(device(), domain().cells, grid(), gas(), patch, strength, state());
+    } else {
+      if (solids_.size() == 0) lay_solids({});
+      has_obstacles_ = true;
+      launch<draw_obstacle>(device(), domain().cells, grid(), gas(), patch, use.tool == "wall" ? 1.0F : 0.0F,
+                            solids_, state());
+      launch<fill_plain_ghosts>(device(), ghost_items(grid()), grid(), boundaries(), solids_);
+    }
+    take_changes();
   }
 
  private:
+  [[nodiscard]] bool is_plain() const { return !has_obstacles_ && is_plain_gas(settings_, settings_); }
+
+  /// With no values, there are none.
+  void lay_solids(std::span<const double> obstacle) {
+    std::vector<float> plane(grid().plane);
+    if (!obstacle.empty())
+      for_each_place(grid(),
+                     [&](Index place, std::size_t cell) { plane[place] = obstacle[cell] > 0 ? 1 : 0; });
+    solids_ = Buffer<float>(device(), plane);
+    launch<fill_plain_ghosts>(device(), ghost_items(grid()), grid(), boundaries(), solids_);
+  }
+
   void find_diaphragm(const std::vector<GasState>& row) {
     const auto jump = std::ranges::find_if(row, [&](const GasState& each) { return each != row.front(); });
     if (std::count(jump, row.end(), row.back()) != row.end() - jump) {
@@ -81,28 +112,50 @@ class GasSolver final : public GridSolver {
   }
 
   [[nodiscard]] Gas gas() const {
-    return {static_cast<float>(settings_.gamma), static_cast<float>(1 / (settings_.gamma - 1)),
-            static_cast<float>(settings_.gravity)};
+    return {static_cast<float>(settings_.gamma), static_cast<float>(1 / (settings_.gamma - 1))};
   }
 
-  bool run_stage(Stage stage, Kernels kernels, const StageBuffers& buffers) override {
-    if (kernels == Kernels::tuned && device().backend() == Backend::cpu) {
-      march_gas_on_cpu(grid(), gas(), stage, buffers);
-      return true;
+  [[nodiscard]] bool is_tuned() const override { return is_plain() && GridSolver::is_tuned(); }
+
+  void run_stage(Stage stage, const StageBuffers& buffers) override {
+    if (!is_plain()) {
+      const Recipe recipe{stage, uses_hllc(settings_, settings_) ? 1 : 0,
+                          static_cast<float>(settings_.gravity * domain().dy()),
+                          static_cast<int>(settings_.bottom), static_cast<int>(settings_.top)};
+      return run_general_stage(settings_.scheme, grid(), gas(), recipe, solids_, buffers, rates());
     }
+    if (!is_tuned())
+      return launch<gas_stage>(device(), domain().cells, grid(), gas(), stage, *buffers.clock, *buffers.from,
+                               *buffers.to, rates());
 #if WARPGLASS_HAS_CUDA
-    if (kernels == Kernels::tuned && device().backend() == Backend::cuda) {
-      march_gas_on_cuda(grid(), gas(), stage, buffers);
-      return true;
-    }
+    if (device().backend() == Backend::cuda) return march_gas_on_cuda(grid(), gas(), stage, buffers);
 #endif
-    launch<gas_stage>(device(), domain().cells, grid(), gas(), stage, *buffers.clock, *buffers.from,
-                      *buffers.to, *buffers.rates);
-    return false;
+    march_gas_on_cpu(grid(), gas(), stage, buffers);
   }
 
-  void write_rates(const Buffer<float>& planes, Buffer<unsigned>& rates) override {
-    launch<gas_rates>(device(), domain().cells, grid(), gas(), planes, rates);
+  [[nodiscard]] Checkpoint save_own() const override {
+    return has_obstacles_ ? Checkpoint{solids_.saved(), solids_.bytes()} : Checkpoint{};
+  }
+
+  void restore_own(const Checkpoint& own) override {
+    has_obstacles_ = own.state.has_value();
+    solids_ = {};
+    if (!is_plain()) lay_solids({});
+    if (has_obstacles_) solids_.copy_from(*std::any_cast<std::shared_ptr<const Buffer<float>>>(own.state));
+  }
+
+  double sum_of(int which) {
+    Buffer<float> values(device(), domain().cells.count());
+    fill_field(which, values);
+    return device().sum(values);
+  }
+
+  double total_amount(const Field& density) override {
+    return has_obstacles_ ? sum_of(GAS_MASS) : device().sum(*density.values);
+  }
+
+  void write_rates(const Buffer<float>& planes, Buffer<unsigned>& found) override {
+    launch<gas_rates>(device(), domain().cells, grid(), gas(), planes, found);
   }
 
   [[nodiscard]] std::string negative_part_of(Conserved q) const override {
@@ -112,21 +165,20 @@ class GasSolver final : public GridSolver {
 
   void fill_field(int which, Buffer<float>& values) {
     if (which == GAS_VORTICITY || which == GAS_SCHLIEREN) {
-      launch<gas_gradient_field>(device(), domain().cells, grid(), gas(), which, state(), values);
+      launch<gas_gradient_field>(device(), domain().cells, grid(), gas(), which, solids_, state(), values);
     } else {
-      launch<gas_field>(device(), domain().cells, grid(), gas(), which, state(), values);
+      launch<gas_field>(device(), domain().cells, grid(), gas(), which, solids_, state(), values);
     }
   }
 
   Field make_field(const FieldInfo& info, const Snapshot& /*so_far*/) override {
     const auto which = static_cast<int>(&info - euler().fields.data());
-    return computed_field(info, nullptr, [&](Buffer<float>& values) { fill_field(which, values); });
+    return computed_field(device(), domain(), info, nullptr,
+                          [&](Buffer<float>& values) { fill_field(which, values); });
   }
 
   void complete(Snapshot& snapshot) override {
-    Buffer<float> energy(device(), domain().cells.count());
-    fill_field(GAS_ENERGY, energy);
-    snapshot.scalars.push_back({{"energy", "Energy"}, device().sum(energy) * domain().dx() * domain().dy()});
+    snapshot.scalars.push_back({{"energy", "Energy"}, sum_of(GAS_ENERGY) * domain().dx() * domain().dy()});
 
     std::vector<GasState> exact_row;
     if (tube_) {
@@ -140,7 +192,7 @@ class GasSolver final : public GridSolver {
       for (const Conserved& q : row) computed.values.push_back(gas_cell(gas(), q).*profile.computed);
       std::vector<double> exact = is_density && !tube_ ? exact_profile() : std::vector<double>{};
       for (const GasState& each : exact_row) exact.push_back(each.*profile.exact);
-      Table table = profile_table(profile.plot);
+      Table table = profile_table(domain(), profile.plot);
       compare_with_exact(snapshot, table, std::move(computed), std::move(exact), is_density);
       snapshot.tables.push_back(std::move(table));
     }
@@ -149,6 +201,8 @@ class GasSolver final : public GridSolver {
   GasSettings settings_;
   std::optional<RiemannProblem> tube_;
   double diaphragm_ = 0;
+  bool has_obstacles_ = false;
+  Buffer<float> solids_;  ///< A plane of ones and zeros. Plain runs need none.
 };
 
 Benchmark shock_bubble_benchmark() {
@@ -180,7 +234,9 @@ const SimulationType& euler() {
                  {{"v", "Velocity v"}, FieldScale::diverging, "balance"}},
       .plots = {profiles[0].plot, profiles[1].plot, profiles[2].plot},
       .conserved = {"mass", "energy"},
-      .tools = {{"blast", "Blast", "Click to set off a blast", Tool::Gesture::click}},
+      .tools = {{"blast", "Blast", "Click to set off a blast", Tool::Gesture::click},
+                {"wall", "Draw a wall", "Drag to draw an obstacle", Tool::Gesture::pen},
+                {"erase", "Erase", "Hold the button to take an obstacle away", Tool::Gesture::brush}},
       .benchmarks = {shock_bubble_benchmark()},
       .create = [](Device& device, const Setup& setup) {
         const GasSettings settings = gas_parameters().read(setup.parameters);

@@ -2,6 +2,7 @@
 //   ∂ρ/∂t  + ∇·(ρu)       = 0
 //   ∂ρu/∂t + ∇·(ρuu) + ∇p = ρg
 //   ∂E/∂t  + ∇·((E + p)u) = ρu·g
+// This is the plain scheme, which has no gravity; general_kernels.h has the rest.
 // In a Cell, `amount` is ρ and `head` is p. In a Conserved, `potential` is E.
 #pragma once
 
@@ -10,7 +11,6 @@
 typedef struct {
   float gamma;
   float heat_capacity;  ///< 1/(γ − 1): the internal energy that a unit of pressure holds.
-  float gravity;        ///< Towards lower y.
 } Gas;
 
 PORTABLE Cell gas_cell(Gas gas, Conserved q) {
@@ -46,19 +46,28 @@ PORTABLE GasFlux gas_flux(Gas gas, Cell left, Cell right, float least_speed) {
 }
 
 /// One forward Euler step.
-PORTABLE Conserved gas_update(Gas gas, Conserved q, Step step, GasFlux west, GasFlux east, GasFlux south,
+PORTABLE Conserved gas_update(Conserved q, Step step, GasFlux west, GasFlux east, GasFlux south,
                               GasFlux north) {
   const float kx = step.dt_over_dx;
   const float ky = step.dt_over_dy;
-  const float fall = step.dt * gas.gravity;
   const Conserved next = {
       q.amount - (kx * (east.mass - west.mass) + ky * (north.mass - south.mass)),
       q.momentum_x - (kx * (east.normal - west.normal) + ky * (north.tangential - south.tangential)),
-      q.momentum_y -
-          (kx * (east.tangential - west.tangential) + ky * (north.normal - south.normal) + fall * q.amount),
-      q.potential -
-          (kx * (east.energy - west.energy) + ky * (north.energy - south.energy) + fall * q.momentum_y)};
+      q.momentum_y - (kx * (east.tangential - west.tangential) + ky * (north.normal - south.normal)),
+      q.potential - (kx * (east.energy - west.energy) + ky * (north.energy - south.energy))};
   return next;
+}
+
+/// At Mach 1000 the heat is lost in the rounding of the energy, and may come out below zero. That is put
+/// back. A clearly negative pressure stays, and stops the run.
+PORTABLE float energy_with_heat(float energy, float kinetic) {
+  return energy > 0.9999F * kinetic ? max_of(energy, 1.000001F * kinetic) : energy;
+}
+
+PORTABLE Conserved gas_settled(Conserved q) {
+  q.potential = energy_with_heat(
+      q.potential, 0.5F * (q.momentum_x * q.momentum_x + q.momentum_y * q.momentum_y) * (1.0F / q.amount));
+  return q;
 }
 
 PORTABLE Faces gas_faces(Grid grid, Gas gas, GLOBAL const float* state, Index i, Index next, float theta) {
@@ -84,8 +93,8 @@ KERNEL void gas_stage(Item item, Grid grid, Gas gas, Stage stage, GLOBAL const C
   const GasFlux south = gas_flux(gas, turned(y.low_outside), turned(y.low_inside), step.least_speed_y);
   const GasFlux north = gas_flux(gas, turned(y.high_inside), turned(y.high_outside), step.least_speed_y);
 
-  const Conserved stepped = gas_update(gas, load(grid, from, i), step, west, east, south, north);
-  const Conserved q = stage_result(stage, step, stepped, load(grid, to, i));
+  const Conserved stepped = gas_update(load(grid, from, i), step, west, east, south, north);
+  const Conserved q = gas_settled(stage_result(stage, step, stepped, load(grid, to, i)));
   store(grid, to, i, q);
   rates[field_index(grid, item)] = gas_rate(grid, gas, q);
 }

@@ -1,4 +1,4 @@
-// What goes into the gas and what is read out of it: blasts and fields.
+// What goes into the gas and what is read out of it: blasts, obstacles and fields.
 #pragma once
 
 #include "compute/euler/gas_kernels.h"
@@ -11,11 +11,37 @@ KERNEL void heat_gas(Item item, Grid grid, Gas gas, Patch patch, float strength,
   store(grid, state, i, q);
 }
 
-/// In the order of the simulation's list of fields.
-enum { GAS_DENSITY, GAS_PRESSURE, GAS_MACH, GAS_VORTICITY, GAS_SCHLIEREN, GAS_U, GAS_V, GAS_ENERGY };
+/// Makes an obstacle, or takes it away. The gas in it waits, at rest, until then.
+KERNEL void draw_obstacle(Item item, Grid grid, Gas gas, Patch patch, float solid, GLOBAL float* solids,
+                          GLOBAL float* state) {
+  if (patch_weight(patch, item.x, item.y) < 0.2F) return;
+  const Index i = cell_index(grid, item.x, item.y);
+  solids[i] = solid;
+  const Cell cell = gas_cell(gas, load(grid, state, i));
+  const Conserved still = {cell.amount, 0.0F, 0.0F, gas.heat_capacity * cell.head};
+  if (solid > 0.0F) store(grid, state, i, still);
+}
 
-KERNEL void gas_field(Item item, Grid grid, Gas gas, int field, GLOBAL const float* state,
-                      GLOBAL float* values) {
+/// In the order of the simulation's list of fields. The last two are zero in an obstacle, to be summed.
+enum {
+  GAS_DENSITY,
+  GAS_PRESSURE,
+  GAS_MACH,
+  GAS_VORTICITY,
+  GAS_SCHLIEREN,
+  GAS_U,
+  GAS_V,
+  GAS_MASS,
+  GAS_ENERGY
+};
+
+/// `solids` may be null.
+PORTABLE int is_solid(Grid grid, GLOBAL const float* solids, int x, int y) {
+  return solids && solids[cell_index(grid, x, y)] > 0.0F;
+}
+
+KERNEL void gas_field(Item item, Grid grid, Gas gas, int field, GLOBAL const float* solids,
+                      GLOBAL const float* state, GLOBAL float* values) {
   const Conserved q = load(grid, state, cell_index(grid, item.x, item.y));
   const Cell cell = gas_cell(gas, q);
   float value = cell.amount;
@@ -24,18 +50,19 @@ KERNEL void gas_field(Item item, Grid grid, Gas gas, int field, GLOBAL const flo
   if (field == GAS_U) value = cell.u;
   if (field == GAS_V) value = cell.v;
   if (field == GAS_ENERGY) value = q.potential;
+  if (is_solid(grid, solids, item.x, item.y)) value = field >= GAS_MASS ? 0.0F : not_a_number();
   values[field_index(grid, item)] = value;
 }
 
-/// Vorticity ∂v/∂x − ∂u/∂y, or schlieren |∇ρ|, by central differences; one-sided at the edges.
-KERNEL void gas_gradient_field(Item item, Grid grid, Gas gas, int field, GLOBAL const float* state,
-                               GLOBAL float* values) {
+/// Vorticity ∂v/∂x − ∂u/∂y, or schlieren |∇ρ|, by central differences; one-sided at an edge or an obstacle.
+KERNEL void gas_gradient_field(Item item, Grid grid, Gas gas, int field, GLOBAL const float* solids,
+                               GLOBAL const float* state, GLOBAL float* values) {
   const int x = item.x;
   const int y = item.y;
-  const int left = clamp_index(x - 1, grid.columns);
-  const int right = clamp_index(x + 1, grid.columns);
-  const int down = clamp_index(y - 1, grid.rows);
-  const int up = clamp_index(y + 1, grid.rows);
+  const int left = is_solid(grid, solids, x - 1, y) ? x : clamp_index(x - 1, grid.columns);
+  const int right = is_solid(grid, solids, x + 1, y) ? x : clamp_index(x + 1, grid.columns);
+  const int down = is_solid(grid, solids, x, y - 1) ? y : clamp_index(y - 1, grid.rows);
+  const int up = is_solid(grid, solids, x, y + 1) ? y : clamp_index(y + 1, grid.rows);
   const Cell west = gas_cell(gas, load(grid, state, cell_index(grid, left, y)));
   const Cell east = gas_cell(gas, load(grid, state, cell_index(grid, right, y)));
   const Cell south = gas_cell(gas, load(grid, state, cell_index(grid, x, down)));
@@ -44,7 +71,7 @@ KERNEL void gas_gradient_field(Item item, Grid grid, Gas gas, int field, GLOBAL 
   const float per_y = (up - down == 2 ? 0.5F : 1.0F) * grid.inverse_dy;
   const float along_x = (east.amount - west.amount) * per_x;
   const float along_y = (north.amount - south.amount) * per_y;
-  values[field_index(grid, item)] = field == GAS_VORTICITY
-                                        ? (east.v - west.v) * per_x - (north.u - south.u) * per_y
-                                        : sqrtf(along_x * along_x + along_y * along_y);
+  const float value = field == GAS_VORTICITY ? (east.v - west.v) * per_x - (north.u - south.u) * per_y
+                                             : sqrtf(along_x * along_x + along_y * along_y);
+  values[field_index(grid, item)] = is_solid(grid, solids, x, y) ? not_a_number() : value;
 }

@@ -1,3 +1,4 @@
+#include "compute/euler/general_kernels.h"
 #include "compute/euler/instrument_kernels.h"
 #include "compute/euler/tuned.h"
 #include "compute/finite_volume/march.cuh"
@@ -5,6 +6,10 @@
 namespace warpglass {
 
 template struct CudaKernel<gas_stage>;
+template struct CudaKernel<minmod_stage>;
+template struct CudaKernel<cweno_stage>;
+template struct CudaKernel<weno5_stage>;
+template struct CudaKernel<draw_obstacle>;
 template struct CudaKernel<gas_rates>;
 template struct CudaKernel<heat_gas>;
 template struct CudaKernel<gas_field>;

@@ -5,32 +5,9 @@ namespace {
 
 ParameterTable<GasSettings> make_table() {
   ParameterTable<GasSettings> table;
-  table.group("Gas");
-  table.add(&GasSettings::gamma,
-            {.name = "gamma",
-             .label = "Ratio γ",
-             .help = "The ratio of specific heats: 1.4 for air, 5/3 for helium. A lower one "
-                     "is easier to compress.",
-             .limits = {1.001, 10},
-             .slider = {1.1, 2}});
-  table.add(&GasSettings::gravity, {.name = "gravity",
-                                    .label = "Gravity",
-                                    .help = "The acceleration towards lower y.",
-                                    .effect = Effect::live,
-                                    .limits = {-1e6, 1e6},
-                                    .slider = {0, 2}});
-
-  table.group("Initial state");
-  table.add(&GasSettings::density,
-            {.name = "density", .label = "Density", .help = "A positive formula of x and y."});
-  table.add(&GasSettings::pressure,
-            {.name = "pressure", .label = "Pressure", .help = "A positive formula of x and y."});
-  table.add(&GasSettings::u,
-            {.name = "u", .label = "Velocity u", .help = "The velocity along x, as a formula."});
-  table.add(&GasSettings::v,
-            {.name = "v", .label = "Velocity v", .help = "The velocity along y, as a formula."});
-
-  add_grid_parameters(table, {.amount = "density"});
+  add_gas_parameters(table, "x and y", "y");
+  add_grid_parameters(table, gas_wording());
+  table.add(&GasSettings::flux, flux_parameter());
   table.add(&GasSettings::shock_tube,
             {.name = "shock_tube",
              .label = "Shock tube",
@@ -40,6 +17,29 @@ ParameterTable<GasSettings> make_table() {
 }
 
 }  // namespace
+
+GridWording gas_wording() {
+  return {.amount = "density",
+          .schemes = {"minmod", "lax-friedrichs", "cweno", "weno5"},
+          .scheme_help =
+              GridWording().scheme_help + " cweno is third order and weno5 fifth, each with three stages."};
+}
+
+Parameter flux_parameter() {
+  return {.name = "flux",
+          .label = "Flux",
+          .help =
+              "The central-upwind flux knows only the fastest waves. HLLC knows the contact between them "
+              "too, and keeps interfaces sharp.",
+          .effect = Effect::live,
+          .choices = {"central-upwind", "hllc"},
+          .applies = [](const Values& values) { return values.at("scheme") != "lax-friedrichs"; }};
+}
+
+Parameter velocity_parameter(const std::string& name, const std::string& axis) {
+  return {
+      .name = name, .label = "Velocity " + name, .help = "The velocity along " + axis + ", as a formula."};
+}
 
 const ParameterTable<GasSettings>& gas_parameters() {
   static const ParameterTable<GasSettings> table = make_table();

@@ -17,10 +17,11 @@ struct GasPhysics {
 
   [[nodiscard]] PORTABLE Conserved update(Conserved q, Step step, GasFlux west, GasFlux east, GasFlux south,
                                           GasFlux north, Cell /*slopes_x*/, Cell /*slopes_y*/) const {
-    return gas_update(gas, q, step, west, east, south, north);
+    return gas_update(q, step, west, east, south, north);
   }
 
   static PORTABLE Conserved finish(Grid grid, float* cell, Conserved q) {
+    q = gas_settled(q);
     store(grid, cell, 0, q);
     return q;
   }

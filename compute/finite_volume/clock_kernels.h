@@ -29,21 +29,24 @@ typedef struct {
 } Step;
 
 typedef struct {
-  Time began, time;  ///< The start and the end of the step under way.
-  Step step;
-  float stable_dt;  ///< Before any shortening.
-  float longest_dt;
-  int steps;   ///< Since the host last cleared it.
-  int landed;  ///< On the end time.
-} Clock;
-
-typedef struct {
   Time pause;  ///< No step starts at or after this time.
   Time end;    ///< No step goes past this one.
   float cfl;
   float least_rate;  ///< Keeps the step finite when nothing moves.
-  int lax_friedrichs;
+  float
+      blur;  ///< Lax–Friedrichs has waves of this many cells a step: one over the dimension. Otherwise zero.
 } ClockRules;
+
+typedef struct {
+  Time began, time;  ///< The start and the end of the step under way.
+  Step step;
+  float stable_dt;  ///< Before any shortening.
+  float longest_dt;
+  int steps;       ///< Since the host last cleared it.
+  int landed;      ///< On the end time.
+  unsigned count;  ///< Of all steps. It may wrap.
+  ClockRules rules;
+} Clock;
 
 /// `fastest` holds the bits of the largest (|u| + c)/dx or (|v| + c)/dy on the grid. Positive floats order
 /// as their bits do, with NaN above all: so one bad cell cannot go unnoticed.
@@ -54,19 +57,20 @@ PORTABLE float stable_step(ClockRules rules, unsigned fastest) {
 }
 
 /// A run whose step has all but vanished would never end.
-PORTABLE int can_go_on(Clock clock, ClockRules rules, unsigned fastest) {
-  return !clock.step.failed && is_physical(fastest) && stable_step(rules, fastest) > 1e-8F * clock.longest_dt;
+PORTABLE int can_go_on(Clock clock, unsigned fastest) {
+  return !clock.step.failed && is_physical(fastest) &&
+         stable_step(clock.rules, fastest) > 1e-8F * clock.longest_dt;
 }
 
 /// Starts a step. Once there is a reason to stop, steps that are already queued get dt = 0, and change
 /// nothing.
-KERNEL void start_step(Item item, Grid grid, ClockRules rules, GLOBAL unsigned* fastest,
-                       GLOBAL Clock* clock) {
+KERNEL void start_step(Item item, Grid grid, GLOBAL unsigned* fastest, GLOBAL Clock* clock) {
   (void)item;
   Clock now = *clock;
+  const ClockRules rules = now.rules;
   const float remaining = time_between(now.time, rules.end);
   now.step.dt = 0.0F;
-  now.step.failed = !can_go_on(now, rules, *fastest);
+  now.step.failed = !can_go_on(now, *fastest);
   if (!now.step.failed) {
     now.stable_dt = stable_step(rules, *fastest);
     now.longest_dt = max_of(now.longest_dt, now.stable_dt);
@@ -77,11 +81,12 @@ KERNEL void start_step(Item item, Grid grid, ClockRules rules, GLOBAL unsigned* 
       now.began = now.time;
       now.time = now.landed ? rules.end : time_after(now.time, now.step.dt);
       ++now.steps;
+      ++now.count;
     }
   }
   now.step.dt_over_dx = now.step.dt * grid.inverse_dx;
   now.step.dt_over_dy = now.step.dt * grid.inverse_dy;
-  now.step.least_speed_x = rules.lax_friedrichs ? 0.5F / (now.stable_dt * grid.inverse_dx) : 1e-15F;
-  now.step.least_speed_y = rules.lax_friedrichs ? 0.5F / (now.stable_dt * grid.inverse_dy) : 1e-15F;
+  now.step.least_speed_x = max_of(rules.blur / (now.stable_dt * grid.inverse_dx), 1e-15F);
+  now.step.least_speed_y = max_of(rules.blur / (now.stable_dt * grid.inverse_dy), 1e-15F);
   *clock = now;
 }

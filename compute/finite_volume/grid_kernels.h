@@ -3,7 +3,8 @@
 
 #include "compute/device/portable.h"
 
-enum { GHOSTS = 2, PLANES = 4 };
+/// The widest scheme looks three cells away.
+enum { GHOSTS = 3, PLANES = 4 };
 
 /// The state is four planes, one for each member of Conserved, so that neighbouring threads read
 /// neighbouring addresses. Each plane has a border of ghost cells: x and y run from -GHOSTS.
@@ -42,7 +43,15 @@ PORTABLE void store(Grid grid, GLOBAL float* state, Index i, Conserved q) {
 }
 
 enum { SIDE_LEFT, SIDE_RIGHT, SIDE_BOTTOM, SIDE_TOP, SIDES };
-enum { BOUNDARY_WALL, BOUNDARY_OPEN, BOUNDARY_PERIODIC, BOUNDARY_FIXED, BOUNDARY_WAVE };
+enum {
+  BOUNDARY_WALL,
+  BOUNDARY_OPEN,
+  BOUNDARY_PERIODIC,
+  BOUNDARY_FIXED,
+  BOUNDARY_WAVE,
+  BOUNDARY_INFLOW,
+  BOUNDARY_LEVEL
+};
 
 typedef struct {
   int kind[SIDES];
@@ -55,6 +64,12 @@ typedef struct {
   Index index, source;
 } Ghost;
 
+/// The cell that a ghost takes after, counted inwards from its side.
+PORTABLE int source_of_ghost(int kind, int layer, int count) {
+  if (kind == BOUNDARY_WALL) return clamp_index(layer, count);
+  return kind == BOUNDARY_PERIODIC ? count - 1 - layer % count : 0;
+}
+
 /// Items run along a side in x, and through the sides and their layers in y.
 PORTABLE Ghost ghost_of(Item item, Grid grid, Boundaries boundaries) {
   Ghost ghost;
@@ -65,11 +80,7 @@ PORTABLE Ghost ghost_of(Item item, Grid grid, Boundaries boundaries) {
   const int vertical = ghost.side < SIDE_BOTTOM;
   const int count = vertical ? grid.columns : grid.rows;
 
-  // Counted inwards from this side.
-  int inside = 0;
-  if (ghost.kind == BOUNDARY_WALL) inside = clamp_index(layer, count);
-  if (ghost.kind == BOUNDARY_PERIODIC) inside = count - 1 - layer % count;
-
+  const int inside = source_of_ghost(ghost.kind, layer, count);
   const int low_side = ghost.side == SIDE_LEFT || ghost.side == SIDE_BOTTOM;
   const int at = low_side ? -1 - layer : count + layer;
   const int from = low_side ? inside : count - 1 - inside;
@@ -87,6 +98,22 @@ KERNEL void fill_ghosts(Item item, Grid grid, Boundaries boundaries, GLOBAL floa
   if (ghost.kind == BOUNDARY_WALL && ghost.side < SIDE_BOTTOM) q.momentum_x = -q.momentum_x;
   if (ghost.kind == BOUNDARY_WALL && ghost.side >= SIDE_BOTTOM) q.momentum_y = -q.momentum_y;
   store(grid, state, ghost.index, q);
+}
+
+/// The same for one plane of a quantity that has no direction.
+KERNEL void fill_plain_ghosts(Item item, Grid grid, Boundaries boundaries, GLOBAL float* plane) {
+  const Ghost ghost = ghost_of(item, grid, boundaries);
+  if (ghost.exists && ghost.kind != BOUNDARY_FIXED) plane[ghost.index] = plane[ghost.source];
+}
+
+/// The velocity in the middle of each of `across` × `up` blocks of cells, as pairs.
+KERNEL void sample_velocities(Item item, Grid grid, int across, int up, GLOBAL const float* state,
+                              GLOBAL float* velocities) {
+  const int x = (int)((Index)(2 * item.x + 1) * grid.columns / (2 * across));
+  const int y = (int)((Index)(2 * item.y + 1) * grid.rows / (2 * up));
+  const Conserved q = load(grid, state, cell_index(grid, x, y));
+  velocities[2 * (item.y * across + item.x)] = q.amount > 0.0F ? q.momentum_x / q.amount : 0.0F;
+  velocities[2 * (item.y * across + item.x) + 1] = q.amount > 0.0F ? q.momentum_y / q.amount : 0.0F;
 }
 
 /// A round patch of the grid, in cells, for tools.

@@ -2,4 +2,6 @@
 #include "compute/finite_volume/clock_kernels.h"
 
 template struct warpglass::CudaKernel<fill_ghosts>;
+template struct warpglass::CudaKernel<fill_plain_ghosts>;
+template struct warpglass::CudaKernel<sample_velocities>;
 template struct warpglass::CudaKernel<start_step>;

@@ -17,7 +17,7 @@ namespace warpglass {
 
 inline constexpr unsigned all_lanes = 0xFFFFFFFFU;
 /// The lanes at each end of the warp only supply their neighbours, so strips overlap.
-inline constexpr int strip_columns = warp_size - 2 * GHOSTS;
+inline constexpr int strip_columns = warp_size - 2 * REACH;
 inline constexpr int strips_per_block = 4;
 
 /// The next lane's copy of any struct of four floats.
@@ -38,14 +38,14 @@ __global__ void __launch_bounds__(warp_size* strips_per_block)
   const int lane = static_cast<int>(threadIdx.x % warp_size);
   const int strip = static_cast<int>(blockIdx.x * strips_per_block + threadIdx.x / warp_size);
   if (strip * strip_columns >= grid.columns || clock->step.failed != 0) return;
-  const int x = strip * strip_columns + lane - GHOSTS;
-  const bool owns_column = lane >= GHOSTS && lane < warp_size - GHOSTS && x < grid.columns;
+  const int x = strip * strip_columns + lane - REACH;
+  const bool owns_column = lane >= REACH && lane < warp_size - REACH && x < grid.columns;
   const int first_row = static_cast<int>(blockIdx.y) * strip_rows;
   const int rows = min(strip_rows, grid.rows - first_row);
   const Step step = clock->step;
 
   // Lanes past the edge of the grid still take part in the shuffles, so they read a valid column.
-  const Index start = cell_index(grid, min(x, grid.columns + GHOSTS - 1), first_row);
+  const Index start = cell_index(grid, min(x, grid.columns + REACH - 1), first_row);
   from += start;
   to += start;
   const Index up = grid.pitch;

@@ -17,7 +17,7 @@ namespace warpglass::cpu {
 inline constexpr Size largest_tile{128, 48};
 
 /// A tile's row of any struct of four floats, as an array for each member: that is what vectors load.
-/// x runs from -GHOSTS.
+/// x runs from -REACH.
 template <class Four>
 class TileRow {
  public:
@@ -50,7 +50,7 @@ class TileMarch {
   unsigned run(Size tile, const float* from, float* to) {
     unsigned rate = 0;
     // Rows below the tile only fill the buffers.
-    for (int y = -2 * GHOSTS; y < tile.y; ++y) {
+    for (int y = -2 * REACH; y < tile.y; ++y) {
       load_row(tile.x, from + Index{y + 2} * grid_.pitch, cells_of(y + 2));
       if (y >= -2) cross_north_faces(tile.x, y);
       if (y < 0) continue;
@@ -70,7 +70,7 @@ class TileMarch {
   void load_row(int columns, const float* from, TileRow<Cell>& cells) const {
     const Physics physics = physics_;
     const Grid grid = grid_;
-    for_each_lane(-GHOSTS, columns + GHOSTS, [&](int x) { cells.set(x, physics.cell(load(grid, from, x))); });
+    for_each_lane(-REACH, columns + REACH, [&](int x) { cells.set(x, physics.cell(load(grid, from, x))); });
   }
 
   void cross_north_faces(int columns, int y) {

@@ -4,6 +4,9 @@
 
 #include "compute/finite_volume/clock_kernels.h"
 
+/// How many cells away the second-order scheme looks.
+enum { REACH = 2 };
+
 /// The variables that get slopes. Giving slopes to conserved ones can make a face's pressure negative.
 typedef struct {
   float amount;  ///< Depth, or density.
@@ -83,10 +86,12 @@ PORTABLE Upwinding central_upwind(float u_left, float c_left, float u_right, flo
   return weights;
 }
 
-/// SSP-RK2 is two forward Euler steps, the second averaged with the state that the first started from.
+/// A strong-stability-preserving Runge–Kutta method is a chain of forward Euler steps, each mixed with the
+/// state that the first started from. The second of SSP-RK2 is averaged with it.
 typedef struct {
   float theta;   ///< Zero gives flat cells: first order.
   int averages;  ///< With what the output already holds.
+  float kept;    ///< The share of that first state. Only third-order stages need more than `averages`.
   int measures;  ///< The last stage of a step also finds the fastest wave.
 } Stage;
 

@@ -8,10 +8,10 @@ namespace warpglass {
 /// The memory that one stage reads and writes.
 struct StageBuffers {
   const Buffer<Clock>* clock;
+  const Buffer<float>* first;  ///< The state at the start of the step.
   const Buffer<float>* from;
   Buffer<float>* to;
-  Buffer<unsigned>* rates;    ///< A portable stage writes every cell's crossing rate here,
-  Buffer<unsigned>* fastest;  ///< and a tuned one only the largest, here.
+  Buffer<unsigned>* fastest;  ///< A tuned stage leaves its largest crossing rate here.
 };
 
 }  // namespace warpglass

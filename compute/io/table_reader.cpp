@@ -66,6 +66,7 @@ std::vector<Heading> headings_of(std::string_view line, char separator) {
 struct Source {
   std::size_t cell = 0;
   double factor = 1;
+  std::string heading;
 };
 
 double unit_factor(const WantedColumn& column, const Heading& heading) {
@@ -110,7 +111,9 @@ std::vector<Source> find_columns(std::span<const WantedColumn> wanted, const std
       sources[i].cell = std::ranges::find(taken, false) - taken.begin();
       taken[sources[i].cell] = true;
     }
-    if (!headings.empty()) sources[i].factor = unit_factor(wanted[i], headings[sources[i].cell]);
+    if (headings.empty()) continue;
+    sources[i].factor = unit_factor(wanted[i], headings[sources[i].cell]);
+    sources[i].heading = headings[sources[i].cell].name;
   }
   return sources;
 }
@@ -134,7 +137,7 @@ class RowReader {
     for (std::size_t i = 0; i < sources_.size(); ++i) {
       const std::string cell = sources_[i].cell < cells.size() ? cells[sources_[i].cell] : "";
       const std::optional<double> number = number_in(cell);
-      if (!number || !std::isfinite(*number)) {
+      if (!number || !(std::isfinite(*number) || wanted_[i].may_be_nan)) {
         throw InputError(std::format("{} should be a number, but is {}", wanted_[i].names.front(),
                                      cell.empty() ? "missing" : excerpt(cell)));
       }
@@ -143,6 +146,8 @@ class RowReader {
     }
     return row;
   }
+
+  [[nodiscard]] std::span<const Source> sources() const { return sources_; }
 
  private:
   bool starts_data(std::string_view line, const Cells& cells) {
@@ -212,10 +217,13 @@ std::string NumberRows::place_of(std::size_t row) const {
 }
 
 NumberRows read_table(const std::filesystem::path& path, std::span<const WantedColumn> wanted) {
-  const std::string text = read_text(path);
+  return parse_table(read_text(path), path.string(), wanted);
+}
+
+NumberRows parse_table(std::string_view text, const std::string& file, std::span<const WantedColumn> wanted) {
   const std::vector<std::string_view> lines = split_lines(text);
   RowReader reader(wanted, find_separator(lines, wanted.size()));
-  NumberRows table{.file = path.string()};
+  NumberRows table{.file = file};
   for (std::size_t line = 1; line <= lines.size(); ++line) {
     try {
       if (auto row = reader.read(lines[line - 1])) {
@@ -228,6 +236,7 @@ NumberRows read_table(const std::filesystem::path& path, std::span<const WantedC
   }
   if (table.rows.empty())
     throw InputError(std::format("{} has no rows of {}", table.file, joined(usual_names(wanted))));
+  for (const Source& source : reader.sources()) table.headings.push_back(source.heading);
   return table;
 }
 

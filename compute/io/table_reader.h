@@ -14,13 +14,15 @@ struct WantedColumn {
   std::vector<std::string> names;  ///< In lower case. The first is the usual one.
   /// Units that a header may give in brackets, and their factors. If there are any, others are refused.
   std::vector<std::pair<std::string, double>> units;
+  bool may_be_nan = false;
 };
 
 /// Finite numbers, with one value in each row for each wanted column.
 struct NumberRows {
   std::vector<std::vector<double>> rows;
-  std::string file;                ///< Empty for rows that stand in a scene.
-  std::vector<std::size_t> lines;  ///< Of each row in the file.
+  std::string file;                   ///< Empty for rows that stand in a scene.
+  std::vector<std::size_t> lines;     ///< Of each row in the file.
+  std::vector<std::string> headings;  ///< What the file calls each wanted column; empty if it does not.
 
   /// "stars.csv:12" or "row 3", for an error message.
   [[nodiscard]] std::string place_of(std::size_t row) const;
@@ -29,6 +31,9 @@ struct NumberRows {
 /// The one reader of text tables. It finds the separator, skips titles, comments and blank lines, and
 /// picks columns by their header, or else by position. Throws InputError with the file and line.
 NumberRows read_table(const std::filesystem::path& path, std::span<const WantedColumn> wanted);
+
+/// The same, for text that has been read.
+NumberRows parse_table(std::string_view text, const std::string& file, std::span<const WantedColumn> wanted);
 
 /// A parameter's rows: from its file, or inline, where a cell may be a formula of the constants.
 NumberRows read_rows(const Rows& rows, std::span<const WantedColumn> wanted, const Definitions& definitions);

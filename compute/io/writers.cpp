@@ -16,14 +16,19 @@ std::string_view bytes_of(std::span<const T> values) {
 }
 
 std::vector<float> values_of(const Field& field) {
-  return field.values->download(0, field.size.count(), Queue::display);
+  return field.values->download(0, field.sheet().count(), Queue::display);
 }
 
 /// Version 1.0: a magic word, the header's length in two bytes, and a header that pads all to 128.
-std::string npy_header(std::string_view type, std::size_t rows, std::size_t columns) {
+std::string npy_header(std::string_view type, const std::string& shape) {
   const std::string dictionary =
-      std::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}), }}", type, rows, columns);
+      std::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
   return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + std::format("{:<117}\n", dictionary);
+}
+
+std::string npy_header(const Field& field) {
+  return npy_header("<f4", (field.is_volume() ? std::format("{}, ", field.layers) : "") +
+                               std::format("{}, {}", field.size.y, field.size.x));
 }
 
 std::string csv_cell(const Value& value) {
@@ -45,7 +50,7 @@ std::string csv_cell(const Value& value) {
 }  // namespace
 
 void write_npy(const std::filesystem::path& path, const Field& field) {
-  write_file(path, {npy_header("<f4", field.size.y, field.size.x), bytes_of<float>(values_of(field))});
+  write_file(path, {npy_header(field), bytes_of<float>(values_of(field))});
 }
 
 void write_npy(const std::filesystem::path& path, const Table& table) {
@@ -53,11 +58,13 @@ void write_npy(const std::filesystem::path& path, const Table& table) {
   for (std::size_t row = 0; row < table.rows(); ++row) {
     for (const Column& column : table.columns) values.push_back(column.values[row]);
   }
-  write_file(path, {npy_header("<f8", table.rows(), table.columns.size()), bytes_of<double>(values)});
+  write_file(path, {npy_header("<f8", std::format("{}, {}", table.rows(), table.columns.size())),
+                    bytes_of<double>(values)});
 }
 
-std::vector<float> read_npy_values(const std::filesystem::path& path, Size size) {
-  const std::string expected = npy_header("<f4", size.y, size.x);
+std::vector<float> read_npy_values(const std::filesystem::path& path, const Field& field) {
+  const Size size = field.sheet();
+  const std::string expected = npy_header(field);
   std::string header(expected.size(), '\0');
   std::ifstream file(path, std::ios::binary);
   if (file.read(header.data(), std::ssize(header)) && header == expected) {
@@ -85,13 +92,17 @@ void write_csv(const std::filesystem::path& path, const Table& table) {
 }
 
 void write_csv(const std::filesystem::path& path, const Field& field) {
-  std::string text = csv_row(Value::List{"x", "y", field.info->quantity.name});
+  std::string text = (field.is_volume() ? "x,y,z," : "x,y,") + field.info->quantity.name + "\n";
   const std::vector<float> values = values_of(field);
   auto value = values.begin();
-  for (int y = 0; y < field.size.y; ++y) {
+  for (int row = 0; row < field.sheet().y; ++row) {
+    const int y = row % field.size.y;
+    const int layer = row / field.size.y;
+    const std::string z =
+        field.is_volume() ? std::format("{},", field.z.at((layer + 0.5) / field.layers)) : "";
     for (int x = 0; x < field.size.x; ++x) {
       const Point centre = field.extent.at({(x + 0.5) / field.size.x, (y + 0.5) / field.size.y});
-      std::format_to(std::back_inserter(text), "{},{},{}\n", centre.x, centre.y, *value++);
+      std::format_to(std::back_inserter(text), "{},{},{}{}\n", centre.x, centre.y, z, *value++);
     }
   }
   write_file(path, {text});
@@ -101,8 +112,8 @@ void write_vti(const std::filesystem::path& path, const Field& field) {
   const std::string head = std::format(
       R"(<?xml version="1.0"?>
 <VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-  <ImageData WholeExtent="0 {0} 0 {1} 0 0" Origin="{2} {3} 0" Spacing="{4} {5} 1">
-    <Piece Extent="0 {0} 0 {1} 0 0">
+  <ImageData WholeExtent="0 {0} 0 {1} 0 {7}" Origin="{2} {3} {8}" Spacing="{4} {5} {9}">
+    <Piece Extent="0 {0} 0 {1} 0 {7}">
       <CellData Scalars="{6}">
         <DataArray type="Float32" Name="{6}" format="appended" offset="0"/>
       </CellData>
@@ -111,8 +122,9 @@ void write_vti(const std::filesystem::path& path, const Field& field) {
   <AppendedData encoding="raw">
 _)",
       field.size.x, field.size.y, field.extent.x.low, field.extent.y.low,
-      field.extent.x.width() / field.size.x, field.extent.y.width() / field.size.y,
-      field.info->quantity.name);
+      field.extent.x.width() / field.size.x, field.extent.y.width() / field.size.y, field.info->quantity.name,
+      field.is_volume() ? field.layers : 0, field.z.low,
+      field.is_volume() ? field.z.width() / field.layers : 1);
   const std::uint64_t length = field.values->bytes();
   write_file(path, {head, bytes_of(std::span(&length, 1)), bytes_of<float>(values_of(field)),
                     "\n  </AppendedData>\n</VTKFile>\n"});

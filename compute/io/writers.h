@@ -10,12 +10,12 @@ namespace warpglass {
 
 inline constexpr std::size_t npy_header_bytes = 128;
 
-/// NumPy's format: float32, indexed [y][x].
+/// NumPy's format: float32, indexed [y][x] or [z][y][x].
 void write_npy(const std::filesystem::path& path, const Field& field);
 /// float64, indexed [row][column].
 void write_npy(const std::filesystem::path& path, const Table& table);
-/// The values that write_npy wrote for a field. Throws InputError.
-std::vector<float> read_npy_values(const std::filesystem::path& path, Size size);
+/// The values that write_npy wrote for a field of that shape. Throws InputError.
+std::vector<float> read_npy_values(const std::filesystem::path& path, const Field& field);
 
 /// With a header row, and numbers that read back exactly.
 void write_csv(const std::filesystem::path& path, const Table& table);

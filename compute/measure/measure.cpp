@@ -23,18 +23,21 @@ Field moved_to(Device& device, Field field) {
   return field;
 }
 
-Field averaged(Field field, Size size, Rectangle extent) {
-  if (size == field.size && extent == field.extent) return field;
+Field averaged(Field field, Size size, Rectangle extent, int layers) {
+  if (size == field.size && extent == field.extent && layers == field.layers) return field;
   // An item must not loop over millions of cells, so a great reduction goes by way of a grid in between.
   const auto between = [](int from, int to) { return to * (1 + from / to / 512); };
   if (const Size middle{between(field.size.x, size.x), between(field.size.y, size.y)}; middle != size)
-    field = averaged(field, middle, extent);
+    field = averaged(field, middle, extent, field.layers);
   Device& device = field.values->device();
-  auto values = std::make_shared<Buffer<float>>(device, size.count());
-  launch<average_cells>(device, size, size.x, span_on(field.extent.x, field.size.x, extent.x, size.x),
-                        span_on(field.extent.y, field.size.y, extent.y, size.y), *field.values, *values);
+  auto values = std::make_shared<Buffer<float>>(device, size.count() * layers);
+  launch<average_cells>(device, {size.x, size.y * layers}, size.x, size.y,
+                        span_on(field.extent.x, field.size.x, extent.x, size.x),
+                        span_on(field.extent.y, field.size.y, extent.y, size.y),
+                        span_on({0, 1}, field.layers, {0, 1}, layers), *field.values, *values);
   device.finish();
   field.size = size;
+  field.layers = layers;
   field.extent = extent;
   field.values = values;
   return field;
@@ -52,21 +55,23 @@ const FieldInfo& difference_info(const FieldInfo& info) {
 Field difference(const Field& b, const Field& a) {
   Device& device = b.values->device();
   const Size size{std::min(a.size.x, b.size.x), std::min(a.size.y, b.size.y)};
-  const Field from = averaged(b, size, b.extent);
-  const Field taken = moved_to(device, averaged(a, size, b.extent));
-  auto values = std::make_shared<Buffer<float>>(device, size.count());
-  launch<subtract_fields>(device, size, size.x, *from.values, *taken.values, *values);
-  return {&difference_info(*b.info), size, b.extent, values, device.range(*values, nullptr)};
+  const int layers = std::min(a.layers, b.layers);
+  const Field from = averaged(b, size, b.extent, layers);
+  const Field taken = moved_to(device, averaged(a, size, b.extent, layers));
+  auto values = std::make_shared<Buffer<float>>(device, from.sheet().count());
+  launch<subtract_fields>(device, from.sheet(), size.x, *from.values, *taken.values, *values);
+  return {
+      &difference_info(*b.info), size, b.extent, values, device.range(*values, nullptr), {}, 0, layers, b.z};
 }
 
 Norms norms_of(const Field& field) {
   Device& device = field.values->device();
   const Interval range = device.range(*field.values, nullptr);
   const double largest = std::max(std::abs(range.low), std::abs(range.high));
-  Buffer<float> raised(device, field.size.count());
+  Buffer<float> raised(device, field.sheet().count());
   // Scaled, so that the squares of small differences do not underflow.
   const auto sum = [&](int power) {
-    launch<raise_magnitudes>(device, field.size, field.size.x, power,
+    launch<raise_magnitudes>(device, field.sheet(), field.size.x, power,
                              static_cast<float>(1 / std::max(largest, 1e-30)), *field.values, raised);
     return device.sum(raised);
   };
@@ -94,7 +99,7 @@ std::vector<double> histogram(const Field& field, Interval range, int bins) {
   constexpr int copies = 256;
   Buffer<unsigned> counts(field.values->device(), Size{bins, copies}.count());
   counts.zero();
-  launch<count_in_bins>(counts.device(), field.size, field.size.x, static_cast<float>(range.low),
+  launch<count_in_bins>(counts.device(), field.sheet(), field.size.x, static_cast<float>(range.low),
                         static_cast<float>(range.high), bins, copies, *field.values, counts);
   std::vector<double> totals(bins);
   std::size_t next = 0;
@@ -105,11 +110,11 @@ std::vector<double> histogram(const Field& field, Interval range, int bins) {
 Interval percentile_range(const Field& field, double percent) {
   constexpr int most_rows = 128;
   constexpr int most_columns = 512;
-  const int rows = std::min(field.size.y, most_rows);
+  const int rows = std::min(field.sheet().y, most_rows);
   const int stride = (field.size.x + most_columns - 1) / most_columns;
   std::vector<float> sample;
   for (int i = 0; i < rows; ++i) {
-    const auto y = static_cast<std::size_t>((i + 0.5) * field.size.y / rows);
+    const auto y = static_cast<std::size_t>((i + 0.5) * field.sheet().y / rows);
     const std::vector<float> row = field.values->download(y * field.size.x, field.size.x, Queue::display);
     for (int x = i % stride; x < field.size.x; x += stride) {
       if (std::isfinite(row[x])) sample.push_back(row[x]);

@@ -11,7 +11,7 @@ namespace warpglass {
 Field moved_to(Device& device, Field field);
 
 /// Averaged over the cells of another grid. NaN where that reaches past the field.
-Field averaged(Field field, Size size, Rectangle extent);
+Field averaged(Field field, Size size, Rectangle extent, int layers = 1);
 
 /// b − a, on the coarser grid along each axis, over b's extent and on b's device. Its `info` is a diverging
 /// twin of b's.

@@ -9,27 +9,33 @@ typedef struct {
   int cells;  ///< Of the other grid.
 } Span;
 
+/// How much of the other grid's cell `index` lies in the cell that starts at `start`.
+PORTABLE float overlap(Span span, float start, int index) {
+  return min_of(min_of(start + span.step, (float)span.cells), (float)index + 1.0F) -
+         max_of(start, (float)index);
+}
+
 /// Each cell takes the mean of those under it, weighted by the area shared. That is what a finite volume
 /// of its size would hold, so a fine run can be compared fairly with a coarse one.
-KERNEL void average_cells(Item item, int columns, Span across, Span up, GLOBAL const float* from,
-                          GLOBAL float* to) {
+KERNEL void average_cells(Item item, int columns, int rows, Span across, Span up, Span deep,
+                          GLOBAL const float* from, GLOBAL float* to) {
+  const int layer = item.y / rows;
   const float left = across.first + (float)item.x * across.step;
-  const float bottom = up.first + (float)item.y * up.step;
-  const float right = min_of(left + across.step, (float)across.cells);
-  const float top = min_of(bottom + up.step, (float)up.cells);
+  const float bottom = up.first + (float)(item.y % rows) * up.step;
+  const float back = deep.first + (float)layer * deep.step;
   float sum = 0.0F;
-  float area = 0.0F;
-  for (int y = (int)max_of(bottom, 0.0F); (float)y < top; ++y) {
-    const float height = min_of(top, (float)(y + 1)) - max_of(bottom, (float)y);
-    for (int x = (int)max_of(left, 0.0F); (float)x < right; ++x) {
-      const float shared = height * (min_of(right, (float)(x + 1)) - max_of(left, (float)x));
-      const float value = from[(Index)y * across.cells + x];
-      const int counts = fabsf(value) < infinity() && shared > 0.0F;
-      sum += counts ? shared * value : 0.0F;
-      area += counts ? shared : 0.0F;
+  float volume = 0.0F;
+  for (int z = (int)max_of(back, 0.0F); overlap(deep, back, z) > 0.0F; ++z) {
+    for (int y = (int)max_of(bottom, 0.0F); overlap(up, bottom, y) > 0.0F; ++y) {
+      for (int x = (int)max_of(left, 0.0F); overlap(across, left, x) > 0.0F; ++x) {
+        const float shared = overlap(deep, back, z) * overlap(up, bottom, y) * overlap(across, left, x);
+        const float value = from[((Index)z * up.cells + y) * across.cells + x];
+        sum += fabsf(value) < infinity() ? shared * value : 0.0F;
+        volume += fabsf(value) < infinity() ? shared : 0.0F;
+      }
     }
   }
-  to[(Index)item.y * columns + item.x] = area > 0.0F ? sum / area : not_a_number();
+  to[(Index)item.y * columns + item.x] = volume > 0.0F ? sum / volume : not_a_number();
 }
 
 KERNEL void subtract_fields(Item item, int columns, GLOBAL const float* b, GLOBAL const float* a,

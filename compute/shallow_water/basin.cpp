@@ -6,17 +6,36 @@
 #include "compute/core/error.h"
 #include "compute/finite_volume/grid_solver.h"
 #include "compute/io/table_reader.h"
-#include "compute/io/terrain.h"
 
 namespace warpglass {
+namespace {
+
+const std::vector<std::pair<std::string, double>> level_units{
+    {"m", 1}, {"cm", 1e-2}, {"mm", 1e-3}, {"ft", 0.3048}};
+
+/// Rows of a time, and then those columns.
+NumberRows read_series(const std::string& path, std::vector<WantedColumn> columns) {
+  columns.insert(
+      columns.begin(),
+      {{"time", "t"}, {{"s", 1}, {"sec", 1}, {"seconds", 1}, {"ms", 1e-3}, {"min", 60}, {"h", 3600}}});
+  NumberRows table = read_table(path, columns);
+  if (table.rows.size() < 2) throw InputError(table.file + " has one row, but a series needs at least two");
+  for (std::size_t i = 1; i < table.rows.size(); ++i) {
+    if (table.rows[i][0] < table.rows[i - 1][0])
+      throw InputError(std::format("{}: the time goes back from {} to {}", table.place_of(i),
+                                   table.rows[i - 1][0], table.rows[i][0]));
+  }
+  return table;
+}
+
+}  // namespace
 
 Basin::Basin(const Device& device, const WaterSettings& settings, const Definitions& definitions) {
   lay_bed(device, settings, definitions);
   fill(settings, definitions);
   blaming("wave", [&] { read_wave(settings); });
   blaming("gauges", [&] { place_gauges(settings, definitions); });
-  depth_scale = std::max(depth_scale, inflow_depth);
-  if (depth_scale == 0) depth_scale = 0.02 * std::min(domain.extent.x.width(), domain.extent.y.width());
+  blaming("measured", [&] { read_measured(settings); });
 }
 
 void Basin::lay_bed(const Device& device, const WaterSettings& settings, const Definitions& definitions) {
@@ -27,7 +46,11 @@ void Basin::lay_bed(const Device& device, const WaterSettings& settings, const D
     for (std::size_t i = 0; i < bed.size(); ++i) domain.require("bed", bed[i], i);
     return;
   }
-  const Terrain terrain = blaming("terrain", [&] { return read_terrain(settings.terrain.path); });
+  const TerrainOptions options{settings.terrain_units, settings.terrain_depths, settings.terrain_heights,
+                               settings.terrain_spacing,
+                               std::min(settings.terrain_cells, GridSolver::cells_that_fit(device))};
+  const Terrain terrain = blaming("terrain", [&] { return read_terrain(settings.terrain.path, options); });
+  notes = terrain.notes;
   const double columns = std::max(1.0, std::round(terrain.cells.x * settings.refine));
   const double rows = std::max(1.0, std::round(terrain.cells.y * settings.refine));
   blaming(settings.refine > 1 ? "refine" : "terrain",
@@ -70,25 +93,22 @@ void Basin::read_wave(const WaterSettings& settings) {
       throw InputError(side->second, "a wave boundary needs a time–level file: set 'wave' first");
     return;
   }
-  const std::array columns{
-      WantedColumn{{"time", "t"},
-                   {{"s", 1}, {"sec", 1}, {"seconds", 1}, {"ms", 1e-3}, {"min", 60}, {"h", 3600}}},
-      WantedColumn{
-          {"level", "surface", "water surface", "water level", "eta", "elevation", "height", "stage"},
-          {{"m", 1}, {"cm", 1e-2}, {"mm", 1e-3}, {"ft", 0.3048}}}};
-  const NumberRows table = read_table(settings.wave.path, columns);
-  if (table.rows.size() < 2) throw InputError(table.file + " has one row, but a wave needs at least two");
-  std::vector<Point> samples;
-  for (const std::vector<double>& row : table.rows) {
-    if (!samples.empty() && row[0] < samples.back().x) {
-      throw InputError(std::format("{}: the time goes back from {} to {}", table.place_of(samples.size()),
-                                   samples.back().x, row[0]));
-    }
-    samples.push_back({row[0], row[1]});
-  }
+  const NumberRows table = read_series(
+      settings.wave.path,
+      {{{"level", "surface", "water surface", "water level", "eta", "elevation", "height", "stage"},
+        level_units}});
   if (side == sides.end()) return;
-  wave = std::move(samples);
+  for (const std::vector<double>& row : table.rows) wave.push_back({row[0], row[1]});
   inflow_depth = std::max(0.0, std::ranges::max(wave, {}, &Point::y).y - heights.low);
+}
+
+void Basin::read_measured(const WaterSettings& settings) {
+  if (settings.measured.path.empty()) return;
+  if (gauges.empty()) throw InputError("measured levels need gauges to go with: set 'gauges' first");
+  std::vector<WantedColumn> columns;
+  for (std::size_t i = 1; i <= gauges.size(); ++i)
+    columns.push_back({{std::format("gauge_{}", i)}, level_units, true});
+  measured = read_series(settings.measured.path, columns).rows;
 }
 
 void Basin::place_gauges(const WaterSettings& settings, const Definitions& definitions) {

@@ -3,12 +3,13 @@
 #include <format>
 
 #include "compute/device/launch.h"
-#include "compute/finite_volume/grid_solver.h"
+#include "compute/finite_volume/step_clock.h"
 
 namespace warpglass {
 
 Gauges::Gauges(Device& device, const Basin& basin, Grid grid, int most_steps_in_batch)
     : places_(basin.gauges),
+      measured_(basin.measured),
       datum_(basin.datum),
       grid_(grid),
       readings_(device, places_.size() * (most_steps_in_batch + 1)) {
@@ -52,7 +53,7 @@ void Gauges::restore(const Checkpoint& checkpoint) {
       std::any_cast<std::tuple<std::vector<Row>, Row, std::int64_t, std::int64_t>>(checkpoint.state);
 }
 
-void Gauges::add_to(Snapshot& snapshot, const Quantity& quantity) const {
+void Gauges::add_to(Snapshot& snapshot, const Quantity& quantity, const Quantity& against_measured) const {
   if (places_.empty()) return;
   Table table{quantity, {{{"time", "time", "s"}}}, Table::Plot::lines};
   for (const Point place : places_) {
@@ -67,6 +68,25 @@ void Gauges::add_to(Snapshot& snapshot, const Quantity& quantity) const {
     if (latest_ != rows_.back()) values.push_back(latest_[i]);
   }
   table.columns.front().values.back() = snapshot.progress.position;
+  snapshot.tables.push_back(table);
+  if (measured_.empty()) return;
+
+  snapshot.tables.back().plot = Table::Plot::none;
+  table.quantity = against_measured;
+  for (std::size_t gauge = 1; gauge <= places_.size(); ++gauge) {
+    Column column{{std::format("measured_{}", gauge), gauge == 1 ? "measured" : "", "m"}, {}, true};
+    for (const double time : table.columns.front().values) {
+      const auto after = std::ranges::upper_bound(measured_, time, {}, [](const Row& row) { return row[0]; });
+      if (after == measured_.begin() || after == measured_.end()) {
+        column.values.push_back(time == measured_.back()[0] ? measured_.back()[gauge] : NAN);
+        continue;
+      }
+      const Row& before = *std::prev(after);
+      column.values.push_back(
+          Interval{before[gauge], (*after)[gauge]}.at(Interval{before[0], (*after)[0]}.share_of(time)));
+    }
+    table.columns.push_back(std::move(column));
+  }
   snapshot.tables.push_back(std::move(table));
 }
 

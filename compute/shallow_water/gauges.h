@@ -16,8 +16,8 @@ class Gauges {
   /// Fetches the readings of a batch. Its step 0 is the state before it, which only a run's start needs.
   void collect(int first_step, int last_step);
 
-  /// Adds the table and the gauges' marks.
-  void add_to(Snapshot& snapshot, const Quantity& quantity) const;
+  /// Adds their marks and their table; and if there are measured levels, a table with those too.
+  void add_to(Snapshot& snapshot, const Quantity& quantity, const Quantity& against_measured) const;
 
   [[nodiscard]] Checkpoint save() const;
   void restore(const Checkpoint& checkpoint);
@@ -26,6 +26,7 @@ class Gauges {
   using Row = std::vector<double>;  ///< The time, then a level for each gauge.
 
   std::vector<Point> places_;
+  std::vector<Row> measured_;
   double datum_;
   Grid grid_;
   Buffer<Index> cells_;

@@ -1,5 +1,7 @@
 #include "compute/finite_volume/march.cuh"
+#include "compute/shallow_water/flood_kernels.h"
 #include "compute/shallow_water/instrument_kernels.h"
+#include "compute/shallow_water/side_kernels.h"
 #include "compute/shallow_water/tuned.h"
 
 namespace warpglass {
@@ -7,16 +9,15 @@ namespace warpglass {
 template struct CudaKernel<water_stage>;
 template struct CudaKernel<water_rates>;
 template struct CudaKernel<make_wave>;
-template struct CudaKernel<drop_water>;
+template struct CudaKernel<drive_sides>;
+template struct CudaKernel<brush_water>;
+template struct CudaKernel<record_flood>;
+template struct CudaKernel<flood_field>;
 template struct CudaKernel<read_gauges>;
 template struct CudaKernel<water_field>;
 
 void march_water_on_cuda(Grid grid, Water water, Stage stage, const StageBuffers& buffers) {
-  if (water.friction > 0) {
-    launch_march(grid, WaterPhysics<true>{water}, stage, buffers);
-  } else {
-    launch_march(grid, WaterPhysics<false>{water}, stage, buffers);
-  }
+  with_water_physics(water, [&](auto physics) { launch_march(grid, physics, stage, buffers); });
 }
 
 }  // namespace warpglass

@@ -5,8 +5,55 @@ namespace {
 
 bool has_terrain(const Values& values) { return !values.at("terrain").text().empty(); }
 
-ParameterTable<WaterSettings> make_table() {
-  ParameterTable<WaterSettings> table;
+std::function<bool(const Values&)> has_side(const char* kind) {
+  return [kind](const Values& values) {
+    return std::ranges::any_of(std::array{"left", "right", "bottom", "top"},
+                               [&](const char* side) { return values.at(side) == kind; });
+  };
+}
+
+void add_terrain_options(ParameterTable<WaterSettings>& table) {
+  table.add(&WaterSettings::terrain_cells,
+            {.name = "terrain_cells",
+             .label = "Most cells",
+             .help = "A larger terrain is averaged down to this many cells, or to what fits in memory.",
+             .effect = Effect::reallocate,
+             .limits = {1, 1e10},
+             .slider = {1e4, 1e8},
+             .logarithmic = true,
+             .applies = has_terrain});
+  table.add(&WaterSettings::terrain_units,
+            {.name = "terrain_units",
+             .label = "Coordinates",
+             .help = "What the terrain's x and y are in. auto goes by a GeoTIFF's tags, a .prj file, or "
+                     "columns named lat and lon.",
+             .choices = {"auto", "metres", "degrees"},
+             .applies = has_terrain});
+  table.add(&WaterSettings::terrain_depths,
+            {.name = "terrain_depths",
+             .label = "Values are depths",
+             .help = "The file's values are positive downwards, as on a sea chart.",
+             .applies = has_terrain});
+  table.add(&WaterSettings::terrain_heights,
+            {.name = "terrain_heights",
+             .label = "Black, white",
+             .unit = "m",
+             .help = "The heights of a PNG's black and white. Left empty, each level of grey is a metre.",
+             .limits = {-1e9, 1e9},
+             .may_be_empty = true,
+             .applies = has_terrain});
+  table.add(&WaterSettings::terrain_spacing,
+            {.name = "terrain_spacing",
+             .label = "Pixel size",
+             .unit = "m",
+             .help = "The side of a cell, for a PNG or a TIFF that does not say.",
+             .limits = {1e-6, 1e6},
+             .slider = {0.1, 1000},
+             .logarithmic = true,
+             .applies = has_terrain});
+}
+
+void add_water(ParameterTable<WaterSettings>& table) {
   table.group("Water");
   table.add(&WaterSettings::gravity, {.name = "gravity",
                                       .label = "Gravity",
@@ -23,12 +70,20 @@ ParameterTable<WaterSettings> make_table() {
              .effect = Effect::live,
              .limits = {0, 10},
              .slider = {0, 0.1}});
+  table.add(&WaterSettings::rain_mm_per_hour,
+            {.name = "rain",
+             .label = "Rain",
+             .unit = "mm/h",
+             .help = "It falls evenly, on all but walls. A cloudburst is 100.",
+             .effect = Effect::live,
+             .limits = {0, 1e9},
+             .slider = {0, 2000}});
   table.add(&WaterSettings::drop_height,
             {.name = "drop_height",
              .label = "Drop height",
              .unit = "m",
-             .help = "The height of the water that a click drops. At 0 it is the "
-                     "greatest initial depth.",
+             .help = "The height of the water that a click drops; brushes do an eighth of it at a time. At 0 "
+                     "it is the greatest initial depth.",
              .effect = Effect::live,
              .limits = {0, 1e6},
              .slider = {0.01, 100},
@@ -52,14 +107,15 @@ ParameterTable<WaterSettings> make_table() {
   table.add(
       &WaterSettings::v,
       {.name = "v", .label = "Velocity v", .unit = "m/s", .help = "The velocity along y, as a formula."});
+}
 
+void add_files_and_gauges(ParameterTable<WaterSettings>& table) {
   table.group("Files and gauges");
-  table.add(&WaterSettings::terrain,
-            {.name = "terrain",
-             .label = "Terrain",
-             .help = "An ESRI ASCII grid of heights in metres. It replaces the cells, the "
-                     "ranges and the bed.",
-             .effect = Effect::reallocate});
+  table.add(&WaterSettings::terrain, {.name = "terrain",
+                                      .label = "Terrain",
+                                      .help = "Heights as ESRI ASCII, XYZ, CSV, GeoTIFF or a grey PNG. It "
+                                              "replaces the cells, the ranges and the bed.",
+                                      .effect = Effect::reallocate});
   table.add(&WaterSettings::refine, {.name = "refine",
                                      .label = "Refine",
                                      .help = "Cells along each axis for one cell of the terrain.",
@@ -68,6 +124,7 @@ ParameterTable<WaterSettings> make_table() {
                                      .slider = {0.25, 8},
                                      .logarithmic = true,
                                      .applies = has_terrain});
+  add_terrain_options(table);
   table.add(&WaterSettings::wave,
             {.name = "wave",
              .label = "Wave",
@@ -80,11 +137,55 @@ ParameterTable<WaterSettings> make_table() {
                                      .columns = {"x", "y"},
                                      .accepts_file = true});
 
-  add_grid_parameters(table, {.length_unit = "m",
-                              .time_unit = "s",
-                              .amount = "depth",
-                              .boundaries = {"wall", "open", "periodic", "fixed", "wave"},
-                              .grid_applies = std::not_fn(has_terrain)});
+  table.add(
+      &WaterSettings::measured,
+      {.name = "measured",
+       .label = "Measured",
+       .help = "A table of time and then a surface level for each gauge, plotted with the computed ones."});
+  table.add(&WaterSettings::arrival_rise,
+            {.name = "arrival_rise",
+             .label = "Arrival rise",
+             .unit = "m",
+             .help = "The water has arrived where it first stands this much deeper than at the start. At 0 "
+                     "it is a hundredth of the greatest initial depth.",
+             .limits = {0, 1e6},
+             .slider = {0.001, 10},
+             .logarithmic = true});
+}
+
+ParameterTable<WaterSettings> make_table() {
+  ParameterTable<WaterSettings> table;
+  add_water(table);
+  add_files_and_gauges(table);
+  add_grid_parameters(
+      table,
+      {.length_unit = "m",
+       .time_unit = "s",
+       .amount = "depth",
+       .boundaries = {"wall", "open", "periodic", "fixed", "wave", "inflow", "level"},
+       .boundary_help =
+           GridWording().boundary_help + " The others follow the wave file, the inflow and the level.",
+       .grid_applies = std::not_fn(has_terrain)},
+      [&table] {
+        table.add(&WaterSettings::inflow,
+                  {.name = "inflow",
+                   .label = "Inflow",
+                   .unit = "m²/s",
+                   .help = "The discharge through each metre of an inflow side, as a formula of x, y and t. "
+                           "Where it is 0, the side is a wall.",
+                   .applies = has_side("inflow")});
+        table.add(&WaterSettings::level,
+                  {.name = "level",
+                   .label = "Level",
+                   .unit = "m",
+                   .help = "The height of the water beyond a level side, as a formula of x, y and t.",
+                   .applies = has_side("level")});
+      });
+  table.add(&WaterSettings::well_balanced, {.name = "well_balanced",
+                                            .label = "Well balanced",
+                                            .help = "Off, the bed's slope is a plain source term. It no "
+                                                    "longer cancels the pressure, and a still lake stirs.",
+                                            .effect = Effect::live});
   return table;
 }
 

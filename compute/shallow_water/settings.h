@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/finite_volume/grid_settings.h"
+#include "compute/io/terrain/terrain.h"
 
 namespace warpglass {
 
@@ -10,14 +11,25 @@ struct WaterSettings : GridSettings {
   double gravity = 9.81;
   double manning = 0;
   double drop_height = 0;
+  double rain_mm_per_hour = 0;
+  bool well_balanced = true;
+  double arrival_rise = 0;
+  FormulaText inflow{"0"};
+  FormulaText level{"0"};
   FormulaText bed{"0"};
   FormulaText surface{"0"};
   FormulaText u{"0"};
   FormulaText v{"0"};
   FileName terrain;
   double refine = 1;
+  double terrain_cells = TerrainOptions().most_cells;
+  TerrainOptions::Coordinates terrain_units = TerrainOptions::Coordinates::automatic;
+  bool terrain_depths = false;
+  Interval terrain_heights;
+  double terrain_spacing = 1;
   FileName wave;
   Rows gauges;
+  FileName measured;
 };
 
 const ParameterTable<WaterSettings>& water_parameters();

@@ -5,34 +5,43 @@
 #include "compute/device/launch.h"
 #include "compute/finite_volume/grid_benchmark.h"
 #include "compute/finite_volume/grid_solver.h"
+#include "compute/shallow_water/driven_sides.h"
+#include "compute/shallow_water/flood_maps.h"
 #include "compute/shallow_water/gauges.h"
+#include "compute/shallow_water/terrain_scene.h"
 #include "compute/shallow_water/tuned.h"
 
 namespace warpglass {
 namespace {
 
 const Quantity gauges_plot{"gauges", "Gauge levels", "m"};
+const Quantity measured_plot{"measured", "Gauge levels", "m"};
 const Quantity profile_plot{"profile", "Mid-row depth", "m"};
+
+/// The greatest depth to expect.
+double depth_scale_of(const Basin& basin, const DrivenSides& sides) {
+  const double depth = std::max(basin.depth_scale, sides.greatest_depth());
+  return depth > 0 ? depth : 0.02 * std::min(basin.domain.extent.x.width(), basin.domain.extent.y.width());
+}
 
 class WaterSolver final : public GridSolver {
  public:
   WaterSolver(Device& on, const WaterSettings& settings, const Definitions& definitions, const Basin& basin)
       : GridSolver(on, shallow_water(), basin.domain, settings, definitions),
         settings_(settings),
+        sides_(on, basin, settings, definitions),
         datum_(basin.datum),
-        depth_scale_(basin.depth_scale),
+        depth_scale_(depth_scale_of(basin, sides_)),
         heights_(basin.heights),
-        gauges_(on, basin, grid(), most_steps_in_batch) {
-    std::vector<WaveSample> samples;
-    samples.reserve(basin.wave.size());
-    for (const auto [time, level] : basin.wave)
-      samples.push_back({static_cast<float>(time), static_cast<float>(level - datum_)});
-    wave_ = Buffer<WaveSample>(on, samples);
-    bed_ = computed_field(shallow_water().fields[WATER_BED], nullptr, [&](Buffer<float>& values) {
-      values.upload(std::vector<float>(basin.bed.begin(), basin.bed.end()));
-    });
-    // A wave may arrive on dry land, where no cell's own speed would limit the step.
-    const double least_depth = std::max(basin.inflow_depth, 1e-3 * depth_scale_);
+        notes_(basin.notes),
+        gauges_(on, basin, grid(), StepClock::most_steps_in_batch),
+        flood_(on, basin, grid(), settings.arrival_rise > 0 ? settings.arrival_rise : 0.01 * depth_scale_) {
+    first_bed_ =
+        computed_field(on, domain(), shallow_water().fields[WATER_BED], nullptr, [&](Buffer<float>& values) {
+          values.upload(std::vector<float>(basin.bed.begin(), basin.bed.end()));
+        });
+    // Water may come in on dry land, where no cell's own speed would limit the step.
+    const double least_depth = std::max(sides_.greatest_depth(), 1e-3 * depth_scale_);
     start(
         [&](std::size_t i) -> Conserved {
           const double h = basin.depth[i];
@@ -42,48 +51,55 @@ class WaterSolver final : public GridSolver {
                std::isnan(basin.bed[i]) ? WALL_HEIGHT : static_cast<float>(basin.bed[i] - datum_)});
         },
         std::sqrt(settings.gravity * least_depth));
-    gauges_.queue_reading(clock(), state());
+    gauges_.queue_reading(clock().on_device(), state());
     gauges_.collect(0, 0);
   }
 
   void update(const Setup& setup) override {
     settings_ = water_parameters().read(setup.parameters);
     set_live(settings_);
-    measure_again();
+    take_changes();
   }
 
   void use(const ToolUse& use) override {
+    const std::vector<Tool>& tools = shallow_water().tools;
+    const auto brush = static_cast<int>(std::ranges::find(tools, use.tool, &Tool::name) - tools.begin());
     const double height = settings_.drop_height > 0 ? settings_.drop_height : depth_scale_;
-    launch<drop_water>(device(), domain().cells, grid(), patch_of(use),
-                       static_cast<float>(use.tool == "pour" ? height / 8 : height), state());
-    measure_again();
+    launch<brush_water>(device(), domain().cells, grid(), patch_of(domain(), use.at, use.radius), brush,
+                        static_cast<float>(brush == BRUSH_DROP ? height : height / 8),
+                        static_cast<float>(datum_), *first_bed_.values, state());
+    bed_is_changed_ = bed_is_changed_ || brush >= BRUSH_RAISE;
+    take_changes();
   }
 
  private:
+  struct Saved {
+    Checkpoint gauges;
+    Checkpoint flood;
+    Interval side_times;
+    bool bed_is_changed;
+  };
+
   [[nodiscard]] Water water() const {
     return {.gravity = static_cast<float>(settings_.gravity),
             .friction = static_cast<float>(settings_.gravity * settings_.manning * settings_.manning),
-            .dry_depth = static_cast<float>(std::max(1e-6 * depth_scale_, 1e-18))};
+            .dry_depth = static_cast<float>(std::max(1e-6 * depth_scale_, 1e-18)),
+            .rain = static_cast<float>(settings_.rain_mm_per_hour / 3.6e6),
+            .least_step = settings_.well_balanced ? 0 : WALL_HEIGHT / 2};
   }
 
-  bool run_stage(Stage stage, Kernels kernels, const StageBuffers& buffers) override {
-    if (kernels == Kernels::tuned && device().backend() == Backend::cpu) {
-      march_water_on_cpu(grid(), water(), stage, buffers);
-      return true;
-    }
+  void run_stage(Stage stage, const StageBuffers& buffers) override {
+    if (!is_tuned())
+      return launch<water_stage>(device(), domain().cells, grid(), water(), stage, *buffers.clock,
+                                 *buffers.from, *buffers.to, rates());
 #if WARPGLASS_HAS_CUDA
-    if (kernels == Kernels::tuned && device().backend() == Backend::cuda) {
-      march_water_on_cuda(grid(), water(), stage, buffers);
-      return true;
-    }
+    if (device().backend() == Backend::cuda) return march_water_on_cuda(grid(), water(), stage, buffers);
 #endif
-    launch<water_stage>(device(), domain().cells, grid(), water(), stage, *buffers.clock, *buffers.from,
-                        *buffers.to, *buffers.rates);
-    return false;
+    march_water_on_cpu(grid(), water(), stage, buffers);
   }
 
-  void write_rates(const Buffer<float>& planes, Buffer<unsigned>& rates) override {
-    launch<water_rates>(device(), domain().cells, grid(), water(), planes, rates);
+  void write_rates(const Buffer<float>& planes, Buffer<unsigned>& found) override {
+    launch<water_rates>(device(), domain().cells, grid(), water(), planes, found);
   }
 
   [[nodiscard]] std::string negative_part_of(Conserved q) const override {
@@ -91,44 +107,69 @@ class WaterSolver final : public GridSolver {
   }
 
   void fill_own_ghosts(Buffer<float>& planes, bool at_end) override {
-    if (wave_.size() == 0) return;
-    launch<make_wave>(device(), ghost_items(), grid(), water(), boundaries(), clock(), at_end ? 1 : 0, wave_,
-                      static_cast<int>(wave_.size()), planes);
+    sides_.queue(grid(), water(), clock().on_device(), at_end, planes);
   }
 
-  void queue_after_step() override { gauges_.queue_reading(clock(), state()); }
+  void queue_after_step(int place) override {
+    gauges_.queue_reading(clock().on_device(), state());
+    if (place % STEPS_BETWEEN_RECORDS == 0) flood_.queue_record(clock().on_device(), state());
+  }
   void collect_batch(int steps) override { gauges_.collect(1, steps); }
 
-  [[nodiscard]] Checkpoint save_own() const override { return gauges_.save(); }
-  void restore_own(const Checkpoint& own) override { gauges_.restore(own); }
+  [[nodiscard]] bool needs_visits() const override { return sides_.depend_on_time(); }
+  void visit() override {
+    const double now = progress().position;
+    sides_.look_ahead({now, now + steps_in_round * clock().latest_dt()});
+  }
+
+  [[nodiscard]] Checkpoint save_own() const override {
+    const Saved saved{gauges_.save(), flood_.save(), sides_.times(), bed_is_changed_};
+    return {saved, saved.gauges.bytes + saved.flood.bytes};
+  }
+  void restore_own(const Checkpoint& own) override {
+    const auto& saved = std::any_cast<const Saved&>(own.state);
+    gauges_.restore(saved.gauges);
+    flood_.restore(saved.flood);
+    sides_.look_ahead(saved.side_times);
+    bed_is_changed_ = saved.bed_is_changed;
+  }
 
   Field make_field(const FieldInfo& info, const Snapshot& so_far) override {
     const auto which = static_cast<int>(&info - shallow_water().fields.data());
-    Field field =
-        which == WATER_BED ? bed_ : computed_field(info, so_far.field("depth"), [&](Buffer<float>& values) {
-          launch<water_field>(device(), domain().cells, grid(), water(), which, static_cast<float>(datum_),
-                              state(), values);
-        });
+    const auto fill = [&](Buffer<float>& values) {
+      if (which >= WATER_MAX_DEPTH)
+        return flood_.fill(which == WATER_ARRIVAL, progress().position, state(), values);
+      launch<water_field>(device(), domain().cells, grid(), water(), which, static_cast<float>(datum_),
+                          state(), values);
+    };
+    Field field = which == WATER_BED && !bed_is_changed_
+                      ? first_bed_
+                      : computed_field(device(), domain(), info,
+                                       which < WATER_BED ? so_far.field("depth") : nullptr, fill);
     field.steady_range = heights_;
     return field;
   }
 
   void complete(Snapshot& snapshot) override {
-    gauges_.add_to(snapshot, gauges_plot);
+    gauges_.add_to(snapshot, gauges_plot, measured_plot);
     Column depth{{"depth", "Depth", "m"}};
     for (const Conserved& q : middle_row()) depth.values.push_back(q.amount);
-    Table profile = profile_table(profile_plot);
+    Table profile = profile_table(domain(), profile_plot, "m");
     compare_with_exact(snapshot, profile, std::move(depth), exact_profile(), true);
     snapshot.tables.push_back(std::move(profile));
+    snapshot.notes.insert(snapshot.notes.end(), notes_.begin(), notes_.end());
   }
 
   WaterSettings settings_;
+  DrivenSides sides_;
   double datum_;
   double depth_scale_;
   Interval heights_;
+  std::vector<std::string> notes_;
   Gauges gauges_;
-  Buffer<WaveSample> wave_;
-  Field bed_;
+  FloodMaps flood_;
+  Field first_bed_;
+  bool bed_is_changed_ = false;
 };
 
 FieldInfo on_the_water(Quantity quantity, FieldScale scale, std::string colour_map) {
@@ -150,16 +191,25 @@ const SimulationType& shallow_water() {
                  on_the_water({"speed", "Speed", "m/s"}, FieldScale::linear, "inferno"),
                  on_the_water({"u", "Velocity u", "m/s"}, FieldScale::diverging, "balance"),
                  on_the_water({"v", "Velocity v", "m/s"}, FieldScale::diverging, "balance"),
-                 {{"bed", "Bed", "m"}, FieldScale::linear, "land"}},
-      .plots = {gauges_plot, profile_plot},
+                 {{"bed", "Bed", "m"}, FieldScale::linear, "land"},
+                 {{"max_depth", "Greatest depth", "m"}, FieldScale::linear, "viridis", "bed"},
+                 {{"arrival", "Arrival time", "s"}, FieldScale::linear, "magma", "bed"}},
+      .plots = {gauges_plot, measured_plot, profile_plot},
       .conserved = {"mass"},
       .tools = {{"drop", "Drop water", "Click to drop water", Tool::Gesture::click},
-                {"pour", "Pour water", "Hold the button to pour water", Tool::Gesture::brush}},
+                {"pour", "Pour water", "Hold the button to pour water", Tool::Gesture::brush},
+                {"drain", "Drain water", "Hold the button to take water away", Tool::Gesture::brush},
+                {"raise", "Raise land", "Hold the button to raise the ground", Tool::Gesture::brush},
+                {"dig", "Dig", "Hold the button to lower the ground, or to take a wall away",
+                 Tool::Gesture::brush},
+                {"wall", "Draw a wall", "Drag to draw a wall", Tool::Gesture::pen}},
       // A step reads the state and the bed twice, reads the state once more, and writes it twice.
       .benchmarks = {grid_benchmark("shallow-water", 68,
                                     {{"bed", "0.2 * sin(20 * x) * cos(17 * y)"},
                                      {"surface", "(x - 0.5)^2 + (y - 0.5)^2 < 0.04 ? 2 : 1"}},
                                     0)},
+      .file_extensions = {".asc", ".xyz", ".csv", ".tif", ".tiff", ".png"},
+      .scene_for_file = scene_for_terrain,
       .create = [](Device& device, const Setup& setup) {
         const WaterSettings settings = water_parameters().read(setup.parameters);
         return std::make_unique<WaterSolver>(device, settings, setup.definitions,

@@ -4,11 +4,7 @@
 namespace warpglass {
 
 void march_water_on_cpu(Grid grid, Water water, Stage stage, const StageBuffers& buffers) {
-  if (water.friction > 0) {
-    cpu::march(grid, WaterPhysics<true>{water}, stage, buffers);
-  } else {
-    cpu::march(grid, WaterPhysics<false>{water}, stage, buffers);
-  }
+  with_water_physics(water, [&](auto physics) { cpu::march(grid, physics, stage, buffers); });
 }
 
 }  // namespace warpglass

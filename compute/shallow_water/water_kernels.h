@@ -1,5 +1,5 @@
 // The shallow-water equations for depth h and discharges hu, hv over a bed B:
-//   ∂h/∂t  + ∂(hu)/∂x           + ∂(hv)/∂y           = 0
+//   ∂h/∂t  + ∂(hu)/∂x           + ∂(hv)/∂y           = rain
 //   ∂hu/∂t + ∂(hu² + gh²/2)/∂x  + ∂(huv)/∂y          = −gh ∂B/∂x − friction
 //   ∂hv/∂t + ∂(huv)/∂x          + ∂(hv² + gh²/2)/∂y  = −gh ∂B/∂y − friction
 // In a Cell, `amount` is h and `head` is the surface h + B. In a Conserved, `potential` is B.
@@ -14,6 +14,9 @@ typedef struct {
   float gravity;
   float friction;   ///< g·n², with Manning's n.
   float dry_depth;  ///< Below this, hu/h is only rounding noise, so the water counts as still.
+  float rain;       ///< Depth gained in a unit of time.
+  /// Zero. At WALL_HEIGHT / 2, the scheme overlooks every step in the bed but a wall, and is not balanced.
+  float least_step;
 } Water;
 
 PORTABLE Cell water_cell(Water water, Conserved q) {
@@ -34,8 +37,9 @@ typedef struct {
 PORTABLE WaterFlux water_flux(Water water, Cell left, Cell right, float least_speed) {
   // Hydrostatic reconstruction (Audusse and others, 2004): only water above the higher bed can cross.
   const float fall = left.head - right.head;
-  const float h_left = max_of(min_of(left.amount, right.amount + fall), 0.0F);
-  const float h_right = max_of(min_of(right.amount, left.amount - fall), 0.0F);
+  const int overlooked = fabsf(fall) < water.least_step;
+  const float h_left = max_of(overlooked ? left.amount : min_of(left.amount, right.amount + fall), 0.0F);
+  const float h_right = max_of(overlooked ? right.amount : min_of(right.amount, left.amount - fall), 0.0F);
 
   const Upwinding weights = central_upwind(left.u, sqrtf(water.gravity * h_left), right.u,
                                            sqrtf(water.gravity * h_right), least_speed);
@@ -71,6 +75,11 @@ PORTABLE Conserved water_slowed(Water water, Conserved q, float dt) {
   const float kept = 1.0F / (1.0F + dt * water.friction * speed * inverse_depth * root);
   q.momentum_x *= kept;
   q.momentum_y *= kept;
+  return q;
+}
+
+PORTABLE Conserved water_rained_on(Water water, Conserved q, float dt) {
+  q.amount += q.potential < WALL_HEIGHT ? dt * water.rain : 0.0F;
   return q;
 }
 
@@ -110,7 +119,7 @@ KERNEL void water_stage(Item item, Grid grid, Water water, Stage stage, GLOBAL c
       water_flux(water, turned(y.high_inside), turned(y.high_outside), step.least_speed_y);
 
   Conserved q = water_update(water, load(grid, from, i), step, west, east, south, north, x.slopes, y.slopes);
-  q = water_slowed(water, q, step.dt);
+  q = water_slowed(water, water_rained_on(water, q, step.dt), step.dt);
   q = water_settled(water, stage_result(stage, step, q, load(grid, to, i)));
   store_flow(grid, to, i, q);
   rates[field_index(grid, item)] = water_rate(grid, water, q);

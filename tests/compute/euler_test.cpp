@@ -47,15 +47,15 @@ Settings settings_for(const Tube& tube, bool along_x) {
                   : Settings{"cells=[4, 400]", "bottom=open", "top=open"});
 }
 
-double vortex_error(Device& device, int cells) {
+double vortex_error(Device& device, int cells, const Settings& method = {}) {
   const std::string f = "exp((1 - (x - 5)^2 - (y - 5)^2) / 2)";
   const std::string temperature = std::format("(1 - 25 * 0.4 * {}^2 / (8 * 1.4 * pi^2))", f);
-  const Snapshot result =
-      run(device, "euler",
-          periodic + Settings{std::format("cells=[{0}, {0}]", cells), "x=[0, 10]", "y=[0, 10]", "end_time=10",
-                              "density=" + temperature + "^2.5", "pressure=" + temperature + "^3.5",
-                              "u=1 - 5 * " + f + " / (2 * pi) * (y - 5)",
-                              "v=1 + 5 * " + f + " / (2 * pi) * (x - 5)"});
+  const Snapshot result = run(
+      device, "euler",
+      periodic + method +
+          Settings{std::format("cells=[{0}, {0}]", cells), "x=[0, 10]", "y=[0, 10]", "end_time=10",
+                   "density=" + temperature + "^2.5", "pressure=" + temperature + "^3.5",
+                   "u=1 - 5 * " + f + " / (2 * pi) * (y - 5)", "v=1 + 5 * " + f + " / (2 * pi) * (x - 5)"});
   return mean_error(result, "density", [](double x, double y) {
     return std::pow(1 - 10 * std::exp(1 - std::pow(x - 5, 2) - std::pow(y - 5, 2)) /
                             (11.2 * std::pow(std::numbers::pi, 2)),
@@ -100,6 +100,49 @@ ON_EVERY_BACKEND("The isentropic vortex converges at second order") {
   CHECK(coarse < 2.8e-3);
   CHECK(fine < 5.3e-4);
   CHECK(coarse / fine > 4);
+}
+
+ON_EVERY_BACKEND("weno5 carries the vortex better than PyClaw's 2.2e-4") {
+  CHECK(vortex_error(device, 128, {"scheme=weno5", "flux=hllc"}) < 2.2e-4);
+}
+
+ON_EVERY_BACKEND("Each scheme converges at its order on a smooth wave") {
+  // A short step keeps the third-order error in time out of weno5's way.
+  const auto order = [&](const std::string& scheme, int cells) {
+    const auto error = [&](int count) {
+      return mean_error(
+          run(device, "euler",
+              periodic + Settings{std::format("cells=[{}, 1]", count), "density=1 + 0.2 * sin(2 * pi * x)",
+                                  "u=1", "end_time=1", "cfl=0.2", "scheme=" + scheme}),
+          "density", [](double x, double) { return 1 + 0.2 * std::sin(2 * std::numbers::pi * x); });
+    };
+    return std::log2(error(cells) / error(2 * cells));
+  };
+  CHECK(order("minmod", 64) > 1.8);
+  CHECK(order("cweno", 64) > 2.7);
+  CHECK(order("weno5", 16) > 4.5);
+}
+
+ON_EVERY_BACKEND("Every scheme and flux keeps gas positive in the hardest tubes") {
+  const Tube mach_10{"Mach 10", {8, 8.25, 116.5}, {1.4, 0, 1}, 0.04, {}, 0.02};
+  const Tube vacuum{"vacuum", {1, -4, 0.4}, {1, 4, 0.4}, 0.08, {}, 0.01};
+  for (const Tube& tube : {tubes[0], tubes[3], tubes[4], mach_10, vacuum}) {
+    const RiemannProblem exact(tube.left, tube.right, 1.4);
+    for (const std::string scheme : {"minmod", "cweno", "weno5"}) {
+      for (const std::string flux : {"central-upwind", "hllc"}) {
+        INFO(tube.name << ", " << scheme << ", " << flux);
+        const Snapshot result =
+            run(device, "euler",
+                settings_for(tube, true) + Settings{"cells=[400, 1]", "scheme=" + scheme, "flux=" + flux});
+        CHECK(std::ranges::min(values_of(result, "density")) > 0);
+        CHECK(std::ranges::min(values_of(result, "pressure")) > 0);
+        // The limits are minmod's. Third order is no help at a jump, and cweno is softer there.
+        CHECK(mean_error(result, "density", [&](double x, double) {
+                return exact.at((x - 0.5) / tube.time).density;
+              }) < (scheme == "minmod" ? 1 : 2) * tube.limit);
+      }
+    }
+  }
 }
 
 ON_EVERY_BACKEND("Lax-Friedrichs is the textbook's scheme") {

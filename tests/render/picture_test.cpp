@@ -36,6 +36,33 @@ TEST_CASE("Colour maps change lightness at a steady rate") {
   }
 }
 
+ON_EVERY_BACKEND("A volume is drawn the right way up, in each manner and by either path") {
+  const auto context = opengl();
+  Canvas canvas({480, 360}, 1);
+  for (const std::string manner : {"cloud", "isosurface", "slices"}) {
+    INFO(manner);
+    const auto draw = [&](Composer& composer, const std::string& height) {
+      return composer.still(
+          exhibit_of(device, "euler-3d",
+                     {"cells=[20, 24, 28]", "end_time=0", "view.mode=surface", "view.volume=" + manner,
+                      "density=1 + ((x - 0.5)^2 + (y - 0.5)^2 + (z - " + height + ")^2 < 0.04)",
+                      "view.elevation=10", "view.range=[1, 2]", "view.plots=false"}),
+          canvas, false);
+    };
+    Composer composer(DisplayPath::interop, Quality::best);
+    const Image high = draw(composer, "0.78");
+    const Image low = draw(composer, "0.22");
+    const auto gain_at = [&](double down) {
+      return lightness(colour_at(high, composer, {0.48, down})) -
+             lightness(colour_at(low, composer, {0.48, down}));
+    };
+    CHECK(gain_at(0.3) > 0.1);
+    CHECK(gain_at(0.66) < -0.1);
+    Composer copying(DisplayPath::host_copy, Quality::best);
+    CHECK((draw(copying, "0.78").rgb == high.rgb));
+  }
+}
+
 ON_EVERY_BACKEND("A flat map has the colour bar's colours, the right way up") {
   const auto context = opengl();
   Composer composer(DisplayPath::interop, Quality::best);

@@ -21,6 +21,7 @@ using Owned =
     std::unique_ptr<std::remove_pointer_t<Handle>, decltype([](Handle handle) { Destroy(handle); })>;
 using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
 using Event = Owned<cudaEvent_t, cudaEventDestroy>;
+using Graph = Owned<cudaGraph_t, cudaGraphDestroy>;
 using Library = Owned<cudaLibrary_t, cudaLibraryUnload>;
 
 Stream make_stream(Queue queue) {
@@ -134,6 +135,26 @@ class CudaDevice final : public Device {
   }
   void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) override {
     cuda_maximum(values, result);
+  }
+
+  std::function<void()> record(std::function<void()> work) override {
+    check_cuda(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeRelaxed), "recording launches");
+    const auto end_capture = [this] {
+      cudaGraph_t graph = nullptr;
+      cudaStreamEndCapture(solver_.get(), &graph);
+      return Graph(graph);
+    };
+    try {
+      work();
+    } catch (const std::exception&) {
+      end_capture();
+      throw;
+    }
+    cudaGraphExec_t ready = nullptr;
+    check_cuda(cudaGraphInstantiate(&ready, end_capture().get()), "recording launches");
+    return [this, kept = std::shared_ptr<CUgraphExec_st>(ready, cudaGraphExecDestroy)] {
+      check_cuda(cudaGraphLaunch(kept.get(), stream()), "repeating launches");
+    };
   }
 
   std::shared_ptr<Program> compile(const std::string& source) override {

@@ -1,15 +1,14 @@
-#include "compute/io/terrain.h"
-
+// ESRI ASCII grids.
 #include <algorithm>
 #include <cmath>
 #include <format>
-#include <limits>
 #include <map>
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
 #include "compute/io/cells.h"
 #include "compute/io/files.h"
+#include "compute/io/terrain/raster.h"
 
 namespace warpglass {
 namespace {
@@ -31,24 +30,25 @@ class EsriGrid {
     for (const std::string& cell : cells) values_.push_back(number(cell));
   }
 
-  Terrain finish() {
-    Terrain terrain{.cells = {count("ncols"), count("nrows")}};
-    terrain.extent = {axis("x", terrain.cells.x), axis("y", terrain.cells.y)};
-    if (values_.size() != terrain.cells.count()) {
+  Raster finish(double most_cells) {
+    const Size cells{count("ncols"), count("nrows")};
+    const Rectangle extent{axis("x", cells.x), axis("y", cells.y)};
+    if (values_.size() != cells.count()) {
       throw InputError(std::format("found {} values, but expected {} ({} columns × {} rows)", values_.size(),
-                                   terrain.cells.count(), terrain.cells.x, terrain.cells.y));
+                                   cells.count(), cells.x, cells.y));
     }
     // Compared as floats: writers print the header's value and the cells' with different digits.
     const auto no_data =
         static_cast<float>(header_.contains("nodata_value") ? header_["nodata_value"] : -9999);
-    const std::size_t columns = terrain.cells.x;
-    for (std::size_t row = terrain.cells.y; row-- > 0;) {
-      for (const double value : std::span(values_).subspan(row * columns, columns)) {
-        const bool missing = static_cast<float>(value) == no_data || !(std::abs(value) < 1e30);
-        terrain.heights.push_back(missing ? std::numeric_limits<double>::quiet_NaN() : value);
+    Raster raster(cells, most_cells);
+    raster.extent = extent;
+    auto value = values_.begin();
+    for (int row = cells.y - 1; row >= 0; --row) {
+      for (int column = 0; column < cells.x; ++column, ++value) {
+        if (static_cast<float>(*value) != no_data) raster.add(column, row, *value);
       }
     }
-    return terrain;
+    return raster;
   }
 
  private:
@@ -100,59 +100,31 @@ class EsriGrid {
   DecimalMarks marks_;
 };
 
-/// The two old cells around a new cell's centre, and the second one's weight.
-struct Between {
-  Between(int new_index, int new_count, int old_count) {
-    const double position = std::clamp((new_index + 0.5) * old_count / new_count - 0.5, 0.0, old_count - 1.0);
-    first = static_cast<std::size_t>(position);
-    second = static_cast<std::size_t>(std::ceil(position));
-    weight = position - std::floor(position);
-  }
-  /// Not std::lerp, which can swallow a NaN.
-  [[nodiscard]] double mix(double at_first, double at_second) const {
-    return at_first + weight * (at_second - at_first);
-  }
-  [[nodiscard]] std::size_t nearest() const { return weight < 0.5 ? first : second; }
-
-  std::size_t first;
-  std::size_t second;
-  double weight;
-};
+/// ArcGIS and GDAL leave the coordinate system in a file beside the grid.
+bool is_beside_degrees(std::filesystem::path path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path.replace_extension(".prj"), ignored)) return false;
+  const std::string system = lower_case(trimmed(read_text(path)));
+  return system.starts_with("geog") ||
+         (system.starts_with("projection") && system.find("geographic") != std::string::npos);
+}
 
 }  // namespace
 
-std::vector<double> Terrain::resampled(Size new_cells) const {
-  std::vector<double> result;
-  result.reserve(new_cells.count());
-  for (int row = 0; row < new_cells.y; ++row) {
-    const Between y(row, new_cells.y, cells.y);
-    for (int column = 0; column < new_cells.x; ++column) {
-      const Between x(column, new_cells.x, cells.x);
-      const auto along = [&](std::size_t old_row) {
-        return x.mix(heights[old_row * cells.x + x.first], heights[old_row * cells.x + x.second]);
-      };
-      const double smooth = y.mix(along(y.first), along(y.second));
-      result.push_back(std::isnan(smooth) ? heights[y.nearest() * cells.x + x.nearest()] : smooth);
-    }
-  }
-  return result;
-}
-
-Terrain read_terrain(const std::filesystem::path& path) {
-  const std::string text = read_text(path);
+Raster read_esri(const std::filesystem::path& path, std::string_view text, const TerrainOptions& options) {
   EsriGrid grid;
   std::size_t line_number = 0;
-  try {
-    for (const std::string_view line : split_lines(text)) {
+  for (const std::string_view line : split_lines(text)) {
+    try {
       ++line_number;
       grid.read(line);
+    } catch (const InputError& error) {
+      throw InputError(std::format("{}:{}: {}", path.string(), line_number, error.what()));
     }
-    line_number = 0;
-    return grid.finish();
-  } catch (const InputError& error) {
-    throw InputError(std::format("{}{}: {}", path.string(),
-                                 line_number > 0 ? std::format(":{}", line_number) : "", error.what()));
   }
+  Raster raster = grid.finish(options.most_cells);
+  raster.in_degrees = is_beside_degrees(path);
+  return raster;
 }
 
 }  // namespace warpglass

@@ -1,0 +1,4 @@
+#include "compute/advection/advection_kernels.h"
+#include "compute/device/cuda/launch.cuh"
+
+template struct warpglass::CudaKernel<carry_along>;

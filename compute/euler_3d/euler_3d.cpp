@@ -1,0 +1,263 @@
+#include "compute/euler_3d/euler_3d.h"
+
+#include <format>
+
+#include "compute/device/launch.h"
+#include "compute/euler_3d/initial_state.h"
+#include "compute/euler_3d/stages.h"
+#include "compute/finite_volume/grid_benchmark.h"
+#include "compute/finite_volume/grid_solver.h"
+
+namespace warpglass {
+namespace {
+
+constexpr double stable_cfl = 1.0 / 3;
+const Quantity profile_plot{"density_profile", "Central density"};
+
+Sides sides_of(const BlockSettings& settings) {
+  require_periodic_pair(settings.back, "back", settings.front, "front");
+  const auto [left, right, bottom, top] = boundaries_for(settings).kind;
+  return {{left, right, bottom, top, static_cast<int>(settings.back), static_cast<int>(settings.front)}};
+}
+
+class BlockSolver final : public Simulation {
+ public:
+  BlockSolver(Device& on, const BlockSettings& settings, const InitialState& initial)
+      : settings_(settings),
+        block_(initial.block),
+        sides_(sides_of(settings)),
+        has_obstacles_(!initial.solids.empty()),
+        state_(on, initial.planes),
+        solids_(on, initial.solids),
+        clock_(on, static_cast<double>(items_of(block_).count())) {
+    if (has_obstacles_) fill_ghosts_of(solids_, 1);
+    fit_buffers_to_method();
+    Buffer<unsigned> rates = rates_of(state_);
+    device().maximum(rates, clock_.fastest());
+    device().finish();
+  }
+
+  void advance(const Goal& goal) override {
+    if (goal.reached_by(progress())) return;
+    const ClockRules rules{.cfl = static_cast<float>(settings_.cfl),
+                           .blur = settings_.scheme == Scheme::lax_friedrichs ? 1.0F / 3 : 0};
+    clock_.run_batch(goal, rules, StepClock::most_steps_in_batch, [this](int steps) {
+      for (; steps > 0; --steps) queue_step();
+    });
+    if (clock_.has_failed()) throw diagnosis();
+  }
+
+  [[nodiscard]] Progress progress() const override { return clock_.progress(); }
+
+  void update(const Setup& setup) override {
+    settings_ = block_parameters().read(setup.parameters);
+    fit_buffers_to_method();
+  }
+
+  Snapshot snapshot(std::span<const std::string> fields) override {
+    Snapshot snapshot{.progress = progress(), .fields = {field_of(euler_3d().fields.front())}};
+    for (const std::string& name : fields) {
+      if (snapshot.field(name) == nullptr) snapshot.fields.push_back(field_of(euler_3d().field(name)));
+    }
+    const double cell_volume = layer().dx() * layer().dy() * settings_.z.width() / block_.layers;
+    snapshot.scalars = {{euler_3d().time, progress().position},
+                        {{"steps", "Steps"}, static_cast<double>(progress().steps)},
+                        {{"mass", "Mass"}, device().sum(*values_of(BLOCK_MASS)) * cell_volume},
+                        {{"energy", "Energy"}, device().sum(*values_of(BLOCK_ENERGY)) * cell_volume}};
+    const std::size_t middle = static_cast<std::size_t>(block_.layers / 2) * block_.rows + block_.rows / 2;
+    const std::vector<float> row =
+        snapshot.fields.front().values->download(middle * block_.columns, block_.columns);
+    snapshot.tables.push_back(profile_table(layer(), profile_plot));
+    snapshot.tables.back().columns.push_back({{"density", "Computed"}, {row.begin(), row.end()}});
+    if (settings_.cfl > stable_cfl)
+      snapshot.notes.emplace_back(
+          "The CFL number is over the stable limit of 1/3, so the results may be wrong.");
+    return snapshot;
+  }
+
+  [[nodiscard]] Checkpoint save() const override {
+    return {Saved{state_.saved(), clock_.save()}, state_.bytes()};
+  }
+
+  void restore(const Checkpoint& checkpoint) override {
+    const auto& saved = std::any_cast<const Saved&>(checkpoint.state);
+    state_.copy_from(*saved.state);
+    clock_.restore(saved.clock);
+    fit_buffers_to_method();
+  }
+
+ private:
+  struct Saved {
+    std::shared_ptr<const Buffer<float>> state;
+    StepClock::Saved clock;
+  };
+
+  [[nodiscard]] Device& device() const { return state_.device(); }
+  [[nodiscard]] Domain layer() const { return {{block_.columns, block_.rows}, {settings_.x, settings_.y}}; }
+  [[nodiscard]] Gas gas() const {
+    return {static_cast<float>(settings_.gamma), static_cast<float>(1 / (settings_.gamma - 1))};
+  }
+  [[nodiscard]] bool is_plain() const { return !has_obstacles_ && is_plain_gas(settings_, settings_); }
+  [[nodiscard]] bool is_tuned() const {
+    return is_plain() && settings_.kernels == Kernels::tuned && device().backend() == Backend::cuda;
+  }
+
+  void fit_buffers_to_method() {
+    const auto fit = [this]<class T>(Buffer<T>& buffer, bool needed, std::size_t count) {
+      if (needed == (buffer.size() > 0)) return;
+      buffer = Buffer<T>(device(), needed ? count : 0);
+      if (needed) buffer.zero();
+    };
+    between_.resize(std::max<std::size_t>(stages_of(settings_).size() - 1, 1));
+    for (Buffer<float>& planes : between_) {
+      fit(planes, true, state_.size());
+      planes.copy_from(state_);
+    }
+    fit(rates_, !is_tuned(), items_of(block_).count());
+    fit(solids_, !is_plain(), block_.plane);
+    fit(changes_, !is_plain(), state_.size());
+    device().finish();
+  }
+
+  void fill_ghosts_of(Buffer<float>& planes, int count) {
+    const int longest = std::max(block_.rows, block_.layers);
+    launch<fill_block_ghosts>(device(), {std::max(block_.columns, block_.rows), 6 * GHOSTS * longest}, block_,
+                              sides_, longest, count, planes);
+  }
+
+  void queue_step() {
+    clock_.tick({.inverse_dx = block_.inverse_dx, .inverse_dy = block_.inverse_dy});
+    const std::vector<Stage> stages = stages_of(settings_);
+    Buffer<float>* from = &state_;
+    for (std::size_t i = 0; i < stages.size(); ++i) {
+      Buffer<float>* to = i < between_.size() ? &between_[i] : &state_;
+      fill_ghosts_of(*from, BLOCK_PLANES);
+      run_stage(stages[i], {&clock_.on_device(), &state_, from, to, &clock_.fastest()});
+      from = to;
+    }
+    if (!is_tuned()) device().maximum(rates_, clock_.fastest());
+    if (from != &state_) std::swap(state_, *from);
+  }
+
+  void run_stage(Stage stage, const StageBuffers& buffers) {
+#if WARPGLASS_HAS_CUDA
+    if (is_tuned()) return march_block_on_cuda(block_, gas(), stage, buffers);
+#endif
+    if (is_plain())
+      return launch<plain_block_stage>(device(), items_of(block_), block_, gas(), stage, *buffers.clock,
+                                       *buffers.first, *buffers.from, *buffers.to, rates_);
+    for (const int axis : {0, 1, 2}) {
+      const Pass pass{
+          stage,          uses_hllc(settings_, settings_) ? 1 : 0,
+          axis,           axis == 2 ? static_cast<float>(settings_.gravity) / block_.inverse_dz : 0,
+          sides_.kind[4], sides_.kind[5]};
+      run_pass(settings_.scheme, block_, gas(), pass, solids_, buffers, changes_);
+    }
+    launch<end_block_stage>(device(), items_of(block_), block_, gas(), stage, *buffers.clock, solids_,
+                            *buffers.first, *buffers.from, changes_, *buffers.to, rates_);
+  }
+
+  Buffer<unsigned> rates_of(const Buffer<float>& planes) {
+    Buffer<unsigned> rates(device(), items_of(block_).count());
+    launch<block_rates>(device(), items_of(block_), block_, gas(), planes, rates);
+    return rates;
+  }
+
+  BlowUp diagnosis() {
+    const Buffer<float>* planes = nullptr;
+    Item worst{};
+    bool is_finite = true;
+    for (std::size_t i = 0; i <= between_.size() && is_finite; ++i) {
+      planes = i < between_.size() ? &between_[i] : &state_;
+      const std::vector<unsigned> rates = rates_of(*planes).download();
+      const std::ptrdiff_t found = std::ranges::max_element(rates) - rates.begin();
+      worst = {static_cast<int>(found % block_.columns), static_cast<int>(found / block_.columns)};
+      is_finite = is_physical(rates[found]) != 0;
+    }
+    const auto at = [&](int plane) {
+      return planes->download(plane * block_.plane + index_of_item(block_, worst), 1).front();
+    };
+    const Site site = site_of(gas(), {at(0), at(1), at(2), at(3), at(4)}, 0);
+    const Point place{layer().centres_x()[worst.x], layer().centres_y()[worst.y % block_.rows]};
+    const int level = worst.y / block_.rows;
+    return clock_.blow_up(site.density <= 0 ? "density" : (site.pressure < 0 ? "pressure" : ""), is_finite,
+                          std::format("x = {:.4g}, y = {:.4g}, z = {:.4g}", place.x, place.y,
+                                      settings_.z.at((level + 0.5) / block_.layers)),
+                          place, stable_cfl);
+  }
+
+  std::shared_ptr<Buffer<float>> values_of(int which) {
+    auto values = std::make_shared<Buffer<float>>(device(), items_of(block_).count());
+    launch<block_field>(device(), items_of(block_), block_, gas(), which, solids_, state_, *values);
+    return values;
+  }
+
+  Field field_of(const FieldInfo& info) {
+    const auto values = values_of(static_cast<int>(&info - euler_3d().fields.data()));
+    return {.info = &info,
+            .size = layer().cells,
+            .extent = layer().extent,
+            .values = values,
+            .range = device().range(*values, nullptr),
+            .layers = block_.layers,
+            .z = settings_.z};
+  }
+
+  BlockSettings settings_;
+  Block block_;
+  Sides sides_;
+  bool has_obstacles_;
+  Buffer<float> state_;
+  std::vector<Buffer<float>> between_;
+  Buffer<float> solids_;
+  Buffer<float> changes_;
+  Buffer<unsigned> rates_;
+  StepClock clock_;
+};
+
+Benchmark explosion_benchmark() {
+  // A step reads the state three times and writes it twice.
+  Benchmark benchmark =
+      grid_benchmark("euler-3d", 5 * sizeof(Parcel),
+                     {{"density", "1 + 0.2 * sin(20 * x) * cos(17 * y) * sin(13 * z)"},
+                      {"pressure", "(x - 0.4)^2 + (y - 0.5)^2 + (z - 0.6)^2 < 0.04 ? 10 : 1"}},
+                     0);
+  benchmark.prepare = [flat = benchmark.prepare](Processor processor) {
+    const int side = processor == Processor::discrete_gpu ? 256 : 48;
+    Benchmark::Case job = flat(processor);
+    job.size = std::format("{0}×{0}×{0}", side);
+    job.setup.parameters["cells"] = Value::List(3, side);
+    job.goal.steps /= 2;
+    return job;
+  };
+  return benchmark;
+}
+
+}  // namespace
+
+const SimulationType& euler_3d() {
+  static const SimulationType type{
+      .name = "euler-3d",
+      .label = "Gas dynamics in 3D",
+      .time = {"time", "Time"},
+      .work_unit = "cell-steps",
+      .parameters = block_parameters().parameters(),
+      .fields = {{{"density", "Density"}, FieldScale::linear, "magma"},
+                 {{"pressure", "Pressure"}, FieldScale::linear, "inferno"},
+                 {{"mach", "Mach number"}, FieldScale::linear, "viridis"},
+                 {{"schlieren", "Schlieren |∇ρ|"}, FieldScale::logarithmic, "ice"},
+                 {{"u", "Velocity u"}, FieldScale::diverging, "balance"},
+                 {{"v", "Velocity v"}, FieldScale::diverging, "balance"},
+                 {{"w", "Velocity w"}, FieldScale::diverging, "balance"}},
+      .plots = {profile_plot},
+      .conserved = {"mass", "energy"},
+      .benchmarks = {explosion_benchmark()},
+      .create = [](Device& device, const Setup& setup) {
+        const BlockSettings settings = block_parameters().read(setup.parameters);
+        return std::make_unique<BlockSolver>(device, settings,
+                                             InitialState(device, settings, setup.definitions));
+      }};
+  return type;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,87 @@
+#include "compute/euler_3d/initial_state.h"
+
+#include <format>
+
+#include "compute/finite_volume/layout.h"
+#include "compute/formula/evaluator.h"
+
+namespace warpglass {
+namespace {
+
+Block block_for(const Device& device, const BlockSettings& settings, const Domain& layer) {
+  const auto [columns, rows, layers] = settings.cells;
+  blaming("cells", [&] {
+    // The most that a scheme takes, a checkpoint, and four fields of snapshots.
+    const double margin = 2 * GHOSTS;
+    const double places = (columns + margin + 7) * (rows + margin) * (layers + margin);
+    device.require_memory(places * (5 * sizeof(Parcel) + 6 * sizeof(float)),
+                          places * (sizeof(Parcel) + sizeof(float)));
+    if (std::max({columns, rows, layers}) > 16'384) throw InputError("a side may have at most 16384 cells");
+  });
+  const double dz = settings.z.width() / layers;
+  if (dz < 1e-15) throw InputError("z", "cells under 1e-15 wide are too small for float32");
+  const Grid grid = grid_for(layer);
+  return {grid.plane * (layers + 2 * GHOSTS),
+          grid.plane,
+          grid.pitch,
+          columns,
+          rows,
+          layers,
+          grid.inverse_dx,
+          grid.inverse_dy,
+          static_cast<float>(1 / dz)};
+}
+
+}  // namespace
+
+InitialState::InitialState(const Device& device, const BlockSettings& settings,
+                           const Definitions& definitions) {
+  const Domain layer{{settings.cells.x, settings.cells.y}, {settings.x, settings.y}};
+  block = block_for(device, settings, layer);
+  const std::array<std::pair<const char*, const FormulaText*>, 6> keys{{{"density", &settings.density},
+                                                                        {"pressure", &settings.pressure},
+                                                                        {"u", &settings.u},
+                                                                        {"v", &settings.v},
+                                                                        {"w", &settings.w},
+                                                                        {"obstacle", &settings.obstacle}}};
+  std::vector<Formula> formulas;
+  formulas.reserve(keys.size());
+  for (const auto& key : keys)
+    formulas.push_back(blaming(key.first, [&] {
+      return Formula(key.second->text, std::vector<std::string>{"x", "y", "z"}, definitions);
+    }));
+
+  planes.resize(BLOCK_PLANES * block.plane);
+  const Grid grid = grid_for(layer);
+  for (int level = -GHOSTS; level < block.layers + GHOSTS; ++level) {
+    const double z = settings.z.at((clamp_index(level, block.layers) + 0.5) / block.layers);
+    std::array<std::vector<double>, keys.size()> values;
+    for (std::size_t k = 0; k < keys.size(); ++k) {
+      values.at(k) = evaluate_on_grid<double>(formulas[k], layer.centres_x(), layer.centres_y(),
+                                              std::array{std::span<const double>(&z, 1)});
+      try {
+        for (std::size_t i = 0; i < values.at(k).size(); ++i)
+          layer.require(keys.at(k).first, values.at(k)[i], i,
+                        k < 2 ? Domain::Sign::positive : Domain::Sign::any);
+      } catch (const InputError& error) {
+        throw InputError(error.key(), std::format("where z = {:.6g}, {}", z, error.what()));
+      }
+    }
+    const Index first = (level + GHOSTS) * block.layer;
+    for_each_place(grid, [&](Index place, std::size_t i) {
+      const bool solid = values[5][i] > 0;
+      const double moving = solid ? 0 : values[0][i];
+      const double kinetic =
+          moving * (std::pow(values[2][i], 2) + std::pow(values[3][i], 2) + std::pow(values[4][i], 2)) / 2;
+      store_parcel(block, planes.data(), first + place,
+                   {static_cast<float>(values[0][i]), static_cast<float>(moving * values[2][i]),
+                    static_cast<float>(moving * values[3][i]), static_cast<float>(moving * values[4][i]),
+                    static_cast<float>(values[1][i] / (settings.gamma - 1) + kinetic)});
+      if (!solid) return;
+      solids.resize(block.plane);
+      solids[first + place] = 1;
+    });
+  }
+}
+
+}  // namespace warpglass

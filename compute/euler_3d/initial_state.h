@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compute/euler_3d/block_kernels.h"
+#include "compute/euler_3d/settings.h"
+
+namespace warpglass {
+
+/// A 3D run's planes, evaluated in double on the host. Ghosts start as their nearest cell.
+struct InitialState {
+  /// Throws InputError. `device` is only asked whether the grid will fit.
+  InitialState(const Device& device, const BlockSettings& settings, const Definitions& definitions);
+
+  Block block{};
+  std::vector<float> planes;
+  std::vector<float> solids;  ///< Empty if there is no obstacle.
+};
+
+}  // namespace warpglass

@@ -1,0 +1,62 @@
+#include "compute/io/terrain/raster.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+namespace warpglass {
+namespace {
+
+constexpr double longest_side = 16384;  ///< Of a texture, in OpenGL 4.1.
+
+std::size_t reduced(int index, int from, int to) { return static_cast<std::size_t>(index) * to / from; }
+
+/// How many of the file's cells go into that one.
+std::size_t share_of(std::size_t index, int from, int to) {
+  const auto first = [&](std::size_t cell) { return (cell * from + to - 1) / to; };
+  return first(index + 1) - first(index);
+}
+
+}  // namespace
+
+Raster::Raster(Size file_cells, double most_cells) : file_cells_(file_cells) {
+  const double factor = std::max({1.0, std::sqrt(static_cast<double>(file_cells.count()) / most_cells),
+                                  std::max(file_cells.x, file_cells.y) / longest_side});
+  cells_ = {std::max(static_cast<int>(file_cells.x / factor), 1),
+            std::max(static_cast<int>(file_cells.y / factor), 1)};
+  sums_.resize(cells_.count());
+  counts_.resize(cells_.count());
+}
+
+void Raster::add(int column, int row, double value) {
+  if (!(std::abs(value) < 1e30)) return;
+  const std::size_t cell =
+      reduced(row, file_cells_.y, cells_.y) * cells_.x + reduced(column, file_cells_.x, cells_.x);
+  sums_[cell] += value;
+  ++counts_[cell];
+}
+
+Terrain Raster::finished() const {
+  Terrain terrain{.cells = cells_,
+                  .extent = extent.value_or(Rectangle{{0, 1.0 * file_cells_.x}, {0, 1.0 * file_cells_.y}})};
+  terrain.heights.reserve(sums_.size());
+  for (std::size_t i = 0; i < sums_.size(); ++i) {
+    const std::size_t whole =
+        share_of(i % cells_.x, file_cells_.x, cells_.x) * share_of(i / cells_.x, file_cells_.y, cells_.y);
+    terrain.heights.push_back(2 * std::size_t{counts_[i]} >= whole ? sums_[i] / counts_[i] : NAN);
+  }
+  if (cells_ != file_cells_) {
+    terrain.notes.push_back(
+        std::format("The terrain's {} × {} cells were averaged down to {} × {} to fit; see terrain_cells.",
+                    file_cells_.x, file_cells_.y, cells_.x, cells_.y));
+  }
+  return terrain;
+}
+
+std::string conversion_advice(std::string_view program, const std::filesystem::path& path) {
+  std::string quoted;
+  for (const char letter : path.string()) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return std::format("; convert it with: {} '{}' terrain.tif", program, quoted);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace warpglass {
+
+/// A scene that floods a terrain file's low ground and rains on the rest. Throws InputError.
+std::string scene_for_terrain(const std::string& path);
+
+}  // namespace warpglass

@@ -1,0 +1,131 @@
+// Whole flows in 2D and 3D: blasts, gravity and obstacles.
+#include <cmath>
+#include <format>
+
+#include "tests/support/support.h"
+
+namespace warpglass::test {
+namespace {
+
+const Settings methods{"scheme=minmod", "flux=hllc", "scheme=cweno", "scheme=weno5"};
+
+/// The centre of the densest of `count` cells, `stride` apart, in cells.
+double peak_of(const std::vector<float>& density, std::size_t count, std::size_t stride) {
+  std::size_t peak = 0;
+  for (std::size_t i = 0; i < count; ++i) peak = density[i * stride] > density[peak * stride] ? i : peak;
+  return static_cast<double>(peak) + 0.5;
+}
+
+double largest_of(const Snapshot& snapshot, const std::string& field) {
+  const std::vector<float> values = values_of(snapshot, field);
+  return largest_difference(values, std::vector<float>(values.size()));
+}
+
+}  // namespace
+
+ON_EVERY_BACKEND("Sedov's blast has its radius, in 2D and 3D") {
+  // Walls through the centre leave a quarter, or an eighth.
+  const std::vector<float> flat =
+      values_of(run(device, "euler/sedov",
+                    {"cells=[100, 100]", "x=[0, 0.3]", "y=[0, 0.3]", "left=wall", "bottom=wall"}),
+                "density");
+  const double radius = 1.004022 * std::pow(0.05, 0.5) / 0.003;
+  CHECK(std::abs(peak_of(flat, 100, 1) - radius) < 3);
+  CHECK(std::abs(peak_of(flat, 100, 101) * std::numbers::sqrt2 - radius) < 3);
+
+  const std::vector<float> solid =
+      values_of(run(device, "euler-3d",
+                    {"cells=[32, 32, 32]", "x=[0, 0.4]", "y=[0, 0.4]", "z=[0, 0.4]", "end_time=0.05",
+                     "pressure=1e-4 + 0.4 * exp(-(x^2 + y^2 + z^2) / 0.025^2) / (pi^1.5 * 0.025^3)"}),
+                "density");
+  for (const std::size_t stride : {1, 32, 1024})
+    CHECK(std::abs(peak_of(solid, 32, stride) - 1.032777 * std::pow(0.05, 0.4) / 0.0125) < 3);
+}
+
+TEST_CASE("The implosion stays symmetric about its diagonal") {
+  const std::vector<float> density =
+      values_of(run(*device_for(Backend::cpu), "euler/implosion", {}), "density");
+  std::vector<float> mirrored(density.size());
+  for (std::size_t i = 0; i < density.size(); ++i) mirrored[i] = density[i % 160 * 160 + i / 160];
+  CHECK(largest_difference(density, mirrored) < 1e-3);
+}
+
+ON_EVERY_BACKEND("Gravity holds a hydrostatic layer at rest") {
+  for (const std::string& method : methods) {
+    INFO(method);
+    CHECK(largest_of(run(device, "euler",
+                         {"cells=[4, 64]", "gravity=1", "density=y > 0.5 ? 1 : 2", "end_time=2", "flux=hllc",
+                          "pressure=2 - (y > 0.5 ? 1 : 2) * (y - 0.5)", method}),
+                     "mach") < 1e-4);
+  }
+  CHECK(largest_of(run(device, "euler-3d/rayleigh-taylor", {"cells=[4, 4, 32]", "w=0", "end_time=0.5"}),
+                   "mach") < 1e-4);
+}
+
+ON_EVERY_BACKEND("A closed box with an obstacle keeps its mass and energy, by every method") {
+  const Settings blast{"pressure=hypot(x - 0.3, y - 0.4) < 0.15 ? 20 : 1", "end_time=0.3"};
+  const auto check = [&](const std::string& simulation, const Settings& settings) {
+    const Snapshot before = run(device, simulation, blast + settings + Settings{"end_time=0"});
+    const Snapshot after = run(device, simulation, blast + settings);
+    for (const char* total : {"mass", "energy"}) {
+      INFO(simulation << " " << total);
+      CHECK(std::abs(scalar_of(after, total) / scalar_of(before, total) - 1) < 1e-6);
+    }
+  };
+  for (const std::string& method : methods) {
+    INFO(method);
+    check("euler", {"cells=[41, 37]", "obstacle=hypot(x - 0.6, y - 0.5) < 0.15", method});
+    check("euler-3d", {"cells=[13, 11, 9]", "obstacle=hypot(x - 0.7, z - 0.5) < 0.2", method});
+  }
+  check("euler-3d", {"cells=[13, 11, 9]", "w=z * (1 - z)"});
+}
+
+ON_EVERY_BACKEND("An obstacle's nose has the pitot pressure") {
+  // Rayleigh's formula gives 12.06 at Mach 3.
+  const Snapshot result =
+      run(device, "euler/wind-tunnel", {"cells=[80, 120]", "x=[0, 0.6]", "y=[0.14, 1.04]", "end_time=0.8"});
+  CHECK(std::abs(result.field("pressure")->range.high / 12.06 - 1) < 0.05);
+  CHECK(std::isnan(result.field("pressure")->at({0.5, 0.59}).value_or(NAN)));
+}
+
+ON_EVERY_BACKEND("A drawn wall holds a blast back, until it is erased") {
+  const auto simulation =
+      start(device, "euler", {"cells=[60, 6]", "y=[0, 0.1]", "pressure=x < 0.2 ? 10 : 1"});
+  const auto beyond = [&](double time) {
+    finish(*simulation, {.position = time});
+    return simulation->snapshot(Settings{"pressure"}).field("pressure")->at({0.7, 0.05}).value_or(NAN);
+  };
+  simulation->use({"wall", {0.5, 0.05}, 0.15});
+  CHECK(std::abs(beyond(0.4) - 1) < 1e-6);
+  simulation->use({"erase", {0.5, 0.05}, 0.2});
+  CHECK(beyond(0.7) > 1.2);
+}
+
+ON_EVERY_BACKEND("A tube along any of three axes is the 2D solver's") {
+  for (const std::string method : {"kernels=tuned", "kernels=portable", "flux=hllc", "scheme=weno5"}) {
+    const auto tube = [&](const std::string& simulation, char axis, const std::string& cells) {
+      return values_of(run(device, simulation,
+                           {cells, std::format("density={} < 0.5 ? 1 : 0.125", axis), "cfl=0.3",
+                            "end_time=0.2", std::format("pressure={} < 0.5 ? 1 : 0.1", axis), method}),
+                       "density");
+    };
+    INFO(method);
+    const std::vector<float> flat = tube("euler", 'x', "cells=[100, 1]");
+    CHECK(largest_difference(flat, tube("euler-3d", 'x', "cells=[100, 1, 1]")) < 1e-4);
+    CHECK(largest_difference(flat, tube("euler-3d", 'y', "cells=[1, 100, 1]")) < 1e-4);
+    CHECK(largest_difference(flat, tube("euler-3d", 'z', "cells=[1, 1, 100]")) < 1e-4);
+  }
+}
+
+TEST_CASE("The tuned 3D kernel agrees with the portable one", "[cuda]") {
+  const auto device = device_for(Backend::cuda);
+  for (const std::string scheme : {"scheme=minmod", "scheme=lax-friedrichs"}) {
+    const Settings odd{"cells=[67, 29, 71]", "end_time=0.15",  "left=open",
+                       "back=periodic",      "front=periodic", scheme};
+    CHECK(largest_difference(values_of(run(*device, "euler-3d/explosion", odd), "density"),
+                             values_of(run(*device, "euler-3d/explosion", odd + Settings{"kernels=portable"}),
+                                       "density")) < 1e-4);
+  }
+}
+
+}  // namespace warpglass::test

@@ -1,0 +1,87 @@
+// The three linear equations: heat, wave and advection.
+#include <cmath>
+#include <format>
+
+#include "tests/support/support.h"
+
+namespace warpglass::test {
+namespace {
+
+constexpr double two_pi = 2 * std::numbers::pi;
+
+/// From 32² to 64² cells, on a periodic square that starts as sin 2πx · sin 2πy.
+double order_of(Device& device, const std::string& simulation, const std::string& field,
+                const Settings& settings, const std::function<double(double, double)>& exact) {
+  const Settings square{"left=periodic", "right=periodic", "bottom=periodic", "top=periodic",
+                        "initial=sin(2 * pi * x) * sin(2 * pi * y)"};
+  const auto error = [&](const std::string& cells) {
+    return mean_error(run(device, simulation, square + settings + Settings{cells}), field, exact);
+  };
+  return std::log2(error("cells=[32, 32]") / error("cells=[64, 64]"));
+}
+
+double mode(double x, double y) { return std::sin(two_pi * x) * std::sin(two_pi * y); }
+
+}  // namespace
+
+ON_EVERY_BACKEND("Heat, waves and advection converge at their orders") {
+  const double faded = std::exp(-2 * two_pi * two_pi * 0.01);
+  CHECK(std::abs(order_of(device, "heat", "temperature", {},
+                          [&](double x, double y) { return faded * mode(x, y); }) -
+                 2) < 0.1);
+  const double swung = std::cos(std::numbers::sqrt2 * two_pi * 0.9);
+  CHECK(std::abs(order_of(device, "wave", "height", {"end_time=0.9", "cfl=0.5"},
+                          [&](double x, double y) { return swung * mode(x, y); }) -
+                 2) < 0.1);
+  const auto carried = [&](const std::string& scheme) {
+    return order_of(device, "advection", "concentration",
+                    {"u=1", "v=-0.5", "end_time=0.25", "cfl=0.5", "scheme=" + scheme},
+                    [](double x, double y) { return mode(x - 0.25, y + 0.125); });
+  };
+  CHECK(std::abs(carried("upwind") - 1) < 0.15);
+  CHECK(std::abs(carried("lax-wendroff") - 2) < 0.1);
+  CHECK(carried("mc") > 1.8);
+}
+
+ON_EVERY_BACKEND("Upwind smears, Lax-Wendroff rings, and the limiters do neither") {
+  const auto once_round = [&](const std::string& scheme) {
+    return run(device, "advection/three-shapes", {"scheme=" + scheme});
+  };
+  const Snapshot upwind = once_round("upwind");
+  CHECK(scalar_of(upwind, "lowest") >= 0);
+  CHECK(scalar_of(once_round("lax-wendroff"), "highest") > 1.1);
+  for (const std::string limiter : {"minmod", "mc", "superbee"}) {
+    const Snapshot limited = once_round(limiter);
+    CHECK(scalar_of(limited, "lowest") > -1e-6);
+    CHECK(scalar_of(limited, "highest") < 1 + 1e-6);
+    CHECK(scalar_of(limited, "profile_error") < scalar_of(upwind, "profile_error") / 2);
+    CHECK(std::abs(scalar_of(limited, "total") / scalar_of(upwind, "total") - 1) < 1e-5);
+  }
+}
+
+ON_EVERY_BACKEND("A step just under the limit is stable, and one just over it explodes") {
+  for (const std::string simulation : {"heat", "wave", "advection"}) {
+    INFO(simulation);
+    Settings rough{"cells=[32, 32]", "initial=sin(900 * x * y)", "left=periodic", "right=periodic",
+                   "end_time=20"};
+    if (simulation == "advection") rough = rough + Settings{"u=1", "v=0", "scheme=upwind"};
+    CHECK(scalar_of(run(device, simulation, rough + Settings{"cfl=0.98"}), "highest") < 10);
+    CHECK_THROWS_AS(run(device, simulation, rough + Settings{"cfl=1.05"}), BlowUp);
+  }
+}
+
+ON_EVERY_BACKEND("Painted heat stays within walls, and a wave leaves by an open side") {
+  const auto plate = start(device, "heat", {"cells=[40, 40]"});
+  plate->use({"paint", {0.2, 0.3}, 0.1});
+  const double painted = scalar_of(plate->snapshot({}), "total");
+  finish(*plate, {.position = 5});
+  CHECK(painted > 0);
+  CHECK(std::abs(scalar_of(plate->snapshot({}), "total") / painted - 1) < 1e-5);
+
+  const Snapshot after =
+      run(device, "wave",
+          {"cells=[400, 1]", "initial=exp(-(x - 0.5)^2 / 0.005)", "left=open", "right=open", "cfl=0.5"});
+  CHECK(std::max(scalar_of(after, "highest"), -scalar_of(after, "lowest")) < 0.01);
+}
+
+}  // namespace warpglass::test
