@@ -105,7 +105,7 @@ void main() {
   }
 #else
   vec3 crossings = (slices - start) / along;
-  crossings = mix(vec3(1e9), crossings, step(near - 1e-4, crossings) * step(crossings, vec3(far + 1e-4)));
+  crossings = mix(vec3(1e9), crossings, equal(crossings, clamp(crossings, near - 1e-4, max(far, near) + 1e-4)));
   float first = min(min(crossings.x, crossings.y), crossings.z);
   if (first < 1e9) {
     light = to_linear(transfer(share_at(start + first * along)).rgb) * (first == crossings.z ? 1.0 : (first == crossings.x ? 0.72 : 0.86));

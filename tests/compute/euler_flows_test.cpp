@@ -84,7 +84,7 @@ ON_EVERY_BACKEND("An obstacle's nose has the pitot pressure") {
   // Rayleigh's formula gives 12.06 at Mach 3.
   const Snapshot result =
       run(device, "euler/wind-tunnel", {"cells=[80, 120]", "x=[0, 0.6]", "y=[0.14, 1.04]", "end_time=0.8"});
-  CHECK(std::abs(result.field("pressure")->range.high / 12.06 - 1) < 0.05);
+  CHECK(std::abs(result.field("pressure")->at({0.386, 0.59}).value_or(NAN) / 12.06 - 1) < 0.02);
   CHECK(std::isnan(result.field("pressure")->at({0.5, 0.59}).value_or(NAN)));
 }
 

@@ -124,7 +124,8 @@ ON_EVERY_BACKEND("Each scheme converges at its order on a smooth wave") {
 }
 
 ON_EVERY_BACKEND("Every scheme and flux keeps gas positive in the hardest tubes") {
-  const Tube mach_10{"Mach 10", {8, 8.25, 116.5}, {1.4, 0, 1}, 0.04, {}, 0.02};
+  // Its limit is the error of a shock that is two cells out.
+  const Tube mach_10{"Mach 10", {8, 8.25, 116.5}, {1.4, 0, 1}, 0.04, {}, 2 * 6.6 / 400};
   const Tube vacuum{"vacuum", {1, -4, 0.4}, {1, 4, 0.4}, 0.08, {}, 0.01};
   for (const Tube& tube : {tubes[0], tubes[3], tubes[4], mach_10, vacuum}) {
     const RiemannProblem exact(tube.left, tube.right, 1.4);

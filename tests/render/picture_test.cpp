@@ -52,12 +52,12 @@ ON_EVERY_BACKEND("A volume is drawn the right way up, in each manner and by eith
     Composer composer(DisplayPath::interop, Quality::best);
     const Image high = draw(composer, "0.78");
     const Image low = draw(composer, "0.22");
-    const auto gain_at = [&](double down) {
-      return lightness(colour_at(high, composer, {0.48, down})) -
-             lightness(colour_at(low, composer, {0.48, down}));
-    };
-    CHECK(gain_at(0.3) > 0.1);
-    CHECK(gain_at(0.66) < -0.1);
+    // The ball is the only bright thing that moves.
+    std::array<int, 2> gains{};
+    for (std::size_t i = 0; i < high.rgb.size(); ++i)
+      gains.at(2 * i / high.rgb.size()) += high.rgb[i] - low.rgb[i];
+    CHECK(gains[0] > 200'000);
+    CHECK(gains[1] < -200'000);
     Composer copying(DisplayPath::host_copy, Quality::best);
     CHECK((draw(copying, "0.78").rgb == high.rgb));
   }
