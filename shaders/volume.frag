@@ -75,14 +75,19 @@ void main() {
   // Each ray starts at its own offset, which turns the rings of even sampling into a fine grain.
   float jitter = fract(52.98292 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
 #if defined(CLOUD)
+  float before = -2.0;
   for (float t = near + jitter * stride; t < far && clear > 0.01; t += stride) {
     vec3 place = start + t * along;
-    vec4 matter = transfer(share_at(place));
-    if (matter.a < 0.004) continue;
-    vec3 gradient = gradient_at(place);
+    float share = share_at(place);
+    vec4 matter = transfer(share);
+    // Most samples lie in still gas, where the six more for a gradient would be wasted.
+    bool is_even = share == before;
+    before = share;
+    if (matter.a < 0.004 || (is_even && edges == 1.0 && share >= 0.0)) continue;
+    vec3 gradient = is_even ? vec3(0.0) : gradient_at(place);
     float steepness = length(gradient);
     // A front is as opaque as its jump is high, however few cells it spans.
-    float absorbed = 1.0 - exp(-opacity * matter.a * stride * mix(10.0, 3.0 * steepness, edges));
+    float absorbed = 1.0 - exp(-opacity * matter.a * stride * (share < 0.0 ? 10.0 : mix(10.0, 3.0 * steepness, edges)));
     vec3 colour = to_linear(matter.rgb);
     light += clear * absorbed * mix(colour, lit(colour, gradient / max(steepness, 1e-6), to_eye), 0.85 * smoothstep(0.3, 3.0, steepness));
     clear *= 1.0 - absorbed;

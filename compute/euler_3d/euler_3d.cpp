@@ -32,7 +32,7 @@ class BlockSolver final : public Simulation {
         clock_(on, static_cast<double>(items_of(block_).count())) {
     if (has_obstacles_) fill_ghosts_of(solids_, 1);
     fit_buffers_to_method();
-    Buffer<unsigned> rates = rates_of(state_);
+    const Buffer<unsigned> rates = rates_of(state_);
     device().maximum(rates, clock_.fastest());
     device().finish();
   }

@@ -10,7 +10,7 @@ void add_flow_arrows(Shapes& shapes, const Domain& domain, Grid grid, const Buff
   if (count == 0) return;
   const double spacing = std::max(domain.extent.x.width(), domain.extent.y.width()) / count;
   const auto along = [spacing](Interval side) {
-    return std::max(static_cast<int>(side.width() / spacing + 0.5), 1);
+    return std::max(static_cast<int>(std::lround(side.width() / spacing)), 1);
   };
   const Size samples{along(domain.extent.x), along(domain.extent.y)};
   Buffer<float> sampled(state.device(), 2 * samples.count());

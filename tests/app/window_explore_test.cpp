@@ -49,6 +49,8 @@ TEST_CASE("In the window, a user sweeps two parameters and opens a tile", "[wind
   desktop.enter("axis 1 values", "0.5:1.5:3");
   desktop.click("axis 2");
   desktop.click("axis 2=scheme");
+  desktop.until("/swept", 12);
+  desktop.enter("axis 2 values", "minmod,lax-friedrichs");
   desktop.until("/swept", 6);
   desktop.click("scalar");
   desktop.click("scalar=energy");

@@ -84,6 +84,7 @@ TEST_CASE("Results depend neither on the number of threads nor on the width of t
     cpu::set_thread_count(threads);
     cpu::set_vectors(vectors);
     std::vector<std::vector<float>> fields;
+    fields.reserve(flows.size());
     for (const Flow& flow : flows)
       fields.push_back(after(*device, flow, {"cells=[301, 260]"}, {.steps = 10}));
     fields.push_back(

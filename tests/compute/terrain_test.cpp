@@ -63,9 +63,11 @@ std::string write_tiff(const Scratch& scratch, const TiffStyle& style) {
   }
   for (int top = 0; top < 19; top += block.y) {
     for (int left = 0; left < 40; left += block.x) {
-      std::vector<T> values;
-      for (int i = 0; i < block.x * block.y; ++i)
-        values.push_back(static_cast<T>(100 * (top + i / block.x) + left + i % block.x));
+      std::vector<T> values(block.count());
+      for (int i = 0; i < block.x * block.y; ++i) {
+        const int height = 100 * (top + i / block.x) + left + i % block.x;
+        values[i] = static_cast<T>(height);
+      }
       style.tiled ? TIFFWriteTile(file.get(), values.data(), left, top, 0, 0)
                   : TIFFWriteScanline(file.get(), values.data(), top);
     }

@@ -77,7 +77,7 @@ TEST_CASE("In the window, a device that is lost during a pause is noticed when i
                   with_faults("lost@" + scratch.path("now")));
   desktop.xdotool({"key", "space"});
   desktop.until("/playing", false);
-  const std::string trigger = scratch.write("now", "");
+  std::ignore = scratch.write("now", "");
   desktop.point_at("pane 1");
   check_moved_to_cpu(desktop, "the device has stopped working");
   CHECK(desktop.settled()["playing"] == false);
@@ -104,7 +104,7 @@ TEST_CASE("In the window, a sweep, a timeline, a comparison and a recording all 
     if (!key.empty()) desktop.xdotool({"key", key});
     const std::string name = growing;
     desktop.until("it to start", [&](const Report& report) { return report[name].is_number(); });
-    const std::string trigger = scratch.write("now", "");
+    std::ignore = scratch.write("now", "");
     const Report moved = desktop.until("/backend", "cpu");
     desktop.until("it to go on", [&](const Report& report) {
       return report[name].is_number() && report[name] > moved[name];
@@ -122,7 +122,7 @@ TEST_CASE("A device that is lost ends compute with 1, and leaves a sweep's runs 
     std::filesystem::remove(scratch.path("now"));
     Process process(with_faults("lost@" + scratch.path("now")) + Settings{program()} + command);
     REQUIRE(eventually([&] { return process.err().find(" left") != std::string::npos; }));
-    const std::string trigger = scratch.write("now", "");
+    std::ignore = scratch.write("now", "");
     CHECK(process.wait() == 1);
     CHECK_MENTIONS(process.err(), "the device has stopped working (error -5). Try again, or use --backend");
     CHECK(process.err().find("failed: ") == std::string::npos);

@@ -44,7 +44,7 @@ BuiltProgram from_text(cl_context context, cl_device_id device, const std::strin
     clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
     std::string log(size, '\0');
     clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
-    log.resize(std::min<std::size_t>(log.find('\0'), std::min<std::size_t>(size, 600)));
+    log.resize(std::min<std::size_t>({log.find('\0'), size, 600}));
     throw DeviceError(
         Backend::opencl, DeviceError::Kind::unusable,
         std::format("the OpenCL driver could not compile a kernel ({}). {}", trimmed(log), opencl_remedy));

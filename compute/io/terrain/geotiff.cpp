@@ -139,8 +139,8 @@ class GeoTiff {
     } else if (matrix.empty() && tie.empty()) {
       return;
     }
-    if (!(step.x > 0 && std::abs(step.y) > 0))
-      throw InputError("its grid is rotated or warped" + conversion_advice("gdalwarp", path_));
+    const bool is_upright = step.x > 0 && std::abs(step.y) > 0;
+    if (!is_upright) throw InputError("its grid is rotated or warped" + conversion_advice("gdalwarp", path_));
     constexpr int of_centres = 2;
     if (keys_[raster_type] == of_centres) corner = {corner.x - step.x / 2, corner.y - step.y / 2};
     north_first_ = step.y < 0;

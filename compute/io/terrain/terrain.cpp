@@ -101,8 +101,8 @@ Terrain read_terrain(const std::filesystem::path& path, const TerrainOptions& op
       terrain.extent = in_metres(terrain.extent);
       terrain.notes.emplace_back("The terrain's degrees were turned into metres from its south-west corner.");
     }
-    if (!(terrain.extent.x.width() < 1e12 && terrain.extent.y.width() < 1e12) || terrain.extent.x.empty() ||
-        terrain.extent.y.empty())
+    const bool is_finite = terrain.extent.x.width() < 1e12 && terrain.extent.y.width() < 1e12;
+    if (!is_finite || terrain.extent.x.empty() || terrain.extent.y.empty())
       throw InputError("its cells have no usable size");
     for (double& height : terrain.heights) height = options.depths ? -height : height;
     return terrain;
