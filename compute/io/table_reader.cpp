@@ -66,7 +66,7 @@ std::vector<Heading> headings_of(std::string_view line, char separator) {
 struct Source {
   std::size_t cell = 0;
   double factor = 1;
-  std::string heading;
+  Heading heading;
 };
 
 double unit_factor(const WantedColumn& column, const Heading& heading) {
@@ -84,6 +84,22 @@ Cells usual_names(std::span<const WantedColumn> wanted) {
   Cells names;
   for (const WantedColumn& column : wanted) names.push_back(column.names.front());
   return names;
+}
+
+/// "elev_ft" is "elev (ft)", if a wanted column has that name and unit.
+std::vector<Heading> with_suffixes_as_units(std::vector<Heading> headings,
+                                            std::span<const WantedColumn> wanted) {
+  for (Heading& heading : headings) {
+    const std::size_t bar = heading.name.rfind('_');
+    if (bar == std::string::npos || !heading.unit.empty()) continue;
+    const Heading split{heading.name.substr(0, bar), heading.name.substr(bar + 1)};
+    for (const WantedColumn& column : wanted) {
+      if (std::ranges::count(column.names, split.name) > 0 &&
+          std::ranges::count(column.units, split.unit, [](const auto& unit) { return unit.first; }) > 0)
+        heading = split;
+    }
+  }
+  return headings;
 }
 
 /// Columns that the header names go by name. The rest take the remaining cells in order, if that leaves none
@@ -113,7 +129,7 @@ std::vector<Source> find_columns(std::span<const WantedColumn> wanted, const std
     }
     if (headings.empty()) continue;
     sources[i].factor = unit_factor(wanted[i], headings[sources[i].cell]);
-    sources[i].heading = headings[sources[i].cell].name;
+    sources[i].heading = headings[sources[i].cell];
   }
   return sources;
 }
@@ -136,7 +152,9 @@ class RowReader {
     std::vector<double> row;
     for (std::size_t i = 0; i < sources_.size(); ++i) {
       const std::string cell = sources_[i].cell < cells.size() ? cells[sources_[i].cell] : "";
-      const std::optional<double> number = number_in(cell);
+      const bool is_gap = cell.empty() && separator_ != ' ' &&
+                          std::cmp_greater_equal(std::ranges::count(line, separator_), sources_[i].cell);
+      const std::optional<double> number = is_gap ? NAN : number_in(cell);
       if (!number || !(std::isfinite(*number) || wanted_[i].may_be_nan)) {
         throw InputError(std::format("{} should be a number, but is {}", wanted_[i].names.front(),
                                      cell.empty() ? "missing" : excerpt(cell)));
@@ -164,7 +182,7 @@ class RowReader {
     cell_count_ = std::max(cells.size(), wanted_.size());
     const std::vector<Heading> headings = headings_for(cell_count_);
     cell_count_ = std::max(cell_count_, headings.size());
-    sources_ = find_columns(wanted_, headings, cell_count_);
+    sources_ = find_columns(wanted_, with_suffixes_as_units(headings, wanted_), cell_count_);
     return true;
   }
 
@@ -236,7 +254,11 @@ NumberRows parse_table(std::string_view text, const std::string& file, std::span
   }
   if (table.rows.empty())
     throw InputError(std::format("{} has no rows of {}", table.file, joined(usual_names(wanted))));
-  for (const Source& source : reader.sources()) table.headings.push_back(source.heading);
+  for (const Source& source : reader.sources()) {
+    table.headings.push_back(source.heading.name);
+    table.units.push_back(source.heading.unit);
+    table.factors.push_back(source.factor);
+  }
   return table;
 }
 

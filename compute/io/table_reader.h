@@ -23,6 +23,8 @@ struct NumberRows {
   std::string file;                   ///< Empty for rows that stand in a scene.
   std::vector<std::size_t> lines;     ///< Of each row in the file.
   std::vector<std::string> headings;  ///< What the file calls each wanted column; empty if it does not.
+  std::vector<std::string> units;     ///< Likewise.
+  std::vector<double> factors;        ///< By which each column has been multiplied.
 
   /// "stars.csv:12" or "row 3", for an error message.
   [[nodiscard]] std::string place_of(std::size_t row) const;

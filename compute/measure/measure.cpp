@@ -4,6 +4,7 @@
 #include <cmath>
 #include <mutex>
 
+#include "compute/core/error.h"
 #include "compute/device/launch.h"
 #include "compute/measure/measure_kernels.h"
 
@@ -53,6 +54,7 @@ const FieldInfo& difference_info(const FieldInfo& info) {
 }
 
 Field difference(const Field& b, const Field& a) {
+  if (a.z != b.z) throw InputError("z", "A and B must have the same range in z to be subtracted");
   Device& device = b.values->device();
   const Size size{std::min(a.size.x, b.size.x), std::min(a.size.y, b.size.y)};
   const int layers = std::min(a.layers, b.layers);

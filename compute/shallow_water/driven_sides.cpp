@@ -40,7 +40,9 @@ DrivenSides::DrivenSides(Device& device, const Basin& basin, const WaterSettings
         greatest_depth_ = std::max(greatest_depth_, datum_ + values[i] - basin.heights.low);
     }
   }
-  ramps_ = Buffer<Ramp>(device, SIDES * static_cast<std::size_t>(longest_side_));
+  // One for each step, unless the grid is so fine that its steps are short and the host would fall behind.
+  if (depend_on_time()) intervals_ = std::clamp(4096 / longest_side_, 2, 16);
+  samples_ = Buffer<float>(device, SIDES * static_cast<std::size_t>(longest_side_) * (intervals_ + 1));
   look_ahead({0, 0});
 }
 
@@ -77,13 +79,13 @@ std::vector<double> DrivenSides::values_at(double time) const {
 
 void DrivenSides::look_ahead(Interval times) {
   times_ = times;
-  if (ramps_.size() == 0) return;
-  const std::vector<double> starts = values_at(times.low);
-  const std::vector<double> ends = values_at(times.high);
-  std::vector<Ramp> ramps(starts.size());
-  for (std::size_t i = 0; i < ramps.size(); ++i)
-    ramps[i] = {static_cast<float>(starts[i]), static_cast<float>(ends[i])};
-  ramps_.upload(ramps);
+  if (samples_.size() == 0) return;
+  std::vector<float> samples;
+  for (int i = 0; i <= intervals_; ++i) {
+    const std::vector<double> values = values_at(std::lerp(times.low, times.high, 1.0 * i / intervals_));
+    samples.insert(samples.end(), values.begin(), values.end());
+  }
+  samples_.upload(samples);
 }
 
 void DrivenSides::queue(Grid grid, Water water, const Buffer<Clock>& clock, bool at_end,
@@ -93,13 +95,14 @@ void DrivenSides::queue(Grid grid, Water water, const Buffer<Clock>& clock, bool
     launch<make_wave>(device, ghost_items(grid), grid, water, boundaries_, clock, at_end ? 1 : 0, wave_,
                       static_cast<int>(wave_.size()), state);
   }
-  if (ramps_.size() == 0) return;
+  if (samples_.size() == 0) return;
   const auto start = static_cast<float>(times_.low);
   const Stretch stretch{{start, static_cast<float>(times_.low - start)},
-                        static_cast<float>(std::max(times_.width(), 1e-20)),
+                        static_cast<float>(std::max(times_.width() / intervals_, 1e-20)),
+                        intervals_,
                         longest_side_};
   launch<drive_sides>(device, ghost_items(grid), grid, water, boundaries_, clock, at_end ? 1 : 0, stretch,
-                      ramps_, state);
+                      samples_, state);
 }
 
 }  // namespace warpglass

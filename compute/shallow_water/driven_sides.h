@@ -40,7 +40,8 @@ class DrivenSides {
   double greatest_depth_;
   Interval times_;
   Buffer<WaveSample> wave_;
-  Buffer<Ramp> ramps_;
+  int intervals_ = 1;
+  Buffer<float> samples_;
 };
 
 }  // namespace warpglass

@@ -119,7 +119,9 @@ class WaterSolver final : public GridSolver {
   [[nodiscard]] bool needs_visits() const override { return sides_.depend_on_time(); }
   void visit() override {
     const double now = progress().position;
-    sides_.look_ahead({now, now + steps_in_round * clock().latest_dt()});
+    // A formula need not make sense after the end.
+    const double last = now < settings_.end_time ? settings_.end_time : unlimited;
+    sides_.look_ahead({now, std::min(now + steps_in_round * clock().latest_dt(), last)});
   }
 
   [[nodiscard]] Checkpoint save_own() const override {
@@ -158,6 +160,15 @@ class WaterSolver final : public GridSolver {
     compare_with_exact(snapshot, profile, std::move(depth), exact_profile(), true);
     snapshot.tables.push_back(std::move(profile));
     snapshot.notes.insert(snapshot.notes.end(), notes_.begin(), notes_.end());
+    const double rain_in_step = water().rain * clock().latest_dt();
+    if (rain_in_step > 0 && rain_in_step < 2e-6 * snapshot.fields.front().range.high) {
+      snapshot.notes.emplace_back(
+          "A step's rain is near the rounding of the deepest water, so the amount that falls there is "
+          "inexact.");
+    }
+    if (settings_.scheme == Scheme::lax_friedrichs &&
+        std::ranges::count(boundaries().kind, BOUNDARY_INFLOW) > 0)
+      snapshot.notes.emplace_back("Lax–Friedrichs smears extra water in through an inflow side.");
   }
 
   WaterSettings settings_;

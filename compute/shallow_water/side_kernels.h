@@ -37,26 +37,26 @@ KERNEL void make_wave(Item item, Grid grid, Water water, Boundaries boundaries, 
   store_flow(grid, state, ghost.index, q);
 }
 
-/// A boundary's formula at one place, at the start and the end of a stretch of time.
-typedef struct {
-  float start, end;
-} Ramp;
-
+/// A stretch of time, cut into equal intervals, at whose ends the boundaries' formulas are known.
 typedef struct {
   Time start;
-  float length;
+  float interval;
+  int intervals;
   int longest_side;
 } Stretch;
 
 /// A subcritical side takes one condition from outside and one from inside: so an inflow keeps the depth,
 /// and a level the discharge.
 KERNEL void drive_sides(Item item, Grid grid, Water water, Boundaries boundaries, GLOBAL const Clock* clock,
-                        int at_end, Stretch stretch, GLOBAL const Ramp* ramps, GLOBAL float* state) {
+                        int at_end, Stretch stretch, GLOBAL const float* samples, GLOBAL float* state) {
   const Ghost ghost = ghost_of(item, grid, boundaries);
   if (!ghost.exists || ghost.kind < BOUNDARY_INFLOW) return;
-  const Ramp ramp = ramps[ghost.side * stretch.longest_side + item.x];
-  const float share = time_between(stretch.start, at_end ? clock->time : clock->began) / stretch.length;
-  const float wanted = ramp.start + min_of(max_of(share, 0.0F), 1.0F) * (ramp.end - ramp.start);
+  const float elapsed = time_between(stretch.start, at_end ? clock->time : clock->began) / stretch.interval;
+  const float place = min_of(max_of(elapsed, 0.0F), (float)stretch.intervals);
+  const int before = (int)min_of(place, (float)(stretch.intervals - 1));
+  const Index first = (Index)(before * SIDES + ghost.side) * stretch.longest_side + item.x;
+  const float rise = samples[first + (Index)SIDES * stretch.longest_side] - samples[first];
+  const float wanted = samples[first] + (place - (float)before) * rise;
 
   Conserved q = load(grid, state, ghost.source);
   const int vertical = ghost.side < SIDE_BOTTOM;

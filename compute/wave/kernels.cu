@@ -2,5 +2,4 @@
 #include "compute/wave/wave_kernels.h"
 
 template struct warpglass::CudaKernel<move_membrane>;
-template struct warpglass::CudaKernel<let_waves_out>;
 template struct warpglass::CudaKernel<pin_membrane>;

@@ -62,10 +62,9 @@ class WaveSolver final : public StencilSolver {
 
   void step(double dt, double previous_dt) override {
     fill_ghosts_of_solution();
-    launch<let_waves_out>(device(), ghost_items(grid()), grid(), boundaries(), plane(speed_),
-                          plane(velocity_), plane(0));
-    launch<move_membrane>(device(), domain().cells, grid(), static_cast<float>((dt + previous_dt) / 2),
-                          static_cast<float>(dt), plane(speed_), plane(0), plane(velocity_), next());
+    launch<move_membrane>(device(), domain().cells, grid(), boundaries(),
+                          static_cast<float>((dt + previous_dt) / 2), static_cast<float>(dt), plane(speed_),
+                          plane(0), plane(velocity_), next());
     take_next();
   }
 

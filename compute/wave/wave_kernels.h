@@ -3,27 +3,31 @@
 
 #include "compute/finite_volume/grid_kernels.h"
 
+/// A wave that is leaving has ∂u/∂n = −(∂u/∂t)/c, which acts on the edge cell as a drag of c/dx. This is the
+/// sum of 1/dx over a cell's open faces.
+PORTABLE float openness(Item item, Grid grid, Boundaries sides) {
+  const int along_x = ((item.x == 0) & (sides.kind[0] == BOUNDARY_OPEN)) +
+                      ((item.x == grid.columns - 1) & (sides.kind[1] == BOUNDARY_OPEN));
+  const int along_y = ((item.y == 0) & (sides.kind[2] == BOUNDARY_OPEN)) +
+                      ((item.y == grid.rows - 1) & (sides.kind[3] == BOUNDARY_OPEN));
+  return (float)along_x * grid.inverse_dx + (float)along_y * grid.inverse_dy;
+}
+
 /// The leapfrog scheme uⁿ⁺¹ = 2uⁿ − uⁿ⁻¹ + (c·dt)²∇²uⁿ, keeping the velocity (uⁿ − uⁿ⁻¹)/dt in place of uⁿ⁻¹.
 /// Then the step may change: `kick` is the mean of this step and the last. For the first that is half a step,
 /// which is Taylor's series.
-KERNEL void move_membrane(Item item, Grid grid, float kick, float dt, GLOBAL const float* speed,
-                          GLOBAL const float* u, GLOBAL float* velocity, GLOBAL float* next) {
+KERNEL void move_membrane(Item item, Grid grid, Boundaries sides, float kick, float dt,
+                          GLOBAL const float* speed, GLOBAL const float* u, GLOBAL float* velocity,
+                          GLOBAL float* next) {
   const Index i = cell_index(grid, item.x, item.y);
   const float bend_x = ((u[i + 1] - u[i]) - (u[i] - u[i - 1])) * grid.inverse_dx * grid.inverse_dx;
   const float bend_y =
       ((u[i + grid.pitch] - u[i]) - (u[i] - u[i - grid.pitch])) * grid.inverse_dy * grid.inverse_dy;
-  velocity[i] += kick * speed[i] * speed[i] * (bend_x + bend_y);
+  // Half the drag is on the new velocity, or it would shorten the stable step.
+  const float drag = 0.5F * kick * fabsf(speed[i]) * openness(item, grid, sides);
+  velocity[i] =
+      ((1.0F - drag) * velocity[i] + kick * speed[i] * speed[i] * (bend_x + bend_y)) / (1.0F + drag);
   next[i] = u[i] + dt * velocity[i];
-}
-
-/// A wave that is leaving has ∂u/∂n = −(∂u/∂t)/c, so an open side's ghost is set to match.
-KERNEL void let_waves_out(Item item, Grid grid, Boundaries boundaries, GLOBAL const float* speed,
-                          GLOBAL const float* velocity, GLOBAL float* u) {
-  const Ghost ghost = ghost_of(item, grid, boundaries);
-  if (!ghost.exists || ghost.kind != BOUNDARY_OPEN || speed[ghost.source] == 0.0F) return;
-  const float crossing =
-      fabsf(speed[ghost.source]) * (ghost.side < SIDE_BOTTOM ? grid.inverse_dx : grid.inverse_dy);
-  u[ghost.index] = u[ghost.source] - velocity[ghost.source] / crossing;
 }
 
 /// Where waves have no speed, the membrane is held flat.

@@ -81,7 +81,9 @@ ON_EVERY_BACKEND("Painted heat stays within walls, and a wave leaves by an open 
   const Snapshot after =
       run(device, "wave",
           {"cells=[400, 1]", "initial=exp(-(x - 0.5)^2 / 0.005)", "left=open", "right=open", "cfl=0.5"});
-  CHECK(std::max(scalar_of(after, "highest"), -scalar_of(after, "lowest")) < 0.01);
+  CHECK(mean_error(after, "height", [](double, double) { return 0; }) < 0.001);
+  const Snapshot at_limit = run(device, "wave/lens", {"cells=[48, 30]", "cfl=1", "end_time=10"});
+  CHECK(mean_error(at_limit, "height", [](double, double) { return 0; }) < 0.1);
 }
 
 }  // namespace warpglass::test

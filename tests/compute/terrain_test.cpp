@@ -226,4 +226,18 @@ TEST_CASE("The reference terrain files give one bed") {
   CHECK_MENTIONS(refusal([&] { reference("refuse_truncated.asc"); }), "found 28 values, but expected 35");
 }
 
+TEST_CASE("A table of terrain is read by its header's units, and may have gaps") {
+  const Scratch scratch;
+  const Terrain terrain = read_terrain(
+      scratch.write(
+          "chart.csv",
+          "lat_dd,lon_dd,depth_ft\n0,0,10\n0,0.01,-9999\n0,0.02,\n0.01,0,1\n0.01,0.01,1\n0.01,0.02,1\n"),
+      {});
+  REQUIRE(terrain.cells == Size{3, 2});
+  CHECK(std::abs(terrain.extent.x.width() - 3339.6) < 1);
+  CHECK(std::abs(terrain.heights[0] - 3.048) < 1e-9);
+  CHECK((std::isnan(terrain.heights[1]) && std::isnan(terrain.heights[2])));
+  CHECK_MENTIONS(terrain.notes.back(), "terrain_depths");
+}
+
 }  // namespace warpglass::test

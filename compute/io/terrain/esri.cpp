@@ -100,15 +100,6 @@ class EsriGrid {
   DecimalMarks marks_;
 };
 
-/// ArcGIS and GDAL leave the coordinate system in a file beside the grid.
-bool is_beside_degrees(std::filesystem::path path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path.replace_extension(".prj"), ignored)) return false;
-  const std::string system = lower_case(trimmed(read_text(path)));
-  return system.starts_with("geog") ||
-         (system.starts_with("projection") && system.find("geographic") != std::string::npos);
-}
-
 }  // namespace
 
 Raster read_esri(const std::filesystem::path& path, std::string_view text, const TerrainOptions& options) {

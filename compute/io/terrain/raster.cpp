@@ -4,6 +4,9 @@
 #include <cmath>
 #include <format>
 
+#include "compute/core/text.h"
+#include "compute/io/files.h"
+
 namespace warpglass {
 namespace {
 
@@ -51,6 +54,14 @@ Terrain Raster::finished() const {
                     file_cells_.x, file_cells_.y, cells_.x, cells_.y));
   }
   return terrain;
+}
+
+bool is_beside_degrees(std::filesystem::path path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path.replace_extension(".prj"), ignored)) return false;
+  const std::string system = lower_case(trimmed(read_text(path)));
+  return system.starts_with("geog") ||
+         (system.starts_with("projection") && system.find("geographic") != std::string::npos);
 }
 
 std::string conversion_advice(std::string_view program, const std::filesystem::path& path) {

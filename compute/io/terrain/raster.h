@@ -21,6 +21,7 @@ class Raster {
 
   std::optional<Rectangle> extent;
   bool in_degrees = false;
+  bool says_depth = false;  ///< Which may or may not be positive downwards.
 
  private:
   Size file_cells_;
@@ -34,6 +35,9 @@ Raster read_esri(const std::filesystem::path& path, std::string_view text, const
 Raster read_xyz(const std::filesystem::path& path, std::string_view text, const TerrainOptions& options);
 Raster read_geotiff(const std::filesystem::path& path, const TerrainOptions& options);
 Raster read_grey_png(const std::filesystem::path& path, const TerrainOptions& options);
+
+/// ArcGIS and GDAL leave the coordinate system in a file beside the grid.
+bool is_beside_degrees(std::filesystem::path path);
 
 /// "; convert it with: PROGRAM 'path' terrain.tif"
 std::string conversion_advice(std::string_view program, const std::filesystem::path& path);

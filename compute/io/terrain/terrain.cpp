@@ -104,6 +104,9 @@ Terrain read_terrain(const std::filesystem::path& path, const TerrainOptions& op
     const bool is_finite = terrain.extent.x.width() < 1e12 && terrain.extent.y.width() < 1e12;
     if (!is_finite || terrain.extent.x.empty() || terrain.extent.y.empty())
       throw InputError("its cells have no usable size");
+    if (raster.says_depth && !options.depths)
+      terrain.notes.emplace_back(
+          "The terrain's depths were read as heights; if they grow downwards, set terrain_depths.");
     for (double& height : terrain.heights) height = options.depths ? -height : height;
     return terrain;
   } catch (const InputError& error) {

@@ -43,7 +43,10 @@ Axis axis_of(const NumberRows& table, std::size_t column) {
   return {values.front(), span / cells, cells + 1};
 }
 
-bool is_no_data(double value) { return value == -9999 || value == -99999 || value == -32768; }
+bool is_no_data(double value, double unit) {
+  return std::ranges::any_of(std::array{-9999, -99999, -32768, -32767},
+                             [&](int mark) { return value == mark * unit; });
+}
 
 }  // namespace
 
@@ -51,7 +54,7 @@ Raster read_xyz(const std::filesystem::path& path, std::string_view text, const 
   const std::vector<std::pair<std::string, double>> lengths{{"m", 1},     {"metres", 1}, {"meters", 1},
                                                             {"cm", 0.01}, {"km", 1000},  {"ft", 0.3048}};
   std::vector places = lengths;
-  places.insert(places.end(), {{"deg", 1}, {"degrees", 1}, {"°", 1}});
+  places.insert(places.end(), {{"dd", 1}, {"deg", 1}, {"degrees", 1}, {"°", 1}});
   const std::array columns{
       WantedColumn{{"x", "easting", "east", "lon", "long", "lng", "longitude"}, places},
       WantedColumn{{"y", "northing", "north", "lat", "latitude"}, places},
@@ -79,7 +82,7 @@ Raster read_xyz(const std::filesystem::path& path, std::string_view text, const 
     const Size cell{static_cast<int>(std::lround(place.x)), static_cast<int>(std::lround(place.y))};
     if (std::max(std::abs(place.x - cell.x), std::abs(place.y - cell.y)) > 0.2)
       throw InputError(std::format("{}: {}", table.place_of(i), irregular));
-    if (is_no_data(row[2]) || std::isnan(row[2])) continue;
+    if (is_no_data(row[2], table.factors.at(2)) || std::isnan(row[2])) continue;
     const auto [earlier, is_new] = seen.emplace(static_cast<std::size_t>(cell.y) * cells.x + cell.x, row[2]);
     if (earlier->second != row[2])
       throw InputError(std::format("{}: ({}, {}) already has the height {}", table.place_of(i), row[0],
@@ -88,7 +91,9 @@ Raster read_xyz(const std::filesystem::path& path, std::string_view text, const 
   }
   const double usual_spacing = x.spacing + y.spacing > 0 ? x.spacing + y.spacing : options.cell_metres;
   raster.extent = Rectangle{x.edges(usual_spacing), y.edges(usual_spacing)};
-  raster.in_degrees = table.headings.at(1).starts_with("lat");
+  raster.in_degrees = table.headings.at(1).starts_with("lat") || table.units.at(1).starts_with("d") ||
+                      table.units.at(1) == "°" || is_beside_degrees(path);
+  raster.says_depth = table.headings.at(2) == "depth";
   return raster;
 }
 
