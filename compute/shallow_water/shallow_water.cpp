@@ -121,7 +121,10 @@ class WaterSolver final : public GridSolver {
     const double now = progress().position;
     // A formula need not make sense after the end.
     const double last = now < settings_.end_time ? settings_.end_time : unlimited;
-    sides_.look_ahead({now, std::min(now + steps_in_round * clock().latest_dt(), last)});
+    const double first_dt =
+        settings_.cfl * std::min(domain().dx(), domain().dy()) / std::sqrt(settings_.gravity * depth_scale_);
+    const double dt = clock().latest_dt() > 0 ? clock().latest_dt() : first_dt;
+    sides_.look_ahead({now, std::min(now + steps_in_round * dt, last)});
   }
 
   [[nodiscard]] Checkpoint save_own() const override {
