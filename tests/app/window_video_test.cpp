@@ -132,7 +132,7 @@ TEST_CASE("In the window, a recording has panels and cursor but no indicator, an
 TEST_CASE("In the window, memory stays flat over a recording, which goes on through a change of scene",
           "[window]") {
   require_ffmpeg();
-  // The next scene is Sod's tube, whose checkpoints are too small to count.
+  // The next scene is a shock tube, whose checkpoints are too small to count.
   Desktop desktop({"euler/shock-bubble", "--size", "960x600", "--recordings", "takes"});
   desktop.xdotool({"key", "F9"});
   until_recorded(desktop, 1);
@@ -145,7 +145,7 @@ TEST_CASE("In the window, memory stays flat over a recording, which goes on thro
   CHECK(desktop.window().wait() == 0);
   const Settings files = files_in(desktop.path("takes"));
   REQUIRE(files.size() == 3);
-  CHECK(load_scene(desktop.path("takes/" + files[0])).title == load_scene("euler/sod").title);
+  CHECK(load_scene(desktop.path("takes/" + files[0])).title == load_scene("euler/shock-tube").title);
   CHECK(load_scene(desktop.path("takes/" + files[1])).title == load_scene("euler/shock-bubble").title);
   CHECK(std::stod(probe(desktop.path("takes/" + files[1])).value("duration", "")) > 16.5);
 }
