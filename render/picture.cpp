@@ -6,7 +6,9 @@
 namespace warpglass {
 
 Picture::Picture(Quality quality)
-    : sparing_(quality == Quality::lively && gl::driver().is_software), surface_(sparing_) {}
+    : quality_(quality),
+      sparing_(quality == Quality::lively && gl::driver().is_software),
+      surface_(sparing_) {}
 
 const gl::Texture& Picture::draw(FieldTextures& textures, const std::shared_ptr<const Snapshot>& snapshot,
                                  const Layers& layers, const PictureStyle& style,
@@ -16,19 +18,22 @@ const gl::Texture& Picture::draw(FieldTextures& textures, const std::shared_ptr<
   constexpr int frames_to_settle = 6;
   frames_at_rest_ = same ? std::min(frames_at_rest_ + 1, frames_to_settle) : 0;
   const bool is_volume = layers.colour->is_volume();
-  const bool in_full = style.mode == ViewMode::flat || !sparing_ || frames_at_rest_ == frames_to_settle;
+  const bool is_cloud = is_volume && style.volume.kind == VolumeStyle::Kind::cloud;
+  const bool is_slow = sparing_ || (is_cloud && quality_ == Quality::lively);
+  const bool in_full = style.mode == ViewMode::flat || !is_slow || frames_at_rest_ == frames_to_settle;
   const int samples = in_full && style.mode == ViewMode::surface && !is_volume ? 4 : 1;
-  const glm::ivec2 pixels(glm::ceil(projection.viewport() / (is_volume && !in_full ? 2.5 : 1)));
+  const glm::ivec2 pixels(glm::ceil(projection.viewport() / (is_volume && !in_full && sparing_ ? 2.5 : 1)));
   const Size size{pixels.x, pixels.y};
   const bool fits = drawn_ && drawn_->canvas.size() == size && drawn_->canvas.samples() == samples;
-  if (same && fits) return drawn_->canvas.texture();
+  if (same && fits && drawn_->in_full == in_full) return drawn_->canvas.texture();
 
   const gl::KeepTarget keep;
   Canvas canvas = fits ? std::move(drawn_->canvas) : Canvas(size, samples);
   drawn_.reset();
   if (is_volume) {
     canvas.begin(style.background);
-    volume_.draw(textures, *layers.colour, style, projection, in_full ? 1.5 : 0.75);
+    const auto moving = sparing_ ? VolumeView::Detail{0.75} : VolumeView::Detail{1, size.y > 480 ? 2 : 1};
+    volume_.draw(textures, *layers.colour, style, projection, in_full ? VolumeView::Detail{1.5} : moving);
   } else {
     surface_.prepare(textures, layers, style, projection);
     canvas.begin(style.background);
@@ -38,7 +43,8 @@ const gl::Texture& Picture::draw(FieldTextures& textures, const std::shared_ptr<
   }
   canvas.end();
   gl::check("drawing a field");
-  return drawn_.emplace(snapshot, layers.colour->info, style, projection, std::move(canvas)).canvas.texture();
+  return drawn_.emplace(snapshot, layers.colour->info, style, projection, std::move(canvas), in_full)
+      .canvas.texture();
 }
 
 std::optional<Point> Picture::pick(glm::dvec2 pixel) const {

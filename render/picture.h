@@ -9,8 +9,9 @@ namespace warpglass {
 
 enum class Quality : std::uint8_t {
   best,
-  lively,  ///< The same on a GPU. A software renderer gets coarser meshes, and draws in full only a picture
-           ///< at rest.
+  /// A moving cloud gets fewer rays. A software renderer also gets coarser meshes, and draws in full only a
+  /// picture at rest.
+  lively,
 };
 
 /// One pane's picture, kept as a texture and drawn again only when something has changed.
@@ -32,8 +33,10 @@ class Picture {
     PictureStyle style;
     Projection projection;
     Canvas canvas;
+    bool in_full;
   };
 
+  Quality quality_;
   bool sparing_;
   SurfaceView surface_;
   StrokeView strokes_;

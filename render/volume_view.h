@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
+#include "render/canvas.h"
 #include "render/field_textures.h"
 #include "render/picture_style.h"
 
@@ -11,11 +13,16 @@ namespace warpglass {
 /// layer.
 class VolumeView {
  public:
-  /// `detail` is the samples that a ray takes in each cell.
+  struct Detail {
+    double samples_in_cell;
+    int pixels_between_rays = 1;
+  };
+
   void draw(FieldTextures& textures, const Field& field, const PictureStyle& style,
-            const Projection& projection, double detail);
+            const Projection& projection, Detail detail);
 
  private:
+  std::optional<Canvas> rays_;
   std::map<std::string, gl::Shader> shaders_;
   gl::Object vertices_{gl::Kind::vertex_array};
 };

@@ -1,5 +1,7 @@
 // A ray through a 3D field: a CLOUD, an ISOSURFACE, three SLICES, or the middle LAYER from above.
+// With RAYS_ONLY it leaves out the box, which FROM_RAYS then draws around that picture, more finely.
 in vec2 uv;
+uniform sampler2D rays;
 uniform sampler3D volume;
 uniform mat4 clip_to_place;
 uniform vec3 cells;
@@ -30,6 +32,15 @@ vec3 gradient_at(vec3 place) {
                    share_at(place + vec3(0, step.y, 0)) - share_at(place - vec3(0, step.y, 0)),
                    share_at(place + vec3(0, 0, step.z)) - share_at(place - vec3(0, 0, step.z)));
   return rise / (2.0 * step * stage);
+}
+
+// The same from the corners of a tetrahedron: four samples for six, and good enough for a haze.
+vec3 rough_gradient_at(vec3 place) {
+  const vec2 way = vec2(1.0, -1.0);
+  vec3 step = 0.5 / cells;
+  vec3 rise = way.xyy * share_at(place + way.xyy * step) + way.yxy * share_at(place + way.yxy * step) +
+              way.yyx * share_at(place + way.yyx * step) + way.xxx * share_at(place + way.xxx * step);
+  return rise / (4.0 * step * stage);
 }
 
 // Lit from over the viewer's shoulder, so that no side is ever black.
@@ -74,17 +85,21 @@ void main() {
   float clear = 1.0;  // The share of what lies behind that still gets through.
   // Each ray starts at its own offset, which turns the rings of even sampling into a fine grain.
   float jitter = fract(52.98292 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
-#if defined(CLOUD)
+#if defined(FROM_RAYS)
+  vec4 traced = textureLod(rays, uv, 0.0);
+  light = to_linear(traced.rgb);
+  clear = traced.a;
+#elif defined(CLOUD)
   float before = -2.0;
   for (float t = near + jitter * stride; t < far && clear > 0.01; t += stride) {
     vec3 place = start + t * along;
     float share = share_at(place);
     vec4 matter = transfer(share);
-    // Most samples lie in still gas, where the six more for a gradient would be wasted.
+    // Most samples lie in still gas, where those for a gradient would be wasted.
     bool is_even = share == before;
     before = share;
     if (matter.a < 0.004 || (is_even && edges == 1.0 && share >= 0.0)) continue;
-    vec3 gradient = is_even ? vec3(0.0) : gradient_at(place);
+    vec3 gradient = is_even ? vec3(0.0) : rough_gradient_at(place);
     float steepness = length(gradient);
     // A front is as opaque as its jump is high, however few cells it spans.
     float absorbed = 1.0 - exp(-opacity * matter.a * stride * (share < 0.0 ? 10.0 : mix(10.0, 3.0 * steepness, edges)));
@@ -117,7 +132,11 @@ void main() {
     clear = 0.0;
   }
 #endif
+#ifdef RAYS_ONLY
+  pixel = vec4(to_screen(light), clear);
+#else
   vec3 colour = mix(to_screen(light + clear * behind), solid_colour, 0.4 * front_edge);
   pixel = vec4(mix(background, colour, covered), 1.0);
+#endif
 #endif
 }

@@ -33,7 +33,8 @@ const ParameterTable<AdvectionSettings>& advection_parameters() {
              {.name = "u", .label = "Velocity u", .help = "Along x, as a formula of x and y."});
     made.add(&AdvectionSettings::v,
              {.name = "v", .label = "Velocity v", .help = "Along y, as a formula of x and y."});
-    add_stencil_parameters(made, "concentration", "in which the fastest flow crosses one cell");
+    add_stencil_parameters(made, "concentration", "in which the fastest flow crosses one cell",
+                           "does not turn the flow, and so acts as an open side");
     return made;
   }();
   return table;

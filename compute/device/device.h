@@ -64,8 +64,6 @@ class Device : public std::enable_shared_from_this<Device> {
   virtual double sum(const Buffer<float>& values) = 0;
   /// The range of the finite values; with a mask, of those where it is positive.
   virtual Interval range(const Buffer<float>& values, const Buffer<float>* mask) = 0;
-  /// Queues result[0] = max(values), and does not wait for it.
-  virtual void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) = 0;
 
   /// Notes down the launches that `work` queues, and gives a function that queues them all again at the cost
   /// of one. `work` must not allocate or wait. Where launches cannot be noted down, that is `work` itself.

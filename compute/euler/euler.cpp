@@ -2,6 +2,7 @@
 
 #include "compute/core/error.h"
 #include "compute/device/launch.h"
+#include "compute/euler/general_march.h"
 #include "compute/euler/general_stage.h"
 #include "compute/euler/instrument_kernels.h"
 #include "compute/euler/riemann.h"
@@ -40,7 +41,6 @@ class GasSolver final : public GridSolver {
     const std::vector<double> v = domain().evaluate("v", settings.v, definitions);
     const std::vector<double> obstacle = domain().evaluate("obstacle", settings.obstacle, definitions);
     has_obstacles_ = std::ranges::any_of(obstacle, [](double value) { return value > 0; });
-    if (!is_plain()) lay_solids(obstacle);
     start(
         [&](std::size_t i) -> Conserved {
           domain().require("obstacle", obstacle[i], i);
@@ -49,7 +49,7 @@ class GasSolver final : public GridSolver {
           domain().require("u", u[i], i);
           domain().require("v", v[i], i);
           if (obstacle[i] > 0)
-            return {static_cast<float>(density[i]), 0, 0,
+            return {static_cast<float>(density[i]), SOLID_MARK, 0,
                     static_cast<float>(pressure[i] / (settings.gamma - 1))};
           const double energy =
               pressure[i] / (settings.gamma - 1) + density[i] * (u[i] * u[i] + v[i] * v[i]) / 2;
@@ -69,7 +69,6 @@ class GasSolver final : public GridSolver {
   void update(const Setup& setup) override {
     settings_ = gas_parameters().read(setup.parameters);
     set_live(settings_);
-    if (!is_plain() && solids_.size() == 0) lay_solids({});
     take_changes();
   }
 
@@ -79,28 +78,14 @@ class GasSolver final : public GridSolver {
       constexpr float strength = 9;
       launch<heat_gas>(device(), domain().cells, grid(), gas(), patch, strength, state());
     } else {
-      if (solids_.size() == 0) lay_solids({});
-      has_obstacles_ = true;
-      launch<draw_obstacle>(device(), domain().cells, grid(), gas(), patch, use.tool == "wall" ? 1.0F : 0.0F,
-                            solids_, state());
-      launch<fill_plain_ghosts>(device(), ghost_items(grid()), grid(), boundaries(), solids_);
+      has_obstacles_ = has_obstacles_ || use.tool == "wall";
+      launch<draw_obstacle>(device(), domain().cells, grid(), gas(), patch, use.tool == "wall" ? 1 : 0,
+                            state());
     }
     take_changes();
   }
 
  private:
-  [[nodiscard]] bool is_plain() const { return !has_obstacles_ && is_plain_gas(settings_, settings_); }
-
-  /// With no values, there are none.
-  void lay_solids(std::span<const double> obstacle) {
-    std::vector<float> plane(grid().plane);
-    if (!obstacle.empty())
-      for_each_place(grid(),
-                     [&](Index place, std::size_t cell) { plane[place] = obstacle[cell] > 0 ? 1 : 0; });
-    solids_ = Buffer<float>(device(), plane);
-    launch<fill_plain_ghosts>(device(), ghost_items(grid()), grid(), boundaries(), solids_);
-  }
-
   void find_diaphragm(const std::vector<GasState>& row) {
     const auto jump = std::ranges::find_if(row, [&](const GasState& each) { return each != row.front(); });
     if (std::count(jump, row.end(), row.back()) != row.end() - jump) {
@@ -111,38 +96,25 @@ class GasSolver final : public GridSolver {
     tube_.emplace(row.front(), row.back(), settings_.gamma);
   }
 
-  [[nodiscard]] Gas gas() const {
-    return {static_cast<float>(settings_.gamma), static_cast<float>(1 / (settings_.gamma - 1))};
-  }
-
-  [[nodiscard]] bool is_tuned() const override { return is_plain() && GridSolver::is_tuned(); }
+  [[nodiscard]] Gas gas() const { return gas_of(settings_); }
+  [[nodiscard]] Block block() const { return block_of_grid(grid()); }
 
   void run_stage(Stage stage, const StageBuffers& buffers) override {
-    if (!is_plain()) {
-      const Recipe recipe{stage, uses_hllc(settings_, settings_) ? 1 : 0,
-                          static_cast<float>(settings_.gravity * domain().dy()),
-                          static_cast<int>(settings_.bottom), static_cast<int>(settings_.top)};
-      return run_general_stage(settings_.scheme, grid(), gas(), recipe, solids_, buffers, rates());
-    }
+    Recipe recipe = recipe_for(block(), settings_, settings_, has_obstacles_,
+                               {settings_.left, settings_.right, settings_.bottom, settings_.top});
+    recipe.stage = stage;
+    if (!is_plain(recipe)) return run_general_stage(is_tuned(), block(), gas(), recipe, buffers);
     if (!is_tuned())
       return launch<gas_stage>(device(), domain().cells, grid(), gas(), stage, *buffers.clock, *buffers.from,
-                               *buffers.to, rates());
+                               *buffers.to);
 #if WARPGLASS_HAS_CUDA
     if (device().backend() == Backend::cuda) return march_gas_on_cuda(grid(), gas(), stage, buffers);
 #endif
     march_gas_on_cpu(grid(), gas(), stage, buffers);
   }
 
-  [[nodiscard]] Checkpoint save_own() const override {
-    return has_obstacles_ ? Checkpoint{solids_.saved(), solids_.bytes()} : Checkpoint{};
-  }
-
-  void restore_own(const Checkpoint& own) override {
-    has_obstacles_ = own.state.has_value();
-    solids_ = {};
-    if (!is_plain()) lay_solids({});
-    if (has_obstacles_) solids_.copy_from(*std::any_cast<std::shared_ptr<const Buffer<float>>>(own.state));
-  }
+  [[nodiscard]] Checkpoint save_own() const override { return {has_obstacles_}; }
+  void restore_own(const Checkpoint& own) override { has_obstacles_ = std::any_cast<bool>(own.state); }
 
   double sum_of(int which) {
     Buffer<float> values(device(), domain().cells.count());
@@ -154,20 +126,24 @@ class GasSolver final : public GridSolver {
     return has_obstacles_ ? sum_of(GAS_MASS) : device().sum(*density.values);
   }
 
-  void write_rates(const Buffer<float>& planes, Buffer<unsigned>& found) override {
-    launch<gas_rates>(device(), domain().cells, grid(), gas(), planes, found);
+  void queue_fastest(const Buffer<float>& planes, Buffer<unsigned>& fastest) override {
+    queue_fastest_gas(block(), gas(), planes, fastest);
+  }
+
+  [[nodiscard]] unsigned rate_of(Conserved q) const override {
+    return parcel_rate(block(), gas(), 1, {q.amount, q.momentum_x, 0, q.momentum_y, q.potential});
   }
 
   [[nodiscard]] std::string negative_part_of(Conserved q) const override {
     if (q.amount <= 0) return "density";
-    return gas_cell(gas(), q).head < 0 ? "pressure" : "";
+    return gas_cell(gas(), unmarked(q)).head < 0 ? "pressure" : "";
   }
 
   void fill_field(int which, Buffer<float>& values) {
     if (which == GAS_VORTICITY || which == GAS_SCHLIEREN) {
-      launch<gas_gradient_field>(device(), domain().cells, grid(), gas(), which, solids_, state(), values);
+      launch<gas_gradient_field>(device(), domain().cells, grid(), gas(), which, state(), values);
     } else {
-      launch<gas_field>(device(), domain().cells, grid(), gas(), which, solids_, state(), values);
+      launch<gas_field>(device(), domain().cells, grid(), gas(), which, state(), values);
     }
   }
 
@@ -189,7 +165,9 @@ class GasSolver final : public GridSolver {
     for (const Profile& profile : profiles) {
       const bool is_density = &profile == profiles.data();
       Column computed{profile.column};
-      for (const Conserved& q : row) computed.values.push_back(gas_cell(gas(), q).*profile.computed);
+      for (const Conserved& q : row)
+        computed.values.push_back(is_solid_mark(q.momentum_x) != 0 ? NAN
+                                                                   : gas_cell(gas(), q).*profile.computed);
       std::vector<double> exact = is_density && !tube_ ? exact_profile() : std::vector<double>{};
       for (const GasState& each : exact_row) exact.push_back(each.*profile.exact);
       Table table = profile_table(domain(), profile.plot);
@@ -202,7 +180,6 @@ class GasSolver final : public GridSolver {
   std::optional<RiemannProblem> tube_;
   double diaphragm_ = 0;
   bool has_obstacles_ = false;
-  Buffer<float> solids_;  ///< A plane of ones and zeros. Plain runs need none.
 };
 
 Benchmark shock_bubble_benchmark() {

@@ -13,6 +13,17 @@ typedef struct {
   float heat_capacity;  ///< 1/(γ − 1): the internal energy that a unit of pressure holds.
 } Gas;
 
+/// The gas in an obstacle waits at rest, and this stands in for its momentum along x. So an obstacle takes no
+/// memory, and goes wherever the state does: into ghosts, whose sign a wall turns, and into checkpoints.
+#define SOLID_MARK 3e38F
+
+PORTABLE int is_solid_mark(float momentum_x) { return fabsf(momentum_x) == SOLID_MARK; }
+
+PORTABLE Conserved unmarked(Conserved q) {
+  q.momentum_x = is_solid_mark(q.momentum_x) ? 0.0F : q.momentum_x;
+  return q;
+}
+
 PORTABLE Cell gas_cell(Gas gas, Conserved q) {
   const float volume = 1.0F / q.amount;
   const float u = q.momentum_x * volume;
@@ -76,14 +87,9 @@ PORTABLE Faces gas_faces(Grid grid, Gas gas, GLOBAL const float* state, Index i,
                   gas_cell(gas, load(grid, state, i + 2 * next)), theta);
 }
 
-PORTABLE unsigned gas_rate(Grid grid, Gas gas, Conserved q) {
-  const Cell cell = gas_cell(gas, q);
-  return crossing_rate(grid, cell, sound_speed(gas, cell));
-}
-
 /// One Runge–Kutta stage, an item to a cell.
 KERNEL void gas_stage(Item item, Grid grid, Gas gas, Stage stage, GLOBAL const Clock* clock,
-                      GLOBAL const float* from, GLOBAL float* to, GLOBAL unsigned* rates) {
+                      GLOBAL const float* from, GLOBAL float* to) {
   const Index i = cell_index(grid, item.x, item.y);
   const Step step = clock->step;
   const Faces x = gas_faces(grid, gas, from, i, 1, stage.theta);
@@ -94,12 +100,5 @@ KERNEL void gas_stage(Item item, Grid grid, Gas gas, Stage stage, GLOBAL const C
   const GasFlux north = gas_flux(gas, turned(y.high_inside), turned(y.high_outside), step.least_speed_y);
 
   const Conserved stepped = gas_update(load(grid, from, i), step, west, east, south, north);
-  const Conserved q = gas_settled(stage_result(stage, step, stepped, load(grid, to, i)));
-  store(grid, to, i, q);
-  rates[field_index(grid, item)] = gas_rate(grid, gas, q);
-}
-
-KERNEL void gas_rates(Item item, Grid grid, Gas gas, GLOBAL const float* state, GLOBAL unsigned* rates) {
-  const Conserved q = load(grid, state, cell_index(grid, item.x, item.y));
-  rates[field_index(grid, item)] = gas_rate(grid, gas, q);
+  store(grid, to, i, gas_settled(stage_result(stage, step, stepped, load(grid, to, i))));
 }

@@ -7,10 +7,10 @@ namespace warpglass {
 
 template struct CudaKernel<gas_stage>;
 template struct CudaKernel<minmod_stage>;
-template struct CudaKernel<cweno_stage>;
-template struct CudaKernel<weno5_stage>;
+template struct CudaKernel<plain_block_stage>;
+template struct CudaKernel<weno_stage>;
 template struct CudaKernel<draw_obstacle>;
-template struct CudaKernel<gas_rates>;
+template struct CudaKernel<find_fastest_gas>;
 template struct CudaKernel<heat_gas>;
 template struct CudaKernel<gas_field>;
 template struct CudaKernel<gas_gradient_field>;

@@ -4,11 +4,10 @@
 #include "compute/euler/gas_kernels.h"
 #include "compute/euler/reconstruction_kernels.h"
 
-/// A cell, seen along an axis.
+/// A cell or a face, seen along an axis. In 2D there is no third velocity.
 typedef struct {
   float density, normal, second, third, pressure;
-  float height;  ///< The potential of gravity.
-  float solid;   ///< One in an obstacle.
+  float solid;  ///< One in an obstacle.
 } Site;
 
 /// Of each conserved quantity, with momentum along the same three directions.
@@ -16,94 +15,115 @@ typedef struct {
   float mass, normal, second, third, energy;
 } Transport;
 
+/// Where a kernel makes a switch constant, the compiler drops what it turns off.
 typedef struct {
-  float theta;
-  int hllc;
-  float least_speed;
+  int reconstruction, hllc;
+  int has_third;
+  int has_bodies;  ///< Obstacles, or gravity along any axis.
+  int climbs;      ///< This axis may be the one that gravity pulls along.
+  float theta, least_speed;
 } Method;
 
 /// The same gas in a mirror across the axis, if `reflects`.
 PORTABLE Site site_or_mirror(int reflects, Site site, Site source) {
-  const Site chosen = {reflects ? source.density : site.density,
-                       reflects ? -source.normal : site.normal,
-                       reflects ? source.second : site.second,
-                       reflects ? source.third : site.third,
-                       reflects ? source.pressure : site.pressure,
-                       reflects ? source.height : site.height,
-                       site.solid};
+  const Site chosen = {reflects ? source.density : site.density,   reflects ? -source.normal : site.normal,
+                       reflects ? source.second : site.second,     reflects ? source.third : site.third,
+                       reflects ? source.pressure : site.pressure, site.solid};
   return chosen;
 }
 
-/// How much the pressure falls from one cell to the next in a gas at rest.
-PORTABLE float weight_between(Site from, Site to) {
-  return 0.5F * (from.density + to.density) * (to.height - from.height);
-}
+/// The potential of gravity: its rise from each of five cells to the next, and from the middle one to each of
+/// its faces.
+typedef struct {
+  float ab, bc, cd, de;
+  float low, high;
+} Climbs;
 
 PORTABLE int spans_over(float ratio, float a, float b, float c, float d, float e) {
   return max_of(max_of(max_of(a, b), max_of(d, e)), c) >
          ratio * min_of(min_of(min_of(a, b), min_of(d, e)), c);
 }
 
-/// The gas at c's face towards d, which lies `climb` higher.
-///
+typedef struct {
+  Site low, high;
+} SiteFaces;
+
 /// Only the pressure's departure from hydrostatic balance is reconstructed (Käppeli and Mishra, 2016), so in
-/// a layer at rest both sides of every face agree. An obstacle is a mirror, which hides whatever is behind
-/// it.
-PORTABLE Site gas_at_face(int reconstruction, float theta, float climb, Site a, Site b, Site c, Site d,
-                          Site e) {
-  a = site_or_mirror(a.solid + b.solid > 0.0F, a, site_or_mirror(b.solid > 0.0F, b, d));
-  e = site_or_mirror(e.solid + d.solid > 0.0F, e, site_or_mirror(d.solid > 0.0F, d, b));
-  b = site_or_mirror(b.solid > 0.0F, b, c);
-  d = site_or_mirror(d.solid > 0.0F, d, c);
-  const int is_violent = (a.solid + b.solid + d.solid + e.solid > 0.0F) |
-                         spans_over(12.0F, a.density, b.density, c.density, d.density, e.density) |
-                         spans_over(4.0F, a.pressure, b.pressure, c.pressure, d.pressure, e.pressure);
-  const float size_of_speed = sqrtf(c.pressure / c.density);
-  const float below = weight_between(c, b);
-  const float above = weight_between(c, d);
-  const float pressure_rise = rise_to_face(
-      reconstruction, theta, is_violent, c.pressure, a.pressure + (below + weight_between(b, a)),
-      b.pressure + below, c.pressure, d.pressure + above, e.pressure + (above + weight_between(d, e)));
-  const Site face = {
-      c.density + rise_to_face(reconstruction, theta, is_violent, c.density, a.density, b.density, c.density,
-                               d.density, e.density),
-      c.normal + rise_to_face(reconstruction, theta, is_violent, size_of_speed, a.normal, b.normal, c.normal,
-                              d.normal, e.normal),
-      c.second + rise_to_face(reconstruction, theta, is_violent, size_of_speed, a.second, b.second, c.second,
-                              d.second, e.second),
-      c.third + rise_to_face(reconstruction, theta, is_violent, size_of_speed, a.third, b.third, c.third,
-                             d.third, e.third),
-      max_of(c.pressure + (pressure_rise - c.density * climb), 1e-3F * min_of(c.pressure, d.pressure)),
-      0.0F,
-      c.solid};
-  return face;
+/// a layer at rest both sides of every face agree.
+PORTABLE Rises pressure_rises(Method method, Climbs climbs, int is_violent, Site a, Site b, Site c, Site d,
+                              Site e) {
+  if (method.climbs) {
+    const float below = b.solid > 0.0F ? 0.0F : 0.5F * (b.density + c.density) * climbs.bc;
+    const float above = d.solid > 0.0F ? 0.0F : 0.5F * (d.density + c.density) * climbs.cd;
+    a.pressure -= below + 0.5F * (a.density + b.density) * climbs.ab;
+    b.pressure -= below;
+    d.pressure += above;
+    e.pressure += above + 0.5F * (e.density + d.density) * climbs.de;
+  }
+  Rises rises = rises_of(method.reconstruction, method.theta, is_violent, square(c.pressure), a.pressure,
+                         b.pressure, c.pressure, d.pressure, e.pressure);
+  if (method.climbs) {
+    rises.low -= c.density * climbs.low;
+    rises.high -= c.density * climbs.high;
+  }
+  return rises;
 }
 
-PORTABLE float energy_of(Gas gas, Site s) {
-  return gas.heat_capacity * s.pressure +
-         0.5F * s.density * (square(s.normal) + (square(s.second) + square(s.third)));
+/// The gas at both faces of c. An obstacle is a mirror. Beside one the scheme is minmod, which never looks
+/// behind it.
+PORTABLE SiteFaces site_faces(Method method, Climbs climbs, Site a, Site b, Site c, Site d, Site e) {
+  if (method.has_bodies) {
+    b = site_or_mirror(b.solid > 0.0F, b, c);
+    d = site_or_mirror(d.solid > 0.0F, d, c);
+  }
+  const int is_violent = (method.has_bodies & (a.solid + b.solid + d.solid + e.solid > 0.0F)) |
+                         spans_over(12.0F, a.density, b.density, c.density, d.density, e.density) |
+                         spans_over(4.0F, a.pressure, b.pressure, c.pressure, d.pressure, e.pressure);
+  const float speed_squared = c.pressure / c.density;
+#define RISES(member, size_squared)                                                                     \
+  rises_of(method.reconstruction, method.theta, is_violent, size_squared, a.member, b.member, c.member, \
+           d.member, e.member)
+  const Rises none = {0.0F, 0.0F};
+  const Rises density = RISES(density, square(c.density));
+  const Rises normal = RISES(normal, speed_squared);
+  const Rises second = RISES(second, speed_squared);
+  const Rises third = method.has_third ? RISES(third, speed_squared) : none;
+#undef RISES
+  const Rises pressure = pressure_rises(method, climbs, is_violent, a, b, c, d, e);
+  SiteFaces faces = {{c.density + density.low, c.normal + normal.low, c.second + second.low,
+                      c.third + third.low, c.pressure + pressure.low, c.solid},
+                     {c.density + density.high, c.normal + normal.high, c.second + second.high,
+                      c.third + third.high, c.pressure + pressure.high, c.solid}};
+  if (method.has_bodies || method.reconstruction != RECONSTRUCT_MINMOD) {
+    faces.low.pressure = max_of(faces.low.pressure, 1e-3F * min_of(c.pressure, b.pressure));
+    faces.high.pressure = max_of(faces.high.pressure, 1e-3F * min_of(c.pressure, d.pressure));
+  }
+  return faces;
+}
+
+PORTABLE float speed_squared_of(Method method, Site s) {
+  return square(s.normal) + (method.has_third ? square(s.second) + square(s.third) : square(s.second));
 }
 
 /// Both fluxes are mixtures of the two sides: `carry` times each one's conserved quantities, a push, and its
 /// work.
-PORTABLE Transport mixed_flux(Gas gas, Site left, Site right, float carry_left, float carry_right, float push,
-                              float work) {
+PORTABLE Transport mixed_flux(Gas gas, Method method, Site left, Site right, float carry_left,
+                              float carry_right, float push, float work) {
   const float from_left = carry_left * left.density;
   const float from_right = carry_right * right.density;
+  const float kinetic =
+      from_left * speed_squared_of(method, left) + from_right * speed_squared_of(method, right);
+  const float heat = carry_left * left.pressure + carry_right * right.pressure;
   const Transport flux = {from_left + from_right, from_left * left.normal + from_right * right.normal + push,
                           from_left * left.second + from_right * right.second,
-                          from_left * left.third + from_right * right.third,
-                          carry_left * energy_of(gas, left) + carry_right * energy_of(gas, right) + work};
+                          method.has_third ? from_left * left.third + from_right * right.third : 0.0F,
+                          0.5F * kinetic + gas.heat_capacity * heat + work};
   return flux;
 }
 
-/// The central-upwind flux, which sees only the fastest wave each way; or HLLC (Toro, Spruce and Speares),
-/// which puts back the contact between them, and so does not smear a jump in density or a shear.
-PORTABLE Transport flux_between(Gas gas, Method method, Site left, Site right) {
-  const float c_left = sqrtf(gas.gamma * left.pressure / left.density);
-  const float c_right = sqrtf(gas.gamma * right.pressure / right.density);
-  const Upwinding plain = central_upwind(left.normal, c_left, right.normal, c_right, method.least_speed);
-
+/// HLLC (Toro, Spruce and Speares) puts back the contact between the fastest waves, and so does not smear a
+/// jump in density or a shear.
+PORTABLE Transport hllc_flux(Gas gas, Method method, Site left, float c_left, Site right, float c_right) {
   const float slowest = min_of(left.normal - c_left, right.normal - c_right);
   const float fastest = max_of(left.normal + c_left, right.normal + c_right);
   const float swept_left = left.density * (slowest - left.normal);
@@ -119,51 +139,37 @@ PORTABLE Transport flux_between(Gas gas, Method method, Site left, Site right) {
   // F* = (S*(S·q − F) + S·p*·(0, 1, S*)) / (S − S*), which with S = 0 is that side's own flux.
   const float share = outer == 0.0F ? 0.0F : outer / (outer - contact);
   const float carry = speed + share * (contact - speed);
-
-  const float push_left = plain.share_left * left.pressure;
-  const float push_right = plain.share_right * right.pressure;
-  return mixed_flux(gas, left, right, method.hllc ? (is_left ? carry : 0.0F) : plain.carry_left,
-                    method.hllc ? (is_left ? 0.0F : carry) : plain.carry_right,
-                    method.hllc ? pressure + share * (star_pressure - pressure) : push_left + push_right,
-                    method.hllc ? pressure * speed + share * (star_pressure * contact - pressure * speed)
-                                : push_left * left.normal + push_right * right.normal);
+  return mixed_flux(gas, method, left, right, is_left ? carry : 0.0F, is_left ? 0.0F : carry,
+                    pressure + share * (star_pressure - pressure),
+                    pressure * speed + share * (star_pressure * contact - pressure * speed));
 }
 
-/// The height of cell `index` of `count` above cell `from`, in cells. A ghost has that of the cell it copies.
-PORTABLE float cells_above(int from, int index, int count, int low_kind, int high_kind) {
-  const int below = low_kind == BOUNDARY_WALL ? -1 - index : (low_kind == BOUNDARY_PERIODIC ? index : 0);
-  const int beyond = high_kind == BOUNDARY_WALL ? 2 * count - 1 - index
-                                                : (high_kind == BOUNDARY_PERIODIC ? index : count - 1);
-  return (float)((index < 0 ? below : (index >= count ? beyond : index)) - from);
+/// From the high face of one cell and the low face of the next: by HLLC, or by the central-upwind flux.
+PORTABLE Transport flux_between(Gas gas, Method method, Site high, Site low) {
+  const Site left = method.has_bodies ? site_or_mirror(high.solid > 0.0F, high, low) : high;
+  const Site right = method.has_bodies ? site_or_mirror(low.solid > 0.0F, low, high) : low;
+  const float c_left = sqrtf(gas.gamma * left.pressure / left.density);
+  const float c_right = sqrtf(gas.gamma * right.pressure / right.density);
+  if (method.hllc) return hllc_flux(gas, method, left, c_left, right, c_right);
+
+  const Upwinding weights = central_upwind(left.normal, c_left, right.normal, c_right, method.least_speed);
+  const float push_left = weights.share_left * left.pressure;
+  const float push_right = weights.share_right * right.pressure;
+  return mixed_flux(gas, method, left, right, weights.carry_left, weights.carry_right, push_left + push_right,
+                    push_left * left.normal + push_right * right.normal);
 }
 
-/// Through the face between c and d.
-PORTABLE Transport flux_through(int reconstruction, Gas gas, Method method, float face_height, Site a, Site b,
-                                Site c, Site d, Site e, Site f) {
-  const Site left = gas_at_face(reconstruction, method.theta, face_height - c.height, a, b, c, d, e);
-  const Site right = gas_at_face(reconstruction, method.theta, face_height - d.height, f, e, d, c, b);
-  return flux_between(gas, method, site_or_mirror(c.solid > 0.0F, left, right),
-                      site_or_mirror(d.solid > 0.0F, right, left));
-}
-
-typedef struct {
-  Site a, b, c, d, e, f, g;
-} Line;
-
-/// What leaves the middle cell of a line, less what enters it. Its height is zero, and its faces lie `climb`
-/// below and above.
-PORTABLE Transport outflow_of(int reconstruction, Gas gas, Method method, float climb, Line l) {
-  const Transport in = flux_through(reconstruction, gas, method, -climb, l.a, l.b, l.c, l.d, l.e, l.f);
-  const Transport out = flux_through(reconstruction, gas, method, climb, l.b, l.c, l.d, l.e, l.f, l.g);
-  // Gravity is part of it: the cell's weight, and the work of lifting what crosses its faces.
-  const Transport net = {out.mass - in.mass, (out.normal - in.normal) + 2.0F * climb * l.d.density,
-                         out.second - in.second, out.third - in.third,
-                         (out.energy - in.energy) + climb * (out.mass + in.mass)};
+/// What leaves a cell, less what enters it.
+PORTABLE Transport net_of(Transport in, Transport out) {
+  const Transport net = {out.mass - in.mass, out.normal - in.normal, out.second - in.second,
+                         out.third - in.third, out.energy - in.energy};
   return net;
 }
 
-/// Written as a correction, so that the two shares add up to exactly one.
-PORTABLE float mixed_stage(Stage stage, int frozen, float first, float from, float change, float earlier) {
-  const float stepped = from - change;
-  return frozen ? earlier : stepped + stage.kept * (first - stepped);
+/// The same with gravity: the cell's weight, and the work of lifting what crosses its faces.
+PORTABLE Transport net_with_weight(Transport in, Transport out, float height_of_cell, float density) {
+  Transport net = net_of(in, out);
+  net.normal += height_of_cell * density;
+  net.energy += 0.5F * height_of_cell * (out.mass + in.mass);
+  return net;
 }

@@ -18,15 +18,6 @@ struct GasProperties {
   FormulaText obstacle{"0"};
 };
 
-inline bool uses_hllc(const GasProperties& gas, const MethodSettings& method) {
-  return gas.flux == Flux::hllc && method.scheme != Scheme::lax_friedrichs;
-}
-
-/// Whether the fast kernels can do all that is asked, given that there is no obstacle.
-inline bool is_plain_gas(const GasProperties& gas, const MethodSettings& method) {
-  return gas.gravity == 0 && !uses_hllc(gas, method) && method.scheme <= Scheme::lax_friedrichs;
-}
-
 struct GasSettings : GridSettings, GasProperties {
   bool shock_tube = false;
 };

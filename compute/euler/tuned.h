@@ -7,6 +7,7 @@ namespace warpglass {
 
 /// The parts of gas_stage, for the marching stages to arrange.
 struct GasPhysics {
+  static constexpr int changed_planes = 4;
   Gas gas;
 
   [[nodiscard]] PORTABLE Cell cell(Conserved q) const { return gas_cell(gas, q); }

@@ -3,8 +3,9 @@
 #include <format>
 
 #include "compute/device/launch.h"
+#include "compute/euler/general_march.h"
+#include "compute/euler/general_stage.h"
 #include "compute/euler_3d/initial_state.h"
-#include "compute/euler_3d/stages.h"
 #include "compute/finite_volume/grid_benchmark.h"
 #include "compute/finite_volume/grid_solver.h"
 
@@ -20,21 +21,21 @@ Sides sides_of(const BlockSettings& settings) {
   return {{left, right, bottom, top, static_cast<int>(settings.back), static_cast<int>(settings.front)}};
 }
 
+Size items_of(Block block) { return {block.columns, block.rows * block.layers}; }
+
 class BlockSolver final : public Simulation {
  public:
   BlockSolver(Device& on, const BlockSettings& settings, const InitialState& initial)
       : settings_(settings),
         block_(initial.block),
         sides_(sides_of(settings)),
-        has_obstacles_(!initial.solids.empty()),
+        has_obstacles_(initial.has_obstacles),
         state_(on, initial.planes),
-        solids_(on, initial.solids),
+
         clock_(on, static_cast<double>(items_of(block_).count())) {
-    if (has_obstacles_) fill_ghosts_of(solids_, 1);
+    clock_.fastest().zero();
+    queue_fastest_gas(block_, gas(), state_, clock_.fastest());
     fit_buffers_to_method();
-    const Buffer<unsigned> rates = rates_of(state_);
-    device().maximum(rates, clock_.fastest());
-    device().finish();
   }
 
   void advance(const Goal& goal) override {
@@ -42,7 +43,7 @@ class BlockSolver final : public Simulation {
     const ClockRules rules{.cfl = static_cast<float>(settings_.cfl),
                            .blur = settings_.scheme == Scheme::lax_friedrichs ? 1.0F / 3 : 0};
     clock_.run_batch(goal, rules, StepClock::most_steps_in_batch, [this](int steps) {
-      for (; steps > 0; --steps) queue_step();
+      rounds_.queue(progress().steps, steps, state_, [this](int /*place*/) { queue_step(); });
     });
     if (clock_.has_failed()) throw diagnosis();
   }
@@ -94,90 +95,58 @@ class BlockSolver final : public Simulation {
 
   [[nodiscard]] Device& device() const { return state_.device(); }
   [[nodiscard]] Domain layer() const { return {{block_.columns, block_.rows}, {settings_.x, settings_.y}}; }
-  [[nodiscard]] Gas gas() const {
-    return {static_cast<float>(settings_.gamma), static_cast<float>(1 / (settings_.gamma - 1))};
-  }
-  [[nodiscard]] bool is_plain() const { return !has_obstacles_ && is_plain_gas(settings_, settings_); }
-  [[nodiscard]] bool is_tuned() const {
-    return is_plain() && settings_.kernels == Kernels::tuned && device().backend() == Backend::cuda;
-  }
+  [[nodiscard]] Gas gas() const { return gas_of(settings_); }
 
   void fit_buffers_to_method() {
-    const auto fit = [this]<class T>(Buffer<T>& buffer, bool needed, std::size_t count) {
-      if (needed == (buffer.size() > 0)) return;
-      buffer = Buffer<T>(device(), needed ? count : 0);
-      if (needed) buffer.zero();
-    };
+    rounds_.forget();
     between_.resize(std::max<std::size_t>(stages_of(settings_).size() - 1, 1));
     for (Buffer<float>& planes : between_) {
-      fit(planes, true, state_.size());
+      if (planes.size() == 0) planes = Buffer<float>(device(), state_.size());
       planes.copy_from(state_);
     }
-    fit(rates_, !is_tuned(), items_of(block_).count());
-    fit(solids_, !is_plain(), block_.plane);
-    fit(changes_, !is_plain(), state_.size());
     device().finish();
-  }
-
-  void fill_ghosts_of(Buffer<float>& planes, int count) {
-    const int longest = std::max(block_.rows, block_.layers);
-    launch<fill_block_ghosts>(device(), {std::max(block_.columns, block_.rows), 6 * GHOSTS * longest}, block_,
-                              sides_, longest, count, planes);
   }
 
   void queue_step() {
     clock_.tick({.inverse_dx = block_.inverse_dx, .inverse_dy = block_.inverse_dy});
+    const bool is_tuned = runs_tuned(settings_, device());
+    Recipe recipe = recipe_for(block_, settings_, settings_, has_obstacles_,
+                               {settings_.left, settings_.right, settings_.back, settings_.front});
+    const int first_side = is_tuned && device().backend() == Backend::cuda ? SIDE_BOTTOM : SIDE_LEFT;
+    const int longest = std::max(block_.rows, block_.layers);
     const std::vector<Stage> stages = stages_of(settings_);
     Buffer<float>* from = &state_;
     for (std::size_t i = 0; i < stages.size(); ++i) {
       Buffer<float>* to = i < between_.size() ? &between_[i] : &state_;
-      fill_ghosts_of(*from, BLOCK_PLANES);
-      run_stage(stages[i], {&clock_.on_device(), &state_, from, to, &clock_.fastest()});
+      launch<fill_block_ghosts>(device(), {std::max(block_.columns, block_.rows), (6 - first_side) * longest},
+                                block_, sides_, first_side, longest, face_reach(recipe.reconstruction) + 1,
+                                *from);
+      recipe.stage = stages[i];
+      run_general_stage(is_tuned, block_, gas(), recipe,
+                        {&clock_.on_device(), &state_, from, to, &clock_.fastest()});
       from = to;
     }
-    if (!is_tuned()) device().maximum(rates_, clock_.fastest());
+    if (!is_tuned) queue_fastest_gas(block_, gas(), *from, clock_.fastest());
     if (from != &state_) std::swap(state_, *from);
   }
 
-  void run_stage(Stage stage, const StageBuffers& buffers) {
-#if WARPGLASS_HAS_CUDA
-    if (is_tuned()) return march_block_on_cuda(block_, gas(), stage, buffers);
-#endif
-    if (is_plain())
-      return launch<plain_block_stage>(device(), items_of(block_), block_, gas(), stage, *buffers.clock,
-                                       *buffers.first, *buffers.from, *buffers.to, rates_);
-    for (const int axis : {0, 1, 2}) {
-      const Pass pass{
-          stage,          uses_hllc(settings_, settings_) ? 1 : 0,
-          axis,           axis == 2 ? static_cast<float>(settings_.gravity) / block_.inverse_dz : 0,
-          sides_.kind[4], sides_.kind[5]};
-      run_pass(settings_.scheme, block_, gas(), pass, solids_, buffers, changes_);
-    }
-    launch<end_block_stage>(device(), items_of(block_), block_, gas(), stage, *buffers.clock, solids_,
-                            *buffers.first, *buffers.from, changes_, *buffers.to, rates_);
-  }
-
-  Buffer<unsigned> rates_of(const Buffer<float>& planes) {
-    Buffer<unsigned> rates(device(), items_of(block_).count());
-    launch<block_rates>(device(), items_of(block_), block_, gas(), planes, rates);
-    return rates;
-  }
-
   BlowUp diagnosis() {
-    const Buffer<float>* planes = nullptr;
     Item worst{};
+    Site site{};
     bool is_finite = true;
     for (std::size_t i = 0; i <= between_.size() && is_finite; ++i) {
-      planes = i < between_.size() ? &between_[i] : &state_;
-      const std::vector<unsigned> rates = rates_of(*planes).download();
-      const std::ptrdiff_t found = std::ranges::max_element(rates) - rates.begin();
-      worst = {static_cast<int>(found % block_.columns), static_cast<int>(found / block_.columns)};
-      is_finite = is_physical(rates[found]) != 0;
+      const std::vector<float> planes = (i < between_.size() ? between_[i] : state_).download();
+      unsigned fastest = 0;
+      for (std::size_t cell = 0; cell < items_of(block_).count() && is_finite; ++cell) {
+        const Item item{static_cast<int>(cell % block_.columns), static_cast<int>(cell / block_.columns)};
+        const Parcel q = load_parcel(block_, planes.data(), index_of_item(block_, item));
+        if (parcel_rate(block_, gas(), 1, q) <= fastest) continue;
+        worst = item;
+        site = site_of(gas(), 1, q);
+        fastest = parcel_rate(block_, gas(), 1, q);
+        is_finite = is_physical(fastest) != 0;
+      }
     }
-    const auto at = [&](int plane) {
-      return planes->download(plane * block_.plane + index_of_item(block_, worst), 1).front();
-    };
-    const Site site = site_of(gas(), {at(0), at(1), at(2), at(3), at(4)}, 0);
     const Point place{layer().centres_x()[worst.x], layer().centres_y()[worst.y % block_.rows]};
     const int level = worst.y / block_.rows;
     return clock_.blow_up(site.density <= 0 ? "density" : (site.pressure < 0 ? "pressure" : ""), is_finite,
@@ -188,7 +157,7 @@ class BlockSolver final : public Simulation {
 
   std::shared_ptr<Buffer<float>> values_of(int which) {
     auto values = std::make_shared<Buffer<float>>(device(), items_of(block_).count());
-    launch<block_field>(device(), items_of(block_), block_, gas(), which, solids_, state_, *values);
+    launch<block_field>(device(), items_of(block_), block_, gas(), which, state_, *values);
     return values;
   }
 
@@ -209,10 +178,8 @@ class BlockSolver final : public Simulation {
   bool has_obstacles_;
   Buffer<float> state_;
   std::vector<Buffer<float>> between_;
-  Buffer<float> solids_;
-  Buffer<float> changes_;
-  Buffer<unsigned> rates_;
   StepClock clock_;
+  Rounds rounds_;
 };
 
 Benchmark explosion_benchmark() {

@@ -14,8 +14,7 @@ Block block_for(const Device& device, const BlockSettings& settings, const Domai
     // The most that a scheme takes, a checkpoint, and four fields of snapshots.
     const double margin = 2 * GHOSTS;
     const double places = (columns + margin + 7) * (rows + margin) * (layers + margin);
-    device.require_memory(places * (5 * sizeof(Parcel) + 6 * sizeof(float)),
-                          places * (sizeof(Parcel) + sizeof(float)));
+    device.require_memory(places * (4 * sizeof(Parcel) + 4 * sizeof(float)), places * sizeof(Parcel));
     if (std::max({columns, rows, layers}) > 16'384) throw InputError("a side may have at most 16384 cells");
   });
   const double dz = settings.z.width() / layers;
@@ -29,7 +28,8 @@ Block block_for(const Device& device, const BlockSettings& settings, const Domai
           layers,
           grid.inverse_dx,
           grid.inverse_dy,
-          static_cast<float>(1 / dz)};
+          static_cast<float>(1 / dz),
+          3};
 }
 
 }  // namespace
@@ -73,13 +73,12 @@ InitialState::InitialState(const Device& device, const BlockSettings& settings,
       const double moving = solid ? 0 : values[0][i];
       const double kinetic =
           moving * (std::pow(values[2][i], 2) + std::pow(values[3][i], 2) + std::pow(values[4][i], 2)) / 2;
-      store_parcel(block, planes.data(), first + place,
-                   {static_cast<float>(values[0][i]), static_cast<float>(moving * values[2][i]),
-                    static_cast<float>(moving * values[3][i]), static_cast<float>(moving * values[4][i]),
-                    static_cast<float>(values[1][i] / (settings.gamma - 1) + kinetic)});
-      if (!solid) return;
-      solids.resize(block.plane);
-      solids[first + place] = 1;
+      store_parcel(
+          block, planes.data(), first + place,
+          {static_cast<float>(values[0][i]), solid ? SOLID_MARK : static_cast<float>(moving * values[2][i]),
+           static_cast<float>(moving * values[3][i]), static_cast<float>(moving * values[4][i]),
+           static_cast<float>(values[1][i] / (settings.gamma - 1) + kinetic)});
+      has_obstacles = has_obstacles || solid;
     });
   }
 }

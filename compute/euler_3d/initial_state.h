@@ -12,7 +12,7 @@ struct InitialState {
 
   Block block{};
   std::vector<float> planes;
-  std::vector<float> solids;  ///< Empty if there is no obstacle.
+  bool has_obstacles = false;
 };
 
 }  // namespace warpglass

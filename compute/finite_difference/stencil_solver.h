@@ -13,11 +13,15 @@ struct StencilSettings : BoxSettings {
   double brush = 1;
 };
 
-/// Ends in the group of the method. `amount` names the quantity, and `limit` its longest stable step.
+/// Ends in the group of the method. `amount` names the quantity, `limit` its longest stable step, and
+/// `wall_does` ends "A wall".
 template <class Settings>
 void add_stencil_parameters(ParameterTable<Settings>& table, const std::string& amount,
-                            const std::string& limit) {
-  const GridWording wording{.amount = amount};
+                            const std::string& limit, const std::string& wall_does) {
+  const GridWording wording{.amount = amount,
+                            .boundary_help = "A wall " + wall_does +
+                                             ", an open side lets things out, a periodic one wraps to the "
+                                             "opposite side, and a fixed one holds its initial state."};
   table.add(&StencilSettings::cfl,
             {.name = "cfl",
              .label = "Time step",

@@ -25,6 +25,7 @@ PORTABLE Time time_after(Time time, float dt) {
 typedef struct {
   float dt, dt_over_dx, dt_over_dy;
   float least_speed_x, least_speed_y;  ///< See central_upwind.
+  float began, ended;                  ///< Times, rounded. The one is exactly the other of the step before.
   int failed;  ///< An earlier step has. Stages then change nothing, so that the evidence stays.
 } Step;
 
@@ -70,6 +71,7 @@ KERNEL void start_step(Item item, Grid grid, GLOBAL unsigned* fastest, GLOBAL Cl
   const ClockRules rules = now.rules;
   const float remaining = time_between(now.time, rules.end);
   now.step.dt = 0.0F;
+  now.step.began = now.time.high;
   now.step.failed = !can_go_on(now, *fastest);
   if (!now.step.failed) {
     now.stable_dt = stable_step(rules, *fastest);
@@ -84,9 +86,17 @@ KERNEL void start_step(Item item, Grid grid, GLOBAL unsigned* fastest, GLOBAL Cl
       ++now.count;
     }
   }
+  now.step.ended = now.time.high;
   now.step.dt_over_dx = now.step.dt * grid.inverse_dx;
   now.step.dt_over_dy = now.step.dt * grid.inverse_dy;
   now.step.least_speed_x = max_of(rules.blur / (now.stable_dt * grid.inverse_dx), 1e-15F);
   now.step.least_speed_y = max_of(rules.blur / (now.stable_dt * grid.inverse_dy), 1e-15F);
   *clock = now;
+}
+
+/// On a small grid every launch counts, and the first ghosts of a step do not depend on the clock.
+KERNEL void start_step_with_ghosts(Item item, Grid grid, Boundaries boundaries, GLOBAL float* state,
+                                   GLOBAL unsigned* fastest, GLOBAL Clock* clock) {
+  if (item.y < (int)SIDES * GHOSTS) fill_ghosts(item, grid, boundaries, state);
+  if (item.y == (int)SIDES * GHOSTS && item.x == 0) start_step(item, grid, fastest, clock);
 }

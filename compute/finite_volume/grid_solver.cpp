@@ -10,7 +10,7 @@ namespace {
 
 constexpr double stable_cfl = 0.5;
 /// The most that a solver takes, and ten fields of snapshots.
-constexpr double device_bytes_a_cell = 3 * sizeof(Conserved) + 12 * sizeof(float);
+constexpr double device_bytes_a_cell = 3 * sizeof(Conserved) + 10 * sizeof(float);
 constexpr double setup_bytes_a_cell = 4 * sizeof(double) + sizeof(Conserved);
 
 struct Saved {
@@ -61,91 +61,70 @@ void GridSolver::start(const std::function<Conserved(std::size_t)>& initial, dou
   take_changes();
 }
 
-bool GridSolver::is_tuned() const {
-  return settings_.kernels == Kernels::tuned && device().backend() != Backend::opencl;
-}
-
 void GridSolver::fit_buffers_to_method() {
-  round_ = nullptr;
+  rounds_.forget();
   between_.resize(std::max<std::size_t>(stages_of(settings_).size() - 1, 1));
   for (Buffer<float>& planes : between_) {
     if (planes.size() == 0) planes = Buffer<float>(device(), state_.size());
     planes.copy_from(state_);  // For what no stage writes: a bed, and fixed ghosts.
   }
-  if (is_tuned()) rates_ = {};
-  if (!is_tuned() && rates_.size() == 0) rates_ = Buffer<unsigned>(device(), domain_.cells.count());
 }
 
 void GridSolver::take_changes() {
   fit_buffers_to_method();
-  Buffer<unsigned> rates(device(), domain_.cells.count());
-  write_rates(state_, rates);
-  device().maximum(rates, clock_.fastest());
+  clock_.fastest().zero();
+  queue_fastest(state_, clock_.fastest());
   device().finish();
 }
 
 void GridSolver::queue_step(int place) {
-  clock_.tick(grid_);
+  clock_.tick(grid_, boundaries_, state_);
   const std::vector<Stage> stages = stages_of(settings_);
   Buffer<float>* from = &state_;
   for (std::size_t i = 0; i < stages.size(); ++i) {
     Buffer<float>* to = i < between_.size() ? &between_[i] : &state_;
-    launch<fill_ghosts>(device(), ghost_items(grid_), grid_, boundaries_, *from);
+    if (i > 0) launch<fill_ghosts>(device(), ghost_items(grid_), grid_, boundaries_, *from);
     fill_own_ghosts(*from, i > 0);
     run_stage(stages[i], {&clock_.on_device(), &state_, from, to, &clock_.fastest()});
     from = to;
   }
-  if (!is_tuned()) device().maximum(rates_, clock_.fastest());
+  if (!is_tuned()) queue_fastest(*from, clock_.fastest());
   if (from != &state_) std::swap(state_, *from);
   queue_after_step(place);
 }
 
-/// A small grid's kernels take less time than their launches, so whole rounds go as one.
-void GridSolver::queue_steps(int count) {
-  for (auto done = static_cast<int>(progress().steps % steps_in_round); count > 0; done %= steps_in_round) {
-    if (done > 0 || count < steps_in_round || !is_tuned() || needs_visits()) {
-      queue_step(++done);
-      --count;
-      continue;
-    }
-    if (!round_ || round_state_ != state_.data()) {
-      round_state_ = state_.data();
-      round_ = device().record([this] {
-        for (int place = 1; place <= steps_in_round; ++place) queue_step(place);
-      });
-    }
-    round_();
-    count -= steps_in_round;
-  }
-}
-
 void GridSolver::advance(const Goal& goal) {
   if (goal.reached_by(progress())) return;
-  const std::int64_t done = progress().steps % steps_in_round;
+  const std::int64_t done = progress().steps % Rounds::steps;
   if (done == 0 && needs_visits()) visit();
   const ClockRules rules{.cfl = static_cast<float>(settings_.cfl),
                          .least_rate = least_rate_,
                          .blur = settings_.scheme == Scheme::lax_friedrichs ? 0.5F : 0};
-  const std::int64_t most = (needs_visits() ? steps_in_round : StepClock::most_steps_in_batch) - done;
-  collect_batch(clock_.run_batch(goal, rules, most, [this](int steps) { queue_steps(steps); }));
+  const std::int64_t most = (needs_visits() ? Rounds::steps : StepClock::most_steps_in_batch) - done;
+  collect_batch(clock_.run_batch(goal, rules, most, [this](int steps) {
+    rounds_.queue(progress().steps, steps, state_, [this](int place) { queue_step(place); });
+  }));
   if (clock_.has_failed()) throw diagnosis();
 }
 
 BlowUp GridSolver::diagnosis() {
   // A cell that goes wrong in one stage has spread its NaN to its neighbours by the end of the next.
-  std::size_t worst = 0;
+  Item worst{};
   Conserved q{};
   bool is_finite = true;
-  Buffer<unsigned> found(device(), domain_.cells.count());
   for (std::size_t i = 0; i <= between_.size() && is_finite; ++i) {
-    const Buffer<float>& planes = i < between_.size() ? between_[i] : state_;
-    write_rates(planes, found);
-    const std::vector<unsigned> rates = found.download();
-    worst = std::ranges::max_element(rates) - rates.begin();
-    q = row_of(planes, static_cast<int>(worst / grid_.columns)).at(worst % grid_.columns);
-    is_finite = is_physical(rates[worst]) != 0;
+    unsigned fastest = 0;
+    for (int y = 0; y < grid_.rows && is_finite; ++y) {
+      const std::vector<Conserved> row = row_of(i < between_.size() ? between_[i] : state_, y);
+      const auto found = std::ranges::max_element(row, {}, [this](Conserved each) { return rate_of(each); });
+      if (rate_of(*found) <= fastest) continue;
+      q = *found;
+      worst = {static_cast<int>(found - row.begin()), y};
+      fastest = rate_of(q);
+      is_finite = is_physical(fastest) != 0;
+    }
   }
-  const Point place{domain_.centres_x()[worst % grid_.columns], domain_.centres_y()[worst / grid_.columns]};
+  const Point place{domain_.centres_x()[worst.x], domain_.centres_y()[worst.y]};
   return clock_.blow_up(negative_part_of(q), is_finite,
                         std::format("x = {:.4g}, y = {:.4g}", place.x, place.y), place, stable_cfl);
 }

@@ -2,7 +2,7 @@
 
 #include "compute/finite_volume/layout.h"
 #include "compute/finite_volume/profile.h"
-#include "compute/finite_volume/scheme_kernels.h"
+#include "compute/finite_volume/rounds.h"
 #include "compute/finite_volume/stage_buffers.h"
 #include "compute/finite_volume/step_clock.h"
 
@@ -10,6 +10,11 @@ namespace warpglass {
 
 /// A scheme's Runge–Kutta stages, in order.
 std::vector<Stage> stages_of(const MethodSettings& settings);
+
+/// OpenCL has no tuned grid kernels.
+inline bool runs_tuned(const MethodSettings& settings, const Device& device) {
+  return settings.kernels == Kernels::tuned && device.backend() != Backend::opencl;
+}
 
 /// The host driver that the 2D solvers share: memory, boundaries, stages and time. A solver adds its physics.
 class GridSolver : public Simulation {
@@ -26,9 +31,6 @@ class GridSolver : public Simulation {
   static double cells_that_fit(const Device& device);
 
  protected:
-  /// Steps are queued in rounds of this many, counted from the start of the run.
-  static constexpr int steps_in_round = 16;
-
   GridSolver(Device& device, const SimulationType& type, const Domain& domain, const GridSettings& settings,
              const Definitions& definitions);
 
@@ -38,10 +40,12 @@ class GridSolver : public Simulation {
   /// Call after changing the state or the physics between steps.
   void take_changes();
 
-  /// Whether run_stage would reduce the crossing rates itself. If not, it writes them to rates().
-  [[nodiscard]] virtual bool is_tuned() const;
+  /// If so, the last stage of a step finds the fastest wave itself.
+  [[nodiscard]] bool is_tuned() const { return runs_tuned(settings_, device()); }
   virtual void run_stage(Stage stage, const StageBuffers& buffers) = 0;
-  virtual void write_rates(const Buffer<float>& state, Buffer<unsigned>& rates) = 0;
+  /// Queues fastest = max(fastest, the state's crossing rates).
+  virtual void queue_fastest(const Buffer<float>& state, Buffer<unsigned>& fastest) = 0;
+  [[nodiscard]] virtual unsigned rate_of(Conserved q) const = 0;
   /// The name of what must be positive and is not, if any.
   [[nodiscard]] virtual std::string negative_part_of(Conserved q) const = 0;
   /// Boundaries of the solver's own. `at_end` of the step under way, or else at its start.
@@ -73,12 +77,10 @@ class GridSolver : public Simulation {
   [[nodiscard]] Grid grid() const { return grid_; }
   [[nodiscard]] Boundaries boundaries() const { return boundaries_; }
   [[nodiscard]] Buffer<float>& state() { return state_; }
-  [[nodiscard]] Buffer<unsigned>& rates() { return rates_; }
   [[nodiscard]] const StepClock& clock() const { return clock_; }
 
  private:
   void fit_buffers_to_method();
-  void queue_steps(int count);
   void queue_step(int place);
   BlowUp diagnosis();
   [[nodiscard]] std::vector<Conserved> row_of(const Buffer<float>& state, int y) const;
@@ -93,10 +95,8 @@ class GridSolver : public Simulation {
 
   Buffer<float> state_;
   std::vector<Buffer<float>> between_;  ///< What each stage but the last writes; at least one.
-  Buffer<unsigned> rates_;
   StepClock clock_;
-  std::function<void()> round_;  ///< A whole round's launches, recorded while state_ lay at round_state_.
-  const float* round_state_ = nullptr;
+  Rounds rounds_;
 };
 
 }  // namespace warpglass

@@ -5,3 +5,4 @@ template struct warpglass::CudaKernel<fill_ghosts>;
 template struct warpglass::CudaKernel<fill_plain_ghosts>;
 template struct warpglass::CudaKernel<sample_velocities>;
 template struct warpglass::CudaKernel<start_step>;
+template struct warpglass::CudaKernel<start_step_with_ghosts>;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "compute/finite_volume/domain.h"
-#include "compute/finite_volume/grid_kernels.h"
 #include "compute/finite_volume/grid_settings.h"
+#include "compute/finite_volume/scheme_kernels.h"
 
 namespace warpglass {
 
@@ -14,6 +14,9 @@ void require_periodic_pair(Boundary one, const char* one_name, Boundary other, c
 
 /// The launch of a kernel that calls ghost_of.
 inline Size ghost_items(Grid grid) { return {std::max(grid.columns, grid.rows), SIDES * int{GHOSTS}}; }
+
+/// The launch of a kernel that finds the fastest wave.
+inline Size band_items(Size cells) { return {cells.x, (cells.y + ROWS_IN_BAND - 1) / ROWS_IN_BAND}; }
 
 /// Calls visit(index, cell) for each place in a plane, with the nearest cell, counted row by row.
 template <class Visit>

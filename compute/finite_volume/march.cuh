@@ -7,15 +7,12 @@
 // fluxes, with no shared memory and no barrier.
 #pragma once
 
-#include <algorithm>
-
-#include "compute/device/cuda/launch.cuh"
+#include "compute/finite_volume/lanes.cuh"
 #include "compute/finite_volume/scheme_kernels.h"
 #include "compute/finite_volume/stage_buffers.h"
 
 namespace warpglass {
 
-inline constexpr unsigned all_lanes = 0xFFFFFFFFU;
 /// The lanes at each end of the warp only supply their neighbours, so strips overlap.
 inline constexpr int strip_columns = warp_size - 2 * REACH;
 inline constexpr int strips_per_block = 4;
@@ -23,11 +20,13 @@ inline constexpr int strips_per_block = 4;
 /// The next lane's copy of any struct of four floats.
 template <int Direction, class Four>
 __device__ Four from_lane(Four own) {
-  const auto fetch = [](float value) {
-    return Direction < 0 ? __shfl_up_sync(all_lanes, value, 1) : __shfl_down_sync(all_lanes, value, 1);
-  };
+  const auto fetch = [](float value) { return from_lane_at(value, Direction); };
   const auto [a, b, c, d] = own;
   return {fetch(a), fetch(b), fetch(c), fetch(d)};
+}
+
+__device__ inline void prefetch(const float* memory) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(memory));
 }
 
 /// `Physics` wraps a simulation's portable functions: cell, flux, update, finish and wave_speed.
@@ -65,10 +64,21 @@ __global__ void __launch_bounds__(warp_size* strips_per_block)
   Conserved q_far_above = load(grid, from, 2 * up);
   Conserved earlier = Averages && owns_column ? load(grid, to, 0) : Conserved{};
 
+  // That is not enough to hide main memory, so rows further on are called into the second-level cache. One
+  // instruction does it: each lane takes one sector of one plane.
+  constexpr int lead = 2;
+  const int plane = lane / 4 % PLANES;
+  const bool is_earlier = lane >= warp_size / 2;
+  const bool prefetches = !is_earlier || (Averages && plane < Physics::changed_planes);
+  const float* wanted =
+      (is_earlier ? to + lead * up : from + (lead + REACH) * up) + plane * grid.plane + (lane % 4 * 8 - lane);
+
   // Unrolled, the rows rotate through registers with no copies. Keep the factor a power of two: given 3,
   // CUDA 13.0 drops the test for leftover rows, and runs past the end of the strip.
 #pragma unroll 4
   for (int row = 0; row < rows; ++row, from += up, to += up) {
+    if (prefetches && row + lead < rows) prefetch(wanted);
+    wanted += up;
     const Index ahead = row + 1 < rows ? up : 0;
     const Conserved next_far_above = load(grid, from, 2 * up + ahead);
     const Conserved next_earlier = Averages && owns_column ? load(grid, to, ahead) : Conserved{};
@@ -100,26 +110,17 @@ __global__ void __launch_bounds__(warp_size* strips_per_block)
     south = north;
   }
 
-  if (Measures) {
-    for (int distance = warp_size / 2; distance > 0; distance /= 2) {
-      rate = max(rate, __shfl_xor_sync(all_lanes, rate, distance));
-    }
-    if (lane == 0) atomicMax(fastest, rate);
-  }
+  if (Measures) keep_largest_of_warp(fastest, rate);
 }
 
 template <class Physics>
 void launch_march(Grid grid, Physics physics, Stage stage, const StageBuffers& buffers) {
   Device& device = buffers.to->device();
   const int blocks_across = blocks_for(grid.columns, strip_columns * strips_per_block);
-  // A strip spends about one row's work on starting, so tall ones waste less. But there must be
-  // enough of them to fill the GPU several times over, or it idles while the last ones finish.
-  const long long wanted_blocks = 32LL * cuda_multiprocessors(device);
-  const auto fitting = static_cast<int>(std::min(1LL * grid.rows * blocks_across / wanted_blocks, 48LL));
-  const int strip_rows = std::max({8, fitting / 4 * 4, blocks_for(grid.rows, 65'535)});
 
   auto* kernel = march<Physics, false, false>;
   if (stage.measures) kernel = stage.averages ? march<Physics, true, true> : march<Physics, false, true>;
+  const int strip_rows = strip_length(device, kernel, warp_size * strips_per_block, grid.rows, blocks_across);
   kernel<<<dim3(blocks_across, blocks_for(grid.rows, strip_rows)), warp_size * strips_per_block, 0,
            cuda_stream(device)>>>(grid, physics, stage.theta, strip_rows, buffers.clock->data(),
                                   buffers.from->data(), buffers.to->data(), buffers.fastest->data());

@@ -25,9 +25,13 @@ void compare_with_exact(Snapshot& snapshot, Table& table, Column computed, std::
   const Quantity quantity = computed.quantity;
   if (is_main && !exact.empty()) {
     double error = 0;
-    for (std::size_t i = 0; i < exact.size(); ++i) error += std::abs(computed.values[i] - exact[i]);
-    snapshot.scalars.push_back(
-        {{"profile_error", "Mean error", quantity.unit}, error / static_cast<double>(exact.size())});
+    double count = 0;
+    for (std::size_t i = 0; i < exact.size(); ++i) {
+      if (std::isnan(computed.values[i])) continue;  // In an obstacle.
+      error += std::abs(computed.values[i] - exact[i]);
+      ++count;
+    }
+    snapshot.scalars.push_back({{"profile_error", "Mean error", quantity.unit}, error / count});
   }
   table.columns.push_back(std::move(computed));
   if (!exact.empty()) table.columns.push_back({{"exact", "Exact", quantity.unit}, std::move(exact), true});

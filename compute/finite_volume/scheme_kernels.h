@@ -120,3 +120,7 @@ PORTABLE unsigned crossing_rate(Grid grid, Cell cell, float c) {
   const unsigned along_y = bits_of((fabsf(cell.v) + c) * grid.inverse_dy);
   return along_x > along_y ? along_x : along_y;
 }
+
+/// Portable kernels find the fastest wave in a launch of its own, since an atomic would stop a CPU from
+/// vectorising the stage. Each item takes a column of this many cells.
+enum { ROWS_IN_BAND = 16 };

@@ -3,6 +3,7 @@
 #include <format>
 
 #include "compute/device/launch.h"
+#include "compute/finite_volume/layout.h"
 
 namespace warpglass {
 namespace {
@@ -19,6 +20,12 @@ StepClock::StepClock(Device& device, double cells)
     : cells_(cells), on_device_(device, std::span(&clock_, 1)), fastest_(device, 1) {}
 
 void StepClock::tick(Grid grid) { launch<start_step>(fastest_.device(), {1, 1}, grid, fastest_, on_device_); }
+
+void StepClock::tick(Grid grid, Boundaries boundaries, Buffer<float>& state) {
+  const Size ghosts = ghost_items(grid);
+  launch<start_step_with_ghosts>(state.device(), {ghosts.x, ghosts.y + 1}, grid, boundaries, state, fastest_,
+                                 on_device_);
+}
 
 int StepClock::run_batch(const Goal& goal, ClockRules rules, std::int64_t most,
                          const std::function<void(int)>& queue) {

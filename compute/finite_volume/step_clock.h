@@ -16,6 +16,8 @@ class StepClock {
 
   /// Queues the start of a step.
   void tick(Grid grid);
+  /// The same, and fills the ghosts of `state`.
+  void tick(Grid grid, Boundaries boundaries, Buffer<float>& state);
 
   /// Has `queue` queue as many steps towards the goal as fit its budget, up to `most`, and waits for them.
   /// Gives how many were taken. Only the last three members of `rules` are read.

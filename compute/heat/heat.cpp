@@ -22,7 +22,7 @@ const ParameterTable<HeatSettings>& heat_parameters() {
                                           .limits = {1e-12, 1e12},
                                           .slider = {1e-4, 0.1},
                                           .logarithmic = true});
-    add_stencil_parameters(made, "temperature", "which is dx²/4κ");
+    add_stencil_parameters(made, "temperature", "which is dx²/4κ", "insulates");
     return made;
   }();
   return table;

@@ -43,6 +43,7 @@ DrivenSides::DrivenSides(Device& device, const Basin& basin, const WaterSettings
   // One for each step, unless the grid is so fine that its steps are short and the host would fall behind.
   if (depend_on_time()) intervals_ = std::clamp(4096 / longest_side_, 2, 16);
   samples_ = Buffer<float>(device, SIDES * static_cast<std::size_t>(longest_side_) * (intervals_ + 1));
+  stretch_ = Buffer<Stretch>(device, 1);
   look_ahead({0, 0});
 }
 
@@ -86,6 +87,12 @@ void DrivenSides::look_ahead(Interval times) {
     samples.insert(samples.end(), values.begin(), values.end());
   }
   samples_.upload(samples);
+  const auto start = static_cast<float>(times.low);
+  const Stretch stretch{{start, static_cast<float>(times.low - start)},
+                        static_cast<float>(std::max(times.width() / intervals_, 1e-20)),
+                        intervals_,
+                        longest_side_};
+  stretch_.upload(std::span(&stretch, 1));
 }
 
 void DrivenSides::queue(Grid grid, Water water, const Buffer<Clock>& clock, bool at_end,
@@ -96,12 +103,7 @@ void DrivenSides::queue(Grid grid, Water water, const Buffer<Clock>& clock, bool
                       static_cast<int>(wave_.size()), state);
   }
   if (samples_.size() == 0) return;
-  const auto start = static_cast<float>(times_.low);
-  const Stretch stretch{{start, static_cast<float>(times_.low - start)},
-                        static_cast<float>(std::max(times_.width() / intervals_, 1e-20)),
-                        intervals_,
-                        longest_side_};
-  launch<drive_sides>(device, ghost_items(grid), grid, water, boundaries_, clock, at_end ? 1 : 0, stretch,
+  launch<drive_sides>(device, ghost_items(grid), grid, water, boundaries_, clock, at_end ? 1 : 0, stretch_,
                       samples_, state);
 }
 

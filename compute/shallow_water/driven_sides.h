@@ -42,6 +42,7 @@ class DrivenSides {
   Buffer<WaveSample> wave_;
   int intervals_ = 1;
   Buffer<float> samples_;
+  Buffer<Stretch> stretch_;  ///< On the device, so that recorded launches see it change.
 };
 
 }  // namespace warpglass

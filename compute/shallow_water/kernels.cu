@@ -7,7 +7,7 @@
 namespace warpglass {
 
 template struct CudaKernel<water_stage>;
-template struct CudaKernel<water_rates>;
+template struct CudaKernel<find_fastest_water>;
 template struct CudaKernel<make_wave>;
 template struct CudaKernel<drive_sides>;
 template struct CudaKernel<brush_water>;

@@ -1,6 +1,7 @@
 #include "compute/shallow_water/shallow_water.h"
 
 #include <cmath>
+#include <utility>
 
 #include "compute/device/launch.h"
 #include "compute/finite_volume/grid_benchmark.h"
@@ -35,11 +36,8 @@ class WaterSolver final : public GridSolver {
         heights_(basin.heights),
         notes_(basin.notes),
         gauges_(on, basin, grid(), StepClock::most_steps_in_batch),
-        flood_(on, basin, grid(), settings.arrival_rise > 0 ? settings.arrival_rise : 0.01 * depth_scale_) {
-    first_bed_ =
-        computed_field(on, domain(), shallow_water().fields[WATER_BED], nullptr, [&](Buffer<float>& values) {
-          values.upload(std::vector<float>(basin.bed.begin(), basin.bed.end()));
-        });
+        flood_(on, basin, grid(), settings.arrival_rise > 0 ? settings.arrival_rise : 0.01 * depth_scale_),
+        first_bed_(basin.bed.begin(), basin.bed.end()) {
     // Water may come in on dry land, where no cell's own speed would limit the step.
     const double least_depth = std::max(sides_.greatest_depth(), 1e-3 * depth_scale_);
     start(
@@ -67,7 +65,7 @@ class WaterSolver final : public GridSolver {
     const double height = settings_.drop_height > 0 ? settings_.drop_height : depth_scale_;
     launch<brush_water>(device(), domain().cells, grid(), patch_of(domain(), use.at, use.radius), brush,
                         static_cast<float>(brush == BRUSH_DROP ? height : height / 8),
-                        static_cast<float>(datum_), *first_bed_.values, state());
+                        static_cast<float>(datum_), *first_bed().values, state());
     bed_is_changed_ = bed_is_changed_ || brush >= BRUSH_RAISE;
     take_changes();
   }
@@ -88,19 +86,33 @@ class WaterSolver final : public GridSolver {
             .least_step = settings_.well_balanced ? 0 : WALL_HEIGHT / 2};
   }
 
+  /// It is on the device only for as long as a snapshot holds it.
+  Field first_bed() {
+    Field bed = first_bed_field_;
+    bed.values = first_bed_values_.lock();
+    if (bed.values) return bed;
+    bed = computed_field(device(), domain(), shallow_water().fields[WATER_BED], nullptr,
+                         [&](Buffer<float>& values) { values.upload(first_bed_); });
+    first_bed_field_ = bed;
+    first_bed_values_ = std::exchange(first_bed_field_.values, nullptr);
+    return bed;
+  }
+
   void run_stage(Stage stage, const StageBuffers& buffers) override {
     if (!is_tuned())
       return launch<water_stage>(device(), domain().cells, grid(), water(), stage, *buffers.clock,
-                                 *buffers.from, *buffers.to, rates());
+                                 *buffers.from, *buffers.to);
 #if WARPGLASS_HAS_CUDA
     if (device().backend() == Backend::cuda) return march_water_on_cuda(grid(), water(), stage, buffers);
 #endif
     march_water_on_cpu(grid(), water(), stage, buffers);
   }
 
-  void write_rates(const Buffer<float>& planes, Buffer<unsigned>& found) override {
-    launch<water_rates>(device(), domain().cells, grid(), water(), planes, found);
+  void queue_fastest(const Buffer<float>& planes, Buffer<unsigned>& fastest) override {
+    launch<find_fastest_water>(device(), band_items(domain().cells), grid(), water(), planes, fastest);
   }
+
+  [[nodiscard]] unsigned rate_of(Conserved q) const override { return water_rate(grid(), water(), q); }
 
   [[nodiscard]] std::string negative_part_of(Conserved q) const override {
     return q.amount < 0 ? "depth" : "";
@@ -124,7 +136,7 @@ class WaterSolver final : public GridSolver {
     const double first_dt =
         settings_.cfl * std::min(domain().dx(), domain().dy()) / std::sqrt(settings_.gravity * depth_scale_);
     const double dt = clock().latest_dt() > 0 ? clock().latest_dt() : first_dt;
-    sides_.look_ahead({now, std::min(now + steps_in_round * dt, last)});
+    sides_.look_ahead({now, std::min(now + Rounds::steps * dt, last)});
   }
 
   [[nodiscard]] Checkpoint save_own() const override {
@@ -148,7 +160,7 @@ class WaterSolver final : public GridSolver {
                           state(), values);
     };
     Field field = which == WATER_BED && !bed_is_changed_
-                      ? first_bed_
+                      ? first_bed()
                       : computed_field(device(), domain(), info,
                                        which < WATER_BED ? so_far.field("depth") : nullptr, fill);
     field.steady_range = heights_;
@@ -163,12 +175,6 @@ class WaterSolver final : public GridSolver {
     compare_with_exact(snapshot, profile, std::move(depth), exact_profile(), true);
     snapshot.tables.push_back(std::move(profile));
     snapshot.notes.insert(snapshot.notes.end(), notes_.begin(), notes_.end());
-    const double rain_in_step = water().rain * clock().latest_dt();
-    if (rain_in_step > 0 && rain_in_step < 2e-6 * snapshot.fields.front().range.high) {
-      snapshot.notes.emplace_back(
-          "A step's rain is near the rounding of the deepest water, so the amount that falls there is "
-          "inexact.");
-    }
     if (settings_.scheme == Scheme::lax_friedrichs &&
         std::ranges::count(boundaries().kind, BOUNDARY_INFLOW) > 0)
       snapshot.notes.emplace_back("Lax–Friedrichs smears extra water in through an inflow side.");
@@ -182,7 +188,9 @@ class WaterSolver final : public GridSolver {
   std::vector<std::string> notes_;
   Gauges gauges_;
   FloodMaps flood_;
-  Field first_bed_;
+  std::vector<float> first_bed_;
+  Field first_bed_field_;
+  std::weak_ptr<const Buffer<float>> first_bed_values_;
   bool bed_is_changed_ = false;
 };
 

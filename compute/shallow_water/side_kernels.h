@@ -48,9 +48,11 @@ typedef struct {
 /// A subcritical side takes one condition from outside and one from inside: so an inflow keeps the depth,
 /// and a level the discharge.
 KERNEL void drive_sides(Item item, Grid grid, Water water, Boundaries boundaries, GLOBAL const Clock* clock,
-                        int at_end, Stretch stretch, GLOBAL const float* samples, GLOBAL float* state) {
+                        int at_end, GLOBAL const Stretch* stretches, GLOBAL const float* samples,
+                        GLOBAL float* state) {
   const Ghost ghost = ghost_of(item, grid, boundaries);
   if (!ghost.exists || ghost.kind < BOUNDARY_INFLOW) return;
+  const Stretch stretch = *stretches;
   const float elapsed = time_between(stretch.start, at_end ? clock->time : clock->began) / stretch.interval;
   const float place = min_of(max_of(elapsed, 0.0F), (float)stretch.intervals);
   const int before = (int)min_of(place, (float)(stretch.intervals - 1));

@@ -9,6 +9,7 @@ namespace warpglass {
 /// What most runs leave out is left out of their kernel.
 template <bool HasSources, bool IsBalanced>
 struct WaterPhysics {
+  static constexpr int changed_planes = 3;
   Water water;
 
   [[nodiscard]] PORTABLE Cell cell(Conserved q) const { return water_cell(water, q); }
@@ -21,7 +22,7 @@ struct WaterPhysics {
                                           WaterFlux south, WaterFlux north, Cell slopes_x,
                                           Cell slopes_y) const {
     q = water_update(water, q, step, west, east, south, north, slopes_x, slopes_y);
-    return HasSources ? water_slowed(water, water_rained_on(water, q, step.dt), step.dt) : q;
+    return HasSources ? water_slowed(water, water_rained_on(water, q, step), step.dt) : q;
   }
 
   PORTABLE Conserved finish(Grid grid, float* cell, Conserved q) const {

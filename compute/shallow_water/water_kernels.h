@@ -78,8 +78,12 @@ PORTABLE Conserved water_slowed(Water water, Conserved q, float dt) {
   return q;
 }
 
-PORTABLE Conserved water_rained_on(Water water, Conserved q, float dt) {
-  q.amount += q.potential < WALL_HEIGHT ? dt * water.rain : 0.0F;
+/// A step's rain can be less than the rounding of a deep cell. So the total so far is rounded to a grain that
+/// the depth can hold, and the cell gains what that has grown by: nothing on most steps, and a grain on some.
+PORTABLE Conserved water_rained_on(Water water, Conserved q, Step step) {
+  const float rounder = 4.0F * from_bits(bits_of(q.amount) & 0x7F800000U);
+  const float gain = (rounder + water.rain * step.ended) - (rounder + water.rain * step.began);
+  q.amount += q.potential < WALL_HEIGHT ? gain : 0.0F;
   return q;
 }
 
@@ -107,7 +111,7 @@ PORTABLE unsigned water_rate(Grid grid, Water water, Conserved q) {
 
 /// One Runge–Kutta stage, an item to a cell.
 KERNEL void water_stage(Item item, Grid grid, Water water, Stage stage, GLOBAL const Clock* clock,
-                        GLOBAL const float* from, GLOBAL float* to, GLOBAL unsigned* rates) {
+                        GLOBAL const float* from, GLOBAL float* to) {
   const Index i = cell_index(grid, item.x, item.y);
   const Step step = clock->step;
   const Faces x = water_faces(grid, water, from, i, 1, stage.theta);
@@ -119,14 +123,18 @@ KERNEL void water_stage(Item item, Grid grid, Water water, Stage stage, GLOBAL c
       water_flux(water, turned(y.high_inside), turned(y.high_outside), step.least_speed_y);
 
   Conserved q = water_update(water, load(grid, from, i), step, west, east, south, north, x.slopes, y.slopes);
-  q = water_slowed(water, water_rained_on(water, q, step.dt), step.dt);
+  q = water_slowed(water, water_rained_on(water, q, step), step.dt);
   q = water_settled(water, stage_result(stage, step, q, load(grid, to, i)));
   store_flow(grid, to, i, q);
-  rates[field_index(grid, item)] = water_rate(grid, water, q);
 }
 
-KERNEL void water_rates(Item item, Grid grid, Water water, GLOBAL const float* state,
-                        GLOBAL unsigned* rates) {
-  const Conserved q = load(grid, state, cell_index(grid, item.x, item.y));
-  rates[field_index(grid, item)] = water_rate(grid, water, q);
+KERNEL void find_fastest_water(Item item, Grid grid, Water water, GLOBAL const float* state,
+                               GLOBAL unsigned* fastest) {
+  unsigned own = 0;
+  for (int k = 0; k < ROWS_IN_BAND; ++k) {
+    const Index i = cell_index(grid, item.x, clamp_index(item.y * ROWS_IN_BAND + k, grid.rows));
+    const unsigned rate = water_rate(grid, water, load(grid, state, i));
+    own = rate > own ? rate : own;
+  }
+  keep_largest(fastest, own);
 }

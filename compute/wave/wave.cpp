@@ -23,7 +23,7 @@ const ParameterTable<WaveSettings>& wave_parameters() {
              {.name = "velocity",
               .label = "Initial velocity",
               .help = "How fast the height is changing at the start, as a formula."});
-    add_stencil_parameters(made, "height", "which is dx/c√2");
+    add_stencil_parameters(made, "height", "which is dx/c√2", "reflects");
     return made;
   }();
   return table;

@@ -151,7 +151,9 @@ ON_EVERY_BACKEND("A take replays to the bit, with what was done before it began,
   user.act(command::Set{{{"view.panes.2.contours", 9}}});
   user.act(command::RemovePane{1});
   user.act(command::AddPane{});
-  user.act(command::Set{{{"manning", 0.05}}});
+  user.act(command::Set{{{"manning", 0.05}, {"rain", 900}}});
+  user.act(ToolUse{"raise", {0.4, 0.8}, 0.1});
+  user.act(ToolUse{"wall", {0.8, 0.2}, 0.1});
   user.play_on();
   const Snapshot first_run = user.pause();
   const double paused_at = user.time.count() - 0.05;

@@ -42,6 +42,19 @@ TEST_CASE("In the window, a user compares two runs, and undoes it", "[window]") 
   CHECK(desktop.window().out().empty());
 }
 
+TEST_CASE("In the window, a user draws a transfer function", "[window]") {
+  Desktop desktop({"euler-3d/explosion", "--set", "cells=[16, 16, 16]", "--set", "end_time=0.02", "--set",
+                   "view.at_end=stop", "--size", "1280x1000"});
+  desktop.until("/at_end", true);
+  const Image before = desktop.picture_of("pane 1");
+  desktop.drag("transfer", {0.01, 0.88}, {0.99, 0.88});
+  desktop.until("a low curve", [](const Report& report) {
+    const Report& knots = report["scene"]["view"]["transfer"];
+    return knots.size() > 20 && knots[1][1] < 0.1 && knots[knots.size() - 2][1] < 0.1;
+  });
+  CHECK((desktop.picture_of("pane 1").rgb != before.rgb));
+}
+
 TEST_CASE("In the window, a user sweeps two parameters and opens a tile", "[window]") {
   Desktop desktop(bubble);
   desktop.xdotool({"key", "w"});

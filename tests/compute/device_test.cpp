@@ -28,12 +28,6 @@ ON_EVERY_BACKEND("Reductions are right at awkward sizes") {
     std::iota(numbers.begin(), numbers.end(), 1.0F);
     CHECK(device.sum(Buffer<float>(device, numbers)) == count * (count + 1.0) / 2);
     CHECK(device.range(Buffer<float>(device, numbers), nullptr) == Interval{1, 1.0 * count});
-
-    std::vector<unsigned> bits(count, 5);
-    bits[count / 2] = 0xFFC00000U;
-    Buffer<unsigned> largest(device, 1);
-    device.maximum(Buffer<unsigned>(device, bits), largest);
-    CHECK(largest.download().front() == 0xFFC00000U);
   }
 }
 

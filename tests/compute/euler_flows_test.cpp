@@ -2,6 +2,7 @@
 #include <cmath>
 #include <format>
 
+#include "compute/core/text.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -117,15 +118,59 @@ ON_EVERY_BACKEND("A tube along any of three axes is the 2D solver's") {
   }
 }
 
-TEST_CASE("The tuned 3D kernel agrees with the portable one", "[cuda]") {
-  const auto device = device_for(Backend::cuda);
-  for (const std::string scheme : {"scheme=minmod", "scheme=lax-friedrichs"}) {
-    const Settings odd{"cells=[67, 29, 71]", "end_time=0.15",  "left=open",
-                       "back=periodic",      "front=periodic", scheme};
-    CHECK(largest_difference(values_of(run(*device, "euler-3d/explosion", odd), "density"),
-                             values_of(run(*device, "euler-3d/explosion", odd + Settings{"kernels=portable"}),
-                                       "density")) < 1e-4);
+ON_EVERY_BACKEND("Every tuned gas kernel matches the portable one, and the CPU, at awkward sizes") {
+  const auto cpu = device_for(Backend::cpu);
+  const double tolerance = device.backend() == Backend::cpu ? 0 : 5e-5;
+  const auto check = [&](const std::string& simulation, const Settings& settings) {
+    const auto density = [&](Device& on, const Settings& more) {
+      const auto flow = start(on, simulation, settings + more);
+      finish(*flow, {.steps = 4});
+      std::vector<float> values = values_of(flow->snapshot({}), "density");
+      std::ranges::replace_if(values, [](float value) { return std::isnan(value); }, -1.0F);
+      return values;
+    };
+    INFO(joined(settings));
+    const std::vector<float> tuned = density(device, {});
+    CHECK(largest_difference(tuned, device.backend() == Backend::opencl
+                                        ? density(*cpu, {})
+                                        : density(device, {"kernels=portable"})) <= tolerance);
+    if (device.backend() == Backend::cuda) CHECK(largest_difference(tuned, density(*cpu, {})) <= tolerance);
+  };
+  // Smooth, and a few cells thick: elsewhere weno5 turns one rounding error into a thousand.
+  const Settings flat{"density=2 + sin(17 * x + 5 * y)", "pressure=2 + tanh(20 * (0.9 - x - y)) / 2", "u=0.4",
+                      "v=x"};
+  const Settings solid{"density=2 + sin(17 * x + 5 * y - 7 * z)",
+                       "pressure=2 + tanh(20 * (1.3 - x - y - z)) / 2", "u=0.4", "v=x", "w=-y"};
+  for (const std::string& method : methods + Settings{"scheme=lax-friedrichs"}) {
+    for (const Settings& setting :
+         {Settings{method, "left=fixed", "right=open", "bottom=periodic", "top=periodic"},
+          Settings{method, "gravity=1", "top=open", "obstacle=hypot(x - 0.9, y - 0.3) < 0.25"}}) {
+      for (const std::string cells : {"[1, 1]", "[26, 37]", "[29, 2]", "[301, 70]"})
+        check("euler", flat + setting + Settings{"cells=" + cells});
+      for (const std::string cells : {"[1, 1, 1]", "[5, 17, 4]", "[67, 19, 13]"})
+        check("euler-3d", solid + setting + Settings{"front=open", "cells=" + cells});
+    }
   }
+}
+
+ON_EVERY_BACKEND("A drawn obstacle goes back with a checkpoint") {
+  const auto flow = start(device, "euler", {"cells=[40, 30]", "pressure=x < 0.2 ? 10 : 1"});
+  const auto pressure_after = [&](std::int64_t steps) {
+    finish(*flow, {.steps = steps});
+    return flow->snapshot(Settings{"pressure"}).field("pressure")->at({0.7, 0.5}).value_or(NAN);
+  };
+  const Checkpoint bare = flow->save();
+  const float unhindered = pressure_after(96);
+  flow->restore(bare);
+  flow->use({"wall", {0.5, 0.5}, 0.15});
+  const Checkpoint walled = flow->save();
+  const float sheltered = pressure_after(96);
+  CHECK(std::abs(sheltered - unhindered) > 0.1);
+  CHECK(std::isnan(flow->snapshot({}).table("density_profile")->column("density").at(20)));
+  flow->restore(bare);
+  CHECK(pressure_after(96) == unhindered);
+  flow->restore(walled);
+  CHECK(pressure_after(96) == sheltered);
 }
 
 }  // namespace warpglass::test

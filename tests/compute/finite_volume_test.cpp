@@ -2,6 +2,7 @@
 
 #include "compute/device/cpu/loops.h"
 #include "compute/finite_volume/clock_kernels.h"
+#include "tests/support/relay_device.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -99,6 +100,27 @@ TEST_CASE("Results depend neither on the number of threads nor on the width of t
   CHECK((results(2, cpu::Vectors::sse2, false) == results(2, cpu::Vectors::avx2, false)));
   CHECK((results(7, cpu::Vectors::avx2, true) == results(1, cpu::Vectors::avx2, true)));
   cpu::set_thread_count(usual);
+}
+
+TEST_CASE("A solver takes at most 40 bytes a cell for water, and 48 for gas") {
+  const auto cpu = device_for(Backend::cpu);
+  const auto bytes_a_cell = [&](const std::string& simulation, const Settings& settings) {
+    // What more rows add, so that ghosts and fixed costs drop out.
+    std::array<std::size_t, 2> bytes{};
+    for (const int doubled : {0, 1}) {
+      const auto counter = std::make_shared<RelayDevice>(cpu, cpu->info());
+      const auto flow =
+          start(*counter, simulation, settings + Settings{std::format("cells=[250, {}]", 50 << doubled)});
+      finish(*flow, {.steps = 2});
+      bytes.at(doubled) = counter->most_bytes;
+    }
+    return static_cast<double>(bytes[1] - bytes[0]) / (50 * 256);
+  };
+  for (const std::string kernels : {"kernels=tuned", "kernels=portable"}) {
+    CHECK(bytes_a_cell("shallow-water", {kernels, "surface=1"}) <= 40);
+    CHECK(bytes_a_cell("euler", {kernels, "gravity=1", "obstacle=x > 0.9"}) == 32);
+    CHECK(bytes_a_cell("euler", {kernels, "scheme=weno5", "obstacle=x > 0.9"}) == 48);
+  }
 }
 
 TEST_CASE("The clock keeps steps that a float would lose") {

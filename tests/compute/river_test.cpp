@@ -45,6 +45,29 @@ ON_EVERY_BACKEND("The three flows over a bump settle on Bernoulli's depths") {
   });
 }
 
+ON_EVERY_BACKEND("Rain that is under the rounding of a deep lake still adds up") {
+  // A step brings 1e-7 m, and a depth of 10 m is rounded to 1e-6.
+  const Snapshot lake =
+      run(device, "shallow-water",
+          {"cells=[4, 4]", "x=[0, 4]", "y=[0, 4]", "surface=10", "rain=18", "end_time=200"});
+  CHECK(std::abs((scalar_of(lake, "mass") / 16 - 10) / 1e-3 - 1) < 0.005);
+}
+
+ON_EVERY_BACKEND("Arrows point along the flow, and stay off dry land") {
+  const Snapshot river = run(
+      device, "shallow-water",
+      {"cells=[64, 64]", "bed=y > 0.5 ? 2 : 0", "surface=1", "u=0.3", "v=-0.4", "arrows=8", "end_time=0"});
+  REQUIRE(!river.shapes.strokes.empty());
+  Point sum;
+  for (const Shapes::Stroke& stroke : river.shapes.strokes) {
+    CHECK(std::max(stroke.from.y, stroke.to.y) < 0.55);
+    // The barbs lie either side of the shaft, so only what is along it adds up.
+    sum = {sum.x + stroke.to.x - stroke.from.x, sum.y + stroke.to.y - stroke.from.y};
+  }
+  CHECK(sum.x > 0);
+  CHECK(std::abs(sum.y / sum.x + 4.0 / 3) < 1e-3);
+}
+
 ON_EVERY_BACKEND("Rain and an inflow add what they say, to dry land too") {
   const Settings slope{"cells=[40, 20]", "x=[0, 20]",  "y=[0, 10]",
                        "bed=-0.02 * x",  "surface=-5", "end_time=30"};

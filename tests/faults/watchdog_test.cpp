@@ -4,40 +4,23 @@
 #include "compute/measure/measure.h"
 #include "compute/microlensing/lens_kernels.h"
 #include "compute/minimise/lattice_kernels.h"
+#include "tests/support/relay_device.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
 namespace {
 
 /// An integrated GPU that adds up the loops of what it is asked to launch, and lets OpenCL do the work.
-class Spy final : public Device {
+class Spy final : public RelayDevice {
  public:
   explicit Spy(std::shared_ptr<Device> real)
-      : Device({Backend::opencl, 0, Processor::integrated_gpu}), real_(std::move(real)) {}
+      : RelayDevice(std::move(real), {Backend::opencl, 0, Processor::integrated_gpu}) {}
 
   double longest_item = 0;
   double longest_launch = 0;
 
-  [[nodiscard]] std::size_t free_bytes() const override { return real_->free_bytes(); }
-  void* allocate(std::size_t bytes) override { return real_->allocate(bytes); }
-  void release(void* memory, std::size_t bytes) noexcept override { real_->release(memory, bytes); }
-  void zero(void* memory, std::size_t bytes) override { real_->zero(memory, bytes); }
-  void copy(void* to, const void* from, std::size_t bytes) override { real_->copy(to, from, bytes); }
-  void upload(void* memory, std::size_t offset, Bytes from) override { real_->upload(memory, offset, from); }
-  void download(const void* memory, std::size_t offset, std::span<std::byte> to, Queue queue) override {
-    real_->download(memory, offset, to, queue);
-  }
-  void finish() override { real_->finish(); }
-  Seconds time(const std::function<void()>& work) override { return real_->time(work); }
-  double sum(const Buffer<float>& values) override { return real_->sum(values); }
-  Interval range(const Buffer<float>& values, const Buffer<float>* mask) override {
-    return real_->range(values, mask);
-  }
-  void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) override {
-    real_->maximum(values, result);
-  }
   std::shared_ptr<Program> compile(const std::string& source) override {
-    return std::make_shared<Watched>(this, real_->compile(source));
+    return std::make_shared<Watched>(this, RelayDevice::compile(source));
   }
 
  private:
@@ -65,8 +48,6 @@ class Spy final : public Device {
     Spy* spy;
     std::shared_ptr<Program> real;
   };
-
-  std::shared_ptr<Device> real_;
 };
 
 // 400,000 stars, and 900 rays or so.

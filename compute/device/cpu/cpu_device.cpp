@@ -102,14 +102,6 @@ class CpuDevice final : public Device {
     return whole.low <= whole.high ? whole : Interval{};
   }
 
-  void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) override {
-    *result.data() = std::ranges::max(
-        reduce_chunks(values.size(), [data = values.data()](std::size_t begin, std::size_t end) {
-          return std::accumulate(data + begin, data + end, 0U,
-                                 [](unsigned a, unsigned b) { return a > b ? a : b; });
-        }));
-  }
-
   std::shared_ptr<Program> compile(const std::string& /*source*/) override { return nullptr; }
 };
 

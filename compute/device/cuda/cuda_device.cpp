@@ -133,9 +133,6 @@ class CudaDevice final : public Device {
   Interval range(const Buffer<float>& values, const Buffer<float>* mask) override {
     return cuda_range(values, mask);
   }
-  void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) override {
-    cuda_maximum(values, result);
-  }
 
   std::function<void()> record(std::function<void()> work) override {
     check_cuda(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeRelaxed), "recording launches");

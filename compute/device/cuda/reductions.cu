@@ -14,11 +14,6 @@ struct ReadAsDouble {
   __device__ double operator()(std::size_t i) const { return values[i]; }
 };
 
-struct ReadBits {
-  const unsigned* values;
-  __device__ unsigned operator()(std::size_t i) const { return values[i]; }
-};
-
 /// A value as the range (low, high) that holds only itself; one that does not count, as the empty range.
 struct ReadAsRange {
   const float* values;
@@ -62,10 +57,6 @@ Interval cuda_range(const Buffer<float>& values, const Buffer<float>* mask) {
          float2{INFINITY, -INFINITY}, result);
   const float2 range = result.download().front();
   return range.x <= range.y ? Interval{range.x, range.y} : Interval{};
-}
-
-void cuda_maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) {
-  reduce(values.size(), ReadBits{values.data()}, cuda::maximum<>(), 0U, result);
 }
 
 }  // namespace warpglass

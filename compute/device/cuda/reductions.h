@@ -7,6 +7,5 @@ namespace warpglass {
 
 double cuda_sum(const Buffer<float>& values);
 Interval cuda_range(const Buffer<float>& values, const Buffer<float>* mask);
-void cuda_maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result);
 
 }  // namespace warpglass

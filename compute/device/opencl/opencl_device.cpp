@@ -86,9 +86,6 @@ class OpenClDevice final : public Device {
   Interval range(const Buffer<float>& values, const Buffer<float>* mask) override {
     return opencl::range(values, mask);
   }
-  void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) override {
-    opencl::maximum(values, result);
-  }
 
   std::shared_ptr<Program> compile(const std::string& source) override {
     return programs_.find(source,

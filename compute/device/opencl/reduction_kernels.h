@@ -41,12 +41,3 @@ KERNEL void range_of_shares(Item item, Share share, GLOBAL const float* values, 
   ranges[2 * item.x] = low;
   ranges[2 * item.x + 1] = high;
 }
-
-KERNEL void largest_of_shares(Item item, Share share, GLOBAL const unsigned* values,
-                              GLOBAL unsigned* largest) {
-  unsigned own = 0;
-  for (Index i = item.x * share.spread; i < end_of_share(share, item); i += share.step)
-    own = values[i] > own ? values[i] : own;
-  // The plain read may be stale, but spares most items the queue for the atomic.
-  if (own > *largest) keep_largest(largest, own);
-}

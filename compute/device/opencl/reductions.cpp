@@ -8,16 +8,14 @@
 namespace warpglass::opencl {
 namespace {
 
-constexpr Index items_for_host = 1 << 15;  ///< Each leaves a result for the host to combine.
-constexpr Index items_for_device = 1 << 18;
+constexpr Index most_items = 1 << 15;  ///< Each leaves a result for the host to combine.
 
 struct Plan {
   Size items;
   Share share;
 };
 
-template <class T>
-Plan plan_for(const Buffer<T>& values, Index most_items) {
+Plan plan_for(const Buffer<float>& values) {
   const auto count = static_cast<Index>(values.size());
   const bool on_cpu = values.device().processor() == Processor::cpu;
   const Index items = std::clamp<Index>(count / (on_cpu ? 256 : 8), 1, most_items);
@@ -28,7 +26,7 @@ Plan plan_for(const Buffer<T>& values, Index most_items) {
 }  // namespace
 
 double sum(const Buffer<float>& values) {
-  const auto [items, share] = plan_for(values, items_for_host);
+  const auto [items, share] = plan_for(values);
   Buffer<float> sums(values.device(), 2 * items.count());
   OpenClKernel<sum_shares>::launch(values.device(), items, share, values.data(), sums.data());
   const std::vector<float> parts = sums.download();
@@ -36,7 +34,7 @@ double sum(const Buffer<float>& values) {
 }
 
 Interval range(const Buffer<float>& values, const Buffer<float>* mask) {
-  const auto [items, share] = plan_for(values, items_for_host);
+  const auto [items, share] = plan_for(values);
   Buffer<float> ranges(values.device(), 2 * items.count());
   OpenClKernel<range_of_shares>::launch(values.device(), items, share, values.data(),
                                         (mask != nullptr ? *mask : values).data(),
@@ -46,12 +44,6 @@ Interval range(const Buffer<float>& values, const Buffer<float>* mask) {
   for (std::size_t i = 0; i < parts.size(); i += 2)
     whole = {std::min<double>(whole.low, parts[i]), std::max<double>(whole.high, parts[i + 1])};
   return whole.low <= whole.high ? whole : Interval{};
-}
-
-void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result) {
-  const auto [items, share] = plan_for(values, items_for_device);
-  result.zero();
-  OpenClKernel<largest_of_shares>::launch(values.device(), items, share, values.data(), result.data());
 }
 
 }  // namespace warpglass::opencl

@@ -7,6 +7,5 @@ namespace warpglass::opencl {
 
 double sum(const Buffer<float>& values);
 Interval range(const Buffer<float>& values, const Buffer<float>* mask);
-void maximum(const Buffer<unsigned>& values, Buffer<unsigned>& result);
 
 }  // namespace warpglass::opencl

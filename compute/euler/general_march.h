@@ -1,0 +1,20 @@
+// The tuned stages for general_kernels.h. Both march along z, and compute each face and each flux once.
+#pragma once
+
+#include "compute/euler/general_kernels.h"
+#include "compute/finite_volume/stage_buffers.h"
+
+namespace warpglass {
+
+inline bool is_plain(Recipe recipe) {
+  return recipe.reconstruction == RECONSTRUCT_MINMOD && recipe.hllc == 0 && recipe.has_bodies == 0;
+}
+
+/// How far from a cell its faces look. A stage looks one cell further.
+PORTABLE constexpr int face_reach(int reconstruction) { return reconstruction == RECONSTRUCT_MINMOD ? 1 : 2; }
+
+/// In 3D it needs no ghosts on the left and right, but for fixed ones.
+void march_general_on_cuda(Block block, Gas gas, Recipe recipe, const StageBuffers& buffers);
+void march_general_on_cpu(Block block, Gas gas, Recipe recipe, const StageBuffers& buffers);
+
+}  // namespace warpglass
