@@ -36,6 +36,7 @@ dependencies:
   - nlohmann_json=3
   - libpng=1.6
   - libtiff=4
+  - cfitsio=4
   - zlib=1
   # Video. The GPL build has the H.264 encoder; Warpglass only runs it, as a program.
   - ffmpeg=*=gpl*

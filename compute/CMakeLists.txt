@@ -1,3 +1,5 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cfitsio REQUIRED IMPORTED_TARGET cfitsio)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
@@ -13,7 +15,8 @@ if(NOT OpenCL_FOUND)
 endif()
 
 add_library(warpglass_compute STATIC ${sources})
-target_link_libraries(warpglass_compute PUBLIC warpglass_options PRIVATE PNG::PNG TBB::tbb TIFF::TIFF ${CMAKE_DL_LIBS})
+target_link_libraries(warpglass_compute PUBLIC warpglass_options 
+  PRIVATE PkgConfig::cfitsio PNG::PNG TBB::tbb TIFF::TIFF ${CMAKE_DL_LIBS})
 # The first two flags let loops with sqrt and ?: vectorise. Without contraction, the AVX2 and
 # baseline loops give the same bits.
 target_compile_options(warpglass_compute PUBLIC

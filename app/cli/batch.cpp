@@ -86,8 +86,8 @@ Goal goal_from(const Options& options, const Scene& scene) {
   }
   if (options.steps && *options.steps < 0)
     throw InputError(std::format("--steps: expected 0 or more, but found {}", *options.steps));
-  if (scene.type->timing != Timing::simulation_time) return {};
-  if (options.until) return {.end_time = *options.until};
+  if (!scene.is_timed()) return {};
+  if (options.until) return scene.type->run_until(*options.until);
   return options.steps ? Goal{.steps = *options.steps} : scene.type->whole_run(scene.setup);
 }
 
@@ -98,7 +98,7 @@ Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::spa
   try {
     const auto simulation = std::make_unique<Experiment>(device.shared_from_this(), *scene.type, scene.setup);
     simulation->expect({fields.begin(), fields.end()});
-    const double length = scene.type->timing == Timing::simulation_time ? goal.end_time : 1;
+    const double length = scene.is_timed() ? goal.end_time : 1;
     std::optional<ProgressBar> bar;
     if (!show_progress) bar.emplace(scene.name);
     for (Progress now = simulation->progress(); !goal.reached_by(now); now = simulation->progress()) {

@@ -36,9 +36,14 @@ std::vector<Entry> chosen(const std::vector<std::string>& wanted) {
   return entries;
 }
 
+struct Measurement {
+  Seconds time;
+  double rate;
+};
+
 /// The median of several whole runs, after one that warms up and checks the answer. If that one takes longer
 /// than `patience`, it stands alone.
-KernelMeter measure(Device& device, const Scene& scene, const Benchmark::Case& job, Seconds patience) {
+Measurement measure(Device& device, const Scene& scene, const Benchmark::Case& job, Seconds patience) {
   const std::unique_ptr<Simulation> simulation = scene.type->create(device, scene.setup);
   const Snapshot start = simulation->snapshot({});
   const Checkpoint beginning = simulation->save();
@@ -52,13 +57,17 @@ KernelMeter measure(Device& device, const Scene& scene, const Benchmark::Case& j
     return meter;
   };
   const KernelMeter first = run();
-  if (!job.is_right(start, simulation->snapshot({})))
-    throw RunError(scene.name + " gave a wrong answer, so it was not timed");
-  if (first.time() > patience) return first;
+  const Snapshot end = simulation->snapshot({});
+  if (!job.is_right(start, end)) throw RunError(scene.name + " gave a wrong answer, so it was not timed");
+  const auto result = [&](const KernelMeter& meter) {
+    return Measurement{meter.time(),
+                       job.work ? job.work(end) / meter.time().count() : meter.work_per_second()};
+  };
+  if (first.time() > patience) return result(first);
   std::vector<KernelMeter> runs(5);
   std::ranges::generate(runs, run);
   std::ranges::sort(runs, {}, &KernelMeter::time);
-  return runs[runs.size() / 2];
+  return result(runs[runs.size() / 2]);
 }
 
 std::string described(const std::string& size, const Options& options) {
@@ -83,21 +92,22 @@ std::string line_of(const Json& result) {
                      result.value("unit", ""));
 }
 
-Json race_rivals(const DeviceInfo& own, const Scene& scene, const Benchmark::Case& job, double own_rate) {
+Json race_rivals(const DeviceInfo& own, const Scene& scene, const Benchmark& benchmark,
+                 const Benchmark::Case& job, double own_rate) {
   const Contender usual;
   const auto set_cpu = [](const Contender& how) {
     cpu::set_thread_count(how.threads);
     cpu::set_vectors(how.vectors);
   };
   Json results = Json::array();
-  for (const Contender& rival : rivals_of(own)) {
+  for (const Contender& rival : rivals_of(own, benchmark.tuned_for)) {
     Scene varied = scene;
     if (rival.portable || rival.device != own) varied.set("kernels", rival.portable ? "portable" : "tuned");
     set_cpu(rival);
     try {
       const double rate = measure(*open_device(rival.device), varied, job,
                                   Seconds(rival.device.backend == Backend::cpu ? 0.6 : 10))
-                              .work_per_second();
+                              .rate;
       results.push_back({{"label", rival.label},
                          {"backend", name_of(rival.device.backend)},
                          {"rate", rate},
@@ -160,22 +170,22 @@ void bench_command(const Options& options) {
     scene.name = benchmark->name;
     scene.setup = job.setup;
     apply_assignments(scene, options.assignments);
-    KernelMeter meter;
+    Measurement measured{};
     try {
-      meter = measure(*device, scene, job, Seconds(10));
+      measured = measure(*device, scene, job, Seconds(10));
     } catch (const InputError& error) {
       throw InputError(scene.explain(error));
     }
 
-    const double rate = meter.work_per_second();
+    const double rate = measured.rate;
     const bool by_memory = benchmark->bytes > 0;
-    const double ceiling =
-        by_memory ? bytes_per_second / benchmark->bytes : specials_per_second / benchmark->special_functions;
-    results.push_back(result_of(benchmark->name, *device, described(job.size, options), meter.time(), rate,
-                                type->work_unit + "/s"));
+    double ceiling = by_memory ? bytes_per_second / benchmark->bytes : 0;
+    if (benchmark->special_functions > 0) ceiling = specials_per_second / benchmark->special_functions;
+    results.push_back(result_of(benchmark->name, *device, described(job.size, options), measured.time, rate,
+                                (benchmark->unit.empty() ? type->work_unit : benchmark->unit) + "/s"));
     if (ceiling > 0) results.back()["share_of_ceiling"] = rate / ceiling;
     results.back()["rivals"] =
-        options.no_rivals ? Json::array() : race_rivals(device->info(), scene, job, rate);
+        options.no_rivals ? Json::array() : race_rivals(device->info(), scene, *benchmark, job, rate);
     if (options.json) continue;
     std::cout << line_of(results.back());
     if (ceiling > 0)

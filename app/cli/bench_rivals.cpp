@@ -6,18 +6,23 @@
 
 namespace warpglass {
 
-std::vector<Contender> rivals_of(const DeviceInfo& device) {
+std::vector<Contender> rivals_of(const DeviceInfo& device, std::span<const Backend> tuned_for) {
+  const auto is_tuned = [&](const DeviceInfo& info) {
+    return std::ranges::count(tuned_for, info.backend) > 0;
+  };
   std::vector<Contender> rivals;
   if (device.backend == Backend::cpu) {
-    rivals = {{.label = "portable", .device = device, .portable = true},
-              {.label = "scalar", .device = device, .vectors = cpu::Vectors::none}};
+    if (is_tuned(device)) rivals.push_back({.label = "portable", .device = device, .portable = true});
+    rivals.push_back({.label = "scalar", .device = device, .vectors = cpu::Vectors::none});
     if (cpu::thread_count() > 1) rivals.push_back({.label = "one thread", .device = device, .threads = 1});
   } else if (device.processor != Processor::cpu) {
     for (const DeviceInfo& other : all_devices()) {
       if (other != device && (other.card.empty() || other.card != device.card)) continue;
       const std::string_view backend = label_of(other.backend);
-      if (other != device) rivals.push_back({.label = std::format("tuned {}", backend), .device = other});
-      rivals.push_back({.label = std::format("portable {}", backend), .device = other, .portable = true});
+      if (other != device && is_tuned(other))
+        rivals.push_back({.label = std::format("tuned {}", backend), .device = other});
+      if (other != device || is_tuned(other))
+        rivals.push_back({.label = std::format("portable {}", backend), .device = other, .portable = true});
     }
   }
   return rivals;

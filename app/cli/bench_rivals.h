@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "compute/device/cpu/loops.h"
@@ -19,6 +20,6 @@ struct Contender {
 /// The other ways worth comparing with. On a GPU: each back end that drives the same card, with each kind of
 /// kernel. On the CPU: portable kernels, scalar code, and one thread. OpenCL on a CPU has none, since its
 /// timings say nothing about OpenCL on a GPU.
-std::vector<Contender> rivals_of(const DeviceInfo& device);
+std::vector<Contender> rivals_of(const DeviceInfo& device, std::span<const Backend> tuned_for);
 
 }  // namespace warpglass

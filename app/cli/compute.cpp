@@ -10,12 +10,15 @@ namespace warpglass {
 namespace {
 
 void protect_inputs(const Scene& scene, const std::filesystem::path& folder) {
+  std::vector<std::string> outputs;
+  for (const Export& format : scene.type->exports)
+    outputs.insert(outputs.end(), format.files.begin(), format.files.end());
+  for (const Quantity& table : scene.type->plots) outputs.push_back(table.name + ".csv");
   for (const Parameter& parameter : scene.type->parameters) {
     const Value value = scene.get(parameter.name).value_or(parameter.fallback);
-    for (const Quantity& table : scene.type->plots) {
+    for (const std::string& output : outputs) {
       std::error_code absent;
-      if (parameter.names_file(value) &&
-          std::filesystem::equivalent(value.text(), folder / (table.name + ".csv"), absent)) {
+      if (parameter.names_file(value) && std::filesystem::equivalent(value.text(), folder / output, absent)) {
         throw InputError(std::format("--out: the results would overwrite the input {}; choose another folder",
                                      value.text()));
       }

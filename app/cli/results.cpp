@@ -75,6 +75,10 @@ void write_results(const std::filesystem::path& folder, const Scene& scene, cons
       write_csv(folder / files.emplace_back(prefix + table.quantity.name + ".csv"), table);
   };
   write(snapshot, "");
+  for (const Export& format : scene.type->exports) {
+    format.write(folder / format.files.front(), snapshot);
+    files.insert(files.end(), format.files.begin(), format.files.end());
+  }
   if (snapshot.comparison) {
     write(snapshot.comparison->a, "a_");
     write(snapshot.comparison->difference, "difference_");

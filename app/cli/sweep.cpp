@@ -148,7 +148,7 @@ void sweep_command(const Options& options) {
     }
   }();
   goal_from(options, scene);
-  if (options.until && scene.type->timing == Timing::simulation_time) {
+  if (options.until && (scene.is_timed() || scene.type->moves)) {
     if (plan.values_of(0).contains("end_time"))
       throw InputError("--until cannot be used while end_time is varied");
     scene.set("end_time", *options.until);

@@ -58,10 +58,11 @@ void Instruments::change(const Setup& setup) {
     sample.probed = std::move(probed);
   }
   settings_ = std::move(settings);
+  timed_ = type_->is_timed(setup);
   line_ = points_of(settings_.line.source);
   probes_ = probes;
   if (probes_.empty() && !settings_.conservation && !settings_.time_step) samples_.clear();
-  const double length = type_->timing == Timing::simulation_time ? type_->whole_run(setup).end_time : 1;
+  const double length = timed_ ? type_->whole_run(setup).end_time : 1;
   if (samples_.empty()) spacing_ = (length > 0 ? length : 1) / samples_in_a_run;
 }
 
@@ -86,7 +87,7 @@ void Instruments::observe(Simulation& simulation) {
   if (position <= rewound_to_ && rewound_to_ < unlimited) return;
   samples_.resize(samples_so_far().size());
   rewound_to_ = unlimited;
-  if (position < next_sample()) return;
+  if (position < next_sample() || simulation.progress().pending) return;
   samples_.push_back(sample_of(simulation.snapshot(std::span(&field(), probes_.empty() ? 0 : 1))));
   if (samples_.size() <= most_samples) return;
   std::size_t index = 0;
@@ -112,9 +113,9 @@ std::vector<Table> Instruments::series(const Snapshot& snapshot) const {
     for (std::size_t i = 0; i < samples.size(); ++i) made.values.push_back(value_of(i));
     return made;
   };
-  const bool timed = type_->timing == Timing::simulation_time;
+
   const Column times =
-      column(timed ? Quantity{"time", "time", type_->time.unit} : Quantity{"share", "share done"},
+      column(timed_ ? Quantity{"time", "time", type_->time.unit} : Quantity{"share", "share done"},
              [&](std::size_t i) { return samples[i].progress.position; });
   std::vector<Table> tables;
   if (!probes_.empty()) {
@@ -136,7 +137,7 @@ std::vector<Table> Instruments::series(const Snapshot& snapshot) const {
       }));
     }
   }
-  if (settings_.time_step && timed) {
+  if (settings_.time_step && timed_) {
     const auto mean_step = [&](std::size_t i) -> double {
       if (i == 0) return NAN;
       const Progress& before = samples[i - 1].progress;

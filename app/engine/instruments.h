@@ -42,6 +42,7 @@ class Instruments {
 
   const SimulationType* type_;
   MeasureSettings settings_;
+  bool timed_ = false;
   std::vector<Point> line_;
   std::vector<Point> probes_;
   double spacing_ = 0;

@@ -6,7 +6,7 @@ namespace warpglass {
 
 LiveRun::LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Setup setup)
     : run_(std::move(device), type, std::move(setup)),
-      checkpoints_(type.timing == Timing::simulation_time ? type.whole_run(run_.setup()).end_time : 1) {}
+      checkpoints_(type.is_timed(run_.setup()) ? type.whole_run(run_.setup()).end_time : 1) {}
 
 bool LiveRun::update(const Setup& setup) {
   has_news_ = true;
@@ -96,16 +96,17 @@ void LiveRun::advance(const Goal& goal, bool slowly) {
 
 bool LiveRun::play(Seconds elapsed) {
   if (at_end()) return false;
-  const bool timed = run_.type().timing == Timing::simulation_time;
+  const bool timed = run_.type().is_timed(run_.setup());
   // A device that cannot keep up runs late. It does not save up a debt, to race through later.
   constexpr Seconds longest_lag{0.1};
   const double furthest = position() + pace_.speed * longest_lag.count();
-  playhead_ =
-      pace_.speed == unlimited ? unlimited : std::min(playhead_ + pace_.speed * elapsed.count(), furthest);
+  if (!is_pending())
+    playhead_ =
+        pace_.speed == unlimited ? unlimited : std::min(playhead_ + pace_.speed * elapsed.count(), furthest);
   Goal goal{.position = playhead_, .end_time = pace_.end_time};
 
   constexpr Seconds fastest_frame{1.0 / 120};
-  const bool slow_motion = timed && step_length_ > pace_.speed * fastest_frame.count();
+  const bool slow_motion = timed && !run_.type().moves && step_length_ > pace_.speed * fastest_frame.count();
   const auto deadline = std::chrono::steady_clock::now() + slice;
   for (goal.budget = slice; !goal.reached_by(run_.progress());
        goal.budget = deadline - std::chrono::steady_clock::now()) {
@@ -117,9 +118,14 @@ bool LiveRun::play(Seconds elapsed) {
   return false;
 }
 
+void LiveRun::leap_to(double position) {
+  playhead_ = std::min(position, pace_.end_time);
+  advance({.position = playhead_, .end_time = pace_.end_time, .budget = slice}, false);
+}
+
 void LiveRun::step() {
   const Progress now = run_.progress();
-  const Goal goal = run_.type().timing == Timing::simulation_time
+  const Goal goal = run_.type().is_timed(run_.setup())
                         ? Goal{.end_time = at_end() ? unlimited : pace_.end_time, .steps = now.steps + 1}
                         : Goal{.position = now.position + 0.01};
   // A hundredth of a vast sweep could take hours.

@@ -33,6 +33,8 @@ class LiveRun {
   bool play(Seconds elapsed);
   /// One time step, or a hundredth of a map or a search.
   void step();
+  /// For a new run that can leap: starts on that moment.
+  void leap_to(double position);
   /// Goes back, or forward again, to the nearest checkpoint.
   void rewind(double position);
   [[nodiscard]] const Checkpoints& checkpoints() const { return checkpoints_; }
@@ -40,6 +42,8 @@ class LiveRun {
   /// False after a blow-up that it could not go back from.
   [[nodiscard]] bool is_sound() const { return is_sound_; }
   [[nodiscard]] bool at_end() const;
+  /// The moment on show is unfinished, so play() has work to do even in a pause.
+  [[nodiscard]] bool is_pending() const { return run_.progress().pending; }
   /// Whether snapshot() would differ from the last one.
   [[nodiscard]] bool has_news() const { return has_news_; }
   /// The state at the playhead: in slow motion, a blend of the steps on either side.

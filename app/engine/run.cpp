@@ -77,13 +77,13 @@ void Run::step_slowly(double end_time) {
 
 bool Run::reach(double position, double shown, double end_time, Seconds budget) {
   const auto deadline = std::chrono::steady_clock::now() + budget;
-  const bool timed = type_->timing == Timing::simulation_time;
+  const bool timed = type_->is_timed(setup_);
   const Goal goal{.position = position < 1 || timed ? position : unlimited, .end_time = end_time};
   for (bool first = true; !goal.reached_by(progress()); first = false) {
     budget = deadline - std::chrono::steady_clock::now();
     if (budget <= Seconds(0) && !first) return false;
     const double now = progress().position;
-    const double nearly = timed ? shown - 1.5 * step_length_ : unlimited;
+    const double nearly = timed && !type_->moves ? shown - 1.5 * step_length_ : unlimited;
     if (now >= nearly) {
       step_slowly(end_time);
       step_length_ = progress().position - now;

@@ -118,8 +118,13 @@ void Runner::load(const Job& job) {
           device_ && device_->info() == job.device ? device_ : open_device(job.device);
       auto fresh = std::make_unique<LiveRun>(device, *job.type, job.setup);
       fresh->set_pace(job.pace);
+      if (job.type->leaps(job.setup)) {
+        // An edit shows at the same moment.
+        const bool stays = same_kind && !job.restart && job.type->leaps(run_->run().setup());
+        fresh->leap_to(stays ? run_->position() : 0);
+      }
       // A map with no rays yet is blank, and would flash with each move of a slider.
-      if (!job.type->paced) fresh->play(LiveRun::slice);
+      if (!job.type->paced && !job.type->leaps(job.setup)) fresh->play(LiveRun::slice);
       fresh->snapshot();  // If there is no room for one, the old run must still be there.
       run_ = std::move(fresh);
       device_ = std::move(device);
@@ -154,7 +159,7 @@ bool Runner::tend(const Inbox& inbox, Seconds elapsed, bool waits) {
   try {
     for (const ToolUse& use : inbox.uses) run_->use(use);
     for (int i = 0; i < inbox.steps; ++i) run_->step();
-    const bool behind = pace_.playing && !waits && run_->play(elapsed);
+    const bool behind = (pace_.playing || run_->is_pending()) && !waits && run_->play(elapsed);
 
     std::unique_lock lock(mutex_);
     const bool wanted = !news_.live;  // Making one that nobody will draw only slows the solver.

@@ -44,8 +44,7 @@ bool SweepRun::work(const std::shared_ptr<Device>& device, Seconds budget) {
     goal_.budget = budget;
     if (!goal_.reached_by(run_->progress())) {
       run_->advance(goal_);
-      const double share =
-          run_->progress().position / (type.timing == Timing::simulation_time ? goal_.end_time : 1);
+      const double share = run_->progress().position / (goal_.end_time < unlimited ? goal_.end_time : 1);
       if (share < results_.share_of_next + 0.05) return true;
       results_.share_of_next = share;
       publish();

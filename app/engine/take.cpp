@@ -174,7 +174,7 @@ Scene Take::still_of(const Exhibit& exhibit) {
     return scene;
   }
   const Progress& progress = exhibit.snapshot->progress;
-  const bool timed = scene.type->timing == Timing::simulation_time;
+  const bool timed = scene.is_timed();
   if (exhibit.history->acts.empty() && (timed || progress.complete)) {
     if (timed) scene.set("render.time", progress.position);
     return scene;

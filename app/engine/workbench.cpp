@@ -138,7 +138,7 @@ void Workbench::on(const command::PlayOrPause& /*toggle*/) {
     return;
   }
   playing_ = true;
-  const bool can_go_on = !failed_ && exhibit_.stated.type->timing == Timing::simulation_time;
+  const bool can_go_on = !failed_ && exhibit_.stated.is_timed();
   if (can_go_on && exhibit_.stated.view_settings().at_end == AtEnd::stop) {
     past_end_ = true;
   } else {

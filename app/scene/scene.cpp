@@ -46,6 +46,13 @@ Scene Scene::sized_for_window(Processor processor) const {
   return sized;
 }
 
+ViewSettings Scene::view_settings() const {
+  ViewSettings settings = view_parameters().read(view);
+  // Each frame leaps to its own time, so there is no work to hurry through.
+  if (type->leaps(setup)) settings.flat_out = false;
+  return settings;
+}
+
 ColourSettings Scene::colour_settings(const std::string& field) const {
   return colour_parameters().read(colours.at(field));
 }

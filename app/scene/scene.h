@@ -50,7 +50,8 @@ struct Scene {
   /// With the window's sizes for that back end in place of the stated ones.
   [[nodiscard]] Scene sized_for_window(Processor processor) const;
 
-  [[nodiscard]] ViewSettings view_settings() const { return view_parameters().read(view); }
+  [[nodiscard]] bool is_timed() const { return type->is_timed(setup); }
+  [[nodiscard]] ViewSettings view_settings() const;
   [[nodiscard]] RenderSettings render_settings() const { return render_parameters().read(render); }
   [[nodiscard]] PaneSettings pane_settings(std::size_t index) const {
     return pane_parameters().read(panes.at(index));

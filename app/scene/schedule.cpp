@@ -9,8 +9,6 @@ namespace {
 
 constexpr double changes_per_second = 120;
 
-bool is_timed(const Scene& scene) { return scene.type->timing == Timing::simulation_time; }
-
 bool is_computed(const std::string& key) { return !key.starts_with("view."); }
 
 bool restarts(const Scene& scene, const std::string& key) {
@@ -23,7 +21,7 @@ bool has_restarting_track(const Scene& scene) {
 }
 
 double run_length(const Scene& scene) {
-  if (!is_timed(scene)) return 1;
+  if (!scene.is_timed()) return 1;
   return scene.render.contains("until") ? scene.render_settings().until
                                         : scene.type->whole_run(scene.setup).end_time;
 }
@@ -34,7 +32,7 @@ double video_seconds(const Scene& scene) {
   if (scene.render.contains("seconds")) return scene.render_settings().seconds;
   const double scripted = scene.timeline->end_seconds();
   const bool sets_own_pace =
-      scene.timeline->tracks.contains(position_track) || (!is_timed(scene) && has_restarting_track(scene));
+      scene.timeline->tracks.contains(position_track) || (!scene.is_timed() && has_restarting_track(scene));
   const double watched = sets_own_pace ? 0 : std::round(10 * run_length(scene) / scene.speed()) / 10;
   const double seconds = std::min(std::max(scripted, watched), longest_video_seconds);
   return seconds > 0 ? seconds : 1;
@@ -59,7 +57,7 @@ Schedule::Schedule(const Scene& scene)
       frames_(static_cast<double>(frame_count(scene))),
       fps_(scene.render_settings().fps),
       run_length_(run_length(scene)),
-      end_time_(is_timed(scene) ? run_length_ : unlimited) {
+      end_time_(scene.is_timed() ? run_length_ : unlimited) {
   Timeline computed{.clicks = scene.timeline->clicks, .resets = scene.timeline->resets};
   for (const auto& [key, track] : scene.timeline->tracks) {
     if (is_computed(key)) computed.tracks[key] = track;
@@ -88,11 +86,11 @@ double Schedule::position_at(double seconds) const {
   const auto track = scene_.timeline->tracks.find(position_track);
   if (track != scene_.timeline->tracks.end())
     return std::min(value_at(track->second, seconds, {}).number(), end_time_);
-  if (!is_timed(scene_) && recomputes_) return 1;
+  if (!scene_.is_timed() && recomputes_) return 1;
   // The last frame shows the end. The first shows the initial state, or a map's first share of work.
   // The margin keeps rounding from leaving the last frame a hair short.
   const double frame = (seconds - std::max(last_reset(seconds), 0.0)) * fps_;
-  const double share = is_timed(scene_) && frames_ > 1 ? frame / (frames_ - 1) : (frame + 1) / frames_;
+  const double share = scene_.is_timed() && frames_ > 1 ? frame / (frames_ - 1) : (frame + 1) / frames_;
   return share > 1 - 1e-12 ? run_length_ : std::max(share, 0.0) * run_length_;
 }
 

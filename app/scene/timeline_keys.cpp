@@ -61,7 +61,9 @@ std::vector<Caption> read_captions(const Value& rows) {
 std::vector<Click> read_clicks(const Value& rows, const SimulationType& type) {
   std::vector<std::string> tools;
   tools.reserve(type.tools.size());
-  for (const Tool& tool : type.tools) tools.push_back(tool.name);
+  for (const Tool& tool : type.tools) {
+    if (!tool.edit) tools.push_back(tool.name);
+  }
   std::vector<Click> clicks;
   for_each_row(rows, "[seconds, \"tool\", x, y, radius]", {5, 5}, [&](const Value::List& row) {
     if (tools.empty()) throw InputError(type.name + " has no tools to click with");
@@ -127,11 +129,11 @@ Parameter track_parameter(const Scene& scene, const std::string& key) {
     throw InputError("only parameters, constants, formulas, the view and position can have keyframes");
   if (key != position_track)
     return key.starts_with("view.panes.") ? with_every_pane(scene).declaration(key) : scene.declaration(key);
-  const bool timed = scene.type->timing == Timing::simulation_time;
+  const bool timed = scene.is_timed();
   return {.name = key,
           .label = timed ? "Simulation time" : "Share done",
           .unit = scene.type->time.unit,
-          .limits = {0, timed ? 1e12 : 1}};
+          .limits = {0, timed || scene.type->moves ? 1e12 : 1}};
 }
 
 Timeline with_part(const Scene& scene, const std::string& part, const Value& value,

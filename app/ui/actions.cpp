@@ -92,6 +92,11 @@ void go_back(Frame& frame) {
 void reset_camera(Frame& frame) {
   Values values;
   for (const char* key : camera_keys) values[key] = frame.original(key);
+  for (const FieldInfo& field : frame.scene().type->fields) {
+    for (const std::string& key : {field.zoom_key, field.centre_key}) {
+      if (!key.empty() && frame.value(key) != frame.original(key)) values[key] = frame.original(key);
+    }
+  }
   frame.send(command::Set{values});
 }
 

@@ -10,12 +10,18 @@
 
 namespace warpglass {
 
+struct OwnExport {
+  const Export* format;
+  std::shared_ptr<const Snapshot> snapshot;
+};
+using Exported = std::variant<Field, Table, OwnExport>;
+
 /// What the user asked for during a frame.
 struct Requests {
   std::vector<Command> commands;
   std::vector<Action> window_actions;  ///< Those that only a window can carry out.
   std::string file_for_key;            ///< A parameter whose file the user wants to choose.
-  std::optional<std::variant<Field, Table>> to_export;
+  std::optional<Exported> to_export;
 };
 
 struct Screen {

@@ -112,7 +112,7 @@ void show_picture(Frame& frame, const Viewport& viewport, const FieldSource& sou
   std::optional<Point> under_cursor =
       ImGui::IsItemHovered() ? pointed.picture->pick(viewport.pixel_at(ImGui::GetMousePos())) : std::nullopt;
   if (under_cursor) under_cursor = viewport.extent.at(*under_cursor);
-  steer(frame, viewport, under_cursor);
+  steer(frame, viewport, *layers.colour, under_cursor);
   const Field* field = pointed.snapshot->field(source.info->quantity.name);
   if (under_cursor && field != nullptr && !ImGui::IsItemActive())
     draw_probe(frame, viewport, *field, *under_cursor);

@@ -118,7 +118,7 @@ void draw_heading(Frame& frame, Area area) {
     row.low.x = fit_text(row, frame.palette.text, frame.scene().title).high.x + 14;
   }
   std::string caption = frame.scene().type->label;
-  if (!frame.screen.panels && !frame.exhibit.sweep && frame.scene().type->timing == Timing::simulation_time)
+  if (!frame.screen.panels && !frame.exhibit.sweep && frame.scene().is_timed())
     caption += ",  " + progress_text(frame, frame.snapshot().progress);
   row.take_top(5);
   if (caption != frame.scene().title && ImGui::CalcTextSize(caption.c_str()).x < row.width())

@@ -106,6 +106,23 @@ void draw_points(const Curve& curve, ImU32 colour, bool bars) {
   ImPlot::PopPlotClipRect();
 }
 
+/// Upright lines, with their names one under another.
+void draw_marks(const Frame& frame, const Table& table) {
+  ImPlot::PushPlotClipRect();
+  const Area plot{ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()};
+  float y = plot.low.y + 2;
+  for (const auto& [label, value] : table.marks) {
+    const float x = ImPlot::PlotToPixels(value, 1).x;
+    const ImU32 colour = &label == &table.marks.front().first ? frame.palette.text : frame.palette.quiet_text;
+    ImPlot::GetPlotDrawList()->AddLine({x, plot.low.y}, {x, plot.high.y}, colour, 1.2F);
+    const float width = ImGui::CalcTextSize(label.c_str()).x;
+    ImPlot::GetPlotDrawList()->AddText({x + 7 + width < plot.high.x ? x + 7 : x - 7 - width, y}, colour,
+                                       label.c_str());
+    y += ImGui::GetFontSize();
+  }
+  ImPlot::PopPlotClipRect();
+}
+
 std::vector<Curve> curves_of_a(const Frame& frame, const Table& table) {
   const std::shared_ptr<const Comparison>& both = frame.snapshot().comparison;
   const Table* other = both ? both->a.table(table.quantity.name) : nullptr;
@@ -145,6 +162,7 @@ void draw_caption(const Frame& frame, Area row, const Table& table) {
 
 void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
   if (area.width() < 60 || area.height() < 50) return;
+  style = {style.dots || table.dots, style.logarithmic_x || table.logarithmic_x};
   const UseFont font(frame.fonts.text, text_size::small);
   draw_caption(frame, area.take_top(20).inset(6, 0), table);
 
@@ -185,6 +203,7 @@ void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
       if (!bars) draw_curve(curves[i], colour, columns[i].reference ? 5.0F : 1.8F);
       if (bars || style.dots) draw_points(curves[i], colour, bars);
     }
+    draw_marks(frame, table);
     ImPlot::EndPlot();
   }
   ImGui::PopID();

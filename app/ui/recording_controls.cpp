@@ -67,6 +67,11 @@ void draw_export_menu(Frame& frame, Area area) {
     const Area row{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
     put_text({row.high.x - 4, row.centre().y}, {1, 0.5F}, frame.palette.quiet_text, std::string(info.keys));
   }
+  for (const Export& format : frame.scene().type->exports) {
+    if (!frame.exhibit.sweep &&
+        option(frame, "export " + format.files.front(), "Export: " + format.label + "…", false))
+      frame.requests.to_export = OwnExport{&format, frame.exhibit.snapshot};
+  }
   for (const Table& table : frame.snapshot().tables) {
     if (frame.exhibit.sweep) break;
     if (option(frame, "export " + table.quantity.name, "Export: " + table.quantity.label + "…", false))

@@ -21,9 +21,9 @@ std::string measurements(const Frame& frame) {
   std::vector<std::string> parts{frame.textures.path() == DisplayPath::interop ? "CUDA–OpenGL interop"
                                                                                : "host copy"};
   if (meter.time().count() > 0) {
-    parts.push_back(type.timing == Timing::simulation_time
-                        ? "kernels " + duration_text(meter.time_per_step()) + " a step"
-                        : "kernels " + duration_text(meter.time()) + " in all");
+    parts.push_back(frame.scene().is_timed() ? "kernels " + duration_text(meter.time_per_step()) +
+                                                   (type.moves ? " a map" : " a step")
+                                             : "kernels " + duration_text(meter.time()) + " in all");
     parts.push_back(std::format("{} {}/s", trimmed(si_text(meter.work_per_second())), type.work_unit));
   }
   if (frame.screen.idle) parts.emplace_back("idle, 0 fps");

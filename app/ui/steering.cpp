@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/ui/numbers.h"
 #include "app/ui/panels.h"
 #include "app/ui/viewport.h"
 
@@ -37,6 +38,7 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
                        ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < 16;
   const bool dabs = ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
                     ImGui::GetTime() >= frame.memory.brush_ready_at;
+  if (tool.gesture == Tool::Gesture::drag) return;
   if (tool.name == "line") return drag_line(frame, viewport, at);
   // A tool keeps its size on the screen, so zooming in makes it finer.
   const double radius =
@@ -48,20 +50,73 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
   frame.send(ToolUse{tool.name, at, radius});
 }
 
+/// Says whether the tool has hold of something.
+bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const Field& field,
+               std::optional<Point> at) {
+  std::optional<Drag>& drag = frame.memory.drag;
+  if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return false;
+  if (ImGui::IsItemActivated() && at) {
+    const double reach = 12 * viewport.extent.x.width() / frame.view.zoom /
+                         std::min(viewport.area.width(), viewport.area.height());
+    drag = {with_defaults(frame.scene().type->parameters, frame.scene().setup.parameters),
+            frame.exhibit.snapshot,
+            field.info,
+            *at,
+            *at,
+            reach};
+  } else if (drag && at && *at != drag->to) {
+    drag->to = *at;
+  } else {
+    return drag.has_value();
+  }
+  Values values = tool.edit(*drag);
+  if (values.empty()) drag.reset();
+  if (std::ranges::any_of(values, [&](const auto& each) { return frame.value(each.first) != each.second; }))
+    frame.send(command::Set{std::move(values)});
+  return drag.has_value();
+}
+
+/// Has the simulation compute what `camera` would show, and leaves the camera as it was.
+void reframe(Frame& frame, const Field& field, const Camera& before, const Camera& camera) {
+  const FieldInfo& info = *field.info;
+  const double zoom = frame.value(info.zoom_key).number();
+  const Interval limits = frame.scene().declaration(info.zoom_key).limits;
+  const double closer = std::clamp(zoom * camera.zoom / before.zoom, limits.low, limits.high);
+  if (camera.zoom != before.zoom && closer == zoom) return;
+  const auto moved = [&](Interval side, const Value& centre, double share) {
+    const auto within = [&](double place, double at_zoom) {
+      const double room = side.width() * (1 - 1 / at_zoom) / 2;
+      return std::clamp(place, side.at(0.5) - room, side.at(0.5) + room);
+    };
+    return within(
+        round_to(within(centre.number(), zoom) + share * side.width() / zoom, side.width() / closer / 2000),
+        closer);
+  };
+  const Value::List centre = frame.value(info.centre_key).list();
+  frame.send(command::Set{
+      {{info.zoom_key, closer},
+       {info.centre_key, Value::pair(moved(field.whole.x, centre[0], camera.centre.x - before.centre.x),
+                                     moved(field.whole.y, centre[1], camera.centre.y - before.centre.y))}}});
+}
+
 }  // namespace
 
-void steer(Frame& frame, const Viewport& viewport, std::optional<Point> under_cursor) {
+void steer(Frame& frame, const Viewport& viewport, const Field& field, std::optional<Point> under_cursor) {
   const ImGuiIO& io = ImGui::GetIO();
   const std::vector<Tool> tools = tools_of(*frame.scene().type);
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
     frame.memory.line_start = frame.memory.pen_at = std::nullopt;
+    frame.memory.drag.reset();
+  }
   const Tool* tool = io.KeyShift ? nullptr : &tools[frame.memory.tool];
   if (tool != nullptr && under_cursor) use_tool(frame, viewport, *tool, *under_cursor);
+
+  if (tool != nullptr && tool->edit && drag_with(frame, viewport, *tool, field, under_cursor)) return;
 
   const Camera& before = frame.view;
   Camera camera = before;
   // A brush has the left button, and the right one takes over its job.
-  const bool brushing = tool != nullptr && tool->gesture != Tool::Gesture::click;
+  const bool brushing = tool != nullptr && tool->gesture != Tool::Gesture::click && !tool->edit;
   const auto dragged = [](ImGuiMouseButton button) {
     return ImGui::IsItemActive() && ImGui::IsMouseDragging(button, 4);
   };
@@ -79,6 +134,8 @@ void steer(Frame& frame, const Viewport& viewport, std::optional<Point> under_cu
     drag_ground(viewport, before, camera, io.MousePos, io.MousePos);
   }
   if (camera == before) return;
+  if (!field.info->zoom_key.empty() && (camera.zoom != before.zoom || camera.centre != before.centre))
+    return reframe(frame, field, before, camera);
   frame.send(command::Set{{{"view.centre", Value::pair(camera.centre.x, camera.centre.y)},
                            {"view.zoom", camera.zoom},
                            {"view.azimuth", camera.azimuth_degrees},

@@ -11,11 +11,12 @@ namespace warpglass {
 namespace {
 
 double run_length(const Scene& scene) {
-  return scene.type->timing == Timing::simulation_time ? scene.type->whole_run(scene.setup).end_time : 1;
+  return scene.is_timed() ? scene.type->whole_run(scene.setup).end_time : 1;
 }
 
 void draw_speed(Frame& frame, Area area) {
-  if (text_button(frame, "view.flat_out", "Max", area.take_right(46), frame.view.flat_out,
+  if (!frame.scene().type->leaps(frame.scene().setup) &&
+      text_button(frame, "view.flat_out", "Max", area.take_right(46), frame.view.flat_out,
                   "Run as fast as the device can")) {
     frame.set("view.flat_out", !frame.view.flat_out);
   }
@@ -62,7 +63,7 @@ void draw_progress(Frame& frame, Area area) {
 }  // namespace
 
 std::string progress_text(const Frame& frame, const Progress& progress) {
-  if (frame.scene().type->timing != Timing::simulation_time) {
+  if (!frame.scene().is_timed()) {
     return progress.complete ? "Done" : std::format("{:.0f}% done", std::floor(100 * progress.position));
   }
   const double resolution = std::max({run_length(frame.scene()), progress.position / 10, 1e-30}) / 1000;

@@ -30,7 +30,7 @@ struct Viewport {
 };
 
 /// Pan, zoom, orbit and the simulation's tool, for the last ImGui item. `under_cursor` is in the world.
-void steer(Frame& frame, const Viewport& viewport, std::optional<Point> under_cursor);
+void steer(Frame& frame, const Viewport& viewport, const Field& field, std::optional<Point> under_cursor);
 
 void place_probe(Frame& frame, const Viewport& viewport, Point at);
 void drag_line(Frame& frame, const Viewport& viewport, Point at);

@@ -163,15 +163,27 @@ void MainWindow::telling(const std::function<std::string()>& work) {
 }
 
 /// The data is that of the moment when the user asked, however long they take over the name.
-void MainWindow::offer_export(const std::variant<Field, Table>& output) {
+void MainWindow::offer_export(const Exported& output) {
+  if (const auto* own = std::get_if<OwnExport>(&output)) {
+    const std::filesystem::path name = own->format->files.front();
+    return choose_file("Export data", qt_text(own->format->label + " (*" + name.extension().string() + ")"),
+                       name, [this, own = *own](const std::string& path) {
+                         telling([&] {
+                           own.format->write(path, *own.snapshot);
+                           return "Saved " + path;
+                         });
+                       });
+  }
   const Field* field = std::get_if<Field>(&output);
   choose_file(
       "Export data",
-      field != nullptr ? "NumPy (*.npy);;CSV (*.csv);;VTK image data (*.vti)" : "CSV (*.csv);;NumPy (*.npy)",
+      field != nullptr ? "NumPy (*.npy);;CSV (*.csv);;VTK image data (*.vti);;FITS (*.fits)"
+                       : "CSV (*.csv);;NumPy (*.npy)",
       field != nullptr ? field->info->quantity.name + ".npy" : std::get<Table>(output).quantity.name + ".csv",
       [this, output](const std::string& path) {
         telling([&] {
-          std::visit([&](const auto& each) { export_data(path, each); }, output);
+          std::holds_alternative<Field>(output) ? export_data(path, std::get<Field>(output))
+                                                : export_data(path, std::get<Table>(output));
           return "Saved " + path;
         });
       });

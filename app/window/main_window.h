@@ -27,7 +27,7 @@ class MainWindow final : public QMainWindow {
   void report();
   void carry_out(Action action);
   void copy_picture();
-  void offer_export(const std::variant<Field, Table>& output);
+  void offer_export(const Exported& output);
   /// What `work` gives, or throws, becomes the notice.
   void telling(const std::function<std::string()>& work);
   /// With a `name` to suggest, the file is one to write.

@@ -20,8 +20,8 @@ std::vector<std::string> SimulationType::field_names() const {
 }
 
 Goal SimulationType::whole_run(const Setup& setup) const {
-  if (timing != Timing::simulation_time) return {};
-  return {.end_time = with_defaults(parameters, setup.parameters).at("end_time").number()};
+  if (!is_timed(setup)) return {};
+  return run_until(with_defaults(parameters, setup.parameters).at("end_time").number());
 }
 
 Parameter kernels_parameter() {

@@ -3,6 +3,7 @@
 #include <any>
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <limits>
 #include <memory>
@@ -37,20 +38,42 @@ struct Goal {
   Seconds budget{0.05};  ///< About how long one call may take.
 
   [[nodiscard]] bool reached_by(const Progress& progress) const {
+    if (progress.pending) return false;
     return progress.complete || progress.position >= position || progress.position >= end_time ||
            progress.steps >= steps;
   }
 };
 
+/// A drag of the mouse over a field, in world coordinates, with what was on show when it began.
+struct Drag {
+  Values parameters;
+  std::shared_ptr<const Snapshot> snapshot;
+  const FieldInfo* field = nullptr;
+  Point from;
+  Point to;
+  double reach = 0;  ///< How far off a thing may be, and still be picked up.
+};
+
 /// Something that the user can do to the picture with the mouse.
 struct Tool {
-  /// A brush dabs for as long as it is held. A pen dabs along its path, leaving no gaps.
-  enum class Gesture : std::uint8_t { click, brush, pen };
+  /// A brush dabs for as long as it is held. A pen dabs along its path, leaving no gaps. A drag leaves the
+  /// run alone, and edits the scene.
+  enum class Gesture : std::uint8_t { click, brush, pen, drag };
 
   std::string name;
   std::string label;
   std::string help;
   Gesture gesture = Gesture::click;
+  /// The parameters that a drag sets. If it sets none where it begins, it moves the view.
+  std::function<Values(const Drag&)> edit;
+};
+
+/// A format of the simulation's own. `compute` writes each, and the window offers each.
+struct Export {
+  std::string label;
+  std::vector<std::string>
+      files;  ///< Their usual names. The user may choose the first; the rest lie beside it.
+  std::function<void(const std::filesystem::path&, const Snapshot&)> write;  ///< Throws RunError.
 };
 
 struct ToolUse {
@@ -106,6 +129,8 @@ struct Benchmark {
     Goal goal;
     /// Whether the finished run has the right answer. A wrong one is not worth timing.
     std::function<bool(const Snapshot& start, const Snapshot& end)> is_right;
+    /// With `unit`: how many of those a run does.
+    std::function<double(const Snapshot& end)> work;
   };
 
   std::string name;
@@ -113,6 +138,8 @@ struct Benchmark {
   /// The least that one unit of work costs, to compare the rate with the device's ceiling.
   double bytes = 0;
   double special_functions = 0;
+  std::string unit;  ///< In place of the simulation's.
+  std::vector<Backend> tuned_for{Backend::cuda, Backend::cpu};
 };
 
 /// What `position` measures, and so how the window paces it.
@@ -123,6 +150,9 @@ struct SimulationType {
   std::string name;
   std::string label;
   Timing timing = Timing::simulation_time;
+  /// Optional, for a map: whether it changes with time in this set-up. If so it runs by simulation time, and
+  /// leaps to any moment that a goal names, with no steps between.
+  std::function<bool(const Setup&)> moves;
   Quantity time;  ///< The axes of the run and of its fields.
   std::string length_unit;
   std::string work_unit;  ///< Plural, as in "cell-steps".
@@ -132,6 +162,7 @@ struct SimulationType {
   std::vector<Quantity> plots;         ///< The tables that it may offer for plotting.
   std::vector<std::string> conserved;  ///< Scalars, in the order that snapshots have them.
   std::vector<Tool> tools;
+  std::vector<Export> exports;
   std::vector<Benchmark> benchmarks;
 
   /// Data files that the window can open by themselves, by their extensions in lower case; and the text of a
@@ -146,8 +177,16 @@ struct SimulationType {
   [[nodiscard]] const FieldInfo& field(std::string_view field_name) const;
   [[nodiscard]] std::vector<std::string> field_names() const;
 
+  /// Whether a run's position is simulation time.
+  [[nodiscard]] bool is_timed(const Setup& setup) const {
+    return timing == Timing::simulation_time || leaps(setup);
+  }
+  [[nodiscard]] bool leaps(const Setup& setup) const { return moves && moves(setup); }
+
   /// The goal of a whole run: the set-up's `end_time`, or completion.
   [[nodiscard]] Goal whole_run(const Setup& setup) const;
+  /// That of a timed run that stops at `end`.
+  [[nodiscard]] Goal run_until(double end) const { return {moves ? end : unlimited, end}; }
 };
 
 /// Portable kernels, or the ones tuned for the back end. Both give the same answer.

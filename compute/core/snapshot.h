@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -29,6 +30,10 @@ struct FieldInfo {
   std::string colour_map = "viridis";
   std::string height;  ///< The field that lifts this one into a surface. Empty: itself.
   std::string liquid;  ///< The depth of a liquid under that surface. Where it is zero, the ground shows.
+  /// Parameters that choose which part of `whole` is computed. If there are any, zooming and panning set them
+  /// in place of the camera, so that the picture never gets coarser.
+  std::string zoom_key;
+  std::string centre_key;
 };
 
 /// Values on a regular grid, in device memory, with row 0 at the lowest y. NaN means "no value".
@@ -42,6 +47,7 @@ struct Field {
   std::size_t finished_cells = 0;  ///< Of a field that gains cells as its run goes on.
   int layers = 1;                  ///< Of a volume, from the lowest z up.
   Interval z;                      ///< Empty unless it is a volume.
+  Rectangle whole;                 ///< The extent at a zoom of 1, if the field has a zoom_key.
 
   [[nodiscard]] bool is_volume() const { return !z.empty(); }
   /// All its cells as one sheet, layer above layer.
@@ -66,6 +72,9 @@ struct Table {
   Quantity quantity;
   std::vector<Column> columns;
   Plot plot = Plot::none;  ///< Plots draw the other columns against the first.
+  bool logarithmic_x = false;
+  bool dots = false;
+  std::vector<std::pair<std::string, double>> marks;  ///< Values of the first column that a plot points out.
 
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().values.size(); }
   [[nodiscard]] const std::vector<double>& column(std::string_view name) const;
@@ -99,6 +108,7 @@ struct Progress {
   std::int64_t steps = 0;
   double work = 0;        ///< In the simulation's own unit, for rates.
   bool complete = false;  ///< A map or a search has nothing left to do.
+  bool pending = false;   ///< The state at `position` is itself still being computed.
 };
 
 struct Comparison;
@@ -114,6 +124,7 @@ struct Snapshot {
       own_shapes;                  ///< In place of `shapes`, on fields that those would not suit.
   std::vector<std::string> notes;  ///< Things that the user should know, such as a capped size.
   std::shared_ptr<const Comparison> comparison;  ///< Null unless this is B of a comparison.
+  std::any details;                              ///< For the simulation's own tools and exports.
 
   /// Null if the snapshot has none of that name.
   [[nodiscard]] const Field* field(std::string_view name) const;

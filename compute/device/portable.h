@@ -24,6 +24,19 @@ typedef long long Index;
 typedef long long Index;
 #endif
 
+// A GPU keeps an array in registers only if every loop over it is unrolled. UNROLLED marks such a loop, and
+// LANES one that a CPU should rather make into vector instructions.
+#if defined(__OPENCL_C_VERSION__) || defined(__CUDA_ARCH__)
+#define UNROLLED _Pragma("unroll")
+#define LANES UNROLLED
+#elif defined(__clang__) || defined(__CUDACC__)
+#define UNROLLED
+#define LANES
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#define LANES _Pragma("GCC unroll 1")
+#endif
+
 /// Every kernel's first argument: which work item this is.
 typedef struct {
   int x, y;
@@ -34,6 +47,7 @@ typedef struct {
 #define sqrtf sqrt
 #define fabsf fabs
 #define expf exp
+#define logf log
 #define copysignf copysign
 PORTABLE float min_of(float a, float b) { return fmin(a, b); }
 PORTABLE float max_of(float a, float b) { return fmax(a, b); }
@@ -45,6 +59,7 @@ PORTABLE float inverse_cube_root(float a) { return 1.0F / cbrt(a); }
 PORTABLE unsigned bits_of(float a) { return as_uint(a); }
 PORTABLE float from_bits(unsigned bits) { return as_float(bits); }
 PORTABLE void count_one(GLOBAL unsigned* counter) { atomic_inc(counter); }
+PORTABLE void count_many(GLOBAL unsigned* counter, unsigned count) { atomic_add(counter, count); }
 PORTABLE void keep_largest(GLOBAL unsigned* largest, unsigned value) { atomic_max(largest, value); }
 
 #elif defined(__CUDA_ARCH__)
@@ -55,6 +70,7 @@ PORTABLE float inverse_cube_root(float a) { return __powf(a, -1.0F / 3.0F); }
 PORTABLE unsigned bits_of(float a) { return __float_as_uint(a); }
 PORTABLE float from_bits(unsigned bits) { return __uint_as_float(bits); }
 PORTABLE void count_one(unsigned* counter) { atomicAdd(counter, 1U); }
+PORTABLE void count_many(unsigned* counter, unsigned count) { atomicAdd(counter, count); }
 PORTABLE void keep_largest(unsigned* largest, unsigned value) { atomicMax(largest, value); }
 
 #else
@@ -65,6 +81,9 @@ PORTABLE float max_of(float a, float b) { return a > b ? a : b; }
 PORTABLE unsigned bits_of(float a) { return __builtin_bit_cast(unsigned, a); }
 PORTABLE float from_bits(unsigned bits) { return __builtin_bit_cast(float, bits); }
 PORTABLE void count_one(unsigned* counter) { __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED); }
+PORTABLE void count_many(unsigned* counter, unsigned count) {
+  __atomic_fetch_add(counter, count, __ATOMIC_RELAXED);
+}
 PORTABLE void keep_largest(unsigned* largest, unsigned value) {
   unsigned seen = __atomic_load_n(largest, __ATOMIC_RELAXED);
   while (seen < value &&

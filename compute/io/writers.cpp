@@ -6,6 +6,7 @@
 #include "compute/core/error.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
+#include "compute/io/fits.h"
 
 namespace warpglass {
 namespace {
@@ -135,7 +136,8 @@ void export_data(const std::filesystem::path& path, const Field& field) {
   if (extension == ".npy") return write_npy(path, field);
   if (extension == ".csv") return write_csv(path, field);
   if (extension == ".vti") return write_vti(path, field);
-  refuse_extension(path, ".npy, .csv or .vti");
+  if (extension == ".fits") return write_fits(path, field, {});
+  refuse_extension(path, ".npy, .csv, .vti or .fits");
 }
 
 void export_data(const std::filesystem::path& path, const Table& table) {

@@ -1,10 +1,26 @@
 #include "compute/device/cuda/launch.cuh"
+#include "compute/microlensing/fast_kernels.h"
+#include "compute/microlensing/map_kernels.h"
+#include "compute/microlensing/source_kernels.h"
+#include "compute/microlensing/tree_kernels.h"
 #include "compute/microlensing/tuned.h"
 
 namespace warpglass {
 
 template struct CudaKernel<shoot_rays>;
+template struct CudaKernel<trace_rays>;
+template struct CudaKernel<shoot_through_tree>;
+template struct CudaKernel<trace_through_tree>;
+template struct CudaKernel<shoot_lines>;
+template struct CudaKernel<shoot_long_lines>;
+template struct CudaKernel<trace_lines>;
+template struct CudaKernel<carry_counts>;
 template struct CudaKernel<magnification_map>;
+template struct CudaKernel<magnitude_map>;
+template struct CudaKernel<count_magnifications>;
+template struct CudaKernel<source_at_points>;
+template struct CudaKernel<convolve_map>;
+template struct CudaKernel<enlarge_map>;
 
 namespace {
 

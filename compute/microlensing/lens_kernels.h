@@ -10,6 +10,16 @@ typedef struct {
   float x_over_mass, y_over_mass, inverse_mass, unused;
 } Star;
 
+/// Every method shoots the same rays: one in each cell of a square lattice. A plain lattice would beat
+/// against the pixels and stripe the map. So the rays lie on lines that lean by LEAN 64ths, and each line's
+/// are shifted along it by a multiple of the golden ratio.
+enum { LEAN = 15 };
+
+/// In cells. With only eight bits, a ray's place along its line is exact however the line is cut up.
+PORTABLE float shift_of_line(unsigned line) {
+  return (float)(int)((line * 0x9E3779B9U) >> 24) * (1.0F / 256);
+}
+
 /// The shooting rectangle is a lattice of square cells, with one ray in each. Cells are grouped in
 /// square tiles, and a pass shoots one ray of every tile: so each pass is a coarse map by itself.
 typedef struct {
@@ -20,6 +30,7 @@ typedef struct {
   float stretch_x, stretch_y;  ///< 1 − κₛ ± γ.
   int pixels;
   float pixels_per_unit;
+  float left, bottom;  ///< Of the map.
 } Shooting;
 
 typedef struct {
@@ -39,10 +50,8 @@ PORTABLE Ray aim(Shooting shooting, int tile, int pass) {
     column = 2 * column + (quarter & 1);
     row = 2 * row + ((quarter & 1) ^ (quarter >> 1));
   }
-  // Within its cell, a ray is shifted by a multiple of an irrational number (in 32-bit fractions: the
-  // golden ratio and √2). A plain lattice would beat against the pixels and stripe the map.
-  const float shift_x = unit_random((unsigned)row * 0x9E3779B9U);
-  const float shift_y = unit_random((unsigned)column * 0x6A09E667U);
+  const float shift_y = shift_of_line((unsigned)(column - LEAN * row / 64));
+  const float shift_x = ((float)(LEAN * row % 64) + (float)LEAN * shift_y) * (1.0F / 64);
   const int from_centre_x = column - shooting.columns / 2;
   const int from_centre_y = row - shooting.rows / 2;
   const Ray ray = {((float)from_centre_x + shift_x) * shooting.spacing,
@@ -62,14 +71,45 @@ PORTABLE Ray deflect(Ray ray, Star star) {
   return ray;
 }
 
+/// In pixels, from the map's lower left corner.
+typedef struct {
+  float x, y;
+} Landing;
+
+PORTABLE Landing landing_of(Shooting shooting, Ray ray) {
+  const Landing landing = {
+      (shooting.stretch_x * ray.x - ray.bend_x - shooting.left) * shooting.pixels_per_unit,
+      (shooting.stretch_y * ray.y - ray.bend_y - shooting.bottom) * shooting.pixels_per_unit};
+  return landing;
+}
+
+#define NO_PIXEL 0xFFFFFFFFU
+
+/// From one row of counts to the next. At a large power of two, a column would fall in one set of the cache.
+PORTABLE int pitch_of_counts(int pixels) { return pixels % 128 == 0 ? pixels + 16 : pixels; }
+
+/// The floor; but anything under zero or over 65535 may give any number over 65535. A GPU has one instruction
+/// for it.
+PORTABLE unsigned whole_pixels(float place) {
+#if defined(__CUDA_ARCH__)
+  return (unsigned)__float2int_rd(place);
+#elif defined(__OPENCL_C_VERSION__)
+  return (unsigned)convert_int_sat_rtn(place);
+#else
+  return (unsigned)(int)(place >= 0.0F ? min_of(place, 1e5F) : 1e5F);
+#endif
+}
+
+PORTABLE unsigned pixel_at(Landing at, int pixels) {
+  const unsigned x = whole_pixels(at.x);
+  const unsigned y = whole_pixels(at.y);
+  return (x > y ? x : y) < (unsigned)pixels ? y * (unsigned)pitch_of_counts(pixels) + x : NO_PIXEL;
+}
+
 /// Counts are integers, so the order in which rays land cannot change the map.
 PORTABLE void land(Shooting shooting, Ray ray, GLOBAL unsigned* counts) {
-  const float side = (float)shooting.pixels;
-  const float x = (shooting.stretch_x * ray.x - ray.bend_x) * shooting.pixels_per_unit + 0.5F * side;
-  const float y = (shooting.stretch_y * ray.y - ray.bend_y) * shooting.pixels_per_unit + 0.5F * side;
-  if (ray.exists && x >= 0.0F && x < side && y >= 0.0F && y < side) {
-    count_one(counts + (Index)(int)y * shooting.pixels + (int)x);
-  }
+  const unsigned pixel = pixel_at(landing_of(shooting, ray), shooting.pixels);
+  if (ray.exists && pixel != NO_PIXEL) count_one(counts + pixel);
 }
 
 /// The stars that one launch takes. Millions in one loop would outlast a display's watchdog, so between
@@ -110,17 +150,10 @@ KERNEL void shoot_rays(Item item, Shooting shooting, int first_pass, Leg leg, GL
   end_leg(shooting, item, leg, ray, bends, counts);
 }
 
-/// Turns counts into a map of `bins` a side. While rays are few, a bin pools several pixels.
-KERNEL void magnification_map(Item item, int pixels, int bins, float unlensed_count,
-                              GLOBAL const unsigned* counts, GLOBAL float* map) {
-  const Index left = (Index)item.x * pixels / bins;
-  const Index right = (Index)(item.x + 1) * pixels / bins;
-  const Index bottom = (Index)item.y * pixels / bins;
-  const Index top = (Index)(item.y + 1) * pixels / bins;
-  Index rays = 0;
-  for (Index y = bottom; y < top; ++y) {
-    for (Index x = left; x < right; ++x) rays += counts[y * pixels + x];
-  }
-  map[(Index)item.y * bins + item.x] =
-      (float)rays / (unlensed_count * (float)((right - left) * (top - bottom)));
+/// The rays of one pass with their bends, to be checked against a sum in double.
+KERNEL void trace_rays(Item item, Shooting shooting, int stride, Leg leg, GLOBAL const Star* stars,
+                       GLOBAL Ray* rays) {
+  Ray ray = leg.first > 0 ? rays[item.x] : aim(shooting, item.x * stride, 0);
+  for (int i = leg.first; i < leg.end; ++i) ray = deflect(ray, stars[i]);
+  rays[item.x] = ray;
 }

@@ -1,23 +1,36 @@
 #pragma once
 
-#include "compute/microlensing/lens_kernels.h"
 #include "compute/microlensing/settings.h"
 
 namespace warpglass {
 
-/// The stars, and the rectangle through which rays are shot at them.
-struct LensPlane {
-  /// Throws InputError. `device` is only asked whether the stars will fit.
-  LensPlane(const Device& device, const LensSettings& settings, const Definitions& definitions);
-
-  /// The lattice of rays, in passes of about `pairs_per_pass` ray–star pairs. The tiling decides only
-  /// the order in which rays are shot, never which.
-  [[nodiscard]] Shooting shooting(const LensSettings& settings, double pairs_per_pass) const;
-
-  Point half_sides;
-  bool capped = false;  ///< The rectangle is smaller than the lens calls for.
-  bool random = false;
-  std::vector<Star> stars;
+struct PointMass {
+  double x, y, mass;
 };
+
+/// The lens but for its stars, the map, and the lattice of rays between them.
+struct LensPlane {
+  explicit LensPlane(const LensSettings& settings);
+
+  /// Where a ray lands, by a direct sum in double.
+  [[nodiscard]] Point source_of(Point ray, std::span<const PointMass> stars) const;
+  [[nodiscard]] Point in_pixels(Point source) const {
+    return {(source.x - map.x.low) * pixels_per_unit, (source.y - map.y.low) * pixels_per_unit};
+  }
+  [[nodiscard]] double rays() const { return columns * rows; }
+
+  Point stretch;     ///< 1 − κₛ ± γ: the lens equation's linear part.
+  Point half_sides;  ///< Of the shooting rectangle.
+  bool capped;       ///< That is smaller than the lens calls for.
+  Rectangle whole;   ///< The map, at a zoom of 1.
+  Rectangle map;
+  int pixels;
+  double pixels_per_unit;
+  double spacing;        ///< Of rays.
+  double columns, rows;  ///< Even, whole numbers.
+};
+
+/// The part of `whole` that a zoom shows. It stays inside.
+Rectangle zoomed(Rectangle whole, double zoom, Point centre);
 
 }  // namespace warpglass

@@ -6,4 +6,10 @@ namespace warpglass {
 
 const SimulationType& microlensing();
 
+/// In the order of its list of fields.
+enum class LensField : std::uint8_t { magnification, magnitudes, convolved, image_plane };
+inline const FieldInfo& info_of(LensField field) {
+  return microlensing().fields.at(static_cast<std::size_t>(field));
+}
+
 }  // namespace warpglass

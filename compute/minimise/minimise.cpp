@@ -255,7 +255,10 @@ const SimulationType& minimise() {
       .fields = {{{"landscape", "Landscape"}, FieldScale::linear, "viridis"},
                  {{"sweep", "Lowest value found"}, FieldScale::linear, "viridis", "landscape"}},
       .plots = {cut_plot, ends_plot},
-      .benchmarks = {{.name = "minimise", .prepare = sweep_benchmark, .special_functions = 1}},
+      .benchmarks = {{.name = "minimise",
+                      .prepare = sweep_benchmark,
+                      .special_functions = 1,
+                      .tuned_for = {Backend::cuda, Backend::opencl}}},
       .create = [](Device& device, const Setup& setup) {
         return std::make_unique<Search>(device, search_parameters().read(setup.parameters),
                                         setup.definitions);

@@ -80,11 +80,11 @@ TEST_CASE("bench checks and reports a rate") {
 
 TEST_CASE("bench sets OpenCL against CUDA only on the same card", "[opencl]") {
   const auto device = device_for(Backend::opencl);
-  const std::vector<Contender> rivals = rivals_of(device->info());
+  const std::vector<Contender> rivals = rivals_of(device->info(), Benchmark{}.tuned_for);
   for (const Contender& rival : rivals) CHECK(rival.device.card == device->info().card);
   if (device->processor() == Processor::cpu) CHECK(rivals.empty());
   if (all_devices().front().backend == Backend::cuda && all_devices().front().name == device->name())
-    CHECK(rivals.size() == 3);
+    CHECK(rivals.size() == 2);
 }
 
 TEST_CASE("The exit status tells bad input from a failed run, and neither leaves files") {

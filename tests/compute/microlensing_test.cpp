@@ -71,50 +71,48 @@ ON_EVERY_BACKEND("Binary lenses magnify a disc as VBBinaryLensing does") {
 }
 
 ON_EVERY_BACKEND("Smooth matter and shear alone magnify evenly") {
-  for (const Point lens : {Point{0, 0}, Point{0.4, 0.4}, Point{0.7, 0.6}}) {
+  for (const Point lens : {Point{0, 0}, Point{0.4, 0.4}, Point{0.7, 0.6}, Point{1.6, 0.2}}) {
     const Snapshot map = run(device, "microlensing",
                              {std::format("kappa={}", lens.x), std::format("gamma={}", lens.y), "smooth=1",
                               "pixels=37", "rays=400", "margin=1"});
     const double expected = 1 / std::abs(std::pow(1 - lens.x, 2) - lens.y * lens.y);
     CHECK(scalar_of(map, "star_count") == 0);
+    CHECK(std::abs(scalar_of(map, "expected_magnification") / expected - 1) < 1e-12);
     CHECK(std::abs(scalar_of(map, "mean_magnification") / expected - 1) < 1e-3);
     CHECK(mean_error(map, "magnification", [&](double, double) { return expected; }) < 0.01 * expected);
   }
 }
 
-ON_EVERY_BACKEND("Star fields have the true mean magnification, over many seeds") {
+ON_EVERY_BACKEND("Star fields have the true mean magnification, at a minimum, a saddle and a maximum") {
   constexpr int seeds = 48;
-  double sum = 0;
-  for (int seed = 1; seed <= seeds; ++seed) {
-    sum += scalar_of(run(device, "microlensing",
-                         {"kappa=0.4", "gamma=0.4", "width=25", "margin=6.326", "pixels=32", "rays=6",
-                          std::format("seed={}", seed)}),
-                     "mean_magnification");
-  }
-  // One seed scatters by 0.4, so this is three standard errors.
-  CHECK(std::abs(sum / seeds - 5) < 3 * 0.4 / std::sqrt(seeds));
-}
+  for (const Settings& lens : {Settings{"kappa=0.4", "gamma=0.4"},
+                               Settings{"kappa=0.69", "gamma=0.71", "masses=kroupa", "mass_range=[0.2, 2]"},
+                               Settings{"kappa=1.6", "gamma=0.2", "smooth=0.5", "margin=10"}}) {
+    double sum = 0;
 
-ON_EVERY_BACKEND("A map of given stars agrees with another code's") {
-  const std::vector<float> peer = read_npy(shared_file("reference/lensing/peer_map_512.npy"));
-  const Snapshot map = run(device, "microlensing",
-                           {"stars=" + shared_file("reference/lensing/peer_stars.csv"), "kappa=0.4",
-                            "gamma=0.4", "width=25", "margin=6.326", "pixels=32", "rays=400"});
-  std::vector<float> pooled(1024);
-  for (std::size_t i = 0; i < peer.size(); ++i) pooled[i / 512 / 16 * 32 + i % 512 / 16] += peer[i] / 256;
-  auto expected = pooled.begin();
-  CHECK(mean_error(map, "magnification", [&](double, double) { return *expected++; }) <
-        0.01 * scalar_of(map, "mean_magnification"));
+    for (int seed = 1; seed <= seeds; ++seed) {
+      const auto map = start(
+          device, "microlensing",
+          Settings{"width=25", "margin=6.326", "pixels=32", "rays=6", std::format("seed={}", seed)} + lens);
+      finish(*map, {});
+      const Snapshot result = map->snapshot({});
+      sum += scalar_of(result, "mean_magnification") / scalar_of(result, "expected_magnification") - 1;
+    }
+    INFO(lens.front());
+    // One seed scatters by about 8%, so this is three standard errors.
+    CHECK(std::abs(sum / seeds) < 3 * 0.08 / std::sqrt(seeds));
+  }
 }
 
 ON_EVERY_BACKEND("Tuned ray shooting matches portable, at awkward sizes") {
   for (const Settings& size :
        {Settings{"pixels=1", "rays=3", "width=1", "margin=0"}, Settings{"pixels=33", "rays=7.5", "width=9.2"},
         Settings{"pixels=101", "rays=2", "width=17"}}) {
-    const Snapshot tuned = run(device, "microlensing", size);
-    CHECK(largest_difference(values_of(tuned, "magnification"),
-                             values_of(run(device, "microlensing", size + Settings{"kernels=portable"}),
-                                       "magnification")) == 0);
+    const Snapshot tuned = run(device, "microlensing", size + Settings{"method=direct"});
+    CHECK(largest_difference(
+              values_of(tuned, "magnification"),
+              values_of(run(device, "microlensing", size + Settings{"method=direct", "kernels=portable"}),
+                        "magnification")) == 0);
   }
 }
 

@@ -51,7 +51,8 @@ class Spy final : public RelayDevice {
 };
 
 // 400,000 stars, and 900 rays or so.
-const Settings crowded{"kappa=0.5", "gamma=0", "width=630", "margin=1", "pixels=4", "rays=14"};
+const Settings crowded{"kappa=0.5", "gamma=0", "width=630",    "margin=1",
+                       "pixels=4",  "rays=14", "method=direct"};
 const Settings wide_planes{"function=(z - 0.9)^2 + (v - 0.3)^2 + x + y",
                            "bounds=[[0, 1], [0, 1], [0, 1], [0, 1]]", "method=brute-force", "grid=1001"};
 

@@ -1,0 +1,225 @@
+#include "compute/microlensing/image_plane.h"
+
+#include <bit>
+
+#include "compute/device/cpu/loops.h"
+#include "compute/microlensing/microlensing.h"
+
+namespace warpglass {
+namespace {
+
+/// Enough to hold the bright images of a source anywhere on the map. If that is more stars than the picture
+/// could show, it is a smaller square, about the image of the map's middle.
+Rectangle whole_for(const LensSettings& settings, std::span<const PointMass> stars, std::size_t most_stars) {
+  const Point half_sides = LensPlane(settings).half_sides;
+  const double half = std::max(half_sides.x, half_sides.y) *
+                      std::min((settings.width / 2 + 1) / (settings.width / 2 + settings.margin), 1.0);
+  const Rectangle map = LensPlane(settings).map;
+  const auto image_of = [&](Interval side, double stretch) {
+    return std::abs(stretch) > 1e-9 ? std::clamp(side.at(0.5) / stretch, -half, half) : 0;
+  };
+  const Point middle{image_of(map.x, 1 - settings.kappa + settings.gamma),
+                     image_of(map.y, 1 - settings.kappa - settings.gamma)};
+  std::vector<double> distances;
+  for (const PointMass& star : stars) {
+    if (std::max(std::abs(star.x), std::abs(star.y)) < half)
+      distances.push_back(std::max(std::abs(star.x - middle.x), std::abs(star.y - middle.y)));
+  }
+  if (distances.size() <= most_stars) return {{-half, half}, {-half, half}};
+  std::ranges::nth_element(distances, distances.begin() + static_cast<std::ptrdiff_t>(most_stars));
+  // A power of two, so that it keeps still while the stars move.
+  const double less = std::exp2(std::floor(std::log2(std::max(distances[most_stars], 1e-6))));
+  return {{middle.x - less, middle.x + less}, {middle.y - less, middle.y + less}};
+}
+
+Point point_of(Complex place) { return {place.real(), place.imag()}; }
+
+double cross(Complex a, Complex b) { return a.real() * b.imag() - a.imag() * b.real(); }
+
+}  // namespace
+
+ImagePlane::ImagePlane(Device& device, const LensSettings& settings, Stars stars)
+    : stretch_(LensPlane(settings).stretch), stars_(std::move(stars)) {
+  const auto side =
+      static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp(settings.pixels, 128, 1024))));
+  const Rectangle whole = whole_for(settings, *stars_, Size{side, side}.count() / 64);
+  field_ = {.info = &info_of(LensField::image_plane),
+            .size = {side, side},
+            .extent = zoomed(whole, settings.image_zoom, settings.image_centre),
+            .range = {0.5, 128},
+            .whole = whole};
+  blocks_.resize(Size{side / block_side, side / block_side}.count());
+  std::vector<float> values(field_.size.count());
+  fill(LensCell(*stars_), 0, 0, side, values);
+  field_.values = std::make_shared<const Buffer<float>>(device, values);
+}
+
+bool ImagePlane::shows(const LensSettings& settings, const Stars& stars) const {
+  return stars == stars_ && field_.extent == zoomed(field_.whole, settings.image_zoom, settings.image_centre);
+}
+
+Complex ImagePlane::place_of(double x, double y) const {
+  const Point place = field_.extent.at({(x + 0.5) / field_.size.x, (y + 0.5) / field_.size.y});
+  return {place.x, place.y};
+}
+
+ImagePlane::Node ImagePlane::node_at(const LensCell& cell, Complex place) const {
+  const auto [pull, slope] = cell.at(place);
+  return {{stretch_.x * place.real() - pull.real(), stretch_.y * place.imag() + pull.imag()},
+          (stretch_.x - slope.real()) * (stretch_.y + slope.real()) - slope.imag() * slope.imag()};
+}
+
+void ImagePlane::fill(const LensCell& outer, int x, int y, int side, std::vector<float>& values) {
+  const double pixel = field_.extent.x.width() / field_.size.x;
+  auto cell = std::make_unique<LensCell>(outer, place_of(x + side / 2.0, y + side / 2.0), 0.78 * side * pixel,
+                                         1e-5 * pixel);
+  if (side > block_side) {
+    cpu::parallel_for(4, 1, [&](std::size_t begin, std::size_t end) {
+      for (auto k = static_cast<int>(begin); k < static_cast<int>(end); ++k)
+        fill(*cell, x + k % 2 * side / 2, y + k / 2 * side / 2, side / 2, values);
+    });
+    return;
+  }
+  Block& block = blocks_[(y * field_.size.x / block_side + x) / block_side];
+  block = {x, y, std::move(cell), {}, {{unlimited, -unlimited}, {unlimited, -unlimited}}};
+  block.nodes.reserve(Size{block_side + 1, block_side + 1}.count());
+  const auto widen = [](Interval& span, double value) {
+    span = {std::min(span.low, value), std::max(span.high, value)};
+  };
+  for (int j = 0; j <= block_side; ++j) {
+    for (int i = 0; i <= block_side; ++i) {
+      const Node& node = block.nodes.emplace_back(node_at(*block.cell, place_of(x + i, y + j)));
+      widen(block.landings.x, node.landing.real());
+      widen(block.landings.y, node.landing.imag());
+      if (i < block_side && j < block_side)
+        values[(y + j) * field_.size.x + x + i] =
+            static_cast<float>(1 / std::clamp(std::abs(node.determinant), 1e-30, 1e30));
+    }
+  }
+}
+
+/// Marching squares: where the height is zero.
+template <class Height>
+void ImagePlane::add_contours(const Block& block, const Height& height_of, Shapes::Tone tone,
+                              std::vector<Shapes::Stroke>& strokes) const {
+  std::array<double, std::size_t{block_side + 1} * (block_side + 1)> heights{};
+  std::ranges::transform(block.nodes, heights.begin(), height_of);
+  constexpr std::array<Point, 5> corners{{{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}}};
+  for (int j = 0; j < block_side && block.y + j + 1 < field_.size.y; ++j) {
+    for (int i = 0; i < block_side && block.x + i + 1 < field_.size.x; ++i) {
+      const int at = j * (block_side + 1) + i;
+      const std::array around{heights[at], heights[at + 1], heights[at + block_side + 2],
+                              heights[at + block_side + 1], heights[at]};
+      std::optional<Point> start;
+      for (std::size_t k = 0; k < 4; ++k) {
+        if ((around[k] < 0) == (around[k + 1] < 0)) continue;
+        const double share = around[k] / (around[k] - around[k + 1]);
+        const Point crossing =
+            point_of(place_of(block.x + i + std::lerp(corners[k].x, corners[k + 1].x, share),
+                              block.y + j + std::lerp(corners[k].y, corners[k + 1].y, share)));
+        if (start && *start != crossing) strokes.push_back({*start, crossing, tone});
+        start = start ? std::nullopt : std::optional(crossing);
+      }
+    }
+  }
+}
+
+std::vector<Shapes::Stroke> ImagePlane::critical_curves() const {
+  std::vector<std::vector<Shapes::Stroke>> parts(blocks_.size());
+  cpu::parallel_for(blocks_.size(), 8, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i)
+      add_contours(
+          blocks_[i], [](const Node& node) { return node.determinant; }, Shapes::Tone::fine, parts[i]);
+  });
+  std::vector<Shapes::Stroke> strokes;
+  for (const auto& part : parts) strokes.insert(strokes.end(), part.begin(), part.end());
+  return strokes;
+}
+
+std::vector<Shapes::Stroke> ImagePlane::outlines_of(Point source, double radius) const {
+  std::vector<Shapes::Stroke> strokes;
+  const Complex centre(source.x, source.y);
+  for (const Block& block : blocks_) {
+    const auto& [x, y] = block.landings;
+    if (!Rectangle{{x.low - radius, x.high + radius}, {y.low - radius, y.high + radius}}.contains(source))
+      continue;
+    add_contours(
+        block, [&](const Node& node) { return length_of(node.landing - centre) - radius; },
+        Shapes::Tone::accent, strokes);
+  }
+  return strokes;
+}
+
+/// A triangle of nodes whose landings surround the source holds an image. A faint one may hide between the
+/// nodes, right beside a star, where that star's own pull makes up all that the others leave.
+std::vector<Complex> ImagePlane::guesses_in(const Block& block, Complex source) const {
+  std::vector<Complex> guesses;
+  for (int j = 0; j < block_side && block.landings.contains(point_of(source)); ++j) {
+    for (int i = 0; i < block_side; ++i) {
+      const auto corner = [&](int right, int up) {
+        return block.nodes[(j + up) * (block_side + 1) + i + right].landing - source;
+      };
+      for (const int far : {0, 1}) {
+        const std::array weights{cross(corner(1, 0), corner(0, 1)), cross(corner(0, 1), corner(far, far)),
+                                 cross(corner(far, far), corner(1, 0))};
+        if (weights[0] * weights[1] < 0 || weights[1] * weights[2] < 0 || weights[2] * weights[0] < 0)
+          continue;
+        const double total = weights[0] + weights[1] + weights[2];
+        guesses.push_back(place_of(block.x + i + (far * weights[0] + weights[1]) / total,
+                                   block.y + j + (far * weights[0] + weights[2]) / total));
+      }
+    }
+  }
+  const double radius = block.cell->radius();
+  for (const PointMass& star : block.cell->near()) {
+    const Complex place(star.x, star.y);
+    if (star.mass == 0 || guesses.size() > 256 || length_of(place - block.cell->centre()) > radius) continue;
+    const Complex left_over = node_at(*block.cell, place).landing - source;
+    guesses.push_back(place + star.mass * left_over / square_of(left_over));
+  }
+  return guesses;
+}
+
+std::optional<ImagePlane::Image> ImagePlane::refined(const LensCell& cell, Complex guess,
+                                                     Complex source) const {
+  for (int turn = 0; turn < 30 && length_of(guess - cell.centre()) <= cell.radius(); ++turn) {
+    const auto [landing, determinant] = node_at(cell, guess);
+    const Complex slope = cell.at(guess).slope;
+    const Complex miss = source - landing;
+    const Complex step = Complex((stretch_.y + slope.real()) * miss.real() - slope.imag() * miss.imag(),
+                                 (stretch_.x - slope.real()) * miss.imag() - slope.imag() * miss.real()) /
+                         determinant;
+    guess += step;
+    if (length_of(step) < 1e-7 * cell.radius() && length_of(miss) < 1e-4)
+      return Image{point_of(guess), 1 / determinant};
+  }
+  return std::nullopt;
+}
+
+std::vector<ImagePlane::Image> ImagePlane::images_of(Point source) const {
+  const Complex target(source.x, source.y);
+  std::vector<std::vector<Image>> parts(blocks_.size());
+  cpu::parallel_for(blocks_.size(), 8, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const Block& block = blocks_[i];
+      // Each block keeps only its own, so only those can be found twice.
+      const Complex low = place_of(block.x, block.y);
+      const Complex high = place_of(block.x + block_side, block.y + block_side);
+      for (const Complex guess : guesses_in(block, target)) {
+        const std::optional<Image> image = refined(*block.cell, guess, target);
+        if (!image || !Rectangle{{low.real(), high.real()}, {low.imag(), high.imag()}}.contains(image->at))
+          continue;
+        const auto is_same = [&](const Image& other) {
+          return std::hypot(other.at.x - image->at.x, other.at.y - image->at.y) < 1e-5 * block.cell->radius();
+        };
+        if (std::ranges::none_of(parts[i], is_same)) parts[i].push_back(*image);
+      }
+    }
+  });
+  std::vector<Image> images;
+  for (const auto& part : parts) images.insert(images.end(), part.begin(), part.end());
+  std::ranges::sort(images, std::greater(), [](const Image& image) { return std::abs(image.magnification); });
+  return images;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,170 @@
+#include "compute/microlensing/outputs.h"
+
+#include <format>
+
+#include "compute/device/launch.h"
+#include "compute/measure/measure.h"
+#include "compute/microlensing/map_kernels.h"
+#include "compute/microlensing/marks.h"
+#include "compute/microlensing/microlensing.h"
+#include "compute/microlensing/sources.h"
+#include "compute/microlensing/units.h"
+
+namespace warpglass {
+namespace {
+
+/// The magnification that one ray gives a pixel.
+double grain_of(const Field& map, const LensMoment& moment) {
+  const double pooled = 1.0 * moment.settings.pixels / map.size.x;
+  return 1 / std::max(moment.settings.rays * moment.share_done * pooled * pooled, 1e-9);
+}
+
+Field magnitudes_of(const Field& map, const LensMoment& moment) {
+  Device& device = map.values->device();
+  const double usual = moment.expected_magnification().value_or(1);
+  auto values = std::make_shared<Buffer<float>>(device, map.size.count());
+  launch<magnitude_map>(device, map.size, map.size.x, static_cast<float>(usual),
+                        static_cast<float>(grain_of(map, moment) / 2), *map.values, *values);
+  device.finish();
+  Field field = map;
+  field.info = &info_of(LensField::magnitudes);
+  field.values = values;
+  const double reach = moment.is_random ? 2 : 3;
+  field.range = {-reach, reach};
+  return field;
+}
+
+Table light_curves(const Field& map, const LensMoment& moment) {
+  const LensSettings& settings = moment.settings;
+  const int middle_row = map.size.y / 2;
+  const double middle = map.extent.y.at((middle_row + 0.5) / map.size.y);
+  const Point from = moment.track.empty() ? Point{map.extent.x.low, middle} : moment.track.front();
+  const Point to = moment.track.empty() ? Point{map.extent.x.high, middle} : moment.track.back();
+  const double length = std::hypot(to.x - from.x, to.y - from.y);
+  const auto count =
+      static_cast<int>(std::clamp(std::round(length / map.extent.x.width() * map.size.x), 2.0, 16384.0));
+
+  const std::optional<PhysicalUnits> units = physical_units(settings);
+  Column along{units ? Quantity{"years", "time", "years"} : Quantity{"distance", "distance", "θE"}};
+  std::vector<Point> places;
+  for (int i = 0; i < count; ++i) {
+    const double share = (i + 0.5) / count;
+    places.push_back({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
+    along.values.push_back(share * length * (units ? units->years : 1));
+  }
+  Table table{light_curve_plot, {along}, Table::Plot::logarithmic_lines};
+  for (int k = 0; k < settings.source_sizes; ++k) {
+    const Source source{settings.source_shape, settings.source_size * std::pow(3, k)};
+    const std::string label =
+        std::format("{} {:.2g}", source.shape == SourceShape::disc ? "R" : "σ", source.size);
+    table.columns.push_back(
+        {{std::format("source_{}", k + 1), label}, light_curve(map, source, from, to, count)});
+  }
+  // Last, so that it is drawn behind the smoother ones.
+  table.columns.push_back({{"magnification", "point"}, values_at(map, places)});
+  return table;
+}
+
+Table histogram_of(const Field& map, const LensMoment& moment, double mean) {
+  const std::optional<double> expected = moment.expected_magnification();
+  const double lowest = expected && moment.own_stars > 0 ? *expected / 20 : 0.5;
+  const double e_folds = std::log(400);
+  Device& device = map.values->device();
+  Buffer<unsigned> copies(device, std::size_t{HISTOGRAM_BINS} * HISTOGRAM_COPIES);
+  copies.zero();
+  launch<count_magnifications>(device, map.size, map.size.x, static_cast<float>(lowest),
+                               static_cast<float>(double{HISTOGRAM_BINS} / e_folds),
+                               static_cast<float>(grain_of(map, moment)), *map.values, copies);
+  Column centres{{"magnification", "magnification"}};
+  Column shares{{"share", "Share"}, std::vector<double>(HISTOGRAM_BINS)};
+  for (int bin = 0; bin < HISTOGRAM_BINS; ++bin)
+    centres.values.push_back(lowest * std::exp(e_folds * (bin + 0.5) / double{HISTOGRAM_BINS}));
+  const std::vector<unsigned> counts = copies.download();
+  for (std::size_t i = 0; i < counts.size(); ++i)
+    shares.values[i % HISTOGRAM_BINS] += counts[i] / static_cast<double>(map.size.count());
+  Table table{magnifications_plot, {centres, shares}, Table::Plot::bars, true};
+  if (expected) table.marks.emplace_back(std::format("expected {:.3g}", *expected), *expected);
+  if (mean > 0) table.marks.emplace_back(std::format("mean {:.3g}", mean), mean);
+  return table;
+}
+
+void add_images(Snapshot& snapshot, const LensMoment& moment, const ImagePlane& plane) {
+  const std::vector<ImagePlane::Image> images = plane.images_of(moment.settings.source);
+  Table table{{"images", "Micro-images"},
+              {{{"x", "x", "θE"}}, {{"y", "y", "θE"}}, {{"magnification", "Magnification"}}}};
+  double total = 0;
+  for (const auto& [at, magnification] : images) {
+    table.columns[0].values.push_back(at.x);
+    table.columns[1].values.push_back(at.y);
+    table.columns[2].values.push_back(magnification);
+    total += std::abs(magnification);
+  }
+  snapshot.fields.push_back(plane.field());
+  snapshot.own_shapes[plane.field().info] = marks_on_image_plane(moment, plane, images);
+  snapshot.tables.push_back(std::move(table));
+  snapshot.scalars.push_back({{"image_count", "Images in view"}, static_cast<double>(images.size())});
+  snapshot.scalars.push_back({{"source_magnification", "Their magnification"}, total});
+}
+
+void add_units(Snapshot& snapshot, const LensSettings& settings) {
+  if (const std::optional<PhysicalUnits> units = physical_units(settings)) {
+    snapshot.scalars.push_back(
+        {{"einstein_radius", "θE at the source", "AU"}, units->metres / PhysicalUnits::metres_in_au});
+    snapshot.scalars.push_back({{"einstein_angle", "θE on the sky", "µas"}, units->microarcseconds});
+    snapshot.scalars.push_back({{"einstein_time", "Time to cross θE", "years"}, units->years});
+  } else if (settings.lens_distance_mpc > 0 || settings.source_distance_mpc > 0) {
+    snapshot.notes.emplace_back(
+        "Physical units need both distances, with the source beyond the lens or else distance_between.");
+  }
+}
+
+}  // namespace
+
+std::optional<double> LensMoment::expected_magnification() const {
+  const double determinant = std::abs(std::pow(1 - settings.kappa, 2) - std::pow(settings.gamma, 2));
+  return is_random && determinant > 1e-12 ? std::optional(1 / determinant) : std::nullopt;
+}
+
+Snapshot outputs_of(const Exposure& exposure, const LensMoment& moment, std::span<const std::string> fields,
+                    std::unique_ptr<ImagePlane>& image_plane) {
+  const LensSettings& settings = moment.settings;
+  const auto wants = [&](LensField field) {
+    return std::ranges::count(fields, info_of(field).quantity.name) > 0;
+  };
+  Field map = exposure.map();
+  Device& device = map.values->device();
+  const double mean = device.sum(*map.values) / static_cast<double>(map.size.count());
+  // The extremes are single pixels, and would leave the rest of the map one colour. A film keeps its colours.
+  const double usual =
+      settings.moves() && settings.zoom == 1 ? moment.expected_magnification().value_or(mean) : mean;
+  map.range = {std::max(map.range.low, usual / 3.3), std::min(map.range.high, 12 * usual)};
+
+  Snapshot snapshot{.fields = {map},
+                    .tables = {light_curves(map, moment), histogram_of(map, moment, mean)},
+                    .details = moment};
+  snapshot.shapes = marks_on_map(moment, map.extent, wants(LensField::image_plane));
+  if (settings.moves()) snapshot.scalars.push_back({microlensing().time, moment.time});
+  snapshot.scalars.push_back({{"mean_magnification", "Mean magnification"}, mean});
+  if (moment.is_random)
+    snapshot.scalars.push_back({{"expected_magnification", "Mean over all fields"},
+                                moment.expected_magnification().value_or(unlimited)});
+  snapshot.scalars.push_back({{"star_count", "Stars"}, static_cast<double>(moment.stars->size())});
+  if (wants(LensField::magnitudes)) snapshot.fields.push_back(magnitudes_of(map, moment));
+  if (wants(LensField::convolved))
+    snapshot.fields.push_back(convolved(map, {settings.source_shape, settings.source_size}));
+  if (wants(LensField::image_plane)) {
+    if (!image_plane || !image_plane->shows(settings, moment.stars))
+      image_plane = std::make_unique<ImagePlane>(device, settings, moment.stars);
+    add_images(snapshot, moment, *image_plane);
+  }
+  add_units(snapshot, settings);
+  snapshot.scalars.push_back({{"rays_shot", "Rays shot"}, std::round(exposure.rays_shot())});
+  if (LensPlane(settings).capped) {
+    snapshot.notes.emplace_back(
+        "|1 − κ| is close to |γ|, so the shooting rectangle is capped and the map loses light. Raise "
+        "most_stretch for more.");
+  }
+  return snapshot;
+}
+
+}  // namespace warpglass

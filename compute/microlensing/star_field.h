@@ -1,0 +1,31 @@
+#pragma once
+
+#include "compute/microlensing/lens_plane.h"
+
+namespace warpglass {
+
+using Stars = std::shared_ptr<const std::vector<PointMass>>;
+
+/// The stars at any time: random or listed ones, and then those that were added.
+class StarField {
+ public:
+  /// Throws InputError. `device` is only asked whether the stars will fit.
+  StarField(const Device& device, const LensSettings& settings, const Definitions& definitions);
+
+  [[nodiscard]] Stars at(double time) const;
+  [[nodiscard]] bool is_random() const { return is_random_; }
+  /// Those before the added ones.
+  [[nodiscard]] std::size_t own_count() const { return own_.size(); }
+
+ private:
+  void scatter(const Device& device, const LensSettings& settings);
+
+  bool is_random_;
+  Interval rim_;  ///< The radii between which moving stars fade out.
+  std::vector<PointMass> own_;
+  std::vector<Point> velocities_;  ///< Empty if nothing moves.
+  std::vector<std::pair<std::size_t, Point>> shifts_;
+  std::vector<PointMass> added_;
+};
+
+}  // namespace warpglass
