@@ -1,6 +1,7 @@
 #include "app/engine/experiment.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "app/engine/rival.h"
 #include "compute/device/roster.h"
@@ -40,6 +41,7 @@ void Experiment::start_rival(const Setup& setup) {
   const Setup own = setup_of_a(setup);
   try {
     rival_ = std::make_unique<Rival>(device, *type_, own, settings.race);
+    rival_->expect_b_timed(type_->is_timed(setup));
   } catch (const InputError& error) {
     throw InputError(setup.pinned.contains(error.key()) ? pinned_prefix + error.key() : error.key(),
                      error.what());
@@ -60,7 +62,8 @@ void Experiment::expect(const std::vector<std::string>& fields) {
 
 void Experiment::advance(const Goal& goal) {
   Goal part = goal;
-  if (!rival_ || !rival_->races()) part.position = std::min(goal.position, instruments_.next_sample());
+  if (!std::exchange(may_leap_, false) && (!rival_ || !rival_->races()))
+    part.position = std::min(goal.position, instruments_.next_sample());
   rival_ ? rival_->advance(*simulation_, part) : simulation_->advance(part);
   instruments_.observe(*simulation_);
 }

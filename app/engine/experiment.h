@@ -20,6 +20,8 @@ class Experiment final : public Simulation {
   [[nodiscard]] const Device& device_of_b() const { return *device_; }
 
   void advance(const Goal& goal) override;
+  /// The next advance may pass moments that the instruments would have sampled.
+  void let_leap() { may_leap_ = true; }
   [[nodiscard]] Progress progress() const override;
   Snapshot snapshot(std::span<const std::string> fields) override;
   /// A comparison that is turned on starts from the present state.
@@ -38,6 +40,7 @@ class Experiment final : public Simulation {
   std::unique_ptr<Simulation> simulation_;
   std::unique_ptr<Rival> rival_;
   Instruments instruments_;
+  bool may_leap_ = false;
   std::vector<std::string> fields_;
 };
 

@@ -120,6 +120,7 @@ bool LiveRun::play(Seconds elapsed) {
 
 void LiveRun::leap_to(double position) {
   playhead_ = std::min(position, pace_.end_time);
+  run_.let_leap();
   advance({.position = playhead_, .end_time = pace_.end_time, .budget = slice}, false);
 }
 

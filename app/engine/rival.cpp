@@ -33,8 +33,12 @@ void Rival::advance(Simulation& b, const Goal& goal) {
 }
 
 void Rival::follow(const Progress& b, double end_time) {
+  // Where only one of them moves, a map at rest is shown whole, and a moving A at its start.
+  const bool is_timed = run_.type().is_timed(run_.setup());
+  const double position = is_timed == b_is_timed_ ? b.position : (is_timed ? 0 : 1);
+  if (!is_timed) end_time = unlimited;
   blaming_a([&] {
-    while (!races_ && !run_.reach(b.position, b.position, end_time, Seconds(0.05))) {
+    while (!races_ && !run_.reach(position, position, end_time, Seconds(0.05))) {
     }
   });
 }
@@ -62,7 +66,9 @@ void Rival::race(Simulation& b, const Goal& goal) {
 Progress Rival::progress_with(Progress b) const {
   const Progress a = run_.progress();
   b.work += a.work;
-  if (races_) return {std::max(a.position, b.position), a.steps + b.steps, b.work, a.complete || b.complete};
+  if (races_)
+    return {std::max(a.position, b.position), a.steps + b.steps, b.work, a.complete || b.complete,
+            a.pending || b.pending};
   return b;
 }
 

@@ -32,7 +32,11 @@ class Rival {
   [[nodiscard]] bool races() const { return races_; }
   [[nodiscard]] Run& run() { return run_; }
 
+  /// A map at rest may be compared with one that moves.
+  void expect_b_timed(bool timed) { b_is_timed_ = timed; }
+
  private:
+  bool b_is_timed_ = true;
   void race(Simulation& b, const Goal& goal);
 
   Run run_;

@@ -27,6 +27,7 @@ class Run {
 
   /// One batch of work.
   void advance(const Goal& goal);
+  void let_leap() { simulation_->let_leap(); }
   /// One time step, keeping the state before it to blend with.
   void step_slowly(double end_time);
   /// Computes towards `position` for about `budget`, and says whether it is there. No step is shortened to

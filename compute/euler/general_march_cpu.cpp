@@ -233,7 +233,8 @@ class TileMarch {
   [[nodiscard]] unsigned update_row(const StageBuffers& buffers, int row, int z) const {
     const int at = row * block_.pitch;
     const Index i = block_index(block_, tile_.x, tile_.y + row, z);
-    const auto update = recipe_.stage.measures != 0 ? L::template update<true> : L::template update<false>;
+    auto* update = &L::template update<false>;
+    if (recipe_.stage.measures != 0) update = &L::template update<true>;
     return update(block_, gas_, recipe_, step_,
                   {runs_[east] + at, runs_[east] + (at + 1), runs_[north] + at, runs_[north] + (at + stride_),
                    of_layer(z_fluxes, z - 1) + at, of_layer(z_fluxes, z) + at},
@@ -276,7 +277,8 @@ void march_general_on_cpu(Block block, Gas gas, Recipe recipe, const StageBuffer
   // Waking a thread takes as long as a few thousand cells.
   const bool is_small = Index{block.columns} * block.rows * block.layers < 4096;
   cpu::parallel_for(tiles, is_small ? tiles : 1, [&](std::size_t begin, std::size_t end) {
-    for (auto k = static_cast<int>(begin); k < static_cast<int>(end); ++k) {
+    for (std::size_t number = begin; number < end; ++number) {
+      const auto k = static_cast<int>(number);
       const auto corner = [&](int far) {
         return std::array{cut(block.columns, across, k % across + far),
                           cut(block.rows, bands, k / across % bands + far),

@@ -6,6 +6,7 @@
 #include "compute/io/files.h"
 #include "compute/io/fits.h"
 #include "compute/io/writers.h"
+#include "compute/microlensing/masses.h"
 #include "compute/microlensing/outputs.h"
 #include "compute/microlensing/units.h"
 
@@ -29,6 +30,11 @@ void write_map(const std::filesystem::path& path, const Snapshot& snapshot) {
     mass += star.mass;
   }
   const auto count = static_cast<double>(moment.stars->size());
+  // Moving stars fade at the rim, so the law says more than the list does.
+  if (const Masses law(settings); moment.is_random) {
+    masses = {law.at(0), law.at(1)};
+    mass = count * law.mean();
+  }
   std::vector<FitsCard> cards{
       {"LENUNIT", "theta_E", "lengths are Einstein radii of one solar mass"},
       {"KAPPA", settings.kappa, "total convergence"},
@@ -51,8 +57,8 @@ void write_map(const std::filesystem::path& path, const Snapshot& snapshot) {
       {"EXPECTMU", moment.expected_magnification().value_or(NAN), "its mean over all such star fields"},
       {"NSTARS", count, "number of stars"},
       {"MASSFUNC", moment.is_random ? name_of("masses", settings.masses) : "listed", "mass function"},
-      {"MASSMIN", masses.low, "[solMass] lightest star"},
-      {"MASSMAX", masses.high, "[solMass] heaviest star"},
+      {"MASSMIN", masses.low, "[solMass] least mass"},
+      {"MASSMAX", masses.high, "[solMass] greatest mass"},
       {"MASSMEAN", mass / count, "[solMass] mean mass"},
       {"SEED", settings.seed, "of the stars' places, masses and velocities"},
       {"SIMTIME", moment.time, "time for which the stars have moved"},

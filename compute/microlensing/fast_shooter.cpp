@@ -1,6 +1,7 @@
 #include "compute/microlensing/fast_shooter.h"
 
 #include <bit>
+#include <utility>
 
 #include "compute/device/launch.h"
 #include "compute/microlensing/ray_tiles.h"
@@ -60,7 +61,7 @@ class FastShooter final : public Shooter {
 
   [[nodiscard]] std::vector<Traced> trace(int count) const override {
     std::vector<TileRay> rays;
-    for (unsigned i = 0; i < static_cast<unsigned>(count) && !places_.empty(); ++i) {
+    for (unsigned i = 0; std::cmp_less(i, count) && !places_.empty(); ++i) {
       const std::size_t tile = random_bits(0, i, 0) % places_.size();
       const int side = places_[tile].side;
       rays.push_back({static_cast<int>(tile), side, static_cast<int>(random_bits(0, i, 1) % side),

@@ -1,6 +1,7 @@
 #include "compute/microlensing/image_plane.h"
 
 #include <bit>
+#include <utility>
 
 #include "compute/device/cpu/loops.h"
 #include "compute/microlensing/microlensing.h"
@@ -9,17 +10,17 @@ namespace warpglass {
 namespace {
 
 /// Enough to hold the bright images of a source anywhere on the map. If that is more stars than the picture
-/// could show, it is a smaller square, about the image of the map's middle.
-Rectangle whole_for(const LensSettings& settings, std::span<const PointMass> stars, std::size_t most_stars) {
+/// could show, it is a smaller square, about the source's mean image.
+Rectangle whole_for(const LensSettings& settings, std::span<const PointMass> stars, Size pixels) {
+  const std::size_t most_stars = pixels.count() / 64;
   const Point half_sides = LensPlane(settings).half_sides;
   const double half = std::max(half_sides.x, half_sides.y) *
                       std::min((settings.width / 2 + 1) / (settings.width / 2 + settings.margin), 1.0);
-  const Rectangle map = LensPlane(settings).map;
-  const auto image_of = [&](Interval side, double stretch) {
-    return std::abs(stretch) > 1e-9 ? std::clamp(side.at(0.5) / stretch, -half, half) : 0;
+  const auto image_of = [&](double place, double stretch) {
+    return std::abs(stretch) > 1e-9 ? std::clamp(place / stretch, -half, half) : 0;
   };
-  const Point middle{image_of(map.x, 1 - settings.kappa + settings.gamma),
-                     image_of(map.y, 1 - settings.kappa - settings.gamma)};
+  Point middle{image_of(settings.source.x, 1 - settings.kappa + settings.gamma),
+               image_of(settings.source.y, 1 - settings.kappa - settings.gamma)};
   std::vector<double> distances;
   for (const PointMass& star : stars) {
     if (std::max(std::abs(star.x), std::abs(star.y)) < half)
@@ -27,8 +28,9 @@ Rectangle whole_for(const LensSettings& settings, std::span<const PointMass> sta
   }
   if (distances.size() <= most_stars) return {{-half, half}, {-half, half}};
   std::ranges::nth_element(distances, distances.begin() + static_cast<std::ptrdiff_t>(most_stars));
-  // A power of two, so that it keeps still while the stars move.
+  // A power of two, in whole steps, so that it mostly keeps still while the stars or the source move.
   const double less = std::exp2(std::floor(std::log2(std::max(distances[most_stars], 1e-6))));
+  middle = {std::round(2 * middle.x / less) * less / 2, std::round(2 * middle.y / less) * less / 2};
   return {{middle.x - less, middle.x + less}, {middle.y - less, middle.y + less}};
 }
 
@@ -42,7 +44,7 @@ ImagePlane::ImagePlane(Device& device, const LensSettings& settings, Stars stars
     : stretch_(LensPlane(settings).stretch), stars_(std::move(stars)) {
   const auto side =
       static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp(settings.pixels, 128, 1024))));
-  const Rectangle whole = whole_for(settings, *stars_, Size{side, side}.count() / 64);
+  const Rectangle whole = whole_for(settings, *stars_, {side, side});
   field_ = {.info = &info_of(LensField::image_plane),
             .size = {side, side},
             .extent = zoomed(whole, settings.image_zoom, settings.image_centre),
@@ -55,7 +57,8 @@ ImagePlane::ImagePlane(Device& device, const LensSettings& settings, Stars stars
 }
 
 bool ImagePlane::shows(const LensSettings& settings, const Stars& stars) const {
-  return stars == stars_ && field_.extent == zoomed(field_.whole, settings.image_zoom, settings.image_centre);
+  return stars == stars_ && field_.extent == zoomed(whole_for(settings, *stars, field_.size),
+                                                    settings.image_zoom, settings.image_centre);
 }
 
 Complex ImagePlane::place_of(double x, double y) const {
@@ -75,7 +78,7 @@ void ImagePlane::fill(const LensCell& outer, int x, int y, int side, std::vector
                                          1e-5 * pixel);
   if (side > block_side) {
     cpu::parallel_for(4, 1, [&](std::size_t begin, std::size_t end) {
-      for (auto k = static_cast<int>(begin); k < static_cast<int>(end); ++k)
+      for (auto k = static_cast<int>(begin); std::cmp_less(k, end); ++k)
         fill(*cell, x + k % 2 * side / 2, y + k / 2 * side / 2, side / 2, values);
     });
     return;

@@ -82,7 +82,7 @@ class Batch {
 LensCell::LensCell(const LensCell& outer, Complex centre, double radius, double tolerance)
     : centre_(centre), radius_(radius) {
   inherit(outer);
-  absorb(outer.near_, tolerance / 2);
+  absorb(outer.near_, tolerance / 2, outer.kept_.empty());
   terms_ = static_cast<int>(series(tolerance / 2).size());
 }
 
@@ -101,21 +101,27 @@ void LensCell::inherit(const LensCell& outer) {
   }
 }
 
-void LensCell::absorb(std::span<const PointMass> stars, double tolerance) {
+void LensCell::absorb(std::span<const PointMass> stars, double tolerance, bool may_borrow) {
   Batch far;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   // A batch may be padded with up to three weightless stars.
   const double for_each = tolerance / static_cast<double>(stars.size() + 3);
   const auto drain = [&] { terms_ = std::max(terms_, far.drain_into(series_, radius_, for_each)); };
   const double near_square = far_ratio * far_ratio * radius_ * radius_;
-  if (stars.size() > 4) kept_.reserve(stars.size() / 3);
+  const auto is_near = [&](const PointMass& star) {
+    return square_of(centre_ - Complex(star.x, star.y)) <= near_square;
+  };
+  // The top of the tree needs no copies.
+  if (may_borrow && std::ranges::all_of(stars, is_near)) {
+    near_ = stars;
+    return;
+  }
+  if (stars.size() > 4) kept_.reserve(stars.size() / 2);
   for (const PointMass& star : stars) {
-    const double dx = centre_.real() - star.x;
-    const double dy = centre_.imag() - star.y;
-    if (dx * dx + dy * dy <= near_square) {
+    if (is_near(star)) {
       kept_.push_back(star);
       continue;
     }
-    far.add(dx, dy, star.mass);
+    far.add(centre_.real() - star.x, centre_.imag() - star.y, star.mass);
     if (far.is_full()) drain();
   }
   drain();

@@ -17,7 +17,7 @@ class LensCell {
  public:
   static constexpr int most_terms = 40;
 
-  /// The whole plane: every star is near.
+  /// The whole plane: every star is near. They must outlive all cells.
   explicit LensCell(std::span<const PointMass> stars) : near_(stars) {}
   /// A disc inside `outer`'s. It adds at most `tolerance` to the error in f.
   LensCell(const LensCell& outer, Complex centre, double radius, double tolerance);
@@ -39,7 +39,7 @@ class LensCell {
 
  private:
   void inherit(const LensCell& outer);
-  void absorb(std::span<const PointMass> stars, double tolerance);
+  void absorb(std::span<const PointMass> stars, double tolerance, bool may_borrow);
 
   Complex centre_;
   double radius_ = 0;

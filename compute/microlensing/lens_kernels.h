@@ -83,7 +83,7 @@ PORTABLE Landing landing_of(Shooting shooting, Ray ray) {
   return landing;
 }
 
-#define NO_PIXEL 0xFFFFFFFFU
+#define NO_PIXEL ((unsigned)-1)
 
 /// From one row of counts to the next. At a large power of two, a column would fall in one set of the cache.
 PORTABLE int pitch_of_counts(int pixels) { return pixels % 128 == 0 ? pixels + 16 : pixels; }
@@ -103,7 +103,8 @@ PORTABLE unsigned whole_pixels(float place) {
 PORTABLE unsigned pixel_at(Landing at, int pixels) {
   const unsigned x = whole_pixels(at.x);
   const unsigned y = whole_pixels(at.y);
-  return (x > y ? x : y) < (unsigned)pixels ? y * (unsigned)pitch_of_counts(pixels) + x : NO_PIXEL;
+  const unsigned side = pixels;
+  return (x > y ? x : y) < side ? y * (unsigned)pitch_of_counts(pixels) + x : NO_PIXEL;
 }
 
 /// Counts are integers, so the order in which rays land cannot change the map.

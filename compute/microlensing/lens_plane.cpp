@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "compute/microlensing/masses.h"
+
 namespace warpglass {
 namespace {
 
@@ -17,6 +19,18 @@ Point half_sides_for(const LensSettings& settings) {
           reach * std::min(1 / mean.y, settings.most_stretch)};
 }
 
+/// Only random stars are known to pull like a sheet.
+Rectangle worthwhile_for(const LensSettings& settings, Rectangle map) {
+  const bool is_random = settings.stars.source == Value::List{} || settings.stars.source == "";
+  const double margin = settings.margin + 32 * scatter_of(settings);
+  const auto span = [&](Interval side, double stretch) {
+    if (!is_random || settings.zoom == 1 || std::abs(stretch) < 1e-9) return Interval{-unlimited, unlimited};
+    const double half = (side.width() / 2 + margin) / std::abs(stretch);
+    return Interval{side.at(0.5) / stretch - half, side.at(0.5) / stretch + half};
+  };
+  return {span(map.x, 1 - settings.kappa + settings.gamma), span(map.y, 1 - settings.kappa - settings.gamma)};
+}
+
 }  // namespace
 
 LensPlane::LensPlane(const LensSettings& settings)
@@ -26,6 +40,7 @@ LensPlane::LensPlane(const LensSettings& settings)
       capped(std::min(mean_stretch(settings).x, mean_stretch(settings).y) * settings.most_stretch < 1 - 1e-9),
       whole{{-settings.width / 2, settings.width / 2}, {-settings.width / 2, settings.width / 2}},
       map(zoomed(whole, settings.zoom, settings.centre)),
+      worthwhile(worthwhile_for(settings, map)),
       pixels(settings.pixels),
       pixels_per_unit(settings.pixels * settings.zoom / settings.width),
       spacing(1 / (pixels_per_unit * std::sqrt(settings.rays))),

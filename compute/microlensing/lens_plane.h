@@ -24,6 +24,8 @@ struct LensPlane {
   bool capped;       ///< That is smaller than the lens calls for.
   Rectangle whole;   ///< The map, at a zoom of 1.
   Rectangle map;
+  Rectangle
+      worthwhile;  ///< Of the lens plane. Rays outside it bring a zoomed map under a thousandth of its light.
   int pixels;
   double pixels_per_unit;
   double spacing;        ///< Of rays.

@@ -3,12 +3,12 @@
 
 #include "compute/microlensing/lens_kernels.h"
 
-/// Not every device has atomics of 64 bits. So between launches of under 2³¹ rays, each count's top bit is
-/// moved to a second word.
+/// Not every device has atomics of 64 bits. So between launches of at most 3·2³⁰ rays, each count's top two
+/// bits are moved to a second word.
 KERNEL void carry_counts(Item item, int pixels, GLOBAL unsigned* counts, GLOBAL unsigned* carried) {
   const Index i = (Index)item.y * pitch_of_counts(pixels) + item.x;
-  carried[i] += counts[i] >> 31;
-  counts[i] &= 0x7FFFFFFFU;
+  carried[i] += counts[i] >> 30;
+  counts[i] &= 0x3FFFFFFFU;
 }
 
 /// A map of `bins` a side. While rays are few, a bin pools several pixels. `carried` may be null.
@@ -23,7 +23,7 @@ KERNEL void magnification_map(Item item, int pixels, int bins, float unlensed_co
   Index rays = 0;
   for (Index y = bottom; y < top; ++y) {
     for (Index x = left; x < right; ++x)
-      rays += counts[y * pitch + x] + (carried ? (Index)carried[y * pitch + x] << 31 : 0);
+      rays += counts[y * pitch + x] + (carried ? (Index)carried[y * pitch + x] << 30 : 0);
   }
   map[(Index)item.y * bins + item.x] =
       (float)rays / (unlensed_count * (float)((right - left) * (top - bottom)));

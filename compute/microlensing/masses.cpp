@@ -21,10 +21,11 @@ std::vector<Law> laws_of(MassFunction function) {
 
 }  // namespace
 
-Masses::Masses(const LensSettings& settings) : mean_(settings.mass) {
+Masses::Masses(const LensSettings& settings) : mean_(settings.mass), weighted_mean_(settings.mass) {
   if (settings.masses == MassFunction::equal) return;
   double number = 0;
   double mass = 0;
+  double square = 0;
   for (const Law& law : laws_of(settings.masses)) {
     const Interval span{std::max(law.masses.low, settings.mass_range.low),
                         std::min(law.masses.high, settings.mass_range.high)};
@@ -35,9 +36,11 @@ Masses::Masses(const LensSettings& settings) : mean_(settings.mass) {
     pieces_.push_back({span, law.slope + 1, integral(law.slope + 1)});
     number += pieces_.back().share;
     mass += integral(law.slope + 2);
+    square += integral(law.slope + 3);
   }
   for (Piece& piece : pieces_) piece.share /= number;
   mean_ = mass / number;
+  weighted_mean_ = square / mass;
 }
 
 double Masses::at(double share) const {
@@ -50,6 +53,10 @@ double Masses::at(double share) const {
     share -= piece.share;
   }
   return mean_;
+}
+
+double scatter_of(const LensSettings& settings) {
+  return std::sqrt(settings.kappa * (1 - settings.smooth) * Masses(settings).weighted_mean());
 }
 
 }  // namespace warpglass

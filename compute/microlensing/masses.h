@@ -10,6 +10,8 @@ class Masses {
   explicit Masses(const LensSettings& settings);
 
   [[nodiscard]] double mean() const { return mean_; }
+  /// ⟨m²⟩/⟨m⟩
+  [[nodiscard]] double weighted_mean() const { return weighted_mean_; }
   /// The mass that `share` of the stars lie below.
   [[nodiscard]] double at(double share) const;
 
@@ -22,6 +24,10 @@ class Masses {
 
   std::vector<Piece> pieces_;  ///< None if all masses are equal.
   double mean_;
+  double weighted_mean_;
 };
+
+/// How far random stars throw rays. A margin of this over √ε loses at most about a share ε of the light.
+double scatter_of(const LensSettings& settings);
 
 }  // namespace warpglass

@@ -6,6 +6,7 @@
 #include "compute/measure/measure.h"
 #include "compute/microlensing/map_kernels.h"
 #include "compute/microlensing/marks.h"
+#include "compute/microlensing/masses.h"
 #include "compute/microlensing/microlensing.h"
 #include "compute/microlensing/sources.h"
 #include "compute/microlensing/units.h"
@@ -89,7 +90,10 @@ Table histogram_of(const Field& map, const LensMoment& moment, double mean) {
 }
 
 void add_images(Snapshot& snapshot, const LensMoment& moment, const ImagePlane& plane) {
-  const std::vector<ImagePlane::Image> images = plane.images_of(moment.settings.source);
+  std::vector<ImagePlane::Image> images = plane.images_of(moment.settings.source);
+  // On a caustic, as straight behind a single star, they are only rounding errors along a curve.
+  const bool is_on_caustic = !images.empty() && std::abs(images.front().magnification) > 1e6;
+  if (is_on_caustic) images.clear();
   Table table{{"images", "Micro-images"},
               {{{"x", "x", "θE"}}, {{"y", "y", "θE"}}, {{"magnification", "Magnification"}}}};
   double total = 0;
@@ -102,8 +106,10 @@ void add_images(Snapshot& snapshot, const LensMoment& moment, const ImagePlane& 
   snapshot.fields.push_back(plane.field());
   snapshot.own_shapes[plane.field().info] = marks_on_image_plane(moment, plane, images);
   snapshot.tables.push_back(std::move(table));
-  snapshot.scalars.push_back({{"image_count", "Images in view"}, static_cast<double>(images.size())});
-  snapshot.scalars.push_back({{"source_magnification", "Their magnification"}, total});
+  snapshot.scalars.push_back(
+      {{"image_count", "Images in view"}, is_on_caustic ? NAN : static_cast<double>(images.size())});
+  snapshot.scalars.push_back(
+      {{"magnification_in_view", "Their magnification"}, is_on_caustic ? unlimited : total});
 }
 
 void add_units(Snapshot& snapshot, const LensSettings& settings) {
@@ -116,6 +122,22 @@ void add_units(Snapshot& snapshot, const LensSettings& settings) {
     snapshot.notes.emplace_back(
         "Physical units need both distances, with the source beyond the lens or else distance_between.");
   }
+}
+
+void add_notes(std::vector<std::string>& notes, const LensMoment& moment) {
+  const LensSettings& settings = moment.settings;
+  const LensPlane plane(settings);
+  if (plane.capped)
+    notes.emplace_back(
+        "|1 − κ| is close to |γ|, so the shooting rectangle is capped and the map loses light. Raise "
+        "most_stretch for more.");
+  const double scatter = scatter_of(settings);
+  if (moment.is_random && settings.race_stars == 0 && settings.margin < 3.5 * scatter)
+    notes.push_back(std::format(
+        "The margin is narrow for such stars, so the map loses light. One of {:.3g} keeps 99% of it.",
+        10 * scatter));
+  if (std::ranges::any_of(moment.track, [&](Point end) { return !plane.whole.contains(end); }))
+    notes.emplace_back("The track leaves the map, and has no light curve there.");
 }
 
 }  // namespace
@@ -159,11 +181,7 @@ Snapshot outputs_of(const Exposure& exposure, const LensMoment& moment, std::spa
   }
   add_units(snapshot, settings);
   snapshot.scalars.push_back({{"rays_shot", "Rays shot"}, std::round(exposure.rays_shot())});
-  if (LensPlane(settings).capped) {
-    snapshot.notes.emplace_back(
-        "|1 − κ| is close to |γ|, so the shooting rectangle is capped and the map loses light. Raise "
-        "most_stretch for more.");
-  }
+  add_notes(snapshot.notes, moment);
   return snapshot;
 }
 

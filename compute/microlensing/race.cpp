@@ -26,8 +26,9 @@ class Race final : public Simulation {
     // The largest must be refused now, if at all.
     const LensSettings largest = settings_for(settings.race_stars, LensMethod::direct);
     require_shootable(largest, LensPlane(largest));
+    blaming("race_stars", [&] { StarField::require_room(device, settings.race_stars); });
     const LensSettings first = settings_for(star_counts_.front(), methods.front());
-    state_.shown_settings = first;
+
     state_.shown = std::make_shared<Exposure>(device, first, StarField(device, first, {}).at(0), 0);
   }
 
@@ -45,7 +46,6 @@ class Race final : public Simulation {
     auto map = std::make_shared<Exposure>(*device_, settings, stars, 0);
     for (double pace = 0; !map->is_complete();) map->advance(1, Seconds(1), settings.kernels, pace);
     state_.shown = map;
-    state_.shown_settings = settings;
   }
 
   [[nodiscard]] Progress progress() const override {
@@ -59,8 +59,9 @@ class Race final : public Simulation {
 
   Snapshot snapshot(std::span<const std::string> fields) override {
     const Exposure& shown = *state_.shown;
-    const LensMoment moment{state_.shown_settings, shown.stars(), shown.stars()->size(), true, 0,
-                            shown.share()};
+    const int stars = star_counts_[(std::max<std::size_t>(state_.results.size(), 1) - 1) / methods.size()];
+    const LensMoment moment{
+        settings_for(stars, LensMethod::fast), shown.stars(), shown.stars()->size(), true, 0, shown.share()};
     Snapshot snapshot = outputs_of(shown, moment, fields, image_plane_);
     snapshot.progress = progress();
     snapshot.tables.insert(snapshot.tables.begin(), {table_of(race_time_plot, &Result::seconds),
@@ -87,7 +88,7 @@ class Race final : public Simulation {
   struct State {
     std::vector<Result> results;
     std::shared_ptr<const Exposure> shown;
-    LensSettings shown_settings;
+
     double rays_shot = 0;
   };
 

@@ -27,7 +27,7 @@ Buffer<unsigned>& RayCounts::with_room_for(double rays) {
       carried_.zero();
     }
     launch<carry_counts>(device(), {pixels_, pixels_}, pixels_, counts_, carried_);
-    largest_possible_ = 0x1p31 - 1;
+    largest_possible_ = 0x1p30 - 1;
   }
   largest_possible_ += rays;
   return counts_;

@@ -4,11 +4,11 @@
 
 namespace warpglass {
 
-/// How many rays have landed in each pixel, in 63 bits. The upper ones take no memory until they could
+/// How many rays have landed in each pixel, in 62 bits. The upper ones take no memory until they could
 /// matter.
 class RayCounts {
  public:
-  static constexpr double most_rays_in_launch = 0x1p31;
+  static constexpr double most_rays_in_launch = 3 * 0x1p30;
 
   RayCounts(Device& device, int pixels);
   RayCounts(const RayCounts& other);

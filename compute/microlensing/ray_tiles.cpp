@@ -1,16 +1,21 @@
 #include "compute/microlensing/ray_tiles.h"
 
+#include <atomic>
 #include <bit>
 #include <list>
 #include <mutex>
 #include <numeric>
+#include <utility>
 
+#include "compute/core/error.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/microlensing/lens_cell.h"
 
 namespace warpglass {
 namespace {
 
+constexpr int most_tiles = 500'000;
+constexpr std::int64_t most_rays_a_side = 1 << 15;
 constexpr double lean = static_cast<double>(LEAN) / 64;
 
 /// Of the lattice, in lines and rows.
@@ -37,7 +42,7 @@ Thrift thrift_for(Processor processor, double rays) {
   // A small map must still fill the device, and a vast one must not fill the memory.
   const auto tiles = [&] { return rays / static_cast<double>(thrift.largest_side * thrift.largest_side); };
   while (tiles() < 1000 && thrift.largest_side > 32) thrift.largest_side /= 2;
-  while (tiles() > 2e5 && thrift.largest_side < 1 << 15) thrift.largest_side *= 2;
+  while (tiles() > 2e5 && thrift.largest_side < most_rays_a_side) thrift.largest_side *= 2;
   thrift.pairs_worth_a_split = std::max(thrift.pairs_worth_a_split, rays / 2e4);
   return thrift;
 }
@@ -51,6 +56,7 @@ class Tiler {
         rows_(static_cast<std::int64_t>(plane.rows)),
         tolerance_(accuracy_pixels / plane.pixels_per_unit) {}
 
+  /// Nothing if there are too many tiles.
   std::list<Leaves> run(std::span<const PointMass> stars) {
     const std::int64_t overhang = rows_ * LEAN / 64 + 1;
     const auto side = static_cast<std::int64_t>(
@@ -59,6 +65,7 @@ class Tiler {
     level_tolerance_ =
         0.2 * tolerance_ / static_cast<double>(std::bit_width(static_cast<std::uint64_t>(side)));
     visit(LensCell(stars), {-overhang, 0, side}, new_leaves());
+    if (tile_count_ > most_tiles) leaves_.clear();
     return std::move(leaves_);
   }
 
@@ -90,9 +97,14 @@ class Tiler {
   }
 
   void visit(const LensCell& outer, Square square, Leaves& leaves) {
-    if (!has_rays(square)) return;
+    if (!has_rays(square) || tile_count_.load(std::memory_order_relaxed) > most_tiles) return;
     const double radius = square.side > 1 ? half_side(square) * std::sqrt((1 + lean) * (1 + lean) + 1) : 0;
-    const LensCell cell(outer, centre_of(square), radius, level_tolerance_);
+    const Complex centre = centre_of(square);
+    const auto& [x, y] = plane_->worthwhile;
+    if (!Rectangle{{x.low - radius, x.high + radius}, {y.low - radius, y.high + radius}}.contains(
+            {centre.real(), centre.imag()}))
+      return;
+    const LensCell cell(outer, centre, radius, level_tolerance_);
     const Aim aim = aim_of(cell, half_side(square));
     if (aim == Aim::misses) return;
     if (!should_split(square, cell.near().size(), aim)) return add_tile(cell, square, leaves);
@@ -101,7 +113,8 @@ class Tiler {
     const auto quarter = [&](std::size_t k) {
       return Square{square.line + (k % 2 == 1 ? half : 0), square.row + (k >= 2 ? half : 0), half};
     };
-    if (half < 8 * thrift_.largest_side && cell.near().size() < 20'000) {
+    if (half < 16 * thrift_.largest_side && cell.near().size() < 20'000) {
+      leaves.tiles.reserve(64);
       for (std::size_t k = 0; k < 4; ++k) visit(cell, quarter(k), leaves);
       return;
     }
@@ -160,7 +173,7 @@ class Tiler {
     return std::max(reach.real(), reach.imag()) > 1.5 * map_half ? Aim::grazes : Aim::hits;
   }
 
-  void add_tile(const LensCell& cell, Square square, Leaves& leaves) const {
+  void add_tile(const LensCell& cell, Square square, Leaves& leaves) {
     const bool is_one_ray = square.side == 1;
     const double half = half_side(square);
     const double in_pixels = plane_->pixels_per_unit;
@@ -186,7 +199,7 @@ class Tiler {
         {plane_->stretch.x * cell.centre().real(), plane_->stretch.y * cell.centre().imag()});
     const Complex turn = is_one_ray ? 0 : Complex(lean, 1) * (half / cell.radius());
     Complex factor = -in_pixels;
-    for (std::size_t k = 0; k < static_cast<std::size_t>(tile.terms); ++k, factor = times(factor, turn)) {
+    for (std::size_t k = 0; std::cmp_less(k, tile.terms); ++k, factor = times(factor, turn)) {
       const Complex term =
           std::conj(times(series[k], factor)) + (k == 0 ? Complex(straight.x, straight.y) : 0);
       std::span(tile.series)[2 * k] = static_cast<float>(term.real());
@@ -199,6 +212,8 @@ class Tiler {
                               static_cast<float>(inverse_mass), 0});
     }
     leaves.tiles.push_back(tile);
+    // Not one by one, or all threads would fight over its cache line.
+    if (leaves.tiles.size() % 4 == 0) tile_count_ += 4;
     leaves.places.push_back({{cell.centre().real(), cell.centre().imag()},
                              static_cast<int>(square.side),
                              tile.terms > USUAL_TERMS});
@@ -210,6 +225,7 @@ class Tiler {
   std::int64_t rows_;
   double tolerance_;
   double level_tolerance_ = 0;
+  std::atomic<int> tile_count_ = 0;
   std::mutex mutex_;
   std::list<Leaves> leaves_;
 };
@@ -218,8 +234,15 @@ class Tiler {
 
 RayTiles::RayTiles(const LensPlane& plane, std::span<const PointMass> stars, double accuracy_pixels,
                    double zoom, Processor processor) {
-  const std::list<Leaves> found =
-      Tiler(plane, accuracy_pixels, thrift_for(processor, plane.rays() / (zoom * zoom))).run(stars);
+  // A zoom onto a caustic keeps far more rays than this guess, and then the tiles must be larger.
+  Thrift thrift = thrift_for(processor, plane.rays() / (zoom * zoom));
+  std::list<Leaves> found;
+  while ((found = Tiler(plane, accuracy_pixels, thrift).run(stars)).empty()) {
+    if (thrift.largest_side == most_rays_a_side)
+      throw InputError("zoom",
+                       "this view is so magnified that it needs over 1e14 rays; zoom out, or use fewer");
+    thrift = {std::min(8 * thrift.largest_side, most_rays_a_side), 64 * thrift.pairs_worth_a_split};
+  }
 
   // A counting sort by side and length, since each kind is a launch.
   std::array<std::size_t, 33> next{};

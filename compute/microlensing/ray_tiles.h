@@ -15,7 +15,7 @@ struct RayTiles {
     bool is_long;  ///< It has more than USUAL_TERMS.
   };
 
-  /// No ray's deflection is out by more than `accuracy_pixels`.
+  /// No ray's deflection is out by more than `accuracy_pixels`. Throws InputError.
   RayTiles(const LensPlane& plane, std::span<const PointMass> stars, double accuracy_pixels, double zoom,
            Processor processor);
 

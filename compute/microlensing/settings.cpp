@@ -152,15 +152,14 @@ void add_stars(LensTable& table) {
                                         .help = "The lightest and the heaviest star.",
                                         .limits = {1e-6, 1e6},
                                         .applies = std::not_fn(has_equal_masses)});
-  table.add(
-      &LensSettings::field_radius,
-      {.name = "field_radius",
-       .label = "Field radius",
-       .unit = "θE",
-       .help = "Random stars fill a disc of at least this radius. It always holds the shooting rectangle.",
-       .limits = {0, 1e6},
-       .slider = {0, 2000},
-       .applies = has_random_stars});
+  table.add(&LensSettings::field_radius,
+            {.name = "field_radius",
+             .label = "Field radius",
+             .unit = "θE",
+             .help = "Random stars fill a disc of about this radius, if the shooting rectangle needs less.",
+             .limits = {0, 1e6},
+             .slider = {0, 2000},
+             .applies = has_random_stars});
   table.add(&LensSettings::stars, {.name = "stars",
                                    .label = "Stars",
                                    .help = "A file or a list of [x, y, mass], in place of the random field.",

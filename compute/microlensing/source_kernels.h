@@ -26,8 +26,8 @@ KERNEL void source_at_points(Item item, SourceProfile source, int pixels, GLOBAL
   float light = 0.0F;
   float total = 0.0F;
   if (min_of(x, y) >= margin && max_of(x, y) < (float)(pixels - 1) - margin) {
-    const int column = (int)(x + 0.5F);
-    const int row = (int)(y + 0.5F);
+    const int column = ((int)(2.0F * x) + 1) / 2;
+    const int row = ((int)(2.0F * y) + 1) / 2;
     for (int j = row - source.reach; j <= row + source.reach; ++j) {
       for (int i = column - source.reach; i <= column + source.reach; ++i) {
         const float weight = brightness_of(source, (float)i - x, (float)j - y);

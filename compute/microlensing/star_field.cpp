@@ -66,8 +66,7 @@ StarField::StarField(const Device& device, const LensSettings& settings, const D
     : own_(blaming("stars", [&] { return listed_stars(settings.stars, definitions); })),
       added_(blaming("added_stars", [&] { return listed_stars(settings.added_stars, definitions); })) {
   is_random_ = own_.empty();
-  if (is_random_)
-    blaming(settings.field_radius > 0 ? "field_radius" : "width", [&] { scatter(device, settings); });
+  if (is_random_) scatter(device, settings);
 
   for (std::size_t i = 0; i < own_.size() && settings.moves(); ++i) {
     const Point own =
@@ -90,6 +89,18 @@ StarField::StarField(const Device& device, const LensSettings& settings, const D
   });
 }
 
+void StarField::require_room(const Device& device, double count) {
+  constexpr double device_bytes_a_star = 160;
+  constexpr double host_bytes_a_star = 600;
+  if (count > 1e8 || count * device_bytes_a_star > static_cast<double>(device.free_bytes()) ||
+      count * host_bytes_a_star > static_cast<double>(free_host_bytes())) {
+    throw InputError(
+        std::format("this lens needs {:.3g} stars, which will not fit in memory. Heavier stars, or a smaller "
+                    "width, margin, most_stretch or field_radius, need fewer",
+                    count));
+  }
+}
+
 /// A disc, because inside a uniform disc the stars' mean pull is exactly that of a sheet. A square or the
 /// rectangle itself would add a shear, and change the mean magnification.
 ///
@@ -101,11 +112,7 @@ void StarField::scatter(const Device& device, const LensSettings& settings) {
   const Masses masses(settings);
   const double square_for_each = masses.mean() / (settings.kappa * (1 - settings.smooth));
   const double count = std::round(std::pow(settings.moves() ? 1.1 * radius : radius, 2) / square_for_each);
-  if (count > 1e9)
-    throw InputError(std::format("this lens needs {:.3g} stars; reduce the width or the margin", count));
-  constexpr double device_bytes_a_star = 160;
-  constexpr double host_bytes_a_star = 600;
-  device.require_memory(count * device_bytes_a_star, count * host_bytes_a_star);
+  require_room(device, count);
 
   own_.resize(static_cast<std::size_t>(count));
   double square = 0;

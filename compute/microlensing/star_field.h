@@ -12,6 +12,9 @@ class StarField {
   /// Throws InputError. `device` is only asked whether the stars will fit.
   StarField(const Device& device, const LensSettings& settings, const Definitions& definitions);
 
+  /// Throws InputError unless that many random stars will fit.
+  static void require_room(const Device& device, double count);
+
   [[nodiscard]] Stars at(double time) const;
   [[nodiscard]] bool is_random() const { return is_random_; }
   /// Those before the added ones.

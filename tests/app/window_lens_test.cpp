@@ -24,7 +24,7 @@ TEST_CASE("In the window, a user drags a source, adds a star, draws a track and 
   };
   desktop.drag("pane 1", {0.5, 0.5}, {0.7, 0.5});
   parameter("source", [](const Report& place) { return place[0] > 1; });
-  CHECK(desktop.settled()["scalars"]["source_magnification"] != first["scalars"]["source_magnification"]);
+  CHECK(desktop.settled()["scalars"]["magnification_in_view"] != first["scalars"]["magnification_in_view"]);
 
   desktop.click("tool");
   desktop.click("tool=star");
@@ -51,7 +51,7 @@ TEST_CASE("In the window, a user drags a source, adds a star, draws a track and 
 }
 
 TEST_CASE("In the window, stars move, and an edit shows at the same moment", "[window]") {
-  Desktop desktop(Settings{"microlensing/moving-stars"} + small);
+  Desktop desktop(Settings{"microlensing/moving-stars", "--set", "measure.probes=[[0, 0]]"} + small);
   desktop.until("time to pass", [](const Report& report) { return report["scalars"]["time"] > 0.5; });
   desktop.xdotool({"key", "space"});
   desktop.until("/playing", false);

@@ -4,6 +4,7 @@
 
 #include "app/scene/library.h"
 #include "compute/core/text.h"
+#include "compute/microlensing/ray_tiles.h"
 #include "compute/microlensing/shooter.h"
 #include "compute/microlensing/star_field.h"
 #include "tests/support/support.h"
@@ -115,11 +116,29 @@ ON_EVERY_BACKEND("A research-size map of given stars agrees with another code's"
 ON_EVERY_BACKEND("A zoomed map is that part of the whole one") {
   const Settings lens{"width=8", "masses=kroupa", "mass_range=[0.2, 2]"};
   const std::vector<float> whole = map_of(device, lens + Settings{"pixels=64", "rays=4096"});
-  std::vector<float> part;
-  for (std::size_t i = 0; i < 256; ++i) part.push_back(whole[(8 + i / 16) * 64 + 40 + i % 16]);
+  std::vector<float> part(256);
+  for (std::size_t i = 0; i < 256; ++i) part[i] = whole[(8 + i / 16) * 64 + 40 + i % 16];
   CHECK(mismatch(pooled(map_of(device, lens + Settings{"zoom=4", "centre=[2, -2]", "pixels=256", "rays=16"}),
                         256, 16),
                  part) < 0.004);
+}
+
+TEST_CASE("A zoom into a wide map shoots few rays, and loses no light") {
+  const auto cpu = device_for(Backend::cpu);
+  const Settings wide{"kappa=0.7", "gamma=0.6", "smooth=0.9", "width=200"};
+  const std::vector<float> whole = map_of(*cpu, wide + Settings{"pixels=20", "rays=2500", "accuracy=0.002"});
+  const Snapshot part =
+      run(*cpu, "microlensing",
+          wide + Settings{"pixels=1", "rays=2500", "accuracy=0.002", "zoom=20", "centre=[55, -35]"});
+  CHECK(std::abs(scalar_of(part, "mean_magnification") / whole.at(6 * 20 + 15) - 1) < 0.005);
+  CHECK(scalar_of(part, "rays_shot") < 2500 * 400 / 0.27 / 5);
+}
+
+TEST_CASE("A zoom onto a caustic takes larger tiles, and not ever more") {
+  const LensSettings lens =
+      lens_parameters().read(load_scene("microlensing/single-lens", Settings{"zoom=3000"}).setup.parameters);
+  const std::array star{PointMass{0, 0, 1}};
+  CHECK(RayTiles(LensPlane(lens), star, 0.05, lens.zoom, Processor::cpu).tiles.size() < 600'000);
 }
 
 ON_EVERY_BACKEND("A count goes on past 32 bits") {

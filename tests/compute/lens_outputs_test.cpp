@@ -164,16 +164,15 @@ TEST_CASE("The image plane has the right images and critical curves") {
   CHECK(signs.size() == 5);
   CHECK(std::abs(std::accumulate(signs.begin(), signs.end(), 0.0) - 1) < 1e-5);
 
-  const Snapshot wide =
-      run(*cpu, "microlensing", {"width=300", "pixels=8", "rays=1", "zoom=4", "centre=[80, 0]"});
-  CHECK(std::abs(wide.field("image_plane")->extent.x.at(0.5) - 100) < 1e-9);
+  const Snapshot wide = run(*cpu, "microlensing", {"width=300", "pixels=8", "rays=1", "source=[80, 0]"});
+  CHECK(std::abs(wide.field("image_plane")->extent.x.at(0.5) - 100) <= 8);
   CHECK(scalar_of(wide, "image_count") < 400);
 
   // Among many stars they add up to what the rays find.
   const Snapshot field =
       run(*cpu, "microlensing",
           {"source=[0.5, 0.2]", "centre=[0.5, 0.2]", "zoom=1000", "pixels=256", "rays=4", "width=16"});
-  CHECK(std::abs(scalar_of(field, "source_magnification") / scalar_of(field, "mean_magnification") - 1) <
+  CHECK(std::abs(scalar_of(field, "magnification_in_view") / scalar_of(field, "mean_magnification") - 1) <
         0.01);
 }
 
@@ -228,6 +227,28 @@ TEST_CASE("compute writes FITS, GERLUMPH's files, and stars that give the same m
   REQUIRE(warpglass(again + Settings{scratch.path("b")}).status == 0);
   CHECK(read_npy(scratch.path("b/magnification.npy")) == map);
   CHECK_MENTIONS(warpglass(again + Settings{scratch.path("a [1]")}).err, "would overwrite the input");
+}
+
+TEST_CASE("A moving map can be compared with one at rest, or raced, from its first moment") {
+  const Scratch scratch;
+  for (const std::string how : {"compare.a.dispersion=0", "compare.race=true"}) {
+    REQUIRE(warpglass({"compute", "microlensing/moving-stars", "--backend", "cpu", "--until", "0", "--out",
+                       scratch.path("out"), "--set", "pixels=64", "--set", "compare.on=true", "--set", how})
+                .status == 0);
+    for (const char* file : {"out/magnification.npy", "out/a_magnification.npy"}) {
+      const std::vector<float> map = read_npy(scratch.path(file));
+      CHECK(map.size() == 4096);
+      CHECK(std::ranges::min(map) > 0.5);
+    }
+  }
+}
+
+TEST_CASE("A narrow margin, a track off the map and too many stars are each explained") {
+  const auto cpu = device_for(Backend::cpu);
+  CHECK_MENTIONS(run(*cpu, "microlensing", {"pixels=4", "mass=20"}).notes.at(0), "margin");
+  CHECK_MENTIONS(run(*cpu, "microlensing", {"pixels=4", "track=[[0, 0], [9, 0]]"}).notes.at(0), "track");
+  CHECK_MENTIONS(refusal([&] { start(*cpu, "microlensing", {"mass=1e-6"}); }), "stars, which will not fit");
+  CHECK(std::isnan(scalar_of(run(*cpu, "microlensing/single-lens", {"pixels=4"}), "image_count")));
 }
 
 TEST_CASE("Dragging a star moves only that star") {
