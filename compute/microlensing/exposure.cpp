@@ -18,6 +18,8 @@ void Exposure::advance(double share, Seconds budget, Kernels kernels, double& se
   // Batches come in powers of four, so one may take twice the budget. That must stay well short of a
   // display's watchdog, and the first is only a guess.
   constexpr Seconds longest{0.1};
+  // Sparse rays cost several times as much each, and a CPU given short batches would never get out of them.
+  if (device.processor() == Processor::cpu && budget > Seconds(0)) budget = std::max(budget, Seconds(0.04));
   const double pace = seconds_per_pair > 0 ? seconds_per_pair : 1e-3 / pairs_in_a_moment(device.processor());
   const double most = std::min(
       2 * std::min(budget, longest).count() / (pace * cost_of_pass),
