@@ -18,11 +18,14 @@ void Exposure::advance(double share, Seconds budget, Kernels kernels, double& se
   // Batches come in powers of four, so one may take twice the budget. That must stay well short of a
   // display's watchdog, and the first is only a guess.
   constexpr Seconds longest{0.1};
-  // Sparse rays cost several times as much each, and a CPU given short batches would never get out of them.
-  if (device.processor() == Processor::cpu && budget > Seconds(0)) budget = std::max(budget, Seconds(0.04));
   const double pace = seconds_per_pair > 0 ? seconds_per_pair : 1e-3 / pairs_in_a_moment(device.processor());
+  double seconds = 2 * std::min(budget, longest).count();
+  // On a CPU sparse rays cost many times as much each, and it has no watchdog. So its batches grow with the
+  // time already spent, which leaves a dragged slider as quick as ever.
+  if (device.processor() == Processor::cpu && budget > Seconds(0))
+    seconds = std::clamp(1.01 * pace * cost_of_pass * static_cast<double>(passes_done_), 0.08, 3.0);
   const double most = std::min(
-      2 * std::min(budget, longest).count() / (pace * cost_of_pass),
+      seconds / (pace * cost_of_pass),
       std::ceil(std::min(share, 1.0) * static_cast<double>(passes)) - static_cast<double>(passes_done_));
   std::int64_t count = 1;
   while (static_cast<double>(4 * count) <= most && passes_done_ % (4 * count) == 0) count *= 4;

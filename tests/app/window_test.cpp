@@ -129,7 +129,7 @@ TEST_CASE("In the window, a scene is saved and opened through the dialogs", "[wi
   CHECK(load_scene(file).get("pixels") == Value(edited["scene"]["parameters"]["pixels"].get<int>()));
 
   desktop.xdotool({"key", "Next"});
-  desktop.until("/name", "microlensing/single-lens");
+  desktop.until("/name", "microlensing/three-methods");
   desktop.through_dialog("ctrl+o", "scene$", "my lens.toml");
   CHECK(desktop.until("/name", file)["scene"] == edited["scene"]);
 }
