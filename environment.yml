@@ -42,6 +42,7 @@ dependencies:
   - ffmpeg=*=gpl*
   # Tests and lint
   - catch2=3
+  - gsl=2
   - xdotool
   - pocl-cpu
   - openmpi=5

@@ -38,9 +38,8 @@ const gl::Texture& Picture::draw(FieldTextures& textures, const std::shared_ptr<
     surface_.prepare(textures, layers, style, projection);
     canvas.begin(style.background);
     surface_.draw(textures, layers, style, projection);
-    strokes_.draw(snapshot->shapes_on(*layers.colour), layers.height->extent, surface_.relief(), style,
-                  projection);
   }
+  strokes_.draw(snapshot->shapes_on(*layers.colour), *layers.height, surface_.relief(), style, projection);
   canvas.end();
   gl::check("drawing a field");
   return drawn_.emplace(snapshot, layers.colour->info, style, projection, std::move(canvas), in_full)

@@ -15,8 +15,9 @@ double VolumeStyle::opacity_at(double share) const {
 }
 
 std::optional<Layers> Layers::find(const Snapshot& snapshot, const FieldInfo& info) {
-  const Layers layers{snapshot.field(info.quantity.name),
-                      snapshot.field(info.height.empty() ? info.quantity.name : info.height),
+  const Field* colour = snapshot.field(info.quantity.name);
+  const bool lifts_itself = info.height.empty() || (colour != nullptr && colour->legend.lifts_itself);
+  const Layers layers{colour, lifts_itself ? colour : snapshot.field(info.height),
                       snapshot.field(info.liquid)};
   const bool whole = layers.colour != nullptr && layers.height != nullptr &&
                      (layers.liquid != nullptr || info.liquid.empty());
@@ -29,8 +30,8 @@ Interval Layers::height_range(const ColourScale& colours) const {
   return steady.empty() ? Interval{steady.low, steady.low + 1} : steady;
 }
 
-double Layers::height_at(Point point, const ColourScale& colours) const {
-  if (height->is_volume()) return 0.5;
+double Layers::height_at(Point point, const ColourScale& colours, std::optional<double> z) const {
+  if (height->is_volume()) return z ? height->z.share_of(*z) : 0.5;
   const double value = height->at(point).value_or(NAN);
   const double share = lifted_by_colour() ? std::clamp(colours.share_of(value), 0.0, 1.0)
                                           : height_range(colours).share_of(value);

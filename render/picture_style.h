@@ -20,6 +20,7 @@ struct VolumeStyle {
   double edges = 0;
   double iso = 0.5;
   glm::vec3 slices{0.5F};
+  bool gaps_are_high = false;  ///< NaN is the top of the colour bar, and no obstacle.
 
   [[nodiscard]] double opacity_at(double share) const;
   bool operator==(const VolumeStyle&) const = default;
@@ -46,10 +47,12 @@ struct Layers {
 
   /// The values of `height` that span the stage's height.
   [[nodiscard]] Interval height_range(const ColourScale& colours) const;
-  /// The height, as a place, of the surface over a point of the world.
-  [[nodiscard]] double height_at(Point point, const ColourScale& colours) const;
+  /// The height, as a place, of the surface over a point of the world; in a volume, of `z`.
+  [[nodiscard]] double height_at(Point point, const ColourScale& colours, std::optional<double> z = {}) const;
   /// A field that lifts itself rises in step with its colour, unless it names a range that stays put.
-  [[nodiscard]] bool lifted_by_colour() const { return height == colour && height->steady_range.empty(); }
+  [[nodiscard]] bool lifted_by_colour() const {
+    return colour->info->is_landscape || (height == colour && height->steady_range.empty());
+  }
 
   const Field* colour = nullptr;
   const Field* height = nullptr;

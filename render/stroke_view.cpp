@@ -12,14 +12,16 @@ namespace {
 struct Piece {
   glm::vec4 ends;
   glm::vec4 colour_and_radius;
+  glm::vec4 heights;  ///< Of the two ends, unless it is draped.
 };
 
 glm::vec4 look_of(const Shapes::Stroke& stroke, const PictureStyle& style) {
-  const bool dot = stroke.from == stroke.to;
+  const bool dot = stroke.is_dot();
   switch (stroke.tone) {
     case Shapes::Tone::accent: return {style.accent, dot ? 4.5F : 1.3F};
     case Shapes::Tone::faint: return {1.0F, 0.86F, 0.7F, dot ? 1.5F : 0.4F};
     case Shapes::Tone::fine: return {1, 1, 1, 0.45F};
+    case Shapes::Tone::guide: return {1.0F, 0.45F, 0.72F, dot ? 3.6F : 0.6F};
     case Shapes::Tone::plain: break;
   }
   return {1, 1, 1, dot ? 2.4F : 0.8F};
@@ -30,7 +32,7 @@ glm::vec4 look_of(const Shapes::Stroke& stroke, const PictureStyle& style) {
 StrokeView::StrokeView() {
   glBindVertexArray(vertices_.id());
   glBindBuffer(GL_ARRAY_BUFFER, pieces_.id());
-  for (const GLuint attribute : {0, 1}) {
+  for (const GLuint attribute : {0, 1, 2}) {
     glEnableVertexAttribArray(attribute);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
     const auto* offset = reinterpret_cast<void*>(attribute * sizeof(glm::vec4));
@@ -39,9 +41,11 @@ StrokeView::StrokeView() {
   }
 }
 
-void StrokeView::draw(const Shapes& shapes, Rectangle extent, const gl::Texture& relief,
+void StrokeView::draw(const Shapes& shapes, const Field& field, const gl::Texture& relief,
                       const PictureStyle& style, const Projection& projection) {
-  const bool draped = style.mode == ViewMode::surface;
+  const bool draped = style.mode == ViewMode::surface && !field.is_volume();
+  const bool afloat = style.mode == ViewMode::surface && field.is_volume();
+  const Rectangle extent = field.extent;
   const auto place_of = [&](Point point) {
     return glm::vec2(extent.share_of(point).x, extent.share_of(point).y);
   };
@@ -50,13 +54,16 @@ void StrokeView::draw(const Shapes& shapes, Rectangle extent, const gl::Texture&
     const glm::vec2 from = place_of(stroke.from);
     const glm::vec2 to = place_of(stroke.to);
     const float length = glm::distance(from, to);
+    const glm::vec4 heights =
+        afloat ? glm::vec4(field.z.share_of(stroke.from_z), field.z.share_of(stroke.to_z), 0, 0)
+               : glm::vec4(0.5F);
     if (!(length < 4)) continue;
     // Short pieces follow the hills, where one long one would tunnel through them.
     const int count = draped ? 1 + static_cast<int>(length * 100) : 1;
     const glm::vec2 step = (to - from) / static_cast<float>(count);
     for (int i = 0; i < count; ++i) {
       const glm::vec2 start = from + static_cast<float>(i) * step;
-      pieces.push_back({{start, start + step}, look_of(stroke, style)});
+      pieces.push_back({{start, start + step}, look_of(stroke, style), heights});
     }
   }
   if (pieces.empty()) return;

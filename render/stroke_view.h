@@ -5,13 +5,14 @@
 
 namespace warpglass {
 
-/// Draws dots and lines with smooth edges, draped over a surface or laid on a flat map.
+/// Draws dots and lines with smooth edges, draped over a surface, laid on a flat map, or in front of a
+/// volume.
 class StrokeView {
  public:
   StrokeView();
 
-  /// `relief` has the surface's height in its last channel; it is not read for a flat map.
-  void draw(const Shapes& shapes, Rectangle extent, const gl::Texture& relief, const PictureStyle& style,
+  /// `relief` has the surface's height in its last channel; it is read only for a surface.
+  void draw(const Shapes& shapes, const Field& field, const gl::Texture& relief, const PictureStyle& style,
             const Projection& projection);
 
  private:

@@ -54,6 +54,7 @@ void VolumeView::draw(FieldTextures& textures, const Field& field, const Picture
     program.set("opacity", static_cast<float>(style.volume.opacity));
     program.set("edges", static_cast<float>(style.volume.edges));
     program.set("iso", static_cast<float>(style.volume.iso));
+    program.set("gap_share", style.volume.gaps_are_high ? 1.0F : -1.0F);
     program.set("slices", style.volume.slices);
     glDisable(GL_BLEND);
     glDisable(GL_DEPTH_TEST);

@@ -1,6 +1,7 @@
 // A quad on the screen around each piece of a line. A dot is a piece with no length.
 layout(location = 0) in vec4 ends;
 layout(location = 1) in vec4 colour_and_radius;
+layout(location = 2) in vec4 heights;
 uniform vec2 viewport;
 uniform float draped;
 uniform float rim;
@@ -8,15 +9,15 @@ noperspective out vec2 offset;  // Pixels along and across, from the piece's mid
 flat out vec2 shape;            // Half its length, and its radius.
 flat out vec4 colour;
 
-vec3 on_screen(vec2 uv) {
-  float height = draped > 0.0 ? textureLod(ground_relief, uv, 0.0).w : 0.5;
+vec3 on_screen(vec2 uv, float height) {
+  if (draped > 0.0) height = textureLod(ground_relief, uv, 0.0).w;
   vec4 clip = place_to_clip * vec4(uv, height, 1.0);
   return vec3(clip.xy * viewport / 2.0, clip.z) / clip.w;
 }
 
 void main() {
-  vec3 from = on_screen(ends.xy);
-  vec3 to = on_screen(ends.zw);
+  vec3 from = on_screen(ends.xy, heights.x);
+  vec3 to = on_screen(ends.zw, heights.y);
   float length_in_pixels = distance(from.xy, to.xy);
   vec2 along = length_in_pixels > 1e-3 ? (to.xy - from.xy) / length_in_pixels : vec2(1, 0);
   float radius = colour_and_radius.w;

@@ -11,6 +11,7 @@ uniform float opacity;
 uniform float edges;
 uniform float iso;
 uniform vec3 slices;
+uniform float gap_share;  // What NaN stands for.
 out vec4 pixel;
 
 const vec3 solid_colour = vec3(0.5, 0.52, 0.57);
@@ -18,7 +19,7 @@ const vec3 solid_colour = vec3(0.5, 0.52, 0.57);
 // Below zero in an obstacle.
 float share_at(vec3 place) {
   float value = textureLod(volume, place, 0.0).r;
-  return isnan(value) ? -1.0 : colour_share(value);
+  return isnan(value) ? gap_share : colour_share(value);
 }
 
 vec4 transfer(float share) {

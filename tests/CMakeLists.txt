@@ -1,4 +1,5 @@
 find_package(Catch2 3 REQUIRED)
+find_package(GSL REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
@@ -16,10 +17,15 @@ target_compile_options(warpglass_faults PRIVATE -fno-sanitize=all)
 target_link_options(warpglass_faults PRIVATE -fno-sanitize=all)
 set_target_properties(warpglass_faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+# A program of its own, so that the tests do not need GSL and its BLAS to start.
+add_executable(gsl_simplex peers/gsl_simplex.cpp)
+target_link_libraries(gsl_simplex PRIVATE warpglass_options GSL::gsl)
+set_target_properties(gsl_simplex PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/faults/shim.cpp$")
+list(FILTER sources EXCLUDE REGEX "/faults/shim.cpp$|/peers/")
 add_executable(warpglass_tests ${sources})
-add_dependencies(warpglass_tests warpglass warpglass_faults)
+add_dependencies(warpglass_tests warpglass warpglass_faults gsl_simplex)
 target_link_libraries(warpglass_tests PRIVATE
   warpglass_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::xcb PNG::PNG TIFF::TIFF
   PkgConfig::epoxy)

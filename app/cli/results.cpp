@@ -1,5 +1,7 @@
 #include "app/cli/results.h"
 
+#include <ranges>
+
 #include "app/engine/sweep_results.h"
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
@@ -41,6 +43,7 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
         {{name, meaning.value("label", ""), meaning.value("unit", "")}, value_of(summary.at(name))});
   }
   for (const std::string& name : fields) {
+    if (!summary.at("fields").contains(name)) continue;
     const Json& grid = summary.at("fields").at(name);
     static const std::shared_ptr<Device> host = open_device(Backend::cpu);
     const Json& cells = grid.at("cells");
@@ -49,6 +52,7 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
                 .extent = {interval_of(grid.at("x")), interval_of(grid.at("y"))},
                 .range = interval_of(grid.at("range")),
                 .steady_range = interval_of(grid.at("height_range"))};
+    field.legend.is_square = grid.value("square", false);
     if (grid.contains("z")) {
       field.layers = cells.at(2).get<int>();
       field.z = interval_of(grid.at("z"));
@@ -68,8 +72,9 @@ void write_results(const std::filesystem::path& folder, const Scene& scene, cons
   std::filesystem::create_directories(folder);
   remove_earlier_results(folder);
   std::vector<std::string> files;
+  const auto present = std::views::filter([](const Field& field) { return field.legend.absence.empty(); });
   const auto write = [&](const Snapshot& outputs, const std::string& prefix) {
-    for (const Field& field : outputs.fields)
+    for (const Field& field : outputs.fields | present)
       write_npy(folder / files.emplace_back(prefix + field.info->quantity.name + ".npy"), field);
     for (const Table& table : outputs.tables)
       write_csv(folder / files.emplace_back(prefix + table.quantity.name + ".csv"), table);
@@ -94,12 +99,16 @@ void write_results(const std::filesystem::path& folder, const Scene& scene, cons
   summary["notes"] = snapshot.notes;
   summary["files"] = files;
   summary["scalars"] = meanings;
-  for (const Field& field : snapshot.fields) {
+  for (const Field& field : snapshot.fields | present) {
     summary["fields"][field.info->quantity.name] = {{"cells", {field.size.x, field.size.y}},
                                                     {"x", json_of(field.extent.x)},
                                                     {"y", json_of(field.extent.y)},
                                                     {"range", json_of(field.range)},
                                                     {"height_range", json_of(field.steady_range)}};
+    if (const auto& [across, up, deep] = field.legend.axes; !across.empty())
+      summary["fields"][field.info->quantity.name]["axes"] =
+          deep.empty() ? Json::array({across, up}) : Json(field.legend.axes);
+    if (field.legend.is_square) summary["fields"][field.info->quantity.name]["square"] = true;
     if (!field.is_volume()) continue;
     summary["fields"][field.info->quantity.name]["cells"].push_back(field.layers);
     summary["fields"][field.info->quantity.name]["z"] = json_of(field.z);

@@ -15,6 +15,7 @@ struct Notice {
   Kind kind = Kind::error;
   std::string text;
   std::string edited_key;  ///< The edit that was refused. Its panel keeps what was typed.
+  std::optional<FormulaFault> fault;
 };
 
 struct Exhibit {
@@ -43,8 +44,9 @@ struct Exhibit {
 namespace command {
 
 struct Set {
-  Values values;           ///< By scene key. All are taken, or none.
-  bool for_a_too = false;  ///< In a comparison.
+  Values values;             ///< By scene key. All are taken, or none.
+  bool for_a_too = false;    ///< In a comparison.
+  std::string new_constant;  ///< The scene first gains one of this name.
 };
 struct Open {
   std::string name;

@@ -128,7 +128,7 @@ void LiveRun::step() {
   const Progress now = run_.progress();
   const Goal goal = run_.type().is_timed(run_.setup())
                         ? Goal{.end_time = at_end() ? unlimited : pace_.end_time, .steps = now.steps + 1}
-                        : Goal{.position = now.position + 0.01};
+                        : Goal{.position = now.position + now.stride};
   // A hundredth of a vast sweep could take hours.
   const auto deadline = std::chrono::steady_clock::now() + Seconds(0.25);
   while (!goal.reached_by(run_.progress()) && std::chrono::steady_clock::now() < deadline)

@@ -5,6 +5,7 @@
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "compute/core/text.h"
+#include "compute/formula/parser.h"
 
 namespace warpglass {
 namespace {
@@ -80,6 +81,10 @@ void Workbench::on(const command::Set& set) {
   // A pane that keyframes have brought in must be there to be edited.
   if (preview_ && exhibit_.scene.panes.size() > edited.panes.size())
     edited.set("view.panes", static_cast<int>(exhibit_.scene.panes.size()));
+  if (const std::string& name = set.new_constant; !name.empty() && !edited.setup.definitions.defines(name)) {
+    check_formula_name(name);
+    edited.setup.definitions.constants.push_back({name, 1, {0, 2}, name});
+  }
   if (!set.for_a_too) keep_a(edited, set.values);
   if (set.values.contains("sweep.vary")) edited.set("view.sweep", true);
   for (const auto& [key, value] : set.values) edited.set(key, value);
@@ -202,7 +207,9 @@ void Workbench::on(const Runner::Refused& refused) {
       move_on(attempt, *refused.fault))
     return;
   refusal_of_device_ = refused.fault;
-  exhibit_.notice = {.text = attempt.state.scene.explain(refused.reason), .edited_key = attempt.edited_key};
+  exhibit_.notice = {.text = attempt.state.scene.explain(refused.reason),
+                     .edited_key = attempt.edited_key,
+                     .fault = refused.reason.fault()};
   // The view stays as it is: it had no part in the refusal.
   state_.scene.setup = good_.scene.setup;
   state_.scene.cpu_window = good_.scene.cpu_window;

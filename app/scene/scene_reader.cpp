@@ -87,7 +87,9 @@ class SceneReader {
     for (const auto& [path, node] : entries(file.get("inputs"), "inputs"))
       scene.inputs[path] = text_or(*file.get("inputs")->as_table(), path, "");
     try {
-      check_definitions(scene.setup.definitions);
+      const auto& variables = scene.type->variables;
+      check_definitions(scene.setup.definitions,
+                        variables ? variables(scene.setup.parameters) : std::vector<std::string>{});
     } catch (const InputError& error) {
       throw InputError(scene.explain(error));
     }

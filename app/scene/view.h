@@ -45,7 +45,7 @@ struct PaneSettings {
   double slice_z = 0.5;
 
   [[nodiscard]] VolumeStyle volume_style() const;
-  /// A volume is as tall as it really is.
+  /// A volume is as tall as it really is, and a field of panels lies flat.
   [[nodiscard]] PaneSettings fitted_to(const Field& shown) const;
 };
 

@@ -15,9 +15,12 @@ VolumeStyle PaneSettings::volume_style() const {
 
 PaneSettings PaneSettings::fitted_to(const Field& shown) const {
   PaneSettings fitted = *this;
+  const double longest = std::max(shown.extent.x.width(), shown.extent.y.width());
   if (shown.is_volume())
-    fitted.relief =
-        std::clamp(shown.z.width() / std::max(shown.extent.x.width(), shown.extent.y.width()), 1.0 / 8, 8.0);
+    fitted.relief = shown.legend.is_square ? 1 : std::clamp(shown.z.width() / longest, 1.0 / 8, 8.0);
+  if (!shown.legend.panels.empty()) fitted.mode = ViewMode::flat;
+  if (shown.info->is_landscape && transfer.source.list().empty())
+    fitted.transfer.source = Value::List{Value::pair(0, 1), Value::pair(0.3, 0.3), Value::pair(0.62, 0)};
   return fitted;
 }
 

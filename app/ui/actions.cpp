@@ -73,6 +73,12 @@ void open_neighbour(Frame& frame, std::ptrdiff_t distance) {
   frame.send(command::Open{neighbour(names, frame.scene().name, distance)});
 }
 
+void next_field(Frame& frame, const std::string& present) {
+  std::vector<std::string> names = frame.scene().type->field_names();
+  std::erase_if(names, [&](const std::string& name) { return name != present && !is_offered(frame, name); });
+  show_field(frame, neighbour(names, present, 1));
+}
+
 void next_colours(Frame& frame, const FieldInfo& field) {
   std::vector<std::string> names;
   for (const ColourMap& map : colour_maps()) names.push_back(map.name);
@@ -122,7 +128,7 @@ void perform(Frame& frame, Action action) {
     case Action::faster: return frame.view.flat_out ? void() : scale_speed(2);
     case Action::slower: return scale_speed(0.5);
     case Action::other_backend: return frame.send(command::SwitchGpuAndCpu{});
-    case Action::next_field: return show_field(frame, neighbour(scene.type->field_names(), pane.field, 1));
+    case Action::next_field: return next_field(frame, pane.field);
     case Action::next_colours: return next_colours(frame, scene.type->field(pane.field));
     case Action::other_mode:
       return frame.set(pane_key(index, "mode"), pane.mode == ViewMode::flat ? "surface" : "flat");

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "app/ui/numbers.h"
+#include "app/ui/panels.h"
 #include "app/ui/viewport.h"
 #include "app/ui/widgets.h"
 
@@ -20,14 +21,37 @@ Area put_tick(const Frame& frame, ImVec2 at, ImVec2 outward, const std::string& 
                   frame.palette.quiet_text, text);
 }
 
-std::string title_of(const Frame& frame, const char* axis) {
-  return axis_title({axis, axis, frame.scene().type->length_unit});
+std::string title_of(const Frame& frame, const Viewport& viewport, std::size_t axis) {
+  const std::string& own = viewport.legend->axes.at(axis);
+  const std::string usual(1, "xyz"[axis]);
+  return own.empty() ? axis_title({usual, usual, frame.scene().type->length_unit}) : own;
 }
 
 /// Room for the widest label, at ten characters' worth of a typical one.
 float spacing_for(Interval range) {
   return 44 +
          ImGui::CalcTextSize(number_text_to(std::max(-range.low, range.high), range.width() / 10).c_str()).x;
+}
+
+/// As many round values as fit along a panel's side, with no label reaching past it into a neighbour's.
+std::vector<Tick> inner_ticks(Interval range, float length, bool across) {
+  std::vector<Tick> best;
+  for (const double most : {2, 3, 5, 8}) {
+    std::vector<Tick> ticks = ticks_for(range, most);
+    float room = ImGui::GetFontSize();
+    for (const Tick& tick : ticks)
+      room = across ? std::max(room, ImGui::CalcTextSize(tick.text.c_str()).x) : room;
+    const double margin = 0.5 * room / length;
+    std::erase_if(ticks, [&](const Tick& tick) {
+      return !Interval{margin, 1 - margin}.contains(range.share_of(tick.value));
+    });
+    if (ticks.size() > 1 && (ticks[1].value - ticks[0].value) / range.width() * length < room + 10) {
+      if (best.empty()) best = {ticks[ticks.size() / 2]};
+      break;
+    }
+    if (ticks.size() > best.size()) best = ticks;
+  }
+  return best;
 }
 
 }  // namespace
@@ -56,8 +80,58 @@ void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible) 
     leftmost = std::min(leftmost, put_tick(frame, {visible.low.x, y}, {-1, 0}, tick.text).low.x);
   }
   put_text({visible.centre().x, visible.high.y + 21}, {0.5F, 0}, frame.palette.quiet_text,
-           title_of(frame, "x"));
-  put_upright_text({leftmost - 10, visible.centre().y}, frame.palette.quiet_text, title_of(frame, "y"));
+           title_of(frame, viewport, 0));
+  put_upright_text({leftmost - 10, visible.centre().y}, frame.palette.quiet_text,
+                   title_of(frame, viewport, 1));
+}
+
+Area area_of(const Viewport& viewport, const Panel& panel) {
+  const Projection seen = viewport.projection({});
+  const auto point_of = [&](double x, double y) {
+    const Point share = viewport.extent.share_of({x, y});
+    return viewport.point_of(seen, {share.x, share.y, 0.5});
+  };
+  return snapped(
+      {point_of(panel.place.x.low, panel.place.y.high), point_of(panel.place.x.high, panel.place.y.low)},
+      viewport.scale);
+}
+
+void draw_panel_axes(const Frame& frame, const Viewport& viewport) {
+  const UseFont font(frame.fonts.text, text_size::small);
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  const std::span panels = viewport.legend->panels;
+  const Point corner{
+      std::ranges::min(panels, {}, [](const Panel& each) { return each.place.x.low; }).place.x.low,
+      std::ranges::min(panels, {}, [](const Panel& each) { return each.place.y.low; }).place.y.low};
+  std::vector<std::pair<float, std::string>> row_titles;
+  float leftmost = FLT_MAX;
+  for (const Panel& panel : panels) {
+    const Area area = area_of(viewport, panel);
+    const auto point_of = [&](Point place) {
+      const Point share = panel.extent.share_of(place);
+      return ImVec2(area.low.x, area.high.y) +
+             area.size() * ImVec2(static_cast<float>(share.x), -static_cast<float>(share.y));
+    };
+    if (panel.plot) {
+      draw.AddRectFilled(area.low, area.high, frame.palette.panel);
+      draw.PushClipRect(area.low, area.high, true);
+      draw_strokes(frame, *panel.plot, point_of);
+      draw.PopClipRect();
+    }
+    draw.AddRect(area.low - ImVec2(1, 1), area.high + ImVec2(1, 1), frame.palette.line);
+    if (panel.place.y.low == corner.y) {
+      for (const Tick& tick : inner_ticks(panel.extent.x, area.width(), true))
+        put_tick(frame, point_of({tick.value, panel.extent.y.low}), {0, 1}, tick.text);
+      put_text({area.centre().x, area.high.y + 21}, {0.5F, 0}, frame.palette.text, panel.axes[0]);
+    }
+    if (panel.place.x.low != corner.x) continue;
+    leftmost = std::min(leftmost, area.low.x - 10);
+    for (const Tick& tick : inner_ticks(panel.extent.y, area.height(), false))
+      leftmost = std::min(
+          leftmost, put_tick(frame, point_of({panel.extent.x.low, tick.value}), {-1, 0}, tick.text).low.x);
+    row_titles.emplace_back(area.centre().y, panel.axes[1]);
+  }
+  for (const auto& [y, title] : row_titles) put_upright_text({leftmost - 10, y}, frame.palette.text, title);
 }
 
 void draw_block_axes(const Frame& frame, const Viewport& viewport) {
@@ -96,7 +170,7 @@ void draw_block_axes(const Frame& frame, const Viewport& viewport) {
     }
     const ImVec2 title_at = on_edge(0.5) + outward * (34 + (widest + 4) * std::abs(outward.x));
     if (viewport.area.inset(16, 7).contains(title_at))
-      put_text(title_at, {0.5F, 0.5F}, frame.palette.quiet_text, title_of(frame, axis == 0 ? "x" : "y"));
+      put_text(title_at, {0.5F, 0.5F}, frame.palette.quiet_text, title_of(frame, viewport, axis));
   }
 }
 
@@ -116,7 +190,7 @@ void draw_upright_axis(const Frame& frame, const Viewport& viewport, Interval ra
       leftmost = std::min(leftmost, put_tick(frame, on_edge(share), {-1, 0}, tick.text).low.x);
   }
   if (const ImVec2 title_at(leftmost - 14, on_edge(0.5).y); viewport.area.inset(8, 8).contains(title_at))
-    put_text(title_at, {0.5F, 0.5F}, frame.palette.quiet_text, title_of(frame, "z"));
+    put_text(title_at, {0.5F, 0.5F}, frame.palette.quiet_text, title_of(frame, viewport, 2));
 }
 
 void draw_colour_bar(const Frame& frame, Area area, const ColourScale& scale, const Quantity& quantity) {

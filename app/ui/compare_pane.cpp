@@ -91,7 +91,7 @@ void draw_compared_pane(Frame& frame, Area area, std::size_t index) {
 
   // Two wide maps do not fill the height, and their labels should stay with them.
   if (frame.view.compare == CompareView::side && frame.scene().pane_settings(index).mode == ViewMode::flat) {
-    const glm::dvec2 sides = Projection::proportions(fields[0]->extent);
+    const glm::dvec2 sides = Projection::proportions(fields[0]->shape());
     const auto needed =
         static_cast<float>(frame.view.zoom * (area.width() / 2 - 140) * sides.y / sides.x) + 70;
     area = area.inset(0, std::floor(std::max(area.height() - std::max(needed, 200.0F), 0.0F) / 2));

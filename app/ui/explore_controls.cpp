@@ -75,6 +75,11 @@ void measure(Frame& frame, Values values) {
   frame.send(command::Set{std::move(values)});
 }
 
+bool is_offered(const Frame& frame, const std::string& field) {
+  const Field* present = frame.snapshot().field(field);
+  return present == nullptr || present->legend.absence.empty();
+}
+
 void show_field(Frame& frame, const std::string& field) {
   Values values{{pane_key(frame.memory.selected_pane, "field"), field}};
   if (frame.scene().setup.measure.contains("field")) values["measure.field"] = field;

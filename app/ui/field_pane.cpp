@@ -42,41 +42,81 @@ void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& sn
                 const ColourScale& colours) {
   constexpr std::size_t most_labels = 24;
   const Projection seen = viewport.projection(frame.view);
-  const auto point_of = [&](Point place) {
+  const auto point_of = [&](Point place, std::optional<double> z = {}) {
     const Point share = viewport.extent.share_of(place);
-    return viewport.point_of(seen,
-                             {share.x, share.y, viewport.is_flat() ? 0.5 : layers.height_at(place, colours)});
+    return viewport.point_of(
+        seen, {share.x, share.y, viewport.is_flat() ? 0.5 : layers.height_at(place, colours, z)});
   };
   draw_measure_marks(frame, viewport, point_of);
   const UseFont font(frame.fonts.strong, text_size::small);
   const std::span labels = snapshot.shapes_on(*layers.colour).labels;
   for (const Shapes::Label& label : labels.first(std::min(labels.size(), most_labels))) {
-    const ImVec2 at = point_of(label.at);
+    const ImVec2 at = point_of(label.at, label.z);
     if (viewport.area.contains(at)) put_chip(at - ImVec2(0, 9), {0.5F, 1}, viewport.area, label.text);
   }
   if (frame.exhibit.failed_at && !frame.exhibit.playhead)
     draw_failure(frame, viewport.area, point_of(*frame.exhibit.failed_at));
 }
 
-void draw_probe(const Frame& frame, const Viewport& viewport, const Field& field, Point at) {
-  const Quantity& quantity = field.info->quantity;
-  const std::string& unit = frame.scene().type->length_unit;
-  const double resolution = viewport.extent.x.width() / 300 / frame.view.zoom;
-  const std::string text = std::format("{}  {}\nx  {}    y  {}", quantity.label,
+Quantity meaning_of(const Field& field) {
+  return field.legend.meaning.empty() ? field.info->quantity : Quantity{.label = field.legend.meaning};
+}
+
+void draw_probe(const Frame& frame, const Viewport& viewport, const Field& field, const Point at) {
+  Panel under{viewport.extent, viewport.extent, {field.legend.axes[0], field.legend.axes[1]}};
+  if (viewport.has_panels()) {
+    const auto found = std::ranges::find_if(
+        field.legend.panels, [at](const Panel& each) { return !each.plot && each.place.contains(at); });
+    if (found == field.legend.panels.end()) return;
+    under = *found;
+  }
+  const Point own = under.extent.at(under.place.share_of(at));
+  const auto coordinate = [&](const std::string& title, const char* usual, double value, Interval side) {
+    const std::string digits = number_text_to(value, side.width() / 300 / frame.view.zoom);
+    return title.empty() ? std::format("{}  {}", usual, with_unit(digits, frame.scene().type->length_unit))
+                         : title + "  " + digits;
+  };
+  const Quantity quantity = meaning_of(field);
+  const std::string text = std::format("{}  {}\n{}    {}", quantity.label,
                                        with_unit(number_text(field.at(at).value_or(NAN), 5), quantity.unit),
-                                       with_unit(number_text_to(at.x, resolution), unit),
-                                       with_unit(number_text_to(at.y, resolution), unit));
+                                       coordinate(under.axes[0], "x", own.x, under.extent.x),
+                                       coordinate(under.axes[1], "y", own.y, under.extent.y));
   put_chip(ImGui::GetMousePos() + ImVec2(16, 18), {0, 0}, viewport.area, text);
+}
+
+/// Centred in the top of `area`, which loses that much.
+void draw_caption(const Frame& frame, Area& area, const std::string& text, float right_margin) {
+  const UseFont font(frame.fonts.text, text_size::small);
+  const float width = std::max(area.width() - 8, 40.0F);
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, width);
+  if (size.y > area.height() / 4) return;
+  const Area row = area.take_top(size.y + 4);
+  const ImVec2 corner(std::floor(row.low.x + std::max(4.0F, (row.width() - right_margin - size.x) / 2)),
+                      row.low.y + 1);
+  ImGui::GetWindowDrawList()->AddText(nullptr, 0, corner, frame.palette.quiet_text, text.c_str(), nullptr,
+                                      width);
 }
 
 /// The left `share` of a picture.
 void put_picture(const Frame& frame, const Viewport& viewport, const FieldSource& source,
                  const Layers& layers, const ColourScale& colours, float share) {
   const gl::Texture& texture =
-      source.picture->draw(*source.textures, source.snapshot, layers, style_of(frame, viewport.pane, colours),
-                           viewport.projection(frame.view));
-  const Area part = Area(viewport.area).take_left(share * viewport.area.width());
-  ImGui::GetWindowDrawList()->AddImage(ImTextureID{texture.id()}, part.low, part.high, {0, 1}, {share, 0});
+      source.picture->draw(*source.textures, source.snapshot, layers,
+                           style_of(frame, viewport.pane, layers, colours), viewport.projection(frame.view));
+  const Area whole = viewport.area;
+  const auto put = [&](Area part) {
+    part.high.x = std::min(part.high.x, whole.low.x + share * whole.width());
+    const auto place_of = [&](ImVec2 point) {
+      return ImVec2(point.x - whole.low.x, whole.high.y - point.y) / whole.size();
+    };
+    if (part.width() > 0)
+      ImGui::GetWindowDrawList()->AddImage(ImTextureID{texture.id()}, part.low, part.high, place_of(part.low),
+                                           place_of(part.high));
+  };
+  if (!viewport.has_panels()) put(whole);
+  for (const Panel& panel : viewport.legend->panels) {
+    if (!panel.plot) put(area_of(viewport, panel));
+  }
 }
 
 /// Gives the wipe's place on the screen. Its handle comes before the pane's own button, and so takes the
@@ -101,6 +141,7 @@ float draw_wipe(Frame& frame, const Viewport& viewport, const FieldSource& sourc
 void show_picture(Frame& frame, const Viewport& viewport, const FieldSource& source, const Layers& layers,
                   const ColourScale& colours, const FieldSource* wiped) {
   put_picture(frame, viewport, source, layers, colours, 1);
+  if (viewport.has_panels()) draw_panel_axes(frame, viewport);
   const bool on_wiped =
       wiped != nullptr && ImGui::GetMousePos().x < draw_wipe(frame, viewport, *wiped, colours);
   draw_marks(frame, viewport, *source.snapshot, layers, colours);
@@ -132,7 +173,10 @@ FieldSource own_source(const Frame& frame, std::size_t index) {
           &frame.textures, &frame.pictures[index], std::format("pane {}", index + 1)};
 }
 
-PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const ColourScale& colours) {
+PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Layers& layers,
+                      const ColourScale& colours) {
+  VolumeStyle volume = pane.volume_style();
+  volume.gaps_are_high = layers.colour->info->is_landscape;
   return {.mode = pane.mode,
           .colours = colours,
           .contours = pane.contours,
@@ -141,7 +185,7 @@ PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Colour
           .background = rgb_of(frame.palette.backdrop),
           .accent = rgb_of(palette_of(Theme::dark).accent),
           .line_scale = frame.screen.scale,
-          .volume = pane.volume_style()};
+          .volume = volume};
 }
 
 void draw_field_pane(Frame& frame, Area area, std::size_t index) {
@@ -169,27 +213,36 @@ void export_pane(Frame& frame) {
 
 void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& source,
                 const ColourScale& colours, const FieldSource* wiped) {
-  const PaneSettings pane = frame.scene().pane_settings(index);
   const std::optional<Layers> layers = Layers::find(*source.snapshot, *source.info);
   if (!layers) return;
+  const PaneSettings pane = frame.scene().pane_settings(index).fitted_to(*layers->colour);
+  const Legend& legend = layers->colour->legend;
+  if (!legend.absence.empty()) {
+    area.take_top(area.height() / 2 - 20);
+    return draw_caption(frame, area, legend.absence, 0);
+  }
 
+  const float bar_width = 58 + widest_tick(frame, colours.range, colours.logarithmic);
+  if (!legend.caption.empty()) draw_caption(frame, area, legend.caption, bar_width / 2);
   Area inside = area;
-  Area bar = inside.take_right(58 + widest_tick(frame, colours.range, colours.logarithmic));
+  Area bar = inside.take_right(bar_width);
   if (pane.mode == ViewMode::flat) {
-    inside.take_left(30 + widest_tick(frame, layers->height->extent.y, false));
+    float ticks = widest_tick(frame, layers->height->extent.y, false);
+    for (const Panel& panel : legend.panels)
+      ticks = std::max(ticks, widest_tick(frame, panel.extent.y, false));
+    inside.take_left(30 + ticks);
     inside.take_bottom(36);
     inside.take_top(6);
   }
   if (inside.width() < 8 || inside.height() < 8) return;
-  const Viewport viewport{snapped(inside, frame.screen.scale), frame.screen.scale, layers->height->extent,
-                          pane.fitted_to(*layers->colour)};
+  const Viewport viewport(snapped(inside, frame.screen.scale), frame.screen.scale, *layers, pane);
   show_picture(frame, viewport, source, *layers, colours, wiped);
 
   float bar_height = std::min(0.62F * area.height(), 340.0F);
   float bar_middle = area.centre().y;
   if (viewport.is_flat()) {
     const Area visible = visible_part(viewport, viewport.projection(frame.view));
-    draw_flat_axes(frame, viewport, visible);
+    if (!viewport.has_panels()) draw_flat_axes(frame, viewport, visible);
     bar.low.x = visible.high.x;
     bar_height = std::max(visible.height(), std::min(120.0F, bar_height));
     bar_middle = visible.centre().y;
@@ -199,7 +252,7 @@ void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& s
   }
   draw_colour_bar(frame,
                   {{bar.low.x + 16, bar_middle - bar_height / 2}, {bar.high.x, bar_middle + bar_height / 2}},
-                  colours, layers->colour->info->quantity);
+                  colours, meaning_of(*layers->colour));
 }
 
 }  // namespace warpglass

@@ -14,7 +14,8 @@ struct FieldSource {
 };
 FieldSource own_source(const Frame& frame, std::size_t index);
 
-PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const ColourScale& colours);
+PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Layers& layers,
+                      const ColourScale& colours);
 
 /// The picture with its axes and colour bar, in the way of pane `index`. `wiped` covers its left part.
 void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& source,

@@ -68,6 +68,7 @@ struct Memory {
   std::optional<Drag> drag;                   ///< While a tool has hold of something.
   std::map<std::string, std::string> drafts;  ///< Typed text, by the control's name.
   std::string typing_in;                      ///< The box that had the keyboard in the last frame.
+  std::optional<double> typed_at;  ///< When that box last changed, if its text has not been tried since.
   std::string dragged_slider;
   double dragged_value = 0;  ///< Of a slider whose change is too costly to apply until it is let go.
   TimelineItem selected_item;
@@ -93,6 +94,7 @@ struct Frame {
   Easel& easel;
   Requests requests;
   std::string typing_in;
+  bool notice_is_shown = false;  ///< Beside what it is about.
 
   [[nodiscard]] const Scene& scene() const { return exhibit.scene; }
   [[nodiscard]] const Snapshot& snapshot() const { return *exhibit.snapshot; }

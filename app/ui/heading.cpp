@@ -14,7 +14,8 @@ void choose_content(Frame& frame, Area area, const PaneSettings& pane) {
     return;
   for (const FieldInfo& field : type.fields) {
     const auto& [name, label, unit] = field.quantity;
-    if (option(frame, "field=" + name, label, pane.plot.empty() && name == pane.field))
+    if (is_offered(frame, name) &&
+        option(frame, "field=" + name, label, pane.plot.empty() && name == pane.field))
       show_field(frame, name);
   }
   ImGui::Separator();

@@ -43,7 +43,7 @@ void draw_job(Frame& frame, Area& area, const StudioStatus::Job& job) {
 
 void draw_notices(Frame& frame, Area& area) {
   if (frame.screen.studio.job) draw_job(frame, area, *frame.screen.studio.job);
-  if (const std::optional<Notice>& notice = frame.exhibit.notice) {
+  if (const std::optional<Notice>& notice = frame.exhibit.notice; notice && !frame.notice_is_shown) {
     const Area button =
         draw_banner(frame, area, notice->text,
                     notice->kind == Notice::Kind::error ? frame.palette.error : frame.palette.accent);

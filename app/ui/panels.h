@@ -21,16 +21,21 @@ struct PlotStyle {
 };
 /// In a comparison, A's table of the same name is drawn behind it.
 void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style = {});
+void draw_text_table(Frame& frame, Area area, const Table& table);
+/// For a plot, which has no picture under its marks.
+void draw_strokes(const Frame& frame, const Shapes& shapes, const std::function<ImVec2(Point)>& point_of);
 
 void draw_explore_buttons(Frame& frame, Area row);
 void draw_compare_controls(Frame& frame);
 void draw_measure_controls(Frame& frame);
 /// For the selected pane, which shows a 3D field in perspective.
-void draw_volume_controls(Frame& frame, const ColourMap& map);
+void draw_volume_controls(Frame& frame, const Field& field);
 /// The simulation's own, and those that measure.
 std::vector<Tool> tools_of(const SimulationType& type);
 /// Sets keys of `measure`, for the field of the selected pane.
 void measure(Frame& frame, Values values);
+/// Unless this run can have no such field.
+bool is_offered(const Frame& frame, const std::string& field);
 /// In the selected pane. Measurements follow it.
 void show_field(Frame& frame, const std::string& field);
 /// What the selected pane shows.

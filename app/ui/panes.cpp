@@ -60,7 +60,7 @@ void draw_panes(Frame& frame, Area area) {
   const auto count = static_cast<int>(frame.scene().panes.size());
   const glm::dvec2 sides = frame.snapshot().fields.empty()
                                ? glm::dvec2(1)
-                               : Projection::proportions(frame.snapshot().fields.front().extent);
+                               : Projection::proportions(frame.snapshot().fields.front().shape());
   const bool doubled = frame.snapshot().comparison && frame.view.compare == CompareView::side;
   const int columns = best_columns(
       count, area, (doubled ? 2.4F : 1) * std::clamp(static_cast<float>(sides.x / sides.y), 0.4F, 2.2F));

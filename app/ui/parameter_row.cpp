@@ -22,7 +22,7 @@ class ParameterRow {
       : frame_(&frame), parameter_(&parameter), key_(key), value_(frame.value(key)), rest_(take_row(0)) {}
 
   void draw(Interval automatic) {
-    switch (parameter_->kind) {
+    switch (parameter_->options_for ? ParameterKind::choice : parameter_->kind) {
       case ParameterKind::number:
       case ParameterKind::integer: number(); break;
       case ParameterKind::flag: flag(); break;
@@ -37,6 +37,10 @@ class ParameterRow {
   }
 
  private:
+  [[nodiscard]] Values all_values() const {
+    return with_defaults(frame_->scene().type->parameters, frame_->scene().setup.parameters);
+  }
+
   [[nodiscard]] bool refused() const {
     return frame_->exhibit.notice && frame_->exhibit.notice->edited_key == key_;
   }
@@ -55,9 +59,10 @@ class ParameterRow {
     ImGui::Dummy(line.size());
     frame_->mark(key_ + " label");
     explain();
-    line.low.x =
-        fit_text(line, refused() ? frame_->palette.error : frame_->palette.text, parameter_->label).high.x +
-        5;
+    line.low.x = fit_text(line, refused() ? frame_->palette.error : frame_->palette.text,
+                          parameter_->label_for ? parameter_->label_for(all_values()) : parameter_->label)
+                     .high.x +
+                 5;
     const UseFont font(frame_->fonts.text, text_size::small);
     if (ImGui::CalcTextSize(parameter_->unit.c_str()).x < line.width())
       fit_text(line, frame_->palette.quiet_text, parameter_->unit);
@@ -81,7 +86,10 @@ class ParameterRow {
 
   std::optional<std::string> box(const std::string& name, Area area, const std::string& shown,
                                  bool wraps = false) {
-    std::optional<std::string> typed = text_box(*frame_, name, area, shown, {wraps, refused()});
+    // What is compiled can be tried as it is typed: until it works, the last good one stays on show.
+    const bool eager = parameter_->kind == ParameterKind::formula &&
+                       parameter_->effect == Effect::recompile && key_.find('.') == std::string::npos;
+    std::optional<std::string> typed = text_box(*frame_, name, area, shown, {wraps, refused(), eager});
     explain();
     return typed;
   }
@@ -96,10 +104,7 @@ class ParameterRow {
     const float box_width = std::max(76.0F, ImGui::CalcTextSize(digits.c_str()).x + 16);
     if (const auto typed = box(key_, label_line(box_width), digits)) send(parse_value(*typed));
 
-    const Interval span = parameter_->slider_for
-                              ? parameter_->slider_for(with_defaults(frame_->scene().type->parameters,
-                                                                     frame_->scene().setup.parameters))
-                              : parameter_->slider;
+    const Interval span = parameter_->slider_for ? parameter_->slider_for(all_values()) : parameter_->slider;
     if (span.empty() || !std::isfinite(span.width())) return;
     if (const auto held = slider(*frame_, name, rest_.take_top(16), shown, span, parameter_->logarithmic)) {
       const double wanted = parameter_->kind == ParameterKind::integer ? std::round(*held) : *held;
@@ -120,9 +125,17 @@ class ParameterRow {
   }
 
   void choice() {
-    if (!begin_list(*frame_, key_, label_line(132), value_.text(), parameter_->help)) return;
-    for (const std::string& each : parameter_->choices) {
-      if (option(*frame_, key_ + "=" + each, each, value_ == each)) send(each);
+    std::vector<std::pair<std::string, Value>> options;
+    if (parameter_->options_for) options = parameter_->options_for(all_values());
+    for (const std::string& each : parameter_->choices) options.emplace_back(each, each);
+    const auto chosen = std::ranges::find(options, value_, [](const auto& each) { return each.second; });
+    const std::string shown = chosen != options.end() ? chosen->first : value_.typed();
+    if (!begin_list(*frame_, key_,
+                    label_line(std::clamp(ImGui::CalcTextSize(shown.c_str()).x + 34, 132.0F, 180.0F)), shown,
+                    parameter_->help))
+      return;
+    for (const auto& [label, each] : options) {
+      if (option(*frame_, key_ + "=" + label, label, value_ == each)) send(each);
     }
     ImGui::EndPopup();
   }
@@ -158,6 +171,25 @@ class ParameterRow {
     if (const auto typed = box(key_, place, shown, true)) {
       send(parameter_->kind == ParameterKind::rows ? parse_value(typed->empty() ? "[]" : *typed) : *typed);
     }
+    if (const std::optional<Notice>& notice = frame_->exhibit.notice; refused() && notice->fault) {
+      const bool is_underlined = ImGui::IsItemVisible() && underline(*frame_, key_, place, *notice->fault);
+      if (is_underlined || frame_->typing_in == key_) explain_fault(*notice->fault);
+    }
+  }
+
+  void explain_fault(const FormulaFault& fault) {
+    const UseFont font(frame_->fonts.text, text_size::small);
+    const float height = ImGui::CalcTextSize(fault.cause.c_str(), nullptr, false, rest_.width()).y;
+    const Area place = rest_.take_top(height + 8).inset(0, 4);
+    ImGui::GetWindowDrawList()->AddText(nullptr, 0, place.low, frame_->palette.error, fault.cause.c_str(),
+                                        nullptr, place.width());
+    frame_->notice_is_shown = ImGui::IsRectVisible(place.high - ImVec2(1, 1), place.high);
+    if (!fault.is_unknown_name || parameter_->kind != ParameterKind::formula) return;
+    const std::string name = fault.formula.substr(fault.start, fault.length);
+    if (text_button(*frame_, "new constant", "Make " + name + " a slider", rest_.take_top(24), false,
+                    "Adds a constant of that name to the scene"))
+      frame_->send(command::Set{.values = {{key_, std::string(trimmed(frame_->memory.drafts[key_]))}},
+                                .new_constant = name});
   }
 
   /// A box of the full width under the label, tall enough for the text.

@@ -106,6 +106,31 @@ void draw_points(const Curve& curve, ImU32 colour, bool bars) {
   ImPlot::PopPlotClipRect();
 }
 
+/// Measurements, with their error bars if there is room for those. Of very many, an even selection.
+void draw_measurements(const Table& table, std::size_t index, ImU32 colour) {
+  constexpr std::size_t most = 3000;
+  const bool has_errors =
+      index + 1 < table.columns.size() && table.columns[index + 1].is_error && table.rows() < most / 3;
+  ImPlot::PushPlotClipRect();
+  for (std::size_t row = 0; row < table.rows(); row += 1 + table.rows() / most) {
+    const double x = table.columns[0].values[row];
+    const double y = table.columns[index].values[row];
+    const double error = has_errors ? table.columns[index + 1].values[row] : 0;
+    if (!std::isfinite(x + y + error)) continue;
+    ImDrawList& draw = *ImPlot::GetPlotDrawList();
+    draw.AddLine(ImPlot::PlotToPixels(x, y - error), ImPlot::PlotToPixels(x, y + error), faded(colour, 0.5F));
+    draw.AddCircleFilled(ImPlot::PlotToPixels(x, y) + ImVec2(0.5F, 0.5F), table.rows() < 300 ? 2.6F : 1.3F,
+                         colour, 8);
+  }
+  ImPlot::PopPlotClipRect();
+}
+
+void draw_shapes(const Frame& frame, const Shapes& shapes) {
+  ImPlot::PushPlotClipRect();
+  draw_strokes(frame, shapes, [](Point place) { return ImPlot::PlotToPixels(place.x, place.y); });
+  ImPlot::PopPlotClipRect();
+}
+
 /// Upright lines, with their names one under another.
 void draw_marks(const Frame& frame, const Table& table) {
   ImPlot::PushPlotClipRect();
@@ -148,7 +173,7 @@ void draw_caption(const Frame& frame, Area row, const Table& table) {
                        axis_title(table.quantity) + " against " + axis_title(table.columns.front().quantity))
                   .high.x +
               8;
-  for (std::size_t i = 0; i < curves.size() && curves.size() > 1; ++i) {
+  for (std::size_t i = 0; i < curves.size() && curves.size() > 1 && table.plot != Table::Plot::points; ++i) {
     const std::string& label = curves[i].quantity.label;
     if (label.empty()) continue;
     if (ImGui::CalcTextSize(label.c_str()).x + 20 > row.width()) break;
@@ -162,6 +187,7 @@ void draw_caption(const Frame& frame, Area row, const Table& table) {
 
 void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
   if (area.width() < 60 || area.height() < 50) return;
+  if (table.plot == Table::Plot::text) return draw_text_table(frame, area, table);
   style = {style.dots || table.dots, style.logarithmic_x || table.logarithmic_x};
   const UseFont font(frame.fonts.text, text_size::small);
   draw_caption(frame, area.take_top(20).inset(6, 0), table);
@@ -171,7 +197,9 @@ void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
     return;
   }
 
-  constexpr std::size_t most_curves = 12;
+  // Of points, the other columns are for the file.
+  const bool points = table.plot == Table::Plot::points;
+  const std::size_t most_curves = points ? 1 : 12;
   const bool logarithmic = table.plot == Table::Plot::logarithmic_lines;
   const std::span columns =
       std::span(table.columns).subspan(1, std::min(table.columns.size() - 1, most_curves));
@@ -195,14 +223,16 @@ void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
   if (ImPlot::BeginPlot(table.quantity.name.c_str(), area.size(), flags)) {
     set_up_axis(ImAxis_X1, with_room(xs, style.dots ? 0.05 : 0.02, style.logarithmic_x), area.width() / 70,
                 style.logarithmic_x);
-    set_up_axis(ImAxis_Y1, with_room(ys, 0.08, logarithmic), area.height() / 24, logarithmic);
+    set_up_axis(ImAxis_Y1, with_room(ys, points ? 0.2 : 0.08, logarithmic), area.height() / 24, logarithmic);
     for (const Curve& curve : behind) draw_curve(curve, frame.palette.quiet_text, 1.4F);
+    if (points) draw_measurements(table, 1, frame.palette.curves[1]);
     // References come last in a table, and are drawn first, to lie behind.
-    for (std::size_t i = curves.size(); i-- > 0;) {
+    for (std::size_t i = points ? 0 : curves.size(); i-- > 0;) {
       const ImU32 colour = colour_for(frame, columns[i], i);
       if (!bars) draw_curve(curves[i], colour, columns[i].reference ? 5.0F : 1.8F);
-      if (bars || style.dots) draw_points(curves[i], colour, bars);
+      if (bars || (style.dots && !columns[i].reference)) draw_points(curves[i], colour, bars);
     }
+    draw_shapes(frame, table.shapes);
     draw_marks(frame, table);
     ImPlot::EndPlot();
   }

@@ -120,7 +120,7 @@ void draw_sidebar(Frame& frame, Area area) {
   if (const Field* field = frame.snapshot().field(pane.field); field != nullptr && field->is_volume() &&
                                                                pane.mode == ViewMode::surface &&
                                                                group_heading(frame, "Volume", true))
-    draw_volume_controls(frame, frame.scene().colour_settings(pane.field).map_for(*field->info));
+    draw_volume_controls(frame, *field);
   draw_definitions(frame, "This scene", frame.scene().setup.definitions.constants, true);
   draw_simulation_parameters(frame);
   draw_definitions(frame, "Formulas", frame.scene().setup.definitions.formulas, false);

@@ -32,10 +32,13 @@ void draw_with_pen(Frame& frame, const ToolUse& use) {
   }
 }
 
+bool was_clicked() {
+  return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+         ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < 16;
+}
+
 void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at) {
   constexpr double seconds_between_dabs = 0.05;
-  const bool clicked = ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-                       ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < 16;
   const bool dabs = ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
                     ImGui::GetTime() >= frame.memory.brush_ready_at;
   if (tool.gesture == Tool::Gesture::drag) return;
@@ -44,7 +47,7 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
   const double radius =
       0.035 * std::max(viewport.extent.x.width(), viewport.extent.y.width()) / frame.view.zoom;
   if (tool.gesture == Tool::Gesture::pen) return draw_with_pen(frame, {tool.name, at, radius / 3});
-  if (tool.name == "look" || (tool.gesture == Tool::Gesture::click ? !clicked : !dabs)) return;
+  if (tool.name == "look" || (tool.gesture == Tool::Gesture::click ? !was_clicked() : !dabs)) return;
   if (tool.name == "probe") return place_probe(frame, viewport, at);
   frame.memory.brush_ready_at = ImGui::GetTime() + seconds_between_dabs;
   frame.send(ToolUse{tool.name, at, radius});
@@ -54,8 +57,9 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
 bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const Field& field,
                std::optional<Point> at) {
   std::optional<Drag>& drag = frame.memory.drag;
-  if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return false;
-  if (ImGui::IsItemActivated() && at) {
+  const bool is_click = was_clicked() && !drag;
+  if (!is_click && (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left))) return false;
+  if ((is_click || ImGui::IsItemActivated()) && at) {
     const double reach = 12 * viewport.extent.x.width() / frame.view.zoom /
                          std::min(viewport.area.width(), viewport.area.height());
     drag = {with_defaults(frame.scene().type->parameters, frame.scene().setup.parameters),
@@ -63,7 +67,8 @@ bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const F
             field.info,
             *at,
             *at,
-            reach};
+            reach,
+            is_click};
   } else if (drag && at && *at != drag->to) {
     drag->to = *at;
   } else {
@@ -104,14 +109,18 @@ void reframe(Frame& frame, const Field& field, const Camera& before, const Camer
 void steer(Frame& frame, const Viewport& viewport, const Field& field, std::optional<Point> under_cursor) {
   const ImGuiIO& io = ImGui::GetIO();
   const std::vector<Tool> tools = tools_of(*frame.scene().type);
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
     frame.memory.line_start = frame.memory.pen_at = std::nullopt;
+  // The hold lasts through the frame that lets go, so that this is not taken for a click.
+  if (ImGui::IsItemActivated() ||
+      !(ImGui::IsMouseDown(ImGuiMouseButton_Left) || ImGui::IsMouseReleased(ImGuiMouseButton_Left)))
     frame.memory.drag.reset();
-  }
   const Tool* tool = io.KeyShift ? nullptr : &tools[frame.memory.tool];
   if (tool != nullptr && under_cursor) use_tool(frame, viewport, *tool, *under_cursor);
 
   if (tool != nullptr && tool->edit && drag_with(frame, viewport, *tool, field, under_cursor)) return;
+
+  if (viewport.has_panels()) return;
 
   const Camera& before = frame.view;
   Camera camera = before;

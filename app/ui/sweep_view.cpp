@@ -36,7 +36,7 @@ void draw_tiles(Frame& frame, Area area) {
   const std::vector<Field>& live = frame.snapshot().fields;
   const Rectangle unit{{0, 1}, {0, 1}};
   const glm::dvec2 sides = Projection::proportions(
-      !fields.empty() ? fields.front()->extent : (live.empty() ? unit : live.front().extent));
+      !fields.empty() ? fields.front()->shape() : (live.empty() ? unit : live.front().shape()));
   const float bar_width = area.take_right(84).width();
   const SweepGrid grid(
       frame, area,
@@ -50,10 +50,10 @@ void draw_tiles(Frame& frame, Area area) {
     const std::shared_ptr<const Snapshot>& snapshot = results.tiles[run].snapshot;
     const std::optional<Layers> layers = snapshot ? Layers::find(*snapshot, info) : std::nullopt;
     if (layers && std::min(cell.width(), cell.height()) * frame.screen.scale > 0.9F) {
-      const Viewport viewport{cell, frame.screen.scale, layers->height->extent,
-                              pane.fitted_to(*layers->colour)};
-      const gl::Texture& pixels = frame.easel.tile(run, snapshot, *layers, style_of(frame, pane, colours),
-                                                   viewport.projection(frame.view));
+      const Viewport viewport(cell, frame.screen.scale, *layers, pane);
+      const gl::Texture& pixels =
+          frame.easel.tile(run, snapshot, *layers, style_of(frame, viewport.pane, *layers, colours),
+                           viewport.projection(frame.view));
       ImGui::GetWindowDrawList()->AddImage(ImTextureID{pixels.id()}, cell.low, cell.high, {0, 1}, {1, 0});
     } else {
       draw_empty_tile(frame, cell, run);

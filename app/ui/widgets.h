@@ -42,10 +42,13 @@ std::optional<double> slider(const Frame& frame, const std::string& name, Area a
 struct TextBoxStyle {
   bool wraps = false;
   bool refused = false;  ///< What was typed could not be used, and stays in the box.
+  bool eager = false;    ///< It also gives its text at each pause in the typing.
 };
 /// Shows `shown` until the user types. Gives the finished text.
 std::optional<std::string> text_box(Frame& frame, const std::string& name, Area area,
                                     const std::string& shown, TextBoxStyle style = {});
+/// Underlines the fault in the wrapping box just drawn, and says so, if the box still holds that formula.
+bool underline(const Frame& frame, const std::string& name, Area area, const FormulaFault& fault);
 /// Whether a box holds the user's text and not the scene's: it is being typed in, or was refused.
 bool holds_draft(const Frame& frame, const std::string& name, bool refused);
 

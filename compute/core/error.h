@@ -1,10 +1,20 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
 namespace warpglass {
+
+/// The part of a formula that is wrong, for an editor to point at.
+struct FormulaFault {
+  std::string formula;
+  std::size_t start = 0;  ///< In bytes. At the formula's end, something is missing.
+  std::size_t length = 0;
+  std::string cause;
+  bool is_unknown_name = false;
+};
 
 /// The user gave something that cannot be used. Exit status 2.
 class InputError : public std::runtime_error {
@@ -12,13 +22,15 @@ class InputError : public std::runtime_error {
   explicit InputError(const std::string& message) : std::runtime_error(message) {}
 
   /// `key` is the scene key at fault, as --set spells it. The scene turns it into a file and line.
-  InputError(std::string key, const std::string& message)
-      : std::runtime_error(message), key_(std::move(key)) {}
+  InputError(std::string key, const std::string& message, std::optional<FormulaFault> fault = {})
+      : std::runtime_error(message), key_(std::move(key)), fault_(std::move(fault)) {}
 
   [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] const std::optional<FormulaFault>& fault() const { return fault_; }
 
  private:
   std::string key_;
+  std::optional<FormulaFault> fault_;
 };
 
 /// The input was acceptable, but the run could not go on. Exit status 1.
@@ -34,7 +46,7 @@ auto blaming(const std::string& key, Work&& work) {
     return std::forward<Work>(work)();
   } catch (const InputError& error) {
     if (!error.key().empty()) throw;
-    throw InputError(key, error.what());
+    throw InputError(key, error.what(), error.fault());
   }
 }
 

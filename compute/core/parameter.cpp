@@ -78,7 +78,8 @@ Value checked_rows(const Parameter& parameter, const Value& value) {
   if (!value.is_list()) refuse("rows as [" + shape + ", …]", value);
   for (std::size_t index = 0; index < value.list().size(); ++index) {
     const Value& row = value.list()[index];
-    if (!row.is_list() || row.list().size() != parameter.columns.size()) {
+    if (!row.is_list() || row.list().size() > parameter.columns.size() ||
+        row.list().size() + parameter.optional_columns < parameter.columns.size()) {
       refuse(std::format("row {} to be {}", index + 1, shape), row);
     }
     for (const Value& cell : row.list()) {

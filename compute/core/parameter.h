@@ -46,6 +46,7 @@ struct Parameter {
   bool logarithmic = false;
   std::vector<std::string> choices;  ///< In the order of the enum's values.
   std::vector<std::string> columns;  ///< Of rows.
+  std::size_t optional_columns = 0;  ///< So many may be left off the end of a row.
   bool accepts_file = false;         ///< The rows may be the name of a file that holds them.
   bool may_be_empty = false;         ///< An interval may be [], which leaves it to the program.
 
@@ -58,6 +59,9 @@ struct Parameter {
   /// Optional: whether the parameter matters, and the span of its slider, given all the others.
   std::function<bool(const Values&)> applies;
   std::function<Interval(const Values&)> slider_for;
+  /// Likewise: its label, and a list of labelled values for a panel to offer in place of a box.
+  std::function<std::string(const Values&)> label_for;
+  std::function<std::vector<std::pair<std::string, Value>>(const Values&)> options_for;
 
   // Filled in by the table.
   ParameterKind kind = ParameterKind::number;

@@ -51,7 +51,8 @@ struct Drag {
   const FieldInfo* field = nullptr;
   Point from;
   Point to;
-  double reach = 0;  ///< How far off a thing may be, and still be picked up.
+  double reach = 0;       ///< How far off a thing may be, and still be picked up.
+  bool is_click = false;  ///< The button was let go where it was pressed, having picked up nothing.
 };
 
 /// Something that the user can do to the picture with the mouse.
@@ -158,6 +159,8 @@ struct SimulationType {
   std::string work_unit;  ///< Plural, as in "cell-steps".
   bool paced = true;      ///< The window slows it to be watched, unless the scene says otherwise.
   std::span<const Parameter> parameters;
+  /// Optional: the variables that these parameters add to the usual ones of formulas.
+  std::function<std::vector<std::string>(const Values&)> variables;
   std::vector<FieldInfo> fields;
   std::vector<Quantity> plots;         ///< The tables that it may offer for plotting.
   std::vector<std::string> conserved;  ///< Scalars, in the order that snapshots have them.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "compute/core/geometry.h"
+#include "compute/core/shapes.h"
 #include "compute/core/value.h"
 #include "compute/device/buffer.h"
 
@@ -34,6 +36,27 @@ struct FieldInfo {
   /// in place of the camera, so that the picture never gets coarser.
   std::string zoom_key;
   std::string centre_key;
+  /// Its low values are what matters: a cloud of it is densest there, and a surface rises with the colours.
+  bool is_landscape = false;
+};
+
+/// One of the small maps or plots that a field is made of.
+struct Panel {
+  Rectangle place;   ///< Within the field's extent.
+  Rectangle extent;  ///< In its own coordinates.
+  std::array<std::string, 2> axes;
+  std::optional<Shapes> plot;  ///< In its own coordinates. If there is one, the field has nothing here.
+};
+
+/// What a field says about itself that can change from one run to the next. Most say nothing.
+struct Legend {
+  std::string caption;
+  std::string meaning;              ///< Of a value, in place of the field's label.
+  std::array<std::string, 3> axes;  ///< In place of x, y and z.
+  bool is_square = false;           ///< Its axes have no common unit, so they are drawn equally long.
+  bool lifts_itself = false;        ///< Whatever its `height`.
+  std::vector<Panel> panels;
+  std::string absence;  ///< Why this run has no such field. Then it is one cell of NaN.
 };
 
 /// Values on a regular grid, in device memory, with row 0 at the lowest y. NaN means "no value".
@@ -48,8 +71,11 @@ struct Field {
   int layers = 1;                  ///< Of a volume, from the lowest z up.
   Interval z;                      ///< Empty unless it is a volume.
   Rectangle whole;                 ///< The extent at a zoom of 1, if the field has a zoom_key.
+  Legend legend;
 
   [[nodiscard]] bool is_volume() const { return !z.empty(); }
+  /// A rectangle with the proportions in which it is drawn.
+  [[nodiscard]] Rectangle shape() const { return legend.is_square ? Rectangle{{0, 1}, {0, 1}} : extent; }
   /// All its cells as one sheet, layer above layer.
   [[nodiscard]] Size sheet() const { return {size.x, size.y * layers}; }
 
@@ -63,11 +89,13 @@ struct Column {
   Quantity quantity;
   std::vector<double> values;
   bool reference = false;  ///< An exact or measured answer, drawn behind the computed one.
+  bool is_error = false;   ///< The error bars of the column before.
+  double resolution = 0;   ///< As text, it is rounded to this; by default, to six digits.
 };
 
 /// Columns of equal length, on the host.
 struct Table {
-  enum class Plot : std::uint8_t { none, lines, logarithmic_lines, bars };
+  enum class Plot : std::uint8_t { none, lines, logarithmic_lines, bars, points, text };
 
   Quantity quantity;
   std::vector<Column> columns;
@@ -75,6 +103,9 @@ struct Table {
   bool logarithmic_x = false;
   bool dots = false;
   std::vector<std::pair<std::string, double>> marks;  ///< Values of the first column that a plot points out.
+  Shapes shapes;                                      ///< Drawn in its plot.
+  std::vector<std::string> row_names;                 ///< None, or one for each row.
+  std::size_t row_in_view = 0;  ///< As text, it scrolls to this row whenever that changes.
 
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().values.size(); }
   [[nodiscard]] const std::vector<double>& column(std::string_view name) const;
@@ -85,23 +116,6 @@ struct Scalar {
   Value value;
 };
 
-/// Marks laid over the fields, in world coordinates.
-struct Shapes {
-  enum class Tone : std::uint8_t { plain, faint, fine, accent };
-  struct Stroke {
-    Point from;
-    Point to;  ///< Equal to `from` for a dot.
-    Tone tone = Tone::plain;
-  };
-  struct Label {
-    Point at;
-    std::string text;
-  };
-
-  std::vector<Stroke> strokes;
-  std::vector<Label> labels;
-};
-
 /// How far a run has come.
 struct Progress {
   double position = 0;  ///< Simulation time; or, for a map or a search, the share that is done.
@@ -109,6 +123,7 @@ struct Progress {
   double work = 0;        ///< In the simulation's own unit, for rates.
   bool complete = false;  ///< A map or a search has nothing left to do.
   bool pending = false;   ///< The state at `position` is itself still being computed.
+  double stride = 0.01;   ///< The share of a map or search that one step by hand asks for.
 };
 
 struct Comparison;

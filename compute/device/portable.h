@@ -59,8 +59,10 @@ PORTABLE float inverse_cube_root(float a) { return 1.0F / cbrt(a); }
 PORTABLE unsigned bits_of(float a) { return as_uint(a); }
 PORTABLE float from_bits(unsigned bits) { return as_float(bits); }
 PORTABLE void count_one(GLOBAL unsigned* counter) { atomic_inc(counter); }
-PORTABLE void count_many(GLOBAL unsigned* counter, unsigned count) { atomic_add(counter, count); }
+PORTABLE unsigned count_many(GLOBAL unsigned* counter, unsigned count) { return atomic_add(counter, count); }
 PORTABLE void keep_largest(GLOBAL unsigned* largest, unsigned value) { atomic_max(largest, value); }
+PORTABLE void keep_smallest(GLOBAL int* smallest, int value) { atomic_min(smallest, value); }
+PORTABLE float glance_at(GLOBAL const float* shared) { return *shared; }
 
 #elif defined(__CUDA_ARCH__)
 
@@ -70,8 +72,10 @@ PORTABLE float inverse_cube_root(float a) { return __powf(a, -1.0F / 3.0F); }
 PORTABLE unsigned bits_of(float a) { return __float_as_uint(a); }
 PORTABLE float from_bits(unsigned bits) { return __uint_as_float(bits); }
 PORTABLE void count_one(unsigned* counter) { atomicAdd(counter, 1U); }
-PORTABLE void count_many(unsigned* counter, unsigned count) { atomicAdd(counter, count); }
+PORTABLE unsigned count_many(unsigned* counter, unsigned count) { return atomicAdd(counter, count); }
 PORTABLE void keep_largest(unsigned* largest, unsigned value) { atomicMax(largest, value); }
+PORTABLE void keep_smallest(int* smallest, int value) { atomicMin(smallest, value); }
+PORTABLE float glance_at(const float* shared) { return *shared; }
 
 #else
 
@@ -81,14 +85,27 @@ PORTABLE float max_of(float a, float b) { return a > b ? a : b; }
 PORTABLE unsigned bits_of(float a) { return __builtin_bit_cast(unsigned, a); }
 PORTABLE float from_bits(unsigned bits) { return __builtin_bit_cast(float, bits); }
 PORTABLE void count_one(unsigned* counter) { __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED); }
-PORTABLE void count_many(unsigned* counter, unsigned count) {
-  __atomic_fetch_add(counter, count, __ATOMIC_RELAXED);
+PORTABLE unsigned count_many(unsigned* counter, unsigned count) {
+  return __atomic_fetch_add(counter, count, __ATOMIC_RELAXED);
 }
 PORTABLE void keep_largest(unsigned* largest, unsigned value) {
   unsigned seen = __atomic_load_n(largest, __ATOMIC_RELAXED);
   while (seen < value &&
          !__atomic_compare_exchange_n(largest, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
   }
+}
+
+PORTABLE void keep_smallest(int* smallest, int value) {
+  int seen = __atomic_load_n(smallest, __ATOMIC_RELAXED);
+  while (seen > value &&
+         !__atomic_compare_exchange_n(smallest, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+}
+/// Reads what other items may be changing. The value can be out of date.
+PORTABLE float glance_at(const float* shared) {
+  float value = 0;
+  __atomic_load(shared, &value, __ATOMIC_RELAXED);
+  return value;
 }
 
 /// Unlike cbrtf this vectorises. A float's bits are nearly its logarithm, so dividing them by -3 is a
@@ -105,3 +122,18 @@ PORTABLE float inverse_cube_root(float a) {
 PORTABLE int clamp_index(int index, int count) { return index < 0 ? 0 : (index < count ? index : count - 1); }
 PORTABLE float not_a_number(void) { return from_bits(0x7FC00000U); }
 PORTABLE float infinity(void) { return from_bits(0x7F800000U); }
+
+/// An atomic minimum of floats. Their bits sort as integers do, but backwards below zero.
+PORTABLE void keep_lowest(GLOBAL float* lowest, float value) {
+  if (!(value < glance_at(lowest))) return;
+  if (value < 0.0F) {
+    keep_largest((GLOBAL unsigned*)lowest, bits_of(value));
+  } else {
+    keep_smallest((GLOBAL int*)lowest, (int)bits_of(fabsf(value)));
+  }
+}
+
+/// Adds to a 64-bit count, low word first, without the 64-bit atomics that OpenCL may lack.
+PORTABLE void count_far(GLOBAL unsigned* words, unsigned count) {
+  if (count > 0 && count_many(words, count) > ~count) count_one(words + 1);
+}

@@ -13,7 +13,7 @@ class RecentPrograms {
  public:
   template <class Compile>
   std::shared_ptr<Program> find(const std::string& source, const Compile& compile) {
-    constexpr std::size_t most = 32;
+    constexpr std::size_t most = 96;
     const auto known = std::ranges::find(entries_, source, &Entry::source);
     if (known != entries_.end()) {
       entries_.splice(entries_.begin(), entries_, known);

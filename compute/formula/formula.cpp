@@ -16,6 +16,18 @@ Formula::Formula(std::string_view text, std::span<const std::string> variables,
                  const Definitions& definitions)
     : nodes_(parse_formula(text, variables, definitions)) {}
 
+Formula Formula::renumbered(std::span<const int> numbers) const {
+  Formula result = *this;
+  for (Node& node : result.nodes_) {
+    const bool is_variable = node.operation == Operation::variable;
+    if (is_variable && node.index < std::ssize(numbers)) node.index = numbers[node.index];
+    node.depends_on = is_variable ? 1U << node.index : 0;
+    for (const int operand : std::span(node.operands).first(operand_count(node.operation)))
+      node.depends_on |= result.nodes_[operand].depends_on;
+  }
+  return result;
+}
+
 double Formula::operator()(std::span<const double> variables) const {
   thread_local std::vector<double> values;
   values.resize(nodes_.size());
@@ -33,11 +45,12 @@ double evaluate_constant(std::string_view text, const Definitions& definitions) 
   return Formula(text, {}, definitions)({});
 }
 
-void check_definitions(const Definitions& definitions) {
+void check_definitions(const Definitions& definitions, std::vector<std::string> own_variables) {
   for (const Constant& constant : definitions.constants) {
     blaming("constants." + constant.name, [&] { check_formula_name(constant.name); });
   }
-  std::vector<std::string> any_variable{"x", "y", "z", "v", "w", "t", "bed"};
+  std::vector<std::string> any_variable = std::move(own_variables);
+  any_variable.insert(any_variable.end(), {"x", "y", "z", "v", "w", "t", "bed"});
   std::erase_if(any_variable, [&](const std::string& name) { return definitions.defines(name); });
   for (const SubFormula& formula : definitions.formulas) {
     blaming("formulas." + formula.name, [&] {

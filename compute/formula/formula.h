@@ -28,6 +28,9 @@ class Formula {
 
   [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
 
+  /// The same function, where variable i has become variable `numbers[i]`. Any beyond those stay.
+  [[nodiscard]] Formula renumbered(std::span<const int> numbers) const;
+
   /// The value at one point. For many, use an Evaluator.
   [[nodiscard]] double operator()(std::span<const double> variables) const;
 
@@ -39,7 +42,7 @@ class Formula {
 double evaluate_constant(std::string_view text, const Definitions& definitions);
 
 /// Throws InputError unless every name is usable, and every sub-formula is well formed, even one that
-/// nothing uses yet.
-void check_definitions(const Definitions& definitions);
+/// nothing uses yet. `own_variables` are those that the scene has named itself.
+void check_definitions(const Definitions& definitions, std::vector<std::string> own_variables = {});
 
 }  // namespace warpglass

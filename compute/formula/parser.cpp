@@ -204,7 +204,7 @@ class Parser {
       known.insert(known.end(), {"pi", "e"});
     }
     position_ = start;
-    fail((called ? "unknown function " : "unknown name ") + excerpt(word) + suggestion(word, known));
+    fail((called ? "unknown function " : "unknown name ") + excerpt(word) + suggestion(word, known), !called);
   }
 
   /// The next character that is not blank; zero at the end.
@@ -224,9 +224,13 @@ class Parser {
     if (!accept(token)) fail(std::format("expected '{}'", token));
   }
 
-  [[noreturn]] void fail(const std::string& cause) {
+  [[noreturn]] void fail(const std::string& cause, bool is_unknown_name = false) {
     const std::string place = at_end() ? "the end of " + excerpt(text_) : excerpt(text_.substr(position_));
-    throw InputError(std::format("column {}, at {}: {}", position_ + 1, place, cause));
+    const std::string_view rest = text_.substr(position_);
+    const std::size_t word = std::ranges::find_if_not(rest, is_name_letter) - rest.begin();
+    throw InputError(
+        {}, std::format("column {}, at {}: {}", position_ + 1, place, cause),
+        FormulaFault{std::string(text_), position_, std::max<std::size_t>(word, 1), cause, is_unknown_name});
   }
 
   std::string_view text_;

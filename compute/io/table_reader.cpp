@@ -32,6 +32,10 @@ std::size_t count_numbers(const Cells& cells) {
   return std::ranges::count_if(cells, [](const std::string& cell) { return number_in(cell).has_value(); });
 }
 
+std::size_t count_required(std::span<const WantedColumn> wanted) {
+  return std::ranges::count(wanted, false, &WantedColumn::is_optional);
+}
+
 /// The separator that gives the most rows of numbers. The comma comes last, as it may be a decimal mark.
 char find_separator(std::span<const std::string_view> lines, std::size_t columns) {
   return std::ranges::max({';', '\t', '|', ' ', ','}, {}, [&](char separator) {
@@ -62,6 +66,8 @@ std::vector<Heading> headings_of(std::string_view line, char separator) {
   }
   return headings;
 }
+
+constexpr std::size_t no_cell = SIZE_MAX;
 
 struct Source {
   std::size_t cell = 0;
@@ -103,9 +109,9 @@ std::vector<Heading> with_suffixes_as_units(std::vector<Heading> headings,
 }
 
 /// Columns that the header names go by name. The rest take the remaining cells in order, if that leaves none
-/// over.
+/// over. An optional one takes only the last cell, and only if that holds a number.
 std::vector<Source> find_columns(std::span<const WantedColumn> wanted, const std::vector<Heading>& headings,
-                                 std::size_t cell_count) {
+                                 std::size_t cell_count, bool ends_with_number) {
   std::vector<Source> sources;
   std::vector<bool> taken(cell_count + 1);
   for (const WantedColumn& column : wanted) {
@@ -120,7 +126,12 @@ std::vector<Source> find_columns(std::span<const WantedColumn> wanted, const std
   }
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (sources[i].cell == cell_count) {
-      if (cell_count != wanted.size()) {
+      if (wanted[i].is_optional &&
+          (cell_count != wanted.size() || taken[cell_count - 1] || !ends_with_number)) {
+        sources[i].cell = no_cell;
+        continue;
+      }
+      if (cell_count != wanted.size() && cell_count != count_required(wanted)) {
         throw InputError(std::format("there are {} columns; keep only {}, or name those in a header row",
                                      cell_count, joined(usual_names(wanted))));
       }
@@ -137,7 +148,8 @@ std::vector<Source> find_columns(std::span<const WantedColumn> wanted, const std
 /// Takes a file's lines one by one.
 class RowReader {
  public:
-  RowReader(std::span<const WantedColumn> wanted, char separator) : wanted_(wanted), separator_(separator) {}
+  RowReader(std::span<const WantedColumn> wanted, char separator)
+      : wanted_(wanted), required_(count_required(wanted)), separator_(separator) {}
 
   /// Nothing for a title, header, comment or blank line.
   std::optional<std::vector<double>> read(std::string_view line) {
@@ -151,6 +163,10 @@ class RowReader {
     }
     std::vector<double> row;
     for (std::size_t i = 0; i < sources_.size(); ++i) {
+      if (sources_[i].cell == no_cell) {
+        row.push_back(NAN);
+        continue;
+      }
       const std::string cell = sources_[i].cell < cells.size() ? cells[sources_[i].cell] : "";
       const bool is_gap = cell.empty() && separator_ != ' ' &&
                           std::cmp_greater_equal(std::ranges::count(line, separator_), sources_[i].cell);
@@ -172,22 +188,23 @@ class RowReader {
     // A damaged first row must be reported, not skipped as a title.
     const std::size_t numbers = count_numbers(cells);
     const bool damaged =
-        numbers > 0 && numbers + 1 == wanted_.size() && cells.size() <= wanted_.size() &&
+        numbers > 0 && numbers + 1 == required_ && cells.size() <= wanted_.size() &&
         (cells.front().empty() || number_in(cells.front()) || numbers > 1 || follows_header());
-    const bool titled = !damaged && numbers < wanted_.size();
+    const bool titled = !damaged && numbers < required_;
     if (titled || (2 * numbers < cells.size() && headings_for(cells.size()).empty())) {
       if (!split_cells(line, separator_).empty()) preamble_.push_back(line);
       return false;
     }
-    cell_count_ = std::max(cells.size(), wanted_.size());
+    cell_count_ = std::max(cells.size(), required_);
     const std::vector<Heading> headings = headings_for(cell_count_);
     cell_count_ = std::max(cell_count_, headings.size());
-    sources_ = find_columns(wanted_, with_suffixes_as_units(headings, wanted_), cell_count_);
+    sources_ = find_columns(wanted_, with_suffixes_as_units(headings, wanted_), cell_count_,
+                            cells.size() == cell_count_ && number_in(cells.back()));
     return true;
   }
 
   [[nodiscard]] bool follows_header() const {
-    return std::ranges::any_of(headings_for(wanted_.size()), [&](const Heading& heading) {
+    return std::ranges::any_of(headings_for(required_), [&](const Heading& heading) {
       return std::ranges::any_of(wanted_, [&](const WantedColumn& column) {
         return std::ranges::count(column.names, heading.name) > 0;
       });
@@ -204,8 +221,7 @@ class RowReader {
       const std::size_t named = std::ranges::count_if(wanted_, [&](const WantedColumn& column) {
         return std::ranges::find_first_of(headings, column.names, {}, &Heading::name) != headings.end();
       });
-      const bool fits =
-          headings.size() == cell_count || (headings.size() > cell_count && named == wanted_.size());
+      const bool fits = headings.size() == cell_count || (headings.size() > cell_count && named >= required_);
       if (fits && named >= most_named) std::tie(best, most_named) = std::pair(headings, named);
     }
     return best;
@@ -221,6 +237,7 @@ class RowReader {
   }
 
   std::span<const WantedColumn> wanted_;
+  std::size_t required_;
   char separator_;
   std::vector<std::string_view> preamble_;
   std::vector<Source> sources_;
@@ -240,7 +257,7 @@ NumberRows read_table(const std::filesystem::path& path, std::span<const WantedC
 
 NumberRows parse_table(std::string_view text, const std::string& file, std::span<const WantedColumn> wanted) {
   const std::vector<std::string_view> lines = split_lines(text);
-  RowReader reader(wanted, find_separator(lines, wanted.size()));
+  RowReader reader(wanted, find_separator(lines, count_required(wanted)));
   NumberRows table{.file = file};
   for (std::size_t line = 1; line <= lines.size(); ++line) {
     try {

@@ -15,6 +15,7 @@ struct WantedColumn {
   /// Units that a header may give in brackets, and their factors. If there are any, others are refused.
   std::vector<std::pair<std::string, double>> units;
   bool may_be_nan = false;
+  bool is_optional = false;  ///< Only the last may be. If a file lacks it, its values are NaN.
 };
 
 /// Finite numbers, with one value in each row for each wanted column.

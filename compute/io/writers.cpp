@@ -82,11 +82,13 @@ std::string csv_row(std::span<const Value> cells) {
 }
 
 void write_csv(const std::filesystem::path& path, const Table& table) {
-  Value::List cells;
+  const bool named = !table.row_names.empty();
+  Value::List cells(named ? 1 : 0, "name");
   for (const Column& column : table.columns) cells.emplace_back(column.quantity.name);
   std::string text = csv_row(cells);
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = table.columns[i].values[row];
+    cells.assign(named ? 1 : 0, named ? table.row_names[row] : "");
+    for (const Column& column : table.columns) cells.emplace_back(column.values[row]);
     text += csv_row(cells);
   }
   write_file(path, {text});

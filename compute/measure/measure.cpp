@@ -62,8 +62,14 @@ Field difference(const Field& b, const Field& a) {
   const Field taken = moved_to(device, averaged(a, size, b.extent, layers));
   auto values = std::make_shared<Buffer<float>>(device, from.sheet().count());
   launch<subtract_fields>(device, from.sheet(), size.x, *from.values, *taken.values, *values);
-  return {
+  Field gap{
       &difference_info(*b.info), size, b.extent, values, device.range(*values, nullptr), {}, 0, layers, b.z};
+  gap.legend = b.legend;
+  gap.legend.meaning.clear();
+  for (Panel& panel : gap.legend.panels) {
+    if (panel.plot) panel.plot = Shapes{};
+  }
+  return gap;
 }
 
 Norms norms_of(const Field& field) {

@@ -1,27 +1,33 @@
 #pragma once
 
-#include "compute/minimise/lattice_kernels.h"
 #include "compute/minimise/problem.h"
 
 namespace warpglass {
 
-/// A problem's function on a device, in float: compiled where there is a compiler, else interpreted.
+/// A problem on a device. Copies share what they hold.
 class Objective {
  public:
-  virtual ~Objective() = default;
+  Objective(Device& device, std::shared_ptr<const Problem> problem);
 
-  /// Queues minima[i] = the lowest finite value in box i, or infinity. A box has at most two free axes.
-  virtual void lowest_in_boxes(Lattice lattice, Boxes boxes, const Buffer<Index>& parents, Kernels kernels,
-                               Buffer<float>& minima) = 0;
+  [[nodiscard]] Device& device() const { return constants_->device(); }
+  [[nodiscard]] const Problem& problem() const { return *problem_; }
+  /// What kernels pass to `objective`: the scene's constants, and a fit's data.
+  [[nodiscard]] const Buffer<float>& constants() const { return *constants_; }
+  [[nodiscard]] Objective reordered(std::span<const int> order) const;
 
-  /// Queues the function at the nodes of x and at `rows` nodes of y, with every other axis at its `low`.
-  virtual void slice(Lattice lattice, int rows, Buffer<float>& values) = 0;
+  /// Compiles `kernels`, which is text that follows the problem's own. Null on the CPU, which interprets.
+  [[nodiscard]] std::shared_ptr<Program> compile(std::string_view kernels) const;
+
+  /// How many evaluations one launch may take, and one item of it.
+  [[nodiscard]] std::int64_t most_in_launch() const;
+  [[nodiscard]] int most_in_item() const;
+
+ private:
+  std::shared_ptr<const Problem> problem_;
+  std::shared_ptr<const Buffer<float>> constants_;
 };
 
-/// The problem must outlive the objective.
-std::unique_ptr<Objective> make_objective(Device& device, const Problem& problem);
-
-/// The text that a device compiles for a problem.
+/// The text that defines `objective` for a problem. No constant's value, and none of the data, is in it.
 std::string objective_source(const Problem& problem);
 
 }  // namespace warpglass

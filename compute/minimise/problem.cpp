@@ -1,89 +1,108 @@
 #include "compute/minimise/problem.h"
 
 #include <format>
-#include <map>
 
 #include "compute/core/error.h"
+#include "compute/core/text.h"
+#include "compute/device/cpu/loops.h"
 #include "compute/io/table_reader.h"
+#include "compute/minimise/sampler.h"
 
 namespace warpglass {
 namespace {
 
-std::vector<Interval> read_bounds(const Rows& rows, const Definitions& definitions) {
-  std::vector<Interval> bounds;
-  for (const std::vector<double>& row : read_rows(rows, {}, definitions).rows) {
-    const Interval& ends = bounds.emplace_back(row[0], row[1]);
-    if (ends.empty() || std::max(-ends.low, ends.high) > 1e30) {
-      throw InputError(std::format("row {} is [{}, {}], but low must be below high, and both within ±1e30",
-                                   bounds.size(), ends.low, ends.high));
-    }
-  }
-  if (bounds.empty() || bounds.size() > most_dimensions) {
-    throw InputError(std::format("there are {} pairs, but the dimension must be from 1 to {}", bounds.size(),
-                                 most_dimensions));
-  }
-  return bounds;
+std::shared_ptr<const Data> data_for(const SearchSettings& settings, std::span<const Axis> axes,
+                                     const Definitions& definitions) {
+  if (!trimmed(settings.model.text).empty())
+    return std::make_shared<const Data>(read_data(settings, axes, definitions));
+  if (settings.data.source != Value::List{} && settings.data.source != "")
+    throw InputError("model", "there are data, but no model to fit to them");
+  return nullptr;
+}
+
+Formula formula_for(const SearchSettings& settings, const Problem& problem, const Definitions& definitions) {
+  const std::vector<std::string> variables = variables_of(problem.axes, problem.data.get());
+  return blaming(problem.data ? "model" : "function", [&] {
+    return Formula(problem.data ? settings.model.text : settings.function.text, variables, definitions);
+  });
 }
 
 }  // namespace
 
 Problem::Problem(const SearchSettings& settings, const Definitions& definitions)
-    : bounds(blaming("bounds", [&] { return read_bounds(settings.bounds, definitions); })),
-      function(blaming("function", [&] {
-        return Formula(settings.function.text, std::span(axis_names).first(bounds.size()), definitions);
-      })) {
+    : axes(read_axes(settings, definitions)),
+      data(data_for(settings, axes, definitions)),
+      formula(formula_for(settings, *this, definitions)) {
+  if (const std::string_view mask = trimmed(settings.valid.text); !mask.empty() && mask != "1")
+    valid = blaming("valid", [&] { return Formula(mask, variables_of(axes, nullptr), definitions); });
   for (const Constant& constant : definitions.constants)
     constants.push_back(static_cast<float>(constant.value));
 }
 
+double Problem::work_of_node() const {
+  const auto work_of = [](const Formula& each) { return static_cast<double>(each.nodes().size()) / 8; };
+  return (1 + work_of(formula)) * static_cast<double>(data ? data->size() : 1) +
+         (valid ? work_of(*valid) : 0);
+}
+
+Problem Problem::reordered(std::span<const int> order) const {
+  Problem result = *this;
+  std::vector<int> numbers(order.size());
+  for (int axis = 0; axis < dimension(); ++axis) {
+    result.axes[axis] = axes[order[axis]];
+    numbers[order[axis]] = axis;
+  }
+  result.formula = formula.renumbered(numbers);
+  if (valid) result.valid = valid->renumbered(numbers);
+  return result;
+}
+
 Sample Problem::sample(const Coordinates& point) const {
-  const double value = function(point);
+  const Coordinates coordinates = coordinates_at(point);
+  if (valid && !(std::abs((*valid)(coordinates)) > 0)) return {point};
+  const double value =
+      data ? data->chi_squared(model_values(formula, coordinates, dimension(), *data)) : formula(coordinates);
   return {point, std::isfinite(value) ? value : unlimited};
+}
+
+void Problem::sample(std::span<Sample> samples) const {
+  cpu::parallel_for(samples.size(), data ? 64 : 2048, [&](std::size_t begin, std::size_t end) {
+    Sampler<double> sampler(*this);
+    sample_with(sampler, samples.subspan(begin, end - begin));
+  });
+}
+
+Coordinates Problem::coordinates_at(Coordinates places) const {
+  for (int axis = 0; axis < dimension(); ++axis) places[axis] = axes[axis].coordinate_at(places[axis]);
+  return places;
+}
+
+Coordinates Problem::places_of(Coordinates coordinates) const {
+  for (int axis = 0; axis < most_dimensions; ++axis)
+    coordinates[axis] = axis < dimension() ? axes[axis].place_of(coordinates[axis]) : 0;
+  return coordinates;
 }
 
 Coordinates Problem::clamped(Coordinates point) const {
   for (int axis = 0; axis < dimension(); ++axis)
-    point[axis] = std::clamp(point[axis], bounds[axis].low, bounds[axis].high);
+    point[axis] = std::clamp(point[axis], axes[axis].bounds.low, axes[axis].bounds.high);
   return point;
 }
 
 double Problem::distance(const Coordinates& a, const Coordinates& b) const {
   double largest = 0;
   for (int axis = 0; axis < dimension(); ++axis)
-    largest = std::max(largest, std::abs(a[axis] - b[axis]) / bounds[axis].width());
+    largest = std::max(largest, std::abs(a[axis] - b[axis]) / axes[axis].bounds.width());
   return largest;
 }
 
-Rectangle Problem::plane() const {
-  const double half_strip = bounds[0].width() / 12;
-  return {bounds[0], dimension() > 1 ? bounds[1] : Interval{-half_strip, half_strip}};
-}
-
-std::vector<Sample> distinct_minima(const Problem& problem, std::vector<Sample> samples) {
-  constexpr double closest = 1e-3;
-  std::erase_if(samples, [](const Sample& sample) { return sample.value == unlimited; });
-  std::ranges::stable_sort(samples, {}, &Sample::value);
-  // Sorted along a slanted line, neighbours stay close while minima on a lattice spread out.
-  const auto along_line = [&](const Coordinates& point) {
-    double position = 0;
-    for (int axis = 0; axis < problem.dimension(); ++axis) {
-      position += problem.bounds[axis].share_of(point[axis]) / std::sqrt(axis + 1.0);
-    }
-    return position / problem.dimension();
-  };
-  std::vector<Sample> minima;
-  std::multimap<double, Coordinates> kept;
-  for (const Sample& sample : samples) {
-    const double position = along_line(sample.point);
-    const auto is_near = [&](const auto& other) {
-      return problem.distance(sample.point, other.second) < closest;
-    };
-    if (std::any_of(kept.lower_bound(position - closest), kept.upper_bound(position + closest), is_near))
-      continue;
-    kept.emplace(position, sample.point);
-    minima.push_back(sample);
-  }
-  return minima;
+Coordinates read_point(const Rows& rows, int count, const Definitions& definitions) {
+  const std::vector<std::vector<double>> numbers = read_rows(rows, {}, definitions).rows;
+  if (numbers.size() != 1 || std::ssize(numbers.front()) != count)
+    throw InputError(std::format("expected one row of {} numbers, one for each axis, as [[a, b, …]]", count));
+  Coordinates point{};
+  std::ranges::copy(numbers.front(), point.begin());
+  return point;
 }
 
 }  // namespace warpglass

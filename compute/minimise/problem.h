@@ -1,45 +1,44 @@
 #pragma once
 
-#include <array>
+#include <optional>
 
 #include "compute/formula/formula.h"
-#include "compute/minimise/settings.h"
+#include "compute/minimise/fit/data.h"
 
 namespace warpglass {
-
-inline constexpr int most_dimensions = 5;
-inline const std::vector<std::string> axis_names{"x", "y", "z", "v", "w"};
-
-/// Axes beyond the problem's dimension stay zero.
-using Coordinates = std::array<double, most_dimensions>;
-
-struct Sample {
-  Coordinates point{};
-  double value = unlimited;
-};
 
 /// A function, and the box in which to find its minimum.
 struct Problem {
   /// Throws InputError.
   Problem(const SearchSettings& settings, const Definitions& definitions);
 
-  [[nodiscard]] int dimension() const { return static_cast<int>(bounds.size()); }
+  [[nodiscard]] int dimension() const { return static_cast<int>(axes.size()); }
   /// In the turns by which a Device limits a launch.
-  [[nodiscard]] double work_of_node() const { return 1 + static_cast<double>(function.nodes().size()) / 8; }
-  /// In double. Where the function is not finite it is infinitely high, so that no search goes there.
+  [[nodiscard]] double work_of_node() const;
+  /// The same problem, whose axis i is this one's `order[i]`.
+  [[nodiscard]] Problem reordered(std::span<const int> order) const;
+
+  /// In double. Where the function is masked or not finite it is infinitely high, so that no search goes
+  /// there.
   [[nodiscard]] Sample sample(const Coordinates& point) const;
+  /// The same for many, on all threads.
+  void sample(std::span<Sample> samples) const;
+
+  [[nodiscard]] Coordinates coordinates_at(Coordinates places) const;
+  [[nodiscard]] Coordinates places_of(Coordinates coordinates) const;
   [[nodiscard]] Coordinates clamped(Coordinates point) const;
   /// The largest difference along any axis, as a share of the bounds' width.
   [[nodiscard]] double distance(const Coordinates& a, const Coordinates& b) const;
-  /// x and y. With one dimension, y is a thin strip about zero.
-  [[nodiscard]] Rectangle plane() const;
 
-  std::vector<Interval> bounds;
-  Formula function;
+  std::vector<Axis> axes;
+  std::shared_ptr<const Data> data;  ///< Null unless it is a fit.
+  /// Of the axes. In a fit it is the model, and the data's x and y are its next two variables.
+  Formula formula;
+  std::optional<Formula> valid;
   std::vector<float> constants;
 };
 
-/// The finite samples, lowest first, less those within a thousandth of the bounds' width of a lower one.
-std::vector<Sample> distinct_minima(const Problem& problem, std::vector<Sample> samples);
+/// The first `count` numbers of a parameter's only row. Throws InputError.
+Coordinates read_point(const Rows& rows, int count, const Definitions& definitions);
 
 }  // namespace warpglass

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "compute/core/geometry.h"
+
+namespace warpglass {
+
+/// By its first bytes, or else its name.
+bool is_fits(const std::filesystem::path& path);
+
+struct FitsImage {
+  Size size;
+  Size first;                  ///< The column and row of the first value, counted from 1 as FITS does.
+  std::vector<double> values;  ///< Row by row, scaled; NaN where a pixel is blank.
+};
+
+/// The first image in a file, which may be compressed; or the columns and rows of it that `region` names.
+/// Throws InputError, naming the file; and before reading any, if that is more than `most_pixels`.
+FitsImage read_fits_image(const std::filesystem::path& path, const std::optional<Rectangle>& region,
+                          std::size_t most_pixels);
+
+}  // namespace warpglass

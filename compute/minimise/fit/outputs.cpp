@@ -1,0 +1,118 @@
+#include "compute/minimise/fit/outputs.h"
+
+#include <format>
+
+#include "compute/minimise/names.h"
+
+namespace warpglass {
+namespace {
+
+Field image_of(Device& device, const Data& data, const Data::Frame& frame, std::span<const double> values,
+               SearchField which) {
+  const auto [size, first] = frame;
+  std::vector<float> pixels(size.count(), NAN);
+  for (std::size_t i = 0; i < data.size(); ++i)
+    pixels[static_cast<std::size_t>((data.y[i] - first.y) * size.x + data.x[i] - first.x)] =
+        static_cast<float>(values[i]);
+  const auto buffer = std::make_shared<const Buffer<float>>(device, pixels);
+  return {.info = &info_of(which),
+          .size = size,
+          .extent = {{first.x - 0.5, first.x + size.x - 0.5}, {first.y - 0.5, first.y + size.y - 0.5}},
+          .values = buffer,
+          .range = device.range(*buffer, nullptr),
+          .legend = {.axes = {"x (pixels)", "y (pixels)"}}};
+}
+
+Shapes curve_of(const Problem& problem, const Coordinates& coordinates, const Formula& fold) {
+  constexpr int points = 1500;
+  const auto [low, high] = std::ranges::minmax(problem.data->x);
+  Data fine;
+  for (int i = 0; i <= points; ++i) fine.add({std::lerp(low, high, 1.0 * i / points), 0}, 0, 0);
+  const std::vector<double> xs = model_values(fold, coordinates, problem.dimension(), fine);
+  const std::vector<double> ys = model_values(problem.formula, coordinates, problem.dimension(), fine);
+  std::vector<Point> curve;
+  for (std::size_t i = 0; i < xs.size(); ++i) {
+    if (std::isfinite(xs[i])) curve.push_back({xs[i], ys[i]});
+  }
+  std::ranges::sort(curve, {}, &Point::x);
+  Shapes shapes;
+  for (std::size_t i = 1; i < curve.size(); ++i) {
+    if (curve[i - 1] != curve[i]) shapes.strokes.push_back({curve[i - 1], curve[i], Shapes::Tone::accent});
+  }
+  return shapes;
+}
+
+void add_doubts(Snapshot& snapshot, const Problem& problem, const FitErrors& errors) {
+  if (!errors.are_known())
+    snapshot.notes.emplace_back(
+        "The fit has no errors: some parameter, or some combination, does not change the model.");
+  for (int axis = 0; axis < problem.dimension(); ++axis) {
+    if (std::abs(problem.axes[axis].bounds.share_of(errors.best.point[axis]) - 0.5) > 0.5 - 1e-6)
+      snapshot.notes.push_back(
+          std::format("The best {} is on a bound, so the errors do not hold. Widen the bounds.",
+                      problem.axes[axis].name));
+  }
+}
+
+}  // namespace
+
+void add_model(Snapshot& snapshot, const Objective& objective, const Coordinates& point,
+               const Formula& fold) {
+  const Problem& problem = objective.problem();
+  const Data& data = *problem.data;
+  const Coordinates coordinates = problem.coordinates_at(point);
+  const std::vector<double> model = model_values(problem.formula, coordinates, problem.dimension(), data);
+  std::vector<double> residuals(data.size());
+  std::ranges::transform(data.value, model, residuals.begin(), std::minus());
+  if (data.image) {
+    const Interval range =
+        snapshot.fields
+            .emplace_back(image_of(objective.device(), data, *data.image, data.value, SearchField::data))
+            .range;
+    snapshot.fields.emplace_back(image_of(objective.device(), data, *data.image, model, SearchField::model))
+        .range = range;
+    snapshot.fields.push_back(
+        image_of(objective.device(), data, *data.image, residuals, SearchField::residual));
+    return;
+  }
+  Column xs{{"x", "x"}, model_values(fold, coordinates, problem.dimension(), data)};
+  if (xs.values != data.x) xs.quantity = {"folded", "folded x"};
+  Column sigma{.quantity = {"sigma", "σ"}, .is_error = true};
+  for (const double weight : data.weight) sigma.values.push_back(data.has_errors ? 1 / weight : 0);
+  snapshot.tables.push_back({.quantity = plots::fit,
+                             .columns = {xs, {{"y", "y"}, data.value}, sigma, {{"model", "Model"}, model}},
+                             .plot = Table::Plot::points,
+                             .shapes = curve_of(problem, coordinates, fold)});
+  const auto [low, high] = std::ranges::minmax(xs.values);
+  snapshot.tables.push_back({.quantity = plots::residuals,
+                             .columns = {xs, {{"residual", "Residual"}, residuals}, sigma},
+                             .plot = Table::Plot::points,
+                             .shapes = {{{{low, 0}, {high, 0}, Shapes::Tone::accent}}}});
+}
+
+void add_parameters(Snapshot& snapshot, const Problem& problem, const Search* search) {
+  const FitErrors* errors = search != nullptr ? search->errors() : nullptr;
+  const std::vector<Sample> minima = search != nullptr ? search->minima(1) : std::vector<Sample>{};
+  Table table{plots::parameters, {{{"value", "best"}}, {{"error", "± 1σ"}}}, Table::Plot::text};
+  if (problem.data->planted) table.columns.push_back({{"planted", "planted"}});
+  Value::List sigmas;
+  for (int i = 0; i < problem.dimension(); ++i) {
+    const Axis& axis = problem.axes[i];
+    const double best = minima.empty() ? NAN : axis.coordinate_at(minima.front().point[i]);
+    const double sigma =
+        (errors != nullptr ? errors->sigma[i] : NAN) * (axis.logarithmic ? std::log(10) * best : 1);
+    table.row_names.push_back(axis.name);
+    table.columns[0].values.push_back(best);
+    table.columns[1].values.push_back(sigma);
+    if (problem.data->planted) table.columns[2].values.push_back(problem.data->planted->at(i));
+    if (std::isfinite(sigma)) sigmas.emplace_back(sigma);
+  }
+  snapshot.tables.push_back(std::move(table));
+  snapshot.scalars.push_back(
+      {{"reduced_chi_squared", "Reduced χ²"}, errors != nullptr ? errors->reduced_chi_squared : NAN});
+  snapshot.scalars.push_back({{"errors", "± 1σ"}, sigmas});
+  snapshot.notes.insert(snapshot.notes.end(), problem.data->notes.begin(), problem.data->notes.end());
+  if (errors != nullptr) add_doubts(snapshot, problem, *errors);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,12 @@
+// What a landscape's value can be.
+#pragma once
+
+#include "compute/device/portable.h"
+
+enum { MOST_AXES = 5 };
+
+/// The value where the mask fails: the largest float.
+PORTABLE float masked_value(void) { return from_bits(0x7F7FFFFFU); }
+
+/// Not masked, not infinite, and not NaN.
+PORTABLE int is_usable(float value) { return fabsf(value) < masked_value(); }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "compute/minimise/views/slices.h"
+#include "compute/minimise/views/standpoint.h"
+
+namespace warpglass {
+
+/// Adds the landscape, the sweep and whichever other views of them are `wanted`, each with its marks; and the
+/// profile along the first axis of the maps.
+void add_scenery(Snapshot& snapshot, Device& device, Slices& slices, const Standpoint& standpoint,
+                 const Findings& findings, std::span<const std::string> wanted);
+
+/// Adds each field that this run cannot have, with the reason.
+void add_absent_fields(Snapshot& snapshot, Device& device, const Standpoint& standpoint, bool wanders);
+
+}  // namespace warpglass
