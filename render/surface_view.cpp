@@ -21,6 +21,7 @@ std::string defines_for(const Layers& layers, const PictureStyle& style) {
   if (layers.liquid == layers.colour) defines += "#define COLOURED_BY_DEPTH\n";
   if (style.mode == ViewMode::surface) defines += "#define RAISED\n";
   if (style.colours.logarithmic) defines += "#define LOGARITHMIC\n";
+  if (layers.colour->legend.is_pixelated) defines += "#define PIXELATED\n";
   if (style.contours > 0) defines += "#define CONTOURS\n";
   return defines;
 }

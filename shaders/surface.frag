@@ -90,7 +90,12 @@ void main() {
 #ifdef LIQUID
   pixel = vec4(to_screen(shade(ground, to_eye)), 1.0);
 #else
-  float value = texture(colour_field, colour_window.xy + place.xy * colour_window.zw).r;
+  vec2 uv = colour_window.xy + place.xy * colour_window.zw;
+  float value = texture(colour_field, uv).r;
+#ifdef PIXELATED
+  ivec2 cells = textureSize(colour_field, 0);
+  if (fwidth(uv.x * float(cells.x)) < 1.0) value = texelFetch(colour_field, clamp(ivec2(uv * vec2(cells)), ivec2(0), cells - 1), 0).r;
+#endif
   bool missing = isnan(value) || isinf(value);
   float share = missing ? 0.0 : colour_share(value);
   vec3 colour = missing ? mix(background, vec3(0.5, 0.52, 0.57), 0.55) : palette_colour(share);

@@ -68,6 +68,11 @@ const ParameterTable<ViewSettings>& view_parameters() {
                                      .choices = {"stop", "repeat", "continue"}});
     made.add(&ViewSettings::plots,
              {.name = "plots", .label = "Plots", .help = "Show the strip of plots and readings."});
+    made.add(&ViewSettings::lead,
+             {.name = "lead",
+              .label = "First pane",
+              .help = "The first pane's share of the width; the others stand beside it. At 0, all are equal.",
+              .limits = {0, 0.9}});
     made.add(&ViewSettings::theme, {.name = "theme",
                                     .label = "Theme",
                                     .help = "The colours around the picture.",

@@ -20,6 +20,7 @@ struct ViewSettings : Camera {
   bool flat_out = false;
   AtEnd at_end = AtEnd::stop;
   bool plots = true;
+  double lead = 0;
   Theme theme = Theme::dark;
   CompareView compare = CompareView::side;
   double wipe = 0.5;

@@ -36,20 +36,20 @@ float spacing_for(Interval range) {
 /// As many round values as fit along a panel's side, with no label reaching past it into a neighbour's.
 std::vector<Tick> inner_ticks(Interval range, float length, bool across) {
   std::vector<Tick> best;
-  for (const double most : {2, 3, 5, 8}) {
+  for (const double most : {2, 3, 5, 8, 12}) {
     std::vector<Tick> ticks = ticks_for(range, most);
     float room = ImGui::GetFontSize();
     for (const Tick& tick : ticks)
       room = across ? std::max(room, ImGui::CalcTextSize(tick.text.c_str()).x) : room;
+    if (ticks.size() < 2) continue;
+    const double step = ticks[1].value - ticks[0].value;
     const double margin = 0.5 * room / length;
+    const auto stride = std::lround(std::ceil((room + 5) / length * range.width() / step));
     std::erase_if(ticks, [&](const Tick& tick) {
-      return !Interval{margin, 1 - margin}.contains(range.share_of(tick.value));
+      return std::llround(tick.value / step) % stride != 0 ||
+             !Interval{margin, 1 - margin}.contains(range.share_of(tick.value));
     });
-    if (ticks.size() > 1 && (ticks[1].value - ticks[0].value) / range.width() * length < room + 10) {
-      if (best.empty()) best = {ticks[ticks.size() / 2]};
-      break;
-    }
-    if (ticks.size() > best.size()) best = ticks;
+    if (ticks.size() > best.size() && best.size() < 3) best = ticks;
   }
   return best;
 }

@@ -184,7 +184,7 @@ PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Layers
           .ground_range = pane.ground_range,
           .background = rgb_of(frame.palette.backdrop),
           .accent = rgb_of(palette_of(Theme::dark).accent),
-          .line_scale = frame.screen.scale,
+          .line_scale = frame.screen.scale * (layers.colour->legend.panels.size() > 3 ? 0.62F : 1),
           .volume = volume};
 }
 

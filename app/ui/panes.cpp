@@ -58,13 +58,19 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
 
 void draw_panes(Frame& frame, Area area) {
   const auto count = static_cast<int>(frame.scene().panes.size());
+  const int leading = count > 1 && frame.view.lead > 0 ? 1 : 0;
+  if (leading > 0)
+    draw_pane(frame,
+              area.take_left(std::floor(static_cast<float>(std::max(frame.view.lead, 0.1)) * area.width())),
+              0);
   const glm::dvec2 sides = frame.snapshot().fields.empty()
                                ? glm::dvec2(1)
                                : Projection::proportions(frame.snapshot().fields.front().shape());
   const bool doubled = frame.snapshot().comparison && frame.view.compare == CompareView::side;
-  const int columns = best_columns(
-      count, area, (doubled ? 2.4F : 1) * std::clamp(static_cast<float>(sides.x / sides.y), 0.4F, 2.2F));
-  for (int first = 0; first < count; first += columns) {
+  const int columns =
+      best_columns(count - leading, area,
+                   (doubled ? 2.4F : 1) * std::clamp(static_cast<float>(sides.x / sides.y), 0.4F, 2.2F));
+  for (int first = leading; first < count; first += columns) {
     const int rows_left = (count - first + columns - 1) / columns;
     Area row = area.take_top(std::floor(area.height() / static_cast<float>(rows_left)));
     const int end = std::min(first + columns, count);

@@ -139,7 +139,9 @@ void draw_marks(const Frame& frame, const Table& table) {
   for (const auto& [label, value] : table.marks) {
     const float x = ImPlot::PlotToPixels(value, 1).x;
     const ImU32 colour = &label == &table.marks.front().first ? frame.palette.text : frame.palette.quiet_text;
-    ImPlot::GetPlotDrawList()->AddLine({x, plot.low.y}, {x, plot.high.y}, colour, 1.2F);
+    // A line would hide its bar.
+    const float foot = table.plot == Table::Plot::bars ? y + ImGui::GetFontSize() : plot.high.y;
+    ImPlot::GetPlotDrawList()->AddLine({x, plot.low.y}, {x, foot}, colour, 1.2F);
     const float width = ImGui::CalcTextSize(label.c_str()).x;
     ImPlot::GetPlotDrawList()->AddText({x + 7 + width < plot.high.x ? x + 7 : x - 7 - width, y}, colour,
                                        label.c_str());

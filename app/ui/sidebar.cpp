@@ -78,6 +78,8 @@ void draw_view_parameters(Frame& frame) {
   }
   if (pane.mode == ViewMode::surface)
     draw_parameter(frame, frame.scene().declaration("view.framing"), "view.framing");
+  if (frame.scene().panes.size() > 1)
+    draw_parameter(frame, frame.scene().declaration("view.lead"), "view.lead");
   for (const char* key : {"view.at_end", "view.rewind_memory"})
     draw_parameter(frame, frame.scene().declaration(key), key);
 

@@ -16,7 +16,11 @@ constexpr std::string_view entry_macros = R"(
 #define ENTRY __kernel
 #define THIS_ITEM {(int)get_global_id(0), (int)get_global_id(1)}
 #else
+#ifdef BLOCKS_ON_A_PROCESSOR
+#define ENTRY extern "C" __global__ __launch_bounds__(128, BLOCKS_ON_A_PROCESSOR)
+#else
 #define ENTRY extern "C" __global__
+#endif
 #define THIS_ITEM {(int)(blockIdx.x * blockDim.x + threadIdx.x), (int)blockIdx.y}
 #endif
 )";

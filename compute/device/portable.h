@@ -124,13 +124,17 @@ PORTABLE float not_a_number(void) { return from_bits(0x7FC00000U); }
 PORTABLE float infinity(void) { return from_bits(0x7F800000U); }
 
 /// An atomic minimum of floats. Their bits sort as integers do, but backwards below zero.
-PORTABLE void keep_lowest(GLOBAL float* lowest, float value) {
-  if (!(value < glance_at(lowest))) return;
+PORTABLE void send_lowest(GLOBAL float* lowest, float value) {
   if (value < 0.0F) {
     keep_largest((GLOBAL unsigned*)lowest, bits_of(value));
   } else {
     keep_smallest((GLOBAL int*)lowest, (int)bits_of(fabsf(value)));
   }
+}
+
+/// The same, after a look that spares most calls their atomic. It passes over NaN.
+PORTABLE void keep_lowest(GLOBAL float* lowest, float value) {
+  if (value < glance_at(lowest)) send_lowest(lowest, value);
 }
 
 /// Adds to a 64-bit count, low word first, without the 64-bit atomics that OpenCL may lack.

@@ -18,11 +18,11 @@ bool has_best(const Snapshot& end, double value) {
   return std::abs(end.scalar("best_value")->number() - value) < 1e-8;
 }
 
-Benchmark::Case sweep_case(Processor processor) {
+Benchmark::Case sweep_case(Processor processor, bool all_pairs) {
   const bool is_large = processor == Processor::discrete_gpu;
   const int nodes = is_large ? 160 : 64;
   return {.size = std::format("{}^5", nodes),
-          .setup = five_dimensions({{"method", "brute-force"}, {"grid", nodes}}),
+          .setup = five_dimensions({{"method", "brute-force"}, {"grid", nodes}, {"all_pairs", all_pairs}}),
           .is_right = [is_large](const Snapshot& /*start*/, const Snapshot& end) {
             return has_best(end, is_large ? -0.364886876 : -0.362605052);
           }};
@@ -53,10 +53,14 @@ Benchmark::Case simplex_case(Processor processor) {
 }  // namespace
 
 std::vector<Benchmark> minimise_benchmarks() {
-  return {{.name = "minimise",
-           .prepare = sweep_case,
-           .special_functions = 1,
-           .tuned_for = {Backend::cuda, Backend::opencl, Backend::cpu}},
+  const auto sweep = [](const char* name, bool all_pairs) {
+    return Benchmark{.name = name,
+                     .prepare = [all_pairs](Processor processor) { return sweep_case(processor, all_pairs); },
+                     .special_functions = 1,
+                     .tuned_for = {Backend::cuda, Backend::opencl, Backend::cpu}};
+  };
+  return {sweep("minimise", false),
+          sweep("projections", true),
           {.name = "hybrid", .prepare = hybrid_case, .unit = "searches", .tuned_for = {}},
           {.name = "simplex", .prepare = simplex_case, .unit = "simplexes", .tuned_for = {}}};
 }

@@ -77,6 +77,7 @@ class Minimiser final : public Simulation {
     if (const auto* series = std::get_if<Series>(&state_.work)) series->report(snapshot);
     if (findings.walk != nullptr) snapshot.tables.push_back(table_of_moves(*findings.walk));
     add_scenery(snapshot, objective_.device(), slices_, standpoint, findings, fields);
+    snapshot.tables.push_back(profile_of(slices_, standpoint, findings));
     add_results(snapshot, findings);
     if (problem_->data) {
       add_model(snapshot, objective_, standpoint.point, fold_);

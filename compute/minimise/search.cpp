@@ -36,7 +36,8 @@ Plan Plan::of(const Problem& problem, const SearchSettings& settings, int grid) 
       .method = settings.method,
       .order = blaming("triple", [&] { return axes_led_by({first, second, third}, problem.dimension()); }),
       .starts = {settings.starts, settings.step, static_cast<unsigned>(settings.seed), settings.restart},
-      .refine = settings.refine};
+      .refine = settings.refine,
+      .all_pairs = settings.all_pairs};
   for (const Axis& axis : problem.axes) {
     const double nodes = axis.nodes > 0 ? std::round(1.0 * axis.nodes * grid / settings.grid) : grid;
     plan.rulers.push_back({axis.bounds, static_cast<int>(std::clamp(nodes, 2.0, 1e7))});
@@ -49,11 +50,11 @@ Search::Search(Objective objective, Plan plan) : objective_(std::move(objective)
     stages_ = {{Stage::wander, 0.97}, {Stage::polish, 1}};
     wanderers_.emplace(objective_, plan_.starts, plan_.drawn);
   } else {
-    const double swept = plan_.method == SearchMethod::hybrid || plan_.refine > 0 ? 0.5 : 1 - 1e-9;
+    const double swept = plan_.method == SearchMethod::hybrid || plan_.refine > 0 ? 0.5 : 1;
     stages_ = {{Stage::sweep, swept},
                {Stage::descend, swept},
                {plan_.method == SearchMethod::hybrid ? Stage::polish : Stage::refine, 1}};
-    sweep_.emplace(objective_, plan_.rulers, plan_.order);
+    sweep_.emplace(objective_, plan_.rulers, plan_.order, plan_.all_pairs);
     blaming("starts", [&] {
       const double kept = std::min<double>(plan_.starts.count, count_nodes(plan_.rulers));
       Descent::require_room(objective_.device(), plan_.rulers, static_cast<int>(kept));
@@ -153,7 +154,8 @@ void Search::after_polishing() {
   if (!problem.data || ends_->minima.empty()) return;
   const FitErrors& errors = errors_.emplace(errors_at(problem, ends_->minima.front()));
   if (errors.are_known() && plan_.closes_up)
-    close_up_.emplace(objective_, rulers_round(problem, errors, count_nodes(plan_.rulers)), plan_.order);
+    close_up_.emplace(objective_, rulers_round(problem, errors, count_nodes(plan_.rulers)), plan_.order,
+                      true);
 }
 
 double Search::share_done() const {

@@ -18,6 +18,7 @@ struct Plan {
   std::vector<int> order;  ///< In which a sweep takes the axes.
   Starts starts;           ///< Its count is also how many nodes a sweep keeps.
   int refine = 0;
+  bool all_pairs = true;
   std::size_t drawn = 128;
   std::size_t polished = 1024;  ///< Of the minima that random starts find.
   bool closes_up = true;        ///< On the best fit.

@@ -32,6 +32,7 @@ struct SearchSettings {
   Reduction show = Reduction::minimum;
   Size pair{1, 2};
   Size3 triple{1, 2, 3};
+  bool all_pairs = true;
   bool follow = true;
   double slice_x = 0;
   double slice_y = 0;

@@ -5,7 +5,7 @@
 
 #include "compute/device/cuda/nvrtc.h"
 #include "compute/formula/evaluator.h"
-#include "compute/minimise/objective.h"
+#include "compute/minimise/search.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -67,6 +67,23 @@ TEST_CASE("A bad formula is refused with its cause and column") {
   CHECK_MENTIONS(complaint(std::string(100'000, '-')), "nested over");
 }
 
+TEST_CASE("A bad formula says which of its letters to underline") {
+  const auto fault_in = [](const std::string& text) {
+    try {
+      at(text, 0);
+    } catch (const InputError& error) {
+      return error.fault().value_or(FormulaFault{});
+    }
+    return FormulaFault{};
+  };
+  const FormulaFault name = fault_in("1 + depth * x");
+  CHECK(std::tuple(name.start, name.length, name.is_unknown_name) == std::tuple(4U, 5U, true));
+  const FormulaFault function = fault_in("x + sinn(y)");
+  CHECK(std::tuple(function.start, function.length, function.is_unknown_name) == std::tuple(4U, 4U, false));
+  CHECK(fault_in("(x + 1").start == 6);
+  CHECK(fault_in("(x + 1").cause == "expected ')'");
+}
+
 TEST_CASE("Lanes give the values of single points, whatever is hoisted") {
   std::vector<double> xs(601);
   for (std::size_t i = 0; i < xs.size(); ++i) xs[i] = -2 + 0.0066 * static_cast<double>(i);
@@ -113,11 +130,13 @@ TEST_CASE(
 TEST_CASE("NVRTC compiles the search kernels in every dimension, and constants stay out of the text") {
   for (int dimension = 1; dimension <= most_dimensions; ++dimension) {
     const SearchSettings settings{
-        .function = {dimension == 2 ? every_operation : "k * " + axis_names[dimension - 1] + " + 1/0"},
+        .function = {dimension == 2 ? every_operation : "k * " + usual_axis_names[dimension - 1] + " + 1/0"},
         .bounds = {Value::List(dimension, Value::pair(0, 1))}};
     const std::string source = objective_source(Problem(settings, {{{"k", 1}}}));
     CHECK(source == objective_source(Problem(settings, {{{"k", 2}}})));
-    CHECK(compile_with_nvrtc(source, 75).starts_with("\177ELF"));
+    for (const std::string& kernels :
+         {sweep_source(dimension > 3 ? 4 : 1, std::max(dimension, 2)), DeviceSwarm::source(dimension)})
+      CHECK(compile_with_nvrtc(source + kernels, 75).starts_with("\177ELF"));
   }
 }
 #endif

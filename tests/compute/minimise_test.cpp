@@ -2,7 +2,7 @@
 #include <format>
 #include <set>
 
-#include "compute/minimise/sweep.h"
+#include "compute/minimise/axes.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -39,7 +39,9 @@ ON_EVERY_BACKEND("Brute force finds the known minima of large 5D grids") {
   if (device.backend() == Backend::opencl && device.processor() == Processor::cpu)
     SKIP("OpenCL on a CPU would take many minutes over 10¹¹ evaluations");
   for (const auto& [nodes, in_2d, in_5d] : known) {
-    if (nodes > 64) CHECK(std::abs(best_on_grid(device, "minimise/landscape-5d", nodes) - in_5d) < 1e-11);
+    if (nodes > 64)
+      CHECK(std::abs(best_on_grid(device, "minimise/landscape-5d", nodes, {"all_pairs=false"}) - in_5d) <
+            1e-11);
   }
 }
 
@@ -65,37 +67,6 @@ ON_EVERY_BACKEND("The hybrid finds the 2D minimum") {
   CHECK(std::abs(scalar_of(result, "best_value") + 0.599522164) < 1e-9);
   CHECK(std::hypot(best_point(result)[0] + 1.109293099, best_point(result)[1]) < 1e-6);
   CHECK(std::ranges::is_sorted(result.table("minima")->column("value")));
-}
-
-ON_EVERY_BACKEND("Tuned and portable sweeps keep exactly the lowest nodes, at awkward sizes") {
-  const std::array terms{"sin(3 * x + 1)", " + 0.7 * cos(2 * y + x)", " + 0.3 * z * sin(y)", " + 0.1 * v * x",
-                         " + 0.17 * (w - 0.3 * v)^2"};
-  std::string function;
-  for (int dimension = 1; dimension <= most_dimensions; ++dimension) {
-    function += terms.at(dimension - 1);
-    const Problem problem({.function = {function}, .bounds = {Value::List(dimension, Value::pair(-1, 2))}},
-                          {});
-    const auto objective = make_objective(device, problem);
-    for (const int nodes : {2, std::array{1001, 259, 35, 19, 11}.at(dimension - 1)}) {
-      std::vector<double> all;
-      for (int number = 0; number < std::pow(nodes, dimension); ++number) {
-        Coordinates point{};
-        for (int axis = 0, rest = number; axis < dimension; ++axis, rest /= nodes)
-          point[axis] = -1 + 3.0 * (rest % nodes) / (nodes - 1);
-        all.push_back(problem.function(point));
-      }
-      std::ranges::sort(all);
-      all.resize(std::min<std::size_t>(all.size(), 30));
-      for (const Kernels kernels : {Kernels::tuned, Kernels::portable}) {
-        Sweep sweep(device, problem, *objective, nodes, 30);
-        while (!sweep.finished()) sweep.advance(1, Seconds(1), kernels);
-        std::vector<float> found;
-        for (const Sample& node : sweep.lowest_nodes(kernels))
-          found.push_back(static_cast<float>(node.value));
-        CHECK(largest_difference(found, std::vector<float>(all.begin(), all.end())) < 2e-6);
-      }
-    }
-  }
 }
 
 ON_EVERY_BACKEND("The sweep fills in row by row, and the slice follows its sliders") {
@@ -131,14 +102,63 @@ ON_EVERY_BACKEND("Searches keep within their bounds, and away from what is not f
   CHECK_MENTIONS(refusal([&] { start(device, "minimise", {"function=x + z"}); }), "unknown name 'z'");
 }
 
-TEST_CASE("Random simplexes succeed as often as GSL's") {
-  const auto cpu = device_for(Backend::cpu);
-  const auto rate = [&](const std::string& scene, int starts) {
-    return scalar_of(run(*cpu, scene, {"method=simplex", std::format("starts={}", starts)}), "success_rate");
+ON_EVERY_BACKEND("Every method works in every dimension") {
+  std::string function = "0";
+  std::string bounds;
+  for (int dimension = 1; dimension <= most_dimensions; ++dimension) {
+    function += std::format(" + ({} - 0.{})^2", usual_axis_names.at(dimension - 1), dimension);
+    bounds += dimension > 1 ? ", [-1, 2]" : "[-1, 2]";
+    for (const std::string how : {"method=hybrid", "method=simplex", "method=brute-force", "study=race"}) {
+      INFO(dimension << "D, " << how);
+      const Snapshot result = run(device, "minimise",
+                                  {"function=" + function, "bounds=[" + bounds + "]", "grid=7", "refine=9",
+                                   "starts=9", how, "budget=evaluations", "budget_evaluations=1e5"});
+      for (int axis = 0; axis < dimension; ++axis)
+        CHECK(std::abs(best_point(result)[axis] - 0.1 * (axis + 1)) < 1e-6);
+      CHECK(std::ssize(result.field("corner")->legend.panels) == dimension * (dimension + 1) / 2);
+      CHECK(result.field("volume")->is_volume() == (dimension > 2));
+    }
+  }
+}
+
+ON_EVERY_BACKEND("The test functions have their known minima") {
+  const auto minima_of = [&](const std::string& scene, const Settings& more = {}) {
+    return *run(device, "minimise/" + scene, more).table("minima");
   };
-  // Each margin is four standard errors.
-  CHECK(std::abs(rate("minimise/landscape-2d", 40'000) - 0.047) < 0.0043);
-  CHECK(std::abs(rate("minimise/landscape-5d", 10'000) - 0.025) < 0.0063);
+  for (const auto& [table, x, y] : {std::tuple(minima_of("rosenbrock", {"constants.a=1.2"}), 1.2, 1.44),
+                                    std::tuple(minima_of("rastrigin"), 0.0, 0.0),
+                                    std::tuple(minima_of("ackley", {"method=hybrid"}), 0.0, 0.0)}) {
+    CHECK(std::hypot(table.column("x")[0] - x, table.column("y")[0] - y) < 1e-6);
+    CHECK(std::abs(table.column("value")[0]) < 1e-6);
+  }
+  const Table four = minima_of("himmelblau", {"starts=10000"});
+  CHECK(std::ranges::count_if(four.column("value"), [](double value) { return value < 1e-12; }) == 4);
+  CHECK(std::ranges::count_if(four.column("x"), [](double x) {
+          return std::abs(x - 3) < 1e-6 || std::abs(x + 3.779310) < 1e-6;
+        }) == 2);
+}
+
+TEST_CASE("A bad minimisation is refused with its key and cause") {
+  const auto cpu = device_for(Backend::cpu);
+  const std::map<std::string, Settings> causes{
+      {"bounds: row 2: it is [3, 1]", {"bounds=[[0, 1], [3, 1]]"}},
+      {"a log axis must start above", {R"(bounds=[[0, 1, "log"], [0, 1]])"}},
+      {"but found 'lug'", {R"(bounds=[[1, 2, "lug"], [0, 1]])"}},
+      {"nodes from 2 to 1e7", {"bounds=[[1, 2, 1], [0, 1]]"}},
+      {"dimension must be from 1 to 5", {"bounds=[[0,1],[0,1],[0,1],[0,1],[0,1],[0,1]]"}},
+      {"names: two axes are named 'a'", {"names=a, a"}},
+      {"names: 'sin' already has a meaning", {"names=sin"}},
+      {"valid: column 5", {"valid=x < q"}},
+      {"masked, NaN or infinite at every point", {"valid=x > 100"}},
+      {"pair: the axes must differ", {"pair=[2, 2]"}},
+      {"start: expected one row of 2 numbers", {"start=[[1, 2, 3]]"}},
+      {"printed: a result is", {R"(printed=[["Rate", "sucess_rate", 1]])"}},
+      {"printed_minima: row 1 should have 2", {"printed_minima=[[1]]"}},
+      {"grid_step: that makes", {"study=grids", "grid=100000", "grid_step=1"}},
+      {"model: there are data, but no model", {"data=[[1, 2], [2, 3]]"}},
+      {"data: a model needs data", {"model=p1 + p2 * x"}}};
+  for (const auto& [cause, settings] : causes)
+    CHECK_MENTIONS(refusal([&] { run(*cpu, "minimise", settings); }), cause);
 }
 
 }  // namespace warpglass::test

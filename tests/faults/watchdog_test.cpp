@@ -3,7 +3,7 @@
 
 #include "compute/measure/measure.h"
 #include "compute/microlensing/lens_kernels.h"
-#include "compute/minimise/lattice_kernels.h"
+#include "compute/minimise/brute_force/lattice_kernels.h"
 #include "tests/support/relay_device.h"
 #include "tests/support/support.h"
 
@@ -37,9 +37,9 @@ class Spy final : public RelayDevice {
     void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
       double turns = 1;
       if (kernel == "shoot_rays") turns = as<Leg>(arguments[2]).end - as<Leg>(arguments[2]).first;
-      if (kernel == "lowest_in_planes")
-        turns = 1.0 * as<Lattice>(arguments[0]).nodes *
-                (as<Lines>(arguments[2]).end - as<Lines>(arguments[2]).first);
+      if (kernel == "lowest_in_boxes") turns = as<Pieces>(arguments[1]).piece_length;
+      if (kernel == "sweep_nodes") turns = as<Columns>(arguments[2]).steps_in_leg;
+      if (kernel == "sweep_tiles") turns = 64.0 * as<Columns>(arguments[2]).steps_in_leg;
       spy->longest_item = std::max(spy->longest_item, turns);
       spy->longest_launch = std::max(spy->longest_launch, turns * static_cast<double>(items.count()));
       real->launch(kernel, items, arguments);
@@ -54,12 +54,13 @@ class Spy final : public RelayDevice {
 const Settings crowded{"kappa=0.5", "gamma=0", "width=630",    "margin=1",
                        "pixels=4",  "rays=14", "method=direct"};
 const Settings wide_planes{"function=(z - 0.9)^2 + (v - 0.3)^2 + x + y",
-                           "bounds=[[0, 1], [0, 1], [0, 1], [0, 1]]", "method=brute-force", "grid=1001"};
+                           "bounds=[[0, 0.002, 3], [0, 1, 2], [0, 1], [0, 1]]", "method=brute-force",
+                           "grid=1001", "starts=1"};
 
 /// The lowest values in the first few columns, each a plane of a million nodes.
 std::vector<float> first_columns(Device& device, const Settings& more) {
   const auto search = start(device, "minimise", wide_planes + more);
-  finish(*search, {.position = 2.5e-6});
+  finish(*search, {.position = 0.49});
   std::vector<float> values = values_of(search->snapshot({}), "sweep");
   values.resize(3);
   return values;
@@ -72,7 +73,9 @@ TEST_CASE("No launch holds a desktop's GPU for long", "[faults][opencl]") {
   const auto map = start(*spy, "microlensing", crowded);
   finish(*map, {.budget = Seconds(0)});
   CHECK(scalar_of(map->snapshot({}), "star_count") > Device::most_work_in_item);
-  first_columns(*spy, {});
+  finish(*start(*spy, "minimise/landscape-5d",
+                {"grid=8", "bounds=[[0, 1, 2], [0, 1, 2], [0, 1, 9000], [0, 1], [0, 1]]"}),
+         {.budget = Seconds(0)});
   CHECK(spy->longest_item > 1000);
   CHECK(spy->longest_item <= Device::most_work_in_item);
   // Batches are sized by the clock, so take the least. The descent to the lowest nodes is not one: it
@@ -94,7 +97,7 @@ ON_EVERY_BACKEND("Rays that take their stars in several launches land where they
   }
 }
 
-ON_EVERY_BACKEND("A plane that is swept in several launches keeps its lowest node") {
+ON_EVERY_BACKEND("A plane that is swept in several legs keeps its lowest node") {
   for (const std::string kernels : {"tuned", "portable"})
     CHECK(largest_difference(first_columns(device, {"kernels=" + kernels}),
                              std::array{0.0F, 0.001F, 0.002F}) < 1e-6);

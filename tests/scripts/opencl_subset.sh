@@ -13,7 +13,11 @@ while read -r header; do
     -fsyntax-only -Werror -I . - <<SOURCE
 #include "compute/formula/formula_kernels.h"
 #define DIMENSION 5
-PORTABLE float objective(const float* point, GLOBAL const float* constants) { return point[0] * constants[0]; }
+#define TILE 8
+#define MAPPED_AXES 5
+#define FIRST_DATUM 4
+#define SEEKER_WORDS 54
+PORTABLE float formula(const float* point, GLOBAL const float* constants) { return point[0] * constants[0]; }
 #include "$header"
 SOURCE
   count=$((count + 1))

@@ -10,8 +10,9 @@ enum { MOST_PAIRS = 10 };
 enum { SKIPPED_NODES = 0, MASKED_NODES = 2, COUNT_WORDS = 4 };
 
 typedef struct {
-  int first_cell[MOST_PAIRS];
-  int pitch[MOST_AXES];  ///< Cells along each axis. Those of v and w are padded to whole tiles.
+  int axes;  ///< Only pairs among the first so many are mapped: from two up to the dimension.
+  int first_cell[MOST_PAIRS];  ///< Multiples of a tile.
+  int pitch[MOST_AXES];        ///< Cells along each axis. Those of v and w are padded to whole tiles.
   int first_voxel;
   int voxels[3];
   int voxel_shift[3];  ///< A voxel spans 2 to this power of nodes.
@@ -28,12 +29,11 @@ PORTABLE int voxel_of(Projections maps, int x, int y, int z) {
 }
 
 /// Lowers each cell that a node lies in.
-PORTABLE void project_node(Projections maps, int dimension, const int* index, float value,
-                           GLOBAL float* cells) {
-  for (int b = 1; b < dimension || b == 1; ++b) {
+PORTABLE void project_node(Projections maps, int axes, const int* index, float value, GLOBAL float* cells) {
+  for (int b = 1; b < axes; ++b) {
     for (int a = 0; a < b; ++a) keep_lowest(cells + cell_of(maps, a, index[a], b, index[b]), value);
   }
-  if (dimension > 2) keep_lowest(cells + voxel_of(maps, index[0], index[1], index[2]), value);
+  if (axes > 2) keep_lowest(cells + voxel_of(maps, index[0], index[1], index[2]), value);
 }
 
 KERNEL void clear_cells(Item item, int columns, int count, GLOBAL float* cells) {

@@ -39,10 +39,10 @@ int lay_out(Projections& maps, const Device& device, std::span<const Ruler> rule
   }
   constexpr double most_cells = 2e9;
   double cells = 0;
-  for (int b = 1, pair = 0; b < std::max(dimension, 2); ++b) {
+  for (int b = 1, pair = 0; b < maps.axes; ++b) {
     for (int a = 0; a < b; ++a) {
       maps.first_cell[pair++] = static_cast<int>(std::min(cells, most_cells));
-      cells += 1.0 * maps.pitch[a] * maps.pitch[b];
+      cells += largest_tile * std::ceil(1.0 * maps.pitch[a] * maps.pitch[b] / largest_tile);
     }
   }
   device.require_memory(2 * (cells + voxels) * sizeof(float),
@@ -70,21 +70,25 @@ Interval edges_of(const Ruler& ruler, int pixels, int factor) {
 
 }  // namespace
 
-std::string sweep_source(int tile) {
+std::string sweep_source(int tile, int mapped_axes) {
   const auto including = [](const char* file) {
     return std::format("#include \"compute/minimise/brute_force/{}_kernels.h\"\n", file);
   };
-  return including("descent") + including("sweep") +
-         (tile > 1 ? std::format("#define TILE {}\n", tile) + including("tile") : "");
+  std::string text =
+      std::format("#define MAPPED_AXES {}\n", mapped_axes) + including("descent") + including("sweep");
+  // A whole tile would take so many registers that a processor had too few warps to keep its pipes full.
+  if (tile == largest_tile && mapped_axes == MOST_AXES) text += "#define BLOCKS_ON_A_PROCESSOR 3\n";
+  return tile > 1 ? text + std::format("#define TILE {}\n", tile) + including("tile") : text;
 }
 
-Sweep::Sweep(const Objective& objective, std::vector<Ruler> rulers, std::vector<int> order)
+Sweep::Sweep(const Objective& objective, std::vector<Ruler> rulers, std::vector<int> order, bool all_pairs)
     : rulers_(std::move(rulers)),
       order_(std::move(order)),
+      maps_{std::clamp(objective.problem().dimension(), 2, all_pairs ? most_dimensions : 3)},
       cell_count_(blaming("grid", [&] { return lay_out(maps_, objective.device(), rulers_, order_); })),
       grid_(grid_in_order(objective, rulers_, order_)),
       tile_(tile_for(objective)),
-      program_(grid_.objective().compile(sweep_source(tile_))),
+      program_(grid_.objective().compile(sweep_source(tile_, maps_.axes))),
       cells_(Buffer<float>(objective.device(), cell_count_)),
       counts_(Buffer<unsigned>(objective.device(), COUNT_WORDS)),
       columns_(maps_.pitch[0] * maps_.pitch[1]) {
@@ -151,9 +155,6 @@ Field Sweep::pooled(Pooling pooling, Size size) const {
 }
 
 Field Sweep::projection(int across, int up, Size most) const {
-  const auto role_of = [this](int axis) {
-    return static_cast<int>(std::ranges::find(order_, axis) - order_.begin());
-  };
   const int a = role_of(across);
   const int b = rulers_.size() > 1 ? role_of(up) : 1;
   const auto cell = [&](int i, int j) {

@@ -11,9 +11,9 @@ namespace warpglass {
 /// nodes², whatever the dimension.
 class Sweep {
  public:
-  /// It takes the axes in the given `order`: the first three are those of its volume. Throws InputError if
-  /// the grid is too large.
-  Sweep(const Objective& objective, std::vector<Ruler> rulers, std::vector<int> order);
+  /// It takes the axes in the given `order`: the first three are those of its volume, and unless it maps
+  /// `all_pairs`, of its only maps. Throws InputError if the grid is too large.
+  Sweep(const Objective& objective, std::vector<Ruler> rulers, std::vector<int> order, bool all_pairs);
 
   /// One batch of columns, going no further than `share` of them all.
   void advance(double share, Seconds budget, Kernels kernels);
@@ -31,6 +31,7 @@ class Sweep {
   /// In the problem's own order, as are the axes below.
   [[nodiscard]] std::span<const Ruler> rulers() const { return rulers_; }
 
+  [[nodiscard]] bool maps(int axis) const { return role_of(axis) < maps_.axes; }
   /// The lowest value so far over all axes but two, in at most `most` pixels; NaN where there is none. Each
   /// node is the centre of a cell. In one dimension, `up` is ignored.
   [[nodiscard]] Field projection(int across, int up, Size most) const;
@@ -41,13 +42,16 @@ class Sweep {
   [[nodiscard]] Descent descent(int count) const;
 
  private:
+  [[nodiscard]] int role_of(int axis) const {
+    return static_cast<int>(std::ranges::find(order_, axis) - order_.begin());
+  }
   [[nodiscard]] double count_at(int word) const;
   [[nodiscard]] Field pooled(Pooling pooling, Size size) const;
   void launch_on(int count, Kernels kernels);
 
   std::vector<Ruler> rulers_;
   std::vector<int> order_;
-  Projections maps_{};
+  Projections maps_;
   int cell_count_;
   Grid grid_;  ///< In the sweep's order.
   int tile_;
@@ -60,6 +64,6 @@ class Sweep {
 };
 
 /// The text that a sweep compiles, after the problem's.
-std::string sweep_source(int tile);
+std::string sweep_source(int tile, int mapped_axes);
 
 }  // namespace warpglass

@@ -81,7 +81,7 @@ class PatchScanner {
  private:
   using Patch = std::array<float, most_lanes>;
 
-  [[nodiscard]] bool has_w() const { return grid_->rulers().size() > 4; }
+  [[nodiscard]] bool has_w() const { return out_->maps.axes > 4; }
   [[nodiscard]] float node(int axis, int index) const {
     return node_at(grid_->lattice(), grid_->nodes().data(), axis, index);
   }
@@ -121,6 +121,7 @@ class PatchScanner {
 
   /// Into the maps of v and of w against each of the earlier axes, at an index along it.
   void project(const Patch& patch, std::initializer_list<std::pair<int, int>> others) const {
+    if (out_->maps.axes < 4) return;
     Patch by_w = patch;
     for (int i = 0; i < vs_.count; ++i) {
       const float* const row = patch.data() + static_cast<std::ptrdiff_t>(i) * ws_.count;
@@ -145,17 +146,17 @@ class PatchScanner {
 
 void interpret_nodes(const Grid& grid, int first_column, int columns, const SweepOutput& output) {
   const Index length = grid.lattice().stride[0];
-  const auto dimension = static_cast<int>(grid.rulers().size());
-  grid.interpret(std::array{first_column * length}, columns * length,
-                 [&](std::size_t /*which*/, const Grid::Run& run) {
-                   for (std::size_t lane = 0; lane < run.values.size(); ++lane) {
-                     std::array<int, MOST_AXES> index{};
-                     for (int axis = 0; axis < MOST_AXES; ++axis) index[axis] = run.indices[axis][lane];
-                     if (is_usable(run.values[lane]) != 0)
-                       project_node(output.maps, dimension, index.data(), run.values[lane], output.cells);
-                   }
-                   count_gaps(run.values, output);
-                 });
+
+  grid.interpret(
+      std::array{first_column * length}, columns * length, [&](std::size_t /*which*/, const Grid::Run& run) {
+        for (std::size_t lane = 0; lane < run.values.size(); ++lane) {
+          std::array<int, MOST_AXES> index{};
+          for (int axis = 0; axis < MOST_AXES; ++axis) index[axis] = run.indices[axis][lane];
+          if (is_usable(run.values[lane]) != 0)
+            project_node(output.maps, output.maps.axes, index.data(), run.values[lane], output.cells);
+        }
+        count_gaps(run.values, output);
+      });
 }
 
 void interpret_patches(const Grid& grid, int first_column, int columns, const SweepOutput& output) {

@@ -1,5 +1,5 @@
-// The plain sweep, compiled at run time. Its axes are called x, y, z, v and w, in whatever order the host has
-// put the problem's.
+// The plain sweep, compiled at run time with MAPPED_AXES as a constant. Its axes are called x, y, z, v and w,
+// in whatever order the host has put the problem's.
 #pragma once
 
 #include "compute/minimise/brute_force/lattice_kernels.h"
@@ -42,7 +42,7 @@ KERNEL void sweep_nodes(Item item, Lattice lattice, Projections maps, Columns ba
   for (index[2] = leg.first_z; index[2] < leg.end_z; ++index[2]) {
     point[2] = node_at(lattice, nodes, 2, index[2]);
     const float value = objective(point, constants);
-    if (is_usable(value)) project_node(maps, DIMENSION, index, value, cells);
+    if (is_usable(value)) project_node(maps, MAPPED_AXES, index, value, cells);
     unusable += !is_usable(value);
     masked += value == masked_value();
   }

@@ -20,7 +20,7 @@ Field image_of(Device& device, const Data& data, const Data::Frame& frame, std::
           .extent = {{first.x - 0.5, first.x + size.x - 0.5}, {first.y - 0.5, first.y + size.y - 0.5}},
           .values = buffer,
           .range = device.range(*buffer, nullptr),
-          .legend = {.axes = {"x (pixels)", "y (pixels)"}}};
+          .legend = {.axes = {"x (pixels)", "y (pixels)"}, .is_pixelated = true}};
 }
 
 Shapes curve_of(const Problem& problem, const Coordinates& coordinates, const Formula& fold) {
@@ -107,8 +107,9 @@ void add_parameters(Snapshot& snapshot, const Problem& problem, const Search* se
     if (problem.data->planted) table.columns[2].values.push_back(problem.data->planted->at(i));
     if (std::isfinite(sigma)) sigmas.emplace_back(sigma);
   }
-  snapshot.tables.push_back(std::move(table));
-  snapshot.scalars.push_back(
+  snapshot.tables.insert(snapshot.tables.begin(), std::move(table));
+  snapshot.scalars.insert(
+      snapshot.scalars.begin() + 1,
       {{"reduced_chi_squared", "Reduced χ²"}, errors != nullptr ? errors->reduced_chi_squared : NAN});
   snapshot.scalars.push_back({{"errors", "± 1σ"}, sigmas});
   snapshot.notes.insert(snapshot.notes.end(), problem.data->notes.begin(), problem.data->notes.end());

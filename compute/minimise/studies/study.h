@@ -47,6 +47,7 @@ inline Plan lean_plan(const Problem& problem, const SearchSettings& settings, Se
   plan.method = method;
   plan.starts.restart = RestartRule::never;
   plan.refine = 0;
+  plan.all_pairs = false;
   plan.drawn = 0;
   plan.polished = 4;
   plan.closes_up = false;

@@ -9,6 +9,7 @@ namespace {
 using Tone = Shapes::Tone;
 
 constexpr double gutter = 0.025;
+constexpr std::array every_axis{0, 1, 2, 3, 4};
 
 class CornerPlot {
  public:
@@ -18,8 +19,8 @@ class CornerPlot {
         findings_(&findings),
         marks_(standpoint, findings, 16),
         dimension_(standpoint.problem->dimension()),
-        show_(findings.sweep == nullptr ? Reduction::slice
-                                        : (dimension_ > 2 ? standpoint.show : Reduction::minimum)),
+        has_maps_(mapping(findings.sweep, std::span(every_axis).first(dimension_)) != nullptr),
+        show_(!has_maps_ ? Reduction::slice : (dimension_ > 2 ? standpoint.show : Reduction::minimum)),
         side_(800 / dimension_),
         pixels_(static_cast<std::size_t>(side_) * side_ * dimension_ * dimension_, NAN) {}
 
@@ -123,11 +124,11 @@ class CornerPlot {
     const Interval values =
         range.empty() ? Interval{range.low - 1, range.low + 1} : Interval{range.at(-0.1), range.at(1.05)};
     Shapes plot;
-    if (dimension_ > 1 || findings_->sweep == nullptr)
+    if (dimension_ > 1 || !has_maps_)
       add_curve(plot, axis,
                 slices_->sheet(at_->box, at_->point, {axis}, slices_->side_for(1, 2 * side_, 1e7)),
                 Tone::guide);
-    if (findings_->sweep != nullptr) {
+    if (has_maps_) {
       const Sheet lowest = Sheet::of(findings_->sweep->projection(
           axis, axis == 0 ? 1 : 0, {side_ / 2, findings_->errors != nullptr ? side_ : 8}));
       add_curve(plot, axis, findings_->errors != nullptr ? lowest.smoothed() : lowest, Tone::plain);
@@ -157,6 +158,7 @@ class CornerPlot {
   const Findings* findings_;
   Marks marks_;
   int dimension_;
+  bool has_maps_;
   Reduction show_;
   int side_;  ///< Pixels along a panel, with its gutter.
   std::vector<float> pixels_;

@@ -112,7 +112,7 @@ void Marks::add_minima(std::span<const Sample> minima, bool is_final) {
     const bool is_lowest = marked[i].value <= marked.front().value + success_margin;
     // A minimum of zero is never quite reached.
     const double shown =
-        std::abs(marked[i].value) < 1e-12 && standpoint_->problem->data == nullptr ? 0 : marked[i].value;
+        std::abs(marked[i].value) < 1e-10 && standpoint_->problem->data == nullptr ? 0 : marked[i].value;
     add_dot(marked[i], is_lowest ? Tone::accent : Tone::plain, i == 0 ? std::format("{:.6g}", shown) : "");
   }
 }

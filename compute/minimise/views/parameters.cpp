@@ -81,6 +81,14 @@ void add_view_parameters(ParameterTable<SearchSettings>& table) {
        .limits = {1, most_dimensions},
        .applies = [](const Values& values) { return dimension_of(values) > 3; },
        .options_for = choices_of(3)});
+  table.add(&SearchSettings::all_pairs, {.name = "all_pairs",
+                                         .label = "Map all pairs",
+                                         .help = "Off, a sweep is faster, and maps only the pairs among the "
+                                                 "volume's axes. The other views are then slices.",
+                                         .effect = Effect::recompile,
+                                         .applies = [](const Values& values) {
+                                           return dimension_of(values) > 3 && values.at("study") == "none";
+                                         }});
   table.add(&SearchSettings::follow, {.name = "follow",
                                       .label = "Follow the best",
                                       .help = "Slices pass through the best point, once that has been found.",

@@ -24,7 +24,8 @@ class Scenery {
     Field slice = slices_->field(at_->box, at_->point, at_->pair, slices_->side_for(2, 512, 1e8));
     slice.range = range_worth_showing(slice.range, *findings_);
     add(SearchField::landscape, slice, at_->pair, true);
-    if (findings_->sweep == nullptr) return add(SearchField::sweep, slice, at_->pair, true);
+    if (mapping(findings_->sweep, at_->pair) == nullptr)
+      return add(SearchField::sweep, slice, at_->pair, true);
 
     Field lowest = findings_->sweep->projection(at_->pair.front(), at_->pair.back(), {2048, 2048});
     if (problem_->dimension() == 1) lowest.extent.y = slice.extent.y;
@@ -57,34 +58,6 @@ class Scenery {
 
   void add_starts(Device& device, SearchField which) {
     add(which, map_of_starts(device, *at_, *findings_, which == SearchField::basins), at_->pair, false);
-  }
-
-  void add_profile() {
-    const int axis = at_->pair.front();
-    const Axis& along = problem_->axes[axis];
-    const Sheet slice = slices_->sheet(at_->box, at_->point, {axis}, slices_->side_for(1, 1200, 1e7));
-    const Ruler places = Ruler::across(at_->box[axis], slice.size.x);
-    Table table{{plots::profile.name, meaning()},
-                {{{along.name, along.name}},
-                 {{"slice", problem_->dimension() > 1 ? "slice through the point" : "function"},
-                  {slice.values.begin(), slice.values.end()}}},
-                Table::Plot::lines,
-                along.logarithmic};
-    for (int i = 0; i < places.nodes; ++i)
-      table.columns[0].values.push_back(along.coordinate_at(places.at(i)));
-    if (findings_->sweep != nullptr) {
-      Sheet lowest = Sheet::of(findings_->sweep->projection(axis, at_->pair.back(),
-                                                            {600, findings_->errors != nullptr ? 128 : 8}));
-      if (findings_->errors != nullptr) lowest = lowest.smoothed();
-      Column& column = table.columns.emplace_back(
-          Quantity{"lowest", problem_->dimension() > 1 ? "lowest over the other axes" : "at the nodes"});
-      for (int i = 0; i < places.nodes; ++i) column.values.push_back(lowest.lowest_at(places.at(i)));
-    }
-    table.shapes = Marks(*at_, *findings_, 16).on_profile(axis, {-1e30, 1e30});
-    for (Shapes::Stroke& stroke : table.shapes.strokes) {
-      for (double* x : {&stroke.from.x, &stroke.to.x}) *x = along.coordinate_at(*x);
-    }
-    snapshot_->tables.push_back(std::move(table));
   }
 
  private:
@@ -147,7 +120,7 @@ void add_scenery(Snapshot& snapshot, Device& device, Slices& slices, const Stand
   };
   Scenery scenery(snapshot, slices, standpoint, findings);
   scenery.add_maps();
-  scenery.add_profile();
+
   if (is_wanted(SearchField::corner)) scenery.add_corner(device);
   if (is_wanted(SearchField::volume) && !standpoint.triple.empty()) scenery.add_volume();
   for (const SearchField field : {SearchField::reached, SearchField::basins}) {
@@ -155,6 +128,33 @@ void add_scenery(Snapshot& snapshot, Device& device, Slices& slices, const Stand
         findings.search->plan().method == SearchMethod::simplex)
       scenery.add_starts(device, field);
   }
+}
+
+Table profile_of(Slices& slices, Standpoint standpoint, const Findings& findings) {
+  const Problem& problem = *standpoint.problem;
+  std::ranges::transform(problem.axes, standpoint.box.begin(), &Axis::bounds);
+  const int axis = standpoint.pair.front();
+  const Axis& along = problem.axes[axis];
+  const bool is_line = problem.dimension() == 1;
+  const Sheet slice = slices.sheet(standpoint.box, standpoint.point, {axis}, slices.side_for(1, 1200, 1e7));
+  const Ruler places = Ruler::across(along.bounds, slice.size.x);
+  Table table{{plots::profile.name, problem.data ? "χ²" : "Value"},
+              {{{along.name, along.name}},
+               {{"slice", is_line ? "function" : "slice"}, {slice.values.begin(), slice.values.end()}}},
+              Table::Plot::lines,
+              along.logarithmic};
+  for (int i = 0; i < places.nodes; ++i) table.columns[0].values.push_back(along.coordinate_at(places.at(i)));
+  if (const Sweep* sweep =
+          findings.search != nullptr ? mapping(findings.search->sweep(), standpoint.pair) : nullptr) {
+    const Sheet lowest = Sheet::of(sweep->projection(axis, standpoint.pair.back(), {1200, 8}));
+    Column& column = table.columns.emplace_back(Quantity{"lowest", is_line ? "nodes" : "lowest node"});
+    for (int i = 0; i < places.nodes; ++i) column.values.push_back(lowest.lowest_at(places.at(i)));
+  }
+  table.shapes = Marks(standpoint, findings, 16).on_profile(axis, {-1e30, 1e30});
+  for (Shapes::Stroke& stroke : table.shapes.strokes) {
+    for (double* x : {&stroke.from.x, &stroke.to.x}) *x = along.coordinate_at(*x);
+  }
+  return table;
 }
 
 void add_absent_fields(Snapshot& snapshot, Device& device, const Standpoint& standpoint, bool wanders) {

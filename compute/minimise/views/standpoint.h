@@ -26,4 +26,11 @@ struct Findings {
   std::vector<double> reached;
 };
 
+/// The sweep, if it has a map of every two of these axes.
+inline const Sweep* mapping(const Sweep* sweep, std::span<const int> axes) {
+  return sweep != nullptr && std::ranges::all_of(axes, [sweep](int axis) { return sweep->maps(axis); })
+             ? sweep
+             : nullptr;
+}
+
 }  // namespace warpglass
