@@ -223,7 +223,14 @@ void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& s
   }
 
   const float bar_width = 58 + widest_tick(frame, colours.range, colours.logarithmic);
-  if (!legend.caption.empty()) draw_caption(frame, area, legend.caption, bar_width / 2);
+  std::string caption = legend.caption;
+  if (const Field& field = *layers->colour;
+      field.is_volume() && pane.mode == ViewMode::flat && !legend.axes[2].empty()) {
+    const int middle = field.layers / 2;
+    caption = std::format("The layer at {} = {}. {}", legend.axes[2],
+                          number_text(field.z.at((middle + 0.5) / field.layers), 3), caption);
+  }
+  if (!caption.empty()) draw_caption(frame, area, caption, bar_width / 2);
   Area inside = area;
   Area bar = inside.take_right(bar_width);
   if (pane.mode == ViewMode::flat) {

@@ -58,7 +58,7 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
 
 void draw_panes(Frame& frame, Area area) {
   const auto count = static_cast<int>(frame.scene().panes.size());
-  const int leading = count > 1 && frame.view.lead > 0 ? 1 : 0;
+  const int leading = count > 1 && frame.view.lead > 0 && !frame.snapshot().comparison ? 1 : 0;
   if (leading > 0)
     draw_pane(frame,
               area.take_left(std::floor(static_cast<float>(std::max(frame.view.lead, 0.1)) * area.width())),

@@ -61,7 +61,7 @@ bool underline(const Frame& frame, const std::string& name, Area area, const For
     line = next == stop ? next + 1 : next;
   }
   const float left = corner.x + ImGui::CalcTextSize(line, first).x;
-  const float width = ImGui::CalcTextSize("m").x * static_cast<float>(fault.length);
+  const float width = ImGui::CalcTextSize(first < end ? std::string(first, fault.length).c_str() : " ").x;
   const Area word{{left, corner.y}, {std::min(left + width, area.high.x), corner.y + ImGui::GetFontSize()}};
   if (word.high.y > area.high.y) return false;
   // The box is a window of its own, which would cover anything drawn in this one.

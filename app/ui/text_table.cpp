@@ -66,15 +66,16 @@ void draw_text_table(Frame& frame, Area area, const Table& table) {
     // As large as fits, for the back row.
     const std::vector<float> widths = widths_of(table, headings);
     const float rows = std::min(static_cast<float>(table.rows()), 8.0F) + 1;
-    size = std::floor(std::clamp(
-        std::min(size * room / std::reduce(widths.begin(), widths.end()), area.height() / rows / 1.4F),
-        size - 2, text_size::large + 2));
+    size = std::floor(std::clamp(std::min(size * room / std::reduce(widths.begin(), widths.end()),
+                                          std::floor((area.height() - 1) / rows) / 1.4F),
+                                 size - 2, text_size::large + 2));
   }
   const UseFont font(frame.fonts.text, size);
   std::vector<float> widths = widths_of(table, headings);
-  const float spare = room - std::reduce(widths.begin(), widths.end());
-  if (spare < 0) widths.front() = std::max(widths.front() + spare, std::min(widths.front(), room / 4));
-  for (float& width : widths) width += std::clamp(spare / static_cast<float>(widths.size()), 0.0F, 2 * size);
+  const auto spare = [&] { return room - std::reduce(widths.begin(), widths.end()); };
+  const float padding = std::clamp(spare() / static_cast<float>(widths.size()), -0.5F * size, 2 * size);
+  for (float& width : widths) width += padding;
+  if (spare() < 0) widths.front() = std::max(widths.front() + spare(), std::min(widths.front(), room / 4));
   const float line = std::round(1.4F * size);
   put_row(area.take_top(line), headings, widths, frame.palette.quiet_text, frame.palette.quiet_text);
   ImGui::GetWindowDrawList()->AddRectFilled(area.low, {area.high.x, area.low.y + 1}, frame.palette.line);

@@ -114,6 +114,10 @@ std::vector<Source> find_columns(std::span<const WantedColumn> wanted, const std
                                  std::size_t cell_count, bool ends_with_number) {
   std::vector<Source> sources;
   std::vector<bool> taken(cell_count + 1);
+  // pandas and R write the rows' numbers first, under no name.
+  taken[0] = cell_count > count_required(wanted) && headings.size() == cell_count &&
+             headings[0].name.empty() && !headings[1].name.empty();
+  const std::size_t usable = cell_count - (taken[0] ? 1 : 0);
   for (const WantedColumn& column : wanted) {
     const auto is_it = [&](const Heading& heading) {
       return std::ranges::count(column.names, heading.name) > 0;
@@ -126,12 +130,11 @@ std::vector<Source> find_columns(std::span<const WantedColumn> wanted, const std
   }
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (sources[i].cell == cell_count) {
-      if (wanted[i].is_optional &&
-          (cell_count != wanted.size() || taken[cell_count - 1] || !ends_with_number)) {
+      if (wanted[i].is_optional && (usable != wanted.size() || taken[cell_count - 1] || !ends_with_number)) {
         sources[i].cell = no_cell;
         continue;
       }
-      if (cell_count != wanted.size() && cell_count != count_required(wanted)) {
+      if (usable != wanted.size() && usable != count_required(wanted)) {
         throw InputError(std::format("there are {} columns; keep only {}, or name those in a header row",
                                      cell_count, joined(usual_names(wanted))));
       }

@@ -22,9 +22,22 @@ std::shared_ptr<const Data> data_for(const SearchSettings& settings, std::span<c
 
 Formula formula_for(const SearchSettings& settings, const Problem& problem, const Definitions& definitions) {
   const std::vector<std::string> variables = variables_of(problem.axes, problem.data.get());
-  return blaming(problem.data ? "model" : "function", [&] {
-    return Formula(problem.data ? settings.model.text : settings.function.text, variables, definitions);
-  });
+  const std::string key = problem.data ? "model" : "function";
+  try {
+    return blaming(key, [&] {
+      return Formula(problem.data ? settings.model.text : settings.function.text, variables, definitions);
+    });
+  } catch (const InputError& error) {
+    std::optional<FormulaFault> fault = error.fault();
+    if (!fault || !fault->is_unknown_name || problem.data || !settings.names.empty()) throw;
+    const std::string name = fault->formula.substr(fault->start, fault->length);
+    const auto axis = std::ranges::find(usual_axis_names, name) - usual_axis_names.begin();
+    if (axis == most_dimensions) throw;
+    fault->cause = std::format("unknown name '{}': it needs {} rows of bounds, and there are {}", name,
+                               axis + 1, problem.dimension());
+    fault->is_unknown_name = false;
+    throw InputError(error.key(), std::format("column {}: {}", fault->start + 1, fault->cause), fault);
+  }
 }
 
 }  // namespace

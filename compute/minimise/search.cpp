@@ -21,8 +21,7 @@ std::vector<Ruler> rulers_round(const Problem& problem, const FitErrors& errors,
     const double best = errors.best.point[axis];
     const auto [low, high] = problem.axes[axis].bounds;
     // No closer than floats can tell apart.
-    const double half =
-        std::max({reach * errors.sigma[axis], 1e-7 * side * std::abs(best), 1e-9 * (high - low)});
+    const double half = std::max({reach * errors.sigma[axis], 1e-7 * side * std::abs(best), 1e-30});
     rulers.push_back({{std::max(best - half, low), std::min(best + half, high)}, side});
   }
   return rulers;

@@ -157,15 +157,15 @@ TEST_CASE("A table as people save it gives the same fit as a clean one") {
   const Snapshot bare = fit("0 1.5\n1 2.5\n2 5.5\n3 6.5\n");
   CHECK(!same(bare, clean));
   for (const char* text :
-       {"id,x,y\n1,0,1.5\n2,1,2.5\n3,2,5.5\n4,3,6.5\n", "0 1.5 V\n1 2.5 V\n2 5.5 B\n3 6.5 V\n",
-        "x,y,sigma\n0,1.5,\n1,2.5,\n2,5.5,\n3,6.5,\n"}) {
+       {"id,x,y\n1,0,1.5\n2,1,2.5\n3,2,5.5\n4,3,6.5\n", ",a,b\n0,0,1.5\n1,1,2.5\n2,2,5.5\n3,3,6.5\n",
+        "0 1.5 V\n1 2.5 V\n2 5.5 B\n3 6.5 V\n", "x,y,sigma\n0,1.5,\n1,2.5,\n2,5.5,\n3,6.5,\n"}) {
     INFO(text);
     CHECK(same(fit(text), bare));
   }
   const std::string dated = "2459000 1.5\n2459001 2.5\n2459002 5.5\n2459003 6.5\n";
   CHECK_MENTIONS(fit(dated).notes.at(0), "Add 2459000 to the origin");
   CHECK(same(fit(dated, {"origin=2459000"}), bare));
-  CHECK_MENTIONS(fit("x y flag\n0 1 1\n1 2 1\n2 5 2\n").notes.at(0), "'flag' is taken as σ");
+  CHECK_MENTIONS(fit("x y flag\n0 1 1\n1 2 1\n2 5 2\n").notes.at(0), "and 'flag' as σ");
   CHECK_MENTIONS(refusal([&] { fit("0 1 1\n1 2 0\n2 3 1\n"); }),
                  "data.txt:2: sigma should be above zero, but is 0");
   CHECK_MENTIONS(refusal([&] { fit("0 1 1\n1 two 1\n2 3 1\n"); }), "data.txt:2: y should be a number");
@@ -203,7 +203,8 @@ TEST_CASE("A FITS image is fitted in its own pixels, however it is stored") {
       CHECK(std::abs(best[0] - 100) + std::abs(best[1] - 2) + std::abs(best[2] - 0.5) < 1e-5);
       CHECK(result.field("residual")->size == (part.empty() ? Size{6, 4} : Size{3, 3}));
       CHECK(std::abs(values_of(result, "model").back() - (part.empty() ? 114.0F : 112.0F)) < 1e-4);
-      CHECK(result.notes.size() == (part.empty() ? 1 : 0));
+      CHECK(std::ranges::count(result.notes, "Blank pixels are left out of the fit: 1 of 24.") ==
+            (part.empty() ? 1 : 0));
     }
   }
   const auto complaint = [&](const std::string& bytes, const Settings& more = {}) {
@@ -224,7 +225,31 @@ TEST_CASE("A fit says when its errors cannot be trusted") {
   CHECK_MENTIONS(run(*cpu, "minimise", data + Settings{"model=(a + b) * x"}).notes.at(0),
                  "The fit has no errors");
   CHECK_MENTIONS(run(*cpu, "minimise", data + Settings{"bounds=[[-10, 10], [-10, 1]]"}).notes.at(0),
-                 "The best b is on a bound");
+                 "The best b is at a bound");
+  CHECK_MENTIONS(run(*cpu, "minimise", data + Settings{"valid=b < 1.5"}).notes.at(0), "or the mask's edge");
+  CHECK_MENTIONS(
+      run(*cpu, "minimise", line + Settings{"data=[[0, 1, 0.1], [1, 4, 0.1], [2, 5, 0.1]]"}).notes.at(0),
+      "The reduced χ² is 66.7");
+  const Settings years{"data=[[2000, 1, 1], [2005, 2, 1], [2010, 3, 1]]", "bounds=[[-5000, 5000], [-5, 5]]"};
+  CHECK_MENTIONS(run(*cpu, "minimise", line + years).notes.at(0), "contours of a, b");
+}
+
+TEST_CASE("Bounds that are far too wide cost a fit no precision") {
+  const auto cpu = device_for(Backend::cpu);
+  const Settings decay{"model=a * exp(-x * b / 1e3)",
+                       "data=[[0, 5.1, 0.1], [100, 3.0, 0.1], [200, 1.9, 0.1], [300, 1.1, 0.1]]"};
+  const Snapshot snug = run(*cpu, "minimise", line + decay);
+  const Snapshot wide = run(*cpu, "minimise", line + decay + Settings{"bounds=[[-1e9, 1e9], [-20, 20]]"});
+  for (std::size_t i = 0; i < 2; ++i) {
+    CHECK(std::abs(parameters(wide, "value")[i] - parameters(snug, "value")[i]) < 1e-5);
+    CHECK(std::abs(parameters(wide, "error")[i] / parameters(snug, "error")[i] - 1) < 1e-5);
+  }
+  CHECK(wide.notes.empty());
+  for (const std::string method : {"hybrid", "simplex"})
+    CHECK(scalar_of(run(*cpu, "minimise",
+                        {"function=(x - 1)^2 + (y - 2)^2", "bounds=[[-1e10, 1e10], [-1e10, 1e10]]",
+                         "method=" + method}),
+                    "best_value") < 1e-12);
 }
 
 }  // namespace warpglass::test

@@ -67,7 +67,8 @@ ON_EVERY_BACKEND("Any pair is a map, and any three axes a volume, with their mar
     CHECK(mean_error(result, "sweep", [](double w, double y) { return bowl_at(centre, {4, 1}, {w, y}); }) <
           1e-5);
     CHECK(result.field("sweep")->legend.caption == "Lowest over x, z, v");
-    CHECK(result.field("landscape")->legend.caption == "Slice at x = 0.1, z = -0.3, v = 0.4");
+    CHECK(result.field("landscape")->legend.caption ==
+          "Slice at x = 0.1, z = -0.3, v = 0.4. Small dots may lie off it.");
     CHECK(has_dot(result.shapes_on(*result.field("sweep")), {0.25, -0.25}));
 
     const Field& volume = *result.field("volume");

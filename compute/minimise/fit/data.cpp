@@ -43,8 +43,8 @@ Data from_image(const std::string& path, const SearchSettings& settings, const D
     }
   }
   if (data.size() < image.values.size())
-    data.notes.push_back(
-        std::format("{} blank pixels are left out of the fit.", image.values.size() - data.size()));
+    data.notes.push_back(std::format("Blank pixels are left out of the fit: {} of {}.",
+                                     image.values.size() - data.size(), image.values.size()));
   return data;
 }
 
@@ -59,26 +59,28 @@ Data from_table(const SearchSettings& settings, const Definitions& definitions) 
   Data data;
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
     const std::vector<double>& row = table.rows[i];
-    if (!std::isfinite(row[1])) continue;
+    if (!std::isfinite(row[1]) || (has_sigma && std::isnan(sigma_of(row)))) continue;
     if (has_sigma && !Interval{1e-30, 1e30}.contains(sigma_of(row))) {
-      throw InputError(std::format("{}: sigma should be above zero, but is {}", table.place_of(i),
-                                   std::isnan(sigma_of(row)) ? "missing" : exact_text(row[2])));
+      throw InputError(
+          std::format("{}: sigma should be above zero, but is {}", table.place_of(i), exact_text(row[2])));
     }
     data.add({row[0] - settings.origin, 0}, row[1], has_sigma ? row[2] : settings.noise);
   }
   if (data.size() < table.rows.size())
-    data.notes.push_back(
-        std::format("{} rows with no y are left out of the fit.", table.rows.size() - data.size()));
+    data.notes.push_back(std::format("Rows with no y or no σ are left out of the fit: {} of {}.",
+                                     table.rows.size() - data.size(), table.rows.size()));
   if (has_sigma && !table.headings.empty() && !table.headings[2].empty() &&
       std::ranges::count(table_columns[2].names, table.headings[2]) == 0)
-    data.notes.push_back(std::format("The column {} is taken as σ.", excerpt(table.headings[2])));
+    data.notes.push_back(std::format("The column {} is taken as x, {} as y, and {} as σ.",
+                                     excerpt(table.headings[0]), excerpt(table.headings[1]),
+                                     excerpt(table.headings[2])));
   return data;
 }
 
-/// A float must place each x to a hundred-thousandth of their span.
+/// A float must place each x to a ten-thousandth of their span.
 void warn_of_rounding(Data& data) {
   const auto [low, high] = std::ranges::minmax(data.x);
-  if (!data.image && high > low && 6e-8 * std::max(-low, high) > 1e-5 * (high - low)) {
+  if (!data.image && high > low && 6e-8 * std::max(-low, high) > 1e-4 * (high - low)) {
     data.notes.push_back(
         std::format("The data's x are too far from zero for a sweep's seven digits, so it may miss the best "
                     "fit. Add {} to the origin.",

@@ -8,8 +8,7 @@ namespace {
 using Matrix = std::array<Coordinates, most_dimensions>;
 
 /// How each residual, in units of its σ, changes with one place.
-std::vector<double> slopes_along(const Problem& problem, const Coordinates& point, int axis) {
-  const double step = 1e-7 * std::max(problem.axes[axis].bounds.width(), 0.01 * std::abs(point[axis]));
+std::vector<double> slopes_along(const Problem& problem, const Coordinates& point, int axis, double step) {
   const auto model_at = [&](double offset) {
     Coordinates moved = point;
     moved[axis] += offset;
@@ -19,6 +18,24 @@ std::vector<double> slopes_along(const Problem& problem, const Coordinates& poin
   const std::vector<double> below = model_at(-step);
   for (std::size_t i = 0; i < slopes.size(); ++i)
     slopes[i] = (slopes[i] - below[i]) / (2 * step) * problem.data->weight[i];
+  return slopes;
+}
+
+/// The bounds say little about the scale on which the model bends, so the step is taken from the slopes
+/// themselves: one that moves the model by a millionth of the data's size.
+std::vector<double> slopes_along(const Problem& problem, const Coordinates& point, int axis) {
+  const double size = std::sqrt(problem.data->chi_squared(std::vector<double>(problem.data->size())));
+  const double least = 1e-11 * std::abs(point[axis]);
+  double step = std::max(1e-7 * problem.axes[axis].bounds.width(), least);
+  std::vector<double> slopes;
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    slopes = slopes_along(problem, point, axis, step);
+    const double wanted = std::max(
+        1e-6 * size / std::sqrt(std::inner_product(slopes.begin(), slopes.end(), slopes.begin(), 0.0)),
+        least);
+    if (wanted > step / 10) break;
+    step = wanted > 0 ? wanted : step / 1e4;
+  }
   return slopes;
 }
 
@@ -56,6 +73,8 @@ FitErrors errors_at(const Problem& problem, const Sample& best) {
   const std::optional<Matrix> covariance = inverse_of(curvature, dimension);
   for (int axis = 0; axis < dimension; ++axis)
     errors.sigma[axis] = covariance ? std::sqrt((*covariance)[axis][axis] * errors.unit) : NAN;
+  for (int axis = 0; axis < dimension; ++axis)
+    errors.sigma_alone[axis] = std::sqrt(errors.unit / curvature[axis][axis]);
   return errors;
 }
 

@@ -12,6 +12,7 @@ struct FitErrors {
   double unit = 1;
   /// Of each place, with the others free. NaN if the data cannot tell the parameters apart.
   Coordinates sigma{};
+  Coordinates sigma_alone{};  ///< With the others held.
 
   [[nodiscard]] bool are_known() const { return !std::isnan(sigma[0]); }
 };

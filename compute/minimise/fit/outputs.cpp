@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "compute/core/text.h"
 #include "compute/minimise/names.h"
 
 namespace warpglass {
@@ -42,15 +43,49 @@ Shapes curve_of(const Problem& problem, const Coordinates& coordinates, const Fo
   return shapes;
 }
 
-void add_doubts(Snapshot& snapshot, const Problem& problem, const FitErrors& errors) {
-  if (!errors.are_known())
-    snapshot.notes.emplace_back(
+/// Whether a bound or the mask is within half a σ of the best fit.
+bool is_hemmed_in(const Problem& problem, const FitErrors& errors, int axis) {
+  return std::ranges::any_of(std::array{-0.5, 0.5}, [&](double side) {
+    Coordinates near = errors.best.point;
+    near[axis] += side * errors.sigma_alone[axis];
+    return near != problem.clamped(near) ||
+           (problem.valid && (*problem.valid)(problem.coordinates_at(near)) == 0);
+  });
+}
+
+void add_doubts(std::vector<std::string>& notes, const Problem& problem, const FitErrors& errors,
+                const Sweep* close_up) {
+  if (!errors.are_known()) {
+    notes.emplace_back(
         "The fit has no errors: some parameter, or some combination, does not change the model.");
+    return;
+  }
+  std::vector<std::string> hemmed_in;
+  std::vector<std::string> tied;
   for (int axis = 0; axis < problem.dimension(); ++axis) {
-    if (std::abs(problem.axes[axis].bounds.share_of(errors.best.point[axis]) - 0.5) > 0.5 - 1e-6)
-      snapshot.notes.push_back(
-          std::format("The best {} is on a bound, so the errors do not hold. Widen the bounds.",
-                      problem.axes[axis].name));
+    if (is_hemmed_in(problem, errors, axis)) hemmed_in.push_back(problem.axes[axis].name);
+    if (close_up != nullptr && errors.sigma[axis] > 4 * errors.sigma_alone[axis] &&
+        close_up->rulers()[axis].spacing() > 2 * errors.sigma_alone[axis])
+      tied.push_back(problem.axes[axis].name);
+  }
+  if (!hemmed_in.empty())
+    notes.push_back(std::format("The best {} is at a bound or the mask's edge, so the errors do not hold.",
+                                joined(hemmed_in, " and ")));
+  if (!tied.empty()) {
+    notes.push_back(
+        std::format("The errors hold, but the close-up is too coarse for the contours of {}, which are "
+                    "closely correlated. Moving x's origin into the data often parts them.",
+                    joined(tied)));
+  }
+  // Five standard deviations of χ², and enough to matter.
+  const double freedom = static_cast<double>(problem.data->size()) - problem.dimension();
+  const double reduced = errors.reduced_chi_squared;
+  if (problem.data->has_errors && hemmed_in.empty() &&
+      std::abs(reduced - 1) > std::max(5 * std::sqrt(2 / freedom), 0.3)) {
+    notes.push_back(
+        std::format("The reduced χ² is {:.3g}, so the model or σ is wrong, and so are the errors. Where σ is "
+                    "unknown, set the noise to 0.",
+                    reduced));
   }
 }
 
@@ -107,13 +142,18 @@ void add_parameters(Snapshot& snapshot, const Problem& problem, const Search* se
     if (problem.data->planted) table.columns[2].values.push_back(problem.data->planted->at(i));
     if (std::isfinite(sigma)) sigmas.emplace_back(sigma);
   }
+  // Two digits of the smallest error.
+  for (Column& column : table.columns)
+    column.resolution = sigmas.empty() ? 0 : std::ranges::min(table.columns[1].values) / 10;
   snapshot.tables.insert(snapshot.tables.begin(), std::move(table));
-  snapshot.scalars.insert(
-      snapshot.scalars.begin() + 1,
-      {{"reduced_chi_squared", "Reduced χ²"}, errors != nullptr ? errors->reduced_chi_squared : NAN});
+  const double reduced = errors != nullptr ? errors->reduced_chi_squared : NAN;
+  snapshot.scalars.insert(snapshot.scalars.begin() + 1,
+                          problem.data->has_errors
+                              ? Scalar{{"reduced_chi_squared", "Reduced χ²"}, reduced}
+                              : Scalar{{"estimated_noise", "Estimated σ"}, std::sqrt(reduced)});
   snapshot.scalars.push_back({{"errors", "± 1σ"}, sigmas});
   snapshot.notes.insert(snapshot.notes.end(), problem.data->notes.begin(), problem.data->notes.end());
-  if (errors != nullptr) add_doubts(snapshot, problem, *errors);
+  if (errors != nullptr) add_doubts(snapshot.notes, problem, *errors, search->close_up());
 }
 
 }  // namespace warpglass

@@ -44,7 +44,8 @@ Swarm host_swarm(const Objective& objective, const Starts& starts, std::size_t d
 
 Swarm polishers(const Problem& problem, std::span<const Sample> points, const Coordinates& steps,
                 std::size_t drawn) {
-  const Arena arena = arena_of(problem, steps, 1e-9);
+  Arena arena = arena_of(problem, steps, 1e-9);
+  arena.flatness = 1e-11;
   std::vector<Seeker> seekers;
   for (const Sample& start : points)
     seekers.push_back(seeker_at(start.point, arena, problem.dimension(), true));

@@ -25,6 +25,9 @@ typedef struct {
   Real step[MOST_AXES];       ///< The size of a new simplex.
   Real tolerance[MOST_AXES];  ///< And of a finished one.
   Real through[MOST_AXES];    ///< A point in the plane of a map of starts.
+  /// If not zero, a finished simplex's values also agree to this share, so that wide bounds cost no
+  /// precision.
+  Real flatness;
 } Arena;
 
 /// A free simplex ignores the bounds, as the classic method does. If it ends outside them or runs away, it
@@ -114,13 +117,22 @@ PORTABLE void sort_vertices(Simplex* simplex, int dimension, int passes) {
   }
 }
 
-PORTABLE void begin_move(Simplex* simplex, GLOBAL const Arena* arena, int dimension) {
+PORTABLE int has_converged(const Simplex* simplex, GLOBAL const Arena* arena, int dimension) {
+  const int is_flat = arena->flatness == 0 || simplex->value[dimension] - simplex->value[0] <=
+                                                  arena->flatness * magnitude(simplex->value[0]);
   int is_small = 1;
   for (int k = 0; k < dimension; ++k) {
+    // Where the minimum is zero, values never agree. Then it goes on for as long as it has digits.
+    const Real size = is_flat ? arena->tolerance[k]
+                              : 1e-9F * arena->tolerance[k] + 1e-15F * magnitude(simplex->vertex[0][k]);
     for (int i = 1; i <= dimension; ++i)
-      is_small &= magnitude(simplex->vertex[i][k] - simplex->vertex[0][k]) < arena->tolerance[k];
+      is_small &= magnitude(simplex->vertex[i][k] - simplex->vertex[0][k]) < size;
   }
-  if (++simplex->moves < MOST_MOVES && !is_small &&
+  return is_small;
+}
+
+PORTABLE void begin_move(Simplex* simplex, GLOBAL const Arena* arena, int dimension) {
+  if (++simplex->moves < MOST_MOVES && !has_converged(simplex, arena, dimension) &&
       distance_outside(arena, dimension, simplex->vertex[0]) < 1) {
     aim(simplex, dimension, TRY_REFLECTION, -1);
     return;

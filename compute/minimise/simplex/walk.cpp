@@ -7,6 +7,7 @@ namespace warpglass {
 Walk::Walk(const Problem& problem, const Coordinates& start, double step)
     : arena_(arena_of(problem, {step, step, step, step, step}, 1e-7)),
       simplex_(seeker_at(start, arena_, problem.dimension(), false).simplex) {
+  for (double& tolerance : arena_.tolerance) tolerance = std::min(tolerance, 1e-6 * step);
   move(problem);
 }
 

@@ -18,6 +18,9 @@ struct Standing {
   int lane = 0;
 };
 
+/// Closer than this to a value counts as there: a log axis has no zero.
+double resolution_at(double value) { return 1e-9 * std::max(std::abs(value), 1.0); }
+
 class Race final : public Study {
  public:
   Race(const Objective& objective, SearchSettings settings)
@@ -57,20 +60,26 @@ class Race final : public Study {
     gaps.plot = Table::Plot::logarithmic_lines;
     const double best = best_of(done).value;
     for (Column& column : std::span(gaps.columns).subspan(1)) {
-      // Closer than this counts as there: a log axis has no zero.
-      for (double& value : column.values)
-        value = std::max(value - best, 1e-9 * std::max(std::abs(best), 1.0));
+      for (double& value : column.values) value = std::max(value - best, resolution_at(best));
     }
     Table last{plots::standings,
-               {{{"best_value", "best value"}}, {{"seconds", "time", "s"}}, {{"evaluations", "evaluations"}}},
+               {{{"best_value", "best value"}},
+                {{"found_at", "found at", "s"}},
+                {{"seconds", "spent", "s"}},
+                {{"evaluations", "evaluations"}}},
                Table::Plot::text};
+    last.columns[1].resolution = last.columns[2].resolution = 1e-4;
     for (int lane = 0; lane < lanes; ++lane) {
       Standing latest{.best = {.value = NAN}};
       for (const Standing& each : standings) latest = each.lane == lane ? each : latest;
       last.row_names.push_back(name_of(lane));
       last.columns[0].values.push_back(latest.best.value);
-      last.columns[1].values.push_back(latest.seconds);
-      last.columns[2].values.push_back(latest.evaluations);
+      const auto first = std::ranges::find_if(standings, [&](const Standing& each) {
+        return each.lane == lane && each.best.value <= latest.best.value + resolution_at(latest.best.value);
+      });
+      last.columns[1].values.push_back(first != standings.end() ? first->seconds : NAN);
+      last.columns[2].values.push_back(latest.seconds);
+      last.columns[3].values.push_back(latest.evaluations);
     }
     snapshot.tables.push_back(std::move(last));
   }

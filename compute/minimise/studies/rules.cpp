@@ -26,6 +26,7 @@ class RuleStudy final : public Study {
     constexpr std::array names{"One start", "Until one fails", "Until 100 fail"};
     Table table{plots::rules,
                 {{.quantity = {"success", "success", "%"}, .resolution = 0.01},
+                 {.quantity = {"error", "±"}, .resolution = 0.01},
                  {.quantity = {"runs", "runs"}, .resolution = 1},
                  {.quantity = {"evaluations", "evaluations a run"}, .resolution = 1}},
                 Table::Plot::text};
@@ -35,10 +36,11 @@ class RuleStudy final : public Study {
       const double known = lane < std::ssize(done) ? 1 : NAN;
       table.row_names.push_back(std::string(names.at(lane % rules)) + (lane < rules ? "" : ", middle half"));
       // A heat may have missed the lowest minimum altogether.
-      table.columns[0].values.push_back(
-          known * (heat.best.value <= best + success_margin ? 100 * heat.success_rate : 0));
-      table.columns[1].values.push_back(heat.size);
-      table.columns[2].values.push_back(known * heat.evaluations / heat.size);
+      const double rate = known * (heat.best.value <= best + success_margin ? heat.success_rate : 0);
+      table.columns[0].values.push_back(100 * rate);
+      table.columns[1].values.push_back(100 * std::sqrt(rate * (1 - rate) / heat.size));
+      table.columns[2].values.push_back(heat.size);
+      table.columns[3].values.push_back(known * heat.evaluations / heat.size);
     }
     snapshot.tables.push_back(std::move(table));
   }

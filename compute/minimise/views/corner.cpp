@@ -1,5 +1,7 @@
 #include "compute/minimise/views/corner.h"
 
+#include <format>
+
 #include "compute/device/cpu/loops.h"
 #include "compute/minimise/names.h"
 
@@ -50,9 +52,10 @@ class CornerPlot {
  private:
   [[nodiscard]] std::string caption() const {
     if (findings_->errors != nullptr && show_ != Reduction::slice) {
-      return std::string(show_ == Reduction::both ? "Below the diagonal: the" : "The") +
-             " lowest χ² over the other axes, with contours of 68%, 95% and 99.7% confidence." +
-             (show_ == Reduction::both ? " Above: slices." : "");
+      const bool both = show_ == Reduction::both;
+      return std::format("{} χ² over the other axes, with 68%, 95% and 99.7% confidence.{}{}",
+                         both ? "Below the diagonal: lowest" : "Lowest", both ? " Above: slices." : "",
+                         at_->problem->data->planted ? " The white dot was planted." : "");
     }
     if (dimension_ < 3) return "";
     if (show_ == Reduction::both)

@@ -142,7 +142,7 @@ Shapes Marks::cast(const std::function<Shadow(const Sample&)>& shadow_of, const 
   for (const Line& line : lines_) {
     const Shadow from = shadow_of(line.from);
     const Shadow to = shadow_of(line.to);
-    const bool is_far = line.is_dot && line.tone == Tone::accent && !is_near(line.from);
+    const bool is_far = line.is_dot && line.tone != Tone::guide && !is_near(line.from);
     if ((line.is_dot || from != to) && add(from, to, is_far ? Tone::faint : line.tone) &&
         !line.label.empty() && !is_far)
       shapes.labels.push_back({{from[0], from[1]}, line.label, from[2]});

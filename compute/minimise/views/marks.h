@@ -11,7 +11,7 @@ class Marks {
   /// With at most that many of a crowd's simplexes.
   Marks(const Standpoint& standpoint, const Findings& findings, std::size_t most_simplexes);
 
-  /// Seen along all but one, two or three `axes`, and cut off at the box. On a slice, a minimum that is far
+  /// Seen along all but one, two or three `axes`, and cut off at the box. On a slice, a point that is far
   /// from it is only a small dot: it would seem to sit on ground that is not its own.
   [[nodiscard]] Shapes on_map(std::span<const int> axes, bool is_slice) const;
   /// Against one axis, with the value upwards.

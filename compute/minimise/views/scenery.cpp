@@ -22,6 +22,9 @@ class Scenery {
 
   void add_maps() {
     Field slice = slices_->field(at_->box, at_->point, at_->pair, slices_->side_for(2, 512, 1e8));
+    // A shallow slice should look shallow.
+    if (problem_->dimension() > 2 && !findings_->minima.empty())
+      slice.range.low = std::min(slice.range.low, findings_->minima.front().value);
     slice.range = range_worth_showing(slice.range, *findings_);
     add(SearchField::landscape, slice, at_->pair, true);
     if (mapping(findings_->sweep, at_->pair) == nullptr)
@@ -89,12 +92,19 @@ class Scenery {
   void add(SearchField which, Field field, const std::vector<int>& axes, bool is_slice) {
     field.info = &info_of(which);
     Legend& legend = field.legend;
-    legend.caption = with_move(legend.caption.empty() ? caption_for(axes, is_slice) : legend.caption);
+    Shapes& shapes = snapshot_->own_shapes[field.info] = marks_.on_map(axes, is_slice);
+    if (legend.caption.empty()) legend.caption = caption_for(axes, is_slice);
+    const auto is_small_dot = [](const Shapes::Stroke& each) {
+      return each.is_dot() && each.tone == Shapes::Tone::faint;
+    };
+    if (is_slice && !legend.caption.empty() && findings_->walk == nullptr &&
+        std::ranges::any_of(shapes.strokes, is_small_dot))
+      legend.caption += ". Small dots may lie off it.";
+    legend.caption = with_move(legend.caption);
     if (legend.meaning.empty()) legend.meaning = meaning();
     legend.is_square = axes.size() > 1;
     legend.axes[1] = " ";
     for (std::size_t i = 0; i < axes.size(); ++i) legend.axes.at(i) = problem_->axes[axes[i]].title();
-    Shapes& shapes = snapshot_->own_shapes[field.info] = marks_.on_map(axes, is_slice);
     if (problem_->dimension() > 2 && findings_->walk == nullptr) {
       const Point point{at_->point[axes[0]], at_->point[axes[1]]};
       const double z = axes.size() > 2 ? at_->point[axes[2]] : 0;
