@@ -171,10 +171,11 @@ class ParameterRow {
     if (const auto typed = box(key_, place, shown, true)) {
       send(parameter_->kind == ParameterKind::rows ? parse_value(typed->empty() ? "[]" : *typed) : *typed);
     }
-    if (const std::optional<Notice>& notice = frame_->exhibit.notice; refused() && notice->fault) {
-      const bool is_underlined = ImGui::IsItemVisible() && underline(*frame_, key_, place, *notice->fault);
-      if (is_underlined || frame_->typing_in == key_) explain_fault(*notice->fault);
-    }
+    const std::optional<Notice>& notice = frame_->exhibit.notice;
+    const std::optional<FormulaFault> fault = notice && refused() ? notice->fault : std::nullopt;
+    if (!fault) return;
+    const bool is_underlined = ImGui::IsItemVisible() && underline(*frame_, key_, place, *fault);
+    if (is_underlined || frame_->typing_in == key_) explain_fault(*fault);
   }
 
   void explain_fault(const FormulaFault& fault) {

@@ -133,7 +133,14 @@ Grouping Search::polished_ends() const {
   std::vector<Sample> samples = pointer_to(polishers_)->standings();
   problem.sample(samples);
   if (!wanderers_) return group_minima(problem, samples);
-  samples.insert(samples.end(), ends_->minima.begin() + std::ssize(samples), ends_->minima.end());
+  // The rest have float32's values, whose rounding must not put them ahead of a polished one.
+  const std::span rest = std::span(ends_->minima).subspan(samples.size());
+  const double worst = samples.empty() ? -unlimited : std::ranges::max(samples, {}, &Sample::value).value;
+  const auto rivals =
+      std::ranges::count_if(rest, [worst](const Sample& each) { return each.value <= worst; });
+  samples.insert(samples.end(), rest.begin(), rest.end());
+  problem.sample(std::span(samples).last(rest.size()).first(rivals));
+
   Grouping merged = group_minima(problem, samples);
   Grouping result{std::move(merged.minima), ends_->minimum_of};
   for (int& minimum : result.minimum_of) minimum = minimum < 0 ? -1 : merged.minimum_of[minimum];

@@ -10,6 +10,13 @@
 namespace warpglass::test {
 namespace {
 
+/// Of those that the run has, and that fill their frames.
+const Field& last_field(const Snapshot& snapshot) {
+  return *std::find_if(snapshot.fields.rbegin(), snapshot.fields.rend(), [](const Field& each) {
+    return each.legend.absence.empty() && each.legend.panels.empty();
+  });
+}
+
 Snapshot experiment(Device& device, const std::string& name, const Settings& settings,
                     Seconds budget = Seconds(0.05)) {
   const Scene scene = reopened(load_scene(name, settings));
@@ -36,7 +43,7 @@ ON_EVERY_BACKEND("Each side of a comparison is the run that it would be alone") 
     INFO(scene << ", " << a);
     const Snapshot both = experiment(device, scene, b + Settings{"compare.a." + a});
     REQUIRE(both.comparison != nullptr);
-    const std::string field = both.fields.back().info->quantity.name;
+    const std::string field = last_field(both).info->quantity.name;
     CHECK(values_of(both, field) == values_of(run(device, scene, b), field));
     CHECK(values_of(both.comparison->a, field) == values_of(run(device, scene, b + Settings{a}), field));
   }
@@ -187,7 +194,7 @@ ON_EVERY_BACKEND("Every simulation resumes from a checkpoint with the same resul
     checkpoints.rewind(made, 0.4 * length);
     CHECK(made.progress().position < 0.7 * length);
     const Snapshot second = play();
-    CHECK(first.fields.back().values->download() == second.fields.back().values->download());
+    CHECK(last_field(first).values->download() == last_field(second).values->download());
     for (const Table& table : first.tables)
       CHECK((table.columns.back().values == second.table(table.quantity.name)->columns.back().values));
     if (first.comparison)

@@ -80,7 +80,7 @@ double own_error(Operation operation, double a, double b, double result) {
 }
 
 Bounded carried(Operation operation, const std::array<Bounded, 3>& operands) {
-  const auto [a, b, c] = operands;
+  const Bounded a = operands[0], b = operands[1], c = operands[2];
   if (std::isinf(a.error + b.error + c.error)) return {0, unlimited};
   Bounded result;
   visit_operation<double>(operation, [&](auto work) {

@@ -157,8 +157,8 @@ TEST_CASE("A bad minimisation is refused with its key and cause") {
       {"grid_step: that makes", {"study=grids", "grid=100000", "grid_step=1"}},
       {"model: there are data, but no model", {"data=[[1, 2], [2, 3]]"}},
       {"data: a model needs data", {"model=p1 + p2 * x"}}};
-  for (const auto& [cause, settings] : causes)
-    CHECK_MENTIONS(refusal([&] { run(*cpu, "minimise", settings); }), cause);
+  for (const auto& cause : causes)
+    CHECK_MENTIONS(refusal([&] { run(*cpu, "minimise", cause.second); }), cause.first);
 }
 
 }  // namespace warpglass::test

@@ -1,6 +1,7 @@
 #include "compute/minimise/fit/outputs.h"
 
 #include <format>
+#include <numbers>
 
 #include "compute/core/text.h"
 #include "compute/minimise/names.h"
@@ -135,7 +136,7 @@ void add_parameters(Snapshot& snapshot, const Problem& problem, const Search* se
     const Axis& axis = problem.axes[i];
     const double best = minima.empty() ? NAN : axis.coordinate_at(minima.front().point[i]);
     const double sigma =
-        (errors != nullptr ? errors->sigma[i] : NAN) * (axis.logarithmic ? std::log(10) * best : 1);
+        (errors != nullptr ? errors->sigma[i] : NAN) * (axis.logarithmic ? std::numbers::ln10 * best : 1);
     table.row_names.push_back(axis.name);
     table.columns[0].values.push_back(best);
     table.columns[1].values.push_back(sigma);

@@ -23,8 +23,8 @@ double resolution_at(double value) { return 1e-9 * std::max(std::abs(value), 1.0
 
 class Race final : public Study {
  public:
-  Race(const Objective& objective, SearchSettings settings)
-      : objective_(objective),
+  Race(Objective objective, SearchSettings settings)
+      : objective_(std::move(objective)),
         settings_(std::move(settings)),
         by_time_(settings_.budget == RaceBudget::time),
         budget_(by_time_ ? settings_.budget_seconds : settings_.budget_evaluations) {}

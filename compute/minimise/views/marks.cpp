@@ -1,6 +1,7 @@
 #include "compute/minimise/views/marks.h"
 
 #include <format>
+#include <numbers>
 
 namespace warpglass {
 namespace {
@@ -172,7 +173,7 @@ Shapes Marks::on_profile(int axis, Interval values) const {
 void add_confidence(Shapes& shapes, const Sheet& smooth, const FitErrors& errors) {
   // The chance that Δχ² of two parameters is above a level is exp(−level/2).
   for (const int sigmas : {3, 2, 1}) {
-    const double level = -2 * std::log(std::erfc(sigmas / std::sqrt(2.0)));
+    const double level = -2 * std::log(std::erfc(sigmas / std::numbers::sqrt2));
     for (const auto& [from, to] : smooth.contour(errors.best.value + level * errors.unit)) {
       if (from != to)
         shapes.strokes.insert(shapes.strokes.begin(), {from, to, sigmas == 3 ? Tone::fine : Tone::plain});

@@ -14,13 +14,13 @@ auto choices_of(int count) {
   return [count](const Values& values) {
     const std::vector<std::string> names = names_in(values);
     std::vector<std::pair<std::string, Value>> options;
-    std::vector<bool> is_chosen(names.size());
-    std::fill_n(is_chosen.begin(), std::min<std::size_t>(count, names.size()), true);
-    for (bool more = true; more; more = std::prev_permutation(is_chosen.begin(), is_chosen.end())) {
+    std::vector<int> is_chosen(names.size());
+    std::fill_n(is_chosen.begin(), std::min<std::size_t>(count, names.size()), 1);
+    for (bool more = true; more; more = std::ranges::prev_permutation(is_chosen).found) {
       std::string label;
       Value::List numbers;
       for (int axis = 0; axis < std::ssize(names); ++axis) {
-        if (!is_chosen[axis]) continue;
+        if (is_chosen[axis] == 0) continue;
         label += (label.empty() ? "" : ", ") + names[axis];
         numbers.emplace_back(axis + 1);
       }

@@ -11,8 +11,8 @@ Slices::Slices(Objective objective) : objective_(std::move(objective)) {
 Slices::Entry& Slices::entry(std::span<const Interval> box, const Coordinates& point,
                              const std::vector<int>& axes, int side) {
   constexpr std::size_t most_kept = 24;
-  std::vector<Ruler> rulers;
-  for (std::size_t axis = 0; axis < box.size(); ++axis) rulers.push_back({{point[axis], point[axis]}});
+  std::vector<Ruler> rulers(box.size());
+  for (std::size_t axis = 0; axis < box.size(); ++axis) rulers[axis].ends = {point[axis], point[axis]};
   for (const int axis : axes) rulers[axis] = Ruler::across(box[axis], side);
   const auto known = std::ranges::find_if(
       entries_, [&](const Entry& each) { return each.rulers == rulers && each.axes == axes; });
