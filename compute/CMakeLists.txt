@@ -32,5 +32,5 @@ if(OpenCL_FOUND)
 endif()
 
 # Kernel text that is compiled at run time.
-file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *_kernels.h portable.h)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *_kernels.h portable.h group.h)
 embed_files(warpglass_compute FUNCTION kernel_sources BASE "${PROJECT_SOURCE_DIR}" FILES ${kernel_files})

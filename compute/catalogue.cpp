@@ -5,19 +5,23 @@
 #include "compute/advection/advection.h"
 #include "compute/core/error.h"
 #include "compute/core/text.h"
+#include "compute/correlation/correlation.h"
 #include "compute/euler/euler.h"
 #include "compute/euler_3d/euler_3d.h"
 #include "compute/heat/heat.h"
+#include "compute/matrix/matrix.h"
 #include "compute/microlensing/microlensing.h"
 #include "compute/minimise/minimise.h"
+#include "compute/nbody/nbody.h"
 #include "compute/shallow_water/shallow_water.h"
 #include "compute/wave/wave.h"
 
 namespace warpglass {
 
 std::span<const SimulationType* const> catalogue() {
-  static const std::array types{&shallow_water(), &euler(),     &euler_3d(),     &heat(),
-                                &wave(),          &advection(), &microlensing(), &minimise()};
+  static const std::array types{&shallow_water(), &euler(),       &euler_3d(),     &heat(),
+                                &wave(),          &advection(),   &microlensing(), &minimise(),
+                                &nbody(),         &correlation(), &matrix()};
   return types;
 }
 

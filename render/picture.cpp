@@ -19,9 +19,10 @@ const gl::Texture& Picture::draw(FieldTextures& textures, const std::shared_ptr<
   frames_at_rest_ = same ? std::min(frames_at_rest_ + 1, frames_to_settle) : 0;
   const bool is_volume = layers.colour->is_volume();
   const bool is_cloud = is_volume && style.volume.kind == VolumeStyle::Kind::cloud;
-  const bool is_slow = sparing_ || (is_cloud && quality_ == Quality::lively);
+  const bool is_slow = (sparing_ && !layers.colour->sprites) || (is_cloud && quality_ == Quality::lively);
   const bool in_full = style.mode == ViewMode::flat || !is_slow || frames_at_rest_ == frames_to_settle;
-  const int samples = in_full && style.mode == ViewMode::surface && !is_volume ? 4 : 1;
+  const int samples =
+      in_full && style.mode == ViewMode::surface && !is_volume && !layers.colour->sprites ? 4 : 1;
   const glm::ivec2 pixels(glm::ceil(projection.viewport() / (is_volume && !in_full && sparing_ ? 2.5 : 1)));
   const Size size{pixels.x, pixels.y};
   const bool fits = drawn_ && drawn_->canvas.size() == size && drawn_->canvas.samples() == samples;
@@ -30,7 +31,12 @@ const gl::Texture& Picture::draw(FieldTextures& textures, const std::shared_ptr<
   const gl::KeepTarget keep;
   Canvas canvas = fits ? std::move(drawn_->canvas) : Canvas(size, samples);
   drawn_.reset();
-  if (is_volume) {
+  if (layers.colour->sprites) {
+    SpriteView& sprites = sprites_ ? *sprites_ : sprites_.emplace();
+    sprites.prepare(textures, *layers.colour, style, projection, size);
+    canvas.begin(style.background);
+    sprites.draw(style);
+  } else if (is_volume) {
     canvas.begin(style.background);
     const auto moving = sparing_ ? VolumeView::Detail{0.75} : VolumeView::Detail{1, size.y > 480 ? 2 : 1};
     volume_.draw(textures, *layers.colour, style, projection, in_full ? VolumeView::Detail{1.5} : moving);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/canvas.h"
+#include "render/sprite_view.h"
 #include "render/stroke_view.h"
 #include "render/surface_view.h"
 #include "render/volume_view.h"
@@ -41,6 +42,7 @@ class Picture {
   SurfaceView surface_;
   StrokeView strokes_;
   VolumeView volume_;
+  std::optional<SpriteView> sprites_;
   std::optional<Drawn> drawn_;
   int frames_at_rest_ = 0;
 };

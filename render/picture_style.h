@@ -37,6 +37,7 @@ struct PictureStyle {
   glm::vec3 accent{};
   float line_scale = 1;  ///< Pixels to a point.
   VolumeStyle volume;
+  double glow = 1;  ///< Of sprites.
   bool operator==(const PictureStyle&) const = default;
 };
 

@@ -100,19 +100,28 @@ Json race_rivals(const DeviceInfo& own, const Scene& scene, const Benchmark& ben
     cpu::set_vectors(how.vectors);
   };
   Json results = Json::array();
-  for (const Contender& rival : rivals_of(own, benchmark.tuned_for)) {
+  std::vector<Contender> rivals = rivals_of(own, benchmark.tuned_for);
+  if (!benchmark.variants.empty()) std::erase_if(rivals, [](const Contender& each) { return each.portable; });
+  for (const auto& [label, changes] : benchmark.variants)
+    rivals.push_back({.label = label, .device = own, .changes = changes});
+  for (const Contender& rival : rivals) {
     Scene varied = scene;
-    if (rival.portable || rival.device != own) varied.set("kernels", rival.portable ? "portable" : "tuned");
+    for (const auto& [key, value] : rival.changes) varied.set(key, value);
+    if (benchmark.variants.empty() && (rival.portable || rival.device != own))
+      varied.set("kernels", rival.portable ? "portable" : "tuned");
     set_cpu(rival);
     try {
-      const double rate = measure(*open_device(rival.device), varied, job,
-                                  Seconds(rival.device.backend == Backend::cpu ? 0.6 : 10))
-                              .rate;
+      const double rate =
+          measure(*open_device(rival.device), varied, job,
+                  Seconds(rival.device.backend == Backend::cpu || !rival.changes.empty() ? 0.6 : 10))
+              .rate;
       results.push_back({{"label", rival.label},
                          {"backend", name_of(rival.device.backend)},
                          {"rate", rate},
                          {"ratio", own_rate / rate}});
     } catch (const DeviceError& error) {
+      note(std::format("{} was skipped: {}", rival.label, error.what()));
+    } catch (const InputError& error) {
       note(std::format("{} was skipped: {}", rival.label, error.what()));
     }
     set_cpu(usual);

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "compute/core/value.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/device/device_info.h"
 
@@ -15,6 +16,7 @@ struct Contender {
   bool portable = false;
   int threads = cpu::thread_count();
   cpu::Vectors vectors = cpu::vectors();
+  Values changes;  ///< To the parameters.
 };
 
 /// The other ways worth comparing with. On a GPU: each back end that drives the same card, with each kind of

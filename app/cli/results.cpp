@@ -81,6 +81,7 @@ void write_results(const std::filesystem::path& folder, const Scene& scene, cons
   };
   write(snapshot, "");
   for (const Export& format : scene.type->exports) {
+    if (std::ranges::count(files, format.files.front()) > 0) continue;
     format.write(folder / format.files.front(), snapshot);
     files.insert(files.end(), format.files.begin(), format.files.end());
   }

@@ -158,6 +158,12 @@ const ParameterTable<PaneSettings>& pane_parameters() {
                                       .limits = {0, 1000},
                                       .slider = {0.5, 50},
                                       .logarithmic = true});
+    made.add(&PaneSettings::glow, {.name = "glow",
+                                   .label = "Glow",
+                                   .help = "How brightly points and their trails shine.",
+                                   .limits = {0.001, 1000},
+                                   .slider = {0.1, 10},
+                                   .logarithmic = true});
     made.add(&PaneSettings::ground_range,
              {.name = "ground_range",
               .label = "Land heights",

@@ -35,6 +35,7 @@ struct PaneSettings {
   double relief = 0.15;
   int contours = 0;
   double ripples = 3;
+  double glow = 1;
   Interval ground_range;
   VolumeStyle::Kind volume = VolumeStyle::Kind::cloud;
   Rows transfer;

@@ -1,5 +1,6 @@
 // The keys of a pane that shows a 3D field.
 #include "app/scene/view.h"
+#include "compute/core/sprites.h"
 
 namespace warpglass {
 
@@ -18,7 +19,8 @@ PaneSettings PaneSettings::fitted_to(const Field& shown) const {
   const double longest = std::max(shown.extent.x.width(), shown.extent.y.width());
   if (shown.is_volume())
     fitted.relief = shown.legend.is_square ? 1 : std::clamp(shown.z.width() / longest, 1.0 / 8, 8.0);
-  if (!shown.legend.panels.empty()) fitted.mode = ViewMode::flat;
+  if (shown.sprites) fitted.relief = 1;
+  if (!shown.legend.panels.empty() || (shown.sprites && shown.sprites->is_flat)) fitted.mode = ViewMode::flat;
   if (shown.info->is_landscape && transfer.source.list().empty())
     fitted.transfer.source = Value::List{Value::pair(0, 1), Value::pair(0.3, 0.3), Value::pair(0.62, 0)};
   return fitted;

@@ -113,7 +113,10 @@ void put_picture(const Frame& frame, const Viewport& viewport, const FieldSource
       ImGui::GetWindowDrawList()->AddImage(ImTextureID{texture.id()}, part.low, part.high, place_of(part.low),
                                            place_of(part.high));
   };
-  if (!viewport.has_panels()) put(whole);
+  // Sprites go on beyond their field's edges, where its axes are.
+  const bool is_cut = layers.colour->sprites && viewport.is_flat();
+  if (!viewport.has_panels())
+    put(is_cut ? snapped(visible_part(viewport, viewport.projection(frame.view)), viewport.scale) : whole);
   for (const Panel& panel : viewport.legend->panels) {
     if (!panel.plot) put(area_of(viewport, panel));
   }
@@ -185,7 +188,8 @@ PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Layers
           .background = rgb_of(frame.palette.backdrop),
           .accent = rgb_of(palette_of(Theme::dark).accent),
           .line_scale = frame.screen.scale * (layers.colour->legend.panels.size() > 3 ? 0.62F : 1),
-          .volume = volume};
+          .volume = volume,
+          .glow = pane.glow};
 }
 
 void draw_field_pane(Frame& frame, Area area, std::size_t index) {
@@ -253,7 +257,7 @@ void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& s
     bar.low.x = visible.high.x;
     bar_height = std::max(visible.height(), std::min(120.0F, bar_height));
     bar_middle = visible.centre().y;
-  } else {
+  } else if (!layers->colour->sprites) {
     draw_block_axes(frame, viewport);
     if (layers->colour->is_volume()) draw_upright_axis(frame, viewport, layers->colour->z);
   }

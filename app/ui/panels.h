@@ -21,6 +21,7 @@ struct PlotStyle {
 };
 /// In a comparison, A's table of the same name is drawn behind it.
 void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style = {});
+void draw_span_chart(const Frame& frame, Area area, const Table& table);
 void draw_text_table(Frame& frame, Area area, const Table& table);
 /// For a plot, which has no picture under its marks.
 void draw_strokes(const Frame& frame, const Shapes& shapes, const std::function<ImVec2(Point)>& point_of);

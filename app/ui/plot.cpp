@@ -116,9 +116,10 @@ void draw_measurements(const Table& table, std::size_t index, ImU32 colour) {
     const double x = table.columns[0].values[row];
     const double y = table.columns[index].values[row];
     const double error = has_errors ? table.columns[index + 1].values[row] : 0;
-    if (!std::isfinite(x + y + error)) continue;
+    if (!std::isfinite(x + y + error) || (table.plot == Table::Plot::logarithmic_lines && y <= 0)) continue;
     ImDrawList& draw = *ImPlot::GetPlotDrawList();
-    draw.AddLine(ImPlot::PlotToPixels(x, y - error), ImPlot::PlotToPixels(x, y + error), faded(colour, 0.5F));
+    draw.AddLine(ImPlot::PlotToPixels(x, std::max(y - error, ImPlot::GetPlotLimits().Y.Min)),
+                 ImPlot::PlotToPixels(x, y + error), faded(colour, 0.5F));
     draw.AddCircleFilled(ImPlot::PlotToPixels(x, y) + ImVec2(0.5F, 0.5F), table.rows() < 300 ? 2.6F : 1.3F,
                          colour, 8);
   }
@@ -156,7 +157,7 @@ std::vector<Curve> curves_of_a(const Frame& frame, const Table& table) {
   std::vector<Curve> curves;
   for (std::size_t i = 1;
        other != nullptr && other->rows() > 0 && i < std::min<std::size_t>(other->columns.size(), 13); ++i) {
-    if (!other->columns[i].reference)
+    if (!other->columns[i].reference && !other->columns[i].is_error)
       curves.push_back(thinned(other->columns[0].values, other->columns[i].values, 600,
                                table.plot == Table::Plot::logarithmic_lines));
   }
@@ -177,7 +178,7 @@ void draw_caption(const Frame& frame, Area row, const Table& table) {
               8;
   for (std::size_t i = 0; i < curves.size() && curves.size() > 1 && table.plot != Table::Plot::points; ++i) {
     const std::string& label = curves[i].quantity.label;
-    if (label.empty()) continue;
+    if (label.empty() || curves[i].is_error) continue;
     if (ImGui::CalcTextSize(label.c_str()).x + 20 > row.width()) break;
     const Area swatch = row.take_left(18).inset(4, row.height() / 2 - 1.5F);
     ImGui::GetWindowDrawList()->AddRectFilled(swatch.low, swatch.high, colour_for(frame, curves[i], i), 1);
@@ -190,6 +191,7 @@ void draw_caption(const Frame& frame, Area row, const Table& table) {
 void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
   if (area.width() < 60 || area.height() < 50) return;
   if (table.plot == Table::Plot::text) return draw_text_table(frame, area, table);
+  if (table.plot == Table::Plot::spans) return draw_span_chart(frame, area, table);
   style = {style.dots || table.dots, style.logarithmic_x || table.logarithmic_x};
   const UseFont font(frame.fonts.text, text_size::small);
   draw_caption(frame, area.take_top(20).inset(6, 0), table);
@@ -210,7 +212,8 @@ void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
   Interval ys = xs;
   widen(xs, table.columns.front().values);
   for (const Column& column : columns) {
-    curves.push_back(thinned(table.columns.front().values, column.values, 600, logarithmic));
+    curves.push_back(
+        column.is_error ? Curve{} : thinned(table.columns.front().values, column.values, 600, logarithmic));
     widen(ys, curves.back().ys);
   }
   const std::vector<Curve> behind = curves_of_a(frame, table);
@@ -231,6 +234,7 @@ void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
     // References come last in a table, and are drawn first, to lie behind.
     for (std::size_t i = points ? 0 : curves.size(); i-- > 0;) {
       const ImU32 colour = colour_for(frame, columns[i], i);
+      if (columns[i].is_error) draw_measurements(table, i, colour_for(frame, columns[i - 1], i - 1));
       if (!bars) draw_curve(curves[i], colour, columns[i].reference ? 5.0F : 1.8F);
       if (bars || (style.dots && !columns[i].reference)) draw_points(curves[i], colour, bars);
     }

@@ -71,8 +71,10 @@ void draw_view_parameters(Frame& frame) {
       frame.set(colour_key(pane.field, "range"),
                 locked ? Value(Value::List{}) : Value::pair(range.low, range.high));
     const bool liquid = !field->info->liquid.empty();
-    if (!field->is_volume()) draw_pane_key("contours");
-    if (liquid || (pane.mode == ViewMode::surface && !field->is_volume())) draw_pane_key("relief");
+    if (field->sprites) draw_pane_key("glow");
+    if (!field->is_volume() && !field->sprites) draw_pane_key("contours");
+    if (liquid || (pane.mode == ViewMode::surface && !field->is_volume() && !field->sprites))
+      draw_pane_key("relief");
     if (liquid) draw_pane_key("ripples");
     if (liquid) draw_pane_key("ground_range", field->steady_range);
   }

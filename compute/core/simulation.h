@@ -141,6 +141,8 @@ struct Benchmark {
   double special_functions = 0;
   std::string unit;  ///< In place of the simulation's.
   std::vector<Backend> tuned_for{Backend::cuda, Backend::cpu};
+  /// Other set-ups to race it against, with their labels. They stand in for the portable kernels.
+  std::vector<std::pair<std::string, Values>> variants;
 };
 
 /// What `position` measures, and so how the window paces it.

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "compute/core/blend_kernels.h"
+#include "compute/core/sprites.h"
 #include "compute/device/launch.h"
 
 namespace warpglass {
@@ -17,19 +18,26 @@ const Output* named(const std::vector<Output>& outputs, std::string_view name) {
   return found == outputs.end() ? nullptr : &*found;
 }
 
+void blend_field(Field& field, const Field& earlier, double share) {
+  if (earlier.values == field.values || earlier.sheet() != field.sheet()) return;
+  Device& device = field.values->device();
+  auto values = std::make_shared<Buffer<float>>(device, field.sheet().count());
+  launch<blend_fields>(device, field.sheet(), field.size.x, static_cast<float>(share), *earlier.values,
+                       *field.values, *values);
+  device.finish();
+  field.values = values;
+  field.range = {std::lerp(earlier.range.low, field.range.low, share),
+                 std::lerp(earlier.range.high, field.range.high, share)};
+  if (!field.sprites || !earlier.sprites) return;
+  Sprites sprites = *field.sprites;
+  blend_field(sprites.numbers, earlier.sprites->numbers, share);
+  field.sprites = std::make_shared<const Sprites>(std::move(sprites));
+}
+
 void blend_into(Snapshot& result, const Snapshot& before, double share) {
   result.progress.position = std::lerp(before.progress.position, result.progress.position, share);
   for (Field& field : result.fields) {
-    const Field* earlier = before.field(field.info->quantity.name);
-    if (earlier == nullptr || earlier->values == field.values || earlier->sheet() != field.sheet()) continue;
-    Device& device = field.values->device();
-    auto values = std::make_shared<Buffer<float>>(device, field.sheet().count());
-    launch<blend_fields>(device, field.sheet(), field.size.x, static_cast<float>(share), *earlier->values,
-                         *field.values, *values);
-    device.finish();
-    field.values = values;
-    field.range = {std::lerp(earlier->range.low, field.range.low, share),
-                   std::lerp(earlier->range.high, field.range.high, share)};
+    if (const Field* earlier = before.field(field.info->quantity.name)) blend_field(field, *earlier, share);
   }
 }
 

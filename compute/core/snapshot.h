@@ -60,6 +60,8 @@ struct Legend {
   std::string absence;  ///< Why this run has no such field. Then it is one cell of NaN.
 };
 
+struct Sprites;
+
 /// Values on a regular grid, in device memory, with row 0 at the lowest y. NaN means "no value".
 struct Field {
   const FieldInfo* info = nullptr;
@@ -73,6 +75,7 @@ struct Field {
   Interval z;                      ///< Empty unless it is a volume.
   Rectangle whole;                 ///< The extent at a zoom of 1, if the field has a zoom_key.
   Legend legend;
+  std::shared_ptr<const Sprites> sprites;  ///< If there are any, they are drawn in its place.
 
   [[nodiscard]] bool is_volume() const { return !z.empty(); }
   /// A rectangle with the proportions in which it is drawn.
@@ -96,7 +99,7 @@ struct Column {
 
 /// Columns of equal length, on the host.
 struct Table {
-  enum class Plot : std::uint8_t { none, lines, logarithmic_lines, bars, points, text };
+  enum class Plot : std::uint8_t { none, lines, logarithmic_lines, bars, points, text, spans };
 
   Quantity quantity;
   std::vector<Column> columns;

@@ -45,9 +45,9 @@ class Buffer {
     return copy;
   }
 
-  void upload(std::span<const T> values, std::size_t first = 0) {
+  void upload(std::span<const T> values, std::size_t first = 0, Queue queue = Queue::solver) {
     check_range(first, values.size());
-    if (!values.empty()) device().upload(data(), first * sizeof(T), std::as_bytes(values));
+    if (!values.empty()) device().upload(data(), first * sizeof(T), std::as_bytes(values), queue);
   }
 
   [[nodiscard]] std::vector<T> download(std::size_t first, std::size_t count,

@@ -18,8 +18,8 @@ template <class T>
 class Buffer;
 
 /// Kernels run in order on the solver's queue. The display's queue reads finished snapshots, and never
-/// waits behind them.
-enum class Queue : std::uint8_t { solver, display };
+/// waits behind them; and the feed fills buffers that no kernel is using.
+enum class Queue : std::uint8_t { solver, display, feed };
 
 using Bytes = std::span<const std::byte>;
 
@@ -29,6 +29,9 @@ class Program {
   virtual ~Program() = default;
   /// `arguments` are the bytes of each of the kernel's, after its Item.
   virtual void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) = 0;
+  /// A kernel in the dialect of group.h. `arguments` are all of its.
+  virtual void launch_groups(std::string_view kernel, Size groups, int group_size,
+                             std::span<const Bytes> arguments) = 0;
 };
 
 /// A processor and its memory. Failures throw DeviceError. Buffers keep their device alive.
@@ -42,17 +45,18 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] Processor processor() const { return info_.processor; }
   [[nodiscard]] const std::string& name() const { return info_.name; }
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
+  [[nodiscard]] virtual bool has_double() const { return true; }
 
   /// Throws InputError unless that much will fit here and on the host. Sizes are doubles, so that an
   /// absurd request cannot overflow into a modest one.
   void require_memory(double device_bytes, double host_bytes) const;
 
-  // Raw memory, for Buffer. Any thread may release, or download on the display's queue.
+  // Raw memory, for Buffer. Any thread may release, or copy on a queue other than the solver's.
   virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* memory, std::size_t bytes) noexcept = 0;
   virtual void zero(void* memory, std::size_t bytes) = 0;
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
-  virtual void upload(void* memory, std::size_t offset, Bytes from) = 0;
+  virtual void upload(void* memory, std::size_t offset, Bytes from, Queue queue) = 0;
   virtual void download(const void* memory, std::size_t offset, std::span<std::byte> to, Queue queue) = 0;
 
   /// Waits for the solver's queue.

@@ -53,6 +53,17 @@ void launch(Program& program, std::string_view kernel, Size items, Arguments&&..
   }(kernel_argument(arguments)...);
 }
 
+/// The same for a kernel whose items work in groups.
+template <class... Arguments>
+void launch_groups(Program& program, std::string_view kernel, Size groups, int group_size,
+                   Arguments&&... arguments) {
+  if (groups.count() == 0) return;
+  [&](const auto&... values) {
+    program.launch_groups(kernel, groups, group_size,
+                          std::array{Bytes(std::as_bytes(std::span(&values, 1)))...});
+  }(kernel_argument(arguments)...);
+}
+
 /// A portable kernel as OpenCL's driver compiles it, from the very text that the C++ compiler saw.
 template <auto Kernel, class Signature = decltype(Kernel)>
 struct OpenClKernel;

@@ -48,6 +48,7 @@ typedef struct {
 #define fabsf fabs
 #define expf exp
 #define logf log
+#define acosf acos
 #define copysignf copysign
 PORTABLE float min_of(float a, float b) { return fmin(a, b); }
 PORTABLE float max_of(float a, float b) { return fmax(a, b); }

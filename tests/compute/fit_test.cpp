@@ -2,6 +2,7 @@
 #include <format>
 
 #include "compute/io/fits.h"
+#include "tests/support/fits_bytes.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {
@@ -21,27 +22,12 @@ std::vector<double> pulls_of(const Snapshot& snapshot) {
   return pulls;
 }
 
-std::string padded(std::string bytes, char filler) {
-  return bytes.append((2880 - bytes.size() % 2880) % 2880, filler);
-}
-
-std::string header_of(const Settings& cards) {
-  std::string text;
-  for (const std::string& card : cards) {
-    const std::string key = card.substr(0, card.find('='));
-    const std::string value = card.substr(key.size() + 1);
-    text += std::format("{:<80}", value.starts_with('\'') ? std::format("{:<8}= {}", key, value)
-                                                          : std::format("{:<8}= {:>20}", key, value));
-  }
-  return padded(text + "END", ' ');
-}
-
 /// 6 × 4 pixels of 16 bits, scaled to 100 + 2x + 0.5y; the first is blank.
 std::string ramp_pixels() {
   std::string bytes;
   for (int pixel = 0; pixel < 24; ++pixel)
     bytes += {'\0', static_cast<char>(pixel == 0 ? 99 : 4 * (pixel % 6 + 1) + pixel / 6 + 1)};
-  return padded(bytes, '\0');
+  return fits_padded(bytes, '\0');
 }
 
 const Settings scaling{"BSCALE=0.5", "BZERO=100", "BLANK=99"};
@@ -176,10 +162,10 @@ TEST_CASE("A FITS image is fitted in its own pixels, however it is stored") {
   const auto cpu = device_for(Backend::cpu);
   const Scratch scratch;
   const Settings sides{"BITPIX=16", "NAXIS=2", "NAXIS1=6", "NAXIS2=4"};
-  const std::string plain = header_of(Settings{"SIMPLE=T"} + sides + scaling) + ramp_pixels();
-  const std::string empty = header_of({"SIMPLE=T", "BITPIX=8", "NAXIS=0", "EXTEND=T"});
+  const std::string plain = fits_header(Settings{"SIMPLE=T"} + sides + scaling) + ramp_pixels();
+  const std::string empty = fits_header({"SIMPLE=T", "BITPIX=8", "NAXIS=0", "EXTEND=T"});
   const auto with_planes = [](int planes) {
-    return header_of(Settings{"SIMPLE=T", "BITPIX=16", "NAXIS=4", "NAXIS1=6", "NAXIS2=4",
+    return fits_header(Settings{"SIMPLE=T", "BITPIX=16", "NAXIS=4", "NAXIS1=6", "NAXIS2=4",
                               std::format("NAXIS3={}", planes), "NAXIS4=1"} +
                      scaling) +
            ramp_pixels();
@@ -193,7 +179,7 @@ TEST_CASE("A FITS image is fitted in its own pixels, however it is stored") {
        {scratch.write("m31 [red].FIT", plain), scratch.write("radio.fits", with_planes(1)),
         scratch.path("packed.fits.gz"), scratch.path("floats.fits"),
         scratch.write("second.fits", empty +
-                                         header_of(Settings{"XTENSION='IMAGE   '"} + sides +
+                                         fits_header(Settings{"XTENSION='IMAGE   '"} + sides +
                                                    Settings{"PCOUNT=0", "GCOUNT=1"} + scaling) +
                                          ramp_pixels())}) {
     for (const Settings& part : {Settings{}, Settings{"region=[[3, 5], [2, 4]]"}}) {
@@ -215,7 +201,7 @@ TEST_CASE("A FITS image is fitted in its own pixels, however it is stored") {
   CHECK_MENTIONS(complaint(empty), "it holds no image");
   CHECK_MENTIONS(complaint(with_planes(3)), "a cube of 3 planes");
   CHECK_MENTIONS(complaint(plain, {"region=[[0, 5], [1, 4]]"}), "not within its 6 × 4 pixels");
-  CHECK_MENTIONS(complaint(header_of({"SIMPLE=T", "BITPIX=16", "NAXIS=2", "NAXIS1=100000", "NAXIS2=100000"})),
+  CHECK_MENTIONS(complaint(fits_header({"SIMPLE=T", "BITPIX=16", "NAXIS=2", "NAXIS1=100000", "NAXIS2=100000"})),
                  "choose a region");
 }
 

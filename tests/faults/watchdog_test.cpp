@@ -45,6 +45,11 @@ class Spy final : public RelayDevice {
       real->launch(kernel, items, arguments);
     }
 
+    void launch_groups(std::string_view kernel, Size groups, int size,
+                       std::span<const Bytes> arguments) override {
+      real->launch_groups(kernel, groups, size, arguments);
+    }
+
     Spy* spy;
     std::shared_ptr<Program> real;
   };

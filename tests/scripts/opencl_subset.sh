@@ -13,6 +13,10 @@ while read -r header; do
     -fsyntax-only -Werror -I . - <<SOURCE
 #include "compute/formula/formula_kernels.h"
 #define DIMENSION 5
+#define PRECISION 1
+#define UNSOFTENED 0
+#define TARGETS 4
+#define SOURCES_UNROLLED
 #define TILE 8
 #define MAPPED_AXES 5
 #define FIRST_DATUM 4

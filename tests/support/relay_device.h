@@ -24,7 +24,9 @@ class RelayDevice : public Device {
   }
   void zero(void* memory, std::size_t bytes) override { real_->zero(memory, bytes); }
   void copy(void* to, const void* from, std::size_t bytes) override { real_->copy(to, from, bytes); }
-  void upload(void* memory, std::size_t offset, Bytes from) override { real_->upload(memory, offset, from); }
+  void upload(void* memory, std::size_t offset, Bytes from, Queue queue) override {
+    real_->upload(memory, offset, from, queue);
+  }
   void download(const void* memory, std::size_t offset, std::span<std::byte> to, Queue queue) override {
     real_->download(memory, offset, to, queue);
   }

@@ -57,7 +57,7 @@ class CpuDevice final : public Device {
       std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin, end - begin);
     });
   }
-  void upload(void* memory, std::size_t offset, Bytes from) override {
+  void upload(void* memory, std::size_t offset, Bytes from, Queue /*queue*/) override {
     std::memcpy(static_cast<char*>(memory) + offset, from.data(), from.size());
   }
   void download(const void* memory, std::size_t offset, std::span<std::byte> to, Queue /*queue*/) override {

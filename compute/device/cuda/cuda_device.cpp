@@ -51,17 +51,27 @@ class CudaProgram final : public Program {
   }
 
   void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
-    constexpr unsigned block = 128;
-    cudaKernel_t function = nullptr;
-    check_cuda(cudaLibraryGetKernel(&function, library_.get(), std::format("run_{}", kernel).c_str()),
-               kernel);
-    std::vector<void*> pointers{&items.x, &items.y};
-    for (const Bytes argument : arguments) pointers.push_back(const_cast<std::byte*>(argument.data()));
-    const dim3 grid((items.x + block - 1) / block, items.y);
-    check_cuda(cudaLaunchKernel(function, grid, block, pointers.data(), 0, cuda_stream(*device_)), kernel);
+    constexpr int block = 128;
+    queue(std::format("run_{}", kernel), {(items.x + block - 1) / block, items.y}, block,
+          {&items.x, &items.y}, arguments);
+  }
+
+  void launch_groups(std::string_view kernel, Size groups, int group_size,
+                     std::span<const Bytes> arguments) override {
+    queue(std::string(kernel), groups, group_size, {}, arguments);
   }
 
  private:
+  void queue(const std::string& name, Size blocks, int threads, std::vector<void*> pointers,
+             std::span<const Bytes> arguments) {
+    CUstream_st* const stream = cuda_stream(*device_);
+    cudaKernel_t function = nullptr;
+    check_cuda(cudaLibraryGetKernel(&function, library_.get(), name.c_str()), name);
+    for (const Bytes argument : arguments) pointers.push_back(const_cast<std::byte*>(argument.data()));
+    check_cuda(cudaLaunchKernel(function, dim3(blocks.x, blocks.y), threads, pointers.data(), 0, stream),
+               name);
+  }
+
   Device* device_;
   Library library_;
 };
@@ -73,11 +83,12 @@ class CudaDevice final : public Device {
     check_cuda(cudaGetDeviceProperties(&properties_, info.index), "asking about the GPU");
     solver_ = make_stream(Queue::solver);
     display_ = make_stream(Queue::display);
+    feed_ = make_stream(Queue::feed);
   }
 
   [[nodiscard]] cudaStream_t stream(Queue queue = Queue::solver) const {
     make_current();
-    return (queue == Queue::solver ? solver_ : display_).get();
+    return (queue == Queue::solver ? solver_ : (queue == Queue::feed ? feed_ : display_)).get();
   }
   [[nodiscard]] int multiprocessors() const { return properties_.multiProcessorCount; }
 
@@ -100,11 +111,11 @@ class CudaDevice final : public Device {
   void copy(void* to, const void* from, std::size_t bytes) override {
     check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream()), "copying on the GPU");
   }
-  void upload(void* memory, std::size_t offset, Bytes from) override {
+  void upload(void* memory, std::size_t offset, Bytes from, Queue queue) override {
     check_cuda(cudaMemcpyAsync(static_cast<char*>(memory) + offset, from.data(), from.size(),
-                               cudaMemcpyHostToDevice, stream()),
+                               cudaMemcpyHostToDevice, stream(queue)),
                "copying to the GPU");
-    finish();
+    check_cuda(cudaStreamSynchronize(stream(queue)), "running kernels");
   }
   void download(const void* memory, std::size_t offset, std::span<std::byte> to, Queue queue) override {
     check_cuda(cudaMemcpyAsync(to.data(), static_cast<const char*>(memory) + offset, to.size(),
@@ -175,6 +186,7 @@ class CudaDevice final : public Device {
   cudaDeviceProp properties_{};
   Stream solver_;
   Stream display_;
+  Stream feed_;
   SpareBlocks spares_{cudaFree};
   RecentPrograms programs_;
 };

@@ -25,6 +25,7 @@ class OpenClDevice final : public Device {
             create<Context>("starting the device", clCreateContext, nullptr, 1, &device_, nullptr, nullptr)),
         solver_(make_queue(CL_QUEUE_PROFILING_ENABLE)),
         display_(make_queue(0)),
+        feed_(make_queue(0)),
         scrap_(make_memory(sizeof(float))) {}
   OpenClDevice(const OpenClDevice&) = delete;
   OpenClDevice& operator=(const OpenClDevice&) = delete;
@@ -34,6 +35,10 @@ class OpenClDevice final : public Device {
   [[nodiscard]] std::size_t free_bytes() const override {
     const std::size_t free = total_bytes_ - std::min<std::size_t>(total_bytes_, used_bytes_);
     return processor() == Processor::discrete_gpu ? free : std::min(free, free_host_bytes());
+  }
+
+  [[nodiscard]] bool has_double() const override {
+    return fact_of<cl_device_fp_config>(device_, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
   }
 
   void* allocate(std::size_t bytes) override {
@@ -60,15 +65,15 @@ class OpenClDevice final : public Device {
         clEnqueueCopyBuffer(solver_.get(), handle_of(from), handle_of(to), 0, 0, bytes, 0, nullptr, nullptr),
         "copying on the device");
   }
-  void upload(void* memory, std::size_t offset, Bytes from) override {
-    check(clEnqueueWriteBuffer(solver_.get(), handle_of(memory), CL_TRUE, offset, from.size(), from.data(), 0,
-                               nullptr, nullptr),
+  void upload(void* memory, std::size_t offset, Bytes from, Queue queue) override {
+    check(clEnqueueWriteBuffer(queue_of(queue), handle_of(memory), CL_TRUE, offset, from.size(), from.data(),
+                               0, nullptr, nullptr),
           "copying to the device");
-    finish();
+    check(clFinish(queue_of(queue)), "running kernels");
   }
   void download(const void* memory, std::size_t offset, std::span<std::byte> to, Queue queue) override {
-    check(clEnqueueReadBuffer((queue == Queue::solver ? solver_ : display_).get(), handle_of(memory), CL_TRUE,
-                              offset, to.size(), to.data(), 0, nullptr, nullptr),
+    check(clEnqueueReadBuffer(queue_of(queue), handle_of(memory), CL_TRUE, offset, to.size(), to.data(), 0,
+                              nullptr, nullptr),
           "copying from the device");
   }
 
@@ -93,6 +98,10 @@ class OpenClDevice final : public Device {
   }
 
  private:
+  [[nodiscard]] cl_command_queue queue_of(Queue queue) const {
+    return (queue == Queue::solver ? solver_ : (queue == Queue::feed ? feed_ : display_)).get();
+  }
+
   [[nodiscard]] CommandQueue make_queue(cl_command_queue_properties properties) const {
     return create<CommandQueue>("making a queue", clCreateCommandQueue, context_.get(), device_, properties);
   }
@@ -139,6 +148,7 @@ class OpenClDevice final : public Device {
   Context context_;
   CommandQueue solver_;
   CommandQueue display_;
+  CommandQueue feed_;
   Memory scrap_;
   std::size_t total_bytes_ = fact_of<cl_ulong>(device_, CL_DEVICE_GLOBAL_MEM_SIZE);
   std::atomic<std::size_t> used_bytes_ = 0;

@@ -73,7 +73,7 @@ class OpenClProgram final : public Program {
         queue_(queue) {}
 
   void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
-    const Entry& entry = entry_of(kernel);
+    const Entry& entry = entry_of(std::format("run_{}", kernel));
     cl_kernel function = entry.kernel.get();
     cl_uint place = 0;
     for (const int bound : {items.x, items.y})
@@ -102,15 +102,28 @@ class OpenClProgram final : public Program {
     }
   }
 
+  void launch_groups(std::string_view kernel, Size groups, int group_size,
+                     std::span<const Bytes> arguments) override {
+    cl_kernel function = entry_of(std::string(kernel)).kernel.get();
+    cl_uint place = 0;
+    for (const Bytes argument : arguments)
+      check(clSetKernelArg(function, place++, argument.size(), argument.data()), kernel);
+    const std::array<std::size_t, 2> group{static_cast<std::size_t>(group_size), 1};
+    const std::array<std::size_t, 2> items{group[0] * groups.x, static_cast<std::size_t>(groups.y)};
+    check(
+        clEnqueueNDRangeKernel(queue_, function, 2, nullptr, items.data(), group.data(), 0, nullptr, nullptr),
+        kernel);
+  }
+
  private:
   struct Entry {
     Kernel kernel;
     std::size_t largest_group = 1;
   };
 
-  const Entry& entry_of(std::string_view name) {
+  const Entry& entry_of(const std::string& name) {
     if (const auto known = entries_.find(name); known != entries_.end()) return known->second;
-    Entry entry{create<Kernel>(name, clCreateKernel, program_.get(), std::format("run_{}", name).c_str())};
+    Entry entry{create<Kernel>(name, clCreateKernel, program_.get(), name.c_str())};
     check(clGetKernelWorkGroupInfo(entry.kernel.get(), device_, CL_KERNEL_WORK_GROUP_SIZE,
                                    sizeof entry.largest_group, &entry.largest_group, nullptr),
           name);

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/core/simulation.h"
+
+namespace warpglass {
+
+const SimulationType& correlation();
+
+}  // namespace warpglass

@@ -1,0 +1,94 @@
+#include "compute/io/catalogue/catalogue.h"
+
+#include <cmath>
+#include <format>
+
+#include "tests/support/fits_bytes.h"
+
+namespace warpglass::test {
+namespace {
+
+double furthest_apart(std::span<const SkyPlace> a, std::span<const SkyPlace> b) {
+  REQUIRE(a.size() == b.size());
+  double largest = 0;
+  for (std::size_t i = 0; i < a.size(); ++i)
+    largest = std::max({largest, std::abs(a[i].ra - b[i].ra), std::abs(a[i].dec - b[i].dec)});
+  return largest;
+}
+
+const std::array<SkyPlace, 2> two{{{187.5, -0.5}, {3.75, 41.2625}}};
+
+std::string ascii_table(const std::string& rows) {
+  return fits_header({"SIMPLE=T", "BITPIX=8", "NAXIS=0", "EXTEND=T"}) +
+         fits_header({"XTENSION='TABLE   '", "BITPIX=8", "NAXIS=2", "NAXIS1=17", "NAXIS2=2", "PCOUNT=0",
+                      "GCOUNT=1", "TFIELDS=2", "TTYPE1='RA      '", "TBCOL1=1", "TFORM1='F7.2    '",
+                      "TUNIT1='hours   '", "TTYPE2='DEC     '", "TBCOL2=9", "TFORM2='A9      '"}) +
+         fits_padded(rows, ' ');
+}
+
+}  // namespace
+
+TEST_CASE("Every sample catalogue gives the same positions") {
+  const auto read = [](const std::string& name) {
+    return read_catalogue(shared_file("inputs/catalogues/" + name), {});
+  };
+  const std::vector<SkyPlace> expected = read("expected.csv");
+  REQUIRE(expected.size() == 185);
+  CHECK(expected[1].dec == -0.41522222222222227);
+  for (const char* name : {"astropy.ecsv", "astropy_bintable.fits", "astropy_hash_header.txt",
+                           "imitation_skyserver.csv", "imitation_vizier.tsv"}) {
+    INFO(name);
+    CHECK(furthest_apart(read(name), expected) < 1e-11);
+  }
+  CHECK(furthest_apart(read("astropy_bintable_float32.fits"), expected) < 1.6e-5);
+  CHECK(read("openngc_galaxies_deg.csv").size() == 10'481);
+  CHECK(furthest_apart(read("openngc_galaxies_sexagesimal.csv"), read("openngc_galaxies_deg.csv")) < 5.1e-9);
+}
+
+TEST_CASE("A catalogue is read however its angles and columns are written") {
+  const Scratch scratch;
+  const std::vector<std::pair<std::string, SkyColumns>> files{
+      {"187.5 -0.5\n3.75 41.2625\n", {}},
+      {"12 30 00 -00 30 00\n00 15 00.0 +41 15 45\n", {}},
+      {"name RA Dec\nM87 12 30 00 -00 30 00\nM31 00 15 00.0 +41 15 45\n", {}},
+      {"\xEF\xBB\xBFName,Dec,R.A.\r\n\"Virgo, A\",−00°30′00″,12h30m00s\r\nM31,+41d15m45s,3d45m\r\n", {}},
+      {"RA;DEC\n187,5;-0,5\n\n3,75;41,2625\n", {}},
+      {"ra_hours,dec (deg)\n12.5,-0.5\n0.25,41.2625\n", {}},
+      {"ra\tdec\n-172.5\t-00:30\nra\tdec\n3.75\t41:15.75\n", {}},
+      {"# - {name: ra, unit: rad, datatype: float64}\nra dec\n3.2724923474893677 -0.5\n0.06544984694978735 "
+       "41.2625\n",
+       {}},
+      {"#Column\tRAJ2000\t(A8)\n\nRAJ2000|DEJ2000|_RAJ2000|_DEJ2000\n\"h:m:s\"|\"d:m:s\"|deg|deg\n---|---|---"
+       "|---\n12 30|-00 30|187.5|-0.5\n00 15|+41 16|3.75|41.2625\n",
+       {}},
+      {"id,lon,lat\n1,187.5,-0.5\n2,3.75,41.2625\n", {"LON", "lat"}},
+      {"id,lon,lat\n1,187.5,-0.5\n2,3.75,41.2625\n", {"2", "3"}},
+      {"7 -0.5 187.5\n8 41.2625 3.75\n", {"3", "2"}},
+      {ascii_table("  12.50 -00:30:00   0.25 +41:15:45"), {}}};
+  for (const auto& [text, columns] : files) {
+    INFO(text.substr(0, 200));
+    CHECK(furthest_apart(read_catalogue(scratch.write("sky.txt", text), columns), two) < 1e-12);
+  }
+}
+
+TEST_CASE("A bad catalogue is refused with its line") {
+  const Scratch scratch;
+  const std::map<std::string, std::string> causes{
+      {"ra,dec\n1,2\n\n3,91.5\n", "sky.csv:4: a declination of 91.5° is beyond ±90°"},
+      {"ra,dec\n1,2\n400,3\n", "sky.csv:3: a right ascension of 400°"},
+      {"ra,dec\n25:00:00,3\n", "sky.csv:2: a right ascension of 375°"},
+      {"ra,dec\nunknown,2\n3,4\n", "sky.csv:2: 'unknown' is no right ascension"},
+      {"ra,dec\n1,2\n3,10:75:00\n", "sky.csv:3: '10:75:00' is no declination"},
+      {"ra,dec\n1,2\n3\n", "sky.csv:3: the declination is missing"},
+      {"ra,dec\n1,2\n,\n3,nan\n", "sky.csv:4: the declination is missing"},
+      {"name ra dec\nM 31 10.7 41.3\n", "sky.csv:2: this row has 4 values, but there are 3 columns"},
+      {"id,lon,lat\n1,2,3\n", "choose them with ra_column and dec_column"},
+      {"1 2 3\n4 5 6\n", "choose them with ra_column and dec_column"},
+      {"ra,dec\n", "has no rows"},
+      {ascii_table("  12.50 -00:30:00   0.25 +95:15:45"), "row 2: a declination of 95.2625°"},
+      {ascii_table("").substr(0, 5760), "cut short"}};
+  for (const auto& [text, cause] : causes)
+    CHECK_MENTIONS(refusal([&] { read_catalogue(scratch.write("sky.csv", text), {}); }), cause);
+}
+
+}  // namespace warpglass::test
