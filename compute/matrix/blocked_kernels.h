@@ -27,13 +27,7 @@ multiply_by_tiles(Product product, GLOBAL const float* a, GLOBAL const float* b,
   c[row * product.columns + column] = sum;
 }
 
-#ifndef SLAB
-#define SLAB 16
-#endif
-#ifndef TOGETHER
-#define TOGETHER 2
-#endif
-enum { GROUP = 256, FOURS = MATRIX_BLOCK / 4, LOADS = SLAB * FOURS / GROUP, A_PITCH = FOURS + 1 };
+enum { GROUP = 256, SLAB = 8, FOURS = MATRIX_BLOCK / 4, LOADS = SLAB * FOURS / GROUP, A_PITCH = FOURS + 1 };
 
 PORTABLE void unpack(float4 low, float4 high, float* eight) {
   eight[0] = low.x, eight[1] = low.y, eight[2] = low.z, eight[3] = low.w;
@@ -74,7 +68,7 @@ PORTABLE void store_slab(const Delivery* delivery, IN_SHARED float4* a_slab, IN_
 /// A group takes a 128² block of C, and an item keeps 8 × 8 of it in registers: 64 multiplications for four
 /// loads of four. There are two slabs, so that the next is fetched while this one is used, with one barrier
 /// for both.
-GROUP_KERNEL(GROUP, TOGETHER)
+GROUP_KERNEL(GROUP, 1)
 multiply_in_registers(Product product, GLOBAL const float* a, GLOBAL const float* b, GLOBAL float* c) {
   SHARED float4 a_slabs[2][SLAB * A_PITCH];
   SHARED float4 b_slabs[2][SLAB * FOURS];

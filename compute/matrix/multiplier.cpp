@@ -59,8 +59,7 @@ std::optional<Multiplier> Multiplier::find(Device& device, MatrixKernel kernel) 
   Multiplier found;
   found.kernel_ = kernel;
   if (kernel == MatrixKernel::tiled || kernel == MatrixKernel::blocked)
-    found.program_ = device.compile((std::getenv("WG") ? std::string(std::getenv("WG")) + "\n" : "") +
-                                    std::string(blocked_source));  // TEMP
+    found.program_ = device.compile(std::string(blocked_source));
   if (kernel == MatrixKernel::cublas) found.cublas_ = Cublas::open(device);
   if ((kernel == MatrixKernel::tiled && !found.program_) ||
       (kernel == MatrixKernel::cublas && !found.cublas_))

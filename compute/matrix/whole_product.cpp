@@ -116,10 +116,17 @@ class WholeProduct final : public Simulation {
   /// many as are quick.
   double rate_of(const Multiplier& multiplier) {
     constexpr Seconds patience{0.04};
-    Seconds time = time_of(multiplier, 0, 1);
+    // Twice, as the first launch of a shape may compile or load a kernel.
+    const auto warm_time = [&](int count) {
+      const Seconds first = time_of(multiplier, 0, count);
+      return std::min(first, time_of(multiplier, 0, count));
+    };
     int count = 1;
-    for (bool is_warm = time > 4 * patience; !is_warm || (count < bands() && time < patience); is_warm = true)
-      time = time_of(multiplier, 0, count = is_warm ? std::min(4 * count, bands()) : 1);
+    Seconds time = warm_time(count);
+    while (count < bands() && time < patience) {
+      count = std::min(4 * count, bands());
+      time = warm_time(count);
+    }
     clear();
     return 2.0 * size_.x * size_.y * size_.z * count / bands() / time.count();
   }

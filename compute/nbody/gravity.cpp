@@ -17,7 +17,6 @@ std::size_t bytes_of_body(Precision precision) { return precision == Precision::
 
 /// Registers hold eight bodies in single precision. A few thousand are better shared among more groups.
 int targets_for(Precision precision, int count) {
-  if (const char* t = std::getenv("WG_T")) return std::atoi(t);  // TEMP
   return std::min(precision == Precision::single ? 8 : 4, count < 8192 ? 2 : (count < 32768 ? 4 : 8));
 }
 
@@ -52,7 +51,7 @@ Gravity::Gravity(Device& device, std::span<const Particle> particles, Precision 
   velocities_ = CopiedBuffer(packed(device, velocities));
   pulls_ = CopiedBuffer(Buffer<std::byte>(device, bodies_->size()));
   // Enough groups that the last wave of them, which leaves some multiprocessors idle, is a small share.
-  const int groups_wanted = std::getenv("WG_G") ? std::atoi(std::getenv("WG_G")) : 16384;  // TEMP
+  constexpr int groups_wanted = 16384;
   if (device.processor() != Processor::cpu)
     parts_ = std::clamp(groups_wanted / parts_of(padded_, BODY_TILE * targets_), 1,
                         std::min(padded_ / BODY_TILE, 64));
@@ -65,11 +64,9 @@ double Gravity::bytes_for(double count) { return 32 * (5 * count + std::min(64 *
 
 std::string Gravity::source(Precision precision, bool is_unsoftened, int targets) {
   return std::format(
-      "#define PRECISION {}\n#define UNSOFTENED {:d}\n#define TARGETS {}\n#define SOURCES_UNROLLED "
-      "_Pragma(\"unroll {}\")\n"
+      "#define PRECISION {}\n#define UNSOFTENED {:d}\n#define TARGETS {}\n"
       "#include \"compute/nbody/plain_kernels.h\"\n#include \"compute/nbody/tiled_kernels.h\"\n",
-      static_cast<int>(precision), is_unsoftened, targets,
-      std::getenv("WG_U") ? std::getenv("WG_U") : "4");  // TEMP
+      static_cast<int>(precision), is_unsoftened, targets);
 }
 
 Buffer<std::byte> Gravity::packed(Device& device, std::span<const Quad> numbers) const {

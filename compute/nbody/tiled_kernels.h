@@ -44,7 +44,8 @@ pull_in_registers(Pulling pulling, Real softening_squared, GLOBAL const Body* bo
     Four pull[TARGETS];
     UNROLLED
     for (int i = 0; i < TARGETS; ++i) pull[i] = zeros();
-    SOURCES_UNROLLED
+#pragma unroll 8
+
     for (int j = 0; j < BODY_TILE; ++j) {
       const Body other = tile[j];
       UNROLLED

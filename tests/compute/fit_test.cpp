@@ -166,8 +166,8 @@ TEST_CASE("A FITS image is fitted in its own pixels, however it is stored") {
   const std::string empty = fits_header({"SIMPLE=T", "BITPIX=8", "NAXIS=0", "EXTEND=T"});
   const auto with_planes = [](int planes) {
     return fits_header(Settings{"SIMPLE=T", "BITPIX=16", "NAXIS=4", "NAXIS1=6", "NAXIS2=4",
-                              std::format("NAXIS3={}", planes), "NAXIS4=1"} +
-                     scaling) +
+                                std::format("NAXIS3={}", planes), "NAXIS4=1"} +
+                       scaling) +
            ramp_pixels();
   };
   const auto fit = [&](const std::string& path, const Settings& more = {}) {
@@ -180,7 +180,7 @@ TEST_CASE("A FITS image is fitted in its own pixels, however it is stored") {
         scratch.path("packed.fits.gz"), scratch.path("floats.fits"),
         scratch.write("second.fits", empty +
                                          fits_header(Settings{"XTENSION='IMAGE   '"} + sides +
-                                                   Settings{"PCOUNT=0", "GCOUNT=1"} + scaling) +
+                                                     Settings{"PCOUNT=0", "GCOUNT=1"} + scaling) +
                                          ramp_pixels())}) {
     for (const Settings& part : {Settings{}, Settings{"region=[[3, 5], [2, 4]]"}}) {
       INFO(path);
@@ -201,8 +201,9 @@ TEST_CASE("A FITS image is fitted in its own pixels, however it is stored") {
   CHECK_MENTIONS(complaint(empty), "it holds no image");
   CHECK_MENTIONS(complaint(with_planes(3)), "a cube of 3 planes");
   CHECK_MENTIONS(complaint(plain, {"region=[[0, 5], [1, 4]]"}), "not within its 6 × 4 pixels");
-  CHECK_MENTIONS(complaint(fits_header({"SIMPLE=T", "BITPIX=16", "NAXIS=2", "NAXIS1=100000", "NAXIS2=100000"})),
-                 "choose a region");
+  CHECK_MENTIONS(
+      complaint(fits_header({"SIMPLE=T", "BITPIX=16", "NAXIS=2", "NAXIS1=100000", "NAXIS2=100000"})),
+      "choose a region");
 }
 
 TEST_CASE("A fit says when its errors cannot be trusted") {

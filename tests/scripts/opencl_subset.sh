@@ -16,7 +16,7 @@ while read -r header; do
 #define PRECISION 1
 #define UNSOFTENED 0
 #define TARGETS 4
-#define SOURCES_UNROLLED
+
 #define TILE 8
 #define MAPPED_AXES 5
 #define FIRST_DATUM 4
