@@ -6,6 +6,7 @@ namespace warpglass {
 namespace {
 
 constexpr std::size_t most_jobs = 65'535;
+constexpr std::size_t few_jobs = 1024;
 
 std::vector<SkyPoint> in_floats(std::span<const Direction> points) {
   std::vector<SkyPoint> rounded;
@@ -18,6 +19,17 @@ std::vector<SkyPoint> in_floats(std::span<const Direction> points) {
 /// Every pair of one job could be unsure.
 std::size_t room_for(const Tiling& tiling) {
   return std::min<std::size_t>(Tiling::longest_run, tiling.points().size()) * Tiling::most_in_tile;
+}
+
+/// A group takes milliseconds over a whole run. So the few jobs of a paced window are cut up, to fill a GPU.
+std::vector<PairJob> in_short_runs(std::span<const PairJob> jobs) {
+  std::vector<PairJob> cut;
+  for (const PairJob& job : jobs) {
+    for (int first = job.first_other; first < job.end_other; first += Tiling::most_in_tile)
+      cut.push_back(
+          {job.first, job.end, first, std::min(first + Tiling::most_in_tile, job.end_other), job.histogram});
+  }
+  return cut;
 }
 
 }  // namespace
@@ -41,7 +53,10 @@ double PairCounter::count(std::span<const PairJob> jobs, Measure measure, Kernel
                           PairCounts& counts) {
   if (!program_ && kernels == Kernels::tuned && measure == Measure::chord)
     return count_in_vectors(jobs, {points_.data(), points_.size()}, *tiling_, *bins_, counts);
+  const std::vector<PairJob> cut = jobs.size() < few_jobs ? in_short_runs(jobs) : std::vector<PairJob>();
+  if (!cut.empty()) jobs = cut;
   double settled = 0;
+
   while (!jobs.empty()) {
     std::size_t taken = 0;
     for (double pairs = 0;

@@ -17,10 +17,9 @@ class CopiedBuffer {
     buffer_.device().finish();
   }
   CopiedBuffer(CopiedBuffer&&) noexcept = default;
-  CopiedBuffer& operator=(CopiedBuffer other) noexcept {
-    buffer_ = std::move(other.buffer_);
-    return *this;
-  }
+  CopiedBuffer& operator=(const CopiedBuffer& other) { return *this = CopiedBuffer(other); }
+  CopiedBuffer& operator=(CopiedBuffer&&) noexcept = default;
+
   ~CopiedBuffer() = default;
 
   Buffer<T>& operator*() { return buffer_; }

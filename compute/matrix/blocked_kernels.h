@@ -17,6 +17,9 @@ multiply_by_tiles(Product product, GLOBAL const float* a, GLOBAL const float* b,
   const Index row = product.first_row + group_y() * SIDE + y;
   const int column = group_x() * SIDE + x;
   float sum = 0.0F;
+  // Unrolled, it takes over 100 registers, which leaves too few groups to hide each other's waits.
+#pragma unroll 1
+
   for (int first = 0; first < product.depth; first += SIDE) {
     wait_for_group();
     a_tile[y][x] = a[row * product.depth + first + x];

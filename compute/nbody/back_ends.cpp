@@ -68,7 +68,7 @@ void BackEndTimes::report(Snapshot& snapshot) const {
          seconds});
   }
   // From the paper's text, for a Tesla C1060 and a quad-core Xeon.
-  Table ratios{
+  const Table ratios{
       .quantity = body_ratios_plot,
       .columns = {{.quantity = {"printed", "printed"}, .values = {1.5, 50}, .resolution = 0.1},
                   {.quantity = {"measured", "measured"},

@@ -24,7 +24,10 @@ template <int lanes, bool potentials>
 void sum_for(int first_target, int count, Real softening_squared, const Body* bodies, Body* totals) {
   using Lanes = std::array<std::array<Real, lanes>, 4>;
   Lanes high{};
-  [[maybe_unused]] Lanes low{};
+#if PRECISION == 1
+  Lanes low{};
+#endif
+
   for (int i = 0; i < lanes; ++i) {
     const Body& own = bodies[first_target + i];
     std::tie(high[0][i], high[1][i], high[2][i]) = std::tuple(own.high.x, own.high.y, own.high.z);

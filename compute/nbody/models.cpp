@@ -88,7 +88,7 @@ Population discs(const BodySettings& settings) {
     const int second = i % 2;
     const double mass = second != 0 ? settings.mass_ratio : 1;
     const int stars = (settings.count - 1 - second) / 2;
-    Particle particle = i < 2 ? Particle{} : in_disc({settings.seed, i}, disc_mass, settings.softening);
+    const Particle particle = i < 2 ? Particle{} : in_disc({settings.seed, i}, disc_mass, settings.softening);
     population.origins.push_back(static_cast<float>((1 - 2 * second) * length_of(particle.place)));
     const double tilt = second * settings.tilt_degrees * turn / 360;
     const auto tilted = [tilt](const Vector3& a) {

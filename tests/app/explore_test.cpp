@@ -1,4 +1,5 @@
 #include <numeric>
+#include <ranges>
 
 #include "app/engine/checkpoints.h"
 #include "app/engine/command_line.h"
@@ -12,9 +13,9 @@ namespace {
 
 /// Of those that the run has, and that fill their frames.
 const Field& last_field(const Snapshot& snapshot) {
-  return *std::find_if(snapshot.fields.rbegin(), snapshot.fields.rend(), [](const Field& each) {
-    return each.legend.absence.empty() && each.legend.panels.empty();
-  });
+  const auto backwards = std::views::reverse(snapshot.fields);
+  return *std::ranges::find_if(
+      backwards, [](const Field& each) { return each.legend.absence.empty() && each.legend.panels.empty(); });
 }
 
 Snapshot experiment(Device& device, const std::string& name, const Settings& settings,

@@ -87,8 +87,8 @@ TEST_CASE("A bad catalogue is refused with its line") {
       {"ra,dec\n", "has no rows"},
       {ascii_table("  12.50 -00:30:00   0.25 +95:15:45"), "row 2: a declination of 95.2625°"},
       {ascii_table("").substr(0, 5760), "cut short"}};
-  for (const auto& [text, cause] : causes)
-    CHECK_MENTIONS(refusal([&] { read_catalogue(scratch.write("sky.csv", text), {}); }), cause);
+  for (const auto& cause : causes)
+    CHECK_MENTIONS(refusal([&] { read_catalogue(scratch.write("sky.csv", cause.first), {}); }), cause.second);
 }
 
 }  // namespace warpglass::test
