@@ -1,4 +1,4 @@
-// The limits are mean absolute errors at cell centres; docs/physics.md lists them.
+// The limits are mean absolute errors at cell centres; docs/fluids.md lists them.
 #include <cmath>
 #include <format>
 
