@@ -24,6 +24,9 @@ target_compile_options(warpglass_app PRIVATE $<$<CONFIG:Release>:-O1>)
 file(GLOB_RECURSE scenes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/scenes/*.toml")
 embed_files(warpglass_app FUNCTION scene_files BASE "${PROJECT_SOURCE_DIR}/resources/scenes" FILES ${scenes})
 
+file(GLOB lectures CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/lectures/*.toml")
+embed_files(warpglass_app FUNCTION lecture_files BASE "${PROJECT_SOURCE_DIR}/resources" FILES ${lectures})
+
 set(fonts)
 foreach(name Ubuntu-R.ttf Ubuntu-M.ttf SourceCodePro-Regular.ttf DejaVuSans.ttf)
   find_file(font_${name} ${name} REQUIRED PATHS "$ENV{CONDA_PREFIX}/fonts" /usr/share/fonts/truetype

@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cfitsio REQUIRED IMPORTED_TARGET cfitsio)
+find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
@@ -14,9 +15,13 @@ if(NOT OpenCL_FOUND)
   list(FILTER sources EXCLUDE REGEX "/device/opencl/")
 endif()
 
+# A kernel that launches kernels needs a link step on the device, which would slow all the others.
+set(nested_launches "${CMAKE_CURRENT_SOURCE_DIR}/lessons/divergence/adaptive.cu")
+list(REMOVE_ITEM sources "${nested_launches}")
+
 add_library(warpglass_compute STATIC ${sources})
 target_link_libraries(warpglass_compute PUBLIC warpglass_options 
-  PRIVATE PkgConfig::cfitsio PNG::PNG TBB::tbb TIFF::TIFF ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::cfitsio PNG::PNG TBB::tbb TIFF::TIFF ${CMAKE_DL_LIBS})
 # The first two flags let loops with sqrt and ?: vectorise. Without contraction, the AVX2 and
 # baseline loops give the same bits.
 target_compile_options(warpglass_compute PUBLIC
@@ -25,12 +30,19 @@ target_compile_options(warpglass_compute PUBLIC
 if(WARPGLASS_HAS_CUDA)
   # Static, so that the program starts on a machine with no driver.
   target_link_libraries(warpglass_compute PUBLIC CUDA::cudart_static)
+  add_library(warpglass_nested_launches STATIC "${nested_launches}")
+  set_target_properties(warpglass_nested_launches PROPERTIES
+    CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON CUDA_ARCHITECTURES "75-real;80-real;90-real;120-real")
+  target_link_libraries(warpglass_nested_launches PRIVATE warpglass_options)
+  target_link_libraries(warpglass_compute PRIVATE warpglass_nested_launches)
 endif()
 
 if(OpenCL_FOUND)
   target_link_libraries(warpglass_compute PRIVATE OpenCL::OpenCL)
 endif()
 
-# Kernel text that is compiled at run time.
-file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *_kernels.h portable.h group.h)
+# Kernel text, to compile at run time and to show.
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *_kernels.h portable.h group.h *.cu *.cuh *_cpu.cpp *_cpu.h cpu_loops.h multiplier.cpp swarm.cpp)
 embed_files(warpglass_compute FUNCTION kernel_sources BASE "${PROJECT_SOURCE_DIR}" FILES ${kernel_files})
+
+embed_files(warpglass_compute FUNCTION recorded_results FILES "${PROJECT_SOURCE_DIR}/resources/results/h200.json")

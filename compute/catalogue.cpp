@@ -1,6 +1,6 @@
 #include "compute/catalogue.h"
 
-#include <array>
+#include <vector>
 
 #include "compute/advection/advection.h"
 #include "compute/core/error.h"
@@ -9,6 +9,7 @@
 #include "compute/euler/euler.h"
 #include "compute/euler_3d/euler_3d.h"
 #include "compute/heat/heat.h"
+#include "compute/lessons/lessons.h"
 #include "compute/matrix/matrix.h"
 #include "compute/microlensing/microlensing.h"
 #include "compute/minimise/minimise.h"
@@ -19,9 +20,12 @@
 namespace warpglass {
 
 std::span<const SimulationType* const> catalogue() {
-  static const std::array types{&shallow_water(), &euler(),       &euler_3d(),     &heat(),
-                                &wave(),          &advection(),   &microlensing(), &minimise(),
-                                &nbody(),         &correlation(), &matrix()};
+  static const auto types = [] {
+    std::vector all{&shallow_water(), &euler(),    &euler_3d(), &heat(),        &wave(),  &advection(),
+                    &microlensing(),  &minimise(), &nbody(),    &correlation(), &matrix()};
+    for (const SimulationType& lesson : lessons::lesson_types()) all.push_back(&lesson);
+    return all;
+  }();
   return types;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 
 #include "render/interop.h"
@@ -24,6 +25,19 @@ class FieldTextures {
   [[nodiscard]] DisplayPath path() const { return path_; }
   [[nodiscard]] const std::string& interop_failure() const { return interop_failure_; }
 
+  /// A field's journey to its texture.
+  struct Copy {
+    DisplayPath path;
+    std::chrono::steady_clock::time_point start;
+    std::chrono::steady_clock::time_point end;
+    bool is_faithful;  ///< The first copy by this path was read back, and had the field's very bits.
+  };
+
+  /// If either changes, every field is copied afresh. Timing a copy waits for it to end.
+  void choose(bool may_use_interop, bool times_copies);
+  /// Those that have been timed since the last call.
+  std::vector<Copy> take_copies() { return std::exchange(copies_, {}); }
+
  private:
   struct Entry {
     explicit Entry(const Field& field)
@@ -38,6 +52,7 @@ class FieldTextures {
   };
 
   bool copy_by_interop(Entry& entry, const Field& field);
+  void note_copy(const Entry& entry, const Field& field, std::chrono::steady_clock::time_point start);
 
   std::map<const FieldInfo*, Entry> entries_;
   int largest_side_ = gl::driver().largest_texture;
@@ -45,6 +60,10 @@ class FieldTextures {
   decltype(&share_with_cuda) share_;
   DisplayPath path_ = DisplayPath::host_copy;
   std::string interop_failure_;
+  bool may_use_interop_ = true;
+  bool times_copies_ = false;
+  std::optional<bool> is_faithful_;
+  std::vector<Copy> copies_;
 };
 
 }  // namespace warpglass

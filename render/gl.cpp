@@ -175,6 +175,8 @@ KeepTarget::~KeepTarget() {
   glViewport(viewport_[0], viewport_[1], viewport_[2], viewport_[3]);
 }
 
+void finish() { glFinish(); }
+
 void clear(glm::vec3 colour) {
   glDisable(GL_SCISSOR_TEST);
   glDepthMask(GL_TRUE);

@@ -103,6 +103,9 @@ class KeepTarget {
 /// Clears the current framebuffer's colour and depth.
 void clear(glm::vec3 colour);
 
+/// Waits until all that has been asked for is drawn.
+void finish();
+
 struct Driver {
   std::string renderer;
   std::string version;

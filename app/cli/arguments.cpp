@@ -32,7 +32,7 @@ CLI::Option* add_scene(CLI::App& command, Options& options) {
       ->allow_extra_args(false);
   return command
       .add_option("SCENE", options.scene,
-                  "A built-in name, a TOML file, or a PNG or video that Warpglass wrote")
+                  "A built-in name, a TOML file, or a PNG or video that Warpglass wrote; or a lecture")
       ->type_name("");
 }
 
@@ -44,6 +44,8 @@ CLI::Option* add_until(CLI::App& command, Options& options) {
 
 void add_picture(CLI::App& command, Options& options, const std::string& size_help) {
   command.add_option("--size", options.size, size_help)->type_name("WxH");
+  command.add_option("--step", options.step, "Of a lecture: the step to start on, or the only one to render")
+      ->type_name("N");
   command.add_flag("--no-interop", options.no_interop,
                    "Copy fields through the host, even where interop works");
 }
@@ -69,8 +71,9 @@ Subcommands declare(CLI::App& app, Options& options) {
 
   app.add_flag("--probe-display", options.probes_display)->group("");
 
-  CLI::App* list =
-      app.add_subcommand("list", "Scene names; or one scene's parameters, with units, ranges and help");
+  CLI::App* list = app.add_subcommand(
+      "list",
+      "Scene names; one scene's parameters, with units, ranges and help; `lectures`; or a lecture's steps");
   add_scene(*list, options);
   list->add_flag("--json", options.json, "Print JSON");
 
@@ -116,7 +119,10 @@ Subcommands declare(CLI::App& app, Options& options) {
   add_until(*sweep, options);
 
   CLI::App* bench = app.add_subcommand("bench", "Check, then time, the kernels that the window runs");
-  bench->add_option("NAME", options.benchmarks, "Which benchmarks; default: all")->type_name("");
+  bench
+      ->add_option("NAME", options.benchmarks,
+                   "Which benchmarks; default: all but lessons, whose JSON is a results file")
+      ->type_name("");
   add_backend(*bench, options);
   bench->add_option("--set", options.assignments, "Change a parameter, such as kernels=portable")
       ->type_name("KEY=VALUE")

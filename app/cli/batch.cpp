@@ -44,6 +44,20 @@ Scene open_scene(const Options& options) {
   return scene;
 }
 
+std::shared_ptr<const Lecture> open_lecture(const Options& options) {
+  std::shared_ptr<const Lecture> lecture = find_lecture(options.scene, options.assignments);
+  if (options.step && !lecture) throw InputError("--step: only a lecture has steps");
+  return lecture;
+}
+
+std::size_t first_step(const Lecture& lecture, const Options& options) {
+  const int step = options.step.value_or(1);
+  if (step < 1 || step > std::ssize(lecture.steps))
+    throw InputError(
+        std::format("--step: expected a step from 1 to {}, but found {}", lecture.steps.size(), step));
+  return step - 1;
+}
+
 std::shared_ptr<Device> open_chosen_device(const Options& options, int turn,
                                            const std::function<void(const std::string&)>& tell) {
   DeviceChoice choice{.device = options.device, .turn = turn};

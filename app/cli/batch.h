@@ -3,6 +3,7 @@
 
 #include "app/cli/commands.h"
 #include "app/engine/kernel_meter.h"
+#include "app/lecture/lecture.h"
 #include "app/scene/scene.h"
 
 namespace warpglass {
@@ -18,6 +19,11 @@ void note(const std::string& text);
 
 /// SCENE with its --set, having printed its notes.
 Scene open_scene(const Options& options);
+
+/// SCENE with its --set, if it is a lecture; or else null.
+std::shared_ptr<const Lecture> open_lecture(const Options& options);
+/// From --step, and counted from 0.
+std::size_t first_step(const Lecture& lecture, const Options& options);
 
 /// From --backend, --device and --threads. What is asked for by name is never replaced. `tell` hears why a
 /// better back end was passed over.

@@ -3,6 +3,7 @@
 
 #include "app/cli/batch.h"
 #include "app/cli/bench_frame.h"
+#include "app/cli/bench_lessons.h"
 #include "app/cli/bench_rivals.h"
 #include "app/scene/json.h"
 #include "app/scene/library.h"
@@ -21,7 +22,7 @@ struct Entry {
 
 std::vector<Entry> chosen(const std::vector<std::string>& wanted) {
   std::vector<Entry> entries;
-  std::vector<std::string> names{"frame"};
+  std::vector<std::string> names{"frame", "lessons"};
   for (const SimulationType* type : catalogue()) {
     for (const Benchmark& benchmark : type->benchmarks) {
       names.push_back(benchmark.name);
@@ -203,6 +204,7 @@ void bench_command(const Options& options) {
     std::cout << '\n' << lines_of_rivals(results.back()) << std::flush;
   }
   bench_frames(*device, options, results);
+  if (std::ranges::count(options.benchmarks, "lessons") > 0) bench_lessons(*device, !options.json, results);
   if (options.json) std::cout << json_text(results);
 }
 

@@ -18,6 +18,7 @@ struct Options {
   std::optional<int> threads;
   std::optional<double> until;
   std::optional<std::int64_t> steps;
+  std::optional<int> step;  ///< Of a lecture, counted from 1.
   std::optional<double> seconds;
   std::optional<double> fps;
   std::optional<double> at_seconds;

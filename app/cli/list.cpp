@@ -22,6 +22,30 @@ void list_scenes(bool as_json) {
   if (as_json) std::cout << json_text(list);
 }
 
+void list_lectures(bool as_json) {
+  Json list = Json::array();
+  for (const auto& [name, title] : built_in_lectures()) {
+    list.push_back({{"name", name}, {"title", title}});
+    if (!as_json) std::cout << name << '\n';
+  }
+  if (as_json) std::cout << json_text(list);
+}
+
+void list_steps(const Lecture& lecture, bool as_json) {
+  Json list = Json::array();
+  if (!as_json) std::cout << lecture.title << '\n';
+  for (const LectureStep& step : lecture.steps) {
+    list.push_back({{"name", step.scene.name},
+                    {"title", step.title},
+                    {"caption", step.caption},
+                    {"notes", step.notes},
+                    {"controls", step.controls},
+                    {"seconds", step.seconds}});
+    if (!as_json) std::cout << std::format("{:4}  {}  ({})\n", list.size(), step.title, step.scene.name);
+  }
+  if (as_json) std::cout << json_text(list);
+}
+
 /// Every key that --set takes, named as it is typed there.
 std::vector<Parameter> keys_of(const Scene& scene) {
   std::vector<Parameter> keys(scene.type->parameters.begin(), scene.type->parameters.end());
@@ -42,7 +66,8 @@ std::vector<Parameter> keys_of(const Scene& scene) {
   }
   for (const auto& [prefix, table] : {std::pair("render.", render_parameters().parameters()),
                                       std::pair("compare.", compare_parameters().parameters()),
-                                      std::pair("measure.", measure_parameters().parameters())}) {
+                                      std::pair("measure.", measure_parameters().parameters()),
+                                      std::pair("inspect.", inspect_parameters().parameters())}) {
     for (Parameter key : table) {
       key.name = prefix + key.name;
       if (key.group == "Render") key.effect = Effect::live;
@@ -89,6 +114,9 @@ void list_command(const Options& options) {
     list_scenes(options.json);
     return;
   }
+  if (options.scene == "lectures") return list_lectures(options.json);
+  if (const std::shared_ptr<const Lecture> lecture = open_lecture(options))
+    return list_steps(*lecture, options.json);
   const Scene scene = open_scene(options);
   Json list = Json::array();
   std::string text = std::format("{} ({})\n{}", scene.title, scene.type->name,

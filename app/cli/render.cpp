@@ -38,6 +38,17 @@ void take_flags(Scene& scene, const Options& options, bool plain_still) {
   }
 }
 
+void render_lecture(Lecture lecture, const Options& options, bool is_png) {
+  if (options.until || options.at_seconds || options.panels || (is_png && options.fps))
+    throw InputError("a lecture takes --size, --step, --seconds for each step, and in a video --fps");
+  Scene settings(*lecture.steps.front().scene.type);
+  take_flags(settings, options, false);
+  for (LectureStep& step : lecture.steps) step.seconds = options.seconds.value_or(step.seconds);
+  const auto shared = std::make_shared<const Lecture>(std::move(lecture));
+  is_png ? render_slides(shared, settings.render_settings().size, options)
+         : render_lecture_video(shared, settings, options);
+}
+
 }  // namespace
 
 DisplayPath display_path_of(const Options& options) {
@@ -92,13 +103,15 @@ void render_still(const Scene& scene, const Options& options) {
 }
 
 void render_command(const Options& options) {
-  Scene scene = open_scene(options);
   const std::filesystem::path file = options.out;
   const bool is_png = lower_case(file.extension().string()) == ".png";
   if (!is_png && !video_format_of(file)) {
     throw InputError("-o: the name must end in .png, .mp4, .webm or .gif, but it is " +
                      excerpt(file.filename().string()));
   }
+  if (const std::shared_ptr<const Lecture> lecture = open_lecture(options))
+    return render_lecture(*lecture, options, is_png);
+  Scene scene = open_scene(options);
   if (options.at_seconds && !is_png) throw InputError("--at picks one frame, so the name must end in .png");
   // What suited a video would make a vast GIF.
   for (const std::string key : {"size", "fps"}) {

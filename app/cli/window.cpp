@@ -29,7 +29,12 @@ std::unique_ptr<Workbench> recovered_workbench(const std::shared_ptr<Device>& de
 void window_command(const Options& options) {
   std::optional<WindowSystem> system;
   if (has_display()) system.emplace();
-  const Scene scene = load_scene(options.scene.empty() ? opening_scene : options.scene, options.assignments);
+  std::optional<Slide> slide;
+  if (const std::shared_ptr<const Lecture> lecture = open_lecture(options))
+    slide = {lecture, first_step(*lecture, options)};
+  const Scene scene =
+      slide ? slide->step().scene
+            : load_scene(options.scene.empty() ? opening_scene : options.scene, options.assignments);
   const WindowOptions window{.size = parse_size(options.size, {0, 0}),
                              .interop = !options.no_interop,
                              .report = options.report,
@@ -46,8 +51,8 @@ void window_command(const Options& options) {
   std::unique_ptr<Workbench> workbench;
   if (options.scene.empty() && options.assignments.empty()) workbench = recovered_workbench(device);
   if (!workbench)
-    workbench = std::make_unique<Workbench>(scene, device,
-                                            lower_case(options.backend) != "auto" || !options.device.empty());
+    workbench = std::make_unique<Workbench>(
+        scene, device, lower_case(options.backend) != "auto" || !options.device.empty(), slide);
   device.reset();  // If the user turns to another, its memory should be freed.
   if (!notes.empty() && !workbench->exhibit().notice)
     workbench->apply(Notice{Notice::Kind::information, joined(notes, " ")});

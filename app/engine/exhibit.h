@@ -6,6 +6,7 @@
 #include "app/engine/history.h"
 #include "app/engine/kernel_meter.h"
 #include "app/engine/sweep_results.h"
+#include "app/lecture/lecture.h"
 
 namespace warpglass {
 
@@ -38,6 +39,8 @@ struct Exhibit {
   bool can_undo = false;
   bool can_redo = false;
   std::optional<Point> failed_at;  ///< Where the next step blows up.
+  std::optional<Slide> slide;      ///< The step of a lecture that this scene came from.
+  bool presenting = false;         ///< It is shown as that step, with no panels.
   std::int64_t revision = 0;       ///< Stays the same for as long as there is nothing new to draw.
 };
 
@@ -87,6 +90,16 @@ struct Rewind {
 struct Undo {
   bool redoes = false;
 };
+struct TurnSteps {
+  std::ptrdiff_t count;  ///< Back, if it is negative.
+};
+struct Present {
+  bool on;
+};
+struct AddStep {
+  std::filesystem::path lecture;
+  StepWords words;
+};
 struct DismissNotice {};
 
 }  // namespace command
@@ -95,7 +108,7 @@ using Command =
     std::variant<command::Set, command::Open, command::Save, command::UseDevice, command::SwitchGpuAndCpu,
                  command::AddPane, command::RemovePane, command::PlayOrPause, command::Step, command::Restart,
                  command::ShowTimeline, command::Seek, command::AddKeyframe, command::Compare,
-                 command::ShowSweep, command::OpenTile, command::Rewind, command::Undo,
-                 command::DismissNotice, Notice, ToolUse, DeviceError>;
+                 command::ShowSweep, command::OpenTile, command::Rewind, command::Undo, command::TurnSteps,
+                 command::Present, command::AddStep, command::DismissNotice, Notice, ToolUse, DeviceError>;
 
 }  // namespace warpglass

@@ -28,7 +28,8 @@ Experiment::Experiment(const std::shared_ptr<Device>& device, const SimulationTy
       usual_device_(device),
       device_(device_at(compare_parameters().read(setup.compare).backend_b, device)),
       simulation_(type.create(*device_, setup_of_b(setup))),
-      instruments_(type, setup) {
+      instruments_(type, setup),
+      inspector_(*device_, type, setup) {
   if (compare_parameters().read(setup.compare).on) start_rival(setup);
   instruments_.observe(*simulation_);
 }
@@ -64,7 +65,12 @@ void Experiment::advance(const Goal& goal) {
   Goal part = goal;
   if (!std::exchange(may_leap_, false) && (!rival_ || !rival_->races()))
     part.position = std::min(goal.position, instruments_.next_sample());
-  rival_ ? rival_->advance(*simulation_, part) : simulation_->advance(part);
+  const auto start = std::chrono::steady_clock::now();
+  {
+    const BlockShape shape(inspector_.block_shape());
+    rival_ ? rival_->advance(*simulation_, part) : simulation_->advance(part);
+  }
+  inspector_.note(Activity::Kind::kernels, start);
   instruments_.observe(*simulation_);
 }
 
@@ -74,10 +80,15 @@ Progress Experiment::progress() const {
 
 Snapshot Experiment::snapshot(std::span<const std::string> fields) {
   std::vector<std::string> wanted(fields.begin(), fields.end());
-  if (instruments_.reads_a_field() && std::ranges::count(wanted, instruments_.field()) == 0)
-    wanted.push_back(instruments_.field());
+  for (const auto& name : {instruments_.reads_a_field() ? std::optional(instruments_.field()) : std::nullopt,
+                           inspector_.field()}) {
+    if (name && std::ranges::count(wanted, *name) == 0) wanted.push_back(*name);
+  }
+  const auto start = std::chrono::steady_clock::now();
   Snapshot snapshot = simulation_->snapshot(wanted);
   instruments_.add_to(snapshot);
+  inspector_.note(Activity::Kind::snapshot, start);
+  inspector_.add_to(snapshot, *simulation_);
   if (rival_) rival_->add_to(snapshot, wanted, instruments_);
   return snapshot;
 }
@@ -90,8 +101,11 @@ void Experiment::update(const Setup& setup) {
   } else {
     start_rival(setup);
   }
-  if (with_defaults(type_->parameters, setup.parameters) !=
-      with_defaults(type_->parameters, setup_.parameters))
+  const std::optional<Size> block = inspector_.block_shape();
+  inspector_.change(setup);
+  // A solver records its launches to repeat them, so it must hear of a new block shape too.
+  if (block != inspector_.block_shape() || with_defaults(type_->parameters, setup.parameters) !=
+                                               with_defaults(type_->parameters, setup_.parameters))
     simulation_->update(setup_of_b(setup));
   setup_ = setup;
   instruments_.change(setup);

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "app/engine/instruments.h"
+#include "compute/inspect/inspector.h"
 
 namespace warpglass {
 
 class Rival;
 
-/// A scene's simulation with its comparison and its measurements. It is a Simulation itself, so the window,
-/// videos, takes and sweeps need not know of either.
+/// A scene's simulation with its comparison, measurements and inspection. It is a Simulation itself, so the
+/// window, videos, takes and sweeps need not know of them.
 class Experiment final : public Simulation {
  public:
   /// Throws InputError, or DeviceError for a back end that is missing.
@@ -40,6 +41,7 @@ class Experiment final : public Simulation {
   std::unique_ptr<Simulation> simulation_;
   std::unique_ptr<Rival> rival_;
   Instruments instruments_;
+  Inspector inspector_;
   bool may_leap_ = false;
   std::vector<std::string> fields_;
 };

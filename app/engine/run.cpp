@@ -37,6 +37,7 @@ void Run::note(Act act) {
 void Run::restore(const Saved& saved) {
   Setup then = saved.setup;
   then.measure = setup_.measure;
+  then.inspect = setup_.inspect;
   simulation_->update(then);
   simulation_->restore(saved.checkpoint);
   std::vector<Act> acts = std::move(history_.acts);

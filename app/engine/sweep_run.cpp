@@ -17,6 +17,7 @@ SweepPlan SweepRun::plan_of(const Scene& scene) {
 SweepRun::SweepRun(Scene scene, DeviceInfo device)
     : scene_(std::move(scene)), device_(std::move(device)), results_(plan_of(scene_)) {
   scene_.setup.measure.clear();
+  scene_.setup.inspect.clear();
   publish();
 }
 
@@ -27,7 +28,8 @@ bool SweepRun::is_of(const Scene& scene, const DeviceInfo& device) const {
   // Opening a tile changes only keys that each run sets for itself.
   const Values varied = results_.plan.values_of(0);
   return std::ranges::all_of(setup_changes(*scene.type, scene_.setup, scene.setup), [&](const auto& change) {
-    return varied.contains(change.first) || change.first.starts_with("measure.");
+    return varied.contains(change.first) || change.first.starts_with("measure.") ||
+           change.first.starts_with("inspect.");
   });
 }
 

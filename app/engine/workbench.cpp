@@ -17,10 +17,13 @@ bool can_have_keyframes(const std::string& key) {
 
 }  // namespace
 
-Workbench::Workbench(const Scene& scene, std::shared_ptr<Device> device, bool names_device)
-    : state_{scene, scene, device->info()},
+Workbench::Workbench(const Scene& scene, std::shared_ptr<Device> device, bool names_device,
+                     std::optional<Slide> slide)
+    : state_{scene, scene, device->info(), 0, slide},
       good_(state_),
       exhibit_{.scene = scene, .original = scene},
+      slide_(std::move(slide)),
+      presenting_(slide_.has_value()),
       runner_(std::move(device)) {
   submit({.state = state_, .opens = true, .names_device = names_device}, true);
   while (!attempts_.empty()) {
@@ -34,7 +37,7 @@ Workbench::Workbench(const Scene& scene, std::shared_ptr<Device> device, bool na
 void Workbench::apply(const Command& command) {
   // The panels still show the old scene, and their keys may mean nothing in the new one.
   if (opening() && !std::holds_alternative<command::Open>(command) &&
-      !std::holds_alternative<Notice>(command))
+      !std::holds_alternative<command::TurnSteps>(command) && !std::holds_alternative<Notice>(command))
     return;
   const auto* set = std::get_if<command::Set>(&command);
   State before = state_;
@@ -105,6 +108,10 @@ void Workbench::on(const command::Set& set) {
 }
 
 void Workbench::on(const command::Open& open) {
+  if (const std::shared_ptr<const Lecture> lecture = find_lecture(open.name)) {
+    presenting_ = true;
+    return show_slide({lecture});
+  }
   Scene scene = load_scene(open.name);
   if (const auto theme = state_.scene.view.find("theme"); theme != state_.scene.view.end())
     scene.view.insert(*theme);
@@ -256,6 +263,8 @@ void Workbench::show_state() {
   exhibit_.scene.timeline = exhibit_.stated.timeline;
   exhibit_.original = state_.opened.sized_for_window(state_.device.processor);
   if (preview_) exhibit_.original = scene_at(exhibit_.original, preview_->seconds());
+  exhibit_.slide = state_.slide;
+  exhibit_.presenting = presenting_ && state_.slide;
   exhibit_.can_undo = edits_.can_undo();
   exhibit_.can_redo = edits_.can_redo();
   show_sweep();

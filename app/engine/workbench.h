@@ -11,8 +11,9 @@ namespace warpglass {
 class Workbench {
  public:
   /// Waits for the first snapshot. Throws InputError if the scene cannot run; and DeviceError if it
-  /// cannot on a device that the user has named.
-  Workbench(const Scene& scene, std::shared_ptr<Device> device, bool names_device = false);
+  /// cannot on a device that the user has named. With a `slide`, the scene is its step's, and is presented.
+  Workbench(const Scene& scene, std::shared_ptr<Device> device, bool names_device = false,
+            std::optional<Slide> slide = {});
 
   /// Never throws for bad input: that becomes the exhibit's notice.
   void apply(const Command& command);
@@ -33,6 +34,8 @@ class Workbench {
     Scene opened;
     DeviceInfo device;
     int opening = 0;  ///< Counts the scenes that were opened before this one.
+
+    std::optional<Slide> slide;
 
     bool operator==(const State&) const = default;
 
@@ -65,6 +68,9 @@ class Workbench {
   void on(const command::OpenTile& open);
   void on(const command::Rewind& rewind);
   void on(const command::Undo& undo);
+  void on(const command::TurnSteps& turn);
+  void on(const command::Present& present);
+  void on(const command::AddStep& add);
   void on(const command::DismissNotice& dismiss);
   void on(const Notice& notice);
   void on(const ToolUse& use);
@@ -82,6 +88,7 @@ class Workbench {
   /// While comparing, A keeps the values that these changes take from B.
   void keep_a(Scene& edited, const Values& changes) const;
   void start_pane_edit();
+  void show_slide(const Slide& slide);
   void show_sweep();
   void show_timeline(std::optional<Preview> preview);
   void show_state();
@@ -105,6 +112,9 @@ class Workbench {
 
   UndoStack<State> edits_;
   int openings_ = 0;
+  std::optional<Slide> slide_;  ///< The latest that was asked for. It is kept while other scenes are open.
+  bool presenting_ = false;
+
   bool sweeping_ = false;
   std::shared_ptr<SweepRun> sweep_;  ///< Kept while one of its tiles is open.
 

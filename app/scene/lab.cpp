@@ -15,6 +15,8 @@ Values values_of(const SimulationType& type, const Setup& setup) {
     values["compare." + name] = value;
   for (const auto& [name, value] : with_defaults(measure_parameters().parameters(), setup.measure))
     values["measure." + name] = value;
+  for (const auto& [name, value] : with_defaults(inspect_parameters().parameters(), setup.inspect))
+    values["inspect." + name] = value;
   for (const auto& [key, value] : setup.pinned) values[pinned_prefix + key] = value;
   return values;
 }

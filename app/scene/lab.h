@@ -3,6 +3,7 @@
 
 #include "compute/core/parameter_table.h"
 #include "compute/core/simulation.h"
+#include "compute/inspect/settings.h"
 
 namespace warpglass {
 

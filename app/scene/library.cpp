@@ -3,6 +3,7 @@
 #include <format>
 
 #include "app/media/carried_text.h"
+#include "app/scene/changes.h"
 #include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
 #include "compute/catalogue.h"
@@ -56,6 +57,8 @@ Scene find_scene(const std::string& name) {
     names.push_back(scene.name);
   }
   const std::filesystem::path path(name);
+  if (name.starts_with("lectures/") && !path.has_extension())
+    throw InputError(name + " names a lecture, and not a scene. The window and `render` take lectures");
   std::error_code ignored;
   if (path.has_extension() || std::filesystem::is_regular_file(path, ignored)) {
     return read_scene(path);
@@ -70,6 +73,8 @@ Scene find_scene(const std::string& name) {
 }
 
 }  // namespace
+
+bool is_data_file(const std::filesystem::path& path) { return reader_of(path) != nullptr; }
 
 Scene built_in_scene(const std::string& name) {
   std::vector<std::string> names;
@@ -112,10 +117,7 @@ void apply_assignments(Scene& scene, std::span<const std::string> assignments) {
     if (equals == std::string::npos)
       throw InputError("--set needs KEY=VALUE, but got " + excerpt(assignment));
     const std::string key(trimmed(assignment.substr(0, equals)));
-    scene.set(key, parse_value(std::string(trimmed(assignment.substr(equals + 1)))), "--set");
-    // Or its keyframes would silently overrule it.
-    if (scene.timeline->tracks.contains(scene.full_key(key)))
-      scene.set("timeline.tracks." + key, Value::List{});
+    overrule(scene, key, parse_value(std::string(trimmed(assignment.substr(equals + 1)))), "--set");
   }
 }
 

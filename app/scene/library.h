@@ -14,6 +14,9 @@ const std::vector<Scene>& built_in_scenes();
 /// Throws InputError.
 Scene built_in_scene(const std::string& name);
 
+/// Whether a simulation can open that kind of file by itself, as it can terrain.
+bool is_data_file(const std::filesystem::path& path);
+
 /// A built-in name, a TOML file, a picture or video, or a simulation's name for its defaults; changed by
 /// KEY=VALUE assignments as --set gives them. Throws InputError.
 Scene load_scene(const std::string& name, std::span<const std::string> assignments = {});

@@ -70,6 +70,8 @@ Slot<Owner> slot_of(Owner& scene, const std::string& key) {
     return {&find_parameter(compare_parameters().parameters(), rest), &scene.setup.compare};
   if (head == "measure" && !rest.empty())
     return {&find_parameter(measure_parameters().parameters(), rest), &scene.setup.measure};
+  if (head == "inspect" && !rest.empty())
+    return {&find_parameter(inspect_parameters().parameters(), rest), &scene.setup.inspect};
   if (!declares(scene.type->parameters, key) && scene.setup.definitions.defines(key)) {
     const bool constant = std::ranges::count(scene.setup.definitions.constants, key, &Constant::name) > 0;
     throw InputError(

@@ -1,10 +1,11 @@
-#include <toml++/toml.h>
+
 
 #include <format>
 #include <sstream>
 
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
+#include "app/scene/toml_reader.h"
 #include "compute/catalogue.h"
 #include "compute/core/text.h"
 #include "compute/formula/formula.h"
@@ -12,64 +13,21 @@
 namespace warpglass {
 namespace {
 
-/// The position just past the string or comment that starts at `start`.
-std::size_t skip_literal(std::string_view text, std::size_t start) {
-  const char mark = text[start];
-  if (mark == '#') return std::min(text.find('\n', start), text.size());
-  const std::string quotes(text.substr(start).starts_with(std::string(3, mark)) ? 3 : 1, mark);
-  std::size_t i = start + quotes.size();
-  while (i < text.size() && !text.substr(i).starts_with(quotes)) i += mark == '"' && text[i] == '\\' ? 2 : 1;
-  i += quotes.size();
-  while (quotes.size() == 3 && i < text.size() && text[i] == mark) ++i;
-  return i;
-}
-
-/// toml++ recurses once for each part of a dotted key, with no limit of its own.
-toml::table parse_toml(std::string_view text) {
-  constexpr int most_parts = 16;
-  int parts = 0;
-  for (std::size_t i = 0; i < text.size();) {
-    const char letter = text[i];
-    if (letter == '=' || letter == ',' || letter == '\n') parts = 0;
-    if (letter == '.' && ++parts == most_parts) {
-      const auto line = static_cast<toml::source_index>(1 + std::ranges::count(text.substr(0, i), '\n'));
-      throw toml::parse_error("a key has too many dotted parts", toml::source_position{line, 1});
-    }
-    i = letter == '"' || letter == '\'' || letter == '#' ? skip_literal(text, i) : i + 1;
-  }
-  return toml::parse(text);
-}
-
-std::optional<Value> value_of(const toml::node& node) {
-  if (const auto* text = node.as_string()) return text->get();
-  if (const auto* flag = node.as_boolean()) return flag->get();
-  if (const auto* whole = node.as_integer()) return static_cast<double>(whole->get());
-  if (const auto* number = node.as_floating_point()) return number->get();
-  if (!node.is_array()) return std::nullopt;
-  Value::List list;
-  for (const toml::node& element : *node.as_array()) {
-    const std::optional<Value> value = value_of(element);
-    if (!value) return std::nullopt;
-    list.push_back(*value);
-  }
-  return list;
-}
-
-using Entry = std::pair<std::string, const toml::node*>;
-
-class SceneReader {
+class SceneReader : public TomlReader {
  public:
-  SceneReader(std::string name, std::filesystem::path folder)
-      : name_(std::move(name)), folder_(std::move(folder)) {}
+  using TomlReader::TomlReader;
 
-  Scene read(const toml::table& file) {
-    check_format(file);
-    const std::vector<std::string> sections{
-        "format", "simulation", "base",   "title",    "description", "constants", "formulas", "parameters",
-        "window", "view",       "render", "timeline", "compare",     "measure",   "sweep",    "inputs"};
+  [[nodiscard]] Scene read(const toml::table& file) const {
+    if (is_lecture(file))
+      throw InputError(file_name() + " is a lecture, and not a scene. The window and `render` take lectures");
+    check_format(file, "scene", Scene::format);
+    const std::vector<std::string> sections{"format",    "simulation", "base",       "title",   "description",
+                                            "constants", "formulas",   "parameters", "window",  "view",
+                                            "render",    "timeline",   "compare",    "measure", "inspect",
+                                            "sweep",     "inputs"};
     require_keys(file, "", sections);
     Scene scene = starting_point(file);
-    scene.name = name_;
+    scene.name = file_name();
     scene.title = text_or(file, "title", scene.title);
     scene.description = text_or(file, "description", scene.description);
 
@@ -82,8 +40,9 @@ class SceneReader {
     for (const auto& [key, node] : entries(file.get("parameters"), "parameters")) set(scene, key, *node);
     read_window(scene, file.get("window"));
     read_view(scene, file.get("view"));
-    for (const char* section : {"compare", "measure", "sweep", "render", "timeline"})
-      read_nested(scene, file.get(section), section);
+    for (const char* section : {"compare", "measure", "inspect", "sweep", "render", "timeline"}) {
+      for (const auto& [key, node] : nested_entries(file.get(section), section)) set(scene, key, *node);
+    }
     for (const auto& [path, node] : entries(file.get("inputs"), "inputs"))
       scene.inputs[path] = text_or(*file.get("inputs")->as_table(), path, "");
     try {
@@ -97,63 +56,11 @@ class SceneReader {
   }
 
  private:
-  [[nodiscard]] std::string place(const toml::node& node) const {
-    return std::format("{}:{}", name_, node.source().begin.line);
-  }
-
-  [[noreturn]] void refuse(const toml::node& node, const std::string& key, const std::string& cause) const {
-    throw InputError(std::format("{}: {}: {}", place(node), key, cause));
-  }
-
-  template <class Work>
-  [[nodiscard]] std::invoke_result_t<Work> placed(const toml::node& node, const std::string& key,
-                                                  const Work& work) const {
-    try {
-      return work();
-    } catch (const InputError& error) {
-      refuse(node, key, error.what());
-    }
-  }
-
-  static Value value(const toml::node& node) {
-    if (const std::optional<Value> plain = value_of(node)) return *plain;
-    throw InputError("expected a number, text or a list, but found a table or a date");
-  }
-
-  /// In the order of the file: toml++ sorts them, but sliders should stand as they were written.
-  [[nodiscard]] std::vector<Entry> entries(const toml::node* node, const std::string& key) const {
-    std::vector<Entry> found;
-    if (node == nullptr) return found;
-    if (!node->is_table()) refuse(*node, key, "expected a table, as in [" + key + "]");
-    for (const auto& [name, child] : *node->as_table()) found.emplace_back(name.str(), &child);
-    std::ranges::sort(found, {}, [](const Entry& entry) {
-      return std::pair(entry.second->source().begin.line, entry.second->source().begin.column);
-    });
-    return found;
-  }
-
-  void require_keys(const toml::node& table, const std::string& prefix,
-                    const std::vector<std::string>& known) const {
-    for (const auto& [key, node] : entries(&table, prefix)) {
-      if (std::ranges::count(known, key) > 0) continue;
-      refuse(*node, prefix.empty() ? key : std::format("{}.{}", prefix, key),
-             "unknown key " + excerpt(key) + suggestion(key, known));
-    }
-  }
-
-  [[nodiscard]] std::string text_or(const toml::table& table, const std::string& key,
-                                    const std::string& fallback) const {
-    const toml::node* node = table.get(key);
-    if (node == nullptr) return fallback;
-    if (!node->is_string()) refuse(*node, key, "expected text in quotes");
-    return std::string(trimmed(node->as_string()->get()));
-  }
-
   [[nodiscard]] Scene starting_point(const toml::table& file) const {
     const toml::node* simulation = file.get("simulation");
     const toml::node* base = file.get("base");
     if (simulation == nullptr && base == nullptr)
-      throw InputError(name_ + ": there is no line such as simulation = \"shallow-water\"");
+      throw InputError(file_name() + ": there is no line such as simulation = \"shallow-water\"");
     const auto type = [&] {
       return placed(*simulation, "simulation", [&] { return &find_simulation(value(*simulation).typed()); });
     };
@@ -162,21 +69,6 @@ class SceneReader {
     if (simulation != nullptr && type() != scene.type)
       refuse(*base, "base", "it is a scene of another simulation");
     return scene;
-  }
-
-  void check_format(const toml::table& file) const {
-    const toml::node* node = file.get("format");
-    if (node == nullptr || node->value<int>() == Scene::format) return;
-    refuse(
-        *node, "format",
-        node->value_or(0) > Scene::format
-            ? std::format("this scene has format {}, but this version reads only {}; use a newer Warpglass",
-                          node->value_or(0), Scene::format)
-            : std::format("expected the number {}", Scene::format));
-  }
-
-  void set(Scene& scene, const std::string& key, const toml::node& node) const {
-    scene.set(key, placed(node, key, [&] { return value(node); }), place(node), folder_);
   }
 
   void read_constant(Scene& scene, const std::string& name, const toml::node& node) const {
@@ -215,14 +107,6 @@ class SceneReader {
     }
   }
 
-  /// A key with dots in it may be written in quotes, or as TOML's nested tables.
-  void read_nested(Scene& scene, const toml::node* table, const std::string& prefix) const {
-    for (const auto& [name, node] : entries(table, prefix)) {
-      const std::string key = std::format("{}.{}", prefix, name);
-      node->is_table() ? read_nested(scene, node, key) : set(scene, key, *node);
-    }
-  }
-
   /// The field goes first: the colour keys beside it are that field's, and it would clear a plot.
   void read_pane(Scene& scene, const toml::node* pane, const std::string& prefix) const {
     std::vector<Entry> keys = entries(pane, "view");
@@ -251,20 +135,13 @@ class SceneReader {
       read_pane(scene, &pane, pane_key(scene.panes.size() - 1, ""));
     }
   }
-
-  std::string name_;
-  std::filesystem::path folder_;
 };
 
 }  // namespace
 
 Scene parse_scene(const std::string& text, const std::string& name, const std::filesystem::path& folder) {
-  try {
-    return SceneReader(name, folder).read(parse_toml(text));
-  } catch (const toml::parse_error& error) {
-    throw InputError(std::format("{}:{}:{}: not valid TOML: {}", name, error.source().begin.line,
-                                 error.source().begin.column, error.description()));
-  }
+  const SceneReader reader(name, folder);
+  return reader.read(reader.parse(text));
 }
 
 Value parse_value(const std::string& text) {

@@ -75,6 +75,7 @@ std::string lab_text(const Scene& scene) {
   return section("[compare]", given_lines(compare_parameters().parameters(), scene.setup.compare)) +
          section("[compare.a]", pinned) +
          section("[measure]", given_lines(measure_parameters().parameters(), scene.setup.measure)) +
+         section("[inspect]", given_lines(inspect_parameters().parameters(), scene.setup.inspect)) +
          section("[sweep]", sweep);
 }
 

@@ -73,6 +73,10 @@ const ParameterTable<ViewSettings>& view_parameters() {
               .label = "First pane",
               .help = "The first pane's share of the width; the others stand beside it. At 0, all are equal.",
               .limits = {0, 0.9}});
+    made.add(&ViewSettings::stack,
+             {.name = "stack",
+              .label = "First pane on top",
+              .help = "The first pane takes its share of the height, and the others stand below it."});
     made.add(&ViewSettings::theme, {.name = "theme",
                                     .label = "Theme",
                                     .help = "The colours around the picture.",

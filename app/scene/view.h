@@ -21,6 +21,7 @@ struct ViewSettings : Camera {
   AtEnd at_end = AtEnd::stop;
   bool plots = true;
   double lead = 0;
+  bool stack = false;
   Theme theme = Theme::dark;
   CompareView compare = CompareView::side;
   double wipe = 0.5;

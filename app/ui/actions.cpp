@@ -36,6 +36,7 @@ constexpr auto actions = std::to_array<ActionInfo>({
     {Action::home, "View", "Reset the camera", "Home", ImGuiKey_Home},
     {Action::plots, "View", "Show or hide the plots", "P", ImGuiKey_P},
     {Action::sidebar, "View", "Show or hide the sidebar", "S", ImGuiKey_S},
+    {Action::machine, "View", "Show or hide the machine", "M", ImGuiKey_M},
     {Action::theme, "View", "Dark or light", "T", ImGuiKey_T},
     {Action::larger, "View", "Larger text", "Ctrl++", with_ctrl(ImGuiKey_Equal)},
     {Action::smaller, "View", "Smaller text", "Ctrl+-", with_ctrl(ImGuiKey_Minus)},
@@ -56,7 +57,35 @@ constexpr auto actions = std::to_array<ActionInfo>({
     {Action::cancel_video, "Video", "Cancel the render", "Ctrl+K", with_ctrl(ImGuiKey_K)},
     {Action::save_picture, "Video", "Save a picture…", "Ctrl+P", with_ctrl(ImGuiKey_P)},
     {Action::copy_picture, "Video", "Copy the picture", "Ctrl+C", with_ctrl(ImGuiKey_C)},
+    {Action::present, "Lecture", "Present, or explore", "F5", ImGuiKey_F5},
+    {Action::add_step, "Lecture", "Add this as a step…", "Ctrl+T", with_ctrl(ImGuiKey_T)},
     {Action::help, "Help", "Keys and mouse", "F1", ImGuiKey_F1},
+});
+
+/// Clickers send Page Down and Page Up, or arrows; B or a full stop; and F5 and Escape by turns.
+constexpr auto lecture_actions = std::to_array<ActionInfo>({
+    {Action::next_step, "", "Next step", "PgDown, Right, Space", ImGuiKey_PageDown},
+    {Action::next_step, "", "", "", ImGuiKey_RightArrow},
+    {Action::next_step, "", "", "", ImGuiKey_DownArrow},
+    {Action::next_step, "", "", "", ImGuiKey_Space},
+    {Action::previous_step, "", "Previous step", "PgUp, Left", ImGuiKey_PageUp},
+    {Action::previous_step, "", "", "", ImGuiKey_LeftArrow},
+    {Action::previous_step, "", "", "", ImGuiKey_UpArrow},
+    {Action::first_step, "", "First step", "Home", ImGuiKey_Home},
+    {Action::last_step, "", "Last step", "End", ImGuiKey_End},
+    {Action::blank, "", "Blank the screen", "B, full stop", ImGuiKey_B},
+    {Action::blank, "", "", "", ImGuiKey_Period},
+    {Action::spotlight, "", "Spotlight on the pointer", "S", ImGuiKey_S},
+    {Action::presenter, "", "Presenter's window", "N", ImGuiKey_N},
+    {Action::play, "", "Play or pause", "P", ImGuiKey_P},
+    {Action::restart, "", "Reset the run", "R", ImGuiKey_R},
+    {Action::theme, "", "Dark or light", "T", ImGuiKey_T},
+    {Action::present, "", "Explore this step's scene", "Esc, F5", ImGuiKey_Escape},
+    {Action::present, "", "", "", ImGuiKey_F5},
+    {Action::record, "", "Record, or stop", "F9", ImGuiKey_F9},
+    {Action::full_screen, "", "Full screen", "F11", ImGuiKey_F11},
+    {Action::quit, "", "Quit", "Ctrl+Q", with_ctrl(ImGuiKey_Q)},
+    {Action::help, "", "", "", ImGuiKey_F1},
 });
 
 /// The name `distance` places on from `current`, going round.
@@ -106,9 +135,24 @@ void reset_camera(Frame& frame) {
   frame.send(command::Set{values});
 }
 
+void turn_steps(Frame& frame, std::ptrdiff_t count) {
+  // The key that brings a blank screen back does not move on as well.
+  if (!std::exchange(frame.memory.blank, false)) frame.send(command::TurnSteps{count});
+}
+
+void show_or_hide_machine(Frame& frame) {
+  // It takes the room of the strip of plots.
+  if (frame.value("inspect.panel") == "none")
+    return frame.send(command::Set{{{"inspect.panel", "kernel"}, {"view.plots", false}}});
+  frame.send(command::Set{{{"inspect.panel", "none"},
+                           {"inspect.overlay", "none"},
+                           {"view.plots", frame.original("view.plots")}}});
+}
+
 }  // namespace
 
 std::span<const ActionInfo> all_actions() { return actions; }
+std::span<const ActionInfo> slide_actions() { return lecture_actions; }
 
 const ActionInfo& info_of(Action action) { return *std::ranges::find(actions, action, &ActionInfo::action); }
 
@@ -145,6 +189,14 @@ void perform(Frame& frame, Action action) {
     case Action::timeline: return frame.send(command::ShowTimeline{!frame.exhibit.editing_timeline});
     case Action::add_keyframe: return frame.send(command::AddKeyframe{});
     case Action::delete_item: return delete_selected(frame);
+    case Action::machine: return show_or_hide_machine(frame);
+    case Action::present: return frame.send(command::Present{!frame.exhibit.presenting});
+    case Action::next_step: return turn_steps(frame, 1);
+    case Action::previous_step: return turn_steps(frame, -1);
+    case Action::first_step: return turn_steps(frame, -std::ptrdiff_t{Lecture::most_steps});
+    case Action::last_step: return turn_steps(frame, Lecture::most_steps);
+    case Action::blank: frame.memory.blank = !frame.memory.blank; return;
+    case Action::spotlight: frame.memory.spotlight = !frame.memory.spotlight; return;
     case Action::help: frame.memory.help_open = !frame.memory.help_open; return;
     default: frame.requests.window_actions.push_back(action);
   }
@@ -152,15 +204,17 @@ void perform(Frame& frame, Action action) {
 
 void read_shortcuts(Frame& frame) {
   const bool typing = ImGui::GetIO().WantTextInput || !frame.memory.typing_in.empty();
-  if (!typing && ImGui::IsKeyChordPressed(with_ctrl(ImGuiKey_Z) | ImGuiMod_Shift))
+  if (!typing && !frame.exhibit.presenting &&
+      ImGui::IsKeyChordPressed(with_ctrl(ImGuiKey_Z) | ImGuiMod_Shift))
     perform(frame, Action::redo);
-  for (const ActionInfo& info : actions) {
+  const bool escape_is_taken = frame.memory.help_open || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  for (const ActionInfo& info : frame.exhibit.presenting ? slide_actions() : all_actions()) {
     const int key = info.chord & ~ImGuiMod_Mask_;
     const bool is_function_key = key >= ImGuiKey_F1 && key <= ImGuiKey_F12;
     const bool is_text_key = ((info.chord & ImGuiMod_Ctrl) == 0 && !is_function_key) ||
                              info.action == Action::copy_picture || info.action == Action::undo ||
                              info.action == Action::redo;
-    if (typing && is_text_key) continue;
+    if ((typing && is_text_key) || (key == ImGuiKey_Escape && escape_is_taken)) continue;
     const bool repeats = (info.action == Action::step || info.action == Action::rewind) &&
                          ImGui::IsKeyPressed(static_cast<ImGuiKey>(info.chord));
     if (repeats || ImGui::IsKeyChordPressed(info.chord)) perform(frame, info.action);

@@ -47,6 +47,16 @@ enum class Action : std::uint8_t {
   cancel_video,
   save_picture,
   copy_picture,
+  machine,
+  present,
+  add_step,
+  next_step,
+  previous_step,
+  first_step,
+  last_step,
+  blank,
+  spotlight,
+  presenter,
   help,
 };
 
@@ -59,6 +69,8 @@ struct ActionInfo {
 };
 
 std::span<const ActionInfo> all_actions();
+/// The keys while a lecture is presented, in place of those. An action's further keys have no label.
+std::span<const ActionInfo> slide_actions();
 const ActionInfo& info_of(Action action);
 
 }  // namespace warpglass

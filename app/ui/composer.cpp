@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/ui/imgui_layer.h"
+#include "app/ui/machine/machine.h"
 #include "app/ui/panels.h"
 #include "render/readback.h"
 
@@ -13,6 +14,8 @@ namespace {
 
 /// The layout of a frame.
 void lay_out(Frame& frame, const Area whole) {
+  if (frame.exhibit.presenting && frame.exhibit.slide) return draw_slide(frame, whole, *frame.exhibit.slide);
+  frame.memory.blank = frame.memory.spotlight = false;
   Area rest = whole;
   const bool panels = frame.screen.panels;
   if (panels) {
@@ -35,14 +38,19 @@ void lay_out(Frame& frame, const Area whole) {
     const float width = 1.09F * rest.height() * static_cast<float>(video.x) / static_cast<float>(video.y);
     rest = rest.inset(std::max(rest.width() - std::max(width, 420.0F), 0.0F) / 2, 0);
   }
-  const Area picture = rest;
-  draw_captions(frame, rest);
-  (frame.exhibit.sweep ? draw_sweep : draw_panes)(frame, rest.inset(10, 4));
-  draw_title_card(frame, picture, panels ? Area{} : heading);
+  draw_picture(frame, rest, panels ? Area{} : heading);
   if (panels) draw_help(frame, whole);
 }
 
 }  // namespace
+
+void draw_picture(Frame& frame, Area area, Area heading) {
+  const Area whole = area;
+  draw_captions(frame, area);
+  draw_machine_panel(frame, area);
+  (frame.exhibit.sweep ? draw_sweep : draw_panes)(frame, area.inset(10, 4));
+  draw_title_card(frame, whole, heading);
+}
 
 struct Composer::Parts {
   Parts(std::shared_ptr<FieldTextures> shared, Quality wanted)
@@ -52,7 +60,7 @@ struct Composer::Parts {
   std::shared_ptr<FieldTextures> textures;
   Easel easel;
   ImGuiLayer imgui;
-  Memory memory;
+  Memory memory{.machine = std::make_shared<MachineMemory>()};
   std::deque<Picture> pictures;
   glm::vec3 backdrop{};
 };
@@ -66,7 +74,10 @@ Composer::Composer(const Composer& sibling, Quality quality)
 Composer::~Composer() = default;
 
 Requests Composer::compose(const Exhibit& exhibit, const Screen& screen, std::span<const Action> actions) {
+  const auto start = std::chrono::steady_clock::now();
   Parts& parts = *parts_;
+  Screen shown = screen;
+  shown.panels = screen.panels && !exhibit.presenting;
   const ViewSettings view = exhibit.scene.view_settings();
   const std::size_t panes = exhibit.scene.panes.size();
   while (parts.pictures.size() < panes) parts.pictures.emplace_back(parts.quality);
@@ -77,9 +88,12 @@ Requests Composer::compose(const Exhibit& exhibit, const Screen& screen, std::sp
   parts.memory.landmarks.clear();
   parts.memory.drawing_failure = nullptr;
   Frame frame{
-      exhibit,         screen,         view,       palette_of(view.theme), parts.imgui.fonts(), parts.memory,
+      exhibit,         shown,          view,       palette_of(view.theme), parts.imgui.fonts(), parts.memory,
       *parts.textures, parts.pictures, parts.easel};
 
+  const InspectSettings inspect = inspect_settings(frame);
+  parts.textures->choose(inspect.interop, inspect.panel == InspectSettings::Page::kernel ||
+                                              inspect.panel == InspectSettings::Page::timeline);
   parts.imgui.build(screen, view.theme, [&](ImVec2 size) {
     for (const Action action : actions) perform(frame, action);
     read_shortcuts(frame);
@@ -88,6 +102,7 @@ Requests Composer::compose(const Exhibit& exhibit, const Screen& screen, std::sp
   parts.backdrop = rgb_of(frame.palette.backdrop);
   gl::clear(parts.backdrop);
   parts.imgui.draw();
+  note_drawing(frame, start);
   parts.textures->end_frame();
   parts.easel.textures.end_frame();
   parts.memory.typing_in = frame.typing_in;
@@ -98,7 +113,8 @@ void Composer::draw(const Exhibit& exhibit, Canvas& canvas, bool panels) {
   const Size size = canvas.size();
   const float fit = std::min(static_cast<float>(size.x) / 1280, static_cast<float>(size.y) / 720);
   // Without panels there is room to keep a thumbnail's text legible.
-  const float scale = panels ? fit : std::max(fit, std::min(2 * fit, 0.8F));
+  float scale = panels ? fit : std::max(fit, std::min(2 * fit, 0.8F));
+  if (exhibit.presenting) scale = slide_scale(size);
   const gl::KeepTarget keep;
   canvas.begin({});
   compose(exhibit, {.pixels = size, .scale = scale, .panels = panels});

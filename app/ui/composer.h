@@ -35,6 +35,9 @@ struct Screen {
   bool idle = false;  ///< No frame will follow this one until something happens.
 };
 
+/// The scale of a lecture's step, whose type is large at any size.
+float slide_scale(Size pixels);
+
 /// Draws whole frames, for the window and for headless rendering alike: so whatever can be seen can be
 /// recorded. It owns an ImGui context, and needs a current OpenGL context for as long as it lives.
 class Composer {

@@ -37,14 +37,19 @@ void draw_explore_buttons(Frame& frame, Area row) {
   };
   history_button(Action::redo, Icon::redo, frame.exhibit.can_redo);
   history_button(Action::undo, Icon::undo, frame.exhibit.can_undo);
-  const float width = row.width() / 2 - 4;
+  const float width = row.width() / 3 - 3;
   if (text_button(frame, "compare", "Compare", row.take_left(width), frame.scene().compares(),
                   "Pin this run as A. What you change from then on changes only B  (A)"))
     perform(frame, Action::compare);
-  row.take_left(4);
+  row.take_left(3);
   if (text_button(frame, "sweep", "Sweep", row.take_left(width), frame.exhibit.sweep != nullptr,
                   "Run a grid of values of one or two parameters  (W)"))
     perform(frame, Action::sweep);
+  row.take_left(3);
+  if (text_button(frame, "machine", frame.scene().type->is_lesson ? "Source" : "Machine",
+                  row.take_left(width), frame.value("inspect.panel") != "none",
+                  "Show the kernels at work: their blocks, times, limits and source  (M)"))
+    perform(frame, Action::machine);
 }
 
 void draw_compare_controls(Frame& frame) {

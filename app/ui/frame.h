@@ -56,10 +56,15 @@ struct TimelineDrag {
   double axis_seconds;
 };
 
+struct MachineMemory;
+
 /// What the panels remember between frames, and no scene holds.
 struct Memory {
   bool sidebar_open = true;
   bool help_open = false;
+  bool blank = false;  ///< In a lecture.
+  bool spotlight = false;
+  std::shared_ptr<MachineMemory> machine;
   std::size_t selected_pane = 0;
   std::size_t tool = 0;
   double brush_ready_at = 0;

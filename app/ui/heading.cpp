@@ -24,6 +24,10 @@ void choose_content(Frame& frame, Area area, const PaneSettings& pane) {
     if (table.plot == Table::Plot::none) continue;
     if (option(frame, "plot=" + name, label, name == pane.plot)) frame.set(pane_key(index, "plot"), name);
   }
+  for (const Diagram& diagram : frame.snapshot().diagrams) {
+    const auto& [name, label, unit] = diagram.quantity;
+    if (option(frame, "plot=" + name, label, name == pane.plot)) frame.set(pane_key(index, "plot"), name);
+  }
   ImGui::EndPopup();
 }
 
@@ -77,7 +81,8 @@ void draw_view_controls(Frame& frame, Area& row) {
   }
   const std::string& label = frame.scene().type->field(pane.field).quantity.label;
   choose_content(frame, next(std::max(ImGui::CalcTextSize(label.c_str()).x + 36, 104.0F)), pane);
-  if (!frame.exhibit.sweep) choose_tool(frame, next(frame.scene().type->tools.size() > 1 ? 112 : 76));
+  if (!frame.exhibit.sweep && !frame.scene().type->is_lesson)
+    choose_tool(frame, next(frame.scene().type->tools.size() > 1 ? 112 : 76));
 }
 
 /// With no sliders in sight, a video says what its keyframes are changing. Each has a slot that fits all of
@@ -119,7 +124,8 @@ void draw_heading(Frame& frame, Area area) {
     row.low.x = fit_text(row, frame.palette.text, frame.scene().title).high.x + 14;
   }
   std::string caption = frame.scene().type->label;
-  if (!frame.screen.panels && !frame.exhibit.sweep && frame.scene().is_timed())
+  if (!frame.screen.panels && !frame.exhibit.sweep && frame.scene().is_timed() &&
+      !frame.scene().type->is_lesson)
     caption += ",  " + progress_text(frame, frame.snapshot().progress);
   row.take_top(5);
   if (caption != frame.scene().title && ImGui::CalcTextSize(caption.c_str()).x < row.width())

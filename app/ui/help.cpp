@@ -12,9 +12,10 @@ void draw_heading_row(const Frame& frame, Area& column, std::string_view text) {
   fit_text(column.take_top(row_height), frame.palette.accent, std::string(text));
 }
 
-void draw_row(const Frame& frame, Area& column, std::string_view keys, std::string_view meaning) {
+void draw_row(const Frame& frame, Area& column, std::string_view keys, std::string_view meaning,
+              float keys_width = 82) {
   Area row = column.take_top(row_height);
-  fit_text(row.take_left(82), frame.palette.text, std::string(keys));
+  fit_text(row.take_left(keys_width), frame.palette.text, std::string(keys));
   fit_text(row, frame.palette.quiet_text, std::string(meaning));
 }
 
@@ -26,12 +27,20 @@ void draw_card(const Frame& frame, Area card) {
     const UseFont font(frame.fonts.strong, text_size::title);
     fit_text(right.take_top(32), frame.palette.text, "Keys and mouse");
   }
+  if (frame.exhibit.presenting) {
+    right.take_top(8);
+    for (const ActionInfo& info : slide_actions()) {
+      if (!info.label.empty()) draw_row(frame, right, info.keys, info.label, 170);
+    }
+    return;
+  }
   Area left = right.take_left(252);
   Area middle = right.take_left(272);
   std::string_view menu;
   for (const ActionInfo& info : all_actions()) {
-    Area& column =
-        info.menu == "View" ? middle : (info.menu == "Video" || info.menu == "Explore" ? right : left);
+    Area& column = info.menu == "View" || info.menu == "Help"
+                       ? middle
+                       : (info.menu == "Video" || info.menu == "Explore" ? right : left);
     if (std::exchange(menu, info.menu) != info.menu) draw_heading_row(frame, column, menu);
     draw_row(frame, column, info.keys, info.label);
   }
@@ -51,7 +60,7 @@ void draw_help(Frame& frame, Area area) {
   ImGui::SetNextWindowFocus();
   ImGui::SetNextWindowBgAlpha(0.7F);
   ImGui::Begin("help", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-  const ImVec2 half(436, 254);
+  const ImVec2 half = frame.exhibit.presenting ? ImVec2(215, 190) : ImVec2(436, 254);
   draw_card(frame, {area.centre() - half, area.centre() + half});
   ImGui::SetCursorScreenPos(area.low);
   if (ImGui::InvisibleButton("close", area.size()) || ImGui::IsKeyPressed(ImGuiKey_Escape))

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/ui/pane_sketch.h"
 #include "app/ui/panels.h"
 #include "app/ui/widgets.h"
 
@@ -40,7 +41,7 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
         ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
       frame.memory.selected_pane = index;
     }
-    if (index == frame.memory.selected_pane)
+    if (index == frame.memory.selected_pane && !frame.scene().type->is_lesson)
       ImGui::GetWindowDrawList()->AddRect(area.low, area.high, frame.palette.line, 6);
     area = area.inset(4, 4);
   }
@@ -48,6 +49,9 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
     draw_fields_or_say_why(frame, area, index);
   } else if (const Table* table = frame.snapshot().table(pane.plot)) {
     draw_plot(frame, area.inset(6, 2), *table);
+  } else if (const Diagram* diagram = frame.snapshot().diagram(pane.plot)) {
+    PaneSketch sketch(frame, area);
+    if (area.width() > 150 && area.height() > 80) diagram->draw(sketch);
   } else {
     put_text(area.centre(), {0.5F, 0.5F}, frame.palette.quiet_text,
              "This run has no " + pane.plot + " to plot.");
@@ -59,17 +63,22 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
 void draw_panes(Frame& frame, Area area) {
   const auto count = static_cast<int>(frame.scene().panes.size());
   const int leading = count > 1 && frame.view.lead > 0 && !frame.snapshot().comparison ? 1 : 0;
+  const auto share = static_cast<float>(std::max(frame.view.lead, 0.1));
   if (leading > 0)
     draw_pane(frame,
-              area.take_left(std::floor(static_cast<float>(std::max(frame.view.lead, 0.1)) * area.width())),
+              frame.view.stack ? area.take_top(std::floor(share * area.height()))
+                               : area.take_left(std::floor(share * area.width())),
               0);
   const glm::dvec2 sides = frame.snapshot().fields.empty()
                                ? glm::dvec2(1)
                                : Projection::proportions(frame.snapshot().fields.front().shape());
   const bool doubled = frame.snapshot().comparison && frame.view.compare == CompareView::side;
-  const int columns =
+  int columns =
       best_columns(count - leading, area,
                    (doubled ? 2.4F : 1) * std::clamp(static_cast<float>(sides.x / sides.y), 0.4F, 2.2F));
+  // Diagrams need width more than height.
+  if (leading > 0 && !frame.snapshot().diagrams.empty()) columns = 1;
+  if (leading > 0 && frame.view.stack) columns = count - 1;
   for (int first = leading; first < count; first += columns) {
     const int rows_left = (count - first + columns - 1) / columns;
     Area row = area.take_top(std::floor(area.height() / static_cast<float>(rows_left)));

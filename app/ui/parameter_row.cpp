@@ -214,4 +214,11 @@ void draw_parameter(Frame& frame, const Parameter& parameter, const std::string&
   ParameterRow(frame, parameter, key).draw(automatic);
 }
 
+void draw_control_in(Frame& frame, Area area, const std::string& key) {
+  ImGui::SetCursorScreenPos(area.low);
+  ImGui::BeginChild(("control " + key).c_str(), area.size(), 0, ImGuiWindowFlags_NoScrollbar);
+  draw_parameter(frame, frame.scene().declaration(key), key);
+  ImGui::EndChild();
+}
+
 }  // namespace warpglass

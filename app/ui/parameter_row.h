@@ -9,4 +9,7 @@ namespace warpglass {
 void draw_parameter(Frame& frame, const Parameter& parameter, const std::string& key,
                     Interval automatic = {});
 
+/// That of a scene key, in an area of its own.
+void draw_control_in(Frame& frame, Area area, const std::string& key);
+
 }  // namespace warpglass

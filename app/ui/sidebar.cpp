@@ -80,8 +80,9 @@ void draw_view_parameters(Frame& frame) {
   }
   if (pane.mode == ViewMode::surface)
     draw_parameter(frame, frame.scene().declaration("view.framing"), "view.framing");
-  if (frame.scene().panes.size() > 1)
-    draw_parameter(frame, frame.scene().declaration("view.lead"), "view.lead");
+  for (const char* key : {"view.lead", "view.stack"}) {
+    if (frame.scene().panes.size() > 1) draw_parameter(frame, frame.scene().declaration(key), key);
+  }
   for (const char* key : {"view.at_end", "view.rewind_memory"})
     draw_parameter(frame, frame.scene().declaration(key), key);
 
@@ -128,7 +129,7 @@ void draw_sidebar(Frame& frame, Area area) {
   draw_definitions(frame, "This scene", frame.scene().setup.definitions.constants, true);
   draw_simulation_parameters(frame);
   draw_definitions(frame, "Formulas", frame.scene().setup.definitions.formulas, false);
-  if (group_heading(frame, "Measure", false)) draw_measure_controls(frame);
+  if (!frame.scene().type->is_lesson && group_heading(frame, "Measure", false)) draw_measure_controls(frame);
   draw_view_parameters(frame);
   ImGui::Dummy({0, 4});
   ImGui::EndChild();

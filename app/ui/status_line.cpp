@@ -9,21 +9,16 @@
 namespace warpglass {
 namespace {
 
-std::string duration_text(Seconds time) {
-  if (time >= Seconds(1)) return number_text(time.count(), 3) + " s";
-  return time >= Seconds(0.9995e-3) ? number_text(1e3 * time.count(), 3) + " ms"
-                                    : number_text(1e6 * time.count(), 3) + " µs";
-}
-
 std::string measurements(const Frame& frame) {
   const KernelMeter& meter = frame.exhibit.meter;
   const SimulationType& type = *frame.scene().type;
   std::vector<std::string> parts{frame.textures.path() == DisplayPath::interop ? "CUDA–OpenGL interop"
                                                                                : "host copy"};
-  if (meter.time().count() > 0) {
-    parts.push_back(frame.scene().is_timed() ? "kernels " + duration_text(meter.time_per_step()) +
-                                                   (type.moves ? " a map" : " a step")
-                                             : "kernels " + duration_text(meter.time()) + " in all");
+  if (meter.time().count() > 0 && !type.is_lesson) {
+    parts.push_back(frame.scene().is_timed()
+                        ? "measured: kernels " + duration_text(meter.time_per_step().count()) +
+                              (type.moves ? " a map" : " a step")
+                        : "measured: kernels " + duration_text(meter.time().count()) + " in all");
     parts.push_back(std::format("{} {}/s", trimmed(si_text(meter.work_per_second())), type.work_unit));
   }
   if (frame.screen.idle) parts.emplace_back("idle, 0 fps");

@@ -58,6 +58,8 @@ void FrameWidget::with_studio(const std::function<void(Studio&)>& work) {
 
 /// A large window gets larger text even when the desktop asks for none, but the panels must always fit.
 float FrameWidget::pixels_per_point() const {
+  if (workbench_->exhibit().presenting)
+    return slide_scale({width(), height()}) * static_cast<float>(devicePixelRatio());
   const auto fit = [this](float columns, float rows) {
     return std::min(static_cast<float>(width()) / columns, static_cast<float>(height()) / rows);
   };

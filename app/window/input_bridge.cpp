@@ -29,6 +29,7 @@ ImGuiKey key_of(int key) {
                                              {Qt::Key_Return, ImGuiKey_Enter},
                                              {Qt::Key_Enter, ImGuiKey_Enter},
                                              {Qt::Key_Escape, ImGuiKey_Escape},
+                                             {Qt::Key_Period, ImGuiKey_Period},
                                              {Qt::Key_Minus, ImGuiKey_Minus},
                                              {Qt::Key_Equal, ImGuiKey_Equal},
                                              {Qt::Key_Plus, ImGuiKey_Equal}};
@@ -76,6 +77,8 @@ void forward_pointer(ImGuiIO& io, const QSinglePointEvent& event, float scale) {
 }
 
 }  // namespace
+
+int imgui_key_of(int key) { return key_of(key); }
 
 InputBridge::InputBridge(QWidget& widget) : widget_(&widget) {
   ImGuiPlatformIO& platform = ImGui::GetPlatformIO();

@@ -7,6 +7,9 @@ class QWidget;
 
 namespace warpglass {
 
+/// The ImGuiKey for one of Qt's keys.
+int imgui_key_of(int key);
+
 /// Dear ImGui has no Qt back end: this gives the current context a widget's mouse, keys, typed text,
 /// clipboard and cursor.
 class InputBridge {

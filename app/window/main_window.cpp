@@ -56,6 +56,7 @@ MainWindow::MainWindow(Workbench& workbench, const WindowOptions& options)
   const QSize roomy = (room * 0.8).expandedTo({1280, 800}).boundedTo(room);
   resize(options.size.x > 0 ? QSize(options.size.x, options.size.y) : roomy);
   frames_->setFocus();
+  lectern_.follow();
 
   // Not tied to frames: an idle or hidden window draws none.
   auto* watch = new QTimer(this);
@@ -90,6 +91,7 @@ void MainWindow::after_frame(const Requests& requests) {
   const Scene& scene = workbench_->exhibit().scene;
   setWindowTitle(qt_text(scene.title + " – Warpglass"));
   follow_theme(scene.view_settings().theme);
+  lectern_.follow();
   for (const Action action : requests.window_actions) carry_out(action);
   if (requests.to_export) offer_export(*requests.to_export);
   if (!requests.file_for_key.empty()) {
@@ -145,8 +147,10 @@ void MainWindow::carry_out(Action action) {
       return choose_file("Save a picture", "PNG (*.png)", stem + ".png", saving_with(&Studio::save_picture));
     case Action::copy_picture: return copy_picture();
     case Action::full_screen:
-      menuBar()->setVisible(isFullScreen());
+      menuBar()->setVisible(isFullScreen() && !workbench_->exhibit().presenting);
       return setWindowState(windowState() ^ Qt::WindowFullScreen);
+    case Action::presenter: return lectern_.show_or_hide_presenter();
+    case Action::add_step: return lectern_.add_step();
     case Action::larger: return frames_->magnify(1.125F);
     case Action::smaller: return frames_->magnify(1 / 1.125F);
     case Action::quit: return QApplication::exit();

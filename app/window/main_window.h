@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "app/window/frame_widget.h"
+#include "app/window/lectern.h"
 #include "app/window/session.h"
 #include "app/window/window.h"
 
@@ -38,6 +39,7 @@ class MainWindow final : public QMainWindow {
   Workbench* workbench_;
   WindowOptions options_;
   FrameWidget* frames_;  ///< Owned by Qt, as this window's child.
+  Lectern lectern_{*this, *frames_, *workbench_, options_.size.x > 0};
   std::optional<Theme> theme_;
   QString folder_;
   Session session_;

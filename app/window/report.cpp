@@ -2,6 +2,7 @@
 
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
+#include "compute/inspect/inspection.h"
 #include "compute/io/files.h"
 
 namespace warpglass {
@@ -24,12 +25,21 @@ void write_report(const std::filesystem::path& path, const Exhibit& exhibit, con
               {"recorded", screen.studio.recorded ? Json(screen.studio.recorded->count()) : Json()},
               {"rendered", screen.studio.job ? Json(screen.studio.job->share_done) : Json()},
               {"swept", exhibit.sweep ? Json(exhibit.sweep->done) : Json()},
+              {"step", exhibit.slide ? Json(exhibit.slide->index + 1) : Json()},
+              {"presenting", exhibit.presenting},
               {"checkpoints", exhibit.checkpoints},
               {"notice", exhibit.notice ? exhibit.notice->text : ""},
               {"scene", Json::parse(scene_json(exhibit.scene))}};
   for (const Scalar& scalar : all_scalars(*exhibit.snapshot))
     report["scalars"][scalar.quantity.name] = json_of(scalar.value);
   for (const Table& table : exhibit.snapshot->tables) report["tables"][table.quantity.name] = table.rows();
+  if (const auto& inspection = exhibit.snapshot->inspection; inspection && inspection->trial) {
+    const Trial& trial = *inspection->trial;
+    report["trial"] = {{"variant", trial.variant},
+                       {"rate", trial.work_per_second},
+                       {"reference_rate", trial.reference_work_per_second},
+                       {"difference", trial.difference}};
+  }
   for (const auto& [name, area] : composer.landmarks()) {
     report["controls"][name] = {
         std::lround(corner.x + area.x.low * screen.scale), std::lround(corner.y + area.y.low * screen.scale),

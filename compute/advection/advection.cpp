@@ -3,6 +3,7 @@
 #include "compute/advection/advection_kernels.h"
 #include "compute/device/launch.h"
 #include "compute/finite_difference/stencil_solver.h"
+#include "compute/inspect/anatomy.h"
 
 namespace warpglass {
 namespace {
@@ -79,6 +80,11 @@ class AdvectionSolver final : public StencilSolver {
   double crossing_rate_;
 };
 
+/// A step is two launches, one along each axis.
+Anatomy anatomy_of(const Values& /*values*/, const Snapshot& /*snapshot*/) {
+  return {.answers = {"concentration"}, .bytes = 24, .operations = 42, .halo = 2};
+}
+
 }  // namespace
 
 const SimulationType& advection() {
@@ -92,6 +98,7 @@ const SimulationType& advection() {
       .plots = {stencil_profile},
       .conserved = {"total"},
       .tools = {{"paint", "Paint", "Hold the button to add dye", Tool::Gesture::brush}},
+      .anatomy = anatomy_of,
       .create = [](Device& device, const Setup& setup) {
         return std::make_unique<AdvectionSolver>(device, advection_parameters().read(setup.parameters),
                                                  setup.definitions);

@@ -22,7 +22,7 @@ inline std::string_view embedded(EmbeddedFiles files, std::string_view path) {
   throw std::logic_error("no embedded file " + std::string(path));
 }
 
-/// portable.h and every *_kernels.h, by path from the project's root.
+/// Every file that holds kernels, by path from the project's root.
 EmbeddedFiles kernel_sources();
 
 }  // namespace warpglass

@@ -23,10 +23,11 @@ using Seconds = std::chrono::duration<double>;
 struct Setup {
   Values parameters;
   Definitions definitions;
-  // A simulation never sees these three: they are for what runs around it.
+  // A simulation never sees these four: they are for what runs around it.
   Values compare;
   Values pinned;
   Values measure;
+  Values inspect;
   bool operator==(const Setup&) const = default;
 };
 
@@ -145,6 +146,8 @@ struct Benchmark {
   std::vector<std::pair<std::string, Values>> variants;
 };
 
+struct Anatomy;
+
 /// What `position` measures, and so how the window paces it.
 enum class Timing : std::uint8_t { simulation_time, share_of_work };
 
@@ -158,17 +161,21 @@ struct SimulationType {
   std::function<bool(const Setup&)> moves;
   Quantity time;  ///< The axes of the run and of its fields.
   std::string length_unit;
-  std::string work_unit;  ///< Plural, as in "cell-steps".
-  bool paced = true;      ///< The window slows it to be watched, unless the scene says otherwise.
+  std::string work_unit;   ///< Plural, as in "cell-steps".
+  bool paced = true;       ///< The window slows it to be watched, unless the scene says otherwise.
+  bool is_lesson = false;  ///< It is about the GPU itself, and its time is that of its diagrams.
+
   std::span<const Parameter> parameters;
   /// Optional: the variables that these parameters add to the usual ones of formulas.
   std::function<std::vector<std::string>(const Values&)> variables;
   std::vector<FieldInfo> fields;
-  std::vector<Quantity> plots;         ///< The tables that it may offer for plotting.
+  std::vector<Quantity> plots;         ///< The tables and diagrams that it may offer for a pane.
   std::vector<std::string> conserved;  ///< Scalars, in the order that snapshots have them.
   std::vector<Tool> tools;
   std::vector<Export> exports;
   std::vector<Benchmark> benchmarks;
+  /// Given all its parameters, and a snapshot of the run.
+  std::function<Anatomy(const Values&, const Snapshot&)> anatomy;
 
   /// Data files that the window can open by themselves, by their extensions in lower case; and the text of a
   /// scene for one. That throws InputError.

@@ -69,6 +69,8 @@ const Field* Snapshot::field(std::string_view name) const {
 
 const Table* Snapshot::table(std::string_view name) const { return named(tables, name); }
 
+const Diagram* Snapshot::diagram(std::string_view name) const { return named(diagrams, name); }
+
 const Value* Snapshot::scalar(std::string_view name) const {
   const Scalar* found = named(scalars, name);
   return found != nullptr ? &found->value : nullptr;

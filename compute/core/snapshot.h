@@ -3,6 +3,7 @@
 #include <any>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -115,6 +116,14 @@ struct Table {
   [[nodiscard]] const std::vector<double>& column(std::string_view name) const;
 };
 
+class Sketch;
+
+/// A drawing that lays itself out in whatever room it is given. A pane shows it as it does a plot.
+struct Diagram {
+  Quantity quantity;
+  std::function<void(Sketch&)> draw;  ///< Any thread may call it, so it holds its own copy of what it shows.
+};
+
 struct Scalar {
   Quantity quantity;
   Value value;
@@ -131,6 +140,7 @@ struct Progress {
 };
 
 struct Comparison;
+struct Inspection;
 
 /// Everything that a simulation shows at one moment. Never changed once published.
 struct Snapshot {
@@ -138,17 +148,20 @@ struct Snapshot {
   std::vector<Field> fields;
   std::vector<Table> tables;
   std::vector<Scalar> scalars;
+  std::vector<Diagram> diagrams;
   Shapes shapes;
   std::map<const FieldInfo*, Shapes>
       own_shapes;                  ///< In place of `shapes`, on fields that those would not suit.
   std::vector<std::string> notes;  ///< Things that the user should know, such as a capped size.
   std::shared_ptr<const Comparison> comparison;  ///< Null unless this is B of a comparison.
+  std::shared_ptr<const Inspection> inspection;  ///< Null unless the machine is on show.
   std::any details;                              ///< For the simulation's own tools and exports.
 
   /// Null if the snapshot has none of that name.
   [[nodiscard]] const Field* field(std::string_view name) const;
   [[nodiscard]] const Table* table(std::string_view name) const;
   [[nodiscard]] const Value* scalar(std::string_view name) const;
+  [[nodiscard]] const Diagram* diagram(std::string_view name) const;
 
   [[nodiscard]] const Shapes& shapes_on(const Field& shown) const;
 };

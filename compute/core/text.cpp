@@ -72,6 +72,14 @@ std::string si_text(double value) {
   return std::format("{:.3g} {}", value, prefixes[index]);
 }
 
+std::string duration_text(double seconds) {
+  if (seconds >= 0.9995)
+    return std::format("{:.{}f} s", seconds, seconds < 9.995 ? 2 : (seconds < 99.95 ? 1 : 0));
+  if (seconds >= 0.9995e-3) return std::format("{:.3g} ms", 1e3 * seconds);
+  return seconds >= 0.9995e-6 ? std::format("{:.3g} µs", 1e6 * seconds)
+                              : std::format("{:.3g} ns", 1e9 * seconds);
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 48;
   std::size_t length = std::min(text.size(), longest);

@@ -20,6 +20,9 @@ std::string exact_text(double value);
 /// Three digits and an SI prefix, ready for a unit to follow: "12.3 G".
 std::string si_text(double value);
 
+/// Three digits, in the unit that suits: "450 µs".
+std::string duration_text(double seconds);
+
 /// `text` in quotes, cut short and cleared of control characters, for an error message.
 std::string excerpt(std::string_view text);
 

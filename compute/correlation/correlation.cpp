@@ -5,6 +5,7 @@
 #include "compute/core/batch_sizer.h"
 #include "compute/correlation/estimator.h"
 #include "compute/correlation/sky_picture.h"
+#include "compute/inspect/anatomy.h"
 
 namespace warpglass {
 namespace {
@@ -195,6 +196,15 @@ std::string scene_for_catalogue(const std::string& path) {
       Value(std::filesystem::path(path).filename().string()).literal(), Value(path).literal());
 }
 
+/// A pair is three differences and their squares. A tile's points meet all those of another.
+Anatomy anatomy_of(const Values& /*values*/, const Snapshot& /*snapshot*/) {
+  return {.kernel_key = "kernels",
+          .answers = {"correlation"},
+          .bytes = 2.0 * sizeof(SkyPoint) / Tiling::most_in_tile,
+          .operations = 8,
+          .cost_note = "Comparing and counting take more instructions than the arithmetic does."};
+}
+
 }  // namespace
 
 const SimulationType& correlation() {
@@ -210,6 +220,7 @@ const SimulationType& correlation() {
       .benchmarks = {{.name = "pairs",
                       .prepare = benchmark_case,
                       .tuned_for = {Backend::cuda, Backend::opencl, Backend::cpu}}},
+      .anatomy = anatomy_of,
       .file_extensions = {".ecsv", ".tsv"},
       .scene_for_file = scene_for_catalogue,
       .create = [](Device& device, const Setup& setup) {

@@ -6,6 +6,7 @@
 
 #include "compute/correlation/counter.h"
 #include "compute/device/cpu/loops.h"
+#include "compute/device/launch_log.h"
 
 namespace warpglass {
 namespace {
@@ -88,7 +89,7 @@ double count_in_vectors(std::span<const PairJob> jobs, std::span<const SkyPoint>
   const std::vector<SureRange> ranges = bins.sure_chords();
   std::mutex mutex;
   double settled = 0;
-  cpu::parallel_for(jobs.size(), 1, [&](std::size_t begin, std::size_t end) {
+  const auto count_some = [&](std::size_t begin, std::size_t end) {
     for (const PairJob& job : jobs.subspan(begin, end - begin)) {
       JobCounter counter(points, tiling, bins, ranges);
       cpu::vectorised([&] { counter.count(job); });
@@ -97,7 +98,9 @@ double count_in_vectors(std::span<const PairJob> jobs, std::span<const SkyPoint>
         counts[job.histogram * bins.slots() + slot] += counter.histogram.at(slot);
       settled += counter.settled;
     }
-  });
+  };
+  logged_loop("count_in_vectors", "compute/correlation/counter_cpu.cpp",
+              [&] { cpu::parallel_for(jobs.size(), 1, count_some); });
   return settled;
 }
 

@@ -27,6 +27,18 @@ double measure_bytes_per_second(Device& device) {
   return 2 * static_cast<double>(bytes) / shortest_seconds(device, [&] { to.copy_from(from); });
 }
 
+double measure_operations_per_second(Device& device) {
+  const bool is_cpu = device.processor() == Processor::cpu;
+  const int repeats = is_cpu ? 1 : 32;
+  const Size items{2048, device.processor() == Processor::discrete_gpu ? 2048 : (is_cpu ? 256 : 32)};
+  Buffer<float> sums(device, items.count());
+  return 2.0 * static_cast<double>(items.count()) * repeats * int{CEILING_MULTIPLY_ADDS} /
+         shortest_seconds(device, [&] {
+           is_cpu ? launch<multiply_and_add_once>(device, items, items.x, 0.5F, sums)
+                  : launch<multiply_and_add_often>(device, items, items.x, repeats, 0.5F, sums);
+         });
+}
+
 double measure_special_functions_per_second(Device& device) {
   const Size items{2048, device.processor() == Processor::discrete_gpu ? 1024 : 16};
   Buffer<float> sums(device, items.count());

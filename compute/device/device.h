@@ -46,6 +46,8 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] const std::string& name() const { return info_.name; }
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
   [[nodiscard]] virtual bool has_double() const { return true; }
+  /// What OpenCL calls compute units.
+  [[nodiscard]] virtual int multiprocessors() const { return 1; }
 
   /// Throws InputError unless that much will fit here and on the host. Sizes are doubles, so that an
   /// absurd request cannot overflow into a modest one.

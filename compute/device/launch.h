@@ -7,6 +7,7 @@
 #include "compute/device/buffer.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/device/kernel_text.h"
+#include "compute/device/launch_log.h"
 #include "compute/device/portable.h"
 
 namespace warpglass {
@@ -86,8 +87,11 @@ void launch(Device& device, Size items, Arguments&&... arguments) {
 #endif
   if (device.backend() == Backend::opencl)
     return OpenClKernel<Kernel>::launch(device, items, kernel_argument(arguments)...);
-  cpu::for_each_item(items,
-                     [... values = kernel_argument(arguments)](int x, int y) { Kernel({x, y}, values...); });
+  static const std::string_view name = kernel_name<Kernel>();
+  logged(nullptr, {name, plain_layout(items, BlockShape::for_items(items))}, [&] {
+    cpu::for_each_item(
+        items, [... values = kernel_argument(arguments)](int x, int y) { Kernel({x, y}, values...); });
+  });
 }
 
 }  // namespace warpglass

@@ -46,6 +46,7 @@ typedef struct {
 
 #define sqrtf sqrt
 #define fabsf fabs
+#define fmaf fma
 #define expf exp
 #define logf log
 #define acosf acos

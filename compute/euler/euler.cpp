@@ -8,8 +8,10 @@
 #include "compute/euler/riemann.h"
 #include "compute/euler/settings.h"
 #include "compute/euler/tuned.h"
+#include "compute/finite_volume/grid_anatomy.h"
 #include "compute/finite_volume/grid_benchmark.h"
 #include "compute/finite_volume/grid_solver.h"
+#include "compute/inspect/anatomy.h"
 
 namespace warpglass {
 namespace {
@@ -193,6 +195,14 @@ Benchmark shock_bubble_benchmark() {
   return grid_benchmark("euler", 5 * sizeof(Conserved), parameters, 3.8125 * 2.57669);
 }
 
+Anatomy anatomy_of(const Values& values, const Snapshot& /*snapshot*/) {
+  Anatomy anatomy = grid_anatomy(
+      values, {.bytes_read = 16, .bytes_written = 16, .second_order = 245, .cweno = 680, .weno5 = 1125});
+  anatomy.answers = {"density"};
+  anatomy.front = Front::shock;
+  return anatomy;
+}
+
 }  // namespace
 
 const SimulationType& euler() {
@@ -215,6 +225,7 @@ const SimulationType& euler() {
                 {"wall", "Draw a wall", "Drag to draw an obstacle", Tool::Gesture::pen},
                 {"erase", "Erase", "Hold the button to take an obstacle away", Tool::Gesture::brush}},
       .benchmarks = {shock_bubble_benchmark()},
+      .anatomy = anatomy_of,
       .create = [](Device& device, const Setup& setup) {
         const GasSettings settings = gas_parameters().read(setup.parameters);
         blaming("cells", [&] { GridSolver::require_memory(device, settings.cells.x, settings.cells.y); });

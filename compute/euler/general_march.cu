@@ -13,7 +13,7 @@ struct Kind {
   static constexpr int near = face_reach(Reconstruction);
   static constexpr int reach = near + 1;
   static constexpr int strip_columns = warp_size - 2 * reach;
-  static constexpr int warps = Dimensions == 3 ? 8 : 4;
+  static constexpr int warps = Dimensions == 3 ? solid_warps : flat_warps;
   static constexpr int blocks_on_multiprocessor = Dimensions == 3 ? (IsPlain ? 3 : 2) : 4;
 
   static __device__ Recipe fixed(Recipe recipe) {
@@ -129,7 +129,9 @@ struct Place {
 template <class K>
 __global__ void __launch_bounds__(warp_size* K::warps, K::blocks_on_multiprocessor)
     march_general(Block block, Gas gas, Recipe recipe, int strip_layers, const Clock* __restrict__ clock,
-                  const float* first, const float* __restrict__ from, float* to, unsigned* fastest) {
+                  const float* first, const float* __restrict__ from, float* to, unsigned* fastest,
+                  BlockStamp* stamps) {
+  const Stamper stamper(stamps);
   constexpr bool is_3d = K::dimensions == 3;
   __shared__ Tile<K> tile;
   block.dimensions = K::dimensions;
@@ -217,15 +219,15 @@ __global__ void __launch_bounds__(warp_size* K::warps, K::blocks_on_multiprocess
 template <class K>
 void launch_general(Block block, Gas gas, Recipe recipe, const StageBuffers& buffers) {
   Device& device = buffers.to->device();
-  const int bands = K::dimensions == 3 ? blocks_for(block.rows, K::warps) : 1;
-  const int strips = blocks_for(bands * (block.columns + 2 * K::reach) - 2 * K::reach, K::strip_columns);
-  const int across = K::dimensions == 3 ? strips : blocks_for(strips, K::warps);
-  const int strip_layers = strip_length(device, march_general<K>, warp_size * K::warps, block.layers, across);
-  march_general<K><<<dim3(across, blocks_for(block.layers, strip_layers)), dim3(warp_size, K::warps), 0,
-                     cuda_stream(device)>>>(block, gas, recipe, strip_layers, buffers.clock->data(),
-                                            buffers.first->data(), buffers.from->data(), buffers.to->data(),
-                                            buffers.fastest->data());
-  check_cuda(cudaGetLastError(), "march_general");
+  auto* const kernel = march_general<K>;
+  const Strips strips = general_strips(block, K::reach, wave_of(device, kernel, warp_size * K::warps));
+  launch_on_cuda(
+      device, kernel, {"march_general", strips.layout, "compute/euler/general_march.cu"},
+      [&](BlockStamp* stamps) {
+        kernel<<<dim3(strips.blocks.x, strips.blocks.y), dim3(warp_size, K::warps), 0, cuda_stream(device)>>>(
+            block, gas, recipe, strips.length, buffers.clock->data(), buffers.first->data(),
+            buffers.from->data(), buffers.to->data(), buffers.fastest->data(), stamps);
+      });
 }
 
 template <int Dimensions>

@@ -3,8 +3,20 @@
 
 #include "compute/euler/general_kernels.h"
 #include "compute/finite_volume/stage_buffers.h"
+#include "compute/finite_volume/strips.h"
 
 namespace warpglass {
+
+/// In a block of the CUDA kernel.
+inline constexpr int flat_warps = 4;
+inline constexpr int solid_warps = 8;
+
+/// A flat grid's rows are its layers.
+inline Strips general_strips(Block block, int reach, int wave) {
+  return block.dimensions == 3
+             ? solid_strips({block.columns, block.rows, block.layers}, reach, solid_warps, wave)
+             : flat_strips({block.columns, block.layers}, reach, flat_warps, wave);
+}
 
 inline bool is_plain(Recipe recipe) {
   return recipe.reconstruction == RECONSTRUCT_MINMOD && recipe.hllc == 0 && recipe.has_bodies == 0;

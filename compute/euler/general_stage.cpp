@@ -27,7 +27,11 @@ void run_general_stage(bool is_tuned, Block block, Gas gas, Recipe recipe, const
   if (is_tuned && device.backend() == Backend::cuda)
     return march_general_on_cuda(block, gas, recipe, buffers);
 #endif
-  if (is_tuned) return march_general_on_cpu(block, gas, recipe, buffers);
+  if (is_tuned) {
+    const Strips modelled = general_strips(block, face_reach(recipe.reconstruction) + 1, modelled_wave);
+    return logged(nullptr, {"run", modelled.layout, "compute/euler/general_march_cpu.cpp"},
+                  [&] { march_general_on_cpu(block, gas, recipe, buffers); });
+  }
   const auto run = [&]<auto Kernel>() {
     launch<Kernel>(device, {block.columns, block.rows * block.layers}, block, gas, recipe, *buffers.clock,
                    *buffers.first, *buffers.from, *buffers.to);

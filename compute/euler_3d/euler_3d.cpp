@@ -6,8 +6,10 @@
 #include "compute/euler/general_march.h"
 #include "compute/euler/general_stage.h"
 #include "compute/euler_3d/initial_state.h"
+#include "compute/finite_volume/grid_anatomy.h"
 #include "compute/finite_volume/grid_benchmark.h"
 #include "compute/finite_volume/grid_solver.h"
+#include "compute/inspect/anatomy.h"
 
 namespace warpglass {
 namespace {
@@ -200,6 +202,14 @@ Benchmark explosion_benchmark() {
   return benchmark;
 }
 
+Anatomy anatomy_of(const Values& values, const Snapshot& /*snapshot*/) {
+  Anatomy anatomy = grid_anatomy(
+      values, {.bytes_read = 20, .bytes_written = 20, .second_order = 480, .cweno = 1290, .weno5 = 2200});
+  anatomy.answers = {"density"};
+  anatomy.front = Front::shock;
+  return anatomy;
+}
+
 }  // namespace
 
 const SimulationType& euler_3d() {
@@ -219,6 +229,7 @@ const SimulationType& euler_3d() {
       .plots = {profile_plot},
       .conserved = {"mass", "energy"},
       .benchmarks = {explosion_benchmark()},
+      .anatomy = anatomy_of,
       .create = [](Device& device, const Setup& setup) {
         const BlockSettings settings = block_parameters().read(setup.parameters);
         return std::make_unique<BlockSolver>(device, settings,

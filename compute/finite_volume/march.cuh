@@ -33,7 +33,8 @@ __device__ inline void prefetch(const float* memory) {
 template <class Physics, bool Averages, bool Measures>
 __global__ void __launch_bounds__(warp_size* strips_per_block)
     march(Grid grid, Physics physics, float theta, int strip_rows, const Clock* __restrict__ clock,
-          const float* __restrict__ from, float* __restrict__ to, unsigned* fastest) {
+          const float* __restrict__ from, float* __restrict__ to, unsigned* fastest, BlockStamp* stamps) {
+  const Stamper stamper(stamps);
   const int lane = static_cast<int>(threadIdx.x % warp_size);
   const int strip = static_cast<int>(blockIdx.x * strips_per_block + threadIdx.x / warp_size);
   if (strip * strip_columns >= grid.columns || clock->step.failed != 0) return;
@@ -116,15 +117,18 @@ __global__ void __launch_bounds__(warp_size* strips_per_block)
 template <class Physics>
 void launch_march(Grid grid, Physics physics, Stage stage, const StageBuffers& buffers) {
   Device& device = buffers.to->device();
-  const int blocks_across = blocks_for(grid.columns, strip_columns * strips_per_block);
+  constexpr int threads = warp_size * strips_per_block;
 
   auto* kernel = march<Physics, false, false>;
   if (stage.measures) kernel = stage.averages ? march<Physics, true, true> : march<Physics, false, true>;
-  const int strip_rows = strip_length(device, kernel, warp_size * strips_per_block, grid.rows, blocks_across);
-  kernel<<<dim3(blocks_across, blocks_for(grid.rows, strip_rows)), warp_size * strips_per_block, 0,
-           cuda_stream(device)>>>(grid, physics, stage.theta, strip_rows, buffers.clock->data(),
-                                  buffers.from->data(), buffers.to->data(), buffers.fastest->data());
-  check_cuda(cudaGetLastError(), "march");
+  const Strips strips =
+      flat_strips({grid.columns, grid.rows}, REACH, strips_per_block, wave_of(device, kernel, threads));
+  launch_on_cuda(device, kernel, {"march", strips.layout, "compute/finite_volume/march.cuh"},
+                 [&](BlockStamp* stamps) {
+                   kernel<<<dim3(strips.blocks.x, strips.blocks.y), threads, 0, cuda_stream(device)>>>(
+                       grid, physics, stage.theta, strips.length, buffers.clock->data(), buffers.from->data(),
+                       buffers.to->data(), buffers.fastest->data(), stamps);
+                 });
 }
 
 }  // namespace warpglass

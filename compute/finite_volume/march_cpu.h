@@ -11,6 +11,7 @@
 #include "compute/device/cpu/loops.h"
 #include "compute/finite_volume/scheme_kernels.h"
 #include "compute/finite_volume/stage_buffers.h"
+#include "compute/finite_volume/strips.h"
 
 namespace warpglass::cpu {
 
@@ -138,7 +139,7 @@ class TileMarch {
 };
 
 template <class Physics>
-void march(Grid grid, Physics physics, Stage stage, const StageBuffers& buffers) {
+void march_tiles(Grid grid, Physics physics, Stage stage, const StageBuffers& buffers) {
   const Clock clock = *buffers.clock->data();
   if (clock.step.failed != 0) return;
   const auto pieces = [](int length, int most) { return (length + most - 1) / most; };
@@ -161,6 +162,13 @@ void march(Grid grid, Physics physics, Stage stage, const StageBuffers& buffers)
       }
     });
   });
+}
+
+template <class Physics>
+void march(Grid grid, Physics physics, Stage stage, const StageBuffers& buffers) {
+  const Strips modelled = flat_strips({grid.columns, grid.rows}, REACH, 4, modelled_wave);
+  logged(nullptr, {"run", modelled.layout, "compute/finite_volume/march_cpu.h"},
+         [&] { march_tiles(grid, physics, stage, buffers); });
 }
 
 }  // namespace warpglass::cpu

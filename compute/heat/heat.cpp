@@ -3,6 +3,7 @@
 #include "compute/device/launch.h"
 #include "compute/finite_difference/stencil_solver.h"
 #include "compute/heat/heat_kernels.h"
+#include "compute/inspect/anatomy.h"
 
 namespace warpglass {
 namespace {
@@ -55,6 +56,10 @@ class HeatSolver final : public StencilSolver {
   double diffusivity_;
 };
 
+Anatomy anatomy_of(const Values& /*values*/, const Snapshot& /*snapshot*/) {
+  return {.answers = {"temperature"}, .bytes = 8, .operations = 10, .halo = 1};
+}
+
 }  // namespace
 
 const SimulationType& heat() {
@@ -68,6 +73,7 @@ const SimulationType& heat() {
       .plots = {stencil_profile},
       .conserved = {"total"},
       .tools = {{"paint", "Paint", "Hold the button to add heat", Tool::Gesture::brush}},
+      .anatomy = anatomy_of,
       .create = [](Device& device, const Setup& setup) {
         return std::make_unique<HeatSolver>(device, heat_parameters().read(setup.parameters),
                                             setup.definitions);

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "compute/inspect/anatomy.h"
 #include "compute/matrix/exhibit.h"
 
 namespace warpglass {
@@ -14,6 +15,16 @@ Benchmark::Case benchmark_case(Processor processor) {
           .is_right = [](const Snapshot& /*start*/, const Snapshot& end) {
             return end.scalar("error")->number() < 1e-5;
           }};
+}
+
+Anatomy anatomy_of(const Values& values, const Snapshot& /*snapshot*/) {
+  double bytes = 0;  // Each matrix crosses to or from memory once, for two operations a term.
+  for (const Value& side : values.at("size").list()) bytes += sizeof(float) / (2 * side.number());
+  return {.kernel_key = values.at("method") == "ladder" ? "" : "kernel",
+          .plain_kernel = "coalesced",
+          .answers = {"c"},
+          .bytes = bytes,
+          .operations = 1};
 }
 
 }  // namespace
@@ -36,6 +47,7 @@ const SimulationType& matrix() {
                                    {"tiled", {{"kernel", "tiled"}}},
                                    {"coalesced", {{"kernel", "coalesced"}}},
                                    {"naive", {{"kernel", "naive"}}}}}},
+      .anatomy = anatomy_of,
       .create = [](Device& device, const Setup& setup) {
         const MatrixSettings settings = matrix_parameters().read(setup.parameters);
         return (settings.method == MatrixMethod::cleaving ? make_cleaving : make_whole_product)(

@@ -79,9 +79,13 @@ void Multiplier::multiply(Product product, int rows, const Buffer<float>& a, con
     case MatrixKernel::tiled:
       return launch_groups(*program_, "multiply_by_tiles", {product.columns / tile, rows / tile}, group,
                            product, a, b, c);
-    case MatrixKernel::cublas: return cublas_->multiply(product, rows, a, b, c);
+    case MatrixKernel::cublas:
+      return logged(&c.device(), {"cublasSgemm"}, [&] { cublas_->multiply(product, rows, a, b, c); });
     case MatrixKernel::blocked:
-      if (!program_) return multiply_on_cpu(product, rows, a.data(), b.data(), c.data());
+      if (!program_) {
+        return logged_loop("add_patch", "compute/matrix/multiplier.cpp",
+                           [&] { multiply_on_cpu(product, rows, a.data(), b.data(), c.data()); });
+      }
       return launch_groups(*program_, "multiply_in_registers",
                            {product.columns / MATRIX_BLOCK, rows / MATRIX_BLOCK}, group, product, a, b, c);
   }

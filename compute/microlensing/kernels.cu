@@ -32,7 +32,8 @@ constexpr int rays_per_thread = 8;
 /// stages stars in shared memory, and each thread uses a star on eight rays before loading the next.
 __global__ void __launch_bounds__(block_threads)
     shoot_tiled(Shooting shooting, int first_pass, Leg leg, const Star* __restrict__ stars, float* bends,
-                unsigned* counts) {
+                unsigned* counts, BlockStamp* stamps) {
+  const Stamper stamper(stamps);
   __shared__ __align__(16) Star staged[block_threads];
   const int thread = static_cast<int>(threadIdx.x);
   const int first_tile = static_cast<int>(blockIdx.x) * block_threads * rays_per_thread + thread;
@@ -63,9 +64,13 @@ __global__ void __launch_bounds__(block_threads)
 void shoot_on_cuda(Shooting shooting, int first_pass, int passes, Leg leg, const Buffer<Star>& stars,
                    Buffer<float>& bends, Buffer<unsigned>& counts) {
   const dim3 blocks(blocks_for(shooting.tiles, block_threads * rays_per_thread), passes);
-  shoot_tiled<<<blocks, block_threads, 0, cuda_stream(counts.device())>>>(
-      shooting, first_pass, leg, stars.data(), bends.data(), counts.data());
-  check_cuda(cudaGetLastError(), "shoot_tiled");
+  const LaunchPlan plan{
+      "shoot_tiled", plain_layout({static_cast<int>(blocks.x) * block_threads, passes}, {block_threads, 1}),
+      "compute/microlensing/kernels.cu"};
+  launch_on_cuda(counts.device(), shoot_tiled, plan, [&](BlockStamp* stamps) {
+    shoot_tiled<<<blocks, block_threads, 0, cuda_stream(counts.device())>>>(
+        shooting, first_pass, leg, stars.data(), bends.data(), counts.data(), stamps);
+  });
 }
 
 }  // namespace warpglass

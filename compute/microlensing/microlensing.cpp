@@ -3,6 +3,7 @@
 #include <format>
 
 #include "compute/core/error.h"
+#include "compute/inspect/anatomy.h"
 #include "compute/io/table_reader.h"
 #include "compute/microlensing/benchmarks.h"
 #include "compute/microlensing/exports.h"
@@ -136,6 +137,18 @@ FieldInfo on_the_map(Quantity quantity, FieldScale scale, std::string colour_map
           .centre_key = "centre"};
 }
 
+Anatomy anatomy_of(const Values& values, const Snapshot& snapshot) {
+  Anatomy anatomy{.answers = {"magnification"}, .bytes = 8 / std::max(values.at("rays").number(), 1.0)};
+  const Value* stars = snapshot.scalar("star_count");
+  if (values.at("method") == "direct" && stars != nullptr) {
+    anatomy.kernel_key = "kernels";
+    anatomy.operations = 13 * std::max(stars->number(), 1.0);
+  } else {
+    anatomy.cost_note = "A ray's work depends on the stars near it, so only the direct method has a count.";
+  }
+  return anatomy;
+}
+
 }  // namespace
 
 const SimulationType& microlensing() {
@@ -161,6 +174,7 @@ const SimulationType& microlensing() {
       .tools = lens_tools(),
       .exports = lens_exports(),
       .benchmarks = lens_benchmarks(),
+      .anatomy = anatomy_of,
       .create = create};
   return type;
 }

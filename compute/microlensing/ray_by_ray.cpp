@@ -102,7 +102,8 @@ class DirectShooter final : public RayByRay {
   void launch_passes(Size items, int first_pass, Kernels kernels, Buffer<unsigned>& counts) override {
     const bool tuned = kernels == Kernels::tuned;
     if (tuned && device().backend() == Backend::cpu)
-      return shoot_on_cpu(shooting(), first_pass, items.y, stars_, counts);
+      return logged_loop("shoot_bundle", "compute/microlensing/tuned_cpu.cpp",
+                         [&] { shoot_on_cpu(shooting(), first_pass, items.y, stars_, counts); });
     Buffer<float> bends(device(), legs().size() > 1 ? 2 * items.count() : 0);
     for (const Leg leg : legs()) {
 #if WARPGLASS_HAS_CUDA

@@ -1,6 +1,7 @@
 #include "compute/minimise/minimise.h"
 
 #include "compute/core/error.h"
+#include "compute/inspect/anatomy.h"
 #include "compute/minimise/benchmarks.h"
 #include "compute/minimise/fit/outputs.h"
 #include "compute/minimise/names.h"
@@ -222,6 +223,26 @@ FieldInfo landscape_field(const char* name, const char* label, const char* heigh
   return {.quantity = {name, label}, .height = height, .is_landscape = true};
 }
 
+Anatomy anatomy_of(const Values& values, const Snapshot& snapshot) {
+  Anatomy anatomy{
+      .kernel_key = "kernels",
+      .answers = {"best_value", "sweep"},
+      .cost_note =
+          "Operations are counted as the formula is written. The compiler lifts some out of the inner loop."};
+  const auto* standpoint = std::any_cast<Standpoint>(&snapshot.details);
+  if (standpoint == nullptr) return anatomy;
+  const Problem& problem = *standpoint->problem;
+  const auto count = std::ranges::count_if(problem.formula.nodes(), [](const Formula::Node& node) {
+    return operand_count(node.operation) > 0 && node.depends_on != 0;
+  });
+  anatomy.operations =
+      static_cast<double>(count) * static_cast<double>(problem.data ? problem.data->size() : 1);
+  // Only the maps are written, and they have two dimensions.
+  const double side = values.at("grid").is_number() ? values.at("grid").number() : 100;
+  anatomy.bytes = sizeof(float) / std::pow(side, std::max(problem.dimension() - 2, 0));
+  return anatomy;
+}
+
 }  // namespace
 
 const SimulationType& minimise() {
@@ -250,6 +271,7 @@ const SimulationType& minimise() {
                 plots::printed, plots::printed_minima},
       .tools = landscape_tools(),
       .benchmarks = minimise_benchmarks(),
+      .anatomy = anatomy_of,
       .create = [](Device& device,
                    const Setup& setup) { return std::make_unique<Minimiser>(device, setup); }};
   return type;

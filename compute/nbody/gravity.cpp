@@ -98,7 +98,8 @@ void Gravity::sum_into(Buffer<std::byte>& totals, Sum what, PullKernel kernel) c
     const CpuPulls& cpu = cpu_pulls(precision_);
     const auto sum =
         what == Sum::potentials ? cpu.potentials : (kernel == PullKernel::plain ? cpu.plain : cpu.in_vectors);
-    return sum(count_, softening_squared_, bodies_->data(), totals.data());
+    return logged_loop("sum_all", "compute/nbody/cpu_loops.h",
+                       [&] { sum(count_, softening_squared_, bodies_->data(), totals.data()); });
   }
   // No item and no launch may take long enough to wake a display's watchdog.
   const int slowness = precision_ == Precision::full_double ? 8 : 1;

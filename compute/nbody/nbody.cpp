@@ -3,6 +3,7 @@
 #include <format>
 
 #include "compute/core/batch_sizer.h"
+#include "compute/inspect/anatomy.h"
 #include "compute/io/writers.h"
 #include "compute/nbody/back_ends.h"
 #include "compute/nbody/picture.h"
@@ -261,6 +262,19 @@ void write_bodies(const std::filesystem::path& path, const Snapshot& snapshot) {
   write_csv(path, *snapshot.table("bodies"));
 }
 
+Anatomy anatomy_of(const Values& values, const Snapshot& snapshot) {
+  const Table* bodies = snapshot.table("bodies");
+  const double count = bodies != nullptr ? std::max(1.0, static_cast<double>(bodies->rows())) : 1;
+  const bool is_single = values.at("precision") == "single";
+  return {.kernel_key = "kernel",
+          .plain_kernel = "plain",
+          .answers = {"bodies"},
+          .bytes = 32 / count,
+          .operations = is_single ? 18.0 : 0.0,
+          .cost_note =
+              is_single ? "" : "The ceiling is that of single precision, so this run has no place under it."};
+}
+
 }  // namespace
 
 const SimulationType& nbody() {
@@ -283,6 +297,7 @@ const SimulationType& nbody() {
                                    {"plain", {{"kernel", "plain"}}},
                                    {"double-single", {{"precision", "double-single"}}},
                                    {"double", {{"precision", "double"}}}}}},
+      .anatomy = anatomy_of,
       .create = [](Device& device, const Setup& setup) { return std::make_unique<NBody>(device, setup); }};
   return type;
 }

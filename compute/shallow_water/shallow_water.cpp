@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "compute/device/launch.h"
+#include "compute/finite_volume/grid_anatomy.h"
 #include "compute/finite_volume/grid_benchmark.h"
 #include "compute/finite_volume/grid_solver.h"
+#include "compute/inspect/anatomy.h"
 #include "compute/shallow_water/driven_sides.h"
 #include "compute/shallow_water/flood_maps.h"
 #include "compute/shallow_water/gauges.h"
@@ -198,6 +200,13 @@ FieldInfo on_the_water(Quantity quantity, FieldScale scale, std::string colour_m
   return {std::move(quantity), scale, std::move(colour_map), "surface", "depth"};
 }
 
+Anatomy anatomy_of(const Values& values, const Snapshot& /*snapshot*/) {
+  Anatomy anatomy = grid_anatomy(values, {.bytes_read = 16, .bytes_written = 12, .second_order = 190});
+  anatomy.answers = {"depth"};
+  anatomy.front = Front::shoreline;
+  return anatomy;
+}
+
 }  // namespace
 
 const SimulationType& shallow_water() {
@@ -230,6 +239,7 @@ const SimulationType& shallow_water() {
                                     {{"bed", "0.2 * sin(20 * x) * cos(17 * y)"},
                                      {"surface", "(x - 0.5)^2 + (y - 0.5)^2 < 0.04 ? 2 : 1"}},
                                     0)},
+      .anatomy = anatomy_of,
       .file_extensions = {".asc", ".xyz", ".csv", ".tif", ".tiff", ".png"},
       .scene_for_file = scene_for_terrain,
       .create = [](Device& device, const Setup& setup) {

@@ -2,6 +2,7 @@
 
 #include "compute/device/launch.h"
 #include "compute/finite_difference/stencil_solver.h"
+#include "compute/inspect/anatomy.h"
 #include "compute/wave/wave_kernels.h"
 
 namespace warpglass {
@@ -73,6 +74,10 @@ class WaveSolver final : public StencilSolver {
   double fastest_;
 };
 
+Anatomy anatomy_of(const Values& /*values*/, const Snapshot& /*snapshot*/) {
+  return {.answers = {"height"}, .bytes = 20, .operations = 26, .halo = 1};
+}
+
 }  // namespace
 
 const SimulationType& wave() {
@@ -87,6 +92,7 @@ const SimulationType& wave() {
       .tools = {{"pluck", "Pluck", "Click to start a wave", Tool::Gesture::click},
                 {"paint", "Paint", "Hold the button to push the surface", Tool::Gesture::brush},
                 {"wall", "Draw a wall", "Drag to draw a wall", Tool::Gesture::pen}},
+      .anatomy = anatomy_of,
       .create = [](Device& device, const Setup& setup) {
         return std::make_unique<WaveSolver>(device, wave_parameters().read(setup.parameters),
                                             setup.definitions);

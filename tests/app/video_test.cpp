@@ -228,6 +228,7 @@ TEST_CASE("Every simulation has a showreel that moves from start to end") {
   std::size_t showreels = 0;
   for (const Scene& scene : built_in_scenes()) {
     INFO(scene.name);
+    if (scene.type->is_lesson) continue;  // A lecture shows those off.
     CHECK_NOTHROW(built_in_scene(scene.type->name + "/showreel"));
     if (!scene.name.ends_with("/showreel")) continue;
     const std::string file = scratch.write("reel.toml", scene_text(scene.sized_for_window(Processor::cpu)));

@@ -125,6 +125,8 @@ ON_EVERY_BACKEND("Every built-in scene draws every field in both modes") {
   Composer composer(DisplayPath::interop, Quality::lively);
   Canvas canvas({480, 270}, 1);
   for (const Scene& built_in : built_in_scenes()) {
+    // Diagrams have tests of their own.
+    if (built_in.type->is_lesson && built_in.name != "divergence/mandelbrot") continue;
     Exhibit exhibit{.scene = built_in.sized_for_window(Processor::cpu), .original = built_in};
     const auto simulation = built_in.type->create(device, exhibit.scene.setup);
     finish(*simulation, {.position = 0.2 * std::min(built_in.type->whole_run(built_in.setup).end_time, 1.0)});

@@ -5,8 +5,10 @@
 #include <format>
 
 #include "compute/device/buffer.h"
-#include "compute/device/cuda/nvrtc.h"
+#include "compute/device/cuda/cuda_program.h"
+#include "compute/device/cuda/owned.h"
 #include "compute/device/cuda/reductions.h"
+#include "compute/device/launch_log.h"
 #include "compute/device/recent_programs.h"
 #include "compute/device/spare_blocks.h"
 
@@ -15,14 +17,9 @@ namespace {
 
 constexpr int oldest_architecture = 75;
 
-/// Owns a CUDA handle. Errors in clean-up are dropped: there is nothing left to do about them.
-template <class Handle, cudaError_t (*Destroy)(Handle)>
-using Owned =
-    std::unique_ptr<std::remove_pointer_t<Handle>, decltype([](Handle handle) { Destroy(handle); })>;
-using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
-using Event = Owned<cudaEvent_t, cudaEventDestroy>;
-using Graph = Owned<cudaGraph_t, cudaGraphDestroy>;
-using Library = Owned<cudaLibrary_t, cudaLibraryUnload>;
+using cuda_handles::Event;
+using cuda_handles::Graph;
+using cuda_handles::Stream;
 
 Stream make_stream(Queue queue) {
   int least = 0;
@@ -41,41 +38,6 @@ Event make_event() {
   return Event(event);
 }
 
-class CudaProgram final : public Program {
- public:
-  CudaProgram(const std::string& machine_code, Device& device) : device_(&device) {
-    cudaLibrary_t library = nullptr;
-    check_cuda(cudaLibraryLoadData(&library, machine_code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
-               "loading a compiled formula");
-    library_.reset(library);
-  }
-
-  void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
-    constexpr int block = 128;
-    queue(std::format("run_{}", kernel), {(items.x + block - 1) / block, items.y}, block,
-          {&items.x, &items.y}, arguments);
-  }
-
-  void launch_groups(std::string_view kernel, Size groups, int group_size,
-                     std::span<const Bytes> arguments) override {
-    queue(std::string(kernel), groups, group_size, {}, arguments);
-  }
-
- private:
-  void queue(const std::string& name, Size blocks, int threads, std::vector<void*> pointers,
-             std::span<const Bytes> arguments) {
-    CUstream_st* const stream = cuda_stream(*device_);
-    cudaKernel_t function = nullptr;
-    check_cuda(cudaLibraryGetKernel(&function, library_.get(), name.c_str()), name);
-    for (const Bytes argument : arguments) pointers.push_back(const_cast<std::byte*>(argument.data()));
-    check_cuda(cudaLaunchKernel(function, dim3(blocks.x, blocks.y), threads, pointers.data(), 0, stream),
-               name);
-  }
-
-  Device* device_;
-  Library library_;
-};
-
 class CudaDevice final : public Device {
  public:
   explicit CudaDevice(const DeviceInfo& info) : Device(info) {
@@ -90,7 +52,8 @@ class CudaDevice final : public Device {
     make_current();
     return (queue == Queue::solver ? solver_ : (queue == Queue::feed ? feed_ : display_)).get();
   }
-  [[nodiscard]] int multiprocessors() const { return properties_.multiProcessorCount; }
+  [[nodiscard]] int multiprocessors() const override { return properties_.multiProcessorCount; }
+  [[nodiscard]] int architecture() const { return 10 * properties_.major + properties_.minor; }
 
   [[nodiscard]] std::size_t free_bytes() const override { return unallocated_bytes() + spares_.bytes(); }
 
@@ -146,6 +109,7 @@ class CudaDevice final : public Device {
   }
 
   std::function<void()> record(std::function<void()> work) override {
+    if (LaunchLog::current() != nullptr) return work;
     check_cuda(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeRelaxed), "recording launches");
     const auto end_capture = [this] {
       cudaGraph_t graph = nullptr;
@@ -166,10 +130,7 @@ class CudaDevice final : public Device {
   }
 
   std::shared_ptr<Program> compile(const std::string& source) override {
-    return programs_.find(source, [&] {
-      const int architecture = 10 * properties_.major + properties_.minor;
-      return std::make_shared<CudaProgram>(compile_with_nvrtc(source, architecture), *this);
-    });
+    return programs_.find(source, [&] { return build_cuda_program(*this, source, architecture()); });
   }
 
  private:
@@ -249,7 +210,7 @@ CUstream_st* cuda_stream(Device& device, Queue queue) {
   return dynamic_cast<CudaDevice&>(device).stream(queue);
 }
 
-int cuda_multiprocessors(Device& device) { return dynamic_cast<CudaDevice&>(device).multiprocessors(); }
+int cuda_architecture(Device& device) { return dynamic_cast<CudaDevice&>(device).architecture(); }
 
 void check_cuda(int status, std::string_view action) {
   if (status == cudaSuccess) return;

@@ -15,7 +15,8 @@ std::shared_ptr<Device> open_cuda_device(const DeviceInfo& info);
 
 /// A queue of a CUDA device, as a cudaStream_t. It also makes that device this thread's current one.
 CUstream_st* cuda_stream(Device& device, Queue queue = Queue::solver);
-int cuda_multiprocessors(Device& device);
+/// Its compute capability, as in 90 for 9.0.
+int cuda_architecture(Device& device);
 
 /// Throws DeviceError unless `status`, a cudaError_t, is success. `action` says what was being done.
 void check_cuda(int status, std::string_view action);

@@ -8,6 +8,7 @@
 #include <format>
 #include <memory>
 
+#include "compute/core/embedded.h"
 #include "compute/device/device_info.h"
 #include "compute/device/kernel_text.h"
 
@@ -40,11 +41,22 @@ void check(nvrtcResult status) {
   if (status != NVRTC_SUCCESS) fail(std::format("NVRTC failed: {}", NVRTC(nvrtcGetErrorString)(status)));
 }
 
+/// Each kernel gains a Stamper as its first line.
+std::string with_stamps(std::string text) {
+  for (const std::string_view head : {"\nENTRY void ", "\nGROUP_KERNEL("}) {
+    for (std::size_t at = text.find(head); at != std::string::npos; at = text.find(head, at + 1))
+      text.insert(text.find('{', at) + 1, std::format(" const Stamper stamper({});", stamps_variable));
+  }
+  return std::format("{}__device__ BlockStamp* {};\n{}",
+                     embedded(kernel_sources(), "compute/device/cuda/stamp.cuh"), stamps_variable, text);
+}
+
 }  // namespace
 
-std::string compile_with_nvrtc(const std::string& source, int architecture) {
+std::string compile_with_nvrtc(const std::string& source, int architecture, Stamps stamps) {
+  const std::string text = stamps == Stamps::written ? with_stamps(whole_text(source)) : whole_text(source);
   nvrtcProgram program = nullptr;
-  check(NVRTC(nvrtcCreateProgram)(&program, whole_text(source).c_str(), "formula.cu", 0, nullptr, nullptr));
+  check(NVRTC(nvrtcCreateProgram)(&program, text.c_str(), "formula.cu", 0, nullptr, nullptr));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                             NVRTC(nvrtcDestroyProgram));
 

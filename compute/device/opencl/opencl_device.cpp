@@ -41,6 +41,10 @@ class OpenClDevice final : public Device {
     return fact_of<cl_device_fp_config>(device_, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
   }
 
+  [[nodiscard]] int multiprocessors() const override {
+    return static_cast<int>(fact_of<cl_uint>(device_, CL_DEVICE_MAX_COMPUTE_UNITS));
+  }
+
   void* allocate(std::size_t bytes) override {
     void* memory = spares_.take(bytes);
     if (memory == nullptr) {
@@ -94,7 +98,7 @@ class OpenClDevice final : public Device {
 
   std::shared_ptr<Program> compile(const std::string& source) override {
     return programs_.find(source,
-                          [&] { return build_program(info(), context_.get(), solver_.get(), source); });
+                          [&] { return build_program(*this, context_.get(), solver_.get(), source); });
   }
 
  private:

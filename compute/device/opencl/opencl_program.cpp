@@ -6,6 +6,7 @@
 
 #include "compute/core/text.h"
 #include "compute/device/kernel_text.h"
+#include "compute/device/launch_log.h"
 #include "compute/device/opencl/binary_cache.h"
 #include "compute/device/opencl/platforms.h"
 
@@ -66,11 +67,8 @@ std::string binary_of(cl_program program) {
 
 class OpenClProgram final : public Program {
  public:
-  OpenClProgram(BuiltProgram program, const DeviceInfo& info, cl_command_queue queue)
-      : program_(std::move(program)),
-        device_(opencl_handle(info)),
-        on_cpu_(info.processor == Processor::cpu),
-        queue_(queue) {}
+  OpenClProgram(BuiltProgram program, Device& owner, cl_command_queue queue)
+      : program_(std::move(program)), owner_(&owner), device_(opencl_handle(owner.info())), queue_(queue) {}
 
   void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
     const Entry& entry = entry_of(std::format("run_{}", kernel));
@@ -81,11 +79,9 @@ class OpenClProgram final : public Program {
     for (const Bytes argument : arguments)
       check(clSetKernelArg(function, place++, argument.size(), argument.data()), kernel);
 
-    // A group lies along x, so that its loads coalesce; on a CPU, so that they are vectors.
-    const std::size_t across =
-        std::min<std::size_t>(entry.largest_group, items.y == 1 && !on_cpu_ ? 128 : 32);
-    const std::array group{
-        across, items.y == 1 || on_cpu_ ? 1 : std::min<std::size_t>(entry.largest_group / across, 8)};
+    const Size shape = group_for(items, static_cast<int>(entry.largest_group));
+    const std::array<std::size_t, 2> group{static_cast<std::size_t>(shape.x),
+                                           static_cast<std::size_t>(shape.y)};
     const auto rounded_up = [](std::size_t count, std::size_t step) {
       return (count + step - 1) / step * step;
     };
@@ -93,13 +89,15 @@ class OpenClProgram final : public Program {
     constexpr std::size_t most_items = 1 << 25;
     const std::size_t band = rounded_up(most_items / items.x + 1, group[1]);
     const std::size_t rows = rounded_up(items.y, group[1]);
-    for (std::array<std::size_t, 2> first{}; first[1] < rows; first[1] += band) {
-      const std::array count{rounded_up(items.x, group[0]), std::min(band, rows - first[1])};
-      check(clEnqueueNDRangeKernel(queue_, function, 2, first.data(), count.data(), group.data(), 0, nullptr,
-                                   nullptr),
-            kernel);
-      if (band < rows) check(clFlush(queue_), kernel);
-    }
+    logged(owner_, {kernel, plain_layout(items, shape)}, [&] {
+      for (std::array<std::size_t, 2> first{}; first[1] < rows; first[1] += band) {
+        const std::array count{rounded_up(items.x, group[0]), std::min(band, rows - first[1])};
+        check(clEnqueueNDRangeKernel(queue_, function, 2, first.data(), count.data(), group.data(), 0,
+                                     nullptr, nullptr),
+              kernel);
+        if (band < rows) check(clFlush(queue_), kernel);
+      }
+    });
   }
 
   void launch_groups(std::string_view kernel, Size groups, int group_size,
@@ -110,9 +108,11 @@ class OpenClProgram final : public Program {
       check(clSetKernelArg(function, place++, argument.size(), argument.data()), kernel);
     const std::array<std::size_t, 2> group{static_cast<std::size_t>(group_size), 1};
     const std::array<std::size_t, 2> items{group[0] * groups.x, static_cast<std::size_t>(groups.y)};
-    check(
-        clEnqueueNDRangeKernel(queue_, function, 2, nullptr, items.data(), group.data(), 0, nullptr, nullptr),
-        kernel);
+    logged(owner_, {kernel, plain_layout({groups.x * group_size, groups.y}, {group_size, 1})}, [&] {
+      check(clEnqueueNDRangeKernel(queue_, function, 2, nullptr, items.data(), group.data(), 0, nullptr,
+                                   nullptr),
+            kernel);
+    });
   }
 
  private:
@@ -120,6 +120,15 @@ class OpenClProgram final : public Program {
     Kernel kernel;
     std::size_t largest_group = 1;
   };
+
+  [[nodiscard]] Size group_for(Size items, int largest) const {
+    if (const auto wanted = BlockShape::wanted_for(items); wanted && wanted->x * wanted->y <= largest)
+      return *wanted;
+    // A group lies along x, so that its loads coalesce; on a CPU, so that they are vectors.
+    const bool on_cpu = owner_->processor() == Processor::cpu;
+    const int across = std::min(largest, items.y == 1 && !on_cpu ? 128 : 32);
+    return {across, items.y == 1 || on_cpu ? 1 : std::min(largest / across, 8)};
+  }
 
   const Entry& entry_of(const std::string& name) {
     if (const auto known = entries_.find(name); known != entries_.end()) return known->second;
@@ -131,17 +140,18 @@ class OpenClProgram final : public Program {
   }
 
   BuiltProgram program_;
+  Device* owner_;
   cl_device_id device_;
-  bool on_cpu_;
   cl_command_queue queue_;
   std::map<std::string, Entry, std::less<>> entries_;
 };
 
 }  // namespace
 
-std::shared_ptr<Program> build_program(const DeviceInfo& info, cl_context context, cl_command_queue queue,
+std::shared_ptr<Program> build_program(Device& owner, cl_context context, cl_command_queue queue,
                                        const std::string& source) {
   const KeepSignals keep;
+  const DeviceInfo& info = owner.info();
   cl_device_id device = opencl_handle(info);
   const std::string text = whole_text(source);
   const std::string options = options_for(device);
@@ -152,7 +162,7 @@ std::shared_ptr<Program> build_program(const DeviceInfo& info, cl_context contex
     program = from_text(context, device, text, options);
     keep_binary(recipe, binary_of(program.get()));
   }
-  return std::make_shared<OpenClProgram>(std::move(program), info, queue);
+  return std::make_shared<OpenClProgram>(std::move(program), owner, queue);
 }
 
 }  // namespace warpglass::opencl

@@ -107,8 +107,11 @@ void Sweep::advance(double share, Seconds budget, Kernels kernels) {
     } else {
       const bool by_patch =
           kernels == Kernels::tuned && rulers_.size() > 3 && !grid_.objective().problem().data;
-      (by_patch ? interpret_patches : interpret_nodes)(grid_, columns_done_, count,
-                                                       {maps_, cells_->data(), counts_->data()});
+      logged_loop(by_patch ? "interpret_patches" : "interpret_nodes",
+                  "compute/minimise/brute_force/sweep_cpu.cpp", [&] {
+                    (by_patch ? interpret_patches : interpret_nodes)(
+                        grid_, columns_done_, count, {maps_, cells_->data(), counts_->data()});
+                  });
     }
     columns_done_ += count;
   });

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "compute/device/cpu/loops.h"
+#include "compute/device/launch_log.h"
 #include "compute/minimise/sampler.h"
 
 namespace warpglass {
@@ -56,10 +57,13 @@ void Swarm::run(const Problem& problem, int rounds) {
   std::atomic<std::int64_t> evaluations = 0;
   const std::size_t together =
       std::clamp<std::size_t>(seekers_.size() / 2 / cpu::thread_count(), 1, most_together);
-  cpu::parallel_for((seekers_.size() + together - 1) / together, 1, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t part = begin; part < end; ++part)
-      evaluations +=
-          run_some(problem, part * together, std::min((part + 1) * together, seekers_.size()), rounds);
+  logged_loop("Swarm::run_some", "compute/minimise/simplex/swarm.cpp", [&] {
+    cpu::parallel_for(
+        (seekers_.size() + together - 1) / together, 1, [&](std::size_t begin, std::size_t end) {
+          for (std::size_t part = begin; part < end; ++part)
+            evaluations +=
+                run_some(problem, part * together, std::min((part + 1) * together, seekers_.size()), rounds);
+        });
   });
   evaluations_ += static_cast<double>(evaluations);
   unfinished_ = std::ranges::count_if(seekers_, std::not_fn(is_finished));

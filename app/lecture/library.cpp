@@ -1,0 +1,67 @@
+// Finding a lecture by its name.
+#include "app/scene/library.h"
+
+#include "app/lecture/lecture.h"
+#include "app/media/carried_text.h"
+#include "app/scene/scene_file.h"
+#include "compute/core/embedded.h"
+#include "compute/core/text.h"
+#include "compute/io/files.h"
+
+namespace warpglass {
+
+EmbeddedFiles lecture_files();
+
+namespace {
+
+std::optional<Lecture> read_lecture(const std::string& name) {
+  const std::filesystem::path path(name);
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(path, ignored)) {
+    if (is_data_file(path)) return std::nullopt;
+    const std::optional<std::string> carried = carried_text(path);
+    return parse_lecture(carried ? *carried : read_text(path), name, path.parent_path());
+  }
+  if (!name.starts_with("lectures/") || path.has_extension()) return std::nullopt;
+  std::vector<std::string> names;
+  for (const auto& [known, title] : built_in_lectures()) {
+    if (names.emplace_back(known) == name)
+      return parse_lecture(std::string(embedded(lecture_files(), name + ".toml")), name, {});
+  }
+  throw InputError("there is no lecture " + excerpt(name) + suggestion(name, names));
+}
+
+}  // namespace
+
+const std::vector<std::pair<std::string, std::string>>& built_in_lectures() {
+  static const auto lectures = [] {
+    std::vector<std::pair<std::string, std::string>> all;
+    for (const auto& [path, text] : lecture_files()) {
+      // Reading a whole lecture would open all its scenes.
+      constexpr std::string_view key = "\nlecture = ";
+      const std::string_view rest = text.substr(text.find(key) + key.size());
+      all.emplace_back(path.substr(0, path.rfind('.')),
+                       parse_value(std::string(rest.substr(0, rest.find('\n')))).typed());
+    }
+    return all;
+  }();
+  return lectures;
+}
+
+std::shared_ptr<const Lecture> find_lecture(const std::string& name,
+                                            std::span<const std::string> assignments) {
+  std::optional<Lecture> lecture = read_lecture(name);
+  if (!lecture) return nullptr;
+  for (const std::string& assignment : assignments) {
+    const std::string key(trimmed(assignment.substr(0, assignment.find('='))));
+    const auto has_key = [&key](const LectureStep& step) { return step.scene.get(key).has_value(); };
+    // If none has, the first step says what is wrong with it.
+    const bool is_known = std::ranges::any_of(lecture->steps, has_key);
+    for (LectureStep& step : lecture->steps) {
+      if (has_key(step) || !is_known) apply_assignments(step.scene, std::span(&assignment, 1));
+    }
+  }
+  return std::make_shared<const Lecture>(std::move(*lecture));
+}
+
+}  // namespace warpglass

@@ -1,0 +1,79 @@
+#include <format>
+
+#include "app/lecture/lecture.h"
+#include "app/scene/changes.h"
+#include "app/scene/library.h"
+#include "app/scene/scene_file.h"
+#include "compute/io/files.h"
+
+namespace warpglass {
+namespace {
+
+std::string line(std::string_view key, const Value& value) {
+  return std::format("{} = {}\n", key, value.literal());
+}
+
+/// Nothing if keys alone cannot make the one scene of the other.
+std::optional<Changes> changes_from(const Scene& start, Scene wanted, Processor processor) {
+  Scene made = start.sized_for_window(processor);
+  if (made.type != wanted.type || setup_keys(made) != setup_keys(wanted)) return std::nullopt;
+  wanted.set("view.theme", made.get("view.theme").value_or("light"));  // That is the lecture's to choose.
+  Changes changes = changes_between(made, wanted);
+  if (made.varied != wanted.varied)
+    changes.emplace_back("sweep.vary", Value::List(wanted.varied.begin(), wanted.varied.end()));
+  return changes;
+}
+
+std::string set_lines(const Changes& changes, const Scene& scene) {
+  Value::List controls;
+  std::string lines;
+  for (const auto& [key, value] : changes) {
+    lines += line(key.find('.') == std::string::npos ? key : Value(key).literal(), value);
+    // What the lecturer has moved is what they will want to move again.
+    if (is_setup_key(key) && !value.is_list() && controls.size() < 3 &&
+        scene.declaration(key).kind != ParameterKind::formula)
+      controls.emplace_back(key);
+  }
+  return (controls.empty() ? "" : line("controls", controls)) +
+         (lines.empty() ? "" : "[steps.set]\n" + lines);
+}
+
+std::string scene_lines(const Scene& scene, const LectureStep* previous, Processor processor,
+                        const std::filesystem::path& folder) {
+  if (previous != nullptr && previous->scene.name == scene.name) {
+    if (const auto changes = changes_from(previous->scene, scene, processor))
+      return set_lines(*changes, scene);
+  }
+  // A scene from a file is written out, since that file may change or go.
+  const auto built_in = std::ranges::find(built_in_scenes(), scene.name, &Scene::name);
+  if (built_in != built_in_scenes().end()) {
+    if (const auto changes = changes_from(*built_in, scene, processor))
+      return line("scene", scene.name) + set_lines(*changes, scene);
+  }
+  const std::string text = scene_text(scene, folder);
+  return text.find("'''") == std::string::npos ? "scene_text = '''\n" + text + "'''\n"
+                                               : line("scene_text", text);
+}
+
+}  // namespace
+
+std::size_t append_step(const std::filesystem::path& path, const StepWords& words, const Scene& scene,
+                        Processor processor) {
+  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  std::error_code ignored;
+  const bool is_new = !std::filesystem::exists(path, ignored) || std::filesystem::is_empty(path, ignored);
+  std::string text =
+      is_new ? line("format", Lecture::format) + line("lecture", path.stem().string()) : read_text(path);
+  const std::optional<Lecture> lecture = is_new ? std::nullopt : parse_lecture(text, path, folder);
+  if (!is_new && !lecture) throw InputError(path.string() + " is not a lecture, so no step was added to it");
+
+  text += (text.ends_with('\n') ? "" : "\n") + ("\n[[steps]]\n" + line("title", words.title)) +
+          line("caption", words.caption) + line("notes", words.notes) +
+          scene_lines(scene, lecture ? &lecture->steps.back() : nullptr, processor, folder);
+  // A file that would not open again is not written.
+  const std::size_t steps = parse_lecture(text, path, folder).value_or(Lecture{}).steps.size();
+  write_file(path, {text});
+  return steps;
+}
+
+}  // namespace warpglass

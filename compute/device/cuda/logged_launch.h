@@ -1,0 +1,22 @@
+#pragma once
+
+#include "compute/device/cuda/cuda_device.h"
+#include "compute/device/cuda/stamp.cuh"
+#include "compute/device/launch_log.h"
+
+namespace warpglass {
+
+void log_cuda_launch(Device& device, const void* function, const LaunchPlan& plan,
+                     const std::function<void(BlockStamp*)>& queue);
+void check_cuda_launch(std::string_view kernel);
+
+/// Every CUDA launch goes through here. `queue` launches `function`, and hands its argument to a Stamper.
+template <class Function, class Queue>
+void launch_on_cuda(Device& device, Function* function, const LaunchPlan& plan, const Queue& queue) {
+  if (LaunchLog::current() != nullptr)
+    return log_cuda_launch(device, reinterpret_cast<const void*>(function), plan, queue);
+  queue(nullptr);
+  check_cuda_launch(plan.kernel);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "compute/device/portable.h"
+
+/// A shock is where the pressure changes by this share across a cell.
+#define SHOCK_JUMP 0.15F
+
+/// An item takes 32 cells of a row, and sets a bit for each that is deeper than `dry`, or lies in a shock.
+KERNEL void mark_fronts(Item item, int columns, int rows, Index first, int is_shock, float dry,
+                        GLOBAL const float* values, GLOBAL unsigned* words) {
+  GLOBAL const float* row = values + first + (Index)item.y * columns;
+  const int up = item.y + 1 < rows ? columns : 0;
+  const int down = item.y > 0 ? columns : 0;
+  unsigned word = 0;
+  for (int bit = 0; bit < 32; ++bit) {
+    const int x = clamp_index(32 * item.x + bit, columns);
+    const float jump = fabsf(row[clamp_index(x + 1, columns)] - row[clamp_index(x - 1, columns)]) +
+                       fabsf(row[x + up] - row[x - down]);
+    word |= (unsigned)(is_shock != 0 ? jump > SHOCK_JUMP * row[x] : row[x] > dry) << bit;
+  }
+  words[item.y * ((columns + 31) / 32) + item.x] = word;
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "compute/core/parameter_table.h"
+
+namespace warpglass {
+
+/// What a scene shows of the machine that runs it.
+struct InspectSettings {
+  enum class Page : std::uint8_t { none, kernel, schedule, timeline, roofline, source };
+  enum class Overlay : std::uint8_t { none, blocks, multiprocessors, order, fronts };
+  enum class Block : std::uint8_t { automatic };  ///< Then one for each of the shapes.
+
+  Page panel = Page::none;
+  Overlay overlay = Overlay::none;
+  Block block = Block::automatic;
+  bool interop = true;
+  std::string find;
+
+  [[nodiscard]] bool is_on() const { return panel != Page::none || overlay != Overlay::none; }
+  [[nodiscard]] std::optional<Size> block_shape() const;
+};
+
+const ParameterTable<InspectSettings>& inspect_parameters();
+
+}  // namespace warpglass

@@ -1,0 +1,150 @@
+#include <format>
+
+#include "compute/lessons/divergence/mandelbrot_pages.h"
+#include "compute/lessons/figures.h"
+#include "compute/lessons/kit.h"
+#include "compute/lessons/lessons.h"
+
+namespace warpglass::lessons {
+namespace {
+
+struct Settings : LessonSettings, MandelbrotView {
+  enum class Topic : std::uint8_t { mandelbrot, paths, predication, adaptive };
+  Topic topic = Topic::mandelbrot;
+  int paths = 4;
+  int taking = 12;
+  int pixels = 512;
+};
+
+const ParameterTable<Settings>& parameters() {
+  static const auto table = lesson_parameters<Settings>([](const auto& add) {
+    const auto on_the_set = on_topics({"mandelbrot", "adaptive"});
+    add(&Settings::topic, topic_parameter({"mandelbrot", "paths", "predication", "adaptive"}));
+    add(&Settings::paths, {.name = "paths",
+                           .label = "Paths",
+                           .help = "How many ways the items go.",
+                           .limits = {1, warp_size},
+                           .applies = on_topics({"paths"})});
+    add(&Settings::taking, {.name = "taking",
+                            .label = "Lanes that take the if",
+                            .help = "The others take the else.",
+                            .limits = {0, warp_size},
+                            .applies = on_topics({"predication"})});
+    add(&Settings::zoom, {.name = "zoom",
+                          .label = "Zoom",
+                          .help = "The wheel sets it too. Single precision runs out soon after the limit.",
+                          .limits = {1, 5000},
+                          .logarithmic = true,
+                          .applies = on_the_set});
+    add(&Settings::centre, {.name = "centre",
+                            .label = "Centre",
+                            .help = "The middle of the picture, in the complex plane.",
+                            .limits = {-3, 3},
+                            .applies = on_the_set});
+    add(&Settings::turns, {.name = "turns",
+                           .label = "Most turns",
+                           .help = "A pixel that lasts this long is taken to be in the set.",
+                           .limits = {10, 10'000},
+                           .logarithmic = true,
+                           .applies = on_the_set});
+    add(&Settings::pixels, {.name = "pixels",
+                            .label = "Pixels",
+                            .help = "Along a side of the picture on show, rounded down to a power of two. "
+                                    "The timed one has its own size.",
+                            .limits = {256, 2048},
+                            .logarithmic = true,
+                            .applies = on_the_set});
+  });
+  return table;
+}
+
+/// A row for each thing that the warp does in turn, with the lanes that take part in it.
+void draw_turns(Sketch& sketch, Box box, std::span<const std::string> names, int room_for,
+                const std::function<Paint(int, int)>& paint_of, double done) {
+  const auto rows = static_cast<int>(names.size());
+  box = box.take_top(std::min(box.height(), 34.0 * room_for));
+  const Box labels = box.take_left(62);
+  for (int row = 0; row < rows; ++row) {
+    const double opacity = row < begun(done, room_for) ? 1 : 0.2;
+    sketch.write(labels.row(row, room_for), names[row], {.ink = Ink::quiet, .size = 14});
+    draw_lanes(sketch, box.row(row, room_for).inset(0, room_for > 12 ? 0.4 : 1.5), [&](int lane) {
+      const Paint paint = paint_of(row, lane);
+      return Paint{paint.ink, paint.opacity * opacity};
+    });
+  }
+}
+
+void draw_paths(Sketch& sketch, int paths, double done) {
+  std::vector<std::string> names(paths);
+  for (int path = 0; path < paths; ++path) names[path] = std::format("path {}", path);
+  auto [left, right] = halves_of(sketch.room());
+  frame_figure(sketch, left, "Lanes differ: path = lane % " + std::to_string(paths),
+               std::format("the warp runs {}, with {:.0f}% of its lanes busy", paths, 100.0 / paths));
+  draw_turns(
+      sketch, left, names, paths,
+      [paths](int row, int lane) { return lane % paths == row ? Paint{hue(row)} : Paint{Ink::control}; },
+      done);
+  frame_figure(sketch, right, "Only warps differ: path = warp % " + std::to_string(paths),
+               "the warp runs 1, with all of its lanes busy");
+  draw_turns(
+      sketch, right, std::span(names).first(1), paths, [](int row, int /*lane*/) { return Paint{hue(row)}; },
+      done);
+}
+
+void draw_predication(Sketch& sketch, int taking, double done) {
+  const auto takes = [taking](int lane) { return lane * 13 % warp_size < taking; };
+  const auto side_paint = [&](bool is_if, int lane, Paint otherwise) {
+    return takes(lane) == is_if ? Paint{is_if ? Ink::blue : Ink::pink} : otherwise;
+  };
+  std::vector<std::string> sides{"if", "else"};
+  if (taking % warp_size == 0) sides = {taking > 0 ? "if" : "else"};
+  auto [left, right] = halves_of(sketch.room());
+  frame_figure(sketch, left, "A branch",
+               sides.size() == 1 ? "the lanes agree, so one side is jumped over"
+                                 : "both sides run, each with some lanes off");
+  draw_turns(
+      sketch, left, sides, 3,
+      [&](int row, int lane) { return side_paint(sides[row] == "if", lane, {Ink::control}); }, done);
+  frame_figure(sketch, right, "Predication", "both sides always run, and faint results are dropped");
+  draw_turns(
+      sketch, right, std::array<std::string, 3>{"if", "else", "choose"}, 3,
+      [&](int row, int lane) {
+        return side_paint(row == 2 ? takes(lane) : row == 0, lane, {row == 0 ? Ink::blue : Ink::pink, 0.3});
+      },
+      done);
+}
+
+Page page(const Values& values, const Classroom& classroom) {
+  const Settings settings = parameters().read(values);
+  if (settings.topic == Settings::Topic::mandelbrot)
+    return mandelbrot_page(classroom, settings, settings.pixels);
+  if (settings.topic == Settings::Topic::adaptive) return adaptive_page(classroom, settings, settings.pixels);
+  if (settings.topic == Settings::Topic::paths) {
+    return {paths_exercise(),
+            nearest_of(path_counts, settings.paths),
+            "take_paths",
+            [paths = settings.paths](Sketch& sketch, const Moment& moment) {
+              draw_paths(sketch, paths, moment.done);
+            },
+            {{{"busy_lanes", "Share of lanes with work"}, 1.0 / settings.paths}}};
+  }
+  return {predication_exercise(), settings.taking % warp_size == 0 ? 0 : 1, "choose_by_branch",
+          [taking = settings.taking](Sketch& sketch, const Moment& moment) {
+            draw_predication(sketch, taking, moment.done);
+          }};
+}
+
+}  // namespace
+
+const Lesson& divergence() {
+  static const Lesson lesson{
+      "divergence",
+      "Divergence",
+      parameters().parameters(),
+      page,
+      {paths_exercise(), predication_exercise(), mandelbrot_exercise({}), adaptive_exercise({})},
+      mandelbrot_fields()};
+  return lesson;
+}
+
+}  // namespace warpglass::lessons

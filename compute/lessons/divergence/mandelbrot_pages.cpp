@@ -1,0 +1,174 @@
+#include "compute/lessons/divergence/mandelbrot_pages.h"
+
+#include <bit>
+#include <format>
+#include <numeric>
+
+#include "compute/device/launch.h"
+#include "compute/lessons/divergence/tiles.h"
+#include "compute/lessons/figures.h"
+
+namespace warpglass::lessons {
+namespace {
+
+/// The picture on show, with its turns on the host.
+struct Shown {
+  Shown(const Classroom& classroom, const MandelbrotView& view, int pixels)
+      : side(static_cast<int>(std::bit_floor(static_cast<unsigned>(pixels)))), extent(view.extent()) {
+    Device& device = *classroom.device;
+    Buffer<float> on_device(device, Size{side, side}.count());
+    launch<draw_escapes>(device, {side, side}, view.square(side), on_device);
+    std::vector<float> values = on_device.download();
+    turns.assign(values.begin(), values.end());
+    std::vector<float> idle(values.size());
+    for (std::size_t first = 0; first < values.size(); first += warp_size) {
+      const float longest = std::ranges::max(std::span(values).subspan(first, warp_size));
+      for (std::size_t i = first; i < first + warp_size; ++i) idle[i] = longest - values[i];
+    }
+    const auto most = static_cast<float>(view.turns);
+    const float least = std::ranges::min(values);
+    // The set itself has the lowest colour, as is the custom.
+    std::ranges::replace(values, most, least);
+    const auto field = [&](int which, const std::vector<float>& numbers, Interval range) {
+      return Field{.info = &classroom.type->fields.at(which),
+                   .size = {side, side},
+                   .extent = extent,
+                   .values = std::make_shared<const Buffer<float>>(device, numbers),
+                   .range = range,
+                   .steady_range = range,
+                   .whole = MandelbrotView::whole,
+                   .legend = {.axes = {"Re c", "Im c"}}};
+    };
+    fields = {field(0, values, {least, std::max(std::min(most, 60 * least + 100), least + 1)}),
+              field(1, idle, {1, most})};
+  }
+
+  [[nodiscard]] Point corner(int x, int y) const { return extent.at({1.0 * x / side, 1.0 * y / side}); }
+
+  void outline(Shapes& shapes, int x, int y, Size size, Shapes::Tone tone) const {
+    const std::array corners{corner(x, y), corner(x + size.x, y), corner(x + size.x, y + size.y),
+                             corner(x, y + size.y)};
+    for (std::size_t i = 0; i < corners.size(); ++i)
+      shapes.strokes.push_back({corners.at(i), corners.at((i + 1) % 4), tone});
+  }
+
+  int side;
+  Rectangle extent;
+  std::vector<int> turns;
+  std::vector<Field> fields;
+};
+
+double busy_share(std::span<const int> lanes) {
+  return std::accumulate(lanes.begin(), lanes.end(), 0.0) / (warp_size * std::ranges::max(lanes));
+}
+
+/// A long one that is about half idle, and near the middle.
+int telling_warp(const Shown& shown) {
+  int best = 0;
+  double best_score = -unlimited;
+  for (int first = 0; first < std::ssize(shown.turns); first += warp_size) {
+    const std::span lanes = std::span(shown.turns).subspan(first, warp_size);
+    const int row = first / shown.side;
+    const double off_centre =
+        std::hypot(first % shown.side + 16.0 - shown.side / 2.0, row - shown.side / 2.0) / shown.side;
+    const double score =
+        std::log(std::ranges::max(lanes)) - 8 * std::abs(busy_share(lanes) - 0.4) - 2 * off_centre;
+    if (score > best_score) std::tie(best, best_score) = std::pair(first, score);
+  }
+  return best;
+}
+
+void draw_warp(Sketch& sketch, std::span<const int> lanes, double whole_share, double done) {
+  const int longest = std::ranges::max(lanes);
+  Box box = sketch.room();
+  frame_figure(sketch, box, std::format("The marked warp, at turn {} of {}", begun(done, longest), longest),
+               std::format("busy lanes: {:.0f}% here, {:.0f}% in the whole picture", 100 * busy_share(lanes),
+                           100 * whole_share));
+  draw_lanes(sketch, box.take_top(16), [&](int lane) {
+    return lanes[lane] >= begun(done, longest) ? Paint{Ink::accent} : Paint{Ink::control};
+  });
+  box.take_top(3);
+  for (int lane = 0; lane < warp_size; ++lane) {
+    Box bar = cell_of(box, lane, warp_size);
+    sketch.fill(Box(bar).take_top(done * box.height()), {Ink::control, 0.7});
+    sketch.fill(bar.take_top(std::max(std::min(done, 1.0 * lanes[lane] / longest) * box.height(), 1.0)),
+                {Ink::blue});
+  }
+}
+
+void draw_launches(Sketch& sketch, const Subdivision& cut, double work_share, double done) {
+  const auto count = [&](bool is_first, bool is_filled) {
+    return static_cast<double>(std::ranges::count_if(
+        cut.tiles, [&](LeafTile tile) { return tile.is_first == is_first && tile.is_filled == is_filled; }));
+  };
+  const double large = count(true, true);
+  const double small = count(false, true);
+  const double left = count(false, false);
+  // Each track is the picture's area, in small tiles.
+  const double all = 16 * large + small + left;
+  const std::array<Track, 3> tracks{
+      {{"large tiles",
+        {{0, 16 * large, {Ink::blue}, std::format("{} filled", large)},
+         {16 * large, all, {Ink::accent}, "launch"}}},
+       {"small tiles",
+        {{16 * large, all - left, {Ink::blue}, std::format("{} filled", small)},
+         {all - left, all, {Ink::accent}, "launch"}}},
+       {"pixels", {{all - left, all, {Ink::pink}, std::format("{:.0f}%", 100 * left / all)}}}}};
+  Box box = sketch.room();
+  frame_figure(
+      sketch, box, "The picture's area, level by level",
+      std::format("{} launches by the GPU, and {:.0f}% of the turns", cut.launches, 100 * work_share));
+  draw_tracks(sketch, box, tracks, all, done);
+}
+
+}  // namespace
+
+std::vector<FieldInfo> mandelbrot_fields() {
+  const auto info = [](Quantity quantity, const char* colours) {
+    return FieldInfo{.quantity = std::move(quantity),
+                     .scale = FieldScale::logarithmic,
+                     .colour_map = colours,
+                     .zoom_key = "zoom",
+                     .centre_key = "centre"};
+  };
+  return {info({"turns", "Turns to escape"}, "inferno"), info({"idle", "Turns spent waiting"}, "ice")};
+}
+
+Page mandelbrot_page(const Classroom& classroom, const MandelbrotView& view, int pixels) {
+  const Shown shown(classroom, view, pixels);
+  const int first = telling_warp(shown);
+  const double share = std::accumulate(shown.turns.begin(), shown.turns.end(), 0.0) /
+                       (warp_size * warp_turns(shown.turns, shown.side, ORDER_ROWS));
+  Page page{
+      mandelbrot_exercise(view),
+      ORDER_ROWS,
+      "escape_turns",
+      [share, lanes = std::vector(shown.turns.begin() + first, shown.turns.begin() + first + warp_size)](
+          Sketch& sketch, const Moment& moment) { draw_warp(sketch, lanes, share, moment.done); },
+      {{{"busy_lanes", "Share of lanes with work"}, share}},
+      shown.fields};
+  shown.outline(page.shapes, first % shown.side, first / shown.side, {warp_size, 1}, Shapes::Tone::plain);
+  page.shapes.labels.push_back(
+      {shown.corner(first % shown.side + warp_size / 2, first / shown.side), "one warp"});
+  return page;
+}
+
+Page adaptive_page(const Classroom& classroom, const MandelbrotView& view, int pixels) {
+  const Shown shown(classroom, view, pixels);
+  const Subdivision cut(shown.turns, shown.side);
+  const double share = cut.lane_turns / std::accumulate(shown.turns.begin(), shown.turns.end(), 0.0);
+  Page page{
+      adaptive_exercise(view),
+      1,
+      "examine_tiles",
+      [cut, share](Sketch& sketch, const Moment& moment) { draw_launches(sketch, cut, share, moment.done); },
+      {{{"launches", "Launches by the GPU"}, cut.launches}},
+      shown.fields};
+  for (const LeafTile& tile : cut.tiles) {
+    if (tile.is_filled)
+      shown.outline(page.shapes, tile.x, tile.y, {tile.side, tile.side}, Shapes::Tone::fine);
+  }
+  return page;
+}
+
+}  // namespace warpglass::lessons

@@ -1,0 +1,102 @@
+#include "compute/lessons/figures.h"
+
+#include <cmath>
+
+#include "compute/device/launch_log.h"
+
+namespace warpglass::lessons {
+
+void frame_figure(Sketch& sketch, Box& box, const std::string& title, const std::string& verdict) {
+  box = box.inset(6, 2);
+  sketch.write(box.take_top(22), title, {.size = 16, .face = Lettering::Face::strong});
+  constexpr double letter_width = 5.6;
+  const bool wraps = letter_width * static_cast<double>(verdict.size()) > box.width() - 64;
+  Box foot = box.take_bottom(wraps ? 50 : 24);
+  foot.left =
+      sketch.write(Box(foot).take_top(wraps ? 18 : 24), "Modelled:", {.ink = Ink::quiet, .size = 13}).right +
+      7;
+  sketch.write(foot, verdict, {.size = 16, .wraps = wraps});
+  box = box.inset(0, 4);
+}
+
+std::array<Box, 2> halves_of(Box box, double first_share) {
+  Box first = box.take_left(first_share * box.width());
+  first.take_right(10);
+  box.take_left(10);
+  return {first, box};
+}
+
+Box cell_of(Box row, int index, int count) {
+  return row.column(index, count).inset(std::min(1.0, 0.1 * row.width() / count), 0);
+}
+
+void draw_lanes(Sketch& sketch, Box row, const std::function<Paint(int)>& paint_of) {
+  for (int lane = 0; lane < warp_size; ++lane) {
+    const Paint paint = paint_of(lane);
+    const Box cell = cell_of(row, lane, warp_size);
+    sketch.fill(cell, paint);
+    if (cell.width() < 17 || cell.height() < 14) continue;
+    const bool is_bright = paint.ink >= Ink::error && paint.opacity > 0.6;
+    sketch.write(cell, std::to_string(lane),
+                 {.ink = is_bright ? Ink::backdrop : Ink::quiet, .size = 12, .align = 0.5});
+  }
+}
+
+int begun(double done, int count) { return std::min(static_cast<int>(done * count) + 1, count); }
+
+void draw_queues(Sketch& sketch, Box box, std::span<const int> places, std::span<const int> turns,
+                 const std::string& place_name, double done) {
+  Box names = box.take_left(box.width() > 600 ? 52 : 42);
+  const int depth = 1 + std::ranges::max(turns);
+  const int served = begun(done, depth);
+  // With one turn there would be nothing to watch, so its lanes light up one after another.
+  const auto paint_of = [&](int lane) {
+    const bool is_served = depth > 1 ? turns[lane] < served : lane < begun(done, warp_size);
+    return is_served ? Paint{hue(turns[lane] + 1)} : Paint{Ink::control};
+  };
+  const Lettering label{.ink = Ink::quiet, .size = 13};
+  sketch.write(names.take_top(20), "lanes", label);
+  sketch.write(names.take_bottom(18), place_name, label);
+  const Box lanes = box.take_top(20);
+  const Box slots = box.take_bottom(18);
+  const Box stacks = box.take_bottom(std::min(0.68 * box.height(), 20.0 * depth));
+  draw_lanes(sketch, lanes, paint_of);
+  draw_lanes(sketch, slots.inset(0, 1), [](int /*place*/) { return Paint{Ink::plate}; });
+  for (int lane = 0; lane < warp_size; ++lane) {
+    const Paint paint = paint_of(lane);
+    sketch.line(lanes.column(lane, warp_size).at(0.5, 1), stacks.column(places[lane], warp_size).at(0.5, 0),
+                {paint.ink, paint.ink == Ink::control ? 1 : 0.6}, 1.2);
+    sketch.fill(cell_of(stacks, places[lane], warp_size)
+                    .row(depth - 1 - turns[lane], depth)
+                    .inset(0, depth > 12 ? 0.2 : 1),
+                paint);
+  }
+}
+
+void draw_tracks(Sketch& sketch, Box box, std::span<const Track> tracks, double length, double done) {
+  const auto count = static_cast<double>(tracks.size());
+  box = box.inset(0, std::max(box.height() - 44 * count, 0.0) / 2);
+  const Box names = box.take_left(std::min(0.2 * box.width(), 96.0));
+  const double now = done * length;
+  double index = 0;
+  for (const Track& track : tracks) {
+    sketch.write(names.row(index, count), track.name, {.ink = Ink::quiet, .size = 14});
+    const Box row = box.row(index++, count).inset(0, std::min(3.0, 0.1 * box.height() / count));
+    sketch.fill(row, {Ink::plate});
+    for (const auto& [from, to, paint, text] : track.stints) {
+      const auto part = [&, start = from](double end) {
+        const Box whole = row.between(start / length, end / length);
+        return whole.inset(std::min(0.7, whole.width() / 8), 0);
+      };
+      sketch.fill(part(to), {paint.ink, 0.16 * paint.opacity});
+      if (now > from) sketch.fill(part(std::min(to, now)), paint);
+      const bool is_bright = paint.ink >= Ink::error && paint.opacity > 0.6;
+      if (now >= (from + 3 * to) / 4)
+        sketch.write(part(to).inset(2, 0), text,
+                     {.ink = is_bright ? Ink::backdrop : Ink::text, .size = 14, .align = 0.5});
+    }
+  }
+  if (done < 1) sketch.line(box.at(done, 0), box.at(done, 1), {Ink::text}, 1.5);
+}
+
+}  // namespace warpglass::lessons

@@ -1,0 +1,98 @@
+#include "compute/lessons/kit.h"
+
+#include <algorithm>
+#include <format>
+#include <numeric>
+
+namespace warpglass::lessons {
+namespace {
+
+int shrink_for(const Device& device) {
+  if (device.processor() == Processor::cpu) return 12;
+  const auto free = static_cast<double>(device.free_bytes());
+  if (device.processor() == Processor::integrated_gpu || free < 3e9) return 4;
+  return free < 12e9 ? 2 : 0;
+}
+
+double median_of(const std::function<double()>& timed) {
+  constexpr double long_seconds = 0.01;
+  timed();
+  std::vector<double> seconds{timed()};
+  while (seconds.size() < (seconds.front() > long_seconds ? 1U : 5U)) seconds.push_back(timed());
+  std::ranges::sort(seconds);
+  return seconds[seconds.size() / 2];
+}
+
+}  // namespace
+
+Kit::Kit(Device& device, std::string_view file, std::string_view defines)
+    : device_(device.shared_from_this()),
+      file_(file),
+      program_(device.compile(std::format("{}#include \"compute/lessons/{}\"\n", defines, file))),
+      shrink_(shrink_for(device)) {}
+
+Shared<float> Kit::numbered(int size) const {
+  Shared<float> values = room_for<float>(size);
+  renumber(*values);
+  return values;
+}
+
+void Kit::renumber(Buffer<float>& values) const {
+  const auto size = static_cast<int>(values.size());
+  run("number_values", size, usual_group, size, period, values);
+}
+
+Shared<unsigned> Kit::scrambled(int size) const {
+  Shared<unsigned> words = room_for<unsigned>(size);
+  run("scramble_words", size, usual_group, size, *words);
+  return words;
+}
+
+double Kit::seconds_of(const std::function<void()>& work) const {
+  return median_of([&] { return device_->time(work).count(); });
+}
+
+double Kit::wall_seconds_of(const std::function<void()>& work) const {
+  return median_of([&] {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    device_->finish();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  });
+}
+
+void Kit::require(bool is_right) const {
+  if (!is_right)
+    throw RunError(std::format("a kernel of {} gave a wrong answer on the {}, so it was not timed", file_,
+                               device_->name()));
+}
+
+std::vector<std::string> labels_of(std::span<const int> numbers) {
+  std::vector<std::string> labels;
+  labels.reserve(numbers.size());
+  for (const int number : numbers) {
+    const bool is_round = number > 1024 && number % 1024 == 0;
+    labels.push_back(!is_round ? std::to_string(number)
+                               : (number >= 1 << 20 ? std::format("{}M", number >> 20)
+                                                    : std::format("{}k", number >> 10)));
+  }
+  return labels;
+}
+
+std::vector<int> counting(int first, int last) {
+  std::vector<int> numbers(last - first + 1);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
+
+int nearest_of(std::span<const int> numbers, double wanted) {
+  const auto distance = [wanted](int number) { return std::abs(std::log(number / wanted)); };
+  return static_cast<int>(std::ranges::min_element(numbers, {}, distance) - numbers.begin());
+}
+
+std::string times_text(double ratio) {
+  if (!std::isfinite(ratio)) return "?×";
+  return std::format("{:.{}f}×", ratio, ratio < 1.5 ? 2 : (ratio < 20 ? 1 : 0));
+}
+
+}  // namespace warpglass::lessons

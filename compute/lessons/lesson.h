@@ -1,0 +1,79 @@
+// What all lessons share: a diagram that moves, a chart of timings against a model, and a question.
+#pragma once
+
+#include "compute/core/parameter_table.h"
+#include "compute/core/simulation.h"
+#include "compute/core/sketch.h"
+#include "compute/lessons/exercise.h"
+
+namespace warpglass::lessons {
+
+struct LessonSettings {
+  enum class Timings : std::uint8_t { automatic, measured, recorded };
+
+  bool reveal = false;
+  Timings timings = Timings::automatic;
+  FileName results;
+  double end_time = 8;
+};
+
+/// What a diagram may draw on.
+struct Moment {
+  double done = 0;  ///< From 0 to 1 as the animation plays; then it rests, and begins again.
+  Readings readings;
+};
+
+/// What a lesson shows for one position of its sliders.
+struct Page {
+  Exercise exercise;
+  int chosen = -1;     ///< The case that the sliders point to, if any.
+  std::string kernel;  ///< The one to read.
+  std::function<void(Sketch&, const Moment&)> draw;
+  std::vector<Scalar> scalars;  ///< From the model.
+  std::vector<Field> fields;
+  Shapes shapes;
+};
+
+struct Classroom {
+  Device* device;
+  const SimulationType* type;
+  int architecture;  ///< Of the GPU whose timings are shown, as in 90.
+};
+
+struct Lesson {
+  std::string name;
+  std::string label;
+  std::span<const Parameter> parameters;
+  std::function<Page(const Values&, const Classroom&)> page;
+  std::vector<Exercise> exercises;  ///< All that its pages can show.
+  std::vector<FieldInfo> fields;
+};
+
+SimulationType type_of(const Lesson& lesson);
+
+/// Of LessonSettings, in the order of its members.
+const std::array<Parameter, 4>& common_parameters();
+
+/// A table of the lesson's own sliders, which are all live, and then the ones that every lesson has.
+template <class Settings, class AddOwn>
+ParameterTable<Settings> lesson_parameters(const AddOwn& add_own) {
+  ParameterTable<Settings> table;
+  const auto add = [&table](auto member, Parameter parameter) {
+    parameter.effect = Effect::live;
+    table.add(member, std::move(parameter));
+  };
+  table.group("Lesson");
+  add_own(add);
+  add(&LessonSettings::reveal, common_parameters()[0]);
+  table.group("Timings");
+  add(&LessonSettings::timings, common_parameters()[1]);
+  add(&LessonSettings::results, common_parameters()[2]);
+  add(&LessonSettings::end_time, common_parameters()[3]);
+  return table;
+}
+
+Parameter topic_parameter(std::vector<std::string> topics);
+/// For Parameter::applies.
+std::function<bool(const Values&)> on_topics(std::vector<std::string> topics);
+
+}  // namespace warpglass::lessons

@@ -1,0 +1,75 @@
+#include <format>
+#include <nlohmann/json.hpp>
+
+#include "compute/core/embedded.h"
+#include "compute/core/error.h"
+#include "compute/io/files.h"
+#include "compute/lessons/machine.h"
+#include "compute/lessons/timings.h"
+
+namespace warpglass {
+EmbeddedFiles recorded_results();
+}
+
+namespace warpglass::lessons {
+
+std::string bench_name(const Exercise& exercise) { return "lessons/" + exercise.name; }
+
+Results Results::load(const std::string& path) {
+  if (!path.empty()) return parse(read_text(path), path);
+  static const Results own = parse(recorded_results().front().bytes, "the built-in results");
+  return own;
+}
+
+Results Results::parse(std::string_view text, const std::string& name) {
+  using Json = nlohmann::json;
+  const auto refuse = [&name](const std::string& cause) {
+    return InputError(
+        std::format("{}: {}. Write one with: warpglass bench lessons --json > FILE", name, cause));
+  };
+  const auto limit_depth = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    if (depth > 8) throw refuse("it is nested too deeply to be a results file");
+    return true;
+  };
+  Results results;
+  try {
+    const Json entries = Json::parse(text, limit_depth);
+    if (!entries.is_array()) throw refuse("it is not a list of results");
+    for (const Json& entry : entries) {
+      const auto exercise = entry.at("name").get<std::string>();
+      if (!exercise.starts_with("lessons/")) continue;
+      const auto device = entry.at("device").get<std::string>();
+      if (results.readings_.empty()) results.device = device;
+      if (device != results.device)
+        throw refuse(std::format("it mixes two devices, {} and {}", results.device, device));
+      results.multiprocessors = std::max(entry.value("multiprocessors", results.multiprocessors), 1);
+      results.architecture = entry.value("architecture", results.architecture);
+      const auto label = entry.at("size").get<std::string>();
+      const auto seconds = entry.at("seconds").get<double>();
+      if (!(seconds > 0))
+        throw refuse(std::format("{}, {}: its seconds are not above zero", exercise, label));
+      results.readings_[{exercise, label}] = {seconds, seconds * entry.at("rate").get<double>(),
+                                              entry.value("finding", double{NAN})};
+    }
+  } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();
+    throw refuse(std::string(cause.substr(cause.find(']') + 2)));
+  }
+  if (results.readings_.empty()) throw refuse("it holds no lesson's timings");
+  return results;
+}
+
+Readings Results::of(const Exercise& exercise) const {
+  const auto all_of = [this](const Exercise& each) {
+    std::vector<Reading> all(each.count());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const auto found = readings_.find({bench_name(each), each.label_of(i)});
+      if (found != readings_.end()) all[i] = found->second;
+    }
+    return all;
+  };
+  return {all_of(exercise), static_cast<int>(exercise.cases.size()),
+          machine_from(all_of(machine_exercise()), multiprocessors), device};
+}
+
+}  // namespace warpglass::lessons

@@ -1,0 +1,74 @@
+#include <algorithm>
+#include <mutex>
+
+#include "compute/device/device.h"
+#include "compute/lessons/machine.h"
+#include "compute/lessons/timings.h"
+#if WARPGLASS_HAS_CUDA
+#include "compute/device/cuda/cuda_device.h"
+#endif
+
+namespace warpglass::lessons {
+namespace {
+
+/// By device and exercise: the readings of its latest variant.
+class Finished {
+ public:
+  std::vector<Reading> find(const Device& device, const Exercise& exercise) {
+    const std::scoped_lock lock(mutex_);
+    const auto& [variant, readings] = entries_[{device.info().id(), exercise.name}];
+    return variant == exercise.variant ? readings : std::vector<Reading>{};
+  }
+
+  void keep(const Device& device, const Exercise& exercise, const std::vector<Reading>& readings) {
+    const std::scoped_lock lock(mutex_);
+    entries_[{device.info().id(), exercise.name}] = {exercise.variant, readings};
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::pair<std::string, std::string>, std::pair<std::string, std::vector<Reading>>> entries_;
+} finished;
+
+}  // namespace
+
+bool can_measure(const Exercise& exercise, const Device& device) {
+  return device.backend() == Backend::cuda || (device.backend() == Backend::opencl && !exercise.needs_cuda);
+}
+
+int architecture_of([[maybe_unused]] Device& device) {
+#if WARPGLASS_HAS_CUDA
+  if (device.backend() == Backend::cuda) return cuda_architecture(device);
+#endif
+  return 0;
+}
+
+Stopwatch::Stopwatch(Device& device, const Exercise& exercise) : device_(&device) {
+  jobs_.push_back({machine_exercise(), finished.find(device, machine_exercise())});
+  if (exercise.name != machine_exercise().name) jobs_.push_back({exercise, finished.find(device, exercise)});
+}
+
+bool Stopwatch::is_finished() const { return std::ranges::all_of(jobs_, &Job::is_finished); }
+
+void Stopwatch::time_next() {
+  Job& job = *std::ranges::find_if_not(jobs_, &Job::is_finished);
+  if (!rig_) rig_ = job.exercise.rig(*device_);
+  const std::size_t next = job.readings.size();
+  const std::size_t cases = job.exercise.cases.size();
+  job.readings.push_back(rig_(static_cast<int>(next / cases), static_cast<int>(next % cases)));
+  if (!job.is_finished()) return;
+  rig_ = nullptr;
+  finished.keep(*device_, job.exercise, job.readings);
+}
+
+Readings Stopwatch::readings() const {
+  const auto padded = [](const Job& job) {
+    std::vector<Reading> all = job.readings;
+    all.resize(job.exercise.count());
+    return all;
+  };
+  return {padded(jobs_.back()), static_cast<int>(jobs_.back().exercise.cases.size()),
+          machine_from(padded(jobs_.front()), device_->multiprocessors()), device_->name(), true};
+}
+
+}  // namespace warpglass::lessons

@@ -1,0 +1,204 @@
+// Lectures: their files, their steps in the workbench, and rendering them.
+#include "app/lecture/lecture.h"
+
+#include "app/engine/workbench.h"
+#include "app/scene/changes.h"
+#include "app/scene/library.h"
+#include "app/ui/composer.h"
+#include "compute/inspect/inspection.h"
+#include "compute/inspect/settings.h"
+#include "tests/support/video.h"
+
+namespace warpglass::test {
+namespace {
+
+const std::string short_lecture = R"(format = 1
+lecture = "Short"
+
+# The first is dark, to tell it from the others.
+[[steps]]
+title = "Heat"
+scene = "heat/spreading-spot"
+caption = "A spot spreads."
+set = { cells = [33, 33], view.speed = 0.01, "view.theme" = "dark" }
+seconds = 1
+
+[[steps]]
+caption = "With shorter steps."
+controls = ["cfl"]
+set.cfl = 0.5
+seconds = 0.5
+
+[[steps]]
+restart = true
+seconds = 0.5
+
+[[steps]]
+scene = "coalescing/stride"
+seconds = 1
+)";
+
+const Exhibit& settled(Workbench& workbench) {
+  REQUIRE(eventually([&] { return !workbench.refresh().loading; }));
+  return workbench.exhibit();
+}
+
+Workbench presenting(const std::shared_ptr<const Lecture>& lecture) {
+  return {lecture->steps.front().scene, device_for(Backend::cpu), false, Slide{lecture}};
+}
+
+std::size_t step_of(const Exhibit& exhibit) { return exhibit.slide ? exhibit.slide->index + 1 : 0; }
+
+}  // namespace
+
+TEST_CASE("Every step of every lecture plays on the CPU, and shows only the controls that it names") {
+  const auto context = opengl();
+  Composer composer(DisplayPath::host_copy, Quality::lively);
+  Canvas canvas({640, 360}, 1);
+  REQUIRE(built_in_lectures().size() == 3);
+  for (const auto& [name, title] : built_in_lectures()) {
+    const auto lecture = find_lecture(name);
+    CHECK(lecture->title == title);
+    Workbench workbench = presenting(lecture);
+    for (std::size_t index = 0; index < lecture->steps.size();
+         ++index, workbench.apply(command::TurnSteps{1})) {
+      const LectureStep& step = lecture->steps[index];
+      INFO(name << ", step " << index + 1);
+      CHECK(step.caption.size() > 60);
+      CHECK(step.notes.size() > 20);
+      const Exhibit& exhibit = settled(workbench);
+      REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.position > 0; }));
+      REQUIRE(step_of(exhibit) == index + 1);
+      CHECK(exhibit.notice.value_or(Notice{}).text.empty());
+      CHECK(exhibit.snapshot->notes.empty());
+      CHECK(count_colours(composer.still(exhibit, canvas, true)) > 25);
+      for (const std::string& key : step.controls) CHECK(composer.landmarks().contains(key));
+      for (const auto& [control, place] : composer.landmarks())
+        CHECK((!control.ends_with(" label") ||
+               std::ranges::count(step.controls, control.substr(0, control.rfind(' '))) == 1));
+      if (!inspect_parameters().read(step.scene.setup.inspect).is_on()) continue;
+      REQUIRE(exhibit.snapshot->inspection);
+      CHECK(exhibit.snapshot->inspection->trouble.empty());
+    }
+  }
+}
+
+TEST_CASE("A step that only changes a scene lets its run go on, and going back undoes it", "[runner]") {
+  const Scratch scratch;
+  Workbench workbench = presenting(find_lecture(scratch.write("short.toml", short_lecture)));
+  const Exhibit& exhibit = workbench.exhibit();
+  const auto turn = [&](int count) {
+    workbench.apply(command::TurnSteps{count});
+    return settled(workbench).snapshot->progress.position;
+  };
+  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.position > 0.01; }));
+  CHECK(turn(1) > 0.01);
+  CHECK(exhibit.scene.get("cfl") == Value(0.5));
+  CHECK(turn(-1) > 0.01);
+  CHECK(exhibit.scene.get("cfl") == Value(0.9));
+  CHECK(turn(2) < 0.01);
+  turn(99);
+  CHECK(step_of(exhibit) == 4);
+
+  // A clicker is quicker than a scene opens.
+  for (int press = 0; press < 3; ++press) workbench.apply(command::TurnSteps{-1});
+  CHECK(step_of(settled(workbench)) == 1);
+  workbench.apply(command::Open{"euler/sod"});
+  CHECK(!settled(workbench).presenting);
+  workbench.apply(command::Present{true});
+  CHECK(settled(workbench).presenting);
+  CHECK(exhibit.scene.name == "heat/spreading-spot");
+}
+
+TEST_CASE("A bad lecture is refused with its cause and line") {
+  const auto complaint = [](const std::string& text) {
+    return refusal([&] { parse_lecture(text, "a.toml", {}); });
+  };
+  const std::string first = "lecture = \"A\"\n[[steps]]\nscene = \"euler/sod\"\n";
+  CHECK(!parse_lecture("simulation = \"euler\"", "a.toml", {}));
+  CHECK_MENTIONS(complaint("lecture = \"A\""), "has no steps");
+  CHECK_MENTIONS(complaint("format = 2\n" + first), "this lecture has format 2");
+  CHECK_MENTIONS(complaint("[[steps]]\ntitle = \"A\""), "a.toml:1: steps: the first step needs");
+  CHECK_MENTIONS(complaint("[steps]\nscene = \"euler/sod\""), "headed [[steps]]");
+  CHECK_MENTIONS(complaint(first + "captoin = \"\""),
+                 "a.toml:4: steps.captoin: unknown key 'captoin'; did you mean 'caption'?");
+  CHECK_MENTIONS(complaint(first + "[[steps]]\nscene = \"euler/sad\""),
+                 "a.toml:5: scene: there is no scene or file 'euler/sad'; did you mean 'euler/sod'?");
+  CHECK_MENTIONS(complaint(first + "[[steps]]\nset.theta = 9"),
+                 "a.toml:5: theta: expected a value from 1 to 2");
+  CHECK_MENTIONS(complaint(first + "controls = [\"thet\"]"), "a.toml:4: controls: unknown key 'thet'");
+  CHECK_MENTIONS(complaint(first + "seconds = 0"), "a.toml:4: seconds:");
+  CHECK_MENTIONS(complaint("theme = \"pink\"\n" + first), "a.toml:1:");
+  CHECK_MENTIONS(refusal([] { find_lecture("lectures/how-a-gpu-work"); }),
+                 "did you mean 'lectures/how-a-gpu-works'?");
+
+  const Scratch scratch;
+  const std::string own = scratch.write("self.toml", "[[steps]]\nscene = \"self.toml\"");
+  CHECK_MENTIONS(refusal([&] { find_lecture(own); }), "is a lecture, and not a scene");
+  const std::string good = scratch.write("short.toml", short_lecture);
+  CHECK_MENTIONS(refusal([&] { find_lecture(good, Settings{"strid=2"}); }), "unknown key 'strid'");
+  CHECK(find_lecture(good, Settings{"stride=5"})->steps.back().scene.get("stride") == Value(5));
+  CHECK(warpglass({"compute", good, "--out", scratch.path("out")}).status == 2);
+  CHECK_MENTIONS(warpglass({"render", good, "--step", "5", "-o", scratch.path("a.png")}).err, "from 1 to 4");
+}
+
+TEST_CASE("A step that is added shows the scene as it was, and leaves the rest of the file alone") {
+  const Scratch scratch;
+  const std::string file = scratch.write("short.toml", short_lecture);
+  const std::string own = scratch.write(
+      "own.toml", "simulation = \"heat\"\n[constants]\nwarm = 3\n[parameters]\ninitial = \"warm * x\"");
+  const std::vector<Scene> scenes{
+      load_scene("coalescing/stride", Settings{"stride=7"}),
+      load_scene("shallow-water/dam-break", Settings{"constants.breach=50", "view.field=speed",
+                                                     "inspect.overlay=blocks", "compare.a.theta=2"}),
+      load_scene(own)};
+  for (const Scene& scene : scenes)
+    append_step(file, {"A \"title\"", "Two\nlines", "C:\\ '''"}, scene.sized_for_window(Processor::cpu),
+                Processor::cpu);
+  std::filesystem::remove(own);
+
+  CHECK(bytes_of(file).starts_with(short_lecture));
+  const auto lecture = find_lecture(file);
+  REQUIRE(lecture->steps.size() == 7);
+  CHECK(lecture->steps[4].opening == 3);
+  CHECK(lecture->steps[4].controls == Settings{"stride"});
+  CHECK(lecture->steps[5].scene.gpu_window == scenes[1].gpu_window);
+  for (std::size_t i = 0; i < scenes.size(); ++i) {
+    const LectureStep& step = lecture->steps[4 + i];
+    CHECK(std::tie(step.title, step.caption, step.notes) ==
+          std::tuple("A \"title\"", "Two\nlines", "C:\\ '''"));
+    CHECK(changes_between(scenes[i], step.scene) == Changes{{"view.theme", "light"}});
+  }
+
+  const std::string scene_file = scratch.write("scene.toml", "simulation = \"heat\"\n");
+  CHECK_MENTIONS(refusal([&] { append_step(scene_file, {}, scenes[0], Processor::cpu); }),
+                 "is not a lecture");
+  CHECK(bytes_of(scene_file) == "simulation = \"heat\"\n");
+  CHECK(append_step(scratch.path("new.toml"), {}, scenes[0], Processor::cpu) == 1);
+}
+
+TEST_CASE("render makes a picture of each step of a lecture, or a video of them all") {
+  opengl();
+  const Scratch scratch;
+  const Settings render{
+      "render", scratch.write("short.toml", short_lecture), "--size", "320x180", "--backend", "cpu", "-o"};
+  REQUIRE(warpglass(render + Settings{scratch.path("out/slide.png")}).status == 0);
+  REQUIRE(files_in(scratch.path("out")) ==
+          Settings{"slide-01.png", "slide-02.png", "slide-03.png", "slide-04.png"});
+  const Image second = read_png(scratch.path("out/slide-02.png"));
+  const Image last = read_png(scratch.path("out/slide-04.png"));
+  CHECK(difference(second, last) > 100);
+  CHECK(load_scene(scratch.path("out/slide-02.png")).get("cfl") == Value(0.5));
+  REQUIRE(warpglass(render + Settings{scratch.path("one.png"), "--step", "2"}).status == 0);
+  CHECK(read_png(scratch.path("one.png")).rgb == second.rgb);
+
+  require_ffmpeg();
+  REQUIRE(warpglass(render + Settings{scratch.path("all.mp4"), "--fps", "4"}).status == 0);
+  const std::vector<Image> frames = decode(scratch.path("all.mp4"));
+  REQUIRE(frames.size() == 12);
+  CHECK(difference(frames[5], second) < 5);
+  CHECK(difference(frames[11], last) < 5);
+  CHECK(find_lecture(scratch.path("all.mp4"))->steps.size() == 4);
+}
+
+}  // namespace warpglass::test
