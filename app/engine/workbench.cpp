@@ -186,6 +186,7 @@ void Workbench::on(const Runner::Accepted& accepted) {
   good_ = attempt.state;
   failed_ = false;
   exhibit_.failed_at.reset();
+  if (good_.slide && presenting_) rehearsal_.prepare(*good_.slide, good_.device);
   if (!attempt.after_fault.empty()) {
     if (preview_) show_timeline(Preview(preview_->seconds(), preview_->playing()));
     exhibit_.notice = {.text = std::format("{}. The scene now runs from its start on {}, {}.",

@@ -2,6 +2,7 @@
 
 #include "app/engine/exhibit.h"
 #include "app/engine/preview.h"
+#include "app/engine/rehearsal.h"
 #include "app/engine/undo_stack.h"
 
 namespace warpglass {
@@ -114,6 +115,7 @@ class Workbench {
   int openings_ = 0;
   std::optional<Slide> slide_;  ///< The latest that was asked for. It is kept while other scenes are open.
   bool presenting_ = false;
+  Rehearsal rehearsal_;
 
   bool sweeping_ = false;
   std::shared_ptr<SweepRun> sweep_;  ///< Kept while one of its tiles is open.

@@ -14,7 +14,8 @@ bool is_drawable(Box box) { return box.width() > 0 && box.height() > 0 && box.wi
 
 }  // namespace
 
-PaneSketch::PaneSketch(Frame& frame, Area area) : frame_(&frame), area_(area) {
+PaneSketch::PaneSketch(Frame& frame, Area area, double emphasis)
+    : frame_(&frame), area_(area), emphasis_(emphasis) {
   draw_->PushClipRect(area.low, area.high, true);
 }
 PaneSketch::~PaneSketch() { draw_->PopClipRect(); }
@@ -66,7 +67,8 @@ Box PaneSketch::write(Box box, const std::string& text, Lettering lettering) {
       std::array{fonts.text, fonts.strong, fonts.code}.at(static_cast<std::size_t>(lettering.face));
   const Area area = area_of(box);
   const float wrap_width = lettering.wraps ? area.width() : 0;
-  for (auto size = static_cast<int>(lettering.size); size >= smallest && is_drawable(box); --size) {
+  for (auto size = static_cast<int>(emphasis_ * lettering.size); size >= smallest && is_drawable(box);
+       --size) {
     const UseFont use(font, static_cast<float>(size));
     const ImVec2 taken = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap_width);
     const bool fits = taken.x <= area.width() + 1 && taken.y <= area.height() + 2;

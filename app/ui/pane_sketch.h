@@ -8,7 +8,8 @@ namespace warpglass {
 /// Draws a diagram into an area of the frame, and nowhere else.
 class PaneSketch final : public Sketch {
  public:
-  PaneSketch(Frame& frame, Area area);
+  /// All lettering is that many times its stated size, where there is room.
+  PaneSketch(Frame& frame, Area area, double emphasis = 1);
   PaneSketch(const PaneSketch&) = delete;
   PaneSketch& operator=(const PaneSketch&) = delete;
   ~PaneSketch() override;
@@ -30,6 +31,7 @@ class PaneSketch final : public Sketch {
 
   Frame* frame_;
   Area area_;
+  double emphasis_;
   ImDrawList* draw_ = ImGui::GetWindowDrawList();
 };
 

@@ -50,6 +50,7 @@ void ask_for_step(QWidget* parent, const command::AddStep& offered,
   // With no window manager, nothing else hands the keyboard over, or back.
   QObject::connect(
       dialog, &QObject::destroyed, parent, [parent] { parent->activateWindow(); }, Qt::QueuedConnection);
+  title->selectAll();
   dialog->resize(620, 280);
   dialog->open();
   dialog->activateWindow();

@@ -20,7 +20,7 @@ double shortest_seconds(Device& device, const std::function<void()>& work) {
 double measure_bytes_per_second(Device& device) {
   // Far larger than any cache.
   const std::size_t bytes = std::min<std::size_t>(
-      std::size_t{1} << (device.processor() == Processor::discrete_gpu ? 30 : 28), device.free_bytes() / 8);
+      std::size_t{1} << (device.processor() == Processor::discrete_gpu ? 30 : 27), device.free_bytes() / 8);
   Buffer<char> from(device, bytes);
   Buffer<char> to(device, bytes);
   from.zero();
@@ -29,8 +29,8 @@ double measure_bytes_per_second(Device& device) {
 
 double measure_operations_per_second(Device& device) {
   const bool is_cpu = device.processor() == Processor::cpu;
-  const int repeats = is_cpu ? 1 : 32;
-  const Size items{2048, device.processor() == Processor::discrete_gpu ? 2048 : (is_cpu ? 256 : 32)};
+  const int repeats = is_cpu ? 1 : 16;
+  const Size items{2048, device.processor() == Processor::discrete_gpu ? 1024 : (is_cpu ? 256 : 64)};
   Buffer<float> sums(device, items.count());
   return 2.0 * static_cast<double>(items.count()) * repeats * int{CEILING_MULTIPLY_ADDS} /
          shortest_seconds(device, [&] {

@@ -96,6 +96,8 @@ std::shared_ptr<Device> open_device(const DeviceInfo& info) {
   return device;
 }
 
+std::shared_ptr<Device> open_unshared_device(const DeviceInfo& info) { return open_afresh(info); }
+
 std::shared_ptr<Device> open_device(Backend backend) { return open_device(devices_of(backend).front()); }
 
 std::shared_ptr<Device> open_device(const DeviceChoice& choice,

@@ -24,6 +24,8 @@ DeviceInfo find_device(const std::string& text, std::optional<Backend> backend =
 /// A device that is already open is shared. Throws DeviceError.
 std::shared_ptr<Device> open_device(const DeviceInfo& info);
 std::shared_ptr<Device> open_device(Backend backend);
+/// With queues of its own, for another thread.
+std::shared_ptr<Device> open_unshared_device(const DeviceInfo& info);
 
 struct DeviceChoice {
   std::optional<Backend> backend;  ///< Nothing: the best that works.

@@ -175,7 +175,7 @@ class TileMarch {
       runs_.at(k) = Run(aligned + k * Run::members * length, length) + margin;
   }
 
-  unsigned run(const StageBuffers& buffers) {
+  unsigned march_layers(const StageBuffers& buffers) {
     const int rim = (near_ + 1) * stride_;
     unsigned rate = 0;
     // Layers below the tile only fill the buffers.
@@ -254,7 +254,8 @@ class TileMarch {
 
 template <bool Is3d, bool HasBodies>
 unsigned march_tile(Block block, Gas gas, Recipe recipe, Tile tile, const StageBuffers& buffers) {
-  return TileMarch<Is3d, HasBodies>(block, gas, recipe, buffers.clock->data()->step, tile).run(buffers);
+  return TileMarch<Is3d, HasBodies>(block, gas, recipe, buffers.clock->data()->step, tile)
+      .march_layers(buffers);
 }
 
 }  // namespace

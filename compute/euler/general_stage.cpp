@@ -29,7 +29,7 @@ void run_general_stage(bool is_tuned, Block block, Gas gas, Recipe recipe, const
 #endif
   if (is_tuned) {
     const Strips modelled = general_strips(block, face_reach(recipe.reconstruction) + 1, modelled_wave);
-    return logged(nullptr, {"run", modelled.layout, "compute/euler/general_march_cpu.cpp"},
+    return logged(nullptr, {"march_layers", modelled.layout, "compute/euler/general_march_cpu.cpp"},
                   [&] { march_general_on_cpu(block, gas, recipe, buffers); });
   }
   const auto run = [&]<auto Kernel>() {

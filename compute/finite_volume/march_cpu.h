@@ -48,7 +48,7 @@ class TileMarch {
 
   /// `from` and `to` point to the tile's first cell. Gives its largest crossing rate, if it measures.
   template <bool Measures>
-  unsigned run(Size tile, const float* from, float* to) {
+  unsigned march_rows(Size tile, const float* from, float* to) {
     unsigned rate = 0;
     // Rows below the tile only fill the buffers.
     for (int y = -2 * REACH; y < tile.y; ++y) {
@@ -157,8 +157,8 @@ void march_tiles(Grid grid, Physics physics, Stage stage, const StageBuffers& bu
         const float* from = buffers.from->data() + cell_index(grid, x, y);
         float* to = buffers.to->data() + cell_index(grid, x, y);
         keep_largest(buffers.fastest->data(), stage.measures != 0
-                                                  ? marcher.template run<true>(tile, from, to)
-                                                  : marcher.template run<false>(tile, from, to));
+                                                  ? marcher.template march_rows<true>(tile, from, to)
+                                                  : marcher.template march_rows<false>(tile, from, to));
       }
     });
   });
@@ -167,7 +167,7 @@ void march_tiles(Grid grid, Physics physics, Stage stage, const StageBuffers& bu
 template <class Physics>
 void march(Grid grid, Physics physics, Stage stage, const StageBuffers& buffers) {
   const Strips modelled = flat_strips({grid.columns, grid.rows}, REACH, 4, modelled_wave);
-  logged(nullptr, {"run", modelled.layout, "compute/finite_volume/march_cpu.h"},
+  logged(nullptr, {"march_rows", modelled.layout, "compute/finite_volume/march_cpu.h"},
          [&] { march_tiles(grid, physics, stage, buffers); });
 }
 

@@ -17,7 +17,7 @@ struct Probe {
     Seconds time{0};
   };
 
-  std::vector<Kernel> kernels;  ///< The one that took longest comes first.
+  std::vector<Kernel> kernels;  ///< The main one comes first.
   Launch launch;                ///< Its longest launch.
   bool layout_is_modelled = false;
   bool schedule_is_modelled = false;  ///< Then its times count waves of blocks.

@@ -88,13 +88,13 @@ void Inspector::note(Activity::Kind kind, Activity::Moment start) {
 
 std::string Inspector::variant_of(const Anatomy& anatomy) const {
   std::string variant =
-      anatomy.kernel_key.empty() ? "usual" : setup_.parameters.at(anatomy.kernel_key).text();
+      anatomy.kernel_key.empty() ? "portable" : setup_.parameters.at(anatomy.kernel_key).text();
   if (const std::optional<Size> shape = block_shape())
     variant += std::format(", {} × {}", shape->x, shape->y);
   return variant;
 }
 
-void Inspector::probe(const Simulation& run) {
+void Inspector::probe(const Simulation& run, const Field& shown) {
   const bool steps = type_->timing == Timing::simulation_time;
   const auto now = std::chrono::steady_clock::now();
   // A map's probe cannot change, and a timeline should not be filled with probing.
@@ -103,7 +103,7 @@ void Inspector::probe(const Simulation& run) {
   twin_->follow(run);
   const Twin::Lap lap =
       probe_ ? twin_->run_for(Seconds(0.008)) : warm_lap(*twin_, Seconds(steps ? 0.02 : 0.05));
-  probe_ = std::make_shared<const Probe>(twin_->probe(lap));
+  probe_ = std::make_shared<const Probe>(twin_->probe(lap, shown));
   probed_at_ = std::chrono::steady_clock::now();
 }
 
@@ -136,7 +136,7 @@ void Inspector::try_against_plainest(const Simulation& run, const Anatomy& anato
                  ? "a whole run"
                  : std::format("the first {:.2g}% of a run", 100 * first.to.position);
   trial_ = std::make_shared<const Trial>(
-      variant_of(anatomy), has_choice ? anatomy.plain_kernel : "usual", second.work_per_second(),
+      variant_of(anatomy), has_choice ? anatomy.plain_kernel : "portable", second.work_per_second(),
       first.work_per_second(), extent,
       is_same_work ? relative_difference(expected, twin_->answer(anatomy.answers)) : NAN);
 }
@@ -153,7 +153,7 @@ void Inspector::add_to(Snapshot& snapshot, const Simulation& run) {
   try {
     if (!type_->is_lesson && trouble_.empty()) {
       if (settings_.panel == Page::kernel && !trial_) try_against_plainest(run, found.anatomy);
-      probe(run);
+      probe(run, found.anatomy.halo > 0 ? snapshot.fields.front() : Field{.size = {0, 0}});
       if (settings_.panel == Page::roofline) found.ceilings = ceilings_of(*device_);
     }
   } catch (const DeviceError& error) {

@@ -22,7 +22,7 @@ class Inspector {
 
  private:
   [[nodiscard]] std::string variant_of(const Anatomy& anatomy) const;
-  void probe(const Simulation& run);
+  void probe(const Simulation& run, const Field& shown);
   void try_against_plainest(const Simulation& run, const Anatomy& anatomy);
 
   Device* device_;

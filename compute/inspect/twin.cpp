@@ -7,7 +7,7 @@ namespace {
 
 constexpr int most_steps = 96;
 
-Probe summary_of(std::vector<Launch>& launches) {
+Probe summary_of(std::span<const Launch> launches, const Field& shown) {
   Probe probe;
   for (const Launch& launch : launches) {
     auto kernel = std::ranges::find(probe.kernels, launch.kernel, &Probe::Kernel::name);
@@ -16,6 +16,11 @@ Probe summary_of(std::vector<Launch>& launches) {
     kernel->time += launch.time;
   }
   std::ranges::sort(probe.kernels, std::greater(), &Probe::Kernel::time);
+  // On a small grid, filling the boundaries can take as long as the physics.
+  std::ranges::stable_partition(probe.kernels, [&](const Probe::Kernel& kernel) {
+    const Size items = std::ranges::find(launches, kernel.name, &Launch::kernel)->layout.items;
+    return items == shown.size || items == shown.sheet();
+  });
   return probe;
 }
 
@@ -69,10 +74,10 @@ Twin::Lap Twin::repeat(const Lap& lap) {
   return run({.position = lap.to.complete ? unlimited : lap.to.position * (1 - 1e-12)}, patience);
 }
 
-Probe Twin::probe(const Lap& lap) {
+Probe Twin::probe(const Lap& lap, const Field& shown) {
   LaunchLog log;
   repeat(steps() ? Lap{.to = {.steps = lap.from.steps + 1}} : lap);
-  Probe probe = summary_of(log.launches);
+  Probe probe = summary_of(log.launches, shown);
   probe.work_per_second = lap.work_per_second();
   for (Launch& launch : log.launches) {
     if (launch.kernel == probe.kernels.front().name && launch.time >= probe.launch.time)

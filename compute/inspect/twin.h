@@ -29,8 +29,8 @@ class Twin {
   Lap run_for(Seconds patience);
   /// Runs as far as another lap did.
   Lap repeat(const Lap& lap);
-  /// Instruments one step, or else the lap.
-  Probe probe(const Lap& lap);
+  /// Instruments one step, or else the lap. A kernel whose items are the cells of `shown` comes first.
+  Probe probe(const Lap& lap, const Field& shown);
   /// The values of those fields, tables and scalars at the end of the last lap.
   std::vector<double> answer(std::span<const std::string> names);
 

@@ -237,11 +237,12 @@ void draw_question(Sketch& sketch, const Exercise& exercise, const Readings* rea
     sketch.write(box, exercise.question, {.size = 24, .wraps = true});
     return;
   }
-  box.top = sketch
-                .write(Box(box).take_top(0.3 * box.height()), exercise.question,
-                       {.ink = Ink::quiet, .size = 15, .wraps = true})
-                .bottom +
-            7;
+  if (box.height() > 120)
+    box.top = sketch
+                  .write(Box(box).take_top(0.3 * box.height()), exercise.question,
+                         {.ink = Ink::quiet, .size = 15, .wraps = true})
+                  .bottom +
+              7;
   const bool has_timings = readings != nullptr &&
                            std::ranges::any_of(readings->all, [](Reading each) { return each.seconds > 0; });
   std::string answer = readings != nullptr ? "There are no timings to settle it." : "Timing the kernels…";

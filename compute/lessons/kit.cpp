@@ -14,13 +14,13 @@ int shrink_for(const Device& device) {
   return free < 12e9 ? 2 : 0;
 }
 
-double median_of(const std::function<double()>& timed) {
+/// Drawing the window on the same GPU can only add to a time.
+double least_of(const std::function<double()>& timed) {
   constexpr double long_seconds = 0.01;
   timed();
-  std::vector<double> seconds{timed()};
-  while (seconds.size() < (seconds.front() > long_seconds ? 1U : 5U)) seconds.push_back(timed());
-  std::ranges::sort(seconds);
-  return seconds[seconds.size() / 2];
+  double least = timed();
+  for (int run = 1; run < (least > long_seconds ? 2 : 7); ++run) least = std::min(least, timed());
+  return least;
 }
 
 }  // namespace
@@ -49,11 +49,11 @@ Shared<unsigned> Kit::scrambled(int size) const {
 }
 
 double Kit::seconds_of(const std::function<void()>& work) const {
-  return median_of([&] { return device_->time(work).count(); });
+  return least_of([&] { return device_->time(work).count(); });
 }
 
 double Kit::wall_seconds_of(const std::function<void()>& work) const {
-  return median_of([&] {
+  return least_of([&] {
     const auto start = std::chrono::steady_clock::now();
     work();
     device_->finish();

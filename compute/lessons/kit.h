@@ -40,7 +40,7 @@ class Kit {
     launch_groups(*program_, kernel, {(items + group - 1) / group, 1}, group, arguments...);
   }
 
-  /// The median of a few runs, after one to warm up: by the device's clock, and by the host's.
+  /// The shortest of a few runs, after one to warm up: by the device's clock, and by the host's.
   double seconds_of(const std::function<void()>& work) const;
   double wall_seconds_of(const std::function<void()>& work) const;
 

@@ -5,7 +5,7 @@
 
 namespace warpglass {
 
-inline const Quantity ladder_plot{"ladder", "The ladder"};
+inline const Quantity ladder_plot{"ladder", "The ladder, as measured"};
 inline const Quantity timeline_plot{"timeline", "Copies and kernels, as measured", "ms"};
 
 /// What every way of multiplying shows: A, B, and as much of C as there is.

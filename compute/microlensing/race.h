@@ -4,7 +4,7 @@
 
 namespace warpglass {
 
-inline const Quantity race_time_plot{"race_time", "Time for a map", "s"};
+inline const Quantity race_time_plot{"race_time", "Measured time", "s"};
 inline const Quantity race_error_plot{"race_error", "RMS error", "pixels"};
 
 /// Times the three methods on maps of ever more stars, each wider than the last but with as many rays. Fluke

@@ -36,7 +36,7 @@ inline const Quantity parameters{"parameters", "Best fit"};
 inline const Quantity race{"race", "Best value"};
 inline const Quantity race_gap{"race_gap", "Height above the best"};
 inline const Quantity standings{"standings", "Standings"};
-inline const Quantity timing{"timing", "Time", "s"};
+inline const Quantity timing{"timing", "Measured time", "s"};
 inline const Quantity convergence{"convergence", "Offset", "%"};
 inline const Quantity grid_minima{"grid_minima", "Lowest node"};
 inline const Quantity rules{"rules", "Restart rules"};

@@ -27,7 +27,7 @@ class BackEndTimes {
   std::size_t done_ = 0;
 };
 
-inline const Quantity step_time_plot{"step_time", "Time of a step", "s"};
+inline const Quantity step_time_plot{"step_time", "Measured time of a step", "s"};
 inline const Quantity body_ratios_plot{"printed", "Printed and measured"};
 
 }  // namespace warpglass

@@ -13,7 +13,7 @@ namespace {
 
 const Quantity drift_plot{"energy_drift", "Relative energy error"};
 const Quantity radius_plot{"radius", "Half-mass radius"};
-const Quantity precisions_plot{"precisions", "Precisions"};
+const Quantity precisions_plot{"precisions", "Precisions, as measured"};
 
 /// The bodies in one precision, and what has been measured of them.
 struct Lane {

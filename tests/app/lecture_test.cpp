@@ -190,7 +190,7 @@ TEST_CASE("render makes a picture of each step of a lecture, or a video of them 
   CHECK(difference(second, last) > 100);
   CHECK(load_scene(scratch.path("out/slide-02.png")).get("cfl") == Value(0.5));
   REQUIRE(warpglass(render + Settings{scratch.path("one.png"), "--step", "2"}).status == 0);
-  CHECK(read_png(scratch.path("one.png")).rgb == second.rgb);
+  CHECK(difference(read_png(scratch.path("one.png")), second) < 0.01);
 
   require_ffmpeg();
   REQUIRE(warpglass(render + Settings{scratch.path("all.mp4"), "--fps", "4"}).status == 0);

@@ -1,4 +1,5 @@
 #include "tests/support/desktop.h"
+#include "tests/support/video.h"
 
 namespace warpglass::test {
 
@@ -67,16 +68,35 @@ TEST_CASE("In the window, a lecturer looks inside a run, changes its kernel, and
 
   desktop.xdotool({"key", "ctrl+t"});
   desktop.focus("Add this as a step");
-  desktop.xdotool({"type", "Blocks\tSixteen by sixteen\n"});
+  desktop.xdotool({"type", "Blocks\tSixteen by sixteen"});
+  desktop.xdotool({"key", "Return"});
   desktop.until("the notice", [](const Report& report) {
     return report["notice"].get<std::string>().starts_with("Added step 1");
   });
-  CHECK_MENTIONS(bytes_of(desktop.path("lecture.toml")), "caption = \"Sixteen by sixteen\"");
+  CHECK_MENTIONS(bytes_of(desktop.path("lecture.toml")),
+                 "title = \"Blocks\"\ncaption = \"Sixteen by sixteen\"");
   desktop.focus("Warpglass$");
   desktop.xdotool({"key", "F5"});
   const Report presented = desktop.until("/presenting", true);
   CHECK(presented["scene"]["inspect"]["block"] == "16x16");
   CHECK(presented["controls"].contains("kernels"));
+}
+
+TEST_CASE("In the window, the next step's kernels are compiled while this one is on show",
+          "[window][opencl]") {
+  device_for(Backend::opencl);
+  const Scratch scratch;
+  const std::string lecture =
+      scratch.write("two.toml", "[[steps]]\nscene = 'heat'\n[[steps]]\nscene = 'wave'\n");
+  Desktop desktop({lecture, "--backend", "opencl", "--size", "800x520"},
+                  {"XDG_CACHE_HOME=" + scratch.path("cache")});
+  CHECK(eventually([&] {
+    const std::string folder = scratch.path("cache/warpglass/programs/");
+    return std::ranges::any_of(files_in(folder), [&](const std::string& name) {
+      return bytes_of(folder + name).find("move_membrane") != std::string::npos;
+    });
+  }));
+  CHECK(desktop.settled()["step"] == 1);
 }
 
 }  // namespace warpglass::test

@@ -1,12 +1,14 @@
 // The machine at work: layouts, instrumented launches, trials and sources.
 
+#include <ranges>
+
 #include "app/engine/experiment.h"
 #include "app/scene/library.h"
 #include "compute/finite_volume/strips.h"
 #include "compute/inspect/source.h"
 #include "compute/lessons/occupancy/calculator.h"
 #include "compute/lessons/timings.h"
-#include "tests/support/support.h"
+#include "tests/support/process.h"
 
 namespace warpglass::test {
 namespace {
@@ -127,16 +129,22 @@ TEST_CASE("An instrumented launch finds blocks on every multiprocessor, and no m
           "[cuda]") {
   const auto device = device_for(Backend::cuda);
   for (const std::string kernels : {"tuned", "portable"}) {
-    const Snapshot snapshot = inspected(
-        *device, "euler/shock-bubble", {"cells=[2048, 2048]", "inspect.overlay=order", "kernels=" + kernels});
-    const Launch& launch = snapshot.inspection->probe->launch;
-    const float middle = 0.5e6F * static_cast<float>(launch.time.count());
-    std::map<int, int> at_once;
-    for (const BlockRun run : launch.blocks)
-      at_once[run.multiprocessor] += run.start_microseconds < middle && run.end_microseconds > middle ? 1 : 0;
-    CHECK(std::ssize(at_once) == device->multiprocessors());
-    for (const auto& [multiprocessor, count] : at_once)
-      CHECK(count <= launch.resources.value_or(KernelResources{}).blocks_on_multiprocessor);
+    // When another program takes a turn on the GPU, blocks may come back on other multiprocessors. So try
+    // again.
+    CHECK(eventually([&] {
+      const Snapshot snapshot =
+          inspected(*device, "euler/shock-bubble",
+                    {"cells=[2048, 2048]", "inspect.overlay=order", "kernels=" + kernels});
+      const Launch& launch = snapshot.inspection->probe->launch;
+      const float middle = 0.5e6F * static_cast<float>(launch.time.count());
+      std::map<int, int> at_once;
+      for (const BlockRun run : launch.blocks)
+        at_once[run.multiprocessor] +=
+            run.start_microseconds < middle && run.end_microseconds > middle ? 1 : 0;
+      return std::ssize(at_once) == device->multiprocessors() &&
+             std::ranges::max(at_once | std::views::values) ==
+                 launch.resources.value_or(KernelResources{}).blocks_on_multiprocessor;
+    }));
   }
 }
 

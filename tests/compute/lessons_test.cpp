@@ -66,6 +66,7 @@ TEST_CASE("The recorded H200 has every case, and shows the effect that each less
   CHECK(of["structures"].ratio(0, 4, 1, 4) > 3);
   for (const int stride : {2, 4, 8, 16, 32})
     CHECK(std::abs(of["banks"].ratio(0, stride, 0, 1) / stride - 1) < 0.15);
+  CHECK(of["levels"].ratio(0, 3, 0, 0) > 10);
   CHECK(of["banks"].ratio(0, 33, 0, 1) < 1.1);
   CHECK(of["transpose"].ratio(0, 1, 0, 2) > 1.5);
   CHECK(of["transpose"].ratio(0, 2, 0, 3) > 1.5);

@@ -137,7 +137,7 @@ TEST_CASE("Compiled programs are cached, and a damaged cache is made again", "[f
   CHECK(status_with("no-compiler", cache) == 1);
   CHECK(status_with("", cache) == 0);
   CHECK(status_with("no-compiler", cache) == 0);
-  for (const auto& file : std::filesystem::directory_iterator(cache + "/warpglass/opencl"))
+  for (const auto& file : std::filesystem::directory_iterator(cache + "/warpglass/programs"))
     std::filesystem::resize_file(file, file.file_size() / 2);
   CHECK(status_with("", cache) == 0);
   CHECK(status_with("no-compiler", cache) == 0);

@@ -51,7 +51,7 @@ void draw_trials(Frame& frame, Sketch& sketch, Box& box, const std::shared_ptr<c
     Box row = box.take_top(21);
     const bool is_in_use = variant == latest->variant;
     sketch.write(row.take_left(122), variant, {.ink = is_in_use ? Ink::text : Ink::quiet, .size = 14});
-    sketch.write(row.take_right(86), std::format("{:.2f}× speed", speed), {.size = 14, .align = 1});
+    sketch.write(row.take_right(96), std::format("{:.2f}× speed", speed), {.size = 14, .align = 1});
     sketch.fill(row.between(0, speed / fastest).inset(0, 4), {is_in_use ? Ink::accent : Ink::blue});
   }
   const auto [text, ink] = verdict_on(*latest);
@@ -92,7 +92,7 @@ void draw_kernel_page(Frame& frame, Area area, const Inspection& inspection) {
     if (frame.screen.panels) draw_control_in(frame, area.take_top(27), key);
   }
 
-  PaneSketch sketch(frame, area);
+  PaneSketch sketch(frame, area, frame.screen.panels ? 1 : 1.22);
   Box box = sketch.room();
   if (inspection.trial) draw_trials(frame, sketch, box, inspection.trial);
   const Probe& probe = *inspection.probe;

@@ -126,9 +126,6 @@ std::string draw_schedule(const Frame& frame, const CellCanvas& canvas, const Bl
   for_each_block(layout, canvas.region(), [&](int number, Cells block) {
     if (number >= std::ssize(runs)) return;
     const BlockRun run = runs[number];
-    // Steps of the golden ratio keep neighbouring numbers far apart in hue.
-    const ImU32 by_place =
-        ImColor::HSV(std::fmod(0.618F * static_cast<float>(run.multiprocessor), 1.0F), 0.62F, 0.95F);
     canvas.fill(block,
                 faded(overlay == Overlay::order ? colour_of(map.at(run.start_microseconds / last_start))
                                                 : multiprocessor_colour(run.multiprocessor),
@@ -152,7 +149,8 @@ std::string draw_fronts(const CellCanvas& canvas, const Inspection& inspection) 
   for (const Cells piece :
        std::span(cells).first(std::min(cells.size(), static_cast<std::size_t>(most_shapes))))
     canvas.fill(piece, IM_COL32(255, 64, 129, 150));
-  return std::format("{} of {} rows of lanes ({:.1f}%) straddle a {}.", count, warps,
+  return std::format("{} of {} {} ({:.1f}%) straddle a {}.", count, warps,
+                     inspection.probe->launch.layout.warp_columns > 0 ? "steps of a warp" : "warps",
                      100.0 * static_cast<double>(count) / static_cast<double>(warps),
                      inspection.anatomy.front == Front::shock ? "shock" : "shoreline");
 }

@@ -95,6 +95,8 @@ void draw_roofline_page(Frame& frame, Area area, const Inspection& inspection) {
     write_remark(sketch, foot,
                  std::format("{}, each of {} operations and at least {} bytes.", rate_text(frame, rate),
                              number_text(anatomy.operations, 3), number_text(anatomy.bytes, 2)));
+    if (by_memory && rate * anatomy.operations > roof)
+      write_remark(sketch, foot, "Over the roof: this grid fits in a cache.");
   }
   if (!anatomy.cost_note.empty()) write_remark(sketch, foot, anatomy.cost_note);
 }

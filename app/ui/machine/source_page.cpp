@@ -27,7 +27,12 @@ float draw_line(const Frame& frame, Area area, std::string_view line, float opac
     for (std::string_view rest = token.text; !rest.empty();) {
       const std::string_view word = rest.substr(0, std::min(rest.find(' ', 1), rest.size()));
       const float width = ImGui::CalcTextSize(word.begin(), word.end()).x;
-      if (pen.x + width > area.high.x && word != " ")
+      // It breaks at a space, unless there is none in time.
+      const auto at = static_cast<std::size_t>(word.begin() - line.begin());
+      const std::string_view whole = line.substr(at, line.find(' ', at + 1) - at);
+      const float needed =
+          at > 0 && line[at - 1] == ' ' ? ImGui::CalcTextSize(whole.begin(), whole.end()).x : width;
+      if (pen.x + needed > area.high.x && word != " ")
         pen = {area.low.x + std::min(indent, area.width() / 2), pen.y + height};
       if (pen.y + height > area.high.y + 2) return area.high.y;
       ImGui::GetWindowDrawList()->AddText(pen, faded(colour_of(token.kind, frame.palette), opacity),
@@ -39,8 +44,8 @@ float draw_line(const Frame& frame, Area area, std::string_view line, float opac
   return pen.y + height;
 }
 
-/// A comment's lines were broken for a wider page, so those that follow are joined to this one. Moves `line`
-/// on.
+/// Comments and long calls were broken for a wider page, so those that follow are joined to this one. Moves
+/// `line` on.
 std::string take_line(const KernelSource& source, std::size_t& line) {
   const auto comment_in = [&](std::size_t index) {
     const std::string_view text = index < source.lines.size() ? trimmed(source.lines[index]) : "";
@@ -50,6 +55,9 @@ std::string take_line(const KernelSource& source, std::size_t& line) {
   std::string text(source.lines[line]);
   for (const bool is_comment = !comment_in(line++).empty(); is_comment && !comment_in(line).empty(); ++line)
     text += comment_in(line);
+  while (line < source.lines.size() && (text.ends_with(',') || text.ends_with('=')) &&
+         text.find("//") == std::string::npos)
+    text.append(" ").append(trimmed(source.lines[line++]));
   return text;
 }
 

@@ -7,8 +7,10 @@
 #include <array>
 #include <format>
 #include <memory>
+#include <span>
 
 #include "compute/core/embedded.h"
+#include "compute/device/binary_cache.h"
 #include "compute/device/device_info.h"
 #include "compute/device/kernel_text.h"
 
@@ -51,20 +53,15 @@ std::string with_stamps(std::string text) {
                      embedded(kernel_sources(), "compute/device/cuda/stamp.cuh"), stamps_variable, text);
 }
 
-}  // namespace
-
-std::string compile_with_nvrtc(const std::string& source, int architecture, Stamps stamps) {
-  const std::string text = stamps == Stamps::written ? with_stamps(whole_text(source)) : whole_text(source);
+std::string compiled(const std::string& text, std::span<const char* const> options) {
   nvrtcProgram program = nullptr;
   check(NVRTC(nvrtcCreateProgram)(&program, text.c_str(), "formula.cu", 0, nullptr, nullptr));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                             NVRTC(nvrtcDestroyProgram));
 
-  // Not --use_fast_math: its pow is NaN for a negative base.
-  const std::string target = std::format("--gpu-architecture=sm_{}", architecture);
-  const std::array options{target.c_str(), "--ftz=true", "--prec-div=false", "--prec-sqrt=false"};
   std::size_t size = 0;
-  if (NVRTC(nvrtcCompileProgram)(program, options.size(), options.data()) != NVRTC_SUCCESS) {
+  if (NVRTC(nvrtcCompileProgram)(program, static_cast<int>(options.size()), options.data()) !=
+      NVRTC_SUCCESS) {
     check(NVRTC(nvrtcGetProgramLogSize)(program, &size));
     std::string log(size, '\0');
     check(NVRTC(nvrtcGetProgramLog)(program, log.data()));
@@ -73,6 +70,25 @@ std::string compile_with_nvrtc(const std::string& source, int architecture, Stam
   check(NVRTC(nvrtcGetCUBINSize)(program, &size));
   std::string machine_code(size, '\0');
   check(NVRTC(nvrtcGetCUBIN)(program, machine_code.data()));
+  return machine_code;
+}
+
+}  // namespace
+
+std::string compile_with_nvrtc(const std::string& source, int architecture, Stamps stamps) {
+  const std::string text = stamps == Stamps::written ? with_stamps(whole_text(source)) : whole_text(source);
+  // Not --use_fast_math: its pow is NaN for a negative base.
+  const std::string target = std::format("--gpu-architecture=sm_{}", architecture);
+  const std::array options{target.c_str(), "--ftz=true", "--prec-div=false", "--prec-sqrt=false"};
+  int major = 0;
+  int minor = 0;
+  check(NVRTC(nvrtcVersion)(&major, &minor));
+  std::string recipe = std::format("NVRTC {}.{}\n{}", major, minor, text);
+  for (const char* option : options) recipe += option;
+  std::string machine_code = find_binary(recipe);
+  if (!machine_code.empty()) return machine_code;
+  machine_code = compiled(text, options);
+  keep_binary(recipe, machine_code);
   return machine_code;
 }
 

@@ -5,9 +5,9 @@
 #include <map>
 
 #include "compute/core/text.h"
+#include "compute/device/binary_cache.h"
 #include "compute/device/kernel_text.h"
 #include "compute/device/launch_log.h"
-#include "compute/device/opencl/binary_cache.h"
 #include "compute/device/opencl/platforms.h"
 
 namespace warpglass::opencl {

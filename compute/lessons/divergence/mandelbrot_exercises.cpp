@@ -100,7 +100,7 @@ double warp_turns(std::span<const int> turns, int side, int order) {
 
 Exercise mandelbrot_exercise(const MandelbrotView& view) {
   return {.name = "mandelbrot",
-          .title = "Time for the picture, by a warp's pixels",
+          .title = "Time for a finer picture, by a warp's pixels",
           .cases = {"a patch of 8 × 4", "a row of 32", "scattered"},
           .chart = Exercise::Chart::ladder,
           .work_unit = "warp turns",
@@ -129,7 +129,7 @@ Exercise mandelbrot_exercise(const MandelbrotView& view) {
 
 Exercise adaptive_exercise(const MandelbrotView& view) {
   return {.name = "adaptive",
-          .title = "Time for the picture",
+          .title = "Time for a finer picture",
           .cases = {"every pixel", "adaptive"},
           .chart = Exercise::Chart::ladder,
           .work_unit = "lane turns",

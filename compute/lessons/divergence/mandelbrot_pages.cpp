@@ -82,8 +82,8 @@ void draw_warp(Sketch& sketch, std::span<const int> lanes, double whole_share, d
   const int longest = std::ranges::max(lanes);
   Box box = sketch.room();
   frame_figure(sketch, box, std::format("The marked warp, at turn {} of {}", begun(done, longest), longest),
-               std::format("busy lanes: {:.0f}% here, {:.0f}% in the whole picture", 100 * busy_share(lanes),
-                           100 * whole_share));
+               std::format("busy lanes: {:.0f}% here, {:.0f}% in all of this picture",
+                           100 * busy_share(lanes), 100 * whole_share));
   draw_lanes(sketch, box.take_top(16), [&](int lane) {
     return lanes[lane] >= begun(done, longest) ? Paint{Ink::accent} : Paint{Ink::control};
   });
@@ -115,9 +115,9 @@ void draw_launches(Sketch& sketch, const Subdivision& cut, double work_share, do
          {all - left, all, {Ink::accent}, "launch"}}},
        {"pixels", {{all - left, all, {Ink::pink}, std::format("{:.0f}%", 100 * left / all)}}}}};
   Box box = sketch.room();
-  frame_figure(
-      sketch, box, "The picture's area, level by level",
-      std::format("{} launches by the GPU, and {:.0f}% of the turns", cut.launches, 100 * work_share));
+  frame_figure(sketch, box, "The picture's area, level by level",
+               std::format("{} launches by the GPU, and {:.0f}% of the turns at this size", cut.launches,
+                           100 * work_share));
   draw_tracks(sketch, box, tracks, all, done);
 }
 

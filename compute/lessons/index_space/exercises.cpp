@@ -65,7 +65,7 @@ Reading add_on_one_core(const Kit& kit, Vectors& data, int count) {
 
 Rig sizes_rig(Device& device) {
   const Kit kit(device, file);
-  const int most = std::min(kit.count(26), vector_lengths.back());
+  const int most = std::clamp(kit.count(26), 1 << 18, vector_lengths.back());
   return [kit, most, data = std::make_shared<Vectors>(kit, most)](int series, int place) -> Reading {
     const int count = vector_lengths.at(place);
     if (count > most) return {};

@@ -2,6 +2,7 @@
 
 #include "compute/lessons/figures.h"
 #include "compute/lessons/index_space/exercises.h"
+#include "compute/lessons/index_space/platform.h"
 #include "compute/lessons/kit.h"
 #include "compute/lessons/lessons.h"
 
@@ -88,7 +89,11 @@ Page page(const Values& values, const Classroom& /*classroom*/) {
   return {by_group ? groups_exercise() : sizes_exercise(),
           by_group ? nearest_of(group_sizes, settings.group) : nearest_of(vector_lengths, settings.items),
           "add_vectors",
-          [settings](Sketch& sketch, const Moment& moment) { draw(sketch, settings, moment.done); },
+          [settings, by_group](Sketch& sketch, const Moment& moment) {
+            by_group ? draw(sketch, settings, moment.done)
+                     : draw_platform(sketch, settings.groups(), moment.readings.machine.multiprocessors,
+                                     moment.done);
+          },
           {{{"groups", "Groups"}, settings.groups()},
            {{"busy_lanes", "Share of lanes with work"}, settings.busy_share()}}};
 }

@@ -11,6 +11,26 @@ namespace {
 
 constexpr std::string_view file = "shared_memory/bank_kernels.h";
 
+/// The size of a trail decides which cache holds it.
+Rig levels_rig(Device& device) {
+  return [kit = Kit(device, "shared_memory/level_kernels.h")](int /*series*/, int level) {
+    constexpr int hop_words = 33 * 32;
+    const int words = std::array{1 << 11, 1 << 11, 1 << 19, std::max(kit.count(27), 1 << 19)}.at(level);
+    const int hops = level == 3 ? 4096 : 16'384;
+    Buffer<int> trail(kit.device(), words);
+    Buffer<int> place(kit.device(), std::array{0});
+    kit.run("lay_trail", words, Kit::usual_group, words, trail);
+    const int items = level == 0 ? Kit::usual_group : 1;
+    std::int64_t taken = 0;
+    const double seconds = kit.seconds_of([&] {
+      kit.run(level == 0 ? "follow_in_shared" : "follow_in_global", items, items, hops, trail, place);
+      taken += hops;
+    });
+    kit.require(place.download().front() == taken * hop_words % words);
+    return Reading{seconds / hops, 1};
+  };
+}
+
 Rig banks_rig(Device& device) {
   const Kit kit(device, file);
   return [kit, ends = kit.room_for<int>(kit.count(20))](int /*series*/, int stride) {
@@ -65,6 +85,35 @@ Rig caches_rig([[maybe_unused]] Device& device) {
 }
 
 }  // namespace
+
+const Exercise& levels_exercise() {
+  static const Exercise exercise{
+      .name = "levels",
+      .title = "The wait for one load",
+      .cases = {"shared memory", "first cache", "second cache", "global memory"},
+      .chart = Exercise::Chart::ladder,
+      .work_unit = "loads",
+      .rig = levels_rig,
+      .model =
+          [](const Readings& readings, int /*series*/, int level) {
+            return std::array{30, 40, 250, 600}.at(level) / readings.machine.cycles_per_second();
+          },
+      .model_note = "30, 40, 250 and 600 cycles, as is typical",
+      .question =
+          "One item follows a trail, so each load must wait for the last. How much longer does global memory "
+          "take than shared?",
+      .is_asked = [](int /*series*/, int level) { return level > 0; },
+      .answer =
+          [](const Readings& readings) {
+            return std::format(
+                "{} as long, or {:.0f} cycles. The caches that now lie between take {} and {}, but only "
+                "shared memory is the programmer's to fill.",
+                times_text(readings.ratio(0, 3, 0, 0)),
+                readings.at(0, 3).seconds * readings.machine.cycles_per_second(),
+                times_text(readings.ratio(0, 1, 0, 0)), times_text(readings.ratio(0, 2, 0, 0)));
+          }};
+  return exercise;
+}
 
 const Exercise& banks_exercise() {
   static const Exercise exercise{

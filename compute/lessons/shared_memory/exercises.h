@@ -11,6 +11,7 @@ inline constexpr std::array distinct_words{1, 2, 4, 8, 16, 32};
 /// The rungs after it have one and two words of padding.
 inline constexpr int unpadded_rung = 2;
 
+const Exercise& levels_exercise();
 /// Its work is the passes that the model counts.
 const Exercise& banks_exercise();
 const Exercise& transpose_exercise();

@@ -10,22 +10,29 @@ namespace warpglass::lessons {
 namespace {
 
 struct Settings : LessonSettings {
-  enum class Topic : std::uint8_t { banks, transpose, caches };
+  enum class Topic : std::uint8_t { banks, levels, transpose, caches };
   Topic topic = Topic::banks;
   int stride = 2;
+  int level = 4;
   int padding = 0;
   int distinct = 4;
 };
 
 const ParameterTable<Settings>& parameters() {
   static const auto table = lesson_parameters<Settings>([](const auto& add) {
-    add(&Settings::topic, topic_parameter({"banks", "transpose", "caches"}));
+    add(&Settings::topic, topic_parameter({"banks", "levels", "transpose", "caches"}));
     add(&Settings::stride, {.name = "stride",
                             .label = "Stride",
                             .unit = "words",
                             .help = "How far apart neighbouring lanes read.",
                             .limits = {0, most_bank_stride},
                             .applies = on_topics({"banks"})});
+    add(&Settings::level,
+        {.name = "level",
+         .label = "Level",
+         .help = "How far from the item its word is found, from 1 for shared memory to 4 for global.",
+         .limits = {1, 4},
+         .applies = on_topics({"levels"})});
     add(&Settings::padding, {.name = "padding",
                              .label = "Padding",
                              .unit = "words",
@@ -82,8 +89,43 @@ void draw_caches(Sketch& sketch, int distinct, double done) {
   draw_queues(sketch, right, words, Addresses{}, "words", done);
 }
 
+/// A load goes out from an item to its level and back, at a pace in proportion to the real one.
+void draw_levels(Sketch& sketch, int level, const Moment& moment) {
+  constexpr std::array<std::array<const char*, 2>, 6> stores{{{"registers", "private to an item"},
+                                                              {"shared", "local to a group"},
+                                                              {"first cache", "one multiprocessor's"},
+                                                              {"second cache", "the whole device's"},
+                                                              {"global", "seen by all groups"},
+                                                              {"host memory", "across the bus"}}};
+  const double slowness = moment.readings.ratio(0, level, 0, 0);
+  Box box = sketch.room();
+  frame_figure(sketch, box, "Where a word can live, and who can see it",
+               "the nearer it is, the smaller and the quicker");
+  const Box road = box.take_bottom(24);
+  const auto place_of = [&](int store) { return road.column(store, stores.size()).at(0.5, 0.6); };
+  for (int store = 0; store < std::ssize(stores); ++store) {
+    Box cell = box.column(store, stores.size()).inset(6, 0);
+    sketch.write(cell.take_bottom(20), stores.at(store)[1], {.ink = Ink::quiet, .size = 14, .align = 0.5});
+    cell = cell.take_bottom(cell.height() * (0.5 + 0.1 * store));
+    const bool is_chosen = store == level + 1;
+    sketch.fill(cell, is_chosen ? Paint{Ink::accent} : Paint{Ink::blue, 0.25});
+    sketch.write(cell, stores.at(store)[0],
+                 {is_chosen ? Ink::backdrop : Ink::text, 17, 0.5, Lettering::Face::strong});
+  }
+  const double trips = 40 * moment.done / (slowness > 0 ? slowness : 1);
+  const double out = 1 - std::abs(2 * (trips - std::floor(trips)) - 1);
+  sketch.line(place_of(0), place_of(level + 1), {Ink::line}, 4);
+  sketch.dot({std::lerp(place_of(0).x, place_of(level + 1).x, out), place_of(0).y}, 7, {Ink::accent});
+}
+
 Page page(const Values& values, const Classroom& /*classroom*/) {
   const Settings settings = parameters().read(values);
+  if (settings.topic == Settings::Topic::levels) {
+    return {levels_exercise(), settings.level - 1, "follow_in_global",
+            [level = settings.level - 1](Sketch& sketch, const Moment& moment) {
+              draw_levels(sketch, level, moment);
+            }};
+  }
   if (settings.topic == Settings::Topic::caches) {
     return {caches_exercise(), nearest_of(distinct_words, settings.distinct), "walk_table",
             [distinct = settings.distinct](Sketch& sketch, const Moment& moment) {
@@ -117,7 +159,7 @@ const Lesson& shared_memory() {
                              "Shared memory and caches",
                              parameters().parameters(),
                              page,
-                             {banks_exercise(), transpose_exercise(), caches_exercise()}};
+                             {levels_exercise(), banks_exercise(), transpose_exercise(), caches_exercise()}};
   return lesson;
 }
 

@@ -1,4 +1,4 @@
-#include "compute/device/opencl/binary_cache.h"
+#include "compute/device/binary_cache.h"
 
 #include <cstdlib>
 #include <format>
@@ -8,7 +8,7 @@
 
 #include "compute/io/files.h"
 
-namespace warpglass::opencl {
+namespace warpglass {
 namespace {
 
 namespace fs = std::filesystem;
@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 fs::path folder() {
   for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", "."), std::pair("HOME", ".cache")}) {
     const char* base = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
-    if (base != nullptr && *base == '/') return fs::path(base) / below / "warpglass/opencl";
+    if (base != nullptr && *base == '/') return fs::path(base) / below / "warpglass/programs";
   }
   return {};
 }
@@ -63,4 +63,4 @@ void keep_binary(std::string_view recipe, std::string_view binary) {
   }
 }
 
-}  // namespace warpglass::opencl
+}  // namespace warpglass

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace warpglass::opencl {
+namespace warpglass {
 
 // Compiled programs, in the user's cache folder. `recipe` is all that went into one: its text, its options,
 // the device and the driver's version. A cache that cannot be read or written only costs time.
@@ -12,4 +12,4 @@ namespace warpglass::opencl {
 std::string find_binary(std::string_view recipe);
 void keep_binary(std::string_view recipe, std::string_view binary);
 
-}  // namespace warpglass::opencl
+}  // namespace warpglass

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "app/lecture/lecture.h"
+
+namespace warpglass {
+
+/// Sets up a lecture's coming steps on a thread and a queue of their own, and throws each away. That leaves
+/// their kernels compiled, which can take seconds, by the time that they are wanted.
+class Rehearsal {
+ public:
+  Rehearsal() = default;
+  Rehearsal(const Rehearsal&) = delete;
+  Rehearsal& operator=(const Rehearsal&) = delete;
+
+  /// Those after this one. It does not wait.
+  void prepare(const Slide& slide, const DeviceInfo& device);
+
+ private:
+  struct Job {
+    Scene scene;
+    DeviceInfo device;
+  };
+
+  void work(const std::stop_token& stop);
+
+  Slide latest_;  ///< The furthest that has been asked for.
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  std::vector<Job> jobs_;
+  std::jthread worker_;
+};
+
+}  // namespace warpglass
