@@ -32,6 +32,11 @@ std::string assignment(const std::string& key, const Value& value) {
 std::string command_line_for(const Exhibit& exhibit) {
   const Scene scene = exhibit.sweep ? exhibit.stated : Take::still_of(exhibit);
   const bool is_file = std::filesystem::is_regular_file(scene.name);
+  const bool is_built_in =
+      scene.name == scene.type->name || std::ranges::count(built_in_scenes(), scene.name, &Scene::name) > 0;
+  if (exhibit.slide && !is_file && !is_built_in)
+    throw InputError(
+        "This scene is written inside its lecture. Save it and open that file, to have a command for it.");
   std::vector<std::string> words{"warpglass", exhibit.sweep ? "sweep" : "render",
                                  is_file ? std::filesystem::absolute(scene.name).string() : scene.name};
   for (const auto& [key, value] : changes_between(load_scene(scene.name), scene))

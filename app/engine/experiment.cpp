@@ -101,12 +101,12 @@ void Experiment::update(const Setup& setup) {
   } else {
     start_rival(setup);
   }
-  const std::optional<Size> block = inspector_.block_shape();
-  inspector_.change(setup);
   // A solver records its launches to repeat them, so it must hear of a new block shape too.
-  if (block != inspector_.block_shape() || with_defaults(type_->parameters, setup.parameters) !=
-                                               with_defaults(type_->parameters, setup_.parameters))
+  if (inspect_parameters().read(setup.inspect).block_shape() != inspector_.block_shape() ||
+      with_defaults(type_->parameters, setup.parameters) !=
+          with_defaults(type_->parameters, setup_.parameters))
     simulation_->update(setup_of_b(setup));
+  inspector_.change(setup);
   setup_ = setup;
   instruments_.change(setup);
   instruments_.observe(*simulation_);

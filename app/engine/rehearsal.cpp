@@ -1,5 +1,7 @@
 #include "app/engine/rehearsal.h"
 
+#include <utility>
+
 #include "app/engine/experiment.h"
 #include "compute/device/roster.h"
 
@@ -23,30 +25,41 @@ void rehearse(const Scene& scene, const DeviceInfo& device) {
 
 void Rehearsal::prepare(const Slide& slide, const DeviceInfo& device) {
   constexpr std::size_t ahead = 2;
-  // The CPU compiles nothing. A lesson's kernels compile quickly, and must be timed with the GPU to
-  // themselves.
-  if (device.backend == Backend::cpu || slide.step().scene.type->is_lesson) return;
-  const std::size_t end = std::min(slide.index + 1 + ahead, slide.lecture->steps.size());
-  const bool goes_on = latest_.lecture == slide.lecture && latest_.index > slide.index && latest_.index < end;
+  if (device.backend == Backend::cpu) return;  // It compiles nothing.
+  const std::vector<LectureStep>& steps = slide.lecture->steps;
   const std::scoped_lock lock(mutex_);
-  if (!goes_on) jobs_.clear();
-  for (std::size_t index = (goes_on ? latest_ : slide).index + 1; index < end; ++index) {
-    const LectureStep& step = slide.lecture->steps[index];
-    if (step.scene.type->is_lesson) break;
-    if (step.opening == index) jobs_.push_back({step.scene.sized_for_window(device.processor), device});
-    latest_ = {slide.lecture, index};
+  std::erase_if(started_, [&](const Job& job) { return job.slide.lecture != slide.lecture; });
+  jobs_.clear();
+  for (std::size_t index = slide.index + 1; index < std::min(slide.index + 1 + ahead, steps.size());
+       ++index) {
+    const LectureStep& step = steps[index];
+    const Job job{{slide.lecture, index}, device};
+    const bool is_new = step.opening == index || step.scene.setup != steps[index - 1].scene.setup;
+    // A lesson's kernels compile quickly.
+    if (is_new && !step.scene.type->is_lesson && std::ranges::count(started_, job) == 0) jobs_.push_back(job);
   }
+  if (jobs_.empty()) return;
   if (!worker_.joinable()) worker_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
   wake_.notify_one();
+}
+
+void Rehearsal::cancel() {
+  const std::scoped_lock lock(mutex_);
+  jobs_.clear();
+}
+
+bool Rehearsal::finish() {
+  cancel();
+  return std::exchange(worker_, {}).joinable();
 }
 
 void Rehearsal::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (wake_.wait(lock, stop, [this] { return !jobs_.empty(); }) && !stop.stop_requested()) {
-    const Job job = jobs_.front();
+    const Job job = started_.emplace_back(jobs_.front());
     jobs_.erase(jobs_.begin());
     lock.unlock();
-    rehearse(job.scene, job.device);
+    rehearse(job.slide.step().scene.sized_for_window(job.device.processor), job.device);
     lock.lock();
   }
 }

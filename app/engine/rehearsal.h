@@ -18,19 +18,24 @@ class Rehearsal {
 
   /// Those after this one. It does not wait.
   void prepare(const Slide& slide, const DeviceInfo& device);
+  /// Drops those that have not been started.
+  void cancel();
+  /// The same, and waits for one that has. Says whether there had been any since the last call.
+  bool finish();
 
  private:
   struct Job {
-    Scene scene;
+    Slide slide;
     DeviceInfo device;
+    bool operator==(const Job&) const = default;
   };
 
   void work(const std::stop_token& stop);
 
-  Slide latest_;  ///< The furthest that has been asked for.
   std::mutex mutex_;
   std::condition_variable_any wake_;
   std::vector<Job> jobs_;
+  std::vector<Job> started_;
   std::jthread worker_;
 };
 

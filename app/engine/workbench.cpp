@@ -69,6 +69,7 @@ const Exhibit& Workbench::refresh() {
   const auto before = on_show();
   if (!news.events.empty() || preview_) show_state();
   show_run();
+  rehearse();
   if (news.live || news.previewed || !news.events.empty() || on_show() != before) ++exhibit_.revision;
 
   constexpr Seconds pause_before_repeat{2};
@@ -186,7 +187,6 @@ void Workbench::on(const Runner::Accepted& accepted) {
   good_ = attempt.state;
   failed_ = false;
   exhibit_.failed_at.reset();
-  if (good_.slide && presenting_) rehearsal_.prepare(*good_.slide, good_.device);
   if (!attempt.after_fault.empty()) {
     if (preview_) show_timeline(Preview(preview_->seconds(), preview_->playing()));
     exhibit_.notice = {.text = std::format("{}. The scene now runs from its start on {}, {}.",
@@ -209,6 +209,8 @@ void Workbench::on(const Runner::Refused& refused) {
   const Attempt attempt = attempts_.at(refused.job);
   attempts_.erase(attempts_.begin(), attempts_.upper_bound(refused.job));
   if (!attempts_.empty()) return;  // A newer job is under way, and has the last word.
+  // A rehearsal may have held the memory that was missing.
+  if (attempt.opens && rehearsal_.finish()) return submit(attempt, true);
   // An edit that does not fit is better refused than run ten times slower.
   if (refused.fault && !attempt.names_device &&
       (stops_device(*refused.fault) || attempt.opens || !attempt.after_fault.empty()) &&

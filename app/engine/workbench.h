@@ -90,6 +90,7 @@ class Workbench {
   void keep_a(Scene& edited, const Values& changes) const;
   void start_pane_edit();
   void show_slide(const Slide& slide);
+  void rehearse();
   void show_sweep();
   void show_timeline(std::optional<Preview> preview);
   void show_state();

@@ -5,22 +5,36 @@
 #include "app/engine/workbench.h"
 
 namespace warpglass {
+namespace {
+
+/// Whether going from one step to the other, either way, passes one that starts the run again.
+bool restarts_between(const Slide& from, const Slide& to) {
+  const auto [first, last] = std::minmax(from.index, to.index);
+  return to.step().restarts ||
+         std::ranges::any_of(std::span(to.lecture->steps).subspan(first + 1, last - first),
+                             &LectureStep::restarts);
+}
+
+}  // namespace
 
 void Workbench::show_slide(const Slide& slide) {
   const LectureStep& step = slide.step();
   const std::optional<Slide>& shown = state_.slide;
   const bool same_lecture = shown && shown->lecture == slide.lecture;
-  const bool goes_on = same_lecture && shown->step().opening == step.opening && !opening() && !preview_;
+  const bool goes_on = same_lecture && shown->step().opening == step.opening && !opening() && !preview_ &&
+                       !Preview::on_opening(step.scene);
   State next{step.scene, step.scene, state_.device, goes_on ? state_.opening : ++openings_, slide};
-  // The room decides which theme can be read, and not the step.
-  if (same_lecture) next.scene.set("view.theme", state_.scene.get("view.theme").value_or("light"));
+  // The room decides which theme can be read, so one that was chosen by hand stays.
+  const Value theme = state_.scene.get("view.theme").value_or("light");
+  if (same_lecture && theme != shown->step().scene.get("view.theme")) next.scene.set("view.theme", theme);
   slide_ = slide;
   exhibit_.notice.reset();
   if (!goes_on) return submit({next, true}, true);
+  const bool restarts = restarts_between(*shown, slide);
   state_ = next;
   playing_ = true;
   past_end_ = false;
-  submit({state_}, step.restarts);
+  submit({state_}, restarts);
 }
 
 void Workbench::on(const command::TurnSteps& turn) {
@@ -28,7 +42,8 @@ void Workbench::on(const command::TurnSteps& turn) {
   const auto last = std::ssize(slide_->lecture->steps) - 1;
   const auto index =
       static_cast<std::size_t>(std::clamp(static_cast<std::ptrdiff_t>(slide_->index) + turn.count, {}, last));
-  if (index != slide_->index) show_slide({slide_->lecture, index});
+  presenting_ = true;
+  if (index != slide_->index || !state_.slide) show_slide({slide_->lecture, index});
 }
 
 void Workbench::on(const command::Present& present) {
@@ -40,10 +55,22 @@ void Workbench::on(const command::Present& present) {
 }
 
 void Workbench::on(const command::AddStep& add) {
-  const std::size_t steps = append_step(add.lecture, add.words, exhibit_.stated, state_.device.processor);
-  slide_ = {find_lecture(add.lecture), steps - 1};
+  std::filesystem::path file = add.lecture;
+  if (file.extension() != ".toml") file += ".toml";
+  const std::size_t steps = append_step(file, add.words, exhibit_.stated, state_.device.processor);
+  slide_ = {find_lecture(file), steps - 1};
   exhibit_.notice = {Notice::Kind::information,
-                     std::format("Added step {} to {}. F5 presents it.", steps, add.lecture.string())};
+                     std::format("Added step {} to {}. F5 presents it.", steps, file.string())};
+}
+
+void Workbench::rehearse() {
+  // What is timed once, as a lesson's kernels are, has the GPU to itself.
+  const bool is_timing = live_.snapshot && live_.snapshot->progress.pending && good_.scene.type->is_lesson;
+  if (presenting_ && good_.slide && !exhibit_.loading && !is_timing) {
+    rehearsal_.prepare(*good_.slide, good_.device);
+  } else {
+    rehearsal_.cancel();
+  }
 }
 
 }  // namespace warpglass

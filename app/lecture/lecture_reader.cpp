@@ -31,7 +31,7 @@ class LectureReader : public TomlReader {
   }
 
  private:
-  [[nodiscard]] Scene opened(const toml::table& file, const toml::table& table) const {
+  [[nodiscard]] Scene opened(const toml::table& file, const toml::table& table, std::size_t number) const {
     const bool is_inline = table.contains("scene_text");
     const char* key = is_inline ? "scene_text" : "scene";
     const std::string given = text_or(table, key, "");
@@ -42,6 +42,8 @@ class LectureReader : public TomlReader {
       return is_inline ? parse_scene(given, "its text", folder())
                        : load_scene(is_file ? (folder() / given).string() : given);
     });
+    if (is_inline)
+      scene.name = std::format("{}-step-{}", std::filesystem::path(file_name()).stem().string(), number);
     scene.set("view.theme", "light");
     if (const toml::node* theme = file.get("theme")) set(scene, "view.theme", *theme);
     if (const toml::node* results = file.get("results"); results != nullptr && scene.type->is_lesson)
@@ -71,8 +73,9 @@ class LectureReader : public TomlReader {
       refuse(table, "steps", "the first step needs a line such as scene = \"shallow-water/dam-break\"");
     if (table.contains("scene") && table.contains("scene_text"))
       refuse(table, "steps", "a step has either a scene or a scene_text");
-    LectureStep step{
-        {}, opens ? opened(file, table) : before.back().scene, opens ? before.size() : before.back().opening};
+    LectureStep step{{},
+                     opens ? opened(file, table, before.size() + 1) : before.back().scene,
+                     opens ? before.size() : before.back().opening};
     step.title = text_or(table, "title", opens ? step.scene.title : before.back().title);
     step.caption = text_or(table, "caption", "");
     step.notes = text_or(table, "notes", "");

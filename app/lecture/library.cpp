@@ -2,6 +2,7 @@
 #include "app/scene/library.h"
 
 #include "app/lecture/lecture.h"
+#include "app/lecture/proofreader.h"
 #include "app/media/carried_text.h"
 #include "app/scene/scene_file.h"
 #include "compute/core/embedded.h"
@@ -61,6 +62,7 @@ std::shared_ptr<const Lecture> find_lecture(const std::string& name,
       if (has_key(step) || !is_known) apply_assignments(step.scene, std::span(&assignment, 1));
     }
   }
+  for (const LectureStep& step : lecture->steps) proofread(step.scene);
   return std::make_shared<const Lecture>(std::move(*lecture));
 }
 

@@ -144,8 +144,11 @@ void show_or_hide_machine(Frame& frame) {
   // It takes the room of the strip of plots.
   if (frame.value("inspect.panel") == "none")
     return frame.send(command::Set{{{"inspect.panel", "kernel"}, {"view.plots", false}}});
+  // Nothing that slows the run is left in force with its control out of sight.
   frame.send(command::Set{{{"inspect.panel", "none"},
                            {"inspect.overlay", "none"},
+                           {"inspect.block", frame.scene().declaration("inspect.block").fallback},
+                           {"inspect.interop", true},
                            {"view.plots", frame.original("view.plots")}}});
 }
 

@@ -78,7 +78,10 @@ void forward_pointer(ImGuiIO& io, const QSinglePointEvent& event, float scale) {
 
 }  // namespace
 
-int imgui_key_of(int key) { return key_of(key); }
+int imgui_chord_of(const QKeyEvent& event) {
+  return key_of(event.key()) | (event.modifiers().testFlag(Qt::ControlModifier) ? ImGuiMod_Ctrl : 0) |
+         (event.modifiers().testFlag(Qt::AltModifier) ? ImGuiMod_Alt : 0);
+}
 
 InputBridge::InputBridge(QWidget& widget) : widget_(&widget) {
   ImGuiPlatformIO& platform = ImGui::GetPlatformIO();

@@ -3,12 +3,13 @@
 #include <string>
 
 class QEvent;
+class QKeyEvent;
 class QWidget;
 
 namespace warpglass {
 
-/// The ImGuiKey for one of Qt's keys.
-int imgui_key_of(int key);
+/// The ImGuiKeyChord of a key press. Shift is left out, since some clickers send it with F5.
+int imgui_chord_of(const QKeyEvent& event);
 
 /// Dear ImGui has no Qt back end: this gives the current context a widget's mouse, keys, typed text,
 /// clipboard and cursor.

@@ -99,8 +99,8 @@ void PresenterWindow::show_time() {
 
 void PresenterWindow::keyPressEvent(QKeyEvent* event) {
   const auto keys = slide_actions();
-  const auto found = std::ranges::find(keys, imgui_key_of(event->key()), &ActionInfo::chord);
-  if (found != keys.end()) choose_(found->action);
+  const auto found = std::ranges::find(keys, imgui_chord_of(*event), &ActionInfo::chord);
+  if (found != keys.end() && !event->isAutoRepeat()) choose_(found->action);
 }
 
 }  // namespace warpglass

@@ -45,20 +45,25 @@ double evaluate_constant(std::string_view text, const Definitions& definitions) 
   return Formula(text, {}, definitions)({});
 }
 
-void check_definitions(const Definitions& definitions, std::vector<std::string> own_variables) {
+void check_formula(std::string_view text, const Definitions& definitions,
+                   std::vector<std::string> own_variables) {
+  std::vector<std::string> variables = std::move(own_variables);
+  variables.insert(variables.end(), {"x", "y", "z", "v", "w", "t", "bed"});
+  std::erase_if(variables, [&](const std::string& name) { return definitions.defines(name); });
+  parse_formula(text, variables, definitions);
+}
+
+void check_definitions(const Definitions& definitions, const std::vector<std::string>& own_variables) {
   for (const Constant& constant : definitions.constants) {
     blaming("constants." + constant.name, [&] { check_formula_name(constant.name); });
   }
-  std::vector<std::string> any_variable = std::move(own_variables);
-  any_variable.insert(any_variable.end(), {"x", "y", "z", "v", "w", "t", "bed"});
-  std::erase_if(any_variable, [&](const std::string& name) { return definitions.defines(name); });
   for (const SubFormula& formula : definitions.formulas) {
     blaming("formulas." + formula.name, [&] {
       check_formula_name(formula.name);
       if (std::ranges::count(definitions.constants, formula.name, &Constant::name) > 0) {
         throw InputError("a constant has the same name");
       }
-      parse_formula(formula.name, any_variable, definitions);
+      check_formula(formula.name, definitions, own_variables);
     });
   }
 }

@@ -43,6 +43,9 @@ double evaluate_constant(std::string_view text, const Definitions& definitions);
 
 /// Throws InputError unless every name is usable, and every sub-formula is well formed, even one that
 /// nothing uses yet. `own_variables` are those that the scene has named itself.
-void check_definitions(const Definitions& definitions, std::vector<std::string> own_variables = {});
+void check_definitions(const Definitions& definitions, const std::vector<std::string>& own_variables = {});
+/// Likewise for one formula, which may use any variable that some simulation has.
+void check_formula(std::string_view text, const Definitions& definitions,
+                   std::vector<std::string> own_variables);
 
 }  // namespace warpglass

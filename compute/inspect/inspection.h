@@ -57,8 +57,16 @@ struct Activity {
   Moment end;
 };
 
+/// Measurements can be set side by side if they are of the same subject.
+struct Subject {
+  std::string device;
+  Setup setup;  ///< But for the choice of a kernel.
+  bool operator==(const Subject&) const = default;
+};
+
 struct Inspection {
   Anatomy anatomy;
+  Subject subject;
   std::string variant;  ///< The kernel and block shape in use.
   // Each of the rest is there only if what is on show needs it.
   std::shared_ptr<const Probe> probe;

@@ -64,13 +64,20 @@ Inspector::Inspector(Device& device, const SimulationType& type, const Setup& se
 void Inspector::change(const Setup& setup) {
   const InspectSettings before = std::exchange(settings_, inspect_parameters().read(setup.inspect));
   const Setup own{with_defaults(type_->parameters, setup.parameters), setup.definitions};
-  if (!settings_.is_on()) twin_.reset();
+  if (!settings_.is_on()) {
+    twin_.reset();
+    trouble_.clear();
+  }
   if (own == setup_ && before.block == settings_.block) return;
   setup_ = own;
-  if (twin_) twin_->update(setup_, block_shape());
   probe_.reset();
   trial_.reset();
   trouble_.clear();
+  try {
+    if (twin_) twin_->update(setup_, block_shape());
+  } catch (const std::runtime_error&) {
+    twin_.reset();  // The run itself has taken the change. A new twin will say what is wrong, if anything is.
+  }
 }
 
 std::optional<std::string> Inspector::field() const {
@@ -145,10 +152,14 @@ void Inspector::add_to(Snapshot& snapshot, const Simulation& run) {
   if (!settings_.is_on()) return;
   Inspection found{type_->anatomy(setup_.parameters, snapshot)};
   found.variant = variant_of(found.anatomy);
+  found.subject = {device_->info().id(), setup_};
+  found.subject.setup.parameters.erase(found.anatomy.kernel_key);
   found.activities.assign(activities_.begin(), activities_.end());
   const auto give_up = [this](const std::exception& error) {
     trouble_ = std::format("A second run, to measure, is not possible: {}.", error.what());
     twin_.reset();
+    probe_.reset();
+    trial_.reset();
   };
   try {
     if (!type_->is_lesson && trouble_.empty()) {

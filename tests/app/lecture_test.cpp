@@ -2,6 +2,7 @@
 #include "app/lecture/lecture.h"
 
 #include "app/engine/workbench.h"
+#include "app/lecture/proofreader.h"
 #include "app/scene/changes.h"
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
@@ -97,6 +98,8 @@ TEST_CASE("A step that only changes a scene lets its run go on, and going back u
   CHECK(turn(-1) > 0.01);
   CHECK(exhibit.scene.get("cfl") == Value(0.9));
   CHECK(turn(2) < 0.01);
+  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.position > 0.01; }));
+  CHECK(turn(-1) < 0.01);
   turn(99);
   CHECK(step_of(exhibit) == 4);
 
@@ -108,6 +111,28 @@ TEST_CASE("A step that only changes a scene lets its run go on, and going back u
   workbench.apply(command::Present{true});
   CHECK(settled(workbench).presenting);
   CHECK(exhibit.scene.name == "heat/spreading-spot");
+}
+
+TEST_CASE("A step can bring its own theme and timeline, and a theme chosen by hand stays", "[runner]") {
+  const Scratch scratch;
+  Workbench workbench = presenting(find_lecture(scratch.write("a.toml", R"([[steps]]
+scene = "heat/spreading-spot"
+[[steps]]
+set.view.theme = "dark"
+[[steps]]
+set.timeline.tracks.cfl = [[0, 0.5], [2, 0.9]]
+)")));
+  workbench.apply(command::TurnSteps{1});
+  CHECK(settled(workbench).scene.get("view.theme") == Value("dark"));
+  workbench.apply(command::Set{{{"view.theme", "light"}}});
+  workbench.apply(command::TurnSteps{1});
+  CHECK(settled(workbench).scene.get("view.theme") == Value("light"));
+  CHECK(eventually([&] {
+    return workbench.refresh().scene.get("cfl").value_or(0).number() > 0.5 && workbench.exhibit().playhead;
+  }));
+
+  workbench.apply(command::AddStep{scratch.path("talk.csv")});
+  CHECK(find_lecture(scratch.path("talk.csv.toml")));
 }
 
 TEST_CASE("A bad lecture is refused with its cause and line") {
@@ -135,6 +160,13 @@ TEST_CASE("A bad lecture is refused with its cause and line") {
   const Scratch scratch;
   const std::string own = scratch.write("self.toml", "[[steps]]\nscene = \"self.toml\"");
   CHECK_MENTIONS(refusal([&] { find_lecture(own); }), "is a lecture, and not a scene");
+  const auto on_opening = [&](const std::string& text) {
+    return refusal([&] { find_lecture(scratch.write("b.toml", text)); });
+  };
+  CHECK_MENTIONS(on_opening(first + "[[steps]]\nset.density = '1 + sine(x)'"), "b.toml:5: density:");
+  CHECK_MENTIONS(on_opening("results = 'typo.json'\n" + first + "[[steps]]\nscene = 'coalescing/stride'"),
+                 "b.toml:1: results: there is no file");
+  for (const Scene& scene : built_in_scenes()) CHECK_NOTHROW(proofread(scene));
   const std::string good = scratch.write("short.toml", short_lecture);
   CHECK_MENTIONS(refusal([&] { find_lecture(good, Settings{"strid=2"}); }), "unknown key 'strid'");
   CHECK(find_lecture(good, Settings{"stride=5"})->steps.back().scene.get("stride") == Value(5));

@@ -11,6 +11,7 @@ namespace warpglass {
 /// What the pages remember of the scene on show.
 struct MachineMemory {
   int scenes_opened = -1;
+  Subject subject;
   std::vector<std::shared_ptr<const Trial>> trials;           ///< One for each variant that has been tried.
   std::map<std::string, std::pair<double, double>> roofline;  ///< Likewise: operations a byte, and a second.
   std::map<DisplayPath, FieldTextures::Copy> copies;          ///< The latest by each path.

@@ -77,7 +77,14 @@ void draw_machine_panel(Frame& frame, Area& area) {
   if (page == Page::none || frame.exhibit.sweep) return;
   if (frame.scene().type->is_lesson) page = Page::source;
   MachineMemory& memory = *frame.memory.machine;
+  const Inspection* inspection = frame.snapshot().inspection.get();
   if (memory.scenes_opened != frame.exhibit.scenes_opened) memory = {frame.exhibit.scenes_opened};
+  if (inspection != nullptr && memory.subject != inspection->subject) {
+    memory.subject = inspection->subject;
+    memory.trials.clear();
+    memory.roofline.clear();
+    memory.copies.clear();
+  }
 
   const float width =
       page == Page::source ? 0.68F * area.width() : std::clamp(0.42F * area.width(), 360.0F, 520.0F);
@@ -85,7 +92,6 @@ void draw_machine_panel(Frame& frame, Area& area) {
   ImGui::GetWindowDrawList()->AddRectFilled(panel.low, panel.high, frame.palette.panel, 7);
   frame.memory.landmarks["machine panel"] = {{panel.low.x, panel.high.x}, {panel.low.y, panel.high.y}};
   panel = panel.inset(12, 8);
-  const Inspection* inspection = frame.snapshot().inspection.get();
   if (frame.screen.panels) {
     if (!frame.scene().type->is_lesson) draw_tabs(frame, panel.take_top(25), page);
     panel.take_top(6);

@@ -1,0 +1,31 @@
+#include "app/lecture/proofreader.h"
+
+#include "compute/core/text.h"
+#include "compute/formula/formula.h"
+#include "compute/lessons/timings.h"
+
+namespace warpglass {
+
+void proofread(const Scene& scene) {
+  const Setup& setup = scene.setup;
+  try {
+    const auto variables =
+        scene.type->variables ? scene.type->variables(setup.parameters) : std::vector<std::string>{};
+    check_definitions(setup.definitions, variables);
+    for (const auto& [key, value] : setup.parameters) {
+      if (!value.is_text() || trimmed(value.text()).empty()) continue;
+      const Parameter& parameter = find_parameter(scene.type->parameters, key);
+      blaming(key, [&parameter, &setup, &variables, &scene, &text = value.text()] {
+        if (parameter.kind == ParameterKind::formula) check_formula(text, setup.definitions, variables);
+        if (!parameter.names_file(text)) return;
+        std::error_code ignored;
+        if (!std::filesystem::exists(text, ignored)) throw InputError("there is no file " + text);
+        if (scene.type->is_lesson) lessons::Results::load(text);
+      });
+    }
+  } catch (const InputError& error) {
+    throw InputError(scene.explain(error));
+  }
+}
+
+}  // namespace warpglass
