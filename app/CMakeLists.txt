@@ -27,9 +27,13 @@ embed_files(warpglass_app FUNCTION scene_files BASE "${PROJECT_SOURCE_DIR}/resou
 file(GLOB lectures CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/lectures/*.toml")
 embed_files(warpglass_app FUNCTION lecture_files BASE "${PROJECT_SOURCE_DIR}/resources" FILES ${lectures})
 
+file(GLOB_RECURSE thumbnails CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/thumbnails/*.png")
+embed_files(warpglass_app FUNCTION thumbnail_files BASE "${PROJECT_SOURCE_DIR}/resources/thumbnails" FILES ${thumbnails})
+embed_files(warpglass_app FUNCTION icon_files FILES "${PROJECT_SOURCE_DIR}/resources/desktop/warpglass.svg")
+
 set(fonts)
 foreach(name Ubuntu-R.ttf Ubuntu-M.ttf SourceCodePro-Regular.ttf DejaVuSans.ttf)
-  find_file(font_${name} ${name} REQUIRED PATHS "$ENV{CONDA_PREFIX}/fonts" /usr/share/fonts/truetype
+  find_file(font_${name} ${name} REQUIRED PATHS "$ENV{CONDA_PREFIX}/fonts" "$ENV{PREFIX}/fonts" /usr/share/fonts/truetype
             PATH_SUFFIXES ubuntu dejavu source-code-pro NO_CMAKE_FIND_ROOT_PATH)
   list(APPEND fonts "${font_${name}}")
 endforeach()

@@ -2,6 +2,7 @@
 
 #include <png.h>
 
+#include <algorithm>
 #include <format>
 #include <fstream>
 
@@ -12,6 +13,7 @@ namespace warpglass {
 namespace {
 
 constexpr std::string_view keyword = "warpglass";
+constexpr std::size_t most_png_text_bytes = std::size_t{1} << 27;
 
 /// libpng's two structures. Its errors become exceptions, in place of its usual longjmp.
 class Codec {
@@ -72,6 +74,17 @@ void write_png(const std::filesystem::path& path, const Image& image, std::strin
   write_file(path, {bytes});
 }
 
+std::vector<std::uint8_t> decode_png(std::string_view bytes, Size size) {
+  png_image header{.version = PNG_IMAGE_VERSION};
+  std::vector<std::uint8_t> rgba(4 * size.count());
+  const bool fits = png_image_begin_read_from_memory(&header, bytes.begin(), bytes.size()) != 0 &&
+                    std::cmp_equal(header.width, size.x) && std::cmp_equal(header.height, size.y);
+  header.format = PNG_FORMAT_RGBA;
+  if (!fits || png_image_finish_read(&header, nullptr, rgba.data(), 0, nullptr) == 0) rgba.clear();
+  png_image_free(&header);
+  return rgba;
+}
+
 std::string read_png_text(const std::filesystem::path& path) {
   const Codec codec(Codec::Direction::read);
   std::ifstream file(path, std::ios::binary);
@@ -80,11 +93,15 @@ std::string read_png_text(const std::filesystem::path& path) {
     if (!from.read(reinterpret_cast<char*>(data), static_cast<std::streamsize>(count)))
       png_error(png, "it ends too soon");
   });
-  png_set_chunk_malloc_max(codec.png, std::size_t{1} << 28);
+  png_set_chunk_malloc_max(codec.png, most_png_text_bytes);
   try {
     png_read_info(codec.png, codec.info);
     if (std::string text = codec.own_text(); !text.empty()) return text;
-    // Some editors move text to the end.
+    // Some editors move text to the end. A picture that is larger than any render is not worth the search.
+    constexpr unsigned longest_side = 16384;
+    if (std::max(png_get_image_width(codec.png, codec.info), png_get_image_height(codec.png, codec.info)) >
+        longest_side)
+      return "";
     const std::size_t passes = png_set_interlace_handling(codec.png);
     for (std::size_t rows = passes * png_get_image_height(codec.png, codec.info); rows > 0; --rows)
       png_read_row(codec.png, nullptr, nullptr);

@@ -23,7 +23,7 @@ target_link_libraries(gsl_simplex PRIVATE warpglass_options GSL::gsl)
 set_target_properties(gsl_simplex PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/faults/shim.cpp$|/peers/")
+list(FILTER sources EXCLUDE REGEX "/faults/shim.cpp$|/peers/|/fuzz/fuzzer.cpp$")
 add_executable(warpglass_tests ${sources})
 add_dependencies(warpglass_tests warpglass warpglass_faults gsl_simplex)
 target_link_libraries(warpglass_tests PRIVATE
@@ -35,6 +35,23 @@ set_source_files_properties(support/support.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPGLASS_SOURCE="${PROJECT_SOURCE_DIR}")
 catch_discover_tests(warpglass_tests DISCOVERY_MODE PRE_TEST ADD_TAGS_AS_LABELS PROPERTIES TIMEOUT 900)
 
+# Only the readers report their coverage, so the rest of this build serves for the tests.
+add_library(warpglass_fuzz_entry OBJECT fuzz/fuzzer.cpp)
+target_link_libraries(warpglass_fuzz_entry PRIVATE warpglass_options)
+if(WARPGLASS_FUZZ)
+  set(root "${PROJECT_SOURCE_DIR}")
+  file(GLOB_RECURSE readers "${root}/compute/io/*.cpp" "${root}/compute/formula/*.cpp" "${root}/compute/core/*.cpp"
+       "${root}/compute/lessons/results.cpp" "${root}/app/scene/*.cpp" "${root}/app/lecture/*.cpp"
+       "${root}/app/media/carried_text.cpp" "${root}/app/media/ffmpeg.cpp" "${root}/render/png.cpp")
+  set_property(SOURCE ${readers} TARGET_DIRECTORY warpglass_compute warpglass_render warpglass_app
+               APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  add_executable(warpglass_fuzz fuzz/readers.cpp fuzz/samples.cpp)
+  target_link_libraries(warpglass_fuzz PRIVATE warpglass_fuzz_entry warpglass_app)
+  target_link_options(warpglass_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+add_test(NAME "An installed program runs by itself"
+         COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/install.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
 add_test(NAME "Portable kernels are OpenCL C 1.2" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/opencl_subset.sh")
 add_test(NAME "The run script sets up a fresh machine" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/run_script.sh")
 set_tests_properties("Portable kernels are OpenCL C 1.2" PROPERTIES SKIP_RETURN_CODE 4)

@@ -71,9 +71,9 @@ Subcommands declare(CLI::App& app, Options& options) {
 
   app.add_flag("--probe-display", options.probes_display)->group("");
 
-  CLI::App* list = app.add_subcommand(
-      "list",
-      "Scene names; one scene's parameters, with units, ranges and help; `lectures`; or a lecture's steps");
+  CLI::App* list = app.add_subcommand("list",
+                                      "Scene names; one scene's parameters, with units, ranges and help; "
+                                      "`lectures`; a lecture's steps; or `parameters`, for all as Markdown");
   add_scene(*list, options);
   list->add_flag("--json", options.json, "Print JSON");
 
@@ -160,12 +160,17 @@ std::string way_round(const DeviceError& error) {
                      error.kind() == DeviceError::Kind::lost ? "Try again, or use" : "Or use", name);
 }
 
-/// The environment may not be active, but video needs its ffmpeg, and PoCL its linker.
+/// The environment may not be active, but video needs its ffmpeg, and PoCL its linker. In a package they lie
+/// beside the program.
 void add_tools_to_path() {
+  std::error_code ignored;
   // NOLINTBEGIN(concurrency-mt-unsafe): there are no other threads yet.
-  const char* path = std::getenv("PATH");
-  const std::string tools = WARPGLASS_TOOLS;
-  if (!tools.empty()) setenv("PATH", (path != nullptr ? path + (":" + tools) : tools).c_str(), 1);
+  const char* given = std::getenv("PATH");
+  std::vector<std::string> folders{given != nullptr ? given : "",
+                                   std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path(),
+                                   WARPGLASS_TOOLS};
+  std::erase(folders, "");
+  setenv("PATH", joined(folders, ":").c_str(), 1);
   // NOLINTEND(concurrency-mt-unsafe)
 }
 

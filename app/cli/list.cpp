@@ -3,7 +3,7 @@
 
 #include "app/cli/batch.h"
 #include "app/scene/json.h"
-#include "app/scene/lab.h"
+#include "app/scene/key_tables.h"
 #include "app/scene/library.h"
 #include "compute/core/text.h"
 
@@ -51,28 +51,12 @@ std::vector<Parameter> keys_of(const Scene& scene) {
   std::vector<Parameter> keys(scene.type->parameters.begin(), scene.type->parameters.end());
   for (const Constant& constant : scene.setup.definitions.constants) keys.push_back(parameter_for(constant));
   for (const SubFormula& formula : scene.setup.definitions.formulas) keys.push_back(parameter_for(formula));
-  for (const std::span table :
-       {pane_parameters().parameters(), colour_parameters().parameters(), view_parameters().parameters()}) {
-    for (Parameter key : table) {
-      if (key.name == "field") key.choices = scene.type->field_names();
-      for (const Quantity& plot : scene.type->plots) {
-        if (key.name == "plot") key.choices.push_back(plot.name);
-      }
-      key.name = "view." + key.name;
-      key.group = "View";
-      key.effect = Effect::live;
-      keys.push_back(key);
+  for (Parameter key : common_keys()) {
+    if (key.name == "view.field") key.choices = scene.type->field_names();
+    for (const Quantity& plot : scene.type->plots) {
+      if (key.name == "view.plot") key.choices.push_back(plot.name);
     }
-  }
-  for (const auto& [prefix, table] : {std::pair("render.", render_parameters().parameters()),
-                                      std::pair("compare.", compare_parameters().parameters()),
-                                      std::pair("measure.", measure_parameters().parameters()),
-                                      std::pair("inspect.", inspect_parameters().parameters())}) {
-    for (Parameter key : table) {
-      key.name = prefix + key.name;
-      if (key.group == "Render") key.effect = Effect::live;
-      keys.push_back(key);
-    }
+    keys.push_back(key);
   }
   return keys;
 }
@@ -95,15 +79,7 @@ Json json_of_key(const Parameter& key, const Value& value) {
 }
 
 std::string text_of_key(const Parameter& key, const Value& value) {
-  std::vector<std::string> facts{std::string(name_of(key.kind))};
-  if (!key.choices.empty()) facts = {joined(key.choices, " | ")};
-  if (!key.unit.empty()) facts.push_back(key.unit);
-  const Interval range = key.limits.low > -unlimited ? key.limits : key.slider;
-  if (range.low > -unlimited) {
-    facts.push_back(range.high < unlimited ? std::format("{:g} to {:g}", range.low, range.high)
-                                           : std::format("from {:g}", range.low));
-  }
-  return std::format("  {} = {}  ({})\n{}", key.name, value.literal(), joined(facts),
+  return std::format("  {} = {}  ({})\n{}", key.name, value.literal(), joined(facts_of(key)),
                      key.help.empty() ? "" : "      " + key.help + "\n");
 }
 
@@ -112,6 +88,10 @@ std::string text_of_key(const Parameter& key, const Value& value) {
 void list_command(const Options& options) {
   if (options.scene.empty()) {
     list_scenes(options.json);
+    return;
+  }
+  if (options.scene == "parameters") {
+    std::cout << parameter_reference();
     return;
   }
   if (options.scene == "lectures") return list_lectures(options.json);

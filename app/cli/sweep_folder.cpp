@@ -64,6 +64,11 @@ void SweepFolder::check() const {
   const Json found = Json::parse(read_text(path_ / manifest_name), nullptr, false);
   const Json wanted = Json::parse(manifest_);
   if (found == wanted) return;
+  if (found.is_object() && found.value("format", Json()).is_number() && found["format"] > Scene::format) {
+    throw InputError(std::format(
+        "--out: the sweep in {} has format {}, but this version reads only {}; use a newer Warpglass",
+        path_.string(), found["format"].dump(), Scene::format));
+  }
   throw InputError(
       std::format("--out: {} holds a different sweep: {}. Choose another folder, or delete that one",
                   path_.string(), first_difference(found.is_discarded() ? Json() : found, wanted)));

@@ -5,6 +5,7 @@
 #include "app/cli/batch.h"
 #include "app/scene/library.h"
 #include "app/window/other_opengl.h"
+#include "app/window/preferences.h"
 #include "app/window/session.h"
 #include "app/window/window_system.h"
 #include "compute/core/text.h"
@@ -32,9 +33,11 @@ void window_command(const Options& options) {
   std::optional<Slide> slide;
   if (const std::shared_ptr<const Lecture> lecture = open_lecture(options))
     slide = {lecture, first_step(*lecture, options)};
-  const Scene scene =
-      slide ? slide->step().scene
-            : load_scene(options.scene.empty() ? opening_scene : options.scene, options.assignments);
+  Scene scene = slide
+                    ? slide->step().scene
+                    : load_scene(options.scene.empty() ? opening_scene : options.scene, options.assignments);
+  if (const std::optional<Theme> theme = Preferences::load().theme)
+    scene.view.try_emplace("theme", theme == Theme::light ? "light" : "dark");
   const WindowOptions window{.size = parse_size(options.size, {0, 0}),
                              .interop = !options.no_interop,
                              .report = options.report,

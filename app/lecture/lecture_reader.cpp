@@ -25,8 +25,13 @@ class LectureReader : public TomlReader {
       refuse(*steps, "steps",
              std::format("expected from 1 to {} tables, each headed [[steps]]", Lecture::most_steps));
     Lecture lecture{file_name(), text_or(file, "lecture", std::filesystem::path(file_name()).stem())};
-    for (const toml::node& step : *steps->as_array())
+    std::size_t bytes = 0;
+    for (const toml::node& step : *steps->as_array()) {
       lecture.steps.push_back(read_step(file, *step.as_table(), lecture.steps));
+      // Each step holds a whole scene, however few words made it.
+      bytes += scene_text(lecture.steps.back().scene).size();
+      placed(step, "the scenes of all steps so far", [bytes] { require_room_for_toml(bytes); });
+    }
     return lecture;
   }
 

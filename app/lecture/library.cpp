@@ -21,7 +21,7 @@ std::optional<Lecture> read_lecture(const std::string& name) {
   if (std::filesystem::is_regular_file(path, ignored)) {
     if (is_data_file(path)) return std::nullopt;
     const std::optional<std::string> carried = carried_text(path);
-    return parse_lecture(carried ? *carried : read_text(path), name, path.parent_path());
+    return parse_lecture(carried ? *carried : read_text(path, Scene::most_bytes), name, path.parent_path());
   }
   if (!name.starts_with("lectures/") || path.has_extension()) return std::nullopt;
   std::vector<std::string> names;

@@ -1,5 +1,3 @@
-#include <format>
-
 #include "app/lecture/lecture.h"
 #include "app/scene/changes.h"
 #include "app/scene/library.h"
@@ -8,10 +6,6 @@
 
 namespace warpglass {
 namespace {
-
-std::string line(std::string_view key, const Value& value) {
-  return std::format("{} = {}\n", key, value.literal());
-}
 
 /// Nothing if keys alone cannot make the one scene of the other.
 std::optional<Changes> changes_from(const Scene& start, Scene wanted, Processor processor) {
@@ -28,13 +22,13 @@ std::string set_lines(const Changes& changes, const Scene& scene) {
   Value::List controls;
   std::string lines;
   for (const auto& [key, value] : changes) {
-    lines += line(key.find('.') == std::string::npos ? key : Value(key).literal(), value);
+    lines += toml_line(key.find('.') == std::string::npos ? key : Value(key).literal(), value);
     // What the lecturer has moved is what they will want to move again.
     if (is_setup_key(key) && !value.is_list() && controls.size() < 3 &&
         scene.declaration(key).kind != ParameterKind::formula)
       controls.emplace_back(key);
   }
-  return (controls.empty() ? "" : line("controls", controls)) +
+  return (controls.empty() ? "" : toml_line("controls", controls)) +
          (lines.empty() ? "" : "[steps.set]\n" + lines);
 }
 
@@ -48,11 +42,11 @@ std::string scene_lines(const Scene& scene, const LectureStep* previous, Process
   const auto built_in = std::ranges::find(built_in_scenes(), scene.name, &Scene::name);
   if (built_in != built_in_scenes().end()) {
     if (const auto changes = changes_from(*built_in, scene, processor))
-      return line("scene", scene.name) + set_lines(*changes, scene);
+      return toml_line("scene", scene.name) + set_lines(*changes, scene);
   }
   const std::string text = scene_text(scene, folder);
   return text.find("'''") == std::string::npos ? "scene_text = '''\n" + text + "'''\n"
-                                               : line("scene_text", text);
+                                               : toml_line("scene_text", text);
 }
 
 }  // namespace
@@ -62,17 +56,18 @@ std::size_t append_step(const std::filesystem::path& path, const StepWords& word
   const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
   std::error_code ignored;
   const bool is_new = !std::filesystem::exists(path, ignored) || std::filesystem::is_empty(path, ignored);
-  std::string text =
-      is_new ? line("format", Lecture::format) + line("lecture", path.stem().string()) : read_text(path);
+  std::string text = is_new
+                         ? toml_line("format", Lecture::format) + toml_line("lecture", path.stem().string())
+                         : read_text(path, Scene::most_bytes);
   const std::optional<Lecture> lecture = is_new ? std::nullopt : parse_lecture(text, path, folder);
   if (!is_new && !lecture) throw InputError(path.string() + " is not a lecture, so no step was added to it");
 
-  text += (text.ends_with('\n') ? "" : "\n") + ("\n[[steps]]\n" + line("title", words.title)) +
-          line("caption", words.caption) + line("notes", words.notes) +
+  text += (text.ends_with('\n') ? "" : "\n") + ("\n[[steps]]\n" + toml_line("title", words.title)) +
+          toml_line("caption", words.caption) + toml_line("notes", words.notes) +
           scene_lines(scene, lecture ? &lecture->steps.back() : nullptr, processor, folder);
   // A file that would not open again is not written.
   const std::size_t steps = parse_lecture(text, path, folder).value_or(Lecture{}).steps.size();
-  write_file(path, {text});
+  save_file(path, text);
   return steps;
 }
 

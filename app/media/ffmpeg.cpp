@@ -47,14 +47,18 @@ std::filesystem::path find_ffmpeg() {
       "ffmpeg), or name it in WARPGLASS_FFMPEG. PNG frames need no ffmpeg");
 }
 
-std::unique_ptr<ChildProcess> start_ffmpeg(const Arguments& arguments, std::string_view comment) {
+std::string metadata_for(std::string_view comment) {
   std::string metadata = ";FFMETADATA1\ncomment=";
   for (const char letter : comment) {
     if (std::string_view("=;#\\\n").find(letter) != std::string_view::npos) metadata += '\\';
     metadata += letter;
   }
+  return metadata + '\n';
+}
+
+std::unique_ptr<ChildProcess> start_ffmpeg(const Arguments& arguments, std::string_view comment) {
   return std::make_unique<ChildProcess>(find_ffmpeg(), Arguments{"-nostdin", "-v", "error", "-y"} + arguments,
-                                        metadata + '\n');
+                                        metadata_for(comment));
 }
 
 std::string ffmpeg_name(const std::filesystem::path& path) {
@@ -64,12 +68,15 @@ std::string ffmpeg_name(const std::filesystem::path& path) {
 std::string read_comment(const std::filesystem::path& path, const std::string& format) {
   const auto ffmpeg = start_ffmpeg({"-f", format, "-i", ffmpeg_name(path), "-f", "ffmetadata", "pipe:1"});
   ffmpeg->finish();
-  const std::string metadata = ffmpeg->output();
+  return comment_in(ffmpeg->output());
+}
+
+std::string comment_in(std::string_view metadata) {
   constexpr std::string_view key = "comment=";
   std::string line;
   for (std::size_t i = 0; i < metadata.size(); ++i) {
     if (metadata[i] != '\n') {
-      line += metadata[metadata[i] == '\\' ? ++i : i];
+      line += metadata[metadata[i] == '\\' && i + 1 < metadata.size() ? ++i : i];
     } else if (lower_case(line.substr(0, key.size())) == key) {
       return line.substr(key.size());
     } else {

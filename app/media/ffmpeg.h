@@ -21,6 +21,10 @@ extern const Arguments comment_input;
 /// A file's name in a form that ffmpeg cannot take for an option or a protocol.
 std::string ffmpeg_name(const std::filesystem::path& path);
 
+/// A comment in ffmpeg's metadata format, and back.
+std::string metadata_for(std::string_view comment);
+std::string comment_in(std::string_view metadata);
+
 /// The comment of a video in that container format. Throws RunError.
 std::string read_comment(const std::filesystem::path& path, const std::string& format);
 

@@ -42,7 +42,8 @@ Scene read_scene(const std::filesystem::path& path) {
   const std::filesystem::path take = std::filesystem::path(path).replace_extension(".toml");
   const bool cut_short = carried && carried->ends_with(take_is_beside);
   if (cut_short && take != path && std::filesystem::exists(take)) return read_scene(take);
-  Scene scene = parse_scene(carried ? *carried : read_text(path), path, path.parent_path());
+  Scene scene =
+      parse_scene(carried ? *carried : read_text(path, Scene::most_bytes), path, path.parent_path());
   if (cut_short) {
     scene.notes.push_back("This recording was cut short and its take, " + take.string() +
                           ", is missing; so this is only the scene that it began with.");

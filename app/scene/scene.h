@@ -26,6 +26,8 @@ namespace warpglass {
 struct Scene {
   static constexpr int format = 1;
   static constexpr std::size_t most_panes = 6;
+  static constexpr std::size_t most_names = 256;         ///< Of constants, and of formulas.
+  static constexpr std::size_t most_bytes = 64'000'000;  ///< Of its text, or of a lecture's.
 
   explicit Scene(const SimulationType& simulation);
 

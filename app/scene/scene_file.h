@@ -8,6 +8,8 @@ namespace warpglass {
 /// `name` stands for the file in errors, and `folder` is where its relative paths start. Throws InputError.
 Scene parse_scene(const std::string& text, const std::string& name, const std::filesystem::path& folder);
 
+std::string toml_line(std::string_view key, const Value& value);
+
 /// The whole scene, defaults included. Files near `folder`, if one is given, get relative paths.
 std::string scene_text(Scene scene, const std::filesystem::path& folder = {});
 std::string scene_json(const Scene& scene);

@@ -1,4 +1,5 @@
 // How a key finds its place in a scene.
+#include <QUtf8StringView>
 #include <format>
 
 #include "app/scene/lab.h"
@@ -105,6 +106,11 @@ void check_measure(const SimulationType& type, const std::string& name, const Va
     throw InputError(std::format("there can be at most {} probes", most_probes));
 }
 
+/// A scene that held anything else could be saved, but not opened again.
+void require_utf8(const std::string& text) {
+  if (!QUtf8StringView(text).isValidUtf8()) throw InputError(excerpt(text) + " is not UTF-8, as TOML needs");
+}
+
 void assign(Scene& scene, const std::string& key, const Value& given, const std::filesystem::path& folder);
 
 /// Naming a value of A turns the comparison on, unless it has been turned off.
@@ -159,6 +165,7 @@ void assign(Scene& scene, const std::string& key, const Value& given, const std:
   const auto [parameter, values] = slot_of(scene, key);
   Value value = parameter->checked(given);
   if (parameter->names_file(value)) value = std::filesystem::absolute(folder / value.text()).string();
+  if (value.is_text()) require_utf8(value.text());
   if (head == "measure") check_measure(*scene.type, rest, value);
   if (head == "view" && parameter->name == "plot") check_plot(*scene.type, value.text());
   if (head == "view" && parameter->name == "field") {

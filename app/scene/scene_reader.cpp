@@ -31,6 +31,12 @@ class SceneReader : public TomlReader {
     scene.title = text_or(file, "title", scene.title);
     scene.description = text_or(file, "description", scene.description);
 
+    for (const char* section : {"constants", "formulas"}) {
+      if (const toml::table* names = file[section].as_table();
+          names != nullptr && names->size() > Scene::most_names)
+        refuse(*names, section,
+               std::format("there are {}, and a scene may have {}", names->size(), Scene::most_names));
+    }
     for (const auto& [key, node] : entries(file.get("constants"), "constants"))
       read_constant(scene, key, *node);
     for (const auto& [key, node] : entries(file.get("formulas"), "formulas")) {

@@ -10,15 +10,11 @@
 namespace warpglass {
 namespace {
 
-std::string line(std::string_view key, const Value& value) {
-  return std::format("{} = {}\n", key, value.literal());
-}
-
 std::string given_lines(std::span<const Parameter> parameters, const Values& values) {
   std::string text;
   for (const Parameter& parameter : parameters) {
     if (const auto given = values.find(parameter.name); given != values.end())
-      text += line(parameter.name, given->second);
+      text += toml_line(parameter.name, given->second);
   }
   return text;
 }
@@ -47,7 +43,7 @@ std::string path_from(const std::filesystem::path& folder, const std::string& fi
 
 /// A long list gets a line for each row.
 std::string rows_line(std::string_view key, const Value& value) {
-  std::string text = line(key, value);
+  std::string text = toml_line(key, value);
   if (text.size() <= 100 || !value.is_list()) return text;
   text = std::format("{} = [\n", key);
   for (const Value& row : value.list()) text += "  " + row.literal() + ",\n";
@@ -68,10 +64,10 @@ std::string timeline_text(const Timeline& timeline) {
 
 std::string lab_text(const Scene& scene) {
   std::string pinned;
-  for (const auto& [key, value] : scene.setup.pinned) pinned += line(Value(key).literal(), value);
+  for (const auto& [key, value] : scene.setup.pinned) pinned += toml_line(Value(key).literal(), value);
   const std::string sweep =
-      (scene.varied.empty() ? "" : line("vary", Value::List(scene.varied.begin(), scene.varied.end()))) +
-      (scene.swept_scalar.empty() ? "" : line("scalar", scene.swept_scalar));
+      (scene.varied.empty() ? "" : toml_line("vary", Value::List(scene.varied.begin(), scene.varied.end()))) +
+      (scene.swept_scalar.empty() ? "" : toml_line("scalar", scene.swept_scalar));
   return section("[compare]", given_lines(compare_parameters().parameters(), scene.setup.compare)) +
          section("[compare.a]", pinned) +
          section("[measure]", given_lines(measure_parameters().parameters(), scene.setup.measure)) +
@@ -81,6 +77,10 @@ std::string lab_text(const Scene& scene) {
 
 }  // namespace
 
+std::string toml_line(std::string_view key, const Value& value) {
+  return std::format("{} = {}\n", key, value.literal());
+}
+
 std::string scene_text(Scene scene, const std::filesystem::path& folder) {
   scene.rename_files([&](const std::string& file) { return path_from(folder, file); });
   const std::span parameters = scene.type->parameters;
@@ -89,31 +89,31 @@ std::string scene_text(Scene scene, const std::filesystem::path& folder) {
   for (const Constant& constant : scene.setup.definitions.constants) constants += constant_line(constant);
   std::string formulas;
   for (const SubFormula& formula : scene.setup.definitions.formulas)
-    formulas += line(formula.name, formula.text);
+    formulas += toml_line(formula.name, formula.text);
 
   const auto pane_lines = [](const Values& pane) {
     return given_lines(pane_parameters().parameters(), pane);
   };
-  std::string text =
-      line("format", Scene::format) + line("simulation", scene.type->name) + line("title", scene.title) +
-      line("description", scene.description) + section("[constants]", constants) +
-      section("[formulas]", formulas) + section("[parameters]", given_lines(parameters, values)) +
-      section("[view]",
-              pane_lines(scene.panes.front()) + given_lines(view_parameters().parameters(), scene.view));
+  std::string text = toml_line("format", Scene::format) + toml_line("simulation", scene.type->name) +
+                     toml_line("title", scene.title) + toml_line("description", scene.description) +
+                     section("[constants]", constants) + section("[formulas]", formulas) +
+                     section("[parameters]", given_lines(parameters, values)) +
+                     section("[view]", pane_lines(scene.panes.front()) +
+                                           given_lines(view_parameters().parameters(), scene.view));
   for (const auto& [field, colours] : scene.colours) {
     text += section("[view.fields." + field + "]", given_lines(colour_parameters().parameters(), colours));
   }
   for (const Values& pane : std::span(scene.panes).subspan(1))
     text += section("[[view.panes]]", pane_lines(pane));
   std::string inputs;
-  for (const auto& [file, hash] : scene.inputs) inputs += line(Value(file).literal(), hash);
+  for (const auto& [file, hash] : scene.inputs) inputs += toml_line(Value(file).literal(), hash);
   return text + lab_text(scene) +
          section("[render]", given_lines(render_parameters().parameters(), scene.render)) +
          timeline_text(*scene.timeline) + section("[inputs]", inputs);
 }
 
 void save_scene(const Scene& scene, const std::filesystem::path& path) {
-  write_file(path, {scene_text(scene, std::filesystem::absolute(path).parent_path())});
+  save_file(path, scene_text(scene, std::filesystem::absolute(path).parent_path()));
 }
 
 }  // namespace warpglass

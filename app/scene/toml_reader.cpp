@@ -3,6 +3,7 @@
 #include <format>
 
 #include "compute/core/text.h"
+#include "compute/io/files.h"
 
 namespace warpglass {
 namespace {
@@ -37,6 +38,14 @@ toml::table parse_toml(std::string_view text) {
   return toml::parse(text);
 }
 
+void require_room_for_toml(std::size_t bytes) {
+  // At worst, two bytes of a list become a node of toml++, and a Value in each copy of the scene.
+  constexpr double swelling = 150;
+  if (bytes > Scene::most_bytes)
+    throw InputError(std::format("it is over the limit of {}B", si_text(Scene::most_bytes)));
+  require_room_to_read(swelling * static_cast<double>(bytes));
+}
+
 std::optional<Value> value_of(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* flag = node.as_boolean()) return flag->get();
@@ -53,6 +62,11 @@ std::optional<Value> value_of(const toml::node& node) {
 }
 
 toml::table TomlReader::parse(std::string_view text) const {
+  try {
+    require_room_for_toml(text.size());
+  } catch (const InputError& error) {
+    throw InputError(std::format("{}: {}", name_, error.what()));
+  }
   try {
     return parse_toml(text);
   } catch (const toml::parse_error& error) {
@@ -105,10 +119,11 @@ std::string TomlReader::text_or(const toml::table& table, const std::string& key
 void TomlReader::check_format(const toml::table& file, std::string_view kind, int format) const {
   const toml::node* node = file.get("format");
   if (node == nullptr || node->value<int>() == format) return;
+  const double given = node->value_or(0.0);
   refuse(*node, "format",
-         node->value_or(0) > format
+         given > format
              ? std::format("this {} has format {}, but this version reads only {}; use a newer Warpglass",
-                           kind, node->value_or(0), format)
+                           kind, exact_text(given), format)
              : std::format("expected the number {}", format));
 }
 

@@ -12,6 +12,8 @@ namespace warpglass {
 
 /// Throws toml::parse_error.
 toml::table parse_toml(std::string_view text);
+/// Throws InputError if so much text is over the limit, or would not fit in memory once read.
+void require_room_for_toml(std::size_t bytes);
 /// Nothing for a table or a date.
 std::optional<Value> value_of(const toml::node& node);
 

@@ -68,6 +68,10 @@ const ParameterTable<ViewSettings>& view_parameters() {
                                      .choices = {"stop", "repeat", "continue"}});
     made.add(&ViewSettings::plots,
              {.name = "plots", .label = "Plots", .help = "Show the strip of plots and readings."});
+    made.add(&ViewSettings::labels, {.name = "labels",
+                                     .label = "Labels",
+                                     .help = "Show the title, axes and colour bars. Without them, the "
+                                             "picture fills the frame, as for a title slide."});
     made.add(&ViewSettings::lead,
              {.name = "lead",
               .label = "First pane",

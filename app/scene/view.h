@@ -20,6 +20,7 @@ struct ViewSettings : Camera {
   bool flat_out = false;
   AtEnd at_end = AtEnd::stop;
   bool plots = true;
+  bool labels = true;
   double lead = 0;
   bool stack = false;
   Theme theme = Theme::dark;

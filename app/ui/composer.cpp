@@ -30,8 +30,9 @@ void lay_out(Frame& frame, const Area whole) {
       draw_plot_strip(frame, rest);
     }
   }
-  const Area heading = rest.take_top(panels ? 50 : 58);
-  draw_heading(frame, heading);
+  const bool is_headed = panels || frame.view.labels;
+  const Area heading = is_headed ? rest.take_top(panels ? 50 : 58) : Area{};
+  if (is_headed) draw_heading(frame, heading);
   draw_notices(frame, rest);
   // The preview has about the video's shape, so that what is framed here is what is rendered.
   if (const Size video = frame.scene().render_settings().size; frame.exhibit.editing_timeline && panels) {
@@ -48,7 +49,7 @@ void draw_picture(Frame& frame, Area area, Area heading) {
   const Area whole = area;
   draw_captions(frame, area);
   draw_machine_panel(frame, area);
-  (frame.exhibit.sweep ? draw_sweep : draw_panes)(frame, area.inset(10, 4));
+  (frame.exhibit.sweep ? draw_sweep : draw_panes)(frame, frame.view.labels ? area.inset(10, 4) : area);
   draw_title_card(frame, whole, heading);
 }
 
@@ -59,6 +60,7 @@ struct Composer::Parts {
   Quality quality;
   std::shared_ptr<FieldTextures> textures;
   Easel easel;
+  Thumbnails thumbnails;
   ImGuiLayer imgui;
   Memory memory{.machine = std::make_shared<MachineMemory>()};
   std::deque<Picture> pictures;
@@ -88,8 +90,8 @@ Requests Composer::compose(const Exhibit& exhibit, const Screen& screen, std::sp
   parts.memory.landmarks.clear();
   parts.memory.drawing_failure = nullptr;
   Frame frame{
-      exhibit,         shown,          view,       palette_of(view.theme), parts.imgui.fonts(), parts.memory,
-      *parts.textures, parts.pictures, parts.easel};
+      exhibit,         shown,          view,        palette_of(view.theme), parts.imgui.fonts(), parts.memory,
+      *parts.textures, parts.pictures, parts.easel, parts.thumbnails};
 
   const InspectSettings inspect = inspect_settings(frame);
   parts.textures->choose(inspect.interop, inspect.panel == InspectSettings::Page::kernel ||

@@ -53,7 +53,8 @@ void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& sn
   const std::span labels = snapshot.shapes_on(*layers.colour).labels;
   for (const Shapes::Label& label : labels.first(std::min(labels.size(), most_labels))) {
     const ImVec2 at = point_of(label.at, label.z);
-    if (viewport.area.contains(at)) put_chip(at - ImVec2(0, 9), {0.5F, 1}, viewport.area, label.text);
+    if (viewport.area.contains(at) && frame.view.labels)
+      put_chip(at - ImVec2(0, 9), {0.5F, 1}, viewport.area, label.text);
   }
   if (frame.exhibit.failed_at && !frame.exhibit.playhead)
     draw_failure(frame, viewport.area, point_of(*frame.exhibit.failed_at));
@@ -145,7 +146,7 @@ float draw_wipe(Frame& frame, const Viewport& viewport, const FieldSource& sourc
 void show_picture(Frame& frame, const Viewport& viewport, const FieldSource& source, const Layers& layers,
                   const ColourScale& colours, const FieldSource* wiped) {
   put_picture(frame, viewport, source, layers, colours, 1);
-  if (viewport.has_panels()) draw_panel_axes(frame, viewport);
+  if (viewport.has_panels() && frame.view.labels) draw_panel_axes(frame, viewport);
   const bool on_wiped =
       wiped != nullptr && ImGui::GetMousePos().x < draw_wipe(frame, viewport, *wiped, colours);
   if (const Inspection* inspection = source.snapshot->inspection.get()) {
@@ -207,20 +208,6 @@ void draw_field_pane(Frame& frame, Area area, std::size_t index) {
     draw_field(frame, area, index, source, frame.scene().colour_settings(name).scale_for(*field));
 }
 
-void export_pane(Frame& frame) {
-  const PaneSettings pane = frame.scene().pane_settings(frame.memory.selected_pane);
-  const Snapshot& own = frame.snapshot();
-  const Snapshot& shown =
-      own.comparison && frame.view.compare == CompareView::difference ? own.comparison->difference : own;
-  if (frame.exhibit.sweep) {
-    frame.requests.to_export = frame.exhibit.sweep->table();
-  } else if (const Table* table = own.table(pane.plot)) {
-    frame.requests.to_export = *table;
-  } else if (const Field* field = shown.field(pane.field)) {
-    frame.requests.to_export = *field;
-  }
-}
-
 void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& source,
                 const ColourScale& colours, const FieldSource* wiped) {
   const std::optional<Layers> layers = Layers::find(*source.snapshot, *source.info);
@@ -230,6 +217,12 @@ void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& s
   if (!legend.absence.empty()) {
     area.take_top(area.height() / 2 - 20);
     return draw_caption(frame, area, legend.absence, 0);
+  }
+
+  if (!frame.view.labels) {
+    if (area.width() < 8 || area.height() < 8) return;
+    return show_picture(frame, {snapped(area, frame.screen.scale), frame.screen.scale, *layers, pane}, source,
+                        *layers, colours, wiped);
   }
 
   const float bar_width = 58 + widest_tick(frame, colours.range, colours.logarithmic);

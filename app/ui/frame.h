@@ -9,6 +9,7 @@
 #include "app/ui/easel.h"
 #include "app/ui/palette.h"
 #include "app/ui/theme.h"
+#include "app/ui/thumbnails.h"
 
 namespace warpglass {
 
@@ -65,6 +66,7 @@ struct Memory {
   bool blank = false;  ///< In a lecture.
   bool spotlight = false;
   std::shared_ptr<MachineMemory> machine;
+  std::string shelf;  ///< The group that the scene picker shows.
   std::size_t selected_pane = 0;
   std::size_t tool = 0;
   double brush_ready_at = 0;
@@ -97,6 +99,7 @@ struct Frame {
   FieldTextures& textures;
   std::deque<Picture>& pictures;  ///< One for each pane.
   Easel& easel;
+  Thumbnails& thumbnails;
   Requests requests;
   std::string typing_in;
   bool notice_is_shown = false;  ///< Beside what it is about.

@@ -60,6 +60,20 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
 
 }  // namespace
 
+void export_pane(Frame& frame) {
+  const PaneSettings pane = frame.scene().pane_settings(frame.memory.selected_pane);
+  const Snapshot& own = frame.snapshot();
+  const Snapshot& shown =
+      own.comparison && frame.view.compare == CompareView::difference ? own.comparison->difference : own;
+  if (frame.exhibit.sweep) {
+    frame.requests.to_export = frame.exhibit.sweep->table();
+  } else if (const Table* table = own.table(pane.plot)) {
+    frame.requests.to_export = *table;
+  } else if (const Field* field = shown.field(pane.field)) {
+    frame.requests.to_export = *field;
+  }
+}
+
 void draw_panes(Frame& frame, Area area) {
   const auto count = static_cast<int>(frame.scene().panes.size());
   const int leading = count > 1 && frame.view.lead > 0 && !frame.snapshot().comparison ? 1 : 0;

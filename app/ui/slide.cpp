@@ -40,10 +40,10 @@ void draw_controls(Frame& frame, Area& area, std::vector<std::string> keys) {
   if (frame.scene().type->is_lesson) std::erase(keys, "reveal");  // The question has its own button.
   if (keys.empty()) return;
   Area row = area.take_bottom(48).inset(margin - 12, 2);
-  const float width = std::min(row.width() / static_cast<float>(keys.size()), 300.0F);
+  const float width = std::min(row.width() / static_cast<float>(keys.size()), 330.0F);
   row = row.inset((row.width() - width * static_cast<float>(keys.size())) / 2, 0);
   for (const std::string& key : keys) {
-    const Area place = row.take_left(width).inset(12, 0);
+    const Area place = row.take_left(width).inset(keys.size() < 4 ? 30 : 12, 0);
     if (frame.scene().get(key)) draw_control_in(frame, place, key);
   }
 }

@@ -31,57 +31,6 @@ bool hit_area(const Frame& frame, const std::string& name, Area area) {
   return pressed;
 }
 
-void draw_icon(Icon icon, ImVec2 centre, float size, ImU32 colour) {
-  ImDrawList& draw = *ImGui::GetWindowDrawList();
-  const auto at = [&](float x, float y) { return centre + ImVec2(x, y) * (size / 2); };
-  const float pen = std::max(1.3F, size / 8);
-  const auto line = [&](std::initializer_list<ImVec2> points) {
-    draw.AddPolyline(points.begin(), static_cast<int>(points.size()), colour, ImDrawFlags_None, pen);
-  };
-  switch (icon) {
-    case Icon::play: draw.AddTriangleFilled(at(-0.65F, -1), at(1, 0), at(-0.65F, 1), colour); break;
-    case Icon::pause:
-      for (const float x : {-0.75F, 0.2F}) draw.AddRectFilled(at(x, -0.9F), at(x + 0.55F, 0.9F), colour, 1);
-      break;
-    case Icon::step:
-      draw.AddTriangleFilled(at(-0.8F, -0.85F), at(0.45F, 0), at(-0.8F, 0.85F), colour);
-      draw.AddRectFilled(at(0.5F, -0.85F), at(0.85F, 0.85F), colour);
-      break;
-    case Icon::reset:
-      draw.PathArcTo(centre, 0.42F * size, -2.3F, 2.9F, 20);
-      draw.PathStroke(colour, ImDrawFlags_None, pen);
-      draw.AddTriangleFilled(at(-1.0F, -1.1F), at(-0.15F, -0.25F), at(-1.0F, -0.2F), colour);
-      break;
-    case Icon::close:
-      for (const float x : {-0.7F, 0.7F}) line({at(x, -0.7F), at(-x, 0.7F)});
-      break;
-    case Icon::plots: line({at(-1, 0.7F), at(-0.4F, -0.5F), at(0.25F, 0.35F), at(1, -0.8F)}); break;
-    case Icon::timeline:
-      line({at(-1.15F, 0), at(1.15F, 0)});
-      draw.AddNgonFilled(centre, 0.38F * size, colour, 4);
-      break;
-    case Icon::download:
-      line({at(0, -1), at(0, 0.35F)});
-      line({at(-0.55F, -0.2F), at(0, 0.35F), at(0.55F, -0.2F)});
-      line({at(-0.9F, 0.9F), at(0.9F, 0.9F)});
-      break;
-    case Icon::undo:
-    case Icon::redo: {
-      const float way = icon == Icon::undo ? 1 : -1;
-      line({at(-0.35F * way, -0.95F), at(-0.95F * way, -0.35F), at(-0.35F * way, 0.25F)});
-      draw.AddBezierCubic(at(-0.9F * way, -0.35F), at(1.5F * way, -0.7F), at(1.3F * way, 1),
-                          at(-0.1F * way, 0.9F), colour, pen);
-      break;
-    }
-    case Icon::help: put_text(centre, {0.5F, 0.5F}, colour, "?"); break;
-    case Icon::more:
-      for (const float x : {-0.7F, 0.0F, 0.7F}) draw.AddCircleFilled(at(x, 0), pen, colour);
-      break;
-    case Icon::open_group: line({at(-0.8F, -0.4F), at(0, 0.4F), at(0.8F, -0.4F)}); break;
-    case Icon::closed_group: line({at(-0.4F, -0.8F), at(0.4F, 0), at(-0.4F, 0.8F)}); break;
-  }
-}
-
 bool icon_button(const Frame& frame, const std::string& name, Icon icon, Area area, Emphasis emphasis,
                  const std::string& tip) {
   const bool pressed = hit_area(frame, name, area);
@@ -175,47 +124,6 @@ void tooltip(const std::string& text, const std::string& footnote) {
   if (!footnote.empty()) ImGui::TextDisabled("%s", footnote.c_str());
   ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
-}
-
-Area put_text(ImVec2 at, ImVec2 anchor, ImU32 colour, const std::string& text) {
-  const ImVec2 size = ImGui::CalcTextSize(text.c_str());
-  const ImVec2 corner = at - anchor * size;
-  ImGui::GetWindowDrawList()->AddText({std::round(corner.x), std::round(corner.y)}, colour, text.c_str());
-  return {corner, corner + size};
-}
-
-Area fit_text(Area area, ImU32 colour, const std::string& text) {
-  const ImVec2 start(area.low.x, area.centre().y);
-  if (ImGui::CalcTextSize(text.c_str()).x <= area.width() + 0.5F)
-    return put_text(start, {0, 0.5F}, colour, text);
-  const float room = area.width() - ImGui::CalcTextSize("…").x;
-  if (room <= 0) return {start, start};
-  const char* end = nullptr;
-  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room, 0, text.c_str(), nullptr, &end);
-  return put_text(start, {0, 0.5F}, colour, std::string(text.c_str(), end) + "…");
-}
-
-void put_upright_text(ImVec2 centre, ImU32 colour, const std::string& text) {
-  ImDrawList& draw = *ImGui::GetWindowDrawList();
-  // Drawn level in the middle of the screen, where nothing clips it, and then turned.
-  const ImVec2 middle(std::round(ImGui::GetIO().DisplaySize.x / 2),
-                      std::round(ImGui::GetIO().DisplaySize.y / 2));
-  const int first = draw.VtxBuffer.Size;
-  put_text(middle, {0.5F, 0.5F}, colour, text);
-  for (int i = first; i < draw.VtxBuffer.Size; ++i) {
-    const ImVec2 offset = draw.VtxBuffer[i].pos - middle;
-    draw.VtxBuffer[i].pos = {std::round(centre.x) + offset.y, std::round(centre.y) - offset.x};
-  }
-}
-
-void put_chip(ImVec2 at, ImVec2 anchor, Area bounds, const std::string& text) {
-  const ImVec2 size = ImGui::CalcTextSize(text.c_str()) + ImVec2(12, 6);
-  ImVec2 corner = at - anchor * size;
-  corner.x = std::max(std::min(corner.x, bounds.high.x - size.x), bounds.low.x);
-  corner.y = std::max(std::min(corner.y, bounds.high.y - size.y), bounds.low.y);
-  const Palette& dark = palette_of(Theme::dark);
-  ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size, faded(dark.backdrop, 0.8F), 5);
-  put_text(corner + ImVec2(6, 3), {0, 0}, dark.text, text);
 }
 
 Area take_row(float height) {

@@ -22,6 +22,7 @@ class FrameWidget final : public QOpenGLWidget {
 
   void choose(Action action);
   void magnify(float factor);
+  [[nodiscard]] float magnification() const { return magnification_; }
   /// Calls `work` with OpenGL ready for it; before the first frame, does nothing.
   void with_studio(const std::function<void(Studio&)>& work);
 

@@ -3,7 +3,6 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QDragEnterEvent>
-#include <QFileDialog>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
@@ -11,29 +10,18 @@
 #include <format>
 
 #include "app/engine/command_line.h"
-#include "app/ui/palette.h"
+#include "app/window/preferences.h"
+#include "app/window/qt_theme.h"
 #include "app/window/report.h"
-#include "compute/catalogue.h"
 #include "compute/io/writers.h"
 
 namespace warpglass {
 namespace {
 
-QString qt_text(std::string_view text) {
-  return QString::fromUtf8(text.begin(), static_cast<qsizetype>(text.size()));
-}
-
-QColor qt_colour(Palette::Colour packed) {
-  return {static_cast<int>(packed & 255U), static_cast<int>((packed >> 8) & 255U),
-          static_cast<int>((packed >> 16) & 255U)};
-}
-
-QString openable_files() {
-  QString patterns = "*.toml *.mp4 *.webm";
-  for (const SimulationType* type : catalogue()) {
-    for (const std::string& extension : type->file_extensions) patterns += " *" + qt_text(extension);
-  }
-  return "Scenes, their pictures and videos, and data (" + patterns + ");;All files (*)";
+void note_recent(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(file, ignored) && file.parent_path() != state_folder())
+    Preferences::change([&](Preferences& kept) { kept.note_recent(file); });
 }
 
 std::string dropped_file(const QMimeData& data) {
@@ -53,8 +41,12 @@ MainWindow::MainWindow(Workbench& workbench, const WindowOptions& options)
   follow_theme(workbench.exhibit().scene.view_settings().theme);
   setMinimumSize(800, 520);
   const QSize room = screen()->availableSize();
-  const QSize roomy = (room * 0.8).expandedTo({1280, 800}).boundedTo(room);
-  resize(options.size.x > 0 ? QSize(options.size.x, options.size.y) : roomy);
+  const Preferences kept = Preferences::load();
+  const QSize usual =
+      kept.size.x > 0 ? QSize(kept.size.x, kept.size.y) : (room * 0.8).expandedTo({1280, 800});
+  resize(options.size.x > 0 ? QSize(options.size.x, options.size.y) : usual.boundedTo(room));
+  if (kept.maximised && options.size.x == 0) setWindowState(Qt::WindowMaximized);
+  frames_->magnify(kept.magnification);
   frames_->setFocus();
   lectern_.follow();
 
@@ -70,6 +62,13 @@ MainWindow::MainWindow(Workbench& workbench, const WindowOptions& options)
 }
 
 void MainWindow::finish() {
+  Preferences::change([this](Preferences& kept) {
+    kept.magnification = frames_->magnification();
+    // A size that was asked for, or that a lecture took, is no habit of the user's.
+    if (isFullScreen() || size() == QSize(options_.size.x, options_.size.y)) return;
+    kept.maximised = isMaximized();
+    if (!isMaximized()) kept.size = {width(), height()};
+  });
   hide();
   if (!frames_->failure()) session_.close(workbench_->exhibit().stated);
   frames_->with_studio(&Studio::finish);
@@ -84,21 +83,49 @@ void MainWindow::add_menus() {
     if (std::exchange(heading, info.menu) != info.menu) menu = menuBar()->addMenu("&" + qt_text(heading));
     menu->addAction(qt_text(info.label) + "\t" + qt_text(info.keys), this,
                     [this, &info] { frames_->choose(info.action); });
+    if (info.action != Action::open) continue;
+    QMenu* recent = menu->addMenu("Open &recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { list_recent(*recent); });
   }
+}
+
+void MainWindow::list_recent(QMenu& menu) {
+  menu.clear();
+  std::error_code ignored;
+  for (const std::string& file : Preferences::load().recent) {
+    menu.addAction(qt_text(file).replace("&", "&&"), this,
+                   [this, file] { workbench_->apply(command::Open{file}); })
+        ->setEnabled(std::filesystem::exists(file, ignored));
+  }
+  if (menu.isEmpty()) menu.addAction("None yet")->setEnabled(false);
+}
+
+void MainWindow::remember() {
+  const Exhibit& exhibit = workbench_->exhibit();
+  const Theme theme = exhibit.stated.view_settings().theme;
+  const auto lecture_of = [](const std::optional<Slide>& slide) { return slide ? slide->lecture : nullptr; };
+  if (std::exchange(scenes_opened_, exhibit.scenes_opened) != exhibit.scenes_opened) {
+    if (!exhibit.slide || lecture_of(slide_) != lecture_of(exhibit.slide))
+      note_recent(exhibit.slide ? exhibit.slide->lecture->name : exhibit.stated.name);
+  } else if (theme != theme_ && !exhibit.slide && !exhibit.editing_timeline) {
+    Preferences::change([theme](Preferences& kept) { kept.theme = theme; });
+  }
+  slide_ = exhibit.slide;
 }
 
 void MainWindow::after_frame(const Requests& requests) {
   const Scene& scene = workbench_->exhibit().scene;
   setWindowTitle(qt_text(scene.title + " – Warpglass"));
+  remember();
   follow_theme(scene.view_settings().theme);
   lectern_.follow();
   for (const Action action : requests.window_actions) carry_out(action);
   if (requests.to_export) offer_export(*requests.to_export);
   if (!requests.file_for_key.empty()) {
-    choose_file("Choose a file for " + qt_text(requests.file_for_key), "All files (*)", "",
-                [this, key = requests.file_for_key](const std::string& path) {
-                  workbench_->apply(command::Set{{{key, path}}});
-                });
+    dialogs_.ask_for_input(requests.file_for_key,
+                           [this, key = requests.file_for_key](const std::string& path) {
+                             workbench_->apply(command::Set{{{key, path}}});
+                           });
   }
   if (std::chrono::steady_clock::now() - reported_at_ > Seconds(0.1)) report();
 }
@@ -124,11 +151,14 @@ void MainWindow::carry_out(Action action) {
   const std::string stem = std::filesystem::path(workbench_->exhibit().scene.name).stem();
   switch (action) {
     case Action::open:
-      return choose_file("Open a scene", openable_files(), "",
-                         [this](const std::string& path) { workbench_->apply(command::Open{path}); });
+      return dialogs_.ask_for_scene(
+          [this](const std::string& path) { workbench_->apply(command::Open{path}); });
     case Action::save:
-      return choose_file("Save the scene", "Scenes (*.toml);;All files (*)", stem + ".toml",
-                         [this](const std::string& path) { workbench_->apply(command::Save{path}); });
+      return dialogs_.ask_for_output("Save the scene", "Scenes (*.toml);;All files (*)", stem + ".toml",
+                                     [this](const std::string& path) {
+                                       workbench_->apply(command::Save{path});
+                                       note_recent(path);
+                                     });
     case Action::open_last: return workbench_->apply(command::Open{Session::last_scene()});
     case Action::copy_command:
       return telling([this] {
@@ -140,11 +170,13 @@ void MainWindow::carry_out(Action action) {
     case Action::record_panels: return record(true);
     case Action::open_take: return frames_->with_studio(&Studio::open_last_take);
     case Action::save_video:
-      return choose_file("Render a video", "MP4 (*.mp4);;WebM (*.webm);;GIF (*.gif);;Numbered PNGs (*.png)",
-                         stem + ".mp4", saving_with(&Studio::save_video));
+      return dialogs_.ask_for_output("Render a video",
+                                     "MP4 (*.mp4);;WebM (*.webm);;GIF (*.gif);;Numbered PNGs (*.png)",
+                                     stem + ".mp4", saving_with(&Studio::save_video));
     case Action::cancel_video: return frames_->with_studio(&Studio::cancel_video);
     case Action::save_picture:
-      return choose_file("Save a picture", "PNG (*.png)", stem + ".png", saving_with(&Studio::save_picture));
+      return dialogs_.ask_for_output("Save a picture", "PNG (*.png)", stem + ".png",
+                                     saving_with(&Studio::save_picture));
     case Action::copy_picture: return copy_picture();
     case Action::full_screen:
       menuBar()->setVisible(isFullScreen() && !workbench_->exhibit().presenting);
@@ -168,29 +200,14 @@ void MainWindow::telling(const std::function<std::string()>& work) {
 
 /// The data is that of the moment when the user asked, however long they take over the name.
 void MainWindow::offer_export(const Exported& output) {
-  if (const auto* own = std::get_if<OwnExport>(&output)) {
-    const std::filesystem::path name = own->format->files.front();
-    return choose_file("Export data", qt_text(own->format->label + " (*" + name.extension().string() + ")"),
-                       name, [this, own = *own](const std::string& path) {
-                         telling([&] {
-                           own.format->write(path, *own.snapshot);
-                           return "Saved " + path;
-                         });
-                       });
-  }
-  const Field* field = std::get_if<Field>(&output);
-  choose_file(
-      "Export data",
-      field != nullptr ? "NumPy (*.npy);;CSV (*.csv);;VTK image data (*.vti);;FITS (*.fits)"
-                       : "CSV (*.csv);;NumPy (*.npy)",
-      field != nullptr ? field->info->quantity.name + ".npy" : std::get<Table>(output).quantity.name + ".csv",
-      [this, output](const std::string& path) {
-        telling([&] {
-          std::holds_alternative<Field>(output) ? export_data(path, std::get<Field>(output))
-                                                : export_data(path, std::get<Table>(output));
-          return "Saved " + path;
-        });
-      });
+  dialogs_.ask_for_export(output, [this, output](const std::string& path) {
+    telling([&] {
+      if (const auto* own = std::get_if<OwnExport>(&output)) own->format->write(path, *own->snapshot);
+      if (const auto* field = std::get_if<Field>(&output)) export_data(path, *field);
+      if (const auto* table = std::get_if<Table>(&output)) export_data(path, *table);
+      return "Saved " + path;
+    });
+  });
 }
 
 void MainWindow::copy_picture() {
@@ -205,45 +222,8 @@ void MainWindow::copy_picture() {
   });
 }
 
-/// With no event loop of its own, so that the simulation goes on behind it.
-void MainWindow::choose_file(const QString& title, const QString& filter, const std::string& name,
-                             const std::function<void(std::string)>& chosen) {
-  const bool saving = !name.empty();
-  auto* dialog = new QFileDialog(this, title, folder_, filter);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(saving ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
-  dialog->setFileMode(saving ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
-  if (saving) {
-    dialog->setDefaultSuffix(QFileInfo(qt_text(name)).suffix());
-    dialog->selectFile(qt_text(name));
-    connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& chosen_filter) {
-      if (chosen_filter.contains("*.")) dialog->setDefaultSuffix(chosen_filter.section("*.", 1).chopped(1));
-    });
-  }
-  connect(dialog, &QFileDialog::fileSelected, this, [this, chosen](const QString& path) {
-    folder_ = QFileInfo(path).path();
-    chosen(path.toStdString());
-  });
-  // With no window manager, nothing else hands the keyboard over, or back.
-  connect(
-      dialog, &QObject::destroyed, frames_, [frames = frames_] { frames->activateWindow(); },
-      Qt::QueuedConnection);
-  dialog->open();
-  dialog->activateWindow();
-}
-
 void MainWindow::follow_theme(Theme theme) {
-  if (std::exchange(theme_, theme) == theme) return;
-  const Palette& colours = palette_of(theme);
-  QPalette made(qt_colour(colours.control), qt_colour(colours.panel));
-  for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
-    made.setColor(role, qt_colour(colours.text));
-    made.setColor(QPalette::Disabled, role, qt_colour(colours.quiet_text));
-  }
-  made.setColor(QPalette::Base, qt_colour(colours.backdrop));
-  made.setColor(QPalette::Highlight, qt_colour(colours.accent));
-  made.setColor(QPalette::HighlightedText, qt_colour(colours.on_accent));
-  QApplication::setPalette(made);
+  if (std::exchange(theme_, theme) != theme) colour_qt(theme);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -3,6 +3,7 @@
 #include <QMainWindow>
 #include <exception>
 
+#include "app/window/file_dialogs.h"
 #include "app/window/frame_widget.h"
 #include "app/window/lectern.h"
 #include "app/window/session.h"
@@ -24,6 +25,9 @@ class MainWindow final : public QMainWindow {
 
  private:
   void add_menus();
+  void list_recent(QMenu& menu);
+  /// Notes what the user has opened or chosen since the last frame.
+  void remember();
   void after_frame(const Requests& requests);
   void report();
   void carry_out(Action action);
@@ -31,9 +35,6 @@ class MainWindow final : public QMainWindow {
   void offer_export(const Exported& output);
   /// What `work` gives, or throws, becomes the notice.
   void telling(const std::function<std::string()>& work);
-  /// With a `name` to suggest, the file is one to write.
-  void choose_file(const QString& title, const QString& filter, const std::string& name,
-                   const std::function<void(std::string)>& chosen);
   void follow_theme(Theme theme);
 
   Workbench* workbench_;
@@ -41,7 +42,9 @@ class MainWindow final : public QMainWindow {
   FrameWidget* frames_;  ///< Owned by Qt, as this window's child.
   Lectern lectern_{*this, *frames_, *workbench_, options_.size.x > 0};
   std::optional<Theme> theme_;
-  QString folder_;
+  FileDialogs dialogs_{*this};
+  int scenes_opened_ = -1;
+  std::optional<Slide> slide_;
   Session session_;
   std::chrono::steady_clock::time_point reported_at_;
 };

@@ -4,21 +4,16 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <QStandardPaths>
 #include <format>
 #include <random>
 
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
+#include "app/window/preferences.h"
+#include "compute/io/files.h"
 
 namespace warpglass {
 namespace {
-
-std::filesystem::path folder() {
-  return std::filesystem::path(
-             QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation).toStdString()) /
-         "warpglass";
-}
 
 std::filesystem::path lock_of(std::filesystem::path scene) { return scene.replace_extension(".lock"); }
 
@@ -38,9 +33,9 @@ void retire(const std::filesystem::path& scene) {
 
 }  // namespace
 
-Session::Session() : path_(folder() / std::format("open-{:x}.toml", std::random_device()())) {
+Session::Session() : path_(state_folder() / std::format("open-{:x}.toml", std::random_device()())) {
   std::error_code ignored;
-  std::filesystem::create_directories(folder(), ignored);
+  std::filesystem::create_directories(state_folder(), ignored);
   lock_ = take_lock(path_);
 }
 
@@ -48,12 +43,12 @@ Session::~Session() {
   if (lock_ >= 0) ::close(lock_);
 }
 
-std::filesystem::path Session::last_scene() { return folder() / "last.toml"; }
+std::filesystem::path Session::last_scene() { return state_folder() / "last.toml"; }
 
 std::optional<Scene> Session::recover() {
   std::error_code ignored;
   std::multimap<std::filesystem::file_time_type, std::filesystem::path, std::greater<>> newest_first;
-  for (const auto& entry : std::filesystem::directory_iterator(folder(), ignored)) {
+  for (const auto& entry : std::filesystem::directory_iterator(state_folder(), ignored)) {
     if (entry.path().extension() == ".toml" && entry.path().stem().string().starts_with("open-"))
       newest_first.emplace(entry.last_write_time(ignored), entry.path());
   }
@@ -61,7 +56,7 @@ std::optional<Scene> Session::recover() {
     const int lock = take_lock(path);
     if (lock < 0) continue;
     // Under a name of its own, which no later window writes over.
-    const std::filesystem::path kept = folder() / ("recovered-" + path.filename().string());
+    const std::filesystem::path kept = state_folder() / ("recovered-" + path.filename().string());
     std::filesystem::copy_file(path, kept, ignored);
     retire(path);
     ::close(lock);
@@ -77,7 +72,7 @@ void Session::keep(const Scene& scene) {
   if (lock_ < 0 || now - kept_at_ < Seconds(1) || kept_ == scene) return;
   kept_at_ = now;
   try {
-    save_scene(scene, path_);
+    write_file(path_, {scene_text(scene)});
     kept_ = scene;
   } catch (const RunError&) {
     kept_.reset();  // A full disk should not stop a lecture. It is tried again.

@@ -1,6 +1,7 @@
 #include "app/window/window_system.h"
 
 #include <QApplication>
+#include <QIcon>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <QSurfaceFormat>
@@ -11,8 +12,12 @@
 
 #include "app/scene/library.h"
 #include "app/window/other_opengl.h"
+#include "compute/core/embedded.h"
 
 namespace warpglass {
+
+EmbeddedFiles icon_files();
+
 namespace {
 
 constexpr std::array display_variables{"WAYLAND_DISPLAY", "DISPLAY", "QT_QPA_PLATFORM"};
@@ -71,6 +76,9 @@ WindowSystem::WindowSystem() {
   // QApplication takes the user's locale, after which printf would write decimal commas.
   std::setlocale(LC_NUMERIC, "C");  // NOLINT(concurrency-mt-unsafe): no other thread uses the C locale.
   QApplication::setStyle("Fusion");
+  QApplication::setDesktopFileName("warpglass");
+  const std::string_view icon = icon_files().front().bytes;
+  QApplication::setWindowIcon(QPixmap::fromImage(QImage::fromData(QByteArrayView(icon), "svg")));
   try {
     with_opengl([this] { driver_ = gl::driver(); });
   } catch (const RunError& error) {

@@ -33,7 +33,6 @@ class BlockSolver final : public Simulation {
         sides_(sides_of(settings)),
         has_obstacles_(initial.has_obstacles),
         state_(on, initial.planes),
-
         clock_(on, static_cast<double>(items_of(block_).count())) {
     clock_.fastest().zero();
     queue_fastest_gas(block_, gas(), state_, clock_.fastest());
@@ -101,11 +100,7 @@ class BlockSolver final : public Simulation {
 
   void fit_buffers_to_method() {
     rounds_.forget();
-    between_.resize(std::max<std::size_t>(stages_of(settings_).size() - 1, 1));
-    for (Buffer<float>& planes : between_) {
-      if (planes.size() == 0) planes = Buffer<float>(device(), state_.size());
-      planes.copy_from(state_);
-    }
+    fit_between_stages(between_, stages_of(settings_).size(), state_);
     device().finish();
   }
 

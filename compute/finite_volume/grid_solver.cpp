@@ -63,11 +63,7 @@ void GridSolver::start(const std::function<Conserved(std::size_t)>& initial, dou
 
 void GridSolver::fit_buffers_to_method() {
   rounds_.forget();
-  between_.resize(std::max<std::size_t>(stages_of(settings_).size() - 1, 1));
-  for (Buffer<float>& planes : between_) {
-    if (planes.size() == 0) planes = Buffer<float>(device(), state_.size());
-    planes.copy_from(state_);  // For what no stage writes: a bed, and fixed ghosts.
-  }
+  fit_between_stages(between_, stages_of(settings_).size(), state_);
 }
 
 void GridSolver::take_changes() {

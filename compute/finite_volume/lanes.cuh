@@ -13,6 +13,11 @@ __device__ inline float from_lane_at(float own, int offset) {
   return offset < 0 ? __shfl_up_sync(all_lanes, own, -offset) : __shfl_down_sync(all_lanes, own, offset);
 }
 
+/// Into the second-level cache.
+__device__ inline void prefetch(const float* memory) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(memory));
+}
+
 __device__ inline void keep_largest_of_warp(unsigned* largest, unsigned own) {
   for (int distance = warp_size / 2; distance > 0; distance /= 2)
     own = max(own, __shfl_xor_sync(all_lanes, own, distance));

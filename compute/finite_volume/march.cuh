@@ -25,10 +25,6 @@ __device__ Four from_lane(Four own) {
   return {fetch(a), fetch(b), fetch(c), fetch(d)};
 }
 
-__device__ inline void prefetch(const float* memory) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(memory));
-}
-
 /// `Physics` wraps a simulation's portable functions: cell, flux, update, finish and wave_speed.
 template <class Physics, bool Averages, bool Measures>
 __global__ void __launch_bounds__(warp_size* strips_per_block)

@@ -14,14 +14,20 @@ typedef struct {
   float head;  ///< What pushes the fluid: the height of its surface, or its pressure.
 } Cell;
 
+/// Of two numbers with one sign, the one nearer to zero. Their bits sort by size, and Hopper finds the least
+/// of three integers in one instruction.
+PORTABLE float gentler_of(float a, float b) {
+  return from_bits(bits_of(a) < bits_of(b) ? bits_of(a) : bits_of(b));
+}
+
 /// The change from a cell's centre to its face, by the generalised minmod limiter: the gentlest of the
 /// central slope and θ times each one-sided slope; and none at a peak, so that no new peak can grow.
 PORTABLE float half_slope(float before, float here, float after, float theta) {
   const float behind = here - before;
   const float ahead = after - here;
-  const float gentlest =
-      min_of(0.5F * theta * min_of(fabsf(behind), fabsf(ahead)), 0.25F * fabsf(behind + ahead));
-  return behind * ahead > 0.0F ? copysignf(gentlest, ahead) : 0.0F;
+  const float central_over_theta = (behind + ahead) * (0.5F / max_of(theta, 1.0F));
+  const float gentlest = gentler_of(gentler_of(behind, ahead), central_over_theta);
+  return behind * ahead > 0.0F ? 0.5F * theta * gentlest : 0.0F;
 }
 
 PORTABLE Cell half_slopes(Cell before, Cell here, Cell after, float theta) {

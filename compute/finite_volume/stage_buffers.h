@@ -14,4 +14,15 @@ struct StageBuffers {
   Buffer<unsigned>* fastest;  ///< A tuned stage leaves its largest crossing rate here.
 };
 
+/// Makes `between` hold the states between so many stages. Each starts as a copy, for what no stage writes: a
+/// bed, and fixed ghosts.
+inline void fit_between_stages(std::vector<Buffer<float>>& between, std::size_t stages,
+                               const Buffer<float>& state) {
+  between.resize(stages > 1 ? stages - 1 : 1);
+  for (Buffer<float>& planes : between) {
+    if (planes.size() == 0) planes = Buffer<float>(state.device(), state.size());
+    planes.copy_from(state);
+  }
+}
+
 }  // namespace warpglass

@@ -8,6 +8,13 @@
 
 namespace warpglass {
 
+inline constexpr std::size_t longest_preamble = 2000;  ///< In lines, above a table's first row.
+
+/// A table's lines. Throws InputError, naming the file, for one that is too long, or if there is no memory
+/// for so many rows of `row_bytes`.
+std::vector<std::string_view> table_lines(std::string_view text, const std::string& file,
+                                          std::size_t row_bytes);
+
 /// The separator ' ' means any run of blanks. Quotes group, and are dropped; so are empty cells at the end.
 std::vector<std::string> split_cells(std::string_view line, char separator);
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <set>
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
 #include "compute/formula/formula.h"
 #include "compute/io/cells.h"
 #include "compute/io/files.h"
+#include "compute/io/table_header.h"
 
 namespace warpglass {
 namespace {
@@ -32,120 +34,17 @@ std::size_t count_numbers(const Cells& cells) {
   return std::ranges::count_if(cells, [](const std::string& cell) { return number_in(cell).has_value(); });
 }
 
-std::size_t count_required(std::span<const WantedColumn> wanted) {
-  return std::ranges::count(wanted, false, &WantedColumn::is_optional);
-}
-
 /// The separator that gives the most rows of numbers. The comma comes last, as it may be a decimal mark.
 char find_separator(std::span<const std::string_view> lines, std::size_t columns) {
-  return std::ranges::max({';', '\t', '|', ' ', ','}, {}, [&](char separator) {
-    return std::ranges::count_if(
-        lines.first(std::min<std::size_t>(lines.size(), 1000)),
-        [&](std::string_view line) { return count_numbers(data_cells(line, separator)) >= columns; });
-  });
-}
-
-struct Heading {
-  std::string name;
-  std::string unit;
-};
-
-/// "Level (cm)" has the name "level" and the unit "cm".
-std::vector<Heading> headings_of(std::string_view line, char separator) {
-  line.remove_prefix(std::min(line.find_first_not_of(" #%/"), line.size()));
-  std::vector<Heading> headings;
-  for (const std::string& cell : split_cells(lower_case(line), separator)) {
-    const std::size_t open = std::min(cell.find_first_of("(["), cell.size());
-    const std::string unit =
-        open < cell.size() ? cell.substr(open + 1, cell.find_first_of(")]") - open - 1) : "";
-    if (open == 0 && !unit.empty() && !headings.empty()) {
-      headings.back().unit = unit;
-    } else {
-      headings.push_back({std::string(trimmed(cell.substr(0, open))), unit});
-    }
+  constexpr std::array separators{';', '\t', '|', ' ', ','};
+  constexpr int enough_rows = 1000;
+  std::array<int, separators.size()> rows{};
+  for (const std::string_view line : lines.first(std::min(lines.size(), longest_preamble + enough_rows))) {
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      rows.at(i) += count_numbers(data_cells(line, separators.at(i))) >= columns ? 1 : 0;
+    if (std::ranges::max(rows) == enough_rows) break;
   }
-  return headings;
-}
-
-constexpr std::size_t no_cell = SIZE_MAX;
-
-struct Source {
-  std::size_t cell = 0;
-  double factor = 1;
-  Heading heading;
-};
-
-double unit_factor(const WantedColumn& column, const Heading& heading) {
-  if (column.units.empty() || heading.unit.empty()) return 1;
-  Cells known;
-  for (const auto& [unit, factor] : column.units) {
-    if (unit == heading.unit) return factor;
-    known.push_back(unit);
-  }
-  throw InputError(std::format("the unit {} of {} is unknown; use {}", excerpt(heading.unit),
-                               column.names.front(), joined(known)));
-}
-
-Cells usual_names(std::span<const WantedColumn> wanted) {
-  Cells names;
-  for (const WantedColumn& column : wanted) names.push_back(column.names.front());
-  return names;
-}
-
-/// "elev_ft" is "elev (ft)", if a wanted column has that name and unit.
-std::vector<Heading> with_suffixes_as_units(std::vector<Heading> headings,
-                                            std::span<const WantedColumn> wanted) {
-  for (Heading& heading : headings) {
-    const std::size_t bar = heading.name.rfind('_');
-    if (bar == std::string::npos || !heading.unit.empty()) continue;
-    const Heading split{heading.name.substr(0, bar), heading.name.substr(bar + 1)};
-    for (const WantedColumn& column : wanted) {
-      if (std::ranges::count(column.names, split.name) > 0 &&
-          std::ranges::count(column.units, split.unit, [](const auto& unit) { return unit.first; }) > 0)
-        heading = split;
-    }
-  }
-  return headings;
-}
-
-/// Columns that the header names go by name. The rest take the remaining cells in order, if that leaves none
-/// over. An optional one takes only the last cell, and only if that holds a number.
-std::vector<Source> find_columns(std::span<const WantedColumn> wanted, const std::vector<Heading>& headings,
-                                 std::size_t cell_count, bool ends_with_number) {
-  std::vector<Source> sources;
-  std::vector<bool> taken(cell_count + 1);
-  // pandas and R write the rows' numbers first, under no name.
-  taken[0] = cell_count > count_required(wanted) && headings.size() == cell_count &&
-             headings[0].name.empty() && !headings[1].name.empty();
-  const std::size_t usable = cell_count - (taken[0] ? 1 : 0);
-  for (const WantedColumn& column : wanted) {
-    const auto is_it = [&](const Heading& heading) {
-      return std::ranges::count(column.names, heading.name) > 0;
-    };
-    if (std::ranges::count_if(headings, is_it) > 1)
-      throw InputError("two columns could be " + column.names.front());
-    const std::size_t cell = std::ranges::find_if(headings, is_it) - headings.begin();
-    sources.push_back({cell < headings.size() ? cell : cell_count});
-    taken[sources.back().cell] = true;
-  }
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    if (sources[i].cell == cell_count) {
-      if (wanted[i].is_optional && (usable != wanted.size() || taken[cell_count - 1] || !ends_with_number)) {
-        sources[i].cell = no_cell;
-        continue;
-      }
-      if (usable != wanted.size() && usable != count_required(wanted)) {
-        throw InputError(std::format("there are {} columns; keep only {}, or name those in a header row",
-                                     cell_count, joined(usual_names(wanted))));
-      }
-      sources[i].cell = std::ranges::find(taken, false) - taken.begin();
-      taken[sources[i].cell] = true;
-    }
-    if (headings.empty()) continue;
-    sources[i].factor = unit_factor(wanted[i], headings[sources[i].cell]);
-    sources[i].heading = headings[sources[i].cell];
-  }
-  return sources;
+  return separators.at(std::ranges::max_element(rows) - rows.begin());
 }
 
 /// Takes a file's lines one by one.
@@ -158,8 +57,7 @@ class RowReader {
   std::optional<std::vector<double>> read(std::string_view line) {
     const Cells cells = data_cells(line, separator_);
     if (sources_.empty() && !starts_data(line, cells)) return std::nullopt;
-    if (cells.empty() || (count_numbers(cells) == 0 && std::ranges::count(preamble_, line) > 0))
-      return std::nullopt;
+    if (cells.empty() || (count_numbers(cells) == 0 && preamble_lines_.contains(line))) return std::nullopt;
     if (cells.size() > cell_count_) {
       throw InputError(
           std::format("this row has {} values, but the first has {}", cells.size(), cell_count_));
@@ -174,7 +72,7 @@ class RowReader {
       const bool is_gap = cell.empty() && separator_ != ' ' &&
                           std::cmp_greater_equal(std::ranges::count(line, separator_), sources_[i].cell);
       const std::optional<double> number = is_gap ? NAN : number_in(cell);
-      if (!number || !(std::isfinite(*number) || wanted_[i].may_be_nan)) {
+      if (!number || !(std::isfinite(*number * sources_[i].factor) || wanted_[i].may_be_nan)) {
         throw InputError(std::format("{} should be a number, but is {}", wanted_[i].names.front(),
                                      cell.empty() ? "missing" : excerpt(cell)));
       }
@@ -184,9 +82,29 @@ class RowReader {
     return row;
   }
 
-  [[nodiscard]] std::span<const Source> sources() const { return sources_; }
+  [[nodiscard]] std::span<const ColumnSource> sources() const { return sources_; }
 
  private:
+  /// One way to read a line above the data as its header.
+  struct Candidate {
+    std::string_view line;
+    bool is_aligned;
+    std::size_t cells;
+    std::size_t named;  ///< How many of the wanted columns.
+  };
+
+  [[nodiscard]] std::vector<Heading> headings_in(std::string_view line, bool is_aligned) const {
+    return is_aligned ? headings_of(spaced_as_cells(line), ';') : headings_of(line, separator_);
+  }
+
+  [[nodiscard]] Candidate candidate(std::string_view line, bool is_aligned) const {
+    const std::vector<Heading> headings = headings_in(line, is_aligned);
+    const std::size_t named = std::ranges::count_if(wanted_, [&](const WantedColumn& column) {
+      return std::ranges::find_first_of(headings, column.names, {}, &Heading::name) != headings.end();
+    });
+    return {line, is_aligned, headings.size(), named};
+  }
+
   bool starts_data(std::string_view line, const Cells& cells) {
     // A damaged first row must be reported, not skipped as a title.
     const std::size_t numbers = count_numbers(cells);
@@ -195,14 +113,16 @@ class RowReader {
         (cells.front().empty() || number_in(cells.front()) || numbers > 1 || follows_header());
     const bool titled = !damaged && numbers < required_;
     if (titled || (2 * numbers < cells.size() && headings_for(cells.size()).empty())) {
-      if (!split_cells(line, separator_).empty()) preamble_.push_back(line);
+      if (split_cells(line, separator_).empty()) return false;
+      preamble_.emplace_back(candidate(line, false), candidate(line, true));
+      preamble_lines_.insert(line);
       return false;
     }
     cell_count_ = std::max(cells.size(), required_);
     const std::vector<Heading> headings = headings_for(cell_count_);
     cell_count_ = std::max(cell_count_, headings.size());
-    sources_ = find_columns(wanted_, with_suffixes_as_units(headings, wanted_), cell_count_,
-                            cells.size() == cell_count_ && number_in(cells.back()));
+    sources_ =
+        find_columns(wanted_, headings, cell_count_, cells.size() == cell_count_ && number_in(cells.back()));
     return true;
   }
 
@@ -216,24 +136,19 @@ class RowReader {
 
   /// Of the lines above the data that fit it, the last one that names the most wanted columns.
   [[nodiscard]] std::vector<Heading> headings_for(std::size_t cell_count) const {
-    std::vector<Heading> best;
-    std::size_t most_named = 0;
-    for (const std::string_view line : preamble_) {
-      std::vector<Heading> headings = headings_of(line, separator_);
-      if (headings.size() < cell_count) headings = headings_of(spaced_as_cells(line), ';');
-      const std::size_t named = std::ranges::count_if(wanted_, [&](const WantedColumn& column) {
-        return std::ranges::find_first_of(headings, column.names, {}, &Heading::name) != headings.end();
-      });
-      const bool fits = headings.size() == cell_count || (headings.size() > cell_count && named >= required_);
-      if (fits && named >= most_named) std::tie(best, most_named) = std::pair(headings, named);
+    const Candidate* best = nullptr;
+    for (const auto& [separated, aligned] : preamble_) {
+      const Candidate& each = separated.cells < cell_count ? aligned : separated;
+      const bool fits = each.cells == cell_count || (each.cells > cell_count && each.named >= required_);
+      if (fits && (best == nullptr || each.named >= best->named)) best = &each;
     }
-    return best;
+    return best != nullptr ? headings_in(best->line, best->is_aligned) : std::vector<Heading>{};
   }
 
   /// A header is often aligned with runs of spaces, whatever separates the numbers.
   static std::string spaced_as_cells(std::string_view line) {
     std::string text(trimmed(line));
-    for (std::size_t at = 0; (at = text.find("  ")) != std::string::npos;) {
+    for (std::size_t at = 0; (at = text.find("  ", at)) != std::string::npos;) {
       text.replace(at, text.find_first_not_of(' ', at) - at, ";");
     }
     return text;
@@ -242,8 +157,9 @@ class RowReader {
   std::span<const WantedColumn> wanted_;
   std::size_t required_;
   char separator_;
-  std::vector<std::string_view> preamble_;
-  std::vector<Source> sources_;
+  std::vector<std::pair<Candidate, Candidate>> preamble_;
+  std::set<std::string_view> preamble_lines_;
+  std::vector<ColumnSource> sources_;
   std::size_t cell_count_ = 0;
   DecimalMarks marks_;
 };
@@ -259,10 +175,15 @@ NumberRows read_table(const std::filesystem::path& path, std::span<const WantedC
 }
 
 NumberRows parse_table(std::string_view text, const std::string& file, std::span<const WantedColumn> wanted) {
-  const std::vector<std::string_view> lines = split_lines(text);
+  // Enough for the rows, and for what their users make of them.
+  const std::vector<std::string_view> lines = table_lines(text, file, 160 + 16 * wanted.size());
   RowReader reader(wanted, find_separator(lines, count_required(wanted)));
   NumberRows table{.file = file};
   for (std::size_t line = 1; line <= lines.size(); ++line) {
+    if (table.rows.empty() && line > longest_preamble + 1) {
+      throw InputError(std::format("{} has no row of {} in its first {} lines", file,
+                                   joined(usual_names(wanted)), longest_preamble));
+    }
     try {
       if (auto row = reader.read(lines[line - 1])) {
         table.rows.push_back(std::move(*row));
@@ -273,8 +194,9 @@ NumberRows parse_table(std::string_view text, const std::string& file, std::span
     }
   }
   if (table.rows.empty())
-    throw InputError(std::format("{} has no rows of {}", table.file, joined(usual_names(wanted))));
-  for (const Source& source : reader.sources()) {
+    throw InputError(std::format("{} has no rows of {}; each needs {} numbers", table.file,
+                                 joined(usual_names(wanted)), count_required(wanted)));
+  for (const ColumnSource& source : reader.sources()) {
     table.headings.push_back(source.heading.name);
     table.units.push_back(source.heading.unit);
     table.factors.push_back(source.factor);

@@ -26,6 +26,8 @@ TEST_CASE("In the window, a user picks a scene, edits a parameter, pauses, and s
   CHECK(count_colours(desktop.picture_of("pane 1")) > 400);
 
   desktop.click("scene");
+  CHECK(eventually([&] { return count_colours(desktop.picture_of("shallow-water/dam-break")) > 50; }));
+  desktop.click("shelf=euler");
   desktop.click("euler/shock-bubble");
   desktop.until("/name", "euler/shock-bubble");
   desktop.click("field");

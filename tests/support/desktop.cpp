@@ -74,6 +74,12 @@ void Desktop::xdotool(const Settings& arguments) {
   REQUIRE(Process(Settings{"DISPLAY=" + display_, "xdotool"} + arguments).wait() == 0);
 }
 
+std::string Desktop::try_xdotool(const Settings& arguments) {
+  Process process(Settings{"DISPLAY=" + display_, "xdotool"} + arguments);
+  process.wait();
+  return process.out();
+}
+
 void Desktop::focus(const std::string& title) {
   REQUIRE(eventually([&] {
     return Process({"DISPLAY=" + display_, "xdotool", "search", "--onlyvisible", "--name", title,

@@ -28,6 +28,8 @@ class Desktop {
   /// Replaces the text of a box, and presses Enter.
   void enter(const std::string& control, const std::string& text);
   void xdotool(const Settings& arguments);
+  /// What it prints, even if it fails, as it does for a window that has just closed.
+  std::string try_xdotool(const Settings& arguments);
   /// Does a window manager's job: waits for a window whose title matches, and gives it the keyboard.
   void focus(const std::string& title);
   /// Presses `keys`, if any, and types a name into the file dialog with that title.

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <png.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,11 +42,15 @@ void Process::signal(int number) const {
 
 int Process::wait() {
   int status = 0;
-  if (!eventually([&] { return waitpid(id_, &status, WNOHANG) != 0; })) {
+  rusage usage{};
+  if (!eventually([&] { return wait4(id_, &status, WNOHANG, &usage) != 0; })) {
     signal(SIGKILL);
     waitpid(id_, &status, 0);
   }
   id_ = 0;
+  for (const timeval part : {usage.ru_utime, usage.ru_stime})
+    processor_time_ += std::chrono::seconds(part.tv_sec) + std::chrono::microseconds(part.tv_usec);
+  peak_bytes_ = 1024.0 * static_cast<double>(usage.ru_maxrss);
   return WIFEXITED(status) ? WEXITSTATUS(status) : 1000 + WTERMSIG(status);
 }
 
@@ -59,11 +64,7 @@ Result warpglass(const Settings& arguments, const Settings& environment) {
 }
 
 bool eventually(const std::function<bool()>& condition) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-  constexpr std::chrono::minutes patience(10);
-#else
-  constexpr std::chrono::minutes patience(1);
-#endif
+  constexpr std::chrono::minutes patience(is_sanitized ? 10 : 1);
   const auto deadline = std::chrono::steady_clock::now() + patience;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;

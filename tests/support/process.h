@@ -19,12 +19,17 @@ class Process {
   void signal(int number) const;
   /// The exit status, or 1000 plus the signal that ended it.
   int wait();
+  /// These two are known once it has ended.
+  [[nodiscard]] Seconds processor_time() const { return processor_time_; }
+  [[nodiscard]] double peak_bytes() const { return peak_bytes_; }
   [[nodiscard]] std::string out() const { return bytes_of(scratch_.path("out")); }
   [[nodiscard]] std::string err() const { return bytes_of(scratch_.path("err")); }
 
  private:
   Scratch scratch_;
   int id_ = 0;
+  Seconds processor_time_{0};
+  double peak_bytes_ = 0;
 };
 
 /// The warpglass that lies beside the tests.
@@ -37,6 +42,12 @@ struct Result {
 };
 /// Runs it to its end, with no display. `environment` is as for a Process.
 Result warpglass(const Settings& arguments, const Settings& environment = {});
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool is_sanitized = true;
+#else
+inline constexpr bool is_sanitized = false;
+#endif
 
 /// Polls until the condition holds, for up to a minute.
 bool eventually(const std::function<bool()>& condition);

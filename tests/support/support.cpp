@@ -93,8 +93,13 @@ std::string shared_file(const std::string& name) {
   return path;
 }
 
+std::filesystem::path source_file(const std::string& name) {
+  if (!std::filesystem::exists(WARPGLASS_SOURCE "/CMakeLists.txt")) SKIP("the source tree is not here");
+  return std::filesystem::path(WARPGLASS_SOURCE) / name;
+}
+
 Scratch::Scratch() {
-  std::string pattern = std::filesystem::temp_directory_path() / "warpglass test XXXXXX";
+  std::string pattern = std::filesystem::temp_directory_path() / "warpglass tëst 水 XXXXXX";
   REQUIRE(mkdtemp(pattern.data()) != nullptr);
   folder_ = pattern;
 }

@@ -49,7 +49,10 @@ void check_mentions(const std::string& text, const std::string& part, int line);
 /// A file of the reference data beside the project, or in WARPGLASS_SHARED. Skips the test if it is absent.
 std::string shared_file(const std::string& name);
 
-/// A temporary folder, with spaces in its name.
+/// Skips the test if the tests have been taken away from their source.
+std::filesystem::path source_file(const std::string& name);
+
+/// A temporary folder, with spaces and letters beyond ASCII in its name.
 class Scratch {
  public:
   Scratch();

@@ -78,7 +78,11 @@ void draw_machine_panel(Frame& frame, Area& area) {
   if (frame.scene().type->is_lesson) page = Page::source;
   MachineMemory& memory = *frame.memory.machine;
   const Inspection* inspection = frame.snapshot().inspection.get();
-  if (memory.scenes_opened != frame.exhibit.scenes_opened) memory = {frame.exhibit.scenes_opened};
+  if (memory.scenes_opened != frame.exhibit.scenes_opened) {
+    static const MachineMemory blank;
+    memory = blank;
+    memory.scenes_opened = frame.exhibit.scenes_opened;
+  }
   if (inspection != nullptr && memory.subject != inspection->subject) {
     memory.subject = inspection->subject;
     memory.trials.clear();

@@ -10,14 +10,9 @@
 #include <string>
 #include <string_view>
 
-namespace warpglass::opencl {
+#include "compute/device/owned.h"
 
-template <class Handle, cl_int (*Release)(Handle)>
-struct Releaser {
-  void operator()(Handle handle) const { Release(handle); }
-};
-template <class Handle, cl_int (*Release)(Handle)>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Handle, Release>>;
+namespace warpglass::opencl {
 
 using Context = Owned<cl_context, clReleaseContext>;
 using CommandQueue = Owned<cl_command_queue, clReleaseCommandQueue>;

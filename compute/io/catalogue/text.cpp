@@ -17,7 +17,6 @@ using Lines = std::span<const std::string_view>;
 
 /// The comma comes late, as it may be a decimal mark.
 constexpr std::array separators{'\t', ';', '|', ',', ' '};
-constexpr std::size_t longest_preamble = 2000;
 
 bool is_comment(std::string_view line) {
   return trimmed(line).starts_with('#') || trimmed(line).starts_with('%') || line.starts_with('\\');
@@ -143,7 +142,7 @@ SkyPlace place_in(Cells cells, const Layout& layout) {
 
 std::vector<SkyPlace> read_text_catalogue(const std::filesystem::path& path, const SkyColumns& columns) {
   const std::string text = read_text(path);
-  const std::vector<std::string_view> lines = split_lines(text);
+  const std::vector<std::string_view> lines = table_lines(text, path.string(), 3 * sizeof(SkyPlace));
   const Layout layout = layout_of(lines, columns, path.string());
   std::vector<SkyPlace> places;
   for (std::size_t line = layout.first_line; line < lines.size(); ++line) {

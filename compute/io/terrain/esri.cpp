@@ -103,6 +103,10 @@ class EsriGrid {
 }  // namespace
 
 Raster read_esri(const std::filesystem::path& path, std::string_view text, const TerrainOptions& options) {
+  // All may be on one line, of the shortest numbers.
+  require_room_to_read(sizeof(std::string) * static_cast<double>(std::ranges::count_if(text, [](char letter) {
+                         return letter <= ' ' || letter == ';';
+                       })));
   EsriGrid grid;
   std::size_t line_number = 0;
   for (const std::string_view line : split_lines(text)) {

@@ -11,6 +11,7 @@
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
+#include "compute/io/files.h"
 #include "compute/io/terrain/raster.h"
 
 namespace warpglass {
@@ -207,6 +208,7 @@ class GeoTiff {
     if (bytes <= 0 || bytes > most_block_bytes / 8) fail();
     const Size tile{static_cast<int>(field<std::uint32_t>(TIFFTAG_TILEWIDTH)),
                     static_cast<int>(field<std::uint32_t>(TIFFTAG_TILELENGTH))};
+    require_room_to_read(static_cast<double>(bytes));
     std::vector<std::byte> samples(bytes);
     for (int top = 0; top < cells_.y; top += tile.y) {
       for (int left = 0; left < cells_.x; left += tile.x) {

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "compute/core/error.h"
+#include "compute/io/files.h"
 #include "compute/io/terrain/raster.h"
 
 namespace warpglass {
@@ -54,6 +55,7 @@ Raster read_grey_png(const std::filesystem::path& path, const TerrainOptions& op
   struct Pixel {
     std::uint16_t red, green, blue, alpha;
   };
+  if (passes > 1) require_room_to_read(static_cast<double>(cells.count() * sizeof(Pixel)));
   std::vector<Pixel> pixels(passes > 1 ? cells.count() : cells.x);
   Raster raster(cells, options.most_cells);
   for (int pass = 1; pass <= passes; ++pass) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <format>
 
+#include "compute/core/error.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
 
@@ -23,10 +24,17 @@ std::size_t share_of(std::size_t index, int from, int to) {
 }  // namespace
 
 Raster::Raster(Size file_cells, double most_cells) : file_cells_(file_cells) {
+  constexpr double most_file_cells = 4e9;
+  if (static_cast<double>(file_cells.count()) > most_file_cells) {
+    throw InputError(std::format(
+        "it has {} × {} cells, and may have four billion in all; gdal_translate can cut out a part",
+        file_cells.x, file_cells.y));
+  }
   const double factor = std::max({1.0, std::sqrt(static_cast<double>(file_cells.count()) / most_cells),
                                   std::max(file_cells.x, file_cells.y) / longest_side});
   cells_ = {std::max(static_cast<int>(file_cells.x / factor), 1),
             std::max(static_cast<int>(file_cells.y / factor), 1)};
+  require_room_to_read(static_cast<double>(cells_.count() * (2 * sizeof(double) + sizeof(unsigned))));
   sums_.resize(cells_.count());
   counts_.resize(cells_.count());
 }

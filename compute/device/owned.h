@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+namespace warpglass {
+
+template <class Handle, auto Release>
+struct Releaser {
+  /// Errors in clean-up are dropped: there is nothing left to do about them.
+  void operator()(Handle handle) const { Release(handle); }
+};
+
+/// A C library's handle, which is released when it goes out of scope.
+template <class Handle, auto Release>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Handle, Release>>;
+
+}  // namespace warpglass

@@ -1,0 +1,145 @@
+#include "tests/fuzz/readers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+#include "app/lecture/lecture.h"
+#include "app/lecture/proofreader.h"
+#include "app/media/ffmpeg.h"
+#include "app/scene/library.h"
+#include "app/scene/scene_file.h"
+#include "app/scene/schedule.h"
+#include "compute/formula/c_text.h"
+#include "compute/io/catalogue/catalogue.h"
+#include "compute/io/table_reader.h"
+#include "compute/io/terrain/terrain.h"
+#include "compute/lessons/timings.h"
+#include "render/png.h"
+
+namespace warpglass::fuzz {
+namespace {
+
+using Path = std::filesystem::path;
+
+void promise(bool is_kept, const std::string& what) {
+  if (!is_kept) throw std::logic_error("it is not so that " + what);
+}
+
+/// What `work` gives. The input has been accepted, so a refusal now is a fault.
+template <class Work>
+auto surely(const std::string& what, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw std::logic_error("it is not so that " + what + ": " + error.what());
+  }
+}
+
+Path written(const Path& path, std::string_view bytes) {
+  std::ofstream(path, std::ios::binary) << bytes;
+  return path;
+}
+
+void read_formula(const std::string& text, const Path& /*folder*/) {
+  const std::vector<std::string> variables{"x", "y"};
+  const Definitions definitions{{{"k", 2.5}}, {{"ring", "hypot(x, y) - k"}, {"loop", "1 + loop"}}};
+  const std::array point{0.3, -1.7};
+  const Formula formula(text, variables, definitions);
+  const Formula padded =
+      surely("blanks change nothing", [&] { return Formula(" \t" + text + "\n", variables, definitions); });
+  promise(formula(point) == padded(point) || std::isnan(formula(point) + padded(point)), "it has one value");
+  const std::string code = c_function(formula, "f");
+  promise(code.find_first_of("#\"'\\") == std::string::npos && std::ranges::count(code, '{') == 1,
+          "its C is one plain function");
+}
+
+void check_saving(const Scene& scene) {
+  const std::string saved = scene_text(scene);
+  const Scene again = surely("a saved scene opens", [&] { return parse_scene(saved, "saved", {}); });
+  promise(scene_text(again) == saved, "saving it again changes nothing");
+  promise(scene_json(scene).starts_with('{'), "it can be written as JSON");
+}
+
+void read_scene(const std::string& text, const Path& folder) {
+  const Scene scene = parse_scene(text, "a.toml", folder);
+  check_saving(scene);
+  proofread(scene);
+  const double seconds = video_seconds(scene);
+  promise(seconds > 0 && seconds <= longest_video_seconds, "its video has a length");
+  for (const double share : {0.0, 0.37, 1.0}) std::ignore = scene_at(scene, share * seconds).shown_fields();
+}
+
+void read_lecture(const std::string& text, const Path& folder) {
+  const std::optional<Lecture> lecture = parse_lecture(text, "a.toml", folder);
+  if (!lecture) throw InputError("it is no lecture");
+  for (std::size_t i = 0; i < lecture->steps.size(); ++i) {
+    const LectureStep& step = lecture->steps[i];
+    promise(step.opening <= i && step.seconds > 0, "a step follows its scene, and lasts");
+    for (const std::string& key : step.controls)
+      promise(step.scene.get(key).has_value(), "a control has a value");
+    check_saving(step.scene);
+  }
+}
+
+void read_rows(const std::string& bytes, const Path& folder) {
+  const std::array columns{WantedColumn{{"time", "t"}, {{"s", 1}, {"min", 60}}}, WantedColumn{{"level"}},
+                           WantedColumn{{"sigma"}, {}, false, true}};
+  const NumberRows table = read_table(written(folder / "a.csv", bytes), columns);
+  promise(!table.rows.empty() && table.lines.size() == table.rows.size(), "each row has its line");
+  for (const std::vector<double>& row : table.rows)
+    promise(row.size() == 3 && std::isfinite(row[0]) && std::isfinite(row[1]), "rows are whole and finite");
+}
+
+void read_sky(const std::string& bytes, const Path& folder) {
+  for (const auto [ra, dec] : read_catalogue(written(folder / "sky.csv", bytes), {}))
+    promise(ra >= 0 && ra < 360 && std::abs(dec) <= 90, "each place is on the sky");
+}
+
+void read_ground(const std::string& bytes, const Path& folder) {
+  const Terrain terrain = read_terrain(written(folder / "ground", bytes), {.most_cells = 400});
+  promise(!terrain.heights.empty() && terrain.heights.size() == terrain.cells.count(),
+          "each cell has a height");
+  promise(!terrain.extent.x.empty() && !terrain.extent.y.empty(), "it has an area");
+  promise(std::ranges::none_of(terrain.resampled({3, 2}), [](double height) { return std::isinf(height); }),
+          "no height is infinite");
+}
+
+/// A PNG is opened. Anything else is carried in a picture and in a video's metadata, and is taken for such
+/// metadata.
+void read_embedded(const std::string& bytes, const Path& folder) {
+  if (bytes.starts_with("\x89PNG")) return check_saving(load_scene(written(folder / "a.png", bytes)));
+  std::ignore = comment_in(bytes);
+  promise(comment_in(metadata_for(bytes)) == bytes, "a video carries any text");
+  const std::string text = bytes.substr(0, bytes.find('\0'));
+  write_png(folder / "b.png", {{1, 1}, {9, 99, 9}}, text);
+  promise(read_png_text(folder / "b.png") == text, "a picture carries any text");
+  check_saving(load_scene(folder / "b.png"));
+}
+
+void read_results(const std::string& text, const Path& /*folder*/) {
+  promise(lessons::Results::parse(text, "a.json").multiprocessors > 0, "its GPU has a multiprocessor");
+}
+
+}  // namespace
+
+bool Reader::accepts(const std::string& bytes, const Path& folder) const {
+  try {
+    read(bytes, folder);
+    return true;
+  } catch (const InputError& error) {
+    promise(std::string_view(error.what()).size() > 10, "a refusal says why");
+    return false;
+  }
+}
+
+std::span<const Reader> readers() {
+  static constexpr std::array all{
+      Reader{"formulas", read_formula, formula_samples},   Reader{"scenes", read_scene, scene_samples},
+      Reader{"lectures", read_lecture, lecture_samples},   Reader{"tables", read_rows, table_samples},
+      Reader{"catalogues", read_sky, catalogue_samples},   Reader{"terrain", read_ground, terrain_samples},
+      Reader{"embedded", read_embedded, embedded_samples}, Reader{"results", read_results, results_samples}};
+  return all;
+}
+
+}  // namespace warpglass::fuzz

@@ -1,0 +1,34 @@
+// Every reader of the project's own, as a function of bytes, for the seeded tests and for libFuzzer.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace warpglass::fuzz {
+
+struct Reader {
+  std::string_view name;
+  /// Reads the bytes, and throws std::logic_error if what comes out breaks a promise. It may write in
+  /// `folder`.
+  void (*read)(const std::string& bytes, const std::filesystem::path& folder);
+  /// Good inputs to start from.
+  std::vector<std::string> (*samples)(const std::filesystem::path& folder);
+
+  /// Whether they were accepted. The only way to refuse them is an InputError with a message.
+  [[nodiscard]] bool accepts(const std::string& bytes, const std::filesystem::path& folder) const;
+};
+
+std::span<const Reader> readers();
+
+std::vector<std::string> formula_samples(const std::filesystem::path& folder);
+std::vector<std::string> scene_samples(const std::filesystem::path& folder);
+std::vector<std::string> lecture_samples(const std::filesystem::path& folder);
+std::vector<std::string> table_samples(const std::filesystem::path& folder);
+std::vector<std::string> catalogue_samples(const std::filesystem::path& folder);
+std::vector<std::string> terrain_samples(const std::filesystem::path& folder);
+std::vector<std::string> embedded_samples(const std::filesystem::path& folder);
+std::vector<std::string> results_samples(const std::filesystem::path& folder);
+
+}  // namespace warpglass::fuzz
