@@ -1,6 +1,7 @@
 #include "app/window/window.h"
 
 #include <format>
+#include <future>
 
 #include "app/cli/batch.h"
 #include "app/scene/library.h"
@@ -25,11 +26,23 @@ std::unique_ptr<Workbench> recovered_workbench(const std::shared_ptr<Device>& de
   return nullptr;
 }
 
+/// NVIDIA's driver takes much of the first second to wake, so it does that while OpenGL starts. Other drivers
+/// wait their turn, since PoCL and Mesa each set up an LLVM.
+std::future<std::shared_ptr<Device>> start_opening_device(const Options& options, std::string& fall_back) {
+  std::error_code ignored;
+  const bool is_slow_to_wake = std::filesystem::exists("/dev/nvidiactl", ignored);
+  return std::async(is_slow_to_wake ? std::launch::async : std::launch::deferred, [&] {
+    return open_chosen_device(options, 0, [&](const std::string& text) { fall_back = text; });
+  });
+}
+
 }  // namespace
 
 void window_command(const Options& options) {
+  std::string fall_back;
+  std::future<std::shared_ptr<Device>> opening;
   std::optional<WindowSystem> system;
-  if (has_display()) system.emplace();
+  if (has_display()) system.emplace([&] { opening = start_opening_device(options, fall_back); });
   std::optional<Slide> slide;
   if (const std::shared_ptr<const Lecture> lecture = open_lecture(options))
     slide = {lecture, first_step(*lecture, options)};
@@ -50,7 +63,8 @@ void window_command(const Options& options) {
     notes.push_back(text + ".");
   };
   if (!software_opengl_note().empty()) tell(software_opengl_note());
-  std::shared_ptr<Device> device = open_chosen_device(options, 0, tell);
+  std::shared_ptr<Device> device = opening.get();
+  if (!fall_back.empty()) tell(fall_back);
   std::unique_ptr<Workbench> workbench;
   if (options.scene.empty() && options.assignments.empty()) workbench = recovered_workbench(device);
   if (!workbench)

@@ -62,7 +62,7 @@ struct WindowSystem::Application {
   QApplication qt{argc, argv.data()};
 };
 
-WindowSystem::WindowSystem() {
+WindowSystem::WindowSystem(const std::function<void()>& before_opengl) {
   require_display();
   QSurfaceFormat format;
   format.setRenderableType(QSurfaceFormat::OpenGL);  // Or NVIDIA on Wayland may give GLES.
@@ -79,6 +79,7 @@ WindowSystem::WindowSystem() {
   QApplication::setDesktopFileName("warpglass");
   const std::string_view icon = icon_files().front().bytes;
   QApplication::setWindowIcon(QPixmap::fromImage(QImage::fromData(QByteArrayView(icon), "svg")));
+  before_opengl();
   try {
     with_opengl([this] { driver_ = gl::driver(); });
   } catch (const RunError& error) {

@@ -16,8 +16,9 @@ std::string require_display();
 /// again, so make this before anything else.
 class WindowSystem {
  public:
-  /// Throws RunError, with the remedy.
-  WindowSystem();
+  /// Throws RunError, with the remedy. `before_opengl` is called once Qt has done changing the environment
+  /// and the locale, which is the first moment at which another thread may start.
+  explicit WindowSystem(const std::function<void()>& before_opengl = [] {});
   WindowSystem(const WindowSystem&) = delete;
   WindowSystem& operator=(const WindowSystem&) = delete;
   ~WindowSystem();

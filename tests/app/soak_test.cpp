@@ -65,9 +65,13 @@ class Monkey {
     if (report_["presenting"] == true) send({"key", "F5"});
     if (!report_["recorded"].is_null()) send({"key", "F9"});
     wait_for("the studio", [this] { return report_["recorded"].is_null() && report_["loading"] == false; });
-    desktop_.through_dialog("ctrl+o", "Open a scene", scratch_.path("rest.toml"));
-    wait_for("the run's end",
-             [this] { return report_["name"] == scratch_.path("rest.toml") && report_["idle"] == true; });
+    // By a name that xdotool can type: it sends other letters than the keyboard's unreliably.
+    std::filesystem::copy_file(scratch_.path("rest.toml"), desktop_.path("at-rest.toml"),
+                               std::filesystem::copy_options::overwrite_existing);
+    desktop_.through_dialog("ctrl+o", "Open a scene", "/proc/self/cwd/at-rest.toml");
+    wait_for("the run's end", [this] {
+      return report_["name"].get<std::string>().ends_with("at-rest.toml") && report_["idle"] == true;
+    });
     const std::string process = std::format("/proc/{}/", desktop_.window().id());
     const std::string status = bytes_of(process + "status");
     const auto count = [&](const char* folder) {
@@ -146,6 +150,10 @@ class Monkey {
     const std::string shelf = scene.type->is_lesson ? "lessons" : scene.type->name;
     for (const std::string& control : {std::string("scene"), "shelf=" + (is_lecture ? "lectures" : shelf),
                                        is_lecture ? built_in_lectures()[below(3)].first : scene.name}) {
+      for (int turns = 0;
+           control.find('/') != std::string::npos && turns < 3 && !report_["controls"].contains(control);
+           ++turns)
+        send({"mousemove", "500", "300", "click", "--repeat", "3", "--delay", "1", "5"});
       send(point_at(control) + Settings{"click", "1"});
       wait_for("the list", [] { return true; });
     }

@@ -43,7 +43,7 @@ TEST_CASE("In the window, a user drags a source, adds a star, draws a track and 
 
   desktop.click("export");
   desktop.click("export map.bin");
-  desktop.through_dialog("", "Export data", desktop.path("mine.bin"));
+  desktop.through_dialog("", "Export data", "mine.bin");
   desktop.until("the files", [&](const Report& /*report*/) {
     return std::filesystem::exists(desktop.path("mapmeta.dat"));
   });

@@ -44,11 +44,13 @@ ON_EVERY_BACKEND("Sedov's blast has its radius, in 2D and 3D") {
 }
 
 TEST_CASE("The implosion stays symmetric about its diagonal") {
-  const std::vector<float> density =
-      values_of(run(*device_for(Backend::cpu), "euler/implosion", {}), "density");
-  std::vector<float> mirrored(density.size());
-  for (std::size_t i = 0; i < density.size(); ++i) mirrored[i] = density[i % 160 * 160 + i / 160];
-  CHECK(largest_difference(density, mirrored) < 1e-3);
+  for (const std::string flux : {"flux=central-upwind", "flux=hllc"}) {
+    const std::vector<float> density =
+        values_of(run(*device_for(Backend::cpu), "euler/implosion", {"cells=[160, 160]", flux}), "density");
+    std::vector<float> mirrored(density.size());
+    for (std::size_t i = 0; i < density.size(); ++i) mirrored[i] = density[i % 160 * 160 + i / 160];
+    CHECK(largest_difference(density, mirrored) < 1e-3);
+  }
 }
 
 ON_EVERY_BACKEND("Gravity holds a hydrostatic layer at rest") {
