@@ -1,12 +1,11 @@
 // What the readers of scenes and lectures share. Only they include this, since toml++ is slow to compile.
 #pragma once
 
-#include <toml++/toml.h>
-
 #include <filesystem>
 #include <optional>
 
 #include "app/scene/scene.h"
+#include "app/scene/toml.h"
 
 namespace warpglass {
 

@@ -96,6 +96,8 @@ std::vector<ColumnSource> find_columns(std::span<const WantedColumn> wanted,
                                      cell_count, joined(usual_names(wanted))));
       }
       sources[i].cell = std::ranges::find(taken, false) - taken.begin();
+      if (sources[i].cell >= cell_count)
+        throw InputError("there is no column for " + wanted[i].names.front());
       taken[sources[i].cell] = true;
     }
     if (headings.empty()) continue;

@@ -52,6 +52,8 @@ TEST_CASE("A bad scene is refused with its cause and line") {
   CHECK_MENTIONS(complaint(opening + "[formulas]\nunused = '1 +'\n"), "a.toml:4: formulas.unused: column 4");
   CHECK_MENTIONS(complaint(opening + "[constants]\npi = 3\n"), "already has a meaning");
   CHECK_MENTIONS(complaint(opening + "title = \n"), "a.toml:3:9: not valid TOML");
+  CHECK_MENTIONS(complaint(opening + "é = 1\n"), "a.toml:3:1: not valid TOML");
+  CHECK_MENTIONS(complaint(opening + "[[:view]]\n"), "a.toml:3:3: not valid TOML");
   CHECK_MENTIONS(complaint("format = 2\nnew_key = 1\n"), "this scene has format 2");
   CHECK_MENTIONS(complaint("simulation = 'oiler'\n"), "did you mean 'euler'?");
   std::string deep = "a";

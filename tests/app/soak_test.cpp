@@ -65,10 +65,10 @@ class Monkey {
     if (report_["presenting"] == true) send({"key", "F5"});
     if (!report_["recorded"].is_null()) send({"key", "F9"});
     wait_for("the studio", [this] { return report_["recorded"].is_null() && report_["loading"] == false; });
-    // By a name that xdotool can type: it sends other letters than the keyboard's unreliably.
+    // By a plain name, since xdotool is unreliable with letters that the keyboard lacks.
     std::filesystem::copy_file(scratch_.path("rest.toml"), desktop_.path("at-rest.toml"),
                                std::filesystem::copy_options::overwrite_existing);
-    desktop_.through_dialog("ctrl+o", "Open a scene", "/proc/self/cwd/at-rest.toml");
+    desktop_.through_dialog("ctrl+o", "Open a scene", "at-rest.toml");
     wait_for("the run's end", [this] {
       return report_["name"].get<std::string>().ends_with("at-rest.toml") && report_["idle"] == true;
     });

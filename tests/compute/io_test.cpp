@@ -43,6 +43,9 @@ TEST_CASE("A header's units are applied, or refused") {
                  "'yd'");
   CHECK_MENTIONS(refusal([&] { read_table(scratch.write("c", "time,level\nn/a,50\n2,50\n"), columns); }),
                  "c:2: time");
+  const std::array with_error{columns[0], columns[1], WantedColumn{.names = {"sigma"}, .is_optional = true}};
+  CHECK_MENTIONS(refusal([&] { read_table(scratch.write("d", "time,sigma\n2,50\n"), with_error); }),
+                 "d:2: there is no column for level");
 }
 
 TEST_CASE("A bad table is refused with its line") {

@@ -49,7 +49,8 @@ void read_formula(const std::string& text, const Path& /*folder*/) {
   const Formula padded =
       surely("blanks change nothing", [&] { return Formula(" \t" + text + "\n", variables, definitions); });
   promise(formula(point) == padded(point) || std::isnan(formula(point) + padded(point)), "it has one value");
-  const std::string code = c_function(formula, "f");
+  const std::string whole = c_function(formula, "f");
+  const std::string code = whole.substr(whole.find('\n'));  // Below its one include.
   promise(code.find_first_of("#\"'\\") == std::string::npos && std::ranges::count(code, '{') == 1,
           "its C is one plain function");
 }
