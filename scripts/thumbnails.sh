@@ -21,10 +21,11 @@ render() {
 names=("$@")
 (($#)) || mapfile -t names < <("$program" list && "$program" list lectures)
 for name in "${names[@]}"; do
-  [[ -e $pictures/$name.png ]] || render "$name" "$pictures/$name.png"
+  [[ -e $pictures/$name.png ]] || render "$name" "$pictures/$name.png" >/dev/null
   command -v ffmpeg >/dev/null || continue
   mkdir -p "resources/thumbnails/${name%/*}"
   ffmpeg -nostdin -v error -y -i "$pictures/$name.png" -map_metadata -1 -compression_level 9 -filter_complex \
     'scale=256:144:flags=lanczos,split[a][b];[a]palettegen=reserve_transparent=0[p];[b][p]paletteuse=dither=none' \
     "resources/thumbnails/$name.png"
+  echo "resources/thumbnails/$name.png"
 done

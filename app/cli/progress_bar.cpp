@@ -23,7 +23,9 @@ Seconds ProgressBar::time_left(double share) const {
 
 void ProgressBar::show(double share) {
   const Seconds elapsed = std::chrono::steady_clock::now() - start_;
-  if (elapsed < next_shown_ || !(share > 0)) return;
+  // The first moments go on compiling kernels, and say nothing of the rest.
+  const bool is_too_early = share < 0.01 && elapsed < Seconds(10);
+  if (elapsed < next_shown_ || !(share > 0) || is_too_early) return;
   next_shown_ = elapsed + Seconds(terminal_ ? 0.25 : 10);
   constexpr std::size_t width = 24;
   const std::string done(static_cast<std::size_t>(std::min(share, 1.0) * width), '#');

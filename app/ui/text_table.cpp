@@ -17,10 +17,10 @@ Row row_of(const Table& table, std::size_t row) {
   Row cells{table.row_names.empty() ? std::to_string(row + 1) : table.row_names[row]};
   for (const Column& column : table.columns) {
     const double value = column.values[row];
-    const int decimals = static_cast<int>(-std::floor(std::log10(column.resolution) + 1e-9));
+    const double decimals = -std::floor(std::log10(column.resolution) + 1e-9);
     if (column.resolution > 0 && std::abs(value) < 1e9 && decimals <= 9) {
-      const std::string digits =
-          std::format("{:.{}f}", round_to(value, column.resolution), std::max(decimals, 0));
+      const std::string digits = std::format("{:.{}f}", round_to(value, column.resolution),
+                                             static_cast<int>(std::max(decimals, 0.0)));
       cells.push_back(digits.starts_with('-') ? "−" + digits.substr(1) : digits);
     } else {
       cells.push_back(number_text(value, 6));

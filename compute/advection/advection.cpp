@@ -65,7 +65,7 @@ class AdvectionSolver final : public StencilSolver {
   void step(double dt, double /*previous_dt*/) override {
     for (const int turn : {0, 1}) {
       const bool along_x = (progress().steps + turn) % 2 == 0;
-      fill_ghosts_of_solution();
+      fill_ghosts();
       launch<carry_along>(device(), domain().cells, grid(), static_cast<int>(scheme_),
                           Index{along_x ? 1 : grid().pitch},
                           static_cast<float>(dt / (along_x ? domain().dx() : domain().dy())),

@@ -189,8 +189,8 @@ __global__ void __launch_bounds__(warp_size* K::warps, K::blocks_on_multiprocess
     Parcel rim;
     if (is_3d && place.loads_rim) rim = load_parcel(block, from, i + block.layer + to_rim);
 
-    // There are no registers to spare for the step's first state, so it is only called into the cache. One instruction
-    // does it: every eighth lane fetches a sector of the same plane.
+    // There are no registers to spare for the step's first state, so it is only called into the cache. One
+    // instruction does it: every eighth lane fetches a sector of the same plane.
     if (const unsigned plane = threadIdx.x % 8; recipe.stage.kept > 0 && plane < K::dimensions + 2)
       prefetch(first + i + plane * block.plane);
 

@@ -41,14 +41,15 @@ double StencilSolver::largest_in(std::size_t number) const {
   return std::max(-range.low, range.high);
 }
 
-void StencilSolver::fill_ghosts_of_solution() {
-  launch<fill_plain_ghosts>(device(), ghost_items(grid_), grid_, boundaries_, plane(0));
+void StencilSolver::fill_ghosts(std::size_t number) {
+  launch<fill_plain_ghosts>(device(), ghost_items(grid_), grid_, boundaries_, plane(number));
 }
 
 void StencilSolver::advance(const Goal& goal) {
   Progress& now = state_.progress;
   if (goal.reached_by(now)) return;
   const double usual_dt = settings_.cfl * longest_stable_step();
+  const double start = now.position;
   batches_.run(goal.budget, 4096, [&](std::int64_t steps) {
     for (; steps > 0 && !goal.reached_by(now); --steps) {
       const bool lands = usual_dt * (1 + 1e-9) >= goal.end_time - now.position;
@@ -60,6 +61,24 @@ void StencilSolver::advance(const Goal& goal) {
     }
     device().finish();
   });
+  check_finite(start);
+}
+
+Point StencilSolver::centre_of(std::size_t cell) const {
+  return {domain_.centres_x()[cell % grid_.columns], domain_.centres_y()[cell / grid_.columns]};
+}
+
+/// Within the limit, a linear equation is safe; one with a reaction may not be.
+void StencilSolver::check_finite(double last_good) {
+  if (std::isfinite(device().sum(plane(0)))) return;
+  const std::vector<float> values = field_of(0).values->download();
+  const auto lost = std::ranges::find_if(values, [](float value) { return !std::isfinite(value); });
+  if (lost == values.end()) return;
+  const Point place = centre_of(lost - values.begin());
+  throw BlowUp(
+      std::format("the solution blew up before t = {:.6g}: it is no longer finite at x = {:.4g}, y = {:.4g}",
+                  state_.progress.position, place.x, place.y),
+      place, last_good);
 }
 
 /// Past the limit, rounding errors grow by a fixed factor a step. The run goes on until they dwarf the
@@ -74,12 +93,12 @@ void StencilSolver::check_growth() {
     state_.checked_at = now.position;
     return;
   }
-  const std::vector<float> values = solution().values->download();
+  const std::vector<float> values = field_of(0).values->download();
   const std::size_t worst =
       std::ranges::max_element(values, {},
                                [](float value) { return std::isnan(value) ? 0 : std::abs(value); }) -
       values.begin();
-  const Point place{domain_.centres_x()[worst % grid_.columns], domain_.centres_y()[worst / grid_.columns]};
+  const Point place = centre_of(worst);
   throw BlowUp(
       std::format(
           "the solution blew up at t = {:.6g}, step {}: it has grown to {:.3g} at x = {:.4g}, y = {:.4g}. "
@@ -88,14 +107,18 @@ void StencilSolver::check_growth() {
       place, state_.checked_at);
 }
 
-Field StencilSolver::solution() {
-  return computed_field(device(), domain_, type_->fields.front(), nullptr, [&](Buffer<float>& values) {
-    launch<plane_to_field>(device(), domain_.cells, grid_, plane(0), gate(), values);
+Field StencilSolver::field_of(std::size_t number) {
+  return computed_field(device(), domain_, type_->fields[number], nullptr, [&](Buffer<float>& values) {
+    launch<plane_to_field>(device(), domain_.cells, grid_, planes_.at(number), gate(), values);
   });
 }
 
-Snapshot StencilSolver::snapshot(std::span<const std::string> /*fields*/) {
-  Snapshot snapshot{.progress = progress(), .fields = {solution()}};
+Snapshot StencilSolver::snapshot(std::span<const std::string> fields) {
+  Snapshot snapshot{.progress = progress(), .fields = {field_of(0)}};
+  for (std::size_t number = 1; number < type_->fields.size(); ++number) {
+    if (std::ranges::count(fields, type_->fields[number].quantity.name) > 0)
+      snapshot.fields.push_back(field_of(number));
+  }
   const Field& field = snapshot.fields.front();
   snapshot.scalars = {{type_->time, progress().position},
                       {{"steps", "Steps"}, static_cast<double>(progress().steps)},

@@ -42,8 +42,8 @@ void add_stencil_parameters(ParameterTable<Settings>& table, const std::string& 
   add_end_and_sides(table, wording);
 }
 
-/// The host driver of an explicit scheme for one linear equation. The step is known in advance, so unlike the
-/// fluids' it is kept on the host.
+/// The host driver of an explicit scheme whose step is known in advance, so that unlike the fluids' it is
+/// kept on the host. The type's fields show the planes, in order.
 class StencilSolver : public Simulation {
  public:
   void advance(const Goal& goal) final;
@@ -72,8 +72,9 @@ class StencilSolver : public Simulation {
   [[nodiscard]] const Buffer<float>& plane(std::size_t number) const { return planes_[number]; }
   [[nodiscard]] double largest_in(std::size_t number) const;
 
-  /// A step fills the solution's ghosts, writes next(), and swaps the two.
-  void fill_ghosts_of_solution();
+  /// A step fills the solution's ghosts, writes next(), and swaps the two. Any other plane whose neighbours
+  /// are read needs its ghosts filled too, and a second plane to write and swap with.
+  void fill_ghosts(std::size_t number = 0);
   [[nodiscard]] Buffer<float>& next() { return next_; }
   void take_next() { std::swap(planes_.front(), next_); }
 
@@ -93,8 +94,10 @@ class StencilSolver : public Simulation {
     State state;
   };
 
-  Field solution();
+  Field field_of(std::size_t number);
   void check_growth();
+  void check_finite(double last_good);
+  [[nodiscard]] Point centre_of(std::size_t cell) const;
 
   std::shared_ptr<Device> device_;
   const SimulationType* type_;

@@ -47,7 +47,7 @@ class HeatSolver final : public StencilSolver {
   }
 
   void step(double dt, double /*previous_dt*/) override {
-    fill_ghosts_of_solution();
+    fill_ghosts();
     launch<conduct_heat>(device(), domain().cells, grid(), static_cast<float>(dt * rate_along(domain().dx())),
                          static_cast<float>(dt * rate_along(domain().dy())), plane(0), next());
     take_next();

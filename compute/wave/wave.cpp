@@ -62,7 +62,7 @@ class WaveSolver final : public StencilSolver {
   }
 
   void step(double dt, double previous_dt) override {
-    fill_ghosts_of_solution();
+    fill_ghosts();
     launch<move_membrane>(device(), domain().cells, grid(), boundaries(),
                           static_cast<float>((dt + previous_dt) / 2), static_cast<float>(dt), plane(speed_),
                           plane(0), plane(velocity_), next());

@@ -62,8 +62,9 @@ class Monkey {
   /// Goes back to where it began, and takes stock.
   Holdings rest() {
     send({"windowsize", window_, "1000", "640", "key", "Escape", "ctrl+k"});
-    if (report_["presenting"] == true) send({"key", "F5"});
-    if (!report_["recorded"].is_null()) send({"key", "F9"});
+    // These keys toggle, so the report must be up to date.
+    if (desktop_.settled()["presenting"] == true) send({"key", "F5"});
+    if (!desktop_.settled()["recorded"].is_null()) send({"key", "F9"});
     wait_for("the studio", [this] { return report_["recorded"].is_null() && report_["loading"] == false; });
     // By a plain name, since xdotool is unreliable with letters that the keyboard lacks.
     std::filesystem::copy_file(scratch_.path("rest.toml"), desktop_.path("at-rest.toml"),

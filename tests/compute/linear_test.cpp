@@ -1,13 +1,41 @@
 // The three linear equations: heat, wave and advection.
+#include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
 #include <format>
 
+#include "compute/finite_difference/stencil_solver.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
 namespace {
 
 constexpr double two_pi = 2 * std::numbers::pi;
+
+/// u' = u² in the last cell, beside a second field that stays as it is.
+class Runaway final : public StencilSolver {
+ public:
+  explicit Runaway(Device& on) : StencilSolver(on, type(), settings(), {}) { add_plane("food", {"7"}, {}); }
+  void update(const Setup& /*setup*/) override {}
+
+ private:
+  static const SimulationType& type() {
+    static const SimulationType two_fields{.fields = {{{"u", "U"}}, {{"food", "Food"}}}};
+    return two_fields;
+  }
+  static StencilSettings settings() {
+    StencilSettings made;
+    made.cells = {2, 1};
+    made.initial = {"x > 0.5"};
+    return made;
+  }
+
+  [[nodiscard]] double longest_stable_step() const override { return 0.1; }
+  void step(double dt, double /*previous_dt*/) override {
+    std::vector<float> values = plane(0).download();
+    for (float& u : values) u += static_cast<float>(dt) * u * u;
+    plane(0) = Buffer<float>(device(), values);
+  }
+};
 
 /// From 32² to 64² cells, on a periodic square that starts as sin 2πx · sin 2πy.
 double order_of(Device& device, const std::string& simulation, const std::string& field,
@@ -84,6 +112,14 @@ ON_EVERY_BACKEND("Painted heat stays within walls, and a wave leaves by an open 
   CHECK(mean_error(after, "height", [](double, double) { return 0; }) < 0.001);
   const Snapshot at_limit = run(device, "wave/lens", {"cells=[48, 30]", "cfl=1", "end_time=10"});
   CHECK(mean_error(at_limit, "height", [](double, double) { return 0; }) < 0.1);
+}
+
+ON_EVERY_BACKEND("A stencil of one's own can show a second field, and is stopped when it runs away") {
+  Runaway solver(device);
+  CHECK(values_of(solver.snapshot(Settings{"food"}), "food") == std::vector<float>{7, 7});
+  finish(solver, {.position = 0.5});
+  CHECK_THROWS_WITH(finish(solver, {.position = 5}),
+                    Catch::Matchers::EndsWith("finite at x = 0.75, y = 0.5"));
 }
 
 }  // namespace warpglass::test
