@@ -9,7 +9,7 @@ namespace {
 
 /// Nothing if keys alone cannot make the one scene of the other.
 std::optional<Changes> changes_from(const Scene& start, Scene wanted, Processor processor) {
-  Scene made = start.sized_for_window(processor);
+  const Scene made = start.sized_for_window(processor);
   if (made.type != wanted.type || setup_keys(made) != setup_keys(wanted)) return std::nullopt;
   wanted.set("view.theme", made.get("view.theme").value_or("light"));  // That is the lecture's to choose.
   Changes changes = changes_between(made, wanted);

@@ -66,7 +66,7 @@ std::vector<std::string> facts_of(const Parameter& key) {
 }
 
 std::string parameter_reference() {
-  std::string text =
+  const std::string text =
       "# Parameters\n\n"
       "Every key that a [scene](scenes.md) or `--set` takes. This page is made from the program's own "
       "tables:\n\n"

@@ -61,6 +61,8 @@ class Monkey {
 
   /// Goes back to where it began, and takes stock.
   Holdings rest() {
+    desktop_.settled();  // A dialog may be on its way.
+    close_dialogs();
     send({"windowsize", window_, "1000", "640", "key", "Escape", "ctrl+k"});
     // These keys toggle, so the report must be up to date.
     if (desktop_.settled()["presenting"] == true) send({"key", "F5"});
