@@ -58,6 +58,12 @@ void choose_tool(Frame& frame, Area area) {
   ImGui::EndPopup();
 }
 
+/// A corner plot and a sky cannot.
+bool can_be_raised(const Field* field, PaneSettings pane) {
+  pane.mode = ViewMode::surface;
+  return field == nullptr || pane.fitted_to(*field).mode == ViewMode::surface;
+}
+
 /// Takes its room from the right of `row`.
 void draw_view_controls(Frame& frame, Area& row) {
   const std::size_t index = frame.memory.selected_pane;
@@ -67,7 +73,7 @@ void draw_view_controls(Frame& frame, Area& row) {
     row.take_right(6);
     return control;
   };
-  if (pane.plot.empty()) {
+  if (pane.plot.empty() && can_be_raised(frame.snapshot().field(pane.field), pane)) {
     if (text_button(frame, "mode=surface", "3D", row.take_right(40), pane.mode == ViewMode::surface,
                     "A lit surface  (V)")) {
       frame.set(pane_key(index, "mode"), "surface");
@@ -77,8 +83,8 @@ void draw_view_controls(Frame& frame, Area& row) {
                     "A map, seen from above  (V)")) {
       frame.set(pane_key(index, "mode"), "flat");
     }
-    choose_colours(frame, next(78), pane.field);
   }
+  if (pane.plot.empty()) choose_colours(frame, next(78), pane.field);
   const std::string& label = frame.scene().type->field(pane.field).quantity.label;
   choose_content(frame, next(std::max(ImGui::CalcTextSize(label.c_str()).x + 36, 104.0F)), pane);
   if (!frame.exhibit.sweep && !frame.scene().type->is_lesson)

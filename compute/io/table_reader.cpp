@@ -17,6 +17,8 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
+constexpr std::array separators{';', '\t', '|', ' ', ','};
+
 bool is_comment(std::string_view line) {
   line = trimmed(line);
   // A spreadsheet's errors look like comments, but stand where a number should.
@@ -30,13 +32,16 @@ Cells data_cells(std::string_view line, char separator) {
   return is_comment(line) ? Cells{} : split_cells(line.substr(0, line.find(" #")), separator);
 }
 
+bool is_named(const WantedColumn& column, const std::vector<Heading>& headings) {
+  return std::ranges::find_first_of(headings, column.names, {}, &Heading::name) != headings.end();
+}
+
 std::size_t count_numbers(const Cells& cells) {
   return std::ranges::count_if(cells, [](const std::string& cell) { return number_in(cell).has_value(); });
 }
 
 /// The separator that gives the most rows of numbers. The comma comes last, as it may be a decimal mark.
 char find_separator(std::span<const std::string_view> lines, std::size_t columns) {
-  constexpr std::array separators{';', '\t', '|', ' ', ','};
   constexpr int enough_rows = 1000;
   std::array<int, separators.size()> rows{};
   for (const std::string_view line : lines.first(std::min(lines.size(), longest_preamble + enough_rows))) {
@@ -45,6 +50,22 @@ char find_separator(std::span<const std::string_view> lines, std::size_t columns
     if (std::ranges::max(rows) == enough_rows) break;
   }
   return separators.at(std::ranges::max_element(rows) - rows.begin());
+}
+
+/// Why no row was long enough, if a header near the top names most of the columns but not all.
+std::string what_header_lacks(std::span<const std::string_view> lines, std::span<const WantedColumn> wanted) {
+  for (const std::string_view line : lines.first(std::min<std::size_t>(lines.size(), 20))) {
+    for (const char separator : separators) {
+      const std::vector<Heading> headings = headings_of(line, separator);
+      std::vector<std::string> lacking;
+      for (const WantedColumn& column : wanted) {
+        if (!column.is_optional && !is_named(column, headings)) lacking.push_back(column.names.front());
+      }
+      if (!lacking.empty() && 2 * lacking.size() < count_required(wanted))
+        return ", and its header lacks " + joined(lacking);
+    }
+  }
+  return "";
 }
 
 /// Takes a file's lines one by one.
@@ -99,9 +120,8 @@ class RowReader {
 
   [[nodiscard]] Candidate candidate(std::string_view line, bool is_aligned) const {
     const std::vector<Heading> headings = headings_in(line, is_aligned);
-    const std::size_t named = std::ranges::count_if(wanted_, [&](const WantedColumn& column) {
-      return std::ranges::find_first_of(headings, column.names, {}, &Heading::name) != headings.end();
-    });
+    const std::size_t named = std::ranges::count_if(
+        wanted_, [&](const WantedColumn& column) { return is_named(column, headings); });
     return {line, is_aligned, headings.size(), named};
   }
 
@@ -127,11 +147,9 @@ class RowReader {
   }
 
   [[nodiscard]] bool follows_header() const {
-    return std::ranges::any_of(headings_for(required_), [&](const Heading& heading) {
-      return std::ranges::any_of(wanted_, [&](const WantedColumn& column) {
-        return std::ranges::count(column.names, heading.name) > 0;
-      });
-    });
+    const std::vector<Heading> headings = headings_for(required_);
+    return std::ranges::any_of(wanted_,
+                               [&](const WantedColumn& column) { return is_named(column, headings); });
   }
 
   /// Of the lines above the data that fit it, the last one that names the most wanted columns.
@@ -181,8 +199,9 @@ NumberRows parse_table(std::string_view text, const std::string& file, std::span
   NumberRows table{.file = file};
   for (std::size_t line = 1; line <= lines.size(); ++line) {
     if (table.rows.empty() && line > longest_preamble + 1) {
-      throw InputError(std::format("{} has no row of {} in its first {} lines", file,
-                                   joined(usual_names(wanted)), longest_preamble));
+      throw InputError(std::format("{} has no row of {} in its first {} lines{}", file,
+                                   joined(usual_names(wanted)), longest_preamble,
+                                   what_header_lacks(lines, wanted)));
     }
     try {
       if (auto row = reader.read(lines[line - 1])) {
@@ -194,8 +213,9 @@ NumberRows parse_table(std::string_view text, const std::string& file, std::span
     }
   }
   if (table.rows.empty())
-    throw InputError(std::format("{} has no rows of {}; each needs {} numbers", table.file,
-                                 joined(usual_names(wanted)), count_required(wanted)));
+    throw InputError(std::format("{} has no rows of {}; each needs {} numbers{}", table.file,
+                                 joined(usual_names(wanted)), count_required(wanted),
+                                 what_header_lacks(lines, wanted)));
   for (const ColumnSource& source : reader.sources()) {
     table.headings.push_back(source.heading.name);
     table.units.push_back(source.heading.unit);

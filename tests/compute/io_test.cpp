@@ -59,6 +59,7 @@ TEST_CASE("A bad table is refused with its line") {
   CHECK_MENTIONS(complaint("1,5,2,5,1\n"), "there are 5 columns");
   CHECK_MENTIONS(complaint("1.5;2;3\n1,234;2;3\n"), "one decimal mark");
   CHECK_MENTIONS(complaint("x,y,mass\n"), "has no rows");
+  CHECK_MENTIONS(complaint("x,mass\n1,3\n4,6\n"), "its header lacks y");
   CHECK_MENTIONS(refusal([] { read_text("/no/such/file.csv"); }), "/no/such/file.csv: No such file");
 }
 
