@@ -92,7 +92,7 @@ void FrameWidget::draw_frame() {
   const Size pixels{qRound(width() * devicePixelRatio()), qRound(height() * devicePixelRatio())};
   screen_.studio = studio_->status();
   if (std::exchange(drawn_revision_, exhibit.revision) != exhibit.revision || pixels != screen_.pixels ||
-      exhibit.loading || screen_.studio.recorded)
+      exhibit.loading || screen_.studio.recorded || InputBridge::has_backlog())
     stay_awake();
   screen_.since_last_frame = now - std::exchange(frame_started_, now);
   screen_.pixels = pixels;

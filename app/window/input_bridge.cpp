@@ -1,6 +1,7 @@
 #include "app/window/input_bridge.h"
 
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -120,6 +121,8 @@ bool InputBridge::forward(const QEvent& event, float scale) {
   }
   return true;
 }
+
+bool InputBridge::has_backlog() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
 
 void InputBridge::update_cursor() {
   const Qt::CursorShape shape =

@@ -23,6 +23,8 @@ class InputBridge {
   /// True if the event was input, and needs no more handling. `scale` is Qt's units to an ImGui point.
   bool forward(const QEvent& event, float scale);
   void update_cursor();
+  /// ImGui takes quick input a little in each frame, so that no press is missed. True while some is left.
+  static bool has_backlog();
 
  private:
   QWidget* widget_;

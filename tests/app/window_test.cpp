@@ -87,6 +87,15 @@ TEST_CASE("In the window, a bad formula is explained and the last good one stand
   CHECK(desktop.until("/scalars/best_value", 7).value("notice", "?").empty());
 }
 
+TEST_CASE("The window does not come to rest while typed letters wait", "[window]") {
+  Desktop desktop({"minimise/landscape-2d", "--size", "1280x720", "--set", "view.flat_out=true"});
+  desktop.until("/idle", true);
+  std::string formula = "x^2 + y^2";
+  for (int term = 0; term < 30; ++term) formula += " + 1";
+  desktop.enter("function", formula);
+  CHECK(desktop.until("/scalars/best_value", 30)["scene"]["parameters"]["function"] == formula);
+}
+
 TEST_CASE("In the window, a box takes a long formula, and a pair can be typed one end at a time",
           "[window]") {
   Desktop desktop({"euler", "--size", "1280x900", "--set", "cells=[32, 32]"});
