@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compute/core/interruption.h"
+
 namespace warpglass {
 
 LiveRun::LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Setup setup)
@@ -86,6 +88,11 @@ void LiveRun::advance(const Goal& goal, bool slowly) {
   } catch (const BlowUp& failure) {
     retreat(failure);
     throw;
+  } catch (const Interrupted&) {
+    is_sound_ = foothold_.has_value();
+    if (foothold_) run_.restore(*foothold_);
+    playhead_ = position();
+    throw;
   }
   checkpoints_.keep_up(run_);
   const Progress after = run_.progress();
@@ -137,8 +144,9 @@ void LiveRun::step() {
 }
 
 std::shared_ptr<const Snapshot> LiveRun::snapshot() {
+  auto made = run_.snapshot_at(at_end() ? unlimited : playhead_);
   has_news_ = false;
-  return run_.snapshot_at(at_end() ? unlimited : playhead_);
+  return made;
 }
 
 }  // namespace warpglass

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compute/core/interruption.h"
 #include "compute/device/roster.h"
 
 namespace warpglass {
@@ -86,6 +87,7 @@ void Runner::work() {
       sweep = sweep_;
       if (!moving) last_tick = std::chrono::steady_clock::now();
     }
+    const Interruptible guard([this, began = std::chrono::steady_clock::now()] { return gives_way(began); });
     if (inbox.job) load(*inbox.job);
     if (inbox.cue) take_cue(*inbox.cue);
     const auto now = std::chrono::steady_clock::now();
@@ -96,6 +98,12 @@ void Runner::work() {
       const auto is_in_use = [this](const DeviceInfo& info) { return device_ && device_->info() == info; };
       if (sweep) behind = is_in_use(sweep->device()) && sweep->work(device_, 3 * LiveRun::slice);
       if (!cue_met_) behind = is_in_use(cue_.device) && follow_cue();
+    } catch (const Interrupted&) {
+      playback_.reset();
+      if (run_ && !broken_ && !run_->is_sound()) {
+        broken_ = true;
+        tell(Failed{"a step was cut short, and there was no room for a copy to go back to"});
+      }
     } catch (const DeviceError& fault) {
       abandon(fault);
     } catch (const std::exception& error) {
@@ -105,6 +113,12 @@ void Runner::work() {
                       : error.what()});
     }
   }
+}
+
+/// Work that is merely slow may finish, or a dragged slider would show nothing until it stops.
+bool Runner::gives_way(std::chrono::steady_clock::time_point began) {
+  const std::scoped_lock lock(mutex_);
+  return stopping_ || (inbox_.job && std::chrono::steady_clock::now() - began > Seconds(1));
 }
 
 void Runner::load(const Job& job) {
@@ -132,6 +146,10 @@ void Runner::load(const Job& job) {
     }
     pace_ = job.pace;
     publish(Accepted{job.id});
+  } catch (const Interrupted&) {
+    post([&] {
+      if (inbox_.job && job.restart) inbox_.job->restart = true;
+    });
   } catch (const InputError& error) {
     tell(Refused{job.id, error});
   } catch (const DeviceError& error) {
@@ -219,7 +237,13 @@ bool Runner::follow_cue() {
 }
 
 void Runner::publish(std::optional<Event> event) {
-  std::optional<Showing> shown = showing(run_->run(), run_->snapshot(), run_->at_end());
+  std::optional<Showing> shown;
+  try {
+    shown = showing(run_->run(), run_->snapshot(), run_->at_end());
+  } catch (const Interrupted&) {
+    if (event) tell(std::move(*event));
+    throw;
+  }
   shown->checkpoints = run_->checkpoints().positions();
   const std::scoped_lock lock(mutex_);
   if (event) news_.events.push_back(std::move(*event));

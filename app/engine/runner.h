@@ -80,7 +80,8 @@ class Runner {
   Runner& operator=(const Runner&) = delete;
   ~Runner();
 
-  /// Replaces any job that has not been started, so that a dragged slider cannot queue up work.
+  /// Replaces any job that has not been started, so that a dragged slider cannot queue up work. It also
+  /// interrupts a set-up or a step that takes seconds.
   void submit(Job job);
   void set_pace(Pace pace);
   void use(ToolUse use);
@@ -103,6 +104,7 @@ class Runner {
   };
 
   void work();
+  bool gives_way(std::chrono::steady_clock::time_point began);
   void load(const Job& job);
   bool tend(const Inbox& inbox, Seconds elapsed, bool waits);
   void take_cue(const Cue& cue);

@@ -2,6 +2,8 @@
 
 #include <format>
 
+#include "compute/core/interruption.h"
+
 namespace warpglass {
 
 SweepPlan SweepRun::plan_of(const Scene& scene) {
@@ -53,6 +55,9 @@ bool SweepRun::work(const std::shared_ptr<Device>& device, Seconds budget) {
       return true;
     }
     results_.add(index, run_->snapshot(type.field_names()));
+  } catch (const Interrupted&) {
+    run_.reset();
+    throw;
   } catch (const InputError& error) {
     results_.tiles[index].failure = scene_.explain(error);
   } catch (const std::exception& error) {

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "compute/core/interruption.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/device/portable.h"
 #include "compute/nbody/cpu_pulls.h"
@@ -67,14 +68,22 @@ template <int lanes, bool potentials>
 void sum_all(int count, double softening_squared, const std::byte* bodies, std::byte* totals) {
   if (lanes > 1 && count < most_lanes / 4)
     return sum_all<1, potentials>(count, softening_squared, bodies, totals);
-  cpu::parallel_for((count + lanes - 1) / lanes, most_lanes / lanes, [&](std::size_t begin, std::size_t end) {
-    cpu::vectorised([&] {
-      for (auto block = static_cast<int>(begin); std::cmp_less(block, end); ++block) {
-        sum_for<lanes, potentials>(block * lanes, count, static_cast<Real>(softening_squared),
-                                   reinterpret_cast<const Body*>(bodies), reinterpret_cast<Body*>(totals));
-      }
-    });
-  });
+  // A step of very many bodies takes minutes, so it is cut into rounds of a fraction of a second.
+  constexpr int pairs_for_a_thread = 1 << 28;
+  const int blocks = (count + lanes - 1) / lanes;
+  const int round = std::clamp(pairs_for_a_thread / count / lanes, 1, blocks) * cpu::thread_count();
+  for (int first = 0; first < blocks; first += round) {
+    if (first > 0) stop_if_unwanted();
+    const auto sum_blocks = [&](std::size_t begin, std::size_t end) {
+      cpu::vectorised([&] {
+        for (auto block = static_cast<int>(begin); std::cmp_less(block, end); ++block) {
+          sum_for<lanes, potentials>((first + block) * lanes, count, static_cast<Real>(softening_squared),
+                                     reinterpret_cast<const Body*>(bodies), reinterpret_cast<Body*>(totals));
+        }
+      });
+    };
+    cpu::parallel_for(std::min(round, blocks - first), most_lanes / lanes, sum_blocks);
+  }
 }
 
 void kick_and_drift_all(int count, double kick_time, double drift_time, const std::byte* pulls,

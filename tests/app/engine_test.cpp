@@ -1,5 +1,7 @@
 #include "app/engine/workbench.h"
 #include "app/scene/library.h"
+#include "compute/core/interruption.h"
+#include "compute/device/cpu/loops.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {
@@ -70,6 +72,43 @@ ON_EVERY_BACKEND("A live edit keeps the run, another restarts it, and a bad one 
 
   CHECK(after(workbench, command::Set{{{"constants.right_density", 0.5}}}).snapshot->progress.steps == 0);
   CHECK(!exhibit.notice);
+}
+
+TEST_CASE("A set-up that would take hours gives way to the next edit, and to the end", "[runner]") {
+  Workbench workbench(load_scene("nbody", Settings{"count=300", "view.speed=1e-9"}),
+                      device_for(Backend::cpu));
+  workbench.apply(command::Step{});
+  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.steps > 0; }));
+  const auto start_vast_run = [&] {
+    workbench.apply(command::Set{{{"count", 2'000'000}}});
+    std::this_thread::sleep_for(Seconds(0.5));
+    REQUIRE(workbench.refresh().loading);
+  };
+  start_vast_run();
+  const Exhibit& exhibit = after(workbench, command::Set{{{"count", 300}}});
+  CHECK(!exhibit.notice);
+  CHECK(exhibit.snapshot->progress.steps > 0);
+  start_vast_run();
+}
+
+TEST_CASE("An interrupted step leaves no trace in the run") {
+  const auto cpu = device_for(Backend::cpu);
+  // Enough for a second round on each thread.
+  const int count = static_cast<int>(17'000 * std::sqrt(cpu::thread_count()));
+  const Scene scene = load_scene("nbody", Settings{"count=" + std::to_string(count), "trails=0"});
+  LiveRun interrupted(cpu, *scene.type, scene.setup);
+  {
+    const Interruptible always([] { return true; });
+    CHECK_THROWS_AS(interrupted.step(), Interrupted);
+  }
+  CHECK(interrupted.is_sound());
+  CHECK(interrupted.position() == 0);
+  LiveRun plain(cpu, *scene.type, scene.setup);
+  interrupted.step();
+  plain.step();
+  CHECK(plain.position() > 0);
+  CHECK((interrupted.snapshot()->table("bodies")->columns[4].values ==
+         plain.snapshot()->table("bodies")->columns[4].values));
 }
 
 TEST_CASE("Switching back end takes that device's sizes, or says why it cannot", "[runner]") {

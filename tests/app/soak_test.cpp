@@ -61,13 +61,13 @@ class Monkey {
 
   /// Goes back to where it began, and takes stock.
   Holdings rest() {
-    desktop_.settled();  // A dialog may be on its way.
+    catch_up();  // A dialog may be on its way.
     close_dialogs();
     send({"windowsize", window_, "1000", "640", "key", "Escape", "ctrl+k"});
     // These keys toggle, so the report must be up to date.
-    if (desktop_.settled()["presenting"] == true) send({"key", "F5"});
-    if (!desktop_.settled()["recorded"].is_null()) send({"key", "F9"});
-    wait_for("the studio", [this] { return report_["recorded"].is_null() && report_["loading"] == false; });
+    if (catch_up()["presenting"] == true) send({"key", "F5"});
+    if (!catch_up()["recorded"].is_null()) send({"key", "F9"});
+    wait_for("the studio", [this] { return report_["recorded"].is_null(); });
     // By a plain name, since xdotool is unreliable with letters that the keyboard lacks.
     std::filesystem::copy_file(scratch_.path("rest.toml"), desktop_.path("at-rest.toml"),
                                std::filesystem::copy_options::overwrite_existing);
@@ -120,6 +120,12 @@ class Monkey {
                         << "\nand last reported: " << (met ? "" : report_.dump()));
     REQUIRE((met && std::filesystem::exists(desktop_.path("report.json"))));
     seen_.insert(report_["name"].get<std::string>());
+  }
+
+  /// A slider may have asked for minutes of work. That need not end, but must give way to the next scene.
+  const Report& catch_up() {
+    for (int frame = 0; frame < 3; ++frame) wait_for("a frame", [] { return true; });
+    return report_;
   }
 
   void send(const Settings& input) {
