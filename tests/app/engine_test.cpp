@@ -85,9 +85,8 @@ TEST_CASE("A set-up that would take hours gives way to the next edit, and to the
     REQUIRE(workbench.refresh().loading);
   };
   start_vast_run();
-  const Exhibit& exhibit = after(workbench, command::Set{{{"count", 300}}});
-  CHECK(!exhibit.notice);
-  CHECK(exhibit.snapshot->progress.steps > 0);
+  CHECK(!after(workbench, command::Set{{{"count", 300}}}).notice);
+  CHECK(workbench.exhibit().snapshot->progress.steps > 0);
   start_vast_run();
 }
 
