@@ -73,7 +73,8 @@ Box PaneSketch::write(Box box, const std::string& text, Lettering lettering) {
     const ImVec2 taken = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap_width);
     const bool fits = taken.x <= area.width() + 1 && taken.y <= area.height() + 2;
     // Part of a paragraph is better than none.
-    if (!fits && !(lettering.wraps && size == smallest)) continue;
+    const bool may_overflow = lettering.wraps && size == smallest;
+    if (!fits && !may_overflow) continue;
     const ImVec2 corner = area.low + (area.size() - taken) * ImVec2(static_cast<float>(lettering.align),
                                                                     lettering.wraps ? 0 : 0.5F);
     draw_->AddText(nullptr, 0, snapped({corner, corner}, frame_->screen.scale).low,

@@ -137,7 +137,7 @@ std::string read_text(const std::filesystem::path& path, std::size_t most_bytes)
 
 std::vector<std::string_view> split_lines(std::string_view text) {
   const auto count = static_cast<std::size_t>(std::ranges::count(text, '\n')) + 1;
-  require_room_to_read(static_cast<double>(count * sizeof text));
+  require_room_to_read(static_cast<double>(count * sizeof(std::string_view)));
   std::vector<std::string_view> lines;
   lines.reserve(count);
   while (!text.empty()) {

@@ -114,7 +114,8 @@ TEST_CASE("Every built-in scene and lecture has a thumbnail, and nothing else ha
     CHECK(wanted.erase(entry.path().lexically_relative(folder)) == 1);
     CHECK(!decode_png(bytes_of(entry.path()), Thumbnails::size).empty());
   }
-  CHECK(wanted == std::set<std::string>{});
+  CAPTURE(wanted);
+  CHECK(wanted.empty());
 }
 
 TEST_CASE("Every link in the docs leads to a file") {

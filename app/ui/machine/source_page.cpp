@@ -63,17 +63,18 @@ std::string take_line(const KernelSource& source, std::size_t& line) {
 
 /// The largest at which the kernel fits, but never too small for the back row.
 float size_for(const KernelSource& source, Area area) {
-  constexpr float smallest = 17;
+  constexpr int smallest = 17;
+  constexpr int largest = 26;
   constexpr float letter_width = 0.48F;
-  float size = 26;
-  for (; size > smallest; --size) {
+  for (int points = largest; points > smallest; --points) {
+    const auto size = static_cast<float>(points);
     float rows = 0;
     for (std::size_t line = source.first_line; line < source.end_line;)
       rows += std::floor(1 + letter_width * size * static_cast<float>(take_line(source, line).size()) /
                                  (0.92F * area.width()));
-    if (rows * line_spacing * size < area.height()) break;
+    if (rows * line_spacing * size < area.height()) return size;
   }
-  return size;
+  return smallest;
 }
 
 }  // namespace

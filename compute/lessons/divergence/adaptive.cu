@@ -28,7 +28,7 @@ __global__ void paint_tile(Square square, Tile tile, int* turns) {
 
 /// The set is connected, so a tile whose whole border takes the same number of turns can be filled with it.
 /// Any other launches more work, here on the GPU. A parent cannot wait for its children, and has no need to.
-__global__ void examine_tiles(Square square, Tile whole, bool may_split, int* turns) {
+__global__ void examine_tiles(Square square, Tile whole, [[maybe_unused]] bool may_split, int* turns) {
   const int side = whole.side / static_cast<int>(gridDim.x);
   const Tile tile{whole.x + static_cast<int>(blockIdx.x) * side,
                   whole.y + static_cast<int>(blockIdx.y) * side, side};
@@ -50,7 +50,7 @@ __global__ void examine_tiles(Square square, Tile whole, bool may_split, int* tu
   if (__syncthreads_or(static_cast<int>(differs || (own >= 0 && own != corner))) == 0)
     return paint(square, tile, corner, thread, block_threads, turns);
 
-  bool refused = false;
+  bool refused = false;  // NOLINT(misc-const-correctness)
   // clang-tidy cannot read a launch from the device.
 #ifndef __clang__
   if (thread == 0) {
