@@ -2,6 +2,7 @@
 
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
+#include "app/window/input_bridge.h"
 #include "compute/inspect/inspection.h"
 #include "compute/io/files.h"
 
@@ -16,6 +17,7 @@ void write_report(const std::filesystem::path& path, const Exhibit& exhibit, con
               {"fps", screen.frames_per_second},
               {"frames", screen.frames_drawn},
               {"idle", screen.idle},
+              {"input_waiting", InputBridge::has_backlog()},
               {"rate", exhibit.meter.work_per_second()},
               {"playing", exhibit.playing},
               {"loading", exhibit.loading},

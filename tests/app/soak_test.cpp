@@ -16,6 +16,9 @@ namespace {
 
 using Report = Desktop::Report;
 
+constexpr const char* quiet_scene =
+    "simulation = 'heat'\nparameters.cells = [16, 16]\nview.flat_out = true\n";
+
 double number_from(const char* variable, double fallback) {
   const char* given = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
   return parse_number(given != nullptr ? given : "").value_or(fallback);
@@ -68,10 +71,10 @@ class Monkey {
     if (catch_up()["presenting"] == true) send({"key", "F5"});
     if (!catch_up()["recorded"].is_null()) send({"key", "F9"});
     wait_for("the studio", [this] { return report_["recorded"].is_null(); });
-    // By a plain name, since xdotool is unreliable with letters that the keyboard lacks.
-    std::filesystem::copy_file(scratch_.path("rest.toml"), desktop_.path("at-rest.toml"),
-                               std::filesystem::copy_options::overwrite_existing);
-    desktop_.through_dialog("ctrl+o", "Open a scene", "at-rest.toml");
+    // A stray click may have taken the dialogs to another folder. The tilde spares xdotool the scratch
+    // folder's letters, which the keyboard lacks.
+    std::ignore = scratch_.write("at-rest.toml", quiet_scene);
+    desktop_.through_dialog("ctrl+o", "Open a scene", "~/at-rest.toml");
     wait_for("the run's end", [this] {
       return report_["name"].get<std::string>().ends_with("at-rest.toml") && report_["idle"] == true;
     });
@@ -105,6 +108,10 @@ class Monkey {
   std::size_t below(std::size_t end) { return random_() % end; }
   std::string pick(const Settings& choices) { return choices[below(choices.size())]; }
 
+  std::string window_titles() {
+    return desktop_.try_xdotool({"search", "--onlyvisible", "--name", ".", "getwindowname", "%@"});
+  }
+
   /// Waits for fresh reports. If none comes, the window has crashed or hangs.
   void wait_for(const std::string& what, const std::function<bool()>& condition) {
     std::filesystem::remove(desktop_.path("report.json"));
@@ -117,14 +124,16 @@ class Monkey {
     INFO("waiting for " << what << ", after:\n"
                         << joined(std::span(diary_).last(std::min<std::size_t>(diary_.size(), 25)), "\n")
                         << "\nthe window said: " << desktop_.window().err()
-                        << "\nand last reported: " << (met ? "" : report_.dump()));
+                        << "\nand last reported: " << (met ? "" : report_.dump()) << "\nwindows:\n"
+                        << (met ? "" : window_titles()));
     REQUIRE((met && std::filesystem::exists(desktop_.path("report.json"))));
     seen_.insert(report_["name"].get<std::string>());
   }
 
   /// A slider may have asked for minutes of work. That need not end, but must give way to the next scene.
   const Report& catch_up() {
-    for (int frame = 0; frame < 3; ++frame) wait_for("a frame", [] { return true; });
+    for (int frame = 0; frame < 3; ++frame)
+      wait_for("the input to be read", [this] { return report_["input_waiting"] == false; });
     return report_;
   }
 
@@ -184,10 +193,9 @@ class Monkey {
 
   std::mt19937 random_;
   Scratch scratch_;
-  Desktop desktop_{
-      {scratch_.write("rest.toml",
-                      "simulation = 'heat'\nparameters.cells = [16, 16]\nview.flat_out = true\n"),
-       "--size", "1000x640", "--backend", "cpu", "--recordings", "."}};
+  Desktop desktop_{{scratch_.write("first.toml", quiet_scene), "--size", "1000x640", "--backend", "cpu",
+                    "--recordings", "."},
+                   {"HOME=" + scratch_.path(".")}};
   std::string window_;
   Report report_ = desktop_.settled();
   std::string aim_;
