@@ -100,6 +100,15 @@ class VideoRender {
   std::int64_t taken_ = 0;
 };
 
+/// A `position` track sets the run's pace, so a longer video does not slow the run down.
+void note_standstill(const Timeline& timeline, double seconds) {
+  if (!timeline.tracks.contains(position_track) || seconds < timeline.end_seconds() + 1) return;
+  note(
+      std::format("the timeline ends at {:g} s, so the picture stands still from then until {:g} s; move its "
+                  "keyframes to fill the time",
+                  timeline.end_seconds(), seconds));
+}
+
 }  // namespace
 
 void fit_to_format(Scene& scene, std::optional<VideoFormat> format) {
@@ -133,6 +142,7 @@ void render_video(Scene scene, const Options& options) {
   const std::optional<VideoFormat> format = video_format_of(file);
   fit_to_format(scene, format);
   format ? VideoFile::check(file) : require_writable_file(PngSequence::name_of(file, 0));
+  if (options.seconds) note_standstill(*scene.timeline, video_seconds(scene));
   defer_interrupts();
   scene = with_inputs(scene);
   const std::shared_ptr<Device> device = open_chosen_device(options);

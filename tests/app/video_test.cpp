@@ -203,6 +203,21 @@ TEST_CASE("Captions and the title card come and go on time, and scale with the f
   CHECK(std::abs(large.y.width() / small.y.width() - 1) < 0.12);
 }
 
+TEST_CASE("A video that outlasts its position track says that it will stand still") {
+  const Scratch scratch;
+  const auto notes = [&](const std::string& track, const std::string& seconds) {
+    const Result result =
+        warpglass({"render", "euler/sod", "--backend", "cpu", "--set", "timeline.tracks." + track, "--size",
+                   "320x180", "--fps", "1", "--seconds", seconds, "-o", scratch.path("frame.png")});
+    REQUIRE(result.status == 0);
+    return result.err;
+  };
+  const std::string paced = "position=[[0, 0], [2, 0.2]]";
+  CHECK(notes(paced, "2").find("stands still") == std::string::npos);
+  CHECK_MENTIONS(notes(paced, "4"), "ends at 2 s, so the picture stands still from then until 4 s");
+  CHECK(notes("view.zoom=[[0, 1], [2, 2]]", "4").find("stands still") == std::string::npos);
+}
+
 TEST_CASE("An odd size is rounded with a note, 8K works, and bad flags are refused") {
   require_ffmpeg();
   const Scratch scratch;
