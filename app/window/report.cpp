@@ -30,6 +30,7 @@ void write_report(const std::filesystem::path& path, const Exhibit& exhibit, con
               {"step", exhibit.slide ? Json(exhibit.slide->index + 1) : Json()},
               {"presenting", exhibit.presenting},
               {"checkpoints", exhibit.checkpoints},
+              {"controls", Json::object()},
               {"notice", exhibit.notice ? exhibit.notice->text : ""},
               {"scene", Json::parse(scene_json(exhibit.scene))}};
   for (const Scalar& scalar : all_scalars(*exhibit.snapshot))
