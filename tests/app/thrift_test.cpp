@@ -2,6 +2,7 @@
 #include <epoxy/gl.h>
 #include <malloc.h>
 
+#include <cstdlib>
 #include <thread>
 
 #include "app/engine/workbench.h"
@@ -27,6 +28,18 @@ int count_gl_objects() {
   return count;
 }
 
+/// Mesa's software renderer queues frames for its threads, and what that queue holds swings by 15 MB or more.
+/// Without threads it has no queue. Mesa reads the setting once a process, and ctest starts one a test.
+std::unique_ptr<HeadlessContext> opengl_without_queue() {
+  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread is at work yet.
+  const bool was_set = std::getenv("LP_NUM_THREADS") != nullptr;
+  setenv("LP_NUM_THREADS", "0", 0);
+  auto context = opengl();
+  if (!was_set) unsetenv("LP_NUM_THREADS");
+  // NOLINTEND(concurrency-mt-unsafe)
+  return context;
+}
+
 /// Watches for a second, and gives what has changed meanwhile.
 std::pair<int, double> frames_and_progress(Desktop& desktop) {
   const Desktop::Report before = desktop.settled();
@@ -39,7 +52,7 @@ std::pair<int, double> frames_and_progress(Desktop& desktop) {
 }  // namespace
 
 ON_EVERY_BACKEND("Switching scenes 200 times leaks no host, device or OpenGL memory") {
-  const auto context = opengl();
+  const auto context = opengl_without_queue();
   std::vector<std::string> names;
   for (const Scene& scene : built_in_scenes()) {
     if (!scene.name.ends_with("showreel") && scene.varied.empty()) names.push_back(scene.name);
@@ -66,8 +79,7 @@ ON_EVERY_BACKEND("Switching scenes 200 times leaks no host, device or OpenGL mem
   const std::size_t round = names.size();
   const Holdings first = holdings_after(2 * round);
   const Holdings last = holdings_after((200 / round + 1) * round);
-  // The drivers' own pools, and the spare blocks, come and go by this much. One field a switch would be 100
-  // MB.
+  // Undo's history takes 4 MB, and a GPU driver's pools come and go. One field a switch would be 100 MB.
   constexpr double slack_bytes = 16e6;
   CHECK(last.host_bytes - first.host_bytes < slack_bytes);
   CHECK(first.free_device_bytes - last.free_device_bytes < slack_bytes);
