@@ -118,8 +118,10 @@ std::string TomlReader::text_or(const toml::table& table, const std::string& key
 
 void TomlReader::check_format(const toml::table& file, std::string_view kind, int format) const {
   const toml::node* node = file.get("format");
-  if (node == nullptr || node->value<int>() == format) return;
+  if (node == nullptr) return;
+  // Asked for an integer, toml++ takes `true` for 1, and casts a float before it checks the range.
   const double given = node->value_or(0.0);
+  if (given == format) return;
   refuse(*node, "format",
          given > format
              ? std::format("this {} has format {}, but this version reads only {}; use a newer Warpglass",

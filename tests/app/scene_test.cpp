@@ -55,6 +55,8 @@ TEST_CASE("A bad scene is refused with its cause and line") {
   CHECK_MENTIONS(complaint(opening + "é = 1\n"), "a.toml:3:1: not valid TOML");
   CHECK_MENTIONS(complaint(opening + "[[:view]]\n"), "a.toml:3:3: not valid TOML");
   CHECK_MENTIONS(complaint("format = 2\nnew_key = 1\n"), "this scene has format 2");
+  CHECK_MENTIONS(complaint("format = 1e308\n"), "use a newer Warpglass");
+  CHECK_MENTIONS(complaint("format = true\n"), "format: expected the number 1");
   CHECK_MENTIONS(complaint("simulation = 'oiler'\n"), "did you mean 'euler'?");
   std::string deep = "a";
   for (int part = 0; part < 100'000; ++part) deep += ".'='";
