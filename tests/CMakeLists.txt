@@ -43,6 +43,8 @@ if(WARPGLASS_FUZZ)
   file(GLOB_RECURSE readers "${root}/compute/io/*.cpp" "${root}/compute/formula/*.cpp" "${root}/compute/core/*.cpp"
        "${root}/compute/lessons/results.cpp" "${root}/app/scene/*.cpp" "${root}/app/lecture/*.cpp"
        "${root}/app/media/carried_text.cpp" "${root}/app/media/ffmpeg.cpp" "${root}/render/png.cpp")
+  # The evaluator reads nothing, and a report from each of its lanes would stall the tests that search.
+  list(FILTER readers EXCLUDE REGEX "/formula/evaluator.cpp$")
   set_property(SOURCE ${readers} TARGET_DIRECTORY warpglass_compute warpglass_render warpglass_app
                APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
   add_executable(warpglass_fuzz fuzz/readers.cpp fuzz/samples.cpp)
