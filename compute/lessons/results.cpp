@@ -1,3 +1,4 @@
+#include <cmath>
 #include <format>
 #include <nlohmann/json.hpp>
 
@@ -31,6 +32,14 @@ Results Results::parse(std::string_view text, const std::string& name) {
     if (depth > 8) throw refuse("it is nested too deeply to be a results file");
     return true;
   };
+  // Asked for an integer, the library would cast a number of any size.
+  const auto whole_number = [&](const Json& entry, const char* key, int fallback) {
+    constexpr int most = 100'000;
+    const double number = entry.value(key, static_cast<double>(fallback));
+    if (number < 0 || number > most || number != std::floor(number))
+      throw refuse(std::format("'{}' must be a whole number from 0 to {}", key, most));
+    return static_cast<int>(number);
+  };
   Results results;
   try {
     const Json entries = Json::parse(text, limit_depth);
@@ -42,8 +51,8 @@ Results Results::parse(std::string_view text, const std::string& name) {
       if (results.readings_.empty()) results.device = device;
       if (device != results.device)
         throw refuse(std::format("it mixes two devices, {} and {}", results.device, device));
-      results.multiprocessors = std::max(entry.value("multiprocessors", results.multiprocessors), 1);
-      results.architecture = entry.value("architecture", results.architecture);
+      results.multiprocessors = std::max(whole_number(entry, "multiprocessors", results.multiprocessors), 1);
+      results.architecture = whole_number(entry, "architecture", results.architecture);
       const auto label = entry.at("size").get<std::string>();
       const auto seconds = entry.at("seconds").get<double>();
       if (!(seconds > 0))

@@ -172,6 +172,8 @@ TEST_CASE("A user's own results are shown under their GPU's name, and a bad file
   CHECK_MENTIONS(
       complaint(R"([{"name": "lessons/stride", "device": "A", "size": "1", "seconds": 0, "rate": 1}])"),
       "above zero");
+  CHECK_MENTIONS(complaint(R"([{"name": "lessons/stride", "device": "A", "multiprocessors": 1e20}])"),
+                 "'multiprocessors' must be a whole number");
   CHECK_MENTIONS(refusal([&] { start(*device, "coalescing", {"timings=measured"}); }),
                  "only recorded timings");
 }
