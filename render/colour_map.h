@@ -30,6 +30,7 @@ struct ColourScale {
   const ColourMap* map = nullptr;
   Interval range;  ///< Not empty; and positive, if logarithmic.
   bool logarithmic = false;
+  bool is_banded = false;  ///< Only whole numbers occur, so each has a band of the colour bar.
 
   [[nodiscard]] double share_of(double value) const;
   bool operator==(const ColourScale&) const = default;

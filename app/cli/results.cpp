@@ -53,6 +53,7 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
                 .range = interval_of(grid.at("range")),
                 .steady_range = interval_of(grid.at("height_range"))};
     field.legend.is_square = grid.value("square", false);
+    field.legend.is_whole = grid.value("whole_numbers", false);
     if (grid.contains("z")) {
       field.layers = cells.at(2).get<int>();
       field.z = interval_of(grid.at("z"));
@@ -110,6 +111,7 @@ void write_results(const std::filesystem::path& folder, const Scene& scene, cons
       summary["fields"][field.info->quantity.name]["axes"] =
           deep.empty() ? Json::array({across, up}) : Json(field.legend.axes);
     if (field.legend.is_square) summary["fields"][field.info->quantity.name]["square"] = true;
+    if (field.legend.is_whole) summary["fields"][field.info->quantity.name]["whole_numbers"] = true;
     if (!field.is_volume()) continue;
     summary["fields"][field.info->quantity.name]["cells"].push_back(field.layers);
     summary["fields"][field.info->quantity.name]["z"] = json_of(field.z);

@@ -37,12 +37,16 @@ ColourScale ColourSettings::scale_for(std::span<const Field* const> fields) cons
   ColourScale result{
       &map_for(*field.info), range.empty() ? found : range,
       scale == Scale::automatic ? natural == FieldScale::logarithmic : scale == Scale::logarithmic};
+  result.is_banded = !result.logarithmic && natural != FieldScale::diverging &&
+                     std::ranges::all_of(fields, [](const Field* each) { return each->legend.is_whole; });
   Interval& ends = result.range;
   if (result.logarithmic) {
     if (!range.empty() && range.low > 0) return result;
     ends.high = ends.high > 0 ? std::exp2(std::ceil(2 * std::log2(ends.high)) / 2) : 1;
     const double lowest = std::clamp(ends.low, ends.high / 1000, ends.high / 2);
     ends.low = std::exp2(std::floor(2 * std::log2(lowest)) / 2);
+  } else if (range.empty() && result.is_banded && ends.low <= ends.high) {
+    ends = {std::round(ends.low) - 0.5, std::round(ends.high) + 0.5};
   } else if (range.empty()) {
     const double reach = std::max(-ends.low, ends.high);
     ends = natural == FieldScale::diverging ? rounded({-reach, reach}) : rounded(ends);

@@ -54,6 +54,18 @@ std::vector<Tick> inner_ticks(Interval range, float length, bool across) {
   return best;
 }
 
+void draw_bands(Area bar, const ColourScale& scale) {
+  const auto height_of = [&](double value) {
+    return bar.high.y - bar.height() * static_cast<float>(std::clamp(scale.share_of(value), 0.0, 1.0));
+  };
+  for (int band = 0; band <= scale.range.width() + 1; ++band) {
+    const double value = std::round(scale.range.low) + band;
+    ImGui::GetWindowDrawList()->AddRectFilled({bar.low.x, height_of(value + 0.5)},
+                                              {bar.high.x, height_of(value - 0.5)},
+                                              colour_of(scale.map->at(scale.share_of(value))));
+  }
+}
+
 }  // namespace
 
 void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible) {
@@ -195,12 +207,15 @@ void draw_upright_axis(const Frame& frame, const Viewport& viewport, Interval ra
 
 void draw_colour_bar(const Frame& frame, Area area, const ColourScale& scale, const Quantity& quantity) {
   const Area bar = area.take_left(12);
-  draw_gradient(bar, *scale.map, true);
+  const bool has_bands = scale.is_banded && scale.range.width() < bar.height();
+  has_bands ? draw_bands(bar, scale) : draw_gradient(bar, *scale.map, true);
   ImGui::GetWindowDrawList()->AddRect(bar.low - ImVec2(1, 1), bar.high + ImVec2(1, 1), frame.palette.line);
   float rightmost = bar.high.x + 16;
   {
     const UseFont font(frame.fonts.text, text_size::small);
-    for (const Tick& tick : ticks_for(scale.range, bar.height() / 34, scale.logarithmic)) {
+    const double most = bar.height() / 34;
+    for (const Tick& tick : scale.is_banded ? whole_ticks_for(scale.range, most)
+                                            : ticks_for(scale.range, most, scale.logarithmic)) {
       const float y = bar.high.y - bar.height() * static_cast<float>(scale.share_of(tick.value));
       rightmost = std::max(rightmost, put_tick(frame, {bar.high.x, y}, {1, 0}, tick.text).high.x);
     }

@@ -98,4 +98,13 @@ std::vector<Tick> ticks_for(Interval range, double most, bool logarithmic) {
   return ticks;
 }
 
+std::vector<Tick> whole_ticks_for(Interval range, double most) {
+  std::vector<Tick> ticks;
+  for (const Tick& tick : ticks_for(range, most)) {
+    const double whole = std::round(tick.value);
+    if (std::abs(tick.value - whole) < 1e-6) ticks.push_back({whole, number_text_to(whole, 1)});
+  }
+  return ticks;
+}
+
 }  // namespace warpglass

@@ -31,5 +31,6 @@ struct Tick {
 
 /// Round values within the range: no more than about `most`.
 std::vector<Tick> ticks_for(Interval range, double most, bool logarithmic = false);
+std::vector<Tick> whole_ticks_for(Interval range, double most);
 
 }  // namespace warpglass

@@ -56,6 +56,7 @@ struct Legend {
   std::array<std::string, 3> axes;  ///< In place of x, y and z.
   bool is_square = false;           ///< Its axes have no common unit, so they are drawn equally long.
   bool is_pixelated = false;        ///< Nothing lies between its cells, so their colours do not blend.
+  bool is_whole = false;            ///< Its values are whole numbers, such as ranks.
   bool lifts_itself = false;        ///< Whatever its `height`.
   std::vector<Panel> panels;
   std::string absence;  ///< Why this run has no such field. Then it is one cell of NaN.

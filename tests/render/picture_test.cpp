@@ -4,6 +4,7 @@
 
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
+#include "app/ui/numbers.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {
@@ -87,6 +88,37 @@ ON_EVERY_BACKEND("A field larger than the screen is filtered") {
   for (int i = 0; i < 20; ++i)
     CHECK(glm::distance(colour_at(image, composer, {0.48 + 0.002 * i, 0.5}), colour_map("magma").at(0.5)) <
           0.05);
+}
+
+TEST_CASE("The colour bar of ranks has one band and one whole number for each") {
+  const auto context = opengl();
+  Composer composer(DisplayPath::host_copy, Quality::best);
+  Canvas canvas({1280, 720}, 1);
+  const Exhibit exhibit = exhibit_of(*device_for(Backend::cpu), "minimise/himmelblau",
+                                     {"starts=900", "view.panes=1", "view.field=basins", "view.mode=flat"});
+  const ColourScale scale =
+      exhibit.scene.colour_settings("basins").scale_for(*exhibit.snapshot->field("basins"));
+  Settings labels;
+  for (const Tick& tick : whole_ticks_for(scale.range, 20)) labels.push_back(tick.text);
+  CHECK(labels == Settings{"1", "2", "3", "4"});
+
+  // The bar is the last thing on the right with the map's colours.
+  const Image image = composer.still(exhibit, canvas, false);
+  const auto pixel = [&](int x, int y) {
+    const std::size_t i = 3 * (static_cast<std::size_t>(y) * image.size.x + x);
+    return glm::vec3(image.rgb[i], image.rgb[i + 1], image.rgb[i + 2]) / 255.0F;
+  };
+  const auto rows_of = [&](int x, double rank) {
+    int rows = 0;
+    for (int y = 0; y < image.size.y; ++y)
+      rows += glm::distance(pixel(x, y), scale.map->at(scale.share_of(rank))) < 0.01 ? 1 : 0;
+    return rows;
+  };
+  int x = image.size.x - 1;
+  while (x > 0 && rows_of(x, 1) < 50) --x;
+  REQUIRE(x > composer.landmarks().at("pane 1").x.at(0.5));
+  for (const double rank : {2, 3, 4}) CHECK(std::abs(rows_of(x, rank) - rows_of(x, 1)) <= 2);
+  CHECK(rows_of(x, 1.5) == 0);
 }
 
 TEST_CASE("Interop and the host copy draw the same picture", "[cuda]") {

@@ -37,6 +37,7 @@ Field map_of_starts(Device& device, const Standpoint& standpoint, const Findings
               .values = std::make_shared<const Buffer<float>>(device, pixels)};
   field.range = device.range(*field.values, nullptr);
   field.legend.is_pixelated = is_ranked || !starts.map;
+  field.legend.is_whole = is_ranked;
   field.legend.meaning = is_ranked ? "Minimum reached, from the lowest" : "Value reached";
   field.legend.caption =
       starts.map ? "Each pixel is the start of one simplex" : "The best of the random starts in each pixel";
