@@ -1,5 +1,7 @@
 #include "app/engine/runner.h"
 
+#include <malloc.h>
+
 #include <utility>
 
 #include "compute/core/interruption.h"
@@ -11,6 +13,9 @@ namespace {
 Runner::Showing showing(Run& run, std::shared_ptr<const Snapshot> snapshot, bool arrived) {
   return {std::move(snapshot), run.device_of_b().info(), run.meter(), run.history(), arrived};
 }
+
+/// A run's checkpoints are many blocks of middling size, and malloc would keep their gigabytes for good.
+void give_memory_back() { malloc_trim(0); }
 
 }  // namespace
 
@@ -146,6 +151,7 @@ void Runner::load(const Job& job) {
     }
     pace_ = job.pace;
     publish(Accepted{job.id});
+    if (job.restart) give_memory_back();
   } catch (const Interrupted&) {
     post([&] {
       if (inbox_.job && job.restart) inbox_.job->restart = true;
@@ -208,6 +214,7 @@ void Runner::abandon(const DeviceError& fault) {
 
 void Runner::take_cue(const Cue& cue) {
   if (cue.schedule != cue_.schedule || cue.device != cue_.device) playback_.reset();
+  if (cue_.schedule && !cue.schedule) give_memory_back();
   if (cue_met_) cue_shown_at_ = std::chrono::steady_clock::now();
   cue_ = cue;
   cue_met_ = !cue.schedule;

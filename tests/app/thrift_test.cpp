@@ -86,6 +86,25 @@ ON_EVERY_BACKEND("Switching scenes 200 times leaks no host, device or OpenGL mem
   CHECK(last.gl_objects == first.gl_objects);
 }
 
+TEST_CASE("The memory of a scene's checkpoints goes back to the system when another scene opens") {
+  if (is_sanitized) SKIP("a sanitizer has its own allocator");
+  const auto resident_megabytes = [] {
+    const std::string status = bytes_of("/proc/self/status");
+    return std::stod(status.substr(status.find("RssAnon:") + 8)) / 1024;
+  };
+  const double before = resident_megabytes();
+  Workbench workbench(load_scene("euler", Settings{"cells=[500, 500]", "end_time=0.03", "view.speed=1e-9"}),
+                      device_for(Backend::cpu));
+  // Step by step, since a run left to itself keeps fewer checkpoints on a faster machine.
+  for (int step = 0; step < 150; ++step) workbench.apply(command::Step{});
+  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.steps >= 150; }));
+  const double taken = resident_megabytes() - before;
+  REQUIRE(taken > 200);
+  workbench.apply(command::Open{"euler/sod"});
+  REQUIRE(eventually([&] { return !workbench.refresh().loading; }));
+  CHECK(eventually([&] { return resident_megabytes() - before < taken / 4; }));
+}
+
 TEST_CASE("A window that is paused or hidden draws nothing and computes nothing", "[window]") {
   Desktop desktop({"euler/kelvin-helmholtz", "--size", "1280x720"});
   CHECK(frames_and_progress(desktop).first > 0);
