@@ -8,6 +8,7 @@
 #include "app/lecture/lecture.h"
 #include "app/scene/library.h"
 #include "compute/core/text.h"
+#include "compute/device/roster.h"
 #include "compute/io/files.h"
 #include "tests/support/desktop.h"
 
@@ -34,7 +35,11 @@ class Monkey {
  public:
   explicit Monkey(unsigned seed)
       : random_(seed),
-        window_(trimmed(desktop_.try_xdotool({"search", "--onlyvisible", "--name", "Warpglass$"}))) {}
+        window_(trimmed(desktop_.try_xdotool({"search", "--onlyvisible", "--name", "Warpglass$"}))) {
+    // A driver keeps dozens of files open once it has woken. Later in the run, that would pass for growth.
+    for (const DeviceInfo& device : all_devices()) choose(device.backend);
+    choose(Backend::cpu);
+  }
 
   void act() {
     const std::size_t kind = below(100);
@@ -78,6 +83,7 @@ class Monkey {
     wait_for("the run's end", [this] {
       return report_["name"].get<std::string>().ends_with("at-rest.toml") && report_["idle"] == true;
     });
+    choose(Backend::cpu);
     const std::string process = std::format("/proc/{}/", desktop_.window().id());
     const std::string status = bytes_of(process + "status");
     const auto count = [&](const char* folder) {
@@ -175,6 +181,19 @@ class Monkey {
       send(point_at(control) + Settings{"click", "1"});
       wait_for("the list", [] { return true; });
     }
+  }
+
+  /// A click may only close a list that was left open, or come before the list has found its place.
+  void choose(Backend backend) {
+    const std::string name(name_of(backend));
+    for (int tries = 0; tries < 10 && report_["backend"] != name; ++tries) {
+      const std::string option = "backend=" + name;
+      desktop_.settled();
+      desktop_.click(catch_up()["controls"].contains(option) ? option : "backend");
+      catch_up();
+      wait_for("the back end", [this] { return report_["loading"] == false; });
+    }
+    wait_for("its run", [&] { return report_["backend"] == name && report_["idle"] == true; });
   }
 
   /// Some are accepted as they stand, which saves in the scratch folder.
