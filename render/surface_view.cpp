@@ -13,10 +13,18 @@ bool is_lit(const Layers& layers, const PictureStyle& style) {
   return style.mode == ViewMode::surface || layers.liquid != nullptr;
 }
 
+bool is_draped(const Layers& layers) { return layers.colour->info->is_draped; }
+
+/// The depth that the colours reach, or else the greatest.
+double deepest_of(const Layers& layers, const PictureStyle& style) {
+  return std::max(layers.liquid == layers.colour ? style.colours.range.high : layers.liquid->range.high,
+                  1e-30);
+}
+
 std::string defines_for(const Layers& layers, const PictureStyle& style) {
   std::string defines;
   if (is_lit(layers, style)) defines += "#define LIT\n";
-  if (layers.liquid != nullptr) defines += "#define LIQUID\n";
+  if (layers.liquid != nullptr) defines += is_draped(layers) ? "#define DRAPED\n" : "#define LIQUID\n";
   if (layers.lifted_by_colour()) defines += "#define LIFTED_BY_COLOUR\n";
   if (layers.liquid == layers.colour) defines += "#define COLOURED_BY_DEPTH\n";
   if (style.mode == ViewMode::surface) defines += "#define RAISED\n";
@@ -59,9 +67,16 @@ void set_common(gl::Shader& program, FieldTextures& textures, const Layers& laye
       as_scale(style.colours.logarithmic ? Interval{std::log(range.low), std::log(range.high)} : range));
   program.set("height_scale", as_scale(layers.height_range(style.colours)));
   program.set("level", static_cast<float>(level));
-  bind("colour_field", *layers.colour, layers.liquid != nullptr ? level > 0 : too_fine);
+  bind("colour_field", *layers.colour, layers.liquid != nullptr && !is_draped(layers) ? level > 0 : too_fine);
   bind("height_field", *layers.height, level > 0);
-  if (layers.liquid != nullptr) bind("depth_field", *layers.liquid, level > 0);
+  if (layers.liquid == nullptr) return;
+  bind("depth_field", *layers.liquid, is_draped(layers) ? too_fine : level > 0);
+  // A flood map shows all that matters to people. A view of the water leaves out what its heights dwarf,
+  // unless all of the water is as thin, like streams on a mountain.
+  const double film = is_draped(layers) ? std::min(0.01, 0.01 * deepest_of(layers, style))
+                                        : std::min(2e-4 * layers.height_range(style.colours).width(),
+                                                   0.03 * deepest_of(layers, style));
+  program.set("film_depth", static_cast<float>(film));
 }
 
 /// The field's size, cut down to `detail` cells for each pixel that it covers. In coarse steps, so that a
@@ -151,10 +166,8 @@ void SurfaceView::draw(FieldTextures& textures, const Layers& layers, const Pict
   const gl::Shader& top = use("surface.vert", "surface.frag");
   top.set("contours", static_cast<float>(style.contours));
   top.set("ripples", static_cast<float>(style.ripples));
-  if (layers.liquid != nullptr) {
-    const Interval depths = layers.liquid == layers.colour ? style.colours.range : layers.liquid->range;
-    top.set("murk", static_cast<float>(heights.width() / std::max(depths.high, 1e-30)));
-  }
+  if (layers.liquid != nullptr)
+    top.set("murk", static_cast<float>(heights.width() / deepest_of(layers, style)));
   draw_mesh(quads);
   if (raised) {
     use("skirt.vert", "skirt.frag").set("base", static_cast<float>(projection.base()));

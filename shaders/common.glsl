@@ -10,6 +10,7 @@ uniform sampler2D depth_field;
 uniform vec2 colour_scale;  // (low, 1/width)
 uniform vec2 height_scale;
 uniform sampler2D palette;
+uniform float film_depth;  // Anything thinner counts as dry.
 uniform float level;  // The fields' mipmap level that matches the relief.
 
 // What relief.frag works out for each cell.
@@ -27,8 +28,12 @@ float colour_share(float value) {
   return clamp((value - colour_scale.x) * colour_scale.y, 0.0, 1.0);
 }
 
+#if defined(LIQUID) || defined(DRAPED)
+#define HAS_LAND
+#endif
+
 float height_share(float value) {
-#ifdef LIQUID
+#ifdef HAS_LAND
   const float missing = 0.9;  // No data is a wall.
 #else
   const float missing = 0.0;

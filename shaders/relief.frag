@@ -6,6 +6,12 @@ layout(location = 1) out vec4 liquid;
 
 float height_at(vec2 at) { return height_share(value_of(height_field, at)); }
 
+// A wall has no depth.
+float depth_at(vec2 at) {
+  float depth = value_of(depth_field, at);
+  return isnan(depth) ? 0.0 : depth * height_scale.y;
+}
+
 // Walks towards the sun in growing steps. The nearer the ray passes to the ground, the darker, which
 // gives the shadow a soft edge.
 float sunlight(float height) {
@@ -32,10 +38,10 @@ void main() {
   liquid = vec4(0.0);
 
 #ifdef LIQUID
-  const float film = 2e-4;  // Anything thinner, as a share of the height, counts as dry.
-  float depth = value_of(depth_field, uv) * height_scale.y;
+  float film = film_depth * height_scale.y;
+  float depth = depth_at(uv);
   vec4 depths;
-  for (int i = 0; i < 4; ++i) depths[i] = value_of(depth_field, uv + sides[i] * texel) * height_scale.y;
+  for (int i = 0; i < 4; ++i) depths[i] = depth_at(uv + sides[i] * texel);
   beds -= depths;
   vec4 wet = step(film, depths);
   float wet_count = dot(wet, vec4(1.0));

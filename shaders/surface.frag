@@ -1,4 +1,4 @@
-// A flat map, a LIT surface, or a LIQUID over the ground.
+// A flat map, a LIT surface, a LIQUID over the ground, or a map DRAPED on it.
 in vec3 place;
 uniform vec3 eye;
 uniform vec3 background;
@@ -34,7 +34,7 @@ float glint(vec3 normal, vec3 to_eye, float sharpness) {
   return pow(max(dot(normal, normalize(towards_sun + to_eye)), 1e-4), sharpness);
 }
 
-#ifdef LIQUID
+#ifdef HAS_LAND
 vec3 ground_colour(float height, float steepness) {
   float up = (height - ground_scale.x) * ground_scale.y;
   vec3 colour = mix(vec3(0.83, 0.74, 0.54), vec3(0.47, 0.58, 0.29), smoothstep(0.02, 0.1, up));
@@ -42,7 +42,9 @@ vec3 ground_colour(float height, float steepness) {
   colour = mix(colour, vec3(0.56, 0.5, 0.42), max(smoothstep(0.42, 0.78, up), 0.85 * smoothstep(0.7, 1.5, steepness)));
   return to_linear(mix(colour, vec3(0.93, 0.92, 0.9), smoothstep(0.82, 1.0, up)));
 }
+#endif
 
+#ifdef LIQUID
 vec3 shade(vec4 ground, vec3 to_eye) {
   vec4 liquid = texture(liquid_relief, place.xy);
   float depth = max(liquid.z, 0.0);
@@ -99,13 +101,22 @@ void main() {
   bool missing = isnan(value) || isinf(value);
   float share = missing ? 0.0 : colour_share(value);
   vec3 colour = missing ? mix(background, vec3(0.5, 0.52, 0.57), 0.55) : palette_colour(share);
-#ifdef LIT
+#if defined(LIT) && (defined(RAISED) || !defined(DRAPED))
   vec3 normal = normal_of(ground.xy);
   colour *= 1.0 - 0.3 * contour(height_share(value_of(height_field, place.xy)));
   vec3 light = vec3(0.3 + 0.14 * normal.z + 0.85 * max(dot(normal, towards_sun), 0.0) * mix(0.35, 1.0, ground.z));
   colour = to_screen(to_linear(colour) * light + 0.13 * ground.z * glint(normal, to_eye, 60.0));
-#else
+#elif !defined(DRAPED)
   colour *= 1.0 - 0.35 * contour(share);
+#endif
+#ifdef DRAPED
+  // The land is nearly grey, so that none of it passes for a colour of the map.
+  float bed = value_of(height_field, place.xy);
+  vec3 earth = ground_colour(ground.w, length(ground.xy));
+  vec3 land = mix(vec3(0.3 + 0.3 * dot(earth, vec3(0.33))), earth, 0.22) * daylight(normal_of(ground.xy), mix(0.4, 1.0, ground.z));
+  land = to_screen(land * (1.0 - 0.3 * contour(height_share(bed))));
+  float wet = missing ? 0.0 : smoothstep(0.3 * film_depth, film_depth, texture(depth_field, uv).r);
+  if (!isnan(bed)) colour = mix(land, colour, wet);
 #endif
   pixel = vec4(colour, 1.0);
 #endif

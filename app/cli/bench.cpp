@@ -176,9 +176,10 @@ void bench_command(const Options& options) {
   Json results = Json::array();
   for (const auto& [type, benchmark] : entries) {
     const Benchmark::Case job = benchmark->prepare(device->processor());
-    Scene scene(*type);
+    Scene scene = job.scene.empty() ? Scene(*type) : built_in_scene(job.scene);
     scene.name = benchmark->name;
-    scene.setup = job.setup;
+    if (job.scene.empty()) scene.setup = job.setup;
+    for (const auto& [key, value] : job.setup.parameters) scene.setup.parameters[key] = value;
     apply_assignments(scene, options.assignments);
     Measurement measured{};
     try {

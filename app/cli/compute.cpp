@@ -3,27 +3,34 @@
 
 #include "app/cli/results.h"
 #include "app/engine/sweep_results.h"
+#include "app/scene/lab.h"
 #include "app/scene/scene_file.h"
 #include "compute/io/files.h"
 
 namespace warpglass {
 namespace {
 
-void protect_inputs(const Scene& scene, const std::filesystem::path& folder) {
+void protect_inputs(Scene scene, const std::filesystem::path& folder) {
   std::vector<std::string> outputs;
   for (const Export& format : scene.type->exports)
     outputs.insert(outputs.end(), format.files.begin(), format.files.end());
-  for (const Quantity& table : scene.type->plots) outputs.push_back(table.name + ".csv");
-  for (const Parameter& parameter : scene.type->parameters) {
-    const Value value = scene.get(parameter.name).value_or(parameter.fallback);
+  for (const std::string prefix : {"", "a_", "difference_"}) {
+    for (const Quantity& table : scene.type->plots) outputs.push_back(prefix + table.name + ".csv");
+    for (const std::string& field : scene.type->field_names()) outputs.push_back(prefix + field + ".npy");
+  }
+  for (const std::string plot : measured_plots) {
+    if (scene.setup.measure.contains(plot)) outputs.push_back(plot + ".csv");
+  }
+  scene.rename_files([&](const std::string& input) {
     for (const std::string& output : outputs) {
       std::error_code absent;
-      if (parameter.names_file(value) && std::filesystem::equivalent(value.text(), folder / output, absent)) {
-        throw InputError(std::format("--out: the results would overwrite the input {}; choose another folder",
-                                     value.text()));
+      if (std::filesystem::equivalent(input, folder / output, absent)) {
+        throw InputError(
+            std::format("--out: the results would overwrite the input {}; choose another folder", input));
       }
     }
-  }
+    return input;
+  });
 }
 
 }  // namespace

@@ -51,6 +51,7 @@ std::vector<Parameter> keys_of(const Scene& scene) {
   std::vector<Parameter> keys(scene.type->parameters.begin(), scene.type->parameters.end());
   for (const Constant& constant : scene.setup.definitions.constants) keys.push_back(parameter_for(constant));
   for (const SubFormula& formula : scene.setup.definitions.formulas) keys.push_back(parameter_for(formula));
+  for (const DataFile& file : scene.setup.definitions.files) keys.push_back(parameter_for(file));
   for (Parameter key : common_keys()) {
     if (key.name == "view.field") key.choices = scene.type->field_names();
     for (const Quantity& plot : scene.type->plots) {

@@ -15,7 +15,8 @@ namespace {
 constexpr const char* manifest_name = "sweep.json";
 
 /// All that decides the results, and nothing else. A parameter at its default is left out, so that a later
-/// version with more of them still knows its own sweeps. Input files count by their bytes, wherever they lie.
+/// version with more of them still knows its own sweeps; but not one whose default has ever changed. Input
+/// files count by their bytes, wherever they lie.
 Json manifest_of(const Scene& scene, const SweepPlan& plan) {
   const auto by_content = [&](const std::string& key, const Value& value) {
     if (!scene.declaration(key).names_file(value)) return json_of(value);
@@ -23,6 +24,11 @@ Json manifest_of(const Scene& scene, const SweepPlan& plan) {
   };
   Json manifest{{"format", Scene::format}, {"simulation", scene.type->name}};
   Values values = setup_changes(*scene.type, {}, scene.setup);
+  for (const Parameter& parameter : scene.type->parameters) {
+    if (parameter.former_default) values[parameter.name] = scene.get(parameter.name).value_or(Value());
+    if (parameter.default_for && !scene.setup.parameters.contains(parameter.name))
+      values.erase(parameter.name);
+  }
   for (const SweepPlan::Axis& axis : plan.axes()) {
     values.erase(axis.key);
     for (const Value& value : axis.values) manifest["vary"][axis.key].push_back(by_content(axis.key, value));
@@ -30,6 +36,19 @@ Json manifest_of(const Scene& scene, const SweepPlan& plan) {
   manifest["set"] = Json::object();
   for (const auto& [key, value] : values) manifest["set"][key] = by_content(key, value);
   return manifest;
+}
+
+/// The first release left out every default of its time. The scene of such a sweep either states that value
+/// or leaves it to the default, so the manifest stands for both.
+Json with_former_defaults(Json found, const Json& wanted, const SimulationType& type) {
+  if (!found.is_object() || !found.value("set", Json()).is_object()) return found;
+  for (const Parameter& parameter : type.parameters) {
+    if (!parameter.former_default || found["set"].contains(parameter.name)) continue;
+    const Json value = wanted["set"].value(parameter.name, Json());
+    if (value == json_of(*parameter.former_default) || value == json_of(parameter.fallback))
+      found["set"][parameter.name] = value;
+  }
+  return found;
 }
 
 std::string first_difference(const Json& found, const Json& wanted) {
@@ -61,8 +80,9 @@ SweepFolder::SweepFolder(std::filesystem::path path, const Scene& scene, const S
 }
 
 void SweepFolder::check() const {
-  const Json found = Json::parse(read_text(path_ / manifest_name), nullptr, false);
   const Json wanted = Json::parse(manifest_);
+  const Json found =
+      with_former_defaults(Json::parse(read_text(path_ / manifest_name), nullptr, false), wanted, *type_);
   if (found == wanted) return;
   if (found.is_object() && found.value("format", Json()).is_number() && found["format"] > Scene::format) {
     throw InputError(std::format(

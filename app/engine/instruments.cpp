@@ -132,7 +132,11 @@ std::vector<Table> Instruments::series(const Snapshot& snapshot) const {
     Table& table =
         tables.emplace_back(Table{{"conservation", "Relative change"}, {times}, Table::Plot::lines});
     for (std::size_t k = 0; k < type_->conserved.size(); ++k) {
+      // A run that starts dry has nothing to compare with but the most that it has held.
+      double size = 0;
+      for (const Sample& sample : samples) size = std::max(size, std::abs(sample.conserved[k]));
       table.columns.push_back(column({type_->conserved[k], type_->conserved[k]}, [&](std::size_t i) {
+        if (samples[0].conserved[k] == 0) return size > 0 ? samples[i].conserved[k] / size : 0;
         return samples[i].conserved[k] / samples[0].conserved[k] - 1;
       }));
     }

@@ -12,6 +12,11 @@ void proofread(const Scene& scene) {
     const auto variables =
         scene.type->variables ? scene.type->variables(setup.parameters) : std::vector<std::string>{};
     check_definitions(setup.definitions, variables);
+    for (const DataFile& file : setup.definitions.files) {
+      std::error_code ignored;
+      if (!std::filesystem::exists(file.path, ignored))
+        throw InputError(file.key(), "there is no file " + file.path);
+    }
     for (const auto& [key, value] : setup.parameters) {
       if (!value.is_text() || trimmed(value.text()).empty()) continue;
       const Parameter& parameter = find_parameter(scene.type->parameters, key);

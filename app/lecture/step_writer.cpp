@@ -25,7 +25,7 @@ std::string set_lines(const Changes& changes, const Scene& scene) {
     lines += toml_line(key.find('.') == std::string::npos ? key : Value(key).literal(), value);
     // What the lecturer has moved is what they will want to move again.
     if (is_setup_key(key) && !value.is_list() && controls.size() < 3 &&
-        scene.declaration(key).kind != ParameterKind::formula)
+        (scene.declaration(key).kind != ParameterKind::formula || scene.declaration(key).is_numeric(value)))
       controls.emplace_back(key);
   }
   return (controls.empty() ? "" : toml_line("controls", controls)) +

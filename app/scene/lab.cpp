@@ -11,6 +11,7 @@ Values values_of(const SimulationType& type, const Setup& setup) {
     values[parameter_for(constant).name] = constant.value;
   for (const SubFormula& formula : setup.definitions.formulas)
     values[parameter_for(formula).name] = formula.text;
+  for (const DataFile& file : setup.definitions.files) values[file.key()] = file.path;
   for (const auto& [name, value] : with_defaults(compare_parameters().parameters(), setup.compare))
     values["compare." + name] = value;
   for (const auto& [name, value] : with_defaults(measure_parameters().parameters(), setup.measure))
@@ -107,6 +108,9 @@ Setup setup_of_a(const Setup& setup) {
   }
   for (SubFormula& formula : a.definitions.formulas) {
     if (const auto pinned = rest.extract(parameter_for(formula).name)) formula.text = pinned.mapped().typed();
+  }
+  for (DataFile& file : a.definitions.files) {
+    if (const auto pinned = rest.extract(file.key())) file.path = pinned.mapped().text();
   }
   for (const auto& [name, value] : rest) a.parameters[name] = value;
   return a;

@@ -15,7 +15,12 @@ Scene::Scene(const SimulationType& simulation)
 
 void Scene::rename_files(const std::function<std::string(const std::string&)>& renamed) {
   Timeline changed = *timeline;
-  for (const Parameter& parameter : type->parameters) {
+  std::vector<Parameter> keys(type->parameters.begin(), type->parameters.end());
+  for (DataFile& file : setup.definitions.files) {
+    file.path = renamed(file.path);
+    keys.push_back(parameter_for(file));
+  }
+  for (const Parameter& parameter : keys) {
     const auto rename = [&](Value& value) {
       if (parameter.names_file(value)) value = renamed(value.text());
     };
@@ -84,7 +89,8 @@ bool Scene::operator==(const Scene& other) const {
 }
 
 bool is_setup_key(const std::string& key) {
-  return key.find('.') == std::string::npos || key.starts_with("constants.") || key.starts_with("formulas.");
+  return key.find('.') == std::string::npos || key.starts_with("constants.") ||
+         key.starts_with("formulas.") || key.starts_with("grids.") || key.starts_with("series.");
 }
 
 std::vector<std::string> setup_keys(const Scene& scene) {
@@ -95,6 +101,7 @@ std::vector<std::string> setup_keys(const Scene& scene) {
   for (const Parameter& parameter : scene.type->parameters) keys.push_back(parameter.name);
   for (const SubFormula& formula : scene.setup.definitions.formulas)
     keys.push_back(parameter_for(formula).name);
+  for (const DataFile& file : scene.setup.definitions.files) keys.push_back(file.key());
   return keys;
 }
 
@@ -128,6 +135,16 @@ Parameter parameter_for(const SubFormula& formula) {
           .slider = {-unlimited, unlimited},
           .kind = ParameterKind::formula,
           .group = "Formulas"};
+}
+
+Parameter parameter_for(const DataFile& file) {
+  return {.name = file.key(),
+          .label = file.name,
+          .help = file.kind == DataFile::Kind::grid
+                      ? "A raster or NPY array, which this scene's formulas of x and y call by this name."
+                      : "A table of time and value, which this scene's formulas of t call by this name.",
+          .kind = ParameterKind::file,
+          .group = "Grids and series"};
 }
 
 std::string pane_key(std::size_t index, std::string_view name) {

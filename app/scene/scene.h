@@ -16,6 +16,7 @@ namespace warpglass {
 ///
 ///   NAME                      a parameter
 ///   constants.NAME            formulas.NAME
+///   grids.NAME                series.NAME
 ///   view.KEY                  the camera and pace; or the first pane; or the colours of its field
 ///   view.panes.N.KEY          pane N, counted from 1
 ///   view.panes                how many there are
@@ -26,7 +27,8 @@ namespace warpglass {
 struct Scene {
   static constexpr int format = 1;
   static constexpr std::size_t most_panes = 6;
-  static constexpr std::size_t most_names = 256;         ///< Of constants, and of formulas.
+  static constexpr std::size_t most_names =
+      256;  ///< Of constants, and likewise of formulas, grids and series.
   static constexpr std::size_t most_bytes = 64'000'000;  ///< Of its text, or of a lecture's.
 
   explicit Scene(const SimulationType& simulation);
@@ -88,7 +90,7 @@ struct Scene {
   std::vector<std::string> notes;  ///< What the user should know on opening it.
 };
 
-/// Whether it names a parameter, a constant or a formula.
+/// Whether it names a parameter, a constant, a formula, a grid or a series.
 bool is_setup_key(const std::string& key);
 std::vector<std::string> setup_keys(const Scene& scene);
 std::vector<std::string> view_keys(const Scene& scene);
@@ -96,6 +98,7 @@ std::vector<std::string> view_keys(const Scene& scene);
 /// A scene's own names as parameters, each named by its scene key.
 Parameter parameter_for(const Constant& constant);
 Parameter parameter_for(const SubFormula& formula);
+Parameter parameter_for(const DataFile& file);
 
 std::string pane_key(std::size_t index, std::string_view name);
 std::string colour_key(std::string_view field, std::string_view name);

@@ -8,6 +8,8 @@
 #include "app/scene/sweep_plan.h"
 #include "app/scene/timeline_keys.h"
 #include "compute/core/text.h"
+#include "compute/formula/formula.h"
+#include "compute/io/data_files.h"
 
 namespace warpglass {
 namespace {
@@ -74,9 +76,10 @@ Slot<Owner> slot_of(Owner& scene, const std::string& key) {
   if (head == "inspect" && !rest.empty())
     return {&find_parameter(inspect_parameters().parameters(), rest), &scene.setup.inspect};
   if (!declares(scene.type->parameters, key) && scene.setup.definitions.defines(key)) {
-    const bool constant = std::ranges::count(scene.setup.definitions.constants, key, &Constant::name) > 0;
-    throw InputError(
-        std::format("unknown key '{0}'; did you mean '{1}.{0}'?", key, constant ? "constants" : "formulas"));
+    const std::vector<std::string> keys = setup_keys(scene);
+    const auto meant =
+        std::ranges::find_if(keys, [&](const std::string& each) { return each.ends_with("." + key); });
+    throw InputError(std::format("unknown key '{}'; did you mean '{}'?", key, *meant));
   }
   return {&find_parameter(scene.type->parameters, key), &scene.setup.parameters};
 }
@@ -88,6 +91,31 @@ auto& find_definition(auto& definitions, const std::string& name, std::string_vi
     names.push_back(definition.name);
   }
   throw InputError(std::format("the scene has no {} {}{}", kind, excerpt(name), suggestion(name, names)));
+}
+
+bool is_file_section(std::string_view head) { return head == "grids" || head == "series"; }
+
+const DataFile& find_file(const Definitions& definitions, const std::string& key) {
+  const auto found = std::ranges::find(definitions.files, key, &DataFile::key);
+  if (found == definitions.files.end()) throw InputError("the scene has no " + excerpt(key));
+  return *found;
+}
+
+/// Unlike a constant, a file needs nothing but its name, so --set can add one.
+void assign_file(Definitions& definitions, const std::string& key, const std::string& path) {
+  if (const auto found = std::ranges::find(definitions.files, key, &DataFile::key);
+      found != definitions.files.end()) {
+    found->path = path;
+    return;
+  }
+  if (definitions.files.size() >= Scene::most_names)
+    throw InputError(std::format("a scene may have {} grids and series", Scene::most_names));
+  const auto [head, name] = split_key(key);
+  const DataFile file =
+      data_file(name, head == "grids" ? DataFile::Kind::grid : DataFile::Kind::series, path);
+  check_file_name(name, definitions);
+  // Grids come before series, as they do when the scene is saved.
+  definitions.files.insert(std::ranges::upper_bound(definitions.files, file.kind, {}, &DataFile::kind), file);
 }
 
 void check_plot(const SimulationType& type, const std::string& name) {
@@ -118,6 +146,7 @@ void pin(Scene& scene, const std::string& key, const Value& given, const std::fi
   if (!is_setup_key(key))
     throw InputError("A and B share their view; only a parameter, constant or formula can differ");
   if (key == "end_time") throw InputError("A and B run to the same end");
+  if (is_file_section(split_key(key).first)) std::ignore = scene.declaration(key);
   Scene trial = scene;
   assign(trial, key, given, folder);
   scene.setup.pinned[key] = trial.get(key).value_or(given);
@@ -150,6 +179,13 @@ void assign(Scene& scene, const std::string& key, const Value& given, const std:
     SubFormula& formula = find_definition(scene.setup.definitions.formulas, rest, "formula");
     formula.text = Parameter{.kind = ParameterKind::formula}.checked(given).typed();
     return;
+  }
+  if (is_file_section(head) && !rest.empty()) {
+    const std::string name = Parameter{.kind = ParameterKind::file}.checked(given).text();
+    if (name.empty()) throw InputError("expected a file name");
+    const std::string path = std::filesystem::absolute(folder / name);
+    require_utf8(path);
+    return assign_file(scene.setup.definitions, key, path);
   }
   if (key.starts_with(pinned_prefix)) return pin(scene, key.substr(pinned_prefix.size()), given, folder);
   if (head == "sweep") return assign_sweep(scene, rest, given);
@@ -203,7 +239,9 @@ std::optional<Value> Scene::get(const std::string& key) const {
   try {
     if (head == "constants") return find_definition(setup.definitions.constants, rest, "constant").value;
     if (head == "formulas") return find_definition(setup.definitions.formulas, rest, "formula").text;
+    if (is_file_section(head) && !rest.empty()) return find_file(setup.definitions, key).path;
     const auto [parameter, values] = slot_of(*this, key);
+    if (parameter->default_for) return with_defaults(type->parameters, *values).at(key);
     const auto given = values->find(parameter->name);
     return given != values->end() ? given->second : parameter->fallback;
   } catch (const InputError&) {
@@ -221,6 +259,7 @@ Parameter Scene::declaration(const std::string& key) const {
   if (head == "constants")
     return parameter_for(find_definition(setup.definitions.constants, rest, "constant"));
   if (head == "formulas") return parameter_for(find_definition(setup.definitions.formulas, rest, "formula"));
+  if (is_file_section(head) && !rest.empty()) return parameter_for(find_file(setup.definitions, key));
   return key == pane_count.name ? pane_count : *slot_of(*this, key).parameter;
 }
 

@@ -24,7 +24,7 @@ class SceneReader : public TomlReader {
     const std::vector<std::string> sections{"format",    "simulation", "base",       "title",   "description",
                                             "constants", "formulas",   "parameters", "window",  "view",
                                             "render",    "timeline",   "compare",    "measure", "inspect",
-                                            "sweep",     "inputs"};
+                                            "sweep",     "inputs",     "grids",      "series"};
     require_keys(file, "", sections);
     Scene scene = starting_point(file);
     scene.name = file_name();
@@ -42,6 +42,10 @@ class SceneReader : public TomlReader {
     for (const auto& [key, node] : entries(file.get("formulas"), "formulas")) {
       if (!scene.get("formulas." + key)) scene.setup.definitions.formulas.push_back({key});
       set(scene, "formulas." + key, *node);
+    }
+    for (const std::string section : {"grids", "series"}) {
+      for (const auto& [name, node] : entries(file.get(section), section))
+        set(scene, std::format("{}.{}", section, name), *node);
     }
     for (const auto& [key, node] : entries(file.get("parameters"), "parameters")) set(scene, key, *node);
     read_window(scene, file.get("window"));

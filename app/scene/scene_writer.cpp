@@ -84,22 +84,31 @@ std::string toml_line(std::string_view key, const Value& value) {
 std::string scene_text(Scene scene, const std::filesystem::path& folder) {
   scene.rename_files([&](const std::string& file) { return path_from(folder, file); });
   const std::span parameters = scene.type->parameters;
-  const Values values = with_defaults(parameters, scene.setup.parameters);
+  Values values = with_defaults(parameters, scene.setup.parameters);
+  for (const Parameter& parameter : parameters) {
+    if (parameter.default_for && !scene.setup.parameters.contains(parameter.name))
+      values.erase(parameter.name);
+  }
   std::string constants;
   for (const Constant& constant : scene.setup.definitions.constants) constants += constant_line(constant);
   std::string formulas;
   for (const SubFormula& formula : scene.setup.definitions.formulas)
     formulas += toml_line(formula.name, formula.text);
+  std::string grids;
+  std::string series;
+  for (const DataFile& file : scene.setup.definitions.files)
+    (file.kind == DataFile::Kind::grid ? grids : series) += toml_line(file.name, file.path);
 
   const auto pane_lines = [](const Values& pane) {
     return given_lines(pane_parameters().parameters(), pane);
   };
-  std::string text = toml_line("format", Scene::format) + toml_line("simulation", scene.type->name) +
-                     toml_line("title", scene.title) + toml_line("description", scene.description) +
-                     section("[constants]", constants) + section("[formulas]", formulas) +
-                     section("[parameters]", given_lines(parameters, values)) +
-                     section("[view]", pane_lines(scene.panes.front()) +
-                                           given_lines(view_parameters().parameters(), scene.view));
+  std::string text =
+      toml_line("format", Scene::format) + toml_line("simulation", scene.type->name) +
+      toml_line("title", scene.title) + toml_line("description", scene.description) +
+      section("[constants]", constants) + section("[formulas]", formulas) + section("[grids]", grids) +
+      section("[series]", series) + section("[parameters]", given_lines(parameters, values)) +
+      section("[view]",
+              pane_lines(scene.panes.front()) + given_lines(view_parameters().parameters(), scene.view));
   for (const auto& [field, colours] : scene.colours) {
     text += section("[view.fields." + field + "]", given_lines(colour_parameters().parameters(), colours));
   }

@@ -161,10 +161,9 @@ std::optional<std::string> usual_axis(const Scene& scene, const std::string& key
     };
     return std::format("{}={},{},{},{}", key, part(0.125), part(0.25), part(0.5), part(1));
   }
-  const bool is_number = parameter.kind == ParameterKind::number || parameter.kind == ParameterKind::integer;
   const Interval span =
       parameter.slider_for ? Interval{value.number() - 1, value.number() + 1} : parameter.slider;
-  if (!is_number || !std::isfinite(span.width())) return std::nullopt;
+  if (!parameter.is_numeric(value) || !std::isfinite(span.width())) return std::nullopt;
   return std::format("{}={:g}:{:g}:4{}", key, span.low, span.high, parameter.logarithmic ? ":log" : "");
 }
 

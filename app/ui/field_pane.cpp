@@ -149,12 +149,10 @@ void show_picture(Frame& frame, const Viewport& viewport, const FieldSource& sou
   if (viewport.has_panels() && frame.view.labels) draw_panel_axes(frame, viewport);
   const bool on_wiped =
       wiped != nullptr && ImGui::GetMousePos().x < draw_wipe(frame, viewport, *wiped, colours);
-  if (const Inspection* inspection = source.snapshot->inspection.get()) {
-    draw_machine_overlay(
-        frame, viewport,
-        viewport.is_flat() ? visible_part(viewport, viewport.projection(frame.view)) : viewport.area,
-        *layers.colour, *inspection);
-  }
+  draw_machine_overlay(
+      frame, viewport,
+      viewport.is_flat() ? visible_part(viewport, viewport.projection(frame.view)) : viewport.area,
+      *layers.colour, *source.snapshot);
   draw_marks(frame, viewport, *source.snapshot, layers, colours);
   ImGui::SetCursorScreenPos(viewport.area.low);
   ImGui::InvisibleButton(source.name.c_str(), viewport.area.size(), ImGuiButtonFlags_MouseButtonMask_);

@@ -98,13 +98,13 @@ void draw_keyframed_values(const Frame& frame, Area row) {
     if (key == position_track || !is_setup_key(key)) continue;
     const Parameter parameter = frame.scene().declaration(key);
     const bool is_choice = parameter.kind == ParameterKind::choice;
-    if (!is_choice && parameter.kind != ParameterKind::number && parameter.kind != ParameterKind::integer)
-      continue;
+    const auto is_numeric = [&](const Keyframe& each) { return parameter.is_numeric(each.value); };
+    if (!is_choice && !std::ranges::all_of(track, is_numeric)) continue;
     double largest = 1e-30;
     for (const Keyframe& each : track)
       largest = std::max(largest, is_choice ? 0 : std::abs(each.value.number()));
     const auto text_of = [&](const Value& value) {
-      if (parameter.kind != ParameterKind::number) return value.typed();
+      if (!value.is_number() || parameter.kind == ParameterKind::integer) return value.typed();
       return with_unit(number_text_to(value.number(), largest / 100), parameter.unit);
     };
     float widest = 0;

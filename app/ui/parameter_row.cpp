@@ -22,9 +22,9 @@ class ParameterRow {
       : frame_(&frame), parameter_(&parameter), key_(key), value_(frame.value(key)), rest_(take_row(0)) {}
 
   void draw(Interval automatic) {
-    switch (parameter_->options_for ? ParameterKind::choice : parameter_->kind) {
-      case ParameterKind::number:
-      case ParameterKind::integer: number(); break;
+    const ParameterKind kind = parameter_->is_numeric(value_) ? ParameterKind::number : parameter_->kind;
+    switch (parameter_->options_for ? ParameterKind::choice : kind) {
+      case ParameterKind::number: number(); break;
       case ParameterKind::flag: flag(); break;
       case ParameterKind::choice: choice(); break;
       case ParameterKind::interval:

@@ -75,7 +75,7 @@ void draw_view_parameters(Frame& frame) {
     if (!field->is_volume() && !field->sprites) draw_pane_key("contours");
     if (liquid || (pane.mode == ViewMode::surface && !field->is_volume() && !field->sprites))
       draw_pane_key("relief");
-    if (liquid) draw_pane_key("ripples");
+    if (liquid && !field->info->is_draped) draw_pane_key("ripples");
     if (liquid) draw_pane_key("ground_range", field->steady_range);
   }
   if (pane.mode == ViewMode::surface)
@@ -129,6 +129,7 @@ void draw_sidebar(Frame& frame, Area area) {
   draw_definitions(frame, "This scene", frame.scene().setup.definitions.constants, true);
   draw_simulation_parameters(frame);
   draw_definitions(frame, "Formulas", frame.scene().setup.definitions.formulas, false);
+  draw_definitions(frame, "Grids and series", frame.scene().setup.definitions.files, false);
   if (!frame.scene().type->is_lesson && group_heading(frame, "Measure", false)) draw_measure_controls(frame);
   draw_view_parameters(frame);
   ImGui::Dummy({0, 4});

@@ -72,6 +72,19 @@ Value checked_choice(const Parameter& parameter, const Value& value) {
   throw InputError("there is no choice " + excerpt(value.typed()) + suggestion(word, parameter.choices));
 }
 
+/// One with limits is a number wherever it can be, so that sliders and keyframes can move it.
+Value checked_formula(const Parameter& parameter, const Value& value) {
+  if (!value.is_text()) return number_within(value, parameter.limits);
+  if (parameter.limits.low == -unlimited) return value;
+  double number = 0;
+  try {
+    number = evaluate_constant(value.text(), {});
+  } catch (const InputError&) {
+    return value;
+  }
+  return number_within(number, parameter.limits);
+}
+
 Value checked_rows(const Parameter& parameter, const Value& value) {
   if (value.is_text() && parameter.accepts_file && !value.text().starts_with('[')) return value;
   const std::string shape = "[" + joined(parameter.columns) + "]";
@@ -112,7 +125,7 @@ Value Parameter::checked(const Value& value) const {
       case ParameterKind::point: return checked_pair(value, "[x, y]", limits, number_within);
       case ParameterKind::size: return checked_size(*this, value);
       case ParameterKind::rows: return checked_rows(*this, value);
-      case ParameterKind::formula: return value.is_text() ? value : Value(finite_number(value));
+      case ParameterKind::formula: return checked_formula(*this, value);
       case ParameterKind::flag:
         if (!value.is_flag()) refuse("true or false", value);
         return value;
@@ -123,6 +136,11 @@ Value Parameter::checked(const Value& value) const {
     }
     return value;
   });
+}
+
+bool Parameter::is_numeric(const Value& value) const {
+  return kind == ParameterKind::number || kind == ParameterKind::integer ||
+         (kind == ParameterKind::formula && limits.low > -unlimited && value.is_number());
 }
 
 bool Parameter::names_file(const Value& value) const {
@@ -139,7 +157,12 @@ const Parameter& find_parameter(std::span<const Parameter> parameters, std::stri
 }
 
 Values with_defaults(std::span<const Parameter> parameters, Values values) {
-  for (const Parameter& parameter : parameters) values.try_emplace(parameter.name, parameter.fallback);
+  for (const Parameter& parameter : parameters) {
+    if (!parameter.default_for) values.try_emplace(parameter.name, parameter.fallback);
+  }
+  for (const Parameter& parameter : parameters) {
+    if (parameter.default_for) values.try_emplace(parameter.name, parameter.default_for(values));
+  }
   return values;
 }
 

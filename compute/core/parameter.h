@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,6 +46,7 @@ struct Parameter {
   Interval slider;                         ///< The span of the slider; the limits, if left empty.
   bool logarithmic = false;
   std::vector<std::string> choices;  ///< In the order of the enum's values.
+  std::size_t first_choice = 0;      ///< So many of the enum's first values are not on offer.
   std::vector<std::string> columns;  ///< Of rows.
   std::size_t optional_columns = 0;  ///< So many may be left off the end of a row.
   bool accepts_file = false;         ///< The rows may be the name of a file that holds them.
@@ -62,6 +64,10 @@ struct Parameter {
   /// Likewise: its label, and a list of labelled values for a panel to offer in place of a box.
   std::function<std::string(const Values&)> label_for;
   std::function<std::vector<std::pair<std::string, Value>>(const Values&)> options_for;
+  /// Likewise: its default, if that follows the others. A saved scene then has it only if it was given.
+  std::function<Value(const Values&)> default_for;
+  /// Its default in the first release, if that was another. Sweeps saved then leave that value unsaid.
+  std::optional<Value> former_default;
 
   // Filled in by the table.
   ParameterKind kind = ParameterKind::number;
@@ -70,6 +76,9 @@ struct Parameter {
 
   /// `value` in its standard form. Throws InputError, naming the cause, if it does not fit.
   [[nodiscard]] Value checked(const Value& value) const;
+
+  /// Whether `value` is a number that a slider can set. A formula with limits is, while it is a plain number.
+  [[nodiscard]] bool is_numeric(const Value& value) const;
 
   /// Whether `value` is the name of a file.
   [[nodiscard]] bool names_file(const Value& value) const;

@@ -34,6 +34,7 @@ class ParameterTable {
     if (parameter.slider.empty()) parameter.slider = parameter.limits;
     const Settings defaults;
     parameter.fallback = to_value(defaults.*member, parameter);
+    if (parameter.kind == ParameterKind::formula) parameter.fallback = parameter.checked(parameter.fallback);
     parameters_.push_back(std::move(parameter));
     assigners_.push_back([member](Settings& settings, const Value& value, const Parameter& declared) {
       settings.*member = from_value<Member>(value, declared);
@@ -48,6 +49,11 @@ class ParameterTable {
     for (const auto& [name, value] : values) {
       const Parameter& parameter = find_parameter(parameters_, name);
       assigners_[&parameter - parameters_.data()](settings, parameter.checked(value), parameter);
+    }
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+      const Parameter& parameter = parameters_[i];
+      if (parameter.default_for && !values.contains(parameter.name))
+        assigners_[i](settings, with_defaults(parameters_, values).at(parameter.name), parameter);
     }
     return settings;
   }
@@ -71,7 +77,7 @@ class ParameterTable {
   template <class T>
   static Value to_value(const T& member, const Parameter& parameter) {
     if constexpr (std::is_enum_v<T>) {
-      return parameter.choices.at(static_cast<std::size_t>(member));
+      return parameter.choices.at(static_cast<std::size_t>(member) - parameter.first_choice);
     } else if constexpr (std::same_as<T, FormulaText>) {
       return member.text;
     } else if constexpr (std::same_as<T, FileName>) {
@@ -92,7 +98,8 @@ class ParameterTable {
   template <class T>
   static T from_value(const Value& value, const Parameter& parameter) {
     if constexpr (std::is_enum_v<T>) {
-      return static_cast<T>(std::ranges::find(parameter.choices, value.text()) - parameter.choices.begin());
+      return static_cast<T>(std::ranges::find(parameter.choices, value.text()) - parameter.choices.begin() +
+                            parameter.first_choice);
     } else if constexpr (std::same_as<T, bool>) {
       return value.flag();
     } else if constexpr (std::is_arithmetic_v<T>) {

@@ -133,6 +133,8 @@ struct Benchmark {
     std::function<bool(const Snapshot& start, const Snapshot& end)> is_right;
     /// With `unit`: how many of those a run does.
     std::function<double(const Snapshot& end)> work;
+    /// Optional: a built-in scene. The parameters of `setup` then change that scene's.
+    std::string scene;
   };
 
   std::string name;

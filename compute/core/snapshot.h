@@ -39,6 +39,9 @@ struct FieldInfo {
   std::string centre_key;
   /// Its low values are what matters: a cloud of it is densest there, and a surface rises with the colours.
   bool is_landscape = false;
+  /// It is laid over the terrain that `height` names, which shows wherever this field is zero or has no
+  /// value.
+  bool is_draped = false;
 };
 
 /// One of the small maps or plots that a field is made of.
@@ -140,6 +143,13 @@ struct Progress {
   double stride = 0.01;   ///< The share of a map or search that one step by hand asks for.
 };
 
+/// The tiles of a grid, and which of them the next step will pass over, since nothing in them can change.
+struct SkippedTiles {
+  Size cells;  ///< In one tile.
+  Size tiles;
+  std::vector<bool> skipped;  ///< Row by row, from the lowest y.
+};
+
 struct Comparison;
 struct Inspection;
 
@@ -154,6 +164,7 @@ struct Snapshot {
   std::map<const FieldInfo*, Shapes>
       own_shapes;                  ///< In place of `shapes`, on fields that those would not suit.
   std::vector<std::string> notes;  ///< Things that the user should know, such as a capped size.
+  std::optional<SkippedTiles> tiles;
   std::shared_ptr<const Comparison> comparison;  ///< Null unless this is B of a comparison.
   std::shared_ptr<const Inspection> inspection;  ///< Null unless the machine is on show.
   std::any details;                              ///< For the simulation's own tools and exports.

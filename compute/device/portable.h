@@ -63,6 +63,7 @@ PORTABLE float from_bits(unsigned bits) { return as_float(bits); }
 PORTABLE void count_one(GLOBAL unsigned* counter) { atomic_inc(counter); }
 PORTABLE unsigned count_many(GLOBAL unsigned* counter, unsigned count) { return atomic_add(counter, count); }
 PORTABLE void keep_largest(GLOBAL unsigned* largest, unsigned value) { atomic_max(largest, value); }
+PORTABLE void atomic_set_bits(GLOBAL unsigned* word, unsigned bits) { atomic_or(word, bits); }
 PORTABLE void keep_smallest(GLOBAL int* smallest, int value) { atomic_min(smallest, value); }
 PORTABLE float glance_at(GLOBAL const float* shared) { return *shared; }
 
@@ -76,6 +77,7 @@ PORTABLE float from_bits(unsigned bits) { return __uint_as_float(bits); }
 PORTABLE void count_one(unsigned* counter) { atomicAdd(counter, 1U); }
 PORTABLE unsigned count_many(unsigned* counter, unsigned count) { return atomicAdd(counter, count); }
 PORTABLE void keep_largest(unsigned* largest, unsigned value) { atomicMax(largest, value); }
+PORTABLE void atomic_set_bits(unsigned* word, unsigned bits) { atomicOr(word, bits); }
 PORTABLE void keep_smallest(int* smallest, int value) { atomicMin(smallest, value); }
 PORTABLE float glance_at(const float* shared) { return *shared; }
 
@@ -89,6 +91,9 @@ PORTABLE float from_bits(unsigned bits) { return __builtin_bit_cast(float, bits)
 PORTABLE void count_one(unsigned* counter) { __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED); }
 PORTABLE unsigned count_many(unsigned* counter, unsigned count) {
   return __atomic_fetch_add(counter, count, __ATOMIC_RELAXED);
+}
+PORTABLE void atomic_set_bits(unsigned* word, unsigned bits) {
+  __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
 }
 PORTABLE void keep_largest(unsigned* largest, unsigned value) {
   unsigned seen = __atomic_load_n(largest, __ATOMIC_RELAXED);

@@ -5,6 +5,7 @@
 #include "compute/euler/general_march.h"
 #include "compute/euler/general_stage.h"
 #include "compute/euler/instrument_kernels.h"
+#include "compute/euler/open_sides.h"
 #include "compute/euler/riemann.h"
 #include "compute/euler/settings.h"
 #include "compute/euler/tuned.h"
@@ -35,7 +36,7 @@ const std::array profiles{
 class GasSolver final : public GridSolver {
  public:
   GasSolver(Device& on, const GasSettings& settings, const Definitions& definitions)
-      : GridSolver(on, euler(), {settings.cells, {settings.x, settings.y}}, settings, definitions),
+      : GridSolver(on, euler(), {settings.cells, {settings.x, settings.y}}, settings, definitions, {}),
         settings_(settings) {
     const std::vector<double> density = domain().evaluate("density", settings.density, definitions);
     const std::vector<double> pressure = domain().evaluate("pressure", settings.pressure, definitions);
@@ -43,22 +44,19 @@ class GasSolver final : public GridSolver {
     const std::vector<double> v = domain().evaluate("v", settings.v, definitions);
     const std::vector<double> obstacle = domain().evaluate("obstacle", settings.obstacle, definitions);
     has_obstacles_ = std::ranges::any_of(obstacle, [](double value) { return value > 0; });
-    start(
-        [&](std::size_t i) -> Conserved {
-          domain().require("obstacle", obstacle[i], i);
-          domain().require("density", density[i], i, Domain::Sign::positive);
-          domain().require("pressure", pressure[i], i, Domain::Sign::positive);
-          domain().require("u", u[i], i);
-          domain().require("v", v[i], i);
-          if (obstacle[i] > 0)
-            return {static_cast<float>(density[i]), SOLID_MARK, 0,
-                    static_cast<float>(pressure[i] / (settings.gamma - 1))};
-          const double energy =
-              pressure[i] / (settings.gamma - 1) + density[i] * (u[i] * u[i] + v[i] * v[i]) / 2;
-          return {static_cast<float>(density[i]), static_cast<float>(density[i] * u[i]),
-                  static_cast<float>(density[i] * v[i]), static_cast<float>(energy)};
-        },
-        0);
+    start([&](std::size_t i) -> Conserved {
+      domain().require("obstacle", obstacle[i], i);
+      domain().require("density", density[i], i, Domain::Sign::positive);
+      domain().require("pressure", pressure[i], i, Domain::Sign::positive);
+      domain().require("u", u[i], i);
+      domain().require("v", v[i], i);
+      if (obstacle[i] > 0)
+        return {static_cast<float>(density[i]), SOLID_MARK, 0,
+                static_cast<float>(pressure[i] / (settings.gamma - 1))};
+      const double energy = pressure[i] / (settings.gamma - 1) + density[i] * (u[i] * u[i] + v[i] * v[i]) / 2;
+      return {static_cast<float>(density[i]), static_cast<float>(density[i] * u[i]),
+              static_cast<float>(density[i] * v[i]), static_cast<float>(energy)};
+    });
     if (settings.shock_tube) {
       std::vector<GasState> row;
       const std::size_t first = static_cast<std::size_t>(settings.cells.y / 2) * settings.cells.x;
@@ -71,6 +69,7 @@ class GasSolver final : public GridSolver {
   void update(const Setup& setup) override {
     settings_ = gas_parameters().read(setup.parameters);
     set_live(settings_);
+    hold_open_sides();
     take_changes();
   }
 
@@ -84,10 +83,43 @@ class GasSolver final : public GridSolver {
       launch<draw_obstacle>(device(), domain().cells, grid(), gas(), patch, use.tool == "wall" ? 1 : 0,
                             state());
     }
+    hold_open_sides();
     take_changes();
   }
 
  private:
+  /// Sets cell i, counted row by row, to initial(i). Ghosts start as their nearest cell.
+  void start(const std::function<Conserved(std::size_t)>& initial) {
+    std::vector<float> planes(state().size());
+    for_each_place(
+        grid(), [&](Index place, std::size_t cell) { store(grid(), planes.data(), place, initial(cell)); });
+    state().upload(planes);
+    const Boundaries stated = boundaries_for(settings_);
+    const auto [left, right, bottom, top] = stated.kind;
+    open_sides_ = OpenSides(block(), gas(), {left, right, BOUNDARY_WALL, BOUNDARY_WALL, bottom, top}, planes);
+    const Size items = ghost_items(grid());
+    std::vector<Conserved> ghosts(items.count());
+    for (int y = 0; y < items.y; ++y) {
+      for (int x = 0; x < items.x; ++x) {
+        if (const Ghost ghost = ghost_of({x, y}, grid(), stated); ghost.exists != 0)
+          ghosts[static_cast<std::size_t>(y) * items.x + x] = load(grid(), planes.data(), ghost.index);
+      }
+    }
+    first_ghosts_ = Buffer<Conserved>(device(), ghosts);
+    take_changes();
+  }
+
+  [[nodiscard]] Boundaries boundaries() const {
+    const OpenSides::Kinds kinds = open_sides_.kinds(has_obstacles_, settings_.gravity != 0);
+    return {{kinds[0], kinds[1], kinds[4], kinds[5]}};
+  }
+
+  /// An open side may begin to hold its state in the middle of a run, when its ghosts have moved on.
+  void hold_open_sides() {
+    const Size items = ghost_items(grid());
+    launch<reset_fixed_ghosts>(device(), items, grid(), boundaries(), items.x, first_ghosts_, state());
+  }
+
   void find_diaphragm(const std::vector<GasState>& row) {
     const auto jump = std::ranges::find_if(row, [&](const GasState& each) { return each != row.front(); });
     if (std::count(jump, row.end(), row.back()) != row.end() - jump) {
@@ -102,6 +134,16 @@ class GasSolver final : public GridSolver {
   [[nodiscard]] Block block() const { return block_of_grid(grid()); }
 
   void run_stage(Stage stage, const StageBuffers& buffers) override {
+    if (buffers.from == buffers.first) {
+      clock().tick(grid(), boundaries(), *buffers.from);
+    } else {
+      launch<fill_ghosts>(device(), ghost_items(grid()), grid(), boundaries(), *buffers.from);
+    }
+    run_scheme(stage, buffers);
+    if (stage.measures != 0 && !is_tuned()) queue_fastest(*buffers.to, *buffers.fastest);
+  }
+
+  void run_scheme(Stage stage, const StageBuffers& buffers) {
     Recipe recipe = recipe_for(block(), settings_, settings_, has_obstacles_,
                                {settings_.left, settings_.right, settings_.bottom, settings_.top});
     recipe.stage = stage;
@@ -179,6 +221,8 @@ class GasSolver final : public GridSolver {
   }
 
   GasSettings settings_;
+  OpenSides open_sides_;
+  Buffer<Conserved> first_ghosts_;
   std::optional<RiemannProblem> tube_;
   double diaphragm_ = 0;
   bool has_obstacles_ = false;

@@ -5,6 +5,7 @@
 #include "compute/device/launch.h"
 #include "compute/euler/general_march.h"
 #include "compute/euler/general_stage.h"
+#include "compute/euler/open_sides.h"
 #include "compute/euler_3d/initial_state.h"
 #include "compute/finite_volume/grid_anatomy.h"
 #include "compute/finite_volume/grid_benchmark.h"
@@ -17,10 +18,10 @@ namespace {
 constexpr double stable_cfl = 1.0 / 3;
 const Quantity profile_plot{"density_profile", "Central density"};
 
-Sides sides_of(const BlockSettings& settings) {
+OpenSides::Kinds sides_of(const BlockSettings& settings) {
   require_periodic_pair(settings.back, "back", settings.front, "front");
   const auto [left, right, bottom, top] = boundaries_for(settings).kind;
-  return {{left, right, bottom, top, static_cast<int>(settings.back), static_cast<int>(settings.front)}};
+  return {left, right, bottom, top, static_cast<int>(settings.back), static_cast<int>(settings.front)};
 }
 
 Size items_of(Block block) { return {block.columns, block.rows * block.layers}; }
@@ -30,7 +31,7 @@ class BlockSolver final : public Simulation {
   BlockSolver(Device& on, const BlockSettings& settings, const InitialState& initial)
       : settings_(settings),
         block_(initial.block),
-        sides_(sides_of(settings)),
+        sides_(block_, gas(), sides_of(settings), initial.planes),
         has_obstacles_(initial.has_obstacles),
         state_(on, initial.planes),
         clock_(on, static_cast<double>(items_of(block_).count())) {
@@ -44,7 +45,7 @@ class BlockSolver final : public Simulation {
     const ClockRules rules{.cfl = static_cast<float>(settings_.cfl),
                            .blur = settings_.scheme == Scheme::lax_friedrichs ? 1.0F / 3 : 0};
     clock_.run_batch(goal, rules, StepClock::most_steps_in_batch, [this](int steps) {
-      rounds_.queue(progress().steps, steps, state_, [this](int /*place*/) { queue_step(); });
+      rounds_.queue(progress().steps, steps, state_, [this] { queue_step(); });
     });
     if (clock_.has_failed()) throw diagnosis();
   }
@@ -107,8 +108,11 @@ class BlockSolver final : public Simulation {
   void queue_step() {
     clock_.tick({.inverse_dx = block_.inverse_dx, .inverse_dy = block_.inverse_dy});
     const bool is_tuned = runs_tuned(settings_, device());
-    Recipe recipe = recipe_for(block_, settings_, settings_, has_obstacles_,
-                               {settings_.left, settings_.right, settings_.back, settings_.front});
+    const auto [left, right, bottom, top, back, front] = sides_.kinds(has_obstacles_, settings_.gravity != 0);
+    const Sides sides{{left, right, bottom, top, back, front}};
+    Recipe recipe = recipe_for(
+        block_, settings_, settings_, has_obstacles_,
+        {static_cast<Boundary>(left), static_cast<Boundary>(right), settings_.back, settings_.front});
     const int first_side = is_tuned && device().backend() == Backend::cuda ? SIDE_BOTTOM : SIDE_LEFT;
     const int longest = std::max(block_.rows, block_.layers);
     const std::vector<Stage> stages = stages_of(settings_);
@@ -116,7 +120,7 @@ class BlockSolver final : public Simulation {
     for (std::size_t i = 0; i < stages.size(); ++i) {
       Buffer<float>* to = i < between_.size() ? &between_[i] : &state_;
       launch<fill_block_ghosts>(device(), {std::max(block_.columns, block_.rows), (6 - first_side) * longest},
-                                block_, sides_, first_side, longest, face_reach(recipe.reconstruction) + 1,
+                                block_, sides, first_side, longest, face_reach(recipe.reconstruction) + 1,
                                 *from);
       recipe.stage = stages[i];
       run_general_stage(is_tuned, block_, gas(), recipe,
@@ -171,7 +175,7 @@ class BlockSolver final : public Simulation {
 
   BlockSettings settings_;
   Block block_;
-  Sides sides_;
+  OpenSides sides_;
   bool has_obstacles_;
   Buffer<float> state_;
   std::vector<Buffer<float>> between_;

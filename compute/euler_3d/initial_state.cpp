@@ -48,7 +48,8 @@ InitialState::InitialState(const Device& device, const BlockSettings& settings,
   formulas.reserve(keys.size());
   for (const auto& key : keys)
     formulas.push_back(blaming(key.first, [&] {
-      return Formula(key.second->text, std::vector<std::string>{"x", "y", "z"}, definitions);
+      return Formula(key.second->text, std::vector<std::string>{"x", "y", "z"},
+                     definitions.over(layer.extent));
     }));
 
   planes.resize(BLOCK_PLANES * block.plane);

@@ -15,7 +15,7 @@ StencilSolver::StencilSolver(Device& device, const SimulationType& type, const S
       domain_{settings.cells, {settings.x, settings.y}},
       grid_(grid_for(domain_)),
       boundaries_(boundaries_for(settings)),
-      exact_(settings.exact, definitions) {
+      exact_(settings.exact, definitions.over({settings.x, settings.y})) {
   const auto places = static_cast<double>(grid_.plane);
   blaming("cells", [&] { device.require_memory(places * 10 * sizeof(float), places * 3 * sizeof(float)); });
   add_plane("initial", settings.initial, definitions);

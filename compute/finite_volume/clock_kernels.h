@@ -25,7 +25,6 @@ PORTABLE Time time_after(Time time, float dt) {
 typedef struct {
   float dt, dt_over_dx, dt_over_dy;
   float least_speed_x, least_speed_y;  ///< See central_upwind.
-  float began, ended;                  ///< Times, rounded. The one is exactly the other of the step before.
   int failed;  ///< An earlier step has. Stages then change nothing, so that the evidence stays.
 } Step;
 
@@ -71,13 +70,12 @@ KERNEL void start_step(Item item, Grid grid, GLOBAL unsigned* fastest, GLOBAL Cl
   const ClockRules rules = now.rules;
   const float remaining = time_between(now.time, rules.end);
   now.step.dt = 0.0F;
-  now.step.began = now.time.high;
   now.step.failed = !can_go_on(now, *fastest);
   if (!now.step.failed) {
     now.stable_dt = stable_step(rules, *fastest);
     now.longest_dt = max_of(now.longest_dt, now.stable_dt);
-    *fastest = 0;
     if (!now.landed && time_between(now.time, rules.pause) > 0.0F) {
+      *fastest = 0;
       now.landed = now.stable_dt >= remaining;
       now.step.dt = now.landed ? max_of(remaining, 0.0F) : now.stable_dt;
       now.began = now.time;
@@ -86,7 +84,6 @@ KERNEL void start_step(Item item, Grid grid, GLOBAL unsigned* fastest, GLOBAL Cl
       ++now.count;
     }
   }
-  now.step.ended = now.time.high;
   now.step.dt_over_dx = now.step.dt * grid.inverse_dx;
   now.step.dt_over_dy = now.step.dt * grid.inverse_dy;
   now.step.least_speed_x = max_of(rules.blur / (now.stable_dt * grid.inverse_dx), 1e-15F);

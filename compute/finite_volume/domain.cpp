@@ -40,7 +40,8 @@ std::vector<double> Domain::evaluate(const std::string& key, const FormulaText& 
     variables.emplace_back(name);
     others.push_back(values);
   }
-  const Formula parsed = blaming(key, [&] { return Formula(formula.text, variables, definitions); });
+  const Formula parsed =
+      blaming(key, [&] { return Formula(formula.text, variables, definitions.over(extent)); });
   return evaluate_on_grid<double>(parsed, centres_x(), centres_y(), others);
 }
 

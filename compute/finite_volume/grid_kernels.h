@@ -6,22 +6,23 @@
 /// The widest scheme looks three cells away.
 enum { GHOSTS = 3, PLANES = 4 };
 
-/// The state is four planes, one for each member of Conserved, so that neighbouring threads read
-/// neighbouring addresses. Each plane has a border of ghost cells: x and y run from -GHOSTS.
+/// The state is a plane for each conserved quantity, so that neighbouring threads read neighbouring
+/// addresses. Each plane has a border of ghost cells, where x or y is negative or past the last cell.
 typedef struct {
-  Index plane;  ///< Floats from one plane to the next.
-  int pitch;    ///< Floats from one row to the next.
+  Index plane;   ///< Floats from one plane to the next.
+  Index origin;  ///< Where in a plane the cell (0, 0) lies.
+  int pitch;     ///< Floats from one row to the next.
   int columns, rows;
   float inverse_dx, inverse_dy;
 } Grid;
 
 typedef struct {
-  float amount;  ///< Depth, or density.
+  float amount;  ///< The density; or, read from water, the depth.
   float momentum_x, momentum_y;
-  float potential;  ///< The bed's height, or the total energy.
+  float potential;  ///< The total energy.
 } Conserved;
 
-PORTABLE Index cell_index(Grid grid, int x, int y) { return (Index)(y + GHOSTS) * grid.pitch + x + GHOSTS; }
+PORTABLE Index cell_index(Grid grid, int x, int y) { return grid.origin + (Index)y * grid.pitch + x; }
 
 /// Fields and rates have no ghosts.
 PORTABLE Index field_index(Grid grid, Item item) { return (Index)item.y * grid.columns + item.x; }
@@ -31,14 +32,10 @@ PORTABLE Conserved load(Grid grid, GLOBAL const float* state, Index i) {
   return q;
 }
 
-PORTABLE void store_flow(Grid grid, GLOBAL float* state, Index i, Conserved q) {
+PORTABLE void store(Grid grid, GLOBAL float* state, Index i, Conserved q) {
   state[i] = q.amount;
   state[grid.plane + i] = q.momentum_x;
   state[2 * grid.plane + i] = q.momentum_y;
-}
-
-PORTABLE void store(Grid grid, GLOBAL float* state, Index i, Conserved q) {
-  store_flow(grid, state, i, q);
   state[3 * grid.plane + i] = q.potential;
 }
 
@@ -100,7 +97,15 @@ KERNEL void fill_ghosts(Item item, Grid grid, Boundaries boundaries, GLOBAL floa
   store(grid, state, ghost.index, q);
 }
 
-/// The same for one plane of a quantity that has no direction.
+/// `first` holds each ghost's initial state, in rows of `width` for each item's y.
+KERNEL void reset_fixed_ghosts(Item item, Grid grid, Boundaries boundaries, int width,
+                               GLOBAL const Conserved* first, GLOBAL float* state) {
+  const Ghost ghost = ghost_of(item, grid, boundaries);
+  if (ghost.exists && ghost.kind == BOUNDARY_FIXED)
+    store(grid, state, ghost.index, first[item.y * width + item.x]);
+}
+
+/// As fill_ghosts, for one plane of a quantity that has no direction.
 KERNEL void fill_plain_ghosts(Item item, Grid grid, Boundaries boundaries, GLOBAL float* plane) {
   const Ghost ghost = ghost_of(item, grid, boundaries);
   if (ghost.exists && ghost.kind != BOUNDARY_FIXED) plane[ghost.index] = plane[ghost.source];
@@ -111,9 +116,9 @@ KERNEL void sample_velocities(Item item, Grid grid, int across, int up, GLOBAL c
                               GLOBAL float* velocities) {
   const int x = (int)((Index)(2 * item.x + 1) * grid.columns / (2 * across));
   const int y = (int)((Index)(2 * item.y + 1) * grid.rows / (2 * up));
-  const Conserved q = load(grid, state, cell_index(grid, x, y));
-  velocities[2 * (item.y * across + item.x)] = q.amount > 0.0F ? q.momentum_x / q.amount : 0.0F;
-  velocities[2 * (item.y * across + item.x) + 1] = q.amount > 0.0F ? q.momentum_y / q.amount : 0.0F;
+  GLOBAL const float* cell = state + cell_index(grid, x, y);
+  velocities[2 * (item.y * across + item.x)] = *cell > 0.0F ? cell[grid.plane] / *cell : 0.0F;
+  velocities[2 * (item.y * across + item.x) + 1] = *cell > 0.0F ? cell[2 * grid.plane] / *cell : 0.0F;
 }
 
 /// A round patch of the grid, in cells, for tools.

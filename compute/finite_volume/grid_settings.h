@@ -7,7 +7,7 @@ namespace warpglass {
 
 /// In the order of the BOUNDARY_ numbers that kernels use.
 enum class Boundary : std::uint8_t { wall, open, periodic, fixed, wave, inflow, level };
-enum class Scheme : std::uint8_t { minmod, lax_friedrichs, cweno, weno5 };
+enum class Scheme : std::uint8_t { hancock, minmod, lax_friedrichs, cweno, weno5 };
 
 /// What every solver on a grid can be told.
 struct BoxSettings {
@@ -43,7 +43,9 @@ struct GridWording {
   std::string boundary_help =
       "A wall reflects, an open side lets waves out, a periodic one wraps to the opposite side, and a fixed "
       "one holds its initial state.";
-  std::vector<std::string> schemes{"minmod", "lax-friedrichs"};
+  std::vector<std::string> schemes;  ///< The default, and those after it in Scheme.
+  /// Optional: each scheme's own CFL number, by its name.
+  std::function<double(const std::string&)> cfl_of;
   std::string scheme_help =
       "minmod is second order, with two Runge–Kutta stages. Lax–Friedrichs is first order: half the work, "
       "and far more blur.";
@@ -109,25 +111,37 @@ void add_exact_parameter(ParameterTable<Settings>& table, const GridWording& wor
 template <class Settings>
 void add_method_parameters(ParameterTable<Settings>& table, const GridWording& wording) {
   table.group("Method");
-  table.add(&MethodSettings::scheme, {.name = "scheme",
-                                      .label = "Scheme",
-                                      .help = wording.scheme_help,
-                                      .effect = Effect::live,
-                                      .choices = wording.schemes});
+  Parameter scheme{.name = "scheme",
+                   .label = "Scheme",
+                   .help = wording.scheme_help,
+                   .effect = Effect::live,
+                   .choices = wording.schemes,
+                   .first_choice = static_cast<std::size_t>(Settings().scheme)};
+  if (Settings().scheme != Scheme::minmod) scheme.former_default = "minmod";
+  table.add(&MethodSettings::scheme, scheme);
   table.add(&MethodSettings::theta,
             {.name = "theta",
              .label = "Limiter θ",
              .help = "How steep a cell's slope may be: 1 is the smoothest, 2 the sharpest.",
              .effect = Effect::live,
              .limits = {1, 2},
-             .applies = [](const Values& values) { return values.at("scheme") == "minmod"; }});
-  table.add(&MethodSettings::cfl, {.name = "cfl",
-                                   .label = "CFL number",
-                                   .help = "The share of a cell that the fastest wave crosses in a step. "
-                                           "Above one over the dimension, the scheme is unstable.",
-                                   .effect = Effect::live,
-                                   .limits = {0.001, 2},
-                                   .slider = {0.05, 0.5}});
+             .applies = [](const Values& values) {
+               return values.at("scheme") == "hancock" || values.at("scheme") == "minmod";
+             }});
+  Parameter cfl{.name = "cfl",
+                .label = "CFL number",
+                .help =
+                    "The share of a cell that the fastest wave crosses in a step. "
+                    "Above one over the dimension, the scheme is unstable.",
+                .effect = Effect::live,
+                .limits = {0.001, 2},
+                .slider = {0.05, 0.5}};
+  if (wording.cfl_of) {
+    cfl.help += " Unless it is given, each scheme has its own.";
+    cfl.default_for = [of = wording.cfl_of](const Values& values) { return of(values.at("scheme").text()); };
+    cfl.former_default = wording.cfl_of("minmod");
+  }
+  table.add(&MethodSettings::cfl, cfl);
   table.add(&MethodSettings::kernels, kernels_parameter());
 }
 

@@ -2,13 +2,11 @@
 
 #include <format>
 
-#include "compute/device/launch.h"
 #include "compute/finite_volume/arrows.h"
 
 namespace warpglass {
 namespace {
 
-constexpr double stable_cfl = 0.5;
 /// The most that a solver takes, and ten fields of snapshots.
 constexpr double device_bytes_a_cell = 3 * sizeof(Conserved) + 10 * sizeof(float);
 constexpr double setup_bytes_a_cell = 4 * sizeof(double) + sizeof(Conserved);
@@ -23,6 +21,7 @@ struct Saved {
 
 std::vector<Stage> stages_of(const MethodSettings& settings) {
   const auto theta = static_cast<float>(settings.theta);
+  if (settings.scheme == Scheme::hancock) return {{.theta = theta, .measures = 1, .predicts = 1}};
   if (settings.scheme == Scheme::lax_friedrichs) return {{.measures = 1}};
   if (settings.scheme == Scheme::minmod)
     return {{.theta = theta}, {.theta = theta, .averages = 1, .kept = 0.5F, .measures = 1}};
@@ -41,25 +40,14 @@ double GridSolver::cells_that_fit(const Device& device) {
 }
 
 GridSolver::GridSolver(Device& device, const SimulationType& type, const Domain& domain,
-                       const GridSettings& settings, const Definitions& definitions)
+                       const GridSettings& settings, const Definitions& definitions, StateShape shape)
     : type_(&type),
       domain_(domain),
       settings_(settings),
-      grid_(grid_for(domain)),
-      boundaries_(boundaries_for(settings)),
-      exact_(settings.exact, definitions),
-      state_(device, PLANES * grid_.plane),
+      grid_(grid_for(domain, shape.ghosts)),
+      exact_(settings.exact, definitions.over(domain.extent)),
+      state_(device, shape.planes * grid_.plane),
       clock_(device, static_cast<double>(domain.cells.count())) {}
-
-void GridSolver::start(const std::function<Conserved(std::size_t)>& initial, double least_wave_speed) {
-  least_rate_ = static_cast<float>(least_wave_speed / std::min(domain_.dx(), domain_.dy()));
-  // Ghosts start as their nearest cell, which is what a fixed boundary then keeps.
-  std::vector<float> planes(state_.size());
-  for_each_place(grid_,
-                 [&](Index place, std::size_t cell) { store(grid_, planes.data(), place, initial(cell)); });
-  state_.upload(planes);
-  take_changes();
-}
 
 void GridSolver::fit_buffers_to_method() {
   rounds_.forget();
@@ -73,32 +61,27 @@ void GridSolver::take_changes() {
   device().finish();
 }
 
-void GridSolver::queue_step(int place) {
-  clock_.tick(grid_, boundaries_, state_);
+void GridSolver::queue_step() {
   const std::vector<Stage> stages = stages_of(settings_);
   Buffer<float>* from = &state_;
   for (std::size_t i = 0; i < stages.size(); ++i) {
     Buffer<float>* to = i < between_.size() ? &between_[i] : &state_;
-    if (i > 0) launch<fill_ghosts>(device(), ghost_items(grid_), grid_, boundaries_, *from);
-    fill_own_ghosts(*from, i > 0);
     run_stage(stages[i], {&clock_.on_device(), &state_, from, to, &clock_.fastest()});
     from = to;
   }
-  if (!is_tuned()) queue_fastest(*from, clock_.fastest());
   if (from != &state_) std::swap(state_, *from);
-  queue_after_step(place);
 }
 
 void GridSolver::advance(const Goal& goal) {
   if (goal.reached_by(progress())) return;
-  const std::int64_t done = progress().steps % Rounds::steps;
-  if (done == 0 && needs_visits()) visit();
+  const BatchLimits limits = prepare_batch();
   const ClockRules rules{.cfl = static_cast<float>(settings_.cfl),
-                         .least_rate = least_rate_,
+                         .least_rate = static_cast<float>(limits.least_rate),
                          .blur = settings_.scheme == Scheme::lax_friedrichs ? 0.5F : 0};
-  const std::int64_t most = (needs_visits() ? Rounds::steps : StepClock::most_steps_in_batch) - done;
+  const std::int64_t most =
+      std::min(limits.steps, StepClock::most_steps_in_batch - progress().steps % Rounds::steps);
   collect_batch(clock_.run_batch(goal, rules, most, [this](int steps) {
-    rounds_.queue(progress().steps, steps, state_, [this](int place) { queue_step(place); });
+    rounds_.queue(progress().steps, steps, state_, [this] { queue_step(); });
   }));
   if (clock_.has_failed()) throw diagnosis();
 }
@@ -161,7 +144,9 @@ void GridSolver::restore(const Checkpoint& checkpoint) {
 std::vector<Conserved> GridSolver::row_of(const Buffer<float>& state, int y) const {
   std::array<std::vector<float>, PLANES> planes;
   for (int plane = 0; plane < PLANES; ++plane) {
-    planes.at(plane) = state.download(plane * grid_.plane + cell_index(grid_, 0, y), grid_.columns);
+    const std::size_t first = plane * grid_.plane + cell_index(grid_, 0, y);
+    planes.at(plane) =
+        first < state.size() ? state.download(first, grid_.columns) : std::vector<float>(grid_.columns);
   }
   std::vector<Conserved> row(grid_.columns);
   for (int x = 0; x < grid_.columns; ++x) row[x] = {planes[0][x], planes[1][x], planes[2][x], planes[3][x]};

@@ -8,7 +8,7 @@
 
 namespace warpglass {
 
-/// A scheme's Runge–Kutta stages, in order.
+/// A scheme's stages, in order.
 std::vector<Stage> stages_of(const MethodSettings& settings);
 
 /// OpenCL has no tuned grid kernels.
@@ -16,9 +16,12 @@ inline bool runs_tuned(const MethodSettings& settings, const Device& device) {
   return settings.kernels == Kernels::tuned && device.backend() != Backend::opencl;
 }
 
-/// The host driver that the 2D solvers share: memory, boundaries, stages and time. A solver adds its physics.
+/// The host driver that the 2D solvers share: memory, stages and time. A solver adds its physics and its
+/// sides.
 class GridSolver : public Simulation {
  public:
+  static constexpr double stable_cfl = 0.5;
+
   void advance(const Goal& goal) final;
   [[nodiscard]] Progress progress() const final { return clock_.progress(); }
   Snapshot snapshot(std::span<const std::string> fields) final;
@@ -31,39 +34,43 @@ class GridSolver : public Simulation {
   static double cells_that_fit(const Device& device);
 
  protected:
+  /// The state has so many planes, each with so many layers of ghosts.
+  struct StateShape {
+    int planes = PLANES;
+    int ghosts = GHOSTS;
+  };
   GridSolver(Device& device, const SimulationType& type, const Domain& domain, const GridSettings& settings,
-             const Definitions& definitions);
+             const Definitions& definitions, StateShape shape);
 
-  /// Sets cell i, counted row by row, to initial(i). The solver's constructor ends with this.
-  void start(const std::function<Conserved(std::size_t)>& initial, double least_wave_speed);
   void set_live(const GridSettings& settings) { settings_ = settings; }
-  /// Call after changing the state or the physics between steps.
+  /// Call after changing the state or the physics between steps. A solver's constructor ends with this.
   void take_changes();
 
-  /// If so, the last stage of a step finds the fastest wave itself.
+  /// What the next batch of steps must keep to.
+  struct BatchLimits {
+    std::int64_t steps = StepClock::most_steps_in_batch;
+    double least_rate = 0;  ///< See ClockRules.
+  };
+  virtual BatchLimits prepare_batch() { return {}; }
+  virtual void collect_batch(int /*steps*/) {}
+
   [[nodiscard]] bool is_tuned() const { return runs_tuned(settings_, device()); }
+  /// Queues a stage and its ghosts. The first of a step, which reads the state itself, also ticks the clock;
+  /// and the last finds the fastest wave.
   virtual void run_stage(Stage stage, const StageBuffers& buffers) = 0;
   /// Queues fastest = max(fastest, the state's crossing rates).
   virtual void queue_fastest(const Buffer<float>& state, Buffer<unsigned>& fastest) = 0;
   [[nodiscard]] virtual unsigned rate_of(Conserved q) const = 0;
   /// The name of what must be positive and is not, if any.
   [[nodiscard]] virtual std::string negative_part_of(Conserved q) const = 0;
-  /// Boundaries of the solver's own. `at_end` of the step under way, or else at its start.
-  virtual void fill_own_ghosts(Buffer<float>& /*state*/, bool /*at_end*/) {}
-  /// `place` is that of the step in its round, from 1.
-  virtual void queue_after_step(int /*place*/) {}
-  virtual void collect_batch(int /*steps*/) {}
-  /// A solver that says yes is visited at the start of each round, which costs a wait for the device.
-  [[nodiscard]] virtual bool needs_visits() const { return false; }
-  virtual void visit() {}
 
   /// Whatever else a solver must go back to.
-  [[nodiscard]] virtual Checkpoint save_own() const { return {}; }
-  virtual void restore_own(const Checkpoint& /*own*/) {}
+  [[nodiscard]] virtual Checkpoint save_own() const = 0;
+  virtual void restore_own(const Checkpoint& own) = 0;
 
   virtual Field make_field(const FieldInfo& info, const Snapshot& so_far) = 0;
   /// The sum of the first field over all cells.
-  virtual double total_amount(const Field& amount) { return device().sum(*amount.values); }
+  virtual double total_amount(const Field& amount) = 0;
   /// Adds the solver's tables, scalars and shapes.
   virtual void complete(Snapshot& snapshot) = 0;
 
@@ -75,13 +82,14 @@ class GridSolver : public Simulation {
   [[nodiscard]] Device& device() const { return state_.device(); }
   [[nodiscard]] const Domain& domain() const { return domain_; }
   [[nodiscard]] Grid grid() const { return grid_; }
-  [[nodiscard]] Boundaries boundaries() const { return boundaries_; }
   [[nodiscard]] Buffer<float>& state() { return state_; }
-  [[nodiscard]] const StepClock& clock() const { return clock_; }
+  [[nodiscard]] StepClock& clock() { return clock_; }
+  /// Call when a step's launches have changed, and nothing else has.
+  void forget_launches() { rounds_.forget(); }
 
  private:
   void fit_buffers_to_method();
-  void queue_step(int place);
+  void queue_step();
   BlowUp diagnosis();
   [[nodiscard]] std::vector<Conserved> row_of(const Buffer<float>& state, int y) const;
 
@@ -89,9 +97,7 @@ class GridSolver : public Simulation {
   Domain domain_;
   GridSettings settings_;
   Grid grid_;
-  Boundaries boundaries_;
   ExactSolution exact_;
-  float least_rate_ = 0;
 
   Buffer<float> state_;
   std::vector<Buffer<float>> between_;  ///< What each stage but the last writes; at least one.

@@ -8,7 +8,7 @@
 namespace warpglass {
 
 // These throw InputError.
-Grid grid_for(const Domain& domain);
+Grid grid_for(const Domain& domain, int ghosts = GHOSTS);
 Boundaries boundaries_for(const BoxSettings& settings);
 void require_periodic_pair(Boundary one, const char* one_name, Boundary other, const char* other_name);
 

@@ -1,4 +1,4 @@
-// The tuned CUDA stage of every 2D grid solver.
+// The tuned CUDA stage of the plain 2D gas solver.
 //
 // The portable kernel gives each cell a thread, which loads nine cells and computes six sets of slopes
 // and four fluxes. Its neighbours compute most of those again. Here a warp marches up a strip of the
@@ -94,7 +94,7 @@ __global__ void __launch_bounds__(warp_size* strips_per_block)
     if (Averages) next = average(next, earlier);
     if (owns_column) {
       const Cell result = physics.cell(physics.finish(grid, to, next));
-      if (Measures) rate = max(rate, crossing_rate(grid, result, physics.wave_speed(result)));
+      if (Measures) rate = max(rate, crossing_rate(grid, result.u, result.v, physics.wave_speed(result)));
     }
 
     q = q_above;

@@ -1,4 +1,4 @@
-// The tuned CPU stage of every 2D grid solver.
+// The tuned CPU stage of the plain 2D gas solver.
 //
 // The portable kernel computes each flux twice and each set of slopes three times. Here a thread marches up
 // a tile of the grid, and keeps each row's cells, slopes and fluxes for the next, so each is computed once.
@@ -121,7 +121,7 @@ class TileMarch {
                                    slopes_x_[x], slopes_y[x]);
       if (Measures) q = average(q, either(stage.averages, load(grid, to, x), q));
       const Cell result = physics.cell(physics.finish(grid, to + x, q));
-      const unsigned own = Measures ? crossing_rate(grid, result, physics.wave_speed(result)) : 0;
+      const unsigned own = Measures ? crossing_rate(grid, result.u, result.v, physics.wave_speed(result)) : 0;
       rate = own > rate ? own : rate;
     });
     return rate;

@@ -12,20 +12,20 @@ class Rounds {
  public:
   static constexpr int steps = 16;
 
-  /// queue_step(place) queues one step, whose place in its round runs from 1. It may swap `state` with
-  /// another.
+  /// queue_step queues one step. It may swap `state` with another.
   void queue(std::int64_t done, int count, const Buffer<float>& state,
-             const std::function<void(int)>& queue_step) {
+             const std::function<void()>& queue_step) {
     for (auto place = static_cast<int>(done % steps); count > 0; place %= steps) {
       if (place > 0 || count < steps) {
-        queue_step(++place);
+        queue_step();
+        ++place;
         --count;
         continue;
       }
       if (!round_ || round_state_ != state.data()) {
         round_state_ = state.data();
         round_ = state.device().record([queue_step] {
-          for (int each = 1; each <= steps; ++each) queue_step(each);
+          for (int each = 1; each <= steps; ++each) queue_step();
         });
       }
       round_();

@@ -9,9 +9,9 @@ enum { REACH = 2 };
 
 /// The variables that get slopes. Giving slopes to conserved ones can make a face's pressure negative.
 typedef struct {
-  float amount;  ///< Depth, or density.
+  float amount;  ///< The density.
   float u, v;
-  float head;  ///< What pushes the fluid: the height of its surface, or its pressure.
+  float head;  ///< The pressure.
 } Cell;
 
 /// Of two numbers with one sign, the one nearer to zero. Their bits sort by size, and Hopper finds the least
@@ -22,12 +22,14 @@ PORTABLE float gentler_of(float a, float b) {
 
 /// The change from a cell's centre to its face, by the generalised minmod limiter: the gentlest of the
 /// central slope and θ times each one-sided slope; and none at a peak, so that no new peak can grow.
-PORTABLE float half_slope(float before, float here, float after, float theta) {
-  const float behind = here - before;
-  const float ahead = after - here;
+PORTABLE float limited_slope(float behind, float ahead, float theta) {
   const float central_over_theta = (behind + ahead) * (0.5F / max_of(theta, 1.0F));
   const float gentlest = gentler_of(gentler_of(behind, ahead), central_over_theta);
   return behind * ahead > 0.0F ? 0.5F * theta * gentlest : 0.0F;
+}
+
+PORTABLE float half_slope(float before, float here, float after, float theta) {
+  return limited_slope(here - before, after - here, theta);
 }
 
 PORTABLE Cell half_slopes(Cell before, Cell here, Cell after, float theta) {
@@ -99,6 +101,7 @@ typedef struct {
   int averages;  ///< With what the output already holds.
   float kept;    ///< The share of that first state. Only third-order stages need more than `averages`.
   int measures;  ///< The last stage of a step also finds the fastest wave.
+  int predicts;  ///< MUSCL–Hancock has one stage, which moves each cell on by half a step before the fluxes.
 } Stage;
 
 PORTABLE Conserved average(Conserved a, Conserved b) {
@@ -121,9 +124,9 @@ PORTABLE Conserved stage_result(Stage stage, Step step, Conserved stepped, Conse
 }
 
 /// Cells a second that this cell's fastest wave crosses, as bits. See start_step.
-PORTABLE unsigned crossing_rate(Grid grid, Cell cell, float c) {
-  const unsigned along_x = bits_of((fabsf(cell.u) + c) * grid.inverse_dx);
-  const unsigned along_y = bits_of((fabsf(cell.v) + c) * grid.inverse_dy);
+PORTABLE unsigned crossing_rate(Grid grid, float u, float v, float c) {
+  const unsigned along_x = bits_of((fabsf(u) + c) * grid.inverse_dx);
+  const unsigned along_y = bits_of((fabsf(v) + c) * grid.inverse_dy);
   return along_x > along_y ? along_x : along_y;
 }
 

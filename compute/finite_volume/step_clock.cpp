@@ -6,15 +6,12 @@
 #include "compute/finite_volume/layout.h"
 
 namespace warpglass {
-namespace {
 
 Time to_time(double time) {
   time = std::min(time, 1e30);
   const auto high = static_cast<float>(time);
   return {high, static_cast<float>(time - high)};
 }
-
-}  // namespace
 
 StepClock::StepClock(Device& device, double cells)
     : cells_(cells), on_device_(device, std::span(&clock_, 1)), fastest_(device, 1) {}

@@ -28,8 +28,10 @@ class StepClock {
                                Point place, double stable_cfl) const;
 
   [[nodiscard]] const Progress& progress() const { return progress_; }
-  [[nodiscard]] double latest_dt() const { return clock_.stable_dt; }
+  /// The cells a second that the fastest wave crosses. It waits for the device.
+  [[nodiscard]] double fastest_rate() const { return from_bits(fastest_.download().front()); }
   [[nodiscard]] const Buffer<Clock>& on_device() const { return on_device_; }
+  [[nodiscard]] Buffer<Clock>& on_device() { return on_device_; }
   /// Where a step leaves the bits of its largest crossing rate.
   [[nodiscard]] Buffer<unsigned>& fastest() { return fastest_; }
 
@@ -51,6 +53,7 @@ class StepClock {
   BatchSizer batches_;
 };
 
+Time to_time(double time);
 inline double to_double(Time time) { return static_cast<double>(time.high) + time.low; }
 
 }  // namespace warpglass

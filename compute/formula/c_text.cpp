@@ -42,6 +42,9 @@ std::string_view pattern_of(Operation operation) {
     case logical_and: return "{0} != 0.0F && {1} != 0.0F ? 1.0F : 0.0F";
     case logical_or: return "{0} != 0.0F || {1} != 0.0F ? 1.0F : 0.0F";
     case select: return "{0} != 0.0F ? {1} : {2}";
+    case series:
+    case grid:
+    case nearest_of_grid:
     case number:
     case constant:
     case variable: break;
@@ -66,14 +69,55 @@ std::string expression_of(const Formula::Node& node, std::span<const Formula::No
   return std::vformat(pattern_of(node.operation), std::make_format_args(names[0], names[1], names[2]));
 }
 
+/// A grid is its corner, its cells a unit of length, and its values. A series is its times, and its values.
+std::size_t size_of(std::span<const Lookup> lookups) {
+  std::size_t size = 0;
+  for (const Lookup& lookup : lookups) {
+    if (lookup.is_empty()) continue;
+    const Samples& samples = lookup.samples();
+    size += (samples.times.empty() ? 4 : samples.times.size()) + samples.values.size();
+  }
+  return size;
+}
+
+std::string lookup_of(const Formula::Node& node, std::span<const Lookup> lookups, std::size_t first) {
+  first += size_of(lookups.first(node.index));
+  const Samples& samples = lookups[node.index].samples();
+  if (node.operation == Operation::series)
+    return std::format("series_at(constants + {}, {}, n{})", first, samples.times.size(), node.operands[0]);
+  return std::format("grid_at(constants + {}, {}, {}, {}, n{}, n{})", first, samples.cells.x, samples.cells.y,
+                     node.operation == Operation::grid ? 1 : 0, node.operands[0], node.operands[1]);
+}
+
 }  // namespace
 
-std::string c_function(const Formula& formula, std::string_view name) {
+std::size_t packed_size(const Formula& formula) { return size_of(formula.lookups()); }
+
+std::vector<float> packed_files(const Formula& formula) {
+  std::vector<float> numbers;
+  for (const Lookup& lookup : formula.lookups()) {
+    if (lookup.is_empty()) continue;
+    const Samples& samples = lookup.samples();
+    const auto [x, y] = lookup.extent();
+    const std::vector<double> head =
+        samples.times.empty()
+            ? std::vector{x.low, y.low, samples.cells.x / x.width(), samples.cells.y / y.width()}
+            : samples.times;
+    numbers.insert(numbers.end(), head.begin(), head.end());
+    numbers.insert(numbers.end(), samples.values.begin(), samples.values.end());
+  }
+  return numbers;
+}
+
+std::string c_function(const Formula& formula, std::string_view name, std::size_t first_of_files) {
   std::string text = "#include \"compute/formula/formula_kernels.h\"\n";
   text += std::format("PORTABLE float {}(const float* point, GLOBAL const float* constants) {{\n", name);
   const std::span nodes = formula.nodes();
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    text += std::format("  const float n{} = {};\n", i, expression_of(nodes[i], nodes));
+    text +=
+        std::format("  const float n{} = {};\n", i,
+                    reads_file(nodes[i].operation) ? lookup_of(nodes[i], formula.lookups(), first_of_files)
+                                                   : expression_of(nodes[i], nodes));
   }
   return text + std::format("  return n{};\n}}\n", nodes.size() - 1);
 }

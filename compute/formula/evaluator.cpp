@@ -8,7 +8,8 @@
 namespace warpglass {
 
 template <class T>
-Evaluator<T>::Evaluator(const Formula& formula) : nodes_(formula.nodes()), values_(nodes_.size()) {
+Evaluator<T>::Evaluator(const Formula& formula)
+    : formula_(&formula), nodes_(formula.nodes()), values_(nodes_.size()) {
   node_of_variable_.fill(-1);
   for (int i = 0; i < std::ssize(nodes_); ++i) {
     if (nodes_[i].operation == Operation::variable) node_of_variable_.at(nodes_[i].index) = i;
@@ -50,7 +51,7 @@ void Evaluator<T>::run_node(int index) {
   const T* b = lanes_of(second);
   const T* c = lanes_of(third);
   const std::array strides{stride_of(first), stride_of(second), stride_of(third)};
-  visit_operation<T>(node.operation, [&](auto apply) {
+  formula_->visit<T>(node, [&](auto apply) {
     for (; result < end; result += width, a += strides[0], b += strides[1], c += strides[2]) {
       cpu::for_each_lane(0, width, [&](int lane) { result[lane] = apply(a[lane], b[lane], c[lane]); });
     }

@@ -36,6 +36,7 @@ class Evaluator {
   [[nodiscard]] T* lanes_of(int node) { return values_[node].values.data(); }
   void run_node(int index);
 
+  const Formula* formula_;
   std::span<const Formula::Node> nodes_;
   std::vector<Lanes> values_;
   std::array<int, 8> node_of_variable_{};

@@ -9,12 +9,42 @@ namespace warpglass {
 
 bool Definitions::defines(std::string_view name) const {
   return std::ranges::count(constants, name, &Constant::name) > 0 ||
-         std::ranges::count(formulas, name, &SubFormula::name) > 0;
+         std::ranges::count(formulas, name, &SubFormula::name) > 0 ||
+         std::ranges::count(files, name, &DataFile::name) > 0;
+}
+
+Definitions Definitions::over(Rectangle extent) const {
+  Definitions placed = *this;
+  if (!placed.region) placed.region = {extent};
+  return placed;
 }
 
 Formula::Formula(std::string_view text, std::span<const std::string> variables,
                  const Definitions& definitions)
-    : nodes_(parse_formula(text, variables, definitions)) {}
+    : nodes_(parse_formula(text, variables, definitions)), lookups_(definitions.files.size()) {
+  for (const Node& node : nodes_) {
+    if (reads_file(node.operation) && lookups_[node.index].is_empty())
+      lookups_[node.index] = Lookup(definitions.files[node.index], definitions.region);
+  }
+}
+
+bool Formula::uses_grids() const {
+  return std::ranges::any_of(nodes_, [](const Node& node) {
+    return reads_file(node.operation) && node.operation != Operation::series;
+  });
+}
+
+Formula Formula::with_nodes(std::vector<Node> nodes) const {
+  Formula result = *this;
+  result.nodes_ = std::move(nodes);
+  return result;
+}
+
+double Formula::look_up(const Node& node, double a, double b) const {
+  const Lookup& lookup = lookups_[node.index];
+  if (node.operation == Operation::series) return lookup.at_time(a);
+  return node.operation == Operation::grid ? lookup.interpolated(a, b) : lookup.nearest(a, b);
+}
 
 Formula Formula::renumbered(std::span<const int> numbers) const {
   Formula result = *this;
@@ -34,7 +64,7 @@ double Formula::operator()(std::span<const double> variables) const {
   for (std::size_t i = 0; i < nodes_.size(); ++i) {
     const Node& node = nodes_[i];
     values[i] = node.operation == Operation::variable ? variables[node.index] : node.value;
-    visit_operation<double>(node.operation, [&](auto apply) {
+    visit<double>(node, [&](auto apply) {
       values[i] = apply(values[node.operands[0]], values[node.operands[1]], values[node.operands[2]]);
     });
   }
@@ -51,6 +81,14 @@ void check_formula(std::string_view text, const Definitions& definitions,
   variables.insert(variables.end(), {"x", "y", "z", "v", "w", "t", "bed"});
   std::erase_if(variables, [&](const std::string& name) { return definitions.defines(name); });
   parse_formula(text, variables, definitions);
+}
+
+void check_file_name(const std::string& name, const Definitions& definitions) {
+  check_formula_name(name);
+  if (definitions.defines(name))
+    throw InputError("the scene has a constant, a formula or a file of that name");
+  if (name == "t" || name == "bed")
+    throw InputError("'" + name + "' already has a meaning in formulas; choose another name");
 }
 
 void check_definitions(const Definitions& definitions, const std::vector<std::string>& own_variables) {

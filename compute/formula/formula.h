@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compute/formula/definitions.h"
+#include "compute/formula/lookup.h"
 #include "compute/formula/operations.h"
 
 namespace warpglass {
@@ -18,7 +18,7 @@ class Formula {
   struct Node {
     Operation operation = Operation::number;
     std::array<int, 3> operands{};
-    int index = 0;            ///< Which variable or constant.
+    int index = 0;            ///< Which variable, constant or file.
     double value = 0;         ///< Of a number or a constant.
     unsigned depends_on = 0;  ///< A bit for each variable.
   };
@@ -27,6 +27,22 @@ class Formula {
   Formula(std::string_view text, std::span<const std::string> variables, const Definitions& definitions);
 
   [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
+  /// One for each of the scene's files; empty for those that the formula does not use.
+  [[nodiscard]] std::span<const Lookup> lookups() const { return lookups_; }
+  [[nodiscard]] bool depends_on(int variable) const {
+    return (nodes_.back().depends_on >> variable & 1U) != 0;
+  }
+  [[nodiscard]] bool uses_grids() const;
+
+  /// Calls `visitor` with a function of three T that does the node's operation.
+  template <class T, class Visitor>
+  void visit(const Node& node, const Visitor& visitor) const {
+    if (!reads_file(node.operation)) return visit_operation<T>(node.operation, visitor);
+    visitor([&](T a, T b, T) { return static_cast<T>(look_up(node, a, b)); });
+  }
+
+  /// A formula of other nodes, which read the same files.
+  [[nodiscard]] Formula with_nodes(std::vector<Node> nodes) const;
 
   /// The same function, where variable i has become variable `numbers[i]`. Any beyond those stay.
   [[nodiscard]] Formula renumbered(std::span<const int> numbers) const;
@@ -35,7 +51,10 @@ class Formula {
   [[nodiscard]] double operator()(std::span<const double> variables) const;
 
  private:
+  [[nodiscard]] double look_up(const Node& node, double a, double b) const;
+
   std::vector<Node> nodes_;
+  std::vector<Lookup> lookups_;
 };
 
 /// The value of a formula that has no variables.
@@ -44,6 +63,8 @@ double evaluate_constant(std::string_view text, const Definitions& definitions);
 /// Throws InputError unless every name is usable, and every sub-formula is well formed, even one that
 /// nothing uses yet. `own_variables` are those that the scene has named itself.
 void check_definitions(const Definitions& definitions, const std::vector<std::string>& own_variables = {});
+/// Likewise for the name of a grid or series that is about to be added.
+void check_file_name(const std::string& name, const Definitions& definitions);
 /// Likewise for one formula, which may use any variable that some simulation has.
 void check_formula(std::string_view text, const Definitions& definitions,
                    std::vector<std::string> own_variables);

@@ -17,7 +17,24 @@ int FormulaGraph::variable(int index) {
   return intern({.operation = Operation::variable, .index = index, .depends_on = 1U << index});
 }
 
+int FormulaGraph::look_up(Operation operation, int file, int a, int b) {
+  const unsigned depends_on =
+      nodes_[a].depends_on | (operand_count(operation) > 1 ? nodes_[b].depends_on : 0);
+  return intern({.operation = operation, .operands = {a, b}, .index = file, .depends_on = depends_on});
+}
+
+/// A grid that is tested for equality holds classes, such as kinds of land, and a blend of two is neither.
+int FormulaGraph::uninterpolated(int index) {
+  Formula::Node node = nodes_[index];
+  if (node.operation == Operation::grid) node.operation = Operation::nearest_of_grid;
+  return intern(node);
+}
+
 int FormulaGraph::apply(Operation operation, int a, int b, int c) {
+  if (operation == Operation::equal || operation == Operation::not_equal) {
+    a = uninterpolated(a);
+    b = uninterpolated(b);
+  }
   Formula::Node node{.operation = operation, .operands = {a, b, c}};
   bool all_numbers = true;
   for (const int operand : std::span(node.operands).first(operand_count(operation))) {

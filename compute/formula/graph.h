@@ -15,12 +15,18 @@ class FormulaGraph {
   int constant(int index, double value);
   int variable(int index);
   int apply(Operation operation, int a, int b = 0, int c = 0);
+  /// An operation that reads the scene's file number `file`.
+  int look_up(Operation operation, int file, int a, int b = 0);
+  /// Copies a node whose operands are nodes of this graph, as it is.
+  int intern(const Formula::Node& node);
+
+  [[nodiscard]] const Formula::Node& operator[](int index) const { return nodes_[index]; }
 
   /// The nodes that `result` needs, ending with itself.
   [[nodiscard]] std::vector<Formula::Node> nodes_for(int result) const;
 
  private:
-  int intern(const Formula::Node& node);
+  int uninterpolated(int index);
   int whole_power(int base, int exponent);
 
   std::vector<Formula::Node> nodes_;

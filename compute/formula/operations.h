@@ -12,8 +12,10 @@ namespace warpglass {
 enum class Operation : std::uint8_t {
   number, constant, variable,
   negate, logical_not, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, exp, log, sqrt, abs, floor,
+  series,
   add, subtract, multiply, divide, pow, atan2, min, max, hypot,
   less, less_equal, equal, not_equal, logical_and, logical_or,
+  grid, nearest_of_grid,
   select,
 };
 // clang-format on
@@ -24,8 +26,13 @@ constexpr int operand_count(Operation operation) {
   return operation < Operation::select ? 2 : 3;
 }
 
+constexpr bool reads_file(Operation operation) {
+  return operation == Operation::series || operation == Operation::grid ||
+         operation == Operation::nearest_of_grid;
+}
+
 /// Calls `visitor` with a function of three T that does `operation`. Choosing first and looping after
-/// is what lets a loop over many lanes vectorise.
+/// is what lets a loop over many lanes vectorise. Formula::visit adds the operations that read files.
 template <class T, class Visitor>
 void visit_operation(Operation operation, const Visitor& visitor) {
   using enum Operation;
@@ -63,6 +70,9 @@ void visit_operation(Operation operation, const Visitor& visitor) {
     case logical_and: return visitor([](T a, T b, T) { return T(a != 0 && b != 0 ? 1 : 0); });
     case logical_or: return visitor([](T a, T b, T) { return T(a != 0 || b != 0 ? 1 : 0); });
     case select: return visitor([](T a, T b, T c) { return a != 0 ? b : c; });
+    case series:
+    case grid:
+    case nearest_of_grid:
     case number:
     case constant:
     case variable: return;

@@ -140,11 +140,17 @@ class Parser {
     return graph_->number(value);
   }
 
-  int call(std::string_view word, Operation operation, std::size_t start) {
-    expect("(");
+  /// From after its opening bracket.
+  std::vector<int> argument_list() {
     std::vector<int> arguments{nested(&Parser::conditional)};
     while (accept(",")) arguments.push_back(nested(&Parser::conditional));
     expect(")");
+    return arguments;
+  }
+
+  int call(std::string_view word, Operation operation, std::size_t start) {
+    expect("(");
+    const std::vector<int> arguments = argument_list();
     const std::size_t wanted = operand_count(operation);
     const bool takes_more =
         operation == Operation::min || operation == Operation::max || operation == Operation::hypot;
@@ -160,7 +166,7 @@ class Parser {
   }
 
   int name(std::string_view word, std::size_t start) {
-    const auto& [constants, formulas] = *scope_->definitions;
+    const auto& [constants, formulas, files, region] = *scope_->definitions;
     const auto variable = std::ranges::find(scope_->variables, word);
     if (variable != scope_->variables.end()) {
       if (!scope_->definitions->defines(word))
@@ -174,9 +180,35 @@ class Parser {
     if (const auto found = std::ranges::find(formulas, word, &SubFormula::name); found != formulas.end()) {
       return sub_formula(*found, start);
     }
+    if (const auto found = std::ranges::find(files, word, &DataFile::name); found != files.end()) {
+      return file(*found, static_cast<int>(found - files.begin()), start);
+    }
     if (word == "pi") return graph_->number(std::numbers::pi);
     if (word == "e") return graph_->number(std::numbers::e);
     unknown(word, start);
+  }
+
+  /// A grid's bare name stands for name(x, y), and a series' for name(t).
+  int file(const DataFile& data, int index, std::size_t start) {
+    const bool is_grid = data.kind == DataFile::Kind::grid;
+    std::vector<int> arguments;
+    if (accept("(")) {
+      arguments = argument_list();
+    } else {
+      for (const std::string_view usual : is_grid ? std::vector{"x", "y"} : std::vector{"t"}) {
+        const auto variable = std::ranges::find(scope_->variables, usual);
+        if (variable != scope_->variables.end())
+          arguments.push_back(graph_->variable(static_cast<int>(variable - scope_->variables.begin())));
+      }
+    }
+    if (arguments.size() != (is_grid ? 2 : 1)) {
+      position_ = start;
+      fail(is_grid
+               ? std::format("the grid {0} needs a place here: write {0}(a, b) for its x and y", data.name)
+               : std::format("the series {0} needs a time here: write {0}(a) for its t", data.name));
+    }
+    return is_grid ? graph_->look_up(Operation::grid, index, arguments[0], arguments[1])
+                   : graph_->look_up(Operation::series, index, arguments[0]);
   }
 
   int sub_formula(const SubFormula& formula, std::size_t start) {
@@ -203,6 +235,7 @@ class Parser {
       for (const SubFormula& formula : scope_->definitions->formulas) known.push_back(formula.name);
       known.insert(known.end(), {"pi", "e"});
     }
+    for (const DataFile& data : scope_->definitions->files) known.push_back(data.name);
     position_ = start;
     fail((called ? "unknown function " : "unknown name ") + excerpt(word) + suggestion(word, known), !called);
   }

@@ -32,12 +32,14 @@ const ParameterTable<InspectSettings>& inspect_parameters() {
          .label = "Panel",
          .help = "What is shown of the machine, beside the picture.",
          .choices = {"none", "kernel", "schedule", "timeline", "roofline", "source"}});
-    add(&InspectSettings::overlay, {.name = "overlay",
-                                    .label = "Overlay",
-                                    .help = "Drawn over a field seen from above: blocks with their warps and "
-                                            "halo, the multiprocessor that ran each, "
-                                            "when it did, or the warps that straddle a shoreline or a shock.",
-                                    .choices = {"none", "blocks", "multiprocessors", "order", "fronts"}});
+    add(&InspectSettings::overlay,
+        {.name = "overlay",
+         .label = "Overlay",
+         .help = "Drawn over a field seen from above: blocks with their warps and "
+                 "halo, the multiprocessor that ran each, "
+                 "when it did, the warps that straddle a shoreline or a shock, or the dry tiles that a step "
+                 "skips.",
+         .choices = {"none", "blocks", "multiprocessors", "order", "fronts", "skipped"}});
     add(&InspectSettings::block,
         {.name = "block",
          .label = "Block shape",

@@ -9,7 +9,7 @@ namespace warpglass {
 /// What a scene shows of the machine that runs it.
 struct InspectSettings {
   enum class Page : std::uint8_t { none, kernel, schedule, timeline, roofline, source };
-  enum class Overlay : std::uint8_t { none, blocks, multiprocessors, order, fronts };
+  enum class Overlay : std::uint8_t { none, blocks, multiprocessors, order, fronts, skipped };
   enum class Block : std::uint8_t { automatic };  ///< Then one for each of the shapes.
 
   Page panel = Page::none;

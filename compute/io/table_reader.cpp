@@ -105,6 +105,11 @@ class RowReader {
 
   [[nodiscard]] std::span<const ColumnSource> sources() const { return sources_; }
 
+  [[nodiscard]] std::string name_in(std::string_view line) const {
+    const Cells cells = data_cells(line, separator_);
+    return name_cell_ < cells.size() ? cells[name_cell_] : "";
+  }
+
  private:
   /// One way to read a line above the data as its header.
   struct Candidate {
@@ -141,6 +146,10 @@ class RowReader {
     cell_count_ = std::max(cells.size(), required_);
     const std::vector<Heading> headings = headings_for(cell_count_);
     cell_count_ = std::max(cell_count_, headings.size());
+    for (const char* word : {"id", "label", "gauge", "site", "station", "name"}) {
+      if (const auto found = std::ranges::find(headings, word, &Heading::name); found != headings.end())
+        name_cell_ = found - headings.begin();
+    }
     sources_ =
         find_columns(wanted_, headings, cell_count_, cells.size() == cell_count_ && number_in(cells.back()));
     return true;
@@ -179,6 +188,7 @@ class RowReader {
   std::set<std::string_view> preamble_lines_;
   std::vector<ColumnSource> sources_;
   std::size_t cell_count_ = 0;
+  std::size_t name_cell_ = no_cell;
   DecimalMarks marks_;
 };
 
@@ -192,7 +202,8 @@ NumberRows read_table(const std::filesystem::path& path, std::span<const WantedC
   return parse_table(read_text(path), path.string(), wanted);
 }
 
-NumberRows parse_table(std::string_view text, const std::string& file, std::span<const WantedColumn> wanted) {
+NumberRows parse_table(std::string_view text, const std::string& file, std::span<const WantedColumn> wanted,
+                       RowNames names) {
   // Enough for the rows, and for what their users make of them.
   const std::vector<std::string_view> lines = table_lines(text, file, 160 + 16 * wanted.size());
   RowReader reader(wanted, find_separator(lines, count_required(wanted)));
@@ -207,6 +218,7 @@ NumberRows parse_table(std::string_view text, const std::string& file, std::span
       if (auto row = reader.read(lines[line - 1])) {
         table.rows.push_back(std::move(*row));
         table.lines.push_back(line);
+        if (names == RowNames::wanted) table.names.push_back(reader.name_in(lines[line - 1]));
       }
     } catch (const InputError& error) {
       throw InputError(std::format("{}:{}: {}", table.file, line, error.what()));
@@ -224,13 +236,21 @@ NumberRows parse_table(std::string_view text, const std::string& file, std::span
   return table;
 }
 
-NumberRows read_rows(const Rows& rows, std::span<const WantedColumn> wanted, const Definitions& definitions) {
-  if (rows.source.is_text())
-    return rows.source.text().empty() ? NumberRows{} : read_table(rows.source.text(), wanted);
+NumberRows read_rows(const Rows& rows, std::span<const WantedColumn> wanted, const Definitions& definitions,
+                     RowNames names) {
+  if (rows.source.is_text()) {
+    const std::string& file = rows.source.text();
+    return file.empty() ? NumberRows{} : parse_table(read_text(file), file, wanted, names);
+  }
   NumberRows table;
   for (const Value& row : rows.source.list()) {
     std::vector<double>& numbers = table.rows.emplace_back();
-    for (const Value& cell : row.list()) {
+    std::span<const Value> cells = row.list();
+    if (names == RowNames::wanted) {
+      table.names.push_back(cells.size() > wanted.size() ? cells.back().typed() : "");
+      cells = cells.first(std::min(cells.size(), wanted.size()));
+    }
+    for (const Value& cell : cells) {
       numbers.push_back(cell.is_text() ? evaluate_constant(cell.text(), definitions) : cell.number());
       if (!std::isfinite(numbers.back())) {
         throw InputError(std::format("row {}: {} is not finite", table.rows.size(), excerpt(cell.typed())));

@@ -42,8 +42,9 @@ Factors::Factors(const MatrixSettings& settings, const Definitions& definitions,
                  int panel_columns)
     : size_(settings.size), depth_(padded.y), panel_columns_(panel_columns) {
   const std::vector<std::string> variables{"x", "y"};
-  const Formula a = blaming("a", [&] { return Formula(settings.a.text, variables, definitions); });
-  const Formula b = blaming("b", [&] { return Formula(settings.b.text, variables, definitions); });
+  const Definitions placed = definitions.over({{0, 1}, {0, 1}});
+  const Formula a = blaming("a", [&] { return Formula(settings.a.text, variables, placed); });
+  const Formula b = blaming("b", [&] { return Formula(settings.b.text, variables, placed); });
   a_.resize(static_cast<std::size_t>(padded.x) * depth_);
   b_.resize(static_cast<std::size_t>(padded.z) * depth_);
   blaming("a", [&] { fill(a_.data(), depth_, a, {size_.y, size_.x}, 0); });

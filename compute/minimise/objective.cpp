@@ -10,16 +10,24 @@ namespace {
 /// The data's count comes just before them, and they start on a whole float4.
 std::size_t first_datum(const Problem& problem) { return (problem.constants.size() / 4 + 1) * 4; }
 
+/// The formula's grids and series follow the data, and the mask's follow those.
+std::size_t first_of_files(const Problem& problem) {
+  return first_datum(problem) + (problem.data ? 4 * problem.data->size() : 0);
+}
+
 std::vector<float> constants_of(const Problem& problem) {
   std::vector<float> numbers = problem.constants;
   numbers.resize(first_datum(problem));
-  if (!problem.data) return numbers;
-  const Data& data = *problem.data;
-  numbers.back() = static_cast<float>(data.size());
-  for (std::size_t i = 0; i < data.size(); ++i) {
-    for (const double number : {data.x[i], data.y[i], data.value[i], data.weight[i]})
-      numbers.push_back(static_cast<float>(number));
+  if (problem.data) {
+    const Data& data = *problem.data;
+    numbers.back() = static_cast<float>(data.size());
+    for (std::size_t i = 0; i < data.size(); ++i) {
+      for (const double number : {data.x[i], data.y[i], data.value[i], data.weight[i]})
+        numbers.push_back(static_cast<float>(number));
+    }
   }
+  std::ranges::copy(packed_files(problem.formula), std::back_inserter(numbers));
+  if (problem.valid) std::ranges::copy(packed_files(*problem.valid), std::back_inserter(numbers));
   return numbers;
 }
 
@@ -50,9 +58,11 @@ int Objective::most_in_item() const {
 }
 
 std::string objective_source(const Problem& problem) {
-  std::string text =
-      std::format("#define DIMENSION {}\n", problem.dimension()) + c_function(problem.formula, "formula");
-  if (problem.valid) text += "#define IS_MASKED\n" + c_function(*problem.valid, "is_valid");
+  std::string text = std::format("#define DIMENSION {}\n", problem.dimension()) +
+                     c_function(problem.formula, "formula", first_of_files(problem));
+  if (problem.valid)
+    text += "#define IS_MASKED\n" +
+            c_function(*problem.valid, "is_valid", first_of_files(problem) + packed_size(problem.formula));
   if (problem.data) text += std::format("#define FIRST_DATUM {}\n", first_datum(problem));
   return text;
 }

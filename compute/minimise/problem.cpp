@@ -20,12 +20,22 @@ std::shared_ptr<const Data> data_for(const SearchSettings& settings, std::span<c
   return nullptr;
 }
 
+/// A grid with no position of its own spans the bounds of the first two axes.
+Definitions over_bounds(const Problem& problem, const Definitions& definitions) {
+  if (problem.data || problem.dimension() < 2) return definitions;
+  const auto span = [](const Axis& axis) {
+    return Interval{axis.coordinate_at(axis.bounds.low), axis.coordinate_at(axis.bounds.high)};
+  };
+  return definitions.over({span(problem.axes[0]), span(problem.axes[1])});
+}
+
 Formula formula_for(const SearchSettings& settings, const Problem& problem, const Definitions& definitions) {
   const std::vector<std::string> variables = variables_of(problem.axes, problem.data.get());
   const std::string key = problem.data ? "model" : "function";
   try {
     return blaming(key, [&] {
-      return Formula(problem.data ? settings.model.text : settings.function.text, variables, definitions);
+      return Formula(problem.data ? settings.model.text : settings.function.text, variables,
+                     over_bounds(problem, definitions));
     });
   } catch (const InputError& error) {
     std::optional<FormulaFault> fault = error.fault();
@@ -47,7 +57,8 @@ Problem::Problem(const SearchSettings& settings, const Definitions& definitions)
       data(data_for(settings, axes, definitions)),
       formula(formula_for(settings, *this, definitions)) {
   if (const std::string_view mask = trimmed(settings.valid.text); !mask.empty() && mask != "1")
-    valid = blaming("valid", [&] { return Formula(mask, variables_of(axes, nullptr), definitions); });
+    valid = blaming(
+        "valid", [&] { return Formula(mask, variables_of(axes, nullptr), over_bounds(*this, definitions)); });
   for (const Constant& constant : definitions.constants)
     constants.push_back(static_cast<float>(constant.value));
 }

@@ -5,7 +5,8 @@
 
 #include "compute/core/error.h"
 #include "compute/finite_volume/grid_solver.h"
-#include "compute/io/table_reader.h"
+#include "compute/io/data_files.h"
+#include "compute/shallow_water/ground.h"
 
 namespace warpglass {
 namespace {
@@ -13,37 +14,35 @@ namespace {
 const std::vector<std::pair<std::string, double>> level_units{
     {"m", 1}, {"cm", 1e-2}, {"mm", 1e-3}, {"ft", 0.3048}};
 
-/// Rows of a time, and then those columns.
-NumberRows read_series(const std::string& path, std::vector<WantedColumn> columns) {
-  columns.insert(
-      columns.begin(),
-      {{"time", "t"}, {{"s", 1}, {"sec", 1}, {"seconds", 1}, {"ms", 1e-3}, {"min", 60}, {"h", 3600}}});
-  NumberRows table = read_table(path, columns);
-  if (table.rows.size() < 2) throw InputError(table.file + " has one row, but a series needs at least two");
-  for (std::size_t i = 1; i < table.rows.size(); ++i) {
-    if (table.rows[i][0] < table.rows[i - 1][0])
-      throw InputError(std::format("{}: the time goes back from {} to {}", table.place_of(i),
-                                   table.rows[i - 1][0], table.rows[i][0]));
-  }
-  return table;
+/// Where a grid has no data, a formula of it has no value. For a bed that is a wall, and for a surface dry
+/// land.
+bool may_have_gaps(const char* key, const FormulaText& formula, const Definitions& definitions) {
+  return !definitions.files.empty() && place_formula(key, formula.text, definitions).uses_grids();
 }
 
 }  // namespace
 
-Basin::Basin(const Device& device, const WaterSettings& settings, const Definitions& definitions) {
-  lay_bed(device, settings, definitions);
-  fill(settings, definitions);
+Basin::Basin(const Device& device, const WaterSettings& settings, const Definitions& of_scene)
+    : definitions(of_scene) {
+  lay_bed(device, settings);
+  fill(settings);
+  measure_waves(settings.gravity);
   blaming("wave", [&] { read_wave(settings); });
-  blaming("gauges", [&] { place_gauges(settings, definitions); });
+  blaming("gauges", [&] { place_gauges(settings); });
   blaming("measured", [&] { read_measured(settings); });
 }
 
-void Basin::lay_bed(const Device& device, const WaterSettings& settings, const Definitions& definitions) {
+void Basin::lay_bed(const Device& device, const WaterSettings& settings) {
   if (settings.terrain.path.empty()) {
     blaming("cells", [&] { GridSolver::require_memory(device, settings.cells.x, settings.cells.y); });
     domain = {settings.cells, {settings.x, settings.y}};
+    definitions.region = {domain.extent};
     bed = domain.evaluate("bed", settings.bed, definitions);
-    for (std::size_t i = 0; i < bed.size(); ++i) domain.require("bed", bed[i], i);
+    const bool has_walls = may_have_gaps("bed", settings.bed, definitions) &&
+                           !std::ranges::all_of(bed, [](double height) { return std::isnan(height); });
+    for (std::size_t i = 0; i < bed.size(); ++i) {
+      if (!has_walls || !std::isnan(bed[i])) domain.require("bed", bed[i], i);
+    }
     return;
   }
   const TerrainOptions options{settings.terrain_units, settings.terrain_depths, settings.terrain_heights,
@@ -56,16 +55,18 @@ void Basin::lay_bed(const Device& device, const WaterSettings& settings, const D
   blaming(settings.refine > 1 ? "refine" : "terrain",
           [&] { GridSolver::require_memory(device, columns, rows); });
   domain = {{static_cast<int>(columns), static_cast<int>(rows)}, terrain.extent};
+  definitions.region = {domain.extent, terrain.degrees};
   bed = terrain.resampled(domain.cells);
   if (std::ranges::all_of(bed, [](double height) { return std::isnan(height); })) {
     throw InputError("terrain", settings.terrain.path + " has no data in any cell");
   }
 }
 
-void Basin::fill(const WaterSettings& settings, const Definitions& definitions) {
+void Basin::fill(const WaterSettings& settings) {
   depth = domain.evaluate("surface", settings.surface, definitions, bed);
   u = domain.evaluate("u", settings.u, definitions, bed);
   v = domain.evaluate("v", settings.v, definitions, bed);
+  const bool has_gaps = may_have_gaps("surface", settings.surface, definitions);
   heights = {unlimited, -unlimited};
   Interval wet_levels = heights;
   for (std::size_t i = 0; i < bed.size(); ++i) {
@@ -73,7 +74,7 @@ void Basin::fill(const WaterSettings& settings, const Definitions& definitions) 
     depth[i] = surface > bed[i] ? surface - bed[i] : 0;
     if (depth[i] == 0) u[i] = v[i] = 0;
     if (std::isnan(bed[i])) continue;
-    domain.require("surface", surface, i);
+    if (!has_gaps || !std::isnan(surface)) domain.require("surface", surface, i);
     domain.require("u", u[i], i);
     domain.require("v", v[i], i);
     heights = {std::min(heights.low, bed[i]), std::max(heights.high, bed[i] + depth[i])};
@@ -82,6 +83,24 @@ void Basin::fill(const WaterSettings& settings, const Definitions& definitions) 
   }
   // On a still lake this makes depth + bed exactly zero in float, so that nothing ever stirs.
   datum = depth_scale > 0 ? wet_levels.at(0.5) : heights.low;
+}
+
+void Basin::measure_waves(double gravity) {
+  Interval levels{unlimited, -unlimited};
+  const std::size_t columns = domain.cells.x;
+  for (std::size_t i = 0; i < bed.size(); ++i) {
+    if (depth[i] == 0) continue;
+    levels = {std::min(levels.low, bed[i] + depth[i]), std::max(levels.high, bed[i] + depth[i])};
+    wave_height = std::max(wave_height, std::sqrt((u[i] * u[i] + v[i] * v[i]) * depth[i] / gravity));
+    // Water beside lower dry land is about to fall that far.
+    for (const std::size_t next : {i - 1, i + 1, i - columns, i + columns}) {
+      const bool is_beside =
+          next < bed.size() && (next / columns == i / columns || next % columns == i % columns);
+      if (is_beside && depth[next] == 0) levels.low = std::min(levels.low, bed[next]);
+    }
+  }
+  if (levels.width() > 1e-9 * depth_scale)
+    wave_height = std::max(wave_height, std::min(levels.width(), depth_scale));
 }
 
 void Basin::read_wave(const WaterSettings& settings) {
@@ -99,7 +118,6 @@ void Basin::read_wave(const WaterSettings& settings) {
         level_units}});
   if (side == sides.end()) return;
   for (const std::vector<double>& row : table.rows) wave.push_back({row[0], row[1]});
-  inflow_depth = std::max(0.0, std::ranges::max(wave, {}, &Point::y).y - heights.low);
 }
 
 void Basin::read_measured(const WaterSettings& settings) {
@@ -111,10 +129,10 @@ void Basin::read_measured(const WaterSettings& settings) {
   measured = read_series(settings.measured.path, columns).rows;
 }
 
-void Basin::place_gauges(const WaterSettings& settings, const Definitions& definitions) {
+void Basin::place_gauges(const WaterSettings& settings) {
   constexpr std::size_t most_gauges = 1000;
   const std::array columns{WantedColumn{{"x", "easting"}}, WantedColumn{{"y", "northing"}}};
-  const NumberRows table = read_rows(settings.gauges, columns, definitions);
+  const NumberRows table = read_rows(settings.gauges, columns, definitions, RowNames::wanted);
   if (table.rows.size() > most_gauges)
     throw InputError(std::format("there may be at most {} gauges", most_gauges));
   for (const std::vector<double>& row : table.rows) {
@@ -131,7 +149,8 @@ void Basin::place_gauges(const WaterSettings& settings, const Definitions& defin
     if (std::isnan(bed[static_cast<std::size_t>(cell.y) * domain.cells.x + cell.x])) {
       throw InputError(gauge + " is on a cell with no data");
     }
-    gauges.push_back(place);
+    const std::string& name = table.names[gauges.size()];
+    gauges.push_back({place, name.empty() ? std::to_string(gauges.size() + 1) : name});
   }
 }
 

@@ -1,110 +1,187 @@
 #include "compute/shallow_water/driven_sides.h"
 
 #include <format>
+#include <map>
 
-#include "compute/device/launch.h"
+#include "compute/formula/separation.h"
 
 namespace warpglass {
+namespace {
 
-DrivenSides::DrivenSides(Device& device, const Basin& basin, const WaterSettings& settings,
-                         const Definitions& definitions)
-    : domain_(basin.domain),
-      boundaries_(boundaries_for(settings)),
-      longest_side_(std::max(domain_.cells.x, domain_.cells.y)),
-      datum_(basin.datum),
-      greatest_depth_(basin.inflow_depth) {
-  std::vector<WaveSample> samples;
-  samples.reserve(basin.wave.size());
-  for (const auto [time, level] : basin.wave)
-    samples.push_back({static_cast<float>(time), static_cast<float>(level - datum_)});
-  wave_ = Buffer<WaveSample>(device, samples);
+struct EdgeFace {
+  int index;         ///< See face_index.
+  std::size_t cell;  ///< Inside it.
+  Rectangle ends;    ///< One of its two sides has no length.
+};
 
-  const auto parsed = [&](const char* key, int kind, const FormulaText& formula) -> std::optional<Formula> {
-    if (std::ranges::count(boundaries_.kind, kind) == 0) return std::nullopt;
-    return blaming(
-        key, [&] { return Formula(formula.text, std::vector<std::string>{"x", "y", "t"}, definitions); });
-  };
-  inflow_ = parsed("inflow", BOUNDARY_INFLOW, settings.inflow);
-  level_ = parsed("level", BOUNDARY_LEVEL, settings.level);
-  if (!inflow_ && !level_) return;
-
-  const int moments = depend_on_time() ? 64 : 1;
-  for (int moment = 0; moment < moments; ++moment) {
-    const std::vector<double> values = values_at(settings.end_time * moment / moments);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const int kind = std::span(boundaries_.kind)[i / longest_side_];
-      // Water at the critical depth has twice the speed of its waves, as if it were four times as deep.
-      if (kind == BOUNDARY_INFLOW)
-        greatest_depth_ = std::max(greatest_depth_, 4 * std::cbrt(values[i] * values[i] / settings.gravity));
-      if (kind == BOUNDARY_LEVEL)
-        greatest_depth_ = std::max(greatest_depth_, datum_ + values[i] - basin.heights.low);
-    }
-  }
-  // One for each step, unless the grid is so fine that its steps are short and the host would fall behind.
-  if (depend_on_time()) intervals_ = std::clamp(4096 / longest_side_, 2, 16);
-  samples_ = Buffer<float>(device, SIDES * static_cast<std::size_t>(longest_side_) * (intervals_ + 1));
-  stretch_ = Buffer<Stretch>(device, 1);
-  look_ahead({0, 0});
-}
-
-bool DrivenSides::depend_on_time() const {
-  const auto has_time = [](const std::optional<Formula>& formula) {
-    return formula && (formula->nodes().back().depends_on & 4U) != 0;
-  };
-  return has_time(inflow_) || has_time(level_);
-}
-
-std::vector<double> DrivenSides::values_at(double time) const {
-  std::vector<double> values(SIDES * static_cast<std::size_t>(longest_side_));
+std::vector<EdgeFace> faces_of_kind(const Ground& ground, int kind) {
+  std::vector<EdgeFace> faces;
   for (int side = 0; side < SIDES; ++side) {
-    const bool is_level = std::span(boundaries_.kind)[side] == BOUNDARY_LEVEL;
-    const std::optional<Formula>& formula = is_level ? level_ : inflow_;
-    if (std::span(boundaries_.kind)[side] < BOUNDARY_INFLOW || !formula) continue;
-    const bool vertical = side < SIDE_BOTTOM;
-    const int count = vertical ? domain_.cells.y : domain_.cells.x;
-    for (int i = 0; i < count; ++i) {
-      const Point share{side % 2 == 0 ? 0.0 : 1.0, (i + 0.5) / count};
-      const Point place = domain_.extent.at(vertical ? share : Point{share.y, share.x});
-      const double value = (*formula)(std::array{place.x, place.y, time});
-      if (!(std::abs(value) < 1e15) || (!is_level && value < 0)) {
-        throw InputError(
-            is_level ? "level" : "inflow",
-            std::format("it is {:.6g} at x = {:.6g}, y = {:.6g}, t = {:.6g}, but must be finite{}", value,
-                        place.x, place.y, time, is_level ? "" : " and not negative"));
-      }
-      values[side * longest_side_ + i] = is_level ? value - datum_ : value;
+    if (std::span(ground.boundaries.kind)[side] != kind) continue;
+    const int count = cells_along(ground.grid, side);
+    for (int along = 0; along < count; ++along) {
+      const auto end = [&](int node) {
+        const Point share{inwards(side) > 0 ? 0.0 : 1.0, 1.0 * node / count};
+        return ground.domain.extent.at(is_upright(side) != 0 ? share : Point{share.y, share.x});
+      };
+      faces.push_back({face_index(ground.grid, side, along),
+                       ground.cell_number(cell_from_side(ground.grid, side, along, 0)),
+                       {{end(along).x, end(along + 1).x}, {end(along).y, end(along + 1).y}}});
     }
   }
-  return values;
+  return faces;
 }
 
-void DrivenSides::look_ahead(Interval times) {
-  times_ = times;
-  if (samples_.size() == 0) return;
-  std::vector<float> samples;
-  for (int i = 0; i <= intervals_; ++i) {
-    const std::vector<double> values = values_at(std::lerp(times.low, times.high, 1.0 * i / intervals_));
-    samples.insert(samples.end(), values.begin(), values.end());
-  }
-  samples_.upload(samples);
-  const auto start = static_cast<float>(times.low);
-  const Stretch stretch{{start, static_cast<float>(times.low - start)},
-                        static_cast<float>(std::max(times.width() / intervals_, 1e-20)),
-                        intervals_,
-                        longest_side_};
-  stretch_.upload(std::span(&stretch, 1));
+/// A formula that no side uses need not even be sound.
+Formula side_formula(const Ground& ground, const char* key, int kind, const std::string& text) {
+  const bool is_used = std::ranges::count(ground.boundaries.kind, kind) > 0;
+  Formula formula = place_formula(key, is_used ? text : "0", ground.definitions);
+  if (formula.depends_on(variable_bed))
+    throw InputError(key, "it is a formula of x, y and t, and cannot use bed");
+  return formula;
 }
 
-void DrivenSides::queue(Grid grid, Water water, const Buffer<Clock>& clock, bool at_end,
-                        Buffer<float>& state) const {
-  Device& device = state.device();
-  if (wave_.size() > 0) {
-    launch<make_wave>(device, ghost_items(grid), grid, water, boundaries_, clock, at_end ? 1 : 0, wave_,
-                      static_cast<int>(wave_.size()), state);
+double value_at(const Formula& formula, Point place, double time) {
+  return formula(std::array{place.x, place.y, time, 0.0});
+}
+
+[[noreturn]] void refuse(const char* key, double value, Point place, double time, const char* demand) {
+  throw InputError(key, std::format("it is {:.6g} at x = {:.6g}, y = {:.6g}, t = {:.6g}, but must be {}",
+                                    std::isnan(value) ? NAN : value, place.x, place.y, time, demand));
+}
+
+}  // namespace
+
+Inflows::Inflows(const Ground& ground, const std::string& formula, int first_channel,
+                 std::span<SideFace> faces)
+    : ground_(&ground), formula_(side_formula(ground, "inflow", BOUNDARY_INFLOW, formula)) {
+  const std::optional<std::vector<SeparatedTerm>> separate = separated(formula_, variable_t);
+  const std::vector<SeparatedTerm> terms = separate.value_or(std::vector<SeparatedTerm>{});
+  is_separated_ = separate.has_value();
+  for (const SeparatedTerm& term : terms) rates_.push_back(term.of_time);
+  const std::vector<EdgeFace> own = faces_of_kind(ground, BOUNDARY_INFLOW);
+  std::map<std::vector<float>, int> channel_of;
+  bool is_blocked = false;
+  for (const EdgeFace& face : own) {
+    const auto patterns_at = [&](double share) {
+      std::vector<double> patterns;
+      patterns.reserve(terms.size());
+      for (const SeparatedTerm& term : terms)
+        patterns.push_back(value_at(term.of_space, face.ends.at({share, share}), 0));
+      return patterns;
+    };
+    // No inlet of a ten-thousandth of the sides' length falls between the first samples.
+    const std::vector<double> weights =
+        mean_over({0, 1}, patterns_at, {}, static_cast<int>(4096 / own.size() + 1));
+    if (is_separated_ && std::ranges::all_of(weights, [](double weight) { return weight == 0; })) continue;
+    if (std::isnan(ground.first_bed[face.cell])) {
+      is_blocked = true;
+      continue;
+    }
+    if (const auto bad =
+            std::ranges::find_if_not(weights, [](double weight) { return std::isfinite(weight); });
+        bad != weights.end())
+      refuse("inflow", *bad, face.ends.at({0.5, 0.5}), 0, "finite and not negative");
+    const int channel =
+        is_separated_ ? channel_of.try_emplace({weights.begin(), weights.end()}, channels()).first->second
+                      : channels();
+    if (channel == channels()) channels_.push_back({face.ends, weights});
+    faces[face.index].channel = first_channel + channel;
   }
-  if (samples_.size() == 0) return;
-  launch<drive_sides>(device, ghost_items(grid), grid, water, boundaries_, clock, at_end ? 1 : 0, stretch_,
-                      samples_, state);
+  if (is_blocked && channels_.empty())
+    throw InputError("inflow", "it enters only where the terrain has no data; move it, or use sources");
+}
+
+/// An inlet that moves or changes its shape. Its edges are found only to a sample's width.
+std::vector<double> Inflows::unseparated_at(double time) const {
+  const int samples = std::clamp(2048 / channels(), 2, 256);
+  std::vector<double> means;
+  for (const Channel& channel : channels_) {
+    double& mean = means.emplace_back();
+    for (int i = 0; i < samples; ++i) {
+      const double share = (i + 0.5) / samples;
+      mean += value_at(formula_, channel.face.at({share, share}), time) / samples;
+    }
+  }
+  return means;
+}
+
+std::vector<double> Inflows::values(Interval times) const {
+  if (channels_.empty()) return {};
+  std::vector<double> discharges =
+      is_separated_ ? std::vector<double>(channels_.size()) : unseparated_at(times.at(0.5));
+  const std::vector<double> rates = means_of(rates_, times);
+  for (std::size_t i = 0; i < channels_.size(); ++i) {
+    double size = 0;
+    for (std::size_t term = 0; term < rates.size(); ++term) {
+      discharges[i] += channels_[i].weights[term] * rates[term];
+      size += std::abs(channels_[i].weights[term] * rates[term]);
+    }
+    // Terms that cancel leave their rounding.
+    if (!Interval{-1e-6 * size, 1e15}.contains(discharges[i]))
+      refuse("inflow", discharges[i], channels_[i].face.at({0.5, 0.5}), times.at(0.5),
+             "finite and not negative");
+    discharges[i] = std::max(discharges[i], 0.0);
+  }
+  return discharges;
+}
+
+Forcing::Impact Inflows::impact(std::span<const double> values, double gravity) const {
+  const double critical_depth =
+      values.empty() ? 0 : std::cbrt(std::pow(std::ranges::max(values), 2) / gravity);
+  // Water at the critical depth has twice the speed of its waves, as if it were four times as deep.
+  return {.crossing_rate = 2 * std::sqrt(gravity * critical_depth) / ground_->least_spacing(),
+          .rise = critical_depth,
+          .depth = 4 * critical_depth};
+}
+
+Levels::Levels(const Ground& ground, const Basin& basin, const std::string& formula, int first_channel,
+               std::span<SideFace> faces)
+    : ground_(&ground), formula_(side_formula(ground, "level", BOUNDARY_LEVEL, formula)), wave_(basin.wave) {
+  for (const bool is_wave : {true, false}) {
+    const bool is_uniform = is_wave || (!formula_.depends_on(variable_x) && !formula_.depends_on(variable_y));
+    const std::size_t first = channels_.size();
+    for (const EdgeFace& face : faces_of_kind(ground, is_wave ? BOUNDARY_WAVE : BOUNDARY_LEVEL)) {
+      if (std::isnan(basin.bed[face.cell])) continue;
+      if (!is_uniform || channels_.size() == first) channels_.push_back({is_wave, face.ends.at({0.5, 0.5})});
+      Channel& channel = channels_.back();
+      channel.lowest_bed = std::min(channel.lowest_bed, basin.bed[face.cell] - ground.datum);
+      channel.lowest_surface =
+          std::min(channel.lowest_surface, basin.bed[face.cell] + basin.depth[face.cell] - ground.datum);
+      faces[face.index].channel = first_channel + channels() - 1;
+    }
+  }
+}
+
+bool Levels::depends_on_time() const { return !wave_.empty() || formula_.depends_on(variable_t); }
+
+double Levels::wave_at(double time) const {
+  if (time >= wave_.back().x) return time == wave_.back().x ? wave_.back().y : NAN;
+  const auto after = std::ranges::upper_bound(wave_, time, {}, &Point::x);
+  if (after == wave_.begin()) return after->y;
+  const Point before = *std::prev(after);
+  return std::lerp(before.y, after->y, Interval{before.x, after->x}.share_of(time));
+}
+
+std::vector<double> Levels::values(Interval times) const {
+  std::vector<double> levels;
+  for (const Channel& channel : channels_) {
+    const double level = channel.is_wave ? wave_at(times.low) : value_at(formula_, channel.place, times.low);
+    if (!channel.is_wave && !(std::abs(level) < 1e15))
+      refuse("level", level, channel.place, times.low, "finite");
+    levels.push_back(level - ground_->datum);
+  }
+  return levels;
+}
+
+Forcing::Impact Levels::impact(std::span<const double> values, double gravity) const {
+  Impact impact;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    impact.depth = std::fmax(impact.depth, values[i] - channels_[i].lowest_bed);
+    impact.rise = std::fmax(impact.rise, values[i] - channels_[i].lowest_surface);
+  }
+  impact.crossing_rate = std::sqrt(gravity * impact.depth) / ground_->least_spacing();
+  return impact;
 }
 
 }  // namespace warpglass

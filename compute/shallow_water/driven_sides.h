@@ -1,48 +1,63 @@
+// The sides that drive the water: inflows, levels and a wave. Each gives its faces their channels, counted
+// from `first_channel`. The constructors throw InputError.
 #pragma once
 
-#include <optional>
-
-#include "compute/finite_volume/layout.h"
-#include "compute/formula/formula.h"
-#include "compute/shallow_water/basin.h"
+#include "compute/shallow_water/forcing.h"
 #include "compute/shallow_water/side_kernels.h"
 
 namespace warpglass {
 
-/// The wave, inflow and level boundaries. Their formulas are evaluated in double on the host, a few steps
-/// ahead, and the device goes linearly from one value to the next.
-class DrivenSides {
+/// A channel is a discharge through each metre of a face. That is the formula's mean over the whole face, so
+/// an inlet delivers its water however the cells fall on it.
+class Inflows final : public Forcing {
  public:
-  /// Throws InputError.
-  DrivenSides(Device& device, const Basin& basin, const WaterSettings& settings,
-              const Definitions& definitions);
+  Inflows(const Ground& ground, const std::string& formula, int first_channel, std::span<SideFace> faces);
 
-  /// The greatest depth that they will stand at, to judge by their formulas until the end time.
-  [[nodiscard]] double greatest_depth() const { return greatest_depth_; }
-
-  [[nodiscard]] bool depend_on_time() const;
-  /// Throws InputError if a formula is not finite then.
-  void look_ahead(Interval times);
-  [[nodiscard]] Interval times() const { return times_; }
-
-  void queue(Grid grid, Water water, const Buffer<Clock>& clock, bool at_end, Buffer<float>& state) const;
+  [[nodiscard]] int channels() const override { return static_cast<int>(channels_.size()); }
+  [[nodiscard]] bool depends_on_time() const override { return formula_.depends_on(variable_t); }
+  [[nodiscard]] std::vector<double> values(Interval times) const override;
+  [[nodiscard]] Impact impact(std::span<const double> values, double gravity) const override;
 
  private:
-  /// Of each ghost's place along each side in turn; zero on the other sides.
-  [[nodiscard]] std::vector<double> values_at(double time) const;
+  struct Channel {
+    Rectangle face;               ///< The first of its faces, from one end to the other.
+    std::vector<double> weights;  ///< Of each of the rates.
+  };
+  [[nodiscard]] std::vector<double> unseparated_at(double time) const;
 
-  Domain domain_;
-  Boundaries boundaries_;
-  int longest_side_;
-  double datum_;
-  std::optional<Formula> inflow_;
-  std::optional<Formula> level_;
-  double greatest_depth_;
-  Interval times_;
-  Buffer<WaveSample> wave_;
-  int intervals_ = 1;
-  Buffer<float> samples_;
-  Buffer<Stretch> stretch_;  ///< On the device, so that recorded launches see it change.
+  const Ground* ground_;
+  Formula formula_;
+  bool is_separated_ = false;
+  std::vector<Formula> rates_;
+  std::vector<Channel> channels_;
+};
+
+/// A channel is a level above the datum. A wave's is NaN once its series has ended.
+class Levels final : public Forcing {
+ public:
+  Levels(const Ground& ground, const Basin& basin, const std::string& formula, int first_channel,
+         std::span<SideFace> faces);
+
+  [[nodiscard]] int channels() const override { return static_cast<int>(channels_.size()); }
+  [[nodiscard]] bool depends_on_time() const override;
+  [[nodiscard]] bool is_level() const override { return true; }
+  [[nodiscard]] std::vector<double> values(Interval times) const override;
+  [[nodiscard]] Impact impact(std::span<const double> values, double gravity) const override;
+
+ private:
+  struct Channel {
+    bool is_wave = false;
+    Point place;
+    // Of the cells inside its faces, above the datum.
+    double lowest_bed = unlimited;
+    double lowest_surface = unlimited;
+  };
+  [[nodiscard]] double wave_at(double time) const;
+
+  const Ground* ground_;
+  Formula formula_;
+  std::vector<Point> wave_;
+  std::vector<Channel> channels_;
 };
 
 }  // namespace warpglass

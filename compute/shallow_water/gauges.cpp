@@ -2,92 +2,137 @@
 
 #include <format>
 
-#include "compute/device/launch.h"
-#include "compute/finite_volume/step_clock.h"
+#include "compute/shallow_water/water_kernels.h"
 
 namespace warpglass {
+namespace {
 
-Gauges::Gauges(Device& device, const Basin& basin, Grid grid, int most_steps_in_batch)
-    : places_(basin.gauges),
-      measured_(basin.measured),
+/// Each gauge has a column of the series for each of these, in this order.
+const std::array<Quantity, 5> readings_of_gauge{{{"gauges", "Gauge levels", "m"},
+                                                 {"gauge_depths", "Gauge depths", "m"},
+                                                 {"gauge_speeds", "Gauge speeds", "m/s"},
+                                                 {"gauge_u", "Gauge velocities u", "m/s"},
+                                                 {"gauge_v", "Gauge velocities v", "m/s"}}};
+const Quantity measured_plot{"measured", "Gauge levels", "m"};
+const Quantity peaks_plot{"gauge_peaks", "Gauge peaks"};
+
+}  // namespace
+
+Gauges::Gauges(const Basin& basin)
+    : gauges_(basin.gauges),
+      measured_(std::make_shared<const Measured>(basin.measured)),
       datum_(basin.datum),
-      grid_(grid),
-      readings_(device, places_.size() * (most_steps_in_batch + 1)) {
-  std::vector<Index> cells;
-  for (const Point place : places_) {
-    const Size cell = basin.domain.cell_at(place);
-    cells.push_back(cell_index(grid, cell.x, cell.y));
+      peaks_(gauges_.size()) {}
+
+std::vector<Quantity> Gauges::plots() {
+  std::vector<Quantity> plots(readings_of_gauge.begin(), readings_of_gauge.end());
+  plots.insert(plots.end(), {measured_plot, peaks_plot});
+  return plots;
+}
+
+std::vector<Index> Gauges::cells(const Ground& ground) const {
+  std::vector<Index> indices;
+  for (const Gauge& gauge : gauges_) {
+    const Size cell = ground.domain.cell_at(gauge.place);
+    indices.push_back(cell_index(ground.grid, cell.x, cell.y));
   }
-  cells_ = Buffer<Index>(device, cells);
+  return indices;
 }
 
-void Gauges::queue_reading(const Buffer<Clock>& clock, const Buffer<float>& state) {
-  const auto count = static_cast<int>(places_.size());
-  launch<read_gauges>(state.device(), {count, 1}, grid_, clock, cells_, count, state, readings_);
-}
-
-void Gauges::collect(int first_step, int last_step) {
-  constexpr std::size_t most_rows = 8192;
-  const std::size_t count = places_.size();
-  const std::vector<GaugeReading> readings =
-      readings_.download(first_step * count, (last_step + 1 - first_step) * count);
-  for (std::size_t first = 0; first < readings.size(); first += count) {
-    latest_ = {to_double(readings[first].time)};
-    for (const GaugeReading& reading : std::span(readings).subspan(first, count))
-      latest_.push_back(datum_ + reading.level);
-    if (seen_++ % stride_ == 0) rows_.push_back(latest_);
-    if (rows_.size() < most_rows) continue;
-    for (std::size_t i = 1; i < most_rows / 2; ++i) rows_[i] = std::move(rows_[2 * i]);
-    rows_.resize(most_rows / 2);
-    stride_ *= 2;
+void Gauges::add(double time, std::span<const float> readings) {
+  if (gauges_.empty()) return;
+  TimeSeries::Row row{time};
+  for (std::size_t i = 0; i < gauges_.size(); ++i) {
+    const double bed = readings[4 * i + 3];
+    // A wall may have been drawn over it.
+    const double depth = bed < WALL_HEIGHT ? readings[4 * i] : NAN;
+    const double level = datum_ + bed + depth;
+    const double u = readings[4 * i + 1];
+    const double v = readings[4 * i + 2];
+    const double speed = std::sqrt(u * u + v * v);
+    row.insert(row.end(), {level, depth, speed, u, v});
+    Peak& peak = peaks_[i];
+    peak = {std::fmax(peak.level, level), level > peak.level || std::isnan(peak.level) ? time : peak.time,
+            std::fmax(peak.depth, depth), std::fmax(peak.speed, speed)};
   }
+  series_.add(row);
 }
 
-Checkpoint Gauges::save() const {
-  return {std::tuple(rows_, latest_, seen_, stride_),
-          rows_.size() * (sizeof(Row) + latest_.size() * sizeof(double))};
-}
-
-void Gauges::restore(const Checkpoint& checkpoint) {
-  std::tie(rows_, latest_, seen_, stride_) =
-      std::any_cast<std::tuple<std::vector<Row>, Row, std::int64_t, std::int64_t>>(checkpoint.state);
-}
-
-void Gauges::add_to(Snapshot& snapshot, const Quantity& quantity, const Quantity& against_measured) const {
-  if (places_.empty()) return;
-  Table table{quantity, {{{"time", "time", "s"}}}, Table::Plot::lines};
-  for (const Point place : places_) {
-    const std::size_t number = table.columns.size();
-    table.columns.push_back({{std::format("gauge_{}", number), std::to_string(number), "m"}});
-    snapshot.shapes.strokes.push_back({place, place, Shapes::Tone::accent});
-    snapshot.shapes.labels.push_back({place, std::to_string(number)});
+Table Gauges::table_of(int reading, double now) const {
+  const Quantity& quantity = readings_of_gauge.at(reading);
+  Table table{quantity, {{{"time", "time", "s"}, series_.column(0)}}, Table::Plot::lines};
+  table.columns.front().values.back() = now;
+  for (std::size_t i = 0; i < gauges_.size(); ++i) {
+    table.columns.push_back({{std::format("gauge_{}", i + 1), gauges_[i].name, quantity.unit},
+                             series_.column(1 + i * readings_of_gauge.size() + reading)});
   }
-  for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    std::vector<double>& values = table.columns[i].values;
-    for (const Row& row : rows_) values.push_back(row[i]);
-    if (latest_ != rows_.back()) values.push_back(latest_[i]);
-  }
-  table.columns.front().values.back() = snapshot.progress.position;
-  snapshot.tables.push_back(table);
-  if (measured_.empty()) return;
+  return table;
+}
 
-  snapshot.tables.back().plot = Table::Plot::none;
-  table.quantity = against_measured;
-  for (std::size_t gauge = 1; gauge <= places_.size(); ++gauge) {
+Table Gauges::with_measured(Table levels) const {
+  const Measured& measured = *measured_;
+  levels.quantity = measured_plot;
+  for (std::size_t gauge = 1; gauge <= gauges_.size(); ++gauge) {
     Column column{{std::format("measured_{}", gauge), gauge == 1 ? "measured" : "", "m"}, {}, true};
-    for (const double time : table.columns.front().values) {
-      const auto after = std::ranges::upper_bound(measured_, time, {}, [](const Row& row) { return row[0]; });
-      if (after == measured_.begin() || after == measured_.end()) {
-        column.values.push_back(time == measured_.back()[0] ? measured_.back()[gauge] : NAN);
+    for (const double time : levels.columns.front().values) {
+      const auto after = std::ranges::upper_bound(measured, time, {}, [](const auto& row) { return row[0]; });
+      if (after == measured.begin() || after == measured.end()) {
+        column.values.push_back(time == measured.back()[0] ? measured.back()[gauge] : NAN);
         continue;
       }
-      const Row& before = *std::prev(after);
+      const std::vector<double>& before = *std::prev(after);
       column.values.push_back(
           Interval{before[gauge], (*after)[gauge]}.at(Interval{before[0], (*after)[0]}.share_of(time)));
     }
-    table.columns.push_back(std::move(column));
+    levels.columns.push_back(std::move(column));
   }
-  snapshot.tables.push_back(std::move(table));
+  return levels;
+}
+
+Table Gauges::peaks() const {
+  Table table{peaks_plot,
+              {{{"gauge", "gauge"}},
+               {{"x", "x", "m"}},
+               {{"y", "y", "m"}},
+               {{"level", "level", "m"}},
+               {{"time", "at", "s"}},
+               {{"depth", "depth", "m"}},
+               {{"speed", "speed", "m/s"}}},
+              Table::Plot::text};
+  for (std::size_t i = 0; i < gauges_.size(); ++i) {
+    const std::array row{static_cast<double>(i + 1),
+                         gauges_[i].place.x,
+                         gauges_[i].place.y,
+                         peaks_[i].level,
+                         peaks_[i].time,
+                         peaks_[i].depth,
+                         peaks_[i].speed};
+    for (std::size_t column = 0; column < row.size(); ++column)
+      table.columns[column].values.push_back(row.at(column));
+    table.row_names.push_back(gauges_[i].name);
+  }
+  return table;
+}
+
+void Gauges::add_to(Snapshot& snapshot) const {
+  if (gauges_.empty()) return;
+  for (const Gauge& gauge : gauges_) {
+    snapshot.shapes.strokes.push_back({gauge.place, gauge.place, Shapes::Tone::accent});
+    snapshot.shapes.labels.push_back({gauge.place, gauge.name});
+  }
+  Table levels = table_of(0, snapshot.progress.position);
+  if (!measured_->empty()) {
+    snapshot.tables.push_back(with_measured(levels));
+    levels.plot = Table::Plot::none;
+  }
+  snapshot.tables.push_back(std::move(levels));
+}
+
+void Gauges::add_details_to(Snapshot& snapshot) const {
+  if (gauges_.empty()) return;
+  for (int reading = 1; reading < std::ssize(readings_of_gauge); ++reading)
+    snapshot.tables.push_back(table_of(reading, snapshot.progress.position));
+  snapshot.tables.push_back(peaks());
 }
 
 }  // namespace warpglass

@@ -1,40 +1,46 @@
 #pragma once
 
-#include "compute/core/simulation.h"
-#include "compute/shallow_water/basin.h"
-#include "compute/shallow_water/instrument_kernels.h"
+#include "compute/core/snapshot.h"
+#include "compute/shallow_water/ground.h"
+#include "compute/shallow_water/time_series.h"
 
 namespace warpglass {
 
-/// Records the surface level at some places after every step. A long run is thinned to every second
-/// step, then every fourth, and so on, so that the record stays bounded.
+/// The level, depth and velocity at some places, after every step. A copy is a checkpoint.
 class Gauges {
  public:
-  Gauges(Device& device, const Basin& basin, Grid grid, int most_steps_in_batch);
+  explicit Gauges(const Basin& basin);
 
-  void queue_reading(const Buffer<Clock>& clock, const Buffer<float>& state);
-  /// Fetches the readings of a batch. Its step 0 is the state before it, which only a run's start needs.
-  void collect(int first_step, int last_step);
+  /// The tables that they may add.
+  static std::vector<Quantity> plots();
 
-  /// Adds their marks and their table; and if there are measured levels, a table with those too.
-  void add_to(Snapshot& snapshot, const Quantity& quantity, const Quantity& against_measured) const;
-
-  [[nodiscard]] Checkpoint save() const;
-  void restore(const Checkpoint& checkpoint);
+  [[nodiscard]] std::vector<Index> cells(const Ground& ground) const;
+  /// `readings` has h, u, v and the bed for each.
+  void add(double time, std::span<const float> readings);
+  /// Adds their marks and their levels.
+  void add_to(Snapshot& snapshot) const;
+  /// Adds their other tables, which matter less.
+  void add_details_to(Snapshot& snapshot) const;
+  [[nodiscard]] std::size_t bytes() const { return series_.bytes(); }
 
  private:
-  using Row = std::vector<double>;  ///< The time, then a level for each gauge.
+  struct Peak {
+    double level = NAN;
+    double time = NAN;  ///< Of that level.
+    double depth = NAN;
+    double speed = NAN;
+  };
+  using Measured = std::vector<std::vector<double>>;
 
-  std::vector<Point> places_;
-  std::vector<Row> measured_;
+  [[nodiscard]] Table table_of(int reading, double now) const;
+  [[nodiscard]] Table with_measured(Table levels) const;
+  [[nodiscard]] Table peaks() const;
+
+  std::vector<Gauge> gauges_;
+  std::shared_ptr<const Measured> measured_;
   double datum_;
-  Grid grid_;
-  Buffer<Index> cells_;
-  Buffer<GaugeReading> readings_;
-  std::vector<Row> rows_;
-  Row latest_;
-  std::int64_t seen_ = 0;
-  std::int64_t stride_ = 1;
+  TimeSeries series_;
+  std::vector<Peak> peaks_;
 };
 
 }  // namespace warpglass

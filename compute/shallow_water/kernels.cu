@@ -1,23 +1,23 @@
-#include "compute/finite_volume/march.cuh"
-#include "compute/shallow_water/flood_kernels.h"
+#include "compute/device/cuda/launch.cuh"
 #include "compute/shallow_water/instrument_kernels.h"
 #include "compute/shallow_water/side_kernels.h"
-#include "compute/shallow_water/tuned.h"
 
 namespace warpglass {
 
 template struct CudaKernel<water_stage>;
-template struct CudaKernel<find_fastest_water>;
-template struct CudaKernel<make_wave>;
-template struct CudaKernel<drive_sides>;
+template struct CudaKernel<water_stage_in_wet_tiles>;
+template struct CudaKernel<survey_water>;
+template struct CudaKernel<count_discharges>;
+template struct CudaKernel<start_water_step>;
+template struct CudaKernel<sum_rain>;
+template struct CudaKernel<pour_sources>;
+template struct CudaKernel<fill_water_ghosts>;
+template struct CudaKernel<copy_outside>;
+template struct CudaKernel<advance_outside>;
 template struct CudaKernel<brush_water>;
-template struct CudaKernel<record_flood>;
-template struct CudaKernel<flood_field>;
-template struct CudaKernel<read_gauges>;
+template struct CudaKernel<take_readings>;
+template struct CudaKernel<sum_depths>;
 template struct CudaKernel<water_field>;
-
-void march_water_on_cuda(Grid grid, Water water, Stage stage, const StageBuffers& buffers) {
-  with_water_physics(water, [&](auto physics) { launch_march(grid, physics, stage, buffers); });
-}
+template struct CudaKernel<flood_field>;
 
 }  // namespace warpglass

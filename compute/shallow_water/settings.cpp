@@ -62,22 +62,31 @@ void add_water(ParameterTable<WaterSettings>& table) {
                                       .effect = Effect::live,
                                       .limits = {1e-6, 1e6},
                                       .slider = {1, 25}});
-  table.add(&WaterSettings::manning,
-            {.name = "manning",
-             .label = "Friction",
-             .unit = "s/∛m",
-             .help = "Manning's n: about 0.01 for glass, 0.03 for grass, 0.1 for forest.",
-             .effect = Effect::live,
-             .limits = {0, 10},
-             .slider = {0, 0.1}});
-  table.add(&WaterSettings::rain_mm_per_hour,
-            {.name = "rain",
-             .label = "Rain",
-             .unit = "mm/h",
-             .help = "It falls evenly, on all but walls. A cloudburst is 100.",
-             .effect = Effect::live,
-             .limits = {0, 1e9},
-             .slider = {0, 2000}});
+  table.add(&WaterSettings::manning, {.name = "manning",
+                                      .label = "Friction",
+                                      .unit = "s/∛m",
+                                      .help = "Manning's n: about 0.01 for glass, 0.03 for grass, 0.1 for "
+                                              "forest. It may be a formula of x, y and bed.",
+                                      .effect = Effect::live,
+                                      .limits = {0, 10},
+                                      .slider = {0, 0.1}});
+  table.add(
+      &WaterSettings::rain_mm_per_hour,
+      {.name = "rain",
+       .label = "Rain",
+       .unit = "mm/h",
+       .help = "It falls on all but walls. A cloudburst is 100. It may be a formula of x, y, t and bed.",
+       .effect = Effect::live,
+       .limits = {0, 1e9},
+       .slider = {0, 2000}});
+  table.add(&WaterSettings::sources, {.name = "sources",
+                                      .label = "Sources",
+                                      .unit = "m, m³/s",
+                                      .help = "Water that wells up within a circle, as [[x, y, radius, "
+                                              "discharge], …]. The discharge is in m³/s, "
+                                              "and may be a formula of t.",
+                                      .effect = Effect::live,
+                                      .columns = {"x", "y", "radius", "discharge"}});
   table.add(&WaterSettings::drop_height,
             {.name = "drop_height",
              .label = "Drop height",
@@ -133,10 +142,22 @@ void add_files_and_gauges(ParameterTable<WaterSettings>& table) {
   table.add(&WaterSettings::gauges, {.name = "gauges",
                                      .label = "Gauges",
                                      .unit = "m",
-                                     .help = "Places where the surface level is recorded, as [[x, y], …].",
-                                     .columns = {"x", "y"},
+                                     .help = "Places where the level, depth and velocity are recorded, as "
+                                             "[[x, y], …]. A name may follow each y.",
+                                     .columns = {"x", "y", "name"},
+                                     .optional_columns = 1,
                                      .accepts_file = true});
-
+  table.add(
+      &WaterSettings::sections,
+      {.name = "sections",
+       .label = "Sections",
+       .unit = "m",
+       .help =
+           "Lines across which the discharge is recorded, as [[x1, y1, x2, y2], …]. A name may follow each. "
+           "Flow to the right, as seen from the first end, is positive.",
+       .effect = Effect::live,
+       .columns = {"x1", "y1", "x2", "y2", "name"},
+       .optional_columns = 1});
   table.add(
       &WaterSettings::measured,
       {.name = "measured",
@@ -147,7 +168,7 @@ void add_files_and_gauges(ParameterTable<WaterSettings>& table) {
              .label = "Arrival rise",
              .unit = "m",
              .help = "The water has arrived where it first stands this much deeper than at the start. At 0 "
-                     "it is a hundredth of the greatest initial depth.",
+                     "it is 1 cm, or less where the waves or the rain are slight.",
              .limits = {0, 1e6},
              .slider = {0.001, 10},
              .logarithmic = true});
@@ -163,8 +184,12 @@ ParameterTable<WaterSettings> make_table() {
        .time_unit = "s",
        .amount = "depth",
        .boundaries = {"wall", "open", "periodic", "fixed", "wave", "inflow", "level"},
-       .boundary_help =
-           GridWording().boundary_help + " The others follow the wave file, the inflow and the level.",
+       .boundary_help = "A wall reflects. An open side lets waves and rivers out, and holds a sea's level. A "
+                        "periodic one wraps to the opposite side, and a fixed one holds its initial state. "
+                        "The others follow the wave file, the inflow and the level.",
+       .schemes = {"hancock", "minmod", "lax-friedrichs"},
+       .cfl_of = [](const std::string& scheme) { return scheme == "hancock" ? 0.45 : 0.25; },
+       .scheme_help = "hancock is second order, in one pass over the grid. " + GridWording().scheme_help,
        .grid_applies = std::not_fn(has_terrain)},
       [&table] {
         table.add(&WaterSettings::inflow,
@@ -181,6 +206,13 @@ ParameterTable<WaterSettings> make_table() {
                    .help = "The height of the water beyond a level side, as a formula of x, y and t.",
                    .applies = has_side("level")});
       });
+  table.add(&WaterSettings::skip_dry,
+            {.name = "skip_dry",
+             .label = "Skip dry tiles",
+             .help = "Pass over the tiles of the grid that no water can reach in this step. The results are "
+                     "the same to the bit.",
+             .effect = Effect::live,
+             .applies = [](const Values& values) { return values.at("kernels") == "tuned"; }});
   table.add(&WaterSettings::well_balanced, {.name = "well_balanced",
                                             .label = "Well balanced",
                                             .help = "Off, the bed's slope is a plain source term. It no "

@@ -6,12 +6,15 @@
 namespace warpglass {
 
 struct WaterSettings : GridSettings {
-  WaterSettings() { cfl = 0.25; }
+  WaterSettings() { scheme = Scheme::hancock; }
 
   double gravity = 9.81;
-  double manning = 0;
+  FormulaText manning{"0"};
   double drop_height = 0;
-  double rain_mm_per_hour = 0;
+  FormulaText rain_mm_per_hour{"0"};
+  Rows sources;
+  Rows sections;
+  bool skip_dry = true;
   bool well_balanced = true;
   double arrival_rise = 0;
   FormulaText inflow{"0"};

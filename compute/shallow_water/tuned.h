@@ -1,45 +1,60 @@
+// The tuned stages, which march up the tiles of the grid.
 #pragma once
 
-#include "compute/finite_volume/stage_buffers.h"
-#include "compute/shallow_water/water_kernels.h"
+#include "compute/device/device.h"
+#include "compute/device/launch_log.h"
+#include "compute/shallow_water/dry_tile_kernels.h"
+#include "compute/shallow_water/flood_kernels.h"
 
 namespace warpglass {
 
-/// The parts of water_stage, for the marching stages to arrange.
-/// What most runs leave out is left out of their kernel.
-template <bool HasSources, bool IsBalanced>
-struct WaterPhysics {
-  static constexpr int changed_planes = 3;
+/// One stage. The pointers are the device's.
+struct MarchJob {
+  Grid grid;
   Water water;
-
-  [[nodiscard]] PORTABLE Cell cell(Conserved q) const { return water_cell(water, q); }
-  [[nodiscard]] PORTABLE float wave_speed(Cell cell) const { return water_wave_speed(water, cell); }
-  [[nodiscard]] PORTABLE WaterFlux flux(Cell left, Cell right, float least) const {
-    return water_flux(IsBalanced ? Water{water.gravity} : water, left, right, least);
-  }
-
-  [[nodiscard]] PORTABLE Conserved update(Conserved q, Step step, WaterFlux west, WaterFlux east,
-                                          WaterFlux south, WaterFlux north, Cell slopes_x,
-                                          Cell slopes_y) const {
-    q = water_update(water, q, step, west, east, south, north, slopes_x, slopes_y);
-    return HasSources ? water_slowed(water, water_rained_on(water, q, step), step.dt) : q;
-  }
-
-  PORTABLE Conserved finish(Grid grid, float* cell, Conserved q) const {
-    q = water_settled(water, q);
-    store_flow(grid, cell, 0, q);
-    return q;
-  }
+  Stage stage;
+  Tiling tiling;
+  bool has_sources;      ///< Friction or rain.
+  bool has_side_limits;  ///< Some side is neither a wall nor periodic.
+  const Clock* clock;
+  const float* rain;
+  const float* from;
+  const float* bed;
+  const float* friction_map;
+  const float* rain_map;
+  const float* inflows;
+  const unsigned* from_flags;
+  float* to;
+  unsigned* to_flags;
+  float* flood_maps;
+  unsigned* fastest;
 };
 
-template <class March>
-void with_water_physics(Water water, const March& march) {
-  if (water.least_step > 0) return march(WaterPhysics<true, false>{water});
-  if (water.friction > 0 || water.rain > 0) return march(WaterPhysics<true, true>{water});
-  march(WaterPhysics<false, true>{water});
+/// On CUDA a lane owns two columns, and the lanes at the ends of a warp only supply their neighbours.
+inline constexpr int warp_tile_columns = 2 * (warp_size - 2);
+inline constexpr int cpu_tile_side = 32;
+
+/// A tile spends two rows' work on its edges, so tall ones waste less. But a small grid must be cut finely,
+/// or most of the GPU has nothing to do; and short tiles follow a flood's outline more closely.
+inline int warp_tile_rows(Size cells, int multiprocessors) {
+  if (const char* e = getenv("WG_ROWS")) return atoi(e);
+  constexpr double warps_on_multiprocessor = 16;
+  const double rows_in_one_wave =
+      std::ceil(1.0 * cells.x / warp_tile_columns) * cells.y / (warps_on_multiprocessor * multiprocessors);
+  return static_cast<int>(
+      std::clamp(std::ceil(rows_in_one_wave / std::ceil(rows_in_one_wave / 24)), 2.0, 24.0));
 }
 
-void march_water_on_cuda(Grid grid, Water water, Stage stage, const StageBuffers& buffers);
-void march_water_on_cpu(Grid grid, Water water, Stage stage, const StageBuffers& buffers);
+/// A block of one warp for each tile.
+inline BlockLayout warp_tile_layout(Size cells, int tile_rows) {
+  BlockLayout layout = plain_layout(cells, {warp_tile_columns, tile_rows});
+  layout.threads = warp_size;
+  layout.warp_columns = warp_tile_columns;
+  layout.warp_rows = tile_rows;
+  return layout;
+}
+
+void march_water_on_cuda(Device& device, const MarchJob& job);
+void march_water_on_cpu(const MarchJob& job);
 
 }  // namespace warpglass

@@ -1,8 +1,9 @@
-// The shallow-water equations for depth h and discharges hu, hv over a bed B:
+// The shallow-water equations for depth h and discharges hu, hv over a bed B, whose surface is w = h + B:
 //   ∂h/∂t  + ∂(hu)/∂x           + ∂(hv)/∂y           = rain
 //   ∂hu/∂t + ∂(hu² + gh²/2)/∂x  + ∂(huv)/∂y          = −gh ∂B/∂x − friction
 //   ∂hv/∂t + ∂(huv)/∂x          + ∂(hv² + gh²/2)/∂y  = −gh ∂B/∂y − friction
-// In a Cell, `amount` is h and `head` is the surface h + B. In a Conserved, `potential` is B.
+// A stage gives each cell slopes, predicts it, takes a flux through each face, and updates it. This file has
+// those parts; stage_kernels.h and the two marching files arrange them.
 #pragma once
 
 #include "compute/finite_volume/scheme_kernels.h"
@@ -12,129 +13,350 @@
 
 typedef struct {
   float gravity;
-  float friction;   ///< g·n², with Manning's n.
-  float dry_depth;  ///< Below this, hu/h is only rounding noise, so the water counts as still.
-  float rain;       ///< Depth gained in a unit of time.
+  float dry_depth;  ///< Water no deeper than this stays where it is.
+  float friction;   ///< g·n², with Manning's n; or one, where a map holds each cell's own.
+  /// One if there is such a map, or one of the rain. Otherwise zero.
+  int has_friction_map, has_rain_map;
+  /// The fraction of its water that a cell may lose in a stage. An unstable step has no such limit, so that
+  /// it fails and does not pass for a result.
+  float drainable;
   /// Zero. At WALL_HEIGHT / 2, the scheme overlooks every step in the bed but a wall, and is not balanced.
   float least_step;
 } Water;
 
-PORTABLE Cell water_cell(Water water, Conserved q) {
-  const float inverse_depth = q.amount > water.dry_depth ? 1.0F / q.amount : 0.0F;
-  const Cell cell = {q.amount, q.momentum_x * inverse_depth, q.momentum_y * inverse_depth,
-                     q.amount + q.potential};
+/// What a stage needs to know of its step.
+typedef struct {
+  Step step;
+  float dx_over_dt, dy_over_dt;
+  float dither;  ///< See deepened.
+} WaterStep;
+
+/// The golden ratio, √2 and √3, less their whole parts, times 2³². Multiples of such a number spread evenly
+/// over their range, however few there are. Each rounding in a step takes its own, so that none follows
+/// another.
+#define DITHER_OF_FIRST_STAGE 2654435769U
+#define DITHER_OF_SECOND_STAGE 1779033703U
+#define DITHER_OF_SOURCES 3144134277U
+
+/// From −½ to ½ of a float's last place.
+PORTABLE float dither_of(unsigned step, unsigned multiplier) {
+  return ((float)((step * multiplier) >> 16) - 32767.5F) * (1.0F / 65536.0F / 8388608.0F);
+}
+
+PORTABLE WaterStep water_step(GLOBAL const Clock* clock, Stage stage) {
+  const WaterStep result = {
+      clock->step, 1.0F / max_of(clock->step.dt_over_dx, 1e-20F),
+      1.0F / max_of(clock->step.dt_over_dy, 1e-20F),
+      dither_of(clock->count, stage.averages ? DITHER_OF_SECOND_STAGE : DITHER_OF_FIRST_STAGE)};
+  return result;
+}
+
+/// The state is a plane of each. The bed has a plane of its own, since no step changes it.
+typedef struct {
+  float h, hu, hv;
+} Flow;
+
+PORTABLE Flow load_flow(Grid grid, GLOBAL const float* state, Index i) {
+  const Flow q = {state[i], state[grid.plane + i], state[2 * grid.plane + i]};
+  return q;
+}
+
+PORTABLE void store_flow(Grid grid, GLOBAL float* state, Index i, Flow q) {
+  state[i] = q.h;
+  state[grid.plane + i] = q.hu;
+  state[2 * grid.plane + i] = q.hv;
+}
+
+typedef struct {
+  float h, u, v, bed;
+} WaterCell;
+
+PORTABLE WaterCell water_cell(Water water, Flow q, float bed) {
+  // A dry cell has no discharge, so its velocity comes out as zero.
+  const float inverse_h = 1.0F / max_of(q.h, water.dry_depth);
+  const WaterCell cell = {q.h, q.hu * inverse_h, q.hv * inverse_h, bed};
   return cell;
 }
 
-PORTABLE float water_wave_speed(Water water, Cell cell) { return sqrtf(water.gravity * cell.amount); }
+/// Along one axis: the changes from a cell's centre to its high face.
+typedef struct {
+  float h, u, v, w;
+  float w_ahead;  ///< From this cell's surface to the next one's.
+  float sill;     ///< How far the lower of the two neighbours' beds stands above this one's.
+} WaterSlopes;
 
-/// Each side's flux of normal momentum leaves out that side's own gh²/2. water_update puts it back
-/// together with the bed's slope, so that on a still lake every term is zero by itself.
+PORTABLE float minmod(float a, float b) { return a * b > 0.0F ? gentler_of(a, b) : 0.0F; }
+
+PORTABLE WaterSlopes water_slopes(WaterCell before, WaterCell here, WaterCell after, float theta) {
+  const float h_behind = here.h - before.h;
+  const float h_ahead = after.h - here.h;
+  const float bed_behind = here.bed - before.bed;
+  const float bed_ahead = after.bed - here.bed;
+  // The surface itself is never formed: on a mountain, h + B would round a film of water away.
+  const float w_behind = h_behind + bed_behind;
+  const float w_ahead = h_ahead + bed_ahead;
+  const float h = limited_slope(h_behind, h_ahead, theta);
+  const float w = limited_slope(w_behind, w_ahead, theta);
+  // The slopes of h and w imply one for the bed. Where the surface drops by more than the water is deep, that
+  // can cross the next cell's, and the false step at their face would hold water on a hillside. The bed's own
+  // plain minmod slopes never cross.
+  const int is_thin = max_of(fabsf(w_behind), fabsf(w_ahead)) > min_of(min_of(before.h, after.h), here.h);
+  const float thin_w = minmod(w, 0.5F * minmod(bed_behind, bed_ahead) + h);
+  const WaterSlopes slopes = {h,
+                              limited_slope(here.u - before.u, after.u - here.u, theta),
+                              limited_slope(here.v - before.v, after.v - here.v, theta),
+                              is_thin ? thin_w : w,
+                              w_ahead,
+                              min_of(-bed_behind, bed_ahead)};
+  return slopes;
+}
+
+/// Manning friction slows water by this much, times its speed, times its velocity. `friction` is g·n².
+PORTABLE float manning_drag(Water water, float friction, float h) {
+  const float root = inverse_cube_root(max_of(h, water.dry_depth));
+  return friction * ((root * root) * (root * root));
+}
+
+/// The fraction of its velocity that water keeps against friction. It is the exact root of the implicit step,
+/// so a steady flow has the same depth at any dt.
+PORTABLE float kept_by_friction(float dt_times_drag, float u, float v) {
+  return 1.0F / (0.5F + sqrtf(0.25F + dt_times_drag * sqrtf(u * u + v * v)));
+}
+
+/// What acts on one cell besides gravity.
+typedef struct {
+  float friction;  ///< g·n².
+  float rain;      ///< The depth that it gains in a unit of time.
+} WaterSources;
+
+/// `rain` is the rate in this step, which its map multiplies. A map that is absent is a single one.
+PORTABLE WaterSources sources_at(Water water, float rain, GLOBAL const float* friction_map,
+                                 GLOBAL const float* rain_map, Index i, float bed) {
+  const WaterSources sources = {water.friction * friction_map[i * water.has_friction_map],
+                                (bed < WALL_HEIGHT ? rain : 0.0F) * rain_map[i * water.has_rain_map]};
+  return sources;
+}
+
+/// A cell at the time at which its fluxes are taken.
+typedef struct {
+  float h, u, v;
+  float rise;  ///< Of its depth and surface, since the start of the step.
+  /// The largest discharge that may leave by each face.
+  float most_west, most_east, most_south, most_north;
+  float hu, hv;  ///< Its discharges at the start, and what its own surface's slope adds to them in the step.
+} Predicted;
+
+/// `has_sources` is a constant, with which a compiler can leave friction and rain out. `drag` is the cell's
+/// own.
+PORTABLE Predicted predict(Water water, WaterStep now, int predicts, int has_sources, float drag, float rain,
+                           WaterCell cell, WaterSlopes x, WaterSlopes y) {
+  const float kx = now.step.dt_over_dx;
+  const float ky = now.step.dt_over_dy;
+  const int is_wet = cell.h > water.dry_depth;
+  // Between two banks, water has no way to move along that axis, and no flux would ever take its speed away.
+  cell.u = x.sill < cell.h ? cell.u : 0.0F;
+  cell.v = y.sill < cell.h ? cell.v : 0.0F;
+  const float push_x = water.gravity * kx * x.w;
+  const float push_y = water.gravity * ky * y.w;
+
+  // Half a step of the equations in their primitive form. The slopes are already halves.
+  float rise = -(kx * (cell.u * x.h + cell.h * x.u) + ky * (cell.v * y.h + cell.h * y.v));
+  if (has_sources) rise += 0.5F * now.step.dt * rain;
+  rise = predicts ? rise : 0.0F;
+  const float h = cell.h + rise;
+  float u = cell.u - (kx * cell.u * x.u + ky * cell.v * y.u + push_x);
+  float v = cell.v - (kx * cell.u * x.v + ky * cell.v * y.v + push_y);
+  const float kept = has_sources ? kept_by_friction(0.5F * now.step.dt * drag, u, v) : 1.0F;
+  u = predicts ? (is_wet ? kept * u : 0.0F) : cell.u;
+  v = predicts ? (is_wet ? kept * v : 0.0F) : cell.v;
+
+  // The cell's water is shared out among its faces: first what its velocity carries, and then the rest
+  // evenly. No face passes more than its share, so no depth goes negative, and none need be made up.
+  const float courant = kx * fabsf(u) + ky * fabsf(v);
+  const float bound = max_of(courant, 1.0F);
+  const float half_depth = (is_wet ? 0.5F * water.drainable * cell.h : 0.0F) * (1.0F / bound);
+  const float rest = 0.5F * half_depth * (bound - courant);
+  const float rest_x = rest * now.dx_over_dt;
+  const float rest_y = rest * now.dy_over_dt;
+
+  // Pressure and bed together: gh times the surface's rise across the cell.
+  const float weight = 2.0F * max_of(h, 0.0F);
+  const Predicted result = {h,
+                            u,
+                            v,
+                            rise,
+                            rest_x + half_depth * (fabsf(u) - u),
+                            rest_x + half_depth * (fabsf(u) + u),
+                            rest_y + half_depth * (fabsf(v) - v),
+                            rest_y + half_depth * (fabsf(v) + v),
+                            cell.h * cell.u - weight * push_x,
+                            cell.h * cell.v - weight * push_y};
+  return result;
+}
+
+/// One side of a face.
+typedef struct {
+  float h, normal, tangential;
+  float w;     ///< Above the surface that the cell on the face's high side began with.
+  float most;  ///< The largest discharge that may leave this side.
+} WaterFace;
+
+PORTABLE WaterFace west_face(Predicted cell, WaterSlopes x) {
+  const WaterFace face = {cell.h - x.h, cell.u - x.u, cell.v - x.v, cell.rise - x.w, cell.most_west};
+  return face;
+}
+
+PORTABLE WaterFace east_face(Predicted cell, WaterSlopes x) {
+  const WaterFace face = {cell.h + x.h, cell.u + x.u, cell.v + x.v, cell.rise + x.w - x.w_ahead,
+                          cell.most_east};
+  return face;
+}
+
+PORTABLE WaterFace south_face(Predicted cell, WaterSlopes y) {
+  const WaterFace face = {cell.h - y.h, cell.v - y.v, cell.u - y.u, cell.rise - y.w, cell.most_south};
+  return face;
+}
+
+PORTABLE WaterFace north_face(Predicted cell, WaterSlopes y) {
+  const WaterFace face = {cell.h + y.h, cell.v + y.v, cell.u + y.u, cell.rise + y.w - y.w_ahead,
+                          cell.most_north};
+  return face;
+}
+
+/// Arrays that have a value for each face on the edge of the grid hold the four sides in turn, each with two
+/// spare places at either end.
+PORTABLE int side_length(Grid grid) {
+  return (grid.columns > grid.rows ? grid.columns : grid.rows) + 2 * REACH;
+}
+PORTABLE int face_index(Grid grid, int side, int along) { return side * side_length(grid) + REACH + along; }
+
+/// What such a face lets in, if it is not a given discharge.
+#define ANY_INFLOW (-1.0F)
+#define NO_INFLOW (-2.0F)
+
+PORTABLE float most_from_ghost(float most, float inflow) {
+  return inflow == ANY_INFLOW ? most : max_of(inflow, 0.0F);
+}
+PORTABLE float most_to_ghost(float most, float inflow) { return inflow >= 0.0F ? -inflow : most; }
+
+/// Changes only a cell next to a side, or a ghost. A given inflow is both the most and the least that crosses
+/// its face, so it is the flux itself.
+PORTABLE Predicted with_side_limits(Grid grid, GLOBAL const float* inflows, int x, int y, Predicted cell) {
+  const float left = inflows[face_index(grid, SIDE_LEFT, y)];
+  const float right = inflows[face_index(grid, SIDE_RIGHT, y)];
+  const float bottom = inflows[face_index(grid, SIDE_BOTTOM, x)];
+  const float top = inflows[face_index(grid, SIDE_TOP, x)];
+  cell.most_east = x == -1 ? most_from_ghost(cell.most_east, left) : cell.most_east;
+  cell.most_west = x == 0 ? most_to_ghost(cell.most_west, left) : cell.most_west;
+  cell.most_east = x == grid.columns - 1 ? most_to_ghost(cell.most_east, right) : cell.most_east;
+  cell.most_west = x == grid.columns ? most_from_ghost(cell.most_west, right) : cell.most_west;
+  cell.most_north = y == -1 ? most_from_ghost(cell.most_north, bottom) : cell.most_north;
+  cell.most_south = y == 0 ? most_to_ghost(cell.most_south, bottom) : cell.most_south;
+  cell.most_north = y == grid.rows - 1 ? most_to_ghost(cell.most_north, top) : cell.most_north;
+  cell.most_south = y == grid.rows ? most_from_ghost(cell.most_south, top) : cell.most_south;
+  return cell;
+}
+
+/// Each side's flux of normal momentum leaves out that side's own gh²/2. `predict` puts it back together with
+/// the bed's slope, so that on a still lake every term is zero by itself.
 typedef struct {
   float mass, normal_left, normal_right, tangential;
 } WaterFlux;
 
-PORTABLE WaterFlux water_flux(Water water, Cell left, Cell right, float least_speed) {
-  // Hydrostatic reconstruction (Audusse and others, 2004): only water above the higher bed can cross.
-  const float fall = left.head - right.head;
-  const int overlooked = fabsf(fall) < water.least_step;
-  const float h_left = max_of(overlooked ? left.amount : min_of(left.amount, right.amount + fall), 0.0F);
-  const float h_right = max_of(overlooked ? right.amount : min_of(right.amount, left.amount - fall), 0.0F);
+/// The depth that a side's velocity carries across, of which `above_step` is what stands above the higher bed.
+/// Over a low step, water speeds up and keeps its discharge. If the step took its part away, the surface's slope
+/// would do work on more water than it moves: a rough bed would make energy, and slow long waves. A step under a
+/// hundredth of the depth is only a smooth bed's truncation error, and a larger speed-up than this is unstable.
+PORTABLE float carried_depth(float h, float above_step) {
+  return max_of(min_of(0.99F * h, 1.4F * above_step), above_step);
+}
 
-  const Upwinding weights = central_upwind(left.u, sqrtf(water.gravity * h_left), right.u,
-                                           sqrtf(water.gravity * h_right), least_speed);
-  const float from_left = weights.carry_left * h_left;
-  const float from_right = weights.carry_right * h_right;
-  const float carried = from_left * left.u + from_right * right.u;
+/// The central-upwind flux; see central_upwind for `least_speed`.
+PORTABLE WaterFlux water_flux(Water water, WaterFace left, WaterFace right, float least_speed) {
+  // Hydrostatic reconstruction (Audusse and others, 2004): only water above the higher bed can cross.
+  const float fall = left.w - right.w;
+  const int overlooked = fabsf(fall) < water.least_step;
+  const float h_left = max_of(overlooked ? left.h : min_of(left.h, right.h + fall), 0.0F);
+  const float h_right = max_of(overlooked ? right.h : min_of(right.h, left.h - fall), 0.0F);
+
+  const float c_left = sqrtf(water.gravity * h_left);
+  const float c_right = sqrtf(water.gravity * h_right);
+  const float rightward = max_of(max_of(left.normal + c_left, right.normal + c_right), least_speed);
+  const float leftward = max_of(max_of(c_left - left.normal, c_right - right.normal), least_speed);
+  const float inverse = 1.0F / (rightward + leftward);
+  const float share_left = rightward * inverse;
+  const float share_right = leftward * inverse;
+  const float diffusion = share_left * leftward;
+  const float carried_left = share_left * left.normal * carried_depth(left.h, h_left);
+  const float carried_right = share_right * right.normal * carried_depth(right.h, h_right);
+  const float unlimited_mass = carried_left + carried_right + diffusion * (h_left - h_right);
+  const float mass = max_of(min_of(unlimited_mass, left.most), -right.most);
+
+  // This much of the mass has the left side's velocity, and the rest has the right side's.
+  const float from_left = carried_left + diffusion * h_left + min_of(mass - unlimited_mass, 0.0F);
+  const float carried = mass * right.normal + from_left * (left.normal - right.normal);
   const float pressure_rise = 0.5F * water.gravity * (h_right - h_left) * (h_right + h_left);
-  const WaterFlux flux = {from_left + from_right, carried + weights.share_right * pressure_rise,
-                          carried - weights.share_left * pressure_rise,
-                          from_left * left.v + from_right * right.v};
+  const WaterFlux flux = {mass, carried + share_right * pressure_rise, carried - share_left * pressure_rise,
+                          mass * right.tangential + from_left * (left.tangential - right.tangential)};
   return flux;
 }
 
-/// One forward Euler step.
-PORTABLE Conserved water_update(Water water, Conserved q, Step step, WaterFlux west, WaterFlux east,
-                                WaterFlux south, WaterFlux north, Cell slopes_x, Cell slopes_y) {
-  // Pressure and bed together: gh times the surface's rise across the cell.
-  const float weight = 2.0F * water.gravity * q.amount;
-  q.amount -= step.dt_over_dx * (east.mass - west.mass) + step.dt_over_dy * (north.mass - south.mass);
-  q.momentum_x -= step.dt_over_dx * (east.normal_left - west.normal_right + weight * slopes_x.head) +
-                  step.dt_over_dy * (north.tangential - south.tangential);
-  q.momentum_y -= step.dt_over_dx * (east.tangential - west.tangential) +
-                  step.dt_over_dy * (north.normal_left - south.normal_right + weight * slopes_y.head);
+/// A cell part of the way through its update: h is the change in its depth, and hu and hv are its discharges.
+PORTABLE Flow after_x_fluxes(WaterStep now, Predicted cell, WaterFlux west, WaterFlux east) {
+  const float k = now.step.dt_over_dx;
+  const Flow partial = {k * (west.mass - east.mass), cell.hu + k * (west.normal_right - east.normal_left),
+                        cell.hv + k * (west.tangential - east.tangential)};
+  return partial;
+}
+
+PORTABLE Flow after_y_fluxes(WaterStep now, Flow partial, WaterFlux south, WaterFlux north) {
+  const float k = now.step.dt_over_dy;
+  partial.h += k * (south.mass - north.mass);
+  partial.hu += k * (south.tangential - north.tangential);
+  partial.hv += k * (south.normal_right - north.normal_left);
+  return partial;
+}
+
+/// h + change. Light rain on a lake, or a river that has nearly settled, changes h by less than a float can
+/// hold, step after step, and that water would vanish. `dither` moves the point at which the sum rounds up,
+/// so that it is right on average.
+PORTABLE float deepened(float h, float change, float dither) {
+  const float power_of_two = from_bits(bits_of(h) & 0x7F800000U);
+  return change == 0.0F ? h : h + (change + dither * power_of_two);
+}
+
+/// Friction over a whole step, at the depth that the step ends with.
+PORTABLE Flow slowed(Water water, WaterStep now, float friction, float h, Flow partial) {
+  const float depth = max_of(h + partial.h, water.dry_depth);
+  const float kept = kept_by_friction(now.step.dt * manning_drag(water, friction, depth) * (1.0F / depth),
+                                      partial.hu, partial.hv);
+  partial.hu *= kept;
+  partial.hv *= kept;
+  return partial;
+}
+
+PORTABLE Flow rained_on(WaterStep now, float rain, Flow partial) {
+  partial.h += now.step.dt * rain;
+  return partial;
+}
+
+/// Ends a stage of a cell of depth h. `earlier` is the state that the step began with, if the stage averages.
+PORTABLE Flow finish_stage(Water water, WaterStep now, int averages, float h, Flow partial, Flow earlier) {
+  Flow q = {deepened(h, partial.h, now.dither), partial.hu, partial.hv};
+  q.h = averages ? deepened(earlier.h, 0.5F * ((h - earlier.h) + partial.h), now.dither) : q.h;
+  q.hu = averages ? 0.5F * (q.hu + earlier.hu) : q.hu;
+  q.hv = averages ? 0.5F * (q.hv + earlier.hv) : q.hv;
+  // The last of a cell's water can be left with any momentum. None may cross more than a cell in a step.
+  const float most_hu = q.h * now.dx_over_dt;
+  const float most_hv = q.h * now.dy_over_dt;
+  q.hu = q.h > water.dry_depth ? max_of(min_of(q.hu, most_hu), -most_hu) : 0.0F;
+  q.hv = q.h > water.dry_depth ? max_of(min_of(q.hv, most_hv), -most_hv) : 0.0F;
   return q;
 }
 
-/// Manning friction, g·n²·|hu|·hu / h^(7/3). Dividing by it, where an explicit step would subtract it,
-/// can stop thin water but never reverse it.
-PORTABLE Conserved water_slowed(Water water, Conserved q, float dt) {
-  const float root = inverse_cube_root(max_of(q.amount, water.dry_depth));
-  const float inverse_depth = root * root * root;
-  const float speed = sqrtf(q.momentum_x * q.momentum_x + q.momentum_y * q.momentum_y) * inverse_depth;
-  const float kept = 1.0F / (1.0F + dt * water.friction * speed * inverse_depth * root);
-  q.momentum_x *= kept;
-  q.momentum_y *= kept;
-  return q;
-}
-
-/// A step's rain can be less than the rounding of a deep cell. So the total so far is rounded to a grain that
-/// the depth can hold, and the cell gains what that has grown by: nothing on most steps, and a grain on some.
-PORTABLE Conserved water_rained_on(Water water, Conserved q, Step step) {
-  const float rounder = 4.0F * from_bits(bits_of(q.amount) & 0x7F800000U);
-  const float gain = (rounder + water.rain * step.ended) - (rounder + water.rain * step.began);
-  q.amount += q.potential < WALL_HEIGHT ? gain : 0.0F;
-  return q;
-}
-
-/// Clears what rounding leaves on dry land. Raising a clearly negative depth would invent water, so it
-/// stays, like a NaN: its wave speed is then NaN, and the run stops.
-PORTABLE Conserved water_settled(Water water, Conserved q) {
-  q.momentum_x = q.amount > water.dry_depth ? q.momentum_x : 0.0F;
-  q.momentum_y = q.amount > water.dry_depth ? q.momentum_y : 0.0F;
-  q.amount = q.amount > -1000.0F * water.dry_depth ? max_of(q.amount, 0.0F) : q.amount;
-  return q;
-}
-
-PORTABLE Faces water_faces(Grid grid, Water water, GLOBAL const float* state, Index i, Index next,
-                           float theta) {
-  return faces_of(water_cell(water, load(grid, state, i - 2 * next)),
-                  water_cell(water, load(grid, state, i - next)), water_cell(water, load(grid, state, i)),
-                  water_cell(water, load(grid, state, i + next)),
-                  water_cell(water, load(grid, state, i + 2 * next)), theta);
-}
-
-PORTABLE unsigned water_rate(Grid grid, Water water, Conserved q) {
-  const Cell cell = water_cell(water, q);
-  return crossing_rate(grid, cell, water_wave_speed(water, cell));
-}
-
-/// One Runge–Kutta stage, an item to a cell.
-KERNEL void water_stage(Item item, Grid grid, Water water, Stage stage, GLOBAL const Clock* clock,
-                        GLOBAL const float* from, GLOBAL float* to) {
-  const Index i = cell_index(grid, item.x, item.y);
-  const Step step = clock->step;
-  const Faces x = water_faces(grid, water, from, i, 1, stage.theta);
-  const Faces y = water_faces(grid, water, from, i, grid.pitch, stage.theta);
-  const WaterFlux west = water_flux(water, x.low_outside, x.low_inside, step.least_speed_x);
-  const WaterFlux east = water_flux(water, x.high_inside, x.high_outside, step.least_speed_x);
-  const WaterFlux south = water_flux(water, turned(y.low_outside), turned(y.low_inside), step.least_speed_y);
-  const WaterFlux north =
-      water_flux(water, turned(y.high_inside), turned(y.high_outside), step.least_speed_y);
-
-  Conserved q = water_update(water, load(grid, from, i), step, west, east, south, north, x.slopes, y.slopes);
-  q = water_slowed(water, water_rained_on(water, q, step), step.dt);
-  q = water_settled(water, stage_result(stage, step, q, load(grid, to, i)));
-  store_flow(grid, to, i, q);
-}
-
-KERNEL void find_fastest_water(Item item, Grid grid, Water water, GLOBAL const float* state,
-                               GLOBAL unsigned* fastest) {
-  unsigned own = 0;
-  for (int k = 0; k < ROWS_IN_BAND; ++k) {
-    const Index i = cell_index(grid, item.x, clamp_index(item.y * ROWS_IN_BAND + k, grid.rows));
-    const unsigned rate = water_rate(grid, water, load(grid, state, i));
-    own = rate > own ? rate : own;
-  }
-  keep_largest(fastest, own);
+/// Cells a second that this cell's fastest wave crosses, as bits. A dry cell has none, and a negative depth
+/// makes it NaN.
+PORTABLE unsigned water_rate(Grid grid, Water water, WaterCell cell) {
+  const unsigned rate = crossing_rate(grid, cell.u, cell.v, sqrtf(water.gravity * cell.h));
+  return bits_of(cell.h) > bits_of(water.dry_depth) ? rate : 0U;
 }

@@ -19,6 +19,7 @@ const std::array flows{
          "depth",
          {"bed=0.4 * sin(9 * x) * cos(7 * y)", "surface=x + y < 0.9 ? 0.6 : 0.1", "u=0.3", "manning=0.05"}},
     Flow{"shallow-water", "depth", {"bed=0.1 * x * y", "surface=1 + 0.2 * sin(20 * x + 11 * y)", "v=-0.5"}},
+    Flow{"shallow-water", "depth", {"bed=0.4 * sin(9 * x) * cos(7 * y)", "surface=x + y < 0.9 ? 0.6 : 0.1", "scheme=minmod"}},
     Flow{"euler",
          "density",
          {"density=2 + sin(17 * x + 5 * y)", "pressure=x + y < 0.9 ? 3 : 1", "u=0.4", "v=x", "gravity=1"}}};
@@ -64,8 +65,8 @@ TEST_CASE("Tuned grid kernels match portable ones on tall strips", "[cuda]") {
 
 ON_EVERY_BACKEND("Results do not depend on how a run is sliced") {
   for (const Flow& flow : flows) {
-    for (const std::string scheme : {"minmod", "lax-friedrichs"}) {
-      const Settings settings{"cells=[67, 45]", "scheme=" + scheme};
+    for (const Settings& scheme : {Settings{}, Settings{"scheme=lax-friedrichs"}}) {
+      const Settings settings = scheme + Settings{"cells=[67, 45]"};
       const auto sliced = start(device, flow.simulation, flow.settings + settings);
       for (int pause = 1; pause < 40; ++pause) {
         finish(*sliced, {.position = 0.0051 * pause, .end_time = 0.2, .budget = Seconds(pause % 2)});

@@ -74,15 +74,15 @@ ON_EVERY_BACKEND("Rain and an inflow add what they say, to dry land too") {
   CHECK(std::abs(scalar_of(run(device, "shallow-water", slope + Settings{"rain=3600"}), "mass") / 6 - 1) <
         1e-4);
   const Settings filling{"left=inflow", "inflow=y < 5 ? 0.002 * t : 0"};
-  CHECK(std::abs(scalar_of(run(device, "shallow-water", slope + filling), "mass") / 4.5 - 1) < 0.02);
+  CHECK(std::abs(scalar_of(run(device, "shallow-water", slope + filling), "mass") / 4.5 - 1) < 1e-5);
   // A pulse that is over within one round of steps, and a formula that is negative after the end.
   const Settings coarse{"cells=[32, 32]", "x=[0, 1000]", "y=[0, 1000]",
                         "surface=-1",     "left=inflow", "end_time=100"};
   const auto delivered = [&](const std::string& inflow) {
     return scalar_of(run(device, "shallow-water", coarse + Settings{"inflow=" + inflow}), "mass") / 1000;
   };
-  CHECK(std::abs(delivered("max(0, 1 - ((t - 15) / 12)^2)") / 16 - 1) < 0.03);
-  CHECK(std::abs(delivered("1 - t / 100") / 50 - 1) < 0.03);
+  CHECK(std::abs(delivered("max(0, 1 - ((t - 15) / 12)^2)") / 16 - 1) < 1e-5);
+  CHECK(std::abs(delivered("1 - t / 100") / 50 - 1) < 1e-5);
 }
 
 ON_EVERY_BACKEND("Only a well-balanced scheme leaves a lake still") {

@@ -12,6 +12,7 @@
 #include "app/scene/schedule.h"
 #include "compute/formula/c_text.h"
 #include "compute/io/catalogue/catalogue.h"
+#include "compute/io/npy_reader.h"
 #include "compute/io/table_reader.h"
 #include "compute/io/terrain/terrain.h"
 #include "compute/lessons/timings.h"
@@ -106,6 +107,11 @@ void read_ground(const std::string& bytes, const Path& folder) {
           "no height is infinite");
 }
 
+void read_array(const std::string& bytes, const Path& folder) {
+  const Samples grid = read_npy_grid(written(folder / "a.npy", bytes));
+  promise(!grid.values.empty() && grid.values.size() == grid.cells.count(), "each cell has a value");
+}
+
 /// A PNG is opened. Anything else is carried in a picture and in a video's metadata, and is taken for such
 /// metadata.
 void read_embedded(const std::string& bytes, const Path& folder) {
@@ -139,7 +145,7 @@ std::span<const Reader> readers() {
       Reader{"formulas", read_formula, formula_samples},   Reader{"scenes", read_scene, scene_samples},
       Reader{"lectures", read_lecture, lecture_samples},   Reader{"tables", read_rows, table_samples},
       Reader{"catalogues", read_sky, catalogue_samples},   Reader{"terrain", read_ground, terrain_samples},
-      Reader{"embedded", read_embedded, embedded_samples}, Reader{"results", read_results, results_samples}};
+      Reader{"embedded", read_embedded, embedded_samples}, Reader{"results", read_results, results_samples}, Reader{"arrays", read_array, array_samples}};
   return all;
 }
 

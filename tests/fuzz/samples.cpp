@@ -131,6 +131,13 @@ Samples terrain_samples(const Path& folder) {
           "lon,lat,depth (m)\n1,50,3\n1.1,50,4\n1,50.1,5\n1.1,50.1,\n", png_of(folder, ""), tiny_tiff()};
 }
 
+Samples array_samples(const Path& /*folder*/) {
+  const auto array = [](const std::string& dictionary) {
+    return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + dictionary + std::string(118 - dictionary.size(), ' ') + std::string(200, '?');
+  };
+  return {array("{'descr': '<f8', 'fortran_order': False, 'shape': (5, 5), }"), array("{'descr': '>i2', 'fortran_order': True, 'shape': (4, 25), }")};
+}
+
 Samples embedded_samples(const Path& folder) {
   const std::string small = "format = 1\nsimulation = \"heat\"\ntitle = \"a=b;c#d\\\\e\"\n";
   return {small, png_of(folder, small), png_of(folder, "")};

@@ -28,7 +28,7 @@ InspectSettings inspect_settings(const Frame& frame);
 void draw_machine_panel(Frame& frame, Area& area);
 /// Over a flat picture of `field`, of which `visible` is on the screen.
 void draw_machine_overlay(Frame& frame, const Viewport& viewport, Area visible, const Field& field,
-                          const Inspection& inspection);
+                          const Snapshot& snapshot);
 /// Call once a frame has been drawn, with the time when it was begun.
 void note_drawing(Frame& frame, Activity::Moment start);
 

@@ -155,6 +155,31 @@ std::string draw_fronts(const CellCanvas& canvas, const Inspection& inspection) 
                      inspection.anatomy.front == Front::shock ? "shock" : "shoreline");
 }
 
+std::string draw_skipped(const CellCanvas& canvas, const std::optional<SkippedTiles>& tiles) {
+  if (!tiles) return "This simulation skips no tiles.";
+  const auto& [cells, counts, skipped] = *tiles;
+  const bool is_legible = canvas.cell_size().y * static_cast<float>(cells.y) >= 4 &&
+                          static_cast<double>(skipped.size()) < most_shapes / 8;
+  for (int row = 0; row < counts.y; ++row) {
+    // Neighbours of one kind are filled as one, since there may be very many.
+    for (int first = 0, end = 0; first < counts.x; first = end) {
+      const bool is_skipped = skipped[row * counts.x + first];
+      while (end < counts.x && skipped[row * counts.x + end] == is_skipped) ++end;
+      if (is_skipped)
+        canvas.fill({first * cells.x, row * cells.y, (end - first) * cells.x, cells.y},
+                    IM_COL32(12, 14, 22, 175));
+      for (int column = first; column < end && is_legible; ++column)
+        canvas.outline({column * cells.x, row * cells.y, cells.x, cells.y},
+                       is_skipped ? IM_COL32(255, 255, 255, 16) : IM_COL32(255, 255, 255, 90), 1);
+    }
+  }
+  const auto count = std::count(skipped.begin(), skipped.end(), true);
+  return std::format(
+      "The dark tiles are dry, and the next step skips them: {} of {} ({:.0f}%), each of {} × {} cells.",
+      count, skipped.size(), 100.0 * static_cast<double>(count) / static_cast<double>(skipped.size()),
+      cells.x, cells.y);
+}
+
 /// Where items are not cells, the blocks are drawn by themselves, in order from the bottom left.
 std::string draw_apart(const Frame& frame, Area visible, const Probe& probe, Overlay overlay) {
   const int blocks =
@@ -179,7 +204,9 @@ ImU32 multiprocessor_colour(int number) {
 }
 
 void draw_machine_overlay(Frame& frame, const Viewport& viewport, Area visible, const Field& field,
-                          const Inspection& inspection) {
+                          const Snapshot& snapshot) {
+  if (!snapshot.inspection) return;
+  const Inspection& inspection = *snapshot.inspection;
   const Overlay overlay = inspect_settings(frame).overlay;
   if (overlay == Overlay::none || !inspection.probe || visible.width() < 20 || visible.height() < 20) return;
   const Probe& probe = *inspection.probe;
@@ -189,17 +216,21 @@ void draw_machine_overlay(Frame& frame, const Viewport& viewport, Area visible, 
   std::string text = is_modelled ? "Modelled for a small CUDA GPU. "
                                  : std::format("Measured on a launch of {}. ", probe.launch.kernel);
 
+  const Projection seen = viewport.projection(frame.view);
+  const Area whole = viewport.is_flat()
+                         ? Area{viewport.point_of(seen, {0, 1, 0.5}), viewport.point_of(seen, {1, 0, 0.5})}
+                         : visible;
+  const CellCanvas canvas(whole, visible, field.size);
   ImGui::PushClipRect(visible.low, visible.high, true);
   if (!viewport.is_flat()) {
     text = "Overlays are drawn on the Top view.";
+  } else if (overlay == Overlay::skipped) {
+    text = draw_skipped(canvas, snapshot.tiles);
   } else if (probe.launch.blocks.empty()) {
     text = "This kernel has no blocks to show.";
   } else if (!layout) {
     text += draw_apart(frame, visible, probe, overlay);
   } else {
-    const Projection seen = viewport.projection(frame.view);
-    const CellCanvas canvas({viewport.point_of(seen, {0, 1, 0.5}), viewport.point_of(seen, {1, 0, 0.5})},
-                            visible, field.size);
     const Cells focus = canvas.cell_at(
         visible.contains(ImGui::GetMousePos()) ? ImGui::GetMousePos() : visible.centre() + ImVec2(2, -2));
     if (is_schedule) text += draw_schedule(frame, canvas, *layout, probe, overlay);

@@ -23,14 +23,22 @@ void draw_tabs(Frame& frame, Area row, Page shown) {
 }
 
 void choose_overlay(Frame& frame, Area row, const Inspection& inspection) {
-  constexpr std::array labels{"None", "Blocks, warps and halo", "Which multiprocessor", "When each block ran",
-                              "Warps on a front"};
+  constexpr std::array labels{"None",
+                              "Blocks, warps and halo",
+                              "Which multiprocessor",
+                              "When each block ran",
+                              "Warps on a front",
+                              "Skipped dry tiles"};
   const Parameter parameter = frame.scene().declaration("inspect.overlay");
   const auto shown = static_cast<std::size_t>(inspect_settings(frame).overlay);
   const Area list = row.take_right(200);
   fit_text(row, frame.palette.text, parameter.label);
   if (!begin_list(frame, "inspect.overlay", list, labels.at(shown), parameter.help)) return;
-  for (std::size_t i = 0; i < labels.size() - (inspection.anatomy.front == Front::none ? 1 : 0); ++i) {
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const auto overlay = static_cast<InspectSettings::Overlay>(i);
+    if ((overlay == InspectSettings::Overlay::fronts && inspection.anatomy.front == Front::none) ||
+        (overlay == InspectSettings::Overlay::skipped && !frame.snapshot().tiles))
+      continue;
     if (!option(frame, "inspect.overlay=" + parameter.choices[i], labels.at(i), i == shown)) continue;
     Values values{{"inspect.overlay", parameter.choices[i]}};
     if (i > 0) values[pane_key(frame.memory.selected_pane, "mode")] = "flat";

@@ -30,7 +30,7 @@ class EsriGrid {
     for (const std::string& cell : cells) values_.push_back(number(cell));
   }
 
-  Raster finish(double most_cells) {
+  Raster finish(const TerrainOptions& options) {
     const Size cells{count("ncols"), count("nrows")};
     const Rectangle extent{axis("x", cells.x), axis("y", cells.y)};
     if (values_.size() != cells.count()) {
@@ -40,7 +40,7 @@ class EsriGrid {
     // Compared as floats: writers print the header's value and the cells' with different digits.
     const auto no_data =
         static_cast<float>(header_.contains("nodata_value") ? header_["nodata_value"] : -9999);
-    Raster raster(cells, most_cells);
+    Raster raster(cells, options);
     raster.extent = extent;
     auto value = values_.begin();
     for (int row = cells.y - 1; row >= 0; --row) {
@@ -117,7 +117,7 @@ Raster read_esri(const std::filesystem::path& path, std::string_view text, const
       throw InputError(std::format("{}:{}: {}", path.string(), line_number, error.what()));
     }
   }
-  Raster raster = grid.finish(options.most_cells);
+  Raster raster = grid.finish(options);
   raster.in_degrees = is_beside_degrees(path);
   return raster;
 }

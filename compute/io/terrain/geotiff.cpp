@@ -56,13 +56,13 @@ class GeoTiff {
     for (std::size_t i = 4; i + 3 < keys.size(); i += 4) keys_[keys[i]] = keys[i + 3];
   }
 
-  Raster read(double most_cells) {
+  Raster read(const TerrainOptions& options) {
     const double columns = field<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
     const double rows = field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
     if (std::max(columns, rows) > 1e6)
       throw InputError(std::format("it has {} × {} cells, and a side may have a million", columns, rows));
     cells_ = {static_cast<int>(columns), static_cast<int>(rows)};
-    Raster raster(cells_, most_cells);
+    Raster raster(cells_, options);
     place(raster);
     choose_decoding();
     TIFFIsTiled(file_.get()) != 0 ? read_tiles(raster) : read_rows(raster);
@@ -237,7 +237,7 @@ class GeoTiff {
 }  // namespace
 
 Raster read_geotiff(const std::filesystem::path& path, const TerrainOptions& options) {
-  return GeoTiff(path).read(options.most_cells);
+  return GeoTiff(path).read(options);
 }
 
 }  // namespace warpglass

@@ -57,7 +57,7 @@ Raster read_grey_png(const std::filesystem::path& path, const TerrainOptions& op
   };
   if (passes > 1) require_room_to_read(static_cast<double>(cells.count() * sizeof(Pixel)));
   std::vector<Pixel> pixels(passes > 1 ? cells.count() : cells.x);
-  Raster raster(cells, options.most_cells);
+  Raster raster(cells, options);
   for (int pass = 1; pass <= passes; ++pass) {
     for (int row = 0; row < cells.y; ++row) {
       Pixel* line = &pixels[passes > 1 ? static_cast<std::size_t>(row) * cells.x : 0];

@@ -7,6 +7,7 @@
 #include "compute/core/error.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
+#include "compute/io/terrain/barriers.h"
 
 namespace warpglass {
 namespace {
@@ -23,18 +24,24 @@ std::size_t share_of(std::size_t index, int from, int to) {
 
 }  // namespace
 
-Raster::Raster(Size file_cells, double most_cells) : file_cells_(file_cells) {
+Raster::Raster(Size file_cells, const TerrainOptions& options)
+    : file_cells_(file_cells), sign_(options.depths ? -1 : 1) {
   constexpr double most_file_cells = 4e9;
   if (static_cast<double>(file_cells.count()) > most_file_cells) {
     throw InputError(std::format(
         "it has {} × {} cells, and may have four billion in all; gdal_translate can cut out a part",
         file_cells.x, file_cells.y));
   }
-  const double factor = std::max({1.0, std::sqrt(static_cast<double>(file_cells.count()) / most_cells),
-                                  std::max(file_cells.x, file_cells.y) / longest_side});
+  const double factor =
+      std::max({1.0, std::sqrt(static_cast<double>(file_cells.count()) / options.most_cells),
+                std::max(file_cells.x, file_cells.y) / longest_side});
   cells_ = {std::max(static_cast<int>(file_cells.x / factor), 1),
             std::max(static_cast<int>(file_cells.y / factor), 1)};
-  require_room_to_read(static_cast<double>(cells_.count() * (2 * sizeof(double) + sizeof(unsigned))));
+  if (options.keeps_barriers && cells_ != file_cells)
+    peak_cells_ = {std::min(file_cells.x, 3 * cells_.x), std::min(file_cells.y, 3 * cells_.y)};
+  require_room_to_read(static_cast<double>(cells_.count() * (2 * sizeof(double) + sizeof(unsigned)) +
+                                           peak_cells_.count() * sizeof(float)));
+  peaks_.resize(peak_cells_.count(), NAN);
   sums_.resize(cells_.count());
   counts_.resize(cells_.count());
 }
@@ -43,8 +50,12 @@ void Raster::add(int column, int row, double value) {
   if (!(std::abs(value) < 1e30)) return;
   const std::size_t cell =
       reduced(row, file_cells_.y, cells_.y) * cells_.x + reduced(column, file_cells_.x, cells_.x);
-  sums_[cell] += value;
+  sums_[cell] += sign_ * value;
   ++counts_[cell];
+  if (peaks_.empty()) return;
+  float& peak = peaks_[reduced(row, file_cells_.y, peak_cells_.y) * peak_cells_.x +
+                       reduced(column, file_cells_.x, peak_cells_.x)];
+  peak = std::fmax(peak, static_cast<float>(sign_ * value));
 }
 
 Terrain Raster::finished() const {
@@ -56,6 +67,8 @@ Terrain Raster::finished() const {
         share_of(i % cells_.x, file_cells_.x, cells_.x) * share_of(i / cells_.x, file_cells_.y, cells_.y);
     terrain.heights.push_back(2 * std::size_t{counts_[i]} >= whole ? sums_[i] / counts_[i] : NAN);
   }
+  terrain.has_position = extent.has_value();
+  if (!peaks_.empty()) keep_barriers(terrain.heights, cells_, peaks_, peak_cells_);
   if (cells_ != file_cells_) {
     terrain.notes.push_back(
         std::format("The terrain's {} × {} cells were averaged down to {} × {} to fit; see terrain_cells.",

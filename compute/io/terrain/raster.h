@@ -12,7 +12,7 @@ namespace warpglass {
 /// to fit in memory.
 class Raster {
  public:
-  Raster(Size file_cells, double most_cells);
+  Raster(Size file_cells, const TerrainOptions& options);
 
   /// Rows count from the south. A value that is NaN, or absurd, means no data.
   void add(int column, int row, double value);
@@ -28,6 +28,10 @@ class Raster {
   Size cells_;
   std::vector<double> sums_;
   std::vector<unsigned> counts_;
+  double sign_;
+  /// The highest value in each cell of a grid between the two, which shows the barriers that averages lose.
+  Size peak_cells_{0, 0};
+  std::vector<float> peaks_;
 };
 
 // Their errors do not name the file, but for those that give a line.

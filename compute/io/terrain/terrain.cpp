@@ -5,10 +5,12 @@
 #include <format>
 #include <fstream>
 #include <numbers>
+#include <utility>
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
+#include "compute/io/terrain/barriers.h"
 #include "compute/io/terrain/raster.h"
 
 namespace warpglass {
@@ -70,9 +72,20 @@ Rectangle in_metres(Rectangle degrees) {
           {0, degrees.y.width() * radians * across * (1 - eccentricity_squared) / squash}};
 }
 
-}  // namespace
+/// Whether that cell stands above both of its neighbours along x, or along y.
+bool is_ridge(const Terrain& terrain, std::size_t x, std::size_t y) {
+  const std::size_t columns = terrain.cells.x;
+  const std::size_t cell = y * columns + x;
+  const auto stands_above = [&](std::size_t next) {
+    return terrain.heights[cell] > terrain.heights[cell - next] &&
+           terrain.heights[cell] > terrain.heights[cell + next];
+  };
+  return (x > 0 && x + 1 < columns && stands_above(1)) ||
+         (y > 0 && std::cmp_less(y + 1, terrain.cells.y) && stands_above(columns));
+}
 
-std::vector<double> Terrain::resampled(Size new_cells) const {
+std::vector<double> interpolated(const Terrain& terrain, Size new_cells) {
+  const Size cells = terrain.cells;
   std::vector<double> result;
   result.reserve(new_cells.count());
   for (int row = 0; row < new_cells.y; ++row) {
@@ -80,12 +93,56 @@ std::vector<double> Terrain::resampled(Size new_cells) const {
     for (int column = 0; column < new_cells.x; ++column) {
       const Between x(column, new_cells.x, cells.x);
       const auto along = [&](std::size_t old_row) {
-        return x.mix(heights[old_row * cells.x + x.first], heights[old_row * cells.x + x.second]);
+        return x.mix(terrain.heights[old_row * terrain.cells.x + x.first],
+                     terrain.heights[old_row * terrain.cells.x + x.second]);
       };
       const double smooth = y.mix(along(y.first), along(y.second));
-      result.push_back(std::isnan(smooth) ? heights[y.nearest() * cells.x + x.nearest()] : smooth);
+      const double nearest = terrain.heights[y.nearest() * cells.x + x.nearest()];
+      // No new centre need fall on a crest that is one cell wide.
+      result.push_back(std::isnan(smooth) || (nearest > smooth && is_ridge(terrain, x.nearest(), y.nearest()))
+                           ? nearest
+                           : smooth);
     }
   }
+  return result;
+}
+
+/// Each new cell is the mean of the old ones that it covers, by area. It has data if half of that area has.
+std::vector<double> averaged(const Terrain& terrain, Size new_cells) {
+  const auto span_of = [](int index, int new_count, int old_count) {
+    return Interval{1.0 * index * old_count / new_count, (index + 1.0) * old_count / new_count};
+  };
+  const auto overlap = [](Interval span, int cell) {
+    return std::min(span.high, cell + 1.0) - std::max<double>(span.low, cell);
+  };
+  std::vector<double> result;
+  result.reserve(new_cells.count());
+  for (int row = 0; row < new_cells.y; ++row) {
+    const Interval up = span_of(row, new_cells.y, terrain.cells.y);
+    for (int column = 0; column < new_cells.x; ++column) {
+      const Interval across = span_of(column, new_cells.x, terrain.cells.x);
+      double sum = 0;
+      double area = 0;
+      for (auto y = static_cast<int>(up.low); y < up.high; ++y) {
+        for (auto x = static_cast<int>(across.low); x < across.high; ++x) {
+          const double height = terrain.heights[static_cast<std::size_t>(y) * terrain.cells.x + x];
+          if (std::isnan(height)) continue;
+          sum += overlap(across, x) * overlap(up, y) * height;
+          area += overlap(across, x) * overlap(up, y);
+        }
+      }
+      result.push_back(2 * area >= across.width() * up.width() ? sum / area : NAN);
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+std::vector<double> Terrain::resampled(Size new_cells) const {
+  if (new_cells.x >= cells.x && new_cells.y >= cells.y) return interpolated(*this, new_cells);
+  std::vector<double> result = averaged(*this, new_cells);
+  keep_barriers(result, new_cells, std::vector<float>(heights.begin(), heights.end()), cells);
   return result;
 }
 
@@ -98,6 +155,7 @@ Terrain read_terrain(const std::filesystem::path& path, const TerrainOptions& op
       terrain.extent.x.high *= options.cell_metres;
       terrain.extent.y.high *= options.cell_metres;
     } else if (options.coordinates == automatic ? raster.in_degrees : options.coordinates == degrees) {
+      terrain.degrees = terrain.extent;
       terrain.extent = in_metres(terrain.extent);
       terrain.notes.emplace_back("The terrain's degrees were turned into metres from its south-west corner.");
     }
@@ -107,7 +165,6 @@ Terrain read_terrain(const std::filesystem::path& path, const TerrainOptions& op
     if (raster.says_depth && !options.depths)
       terrain.notes.emplace_back(
           "The terrain's depths were read as heights; if they grow downwards, set terrain_depths.");
-    for (double& height : terrain.heights) height = options.depths ? -height : height;
     return terrain;
   } catch (const InputError& error) {
     const std::string_view cause = error.what();

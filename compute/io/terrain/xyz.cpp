@@ -74,7 +74,7 @@ Raster read_xyz(const std::filesystem::path& path, std::string_view text, const 
     throw InputError(irregular);
 
   const Size cells{static_cast<int>(x.count), static_cast<int>(y.count)};
-  Raster raster(cells, options.most_cells);
+  Raster raster(cells, options);
   std::unordered_map<std::size_t, double> seen;
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
     const std::vector<double>& row = table.rows[i];

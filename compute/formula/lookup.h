@@ -1,0 +1,42 @@
+// The values of a scene's grids and series, as formulas read them.
+#pragma once
+
+#include <span>
+
+#include "compute/formula/definitions.h"
+
+namespace warpglass {
+
+/// What a DataFile holds.
+struct Samples {
+  /// A series has one for each time. A grid's go row by row from the lowest y, with NaN where it has no data.
+  std::vector<double> values;
+  std::vector<double> times;  ///< In seconds, and never decreasing. A grid has none.
+  Size cells;
+  std::optional<Rectangle> extent;  ///< The outer edges of a grid's cells, in the file's own coordinates.
+  bool in_degrees = false;
+};
+
+/// A series, or a grid that has been placed in a simulation's coordinates.
+class Lookup {
+ public:
+  Lookup() = default;
+  /// Throws InputError if the file cannot be read, or is a grid that lies wholly outside the region.
+  Lookup(const DataFile& file, const std::optional<Region>& region);
+
+  /// Linear between rows. Before the first row and after the last, it keeps their values.
+  [[nodiscard]] double at_time(double time) const;
+  /// Bilinear between the cells' centres; beside a cell with no data, the nearest cell. NaN off the grid.
+  [[nodiscard]] double interpolated(double x, double y) const;
+  [[nodiscard]] double nearest(double x, double y) const;
+
+  [[nodiscard]] bool is_empty() const { return !samples_; }
+  [[nodiscard]] const Samples& samples() const { return *samples_; }
+  [[nodiscard]] Rectangle extent() const { return extent_; }
+
+ private:
+  std::shared_ptr<const Samples> samples_;
+  Rectangle extent_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,30 @@
+#include "tests/support/desktop.h"
+
+namespace warpglass::test {
+
+TEST_CASE("In the window, a user adds a source and a section, and moves the rain's slider", "[window]") {
+  using Report = Desktop::Report;
+  Desktop desktop({"shallow-water", "--set", "cells=[48, 32]", "--set", "x=[0, 300]", "--set", "y=[0, 200]", "--set", "surface=-1",
+                   "--set", "end_time=1e6", "--set", "view.speed=20", "--size", "1280x720"});
+  const auto until_rows = [&](const std::string& key, std::size_t count) {
+    return desktop.until(key, [&](const Report& report) { return report["scene"]["parameters"][key].size() == count; });
+  };
+  desktop.click("tool");
+  desktop.click("tool=source");
+  desktop.drag("pane 1", {0.4, 0.5}, {0.45, 0.5});
+  CHECK(until_rows("sources", 1)["scene"]["parameters"]["sources"][0][2] > 10);
+  desktop.until("water", [](const Report& report) { return report["scalars"]["volume_in"] > 100; });
+  desktop.click("pane 1", {0.4, 0.5});
+  until_rows("sources", 0);
+
+  desktop.click("tool");
+  desktop.click("tool=section");
+  desktop.drag("pane 1", {0.6, 0.3}, {0.6, 0.7});
+  // The run goes on through these edits.
+  CHECK(until_rows("sections", 1)["scalars"]["mass"] > 100);
+
+  desktop.click("rain slider", {0.5, 0.5});
+  desktop.until("rain", [](const Report& report) { return report["scene"]["parameters"]["rain"] > 500; });
+}
+
+}  // namespace warpglass::test
