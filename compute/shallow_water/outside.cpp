@@ -72,7 +72,12 @@ Outside::Outside(const Ground& ground, const Basin& basin, double gravity) {
     const int kind = std::span(ground.boundaries.kind)[side];
     if (kind == BOUNDARY_OPEN || kind == BOUNDARY_FIXED || kind == BOUNDARY_WAVE)
       lay_side(ground, basin, side);
-    if (kind == BOUNDARY_OPEN) check_rest(ground, side);
+  }
+  for (int side = 0; side < SIDES; ++side) {
+    if (std::span(ground.boundaries.kind)[side] != BOUNDARY_OPEN) continue;
+    lay_end(ground, side, false);
+    lay_end(ground, side, true);
+    check_rest(ground, side);
   }
   for (Index i = 0; i < row.plane; ++i) {
     const Flow q = load_flow(row, state.data(), i);
@@ -115,14 +120,38 @@ void Outside::lay_side(const Ground& ground, const Basin& basin, int side) {
       if (!comes_in) store_flow(row, state.data(), face, {});
     }
   }
-  for (const int along : {-2, -1, count, count + 1}) {
-    const int end_kind = std::span(
-        ground.boundaries.kind)[(is_upright(side) != 0 ? SIDE_BOTTOM : SIDE_LEFT) + (along < 0 ? 0 : 1)];
-    const int depth = source_of_ghost(end_kind, along < 0 ? -1 - along : along - count, count);
-    const int source = face_index(ground.grid, side, along < 0 ? depth : count - 1 - depth);
-    store_flow(row, state.data(), face_index(ground.grid, side, along), load_flow(row, state.data(), source));
-    bed[face_index(ground.grid, side, along)] = bed[source];
-    moves = moves || ((end_kind == BOUNDARY_WAVE || end_kind == BOUNDARY_LEVEL) && faces[source].fall == 0);
+}
+
+void Outside::lay_end(const Ground& ground, int side, bool is_high) {
+  const Grid row = outside_grid(ground.grid);
+  const int count = cells_along(ground.grid, side);
+  const int met = (is_upright(side) != 0 ? SIDE_BOTTOM : SIDE_LEFT) + (is_high ? 1 : 0);
+  const int kind = std::span(ground.boundaries.kind)[met];
+  // Beyond an open corner lies the sea of the side that is met there. A wave that starts on the corner is no
+  // part of that, so it is the face of the median level that counts.
+  std::vector<int> sea;
+  for (int i = 0; kind == BOUNDARY_OPEN && i < cells_along(ground.grid, met); ++i) {
+    const int face =
+        face_index(ground.grid, met, inwards(side) > 0 ? i : cells_along(ground.grid, met) - 1 - i);
+    if (state[face] == 0 || faces[face].fall != 0) break;
+    sea.push_back(face);
+  }
+  std::ranges::stable_sort(sea, {}, [this](int face) { return state[face] + bed[face]; });
+
+  for (int layer = 0; layer < REACH; ++layer) {
+    const int depth = source_of_ghost(kind, layer, count);
+    const int source = face_index(ground.grid, side, is_high ? count - 1 - depth : depth);
+    const int ghost = face_index(ground.grid, side, is_high ? count + layer : -1 - layer);
+    Flow q = load_flow(row, state.data(), source);
+    if (q.h > 0 && !sea.empty()) {
+      const int typical = sea[sea.size() / 2];
+      const Flow there = load_flow(row, state.data(), typical);
+      const float h = std::max(there.h + bed[typical] - bed[source], 0.0F);
+      q = {h, h / there.h * there.hv * inwards(met), h / there.h * there.hu * inwards(side)};
+    }
+    store_flow(row, state.data(), ghost, q);
+    bed[ghost] = bed[source];
+    moves = moves || ((kind == BOUNDARY_WAVE || kind == BOUNDARY_LEVEL) && faces[source].fall == 0);
   }
 }
 

@@ -18,6 +18,8 @@ struct Outside {
 
  private:
   void lay_side(const Ground& ground, const Basin& basin, int side);
+  /// The two ghosts at one end of an open side's row.
+  void lay_end(const Ground& ground, int side, bool is_high);
   void check_rest(const Ground& ground, int side);
 };
 

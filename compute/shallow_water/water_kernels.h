@@ -263,10 +263,11 @@ typedef struct {
   float mass, normal_left, normal_right, tangential;
 } WaterFlux;
 
-/// The depth that a side's velocity carries across, of which `above_step` is what stands above the higher bed.
-/// Over a low step, water speeds up and keeps its discharge. If the step took its part away, the surface's slope
-/// would do work on more water than it moves: a rough bed would make energy, and slow long waves. A step under a
-/// hundredth of the depth is only a smooth bed's truncation error, and a larger speed-up than this is unstable.
+/// The depth that a side's velocity carries across, of which `above_step` is what stands above the higher
+/// bed. Over a low step, water speeds up and keeps its discharge. If the step took its part away, the
+/// surface's slope would do work on more water than it moves: a rough bed would make energy, and slow long
+/// waves. A step under a hundredth of the depth is only a smooth bed's truncation error, and a larger
+/// speed-up than this is unstable.
 PORTABLE float carried_depth(float h, float above_step) {
   return max_of(min_of(0.99F * h, 1.4F * above_step), above_step);
 }

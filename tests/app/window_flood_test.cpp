@@ -4,10 +4,12 @@ namespace warpglass::test {
 
 TEST_CASE("In the window, a user adds a source and a section, and moves the rain's slider", "[window]") {
   using Report = Desktop::Report;
-  Desktop desktop({"shallow-water", "--set", "cells=[48, 32]", "--set", "x=[0, 300]", "--set", "y=[0, 200]", "--set", "surface=-1",
-                   "--set", "end_time=1e6", "--set", "view.speed=20", "--size", "1280x720"});
+  Desktop desktop({"shallow-water", "--set", "cells=[48, 32]", "--set", "x=[0, 300]", "--set", "y=[0, 200]",
+                   "--set", "surface=-1", "--set", "end_time=1e6", "--set", "view.speed=20", "--size",
+                   "1280x720"});
   const auto until_rows = [&](const std::string& key, std::size_t count) {
-    return desktop.until(key, [&](const Report& report) { return report["scene"]["parameters"][key].size() == count; });
+    return desktop.until(
+        key, [&](const Report& report) { return report["scene"]["parameters"][key].size() == count; });
   };
   desktop.click("tool");
   desktop.click("tool=source");

@@ -19,7 +19,9 @@ const std::array flows{
          "depth",
          {"bed=0.4 * sin(9 * x) * cos(7 * y)", "surface=x + y < 0.9 ? 0.6 : 0.1", "u=0.3", "manning=0.05"}},
     Flow{"shallow-water", "depth", {"bed=0.1 * x * y", "surface=1 + 0.2 * sin(20 * x + 11 * y)", "v=-0.5"}},
-    Flow{"shallow-water", "depth", {"bed=0.4 * sin(9 * x) * cos(7 * y)", "surface=x + y < 0.9 ? 0.6 : 0.1", "scheme=minmod"}},
+    Flow{"shallow-water",
+         "depth",
+         {"bed=0.4 * sin(9 * x) * cos(7 * y)", "surface=x + y < 0.9 ? 0.6 : 0.1", "scheme=minmod"}},
     Flow{"euler",
          "density",
          {"density=2 + sin(17 * x + 5 * y)", "pressure=x + y < 0.9 ? 3 : 1", "u=0.4", "v=x", "gravity=1"}}};

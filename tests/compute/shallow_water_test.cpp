@@ -28,10 +28,11 @@ double dam_break_depth(double x, double ahead) {
 }  // namespace
 
 ON_EVERY_BACKEND("Stoker's dam break, at sea level and at 1000 m") {
-  for (const auto& [altitude, scheme] : {std::pair(0, "scheme=hancock"), std::pair(1000, "scheme=hancock"), std::pair(1000, "scheme=minmod")}) {
-    const Snapshot result =
-        run(device, "shallow-water",
-            channel + Settings{scheme, std::format("bed={}", altitude), "surface=bed + (x < 5 ? 0.005 : 0.001)"});
+  for (const auto& [altitude, scheme] : {std::pair(0, "scheme=hancock"), std::pair(1000, "scheme=hancock"),
+                                         std::pair(1000, "scheme=minmod")}) {
+    const Snapshot result = run(
+        device, "shallow-water",
+        channel + Settings{scheme, std::format("bed={}", altitude), "surface=bed + (x < 5 ? 0.005 : 0.001)"});
     CHECK(scalar_of(result, "time") == 6);
     CHECK(mean_error(result, "depth", [](double x, double) { return dam_break_depth(x, 0.001); }) < 6.7e-6);
     CHECK(std::abs(scalar_of(result, "mass") / 0.003 - 1) < 1e-5);
@@ -41,12 +42,13 @@ ON_EVERY_BACKEND("Stoker's dam break, at sea level and at 1000 m") {
 }
 
 ON_EVERY_BACKEND("Ritter's dam break onto a dry bed") {
-for (const char* scheme : {"scheme=hancock", "scheme=minmod"}) {
-  const Snapshot result = run(device, "shallow-water", channel + Settings{scheme, "surface=x < 5 ? 0.005 : 0"});
-  CHECK(mean_error(result, "depth", [](double x, double) { return dam_break_depth(x, 0); }) < 1.1e-5);
-  CHECK(std::ranges::min(values_of(result, "depth")) >= 0);
-  CHECK(std::abs(scalar_of(result, "mass") / 0.0025 - 1) < 1e-5);
-}
+  for (const char* scheme : {"scheme=hancock", "scheme=minmod"}) {
+    const Snapshot result =
+        run(device, "shallow-water", channel + Settings{scheme, "surface=x < 5 ? 0.005 : 0"});
+    CHECK(mean_error(result, "depth", [](double x, double) { return dam_break_depth(x, 0); }) < 1.1e-5);
+    CHECK(std::ranges::min(values_of(result, "depth")) >= 0);
+    CHECK(std::abs(scalar_of(result, "mass") / 0.0025 - 1) < 1e-5);
+  }
 }
 
 ON_EVERY_BACKEND("A lake with an island stays still") {
@@ -64,18 +66,18 @@ ON_EVERY_BACKEND("A lake with an island stays still") {
 }
 
 ON_EVERY_BACKEND("Thacker's bowl returns after three periods") {
-for (const char* scheme : {"scheme=hancock", "scheme=minmod"}) {
-  const double period = 2 * std::numbers::pi / std::sqrt(0.8 * g);
-  const Snapshot result =
-      run(device, "shallow-water/thacker-bowl",
-          {scheme, "cells=[100, 100]", "x=[0, 4]", "y=[0, 4]", std::format("end_time={}", 3 * period)});
-  CHECK(mean_error(result, "depth", [](double x, double y) {
-          const double a = 0.36 / 1.64;
-          const double squeeze = (1 - a * a) / std::pow(1 - a, 2);
-          return std::max(0.1 * (std::sqrt(squeeze) - (std::pow(x - 2, 2) + std::pow(y - 2, 2)) * squeeze),
-                          0.0);
-        }) < 3.5e-4);
-}
+  for (const char* scheme : {"scheme=hancock", "scheme=minmod"}) {
+    const double period = 2 * std::numbers::pi / std::sqrt(0.8 * g);
+    const Snapshot result =
+        run(device, "shallow-water/thacker-bowl",
+            {scheme, "cells=[100, 100]", "x=[0, 4]", "y=[0, 4]", std::format("end_time={}", 3 * period)});
+    CHECK(mean_error(result, "depth", [](double x, double y) {
+            const double a = 0.36 / 1.64;
+            const double squeeze = (1 - a * a) / std::pow(1 - a, 2);
+            return std::max(0.1 * (std::sqrt(squeeze) - (std::pow(x - 2, 2) + std::pow(y - 2, 2)) * squeeze),
+                            0.0);
+          }) < 3.5e-4);
+  }
 }
 
 ON_EVERY_BACKEND("Friction slows a uniform stream as Manning's law says") {

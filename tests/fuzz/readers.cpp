@@ -145,7 +145,8 @@ std::span<const Reader> readers() {
       Reader{"formulas", read_formula, formula_samples},   Reader{"scenes", read_scene, scene_samples},
       Reader{"lectures", read_lecture, lecture_samples},   Reader{"tables", read_rows, table_samples},
       Reader{"catalogues", read_sky, catalogue_samples},   Reader{"terrain", read_ground, terrain_samples},
-      Reader{"embedded", read_embedded, embedded_samples}, Reader{"results", read_results, results_samples}, Reader{"arrays", read_array, array_samples}};
+      Reader{"embedded", read_embedded, embedded_samples}, Reader{"results", read_results, results_samples},
+      Reader{"arrays", read_array, array_samples}};
   return all;
 }
 

@@ -133,9 +133,11 @@ Samples terrain_samples(const Path& folder) {
 
 Samples array_samples(const Path& /*folder*/) {
   const auto array = [](const std::string& dictionary) {
-    return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + dictionary + std::string(118 - dictionary.size(), ' ') + std::string(200, '?');
+    return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + dictionary +
+           std::string(118 - dictionary.size(), ' ') + std::string(200, '?');
   };
-  return {array("{'descr': '<f8', 'fortran_order': False, 'shape': (5, 5), }"), array("{'descr': '>i2', 'fortran_order': True, 'shape': (4, 25), }")};
+  return {array("{'descr': '<f8', 'fortran_order': False, 'shape': (5, 5), }"),
+          array("{'descr': '>i2', 'fortran_order': True, 'shape': (4, 25), }")};
 }
 
 Samples embedded_samples(const Path& folder) {

@@ -12,9 +12,9 @@ inline const Settings every_scheme{"scheme=hancock", "scheme=minmod", "scheme=la
 inline const Settings second_order_schemes{"scheme=hancock", "scheme=minmod"};
 inline const Settings open_all_round{"left=open", "right=open", "bottom=open", "top=open"};
 
-/// A channel that runs from one side of the grid to the opposite one. Settings for it say `s` for the distance
-/// along it, `across` for that from one bank, `along` for the velocity's key, and `upstream` and `downstream` for
-/// the sides' keys.
+/// A channel that runs from one side of the grid to the opposite one. Settings for it say `s` for the
+/// distance along it, `across` for that from one bank, `along` for the velocity's key, and `upstream` and
+/// `downstream` for the sides' keys.
 struct Channel {
   std::string upstream;  ///< The side.
   double length = 0;
@@ -27,7 +27,8 @@ struct Channel {
   [[nodiscard]] Settings with(Settings settings) const {
     const std::string axis = runs_along_x() ? "x" : "y";
     const std::string other = runs_along_x() ? "y" : "x";
-    const std::map<std::string, std::string> opposite{{"left", "right"}, {"right", "left"}, {"bottom", "top"}, {"top", "bottom"}};
+    const std::map<std::string, std::string> opposite{
+        {"left", "right"}, {"right", "left"}, {"bottom", "top"}, {"top", "bottom"}};
     const std::map<std::string, std::string> words{
         {R"(\bs\b)", runs_backwards() ? std::format("({} - {})", length, axis) : axis},
         {R"(\bacross\b)", other},
@@ -39,7 +40,8 @@ struct Channel {
       for (std::string& setting : settings) setting = std::regex_replace(setting, pattern, meaning);
     }
     const Size grid = runs_along_x() ? cells : Size{cells.y, cells.x};
-    return settings + Settings{std::format("cells=[{}, {}]", grid.x, grid.y), std::format("{}=[0, {}]", axis, length),
+    return settings + Settings{std::format("cells=[{}, {}]", grid.x, grid.y),
+                               std::format("{}=[0, {}]", axis, length),
                                std::format("{}=[0, {}]", other, width)};
   }
 
@@ -47,7 +49,8 @@ struct Channel {
   [[nodiscard]] std::vector<float> profile(const Snapshot& snapshot, const std::string& field) const {
     const std::vector<float> values = values_of(snapshot, field);
     std::vector<float> line(cells.x);
-    for (int i = 0; i < cells.x; ++i) line[runs_backwards() ? cells.x - 1 - i : i] = values[runs_along_x() ? i : i * cells.y];
+    for (int i = 0; i < cells.x; ++i)
+      line[runs_backwards() ? cells.x - 1 - i : i] = values[runs_along_x() ? i : i * cells.y];
     return line;
   }
 };
@@ -69,8 +72,10 @@ inline double imbalance_of(const Snapshot& snapshot) {
 }
 
 /// An ESRI grid of those heights, whose rows count from the south.
-inline std::string esri_text(Size cells, double spacing, const std::function<double(int, int)>& height, Point corner = {}) {
-  std::string text = std::format("ncols {}\nnrows {}\nxllcorner {}\nyllcorner {}\ncellsize {}\n", cells.x, cells.y, corner.x, corner.y, spacing);
+inline std::string esri_text(Size cells, double spacing, const std::function<double(int, int)>& height,
+                             Point corner = {}) {
+  std::string text = std::format("ncols {}\nnrows {}\nxllcorner {}\nyllcorner {}\ncellsize {}\n", cells.x,
+                                 cells.y, corner.x, corner.y, spacing);
   for (int y = cells.y - 1; y >= 0; --y) {
     for (int x = 0; x < cells.x; ++x) text += std::format("{}{}", height(x, y), x + 1 < cells.x ? ' ' : '\n');
   }
