@@ -6,7 +6,7 @@ install(TARGETS warpglass)
 install(FILES resources/desktop/warpglass.svg DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
 
 set(documents "${CMAKE_INSTALL_DATADIR}/doc/warpglass")
-install(FILES README.md LICENSE NOTICES.md DESTINATION "${documents}")
+install(FILES README.md CHANGELOG.md LICENSE NOTICES.md DESTINATION "${documents}")
 install(DIRECTORY docs examples DESTINATION "${documents}")
 
 # The entry names the program by its path, which `cmake --install --prefix` settles only then.

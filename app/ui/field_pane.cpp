@@ -50,11 +50,12 @@ void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& sn
   };
   draw_measure_marks(frame, viewport, point_of);
   const UseFont font(frame.fonts.strong, text_size::small);
+  const Area bounds = viewport.is_flat() ? visible_part(viewport, seen) : viewport.area;
   const std::span labels = snapshot.shapes_on(*layers.colour).labels;
   for (const Shapes::Label& label : labels.first(std::min(labels.size(), most_labels))) {
     const ImVec2 at = point_of(label.at, label.z);
     if (viewport.area.contains(at) && frame.view.labels)
-      put_chip(at - ImVec2(0, 9), {0.5F, 1}, viewport.area, label.text);
+      put_chip(at - ImVec2(0, 9), {0.5F, 1}, bounds, label.text);
   }
   if (frame.exhibit.failed_at && !frame.exhibit.playhead)
     draw_failure(frame, viewport.area, point_of(*frame.exhibit.failed_at));

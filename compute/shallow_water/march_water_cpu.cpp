@@ -70,7 +70,7 @@ class RunMarch {
   };
 
   /// Gives the run's largest crossing rate, and adds the flags of its wet cells to its tiles'.
-  unsigned march(const MarchJob& job, Run run) {
+  unsigned march_rows(const MarchJob& job, Run run) {
     job_ = &job;
     run_ = run;
     now_ = water_step(job.clock, job.stage);
@@ -300,7 +300,7 @@ void march_runs(const MarchJob& job) {
     for (const RunMarch::Run run : std::span(runs).subspan(begin, end - begin)) {
       if (job.clock->step.dt == 0) {
         copy_run(job, run);
-      } else if (const unsigned rate = marcher->march(job, run); job.stage.measures != 0) {
+      } else if (const unsigned rate = marcher->march_rows(job, run); job.stage.measures != 0) {
         keep_largest(job.fastest, rate);
       }
     }
@@ -312,7 +312,7 @@ void march_runs(const MarchJob& job) {
 void march_water_on_cpu(const MarchJob& job) {
   constexpr int modelled_rows = 16;
   logged(nullptr,
-         {"march_runs", warp_tile_layout({job.grid.columns, job.grid.rows}, modelled_rows),
+         {"march_rows", warp_tile_layout({job.grid.columns, job.grid.rows}, modelled_rows),
           "compute/shallow_water/march_water_cpu.cpp"},
          [&] { march_runs(job); });
 }
