@@ -48,6 +48,8 @@ Json with_former_defaults(Json found, const Json& wanted, const SimulationType& 
     if (value == json_of(*parameter.former_default) || value == json_of(parameter.fallback))
       found["set"][parameter.name] = value;
   }
+  // Manifests are equal only if their keys are in one order.
+  found["set"] = nlohmann::json(found["set"]);
   return found;
 }
 

@@ -30,7 +30,11 @@ bool SweepRun::is_of(const Scene& scene, const DeviceInfo& device) const {
   // Opening a tile changes only keys that each run sets for itself.
   const Values varied = results_.plan.values_of(0);
   return std::ranges::all_of(setup_changes(*scene.type, scene_.setup, scene.setup), [&](const auto& change) {
-    return varied.contains(change.first) || change.first.starts_with("measure.") ||
+    // A default may follow a key that is varied.
+    const bool is_default = change.first.find('.') == std::string::npos &&
+                            !scene.setup.parameters.contains(change.first) &&
+                            !scene_.setup.parameters.contains(change.first);
+    return is_default || varied.contains(change.first) || change.first.starts_with("measure.") ||
            change.first.starts_with("inspect.");
   });
 }

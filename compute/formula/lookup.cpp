@@ -35,7 +35,7 @@ Rectangle extent_in(const Samples& grid, const std::optional<Region>& region) {
 /// In cells from the first centre, or NaN beyond the edges.
 double position_in(Interval edges, int cells, double coordinate) {
   const double position = edges.share_of(coordinate) * cells - 0.5;
-  if (!(position >= -0.5 - alignment && position <= cells - 0.5 + alignment)) return NAN;
+  if (!Interval{-0.5 - alignment, cells - 0.5 + alignment}.contains(position)) return NAN;
   const double whole = std::round(position);
   return std::clamp(std::abs(position - whole) < alignment ? whole : position, 0.0, cells - 1.0);
 }

@@ -49,11 +49,30 @@ Samples series_in(const std::string& path) {
        {"in/h", 25.4},
        {"in/hr", 25.4}}};
   Samples series;
-  for (const std::vector<double>& row : read_series(path, {value}).rows) {
+  const NumberRows table = read_series(path, {value});
+  if (const std::string& heading = table.headings[1];
+      table.units[1].empty() && (heading.ends_with("_mm") || heading.ends_with("_in")))
+    throw InputError(std::format(
+        "{}: {} may be a level or the rain since the row before; give a level in m, or rain in mm/h", path,
+        excerpt(heading)));
+  for (const std::vector<double>& row : table.rows) {
     series.times.push_back(row[0]);
     series.values.push_back(row[1]);
   }
   return series;
+}
+
+/// The table reader knows a unit at the end of a name only if it knows the name. This takes "tide_cm" and
+/// "hours" too.
+void apply_named_units(NumberRows& table, std::span<const WantedColumn> columns) {
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    const std::string& heading = table.headings[column];
+    const auto& units = columns[column].units;
+    const auto unit = std::ranges::find(units, heading.substr(heading.find_last_of("_ ") + 1),
+                                        [](const auto& each) { return each.first; });
+    if (!table.units[column].empty() || unit == units.end()) continue;
+    for (std::vector<double>& row : table.rows) row[column] *= unit->second;
+  }
 }
 
 struct Cache {
@@ -96,6 +115,7 @@ NumberRows read_series(const std::string& path, std::vector<WantedColumn> column
                                     {"d", 86'400},
                                     {"days", 86'400}}});
   NumberRows table = read_table(path, columns);
+  apply_named_units(table, columns);
   if (table.rows.size() < 2) throw InputError(table.file + " has one row, but a series needs at least two");
   for (std::size_t i = 1; i < table.rows.size(); ++i) {
     if (table.rows[i][0] < table.rows[i - 1][0])

@@ -133,9 +133,11 @@ class RowReader {
   bool starts_data(std::string_view line, const Cells& cells) {
     // A damaged first row must be reported, not skipped as a title.
     const std::size_t numbers = count_numbers(cells);
+    const bool is_one_short = numbers > 0 && numbers + 1 == required_;
     const bool damaged =
-        numbers > 0 && numbers + 1 == required_ && cells.size() <= wanted_.size() &&
-        (cells.front().empty() || number_in(cells.front()) || numbers > 1 || follows_header());
+        is_one_short && (cells.size() > wanted_.size() ? follows_header(cells.size())
+                                                       : cells.front().empty() || number_in(cells.front()) ||
+                                                             numbers > 1 || follows_header(required_));
     const bool titled = !damaged && numbers < required_;
     if (titled || (2 * numbers < cells.size() && headings_for(cells.size()).empty())) {
       if (split_cells(line, separator_).empty()) return false;
@@ -155,8 +157,8 @@ class RowReader {
     return true;
   }
 
-  [[nodiscard]] bool follows_header() const {
-    const std::vector<Heading> headings = headings_for(required_);
+  [[nodiscard]] bool follows_header(std::size_t cell_count) const {
+    const std::vector<Heading> headings = headings_for(cell_count);
     return std::ranges::any_of(wanted_,
                                [&](const WantedColumn& column) { return is_named(column, headings); });
   }

@@ -96,11 +96,13 @@ PORTABLE WaterSlopes water_slopes(WaterCell before, WaterCell here, WaterCell af
   const float w_behind = h_behind + bed_behind;
   const float w_ahead = h_ahead + bed_ahead;
   const float h = limited_slope(h_behind, h_ahead, theta);
-  const float w = limited_slope(w_behind, w_ahead, theta);
+  const float w = limited_slope(w_behind, w_ahead, max_of(theta, 1.0F));
   // The slopes of h and w imply one for the bed. Where the surface drops by more than the water is deep, that
   // can cross the next cell's, and the false step at their face would hold water on a hillside. The bed's own
   // plain minmod slopes never cross.
-  const int is_thin = max_of(fabsf(w_behind), fabsf(w_ahead)) > min_of(min_of(before.h, after.h), here.h);
+  // A first-order scheme always takes those, or it would smear water down a stair of flat cells.
+  const int is_thin =
+      (max_of(fabsf(w_behind), fabsf(w_ahead)) > min_of(min_of(before.h, after.h), here.h)) | (theta == 0.0F);
   const float thin_w = minmod(w, 0.5F * minmod(bed_behind, bed_ahead) + h);
   const WaterSlopes slopes = {h,
                               limited_slope(here.u - before.u, after.u - here.u, theta),

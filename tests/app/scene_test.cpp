@@ -20,7 +20,14 @@ TEST_CASE("Every built-in scene is described, and survives being saved") {
     CHECK(scene.description.size() > 80);
     const Scene again = parse_scene(scene_text(scene), "saved", {});
     CHECK(again.setup.definitions == scene.setup.definitions);
-    CHECK(again.setup.parameters == with_defaults(scene.type->parameters, scene.setup.parameters));
+    Values every = with_defaults(scene.type->parameters, scene.setup.parameters);
+    CHECK(with_defaults(scene.type->parameters, again.setup.parameters) == every);
+    // Only a default that follows other parameters is left unsaid.
+    for (const Parameter& parameter : scene.type->parameters) {
+      if (parameter.default_for && !scene.setup.parameters.contains(parameter.name))
+        every.erase(parameter.name);
+    }
+    CHECK(again.setup.parameters == every);
     CHECK(std::tie(again.title, again.view, again.panes, again.colours) ==
           std::tie(scene.title, scene.view, scene.panes, scene.colours));
   }

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "tests/support/performer.h"
@@ -168,9 +170,15 @@ ON_EVERY_BACKEND("A take replays to the bit, with what was done before it began,
 
   Scene replay = reopened(take.scene());
   const double end = video_seconds(replay);
-  CHECK(values_of(moment(device, replay, paused_at), "depth") == values_of(first_run, "depth"));
-  CHECK(values_of(moment(device, replay, end), "depth") == values_of(second_run, "depth"));
-  CHECK(values_of(moment(device, still, 0), "depth") == values_of(first_run, "depth"));
+  // As bits, since the wall is NaN.
+  const auto depths = [](const Snapshot& snapshot) {
+    std::vector<unsigned> bits;
+    for (const float depth : values_of(snapshot, "depth")) bits.push_back(std::bit_cast<unsigned>(depth));
+    return bits;
+  };
+  CHECK(depths(moment(device, replay, paused_at)) == depths(first_run));
+  CHECK(depths(moment(device, replay, end)) == depths(second_run));
+  CHECK(depths(moment(device, still, 0)) == depths(first_run));
   CHECK(moment(device, still, 5).progress.position > first_run.progress.position);
   CHECK(scene_at(replay, 0).get("view.azimuth") == Value(-25));
   CHECK(scene_at(replay, 0).panes.size() == 1);

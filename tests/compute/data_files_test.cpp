@@ -49,8 +49,7 @@ TEST_CASE("A grid is bilinear between its centres, but its classes are never ble
 
 TEST_CASE("A series is linear between its rows, in its header's units, and keeps its ends") {
   const Scratch scratch;
-  const std::string file =
-      scratch.write("tide.csv", "time_hr;level_cm\r\n1;50\r\n2;150\r\n2;0\r\n3;-20,5\r\n");
+  const std::string file = scratch.write("tide.csv", "Hours;tide_cm\r\n1;50\r\n2;150\r\n2;0\r\n3;-20,5\r\n");
   const Formula tide("tide + 0 * tide(t - 60)", space_and_time, definitions_of({"series.tide=" + file}));
   const auto at = [&](double hours) { return tide(std::array{0.0, 0.0, 3600 * hours}); };
   CHECK((at(0) == 0.5 && at(1.5) == 1 && at(2) == 0));
@@ -175,6 +174,10 @@ TEST_CASE("A scene keeps its grids and series when it is saved, and names one th
                  "n.asc spans x 50 to 52 and y 50 to 52, which misses the simulation's");
   CHECK_MENTIONS(complaint({"manning=n", "x=[51, 53]", "y=[50, 52]"}), "A grid may have no data there");
   CHECK_MENTIONS(complaint({"rain=storm"}), "the unit 'mm'");
+  CHECK_MENTIONS(complaint({"rain=storm", "series.storm=" + scratch.write("b.csv", "t,rain_mm\n0,1\n9,2\n")}),
+                 "the rain since the row before");
+  CHECK_MENTIONS(complaint({"gauges=" + scratch.write("c.csv", "name,x,y\nMill,n/a,0.5\nFord,0.5,0.5\n")}),
+                 "c.csv:2: x should be a number");
   CHECK_MENTIONS(complaint({"grids.n=absent.asc", "bed=n"}), "grids.n: cannot read");
   CHECK_MENTIONS(complaint({"grids.storm=n.asc"}), "a file of that name");
   CHECK_MENTIONS(complaint({"grids.sin=n.asc"}), "already has a meaning");

@@ -76,7 +76,7 @@ ON_EVERY_BACKEND("Rain runs off a plane as deep as the kinematic wave, at any st
   for (const auto& [side, spacing, slope, method] :
        {std::tuple("left", 30, 0.1, "scheme=hancock"), std::tuple("top", 30, 0.1, "scheme=minmod"),
         std::tuple("bottom", 90, 0.4, "scheme=hancock"), std::tuple("right", 10, 0.01, "scheme=hancock"),
-        std::tuple("left", 30, 0.1, "cfl=0.1")}) {
+        std::tuple("left", 30, 0.1, "cfl=0.1"), std::tuple("bottom", 30, 0.1, "scheme=lax-friedrichs")}) {
     INFO(side << ", " << method);
     const Channel plane{side, 50.0 * spacing, 2.0 * spacing, {50, 2}};
     const Snapshot result =
