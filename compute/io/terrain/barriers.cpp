@@ -5,6 +5,7 @@
 #include <limits>
 #include <mutex>
 #include <queue>
+#include <utility>
 #include <vector>
 
 #include "compute/device/cpu/loops.h"
@@ -125,7 +126,8 @@ void find_barrier(const FineTerrain& fine, std::span<const double> heights, int 
       fine.pass_height(in_a.lowest, in_b.lowest, fine.under({a.x - 1, a.y - 1}, {b.x + 1, b.y + 1}), sill);
   // Rough ground has passes too, but they barely rise over the averages, or over the ground beside them.
   const float relief = crest - std::max(fine.at(in_a.lowest), fine.at(in_b.lowest));
-  if (!(crest > sill && crest - sill >= 0.02F * relief && crest - sill <= 2 * relief)) return;
+  const bool is_barrier = crest > sill && crest - sill >= 0.02F * relief && crest - sill <= 2 * relief;
+  if (!is_barrier) return;
   const bool is_in_a =
       std::pair(in_a.highest >= crest, heights[first]) >= std::pair(in_b.highest >= crest, heights[second]);
   found.push_back({is_in_a ? first : second, is_in_a ? second : first, crest});
@@ -139,7 +141,7 @@ void keep_barriers(std::span<double> heights, Size cells, std::span<const float>
   std::mutex mutex;
   cpu::parallel_for(cells.y, 8, [&](std::size_t begin, std::size_t end) {
     std::vector<Barrier> found;
-    for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
+    for (auto y = static_cast<int>(begin); std::cmp_less(y, end); ++y) {
       for (int x = 0; x < cells.x; ++x) {
         if (x + 1 < cells.x) find_barrier(terrain, heights, cells.x, {x, y}, {x + 1, y}, found);
         if (y + 1 < cells.y) find_barrier(terrain, heights, cells.x, {x, y}, {x, y + 1}, found);
