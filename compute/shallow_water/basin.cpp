@@ -22,8 +22,8 @@ bool may_have_gaps(const char* key, const FormulaText& formula, const Definition
 
 }  // namespace
 
-Basin::Basin(const Device& device, const WaterSettings& settings, const Definitions& of_scene)
-    : definitions(of_scene) {
+Basin::Basin(const Device& device, const WaterSettings& settings, Definitions of_scene)
+    : definitions(std::move(of_scene)) {
   lay_bed(device, settings);
   fill(settings);
   measure_waves(settings.gravity);

@@ -13,7 +13,7 @@ struct Gauge {
 /// A run's inputs, read, checked and evaluated in double on the host.
 struct Basin {
   /// Throws InputError. `device` is only asked whether the grid will fit.
-  Basin(const Device& device, const WaterSettings& settings, const Definitions& of_scene);
+  Basin(const Device& device, const WaterSettings& settings, Definitions of_scene);
 
   Domain domain;
   Definitions definitions;  ///< The scene's, with the domain as their region.

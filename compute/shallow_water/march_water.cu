@@ -232,7 +232,8 @@ class TileMarch {
     const Pair<float> speeds{speed_squared(cells.west), speed_squared(cells.east)};
     if (speeds.west > fastest.west || speeds.east > fastest.east)
       store_pair(maps + plane, fmaxf(speeds.west, fastest.west), fmaxf(speeds.east, fastest.east));
-    if (!(cells.west.h > fabsf(deepest.west) || cells.east.h > fabsf(deepest.east))) return;
+    const bool is_deeper = cells.west.h > fabsf(deepest.west) || cells.east.h > fabsf(deepest.east);
+    if (!is_deeper) return;
     const bool awaits = awaits_water(deepest.west) || awaits_water(deepest.east);
     const Pair<float> arrival = awaits ? load_pair(maps + 2 * plane) : Pair<float>{};
     const FloodRecord west = with_cell({deepest.west, 0, arrival.west}, cells.west, job_.clock->time.high);

@@ -36,6 +36,7 @@ class Row {
   }
 
  private:
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be one float.
   static constexpr std::size_t size = sizeof(T) / sizeof(float);
   static constexpr int margin = 8;
   alignas(32) float members_[size][longest_run + 3 * margin]{};

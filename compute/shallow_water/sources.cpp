@@ -38,7 +38,7 @@ Sources::Sources(Device& device, const Ground& ground, const Rows& rows, const s
       Circle circle{.centre = {number(0), number(1)},
                     .radius = number(2),
                     .label = discharge.is_number() ? std::format("{:g} m³/s", discharge.number()) : ""};
-      if (!(circle.radius >= 0 && circle.radius < 1e12))
+      if (std::isnan(circle.radius) || circle.radius < 0 || circle.radius >= 1e12)
         throw InputError("its radius must be finite, and not negative");
       const Formula formula = place_formula("sources", discharge.typed(), ground.definitions);
       if (formula.depends_on(variable_x) || formula.depends_on(variable_y) ||

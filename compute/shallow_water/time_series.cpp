@@ -10,7 +10,8 @@ void TimeSeries::widen(Row& first, Row& second, const Row& later) {
   for (std::size_t i = 1; i < later.size(); ++i) {
     if (std::isnan(first[i])) first[i] = second[i] = later[i];
     const auto [least, greatest] = std::minmax({first[i], second[i]});
-    if (!(later[i] < least || later[i] > greatest)) continue;
+    const bool is_beyond = later[i] < least || later[i] > greatest;
+    if (!is_beyond) continue;
     first[i] = later[i] < least ? greatest : least;
     second[i] = later[i];
   }

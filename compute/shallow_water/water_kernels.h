@@ -34,9 +34,11 @@ typedef struct {
 /// The golden ratio, √2 and √3, less their whole parts, times 2³². Multiples of such a number spread evenly
 /// over their range, however few there are. Each rounding in a step takes its own, so that none follows
 /// another.
+// NOLINTBEGIN(modernize-macro-to-enum): they are too large for an enum of OpenCL C.
 #define DITHER_OF_FIRST_STAGE 2654435769U
 #define DITHER_OF_SECOND_STAGE 1779033703U
 #define DITHER_OF_SOURCES 3144134277U
+// NOLINTEND(modernize-macro-to-enum)
 
 /// From −½ to ½ of a float's last place.
 PORTABLE float dither_of(unsigned step, unsigned multiplier) {

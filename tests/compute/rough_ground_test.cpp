@@ -174,12 +174,13 @@ ON_EVERY_BACKEND("The north-west Pacific keeps its level for two days") {
 }
 
 ON_EVERY_BACKEND("The Merewether flood reaches its surveyed marks") {
-  const Snapshot result =
-      run(device, "shallow-water",
-          {"terrain=" + shared_file("inputs/floods/merewether.tif"), "refine=0.5", "surface=-9",
-           "manning=0.03", "top=open", "right=open", "sources=[[382265, 6354280, 10, 19.7]]", "end_time=600",
-           "gauges=[[382424.40, 6354478.33], [382509.71, 6354548.22], [382339.42, 6354297.84], [382354.61, "
-           "6354365.21], [382373.51, 6354387.84]]"});
+  const std::string gauges =
+      "gauges=[[382424.40, 6354478.33], [382509.71, 6354548.22], [382339.42, 6354297.84], "
+      "[382354.61, 6354365.21], [382373.51, 6354387.84]]";
+  const Snapshot result = run(
+      device, "shallow-water",
+      {"terrain=" + shared_file("inputs/floods/merewether.tif"), "refine=0.5", "surface=-9", "manning=0.03",
+       "top=open", "right=open", "sources=[[382265, 6354280, 10, 19.7]]", "end_time=600", gauges});
   const std::array marks{19.98, 18.38, 23.36, 23.14, 23.01};
   double squares = 0;
   for (std::size_t i = 0; i < marks.size(); ++i)
