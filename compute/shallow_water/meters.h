@@ -10,7 +10,7 @@ namespace warpglass {
 /// device notes a batch of steps, and the host adds them up in double.
 class Meters {
  public:
-  static inline const Quantity balance_plot{"balance", "Volume balance", "m³"};
+  static inline const Quantity balance_plot{"balance", "Balance", "m³"};
 
   /// Throws InputError, as set_sections does.
   Meters(Device& device, const Ground& ground, const Basin& basin, const WaterSettings& settings);

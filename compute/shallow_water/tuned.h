@@ -37,7 +37,6 @@ inline constexpr int cpu_tile_side = 32;
 /// A tile spends two rows' work on its edges, so tall ones waste less. But a small grid must be cut finely,
 /// or most of the GPU has nothing to do; and short tiles follow a flood's outline more closely.
 inline int warp_tile_rows(Size cells, int multiprocessors) {
-  if (const char* e = getenv("WG_ROWS")) return atoi(e);
   constexpr double warps_on_multiprocessor = 16;
   const double rows_in_one_wave =
       std::ceil(1.0 * cells.x / warp_tile_columns) * cells.y / (warps_on_multiprocessor * multiprocessors);
