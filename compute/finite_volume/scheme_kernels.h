@@ -14,18 +14,22 @@ typedef struct {
   float head;  ///< The pressure.
 } Cell;
 
-/// Of two numbers with one sign, the one nearer to zero. Their bits sort by size, and Hopper finds the least
-/// of three integers in one instruction.
-PORTABLE float gentler_of(float a, float b) {
-  return from_bits(bits_of(a) < bits_of(b) ? bits_of(a) : bits_of(b));
+PORTABLE unsigned lesser_bits(unsigned a, unsigned b) { return a < b ? a : b; }
+PORTABLE int lesser_int(int a, int b) { return a < b ? a : b; }
+
+/// Of three numbers with one sign, the one nearest to zero; otherwise zero. Floats of one sign sort by size
+/// as their bits do, and Hopper finds the least of three integers in one instruction.
+PORTABLE float minmod(float a, float b, float c) {
+  // The first is negative only if all are. The second is positive only if all are.
+  const int gentlest = (int)lesser_bits(lesser_bits(bits_of(a), bits_of(b)), bits_of(c));
+  const int least = lesser_int(lesser_int((int)bits_of(a), (int)bits_of(b)), (int)bits_of(c));
+  return from_bits((unsigned)lesser_int(gentlest, least > 0 ? least : 0));
 }
 
 /// The change from a cell's centre to its face, by the generalised minmod limiter: the gentlest of the
 /// central slope and θ times each one-sided slope; and none at a peak, so that no new peak can grow.
 PORTABLE float limited_slope(float behind, float ahead, float theta) {
-  const float central_over_theta = (behind + ahead) * (0.5F / max_of(theta, 1.0F));
-  const float gentlest = gentler_of(gentler_of(behind, ahead), central_over_theta);
-  return behind * ahead > 0.0F ? 0.5F * theta * gentlest : 0.0F;
+  return 0.5F * theta * minmod(behind, ahead, (behind + ahead) * (0.5F / max_of(theta, 1.0F)));
 }
 
 PORTABLE float half_slope(float before, float here, float after, float theta) {

@@ -20,21 +20,57 @@ struct Pair {
   T west, east;
 };
 
-__device__ Pair<float> load_pair(const float* address) {
-  const float2 both = *reinterpret_cast<const float2*>(address);
-  return {both.x, both.y};
-}
+/// A plane of floats, from some cell on. Its start is the same for the whole warp, so an address costs one
+/// instruction.
+template <class Float>
+class Plane {
+ public:
+  __device__ explicit Plane(Float* start) : start_(start) {
+    // The compiler would otherwise take the start apart, and add up its 64-bit parts again for each row.
+    asm("" : "+l"(start_));
+    __builtin_assume(__isGlobal(start_));
+  }
 
-__device__ void store_pair(float* address, float west, float east) {
-  *reinterpret_cast<float2*>(address) = {west, east};
-}
+  [[nodiscard]] __device__ Pair<float> load(unsigned i) const {
+    const float2 both = *reinterpret_cast<const float2*>(start_ + i);
+    return {both.x, both.y};
+  }
 
-__device__ Pair<Flow> load_flows(const float* state, Index plane, int i) {
-  const Pair<float> h = load_pair(state + i);
-  const Pair<float> hu = load_pair(state + plane + i);
-  const Pair<float> hv = load_pair(state + 2 * plane + i);
-  return {{h.west, hu.west, hv.west}, {h.east, hu.east, hv.east}};
-}
+  __device__ void store(unsigned i, float west, float east) const {
+    *reinterpret_cast<float2*>(start_ + i) = {west, east};
+  }
+
+ private:
+  Float* start_;
+};
+
+template <class Float>
+struct FlowPlanes {
+  __device__ FlowPlanes(Float* start, Index plane) : h(start), hu(start + plane), hv(start + 2 * plane) {}
+
+  [[nodiscard]] __device__ Pair<Flow> load(unsigned i) const {
+    const Pair<float> depths = h.load(i);
+    const Pair<float> along_x = hu.load(i);
+    const Pair<float> along_y = hv.load(i);
+    return {{depths.west, along_x.west, along_y.west}, {depths.east, along_x.east, along_y.east}};
+  }
+
+  /// On a grid of odd width the last lane writes a ghost too, which the next stage fills afresh.
+  __device__ void store(unsigned i, Pair<Flow> flows) const {
+    h.store(i, flows.west.h, flows.east.h);
+    hu.store(i, flows.west.hu, flows.east.hu);
+    hv.store(i, flows.west.hv, flows.east.hv);
+  }
+
+  Plane<Float> h, hu, hv;
+};
+
+struct RecordPlanes {
+  __device__ RecordPlanes(float* start, Index plane)
+      : deepest(start), fastest(start + plane), arrival(start + 2 * plane) {}
+
+  Plane<float> deepest, fastest, arrival;
+};
 
 __device__ WaterCell cell_from_lane(WaterCell own, int offset) {
   return {from_lane_at(own.h, offset), from_lane_at(own.u, offset), from_lane_at(own.v, offset),
@@ -60,8 +96,8 @@ struct Column {
   unsigned rate;
 };
 
-/// One warp's work. Offsets count floats from the tile's first column, in its first row.
-template <bool Predicts, bool Averages, Extras With>
+/// One warp's work. Offsets count floats from the first cell that it reads, outside the tile's corner.
+template <bool Predicts, bool Averages, Extras With, bool AtSide>
 class TileMarch {
  public:
   __device__ TileMarch(const MarchJob& job, int first_x, int first_y)
@@ -74,19 +110,18 @@ class TileMarch {
         x_(first_x + 2 * (static_cast<int>(threadIdx.x) - 1)),
         first_y_(first_y),
         rows_(min(job.tiling.rows, job.grid.rows - first_y)),
-        first_(cell_index(job.grid, first_x, first_y)),
-        first_record_(flood_index(job.grid, first_x, first_y)),
+        first_(cell_index(job.grid, first_x - REACH, first_y - REACH)),
+        from_(job.from + first_, job.grid.plane),
+        bed_(job.bed + first_),
+        to_(job.to + first_, job.grid.plane),
+        records_(job.flood_maps + flood_index(job.grid, first_x - REACH, first_y), flood_plane(job.grid)),
         // Lanes past the edge of the grid still take part in the shuffles, so they read valid columns.
-        offset_(min(x_, flood_pitch(job.grid)) - first_x),
-        owns_(threadIdx.x > 0 && threadIdx.x + 1 < warp_size && x_ < job.grid.columns),
-        is_at_side_(job.has_side_limits &&
-                    (first_x == 0 || first_y == 0 || first_x + warp_tile_columns >= job.grid.columns ||
-                     first_y + rows_ >= job.grid.rows)) {}
+        offset_(min(x_, flood_pitch(job.grid)) - first_x + REACH),
+        owns_(threadIdx.x > 0 && threadIdx.x + 1 < warp_size && x_ < job.grid.columns) {}
 
   /// For a step that was queued but not taken.
   __device__ void copy() const {
-    for (int row = 0; row < rows_ && owns_; ++row)
-      store(row, load_flows(job_.from + first_, job_.grid.plane, at(row)));
+    for (int row = 0; row < rows_ && owns_; ++row) to_.store(at(row), from_.load(at(row)));
   }
 
   /// Gives the flags of the tile's wet cells.
@@ -103,7 +138,7 @@ class TileMarch {
     unsigned flags = 0;
     bool is_wet = false;
     // The rows just outside the tile are only predicted, for their faces.
-#pragma unroll 2
+#pragma unroll(AtSide ? 1 : 2)
     for (int row = -1; row <= rows_; ++row) {
       const Pair<WaterCell> above = cells_of(next);
       next = load(min(row + 2, rows_ + 1));
@@ -129,23 +164,15 @@ class TileMarch {
     Pair<float> beds;
   };
 
-  [[nodiscard]] __device__ int at(int row) const { return offset_ + row * job_.grid.pitch; }
-
-  [[nodiscard]] __device__ Loaded load(int row) const {
-    return {load_flows(job_.from + first_, job_.grid.plane, at(row)), load_pair(job_.bed + first_ + at(row))};
+  [[nodiscard]] __device__ unsigned at(int row) const {
+    return offset_ + static_cast<unsigned>(row + REACH) * job_.grid.pitch;
   }
+
+  [[nodiscard]] __device__ Loaded load(int row) const { return {from_.load(at(row)), bed_.load(at(row))}; }
 
   [[nodiscard]] __device__ Pair<WaterCell> cells_of(Loaded row) const {
     return {water_cell(water_, row.flows.west, row.beds.west),
             water_cell(water_, row.flows.east, row.beds.east)};
-  }
-
-  /// On a grid of odd width the last lane writes a ghost too, which the next stage fills afresh.
-  __device__ void store(int row, Pair<Flow> flows) const {
-    float* to = job_.to + first_;
-    store_pair(to + at(row), flows.west.h, flows.east.h);
-    store_pair(to + job_.grid.plane + at(row), flows.west.hu, flows.east.hu);
-    store_pair(to + 2 * job_.grid.plane + at(row), flows.west.hv, flows.east.hv);
   }
 
   [[nodiscard]] __device__ WaterSources sources_of(int row, int column, WaterCell cell) const {
@@ -164,22 +191,21 @@ class TileMarch {
   __device__ bool step(int row, Pair<WaterCell> above, Pair<Column>& columns) const {
     auto& [west, east] = columns;
     const bool finishes = owns_ && row > 0;
-    const int record = offset_ + (row - 1) * flood_pitch(job_.grid);
-    const bool records = finishes && job_.stage.measures != 0;
-    float* maps = job_.flood_maps + first_record_;
-    const Pair<float> deepest = records ? load_pair(maps + record) : Pair<float>{};
-    const Pair<float> fastest = records ? load_pair(maps + flood_plane(job_.grid) + record) : Pair<float>{};
-    const Pair<Flow> earlier =
-        Averages && finishes ? load_flows(job_.to + first_, job_.grid.plane, at(row - 1)) : Pair<Flow>{};
+    const unsigned record = offset_ + static_cast<unsigned>(row - 1) * flood_pitch(job_.grid);
+    const bool records = finishes && (Predicts || job_.stage.measures != 0);
+    const Pair<float> deepest = records ? records_.deepest.load(record) : Pair<float>{};
+    const Pair<float> fastest = records ? records_.fastest.load(record) : Pair<float>{};
+    const Pair<Flow> earlier = Averages && finishes ? to_.load(at(row - 1)) : Pair<Flow>{};
 
     const float theta = job_.stage.theta;
+    if (Predicts) __builtin_assume(theta != 0);
     const Pair<WaterSlopes> x{water_slopes(cell_from_lane(east.here, -1), west.here, east.here, theta),
                               water_slopes(west.here, east.here, cell_from_lane(west.here, 1), theta)};
     const Pair<WaterSlopes> y{water_slopes(west.below, west.here, above.west, theta),
                               water_slopes(east.below, east.here, above.east, theta)};
     Pair<Predicted> cells{predicted(row, 0, west.here, x.west, y.west),
                           predicted(row, 1, east.here, x.east, y.east)};
-    if (is_at_side_ && x_ <= job_.grid.columns) {
+    if (AtSide && x_ <= job_.grid.columns) {
       cells = {with_side_limits(job_.grid, job_.inflows, x_, first_y_ + row, cells.west),
                with_side_limits(job_.grid, job_.inflows, x_ + 1, first_y_ + row, cells.east)};
     }
@@ -200,14 +226,14 @@ class TileMarch {
     east.here = above.east;
     if (!finishes) return false;
 
-    store(row - 1, finished);
+    to_.store(at(row - 1), finished);
     const Pair<WaterCell> now =
         cells_of({{finished.west, x_ + 1 < job_.grid.columns ? finished.east : Flow{}}, {}});
     const Pair<unsigned> rates{water_rate(job_.grid, water_, now.west),
                                water_rate(job_.grid, water_, now.east)};
     west.rate = max(west.rate, rates.west);
     east.rate = max(east.rate, rates.east);
-    if (records) keep_records(maps + record, deepest, fastest, now);
+    if (records) keep_records(record, deepest, fastest, now);
     return (rates.west | rates.east) != 0;
   }
 
@@ -226,21 +252,20 @@ class TileMarch {
   }
 
   /// A record seldom changes, so it is written only if it does.
-  __device__ void keep_records(float* maps, Pair<float> deepest, Pair<float> fastest,
+  __device__ void keep_records(unsigned i, Pair<float> deepest, Pair<float> fastest,
                                Pair<WaterCell> cells) const {
-    const Index plane = flood_plane(job_.grid);
     const Pair<float> speeds{speed_squared(cells.west), speed_squared(cells.east)};
     if (speeds.west > fastest.west || speeds.east > fastest.east)
-      store_pair(maps + plane, fmaxf(speeds.west, fastest.west), fmaxf(speeds.east, fastest.east));
+      records_.fastest.store(i, fmaxf(speeds.west, fastest.west), fmaxf(speeds.east, fastest.east));
     const bool is_deeper = cells.west.h > fabsf(deepest.west) || cells.east.h > fabsf(deepest.east);
     if (!is_deeper) return;
     const bool awaits = awaits_water(deepest.west) || awaits_water(deepest.east);
-    const Pair<float> arrival = awaits ? load_pair(maps + 2 * plane) : Pair<float>{};
+    const Pair<float> arrival = awaits ? records_.arrival.load(i) : Pair<float>{};
     const FloodRecord west = with_cell({deepest.west, 0, arrival.west}, cells.west, job_.clock->time.high);
     const FloodRecord east = with_cell({deepest.east, 0, arrival.east}, cells.east, job_.clock->time.high);
-    store_pair(maps, west.deepest, east.deepest);
+    records_.deepest.store(i, west.deepest, east.deepest);
     if (west.arrival != arrival.west || east.arrival != arrival.east)
-      store_pair(maps + 2 * plane, west.arrival, east.arrival);
+      records_.arrival.store(i, west.arrival, east.arrival);
   }
 
   const MarchJob& job_;
@@ -251,10 +276,12 @@ class TileMarch {
   int first_y_;
   int rows_;
   Index first_;
-  Index first_record_;
-  int offset_;
+  FlowPlanes<const float> from_;
+  Plane<const float> bed_;
+  FlowPlanes<float> to_;
+  RecordPlanes records_;
+  unsigned offset_;
   bool owns_;
-  bool is_at_side_;
 };
 
 template <bool Predicts, bool Averages, Extras With>
@@ -268,12 +295,18 @@ __global__ void __launch_bounds__(warp_size, 16)
   const TilePlan plan = plan_tile(job.tiling, job.stage, *job.rain, job.from_flags, column, row);
   unsigned flags = plan.flags;
   if (plan.is_computed != 0) {
-    TileMarch<Predicts, Averages, With> marcher(job, column * warp_tile_columns, row * job.tiling.rows);
+    using InnerTile = TileMarch<Predicts, Averages, With, false>;
+    using TileAtSide = TileMarch<Predicts, Averages, With, true>;
+    const int x = column * warp_tile_columns;
+    const int y = row * job.tiling.rows;
+    const bool is_at_side =
+        column == 0 || row == 0 || column + 1 == job.tiling.across || row + 1 == job.tiling.up;
     if (job.clock->step.dt == 0) {
-      marcher.copy();
+      InnerTile(job, x, y).copy();
       flags = job.from_flags[tile];
     } else {
-      flags |= marcher.march();
+      flags |=
+          is_at_side && job.has_side_limits ? TileAtSide(job, x, y).march() : InnerTile(job, x, y).march();
     }
   }
   if (threadIdx.x == 0) job.to_flags[tile] = flags;

@@ -87,7 +87,7 @@ typedef struct {
   float sill;     ///< How far the lower of the two neighbours' beds stands above this one's.
 } WaterSlopes;
 
-PORTABLE float minmod(float a, float b) { return a * b > 0.0F ? gentler_of(a, b) : 0.0F; }
+PORTABLE float minmod_of_two(float a, float b) { return minmod(a, b, b); }
 
 PORTABLE WaterSlopes water_slopes(WaterCell before, WaterCell here, WaterCell after, float theta) {
   const float h_behind = here.h - before.h;
@@ -105,7 +105,7 @@ PORTABLE WaterSlopes water_slopes(WaterCell before, WaterCell here, WaterCell af
   // A first-order scheme always takes those, or it would smear water down a stair of flat cells.
   const int is_thin =
       (max_of(fabsf(w_behind), fabsf(w_ahead)) > min_of(min_of(before.h, after.h), here.h)) | (theta == 0.0F);
-  const float thin_w = minmod(w, 0.5F * minmod(bed_behind, bed_ahead) + h);
+  const float thin_w = minmod_of_two(w, 0.5F * minmod_of_two(bed_behind, bed_ahead) + h);
   const WaterSlopes slopes = {h,
                               limited_slope(here.u - before.u, after.u - here.u, theta),
                               limited_slope(here.v - before.v, after.v - here.v, theta),
@@ -280,7 +280,7 @@ PORTABLE float carried_depth(float h, float above_step) {
 PORTABLE WaterFlux water_flux(Water water, WaterFace left, WaterFace right, float least_speed) {
   // Hydrostatic reconstruction (Audusse and others, 2004): only water above the higher bed can cross.
   const float fall = left.w - right.w;
-  const int overlooked = fabsf(fall) < water.least_step;
+  const int overlooked = (water.least_step > 0.0F) & (fabsf(fall) < water.least_step);
   const float h_left = max_of(overlooked ? left.h : min_of(left.h, right.h + fall), 0.0F);
   const float h_right = max_of(overlooked ? right.h : min_of(right.h, left.h - fall), 0.0F);
 
