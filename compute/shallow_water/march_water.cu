@@ -106,6 +106,7 @@ class TileMarch {
                                    : Water{job.water.gravity, job.water.dry_depth, job.water.friction, 0, 0,
                                            job.water.drainable, 0}),
         now_(water_step(job.clock, job.stage)),
+        time_(job.clock->time.high),
         rain_(With == Extras::none ? 0 : *job.rain),
         x_(first_x + 2 * (static_cast<int>(threadIdx.x) - 1)),
         first_y_(first_y),
@@ -115,7 +116,7 @@ class TileMarch {
         bed_(job.bed + first_),
         to_(job.to + first_, job.grid.plane),
         records_(job.flood_maps + flood_index(job.grid, first_x - REACH, first_y), flood_plane(job.grid)),
-        // Lanes past the edge of the grid still take part in the shuffles, so they read valid columns.
+        // Lanes past the edge of the grid still take part in the shuffles, so they start on valid columns.
         offset_(min(x_, flood_pitch(job.grid)) - first_x + REACH),
         owns_(threadIdx.x > 0 && threadIdx.x + 1 < warp_size && x_ < job.grid.columns) {}
 
@@ -133,7 +134,6 @@ class TileMarch {
     columns.east.below = far_below.east;
     columns.west.here = below.west;
     columns.east.here = below.east;
-    // Loads run a whole row ahead of their use, so that arithmetic hides the wait for memory.
     Loaded next = load(0);
     unsigned flags = 0;
     bool is_wet = false;
@@ -141,8 +141,14 @@ class TileMarch {
 #pragma unroll(AtSide ? 1 : 2)
     for (int row = -1; row <= rows_; ++row) {
       const Pair<WaterCell> above = cells_of(next);
-      next = load(min(row + 2, rows_ + 1));
-      is_wet = step(row, above, columns);
+      // Loads run a whole row ahead of their use, so that arithmetic hides the wait for memory. The branch
+      // keeps them here: without it, the compiler saves registers by putting them off.
+      Records records{};
+      if (x_ <= flood_pitch(job_.grid)) {
+        next = load(min(row + 2, rows_ + 1));
+        if (keeps_records() && owns_) records = load_records(max(row - 1, 0));
+      }
+      is_wet = step(row, above, records, columns);
       if (row == 1 && is_wet) flags = TILE_WET_SOUTH;
     }
     if (is_wet) flags |= TILE_WET_NORTH;
@@ -163,6 +169,20 @@ class TileMarch {
     Pair<Flow> flows;
     Pair<float> beds;
   };
+
+  struct Records {
+    Pair<float> deepest, fastest;
+  };
+
+  [[nodiscard]] __device__ bool keeps_records() const { return Predicts || job_.stage.measures != 0; }
+
+  [[nodiscard]] __device__ unsigned record_at(int row) const {
+    return offset_ + static_cast<unsigned>(row) * flood_pitch(job_.grid);
+  }
+
+  [[nodiscard]] __device__ Records load_records(int row) const {
+    return {records_.deepest.load(record_at(row)), records_.fastest.load(record_at(row))};
+  }
 
   [[nodiscard]] __device__ unsigned at(int row) const {
     return offset_ + static_cast<unsigned>(row + REACH) * job_.grid.pitch;
@@ -188,13 +208,9 @@ class TileMarch {
   }
 
   /// Predicts a row, takes its fluxes, and with those finishes the row below. Says whether that one is wet.
-  __device__ bool step(int row, Pair<WaterCell> above, Pair<Column>& columns) const {
+  __device__ bool step(int row, Pair<WaterCell> above, Records records, Pair<Column>& columns) const {
     auto& [west, east] = columns;
     const bool finishes = owns_ && row > 0;
-    const unsigned record = offset_ + static_cast<unsigned>(row - 1) * flood_pitch(job_.grid);
-    const bool records = finishes && (Predicts || job_.stage.measures != 0);
-    const Pair<float> deepest = records ? records_.deepest.load(record) : Pair<float>{};
-    const Pair<float> fastest = records ? records_.fastest.load(record) : Pair<float>{};
     const Pair<Flow> earlier = Averages && finishes ? to_.load(at(row - 1)) : Pair<Flow>{};
 
     const float theta = job_.stage.theta;
@@ -233,7 +249,7 @@ class TileMarch {
                                water_rate(job_.grid, water_, now.east)};
     west.rate = max(west.rate, rates.west);
     east.rate = max(east.rate, rates.east);
-    if (records) keep_records(record, deepest, fastest, now);
+    if (keeps_records()) keep_records(record_at(row - 1), records, now);
     return (rates.west | rates.east) != 0;
   }
 
@@ -252,8 +268,8 @@ class TileMarch {
   }
 
   /// A record seldom changes, so it is written only if it does.
-  __device__ void keep_records(unsigned i, Pair<float> deepest, Pair<float> fastest,
-                               Pair<WaterCell> cells) const {
+  __device__ void keep_records(unsigned i, Records records, Pair<WaterCell> cells) const {
+    const auto [deepest, fastest] = records;
     const Pair<float> speeds{speed_squared(cells.west), speed_squared(cells.east)};
     if (speeds.west > fastest.west || speeds.east > fastest.east)
       records_.fastest.store(i, fmaxf(speeds.west, fastest.west), fmaxf(speeds.east, fastest.east));
@@ -261,8 +277,8 @@ class TileMarch {
     if (!is_deeper) return;
     const bool awaits = awaits_water(deepest.west) || awaits_water(deepest.east);
     const Pair<float> arrival = awaits ? records_.arrival.load(i) : Pair<float>{};
-    const FloodRecord west = with_cell({deepest.west, 0, arrival.west}, cells.west, job_.clock->time.high);
-    const FloodRecord east = with_cell({deepest.east, 0, arrival.east}, cells.east, job_.clock->time.high);
+    const FloodRecord west = with_cell({deepest.west, 0, arrival.west}, cells.west, time_);
+    const FloodRecord east = with_cell({deepest.east, 0, arrival.east}, cells.east, time_);
     records_.deepest.store(i, west.deepest, east.deepest);
     if (west.arrival != arrival.west || east.arrival != arrival.east)
       records_.arrival.store(i, west.arrival, east.arrival);
@@ -271,6 +287,7 @@ class TileMarch {
   const MarchJob& job_;
   Water water_;
   WaterStep now_;
+  float time_;
   float rain_;
   int x_;  ///< Of this lane's west column.
   int first_y_;

@@ -36,12 +36,14 @@ inline constexpr int cpu_tile_side = 32;
 
 /// A tile spends two rows' work on its edges, so tall ones waste less. But a small grid must be cut finely,
 /// or most of the GPU has nothing to do; and short tiles follow a flood's outline more closely.
-inline int warp_tile_rows(Size cells, int multiprocessors) {
+inline int warp_tile_rows(Size cells, int multiprocessors, bool is_nearly_all_wet) {
   constexpr double warps_on_multiprocessor = 16;
+  // Offsets within a tile have 32 bits.
+  const double tallest = std::min(is_nearly_all_wet ? 48.0 : 16.0, 4e9 / cells.x - 2 * REACH);
   const double rows_in_one_wave =
       std::ceil(1.0 * cells.x / warp_tile_columns) * cells.y / (warps_on_multiprocessor * multiprocessors);
   return static_cast<int>(
-      std::clamp(std::ceil(rows_in_one_wave / std::ceil(rows_in_one_wave / 24)), 2.0, 24.0));
+      std::clamp(std::ceil(rows_in_one_wave / std::ceil(rows_in_one_wave / tallest)), 2.0, tallest));
 }
 
 /// A block of one warp for each tile.

@@ -48,10 +48,14 @@ double falling_speed(const Basin& basin, double gravity) {
   return std::sqrt(gravity * fall);
 }
 
-Tiling tiling_for(const Device& device, Size cells) {
+Tiling tiling_for(const Device& device, const Basin& basin, bool rains) {
+  const Size cells = basin.domain.cells;
   Size tile{cpu_tile_side, device.backend() == Backend::cpu ? cpu_tile_side : 16};
-  if (device.backend() == Backend::cuda)
-    tile = {warp_tile_columns, warp_tile_rows(cells, device.multiprocessors())};
+  if (device.backend() == Backend::cuda) {
+    const bool is_nearly_all_wet =
+        rains || 5 * std::ranges::count(basin.depth, 0.0) < std::ssize(basin.depth);
+    tile = {warp_tile_columns, warp_tile_rows(cells, device.multiprocessors(), is_nearly_all_wet)};
+  }
   return {tile.x, tile.y, (cells.x + tile.x - 1) / tile.x, (cells.y + tile.y - 1) / tile.y, 0};
 }
 
@@ -68,7 +72,7 @@ class WaterSolver final : public GridSolver {
         first_rate_(falling_speed(basin, settings.gravity) / ground_.least_spacing()),
         heights_(basin.heights),
         notes_(basin.notes),
-        tiling_(tiling_for(on, basin.domain.cells)),
+        tiling_(tiling_for(on, basin, surroundings_.expectation().rain_depth > 0)),
         state_of_first_flags_(state().data()) {
     for (Buffer<unsigned>& flags : flags_)
       flags = Buffer<unsigned>(on, Size{tiling_.across, tiling_.up}.count());

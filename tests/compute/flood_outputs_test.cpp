@@ -190,7 +190,7 @@ ON_EVERY_BACKEND("A cell with no data is NaN in every field") {
   CHECK(std::abs(scalar_of(result, "mass") / (14 * 4 * 0.02) - 1) < 1e-5);
 }
 
-TEST_CASE("Coarsening keeps the crest of a thin levee, at any angle") {
+TEST_CASE("Coarsening and refining keep the crest of a thin levee, at any angle") {
   const Scratch scratch;
   for (const double slant : {0.0, 0.37, 1.0}) {
     for (const bool along_x : {false, true}) {
@@ -201,7 +201,8 @@ TEST_CASE("Coarsening keeps the crest of a thin levee, at any angle") {
           "levee.asc", esri_text({64, 48}, 1, [&](int x, int y) { return offset(x, y) == 0 ? 3 : 0; }));
       const std::string sea = along_x ? std::format("y < 13 + {} * (x - 30) / 2", slant)
                                       : std::format("x < 22 + {} * (y - 21)", slant);
-      for (const char* change : {"refine=0.25", "refine=0.3", "terrain_cells=100", "refine=2"}) {
+      for (const char* change :
+           {"refine=0.25", "refine=0.3", "terrain_cells=100", "refine=2", "refine=1.3", "refine=2.5"}) {
         INFO(slant << (along_x ? " along x, " : " along y, ") << change);
         const Snapshot result =
             run(*device_for(Backend::cpu), "shallow-water",

@@ -101,6 +101,30 @@ TEST_CASE("ESRI ASCII terrain has north up, in all its spellings") {
   CHECK(std::ranges::count_if(finer, [](double height) { return std::isnan(height); }) == 4);
 }
 
+TEST_CASE("A refined plane is a plane up to its edges, and a refined ridge has no terraces") {
+  const auto largest_error = [](const auto& land) {
+    constexpr int side = 9;
+    constexpr int refine = 8;
+    Terrain terrain{.cells = {side, side}};
+    for (int y = 0; y < side; ++y) {
+      for (int x = 0; x < side; ++x) terrain.heights.push_back(land(x + 0.5, y + 0.5));
+    }
+    const std::vector<double> finer = terrain.resampled({side * refine, side * refine});
+    double largest = 0;
+    for (int y = 0; y < side * refine; ++y) {
+      for (int x = 0; x < side * refine; ++x) {
+        const double exact = land((x + 0.5) / refine, (y + 0.5) / refine);
+        largest = std::max(largest, std::abs(finer[y * side * refine + x] - exact));
+      }
+    }
+    return largest;
+  };
+  CHECK(largest_error([](double x, double y) { return 3 * x - 2 * y; }) < 1e-12);
+  // Its crest moves by up to half a new cell.
+  CHECK(largest_error([](double x, double /*y*/) { return -std::abs(x - 4.5); }) <= 1.0 / 16);
+  CHECK(largest_error([](double x, double y) { return 0.5 * x - std::abs(y - 4.5); }) <= 1.5 / 16);
+}
+
 TEST_CASE("Bad terrain is refused with its cause") {
   const auto complaint = [](const std::string& text) { return refusal([&] { terrain_in(text); }); };
   CHECK_MENTIONS(complaint(header + "1 2 3\n4\n"), "found 4 values, but expected 6");
