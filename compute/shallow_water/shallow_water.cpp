@@ -14,7 +14,7 @@ namespace warpglass {
 namespace {
 
 /// A pass reads the state and the bed, and writes the state. A step also reads two of the flood maps.
-constexpr StageCost pass_cost{.bytes_read = 16, .bytes_written = 12, .second_order = 256};
+constexpr StageCost pass_cost{.bytes_read = 16, .bytes_written = 12, .second_order = 268};
 constexpr double flood_map_bytes = 8;
 
 FieldInfo on_the_water(Quantity quantity, FieldScale scale, std::string colour_map) {

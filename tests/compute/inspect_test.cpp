@@ -125,7 +125,7 @@ ON_EVERY_BACKEND(
   }
 }
 
-TEST_CASE("An instrumented launch finds blocks on every multiprocessor, and no more at once than fit",
+TEST_CASE("An instrumented launch finds blocks on every multiprocessor, and starts as many as fit",
           "[cuda]") {
   const auto device = device_for(Backend::cuda);
   for (const std::string kernels : {"tuned", "portable"}) {
@@ -136,11 +136,12 @@ TEST_CASE("An instrumented launch finds blocks on every multiprocessor, and no m
           inspected(*device, "euler/shock-bubble",
                     {"cells=[2048, 2048]", "inspect.overlay=order", "kernels=" + kernels});
       const Launch& launch = snapshot.inspection->probe->launch;
-      const float middle = 0.5e6F * static_cast<float>(launch.time.count());
+      // Later, warps give their registers back one by one, and a block can start before another has ended.
+      const float early =
+          0.5F * std::ranges::min(launch.blocks, {}, &BlockRun::end_microseconds).end_microseconds;
       std::map<int, int> at_once;
       for (const BlockRun run : launch.blocks)
-        at_once[run.multiprocessor] +=
-            run.start_microseconds < middle && run.end_microseconds > middle ? 1 : 0;
+        at_once[run.multiprocessor] += run.start_microseconds < early ? 1 : 0;
       return std::ssize(at_once) == device->multiprocessors() &&
              std::ranges::max(at_once | std::views::values) ==
                  launch.resources.value_or(KernelResources{}).blocks_on_multiprocessor;
