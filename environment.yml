@@ -35,7 +35,9 @@ dependencies:
   - tomlplusplus=3.3
   - nlohmann_json=3
   - libpng=1.6
-  - libtiff=4
+  - libgdal-core=3.12
+  - libgdal-netcdf=3.12
+  - simdutf=8
   - cfitsio=4
   - zlib=1
   # Video. The GPL build has the H.264 encoder; Warpglass only runs it, as a program.

@@ -4,13 +4,14 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGLWidgets)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.cpp)
 add_library(warpglass_app STATIC ${sources})
 target_link_libraries(warpglass_app
   PUBLIC warpglass_render
   PRIVATE imgui::imgui implot::implot Qt6::Widgets Qt6::OpenGLWidgets CLI11::CLI11
-          nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+          nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB)
 # Qt's `emit` breaks TBB. Without charconv, toml++ would write 9.81 with seventeen digits.
 target_compile_definitions(warpglass_app PRIVATE QT_NO_KEYWORDS TOML_FLOAT_CHARCONV=1 IMGUI_DEFINE_MATH_OPERATORS)
 # Where the environment's programs are, for when it has not been activated.

@@ -1,9 +1,10 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cfitsio REQUIRED IMPORTED_TARGET cfitsio)
 find_package(nlohmann_json REQUIRED)
-find_package(PNG REQUIRED)
+find_package(GDAL 3.9 CONFIG REQUIRED)
+find_package(simdutf REQUIRED)
 find_package(TBB REQUIRED)
-find_package(TIFF 4.5 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # Globbed, so that a new simulation needs no edit here.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
@@ -21,7 +22,8 @@ list(REMOVE_ITEM sources "${nested_launches}")
 
 add_library(warpglass_compute STATIC ${sources})
 target_link_libraries(warpglass_compute PUBLIC warpglass_options 
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::cfitsio PNG::PNG TBB::tbb TIFF::TIFF ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::cfitsio GDAL::GDAL simdutf::simdutf TBB::tbb
+          ZLIB::ZLIB ${CMAKE_DL_LIBS})
 # The first two flags let loops with sqrt and ?: vectorise. Without contraction, the AVX2 and
 # baseline loops give the same bits.
 target_compile_options(warpglass_compute PUBLIC

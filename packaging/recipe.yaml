@@ -46,7 +46,8 @@ requirements:
     - tomlplusplus 3.3.*
     - nlohmann_json 3.*
     - libpng 1.6.*
-    - libtiff 4.*
+    - libgdal-core 3.12.*
+    - simdutf 8.*
     - cfitsio 4.*
     - zlib
   run:
@@ -54,6 +55,7 @@ requirements:
     - cuda-version 13.0.*
     - cuda-nvrtc
     - ffmpeg
+    - libgdal-netcdf
     - ocl-icd-system
   ignore_run_exports:
     by_name:

@@ -3,7 +3,8 @@ find_package(GSL REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
-find_package(TIFF REQUIRED)
+find_package(GDAL CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(opencl_headers CL/cl.h REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb)
@@ -27,7 +28,7 @@ list(FILTER sources EXCLUDE REGEX "/faults/shim.cpp$|/peers/|/fuzz/fuzzer.cpp$")
 add_executable(warpglass_tests ${sources})
 add_dependencies(warpglass_tests warpglass warpglass_faults gsl_simplex)
 target_link_libraries(warpglass_tests PRIVATE
-  warpglass_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::xcb PNG::PNG TIFF::TIFF
+  warpglass_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::xcb PNG::PNG GDAL::GDAL ZLIB::ZLIB
   PkgConfig::epoxy)
 # The time goes into the libraries under test, so optimising the tests would only slow the build.
 target_compile_options(warpglass_tests PRIVATE $<$<CONFIG:Release>:-O0>)

@@ -42,6 +42,11 @@ CLI::Option* add_until(CLI::App& command, Options& options) {
       ->type_name("TIME");
 }
 
+void add_overwrite(CLI::App& command, Options& options) {
+  command.add_flag("--overwrite", options.overwrite,
+                   "Also replace files that Warpglass did not write, or that are read-only; never an input");
+}
+
 void add_picture(CLI::App& command, Options& options, const std::string& size_help) {
   command.add_option("--size", options.size, size_help)->type_name("WxH");
   command.add_option("--step", options.step, "Of a lecture: the step to start on, or the only one to render")
@@ -80,6 +85,7 @@ Subcommands declare(CLI::App& app, Options& options) {
   CLI::App* compute = app.add_subcommand("compute", "Run a scene, and write its fields, tables and summary");
   add_scene(*compute, options)->required();
   add_backend(*compute, options);
+  add_overwrite(*compute, options);
   compute->add_option("--out", options.out, "The folder to write in")->type_name("DIR")->required();
   compute->add_option("--steps", options.steps, "Stop after this many steps")
       ->type_name("N")
@@ -89,6 +95,7 @@ Subcommands declare(CLI::App& app, Options& options) {
       app.add_subcommand("render", "Run a scene, and make a picture or a video; needs no display");
   add_scene(*render, options)->required();
   add_backend(*render, options);
+  add_overwrite(*render, options);
   render
       ->add_option("-o,--out", options.out,
                    "A .png, .mp4, .webm or .gif. With --seconds or --fps, a .png is numbered frames")
@@ -108,6 +115,7 @@ Subcommands declare(CLI::App& app, Options& options) {
       app.add_subcommand("sweep", "Run every combination of some values; alone, or under mpirun or Slurm");
   add_scene(*sweep, options)->required();
   add_backend(*sweep, options);
+  add_overwrite(*sweep, options);
   sweep
       ->add_option("--vary", options.varied,
                    "KEY=FROM:TO:COUNT, KEY=FROM:TO:COUNT:log or KEY=A,B,C; repeatable")
@@ -175,7 +183,7 @@ void add_tools_to_path() {
 }
 
 ExitStatus complain(std::string_view message, ExitStatus status) {
-  std::cerr << "warpglass: " << message << '\n';
+  std::cerr << "warpglass: " << printable(message) << '\n';
   return status;
 }
 

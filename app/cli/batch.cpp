@@ -8,6 +8,8 @@
 
 #include "app/cli/progress_bar.h"
 #include "app/engine/experiment.h"
+#include "app/scene/inputs.h"
+#include "app/scene/lab.h"
 #include "app/scene/library.h"
 #include "compute/core/text.h"
 #include "compute/device/cpu/loops.h"
@@ -36,7 +38,16 @@ void defer_interrupts() {
 
 bool interrupted() { return interrupt_seen; }
 
-void note(const std::string& text) { std::cerr << "warpglass: note: " << text << '\n'; }
+void note(const std::string& text) { std::cerr << "warpglass: note: " << printable(text) << '\n'; }
+
+void tell_inputs(const Snapshot& snapshot) {
+  for (const InputReport& input : snapshot.inputs)
+    std::cerr << std::format("warpglass: {}: {}\n", input.key, printable(input.text));
+}
+
+OutputGuard guard_for(std::vector<std::filesystem::path> inputs, const Options& options) {
+  return {std::move(inputs), options.overwrite ? Replace::any : Replace::own};
+}
 
 Scene open_scene(const Options& options) {
   Scene scene = load_scene(options.scene, options.assignments);
@@ -95,8 +106,8 @@ Size parse_size(const std::string& text, Size fallback) {
 }
 
 Goal goal_from(const Options& options, const Scene& scene) {
-  if (options.until && !Interval{0, 1e12}.contains(*options.until)) {
-    throw InputError(std::format("--until: expected a time from 0 to 1e12, but found {}", *options.until));
+  if (options.until && !Interval{0, 1e30}.contains(*options.until)) {
+    throw InputError(std::format("--until: expected a time from 0 to 1e30, but found {}", *options.until));
   }
   if (options.steps && *options.steps < 0)
     throw InputError(std::format("--steps: expected 0 or more, but found {}", *options.steps));
@@ -105,13 +116,32 @@ Goal goal_from(const Options& options, const Scene& scene) {
   return options.steps ? Goal{.steps = *options.steps} : scene.type->whole_run(scene.setup);
 }
 
+void require_settled(const Scene& scene) {
+  if (!scene.type->require_settled) return;
+  const Interruptible while_wanted(interrupted);
+  try {
+    scene.type->require_settled(setup_of_b(scene.setup));
+    if (scene.compares()) scene.type->require_settled(setup_of_a(scene.setup));
+  } catch (const InputError& error) {
+    throw InputError(scene.explain(error));
+  }
+}
+
 Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::span<const std::string> fields,
-                  const std::function<void(double)>& show_progress) {
+                  const RunHooks& hooks) {
+  const auto& [check_start, show_progress] = hooks;
   defer_interrupts();
+  const Interruptible while_wanted(interrupted);
   Outcome outcome;
   try {
     const auto simulation = std::make_unique<Experiment>(device.shared_from_this(), *scene.type, scene.setup);
     simulation->expect({fields.begin(), fields.end()});
+    // A snapshot of a large run takes a while, so there is none for nothing.
+    if (check_start || (!show_progress && input_files(scene).size() > (scene.source ? 1 : 0))) {
+      const Snapshot start = simulation->snapshot({});
+      if (!show_progress) tell_inputs(start);
+      if (check_start) check_start(start);
+    }
     const double length = scene.is_timed() ? goal.end_time : 1;
     std::optional<ProgressBar> bar;
     if (!show_progress) bar.emplace(scene.name);

@@ -5,10 +5,10 @@
 #include "app/engine/kernel_meter.h"
 #include "app/lecture/lecture.h"
 #include "app/scene/scene.h"
+#include "compute/core/interruption.h"
+#include "compute/io/output_guard.h"
 
 namespace warpglass {
-
-class Interrupted : public std::exception {};
 
 /// From here on SIGINT, SIGTERM and SIGHUP only set a flag, so that no file is left half written.
 void defer_interrupts();
@@ -16,6 +16,12 @@ bool interrupted();
 
 /// Tells the user something, on standard error.
 void note(const std::string& text);
+
+/// Says on standard error what a run took from its files.
+void tell_inputs(const Snapshot& snapshot);
+
+/// Protects those inputs, and without --overwrite, all that Warpglass did not write.
+OutputGuard guard_for(std::vector<std::filesystem::path> inputs, const Options& options);
 
 /// SCENE with its --set, having printed its notes.
 Scene open_scene(const Options& options);
@@ -41,8 +47,18 @@ struct Outcome {
   KernelMeter meter;
 };
 
-/// Runs a scene to its goal, with notes on standard error; and progress too, unless the caller shows that.
+/// Throws InputError if the scene, or A in its comparison, leaves numbers undecided that would be written.
+void require_settled(const Scene& scene);
+
+/// Both are optional.
+struct RunHooks {
+  std::function<void(const Snapshot&)> check_start;  ///< It may throw, before the run has cost anything.
+  std::function<void(double)> show_progress;
+};
+
+/// Runs a scene to its goal, with notes on standard error; and its inputs and progress too, unless the caller
+/// shows progress.
 Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::span<const std::string> fields,
-                  const std::function<void(double)>& show_progress = {});
+                  const RunHooks& hooks = {});
 
 }  // namespace warpglass

@@ -17,7 +17,7 @@ namespace {
 
 Snapshot whole_run(Device& device, const Scene& scene) {
   return run_scene(device, scene, scene.type->whole_run(scene.setup), scene.shown_fields(),
-                   [](double /*share*/) {})
+                   {.show_progress = [](double /*share*/) {}})
       .snapshot;
 }
 
@@ -51,7 +51,7 @@ std::string check_encoder() {
     const auto path =
         std::filesystem::temp_directory_path() / std::format("warpglass-doctor-{}.{}", getpid(), extension);
     const std::unique_ptr<const char, int (*)(const char*)> removed(path.c_str(), unlink);
-    VideoFile video(path, {format, size}, comment);
+    VideoFile video(path, path, {format, size}, comment);
     for (int frame = 0; frame < 4; ++frame)
       video.write({size, std::vector<std::uint8_t>(3 * size.count(), 60 * frame)});
     video.finish(comment);

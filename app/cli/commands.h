@@ -27,6 +27,7 @@ struct Options {
   std::vector<std::string> benchmarks;
   std::string report;
   std::string recordings;
+  bool overwrite = false;
   bool json = false;
   bool panels = false;
   bool no_interop = false;

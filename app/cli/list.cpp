@@ -33,7 +33,7 @@ void list_lectures(bool as_json) {
 
 void list_steps(const Lecture& lecture, bool as_json) {
   Json list = Json::array();
-  if (!as_json) std::cout << lecture.title << '\n';
+  if (!as_json) std::cout << printable(lecture.title) << '\n';
   for (const LectureStep& step : lecture.steps) {
     list.push_back({{"name", step.scene.name},
                     {"title", step.title},
@@ -41,7 +41,8 @@ void list_steps(const Lecture& lecture, bool as_json) {
                     {"notes", step.notes},
                     {"controls", step.controls},
                     {"seconds", step.seconds}});
-    if (!as_json) std::cout << std::format("{:4}  {}  ({})\n", list.size(), step.title, step.scene.name);
+    if (!as_json)
+      std::cout << printable(std::format("{:4}  {}  ({})\n", list.size(), step.title, step.scene.name));
   }
   if (as_json) std::cout << json_text(list);
 }
@@ -51,7 +52,8 @@ std::vector<Parameter> keys_of(const Scene& scene) {
   std::vector<Parameter> keys(scene.type->parameters.begin(), scene.type->parameters.end());
   for (const Constant& constant : scene.setup.definitions.constants) keys.push_back(parameter_for(constant));
   for (const SubFormula& formula : scene.setup.definitions.formulas) keys.push_back(parameter_for(formula));
-  for (const DataFile& file : scene.setup.definitions.files) keys.push_back(parameter_for(file));
+  for (const DataFile& file : scene.setup.definitions.files)
+    keys.insert(keys.end(), {parameter_for(file), part_parameter_for(file)});
   for (Parameter key : common_keys()) {
     if (key.name == "view.field") key.choices = scene.type->field_names();
     for (const Quantity& plot : scene.type->plots) {
@@ -109,7 +111,7 @@ void list_command(const Options& options) {
     if (std::exchange(group, key.group) != key.group) text += "\n" + group + "\n";
     text += text_of_key(key, value);
   }
-  std::cout << (options.json ? json_text(list) : text);
+  std::cout << (options.json ? json_text(list) : printable(text));
 }
 
 }  // namespace warpglass

@@ -7,11 +7,12 @@
 #include <iostream>
 
 #include "app/ui/numbers.h"
+#include "compute/core/text.h"
 
 namespace warpglass {
 
-ProgressBar::ProgressBar(std::string name)
-    : name_(std::move(name)), terminal_(isatty(STDERR_FILENO) != 0), next_shown_(terminal_ ? 0.25 : 2) {}
+ProgressBar::ProgressBar(std::string_view name)
+    : name_(printable(name)), terminal_(isatty(STDERR_FILENO) != 0), next_shown_(terminal_ ? 0.25 : 2) {}
 
 ProgressBar::~ProgressBar() {
   if (terminal_) std::cerr << "\r\033[K";

@@ -7,7 +7,7 @@ namespace warpglass {
 /// On standard error: a bar that redraws itself on a terminal, and in a log a line now and then.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::string name);
+  explicit ProgressBar(std::string_view name);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();

@@ -4,12 +4,12 @@
 #include <iostream>
 
 #include "app/cli/batch.h"
+#include "app/media/carried_text.h"
 #include "app/media/codecs.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
 #include "compute/core/text.h"
-#include "compute/io/files.h"
 #include "render/headless_context.h"
 #include "render/png.h"
 
@@ -73,10 +73,10 @@ void show_moment(Exhibit& exhibit, Playback& playback, double seconds) {
 
 void render_still(const Scene& scene, const Options& options) {
   const std::filesystem::path file = options.out;
-  require_writable_file(file);
+  guard_for(input_files(scene), options).check(file, is_own_picture);
+  const OutputLock lock(file);
   const std::shared_ptr<Device> device = open_chosen_device(options);
   const RenderSettings settings = scene.render_settings();
-  const std::string carried = scene_text(with_inputs(scene));
 
   // Before the run, so that a missing OpenGL does not cost one.
   const HeadlessContext context;
@@ -88,6 +88,7 @@ void render_still(const Scene& scene, const Options& options) {
     defer_interrupts();
     Playback playback(device, Schedule(scene));
     show_moment(exhibit, playback, settings.at_seconds);
+    tell_inputs(*exhibit.snapshot);
   } else {
     const Options limit{.until = scene.render.contains("time") ? std::optional(settings.still_time)
                                                                : std::nullopt};
@@ -97,8 +98,7 @@ void render_still(const Scene& scene, const Options& options) {
   }
   const Image image = composer.still(exhibit, canvas, settings.panels);
   note_interop(composer);
-  std::filesystem::create_directories(std::filesystem::absolute(file).parent_path());
-  write_png(file, image, carried);
+  write_png(file, image, carried_scene(scene, file));
   std::cout << (options.json ? json_line({{"file", file.string()}}) : file.string() + '\n');
 }
 

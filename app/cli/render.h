@@ -24,7 +24,9 @@ void fit_to_format(Scene& scene, std::optional<VideoFormat> format);
 struct Footage {
   Scene scene;  ///< For its render settings; and what each numbered PNG carries.
   std::int64_t frames = 0;
-  std::string carried;                                 ///< The text that a video carries.
+  std::vector<std::filesystem::path> inputs;
+  std::function<std::string()>
+      carried;  ///< The text that a video carries. It hashes the inputs, so it is asked for late.
   std::function<const Exhibit&(std::int64_t)> moment;  ///< Frames are asked for in order.
 };
 

@@ -5,11 +5,9 @@
 #include "app/cli/progress_bar.h"
 #include "app/cli/render.h"
 #include "app/engine/lecture_playback.h"
-#include "app/media/video_file.h"
+#include "app/media/carried_text.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
-#include "app/scene/scene_file.h"
-#include "compute/io/files.h"
 #include "render/headless_context.h"
 #include "render/png.h"
 
@@ -40,7 +38,9 @@ void render_slides(const std::shared_ptr<const Lecture>& lecture, Size size, con
                                                             lecture->steps.size() > 99 ? 4 : 2,
                                                             named.extension().string());
   };
-  require_writable_file(file_of(first));
+  const OutputGuard guard = guard_for(input_files(*lecture), options);
+  for (std::size_t index = first; index < end; ++index) guard.check(file_of(index), is_own_picture);
+  const OutputLock lock(named);
   LecturePlayback playback(open_chosen_device(options), lecture);
   const HeadlessContext context;
   Composer composer(display_path_of(options), Quality::best);
@@ -51,8 +51,7 @@ void render_slides(const std::shared_ptr<const Lecture>& lecture, Size size, con
     // The frame before, so that a timeline of the machine shows an ordinary one.
     composer.settle(moment_of(playback, index, std::max(step.seconds - 1.0 / 30, 0.0)), canvas, false);
     const Image image = composer.still(moment_of(playback, index, step.seconds), canvas, false);
-    std::filesystem::create_directories(std::filesystem::absolute(named).parent_path());
-    write_png(file_of(index), image, scene_text(with_inputs(step.scene)));
+    write_png(file_of(index), image, carried_scene(step.scene, named));
     std::cout << (options.json ? json_line({{"file", file_of(index).string()}})
                                : file_of(index).string() + '\n')
               << std::flush;
@@ -64,7 +63,6 @@ void render_lecture_video(const std::shared_ptr<const Lecture>& lecture, Scene s
                           const Options& options) {
   const std::optional<VideoFormat> format = video_format_of(options.out);
   fit_to_format(settings, format);
-  VideoFile::check(options.out);
   const auto [first, end] = steps_of(*lecture, options);
   const double fps = settings.render_settings().fps;
   std::vector<std::int64_t> starts{0};
@@ -77,7 +75,9 @@ void render_lecture_video(const std::shared_ptr<const Lecture>& lecture, Scene s
     const auto start = std::prev(std::ranges::upper_bound(starts, frame));
     return moment_of(playback, first + (start - starts.begin()), static_cast<double>(frame - *start) / fps);
   };
-  render_frames({settings, starts.back(), lecture->text, moment}, options);
+  render_frames({settings, starts.back(), input_files(*lecture),
+                 [&] { return carried_lecture(*lecture, options.out); }, moment},
+                options);
 }
 
 }  // namespace warpglass

@@ -5,6 +5,7 @@
 #include "app/cli/batch.h"
 #include "app/cli/progress_bar.h"
 #include "app/cli/render.h"
+#include "app/media/carried_text.h"
 #include "app/media/encoder.h"
 #include "app/media/png_sequence.h"
 #include "app/media/video_file.h"
@@ -18,45 +19,68 @@
 namespace warpglass {
 namespace {
 
-std::unique_ptr<FrameSink> open_sink(const Footage& footage, const std::filesystem::path& file) {
-  const Scene& scene = footage.scene;
-  const RenderSettings settings = scene.render_settings();
+/// The frames go under `growing` until they are complete.
+std::unique_ptr<FrameSink> open_sink(const Footage& footage, const std::filesystem::path& file,
+                                     const std::filesystem::path& growing, const OutputGuard& guard) {
+  const RenderSettings settings = footage.scene.render_settings();
   if (const auto format = video_format_of(file))
-    return std::make_unique<VideoFile>(file, VideoSettings{*format, settings.size, settings.fps},
-                                       footage.carried);
-  std::filesystem::create_directories(std::filesystem::absolute(file).parent_path());
-  return std::make_unique<PngSequence>(file, [still = scene, fps = settings.fps](std::int64_t frame) mutable {
+    return std::make_unique<VideoFile>(file, growing, VideoSettings{*format, settings.size, settings.fps},
+                                       footage.carried());
+  const auto scene_of = [still = shareable(footage.scene.with_stated_sizes(), OutputPlace::of_file(file)),
+                         fps = settings.fps](std::int64_t frame) mutable {
     still.set("render.at", static_cast<double>(frame) / fps);
     return scene_text(still);
-  });
+  };
+  return std::make_unique<PngSequence>(file, growing, scene_of, guard);
+}
+
+/// `file`, unless an older output has that name. Then NAME.unfinished.EXT, or the like.
+std::filesystem::path name_while_growing(const std::filesystem::path& file) {
+  const auto is_taken = [&](const std::filesystem::path& name) {
+    std::error_code ignored;
+    const std::filesystem::path first = video_format_of(file) ? name : PngSequence::name_of(name, 0);
+    return std::filesystem::is_regular_file(first, ignored) && !std::filesystem::is_empty(first, ignored);
+  };
+  std::filesystem::path name = file;
+  for (int attempt = 1; is_taken(name); ++attempt) {
+    const std::filesystem::path beside =
+        std::filesystem::is_symlink(file) && video_format_of(file) ? link_target(file) : file;
+    name = beside.parent_path() / std::format("{}.unfinished{}{}", beside.stem().string(),
+                                              attempt > 1 ? std::to_string(attempt) : "",
+                                              file.extension().string());
+  }
+  return name;
 }
 
 /// The output is opened only when the first frame is ready, so that a scene that cannot run leaves no trace.
 class VideoRender {
  public:
-  VideoRender(const Footage& footage, const Options& options)
+  VideoRender(const Footage& footage, const Options& options,
+              std::function<std::unique_ptr<FrameSink>()> open)
       : footage_(&footage),
         options_(&options),
+        open_(std::move(open)),
         settings_(footage.scene.render_settings()),
         film_(display_path_of(options), settings_.size, settings_.panels,
               [this](Image frame) { return take(std::move(frame)); }) {}
 
-  /// Gives the number of frames in the output. That is fewer than all only after an interrupt.
-  std::int64_t run() {
+  /// Of those in the output.
+  [[nodiscard]] std::int64_t frames() const { return taken_; }
+
+  /// After an interrupt or a failure, the output keeps the frames until then.
+  void run() {
     try {
       draw_frames();
     } catch (const Interrupted&) {
       if (!encoder_) throw;
     } catch (const std::runtime_error&) {
       if (encoder_) encoder_->close({});
-      if (encoder_ && encoder_->wait())
-        note(std::format("the {} frames before the failure were kept", taken_));
+      if (encoder_) encoder_->wait();
       throw;
     }
     film_.flush();
-    encoder_->close([this] { return footage_->carried; });
+    encoder_->close(taken_ == footage_->frames ? footage_->carried : nullptr);
     encoder_->wait();
-    return taken_;
   }
 
  private:
@@ -69,6 +93,7 @@ class VideoRender {
       for (const std::string& text : exhibit.snapshot->notes) {
         if (notes.insert(text).second) note(text);
       }
+      if (frame == 0) tell_inputs(*exhibit.snapshot);
       film_.draw(exhibit);
       if (frame == 0) note_interop(film_.composer());
       const double share = static_cast<double>(frame + 1) / static_cast<double>(frames);
@@ -84,7 +109,7 @@ class VideoRender {
   }
 
   Image take(Image frame) {
-    if (!encoder_) encoder_ = std::make_unique<Encoder>(open_sink(*footage_, options_->out));
+    if (!encoder_) encoder_ = std::make_unique<Encoder>(open_());
     encoder_->wait_for_room();
     encoder_->push(std::move(frame));
     ++taken_;
@@ -93,6 +118,7 @@ class VideoRender {
 
   const Footage* footage_;
   const Options* options_;
+  std::function<std::unique_ptr<FrameSink>()> open_;
   RenderSettings settings_;
   HeadlessContext context_;
   Film film_;
@@ -141,10 +167,8 @@ void render_video(Scene scene, const Options& options) {
   const std::filesystem::path file = options.out;
   const std::optional<VideoFormat> format = video_format_of(file);
   fit_to_format(scene, format);
-  format ? VideoFile::check(file) : require_writable_file(PngSequence::name_of(file, 0));
   if (options.seconds) note_standstill(*scene.timeline, video_seconds(scene));
   defer_interrupts();
-  scene = with_inputs(scene);
   const std::shared_ptr<Device> device = open_chosen_device(options);
   // With no meter: timings in the status line would make each render differ.
   Exhibit exhibit{.scene = scene, .original = scene, .device = device->info()};
@@ -153,29 +177,52 @@ void render_video(Scene scene, const Options& options) {
     show_moment(exhibit, playback, static_cast<double>(frame) / fps);
     return exhibit;
   };
-  render_frames({scene, frame_count(scene), scene_text(scene), moment}, options);
+  render_frames(
+      {scene, frame_count(scene), input_files(scene), [&] { return carried_scene(scene, file); }, moment},
+      options);
 }
 
 void render_frames(const Footage& footage, const Options& options) {
   const std::filesystem::path file = options.out;
   const std::optional<VideoFormat> format = video_format_of(file);
-  const std::int64_t frames = VideoRender(footage, options).run();
+  const OutputGuard guard = guard_for(footage.inputs, options);
+  const std::int64_t frames = footage.frames;
+  const auto name_of = [&](const std::filesystem::path& output, std::int64_t frame) {
+    return format ? output : PngSequence::name_of(output, frame);
+  };
+  if (format) find_ffmpeg();
+  for (std::int64_t frame = 0; frame < (format ? 1 : frames); ++frame)
+    guard.check(name_of(file, frame), is_own_picture);
+  const OutputLock lock(file);
+  const std::filesystem::path growing = name_while_growing(file);
 
-  const std::string first = format ? file : PngSequence::name_of(file, 0);
-  if (frames < footage.frames) {
-    std::cerr << std::format("warpglass: the first {} of {} frames are in {}{}\n", frames, footage.frames,
-                             first, format ? "" : " and on");
+  VideoRender render(footage, options, [&] { return open_sink(footage, file, growing, guard); });
+  const auto tell_what_is_kept = [&] {
+    if (render.frames() == 0 || !std::filesystem::exists(name_of(growing, 0))) return;
+    std::cerr << std::format("warpglass: the first {} of {} frames are in {}{}{}\n", render.frames(), frames,
+                             name_of(growing, 0).string(), format ? "" : " and on",
+                             growing == file ? "" : ", and the older output is as it was");
+  };
+  try {
+    render.run();
+  } catch (const VideoFile::Failure&) {
+    throw;  // It says itself what still plays.
+  } catch (const std::runtime_error&) {
+    tell_what_is_kept();
+    throw;
+  }
+  if (render.frames() < frames) {
+    tell_what_is_kept();
     throw Interrupted();
   }
-  if (const auto next = PngSequence::name_of(file, frames); !format && std::filesystem::exists(next))
-    note(std::format("{} and any after it are left from an earlier render", next.string()));
+  const std::string first = name_of(file, 0);
   if (options.json) {
     std::cout << json_line(
         {{"file", first}, {"frames_done", frames}, {"frames", frames}, {"seconds_left", 0}});
     return;
   }
   for (std::int64_t frame = 0; frame < (format ? 1 : frames); ++frame)
-    std::cout << (format ? file : PngSequence::name_of(file, frame)).string() << '\n';
+    std::cout << name_of(file, frame).string() << '\n';
 }
 
 }  // namespace warpglass

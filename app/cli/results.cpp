@@ -1,5 +1,9 @@
 #include "app/cli/results.h"
 
+#include <zlib.h>
+
+#include <format>
+#include <fstream>
 #include <ranges>
 
 #include "app/engine/sweep_results.h"
@@ -7,23 +11,54 @@
 #include "app/scene/scene_file.h"
 #include "compute/device/roster.h"
 #include "compute/io/files.h"
+#include "compute/io/terrain/gdal.h"
 #include "compute/io/writers.h"
 
 namespace warpglass {
 namespace {
 
-/// Removes an earlier run's summary and the files that it lists, so that none is taken for this run's.
-void remove_earlier_results(const std::filesystem::path& folder) {
-  const std::filesystem::path file = folder / "summary.json";
-  if (!std::filesystem::is_regular_file(file)) return;
-  const Json summary = Json::parse(read_text(file), nullptr, false);
-  std::filesystem::remove(file);
-  if (!summary.contains("files") || !summary.contains("scene")) return;
-  for (const Json& name : summary["files"]) {
-    if (name.is_string())
-      std::filesystem::remove(folder / std::filesystem::path(name.get<std::string>()).filename());
-  }
+constexpr const char* summary_name = "summary.json";
+
+std::string checksum_of(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::vector<char> block(1 << 20);
+  uLong sum = 0;
+  while (file.read(block.data(), std::ssize(block)).gcount() > 0)
+    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(block.data()), file.gcount());
+  return std::format("{:08x}", sum);
 }
+
+std::map<std::string, std::string> files_of_run(const std::filesystem::path& folder) {
+  std::map<std::string, std::string> files;
+  try {
+    if (!std::filesystem::is_regular_file(folder / summary_name)) return {};
+    const Json summary = Json::parse(read_text(folder / summary_name, Scene::most_bytes));
+    if (!summary.contains("scene")) return {};
+    const Json sums = summary.value("crc32", Json::object());
+    for (const Json& name : summary.at("files"))
+      files[std::filesystem::path(name.get<std::string>()).filename()] =
+          sums.value(name.get<std::string>(), "");
+    files[summary_name] = "";
+  } catch (const std::exception&) {
+    return {};  // It is someone else's.
+  }
+  return files;
+}
+
+/// A folder for files that are not complete yet. It goes, with all that is left in it.
+struct Staging {
+  explicit Staging(const std::filesystem::path& beside) : path(draft_name(beside)) {
+    std::filesystem::create_directories(path);
+  }
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+  ~Staging() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+  }
+
+  std::filesystem::path path;
+};
 
 Json json_of(Interval range) { return Json::array({range.low, range.high}); }
 Interval interval_of(const Json& ends) { return {ends.at(0).get<double>(), ends.at(1).get<double>()}; }
@@ -65,18 +100,18 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
   return run;
 }
 
-}  // namespace
+constexpr auto present = std::views::filter([](const Field& field) { return field.legend.absence.empty(); });
 
-void write_results(const std::filesystem::path& folder, const Scene& scene, const Device& device,
-                   const Outcome& outcome) {
-  const Snapshot& snapshot = outcome.snapshot;
-  std::filesystem::create_directories(folder);
-  remove_earlier_results(folder);
+/// Gives their names.
+std::vector<std::string> write_outputs(const std::filesystem::path& folder, const Scene& scene,
+                                       const Snapshot& snapshot) {
   std::vector<std::string> files;
-  const auto present = std::views::filter([](const Field& field) { return field.legend.absence.empty(); });
   const auto write = [&](const Snapshot& outputs, const std::string& prefix) {
-    for (const Field& field : outputs.fields | present)
+    for (const Field& field : outputs.fields | present) {
       write_npy(folder / files.emplace_back(prefix + field.info->quantity.name + ".npy"), field);
+      if (field.georeference && gdal::can_write_geotiff())
+        write_geotiff(folder / files.emplace_back(prefix + field.info->quantity.name + ".tif"), field);
+    }
     for (const Table& table : outputs.tables)
       write_csv(folder / files.emplace_back(prefix + table.quantity.name + ".csv"), table);
   };
@@ -90,7 +125,12 @@ void write_results(const std::filesystem::path& folder, const Scene& scene, cons
     write(snapshot.comparison->a, "a_");
     write(snapshot.comparison->difference, "difference_");
   }
+  return files;
+}
 
+Json summary_of(const Scene& scene, const Device& device, const Outcome& outcome,
+                const std::vector<std::string>& files) {
+  const Snapshot& snapshot = outcome.snapshot;
   Json summary{{"backend", name_of(device.backend())}, {"device", device.name()}};
   Json meanings = Json::object();
   for (const auto& [quantity, value] : all_scalars(snapshot)) {
@@ -99,6 +139,7 @@ void write_results(const std::filesystem::path& folder, const Scene& scene, cons
   }
   summary["kernel_seconds"] = outcome.meter.time().count();
   summary["notes"] = snapshot.notes;
+  for (const InputReport& input : snapshot.inputs) summary["inputs"][input.key] = input.text;
   summary["files"] = files;
   summary["scalars"] = meanings;
   for (const Field& field : snapshot.fields | present) {
@@ -117,13 +158,81 @@ void write_results(const std::filesystem::path& folder, const Scene& scene, cons
     summary["fields"][field.info->quantity.name]["z"] = json_of(field.z);
   }
   summary["scene"] = Json::parse(scene_json(scene));
-  write_file(folder / "summary.json", {json_text(summary)});
+  return summary;
+}
+
+}  // namespace
+
+ResultsFolder::ResultsFolder(std::filesystem::path path, OutputGuard guard)
+    : path_(std::move(path)),
+      guard_(std::move(guard)),
+      lock_(path_ / summary_name),
+      earlier_(files_of_run(path_)) {}
+
+bool ResultsFolder::has_files() const {
+  std::error_code ignored;
+  return std::ranges::any_of(std::filesystem::directory_iterator(path_, ignored),
+                             [](const auto& entry) { return entry.path().extension() != ".lock"; });
+}
+
+bool ResultsFolder::is_own(const std::filesystem::path& file) const {
+  const auto listed = earlier_.find(file.filename());
+  if (listed == earlier_.end()) return false;
+  std::error_code ignored;
+  const auto later = std::filesystem::last_write_time(file, ignored) -
+                     std::filesystem::last_write_time(path_ / summary_name, ignored);
+  // Copying a folder also changes its files' times, by a little.
+  return listed->second.empty() ? later < std::chrono::seconds(2)
+                                : later < Seconds(0) || checksum_of(file) == listed->second;
+}
+
+void ResultsFolder::check_likely_files(const Scene& scene, const Snapshot& start) const {
+  std::vector<std::string> names;
+  for (const std::string& field : scene.type->field_names()) {
+    if (start.field(field) == nullptr || start.field(field)->legend.absence.empty())
+      names.push_back(field + ".npy");
+    if (!start.fields.empty() && start.fields.front().georeference) names.push_back(field + ".tif");
+  }
+  for (const Table& table : start.tables) names.push_back(table.quantity.name + ".csv");
+  for (std::size_t i = 0, count = names.size(); i < count && scene.compares(); ++i)
+    names.insert(names.end(), {"a_" + names[i], "difference_" + names[i]});
+  for (const Export& format : scene.type->exports)
+    names.insert(names.end(), format.files.begin(), format.files.end());
+  names.emplace_back(summary_name);
+  for (const std::string& name : names)
+    guard_.check(path_ / name, std::bind_front(&ResultsFolder::is_own, this));
+}
+
+void ResultsFolder::write(const Scene& scene, const Device& device, const Outcome& outcome) const {
+  const OutputGuard::IsOwn owns = std::bind_front(&ResultsFolder::is_own, this);
+  const Staging staging(path_ / summary_name);
+  std::vector<std::string> files = write_outputs(staging.path, scene, outcome.snapshot);
+  Json summary = summary_of(scene, device, outcome, files);
+  for (const std::string& name : files) summary["crc32"][name] = checksum_of(staging.path / name);
+  write_file(staging.path / files.emplace_back(summary_name), {json_text(summary)});
+  for (const std::string& name : files) guard_.check(path_ / name, owns);
+
+  // What the earlier run wrote and this one did not would be taken for this one's.
+  for (const auto& [name, checksum] : earlier_) {
+    if (std::ranges::count(files, name) == 0 && guard_.may_remove(path_ / name, owns))
+      std::filesystem::remove(path_ / name);
+  }
+  for (const std::string& name : files) {
+    // A link may lead to another disk, to which nothing can be renamed.
+    if (std::filesystem::is_symlink(path_ / name) || std::filesystem::is_other(path_ / name)) {
+      write_file(path_ / name,
+                 {first_bytes(staging.path / name, std::filesystem::file_size(staging.path / name))});
+    } else {
+      replace_with_draft(path_ / name, staging.path / name);
+    }
+  }
 }
 
 std::optional<SavedRun> read_results(const std::filesystem::path& folder, const SimulationType& type,
                                      std::span<const std::string> fields) {
+  if (std::error_code ignored; !std::filesystem::exists(folder / summary_name, ignored)) return std::nullopt;
   try {
-    const Json summary = Json::parse(read_text(folder / "summary.json"));
+    const Json summary = Json::parse(read_text(folder / summary_name));
     for (const Json& name : summary.at("files")) {
       if (!std::filesystem::exists(folder / name.get<std::string>())) return std::nullopt;
     }

@@ -23,7 +23,8 @@ double bytes_of_run(Device& device, const Scene& scene) {
       scene.type->create(device, setup_of_b(scene.setup))->snapshot(scene.type->field_names());
   double bytes = summary_bytes;
   for (const Field& field : start.fields)
-    bytes += sizeof(float) * static_cast<double>(std::max(field.sheet().count(), field.finished_cells));
+    bytes += (field.georeference ? 2 : 1) * sizeof(float) *
+             static_cast<double>(std::max(field.sheet().count(), field.finished_cells));
   for (const Table& table : start.tables)
     bytes += bytes_of_a_number * static_cast<double>(table.rows() * table.columns.size());
   return scene.compares() ? 3 * bytes : bytes;
@@ -31,17 +32,17 @@ double bytes_of_run(Device& device, const Scene& scene) {
 
 /// One run of each size is set up and measured. Throws InputError if the scene itself is at fault.
 double bytes_of_runs(Device& device, const Scene& scene, const SweepPlan& plan,
-                     std::span<const std::size_t> runs) {
+                     std::span<const std::size_t> runs, double room) {
   constexpr int most_tries = 24;
-  std::map<std::string, double> by_size;
+  std::map<std::size_t, double> by_size;
   double total = 0;
   double latest = 0;
   int tries = 0;
-  for (const std::size_t run : runs) {
-    std::string size;
-    for (const SweepPlan::Axis& axis : plan.axes()) {
-      if (axis.parameter.effect == Effect::reallocate)
-        size += plan.values_of(run).at(axis.key).literal() + ",";
+  for (const std::size_t& run : runs) {
+    std::size_t size = 0;
+    for (std::size_t axis = 0; axis < plan.axes().size(); ++axis) {
+      if (plan.axes()[axis].parameter.effect == Effect::reallocate)
+        size = size * plan.axes()[axis].values.size() + plan.index_on(axis, run);
     }
     if (interrupted()) throw Interrupted();
     try {
@@ -52,6 +53,8 @@ double bytes_of_runs(Device& device, const Scene& scene, const SweepPlan& plan,
     }
     if (by_size.contains(size)) latest = by_size.at(size);
     total += latest;
+    // There is no need to try more sizes of a sweep that cannot fit.
+    if (total > room) return total + latest * static_cast<double>(&runs.back() - &run);
   }
   try {
     return total > 0 || runs.size() < plan.runs()
@@ -62,15 +65,19 @@ double bytes_of_runs(Device& device, const Scene& scene, const SweepPlan& plan,
   }
 }
 
-void announce(const SweepFolder& folder, const SweepPlan& plan, std::size_t missing, double bytes,
-              const Rank& rank) {
+/// Throws RunError if they cannot fit on the disk.
+double bytes_needed(Device& device, const Scene& scene, const SweepPlan& plan,
+                    std::span<const std::size_t> runs, const SweepFolder& folder) {
   std::filesystem::path disk = std::filesystem::absolute(folder.path());
   while (!std::filesystem::exists(disk)) disk = disk.parent_path();
   const auto free = static_cast<double>(std::filesystem::space(disk).available);
-  if (bytes > free) {
-    throw RunError(std::format("this sweep needs about {}B of disk, but {} has {}B free", si_text(bytes),
-                               disk.string(), si_text(free)));
-  }
+  const double bytes = bytes_of_runs(device, scene, plan, runs, free);
+  if (bytes <= free) return bytes;
+  throw RunError(std::format("this sweep needs about {}B of disk, but {} has {}B free", si_text(bytes),
+                             disk.string(), si_text(free)));
+}
+
+void announce(const SweepPlan& plan, std::size_t missing, double bytes, const Rank& rank) {
   if (rank.index > 0) return;
   std::cerr << std::format(
       "warpglass: {} runs{}, which need about {}B of disk{}\n", plan.runs(),
@@ -81,17 +88,27 @@ void announce(const SweepFolder& folder, const SweepPlan& plan, std::size_t miss
 
 void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_t run,
             const SweepFolder& folder, const std::function<void(double)>& show_progress) {
-  folder.tidy(run);
+  std::optional<ResultsFolder> results;
+  try {
+    results.emplace(folder.path_of(run), OutputGuard(input_files(base), Replace::any));
+  } catch (const OutputLock::Taken&) {
+    return;  // Another process is doing this run.
+  }
+  if (folder.is_done(run)) return;
+  remove_drafts(folder.path_of(run), [](std::string_view /*output*/) { return true; });
+  folder.require_same_inputs();
   std::optional<Scene> scene;
   Outcome outcome;
   const auto fail = [&](const std::string& cause) {
+    folder.require_same_inputs();
     folder.mark_failed(run, cause);
     note(std::format("{} failed: {}", folder.path_of(run).filename().string(), cause));
   };
   try {
     scene = plan.applied(base, run);
+    require_settled(*scene);
     outcome = run_scene(device, *scene, base.type->whole_run(scene->setup), base.type->field_names(),
-                        show_progress);
+                        {.show_progress = show_progress});
   } catch (const std::runtime_error& error) {
     if (stops_device(error)) throw;  // The run is left to be done, when the sweep is started again.
     return fail(error.what());
@@ -99,7 +116,9 @@ void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_
     return fail("out of memory");
   }
   // A full disk is no fault of the run's, and stops the sweep.
-  write_results(folder.path_of(run), *scene, device, outcome);
+  folder.require_same_inputs();
+  results->write(shareable(*scene, OutputPlace::in_results(folder.path(), folder.path_of(run))), device,
+                 outcome);
 }
 
 void write_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
@@ -118,7 +137,7 @@ void write_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan&
       .scene = scene, .original = scene, .snapshot = std::make_shared<const Snapshot>(), .sweep = results};
   Canvas canvas(plan.runs() > 36 ? Size{3840, 2160} : Size{2560, 1440}, 1);
   const Image sheet = Composer(DisplayPath::host_copy, Quality::best).still(exhibit, canvas, false);
-  write_png(folder.path() / "sheet.png", sheet, scene_text(with_inputs(scene)));
+  write_png(folder.path() / "sheet.png", sheet, carried_scene(scene, folder.path() / "sheet.png"));
 }
 
 void collect(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
@@ -156,21 +175,26 @@ void sweep_command(const Options& options) {
   // Errors then read the same from any folder and any process.
   scene.origins.clear();
   scene.set("view.sweep", true);
-  const SweepFolder folder(options.out, scene, plan);
+  SweepFolder folder(options.out, scene, plan, guard_for(input_files(scene), options));
   const Rank rank = Rank::of_this_process();
   const std::shared_ptr<Device> device = open_chosen_device(options, rank.on_this_node);
   defer_interrupts();
 
-  const auto missing_runs = [&] {
-    std::vector<std::size_t> runs;
-    for (std::size_t run = 0; run < plan.runs(); ++run) {
-      if (!folder.is_done(run)) runs.push_back(run);
-    }
-    return runs;
-  };
-  std::vector<std::size_t> runs = missing_runs();
-  announce(folder, plan, runs.size(), bytes_of_runs(*device, scene, plan, runs), rank);
+  // The inputs are read, and so their limits checked, before they are hashed.
+  const Interruptible while_wanted(interrupted);
+  std::vector<std::size_t> runs = folder.missing_runs();
+  const double bytes = bytes_needed(*device, scene, plan, runs, folder);
   folder.claim();
+  announce(plan, runs.size(), bytes, rank);
+  if (folder.is_from_other_release()) {
+    note(
+        "another release of Warpglass made this sweep, and it is left as it is. This one gives other "
+        "results, in another folder");
+    if (std::filesystem::exists(folder.path() / "results.csv")) {
+      std::cout << (folder.path() / "results.csv").string() << '\n';
+      return;
+    }
+  }
   std::erase_if(runs, [&](std::size_t run) { return !rank.owns(run); });
   {
     ProgressBar bar(rank.count > 1 ? std::format("process {}", rank.index) : scene.name);
@@ -180,8 +204,7 @@ void sweep_command(const Options& options) {
       });
     }
   }
-  const std::size_t left = missing_runs().size();
-  if (left == 0) return collect(folder, scene, plan);
+  if (folder.missing_runs().empty()) return collect(folder, scene, plan);
   std::cerr << std::format(
       "warpglass: process {} has done its {} runs; the last to finish writes the table\n", rank.index,
       runs.size());

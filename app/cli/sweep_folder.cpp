@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "app/media/carried_text.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
 #include "app/scene/lab.h"
@@ -20,9 +21,11 @@ constexpr const char* manifest_name = "sweep.json";
 Json manifest_of(const Scene& scene, const SweepPlan& plan) {
   const auto by_content = [&](const std::string& key, const Value& value) {
     if (!scene.declaration(key).names_file(value)) return json_of(value);
-    return Json(hash_of(value.text()).value_or(value.text()));
+    return Json(hash_of(value.text()).value_or(std::filesystem::path(value.text()).filename()));
   };
-  Json manifest{{"format", Scene::format}, {"simulation", scene.type->name}};
+  Json manifest{{"format", Scene::format},
+                {"simulation", scene.type->name},
+                {"results_version", scene.type->results_version}};
   Values values = setup_changes(*scene.type, {}, scene.setup);
   for (const Parameter& parameter : scene.type->parameters) {
     if (parameter.former_default) values[parameter.name] = scene.get(parameter.name).value_or(Value());
@@ -53,6 +56,17 @@ Json with_former_defaults(Json found, const Json& wanted, const SimulationType& 
   return found;
 }
 
+/// Nor did that release hash an input's side files.
+Json without_side_files(Json manifest) {
+  for (Json& part : manifest) {
+    if (part.is_structured()) part = without_side_files(part);
+    if (const auto* text = part.get_ptr<const std::string*>();
+        text != nullptr && text->starts_with("sha256:"))
+      part = text->substr(0, text->find('+'));
+  }
+  return manifest;
+}
+
 std::string first_difference(const Json& found, const Json& wanted) {
   const Json patch = Json::diff(found, wanted);
   if (!found.is_object() || patch.empty()) return "its axes are in another order, or sweep.json is damaged";
@@ -63,28 +77,47 @@ std::string first_difference(const Json& found, const Json& wanted) {
 
 }  // namespace
 
-SweepFolder::SweepFolder(std::filesystem::path path, const Scene& scene, const SweepPlan& plan)
-    : path_(std::move(path)),
-      type_(scene.type),
-      plan_(&plan),
-      manifest_(json_text(manifest_of(scene, plan))) {
+SweepFolder::SweepFolder(std::filesystem::path path, const Scene& scene, const SweepPlan& plan,
+                         OutputGuard guard)
+    : path_(std::move(path)), scene_(&scene), plan_(&plan), guard_(std::move(guard)) {
   require_writable(path_);
-  // In this order: another process may be starting too, and it writes its manifest before any result.
-  const bool has_results =
-      std::filesystem::exists(path_ / "results.csv") || std::filesystem::exists(path_of(0));
-  if (std::filesystem::exists(path_ / manifest_name)) {
-    check();
-  } else if (has_results) {
-    throw InputError(
-        std::format("--out: {} holds results with no {} to say what they are; choose another folder",
-                    path_.string(), manifest_name));
-  }
 }
 
-void SweepFolder::check() const {
-  const Json wanted = Json::parse(manifest_);
-  const Json found =
-      with_former_defaults(Json::parse(read_text(path_ / manifest_name), nullptr, false), wanted, *type_);
+std::vector<std::size_t> SweepFolder::missing_runs() const {
+  // One listing, and not a look for each of a million runs.
+  std::vector<bool> is_begun(plan_->runs());
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(path_, absent)) {
+    const std::string name = entry.path().filename();
+    const double number = name.starts_with("run-") ? parse_number(name.substr(4)).value_or(0) : 0;
+    if (number >= 1 && number <= static_cast<double>(plan_->runs()))
+      is_begun[static_cast<std::size_t>(number) - 1] = true;
+  }
+  std::vector<std::size_t> runs;
+  for (std::size_t run = 0; run < plan_->runs(); ++run) {
+    if (!is_begun[run] || !is_done(run)) runs.push_back(run);
+  }
+  return runs;
+}
+
+void SweepFolder::check() {
+  Json wanted = Json::parse(manifest_);
+  Json found = Json::parse(read_text(path_ / manifest_name), nullptr, false);
+  if (found.is_object() && !found.contains("results_version")) {
+    found = with_former_defaults(found, wanted, *scene_->type);
+    wanted = without_side_files(wanted);
+  }
+  is_from_other_release_ =
+      found.is_object() && found.value("results_version", Json(1)) != wanted["results_version"];
+  for (Json* manifest : {&found, &wanted}) {
+    if (manifest->is_object()) manifest->erase("results_version");
+  }
+  if (found == wanted && is_from_other_release_ && !missing_runs().empty()) {
+    throw InputError(std::format(
+        "--out: the sweep in {} was begun by another release of Warpglass, which gave other results for {}. "
+        "Its runs must not be mixed with new ones, so choose another folder",
+        path_.string(), scene_->type->name));
+  }
   if (found == wanted) return;
   if (found.is_object() && found.value("format", Json()).is_number() && found["format"] > Scene::format) {
     throw InputError(std::format(
@@ -96,10 +129,45 @@ void SweepFolder::check() const {
                   path_.string(), first_difference(found.is_discarded() ? Json() : found, wanted)));
 }
 
-void SweepFolder::claim() const {
+void SweepFolder::claim() {
+  for (const std::filesystem::path& input : input_files(*scene_)) {
+    if (input != scene_->name) stamps_[input] = file_stamp(input);
+  }
+  manifest_ = json_text(manifest_of(*scene_, *plan_));
+  // In this order: another process may be starting too, and it writes its manifest before any result.
+  const bool has_results =
+      std::filesystem::exists(path_ / "results.csv") || std::filesystem::exists(path_of(0) / "summary.json");
+  const bool is_new = !std::filesystem::exists(path_ / manifest_name);
+  if (is_new && has_results) {
+    throw InputError(
+        std::format("--out: {} holds results with no {} to say what they are; choose another folder",
+                    path_.string(), manifest_name));
+  }
+  if (!is_new) check();
+  if (is_from_other_release_) return;
+  guard_.check(path_ / "results.csv", [](const std::filesystem::path& /*file*/) { return true; });
+  guard_.check(path_ / "sheet.png", is_own_picture);
+  if (!is_new) return;
   std::filesystem::create_directories(path_);
-  if (!std::filesystem::exists(path_ / manifest_name)) write_file(path_ / manifest_name, {manifest_});
+  // A link fails where the name is taken, so of two sweeps that start together only one gets the folder.
+  const std::filesystem::path draft = draft_name(path_ / manifest_name);
+  write_file(draft, {manifest_});
+  std::error_code error;
+  std::filesystem::create_hard_link(draft, path_ / manifest_name, error);
+  if (error && error != std::errc::file_exists) replace_with_draft(path_ / manifest_name, draft);
+  std::filesystem::remove(draft, error);
   check();
+}
+
+void SweepFolder::require_same_inputs() const {
+  const auto changed =
+      std::ranges::find_if(stamps_, [](const auto& each) { return file_stamp(each.first) != each.second; });
+  // A file that was only touched still has its hash.
+  if (changed == stamps_.end() || json_text(manifest_of(*scene_, *plan_)) == manifest_) return;
+  throw RunError(
+      std::format("the input {} changed while the sweep ran, so it stopped. Put that back to carry on, or "
+                  "choose another folder",
+                  changed->first.string()));
 }
 
 std::filesystem::path SweepFolder::path_of(std::size_t run) const {
@@ -108,7 +176,7 @@ std::filesystem::path SweepFolder::path_of(std::size_t run) const {
 }
 
 bool SweepFolder::is_done(std::size_t run) const {
-  return !failure_of(run).empty() || read_results(path_of(run), *type_).has_value();
+  return !failure_of(run).empty() || read_results(path_of(run), *scene_->type).has_value();
 }
 
 std::string SweepFolder::failure_of(std::size_t run) const {
@@ -116,15 +184,12 @@ std::string SweepFolder::failure_of(std::size_t run) const {
   return std::filesystem::exists(file) ? std::string(trimmed(read_text(file))) : "";
 }
 
-void SweepFolder::tidy(std::size_t run) const {
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(path_of(run), absent)) {
-    if (entry.path().extension() == ".part") std::filesystem::remove(entry, absent);
+void SweepFolder::mark_failed(std::size_t run, std::string cause) const {
+  for (const auto& [input, stamp] : stamps_) {
+    const std::string whole = std::filesystem::absolute(input);
+    for (std::size_t at = 0; (at = cause.find(whole, at)) != std::string::npos;)
+      cause.replace(at, whole.size(), input.filename().string());
   }
-}
-
-void SweepFolder::mark_failed(std::size_t run, const std::string& cause) const {
-  std::filesystem::create_directories(path_of(run));
   write_file(path_of(run) / "failure.txt", {cause, "\n"});
 }
 
@@ -132,7 +197,7 @@ std::size_t SweepFolder::write_table() const {
   std::vector<std::optional<SavedRun>> runs;
   Value::List scalars;
   for (std::size_t run = 0; run < plan_->runs(); ++run) {
-    const std::optional<SavedRun>& saved = runs.emplace_back(read_results(path_of(run), *type_));
+    const std::optional<SavedRun>& saved = runs.emplace_back(read_results(path_of(run), *scene_->type));
     for (const Scalar& scalar : saved.value_or(SavedRun{}).snapshot.scalars) {
       if (std::ranges::count(scalars, Value(scalar.quantity.name)) == 0)
         scalars.emplace_back(scalar.quantity.name);
@@ -140,14 +205,24 @@ std::size_t SweepFolder::write_table() const {
   }
   Value::List row;
   for (const SweepPlan::Axis& axis : plan_->axes()) row.emplace_back(axis.key);
-  row.insert(row.end(), scalars.begin(), scalars.end());
-  row.insert(row.end(), {"status", "error", "folder", "kernel_seconds"});
+  const Value::List last{"status", "error", "folder", "kernel_seconds"};
+  // No two columns may have one name.
+  for (const Value& name : scalars)
+    row.push_back(std::ranges::count(row, name) + std::ranges::count(last, name) > 0
+                      ? Value("result_" + name.text())
+                      : name);
+  row.insert(row.end(), last.begin(), last.end());
+  const OutputPlace place = OutputPlace::in_results(path_, path_);
   std::string text = csv_row(row);
   std::size_t failed = 0;
   for (std::size_t run = 0; run < plan_->runs(); ++run) {
     const std::optional<SavedRun>& saved = runs[run];
     row.clear();
-    for (const SweepPlan::Axis& axis : plan_->axes()) row.push_back(plan_->values_of(run).at(axis.key));
+    for (const SweepPlan::Axis& axis : plan_->axes()) {
+      const Value value = plan_->values_of(run).at(axis.key);
+      const bool is_whole_path = axis.parameter.names_file(value) && value.text().starts_with('/');
+      row.push_back(is_whole_path ? Value(place.name_of(value.text())) : value);
+    }
     for (const Value& name : scalars) {
       const Value* value = saved ? saved->snapshot.scalar(name.text()) : nullptr;
       row.push_back(value == nullptr || (value->is_number() && std::isnan(value->number())) ? Value("")

@@ -10,6 +10,7 @@
 #include "app/window/session.h"
 #include "app/window/window_system.h"
 #include "compute/core/text.h"
+#include "compute/io/files.h"
 
 namespace warpglass {
 namespace {
@@ -51,6 +52,9 @@ void window_command(const Options& options) {
                     : load_scene(options.scene.empty() ? opening_scene : options.scene, options.assignments);
   if (const std::optional<Theme> theme = Preferences::load().theme)
     scene.view.try_emplace("theme", theme == Theme::light ? "light" : "dark");
+  if (!options.report.empty())
+    OutputGuard(slide ? input_files(*slide->lecture) : input_files(scene), Replace::writable)
+        .check(options.report);
   const WindowOptions window{.size = parse_size(options.size, {0, 0}),
                              .interop = !options.no_interop,
                              .report = options.report,
@@ -74,6 +78,7 @@ void window_command(const Options& options) {
   if (!notes.empty() && !workbench->exhibit().notice)
     workbench->apply(Notice{Notice::Kind::information, joined(notes, " ")});
   defer_interrupts();
+  refuse_new_pipes();
   run_window(*workbench, window);
   if (interrupted()) throw Interrupted();
 }

@@ -33,9 +33,18 @@ void Checkpoints::add(const Run& run) {
     saved_.push_back(run.save());
     bytes_each_ = static_cast<double>(saved_.back().checkpoint.bytes);
   } catch (const RunError&) {
-    budget_bytes_ = bytes() / 2;  // The device is full, and the run matters more.
+    give_way();
+  } catch (const std::bad_alloc&) {
+    give_way();
   }
   thin();
+}
+
+/// The memory is full, and the run matters more. The first checkpoint stays, since it is there already.
+void Checkpoints::give_way() {
+  budget_bytes_ =
+      saved_.empty() ? 0 : std::max(bytes() / 2, static_cast<double>(saved_.front().checkpoint.bytes));
+  bytes_each_ = std::max(bytes_each_, saved_.size() <= 2 ? budget_bytes_ : 0);
 }
 
 /// The first and the last stay for as long as they can.
@@ -62,6 +71,7 @@ void Checkpoints::rewind(Run& run, double position, bool keep_present) {
     if (saved_.size() > 1 && saved_.back().position >= run.progress().position) saved_.pop_back();
     add(run);
   }
+  if (saved_.empty()) return;
   run.restore(*std::ranges::min_element(
       saved_, {}, [position](const Run::Saved& each) { return std::abs(each.position - position); }));
 }

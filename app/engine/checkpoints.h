@@ -23,6 +23,7 @@ class Checkpoints {
 
  private:
   void add(const Run& run);
+  void give_way();
   void thin();
 
   double spacing_;

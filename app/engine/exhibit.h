@@ -17,6 +17,9 @@ struct Notice {
   std::string text;
   std::string edited_key;  ///< The edit that was refused. Its panel keeps what was typed.
   std::optional<FormulaFault> fault;
+  /// A file that was refused, with how it was to be read. It is tried again when any of that is changed.
+  Values held;
+  InputReport unread;  ///< The key of that file, and its columns if it has any.
 };
 
 struct Exhibit {

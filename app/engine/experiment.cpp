@@ -5,6 +5,7 @@
 
 #include "app/engine/rival.h"
 #include "compute/device/roster.h"
+#include "compute/formula/lookup.h"
 
 namespace warpglass {
 namespace {
@@ -86,6 +87,10 @@ Snapshot Experiment::snapshot(std::span<const std::string> fields) {
   }
   const auto start = std::chrono::steady_clock::now();
   Snapshot snapshot = simulation_->snapshot(wanted);
+  for (const DataFile& file : setup_.definitions.files) {
+    if (const std::shared_ptr<const Samples> samples = file.reader->last_read(file))
+      snapshot.inputs.push_back(samples->report);
+  }
   instruments_.add_to(snapshot);
   inspector_.note(Activity::Kind::snapshot, start);
   inspector_.add_to(snapshot, *simulation_);

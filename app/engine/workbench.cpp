@@ -88,6 +88,11 @@ void Workbench::on(const command::Set& set) {
     check_formula_name(name);
     edited.setup.definitions.constants.push_back({name, 1, {0, 2}, name});
   }
+  if (const std::optional<Notice>& notice = exhibit_.notice;
+      notice && !notice->held.empty() && is_setup_key(set.values.begin()->first) &&
+      !edited.declaration(set.values.begin()->first).reads.empty()) {
+    for (const auto& [key, value] : notice->held) edited.set(key, value);
+  }
   if (!set.for_a_too) keep_a(edited, set.values);
   if (set.values.contains("sweep.vary")) edited.set("view.sweep", true);
   for (const auto& [key, value] : set.values) edited.set(key, value);
@@ -112,16 +117,20 @@ void Workbench::on(const command::Open& open) {
     presenting_ = true;
     return show_slide({lecture});
   }
-  Scene scene = load_scene(open.name);
+  Scene scene = [&] {
+    try {
+      return load_scene(open.name);
+    } catch (const InputError& error) {
+      // No key can be set for a file that is opened by itself.
+      if (!is_data_file(open.name)) throw;
+      throw InputError(std::string(error.what()) +
+                       ". To say how this file is read, name it in the sidebar of a scene");
+    }
+  }();
   if (const auto theme = state_.scene.view.find("theme"); theme != state_.scene.view.end())
     scene.view.insert(*theme);
   exhibit_.notice.reset();
   submit({{scene, scene, state_.device, ++openings_}, true}, true);
-}
-
-void Workbench::on(const command::Save& save) {
-  save_scene(exhibit_.stated, save.path);
-  exhibit_.notice = {Notice::Kind::information, "Saved " + save.path.string()};
 }
 
 void Workbench::on(const command::AddPane& /*add*/) {

@@ -4,6 +4,7 @@
 #include "app/engine/preview.h"
 #include "app/engine/rehearsal.h"
 #include "app/engine/undo_stack.h"
+#include "compute/io/output_guard.h"
 
 namespace warpglass {
 
@@ -24,6 +25,12 @@ class Workbench {
   [[nodiscard]] const Exhibit& exhibit() const { return exhibit_; }
   /// The one that the scene runs on, unless a comparison says otherwise.
   [[nodiscard]] const DeviceInfo& device() const { return good_.device; }
+
+  /// The scene as it is saved: with its stated sizes, and the window's own apart from those.
+  [[nodiscard]] const Scene& scene() const { return state_.scene; }
+  /// For a file whose name the user has chosen in a dialog. It protects the open scene's and lecture's
+  /// inputs.
+  [[nodiscard]] OutputGuard guard(const std::filesystem::path& excepted = {}) const;
 
   /// A run that nobody can see waits.
   void set_hidden(bool hidden);
@@ -113,6 +120,9 @@ class Workbench {
   std::chrono::steady_clock::time_point last_moved_;
 
   UndoStack<State> edits_;
+  /// What the open scene's files held when it last read or wrote them, by their real paths.
+  std::map<std::filesystem::path, std::string> saved_texts_;
+  int saved_opening_ = -1;
   int openings_ = 0;
   std::optional<Slide> slide_;  ///< The latest that was asked for. It is kept while other scenes are open.
   bool presenting_ = false;

@@ -3,6 +3,7 @@
 #include <format>
 
 #include "app/engine/workbench.h"
+#include "app/scene/lab.h"
 #include "compute/core/text.h"
 
 namespace warpglass {
@@ -53,6 +54,17 @@ void Workbench::on(const Runner::Refused& refused) {
   exhibit_.notice = {.text = attempt.state.scene.explain(refused.reason),
                      .edited_key = attempt.edited_key,
                      .fault = refused.reason.fault()};
+  const std::string& key = refused.reason.key();
+  const Scene& scene = attempt.state.scene;
+  if (const auto value = scene.get(key);
+      !attempt.opens && value && is_setup_key(key) &&
+      (scene.declaration(key).names_file(*value) || !scene.declaration(key).reads.empty())) {
+    exhibit_.notice->held =
+        setup_changes(*scene.type, setup_of_b(good_.scene.setup), setup_of_b(scene.setup));
+    exhibit_.notice->unread = {
+        .key = scene.declaration(key).names_file(*value) ? key : scene.declaration(key).reads,
+        .columns = refused.reason.columns()};
+  }
   // The view stays as it is: it had no part in the refusal.
   state_.scene.setup = good_.scene.setup;
   state_.scene.cpu_window = good_.scene.cpu_window;

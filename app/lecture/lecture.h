@@ -27,7 +27,6 @@ struct Lecture {
 
   std::string name;  ///< A built-in name, or a file's path.
   std::string title;
-  std::string text;                ///< As it was read.
   std::vector<LectureStep> steps;  ///< At least one.
 };
 
@@ -48,6 +47,11 @@ std::optional<Lecture> parse_lecture(const std::string& text, const std::string&
 /// changes every step that has its key. Throws InputError.
 std::shared_ptr<const Lecture> find_lecture(const std::string& name,
                                             std::span<const std::string> assignments = {});
+
+/// All that its steps read, and its own file.
+std::vector<std::filesystem::path> input_files(const Lecture& lecture);
+/// The lecture as the video `file` carries it: every step's whole scene, but no notes and no comments.
+std::string carried_lecture(const Lecture& lecture, const std::filesystem::path& file);
 
 /// Their names, and their titles.
 const std::vector<std::pair<std::string, std::string>>& built_in_lectures();

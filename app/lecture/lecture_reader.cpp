@@ -2,6 +2,7 @@
 
 #include "app/lecture/lecture.h"
 #include "app/scene/changes.h"
+#include "app/scene/inputs.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/schedule.h"
@@ -44,8 +45,10 @@ class LectureReader : public TomlReader {
     const bool is_file = std::filesystem::path(given).has_extension() ||
                          std::filesystem::is_regular_file(folder() / given, ignored);
     Scene scene = placed(*table.get(key), key, [&] {
-      return is_inline ? parse_scene(given, "its text", folder())
-                       : load_scene(is_file ? (folder() / given).string() : given);
+      if (!is_inline) return load_scene(is_file ? (folder() / given).string() : given);
+      Scene own = parse_scene(given, "its text", folder());
+      check_inputs(own, folder());
+      return own;
     });
     if (is_inline)
       scene.name = std::format("{}-step-{}", std::filesystem::path(file_name()).stem().string(), number);
@@ -70,9 +73,9 @@ class LectureReader : public TomlReader {
 
   [[nodiscard]] LectureStep read_step(const toml::table& file, const toml::table& table,
                                       std::span<const LectureStep> before) const {
-    require_keys(
-        table, "steps",
-        {"title", "caption", "notes", "scene", "scene_text", "set", "restart", "controls", "seconds"});
+    require_keys(table, "steps",
+                 {"title", "caption", "notes", "scene", "scene_text", "set", "same_run", "restart",
+                  "controls", "seconds"});
     const bool opens = table.contains("scene") || table.contains("scene_text");
     if (!opens && before.empty())
       refuse(table, "steps", "the first step needs a line such as scene = \"shallow-water/dam-break\"");
@@ -100,6 +103,9 @@ class LectureReader : public TomlReader {
       return node == nullptr ? fallback : placed(*node, key, [&] { return parameter.checked(value(*node)); });
     };
     constexpr double usual_seconds = 8;
+    if (checked("same_run", {.kind = ParameterKind::flag}, false).flag() && !before.empty() &&
+        before.back().scene.type == step.scene.type)
+      step.opening = before.back().opening;
     step.restarts = checked("restart", {.kind = ParameterKind::flag}, false).flag();
     step.seconds = checked("seconds", {.limits = {0.1, 3600}},
                            step.scene.timeline->end_seconds() > 0 ? video_seconds(step.scene) : usual_seconds)
@@ -117,9 +123,7 @@ std::optional<Lecture> parse_lecture(const std::string& text, const std::string&
   const LectureReader reader(name, folder);
   const toml::table file = reader.parse(text);
   if (!is_lecture(file)) return std::nullopt;
-  Lecture lecture = reader.read(file);
-  lecture.text = text;
-  return lecture;
+  return reader.read(file);
 }
 
 }  // namespace warpglass

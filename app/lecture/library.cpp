@@ -4,6 +4,7 @@
 #include "app/lecture/lecture.h"
 #include "app/lecture/proofreader.h"
 #include "app/media/carried_text.h"
+#include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
 #include "compute/core/embedded.h"
 #include "compute/core/text.h"
@@ -18,7 +19,7 @@ namespace {
 std::optional<Lecture> read_lecture(const std::string& name) {
   const std::filesystem::path path(name);
   std::error_code ignored;
-  if (std::filesystem::is_regular_file(path, ignored)) {
+  if (std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_fifo(path, ignored)) {
     if (is_data_file(path)) return std::nullopt;
     const std::optional<std::string> carried = carried_text(path);
     return parse_lecture(carried ? *carried : read_text(path, Scene::most_bytes), name, path.parent_path());
@@ -47,6 +48,16 @@ const std::vector<std::pair<std::string, std::string>>& built_in_lectures() {
     return all;
   }();
   return lectures;
+}
+
+std::vector<std::filesystem::path> input_files(const Lecture& lecture) {
+  std::vector<std::filesystem::path> files{lecture.name};
+  for (const LectureStep& step : lecture.steps) {
+    for (const std::filesystem::path& file : input_files(step.scene)) {
+      if (std::ranges::count(files, file) == 0) files.push_back(file);
+    }
+  }
+  return files;
 }
 
 std::shared_ptr<const Lecture> find_lecture(const std::string& name,

@@ -1,8 +1,11 @@
+// Lectures as text: one more step for a file, and a whole lecture for a video to carry.
 #include "app/lecture/lecture.h"
 #include "app/scene/changes.h"
+#include "app/scene/inputs.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "compute/io/files.h"
+#include "compute/io/output_guard.h"
 
 namespace warpglass {
 namespace {
@@ -32,6 +35,11 @@ std::string set_lines(const Changes& changes, const Scene& scene) {
          (lines.empty() ? "" : "[steps.set]\n" + lines);
 }
 
+std::string scene_text_line(const std::string& text) {
+  return text.find("'''") == std::string::npos ? "scene_text = '''\n" + text + "'''\n"
+                                               : toml_line("scene_text", text);
+}
+
 std::string scene_lines(const Scene& scene, const LectureStep* previous, Processor processor,
                         const std::filesystem::path& folder) {
   if (previous != nullptr && previous->scene.name == scene.name) {
@@ -44,16 +52,30 @@ std::string scene_lines(const Scene& scene, const LectureStep* previous, Process
     if (const auto changes = changes_from(*built_in, scene, processor))
       return toml_line("scene", scene.name) + set_lines(*changes, scene);
   }
-  const std::string text = scene_text(scene, folder);
-  return text.find("'''") == std::string::npos ? "scene_text = '''\n" + text + "'''\n"
-                                               : toml_line("scene_text", text);
+  return scene_text_line(scene_text(scene, folder));
 }
 
 }  // namespace
 
+std::string carried_lecture(const Lecture& lecture, const std::filesystem::path& file) {
+  std::string text = toml_line("format", Lecture::format) + toml_line("lecture", lecture.title);
+  for (const LectureStep& step : lecture.steps) {
+    text += "\n[[steps]]\n" + toml_line("title", step.title) + toml_line("caption", step.caption) +
+            toml_line("seconds", step.seconds) +
+            toml_line("controls", Value::List(step.controls.begin(), step.controls.end())) +
+            toml_line("same_run", &step != &lecture.steps[step.opening]) +
+            toml_line("restart", step.restarts) +
+            toml_line("set.view.theme", step.scene.get("view.theme").value_or("light")) +
+            scene_text_line(scene_text(shareable(step.scene, OutputPlace::of_file(file))));
+  }
+  return text;
+}
+
 std::size_t append_step(const std::filesystem::path& path, const StepWords& words, const Scene& scene,
                         Processor processor) {
   const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  OutputGuard(input_files(scene), Replace::writable).check(path);
+  const OutputLock lock(path);
   std::error_code ignored;
   const bool is_new = !std::filesystem::exists(path, ignored) || std::filesystem::is_empty(path, ignored);
   std::string text = is_new

@@ -5,10 +5,16 @@
 
 #include "app/media/ffmpeg.h"
 #include "compute/core/error.h"
+#include "compute/io/files.h"
 #include "render/png.h"
 
 namespace warpglass {
 namespace {
+
+/// A block of comment, and then the semicolon with which every GIF ends.
+constexpr std::string_view gif_ending("!\xFE\x09Warpglass\0;", 14);
+/// As much as a scene may have.
+constexpr std::size_t most_pipe_bytes = 64'000'000;
 
 std::string comment_of_video(const std::filesystem::path& path, const std::string& format) {
   find_ffmpeg();  // Its absence is no fault of the file's.
@@ -22,25 +28,43 @@ std::string comment_of_video(const std::filesystem::path& path, const std::strin
 }  // namespace
 
 std::optional<std::string> carried_text(const std::filesystem::path& path, bool is_data) {
-  // A pipe can be read only once.
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
-  std::string start(12, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  const std::filesystem::path source = regular_file(path, is_data ? most_text_bytes : most_pipe_bytes);
+  std::string start = first_bytes(path, 12);
+  start.resize(12, ' ');
   std::string text;
   if (start.starts_with("\x89PNG")) {
-    text = read_png_text(path);
+    text = read_png_text(source);
     if (text.empty() && is_data) return std::nullopt;
   } else if (start[0] == '\0' && start.substr(4, 4) == "ftyp") {
-    text = comment_of_video(path, "mp4");
+    text = comment_of_video(source, "mp4");
   } else if (start.starts_with("\x1A\x45\xDF\xA3")) {
-    text = comment_of_video(path, "webm");
+    text = comment_of_video(source, "webm");
   } else if (!start.starts_with("GIF8") && !start.starts_with("\xFF\xD8\xFF")) {
     return std::nullopt;
   }
-  if (text.starts_with("format = ")) return text;
+  // A lecture may have been carried as it was written, from its first comment on.
+  if (text.starts_with("format = ") || text.find("[[steps]]") != std::string::npos) return text;
   throw InputError(path.string() +
                    " carries no scene. Only a PNG, MP4 or WebM that Warpglass wrote has one, and editing, "
                    "uploading or cutting it short may lose it");
+}
+
+void mark_gif(const std::filesystem::path& path) {
+  std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+  if (!(file.seekp(-1, std::ios::end) << gif_ending).flush()) throw RunError("it could not be completed");
+}
+
+bool is_own_picture(const std::filesystem::path& path) {
+  try {
+    if (!first_bytes(path, 4).starts_with("GIF8")) return carried_text(path).has_value();
+    std::string ending(gif_ending.size(), ' ');
+    std::ifstream(path, std::ios::binary)
+        .seekg(-std::ssize(ending), std::ios::end)
+        .read(ending.data(), std::ssize(ending));
+    return ending == gif_ending;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
 }
 
 }  // namespace warpglass

@@ -10,16 +10,14 @@ constexpr std::size_t longest_queue = 4;
 Encoder::Encoder(std::unique_ptr<FrameSink> sink)
     : worker_(std::async(std::launch::async, [this, sink = std::move(sink)]() mutable {
         std::exception_ptr failure;
-        bool kept = false;
         try {
-          kept = work(*sink);
+          work(*sink);
         } catch (const std::exception&) {
           failure = std::current_exception();
         }
         sink.reset();
         announce([this] { ended_ = true; });
         if (failure) std::rethrow_exception(failure);
-        return kept;
       })) {}
 
 Encoder::~Encoder() {
@@ -66,7 +64,7 @@ bool Encoder::has_ended() const {
   return ended_;
 }
 
-bool Encoder::work(FrameSink& sink) {
+void Encoder::work(FrameSink& sink) {
   std::unique_lock lock(mutex_);
   for (;;) {
     changed_.wait(lock, [this] { return !queue_.empty() || closed_; });
@@ -81,9 +79,7 @@ bool Encoder::work(FrameSink& sink) {
   }
   const std::function<std::string()> scene = scene_;
   lock.unlock();
-  if (!scene) return sink.salvage();
-  sink.finish(scene());
-  return true;
+  scene ? sink.finish(scene()) : sink.salvage();
 }
 
 }  // namespace warpglass

@@ -32,12 +32,11 @@ class Encoder {
   void close(std::function<std::string()> scene);
   /// Whether the output is complete, or has failed.
   [[nodiscard]] bool has_ended() const;
-  /// Waits until it has ended, and throws what the sink threw. False if salvaging kept nothing.
-  /// Call it only once.
-  bool wait() { return worker_.get(); }
+  /// Waits until it has ended, and throws what the sink threw. Call it only once.
+  void wait() { worker_.get(); }
 
  private:
-  bool work(FrameSink& sink);
+  void work(FrameSink& sink);
   void announce(const std::function<void()>& change);
 
   mutable std::mutex mutex_;
@@ -47,7 +46,7 @@ class Encoder {
   Image spent_;
   bool closed_ = false;
   bool ended_ = false;
-  std::future<bool> worker_;
+  std::future<void> worker_;
 };
 
 }  // namespace warpglass

@@ -15,9 +15,9 @@ class FrameSink {
   virtual void write(const Image& frame) = 0;
   /// Completes the output. `scene` replaces the text that it was started with, where that is possible.
   virtual void finish(const std::string& scene) = 0;
-  /// After the frames' source has failed: completes the output, unless that would replace an older one.
-  /// Says whether it did.
-  virtual bool salvage() = 0;
+  /// After the frames' source has failed or was stopped: completes what there is, but replaces no older
+  /// output.
+  virtual void salvage() = 0;
 };
 
 }  // namespace warpglass

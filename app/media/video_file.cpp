@@ -4,18 +4,11 @@
 
 #include <format>
 
-#include "compute/core/error.h"
+#include "app/media/carried_text.h"
 #include "compute/io/files.h"
 
 namespace warpglass {
 namespace {
-
-/// Through a link, replace what it points to.
-std::filesystem::path resolved(const std::filesystem::path& path) {
-  std::error_code error;
-  const std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
-  return std::filesystem::absolute(error ? path : target);
-}
 
 std::uintmax_t size_of(const std::filesystem::path& path) {
   std::error_code error;
@@ -34,18 +27,14 @@ VideoFile::Draft::~Draft() {
   std::filesystem::remove(path, ignored);
 }
 
-void VideoFile::check(const std::filesystem::path& path) {
-  require_writable_file(resolved(path));
-  find_ffmpeg();
-}
-
-VideoFile::VideoFile(const std::filesystem::path& path, const VideoSettings& settings, std::string scene)
-    : path_(resolved(path)),
+VideoFile::VideoFile(const std::filesystem::path& path, const std::filesystem::path& growing,
+                     const VideoSettings& settings, std::string scene)
+    : path_(link_target(path)),
+      growing_(link_target(growing)),
       format_(settings.format),
       scene_(std::move(scene)),
       streaming_(std::filesystem::is_other(path_)),
       draft_(streaming_ ? std::filesystem::temp_directory_path() / "warpglass" : path_, "frames") {
-  std::filesystem::create_directories(path_.parent_path());
   const bool direct = streaming_ && format_ != VideoFormat::gif;
   ffmpeg_ = start_ffmpeg(encoding(settings, direct ? path_ : draft_.path), scene_);
 }
@@ -64,37 +53,37 @@ void VideoFile::write(const Image& frame) {
 }
 
 void VideoFile::finish(const std::string& scene) {
+  complete(scene);
+  if (growing_ != path_) replace_with_draft(path_, growing_);
+}
+
+void VideoFile::salvage() { complete(scene_); }
+
+void VideoFile::complete(const std::string& scene) {
   try {
     ffmpeg_->finish();
-    complete(scene);
+    const Draft whole(draft_.path, "whole");
+    if (format_ == VideoFormat::gif) {
+      const Draft palette(draft_.path, "palette");
+      start_ffmpeg(palette_making(draft_.path, palette.path))->finish();
+      start_ffmpeg(gif_making(draft_.path, palette.path, streaming_ ? path_ : whole.path))->finish();
+      if (streaming_) return;
+      mark_gif(whole.path);
+      publish(whole);
+    } else if (!streaming_) {
+      if (!published_) publish(draft_);
+      if (format_ != VideoFormat::mp4) return;
+      start_ffmpeg(remuxing(growing_, whole.path), scene)->finish();
+      publish(whole);
+    }
   } catch (const std::runtime_error& error) {
     fail(error);
   }
 }
 
-bool VideoFile::salvage() {
-  if (published_ || !std::filesystem::exists(path_)) finish(scene_);
-  return published_;
-}
-
-void VideoFile::complete(const std::string& scene) {
-  const Draft whole(draft_.path, "whole");
-  if (format_ == VideoFormat::gif) {
-    const Draft palette(draft_.path, "palette");
-    start_ffmpeg(palette_making(draft_.path, palette.path))->finish();
-    start_ffmpeg(gif_making(draft_.path, palette.path, streaming_ ? path_ : whole.path))->finish();
-    if (!streaming_) publish(whole);
-  } else if (!streaming_) {
-    if (!published_) publish(draft_);
-    if (format_ != VideoFormat::mp4) return;
-    start_ffmpeg(remuxing(path_, whole.path), scene)->finish();
-    publish(whole);
-  }
-}
-
 void VideoFile::publish(const Draft& draft) {
   if (size_of(draft.path) == 0) throw RunError("ffmpeg wrote nothing");
-  std::filesystem::rename(draft.path, path_);
+  replace_with_draft(growing_, draft.path);
   published_ = true;
 }
 
@@ -102,9 +91,10 @@ void VideoFile::fail(const std::exception& error) const {
   const std::string_view cause = error.what();
   const bool lacks_codec = cause.find("Unknown encoder") != std::string_view::npos ||
                            cause.find("Unrecognized option") != std::string_view::npos;
-  throw RunError(std::format("cannot write {}: {}{}{}", path_.string(), cause,
-                             lacks_codec ? " Name an ffmpeg with libx264 and libvpx in WARPGLASS_FFMPEG" : "",
-                             published_ ? ". What was written until then still plays" : ""));
+  throw Failure(
+      std::format("cannot write {}: {}{}{}", path_.string(), cause,
+                  lacks_codec ? " Name an ffmpeg with libx264 and libvpx in WARPGLASS_FFMPEG" : "",
+                  published_ ? ". What was written until then still plays, as " + growing_.string() : ""));
 }
 
 }  // namespace warpglass

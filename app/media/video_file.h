@@ -2,22 +2,26 @@
 
 #include "app/media/codecs.h"
 #include "app/media/frame_sink.h"
+#include "compute/core/error.h"
 
 namespace warpglass {
 
-/// A video that is safe at every moment. It grows under another name until it has something to play, and
-/// only then takes the one asked for. From there on, whatever happens leaves a file that plays.
+/// A video that is safe at every moment. It is a draft until it has something to play, and then takes the
+/// name `growing`. From there on, whatever happens leaves a file that plays. Once complete, it becomes
+/// `path`.
 class VideoFile final : public FrameSink {
  public:
-  /// Throws InputError if the file could not be written, and RunError if there is no ffmpeg. Changes nothing.
-  static void check(const std::filesystem::path& path);
+  class Failure : public RunError {
+    using RunError::RunError;
+  };
 
-  /// `scene` is the text that the file carries.
-  VideoFile(const std::filesystem::path& path, const VideoSettings& settings, std::string scene);
+  /// The two names may be the same. `scene` is the text that the file carries.
+  VideoFile(const std::filesystem::path& path, const std::filesystem::path& growing,
+            const VideoSettings& settings, std::string scene);
 
   void write(const Image& frame) override;
   void finish(const std::string& scene) override;
-  bool salvage() override;
+  void salvage() override;
 
  private:
   /// A name beside the video's. Whatever has that name in the end is removed.
@@ -35,6 +39,7 @@ class VideoFile final : public FrameSink {
   [[noreturn]] void fail(const std::exception& error) const;
 
   std::filesystem::path path_;
+  std::filesystem::path growing_;
   VideoFormat format_;
   std::string scene_;
   bool streaming_;  ///< To a pipe or a device, which can only be written in order.

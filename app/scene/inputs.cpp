@@ -1,49 +1,195 @@
 #include "app/scene/inputs.h"
 
 #include <QCryptographicHash>
+#include <QDir>
+#include <QStandardPaths>
 #include <format>
 #include <fstream>
+#include <mutex>
+
+#include "app/scene/scene_file.h"
+#include "app/scene/sweep_plan.h"
+#include "compute/core/text.h"
+#include "compute/io/files.h"
 
 namespace warpglass {
+namespace {
 
-std::optional<std::string> hash_of(const std::filesystem::path& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return std::nullopt;
+using Path = std::filesystem::path;
+
+/// Nothing if one cannot be read, or is larger than any reader takes.
+std::optional<std::string> sha256_of(std::span<const Path> files) {
+  constexpr std::uintmax_t most_bytes = 34'000'000'000;
   QCryptographicHash hash(QCryptographicHash::Sha256);
   std::vector<char> block(1 << 20);
-  while (file.read(block.data(), std::ssize(block)).gcount() > 0)
-    hash.addData(QByteArrayView(block.data(), file.gcount()));
-  return "sha256:" + hash.result().toHex().toStdString();
+  for (const Path& path : files) {
+    std::error_code ignored;
+    std::ifstream file(path, std::ios::binary);
+    if (!file || std::filesystem::file_size(path, ignored) > most_bytes) return std::nullopt;
+    while (file.read(block.data(), std::ssize(block)).gcount() > 0)
+      hash.addData(QByteArrayView(block.data(), file.gcount()));
+  }
+  return hash.result().toHex().toStdString();
 }
 
-Scene with_inputs(Scene scene) {
-  scene.inputs.clear();
-  scene.rename_files([&](const std::string& path) {
-    if (const auto hash = hash_of(path)) scene.inputs[path] = *hash;
+/// The file in the state folder that says where the input with that hash is. Empty if it is no hash.
+Path record_of(std::string_view hash) {
+  const std::string_view digits = hash.substr(std::min<std::size_t>(hash.size(), 7), 64);
+  return digits.size() == 64 && digits.find_first_not_of("0123456789abcdef") == std::string_view::npos
+             ? state_folder() / "inputs" / digits
+             : Path();
+}
+
+std::string recorded_path(std::string_view hash) {
+  try {
+    return read_text(record_of(hash), 10'000);
+  } catch (const InputError&) {
+    return "";
+  }
+}
+
+void record(const std::string& hash, const std::string& path) {
+  if (recorded_path(hash) == path) return;
+  try {
+    std::filesystem::create_directories(record_of(hash).parent_path());
+    std::filesystem::permissions(record_of(hash).parent_path(), std::filesystem::perms::owner_all);
+    write_file(record_of(hash), {path});
+  } catch (const std::runtime_error&) {
+    return;  // The output matters more. It will ask for the file, when it is opened.
+  }
+}
+
+/// Like Scene::rename_files, and also those that the axes of its sweep list.
+void rename_inputs(Scene& scene, const std::function<std::string(const std::string&)>& renamed) {
+  for (std::string& text : scene.varied) {
+    const SweepPlan::Axis axis = SweepPlan::files_of(scene, text);
+    std::vector<std::string> names;
+    for (const Value& value : axis.values)
+      names.push_back(axis.parameter.names_file(value) ? Value(renamed(value.text())).literal()
+                                                       : value.literal());
+    if (!names.empty()) text = axis.key + "=" + joined(names, ",");
+  }
+  scene.rename_files(renamed);
+}
+
+bool is_under(const Path& path, const Path& folder) {
+  const Path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+}  // namespace
+
+Path state_folder() {
+  return Path(QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation).toStdString()) /
+         "warpglass";
+}
+
+std::optional<std::string> hash_of(const Path& path) {
+  // A sweep asks again for each run, and a recording for each take.
+  static std::mutex mutex;
+  static std::map<Path, std::pair<std::string, std::string>> known;
+  const std::string stamp = file_stamp(path);
+  const std::scoped_lock lock(mutex);
+  if (const auto found = known.find(path); found != known.end() && found->second.first == stamp)
+    return found->second.second;
+  try {
+    const std::optional<std::string> own = sha256_of(std::array{regular_file(path)});
+    if (!own) return std::nullopt;
+    const std::vector<Path> sides = side_files(path);
+    known[path] = {stamp, "sha256:" + *own + (sides.empty() ? "" : "+" + sha256_of(sides).value_or(""))};
+    return known[path].second;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+bool hash_fits(std::string_view noted, std::string_view present) {
+  return noted == present || noted == present.substr(0, present.find('+'));
+}
+
+std::vector<Path> input_files(Scene scene) {
+  std::vector<Path> files;
+  // A picture or a video that carried the scene is an output, which may be made again.
+  if (std::error_code ignored; scene.source && std::filesystem::is_regular_file(scene.name, ignored))
+    files.emplace_back(scene.name);
+  rename_inputs(scene, [&](const std::string& path) {
+    files.emplace_back(path);
+    std::ranges::copy(side_files(path), std::back_inserter(files));
     return path;
   });
+  std::ranges::sort(files);
+  files.erase(std::ranges::unique(files).begin(), files.end());
+  return files;
+}
+
+OutputPlace OutputPlace::of_file(const Path& file) {
+  const Path folder = link_target(std::filesystem::absolute(file).parent_path());
+  return {folder, folder, folder};
+}
+
+OutputPlace OutputPlace::in_results(const Path& whole, const Path& folder) {
+  const auto named = [](const Path& given) { return link_target(given / "results").parent_path(); };
+  return {named(folder), named(whole), named(whole).parent_path()};
+}
+
+std::string OutputPlace::name_of(const Path& input) const {
+  const Path path = link_target(std::filesystem::absolute(input).parent_path()) / input.filename();
+  // From above the home folder, a relative path would spell out its name.
+  const Path home = link_target(QDir::homePath().toStdString());
+  const bool passes_home = is_under(path, home) && !is_under(folder, home);
+  const bool is_near = path.parent_path() == beside || (is_under(path, tree) && tree.has_relative_path());
+  return is_near && !passes_home ? path.lexically_relative(folder) : path.filename();
+}
+
+Scene shareable(Scene scene, const OutputPlace& place) {
+  std::map<std::string, std::string> inputs;
+  rename_inputs(scene, [&](const std::string& path) {
+    std::string name = place.name_of(path);
+    const std::optional<std::string> hash = hash_of(path);
+    if (!hash) return name;
+    // Two inputs from different folders may have one name.
+    if (inputs.contains(name) && inputs.at(name) != *hash)
+      name = hash->substr(7, 8) + "/" + Path(name).filename().string();
+    inputs[name] = *hash;
+    record(*hash, std::filesystem::absolute(path));
+    return name;
+  });
+  scene.inputs = std::move(inputs);
   return scene;
 }
 
-void check_inputs(Scene& scene, const std::filesystem::path& folder) {
+std::string carried_scene(const Scene& scene, const Path& file) {
+  return scene_text(shareable(scene.with_stated_sizes(), OutputPlace::of_file(file)));
+}
+
+void check_inputs(Scene& scene, const Path& folder) {
   const auto inputs = std::exchange(scene.inputs, {});
-  scene.rename_files([&](const std::string& path) {
-    const auto expected = inputs.find(path);
+  if (inputs.empty()) return;
+  const Path base = std::filesystem::absolute(folder / ".").parent_path();
+  rename_inputs(scene, [&](const std::string& path) {
+    const auto expected = std::ranges::find_if(inputs, [&](const auto& each) {
+      return (base / each.first).lexically_normal() == (base / path).lexically_normal();
+    });
     if (expected == inputs.end()) return path;
-    const std::optional<std::string> hash = hash_of(path);
-    if (hash == expected->second) return path;
-    std::string beside = std::filesystem::absolute(folder / std::filesystem::path(path).filename());
-    if (hash_of(beside) == expected->second) return beside;
-    if (!hash) {
+    const std::array<std::string, 3> places{base / path, base / Path(path).filename(),
+                                            recorded_path(expected->second)};
+    const auto exists = [](const std::string& place) {
+      std::error_code ignored;
+      return std::filesystem::is_regular_file(place, ignored);
+    };
+    for (const std::string& place : places) {
+      if (exists(place) && hash_fits(expected->second, hash_of(place).value_or(""))) return place;
+    }
+    const std::string& changed = exists(places[2]) && !exists(places[0]) ? places[2] : places[0];
+    if (!exists(changed)) {
       throw InputError(
           std::format("{}: its input {} is missing. Put that file beside it, or name another with --set",
-                      scene.name, path));
+                      scene.name, expected->first));
     }
-    scene.notes.push_back(std::format(
-        "The input {} has changed since {} was made, so the results may differ.", path, scene.name));
-    return path;
+    const std::string note = std::format(
+        "The input {} has changed since {} was made, so the results may differ.", changed, scene.name);
+    if (std::ranges::count(scene.notes, note) == 0) scene.notes.push_back(note);
+    return changed;
   });
 }
 

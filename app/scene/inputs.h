@@ -1,18 +1,45 @@
-// A scene inside a picture or a video names the files that it reads, each with a hash of its bytes.
+// The files that a scene reads. A picture, a video or a summary may be passed on, so it names them without
+// the user's folders: by a relative path or a bare name, each with a hash of its bytes.
 #pragma once
 
 #include "app/scene/scene.h"
 
 namespace warpglass {
 
-/// Nothing if the file cannot be read.
+/// Where Warpglass keeps what is private to this user.
+std::filesystem::path state_folder();
+
+/// "sha256:…" of the file; and if it has side files, a plus and the hash of those. Nothing if it cannot be
+/// read.
 std::optional<std::string> hash_of(const std::filesystem::path& path);
+/// Whether a hash that was noted fits the present one. One that is silent about side files fits any.
+bool hash_fits(std::string_view noted, std::string_view present);
 
-/// The scene with `inputs` filled in. A file that cannot be read is left out: the run will say why.
-Scene with_inputs(Scene scene);
+/// All that the scene, its comparison, its sweep and its timeline read, with their side files; and the file
+/// that the scene itself came from.
+std::vector<std::filesystem::path> input_files(Scene scene);
 
-/// Compares the files still in use with `inputs`, and empties it. A missing file is looked for in `folder`
-/// too, and is otherwise an InputError. A changed one adds to the scene's notes.
+/// Where an output is, for naming inputs relative to it.
+struct OutputPlace {
+  static OutputPlace of_file(const std::filesystem::path& file);
+  /// For a file in `folder`, which is the folder of results `whole`, or lies in that.
+  static OutputPlace in_results(const std::filesystem::path& whole, const std::filesystem::path& folder);
+
+  /// A relative path, if the input lies beside or under the output; or else only its name.
+  [[nodiscard]] std::string name_of(const std::filesystem::path& input) const;
+
+  std::filesystem::path folder;  ///< Paths start here.
+  std::filesystem::path tree;    ///< Any file under this is near.
+  std::filesystem::path beside;  ///< And so is one right in this.
+};
+
+/// The scene as an output carries it, with `inputs` filled in. The state folder notes where each really is.
+Scene shareable(Scene scene, const OutputPlace& place);
+/// The text of that, for a picture or a video.
+std::string carried_scene(const Scene& scene, const std::filesystem::path& file);
+
+/// Finds the files that `inputs` lists and the scene still uses, and empties it. `folder` is that of the
+/// scene. A missing one is an InputError, and a changed one adds to the scene's notes.
 void check_inputs(Scene& scene, const std::filesystem::path& folder);
 
 }  // namespace warpglass

@@ -11,7 +11,8 @@ Values values_of(const SimulationType& type, const Setup& setup) {
     values[parameter_for(constant).name] = constant.value;
   for (const SubFormula& formula : setup.definitions.formulas)
     values[parameter_for(formula).name] = formula.text;
-  for (const DataFile& file : setup.definitions.files) values[file.key()] = file.path;
+  for (const DataFile& file : setup.definitions.files)
+    values.insert({{file.key(), file.path}, {file.part_key(), file.part}});
   for (const auto& [name, value] : with_defaults(compare_parameters().parameters(), setup.compare))
     values["compare." + name] = value;
   for (const auto& [name, value] : with_defaults(measure_parameters().parameters(), setup.measure))
@@ -111,6 +112,7 @@ Setup setup_of_a(const Setup& setup) {
   }
   for (DataFile& file : a.definitions.files) {
     if (const auto pinned = rest.extract(file.key())) file.path = pinned.mapped().text();
+    if (const auto pinned = rest.extract(file.part_key())) file.part = pinned.mapped().text();
   }
   for (const auto& [name, value] : rest) a.parameters[name] = value;
   return a;

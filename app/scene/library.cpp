@@ -27,12 +27,25 @@ const SimulationType* reader_of(const std::filesystem::path& path) {
   return nullptr;
 }
 
-Scene read_scene(const std::filesystem::path& path) {
+/// Those of the assignments that say how a data file is read.
+Values reading_options(const SimulationType& type, std::span<const std::string> assignments) {
+  Scene trial(type);
+  for (const std::string& assignment : assignments) {
+    const std::string_view key = trimmed(std::string_view(assignment).substr(0, assignment.find('=')));
+    if (std::ranges::count(type.parameters, key, &Parameter::name) > 0)
+      apply_assignments(trial, std::span(&assignment, 1));
+  }
+  return trial.setup.parameters;
+}
+
+Scene read_scene(const std::filesystem::path& path, std::span<const std::string> assignments) {
   const SimulationType* reader = reader_of(path);
   const std::optional<std::string> carried = carried_text(path, reader != nullptr);
   if (!carried && reader != nullptr) {
     try {
-      return parse_scene(reader->scene_for_file(std::filesystem::absolute(path)), path, path.parent_path());
+      return parse_scene(
+          reader->scene_for_file(std::filesystem::absolute(path), reading_options(*reader, assignments)),
+          path, path.parent_path());
     } catch (const InputError& error) {
       if (lower_case(path.extension().string()) != ".png") throw;
       throw InputError(std::format(
@@ -41,9 +54,11 @@ Scene read_scene(const std::filesystem::path& path) {
   }
   const std::filesystem::path take = std::filesystem::path(path).replace_extension(".toml");
   const bool cut_short = carried && carried->ends_with(take_is_beside);
-  if (cut_short && take != path && std::filesystem::exists(take)) return read_scene(take);
-  Scene scene =
-      parse_scene(carried ? *carried : read_text(path, Scene::most_bytes), path, path.parent_path());
+  if (cut_short && take != path && std::filesystem::exists(take)) return read_scene(take, {});
+  const auto text =
+      std::make_shared<const std::string>(carried ? *carried : read_text(path, Scene::most_bytes));
+  Scene scene = parse_scene(*text, path, path.parent_path());
+  if (!carried) scene.source = text;
   if (cut_short) {
     scene.notes.push_back("This recording was cut short and its take, " + take.string() +
                           ", is missing; so this is only the scene that it began with.");
@@ -51,7 +66,7 @@ Scene read_scene(const std::filesystem::path& path) {
   return scene;
 }
 
-Scene find_scene(const std::string& name) {
+Scene find_scene(const std::string& name, std::span<const std::string> assignments) {
   std::vector<std::string> names;
   for (const Scene& scene : built_in_scenes()) {
     if (scene.name == name) return scene;
@@ -61,9 +76,9 @@ Scene find_scene(const std::string& name) {
   if (name.starts_with("lectures/") && !path.has_extension())
     throw InputError(name + " names a lecture, and not a scene. The window and `render` take lectures");
   std::error_code ignored;
-  if (path.has_extension() || std::filesystem::is_regular_file(path, ignored)) {
-    return read_scene(path);
-  }
+  if (path.has_extension() || std::filesystem::is_regular_file(path, ignored) ||
+      std::filesystem::is_fifo(path, ignored))
+    return read_scene(path, assignments);
   for (const SimulationType* type : catalogue()) {
     if (type->name == name) return Scene(*type);
   }
@@ -102,7 +117,7 @@ const std::vector<Scene>& built_in_scenes() {
 }
 
 Scene load_scene(const std::string& name, std::span<const std::string> assignments) {
-  Scene scene = find_scene(name);
+  Scene scene = find_scene(name, assignments);
   apply_assignments(scene, assignments);
   check_inputs(scene, std::filesystem::path(name).parent_path());
   return scene;

@@ -30,12 +30,12 @@ const ParameterTable<RenderSettings>& render_parameters() {
              {.name = "until",
               .label = "Until",
               .help = "If given, the simulation time of a video's last frame, in place of end_time.",
-              .limits = {0, 1e12}});
+              .limits = {0, 1e30}});
     made.add(&RenderSettings::still_time,
              {.name = "time",
               .label = "Time",
               .help = "If given, the simulation time of a still, in place of end_time.",
-              .limits = {0, 1e12}});
+              .limits = {0, 1e30}});
     made.add(&RenderSettings::at_seconds, {.name = "at",
                                            .label = "At",
                                            .unit = "s",

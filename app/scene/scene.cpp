@@ -24,8 +24,9 @@ void Scene::rename_files(const std::function<std::string(const std::string&)>& r
     const auto rename = [&](Value& value) {
       if (parameter.names_file(value)) value = renamed(value.text());
     };
-    if (setup.parameters.contains(parameter.name)) rename(setup.parameters.at(parameter.name));
-    if (setup.pinned.contains(parameter.name)) rename(setup.pinned.at(parameter.name));
+    for (Values* values : {&setup.parameters, &setup.pinned, &cpu_window, &gpu_window}) {
+      if (values->contains(parameter.name)) rename(values->at(parameter.name));
+    }
     if (!changed.tracks.contains(parameter.name)) continue;
     for (Keyframe& keyframe : changed.tracks.at(parameter.name)) rename(keyframe.value);
   }
@@ -101,7 +102,8 @@ std::vector<std::string> setup_keys(const Scene& scene) {
   for (const Parameter& parameter : scene.type->parameters) keys.push_back(parameter.name);
   for (const SubFormula& formula : scene.setup.definitions.formulas)
     keys.push_back(parameter_for(formula).name);
-  for (const DataFile& file : scene.setup.definitions.files) keys.push_back(file.key());
+  for (const DataFile& file : scene.setup.definitions.files)
+    keys.insert(keys.end(), {file.key(), file.part_key()});
   return keys;
 }
 
@@ -145,6 +147,22 @@ Parameter parameter_for(const DataFile& file) {
                       : "A table of time and value, which this scene's formulas of t call by this name.",
           .kind = ParameterKind::file,
           .group = "Grids and series"};
+}
+
+Parameter part_parameter_for(const DataFile& file) {
+  Parameter part = column_parameter(file.part_key(), "Its columns", file.key(), {"time", "value"});
+  if (file.kind == DataFile::Kind::grid)
+    part = {
+        .name = file.part_key(),
+        .label = "Its layer",
+        .help =
+            "The number of a band, the name of a NetCDF variable, or a table's columns of x, y and value.",
+        .reads = file.key()};
+  part.applies = nullptr;
+  part.kind = ParameterKind::text;
+  part.fallback = "";
+  part.group = "Grids and series";
+  return part;
 }
 
 std::string pane_key(std::size_t index, std::string_view name) {

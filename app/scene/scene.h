@@ -17,6 +17,7 @@ namespace warpglass {
 ///   NAME                      a parameter
 ///   constants.NAME            formulas.NAME
 ///   grids.NAME                series.NAME
+///   grids.NAME.layer          series.NAME.columns
 ///   view.KEY                  the camera and pace; or the first pane; or the colours of its field
 ///   view.panes.N.KEY          pane N, counted from 1
 ///   view.panes                how many there are
@@ -53,6 +54,8 @@ struct Scene {
 
   /// With the window's sizes for that back end in place of the stated ones.
   [[nodiscard]] Scene sized_for_window(Processor processor) const;
+  /// With no sizes for the window, so that it shows the stated ones too.
+  [[nodiscard]] Scene with_stated_sizes() const { return sized_for_window(Processor::integrated_gpu); }
 
   [[nodiscard]] bool is_timed() const { return type->is_timed(setup); }
   [[nodiscard]] ViewSettings view_settings() const;
@@ -86,6 +89,7 @@ struct Scene {
   /// Shared, since scenes are copied with every edit and a long take has thousands of keyframes.
   std::shared_ptr<const Timeline> timeline = std::make_shared<const Timeline>();
   std::map<std::string, std::string> inputs;  ///< Hashes by path; see inputs.h.
+  std::shared_ptr<const std::string> source;  ///< The text of the TOML file that it came from, if it did.
   std::map<std::string, std::string> origins;
   std::vector<std::string> notes;  ///< What the user should know on opening it.
 };
@@ -99,6 +103,7 @@ std::vector<std::string> view_keys(const Scene& scene);
 Parameter parameter_for(const Constant& constant);
 Parameter parameter_for(const SubFormula& formula);
 Parameter parameter_for(const DataFile& file);
+Parameter part_parameter_for(const DataFile& file);
 
 std::string pane_key(std::size_t index, std::string_view name);
 std::string colour_key(std::string_view field, std::string_view name);

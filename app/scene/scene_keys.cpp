@@ -95,11 +95,16 @@ auto& find_definition(auto& definitions, const std::string& name, std::string_vi
 
 bool is_file_section(std::string_view head) { return head == "grids" || head == "series"; }
 
-const DataFile& find_file(const Definitions& definitions, const std::string& key) {
-  const auto found = std::ranges::find(definitions.files, key, &DataFile::key);
+/// By its own key, or that of its part. `Owner` is Definitions or const Definitions.
+template <class Owner>
+auto& find_file(Owner& definitions, const std::string& key) {
+  const auto found = std::ranges::find_if(
+      definitions.files, [&](const DataFile& file) { return key == file.key() || key == file.part_key(); });
   if (found == definitions.files.end()) throw InputError("the scene has no " + excerpt(key));
   return *found;
 }
+
+bool is_part_key(const std::string& key) { return std::ranges::count(key, '.') > 1; }
 
 /// Unlike a constant, a file needs nothing but its name, so --set can add one.
 void assign_file(Definitions& definitions, const std::string& key, const std::string& path) {
@@ -180,6 +185,11 @@ void assign(Scene& scene, const std::string& key, const Value& given, const std:
     formula.text = Parameter{.kind = ParameterKind::formula}.checked(given).typed();
     return;
   }
+  if (is_file_section(head) && is_part_key(key)) {
+    DataFile& file = find_file(scene.setup.definitions, key);
+    file.part = part_parameter_for(file).checked(given).text();
+    return require_utf8(file.part);
+  }
   if (is_file_section(head) && !rest.empty()) {
     const std::string name = Parameter{.kind = ParameterKind::file}.checked(given).text();
     if (name.empty()) throw InputError("expected a file name");
@@ -239,7 +249,9 @@ std::optional<Value> Scene::get(const std::string& key) const {
   try {
     if (head == "constants") return find_definition(setup.definitions.constants, rest, "constant").value;
     if (head == "formulas") return find_definition(setup.definitions.formulas, rest, "formula").text;
-    if (is_file_section(head) && !rest.empty()) return find_file(setup.definitions, key).path;
+    if (is_file_section(head) && !rest.empty())
+      return is_part_key(key) ? find_file(setup.definitions, key).part
+                              : find_file(setup.definitions, key).path;
     const auto [parameter, values] = slot_of(*this, key);
     if (parameter->default_for) return with_defaults(type->parameters, *values).at(key);
     const auto given = values->find(parameter->name);
@@ -259,7 +271,9 @@ Parameter Scene::declaration(const std::string& key) const {
   if (head == "constants")
     return parameter_for(find_definition(setup.definitions.constants, rest, "constant"));
   if (head == "formulas") return parameter_for(find_definition(setup.definitions.formulas, rest, "formula"));
-  if (is_file_section(head) && !rest.empty()) return parameter_for(find_file(setup.definitions, key));
+  if (is_file_section(head) && !rest.empty())
+    return is_part_key(key) ? part_parameter_for(find_file(setup.definitions, key))
+                            : parameter_for(find_file(setup.definitions, key));
   return key == pane_count.name ? pane_count : *slot_of(*this, key).parameter;
 }
 

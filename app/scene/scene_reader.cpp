@@ -1,5 +1,6 @@
 
 
+// Scenes from TOML.
 #include <format>
 #include <sstream>
 
@@ -45,7 +46,7 @@ class SceneReader : public TomlReader {
     }
     for (const std::string section : {"grids", "series"}) {
       for (const auto& [name, node] : entries(file.get(section), section))
-        set(scene, std::format("{}.{}", section, name), *node);
+        read_file(scene, std::format("{}.{}", section, name), *node);
     }
     for (const auto& [key, node] : entries(file.get("parameters"), "parameters")) set(scene, key, *node);
     read_window(scene, file.get("window"));
@@ -107,6 +108,16 @@ class SceneReader : public TomlReader {
     constant.help = text_or(details, "help", "");
   }
 
+  /// A file's name; or a table of that, and its layer or its columns.
+  void read_file(Scene& scene, const std::string& key, const toml::node& node) const {
+    if (!node.is_table()) return set(scene, key, node);
+    const std::string part = key.starts_with("grids.") ? "layer" : "columns";
+    require_keys(node, key, {"file", part});
+    if (!node.as_table()->contains("file")) refuse(node, key, "it has no 'file'");
+    set(scene, key, *node.as_table()->get("file"));
+    if (const toml::node* chosen = node.as_table()->get(part)) set(scene, key + "." + part, *chosen);
+  }
+
   void read_window(Scene& scene, const toml::node* window) const {
     if (window == nullptr) return;
     require_keys(*window, "window", {"cpu", "gpu"});
@@ -135,7 +146,8 @@ class SceneReader : public TomlReader {
     }
     const toml::node* more = view->as_table()->get("panes");
     if (more == nullptr) return;
-    if (!more->is_array_of_tables() || more->as_array()->size() >= Scene::most_panes) {
+    const bool is_empty = more->is_array() && more->as_array()->empty();
+    if ((!more->is_array_of_tables() && !is_empty) || more->as_array()->size() >= Scene::most_panes) {
       refuse(*more, "view.panes",
              std::format("expected up to {} tables, each headed [[view.panes]]", Scene::most_panes - 1));
     }
@@ -165,7 +177,7 @@ Value parse_value(const std::string& text) {
 
 std::string scene_json(const Scene& scene) {
   std::ostringstream json;
-  json << toml::json_formatter(parse_toml(scene_text(scene)));
+  json << toml::json_formatter(parse_toml(scene_text(scene.with_stated_sizes())));
   return json.str();
 }
 

@@ -23,31 +23,8 @@ std::string section(std::string_view header, const std::string& lines) {
   return lines.empty() ? "" : std::format("\n{}\n{}", header, lines);
 }
 
-std::string constant_line(const Constant& constant) {
-  std::string text =
-      std::format("{} = {{ value = {}, min = {}, max = {}", constant.name, exact_text(constant.value),
-                  exact_text(constant.slider.low), exact_text(constant.slider.high));
-  for (const auto& [key, words] : {std::pair("label", constant.label), std::pair("unit", constant.unit),
-                                   std::pair("help", constant.help)}) {
-    if (!words.empty()) text += std::format(", {} = {}", key, Value(words).literal());
-  }
-  return text + " }\n";
-}
-
-/// Relative if the file is in the folder's tree or beside it, so that the two can be moved together.
-std::string path_from(const std::filesystem::path& folder, const std::string& file) {
-  std::error_code error;
-  const std::string relative = folder.empty() ? "" : std::filesystem::relative(file, folder, error).string();
-  return relative.empty() || relative.starts_with("../../") ? file : relative;
-}
-
-/// A long list gets a line for each row.
 std::string rows_line(std::string_view key, const Value& value) {
-  std::string text = toml_line(key, value);
-  if (text.size() <= 100 || !value.is_list()) return text;
-  text = std::format("{} = [\n", key);
-  for (const Value& row : value.list()) text += "  " + row.literal() + ",\n";
-  return text + "]\n";
+  return std::format("{} = {}\n", key, rows_literal(value));
 }
 
 std::string timeline_text(const Timeline& timeline) {
@@ -81,6 +58,37 @@ std::string toml_line(std::string_view key, const Value& value) {
   return std::format("{} = {}\n", key, value.literal());
 }
 
+std::string rows_literal(const Value& value) {
+  std::string text = value.literal();
+  if (text.size() <= 90 || !value.is_list()) return text;
+  text = "[\n";
+  for (const Value& row : value.list()) text += "  " + row.literal() + ",\n";
+  return text + "]";
+}
+
+std::string constant_literal(const Constant& constant) {
+  std::string text = std::format("{{ value = {}, min = {}, max = {}", exact_text(constant.value),
+                                 exact_text(constant.slider.low), exact_text(constant.slider.high));
+  for (const auto& [key, words] : {std::pair("label", constant.label), std::pair("unit", constant.unit),
+                                   std::pair("help", constant.help)}) {
+    if (!words.empty()) text += std::format(", {} = {}", key, Value(words).literal());
+  }
+  return text + " }";
+}
+
+std::string file_literal(const DataFile& file) {
+  const std::string path = Value(file.path).literal();
+  return file.part.empty()
+             ? path
+             : std::format("{{ file = {}, {} = {} }}", path, file.part_name(), Value(file.part).literal());
+}
+
+std::string path_from(const std::filesystem::path& folder, const std::string& file) {
+  std::error_code error;
+  const std::string relative = folder.empty() ? "" : std::filesystem::relative(file, folder, error).string();
+  return relative.empty() || relative.starts_with("../../") ? file : relative;
+}
+
 std::string scene_text(Scene scene, const std::filesystem::path& folder) {
   scene.rename_files([&](const std::string& file) { return path_from(folder, file); });
   const std::span parameters = scene.type->parameters;
@@ -90,14 +98,15 @@ std::string scene_text(Scene scene, const std::filesystem::path& folder) {
       values.erase(parameter.name);
   }
   std::string constants;
-  for (const Constant& constant : scene.setup.definitions.constants) constants += constant_line(constant);
+  for (const Constant& constant : scene.setup.definitions.constants)
+    constants += constant.name + " = " + constant_literal(constant) + "\n";
   std::string formulas;
   for (const SubFormula& formula : scene.setup.definitions.formulas)
     formulas += toml_line(formula.name, formula.text);
   std::string grids;
   std::string series;
   for (const DataFile& file : scene.setup.definitions.files)
-    (file.kind == DataFile::Kind::grid ? grids : series) += toml_line(file.name, file.path);
+    (file.kind == DataFile::Kind::grid ? grids : series) += file.name + " = " + file_literal(file) + "\n";
 
   const auto pane_lines = [](const Values& pane) {
     return given_lines(pane_parameters().parameters(), pane);
@@ -107,6 +116,8 @@ std::string scene_text(Scene scene, const std::filesystem::path& folder) {
       toml_line("title", scene.title) + toml_line("description", scene.description) +
       section("[constants]", constants) + section("[formulas]", formulas) + section("[grids]", grids) +
       section("[series]", series) + section("[parameters]", given_lines(parameters, values)) +
+      section("[window.cpu]", given_lines(parameters, scene.cpu_window)) +
+      section("[window.gpu]", given_lines(parameters, scene.gpu_window)) +
       section("[view]",
               pane_lines(scene.panes.front()) + given_lines(view_parameters().parameters(), scene.view));
   for (const auto& [field, colours] : scene.colours) {

@@ -65,11 +65,11 @@ void read_range(SweepPlan::Axis& axis, const std::vector<std::string>& parts) {
   const Parameter spacing{.logarithmic = axis.logarithmic, .kind = axis.parameter.kind};
   const double scale = from.is_number() && !axis.logarithmic ? std::abs(to.number() - from.number()) : 0;
   for (int i = 0; i < count; ++i) {
-    const Value value = value_at(track, i, spacing);
+    const Value value = tidy(value_at(track, i, spacing), scale);
     // Whole numbers can run out before the count does.
-    if (i > 0 && tidy(value, scale) == axis.values.back())
+    if (i > 0 && value == axis.values.back())
       throw InputError(std::format("this range gives {} twice; use a smaller count", value.typed()));
-    axis.values.push_back(tidy(value, scale));
+    axis.values.push_back(value);
   }
 }
 
@@ -78,13 +78,14 @@ void check_values(SweepPlan::Axis& axis, const Scene& scene) {
   Scene trial = scene;
   Parameter unbounded = axis.parameter;
   unbounded.limits = {-unlimited, unlimited};
-  std::size_t refused = 0;
+  bool has_sound_value = false;
   for (Value& value : axis.values) {
     value = unbounded.checked(value);
     try {
-      trial.set(axis.key, value);
+      if (!has_sound_value) trial.set(axis.key, value);
+      has_sound_value = true;
     } catch (const InputError&) {
-      if (++refused == axis.values.size()) std::ignore = axis.parameter.checked(value);
+      if (&value == &axis.values.back()) std::ignore = axis.parameter.checked(value);
     }
   }
 }
@@ -126,6 +127,11 @@ SweepPlan::SweepPlan(const Scene& scene, std::span<const std::string> axes) {
     runs_ *= axis.values.size();
     if (runs_ > most_runs) throw InputError(std::format("a sweep can have at most {} runs", most_runs));
   }
+}
+
+SweepPlan::Axis SweepPlan::files_of(const Scene& scene, const std::string& text) {
+  const Parameter parameter = scene.declaration(std::string(trimmed(text.substr(0, text.find('=')))));
+  return parameter.kind == ParameterKind::file || parameter.accepts_file ? read_axis(scene, text) : Axis{};
 }
 
 std::size_t SweepPlan::index_on(std::size_t axis, std::size_t run) const {

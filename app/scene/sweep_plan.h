@@ -19,6 +19,9 @@ class SweepPlan {
   /// only out of range is let through, to fail its own runs, unless the whole axis is.
   SweepPlan(const Scene& scene, std::span<const std::string> axes);
 
+  /// The axis, if its key takes files; or else one with no values.
+  static Axis files_of(const Scene& scene, const std::string& text);
+
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
   [[nodiscard]] std::size_t runs() const { return runs_; }
   /// Which of an axis's values a run has.

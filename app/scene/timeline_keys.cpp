@@ -67,9 +67,9 @@ std::vector<Click> read_clicks(const Value& rows, const SimulationType& type) {
   std::vector<Click> clicks;
   for_each_row(rows, "[seconds, \"tool\", x, y, radius]", {5, 5}, [&](const Value::List& row) {
     if (tools.empty()) throw InputError(type.name + " has no tools to click with");
-    const Point at{number_of(row[2], {-1e12, 1e12}), number_of(row[3], {-1e12, 1e12})};
+    const Point at{number_of(row[2], {-1e30, 1e30}), number_of(row[3], {-1e30, 1e30})};
     clicks.push_back(
-        {seconds_of(row[0]), {tools[choice_of(row[1], tools)], at, number_of(row[4], {0, 1e12})}});
+        {seconds_of(row[0]), {tools[choice_of(row[1], tools)], at, number_of(row[4], {0, 1e30})}});
   });
   std::ranges::stable_sort(clicks, {}, &Click::seconds);
   return clicks;
@@ -133,7 +133,7 @@ Parameter track_parameter(const Scene& scene, const std::string& key) {
   return {.name = key,
           .label = timed ? "Simulation time" : "Share done",
           .unit = scene.type->time.unit,
-          .limits = {0, timed || scene.type->moves ? 1e12 : 1}};
+          .limits = {0, timed || scene.type->moves ? 1e30 : 1}};
 }
 
 Timeline with_part(const Scene& scene, const std::string& part, const Value& value,

@@ -1,6 +1,7 @@
 #include "app/scene/toml_reader.h"
 
 #include <format>
+#include <sstream>
 
 #include "compute/core/text.h"
 #include "compute/io/files.h"
@@ -51,6 +52,11 @@ std::optional<Value> value_of(const toml::node& node) {
   if (const auto* flag = node.as_boolean()) return flag->get();
   if (const auto* whole = node.as_integer()) return static_cast<double>(whole->get());
   if (const auto* number = node.as_floating_point()) return number->get();
+  if (node.is_date() || node.is_time() || node.is_date_time()) {
+    std::ostringstream text;
+    node.visit([&text](const auto& moment) { text << moment; });
+    return text.str();
+  }
   if (!node.is_array()) return std::nullopt;
   Value::List list;
   for (const toml::node& element : *node.as_array()) {
@@ -85,7 +91,7 @@ void TomlReader::refuse(const toml::node& node, const std::string& key, const st
 
 Value TomlReader::value(const toml::node& node) {
   if (const std::optional<Value> plain = value_of(node)) return *plain;
-  throw InputError("expected a number, text or a list, but found a table or a date");
+  throw InputError("expected a number, text or a list, but found a table");
 }
 
 std::vector<TomlReader::Entry> TomlReader::entries(const toml::node* node, const std::string& key) const {

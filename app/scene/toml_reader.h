@@ -13,7 +13,7 @@ namespace warpglass {
 toml::table parse_toml(std::string_view text);
 /// Throws InputError if so much text is over the limit, or would not fit in memory once read.
 void require_room_for_toml(std::size_t bytes);
-/// Nothing for a table or a date.
+/// Nothing for a table. A date becomes text.
 std::optional<Value> value_of(const toml::node& node);
 
 inline bool is_lecture(const toml::table& file) { return file.contains("lecture") || file.contains("steps"); }

@@ -36,11 +36,13 @@ Recorder::Recorder(const std::filesystem::path& path, const Exhibit& exhibit, co
       settings_(settings_for(exhibit.scene, window_pixels, panels)),
       canvas_(settings_.size, 1),
       take_(exhibit) {
-  VideoFile::check(path);
+  OutputGuard({}, Replace::own).check(path);
+  find_ffmpeg();
+  lock_.emplace(path);
   if (!panels) picture_alone_ = std::make_unique<Composer>(window, Quality::lively);
   // Until the take is complete, the file carries the scene that it began with.
   encoder_ = std::make_unique<Encoder>(std::make_unique<VideoFile>(
-      path, settings_, scene_text(with_inputs(with_settings(exhibit.stated))) + take_is_beside));
+      path, path, settings_, carried_scene(with_settings(exhibit.stated), path) + take_is_beside));
   start_ = std::chrono::steady_clock::now();
 }
 
@@ -81,7 +83,7 @@ void Recorder::follow(const Exhibit& exhibit, Seconds time) {
     take_started_ = time;
   }
   // So that a crash loses no more of the performance than of the video.
-  if (time - take_saved_ < Seconds(2)) return;
+  if (time - take_saved_ < Seconds(2) || is_saving_take()) return;
   take_saved_ = time;
   save_take();
 }
@@ -91,27 +93,33 @@ std::filesystem::path Recorder::take_path() const {
          std::format("{}{}.toml", path_.stem().string(), takes_ > 1 ? std::format("-part-{}", takes_) : "");
 }
 
+/// On a thread of its own, since it waits for the disk. Each waits for the one before, and only the last
+/// one's failure counts.
 void Recorder::save_take() {
-  try {
-    save_scene(with_settings(take_.scene()), take_path());
-    take_failure_ = nullptr;
-  } catch (const RunError&) {
-    take_failure_ = std::current_exception();
-  }
+  saving_take_ = std::async(
+      std::launch::async,
+      [before = std::move(saving_take_), scene = with_settings(take_.scene()), path = take_path()]() mutable {
+        if (before.valid()) std::exchange(before, {}).wait();
+        save_scene(scene, path);
+      });
+}
+
+bool Recorder::is_saving_take() const {
+  return saving_take_.valid() && saving_take_.wait_for(Seconds(0)) != std::future_status::ready;
 }
 
 void Recorder::stop() {
   if (std::exchange(stopped_, true)) return;
   while (readback_.pending() > 0) pass_on();
   save_take();
-  encoder_->close([scene = with_settings(first_take_.value_or(take_.scene()))] {
-    return scene_text(with_inputs(scene));
+  encoder_->close([scene = with_settings(first_take_.value_or(take_.scene())), path = path_] {
+    return carried_scene(scene, path);
   });
 }
 
 void Recorder::wait() {
   encoder_->wait();
-  if (take_failure_) std::rethrow_exception(take_failure_);
+  if (saving_take_.valid()) saving_take_.get();
 }
 
 }  // namespace warpglass

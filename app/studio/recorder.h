@@ -4,6 +4,7 @@
 #include "app/media/codecs.h"
 #include "app/media/encoder.h"
 #include "app/ui/composer.h"
+#include "compute/io/output_guard.h"
 #include "render/readback.h"
 
 namespace warpglass {
@@ -23,7 +24,7 @@ class Recorder {
 
   [[nodiscard]] bool stopped() const { return stopped_; }
   /// Whether the file is complete, or has failed.
-  [[nodiscard]] bool has_ended() const { return encoder_->has_ended(); }
+  [[nodiscard]] bool has_ended() const { return encoder_->has_ended() && !is_saving_take(); }
   /// Waits until it has ended. Throws RunError if anything could not be written.
   void wait();
 
@@ -36,9 +37,11 @@ class Recorder {
   [[nodiscard]] Scene with_settings(Scene scene) const;
   void follow(const Exhibit& exhibit, Seconds time);
   void save_take();
+  [[nodiscard]] bool is_saving_take() const;
   void pass_on();
 
   std::filesystem::path path_;
+  std::optional<OutputLock> lock_;
   bool panels_;
   VideoSettings settings_;
   Canvas canvas_;
@@ -52,7 +55,7 @@ class Recorder {
   std::optional<Scene> first_take_;  ///< Once there is a second.
   Seconds take_started_{0};
   Seconds take_saved_{0};
-  std::exception_ptr take_failure_;
+  std::future<void> saving_take_;
 
   std::unique_ptr<Encoder> encoder_;
   std::chrono::steady_clock::time_point start_;

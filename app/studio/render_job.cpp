@@ -12,12 +12,13 @@
 namespace warpglass {
 namespace {
 
-std::vector<std::string> arguments_for(const Scene& scene, const std::filesystem::path& path,
+std::vector<std::string> arguments_for(const Scene& scene, const std::filesystem::path& path, Replace replace,
                                        const DeviceInfo& device) {
   std::vector<std::string> arguments{
       "render",   "/proc/self/fd/3", "-o",        std::filesystem::absolute(path).string(),
       "--device", device.id(),       "--threads", std::to_string(cpu::thread_count()),
       "--json"};
+  if (replace == Replace::any) arguments.emplace_back("--overwrite");
   // This flag is what asks for numbered PNGs, and not for a still.
   if (lower_case(path.extension().string()) == ".png")
     arguments.insert(arguments.end(), {"--fps", exact_text(scene.render_settings().fps)});
@@ -35,8 +36,10 @@ Json latest_progress(const ChildProcess& process) {
 
 }  // namespace
 
-RenderJob::RenderJob(const Scene& scene, const std::filesystem::path& path, const DeviceInfo& device)
-    : path_(path), process_("/proc/self/exe", arguments_for(scene, path, device), scene_text(scene)) {}
+RenderJob::RenderJob(const Scene& scene, const std::filesystem::path& path, Replace replace,
+                     const DeviceInfo& device)
+    : path_(path),
+      process_("/proc/self/exe", arguments_for(scene, path, replace, device), scene_text(scene)) {}
 
 StudioStatus::Job RenderJob::progress() const {
   const Json latest = latest_progress(process_);
@@ -57,7 +60,8 @@ std::string RenderJob::wait() {
   constexpr std::string_view prefix = "warpglass: ";
   std::vector<std::string> said;
   for (const std::string_view line : split_lines(errors)) {
-    if (line.starts_with(prefix) && line != "warpglass: interrupted")
+    if (line.starts_with(prefix) && line != "warpglass: interrupted" &&
+        (process_.failure() || line.starts_with("warpglass: note: ")))
       said.emplace_back(line.substr(prefix.size()));
   }
   const Json latest = latest_progress(process_);

@@ -3,6 +3,7 @@
 #include "app/media/child_process.h"
 #include "app/scene/scene.h"
 #include "app/ui/studio_status.h"
+#include "compute/io/output_guard.h"
 
 namespace warpglass {
 
@@ -10,7 +11,7 @@ namespace warpglass {
 /// would run, and cannot stall the window or take it down.
 class RenderJob {
  public:
-  RenderJob(const Scene& scene, const std::filesystem::path& path, const DeviceInfo& device);
+  RenderJob(const Scene& scene, const std::filesystem::path& path, Replace replace, const DeviceInfo& device);
 
   [[nodiscard]] StudioStatus::Job progress() const;
   /// It completes the file with the frames made so far.

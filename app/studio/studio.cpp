@@ -6,7 +6,6 @@
 #include <iostream>
 
 #include "app/scene/inputs.h"
-#include "app/scene/scene_file.h"
 #include "render/png.h"
 
 namespace warpglass {
@@ -97,7 +96,10 @@ void Studio::save_video(const std::filesystem::path& path) {
   reporting([&] {
     if (job_) throw RunError("A video is being rendered. Wait for it, or cancel it.");
     workbench_->apply(command::DismissNotice{});
-    job_ = std::make_unique<RenderJob>(workbench_->exhibit().stated, path, workbench_->device());
+    // The dialog has asked about this name, but not about those of numbered frames.
+    const Replace replace = video_format_of(path) ? Replace::any : Replace::own;
+    if (replace == Replace::any) workbench_->guard().check(path);
+    job_ = std::make_unique<RenderJob>(workbench_->exhibit().stated, path, replace, workbench_->device());
   });
 }
 
@@ -122,7 +124,9 @@ void Studio::save_picture(const std::filesystem::path& path) {
   const std::optional<Image> image = picture();
   if (!image) return;
   reporting([&] {
-    write_png(path, *image, scene_text(with_inputs(Take::still_of(workbench_->exhibit()))));
+    workbench_->guard().check(path);
+    const OutputLock lock(path);
+    write_png(path, *image, carried_scene(Take::still_of(workbench_->exhibit()), path));
     inform("Saved " + path.string());
   });
 }

@@ -110,7 +110,10 @@ struct Frame {
   [[nodiscard]] Value original(const std::string& key) const {
     return exhibit.original.get(key).value_or(value(key));
   }
-  [[nodiscard]] Value value(const std::string& key) const { return scene().get(key).value_or(Value()); }
+  [[nodiscard]] Value value(const std::string& key) const {
+    if (exhibit.notice && exhibit.notice->held.contains(key)) return exhibit.notice->held.at(key);
+    return scene().get(key).value_or(Value());
+  }
 
   template <class Kind>
   void send(Kind command) {

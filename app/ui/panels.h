@@ -53,6 +53,10 @@ void draw_title_card(Frame& frame, Area area, Area heading);
 void draw_status_line(Frame& frame, Area area);
 void draw_help(Frame& frame, Area area);
 
+/// What the run took from its files, after any file that has just been refused.
+std::vector<InputReport> inputs_on_show(const Frame& frame);
+void draw_inputs(Frame& frame, std::span<const InputReport> inputs);
+
 /// Errors and notes take what height they need from the top of `area`.
 void draw_notices(Frame& frame, Area& area);
 /// These take theirs from the bottom.

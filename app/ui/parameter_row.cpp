@@ -160,7 +160,11 @@ class ParameterRow {
 
   void text() {
     const bool has_file = parameter_->kind == ParameterKind::file || parameter_->accepts_file;
-    const std::string shown = value_.typed();
+    // A recording of the panels should not show the user's folders.
+    const std::filesystem::path path = parameter_->names_file(value_) ? value_.text() : "";
+    constexpr std::string_view same_folder = "…/";
+    const std::string shown =
+        path.empty() ? value_.typed() : std::string(same_folder) + path.filename().string();
     const Area button = label_line(has_file ? 28 : 0);
     if (has_file && icon_button(*frame_, key_ + " file", Icon::more, button.inset(0, 1), Emphasis::plain,
                                 "Choose a file")) {
@@ -168,7 +172,8 @@ class ParameterRow {
     }
     const UseFont font(frame_->fonts.code, text_size::normal);
     const Area place = below(holds_draft(*frame_, key_, refused()) ? frame_->memory.drafts[key_] : shown);
-    if (const auto typed = box(key_, place, shown, true)) {
+    if (auto typed = box(key_, place, shown, true)) {
+      if (typed->starts_with(same_folder)) typed = path.parent_path() / typed->substr(same_folder.size());
       send(parameter_->kind == ParameterKind::rows ? parse_value(typed->empty() ? "[]" : *typed) : *typed);
     }
     const std::optional<Notice>& notice = frame_->exhibit.notice;

@@ -35,7 +35,8 @@ void draw_definitions(Frame& frame, const std::string& heading, const Definition
   }
 }
 
-void draw_simulation_parameters(Frame& frame) {
+/// Those that say how one of `inputs` is read stand with that.
+void draw_simulation_parameters(Frame& frame, std::span<const InputReport> inputs) {
   const std::span parameters = frame.scene().type->parameters;
   const Values values = with_defaults(parameters, frame.scene().setup.parameters);
   std::string group;
@@ -43,6 +44,7 @@ void draw_simulation_parameters(Frame& frame) {
   int groups = frame.scene().setup.definitions.constants.empty() ? 0 : 1;
   for (const Parameter& parameter : parameters) {
     if (parameter.applies && !parameter.applies(values)) continue;
+    if (std::ranges::count(inputs, parameter.reads, &InputReport::key) > 0) continue;
     if (std::exchange(group, parameter.group) != parameter.group)
       open = group_heading(frame, group, ++groups <= 2);
     if (open) draw_parameter(frame, parameter, parameter.name);
@@ -119,6 +121,8 @@ void draw_sidebar(Frame& frame, Area area) {
     ImGui::PopTextWrapPos();
     ImGui::Dummy({0, 0});
   }
+  const std::vector<InputReport> inputs = inputs_on_show(frame);
+  if (!inputs.empty() && group_heading(frame, "What was read", true)) draw_inputs(frame, inputs);
   if (frame.scene().compares() && !frame.exhibit.sweep && group_heading(frame, "Compare", true))
     draw_compare_controls(frame);
   const PaneSettings pane = frame.scene().pane_settings(frame.memory.selected_pane);
@@ -127,7 +131,7 @@ void draw_sidebar(Frame& frame, Area area) {
                                                                group_heading(frame, "Volume", true))
     draw_volume_controls(frame, *field);
   draw_definitions(frame, "This scene", frame.scene().setup.definitions.constants, true);
-  draw_simulation_parameters(frame);
+  draw_simulation_parameters(frame, inputs);
   draw_definitions(frame, "Formulas", frame.scene().setup.definitions.formulas, false);
   draw_definitions(frame, "Grids and series", frame.scene().setup.definitions.files, false);
   if (!frame.scene().type->is_lesson && group_heading(frame, "Measure", false)) draw_measure_controls(frame);

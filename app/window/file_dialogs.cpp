@@ -1,6 +1,7 @@
 #include "app/window/file_dialogs.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
 
 #include "compute/catalogue.h"
 
@@ -33,11 +34,31 @@ void FileDialogs::ask_for_export(const Exported& output, const Chosen& chosen) {
     const std::filesystem::path name = own->format->files.front();
     ask("Export data", qt_text(own->format->label + " (*" + name.extension().string() + ")"), name, chosen);
   } else if (const auto* field = std::get_if<Field>(&output)) {
-    ask("Export data", "NumPy (*.npy);;CSV (*.csv);;VTK image data (*.vti);;FITS (*.fits)",
+    ask("Export data",
+        QString("NumPy (*.npy);;CSV (*.csv);;VTK image data (*.vti);;FITS (*.fits)") +
+            (field->georeference ? ";;GeoTIFF (*.tif)" : ""),
         field->info->quantity.name + ".npy", chosen);
   } else {
     ask("Export data", "CSV (*.csv);;NumPy (*.npy)", std::get<Table>(output).quantity.name + ".csv", chosen);
   }
+}
+
+void FileDialogs::confirm_replacing(const std::vector<std::filesystem::path>& files,
+                                    const std::function<void()>& go_on) {
+  QStringList names;
+  for (const std::filesystem::path& file : files) {
+    if (std::error_code ignored; std::filesystem::exists(file, ignored))
+      names += qt_text(file.filename().string());
+  }
+  if (names.isEmpty()) return go_on();
+  auto* question =
+      new QMessageBox(QMessageBox::Warning, "Replace a file",
+                      "This also writes " + names.join(", ") + ", which is there already. Replace it?",
+                      QMessageBox::Yes | QMessageBox::No, window_);
+  question->setAttribute(Qt::WA_DeleteOnClose);
+  question->setDefaultButton(QMessageBox::No);
+  QObject::connect(question, &QMessageBox::accepted, window_, go_on);
+  show(*question);
 }
 
 void FileDialogs::ask(const QString& title, const QString& filter, const std::string& name,
@@ -58,12 +79,16 @@ void FileDialogs::ask(const QString& title, const QString& filter, const std::st
     folder_ = QFileInfo(path).path();
     chosen(path.toStdString());
   });
+  show(*dialog);
+}
+
+void FileDialogs::show(QDialog& dialog) const {
   // With no window manager, nothing else hands the keyboard over, or back.
   QObject::connect(
-      dialog, &QObject::destroyed, window_, [window = window_] { window->activateWindow(); },
+      &dialog, &QObject::destroyed, window_, [window = window_] { window->activateWindow(); },
       Qt::QueuedConnection);
-  dialog->open();
-  dialog->activateWindow();
+  dialog.open();
+  dialog.activateWindow();
 }
 
 }  // namespace warpglass

@@ -5,6 +5,7 @@
 
 #include "app/ui/composer.h"
 
+class QDialog;
 class QWidget;
 
 namespace warpglass {
@@ -25,9 +26,12 @@ class FileDialogs {
                       const Chosen& chosen);
   /// Offers the formats that suit it.
   void ask_for_export(const Exported& output, const Chosen& chosen);
+  /// Goes on at once if none of the files exists, and otherwise only if the user agrees to replace them.
+  void confirm_replacing(const std::vector<std::filesystem::path>& files, const std::function<void()>& go_on);
 
  private:
   void ask(const QString& title, const QString& filter, const std::string& name, const Chosen& chosen);
+  void show(QDialog& dialog) const;
 
   QWidget* window_;
   QString folder_;

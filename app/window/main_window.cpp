@@ -55,7 +55,7 @@ MainWindow::MainWindow(Workbench& workbench, const WindowOptions& options)
   connect(watch, &QTimer::timeout, this, [this] {
     frames_->watch();
     if (frames_->rests()) frames_->guarded([this] { report(); });
-    if (!workbench_->exhibit().loading) session_.keep(workbench_->exhibit().stated);
+    if (!workbench_->exhibit().loading) session_.keep(workbench_->scene());
     if (options_.should_close() || frames_->failure()) QApplication::exit();
   });
   watch->start(std::chrono::milliseconds(100));
@@ -70,7 +70,7 @@ void MainWindow::finish() {
     if (!isMaximized()) kept.size = {width(), height()};
   });
   hide();
-  if (!frames_->failure()) session_.close(workbench_->exhibit().stated);
+  if (!frames_->failure()) session_.close(workbench_->scene());
   frames_->with_studio(&Studio::finish);
   if (frames_->failure()) std::rethrow_exception(frames_->failure());
 }
@@ -201,11 +201,23 @@ void MainWindow::telling(const std::function<std::string()>& work) {
 /// The data is that of the moment when the user asked, however long they take over the name.
 void MainWindow::offer_export(const Exported& output) {
   dialogs_.ask_for_export(output, [this, output](const std::string& path) {
-    telling([&] {
-      if (const auto* own = std::get_if<OwnExport>(&output)) own->format->write(path, *own->snapshot);
-      if (const auto* field = std::get_if<Field>(&output)) export_data(path, *field);
-      if (const auto* table = std::get_if<Table>(&output)) export_data(path, *table);
-      return "Saved " + path;
+    const auto* own = std::get_if<OwnExport>(&output);
+    std::vector<std::filesystem::path> others;
+    for (const std::string& name :
+         own != nullptr ? std::span(own->format->files).subspan(1) : std::span<const std::string>{})
+      others.push_back(std::filesystem::path(path).replace_filename(name));
+    dialogs_.confirm_replacing(others, [this, output, path, others] {
+      telling([&] {
+        const OutputGuard guard = workbench_->guard();
+        guard.check(path);
+        for (const std::filesystem::path& other : others) guard.check(other);
+        const OutputLock lock(path);
+        if (const auto* format = std::get_if<OwnExport>(&output))
+          format->format->write(path, *format->snapshot);
+        if (const auto* field = std::get_if<Field>(&output)) export_data(path, *field);
+        if (const auto* table = std::get_if<Table>(&output)) export_data(path, *table);
+        return "Saved " + path;
+      });
     });
   });
 }

@@ -1,6 +1,5 @@
 #include "app/window/preferences.h"
 
-#include <QStandardPaths>
 #include <algorithm>
 
 #include "app/scene/json.h"
@@ -12,12 +11,6 @@ namespace {
 std::filesystem::path file() { return state_folder() / "window.json"; }
 
 }  // namespace
-
-std::filesystem::path state_folder() {
-  return std::filesystem::path(
-             QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation).toStdString()) /
-         "warpglass";
-}
 
 Preferences Preferences::load() {
   constexpr std::size_t most_bytes = 100'000;

@@ -3,12 +3,10 @@
 #include <filesystem>
 #include <optional>
 
+#include "app/scene/inputs.h"
 #include "app/scene/view.h"
 
 namespace warpglass {
-
-/// Where the window keeps what it remembers.
-std::filesystem::path state_folder();
 
 /// What lasts from one start to the next. A file that is missing or damaged gives the defaults, and one that
 /// cannot be written is done without.

@@ -35,7 +35,7 @@ const ParameterTable<AdvectionSettings>& advection_parameters() {
     made.add(&AdvectionSettings::v,
              {.name = "v", .label = "Velocity v", .help = "Along y, as a formula of x and y."});
     add_stencil_parameters(made, "concentration", "in which the fastest flow crosses one cell",
-                           "does not turn the flow, and so acts as an open side");
+                           "lets nothing through");
     return made;
   }();
   return table;
@@ -66,10 +66,13 @@ class AdvectionSolver final : public StencilSolver {
     for (const int turn : {0, 1}) {
       const bool along_x = (progress().steps + turn) % 2 == 0;
       fill_ghosts();
+      const auto dt_over_dx = static_cast<float>(dt / (along_x ? domain().dx() : domain().dy()));
+      const Buffer<float>& velocity = plane(along_x ? u_ : v_);
       launch<carry_along>(device(), domain().cells, grid(), static_cast<int>(scheme_),
-                          Index{along_x ? 1 : grid().pitch},
-                          static_cast<float>(dt / (along_x ? domain().dx() : domain().dy())),
-                          plane(along_x ? u_ : v_), plane(0), next());
+                          Index{along_x ? 1 : grid().pitch}, dt_over_dx, velocity, plane(0), next());
+      if (const Boundaries sides = boundaries(); std::ranges::count(sides.kind, BOUNDARY_WALL) > 0)
+        launch<stop_at_walls>(device(), {along_x ? grid().rows : grid().columns, 1}, grid(), sides,
+                              along_x ? 1 : 0, dt_over_dx, velocity, plane(0), next());
       take_next();
     }
   }
@@ -93,6 +96,7 @@ const SimulationType& advection() {
       .label = "Advection",
       .time = {"time", "Time"},
       .work_unit = "cell-steps",
+      .results_version = 2,
       .parameters = advection_parameters().parameters(),
       .fields = {{{"concentration", "Concentration"}, FieldScale::linear, "viridis"}},
       .plots = {stencil_profile},

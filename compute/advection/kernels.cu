@@ -2,3 +2,4 @@
 #include "compute/device/cuda/launch.cuh"
 
 template struct warpglass::CudaKernel<carry_along>;
+template struct warpglass::CudaKernel<stop_at_walls>;

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace warpglass {
 
@@ -27,10 +28,24 @@ class InputError : public std::runtime_error {
 
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] const std::optional<FormulaFault>& fault() const { return fault_; }
+  /// Those of the table that was refused, for a panel to offer.
+  [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+
+  [[nodiscard]] InputError with_key(std::string key) const {
+    InputError placed = *this;
+    placed.key_ = std::move(key);
+    return placed;
+  }
+  [[nodiscard]] InputError with_columns(std::vector<std::string> columns) const {
+    InputError offering = *this;
+    offering.columns_ = std::move(columns);
+    return offering;
+  }
 
  private:
   std::string key_;
   std::optional<FormulaFault> fault_;
+  std::vector<std::string> columns_;
 };
 
 /// The input was acceptable, but the run could not go on. Exit status 1.
@@ -46,7 +61,7 @@ auto blaming(const std::string& key, Work&& work) {
     return std::forward<Work>(work)();
   } catch (const InputError& error) {
     if (!error.key().empty()) throw;
-    throw InputError(key, error.what(), error.fault());
+    throw error.with_key(key);
   }
 }
 

@@ -28,6 +28,9 @@ struct Rectangle {
   Interval y;
 
   [[nodiscard]] bool contains(Point point) const { return x.contains(point.x) && y.contains(point.y); }
+  [[nodiscard]] bool overlaps(Rectangle other) const {
+    return x.low < other.x.high && other.x.low < x.high && y.low < other.y.high && other.y.low < y.high;
+  }
   [[nodiscard]] Point at(Point share) const { return {x.at(share.x), y.at(share.y)}; }
   [[nodiscard]] Point share_of(Point point) const { return {x.share_of(point.x), y.share_of(point.y)}; }
   bool operator==(const Rectangle&) const = default;

@@ -131,6 +131,11 @@ Value Parameter::checked(const Value& value) const {
         return value;
       case ParameterKind::text:
       case ParameterKind::file:
+        if (value.is_list() && columns.size() > 1) {
+          std::vector<std::string> parts;
+          for (const Value& part : value.list()) parts.push_back(part.typed());
+          return joined(parts);
+        }
         if (value.is_list()) refuse(kind == ParameterKind::file ? "a file name" : "text", value);
         return value.typed();
     }
@@ -145,6 +150,25 @@ bool Parameter::is_numeric(const Value& value) const {
 
 bool Parameter::names_file(const Value& value) const {
   return (kind == ParameterKind::file || accepts_file) && value.is_text() && !value.text().empty();
+}
+
+Parameter column_parameter(std::string name, std::string label, const std::string& file_key,
+                           std::vector<std::string> roles) {
+  const std::string help =
+      roles.size() == 1
+          ? std::format("The column of {} that holds {}, by its name or its number from 1.", file_key,
+                        roles[0])
+          : std::format(
+                "The columns of {} that hold {}: their names, or their numbers from 1, between commas.",
+                file_key, joined(roles));
+  return {.name = std::move(name),
+          .label = std::move(label),
+          .help = help + " A unit in brackets overrules the file's. Left empty, the header decides.",
+          .columns = std::move(roles),
+          .reads = file_key,
+          .applies = [file_key](const Values& values) {
+            return values.at(file_key).is_text() && !values.at(file_key).text().empty();
+          }};
 }
 
 const Parameter& find_parameter(std::span<const Parameter> parameters, std::string_view name) {

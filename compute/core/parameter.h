@@ -51,6 +51,9 @@ struct Parameter {
   std::size_t optional_columns = 0;  ///< So many may be left off the end of a row.
   bool accepts_file = false;         ///< The rows may be the name of a file that holds them.
   bool may_be_empty = false;         ///< An interval may be [], which leaves it to the program.
+  /// The key of the file that this says how to read. If it chooses that file's columns, `columns` says what
+  /// each is for.
+  std::string reads;
 
   /// A choice that only makes sense when another parameter has it too. Panels set both.
   struct Pairing {
@@ -82,6 +85,17 @@ struct Parameter {
 
   /// Whether `value` is the name of a file.
   [[nodiscard]] bool names_file(const Value& value) const;
+};
+
+/// A text parameter that chooses a column of the table in `file_key` for each of `roles`.
+Parameter column_parameter(std::string name, std::string label, const std::string& file_key,
+                           std::vector<std::string> roles);
+
+/// What was taken from the file that a key names.
+struct InputReport {
+  std::string key;
+  std::string text;                  ///< Whole sentences, which begin with the file's name.
+  std::vector<std::string> columns;  ///< All that a table has.
 };
 
 /// Throws InputError, suggesting the nearest name, if there is none.

@@ -166,6 +166,8 @@ struct SimulationType {
   std::string work_unit;   ///< Plural, as in "cell-steps".
   bool paced = true;       ///< The window slows it to be watched, unless the scene says otherwise.
   bool is_lesson = false;  ///< It is about the GPU itself, and its time is that of its diagrams.
+  /// Goes up with each release that gives other results for the same scene, so that no sweep mixes the two.
+  int results_version = 1;
 
   std::span<const Parameter> parameters;
   /// Optional: the variables that these parameters add to the usual ones of formulas.
@@ -180,9 +182,13 @@ struct SimulationType {
   std::function<Anatomy(const Values&, const Snapshot&)> anatomy;
 
   /// Data files that the window can open by themselves, by their extensions in lower case; and the text of a
-  /// scene for one. That throws InputError.
+  /// scene for one, which is read with any parameters that were given. That throws InputError.
   std::vector<std::string> file_extensions;
-  std::function<std::string(const std::string& path)> scene_for_file;
+  std::function<std::string(const std::string& path, const Values& given)> scene_for_file;
+
+  /// Optional. Throws InputError if the set-up can be shown, but leaves some of the numbers that `compute`
+  /// writes undecided.
+  std::function<void(const Setup&)> require_settled;
 
   /// Throws InputError if the set-up is unusable or too large, before allocating anything.
   std::function<std::unique_ptr<Simulation>(Device&, const Setup&)> create;

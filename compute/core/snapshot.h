@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "compute/core/geometry.h"
+#include "compute/core/parameter.h"
 #include "compute/core/shapes.h"
 #include "compute/core/value.h"
 #include "compute/device/buffer.h"
@@ -66,6 +67,7 @@ struct Legend {
 };
 
 struct Sprites;
+struct Georeference;
 
 /// Values on a regular grid, in device memory, with row 0 at the lowest y. NaN means "no value".
 struct Field {
@@ -80,7 +82,8 @@ struct Field {
   Interval z;                      ///< Empty unless it is a volume.
   Rectangle whole;                 ///< The extent at a zoom of 1, if the field has a zoom_key.
   Legend legend;
-  std::shared_ptr<const Sprites> sprites;  ///< If there are any, they are drawn in its place.
+  std::shared_ptr<const Sprites> sprites;            ///< If there are any, they are drawn in its place.
+  std::shared_ptr<const Georeference> georeference;  ///< Null unless it covers a terrain that has a place.
 
   [[nodiscard]] bool is_volume() const { return !z.empty(); }
   /// A rectangle with the proportions in which it is drawn.
@@ -164,6 +167,7 @@ struct Snapshot {
   std::map<const FieldInfo*, Shapes>
       own_shapes;                  ///< In place of `shapes`, on fields that those would not suit.
   std::vector<std::string> notes;  ///< Things that the user should know, such as a capped size.
+  std::vector<InputReport> inputs;
   std::optional<SkippedTiles> tiles;
   std::shared_ptr<const Comparison> comparison;  ///< Null unless this is B of a comparison.
   std::shared_ptr<const Inspection> inspection;  ///< Null unless the machine is on show.

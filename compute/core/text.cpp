@@ -80,13 +80,30 @@ std::string duration_text(double seconds) {
                               : std::format("{:.3g} ns", 1e9 * seconds);
 }
 
+std::string printable(std::string_view text) {
+  std::string result;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::string_view rest = text.substr(i);
+    const auto code = static_cast<unsigned char>(rest[0]);
+    if (rest.starts_with("\x1B[")) {
+      // A control sequence runs to its first letter.
+      for (i += 2; i < text.size() && text[i] >= ' ' && text[i] < '@';) ++i;
+    } else if (code == 0xC2 && rest.size() > 1 && (rest[1] & 0xE0) == 0x80) {
+      ++i;  // One of the C1 controls, U+0080 to U+009F.
+    } else if ((code >= ' ' && code != 0x7F) || code == '\t' || code == '\n') {
+      result += rest[0];
+    }
+  }
+  return result;
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 48;
   std::size_t length = std::min(text.size(), longest);
   while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;  // Inside UTF-8.
   std::string shown(text.substr(0, length));
   std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, ' ');
-  return "'" + shown + (length < text.size() ? "…'" : "'");
+  return "'" + printable(shown) + (length < text.size() ? "…'" : "'");
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string> known) {

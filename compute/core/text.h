@@ -23,6 +23,10 @@ std::string si_text(double value);
 /// Three digits, in the unit that suits: "450 µs".
 std::string duration_text(double seconds);
 
+/// `text` without the escape sequences and control characters that would command a terminal. Tabs and line
+/// ends stay.
+std::string printable(std::string_view text);
+
 /// `text` in quotes, cut short and cleared of control characters, for an error message.
 std::string excerpt(std::string_view text);
 

@@ -67,11 +67,14 @@ class Correlation final : public Simulation {
   void update(const Setup& setup) override { settings_ = correlation_parameters().read(setup.parameters); }
 
   Snapshot snapshot(std::span<const std::string> /*fields*/) override {
-    Snapshot snapshot{.progress = progress(), .notes = sky_.notes};
+    Snapshot snapshot{.progress = progress(), .notes = sky_.notes, .inputs = sky_.inputs};
     for (int kind = 0; kind < 2; ++kind)
       snapshot.fields.push_back(pictures_[kind].field(tiling_.done_before(state_.turns, kind) /
                                                       static_cast<double>(points_of(kind).size())));
-    const std::vector<Estimate> estimates = estimate(state_.counts, tiling_, bins_);
+    std::vector<Estimate> estimates = estimate(state_.counts, tiling_, bins_);
+    for (Estimate& each : estimates) {
+      if (sky_.needs_randoms) each.w = each.error = NAN;
+    }
     add_tables(snapshot, estimates);
     double counted = 0;
     for (const Estimate& each : estimates) counted += each.pairs[0] + each.pairs[1] + each.pairs[2];
@@ -189,7 +192,7 @@ Benchmark::Case benchmark_case(Processor processor) {
           }};
 }
 
-std::string scene_for_catalogue(const std::string& path) {
+std::string scene_for_catalogue(const std::string& path, const Values& /*given*/) {
   return std::format(
       "format = 1\nsimulation = \"correlation\"\ntitle = {}\n\n[parameters]\ndata = {}\n\n[view]\nlead = "
       "0.6\n\n[[view.panes]]\nplot = \"w\"\n",
@@ -213,6 +216,7 @@ const SimulationType& correlation() {
       .label = "Angular correlation",
       .timing = Timing::share_of_work,
       .work_unit = "pairs",
+      .results_version = 2,
       .parameters = correlation_parameters().parameters(),
       .fields = {{{"sky", "Galaxies", "a square degree"}, FieldScale::logarithmic, "stars"},
                  {{"random_sky", "Randoms", "a square degree"}, FieldScale::logarithmic, "stars"}},

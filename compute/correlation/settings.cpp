@@ -102,16 +102,13 @@ void add_catalogues(ParameterTable<Settings>& table) {
            "A catalogue of random points with the survey's mask, in place of those made in the footprint.",
        .effect = Effect::reallocate});
   const auto has_file = [](const Values& values) { return !is_mock(values) || values.at("randoms") != ""; };
-  table.add(&Settings::ra_column,
-            {.name = "ra_column",
-             .label = "RA column",
-             .help = "Its name, or its number from 1. Left empty, the usual names are tried.",
-             .applies = has_file});
-  table.add(&Settings::dec_column,
-            {.name = "dec_column",
-             .label = "Dec column",
-             .help = "Its name, or its number from 1. Left empty, the usual names are tried.",
-             .applies = has_file});
+  for (const auto& [member, name, label, role] :
+       {std::tuple(&Settings::ra_column, "ra_column", "RA column", "right ascension"),
+        std::tuple(&Settings::dec_column, "dec_column", "Dec column", "declination")}) {
+    Parameter column = column_parameter(name, label, "data", {role});
+    column.applies = has_file;
+    table.add(member, column);
+  }
 }
 
 void add_footprint(ParameterTable<Settings>& table) {

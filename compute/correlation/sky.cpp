@@ -70,6 +70,23 @@ class Footprint {
            dec >= box_.y.low - rounding && dec <= box_.y.high + rounding;
   }
 
+  /// Of cells with equal areas in the box, which are large enough that chance leaves none empty.
+  [[nodiscard]] double empty_fraction(std::span<const Direction> points) const {
+    constexpr double points_a_cell = 30;
+    const double side =
+        std::clamp(std::floor(std::sqrt(static_cast<double>(points.size()) / points_a_cell)), 1.0, 32.0);
+    const auto cell_of = [side](double offset, double width) {
+      return width > 0 ? std::clamp(std::floor(side * offset / width), 0.0, side - 1) : 0;
+    };
+    std::vector<bool> is_empty(static_cast<std::size_t>(side * side), true);
+    for (const Direction& point : points) {
+      const double column = cell_of(std::fmod(place_of(point).ra - box_.x.low + 720, 360), box_.x.width());
+      is_empty[static_cast<std::size_t>(side * cell_of(point[2] - sines().low, sines().width()) + column)] =
+          false;
+    }
+    return static_cast<double>(std::count(is_empty.begin(), is_empty.end(), true)) / (side * side);
+  }
+
  private:
   [[nodiscard]] Interval sines() const {
     return {std::sin(box_.y.low * degree), std::sin(box_.y.high * degree)};
@@ -110,10 +127,16 @@ void make_randoms(Sky& sky, const CorrelationSettings& settings, const Footprint
   if (!settings.data.path.empty() && settings.footprint == FootprintShape::box &&
       (settings.ra.empty() || settings.dec.empty())) {
     const auto [ra, dec] = footprint.box();
-    sky.notes.push_back(
-        std::format("The randoms fill RA {:.4g}° to {:.4g}° and Dec {:.4g}° to {:.4g}° evenly. Unless the "
-                    "survey does too, w(θ) needs its own randoms.",
-                    ra.low, ra.high, dec.low, dec.high));
+    sky.inputs.front().text +=
+        std::format(" The randoms fill RA {:.4g}° to {:.4g}° and Dec {:.4g}° to {:.4g}° evenly.", ra.low,
+                    ra.high, dec.low, dec.high);
+    const double empty = footprint.empty_fraction(sky.galaxies);
+    sky.needs_randoms = empty > 0.05;
+    if (sky.needs_randoms)
+      sky.notes.push_back(
+          std::format("The galaxies leave {:.0f}% of their box empty, so there is no w(θ). Give the survey's "
+                      "own randoms; or if it does cover a box, give that as ra and dec.",
+                      100 * empty));
   }
   sky.randoms.resize(static_cast<std::size_t>(
       std::max(std::round(settings.random_ratio * static_cast<double>(sky.galaxies.size())), 2.0)));
@@ -157,11 +180,13 @@ Rectangle box_round(std::span<const SkyPlace> places) {
 }
 
 Sky make_sky(const Device& device, const CorrelationSettings& settings) {
+  Sky sky;
   const auto read = [&](const char* key, const FileName& file) {
-    return blaming(key, [&] {
-      return file.path.empty() ? std::vector<SkyPlace>{}
-                               : read_catalogue(file.path, {settings.ra_column, settings.dec_column});
-    });
+    if (file.path.empty()) return std::vector<SkyPlace>{};
+    Catalogue catalogue =
+        blaming(key, [&] { return read_catalogue(file.path, {settings.ra_column, settings.dec_column}); });
+    sky.inputs.push_back({key, catalogue.report.text, catalogue.report.columns});
+    return std::move(catalogue.places);
   };
   const std::vector<SkyPlace> galaxies = read("data", settings.data);
   const std::vector<SkyPlace> randoms = read("randoms", settings.randoms);
@@ -173,7 +198,6 @@ Sky make_sky(const Device& device, const CorrelationSettings& settings) {
     if (points > 1e9) throw InputError("there may be at most 10⁹ points");
   });
 
-  Sky sky;
   std::ranges::transform(galaxies, std::back_inserter(sky.galaxies), direction_of);
   std::ranges::transform(randoms, std::back_inserter(sky.randoms), direction_of);
   if (galaxies.empty()) make_mock(sky, settings, Footprint(settings, randoms));

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "compute/correlation/settings.h"
-#include "compute/io/catalogue/catalogue.h"
+#include "compute/io/catalogue.h"
 
 namespace warpglass {
 
@@ -20,6 +20,8 @@ struct Sky {
   std::vector<Direction> galaxies;
   std::vector<Direction> randoms;
   std::vector<std::string> notes;
+  std::vector<InputReport> inputs;
+  bool needs_randoms = false;         ///< Those that were made do not follow the survey, so they give no w.
   double clusters_per_steradian = 0;  ///< Of a mock.
 };
 

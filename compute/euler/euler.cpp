@@ -9,6 +9,7 @@
 #include "compute/euler/riemann.h"
 #include "compute/euler/settings.h"
 #include "compute/euler/tuned.h"
+#include "compute/euler/units.h"
 #include "compute/finite_volume/grid_anatomy.h"
 #include "compute/finite_volume/grid_benchmark.h"
 #include "compute/finite_volume/grid_solver.h"
@@ -44,18 +45,26 @@ class GasSolver final : public GridSolver {
     const std::vector<double> v = domain().evaluate("v", settings.v, definitions);
     const std::vector<double> obstacle = domain().evaluate("obstacle", settings.obstacle, definitions);
     has_obstacles_ = std::ranges::any_of(obstacle, [](double value) { return value > 0; });
-    start([&](std::size_t i) -> Conserved {
+    const auto kinetic = [&](std::size_t i) { return density[i] * (u[i] * u[i] + v[i] * v[i]) / 2; };
+    double greatest_pressure = 0;
+    for (std::size_t i = 0; i < density.size(); ++i) {
       domain().require("obstacle", obstacle[i], i);
       domain().require("density", density[i], i, Domain::Sign::positive);
       domain().require("pressure", pressure[i], i, Domain::Sign::positive);
       domain().require("u", u[i], i);
       domain().require("v", v[i], i);
+      greatest_pressure = std::max({greatest_pressure, pressure[i], kinetic(i)});
+    }
+    units_ = {std::max(settings.x.width(), settings.y.width()), std::ranges::max(density), greatest_pressure};
+    set_units(units_.length, units_.time());
+    start([&](std::size_t i) -> Conserved {
+      const double mass = density[i] / units_.density;
+      const double heat = pressure[i] / (settings.gamma - 1);
       if (obstacle[i] > 0)
-        return {static_cast<float>(density[i]), SOLID_MARK, 0,
-                static_cast<float>(pressure[i] / (settings.gamma - 1))};
-      const double energy = pressure[i] / (settings.gamma - 1) + density[i] * (u[i] * u[i] + v[i] * v[i]) / 2;
-      return {static_cast<float>(density[i]), static_cast<float>(density[i] * u[i]),
-              static_cast<float>(density[i] * v[i]), static_cast<float>(energy)};
+        return {static_cast<float>(mass), SOLID_MARK, 0, static_cast<float>(heat / units_.pressure())};
+      return {static_cast<float>(mass), static_cast<float>(mass * u[i] / units_.speed),
+              static_cast<float>(mass * v[i] / units_.speed),
+              static_cast<float>((heat + kinetic(i)) / units_.pressure())};
     });
     if (settings.shock_tube) {
       std::vector<GasState> row;
@@ -144,7 +153,7 @@ class GasSolver final : public GridSolver {
   }
 
   void run_scheme(Stage stage, const StageBuffers& buffers) {
-    Recipe recipe = recipe_for(block(), settings_, settings_, has_obstacles_,
+    Recipe recipe = recipe_for(block(), settings_, settings_, units_, has_obstacles_,
                                {settings_.left, settings_.right, settings_.bottom, settings_.top});
     recipe.stage = stage;
     if (!is_plain(recipe)) return run_general_stage(is_tuned(), block(), gas(), recipe, buffers);
@@ -167,7 +176,7 @@ class GasSolver final : public GridSolver {
   }
 
   double total_amount(const Field& density) override {
-    return has_obstacles_ ? sum_of(GAS_MASS) : device().sum(*density.values);
+    return has_obstacles_ ? units_.density * sum_of(GAS_MASS) : device().sum(*density.values);
   }
 
   void queue_fastest(const Buffer<float>& planes, Buffer<unsigned>& fastest) override {
@@ -193,12 +202,15 @@ class GasSolver final : public GridSolver {
 
   Field make_field(const FieldInfo& info, const Snapshot& /*so_far*/) override {
     const auto which = static_cast<int>(&info - euler().fields.data());
-    return computed_field(device(), domain(), info, nullptr,
-                          [&](Buffer<float>& values) { fill_field(which, values); });
+    return computed_field(device(), domain(), info, nullptr, [&](Buffer<float>& values) {
+      fill_field(which, values);
+      units_.restore(info.quantity.name, domain().cells, values);
+    });
   }
 
   void complete(Snapshot& snapshot) override {
-    snapshot.scalars.push_back({{"energy", "Energy"}, sum_of(GAS_ENERGY) * domain().dx() * domain().dy()});
+    snapshot.scalars.push_back(
+        {{"energy", "Energy"}, sum_of(GAS_ENERGY) * units_.pressure() * domain().dx() * domain().dy()});
 
     std::vector<GasState> exact_row;
     if (tube_) {
@@ -210,8 +222,10 @@ class GasSolver final : public GridSolver {
       const bool is_density = &profile == profiles.data();
       Column computed{profile.column};
       for (const Conserved& q : row)
-        computed.values.push_back(is_solid_mark(q.momentum_x) != 0 ? NAN
-                                                                   : gas_cell(gas(), q).*profile.computed);
+        computed.values.push_back(is_solid_mark(q.momentum_x) != 0
+                                      ? NAN
+                                      : units_.of(profile.column.name) *
+                                            gas_cell(gas(), q).*profile.computed);
       std::vector<double> exact = is_density && !tube_ ? exact_profile() : std::vector<double>{};
       for (const GasState& each : exact_row) exact.push_back(each.*profile.exact);
       Table table = profile_table(domain(), profile.plot);
@@ -221,6 +235,7 @@ class GasSolver final : public GridSolver {
   }
 
   GasSettings settings_;
+  GasUnits units_;
   OpenSides open_sides_;
   Buffer<Conserved> first_ghosts_;
   std::optional<RiemannProblem> tube_;
@@ -255,6 +270,7 @@ const SimulationType& euler() {
       .label = "Gas dynamics",
       .time = {"time", "Time"},
       .work_unit = "cell-steps",
+      .results_version = 2,
       .parameters = gas_parameters().parameters(),
       .fields = {{{"density", "Density"}, FieldScale::linear, "magma"},
                  {{"pressure", "Pressure"}, FieldScale::linear, "inferno"},

@@ -6,15 +6,15 @@
 
 namespace warpglass {
 
-Recipe recipe_for(Block block, const GasProperties& gas, const MethodSettings& method, bool has_obstacles,
-                  std::array<Boundary, 4> sides) {
+Recipe recipe_for(Block block, const GasProperties& gas, const MethodSettings& method, const GasUnits& units,
+                  bool has_obstacles, std::array<Boundary, 4> sides) {
   int reconstruction = RECONSTRUCT_MINMOD;
   if (method.scheme == Scheme::cweno) reconstruction = RECONSTRUCT_CWENO;
   if (method.scheme == Scheme::weno5) reconstruction = RECONSTRUCT_WENO5;
   return {.reconstruction = reconstruction,
           .hllc = gas.flux == Flux::hllc && method.scheme != Scheme::lax_friedrichs ? 1 : 0,
           .has_bodies = has_obstacles || gas.gravity != 0 ? 1 : 0,
-          .height_of_cell = static_cast<float>(gas.gravity / block.inverse_dz),
+          .height_of_cell = static_cast<float>(gas.gravity / units.acceleration() / block.inverse_dz),
           .low_kind = static_cast<int>(sides[2]),
           .high_kind = static_cast<int>(sides[3]),
           .left_kind = static_cast<int>(sides[0]),

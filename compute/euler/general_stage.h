@@ -5,6 +5,7 @@
 
 #include "compute/euler/general_kernels.h"
 #include "compute/euler/settings.h"
+#include "compute/euler/units.h"
 #include "compute/finite_volume/stage_buffers.h"
 
 namespace warpglass {
@@ -14,8 +15,8 @@ inline Gas gas_of(const GasProperties& gas) {
 }
 
 /// All but its stage. `sides` are the left and right boundaries, and those along the last axis.
-Recipe recipe_for(Block block, const GasProperties& gas, const MethodSettings& method, bool has_obstacles,
-                  std::array<Boundary, 4> sides);
+Recipe recipe_for(Block block, const GasProperties& gas, const MethodSettings& method, const GasUnits& units,
+                  bool has_obstacles, std::array<Boundary, 4> sides);
 
 /// A tuned stage also finds the fastest wave, if it measures.
 void run_general_stage(bool is_tuned, Block block, Gas gas, Recipe recipe, const StageBuffers& buffers);

@@ -73,3 +73,7 @@ KERNEL void gas_gradient_field(Item item, Grid grid, Gas gas, int field, GLOBAL 
                                              : sqrtf(along_x * along_x + along_y * along_y);
   values[field_index(grid, item)] = is_solid(grid, state, x, y) ? not_a_number() : value;
 }
+
+KERNEL void scale_values(Item item, int columns, float factor, GLOBAL float* values) {
+  values[(Index)item.y * columns + item.x] *= factor;
+}

@@ -12,6 +12,7 @@ template struct CudaKernel<weno_stage>;
 template struct CudaKernel<draw_obstacle>;
 template struct CudaKernel<find_fastest_gas>;
 template struct CudaKernel<heat_gas>;
+template struct CudaKernel<scale_values>;
 template struct CudaKernel<gas_field>;
 template struct CudaKernel<gas_gradient_field>;
 

@@ -98,6 +98,12 @@ PORTABLE SiteFaces site_faces(Method method, Climbs climbs, Site a, Site b, Site
     faces.low.pressure = max_of(faces.low.pressure, 1e-3F * min_of(c.pressure, b.pressure));
     faces.high.pressure = max_of(faces.high.pressure, 1e-3F * min_of(c.pressure, d.pressure));
   }
+  if (method.reconstruction != RECONSTRUCT_MINMOD) {
+    // A parabola through a narrow trough, such as light gas makes with its image in a wall, can dip below
+    // zero.
+    faces.low.density = max_of(faces.low.density, 0.5F * min_of(c.density, b.density));
+    faces.high.density = max_of(faces.high.density, 0.5F * min_of(c.density, d.density));
+  }
   return faces;
 }
 

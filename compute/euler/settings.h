@@ -44,7 +44,7 @@ void add_gas_parameters(ParameterTable<Settings>& table, const std::string& axes
                                       .label = "Gravity",
                                       .help = "The acceleration towards lower " + last_axis + ".",
                                       .effect = Effect::live,
-                                      .limits = {-1e6, 1e6},
+                                      .limits = {-1e60, 1e60},
                                       .slider = {0, 2}});
   table.group("Initial state");
   table.add(&GasProperties::density,

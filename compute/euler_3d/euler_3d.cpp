@@ -30,11 +30,13 @@ class BlockSolver final : public Simulation {
  public:
   BlockSolver(Device& on, const BlockSettings& settings, const InitialState& initial)
       : settings_(settings),
+        units_(initial.units),
         block_(initial.block),
         sides_(block_, gas(), sides_of(settings), initial.planes),
         has_obstacles_(initial.has_obstacles),
         state_(on, initial.planes),
         clock_(on, static_cast<double>(items_of(block_).count())) {
+    clock_.set_time_unit(units_.time());
     clock_.fastest().zero();
     queue_fastest_gas(block_, gas(), state_, clock_.fastest());
     fit_buffers_to_method();
@@ -63,10 +65,11 @@ class BlockSolver final : public Simulation {
       if (snapshot.field(name) == nullptr) snapshot.fields.push_back(field_of(euler_3d().field(name)));
     }
     const double cell_volume = layer().dx() * layer().dy() * settings_.z.width() / block_.layers;
-    snapshot.scalars = {{euler_3d().time, progress().position},
-                        {{"steps", "Steps"}, static_cast<double>(progress().steps)},
-                        {{"mass", "Mass"}, device().sum(*values_of(BLOCK_MASS)) * cell_volume},
-                        {{"energy", "Energy"}, device().sum(*values_of(BLOCK_ENERGY)) * cell_volume}};
+    snapshot.scalars = {
+        {euler_3d().time, progress().position},
+        {{"steps", "Steps"}, static_cast<double>(progress().steps)},
+        {{"mass", "Mass"}, device().sum(*values_of(BLOCK_MASS)) * units_.density * cell_volume},
+        {{"energy", "Energy"}, device().sum(*values_of(BLOCK_ENERGY)) * units_.pressure() * cell_volume}};
     const std::size_t middle = static_cast<std::size_t>(block_.layers / 2) * block_.rows + block_.rows / 2;
     const std::vector<float> row =
         snapshot.fields.front().values->download(middle * block_.columns, block_.columns);
@@ -111,7 +114,7 @@ class BlockSolver final : public Simulation {
     const auto [left, right, bottom, top, back, front] = sides_.kinds(has_obstacles_, settings_.gravity != 0);
     const Sides sides{{left, right, bottom, top, back, front}};
     Recipe recipe = recipe_for(
-        block_, settings_, settings_, has_obstacles_,
+        block_, settings_, settings_, units_, has_obstacles_,
         {static_cast<Boundary>(left), static_cast<Boundary>(right), settings_.back, settings_.front});
     const int first_side = is_tuned && device().backend() == Backend::cuda ? SIDE_BOTTOM : SIDE_LEFT;
     const int longest = std::max(block_.rows, block_.layers);
@@ -164,6 +167,7 @@ class BlockSolver final : public Simulation {
 
   Field field_of(const FieldInfo& info) {
     const auto values = values_of(static_cast<int>(&info - euler_3d().fields.data()));
+    units_.restore(info.quantity.name, items_of(block_), *values);
     return {.info = &info,
             .size = layer().cells,
             .extent = layer().extent,
@@ -174,6 +178,7 @@ class BlockSolver final : public Simulation {
   }
 
   BlockSettings settings_;
+  GasUnits units_;
   Block block_;
   OpenSides sides_;
   bool has_obstacles_;
@@ -217,6 +222,7 @@ const SimulationType& euler_3d() {
       .label = "Gas dynamics in 3D",
       .time = {"time", "Time"},
       .work_unit = "cell-steps",
+      .results_version = 2,
       .parameters = block_parameters().parameters(),
       .fields = {{{"density", "Density"}, FieldScale::linear, "magma"},
                  {{"pressure", "Pressure"}, FieldScale::linear, "inferno"},

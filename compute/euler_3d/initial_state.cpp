@@ -18,7 +18,7 @@ Block block_for(const Device& device, const BlockSettings& settings, const Domai
     if (std::max({columns, rows, layers}) > 16'384) throw InputError("a side may have at most 16384 cells");
   });
   const double dz = settings.z.width() / layers;
-  if (dz < 1e-15) throw InputError("z", "cells under 1e-15 wide are too small for float32");
+  if (dz < 1e-30) throw InputError("z", "cells under 1e-30 wide are too small for float32");
   const Grid grid = grid_for(layer);
   return {grid.plane * (layers + 2 * GHOSTS),
           grid.plane,
@@ -54,6 +54,8 @@ InitialState::InitialState(const Device& device, const BlockSettings& settings,
 
   planes.resize(BLOCK_PLANES * block.plane);
   const Grid grid = grid_for(layer);
+  double greatest_density = 0;
+  double greatest_pressure = 0;
   for (int level = -GHOSTS; level < block.layers + GHOSTS; ++level) {
     const double z = settings.z.at((clamp_index(level, block.layers) + 0.5) / block.layers);
     std::array<std::vector<double>, keys.size()> values;
@@ -80,7 +82,25 @@ InitialState::InitialState(const Device& device, const BlockSettings& settings,
            static_cast<float>(moving * values[3][i]), static_cast<float>(moving * values[4][i]),
            static_cast<float>(values[1][i] / (settings.gamma - 1) + kinetic)});
       has_obstacles = has_obstacles || solid;
+      greatest_density = std::max(greatest_density, values[0][i]);
+      greatest_pressure = std::max({greatest_pressure, values[1][i], kinetic});
     });
+  }
+  if (greatest_pressure > 1e36)
+    throw InputError("u", "the kinetic energy density is over 1e36, which a field cannot hold");
+  change_units({std::max({settings.x.width(), settings.y.width(), settings.z.width()}), greatest_density,
+                greatest_pressure});
+}
+
+void InitialState::change_units(const GasUnits& suitable) {
+  units = suitable;
+  for (float* inverse : {&block.inverse_dx, &block.inverse_dy, &block.inverse_dz})
+    *inverse *= static_cast<float>(units.length);
+  const double momentum = units.density * units.speed;
+  auto value = planes.begin();
+  for (const double unit : {units.density, momentum, momentum, momentum, units.pressure()}) {
+    for (const auto end = value + block.plane; value != end; ++value)
+      *value = is_solid_mark(*value) != 0 ? *value : static_cast<float>(*value / unit);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/euler/units.h"
 #include "compute/euler_3d/block_kernels.h"
 #include "compute/euler_3d/settings.h"
 
@@ -12,7 +13,11 @@ struct InitialState {
 
   Block block{};
   std::vector<float> planes;
+  GasUnits units;  ///< Of the block and the planes.
   bool has_obstacles = false;
+
+ private:
+  void change_units(const GasUnits& suitable);
 };
 
 }  // namespace warpglass

@@ -33,7 +33,7 @@ void add_stencil_parameters(ParameterTable<Settings>& table, const std::string& 
                                       .label = "Brush",
                                       .help = "How much the brush adds. It may be negative.",
                                       .effect = Effect::live,
-                                      .limits = {-1e12, 1e12},
+                                      .limits = {-1e30, 1e30},
                                       .slider = {-2, 2}});
   table.add(&StencilSettings::initial,
             {.name = "initial", .label = "Initial " + amount, .help = "A formula of x and y."});

@@ -46,14 +46,14 @@ std::vector<double> Domain::evaluate(const std::string& key, const FormulaText& 
 }
 
 void Domain::require(const char* key, double value, std::size_t index, Sign sign) const {
-  // Kernels square these values, and the squares must be floats too.
-  const bool fits = std::abs(value) < 1e15;
-  if (fits && (sign == Sign::any || value > 1e-30)) return;
+  // Fields are float32, and a run may raise these many times over.
+  const bool fits = std::abs(value) < 1e33;
+  if (fits && (sign == Sign::any || value > 1e-33)) return;
   throw InputError(
       key,
       std::format("it is {:.6g} at x = {:.6g}, y = {:.6g}, but must be {}", std::isnan(value) ? NAN : value,
                   centre(extent.x, index % cells.x, cells.x), centre(extent.y, index / cells.x, cells.y),
-                  fits ? "positive" : "finite, and under 1e15"));
+                  fits ? "positive, and over 1e-33" : "finite, and under 1e33"));
 }
 
 }  // namespace warpglass

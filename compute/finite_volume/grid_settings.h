@@ -57,7 +57,7 @@ inline Parameter extent_parameter(const std::string& axis, const GridWording& wo
           .label = axis + " range",
           .unit = wording.length_unit,
           .help = "The edges of the domain along " + axis + ".",
-          .limits = {-1e12, 1e12},
+          .limits = {-1e30, 1e30},
           .applies = wording.grid_applies};
 }
 
@@ -90,7 +90,7 @@ void add_end_and_sides(ParameterTable<Settings>& table, const GridWording& wordi
                                      .unit = wording.time_unit,
                                      .help = "Where a run ends, unless told otherwise.",
                                      .effect = Effect::live,
-                                     .limits = {0, 1e12},
+                                     .limits = {0, 1e30},
                                      .slider = {0.01, 1000},
                                      .logarithmic = true});
   table.group("Boundaries");

@@ -49,6 +49,12 @@ GridSolver::GridSolver(Device& device, const SimulationType& type, const Domain&
       state_(device, shape.planes * grid_.plane),
       clock_(device, static_cast<double>(domain.cells.count())) {}
 
+void GridSolver::set_units(double length, double time) {
+  grid_.inverse_dx = static_cast<float>(length / domain_.dx());
+  grid_.inverse_dy = static_cast<float>(length / domain_.dy());
+  clock_.set_time_unit(time);
+}
+
 void GridSolver::fit_buffers_to_method() {
   rounds_.forget();
   fit_between_stages(between_, stages_of(settings_).size(), state_);

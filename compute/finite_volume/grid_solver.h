@@ -42,6 +42,8 @@ class GridSolver : public Simulation {
   GridSolver(Device& device, const SimulationType& type, const Domain& domain, const GridSettings& settings,
              const Definitions& definitions, StateShape shape);
 
+  /// The device then works in these units of length and time. Call it before the first step.
+  void set_units(double length, double time);
   void set_live(const GridSettings& settings) { settings_ = settings; }
   /// Call after changing the state or the physics between steps. A solver's constructor ends with this.
   void take_changes();

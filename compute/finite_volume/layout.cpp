@@ -5,9 +5,9 @@
 namespace warpglass {
 
 Grid grid_for(const Domain& domain, int ghosts) {
-  if (std::min(domain.dx(), domain.dy()) < 1e-15)
+  if (std::min(domain.dx(), domain.dy()) < 1e-30)
     throw InputError(domain.dx() < domain.dy() ? "x" : "y",
-                     "cells under 1e-15 wide are too small for float32");
+                     "cells under 1e-30 wide are too small for float32");
   const int pitch = (domain.cells.x + 2 * ghosts + 7) / 8 * 8;  // Rows start on a 32-byte sector.
   return {.plane = Index{pitch} * (domain.cells.y + 2 * ghosts),
           .origin = Index{pitch} * ghosts + ghosts,

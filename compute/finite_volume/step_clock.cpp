@@ -8,7 +8,7 @@
 namespace warpglass {
 
 Time to_time(double time) {
-  time = std::min(time, 1e30);
+  time = std::min(time, 1e36);
   const auto high = static_cast<float>(time);
   return {high, static_cast<float>(time - high)};
 }
@@ -26,14 +26,14 @@ void StepClock::tick(Grid grid, Boundaries boundaries, Buffer<float>& state) {
 
 int StepClock::run_batch(const Goal& goal, ClockRules rules, std::int64_t most,
                          const std::function<void(int)>& queue) {
-  rules.pause = to_time(goal.position);
-  rules.end = to_time(goal.end_time);
+  rules.pause = to_time(goal.position / time_unit_);
+  rules.end = to_time(goal.end_time / time_unit_);
   clock_.rules = rules;
   clock_.steps = 0;
   clock_.landed = 0;
   // The device would turn a step too many into an idle one, but that still takes time. So guess.
   const double time_left = std::min(goal.position, goal.end_time) - progress_.position;
-  const double likely = clock_.stable_dt > 0 ? std::ceil(time_left / clock_.stable_dt) : 1;
+  const double likely = clock_.stable_dt > 0 ? std::ceil(time_left / time_unit_ / clock_.stable_dt) : 1;
   most = std::min({most, goal.steps - progress_.steps,
                    static_cast<std::int64_t>(std::clamp<double>(likely, 1, most_steps_in_batch))});
   batches_.run(goal.budget, most, [&](std::int64_t steps) {
@@ -44,7 +44,7 @@ int StepClock::run_batch(const Goal& goal, ClockRules rules, std::int64_t most,
 
   progress_.steps += clock_.steps;
   progress_.work = static_cast<double>(progress_.steps) * cells_;
-  progress_.position = clock_.landed != 0 ? goal.end_time : to_double(clock_.time);
+  progress_.position = clock_.landed != 0 ? goal.end_time : time_unit_ * to_double(clock_.time);
   // The device rounds times to 48 bits, so it may pause a hair before the goal.
   if (clock_.steps == 0 && clock_.step.dt == 0)
     progress_.position =
@@ -64,7 +64,7 @@ BlowUp StepClock::blow_up(const std::string& negative_part, bool is_finite, cons
           : "Try a lower cfl or theta";
   return {std::format("the solution blew up at t = {:.6g}, step {}: {} at {}. {}", progress_.position,
                       progress_.steps, symptom, where, cause),
-          place, to_double(clock_.began)};
+          place, time_unit_ * to_double(clock_.began)};
 }
 
 void StepClock::restore(const Saved& saved) {

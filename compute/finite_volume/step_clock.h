@@ -14,6 +14,9 @@ class StepClock {
 
   StepClock(Device& device, double cells);
 
+  /// The device counts time in this unit. Goals and progress stay in the scene's.
+  void set_time_unit(double unit) { time_unit_ = unit; }
+
   /// Queues the start of a step.
   void tick(Grid grid);
   /// The same, and fills the ghosts of `state`.
@@ -45,6 +48,7 @@ class StepClock {
 
  private:
   double cells_;
+  double time_unit_ = 1;
   Clock clock_{};
   Buffer<Clock> on_device_;
   Buffer<unsigned> fastest_;

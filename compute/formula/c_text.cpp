@@ -26,6 +26,14 @@ std::string_view pattern_of(Operation operation) {
     case sqrt: return "sqrt({0})";
     case abs: return "fabs({0})";
     case floor: return "floor({0})";
+    case log10: return "log10({0})";
+    case log2: return "log2({0})";
+    case erf: return "erf({0})";
+    case ceil: return "ceil({0})";
+    case round: return "round({0})";
+    case sign: return "{0} > 0.0F ? 1.0F : ({0} < 0.0F ? -1.0F : {0})";
+    case mod: return "{0} - {1} * floor({0} / {1})";
+    case clamp: return "{0} < {1} ? {1} : ({0} > {2} ? {2} : {0})";
     case add: return "{0} + {1}";
     case subtract: return "{0} - {1}";
     case multiply: return "{0} * {1}";

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -29,29 +28,53 @@ struct SubFormula {
 };
 
 struct Samples;
+struct Georeference;
+
+/// The part of the plane in which a simulation evaluates its formulas.
+struct Region {
+  Rectangle extent;
+  std::shared_ptr<const Georeference> georeference;  ///< Null unless it is a terrain that has a place.
+  bool operator==(const Region&) const = default;
+};
+
+/// A time as a table or a key gives it.
+struct Moment {
+  /// Its seconds count from any zero, from midnight, or from the start of 1970.
+  enum class Kind : std::uint8_t { elapsed, clock, date };
+
+  Kind kind = Kind::elapsed;
+  double seconds = 0;
+  bool operator==(const Moment&) const = default;
+};
 
 /// An entry of a scene's [grids] or [series]. Its file is read when a formula first uses it.
 struct DataFile {
   enum class Kind : std::uint8_t { grid, series };
 
+  /// Reads the file, and again only if it has changed. Copies of a DataFile share theirs.
+  class Reader {
+   public:
+    virtual ~Reader() = default;
+    /// A grid comes in the region's coordinates. Throws InputError.
+    virtual std::shared_ptr<const Samples> read(const DataFile& file,
+                                                const std::optional<Region>& region) = 0;
+    /// Null if it has not been read.
+    [[nodiscard]] virtual std::shared_ptr<const Samples> last_read(const DataFile& file) const = 0;
+  };
+
   std::string name;
   Kind kind = Kind::grid;
   std::string path;
-  /// Throws InputError.
-  std::function<std::shared_ptr<const Samples>(const std::string& path)> read;
+  std::string part;  ///< A grid's layer, or a series' columns. Empty: the file decides.
+  std::shared_ptr<Reader> reader;
 
   /// "grids.NAME" or "series.NAME".
   [[nodiscard]] std::string key() const { return (kind == Kind::grid ? "grids." : "series.") + name; }
+  [[nodiscard]] std::string part_name() const { return kind == Kind::grid ? "layer" : "columns"; }
+  [[nodiscard]] std::string part_key() const { return key() + "." + part_name(); }
   bool operator==(const DataFile& other) const {
-    return name == other.name && kind == other.kind && path == other.path;
+    return name == other.name && kind == other.kind && path == other.path && part == other.part;
   }
-};
-
-/// The part of the plane in which a simulation evaluates its formulas.
-struct Region {
-  Rectangle extent;
-  std::optional<Rectangle> degrees;  ///< The same edges as longitude and latitude, if those are known.
-  bool operator==(const Region&) const = default;
 };
 
 /// The names that a scene adds to its formulas, in the order of its file.
@@ -61,6 +84,8 @@ struct Definitions {
   std::vector<DataFile> files;
   /// A grid with no position of its own is stretched over this.
   std::optional<Region> region;
+  /// The moment of the series at which t is 0. By default, see usual_start.
+  std::optional<Moment> start;
 
   [[nodiscard]] bool defines(std::string_view name) const;
   /// A copy with that extent as its region, unless it has a region already.

@@ -24,7 +24,7 @@ Formula::Formula(std::string_view text, std::span<const std::string> variables,
     : nodes_(parse_formula(text, variables, definitions)), lookups_(definitions.files.size()) {
   for (const Node& node : nodes_) {
     if (reads_file(node.operation) && lookups_[node.index].is_empty())
-      lookups_[node.index] = Lookup(definitions.files[node.index], definitions.region);
+      lookups_[node.index] = Lookup(definitions.files[node.index], definitions);
   }
 }
 

@@ -12,26 +12,6 @@ namespace {
 /// A grid whose edges differ from the simulation's by less than this fraction of a cell is aligned with it.
 constexpr double alignment = 1e-4;
 
-bool overlap(Rectangle a, Rectangle b) {
-  return a.x.low < b.x.high && b.x.low < a.x.high && a.y.low < b.y.high && b.y.low < a.y.high;
-}
-
-Rectangle extent_in(const Samples& grid, const std::optional<Region>& region) {
-  if (!grid.extent)
-    return region ? region->extent : Rectangle{{0, 1.0 * grid.cells.x}, {0, 1.0 * grid.cells.y}};
-  if (!region || !region->degrees) return *grid.extent;
-  // A grid that lies over a terrain in degrees is in degrees too, whether or not its file says so.
-  if (!grid.in_degrees && !overlap(*grid.extent, *region->degrees)) return *grid.extent;
-  // One file may count longitude from −180, and the other from 0.
-  const double turns = 360 * std::round((region->degrees->x.at(0.5) - grid.extent->x.at(0.5)) / 360);
-  const auto in_metres = [&](double longitude, double latitude) {
-    return region->extent.at(region->degrees->share_of({longitude + turns, latitude}));
-  };
-  const Point low = in_metres(grid.extent->x.low, grid.extent->y.low);
-  const Point high = in_metres(grid.extent->x.high, grid.extent->y.high);
-  return {{low.x, high.x}, {low.y, high.y}};
-}
-
 /// In cells from the first centre, or NaN beyond the edges.
 double position_in(Interval edges, int cells, double coordinate) {
   const double position = edges.share_of(coordinate) * cells - 0.5;
@@ -42,11 +22,55 @@ double position_in(Interval edges, int cells, double coordinate) {
 
 }  // namespace
 
-Lookup::Lookup(const DataFile& file, const std::optional<Region>& region)
-    : samples_(blaming(file.key(), [&] { return file.read(file.path); })) {
-  if (file.kind == DataFile::Kind::series) return;
-  extent_ = extent_in(*samples_, region);
-  if (!region || overlap(extent_, region->extent)) return;
+std::vector<Moment> first_moments(const Definitions& definitions) {
+  std::vector<Moment> firsts;
+  for (const DataFile& file : definitions.files) {
+    if (file.kind != DataFile::Kind::series) continue;
+    try {
+      const std::shared_ptr<const Samples> series = file.reader->read(file, {});
+      firsts.push_back({series->time_kind, series->times.front()});
+    } catch (const InputError&) {
+      continue;  // A formula that uses it will say why.
+    }
+  }
+  return firsts;
+}
+
+std::optional<Moment> usual_start(std::span<const Moment> firsts) {
+  const auto latest =
+      std::ranges::max_element(firsts, {}, [](Moment each) { return std::pair(each.kind, each.seconds); });
+  return latest == firsts.end() || latest->kind == Moment::Kind::elapsed ? std::nullopt
+                                                                         : std::optional(*latest);
+}
+
+double time_offset(Moment first, const std::optional<Moment>& start) {
+  using enum Moment::Kind;
+  constexpr double day = 86'400;
+  if (first.kind == elapsed) return start && start->kind == elapsed ? start->seconds : 0;
+  if (!start) return first.seconds;
+  if (start->kind == first.kind || start->kind == elapsed) return start->seconds;
+  // One has a date and the other only a time of day, which is then on that date.
+  const auto midnight = [](double seconds) { return day * std::floor(seconds / day); };
+  return first.kind == date ? midnight(first.seconds) + start->seconds
+                            : start->seconds - midnight(start->seconds);
+}
+
+Lookup::Lookup(const DataFile& file, const Definitions& definitions)
+    : samples_(blaming(file.key(), [&] { return file.reader->read(file, definitions.region); })) {
+  if (file.kind == DataFile::Kind::series) {
+    const double offset =
+        time_offset({samples_->time_kind, samples_->times.front()},
+                    definitions.start ? definitions.start : usual_start(first_moments(definitions)));
+    if (offset == 0) return;
+    Samples shifted = *samples_;
+    for (double& time : shifted.times) time -= offset;
+    samples_ = std::make_shared<const Samples>(std::move(shifted));
+    return;
+  }
+  const std::optional<Region>& region = definitions.region;
+  extent_ = samples_->extent.value_or(
+      region ? region->extent : Rectangle{{0, 1.0 * samples_->cells.x}, {0, 1.0 * samples_->cells.y}});
+  if (!region || extent_.overlaps(region->extent)) return;
   const auto text_of = [](Rectangle box) {
     return std::format("x {:.9g} to {:.9g} and y {:.9g} to {:.9g}", box.x.low, box.x.high, box.y.low,
                        box.y.high);

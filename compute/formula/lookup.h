@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "compute/core/parameter.h"
 #include "compute/formula/definitions.h"
 
 namespace warpglass {
@@ -12,17 +13,25 @@ struct Samples {
   /// A series has one for each time. A grid's go row by row from the lowest y, with NaN where it has no data.
   std::vector<double> values;
   std::vector<double> times;  ///< In seconds, and never decreasing. A grid has none.
+  Moment::Kind time_kind = Moment::Kind::elapsed;
   Size cells;
-  std::optional<Rectangle> extent;  ///< The outer edges of a grid's cells, in the file's own coordinates.
-  bool in_degrees = false;
+  std::optional<Rectangle> extent;  ///< The outer edges of a grid's cells, if it has a position.
+  InputReport report;
 };
+
+/// The first time of each of a scene's series that can be read.
+std::vector<Moment> first_moments(const Definitions& definitions);
+/// The earliest date or clock time at which all such tables have begun. Nothing if none has either.
+std::optional<Moment> usual_start(std::span<const Moment> firsts);
+/// What to subtract from the times of a table that begins at `first`, for a run that begins at `start`.
+double time_offset(Moment first, const std::optional<Moment>& start);
 
 /// A series, or a grid that has been placed in a simulation's coordinates.
 class Lookup {
  public:
   Lookup() = default;
   /// Throws InputError if the file cannot be read, or is a grid that lies wholly outside the region.
-  Lookup(const DataFile& file, const std::optional<Region>& region);
+  Lookup(const DataFile& file, const Definitions& definitions);
 
   /// Linear between rows. Before the first row and after the last, it keeps their values.
   [[nodiscard]] double at_time(double time) const;

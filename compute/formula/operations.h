@@ -12,11 +12,12 @@ namespace warpglass {
 enum class Operation : std::uint8_t {
   number, constant, variable,
   negate, logical_not, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, exp, log, sqrt, abs, floor,
+  log10, log2, erf, ceil, round, sign,
   series,
-  add, subtract, multiply, divide, pow, atan2, min, max, hypot,
+  add, subtract, multiply, divide, pow, atan2, min, max, hypot, mod,
   less, less_equal, equal, not_equal, logical_and, logical_or,
   grid, nearest_of_grid,
-  select,
+  select, clamp,
 };
 // clang-format on
 
@@ -53,6 +54,14 @@ void visit_operation(Operation operation, const Visitor& visitor) {
     case sqrt: return visitor([](T a, T, T) { return std::sqrt(a); });
     case abs: return visitor([](T a, T, T) { return std::abs(a); });
     case floor: return visitor([](T a, T, T) { return std::floor(a); });
+    case log10: return visitor([](T a, T, T) { return std::log10(a); });
+    case log2: return visitor([](T a, T, T) { return std::log2(a); });
+    case erf: return visitor([](T a, T, T) { return std::erf(a); });
+    case ceil: return visitor([](T a, T, T) { return std::ceil(a); });
+    case round: return visitor([](T a, T, T) { return std::round(a); });
+    case sign: return visitor([](T a, T, T) { return a > 0 ? T(1) : (a < 0 ? T(-1) : a); });
+    case mod: return visitor([](T a, T b, T) { return a - b * std::floor(a / b); });
+    case clamp: return visitor([](T a, T b, T c) { return a < b ? b : (a > c ? c : a); });
     case add: return visitor([](T a, T b, T) { return a + b; });
     case subtract: return visitor([](T a, T b, T) { return a - b; });
     case multiply: return visitor([](T a, T b, T) { return a * b; });

@@ -23,6 +23,11 @@ constexpr std::array functions{
     Named{"sqrt", Operation::sqrt},   Named{"abs", Operation::abs},   Named{"floor", Operation::floor},
     Named{"min", Operation::min},     Named{"max", Operation::max},   Named{"pow", Operation::pow},
     Named{"hypot", Operation::hypot}};
+/// These give way to a scene's own constant, formula, file or axis of the same name.
+constexpr std::array unreserved_functions{Named{"log10", Operation::log10}, Named{"log2", Operation::log2},
+                                          Named{"erf", Operation::erf},     Named{"ceil", Operation::ceil},
+                                          Named{"round", Operation::round}, Named{"sign", Operation::sign},
+                                          Named{"mod", Operation::mod},     Named{"clamp", Operation::clamp}};
 
 constexpr int deepest_nesting = 200;
 
@@ -32,9 +37,9 @@ bool is_name_letter(char letter) {
          is_digit(letter);
 }
 
-std::optional<Operation> find_function(std::string_view name) {
-  const auto* found = std::ranges::find(functions, name, &Named::first);
-  return found == functions.end() ? std::nullopt : std::optional(found->second);
+std::optional<Operation> find_function(std::span<const Named> among, std::string_view name) {
+  const auto found = std::ranges::find(among, name, &Named::first);
+  return found == among.end() ? std::nullopt : std::optional(found->second);
 }
 
 /// What a formula shares with the sub-formulas that it calls.
@@ -127,7 +132,10 @@ class Parser {
     const std::size_t start = position_;
     while (position_ < text_.size() && is_name_letter(text_[position_])) ++position_;
     const std::string_view word = text_.substr(start, position_ - start);
-    const auto function = find_function(word);
+    std::optional<Operation> function = find_function(functions, word);
+    if (!function && next() == '(' && !scope_->definitions->defines(word) &&
+        std::ranges::count(scope_->variables, word) == 0)
+      function = find_function(unreserved_functions, word);
     return function ? call(word, *function, start) : name(word, start);
   }
 
@@ -159,14 +167,15 @@ class Parser {
       fail(std::format("{} takes {} argument{}, not {}", word, wanted, wanted == 1 ? "" : "s",
                        arguments.size()));
     }
-    int result = graph_->apply(operation, arguments[0], wanted == 2 ? arguments[1] : 0);
+    int result =
+        graph_->apply(operation, arguments[0], wanted > 1 ? arguments[1] : 0, wanted > 2 ? arguments[2] : 0);
     for (const int argument : std::span(arguments).subspan(wanted))
       result = graph_->apply(operation, result, argument);
     return result;
   }
 
   int name(std::string_view word, std::size_t start) {
-    const auto& [constants, formulas, files, region] = *scope_->definitions;
+    const auto& [constants, formulas, files, region, start_time] = *scope_->definitions;
     const auto variable = std::ranges::find(scope_->variables, word);
     if (variable != scope_->variables.end()) {
       if (!scope_->definitions->defines(word))
@@ -229,6 +238,7 @@ class Parser {
     const bool called = next() == '(';
     if (called) {
       for (const Named& function : functions) known.emplace_back(function.first);
+      for (const Named& function : unreserved_functions) known.emplace_back(function.first);
     } else {
       known.assign(scope_->variables.begin(), scope_->variables.end());
       for (const Constant& constant : scope_->definitions->constants) known.push_back(constant.name);
@@ -285,7 +295,7 @@ void check_formula_name(const std::string& name) {
   if (name.empty() || is_digit(name.front()) || !std::ranges::all_of(name, is_name_letter)) {
     throw InputError("a name has only letters, digits and '_', and does not start with a digit");
   }
-  if (find_function(name) || name == "pi" || name == "e" || name == "x" || name == "y") {
+  if (find_function(functions, name) || name == "pi" || name == "e" || name == "x" || name == "y") {
     throw InputError(excerpt(name) + " already has a meaning in formulas; choose another name");
   }
 }

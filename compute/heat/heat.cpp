@@ -20,7 +20,7 @@ const ParameterTable<HeatSettings>& heat_parameters() {
                                           .label = "Diffusivity κ",
                                           .help = "Heat spreads over a distance of about √(κt).",
                                           .effect = Effect::live,
-                                          .limits = {1e-12, 1e12},
+                                          .limits = {1e-60, 1e60},
                                           .slider = {1e-4, 0.1},
                                           .logarithmic = true});
     add_stencil_parameters(made, "temperature", "which is dx²/4κ", "insulates");
@@ -29,10 +29,19 @@ const ParameterTable<HeatSettings>& heat_parameters() {
   return table;
 }
 
+/// Beyond an open side, the surroundings stay as they started, and take whatever heat reaches them.
+HeatSettings with_surroundings(HeatSettings settings) {
+  for (Boundary* side : {&settings.left, &settings.right, &settings.bottom, &settings.top}) {
+    if (*side == Boundary::open) *side = Boundary::fixed;
+  }
+  return settings;
+}
+
 class HeatSolver final : public StencilSolver {
  public:
   HeatSolver(Device& on, const HeatSettings& settings, const Definitions& definitions)
-      : StencilSolver(on, heat(), settings, definitions), diffusivity_(settings.diffusivity) {}
+      : StencilSolver(on, heat(), with_surroundings(settings), definitions),
+        diffusivity_(settings.diffusivity) {}
 
   void update(const Setup& setup) override {
     const HeatSettings settings = heat_parameters().read(setup.parameters);
@@ -68,6 +77,7 @@ const SimulationType& heat() {
       .label = "Heat",
       .time = {"time", "Time"},
       .work_unit = "cell-steps",
+      .results_version = 2,
       .parameters = heat_parameters().parameters(),
       .fields = {{{"temperature", "Temperature"}, FieldScale::linear, "inferno"}},
       .plots = {stencil_profile},

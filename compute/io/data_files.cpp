@@ -1,128 +1,203 @@
 #include "compute/io/data_files.h"
 
+#include <cmath>
 #include <format>
 #include <mutex>
+#include <set>
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
+#include "compute/io/files.h"
 #include "compute/io/npy_reader.h"
+#include "compute/io/table/dates.h"
+#include "compute/io/terrain/gdal.h"
 #include "compute/io/terrain/terrain.h"
 
 namespace warpglass {
 namespace {
 
-Samples grid_in(const std::string& path) {
-  if (lower_case(std::filesystem::path(path).extension().string()) == ".npy") return read_npy_grid(path);
+/// A few whole numbers are classes, such as kinds of land, which must not be blended.
+bool holds_classes(std::span<const double> values) {
+  std::set<double> seen;
+  return std::ranges::all_of(values, [&seen](double value) {
+    if (std::isnan(value)) return true;
+    seen.insert(value);
+    return value == std::floor(value) && seen.size() <= 256;
+  });
+}
+
+Rectangle between(Point low, Point high) { return {{low.x, high.x}, {low.y, high.y}}; }
+
+/// Puts a grid that has a place over a terrain that has one.
+void lay_over(Samples& grid, Georeference own, const Georeference& terrain) {
+  const auto mapped = [&] {
+    // Both corners turn by the same number of times round the globe.
+    const Point middle = terrain.from_own(own.at({0.5, 0.5}));
+    const Point half{own.across.x / terrain.across.x * terrain.extent.x.width() / 2,
+                     own.up.y / terrain.up.y * terrain.extent.y.width() / 2};
+    return between({middle.x - half.x, middle.y - half.y}, {middle.x + half.x, middle.y + half.y});
+  };
+  const bool are_upright = own.is_upright() && terrain.is_upright();
+  if (own.system.empty() && !own.in_degrees) {
+    // With no system of its own, it is in the terrain's, or in degrees, or in the simulation's metres.
+    const Rectangle bounds = between(own.corner, own.at({1, 1}));
+    std::array middle{terrain.at({0.5, 0.5})};
+    const bool is_over = are_upright ? mapped().overlaps(terrain.extent) : bounds.contains(middle[0]);
+    own.in_degrees = is_over ? terrain.in_degrees
+                             : !bounds.overlaps(terrain.extent) && gdal::to_degrees(terrain.system, middle) &&
+                                   bounds.contains(middle[0]);
+    if (!is_over && !own.in_degrees) return;
+    if (is_over) own.system = terrain.system;
+  }
+  const bool is_same =
+      own.in_degrees == terrain.in_degrees &&
+      (own.system.empty() || terrain.system.empty() || gdal::are_same(own.system, terrain.system));
+  if (is_same && are_upright) {
+    grid.extent = mapped();
+    return;
+  }
+  if (!is_same && terrain.system.empty() && !terrain.in_degrees)
+    throw InputError(
+        "it is in degrees, and the terrain names no coordinate system; put its .prj file beside it");
+  grid.values = gdal::reprojected(grid.values, own, terrain, !holds_classes(grid.values));
+  if (std::ranges::all_of(grid.values, [](double value) { return std::isnan(value); }))
+    throw InputError("it has no data over the terrain");
+  grid.cells = terrain.cells;
+  grid.extent = terrain.extent;
+  grid.report.text += " It is reprojected onto the terrain's cells.";
+}
+
+Samples grid_in(const DataFile& file, const std::optional<Region>& region) {
+  if (first_bytes(file.path, 6) == "\x93NUMPY" || lower_case(file.path).ends_with(".npy")) {
+    Samples array = read_npy_grid(file.path);
+    array.report.text = std::format("{}: {} × {} values, stretched over the domain.",
+                                    printable(std::filesystem::path(file.path).filename().string()),
+                                    array.cells.x, array.cells.y);
+    return array;
+  }
   constexpr double most_cells = 16384.0 * 16384;
-  Terrain raster = read_terrain(path, {.most_cells = most_cells, .keeps_barriers = false});
-  return {
-      .values = std::move(raster.heights),
-      .cells = raster.cells,
-      .extent = raster.has_position ? std::optional(raster.degrees.value_or(raster.extent)) : std::nullopt,
-      .in_degrees = raster.degrees.has_value()};
-}
-
-/// Formulas take levels in metres, discharges in m³/s or m²/s, and rain in mm/h. A bare mm is refused: it may
-/// be a level, or the rain that fell since the row before.
-Samples series_in(const std::string& path) {
-  constexpr double foot = 0.3048;
-  const WantedColumn value{
-      {"value", "level", "stage", "height", "discharge", "flow", "q", "rain", "rainfall", "intensity"},
-      {{"m", 1},
-       {"cm", 0.01},
-       {"ft", foot},
-       {"m3/s", 1},
-       {"m³/s", 1},
-       {"m^3/s", 1},
-       {"m3s", 1},
-       {"cumecs", 1},
-       {"l/s", 1e-3},
-       {"cfs", foot * foot * foot},
-       {"ft3/s", foot * foot * foot},
-       {"m2/s", 1},
-       {"m²/s", 1},
-       {"m/s", 1},
-       {"mm/h", 1},
-       {"mm/hr", 1},
-       {"mm/min", 60},
-       {"mm/day", 1.0 / 24},
-       {"in/h", 25.4},
-       {"in/hr", 25.4}}};
-  Samples series;
-  const NumberRows table = read_series(path, {value});
-  if (const std::string& heading = table.headings[1];
-      table.units[1].empty() && (heading.ends_with("_mm") || heading.ends_with("_in")))
-    throw InputError(std::format(
-        "{}: {} may be a level or the rain since the row before; give a level in m, or rain in mm/h", path,
-        excerpt(heading)));
-  for (const std::vector<double>& row : table.rows) {
-    series.times.push_back(row[0]);
-    series.values.push_back(row[1]);
+  Terrain raster = read_terrain(
+      file.path,
+      {.most_cells = most_cells, .layer = file.part, .layer_key = file.part_key(), .holds_heights = false});
+  Samples grid{.values = std::move(raster.heights), .cells = raster.cells, .report = raster.report};
+  if (!raster.georeference) return grid;
+  const Georeference& own = *raster.georeference;
+  grid.extent = own.in_degrees ? between(own.corner, own.at({1, 1})) : own.extent;
+  try {
+    if (region && region->georeference) lay_over(grid, own, *region->georeference);
+  } catch (const InputError& error) {
+    throw InputError(std::format("{}: {}", file.path, error.what()));
   }
-  return series;
+  return grid;
 }
 
-/// The table reader knows a unit at the end of a name only if it knows the name. This takes "tide_cm" and
-/// "hours" too.
-void apply_named_units(NumberRows& table, std::span<const WantedColumn> columns) {
-  for (std::size_t column = 0; column < columns.size(); ++column) {
-    const std::string& heading = table.headings[column];
-    const auto& units = columns[column].units;
-    const auto unit = std::ranges::find(units, heading.substr(heading.find_last_of("_ ") + 1),
-                                        [](const auto& each) { return each.first; });
-    if (!table.units[column].empty() || unit == units.end()) continue;
-    for (std::vector<double>& row : table.rows) row[column] *= unit->second;
+/// Formulas take levels in metres, discharges in m³/s or m²/s, and rain in mm/h.
+Samples series_in(const DataFile& file) {
+  using enum Dimension;
+  WantedColumn value{{"value", "level", "water level", "stage", "height", "discharge", "flow", "q", "rain",
+                      "rainfall", "intensity"},
+                     {length, discharge, unit_discharge, rainfall, speed}};
+  value.names.push_back(lower_case(file.name));
+  const NumberTable table =
+      read_series(file.path, series_request({value}).chosen_by(file.part_key(), file.part));
+  const TakenColumn& column = table.columns[1];
+  const bool is_depth_of_rain = column.unit == Unit{length, 1e-3} || column.unit == Unit{length, 0.0254};
+  const bool names_level =
+      std::ranges::any_of(std::array{"level", "stage", "height", "tide", "surface"},
+                          [&](const char* word) { return column.heading.find(word) != std::string::npos; });
+  if (is_depth_of_rain && !names_level) {
+    throw InputError(
+        std::format("{}: with the unit {}, {} may be a level or the rain since the row before; head it "
+                    "\"level\", or give rain in mm/h",
+                    file.path, excerpt(column.unit_text), excerpt(column.heading)));
   }
+  return samples_of(table);
 }
 
-struct Cache {
-  using Version = std::tuple<std::string, std::filesystem::file_time_type, std::uintmax_t>;
+class CachingReader final : public DataFile::Reader {
+ public:
+  std::shared_ptr<const Samples> read(const DataFile& file, const std::optional<Region>& region) override {
+    const std::shared_ptr<const Georeference> terrain =
+        region && file.kind == DataFile::Kind::grid ? region->georeference : nullptr;
+    const std::string stamp = file_stamp(file.path);
+    const std::scoped_lock lock(mutex_);
+    const auto* kept = std::ranges::find_if(kept_, [&](const Kept& each) {
+      return each.is_of(file) && each.stamp == stamp && each.terrain == terrain;
+    });
+    if (kept != kept_.end()) return kept->samples;
+    Samples samples = file.kind == DataFile::Kind::grid ? grid_in(file, region) : series_in(file);
+    samples.report.key = file.key();
+    // The two sides of a comparison may read different files under one name.
+    if (!kept_[0].is_of(file)) kept_[1] = kept_[0];
+    kept_[0] = {file.path, file.part, stamp, terrain, std::make_shared<const Samples>(std::move(samples))};
+    return kept_[0].samples;
+  }
 
-  std::mutex mutex;
-  Version version;
-  std::shared_ptr<const Samples> samples;
+  [[nodiscard]] std::shared_ptr<const Samples> last_read(const DataFile& file) const override {
+    const std::scoped_lock lock(mutex_);
+    return kept_[0].is_of(file) ? kept_[0].samples : (kept_[1].is_of(file) ? kept_[1].samples : nullptr);
+  }
+
+ private:
+  struct Kept {
+    std::string path;
+    std::string part;
+    std::string stamp;
+    std::shared_ptr<const Georeference> terrain;
+    std::shared_ptr<const Samples> samples;
+
+    [[nodiscard]] bool is_of(const DataFile& file) const {
+      return samples && path == file.path && part == file.part;
+    }
+  };
+
+  mutable std::mutex mutex_;
+  std::array<Kept, 2> kept_;  ///< The latest first.
 };
 
 }  // namespace
 
 DataFile data_file(std::string name, DataFile::Kind kind, std::string path) {
-  const auto read = [kind, cache = std::make_shared<Cache>()](const std::string& file) {
-    std::error_code unreadable;  // The reader will say why.
-    const Cache::Version version{file, std::filesystem::last_write_time(file, unreadable),
-                                 std::filesystem::file_size(file, unreadable)};
-    const std::scoped_lock lock(cache->mutex);
-    if (!cache->samples || cache->version != version) {
-      cache->samples =
-          std::make_shared<const Samples>(kind == DataFile::Kind::grid ? grid_in(file) : series_in(file));
-      cache->version = version;
-    }
-    return cache->samples;
-  };
-  return {std::move(name), kind, std::move(path), read};
+  return {.name = std::move(name),
+          .kind = kind,
+          .path = std::move(path),
+          .reader = std::make_shared<CachingReader>()};
 }
 
-NumberRows read_series(const std::string& path, std::vector<WantedColumn> columns) {
-  columns.insert(columns.begin(), {{"time", "t"},
-                                   {{"s", 1},
-                                    {"sec", 1},
-                                    {"seconds", 1},
-                                    {"ms", 1e-3},
-                                    {"min", 60},
-                                    {"minutes", 60},
-                                    {"h", 3600},
-                                    {"hr", 3600},
-                                    {"hours", 3600},
-                                    {"d", 86'400},
-                                    {"days", 86'400}}});
-  NumberRows table = read_table(path, columns);
-  apply_named_units(table, columns);
-  if (table.rows.size() < 2) throw InputError(table.file + " has one row, but a series needs at least two");
-  for (std::size_t i = 1; i < table.rows.size(); ++i) {
-    if (table.rows[i][0] < table.rows[i - 1][0])
-      throw InputError(std::format("{}: the time goes back from {} to {}", table.place_of(i),
-                                   table.rows[i - 1][0], table.rows[i][0]));
+TableRequest series_request(std::vector<WantedColumn> columns) {
+  for (WantedColumn& column : columns) column.may_be_missing = true;
+  columns.insert(columns.begin(), {{"time", "t", "date", "date time", "datetime", "timestamp", "elapsed",
+                                    "elapsed time", "mjd", "jd"},
+                                   {Dimension::time},
+                                   WantedColumn::Kind::time});
+  return {.columns = std::move(columns), .has_usual_order = true, .bytes_a_row = 64};
+}
+
+NumberTable read_series(const std::string& path, const TableRequest& request) {
+  NumberTable table = read_table(path, request);
+  if (table.rows() < 2) throw InputError(table.file + " has one row, but a series needs at least two");
+  const auto time_of = [&table](std::size_t row) {
+    return moment_text({table.columns[0].time_kind, table.at(row, 0)});
+  };
+  for (std::size_t row = 1; row < table.rows(); ++row) {
+    if (table.at(row, 0) < table.at(row - 1, 0))
+      throw InputError(std::format("{}: the time goes back from {} to {}", table.place_of(row),
+                                   time_of(row - 1), time_of(row)));
   }
+  table.report.text += std::format(" It runs from {} to {}.", time_of(0), time_of(table.rows() - 1));
   return table;
+}
+
+Samples samples_of(const NumberTable& series) {
+  Samples samples{.time_kind = series.columns[0].time_kind, .report = series.report};
+  for (std::size_t row = 0; row < series.rows(); ++row) {
+    if (std::isnan(series.at(row, 1))) continue;
+    samples.times.push_back(series.at(row, 0));
+    samples.values.push_back(series.at(row, 1));
+  }
+  if (samples.times.size() < 2)
+    throw InputError(series.file + " has fewer than two readings that are not missing");
+  return samples;
 }
 
 }  // namespace warpglass

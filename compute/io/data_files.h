@@ -1,15 +1,19 @@
-// The files of a scene's [grids] and [series].
+// The files of a scene's [grids] and [series], and other tables of time.
 #pragma once
 
 #include "compute/formula/lookup.h"
-#include "compute/io/table_reader.h"
+#include "compute/io/table/table.h"
 
 namespace warpglass {
 
 /// The file is read when it is first used, and again only if it has changed. Copies share what was read.
 DataFile data_file(std::string name, DataFile::Kind kind, std::string path);
 
-/// At least two rows of a time in seconds, which never goes back, and then those columns. Throws InputError.
-NumberRows read_series(const std::string& path, std::vector<WantedColumn> columns);
+/// A request for a time in seconds, and then those columns, whose readings may be missing.
+TableRequest series_request(std::vector<WantedColumn> columns);
+/// At least two rows, whose time never goes back. Throws InputError.
+NumberTable read_series(const std::string& path, const TableRequest& request);
+/// The times and values of a series of one column, without its missing readings. Throws InputError.
+Samples samples_of(const NumberTable& series);
 
 }  // namespace warpglass

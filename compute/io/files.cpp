@@ -1,99 +1,114 @@
 #include "compute/io/files.h"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <simdutf.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <format>
 #include <fstream>
+#include <map>
+#include <mutex>
 #include <random>
 #include <system_error>
 
 #include "compute/core/error.h"
+#include "compute/core/interruption.h"
 #include "compute/core/text.h"
 #include "compute/device/device.h"
 
 namespace warpglass {
 namespace {
 
+std::atomic<bool> takes_new_pipes = true;
+
 std::string last_system_error() { return std::generic_category().message(errno); }
 
-void append_utf8(std::string& text, unsigned code) {
-  const int trailing = (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  const unsigned lead = trailing == 0 ? 0 : 0xFF80U >> trailing;
-  text += static_cast<char>(lead | (code >> (6 * trailing)));
-  for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
+[[noreturn]] void refuse(const std::filesystem::path& path, const std::string& cause) {
+  throw InputError(std::format("cannot read {}: {}", path.string(), cause));
 }
 
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t i) {
-    const unsigned first = static_cast<unsigned char>(bytes[i]);
-    const unsigned second = static_cast<unsigned char>(bytes[i + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    unsigned code = unit(i);
-    if ((code & 0xFC00U) == 0xD800U && i + 3 < bytes.size()) {
-      i += 2;
-      code = 0x10000U + ((code & 0x3FFU) << 10 | (unit(i) & 0x3FFU));
-    }
-    append_utf8(text, code);
+void check_size(const std::filesystem::path& path, std::uintmax_t size, std::size_t most_bytes,
+                std::size_t room) {
+  if (size > most_bytes)
+    refuse(path, std::format("it is over the limit of {}B", si_text(static_cast<double>(most_bytes))));
+  if (size > room) refuse(path, "it is too large for this computer's memory");
+}
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&&) = delete;
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
   }
-  return text;
-}
+  [[nodiscard]] int get() const { return number_; }
 
-std::string read_bytes(const std::filesystem::path& path, std::size_t most_bytes) {
-  const auto refuse = [&](const std::string& cause) {
-    return InputError(std::format("cannot read {}: {}", path.string(), cause));
-  };
-  std::error_code error;
-  if (std::filesystem::is_directory(path, error)) throw refuse("it is a folder");
-  if (std::filesystem::is_character_file(path, error)) throw refuse("it is a device");
+ private:
+  int number_;
+};
+
+Descriptor copy_of_pipe(const std::filesystem::path& path, std::size_t most_bytes) {
+  if (!takes_new_pipes) refuse(path, "it is a pipe, which the window cannot wait for. Save it as a file");
+  // Not blocking, so that the wait for a writer can be interrupted.
+  const Descriptor pipe(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  Descriptor copy(pipe.get() < 0 ? -1 : memfd_create("pipe", MFD_CLOEXEC));
+  if (copy.get() < 0) refuse(path, last_system_error());
   const std::size_t room = free_host_bytes() / 8;
-  const auto check_size = [&](std::uintmax_t size) {
-    if (size > most_bytes)
-      throw refuse(std::format("it is over the limit of {}B", si_text(static_cast<double>(most_bytes))));
-    if (size > room) throw refuse("it is too large for this computer's memory");
-  };
-  if (const std::uintmax_t size = std::filesystem::file_size(path, error); !error) check_size(size);
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw refuse(last_system_error());
-  std::string bytes;
   std::vector<char> block(1 << 16);
-  while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
-    bytes.append(block.data(), file.gcount());
-    check_size(bytes.size());  // A pipe has none until it ends.
+  for (std::size_t total = 0;;) {
+    stop_if_unwanted();
+    if (pollfd waiting{pipe.get(), POLLIN, 0}; poll(&waiting, 1, 100) <= 0) continue;
+    const ssize_t count = read(pipe.get(), block.data(), block.size());
+    if (count == 0) return copy;
+    if (count < 0 && (errno == EAGAIN || errno == EINTR)) continue;
+    if (count < 0 || write(copy.get(), block.data(), count) != count) refuse(path, last_system_error());
+    check_size(path, total += count, most_bytes, room);
   }
-  if (file.bad()) throw refuse(last_system_error());
-  return bytes;
+}
+
+/// The encoding is that of the byte-order mark, or else UTF-8.
+std::string decoded(std::string bytes) {
+  const simdutf::encoding_type encoding = simdutf::BOM::check_bom(bytes.data(), bytes.size());
+  if (encoding != simdutf::UTF16_LE && encoding != simdutf::UTF16_BE) return bytes;
+  const auto* units = reinterpret_cast<const char16_t*>(bytes.data());
+  std::string text(bytes.size() / 2 * 3, '\0');
+  text.resize(encoding == simdutf::UTF16_LE
+                  ? simdutf::convert_utf16le_to_utf8(units, bytes.size() / 2, text.data())
+                  : simdutf::convert_utf16be_to_utf8(units, bytes.size() / 2, text.data()));
+  return text.empty() ? bytes : text;
 }
 
 bool reaches_disk(const std::filesystem::path& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   // Some file systems cannot be asked.
-  const bool is_there = file >= 0 && (fsync(file) == 0 || errno == EINVAL);
-  if (file >= 0) close(file);
-  return is_there;
+  return file.get() >= 0 && (fsync(file.get()) == 0 || errno == EINVAL);
+}
+
+void copy_permissions(const std::filesystem::path& from, const std::filesystem::path& to) {
+  std::error_code ignored;
+  if (const auto old = std::filesystem::status(from, ignored); std::filesystem::is_regular_file(old))
+    std::filesystem::permissions(to, old.permissions(), ignored);
 }
 
 enum class Care : std::uint8_t { against_failure, against_power_cut };
 
 void replace_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts,
                   Care care) {
-  std::error_code error;
-  // Through a link, replace what it points to. A device or a pipe cannot be replaced, only written.
-  std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
-  if (error) target = path;
-  const std::filesystem::file_status old = std::filesystem::status(target, error);
-  const bool in_place = std::filesystem::is_other(old);
-  // Not named by the process's number, which the nodes of a cluster may share.
-  const std::filesystem::path draft =
-      in_place ? target.string() : std::format("{}.{:x}.part", target.string(), std::random_device()());
+  std::error_code ignored;
+  const std::filesystem::path target = link_target(path);
+  // A device or a pipe cannot be replaced, only written.
+  const bool in_place = std::filesystem::is_other(target, ignored);
+  const std::filesystem::path draft = in_place ? target : draft_name(target);
   std::ofstream file(draft, std::ios::binary);
-  if (file && std::filesystem::is_regular_file(old))
-    std::filesystem::permissions(draft, old.permissions(), error);
+  // Before any byte is in it, since the old file may be private.
+  if (file) copy_permissions(target, draft);
   for (const std::string_view part : parts) file << part;
   file.close();
   if (file && in_place) return;
@@ -101,7 +116,7 @@ void replace_file(const std::filesystem::path& path, std::initializer_list<std::
       std::rename(draft.c_str(), target.c_str()) == 0)
     return;
   const std::string cause = last_system_error();
-  if (!in_place) std::filesystem::remove(draft, error);
+  if (!in_place) std::filesystem::remove(draft, ignored);
   throw RunError(std::format("cannot write {}: {}", path.string(), cause));
 }
 
@@ -115,17 +130,43 @@ void require_room_to_read(double bytes) {
         std::format("reading it needs {}B of memory, but {}B are free", si_text(bytes), si_text(room)));
 }
 
+std::filesystem::path regular_file(const std::filesystem::path& path, std::size_t most_bytes) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || access(path.c_str(), R_OK) != 0) refuse(path, last_system_error());
+  if (S_ISREG(status.st_mode)) return path;
+  if (!S_ISFIFO(status.st_mode)) refuse(path, S_ISDIR(status.st_mode) ? "it is a folder" : "it is a device");
+  static std::mutex mutex;
+  static std::map<std::pair<dev_t, ino_t>, Descriptor> copies;
+  const std::scoped_lock lock(mutex);
+  const std::pair pipe(status.st_dev, status.st_ino);
+  if (!copies.contains(pipe)) copies.emplace(pipe, copy_of_pipe(path, most_bytes));
+  return std::format("/proc/{}/fd/{}", getpid(), copies.at(pipe).get());
+}
+
+void refuse_new_pipes() { takes_new_pipes = false; }
+
+std::string first_bytes(const std::filesystem::path& path, std::size_t count) {
+  std::string start(count, '\0');
+  start.resize(
+      std::ifstream(regular_file(path), std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  return start;
+}
+
 std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {
-  std::string text = read_bytes(path, most_bytes);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    text = from_utf16(text, text[0] == '\xFE');
+  const std::filesystem::path source = regular_file(path, most_bytes);
+  std::error_code ignored;
+  const std::uintmax_t size = std::filesystem::file_size(source, ignored);
+  check_size(path, size, most_bytes, free_host_bytes() / 8);
+  std::string text(size, '\0');
+  std::ifstream file(source, std::ios::binary);
+  text.resize(file.read(text.data(), std::ssize(text)).gcount());
+  if (file.bad()) refuse(path, last_system_error());
+  text = decoded(std::move(text));
   std::size_t marks = 0;
   while (text.compare(marks, 3, "\xEF\xBB\xBF") == 0) marks += 3;
   text.erase(0, marks);
   if (text.ends_with('\x1A')) text.pop_back();  // The end-of-file mark of DOS.
-  if (text.find('\0') != std::string::npos) {
-    throw InputError(std::format("cannot read {}: it is not a text file", path.string()));
-  }
+  if (text.find('\0') != std::string::npos) refuse(path, "it is not a text file");
   std::size_t kept = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\r' && i + 1 < text.size() && text[i + 1] == '\n') continue;
@@ -148,6 +189,35 @@ std::vector<std::string_view> split_lines(std::string_view text) {
   return lines;
 }
 
+std::vector<std::filesystem::path> side_files(const std::filesystem::path& path) {
+  const std::string own = path.extension().string();
+  std::vector<std::string> endings{".prj",  ".PRJ", ".wld", ".WLD",           ".hdr",       ".HDR",
+                                   ".sgrd", ".rdc", ".tab", own + ".aux.xml", own + ".msk", own + ".hdr"};
+  // A world file is NAME.tfw or NAME.tifw.
+  for (const char* last : {"w", "W"}) {
+    if (own.size() > 2) endings.insert(endings.end(), {own.substr(0, 2) + own.back() + last, own + last});
+  }
+  std::vector<std::filesystem::path> found;
+  for (const std::string& ending : endings) {
+    std::error_code ignored;
+    const std::filesystem::path side = std::filesystem::path(path).replace_extension() += ending;
+    if (side != path && std::filesystem::is_regular_file(side, ignored)) found.push_back(side);
+  }
+  return found;
+}
+
+std::string file_stamp(const std::filesystem::path& path) {
+  std::vector<std::filesystem::path> files = side_files(path);
+  files.push_back(path);
+  std::string stamp;
+  for (const std::filesystem::path& file : files) {
+    if (struct stat status{}; stat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode))
+      stamp += std::format("{} {} {}.{};", status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                           status.st_ctim.tv_nsec);
+  }
+  return stamp;
+}
+
 void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {
   replace_file(path, parts, Care::against_failure);
 }
@@ -156,28 +226,23 @@ void save_file(const std::filesystem::path& path, std::string_view text) {
   replace_file(path, {text}, Care::against_power_cut);
 }
 
-void require_writable(const std::filesystem::path& folder) {
-  if (folder.empty()) throw InputError("the output has no name");
+std::filesystem::path link_target(const std::filesystem::path& path) {
   std::error_code error;
-  std::filesystem::path nearest = std::filesystem::absolute(folder);
-  while (!std::filesystem::exists(nearest, error) && nearest.has_relative_path())
-    nearest = nearest.parent_path();
-  if (!std::filesystem::is_directory(nearest, error)) {
-    throw InputError(
-        std::format("cannot write in {}: {} is not a folder", folder.string(), nearest.string()));
-  }
-  if (access(nearest.c_str(), W_OK) != 0)
-    throw InputError(std::format("cannot write in {}: {}", folder.string(), last_system_error()));
+  const std::filesystem::path target =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+  return error ? std::filesystem::absolute(path) : target;
 }
 
-void require_writable_file(const std::filesystem::path& path) {
-  std::error_code error;
-  if (std::filesystem::is_directory(path, error))
-    throw InputError(std::format("cannot write {}: it is a folder", path.string()));
-  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT && errno != ENOTDIR)
-    throw InputError(std::format("cannot write {}: {}", path.string(), last_system_error()));
-  if (!std::filesystem::is_other(path, error))
-    require_writable(std::filesystem::absolute(path).parent_path());
+std::filesystem::path draft_name(const std::filesystem::path& path) {
+  // Not named by the process's number, which the nodes of a cluster may share.
+  return path.parent_path() /
+         std::format("{}.{:08x}.part", path.filename().string().substr(0, 200), std::random_device()());
+}
+
+void replace_with_draft(const std::filesystem::path& target, const std::filesystem::path& draft) {
+  copy_permissions(target, draft);
+  if (std::rename(draft.c_str(), target.c_str()) != 0)
+    throw RunError(std::format("cannot write {}: {}", target.string(), last_system_error()));
 }
 
 }  // namespace warpglass

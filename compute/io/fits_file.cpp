@@ -1,15 +1,50 @@
 #include "compute/io/fits_file.h"
 
+#include <zlib.h>
+
 #include <format>
+#include <fstream>
+
+#include "compute/core/interruption.h"
+#include "compute/core/text.h"
+#include "compute/device/device.h"
+#include "compute/io/files.h"
 
 namespace warpglass {
+namespace {
+
+/// cfitsio inflates a whole file into memory before it reads any header. Gives false if that would be over
+/// `most_bytes`, having kept none of it.
+bool inflates_within(const std::filesystem::path& path, double most_bytes) {
+  // Deflate shrinks nothing by more than this.
+  constexpr double greatest_ratio = 1032;
+  if (greatest_ratio * static_cast<double>(std::filesystem::file_size(path)) <= most_bytes) return true;
+  // The last four bytes give the length, but only modulo 2³², and only of the last stream.
+  std::uint32_t stated = 0;
+  std::ifstream(path, std::ios::binary).seekg(-4, std::ios::end).read(reinterpret_cast<char*>(&stated), 4);
+  if (stated > most_bytes) return false;
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
+  std::vector<char> block(1 << 20);
+  double total = 0;
+  for (int count = 0;
+       file && total <= most_bytes && (count = gzread(file.get(), block.data(), block.size())) > 0;
+       total += count)
+    stop_if_unwanted();
+  return total <= most_bytes;
+}
+
+}  // namespace
 
 FitsFile::FitsFile(const std::filesystem::path& path) : name_(path.string()) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) throw InputError("there is no file " + name_);
+  const std::filesystem::path source = std::filesystem::absolute(regular_file(path));
+  const std::string start = first_bytes(path, 6);
+  if (start != "SIMPLE" && !start.starts_with("\x1F\x8B")) refuse("it is not a whole FITS file");
+  if (const double most_bytes = std::min(2e9, static_cast<double>(free_host_bytes()) / 4);
+      start != "SIMPLE" && !inflates_within(source, most_bytes))
+    refuse(std::format("it would inflate to over {}B; unpack it with gunzip first", si_text(most_bytes)));
   // Not fits_open_file, which would read brackets in a name as commands, and a name like a URL as one.
   fitsfile* file = nullptr;
-  fits_open_diskfile(&file, std::filesystem::absolute(path).c_str(), READONLY, &status_);
+  fits_open_diskfile(&file, source.c_str(), READONLY, &status_);
   file_.reset(file);
   check("it is not a whole FITS file");
 }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <format>
-#include <fstream>
 
 #include "compute/core/text.h"
+#include "compute/io/files.h"
 #include "compute/io/fits_file.h"
 
 namespace warpglass {
@@ -12,19 +12,23 @@ namespace {
 
 constexpr int most_axes = 9;
 
+/// Of the present unit, which is an image. Nothing if it is empty.
+std::optional<std::array<long, most_axes>> image_sides(FitsFile& file) {
+  std::array<long, most_axes> sides{};
+  sides.fill(1);
+  int axes = 0;
+  fits_get_img_param(file.get(), most_axes, nullptr, &axes, sides.data(), file.status());
+  file.check("a header is damaged");
+  if (axes > most_axes) file.refuse(std::format("its image has {} axes", axes));
+  return axes > 0 && std::ranges::min(sides) > 0 ? std::optional(sides) : std::nullopt;
+}
+
 /// Moves to the first unit that has an image, and gives its sides.
 std::array<long, most_axes> find_image(FitsFile& file) {
   for (std::optional<int> type = IMAGE_HDU; type; type = file.next_unit()) {
-    if (*type != IMAGE_HDU) continue;
-    std::array<long, most_axes> sides{};
-    sides.fill(1);
-    int axes = 0;
-    fits_get_img_param(file.get(), most_axes, nullptr, &axes, sides.data(), file.status());
-    file.check("a header is damaged");
-    if (axes > most_axes) file.refuse(std::format("its image has {} axes", axes));
-    if (axes > 0 && std::ranges::min(sides) > 0) return sides;
+    if (const auto sides = *type == IMAGE_HDU ? image_sides(file) : std::nullopt) return *sides;
   }
-  file.refuse("it holds no image. Save a table as CSV to fit it");
+  file.refuse("it holds no image");
 }
 
 std::vector<double> read_pixels(FitsFile& file, Size first, Size size) {
@@ -46,14 +50,18 @@ std::vector<double> read_pixels(FitsFile& file, Size first, Size size) {
 }  // namespace
 
 bool is_fits(const std::filesystem::path& path) {
-  std::string start(9, '\0');
-  std::error_code ignored;
-  if (std::filesystem::is_regular_file(path, ignored))
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
   const std::string name = lower_case(path.filename().string());
-  return start == "SIMPLE  =" ||
+  return first_bytes(path, 9) == "SIMPLE  =" ||
          std::ranges::any_of(std::array{".fits", ".fts", ".fz", ".fits.gz", ".fit.gz", ".fts.gz"},
                              [&](const char* ending) { return name.ends_with(ending); });
+}
+
+bool starts_with_image(const std::filesystem::path& path) {
+  FitsFile file(path);
+  for (std::optional<int> type = IMAGE_HDU; type == IMAGE_HDU; type = file.next_unit()) {
+    if (image_sides(file)) return true;
+  }
+  return false;
 }
 
 FitsImage read_fits_image(const std::filesystem::path& path, const std::optional<Rectangle>& region,

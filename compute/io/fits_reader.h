@@ -8,8 +8,10 @@
 
 namespace warpglass {
 
-/// By its first bytes, or else its name.
+/// By its first bytes, or else its name. Throws InputError if it cannot be read.
 bool is_fits(const std::filesystem::path& path);
+/// Whether the first data in a FITS file are an image, and not a table.
+bool starts_with_image(const std::filesystem::path& path);
 
 struct FitsImage {
   Size size;

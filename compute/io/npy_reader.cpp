@@ -63,7 +63,7 @@ std::string_view entry_of(std::string_view header, std::string_view before, char
   return header.substr(0, header.find(end));
 }
 
-Samples read_grid(const std::string& path) {
+Samples read_grid(const std::filesystem::path& path) {
   std::error_code error;
   const std::uintmax_t file_bytes = std::filesystem::file_size(path, error);
   if (error) throw InputError("it cannot be read: " + error.message());
@@ -106,8 +106,9 @@ Samples read_grid(const std::string& path) {
 }  // namespace
 
 Samples read_npy_grid(const std::string& path) {
+  const std::filesystem::path source = regular_file(path);
   try {
-    return read_grid(path);
+    return read_grid(source);
   } catch (const InputError& error) {
     throw InputError(std::format("{}: {}", path, error.what()));
   }

@@ -7,6 +7,7 @@
 #include "compute/core/text.h"
 #include "compute/io/files.h"
 #include "compute/io/fits.h"
+#include "compute/io/terrain/gdal.h"
 
 namespace warpglass {
 namespace {
@@ -133,13 +134,20 @@ _)",
                     "\n  </AppendedData>\n</VTKFile>\n"});
 }
 
+void write_geotiff(const std::filesystem::path& path, const Field& field) {
+  if (!field.georeference) throw InputError("only a field on a terrain that has a place can be a GeoTIFF");
+  const auto& [name, label, unit] = field.info->quantity;
+  write_file(path, {gdal::geotiff_of(values_of(field), field.size, *field.georeference, name, unit)});
+}
+
 void export_data(const std::filesystem::path& path, const Field& field) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".npy") return write_npy(path, field);
   if (extension == ".csv") return write_csv(path, field);
   if (extension == ".vti") return write_vti(path, field);
   if (extension == ".fits") return write_fits(path, field, {});
-  refuse_extension(path, ".npy, .csv, .vti or .fits");
+  if (extension == ".tif" || extension == ".tiff") return write_geotiff(path, field);
+  refuse_extension(path, ".npy, .csv, .vti, .fits or .tif");
 }
 
 void export_data(const std::filesystem::path& path, const Table& table) {

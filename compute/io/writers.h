@@ -27,6 +27,10 @@ std::string csv_row(std::span<const Value> cells);
 /// VTK image data, for ParaView: one value a cell.
 void write_vti(const std::filesystem::path& path, const Field& field);
 
+/// In the terrain's own coordinate system. Throws InputError if the field lies on no terrain that has a
+/// place.
+void write_geotiff(const std::filesystem::path& path, const Field& field);
+
 /// By the name's extension. Throws InputError if that does not suit.
 void export_data(const std::filesystem::path& path, const Field& field);
 void export_data(const std::filesystem::path& path, const Table& table);

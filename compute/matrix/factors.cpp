@@ -25,10 +25,10 @@ void fill(float* entries, int pitch, const Formula& formula, Size size, int firs
   for (int top = 0; top < size.y; top += band) {
     const std::vector<float> values =
         evaluate_on_grid<float>(formula, columns, std::span(ys).subspan(top, std::min(band, size.y - top)));
-    const auto bad = std::ranges::find_if_not(values, [](float value) { return std::abs(value) < 1e16F; }) -
-                     values.begin();
+    const auto bad =
+        std::ranges::find_if_not(values, [](float value) { return std::isfinite(value); }) - values.begin();
     if (bad < std::ssize(values))
-      throw InputError(std::format("row {}, column {} is {}, but entries must be within ±1e16",
+      throw InputError(std::format("row {}, column {} is {}, which is no finite float32",
                                    top + bad / std::ssize(columns), first + bad % std::ssize(columns),
                                    values[bad]));
     for (std::size_t row = 0; row * columns.size() < values.size(); ++row)
@@ -52,6 +52,12 @@ Factors::Factors(const MatrixSettings& settings, const Definitions& definitions,
     blaming("b", [&] {
       fill(&b_[static_cast<std::size_t>(first) * depth_], panel_columns, b, {size_.z, size_.y}, first);
     });
+  const auto largest = [](std::span<const float> entries) {
+    return std::abs(double{std::ranges::max(entries, {}, [](float entry) { return std::abs(entry); })});
+  };
+  if (const double term = largest(a_) * largest(b_); term * size_.y > 3e38 || (term > 0 && term < 1e-31))
+    throw InputError(
+        "b", std::format("the product's terms reach {:.3g}, which float32 cannot sum; scale a or b", term));
 }
 
 Size3 Factors::padded_size(Size3 size) {
@@ -72,7 +78,7 @@ std::span<const float> Factors::panel_of_b(int panel) const {
 
 double Factors::error_of(int row, int column, float found) const {
   double sum = 0;
-  double sizes = 1e-30;
+  double sizes = 1e-37;
   for (int k = 0; k < size_.y; ++k) {
     const double term = static_cast<double>(a(row, k)) * b(k, column);
     sum += term;

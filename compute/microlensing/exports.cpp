@@ -42,10 +42,10 @@ void write_map(const std::filesystem::path& path, const Snapshot& snapshot) {
       {"SMOOTH", settings.smooth, "smooth share of the convergence"},
       {"WIDTH", map.extent.x.width(), "side of this map"},
       {"ZOOM", settings.zoom, "side of the whole map over that of this one"},
-      {"MARGIN", settings.margin, "rays were also aimed this far outside it"},
+      {"MARGIN", margin_of(settings), "rays were also aimed this far outside it"},
       {"SHOOTX", plane.half_sides.x, "half width of the shooting rectangle"},
       {"SHOOTY", plane.half_sides.y, "half height of the shooting rectangle"},
-      {"CAPPED", plane.capped, "the rectangle was too small: light is lost"},
+      {"CAPPED", plane.capped, "most_stretch cut the rectangle: light is lost"},
       {"RAYS", settings.rays, "rays in a pixel without lensing"},
       {"DONE", moment.share_done, "share of the rays that were shot"},
       {"METHOD", name_of("method", settings.method), "how deflections were summed"},
@@ -66,14 +66,13 @@ void write_map(const std::filesystem::path& path, const Snapshot& snapshot) {
       {"VELY", settings.velocity.y, "bulk velocity of the stars along y"},
       {"VELDISP", settings.dispersion, "their dispersion along each axis"}};
   if (const std::optional<PhysicalUnits> units = physical_units(settings)) {
-    cards.insert(cards.end(),
-                 {{"DLENS", settings.lens_distance_mpc, "[Mpc] angular-diameter distance to the lens"},
-                  {"DSOURCE", settings.source_distance_mpc, "[Mpc] to the source"},
-                  {"DBETWEEN", settings.distance_between_mpc, "[Mpc] between them; 0 for the difference"},
-                  {"THETAE", units->microarcseconds, "[uas] Einstein radius on the sky"},
-                  {"REINSTN", units->metres, "[m] Einstein radius at the source"},
-                  {"PIXSIZE", units->metres * map.extent.x.width() / map.size.x,
-                   "[m] side of a pixel at the source"}});
+    cards.insert(cards.end(), {{"DLENS", units->lens_mpc, "[Mpc] angular-diameter distance to the lens"},
+                               {"DSOURCE", units->source_mpc, "[Mpc] to the source"},
+                               {"DBETWEEN", units->between_mpc, "[Mpc] between them"},
+                               {"THETAE", units->microarcseconds, "[uas] Einstein radius on the sky"},
+                               {"REINSTN", units->metres, "[m] Einstein radius at the source"},
+                               {"PIXSIZE", units->metres * map.extent.x.width() / map.size.x,
+                                "[m] side of a pixel at the source"}});
   }
   write_fits(path, map, cards);
 }

@@ -18,6 +18,7 @@ class Exposure {
   [[nodiscard]] bool is_complete() const { return share_ == 1; }
   [[nodiscard]] std::int64_t passes_done() const { return passes_done_; }
   [[nodiscard]] double rays_shot() const { return rays_shot_; }
+  [[nodiscard]] Point least_half_sides() const { return settings_.least_half_sides; }
   [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] const Stars& stars() const { return stars_; }
   [[nodiscard]] std::size_t bytes() const { return counts_.bytes(); }

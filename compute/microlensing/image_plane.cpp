@@ -14,8 +14,10 @@ namespace {
 Rectangle whole_for(const LensSettings& settings, std::span<const PointMass> stars, Size pixels) {
   const std::size_t most_stars = pixels.count() / 64;
   const Point half_sides = LensPlane(settings).half_sides;
-  const double half = std::max(half_sides.x, half_sides.y) *
-                      std::min((settings.width / 2 + 1) / (settings.width / 2 + settings.margin), 1.0);
+  const double share = std::min((settings.width / 2 + 1) / (settings.width / 2 + margin_of(settings)), 1.0);
+  const Point least = settings.least_half_sides;
+  const auto grown = [share](double side, double needed) { return side == needed ? side : side * share; };
+  const double half = std::max(grown(half_sides.x, least.x), grown(half_sides.y, least.y));
   const auto image_of = [&](double place, double stretch) {
     return std::abs(stretch) > 1e-9 ? std::clamp(place / stretch, -half, half) : 0;
   };
@@ -35,8 +37,6 @@ Rectangle whole_for(const LensSettings& settings, std::span<const PointMass> sta
 }
 
 Point point_of(Complex place) { return {place.real(), place.imag()}; }
-
-double cross(Complex a, Complex b) { return a.real() * b.imag() - a.imag() * b.real(); }
 
 }  // namespace
 
@@ -74,24 +74,23 @@ ImagePlane::Node ImagePlane::node_at(const LensCell& cell, Complex place) const 
 
 void ImagePlane::fill(const LensCell& outer, int x, int y, int side, std::vector<float>& values) {
   const double pixel = field_.extent.x.width() / field_.size.x;
-  auto cell = std::make_unique<LensCell>(outer, place_of(x + side / 2.0, y + side / 2.0), 0.78 * side * pixel,
-                                         1e-5 * pixel);
+  const LensCell cell(outer, place_of(x + side / 2.0, y + side / 2.0), 0.78 * side * pixel, 1e-5 * pixel);
   if (side > block_side) {
     cpu::parallel_for(4, 1, [&](std::size_t begin, std::size_t end) {
       for (auto k = static_cast<int>(begin); std::cmp_less(k, end); ++k)
-        fill(*cell, x + k % 2 * side / 2, y + k / 2 * side / 2, side / 2, values);
+        fill(cell, x + k % 2 * side / 2, y + k / 2 * side / 2, side / 2, values);
     });
     return;
   }
   Block& block = blocks_[(y * field_.size.x / block_side + x) / block_side];
-  block = {x, y, std::move(cell), {}, {{unlimited, -unlimited}, {unlimited, -unlimited}}};
+  block = {x, y, {}, {{unlimited, -unlimited}, {unlimited, -unlimited}}};
   block.nodes.reserve(Size{block_side + 1, block_side + 1}.count());
   const auto widen = [](Interval& span, double value) {
     span = {std::min(span.low, value), std::max(span.high, value)};
   };
   for (int j = 0; j <= block_side; ++j) {
     for (int i = 0; i <= block_side; ++i) {
-      const Node& node = block.nodes.emplace_back(node_at(*block.cell, place_of(x + i, y + j)));
+      const Node& node = block.nodes.emplace_back(node_at(cell, place_of(x + i, y + j)));
       widen(block.landings.x, node.landing.real());
       widen(block.landings.y, node.landing.imag());
       if (i < block_side && j < block_side)
@@ -153,76 +152,9 @@ std::vector<Shapes::Stroke> ImagePlane::outlines_of(Point source, double radius)
   return strokes;
 }
 
-/// A triangle of nodes whose landings surround the source holds an image. A faint one may hide between the
-/// nodes, right beside a star, where that star's own pull makes up all that the others leave.
-std::vector<Complex> ImagePlane::guesses_in(const Block& block, Complex source) const {
-  std::vector<Complex> guesses;
-  for (int j = 0; j < block_side && block.landings.contains(point_of(source)); ++j) {
-    for (int i = 0; i < block_side; ++i) {
-      const auto corner = [&](int right, int up) {
-        return block.nodes[(j + up) * (block_side + 1) + i + right].landing - source;
-      };
-      for (const int far : {0, 1}) {
-        const std::array weights{cross(corner(1, 0), corner(0, 1)), cross(corner(0, 1), corner(far, far)),
-                                 cross(corner(far, far), corner(1, 0))};
-        if (weights[0] * weights[1] < 0 || weights[1] * weights[2] < 0 || weights[2] * weights[0] < 0)
-          continue;
-        const double total = weights[0] + weights[1] + weights[2];
-        guesses.push_back(place_of(block.x + i + (far * weights[0] + weights[1]) / total,
-                                   block.y + j + (far * weights[0] + weights[2]) / total));
-      }
-    }
-  }
-  const double radius = block.cell->radius();
-  for (const PointMass& star : block.cell->near()) {
-    const Complex place(star.x, star.y);
-    if (star.mass == 0 || guesses.size() > 256 || length_of(place - block.cell->centre()) > radius) continue;
-    const Complex left_over = node_at(*block.cell, place).landing - source;
-    guesses.push_back(place + star.mass * left_over / square_of(left_over));
-  }
-  return guesses;
-}
-
-std::optional<ImagePlane::Image> ImagePlane::refined(const LensCell& cell, Complex guess,
-                                                     Complex source) const {
-  for (int turn = 0; turn < 30 && length_of(guess - cell.centre()) <= cell.radius(); ++turn) {
-    const auto [landing, determinant] = node_at(cell, guess);
-    const Complex slope = cell.at(guess).slope;
-    const Complex miss = source - landing;
-    const Complex step = Complex((stretch_.y + slope.real()) * miss.real() - slope.imag() * miss.imag(),
-                                 (stretch_.x - slope.real()) * miss.imag() - slope.imag() * miss.real()) /
-                         determinant;
-    guess += step;
-    if (length_of(step) < 1e-7 * cell.radius() && length_of(miss) < 1e-4)
-      return Image{point_of(guess), 1 / determinant};
-  }
-  return std::nullopt;
-}
-
-std::vector<ImagePlane::Image> ImagePlane::images_of(Point source) const {
-  const Complex target(source.x, source.y);
-  std::vector<std::vector<Image>> parts(blocks_.size());
-  cpu::parallel_for(blocks_.size(), 8, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      const Block& block = blocks_[i];
-      // Each block keeps only its own, so only those can be found twice.
-      const Complex low = place_of(block.x, block.y);
-      const Complex high = place_of(block.x + block_side, block.y + block_side);
-      for (const Complex guess : guesses_in(block, target)) {
-        const std::optional<Image> image = refined(*block.cell, guess, target);
-        if (!image || !Rectangle{{low.real(), high.real()}, {low.imag(), high.imag()}}.contains(image->at))
-          continue;
-        const auto is_same = [&](const Image& other) {
-          return std::hypot(other.at.x - image->at.x, other.at.y - image->at.y) < 1e-5 * block.cell->radius();
-        };
-        if (std::ranges::none_of(parts[i], is_same)) parts[i].push_back(*image);
-      }
-    }
-  });
-  std::vector<Image> images;
-  for (const auto& part : parts) images.insert(images.end(), part.begin(), part.end());
-  std::ranges::sort(images, std::greater(), [](const Image& image) { return std::abs(image.magnification); });
-  return images;
+const std::optional<std::vector<LensImage>>& ImagePlane::images_of(Point source) {
+  if (std::exchange(imaged_source_, source) != source) images_ = find_images(stretch_, *stars_, source);
+  return images_;
 }
 
 }  // namespace warpglass

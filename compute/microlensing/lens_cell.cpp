@@ -134,7 +134,7 @@ std::span<const Complex> LensCell::series(double tolerance) const {
   return std::span(series_).first(count);
 }
 
-LensCell::Pull LensCell::at(Complex place) const {
+LensCell::Pull LensCell::at(Complex place, const PointMass* left_out) const {
   const Complex offset = (place - centre_) / radius_;
   Pull pull;
   for (int k = terms_ - 1; k >= 0; --k) {
@@ -143,6 +143,7 @@ LensCell::Pull LensCell::at(Complex place) const {
   }
   pull.slope /= radius_;
   for (const PointMass& star : near_) {
+    if (&star == left_out) continue;
     const Complex apart = place - Complex(star.x, star.y);
     const Complex inverse = std::conj(apart) / (square_of(apart) + 1e-100);
     pull.value += star.mass * inverse;

@@ -35,7 +35,8 @@ class LensCell {
     Complex value;  ///< f
     Complex slope;  ///< df/dz
   };
-  [[nodiscard]] Pull at(Complex place) const;
+  /// Perhaps without one of the near stars.
+  [[nodiscard]] Pull at(Complex place, const PointMass* left_out = nullptr) const;
 
  private:
   void inherit(const LensCell& outer);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "compute/core/error.h"
 #include "compute/microlensing/masses.h"
 
 namespace warpglass {
@@ -12,16 +13,21 @@ Point mean_stretch(const LensSettings& settings) {
   return {std::abs(1 - settings.kappa + settings.gamma), std::abs(1 - settings.kappa - settings.gamma)};
 }
 
-Point half_sides_for(const LensSettings& settings) {
-  const double reach = settings.width / 2 + settings.margin;
+/// That which the galaxy's own lens calls for.
+Point mean_half_sides(const LensSettings& settings) {
+  const double reach = settings.width / 2 + margin_of(settings);
   const Point mean = mean_stretch(settings);
-  return {reach * std::min(1 / mean.x, settings.most_stretch),
-          reach * std::min(1 / mean.y, settings.most_stretch)};
+  return {reach * inverse_stretch(settings, mean.x), reach * inverse_stretch(settings, mean.y)};
+}
+
+Point half_sides_for(const LensSettings& settings) {
+  const Point mean = mean_half_sides(settings);
+  return {std::max(mean.x, settings.least_half_sides.x), std::max(mean.y, settings.least_half_sides.y)};
 }
 
 /// Only random stars are known to pull like a sheet.
 Rectangle worthwhile_for(const LensSettings& settings, Rectangle map) {
-  const bool is_random = settings.stars.source == Value::List{} || settings.stars.source == "";
+  const bool is_random = settings.has_random_stars() && half_sides_for(settings) == mean_half_sides(settings);
   const double margin = settings.margin + 32 * scatter_of(settings);
   const auto span = [&](Interval side, double stretch) {
     if (!is_random || settings.zoom == 1 || std::abs(stretch) < 1e-9) return Interval{-unlimited, unlimited};
@@ -33,11 +39,25 @@ Rectangle worthwhile_for(const LensSettings& settings, Rectangle map) {
 
 }  // namespace
 
+double margin_of(const LensSettings& settings) {
+  // Seven times their scatter keeps about 99% of the light. A race only times its rays.
+  return std::max(settings.margin, settings.race_stars > 0 ? 0 : 7 * scatter_of(settings));
+}
+
+double inverse_stretch(const LensSettings& settings, double stretch) {
+  if (settings.most_stretch > 0) return std::min(1 / std::abs(stretch), std::max(settings.most_stretch, 1.0));
+  if (std::abs(stretch) > 1e-6) return 1 / std::abs(stretch);
+  throw InputError("kappa",
+                   "|1 − κ| equals |γ|, so light comes from infinitely far and the mean magnification is "
+                   "infinite. Move κ or γ a little, or set most_stretch to leave the far light out");
+}
+
 LensPlane::LensPlane(const LensSettings& settings)
     : stretch{1 - settings.kappa * settings.smooth + settings.gamma,
               1 - settings.kappa * settings.smooth - settings.gamma},
       half_sides(half_sides_for(settings)),
-      capped(std::min(mean_stretch(settings).x, mean_stretch(settings).y) * settings.most_stretch < 1 - 1e-9),
+      capped(settings.most_stretch > 0 &&
+             std::min(mean_stretch(settings).x, mean_stretch(settings).y) * settings.most_stretch < 1 - 1e-9),
       whole{{-settings.width / 2, settings.width / 2}, {-settings.width / 2, settings.width / 2}},
       map(zoomed(whole, settings.zoom, settings.centre)),
       worthwhile(worthwhile_for(settings, map)),

@@ -10,6 +10,7 @@ struct PointMass {
 
 /// The lens but for its stars, the map, and the lattice of rays between them.
 struct LensPlane {
+  /// Throws InputError for a critical lens with no cap.
   explicit LensPlane(const LensSettings& settings);
 
   /// Where a ray lands, by a direct sum in double.
@@ -21,7 +22,7 @@ struct LensPlane {
 
   Point stretch;     ///< 1 − κₛ ± γ: the lens equation's linear part.
   Point half_sides;  ///< Of the shooting rectangle.
-  bool capped;       ///< That is smaller than the lens calls for.
+  bool capped;       ///< By most_stretch, that is smaller than the lens calls for.
   Rectangle whole;   ///< The map, at a zoom of 1.
   Rectangle map;
   Rectangle
@@ -31,6 +32,11 @@ struct LensPlane {
   double spacing;        ///< Of rays.
   double columns, rows;  ///< Even, whole numbers.
 };
+
+/// How far outside the map rays are aimed: the stated margin, or more for heavy stars.
+double margin_of(const LensSettings& settings);
+/// 1/|stretch|, or `most_stretch` if that is set and less. Throws InputError if it is infinite.
+double inverse_stretch(const LensSettings& settings, double stretch);
 
 /// The part of `whole` that a zoom shows. It stays inside.
 Rectangle zoomed(Rectangle whole, double zoom, Point centre);

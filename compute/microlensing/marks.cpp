@@ -63,7 +63,7 @@ Shapes marks_on_map(const LensMoment& moment, Rectangle extent, bool shows_sourc
 }
 
 Shapes marks_on_image_plane(const LensMoment& moment, const ImagePlane& plane,
-                            std::span<const ImagePlane::Image> images) {
+                            std::span<const LensImage> images) {
   const Rectangle extent = plane.field().extent;
   Shapes shapes{plane.critical_curves()};
   // Loops of a pixel or two are only noise.

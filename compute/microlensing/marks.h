@@ -7,6 +7,6 @@ namespace warpglass {
 
 Shapes marks_on_map(const LensMoment& moment, Rectangle extent, bool shows_source);
 Shapes marks_on_image_plane(const LensMoment& moment, const ImagePlane& plane,
-                            std::span<const ImagePlane::Image> images);
+                            std::span<const LensImage> images);
 
 }  // namespace warpglass

@@ -4,24 +4,24 @@
 
 #include "compute/core/error.h"
 #include "compute/inspect/anatomy.h"
-#include "compute/io/table_reader.h"
+#include "compute/io/table/table.h"
 #include "compute/microlensing/benchmarks.h"
 #include "compute/microlensing/exports.h"
 #include "compute/microlensing/outputs.h"
 #include "compute/microlensing/race.h"
 #include "compute/microlensing/tools.h"
+#include "compute/microlensing/units.h"
 
 namespace warpglass {
 namespace {
 
 std::vector<Point> track_of(const LensSettings& settings, const Definitions& definitions) {
   return blaming("track", [&] {
-    const NumberRows table =
-        read_rows(settings.track, std::array{WantedColumn{{"x"}}, WantedColumn{{"y"}}}, definitions);
-    if (!table.rows.empty() && table.rows.size() != 2)
-      throw InputError(std::format("expected two ends, but found {}", table.rows.size()));
+    const std::vector<std::vector<double>> rows = evaluate_rows(settings.track, definitions);
+    if (!rows.empty() && rows.size() != 2)
+      throw InputError(std::format("expected two ends, but found {}", rows.size()));
     std::vector<Point> ends;
-    for (const std::vector<double>& row : table.rows) {
+    for (const std::vector<double>& row : rows) {
       if (std::hypot(row[0], row[1]) > 1e6) throw InputError("an end is over 1e6 from the origin");
       ends.push_back({row[0], row[1]});
     }
@@ -73,11 +73,13 @@ class Lens final : public Simulation {
   }
 
   Snapshot snapshot(std::span<const std::string> fields) override {
+    settings_.least_half_sides = shown().least_half_sides();
     const LensMoment moment{
         settings_,       shown().stars(), field_.own_count(), field_.is_random(), shown().time(),
         shown().share(), track_};
     Snapshot snapshot = outputs_of(shown(), moment, fields, image_plane_);
     snapshot.progress = progress();
+    snapshot.inputs = field_.inputs();
     return snapshot;
   }
 
@@ -104,7 +106,10 @@ class Lens final : public Simulation {
     return state_.finished ? *state_.finished : *state_.under_way;
   }
   void expose(double time) {
-    state_.under_way = std::make_shared<Exposure>(*device_, settings_, field_.at(time), time);
+    const Stars stars = field_.at(time);
+    const LensSettings settings = field_.fitted(settings_, *stars);
+    require_shootable(settings, LensPlane(settings));
+    state_.under_way = std::make_shared<Exposure>(*device_, settings, stars, time);
   }
 
   Device* device_;
@@ -161,6 +166,7 @@ const SimulationType& microlensing() {
       .length_unit = "θE",
       .work_unit = "rays",
       .paced = false,
+      .results_version = 2,
       .parameters = lens_parameters().parameters(),
       .fields = {on_the_map({"magnification", "Magnification"}, FieldScale::logarithmic, "inferno"),
                  on_the_map({"magnitudes", "Magnitudes", "mag"}, FieldScale::diverging, "balance"),
@@ -175,6 +181,12 @@ const SimulationType& microlensing() {
       .exports = lens_exports(),
       .benchmarks = lens_benchmarks(),
       .anatomy = anatomy_of,
+      .require_settled =
+          [](const Setup& setup) {
+            if (const std::string cause = missing_distance(lens_parameters().read(setup.parameters));
+                !cause.empty())
+              throw InputError(cause);
+          },
       .create = create};
   return type;
 }

@@ -89,11 +89,12 @@ Table histogram_of(const Field& map, const LensMoment& moment, double mean) {
   return table;
 }
 
-void add_images(Snapshot& snapshot, const LensMoment& moment, const ImagePlane& plane) {
-  std::vector<ImagePlane::Image> images = plane.images_of(moment.settings.source);
-  // On a caustic, as straight behind a single star, they are only rounding errors along a curve.
-  const bool is_on_caustic = !images.empty() && std::abs(images.front().magnification) > 1e6;
-  if (is_on_caustic) images.clear();
+void add_images(Snapshot& snapshot, const LensMoment& moment, ImagePlane& plane) {
+  const std::optional<std::vector<LensImage>>& found = plane.images_of(moment.settings.source);
+  const bool is_on_caustic = !found;
+  const std::span images = found ? std::span(*found) : std::span<const LensImage>{};
+  std::vector<LensImage> in_view;
+  double total_in_view = 0;
   Table table{{"images", "Micro-images"},
               {{{"x", "x", "θE"}}, {{"y", "y", "θE"}}, {{"magnification", "Magnification"}}}};
   double total = 0;
@@ -102,14 +103,19 @@ void add_images(Snapshot& snapshot, const LensMoment& moment, const ImagePlane& 
     table.columns[1].values.push_back(at.y);
     table.columns[2].values.push_back(magnification);
     total += std::abs(magnification);
+    if (!plane.field().extent.contains(at)) continue;
+    in_view.push_back({at, magnification});
+    total_in_view += std::abs(magnification);
   }
   snapshot.fields.push_back(plane.field());
-  snapshot.own_shapes[plane.field().info] = marks_on_image_plane(moment, plane, images);
+  snapshot.own_shapes[plane.field().info] = marks_on_image_plane(moment, plane, in_view);
   snapshot.tables.push_back(std::move(table));
   snapshot.scalars.push_back(
-      {{"image_count", "Images in view"}, is_on_caustic ? NAN : static_cast<double>(images.size())});
+      {{"image_count", "Images"}, is_on_caustic ? NAN : static_cast<double>(images.size())});
   snapshot.scalars.push_back(
-      {{"magnification_in_view", "Their magnification"}, is_on_caustic ? unlimited : total});
+      {{"total_magnification", "Their magnification"}, is_on_caustic ? unlimited : total});
+  snapshot.scalars.push_back(
+      {{"magnification_in_view", "Of those in view"}, is_on_caustic ? unlimited : total_in_view});
 }
 
 void add_units(Snapshot& snapshot, const LensSettings& settings) {
@@ -118,9 +124,8 @@ void add_units(Snapshot& snapshot, const LensSettings& settings) {
         {{"einstein_radius", "θE at the source", "AU"}, units->metres / PhysicalUnits::metres_in_au});
     snapshot.scalars.push_back({{"einstein_angle", "θE on the sky", "µas"}, units->microarcseconds});
     snapshot.scalars.push_back({{"einstein_time", "Time to cross θE", "years"}, units->years});
-  } else if (settings.lens_distance_mpc > 0 || settings.source_distance_mpc > 0) {
-    snapshot.notes.emplace_back(
-        "Physical units need both distances, with the source beyond the lens or else distance_between.");
+  } else if (const std::string cause = missing_distance(settings); !cause.empty()) {
+    snapshot.notes.push_back(cause + ".");
   }
 }
 
@@ -129,13 +134,7 @@ void add_notes(std::vector<std::string>& notes, const LensMoment& moment) {
   const LensPlane plane(settings);
   if (plane.capped)
     notes.emplace_back(
-        "|1 − κ| is close to |γ|, so the shooting rectangle is capped and the map loses light. Raise "
-        "most_stretch for more.");
-  const double scatter = scatter_of(settings);
-  if (moment.is_random && settings.race_stars == 0 && settings.margin < 3.5 * scatter)
-    notes.push_back(std::format(
-        "The margin is narrow for such stars, so the map loses light. One of {:.3g} keeps 99% of it.",
-        10 * scatter));
+        "most_stretch cuts the shooting rectangle short, so the map loses light. At 0 it keeps it all.");
   if (std::ranges::any_of(moment.track, [&](Point end) { return !plane.whole.contains(end); }))
     notes.emplace_back("The track leaves the map, and has no light curve there.");
 }

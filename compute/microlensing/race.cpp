@@ -17,7 +17,7 @@ Seconds since(std::chrono::steady_clock::time_point start) {
 class Race final : public Simulation {
  public:
   Race(Device& device, const LensSettings& settings) : device_(&device), settings_(settings) {
-    if (settings.stars.source != Value::List{} && settings.stars.source != "")
+    if (!settings.has_random_stars())
       throw InputError("race_stars", "the race needs random stars, so empty the list of stars");
     if (settings.kappa * (1 - settings.smooth) == 0)
       throw InputError("race_stars", "the race needs stars, so kappa must be above 0 and smooth below 1");

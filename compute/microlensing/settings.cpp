@@ -76,14 +76,13 @@ void add_map(LensTable& table) {
                                    .limits = {1e-3, 1e4},
                                    .slider = {1, 50},
                                    .logarithmic = true});
-  table.add(&LensSettings::margin,
-            {.name = "margin",
-             .label = "Margin",
-             .unit = "θE",
-             .help = "Rays are also aimed this far outside the map, since stars bend some of "
-                     "them in. Too little loses light.",
-             .limits = {0, 1e4},
-             .slider = {0, 20}});
+  table.add(&LensSettings::margin, {.name = "margin",
+                                    .label = "Margin",
+                                    .unit = "θE",
+                                    .help = "Rays are also aimed at least this far outside the map, since "
+                                            "stars bend some of them in. Heavy stars widen it.",
+                                    .limits = {0, 1e4},
+                                    .slider = {0, 20}});
   table.add(&LensSettings::pixels, {.name = "pixels",
                                     .label = "Pixels",
                                     .help = "Pixels along a side of the map.",
@@ -165,6 +164,8 @@ void add_stars(LensTable& table) {
                                    .help = "A file or a list of [x, y, mass], in place of the random field.",
                                    .columns = {"x", "y", "mass"},
                                    .accepts_file = true});
+  table.add(&LensSettings::star_columns,
+            column_parameter("star_columns", "Their columns", "stars", {"x", "y", "mass"}));
   table.add(&LensSettings::added_stars,
             {.name = "added_stars",
              .label = "Added stars",
@@ -219,6 +220,33 @@ void add_source(LensTable& table) {
 
 void add_units(LensTable& table) {
   table.group("Physical units");
+  const auto add_redshift = [&](double LensSettings::* member, const char* name, const char* label) {
+    table.add(member, {.name = name,
+                       .label = label,
+                       .help = "With both redshifts, results also come in physical units, for a flat "
+                               "universe. They replace the distances.",
+                       .effect = Effect::live,
+                       .limits = {0, 1100},
+                       .slider = {0, 4}});
+  };
+  add_redshift(&LensSettings::lens_redshift, "lens_redshift", "Lens redshift");
+  add_redshift(&LensSettings::source_redshift, "source_redshift", "Source redshift");
+  const auto has_distances = when("source_redshift", 0);
+  table.add(&LensSettings::hubble_km_s_mpc, {.name = "hubble",
+                                             .label = "Hubble constant",
+                                             .unit = "km/s/Mpc",
+                                             .help = "It turns the redshifts into distances.",
+                                             .effect = Effect::live,
+                                             .limits = {1, 1000},
+                                             .slider = {60, 80},
+                                             .applies = std::not_fn(has_distances)});
+  table.add(&LensSettings::omega_matter,
+            {.name = "omega_matter",
+             .label = "Matter Ωm",
+             .help = "The density of matter today. The rest is a cosmological constant.",
+             .effect = Effect::live,
+             .limits = {0.01, 1},
+             .applies = std::not_fn(has_distances)});
   const auto add_distance = [&](double LensSettings::* member, const char* name, const char* label,
                                 const char* help) {
     table.add(member, {.name = name,
@@ -227,7 +255,8 @@ void add_units(LensTable& table) {
                        .help = help,
                        .effect = Effect::live,
                        .limits = {0, 1e5},
-                       .slider = {0, 2000}});
+                       .slider = {0, 2000},
+                       .applies = has_distances});
   };
   add_distance(
       &LensSettings::lens_distance_mpc, "lens_distance", "To the lens",
@@ -235,8 +264,8 @@ void add_units(LensTable& table) {
   add_distance(&LensSettings::source_distance_mpc, "source_distance", "To the source",
                "An angular-diameter distance.");
   add_distance(&LensSettings::distance_between_mpc, "distance_between", "Between them",
-               "The angular-diameter distance from the lens to the source. At 0 it is the difference of the "
-               "other two, which holds only nearby.");
+               "The angular-diameter distance from the lens to the source. A lens within 40 Mpc needs none: "
+               "it is then the difference of the other two.");
   table.add(&LensSettings::speed_km_s,
             {.name = "source_speed",
              .label = "Source speed",
@@ -278,10 +307,11 @@ void add_method(LensTable& table) {
   table.add(&LensSettings::most_stretch,
             {.name = "most_stretch",
              .label = "Most stretch",
-             .help = "The shooting rectangle grows as 1/|1 − κ ± γ|, but no more than this.",
-             .limits = {1, 1000},
-             .slider = {5, 200},
-             .logarithmic = true});
+             .help = "The shooting rectangle grows as 1/|1 − κ ± γ|. Above 0, this caps that factor, and a "
+                     "lens that needs more loses light.",
+             .limits = {0, 1e6},
+             .slider = {0, 200},
+             .former_default = 20});
   table.add(&LensSettings::race_stars,
             {.name = "race_stars",
              .label = "Race up to",

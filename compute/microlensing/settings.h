@@ -21,6 +21,7 @@ struct LensSettings {
   Interval mass_range{0.1, 10};
   double field_radius = 0;
   Rows stars;
+  std::string star_columns;
   Rows added_stars;
   Rows moved_stars;
 
@@ -34,7 +35,9 @@ struct LensSettings {
   double rays = 20;
   double zoom = 1;
   Point centre;
-  double most_stretch = 20;
+  double most_stretch = 0;
+  /// No parameter: what listed and added stars need of the shooting rectangle. See StarField::fitted.
+  Point least_half_sides;
 
   Point source;
   SourceShape source_shape = SourceShape::gaussian;
@@ -44,6 +47,10 @@ struct LensSettings {
   double image_zoom = 1;
   Point image_centre;
 
+  double lens_redshift = 0;
+  double source_redshift = 0;
+  double hubble_km_s_mpc = 70;
+  double omega_matter = 0.3;
   double lens_distance_mpc = 0;
   double source_distance_mpc = 0;
   double distance_between_mpc = 0;
@@ -55,6 +62,7 @@ struct LensSettings {
   Kernels kernels = Kernels::tuned;
   int race_stars = 0;
 
+  [[nodiscard]] bool has_random_stars() const { return stars.source == Value::List{} || stars.source == ""; }
   [[nodiscard]] bool moves() const { return race_stars == 0 && (velocity != Point{} || dispersion > 0); }
 };
 

@@ -16,6 +16,9 @@ class StarField {
   static void require_room(const Device& device, double count);
 
   [[nodiscard]] Stars at(double time) const;
+  /// The settings, with a shooting rectangle that holds the light of those of `stars` that are not random.
+  [[nodiscard]] LensSettings fitted(LensSettings settings, std::span<const PointMass> stars) const;
+  [[nodiscard]] const std::vector<InputReport>& inputs() const { return inputs_; }
   [[nodiscard]] bool is_random() const { return is_random_; }
   /// Those before the added ones.
   [[nodiscard]] std::size_t own_count() const { return own_.size(); }
@@ -23,6 +26,7 @@ class StarField {
  private:
   void scatter(const Device& device, const LensSettings& settings);
 
+  std::vector<InputReport> inputs_;
   bool is_random_;
   Interval rim_;  ///< The radii between which moving stars fade out.
   std::vector<PointMass> own_;

@@ -4,9 +4,6 @@
 
 namespace warpglass {
 
-/// A start succeeds if it ends this close to the best value.
-inline constexpr double success_margin = 1e-4;
-
 /// Samples, sorted into the minima that they stand for.
 struct Grouping {
   std::vector<Sample> minima;   ///< Lowest first.

@@ -86,6 +86,8 @@ class Minimiser final : public Simulation {
     }
     add_absent_fields(snapshot, objective_.device(), standpoint,
                       findings.search != nullptr && findings.search->plan().method == SearchMethod::simplex);
+    if (!problem_->rounding.empty() && settings_.method != SearchMethod::simplex)
+      snapshot.notes.push_back(problem_->rounding + ".");
     printed_.add_to(snapshot, *problem_, findings.minima, state_.time);
     return snapshot;
   }
@@ -190,12 +192,13 @@ class Minimiser final : public Simulation {
     Value::List point;
     for (int axis = 0; axis < problem_->dimension() && std::isfinite(best.value); ++axis)
       point.emplace_back(problem_->axes[axis].coordinate_at(best.point[axis]));
-    snapshot.scalars.insert(
-        snapshot.scalars.begin(),
-        {{{"best_value", problem_->data ? "Best χ²" : "Best value"}, point.empty() ? NAN : best.value},
-         {{"best_point", "Best point"}, point},
-         {{"success_rate", "Success rate"}, series != nullptr ? NAN : success_rate_of(findings.reached)},
-         {{"evaluations", "Evaluations"}, std::round(snapshot.progress.work)}});
+    snapshot.scalars.insert(snapshot.scalars.begin(),
+                            {{{"best_value", problem_->data ? "Best χ²" : "Best value"},
+                              point.empty() ? NAN : best.value * problem_->value_unit()},
+                             {{"best_point", "Best point"}, point},
+                             {{"success_rate", "Success rate"},
+                              series != nullptr ? NAN : success_rate_of(*problem_, findings.reached)},
+                             {{"evaluations", "Evaluations"}, std::round(snapshot.progress.work)}});
     const bool wanders =
         findings.search != nullptr && findings.search->plan().method == SearchMethod::simplex;
     const auto add_minima = [&] {
@@ -251,6 +254,7 @@ const SimulationType& minimise() {
       .label = "Minimisation",
       .timing = Timing::share_of_work,
       .work_unit = "evaluations",
+      .results_version = 2,
       .parameters = search_parameters().parameters(),
       .variables =
           [](const Values& values) {
@@ -272,6 +276,13 @@ const SimulationType& minimise() {
       .tools = landscape_tools(),
       .benchmarks = minimise_benchmarks(),
       .anatomy = anatomy_of,
+      .require_settled =
+          [](const Setup& setup) {
+            const SearchSettings settings = search_parameters().read(setup.parameters);
+            if (settings.method == SearchMethod::simplex) return;
+            if (const Problem problem(settings, setup.definitions); !problem.rounding.empty())
+              throw InputError(problem.data ? "model" : "function", problem.rounding);
+          },
       .create = [](Device& device,
                    const Setup& setup) { return std::make_unique<Minimiser>(device, setup); }};
   return type;

@@ -3,9 +3,10 @@
 #include <format>
 
 #include "compute/core/error.h"
+#include "compute/core/random_kernels.h"
 #include "compute/core/text.h"
 #include "compute/device/cpu/loops.h"
-#include "compute/io/table_reader.h"
+#include "compute/io/table/table.h"
 #include "compute/minimise/sampler.h"
 
 namespace warpglass {
@@ -61,6 +62,54 @@ Problem::Problem(const SearchSettings& settings, const Definitions& definitions)
         "valid", [&] { return Formula(mask, variables_of(axes, nullptr), over_bounds(*this, definitions)); });
   for (const Constant& constant : definitions.constants)
     constants.push_back(static_cast<float>(constant.value));
+  survey();
+}
+
+void Problem::survey() {
+  constexpr std::size_t count = 64;
+  std::vector<Sample> samples(count);
+  Sampler<float> rough(*this);
+  for (int axis = 0; axis < dimension(); ++axis) {
+    std::array<float, count> coordinates{};
+    for (unsigned i = 0; i < count; ++i) {
+      samples[i].point[axis] = axes[axis].bounds.at(unit_random(random_bits(0, i, axis)));
+      coordinates.at(i) = static_cast<float>(axes[axis].coordinate_at(samples[i].point[axis]));
+    }
+    rough.set(axis, std::span<const float>(coordinates));
+  }
+  sample(samples);
+  const std::span<const float> rounded = rough.run();
+  std::vector<double> values;
+  std::vector<double> errors;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!std::isfinite(samples[i].value)) continue;
+    values.push_back(samples[i].value);
+    errors.push_back(std::isfinite(rounded[i]) ? std::abs(rounded[i] - samples[i].value) : unlimited);
+  }
+  if (values.empty()) return;
+  std::ranges::sort(values);
+  std::ranges::sort(errors);
+  low_ground = values[values.size() / 10];
+  // A steep function may overflow over most of its bounds, where no minimum is. One that is flat has nothing
+  // to lose.
+  const double spread = values[3 * values.size() / 4] - values[values.size() / 4];
+  const double size = std::max(std::abs(values.front()), std::abs(values.back()));
+  const bool has_shape = values.back() - values.front() < 100 * spread && spread > 1e-13 * size;
+  if (values.size() < count / 2 ||
+      (size > 1e-37 && std::abs(values.front()) < 1e38 &&
+       (!has_shape || errors[errors.size() / 2] < 0.05 * spread)) ||
+      size == 0)
+    return;
+  rounding = "A sweep works in float32, whose seven digits and range of 1e±38 cannot follow this landscape. ";
+  const bool is_far_out =
+      data && std::abs(data->x.front()) > 100 * (std::ranges::max(data->x) - std::ranges::min(data->x));
+  rounding += is_far_out ? std::format("Add {} to origin, which is taken from the data's x",
+                                       exact_text(std::floor(std::ranges::min(data->x))))
+                         : "Scale or shift the formula, or set method to simplex";
+}
+
+double Problem::success_margin(double best) const {
+  return 1e-5 * std::abs(low_ground - best) + 1e-9 * std::abs(best);
 }
 
 double Problem::work_of_node() const {
@@ -121,7 +170,7 @@ double Problem::distance(const Coordinates& a, const Coordinates& b) const {
 }
 
 Coordinates read_point(const Rows& rows, int count, const Definitions& definitions) {
-  const std::vector<std::vector<double>> numbers = read_rows(rows, {}, definitions).rows;
+  const std::vector<std::vector<double>> numbers = evaluate_rows(rows, definitions);
   if (numbers.size() != 1 || std::ssize(numbers.front()) != count)
     throw InputError(std::format("expected one row of {} numbers, one for each axis, as [[a, b, …]]", count));
   Coordinates point{};

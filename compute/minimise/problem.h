@@ -24,6 +24,11 @@ struct Problem {
   /// The same for many, on all threads.
   void sample(std::span<Sample> samples) const;
 
+  /// A start succeeds if it ends this close to the best value. It follows the depth of the landscape.
+  [[nodiscard]] double success_margin(double best) const;
+  /// The values of samples are in this unit. It is 1, unless float32 could not hold a fit's sum of squares.
+  [[nodiscard]] double value_unit() const { return data ? data->unit * data->unit : 1; }
+
   [[nodiscard]] Coordinates coordinates_at(Coordinates places) const;
   [[nodiscard]] Coordinates places_of(Coordinates coordinates) const;
   [[nodiscard]] Coordinates clamped(Coordinates point) const;
@@ -36,6 +41,11 @@ struct Problem {
   Formula formula;
   std::optional<Formula> valid;
   std::vector<float> constants;
+  double low_ground = 0;  ///< A value that a tenth of the landscape lies below.
+  std::string rounding;   ///< Why float32 cannot follow this landscape. Usually empty.
+
+ private:
+  void survey();
 };
 
 /// The first `count` numbers of a parameter's only row. Throws InputError.

@@ -21,7 +21,7 @@ std::vector<Ruler> rulers_round(const Problem& problem, const FitErrors& errors,
     const double best = errors.best.point[axis];
     const auto [low, high] = problem.axes[axis].bounds;
     // No closer than floats can tell apart.
-    const double half = std::max({reach * errors.sigma[axis], 1e-7 * side * std::abs(best), 1e-30});
+    const double half = std::max({reach * errors.sigma[axis], 1e-7 * side * std::abs(best), 1e-37});
     rulers.push_back({{std::max(best - half, low), std::min(best + half, high)}, side});
   }
   return rulers;
@@ -213,10 +213,10 @@ std::vector<double> Search::values_reached() const {
   return values;
 }
 
-double success_rate_of(std::span<const double> values) {
+double success_rate_of(const Problem& problem, std::span<const double> values) {
   const double best = values.empty() ? unlimited : std::ranges::min(values);
-  const auto successes =
-      std::ranges::count_if(values, [best](double value) { return value <= best + success_margin; });
+  const auto successes = std::ranges::count_if(
+      values, [limit = best + problem.success_margin(best)](double value) { return value <= limit; });
   return std::isfinite(best) ? static_cast<double>(successes) / static_cast<double>(values.size()) : NAN;
 }
 

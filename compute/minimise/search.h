@@ -99,6 +99,6 @@ class Search {
 };
 
 /// The share of the values that are within the margin of the lowest.
-double success_rate_of(std::span<const double> values);
+double success_rate_of(const Problem& problem, std::span<const double> values);
 
 }  // namespace warpglass

@@ -96,14 +96,15 @@ void add_search(ParameterTable<SearchSettings>& table) {
 }
 
 void add_simplex(ParameterTable<SearchSettings>& table) {
-  table.add(&SearchSettings::step,
-            {.name = "step",
-             .label = "First step",
-             .help = "The size of a new simplex; on a log axis, in decades. The hybrid's are one grid cell.",
-             .limits = {1e-30, 1e30},
-             .slider = {0.01, 5},
-             .logarithmic = true,
-             .applies = has_simplexes});
+  table.add(&SearchSettings::step, {.name = "step",
+                                    .label = "First step",
+                                    .help = "The size of a new simplex; on a log axis, in decades. At 0 it "
+                                            "is a tenth of each axis. The hybrid's are one grid cell.",
+                                    .limits = {0, 1e30},
+                                    .slider = {0.01, 5},
+                                    .logarithmic = true,
+                                    .applies = has_simplexes,
+                                    .former_default = 1});
   table.add(
       &SearchSettings::restart,
       {.name = "restart",

@@ -22,7 +22,7 @@ struct SearchSettings {
   int grid = 64;
   int starts = 100;
   int refine = 0;
-  double step = 1;
+  double step = 0;
   RestartRule restart = RestartRule::never;
   StartLayout layout = StartLayout::random;
   Rows start;
@@ -42,6 +42,9 @@ struct SearchSettings {
 
   FormulaText model;
   Rows data;
+  std::string x_column;
+  std::string y_column;
+  std::string sigma_column;
   Rows region;
   double origin = 0;
   double noise = 0;

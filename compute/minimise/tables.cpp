@@ -7,7 +7,7 @@
 namespace warpglass {
 namespace {
 
-Table histogram_of(std::span<const double> values, bool is_final) {
+Table histogram_of(const Problem& problem, std::span<const double> values, bool is_final) {
   constexpr int bins = 60;
   Table table{plots::found,
               {{{"value", is_final ? "the minimum found" : "the value reached"}}, {{"share", "Share"}}},
@@ -18,9 +18,11 @@ Table histogram_of(std::span<const double> values, bool is_final) {
   }
   if (range.low > range.high) return table;
   // The first bin is centred on the best.
-  const double width =
-      std::max({range.width(), 200 * success_margin, 1e-5 * std::abs(range.low)}) / (bins - 1);
-  for (int bin = 0; bin < bins; ++bin) table.columns[0].values.push_back(range.low + bin * width);
+  const double width = std::max({range.width(), 2000 * problem.success_margin(range.low),
+                                 1e-5 * std::abs(range.low), 1e-300}) /
+                       (bins - 1);
+  for (int bin = 0; bin < bins; ++bin)
+    table.columns[0].values.push_back((range.low + bin * width) * problem.value_unit());
   std::vector<double>& shares = table.columns[1].values;
   shares.resize(bins);
   for (const double value : values) {
@@ -29,8 +31,8 @@ Table histogram_of(std::span<const double> values, bool is_final) {
   }
   for (double& share : shares) share /= static_cast<double>(values.size());
   if (is_final)
-    table.marks.emplace_back(std::format("{:.3g}% find the lowest", 100 * success_rate_of(values)),
-                             range.low);
+    table.marks.emplace_back(std::format("{:.3g}% find the lowest", 100 * success_rate_of(problem, values)),
+                             range.low * problem.value_unit());
   return table;
 }
 
@@ -56,14 +58,14 @@ Table table_of_samples(const Quantity& quantity, const Problem& problem, std::sp
     for (const Sample& sample : samples) column.values.push_back(axis.coordinate_at(sample.point[i]));
   }
   Column& values = table.columns.emplace_back(Quantity{"value", problem.data ? "χ²" : "value"});
-  for (const Sample& sample : samples) values.values.push_back(sample.value);
+  for (const Sample& sample : samples) values.values.push_back(sample.value * problem.value_unit());
   return table;
 }
 
 void add_tables(Snapshot& snapshot, const Problem& problem, const Search& search,
                 std::span<const double> reached) {
   if (search.plan().method != SearchMethod::brute_force)
-    snapshot.tables.push_back(histogram_of(reached, search.finished()));
+    snapshot.tables.push_back(histogram_of(problem, reached, search.finished()));
   if (const std::vector<Refinement::Level>* trail = best_trail(search)) {
     std::vector<Sample> best;
     Column cells{{"half_cell", "± in " + problem.axes[0].name}};

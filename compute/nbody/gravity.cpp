@@ -28,24 +28,37 @@ const CpuPulls& cpu_pulls(Precision precision) {
 
 }  // namespace
 
+Gravity::Units::Units(std::span<const Particle> particles, double softening) : length(softening), mass(0) {
+  for (const Particle& particle : particles) {
+    length = std::max(length, length_of(plus(particle.place, particles.front().place, -1)));
+    mass += particle.mass;
+  }
+  for (double* unit : {&length, &mass})
+    *unit =
+        Interval{1e-3, 1e4}.contains(*unit) || *unit == 0 ? 1 : std::pow(4, std::round(std::log2(*unit) / 2));
+  speed = std::sqrt(mass / length);
+}
+
 Gravity::Gravity(Device& device, std::span<const Particle> particles, Precision precision, double softening,
                  PullKernel kernel)
     : precision_(precision),
+      units_(particles, softening),
       count_(static_cast<int>(particles.size())),
       padded_(parts_of(count_, BODY_TILE) * BODY_TILE),
-      softening_squared_(softening * softening),
+      softening_squared_(std::pow(softening / units_.length, 2)),
       targets_(targets_for(precision, count_)) {
   if (precision == Precision::full_double && !device.has_double())
     throw InputError("precision",
                      std::format("the {} has no double precision; choose double-single", device.name()));
   // Below this, the cube of 1/softening could overflow a float, and a body's pull on itself would be NaN.
-  program_ = device.compile(source(precision, softening < 1e-6, targets_));
-  std::vector<Quad> places(padded_, {particles[0].place[0], particles[0].place[1], particles[0].place[2], 0});
+  program_ = device.compile(source(precision, softening_squared_ < 1e-12, targets_));
+  std::vector<Quad> places(padded_);
   std::vector<Quad> velocities(padded_);
-  for (int i = 0; i < count_; ++i) {
-    const auto& [mass, place, velocity] = particles[i];
-    places[i] = {place[0], place[1], place[2], mass};
-    velocities[i] = {velocity[0], velocity[1], velocity[2], 0};
+  for (int i = 0; i < padded_; ++i) {
+    const auto& [mass, place, velocity] = i < count_ ? particles[i] : Particle{.place = particles[0].place};
+    places[i] = {place[0] / units_.length, place[1] / units_.length, place[2] / units_.length,
+                 mass / units_.mass};
+    velocities[i] = {velocity[0] / units_.speed, velocity[1] / units_.speed, velocity[2] / units_.speed, 0};
   }
   bodies_ = CopiedBuffer(packed(device, places));
   velocities_ = CopiedBuffer(packed(device, velocities));
@@ -142,6 +155,7 @@ void Gravity::kick_and_drift(double kick_time, double drift_time) {
 }
 
 void Gravity::step(double dt, PullKernel kernel) {
+  dt *= units_.speed / units_.length;
   kick_and_drift(dt / 2, dt);
   sum_into(*pulls_, Sum::pulls, kernel);
   kick_and_drift(dt / 2, 0);
@@ -153,9 +167,9 @@ std::vector<Particle> Gravity::particles(std::size_t count) const {
   const std::vector<Quad> velocities = unpacked(*velocities_, count);
   std::vector<Particle> found(count);
   for (std::size_t i = 0; i < count; ++i)
-    found[i] = {places[i][3],
-                {places[i][0], places[i][1], places[i][2]},
-                {velocities[i][0], velocities[i][1], velocities[i][2]}};
+    found[i] = {places[i][3] * units_.mass,
+                plus({}, {places[i][0], places[i][1], places[i][2]}, units_.length),
+                plus({}, {velocities[i][0], velocities[i][1], velocities[i][2]}, units_.speed)};
   return found;
 }
 
@@ -165,7 +179,7 @@ double Gravity::potential_energy(std::span<const Particle> all) const {
   const std::vector<Quad> potentials = unpacked(totals, count_);
   double energy = 0;
   for (int i = 0; i < count_; ++i) energy += all[i].mass * potentials[i][3] / 2;
-  return energy;
+  return energy * units_.mass / units_.length;
 }
 
 }  // namespace warpglass

@@ -46,7 +46,17 @@ class Gravity {
     precision_ == Precision::full_double ? work(0.0) : work(0.0F);
   }
 
+  /// The device works in these, so that no product leaves float32's range. Being powers of four, they round
+  /// nothing.
+  struct Units {
+    Units(std::span<const Particle> particles, double softening);
+    double length;
+    double mass;
+    double speed;
+  };
+
   Precision precision_;
+  Units units_;
   int count_;
   int padded_;
   double softening_squared_;

@@ -1,10 +1,8 @@
 // Where the bodies start.
-#include <format>
 #include <numbers>
 
 #include "compute/core/error.h"
 #include "compute/core/random_kernels.h"
-#include "compute/io/table_reader.h"
 #include "compute/nbody/particles.h"
 
 namespace warpglass {
@@ -104,30 +102,10 @@ Population discs(const BodySettings& settings) {
   return population;
 }
 
-std::vector<Particle> read_bodies(const Rows& rows, const Definitions& definitions) {
-  static const std::vector<WantedColumn> columns{
-      {{"mass", "m"}},     {{"x"}}, {{"y"}}, {{"z"}}, {{"vx", "v_x", "u"}}, {{"vy", "v_y", "v"}},
-      {{"vz", "v_z", "w"}}};
-  const NumberRows table = read_rows(rows, columns, definitions);
-  std::vector<Particle> particles;
-  for (const std::vector<double>& row : table.rows) {
-    if (row[0] < 0)
-      throw InputError(
-          std::format("{}: a mass cannot be negative, but is {}", table.place_of(particles.size()), row[0]));
-    if (std::ranges::any_of(row, [](double number) { return std::abs(number) > 1e12; }))
-      throw InputError(
-          table.place_of(particles.size()) +
-          ": a value is beyond ±1e12. G is 1 here, so choose units in which masses and distances are near 1");
-    particles.push_back({row[0], {row[1], row[2], row[3]}, {row[4], row[5], row[6]}});
-  }
-  if (!particles.empty() && centre_of_mass(particles).mass == 0) throw InputError("no body has any mass");
-  return particles;
-}
-
 }  // namespace
 
 Population populate(const BodySettings& settings, const Definitions& definitions) {
-  Population population{blaming("bodies", [&] { return read_bodies(settings.bodies, definitions); })};
+  Population population = blaming("bodies", [&] { return read_bodies(settings, definitions); });
   const bool has_model = population.particles.empty();
   if (has_model)
     population = settings.model == BodyModel::discs

@@ -77,7 +77,7 @@ class NBody final : public Simulation {
   Snapshot snapshot(std::span<const std::string> fields) override {
     const Gravity& gravity = state_.lanes.front().gravity;
     const std::vector<Particle> particles = checked_particles(gravity);
-    Snapshot snapshot{.progress = state_.progress};
+    Snapshot snapshot{.progress = state_.progress, .inputs = population_.inputs};
     add_fields(snapshot, particles, fields);
     add_tables(snapshot, particles);
     // The potential costs a step or two, so while many bodies run, it is that of the latest sample.
@@ -283,6 +283,7 @@ const SimulationType& nbody() {
       .label = "N-body gravity",
       .time = {"time", "Time"},
       .work_unit = "interactions",
+      .results_version = 2,
       .parameters = body_parameters().parameters(),
       .fields = {{{"speed", "Speed"}, FieldScale::linear, "stars"},
                  {{"origin", "First distance from its centre"}, FieldScale::linear, "stars"},

@@ -26,8 +26,11 @@ struct Population {
   /// Each one's first distance from its own centre; negative in the second disc.
   std::vector<float> origins;
   double width = 0;  ///< Of a cube that suits it.
+  std::vector<InputReport> inputs;
 };
 
+/// The scene's own bodies, with nothing else set. Throws InputError.
+Population read_bodies(const BodySettings& settings, const Definitions& definitions);
 /// The scene's own bodies, in their order; or its model's. Throws InputError.
 Population populate(const BodySettings& settings, const Definitions& definitions);
 

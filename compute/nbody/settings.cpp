@@ -79,6 +79,8 @@ void add_bodies(ParameterTable<BodySettings>& table) {
              .effect = Effect::reallocate,
              .columns = {"mass", "x", "y", "z", "vx", "vy", "vz"},
              .accepts_file = true});
+  table.add(&BodySettings::body_columns, column_parameter("body_columns", "Their columns", "bodies",
+                                                          {"mass", "x", "y", "z", "vx", "vy", "vz"}));
 }
 
 void add_solver(ParameterTable<BodySettings>& table) {
@@ -102,20 +104,20 @@ void add_solver(ParameterTable<BodySettings>& table) {
             {.name = "softening",
              .label = "Softening",
              .help = "A pull is as if from this far out of the plane, so that close passes stay finite.",
-             .limits = {0, 1e15},
+             .limits = {0, 1e60},
              .slider = {0, 0.3}});
   table.add(&BodySettings::dt, {.name = "dt",
                                 .label = "Time step",
                                 .help = "Of the leapfrog: kick, drift, kick.",
                                 .effect = Effect::live,
-                                .limits = {1e-15, 1e15},
+                                .limits = {1e-60, 1e60},
                                 .slider = {1e-4, 0.1},
                                 .logarithmic = true});
   table.add(&BodySettings::end_time, {.name = "end_time",
                                       .label = "End time",
                                       .help = "Where a run ends, unless told otherwise.",
                                       .effect = Effect::live,
-                                      .limits = {0, 1e12},
+                                      .limits = {0, 1e60},
                                       .slider = {0.1, 200},
                                       .logarithmic = true});
   table.add(&BodySettings::study, {.name = "study",
@@ -136,7 +138,7 @@ ParameterTable<BodySettings> make_table() {
                                    .help = "Of the cube that is shown, about the first centre of mass. At 0 "
                                            "it fits the bodies as they start.",
                                    .effect = Effect::live,
-                                   .limits = {0, 1e15},
+                                   .limits = {0, 1e60},
                                    .slider = {0, 40}});
   table.add(&BodySettings::trails, {.name = "trails",
                                     .label = "Trails",
@@ -148,7 +150,7 @@ ParameterTable<BodySettings> make_table() {
                                         .label = "Trail length",
                                         .help = "The time that a trail reaches back.",
                                         .effect = Effect::live,
-                                        .limits = {0, 1e15},
+                                        .limits = {0, 1e60},
                                         .slider = {0.05, 10},
                                         .logarithmic = true});
   return table;

@@ -20,6 +20,7 @@ struct BodySettings {
   double offset = 0;
   int seed = 1;
   Rows bodies;
+  std::string body_columns;
 
   double softening = 0.05;
   double dt = 0.01;

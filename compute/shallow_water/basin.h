@@ -1,14 +1,8 @@
 #pragma once
 
-#include "compute/finite_volume/domain.h"
-#include "compute/shallow_water/settings.h"
+#include "compute/shallow_water/inputs.h"
 
 namespace warpglass {
-
-struct Gauge {
-  Point place;
-  std::string name;  ///< Its number, unless it was given one.
-};
 
 /// A run's inputs, read, checked and evaluated in double on the host.
 struct Basin {
@@ -21,9 +15,8 @@ struct Basin {
   std::vector<double> depth;
   std::vector<double> u;
   std::vector<double> v;
-  std::vector<Point> wave;  ///< Time and level. Empty unless a boundary uses it.
-  std::vector<Gauge> gauges;
-  std::vector<std::vector<double>> measured;  ///< Rows of a time, and a level for each gauge.
+  WaterTables tables;
+  std::vector<InputReport> reports;
   std::vector<std::string> notes;
 
   /// Subtracted from all heights before they become floats. At 1000 m a float's step is 0.06 mm, which
@@ -37,9 +30,6 @@ struct Basin {
   void lay_bed(const Device& device, const WaterSettings& settings);
   void fill(const WaterSettings& settings);
   void measure_waves(double gravity);
-  void read_wave(const WaterSettings& settings);
-  void read_measured(const WaterSettings& settings);
-  void place_gauges(const WaterSettings& settings);
 };
 
 }  // namespace warpglass

@@ -137,7 +137,9 @@ Forcing::Impact Inflows::impact(std::span<const double> values, double gravity) 
 
 Levels::Levels(const Ground& ground, const Basin& basin, const std::string& formula, int first_channel,
                std::span<SideFace> faces)
-    : ground_(&ground), formula_(side_formula(ground, "level", BOUNDARY_LEVEL, formula)), wave_(basin.wave) {
+    : ground_(&ground),
+      formula_(side_formula(ground, "level", BOUNDARY_LEVEL, formula)),
+      wave_(basin.tables.wave) {
   for (const bool is_wave : {true, false}) {
     const bool is_uniform = is_wave || (!formula_.depends_on(variable_x) && !formula_.depends_on(variable_y));
     const std::size_t first = channels_.size();

@@ -19,8 +19,8 @@ const Quantity peaks_plot{"gauge_peaks", "Gauge peaks"};
 }  // namespace
 
 Gauges::Gauges(const Basin& basin)
-    : gauges_(basin.gauges),
-      measured_(std::make_shared<const Measured>(basin.measured)),
+    : gauges_(basin.tables.gauges),
+      measured_(std::make_shared<const Measured>(basin.tables.measured)),
       datum_(basin.datum),
       peaks_(gauges_.size()) {}
 

@@ -26,6 +26,10 @@ struct Ground {
   [[nodiscard]] std::size_t cell_number(Item cell) const {
     return static_cast<std::size_t>(cell.y) * domain.cells.x + cell.x;
   }
+  /// Null unless the terrain has a place.
+  [[nodiscard]] std::shared_ptr<const Georeference> georeference() const {
+    return definitions.region.value_or(Region{}).georeference;
+  }
   [[nodiscard]] double cell_area() const { return domain.dx() * domain.dy(); }
   [[nodiscard]] double least_spacing() const { return std::min(domain.dx(), domain.dy()); }
 

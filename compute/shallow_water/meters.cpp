@@ -10,7 +10,7 @@
 namespace warpglass {
 
 Meters::Meters(Device& device, const Ground& ground, const Basin& basin, const WaterSettings& settings)
-    : device_(&device), ground_(&ground), record_{Gauges(basin)}, gauge_count_(basin.gauges.size()) {
+    : device_(&device), ground_(&ground), record_{Gauges(basin)}, gauge_count_(basin.tables.gauges.size()) {
   std::vector<Index> cells = record_.gauges.cells(ground);
   // OpenCL takes no empty buffer.
   cells.push_back(0);

@@ -100,7 +100,7 @@ void Outside::lay_side(const Ground& ground, const Basin& basin, int side) {
                                                          : std::pair(basin.u[cell], basin.v[cell]);
     Flow q{static_cast<float>(h), static_cast<float>(h * sliding),
            static_cast<float>(h * normal * inwards(side))};
-    if (kind == BOUNDARY_WAVE) q = {static_cast<float>(std::fmax(basin.wave.back().y - height, 0))};
+    if (kind == BOUNDARY_WAVE) q = {static_cast<float>(std::fmax(basin.tables.wave.back().y - height, 0))};
     store_flow(row, state.data(), face_index(ground.grid, side, along), q);
     bed[face_index(ground.grid, side, along)] =
         std::isnan(height) ? WALL_HEIGHT : static_cast<float>(height - ground.datum);

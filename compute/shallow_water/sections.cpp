@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "compute/io/table_reader.h"
+#include "compute/io/table/table.h"
 
 namespace warpglass {
 namespace {
@@ -30,18 +30,22 @@ std::optional<Rectangle> on_grid(Point from, Point to, const Domain& domain) {
 }  // namespace
 
 void Sections::set(const Rows& rows, const Ground& ground) {
-  const std::array columns{WantedColumn{{"x1"}}, WantedColumn{{"y1"}}, WantedColumn{{"x2"}},
-                           WantedColumn{{"y2"}}};
-  const NumberRows table =
-      blaming("sections", [&] { return read_rows(rows, columns, ground.definitions, RowNames::wanted); });
-  if (table.rows.size() > most_sections)
+  const NumberTable table = blaming("sections", [&] {
+    return read_rows(rows, {.columns = std::vector<WantedColumn>(4), .wants_names = true},
+                     ground.definitions);
+  });
+  if (table.rows() > most_sections)
     throw InputError("sections", std::format("there may be at most {}", most_sections));
   std::vector<Line> lines;
   std::vector<std::optional<std::size_t>> past;
-  for (const std::vector<double>& row : table.rows) {
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const auto end = [&](std::size_t column) {
+      return blaming("sections", [&] {
+        return located({table.at(row, column), table.at(row, column + 1)}, ground.georeference().get());
+      });
+    };
     const std::string& name = table.names[lines.size()];
-    const Line line{{row[0], row[1]},
-                    {row[2], row[3]},
+    const Line line{end(0), end(2),
                     name.empty() ? std::string(1, static_cast<char>('A' + lines.size())) : name};
     if (line.from == line.to || !on_grid(line.from, line.to, ground.domain))
       throw InputError("sections",

@@ -25,14 +25,35 @@ void add_terrain_options(ParameterTable<WaterSettings>& table) {
   table.add(&WaterSettings::terrain_units,
             {.name = "terrain_units",
              .label = "Coordinates",
-             .help = "What the terrain's x and y are in. auto goes by a GeoTIFF's tags, a .prj file, or "
-                     "columns named lat and lon.",
-             .choices = {"auto", "metres", "degrees"},
+             .help = "What the terrain's x and y are in. auto goes by what the file, or one beside it, says.",
+             .choices = {"auto", "metres", "degrees", "feet", "us-feet"},
+             .reads = "terrain",
+             .applies = has_terrain});
+  table.add(&WaterSettings::terrain_height_unit,
+            {.name = "terrain_height_unit",
+             .label = "Heights in",
+             .help = "The unit of the terrain's heights, such as m, cm, ft or us-ft. Left empty, it is the "
+                     "one that the file gives, or else m.",
+             .reads = "terrain",
+             .applies = has_terrain,
+             .options_for = [](const Values& /*values*/) {
+               return std::vector<std::pair<std::string, Value>>{
+                   {"auto", ""},          {"metres", "m"}, {"centimetres", "cm"},
+                   {"millimetres", "mm"}, {"feet", "ft"},  {"US survey feet", "us-ft"}};
+             }});
+  table.add(&WaterSettings::terrain_columns,
+            column_parameter("terrain_columns", "Its columns", "terrain", {"x", "y", "z"}));
+  table.add(&WaterSettings::terrain_layer,
+            {.name = "terrain_layer",
+             .label = "Its layer",
+             .help = "The number of the band, or the name of the NetCDF variable, that holds the heights.",
+             .reads = "terrain",
              .applies = has_terrain});
   table.add(&WaterSettings::terrain_depths,
             {.name = "terrain_depths",
              .label = "Values are depths",
              .help = "The file's values are positive downwards, as on a sea chart.",
+             .reads = "terrain",
              .applies = has_terrain});
   table.add(&WaterSettings::terrain_heights,
             {.name = "terrain_heights",
@@ -122,8 +143,8 @@ void add_files_and_gauges(ParameterTable<WaterSettings>& table) {
   table.group("Files and gauges");
   table.add(&WaterSettings::terrain, {.name = "terrain",
                                       .label = "Terrain",
-                                      .help = "Heights as ESRI ASCII, XYZ, CSV, GeoTIFF or a grey PNG. It "
-                                              "replaces the cells, the ranges and the bed.",
+                                      .help = "Heights as GeoTIFF, NetCDF, SRTM's HGT, ESRI ASCII, a table "
+                                              "or a grey PNG. It replaces the cells, the ranges and the bed.",
                                       .effect = Effect::reallocate});
   table.add(&WaterSettings::refine, {.name = "refine",
                                      .label = "Refine",
@@ -139,14 +160,25 @@ void add_files_and_gauges(ParameterTable<WaterSettings>& table) {
              .label = "Wave",
              .help = "A table of time and surface level. It drives each side whose boundary "
                      "is 'wave'."});
-  table.add(&WaterSettings::gauges, {.name = "gauges",
-                                     .label = "Gauges",
-                                     .unit = "m",
-                                     .help = "Places where the level, depth and velocity are recorded, as "
-                                             "[[x, y], …]. A name may follow each y.",
-                                     .columns = {"x", "y", "name"},
-                                     .optional_columns = 1,
-                                     .accepts_file = true});
+  table.add(&WaterSettings::time_column, column_parameter("time_column", "Its time", "wave", {"time"}));
+  table.add(&WaterSettings::level_column, column_parameter("level_column", "Its level", "wave", {"level"}));
+  table.add(&WaterSettings::start_time,
+            {.name = "start_time",
+             .label = "Start time",
+             .help = "The moment in the tables of time at which the run starts, such as 2025-03-01 06:00, or "
+                     "a number of seconds. Left empty, tables with dates start it once they have all begun.",
+             .reads = "wave"});
+  table.add(&WaterSettings::gauges,
+            {.name = "gauges",
+             .label = "Gauges",
+             .unit = "m",
+             .help = "Places where the level, depth and velocity are recorded, as "
+                     "[[x, y], …] or as longitude and latitude. A name may follow each y.",
+             .columns = {"x", "y", "name"},
+             .optional_columns = 1,
+             .accepts_file = true});
+  table.add(&WaterSettings::gauge_columns,
+            column_parameter("gauge_columns", "Their columns", "gauges", {"x", "y"}));
   table.add(
       &WaterSettings::sections,
       {.name = "sections",
@@ -163,6 +195,10 @@ void add_files_and_gauges(ParameterTable<WaterSettings>& table) {
       {.name = "measured",
        .label = "Measured",
        .help = "A table of time and then a surface level for each gauge, plotted with the computed ones."});
+  Parameter measured_columns =
+      column_parameter("measured_columns", "Its columns", "measured", {"time", "each gauge's level"});
+  measured_columns.columns.clear();  // There is no fixed number of them.
+  table.add(&WaterSettings::measured_columns, measured_columns);
   table.add(&WaterSettings::arrival_rise,
             {.name = "arrival_rise",
              .label = "Arrival rise",
@@ -222,6 +258,17 @@ ParameterTable<WaterSettings> make_table() {
 }
 
 }  // namespace
+
+TerrainOptions WaterSettings::terrain_options(double cells_that_fit) const {
+  return {.coordinates = terrain_units,
+          .height_unit = terrain_height_unit,
+          .depths = terrain_depths,
+          .grey_heights = terrain_heights,
+          .cell_metres = terrain_spacing,
+          .most_cells = std::min(terrain_cells, cells_that_fit),
+          .columns = terrain_columns,
+          .layer = terrain_layer};
+}
 
 const ParameterTable<WaterSettings>& water_parameters() {
   static const ParameterTable<WaterSettings> table = make_table();

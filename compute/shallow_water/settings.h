@@ -8,6 +8,8 @@ namespace warpglass {
 struct WaterSettings : GridSettings {
   WaterSettings() { scheme = Scheme::hancock; }
 
+  [[nodiscard]] TerrainOptions terrain_options(double cells_that_fit) const;
+
   double gravity = 9.81;
   FormulaText manning{"0"};
   double drop_height = 0;
@@ -30,9 +32,17 @@ struct WaterSettings : GridSettings {
   bool terrain_depths = false;
   Interval terrain_heights;
   double terrain_spacing = 1;
+  std::string terrain_height_unit;
+  std::string terrain_columns;
+  std::string terrain_layer;
   FileName wave;
+  std::string time_column;
+  std::string level_column;
+  std::string start_time;
   Rows gauges;
+  std::string gauge_columns;
   FileName measured;
+  std::string measured_columns;
 };
 
 const ParameterTable<WaterSettings>& water_parameters();

@@ -84,6 +84,7 @@ const SimulationType& shallow_water() {
       .time = {"time", "Time", "s"},
       .length_unit = "m",
       .work_unit = "cell-steps",
+      .results_version = 2,
       .parameters = water_parameters().parameters(),
       .fields = {on_the_water({"depth", "Depth", "m"}, FieldScale::linear, "water"),
                  on_the_water({"surface", "Surface", "m"}, FieldScale::linear, "ice"),
@@ -105,7 +106,8 @@ const SimulationType& shallow_water() {
                      flood_benchmark("flood", "shallow-water/dam-break", 62),
                      flood_benchmark("flood-dry", "shallow-water/urban-flood", 20)},
       .anatomy = anatomy_of,
-      .file_extensions = {".asc", ".xyz", ".csv", ".tif", ".tiff", ".png"},
+      .file_extensions = {".asc", ".xyz", ".csv", ".tif", ".tiff", ".png", ".hgt", ".nc", ".grd", ".img",
+                          ".bil", ".flt", ".dem", ".tt3"},
       .scene_for_file = scene_for_terrain,
       .create = make_water_solver};
   return type;

@@ -35,7 +35,8 @@ Sources::Sources(Device& device, const Ground& ground, const Rows& rows, const s
         return evaluate_constant(row.list()[column].typed(), ground.definitions);
       };
       const Value& discharge = row.list()[3];
-      Circle circle{.centre = {number(0), number(1)},
+      const Point given{number(0), number(1)};
+      Circle circle{.centre = located(given, ground.georeference().get()),
                     .radius = number(2),
                     .label = discharge.is_number() ? std::format("{:g} m³/s", discharge.number()) : ""};
       if (std::isnan(circle.radius) || circle.radius < 0 || circle.radius >= 1e12)
@@ -44,7 +45,7 @@ Sources::Sources(Device& device, const Ground& ground, const Rows& rows, const s
       if (formula.depends_on(variable_x) || formula.depends_on(variable_y) ||
           formula.depends_on(variable_bed))
         throw InputError("its discharge is that of the whole source, so it may depend on t alone");
-      share_out(circle, walls, shares);
+      share_out(circle, given, walls, shares);
       circles_.push_back(circle);
       discharges_.push_back(formula);
     } catch (const InputError& error) {
@@ -57,7 +58,7 @@ Sources::Sources(Device& device, const Ground& ground, const Rows& rows, const s
   shares_ = Buffer<SourceShare>(device, shares);
 }
 
-void Sources::share_out(Circle& circle, const std::vector<bool>& walls,
+void Sources::share_out(Circle& circle, Point given, const std::vector<bool>& walls,
                         std::vector<SourceShare>& shares) const {
   const Domain& domain = ground_->domain;
   const auto& [xs, ys] = domain.extent;
@@ -69,9 +70,8 @@ void Sources::share_out(Circle& circle, const std::vector<bool>& walls,
   };
   if (const Point inside = nearest(centre.x, centre.y);
       !(std::hypot(inside.x - centre.x, inside.y - centre.y) < radius)) {
-    throw InputError(std::format(
-        "the source at ({}, {}) is outside the grid, which spans x {:.9g} to {:.9g} and y {:.9g} to {:.9g}",
-        centre.x, centre.y, xs.low, xs.high, ys.low, ys.high));
+    throw InputError(std::format("the source at ({}, {}) {}", given.x, given.y,
+                                 outside_text(given, {domain.extent, ground_->georeference()})));
   }
   const Size first = domain.cell_at(nearest(centre.x - radius, centre.y - radius));
   const Size last = domain.cell_at(nearest(centre.x + radius, centre.y + radius));
@@ -93,7 +93,7 @@ void Sources::share_out(Circle& circle, const std::vector<bool>& walls,
     }
   }
   if (!has_data)
-    throw InputError(std::format("the source at ({}, {}) is on cells with no data", centre.x, centre.y));
+    throw InputError(std::format("the source at ({}, {}) is on cells with no data", given.x, given.y));
   for (SourceShare& share : std::span(shares).subspan(own)) {
     share.depth_per_volume = static_cast<float>(share.depth_per_volume / total / ground_->cell_area());
     circle.depth_per_volume = std::max<double>(circle.depth_per_volume, share.depth_per_volume);

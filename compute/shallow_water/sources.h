@@ -28,7 +28,8 @@ class Sources final : public Forcing {
     double depth_per_volume = 0;  ///< In the cell that gets most. Zero if walls have covered it.
     std::string label;
   };
-  void share_out(Circle& circle, const std::vector<bool>& walls, std::vector<SourceShare>& shares) const;
+  void share_out(Circle& circle, Point given, const std::vector<bool>& walls,
+                 std::vector<SourceShare>& shares) const;
 
   const Ground* ground_;
   std::vector<Circle> circles_;

@@ -6,12 +6,12 @@
 
 #include "compute/core/error.h"
 #include "compute/core/value.h"
-#include "compute/io/terrain/terrain.h"
+#include "compute/shallow_water/settings.h"
 
 namespace warpglass {
 
-std::string scene_for_terrain(const std::string& path) {
-  const Terrain terrain = read_terrain(path, {.most_cells = 1e6});
+std::string scene_for_terrain(const std::string& path, const Values& given) {
+  const Terrain terrain = read_terrain(path, water_parameters().read(given).terrain_options(1e6));
   std::vector<double> heights = terrain.heights;
   std::erase_if(heights, [](double height) { return std::isnan(height); });
   if (heights.empty()) throw InputError(path + " has no data in any cell");

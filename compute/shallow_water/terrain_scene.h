@@ -1,10 +1,10 @@
 #pragma once
 
-#include <string>
+#include "compute/core/value.h"
 
 namespace warpglass {
 
 /// A scene that floods a terrain file's low ground and rains on the rest. Throws InputError.
-std::string scene_for_terrain(const std::string& path);
+std::string scene_for_terrain(const std::string& path, const Values& given);
 
 }  // namespace warpglass

@@ -4,6 +4,7 @@
 #include <format>
 
 #include "compute/core/text.h"
+#include "compute/shallow_water/inputs.h"
 
 namespace warpglass {
 namespace {
@@ -18,16 +19,18 @@ double rounded(const Drag& drag, double length) {
 double length_of(const Drag& drag) { return std::hypot(drag.to.x - drag.from.x, drag.to.y - drag.from.y); }
 
 /// The point in a row's cells from `first` on. Nothing if a formula gives it.
-std::optional<Point> point_in(const Value& row, std::size_t first) {
+std::optional<Point> point_in(const Drag& drag, const Value& row, std::size_t first) {
   const Value& x = row.list()[first];
   const Value& y = row.list()[first + 1];
-  return x.is_number() && y.is_number() ? std::optional(Point{x.number(), y.number()}) : std::nullopt;
+  if (!x.is_number() || !y.is_number()) return std::nullopt;
+  return located({x.number(), y.number()},
+                 drag.snapshot ? drag.snapshot->fields.front().georeference.get() : nullptr);
 }
 
 Values place_source(const Drag& drag) {
   Value::List rows = drag.parameters.at("sources").list();
   const auto is_hit = [&](const Value& row) {
-    const std::optional<Point> centre = point_in(row, 0);
+    const std::optional<Point> centre = point_in(drag, row, 0);
     return centre && std::hypot(centre->x - drag.from.x, centre->y - drag.from.y) < drag.reach;
   };
   if (const auto hit = std::ranges::find_if(rows, is_hit); hit != rows.end()) {
@@ -51,8 +54,8 @@ Values draw_section(const Drag& drag) {
     return {{"sections", rows}};
   }
   const auto is_hit = [&](const Value& row) {
-    const std::optional<Point> from = point_in(row, 0);
-    const std::optional<Point> to = point_in(row, 2);
+    const std::optional<Point> from = point_in(drag, row, 0);
+    const std::optional<Point> to = point_in(drag, row, 2);
     if (!from || !to) return false;
     const Rectangle line{{from->x, to->x}, {from->y, to->y}};
     const double along =

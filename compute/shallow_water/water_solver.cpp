@@ -72,6 +72,7 @@ class WaterSolver final : public GridSolver {
         first_rate_(falling_speed(basin, settings.gravity) / ground_.least_spacing()),
         heights_(basin.heights),
         notes_(basin.notes),
+        reports_(basin.reports),
         tiling_(tiling_for(on, basin, surroundings_.expectation().rain_depth > 0)),
         state_of_first_flags_(state().data()) {
     for (Buffer<unsigned>& flags : flags_)
@@ -314,6 +315,7 @@ class WaterSolver final : public GridSolver {
                       : computed_field(device(), domain(), info,
                                        which < WATER_BED ? so_far.field("depth") : nullptr, fill);
     field.steady_range = heights_;
+    field.georeference = ground_.georeference();
     return field;
   }
 
@@ -341,6 +343,7 @@ class WaterSolver final : public GridSolver {
     if (snapshot.field("arrival") != nullptr)
       snapshot.scalars.push_back({{"arrival_rise", "Arrival rise", "m"}, scales_.arrival_rise});
     surroundings_.draw(snapshot.shapes);
+    snapshot.inputs = reports_;
     snapshot.tiles = skipped_tiles();
     snapshot.notes.insert(snapshot.notes.end(), notes_.begin(), notes_.end());
   }
@@ -353,6 +356,7 @@ class WaterSolver final : public GridSolver {
   double first_rate_;
   Interval heights_;
   std::vector<std::string> notes_;
+  std::vector<InputReport> reports_;
 
   Tiling tiling_;
   std::array<Buffer<unsigned>, 2> flags_;

@@ -86,6 +86,7 @@ const SimulationType& wave() {
       .label = "Linear waves",
       .time = {"time", "Time"},
       .work_unit = "cell-steps",
+      .results_version = 2,
       .parameters = wave_parameters().parameters(),
       .fields = {{{"height", "Height"}, FieldScale::diverging, "glow"}},
       .plots = {stencil_profile},

@@ -20,13 +20,15 @@ KERNEL void move_membrane(Item item, Grid grid, Boundaries sides, float kick, fl
                           GLOBAL const float* speed, GLOBAL const float* u, GLOBAL float* velocity,
                           GLOBAL float* next) {
   const Index i = cell_index(grid, item.x, item.y);
-  const float bend_x = ((u[i + 1] - u[i]) - (u[i] - u[i - 1])) * grid.inverse_dx * grid.inverse_dx;
-  const float bend_y =
-      ((u[i + grid.pitch] - u[i]) - (u[i] - u[i - grid.pitch])) * grid.inverse_dy * grid.inverse_dy;
+  const float bend_x = (u[i + 1] - u[i]) - (u[i] - u[i - 1]);
+  const float bend_y = (u[i + grid.pitch] - u[i]) - (u[i] - u[i - grid.pitch]);
+  // Each is multiplied by the step first, which gives a number near 1 in any units.
+  const float rate_x = speed[i] * grid.inverse_dx;
+  const float rate_y = speed[i] * grid.inverse_dy;
+  const float push = kick * rate_x * rate_x * bend_x + kick * rate_y * rate_y * bend_y;
   // Half the drag is on the new velocity, or it would shorten the stable step.
-  const float drag = 0.5F * kick * fabsf(speed[i]) * openness(item, grid, sides);
-  velocity[i] =
-      ((1.0F - drag) * velocity[i] + kick * speed[i] * speed[i] * (bend_x + bend_y)) / (1.0F + drag);
+  const float drag = 0.5F * kick * (fabsf(speed[i]) * openness(item, grid, sides));
+  velocity[i] = ((1.0F - drag) * velocity[i] + push) / (1.0F + drag);
   next[i] = u[i] + dt * velocity[i];
 }
 

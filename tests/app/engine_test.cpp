@@ -67,7 +67,7 @@ ON_EVERY_BACKEND("A live edit keeps the run, another restarts it, and a bad one 
   CHECK_MENTIONS(notice_of(after(workbench, command::Set{{{"cells", Value::pair(1e7, 1e7)}}})), "of memory");
   CHECK_MENTIONS(notice_of(after(workbench, command::Set{{{"cfl", -1}}})), "cfl: expected a value from");
   CHECK_MENTIONS(notice_of(after(workbench, command::Open{"/no/such.toml"})), "No such file");
-  CHECK_MENTIONS(notice_of(after(workbench, command::Save{"/no/such/folder/a.toml"})), "cannot write");
+  CHECK_MENTIONS(notice_of(after(workbench, command::Save{"/proc/sys/a.toml"})), "cannot write");
   CHECK(exhibit.snapshot->progress.steps >= 5);
 
   CHECK(after(workbench, command::Set{{{"constants.right_density", 0.5}}}).snapshot->progress.steps == 0);

@@ -6,6 +6,7 @@
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "tests/support/performer.h"
+#include "tests/support/relay_device.h"
 #include "tests/support/video.h"
 
 namespace warpglass::test {
@@ -200,6 +201,35 @@ ON_EVERY_BACKEND("Every simulation resumes from a checkpoint with the same resul
       CHECK((table.columns.back().values == second.table(table.quantity.name)->columns.back().values));
     if (first.comparison)
       CHECK(values_of(first.comparison->a, "density") == values_of(second.comparison->a, "density"));
+  }
+}
+
+TEST_CASE("With no memory for another checkpoint, a run goes on and can still go back to its first") {
+  class FullDevice : public RelayDevice {
+   public:
+    using RelayDevice::RelayDevice;
+    std::exception_ptr failure;
+    void* allocate(std::size_t bytes) override {
+      if (failure) std::rethrow_exception(failure);
+      return RelayDevice::allocate(bytes);
+    }
+  };
+  const auto cpu = device_for(Backend::cpu);
+  const Scene scene = load_scene("heat", Settings{"cells=[16, 16]"});
+  for (const std::exception_ptr& failure :
+       {std::make_exception_ptr(RunError("out of memory")), std::make_exception_ptr(std::bad_alloc())}) {
+    const auto device = std::make_shared<FullDevice>(cpu, cpu->info());
+    Run made(device, *scene.type, scene.setup);
+    Checkpoints checkpoints(1);
+    checkpoints.set_budget(1e9);
+    checkpoints.keep_up(made);
+    made.advance({.position = 0.5});
+    device->failure = failure;
+    checkpoints.keep_up(made);
+    CHECK(checkpoints.positions() == std::vector<double>{0});
+    device->failure = nullptr;
+    checkpoints.rewind(made, 0);
+    CHECK(made.progress().position == 0);
   }
 }
 

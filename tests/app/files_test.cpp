@@ -64,14 +64,23 @@ TEST_CASE("A video of format 1 opens as its scene") {
   CHECK(scene.timeline->tracks.contains("view.zoom"));
 }
 
-TEST_CASE("A sweep of format 1 carries on where it stopped, and a newer one is refused by name") {
+TEST_CASE("A sweep of format 1 is never mixed with new runs, and a newer one is refused by name") {
   const Scratch scratch;
   const std::string kept = fixtures_in(scratch);
   const std::string summary = bytes_of(kept + "sweep/run-0001/summary.json");
   const Settings sweep{"sweep", kept + "sweep.toml", "--backend", "cpu", "--out", kept + "sweep"};
+  const Result unfinished = warpglass(sweep);
+  CHECK(unfinished.status == 2);
+  CHECK_MENTIONS(unfinished.err, "was begun by another release");
+  CHECK(files_in(kept + "sweep") == Settings{"run-0001", "sweep.json"});
+
+  fs::copy(kept + "sweep/run-0001", kept + "sweep/run-0002");
   REQUIRE(warpglass(sweep).status == 0);
+  CHECK_MENTIONS(bytes_of(kept + "sweep/results.csv"), ",ok,,run-0002");
+  const auto written = fs::last_write_time(kept + "sweep/results.csv");
+  CHECK_MENTIONS(warpglass(sweep).err, "is left as it is");
+  CHECK((fs::last_write_time(kept + "sweep/results.csv") == written));
   CHECK(bytes_of(kept + "sweep/run-0001/summary.json") == summary);
-  CHECK(fs::exists(kept + "sweep/run-0002/summary.json"));
 
   std::ignore = scratch.write("kept/sweep/sweep.json", R"({"format": 2})");
   CHECK_MENTIONS(warpglass(sweep).err, "has format 2, but this version reads only 1");

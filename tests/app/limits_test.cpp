@@ -127,7 +127,7 @@ TEST_CASE("Input that is within the limits, but not the memory, is refused for t
   for (const auto& [use, bytes, refusal] : std::vector<Excess>{
            {as_scene, heat + "a = [" + repeated(10'000, repeated(1000, "1,")) + "]", "memory"},
            {as_table, rows, "memory"},
-           {as_terrain, rows, "memory"}}) {
+           {as_terrain, repeated(10'000, repeated(1000, "1 1 1\n")), "memory"}}) {
     const Result result = warpglass(use(scratch.write("input.toml", bytes)), {"prlimit", "--as=1200000000"});
     CHECK(result.status == 2);
     CHECK_MENTIONS(result.err, "input.toml");

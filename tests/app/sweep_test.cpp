@@ -5,6 +5,7 @@
 #include "app/scene/sweep_plan.h"
 #include "compute/io/files.h"
 #include "tests/support/video.h"
+#include "tests/support/water.h"
 
 namespace warpglass::test {
 namespace {
@@ -122,6 +123,40 @@ TEST_CASE("A killed sweep does only what is missing, and another sweep's folder 
     CHECK_MENTIONS(refused.err, "holds a different sweep");
   }
   CHECK(bytes_of(out + "/results.csv") == table);
+}
+
+TEST_CASE("A sweep stops if an input, or a file beside it, changes on the way") {
+  const Scratch scratch;
+  const std::string land =
+      scratch.write("land.asc", esri_text({40, 40}, 1, [](int x, int) { return -1 - x; }));
+  const std::string out = scratch.path("a");
+  Process sweep(no_opengl + Settings{program(), "sweep", "shallow-water", "--backend", "cpu", "--set",
+                                     "terrain=" + land, "--vary", "gravity=1:9:5000", "--out", out});
+  REQUIRE(eventually([&] { return std::filesystem::exists(out + "/run-0002/summary.json"); }));
+  std::ignore = scratch.write("land.prj", "\n");
+  CHECK(sweep.wait() == 1);
+  CHECK_MENTIONS(sweep.err(), "land.asc changed while the sweep ran");
+}
+
+TEST_CASE("A sweep of a million runs that cannot fit is refused within a second") {
+  const Scratch scratch;
+  Process sweep({program(), "sweep", "heat", "--backend", "cpu", "--set", "cells=[2000, 2000]", "--vary",
+                 "diffusivity=1:2:1000", "--vary", "cfl=0.1:0.9:1000", "--out", scratch.path("a")});
+  CHECK(sweep.wait() == 1);
+  CHECK_MENTIONS(sweep.err(), "this sweep needs about 16");
+  CHECK((is_sanitized || sweep.processor_time() < Seconds(1)));
+  CHECK(files_in(scratch.path("")).empty());
+}
+
+TEST_CASE("No two columns of a sweep's table have one name") {
+  const Scratch scratch;
+  REQUIRE(
+      warpglass({"sweep", "matrix", "--set", "size=[8, 8, 8]", "--vary", "a=1,2", "--out", scratch.path("a")},
+                no_opengl)
+          .status == 0);
+  const std::string header = table_in(scratch.path("a")).front();
+  CHECK_MENTIONS(header, ",result_error,");
+  CHECK(header.find(",error,") == header.rfind(",error,"));
 }
 
 TEST_CASE("Under mpirun, processes share a sweep and write the serial table") {

@@ -9,8 +9,9 @@ namespace warpglass::test {
 namespace {
 
 constexpr int fps = 20;
-const Settings endless{"render", "euler/sod", "--set", "cells=[50, 2]", "--size",           "320x180",
-                       "--json", "--seconds", "5000",  "--fps",         std::to_string(fps)};
+const Settings endless{
+    "render",    "euler/sod", "--set", "cells=[50, 2]",     "--size",     "320x180", "--json",
+    "--seconds", "5000",      "--fps", std::to_string(fps), "--overwrite"};
 
 std::int64_t frames_done(const Process& render) {
   const std::string out = render.out();
@@ -25,39 +26,46 @@ std::string stand_in(const Scratch& scratch, const std::string& script) {
   return "WARPGLASS_FFMPEG=" + path;
 }
 
-/// A render that is well under way, over an older file.
+/// A render that is well under way, which is to replace an older file.
 class LongRender {
  public:
   explicit LongRender(const std::string& name)
-      : file(scratch_.write("out/" + name, "older")),
+      : older(scratch_.write("out/" + name, "older")),
+        file(scratch_.path("out/a.unfinished" + name.substr(1))),
         process(Settings{stand_in(scratch_, "echo $$ > '" + scratch_.path("id") + "'\nexec '" +
                                                 require_ffmpeg() + "' \"$@\""),
                          program()} +
-                endless + Settings{"-o", file}) {}
+                endless + Settings{"-o", older}) {}
 
   void until_frame(std::int64_t frame) {
     REQUIRE(eventually([&] { return frames_done(process) >= frame; }));
   }
   [[nodiscard]] int ffmpeg() const { return std::stoi(bytes_of(scratch_.path("id"))); }
-  [[nodiscard]] Settings files() const { return files_in(scratch_.path("out")); }
+  /// But for a lock, which a killed run leaves for the next to clear away.
+  [[nodiscard]] std::size_t files() const {
+    return std::ranges::count_if(files_in(scratch_.path("out")),
+                                 [](const std::string& name) { return !name.ends_with(".lock"); });
+  }
 
  private:
   Scratch scratch_;
 
  public:
+  std::string older;
   std::string file;
   Process process;
 };
 
 }  // namespace
 
-TEST_CASE("Ctrl-C finishes the file") {
+TEST_CASE("Ctrl-C finishes the file, beside the older one") {
   const std::string name = GENERATE("a.mp4", "a.webm", "a.gif");
   LongRender render(name);
   render.until_frame(30);
   render.process.signal(SIGINT);
   CHECK(render.process.wait() == 130);
-  CHECK(render.files() == Settings{name});
+  CHECK(render.files() == 2);
+  CHECK(bytes_of(render.older) == "older");
   const std::size_t frames = decode(render.file).size();
   CHECK(frames >= 30);
   CHECK_MENTIONS(render.process.err(), "the first " + std::to_string(frames) + " of 100000 frames are in");
@@ -74,7 +82,8 @@ TEST_CASE("After kill -9 the file plays up to its last seconds, and carries its 
   render.process.wait();
   const std::int64_t drawn = frames_done(render.process);
   CHECK(std::ssize(decode(render.file)) > drawn - 4 * fps);
-  CHECK(render.files() == Settings{name});
+  CHECK(render.files() == 2);
+  CHECK(bytes_of(render.older) == "older");
   CHECK(load_scene(render.file).get("cells") == Value::pair(50, 2));
 }
 
@@ -129,10 +138,12 @@ TEST_CASE("A full disk is an error that names the cause") {
 
   // A limit on the size of files fills the disk for a real one.
   std::filesystem::remove(first);
-  const Result limited =
-      warpglass(film, {"MESA_SHADER_CACHE_DISABLE=true", "sh", "-c", "ulimit -f 8; exec \"$@\"", "sh"});
+  std::ignore = scratch.write(std::filesystem::path(first).filename(), "older");
+  const Result limited = warpglass(film + Settings{"--overwrite"}, {"MESA_SHADER_CACHE_DISABLE=true", "sh",
+                                                                    "-c", "ulimit -f 8; exec \"$@\"", "sh"});
   CHECK(limited.status == 1);
   CHECK_MENTIONS(limited.err, "File too large");
+  CHECK(bytes_of(first) == "older");
 }
 
 TEST_CASE("A place that cannot be written is refused before any work") {

@@ -168,7 +168,7 @@ TEST_CASE("A picture says when its input has changed or is missing") {
   CHECK_MENTIONS(bytes_of(scratch.path("a.png")),
                  "sha256:6edf941f10a1e0f132c013f8360a57e28f59f25297ddd1a0531a3a8ab1ce7934");
   const Settings command{"compute", scratch.path("a.png"), "--out", scratch.path("out")};
-  CHECK(warpglass(command).err.empty());
+  CHECK(warpglass(command).err.find("note") == std::string::npos);
 
   std::ignore = scratch.write("data/stars.csv", "0,0,2\n");
   const Result changed = warpglass(command);
@@ -178,7 +178,7 @@ TEST_CASE("A picture says when its input has changed or is missing") {
   std::filesystem::remove(stars);
   const Result missing = warpglass(command);
   CHECK(missing.status == 2);
-  CHECK_MENTIONS(missing.err, stars + " is missing");
+  CHECK_MENTIONS(missing.err, "data/stars.csv is missing");
   CHECK(warpglass(command + Settings{"--set", "stars=[[0, 0, 1]]"}).status == 0);
   const std::string beside = scratch.write("stars.csv", "0,0,1\n");
   CHECK(load_scene(scratch.path("a.png")).get("stars") == Value(beside));

@@ -1,3 +1,6 @@
+#include <sys/stat.h>
+
+#include "compute/io/files.h"
 #include "tests/support/desktop.h"
 
 namespace warpglass::test {
@@ -27,6 +30,26 @@ TEST_CASE("In the window, a user adds a source and a section, and moves the rain
 
   desktop.click("rain slider", {0.5, 0.5});
   desktop.until("rain", [](const Report& report) { return report["scene"]["parameters"]["rain"] > 500; });
+}
+
+TEST_CASE("In the window, a user chooses the column of a table that is in doubt, and a pipe hangs nothing",
+          "[window]") {
+  Desktop desktop({"shallow-water", "--set", "cells=[16, 16]", "--set", "surface=1", "--size", "1280x900"});
+  write_file(desktop.path("tide.csv"), {"time,upper (cm),lower (cm)\n0,100,90\n60,110,95\n"});
+  for (const std::string group : {"Water", "Initial state", "Files and gauges"})
+    desktop.click("group " + group);
+  desktop.enter("wave", "tide.csv");
+  desktop.click("level_column level");
+  desktop.click("level_column level=lower (cm)");
+  desktop.until("/scene/parameters/level_column", "lower (cm)");
+  CHECK(desktop.until("/notice", "")["scene"]["parameters"]["wave"].get<std::string>().ends_with("tide.csv"));
+  CHECK(desktop.settled()["controls"].contains("input wave"));
+
+  REQUIRE(mkfifo(desktop.path("pipe").c_str(), 0600) == 0);
+  desktop.enter("wave", "pipe");
+  desktop.until("a refusal", [](const Desktop::Report& report) {
+    return report["notice"].dump().find("it is a pipe") != std::string::npos;
+  });
 }
 
 }  // namespace warpglass::test

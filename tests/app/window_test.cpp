@@ -137,7 +137,7 @@ TEST_CASE("In the window, a scene is saved and opened through the dialogs", "[wi
   const Report edited = desktop.until("/scene/parameters/kappa", 0.25);
   desktop.through_dialog("ctrl+s", "scene$", "my lens.toml");
   desktop.until("/notice", "Saved " + file);
-  CHECK(load_scene(file).get("pixels") == Value(edited["scene"]["parameters"]["pixels"].get<int>()));
+  CHECK(load_scene(file).get("pixels") == load_scene("microlensing/star-field").get("pixels"));
 
   desktop.xdotool({"key", "Next"});
   desktop.until("/name", "microlensing/three-methods");

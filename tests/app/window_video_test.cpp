@@ -26,7 +26,9 @@ std::string until_notice(Desktop& desktop, const std::string& start) {
 }
 
 std::string only_video(const Desktop& desktop) {
-  const Settings files = files_in(desktop.path("takes"));
+  Settings files = files_in(desktop.path("takes"));
+  // A killed window cannot remove its lock.
+  std::erase_if(files, [](const std::string& name) { return name.ends_with(".lock"); });
   REQUIRE(files.size() == 2);
   CHECK(files[1].ends_with(".toml"));
   return desktop.path("takes/" + files[0]);

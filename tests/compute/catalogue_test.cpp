@@ -1,4 +1,4 @@
-#include "compute/io/catalogue/catalogue.h"
+#include "compute/io/catalogue.h"
 
 #include <cmath>
 #include <format>
@@ -30,7 +30,7 @@ std::string ascii_table(const std::string& rows) {
 
 TEST_CASE("Every sample catalogue gives the same positions") {
   const auto read = [](const std::string& name) {
-    return read_catalogue(shared_file("inputs/catalogues/" + name), {});
+    return read_catalogue(shared_file("inputs/catalogues/" + name), {}).places;
   };
   const std::vector<SkyPlace> expected = read("expected.csv");
   REQUIRE(expected.size() == 185);
@@ -61,13 +61,18 @@ TEST_CASE("A catalogue is read however its angles and columns are written") {
       {"#Column\tRAJ2000\t(A8)\n\nRAJ2000|DEJ2000|_RAJ2000|_DEJ2000\n\"h:m:s\"|\"d:m:s\"|deg|deg\n---|---|---"
        "|---\n12 30|-00 30|187.5|-0.5\n00 15|+41 16|3.75|41.2625\n",
        {}},
+      {"id,lon (h),lat\n1,12.5,-0.5\n2,0.25,41.2625\n", {"2", "3"}},
+      {"ra_h dec\n12.5 -0.5\n0.25 41.2625\n", {}},
+      {"\\fixlen = T\n| name  |      ra|     dec|\n| char  |  double|  double|\n|       |       h|     "
+       "deg|\n  M 87       12.5     -0.5\n  M 31       0.25  41.2625\n",
+       {}},
       {"id,lon,lat\n1,187.5,-0.5\n2,3.75,41.2625\n", {"LON", "lat"}},
       {"id,lon,lat\n1,187.5,-0.5\n2,3.75,41.2625\n", {"2", "3"}},
       {"7 -0.5 187.5\n8 41.2625 3.75\n", {"3", "2"}},
       {ascii_table("  12.50 -00:30:00   0.25 +41:15:45"), {}}};
   for (const auto& [text, columns] : files) {
     INFO(text.substr(0, 200));
-    CHECK(furthest_apart(read_catalogue(scratch.write("sky.txt", text), columns), two) < 1e-12);
+    CHECK(furthest_apart(read_catalogue(scratch.write("sky.txt", text), columns).places, two) < 1e-12);
   }
 }
 
@@ -77,13 +82,13 @@ TEST_CASE("A bad catalogue is refused with its line") {
       {"ra,dec\n1,2\n\n3,91.5\n", "sky.csv:4: a declination of 91.5° is beyond ±90°"},
       {"ra,dec\n1,2\n400,3\n", "sky.csv:3: a right ascension of 400°"},
       {"ra,dec\n25:00:00,3\n", "sky.csv:2: a right ascension of 375°"},
-      {"ra,dec\nunknown,2\n3,4\n", "sky.csv:2: 'unknown' is no right ascension"},
-      {"ra,dec\n1,2\n3,10:75:00\n", "sky.csv:3: '10:75:00' is no declination"},
-      {"ra,dec\n1,2\n3\n", "sky.csv:3: the declination is missing"},
-      {"ra,dec\n1,2\n,\n3,nan\n", "sky.csv:4: the declination is missing"},
-      {"name ra dec\nM 31 10.7 41.3\n", "sky.csv:2: this row has 4 values, but there are 3 columns"},
-      {"id,lon,lat\n1,2,3\n", "choose them with ra_column and dec_column"},
-      {"1 2 3\n4 5 6\n", "choose them with ra_column and dec_column"},
+      {"ra,dec\nunknown,2\n3,4\n", "sky.csv:2: right ascension should be a number, but is 'unknown'"},
+      {"ra,dec\n1,2\n3,10:75:00\n", "sky.csv:3: declination should be a number, but is '10:75:00'"},
+      {"ra,dec\n1,2\n3\n", "sky.csv:3: this row has 1 value, but there are 2 columns"},
+      {"ra,dec\n1,2\n,\n3,nan\n", "sky.csv:4: declination should be a number, but is missing"},
+      {"name ra dec\nM 31 10.7 41.3\n", "sky.csv:1: this header has 3 names, but the rows have 4 values"},
+      {"id,lon,lat\n1,2,3\n", "choose with ra_column and dec_column"},
+      {"1 2 3\n4 5 6\n", "choose with ra_column and dec_column"},
       {"ra,dec\n", "has no rows"},
       {ascii_table("  12.50 -00:30:00   0.25 +95:15:45"), "row 2: a declination of 95.2625°"},
       {ascii_table("").substr(0, 5760), "cut short"}};

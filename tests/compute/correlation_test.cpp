@@ -4,7 +4,7 @@
 #include <random>
 
 #include "compute/correlation/bins.h"
-#include "compute/io/table_reader.h"
+#include "compute/io/table/table.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -49,9 +49,8 @@ Settings files_of(const Scratch& scratch, const std::array<std::vector<SkyPlace>
 }  // namespace
 
 ON_EVERY_BACKEND("Pair counts equal the reference's exactly, by both methods") {
-  const std::vector<WantedColumn> wanted{{{"theta_lo_deg"}}, {{"dd"}}, {{"dr"}}, {{"rr"}}, {{"w_ls"}}};
-  const std::vector<std::vector<double>> rows =
-      read_table(shared_file("reference/correlation/wtheta.csv"), wanted).rows;
+  const NumberTable reference = read_table(shared_file("reference/correlation/wtheta.csv"),
+                                           {{{{"theta_lo_deg"}}, {{"dd"}}, {{"dr"}}, {{"rr"}}, {{"w_ls"}}}});
   for (const Settings& way : ways) {
     const Snapshot result = run(device, "correlation",
                                 way + Settings{"data=" + shared_file("reference/correlation/data.csv"),
@@ -60,10 +59,10 @@ ON_EVERY_BACKEND("Pair counts equal the reference's exactly, by both methods") {
     const Table& table = *result.table("correlation");
     for (std::size_t bin = 0; bin < 12; ++bin) {
       INFO(way.back() << ", bin " << bin);
-      CHECK(std::abs(table.column("theta_min")[bin] / rows[bin][0] - 1) < 1e-14);
+      CHECK(std::abs(table.column("theta_min")[bin] / reference.at(bin, 0) - 1) < 1e-14);
       CHECK(std::array{table.column("DD")[bin], table.column("DR")[bin], table.column("RR")[bin]} ==
-            std::array{rows[bin][1], rows[bin][2], rows[bin][3]});
-      CHECK(std::abs(table.column("w")[bin] / rows[bin][4] - 1) < 1e-9);
+            std::array{reference.at(bin, 1), reference.at(bin, 2), reference.at(bin, 3)});
+      CHECK(std::abs(table.column("w")[bin] / reference.at(bin, 4) - 1) < 1e-9);
     }
   }
 }
@@ -169,6 +168,25 @@ ON_EVERY_BACKEND("float32 acos empties the bins of small angles") {
   CHECK(std::ranges::max(pairs.column("acos")) > 3 * std::ranges::max(pairs.column("exact")));
 }
 
+TEST_CASE("A survey that does not fill its box gets no w from randoms made in that box") {
+  const Scratch scratch;
+  const auto first_w = [&](const std::function<bool(SkyPlace)>& is_surveyed) {
+    std::mt19937 engine(1);
+    std::uniform_real_distribution degrees(-2.0, 2.0);
+    std::vector<SkyPlace> places(4000);
+    std::ranges::generate(places, [&] { return SkyPlace{degrees(engine), degrees(engine)}; });
+    std::erase_if(places, std::not_fn(is_surveyed));
+    return run(*device_for(Backend::cpu), "correlation",
+               {"data=" + scratch.write("data.csv", catalogue_of(places)), "theta=[0.1, 1]", "bins=2"})
+        .table("correlation")
+        ->column("w")
+        .front();
+  };
+  CHECK(std::abs(first_w([](SkyPlace) { return true; })) < 0.02);
+  CHECK(std::isnan(first_w([](SkyPlace place) { return place.ra < 0 || place.dec < 0; })));
+  CHECK(std::isnan(first_w([](SkyPlace place) { return std::hypot(place.ra, place.dec) < 2; })));
+}
+
 TEST_CASE("A bin with no random pairs is NaN, and bad bins and footprints are refused") {
   const auto cpu = device_for(Backend::cpu);
   const Snapshot sparse =
@@ -182,7 +200,7 @@ TEST_CASE("A bin with no random pairs is NaN, and bad bins and footprints are re
 
   const Scratch scratch;
   const Settings own{"data=" + scratch.write("few.csv", "ra,dec\n358,1\n359,2\n1,3\n2,4\n")};
-  CHECK_MENTIONS(run(*cpu, "correlation", own).notes.at(0), "RA -2° to 2° and Dec 1° to 4°");
+  CHECK_MENTIONS(run(*cpu, "correlation", own).inputs.at(0).text, "RA -2° to 2° and Dec 1° to 4°");
   CHECK_MENTIONS(run(*cpu, "correlation", own + Settings{"ra=[-1.5, 5]", "dec=[0, 5]"}).notes.at(0),
                  "left out: 1 of 4");
 }

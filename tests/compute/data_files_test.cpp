@@ -56,6 +56,29 @@ TEST_CASE("A series is linear between its rows, in its header's units, and keeps
   CHECK(std::abs(at(9) + 0.205) < 1e-12);
 }
 
+TEST_CASE("Tables with dates share one clock, which start_time can set") {
+  const Scratch scratch;
+  const Settings sea{
+      "cells=[8, 2]",
+      "surface=0",
+      "bed=-10",
+      "left=level",
+      "level=tide",
+      "gauges=[[0.5, 0.5]]",
+      "end_time=0",
+      "series.tide=" + scratch.write("tide.csv", "date,level\n2025-03-01 00:00,0\n2025-03-01 10:00,10\n"),
+      "series.storm=" +
+          scratch.write("rain.csv", "date,rain (mm/h)\n2025-03-01 02:00,0\n2025-03-01 12:00,0\n")};
+  const auto level_at_start = [&](const Settings& more) {
+    const Snapshot result =
+        run(*device_for(Backend::cpu), "shallow-water", sea + more + Settings{"surface=tide + storm"});
+    return result.table("gauges")->column("gauge_1").front();
+  };
+  CHECK(level_at_start({}) == 2);
+  CHECK(level_at_start({"start_time=2025-03-01 06:30"}) == 6.5);
+  CHECK_MENTIONS(refusal([&] { level_at_start({"start_time=2025-04-01"}); }), "set start_time");
+}
+
 TEST_CASE("An NPY array of any plain kind is stretched over the domain, and a result can start a run") {
   const Scratch scratch;
   const auto cpu = device_for(Backend::cpu);
@@ -178,6 +201,7 @@ TEST_CASE("A scene keeps its grids and series when it is saved, and names one th
                  "the rain since the row before");
   CHECK_MENTIONS(complaint({"gauges=" + scratch.write("c.csv", "name,x,y\nMill,n/a,0.5\nFord,0.5,0.5\n")}),
                  "c.csv:2: x should be a number");
+  CHECK_MENTIONS(complaint({"rain=storm", "series.storm.columns=1, 3"}), "no such column");
   CHECK_MENTIONS(complaint({"grids.n=absent.asc", "bed=n"}), "grids.n: cannot read");
   CHECK_MENTIONS(complaint({"grids.storm=n.asc"}), "a file of that name");
   CHECK_MENTIONS(complaint({"grids.sin=n.asc"}), "already has a meaning");

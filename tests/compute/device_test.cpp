@@ -1,7 +1,9 @@
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "compute/core/blend_kernels.h"
+#include "compute/core/random_kernels.h"
 #include "compute/device/launch.h"
 #include "tests/support/support.h"
 
@@ -47,6 +49,36 @@ ON_EVERY_BACKEND("A size that cannot fit is refused before allocating") {
   CHECK_MENTIONS(complaint("microlensing", {"pixels=2000000"}), "pixels: this size needs");
   CHECK_MENTIONS(complaint("minimise", {"grid=5000000"}), "grid: this size needs");
   CHECK_MENTIONS(complaint("minimise", {"starts=2000000000", "method=simplex"}), "starts: this size needs");
+}
+
+TEST_CASE("Philox gives the same blocks as cuRAND's") {
+  const auto block = [](PhiloxBlock counter, unsigned key_low, unsigned key_high) {
+    const auto [x, y, z, w] = philox(counter, key_low, key_high);
+    return std::array{x, y, z, w};
+  };
+  // From curand_Philox4x32_10, in CUDA 13.
+  CHECK(block({0, 0, 0, 0}, 0, 0) == std::array{0x6627E8D5U, 0xE169C58DU, 0xBC57AC4CU, 0x9B00DBD8U});
+  CHECK(block({~0U, ~0U, ~0U, ~0U}, ~0U, ~0U) ==
+        std::array{0x408F276DU, 0x41C83B0EU, 0xA20BC7C6U, 0x6D5451FDU});
+  CHECK(block({0x243F6A88, 0x85A308D3, 0x13198A2E, 0x03707344}, 0xA4093822, 0x299F31D0) ==
+        std::array{0xD16CFE09U, 0x94FDCCEBU, 0x5001E420U, 0x24126EA1U});
+}
+
+TEST_CASE("No two seeds give one sample in another order") {
+  std::set<std::uint64_t> sums;
+  for (unsigned seed = 0; seed < 1000; ++seed) {
+    std::uint64_t sum = 0;
+    for (unsigned counter = 0; counter < 4096; ++counter) sum += random_bits(seed, counter, 0);
+    sums.insert(sum);
+  }
+  CHECK(sums.size() == 1000);
+  const auto pairs = [](const std::string& seed) {
+    return run(*device_for(Backend::cpu), "correlation",
+               {"galaxies=4096", "clustered=0", "random_ratio=1", seed})
+        .table("correlation")
+        ->column("DD");
+  };
+  CHECK(pairs("seed=555") != pairs("seed=677"));
 }
 
 TEST_CASE("The vectorisable inverse cube root is exact to rounding") {

@@ -146,6 +146,20 @@ ON_EVERY_BACKEND("Every scheme and flux keeps gas positive in the hardest tubes"
   }
 }
 
+ON_EVERY_BACKEND("Light gas between a wall and heavy gas stays positive, with every scheme and flux") {
+  for (const std::string scheme : {"minmod", "cweno", "weno5"}) {
+    for (const std::string flux : {"central-upwind", "hllc"}) {
+      INFO(scheme << ", " << flux);
+      const Snapshot result =
+          run(device, "euler",
+              {"cells=[200, 4]", "x=[-1, 1]", "y=[0, 0.04]", "left=open", "right=open", "gamma=5/3",
+               "density=x < 0 ? 0.1 : 5", "u=x < 0 ? 4 : 0", "v=x < 0 ? -1 : 0", "pressure=x < 0 ? 0.05 : 2",
+               "end_time=0.2", "scheme=" + scheme, "flux=" + flux});
+      CHECK(std::ranges::min(values_of(result, "density")) > 0);
+    }
+  }
+}
+
 ON_EVERY_BACKEND("Lax-Friedrichs is the textbook's scheme") {
   // In a uniform wind, each cell becomes the mean of its four neighbours less a central difference.
   const auto simulation =

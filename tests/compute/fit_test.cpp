@@ -22,6 +22,16 @@ std::vector<double> pulls_of(const Snapshot& snapshot) {
   return pulls;
 }
 
+/// How far the 2σ contour reaches along the first axis, in that parameter's σ.
+double reach_of_contour(const Snapshot& snapshot) {
+  double furthest = 0;
+  for (const Shapes::Stroke& stroke : snapshot.shapes_on(*snapshot.field("sweep")).strokes) {
+    if (stroke.tone == Shapes::Tone::plain)
+      furthest = std::max(furthest, stroke.from.x - parameters(snapshot, "value")[0]);
+  }
+  return furthest / parameters(snapshot, "error")[0];
+}
+
 /// 6 × 4 pixels of 16 bits, scaled to 100 + 2x + 0.5y; the first is blank.
 std::string ramp_pixels() {
   std::string bytes;
@@ -59,12 +69,20 @@ ON_EVERY_BACKEND("A straight line gets the textbook's parameters and errors") {
   CHECK(std::abs(chi_squared / 3 - scalar_of(result, "reduced_chi_squared")) < 1e-9);
 
   // For a line χ² is exactly a bowl, so each contour reaches √Δχ² times σ along an axis.
-  double furthest = 0;
-  for (const Shapes::Stroke& stroke : result.shapes_on(*result.field("sweep")).strokes) {
-    if (stroke.tone == Shapes::Tone::plain)
-      furthest = std::max(furthest, stroke.from.x - parameters(result, "value")[0]);
+  CHECK(std::abs(reach_of_contour(result) - std::sqrt(6.180)) < 0.02);
+}
+
+TEST_CASE("Contours are the right size however closely the parameters are correlated") {
+  const Settings years{"data=[[2000, 1, 1], [2005, 2, 1], [2010, 3, 1], [2015, 3, 1], [2020, 5, 1]]",
+                       "bounds=[[-5000, 5000], [-5, 5]]"};
+  const Settings parabola{"model=a + b * x + c * x^2", "names=a, b, c",
+                          "data=[[20, 1, 1], [21, 2, 1], [22, 3, 1], [23, 3, 1], [24, 5, 1]]",
+                          "bounds=[[-5000, 5000], [-500, 500], [-50, 50]]"};
+  for (const Settings& fit : {years, parabola}) {
+    const Snapshot result = run(*device_for(Backend::cpu), "minimise", line + fit);
+    CHECK(std::abs(reach_of_contour(result) - std::sqrt(6.180)) < 0.02);
+    CHECK(result.notes.empty());
   }
-  CHECK(std::abs(furthest / parameters(result, "error")[0] - std::sqrt(6.180)) < 0.02);
 }
 
 TEST_CASE("Without errors, a fit takes its σ from the residuals") {
@@ -117,7 +135,7 @@ TEST_CASE("A fit's 1σ intervals hold the planted values 68% of the time") {
 
 TEST_CASE("The period search has many false minima, which trap simplexes") {
   const Snapshot result =
-      run(*device_for(Backend::cpu), "minimise/fit-period", {"method=simplex", "starts=300", "step=0.01"});
+      run(*device_for(Backend::cpu), "minimise/fit-period", {"method=simplex", "starts=600", "step=0.01"});
   CHECK(result.table("minima")->rows() > 100);
   CHECK(scalar_of(result, "success_rate") < 0.05);
 }
@@ -136,6 +154,8 @@ TEST_CASE("A table as people save it gives the same fit as a clean one") {
   for (const char* text :
        {"\xEF\xBB\xBFx,y,sigma\r\n0,1.5,0.5\r\n1,2.5,0.25\r\n2,5.5,1\r\n3,6.5,0.5\r\n",
         "Light curve\nerr;band;Flux;MJD\n0,5;V;1,5;0\n0,25;V;2,5;1\n1;B;5,5;2\n0,5;V;6,5;3\n",
+        "mjd,mag,mag_error,airmass\n0,1.5,0.5,1\n1,2.5,0.25,1\n2,5.5,1,2\n3,6.5,0.5,2\n",
+        "# flux against time\n0 1.5 0.5\n1 2.5 0.25\n2 5.5 1\n3 6.5 0.5\n",
         "# t y σ\n0\t1.5\t0.5\n1\t2.5\t0.25\n\n1.5\tNaN\tNaN\n2\t5.5\t1\n3\t6.5\t0.5"}) {
     INFO(text);
     CHECK(same(fit(text), clean));
@@ -149,9 +169,13 @@ TEST_CASE("A table as people save it gives the same fit as a clean one") {
     CHECK(same(fit(text), bare));
   }
   const std::string dated = "2459000 1.5\n2459001 2.5\n2459002 5.5\n2459003 6.5\n";
-  CHECK_MENTIONS(fit(dated).notes.at(0), "Add 2459000 to the origin");
+  CHECK_MENTIONS(fit(dated, {"model=a * sin(b * x)"}).notes.at(0), "Add 2459000 to origin");
   CHECK(same(fit(dated, {"origin=2459000"}), bare));
-  CHECK_MENTIONS(fit("x y flag\n0 1 1\n1 2 1\n2 5 2\n").notes.at(0), "and 'flag' as σ");
+  const std::string flagged = "x y flag\n0 1.5 0.5\n1 2.5 0.25\n2 5.5 1\n3 6.5 0.5\n";
+  CHECK_MENTIONS(refusal([&] { fit(flagged); }), "set sigma_column to that column, or to none");
+  CHECK(same(fit(flagged, {"sigma_column=flag"}), clean));
+  CHECK(same(fit(flagged, {"sigma_column=none"}), bare));
+  CHECK_MENTIONS(refusal([&] { fit("hjd,mjd,mag\n0,0,1\n1,1,2\n2,2,4\n"); }), "choose one with x_column");
   CHECK_MENTIONS(refusal([&] { fit("0 1 1\n1 2 0\n2 3 1\n"); }),
                  "data.txt:2: sigma should be above zero, but is 0");
   CHECK_MENTIONS(refusal([&] { fit("0 1 1\n1 two 1\n2 3 1\n"); }), "data.txt:2: y should be a number");
@@ -189,8 +213,7 @@ TEST_CASE("A FITS image is fitted in its own pixels, however it is stored") {
       CHECK(std::abs(best[0] - 100) + std::abs(best[1] - 2) + std::abs(best[2] - 0.5) < 1e-5);
       CHECK(result.field("residual")->size == (part.empty() ? Size{6, 4} : Size{3, 3}));
       CHECK(std::abs(values_of(result, "model").back() - (part.empty() ? 114.0F : 112.0F)) < 1e-4);
-      CHECK(std::ranges::count(result.notes, "Blank pixels are left out of the fit: 1 of 24.") ==
-            (part.empty() ? 1 : 0));
+      CHECK_MENTIONS(result.inputs.at(0).text, part.empty() ? "1 are blank" : "0 are blank");
     }
   }
   const auto complaint = [&](const std::string& bytes, const Settings& more = {}) {
@@ -198,7 +221,7 @@ TEST_CASE("A FITS image is fitted in its own pixels, however it is stored") {
   };
   CHECK_MENTIONS(complaint(plain.substr(0, 2880 + 20)), "bad.fits: its pixels are cut short");
   CHECK_MENTIONS(complaint("<html>Not found</html>"), "not a whole FITS file");
-  CHECK_MENTIONS(complaint(empty), "it holds no image");
+  CHECK_MENTIONS(complaint(empty), "it holds no table");
   CHECK_MENTIONS(complaint(with_planes(3)), "a cube of 3 planes");
   CHECK_MENTIONS(complaint(plain, {"region=[[0, 5], [1, 4]]"}), "not within its 6 × 4 pixels");
   CHECK_MENTIONS(
@@ -217,8 +240,8 @@ TEST_CASE("A fit says when its errors cannot be trusted") {
   CHECK_MENTIONS(
       run(*cpu, "minimise", line + Settings{"data=[[0, 1, 0.1], [1, 4, 0.1], [2, 5, 0.1]]"}).notes.at(0),
       "The reduced χ² is 66.7");
-  const Settings years{"data=[[2000, 1, 1], [2005, 2, 1], [2010, 3, 1]]", "bounds=[[-5000, 5000], [-5, 5]]"};
-  CHECK_MENTIONS(run(*cpu, "minimise", line + years).notes.at(0), "contours of a, b");
+  CHECK_MENTIONS(run(*cpu, "minimise/fit-period", {"method=simplex", "starts=8", "step=0.01"}).notes.at(0),
+                 "Only one start of 8 reached this fit");
 }
 
 TEST_CASE("Bounds that are far too wide cost a fit no precision") {

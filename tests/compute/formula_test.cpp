@@ -19,7 +19,8 @@ const std::string every_operation =
     "(-2)^floor(x) + "
     "hypot(x, y) + x^3 / sqrt(3 + x) + (x < y) + 2 * (x >= 0) + (floor(x) == 0) + (floor(y) != 0) + (x > 0 "
     "&& y > 0) + "
-    "(x <= 0 || y < 0) + !(x > 1) + (y > 0 ? x : -x)";
+    "(x <= 0 || y < 0) + !(x > 1) + (y > 0 ? x : -x) + log10(3 + x) + log2(3 + y) + erf(x) + ceil(y) + "
+    "round(x) + sign(y) + mod(x, 0.7) + clamp(y, -1, 0.5)";
 
 double at(const std::string& text, double x, double y = 0, const Definitions& definitions = {}) {
   return Formula(text, x_and_y, definitions)(std::array{x, y});
@@ -30,6 +31,15 @@ std::string complaint(const std::string& text, const Definitions& definitions = 
 }
 
 }  // namespace
+
+TEST_CASE("The less usual functions have their values, and yield to a scene's own names") {
+  CHECK(at("log10(x) + log2(y)", 1000, 8) == 6);
+  CHECK(at("mod(x, 3)", -1) == 2);
+  CHECK(at("100 * ceil(x) + 10 * round(x) + sign(x)", -1.6) == -121);
+  CHECK(at("clamp(x, 0, 2) + clamp(y, 0, 2)", 5, -5) == 2);
+  CHECK(std::abs(at("erf(x)", 1) - 0.8427007929) < 1e-10);
+  CHECK(at("sign * x", 3, 0, {{{"sign", -1}}}) == -3);
+}
 
 TEST_CASE("Formulas follow the usual rules of precedence") {
   CHECK(at("-x^2", 3) == -9);

@@ -166,13 +166,22 @@ TEST_CASE("The image plane has the right images and critical curves") {
 
   const Snapshot wide = run(*cpu, "microlensing", {"width=300", "pixels=8", "rays=1", "source=[80, 0]"});
   CHECK(std::abs(wide.field("image_plane")->extent.x.at(0.5) - 100) <= 8);
-  CHECK(scalar_of(wide, "image_count") < 400);
+  // Each star has an image, in view or not. The theorem of the index leaves one more of even parity than of
+  // odd, less one for each star.
+  const std::vector<double>& all = wide.table("images")->column("magnification");
+  const auto mirrored = std::ranges::count_if(all, [](double magnification) { return magnification < 0; });
+  CHECK(2 * mirrored - std::ssize(all) == static_cast<int>(scalar_of(wide, "star_count")) - 1);
+  const Snapshot close =
+      run(*cpu, "microlensing",
+          point_lens + Settings{"source=[0.3, 0.4]", "pixels=8", "rays=1", "image_zoom=50"});
+  CHECK(scalar_of(close, "image_count") == 2);
+  CHECK(std::abs(scalar_of(close, "total_magnification") - 4.5 / root) < 1e-6);
 
   // Among many stars they add up to what the rays find.
   const Snapshot field =
       run(*cpu, "microlensing",
           {"source=[0.5, 0.2]", "centre=[0.5, 0.2]", "zoom=1000", "pixels=256", "rays=4", "width=16"});
-  CHECK(std::abs(scalar_of(field, "magnification_in_view") / scalar_of(field, "mean_magnification") - 1) <
+  CHECK(std::abs(scalar_of(field, "total_magnification") / scalar_of(field, "mean_magnification") - 1) <
         0.01);
 }
 
@@ -184,6 +193,27 @@ TEST_CASE("The Einstein Cross has its Einstein radius, and a light curve in year
   const std::vector<double>& years = cross.table("light_curve")->column("years");
   CHECK(std::abs((years.front() + years.back()) / (std::hypot(6, 10) * metres / 5e6 / 31'557'600) - 1) <
         1e-9);
+}
+
+TEST_CASE("Redshifts give the distances of a flat universe, and two far distances alone are not enough") {
+  const auto radius = [](const Settings& settings) {
+    return scalar_of(
+        run(*device_for(Backend::cpu), "microlensing", Settings{"pixels=4", "rays=1"} + settings),
+        "einstein_radius");
+  };
+  // With Ωm = 1, the comoving distance is 2c/H₀ · (1 − 1/√(1 + z)).
+  const double horizon_mpc = 2 * 299'792.458 / 70;
+  CHECK(std::abs(radius({"lens_redshift=3", "source_redshift=15", "omega_matter=1", "hubble=70"}) /
+                     radius({std::format("lens_distance={}", horizon_mpc / 8),
+                             std::format("source_distance={}", horizon_mpc * 3 / 64),
+                             std::format("distance_between={}", horizon_mpc / 64)}) -
+                 1) < 1e-6);
+  CHECK(std::abs(radius({"lens_redshift=0.5", "source_redshift=2"}) / 3500 - 1) < 0.03);
+  const Scratch scratch;
+  const Result doubtful = warpglass({"compute", "microlensing", "--set", "lens_distance=1259", "--set",
+                                     "source_distance=1727", "--out", scratch.path("out")});
+  CHECK(doubtful.status == 2);
+  CHECK_MENTIONS(doubtful.err, "distance_between");
 }
 
 TEST_CASE("compute writes FITS, GERLUMPH's files, and stars that give the same map again") {
@@ -243,9 +273,8 @@ TEST_CASE("A moving map can be compared with one at rest, or raced, from its fir
   }
 }
 
-TEST_CASE("A narrow margin, a track off the map and too many stars are each explained") {
+TEST_CASE("A track off the map and too many stars are each explained") {
   const auto cpu = device_for(Backend::cpu);
-  CHECK_MENTIONS(run(*cpu, "microlensing", {"pixels=4", "mass=20"}).notes.at(0), "margin");
   CHECK_MENTIONS(run(*cpu, "microlensing", {"pixels=4", "track=[[0, 0], [9, 0]]"}).notes.at(0), "track");
   CHECK_MENTIONS(refusal([&] { start(*cpu, "microlensing", {"mass=1e-6"}); }), "stars, which will not fit");
   CHECK(std::isnan(scalar_of(run(*cpu, "microlensing/single-lens", {"pixels=4"}), "image_count")));

@@ -114,6 +114,25 @@ ON_EVERY_BACKEND("Painted heat stays within walls, and a wave leaves by an open 
   CHECK(mean_error(at_limit, "height", [](double, double) { return 0; }) < 0.1);
 }
 
+ON_EVERY_BACKEND("Nothing is carried through a wall, and heat leaves by an open side") {
+  const Settings strip{"cells=[64, 4]", "initial=exp(-((x - 0.5) / 0.1)^2)"};
+  const auto mean = [&](const std::string& scene, const std::string& field, const Settings& more) {
+    return mean_error(run(device, scene, strip + more), field, [](double, double) { return 0.0; });
+  };
+  const double start = 0.1 * std::sqrt(std::numbers::pi);
+  for (const std::string flow : {"u=1", "u=-1", "v=0.3"}) {
+    CHECK(std::abs(mean("advection", "concentration",
+                        {flow, "left=wall", "right=wall", "bottom=wall", "top=wall"}) /
+                       start -
+                   1) < 1e-4);
+  }
+  // The slowest mode of a rod with cold ends decays as exp(−π²κt).
+  const auto left_at = [&](const std::string& time) {
+    return mean("heat", "temperature", {"left=open", "right=open", "end_time=" + time});
+  };
+  CHECK(std::abs(std::log(left_at("10") / left_at("20")) / (0.1 * std::pow(std::numbers::pi, 2)) - 1) < 0.04);
+}
+
 ON_EVERY_BACKEND("A stencil of one's own can show a second field, and is stopped when it runs away") {
   Runaway solver(device);
   CHECK(values_of(solver.snapshot(Settings{"food"}), "food") == std::vector<float>{7, 7});

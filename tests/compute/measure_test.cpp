@@ -62,7 +62,7 @@ TEST_CASE("Fields and tables export as NPY, CSV and VTK, and text stays text") {
   CHECK_MENTIONS(vti, R"(WholeExtent="0 2 0 2 0 0" Origin="2 10 0" Spacing="1 0.5 1")");
   CHECK_MENTIONS(vti, std::string("_\x10\0\0\0\0\0\0\0", 9) + bytes_of(scratch.path("a.npy")).substr(128));
   CHECK_MENTIONS(refusal([&] { export_data(scratch.path("a.txt"), field); }),
-                 "must end in .npy, .csv, .vti or .fits");
+                 "must end in .npy, .csv, .vti, .fits or .tif");
 
   const Table table{{"t"}, {{{"=x"}, {1, 2, 3}}, {{"y"}, {-4, 5, 6}}}};
   export_data(scratch.path("t.csv"), table);

@@ -131,9 +131,28 @@ ON_EVERY_BACKEND("A map sharpens as it goes, and is fair from the start") {
                            values_of(run(device, "microlensing", size), "magnification")) == 0);
 }
 
-TEST_CASE("A critical lens is capped with a note, and a bad star is refused") {
+ON_EVERY_BACKEND(
+    "The shooting rectangle holds the light of heavy stars, and of a lens that is nearly critical") {
+  const auto mean = [&](const Settings& settings) {
+    return scalar_of(run(device, "microlensing", settings), "mean_magnification");
+  };
+  // A point lens's (u² + 2)/(u√(u² + 4)), over a square of half-side 0.2.
+  for (const std::string key : {"stars", "added_stars"})
+    CHECK(std::abs(mean({key + "=[[0, 0, 100]]", "kappa=0", "gamma=0", "width=4", "pixels=64"}) / 8.87 - 1) <
+          0.01);
+  CHECK(std::abs(mean({"kappa=0.5", "gamma=0.49", "smooth=1", "pixels=16", "rays=4"}) * 0.0099 - 1) < 0.01);
+  double total = 0;
+  for (int seed = 1; seed <= 12; ++seed)
+    total += mean({"mass=25", "width=150", "pixels=16", "rays=100", std::format("seed={}", seed)}) / 12;
+  CHECK(std::abs(total * 0.32 - 1) < 0.05);
+}
+
+TEST_CASE("A critical lens is refused unless it is capped, and so is a bad star") {
   const auto cpu = device_for(Backend::cpu);
-  CHECK(run(*cpu, "microlensing", {"kappa=0.5", "gamma=0.5", "pixels=4", "rays=1"}).notes.size() == 1);
+  const Settings critical{"kappa=0.5", "gamma=0.5", "pixels=4", "rays=1"};
+  CHECK_MENTIONS(refusal([&] { start(*cpu, "microlensing", critical); }), "mean magnification is infinite");
+  CHECK_MENTIONS(run(*cpu, "microlensing", critical + Settings{"most_stretch=20"}).notes.at(0),
+                 "loses light");
   const Scratch scratch;
   const std::string stars = scratch.write("stars.csv", "x,y,mass\n0,0,1\n1,1,-2\n");
   CHECK_MENTIONS(refusal([&] { start(*cpu, "microlensing", {"stars=" + stars}); }),

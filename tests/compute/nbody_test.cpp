@@ -144,6 +144,23 @@ TEST_CASE("Bodies go out and come in again, in their order") {
   CHECK_MENTIONS(complaint("0 0 0 0 0 0 0\n"), "no body has any mass");
 }
 
+TEST_CASE("Bodies in physical units are read by their header, and keep their orbit") {
+  const Scratch scratch;
+  const std::string file =
+      scratch.write("sun.csv",
+                    "name,pos_x [au],pos_y [au],pos_z [au],vel_x [km/s],vel_y [km/s],vel_z "
+                    "[km/s],mass [Msun]\nSun,0,0,0,0,0,0,1\nEarth,1,0,0,0,29.7847,0,0\n");
+  const Snapshot half_a_year = run(*device_for(Backend::cpu), "nbody",
+                                   {"bodies=" + file, "softening=0", "dt=0.001", "end_time=3.1416"});
+  CHECK(std::abs(half_a_year.table("bodies")->column("x").at(1) + 1) < 1e-3);
+  const Snapshot in_si =
+      run(*device_for(Backend::cpu), "nbody",
+          {"bodies=" + scratch.write("si.txt", "1.98841e30 0 0 0 0 0 0\n0 1.495979e11 0 0 0 29784.7 0\n"),
+           "body_columns=(kg), (m), (m), (m), (m/s), (m/s), (m/s)", "dt=0.1", "end_time=128.91"});
+  CHECK(std::abs(in_si.table("bodies")->column("x").at(1) / 1.495979e11 + 1) < 1e-3);
+  CHECK_MENTIONS(half_a_year.inputs.at(0).text, "that of time 58.13");
+}
+
 ON_EVERY_BACKEND("Bodies at one place, and massless ones, stay finite") {
   const Snapshot result =
       run(device, "nbody",

@@ -93,6 +93,18 @@ TEST_CASE("Simplexes succeed as often as GSL's own, under each restart rule") {
   }
 }
 
+TEST_CASE("The rate of success does not depend on the function's scale") {
+  const auto rate = [](const std::string& scale) {
+    return scalar_of(
+        run(*device_for(Backend::cpu), "minimise",
+            {"function=" + scale + " * (20 + x^2 + y^2 - 10 * cos(2 * pi * x) - 10 * cos(2 * pi * y))",
+             "bounds=[[-5, 5], [-5, 5]]", "method=simplex", "starts=1000"}),
+        "success_rate");
+  };
+  CHECK(rate("1") < 0.9);
+  for (const std::string scale : {"1e-24", "1e-6", "1e24"}) CHECK(std::abs(rate(scale) - rate("1")) < 0.01);
+}
+
 TEST_CASE("Each of the simplex's moves is made and named as the textbook has it") {
   using Corners = std::set<std::pair<double, double>>;
   const auto check = [](const std::string& function, Walk::Kind kind, const Corners& corners,

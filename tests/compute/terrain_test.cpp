@@ -1,13 +1,12 @@
 #include "compute/io/terrain/terrain.h"
 
 #include <png.h>
-#include <tiffio.h>
 
 #include <cmath>
 #include <format>
 
 #include "app/scene/library.h"
-#include "tests/support/support.h"
+#include "tests/support/rasters.h"
 
 namespace warpglass::test {
 namespace {
@@ -18,64 +17,8 @@ Terrain terrain_in(const std::string& text, const TerrainOptions& options = {}) 
 
 const std::string header = "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 10\n";
 
-struct TiffStyle {
-  std::uint16_t compression = COMPRESSION_NONE;
-  bool tiled = false;
-  std::vector<std::uint16_t> keys;  ///< Pairs of a GeoKey and its value.
-  std::array<double, 3> scale{10, 20, 0};
-  std::array<double, 6> tie{0, 0, 0, 500, 900, 0};
-};
-
-/// 40 × 19 cells, each holding 100·row + column, counted from the north-west. The first has no data.
-template <class T>
-std::string write_tiff(const Scratch& scratch, const TiffStyle& style) {
-  const std::string path = scratch.path("land.tif");
-  const std::unique_ptr<TIFF, void (*)(TIFF*)> file(TIFFOpen(path.c_str(), "w"), TIFFClose);
-  const auto set = [&](std::uint32_t tag, auto... values) {
-    REQUIRE(TIFFSetField(file.get(), tag, values...) == 1);
-  };
-  static std::string name = "geo";
-  for (const auto& [tag, type] : {std::pair(33550U, TIFF_DOUBLE), std::pair(33922U, TIFF_DOUBLE),
-                                  std::pair(34735U, TIFF_SHORT), std::pair(42113U, TIFF_ASCII)}) {
-    const TIFFFieldInfo info{
-        tag, -1, -1, type, FIELD_CUSTOM, 1, static_cast<unsigned char>(type != TIFF_ASCII), name.data()};
-    if (TIFFFindField(file.get(), tag, TIFF_ANY) == nullptr) TIFFMergeFieldInfo(file.get(), &info, 1);
-  }
-  std::vector<std::uint16_t> keys{1, 1, 0, static_cast<std::uint16_t>(style.keys.size() / 2)};
-  for (std::size_t i = 0; i < style.keys.size(); i += 2)
-    keys.insert(keys.end(), {style.keys[i], 0, 1, style.keys[i + 1]});
-  set(33550, 3, style.scale.data());
-  set(33922, 6, style.tie.data());
-  set(34735, static_cast<int>(keys.size()), keys.data());
-  set(42113, "0");
-  set(TIFFTAG_IMAGEWIDTH, 40);
-  set(TIFFTAG_IMAGELENGTH, 19);
-  set(TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * sizeof(T)));
-  set(TIFFTAG_SAMPLEFORMAT, std::is_floating_point_v<T>
-                                ? SAMPLEFORMAT_IEEEFP
-                                : (std::is_signed_v<T> ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT));
-  set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-  set(TIFFTAG_COMPRESSION, style.compression);
-  const Size block = style.tiled ? Size{16, 16} : Size{40, 1};
-  if (style.tiled) {
-    set(TIFFTAG_TILEWIDTH, 16);
-    set(TIFFTAG_TILELENGTH, 16);
-  }
-  for (int top = 0; top < 19; top += block.y) {
-    for (int left = 0; left < 40; left += block.x) {
-      std::vector<T> values(block.count());
-      for (int i = 0; i < block.x * block.y; ++i) {
-        const int height = 100 * (top + i / block.x) + left + i % block.x;
-        values[i] = static_cast<T>(height);
-      }
-      style.tiled ? TIFFWriteTile(file.get(), values.data(), left, top, 0, 0)
-                  : TIFFWriteScanline(file.get(), values.data(), top);
-    }
-  }
-  return path;
-}
-
 std::string write_png(const Scratch& scratch, std::uint32_t format, const std::vector<std::uint8_t>& pixels) {
+  require_gdal();
   png_image image{.version = PNG_IMAGE_VERSION, .width = 2, .height = 2, .format = format};
   REQUIRE(png_image_write_to_file(&image, scratch.path("land.png").c_str(), 0, pixels.data(), 0, nullptr) !=
           0);
@@ -86,6 +29,8 @@ std::string write_png(const Scratch& scratch, std::uint32_t format, const std::v
 
 TEST_CASE("ESRI ASCII terrain has north up, in all its spellings") {
   for (const std::string& text : {header + "1 2 3\n4 5 6.5\n", header + "1 2\n3 4\n\n5 6,5",
+                                  std::string("3 ncols\n2 nrows\n100 xllcorner\n200 yllcorner\n10 "
+                                              "cellsize\n-9999 nodata_value\n1 2 3\n4 5 6.5\n"),
                                   std::string("NROWS 2\r\nNCOLS 3\r\nXLLCENTER 105\r\nYLLCENTER 205\r\nDX "
                                               "10\r\nDY 10\r\n1\t2\t3\r\n4\t5\t6.5\r\n")}) {
     const Terrain terrain = terrain_in(text);
@@ -157,35 +102,6 @@ TEST_CASE("A table of x, y and z is a grid, in any order and with any separator"
   CHECK_MENTIONS(complaint("0 0 1\n1 0 1\n0 0 2\n"), "land.asc:3: (0, 0) already has the height 1");
 }
 
-TEST_CASE("A GeoTIFF reads the same as integers or floats, in strips or tiles, and compressed or not") {
-  const Scratch scratch;
-  for (const TiffStyle& style :
-       {TiffStyle{}, TiffStyle{COMPRESSION_LZW}, TiffStyle{COMPRESSION_ADOBE_DEFLATE, true}}) {
-    for (const auto write :
-         {write_tiff<std::int16_t>, write_tiff<std::uint32_t>, write_tiff<float>, write_tiff<double>}) {
-      const Terrain terrain = read_terrain(write(scratch, style));
-      REQUIRE(terrain.cells == Size{40, 19});
-      CHECK(terrain.extent == Rectangle{{500, 900}, {520, 900}});
-      CHECK(terrain.heights.front() == 1800);
-      CHECK(terrain.heights[40 + 33] == 1733);
-      CHECK(terrain.heights.back() == 39);
-      CHECK(std::isnan(terrain.heights[18 * 40]));
-    }
-  }
-  CHECK(read_terrain(write_tiff<float>(scratch, {.keys = {1025, 2}})).extent ==
-        Rectangle{{495, 895}, {530, 910}});
-  CHECK(std::abs(read_terrain(write_tiff<float>(scratch, {.keys = {3076, 9002}})).extent.x.width() - 121.92) <
-        1e-9);
-  const Terrain north = read_terrain(
-      write_tiff<float>(scratch, {.keys = {1024, 2}, .scale = {1e-3, 1e-3}, .tie = {0, 0, 0, 10, 60.0095}}));
-  CHECK(std::abs(north.extent.x.width() / 40 - 55.80) < 0.01);
-  CHECK(std::abs(north.extent.y.width() / 19 - 111.41) < 0.01);
-  CHECK_MENTIONS(north.notes.at(0), "degrees");
-  const std::string whole = bytes_of(write_tiff<float>(scratch, {}));
-  CHECK_MENTIONS(refusal([&] { read_terrain(scratch.write("cut.tif", whole.substr(0, 900))); }),
-                 "cut.tif: this TIFF is damaged");
-}
-
 TEST_CASE("A grey PNG spans a range of heights, and a transparent pixel has no data") {
   const Scratch scratch;
   const Terrain terrain = read_terrain(write_png(scratch, PNG_FORMAT_GRAY, {0, 51, 102, 255}),
@@ -203,7 +119,7 @@ TEST_CASE("A grey PNG spans a range of heights, and a transparent pixel has no d
 
 TEST_CASE("A huge raster is averaged down, with a note, and another format gets the line that converts it") {
   const Scratch scratch;
-  const std::string file = write_tiff<float>(scratch, {});
+  const std::string file = RasterFile{}.write(scratch.path("land.tif"));
   const Terrain reduced = read_terrain(file, {.most_cells = 190});
   CHECK(reduced.cells == Size{20, 9});
   CHECK(reduced.extent == read_terrain(file).extent);
@@ -212,7 +128,7 @@ TEST_CASE("A huge raster is averaged down, with a note, and another format gets 
       run(*device_for(Backend::cpu), "shallow-water", {"terrain=" + file, "terrain_cells=190", "end_time=0"});
   CHECK_MENTIONS(start.notes.at(0), "40 × 19 cells were averaged down to 20 × 9");
 
-  for (const std::string& bytes : {std::string("CDF\x01\0\0", 6), std::string("DSAA\n7 5\n")}) {
+  for (const std::string& bytes : {std::string("GRIB\0\0\0\2", 8), std::string("north: 7\nsouth: 5\n")}) {
     const std::string other = scratch.write("it's.nc", bytes);
     CHECK_MENTIONS(refusal([&] { read_terrain(other); }),
                    std::format(R"(gdal_translate '{}'\''s.nc' terrain.tif)", scratch.path("it")));
@@ -222,7 +138,7 @@ TEST_CASE("A huge raster is averaged down, with a note, and another format gets 
 TEST_CASE("A terrain file opens as a scene") {
   const Scratch scratch;
   for (const std::string& file :
-       {write_tiff<float>(scratch, {}), write_png(scratch, PNG_FORMAT_GRAY, {0, 51, 102, 255}),
+       {RasterFile{}.write(scratch.path("land.tif")), write_png(scratch, PNG_FORMAT_GRAY, {0, 51, 102, 255}),
         scratch.write("a \"b\".ASC", header + "1 2 3\n4 5 6\n")}) {
     const Scene scene = load_scene(file);
     CHECK(scene.get("terrain") == Value(file));
@@ -231,6 +147,7 @@ TEST_CASE("A terrain file opens as a scene") {
 }
 
 TEST_CASE("The reference terrain files give one bed") {
+  require_gdal();
   const auto reference = [](const std::string& name) {
     return read_terrain(shared_file("inputs/terrain/" + name));
   };
@@ -259,9 +176,9 @@ TEST_CASE("A table of terrain is read by its header's units, and may have gaps")
       {});
   REQUIRE(terrain.cells == Size{3, 2});
   CHECK(std::abs(terrain.extent.x.width() - 3339.6) < 1);
-  CHECK(std::abs(terrain.heights[0] - 3.048) < 1e-9);
+  CHECK(std::abs(terrain.heights[0] + 3.048) < 1e-9);
   CHECK((std::isnan(terrain.heights[1]) && std::isnan(terrain.heights[2])));
-  CHECK_MENTIONS(terrain.notes.back(), "terrain_depths");
+  CHECK_MENTIONS(terrain.report.text, "Its depths are in");
 }
 
 }  // namespace warpglass::test

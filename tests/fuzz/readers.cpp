@@ -11,9 +11,9 @@
 #include "app/scene/scene_file.h"
 #include "app/scene/schedule.h"
 #include "compute/formula/c_text.h"
-#include "compute/io/catalogue/catalogue.h"
+#include "compute/io/catalogue.h"
 #include "compute/io/npy_reader.h"
-#include "compute/io/table_reader.h"
+#include "compute/io/table/table.h"
 #include "compute/io/terrain/terrain.h"
 #include "compute/lessons/timings.h"
 #include "render/png.h"
@@ -85,16 +85,21 @@ void read_lecture(const std::string& text, const Path& folder) {
 }
 
 void read_rows(const std::string& bytes, const Path& folder) {
-  const std::array columns{WantedColumn{{"time", "t"}, {{"s", 1}, {"min", 60}}}, WantedColumn{{"level"}},
-                           WantedColumn{{"sigma"}, {}, false, true}};
-  const NumberRows table = read_table(written(folder / "a.csv", bytes), columns);
-  promise(!table.rows.empty() && table.lines.size() == table.rows.size(), "each row has its line");
-  for (const std::vector<double>& row : table.rows)
-    promise(row.size() == 3 && std::isfinite(row[0]) && std::isfinite(row[1]), "rows are whole and finite");
+  const TableRequest request{
+      .columns = {{{"time", "t"}, {Dimension::time}, WantedColumn::Kind::time},
+                  {{"level"}, {Dimension::length}},
+                  {.names = {"sigma"}, .kind = WantedColumn::Kind::error, .may_be_missing = true}},
+      .has_usual_order = true,
+      .wants_names = true};
+  const NumberTable table = read_table(written(folder / "a.csv", bytes), request);
+  promise(table.rows() > 0 && table.names.size() == table.rows(), "each row has a place for its name");
+  for (std::size_t row = 0; row < table.rows(); ++row)
+    promise(std::isfinite(table.at(row, 0)) && std::isfinite(table.columns[1].values.at(row)),
+            "rows are whole and finite");
 }
 
 void read_sky(const std::string& bytes, const Path& folder) {
-  for (const auto [ra, dec] : read_catalogue(written(folder / "sky.csv", bytes), {}))
+  for (const auto [ra, dec] : read_catalogue(written(folder / "sky.csv", bytes), {}).places)
     promise(ra >= 0 && ra < 360 && std::abs(dec) <= 90, "each place is on the sky");
 }
 

@@ -117,7 +117,10 @@ set.reveal = true
 Samples table_samples(const Path& /*folder*/) {
   return {"time,level\n0,1.5\n1,2e-1\n",
           "A title\r\n\r\nLevel (cm);\"t [min]\";sigma\r\n1,5;0;0,1\r\n−2;1D1;3\r\n",
-          "# t   level\n 0  1\n 2\t3 # note\n", ",t,level\n0,1,2\n"};
+          "# t   level\n 0  1\n 2\t3 # note\n",
+          ",t,level\n0,1,2\n",
+          "date time level_ft\n13/01/2025 23:30 1.5\n14/01/2025 00:00:05 -999\n",
+          "\\a = b\n| time| level|\n| char|double|\n|    h|    cm|\n   1.5      2\n"};
 }
 
 Samples catalogue_samples(const Path& /*folder*/) {

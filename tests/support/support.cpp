@@ -1,5 +1,7 @@
 #include "tests/support/support.h"
 
+#include <catch2/reporters/catch_reporter_event_listener.hpp>
+#include <catch2/reporters/catch_reporter_registrars.hpp>
 #include <cmath>
 #include <cstring>
 #include <fstream>
@@ -9,6 +11,29 @@
 #include "compute/io/files.h"
 
 namespace warpglass::test {
+namespace {
+
+/// Gives each test a state folder of its own, so that none reads or changes the user's.
+class PrivateState : public Catch::EventListenerBase {
+ public:
+  using EventListenerBase::EventListenerBase;
+
+  void testCaseStarting(const Catch::TestCaseInfo& /*test*/) override {
+    folder_ = std::filesystem::temp_directory_path() / "warpglass-state-XXXXXX";
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no test is running.
+    if (mkdtemp(folder_.data()) != nullptr) setenv("XDG_STATE_HOME", folder_.c_str(), 1);
+  }
+  void testCaseEnded(const Catch::TestCaseStats& /*stats*/) override {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+  }
+
+ private:
+  std::string folder_;
+};
+CATCH_REGISTER_LISTENER(PrivateState)
+
+}  // namespace
 
 std::shared_ptr<Device> device_for(Backend backend) {
   try {

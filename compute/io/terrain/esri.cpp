@@ -1,4 +1,5 @@
-// ESRI ASCII grids.
+// ESRI ASCII grids, and those of GeoClaw, which put each value before its key. GDAL reads them too, but takes
+// a file that is cut short or has decimal commas without a word.
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -6,8 +7,8 @@
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
-#include "compute/io/cells.h"
 #include "compute/io/files.h"
+#include "compute/io/table/cells.h"
 #include "compute/io/terrain/raster.h"
 
 namespace warpglass {
@@ -16,14 +17,26 @@ namespace {
 const std::vector<std::string> header_keys{"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
                                            "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
 
+std::string standard_key(const std::string& word) {
+  std::string key = lower_case(word);
+  if (key.ends_with("centre")) key.replace(key.size() - 2, 2, "er");
+  // GeoClaw's values stand at the nodes that its header gives.
+  if (key == "xlower" || key == "ylower") key = key.substr(0, 1) + "llcenter";
+  if (key == "mx" || key == "my") key = key == "mx" ? "ncols" : "nrows";
+  return key == "nodata" ? "nodata_value" : key;
+}
+
 class EsriGrid {
  public:
   void read(std::string_view line) {
     std::string text(line.substr(0, line.find('#')));
     std::ranges::replace(text, ';', ' ');
-    const std::vector<std::string> cells = split_cells(text, ' ');
+    Cells cells = split_cells(text, ' ');
     if (cells.empty()) return;
-    if (values_.empty() && !number_in(cells.front())) {
+    if (values_.empty() && cells.size() > 1 && is_number(cells[0]) &&
+        std::ranges::count(header_keys, standard_key(cells[1])) > 0)
+      return read_header({cells[1], cells[0]});
+    if (values_.empty() && !is_number(cells.front())) {
       read_header(cells);
       return;
     }
@@ -38,10 +51,9 @@ class EsriGrid {
                                    cells.count(), cells.x, cells.y));
     }
     // Compared as floats: writers print the header's value and the cells' with different digits.
-    const auto no_data =
-        static_cast<float>(header_.contains("nodata_value") ? header_["nodata_value"] : -9999);
+    const auto no_data = static_cast<float>(header_.contains("nodata_value") ? header_["nodata_value"] : NAN);
     Raster raster(cells, options);
-    raster.extent = extent;
+    raster.place_at(extent);
     auto value = values_.begin();
     for (int row = cells.y - 1; row >= 0; --row) {
       for (int column = 0; column < cells.x; ++column, ++value) {
@@ -53,16 +65,15 @@ class EsriGrid {
 
  private:
   double number(const std::string& cell) {
-    const std::optional<double> value = number_in(cell);
+    const std::optional<double> value = number_in(cell, cell.find(',') != std::string::npos ? ',' : '.');
     if (!value) throw InputError(excerpt(cell) + " is not a number");
     marks_.note(cell);
+    std::ignore = marks_.decide(';');
     return *value;
   }
 
   void read_header(const std::vector<std::string>& cells) {
-    std::string key = lower_case(cells.front());
-    if (key.ends_with("centre")) key.replace(key.size() - 2, 2, "er");
-    if (key == "nodata") key = "nodata_value";
+    const std::string key = standard_key(cells.front());
     if (std::ranges::count(header_keys, key) == 0) {
       if (header_.empty()) return;  // A title.
       throw InputError("unknown header key " + excerpt(cells.front()) + suggestion(key, header_keys));
@@ -102,7 +113,8 @@ class EsriGrid {
 
 }  // namespace
 
-Raster read_esri(const std::filesystem::path& path, std::string_view text, const TerrainOptions& options) {
+Raster read_esri(const std::filesystem::path& path, const TerrainOptions& options) {
+  const std::string text = read_text(path);
   // All may be on one line, of the shortest numbers.
   require_room_to_read(sizeof(std::string) * static_cast<double>(std::ranges::count_if(text, [](char letter) {
                          return letter <= ' ' || letter == ';';
@@ -117,9 +129,7 @@ Raster read_esri(const std::filesystem::path& path, std::string_view text, const
       throw InputError(std::format("{}:{}: {}", path.string(), line_number, error.what()));
     }
   }
-  Raster raster = grid.finish(options);
-  raster.in_degrees = is_beside_degrees(path);
-  return raster;
+  return grid.finish(options);
 }
 
 }  // namespace warpglass

@@ -5,7 +5,6 @@
 #include <format>
 
 #include "compute/core/error.h"
-#include "compute/core/text.h"
 #include "compute/io/files.h"
 #include "compute/io/terrain/barriers.h"
 
@@ -13,6 +12,7 @@ namespace warpglass {
 namespace {
 
 constexpr double longest_side = 16384;  ///< Of a texture, in OpenGL 4.1.
+constexpr double doubtful_value = -9999;
 
 std::size_t reduced(int index, int from, int to) { return static_cast<std::size_t>(index) * to / from; }
 
@@ -24,8 +24,8 @@ std::size_t share_of(std::size_t index, int from, int to) {
 
 }  // namespace
 
-Raster::Raster(Size file_cells, const TerrainOptions& options)
-    : file_cells_(file_cells), sign_(options.depths ? -1 : 1) {
+Raster::Raster(Size file_cells, const TerrainOptions& options, bool says_depths)
+    : file_cells_(file_cells), sign_(options.depths || says_depths ? -1 : 1) {
   constexpr double most_file_cells = 4e9;
   if (static_cast<double>(file_cells.count()) > most_file_cells) {
     throw InputError(std::format(
@@ -37,7 +37,7 @@ Raster::Raster(Size file_cells, const TerrainOptions& options)
                 std::max(file_cells.x, file_cells.y) / longest_side});
   cells_ = {std::max(static_cast<int>(file_cells.x / factor), 1),
             std::max(static_cast<int>(file_cells.y / factor), 1)};
-  if (options.keeps_barriers && cells_ != file_cells)
+  if (options.holds_heights && cells_ != file_cells)
     peak_cells_ = {std::min(file_cells.x, 3 * cells_.x), std::min(file_cells.y, 3 * cells_.y)};
   require_room_to_read(static_cast<double>(cells_.count() * (2 * sizeof(double) + sizeof(unsigned)) +
                                            peak_cells_.count() * sizeof(float)));
@@ -47,9 +47,17 @@ Raster::Raster(Size file_cells, const TerrainOptions& options)
 }
 
 void Raster::add(int column, int row, double value) {
-  if (!(std::abs(value) < 1e30)) return;
+  // Files often hold these without declaring them, and no ground lies there.
+  const bool is_void = value == -32'768 || std::abs(value) == 32'767 || value == -99'999 || value == -999'999;
+  if (is_void || !(std::abs(value) < 1e30)) return;
   const std::size_t cell =
       reduced(row, file_cells_.y, cells_.y) * cells_.x + reduced(column, file_cells_.x, cells_.x);
+  if (value == doubtful_value) {
+    doubtful_.resize(cells_.count());
+    ++doubtful_[cell];
+    return;
+  }
+  lowest_value_ = std::min(lowest_value_, value);
   sums_[cell] += sign_ * value;
   ++counts_[cell];
   if (peaks_.empty()) return;
@@ -58,16 +66,23 @@ void Raster::add(int column, int row, double value) {
   peak = std::fmax(peak, static_cast<float>(sign_ * value));
 }
 
-Terrain Raster::finished() const {
-  Terrain terrain{.cells = cells_,
-                  .extent = extent.value_or(Rectangle{{0, 1.0 * file_cells_.x}, {0, 1.0 * file_cells_.y}})};
+void Raster::place_at(Rectangle extent) {
+  place = {
+      .corner = {extent.x.low, extent.y.low}, .across = {extent.x.width(), 0}, .up = {0, extent.y.width()}};
+}
+
+Terrain Raster::finished() {
+  for (std::size_t i = 0; i < doubtful_.size() && lowest_value_ < 0.9 * doubtful_value; ++i) {
+    sums_[i] += sign_ * doubtful_value * doubtful_[i];
+    counts_[i] += doubtful_[i];
+  }
+  Terrain terrain{.cells = cells_, .report = report};
   terrain.heights.reserve(sums_.size());
   for (std::size_t i = 0; i < sums_.size(); ++i) {
     const std::size_t whole =
         share_of(i % cells_.x, file_cells_.x, cells_.x) * share_of(i / cells_.x, file_cells_.y, cells_.y);
     terrain.heights.push_back(2 * std::size_t{counts_[i]} >= whole ? sums_[i] / counts_[i] : NAN);
   }
-  terrain.has_position = extent.has_value();
   if (!peaks_.empty()) keep_barriers(terrain.heights, cells_, peaks_, peak_cells_);
   if (cells_ != file_cells_) {
     terrain.notes.push_back(
@@ -75,14 +90,6 @@ Terrain Raster::finished() const {
                     file_cells_.x, file_cells_.y, cells_.x, cells_.y));
   }
   return terrain;
-}
-
-bool is_beside_degrees(std::filesystem::path path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path.replace_extension(".prj"), ignored)) return false;
-  const std::string system = lower_case(trimmed(read_text(path)));
-  return system.starts_with("geog") ||
-         (system.starts_with("projection") && system.find("geographic") != std::string::npos);
 }
 
 std::string conversion_advice(std::string_view program, const std::filesystem::path& path) {

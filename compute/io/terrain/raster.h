@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "compute/io/terrain/terrain.h"
 
@@ -12,16 +11,24 @@ namespace warpglass {
 /// to fit in memory.
 class Raster {
  public:
-  Raster(Size file_cells, const TerrainOptions& options);
+  /// Throws InputError, before anything is read, if the file has too many cells.
+  Raster(Size file_cells, const TerrainOptions& options, bool says_depths = false);
 
   /// Rows count from the south. A value that is NaN, or absurd, means no data.
   void add(int column, int row, double value);
-  /// A cell has no data unless at least half of the file's cells in it have.
-  [[nodiscard]] Terrain finished() const;
+  /// Sets `place` to an upright rectangle.
+  void place_at(Rectangle extent);
+  /// Its cells, in the file's unit of height. One has no data unless at least half of the file's cells in it
+  /// have.
+  [[nodiscard]] Terrain finished();
 
-  std::optional<Rectangle> extent;
-  bool in_degrees = false;
-  bool says_depth = false;  ///< Which may or may not be positive downwards.
+  [[nodiscard]] Size file_cells() const { return file_cells_; }
+  [[nodiscard]] bool holds_depths() const { return sign_ < 0; }
+
+  std::optional<Georeference> place;  ///< Not laid out yet.
+  bool states_unit = false;           ///< Of x and y.
+  double metres_in_height_unit = 0;   ///< Zero if the file does not say.
+  InputReport report;                 ///< Of a table.
 
  private:
   Size file_cells_;
@@ -32,16 +39,16 @@ class Raster {
   /// The highest value in each cell of a grid between the two, which shows the barriers that averages lose.
   Size peak_cells_{0, 0};
   std::vector<float> peaks_;
+  /// How often each cell has had −9999, which is a mark for no data unless the sea there is nearly as deep.
+  std::vector<unsigned> doubtful_;
+  double lowest_value_ = 0;
 };
 
 // Their errors do not name the file, but for those that give a line.
-Raster read_esri(const std::filesystem::path& path, std::string_view text, const TerrainOptions& options);
-Raster read_xyz(const std::filesystem::path& path, std::string_view text, const TerrainOptions& options);
-Raster read_geotiff(const std::filesystem::path& path, const TerrainOptions& options);
-Raster read_grey_png(const std::filesystem::path& path, const TerrainOptions& options);
-
-/// ArcGIS and GDAL leave the coordinate system in a file beside the grid.
-bool is_beside_degrees(std::filesystem::path path);
+Raster read_esri(const std::filesystem::path& path, const TerrainOptions& options);
+Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options);
+/// Nothing if none of GDAL's allowed drivers knows the file.
+std::optional<Raster> read_with_gdal(const std::filesystem::path& path, const TerrainOptions& options);
 
 /// "; convert it with: PROGRAM 'path' terrain.tif"
 std::string conversion_advice(std::string_view program, const std::filesystem::path& path);

@@ -1,22 +1,24 @@
+// Terrain and other rasters, whatever their format, as a grid in metres.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "compute/core/geometry.h"
+#include "compute/core/parameter.h"
+#include "compute/io/terrain/georeference.h"
 
 namespace warpglass {
 
 struct Terrain {
   Size cells;
-  Rectangle extent;                  ///< In metres.
-  std::vector<double> heights;       ///< Row 0 is the southernmost. NaN where there is no data.
-  std::vector<std::string> notes;    ///< What was assumed or changed.
-  std::optional<Rectangle> degrees;  ///< The file's own extent, if that is in longitude and latitude.
-  bool has_position = true;          ///< A plain PNG or TIFF has none.
+  Rectangle extent;             ///< In metres.
+  std::vector<double> heights;  ///< Row 0 is the southernmost. NaN where there is no data.
+  std::shared_ptr<const Georeference> georeference;  ///< Null for a plain PNG or TIFF, which has no place.
+  InputReport report;
+  std::vector<std::string> notes;
 
   /// The heights on another grid over the same extent: bilinear on a finer one, and averaged on a coarser
   /// one. Both keep the crests of thin barriers.
@@ -25,18 +27,23 @@ struct Terrain {
 
 /// What a file may not say for itself.
 struct TerrainOptions {
-  enum class Coordinates : std::uint8_t { automatic, metres, degrees };
+  enum class Coordinates : std::uint8_t { automatic, metres, degrees, feet, survey_feet };
 
   Coordinates coordinates = Coordinates::automatic;
-  bool depths = false;     ///< Its values are positive downwards.
-  Interval grey_heights;   ///< Of a PNG's black and white. Empty: a level of grey is a metre.
-  double cell_metres = 1;  ///< If it gives no cell size.
+  std::string height_unit;  ///< Empty: the file's.
+  bool depths = false;      ///< Its values are positive downwards.
+  Interval grey_heights;    ///< Of a PNG's black and white. Empty: a level of grey is a metre.
+  double cell_metres = 1;   ///< If it gives no cell size.
   double most_cells = 16e6;
-  bool keeps_barriers = true;  ///< If it must be averaged down. That suits heights, and nothing else.
+  std::string columns;  ///< Of a table.
+  std::string layer;    ///< A band's number, or the name of a NetCDF variable.
+  std::string layer_key = "terrain_layer";
+  /// Otherwise its values may be anything: they tell nothing of its units, and have no barriers to keep.
+  bool holds_heights = true;
 };
 
-/// Reads ESRI ASCII, a table of x, y and z, a GeoTIFF or a PNG, whatever the file is called. Throws
-/// InputError with the file and line.
+/// Reads a raster or a table of x, y and z, whatever the file is called. Throws InputError with the file, and
+/// the line if it has lines.
 Terrain read_terrain(const std::filesystem::path& path, const TerrainOptions& options = {});
 
 }  // namespace warpglass

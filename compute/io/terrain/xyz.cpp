@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "compute/core/error.h"
-#include "compute/io/table_reader.h"
+#include "compute/io/table/table.h"
 #include "compute/io/terrain/raster.h"
 
 namespace warpglass {
@@ -24,10 +24,7 @@ struct Axis {
   }
 };
 
-Axis axis_of(const NumberRows& table, std::size_t column) {
-  std::vector<double> values;
-  values.reserve(table.rows.size());
-  for (const std::vector<double>& row : table.rows) values.push_back(row[column]);
+Axis axis_of(std::vector<double> values) {
   std::ranges::sort(values);
   const double span = values.back() - values.front();
   std::vector<double> gaps;
@@ -43,46 +40,65 @@ Axis axis_of(const NumberRows& table, std::size_t column) {
   return {values.front(), span / cells, cells + 1};
 }
 
-bool is_no_data(double value, double unit) {
-  return std::ranges::any_of(std::array{-9999, -99999, -32768, -32767},
-                             [&](int mark) { return value == mark * unit; });
+TableRequest request_for(const TerrainOptions& options) {
+  const std::vector places{Dimension::length, Dimension::angle};
+  return TableRequest{
+      .columns = {{{"x", "easting", "east", "lon", "long", "lng", "longitude"}, places},
+                  {{"y", "northing", "north", "lat", "latitude"}, places},
+                  {.names = {"z", "height", "elevation", "elev", "altitude", "bed", "depth", "value"},
+                   .dimensions = options.holds_heights && options.height_unit.empty()
+                                     ? std::vector{Dimension::length}
+                                     : std::vector<Dimension>{},
+                   .may_be_missing = true}},
+      .bytes_a_row = 100}
+      .chosen_by(options.holds_heights ? "terrain_columns" : options.layer_key,
+                 options.holds_heights ? options.columns : options.layer);
+}
+
+/// A column headed "depth" is mostly positive if it counts downwards, and negative if it is a height after
+/// all.
+bool holds_depths(const NumberTable& table, const TerrainOptions& options) {
+  const TakenColumn& column = table.columns[2];
+  if (column.heading != "depth" || options.depths || !options.holds_heights || !options.columns.empty())
+    return false;
+  const auto positive = std::ranges::count_if(column.values, [](double value) { return value > 0; });
+  const auto negative = std::ranges::count_if(column.values, [](double value) { return value < 0; });
+  if (4 * std::min(positive, negative) > std::max(positive, negative)) {
+    throw InputError(
+        "its depths have both signs; set terrain_depths if they grow downwards, or name its columns with "
+        "terrain_columns if they are heights");
+  }
+  return positive > negative;
 }
 
 }  // namespace
 
-Raster read_xyz(const std::filesystem::path& path, std::string_view text, const TerrainOptions& options) {
-  const std::vector<std::pair<std::string, double>> lengths{{"m", 1},     {"metres", 1}, {"meters", 1},
-                                                            {"cm", 0.01}, {"km", 1000},  {"ft", 0.3048}};
-  std::vector places = lengths;
-  places.insert(places.end(), {{"dd", 1}, {"deg", 1}, {"degrees", 1}, {"°", 1}});
-  const std::array columns{
-      WantedColumn{{"x", "easting", "east", "lon", "long", "lng", "longitude"}, places},
-      WantedColumn{{"y", "northing", "north", "lat", "latitude"}, places},
-      WantedColumn{{"z", "height", "elevation", "elev", "altitude", "bed", "depth", "value"}, lengths, true}};
-  NumberRows table;
+Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options) {
+  NumberTable table;
   try {
-    table = parse_table(text, path.string(), columns);
+    table = read_table(path, request_for(options));
   } catch (const InputError& error) {
-    throw InputError(std::format("{}. If it is in another format{}", error.what(),
+    if (!error.columns().empty()) throw;
+    throw InputError(std::format("{}. If it is a raster in another format{}", error.what(),
                                  conversion_advice("gdal_translate", path).replace(0, 1, ",")));
   }
-  const Axis x = axis_of(table, 0);
-  const Axis y = axis_of(table, 1);
+  const Axis x = axis_of(table.columns[0].values);
+  const Axis y = axis_of(table.columns[1].values);
   const std::string irregular =
       "the points are not on a regular grid; gdal_grid can interpolate them onto one";
-  if (x.count * y.count > 1000.0 * static_cast<double>(table.rows.size()) || x.count * y.count > 2e9)
+  if (x.count * y.count > 1000.0 * static_cast<double>(table.rows()) || x.count * y.count > 2e9)
     throw InputError(irregular);
 
   const Size cells{static_cast<int>(x.count), static_cast<int>(y.count)};
-  Raster raster(cells, options);
+  Raster raster(cells, options, holds_depths(table, options));
   std::unordered_map<std::size_t, double> seen;
-  for (std::size_t i = 0; i < table.rows.size(); ++i) {
-    const std::vector<double>& row = table.rows[i];
+  for (std::size_t i = 0; i < table.rows(); ++i) {
+    const std::array row{table.at(i, 0), table.at(i, 1), table.at(i, 2)};
     const Point place{x.place_of(row[0]), y.place_of(row[1])};
     const Size cell{static_cast<int>(std::lround(place.x)), static_cast<int>(std::lround(place.y))};
     if (std::max(std::abs(place.x - cell.x), std::abs(place.y - cell.y)) > 0.2)
       throw InputError(std::format("{}: {}", table.place_of(i), irregular));
-    if (is_no_data(row[2], table.factors.at(2)) || std::isnan(row[2])) continue;
+    if (std::isnan(row[2])) continue;
     const auto [earlier, is_new] = seen.emplace(static_cast<std::size_t>(cell.y) * cells.x + cell.x, row[2]);
     if (earlier->second != row[2])
       throw InputError(std::format("{}: ({}, {}) already has the height {}", table.place_of(i), row[0],
@@ -90,10 +106,17 @@ Raster read_xyz(const std::filesystem::path& path, std::string_view text, const 
     if (is_new) raster.add(cell.x, cell.y, row[2]);
   }
   const double usual_spacing = x.spacing + y.spacing > 0 ? x.spacing + y.spacing : options.cell_metres;
-  raster.extent = Rectangle{x.edges(usual_spacing), y.edges(usual_spacing)};
-  raster.in_degrees = table.headings.at(1).starts_with("lat") || table.units.at(1).starts_with("d") ||
-                      table.units.at(1) == "°" || is_beside_degrees(path);
-  raster.says_depth = table.headings.at(2) == "depth";
+  raster.place_at({x.edges(usual_spacing), y.edges(usual_spacing)});
+  const TakenColumn& north = table.columns[1];
+  if (raster.place)
+    raster.place->in_degrees = north.unit.dimension == Dimension::angle || north.heading.starts_with("lat");
+  raster.states_unit = !north.unit_text.empty() || north.heading.starts_with("lat");
+  raster.metres_in_height_unit = table.columns[2].unit_text.empty() ? 0 : 1;
+  if (options.holds_heights && options.height_unit.empty() && raster.metres_in_height_unit == 0 &&
+      north.unit.dimension == Dimension::length && north.unit.factor < 1 && north.unit.factor > 0.3)
+    throw InputError(
+        "its x and y are in feet, and its heights have no unit; set terrain_height_unit to ft or m");
+  raster.report = table.report;
   return raster;
 }
 

@@ -6,22 +6,32 @@
 #include "compute/core/text.h"
 #include "compute/formula/evaluator.h"
 #include "compute/io/fits_reader.h"
-#include "compute/io/table_reader.h"
+#include "compute/io/table/table.h"
 
 namespace warpglass {
 namespace {
 
-const std::vector<WantedColumn> table_columns{
-    {{"x", "t", "time", "jd", "mjd", "hjd", "bjd"}},
-    {.names = {"y", "value", "flux", "mag", "magnitude", "rv", "velocity", "counts"}, .may_be_nan = true},
-    {.names = {"sigma", "σ",       "err",      "error",      "errors",  "uncertainty", "std",     "dy",
-               "yerr",  "y_err",   "e_y",      "sigma_y",    "y_error", "magerr",      "mag_err", "e_mag",
-               "dmag",  "fluxerr", "flux_err", "flux_error", "e_flux",  "rv_err",      "e_rv"},
-     .may_be_nan = true,
-     .is_optional = true}};
+TableRequest request_for(const SearchSettings& settings) {
+  using enum WantedColumn::Kind;
+  return {.columns = {{.names = {"x", "t", "time", "jd", "mjd", "hjd", "bjd", "date"},
+                       .kind = time,
+                       .key = "x_column",
+                       .chosen = settings.x_column},
+                      {.names = {"y", "value", "flux", "mag", "magnitude", "rv", "velocity", "counts"},
+                       .may_be_missing = true,
+                       .key = "y_column",
+                       .chosen = settings.y_column},
+                      {.names = {"σ"},
+                       .kind = error,
+                       .may_be_missing = true,
+                       .key = "sigma_column",
+                       .chosen = settings.sigma_column}},
+          .has_usual_order = true,
+          .most_rows = Data::most_points};
+}
 
 std::optional<Rectangle> region_of(const Rows& region, const Definitions& definitions) {
-  const std::vector<std::vector<double>> rows = read_rows(region, {}, definitions).rows;
+  const std::vector<std::vector<double>> rows = evaluate_rows(region, definitions);
   if (rows.empty()) return std::nullopt;
   const auto is_sound = [](const std::vector<double>& ends) {
     return ends[0] <= ends[1] && ends[0] == std::floor(ends[0]) && ends[1] == std::floor(ends[1]);
@@ -42,50 +52,50 @@ Data from_image(const std::string& path, const SearchSettings& settings, const D
         data.add({1.0 * image.first.x + column, 1.0 * image.first.y + row}, *value, settings.noise);
     }
   }
-  if (data.size() < image.values.size())
-    data.notes.push_back(std::format("Blank pixels are left out of the fit: {} of {}.",
-                                     image.values.size() - data.size(), image.values.size()));
+  data.inputs.push_back(
+      {"data",
+       std::format("{}: {} × {} pixels of an image, from column {} and row {}; {} are blank, and left out.",
+                   printable(std::filesystem::path(path).filename().string()), image.size.x, image.size.y,
+                   image.first.x, image.first.y, image.values.size() - data.size())});
   return data;
 }
 
 Data from_table(const SearchSettings& settings, const Definitions& definitions) {
-  const NumberRows table = read_rows(settings.data, table_columns, definitions);
-  if (table.rows.size() > Data::most_points)
+  NumberTable table = read_rows(settings.data, request_for(settings), definitions);
+  const std::vector<double>& sigmas = table.columns[2].values;
+  const bool has_sigma = !std::ranges::all_of(sigmas, [](double sigma) { return std::isnan(sigma); });
+  if (const std::string &y = table.columns[1].unit_text, &sigma = table.columns[2].unit_text;
+      !y.empty() && !sigma.empty() ? y != sigma : sigma == "%") {
     throw InputError(
-        std::format("{} rows are more than the {} that can be fitted", table.rows.size(), Data::most_points));
-  const auto sigma_of = [](const std::vector<double>& row) { return row.size() > 2 ? row[2] : NAN; };
-  const bool has_sigma =
-      !std::ranges::all_of(table.rows, [](double sigma) { return std::isnan(sigma); }, sigma_of);
-  Data data;
-  for (std::size_t i = 0; i < table.rows.size(); ++i) {
-    const std::vector<double>& row = table.rows[i];
-    if (!std::isfinite(row[1]) || (has_sigma && std::isnan(sigma_of(row)))) continue;
-    if (has_sigma && !Interval{1e-30, 1e30}.contains(sigma_of(row))) {
-      throw InputError(
-          std::format("{}: sigma should be above zero, but is {}", table.place_of(i), exact_text(row[2])));
-    }
-    data.add({row[0] - settings.origin, 0}, row[1], has_sigma ? row[2] : settings.noise);
+        std::format("{}: σ is in {}, but y is {}; give both in one unit, or set sigma_column to none",
+                    table.file, excerpt(sigma), y.empty() ? "not" : "in " + excerpt(y)));
   }
-  if (data.size() < table.rows.size())
-    data.notes.push_back(std::format("Rows with no y or no σ are left out of the fit: {} of {}.",
-                                     table.rows.size() - data.size(), table.rows.size()));
-  if (has_sigma && !table.headings.empty() && !table.headings[2].empty() &&
-      std::ranges::count(table_columns[2].names, table.headings[2]) == 0)
-    data.notes.push_back(std::format("The column {} is taken as x, {} as y, and {} as σ.",
-                                     excerpt(table.headings[0]), excerpt(table.headings[1]),
-                                     excerpt(table.headings[2])));
+  Data data;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (std::isnan(table.at(row, 1)) || (has_sigma && std::isnan(sigmas[row]))) continue;
+    if (has_sigma && !Interval{1e-36, 1e36}.contains(sigmas[row]))
+      throw InputError(std::format("{}: sigma should be above zero, but is {}", table.place_of(row),
+                                   exact_text(sigmas[row])));
+    data.add({table.at(row, 0) - settings.origin, 0}, table.at(row, 1),
+             has_sigma ? sigmas[row] : settings.noise);
+  }
+  if (data.size() > 0) {
+    const auto [low, high] = std::ranges::minmax(data.x);
+    table.report.text +=
+        std::format(" {} rows are fitted, with x from {:.9g} to {:.9g}.", data.size(), low, high);
+  }
+  table.report_to(data.inputs, "data");
   return data;
 }
 
-/// A float must place each x to a ten-thousandth of their span.
-void warn_of_rounding(Data& data) {
-  const auto [low, high] = std::ranges::minmax(data.x);
-  if (!data.image && high > low && 6e-8 * std::max(-low, high) > 1e-4 * (high - low)) {
-    data.notes.push_back(
-        std::format("The data's x are too far from zero for a sweep's seven digits, so it may miss the best "
-                    "fit. Add {} to the origin.",
-                    exact_text(std::floor(low))));
-  }
+/// Where no σ is known, the data's own size stands in for it if their squares would be too large or small for
+/// a float.
+void choose_unit(Data& data) {
+  const double size =
+      std::abs(std::ranges::max(data.value, {}, [](double value) { return std::abs(value); }));
+  if (data.has_errors || size == 0 || Interval{1e-9, 1e9}.contains(size)) return;
+  data.unit = std::pow(10, std::floor(std::log10(size)));
+  std::ranges::fill(data.weight, 1 / data.unit);
 }
 
 }  // namespace
@@ -111,13 +121,14 @@ Data read_data(const SearchSettings& settings, std::span<const Axis> axes, const
   const Value& source = settings.data.source;
   const bool is_mock = source == Value::List{} || source == "";
   return blaming(is_mock ? "mock_size" : "data", [&] {
-    const bool is_image = source.is_text() && is_fits(source.text());
+    const bool is_image = !is_mock && source.is_text() && is_fits(source.text()) &&
+                          settings.y_column.empty() && starts_with_image(source.text());
     Data data = is_mock ? mock_data(settings, axes, definitions)
                         : (is_image ? from_image(source.text(), settings, definitions)
                                     : from_table(settings, definitions));
     if (data.size() <= axes.size())
       throw InputError(std::format("{} parameters need more than {} data to fit", axes.size(), data.size()));
-    warn_of_rounding(data);
+    choose_unit(data);
     return data;
   });
 }

@@ -19,11 +19,12 @@ struct Data {
   std::vector<double> x;
   std::vector<double> y;  ///< Zero in a table.
   std::vector<double> value;
-  std::vector<double> weight;  ///< 1/σ; or 1, if there are no errors.
+  std::vector<double> weight;  ///< 1/σ; or if there are no errors, 1/unit.
+  double unit = 1;
   bool has_errors = true;
   std::optional<Frame> image;
   std::optional<Coordinates> planted;  ///< The coordinates from which mock data were made.
-  std::vector<std::string> notes;
+  std::vector<InputReport> inputs;
 
   [[nodiscard]] std::size_t size() const { return x.size(); }
   [[nodiscard]] double chi_squared(std::span<const double> model) const;

@@ -73,6 +73,10 @@ FitErrors errors_at(const Problem& problem, const Sample& best) {
   const std::optional<Matrix> covariance = inverse_of(curvature, dimension);
   for (int axis = 0; axis < dimension; ++axis)
     errors.sigma[axis] = covariance ? std::sqrt((*covariance)[axis][axis] * errors.unit) : NAN;
+  errors.covariance = covariance.value_or(Matrix{});
+  for (Coordinates& row : errors.covariance) {
+    for (double& entry : row) entry *= errors.unit;
+  }
   for (int axis = 0; axis < dimension; ++axis)
     errors.sigma_alone[axis] = std::sqrt(errors.unit / curvature[axis][axis]);
   return errors;

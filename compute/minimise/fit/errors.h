@@ -13,6 +13,10 @@ struct FitErrors {
   /// Of each place, with the others free. NaN if the data cannot tell the parameters apart.
   Coordinates sigma{};
   Coordinates sigma_alone{};  ///< With the others held.
+  std::array<Coordinates, most_dimensions> covariance{};
+  /// The whitened maps that have been made, by their two axes. See views/confidence.h.
+  std::shared_ptr<std::map<std::pair<int, int>, std::vector<float>>> maps =
+      std::make_shared<decltype(maps)::element_type>();
 
   [[nodiscard]] bool are_known() const { return !std::isnan(sigma[0]); }
 };

@@ -55,37 +55,34 @@ bool is_hemmed_in(const Problem& problem, const FitErrors& errors, int axis) {
 }
 
 void add_doubts(std::vector<std::string>& notes, const Problem& problem, const FitErrors& errors,
-                const Sweep* close_up) {
+                std::span<const double> reached) {
+  const auto starts = static_cast<double>(reached.size());
+  if (std::round(success_rate_of(problem, reached) * starts) == 1) {
+    notes.push_back(
+        std::format("Only one start of {} reached this fit, so there may be a better one, and the errors "
+                    "allow for none. Try more starts, a finer grid or narrower bounds.",
+                    starts));
+  }
   if (!errors.are_known()) {
     notes.emplace_back(
         "The fit has no errors: some parameter, or some combination, does not change the model.");
     return;
   }
   std::vector<std::string> hemmed_in;
-  std::vector<std::string> tied;
   for (int axis = 0; axis < problem.dimension(); ++axis) {
     if (is_hemmed_in(problem, errors, axis)) hemmed_in.push_back(problem.axes[axis].name);
-    if (close_up != nullptr && errors.sigma[axis] > 4 * errors.sigma_alone[axis] &&
-        close_up->rulers()[axis].spacing() > 2 * errors.sigma_alone[axis])
-      tied.push_back(problem.axes[axis].name);
   }
   if (!hemmed_in.empty())
     notes.push_back(std::format("The best {} is at a bound or the mask's edge, so the errors do not hold.",
                                 joined(hemmed_in, " and ")));
-  if (!tied.empty()) {
-    notes.push_back(
-        std::format("The errors hold, but the close-up is too coarse for the contours of {}, which are "
-                    "closely correlated. Moving x's origin into the data often parts them.",
-                    joined(tied)));
-  }
   // Five standard deviations of χ², and enough to matter.
   const double freedom = static_cast<double>(problem.data->size()) - problem.dimension();
   const double reduced = errors.reduced_chi_squared;
   if (problem.data->has_errors && hemmed_in.empty() &&
       std::abs(reduced - 1) > std::max(5 * std::sqrt(2 / freedom), 0.3)) {
     notes.push_back(
-        std::format("The reduced χ² is {:.3g}, so the model or σ is wrong, and so are the errors. Where σ is "
-                    "unknown, set the noise to 0.",
+        std::format("The reduced χ² is {:.3g}, so the model or σ is wrong or the best fit was missed, and "
+                    "the errors do not hold.",
                     reduced));
   }
 }
@@ -149,12 +146,12 @@ void add_parameters(Snapshot& snapshot, const Problem& problem, const Search* se
   snapshot.tables.insert(snapshot.tables.begin(), std::move(table));
   const double reduced = errors != nullptr ? errors->reduced_chi_squared : NAN;
   snapshot.scalars.insert(snapshot.scalars.begin() + 1,
-                          problem.data->has_errors
-                              ? Scalar{{"reduced_chi_squared", "Reduced χ²"}, reduced}
-                              : Scalar{{"estimated_noise", "Estimated σ"}, std::sqrt(reduced)});
+                          problem.data->has_errors ? Scalar{{"reduced_chi_squared", "Reduced χ²"}, reduced}
+                                                   : Scalar{{"estimated_noise", "Estimated σ"},
+                                                            std::sqrt(reduced) * problem.data->unit});
   snapshot.scalars.push_back({{"errors", "± 1σ"}, sigmas});
-  snapshot.notes.insert(snapshot.notes.end(), problem.data->notes.begin(), problem.data->notes.end());
-  if (errors != nullptr) add_doubts(snapshot.notes, problem, *errors, search->close_up());
+  snapshot.inputs = problem.data->inputs;
+  if (errors != nullptr) add_doubts(snapshot.notes, problem, *errors, search->values_reached());
 }
 
 }  // namespace warpglass

@@ -48,6 +48,11 @@ void add_fit_parameters(ParameterTable<SearchSettings>& table) {
              .optional_columns = 1,
              .accepts_file = true,
              .applies = is_fit});
+  table.add(&SearchSettings::x_column, column_parameter("x_column", "Its x", "data", {"x"}));
+  table.add(&SearchSettings::y_column, column_parameter("y_column", "Its y", "data", {"y"}));
+  Parameter sigma_column = column_parameter("sigma_column", "Its σ", "data", {"σ"});
+  sigma_column.help += " With none, no column is used.";
+  table.add(&SearchSettings::sigma_column, sigma_column);
   table.add(
       &SearchSettings::noise,
       {.name = "noise",

@@ -25,7 +25,7 @@ Arena arena_of(const Problem& problem, const Coordinates& steps, double toleranc
     const auto [low, high] = problem.axes[axis].bounds;
     arena.low[axis] = low;
     arena.high[axis] = high;
-    arena.step[axis] = steps[axis];
+    arena.step[axis] = steps[axis] > 0 ? steps[axis] : (high - low) / 10;
     arena.tolerance[axis] = std::max(tolerance * (high - low), 1e-15 * std::max(-low, high));
   }
   return arena;

@@ -7,7 +7,8 @@ namespace warpglass {
 Walk::Walk(const Problem& problem, const Coordinates& start, double step)
     : arena_(arena_of(problem, {step, step, step, step, step}, 1e-7)),
       simplex_(seeker_at(start, arena_, problem.dimension(), false).simplex) {
-  for (double& tolerance : arena_.tolerance) tolerance = std::min(tolerance, 1e-6 * step);
+  for (int axis = 0; axis < problem.dimension(); ++axis)
+    arena_.tolerance[axis] = std::min(arena_.tolerance[axis], 1e-6 * arena_.step[axis]);
   move(problem);
 }
 

@@ -4,7 +4,7 @@
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
-#include "compute/io/table_reader.h"
+#include "compute/io/table/table.h"
 #include "compute/minimise/names.h"
 #include "compute/minimise/tables.h"
 
@@ -54,7 +54,7 @@ std::vector<Sample> read_printed_minima(const Problem& problem, const SearchSett
                                         const Definitions& definitions) {
   return blaming("printed_minima", [&] {
     std::vector<Sample> minima;
-    for (const std::vector<double>& row : read_rows(settings.printed_minima, {}, definitions).rows) {
+    for (const std::vector<double>& row : evaluate_rows(settings.printed_minima, definitions)) {
       const int dimension = problem.dimension();
       if (std::ssize(row) != dimension && std::ssize(row) != dimension + 1)
         throw InputError(std::format("row {} should have {} coordinates, and perhaps a value",

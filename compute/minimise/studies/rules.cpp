@@ -12,7 +12,8 @@ constexpr int lanes = 2 * rules;
 class RuleStudy final : public Study {
  public:
   RuleStudy(const Objective& objective, const SearchSettings& settings)
-      : plan_(lean_plan(objective.problem(), settings, SearchMethod::simplex, settings.grid)) {}
+      : problem_(objective.problem()),
+        plan_(lean_plan(objective.problem(), settings, SearchMethod::simplex, settings.grid)) {}
 
   [[nodiscard]] std::optional<Heat> next(std::span<const Heat> done) const override {
     return done.size() < lanes ? std::optional(heat_of(static_cast<int>(done.size()))) : std::nullopt;
@@ -36,7 +37,8 @@ class RuleStudy final : public Study {
       const double known = lane < std::ssize(done) ? 1 : NAN;
       table.row_names.push_back(std::string(names.at(lane % rules)) + (lane < rules ? "" : ", middle half"));
       // A heat may have missed the lowest minimum altogether.
-      const double rate = known * (heat.best.value <= best + success_margin ? heat.success_rate : 0);
+      const double rate =
+          known * (heat.best.value <= best + problem_.success_margin(best) ? heat.success_rate : 0);
       table.columns[0].values.push_back(100 * rate);
       table.columns[1].values.push_back(100 * std::sqrt(rate * (1 - rate) / heat.size));
       table.columns[2].values.push_back(heat.size);
@@ -57,6 +59,7 @@ class RuleStudy final : public Study {
     return heat;
   }
 
+  Problem problem_;
   Plan plan_;
 };
 

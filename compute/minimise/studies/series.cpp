@@ -53,7 +53,7 @@ void Series::advance(Seconds budget, Kernels kernels) {
   if (!search_->finished()) return;
   heat_.evaluations = search_->evaluations();
   heat_.best = search_->settled_best().value_or(Sample{});
-  heat_.success_rate = success_rate_of(search_->values_reached());
+  heat_.success_rate = success_rate_of(objective_.problem(), search_->values_reached());
   done_.push_back(heat_);
   if (heat_.is_shown) shown_ = std::make_shared<const Search>(std::move(*search_));
   begin_next();

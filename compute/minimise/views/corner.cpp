@@ -4,6 +4,7 @@
 
 #include "compute/device/cpu/loops.h"
 #include "compute/minimise/names.h"
+#include "compute/minimise/views/confidence.h"
 
 namespace warpglass {
 namespace {
@@ -108,18 +109,19 @@ class CornerPlot {
   }
 
   void add_projection(int across, int up) {
-    Sheet sheet = Sheet::of(findings_->sweep->projection(across, up, {side_, side_}));
+    const Sheet sheet = Sheet::of(findings_->sweep->projection(across, up, {side_, side_}));
     Shapes own = marks_.on_map(std::array{across, up}, false);
-    if (findings_->errors != nullptr) {
-      sheet = sheet.smoothed();
-      add_confidence(own, sheet, *findings_->errors);
-    }
-    add_map(across, up, [&](Point point) { return sheet.at(point); }, std::move(own));
+    if (findings_->errors == nullptr)
+      return add_map(across, up, [&](Point point) { return sheet.at(point); }, std::move(own));
+    const Confidence confidence(*at_->problem, *findings_->errors, across, up, sheet);
+    confidence.add_contours(own);
+    add_map(across, up, [&](Point point) { return confidence.at(point); }, std::move(own));
   }
 
-  void add_curve(Shapes& plot, int axis, const Sheet& sheet, Tone tone) const {
+  /// `map` is a Sheet or a Confidence.
+  void add_curve(Shapes& plot, int axis, const auto& map, Tone tone) const {
     const Ruler places{at_->box[axis], 2 * side_ / 3};
-    const auto point = [&](int i) { return Point{places.at(i), sheet.lowest_at(places.at(i))}; };
+    const auto point = [&](int i) { return Point{places.at(i), map.lowest_at(places.at(i))}; };
     for (int i = 1; i < places.nodes; ++i) plot.strokes.push_back({point(i - 1), point(i), tone});
   }
 
@@ -132,9 +134,13 @@ class CornerPlot {
                 slices_->sheet(at_->box, at_->point, {axis}, slices_->side_for(1, 2 * side_, 1e7)),
                 Tone::guide);
     if (has_maps_) {
-      const Sheet lowest = Sheet::of(findings_->sweep->projection(
-          axis, axis == 0 ? 1 : 0, {side_ / 2, findings_->errors != nullptr ? side_ : 8}));
-      add_curve(plot, axis, findings_->errors != nullptr ? lowest.smoothed() : lowest, Tone::plain);
+      const int other = axis + 1 < dimension_ || axis == 0 ? axis + 1 : 0;
+      const Sheet lowest = Sheet::of(
+          findings_->sweep->projection(axis, other, {side_ / 2, findings_->errors != nullptr ? side_ : 8}));
+      findings_->errors != nullptr
+          ? add_curve(plot, axis, Confidence(*at_->problem, *findings_->errors, axis, other, lowest),
+                      Tone::plain)
+          : add_curve(plot, axis, lowest, Tone::plain);
     }
     if (const FitErrors* errors = findings_->errors) {
       for (const double side : {-1, 1}) {

@@ -110,10 +110,13 @@ void Marks::add_cells(const Search& search, std::span<const Sample> minima) {
 void Marks::add_minima(std::span<const Sample> minima, bool is_final) {
   const std::span marked = minima.first(std::min<std::size_t>(minima.size(), is_final ? 32 : 1));
   for (std::size_t i = marked.size(); i-- > 0;) {
-    const bool is_lowest = marked[i].value <= marked.front().value + success_margin;
+    const bool is_lowest =
+        marked[i].value <= marked.front().value + standpoint_->problem->success_margin(marked.front().value);
     // A minimum of zero is never quite reached.
-    const double shown =
-        std::abs(marked[i].value) < 1e-10 && standpoint_->problem->data == nullptr ? 0 : marked[i].value;
+    const double shown = std::abs(marked[i].value) < 1e-5 * standpoint_->problem->success_margin(0) &&
+                                 standpoint_->problem->data == nullptr
+                             ? 0
+                             : marked[i].value * standpoint_->problem->value_unit();
     add_dot(marked[i], is_lowest ? Tone::accent : Tone::plain, i == 0 ? std::format("{:.6g}", shown) : "");
   }
 }
@@ -168,17 +171,6 @@ Shapes Marks::on_map(std::span<const int> axes, bool is_slice) const {
 Shapes Marks::on_profile(int axis, Interval values) const {
   return cast([axis](const Sample& sample) { return Shadow{sample.point[axis], sample.value}; },
               {standpoint_->box[axis], values}, [](const Sample& /*sample*/) { return true; });
-}
-
-void add_confidence(Shapes& shapes, const Sheet& smooth, const FitErrors& errors) {
-  // The chance that Δχ² of two parameters is above a level is exp(−level/2).
-  for (const int sigmas : {3, 2, 1}) {
-    const double level = -2 * std::log(std::erfc(sigmas / std::numbers::sqrt2));
-    for (const auto& [from, to] : smooth.contour(errors.best.value + level * errors.unit)) {
-      if (from != to)
-        shapes.strokes.insert(shapes.strokes.begin(), {from, to, sigmas == 3 ? Tone::fine : Tone::plain});
-    }
-  }
 }
 
 }  // namespace warpglass

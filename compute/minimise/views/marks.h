@@ -43,7 +43,4 @@ class Marks {
   std::vector<std::pair<Coordinates, Coordinates>> cells_;  ///< Opposite corners.
 };
 
-/// The lines that hold 68%, 95% and 99.7% of the chance for two parameters, on a map of the lowest χ².
-void add_confidence(Shapes& shapes, const Sheet& smooth, const FitErrors& errors);
-
 }  // namespace warpglass

@@ -5,6 +5,7 @@
 #include "compute/core/text.h"
 #include "compute/minimise/names.h"
 #include "compute/minimise/views/basins.h"
+#include "compute/minimise/views/confidence.h"
 #include "compute/minimise/views/corner.h"
 
 namespace warpglass {
@@ -37,10 +38,18 @@ class Scenery {
     lowest.range = lowest.legend.lifts_itself && !lowest.range.empty()
                        ? range_worth_showing(lowest.range, *findings_)
                        : slice.range;
+    if (findings_->errors == nullptr) return add(SearchField::sweep, lowest, at_->pair, false);
+    Sheet sheet = Sheet::of(lowest);
+    const Confidence confidence(*problem_, *findings_->errors, at_->pair.front(), at_->pair.back(), sheet);
+    auto value = sheet.values.begin();
+    for (int y = 0; y < sheet.size.y && problem_->dimension() > 2; ++y) {
+      for (int x = 0; x < sheet.size.x; ++x, ++value)
+        *value = std::fmin(
+            *value, confidence.at(sheet.extent.at({(x + 0.5) / sheet.size.x, (y + 0.5) / sheet.size.y})));
+    }
+    lowest.values = std::make_shared<const Buffer<float>>(lowest.values->device(), sheet.values);
     add(SearchField::sweep, lowest, at_->pair, false);
-    if (findings_->errors != nullptr)
-      add_confidence(snapshot_->own_shapes[&info_of(SearchField::sweep)], Sheet::of(lowest).smoothed(),
-                     *findings_->errors);
+    confidence.add_contours(snapshot_->own_shapes[&info_of(SearchField::sweep)]);
   }
 
   void add_volume() {
@@ -64,7 +73,10 @@ class Scenery {
   }
 
  private:
-  [[nodiscard]] std::string meaning() const { return problem_->data ? "χ²" : "Value"; }
+  [[nodiscard]] std::string meaning() const {
+    if (problem_->value_unit() != 1) return std::format("χ² / {:g}", problem_->value_unit());
+    return problem_->data ? "χ²" : "Value";
+  }
 
   [[nodiscard]] std::string with_move(const std::string& caption) const {
     if (findings_->walk == nullptr) return caption;

@@ -1,0 +1,41 @@
+// The workbench's saving, and its care for the files that its scene reads.
+#include "app/engine/workbench.h"
+#include "app/scene/inputs.h"
+#include "app/scene/scene_file.h"
+#include "compute/io/files.h"
+
+namespace warpglass {
+
+OutputGuard Workbench::guard(const std::filesystem::path& excepted) const {
+  std::vector<std::filesystem::path> inputs = input_files(state_.scene);
+  if (slide_) std::ranges::copy(input_files(*slide_->lecture), std::back_inserter(inputs));
+  std::erase(inputs, excepted);
+  return {inputs, Replace::writable};
+}
+
+void Workbench::on(const command::Save& save) {
+  const Scene& scene = state_.scene;
+  if (std::exchange(saved_opening_, state_.opening) != state_.opening) {
+    saved_texts_.clear();
+    if (scene.source) saved_texts_[link_target(scene.name)] = *scene.source;
+  }
+  guard(scene.source ? scene.name : "").check(save.path);
+  const OutputLock lock(save.path);
+  const std::filesystem::path folder = std::filesystem::absolute(save.path).parent_path();
+  const auto earlier = saved_texts_.find(link_target(save.path));
+  std::string text = scene_text(scene, folder);
+  std::string written = text;
+  if (earlier != saved_texts_.end() && std::filesystem::is_regular_file(save.path)) {
+    Scene before = parse_scene(earlier->second, save.path, folder);
+    // Neither the window's theme nor a lecture's is a change that the user made to this scene.
+    if (const auto theme = state_.opened.view.find("theme");
+        theme != state_.opened.view.end() && scene.get("view.theme") == theme->second)
+      before.view["theme"] = theme->second;
+    written = edited_text(read_text(save.path, Scene::most_bytes), save.path, folder, before, scene);
+  }
+  save_file(save.path, written);
+  saved_texts_[link_target(save.path)] = std::move(text);
+  exhibit_.notice = {Notice::Kind::information, "Saved " + save.path.string()};
+}
+
+}  // namespace warpglass

@@ -1,0 +1,39 @@
+// One column's cells into numbers: its unit, its dates, and its marks for missing readings.
+#pragma once
+
+#include <array>
+
+#include "compute/io/table/columns.h"
+#include "compute/io/table/dates.h"
+
+namespace warpglass {
+
+class ColumnReader {
+ public:
+  ColumnReader(const WantedColumn& wanted, const Heading& heading, TakenColumn taken, char decimal_mark,
+               std::size_t most_rows);
+
+  /// Throws InputError if the cell is not what the column must hold.
+  void add(const Cell& cell);
+  /// Settles what only the whole column can tell. Throws InputError.
+  TakenColumn finish();
+
+ private:
+  void add_number(double number, std::string_view text);
+  void add_moment(std::string_view text, Moment moment);
+  void settle_sentinels();
+  void settle_dates();
+  void recognise_numbered_dates();
+
+  const WantedColumn* wanted_;
+  std::string null_mark_;
+  TakenColumn taken_;
+  char decimal_mark_;
+  std::vector<std::size_t> sentinels_;  ///< Rows that may be missing readings.
+  /// The dates again, with the month first; and for each order, a date that rules it out.
+  std::vector<double> month_first_;
+  std::array<std::string, 2> misfits_;
+  std::string doubtful_date_;
+};
+
+}  // namespace warpglass

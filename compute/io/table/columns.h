@@ -1,0 +1,34 @@
+// Which of a table's columns are the wanted ones, and what their units are.
+#pragma once
+
+#include "compute/io/table/table_file.h"
+
+namespace warpglass {
+
+inline constexpr std::size_t no_column = SIZE_MAX;
+
+struct ColumnMatch {
+  std::size_t index = no_column;
+  TakenColumn taken;  ///< With no values yet.
+};
+
+/// One for each wanted column. Throws InputError, with the key that would settle it but with no place.
+std::vector<ColumnMatch> match_columns(std::span<const Heading> headings, const TableRequest& request);
+/// The column of the rows' names, or no_column.
+std::size_t name_column(std::span<const Heading> headings);
+
+/// How well some words would serve as a header.
+struct HeaderScore {
+  std::size_t named = 0;       ///< So many of the wanted columns.
+  std::size_t recognised = 0;  ///< So many of the words are a wanted name, or carry a unit.
+  bool has_chosen = false;     ///< One of them is a name that the user chose.
+  bool is_in_order = true;     ///< Each name stands where its column would with no header.
+};
+HeaderScore score_header(std::span<const std::string> words, const TableRequest& request);
+/// Whether the words are exactly a name of a wanted column, perhaps with a unit.
+bool is_wanted_name(const std::string& words, const TableRequest& request);
+
+/// The columns as a user would choose them: by name where that is unique, and otherwise by number.
+std::vector<std::string> column_choices(std::span<const Heading> headings);
+
+}  // namespace warpglass
