@@ -5,6 +5,7 @@
 #include "app/engine/sweep_results.h"
 #include "app/scene/scene_file.h"
 #include "compute/core/text.h"
+#include "compute/io/files.h"
 
 namespace warpglass {
 
@@ -15,6 +16,11 @@ void compute_command(const Options& options) {
   scene_json(scene);  // A scene that cannot be written should not cost a run.
   const std::filesystem::path folder = options.out;
   require_writable(folder);
+  const std::filesystem::path named = link_target(folder / "results").parent_path();
+  if (!options.overwrite && named.filename().string().starts_with("run-") &&
+      std::filesystem::exists(named.parent_path() / "sweep.json"))
+    throw InputError(
+        "--out: that folder is a run of a sweep, whose table would take this for its own; choose another");
   require_settled(scene);
   const ResultsFolder results(folder, guard_for(input_files(scene), options));
 

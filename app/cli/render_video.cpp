@@ -35,11 +35,15 @@ std::unique_ptr<FrameSink> open_sink(const Footage& footage, const std::filesyst
 }
 
 /// `file`, unless an older output has that name. Then NAME.unfinished.EXT, or the like.
-std::filesystem::path name_while_growing(const std::filesystem::path& file) {
+std::filesystem::path name_while_growing(const std::filesystem::path& file, std::int64_t frames) {
   const auto is_taken = [&](const std::filesystem::path& name) {
     std::error_code ignored;
-    const std::filesystem::path first = video_format_of(file) ? name : PngSequence::name_of(name, 0);
-    return std::filesystem::is_regular_file(first, ignored) && !std::filesystem::is_empty(first, ignored);
+    if (video_format_of(file))
+      return std::filesystem::is_regular_file(name, ignored) && !std::filesystem::is_empty(name, ignored);
+    for (std::int64_t frame = 0; frame < frames; ++frame) {
+      if (std::filesystem::is_regular_file(PngSequence::name_of(name, frame), ignored)) return true;
+    }
+    return false;
   };
   std::filesystem::path name = file;
   for (int attempt = 1; is_taken(name); ++attempt) {
@@ -194,7 +198,7 @@ void render_frames(const Footage& footage, const Options& options) {
   for (std::int64_t frame = 0; frame < (format ? 1 : frames); ++frame)
     guard.check(name_of(file, frame), is_own_picture);
   const OutputLock lock(file);
-  const std::filesystem::path growing = name_while_growing(file);
+  const std::filesystem::path growing = name_while_growing(file, frames);
 
   VideoRender render(footage, options, [&] { return open_sink(footage, file, growing, guard); });
   const auto tell_what_is_kept = [&] {

@@ -19,13 +19,10 @@ namespace {
 
 constexpr const char* summary_name = "summary.json";
 
-std::string checksum_of(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::vector<char> block(1 << 20);
-  uLong sum = 0;
-  while (file.read(block.data(), std::ssize(block)).gcount() > 0)
-    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(block.data()), file.gcount());
-  return std::format("{:08x}", sum);
+/// Of all but that checksum itself.
+std::string checksum_of_summary(Json summary) {
+  summary["crc32"].erase(summary_name);
+  return checksum_of_text(json_text(summary));
 }
 
 std::map<std::string, std::string> files_of_run(const std::filesystem::path& folder) {
@@ -38,7 +35,8 @@ std::map<std::string, std::string> files_of_run(const std::filesystem::path& fol
     for (const Json& name : summary.at("files"))
       files[std::filesystem::path(name.get<std::string>()).filename()] =
           sums.value(name.get<std::string>(), "");
-    files[summary_name] = "";
+    if (sums.empty() || sums.value(summary_name, "") == checksum_of_summary(summary))
+      files[summary_name] = "";
   } catch (const std::exception&) {
     return {};  // It is someone else's.
   }
@@ -163,6 +161,19 @@ Json summary_of(const Scene& scene, const Device& device, const Outcome& outcome
 
 }  // namespace
 
+std::string checksum_of(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::vector<char> block(1 << 20);
+  uLong sum = 0;
+  while (file.read(block.data(), std::ssize(block)).gcount() > 0)
+    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(block.data()), file.gcount());
+  return std::format("{:08x}", sum);
+}
+
+std::string checksum_of_text(std::string_view text) {
+  return std::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
+}
+
 ResultsFolder::ResultsFolder(std::filesystem::path path, OutputGuard guard)
     : path_(std::move(path)),
       guard_(std::move(guard)),
@@ -178,12 +189,12 @@ bool ResultsFolder::has_files() const {
 bool ResultsFolder::is_own(const std::filesystem::path& file) const {
   const auto listed = earlier_.find(file.filename());
   if (listed == earlier_.end()) return false;
+  if (!listed->second.empty()) return checksum_of(file) == listed->second;
+  // With no checksum, it must have been written, or copied, at about the same time as the summary.
   std::error_code ignored;
-  const auto later = std::filesystem::last_write_time(file, ignored) -
-                     std::filesystem::last_write_time(path_ / summary_name, ignored);
-  // Copying a folder also changes its files' times, by a little.
-  return listed->second.empty() ? later < std::chrono::seconds(2)
-                                : later < Seconds(0) || checksum_of(file) == listed->second;
+  const Seconds later = std::filesystem::last_write_time(file, ignored) -
+                        std::filesystem::last_write_time(path_ / summary_name, ignored);
+  return Interval{-600, 2}.contains(later.count());
 }
 
 void ResultsFolder::check_likely_files(const Scene& scene, const Snapshot& start) const {
@@ -206,10 +217,20 @@ void ResultsFolder::check_likely_files(const Scene& scene, const Snapshot& start
 void ResultsFolder::write(const Scene& scene, const Device& device, const Outcome& outcome) const {
   const OutputGuard::IsOwn owns = std::bind_front(&ResultsFolder::is_own, this);
   const Staging staging(path_ / summary_name);
-  std::vector<std::string> files = write_outputs(staging.path, scene, outcome.snapshot);
-  Json summary = summary_of(scene, device, outcome, files);
-  for (const std::string& name : files) summary["crc32"][name] = checksum_of(staging.path / name);
-  write_file(staging.path / files.emplace_back(summary_name), {json_text(summary)});
+  std::vector<std::string> files;
+  try {
+    files = write_outputs(staging.path, scene, outcome.snapshot);
+    Json summary = summary_of(scene, device, outcome, files);
+    for (const std::string& name : files) summary["crc32"][name] = checksum_of(staging.path / name);
+    summary["crc32"][summary_name] = checksum_of_summary(summary);
+    write_file(staging.path / files.emplace_back(summary_name), {json_text(summary)});
+  } catch (const RunError& error) {
+    // The staging folder will be gone by the time that this is read.
+    std::string cause = error.what();
+    const std::string inner = staging.path.filename().string() + "/";
+    throw RunError(cause.find(inner) == std::string::npos ? cause
+                                                          : cause.erase(cause.find(inner), inner.size()));
+  }
   for (const std::string& name : files) guard_.check(path_ / name, owns);
 
   // What the earlier run wrote and this one did not would be taken for this one's.

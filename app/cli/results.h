@@ -6,6 +6,10 @@
 
 namespace warpglass {
 
+/// The CRC-32 of a file, in hexadecimal.
+std::string checksum_of(const std::filesystem::path& path);
+std::string checksum_of_text(std::string_view text);
+
 /// Locks the folder for as long as it lives.
 class ResultsFolder {
  public:

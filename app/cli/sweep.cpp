@@ -87,10 +87,11 @@ void announce(const SweepPlan& plan, std::size_t missing, double bytes, const Ra
 }
 
 void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_t run,
-            const SweepFolder& folder, const std::function<void(double)>& show_progress) {
+            const SweepFolder& folder, const OutputGuard& guard,
+            const std::function<void(double)>& show_progress) {
   std::optional<ResultsFolder> results;
   try {
-    results.emplace(folder.path_of(run), OutputGuard(input_files(base), Replace::any));
+    results.emplace(folder.path_of(run), guard);
   } catch (const OutputLock::Taken&) {
     return;  // Another process is doing this run.
   }
@@ -188,8 +189,8 @@ void sweep_command(const Options& options) {
   announce(plan, runs.size(), bytes, rank);
   if (folder.is_from_other_release()) {
     note(
-        "another release of Warpglass made this sweep, and it is left as it is. This one gives other "
-        "results, in another folder");
+        "another release of Warpglass made this sweep, and it is left as it is. To compute it again, choose "
+        "another folder");
     if (std::filesystem::exists(folder.path() / "results.csv")) {
       std::cout << (folder.path() / "results.csv").string() << '\n';
       return;
@@ -197,17 +198,18 @@ void sweep_command(const Options& options) {
   }
   std::erase_if(runs, [&](std::size_t run) { return !rank.owns(run); });
   {
+    // A run that was cut short has no summary to say which files are its own.
+    const OutputGuard guard(input_files(scene), options.overwrite ? Replace::any : Replace::writable);
     ProgressBar bar(rank.count > 1 ? std::format("process {}", rank.index) : scene.name);
     for (std::size_t i = 0; i < runs.size(); ++i) {
-      do_run(*device, scene, plan, runs[i], folder, [&](double share) {
+      do_run(*device, scene, plan, runs[i], folder, guard, [&](double share) {
         bar.show((static_cast<double>(i) + share) / static_cast<double>(runs.size()));
       });
     }
   }
   if (folder.missing_runs().empty()) return collect(folder, scene, plan);
-  std::cerr << std::format(
-      "warpglass: process {} has done its {} runs; the last to finish writes the table\n", rank.index,
-      runs.size());
+  std::cerr << std::format("warpglass: process {} has done its share; the last to finish writes the table\n",
+                           rank.index);
 }
 
 }  // namespace warpglass

@@ -14,6 +14,8 @@ namespace warpglass {
 namespace {
 
 constexpr const char* manifest_name = "sweep.json";
+/// It tells whether the table has been edited.
+constexpr const char* checksum_name = ".results.crc32";
 
 /// All that decides the results, and nothing else. A parameter at its default is left out, so that a later
 /// version with more of them still knows its own sweeps; but not one whose default has ever changed. Input
@@ -144,8 +146,14 @@ void SweepFolder::claim() {
                     path_.string(), manifest_name));
   }
   if (!is_new) check();
+  is_from_other_release_ =
+      is_from_other_release_ || (std::filesystem::exists(path_ / "results.csv") &&
+                                 !std::filesystem::exists(path_ / checksum_name) && missing_runs().empty());
   if (is_from_other_release_) return;
-  guard_.check(path_ / "results.csv", [](const std::filesystem::path& /*file*/) { return true; });
+  guard_.check(path_ / "results.csv", [this](const std::filesystem::path& table) {
+    return !std::filesystem::exists(path_ / checksum_name) ||
+           read_text(path_ / checksum_name).find(checksum_of(table)) != std::string::npos;
+  });
   guard_.check(path_ / "sheet.png", is_own_picture);
   if (!is_new) return;
   std::filesystem::create_directories(path_);
@@ -220,8 +228,9 @@ std::size_t SweepFolder::write_table() const {
     row.clear();
     for (const SweepPlan::Axis& axis : plan_->axes()) {
       const Value value = plan_->values_of(run).at(axis.key);
-      const bool is_whole_path = axis.parameter.names_file(value) && value.text().starts_with('/');
-      row.push_back(is_whole_path ? Value(place.name_of(value.text())) : value);
+      const bool is_far = axis.parameter.names_file(value) &&
+                          (value.text().starts_with('/') || value.text().find("../") != std::string::npos);
+      row.push_back(is_far ? Value(place.name_of(value.text())) : value);
     }
     for (const Value& name : scalars) {
       const Value* value = saved ? saved->snapshot.scalar(name.text()) : nullptr;
@@ -234,6 +243,8 @@ std::size_t SweepFolder::write_table() const {
     text += csv_row(row);
     failed += saved ? 0 : 1;
   }
+  // The checksum comes first, and both are kept, so that a kill in between leaves a table that is known.
+  write_file(path_ / checksum_name, {checksum_of(path_ / "results.csv"), " ", checksum_of_text(text)});
   write_file(path_ / "results.csv", {text});
   return failed;
 }

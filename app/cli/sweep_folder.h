@@ -20,7 +20,7 @@ class SweepFolder {
   void claim();
   /// Throws RunError if an input has changed since then.
   void require_same_inputs() const;
-  /// Whether a release that gave other results made it. It is then whole, and is left as it is.
+  /// Whether another release made it. It is then whole, and is left as it is.
   [[nodiscard]] bool is_from_other_release() const { return is_from_other_release_; }
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

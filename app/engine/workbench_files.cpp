@@ -1,10 +1,26 @@
 // The workbench's saving, and its care for the files that its scene reads.
 #include "app/engine/workbench.h"
 #include "app/scene/inputs.h"
+#include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "compute/io/files.h"
 
 namespace warpglass {
+namespace {
+
+/// The text of a file that holds this same scene, as it does for one that was recovered after a crash.
+std::optional<std::string> text_if_same_scene(const std::filesystem::path& path, const Scene& scene) {
+  try {
+    const Scene found = load_scene(path);
+    const bool is_same = found.source && std::tie(found.type, found.title, found.description) ==
+                                             std::tie(scene.type, scene.title, scene.description);
+    return is_same ? std::optional(*found.source) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
 
 OutputGuard Workbench::guard(const std::filesystem::path& excepted) const {
   std::vector<std::filesystem::path> inputs = input_files(state_.scene);
@@ -22,6 +38,10 @@ void Workbench::on(const command::Save& save) {
   guard(scene.source ? scene.name : "").check(save.path);
   const OutputLock lock(save.path);
   const std::filesystem::path folder = std::filesystem::absolute(save.path).parent_path();
+  if (!saved_texts_.contains(link_target(save.path)) && std::filesystem::is_regular_file(save.path)) {
+    if (const std::optional<std::string> own = text_if_same_scene(save.path, scene))
+      saved_texts_[link_target(save.path)] = *own;
+  }
   const auto earlier = saved_texts_.find(link_target(save.path));
   std::string text = scene_text(scene, folder);
   std::string written = text;

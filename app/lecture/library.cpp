@@ -51,7 +51,8 @@ const std::vector<std::pair<std::string, std::string>>& built_in_lectures() {
 }
 
 std::vector<std::filesystem::path> input_files(const Lecture& lecture) {
-  std::vector<std::filesystem::path> files{lecture.name};
+  std::vector<std::filesystem::path> files;
+  if (!is_own_picture(lecture.name)) files.emplace_back(lecture.name);
   for (const LectureStep& step : lecture.steps) {
     for (const std::filesystem::path& file : input_files(step.scene)) {
       if (std::ranges::count(files, file) == 0) files.push_back(file);

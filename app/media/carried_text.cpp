@@ -56,7 +56,11 @@ void mark_gif(const std::filesystem::path& path) {
 
 bool is_own_picture(const std::filesystem::path& path) {
   try {
-    if (!first_bytes(path, 4).starts_with("GIF8")) return carried_text(path).has_value();
+    // Editors may keep the scene. But they order a PNG's chunks otherwise, and narration adds a stream.
+    const std::string start = first_bytes(path, 64);
+    if (start.starts_with("\x89PNG")) return start.find("sRGB") == 37 && start.find("iTXtwarpglass") == 50;
+    if (!start.starts_with("GIF8"))
+      return carried_text(path) && count_streams(path, start.starts_with('\0') ? "mp4" : "webm") == 1;
     std::string ending(gif_ending.size(), ' ');
     std::ifstream(path, std::ios::binary)
         .seekg(-std::ssize(ending), std::ios::end)

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <format>
 #include <sstream>
@@ -69,6 +70,13 @@ std::string read_comment(const std::filesystem::path& path, const std::string& f
   const auto ffmpeg = start_ffmpeg({"-f", format, "-i", ffmpeg_name(path), "-f", "ffmetadata", "pipe:1"});
   ffmpeg->finish();
   return comment_in(ffmpeg->output());
+}
+
+std::size_t count_streams(const std::filesystem::path& path, const std::string& format) {
+  const auto ffmpeg = start_ffmpeg({"-f", format, "-i", ffmpeg_name(path), "-map", "0", "-c", "copy", "-t",
+                                    "0", "-f", "streamhash", "pipe:1"});
+  ffmpeg->finish();
+  return std::ranges::count(ffmpeg->output(), '\n');
 }
 
 std::string comment_in(std::string_view metadata) {

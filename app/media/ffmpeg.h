@@ -27,5 +27,7 @@ std::string comment_in(std::string_view metadata);
 
 /// The comment of a video in that container format. Throws RunError.
 std::string read_comment(const std::filesystem::path& path, const std::string& format);
+/// Of pictures, sound and subtitles. Throws RunError.
+std::size_t count_streams(const std::filesystem::path& path, const std::string& format);
 
 }  // namespace warpglass

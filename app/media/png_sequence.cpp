@@ -34,7 +34,10 @@ void PngSequence::finish(const std::string& /*scene*/) {
   for (std::int64_t frame = 0; frame < written_ && growing_ != path_; ++frame)
     replace_with_draft(name_of(path_, frame), name_of(growing_, frame));
   // The end of a longer, older sequence would be taken for the end of this one.
-  for (std::int64_t frame = written_; guard_.may_remove(name_of(path_, frame), is_own_picture); ++frame)
+  const auto is_frame = [](const std::filesystem::path& file) {
+    return is_own_picture(file) && read_png_text(file).find("\nat = ") != std::string::npos;
+  };
+  for (std::int64_t frame = written_; guard_.may_remove(name_of(path_, frame), is_frame); ++frame)
     std::filesystem::remove(name_of(path_, frame));
 }
 

@@ -83,6 +83,11 @@ void VideoFile::complete(const std::string& scene) {
 
 void VideoFile::publish(const Draft& draft) {
   if (size_of(draft.path) == 0) throw RunError("ffmpeg wrote nothing");
+  // What is to replace a private video is private too.
+  if (std::error_code absent; std::filesystem::is_regular_file(path_, absent))
+    std::filesystem::permissions(
+        draft.path, std::filesystem::status(path_).permissions() | std::filesystem::perms::owner_write,
+        absent);
   replace_with_draft(growing_, draft.path);
   published_ = true;
 }

@@ -40,20 +40,27 @@ Path record_of(std::string_view hash) {
              : Path();
 }
 
-std::string recorded_path(std::string_view hash) {
+/// The latest first. There may be copies of one input.
+std::vector<std::string> recorded_paths(std::string_view hash) {
   try {
-    return read_text(record_of(hash), 10'000);
+    const std::string text = read_text(record_of(hash), 100'000);
+    const std::vector<std::string_view> lines = split_lines(text);
+    return {lines.begin(), lines.end()};
   } catch (const InputError&) {
-    return "";
+    return {};
   }
 }
 
 void record(const std::string& hash, const std::string& path) {
-  if (recorded_path(hash) == path) return;
+  constexpr std::size_t most_paths = 16;
+  std::vector<std::string> paths = recorded_paths(hash);
+  if (std::ranges::count(paths, path) > 0) return;
+  paths.insert(paths.begin(), path);
+  paths.resize(std::min(paths.size(), most_paths));
   try {
     std::filesystem::create_directories(record_of(hash).parent_path());
     std::filesystem::permissions(record_of(hash).parent_path(), std::filesystem::perms::owner_all);
-    write_file(record_of(hash), {path});
+    write_file(record_of(hash), {joined(paths, "\n")});
   } catch (const std::runtime_error&) {
     return;  // The output matters more. It will ask for the file, when it is opened.
   }
@@ -64,6 +71,7 @@ void rename_inputs(Scene& scene, const std::function<std::string(const std::stri
   for (std::string& text : scene.varied) {
     const SweepPlan::Axis axis = SweepPlan::files_of(scene, text);
     std::vector<std::string> names;
+    names.reserve(axis.values.size());
     for (const Value& value : axis.values)
       names.push_back(axis.parameter.names_file(value) ? Value(renamed(value.text())).literal()
                                                        : value.literal());
@@ -171,8 +179,8 @@ void check_inputs(Scene& scene, const Path& folder) {
       return (base / each.first).lexically_normal() == (base / path).lexically_normal();
     });
     if (expected == inputs.end()) return path;
-    const std::array<std::string, 3> places{base / path, base / Path(path).filename(),
-                                            recorded_path(expected->second)};
+    std::vector<std::string> places = recorded_paths(expected->second);
+    places.insert(places.begin(), {base / path, base / Path(path).filename()});
     const auto exists = [](const std::string& place) {
       std::error_code ignored;
       return std::filesystem::is_regular_file(place, ignored);
@@ -180,16 +188,18 @@ void check_inputs(Scene& scene, const Path& folder) {
     for (const std::string& place : places) {
       if (exists(place) && hash_fits(expected->second, hash_of(place).value_or(""))) return place;
     }
-    const std::string& changed = exists(places[2]) && !exists(places[0]) ? places[2] : places[0];
-    if (!exists(changed)) {
+    // One beside it that has only the name may be any other file.
+    places.erase(places.begin() + 1);
+    const auto changed = std::ranges::find_if(places, exists);
+    if (changed == places.end()) {
       throw InputError(
           std::format("{}: its input {} is missing. Put that file beside it, or name another with --set",
                       scene.name, expected->first));
     }
     const std::string note = std::format(
-        "The input {} has changed since {} was made, so the results may differ.", changed, scene.name);
+        "The input {} has changed since {} was made, so the results may differ.", *changed, scene.name);
     if (std::ranges::count(scene.notes, note) == 0) scene.notes.push_back(note);
-    return changed;
+    return *changed;
   });
 }
 

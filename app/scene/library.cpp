@@ -133,7 +133,12 @@ void apply_assignments(Scene& scene, std::span<const std::string> assignments) {
     if (equals == std::string::npos)
       throw InputError("--set needs KEY=VALUE, but got " + excerpt(assignment));
     const std::string key(trimmed(assignment.substr(0, equals)));
-    overrule(scene, key, parse_value(std::string(trimmed(assignment.substr(equals + 1)))), "--set");
+    const std::string text(trimmed(assignment.substr(equals + 1)));
+    const Value value = parse_value(text);
+    // A column's name may be digits with underscores, which TOML takes for one number.
+    const bool is_name =
+        value.is_number() && text.find('_') != std::string::npos && scene.get(key).value_or(0).is_text();
+    overrule(scene, key, is_name ? Value(text) : value, "--set");
   }
 }
 

@@ -61,7 +61,7 @@ class Document {
       if (outer == table) ways.push_back(std::format("{}\n[{}]\n{} = {}\n", text_, table, key, literal));
       if (outer.empty()) return ways;
       const std::size_t dot = outer.rfind('.');
-      key = outer.substr(dot + 1) + "." + key;
+      key.insert(0, outer.substr(dot + 1) + ".");
       outer.resize(dot == std::string::npos ? 0 : dot);
     }
   }

@@ -8,6 +8,7 @@
 #include "app/scene/inputs.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
+#include "compute/io/files.h"
 
 namespace warpglass {
 namespace {
@@ -100,7 +101,7 @@ void Recorder::save_take() {
       std::launch::async,
       [before = std::move(saving_take_), scene = with_settings(take_.scene()), path = take_path()]() mutable {
         if (before.valid()) std::exchange(before, {}).wait();
-        save_scene(scene, path);
+        save_file(path, scene_text(shareable(scene, OutputPlace::of_file(path))));
       });
 }
 

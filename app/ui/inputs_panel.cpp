@@ -30,7 +30,7 @@ void draw_column_lists(Frame& frame, const Parameter& parameter, std::span<const
     fit_text(line, frame.palette.text, parameter.columns[i]);
     if (!begin_list(frame, name, list, label_of(chosen[i]), parameter.help)) continue;
     for (const std::string& each : offered) {
-      if (!option(frame, name + "=" + each, label_of(each), each == chosen[i])) continue;
+      if (!option(frame, std::format("{}={}", name, each), label_of(each), each == chosen[i])) continue;
       Cells changed = chosen;
       changed[i] = each;
       while (!changed.empty() && changed.back().empty()) changed.pop_back();

@@ -176,6 +176,12 @@ TableRequest series_request(std::vector<WantedColumn> columns) {
 NumberTable read_series(const std::string& path, const TableRequest& request) {
   NumberTable table = read_table(path, request);
   if (table.rows() < 2) throw InputError(table.file + " has one row, but a series needs at least two");
+  const std::vector<double>& times = table.columns[0].values;
+  // Live feeds put the newest reading first.
+  if (std::ranges::is_sorted(times, std::greater())) {
+    for (TakenColumn& column : table.columns) std::ranges::reverse(column.values);
+    std::ranges::reverse(table.lines);
+  }
   const auto time_of = [&table](std::size_t row) {
     return moment_text({table.columns[0].time_kind, table.at(row, 0)});
   };
@@ -183,6 +189,15 @@ NumberTable read_series(const std::string& path, const TableRequest& request) {
     if (table.at(row, 0) < table.at(row - 1, 0))
       throw InputError(std::format("{}: the time goes back from {} to {}", table.place_of(row),
                                    time_of(row - 1), time_of(row)));
+    // Two rows with one time make a jump. More mean that a part of the time is in some other column.
+    const bool repeats = row > 1 && times[row] == times[row - 2] &&
+                         table.at(row, 1) != table.at(row - 1, 1) &&
+                         table.at(row - 1, 1) != table.at(row - 2, 1) && !std::isnan(table.at(row - 1, 1));
+    if (repeats || times.front() == times.back())
+      throw InputError(
+          std::format("{}: several rows have the time {}, by {}. Choose another with {}; or if the time is "
+                      "spread over columns, head those year, month, day, hour and minute",
+                      table.place_of(row), time_of(row), table.columns[0].source, request.columns[0].key));
   }
   table.report.text += std::format(" It runs from {} to {}.", time_of(0), time_of(table.rows() - 1));
   return table;

@@ -23,18 +23,19 @@ bool is_read_only(const Path& file) {
                                              (owner_write | group_write | others_write)) == none;
 }
 
-/// The name of the output that this is a draft of, or else nothing. A draft is NAME.NUMBER.part, with perhaps
-/// a word for its purpose before the last.
+/// The name of the output that this is a draft of, or else nothing. A draft is NAME.XXXXXXXX.part, in
+/// hexadecimal; or of a video, NAME.PROCESS.PURPOSE.part.
 std::string_view drafted(std::string_view name) {
   if (!name.ends_with(".part")) return {};
   name.remove_suffix(std::string_view(".part").size());
-  for (const std::string_view purpose : {".frames", ".whole", ".palette"}) {
-    if (name.ends_with(purpose)) name.remove_suffix(purpose.size());
-  }
+  const bool has_purpose =
+      name.ends_with(".frames") || name.ends_with(".whole") || name.ends_with(".palette");
+  if (has_purpose) name = name.substr(0, name.rfind('.'));
   const std::size_t dot = name.find_last_not_of("0123456789abcdef");
   const std::size_t digits = name.size() - dot - 1;
-  return dot != std::string_view::npos && name[dot] == '.' && digits >= 1 && digits <= 8 ? name.substr(0, dot)
-                                                                                         : std::string_view();
+  return dot != std::string_view::npos && name[dot] == '.' && (has_purpose ? digits > 0 : digits == 8)
+             ? name.substr(0, dot)
+             : std::string_view();
 }
 
 }  // namespace

@@ -78,7 +78,13 @@ TEST_CASE(
 
   std::ignore = scratch.write("out/profile.csv", "edited since");
   check_refused(in_folder(scratch, compute), "is not as Warpglass wrote it");
+  fs::last_write_time(theirs, fs::last_write_time(theirs) - std::chrono::hours(24));
+  check_refused(in_folder(scratch, compute), "is not as Warpglass wrote it");
   fs::remove(theirs);
+  const std::string summary = bytes_of(scratch.path("out/summary.json"));
+  std::ignore = scratch.write("out/summary.json", "{\"mine\": 1," + summary.substr(1));
+  check_refused(in_folder(scratch, compute), "summary.json is there already");
+  std::ignore = scratch.write("out/summary.json", summary);
   fs::permissions(scratch.path("out/depth.npy"), fs::perms::owner_read);
   check_refused(in_folder(scratch, compute), "depth.npy is read-only");
 
@@ -107,10 +113,28 @@ TEST_CASE("Older results stay whole when the disk fills, and a killed run's draf
   CHECK(bytes_of(scratch.path("out/depth.npy")) == depth);
 
   std::ignore = scratch.write("out/summary.json.1a2b3c4d.part/depth.npy", "half");
-  std::ignore = scratch.write("out/thesis.part", "mine");
+  std::ignore = scratch.write("out/summary.json.2024.part", "mine");
   REQUIRE(in_folder(scratch, "compute " + pond + "--out out").status == 0);
   CHECK(!fs::exists(scratch.path("out/summary.json.1a2b3c4d.part")));
   CHECK(files_in(scratch.path("out")).size() == files.size() + 1);
+}
+
+TEST_CASE("A narrated video, an edited table of a sweep and a sweep's run all need --overwrite") {
+  opengl();
+  const Scratch scratch;
+  const std::string render = "render " + pond + "--size 64x64 --seconds 0.1 -o ";
+  const std::string ffmpeg = require_ffmpeg();
+  for (int again = 0; again < 2; ++again) REQUIRE(in_folder(scratch, render + "a.mp4").status == 0);
+  REQUIRE(Process({ffmpeg, "-i", scratch.path("a.mp4"), "-f", "lavfi", "-i", "sine=d=0.1", "-c:v", "copy",
+                   scratch.path("talk.mp4")})
+              .wait() == 0);
+  check_refused(in_folder(scratch, render + "talk.mp4"), "--overwrite");
+
+  const std::string sweep = "sweep " + pond + "--vary gravity=1,2 --out sweep";
+  for (int again = 0; again < 2; ++again) REQUIRE(in_folder(scratch, sweep).status == 0);
+  check_refused(in_folder(scratch, "compute " + pond + "--out sweep/run-0001"), "a run of a sweep");
+  std::ignore = scratch.write("sweep/results.csv", bytes_of(scratch.path("sweep/results.csv")) + "mine\n");
+  check_refused(in_folder(scratch, sweep), "results.csv is there already");
 }
 
 TEST_CASE("Two processes cannot write one output") {

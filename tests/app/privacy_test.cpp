@@ -40,6 +40,10 @@ TEST_CASE("Outputs name no folder of the user's, and still find their inputs") {
   }
   CHECK_MENTIONS(bytes_of(scratch.path("talk/a.mp4")), "gauges = \"data/gauges.csv\"");
 
+  // A copy that was used later, and is gone, does not hide the original.
+  const std::string copy = scratch.write("copy/land.asc", land);
+  succeed({"compute", copy, "--until", "0", "--out", scratch.path("copy/out")});
+  fs::remove(copy);
   fs::rename(scratch.path("talk"), scratch.path("moved"));
   for (const std::string file : {"moved/a.png", "moved/a.mp4"}) {
     const Scene opened = load_scene(scratch.path(file));

@@ -54,6 +54,12 @@ TEST_CASE("Saving keeps a scene's size, its window's sizes and its comments", "[
   const Scene copy = load_scene(scratch.path("copy.toml"));
   CHECK(copy.get("cells") == Value::pair(2048, 2048));
   CHECK(copy.cpu_window.at("cells") == Value::pair(16, 16));
+
+  // As after a crash, it comes from a copy that has no comments.
+  std::ignore = scratch.write("own.toml", changed);
+  user.act(command::Open{scratch.path("copy.toml")});
+  user.act(command::Save{file});
+  CHECK(bytes_of(file) == with(changed, "0.5", "0.25"));
 }
 
 TEST_CASE("Any edit of any built-in scene's text opens as the edited scene") {

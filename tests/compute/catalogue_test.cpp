@@ -62,6 +62,8 @@ TEST_CASE("A catalogue is read however its angles and columns are written") {
        "|---\n12 30|-00 30|187.5|-0.5\n00 15|+41 16|3.75|41.2625\n",
        {}},
       {"id,lon (h),lat\n1,12.5,-0.5\n2,0.25,41.2625\n", {"2", "3"}},
+      {"RAh,RAm,RAs,DE-,DEd,DEm,DEs\n12,30,0,-,00,30,0\n0,15,0.0,+,41,15,45\n", {}},
+      {"ra_h ra_m ra_s dec_d dec_m dec_s\n12 30 0 -00 30 0\n0 15 0.0 41 15 45\n", {}},
       {"ra_h dec\n12.5 -0.5\n0.25 41.2625\n", {}},
       {"\\fixlen = T\n| name  |      ra|     dec|\n| char  |  double|  double|\n|       |       h|     "
        "deg|\n  M 87       12.5     -0.5\n  M 31       0.25  41.2625\n",

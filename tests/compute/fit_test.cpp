@@ -175,6 +175,9 @@ TEST_CASE("A table as people save it gives the same fit as a clean one") {
   CHECK_MENTIONS(refusal([&] { fit(flagged); }), "set sigma_column to that column, or to none");
   CHECK(same(fit(flagged, {"sigma_column=flag"}), clean));
   CHECK(same(fit(flagged, {"sigma_column=none"}), bare));
+  CHECK_MENTIONS(refusal([&] { fit("time,mag,mag_err (mmag)\n0,1,20\n1,2,20\n2,4,20\n"); }),
+                 "σ is in 'mmag'");
+  CHECK_MENTIONS(refusal([&] { fit("time,mag,signal_over_error\n0,1,20\n1,2,20\n2,4,20\n"); }), "may hold σ");
   CHECK_MENTIONS(refusal([&] { fit("hjd,mjd,mag\n0,0,1\n1,1,2\n2,2,4\n"); }), "choose one with x_column");
   CHECK_MENTIONS(refusal([&] { fit("0 1 1\n1 2 0\n2 3 1\n"); }),
                  "data.txt:2: sigma should be above zero, but is 0");

@@ -94,6 +94,7 @@ TEST_CASE("Feet, degrees and Mercator's metres all become metres on the ground")
                 {"-u", "PROJ_DATA"})
           .err,
       "Its heights are in US survey feet");
+  CHECK(read({.transform = in_utm.transform, .system = "EPSG:32630+5715"}).heights.front() == -1800);
   CHECK_MENTIONS(refusal([&] { read({.unit = "cubit"}); }), "'cubit'");
 
   for (const std::string system : {"EPSG:4326", ""}) {
@@ -106,6 +107,23 @@ TEST_CASE("Feet, degrees and Mercator's metres all become metres on the ground")
   const Terrain web = read({.transform = {1e6, 10, 0, 8'399'928, 0, -20}, .system = "EPSG:3857"});
   CHECK(is_near(web.extent.x.width(), 200, 0.005));
   CHECK(is_near(web.extent.y.width(), 190, 0.005));
+}
+
+TEST_CASE("A NetCDF file is placed by its own axes, or refused if they are uneven or transposed") {
+  require_gdal();
+  const Scratch scratch;
+  const auto read = [&](const NetcdfAxis& rows, const NetcdfAxis& columns,
+                        const std::string& variable = "z") {
+    return read_terrain(write_netcdf(scratch.path("land.nc"), variable, rows, columns));
+  };
+  const NetcdfAxis x{"x", {105, 115, 125}};
+  const Terrain rising = read({"y", {205, 215}}, x);
+  CHECK(rising.extent == Rectangle{{100, 130}, {200, 220}});
+  CHECK(rising.heights == std::vector<double>{1, 2, 3, 4, 5, 6});
+  CHECK(read({"y", {215, 205}}, x, "depth").heights == std::vector<double>{-4, -5, -6, -1, -2, -3});
+  CHECK_MENTIONS(refusal([&] { read(x, {"y", {205, 215}}); }), "transpose it");
+  CHECK_MENTIONS(refusal([&] { read({"lat", {60, 60.1, 60.5}}, {"lon", {5, 5.1}}); }),
+                 "'lat' is not evenly spaced");
 }
 
 TEST_CASE("An SRTM tile lies where its name says, and its voids have no data") {

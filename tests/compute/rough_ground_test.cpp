@@ -3,6 +3,7 @@
 #include <random>
 #include <ranges>
 
+#include "tests/support/rasters.h"
 #include "tests/support/water.h"
 
 namespace warpglass::test {
@@ -162,6 +163,7 @@ ON_EVERY_BACKEND("A film drains from the steep catchment into its hollows") {
 }
 
 ON_EVERY_BACKEND("The north-west Pacific keeps its level for two days") {
+  require_gdal();
   for (const char* centre : {"(x - 2.2e6)^2 + (y - 1.5e6)^2", "(x - 4.6e6)^2 + (y - 2e5)^2"}) {
     const Snapshot result =
         run(device, "shallow-water",
@@ -174,6 +176,7 @@ ON_EVERY_BACKEND("The north-west Pacific keeps its level for two days") {
 }
 
 ON_EVERY_BACKEND("The Merewether flood reaches its surveyed marks") {
+  require_gdal();
   const std::string gauges =
       "gauges=[[382424.40, 6354478.33], [382509.71, 6354548.22], [382339.42, 6354297.84], "
       "[382354.61, 6354365.21], [382373.51, 6354387.84]]";

@@ -77,12 +77,26 @@ TEST_CASE("A table reads the same however it was saved") {
 
 TEST_CASE("A series reads the same in any units, and with dates or clock times") {
   for (const char* text :
-       {"time (min)  level [cm]\n0 50\n30 125\n60 -25\n", "time_hr,level_mm\n0,500\n0.5,1250\n1,-250\n",
+       {"time (min)  level [cm]\n0 50\n30 125\n60 -25\n",
+        "time_hr,level_mm\n0,500\n0.5,1250\n1,-250\n",
         "time,level\nh,cm\n0,50\n0.5,125\n1,-25\n",
         "Time (s)   Water level (m)\n0   0.5\n1800   1.25\n3600  -0.25\n",
         "Date Time, Water Level, Sigma\n2025-03-01 23:30,0.5,0.01\n2025-03-02 00:00,1.25,0.01\n2025-03-02 "
         "00:30,-0.25,0.01\n",
         "date,level (cm)\n2025-03-01 00:00,50\n2025-03-01 00:30,125\n2025-03-01 01:00,-25\n",
+        "#YY MM DD hh mm ss T LEVEL\n#yr mo dy hr mn s - m\n2011 03 11 06 00 00 1 -0.25\n2011 03 11 05 30 00 "
+        "1 1.25\n2011 03 11 05 00 00 1 0.5\n",
+        "date,hour,minute,level\n2025-03-01,0,0,0.5\n2025-03-01,0,30,1.25\n2025-03-01,1,0,-0.25\n",
+        "Date\tDay\tTime\tLevel\n2025/03/01\tSat\t11:30 PM\t0.5\n2025/03/02\tSun\t12:00 "
+        "AM\t1.25\n2025/03/02\tSun\t12:30 AM\t-0.25\n",
+        "Date,Time,level\n20250228,2330,0.5\n20250301,0000,1.25\n20250301,0030,-0.25\n",
+        "datetime,tz_cd,stage\n2025-11-02 01:30,EDT,0.5\n2025-11-02 01:00,EST,1.25\n2025-11-02 "
+        "01:30,EST,-0.25\n",
+        "time (hours since 2025-03-01 00:00:00),cm_level\n0,50\n0.5,125\n1,-25\n",
+        ",time,level\n0,0 days 23:30:00,0.5\n1,1 days 00:00:00,1.25\n2,1 days 00:30:00,-0.25\n",
+        "\"TOA5\",\"S\"\n\"TIMESTAMP\",\"RECORD\",\"Level_Avg\"\n\"TS\",\"RN\",\"cm\"\n\"\",\"\","
+        "\"Avg\"\n\"2025-03-01 00:00:00\",0,50\n\"2025-03-01 00:30:00\",1,125\n\"2025-03-01 "
+        "01:00:00\",2,-25\n",
         "date;time;stage\n31.12.2024;23:30;0,5\n01.01.2025;00:00;1,25\n01.01.2025;00:30;-0,25\n",
         "2025-03-30T00:30:00Z 0.5\n2025-03-30T03:00:00+02:00 1.25\n2025-03-30T01:30:00Z -0.25\n",
         "time,level\n23:30,0.5\n00:00,1.25\n00:30,-0.25\n",
@@ -97,6 +111,13 @@ TEST_CASE("A series reads the same in any units, and with dates or clock times")
   CHECK_MENTIONS(refusal([&] { tide_in(doubtful); }), "columns = \"(dd/mm/yyyy)\"");
   CHECK(tide_in(doubtful, "(dd/mm/yyyy)")[1][0] == 28 * 86'400);
   CHECK(tide_in(doubtful, "(mm/dd/yyyy)")[1][0] == 86'400);
+  const char* short_years = "date,level\n25-03-10,1\n25-03-11,2\n";
+  CHECK_MENTIONS(refusal([&] { tide_in(short_years); }), "its year or its day first");
+  CHECK(tide_in(short_years, "(yy-mm-dd)")[1][0] == 86'400);
+  CHECK_MENTIONS(refusal([] { tide_in("2020,1,1,0,15\n2020,1,1,1,16\n", "1, 5"); }),
+                 "several rows have the time 2020 s");
+  CHECK(tide_table("Date Time (GMT-05:00),level\n2000-01-01 07:00,1\n2000-01-02 07:00,2\n").at(0, 0) ==
+        946'728'000);
   CHECK(tide_table("time,level\n2000-01-01 12:00,1\n2000-01-02,2\n").at(0, 0) == 946'728'000);
 }
 
@@ -106,6 +127,7 @@ TEST_CASE("Marks for missing readings are gaps, but a real reading of that size 
     INFO(mark);
     CHECK(tide_in("time,level\n0,0.5\n900," + mark + "\n1800,1.25\n3600,-0.25\n") == tide);
   }
+  CHECK(tide_in("time,level\n0,5825.1\n1,9999.000\n2,5825.3\n").size() == 2);
   CHECK(tide_in("time,level\n0,-990\n1,-999\n2,-1004\n")[1][1] == -999);
   CHECK_MENTIONS(
       tide_table("time,stage (ft)\n0,1\n60,-999\n120,2\n").report.text,
@@ -128,7 +150,14 @@ TEST_CASE("No unit is dropped") {
   for (const char* header :
        {"time,level (cubits)", "time,level_kg", "time (fortnights),level", "time,level_xq"})
     CHECK_MENTIONS(refusal([&] { tide_in(std::string(header) + "\n0,1\n1,2\n"); }), "tide.csv:1: the unit '");
-  CHECK_MENTIONS(refusal([] { tide_in("time,level\ns,cubits\n0,1\n1,2\n"); }), "as in columns = \",2 (m)\"");
+  CHECK_MENTIONS(refusal([] { tide_in("time,level\ns,cubits\n0,1\n1,2\n"); }), "columns = \",2 (UNIT)\"");
+  for (const char* text : {"Units: Feet\n\ntime,level\n0,1\n1,2\n", "time,level,unit\n0,1,ft\n1,2,ft\n"}) {
+    CHECK_MENTIONS(refusal([&] { tide_in(text); }), "but 'level' has no unit");
+    CHECK(tide_in(text, ", 2 (ft)")[0][1] == 0.305);
+  }
+  CHECK(tide_in("A gauge 3 ft from the quay\ntime,level\n0,1\n1,2\n")[0][1] == 1);
+  CHECK(std::abs(find_unit("cubic feet per second", Dimension::discharge).value_or(Unit{}).factor -
+                 0.0283168) < 1e-7);
 }
 
 TEST_CASE("A bad table is refused with its line") {

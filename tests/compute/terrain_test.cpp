@@ -94,6 +94,8 @@ TEST_CASE("A table of x, y and z is a grid, in any order and with any separator"
   CHECK(std::ranges::count_if(holed.heights, [](double height) { return std::isnan(height); }) == 7);
   CHECK(std::abs(terrain_in("lat,lon,z\n60,10,1\n60,10.001,2\n60.001,10,3\n").extent.x.width() - 111.6) <
         0.1);
+  CHECK(terrain_in("lon,lat,water_depth_m\n179.99,0,5\n-180,0,6\n-179.99,0,7\n", {.columns = "1, 2, 3"})
+            .heights == std::vector<double>{-5, -6, -7});
   CHECK(terrain_in("0 0 5\n1 0 7\n", {.depths = true}).heights == std::vector<double>{-5, -7});
 
   const auto complaint = [](const std::string& text) { return refusal([&] { terrain_in(text); }); };

@@ -3,6 +3,8 @@
 #include <gdal.h>
 #include <ogr_srs_api.h>
 
+#include <numeric>
+
 #include "compute/io/terrain/gdal.h"
 
 namespace warpglass::test {
@@ -46,6 +48,39 @@ std::string RasterFile::write(const std::string& path) const {
   REQUIRE(maker != nullptr);
   REQUIRE(
       gdal::Dataset(GDALCreateCopy(maker, path.c_str(), source.get(), 0, words.data(), nullptr, nullptr)));
+  return path;
+}
+
+std::string write_netcdf(const std::string& path, const std::string& variable, const NetcdfAxis& rows,
+                         const NetcdfAxis& columns) {
+  const gdal::Dataset dataset(
+      GDALCreateMultiDimensional(GDALGetDriverByName("netCDF"), path.c_str(), nullptr, nullptr));
+  REQUIRE(dataset);
+  GDALGroupH root = GDALDatasetGetRootGroup(dataset.get());
+  GDALExtendedDataTypeH type = GDALExtendedDataTypeCreate(GDT_Float64);
+  const auto add = [&](const std::string& name, std::vector<GDALDimensionH> dimensions,
+                       const std::vector<double>& values) {
+    GDALMDArrayH array =
+        GDALGroupCreateMDArray(root, name.c_str(), dimensions.size(), dimensions.data(), type, nullptr);
+    const std::array<GUInt64, 2> start{};
+    const std::array<std::size_t, 2> counts{GDALDimensionGetSize(dimensions.front()),
+                                            GDALDimensionGetSize(dimensions.back())};
+    CHECK(GDALMDArrayWrite(array, start.data(), counts.data(), nullptr, nullptr, type, values.data(), nullptr,
+                           0) != 0);
+    GDALMDArrayRelease(array);
+  };
+  std::vector<GDALDimensionH> dimensions;
+  for (const auto& [name, places] : {rows, columns})
+    add(name,
+        {dimensions.emplace_back(
+            GDALGroupCreateDimension(root, name.c_str(), "", "", places.size(), nullptr))},
+        places);
+  std::vector<double> values(rows.places.size() * columns.places.size());
+  std::iota(values.begin(), values.end(), 1);
+  add(variable, dimensions, values);
+  std::ranges::for_each(dimensions, GDALDimensionRelease);
+  GDALExtendedDataTypeRelease(type);
+  GDALGroupRelease(root);
   return path;
 }
 

@@ -26,6 +26,14 @@ struct RasterFile {
   [[nodiscard]] std::string write(const std::string& path) const;
 };
 
+struct NetcdfAxis {
+  std::string name;
+  std::vector<double> places;
+};
+/// As xarray or GMT would: with bare axes, and one variable that holds 1, 2, 3, … Gives the path.
+std::string write_netcdf(const std::string& path, const std::string& variable, const NetcdfAxis& rows,
+                         const NetcdfAxis& columns);
+
 struct SavedRaster {
   std::array<double, 6> transform{};
   std::string system_code;

@@ -114,7 +114,7 @@ bool is_missing_mark(std::string_view cell) {
 bool is_sentinel(std::string_view cell, double number) {
   const double size = std::abs(number);
   if (size < 99) return false;
-  if (number == -32'768 || size == 32'767 || size >= 1e20) return true;
+  if (number == -32'768 || size == 32'767 || number == -7999 || number == -6999 || size >= 1e20) return true;
   const std::string digits = exact_text(size);
   // A reading may well be 99 or 999, and is then written like the others.
   const bool is_plain = number > 0 && number < 9999 && cell.find_first_of(".,") == std::string_view::npos;

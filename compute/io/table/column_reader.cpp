@@ -36,8 +36,12 @@ void ColumnReader::add(const Cell& cell) {
                               ? std::nullopt
                               : number_in(text, decimal_mark_))
     return add_number(*number, text);
-  if (const std::optional<Moment> moment = wanted_->kind == Kind::time ? moment_in(text) : std::nullopt)
-    return add_moment(text, *moment);
+  if (wanted_->kind == Kind::time) {
+    const bool lacks_century =
+        lower_case(taken_.unit_text).starts_with("yy") && text.find_first_of("-/.") == 2;
+    const std::string whole = std::string(lacks_century ? (text < "69" ? "20" : "19") : "").append(text);
+    if (const std::optional<Moment> moment = moment_in(whole)) return add_moment(whole, *moment);
+  }
   if (const std::optional<Sexagesimal> angle = is_angle ? sexagesimal_in(text) : std::nullopt) {
     const std::string unit = lower_case(taken_.unit_text);
     const bool in_hours = wanted_->kind == Kind::right_ascension && unit != "d:m:s" && unit != "dms";
@@ -68,7 +72,8 @@ void ColumnReader::add_moment(std::string_view text, Moment moment) {
     throw InputError(std::format("{} is not written like the times above it", excerpt(text)));
   taken_.time_kind = moment.kind;
   if (moment.kind == Moment::Kind::clock) {
-    if (lower_case(taken_.unit_text) == "mm:ss") moment.seconds /= 60;
+    if (lower_case(taken_.unit_text) == "mm:ss" && text.find('.') == std::string_view::npos)
+      moment.seconds /= 60;
     // A clock that falls back by over half a day has passed midnight.
     const double days =
         values.empty() ? 0 : std::max(std::round((values.back() - moment.seconds) / seconds_in_day), 0.0);
@@ -81,10 +86,17 @@ void ColumnReader::add_moment(std::string_view text, Moment moment) {
     if (std::string& misfit = misfits_.at(static_cast<std::size_t>(order)); !own && misfit.empty())
       misfit = text;
   }
+  // Of dates such as 25-03-10 and 25-03-11, the part that changes is more likely the day than the year.
+  if (first_date_.empty()) first_date_ = text;
+  const bool has_short_year = text.size() >= 8 && text.find_first_of("-/.") == 2 &&
+                              std::min(text.find_first_not_of("0123456789", 6), text.size()) == 8;
+  may_be_year_first_ = may_be_year_first_ && has_short_year && first_date_.starts_with(text.substr(0, 2));
+  last_date_ = text;
   if (doubtful_date_.empty() && values.back() != month_first_.back()) doubtful_date_ = text;
 }
 
-/// Such a number is a mark if no real reading comes within a third of it.
+/// Such a number is a mark if no real reading comes within a third of it, or if it lies far outside their
+/// range.
 void ColumnReader::settle_sentinels() {
   std::vector<double>& values = taken_.values;
   std::vector<double> marks;
@@ -93,7 +105,9 @@ void ColumnReader::settle_sentinels() {
   Interval others{unlimited, -unlimited};
   for (const double value : values) others = {std::fmin(others.low, value), std::fmax(others.high, value)};
   for (std::size_t i = 0; i < marks.size(); ++i) {
-    const bool is_near = marks[i] < 0 ? others.low < marks[i] / 3 : others.high > marks[i] / 3;
+    const double gap = std::max(others.low - marks[i], marks[i] - others.high);
+    const bool is_near = (marks[i] < 0 ? others.low < marks[i] / 3 : others.high > marks[i] / 3) &&
+                         (std::abs(marks[i]) < 999 || gap < 2 * others.width() + 0.02 * std::abs(marks[i]));
     if (is_near || others.low > others.high) values[sentinels_[i]] = marks[i];
   }
 }
@@ -101,6 +115,10 @@ void ColumnReader::settle_sentinels() {
 void ColumnReader::settle_dates() {
   std::vector<double>& values = taken_.values;
   std::optional<DateOrder> order = order_of_pattern(taken_.unit_text);
+  if (!order && may_be_year_first_ && first_date_.substr(6, 2) != last_date_.substr(6, 2))
+    throw InputError(std::format(
+        "{} may have its year or its day first; say which, as in {} = \"(yy-mm-dd)\" or \"(dd-mm-yy)\"",
+        excerpt(first_date_), wanted_->key));
   if (!order && (!misfits_[0].empty() || !misfits_[1].empty()))
     order = misfits_[0].empty() ? DateOrder::day_first : DateOrder::month_first;
   if (!order && !doubtful_date_.empty()) {
@@ -126,6 +144,12 @@ void ColumnReader::recognise_numbered_dates() {
   const auto from_days = [&](double zero) {
     convert([&](double days) { return (days / taken_.unit.factor - zero) * seconds_in_day; });
   };
+  if (const std::size_t since = taken_.unit_text.find(" since "); since != std::string::npos) {
+    const std::optional<Moment> epoch = moment_in(trimmed(taken_.unit_text.substr(since + 7)));
+    if (!epoch)
+      throw InputError(std::format("the unit {} does not end in a date", excerpt(taken_.unit_text)));
+    return convert([zero = epoch->seconds](double seconds) { return zero + seconds; });
+  }
   const bool may_be_days = has_no_unit || taken_.unit.factor == seconds_in_day;
   if (has_no_unit &&
       std::ranges::all_of(values, [](double digits) { return compact_date(digits).has_value(); }))
@@ -155,6 +179,7 @@ TakenColumn ColumnReader::finish() {
   std::string unit = taken_.unit_text;
   if (unit.empty() && wanted_->dimensions.size() == 1 && !wanted_->has_free_unit)
     unit = std::format("taken as {}", base_unit(taken_.unit.dimension));
+  if (unit.empty() && wanted_->dimensions.size() > 1) unit = "no unit";
   if (taken_.time_kind != Moment::Kind::elapsed)
     unit = taken_.time_kind == Moment::Kind::date ? "dates" : "clock times";
   if (!unit.empty()) taken_.source += " (" + printable(unit) + ")";

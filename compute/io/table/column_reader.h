@@ -34,6 +34,9 @@ class ColumnReader {
   std::vector<double> month_first_;
   std::array<std::string, 2> misfits_;
   std::string doubtful_date_;
+  std::string first_date_;
+  std::string last_date_;
+  bool may_be_year_first_ = true;
 };
 
 }  // namespace warpglass

@@ -37,7 +37,9 @@ struct Name {
       const std::size_t close = std::min(text.find_first_of(")]", open), text.size());
       bare += text.substr(at, open - at);
       const std::string_view inner = open < close ? trimmed(text.substr(open + 1, close - open - 1)) : "";
-      if (!inner.empty() && (is_unit(inner) || !is_qualifier(inner))) unit = inner;
+      // A logger adds remarks such as (S/N: 1001).
+      const bool is_remark = is_qualifier(inner) || inner.find(": ") != std::string_view::npos;
+      if (!inner.empty() && (is_unit(inner) || !is_remark)) unit = inner;
       at = close + 1;
     }
     bare = std::string(trimmed(bare));
@@ -47,7 +49,7 @@ struct Name {
   /// Takes a unit that suits the column from the end of the name, as in level_cm or "flow in m3/s".
   [[nodiscard]] Name for_column(const WantedColumn& column) const {
     Name name = *this;
-    for (std::size_t count = std::min<std::size_t>(words.size(), 3); count > 0 && name.unit.empty();
+    for (std::size_t count = std::min<std::size_t>(words.size(), 4); count > 0 && name.unit.empty();
          --count) {
       const std::string ending = joined(std::span(words).last(count), " ");
       const bool is_own_name = std::ranges::count(column.names, joined(words, " ")) > 0;
@@ -58,6 +60,16 @@ struct Name {
       name.unit = ending;
       name.words.resize(words.size() - count);
       if (!name.words.empty() && name.words.back() == "in") name.words.pop_back();
+    }
+    // It may also stand first or in the middle, as in cfs_flow and rain_mm_total.
+    for (std::size_t at = 0; at + 1 < words.size() && name.unit.empty(); ++at) {
+      const auto suits = [&](Dimension each) {
+        return each != Dimension::time && each != Dimension::angle && find_unit(words[at], each);
+      };
+      if (words[at].size() < 2 || words[at] == "in" || std::ranges::none_of(column.dimensions, suits))
+        continue;
+      name.unit = words[at];
+      name.words.erase(name.words.begin() + static_cast<std::ptrdiff_t>(at));
     }
     return name;
   }
@@ -203,7 +215,9 @@ class Matcher {
       // Dates are times under any name, and a flag or a remark is no value whatever its name holds.
       if (wanted_[i].kind == Kind::time && is_free(index) &&
           headings_[index].content == Heading::Content::times)
-        score = std::max(score, 1);
+        score = index + 1 < headings_.size() && headings_[index + 1].content == Heading::Content::part
+                    ? 1001
+                    : std::max(score, 1);
       if (score < least || (score == 1 && headings_[index].content == Heading::Content::text)) continue;
       if (score > std::exchange(least, score)) best.clear();
       best.push_back(index);
@@ -264,7 +278,8 @@ class Matcher {
     std::array<std::vector<std::size_t>, 3>
         kinds;  // Of the subject; of nothing that is named; of no other column.
     for (const std::size_t index : spare) {
-      const std::optional<std::string> of = subject_of_error(names_[index].words);
+      const bool is_delta = !subject.empty() && joined(names_[index].words, " ") == "d" + subject;
+      const std::optional<std::string> of = is_delta ? subject : subject_of_error(names_[index].words);
       if (!of) continue;
       const bool is_of_other = *of == "x" || std::ranges::any_of(names_, [&](const Name& name) {
         return !of->empty() && joined(name.words, " ") == *of;
@@ -277,7 +292,7 @@ class Matcher {
                              !subject_of_error(names_[spare.front()].words);
     const std::vector<std::size_t> found =
         best != kinds.end() ? *best : (may_be_last ? spare : std::vector<std::size_t>{});
-    if (found.size() > 1 || (!found.empty() && best == kinds.end() && has_header_)) {
+    if (found.size() > 1 || (!found.empty() && best - kinds.begin() >= 2 && has_header_)) {
       throw InputError(std::format("{} may hold {}; set {} to {}, or to none", labels(found),
                                    wanted_[i].names.front(), wanted_[i].key,
                                    found.size() > 1 ? "one of them" : "that column"));
@@ -309,26 +324,27 @@ class Matcher {
     const std::string chosen_unit = Name(column.chosen).unit;
     taken.unit_text = chosen_unit.empty() ? name.unit : chosen_unit;
     taken.source = name.bare.empty() ? std::format("column {}", index + 1) : excerpt(name.bare);
+    const std::string next = index + 1 < names_.size() ? lower_case(names_[index + 1].bare) : "";
+    if (column.dimensions == std::vector{Dimension::angle} && next.size() > 2 && next.ends_with('m') &&
+        lower_case(name.bare).starts_with(next.substr(0, next.size() - 1)) && name.bare.size() == next.size())
+      throw InputError(
+          std::format("{} has its minutes in another column; join them, or save it as CSV", label(index)));
     if (!column.dimensions.empty()) taken.unit.dimension = column.dimensions.front();
     if (column.dimensions.empty() || headings_[index].content == Heading::Content::times ||
         (column.kind == Kind::time && order_of_pattern(taken.unit_text)))
       return;
     const std::string stated = taken.unit_text.empty() ? doubtful_ending(name, column) : taken.unit_text;
-    Words usual;
+    // A time may be counted "since" a date.
+    const std::string unit_text = taken.unit_text.substr(0, taken.unit_text.find(" since "));
     for (const Dimension dimension : column.dimensions) {
-      if (const std::optional<Unit> unit = find_unit(taken.unit_text, dimension)) {
+      if (const std::optional<Unit> unit = find_unit(unit_text, dimension)) {
         taken.unit = *unit;
         return;
       }
-      usual.emplace_back(usual_units(dimension));
     }
-    if (stated.empty()) return;
-    throw InputError(
-        std::format("the unit {} of {} is unknown for {}, which may be in {}. If it is one of those, say so "
-                    "as in {} = \"{}{} ({})\"",
-                    excerpt(stated), label(index), column.names.front(), joined(usual), column.key,
-                    std::string(std::ranges::count(wanted_.first(i), column.key, &WantedColumn::key), ','),
-                    index + 1, usual.front().substr(0, usual.front().find(','))));
+    if (!stated.empty())
+      throw InputError(std::format("the unit {} of {} is unknown for {}. {}", excerpt(stated), label(index),
+                                   column.names.front(), unit_advice(wanted_, i, index)));
   }
 
   std::span<const Heading> headings_;
@@ -343,6 +359,14 @@ class Matcher {
 
 std::vector<ColumnMatch> match_columns(std::span<const Heading> headings, const TableRequest& request) {
   return Matcher(headings, request).run();
+}
+
+std::string unit_advice(std::span<const WantedColumn> wanted, std::size_t i, std::size_t index) {
+  Words usual(wanted[i].dimensions.size());
+  std::ranges::transform(wanted[i].dimensions, usual.begin(), usual_units);
+  const std::string commas(std::ranges::count(wanted.first(i), wanted[i].key, &WantedColumn::key), ',');
+  return std::format("Give it as {} = \"{}{} (UNIT)\", with one such as {}", wanted[i].key, commas, index + 1,
+                     joined(usual));
 }
 
 std::size_t name_column(std::span<const Heading> headings) {

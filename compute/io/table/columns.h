@@ -14,6 +14,8 @@ struct ColumnMatch {
 
 /// One for each wanted column. Throws InputError, with the key that would settle it but with no place.
 std::vector<ColumnMatch> match_columns(std::span<const Heading> headings, const TableRequest& request);
+/// A sentence on how to give the unit of the wanted column `i`, which is the file's column `index`.
+std::string unit_advice(std::span<const WantedColumn> wanted, std::size_t i, std::size_t index);
 /// The column of the rows' names, or no_column.
 std::size_t name_column(std::span<const Heading> headings);
 

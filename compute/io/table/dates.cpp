@@ -30,7 +30,18 @@ class Scanner {
     return end > 0 && end < rest_.size() && rest_[end] == ':';
   }
 
+  /// pandas writes a span of time as "2 days 00:15:00".
+  double whole_days() {
+    const std::size_t end = rest_.find_first_not_of("0123456789");
+    if (end == 0 || end != rest_.find(" days ")) return 0;
+    const double days = parse_number(run_of("0123456789")).value_or(0);
+    accept(" days ");
+    return days * seconds_in_day;
+  }
+
   std::optional<double> date(DateOrder order) {
+    if (rest_.find_first_not_of("0123456789") == 8)
+      return compact_date(parse_number(run_of("0123456789")).value_or(0));
     const Part first = part();
     const std::string_view mark = run_of("-/. ,");
     const Part second = part();
@@ -53,8 +64,16 @@ class Scanner {
   /// In seconds from midnight; in UTC, if a zone follows.
   std::optional<double> clock() {
     run_of(" t,_");
-    const Part hours = part();
-    const Part minutes = run_of(":").empty() ? Part{} : part();
+    Part hours = part();
+    // After a date, it may also be whole hours, or hhmm.
+    const bool has_colon = accept(":");
+    const bool is_packed = !has_colon && hours.digits == 4;
+    const Part minutes = has_colon ? part() : Part{is_packed ? hours.value % 100 : 0, 2};
+    hours.value /= is_packed ? 100 : 1;
+    if (!has_colon && hours.value > 24) return std::nullopt;
+    // A spreadsheet writes minutes and seconds as 01:02.5.
+    if (has_colon && minutes.digits == 2 && rest_.starts_with('.'))
+      return 60.0 * hours.value + minutes.value + parse_number(run_of("0123456789.")).value_or(0);
     const std::optional<double> seconds = run_of(":").empty() ? 0 : parse_number(run_of("0123456789."));
     if (hours.digits == 0 || hours.is_name || minutes.digits != 2 || minutes.value > 59 || !seconds ||
         *seconds >= 61)
@@ -100,6 +119,13 @@ class Scanner {
   }
 
   double zone_seconds() {
+    constexpr auto zones = std::to_array<std::pair<std::string_view, int>>(
+        {{"ast", -4}, {"est", -5}, {"edt", -4},  {"cst", -6},  {"cdt", -5},  {"mst", -7}, {"mdt", -6},
+         {"pst", -8}, {"pdt", -7}, {"akst", -9}, {"akdt", -8}, {"hst", -10}, {"bst", 1},  {"cet", 1},
+         {"cest", 2}, {"jst", 9},  {"aest", 10}, {"aedt", 11}, {"nzst", 12}, {"nzdt", 13}});
+    for (const auto& [name, hours] : zones) {
+      if (accept(name)) return 3600.0 * hours;
+    }
     const bool is_west = accept("-");
     if (!is_west && !accept("+")) return 0;
     const Part first = part();
@@ -117,8 +143,9 @@ std::optional<Moment> moment_in(std::string_view cell, DateOrder order) {
   if (cell.size() < 4 || cell.size() > 60) return std::nullopt;
   const std::string text = lower_case(cell);
   Scanner scanner(text);
+  const double days = scanner.whole_days();
   const bool has_date = !scanner.at_clock();
-  const std::optional<double> midnight = has_date ? scanner.date(order) : 0;
+  const std::optional<double> midnight = has_date ? scanner.date(order) : days;
   const std::optional<double> time = !midnight || scanner.at_end() ? 0 : scanner.clock();
   if (!midnight || !time || !scanner.at_end()) return std::nullopt;
   return Moment{has_date ? Moment::Kind::date : Moment::Kind::clock, *midnight + *time};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <format>
 
 #include "compute/core/error.h"
@@ -52,6 +53,35 @@ void refuse_other_formats(const std::filesystem::path& path) {
     refuse_if(start.starts_with(mark), format);
 }
 
+/// A unit that the file mentions may be that of a column which has none of its own.
+void refuse_loose_units(std::span<const std::string> remarks, const TableRequest& request,
+                        std::span<const ColumnMatch> matches) {
+  for (std::string remark : remarks) {
+    std::ranges::replace_if(
+        remark, [](char letter) { return std::strchr(",;:=()[]\"", letter) != nullptr; }, ' ');
+    const Cells words = split_cells(lower_case(remark), ' ');
+    for (std::size_t at = 0; at < words.size(); ++at) {
+      // After a number, it is the unit of that. These few are also everyday words.
+      const bool is_common = words[at].size() < 2 || words[at] == "in" || words[at] == "mm" ||
+                             words[at] == "mi" || words[at] == "mile" || words[at] == "yard";
+      if (at > 0 && is_number(words[at - 1])) continue;
+      if (is_common && (at == 0 || !words[at - 1].starts_with("unit"))) continue;
+      for (std::size_t i = 0; i < matches.size(); ++i) {
+        const WantedColumn& column = request.columns[i];
+        const auto converts = [&](Dimension each) {
+          return each != Dimension::time && each != Dimension::angle &&
+                 find_unit(words[at], each).value_or(Unit{}).factor != 1;
+        };
+        if (matches[i].taken.unit_text.empty() && !column.has_free_unit &&
+            std::ranges::any_of(column.dimensions, converts))
+          throw InputError(std::format("the file speaks of {}, but {} has no unit. {}", excerpt(words[at]),
+                                       matches[i].taken.source,
+                                       unit_advice(request.columns, i, matches[i].index)));
+      }
+    }
+  }
+}
+
 std::string report_of(const NumberTable& table, const TableRequest& request) {
   constexpr std::size_t most_listed = 8;
   std::vector<std::string> parts;
@@ -78,6 +108,7 @@ NumberTable read_columns(TableFile& source, const std::string& file, const Table
     }
   };
   const std::vector<ColumnMatch> matches = placed([&] { return match_columns(source.headings, request); });
+  placed([&] { refuse_loose_units(source.remarks, request, matches); });
   if (source.most_rows > request.most_rows)
     throw InputError(
         std::format("{} has {} rows, and may have {}", file, source.most_rows, request.most_rows));

@@ -14,13 +14,16 @@ struct Heading {
     numbers,
     times,
     text,
-    part,  ///< Of the date in the columns before it, which is read as one cell.
+    part,  ///< Of the date or the angle in the columns before it, which is read as one cell.
   };
 
   std::string text;  ///< Empty if the file has no header.
   std::string unit;  ///< If the file gives it apart from the name.
   Content content = Content::numbers;
-  std::string null_mark;  ///< If the file declares one.
+  std::string null_mark;   ///< If the file declares one.
+  std::string zone;        ///< If the name of a column of times gives one.
+  std::string_view glue;   ///< What joins a part to the one before. With none, it is left out.
+  std::size_t digits = 0;  ///< A part is padded to so many with zeros.
 };
 
 using Cell = std::variant<std::string_view, double>;
@@ -38,8 +41,9 @@ class TableFile {
   virtual char decimal_mark(std::span<const std::size_t> /*columns*/) { return '.'; }
 
   std::vector<Heading> headings;
-  std::string header_place;   ///< The file, and the line of its header or else of its first row.
-  std::size_t most_rows = 0;  ///< It has no more than this.
+  std::vector<std::string> remarks;  ///< What it says beside its header, which may be a unit.
+  std::string header_place;          ///< The file, and the line of its header or else of its first row.
+  std::size_t most_rows = 0;         ///< It has no more than this.
 };
 
 // These throw InputError. The request only helps to find the header, or the table among several.

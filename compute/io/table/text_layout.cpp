@@ -10,6 +10,7 @@
 #include "compute/io/table/angles.h"
 #include "compute/io/table/columns.h"
 #include "compute/io/table/dates.h"
+#include "compute/io/table/split_columns.h"
 
 namespace warpglass {
 namespace {
@@ -101,18 +102,6 @@ bool is_word_of_prose(const std::string& word) {
   return std::ranges::count(words, lower_case(word)) > 0;
 }
 
-/// How many names from `first` on are those of a year, a month, a day and so on. A date needs three.
-std::size_t date_parts_at(std::span<const std::string> names, std::size_t first) {
-  constexpr std::array<std::string_view, 6> parts{" year yyyy yy yr ",  " month mm mo mon ",
-                                                  " day dd dy ",        " hour hh hr ",
-                                                  " minute min mm mn ", " second sec ss "};
-  std::size_t count = 0;
-  while (count < parts.size() && first + count < names.size() &&
-         parts.at(count).find(" " + lower_case(names[first + count]) + " ") != npos)
-    ++count;
-  return count >= 3 ? count : 0;
-}
-
 class LayoutFinder {
  public:
   LayoutFinder(Lines lines, const TableRequest& request, const std::string& file)
@@ -129,7 +118,10 @@ class LayoutFinder {
     layout_.header_line = layout_.first_line = body;
     if (!find_header(body)) start_without_header(body);
     if (wants(WantedColumn::Kind::right_ascension) && layout_.separator == ' ') find_triples();
-    join_parts_of_dates();
+    Cells sample = cells_of(sample_.back(), layout_.separator);
+    sample.resize(width());
+    if (wants(WantedColumn::Kind::time)) join_parts_of_dates(layout_.headings, sample);
+    if (wants(WantedColumn::Kind::right_ascension)) join_parts_of_angles(layout_.headings);
     return layout_;
   }
 
@@ -357,7 +349,8 @@ class LayoutFinder {
       std::erase_if(units[i], [](char letter) { return std::string_view("()[]").find(letter) != npos; });
       if (is_unit(units[i]) || !is_missing_mark(units[i])) layout_.headings[i].unit = units[i];
     }
-    layout_.first_line = line + 1;
+    // Campbell's loggers have one more line, which says how each column was averaged.
+    layout_.first_line = line + (lines_.front().starts_with("\"TOA5\"") && line + 1 < body ? 2 : 1);
   }
 
   /// A damaged first row must be reported, and not skipped as a title.
@@ -400,21 +393,6 @@ class LayoutFinder {
       return;  // The reader will say why.
     }
     std::ranges::sort(layout_.triples);
-  }
-
-  void join_parts_of_dates() {
-    if (!wants(WantedColumn::Kind::time)) return;
-    std::vector<Heading>& headings = layout_.headings;
-    Cells names(width());
-    std::ranges::transform(headings, names.begin(), &Heading::text);
-    for (std::size_t i = 0; i < width(); ++i) {
-      const std::string sample = lower_case(cell_of_sample(i));
-      const bool ends_clock =
-          i > 0 && headings[i - 1].content == Content::part && (sample == "am" || sample == "pm");
-      if (ends_clock || is_clock_after_date(i)) headings[i].content = Content::part;
-      for (std::size_t k = 0; k < date_parts_at(names, i); ++k)
-        headings[i + k].content = k == 0 ? Content::times : Content::part;
-    }
   }
 
   Lines lines_;

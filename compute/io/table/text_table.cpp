@@ -5,6 +5,7 @@
 #include "compute/core/error.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
+#include "compute/io/table/split_columns.h"
 #include "compute/io/table/text_layout.h"
 
 namespace warpglass {
@@ -32,6 +33,7 @@ class TextTable final : public TableFile {
     headings = layout_.headings;
     header_place = std::format("{}:{}", file_, layout_.header_line + 1);
     drop_footer();
+    gather_remarks();
     most_rows = std::ranges::count_if(std::span(lines_).subspan(layout_.first_line),
                                       [this](std::string_view line) { return !layout_.is_filler(line); });
   }
@@ -46,7 +48,7 @@ class TextTable final : public TableFile {
       try {
         check_row(cells, needed, next == lines_.size());
         picked.clear();
-        for (const std::size_t column : columns) picked.emplace_back(whole_cell(cells, column));
+        for (const std::size_t column : columns) picked.emplace_back(whole_cell(headings, cells, column));
         visit(line + 1, picked);
       } catch (const InputError& error) {
         throw InputError(std::format("{}:{}: {}", file_, line + 1, error.what()));
@@ -134,18 +136,16 @@ class TextTable final : public TableFile {
                                    excerpt(cells.front())));
   }
 
-  /// With the other parts of its date, if it has any.
-  std::string_view whole_cell(Cells& cells, std::size_t column) const {
-    std::string& cell = cells[column];
-    const bool is_year =
-        column + 2 < headings.size() && headings[column + 2].content == Content::part && is_number(cell);
-    std::size_t part = 1;
-    for (; column + part < headings.size() && headings[column + part].content == Content::part; ++part)
-      cell += is_year ? std::format("{}{:0>2}", "-- ::"[part - 1], cells[column + part])
-                      : " " + cells[column + part];
-    if (is_year && part == 4) cell += ":00";
-    if (is_year && cell.find('-') == 2) cell.insert(0, cell < "69" ? "20" : "19");
-    return cell;
+  /// The lines above the header, and the first row's entry in any column of units.
+  void gather_remarks() {
+    const std::span above = std::span(lines_).first(layout_.header_line);
+    remarks.assign(above.begin(), above.end());
+    Cells cells;
+    if (layout_.first_line < lines_.size()) layout_.split(lines_[layout_.first_line], cells);
+    for (std::size_t i = 0; i < std::min(cells.size(), headings.size()); ++i) {
+      if (lower_case(headings[i].text).find("unit") != std::string::npos)
+        remarks.push_back("unit " + cells[i]);
+    }
   }
 
   std::string file_;

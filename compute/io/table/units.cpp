@@ -56,6 +56,8 @@ constexpr auto simple_units = std::to_array<Spellings>({
     {{discharge, 1}, "m3s cumec cms"},
     {{discharge, 1e-3}, "lps"},
     {{discharge, cubic_foot}, "cfs cusec ft3s"},
+    {{discharge, 1e3 * cubic_foot}, "kcfs"},
+    {{discharge, 1e3 / day}, "mld ml/d ml/day"},
     {{discharge, 3785.411784 / day}, "mgd"},
     {{discharge, 3.785411784e-3 / 60}, "gpm"},
     {{rainfall, 1}, "mmh mmhr"},
@@ -111,6 +113,8 @@ std::string standard_spelling(std::string_view given) {
                                                                                               {"·", " "},
                                                                                               {"\"", ""}}))
     replace_all(text, from, to);
+  if (const std::size_t slash = text.find('/'); text.starts_with("cubic ") && slash != std::string::npos)
+    text.insert(slash, "3").erase(0, 6);
   if (const std::size_t gap = text.find_last_of(" .*"); text.ends_with("-1") && gap != std::string::npos)
     text = text.substr(0, gap) + "/" + text.substr(gap + 1, text.size() - gap - 3);
   return text;

@@ -15,6 +15,8 @@
 #include "compute/core/error.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
+#include "compute/io/table/cells.h"
+#include "compute/io/table/units.h"
 
 namespace warpglass::gdal {
 namespace {
@@ -93,6 +95,8 @@ void load_drivers() {
   use_database_beside_gdal();
   OSRSetPROJEnableNetwork(0);
   GDALSetCacheMax64(std::int64_t{256} << 20);
+  // Otherwise NetCDF's x and y count only if they have the attributes of its CF conventions.
+  CPLSetConfigOption("GDAL_NETCDF_IGNORE_XY_AXIS_NAME_CHECKS", "YES");
   GDALAllRegister();
   constexpr auto allowed =
       std::to_array<std::string_view>({"GTiff", "PNG", "SRTMHGT", "netCDF", "HFA", "EHdr", "ENVI", "USGSDEM",
@@ -147,7 +151,10 @@ double take_system_from_file(const std::filesystem::path& path, Georeference& gr
     throw InputError(
         std::format("{} is no coordinate system that GDAL knows; mend or remove it, or set terrain_units",
                     path.string()));
-  return take_system(system.get(), grid);
+  const double height_unit = take_system(system.get(), grid);
+  // GDAL drops this line of ArcInfo's older form.
+  const std::string words = joined(split_cells(lower_case(text), ' '), " ");
+  return words.find("zunits feet") != std::string::npos ? metres_in_foot : height_unit;
 }
 
 std::string name_of(const std::string& system) {

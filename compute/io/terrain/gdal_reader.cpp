@@ -1,6 +1,7 @@
 // Every binary format of raster, through GDAL.
 #include <cpl_string.h>
 #include <gdal.h>
+#include <ogr_srs_api.h>
 
 #include <algorithm>
 #include <array>
@@ -79,9 +80,7 @@ class GdalReader {
     if (std::max(cells_.x, cells_.y) > 1'000'000)
       throw InputError(
           std::format("it has {} × {} cells, and a side may have a million", cells_.x, cells_.y));
-    Raster raster(cells_, *options_,
-                  options_->holds_heights &&
-                      lower_case(text_of(GDALGetMetadataItem(band_, "positive", nullptr))) == "down");
+    Raster raster(cells_, *options_, options_->holds_heights && holds_depths());
     place(raster);
     choose_scaling(raster);
     Size block;
@@ -125,19 +124,36 @@ class GdalReader {
     if (chosen == bands.size() && is_coloured) other_colours_ = {bands[1], bands[2]};
   }
 
-  /// Of a NetCDF axis, which may give its unit where the file names no coordinate system.
-  [[nodiscard]] std::string axis_unit() const {
-    for (const char* axis : {"lat", "latitude", "y", "Y", "northing"}) {
-      if (const char* unit =
-              GDALGetMetadataItem(dataset_.get(), std::format("{}#units", axis).c_str(), nullptr))
-        return unit;
-    }
-    return "";
+  [[nodiscard]] std::string attribute(const char* name) const {
+    return text_of(GDALGetMetadataItem(band_, name, nullptr));
+  }
+
+  [[nodiscard]] bool holds_depths() const {
+    OGRAxisOrientation way = OAO_Other;
+    if (OGRSpatialReferenceH system = GDALGetSpatialRef(dataset_.get());
+        system != nullptr && OSRIsVertical(system) != 0)
+      OSRGetAxis(system, "VERT_CS", 0, &way);
+    if (way == OAO_Down || !attribute("positive").empty())
+      return way == OAO_Down || lower_case(attribute("positive")) == "down";
+    // What is called a depth may be a height after all, and is then mostly negative.
+    std::array<double, 2> range{};
+    return lower_case(attribute("NETCDF_VARNAME") + attribute("standard_name")).find("depth") !=
+               std::string::npos &&
+           GDALComputeRasterMinMax(band_, 1, range.data()) == CE_None &&
+           (range[0] + range[1]) / 2 * GDALGetRasterScale(band_, nullptr) +
+                   GDALGetRasterOffset(band_, nullptr) >
+               0;
   }
 
   void place(Raster& raster) {
+    const std::string variable = attribute("NETCDF_VARNAME");
+    const NetcdfAxes axes =
+        variable.empty() ? NetcdfAxes{}
+                         : checked_netcdf_axes(std::filesystem::absolute(regular_file(path_)), variable);
     std::array<double, 6> matrix{};
     if (GDALGetGeoTransform(dataset_.get(), matrix.data()) != CE_None) {
+      if (axes.has_coordinates)
+        throw InputError("GDAL cannot place it by its coordinates" + conversion_advice("gdalwarp", path_));
       if (GDALGetGCPCount(dataset_.get()) > 0)
         throw InputError("it is placed by control points" + conversion_advice("gdalwarp", path_));
       return;
@@ -154,10 +170,10 @@ class GdalReader {
     north_first_ = grid.across.x * grid.up.y < grid.across.y * grid.up.x;
     if (north_first_) reverse(grid.up);
     raster.metres_in_height_unit = gdal::take_system(GDALGetSpatialRef(dataset_.get()), grid);
-    const std::optional<Unit> length = find_unit(axis_unit(), Dimension::length);
+    const std::optional<Unit> length = find_unit(axes.unit, Dimension::length);
     if (grid.system.empty())
       std::tie(grid.in_degrees, grid.metres_in_unit) =
-          std::pair(axis_unit().starts_with("deg"), length.value_or(Unit{}).factor);
+          std::pair(axes.unit.starts_with("deg"), length.value_or(Unit{}).factor);
     raster.states_unit = !grid.system.empty() || grid.in_degrees || length;
     raster.place = grid;
   }
@@ -165,6 +181,7 @@ class GdalReader {
   void choose_scaling(Raster& raster) {
     scale_ = GDALGetRasterScale(band_, nullptr);
     offset_ = GDALGetRasterOffset(band_, nullptr);
+    missing_value_ = parse_number(attribute("missing_value")).value_or(NAN);
     const std::string unit = text_of(GDALGetRasterUnitType(band_));
     if (const std::optional<Unit> length = find_unit(unit, Dimension::length)) {
       raster.metres_in_height_unit = length->factor;
@@ -219,7 +236,8 @@ class GdalReader {
     }
     for (std::size_t i = 0; i < values.size(); ++i) {
       // An undeclared mark is known by the number in the file, before that is scaled.
-      const bool is_void = !is_picture_ && (values[i] == -32'768 || values[i] == 65'535);
+      const bool is_void =
+          !is_picture_ && (values[i] == -32'768 || values[i] == 65'535 || values[i] == missing_value_);
       if (is_void || (is_masked && mask[i] == 0)) continue;
       const int column = first.x + static_cast<int>(i % size.x);
       const int row = first.y + static_cast<int>(i / size.x);
@@ -243,6 +261,7 @@ class GdalReader {
   double scale_ = 1;
   double offset_ = 0;
   double white_ = 1;
+  double missing_value_ = NAN;  ///< NetCDF may have this beside its fill value.
 };
 
 }  // namespace

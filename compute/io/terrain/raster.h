@@ -50,6 +50,13 @@ Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options
 /// Nothing if none of GDAL's allowed drivers knows the file.
 std::optional<Raster> read_with_gdal(const std::filesystem::path& path, const TerrainOptions& options);
 
+struct NetcdfAxes {
+  bool has_coordinates = false;
+  std::string unit;
+};
+/// Throws InputError if the variable's axes are uneven, or transposed.
+NetcdfAxes checked_netcdf_axes(const std::string& file, const std::string& variable);
+
 /// "; convert it with: PROGRAM 'path' terrain.tif"
 std::string conversion_advice(std::string_view program, const std::filesystem::path& path);
 

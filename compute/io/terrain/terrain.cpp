@@ -21,11 +21,18 @@ using Coordinates = TerrainOptions::Coordinates;
 /// ArcGIS and GDAL leave a text grid's coordinate system in a file beside it.
 Raster with_system_beside(Raster raster, const std::filesystem::path& path, const TerrainOptions& options) {
   for (const std::filesystem::path& side : side_files(path)) {
-    if (lower_case(side.extension().string()) != ".prj" || !raster.place || raster.states_unit) continue;
+    if (lower_case(side.extension().string()) != ".prj" || !raster.place || !raster.place->system.empty())
+      continue;
     try {
-      const double height_unit = gdal::take_system_from_file(side, *raster.place);
+      Georeference grid = *raster.place;
+      const double height_unit = gdal::take_system_from_file(side, grid);
+      // A table's header is not overruled, but it rarely says which kind of foot it means.
+      if (raster.states_unit && (grid.in_degrees != raster.place->in_degrees ||
+                                 std::abs(grid.metres_in_unit / raster.place->metres_in_unit - 1) > 1e-5))
+        continue;
+      raster.place = grid;
       if (raster.metres_in_height_unit == 0) raster.metres_in_height_unit = height_unit;
-      raster.states_unit = !raster.place->system.empty();
+      raster.states_unit = raster.states_unit || !grid.system.empty();
     } catch (const InputError&) {
       if (options.coordinates == Coordinates::automatic) throw;
     }

@@ -40,6 +40,15 @@ Axis axis_of(std::vector<double> values) {
   return {values.front(), span / cells, cells + 1};
 }
 
+/// Those of a grid that lies across the 180th meridian.
+void unwrap_longitudes(std::span<double> longitudes) {
+  const auto [west, east] = std::ranges::minmax(longitudes);
+  if (west > -90 || east < 90 ||
+      std::ranges::any_of(longitudes, [](double each) { return std::abs(each) < 60; }))
+    return;
+  for (double& longitude : longitudes) longitude += longitude < 0 ? 360 : 0;
+}
+
 TableRequest request_for(const TerrainOptions& options) {
   const std::vector places{Dimension::length, Dimension::angle};
   return TableRequest{
@@ -59,11 +68,12 @@ TableRequest request_for(const TerrainOptions& options) {
 /// all.
 bool holds_depths(const NumberTable& table, const TerrainOptions& options) {
   const TakenColumn& column = table.columns[2];
-  if (column.heading != "depth" || options.depths || !options.holds_heights || !options.columns.empty())
+  if (column.heading.find("depth") == std::string::npos || options.depths || !options.holds_heights)
     return false;
   const auto positive = std::ranges::count_if(column.values, [](double value) { return value > 0; });
   const auto negative = std::ranges::count_if(column.values, [](double value) { return value < 0; });
   if (4 * std::min(positive, negative) > std::max(positive, negative)) {
+    if (!options.columns.empty()) return false;
     throw InputError(
         "its depths have both signs; set terrain_depths if they grow downwards, or name its columns with "
         "terrain_columns if they are heights");
@@ -82,6 +92,14 @@ Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options
     throw InputError(std::format("{}. If it is a raster in another format{}", error.what(),
                                  conversion_advice("gdal_translate", path).replace(0, 1, ",")));
   }
+  const TakenColumn& north = table.columns[1];
+  const bool in_degrees = north.unit.dimension == Dimension::angle || north.heading.starts_with("lat");
+  // The places stay in the file's own unit, which is that of any coordinate system beside it.
+  const double metres_in_unit = in_degrees ? 1 : north.unit.factor;
+  for (TakenColumn& column : std::span(table.columns).first(2)) {
+    for (double& place : column.values) place /= metres_in_unit;
+  }
+  if (in_degrees) unwrap_longitudes(table.columns[0].values);
   const Axis x = axis_of(table.columns[0].values);
   const Axis y = axis_of(table.columns[1].values);
   const std::string irregular =
@@ -107,15 +125,10 @@ Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options
   }
   const double usual_spacing = x.spacing + y.spacing > 0 ? x.spacing + y.spacing : options.cell_metres;
   raster.place_at({x.edges(usual_spacing), y.edges(usual_spacing)});
-  const TakenColumn& north = table.columns[1];
   if (raster.place)
-    raster.place->in_degrees = north.unit.dimension == Dimension::angle || north.heading.starts_with("lat");
+    std::tie(raster.place->in_degrees, raster.place->metres_in_unit) = std::pair(in_degrees, metres_in_unit);
   raster.states_unit = !north.unit_text.empty() || north.heading.starts_with("lat");
   raster.metres_in_height_unit = table.columns[2].unit_text.empty() ? 0 : 1;
-  if (options.holds_heights && options.height_unit.empty() && raster.metres_in_height_unit == 0 &&
-      north.unit.dimension == Dimension::length && north.unit.factor < 1 && north.unit.factor > 0.3)
-    throw InputError(
-        "its x and y are in feet, and its heights have no unit; set terrain_height_unit to ft or m");
   raster.report = table.report;
   return raster;
 }

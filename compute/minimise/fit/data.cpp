@@ -65,10 +65,11 @@ Data from_table(const SearchSettings& settings, const Definitions& definitions) 
   const std::vector<double>& sigmas = table.columns[2].values;
   const bool has_sigma = !std::ranges::all_of(sigmas, [](double sigma) { return std::isnan(sigma); });
   if (const std::string &y = table.columns[1].unit_text, &sigma = table.columns[2].unit_text;
-      !y.empty() && !sigma.empty() ? y != sigma : sigma == "%") {
+      !sigma.empty() && (y.empty() ? table.columns[1].heading != lower_case(sigma) : y != sigma)) {
     throw InputError(
-        std::format("{}: σ is in {}, but y is {}; give both in one unit, or set sigma_column to none",
-                    table.file, excerpt(sigma), y.empty() ? "not" : "in " + excerpt(y)));
+        std::format("{}: σ is in {}, but y is {}; give both in one unit, say so with y_column, or set "
+                    "sigma_column to none",
+                    table.file, excerpt(sigma), y.empty() ? "in none" : "in " + excerpt(y)));
   }
   Data data;
   for (std::size_t row = 0; row < table.rows(); ++row) {
