@@ -11,21 +11,30 @@
 #include "app/scene/sweep_plan.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
+#include "compute/io/fits_reader.h"
+#include "compute/io/terrain/gdal.h"
 
 namespace warpglass {
 namespace {
 
 using Path = std::filesystem::path;
 
+/// Only rasters, arrays and FITS files may be longer than a text.
+bool is_past_limits(const Path& path) {
+  constexpr std::uintmax_t most_raster_bytes = 34'000'000'000;
+  std::error_code ignored;
+  const std::uintmax_t size = std::filesystem::file_size(path, ignored);
+  return size > most_raster_bytes || (size > most_text_bytes && !gdal::knows_format(path) && !is_fits(path) &&
+                                      first_bytes(path, 6) != "\x93NUMPY");
+}
+
 /// Nothing if one cannot be read, or is larger than any reader takes.
 std::optional<std::string> sha256_of(std::span<const Path> files) {
-  constexpr std::uintmax_t most_bytes = 34'000'000'000;
   QCryptographicHash hash(QCryptographicHash::Sha256);
   std::vector<char> block(1 << 20);
   for (const Path& path : files) {
-    std::error_code ignored;
     std::ifstream file(path, std::ios::binary);
-    if (!file || std::filesystem::file_size(path, ignored) > most_bytes) return std::nullopt;
+    if (!file || is_past_limits(path)) return std::nullopt;
     while (file.read(block.data(), std::ssize(block)).gcount() > 0)
       hash.addData(QByteArrayView(block.data(), file.gcount()));
   }

@@ -26,10 +26,12 @@ bool inflates_within(const std::filesystem::path& path, double most_bytes) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
   std::vector<char> block(1 << 20);
   double total = 0;
-  for (int count = 0;
-       file && total <= most_bytes && (count = gzread(file.get(), block.data(), block.size())) > 0;
-       total += count)
+  while (file && total <= most_bytes) {
     stop_if_unwanted();
+    const int count = gzread(file.get(), block.data(), block.size());
+    if (count <= 0) break;
+    total += count;
+  }
   return total <= most_bytes;
 }
 

@@ -28,7 +28,7 @@ const CpuPulls& cpu_pulls(Precision precision) {
 
 }  // namespace
 
-Gravity::Units::Units(std::span<const Particle> particles, double softening) : length(softening), mass(0) {
+Gravity::Units::Units(std::span<const Particle> particles, double softening) : length(softening) {
   for (const Particle& particle : particles) {
     length = std::max(length, length_of(plus(particle.place, particles.front().place, -1)));
     mass += particle.mass;

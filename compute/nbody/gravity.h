@@ -51,7 +51,7 @@ class Gravity {
   struct Units {
     Units(std::span<const Particle> particles, double softening);
     double length;
-    double mass;
+    double mass = 0;
     double speed;
   };
 

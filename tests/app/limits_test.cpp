@@ -135,6 +135,18 @@ TEST_CASE("Input that is within the limits, but not the memory, is refused for t
   }
 }
 
+TEST_CASE("A file that is past its limit is not hashed") {
+  const Scratch scratch;
+  const std::string huge = scratch.write("huge.csv", "0,1\n1,1\n");
+  std::filesystem::resize_file(huge, 30'000'000'000);
+  Process sweep({"__EGL_VENDOR_LIBRARY_FILENAMES=/no/such/file", program(), "sweep", "shallow-water",
+                 "--backend", "cpu", "--set", "cells=[4, 4]", "--vary", "wave=" + huge, "--out",
+                 scratch.path("out")});
+  CHECK(sweep.wait() == 1);
+  CHECK_MENTIONS(sweep.err(), "over the limit of 4 GB");
+  CHECK(sweep.processor_time() < Seconds(3));
+}
+
 TEST_CASE("A pipe with no end is refused") {
   const Scratch scratch;
   std::filesystem::create_symlink("/dev/stdin", scratch.path("endless.toml"));

@@ -90,8 +90,9 @@ TEST_CASE("No text in a file reaches the terminal as an escape") {
   const std::string bait = R"("a\u001b]0;b\u0007\u001b[2J\u009b31mc")";
   const std::string scene = "simulation = 'heat'\ntitle = " + bait + "\ndescription = " + bait +
                             "\nconstants.k = { value = 1, label = " + bait + ", help = " + bait + " }\n";
-  for (const std::string& text : {scene, "lecture = " + bait + "\n[[steps]]\nscene = 'heat'\ntitle = " + bait,
-                                  scene + "parameters.left = " + bait}) {
+  const Settings texts{scene, "lecture = " + bait + "\n[[steps]]\nscene = 'heat'\ntitle = " + bait,
+                       scene + "parameters.left = " + bait};
+  for (const std::string& text : texts) {
     const Result result = warpglass({"list", scratch.write("a.toml", text)});
     CHECK(!(result.out + result.err).empty());
     CHECK((result.out + result.err).find_first_of("\x1B\x07\x9B") == std::string::npos);

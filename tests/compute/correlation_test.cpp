@@ -3,6 +3,7 @@
 #include <numbers>
 #include <random>
 
+#include "compute/core/random_kernels.h"
 #include "compute/correlation/bins.h"
 #include "compute/io/table/table.h"
 #include "tests/support/support.h"
@@ -171,10 +172,9 @@ ON_EVERY_BACKEND("float32 acos empties the bins of small angles") {
 TEST_CASE("A survey that does not fill its box gets no w from randoms made in that box") {
   const Scratch scratch;
   const auto first_w = [&](const std::function<bool(SkyPlace)>& is_surveyed) {
-    std::mt19937 engine(1);
-    std::uniform_real_distribution degrees(-2.0, 2.0);
     std::vector<SkyPlace> places(4000);
-    std::ranges::generate(places, [&] { return SkyPlace{degrees(engine), degrees(engine)}; });
+    for (unsigned i = 0; i < places.size(); ++i)
+      places[i] = {4.0 * unit_random(random_bits(7, i, 0)) - 2, 4.0 * unit_random(random_bits(7, i, 1)) - 2};
     std::erase_if(places, std::not_fn(is_surveyed));
     return run(*device_for(Backend::cpu), "correlation",
                {"data=" + scratch.write("data.csv", catalogue_of(places)), "theta=[0.1, 1]", "bins=2"})

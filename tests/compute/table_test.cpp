@@ -57,9 +57,7 @@ TEST_CASE("A table reads the same however it was saved") {
         "name,x,y,mass,note\nA,1.5,-2,1,\nB,3,4.25,0.5,\"faint,\nred\"\n",
         ",x,y,mass\n0,1.5,-2,1\n1,3,4.25,0.5\n", "x,y,mass\n1.5,-2,1\nx,y,mass\n3,4.25,0.5\n",
         "x,y,mass\n-,-,-\n1.5,-2,1\n3,4.25,0.5\n", "name,x,y,mass\nS\xE9rgio,1.5,-2,1\nZo\xEB,3,4.25,0.5\n",
-        "\\catalog = stars\n|     x|     y|  mass|\n|double|double|double|\n    1.5     -2      1\n      3   "
-        "4.25    "
-        "0.5\n",
+        "\\catalog = stars\n|   x|    y| mass|\n|real| real| real|\n  1.5    -2     1\n    3  4.25   0.5\n",
         "| x | y | mass |\n|---|---|---|\n| 1.5 | -2 | 1 |\n| 3 | 4.25 | 0.5 |\n"}) {
     INFO(text);
     CHECK(stars_in(text) == expected);
@@ -177,7 +175,7 @@ TEST_CASE("A bad table is refused with its line") {
       {"name,x,y,mass\nA,1,2,3\nB,4,5,6\nTotal,5,7,9\n", "stars.csv:4: 'Total' seems to sum up"},
       {"<?xml version=\"1.0\"?>\n<VOTABLE version=\"1.4\">", "is a VOTable, which is not read"},
       {"PK\3\4....", "a workbook"},
-      {"[{\"x\": 1, \"y\": 2, \"mass\": 3}]", "is JSON"}};
+      {R"([{"x": 1, "y": 2, "mass": 3}])", "is JSON"}};
   for (const auto& cause : causes) CHECK_MENTIONS(refusal([&] { stars_in(cause.first); }), cause.second);
   CHECK_MENTIONS(refusal([] { read_text("/no/such/file.csv"); }), "/no/such/file.csv: No such file");
 }

@@ -307,7 +307,7 @@ class Matcher {
       return std::ranges::count(column.names, joined(words, " ")) > 0;
     };
     if (is_own(name.words) || is_own(std::span(name.words).last(1))) return "";
-    const std::string pair = joined(std::span(name.words).last(2), "/");
+    std::string pair = joined(std::span(name.words).last(2), "/");
     if (is_unit(pair)) return pair;
     return is_unit(name.words.back()) ||
                    (column.chosen.empty() && is_own(std::span(name.words).first(name.words.size() - 1)))

@@ -153,7 +153,7 @@ class LayoutFinder {
         // Split at its blank, "2025-03-01 06:00,2" would end in an angle with a decimal comma.
         const auto values =
             static_cast<std::size_t>(std::ranges::count_if(cells, [&](const std::string& cell) {
-              return is_value(cell) && !(has_times && cell.find(':') != npos && cell.find(',') != npos);
+              return is_value(cell) && (!has_times || cell.find(':') == npos || cell.find(',') == npos);
             }));
         if (values < 2) continue;
         scores.at(i)[0] += values >= required_ ? 1 : 0;
@@ -225,8 +225,8 @@ class LayoutFinder {
       const std::string last = words.empty() ? "" : words.back();
       const bool is_inside = last.find_last_of("([") + 1 > last.find_last_of(")]") + 1;
       const bool is_its_unit = word.find_first_of("([") == 0 && last.find_first_of("([") != 0;
-      if (!words.empty() &&
-          (is_inside || is_its_unit || (joins_names && is_wanted_name(last + " " + word, *request_)))) {
+      if (!words.empty() && (is_inside || is_its_unit ||
+                             (joins_names && is_wanted_name(std::format("{} {}", last, word), *request_)))) {
         words.back() += " " + word;
       } else {
         words.push_back(word);
@@ -249,7 +249,7 @@ class LayoutFinder {
   [[nodiscard]] std::optional<Cells> fitted(std::string_view line) const {
     line = without_comment_mark(line);
     const bool has_blanks = layout_.separator == ' ';
-    const Cells own = has_blanks ? words_between_blanks(line, false) : split_cells(line, layout_.separator);
+    Cells own = has_blanks ? words_between_blanks(line, false) : split_cells(line, layout_.separator);
     // A header is often aligned with runs of spaces, whatever separates the numbers.
     std::string aligned(trimmed(line));
     for (std::size_t at = 0; (at = aligned.find("  ", at)) != npos;)

@@ -106,7 +106,7 @@ class TextTable final : public TableFile {
     constexpr std::size_t most_lines = 50;
     if (layout_.split(first, cells)) return true;
     for (std::size_t last = line; last < std::min(lines_.size(), line + most_lines); ++last) {
-      if (!layout_.split({first.data(), lines_[last].data() + lines_[last].size()}, cells)) continue;
+      if (!layout_.split({first.begin(), lines_[last].end()}, cells)) continue;
       // A stray quote must not swallow the rows below it.
       if (std::ranges::count(lines_[line], layout_.separator) + 1 >= std::ssize(headings) && last > line)
         break;

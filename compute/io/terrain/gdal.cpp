@@ -197,6 +197,11 @@ std::vector<double> reprojected(std::span<const double> values, const Georeferen
   return result;
 }
 
+bool knows_format(const std::filesystem::path& path) {
+  start();
+  return GDALIdentifyDriver(std::filesystem::absolute(path).c_str(), nullptr) != nullptr;
+}
+
 bool can_write_geotiff() {
   start();
   return GDALGetDriverByName("GTiff") != nullptr;

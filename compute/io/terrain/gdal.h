@@ -40,6 +40,8 @@ bool from_degrees(const std::string& system, std::span<Point> places);
 std::vector<double> reprojected(std::span<const double> values, const Georeference& from,
                                 const Georeference& to, bool interpolates);
 
+/// Whether one of its allowed drivers takes the file for its own.
+bool knows_format(const std::filesystem::path& path);
 /// False where GDAL is installed without its GeoTIFF driver.
 bool can_write_geotiff();
 /// The bytes of a GeoTIFF over the whole grid. Throws RunError.

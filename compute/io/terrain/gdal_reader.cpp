@@ -64,9 +64,9 @@ gdal::Dataset chosen_variable(gdal::Dataset whole, const TerrainOptions& options
 
 class GdalReader {
  public:
-  GdalReader(gdal::Dataset dataset, const std::filesystem::path& path, const TerrainOptions& options)
+  GdalReader(gdal::Dataset dataset, std::filesystem::path path, const TerrainOptions& options)
       : dataset_(std::move(dataset)),
-        path_(path),
+        path_(std::move(path)),
         options_(&options),
         cells_{GDALGetRasterXSize(dataset_.get()), GDALGetRasterYSize(dataset_.get())},
         is_picture_(text_of(GDALGetDriverShortName(GDALGetDatasetDriver(dataset_.get()))) == "PNG") {
@@ -270,7 +270,7 @@ std::optional<Raster> read_with_gdal(const std::filesystem::path& path, const Te
   const std::string name = std::filesystem::absolute(regular_file(path));
   gdal::start();
   gdal::Dataset dataset = open(name);
-  if (!dataset && GDALIdentifyDriver(name.c_str(), nullptr) == nullptr) return std::nullopt;
+  if (!dataset && !gdal::knows_format(name)) return std::nullopt;
   if (!dataset) refuse_as_damaged();
   return GdalReader(chosen_variable(std::move(dataset), options), path, options).read();
 }
