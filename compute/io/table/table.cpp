@@ -64,7 +64,7 @@ void refuse_loose_units(std::span<const std::string> remarks, const TableRequest
       // After a number, it is the unit of that. These few are also everyday words.
       const bool is_common = words[at].size() < 2 || words[at] == "in" || words[at] == "mm" ||
                              words[at] == "mi" || words[at] == "mile" || words[at] == "yard";
-      if (at > 0 && is_number(words[at - 1])) continue;
+      if (!is_unit(words[at]) || (at > 0 && is_number(words[at - 1]))) continue;
       if (is_common && (at == 0 || !words[at - 1].starts_with("unit"))) continue;
       for (std::size_t i = 0; i < matches.size(); ++i) {
         const WantedColumn& column = request.columns[i];

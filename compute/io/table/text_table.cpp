@@ -136,10 +136,11 @@ class TextTable final : public TableFile {
                                    excerpt(cells.front())));
   }
 
-  /// The lines above the header, and the first row's entry in any column of units.
+  /// The nearest lines above the header, and the first row's entry in any column of units.
   void gather_remarks() {
-    const std::span above = std::span(lines_).first(layout_.header_line);
-    remarks.assign(above.begin(), above.end());
+    constexpr std::size_t most_bytes = 20'000;
+    for (std::size_t line = layout_.header_line, bytes = 0; line-- > 0 && bytes < most_bytes;)
+      bytes += remarks.emplace_back(lines_[line]).size();
     Cells cells;
     if (layout_.first_line < lines_.size()) layout_.split(lines_[layout_.first_line], cells);
     for (std::size_t i = 0; i < std::min(cells.size(), headings.size()); ++i) {
