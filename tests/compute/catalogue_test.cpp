@@ -91,6 +91,8 @@ TEST_CASE("A bad catalogue is refused with its line") {
       {"name ra dec\nM 31 10.7 41.3\n", "sky.csv:1: this header has 3 names, but the rows have 4 values"},
       {"id,lon,lat\n1,2,3\n", "choose with ra_column and dec_column"},
       {"1 2 3\n4 5 6\n", "choose with ra_column and dec_column"},
+      {"# - {name: ra, unit: deg, datatype: float64}\nid ra dec more\nA 1 2\n",
+       "sky.csv:2: this header has 4 names"},
       {"ra,dec\n", "has no rows"},
       {ascii_table("  12.50 -00:30:00   0.25 +95:15:45"), "row 2: a declination of 95.2625°"},
       {ascii_table("").substr(0, 5760), "cut short"}};

@@ -109,6 +109,10 @@ TEST_CASE("A series reads the same in any units, and with dates or clock times")
   CHECK_MENTIONS(refusal([&] { tide_in(doubtful); }), "columns = \"(dd/mm/yyyy)\"");
   CHECK(tide_in(doubtful, "(dd/mm/yyyy)")[1][0] == 28 * 86'400);
   CHECK(tide_in(doubtful, "(mm/dd/yyyy)")[1][0] == 86'400);
+  const char* serial_days = "Timestamp,level\n36526.5,1\n36526.75,2\n";
+  CHECK_MENTIONS(refusal([&] { tide_in(serial_days); }), "count of days, or seconds");
+  CHECK(tide_table(serial_days, "(d)").at(0, 0) == 946'728'000);
+  CHECK(tide_table(serial_days, "(s)").at(0, 0) == 36'526.5);
   const char* short_years = "date,level\n25-03-10,1\n25-03-11,2\n";
   CHECK_MENTIONS(refusal([&] { tide_in(short_years); }), "its year or its day first");
   CHECK(tide_in(short_years, "(yy-mm-dd)")[1][0] == 86'400);

@@ -158,6 +158,14 @@ void ColumnReader::recognise_numbered_dates() {
   if (may_be_days && taken_.heading == "jd") return from_days(mjd_of_1970 + 2'400'000.5);
   if (has_no_unit && taken_.heading.starts_with("date") && Interval{1e4, 1e5}.contains(first))
     return from_days(serial_day_of_1970);
+  if (may_be_days && taken_.heading == "timestamp" &&
+      Interval{1e4, 1e5}.contains(first / taken_.unit.factor)) {
+    if (!has_no_unit) return from_days(serial_day_of_1970);
+    throw InputError(
+        std::format("the timestamp {} may be a spreadsheet's count of days, or seconds; say which, as in {} "
+                    "= \"(d)\" or \"(s)\"",
+                    first, wanted_->key));
+  }
   if (taken_.unit.factor <= 1 && Interval{3e8, 5e9}.contains(first)) return convert(std::identity());
   if (has_no_unit && Interval{3e11, 5e12}.contains(first))
     convert([](double milliseconds) { return milliseconds / 1000; });

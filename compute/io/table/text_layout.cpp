@@ -280,6 +280,7 @@ class LayoutFinder {
   [[nodiscard]] bool may_be_header(std::size_t line, const Cells& words, const HeaderScore& score) const {
     if (!is_comment(lines_[line]))
       return score.named > 0 || (values_and_faults(words).first == 0 && std::ranges::any_of(words, is_text));
+    if (lines_[line].starts_with("# - {")) return false;  // ECSV describes one column there.
     if (score.has_chosen || date_parts_at(words, 0) > 0) return true;
     if (std::ranges::any_of(words, is_word_of_prose) || score.recognised == 0 ||
         2 * score.recognised < words.size())
