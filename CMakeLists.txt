@@ -40,6 +40,7 @@ if(WARPGLASS_OPENCL)
 endif()
 
 include(cmake/Embed.cmake)
+include(cmake/FastBuild.cmake)
 
 add_library(warpglass_options INTERFACE)
 target_include_directories(warpglass_options INTERFACE "${PROJECT_SOURCE_DIR}")

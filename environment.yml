@@ -1,4 +1,4 @@
-# The whole toolchain. ./run makes this environment again whenever the file changes.
+# The toolchain and the libraries. ./run makes this environment again whenever the file changes.
 name: warpglass
 channels:
   - conda-forge
@@ -42,12 +42,8 @@ dependencies:
   - zlib=1
   # Video. The GPL build has the H.264 encoder; Warpglass only runs it, as a program.
   - ffmpeg=*=gpl*
-  # Tests and lint
+  # What the tests link or drive. environment-tools.yml has the rest.
   - catch2=3
   - gsl=2
   - xdotool
-  - pocl-cpu
-  - openmpi=5
-  - clang-tools=22
-  - clang-22
   - libcurand-dev

@@ -8,6 +8,7 @@ find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.cpp)
 add_library(warpglass_app STATIC ${sources})
+build_fast(warpglass_app HEADERS nlohmann/json.hpp APART cli/arguments.cpp)
 target_link_libraries(warpglass_app
   PUBLIC warpglass_render
   PRIVATE imgui::imgui implot::implot Qt6::Widgets Qt6::OpenGLWidgets CLI11::CLI11

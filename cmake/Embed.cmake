@@ -23,7 +23,7 @@ function(embed_files target)
   endforeach()
   set(source "${CMAKE_CURRENT_BINARY_DIR}/embedded_${ARG_FUNCTION}.cpp")
   file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [[
-#include "compute/core/embedded.h"
+#include "compute/base/embedded.h"
 @blobs@
 namespace warpglass {
 EmbeddedFiles @ARG_FUNCTION@() {
@@ -35,4 +35,5 @@ EmbeddedFiles @ARG_FUNCTION@() {
 ]])
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARG_FILES})
   target_sources(${target} PRIVATE "${source}")
+  set_source_files_properties("${source}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

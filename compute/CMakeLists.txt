@@ -21,7 +21,8 @@ set(nested_launches "${CMAKE_CURRENT_SOURCE_DIR}/lessons/divergence/adaptive.cu"
 list(REMOVE_ITEM sources "${nested_launches}")
 
 add_library(warpglass_compute STATIC ${sources})
-target_link_libraries(warpglass_compute PUBLIC warpglass_options 
+build_fast(warpglass_compute)
+target_link_libraries(warpglass_compute PUBLIC warpglass_options
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::cfitsio GDAL::GDAL simdutf::simdutf TBB::tbb
           ZLIB::ZLIB ${CMAKE_DL_LIBS})
 # The first two flags let loops with sqrt and ?: vectorise. Without contraction, the AVX2 and

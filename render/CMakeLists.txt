@@ -4,8 +4,9 @@ find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpglass_render STATIC ${sources})
+build_fast(warpglass_render)
 target_link_libraries(warpglass_render
   PUBLIC warpglass_compute glm::glm-header-only
   PRIVATE PkgConfig::epoxy OpenGL::EGL PNG::PNG)

@@ -83,8 +83,8 @@ glm::dvec2 Projection::pixel_of(glm::dvec3 place) const {
 }
 
 glm::dvec3 Projection::place_at(glm::dvec2 pixel, double depth) const {
-  const glm::dvec2 share = pixel / viewport_;
-  return transformed(glm::inverse(place_to_clip_), {2 * share.x - 1, 1 - 2 * share.y, 2 * depth - 1});
+  const glm::dvec2 fraction = pixel / viewport_;
+  return transformed(glm::inverse(place_to_clip_), {2 * fraction.x - 1, 1 - 2 * fraction.y, 2 * depth - 1});
 }
 
 std::optional<glm::dvec2> Projection::ground_at(glm::dvec2 pixel) const {

@@ -4,7 +4,7 @@
 #include <glm/mat4x4.hpp>
 #include <optional>
 
-#include "compute/core/geometry.h"
+#include "compute/base/geometry.h"
 
 namespace warpglass {
 

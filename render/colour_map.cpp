@@ -40,9 +40,9 @@ void add_ramp(std::vector<glm::vec3>& colours, std::span<const unsigned> anchors
   for (int i = 0; i < count; ++i) {
     const float place = static_cast<float>(i) / static_cast<float>(count - 1);
     while (next + 1 < stops.size() && place_of(stops[next]) < place) ++next;
-    const float share =
+    const float fraction =
         (place - place_of(stops[next - 1])) / (place_of(stops[next]) - place_of(stops[next - 1]));
-    colours.push_back(from_oklab(glm::mix(stops[next - 1], stops[next], share)));
+    colours.push_back(from_oklab(glm::mix(stops[next - 1], stops[next], fraction)));
   }
 }
 
@@ -87,14 +87,15 @@ const ColourMap& colour_map(std::string_view name) {
   return *found;
 }
 
-glm::vec3 ColourMap::at(double share) const {
-  return colours[std::lround(std::clamp(share, 0.0, 1.0) * static_cast<double>(colours.size() - 1))];
+glm::vec3 ColourMap::at(double fraction) const {
+  return colours[std::lround(std::clamp(fraction, 0.0, 1.0) * static_cast<double>(colours.size() - 1))];
 }
 
 float lightness(glm::vec3 srgb) { return to_oklab(srgb).x; }
 
-double ColourScale::share_of(double value) const {
-  return logarithmic ? std::log(value / range.low) / std::log(range.high / range.low) : range.share_of(value);
+double ColourScale::fraction_of(double value) const {
+  return logarithmic ? std::log(value / range.low) / std::log(range.high / range.low)
+                     : range.fraction_of(value);
 }
 
 }  // namespace warpglass

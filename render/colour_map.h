@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compute/core/geometry.h"
+#include "compute/base/geometry.h"
 
 namespace warpglass {
 
@@ -16,7 +16,7 @@ struct ColourMap {
   bool diverging = false;
   std::vector<glm::vec3> colours;  ///< sRGB, evenly spaced.
 
-  [[nodiscard]] glm::vec3 at(double share) const;
+  [[nodiscard]] glm::vec3 at(double fraction) const;
 };
 
 const std::vector<ColourMap>& colour_maps();
@@ -32,7 +32,7 @@ struct ColourScale {
   bool logarithmic = false;
   bool is_banded = false;  ///< Only whole numbers occur, so each has a band of the colour bar.
 
-  [[nodiscard]] double share_of(double value) const;
+  [[nodiscard]] double fraction_of(double value) const;
   bool operator==(const ColourScale&) const = default;
 };
 

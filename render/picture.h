@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/canvas.h"
+#include "render/gl/canvas.h"
 #include "render/sprite_view.h"
 #include "render/stroke_view.h"
 #include "render/surface_view.h"

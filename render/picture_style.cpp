@@ -5,13 +5,13 @@
 
 namespace warpglass {
 
-double VolumeStyle::opacity_at(double share) const {
-  if (transfer.empty()) return share;
-  const auto after = std::ranges::find_if(transfer, [share](Point knot) { return knot.x > share; });
+double VolumeStyle::opacity_at(double fraction) const {
+  if (transfer.empty()) return fraction;
+  const auto after = std::ranges::find_if(transfer, [fraction](Point knot) { return knot.x > fraction; });
   if (after == transfer.begin() || after == transfer.end())
     return (after == transfer.end() ? transfer.back() : *after).y;
   const Point before = *std::prev(after);
-  return std::lerp(before.y, after->y, (share - before.x) / (after->x - before.x));
+  return std::lerp(before.y, after->y, (fraction - before.x) / (after->x - before.x));
 }
 
 std::optional<Layers> Layers::find(const Snapshot& snapshot, const FieldInfo& info) {
@@ -31,11 +31,11 @@ Interval Layers::height_range(const ColourScale& colours) const {
 }
 
 double Layers::height_at(Point point, const ColourScale& colours, std::optional<double> z) const {
-  if (height->is_volume()) return z ? height->z.share_of(*z) : 0.5;
+  if (height->is_volume()) return z ? height->z.fraction_of(*z) : 0.5;
   const double value = height->at(point).value_or(NAN);
-  const double share = lifted_by_colour() ? std::clamp(colours.share_of(value), 0.0, 1.0)
-                                          : height_range(colours).share_of(value);
-  return std::isfinite(share) ? share : 0;
+  const double fraction = lifted_by_colour() ? std::clamp(colours.fraction_of(value), 0.0, 1.0)
+                                             : height_range(colours).fraction_of(value);
+  return std::isfinite(fraction) ? fraction : 0;
 }
 
 }  // namespace warpglass

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "compute/core/snapshot.h"
+#include "compute/data/snapshot.h"
 #include "render/camera.h"
 #include "render/colour_map.h"
 
@@ -22,7 +22,7 @@ struct VolumeStyle {
   glm::vec3 slices{0.5F};
   bool gaps_are_high = false;  ///< NaN is the top of the colour bar, and no obstacle.
 
-  [[nodiscard]] double opacity_at(double share) const;
+  [[nodiscard]] double opacity_at(double fraction) const;
   bool operator==(const VolumeStyle&) const = default;
 };
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-#include "compute/core/sprites.h"
+#include "compute/data/sprites.h"
 
 namespace warpglass {
 namespace {

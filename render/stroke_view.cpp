@@ -47,7 +47,7 @@ void StrokeView::draw(const Shapes& shapes, const Field& field, const gl::Textur
   const bool afloat = style.mode == ViewMode::surface && field.is_volume();
   const Rectangle extent = field.extent;
   const auto place_of = [&](Point point) {
-    return glm::vec2(extent.share_of(point).x, extent.share_of(point).y);
+    return glm::vec2(extent.fraction_of(point).x, extent.fraction_of(point).y);
   };
   std::vector<Piece> pieces;
   for (const Shapes::Stroke& stroke : shapes.strokes) {
@@ -55,7 +55,7 @@ void StrokeView::draw(const Shapes& shapes, const Field& field, const gl::Textur
     const glm::vec2 to = place_of(stroke.to);
     const float length = glm::distance(from, to);
     const glm::vec4 heights =
-        afloat ? glm::vec4(field.z.share_of(stroke.from_z), field.z.share_of(stroke.to_z), 0, 0)
+        afloat ? glm::vec4(field.z.fraction_of(stroke.from_z), field.z.fraction_of(stroke.to_z), 0, 0)
                : glm::vec4(0.5F);
     if (!(length < 4)) continue;
     // Short pieces follow the hills, where one long one would tunnel through them.

@@ -140,8 +140,8 @@ void SurfaceView::draw(FieldTextures& textures, const Layers& layers, const Pict
   const Size quads =
       raised ? sized_for_screen(layers.height->size, projection, 0.25, largest_mesh_) : Size{1, 1};
   const Rectangle extent = layers.height->extent;
-  const Point corner = layers.colour->extent.share_of({extent.x.low, extent.y.low});
-  const Point opposite = layers.colour->extent.share_of({extent.x.high, extent.y.high});
+  const Point corner = layers.colour->extent.fraction_of({extent.x.low, extent.y.low});
+  const Point opposite = layers.colour->extent.fraction_of({extent.x.high, extent.y.high});
   const Interval heights = layers.height_range(style.colours);
   const Interval ground = style.ground_range.empty() ? heights : style.ground_range;
 
@@ -154,7 +154,8 @@ void SurfaceView::draw(FieldTextures& textures, const Layers& layers, const Pict
     program.set("ground_relief", ground_);
     program.set("liquid_relief", liquid_);
     program.set("colour_window", glm::vec4(corner.x, corner.y, opposite.x - corner.x, opposite.y - corner.y));
-    program.set("ground_scale", as_scale({heights.share_of(ground.low), heights.share_of(ground.high)}));
+    program.set("ground_scale",
+                as_scale({heights.fraction_of(ground.low), heights.fraction_of(ground.high)}));
     program.set("quads", glm::vec2(quads.x, quads.y));
     program.set("background", style.background);
     program.set("line_scale", style.line_scale);

@@ -13,8 +13,8 @@ namespace {
 gl::Texture transfer_texture(const PictureStyle& style) {
   std::array<glm::vec4, 256> pixels{};
   for (std::size_t i = 0; i < pixels.size(); ++i) {
-    const double share = static_cast<double>(i) / (pixels.size() - 1);
-    pixels.at(i) = {style.colours.map->at(share), std::max(style.volume.opacity_at(share), 0.0)};
+    const double fraction = static_cast<double>(i) / (pixels.size() - 1);
+    pixels.at(i) = {style.colours.map->at(fraction), std::max(style.volume.opacity_at(fraction), 0.0)};
   }
   return {{pixels.size(), 1}, gl::Format::half_rgba, pixels.data()};
 }

@@ -3,8 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "render/canvas.h"
 #include "render/field_textures.h"
+#include "render/gl/canvas.h"
 #include "render/picture_style.h"
 
 namespace warpglass {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Makes and activates the conda-forge environment. Sourced by ./run, which defines root, say and die.
+# Makes and activates the two conda-forge environments. Sourced by ./run, which defines root, say and die.
 # shellcheck disable=SC2154
 
 readonly micromamba_release=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0
@@ -7,7 +7,7 @@ readonly micromamba_release=https://github.com/mamba-org/micromamba-releases/rel
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/warpglass
 # conda's compiler flags and scripts break on a prefix that holds a space.
 if [[ $cache == *[[:space:]]* ]]; then cache=/var/tmp/warpglass-$(id -u); fi
-readonly cache prefix=$cache/env
+readonly cache prefix=$cache/env tools_prefix=$cache/tools
 
 # Runs a command while no other ./run is installing or building.
 with_lock() {
@@ -45,11 +45,13 @@ fetch_micromamba() {
   mv "$target.part" "$target"
 }
 
-environment_hash() { sha256sum <"$root/environment.yml" | awk '{ print $1 }'; }
-environment_is_current() { [[ $(cat "$prefix/.complete" 2>/dev/null) == "$(environment_hash)" ]]; }
+# The next three take an environment's file and its folder.
+file_hash() { sha256sum <"$1" | awk '{ print $1 }'; }
+environment_is_current() { [[ $(cat "$2/.complete" 2>/dev/null) == "$(file_hash "$1")" ]]; }
 
 create_environment() {
-  if environment_is_current; then return; fi
+  local file=$1 folder=$2
+  if environment_is_current "$file" "$folder"; then return; fi
   local -a create
   if command -v micromamba >/dev/null; then
     create=(micromamba create --yes)
@@ -61,26 +63,28 @@ create_environment() {
     [[ -x $cache/micromamba ]] || fetch_micromamba "$cache/micromamba"
     create=("$cache/micromamba" create --yes --root-prefix "$cache/mamba")
   fi
-  say "making the environment in $prefix with ${create[0]##*/} (about 1 GB to download, 4 GB on disk)"
+  say "making the environment of ${file##*/} in $folder with ${create[0]##*/}; this downloads up to 1 GB"
   # Never updated in place: the solver could move CUDA past what the driver supports.
-  rm -f "$prefix/.complete"
-  rm -rf "$prefix"
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "${create[@]}" --quiet --prefix "$prefix" \
-    --file "$root/environment.yml" >&2 || die "${create[0]##*/} could not make the environment"
+  rm -f "$folder/.complete"
+  rm -rf "$folder"
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "${create[@]}" --quiet --prefix "$folder" \
+    --file "$file" >&2 || die "${create[0]##*/} could not make the environment"
   # Written last, so that an interrupted install is started again.
-  environment_hash >"$prefix/.complete"
+  file_hash "$file" >"$folder/.complete"
 }
 
 prepare_environment() {
   [[ $(uname -sm) == "Linux x86_64" ]] || die "this script supports Linux on x86-64, not $(uname -sm)"
   mkdir -p "$cache"
   [[ -O $cache ]] || die "$cache belongs to another user; set XDG_CACHE_HOME to a folder of your own"
-  environment_is_current || with_lock create_environment
+  environment_is_current "$@" || with_lock create_environment "$@"
 }
 
 activate_environment() {
   export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH
   export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$root CCACHE_COMPILERCHECK=content
+  # Without these, ccache keeps nothing that uses a precompiled header.
+  export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
   local script
   set +eu
   for script in "$prefix"/etc/conda/activate.d/*.sh; do
@@ -88,4 +92,17 @@ activate_environment() {
     source "$script" &>/dev/null
   done
   set -eu
+}
+
+# Adds the tests' tools to PATH, and PoCL to the OpenCL drivers. Their libraries stay off every search path.
+activate_tools() {
+  prepare_environment "$root/environment-tools.yml" "$tools_prefix"
+  export PATH=$tools_prefix/bin:$PATH WARPGLASS_TOOLS_PREFIX=$tools_prefix
+  local vendors=$tools_prefix/etc/OpenCL/vendors driver
+  mkdir -p "$vendors"
+  for driver in /etc/OpenCL/vendors/*.icd; do
+    # Mesa's drivers and the system's PoCL need another LLVM of the same name, which one process cannot hold.
+    if [[ -e $driver && ! ${driver##*/} =~ mesa|rusticl|pocl ]]; then cp -u "$driver" "$vendors"; fi
+  done
+  export OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-$vendors}
 }

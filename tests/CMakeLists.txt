@@ -26,7 +26,7 @@ set_target_properties(gsl_simplex PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/faults/shim.cpp$|/peers/|/fuzz/fuzzer.cpp$")
 add_executable(warpglass_tests ${sources})
-add_dependencies(warpglass_tests warpglass warpglass_faults gsl_simplex)
+build_fast(warpglass_tests HEADERS catch2/catch_test_macros.hpp nlohmann/json.hpp APART support/support.cpp)
 target_link_libraries(warpglass_tests PRIVATE
   warpglass_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::xcb PNG::PNG GDAL::GDAL ZLIB::ZLIB
   PkgConfig::epoxy)
@@ -41,7 +41,8 @@ add_library(warpglass_fuzz_entry OBJECT fuzz/fuzzer.cpp)
 target_link_libraries(warpglass_fuzz_entry PRIVATE warpglass_options)
 if(WARPGLASS_FUZZ)
   set(root "${PROJECT_SOURCE_DIR}")
-  file(GLOB_RECURSE readers "${root}/compute/io/*.cpp" "${root}/compute/formula/*.cpp" "${root}/compute/core/*.cpp"
+  file(GLOB_RECURSE readers "${root}/compute/io/*.cpp" "${root}/compute/formula/*.cpp" "${root}/compute/base/*.cpp"
+       "${root}/compute/core/*.cpp"
        "${root}/compute/lessons/results.cpp" "${root}/app/scene/*.cpp" "${root}/app/lecture/*.cpp"
        "${root}/app/media/carried_text.cpp" "${root}/app/media/ffmpeg.cpp" "${root}/render/png.cpp")
   # The evaluator reads nothing, and a report from each of its lanes would stall the tests that search.

@@ -6,8 +6,8 @@
 
 #include "app/cli/batch.h"
 #include "app/cli/commands.h"
-#include "compute/core/text.h"
-#include "compute/device/roster.h"
+#include "compute/base/text.h"
+#include "compute/device/device_list.h"
 
 namespace warpglass {
 namespace {
@@ -168,7 +168,7 @@ std::string way_round(const DeviceError& error) {
                      error.kind() == DeviceError::Kind::lost ? "Try again, or use" : "Or use", name);
 }
 
-/// The environment may not be active, but video needs its ffmpeg, and PoCL its linker. In a package they lie
+/// The environment may not be active, but video needs its ffmpeg. In a package that lies
 /// beside the program.
 void add_tools_to_path() {
   std::error_code ignored;

@@ -7,13 +7,13 @@
 #include <iostream>
 
 #include "app/cli/progress_bar.h"
-#include "app/engine/experiment.h"
+#include "app/engine/run/experiment.h"
 #include "app/scene/inputs.h"
 #include "app/scene/lab.h"
 #include "app/scene/library.h"
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/device/cpu/loops.h"
-#include "compute/device/roster.h"
+#include "compute/device/device_list.h"
 
 namespace warpglass {
 namespace {
@@ -147,9 +147,9 @@ Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::spa
     if (!show_progress) bar.emplace(scene.name);
     for (Progress now = simulation->progress(); !goal.reached_by(now); now = simulation->progress()) {
       if (interrupted()) throw Interrupted();
-      const double share =
+      const double fraction =
           std::max(now.position / length, static_cast<double>(now.steps) / static_cast<double>(goal.steps));
-      bar ? bar->show(share) : show_progress(share);
+      bar ? bar->show(fraction) : show_progress(fraction);
       outcome.meter.advance(device, *simulation, goal);
     }
     outcome.snapshot = simulation->snapshot(fields);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "app/engine/kernel_meter.h"
+#include "app/engine/run/kernel_meter.h"
 #include "app/lecture/lecture.h"
 #include "app/scene/scene.h"
-#include "compute/core/interruption.h"
+#include "compute/base/interruption.h"
 #include "compute/io/output_guard.h"
 
 namespace warpglass {

@@ -7,10 +7,10 @@
 #include "app/cli/bench_rivals.h"
 #include "app/scene/json.h"
 #include "app/scene/library.h"
-#include "compute/catalogue.h"
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/device/ceilings.h"
-#include "compute/device/roster.h"
+#include "compute/device/device_list.h"
+#include "compute/simulations/registry.h"
 
 namespace warpglass {
 namespace {
@@ -23,7 +23,7 @@ struct Entry {
 std::vector<Entry> chosen(const std::vector<std::string>& wanted) {
   std::vector<Entry> entries;
   std::vector<std::string> names{"frame", "lessons"};
-  for (const SimulationType* type : catalogue()) {
+  for (const SimulationType* type : simulation_types()) {
     for (const Benchmark& benchmark : type->benchmarks) {
       names.push_back(benchmark.name);
       if (wanted.empty() || std::ranges::count(wanted, benchmark.name) > 0)

@@ -5,8 +5,8 @@
 
 #include "app/cli/batch.h"
 #include "app/scene/library.h"
-#include "app/studio/film.h"
-#include "render/headless_context.h"
+#include "app/shell/recording/offscreen_renderer.h"
+#include "render/gl/headless_context.h"
 
 namespace warpglass {
 
@@ -24,26 +24,26 @@ FrameTiming time_frames(Device& device, std::span<const std::string> assignments
   // Two states take turns, so that each frame has a whole new field to copy and filter.
   const std::unique_ptr<Simulation> simulation = scene.type->create(device, scene.setup);
   std::vector<std::shared_ptr<const Snapshot>> snapshots;
-  for (const double share : {0.5, 1.0}) {
-    const Goal goal{.end_time = share * scene.type->whole_run(scene.setup).end_time};
+  for (const double fraction : {0.5, 1.0}) {
+    const Goal goal{.end_time = fraction * scene.type->whole_run(scene.setup).end_time};
     while (!goal.reached_by(simulation->progress())) simulation->advance(goal);
     snapshots.push_back(std::make_shared<const Snapshot>(simulation->snapshot(scene.shown_fields())));
   }
 
   const RenderSettings settings = scene.render_settings();
   std::array<Image, 2> latest;
-  Film film(DisplayPath::interop, settings.size, settings.panels, [&](Image frame) {
+  OffscreenRenderer film(DisplayPath::interop, settings.size, settings.panels, [&](Image frame) {
     return std::exchange(latest[0], std::exchange(latest[1], std::move(frame)));
   });
-  Exhibit exhibit{.scene = scene, .original = scene};
+  AppState app_state{.scene = scene, .original = scene};
   std::vector<Seconds> times;
   for (int run = 0; run <= (modest ? 3 : 5); ++run) {
     const auto start = std::chrono::steady_clock::now();
     for (int frame = 0; frame < frames; ++frame) {
       if (interrupted()) throw Interrupted();
-      exhibit.scene.set("view.azimuth", 360.0 * frame / frames);
-      exhibit.snapshot = snapshots[frame % 2];
-      film.draw(exhibit);
+      app_state.scene.set("view.azimuth", 360.0 * frame / frames);
+      app_state.snapshot = snapshots[frame % 2];
+      film.draw(app_state);
     }
     film.flush();
     if (run > 0) times.emplace_back(std::chrono::steady_clock::now() - start);

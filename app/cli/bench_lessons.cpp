@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "app/cli/batch.h"
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/lessons/lessons.h"
 #include "compute/lessons/timings.h"
 
@@ -38,8 +38,7 @@ void bench_lessons(Device& device, bool prints, Json& results) {
                                               {"unit", exercise.work_unit + "/s"}});
       if (std::isfinite(reading.finding)) entry["finding"] = reading.finding;
       if (!exercise.model && i == 0)
-        entry.update(
-            {{"multiprocessors", device.multiprocessors()}, {"architecture", architecture_of(device)}});
+        entry.update({{"multiprocessors", device.sm_count()}, {"architecture", architecture_of(device)}});
       if (!prints) continue;
       const bool by_finding = exercise.axis == Exercise::Axis::finding;
       const auto text_of = [&](double value) {

@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "compute/device/roster.h"
+#include "compute/device/device_list.h"
 
 namespace warpglass {
 

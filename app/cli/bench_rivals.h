@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "compute/core/value.h"
+#include "compute/base/value.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/device/device_info.h"
 

@@ -6,18 +6,18 @@
 #include <numeric>
 
 #include "app/cli/batch.h"
-#include "app/media/video_file.h"
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
-#include "compute/core/text.h"
-#include "compute/device/roster.h"
+#include "app/video/video_file.h"
+#include "compute/base/text.h"
+#include "compute/device/device_list.h"
 
 namespace warpglass {
 namespace {
 
 Snapshot whole_run(Device& device, const Scene& scene) {
   return run_scene(device, scene, scene.type->whole_run(scene.setup), scene.shown_fields(),
-                   {.show_progress = [](double /*share*/) {}})
+                   {.show_progress = [](double /*fraction*/) {}})
       .snapshot;
 }
 
@@ -64,13 +64,13 @@ std::string check_encoder() {
 
 std::string check_drawing() {
   const Scene scene = load_scene(opening_scene, std::vector<std::string>{"cells=[64, 40]", "end_time=0"});
-  const Exhibit exhibit{
+  const AppState app_state{
       .scene = scene,
       .original = scene,
       .snapshot = std::make_shared<const Snapshot>(whole_run(*open_device(Backend::cpu), scene))};
   Canvas canvas({320, 180}, 1);
   const gl::Driver driver = gl::driver();
-  if (!is_shaded(Composer(DisplayPath::host_copy, Quality::best).still(exhibit, canvas, false)))
+  if (!is_shaded(Composer(DisplayPath::host_copy, Quality::best).still(app_state, canvas, false)))
     throw RunError(std::format("{} drew a blank picture. Update the graphics driver", driver.renderer));
   return driver.description();
 }

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <format>
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
+#include "compute/base/error.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 namespace {

@@ -2,10 +2,10 @@
 #include <iostream>
 
 #include "app/cli/results.h"
-#include "app/engine/sweep_results.h"
+#include "app/engine/worker/sweep_results.h"
 #include "app/scene/scene_file.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 

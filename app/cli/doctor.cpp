@@ -3,12 +3,12 @@
 
 #include "app/cli/batch.h"
 #include "app/cli/checkups.h"
-#include "app/media/ffmpeg.h"
+#include "app/platform/qt/other_opengl.h"
+#include "app/platform/qt/window_system.h"
 #include "app/scene/json.h"
-#include "app/window/other_opengl.h"
-#include "app/window/window_system.h"
-#include "compute/device/roster.h"
-#include "render/headless_context.h"
+#include "app/video/ffmpeg.h"
+#include "compute/device/device_list.h"
+#include "render/gl/headless_context.h"
 
 namespace warpglass {
 namespace {

@@ -5,7 +5,7 @@
 #include "app/scene/json.h"
 #include "app/scene/key_tables.h"
 #include "app/scene/library.h"
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 namespace {

@@ -6,8 +6,8 @@
 #include <format>
 #include <iostream>
 
-#include "app/ui/numbers.h"
-#include "compute/core/text.h"
+#include "app/ui/widgets/numbers.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 
@@ -18,20 +18,20 @@ ProgressBar::~ProgressBar() {
   if (terminal_) std::cerr << "\r\033[K";
 }
 
-Seconds ProgressBar::time_left(double share) const {
-  return Seconds(std::chrono::steady_clock::now() - start_) * (1 - share) / share;
+Seconds ProgressBar::time_left(double fraction) const {
+  return Seconds(std::chrono::steady_clock::now() - start_) * (1 - fraction) / fraction;
 }
 
-void ProgressBar::show(double share) {
+void ProgressBar::show(double fraction) {
   const Seconds elapsed = std::chrono::steady_clock::now() - start_;
   // The first moments go on compiling kernels, and say nothing of the rest.
-  const bool is_too_early = share < 0.01 && elapsed < Seconds(10);
-  if (elapsed < next_shown_ || !(share > 0) || is_too_early) return;
+  const bool is_too_early = fraction < 0.01 && elapsed < Seconds(10);
+  if (elapsed < next_shown_ || !(fraction > 0) || is_too_early) return;
   next_shown_ = elapsed + Seconds(terminal_ ? 0.25 : 10);
   constexpr std::size_t width = 24;
-  const std::string done(static_cast<std::size_t>(std::min(share, 1.0) * width), '#');
-  const std::string state = std::format("[{:.<{}}] {:3.0f}%, about {} left", done, width, 100 * share,
-                                        rough_duration_text(time_left(share)));
+  const std::string done(static_cast<std::size_t>(std::min(fraction, 1.0) * width), '#');
+  const std::string state = std::format("[{:.<{}}] {:3.0f}%, about {} left", done, width, 100 * fraction,
+                                        rough_duration_text(time_left(fraction)));
   // With no name on a terminal: a line that wraps cannot be redrawn.
   std::cerr << (terminal_ ? "\r\033[K" + state : name_ + ": " + state + "\n");
 }

@@ -12,8 +12,8 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  void show(double share);
-  [[nodiscard]] Seconds time_left(double share) const;
+  void show(double fraction);
+  [[nodiscard]] Seconds time_left(double fraction) const;
 
  private:
   std::string name_;

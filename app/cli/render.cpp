@@ -4,14 +4,14 @@
 #include <iostream>
 
 #include "app/cli/batch.h"
-#include "app/media/carried_text.h"
-#include "app/media/codecs.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
-#include "compute/core/text.h"
-#include "render/headless_context.h"
-#include "render/png.h"
+#include "app/video/carried_text.h"
+#include "app/video/codecs.h"
+#include "compute/base/text.h"
+#include "render/gl/headless_context.h"
+#include "render/gl/png.h"
 
 namespace warpglass {
 namespace {
@@ -60,15 +60,15 @@ void note_interop(const Composer& composer) {
     note(composer.interop_failure() + ". Fields go through the host instead");
 }
 
-void show_moment(Exhibit& exhibit, Playback& playback, double seconds) {
-  exhibit.scene = scene_at(exhibit.stated, seconds);
-  exhibit.playhead = seconds;
-  exhibit.playing = true;
-  const std::vector<std::string> fields = exhibit.scene.shown_fields();
+void show_moment(AppState& app_state, Playback& playback, double seconds) {
+  app_state.scene = scene_at(app_state.stated, seconds);
+  app_state.playhead = seconds;
+  app_state.playing = true;
+  const std::vector<std::string> fields = app_state.scene.shown_fields();
   do {
     if (interrupted()) throw Interrupted();
   } while (!playback.seek(seconds, fields, Seconds(0.05)));
-  exhibit.snapshot = playback.snapshot();
+  app_state.snapshot = playback.snapshot();
 }
 
 void render_still(const Scene& scene, const Options& options) {
@@ -83,20 +83,20 @@ void render_still(const Scene& scene, const Options& options) {
   Composer composer(display_path_of(options), Quality::best);
   Canvas canvas(settings.size, 1);
 
-  Exhibit exhibit{.scene = scene, .original = scene, .device = device->info()};
+  AppState app_state{.scene = scene, .original = scene, .device = device->info()};
   if (scene.render.contains("at")) {
     defer_interrupts();
     Playback playback(device, Schedule(scene));
-    show_moment(exhibit, playback, settings.at_seconds);
-    tell_inputs(*exhibit.snapshot);
+    show_moment(app_state, playback, settings.at_seconds);
+    tell_inputs(*app_state.snapshot);
   } else {
     const Options limit{.until = scene.render.contains("time") ? std::optional(settings.still_time)
                                                                : std::nullopt};
     auto [snapshot, meter] = run_scene(*device, scene, goal_from(limit, scene), scene.shown_fields());
-    exhibit.snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
-    exhibit.meter = meter;
+    app_state.snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
+    app_state.meter = meter;
   }
-  const Image image = composer.still(exhibit, canvas, settings.panels);
+  const Image image = composer.still(app_state, canvas, settings.panels);
   note_interop(composer);
   write_png(file, image, carried_scene(scene, file));
   std::cout << (options.json ? json_line({{"file", file.string()}}) : file.string() + '\n');

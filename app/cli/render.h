@@ -2,9 +2,9 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "app/engine/playback.h"
-#include "app/media/codecs.h"
+#include "app/engine/worker/playback.h"
 #include "app/ui/composer.h"
+#include "app/video/codecs.h"
 
 namespace warpglass {
 
@@ -27,13 +27,13 @@ struct Footage {
   std::vector<std::filesystem::path> inputs;
   std::function<std::string()>
       carried;  ///< The text that a video carries. It hashes the inputs, so it is asked for late.
-  std::function<const Exhibit&(std::int64_t)> moment;  ///< Frames are asked for in order.
+  std::function<const AppState&(std::int64_t)> moment;  ///< Frames are asked for in order.
 };
 
 void render_frames(const Footage& footage, const Options& options);
 
 /// Computes that moment of the scene's video, and puts it in `exhibit`.
-void show_moment(Exhibit& exhibit, Playback& playback, double seconds);
+void show_moment(AppState& app_state, Playback& playback, double seconds);
 
 DisplayPath display_path_of(const Options& options);
 /// Tells the user if interop was refused.

@@ -4,21 +4,21 @@
 #include "app/cli/batch.h"
 #include "app/cli/progress_bar.h"
 #include "app/cli/render.h"
-#include "app/engine/lecture_playback.h"
-#include "app/media/carried_text.h"
+#include "app/engine/session/lecture_playback.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
-#include "render/headless_context.h"
-#include "render/png.h"
+#include "app/video/carried_text.h"
+#include "render/gl/headless_context.h"
+#include "render/gl/png.h"
 
 namespace warpglass {
 namespace {
 
-const Exhibit& moment_of(LecturePlayback& playback, std::size_t step, double seconds) {
+const AppState& moment_of(LecturePlayback& playback, std::size_t step, double seconds) {
   do {
     if (interrupted()) throw Interrupted();
   } while (!playback.seek(step, seconds));
-  return playback.exhibit();
+  return playback.app_state();
 }
 
 /// Those that --step leaves.
@@ -71,7 +71,7 @@ void render_lecture_video(const std::shared_ptr<const Lecture>& lecture, Scene s
 
   defer_interrupts();
   LecturePlayback playback(open_chosen_device(options), lecture);
-  const auto moment = [&, first = first](std::int64_t frame) -> const Exhibit& {
+  const auto moment = [&, first = first](std::int64_t frame) -> const AppState& {
     const auto start = std::prev(std::ranges::upper_bound(starts, frame));
     return moment_of(playback, first + (start - starts.begin()), static_cast<double>(frame - *start) / fps);
   };

@@ -5,16 +5,16 @@
 #include "app/cli/batch.h"
 #include "app/cli/progress_bar.h"
 #include "app/cli/render.h"
-#include "app/media/carried_text.h"
-#include "app/media/encoder.h"
-#include "app/media/png_sequence.h"
-#include "app/media/video_file.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
-#include "app/studio/film.h"
-#include "compute/io/files.h"
-#include "render/headless_context.h"
+#include "app/shell/recording/offscreen_renderer.h"
+#include "app/video/carried_text.h"
+#include "app/video/encoder.h"
+#include "app/video/png_sequence.h"
+#include "app/video/video_file.h"
+#include "compute/base/files.h"
+#include "render/gl/headless_context.h"
 
 namespace warpglass {
 namespace {
@@ -93,21 +93,21 @@ class VideoRender {
     ProgressBar bar(options_->out);
     std::set<std::string> notes;
     for (std::int64_t frame = 0; frame < frames && !(encoder_ && encoder_->has_ended()); ++frame) {
-      const Exhibit& exhibit = footage_->moment(frame);
-      for (const std::string& text : exhibit.snapshot->notes) {
+      const AppState& app_state = footage_->moment(frame);
+      for (const std::string& text : app_state.snapshot->notes) {
         if (notes.insert(text).second) note(text);
       }
-      if (frame == 0) tell_inputs(*exhibit.snapshot);
-      film_.draw(exhibit);
+      if (frame == 0) tell_inputs(*app_state.snapshot);
+      film_.draw(app_state);
       if (frame == 0) note_interop(film_.composer());
-      const double share = static_cast<double>(frame + 1) / static_cast<double>(frames);
+      const double fraction = static_cast<double>(frame + 1) / static_cast<double>(frames);
       if (!options_->json) {
-        bar.show(share);
+        bar.show(fraction);
         continue;
       }
       std::cout << json_line({{"frames_done", frame + 1},
                               {"frames", frames},
-                              {"seconds_left", bar.time_left(share).count()}})
+                              {"seconds_left", bar.time_left(fraction).count()}})
                 << std::flush;
     }
   }
@@ -125,7 +125,7 @@ class VideoRender {
   std::function<std::unique_ptr<FrameSink>()> open_;
   RenderSettings settings_;
   HeadlessContext context_;
-  Film film_;
+  OffscreenRenderer film_;
   std::unique_ptr<Encoder> encoder_;
   std::int64_t taken_ = 0;
 };
@@ -175,11 +175,11 @@ void render_video(Scene scene, const Options& options) {
   defer_interrupts();
   const std::shared_ptr<Device> device = open_chosen_device(options);
   // With no meter: timings in the status line would make each render differ.
-  Exhibit exhibit{.scene = scene, .original = scene, .device = device->info()};
+  AppState app_state{.scene = scene, .original = scene, .device = device->info()};
   Playback playback(device, Schedule(scene));
-  const auto moment = [&, fps = scene.render_settings().fps](std::int64_t frame) -> const Exhibit& {
-    show_moment(exhibit, playback, static_cast<double>(frame) / fps);
-    return exhibit;
+  const auto moment = [&, fps = scene.render_settings().fps](std::int64_t frame) -> const AppState& {
+    show_moment(app_state, playback, static_cast<double>(frame) / fps);
+    return app_state;
   };
   render_frames(
       {scene, frame_count(scene), input_files(scene), [&] { return carried_scene(scene, file); }, moment},

@@ -6,11 +6,11 @@
 #include <fstream>
 #include <ranges>
 
-#include "app/engine/sweep_results.h"
+#include "app/engine/worker/sweep_results.h"
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
-#include "compute/device/roster.h"
-#include "compute/io/files.h"
+#include "compute/base/files.h"
+#include "compute/device/device_list.h"
 #include "compute/io/terrain/gdal.h"
 #include "compute/io/writers.h"
 
@@ -29,7 +29,7 @@ std::map<std::string, std::string> files_of_run(const std::filesystem::path& fol
   std::map<std::string, std::string> files;
   try {
     if (!std::filesystem::is_regular_file(folder / summary_name)) return {};
-    const Json summary = Json::parse(read_text(folder / summary_name, Scene::most_bytes));
+    const Json summary = Json::parse(read_text(folder / summary_name, Scene::max_bytes));
     if (!summary.contains("scene")) return {};
     const Json sums = summary.value("crc32", Json::object());
     for (const Json& name : summary.at("files"))

@@ -4,13 +4,13 @@
 #include "app/cli/cluster.h"
 #include "app/cli/progress_bar.h"
 #include "app/cli/sweep_folder.h"
-#include "app/engine/experiment.h"
+#include "app/engine/run/experiment.h"
 #include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
 #include "app/ui/composer.h"
-#include "compute/core/text.h"
-#include "render/headless_context.h"
-#include "render/png.h"
+#include "compute/base/text.h"
+#include "render/gl/headless_context.h"
+#include "render/gl/png.h"
 
 namespace warpglass {
 namespace {
@@ -33,7 +33,7 @@ double bytes_of_run(Device& device, const Scene& scene) {
 /// One run of each size is set up and measured. Throws InputError if the scene itself is at fault.
 double bytes_of_runs(Device& device, const Scene& scene, const SweepPlan& plan,
                      std::span<const std::size_t> runs, double room) {
-  constexpr int most_tries = 24;
+  constexpr int max_tries = 24;
   std::map<std::size_t, double> by_size;
   double total = 0;
   double latest = 0;
@@ -46,7 +46,7 @@ double bytes_of_runs(Device& device, const Scene& scene, const SweepPlan& plan,
     }
     if (interrupted()) throw Interrupted();
     try {
-      if (!by_size.contains(size) && ++tries <= most_tries)
+      if (!by_size.contains(size) && ++tries <= max_tries)
         by_size[size] = bytes_of_run(device, plan.applied(scene, run));
     } catch (const InputError&) {
       continue;  // It will fail, and be marked.
@@ -123,8 +123,8 @@ void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_
 }
 
 void write_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
-  if (plan.runs() > SweepResults::most_tiles)
-    throw RunError(std::format("it can show at most {} runs", SweepResults::most_tiles));
+  if (plan.runs() > SweepResults::max_tiles)
+    throw RunError(std::format("it can show at most {} runs", SweepResults::max_tiles));
   const HeadlessContext context;
   auto results = std::make_shared<SweepResults>(plan);
   for (; results->done < plan.runs(); ++results->done) {
@@ -134,10 +134,10 @@ void write_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan&
     if (saved) results->add(results->done, saved->snapshot);
     if (!saved) results->tiles[results->done].failure = "failed";
   }
-  const Exhibit exhibit{
+  const AppState app_state{
       .scene = scene, .original = scene, .snapshot = std::make_shared<const Snapshot>(), .sweep = results};
   Canvas canvas(plan.runs() > 36 ? Size{3840, 2160} : Size{2560, 1440}, 1);
-  const Image sheet = Composer(DisplayPath::host_copy, Quality::best).still(exhibit, canvas, false);
+  const Image sheet = Composer(DisplayPath::host_copy, Quality::best).still(app_state, canvas, false);
   write_png(folder.path() / "sheet.png", sheet, carried_scene(scene, folder.path() / "sheet.png"));
 }
 
@@ -202,8 +202,8 @@ void sweep_command(const Options& options) {
     const OutputGuard guard(input_files(scene), options.overwrite ? Replace::any : Replace::writable);
     ProgressBar bar(rank.count > 1 ? std::format("process {}", rank.index) : scene.name);
     for (std::size_t i = 0; i < runs.size(); ++i) {
-      do_run(*device, scene, plan, runs[i], folder, guard, [&](double share) {
-        bar.show((static_cast<double>(i) + share) / static_cast<double>(runs.size()));
+      do_run(*device, scene, plan, runs[i], folder, guard, [&](double fraction) {
+        bar.show((static_cast<double>(i) + fraction) / static_cast<double>(runs.size()));
       });
     }
   }

@@ -2,12 +2,12 @@
 
 #include <format>
 
-#include "app/media/carried_text.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
 #include "app/scene/lab.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "app/video/carried_text.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 #include "compute/io/writers.h"
 
 namespace warpglass {

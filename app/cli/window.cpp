@@ -1,28 +1,28 @@
-#include "app/window/window.h"
+#include "app/platform/qt/window.h"
 
 #include <format>
 #include <future>
 
 #include "app/cli/batch.h"
+#include "app/platform/qt/autosave.h"
+#include "app/platform/qt/other_opengl.h"
+#include "app/platform/qt/preferences.h"
+#include "app/platform/qt/window_system.h"
 #include "app/scene/library.h"
-#include "app/window/other_opengl.h"
-#include "app/window/preferences.h"
-#include "app/window/session.h"
-#include "app/window/window_system.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 namespace {
 
 /// Null if there was no crash, or if its scene no longer runs.
-std::unique_ptr<Workbench> recovered_workbench(const std::shared_ptr<Device>& device) {
+std::unique_ptr<Session> recovered_workbench(const std::shared_ptr<Device>& device) {
   try {
-    if (const std::optional<Scene> scene = Session::recover())
-      return std::make_unique<Workbench>(*scene, device);
+    if (const std::optional<Scene> scene = Autosave::recover())
+      return std::make_unique<Session>(*scene, device);
   } catch (const InputError& error) {
     note(std::format("the scene from before the crash, {}, cannot be opened: {}",
-                     Session::last_scene().string(), error.what()));
+                     Autosave::last_scene().string(), error.what()));
   }
   return nullptr;
 }
@@ -69,17 +69,17 @@ void window_command(const Options& options) {
   if (!software_opengl_note().empty()) tell(software_opengl_note());
   std::shared_ptr<Device> device = opening.get();
   if (!fall_back.empty()) tell(fall_back);
-  std::unique_ptr<Workbench> workbench;
-  if (options.scene.empty() && options.assignments.empty()) workbench = recovered_workbench(device);
-  if (!workbench)
-    workbench = std::make_unique<Workbench>(
+  std::unique_ptr<Session> session;
+  if (options.scene.empty() && options.assignments.empty()) session = recovered_workbench(device);
+  if (!session)
+    session = std::make_unique<Session>(
         scene, device, lower_case(options.backend) != "auto" || !options.device.empty(), slide);
   device.reset();  // If the user turns to another, its memory should be freed.
-  if (!notes.empty() && !workbench->exhibit().notice)
-    workbench->apply(Notice{Notice::Kind::information, joined(notes, " ")});
+  if (!notes.empty() && !session->app_state().notice)
+    session->apply(Notice{Notice::Kind::information, joined(notes, " ")});
   defer_interrupts();
   refuse_new_pipes();
-  run_window(*workbench, window);
+  run_window(*session, window);
   if (interrupted()) throw Interrupted();
 }
 

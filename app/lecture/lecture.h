@@ -22,8 +22,8 @@ struct LectureStep : StepWords {
 
 struct Lecture {
   static constexpr int format = 1;
-  static constexpr std::size_t most_steps = 1000;
-  static constexpr std::size_t most_controls = 5;
+  static constexpr std::size_t max_steps = 1000;
+  static constexpr std::size_t max_controls = 5;
 
   std::string name;  ///< A built-in name, or a file's path.
   std::string title;

@@ -7,7 +7,7 @@
 #include "app/scene/scene_file.h"
 #include "app/scene/schedule.h"
 #include "app/scene/toml_reader.h"
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 namespace {
@@ -22,9 +22,9 @@ class LectureReader : public TomlReader {
     const toml::node* steps = file.get("steps");
     if (steps == nullptr)
       throw InputError(file_name() + ": the lecture has no steps; each is a table headed [[steps]]");
-    if (!steps->is_array_of_tables() || steps->as_array()->size() > Lecture::most_steps)
+    if (!steps->is_array_of_tables() || steps->as_array()->size() > Lecture::max_steps)
       refuse(*steps, "steps",
-             std::format("expected from 1 to {} tables, each headed [[steps]]", Lecture::most_steps));
+             std::format("expected from 1 to {} tables, each headed [[steps]]", Lecture::max_steps));
     Lecture lecture{file_name(), text_or(file, "lecture", std::filesystem::path(file_name()).stem())};
     std::size_t bytes = 0;
     for (const toml::node& step : *steps->as_array()) {
@@ -66,8 +66,8 @@ class LectureReader : public TomlReader {
       std::ignore = placed(node, "controls", [&] { return scene.declaration(key.typed()); });
       if (std::ranges::count(keys, key.typed()) == 0) keys.push_back(key.typed());
     }
-    if (keys.size() > Lecture::most_controls)
-      refuse(node, "controls", std::format("a step has room for {} at most", Lecture::most_controls));
+    if (keys.size() > Lecture::max_controls)
+      refuse(node, "controls", std::format("a step has room for {} at most", Lecture::max_controls));
     return keys;
   }
 

@@ -3,12 +3,12 @@
 
 #include "app/lecture/lecture.h"
 #include "app/lecture/proofreader.h"
-#include "app/media/carried_text.h"
 #include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
-#include "compute/core/embedded.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "app/video/carried_text.h"
+#include "compute/base/embedded.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 
@@ -22,7 +22,7 @@ std::optional<Lecture> read_lecture(const std::string& name) {
   if (std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_fifo(path, ignored)) {
     if (is_data_file(path)) return std::nullopt;
     const std::optional<std::string> carried = carried_text(path);
-    return parse_lecture(carried ? *carried : read_text(path, Scene::most_bytes), name, path.parent_path());
+    return parse_lecture(carried ? *carried : read_text(path, Scene::max_bytes), name, path.parent_path());
   }
   if (!name.starts_with("lectures/") || path.has_extension()) return std::nullopt;
   std::vector<std::string> names;

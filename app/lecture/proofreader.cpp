@@ -1,6 +1,6 @@
 #include "app/lecture/proofreader.h"
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/formula/formula.h"
 #include "compute/lessons/timings.h"
 

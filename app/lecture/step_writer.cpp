@@ -4,7 +4,7 @@
 #include "app/scene/inputs.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
-#include "compute/io/files.h"
+#include "compute/base/files.h"
 #include "compute/io/output_guard.h"
 
 namespace warpglass {
@@ -80,7 +80,7 @@ std::size_t append_step(const std::filesystem::path& path, const StepWords& word
   const bool is_new = !std::filesystem::exists(path, ignored) || std::filesystem::is_empty(path, ignored);
   std::string text = is_new
                          ? toml_line("format", Lecture::format) + toml_line("lecture", path.stem().string())
-                         : read_text(path, Scene::most_bytes);
+                         : read_text(path, Scene::max_bytes);
   const std::optional<Lecture> lecture = is_new ? std::nullopt : parse_lecture(text, path, folder);
   if (!is_new && !lecture) throw InputError(path.string() + " is not a lecture, so no step was added to it");
 

@@ -9,8 +9,8 @@
 
 #include "app/scene/scene_file.h"
 #include "app/scene/sweep_plan.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 #include "compute/io/fits_reader.h"
 #include "compute/io/terrain/gdal.h"
 
@@ -21,11 +21,11 @@ using Path = std::filesystem::path;
 
 /// Only rasters, arrays and FITS files may be longer than a text.
 bool is_past_limits(const Path& path) {
-  constexpr std::uintmax_t most_raster_bytes = 34'000'000'000;
+  constexpr std::uintmax_t max_raster_bytes = 34'000'000'000;
   std::error_code ignored;
   const std::uintmax_t size = std::filesystem::file_size(path, ignored);
-  return size > most_raster_bytes || (size > most_text_bytes && !gdal::knows_format(path) && !is_fits(path) &&
-                                      first_bytes(path, 6) != "\x93NUMPY");
+  return size > max_raster_bytes || (size > max_text_bytes && !gdal::knows_format(path) && !is_fits(path) &&
+                                     first_bytes(path, 6) != "\x93NUMPY");
 }
 
 /// Nothing if one cannot be read, or is larger than any reader takes.
@@ -61,11 +61,11 @@ std::vector<std::string> recorded_paths(std::string_view hash) {
 }
 
 void record(const std::string& hash, const std::string& path) {
-  constexpr std::size_t most_paths = 16;
+  constexpr std::size_t max_paths = 16;
   std::vector<std::string> paths = recorded_paths(hash);
   if (std::ranges::count(paths, path) > 0) return;
   paths.insert(paths.begin(), path);
-  paths.resize(std::min(paths.size(), most_paths));
+  paths.resize(std::min(paths.size(), max_paths));
   try {
     std::filesystem::create_directories(record_of(hash).parent_path());
     std::filesystem::permissions(record_of(hash).parent_path(), std::filesystem::perms::owner_all);

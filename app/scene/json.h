@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "compute/core/value.h"
+#include "compute/base/value.h"
 
 namespace warpglass {
 

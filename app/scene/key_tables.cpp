@@ -6,9 +6,9 @@
 #include "app/scene/lab.h"
 #include "app/scene/render_settings.h"
 #include "app/scene/view.h"
-#include "compute/catalogue.h"
-#include "compute/core/text.h"
-#include "compute/inspect/settings.h"
+#include "compute/analysis/profiling/settings.h"
+#include "compute/base/text.h"
+#include "compute/simulations/registry.h"
 
 namespace warpglass {
 namespace {
@@ -73,7 +73,7 @@ std::string parameter_reference() {
       "```sh\n./run list parameters > docs/parameters.md\n```\n\n";
   std::vector<std::string> links;
   std::string tables;
-  for (const SimulationType* type : catalogue()) {
+  for (const SimulationType* type : simulation_types()) {
     links.push_back(std::format("[{0}](#{0})", type->name));
     tables += table_of(type->name, type->parameters);
     std::vector<std::string> fields = type->field_names();

@@ -1,9 +1,9 @@
 // What a scene can ask for around any simulation: a comparison, measurements and a sweep.
 #pragma once
 
+#include "compute/analysis/profiling/settings.h"
 #include "compute/core/parameter_table.h"
 #include "compute/core/simulation.h"
-#include "compute/inspect/settings.h"
 
 namespace warpglass {
 

@@ -2,14 +2,14 @@
 
 #include <format>
 
-#include "app/media/carried_text.h"
 #include "app/scene/changes.h"
 #include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
-#include "compute/catalogue.h"
-#include "compute/core/embedded.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "app/video/carried_text.h"
+#include "compute/base/embedded.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
+#include "compute/simulations/registry.h"
 
 namespace warpglass {
 
@@ -21,7 +21,7 @@ std::string without_extension(std::string_view path) { return std::string(path.s
 
 /// Null if none takes that kind of file.
 const SimulationType* reader_of(const std::filesystem::path& path) {
-  for (const SimulationType* type : catalogue()) {
+  for (const SimulationType* type : simulation_types()) {
     if (std::ranges::count(type->file_extensions, lower_case(path.extension().string())) > 0) return type;
   }
   return nullptr;
@@ -56,7 +56,7 @@ Scene read_scene(const std::filesystem::path& path, std::span<const std::string>
   const bool cut_short = carried && carried->ends_with(take_is_beside);
   if (cut_short && take != path && std::filesystem::exists(take)) return read_scene(take, {});
   const auto text =
-      std::make_shared<const std::string>(carried ? *carried : read_text(path, Scene::most_bytes));
+      std::make_shared<const std::string>(carried ? *carried : read_text(path, Scene::max_bytes));
   Scene scene = parse_scene(*text, path, path.parent_path());
   if (!carried) scene.source = text;
   if (cut_short) {
@@ -79,7 +79,7 @@ Scene find_scene(const std::string& name, std::span<const std::string> assignmen
   if (path.has_extension() || std::filesystem::is_regular_file(path, ignored) ||
       std::filesystem::is_fifo(path, ignored))
     return read_scene(path, assignments);
-  for (const SimulationType* type : catalogue()) {
+  for (const SimulationType* type : simulation_types()) {
     if (type->name == name) return Scene(*type);
   }
   const auto same_ending =
@@ -103,7 +103,7 @@ Scene built_in_scene(const std::string& name) {
 const std::vector<Scene>& built_in_scenes() {
   static const std::vector<Scene> scenes = [] {
     std::vector<Scene> all;
-    for (const SimulationType* type : catalogue()) {
+    for (const SimulationType* type : simulation_types()) {
       for (const auto& [path, text] : scene_files()) {
         if (path.starts_with(type->name + "/")) all.push_back(built_in_scene(without_extension(path)));
       }

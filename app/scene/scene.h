@@ -6,7 +6,7 @@
 #include "app/scene/render_settings.h"
 #include "app/scene/timeline.h"
 #include "app/scene/view.h"
-#include "compute/core/error.h"
+#include "compute/base/error.h"
 #include "compute/core/simulation.h"
 
 namespace warpglass {
@@ -27,10 +27,10 @@ namespace warpglass {
 ///   measure.KEY               sweep.vary, sweep.scalar
 struct Scene {
   static constexpr int format = 1;
-  static constexpr std::size_t most_panes = 6;
-  static constexpr std::size_t most_names =
+  static constexpr std::size_t max_panes = 6;
+  static constexpr std::size_t max_names =
       256;  ///< Of constants, and likewise of formulas, grids and series.
-  static constexpr std::size_t most_bytes = 64'000'000;  ///< Of its text, or of a lecture's.
+  static constexpr std::size_t max_bytes = 64'000'000;  ///< Of its text, or of a lecture's.
 
   explicit Scene(const SimulationType& simulation);
 

@@ -6,7 +6,7 @@
 #include "app/scene/lab.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/toml_reader.h"
-#include "compute/io/files.h"
+#include "compute/base/files.h"
 
 namespace warpglass {
 namespace {
@@ -138,8 +138,8 @@ class SceneEditor {
     Scene wanted = scene_;
     for (const auto& [key, value] : all_changes(start, after)) overrule(wanted, key, value);
     // One at a time, since one can bring another: colours that stand in [view] follow its field.
-    constexpr int most_edits = 2000;
-    for (int edit = 0; edit < most_edits; ++edit) {
+    constexpr int max_edits = 2000;
+    for (int edit = 0; edit < max_edits; ++edit) {
       const Changes left = all_changes(scene_, wanted);
       if (left.empty()) break;
       set(left.front().first, left.front().second);

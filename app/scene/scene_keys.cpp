@@ -7,7 +7,7 @@
 #include "app/scene/schedule.h"
 #include "app/scene/sweep_plan.h"
 #include "app/scene/timeline_keys.h"
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/formula/formula.h"
 #include "compute/io/data_files.h"
 
@@ -15,7 +15,7 @@ namespace warpglass {
 namespace {
 
 const Parameter pane_count{
-    .name = "view.panes", .label = "Panes", .limits = {1, Scene::most_panes}, .kind = ParameterKind::integer};
+    .name = "view.panes", .label = "Panes", .limits = {1, Scene::max_panes}, .kind = ParameterKind::integer};
 
 /// Splits "a.b.c" into "a" and "b.c".
 std::pair<std::string, std::string> split_key(const std::string& key) {
@@ -113,8 +113,8 @@ void assign_file(Definitions& definitions, const std::string& key, const std::st
     found->path = path;
     return;
   }
-  if (definitions.files.size() >= Scene::most_names)
-    throw InputError(std::format("a scene may have {} grids and series", Scene::most_names));
+  if (definitions.files.size() >= Scene::max_names)
+    throw InputError(std::format("a scene may have {} grids and series", Scene::max_names));
   const auto [head, name] = split_key(key);
   const DataFile file =
       data_file(name, head == "grids" ? DataFile::Kind::grid : DataFile::Kind::series, path);
@@ -131,12 +131,12 @@ void check_plot(const SimulationType& type, const std::string& name) {
 }
 
 void check_measure(const SimulationType& type, const std::string& name, const Value& value) {
-  constexpr std::size_t most_probes = 12;
+  constexpr std::size_t max_probes = 12;
   if (name == "field" && !value.text().empty()) std::ignore = type.field(value.text());
   if (name == "line" && !value.list().empty() && points_of(value).size() != 2)
     throw InputError("expected the two ends, as [[x, y], [x, y]]");
-  if (name == "probes" && points_of(value).size() > most_probes)
-    throw InputError(std::format("there can be at most {} probes", most_probes));
+  if (name == "probes" && points_of(value).size() > max_probes)
+    throw InputError(std::format("there can be at most {} probes", max_probes));
 }
 
 /// A scene that held anything else could be saved, but not opened again.

@@ -7,9 +7,9 @@
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/toml_reader.h"
-#include "compute/catalogue.h"
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/formula/formula.h"
+#include "compute/simulations/registry.h"
 
 namespace warpglass {
 namespace {
@@ -34,9 +34,9 @@ class SceneReader : public TomlReader {
 
     for (const char* section : {"constants", "formulas"}) {
       if (const toml::table* names = file[section].as_table();
-          names != nullptr && names->size() > Scene::most_names)
+          names != nullptr && names->size() > Scene::max_names)
         refuse(*names, section,
-               std::format("there are {}, and a scene may have {}", names->size(), Scene::most_names));
+               std::format("there are {}, and a scene may have {}", names->size(), Scene::max_names));
     }
     for (const auto& [key, node] : entries(file.get("constants"), "constants"))
       read_constant(scene, key, *node);
@@ -147,9 +147,9 @@ class SceneReader : public TomlReader {
     const toml::node* more = view->as_table()->get("panes");
     if (more == nullptr) return;
     const bool is_empty = more->is_array() && more->as_array()->empty();
-    if ((!more->is_array_of_tables() && !is_empty) || more->as_array()->size() >= Scene::most_panes) {
+    if ((!more->is_array_of_tables() && !is_empty) || more->as_array()->size() >= Scene::max_panes) {
       refuse(*more, "view.panes",
-             std::format("expected up to {} tables, each headed [[view.panes]]", Scene::most_panes - 1));
+             std::format("expected up to {} tables, each headed [[view.panes]]", Scene::max_panes - 1));
     }
     scene.panes.resize(1);
     for (const toml::node& pane : *more->as_array()) {

@@ -4,8 +4,8 @@
 #include "app/scene/lab.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/timeline_keys.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 namespace {

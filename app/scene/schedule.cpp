@@ -90,8 +90,8 @@ double Schedule::position_at(double seconds) const {
   // The last frame shows the end. The first shows the initial state, or a map's first share of work.
   // The margin keeps rounding from leaving the last frame a hair short.
   const double frame = (seconds - std::max(last_reset(seconds), 0.0)) * fps_;
-  const double share = scene_.is_timed() && frames_ > 1 ? frame / (frames_ - 1) : (frame + 1) / frames_;
-  return share > 1 - 1e-12 ? run_length_ : std::max(share, 0.0) * run_length_;
+  const double fraction = scene_.is_timed() && frames_ > 1 ? frame / (frames_ - 1) : (frame + 1) / frames_;
+  return fraction > 1 - 1e-12 ? run_length_ : std::max(fraction, 0.0) * run_length_;
 }
 
 double Schedule::started_at(double seconds) const {

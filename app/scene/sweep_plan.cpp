@@ -5,7 +5,7 @@
 
 #include "app/scene/lab.h"
 #include "app/scene/scene_file.h"
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 namespace {
@@ -51,9 +51,9 @@ void read_range(SweepPlan::Axis& axis, const std::vector<std::string>& parts) {
   const Value from = end_of(parts[0]);
   const Value to = end_of(parts[1]);
   const double count = parse_number(parts[2]).value_or(0);
-  if (!Interval{1, SweepPlan::most_runs}.contains(count) || count != std::floor(count))
+  if (!Interval{1, SweepPlan::max_runs}.contains(count) || count != std::floor(count))
     throw InputError(std::format("the count must be a whole number from 1 to {}, but it is {}",
-                                 SweepPlan::most_runs, excerpt(parts[2])));
+                                 SweepPlan::max_runs, excerpt(parts[2])));
   if (!can_ease(from, to)) throw InputError("both ends must be numbers, or both pairs");
   axis.logarithmic = parts.size() == 4 && parts[3] == "log";
   const auto positive = [](const Value& end) {
@@ -125,7 +125,7 @@ SweepPlan::SweepPlan(const Scene& scene, std::span<const std::string> axes) {
     const Axis& axis = axes_.emplace_back(read_axis(scene, text));
     if (std::ranges::count(axes_, axis.key, &Axis::key) > 1) throw InputError(axis.key + " is varied twice");
     runs_ *= axis.values.size();
-    if (runs_ > most_runs) throw InputError(std::format("a sweep can have at most {} runs", most_runs));
+    if (runs_ > max_runs) throw InputError(std::format("a sweep can have at most {} runs", max_runs));
   }
 }
 
@@ -160,9 +160,9 @@ std::optional<std::string> usual_axis(const Scene& scene, const std::string& key
   if (parameter.choices.size() > 1) return key + "=" + joined(parameter.choices, ",");
   const Value value = scene.get(key).value_or(Value());
   if (parameter.kind == ParameterKind::size) {
-    const auto part = [&](double share) {
+    const auto part = [&](double fraction) {
       Value::List counts;
-      for (const Value& count : value.list()) counts.emplace_back(std::ceil(share * count.number()));
+      for (const Value& count : value.list()) counts.emplace_back(std::ceil(fraction * count.number()));
       return Value(counts).literal();
     };
     return std::format("{}={},{},{},{}", key, part(0.125), part(0.25), part(0.5), part(1));

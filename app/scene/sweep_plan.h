@@ -13,7 +13,7 @@ class SweepPlan {
     std::vector<Value> values;
     bool logarithmic = false;
   };
-  static constexpr std::size_t most_runs = 1'000'000;
+  static constexpr std::size_t max_runs = 1'000'000;
 
   /// Each axis is KEY=FROM:TO:COUNT, KEY=FROM:TO:COUNT:log or KEY=A,B,C. Throws InputError. A number that is
   /// only out of range is let through, to fail its own runs, unless the whole axis is.

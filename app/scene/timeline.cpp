@@ -6,27 +6,27 @@
 namespace warpglass {
 namespace {
 
-double eased(Easing easing, double share) {
+double eased(Easing easing, double fraction) {
   switch (easing) {
-    case Easing::smooth: return share * share * (3 - 2 * share);
-    case Easing::in: return share * share;
-    case Easing::out: return share * (2 - share);
+    case Easing::smooth: return fraction * fraction * (3 - 2 * fraction);
+    case Easing::in: return fraction * fraction;
+    case Easing::out: return fraction * (2 - fraction);
     case Easing::hold: return 0;
-    default: return share;
+    default: return fraction;
   }
 }
 
-Value between(const Value& from, const Value& to, double share, const Parameter& parameter) {
+Value between(const Value& from, const Value& to, double fraction, const Parameter& parameter) {
   if (from.is_list()) {
     Value::List parts;
     for (std::size_t i = 0; i < from.list().size(); ++i)
-      parts.push_back(between(from.list()[i], to.list()[i], share, parameter));
+      parts.push_back(between(from.list()[i], to.list()[i], fraction, parameter));
     return parts;
   }
   const double a = from.number();
   const double b = to.number();
   const bool by_ratio = parameter.logarithmic && a > 0 && b > 0;
-  const double number = std::clamp(by_ratio ? a * std::pow(b / a, share) : std::lerp(a, b, share),
+  const double number = std::clamp(by_ratio ? a * std::pow(b / a, fraction) : std::lerp(a, b, fraction),
                                    std::min(a, b), std::max(a, b));
   const bool whole = parameter.kind == ParameterKind::integer || parameter.kind == ParameterKind::size;
   return whole ? std::round(number) : number;
@@ -53,8 +53,8 @@ Value value_at(const Track& track, double seconds, const Parameter& parameter) {
   if (next == track.begin()) return next->value;
   const Keyframe& last = *std::prev(next);
   if (next == track.end() || !can_ease(last.value, next->value)) return last.value;
-  const double share = eased(next->easing, Interval{last.seconds, next->seconds}.share_of(seconds));
-  return between(last.value, next->value, share, parameter);
+  const double fraction = eased(next->easing, Interval{last.seconds, next->seconds}.fraction_of(seconds));
+  return between(last.value, next->value, fraction, parameter);
 }
 
 void put_keyframe(Track& track, Keyframe keyframe) {

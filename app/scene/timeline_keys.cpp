@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <format>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 namespace {
@@ -85,7 +85,7 @@ std::vector<double> read_resets(const Value& list) {
 
 /// A track may name a pane that another track brings in later.
 Scene with_every_pane(Scene scene) {
-  scene.set("view.panes", static_cast<int>(Scene::most_panes));
+  scene.set("view.panes", static_cast<int>(Scene::max_panes));
   return scene;
 }
 

@@ -3,8 +3,8 @@
 #include <format>
 #include <sstream>
 
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 namespace {
@@ -25,12 +25,12 @@ std::size_t skip_literal(std::string_view text, std::size_t start) {
 
 /// toml++ recurses once for each part of a dotted key, with no limit of its own.
 toml::table parse_toml(std::string_view text) {
-  constexpr int most_parts = 16;
+  constexpr int max_parts = 16;
   int parts = 0;
   for (std::size_t i = 0; i < text.size();) {
     const char letter = text[i];
     if (letter == '=' || letter == ',' || letter == '\n') parts = 0;
-    if (letter == '.' && ++parts == most_parts) {
+    if (letter == '.' && ++parts == max_parts) {
       const auto line = static_cast<toml::source_index>(1 + std::ranges::count(text.substr(0, i), '\n'));
       throw toml::parse_error("a key has too many dotted parts", toml::source_position{line, 1});
     }
@@ -42,8 +42,8 @@ toml::table parse_toml(std::string_view text) {
 void require_room_for_toml(std::size_t bytes) {
   // At worst, two bytes of a list become a node of toml++, and a Value in each copy of the scene.
   constexpr double swelling = 150;
-  if (bytes > Scene::most_bytes)
-    throw InputError(std::format("it is over the limit of {}B", si_text(Scene::most_bytes)));
+  if (bytes > Scene::max_bytes)
+    throw InputError(std::format("it is over the limit of {}B", si_text(Scene::max_bytes)));
   require_room_to_read(swelling * static_cast<double>(bytes));
 }
 

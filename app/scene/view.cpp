@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "compute/measure/measure.h"
+#include "compute/analysis/measure/measure.h"
 
 namespace warpglass {
 namespace {

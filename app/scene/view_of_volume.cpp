@@ -1,6 +1,6 @@
 // The keys of a pane that shows a 3D field.
 #include "app/scene/view.h"
-#include "compute/core/sprites.h"
+#include "compute/data/sprites.h"
 
 namespace warpglass {
 

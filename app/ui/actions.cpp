@@ -95,11 +95,11 @@ const ActionInfo& info_of(Action action) { return *std::ranges::find(actions, ac
 
 void read_shortcuts(Frame& frame) {
   const bool typing = ImGui::GetIO().WantTextInput || !frame.memory.typing_in.empty();
-  if (!typing && !frame.exhibit.presenting &&
+  if (!typing && !frame.app_state.presenting &&
       ImGui::IsKeyChordPressed(with_ctrl(ImGuiKey_Z) | ImGuiMod_Shift))
     perform(frame, Action::redo);
   const bool escape_is_taken = frame.memory.help_open || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-  for (const ActionInfo& info : frame.exhibit.presenting ? slide_actions() : all_actions()) {
+  for (const ActionInfo& info : frame.app_state.presenting ? slide_actions() : all_actions()) {
     const int key = info.chord & ~ImGuiMod_Mask_;
     const bool is_function_key = key >= ImGuiKey_F1 && key <= ImGuiKey_F12;
     const bool is_text_key = ((info.chord & ImGuiMod_Ctrl) == 0 && !is_function_key) ||

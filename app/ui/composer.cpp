@@ -5,16 +5,17 @@
 #include <algorithm>
 
 #include "app/ui/imgui_layer.h"
-#include "app/ui/machine/machine.h"
 #include "app/ui/panels.h"
-#include "render/readback.h"
+#include "app/ui/profiler/profiler.h"
+#include "render/gl/readback.h"
 
 namespace warpglass {
 namespace {
 
 /// The layout of a frame.
 void lay_out(Frame& frame, const Area whole) {
-  if (frame.exhibit.presenting && frame.exhibit.slide) return draw_slide(frame, whole, *frame.exhibit.slide);
+  if (frame.app_state.presenting && frame.app_state.slide)
+    return draw_slide(frame, whole, *frame.app_state.slide);
   frame.memory.blank = frame.memory.spotlight = false;
   Area rest = whole;
   const bool panels = frame.screen.panels;
@@ -22,9 +23,9 @@ void lay_out(Frame& frame, const Area whole) {
     draw_status_line(frame, rest.take_bottom(26));
     if (frame.memory.sidebar_open) draw_sidebar(frame, rest.take_left(300));
     draw_transport(frame, rest.take_bottom(48));
-    if (frame.exhibit.editing_timeline) {
+    if (frame.app_state.editing_timeline) {
       draw_timeline(frame, rest);
-    } else if (frame.exhibit.sweep) {
+    } else if (frame.app_state.sweep) {
       draw_sweep_controls(frame, rest);
     } else if (frame.view.plots) {
       draw_plot_strip(frame, rest);
@@ -35,7 +36,7 @@ void lay_out(Frame& frame, const Area whole) {
   if (is_headed) draw_heading(frame, heading);
   draw_notices(frame, rest);
   // The preview has about the video's shape, so that what is framed here is what is rendered.
-  if (const Size video = frame.scene().render_settings().size; frame.exhibit.editing_timeline && panels) {
+  if (const Size video = frame.scene().render_settings().size; frame.app_state.editing_timeline && panels) {
     const float width = 1.09F * rest.height() * static_cast<float>(video.x) / static_cast<float>(video.y);
     rest = rest.inset(std::max(rest.width() - std::max(width, 420.0F), 0.0F) / 2, 0);
   }
@@ -49,7 +50,7 @@ void draw_picture(Frame& frame, Area area, Area heading) {
   const Area whole = area;
   draw_captions(frame, area);
   draw_machine_panel(frame, area);
-  (frame.exhibit.sweep ? draw_sweep : draw_panes)(frame, frame.view.labels ? area.inset(10, 4) : area);
+  (frame.app_state.sweep ? draw_sweep : draw_panes)(frame, frame.view.labels ? area.inset(10, 4) : area);
   draw_title_card(frame, whole, heading);
 }
 
@@ -75,22 +76,22 @@ Composer::Composer(const Composer& sibling, Quality quality)
 
 Composer::~Composer() = default;
 
-Requests Composer::compose(const Exhibit& exhibit, const Screen& screen, std::span<const Action> actions) {
+Requests Composer::compose(const AppState& app_state, const Screen& screen, std::span<const Action> actions) {
   const auto start = std::chrono::steady_clock::now();
   Parts& parts = *parts_;
   Screen shown = screen;
-  shown.panels = screen.panels && !exhibit.presenting;
-  const ViewSettings view = exhibit.scene.view_settings();
-  const std::size_t panes = exhibit.scene.panes.size();
+  shown.panels = screen.panels && !app_state.presenting;
+  const ViewSettings view = app_state.scene.view_settings();
+  const std::size_t panes = app_state.scene.panes.size();
   while (parts.pictures.size() < panes) parts.pictures.emplace_back(parts.quality);
   while (parts.pictures.size() > panes) parts.pictures.pop_back();
   if (parts.memory.selected_pane >= panes) parts.memory.selected_pane = 0;
-  if (parts.memory.tool >= tools_of(*exhibit.scene.type).size()) parts.memory.tool = 0;
-  if (!exhibit.sweep) parts.easel.forget_tiles();
+  if (parts.memory.tool >= tools_of(*app_state.scene.type).size()) parts.memory.tool = 0;
+  if (!app_state.sweep) parts.easel.forget_tiles();
   parts.memory.landmarks.clear();
   parts.memory.drawing_failure = nullptr;
   Frame frame{
-      exhibit,         shown,          view,        palette_of(view.theme), parts.imgui.fonts(), parts.memory,
+      app_state,       shown,          view,        palette_of(view.theme), parts.imgui.fonts(), parts.memory,
       *parts.textures, parts.pictures, parts.easel, parts.thumbnails};
 
   const InspectSettings inspect = inspect_settings(frame);
@@ -111,26 +112,26 @@ Requests Composer::compose(const Exhibit& exhibit, const Screen& screen, std::sp
   return std::move(frame.requests);
 }
 
-void Composer::draw(const Exhibit& exhibit, Canvas& canvas, bool panels) {
+void Composer::draw(const AppState& app_state, Canvas& canvas, bool panels) {
   const Size size = canvas.size();
   const float fit = std::min(static_cast<float>(size.x) / 1280, static_cast<float>(size.y) / 720);
   // Without panels there is room to keep a thumbnail's text legible.
   float scale = panels ? fit : std::max(fit, std::min(2 * fit, 0.8F));
-  if (exhibit.presenting) scale = slide_scale(size);
+  if (app_state.presenting) scale = slide_scale(size);
   const gl::KeepTarget keep;
   canvas.begin({});
-  compose(exhibit, {.pixels = size, .scale = scale, .panels = panels});
+  compose(app_state, {.pixels = size, .scale = scale, .panels = panels});
   if (parts_->memory.drawing_failure) std::rethrow_exception(parts_->memory.drawing_failure);
   canvas.end();
 }
 
-void Composer::settle(const Exhibit& exhibit, Canvas& canvas, bool panels) {
-  for (int pass = 0; pass < 2; ++pass) draw(exhibit, canvas, panels);
+void Composer::settle(const AppState& app_state, Canvas& canvas, bool panels) {
+  for (int pass = 0; pass < 2; ++pass) draw(app_state, canvas, panels);
 }
 
-Image Composer::still(const Exhibit& exhibit, Canvas& canvas, bool panels) {
-  settle(exhibit, canvas, panels);
-  draw(exhibit, canvas, panels);
+Image Composer::still(const AppState& app_state, Canvas& canvas, bool panels) {
+  settle(app_state, canvas, panels);
+  draw(app_state, canvas, panels);
   Readback readback;
   readback.start(canvas);
   return readback.take();

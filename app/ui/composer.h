@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "app/engine/exhibit.h"
+#include "app/engine/session/app_state.h"
 #include "app/ui/actions.h"
 #include "app/ui/studio_status.h"
 #include "render/picture.h"
@@ -50,13 +50,13 @@ class Composer {
   ~Composer();
 
   /// Draws into the current framebuffer. `actions` were chosen from a menu since the last frame.
-  Requests compose(const Exhibit& exhibit, const Screen& screen, std::span<const Action> actions = {});
+  Requests compose(const AppState& app_state, const Screen& screen, std::span<const Action> actions = {});
 
   /// One frame on a canvas, with text scaled to its size. Throws RunError if a field cannot be drawn.
-  void draw(const Exhibit& exhibit, Canvas& canvas, bool panels);
+  void draw(const AppState& app_state, Canvas& canvas, bool panels);
   /// Call before the first frame that counts: ImGui sizes some things by what they held in the one before.
-  void settle(const Exhibit& exhibit, Canvas& canvas, bool panels);
-  Image still(const Exhibit& exhibit, Canvas& canvas, bool panels);
+  void settle(const AppState& app_state, Canvas& canvas, bool panels);
+  Image still(const AppState& app_state, Canvas& canvas, bool panels);
 
   /// The last frame again, with a cursor and without the recording indicator.
   void repeat_for_recording(Canvas& canvas);

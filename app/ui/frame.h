@@ -90,7 +90,7 @@ struct Memory {
 
 /// One frame under way: all that a panel may read, and the one way for it to ask for a change.
 struct Frame {
-  const Exhibit& exhibit;
+  const AppState& app_state;
   const Screen& screen;
   ViewSettings view;
   const Palette& palette;
@@ -104,14 +104,14 @@ struct Frame {
   std::string typing_in;
   bool notice_is_shown = false;  ///< Beside what it is about.
 
-  [[nodiscard]] const Scene& scene() const { return exhibit.scene; }
-  [[nodiscard]] const Snapshot& snapshot() const { return *exhibit.snapshot; }
+  [[nodiscard]] const Scene& scene() const { return app_state.scene; }
+  [[nodiscard]] const Snapshot& snapshot() const { return *app_state.snapshot; }
   /// The key's value when the scene was opened; or its present one, if it had none then.
   [[nodiscard]] Value original(const std::string& key) const {
-    return exhibit.original.get(key).value_or(value(key));
+    return app_state.original.get(key).value_or(value(key));
   }
   [[nodiscard]] Value value(const std::string& key) const {
-    if (exhibit.notice && exhibit.notice->held.contains(key)) return exhibit.notice->held.at(key);
+    if (app_state.notice && app_state.notice->held.contains(key)) return app_state.notice->held.at(key);
     return scene().get(key).value_or(Value());
   }
 

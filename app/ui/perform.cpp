@@ -3,7 +3,7 @@
 
 #include "app/scene/library.h"
 #include "app/ui/panels.h"
-#include "app/ui/timeline_panel.h"
+#include "app/ui/timeline/timeline_panel.h"
 
 namespace warpglass {
 namespace {
@@ -37,9 +37,9 @@ void next_colours(Frame& frame, const FieldInfo& field) {
 }
 
 void go_back(Frame& frame) {
-  if (const std::optional<double> now = frame.exhibit.playhead)
+  if (const std::optional<double> now = frame.app_state.playhead)
     return frame.send(command::Seek{*now - 1 / frame.scene().render_settings().fps});
-  const std::vector<double>& checkpoints = frame.exhibit.checkpoints;
+  const std::vector<double>& checkpoints = frame.app_state.checkpoints;
   const auto next = std::ranges::lower_bound(checkpoints, frame.snapshot().progress.position);
   if (next != checkpoints.begin()) frame.send(command::Rewind{*std::prev(next)});
 }
@@ -102,17 +102,17 @@ void perform(Frame& frame, Action action) {
     case Action::redo: return frame.send(command::Undo{.redoes = true});
     case Action::rewind: return go_back(frame);
     case Action::compare: return frame.send(command::Compare{!scene.compares()});
-    case Action::sweep: return frame.send(command::ShowSweep{!frame.exhibit.sweep});
+    case Action::sweep: return frame.send(command::ShowSweep{!frame.app_state.sweep});
     case Action::export_data: return export_pane(frame);
-    case Action::timeline: return frame.send(command::ShowTimeline{!frame.exhibit.editing_timeline});
+    case Action::timeline: return frame.send(command::ShowTimeline{!frame.app_state.editing_timeline});
     case Action::add_keyframe: return frame.send(command::AddKeyframe{});
     case Action::delete_item: return delete_selected(frame);
     case Action::machine: return show_or_hide_machine(frame);
-    case Action::present: return frame.send(command::Present{!frame.exhibit.presenting});
+    case Action::present: return frame.send(command::Present{!frame.app_state.presenting});
     case Action::next_step: return turn_steps(frame, 1);
     case Action::previous_step: return turn_steps(frame, -1);
-    case Action::first_step: return turn_steps(frame, -std::ptrdiff_t{Lecture::most_steps});
-    case Action::last_step: return turn_steps(frame, Lecture::most_steps);
+    case Action::first_step: return turn_steps(frame, -std::ptrdiff_t{Lecture::max_steps});
+    case Action::last_step: return turn_steps(frame, Lecture::max_steps);
     case Action::blank: frame.memory.blank = !frame.memory.blank; return;
     case Action::spotlight: frame.memory.spotlight = !frame.memory.spotlight; return;
     case Action::help: frame.memory.help_open = !frame.memory.help_open; return;

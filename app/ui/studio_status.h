@@ -10,7 +10,7 @@ namespace warpglass {
 struct StudioStatus {
   struct Job {
     std::string name;
-    double share_done = 0;
+    double fraction_done = 0;
     Seconds time_left{0};
     bool cancelled = false;
   };

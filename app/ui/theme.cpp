@@ -3,7 +3,7 @@
 #include <implot.h>
 
 #include "app/ui/palette.h"
-#include "compute/core/embedded.h"
+#include "compute/base/embedded.h"
 
 namespace warpglass {
 

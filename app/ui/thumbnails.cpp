@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "compute/core/embedded.h"
-#include "render/png.h"
+#include "compute/base/embedded.h"
+#include "render/gl/png.h"
 
 namespace warpglass {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "render/gl.h"
+#include "render/gl/gl.h"
 
 namespace warpglass {
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <format>
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
+#include "compute/base/error.h"
+#include "compute/base/text.h"
 #include "compute/formula/formula.h"
 
 namespace warpglass {

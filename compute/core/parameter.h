@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "compute/core/geometry.h"
-#include "compute/core/value.h"
+#include "compute/base/geometry.h"
+#include "compute/base/value.h"
 
 namespace warpglass {
 
@@ -32,8 +32,6 @@ enum class ParameterKind : std::uint8_t {
 
 std::string_view name_of(Effect effect);
 std::string_view name_of(ParameterKind kind);
-
-inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 
 /// Everything that panels, scene files, --set and validation know about one setting.
 struct Parameter {
@@ -90,13 +88,6 @@ struct Parameter {
 /// A text parameter that chooses a column of the table in `file_key` for each of `roles`.
 Parameter column_parameter(std::string name, std::string label, const std::string& file_key,
                            std::vector<std::string> roles);
-
-/// What was taken from the file that a key names.
-struct InputReport {
-  std::string key;
-  std::string text;                  ///< Whole sentences, which begin with the file's name.
-  std::vector<std::string> columns;  ///< All that a table has.
-};
 
 /// Throws InputError, suggesting the nearest name, if there is none.
 const Parameter& find_parameter(std::span<const Parameter> parameters, std::string_view name);

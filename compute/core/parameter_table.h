@@ -8,17 +8,6 @@
 
 namespace warpglass {
 
-/// Members of these three types tell the table what their text means.
-struct FormulaText {
-  std::string text;
-};
-struct FileName {
-  std::string path;  ///< Empty for none.
-};
-struct Rows {
-  Value source = Value::List{};  ///< A list of lists, or a file name.
-};
-
 /// Declares the members of a plain struct as parameters. A default-made struct gives the defaults.
 template <class Settings>
 class ParameterTable {

@@ -1,7 +1,7 @@
 #include "compute/core/simulation.h"
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
+#include "compute/base/error.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "compute/core/parameter.h"
-#include "compute/core/snapshot.h"
+#include "compute/data/snapshot.h"
 #include "compute/formula/definitions.h"
 
 namespace warpglass {
@@ -148,10 +148,10 @@ struct Benchmark {
   std::vector<std::pair<std::string, Values>> variants;
 };
 
-struct Anatomy;
+struct KernelProfile;
 
 /// What `position` measures, and so how the window paces it.
-enum class Timing : std::uint8_t { simulation_time, share_of_work };
+enum class Timing : std::uint8_t { simulation_time, fraction_of_work };
 
 /// All that the rest of the program knows about a kind of simulation.
 struct SimulationType {
@@ -179,7 +179,7 @@ struct SimulationType {
   std::vector<Export> exports;
   std::vector<Benchmark> benchmarks;
   /// Given all its parameters, and a snapshot of the run.
-  std::function<Anatomy(const Values&, const Snapshot&)> anatomy;
+  std::function<KernelProfile(const Values&, const Snapshot&)> kernel_profile;
 
   /// Data files that the window can open by themselves, by their extensions in lower case; and the text of a
   /// scene for one, which is read with any parameters that were given. That throws InputError.

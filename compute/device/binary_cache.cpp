@@ -6,7 +6,7 @@
 #include <map>
 #include <sstream>
 
-#include "compute/io/files.h"
+#include "compute/base/files.h"
 
 namespace warpglass {
 namespace {
@@ -27,11 +27,11 @@ std::string hash_of(std::string_view bytes) {
 
 /// Every formula that is typed makes a program, so the least lately used must go.
 void thin_out() {
-  constexpr std::size_t most_files = 200;
+  constexpr std::size_t max_files = 200;
   std::multimap<fs::file_time_type, fs::path> oldest_first;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder()))
     oldest_first.emplace(entry.last_write_time(), entry.path());
-  for (; oldest_first.size() > most_files; oldest_first.erase(oldest_first.begin()))
+  for (; oldest_first.size() > max_files; oldest_first.erase(oldest_first.begin()))
     fs::remove(oldest_first.begin()->second);
 }
 

@@ -9,7 +9,8 @@
 #include <string>
 #include <string_view>
 
-#include "compute/core/geometry.h"
+#include "compute/base/geometry.h"
+#include "compute/base/host_memory.h"
 #include "compute/device/device_info.h"
 
 namespace warpglass {
@@ -47,7 +48,7 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
   [[nodiscard]] virtual bool has_double() const { return true; }
   /// What OpenCL calls compute units.
-  [[nodiscard]] virtual int multiprocessors() const { return 1; }
+  [[nodiscard]] virtual int sm_count() const { return 1; }
 
   /// Throws InputError unless that much will fit here and on the host. Sizes are doubles, so that an
   /// absurd request cannot overflow into a modest one.
@@ -81,14 +82,11 @@ class Device : public std::enable_shared_from_this<Device> {
 
   /// The most inner-loop turns, of a few instructions each, that one launch should take, in all and in one
   /// item. A desktop freezes while its GPU runs a kernel, and its watchdog resets one that takes seconds.
-  [[nodiscard]] double most_work_in_launch() const;
-  static constexpr double most_work_in_item = 1 << 18;
+  [[nodiscard]] double max_work_per_launch() const;
+  static constexpr double max_work_per_thread = 1 << 18;
 
  private:
   DeviceInfo info_;
 };
-
-/// What the host could still allocate, within the limits on this process.
-std::size_t free_host_bytes();
 
 }  // namespace warpglass

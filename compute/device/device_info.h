@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "compute/core/error.h"
+#include "compute/base/error.h"
 
 namespace warpglass {
 

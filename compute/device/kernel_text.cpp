@@ -3,8 +3,8 @@
 #include <format>
 #include <set>
 
-#include "compute/core/embedded.h"
-#include "compute/io/files.h"
+#include "compute/base/embedded.h"
+#include "compute/base/files.h"
 
 namespace warpglass {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compute/core/geometry.h"
+#include "compute/base/geometry.h"
 
 namespace warpglass {
 
@@ -17,8 +17,8 @@ class Device;
 inline constexpr int warp_size = 32;
 
 /// Where no CUDA GPU says otherwise, blocks are laid out for a small one that runs this many at once.
-inline constexpr int modelled_multiprocessors = 8;
-inline constexpr int modelled_wave = 4 * modelled_multiprocessors;
+inline constexpr int modelled_sm_count = 8;
+inline constexpr int modelled_wave = 4 * modelled_sm_count;
 
 /// How a launch's blocks and warps lie on its items.
 struct BlockLayout {
@@ -50,8 +50,8 @@ struct BlockRun {
 struct KernelResources {
   int registers = 0;
   int shared_bytes = 0;
-  int blocks_on_multiprocessor = 0;
-  int most_warps = 0;  ///< On a multiprocessor.
+  int blocks_per_sm = 0;
+  int max_warps = 0;  ///< On a multiprocessor.
 };
 
 struct LaunchPlan {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compute/core/geometry.h"
+#include "compute/base/geometry.h"
 
 namespace warpglass {
 

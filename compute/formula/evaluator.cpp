@@ -79,8 +79,8 @@ std::vector<T> evaluate_on_grid(const Formula& formula, std::span<const T> xs, s
   std::vector<T> results(xs.size() * ys.size());
   cpu::parallel_for(ys.size(), 32, [&](std::size_t first_row, std::size_t end_row) {
     Evaluator<T> evaluator(formula);
-    for (std::size_t x = 0; x < xs.size(); x += Evaluator<T>::most_lanes) {
-      const std::size_t lanes = std::min(Evaluator<T>::most_lanes, xs.size() - x);
+    for (std::size_t x = 0; x < xs.size(); x += Evaluator<T>::max_lanes) {
+      const std::size_t lanes = std::min(Evaluator<T>::max_lanes, xs.size() - x);
       evaluator.set(0, xs.subspan(x, lanes));
       for (std::size_t y = first_row; y < end_row; ++y) {
         const std::size_t first = y * xs.size() + x;

@@ -13,7 +13,7 @@ namespace warpglass {
 template <class T>
 class Evaluator {
  public:
-  static constexpr std::size_t most_lanes = 512;
+  static constexpr std::size_t max_lanes = 512;
 
   /// The formula must outlive the evaluator.
   explicit Evaluator(const Formula& formula);
@@ -30,7 +30,7 @@ class Evaluator {
   static constexpr std::size_t width = 32 / sizeof(T);
   /// Padded, or every node's lanes would compete for the same sets of the cache.
   struct alignas(64) Lanes {
-    std::array<T, most_lanes + 2 * width> values{};
+    std::array<T, max_lanes + 2 * width> values{};
   };
 
   [[nodiscard]] T* lanes_of(int node) { return values_[node].values.data(); }

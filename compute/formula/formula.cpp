@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/core/error.h"
+#include "compute/base/error.h"
 #include "compute/formula/parser.h"
 
 namespace warpglass {

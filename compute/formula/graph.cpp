@@ -3,7 +3,7 @@
 #include <bit>
 #include <format>
 
-#include "compute/core/error.h"
+#include "compute/base/error.h"
 
 namespace warpglass {
 
@@ -66,13 +66,13 @@ int FormulaGraph::whole_power(int base, int exponent) {
 }
 
 int FormulaGraph::intern(const Formula::Node& node) {
-  constexpr std::size_t most_nodes = 20'000;
+  constexpr std::size_t max_nodes = 20'000;
   const auto [place, added] = known_.try_emplace(
       {node.operation, node.operands, node.index, std::bit_cast<std::uint64_t>(node.value)},
       static_cast<int>(nodes_.size()));
   if (added) nodes_.push_back(node);
-  if (nodes_.size() > most_nodes)
-    throw InputError(std::format("the formula has over {} operations", most_nodes));
+  if (nodes_.size() > max_nodes)
+    throw InputError(std::format("the formula has over {} operations", max_nodes));
   return place->second;
 }
 

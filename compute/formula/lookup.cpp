@@ -4,7 +4,7 @@
 #include <cmath>
 #include <format>
 
-#include "compute/core/error.h"
+#include "compute/base/error.h"
 
 namespace warpglass {
 namespace {
@@ -14,7 +14,7 @@ constexpr double alignment = 1e-4;
 
 /// In cells from the first centre, or NaN beyond the edges.
 double position_in(Interval edges, int cells, double coordinate) {
-  const double position = edges.share_of(coordinate) * cells - 0.5;
+  const double position = edges.fraction_of(coordinate) * cells - 0.5;
   if (!Interval{-0.5 - alignment, cells - 0.5 + alignment}.contains(position)) return NAN;
   const double whole = std::round(position);
   return std::clamp(std::abs(position - whole) < alignment ? whole : position, 0.0, cells - 1.0);
@@ -85,7 +85,8 @@ double Lookup::at_time(double time) const {
   if (std::isnan(time)) return time;
   const std::size_t after = std::ranges::upper_bound(times, time) - times.begin();
   if (after == 0 || after == times.size()) return after == 0 ? values.front() : values.back();
-  return std::lerp(values[after - 1], values[after], Interval{times[after - 1], times[after]}.share_of(time));
+  return std::lerp(values[after - 1], values[after],
+                   Interval{times[after - 1], times[after]}.fraction_of(time));
 }
 
 double Lookup::nearest(double x, double y) const {

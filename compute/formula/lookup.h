@@ -3,7 +3,8 @@
 
 #include <span>
 
-#include "compute/core/parameter.h"
+#include "compute/base/geometry.h"
+#include "compute/base/value.h"
 #include "compute/formula/definitions.h"
 
 namespace warpglass {

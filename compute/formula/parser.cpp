@@ -7,8 +7,8 @@
 #include <numbers>
 #include <optional>
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
+#include "compute/base/error.h"
+#include "compute/base/text.h"
 #include "compute/formula/graph.h"
 
 namespace warpglass {

@@ -5,7 +5,7 @@
 namespace warpglass {
 namespace {
 
-constexpr std::size_t most_terms = 8;
+constexpr std::size_t max_terms = 8;
 
 /// Nodes of a graph.
 struct Term {
@@ -24,7 +24,7 @@ class Separator {
     one_ = graph_.number(1);
     for (int index = 0; index < std::ssize(formula.nodes()); ++index) {
       Terms terms = terms_of(index);
-      terms_.push_back(terms && terms->size() <= most_terms ? std::move(terms) : std::nullopt);
+      terms_.push_back(terms && terms->size() <= max_terms ? std::move(terms) : std::nullopt);
     }
   }
 
@@ -116,8 +116,8 @@ class Separator {
 
 std::optional<std::vector<SeparatedTerm>> separated(const Formula& formula, int time) {
   // Separating adds nodes, and a formula of thousands has no room for them.
-  constexpr std::size_t most_nodes = 500;
-  if (formula.depends_on(time) && formula.nodes().size() > most_nodes) return std::nullopt;
+  constexpr std::size_t max_nodes = 500;
+  if (formula.depends_on(time) && formula.nodes().size() > max_nodes) return std::nullopt;
   const Separator separator(formula, time);
   const Terms& terms = separator.result();
   if (!terms) return std::nullopt;

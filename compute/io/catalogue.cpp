@@ -4,7 +4,7 @@
 #include <cmath>
 #include <format>
 
-#include "compute/core/error.h"
+#include "compute/base/error.h"
 #include "compute/io/table/table.h"
 
 namespace warpglass {

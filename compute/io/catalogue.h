@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "compute/core/parameter.h"
+#include "compute/base/geometry.h"
+#include "compute/base/value.h"
 
 namespace warpglass {
 

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <set>
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "compute/base/error.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 #include "compute/io/npy_reader.h"
 #include "compute/io/table/dates.h"
 #include "compute/io/terrain/gdal.h"
@@ -75,10 +75,10 @@ Samples grid_in(const DataFile& file, const std::optional<Region>& region) {
                                     array.cells.x, array.cells.y);
     return array;
   }
-  constexpr double most_cells = 16384.0 * 16384;
+  constexpr double max_cells = 16384.0 * 16384;
   Terrain raster = read_terrain(
       file.path,
-      {.most_cells = most_cells, .layer = file.part, .layer_key = file.part_key(), .holds_heights = false});
+      {.max_cells = max_cells, .layer = file.part, .layer_key = file.part_key(), .holds_heights = false});
   Samples grid{.values = std::move(raster.heights), .cells = raster.cells, .report = raster.report};
   if (!raster.georeference) return grid;
   const Georeference& own = *raster.georeference;

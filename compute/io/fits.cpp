@@ -6,8 +6,8 @@
 #include <cmath>
 #include <format>
 
-#include "compute/core/error.h"
-#include "compute/io/files.h"
+#include "compute/base/error.h"
+#include "compute/base/files.h"
 
 namespace warpglass {
 namespace {

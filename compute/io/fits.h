@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "compute/core/snapshot.h"
+#include "compute/data/snapshot.h"
 
 namespace warpglass {
 

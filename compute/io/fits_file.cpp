@@ -5,34 +5,34 @@
 #include <format>
 #include <fstream>
 
-#include "compute/core/interruption.h"
-#include "compute/core/text.h"
+#include "compute/base/files.h"
+#include "compute/base/interruption.h"
+#include "compute/base/text.h"
 #include "compute/device/device.h"
-#include "compute/io/files.h"
 
 namespace warpglass {
 namespace {
 
 /// cfitsio inflates a whole file into memory before it reads any header. Gives false if that would be over
-/// `most_bytes`, having kept none of it.
-bool inflates_within(const std::filesystem::path& path, double most_bytes) {
+/// `max_bytes`, having kept none of it.
+bool inflates_within(const std::filesystem::path& path, double max_bytes) {
   // Deflate shrinks nothing by more than this.
   constexpr double greatest_ratio = 1032;
-  if (greatest_ratio * static_cast<double>(std::filesystem::file_size(path)) <= most_bytes) return true;
+  if (greatest_ratio * static_cast<double>(std::filesystem::file_size(path)) <= max_bytes) return true;
   // The last four bytes give the length, but only modulo 2³², and only of the last stream.
   std::uint32_t stated = 0;
   std::ifstream(path, std::ios::binary).seekg(-4, std::ios::end).read(reinterpret_cast<char*>(&stated), 4);
-  if (stated > most_bytes) return false;
+  if (stated > max_bytes) return false;
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
   std::vector<char> block(1 << 20);
   double total = 0;
-  while (file && total <= most_bytes) {
+  while (file && total <= max_bytes) {
     stop_if_unwanted();
     const int count = gzread(file.get(), block.data(), block.size());
     if (count <= 0) break;
     total += count;
   }
-  return total <= most_bytes;
+  return total <= max_bytes;
 }
 
 }  // namespace
@@ -41,9 +41,9 @@ FitsFile::FitsFile(const std::filesystem::path& path) : name_(path.string()) {
   const std::filesystem::path source = std::filesystem::absolute(regular_file(path));
   const std::string start = first_bytes(path, 6);
   if (start != "SIMPLE" && !start.starts_with("\x1F\x8B")) refuse("it is not a whole FITS file");
-  if (const double most_bytes = std::min(2e9, static_cast<double>(free_host_bytes()) / 4);
-      start != "SIMPLE" && !inflates_within(source, most_bytes))
-    refuse(std::format("it would inflate to over {}B; unpack it with gunzip first", si_text(most_bytes)));
+  if (const double max_bytes = std::min(2e9, static_cast<double>(free_host_bytes()) / 4);
+      start != "SIMPLE" && !inflates_within(source, max_bytes))
+    refuse(std::format("it would inflate to over {}B; unpack it with gunzip first", si_text(max_bytes)));
   // Not fits_open_file, which would read brackets in a name as commands, and a name like a URL as one.
   fitsfile* file = nullptr;
   fits_open_diskfile(&file, source.c_str(), READONLY, &status_);

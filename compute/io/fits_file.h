@@ -9,7 +9,7 @@
 #include <memory>
 #include <optional>
 
-#include "compute/core/error.h"
+#include "compute/base/error.h"
 
 namespace warpglass {
 

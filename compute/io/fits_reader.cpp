@@ -3,28 +3,28 @@
 #include <algorithm>
 #include <format>
 
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 #include "compute/io/fits_file.h"
 
 namespace warpglass {
 namespace {
 
-constexpr int most_axes = 9;
+constexpr int max_axes = 9;
 
 /// Of the present unit, which is an image. Nothing if it is empty.
-std::optional<std::array<long, most_axes>> image_sides(FitsFile& file) {
-  std::array<long, most_axes> sides{};
+std::optional<std::array<long, max_axes>> image_sides(FitsFile& file) {
+  std::array<long, max_axes> sides{};
   sides.fill(1);
   int axes = 0;
-  fits_get_img_param(file.get(), most_axes, nullptr, &axes, sides.data(), file.status());
+  fits_get_img_param(file.get(), max_axes, nullptr, &axes, sides.data(), file.status());
   file.check("a header is damaged");
-  if (axes > most_axes) file.refuse(std::format("its image has {} axes", axes));
+  if (axes > max_axes) file.refuse(std::format("its image has {} axes", axes));
   return axes > 0 && std::ranges::min(sides) > 0 ? std::optional(sides) : std::nullopt;
 }
 
 /// Moves to the first unit that has an image, and gives its sides.
-std::array<long, most_axes> find_image(FitsFile& file) {
+std::array<long, max_axes> find_image(FitsFile& file) {
   for (std::optional<int> type = IMAGE_HDU; type; type = file.next_unit()) {
     if (const auto sides = *type == IMAGE_HDU ? image_sides(file) : std::nullopt) return *sides;
   }
@@ -32,7 +32,7 @@ std::array<long, most_axes> find_image(FitsFile& file) {
 }
 
 std::vector<double> read_pixels(FitsFile& file, Size first, Size size) {
-  std::array<long, most_axes> ones{};
+  std::array<long, max_axes> ones{};
   ones.fill(1);
   std::array from = ones;
   std::array to = ones;
@@ -65,7 +65,7 @@ bool starts_with_image(const std::filesystem::path& path) {
 }
 
 FitsImage read_fits_image(const std::filesystem::path& path, const std::optional<Rectangle>& region,
-                          std::size_t most_pixels) {
+                          std::size_t max_pixels) {
   FitsFile file(path);
   const std::array sides = find_image(file);
   // A radio image has axes of frequency and polarisation too, each one pixel long.
@@ -76,10 +76,10 @@ FitsImage read_fits_image(const std::filesystem::path& path, const std::optional
   if (!whole.contains({xs.low, ys.low}) || !whole.contains({xs.high, ys.high}))
     file.refuse(std::format("the region is not within its {} × {} pixels, which are counted from 1", sides[0],
                             sides[1]));
-  if ((xs.width() + 1) * (ys.width() + 1) > static_cast<double>(most_pixels) ||
+  if ((xs.width() + 1) * (ys.width() + 1) > static_cast<double>(max_pixels) ||
       std::max(xs.high, ys.high) > 1e9) {
     file.refuse(std::format("{} × {} pixels are more than the {} that can be fitted; choose a region",
-                            xs.width() + 1, ys.width() + 1, most_pixels));
+                            xs.width() + 1, ys.width() + 1, max_pixels));
   }
   FitsImage image{{static_cast<int>(xs.width()) + 1, static_cast<int>(ys.width()) + 1},
                   {static_cast<int>(xs.low), static_cast<int>(ys.low)}};

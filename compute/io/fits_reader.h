@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "compute/core/geometry.h"
+#include "compute/base/geometry.h"
 
 namespace warpglass {
 
@@ -20,8 +20,8 @@ struct FitsImage {
 };
 
 /// The first image in a file, which may be compressed; or the columns and rows of it that `region` names.
-/// Throws InputError, naming the file; and before reading any, if that is more than `most_pixels`.
+/// Throws InputError, naming the file; and before reading any, if that is more than `max_pixels`.
 FitsImage read_fits_image(const std::filesystem::path& path, const std::optional<Rectangle>& region,
-                          std::size_t most_pixels);
+                          std::size_t max_pixels);
 
 }  // namespace warpglass

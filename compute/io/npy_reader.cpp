@@ -9,9 +9,9 @@
 #include <format>
 #include <fstream>
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "compute/base/error.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 namespace {

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <format>
 
-#include "compute/io/files.h"
+#include "compute/base/files.h"
 
 namespace warpglass {
 namespace {

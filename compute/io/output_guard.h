@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "compute/core/error.h"
+#include "compute/base/error.h"
 
 namespace warpglass {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <span>
 
-#include "compute/core/snapshot.h"
+#include "compute/data/snapshot.h"
 
 namespace warpglass {
 

@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 
 namespace warpglass::lessons {
 namespace {
@@ -69,8 +69,8 @@ class Chart {
     return !reveal_ && exercise_->is_asked(series, place);
   }
 
-  [[nodiscard]] double share_of(double value) const {
-    return std::clamp(range_.share_of(is_log_ ? std::log10(std::max(value, 1e-300)) : value), 0.0, 1.0);
+  [[nodiscard]] double fraction_of(double value) const {
+    return std::clamp(range_.fraction_of(is_log_ ? std::log10(std::max(value, 1e-300)) : value), 0.0, 1.0);
   }
 
   [[nodiscard]] std::string text_of(double value) const {
@@ -114,12 +114,12 @@ class Chart {
                      {.ink = place == chosen_ ? Ink::accent : Ink::text, .size = 14, .align = 1});
       if (is_hidden(0, place)) sketch_->write(Box(row).take_left(30), "?", unknown);
       if (is_hidden(0, place) || std::isnan(found(0, place))) continue;
-      const Box bar = row.between(0, share_of(found(0, place))).inset(0, 0.17 * row.height());
+      const Box bar = row.between(0, fraction_of(found(0, place))).inset(0, 0.17 * row.height());
       sketch_->fill({bar.left, bar.top, std::max(bar.right, bar.left + 1.5), bar.bottom}, paint_of(0, place));
       double end = bar.right;
       if (const double model = modelled(0, place); std::isfinite(model)) {
-        sketch_->line(row.at(share_of(model), 0.08), row.at(share_of(model), 0.92), {Ink::text}, 2);
-        if (row.at(share_of(model), 0).x < end + 170) end = std::max(end, row.at(share_of(model), 0).x);
+        sketch_->line(row.at(fraction_of(model), 0.08), row.at(fraction_of(model), 0.92), {Ink::text}, 2);
+        if (row.at(fraction_of(model), 0).x < end + 170) end = std::max(end, row.at(fraction_of(model), 0).x);
       }
       std::string text = text_of(found(0, place));
       if (const double finding = readings_->at(0, place).finding;
@@ -135,7 +135,7 @@ class Chart {
                           : std::pow(10, std::floor(std::log10(range_.width() / most)));
     for (const double factor : {2.0, 2.5, 2.0}) step *= !is_log_ && range_.width() / step > most ? factor : 1;
     for (auto tick = static_cast<int>(std::ceil(range_.low / step)); tick * step <= range_.high; ++tick) {
-      const double y = plot.at(0, 1 - range_.share_of(tick * step)).y;
+      const double y = plot.at(0, 1 - range_.fraction_of(tick * step)).y;
       sketch_->line({plot.left, y}, {plot.right, y}, {Ink::line}, 1);
       sketch_->write({ticks.left, y - 8, ticks.right - 5, y + 8},
                      text_of(is_log_ ? std::pow(10, tick * step) : tick * step),
@@ -171,11 +171,11 @@ class Chart {
     if (is_hidden(series, place) && (bar.width() > 14 || place % 4 == 3))
       sketch_->write(bar.take_bottom(26).inset(-3, 0), "?", unknown);
     if (is_hidden(series, place) || std::isnan(found(series, place))) return;
-    bar.top = std::min(plot.at(0, 1 - share_of(found(series, place))).y, plot.bottom - 1.5);
+    bar.top = std::min(plot.at(0, 1 - fraction_of(found(series, place))).y, plot.bottom - 1.5);
     sketch_->fill(bar, paint_of(series, place));
     double top = bar.top;
     if (const double model = modelled(series, place); std::isfinite(model)) {
-      const double y = plot.at(0, 1 - share_of(model)).y;
+      const double y = plot.at(0, 1 - fraction_of(model)).y;
       sketch_->line({bar.left - 1, y}, {bar.right + 1, y}, {Ink::text}, 2);
       if (y > top - 20) top = std::min(top, y);
     }
@@ -190,7 +190,7 @@ class Chart {
 
   void draw_point(Box plot, int series, int place) {
     const auto point = [&](int at, double value) {
-      return plot.column(at, readings_->cases).at(0.5, 1 - share_of(value));
+      return plot.column(at, readings_->cases).at(0.5, 1 - fraction_of(value));
     };
     if (is_hidden(series, place)) {
       sketch_->write(plot.column(place, readings_->cases).take_bottom(24), "?", unknown);

@@ -19,8 +19,8 @@ void frame_figure(Sketch& sketch, Box& box, const std::string& title, const std:
   box = box.inset(0, 4);
 }
 
-std::array<Box, 2> halves_of(Box box, double first_share) {
-  Box first = box.take_left(first_share * box.width());
+std::array<Box, 2> halves_of(Box box, double first_fraction) {
+  Box first = box.take_left(first_fraction * box.width());
   first.take_right(10);
   box.take_left(10);
   return {first, box};

@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "compute/core/sketch.h"
+#include "compute/data/sketch.h"
 
 namespace warpglass::lessons {
 
@@ -12,7 +12,7 @@ namespace warpglass::lessons {
 void frame_figure(Sketch& sketch, Box& box, const std::string& title, const std::string& verdict);
 
 /// Two figures side by side.
-std::array<Box, 2> halves_of(Box box, double first_share = 0.5);
+std::array<Box, 2> halves_of(Box box, double first_fraction = 0.5);
 
 /// One of `count` cells in a row, with a gap round it if there is room for one.
 Box cell_of(Box row, int index, int count);

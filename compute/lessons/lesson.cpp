@@ -3,9 +3,9 @@
 #include <format>
 #include <thread>
 
-#include "compute/catalogue.h"
-#include "compute/inspect/anatomy.h"
+#include "compute/core/kernel_profile.h"
 #include "compute/lessons/chart.h"
+#include "compute/lessons/lessons.h"
 #include "compute/lessons/timings.h"
 
 namespace warpglass::lessons {
@@ -166,7 +166,7 @@ class LessonRun final : public Simulation {
 
   std::shared_ptr<Device> device_;
   const Lesson* lesson_;
-  const SimulationType* type_ = &find_simulation(lesson_->name);
+  const SimulationType* type_ = &*std::ranges::find(lesson_types(), lesson_->name, &SimulationType::name);
   LessonSettings settings_;
   Results results_;
   std::shared_ptr<const Page> page_;
@@ -226,10 +226,10 @@ SimulationType type_of(const Lesson& lesson) {
       .parameters = lesson.parameters,
       .fields = lesson.fields.empty() ? std::vector{no_field} : lesson.fields,
       .plots = {diagram_plot, chart_plot, question_plot},
-      .anatomy =
+      .kernel_profile =
           [](const Values& /*values*/, const Snapshot& snapshot) {
             const auto* kernel = std::any_cast<std::string>(&snapshot.details);
-            return Anatomy{.lesson_kernel = kernel != nullptr ? *kernel : ""};
+            return KernelProfile{.lesson_kernel = kernel != nullptr ? *kernel : ""};
           },
       .create = [&lesson](Device& device,
                           const Setup& setup) { return std::make_unique<LessonRun>(device, lesson, setup); }};

@@ -3,7 +3,7 @@
 
 #include "compute/core/parameter_table.h"
 #include "compute/core/simulation.h"
-#include "compute/core/sketch.h"
+#include "compute/data/sketch.h"
 #include "compute/lessons/exercise.h"
 
 namespace warpglass::lessons {

@@ -1,8 +1,8 @@
 // Inputs for every lesson, which the host can work out for itself to check an answer.
 #pragma once
 
-#include "compute/core/random_kernels.h"
 #include "compute/device/group.h"
+#include "compute/device/random_kernels.h"
 
 GRID_KERNEL number_values(int count, int period, GLOBAL float* values) {
   const int i = place_in_grid();

@@ -34,7 +34,7 @@ int conflict_degree(std::span<const int> words) {
   return words.empty() ? 0 : 1 + std::ranges::max(passes_of(words));
 }
 
-double share_of_lanes(int group) {
+double fraction_of_lanes(int group) {
   const int warps = (group + warp_size - 1) / warp_size;
   return 1.0 * group / (warps * warp_size);
 }

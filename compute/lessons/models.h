@@ -28,7 +28,7 @@ std::vector<int> passes_of(std::span<const int> words);
 int conflict_degree(std::span<const int> words);
 
 /// The share of the lanes in a group's warps that hold an item.
-double share_of_lanes(int group);
+double fraction_of_lanes(int group);
 
 /// Work that passes through stages of those lengths, cut into chunks so that the stages overlap.
 double pipeline_seconds(std::span<const double> stage_seconds, int chunks);

@@ -2,9 +2,9 @@
 #include <format>
 #include <nlohmann/json.hpp>
 
-#include "compute/core/embedded.h"
-#include "compute/core/error.h"
-#include "compute/io/files.h"
+#include "compute/base/embedded.h"
+#include "compute/base/error.h"
+#include "compute/base/files.h"
 #include "compute/lessons/machine.h"
 #include "compute/lessons/timings.h"
 

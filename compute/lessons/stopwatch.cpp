@@ -68,7 +68,7 @@ Readings Stopwatch::readings() const {
     return all;
   };
   return {padded(jobs_.back()), static_cast<int>(jobs_.back().exercise.cases.size()),
-          machine_from(padded(jobs_.front()), device_->multiprocessors()), device_->name(), true};
+          machine_from(padded(jobs_.front()), device_->sm_count()), device_->name(), true};
 }
 
 }  // namespace warpglass::lessons

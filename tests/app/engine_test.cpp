@@ -1,32 +1,32 @@
-#include "app/engine/workbench.h"
+#include "app/engine/session/session.h"
 #include "app/scene/library.h"
-#include "compute/core/interruption.h"
+#include "compute/base/interruption.h"
 #include "compute/device/cpu/loops.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {
 namespace {
 
-const Exhibit& after(Workbench& workbench, const Command& command) {
-  workbench.apply(command);
-  REQUIRE(eventually([&] { return !workbench.refresh().loading; }));
-  return workbench.exhibit();
+const AppState& after(Session& session, const Command& command) {
+  session.apply(command);
+  REQUIRE(eventually([&] { return !session.refresh().loading; }));
+  return session.app_state();
 }
 
-std::string notice_of(const Exhibit& exhibit) { return exhibit.notice.value_or(Notice{}).text; }
+std::string notice_of(const AppState& app_state) { return app_state.notice.value_or(Notice{}).text; }
 
 }  // namespace
 
 ON_EVERY_BACKEND("A live run gives the same result as a batch run", "[runner]") {
   const Settings settings{"cells=[100, 4]", "view.speed=1", "view.at_end=stop"};
-  Workbench workbench(load_scene("euler/sod", settings), device.shared_from_this());
-  REQUIRE(eventually([&] { return workbench.refresh().at_end; }));
-  CHECK(values_of(*workbench.exhibit().snapshot, "density") ==
+  Session session(load_scene("euler/sod", settings), device.shared_from_this());
+  REQUIRE(eventually([&] { return session.refresh().at_end; }));
+  CHECK(values_of(*session.app_state().snapshot, "density") ==
         values_of(run(device, "euler/sod", settings), "density"));
-  workbench.apply(command::PlayOrPause{});
-  CHECK(eventually([&] { return workbench.refresh().snapshot->progress.position > 0.3; }));
-  workbench.apply(command::Set{{{"view.at_end", "repeat"}}});
-  CHECK(eventually([&] { return workbench.refresh().snapshot->progress.position < 0.25; }));
+  session.apply(command::PlayOrPause{});
+  CHECK(eventually([&] { return session.refresh().snapshot->progress.position > 0.3; }));
+  session.apply(command::Set{{{"view.at_end", "repeat"}}});
+  CHECK(eventually([&] { return session.refresh().snapshot->progress.position < 0.25; }));
 }
 
 ON_EVERY_BACKEND("Slow motion blends the steps on either side") {
@@ -54,39 +54,38 @@ ON_EVERY_BACKEND("Slow motion blends the steps on either side") {
 }
 
 ON_EVERY_BACKEND("A live edit keeps the run, another restarts it, and a bad one is undone", "[runner]") {
-  Workbench workbench(load_scene("euler/sod", Settings{"view.speed=1e-9"}), device.shared_from_this());
-  for (int step = 0; step < 5; ++step) workbench.apply(command::Step{});
-  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.steps >= 5; }));
-  CHECK(after(workbench, command::Set{{{"theta", 2}}}).snapshot->progress.steps >= 5);
+  Session session(load_scene("euler/sod", Settings{"view.speed=1e-9"}), device.shared_from_this());
+  for (int step = 0; step < 5; ++step) session.apply(command::Step{});
+  REQUIRE(eventually([&] { return session.refresh().snapshot->progress.steps >= 5; }));
+  CHECK(after(session, command::Set{{{"theta", 2}}}).snapshot->progress.steps >= 5);
 
-  const Exhibit& exhibit = workbench.exhibit();
-  after(workbench, command::Set{{{"density", "1 +"}}});
-  CHECK_MENTIONS(notice_of(exhibit), "density: column 4");
-  CHECK(exhibit.scene.get("density") == exhibit.original.get("density"));
-  CHECK(exhibit.scene.get("theta") == Value(2));
-  CHECK_MENTIONS(notice_of(after(workbench, command::Set{{{"cells", Value::pair(1e7, 1e7)}}})), "of memory");
-  CHECK_MENTIONS(notice_of(after(workbench, command::Set{{{"cfl", -1}}})), "cfl: expected a value from");
-  CHECK_MENTIONS(notice_of(after(workbench, command::Open{"/no/such.toml"})), "No such file");
-  CHECK_MENTIONS(notice_of(after(workbench, command::Save{"/proc/sys/a.toml"})), "cannot write");
-  CHECK(exhibit.snapshot->progress.steps >= 5);
+  const AppState& app_state = session.app_state();
+  after(session, command::Set{{{"density", "1 +"}}});
+  CHECK_MENTIONS(notice_of(app_state), "density: column 4");
+  CHECK(app_state.scene.get("density") == app_state.original.get("density"));
+  CHECK(app_state.scene.get("theta") == Value(2));
+  CHECK_MENTIONS(notice_of(after(session, command::Set{{{"cells", Value::pair(1e7, 1e7)}}})), "of memory");
+  CHECK_MENTIONS(notice_of(after(session, command::Set{{{"cfl", -1}}})), "cfl: expected a value from");
+  CHECK_MENTIONS(notice_of(after(session, command::Open{"/no/such.toml"})), "No such file");
+  CHECK_MENTIONS(notice_of(after(session, command::Save{"/proc/sys/a.toml"})), "cannot write");
+  CHECK(app_state.snapshot->progress.steps >= 5);
 
-  CHECK(after(workbench, command::Set{{{"constants.right_density", 0.5}}}).snapshot->progress.steps == 0);
-  CHECK(!exhibit.notice);
+  CHECK(after(session, command::Set{{{"constants.right_density", 0.5}}}).snapshot->progress.steps == 0);
+  CHECK(!app_state.notice);
 }
 
 TEST_CASE("A set-up that would take hours gives way to the next edit, and to the end", "[runner]") {
-  Workbench workbench(load_scene("nbody", Settings{"count=300", "view.speed=1e-9"}),
-                      device_for(Backend::cpu));
-  workbench.apply(command::Step{});
-  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.steps > 0; }));
+  Session session(load_scene("nbody", Settings{"count=300", "view.speed=1e-9"}), device_for(Backend::cpu));
+  session.apply(command::Step{});
+  REQUIRE(eventually([&] { return session.refresh().snapshot->progress.steps > 0; }));
   const auto start_vast_run = [&] {
-    workbench.apply(command::Set{{{"count", 2'000'000}}});
+    session.apply(command::Set{{{"count", 2'000'000}}});
     std::this_thread::sleep_for(Seconds(0.5));
-    REQUIRE(workbench.refresh().loading);
+    REQUIRE(session.refresh().loading);
   };
   start_vast_run();
-  CHECK(!after(workbench, command::Set{{{"count", 300}}}).notice);
-  CHECK(workbench.exhibit().snapshot->progress.steps > 0);
+  CHECK(!after(session, command::Set{{{"count", 300}}}).notice);
+  CHECK(session.app_state().snapshot->progress.steps > 0);
   start_vast_run();
 }
 
@@ -111,18 +110,18 @@ TEST_CASE("An interrupted step leaves no trace in the run") {
 }
 
 TEST_CASE("Switching back end takes that device's sizes, or says why it cannot", "[runner]") {
-  Workbench workbench(load_scene("euler/shock-bubble"), device_for(Backend::cpu));
-  const Size on_cpu = workbench.exhibit().snapshot->fields.front().size;
-  const Exhibit& exhibit = workbench.exhibit();
-  after(workbench, command::UseDevice{"cuda"});
+  Session session(load_scene("euler/shock-bubble"), device_for(Backend::cpu));
+  const Size on_cpu = session.app_state().snapshot->fields.front().size;
+  const AppState& app_state = session.app_state();
+  after(session, command::UseDevice{"cuda"});
   if (all_devices().front().backend == Backend::cuda) {
-    CHECK(exhibit.snapshot->fields.front().values->device().backend() == Backend::cuda);
-    CHECK(exhibit.snapshot->fields.front().size.x > on_cpu.x);
-    CHECK(after(workbench, command::SwitchGpuAndCpu{}).device.backend == Backend::cpu);
-    CHECK(after(workbench, command::SwitchGpuAndCpu{}).device.backend == Backend::cuda);
+    CHECK(app_state.snapshot->fields.front().values->device().backend() == Backend::cuda);
+    CHECK(app_state.snapshot->fields.front().size.x > on_cpu.x);
+    CHECK(after(session, command::SwitchGpuAndCpu{}).device.backend == Backend::cpu);
+    CHECK(after(session, command::SwitchGpuAndCpu{}).device.backend == Backend::cuda);
   } else {
-    CHECK(exhibit.device.backend == Backend::cpu);
-    CHECK_MENTIONS(notice_of(exhibit), "CUDA is not available");
+    CHECK(app_state.device.backend == Backend::cpu);
+    CHECK_MENTIONS(notice_of(app_state), "CUDA is not available");
   }
 }
 

@@ -1,8 +1,8 @@
 #include <numeric>
 #include <ranges>
 
-#include "app/engine/checkpoints.h"
-#include "app/engine/command_line.h"
+#include "app/engine/run/checkpoints.h"
+#include "app/engine/session/command_line.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "tests/support/performer.h"
@@ -86,19 +86,19 @@ ON_EVERY_BACKEND("Pinning keeps the run as A, later edits change only B, and a t
                  "[runner]") {
   Performer user(device,
                  load_scene("shallow-water", pond + Settings{"view.speed=0.3", "view.at_end=continue"}));
-  const Exhibit& exhibit = user.workbench.exhibit();
-  const Take& take = user.take.emplace(exhibit);
+  const AppState& app_state = user.session.app_state();
+  const Take& take = user.take.emplace(app_state);
   user.act(ToolUse{"drop", {0.7, 0.6}, 0.1});
   user.play_on();
-  const std::int64_t steps = exhibit.snapshot->progress.steps;
+  const std::int64_t steps = app_state.snapshot->progress.steps;
   user.act(command::Compare{true});
-  CHECK(exhibit.snapshot->progress.steps >= steps);
+  CHECK(app_state.snapshot->progress.steps >= steps);
   user.play_on();
-  CHECK(scalar_of(exhibit.snapshot->comparison->difference, "depth_difference_max") == 0);
+  CHECK(scalar_of(app_state.snapshot->comparison->difference, "depth_difference_max") == 0);
   user.act(command::Set{{{"gravity", 3}}});
   user.play_on();
   const Snapshot paused = user.pause();
-  CHECK(exhibit.stated.get("compare.a.gravity") == Value(9.81));
+  CHECK(app_state.stated.get("compare.a.gravity") == Value(9.81));
   CHECK(scalar_of(paused.comparison->difference, "depth_difference_max") > 1e-3);
   const Snapshot replayed = moment(device, reopened(take.scene()), user.time.count());
   CHECK(values_of(replayed, "depth") == values_of(paused, "depth"));
@@ -106,33 +106,34 @@ ON_EVERY_BACKEND("Pinning keeps the run as A, later edits change only B, and a t
                            values_of(paused.comparison->a, "depth")) < 1e-6);
 
   user.act(command::Set{{{"cells", Value::pair(24, 20)}}});
-  CHECK(exhibit.snapshot->comparison->a.fields.front().size == Size{48, 40});
+  CHECK(app_state.snapshot->comparison->a.fields.front().size == Size{48, 40});
   user.act(command::Compare{false});
-  CHECK(exhibit.snapshot->comparison == nullptr);
+  CHECK(app_state.snapshot->comparison == nullptr);
   user.act(command::Undo{});
-  CHECK(exhibit.snapshot->comparison->a.fields.front().size == Size{48, 40});
+  CHECK(app_state.snapshot->comparison->a.fields.front().size == Size{48, 40});
 
   // A tile opens as it was computed: with its value on both sides.
   user.act(command::Set{{{"sweep.vary", "manning=0.1,0.2"}}});
   user.act(command::OpenTile{1});
-  CHECK(exhibit.stated.get("compare.a.manning") == Value(0.2));
-  CHECK(!reopened(exhibit.stated).view_settings().sweep);
+  CHECK(app_state.stated.get("compare.a.manning") == Value(0.2));
+  CHECK(!reopened(app_state.stated).view_settings().sweep);
 }
 
 ON_EVERY_BACKEND("A run that has blown up is rewound, and ends as if it never had", "[runner]") {
   const Settings settings{"cells=[100, 4]", "view.speed=0.1", "view.at_end=stop"};
   Performer user(device, load_scene("euler/sod", settings));
-  const Exhibit& exhibit = user.workbench.exhibit();
-  user.until([](const Exhibit& shown) { return shown.checkpoints.size() > 5; });
-  const double safe = exhibit.checkpoints.back();
+  const AppState& app_state = user.session.app_state();
+  user.until([](const AppState& shown) { return shown.checkpoints.size() > 5; });
+  const double safe = app_state.checkpoints.back();
   user.act(command::Set{{{"cfl", 1.9}}});
-  user.until([](const Exhibit& shown) { return shown.notice.has_value(); });
+  user.until([](const AppState& shown) { return shown.notice.has_value(); });
   user.act(command::Rewind{safe});
-  user.until([](const Exhibit& shown) { return !shown.notice; });
-  CHECK(exhibit.snapshot->progress.position == safe);
+  user.until([](const AppState& shown) { return !shown.notice; });
+  CHECK(app_state.snapshot->progress.position == safe);
   user.act(command::PlayOrPause{});
-  user.until([](const Exhibit& shown) { return shown.at_end; });
-  CHECK(values_of(*exhibit.snapshot, "density") == values_of(run(device, "euler/sod", settings), "density"));
+  user.until([](const AppState& shown) { return shown.at_end; });
+  CHECK(values_of(*app_state.snapshot, "density") ==
+        values_of(run(device, "euler/sod", settings), "density"));
 }
 
 ON_EVERY_BACKEND("Instruments measure what is there, however the run is sliced") {
@@ -236,7 +237,7 @@ TEST_CASE("With no memory for another checkpoint, a run goes on and can still go
 TEST_CASE("Rewinding takes back clicks and sliders, and undo takes back edits and scenes", "[runner]") {
   const auto device = device_for(Backend::cpu);
   Performer user(*device, load_scene("shallow-water", pond + Settings{"view.speed=0.5", "view.at_end=stop"}));
-  const Exhibit& exhibit = user.workbench.exhibit();
+  const AppState& app_state = user.session.app_state();
   user.play_on();
   user.act(ToolUse{"drop", {0.7, 0.6}, 0.1});
   user.act(command::Set{{{"gravity", 3}}});
@@ -244,33 +245,33 @@ TEST_CASE("Rewinding takes back clicks and sliders, and undo takes back edits an
   const Snapshot latest = user.pause();
   const auto rewind = [&](double position, double expected) {
     user.act(command::Rewind{position});
-    user.until([expected](const Exhibit& shown) { return shown.snapshot->progress.position == expected; });
+    user.until([expected](const AppState& shown) { return shown.snapshot->progress.position == expected; });
   };
   rewind(0, 0);
-  CHECK(exhibit.scene.get("gravity") == Value(9.81));
+  CHECK(app_state.scene.get("gravity") == Value(9.81));
   rewind(9, latest.progress.position);
-  CHECK(exhibit.scene.get("gravity") == Value(3));
-  CHECK(values_of(*exhibit.snapshot, "depth") == values_of(latest, "depth"));
+  CHECK(app_state.scene.get("gravity") == Value(3));
+  CHECK(values_of(*app_state.snapshot, "depth") == values_of(latest, "depth"));
   rewind(0, 0);
   user.act(command::Set{{{"view.flat_out", true}}});
   user.act(command::PlayOrPause{});
-  user.until([](const Exhibit& shown) { return shown.at_end; });
-  CHECK(values_of(*exhibit.snapshot, "depth") == values_of(run(*device, "shallow-water", pond), "depth"));
+  user.until([](const AppState& shown) { return shown.at_end; });
+  CHECK(values_of(*app_state.snapshot, "depth") == values_of(run(*device, "shallow-water", pond), "depth"));
 
-  const Scene before = exhibit.stated;
-  for (const int zoom : {2, 3, 4}) user.workbench.apply(command::Set{{{"view.zoom", zoom}}});
+  const Scene before = app_state.stated;
+  for (const int zoom : {2, 3, 4}) user.session.apply(command::Set{{{"view.zoom", zoom}}});
   user.act(command::Set{{{"cells", Value::pair(10, 10)}}});
   user.act(command::Set{{{"surface", "1 +"}}});
   user.act(command::Open{"euler/sod"});
   user.act(command::Undo{});
-  CHECK(exhibit.snapshot->fields.front().size == Size{10, 10});
+  CHECK(app_state.snapshot->fields.front().size == Size{10, 10});
   user.act(command::Undo{});
-  CHECK(exhibit.snapshot->fields.front().size == Size{48, 40});
+  CHECK(app_state.snapshot->fields.front().size == Size{48, 40});
   user.act(command::Undo{});
-  CHECK((exhibit.stated == before));
+  CHECK((app_state.stated == before));
   for (int edit = 0; edit < 3; ++edit) user.act(command::Undo{.redoes = true});
-  CHECK(exhibit.scene.name == "euler/sod");
-  CHECK(!exhibit.can_redo);
+  CHECK(app_state.scene.name == "euler/sod");
+  CHECK(!app_state.can_redo);
 }
 
 TEST_CASE("compute writes a comparison and its measurements, and render films one") {
@@ -326,14 +327,14 @@ TEST_CASE("The copied command draws what is on show", "[runner]") {
   const auto device = device_for(Backend::cpu);
   Performer user(*device, load_scene("shallow-water/thacker-bowl",
                                      Settings{"cells=[30, 30]", "render.size=[320, 180]"}));
-  const Exhibit& exhibit = user.workbench.exhibit();
+  const AppState& app_state = user.session.app_state();
   const auto check_command = [&] {
-    const std::string line = command_line_for(exhibit);
+    const std::string line = command_line_for(app_state);
     INFO(line);
     Process shell({"-C", scratch.path(""), "sh", "-c", "PATH=\"${0%/*}:$PATH\"; " + line + " --backend cpu",
                    program()});
     REQUIRE(shell.wait() == 0);
-    REQUIRE(warpglass({"render", scratch.write("a.toml", scene_text(Take::still_of(exhibit))), "--backend",
+    REQUIRE(warpglass({"render", scratch.write("a.toml", scene_text(Take::still_of(app_state))), "--backend",
                        "cpu", "-o", scratch.path("a.png")})
                 .status == 0);
     CHECK(difference(read_png(scratch.path("a.png")), read_png(scratch.path("picture.png"))) == 0);
@@ -342,7 +343,7 @@ TEST_CASE("The copied command draws what is on show", "[runner]") {
   user.act(command::AddPane{});
   user.play_on();
   user.pause();
-  CHECK_MENTIONS(command_line_for(exhibit), "--set 'u=x > 2 ? 0.1 : 0'");
+  CHECK_MENTIONS(command_line_for(app_state), "--set 'u=x > 2 ? 0.1 : 0'");
   check_command();
   user.act(ToolUse{"drop", {2, 2}, 0.3});
   user.act(command::Compare{true});

@@ -1,13 +1,13 @@
 // Lectures: their files, their steps in the workbench, and rendering them.
 #include "app/lecture/lecture.h"
 
-#include "app/engine/workbench.h"
+#include "app/engine/session/session.h"
 #include "app/lecture/proofreader.h"
 #include "app/scene/changes.h"
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
-#include "compute/inspect/inspection.h"
-#include "compute/inspect/settings.h"
+#include "compute/analysis/profiling/inspection.h"
+#include "compute/analysis/profiling/settings.h"
 #include "tests/support/video.h"
 
 namespace warpglass::test {
@@ -39,16 +39,16 @@ scene = "coalescing/stride"
 seconds = 1
 )";
 
-const Exhibit& settled(Workbench& workbench) {
-  REQUIRE(eventually([&] { return !workbench.refresh().loading; }));
-  return workbench.exhibit();
+const AppState& settled(Session& session) {
+  REQUIRE(eventually([&] { return !session.refresh().loading; }));
+  return session.app_state();
 }
 
-Workbench presenting(const std::shared_ptr<const Lecture>& lecture) {
+Session presenting(const std::shared_ptr<const Lecture>& lecture) {
   return {lecture->steps.front().scene, device_for(Backend::cpu), false, Slide{lecture}};
 }
 
-std::size_t step_of(const Exhibit& exhibit) { return exhibit.slide ? exhibit.slide->index + 1 : 0; }
+std::size_t step_of(const AppState& app_state) { return app_state.slide ? app_state.slide->index + 1 : 0; }
 
 }  // namespace
 
@@ -60,78 +60,78 @@ TEST_CASE("Every step of every lecture plays on the CPU, and shows only the cont
   for (const auto& [name, title] : built_in_lectures()) {
     const auto lecture = find_lecture(name);
     CHECK(lecture->title == title);
-    Workbench workbench = presenting(lecture);
+    Session session = presenting(lecture);
     for (std::size_t index = 0; index < lecture->steps.size();
-         ++index, workbench.apply(command::TurnSteps{1})) {
+         ++index, session.apply(command::TurnSteps{1})) {
       const LectureStep& step = lecture->steps[index];
       INFO(name << ", step " << index + 1);
       CHECK(step.caption.size() > 60);
       CHECK(step.notes.size() > 20);
-      const Exhibit& exhibit = settled(workbench);
-      REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.position > 0; }));
-      REQUIRE(step_of(exhibit) == index + 1);
-      CHECK(exhibit.notice.value_or(Notice{}).text.empty());
-      CHECK(exhibit.snapshot->notes.empty());
-      CHECK(count_colours(composer.still(exhibit, canvas, true)) > 25);
+      const AppState& app_state = settled(session);
+      REQUIRE(eventually([&] { return session.refresh().snapshot->progress.position > 0; }));
+      REQUIRE(step_of(app_state) == index + 1);
+      CHECK(app_state.notice.value_or(Notice{}).text.empty());
+      CHECK(app_state.snapshot->notes.empty());
+      CHECK(count_colours(composer.still(app_state, canvas, true)) > 25);
       for (const std::string& key : step.controls) CHECK(composer.landmarks().contains(key));
       for (const auto& [control, place] : composer.landmarks())
         CHECK((!control.ends_with(" label") ||
                std::ranges::count(step.controls, control.substr(0, control.rfind(' '))) == 1));
       if (!inspect_parameters().read(step.scene.setup.inspect).is_on()) continue;
-      REQUIRE(exhibit.snapshot->inspection);
-      CHECK(exhibit.snapshot->inspection->trouble.empty());
+      REQUIRE(app_state.snapshot->inspection);
+      CHECK(app_state.snapshot->inspection->trouble.empty());
     }
   }
 }
 
 TEST_CASE("A step that only changes a scene lets its run go on, and going back undoes it", "[runner]") {
   const Scratch scratch;
-  Workbench workbench = presenting(find_lecture(scratch.write("short.toml", short_lecture)));
-  const Exhibit& exhibit = workbench.exhibit();
+  Session session = presenting(find_lecture(scratch.write("short.toml", short_lecture)));
+  const AppState& app_state = session.app_state();
   const auto turn = [&](int count) {
-    workbench.apply(command::TurnSteps{count});
-    return settled(workbench).snapshot->progress.position;
+    session.apply(command::TurnSteps{count});
+    return settled(session).snapshot->progress.position;
   };
-  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.position > 0.01; }));
+  REQUIRE(eventually([&] { return session.refresh().snapshot->progress.position > 0.01; }));
   CHECK(turn(1) > 0.01);
-  CHECK(exhibit.scene.get("cfl") == Value(0.5));
+  CHECK(app_state.scene.get("cfl") == Value(0.5));
   CHECK(turn(-1) > 0.01);
-  CHECK(exhibit.scene.get("cfl") == Value(0.9));
+  CHECK(app_state.scene.get("cfl") == Value(0.9));
   CHECK(turn(2) < 0.01);
-  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.position > 0.01; }));
+  REQUIRE(eventually([&] { return session.refresh().snapshot->progress.position > 0.01; }));
   CHECK(turn(-1) < 0.01);
   turn(99);
-  CHECK(step_of(exhibit) == 4);
+  CHECK(step_of(app_state) == 4);
 
   // A clicker is quicker than a scene opens.
-  for (int press = 0; press < 3; ++press) workbench.apply(command::TurnSteps{-1});
-  CHECK(step_of(settled(workbench)) == 1);
-  workbench.apply(command::Open{"euler/sod"});
-  CHECK(!settled(workbench).presenting);
-  workbench.apply(command::Present{true});
-  CHECK(settled(workbench).presenting);
-  CHECK(exhibit.scene.name == "heat/spreading-spot");
+  for (int press = 0; press < 3; ++press) session.apply(command::TurnSteps{-1});
+  CHECK(step_of(settled(session)) == 1);
+  session.apply(command::Open{"euler/sod"});
+  CHECK(!settled(session).presenting);
+  session.apply(command::Present{true});
+  CHECK(settled(session).presenting);
+  CHECK(app_state.scene.name == "heat/spreading-spot");
 }
 
 TEST_CASE("A step can bring its own theme and timeline, and a theme chosen by hand stays", "[runner]") {
   const Scratch scratch;
-  Workbench workbench = presenting(find_lecture(scratch.write("a.toml", R"([[steps]]
+  Session session = presenting(find_lecture(scratch.write("a.toml", R"([[steps]]
 scene = "heat/spreading-spot"
 [[steps]]
 set.view.theme = "dark"
 [[steps]]
 set.timeline.tracks.cfl = [[0, 0.5], [2, 0.9]]
 )")));
-  workbench.apply(command::TurnSteps{1});
-  CHECK(settled(workbench).scene.get("view.theme") == Value("dark"));
-  workbench.apply(command::Set{{{"view.theme", "light"}}});
-  workbench.apply(command::TurnSteps{1});
-  CHECK(settled(workbench).scene.get("view.theme") == Value("light"));
+  session.apply(command::TurnSteps{1});
+  CHECK(settled(session).scene.get("view.theme") == Value("dark"));
+  session.apply(command::Set{{{"view.theme", "light"}}});
+  session.apply(command::TurnSteps{1});
+  CHECK(settled(session).scene.get("view.theme") == Value("light"));
   CHECK(eventually([&] {
-    return workbench.refresh().scene.get("cfl").value_or(0).number() > 0.5 && workbench.exhibit().playhead;
+    return session.refresh().scene.get("cfl").value_or(0).number() > 0.5 && session.app_state().playhead;
   }));
 
-  workbench.apply(command::AddStep{scratch.path("talk.csv")});
+  session.apply(command::AddStep{scratch.path("talk.csv")});
   CHECK(find_lecture(scratch.path("talk.csv.toml")));
 }
 

@@ -1,6 +1,6 @@
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
-#include "compute/catalogue.h"
+#include "compute/simulations/registry.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -34,7 +34,7 @@ TEST_CASE("Every built-in scene is described, and survives being saved") {
 }
 
 TEST_CASE("Every parameter has a label, help, and a default that it accepts") {
-  for (const SimulationType* type : catalogue()) {
+  for (const SimulationType* type : simulation_types()) {
     for (const Parameter& parameter : type->parameters) {
       INFO(type->name << " " << parameter.name);
       CHECK(!parameter.label.empty());

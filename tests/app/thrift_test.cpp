@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "app/engine/workbench.h"
+#include "app/engine/session/session.h"
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
 #include "tests/support/desktop.h"
@@ -57,20 +57,20 @@ ON_EVERY_BACKEND("Switching scenes 200 times leaks no host, device or OpenGL mem
   for (const Scene& scene : built_in_scenes()) {
     if (!scene.name.ends_with("showreel") && scene.varied.empty()) names.push_back(scene.name);
   }
-  Workbench workbench(load_scene(names.back()), device.shared_from_this());
+  Session session(load_scene(names.back()), device.shared_from_this());
   Composer composer(DisplayPath::interop, Quality::lively);
   Canvas canvas({320, 180}, 1);
   const auto open = [&](const std::string& name) {
-    workbench.apply(command::Open{name});
-    REQUIRE(eventually([&] { return !workbench.refresh().loading; }));
-    REQUIRE(workbench.exhibit().scene.name == name);
-    composer.draw(workbench.exhibit(), canvas, false);
+    session.apply(command::Open{name});
+    REQUIRE(eventually([&] { return !session.refresh().loading; }));
+    REQUIRE(session.app_state().scene.name == name);
+    composer.draw(session.app_state(), canvas, false);
   };
   const auto holdings_after = [&](std::size_t switches) {
     for (std::size_t i = 0; i < switches; ++i) open(names[i % names.size()]);
     open("euler/sod");
     // Unused textures go after a hundred frames.
-    for (int frame = 0; frame < 110; ++frame) composer.draw(workbench.refresh(), canvas, false);
+    for (int frame = 0; frame < 110; ++frame) composer.draw(session.refresh(), canvas, false);
     const struct mallinfo2 heap = mallinfo2();
     const bool has_own_memory = device.processor() == Processor::discrete_gpu;
     return Holdings{static_cast<double>(heap.uordblks + heap.hblkhd),
@@ -93,15 +93,15 @@ TEST_CASE("The memory of a scene's checkpoints goes back to the system when anot
     return std::stod(status.substr(status.find("RssAnon:") + 8)) / 1024;
   };
   const double before = resident_megabytes();
-  Workbench workbench(load_scene("euler", Settings{"cells=[500, 500]", "end_time=0.03", "view.speed=1e-9"}),
-                      device_for(Backend::cpu));
+  Session session(load_scene("euler", Settings{"cells=[500, 500]", "end_time=0.03", "view.speed=1e-9"}),
+                  device_for(Backend::cpu));
   // Step by step, since a run left to itself keeps fewer checkpoints on a faster machine.
-  for (int step = 0; step < 150; ++step) workbench.apply(command::Step{});
-  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.steps >= 150; }));
+  for (int step = 0; step < 150; ++step) session.apply(command::Step{});
+  REQUIRE(eventually([&] { return session.refresh().snapshot->progress.steps >= 150; }));
   const double taken = resident_megabytes() - before;
   REQUIRE(taken > 200);
-  workbench.apply(command::Open{"euler/sod"});
-  REQUIRE(eventually([&] { return !workbench.refresh().loading; }));
+  session.apply(command::Open{"euler/sod"});
+  REQUIRE(eventually([&] { return !session.refresh().loading; }));
   CHECK(eventually([&] { return resident_megabytes() - before < taken / 4; }));
 }
 

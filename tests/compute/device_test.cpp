@@ -2,9 +2,9 @@
 #include <numeric>
 #include <set>
 
-#include "compute/core/blend_kernels.h"
-#include "compute/core/random_kernels.h"
+#include "compute/data/blend_kernels.h"
 #include "compute/device/launch.h"
+#include "compute/device/random_kernels.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {

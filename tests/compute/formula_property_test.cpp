@@ -4,13 +4,16 @@
 #include <format>
 #include <random>
 
-#include "compute/minimise/brute_force/grid.h"
+#include "compute/simulations/minimise/brute_force/grid.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
+
+using namespace minimise;
+
 namespace {
 
-const Definitions definitions{{{"k", -1.75}}};
+const Definitions random_definitions{{{"k", -1.75}}};
 
 std::string random_formula(std::mt19937& random, int depth) {
   static const Settings leaves{"x", "y", "x", "y", "k", "0.25", "3", "pi"};
@@ -135,7 +138,7 @@ ON_EVERY_BACKEND("Random formulas agree with the interpreter and with double pre
       chain += std::format("z == {} ? {} : ", i, texts.emplace_back(random_formula(random, 1 + i % 5)));
     const auto problem = std::make_shared<const Problem>(
         SearchSettings{.function = {chain + "0"}, .bounds = {Value::List(3, Value::pair(0, 1))}},
-        definitions);
+        random_definitions);
     const auto grid_on = [&](Device& each) {
       return Grid(Objective(each, problem),
                   {{{-2.9, 2.63}, 12}, {{-2.31, 2.77}, 11}, {{0, together - 1}, together}},
@@ -145,7 +148,7 @@ ON_EVERY_BACKEND("Random formulas agree with the interpreter and with double pre
     const std::vector<float> own = grid.values().download();
     const std::vector<float> interpreted = grid_on(*device_for(Backend::cpu)).values().download();
     for (int i = 0; i < together; ++i) {
-      const Formula formula(texts[i], usual_axis_names, definitions);
+      const Formula formula(texts[i], usual_axis_names, random_definitions);
       int wrong = 0;
       for (Index node = i * grid.lattice().stride[2]; node < (i + 1) * grid.lattice().stride[2];
            ++node, ++points) {

@@ -5,10 +5,13 @@
 
 #include "compute/device/cuda/nvrtc.h"
 #include "compute/formula/evaluator.h"
-#include "compute/minimise/search.h"
+#include "compute/simulations/minimise/search.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
+
+using namespace minimise;
+
 namespace {
 
 const std::vector<std::string> x_and_y{"x", "y"};
@@ -138,7 +141,7 @@ TEST_CASE(
 
 #if WARPGLASS_HAS_CUDA
 TEST_CASE("NVRTC compiles the search kernels in every dimension, and constants stay out of the text") {
-  for (int dimension = 1; dimension <= most_dimensions; ++dimension) {
+  for (int dimension = 1; dimension <= max_dimensions; ++dimension) {
     const SearchSettings settings{
         .function = {dimension == 2 ? every_operation : "k * " + usual_axis_names[dimension - 1] + " + 1/0"},
         .bounds = {Value::List(dimension, Value::pair(0, 1))}};

@@ -1,4 +1,4 @@
-#include "compute/measure/measure.h"
+#include "compute/analysis/measure/measure.h"
 
 #include "compute/io/writers.h"
 #include "tests/support/support.h"

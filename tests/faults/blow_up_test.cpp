@@ -1,4 +1,4 @@
-#include "app/engine/workbench.h"
+#include "app/engine/session/session.h"
 #include "app/scene/library.h"
 #include "tests/support/desktop.h"
 
@@ -45,30 +45,29 @@ ON_EVERY_BACKEND("A live run that blows up pauses on the very last good state, a
   finish(*good, {.steps = batch->progress().steps - 1});
   REQUIRE(good->progress().steps > 1);
 
-  Workbench workbench(load_scene("euler/sod", settings), device.shared_from_this());
-  const Exhibit& exhibit = workbench.exhibit();
-  REQUIRE(eventually([&] { return workbench.refresh().notice.has_value(); }));
-  CHECK_MENTIONS(exhibit.notice.value_or(Notice{}).text, failure.what());
-  CHECK(exhibit.failed_at == failure.place);
-  CHECK(!exhibit.playing);
-  CHECK(values_of(*exhibit.snapshot, "density") == values_of(good->snapshot({}), "density"));
+  Session session(load_scene("euler/sod", settings), device.shared_from_this());
+  const AppState& app_state = session.app_state();
+  REQUIRE(eventually([&] { return session.refresh().notice.has_value(); }));
+  CHECK_MENTIONS(app_state.notice.value_or(Notice{}).text, failure.what());
+  CHECK(app_state.failed_at == failure.place);
+  CHECK(!app_state.playing);
+  CHECK(values_of(*app_state.snapshot, "density") == values_of(good->snapshot({}), "density"));
 
-  workbench.apply(command::Set{{{"cfl", 0.2}}});
-  CHECK(
-      eventually([&] { return workbench.refresh().snapshot->progress.steps > good->progress().steps + 50; }));
-  CHECK(!exhibit.failed_at);
-  CHECK(exhibit.history->acts.size() == 1);
+  session.apply(command::Set{{{"cfl", 0.2}}});
+  CHECK(eventually([&] { return session.refresh().snapshot->progress.steps > good->progress().steps + 50; }));
+  CHECK(!app_state.failed_at);
+  CHECK(app_state.history->acts.size() == 1);
 }
 
 TEST_CASE("When A of a comparison blows up, both sides pause on a good state", "[runner]") {
-  Workbench workbench(
+  Session session(
       load_scene("euler/sod", Settings{"compare.on=true", "compare.a.cfl=1.2", "view.flat_out=true"}),
       device_for(Backend::cpu));
-  REQUIRE(eventually([&] { return workbench.refresh().failed_at.has_value(); }));
-  const Exhibit& exhibit = workbench.exhibit();
-  CHECK_MENTIONS(exhibit.notice.value_or(Notice{}).text, "in A, the solution blew up");
-  CHECK(exhibit.snapshot->progress.steps > 0);
-  CHECK(std::isfinite(scalar_of(exhibit.snapshot->comparison->a, "mass")));
+  REQUIRE(eventually([&] { return session.refresh().failed_at.has_value(); }));
+  const AppState& app_state = session.app_state();
+  CHECK_MENTIONS(app_state.notice.value_or(Notice{}).text, "in A, the solution blew up");
+  CHECK(app_state.snapshot->progress.steps > 0);
+  CHECK(std::isfinite(scalar_of(app_state.snapshot->comparison->a, "mass")));
 }
 
 TEST_CASE("In the window, a blow-up is marked where it happened", "[window]") {

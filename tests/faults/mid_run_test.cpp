@@ -1,5 +1,5 @@
 // A device that fails under a running scene.
-#include "app/engine/workbench.h"
+#include "app/engine/session/session.h"
 #include "app/scene/library.h"
 #include "compute/device/launch.h"
 #include "render/field_textures.h"
@@ -28,15 +28,15 @@ class FailingTexture final : public SharedTexture {
 };
 
 /// Lets the workbench run for a few steps, breaks its device, and gives what it then shows.
-Exhibit after_breaking(const std::shared_ptr<Device>& device, const std::function<void()>& sabotage) {
-  Workbench workbench(load_scene("euler/sod", Settings{"view.at_end=continue"}), device);
-  workbench.apply(command::Set{{{"theta", 1.7}}});
-  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.steps > 5; }));
+AppState after_breaking(const std::shared_ptr<Device>& device, const std::function<void()>& sabotage) {
+  Session session(load_scene("euler/sod", Settings{"view.at_end=continue"}), device);
+  session.apply(command::Set{{{"theta", 1.7}}});
+  REQUIRE(eventually([&] { return session.refresh().snapshot->progress.steps > 5; }));
   sabotage();
-  REQUIRE(eventually([&] { return workbench.refresh().device.backend != Backend::cuda; }));
-  REQUIRE(eventually([&] { return workbench.refresh().snapshot->progress.steps > 5; }));
-  CHECK(workbench.exhibit().scene.get("theta") == Value(1.7));
-  return workbench.exhibit();
+  REQUIRE(eventually([&] { return session.refresh().device.backend != Backend::cuda; }));
+  REQUIRE(eventually([&] { return session.refresh().snapshot->progress.steps > 5; }));
+  CHECK(session.app_state().scene.get("theta") == Value(1.7));
+  return session.app_state();
 }
 
 }  // namespace
@@ -132,10 +132,10 @@ TEST_CASE("A device that is lost ends compute with 1, and leaves a sweep's runs 
 ON_EVERY_BACKEND("Interop that is refused, at once or later, gives way to the host copy") {
   const auto context = opengl();
   using Shared = std::unique_ptr<SharedTexture>;
-  for (const auto share :
+  for (const auto fraction :
        {+[](Device&, gl::Texture&) -> Shared { throw RunError("sharing was refused"); },
         +[](Device&, gl::Texture&) -> Shared { return std::make_unique<FailingTexture>(); }}) {
-    FieldTextures textures(DisplayPath::interop, share);
+    FieldTextures textures(DisplayPath::interop, fraction);
     const FieldInfo info;
     for (const std::vector<float>& values :
          {std::vector<float>{1, 2, 3, 4, 5, 6}, std::vector<float>(6, 7)}) {
@@ -187,14 +187,14 @@ TEST_CASE("A GPU whose memory others have taken refuses an edit, and the run goe
   } catch (const DeviceError& error) {
     CHECK(error.kind() == DeviceError::Kind::out_of_memory);
   }
-  Workbench workbench(load_scene("euler/sod", Settings{"view.at_end=continue"}), gpu);
+  Session session(load_scene("euler/sod", Settings{"view.at_end=continue"}), gpu);
   const Buffer<char> others(*gpu, gpu->free_bytes() - 300'000'000);
-  workbench.apply(command::Set{{{"cells", Value::pair(4000, 4000)}}});
-  REQUIRE(eventually([&] { return workbench.refresh().notice.has_value(); }));
-  CHECK_MENTIONS(workbench.exhibit().notice.value_or(Notice{}).text, "of memory");
-  const std::int64_t steps = workbench.exhibit().snapshot->progress.steps;
-  CHECK(eventually([&] { return workbench.refresh().snapshot->progress.steps > steps; }));
-  CHECK(workbench.exhibit().device.backend == Backend::cuda);
+  session.apply(command::Set{{{"cells", Value::pair(4000, 4000)}}});
+  REQUIRE(eventually([&] { return session.refresh().notice.has_value(); }));
+  CHECK_MENTIONS(session.app_state().notice.value_or(Notice{}).text, "of memory");
+  const std::int64_t steps = session.app_state().snapshot->progress.steps;
+  CHECK(eventually([&] { return session.refresh().snapshot->progress.steps > steps; }));
+  CHECK(session.app_state().device.backend == Backend::cuda);
 }
 
 // It ruins CUDA for the rest of its process.
@@ -202,8 +202,8 @@ TEST_CASE("A CUDA kernel fails under the workbench", "[.][needs-a-fault]") {
   const auto gpu = device_for(Backend::cuda);
   const auto program = gpu->compile(R"(#include "compute/device/portable.h"
 KERNEL void fail(Item item, int expected) { assert(item.x == expected); })");
-  const Exhibit exhibit = after_breaking(gpu, [&] { launch(*program, "fail", {1, 1}, 1); });
-  CHECK_MENTIONS(exhibit.notice.value_or(Notice{}).text,
+  const AppState app_state = after_breaking(gpu, [&] { launch(*program, "fail", {1, 1}, 1); });
+  CHECK_MENTIONS(app_state.notice.value_or(Notice{}).text,
                  "device-side assert triggered. The scene now runs from its start on");
 }
 

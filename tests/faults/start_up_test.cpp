@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compute/device/cuda/nvrtc.h"
-#include "render/gl.h"
+#include "render/gl/gl.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {

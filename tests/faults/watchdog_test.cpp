@@ -1,9 +1,9 @@
 // Jobs too large for one launch are split, and give the same answer.
 #include <cstring>
 
-#include "compute/measure/measure.h"
-#include "compute/microlensing/lens_kernels.h"
-#include "compute/minimise/brute_force/lattice_kernels.h"
+#include "compute/analysis/measure/measure.h"
+#include "compute/simulations/astronomy/microlensing/lens_kernels.h"
+#include "compute/simulations/minimise/brute_force/lattice_kernels.h"
 #include "tests/support/relay_device.h"
 #include "tests/support/support.h"
 
@@ -77,18 +77,18 @@ TEST_CASE("No launch holds a desktop's GPU for long", "[faults][opencl]") {
   const auto spy = std::make_shared<Spy>(device_for(Backend::opencl));
   const auto map = start(*spy, "microlensing", crowded);
   finish(*map, {.budget = Seconds(0)});
-  CHECK(scalar_of(map->snapshot({}), "star_count") > Device::most_work_in_item);
+  CHECK(scalar_of(map->snapshot({}), "star_count") > Device::max_work_per_thread);
   finish(*start(*spy, "minimise/landscape-5d",
                 {"grid=8", "bounds=[[0, 1, 2], [0, 1, 2], [0, 1, 9000], [0, 1], [0, 1]]"}),
          {.budget = Seconds(0)});
   CHECK(spy->longest_item > 1000);
-  CHECK(spy->longest_item <= Device::most_work_in_item);
+  CHECK(spy->longest_item <= Device::max_work_per_thread);
   // Batches are sized by the clock, so take the least. The descent to the lowest nodes is not one: it
   // has 1.3e9 evaluations to do at once, unless it is split.
   finish(*start(*spy, "minimise/landscape-5d",
                 {"function=x + y + z + v + w", "method=brute-force", "grid=66", "starts=4356"}),
          {.budget = Seconds(0)});
-  CHECK(spy->longest_launch <= spy->most_work_in_launch());
+  CHECK(spy->longest_launch <= spy->max_work_per_launch());
 }
 
 ON_EVERY_BACKEND("Rays that take their stars in several launches land where they would in one") {

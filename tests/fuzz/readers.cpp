@@ -6,17 +6,17 @@
 
 #include "app/lecture/lecture.h"
 #include "app/lecture/proofreader.h"
-#include "app/media/ffmpeg.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/schedule.h"
+#include "app/video/ffmpeg.h"
 #include "compute/formula/c_text.h"
 #include "compute/io/catalogue.h"
 #include "compute/io/npy_reader.h"
 #include "compute/io/table/table.h"
 #include "compute/io/terrain/terrain.h"
 #include "compute/lessons/timings.h"
-#include "render/png.h"
+#include "render/gl/png.h"
 
 namespace warpglass::fuzz {
 namespace {
@@ -69,7 +69,8 @@ void read_scene(const std::string& text, const Path& folder) {
   proofread(scene);
   const double seconds = video_seconds(scene);
   promise(seconds > 0 && seconds <= longest_video_seconds, "its video has a length");
-  for (const double share : {0.0, 0.37, 1.0}) std::ignore = scene_at(scene, share * seconds).shown_fields();
+  for (const double fraction : {0.0, 0.37, 1.0})
+    std::ignore = scene_at(scene, fraction * seconds).shown_fields();
 }
 
 void read_lecture(const std::string& text, const Path& folder) {
@@ -104,7 +105,7 @@ void read_sky(const std::string& bytes, const Path& folder) {
 }
 
 void read_ground(const std::string& bytes, const Path& folder) {
-  const Terrain terrain = read_terrain(written(folder / "ground", bytes), {.most_cells = 400});
+  const Terrain terrain = read_terrain(written(folder / "ground", bytes), {.max_cells = 400});
   promise(!terrain.heights.empty() && terrain.heights.size() == terrain.cells.count(),
           "each cell has a height");
   promise(!terrain.extent.x.empty() && !terrain.extent.y.empty(), "it has an area");

@@ -3,7 +3,7 @@
 
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
-#include "render/png.h"
+#include "render/gl/png.h"
 #include "tests/fuzz/readers.h"
 
 namespace warpglass::fuzz {

@@ -4,13 +4,13 @@
 
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
-#include "app/ui/numbers.h"
+#include "app/ui/widgets/numbers.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {
 namespace {
 
-Exhibit exhibit_of(Device& device, const std::string& name, const Settings& settings) {
+AppState exhibit_of(Device& device, const std::string& name, const Settings& settings) {
   const Scene scene = load_scene(name, settings);
   return {.scene = scene,
           .original = scene,
@@ -18,8 +18,8 @@ Exhibit exhibit_of(Device& device, const std::string& name, const Settings& sett
 }
 
 /// The colour at a share of the first pane's sides.
-glm::vec3 colour_at(const Image& image, const Composer& composer, Point share) {
-  const Point pixel = composer.landmarks().at("pane 1").at(share);
+glm::vec3 colour_at(const Image& image, const Composer& composer, Point fraction) {
+  const Point pixel = composer.landmarks().at("pane 1").at(fraction);
   const std::size_t i =
       3 * (static_cast<std::size_t>(pixel.y) * image.size.x + static_cast<std::size_t>(pixel.x));
   return glm::vec3(image.rgb[i], image.rgb[i + 1], image.rgb[i + 2]) / 255.0F;
@@ -68,9 +68,9 @@ ON_EVERY_BACKEND("A flat map has the colour bar's colours, the right way up") {
   const auto context = opengl();
   Composer composer(DisplayPath::interop, Quality::best);
   Canvas canvas({1280, 720}, 1);
-  const Exhibit exhibit = exhibit_of(
+  const AppState app_state = exhibit_of(
       device, "euler", {"density=1 + (x > 0.5) + 2 * (y > 0.5)", "end_time=0", "view.range=[1, 4]"});
-  const Image image = composer.still(exhibit, canvas, false);
+  const Image image = composer.still(app_state, canvas, false);
   const ColourMap& map = colour_map("magma");
   CHECK(glm::distance(colour_at(image, composer, {0.4, 0.7}), map.at(0)) < 0.02);
   CHECK(glm::distance(colour_at(image, composer, {0.6, 0.7}), map.at(1.0 / 3)) < 0.02);
@@ -81,9 +81,9 @@ ON_EVERY_BACKEND("A field larger than the screen is filtered") {
   const auto context = opengl();
   Composer composer(DisplayPath::interop, Quality::best);
   Canvas canvas({1280, 720}, 1);
-  const Exhibit stripes = exhibit_of(device, "euler",
-                                     {"cells=[4096, 8]", "density=sin(pi * 1024 * x) > 0 ? 3 : 1",
-                                      "end_time=0", "view.range=[1, 3]", "view.zoom=0.5"});
+  const AppState stripes = exhibit_of(device, "euler",
+                                      {"cells=[4096, 8]", "density=sin(pi * 1024 * x) > 0 ? 3 : 1",
+                                       "end_time=0", "view.range=[1, 3]", "view.zoom=0.5"});
   const Image image = composer.still(stripes, canvas, false);
   for (int i = 0; i < 20; ++i)
     CHECK(glm::distance(colour_at(image, composer, {0.48 + 0.002 * i, 0.5}), colour_map("magma").at(0.5)) <
@@ -94,16 +94,17 @@ TEST_CASE("The colour bar of ranks has one band and one whole number for each") 
   const auto context = opengl();
   Composer composer(DisplayPath::host_copy, Quality::best);
   Canvas canvas({1280, 720}, 1);
-  const Exhibit exhibit = exhibit_of(*device_for(Backend::cpu), "minimise/himmelblau",
-                                     {"starts=900", "view.panes=1", "view.field=basins", "view.mode=flat"});
+  const AppState app_state =
+      exhibit_of(*device_for(Backend::cpu), "minimise/himmelblau",
+                 {"starts=900", "view.panes=1", "view.field=basins", "view.mode=flat"});
   const ColourScale scale =
-      exhibit.scene.colour_settings("basins").scale_for(*exhibit.snapshot->field("basins"));
+      app_state.scene.colour_settings("basins").scale_for(*app_state.snapshot->field("basins"));
   Settings labels;
   for (const Tick& tick : whole_ticks_for(scale.range, 20)) labels.push_back(tick.text);
   CHECK(labels == Settings{"1", "2", "3", "4"});
 
   // The bar is the last thing on the right with the map's colours.
-  const Image image = composer.still(exhibit, canvas, false);
+  const Image image = composer.still(app_state, canvas, false);
   const auto pixel = [&](int x, int y) {
     const std::size_t i = 3 * (static_cast<std::size_t>(y) * image.size.x + x);
     return glm::vec3(image.rgb[i], image.rgb[i + 1], image.rgb[i + 2]) / 255.0F;
@@ -111,7 +112,7 @@ TEST_CASE("The colour bar of ranks has one band and one whole number for each") 
   const auto rows_of = [&](int x, double rank) {
     int rows = 0;
     for (int y = 0; y < image.size.y; ++y)
-      rows += glm::distance(pixel(x, y), scale.map->at(scale.share_of(rank))) < 0.01 ? 1 : 0;
+      rows += glm::distance(pixel(x, y), scale.map->at(scale.fraction_of(rank))) < 0.01 ? 1 : 0;
     return rows;
   };
   int x = image.size.x - 1;
@@ -140,13 +141,14 @@ TEST_CASE("Interop and the host copy draw the same picture", "[cuda]") {
 
 TEST_CASE("Picking a surface finds the place that was drawn there") {
   const auto context = opengl();
-  const Exhibit exhibit = exhibit_of(*device_for(Backend::cpu), "euler", {"density=1 + x * y", "end_time=0"});
-  const Field& field = exhibit.snapshot->fields.front();
+  const AppState app_state =
+      exhibit_of(*device_for(Backend::cpu), "euler", {"density=1 + x * y", "end_time=0"});
+  const Field& field = app_state.snapshot->fields.front();
   const PictureStyle style{.mode = ViewMode::surface, .colours = {&colour_map("grey"), {1, 2}}};
   const Projection projection({.centre = {0.6, 0.4}, .zoom = 1.3}, field.extent, 0.3, false, {800, 600});
   FieldTextures textures(DisplayPath::host_copy);
   Picture picture(Quality::best);
-  picture.draw(textures, exhibit.snapshot, {&field, &field}, style, projection);
+  picture.draw(textures, app_state.snapshot, {&field, &field}, style, projection);
   const Point found = picture.pick(projection.pixel_of({0.7, 0.6, 0.42})).value_or(Point{});
   CHECK(std::hypot(found.x - 0.7, found.y - 0.6) < 0.01);
   CHECK(!picture.pick({2, 2}));
@@ -159,17 +161,17 @@ ON_EVERY_BACKEND("Every built-in scene draws every field in both modes") {
   for (const Scene& built_in : built_in_scenes()) {
     // Diagrams have tests of their own.
     if (built_in.type->is_lesson && built_in.name != "divergence/mandelbrot") continue;
-    Exhibit exhibit{.scene = built_in.sized_for_window(Processor::cpu), .original = built_in};
-    const auto simulation = built_in.type->create(device, exhibit.scene.setup);
+    AppState app_state{.scene = built_in.sized_for_window(Processor::cpu), .original = built_in};
+    const auto simulation = built_in.type->create(device, app_state.scene.setup);
     finish(*simulation, {.position = 0.2 * std::min(built_in.type->whole_run(built_in.setup).end_time, 1.0)});
-    exhibit.snapshot = std::make_shared<const Snapshot>(simulation->snapshot(built_in.type->field_names()));
-    CHECK(count_colours(composer.still(exhibit, canvas, true)) > 150);
+    app_state.snapshot = std::make_shared<const Snapshot>(simulation->snapshot(built_in.type->field_names()));
+    CHECK(count_colours(composer.still(app_state, canvas, true)) > 150);
     for (const std::string& field : built_in.type->field_names()) {
       for (const char* mode : {"flat", "surface"}) {
         INFO(built_in.name << ", " << field << ", " << mode);
-        exhibit.scene.set("view.field", field);
-        exhibit.scene.set("view.mode", mode);
-        CHECK_NOTHROW(composer.still(exhibit, canvas, false));
+        app_state.scene.set("view.field", field);
+        app_state.scene.set("view.mode", mode);
+        CHECK_NOTHROW(composer.still(app_state, canvas, false));
       }
     }
   }

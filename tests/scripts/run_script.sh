@@ -6,7 +6,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 project="$work/my project"
 mkdir -p "$project" "$work/bin" "$work/release"
-cp -r "$source_root"/{run,scripts,environment.yml} "$project"
+cp -r "$source_root"/{run,scripts,environment.yml,environment-tools.yml} "$project"
 for tool in bash env dirname uname mkdir flock awk sha256sum cat rm mv chmod cp id; do
   ln -s "$(command -v "$tool")" "$work/bin/$tool"
 done
@@ -49,12 +49,15 @@ check "an interrupted install fails" fails run env env
 rm "$work/cut short"
 # shellcheck disable=SC2016
 check "the next run finishes it" test "$(run env bash -c 'echo "$ACTIVATED $1"' - 'a b')" = "yes a b"
-check "by starting again" installs 2
+check "by starting again, and makes the tools' environment too" installs 3
 
 run env env >/dev/null
-check "a finished environment is kept" installs 2
+check "a finished environment is kept" installs 3
 echo "  - gsl" >>"$project/environment.yml"
 run env env >/dev/null
-check "a changed environment.yml makes it again" installs 3
+check "a changed environment.yml makes it again" installs 4
+run env env >"$work/variables"
+check "PoCL is offered from the second environment" grep -q '^OCL_ICD_VENDORS=.*/tools/etc/OpenCL/vendors$' "$work/variables"
+check "which is on no library path" fails grep -q '^LD_LIBRARY_PATH=' "$work/variables"
 check "a command's status is passed on" fails run env bash -c 'exit 3'
 echo "the run script passed"

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 
 namespace warpglass::test {
 namespace {

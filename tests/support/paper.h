@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "compute/core/sketch.h"
+#include "compute/data/sketch.h"
 
 namespace warpglass::test {
 

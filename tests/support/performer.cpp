@@ -17,30 +17,30 @@ Snapshot moment(Device& device, const Scene& scene, double seconds) {
   return moment(playback, seconds);
 }
 
-void Performer::until(const std::function<bool(const Exhibit&)>& condition) {
+void Performer::until(const std::function<bool(const AppState&)>& condition) {
   REQUIRE(eventually([&] {
-    const Exhibit& exhibit = workbench.refresh();
+    const AppState& app_state = session.refresh();
     time += Seconds(0.02);
-    if (take) take->follow(exhibit, time);
-    return !exhibit.loading && condition(exhibit);
+    if (take) take->follow(app_state, time);
+    return !app_state.loading && condition(app_state);
   }));
 }
 
 void Performer::act(const Command& command) {
-  workbench.apply(command);
-  until([](const Exhibit&) { return true; });
+  session.apply(command);
+  until([](const AppState&) { return true; });
 }
 
 void Performer::play_on() {
-  const std::int64_t steps = workbench.exhibit().snapshot->progress.steps;
-  until([steps](const Exhibit& exhibit) { return exhibit.snapshot->progress.steps > steps + 5; });
+  const std::int64_t steps = session.app_state().snapshot->progress.steps;
+  until([steps](const AppState& app_state) { return app_state.snapshot->progress.steps > steps + 5; });
 }
 
 Snapshot Performer::pause() {
   act(command::PlayOrPause{});
   int frames = 0;
-  until([&frames](const Exhibit&) { return ++frames > 30; });
-  return *workbench.exhibit().snapshot;
+  until([&frames](const AppState&) { return ++frames > 30; });
+  return *session.app_state().snapshot;
 }
 
 }  // namespace warpglass::test

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/engine/take.h"
-#include "app/engine/workbench.h"
+#include "app/engine/session/session.h"
+#include "app/engine/session/take.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {
@@ -18,15 +18,15 @@ Snapshot moment(Device& device, const Scene& scene, double seconds);
 /// A user at a workbench, with a take running once it has been started.
 class Performer {
  public:
-  Performer(Device& device, const Scene& scene) : workbench(scene, device.shared_from_this()) {}
+  Performer(Device& device, const Scene& scene) : session(scene, device.shared_from_this()) {}
 
-  void until(const std::function<bool(const Exhibit&)>& condition);
+  void until(const std::function<bool(const AppState&)>& condition);
   void act(const Command& command);
   void play_on();
   /// Pauses, and gives the state that stays on show.
   Snapshot pause();
 
-  Workbench workbench;
+  Session session;
   std::optional<Take> take;
   Seconds time{0};
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/canvas.h"
-#include "render/headless_context.h"
+#include "render/gl/canvas.h"
+#include "render/gl/headless_context.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {

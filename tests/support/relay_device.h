@@ -11,11 +11,11 @@ class RelayDevice : public Device {
       : Device(std::move(info)), real_(std::move(real)) {}
 
   std::size_t bytes_in_use = 0;
-  std::size_t most_bytes = 0;
+  std::size_t max_bytes = 0;
 
   [[nodiscard]] std::size_t free_bytes() const override { return real_->free_bytes(); }
   void* allocate(std::size_t bytes) override {
-    most_bytes = std::max(most_bytes, bytes_in_use += bytes);
+    max_bytes = std::max(max_bytes, bytes_in_use += bytes);
     return real_->allocate(bytes);
   }
   void release(void* memory, std::size_t bytes) noexcept override {

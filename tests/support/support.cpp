@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "app/scene/library.h"
-#include "compute/io/files.h"
+#include "compute/base/files.h"
 
 namespace warpglass::test {
 namespace {

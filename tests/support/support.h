@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "app/scene/scene.h"
-#include "compute/device/roster.h"
+#include "compute/device/device_list.h"
 
 namespace warpglass::test {
 
@@ -14,7 +14,7 @@ std::shared_ptr<Device> device_for(Backend backend);
 /// The conformance suite: a test case for each back end, with any further tags. The body sees `Device&
 /// device`.
 #define ON_EVERY_BACKEND(name, ...) \
-  WARPGLASS_ON_BACKENDS(name, "" __VA_ARGS__, WARPGLASS_JOIN(test_on_line_, __LINE__))
+  WARPGLASS_ON_BACKENDS(name, "" __VA_ARGS__, WARPGLASS_JOIN(test_body_, __COUNTER__))
 #define WARPGLASS_JOIN(a, b) WARPGLASS_JOIN_NOW(a, b)
 #define WARPGLASS_JOIN_NOW(a, b) a##b
 #define WARPGLASS_ON_BACKENDS(name, tags, body)                                        \

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/media/ffmpeg.h"
+#include "app/video/ffmpeg.h"
 
 namespace warpglass::test {
 

@@ -8,7 +8,7 @@
 #include <new>
 #include <numeric>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/device/buffer.h"
 #include "compute/device/cpu/loops.h"
 

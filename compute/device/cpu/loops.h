@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "compute/core/geometry.h"
+#include "compute/base/geometry.h"
 
 namespace warpglass::cpu {
 

@@ -52,7 +52,7 @@ class CudaDevice final : public Device {
     make_current();
     return (queue == Queue::solver ? solver_ : (queue == Queue::feed ? feed_ : display_)).get();
   }
-  [[nodiscard]] int multiprocessors() const override { return properties_.multiProcessorCount; }
+  [[nodiscard]] int sm_count() const override { return properties_.multiProcessorCount; }
   [[nodiscard]] int architecture() const { return 10 * properties_.major + properties_.minor; }
 
   [[nodiscard]] std::size_t free_bytes() const override { return unallocated_bytes() + spares_.bytes(); }

@@ -13,13 +13,12 @@ KernelResources resources_of(Device& device, const void* function, int threads) 
   cudaFuncAttributes attributes{};
   check_cuda(cudaFuncGetAttributes(&attributes, function), "asking about a kernel");
   KernelResources resources{attributes.numRegs, static_cast<int>(attributes.sharedSizeBytes)};
-  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resources.blocks_on_multiprocessor, function,
-                                                           threads, 0),
+  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resources.blocks_per_sm, function, threads, 0),
              "asking about a kernel");
-  check_cuda(cudaDeviceGetAttribute(&resources.most_warps, cudaDevAttrMaxThreadsPerMultiProcessor,
+  check_cuda(cudaDeviceGetAttribute(&resources.max_warps, cudaDevAttrMaxThreadsPerMultiProcessor,
                                     device.info().index),
              "asking about the GPU");
-  resources.most_warps /= warp_size;
+  resources.max_warps /= warp_size;
   return resources;
 }
 
@@ -29,8 +28,8 @@ void check_cuda_launch(std::string_view kernel) { check_cuda(cudaGetLastError(),
 
 void log_cuda_launch(Device& device, const void* function, const LaunchPlan& plan,
                      const std::function<void(BlockStamp*)>& queue) {
-  constexpr int most_stamps = 1 << 21;
-  Buffer<BlockStamp> on_device(device, plan.layout.blocks <= most_stamps ? plan.layout.blocks : 0);
+  constexpr int max_stamps = 1 << 21;
+  Buffer<BlockStamp> on_device(device, plan.layout.blocks <= max_stamps ? plan.layout.blocks : 0);
   if (on_device.size() > 0) on_device.zero();
   const auto time = device.time([&] {
     queue(on_device.data());

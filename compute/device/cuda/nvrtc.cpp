@@ -9,7 +9,7 @@
 #include <memory>
 #include <span>
 
-#include "compute/core/embedded.h"
+#include "compute/base/embedded.h"
 #include "compute/device/binary_cache.h"
 #include "compute/device/device_info.h"
 #include "compute/device/kernel_text.h"

@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "compute/device/owned.h"
+#include "compute/base/owned.h"
 
 namespace warpglass::cuda_handles {
 

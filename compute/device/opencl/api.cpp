@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/device/device_info.h"
 
 namespace warpglass::opencl {

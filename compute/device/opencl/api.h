@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "compute/device/owned.h"
+#include "compute/base/owned.h"
 
 namespace warpglass::opencl {
 

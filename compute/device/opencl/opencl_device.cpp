@@ -3,7 +3,7 @@
 #include <atomic>
 #include <format>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/device/opencl/opencl_program.h"
 #include "compute/device/opencl/platforms.h"
 #include "compute/device/opencl/reductions.h"
@@ -41,7 +41,7 @@ class OpenClDevice final : public Device {
     return fact_of<cl_device_fp_config>(device_, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
   }
 
-  [[nodiscard]] int multiprocessors() const override {
+  [[nodiscard]] int sm_count() const override {
     return static_cast<int>(fact_of<cl_uint>(device_, CL_DEVICE_MAX_COMPUTE_UNITS));
   }
 

@@ -4,7 +4,7 @@
 #include <format>
 #include <map>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/device/binary_cache.h"
 #include "compute/device/kernel_text.h"
 #include "compute/device/launch_log.h"
@@ -86,8 +86,8 @@ class OpenClProgram final : public Program {
       return (count + step - 1) / step * step;
     };
     // An integrated GPU can hold a grid that it would take seconds over, so a vast one goes in bands.
-    constexpr std::size_t most_items = 1 << 25;
-    const std::size_t band = rounded_up(most_items / items.x + 1, group[1]);
+    constexpr std::size_t max_items = 1 << 25;
+    const std::size_t band = rounded_up(max_items / items.x + 1, group[1]);
     const std::size_t rows = rounded_up(items.y, group[1]);
     logged(owner_, {kernel, plain_layout(items, shape)}, [&] {
       for (std::array<std::size_t, 2> first{}; first[1] < rows; first[1] += band) {

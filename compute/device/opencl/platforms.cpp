@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/device/opencl/api.h"
 
 namespace warpglass {

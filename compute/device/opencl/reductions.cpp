@@ -8,7 +8,7 @@
 namespace warpglass::opencl {
 namespace {
 
-constexpr Index most_items = 1 << 15;  ///< Each leaves a result for the host to combine.
+constexpr Index max_items = 1 << 15;  ///< Each leaves a result for the host to combine.
 
 struct Plan {
   Size items;
@@ -18,7 +18,7 @@ struct Plan {
 Plan plan_for(const Buffer<float>& values) {
   const auto count = static_cast<Index>(values.size());
   const bool on_cpu = values.device().processor() == Processor::cpu;
-  const Index items = std::clamp<Index>(count / (on_cpu ? 256 : 8), 1, most_items);
+  const Index items = std::clamp<Index>(count / (on_cpu ? 256 : 8), 1, max_items);
   const Index turns = (count + items - 1) / items;
   return {{static_cast<int>(items), 1}, {count, on_cpu ? turns : 1, on_cpu ? 1 : items, turns}};
 }

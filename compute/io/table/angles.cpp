@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/io/table/cells.h"
 
 namespace warpglass {

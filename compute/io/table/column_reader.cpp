@@ -4,8 +4,8 @@
 #include <cmath>
 #include <format>
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
+#include "compute/base/error.h"
+#include "compute/base/text.h"
 #include "compute/io/table/angles.h"
 #include "compute/io/table/cells.h"
 
@@ -21,9 +21,9 @@ constexpr double serial_day_of_1970 = 25'569;
 }  // namespace
 
 ColumnReader::ColumnReader(const WantedColumn& wanted, const Heading& heading, TakenColumn taken,
-                           char decimal_mark, std::size_t most_rows)
+                           char decimal_mark, std::size_t max_rows)
     : wanted_(&wanted), null_mark_(heading.null_mark), taken_(std::move(taken)), decimal_mark_(decimal_mark) {
-  taken_.values.reserve(most_rows);
+  taken_.values.reserve(max_rows);
 }
 
 void ColumnReader::add(const Cell& cell) {

@@ -11,7 +11,7 @@ namespace warpglass {
 class ColumnReader {
  public:
   ColumnReader(const WantedColumn& wanted, const Heading& heading, TakenColumn taken, char decimal_mark,
-               std::size_t most_rows);
+               std::size_t max_rows);
 
   /// Throws InputError if the cell is not what the column must hold.
   void add(const Cell& cell);

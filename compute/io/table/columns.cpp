@@ -4,8 +4,8 @@
 #include <array>
 #include <format>
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
+#include "compute/base/error.h"
+#include "compute/base/text.h"
 #include "compute/io/table/cells.h"
 #include "compute/io/table/dates.h"
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <format>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 namespace {

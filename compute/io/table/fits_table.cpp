@@ -1,7 +1,7 @@
 // The rows of a binary or ASCII table in a FITS file.
 #include <format>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/io/fits_file.h"
 #include "compute/io/table/columns.h"
 
@@ -36,10 +36,10 @@ class FitsTable final : public TableFile {
     std::vector<std::vector<double>> numbers(columns.size());
     std::vector<std::string> texts(columns.size());
     std::vector<Cell> cells(columns.size());
-    for (std::size_t row = 0; row < most_rows; ++row) {
+    for (std::size_t row = 0; row < max_rows; ++row) {
       for (std::size_t i = 0; i < columns.size(); ++i) {
         if (row % block_rows == 0)
-          numbers[i] = numbers_of(columns[i], row, std::min(block_rows, most_rows - row));
+          numbers[i] = numbers_of(columns[i], row, std::min(block_rows, max_rows - row));
         if (numbers[i].empty()) texts[i] = text_of(columns[i], row);
         cells[i] = numbers[i].empty() ? Cell(texts[i]) : Cell(numbers[i][row % block_rows]);
       }
@@ -87,7 +87,7 @@ class FitsTable final : public TableFile {
     // A header that promises more than the file holds must not cost that much memory.
     if (unsigned char last = 0; rows > 0) fits_read_tblbytes(file_.get(), rows, 1, 1, &last, file_.status());
     file_.check("its rows are cut short or damaged");
-    most_rows = rows;
+    max_rows = rows;
   }
 
   /// None, for a column of text.

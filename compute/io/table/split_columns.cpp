@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <array>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/io/table/dates.h"
 
 namespace warpglass {
 namespace {
 
 using Content = Heading::Content;
-constexpr std::size_t npos = std::string_view::npos;
 
 constexpr std::array<std::string_view, 6> date_parts{" year yyyy yy yr ",  " month mm mo mon ",
                                                      " day dd dy ",        " hour hh hr ",
@@ -24,12 +23,12 @@ std::string plain_name(std::string_view heading) {
   return name;
 }
 
-bool is_among(std::string_view heading, std::string_view names) {
-  return names.find(" " + plain_name(heading) + " ") != npos;
+bool has_name_among(std::string_view heading, std::string_view names) {
+  return names.find(" " + plain_name(heading) + " ") != std::string_view::npos;
 }
 
 bool is_digits(std::string_view cell) {
-  return !cell.empty() && cell.find_first_not_of("0123456789") == npos;
+  return !cell.empty() && cell.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 void make_part(Heading& heading, std::string_view glue, std::size_t digits = 0) {
@@ -42,16 +41,16 @@ void make_part(Heading& heading, std::string_view glue, std::size_t digits = 0) 
 std::string zone_in(std::string_view heading) {
   const std::string text = lower_case(heading);
   const std::size_t start = std::min(text.find("utc"), text.find("gmt"));
-  if (start == npos || text.find_first_of("+-", start) != start + 3) return "";
+  if (start == std::string_view::npos || text.find_first_of("+-", start) != start + 3) return "";
   return text.substr(start + 3, text.find_first_not_of("0123456789:", start + 4) - start - 3);
 }
 
 /// Takes the time of day that stands from `next` on, and gives the column after it.
 std::size_t join_clock(std::span<Heading> headings, const Cells& sample, std::size_t next) {
   const auto is_clock = [&](std::size_t i) {
-    return i < headings.size() &&
-           ((sample[i].find(':') < 3 && moment_in(sample[i])) ||
-            (is_among(headings[i].text, " time hhmm ") && is_digits(sample[i]) && sample[i].size() == 4));
+    return i < headings.size() && ((sample[i].find(':') < 3 && moment_in(sample[i])) ||
+                                   (has_name_among(headings[i].text, " time hhmm ") && is_digits(sample[i]) &&
+                                    sample[i].size() == 4));
   };
   // A day of the week may stand between the two.
   if (is_clock(next + 1) && headings[next].content == Content::text) make_part(headings[next++], "");
@@ -60,7 +59,7 @@ std::size_t join_clock(std::span<Heading> headings, const Cells& sample, std::si
     return next + 1;
   }
   for (std::size_t k = hour; k < date_parts.size() && next < headings.size() &&
-                             is_among(headings[next].text, date_parts.at(k)) && is_digits(sample[next]);
+                             has_name_among(headings[next].text, date_parts.at(k)) && is_digits(sample[next]);
        ++k)
     make_part(headings[next++], k == hour ? " " : ":", 2);
   return next;
@@ -71,7 +70,7 @@ std::size_t join_clock(std::span<Heading> headings, const Cells& sample, std::si
 std::size_t date_parts_at(std::span<const std::string> names, std::size_t first) {
   std::size_t count = 0;
   while (count < date_parts.size() && first + count < names.size() &&
-         is_among(names[first + count], date_parts.at(count)))
+         has_name_among(names[first + count], date_parts.at(count)))
     ++count;
   return count >= 3 ? count : 0;
 }
@@ -87,9 +86,9 @@ void join_parts_of_dates(std::span<Heading> headings, const Cells& sample) {
     } else if (headings[first].content != Content::times && !is_compact) {
       continue;
     }
-    if (sample[first].find(':') == npos) next = join_clock(headings, sample, next);
-    if (next < headings.size() && is_among(sample[next], " am pm ")) make_part(headings[next++], " ");
-    if (next < headings.size() && is_among(names[next], " tz tzcd zone timezone time zone ") &&
+    if (sample[first].find(':') == std::string_view::npos) next = join_clock(headings, sample, next);
+    if (next < headings.size() && has_name_among(sample[next], " am pm ")) make_part(headings[next++], " ");
+    if (next < headings.size() && has_name_among(names[next], " tz tzcd zone timezone time zone ") &&
         plain_name(names[next]) != "time")
       make_part(headings[next++], " ");
     if (next > first + 1) headings[first].content = Content::times;
@@ -126,7 +125,8 @@ std::string_view whole_cell(std::span<const Heading> headings, Cells& cells, std
     cell.append(part.digits - std::min(part.digits, cells[i].size()), '0') += cells[i];
   }
   const std::size_t clock = cell.find(':');
-  if (!headings[column].zone.empty() && clock != npos && cell.find_first_of("+-Z", clock) == npos)
+  if (!headings[column].zone.empty() && clock != std::string_view::npos &&
+      cell.find_first_of("+-Z", clock) == std::string_view::npos)
     cell += headings[column].zone;
   return cell;
 }

@@ -5,11 +5,11 @@
 #include <cstring>
 #include <format>
 
-#include "compute/core/error.h"
-#include "compute/core/interruption.h"
-#include "compute/core/text.h"
+#include "compute/base/error.h"
+#include "compute/base/files.h"
+#include "compute/base/interruption.h"
+#include "compute/base/text.h"
 #include "compute/formula/formula.h"
-#include "compute/io/files.h"
 #include "compute/io/fits_reader.h"
 #include "compute/io/table/cells.h"
 #include "compute/io/table/column_reader.h"
@@ -83,9 +83,9 @@ void refuse_loose_units(std::span<const std::string> remarks, const TableRequest
 }
 
 std::string report_of(const NumberTable& table, const TableRequest& request) {
-  constexpr std::size_t most_listed = 8;
+  constexpr std::size_t max_listed = 8;
   std::vector<std::string> parts;
-  for (std::size_t i = 0; i < std::min(table.columns.size(), most_listed); ++i) {
+  for (std::size_t i = 0; i < std::min(table.columns.size(), max_listed); ++i) {
     const TakenColumn& column = table.columns[i];
     const std::string& role = request.columns[i].names.front();
     const auto missing = std::ranges::count_if(column.values, [](double value) { return std::isnan(value); });
@@ -96,7 +96,7 @@ std::string report_of(const NumberTable& table, const TableRequest& request) {
   }
   return std::format("{}: {} row{}; {}{}.", printable(std::filesystem::path(table.file).filename().string()),
                      table.rows(), table.rows() == 1 ? "" : "s", joined(parts, "; "),
-                     table.columns.size() > most_listed ? "; and so on" : "");
+                     table.columns.size() > max_listed ? "; and so on" : "");
 }
 
 NumberTable read_columns(TableFile& source, const std::string& file, const TableRequest& request) {
@@ -109,11 +109,10 @@ NumberTable read_columns(TableFile& source, const std::string& file, const Table
   };
   const std::vector<ColumnMatch> matches = placed([&] { return match_columns(source.headings, request); });
   placed([&] { refuse_loose_units(source.remarks, request, matches); });
-  if (source.most_rows > request.most_rows)
-    throw InputError(
-        std::format("{} has {} rows, and may have {}", file, source.most_rows, request.most_rows));
+  if (source.max_rows > request.max_rows)
+    throw InputError(std::format("{} has {} rows, and may have {}", file, source.max_rows, request.max_rows));
   placed([&] {
-    require_room_to_read(static_cast<double>(source.most_rows) *
+    require_room_to_read(static_cast<double>(source.max_rows) *
                          (request.bytes_a_row + 4 + 16.0 * static_cast<double>(matches.size())));
   });
   std::vector<std::size_t> picked;
@@ -125,7 +124,7 @@ NumberTable read_columns(TableFile& source, const std::string& file, const Table
   readers.reserve(picked.size());
   for (std::size_t i = 0; i < picked.size(); ++i)
     readers.emplace_back(request.columns[i], source.headings[picked[i]], matches[i].taken, decimal_mark,
-                         source.most_rows);
+                         source.max_rows);
   if (request.wants_names && name_column(source.headings) != no_column)
     picked.push_back(name_column(source.headings));
 
@@ -183,8 +182,8 @@ NumberTable read_rows(const Rows& rows, const TableRequest& request, const Defin
   if (rows.source.is_text() && !rows.source.text().empty()) return read_table(rows.source.text(), request);
   NumberTable table{std::vector<TakenColumn>(request.columns.size())};
   if (rows.source.is_text()) return table;
-  if (rows.source.list().size() > request.most_rows)
-    throw InputError(std::format("there may be at most {} rows", request.most_rows));
+  if (rows.source.list().size() > request.max_rows)
+    throw InputError(std::format("there may be at most {} rows", request.max_rows));
   Value::List numbers;
   for (const Value& row : rows.source.list()) {
     const std::span cells = std::span(row.list()).first(std::min(row.list().size(), table.columns.size()));

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "compute/core/parameter_table.h"
+#include "compute/base/geometry.h"
+#include "compute/base/value.h"
 #include "compute/formula/definitions.h"
 #include "compute/io/table/units.h"
 
@@ -38,7 +39,7 @@ struct TableRequest {
   /// A row's name follows its numbers in a scene. In a file it is in the column headed name, station or the
   /// like.
   bool wants_names = false;
-  std::size_t most_rows = 200'000'000;
+  std::size_t max_rows = 200'000'000;
   double bytes_a_row = 0;  ///< The memory that the caller will need for each.
 
   /// Gives every column this key, and its part of `chosen`, which is a list with commas.

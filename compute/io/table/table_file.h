@@ -43,7 +43,7 @@ class TableFile {
   std::vector<Heading> headings;
   std::vector<std::string> remarks;  ///< What it says beside its header, which may be a unit.
   std::string header_place;          ///< The file, and the line of its header or else of its first row.
-  std::size_t most_rows = 0;         ///< It has no more than this.
+  std::size_t max_rows = 0;          ///< It has no more than this.
 };
 
 // These throw InputError. The request only helps to find the header, or the table among several.

@@ -5,8 +5,8 @@
 #include <format>
 #include <map>
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
+#include "compute/base/error.h"
+#include "compute/base/text.h"
 #include "compute/io/table/angles.h"
 #include "compute/io/table/columns.h"
 #include "compute/io/table/dates.h"

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <format>
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "compute/base/error.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 #include "compute/io/table/split_columns.h"
 #include "compute/io/table/text_layout.h"
 
@@ -34,8 +34,8 @@ class TextTable final : public TableFile {
     header_place = std::format("{}:{}", file_, layout_.header_line + 1);
     drop_footer();
     gather_remarks();
-    most_rows = std::ranges::count_if(std::span(lines_).subspan(layout_.first_line),
-                                      [this](std::string_view line) { return !layout_.is_filler(line); });
+    max_rows = std::ranges::count_if(std::span(lines_).subspan(layout_.first_line),
+                                     [this](std::string_view line) { return !layout_.is_filler(line); });
   }
 
   void for_each_row(std::span<const std::size_t> columns, const Visitor& visit) override {
@@ -103,9 +103,9 @@ class TextTable final : public TableFile {
     if (layout_.is_filler(first) ||
         (may_be_header && std::ranges::count(std::span(lines_).first(layout_.first_line), first) > 0))
       return false;
-    constexpr std::size_t most_lines = 50;
+    constexpr std::size_t max_lines = 50;
     if (layout_.split(first, cells)) return true;
-    for (std::size_t last = line; last < std::min(lines_.size(), line + most_lines); ++last) {
+    for (std::size_t last = line; last < std::min(lines_.size(), line + max_lines); ++last) {
       if (!layout_.split({first.begin(), lines_[last].end()}, cells)) continue;
       // A stray quote must not swallow the rows below it.
       if (std::ranges::count(lines_[line], layout_.separator) + 1 >= std::ssize(headings) && last > line)
@@ -138,8 +138,8 @@ class TextTable final : public TableFile {
 
   /// The nearest lines above the header, and the first row's entry in any column of units.
   void gather_remarks() {
-    constexpr std::size_t most_bytes = 20'000;
-    for (std::size_t line = layout_.header_line, bytes = 0; line-- > 0 && bytes < most_bytes;)
+    constexpr std::size_t max_bytes = 20'000;
+    for (std::size_t line = layout_.header_line, bytes = 0; line-- > 0 && bytes < max_bytes;)
       bytes += remarks.emplace_back(lines_[line]).size();
     Cells cells;
     if (layout_.first_line < lines_.size()) layout_.split(lines_[layout_.first_line], cells);

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 
 namespace warpglass {
 namespace {

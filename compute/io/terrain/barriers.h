@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "compute/core/geometry.h"
+#include "compute/base/geometry.h"
 
 namespace warpglass {
 

@@ -5,9 +5,9 @@
 #include <format>
 #include <map>
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "compute/base/error.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
 #include "compute/io/table/cells.h"
 #include "compute/io/terrain/raster.h"
 

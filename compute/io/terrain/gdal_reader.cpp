@@ -8,10 +8,10 @@
 #include <cmath>
 #include <format>
 
-#include "compute/core/error.h"
-#include "compute/core/interruption.h"
-#include "compute/core/text.h"
-#include "compute/io/files.h"
+#include "compute/base/error.h"
+#include "compute/base/files.h"
+#include "compute/base/interruption.h"
+#include "compute/base/text.h"
 #include "compute/io/table/units.h"
 #include "compute/io/terrain/gdal.h"
 #include "compute/io/terrain/raster.h"

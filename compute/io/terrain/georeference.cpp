@@ -5,7 +5,7 @@
 #include <format>
 #include <numbers>
 
-#include "compute/core/error.h"
+#include "compute/base/error.h"
 #include "compute/io/terrain/gdal.h"
 
 namespace warpglass {

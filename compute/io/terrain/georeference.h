@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "compute/core/geometry.h"
+#include "compute/base/geometry.h"
 
 namespace warpglass {
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <format>
 
-#include "compute/core/error.h"
-#include "compute/core/text.h"
+#include "compute/base/error.h"
+#include "compute/base/text.h"
 #include "compute/io/terrain/gdal.h"
 #include "compute/io/terrain/raster.h"
 

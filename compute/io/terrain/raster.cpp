@@ -4,8 +4,8 @@
 #include <cmath>
 #include <format>
 
-#include "compute/core/error.h"
-#include "compute/io/files.h"
+#include "compute/base/error.h"
+#include "compute/base/files.h"
 #include "compute/io/terrain/barriers.h"
 
 namespace warpglass {
@@ -17,7 +17,7 @@ constexpr double doubtful_value = -9999;
 std::size_t reduced(int index, int from, int to) { return static_cast<std::size_t>(index) * to / from; }
 
 /// How many of the file's cells go into that one.
-std::size_t share_of(std::size_t index, int from, int to) {
+std::size_t fraction_of(std::size_t index, int from, int to) {
   const auto first = [&](std::size_t cell) { return (cell * from + to - 1) / to; };
   return first(index + 1) - first(index);
 }
@@ -26,15 +26,14 @@ std::size_t share_of(std::size_t index, int from, int to) {
 
 Raster::Raster(Size file_cells, const TerrainOptions& options, bool says_depths)
     : file_cells_(file_cells), sign_(options.depths || says_depths ? -1 : 1) {
-  constexpr double most_file_cells = 4e9;
-  if (static_cast<double>(file_cells.count()) > most_file_cells) {
+  constexpr double max_file_cells = 4e9;
+  if (static_cast<double>(file_cells.count()) > max_file_cells) {
     throw InputError(std::format(
         "it has {} × {} cells, and may have four billion in all; gdal_translate can cut out a part",
         file_cells.x, file_cells.y));
   }
-  const double factor =
-      std::max({1.0, std::sqrt(static_cast<double>(file_cells.count()) / options.most_cells),
-                std::max(file_cells.x, file_cells.y) / longest_side});
+  const double factor = std::max({1.0, std::sqrt(static_cast<double>(file_cells.count()) / options.max_cells),
+                                  std::max(file_cells.x, file_cells.y) / longest_side});
   cells_ = {std::max(static_cast<int>(file_cells.x / factor), 1),
             std::max(static_cast<int>(file_cells.y / factor), 1)};
   if (options.holds_heights && cells_ != file_cells)
@@ -79,8 +78,8 @@ Terrain Raster::finished() {
   Terrain terrain{.cells = cells_, .report = report};
   terrain.heights.reserve(sums_.size());
   for (std::size_t i = 0; i < sums_.size(); ++i) {
-    const std::size_t whole =
-        share_of(i % cells_.x, file_cells_.x, cells_.x) * share_of(i / cells_.x, file_cells_.y, cells_.y);
+    const std::size_t whole = fraction_of(i % cells_.x, file_cells_.x, cells_.x) *
+                              fraction_of(i / cells_.x, file_cells_.y, cells_.y);
     terrain.heights.push_back(2 * std::size_t{counts_[i]} >= whole ? sums_[i] / counts_[i] : NAN);
   }
   if (!peaks_.empty()) keep_barriers(terrain.heights, cells_, peaks_, peak_cells_);

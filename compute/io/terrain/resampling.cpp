@@ -82,12 +82,12 @@ void keep_crests(std::span<double> heights, Size new_cells, const Terrain& terra
       };
       const auto draw_towards = [&](int dx, int dy) {
         for (int step = 0; step <= steps; ++step) {
-          const double share = 1.0 * step / steps;
-          const auto column = static_cast<int>(std::floor((x + 0.5 + share * dx) * scale_x));
-          const auto row = static_cast<int>(std::floor((y + 0.5 + share * dy) * scale_y));
+          const double fraction = 1.0 * step / steps;
+          const auto column = static_cast<int>(std::floor((x + 0.5 + fraction * dx) * scale_x));
+          const auto row = static_cast<int>(std::floor((y + 0.5 + fraction * dy) * scale_y));
           if (column < 0 || column >= new_cells.x || row < 0 || row >= new_cells.y) return;
           double& height = heights[static_cast<std::size_t>(row) * new_cells.x + column];
-          height = std::max(height, at(0, 0) + share * (at(dx, dy) - at(0, 0)));
+          height = std::max(height, at(0, 0) + fraction * (at(dx, dy) - at(0, 0)));
         }
       };
       const bool runs_along_x = stands_above(0, 1);

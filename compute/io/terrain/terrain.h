@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "compute/core/parameter.h"
+#include "compute/base/geometry.h"
+#include "compute/base/value.h"
 #include "compute/io/terrain/georeference.h"
 
 namespace warpglass {
@@ -34,7 +35,7 @@ struct TerrainOptions {
   bool depths = false;      ///< Its values are positive downwards.
   Interval grey_heights;    ///< Of a PNG's black and white. Empty: a level of grey is a metre.
   double cell_metres = 1;   ///< If it gives no cell size.
-  double most_cells = 16e6;
+  double max_cells = 16e6;
   std::string columns;  ///< Of a table.
   std::string layer;    ///< A band's number, or the name of a NetCDF variable.
   std::string layer_key = "terrain_layer";

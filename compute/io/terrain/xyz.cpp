@@ -4,7 +4,7 @@
 #include <format>
 #include <unordered_map>
 
-#include "compute/core/error.h"
+#include "compute/base/error.h"
 #include "compute/io/table/table.h"
 #include "compute/io/terrain/raster.h"
 

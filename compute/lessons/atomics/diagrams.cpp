@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "compute/core/random_kernels.h"
+#include "compute/device/random_kernels.h"
 #include "compute/lessons/figures.h"
 #include "compute/lessons/models.h"
 
@@ -128,7 +128,7 @@ void draw_radix_pass(Sketch& sketch, int pass, double done) {
   };
   const auto before = sorted_by(pass - 1);
   const auto after = sorted_by(pass);
-  const double share = std::clamp(1.6 * done - 0.4, 0.0, 1.0);
+  const double fraction = std::clamp(1.6 * done - 0.4, 0.0, 1.0);
   Box box = sketch.room();
   frame_figure(
       sketch, box,
@@ -139,7 +139,7 @@ void draw_radix_pass(Sketch& sketch, int pass, double done) {
     const unsigned key = before.at(from);
     const unsigned digit = key >> (4 * pass - 4) & 15U;
     const double place = std::lerp(from, static_cast<double>(std::ranges::find(after, key) - after.begin()),
-                                   share * share * (3 - 2 * share));
+                                   fraction * fraction * (3 - 2 * fraction));
     const double height = (0.04 + 0.96 * std::ldexp(key << (32 - 4 * pass), -32)) * box.height();
     sketch.fill(box.column(place, warp_size).inset(2, 0).take_bottom(height),
                 {hue(static_cast<int>(digit)), 0.9});

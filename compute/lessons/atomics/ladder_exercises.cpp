@@ -1,7 +1,7 @@
 #include <format>
 #include <map>
 
-#include "compute/core/random_kernels.h"
+#include "compute/device/random_kernels.h"
 #include "compute/lessons/atomics/exercises.h"
 #include "compute/lessons/kit.h"
 #include "compute/lessons/models.h"
@@ -9,7 +9,7 @@
 namespace warpglass::lessons {
 namespace {
 
-constexpr std::string_view file = "atomics/ladder_kernels.h";
+constexpr std::string_view ladder_file = "atomics/ladder_kernels.h";
 constexpr int many_each = 32;
 enum Histogram : std::uint8_t { in_global, in_groups, in_busy_groups };
 
@@ -18,7 +18,7 @@ int items_for(int count, bool take_many) {
 }
 
 Rig reduction_rig(Device& device) {
-  const Kit kit(device, file);
+  const Kit kit(device, ladder_file);
   const int count = kit.count(26);
   unsigned expected = 0;
   cpu::vectorised([&] {
@@ -68,7 +68,7 @@ double reduction_model(const Readings& readings, int series, int place) {
 }
 
 Rig histogram_rig(Device& device) {
-  const Kit kit(device, file);
+  const Kit kit(device, ladder_file);
   const int count = kit.count(24);
   std::vector<unsigned> finest(bin_counts.back());
   for (int i = 0; i < count; ++i) ++finest[scramble(i) % finest.size()];

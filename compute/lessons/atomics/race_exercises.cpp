@@ -1,17 +1,17 @@
 #include <format>
 
-#include "compute/core/random_kernels.h"
-#include "compute/core/text.h"
+#include "compute/base/text.h"
+#include "compute/device/random_kernels.h"
 #include "compute/lessons/atomics/exercises.h"
 #include "compute/lessons/kit.h"
 
 namespace warpglass::lessons {
 namespace {
 
-constexpr std::string_view file = "atomics/race_kernels.h";
+constexpr std::string_view race_file = "atomics/race_kernels.h";
 
 Rig race_rig(Device& device) {
-  const Kit kit(device, file);
+  const Kit kit(device, race_file);
   return [kit, counter = kit.room_for<unsigned>(1)](int is_atomic, int place) {
     const int count = racing_items.at(place);
     const double seconds = kit.seconds_of([&] {
@@ -25,7 +25,7 @@ Rig race_rig(Device& device) {
 }
 
 Rig barrier_rig(Device& device) {
-  const Kit kit(device, file);
+  const Kit kit(device, race_file);
   const int count = kit.count(20);
   return [kit, count, from = kit.scrambled(count), to = kit.room_for<unsigned>(count)](int waits, int place) {
     const int group = swapping_groups.at(place);
@@ -82,7 +82,7 @@ const Exercise& barrier_exercise() {
       .series = {"no barrier", "with a barrier"},
       .axis = Exercise::Axis::finding,
       .work_unit = "items",
-      .finding_text = [](double share) { return std::format("{:.2g}%", 100 * share); },
+      .finding_text = [](double fraction) { return std::format("{:.2g}%", 100 * fraction); },
       .rig = barrier_rig,
       .model = [](const Readings& /*readings*/, int waits,
                   int place) { return waits != 0 || swapping_groups.at(place) <= warp_size ? 0 : 0.5; },

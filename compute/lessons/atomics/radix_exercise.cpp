@@ -1,7 +1,7 @@
 #include <format>
 
-#include "compute/core/random_kernels.h"
-#include "compute/core/text.h"
+#include "compute/base/text.h"
+#include "compute/device/random_kernels.h"
 #include "compute/lessons/atomics/exercises.h"
 #include "compute/lessons/atomics/library_sort.h"
 #include "compute/lessons/kit.h"

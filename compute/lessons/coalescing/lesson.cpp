@@ -41,7 +41,7 @@ const ParameterTable<Settings>& parameters() {
   return table;
 }
 
-double used_share(const Addresses& words) {
+double used_fraction(const Addresses& words) {
   return 1.0 * warp_size / static_cast<double>(sector_words * sectors_of(words).size());
 }
 
@@ -50,7 +50,7 @@ void draw_request(Sketch& sketch, Box box, const std::string& title, const Addre
   const auto count = static_cast<int>(sectors.size());
   frame_figure(sketch, box, title,
                std::format("{} sectors, {} bytes moved for 128 used ({:.0f}%)", count, count * sector_bytes,
-                           100 * used_share(words)));
+                           100 * used_fraction(words)));
   Box names = box.take_left(58);
   const Box lanes = box.take_top(22);
   const Box memory = box.take_bottom(std::min(38.0, box.height() / 3));
@@ -91,7 +91,7 @@ Page page(const Values& values, const Classroom& /*classroom*/) {
       settings.topic == structures ? strided(settings.fields) : strided(settings.stride, settings.offset);
   const std::vector<Scalar> scalars{
       {{"sectors", "Sectors a request"}, static_cast<int>(sectors_of(words).size())},
-      {{"used_share", "Share of the bytes used"}, used_share(words)}};
+      {{"used_share", "Share of the bytes used"}, used_fraction(words)}};
   if (settings.topic == structures) {
     return {structures_exercise(), nearest_of(structure_sizes, settings.fields), "push_particles",
             [words](Sketch& sketch, const Moment& moment) {

@@ -11,7 +11,7 @@ PORTABLE unsigned churn_otherwise(unsigned x) { return (x ^ x >> 11) * 0x9E3779B
 typedef struct {
   float left, bottom, step;
   int side;
-  int most_turns;
+  int max_turns;
 } Square;
 
 /// Turns of z → z² + c until z escapes. A warp goes on until its last lane has finished. The fused
@@ -22,7 +22,7 @@ PORTABLE int escape_turns(Square square, int column, int row) {
   float x = 0;
   float y = 0;
   int turns = 0;
-  while (turns < square.most_turns && fmaf(x, x, y * y) <= 4.0F) {
+  while (turns < square.max_turns && fmaf(x, x, y * y) <= 4.0F) {
     const float next_x = fmaf(x, x, fmaf(-y, y, cx));
     y = fmaf(x + x, y, cy);
     x = next_x;

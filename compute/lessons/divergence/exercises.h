@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "compute/core/geometry.h"
+#include "compute/base/geometry.h"
 #include "compute/lessons/divergence/escape_kernels.h"
 #include "compute/lessons/exercise.h"
 

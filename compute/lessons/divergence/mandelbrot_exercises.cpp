@@ -99,64 +99,66 @@ double warp_turns(std::span<const int> turns, int side, int order) {
 }
 
 Exercise mandelbrot_exercise(const MandelbrotView& view) {
-  return {.name = "mandelbrot",
-          .title = "Time for a finer picture, by a warp's pixels",
-          .cases = {"a patch of 8 × 4", "a row of 32", "scattered"},
-          .chart = Exercise::Chart::ladder,
-          .work_unit = "warp turns",
-          .finding_text = [](double share) { return std::format("{:.0f}% of lanes busy", 100 * share); },
-          .rig = [view](Device& device) -> Rig {
-            return [picture = std::make_shared<Picture>(device, view, 22)](int /*series*/, int order) {
-              return time_order(*picture, order);
-            };
+  return {
+      .name = "mandelbrot",
+      .title = "Time for a finer picture, by a warp's pixels",
+      .cases = {"a patch of 8 × 4", "a row of 32", "scattered"},
+      .chart = Exercise::Chart::ladder,
+      .work_unit = "warp turns",
+      .finding_text = [](double fraction) { return std::format("{:.0f}% of lanes busy", 100 * fraction); },
+      .rig = [view](Device& device) -> Rig {
+        return [picture = std::make_shared<Picture>(device, view, 22)](int /*series*/, int order) {
+          return time_order(*picture, order);
+        };
+      },
+      .model = in_proportion,
+      .model_note = "each warp takes as long as its slowest lane",
+      .question =
+          "Pixels take from one turn to thousands. How much slower is the picture if a warp's 32 are "
+          "scattered, and not neighbours?",
+      .is_asked = [](int /*series*/, int order) { return order != ORDER_TILES; },
+      .answer =
+          [](const Readings& readings) {
+            return std::format(
+                "scattered pixels take {} the time of a patch, and a row {}. Neighbours mostly finish "
+                "together; scattered, nearly every warp waits for a slow one.",
+                times_text(readings.ratio(0, ORDER_SCATTERED, 0, ORDER_TILES)),
+                times_text(readings.ratio(0, ORDER_ROWS, 0, ORDER_TILES)));
           },
-          .model = in_proportion,
-          .model_note = "each warp takes as long as its slowest lane",
-          .question =
-              "Pixels take from one turn to thousands. How much slower is the picture if a warp's 32 are "
-              "scattered, and not neighbours?",
-          .is_asked = [](int /*series*/, int order) { return order != ORDER_TILES; },
-          .answer =
-              [](const Readings& readings) {
-                return std::format(
-                    "scattered pixels take {} the time of a patch, and a row {}. Neighbours mostly finish "
-                    "together; scattered, nearly every warp waits for a slow one.",
-                    times_text(readings.ratio(0, ORDER_SCATTERED, 0, ORDER_TILES)),
-                    times_text(readings.ratio(0, ORDER_ROWS, 0, ORDER_TILES)));
-              },
-          .variant = variant_of(view)};
+      .variant = variant_of(view)};
 }
 
 Exercise adaptive_exercise(const MandelbrotView& view) {
-  return {.name = "adaptive",
-          .title = "Time for a finer picture",
-          .cases = {"every pixel", "adaptive"},
-          .chart = Exercise::Chart::ladder,
-          .work_unit = "lane turns",
-          .finding_text = [](double share) { return std::format("{:.2g}% of pixels differ", 100 * share); },
-          .needs_cuda = true,
-          .rig = [view](Device& device) -> Rig {
-            return [picture = std::make_shared<Picture>(device, view, 24)](int /*series*/, int place) {
-              if (place == 1) return time_adaptive(*picture);
-              return Reading{picture->kit.seconds_of([&] { picture->queue(ORDER_TILES); }),
-                             picture->lane_turns()};
-            };
+  return {
+      .name = "adaptive",
+      .title = "Time for a finer picture",
+      .cases = {"every pixel", "adaptive"},
+      .chart = Exercise::Chart::ladder,
+      .work_unit = "lane turns",
+      .finding_text = [](double fraction) { return std::format("{:.2g}% of pixels differ", 100 * fraction); },
+      .needs_cuda = true,
+      .rig = [view](Device& device) -> Rig {
+        return [picture = std::make_shared<Picture>(device, view, 24)](int /*series*/, int place) {
+          if (place == 1) return time_adaptive(*picture);
+          return Reading{picture->kit.seconds_of([&] { picture->queue(ORDER_TILES); }),
+                         picture->lane_turns()};
+        };
+      },
+      .model = in_proportion,
+      .model_note = "in proportion to the turns; launches are free",
+      .question =
+          "A tile whose border is all alike is filled in, and any other launches more kernels from the "
+          "GPU. How much time does that save?",
+      .is_asked = [](int /*series*/, int place) { return place == 1; },
+      .answer =
+          [](const Readings& readings) {
+            return std::format(
+                "it runs at {} the speed, for {:.0f}% of the turns. The rest of the gain goes on "
+                "launches, and on borders too short to fill the GPU.",
+                times_text(readings.ratio(0, 0, 0, 1)),
+                100 * readings.at(0, 1).work / readings.at(0, 0).work);
           },
-          .model = in_proportion,
-          .model_note = "in proportion to the turns; launches are free",
-          .question =
-              "A tile whose border is all alike is filled in, and any other launches more kernels from the "
-              "GPU. How much time does that save?",
-          .is_asked = [](int /*series*/, int place) { return place == 1; },
-          .answer =
-              [](const Readings& readings) {
-                return std::format(
-                    "it runs at {} the speed, for {:.0f}% of the turns. The rest of the gain goes on "
-                    "launches, and on borders too short to fill the GPU.",
-                    times_text(readings.ratio(0, 0, 0, 1)),
-                    100 * readings.at(0, 1).work / readings.at(0, 0).work);
-              },
-          .variant = variant_of(view)};
+      .variant = variant_of(view)};
 }
 
 }  // namespace warpglass::lessons

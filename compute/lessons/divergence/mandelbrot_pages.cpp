@@ -58,7 +58,7 @@ struct Shown {
   std::vector<Field> fields;
 };
 
-double busy_share(std::span<const int> lanes) {
+double busy_fraction(std::span<const int> lanes) {
   return std::accumulate(lanes.begin(), lanes.end(), 0.0) / (warp_size * std::ranges::max(lanes));
 }
 
@@ -72,18 +72,18 @@ int telling_warp(const Shown& shown) {
     const double off_centre =
         std::hypot(first % shown.side + 16.0 - shown.side / 2.0, row - shown.side / 2.0) / shown.side;
     const double score =
-        std::log(std::ranges::max(lanes)) - 8 * std::abs(busy_share(lanes) - 0.4) - 2 * off_centre;
+        std::log(std::ranges::max(lanes)) - 8 * std::abs(busy_fraction(lanes) - 0.4) - 2 * off_centre;
     if (score > best_score) std::tie(best, best_score) = std::pair(first, score);
   }
   return best;
 }
 
-void draw_warp(Sketch& sketch, std::span<const int> lanes, double whole_share, double done) {
+void draw_warp(Sketch& sketch, std::span<const int> lanes, double whole_fraction, double done) {
   const int longest = std::ranges::max(lanes);
   Box box = sketch.room();
   frame_figure(sketch, box, std::format("The marked warp, at turn {} of {}", begun(done, longest), longest),
                std::format("busy lanes: {:.0f}% here, {:.0f}% in all of this picture",
-                           100 * busy_share(lanes), 100 * whole_share));
+                           100 * busy_fraction(lanes), 100 * whole_fraction));
   draw_lanes(sketch, box.take_top(16), [&](int lane) {
     return lanes[lane] >= begun(done, longest) ? Paint{Ink::accent} : Paint{Ink::control};
   });
@@ -96,7 +96,7 @@ void draw_warp(Sketch& sketch, std::span<const int> lanes, double whole_share, d
   }
 }
 
-void draw_launches(Sketch& sketch, const Subdivision& cut, double work_share, double done) {
+void draw_launches(Sketch& sketch, const Subdivision& cut, double work_fraction, double done) {
   const auto count = [&](bool is_first, bool is_filled) {
     return static_cast<double>(std::ranges::count_if(
         cut.tiles, [&](LeafTile tile) { return tile.is_first == is_first && tile.is_filled == is_filled; }));
@@ -117,7 +117,7 @@ void draw_launches(Sketch& sketch, const Subdivision& cut, double work_share, do
   Box box = sketch.room();
   frame_figure(sketch, box, "The picture's area, level by level",
                std::format("{} launches by the GPU, and {:.0f}% of the turns at this size", cut.launches,
-                           100 * work_share));
+                           100 * work_fraction));
   draw_tracks(sketch, box, tracks, all, done);
 }
 
@@ -137,15 +137,15 @@ std::vector<FieldInfo> mandelbrot_fields() {
 Page mandelbrot_page(const Classroom& classroom, const MandelbrotView& view, int pixels) {
   const Shown shown(classroom, view, pixels);
   const int first = telling_warp(shown);
-  const double share = std::accumulate(shown.turns.begin(), shown.turns.end(), 0.0) /
-                       (warp_size * warp_turns(shown.turns, shown.side, ORDER_ROWS));
+  const double fraction = std::accumulate(shown.turns.begin(), shown.turns.end(), 0.0) /
+                          (warp_size * warp_turns(shown.turns, shown.side, ORDER_ROWS));
   Page page{
       mandelbrot_exercise(view),
       ORDER_ROWS,
       "escape_turns",
-      [share, lanes = std::vector(shown.turns.begin() + first, shown.turns.begin() + first + warp_size)](
-          Sketch& sketch, const Moment& moment) { draw_warp(sketch, lanes, share, moment.done); },
-      {{{"busy_lanes", "Share of lanes with work"}, share}},
+      [fraction, lanes = std::vector(shown.turns.begin() + first, shown.turns.begin() + first + warp_size)](
+          Sketch& sketch, const Moment& moment) { draw_warp(sketch, lanes, fraction, moment.done); },
+      {{{"busy_lanes", "Share of lanes with work"}, fraction}},
       shown.fields};
   shown.outline(page.shapes, first % shown.side, first / shown.side, {warp_size, 1}, Shapes::Tone::plain);
   page.shapes.labels.push_back(
@@ -156,14 +156,15 @@ Page mandelbrot_page(const Classroom& classroom, const MandelbrotView& view, int
 Page adaptive_page(const Classroom& classroom, const MandelbrotView& view, int pixels) {
   const Shown shown(classroom, view, pixels);
   const Subdivision cut(shown.turns, shown.side);
-  const double share = cut.lane_turns / std::accumulate(shown.turns.begin(), shown.turns.end(), 0.0);
-  Page page{
-      adaptive_exercise(view),
-      1,
-      "examine_tiles",
-      [cut, share](Sketch& sketch, const Moment& moment) { draw_launches(sketch, cut, share, moment.done); },
-      {{{"launches", "Launches by the GPU"}, cut.launches}},
-      shown.fields};
+  const double fraction = cut.lane_turns / std::accumulate(shown.turns.begin(), shown.turns.end(), 0.0);
+  Page page{adaptive_exercise(view),
+            1,
+            "examine_tiles",
+            [cut, fraction](Sketch& sketch, const Moment& moment) {
+              draw_launches(sketch, cut, fraction, moment.done);
+            },
+            {{{"launches", "Launches by the GPU"}, cut.launches}},
+            shown.fields};
   for (const LeafTile& tile : cut.tiles) {
     if (tile.is_filled)
       shown.outline(page.shapes, tile.x, tile.y, {tile.side, tile.side}, Shapes::Tone::fine);

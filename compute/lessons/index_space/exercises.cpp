@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/lessons/kit.h"
 
 namespace warpglass::lessons {

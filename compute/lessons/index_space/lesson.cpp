@@ -18,7 +18,9 @@ struct Settings : LessonSettings {
   [[nodiscard]] int groups() const { return (items + group - 1) / group; }
   [[nodiscard]] int warps_in_group() const { return (group + warp_size - 1) / warp_size; }
   [[nodiscard]] std::int64_t warps() const { return std::int64_t{groups()} * warps_in_group(); }
-  [[nodiscard]] double busy_share() const { return items / (1.0 * warp_size * static_cast<double>(warps())); }
+  [[nodiscard]] double busy_fraction() const {
+    return items / (1.0 * warp_size * static_cast<double>(warps()));
+  }
 };
 
 const ParameterTable<Settings>& parameters() {
@@ -59,7 +61,7 @@ void draw(Sketch& sketch, const Settings& settings, double done) {
                std::format("{} items make {} groups and {} warps{}. {:.0f}% of the lanes have work.",
                            settings.items, settings.groups(), settings.warps(),
                            settings.warps() > most ? ", of which the first are shown" : "",
-                           100 * settings.busy_share()));
+                           100 * settings.busy_fraction()));
   Box memory = box.take_bottom(std::min(20.0, box.height() / 7));
   box.take_bottom(6);
   sketch.write(memory.take_left(62), "c, in order", {.ink = Ink::quiet, .size = 13});
@@ -95,7 +97,7 @@ Page page(const Values& values, const Classroom& /*classroom*/) {
                                      moment.done);
           },
           {{{"groups", "Groups"}, settings.groups()},
-           {{"busy_lanes", "Share of lanes with work"}, settings.busy_share()}}};
+           {{"busy_lanes", "Share of lanes with work"}, settings.busy_fraction()}}};
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/sketch.h"
+#include "compute/data/sketch.h"
 
 namespace warpglass::lessons {
 

@@ -39,7 +39,7 @@ Occupancy::Resource registers_of(const Gpu& gpu, int warps, int each) {
     found.taken = warps * of_warp;
     found.allows = each > 0 ? gpu.registers / files / of_warp * files / warps : no_limit;
   }
-  if (each > gpu.most_registers) found.allows = 0;
+  if (each > gpu.max_registers) found.allows = 0;
   return found;
 }
 
@@ -55,13 +55,13 @@ const Gpu& gpu_like(int architecture) {
 Occupancy::Occupancy(const Gpu& gpu, BlockNeeds needs) {
   const int in_block = rounded_up(needs.threads, warp_size) / warp_size;
   const int shared = rounded_up(needs.shared_bytes + gpu.reserved_bytes, gpu.shared_granule);
-  resources = {{{"warps", gpu.warps, in_block, needs.threads > gpu.most_threads ? 0 : gpu.warps / in_block},
+  resources = {{{"warps", gpu.warps, in_block, needs.threads > gpu.max_threads ? 0 : gpu.warps / in_block},
                 registers_of(gpu, in_block, needs.registers),
                 {"shared bytes", gpu.shared_bytes, shared, shared > 0 ? gpu.shared_bytes / shared : no_limit},
                 {"blocks", gpu.blocks, 1, gpu.blocks}}};
   blocks = std::ranges::min(resources, {}, &Resource::allows).allows;
   warps = blocks * in_block;
-  share = 1.0 * warps / gpu.warps;
+  fraction = 1.0 * warps / gpu.warps;
 }
 
 }  // namespace warpglass::lessons

@@ -18,8 +18,8 @@ struct Gpu {
   int shared_bytes;
   int shared_granule;      ///< A block's shared memory is rounded up to this,
   int reserved_bytes = 0;  ///< after the driver has added its own.
-  int most_threads = 1024;
-  int most_registers = 255;  ///< Of a thread.
+  int max_threads = 1024;
+  int max_registers = 255;  ///< Of a thread.
 };
 
 /// In order of architecture.
@@ -46,7 +46,7 @@ struct Occupancy {
   std::array<Resource, 4> resources;
   int blocks = 0;
   int warps = 0;
-  double share = 0;  ///< Of the warps that the multiprocessor has room for.
+  double fraction = 0;  ///< Of the warps that the multiprocessor has room for.
 };
 
 }  // namespace warpglass::lessons

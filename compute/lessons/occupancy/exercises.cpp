@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "compute/core/text.h"
+#include "compute/base/text.h"
 #include "compute/lessons/kit.h"
 #include "compute/lessons/occupancy/calculator.h"
 #include "compute/lessons/timings.h"
@@ -25,7 +25,7 @@ Rig rig(Device& device) {
     to->zero();
     const double seconds = kit.seconds_of([&] {
       kit.run(series == 0 ? "copy_one_at_a_time" : "copy_four_at_a_time",
-              kit.device().multiprocessors() * warps * warp_size, 2 * warp_size, count, *from, *to);
+              kit.device().sm_count() * warps * warp_size, 2 * warp_size, count, *from, *to);
     });
     kit.check(*to, count, Kit::value_at);
     return {seconds, 2.0 * sizeof(float) * count};

@@ -53,7 +53,7 @@ void draw_resources(Sketch& sketch, Box box, const Gpu& gpu, const Occupancy& fo
                    ? "such a block cannot run here"
                    : std::format("{} block{}, {} of {} warps: occupancy {:.0f}%; {:.0f}% of their lanes work",
                                  found.blocks, found.blocks == 1 ? "" : "s", found.warps, gpu.warps,
-                                 100 * found.share, 100 * share_of_lanes(threads)));
+                                 100 * found.fraction, 100 * fraction_of_lanes(threads)));
   box = box.inset(0, std::max(box.height() - 190, 0.0) / 2);
   double index = 0;
   for (const auto& [name, capacity, taken, allows] : found.resources) {
@@ -119,9 +119,9 @@ Page page(const Values& values, const Classroom& classroom) {
             draw_scheduler(sketch, right, warps, moment.done);
           },
           {{{"blocks_per_sm", "Blocks a multiprocessor"}, found.blocks},
-           {{"occupancy", "Occupancy"}, found.share},
+           {{"occupancy", "Occupancy"}, found.fraction},
            {{"warps_per_sm", "Warps a multiprocessor"}, found.warps},
-           {{"busy_lanes", "Share of lanes with work"}, share_of_lanes(settings.block)}}};
+           {{"busy_lanes", "Share of lanes with work"}, fraction_of_lanes(settings.block)}}};
 }
 
 }  // namespace

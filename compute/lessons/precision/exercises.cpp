@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "compute/core/random_kernels.h"
+#include "compute/device/random_kernels.h"
 #include "compute/lessons/kit.h"
 
 namespace warpglass::lessons {

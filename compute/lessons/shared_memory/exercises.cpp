@@ -120,7 +120,7 @@ const Exercise& banks_exercise() {
       .name = "banks",
       .title = "Time for the same reads of shared memory",
       .across = "stride",
-      .cases = labels_of(counting(0, most_bank_stride)),
+      .cases = labels_of(counting(0, max_bank_stride)),
       .work_unit = "passes",
       .rig = banks_rig,
       .model =

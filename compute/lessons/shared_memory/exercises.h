@@ -6,7 +6,7 @@
 
 namespace warpglass::lessons {
 
-inline constexpr int most_bank_stride = 33;
+inline constexpr int max_bank_stride = 33;
 inline constexpr std::array distinct_words{1, 2, 4, 8, 16, 32};
 /// The rungs after it have one and two words of padding.
 inline constexpr int unpadded_rung = 2;

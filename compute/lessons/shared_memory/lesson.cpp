@@ -25,7 +25,7 @@ const ParameterTable<Settings>& parameters() {
                             .label = "Stride",
                             .unit = "words",
                             .help = "How far apart neighbouring lanes read.",
-                            .limits = {0, most_bank_stride},
+                            .limits = {0, max_bank_stride},
                             .applies = on_topics({"banks"})});
     add(&Settings::level,
         {.name = "level",

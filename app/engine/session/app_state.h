@@ -1,0 +1,117 @@
+// The two things that pass between the engine and the panels: what a frame shows, and what the user asks.
+#pragma once
+
+#include <variant>
+
+#include "app/engine/run/history.h"
+#include "app/engine/run/kernel_meter.h"
+#include "app/engine/worker/sweep_results.h"
+#include "app/lecture/lecture.h"
+
+namespace warpglass {
+
+struct Notice {
+  enum class Kind : std::uint8_t { error, information };
+
+  Kind kind = Kind::error;
+  std::string text;
+  std::string edited_key;  ///< The edit that was refused. Its panel keeps what was typed.
+  std::optional<FormulaFault> fault;
+  /// A file that was refused, with how it was to be read. It is tried again when any of that is changed.
+  Values held;
+  InputReport unread;  ///< The key of that file, and its columns if it has any.
+};
+
+struct AppState {
+  Scene scene;           ///< With the sizes really in use, and the keyframes' values at the playhead.
+  Scene original;        ///< As it was opened: what "reset" goes back to.
+  Scene stated = scene;  ///< Without the keyframes' values: what is saved.
+  std::shared_ptr<const Snapshot> snapshot;
+  DeviceInfo device;  ///< Of the run on show; in a comparison, of B.
+  KernelMeter meter;
+  bool playing = false;
+  bool at_end = false;
+  bool loading = false;
+  std::optional<Notice> notice;
+  std::optional<double> playhead;  ///< Seconds into the scene's video. Nothing for the live run.
+  bool editing_timeline = false;
+  std::shared_ptr<const History> history;  ///< Of the run on show.
+  int scenes_opened = 0;
+  std::shared_ptr<const SweepResults> sweep;  ///< Shown in place of the run.
+  std::vector<double> checkpoints;            ///< The positions that the run can be rewound to.
+  bool can_undo = false;
+  bool can_redo = false;
+  std::optional<Point> failed_at;  ///< Where the next step blows up.
+  std::optional<Slide> slide;      ///< The step of a lecture that this scene came from.
+  bool presenting = false;         ///< It is shown as that step, with no panels.
+  std::int64_t revision = 0;       ///< Stays the same for as long as there is nothing new to draw.
+};
+
+namespace command {
+
+struct Set {
+  Values values;             ///< By scene key. All are taken, or none.
+  bool for_a_too = false;    ///< In a comparison.
+  std::string new_constant;  ///< The scene first gains one of this name.
+};
+struct Open {
+  std::string name;
+};
+struct Save {
+  std::filesystem::path path;
+};
+struct UseDevice {
+  std::string id;  ///< Or a back end's name.
+};
+struct SwitchGpuAndCpu {};
+struct AddPane {};
+struct RemovePane {
+  std::size_t index;
+};
+struct PlayOrPause {};
+struct Step {};
+struct Restart {};
+struct ShowTimeline {
+  bool shown;
+};
+struct Seek {
+  double seconds;
+};
+struct AddKeyframe {};
+struct Compare {
+  bool on;
+};
+struct ShowSweep {
+  bool shown;
+};
+struct OpenTile {
+  std::size_t run;
+};
+struct Rewind {
+  double position;
+};
+struct Undo {
+  bool redoes = false;
+};
+struct TurnSteps {
+  std::ptrdiff_t count;  ///< Back, if it is negative.
+};
+struct Present {
+  bool on;
+};
+struct AddStep {
+  std::filesystem::path lecture;
+  StepWords words;
+};
+struct DismissNotice {};
+
+}  // namespace command
+
+using Command =
+    std::variant<command::Set, command::Open, command::Save, command::UseDevice, command::SwitchGpuAndCpu,
+                 command::AddPane, command::RemovePane, command::PlayOrPause, command::Step, command::Restart,
+                 command::ShowTimeline, command::Seek, command::AddKeyframe, command::Compare,
+                 command::ShowSweep, command::OpenTile, command::Rewind, command::Undo, command::TurnSteps,
+                 command::Present, command::AddStep, command::DismissNotice, Notice, ToolUse, DeviceError>;
+
+}  // namespace warpglass

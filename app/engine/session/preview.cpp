@@ -1,0 +1,105 @@
+#include "app/engine/session/preview.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpglass {
+namespace {
+
+double last_frame_seconds(const Scene& scene) {
+  return static_cast<double>(frame_count(scene) - 1) / scene.render_settings().fps;
+}
+
+}  // namespace
+
+std::optional<Preview> Preview::on_opening(const Scene& scene) {
+  if (scene.render.contains("at"))
+    return Preview(std::min(scene.render_settings().at_seconds, video_seconds(scene)), false);
+  return scene.timeline->end_seconds() > 0 ? std::optional(Preview(0, true)) : std::nullopt;
+}
+
+double Preview::moment_of(const Scene& scene, double position) {
+  const Schedule schedule(scene);
+  const double last = last_frame_seconds(scene);
+  for (int tenths = 0; tenths < 10 * last; ++tenths) {
+    if (schedule.position_at(tenths / 10.0) >= position) return tenths / 10.0;
+  }
+  return last;
+}
+
+void Preview::seek(const Scene& scene, double seconds) {
+  playing_ = false;
+  seconds = std::clamp(seconds, 0.0, video_seconds(scene));
+  if (std::exchange(seconds_, seconds) != seconds) edits_.clear();
+}
+
+void Preview::play_or_pause(const Scene& scene) {
+  playing_ = !playing_;
+  if (playing_ && seconds_ >= last_frame_seconds(scene)) seconds_ = 0;
+  // Keyframes that are added here then have a time that can be read, and found again.
+  if (!playing_) seconds_ = std::ceil(100 * seconds_) / 100;
+  edits_.clear();
+}
+
+void Preview::tick(const Scene& scene, Seconds elapsed) {
+  if (!playing_ || !asked_) return;
+  constexpr double longest_lag_seconds = 0.15;
+  const double end = video_seconds(scene);
+  if (seconds_ >= end && arrived_) {
+    playing_ = scene.view_settings().at_end == AtEnd::repeat;
+    if (playing_) seconds_ = 0;
+    return;
+  }
+  seconds_ = std::min({seconds_ + elapsed.count(), asked_->seconds + longest_lag_seconds, end});
+}
+
+void Preview::note_edit(const std::string& key, const Value& before) { edits_.try_emplace(key, before); }
+
+Scene Preview::without_edited_tracks(Scene scene) const {
+  if (edits_.empty()) return scene;
+  Timeline timeline = *scene.timeline;
+  for (const auto& [key, before] : edits_) timeline.tracks.erase(key);
+  scene.timeline = std::make_shared<const Timeline>(std::move(timeline));
+  return scene;
+}
+
+Timeline Preview::with_keyframes(const Scene& scene) {
+  const Scene now = shown(scene);
+  // The camera's keys go together, or a later zoom would start from long before the last orbit ended.
+  const auto edited = [this](const char* key) { return edits_.contains(key); };
+  if (edits_.empty() || std::ranges::any_of(camera_keys, edited)) {
+    for (const char* key : camera_keys) note_edit(key, now.get(key).value_or(Value()));
+  }
+  Timeline timeline = *scene.timeline;
+  const double seconds = std::round(1000 * seconds_) / 1000;
+  for (const auto& [key, before] : std::exchange(edits_, {})) {
+    const std::optional<Value> value = now.get(key);
+    if (!value) continue;
+    Track& track = timeline.tracks[key];
+    if (track.empty() && before != *value) track.push_back({0, before});
+    put_keyframe(track, {seconds, *value});
+  }
+  return timeline;
+}
+
+std::optional<Runner::Cue> Preview::next_cue(const Scene& scene, const DeviceInfo& device) {
+  Runner::Cue cue{std::make_shared<const Schedule>(without_edited_tracks(scene)), device, seconds_,
+                  shown(scene).shown_fields()};
+  if (asked_ && asked_->device == device && *asked_->schedule == *cue.schedule) {
+    cue.schedule = asked_->schedule;
+    // A map that is recomputed for each frame would never be finished, if each frame dropped the last.
+    if (cue == *asked_ || (playing_ && !arrived_ && cue.seconds >= asked_->seconds)) return std::nullopt;
+  }
+  arrived_ = false;
+  return asked_ = cue;
+}
+
+void Preview::note_arrival(const Runner::Cue& cue) { arrived_ = arrived_ || cue == asked_; }
+
+void Preview::note_failure() {
+  playing_ = false;
+  arrived_ = true;
+  if (asked_) seconds_ = asked_->seconds;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,152 @@
+#include "app/engine/worker/live_run.h"
+
+#include <algorithm>
+
+#include "compute/base/interruption.h"
+
+namespace warpglass {
+
+LiveRun::LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Setup setup)
+    : run_(std::move(device), type, std::move(setup)),
+      checkpoints_(type.is_timed(run_.setup()) ? type.whole_run(run_.setup()).end_time : 1) {}
+
+bool LiveRun::update(const Setup& setup) {
+  has_news_ = true;
+  const Values compared = run_.setup().compare;
+  foothold_.reset();
+  if (!run_.update(setup)) return false;
+  if (setup.compare != compared) checkpoints_.clear();
+  checkpoints_.keep_up(run_);
+  return true;
+}
+
+void LiveRun::use(const ToolUse& use) {
+  foothold_.reset();
+  run_.use(use);
+  checkpoints_.keep_up(run_);
+  has_news_ = true;
+}
+
+void LiveRun::rewind(double position) {
+  foothold_.reset();
+  checkpoints_.rewind(run_, position, std::exchange(is_sound_, true));
+  playhead_ = run_.progress().position;
+  has_news_ = true;
+}
+
+void LiveRun::set_pace(const Pace& pace) {
+  run_.show(pace.fields);
+  if (pace.playing != pace_.playing) run_.forget_snapshots();
+  has_news_ = has_news_ || pace != pace_;
+  if (!pace.playing) playhead_ = position();
+  if (pace.rewind_bytes != pace_.rewind_bytes) {
+    checkpoints_.set_budget(std::min(
+        pace.rewind_bytes, checkpoints_.bytes() + static_cast<double>(run_.device().free_bytes()) / 4));
+    if (checkpoints_.positions().empty()) checkpoints_.keep_up(run_);
+  }
+  pace_ = pace;
+}
+
+bool LiveRun::at_end() const { return Goal{.end_time = pace_.end_time}.reached_by(run_.progress()); }
+
+void LiveRun::keep_foothold() {
+  const auto now = std::chrono::steady_clock::now();
+  if (run_.type().timing != Timing::simulation_time || (foothold_ && now - foothold_taken_ < Seconds(0.5)))
+    return;
+  foothold_.reset();
+  foothold_taken_ = now;
+  try {
+    foothold_ = run_.save();
+  } catch (const DeviceError& error) {
+    if (stops_device(error)) throw;
+  }
+}
+
+void LiveRun::retreat(const BlowUp& failure) {
+  is_sound_ = false;
+  if (!foothold_) return;
+  Goal goal{.position = failure.last_good_position};
+  // In a comparison, one side's last good time can fall within a step of the other's. Then go one step less.
+  for (int attempt = 0; attempt < 4 && !is_sound_; ++attempt) {
+    run_.restore(*foothold_);
+    try {
+      while (attempt < 3 && !goal.reached_by(run_.progress())) run_.advance(goal);
+      is_sound_ = true;
+    } catch (const BlowUp&) {
+      goal.steps = run_.progress().steps - 1;
+    }
+  }
+  playhead_ = position();
+  has_news_ = true;
+}
+
+void LiveRun::advance(const Goal& goal, bool slowly) {
+  const Progress before = run_.progress();
+  keep_foothold();
+  try {
+    slowly ? run_.step_slowly(goal.end_time) : run_.advance(goal);
+  } catch (const BlowUp& failure) {
+    retreat(failure);
+    throw;
+  } catch (const Interrupted&) {
+    is_sound_ = foothold_.has_value();
+    if (foothold_) run_.restore(*foothold_);
+    playhead_ = position();
+    throw;
+  }
+  checkpoints_.keep_up(run_);
+  const Progress after = run_.progress();
+  if (after.steps > before.steps)
+    step_length_ = (after.position - before.position) / static_cast<double>(after.steps - before.steps);
+  has_news_ = true;
+}
+
+bool LiveRun::play(Seconds elapsed) {
+  if (at_end()) return false;
+  const bool timed = run_.type().is_timed(run_.setup());
+  // A device that cannot keep up runs late. It does not save up a debt, to race through later.
+  constexpr Seconds longest_lag{0.1};
+  const double furthest = position() + pace_.speed * longest_lag.count();
+  if (!is_pending())
+    playhead_ =
+        pace_.speed == unlimited ? unlimited : std::min(playhead_ + pace_.speed * elapsed.count(), furthest);
+  Goal goal{.position = playhead_, .end_time = pace_.end_time};
+
+  constexpr Seconds fastest_frame{1.0 / 120};
+  const bool slow_motion = timed && !run_.type().moves && step_length_ > pace_.speed * fastest_frame.count();
+  const auto deadline = std::chrono::steady_clock::now() + slice;
+  for (goal.budget = slice; !goal.reached_by(run_.progress());
+       goal.budget = deadline - std::chrono::steady_clock::now()) {
+    if (goal.budget < slice / 4) return true;
+    if (timed) run_.meter().fade(0.97);
+    advance(goal, slow_motion);
+  }
+  has_news_ = has_news_ || run_.blends();
+  return false;
+}
+
+void LiveRun::leap_to(double position) {
+  playhead_ = std::min(position, pace_.end_time);
+  run_.let_leap();
+  advance({.position = playhead_, .end_time = pace_.end_time, .budget = slice}, false);
+}
+
+void LiveRun::step() {
+  const Progress now = run_.progress();
+  const Goal goal = run_.type().is_timed(run_.setup())
+                        ? Goal{.end_time = at_end() ? unlimited : pace_.end_time, .steps = now.steps + 1}
+                        : Goal{.position = now.position + now.stride};
+  // A hundredth of a vast sweep could take hours.
+  const auto deadline = std::chrono::steady_clock::now() + Seconds(0.25);
+  while (!goal.reached_by(run_.progress()) && std::chrono::steady_clock::now() < deadline)
+    advance(goal, false);
+  playhead_ = position();
+}
+
+std::shared_ptr<const Snapshot> LiveRun::snapshot() {
+  auto made = run_.snapshot_at(at_end() ? unlimited : playhead_);
+  has_news_ = false;
+  return made;
+}
+
+}  // namespace warpglass

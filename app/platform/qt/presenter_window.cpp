@@ -1,0 +1,106 @@
+#include "app/platform/qt/presenter_window.h"
+
+#include <QBoxLayout>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QPushButton>
+#include <QTextEdit>
+#include <QTime>
+#include <QTimer>
+#include <format>
+
+#include "app/platform/qt/input_bridge.h"
+
+namespace warpglass {
+namespace {
+
+template <class Widget>
+Widget* sized(Widget* widget, int pixels, bool bold = false) {
+  QFont font = widget->font();
+  font.setPixelSize(pixels);
+  font.setBold(bold);
+  widget->setFont(font);
+  widget->setFocusPolicy(Qt::NoFocus);
+  return widget;
+}
+
+QLabel* label(int pixels, bool bold) {
+  auto* made = sized(new QLabel, pixels, bold);
+  made->setTextFormat(Qt::PlainText);
+  made->setWordWrap(true);
+  return made;
+}
+
+}  // namespace
+
+PresenterWindow::PresenterWindow(QWidget* parent, std::function<void(Action)> choose)
+    : QWidget(parent, Qt::Window),
+      choose_(std::move(choose)),
+      title_(label(26, true)),
+      clock_(label(26, false)),
+      notes_(sized(new QTextEdit, 22)),
+      next_title_(label(19, true)),
+      next_caption_(label(16, false)) {
+  setWindowTitle("Presenter");
+  setAttribute(Qt::WA_QuitOnClose, false);
+  notes_->setReadOnly(true);
+  notes_->setFrameShape(QFrame::NoFrame);
+  notes_->document()->setDocumentMargin(14);
+  clock_->setWordWrap(false);
+
+  auto* head = new QHBoxLayout;
+  head->addWidget(title_, 1);
+  head->addWidget(clock_);
+  auto* buttons = new QHBoxLayout;
+  const auto add_button = [&](const char* text, const std::function<void()>& press) {
+    auto* button = sized(new QPushButton(text), 16);
+    connect(button, &QPushButton::clicked, this, press);
+    buttons->addWidget(button);
+  };
+  add_button("Back", [this] { choose_(Action::previous_step); });
+  add_button("Next", [this] { choose_(Action::next_step); });
+  add_button("Blank", [this] { choose_(Action::blank); });
+  add_button("Reset the clock", [this] { since_start_.start(); });
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(20, 16, 20, 16);
+  column->setSpacing(10);
+  column->addLayout(head);
+  column->addWidget(notes_, 1);
+  column->addWidget(next_title_);
+  column->addWidget(next_caption_);
+  column->addLayout(buttons);
+  resize(820, 520);
+
+  since_start_.start();
+  auto* timer = new QTimer(this);
+  connect(timer, &QTimer::timeout, this, &PresenterWindow::show_time);
+  timer->start(std::chrono::milliseconds(250));
+  show_time();
+}
+
+void PresenterWindow::follow(const Slide& slide) {
+  if (std::exchange(shown_, slide) == slide) return;
+  const std::vector<LectureStep>& steps = slide.lecture->steps;
+  const bool is_last = slide.index + 1 == steps.size();
+  title_->setText(
+      QString::fromStdString(std::format("{} / {}   {}", slide.index + 1, steps.size(), slide.step().title)));
+  notes_->setPlainText(QString::fromStdString(slide.step().notes));
+  next_title_->setText(
+      QString::fromStdString(is_last ? "This is the last step." : "Next: " + steps[slide.index + 1].title));
+  next_caption_->setText(QString::fromStdString(is_last ? "" : steps[slide.index + 1].caption));
+}
+
+void PresenterWindow::show_time() {
+  const qint64 seconds = since_start_.elapsed() / 1000;
+  if (isVisible() || clock_->text().isEmpty())
+    clock_->setText(QString::fromStdString(std::format("{}:{:02} gone   ·   ", seconds / 60, seconds % 60)) +
+                    QTime::currentTime().toString("HH:mm"));
+}
+
+void PresenterWindow::keyPressEvent(QKeyEvent* event) {
+  const auto keys = slide_actions();
+  const auto found = std::ranges::find(keys, imgui_chord_of(*event), &ActionInfo::chord);
+  if (found != keys.end() && !event->isAutoRepeat()) choose_(found->action);
+}
+
+}  // namespace warpglass

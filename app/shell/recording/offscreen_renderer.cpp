@@ -1,0 +1,20 @@
+#include "app/shell/recording/offscreen_renderer.h"
+
+namespace warpglass {
+
+OffscreenRenderer::OffscreenRenderer(DisplayPath path, Size size, bool panels,
+                                     std::function<Image(Image)> deliver)
+    : composer_(path, Quality::best), canvas_(size, 1), panels_(panels), deliver_(std::move(deliver)) {}
+
+void OffscreenRenderer::draw(const AppState& app_state) {
+  if (!std::exchange(started_, true)) composer_.settle(app_state, canvas_, panels_);
+  composer_.draw(app_state, canvas_, panels_);
+  readback_.start(canvas_);
+  if (readback_.pending() > 1) spent_ = deliver_(readback_.take(std::move(spent_)));
+}
+
+void OffscreenRenderer::flush() {
+  while (readback_.pending() > 0) spent_ = deliver_(readback_.take(std::move(spent_)));
+}
+
+}  // namespace warpglass

@@ -1,0 +1,77 @@
+#include "app/shell/recording/render_job.h"
+
+#include <format>
+#include <thread>
+
+#include "app/scene/json.h"
+#include "app/scene/scene_file.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
+#include "compute/device/cpu/loops.h"
+
+namespace warpglass {
+namespace {
+
+std::vector<std::string> arguments_for(const Scene& scene, const std::filesystem::path& path, Replace replace,
+                                       const DeviceInfo& device) {
+  std::vector<std::string> arguments{
+      "render",   "/proc/self/fd/3", "-o",        std::filesystem::absolute(path).string(),
+      "--device", device.id(),       "--threads", std::to_string(cpu::thread_count()),
+      "--json"};
+  if (replace == Replace::any) arguments.emplace_back("--overwrite");
+  // This flag is what asks for numbered PNGs, and not for a still.
+  if (lower_case(path.extension().string()) == ".png")
+    arguments.insert(arguments.end(), {"--fps", exact_text(scene.render_settings().fps)});
+  return arguments;
+}
+
+/// The last whole line of the job's progress.
+Json latest_progress(const ChildProcess& process) {
+  const std::string output = process.output(1 << 14);
+  const std::vector<std::string_view> lines =
+      split_lines(std::string_view(output).substr(0, output.rfind('\n') + 1));
+  const Json latest = lines.empty() ? Json() : Json::parse(lines.back(), nullptr, false);
+  return latest.is_object() ? latest : Json::object();
+}
+
+}  // namespace
+
+RenderJob::RenderJob(const Scene& scene, const std::filesystem::path& path, Replace replace,
+                     const DeviceInfo& device)
+    : path_(path),
+      process_("/proc/self/exe", arguments_for(scene, path, replace, device), scene_text(scene)) {}
+
+StudioStatus::Job RenderJob::progress() const {
+  const Json latest = latest_progress(process_);
+  StudioStatus::Job job{.name = path_.filename(), .cancelled = cancelled_};
+  if (!latest.contains("frames")) return job;
+  job.fraction_done = latest.value("frames_done", 0.0) / latest.value("frames", 1.0);
+  job.time_left = Seconds(latest.value("seconds_left", 0.0));
+  return job;
+}
+
+void RenderJob::cancel() {
+  if (!std::exchange(cancelled_, true)) process_.interrupt();
+}
+
+std::string RenderJob::wait() {
+  while (!has_ended()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  const std::string errors = process_.errors(1 << 14);
+  constexpr std::string_view prefix = "warpglass: ";
+  std::vector<std::string> said;
+  for (const std::string_view line : split_lines(errors)) {
+    if (line.starts_with(prefix) && line != "warpglass: interrupted" &&
+        (process_.failure() || line.starts_with("warpglass: note: ")))
+      said.emplace_back(line.substr(prefix.size()));
+  }
+  const Json latest = latest_progress(process_);
+  const std::optional<std::string> failure = process_.failure();
+  if (!failure && latest.contains("file"))
+    return std::format("Saved {}{}{}", latest.value("file", ""), said.empty() ? "" : "; ",
+                       joined(said, "; "));
+  if (cancelled_) return said.empty() ? "Cancelled, and nothing was written" : "Cancelled; " + said.back();
+  throw RunError(said.empty() ? "The render " + failure.value_or("failed")
+                              : "The render failed: " + said.back());
+}
+
+}  // namespace warpglass

@@ -1,0 +1,107 @@
+// A step of a lecture: its title, its picture, the controls that it names, and its caption.
+#include <format>
+#include <numbers>
+
+#include "app/ui/panels.h"
+#include "app/ui/widgets/pane_sketch.h"
+#include "app/ui/widgets/parameter_row.h"
+#include "app/ui/widgets/widgets.h"
+
+namespace warpglass {
+namespace {
+
+constexpr float margin = 26;
+
+void draw_title(Frame& frame, Area area, const Slide& slide) {
+  PaneSketch sketch(frame, area);
+  Box row = sketch.room().inset(margin, 0);
+  row.take_top(6);
+  const Lettering aside{.ink = Ink::quiet, .size = 15, .align = 1};
+  row.right =
+      sketch.write(row, std::format("{} / {}", slide.index + 1, slide.lecture->steps.size()), aside).left -
+      20;
+  if (frame.scene().is_timed() && !frame.scene().type->is_lesson && !frame.app_state.sweep)
+    sketch.write(row.take_right(110), progress_text(frame, frame.snapshot().progress), aside);
+  sketch.write(row, slide.step().title, {.size = 30, .face = Lettering::Face::strong});
+}
+
+void draw_caption(Frame& frame, Area& area, const std::string& text) {
+  if (text.empty()) return;
+  constexpr float size = 21;
+  const UseFont font(frame.fonts.text, size);
+  // Two lines are always kept, so that the picture seldom jumps between steps.
+  const float height = std::clamp(
+      ImGui::CalcTextSize(text.c_str(), nullptr, false, area.width() - 2 * margin).y, 2 * size, 5 * size);
+  PaneSketch sketch(frame, area.take_bottom(height + 18));
+  sketch.write(sketch.room().inset(margin, 8), text, {.size = size, .wraps = true});
+}
+
+void draw_controls(Frame& frame, Area& area, std::vector<std::string> keys) {
+  if (frame.scene().type->is_lesson) std::erase(keys, "reveal");  // The question has its own button.
+  if (keys.empty()) return;
+  Area row = area.take_bottom(48).inset(margin - 12, 2);
+  const float width = std::min(row.width() / static_cast<float>(keys.size()), 330.0F);
+  row = row.inset((row.width() - width * static_cast<float>(keys.size())) / 2, 0);
+  for (const std::string& key : keys) {
+    const Area place = row.take_left(width).inset(keys.size() < 4 ? 30 : 12, 0);
+    if (frame.scene().get(key)) draw_control_in(frame, place, key);
+  }
+}
+
+/// Everything but a circle round the pointer is dimmed.
+void draw_spotlight(const Frame& frame, Area whole) {
+  constexpr float radius = 84;
+  const ImVec2 centre = ImGui::IsMousePosValid() ? ImGui::GetMousePos() : whole.centre();
+  const float reach = whole.width() + whole.height();
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  const ImDrawListFlags flags = std::exchange(draw.Flags, draw.Flags & ~ImDrawListFlags_AntiAliasedFill);
+  constexpr int sides = 96;
+  const auto at = [&](int side, float distance) {
+    const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(side % sides) / sides;
+    return centre + ImVec2(std::cos(angle), std::sin(angle)) * distance;
+  };
+  for (int side = 0; side < sides; ++side)
+    draw.AddQuadFilled(at(side, radius), at(side, reach), at(side + 1, reach), at(side + 1, radius),
+                       IM_COL32(0, 0, 0, 150));
+  draw.Flags = flags;
+  draw.AddCircle(centre, radius, frame.palette.accent, sides, 2.5F);
+}
+
+/// In a window of its own, to lie over the controls and the plots.
+void draw_veil(Frame& frame, Area whole) {
+  if (!frame.memory.blank && !frame.memory.spotlight) return;
+  ImGui::SetNextWindowPos(whole.low);
+  ImGui::SetNextWindowSize(whole.size());
+  ImGui::Begin("veil", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+                   (frame.memory.blank ? 0 : ImGuiWindowFlags_NoInputs));
+  ImGui::PushClipRect(whole.low, whole.high, false);
+  frame.memory.blank ? ImGui::GetWindowDrawList()->AddRectFilled(whole.low, whole.high, IM_COL32_BLACK)
+                     : draw_spotlight(frame, whole);
+  ImGui::PopClipRect();
+  ImGui::End();
+}
+
+}  // namespace
+
+float slide_scale(Size pixels) {
+  return std::min(static_cast<float>(pixels.x) / 1066, static_cast<float>(pixels.y) / 600);
+}
+
+void draw_slide(Frame& frame, Area whole, const Slide& slide) {
+  Area rest = whole;
+  Area progress = rest.take_bottom(4);
+  progress = progress.take_left(progress.width() * static_cast<float>(slide.index + 1) /
+                                static_cast<float>(slide.lecture->steps.size()));
+  ImGui::GetWindowDrawList()->AddRectFilled(progress.low, progress.high, frame.palette.accent);
+  draw_title(frame, rest.take_top(52), slide);
+  draw_notices(frame, rest);
+  draw_caption(frame, rest, slide.step().caption);
+  draw_controls(frame, rest, slide.step().controls);
+  rest = rest.inset(margin - 16, 0);
+  draw_picture(frame, rest, {});
+  draw_help(frame, whole);
+  draw_veil(frame, whole);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,144 @@
+// The title over the picture, and the choice of what the selected pane shows.
+#include "app/ui/panels.h"
+#include "app/ui/widgets/numbers.h"
+#include "app/ui/widgets/widgets.h"
+
+namespace warpglass {
+namespace {
+
+void choose_content(Frame& frame, Area area, const PaneSettings& pane) {
+  const SimulationType& type = *frame.scene().type;
+  const std::size_t index = frame.memory.selected_pane;
+  if (!begin_list(frame, "field", area, pane.plot.empty() ? type.field(pane.field).quantity.label : "Plot",
+                  "What the pane shows  (F)"))
+    return;
+  for (const FieldInfo& field : type.fields) {
+    const auto& [name, label, unit] = field.quantity;
+    if (is_offered(frame, name) &&
+        option(frame, "field=" + name, label, pane.plot.empty() && name == pane.field))
+      show_field(frame, name);
+  }
+  ImGui::Separator();
+  for (const Table& table : frame.snapshot().tables) {
+    const auto& [name, label, unit] = table.quantity;
+    if (table.plot == Table::Plot::none) continue;
+    if (option(frame, "plot=" + name, label, name == pane.plot)) frame.set(pane_key(index, "plot"), name);
+  }
+  for (const Diagram& diagram : frame.snapshot().diagrams) {
+    const auto& [name, label, unit] = diagram.quantity;
+    if (option(frame, "plot=" + name, label, name == pane.plot)) frame.set(pane_key(index, "plot"), name);
+  }
+  ImGui::EndPopup();
+}
+
+void choose_colours(Frame& frame, Area area, const std::string& field) {
+  const ColourSettings settings = frame.scene().colour_settings(field);
+  const ColourMap& current = settings.map_for(frame.scene().type->field(field));
+  if (begin_list(frame, "colours", area, "", "The colour map  (C)")) {
+    for (const ColourMap& map : colour_maps()) {
+      if (option(frame, "colours=" + map.name, map.name, &map == &current))
+        frame.set(colour_key(field, "colour_map"), map.name);
+      ImGui::SameLine(76);
+      ImGui::Dummy({110, ImGui::GetFontSize() + 3});
+      draw_gradient(Area{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.inset(0, 2), map, false);
+    }
+    ImGui::EndPopup();
+  }
+  area.take_right(18);
+  draw_gradient(area.inset(8, 8), current, false);
+}
+
+void choose_tool(Frame& frame, Area area) {
+  const std::vector<Tool> tools = tools_of(*frame.scene().type);
+  if (!begin_list(frame, "tool", area, tools[frame.memory.tool].label, tools[frame.memory.tool].help)) return;
+  for (std::size_t i = 0; i < tools.size(); ++i) {
+    if (option(frame, "tool=" + tools[i].name, tools[i].label, i == frame.memory.tool)) frame.memory.tool = i;
+    tooltip(tools[i].help);
+  }
+  ImGui::EndPopup();
+}
+
+/// A corner plot and a sky cannot.
+bool can_be_raised(const Field* field, PaneSettings pane) {
+  pane.mode = ViewMode::surface;
+  return field == nullptr || pane.fitted_to(*field).mode == ViewMode::surface;
+}
+
+/// Takes its room from the right of `row`.
+void draw_view_controls(Frame& frame, Area& row) {
+  const std::size_t index = frame.memory.selected_pane;
+  const PaneSettings pane = frame.scene().pane_settings(index);
+  const auto next = [&row](float width) {
+    const Area control = row.take_right(width);
+    row.take_right(6);
+    return control;
+  };
+  if (pane.plot.empty() && can_be_raised(frame.snapshot().field(pane.field), pane)) {
+    if (text_button(frame, "mode=surface", "3D", row.take_right(40), pane.mode == ViewMode::surface,
+                    "A lit surface  (V)")) {
+      frame.set(pane_key(index, "mode"), "surface");
+    }
+    row.take_right(2);
+    if (text_button(frame, "mode=flat", "Top", next(40), pane.mode == ViewMode::flat,
+                    "A map, seen from above  (V)")) {
+      frame.set(pane_key(index, "mode"), "flat");
+    }
+  }
+  if (pane.plot.empty()) choose_colours(frame, next(78), pane.field);
+  const std::string& label = frame.scene().type->field(pane.field).quantity.label;
+  choose_content(frame, next(std::max(ImGui::CalcTextSize(label.c_str()).x + 36, 104.0F)), pane);
+  if (!frame.app_state.sweep && !frame.scene().type->is_lesson)
+    choose_tool(frame, next(frame.scene().type->tools.size() > 1 ? 112 : 76));
+}
+
+/// With no sliders in sight, a video says what its keyframes are changing. Each has a slot that fits all of
+/// its values, so that nothing shifts as they change.
+void draw_keyframed_values(const Frame& frame, Area row) {
+  for (const auto& [key, track] : frame.scene().timeline->tracks) {
+    if (key == position_track || !is_setup_key(key)) continue;
+    const Parameter parameter = frame.scene().declaration(key);
+    const bool is_choice = parameter.kind == ParameterKind::choice;
+    const auto is_numeric = [&](const Keyframe& each) { return parameter.is_numeric(each.value); };
+    if (!is_choice && !std::ranges::all_of(track, is_numeric)) continue;
+    double largest = 1e-30;
+    for (const Keyframe& each : track)
+      largest = std::max(largest, is_choice ? 0 : std::abs(each.value.number()));
+    const auto text_of = [&](const Value& value) {
+      if (!value.is_number() || parameter.kind == ParameterKind::integer) return value.typed();
+      return with_unit(number_text_to(value.number(), largest / 100), parameter.unit);
+    };
+    float widest = 0;
+    for (const Keyframe& each : track)
+      widest = std::max(widest, ImGui::CalcTextSize(text_of(each.value).c_str()).x);
+    const float width = ImGui::CalcTextSize(parameter.label.c_str()).x + widest + 30;
+    if (width > row.width()) return;
+    Area slot = row.take_right(width);
+    slot.take_left(20);
+    slot.low.x = fit_text(slot, frame.palette.quiet_text, parameter.label).high.x + 7;
+    fit_text(slot, frame.palette.text, text_of(frame.value(key)));
+  }
+}
+
+}  // namespace
+
+void draw_heading(Frame& frame, Area area) {
+  area.take_top(4);
+  Area row = area.inset(18, (area.height() - 28) / 2);
+  if (frame.screen.panels) draw_view_controls(frame, row);
+  {
+    const UseFont font(frame.fonts.strong, text_size::title);
+    row.low.x = fit_text(row, frame.palette.text, frame.scene().title).high.x + 14;
+  }
+  std::string caption = frame.scene().type->label;
+  if (!frame.screen.panels && !frame.app_state.sweep && frame.scene().is_timed() &&
+      !frame.scene().type->is_lesson)
+    caption += ",  " + progress_text(frame, frame.snapshot().progress);
+  row.take_top(5);
+  if (caption != frame.scene().title && ImGui::CalcTextSize(caption.c_str()).x < row.width())
+    fit_text(row, frame.palette.quiet_text, caption);
+  row.take_left(ImGui::CalcTextSize(frame.scene().type->label.c_str()).x +
+                (caption.size() > frame.scene().type->label.size() ? 100 : 0));
+  if (!frame.screen.panels && frame.app_state.playhead) draw_keyframed_values(frame, row);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,72 @@
+#include "app/ui/panels.h"
+#include "app/ui/widgets/widgets.h"
+
+namespace warpglass {
+namespace {
+
+constexpr float row_height = 21;
+
+void draw_heading_row(const Frame& frame, Area& column, std::string_view text) {
+  const UseFont font(frame.fonts.strong, text_size::normal);
+  column.take_top(10);
+  fit_text(column.take_top(row_height), frame.palette.accent, std::string(text));
+}
+
+void draw_row(const Frame& frame, Area& column, std::string_view keys, std::string_view meaning,
+              float keys_width = 82) {
+  Area row = column.take_top(row_height);
+  fit_text(row.take_left(keys_width), frame.palette.text, std::string(keys));
+  fit_text(row, frame.palette.quiet_text, std::string(meaning));
+}
+
+void draw_card(const Frame& frame, Area card) {
+  ImGui::GetWindowDrawList()->AddRectFilled(card.low, card.high, frame.palette.panel, 10);
+  ImGui::GetWindowDrawList()->AddRect(card.low, card.high, frame.palette.line, 10);
+  Area right = card.inset(28, 18);
+  {
+    const UseFont font(frame.fonts.strong, text_size::title);
+    fit_text(right.take_top(32), frame.palette.text, "Keys and mouse");
+  }
+  if (frame.app_state.presenting) {
+    right.take_top(8);
+    for (const ActionInfo& info : slide_actions()) {
+      if (!info.label.empty()) draw_row(frame, right, info.keys, info.label, 170);
+    }
+    return;
+  }
+  Area left = right.take_left(252);
+  Area middle = right.take_left(272);
+  std::string_view menu;
+  for (const ActionInfo& info : all_actions()) {
+    Area& column = info.menu == "View" || info.menu == "Help"
+                       ? middle
+                       : (info.menu == "Video" || info.menu == "Explore" ? right : left);
+    if (std::exchange(menu, info.menu) != info.menu) draw_heading_row(frame, column, menu);
+    draw_row(frame, column, info.keys, info.label);
+  }
+  draw_heading_row(frame, middle, "Mouse");
+  draw_row(frame, middle, "Drag", "Pan a map, or orbit in 3D");
+  draw_row(frame, middle, "Shift+drag", "Pan; or the middle button");
+  draw_row(frame, middle, "Wheel", "Zoom");
+  draw_row(frame, middle, "Click", "Use the chosen tool");
+}
+
+}  // namespace
+
+void draw_help(Frame& frame, Area area) {
+  if (!frame.memory.help_open) return;
+  ImGui::SetNextWindowPos(area.low);
+  ImGui::SetNextWindowSize(area.size());
+  ImGui::SetNextWindowFocus();
+  ImGui::SetNextWindowBgAlpha(0.7F);
+  ImGui::Begin("help", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+  const ImVec2 half = frame.app_state.presenting ? ImVec2(215, 190) : ImVec2(436, 254);
+  draw_card(frame, {area.centre() - half, area.centre() + half});
+  ImGui::SetCursorScreenPos(area.low);
+  if (ImGui::InvisibleButton("close", area.size()) || ImGui::IsKeyPressed(ImGuiKey_Escape))
+    frame.memory.help_open = false;
+  frame.mark("help");
+  ImGui::End();
+}
+
+}  // namespace warpglass

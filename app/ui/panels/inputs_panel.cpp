@@ -1,0 +1,92 @@
+// What a run took from its files, and the keys that say how each is read.
+#include <imgui.h>
+
+#include <format>
+
+#include "app/ui/panels.h"
+#include "app/ui/widgets/parameter_row.h"
+#include "app/ui/widgets/widgets.h"
+#include "compute/base/text.h"
+#include "compute/io/table/cells.h"
+
+namespace warpglass {
+namespace {
+
+/// A list for each column that the key chooses.
+void draw_column_lists(Frame& frame, const Parameter& parameter, std::span<const std::string> columns) {
+  const std::string given = frame.value(parameter.name).typed();
+  Cells chosen = parameter.columns.size() > 1 ? split_cells(given, ',') : Cells{given};
+  chosen.resize(parameter.columns.size());
+  std::vector<std::string> offered{""};
+  offered.insert(offered.end(), columns.begin(), columns.end());
+  if (parameter.name == "sigma_column") offered.emplace_back("none");
+  const auto label_of = [](const std::string& choice) {
+    return choice.empty() ? "auto" : (parse_number(choice) ? "column " + choice : choice);
+  };
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    const std::string name = std::format("{} {}", parameter.name, parameter.columns[i]);
+    Area line = take_row(23);
+    const Area list = line.take_right(std::max(132.0F, 0.6F * line.width()));
+    fit_text(line, frame.palette.text, parameter.columns[i]);
+    if (!begin_list(frame, name, list, label_of(chosen[i]), parameter.help)) continue;
+    for (const std::string& each : offered) {
+      if (!option(frame, std::format("{}={}", name, each), label_of(each), each == chosen[i])) continue;
+      Cells changed = chosen;
+      changed[i] = each;
+      while (!changed.empty() && changed.back().empty()) changed.pop_back();
+      frame.set(parameter.name, joined(changed));
+    }
+    ImGui::EndPopup();
+  }
+}
+
+void draw_reading_keys(Frame& frame, const InputReport& input) {
+  std::vector<Parameter> keys(frame.scene().type->parameters.begin(), frame.scene().type->parameters.end());
+  for (const DataFile& file : frame.scene().setup.definitions.files) keys.push_back(part_parameter_for(file));
+  for (const Parameter& key : keys) {
+    // A catalogue of random points is read by the same keys as the galaxies'.
+    if (key.reads != (input.key == "randoms" ? "data" : input.key) ||
+        (!key.columns.empty() && input.columns.empty()))
+      continue;
+    draw_parameter(frame, key, key.name);
+    if (!key.columns.empty()) draw_column_lists(frame, key, input.columns);
+  }
+}
+
+}  // namespace
+
+std::vector<InputReport> inputs_on_show(const Frame& frame) {
+  std::vector<InputReport> inputs = frame.snapshot().inputs;
+  const std::optional<Notice>& notice = frame.app_state.notice;
+  if (!notice || notice->held.empty()) return inputs;
+  InputReport unread = notice->unread;
+  unread.text = std::filesystem::path(frame.value(unread.key).typed()).filename().string() +
+                " has not been read. These keys may settle it.";
+  std::erase_if(inputs, [&](const InputReport& each) { return each.key == unread.key; });
+  inputs.insert(inputs.begin(), unread);
+  return inputs;
+}
+
+void draw_inputs(Frame& frame, std::span<const InputReport> inputs) {
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  for (const InputReport& input : inputs) {
+    const bool is_unread = frame.app_state.notice && !frame.app_state.notice->held.empty() &&
+                           frame.app_state.notice->unread.key == input.key;
+    {
+      const UseFont font(frame.fonts.text, text_size::small);
+      ImGui::PushStyleColor(ImGuiCol_Text, is_unread ? frame.palette.error : frame.palette.text);
+      ImGui::TextWrapped("%s", input.text.c_str());
+      ImGui::PopStyleColor();
+    }
+    frame.mark("input " + input.key);
+    if (input.key == "start_time") continue;
+    const ImGuiID id = ImGui::GetID(("reading " + input.key).c_str());
+    const bool is_open = is_unread || storage.GetBool(id);
+    storage.SetBool(id, is_open != text_button(frame, "reading " + input.key,
+                                               is_open ? "Hide how it is read" : "Change how it is read",
+                                               take_row(23), false, ""));
+    if (is_open) draw_reading_keys(frame, input);
+  }
+}
+
+}  // namespace warpglass

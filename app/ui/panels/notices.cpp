@@ -1,0 +1,57 @@
+#include <format>
+
+#include "app/ui/panels.h"
+#include "app/ui/widgets/numbers.h"
+#include "app/ui/widgets/widgets.h"
+
+namespace warpglass {
+namespace {
+
+/// Gives the place for a close button.
+Area draw_banner(const Frame& frame, Area& area, const std::string& text, ImU32 colour) {
+  constexpr float margin = 18;
+  constexpr float padding = 12;
+  constexpr float button = 28;
+  const float wrap_width = area.width() - 2 * (margin + padding) - button;
+  const float text_height = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap_width).y;
+  Area banner = area.take_top(std::min(text_height + 20, area.height() / 2)).inset(margin, 2);
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  draw.AddRectFilled(banner.low, banner.high, faded(colour, 0.16F), 5);
+  draw.AddRectFilled(banner.low, {banner.low.x + 3, banner.high.y}, colour, 2);
+  draw.PushClipRect(banner.low, banner.high, true);
+  draw.AddText(nullptr, 0, banner.low + ImVec2(padding, 8), frame.palette.text, text.c_str(), nullptr,
+               wrap_width);
+  draw.PopClipRect();
+  return banner.take_right(button + 4).take_top(button + 3).inset(4, 4);
+}
+
+void draw_job(Frame& frame, Area& area, const StudioStatus::Job& job) {
+  std::string state =
+      std::format("{:.0f}%, about {} left", 100 * job.fraction_done, rough_duration_text(job.time_left));
+  if (job.fraction_done == 0) state = "starting";
+  if (job.fraction_done == 1 || job.cancelled) state = "completing the file";
+  const float left = area.low.x;
+  const Area button =
+      draw_banner(frame, area, std::format("Rendering {}: {}", job.name, state), frame.palette.accent);
+  Area bar{{left + 18, area.low.y - 5}, {area.high.x - 18, area.low.y - 2}};
+  bar = bar.take_left(bar.width() * static_cast<float>(job.fraction_done));
+  ImGui::GetWindowDrawList()->AddRectFilled(bar.low, bar.high, frame.palette.accent, 2);
+  action_button(frame, Action::cancel_video, Icon::close, button, Emphasis::quiet);
+}
+
+}  // namespace
+
+void draw_notices(Frame& frame, Area& area) {
+  if (frame.screen.studio.job) draw_job(frame, area, *frame.screen.studio.job);
+  if (const std::optional<Notice>& notice = frame.app_state.notice; notice && !frame.notice_is_shown) {
+    const Area button =
+        draw_banner(frame, area, notice->text,
+                    notice->kind == Notice::Kind::error ? frame.palette.error : frame.palette.accent);
+    if (icon_button(frame, "dismiss", Icon::close, button, Emphasis::quiet, "Dismiss"))
+      frame.send(command::DismissNotice{});
+  }
+  if (frame.app_state.sweep) return;
+  for (const std::string& note : frame.snapshot().notes) draw_banner(frame, area, note, frame.palette.accent);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,86 @@
+#include <format>
+
+#include "app/ui/panels.h"
+#include "app/ui/widgets/numbers.h"
+#include "app/ui/widgets/widgets.h"
+#include "compute/base/text.h"
+#include "compute/device/device_list.h"
+
+namespace warpglass {
+namespace {
+
+std::string measurements(const Frame& frame) {
+  const KernelMeter& meter = frame.app_state.meter;
+  const SimulationType& type = *frame.scene().type;
+  std::vector<std::string> parts{frame.textures.path() == DisplayPath::interop ? "CUDA–OpenGL interop"
+                                                                               : "host copy"};
+  if (meter.time().count() > 0 && !type.is_lesson) {
+    parts.push_back(frame.scene().is_timed()
+                        ? "measured: kernels " + duration_text(meter.time_per_step().count()) +
+                              (type.moves ? " a map" : " a step")
+                        : "measured: kernels " + duration_text(meter.time().count()) + " in all");
+    parts.push_back(std::format("{} {}/s", trimmed(si_text(meter.work_per_second())), type.work_unit));
+  }
+  if (frame.screen.idle) parts.emplace_back("idle, 0 fps");
+  if (frame.screen.frames_per_second > 0)
+    parts.push_back(std::format("{:.0f} fps", frame.screen.frames_per_second));
+  return joined(parts, "    ·    ");
+}
+
+/// A back end with no device is listed too: choosing it says what is missing.
+void choose_device(Frame& frame, Area area) {
+  const DeviceInfo& present = frame.app_state.device;
+  std::vector<DeviceInfo>& devices = frame.memory.devices;
+  if (!begin_list(frame, "backend", area, std::string(label_of(present.backend)),
+                  "The back end and the device  (B)"))
+    return devices.clear();
+  if (devices.empty()) devices = all_devices();
+  for (const Backend backend : all_backends) {
+    const std::string name(name_of(backend));
+    int listed = 0;
+    for (const DeviceInfo& info : devices) {
+      if (info.backend == backend &&
+          option(frame, "backend=" + (listed++ == 0 ? name : info.id()),
+                 std::format("{}  ·  {}", label_of(backend), info.name), info == present))
+        frame.send(command::UseDevice{info.id()});
+    }
+    if (listed == 0 &&
+        option(frame, "backend=" + name, std::format("{}  ·  not available", label_of(backend)), false))
+      frame.send(command::UseDevice{name});
+  }
+  ImGui::EndPopup();
+}
+
+}  // namespace
+
+void draw_status_line(Frame& frame, Area area) {
+  fill_panel(frame, area);
+  const UseFont font(frame.fonts.text, text_size::small);
+  area.take_top(1);
+  Area row = area.inset(12, 3);
+  choose_device(frame, row.take_left(78));
+  row.take_left(10);
+
+  // Figures that changed with every frame could not be read.
+  Memory& memory = frame.memory;
+  if (ImGui::GetTime() > memory.status_written_at + 0.4 || frame.screen.frames_per_second == 0) {
+    memory.status = measurements(frame);
+    memory.status_written_at = ImGui::GetTime();
+  }
+  const Area figures = row.take_right(ImGui::CalcTextSize(memory.status.c_str()).x);
+  fit_text(figures, frame.palette.quiet_text, memory.status);
+  ImGui::SetCursorScreenPos(figures.low);
+  ImGui::Dummy(figures.size());
+  tooltip(
+      "How fields reach the screen, the kernels' time by the device's own clock, their rate while they run, "
+      "and frames a second.",
+      frame.textures.interop_failure());
+
+  row.take_right(12);
+  if (!frame.app_state.loading) memory.idle_at = ImGui::GetTime();
+  if (ImGui::GetTime() > memory.idle_at + 0.3)
+    fit_text(row.take_right(84), frame.palette.accent, "Setting up…");
+  fit_text(row, frame.palette.quiet_text, frame.app_state.device.name);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <cmath>
+
+#include "app/ui/panels.h"
+#include "app/ui/panes/viewport.h"
+#include "app/ui/widgets/numbers.h"
+
+namespace warpglass {
+namespace {
+
+/// Moves the camera so that the ground that `before` showed at `from` comes to lie at `to`.
+void drag_ground(const Viewport& viewport, const Camera& before, Camera& camera, ImVec2 from, ImVec2 to) {
+  const auto held = viewport.projection(before).ground_at(viewport.pixel_at(from));
+  const auto found = viewport.projection(camera).ground_at(viewport.pixel_at(to));
+  if (!held || !found) return;
+  camera.centre = {std::clamp(camera.centre.x + held->x - found->x, 0.0, 1.0),
+                   std::clamp(camera.centre.y + held->y - found->y, 0.0, 1.0)};
+}
+
+void draw_with_pen(Frame& frame, const ToolUse& use) {
+  if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
+  std::optional<Point>& pen = frame.memory.pen_at;
+  if (!pen) {
+    pen = use.at;
+    frame.send(use);
+  }
+  const Rectangle path{{pen->x, use.at.x}, {pen->y, use.at.y}};
+  const double dabs = std::hypot(path.x.width(), path.y.width()) / (use.radius / 2);
+  for (int dab = 1; dab <= dabs; ++dab) {
+    pen = path.at({dab / dabs, dab / dabs});
+    frame.send(ToolUse{use.tool, *pen, use.radius});
+  }
+}
+
+bool was_clicked() {
+  return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+         ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < 16;
+}
+
+void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at) {
+  constexpr double seconds_between_dabs = 0.05;
+  const bool dabs = ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
+                    ImGui::GetTime() >= frame.memory.brush_ready_at;
+  if (tool.gesture == Tool::Gesture::drag) return;
+  if (tool.name == "line") return drag_line(frame, viewport, at);
+  // A tool keeps its size on the screen, so zooming in makes it finer.
+  const double radius =
+      0.035 * std::max(viewport.extent.x.width(), viewport.extent.y.width()) / frame.view.zoom;
+  if (tool.gesture == Tool::Gesture::pen) return draw_with_pen(frame, {tool.name, at, radius / 3});
+  if (tool.name == "look" || (tool.gesture == Tool::Gesture::click ? !was_clicked() : !dabs)) return;
+  if (tool.name == "probe") return place_probe(frame, viewport, at);
+  frame.memory.brush_ready_at = ImGui::GetTime() + seconds_between_dabs;
+  frame.send(ToolUse{tool.name, at, radius});
+}
+
+/// Says whether the tool has hold of something.
+bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const Field& field,
+               std::optional<Point> at) {
+  std::optional<Drag>& drag = frame.memory.drag;
+  const bool is_click = was_clicked() && !drag;
+  if (!is_click && (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left))) return false;
+  if ((is_click || ImGui::IsItemActivated()) && at) {
+    const double reach = 12 * viewport.extent.x.width() / frame.view.zoom /
+                         std::min(viewport.area.width(), viewport.area.height());
+    drag = {with_defaults(frame.scene().type->parameters, frame.scene().setup.parameters),
+            frame.app_state.snapshot,
+            field.info,
+            *at,
+            *at,
+            reach,
+            is_click};
+  } else if (drag && at && *at != drag->to) {
+    drag->to = *at;
+  } else {
+    return drag.has_value();
+  }
+  Values values = tool.edit(*drag);
+  if (values.empty()) drag.reset();
+  if (std::ranges::any_of(values, [&](const auto& each) { return frame.value(each.first) != each.second; }))
+    frame.send(command::Set{std::move(values)});
+  return drag.has_value();
+}
+
+/// Has the simulation compute what `camera` would show, and leaves the camera as it was.
+void reframe(Frame& frame, const Field& field, const Camera& before, const Camera& camera) {
+  const FieldInfo& info = *field.info;
+  const double zoom = frame.value(info.zoom_key).number();
+  const Interval limits = frame.scene().declaration(info.zoom_key).limits;
+  const double closer = std::clamp(zoom * camera.zoom / before.zoom, limits.low, limits.high);
+  if (camera.zoom != before.zoom && closer == zoom) return;
+  const auto moved = [&](Interval side, const Value& centre, double fraction) {
+    const auto within = [&](double place, double at_zoom) {
+      const double room = side.width() * (1 - 1 / at_zoom) / 2;
+      return std::clamp(place, side.at(0.5) - room, side.at(0.5) + room);
+    };
+    return within(round_to(within(centre.number(), zoom) + fraction * side.width() / zoom,
+                           side.width() / closer / 2000),
+                  closer);
+  };
+  const Value::List centre = frame.value(info.centre_key).list();
+  frame.send(command::Set{
+      {{info.zoom_key, closer},
+       {info.centre_key, Value::pair(moved(field.whole.x, centre[0], camera.centre.x - before.centre.x),
+                                     moved(field.whole.y, centre[1], camera.centre.y - before.centre.y))}}});
+}
+
+}  // namespace
+
+void steer(Frame& frame, const Viewport& viewport, const Field& field, std::optional<Point> under_cursor) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const std::vector<Tool> tools = tools_of(*frame.scene().type);
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
+    frame.memory.line_start = frame.memory.pen_at = std::nullopt;
+  // The hold lasts through the frame that lets go, so that this is not taken for a click.
+  if (ImGui::IsItemActivated() ||
+      !(ImGui::IsMouseDown(ImGuiMouseButton_Left) || ImGui::IsMouseReleased(ImGuiMouseButton_Left)))
+    frame.memory.drag.reset();
+  const Tool* tool = io.KeyShift ? nullptr : &tools[frame.memory.tool];
+  if (tool != nullptr && under_cursor) use_tool(frame, viewport, *tool, *under_cursor);
+
+  if (tool != nullptr && tool->edit && drag_with(frame, viewport, *tool, field, under_cursor)) return;
+
+  if (viewport.has_panels()) return;
+
+  const Camera& before = frame.view;
+  Camera camera = before;
+  // A brush has the left button, and the right one takes over its job.
+  const bool brushing = tool != nullptr && tool->gesture != Tool::Gesture::click && !tool->edit;
+  const auto dragged = [](ImGuiMouseButton button) {
+    return ImGui::IsItemActive() && ImGui::IsMouseDragging(button, 4);
+  };
+  const bool main_drag = dragged(brushing ? ImGuiMouseButton_Right : ImGuiMouseButton_Left);
+  if (main_drag && !viewport.is_flat() && !io.KeyShift) {
+    constexpr double degrees_per_point = 0.3;
+    // Not wrapped at a whole turn, or keyframes on either side would swing the long way round.
+    camera.azimuth_degrees -= degrees_per_point * io.MouseDelta.x;
+    camera.elevation_degrees =
+        std::clamp(camera.elevation_degrees + degrees_per_point * io.MouseDelta.y, 3.0, 90.0);
+  } else if (main_drag || dragged(ImGuiMouseButton_Right) || dragged(ImGuiMouseButton_Middle)) {
+    drag_ground(viewport, before, camera, io.MousePos - io.MouseDelta, io.MousePos);
+  } else if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+    camera.zoom = std::clamp(camera.zoom * std::pow(1.2, io.MouseWheel), 0.25, 1000.0);
+    drag_ground(viewport, before, camera, io.MousePos, io.MousePos);
+  }
+  if (camera == before) return;
+  if (!field.info->zoom_key.empty() && (camera.zoom != before.zoom || camera.centre != before.centre))
+    return reframe(frame, field, before, camera);
+  frame.send(command::Set{{{"view.centre", Value::pair(camera.centre.x, camera.centre.y)},
+                           {"view.zoom", camera.zoom},
+                           {"view.azimuth", camera.azimuth_degrees},
+                           {"view.elevation", camera.elevation_degrees}}});
+}
+
+}  // namespace warpglass

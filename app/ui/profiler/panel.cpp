@@ -1,0 +1,116 @@
+#include <format>
+
+#include "app/ui/panels.h"
+#include "app/ui/profiler/profiler.h"
+#include "app/ui/widgets/widgets.h"
+#include "compute/base/text.h"
+
+namespace warpglass {
+namespace {
+
+using Page = InspectSettings::Page;
+
+void draw_tabs(Frame& frame, Area row, Page shown) {
+  constexpr std::array labels{"Kernel", "Schedule", "Timeline", "Roofline", "Source"};
+  const std::vector<std::string> names = frame.scene().declaration("inspect.panel").choices;
+  action_button(frame, Action::machine, Icon::close, row.take_right(26), Emphasis::quiet);
+  const float width = std::min(row.width() / labels.size(), 90.0F);
+  for (std::size_t page = 1; page < names.size(); ++page) {
+    if (text_button(frame, "inspect.panel=" + names[page], labels.at(page - 1),
+                    row.take_left(width).inset(1, 0), static_cast<Page>(page) == shown, ""))
+      frame.set("inspect.panel", names[page]);
+  }
+}
+
+void choose_overlay(Frame& frame, Area row, const Inspection& inspection) {
+  constexpr std::array labels{"None",
+                              "Blocks, warps and halo",
+                              "Which multiprocessor",
+                              "When each block ran",
+                              "Warps on a front",
+                              "Skipped dry tiles"};
+  const Parameter parameter = frame.scene().declaration("inspect.overlay");
+  const auto shown = static_cast<std::size_t>(inspect_settings(frame).overlay);
+  const Area list = row.take_right(200);
+  fit_text(row, frame.palette.text, parameter.label);
+  if (!begin_list(frame, "inspect.overlay", list, labels.at(shown), parameter.help)) return;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const auto overlay = static_cast<InspectSettings::Overlay>(i);
+    if ((overlay == InspectSettings::Overlay::fronts && inspection.kernel_profile.front == Front::none) ||
+        (overlay == InspectSettings::Overlay::skipped && !frame.snapshot().tiles))
+      continue;
+    if (!option(frame, "inspect.overlay=" + parameter.choices[i], labels.at(i), i == shown)) continue;
+    Values values{{"inspect.overlay", parameter.choices[i]}};
+    if (i > 0) values[pane_key(frame.memory.selected_pane, "mode")] = "flat";
+    frame.send(command::Set{values});
+  }
+  ImGui::EndPopup();
+}
+
+void draw_page(Frame& frame, Area area, Page page, const Inspection& inspection) {
+  if (page == Page::source) return draw_source_page(frame, area, inspection);
+  if (!inspection.probe || inspection.probe->kernels.empty()) {
+    PaneSketch sketch(frame, area);
+    Box box = sketch.room();
+    return write_remark(sketch, box,
+                        inspection.trouble.empty() ? "This run launches no kernels." : inspection.trouble);
+  }
+  const std::array pages{draw_kernel_page, draw_schedule_page, draw_timeline_page, draw_roofline_page};
+  pages.at(static_cast<std::size_t>(page) - 1)(frame, area, inspection);
+}
+
+}  // namespace
+
+InspectSettings inspect_settings(const Frame& frame) {
+  return inspect_parameters().read(frame.scene().setup.inspect);
+}
+
+void head_section(Sketch& sketch, Box& box, const std::string& title, const std::string& provenance) {
+  box.take_top(5);
+  Box row = box.take_top(std::min(22.0, box.height()));
+  row.right = sketch.write(row, provenance, {.ink = Ink::accent, .size = 13, .align = 1}).left - 8;
+  sketch.write(row, title, {.size = 16, .face = Lettering::Face::strong});
+}
+
+void write_remark(Sketch& sketch, Box& box, const std::string& text) {
+  box.top = sketch.write(box.inset(0, 2), text, {.ink = Ink::quiet, .size = 14, .wraps = true}).bottom + 2;
+}
+
+std::string rate_text(const Frame& frame, double work_per_second) {
+  return std::format("{} {}/s", trimmed(si_text(work_per_second)), frame.scene().type->work_unit);
+}
+
+void draw_machine_panel(Frame& frame, Area& area) {
+  Page page = inspect_settings(frame).panel;
+  if (page == Page::none || frame.app_state.sweep) return;
+  if (frame.scene().type->is_lesson) page = Page::source;
+  MachineMemory& memory = *frame.memory.machine;
+  const Inspection* inspection = frame.snapshot().inspection.get();
+  if (memory.scenes_opened != frame.app_state.scenes_opened) {
+    static const MachineMemory blank;
+    memory = blank;
+    memory.scenes_opened = frame.app_state.scenes_opened;
+  }
+  if (inspection != nullptr && memory.subject != inspection->subject) {
+    memory.subject = inspection->subject;
+    memory.trials.clear();
+    memory.roofline.clear();
+    memory.copies.clear();
+  }
+
+  const float width =
+      page == Page::source ? 0.68F * area.width() : std::clamp(0.42F * area.width(), 360.0F, 520.0F);
+  Area panel = area.take_right(std::floor(std::min(width, area.width()))).inset(8, 4);
+  ImGui::GetWindowDrawList()->AddRectFilled(panel.low, panel.high, frame.palette.panel, 7);
+  frame.memory.landmarks["machine panel"] = {{panel.low.x, panel.high.x}, {panel.low.y, panel.high.y}};
+  panel = panel.inset(12, 8);
+  if (frame.screen.panels) {
+    if (!frame.scene().type->is_lesson) draw_tabs(frame, panel.take_top(25), page);
+    panel.take_top(6);
+    if (inspection != nullptr && page != Page::source) choose_overlay(frame, panel.take_top(23), *inspection);
+    panel.take_top(4);
+  }
+  if (inspection != nullptr) draw_page(frame, panel, page, *inspection);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,105 @@
+// A kernel's rate against the two that the device can reach: of its memory, and of its arithmetic.
+#include <format>
+
+#include "app/ui/profiler/profiler.h"
+#include "app/ui/widgets/numbers.h"
+#include "compute/base/text.h"
+
+namespace warpglass {
+namespace {
+
+struct LogPlot {
+  Box box;
+  Rectangle decades;
+
+  [[nodiscard]] Point at(double intensity, double rate) const {
+    const Point fraction = decades.fraction_of({std::log10(intensity), std::log10(rate)});
+    return box.at(std::clamp(fraction.x, 0.0, 1.0), 1 - std::clamp(fraction.y, 0.0, 1.0));
+  }
+};
+
+Box beside(Point point, double left, double right, double up) {
+  return {point.x + left, point.y - up - 9, point.x + right, point.y - up + 9};
+}
+
+LogPlot draw_roof(Sketch& sketch, Box box, Ceilings ceilings, double lowest_rate) {
+  const Lettering tick{.ink = Ink::quiet, .size = 13, .align = 0.5};
+  sketch.write(box.take_top(17), "FLOP/s", {.ink = Ink::quiet, .size = 13});
+  box.take_left(46);
+  box.take_right(12);
+  sketch.write(box.take_bottom(17), "operations for each byte of memory traffic", tick);
+  box.take_bottom(18);
+  const auto [bytes, operations] = ceilings;
+  const double top = std::log10(operations) + 0.45;
+  const LogPlot plot{box, {{-1, 3}, {std::min(top - 2.6, std::log10(lowest_rate) - 0.3), top}}};
+  for (int decade = -1; decade <= 3; ++decade) {
+    const Point foot = plot.at(std::pow(10, decade), 1);
+    sketch.line(foot, {foot.x, box.top}, {Ink::line}, 1);
+    sketch.write(beside(foot, -22, 22, -10), number_text(std::pow(10, decade), 4), tick);
+  }
+  for (auto decade = static_cast<int>(std::ceil(plot.decades.y.low)); decade < top; ++decade) {
+    const Point left = plot.at(0.1, std::pow(10, decade));
+    sketch.line(left, {box.right, left.y}, {Ink::line}, 1);
+    sketch.write(beside(left, -46, -5, 0), si_text(std::pow(10, decade)),
+                 {.ink = Ink::quiet, .size = 13, .align = 1});
+  }
+  const Point ridge = plot.at(operations / bytes, operations);
+  const double least = std::max(0.1, std::pow(10, plot.decades.y.low) / bytes);
+  sketch.line(plot.at(least, least * bytes), ridge, {Ink::blue}, 3);
+  sketch.line(ridge, {box.right, ridge.y}, {Ink::pink}, 3);
+  sketch.write(beside({box.right, ridge.y}, -170, -2, 13),
+               std::format("arithmetic, {}FLOP/s", si_text(operations)),
+               {.ink = Ink::pink, .size = 14, .align = 1});
+  sketch.write(beside({box.left, ridge.y}, 4, 150, 13), std::format("memory, {}B/s", si_text(bytes)),
+               {.ink = Ink::blue, .size = 14});
+  return plot;
+}
+
+}  // namespace
+
+void draw_roofline_page(Frame& frame, Area area, const Inspection& inspection) {
+  const KernelProfile& kernel_profile = inspection.kernel_profile;
+  const Ceilings ceilings = inspection.ceilings;
+  if (ceilings.bytes_per_second == 0) return;  // They come with the next snapshot.
+  const double rate = inspection.probe->work_per_second;
+  const bool has_place = kernel_profile.operations > 0 && kernel_profile.bytes > 0 && rate > 0;
+  auto& points = frame.memory.machine->roofline;
+  const double intensity = kernel_profile.operations / kernel_profile.bytes;
+  if (has_place) points[inspection.variant] = {intensity, rate * kernel_profile.operations};
+
+  PaneSketch sketch(frame, area);
+  Box box = sketch.room();
+  head_section(sketch, box, "Roofline", "ceilings and rate measured");
+  Box foot = box.take_bottom(kernel_profile.cost_note.empty() ? 70 : 102);
+  double lowest = ceilings.operations_per_second;
+  for (const auto& [variant, point] : points) lowest = std::min(lowest, point.second);
+  const LogPlot plot = draw_roof(sketch, box, ceilings, lowest);
+  for (const auto& [variant, point] : points) {
+    const bool is_in_use = variant == inspection.variant;
+    const Point at = plot.at(point.first, point.second);
+    const bool is_on_right = at.x > plot.box.at(0.65, 0).x;
+    sketch.dot(at, is_in_use ? 7 : 4.5, {is_in_use ? Ink::accent : Ink::quiet});
+    const bool is_clear = is_in_use || !has_place ||
+                          std::abs(at.y - plot.at(intensity, rate * kernel_profile.operations).y) > 13;
+    if (is_clear)
+      sketch.write(is_on_right ? beside(at, -150, -12, -4) : beside(at, 12, 150, -4), variant,
+                   {is_in_use ? Ink::accent : Ink::quiet, 14, is_on_right ? 1.0 : 0.0});
+  }
+  if (has_place) {
+    const bool by_memory = intensity * ceilings.bytes_per_second < ceilings.operations_per_second;
+    const double roof = std::min(intensity * ceilings.bytes_per_second, ceilings.operations_per_second);
+    head_section(sketch, foot,
+                 std::format("{:.0f}% of the {} roof", 100 * rate * kernel_profile.operations / roof,
+                             by_memory ? "memory" : "arithmetic"),
+                 "counts modelled");
+    write_remark(
+        sketch, foot,
+        std::format("{}, each of {} operations and at least {} bytes.", rate_text(frame, rate),
+                    number_text(kernel_profile.operations, 3), number_text(kernel_profile.bytes, 2)));
+    if (by_memory && rate * kernel_profile.operations > roof)
+      write_remark(sketch, foot, "Over the roof: this grid fits in a cache.");
+  }
+  if (!kernel_profile.cost_note.empty()) write_remark(sketch, foot, kernel_profile.cost_note);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,97 @@
+// The making of one frame, on the host's clock.
+#include <format>
+
+#include "app/ui/panels.h"
+#include "app/ui/profiler/profiler.h"
+#include "compute/base/text.h"
+
+namespace warpglass {
+namespace {
+
+using enum Activity::Kind;
+
+constexpr std::array lane_names{"Kernels", "Snapshot", "Copy", "Drawing"};
+
+/// All that went on from the first kernels of the latest picture until it had been drawn. Empty if there is
+/// none.
+std::vector<Activity> latest_frame(std::span<const Activity> solver, const std::deque<Activity>& own) {
+  constexpr std::ptrdiff_t max_batches = 24;
+  const auto copied = std::ranges::find(own.rbegin(), own.rend(), copy, &Activity::kind);
+  if (copied == own.rend()) return {};
+  const auto made = std::ranges::find_if(solver.rbegin(), solver.rend(), [&](Activity each) {
+    return each.kind == snapshot && each.end <= copied->start;
+  });
+  if (made == solver.rend()) return {};
+  const auto before = std::ranges::find(std::next(made), solver.rend(), snapshot, &Activity::kind);
+  const Activity::Moment start = std::prev(made + std::min(before - made, max_batches))->start;
+  const Activity::Moment end = std::prev(copied)->end;
+
+  std::vector<Activity> all(solver.begin(), solver.end());
+  all.insert(all.end(), own.begin(), own.end());
+  std::erase_if(all, [&](Activity each) { return each.end <= start || each.start >= end; });
+  for (Activity& each : all) each = {each.kind, std::max(each.start, start), std::min(each.end, end)};
+  std::ranges::stable_sort(all, {}, &Activity::kind);
+  return all;
+}
+
+}  // namespace
+
+void note_drawing(Frame& frame, Activity::Moment start) {
+  constexpr std::size_t most = 200;
+  MachineMemory& memory = *frame.memory.machine;
+  const bool is_timed = inspect_settings(frame).panel == InspectSettings::Page::timeline;
+  for (const FieldTextures::Copy& each : frame.textures.take_copies()) {
+    const auto [known, is_new] = memory.copies.try_emplace(each.path, each);
+    // A figure that changed with every frame could not be read.
+    if (each.end - known->second.end > Seconds(0.5)) known->second = each;
+    if (!is_timed) continue;
+    memory.drawing.push_back({drawing, std::exchange(start, each.end), each.start});
+    memory.drawing.push_back({copy, each.start, each.end});
+  }
+  if (!is_timed) return;
+  gl::finish();
+  memory.drawing.push_back({drawing, start, std::chrono::steady_clock::now()});
+  while (memory.drawing.size() > most) memory.drawing.pop_front();
+}
+
+void draw_timeline_page(Frame& frame, Area area, const Inspection& inspection) {
+  MachineMemory& memory = *frame.memory.machine;
+  if (ImGui::GetTime() > memory.timeline_made_at + 0.6 || frame.screen.frames_per_second == 0) {
+    if (std::vector<Activity> latest = latest_frame(inspection.activities, memory.drawing); !latest.empty()) {
+      memory.timeline = std::move(latest);
+      memory.timeline_made_at = ImGui::GetTime();
+    }
+  }
+  PaneSketch sketch(frame, area);
+  Box box = sketch.room();
+  head_section(sketch, box, "The making of one frame", "measured");
+  if (memory.timeline.empty())
+    return write_remark(sketch, box, "It shows once a new picture has been drawn.");
+
+  const Activity::Moment start = std::ranges::min(memory.timeline, {}, &Activity::start).start;
+  Table table{{"frame", "Time", "ms"}, {{}, {}}};
+  std::array<Seconds, lane_names.size()> totals{};
+  for (const auto& [kind, from, to] : memory.timeline) {
+    table.row_names.emplace_back(lane_names.at(static_cast<std::size_t>(kind)));
+    table.columns[0].values.push_back(1e3 * Seconds(from - start).count());
+    table.columns[1].values.push_back(1e3 * Seconds(to - start).count());
+    totals.at(static_cast<std::size_t>(kind)) += to - from;
+  }
+  draw_span_chart(frame, PaneSketch::area_of(box.take_top(std::clamp(box.height() - 150, 110.0, 260.0))),
+                  table);
+  const Box sums = box.take_top(46);
+  for (std::size_t lane = 0; lane < totals.size(); ++lane) {
+    const Box cell = sums.column(static_cast<double>(lane), totals.size());
+    sketch.write(cell.row(0, 2), lane_names.at(lane), {.ink = Ink::quiet, .size = 13, .align = 0.5});
+    sketch.write(cell.row(1, 2), totals.at(lane).count() > 0 ? duration_text(totals.at(lane).count()) : "–",
+                 {.size = 17, .align = 0.5, .face = Lettering::Face::strong});
+  }
+  box.take_top(6);
+  write_remark(
+      sketch, box,
+      std::format("One thread runs kernels and makes a snapshot of the fields. Another copies it to a "
+                  "texture, {}, and draws. Neither waits for the other.",
+                  frame.textures.path() == DisplayPath::interop ? "within the GPU" : "through the host"));
+}
+
+}  // namespace warpglass

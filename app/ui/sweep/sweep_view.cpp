@@ -1,0 +1,80 @@
+// A sweep as a grid of thumbnails, on one colour scale.
+#include "app/ui/sweep/sweep_view.h"
+
+#include <algorithm>
+
+#include "app/ui/panes/field_pane.h"
+#include "app/ui/panes/viewport.h"
+#include "app/ui/widgets/widgets.h"
+
+namespace warpglass {
+namespace {
+
+void draw_empty_tile(const Frame& frame, Area cell, std::size_t run) {
+  const SweepResults& results = *frame.app_state.sweep;
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  const bool failed = !results.tiles[run].failure.empty();
+  draw.AddRectFilled(cell.low, cell.high, failed ? faded(frame.palette.error, 0.16F) : frame.palette.panel);
+  if (failed)
+    put_text(cell.centre(), {0.5F, 0.5F}, frame.palette.error,
+             cell.width() > 44 && cell.height() > 16 ? "failed" : "");
+  if (run != results.done) return;
+  const Area bar = cell.take_bottom(3).take_left(cell.width() *
+                                                 static_cast<float>(std::min(results.fraction_of_next, 1.0)));
+  draw.AddRectFilled(bar.low, bar.high, frame.palette.accent);
+}
+
+void draw_tiles(Frame& frame, Area area) {
+  const SweepResults& results = *frame.app_state.sweep;
+  const PaneSettings pane = frame.scene().pane_settings(frame.memory.selected_pane);
+  const FieldInfo& info = frame.scene().type->field(pane.field);
+  std::vector<const Field*> fields;
+  for (const SweepResults::Tile& tile : results.tiles) {
+    if (const Field* field = tile.snapshot ? tile.snapshot->field(pane.field) : nullptr)
+      fields.push_back(field);
+  }
+  const std::vector<Field>& live = frame.snapshot().fields;
+  const Rectangle unit{{0, 1}, {0, 1}};
+  const glm::dvec2 sides = Projection::proportions(
+      !fields.empty() ? fields.front()->shape() : (live.empty() ? unit : live.front().shape()));
+  const float bar_width = area.take_right(84).width();
+  const SweepGrid grid(
+      frame, area,
+      pane.mode == ViewMode::flat ? std::clamp(static_cast<float>(sides.x / sides.y), 0.25F, 4.0F) : 1.6F);
+  grid.draw_labels();
+
+  const ColourScale colours =
+      fields.empty() ? ColourScale{} : frame.scene().colour_settings(pane.field).scale_for(fields);
+  for (std::size_t run = 0; run < results.tiles.size(); ++run) {
+    const Area cell = snapped(grid.cell_of(run), frame.screen.scale);
+    const std::shared_ptr<const Snapshot>& snapshot = results.tiles[run].snapshot;
+    const std::optional<Layers> layers = snapshot ? Layers::find(*snapshot, info) : std::nullopt;
+    if (layers && std::min(cell.width(), cell.height()) * frame.screen.scale > 0.9F) {
+      const Viewport viewport(cell, frame.screen.scale, *layers, pane);
+      const gl::Texture& pixels =
+          frame.easel.tile(run, snapshot, *layers, style_of(frame, viewport.pane, *layers, colours),
+                           viewport.projection(frame.view));
+      ImGui::GetWindowDrawList()->AddImage(ImTextureID{pixels.id()}, cell.low, cell.high, {0, 1}, {1, 0});
+    } else {
+      draw_empty_tile(frame, cell, run);
+    }
+    offer_run(frame, cell, run, "tile");
+  }
+  if (fields.empty()) return;
+  const Area whole = grid.whole();
+  const float half = std::clamp(whole.height(), 100.0F, 340.0F) / 2;
+  draw_colour_bar(
+      frame,
+      {{whole.high.x + 10, whole.centre().y - half}, {whole.high.x + bar_width, whole.centre().y + half}},
+      colours, info.quantity);
+}
+
+}  // namespace
+
+void draw_sweep(Frame& frame, Area area) {
+  area.take_bottom(8);
+  if (frame.view.plots) draw_sweep_scalar(frame, area.take_right(std::floor(0.38F * area.width())));
+  draw_tiles(frame, area);
+}
+
+}  // namespace warpglass

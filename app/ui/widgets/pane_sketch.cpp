@@ -1,0 +1,97 @@
+#include "app/ui/widgets/pane_sketch.h"
+
+#include <cmath>
+
+#include "app/ui/panes/viewport.h"
+#include "app/ui/widgets/widgets.h"
+
+namespace warpglass {
+namespace {
+
+ImVec2 vector_of(Point point) { return {static_cast<float>(point.x), static_cast<float>(point.y)}; }
+
+bool is_drawable(Box box) { return box.width() > 0 && box.height() > 0 && box.width() + box.height() < 1e6; }
+
+}  // namespace
+
+PaneSketch::PaneSketch(Frame& frame, Area area, double emphasis)
+    : frame_(&frame), area_(area), emphasis_(emphasis) {
+  draw_->PushClipRect(area.low, area.high, true);
+}
+PaneSketch::~PaneSketch() { draw_->PopClipRect(); }
+
+Area PaneSketch::area_of(Box box) { return {vector_of(box.at(0, 0)), vector_of(box.at(1, 1))}; }
+
+ImU32 PaneSketch::colour_of(Paint paint) const {
+  const Palette& palette = frame_->palette;
+  const std::array plain{palette.backdrop, palette.panel,      palette.control_hovered,
+                         palette.line,     palette.quiet_text, palette.text,
+                         palette.error};
+  const auto index = static_cast<std::size_t>(paint.ink);
+  return faded(index < plain.size() ? plain.at(index) : palette.curves.at(index - plain.size()),
+               static_cast<float>(paint.opacity));
+}
+
+void PaneSketch::fill(Box box, Paint paint) {
+  if (!is_drawable(box)) return;
+  // Whole pixels keep a row of small cells crisp.
+  const float scale = frame_->screen.scale;
+  Area area = snapped(area_of(box), scale);
+  area.high = {std::max(area.high.x, area.low.x + 1 / scale), std::max(area.high.y, area.low.y + 1 / scale)};
+  draw_->AddRectFilled(area.low, area.high, colour_of(paint),
+                       std::min(area.width(), area.height()) >= 12 ? 2.5F : 0);
+}
+
+void PaneSketch::outline(Box box, Paint paint, double thickness) {
+  if (is_drawable(box))
+    draw_->AddRect(area_of(box).low, area_of(box).high, colour_of(paint), 0, 0,
+                   static_cast<float>(thickness));
+}
+
+void PaneSketch::line(Point from, Point to, Paint paint, double thickness) {
+  const ImVec2 centring(0.5F, 0.5F);  // AddLine adds this.
+  if (std::abs(from.x) + std::abs(from.y) + std::abs(to.x) + std::abs(to.y) < 1e6)
+    draw_->AddLine(vector_of(from) - centring, vector_of(to) - centring, colour_of(paint),
+                   static_cast<float>(thickness));
+}
+
+void PaneSketch::dot(Point centre, double radius, Paint paint) {
+  if (std::abs(centre.x) + std::abs(centre.y) < 1e6)
+    draw_->AddCircleFilled(vector_of(centre), static_cast<float>(radius), colour_of(paint));
+}
+
+Box PaneSketch::write(Box box, const std::string& text, Lettering lettering) {
+  constexpr int smallest = 10;
+  const Fonts& fonts = frame_->fonts;
+  ImFont* const font =
+      std::array{fonts.text, fonts.strong, fonts.code}.at(static_cast<std::size_t>(lettering.face));
+  const Area area = area_of(box);
+  const float wrap_width = lettering.wraps ? area.width() : 0;
+  for (auto size = static_cast<int>(emphasis_ * lettering.size); size >= smallest && is_drawable(box);
+       --size) {
+    const UseFont use(font, static_cast<float>(size));
+    const ImVec2 taken = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap_width);
+    const bool fits = taken.x <= area.width() + 1 && taken.y <= area.height() + 2;
+    // Part of a paragraph is better than none.
+    const bool may_overflow = lettering.wraps && size == smallest;
+    if (!fits && !may_overflow) continue;
+    const ImVec2 corner = area.low + (area.size() - taken) * ImVec2(static_cast<float>(lettering.align),
+                                                                    lettering.wraps ? 0 : 0.5F);
+    draw_->AddText(nullptr, 0, snapped({corner, corner}, frame_->screen.scale).low,
+                   colour_of({lettering.ink}), text.c_str(), nullptr, wrap_width);
+    return box_of({corner, corner + taken});
+  }
+  return {box.left, box.top, box.left, box.top};
+}
+
+void PaneSketch::button(Box box, const std::string& label, const Values& values) {
+  const std::string& key = values.begin()->first;
+  const std::optional<Slide>& slide = frame_->app_state.slide;
+  const bool is_named =
+      frame_->app_state.presenting && slide && std::ranges::count(slide->step().controls, key) > 0;
+  if ((frame_->screen.panels || is_named) &&
+      text_button(*frame_, key + " button", label, area_of(box), true, ""))
+    frame_->send(command::Set{values});
+}
+
+}  // namespace warpglass

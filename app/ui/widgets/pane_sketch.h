@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/ui/frame.h"
+#include "compute/data/sketch.h"
+
+namespace warpglass {
+
+/// Draws a diagram into an area of the frame, and nowhere else.
+class PaneSketch final : public Sketch {
+ public:
+  /// All lettering is that many times its stated size, where there is room.
+  PaneSketch(Frame& frame, Area area, double emphasis = 1);
+  PaneSketch(const PaneSketch&) = delete;
+  PaneSketch& operator=(const PaneSketch&) = delete;
+  ~PaneSketch() override;
+
+  [[nodiscard]] Box room() const override { return box_of(area_); }
+  void fill(Box box, Paint paint) override;
+  void outline(Box box, Paint paint, double thickness) override;
+  void line(Point from, Point to, Paint paint, double thickness) override;
+  void dot(Point centre, double radius, Paint paint) override;
+  Box write(Box box, const std::string& text, Lettering lettering) override;
+  /// It is left out where it could not be pressed, and in a step that does not name its keys.
+  void button(Box box, const std::string& label, const Values& values) override;
+
+  static Box box_of(Area area) { return {area.low.x, area.low.y, area.high.x, area.high.y}; }
+  static Area area_of(Box box);
+
+ private:
+  [[nodiscard]] ImU32 colour_of(Paint paint) const;
+
+  Frame* frame_;
+  Area area_;
+  double emphasis_;
+  ImDrawList* draw_ = ImGui::GetWindowDrawList();
+};
+
+}  // namespace warpglass

@@ -1,0 +1,229 @@
+#include "app/ui/widgets/parameter_row.h"
+
+#include <cmath>
+#include <format>
+
+#include "app/scene/scene_file.h"
+#include "app/ui/widgets/widgets.h"
+#include "compute/base/text.h"
+
+namespace warpglass {
+namespace {
+
+constexpr float line_height = 23;
+
+std::string_view consequence_of(Effect effect) {
+  return effect == Effect::live ? "takes effect at once" : "restarts the run";
+}
+
+class ParameterRow {
+ public:
+  ParameterRow(Frame& frame, const Parameter& parameter, const std::string& key)
+      : frame_(&frame), parameter_(&parameter), key_(key), value_(frame.value(key)), rest_(take_row(0)) {}
+
+  void draw(Interval automatic) {
+    const ParameterKind kind = parameter_->is_numeric(value_) ? ParameterKind::number : parameter_->kind;
+    switch (parameter_->options_for ? ParameterKind::choice : kind) {
+      case ParameterKind::number: number(); break;
+      case ParameterKind::flag: flag(); break;
+      case ParameterKind::choice: choice(); break;
+      case ParameterKind::interval:
+      case ParameterKind::point:
+      case ParameterKind::size: pair(automatic); break;
+      default: text();
+    }
+    ImGui::SetCursorScreenPos(rest_.low);
+    ImGui::Dummy({0, 0});
+  }
+
+ private:
+  [[nodiscard]] Values all_values() const {
+    return with_defaults(frame_->scene().type->parameters, frame_->scene().setup.parameters);
+  }
+
+  [[nodiscard]] bool refused() const {
+    return frame_->app_state.notice && frame_->app_state.notice->edited_key == key_;
+  }
+
+  /// The label, its unit, and a reset button once the value has changed. Gives the room left at the right.
+  Area label_line(float control_width) {
+    Area line = rest_.take_top(line_height);
+    const Area control = line.take_right(control_width);
+    const Value original = frame_->original(key_);
+    if ((value_ != original || refused()) &&
+        icon_button(*frame_, key_ + " reset", Icon::reset, line.take_right(23).inset(1, 1), Emphasis::quiet,
+                    "Back to " + excerpt(original.typed()))) {
+      send(original);
+    }
+    ImGui::SetCursorScreenPos(line.low);
+    ImGui::Dummy(line.size());
+    frame_->mark(key_ + " label");
+    explain();
+    line.low.x = fit_text(line, refused() ? frame_->palette.error : frame_->palette.text,
+                          parameter_->label_for ? parameter_->label_for(all_values()) : parameter_->label)
+                     .high.x +
+                 5;
+    const UseFont font(frame_->fonts.text, text_size::small);
+    if (ImGui::CalcTextSize(parameter_->unit.c_str()).x < line.width())
+      fit_text(line, frame_->palette.quiet_text, parameter_->unit);
+    return control;
+  }
+
+  void explain() const {
+    const Effect effect =
+        key_.starts_with("view.") || key_.starts_with("render.") ? Effect::live : parameter_->effect;
+    tooltip(parameter_->help, std::format("{}, {}", key_, consequence_of(effect)));
+  }
+
+  void send(const Value& value) {
+    command::Set set{{{key_, value}}};
+    const auto& [paired_choice, partner] = parameter_->pairing;
+    if (!partner.empty() && (value == paired_choice || value_ == paired_choice)) {
+      set.values[partner] = value == paired_choice ? value : parameter_->fallback;
+    }
+    frame_->send(std::move(set));
+  }
+
+  std::optional<std::string> box(const std::string& name, Area area, const std::string& shown,
+                                 bool wraps = false) {
+    // What is compiled can be tried as it is typed: until it works, the last good one stays on show.
+    const bool eager = parameter_->kind == ParameterKind::formula &&
+                       parameter_->effect == Effect::recompile && key_.find('.') == std::string::npos;
+    std::optional<std::string> typed = text_box(*frame_, name, area, shown, {wraps, refused(), eager});
+    explain();
+    return typed;
+  }
+
+  void number() {
+    const std::string name = key_ + " slider";
+    const bool costly = parameter_->effect == Effect::reallocate || parameter_->effect == Effect::recompile;
+    const bool dragging = frame_->memory.dragged_slider == name;
+    const double shown = dragging ? frame_->memory.dragged_value : value_.number();
+    const std::string digits =
+        parameter_->kind == ParameterKind::integer ? exact_text(shown) : std::format("{:.7g}", shown);
+    const float box_width = std::max(76.0F, ImGui::CalcTextSize(digits.c_str()).x + 16);
+    if (const auto typed = box(key_, label_line(box_width), digits)) send(parse_value(*typed));
+
+    const Interval span = parameter_->slider_for ? parameter_->slider_for(all_values()) : parameter_->slider;
+    if (span.empty() || !std::isfinite(span.width())) return;
+    if (const auto held = slider(*frame_, name, rest_.take_top(16), shown, span, parameter_->logarithmic)) {
+      const double wanted = parameter_->kind == ParameterKind::integer ? std::round(*held) : *held;
+      frame_->memory.dragged_slider = name;
+      frame_->memory.dragged_value = wanted;
+      if (!costly && wanted != shown) send(wanted);
+    } else if (dragging) {
+      frame_->memory.dragged_slider.clear();
+      if (costly) send(shown);
+    }
+    explain();
+  }
+
+  void flag() {
+    if (text_button(*frame_, key_, value_.flag() ? "on" : "off", label_line(76), value_.flag(),
+                    parameter_->help))
+      send(!value_.flag());
+  }
+
+  void choice() {
+    std::vector<std::pair<std::string, Value>> options;
+    if (parameter_->options_for) options = parameter_->options_for(all_values());
+    for (const std::string& each : parameter_->choices) options.emplace_back(each, each);
+    const auto chosen = std::ranges::find(options, value_, [](const auto& each) { return each.second; });
+    const std::string shown = chosen != options.end() ? chosen->first : value_.typed();
+    if (!begin_list(*frame_, key_,
+                    label_line(std::clamp(ImGui::CalcTextSize(shown.c_str()).x + 34, 132.0F, 180.0F)), shown,
+                    parameter_->help))
+      return;
+    for (const auto& [label, each] : options) {
+      if (option(*frame_, key_ + "=" + label, label, value_ == each)) send(each);
+    }
+    ImGui::EndPopup();
+  }
+
+  void pair(Interval automatic) {
+    Area boxes = label_line(132);
+    const bool given = !value_.list().empty();
+    Value::List ends = given ? value_.list() : Value::List{automatic.low, automatic.high};
+    for (int i = 0; i < std::ssize(ends); ++i) {
+      const Area place = boxes.take_left(136 / static_cast<float>(ends.size()) - 4);
+      boxes.take_left(4);
+      const auto typed = box(std::format("{} {}", key_, i + 1), place,
+                             given ? std::format("{:.8g}", ends[i].number()) : "auto");
+      if (!typed) continue;
+      // The other end may be waiting, refused, for this one.
+      const std::string other = frame_->memory.drafts[std::format("{} {}", key_, 2 - i)];
+      if (refused() && other != "auto" && ends.size() == 2) ends[1 - i] = parse_value(other);
+      ends[i] = parse_value(*typed);
+      send(parameter_->may_be_empty && (typed->empty() || typed == "auto") ? Value::List{} : ends);
+    }
+  }
+
+  void text() {
+    const bool has_file = parameter_->kind == ParameterKind::file || parameter_->accepts_file;
+    // A recording of the panels should not show the user's folders.
+    const std::filesystem::path path = parameter_->names_file(value_) ? value_.text() : "";
+    constexpr std::string_view same_folder = "…/";
+    const std::string shown =
+        path.empty() ? value_.typed() : std::string(same_folder) + path.filename().string();
+    const Area button = label_line(has_file ? 28 : 0);
+    if (has_file && icon_button(*frame_, key_ + " file", Icon::more, button.inset(0, 1), Emphasis::plain,
+                                "Choose a file")) {
+      frame_->requests.file_for_key = key_;
+    }
+    const UseFont font(frame_->fonts.code, text_size::normal);
+    const Area place = below(holds_draft(*frame_, key_, refused()) ? frame_->memory.drafts[key_] : shown);
+    if (auto typed = box(key_, place, shown, true)) {
+      if (typed->starts_with(same_folder)) typed = path.parent_path() / typed->substr(same_folder.size());
+      send(parameter_->kind == ParameterKind::rows ? parse_value(typed->empty() ? "[]" : *typed) : *typed);
+    }
+    const std::optional<Notice>& notice = frame_->app_state.notice;
+    const std::optional<FormulaFault> fault = notice && refused() ? notice->fault : std::nullopt;
+    if (!fault) return;
+    const bool is_underlined = ImGui::IsItemVisible() && underline(*frame_, key_, place, *fault);
+    if (is_underlined || frame_->typing_in == key_) explain_fault(*fault);
+  }
+
+  void explain_fault(const FormulaFault& fault) {
+    const UseFont font(frame_->fonts.text, text_size::small);
+    const float height = ImGui::CalcTextSize(fault.cause.c_str(), nullptr, false, rest_.width()).y;
+    const Area place = rest_.take_top(height + 8).inset(0, 4);
+    ImGui::GetWindowDrawList()->AddText(nullptr, 0, place.low, frame_->palette.error, fault.cause.c_str(),
+                                        nullptr, place.width());
+    frame_->notice_is_shown = ImGui::IsRectVisible(place.high - ImVec2(1, 1), place.high);
+    if (!fault.is_unknown_name || parameter_->kind != ParameterKind::formula) return;
+    const std::string name = fault.formula.substr(fault.start, fault.length);
+    if (text_button(*frame_, "new constant", "Make " + name + " a slider", rest_.take_top(24), false,
+                    "Adds a constant of that name to the scene"))
+      frame_->send(command::Set{.values = {{key_, std::string(trimmed(frame_->memory.drafts[key_]))}},
+                                .new_constant = name});
+  }
+
+  /// A box of the full width under the label, tall enough for the text.
+  Area below(const std::string& content) {
+    const float wrap_width = rest_.width() - 14 - ImGui::GetStyle().ScrollbarSize;
+    const float height = ImGui::CalcTextSize(content.c_str(), nullptr, false, wrap_width).y;
+    rest_.take_top(2);
+    return rest_.take_top(std::min(height, 10 * ImGui::GetFontSize()) + 8);
+  }
+
+  Frame* frame_;
+  const Parameter* parameter_;
+  std::string key_;
+  Value value_;
+  Area rest_;  ///< Its top moves down as the row is drawn.
+};
+
+}  // namespace
+
+void draw_parameter(Frame& frame, const Parameter& parameter, const std::string& key, Interval automatic) {
+  ParameterRow(frame, parameter, key).draw(automatic);
+}
+
+void draw_control_in(Frame& frame, Area area, const std::string& key) {
+  ImGui::SetCursorScreenPos(area.low);
+  ImGui::BeginChild(("control " + key).c_str(), area.size(), 0, ImGuiWindowFlags_NoScrollbar);
+  draw_parameter(frame, frame.scene().declaration(key), key);
+  ImGui::EndChild();
+}
+
+}  // namespace warpglass

@@ -1,0 +1,78 @@
+#include <imgui.h>
+#include <imgui_internal.h>
+#include <imgui_stdlib.h>
+
+#include "app/ui/widgets/widgets.h"
+#include "compute/base/text.h"
+
+namespace warpglass {
+
+bool holds_draft(const Frame& frame, const std::string& name, bool refused) {
+  return frame.memory.typing_in == name || (refused && frame.memory.drafts.contains(name));
+}
+
+std::optional<std::string> text_box(Frame& frame, const std::string& name, Area area,
+                                    const std::string& shown, TextBoxStyle style) {
+  if (!holds_draft(frame, name, style.refused)) frame.memory.drafts[name] = shown;
+  std::string& draft = frame.memory.drafts[name];
+  ImGui::SetCursorScreenPos(area.low);
+  ImGui::SetNextItemWidth(area.width());
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                      {7, style.wraps ? 4 : (area.height() - ImGui::GetFontSize()) / 2});
+  const std::string id = "##" + name;
+  if (style.wraps) {
+    ImGui::InputTextMultiline(id.c_str(), &draft, area.size(),
+                              ImGuiInputTextFlags_WordWrap | ImGuiInputTextFlags_CtrlEnterForNewLine);
+  } else {
+    ImGui::InputText(id.c_str(), &draft, ImGuiInputTextFlags_AutoSelectAll);
+  }
+  ImGui::PopStyleVar();
+  frame.mark(name);
+  if (ImGui::IsItemActive()) frame.typing_in = name;
+  if (style.refused || ImGui::IsItemActive()) {
+    ImGui::GetWindowDrawList()->AddRect(area.low - ImVec2(1, 1), area.high + ImVec2(1, 1),
+                                        style.refused ? frame.palette.error : frame.palette.accent, 6);
+  }
+  constexpr double pause_seconds = 0.6;
+  std::optional<double>& typed_at = frame.memory.typed_at;
+  if (ImGui::IsItemActivated()) typed_at.reset();
+  if (ImGui::IsItemEdited()) typed_at = ImGui::GetTime();
+  const bool paused = style.eager && ImGui::IsItemActive() && typed_at &&
+                      ImGui::GetTime() > *typed_at + pause_seconds && !trimmed(draft).empty();
+  if (paused) typed_at.reset();
+  const bool finished = (paused || ImGui::IsItemDeactivatedAfterEdit()) && (draft != shown || style.refused);
+  return finished ? std::optional(std::string(trimmed(draft))) : std::nullopt;
+}
+
+bool underline(const Frame& frame, const std::string& name, Area area, const FormulaFault& fault) {
+  const std::string& draft = frame.memory.drafts[name];
+  if (trimmed(draft) != fault.formula) return false;
+  const char* const end = draft.data() + draft.size();
+  const char* const first = trimmed(draft).data() + fault.start;
+  // The lines are broken as the box breaks them.
+  const float wrap_width = area.width() - 7 - ImGui::GetStyle().ScrollbarSize;
+  ImVec2 corner = area.low + ImVec2(7, 4);
+  const char* line = draft.data();
+  for (;; corner.y += ImGui::GetFontSize()) {
+    const char* const stop = std::find(line, end, '\n');
+    const char* const next = ImFontCalcWordWrapPositionEx(ImGui::GetFont(), ImGui::GetFontSize(), line, stop,
+                                                          wrap_width, ImDrawTextFlags_WrapKeepBlanks);
+    if (first < next || next == end || (first == next && next == stop)) break;
+    line = next == stop ? next + 1 : next;
+  }
+  const float left = corner.x + ImGui::CalcTextSize(line, first).x;
+  const float width = ImGui::CalcTextSize(first < end ? std::string(first, fault.length).c_str() : " ").x;
+  const Area word{{left, corner.y}, {std::min(left + width, area.high.x), corner.y + ImGui::GetFontSize()}};
+  if (word.high.y > area.high.y) return false;
+  // The box is a window of its own, which would cover anything drawn in this one.
+  ImDrawList& draw = *ImGui::GetCurrentWindow()->DC.ChildWindows.back()->DrawList;
+  draw.PushClipRect(ImGui::GetWindowDrawList()->GetClipRectMin(),
+                    ImGui::GetWindowDrawList()->GetClipRectMax());
+  draw.AddRectFilled(word.low, word.high, faded(frame.palette.error, 0.25F), 2);
+  draw.AddRectFilled({word.low.x, word.high.y - 1}, {word.high.x, word.high.y + 1}, frame.palette.error);
+  draw.PopClipRect();
+  frame.mark(name + " fault", word);
+  return true;
+}
+
+}  // namespace warpglass

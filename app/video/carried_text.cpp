@@ -1,0 +1,74 @@
+#include "app/video/carried_text.h"
+
+#include <format>
+#include <fstream>
+
+#include "app/video/ffmpeg.h"
+#include "compute/base/error.h"
+#include "compute/base/files.h"
+#include "render/gl/png.h"
+
+namespace warpglass {
+namespace {
+
+/// A block of comment, and then the semicolon with which every GIF ends.
+constexpr std::string_view gif_ending("!\xFE\x09Warpglass\0;", 14);
+/// As much as a scene may have.
+constexpr std::size_t max_pipe_bytes = 64'000'000;
+
+std::string comment_of_video(const std::filesystem::path& path, const std::string& format) {
+  find_ffmpeg();  // Its absence is no fault of the file's.
+  try {
+    return read_comment(path, format);
+  } catch (const RunError& error) {
+    throw InputError(std::format("cannot read {}: {}", path.string(), error.what()));
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> carried_text(const std::filesystem::path& path, bool is_data) {
+  const std::filesystem::path source = regular_file(path, is_data ? max_text_bytes : max_pipe_bytes);
+  std::string start = first_bytes(path, 12);
+  start.resize(12, ' ');
+  std::string text;
+  if (start.starts_with("\x89PNG")) {
+    text = read_png_text(source);
+    if (text.empty() && is_data) return std::nullopt;
+  } else if (start[0] == '\0' && start.substr(4, 4) == "ftyp") {
+    text = comment_of_video(source, "mp4");
+  } else if (start.starts_with("\x1A\x45\xDF\xA3")) {
+    text = comment_of_video(source, "webm");
+  } else if (!start.starts_with("GIF8") && !start.starts_with("\xFF\xD8\xFF")) {
+    return std::nullopt;
+  }
+  // A lecture may have been carried as it was written, from its first comment on.
+  if (text.starts_with("format = ") || text.find("[[steps]]") != std::string::npos) return text;
+  throw InputError(path.string() +
+                   " carries no scene. Only a PNG, MP4 or WebM that Warpglass wrote has one, and editing, "
+                   "uploading or cutting it short may lose it");
+}
+
+void mark_gif(const std::filesystem::path& path) {
+  std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+  if (!(file.seekp(-1, std::ios::end) << gif_ending).flush()) throw RunError("it could not be completed");
+}
+
+bool is_own_picture(const std::filesystem::path& path) {
+  try {
+    // Editors may keep the scene. But they order a PNG's chunks otherwise, and narration adds a stream.
+    const std::string start = first_bytes(path, 64);
+    if (start.starts_with("\x89PNG")) return start.find("sRGB") == 37 && start.find("iTXtwarpglass") == 50;
+    if (!start.starts_with("GIF8"))
+      return carried_text(path) && count_streams(path, start.starts_with('\0') ? "mp4" : "webm") == 1;
+    std::string ending(gif_ending.size(), ' ');
+    std::ifstream(path, std::ios::binary)
+        .seekg(-std::ssize(ending), std::ios::end)
+        .read(ending.data(), std::ssize(ending));
+    return ending == gif_ending;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,188 @@
+#include "compute/analysis/profiling/inspector.h"
+
+#include <cmath>
+#include <format>
+#include <mutex>
+
+#include "compute/analysis/profiling/fronts.h"
+#include "compute/device/ceilings.h"
+
+namespace warpglass {
+namespace {
+
+using Page = InspectSettings::Page;
+using Overlay = InspectSettings::Overlay;
+
+Ceilings ceilings_of(Device& device) {
+  static std::mutex mutex;
+  static std::map<std::string, Ceilings> known;
+  const std::scoped_lock lock(mutex);
+  const std::string id = device.info().id();
+  if (!known.contains(id))
+    known[id] = {measure_bytes_per_second(device), measure_operations_per_second(device)};
+  return known.at(id);
+}
+
+double relative_difference(std::span<const double> a, std::span<const double> b) {
+  if (a.size() != b.size()) return unlimited;
+  double gap = 0;
+  double size = 0;
+  bool is_empty = true;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (std::isfinite(a[i]) != std::isfinite(b[i])) return unlimited;
+    if (!std::isfinite(a[i])) continue;
+    gap += std::abs(a[i] - b[i]);
+    size += std::abs(a[i]);
+    is_empty = false;
+  }
+  if (is_empty) return NAN;
+  return gap > 0 ? gap / size : 0;
+}
+
+/// The first lap loads kernels and learns how much to do in a batch.
+ProfilingRun::Lap warm_lap(ProfilingRun& twin, Seconds patience) {
+  twin.run_for(patience / 2);
+  return twin.run_for(patience);
+}
+
+}  // namespace
+
+std::optional<BlockLayout> Inspection::layout_on(const Field& field) const {
+  if (!probe || kernel_profile.halo == 0) return std::nullopt;
+  BlockLayout layout = probe->launch.layout;
+  if (layout.items == field.size) return layout;
+  if (layout.items != field.sheet()) return std::nullopt;
+  layout.first_row = field.layers / 2 * field.size.y;
+  return layout;
+}
+
+Inspector::Inspector(Device& device, const SimulationType& type, const Setup& setup)
+    : device_(&device), type_(&type) {
+  change(setup);
+}
+
+void Inspector::change(const Setup& setup) {
+  const InspectSettings before = std::exchange(settings_, inspect_parameters().read(setup.inspect));
+  const Setup own{with_defaults(type_->parameters, setup.parameters), setup.definitions};
+  if (!settings_.is_on()) {
+    profiling_run_.reset();
+    trouble_.clear();
+  }
+  if (own == setup_ && before.block == settings_.block) return;
+  setup_ = own;
+  probe_.reset();
+  trial_.reset();
+  trouble_.clear();
+  try {
+    if (profiling_run_) profiling_run_->update(setup_, block_shape());
+  } catch (const std::runtime_error&) {
+    profiling_run_
+        .reset();  // The run itself has taken the change. A new twin will say what is wrong, if anything is.
+  }
+}
+
+std::optional<std::string> Inspector::field() const {
+  if (settings_.overlay != Overlay::fronts) return std::nullopt;
+  const Front front = type_->kernel_profile(setup_.parameters, {}).front;
+  return front == Front::none ? std::nullopt : std::optional(field_of(front));
+}
+
+void Inspector::note(Activity::Kind kind, Activity::Moment start) {
+  constexpr std::size_t most = 200;
+  if (settings_.panel != Page::timeline) return;
+  activities_.push_back({kind, start, std::chrono::steady_clock::now()});
+  if (activities_.size() > most) activities_.pop_front();
+}
+
+std::string Inspector::variant_of(const KernelProfile& kernel_profile) const {
+  std::string variant =
+      kernel_profile.kernel_key.empty() ? "portable" : setup_.parameters.at(kernel_profile.kernel_key).text();
+  if (const std::optional<Size> shape = block_shape())
+    variant += std::format(", {} × {}", shape->x, shape->y);
+  return variant;
+}
+
+void Inspector::probe(const Simulation& run, const Field& shown) {
+  const bool steps = type_->timing == Timing::simulation_time;
+  const auto now = std::chrono::steady_clock::now();
+  // A map's probe cannot change, and a timeline should not be filled with probing.
+  if (probe_ && (!steps || settings_.panel == Page::timeline || now - probed_at_ < Seconds(1))) return;
+  if (!profiling_run_)
+    profiling_run_ = std::make_unique<ProfilingRun>(*device_, *type_, setup_, block_shape());
+  profiling_run_->follow(run);
+  const ProfilingRun::Lap lap = probe_ ? profiling_run_->run_for(Seconds(0.008))
+                                       : warm_lap(*profiling_run_, Seconds(steps ? 0.02 : 0.05));
+  probe_ = std::make_shared<const Probe>(profiling_run_->probe(lap, shown));
+  probed_at_ = std::chrono::steady_clock::now();
+}
+
+void Inspector::try_against_plainest(const Simulation& run, const KernelProfile& kernel_profile) {
+  Setup plain = setup_;
+  const bool has_choice = !kernel_profile.kernel_key.empty();
+  if (has_choice) plain.parameters[kernel_profile.kernel_key] = kernel_profile.plain_kernel;
+  if (!profiling_run_)
+    profiling_run_ = std::make_unique<ProfilingRun>(*device_, *type_, setup_, block_shape());
+  std::optional<ProfilingRun> other;
+  if (has_choice && find_parameter(type_->parameters, kernel_profile.kernel_key).effect != Effect::live)
+    other.emplace(*device_, *type_, plain, std::nullopt);
+
+  ProfilingRun& reference = other ? *other : *profiling_run_;
+  reference.update(plain, std::nullopt);
+  reference.follow(run);
+  const ProfilingRun::Lap first = reference.repeat(warm_lap(reference, Seconds(0.05)));
+  const std::vector<double> expected = reference.answer(kernel_profile.answers);
+  profiling_run_->update(setup_, block_shape());
+  profiling_run_->follow(run);
+  profiling_run_->repeat(first);
+  const ProfilingRun::Lap second = profiling_run_->repeat(first);
+
+  const bool steps = type_->timing == Timing::simulation_time;
+  const bool is_same_work =
+      steps ? first.to.steps == second.to.steps
+            : first.to.position == second.to.position && !first.to.pending && !second.to.pending;
+  std::string extent = std::format("{} steps", first.to.steps - first.from.steps);
+  if (!steps)
+    extent = first.to.complete || type_->leaps(setup_)
+                 ? "a whole run"
+                 : std::format("the first {:.2g}% of a run", 100 * first.to.position);
+  trial_ = std::make_shared<const Trial>(
+      variant_of(kernel_profile), has_choice ? kernel_profile.plain_kernel : "portable",
+      second.work_per_second(), first.work_per_second(), extent,
+      is_same_work ? relative_difference(expected, profiling_run_->answer(kernel_profile.answers)) : NAN);
+}
+
+void Inspector::add_to(Snapshot& snapshot, const Simulation& run) {
+  if (!settings_.is_on()) return;
+  Inspection found{type_->kernel_profile(setup_.parameters, snapshot)};
+  found.variant = variant_of(found.kernel_profile);
+  found.subject = {device_->info().id(), setup_};
+  found.subject.setup.parameters.erase(found.kernel_profile.kernel_key);
+  found.activities.assign(activities_.begin(), activities_.end());
+  const auto give_up = [this](const std::exception& error) {
+    trouble_ = std::format("A second run, to measure, is not possible: {}.", error.what());
+    profiling_run_.reset();
+    probe_.reset();
+    trial_.reset();
+  };
+  try {
+    if (!type_->is_lesson && trouble_.empty()) {
+      if (settings_.panel == Page::kernel && !trial_) try_against_plainest(run, found.kernel_profile);
+      probe(run, found.kernel_profile.halo > 0 ? snapshot.fields.front() : Field{.size = {0, 0}});
+      if (settings_.panel == Page::roofline) found.ceilings = ceilings_of(*device_);
+    }
+  } catch (const DeviceError& error) {
+    if (stops_device(error)) throw;
+    give_up(error);
+  } catch (const std::runtime_error& error) {
+    give_up(error);
+  }
+  found.probe = probe_;
+  found.trial = trial_;
+  found.trouble = trouble_;
+  const Field* with_front = snapshot.field(field().value_or(""));
+  if (const auto layout = with_front != nullptr ? found.layout_on(*with_front) : std::nullopt)
+    found.straddlers = find_straddlers(*with_front, found.kernel_profile.front, *layout);
+  snapshot.inspection = std::make_shared<const Inspection>(std::move(found));
+}
+
+}  // namespace warpglass

@@ -1,0 +1,4 @@
+#include "compute/analysis/profiling/front_kernels.h"
+#include "compute/device/cuda/launch.cuh"
+
+template struct warpglass::CudaKernel<mark_fronts>;

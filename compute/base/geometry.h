@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+
+namespace warpglass {
+
+inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+
+  [[nodiscard]] double width() const { return high - low; }
+  [[nodiscard]] bool empty() const { return !(high > low); }
+  [[nodiscard]] bool contains(double value) const { return value >= low && value <= high; }
+  /// The value that lies `share` of the way from low to high, and its inverse.
+  [[nodiscard]] double at(double fraction) const { return low + fraction * width(); }
+  [[nodiscard]] double fraction_of(double value) const { return (value - low) / width(); }
+  bool operator==(const Interval&) const = default;
+};
+
+struct Point {
+  double x = 0;
+  double y = 0;
+  bool operator==(const Point&) const = default;
+};
+
+struct Rectangle {
+  Interval x;
+  Interval y;
+
+  [[nodiscard]] bool contains(Point point) const { return x.contains(point.x) && y.contains(point.y); }
+  [[nodiscard]] bool overlaps(Rectangle other) const {
+    return x.low < other.x.high && other.x.low < x.high && y.low < other.y.high && other.y.low < y.high;
+  }
+  [[nodiscard]] Point at(Point fraction) const { return {x.at(fraction.x), y.at(fraction.y)}; }
+  [[nodiscard]] Point fraction_of(Point point) const {
+    return {x.fraction_of(point.x), y.fraction_of(point.y)};
+  }
+  bool operator==(const Rectangle&) const = default;
+};
+
+/// How many parts of `size` it takes to cover `count`.
+constexpr int ceil_div(int count, int size) { return (count + size - 1) / size; }
+
+/// A count of cells, pixels or work items along each axis.
+struct Size {
+  int x = 1;
+  int y = 1;
+
+  [[nodiscard]] std::size_t count() const {
+    return static_cast<std::size_t>(x) * static_cast<std::size_t>(y);
+  }
+  bool operator==(const Size&) const = default;
+};
+
+struct Size3 {
+  int x = 1;
+  int y = 1;
+  int z = 1;
+};
+
+}  // namespace warpglass

@@ -1,4 +1,0 @@
-#include "compute/core/blend_kernels.h"
-#include "compute/device/cuda/launch.cuh"
-
-template struct warpglass::CudaKernel<blend_fields>;

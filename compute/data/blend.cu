@@ -1,0 +1,4 @@
+#include "compute/data/blend_kernels.h"
+#include "compute/device/cuda/launch.cuh"
+
+template struct warpglass::CudaKernel<blend_fields>;

@@ -1,5 +1,0 @@
-#include "compute/device/cuda/launch.cuh"
-#include "compute/finite_difference/stencil_kernels.h"
-
-template struct warpglass::CudaKernel<paint>;
-template struct warpglass::CudaKernel<plane_to_field>;

@@ -1,4 +1,0 @@
-#include "compute/device/cuda/launch.cuh"
-#include "compute/heat/heat_kernels.h"
-
-template struct warpglass::CudaKernel<conduct_heat>;

@@ -1,6 +1,0 @@
-#include "compute/device/cuda/launch.cuh"
-#include "compute/matrix/matrix_kernels.h"
-
-template struct warpglass::CudaKernel<multiply_naively>;
-template struct warpglass::CudaKernel<multiply_coalesced>;
-template struct warpglass::CudaKernel<sample_matrix>;

@@ -1,8 +1,0 @@
-#include "compute/device/cuda/launch.cuh"
-#include "compute/measure/measure_kernels.h"
-
-template struct warpglass::CudaKernel<average_cells>;
-template struct warpglass::CudaKernel<subtract_fields>;
-template struct warpglass::CudaKernel<raise_magnitudes>;
-template struct warpglass::CudaKernel<count_in_bins>;
-template struct warpglass::CudaKernel<gather_cells>;

@@ -1,5 +1,0 @@
-#include "compute/device/cuda/launch.cuh"
-#include "compute/minimise/brute_force/projection_kernels.h"
-
-template struct warpglass::CudaKernel<clear_cells>;
-template struct warpglass::CudaKernel<pool_lowest>;

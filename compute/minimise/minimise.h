@@ -1,9 +1,0 @@
-#pragma once
-
-#include "compute/core/simulation.h"
-
-namespace warpglass {
-
-const SimulationType& minimise();
-
-}  // namespace warpglass

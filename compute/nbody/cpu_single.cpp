@@ -1,4 +1,0 @@
-#define PRECISION 0  // NOLINT(modernize-macro-to-enum): the kernels choose by it with #if.
-#include "compute/nbody/cpu_loops.h"
-
-const warpglass::CpuPulls warpglass::single_pulls = loops;

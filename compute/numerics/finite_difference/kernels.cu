@@ -1,0 +1,5 @@
+#include "compute/device/cuda/launch.cuh"
+#include "compute/numerics/finite_difference/stencil_kernels.h"
+
+template struct warpglass::CudaKernel<paint>;
+template struct warpglass::CudaKernel<plane_to_field>;

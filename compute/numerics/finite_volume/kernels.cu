@@ -1,0 +1,9 @@
+#include "compute/device/cuda/launch.cuh"
+#include "compute/numerics/finite_volume/clock_kernels.h"
+
+template struct warpglass::CudaKernel<fill_ghosts>;
+template struct warpglass::CudaKernel<reset_fixed_ghosts>;
+template struct warpglass::CudaKernel<fill_plain_ghosts>;
+template struct warpglass::CudaKernel<sample_velocities>;
+template struct warpglass::CudaKernel<start_step>;
+template struct warpglass::CudaKernel<start_step_with_ghosts>;

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/core/simulation.h"
+
+namespace warpglass::correlation {
+
+const SimulationType& simulation_type();
+
+}  // namespace warpglass::correlation

@@ -1,0 +1,227 @@
+#include "compute/simulations/astronomy/correlation/sky.h"
+
+#include <format>
+#include <numbers>
+
+#include "compute/base/error.h"
+#include "compute/device/random_kernels.h"
+
+namespace warpglass::correlation {
+namespace {
+
+constexpr double turn = 2 * std::numbers::pi;
+constexpr double degree = turn / 360;
+/// Of the largest cluster's σ to the smallest's.
+constexpr double size_ratio = 30;
+
+/// `angle` from `centre`, at a bearing.
+Direction away_from(const Direction& centre, double angle, double bearing) {
+  const auto [ra, dec] = place_of(centre);
+  const Direction east{-std::sin(ra * degree), std::cos(ra * degree), 0};
+  const Direction north = direction_of({ra, dec + 90});
+  Direction result{};
+  for (std::size_t i = 0; i < 3; ++i)
+    result[i] = std::cos(angle) * centre[i] +
+                std::sin(angle) * (std::cos(bearing) * north[i] + std::sin(bearing) * east[i]);
+  return result;
+}
+
+/// Strictly between 0 and 1, with more digits than a float's: a mock's pairs may be a fraction of an
+/// arcsecond apart.
+double chance(int seed, std::size_t point, unsigned stream) {
+  return (random_bits(seed, static_cast<unsigned>(point), stream) + 0.5) / 4294967296.0;
+}
+
+class Footprint {
+ public:
+  Footprint(const CorrelationSettings& settings, std::span<const SkyPlace> catalogue)
+      : is_cap_(settings.footprint == FootprintShape::cap),
+        box_(catalogue.empty() ? Rectangle{{165, 195}, {-10, 10}} : box_round(catalogue)),
+        centre_(direction_of({settings.centre.x, settings.centre.y})),
+        radius_(settings.radius_degrees * degree) {
+    if (!settings.ra.empty()) box_.x = settings.ra;
+    if (!settings.dec.empty()) box_.y = settings.dec;
+    if (box_.x.width() > 360)
+      throw InputError("ra", std::format("the box is {}° wide, which is more than the sky", box_.x.width()));
+    if (is_cap_ && std::abs(settings.centre.y) > 90)
+      throw InputError("centre", std::format("a declination of {}° is beyond ±90°", settings.centre.y));
+  }
+
+  [[nodiscard]] Rectangle box() const { return box_; }
+  [[nodiscard]] double steradians() const {
+    return is_cap_ ? 2 * turn * std::pow(std::sin(radius_ / 2), 2)
+                   : box_.x.width() * degree * sines().width();
+  }
+
+  /// Even chances give even cover.
+  [[nodiscard]] Direction at(double first, double second) const {
+    if (is_cap_)
+      return away_from(centre_, 2 * std::asin(std::sqrt(first) * std::sin(radius_ / 2)), turn * second);
+    return direction_of({box_.x.at(first), std::asin(sines().at(second)) / degree});
+  }
+
+  [[nodiscard]] bool contains(const Direction& direction) const {
+    constexpr double rounding = 1e-9;
+    if (is_cap_)
+      return std::hypot(direction[0] - centre_[0], direction[1] - centre_[1], direction[2] - centre_[2]) <=
+             2 * std::sin(radius_ / 2) + rounding * degree;
+    const auto [ra, dec] = place_of(direction);
+    return std::fmod(ra - box_.x.low + rounding + 1080, 360) <= box_.x.width() + 2 * rounding &&
+           dec >= box_.y.low - rounding && dec <= box_.y.high + rounding;
+  }
+
+  /// Of cells with equal areas in the box, which are large enough that chance leaves none empty.
+  [[nodiscard]] double empty_fraction(std::span<const Direction> points) const {
+    constexpr double points_a_cell = 30;
+    const double side =
+        std::clamp(std::floor(std::sqrt(static_cast<double>(points.size()) / points_a_cell)), 1.0, 32.0);
+    const auto cell_of = [side](double offset, double width) {
+      return width > 0 ? std::clamp(std::floor(side * offset / width), 0.0, side - 1) : 0;
+    };
+    std::vector<bool> is_empty(static_cast<std::size_t>(side * side), true);
+    for (const Direction& point : points) {
+      const double column = cell_of(std::fmod(place_of(point).ra - box_.x.low + 720, 360), box_.x.width());
+      is_empty[static_cast<std::size_t>(side * cell_of(point[2] - sines().low, sines().width()) + column)] =
+          false;
+    }
+    return static_cast<double>(std::count(is_empty.begin(), is_empty.end(), true)) / (side * side);
+  }
+
+ private:
+  [[nodiscard]] Interval sines() const {
+    return {std::sin(box_.y.low * degree), std::sin(box_.y.high * degree)};
+  }
+
+  bool is_cap_;
+  Rectangle box_;
+  Direction centre_;
+  double radius_;
+};
+
+/// Each clustered galaxy picks a cluster, and scatters about it as a Gaussian. One that falls outside tries
+/// again.
+void make_mock(Sky& sky, const CorrelationSettings& settings, const Footprint& footprint) {
+  const int seed = settings.seed;
+  const auto clusters = static_cast<std::size_t>(
+      std::max(std::round(settings.galaxies * settings.clustered / settings.members), 1.0));
+  sky.clusters_per_steradian = static_cast<double>(clusters) / footprint.steradians();
+  for (std::size_t attempt = 0; std::ssize(sky.galaxies) < settings.galaxies; ++attempt) {
+    if (attempt > 1000 && attempt > 100 * sky.galaxies.size())
+      throw InputError("cluster_size", "the clusters are far larger than the footprint");
+    const std::size_t cluster = random_bits(seed, static_cast<unsigned>(attempt), 2) % clusters;
+    const double sigma = settings.cluster_degrees * degree * std::pow(size_ratio, -chance(seed, cluster, 3));
+    const Direction place = chance(seed, attempt, 4) < settings.clustered
+                                ? away_from(footprint.at(chance(seed, cluster, 5), chance(seed, cluster, 6)),
+                                            sigma * std::sqrt(-2 * std::log(chance(seed, attempt, 7))),
+                                            turn * chance(seed, attempt, 8))
+                                : footprint.at(chance(seed, attempt, 7), chance(seed, attempt, 8));
+    if (footprint.contains(place)) sky.galaxies.push_back(place);
+  }
+}
+
+void make_randoms(Sky& sky, const CorrelationSettings& settings, const Footprint& footprint) {
+  const std::size_t all = sky.galaxies.size();
+  if (std::erase_if(sky.galaxies, [&](const Direction& each) { return !footprint.contains(each); }) > 0)
+    sky.notes.push_back(std::format("Galaxies outside the footprint are left out: {} of {}.",
+                                    all - sky.galaxies.size(), all));
+  if (!settings.data.path.empty() && settings.footprint == FootprintShape::box &&
+      (settings.ra.empty() || settings.dec.empty())) {
+    const auto [ra, dec] = footprint.box();
+    sky.inputs.front().text +=
+        std::format(" The randoms fill RA {:.4g}° to {:.4g}° and Dec {:.4g}° to {:.4g}° evenly.", ra.low,
+                    ra.high, dec.low, dec.high);
+    const double empty = footprint.empty_fraction(sky.galaxies);
+    sky.needs_randoms = empty > 0.05;
+    if (sky.needs_randoms)
+      sky.notes.push_back(
+          std::format("The galaxies leave {:.0f}% of their box empty, so there is no w(θ). Give the survey's "
+                      "own randoms; or if it does cover a box, give that as ra and dec.",
+                      100 * empty));
+  }
+  sky.randoms.resize(static_cast<std::size_t>(
+      std::max(std::round(settings.random_ratio * static_cast<double>(sky.galaxies.size())), 2.0)));
+  for (std::size_t i = 0; i < sky.randoms.size(); ++i)
+    sky.randoms[i] = footprint.at(chance(settings.seed, i, 0), chance(settings.seed, i, 1));
+}
+
+}  // namespace
+
+Direction direction_of(SkyPlace place) {
+  const double across = std::cos(place.dec * degree);
+  return {across * std::cos(place.ra * degree), across * std::sin(place.ra * degree),
+          std::sin(place.dec * degree)};
+}
+
+SkyPlace place_of(const Direction& direction) {
+  const auto [x, y, z] = direction;
+  const double ra = std::atan2(y, x) / degree;
+  return {ra < 0 ? ra + 360 : ra, std::atan2(z, std::sqrt(x * x + y * y)) / degree};
+}
+
+double squared_chord(double degrees) { return std::pow(2 * std::sin(degrees * degree / 2), 2); }
+
+Rectangle box_round(std::span<const SkyPlace> places) {
+  // The widest gap in RA, to a degree, is what the box leaves out.
+  std::array<bool, 360> is_taken{};
+  for (const SkyPlace& place : places) is_taken.at(static_cast<std::size_t>(place.ra) % 360) = true;
+  int cut = 0;
+  for (int ra = 0, gap = 0, widest = 0; ra < 720; ++ra) {
+    gap = is_taken.at(ra % 360) ? 0 : gap + 1;
+    if (gap > widest) std::tie(widest, cut) = std::pair(gap, ra % 360);
+  }
+  Rectangle box{{unlimited, -unlimited}, {unlimited, -unlimited}};
+  for (const SkyPlace& place : places) {
+    const double ra = place.ra < cut ? place.ra + 360 : place.ra;
+    box = {{std::min(box.x.low, ra), std::max(box.x.high, ra)},
+           {std::min(box.y.low, place.dec), std::max(box.y.high, place.dec)}};
+  }
+  if (box.x.high > 360) box.x = {box.x.low - 360, box.x.high - 360};
+  return box;
+}
+
+Sky make_sky(const Device& device, const CorrelationSettings& settings) {
+  Sky sky;
+  const auto read = [&](const char* key, const FileName& file) {
+    if (file.path.empty()) return std::vector<SkyPlace>{};
+    Catalogue catalogue =
+        blaming(key, [&] { return read_catalogue(file.path, {settings.ra_column, settings.dec_column}); });
+    sky.inputs.push_back({key, catalogue.report.text, catalogue.report.columns});
+    return std::move(catalogue.places);
+  };
+  const std::vector<SkyPlace> galaxies = read("data", settings.data);
+  const std::vector<SkyPlace> randoms = read("randoms", settings.randoms);
+  const double count = galaxies.empty() ? settings.galaxies : static_cast<double>(galaxies.size());
+  const double points =
+      count + (randoms.empty() ? settings.random_ratio * count : static_cast<double>(randoms.size()));
+  blaming(galaxies.empty() ? "galaxies" : "random_ratio", [&] {
+    device.require_memory(16 * points + 1e8, 110 * points);
+    if (points > 1e9) throw InputError("there may be at most 10⁹ points");
+  });
+
+  std::ranges::transform(galaxies, std::back_inserter(sky.galaxies), direction_of);
+  std::ranges::transform(randoms, std::back_inserter(sky.randoms), direction_of);
+  if (galaxies.empty()) make_mock(sky, settings, Footprint(settings, randoms));
+  if (randoms.empty()) make_randoms(sky, settings, Footprint(settings, galaxies));
+  if (std::min(sky.galaxies.size(), sky.randoms.size()) < 2)
+    throw InputError(
+        sky.galaxies.size() < 2 ? "data" : "randoms",
+        sky.notes.empty() ? "a pair needs two points" : "fewer than two galaxies lie in the footprint");
+  return sky;
+}
+
+// Two members of a cluster are apart by a Gaussian of σ√2. Such pairs are the excess over those that chance
+// gives.
+double expected_correlation(const CorrelationSettings& settings, const Sky& sky, Interval degrees) {
+  constexpr int sizes = 64;
+  double fraction_in_bin = 0;
+  for (int i = 0; i < sizes; ++i) {
+    const double sigma = settings.cluster_degrees * std::pow(size_ratio, -(i + 0.5) / sizes);
+    fraction_in_bin +=
+        (std::exp(-std::pow(degrees.low / sigma / 2, 2)) - std::exp(-std::pow(degrees.high / sigma / 2, 2))) /
+        sizes;
+  }
+  const double ring = turn / 2 * (squared_chord(degrees.high) - squared_chord(degrees.low));
+  return std::pow(settings.clustered, 2) * fraction_in_bin / ring / sky.clusters_per_steradian;
+}
+
+}  // namespace warpglass::correlation

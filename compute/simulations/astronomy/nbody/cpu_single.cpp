@@ -1,0 +1,4 @@
+#define PRECISION 0  // NOLINT(modernize-macro-to-enum): the kernels choose by it with #if.
+#include "compute/simulations/astronomy/nbody/cpu_loops.h"
+
+const warpglass::nbody::CpuPulls warpglass::nbody::single_pulls = loops;

@@ -1,0 +1,306 @@
+#include "compute/simulations/astronomy/nbody/nbody.h"
+
+#include <format>
+
+#include "compute/core/batch_sizer.h"
+#include "compute/core/kernel_profile.h"
+#include "compute/io/writers.h"
+#include "compute/simulations/astronomy/nbody/back_ends.h"
+#include "compute/simulations/astronomy/nbody/picture.h"
+
+namespace warpglass::nbody {
+namespace {
+
+const Quantity drift_plot{"energy_drift", "Relative energy error"};
+const Quantity radius_plot{"radius", "Half-mass radius"};
+const Quantity precisions_plot{"precisions", "Precisions, as measured"};
+
+/// The bodies in one precision, and what has been measured of them.
+struct Lane {
+  Gravity gravity;
+  Seconds time{0};
+  std::vector<double> energies;
+};
+
+class NBody final : public Simulation {
+ public:
+  NBody(Device& device, const Setup& setup)
+      : settings_(body_parameters().read(setup.parameters)),
+        population_(populated(device, settings_, setup.definitions)),
+        centre_(has_model() ? Vector3{settings_.offset, 0, 0} : centre_of_mass(population_.particles).place),
+        state_{.trails = Trails(std::min<std::size_t>(settings_.trails, population_.particles.size()))} {
+    const auto add_lane = [&](Precision precision) {
+      state_.lanes.push_back(
+          {Gravity(device, population_.particles, precision, settings_.softening, settings_.kernel)});
+    };
+    add_lane(settings_.precision);
+    for (const Precision other : {Precision::single, Precision::double_single, Precision::full_double}) {
+      if (settings_.study == BodyStudy::precisions && other != settings_.precision &&
+          (other != Precision::full_double || device.has_double()))
+        add_lane(other);
+    }
+    if (settings_.study == BodyStudy::back_ends)
+      state_.back_ends.emplace(device, population_.particles.size());
+    observe();
+  }
+
+  void advance(const Goal& goal) override {
+    Progress& now = state_.progress;
+    if (goal.reached_by(now)) return;
+    batches_.run(goal.budget, 4096, [&](std::int64_t most) {
+      // Steps are queued together up to the next moment that is noted down.
+      for (std::vector<double> steps; most > 0 && !goal.reached_by(now); steps.clear()) {
+        for (; most > 0 && !goal.reached_by(now) && (steps.empty() || !(is_sample_due() || is_trail_due()));
+             --most) {
+          const bool lands = settings_.dt * (1 + 1e-6) >= goal.end_time - now.position;
+          steps.push_back(lands ? goal.end_time - now.position : settings_.dt);
+          now.position = lands ? goal.end_time : now.position + settings_.dt;
+          now.work =
+              static_cast<double>(++now.steps) * interactions() * static_cast<double>(state_.lanes.size());
+        }
+        for (Lane& lane : state_.lanes)
+          lane.time += lane.gravity.device().time([&] {
+            for (const double dt : steps) lane.gravity.step(dt, settings_.kernel);
+          });
+        observe();
+      }
+    });
+    is_at_stop_ = now.position >= goal.end_time || now.steps >= goal.steps;
+    if (state_.back_ends)
+      state_.back_ends->keep_up(now.position / std::min(goal.end_time, settings_.end_time),
+                                population_.particles, settings_);
+  }
+
+  [[nodiscard]] Progress progress() const override { return state_.progress; }
+  void update(const Setup& setup) override { settings_ = body_parameters().read(setup.parameters); }
+
+  Snapshot snapshot(std::span<const std::string> fields) override {
+    const Gravity& gravity = state_.lanes.front().gravity;
+    const std::vector<Particle> particles = checked_particles(gravity);
+    Snapshot snapshot{.progress = state_.progress, .inputs = population_.inputs};
+    add_fields(snapshot, particles, fields);
+    add_tables(snapshot, particles);
+    // The potential costs a step or two, so while many bodies run, it is that of the latest sample.
+    const bool is_cheap = interactions() < (gravity.device().processor() == Processor::cpu ? 1e6 : 3e8);
+    const double kinetic = kinetic_energy(particles);
+    const double energy = is_cheap || is_at_stop_ ? kinetic + gravity.potential_energy(particles)
+                                                  : state_.lanes.front().energies.back();
+    snapshot.scalars = {{{"time", "Time"}, state_.progress.position},
+                        {{"energy", "Energy"}, energy},
+                        {{"energy_error", "Relative error"}, error_of(state_.lanes.front(), energy)},
+                        {{"virial_ratio", "2K / |W|"}, 2 * kinetic / (kinetic - energy)},
+                        {{"half_mass_radius", "Half-mass radius"}, half_mass_radius(particles)},
+                        {{"kinetic_energy", "Kinetic energy"}, kinetic},
+                        {{"potential_energy", "Potential energy"}, energy - kinetic},
+                        {{"steps", "Steps"}, static_cast<double>(state_.progress.steps)}};
+    return snapshot;
+  }
+
+  [[nodiscard]] Checkpoint save() const override {
+    std::size_t bytes = state_.trails.bytes();
+    for (const Lane& lane : state_.lanes) bytes += lane.gravity.bytes();
+    return {std::make_shared<const State>(state_), bytes};
+  }
+
+  void restore(const Checkpoint& checkpoint) override {
+    state_ = *std::any_cast<std::shared_ptr<const State>>(checkpoint.state);
+    is_at_stop_ = true;
+  }
+
+ private:
+  struct State {
+    Progress progress;
+    std::vector<Lane> lanes;
+    Trails trails;
+    std::optional<BackEndTimes> back_ends;
+    std::vector<double> times;  ///< Of the samples of the energy and the radius.
+    std::vector<double> radii;
+    std::int64_t steps_between_samples = 20;
+  };
+
+  static Population populated(Device& device, const BodySettings& settings, const Definitions& definitions) {
+    const double lanes = settings.study == BodyStudy::none ? 1 : 3;
+    blaming("count", [&] {
+      device.require_memory(lanes * Gravity::bytes_for(settings.count), 400.0 * settings.count);
+    });
+    return populate(settings, definitions);
+  }
+
+  [[nodiscard]] bool has_model() const {
+    return settings_.bodies.source == Value::List{} || settings_.bodies.source == "";
+  }
+  [[nodiscard]] double interactions() const { return std::pow(population_.particles.size(), 2); }
+  [[nodiscard]] bool is_sample_due() const {
+    return state_.progress.steps % state_.steps_between_samples == 0;
+  }
+  [[nodiscard]] bool is_trail_due() const {
+    return state_.trails.is_due(state_.progress.position, settings_.trail_time);
+  }
+  static double error_of(const Lane& lane, double energy) {
+    return std::abs(energy / lane.energies.front() - 1);
+  }
+
+  [[nodiscard]] std::vector<Particle> checked_particles(const Gravity& gravity) const {
+    std::vector<Particle> particles = gravity.particles();
+    const auto lost = std::ranges::find_if(particles, [](const Particle& each) {
+      return !std::isfinite(length_of(each.place) + length_of(each.velocity));
+    });
+    if (lost == particles.end()) return particles;
+    throw RunError(
+        std::format("body {} is no longer finite at t = {:.4g}: a pass was too close for this precision. "
+                    "Raise the softening",
+                    lost - particles.begin() + 1, state_.progress.position));
+  }
+
+  void observe() {
+    constexpr std::size_t max_samples = 1000;
+    if (is_trail_due())
+      state_.trails.add(state_.progress.position,
+                        state_.lanes.front().gravity.particles(state_.trails.count()));
+    if (!is_sample_due()) return;
+    state_.times.push_back(state_.progress.position);
+    for (Lane& lane : state_.lanes) {
+      const std::vector<Particle> particles = checked_particles(lane.gravity);
+      lane.energies.push_back(kinetic_energy(particles) + lane.gravity.potential_energy(particles));
+      if (&lane == state_.lanes.data()) state_.radii.push_back(half_mass_radius(particles));
+    }
+    if (state_.times.size() <= max_samples) return;
+    const auto halve = [](std::vector<double>& series) {
+      std::erase_if(series, [index = 0](double /*value*/) mutable { return index++ % 2 == 1; });
+    };
+    halve(state_.times);
+    halve(state_.radii);
+    for (Lane& lane : state_.lanes) halve(lane.energies);
+    state_.steps_between_samples *= 2;
+  }
+
+  void add_fields(Snapshot& snapshot, std::span<const Particle> particles,
+                  std::span<const std::string> wanted) const {
+    static const std::array<FieldInfo, 2> sprite_infos{};
+    Device& device = state_.lanes.front().gravity.device();
+    const Stage stage{centre_, settings_.width > 0 ? settings_.width : population_.width};
+    const std::vector<FieldInfo>& infos = simulation_type().fields;
+    const auto is_wanted = [&](const FieldInfo& info) {
+      return std::ranges::count(wanted, info.quantity.name) > 0;
+    };
+    if (is_wanted(infos[0]) || wanted.empty()) {
+      std::vector<float> speeds(particles.size());
+      std::ranges::transform(particles, speeds.begin(), [](const Particle& each) {
+        return static_cast<float>(length_of(each.velocity));
+      });
+      // Twice the root mean square holds nearly all, and does not jump with one close pass.
+      const double typical = std::sqrt(2 * kinetic_energy(particles) / centre_of_mass(particles).mass);
+      snapshot.fields
+          .emplace_back(
+              starry_field(device, infos[0], sprite_infos[0], stage, particles, speeds, state_.trails))
+          .range = {0, 1.8 * typical};
+    }
+    if (is_wanted(infos[1])) {
+      const auto [low, high] = std::ranges::minmax(population_.origins);
+      snapshot.fields
+          .emplace_back(starry_field(device, infos[1], sprite_infos[1], stage, particles, population_.origins,
+                                     state_.trails))
+          .range = {low, std::min<double>(high, population_.width / 2)};
+    }
+    if (is_wanted(infos[2])) snapshot.fields.push_back(density_field(device, infos[2], stage, particles));
+  }
+
+  void add_tables(Snapshot& snapshot, std::span<const Particle> particles) const {
+    const Column times{{"time", "time"}, state_.times};
+    Table drift{drift_plot, {times}, Table::Plot::logarithmic_lines};
+    Table lanes{precisions_plot,
+                {{{"largest_error", "largest error"}},
+                 {.quantity = {"rate", "G interactions/s"}, .resolution = 0.01}},
+                Table::Plot::text};
+    for (const Lane& lane : state_.lanes) {
+      const std::string name = lanes.row_names.emplace_back(name_of(lane.gravity.precision()));
+      Column& errors = drift.columns.emplace_back(Quantity{name, name});
+      for (const double energy : lane.energies) errors.values.push_back(error_of(lane, energy));
+      lanes.columns[0].values.push_back(std::ranges::max(errors.values));
+      lanes.columns[1].values.push_back(static_cast<double>(state_.progress.steps) * interactions() /
+                                        lane.time.count() / 1e9);
+    }
+    snapshot.tables = {
+        std::move(drift),
+        {radius_plot, {times, {{"half_mass_radius", "Radius"}, state_.radii}}, Table::Plot::lines}};
+    if (state_.lanes.size() > 1) snapshot.tables.insert(snapshot.tables.begin(), std::move(lanes));
+    if (state_.back_ends) state_.back_ends->report(snapshot);
+
+    Table& bodies = snapshot.tables.emplace_back(Quantity{"bodies", "Bodies"});
+    for (const std::string& name : find_parameter(body_parameters().parameters(), "bodies").columns)
+      bodies.columns.emplace_back(Quantity{name, name}, std::vector<double>(particles.size()));
+    for (std::size_t i = 0; i < particles.size(); ++i) {
+      bodies.columns[0].values[i] = population_.particles[i].mass;
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        bodies.columns[1 + axis].values[i] = particles[i].place[axis];
+        bodies.columns[4 + axis].values[i] = particles[i].velocity[axis];
+      }
+    }
+  }
+
+  BodySettings settings_;
+  Population population_;
+  Vector3 centre_;
+  State state_;
+  bool is_at_stop_ = false;
+  BatchSizer batches_;
+};
+
+Benchmark::Case benchmark_case(Processor processor) {
+  const int count = processor == Processor::discrete_gpu ? 262'144 : 8192;
+  return {.size = std::format("{} bodies", count),
+          .setup = {{{"count", count}, {"softening", 0.01}, {"trails", 0}}},
+          .goal = {.steps = 10},
+          .is_right = [](const Snapshot& start, const Snapshot& end) {
+            const double kinetic_change =
+                end.scalar("kinetic_energy")->number() - start.scalar("kinetic_energy")->number();
+            return end.scalar("energy_error")->number() < 1e-5 && kinetic_change != 0;
+          }};
+}
+
+void write_bodies(const std::filesystem::path& path, const Snapshot& snapshot) {
+  write_csv(path, *snapshot.table("bodies"));
+}
+
+KernelProfile kernel_profile_of(const Values& values, const Snapshot& snapshot) {
+  const Table* bodies = snapshot.table("bodies");
+  const double count = bodies != nullptr ? std::max(1.0, static_cast<double>(bodies->rows())) : 1;
+  const bool is_single = values.at("precision") == "single";
+  return {.kernel_key = "kernel",
+          .plain_kernel = "plain",
+          .answers = {"bodies"},
+          .bytes = 32 / count,
+          .operations = is_single ? 18.0 : 0.0,
+          .cost_note =
+              is_single ? "" : "The ceiling is that of single precision, so this run has no place under it."};
+}
+
+}  // namespace
+
+const SimulationType& simulation_type() {
+  static const SimulationType type{
+      .name = "nbody",
+      .label = "N-body gravity",
+      .time = {"time", "Time"},
+      .work_unit = "interactions",
+      .results_version = 2,
+      .parameters = body_parameters().parameters(),
+      .fields = {{{"speed", "Speed"}, FieldScale::linear, "stars"},
+                 {{"origin", "First distance from its centre"}, FieldScale::linear, "stars"},
+                 {{"density", "Surface density"}, FieldScale::logarithmic, "inferno"}},
+      .plots = {drift_plot, radius_plot, precisions_plot, step_time_plot, body_ratios_plot},
+      .conserved = {"energy"},
+      .exports = {{"The bodies, as CSV", {"bodies.csv"}, write_bodies}},
+      .benchmarks = {{.name = "nbody",
+                      .prepare = benchmark_case,
+                      .tuned_for = {Backend::cuda, Backend::opencl, Backend::cpu},
+                      .variants = {{"tiled", {{"kernel", "tiled"}}},
+                                   {"plain", {{"kernel", "plain"}}},
+                                   {"double-single", {{"precision", "double-single"}}},
+                                   {"double", {{"precision", "double"}}}}}},
+      .kernel_profile = kernel_profile_of,
+      .create = [](Device& device, const Setup& setup) { return std::make_unique<NBody>(device, setup); }};
+  return type;
+}
+
+}  // namespace warpglass::nbody

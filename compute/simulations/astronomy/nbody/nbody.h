@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/core/simulation.h"
+
+namespace warpglass::nbody {
+
+const SimulationType& simulation_type();
+
+}  // namespace warpglass::nbody

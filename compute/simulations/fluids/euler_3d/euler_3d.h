@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/core/simulation.h"
+
+namespace warpglass::euler_3d {
+
+const SimulationType& simulation_type();
+
+}  // namespace warpglass::euler_3d

@@ -1,0 +1,58 @@
+// Dry land cannot change until water reaches it. So the grid is cut into tiles, and a stage passes over each
+// that is dry and has no water at its edges. Each copy of the state has a word of flags for each tile.
+#pragma once
+
+#include "compute/simulations/fluids/shallow_water/water_kernels.h"
+
+typedef struct {
+  int columns, rows;  ///< Cells in a tile.
+  int across, up;     ///< Tiles in the grid.
+  int skips;          ///< Zero computes every tile, and keeps no flags.
+} Tiling;
+
+enum {
+  TILE_WET = 1,
+  // The outermost cells on that side have water, which may cross into the next tile.
+  TILE_WET_WEST = 2,
+  TILE_WET_EAST = 4,
+  TILE_WET_SOUTH = 8,
+  TILE_WET_NORTH = 16,
+  /// The tile may differ from the other copy of the state. Even if it is dry, one more stage must write it.
+  TILE_CHANGED = 32
+};
+
+PORTABLE int tile_of(Tiling tiling, int x, int y) {
+  return y / tiling.rows * tiling.across + x / tiling.columns;
+}
+
+/// The flags that a wet cell gives its tile.
+PORTABLE unsigned wet_flags(Tiling tiling, int x, int y) {
+  return TILE_WET | (x % tiling.columns == 0 ? TILE_WET_WEST : 0) |
+         ((x + 1) % tiling.columns == 0 ? TILE_WET_EAST : 0) | (y % tiling.rows == 0 ? TILE_WET_SOUTH : 0) |
+         ((y + 1) % tiling.rows == 0 ? TILE_WET_NORTH : 0);
+}
+
+/// For water that arrives from outside the grid, or from a source.
+PORTABLE void wake_tile(Tiling tiling, GLOBAL unsigned* flags, int x, int y) {
+  if (tiling.skips) atomic_set_bits(flags + tile_of(tiling, x, y), wet_flags(tiling, x, y));
+}
+
+typedef struct {
+  int is_computed;
+  unsigned flags;  ///< Of the stage's output, before its wet cells have added theirs.
+} TilePlan;
+
+/// What a stage does with the tile in that column and row of tiles, given the flags of its input.
+PORTABLE TilePlan plan_tile(Tiling tiling, Stage stage, float rain, GLOBAL const unsigned* flags, int column,
+                            int row) {
+  GLOBAL const unsigned* own = flags + row * tiling.across + column;
+  const int water_can_move = !tiling.skips || rain != 0.0F || (*own & TILE_WET) ||
+                             (column > 0 && (own[-1] & TILE_WET_EAST)) ||
+                             (column + 1 < tiling.across && (own[1] & TILE_WET_WEST)) ||
+                             (row > 0 && (own[-tiling.across] & TILE_WET_NORTH)) ||
+                             (row + 1 < tiling.up && (own[tiling.across] & TILE_WET_SOUTH));
+  const int was_changed = (*own & TILE_CHANGED) != 0;
+  const TilePlan plan = {water_can_move || was_changed,
+                         water_can_move || (was_changed && stage.averages) ? (unsigned)TILE_CHANGED : 0U};
+  return plan;
+}

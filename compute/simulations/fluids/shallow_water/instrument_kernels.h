@@ -1,0 +1,110 @@
+// What goes into the water and what is read out of it: brushes, gauges, volumes and fields.
+// Heights here are measured from the solver's datum, unless a kernel is given it.
+#pragma once
+
+#include "compute/simulations/fluids/shallow_water/flood_kernels.h"
+
+/// In the order of the simulation's list of tools.
+enum { BRUSH_DROP, BRUSH_POUR, BRUSH_DRAIN, BRUSH_RAISE, BRUSH_DIG, BRUSH_WALL };
+
+/// Water rises and falls with its bed, so only a wall or the drain loses any. Digging takes a wall away,
+/// down to the first bed.
+KERNEL void brush_water(Item item, Grid grid, Patch patch, int brush, float height, float datum,
+                        GLOBAL const float* first_bed, GLOBAL float* state, GLOBAL float* bed) {
+  const float weight = patch_weight(patch, item.x, item.y);
+  if (weight == 0.0F) return;
+  const Index i = cell_index(grid, item.x, item.y);
+  if (bed[i] >= WALL_HEIGHT) {
+    const float first = first_bed[field_index(grid, item)] - datum;
+    if (brush == BRUSH_DIG && first < WALL_HEIGHT) bed[i] = first;
+  } else if (brush == BRUSH_DROP || brush == BRUSH_POUR) {
+    state[i] += height * weight;
+  } else if (brush == BRUSH_RAISE || brush == BRUSH_DIG) {
+    bed[i] += (brush == BRUSH_RAISE ? height : -height) * weight;
+  } else if (brush == BRUSH_DRAIN || weight > 0.2F) {
+    const Flow q = load_flow(grid, state, i);
+    const float left = brush == BRUSH_DRAIN ? max_of(q.h - height * weight, 0.0F) : 0.0F;
+    const float kept = left > 1e-3F * q.h ? left / q.h : 0.0F;
+    const Flow rest = {left, kept * q.hu, kept * q.hv};
+    store_flow(grid, state, i, rest);
+    if (brush == BRUSH_WALL) bed[i] = WALL_HEIGHT;
+  }
+}
+
+/// Counted faces lie in rows of this many, and a row is summed on the device.
+enum { FACES_IN_ROW = 64 };
+
+/// Each step of a batch fills its own row of `readings`: the time, then h, u, v and the bed at each gauge,
+/// and then the forward and the backward discharge of each row of faces. An item takes one of those groups.
+KERNEL void take_readings(Item item, Grid grid, Water water, GLOBAL const Clock* clock, int gauges,
+                          GLOBAL const Index* cells, int face_rows, GLOBAL const float* discharges,
+                          GLOBAL const float* state, GLOBAL const float* bed, GLOBAL float* readings) {
+  // A step that was queued but not taken has counted nothing, and must not overwrite the one before.
+  if (clock->step.dt == 0.0F && clock->steps > 0) return;
+  GLOBAL float* row = readings + (Index)clock->steps * (2 + 4 * gauges + 2 * face_rows);
+  if (item.x == gauges + face_rows) {
+    row[0] = clock->time.high;
+    row[1] = clock->time.low;
+  } else if (item.x < gauges) {
+    const WaterCell cell = water_cell(water, load_flow(grid, state, cells[item.x]), bed[cells[item.x]]);
+    row[2 + 4 * item.x] = cell.h;
+    row[3 + 4 * item.x] = cell.u;
+    row[4 + 4 * item.x] = cell.v;
+    row[5 + 4 * item.x] = cell.bed;
+  } else {
+    float forward = 0.0F;
+    float backward = 0.0F;
+    UNROLLED
+    for (int i = 0; i < FACES_IN_ROW; ++i) {
+      const float discharge = discharges[(item.x - gauges) * FACES_IN_ROW + i];
+      forward += max_of(discharge, 0.0F);
+      backward += max_of(-discharge, 0.0F);
+    }
+    row[2 + 2 * gauges + 2 * item.x] = forward;
+    row[3 + 2 * gauges + 2 * item.x] = backward;
+  }
+}
+
+/// An item adds up the depths in one of `bands` parts of a column, as a pair of floats that loses nothing.
+KERNEL void sum_depths(Item item, Grid grid, int bands, GLOBAL const float* state, GLOBAL float* sums) {
+  Time sum = {0.0F, 0.0F};
+  for (int y = item.y; y < grid.rows; y += bands) sum = time_after(sum, state[cell_index(grid, item.x, y)]);
+  sums[2 * field_index(grid, item)] = sum.high;
+  sums[2 * field_index(grid, item) + 1] = sum.low;
+}
+
+/// In the order of the simulation's list of fields.
+enum {
+  WATER_DEPTH,
+  WATER_SURFACE,
+  WATER_SPEED,
+  WATER_U,
+  WATER_V,
+  WATER_BED,
+  WATER_MAX_DEPTH,
+  WATER_ARRIVAL,
+  WATER_MAX_SPEED
+};
+
+KERNEL void water_field(Item item, Grid grid, Water water, int field, float datum, GLOBAL const float* state,
+                        GLOBAL const float* bed, GLOBAL float* values) {
+  const Index i = cell_index(grid, item.x, item.y);
+  const WaterCell cell = water_cell(water, load_flow(grid, state, i), bed[i]);
+  float value = cell.h;
+  if (field == WATER_SURFACE) value = cell.h + cell.bed + datum;
+  if (field == WATER_BED) value = cell.bed + datum;
+  if (field == WATER_SPEED) value = sqrtf(speed_squared(cell));
+  if (field == WATER_U) value = cell.u;
+  if (field == WATER_V) value = cell.v;
+  values[field_index(grid, item)] = cell.bed < WALL_HEIGHT ? value : not_a_number();
+}
+
+KERNEL void flood_field(Item item, Grid grid, int field, GLOBAL const float* maps, GLOBAL const float* bed,
+                        GLOBAL float* values) {
+  const FloodRecord record = load_record(flood_plane(grid), maps, flood_index(grid, item.x, item.y));
+  float value = fabsf(record.deepest);
+  if (field == WATER_MAX_SPEED) value = sqrtf(record.fastest_squared);
+  if (field == WATER_ARRIVAL) value = awaits_water(record.deepest) ? not_a_number() : record.arrival;
+  values[field_index(grid, item)] =
+      bed[cell_index(grid, item.x, item.y)] < WALL_HEIGHT ? value : not_a_number();
+}

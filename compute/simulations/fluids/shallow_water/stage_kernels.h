@@ -1,0 +1,162 @@
+// A stage in its plainest form: an item to a cell, which works out all that its four faces need for itself.
+#pragma once
+
+#include "compute/simulations/fluids/shallow_water/dry_tile_kernels.h"
+#include "compute/simulations/fluids/shallow_water/flood_kernels.h"
+
+/// All that a stage reads. It goes by its address: a CPU's compiler will not vectorise a loop that copies so
+/// much.
+typedef struct {
+  Grid grid;
+  Water water;
+  Stage stage;
+  WaterStep now;
+  float rain;
+  GLOBAL const float* from;
+  GLOBAL const float* bed;
+  GLOBAL const float* friction_map;
+  GLOBAL const float* rain_map;
+} StageInput;
+
+PORTABLE WaterCell cell_at(const StageInput* in, Index i) {
+  return water_cell(in->water, load_flow(in->grid, in->from, i), in->bed[i]);
+}
+
+/// A cell with all that is needed for its faces.
+typedef struct {
+  Predicted cell;
+  WaterSlopes x, y;
+} Reconstruction;
+
+PORTABLE Reconstruction reconstruct(const StageInput* in, Index i) {
+  const WaterCell here = cell_at(in, i);
+  const WaterSlopes x = water_slopes(cell_at(in, i - 1), here, cell_at(in, i + 1), in->stage.theta);
+  const WaterSlopes y =
+      water_slopes(cell_at(in, i - in->grid.pitch), here, cell_at(in, i + in->grid.pitch), in->stage.theta);
+  const WaterSources sources = sources_at(in->water, in->rain, in->friction_map, in->rain_map, i, here.bed);
+  const float drag = manning_drag(in->water, sources.friction, here.h);
+  const Reconstruction result = {
+      predict(in->water, in->now, in->stage.predicts, 1, drag, sources.rain, here, x, y), x, y};
+  return result;
+}
+
+PORTABLE Reconstruction reconstruct_at(const StageInput* in, GLOBAL const float* inflows, int x, int y) {
+  Reconstruction result = reconstruct(in, cell_index(in->grid, x, y));
+  result.cell = with_side_limits(in->grid, inflows, x, y, result.cell);
+  return result;
+}
+
+PORTABLE WaterFlux x_flux(const StageInput* in, Reconstruction west, Reconstruction east) {
+  return water_flux(in->water, east_face(west.cell, west.x), west_face(east.cell, east.x),
+                    in->now.step.least_speed_x);
+}
+
+PORTABLE WaterFlux y_flux(const StageInput* in, Reconstruction south, Reconstruction north) {
+  return water_flux(in->water, north_face(south.cell, south.y), south_face(north.cell, north.y),
+                    in->now.step.least_speed_y);
+}
+
+/// Choosing needs no branch, which would stop a CPU's loop from vectorising.
+PORTABLE Flow either_flow(int is_first, Flow first, Flow second) {
+  const Flow chosen = {is_first ? first.h : second.h, is_first ? first.hu : second.hu,
+                       is_first ? first.hv : second.hv};
+  return chosen;
+}
+
+PORTABLE void advance_cell(const StageInput* in, GLOBAL const float* inflows, int x, int y,
+                           GLOBAL float* to) {
+  const Index i = cell_index(in->grid, x, y);
+  const Reconstruction here = reconstruct_at(in, inflows, x, y);
+  Flow partial = after_x_fluxes(in->now, here.cell, x_flux(in, reconstruct_at(in, inflows, x - 1, y), here),
+                                x_flux(in, here, reconstruct_at(in, inflows, x + 1, y)));
+  partial = after_y_fluxes(in->now, partial, y_flux(in, reconstruct_at(in, inflows, x, y - 1), here),
+                           y_flux(in, here, reconstruct_at(in, inflows, x, y + 1)));
+  const Flow before = load_flow(in->grid, in->from, i);
+  const Flow earlier = load_flow(in->grid, to, i);
+  const WaterSources sources = sources_at(in->water, in->rain, in->friction_map, in->rain_map, i, in->bed[i]);
+  partial = slowed(in->water, in->now, sources.friction, before.h, rained_on(in->now, sources.rain, partial));
+  const Flow after = finish_stage(in->water, in->now, in->stage.averages, before.h, partial, earlier);
+  // A step that was queued but not taken only copies, and after a failure the evidence stays.
+  store_flow(in->grid, to, i,
+             either_flow(in->now.step.failed, earlier, either_flow(in->now.step.dt == 0.0F, before, after)));
+}
+
+/// One stage of every cell.
+KERNEL void water_stage(Item item, Grid grid, Water water, Stage stage, GLOBAL const Clock* clock,
+                        GLOBAL const float* rain, GLOBAL const float* from, GLOBAL const float* bed,
+                        GLOBAL const float* friction_map, GLOBAL const float* rain_map,
+                        GLOBAL const float* inflows, GLOBAL float* to) {
+  const StageInput input = {grid, water,        stage,   water_step(clock, stage), *rain, from,
+                            bed,  friction_map, rain_map};
+  const StageInput* in = &input;
+  advance_cell(in, inflows, item.x, item.y, to);
+}
+
+/// The same, but an item in a dry tile leaves at once. survey_water completes the flags.
+KERNEL void water_stage_in_wet_tiles(Item item, Grid grid, Water water, Stage stage,
+                                     GLOBAL const Clock* clock, GLOBAL const float* rain,
+                                     GLOBAL const float* from, GLOBAL const float* bed,
+                                     GLOBAL const float* friction_map, GLOBAL const float* rain_map,
+                                     GLOBAL const float* inflows, GLOBAL float* to, Tiling tiling,
+                                     GLOBAL const unsigned* from_flags, GLOBAL unsigned* to_flags) {
+  const TilePlan plan =
+      plan_tile(tiling, stage, *rain, from_flags, item.x / tiling.columns, item.y / tiling.rows);
+  if (item.x % tiling.columns == 0 && item.y % tiling.rows == 0)
+    to_flags[tile_of(tiling, item.x, item.y)] = plan.flags;
+  if (plan.is_computed)
+    water_stage(item, grid, water, stage, clock, rain, from, bed, friction_map, rain_map, inflows, to);
+}
+
+/// What a survey does, besides setting the tiles' flags.
+enum { SURVEY_RATE = 1, SURVEY_FLOOD = 2, SURVEY_CHANGED_TILES_ONLY = 4 };
+
+/// An atomic would stop a CPU from vectorising the stage, so this is a launch of its own. An item takes a
+/// column of one tile.
+KERNEL void survey_water(Item item, Grid grid, Water water, Tiling tiling, int tasks,
+                         GLOBAL const Clock* clock, GLOBAL const float* state, GLOBAL unsigned* flags,
+                         GLOBAL float* maps, GLOBAL unsigned* fastest) {
+  GLOBAL unsigned* own_flags = flags + tile_of(tiling, item.x, item.y * tiling.rows);
+  if ((tasks & SURVEY_CHANGED_TILES_ONLY) && !(*own_flags & TILE_CHANGED)) return;
+  unsigned rate = 0;
+  unsigned wet = 0;
+  for (int y = item.y * tiling.rows; y < (item.y + 1) * tiling.rows && y < grid.rows; ++y) {
+    const WaterCell cell = water_cell(water, load_flow(grid, state, cell_index(grid, item.x, y)), 0.0F);
+    const unsigned own = water_rate(grid, water, cell);
+    rate = own > rate ? own : rate;
+    if (tiling.skips && cell.h > water.dry_depth) wet |= wet_flags(tiling, item.x, y);
+    if (!(tasks & SURVEY_FLOOD)) continue;
+    const Index i = flood_index(grid, item.x, y);
+    store_record(flood_plane(grid), maps, i,
+                 with_cell(load_record(flood_plane(grid), maps, i), cell, clock->time.high));
+  }
+  if (wet != 0) atomic_set_bits(own_flags, wet);
+  if ((tasks & SURVEY_RATE) && rate != 0) keep_largest(fastest, rate);
+}
+
+/// The face on the low side of a cell, through which the flow is counted.
+typedef struct {
+  int x, y;
+  int is_along_y;  ///< The flow is; the face itself lies along x.
+  float width;     ///< Negative, to count the flow the other way. Zero for a place that only fills a row.
+} CountedFace;
+
+/// Finds the discharge through chosen faces again, as the stage does. `discharges` ends as the step's mean.
+KERNEL void count_discharges(Item item, Grid grid, Water water, Stage stage, GLOBAL const Clock* clock,
+                             GLOBAL const float* rain, GLOBAL const float* from, GLOBAL const float* bed,
+                             GLOBAL const float* friction_map, GLOBAL const float* rain_map,
+                             GLOBAL const float* inflows, int row_length, GLOBAL const CountedFace* faces,
+                             GLOBAL float* discharges) {
+  const int index = item.y * row_length + item.x;
+  const CountedFace face = faces[index];
+  const StageInput input = {grid, water,        stage,   water_step(clock, stage), *rain, from,
+                            bed,  friction_map, rain_map};
+  const StageInput* in = &input;
+  const Reconstruction low =
+      reconstruct_at(in, inflows, face.x - 1 + face.is_along_y, face.y - face.is_along_y);
+  const Reconstruction high = reconstruct_at(in, inflows, face.x, face.y);
+  const float along_x = x_flux(in, low, high).mass;
+  const float along_y = y_flux(in, low, high).mass;
+  const float discharge = face.width * (face.is_along_y ? along_y : along_x);
+  const float earlier = discharges[index];
+  discharges[index] = stage.averages ? 0.5F * (earlier + discharge) : discharge;
+}

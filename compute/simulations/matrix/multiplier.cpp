@@ -1,0 +1,94 @@
+#include "compute/simulations/matrix/multiplier.h"
+
+#include "compute/device/launch.h"
+
+namespace warpglass::matrix {
+namespace {
+
+constexpr int patch_rows = 4;
+constexpr int patch_columns = 16;
+constexpr int slab_depth = 256;
+
+/// The GPU's idea on a CPU: 4 × 16 sums stay in vector registers, while a strip of B comes from the first
+/// cache.
+void add_patch(const float* a, Index a_pitch, const float* strip, int depth, float* c, Index c_pitch) {
+  std::array<std::array<float, patch_columns>, patch_rows> sums{};
+  for (int k = 0; k < depth; ++k, strip += patch_columns) {
+    UNROLLED
+    for (int i = 0; i < patch_rows; ++i) {
+      const float from_a = a[i * a_pitch + k];
+#pragma omp simd
+      for (int j = 0; j < patch_columns; ++j) sums[i][j] += from_a * strip[j];
+    }
+  }
+  for (int i = 0; i < patch_rows; ++i)
+    cpu::for_each_lane(0, patch_columns, [&](int j) { c[i * c_pitch + j] += sums[i][j]; });
+}
+
+void multiply_block(Product product, const float* a, const float* b, float* c) {
+  std::array<float, std::size_t{slab_depth} * patch_columns> strip{};
+  for (Index row = 0; row < MATRIX_BLOCK; ++row) std::fill_n(c + row * product.columns, MATRIX_BLOCK, 0.0F);
+  for (Index first = 0; first < product.depth; first += slab_depth) {
+    const auto depth = static_cast<int>(std::min<Index>(slab_depth, product.depth - first));
+    for (int column = 0; column < MATRIX_BLOCK; column += patch_columns) {
+      for (Index k = 0; k < depth; ++k)
+        std::copy_n(b + (first + k) * product.columns + column, patch_columns, &strip[k * patch_columns]);
+      for (Index row = 0; row < MATRIX_BLOCK; row += patch_rows)
+        add_patch(a + row * product.depth + first, product.depth, strip.data(), depth,
+                  c + row * product.columns + column, product.columns);
+    }
+  }
+}
+
+void multiply_on_cpu(Product product, int rows, const float* a, const float* b, float* c) {
+  const std::size_t across = product.columns / MATRIX_BLOCK;
+  cpu::parallel_for(across * (rows / MATRIX_BLOCK), 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t block = begin; block < end; ++block) {
+      const std::size_t row = product.first_row + block / across * MATRIX_BLOCK;
+      const std::size_t column = block % across * MATRIX_BLOCK;
+      cpu::vectorised([&] {
+        multiply_block(product, a + row * product.depth, b + column, c + row * product.columns + column);
+      });
+    }
+  });
+}
+
+}  // namespace
+
+std::optional<Multiplier> Multiplier::find(Device& device, MatrixKernel kernel) {
+  Multiplier found;
+  found.kernel_ = kernel;
+  if (kernel == MatrixKernel::tiled || kernel == MatrixKernel::blocked)
+    found.program_ = device.compile(std::string(blocked_source));
+  if (kernel == MatrixKernel::cublas) found.cublas_ = Cublas::open(device);
+  if ((kernel == MatrixKernel::tiled && !found.program_) ||
+      (kernel == MatrixKernel::cublas && !found.cublas_))
+    return std::nullopt;
+  return found;
+}
+
+void Multiplier::multiply(Product product, int rows, const Buffer<float>& a, const Buffer<float>& b,
+                          Buffer<float>& c) const {
+  constexpr int group = 256;
+  constexpr int tile = 16;
+  switch (kernel_) {
+    case MatrixKernel::naive:
+      return launch<multiply_naively>(c.device(), {rows, product.columns}, product, a, b, c);
+    case MatrixKernel::coalesced:
+      return launch<multiply_coalesced>(c.device(), {product.columns, rows}, product, a, b, c);
+    case MatrixKernel::tiled:
+      return launch_groups(*program_, "multiply_by_tiles", {product.columns / tile, rows / tile}, group,
+                           product, a, b, c);
+    case MatrixKernel::cublas:
+      return logged(&c.device(), {"cublasSgemm"}, [&] { cublas_->multiply(product, rows, a, b, c); });
+    case MatrixKernel::blocked:
+      if (!program_) {
+        return logged_loop("add_patch", "compute/simulations/matrix/multiplier.cpp",
+                           [&] { multiply_on_cpu(product, rows, a.data(), b.data(), c.data()); });
+      }
+      return launch_groups(*program_, "multiply_in_registers",
+                           {product.columns / MATRIX_BLOCK, rows / MATRIX_BLOCK}, group, product, a, b, c);
+  }
+}
+
+}  // namespace warpglass::matrix

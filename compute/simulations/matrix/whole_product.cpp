@@ -1,0 +1,171 @@
+// A product whose three matrices are all on the device: by one kernel, or by each rung of the ladder in turn.
+#include <format>
+
+#include "compute/core/batch_sizer.h"
+#include "compute/device/launch.h"
+#include "compute/simulations/matrix/exhibit.h"
+
+namespace warpglass::matrix {
+namespace {
+
+class WholeProduct final : public Simulation {
+ public:
+  WholeProduct(Device& device, const MatrixSettings& settings, const std::shared_ptr<const Factors>& factors)
+      : size_(settings.size),
+        padded_(Factors::padded_size(settings.size)),
+        is_ladder_(settings.method == MatrixMethod::ladder),
+        exhibit_(device, settings, factors),
+        a_(device, factors->rows_of_a(0, padded_.x)),
+        b_(device, factors->panel_of_b(0)),
+        c_(device, static_cast<std::size_t>(padded_.x) * padded_.z) {
+    if (!is_ladder_) rungs_.push_back(chosen_multiplier(device, settings));
+    for (int rung = 0; is_ladder_ && rung <= static_cast<int>(MatrixKernel::cublas); ++rung) {
+      if (const std::optional<Multiplier> found = Multiplier::find(device, static_cast<MatrixKernel>(rung)))
+        rungs_.push_back(*found);
+    }
+    batches_.resize(rungs_.size());
+    clear();
+  }
+
+  void advance(const Goal& goal) override {
+    if (goal.reached_by(progress())) return;
+    if (state_.bands == bands()) {
+      state_.bands = 0;
+      ++state_.rung;
+      clear();
+    }
+    if (is_ladder_ && state_.rates.size() == state_.rung)
+      state_.rates.push_back(rate_of(rungs_[state_.rung]));
+    const double wanted = std::ceil((std::min(goal.position, 1.0) * static_cast<double>(rungs_.size()) -
+                                     static_cast<double>(state_.rung)) *
+                                    bands());
+    batches_[state_.rung].run(
+        goal.budget, std::clamp(static_cast<int>(wanted), state_.bands + 1, bands()) - state_.bands,
+        [&](std::int64_t count) {
+          state_.time += time_of(rungs_[state_.rung], state_.bands, static_cast<int>(count));
+          state_.bands += static_cast<int>(count);
+        });
+    if (is_ladder_ && state_.bands == bands()) state_.errors.push_back(exhibit_.error_of(pixels()));
+  }
+
+  [[nodiscard]] Progress progress() const override {
+    const double products = static_cast<double>(state_.rung) + 1.0 * state_.bands / bands();
+    const double position = products / static_cast<double>(rungs_.size());
+    return {
+        .position = position, .work = products * 2 * size_.x * size_.y * size_.z, .complete = position == 1};
+  }
+
+  void update(const Setup& /*setup*/) override {}
+
+  Snapshot snapshot(std::span<const std::string> /*fields*/) override {
+    Snapshot snapshot = exhibit_.snapshot(progress(), pixels(), progress().work, state_.time);
+    snapshot.fields.front().legend.caption =
+        std::format("By the {} kernel", name_of(rungs_[state_.rung].kernel()));
+    if (!is_ladder_) return snapshot;
+    snapshot.scalars.front().value = state_.rates.empty() ? NAN : std::round(state_.rates.back());
+    Table table{ladder_plot,
+                {{.quantity = {"rate", "GFLOP/s"}, .resolution = 0.1},
+                 {.quantity = {"speed_up", "× naive"}, .resolution = 0.1},
+                 {.quantity = {"error", "error", "10⁻⁶"}, .resolution = 0.01}},
+                Table::Plot::text};
+    for (std::size_t rung = 0; rung < rungs_.size(); ++rung) {
+      const bool is_timed = rung < state_.rates.size();
+      table.row_names.push_back(name_of(rungs_[rung].kernel()));
+      table.columns[0].values.push_back(is_timed ? state_.rates[rung] / 1e9 : NAN);
+      table.columns[1].values.push_back(is_timed ? state_.rates[rung] / state_.rates[0] : NAN);
+      table.columns[2].values.push_back(rung < state_.errors.size() ? 1e6 * state_.errors[rung] : NAN);
+    }
+    table.row_in_view = state_.rung;
+    snapshot.tables.push_back(std::move(table));
+    return snapshot;
+  }
+
+  // A row of C depends on nothing that changes, so a checkpoint needs only the count of those that are done.
+  [[nodiscard]] Checkpoint save() const override { return {state_, sizeof state_}; }
+  void restore(const Checkpoint& checkpoint) override {
+    const State before = std::exchange(state_, std::any_cast<const State&>(checkpoint.state));
+    for (int band = before.rung == state_.rung ? before.bands : 0; band < state_.bands; ++band)
+      time_of(rungs_[state_.rung], band, 1);
+  }
+
+ private:
+  struct State {
+    std::size_t rung = 0;
+    int bands = 0;  ///< Rows of blocks that this rung has done.
+    Seconds time{0};
+    std::vector<double> rates;
+    std::vector<double> errors;
+  };
+
+  [[nodiscard]] int bands() const { return padded_.x / MATRIX_BLOCK; }
+
+  /// Or a rung that wrote nothing would pass for right.
+  void clear() {
+    c_.zero();
+    c_.device().finish();
+  }
+
+  Seconds time_of(const Multiplier& multiplier, int first_band, int count) {
+    return c_.device().time([&] {
+      multiplier.multiply({first_band * MATRIX_BLOCK, padded_.y, padded_.z}, count * MATRIX_BLOCK, a_, b_,
+                          c_);
+    });
+  }
+
+  /// A paced window asks for a band at a time, which would not fill a GPU. So a rung is timed apart, on as
+  /// many as are quick.
+  double rate_of(const Multiplier& multiplier) {
+    constexpr Seconds patience{0.04};
+    // Twice, as the first launch of a shape may compile or load a kernel.
+    const auto warm_time = [&](int count) {
+      const Seconds first = time_of(multiplier, 0, count);
+      return std::min(first, time_of(multiplier, 0, count));
+    };
+    int count = 1;
+    Seconds time = warm_time(count);
+    while (count < bands() && time < patience) {
+      count = std::min(4 * count, bands());
+      time = warm_time(count);
+    }
+    clear();
+    return 2.0 * size_.x * size_.y * size_.z * count / bands() / time.count();
+  }
+
+  [[nodiscard]] std::vector<float> pixels() const {
+    const Size size = exhibit_.size_of_c();
+    const Size done{
+        size.x, std::min(size.y, (state_.bands * MATRIX_BLOCK + exhibit_.stride() - 1) / exhibit_.stride())};
+    Buffer<float> sampled(c_.device(), size.count());
+    launch<sample_matrix>(c_.device(), done, padded_.z, exhibit_.stride(), size.x, c_, sampled);
+    std::vector<float> values = sampled.download(0, done.count());
+    values.resize(size.count(), NAN);
+    return values;
+  }
+
+  Size3 size_;
+  Size3 padded_;
+  bool is_ladder_;
+  MatrixExhibit exhibit_;
+  Buffer<float> a_;
+  Buffer<float> b_;
+  Buffer<float> c_;
+  std::vector<Multiplier> rungs_;
+  std::vector<BatchSizer> batches_;
+  State state_;
+};
+
+}  // namespace
+
+std::unique_ptr<Simulation> make_whole_product(Device& device, const MatrixSettings& settings,
+                                               const Definitions& definitions) {
+  const Size3 padded = Factors::padded_size(settings.size);
+  const double factors = 4.0 * padded.y * (padded.x + padded.z);
+  const double pictures =
+      24 * std::pow(std::min(settings.pixels, std::max({padded.x, padded.y, padded.z})), 2);
+  blaming("size",
+          [&] { device.require_memory(factors + 4.0 * padded.x * padded.z + pictures, factors + pictures); });
+  return std::make_unique<WholeProduct>(
+      device, settings, std::make_shared<const Factors>(settings, definitions, padded, padded.z));
+}
+
+}  // namespace warpglass::matrix

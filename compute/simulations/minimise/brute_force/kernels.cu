@@ -1,0 +1,5 @@
+#include "compute/device/cuda/launch.cuh"
+#include "compute/simulations/minimise/brute_force/projection_kernels.h"
+
+template struct warpglass::CudaKernel<clear_cells>;
+template struct warpglass::CudaKernel<pool_lowest>;

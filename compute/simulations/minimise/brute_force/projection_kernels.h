@@ -1,0 +1,60 @@
+// All that a sweep keeps: for each pair of axes, the lowest value over the others; and the same for the first
+// three axes, in coarser voxels. That is ten N² maps, for N⁵ nodes. A cell starts at infinity.
+#pragma once
+
+#include "compute/simulations/minimise/values_kernels.h"
+
+enum { MOST_PAIRS = 10 };
+
+/// Places in the buffer of counts, each of two words.
+enum { SKIPPED_NODES = 0, MASKED_NODES = 2, COUNT_WORDS = 4 };
+
+typedef struct {
+  int axes;  ///< Only pairs among the first so many are mapped: from two up to the dimension.
+  int first_cell[MOST_PAIRS];  ///< Multiples of a tile.
+  int pitch[MOST_AXES];        ///< Cells along each axis. Those of v and w are padded to whole tiles.
+  int first_voxel;
+  int voxels[3];
+  int voxel_shift[3];  ///< A voxel spans 2 to this power of nodes.
+} Projections;
+
+/// The cell of node i along axis a, and j along a later axis b. A step along z has its cells side by side.
+PORTABLE int cell_of(Projections maps, int a, int i, int b, int j) {
+  return maps.first_cell[b * (b - 1) / 2 + a] + (a == 2 ? i * maps.pitch[b] + j : j * maps.pitch[a] + i);
+}
+
+PORTABLE int voxel_of(Projections maps, int x, int y, int z) {
+  const int row = (z >> maps.voxel_shift[2]) * maps.voxels[1] + (y >> maps.voxel_shift[1]);
+  return maps.first_voxel + row * maps.voxels[0] + (x >> maps.voxel_shift[0]);
+}
+
+/// Lowers each cell that a node lies in.
+PORTABLE void project_node(Projections maps, int axes, const int* index, float value, GLOBAL float* cells) {
+  for (int b = 1; b < axes; ++b) {
+    for (int a = 0; a < b; ++a) keep_lowest(cells + cell_of(maps, a, index[a], b, index[b]), value);
+  }
+  if (axes > 2) keep_lowest(cells + voxel_of(maps, index[0], index[1], index[2]), value);
+}
+
+KERNEL void clear_cells(Item item, int columns, int count, GLOBAL float* cells) {
+  if (item.y * columns + item.x < count) cells[item.y * columns + item.x] = infinity();
+}
+
+/// A map's cells, and how many along each side make one pixel.
+typedef struct {
+  int first;
+  int count[2], stride[2], factor[2];
+  int pixels_across;
+} Pooling;
+
+/// A pixel is the lowest of its cells, so that no narrow valley is lost; or NaN, if none has a value.
+KERNEL void pool_lowest(Item item, Pooling pooling, GLOBAL const float* cells, GLOBAL float* pixels) {
+  float lowest = infinity();
+  for (int j = item.y * pooling.factor[1]; j < (item.y + 1) * pooling.factor[1] && j < pooling.count[1];
+       ++j) {
+    for (int i = item.x * pooling.factor[0]; i < (item.x + 1) * pooling.factor[0] && i < pooling.count[0];
+         ++i)
+      lowest = min_of(lowest, cells[pooling.first + i * pooling.stride[0] + j * pooling.stride[1]]);
+  }
+  pixels[item.y * pooling.pixels_across + item.x] = lowest < infinity() ? lowest : not_a_number();
+}

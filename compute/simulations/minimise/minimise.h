@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/core/simulation.h"
+
+namespace warpglass::minimise {
+
+const SimulationType& simulation_type();
+
+}  // namespace warpglass::minimise

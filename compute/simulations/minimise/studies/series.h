@@ -1,0 +1,39 @@
+#pragma once
+
+#include "compute/simulations/minimise/studies/study.h"
+
+namespace warpglass::minimise {
+
+/// Runs a study's heats, one after another. A copy is a checkpoint.
+class Series {
+ public:
+  /// Throws InputError.
+  Series(const Objective& objective, const SearchSettings& settings, const Definitions& definitions);
+
+  /// One batch of work. A heat's clock runs only in here, so a paced or paused window does not change its
+  /// time.
+  void advance(Seconds budget, Kernels kernels);
+
+  [[nodiscard]] bool finished() const { return !search_; }
+  [[nodiscard]] double fraction_done() const {
+    return finished() ? 1 : std::min(study_->fraction_done(done_), 0.99);
+  }
+  [[nodiscard]] double evaluations() const;
+  [[nodiscard]] double bytes() const { return search_ ? search_->bytes() : 0; }
+  /// The latest search that is worth a look; null before the first.
+  [[nodiscard]] const Search* shown() const { return shown_.get(); }
+  [[nodiscard]] Sample best() const { return study_->best_of(done_); }
+  void report(Snapshot& snapshot) const { study_->report(done_, snapshot); }
+
+ private:
+  void begin_next();
+
+  Objective objective_;
+  std::shared_ptr<const Study> study_;
+  std::vector<Heat> done_;
+  Heat heat_;
+  std::optional<Search> search_;
+  std::shared_ptr<const Search> shown_;
+};
+
+}  // namespace warpglass::minimise

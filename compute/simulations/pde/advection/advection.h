@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/core/simulation.h"
+
+namespace warpglass::advection {
+
+const SimulationType& simulation_type();
+
+}  // namespace warpglass::advection

@@ -1,5 +1,0 @@
-#include "compute/device/cuda/launch.cuh"
-#include "compute/wave/wave_kernels.h"
-
-template struct warpglass::CudaKernel<move_membrane>;
-template struct warpglass::CudaKernel<pin_membrane>;

@@ -1,0 +1,68 @@
+#include "render/gl/canvas.h"
+
+#include <epoxy/gl.h>
+
+#include <set>
+
+namespace warpglass {
+
+bool is_shaded(const Image& image) {
+  constexpr std::size_t least_colours = 200;
+  std::set<int> colours;
+  for (std::size_t i = 0; i < image.rgb.size() && colours.size() < least_colours; i += 3)
+    colours.insert(image.rgb[i] << 16 | image.rgb[i + 1] << 8 | image.rgb[i + 2]);
+  return colours.size() == least_colours;
+}
+
+namespace {
+
+void attach(const gl::Object& renderbuffer, GLenum attachment, GLenum format, Size size, int samples) {
+  glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer.id());
+  glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.x, size.y);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer.id());
+}
+
+}  // namespace
+
+Canvas::Canvas(Size size, int samples) : samples_(samples), colour_(size, gl::Format::byte_rgba) {
+  const gl::KeepTarget keep;
+  glBindFramebuffer(GL_FRAMEBUFFER, resolved_.id());
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, colour_.id(), 0);
+  attach(depth_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size, 0);
+  if (samples > 1) {
+    glBindFramebuffer(GL_FRAMEBUFFER, sampled_.id());
+    attach(sampled_colour_, GL_COLOR_ATTACHMENT0, GL_RGBA8, size, samples);
+    attach(sampled_depth_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size, samples);
+  }
+  gl::check("making a canvas");
+}
+
+void Canvas::begin(glm::vec3 background) {
+  glBindFramebuffer(GL_FRAMEBUFFER, (samples_ > 1 ? sampled_ : resolved_).id());
+  glViewport(0, 0, size().x, size().y);
+  gl::clear(background);
+}
+
+void Canvas::end() { resolve(0, 0, size(), GL_COLOR_BUFFER_BIT); }
+
+void Canvas::resolve(int x, int y, Size part, unsigned buffers) const {
+  if (samples_ > 1) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, sampled_.id());
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_.id());
+    glBlitFramebuffer(x, y, x + part.x, y + part.y, x, y, x + part.x, y + part.y, buffers, GL_NEAREST);
+  }
+  bind_result();
+}
+
+std::optional<float> Canvas::depth_at(int x, int y) const {
+  if (x < 0 || y < 0 || x >= size().x || y >= size().y) return std::nullopt;
+  const gl::KeepTarget keep;
+  resolve(x, y, {1, 1}, GL_DEPTH_BUFFER_BIT);
+  float depth = 1;
+  glReadPixels(x, y, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+  return depth < 1 ? std::optional(depth) : std::nullopt;
+}
+
+void Canvas::bind_result() const { glBindFramebuffer(GL_FRAMEBUFFER, resolved_.id()); }
+
+}  // namespace warpglass

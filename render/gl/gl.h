@@ -1,0 +1,124 @@
+// Owners of OpenGL objects. All need the context that made them to be current, until they are destroyed.
+#pragma once
+
+#include <cstdint>
+#include <glm/fwd.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "compute/base/geometry.h"
+
+namespace warpglass::gl {
+
+enum class Kind : std::uint8_t { texture, framebuffer, renderbuffer, buffer, vertex_array, program };
+
+class Object {
+ public:
+  explicit Object(Kind kind);
+  Object(Object&& other) noexcept : kind_(other.kind_), id_(std::exchange(other.id_, 0)) {}
+  Object& operator=(Object&& other) noexcept;
+  ~Object();
+
+  [[nodiscard]] unsigned id() const { return id_; }
+
+ private:
+  Kind kind_;
+  unsigned id_ = 0;
+};
+
+enum class Format : std::uint8_t { float_value, half_rgba, byte_rgba };
+
+/// Filtered linearly, and clamped at its edges.
+class Texture {
+ public:
+  Texture(Size size, Format format, const void* pixels = nullptr);
+  /// A 3D texture of float_value.
+  Texture(Size size, int layers);
+
+  [[nodiscard]] unsigned id() const { return object_.id(); }
+  [[nodiscard]] Size size() const { return size_; }
+
+  /// Zero unless it is 3D.
+  [[nodiscard]] int layers() const { return layers_; }
+  [[nodiscard]] unsigned target() const;
+
+  /// Of a texture of float_value.
+  void upload(std::span<const float> values);
+
+  /// Of a texture of byte_rgba.
+  [[nodiscard]] Texture copy() const;
+
+  /// Of a texture of float_value.
+  [[nodiscard]] std::vector<float> values() const;
+
+  /// Makes the smaller copies with which a texture larger than the screen is filtered.
+  void make_mipmaps();
+  /// After level 0 has changed: sample only that, until the mipmaps are made again.
+  void forget_mipmaps();
+
+ private:
+  Object object_{Kind::texture};
+  Size size_;
+  int layers_ = 0;
+  bool has_mipmaps_ = false;
+};
+
+class Shader {
+ public:
+  /// Files of shaders/. `defines` and common.glsl go in front of both.
+  Shader(std::string_view vertex_file, std::string_view fragment_file, std::string_view defines = {});
+
+  void use();
+  void set(const char* name, float value) const;
+  void set(const char* name, glm::vec2 value) const;
+  void set(const char* name, glm::vec3 value) const;
+  void set(const char* name, glm::vec4 value) const;
+  void set(const char* name, const glm::mat4& value) const;
+  /// Takes the next texture unit since use().
+  void set(const char* name, const Texture& texture);
+
+ private:
+  [[nodiscard]] int location(const char* name) const;
+
+  Object program_{Kind::program};
+  int next_unit_ = 0;
+};
+
+/// Puts back the framebuffer and viewport that were in use when it was made.
+class KeepTarget {
+ public:
+  KeepTarget();
+  KeepTarget(const KeepTarget&) = delete;
+  KeepTarget& operator=(const KeepTarget&) = delete;
+  ~KeepTarget();
+
+ private:
+  int framebuffer_ = 0;
+  int viewport_[4]{};
+};
+
+/// Clears the current framebuffer's colour and depth.
+void clear(glm::vec3 colour);
+
+/// Waits until all that has been asked for is drawn.
+void finish();
+
+struct Driver {
+  std::string renderer;
+  std::string version;
+  bool is_software = false;
+  int largest_texture = 0;
+
+  [[nodiscard]] std::string description() const;
+};
+
+/// Of the current context. Throws RunError if it is older than OpenGL 4.1.
+Driver driver();
+
+/// Throws RunError if OpenGL has run out of memory, or reported any other error.
+void check(std::string_view action);
+
+}  // namespace warpglass::gl

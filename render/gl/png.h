@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "render/gl/canvas.h"
+
+namespace warpglass {
+
+/// `text` goes in a chunk of its own, which viewers ignore. Throws RunError.
+void write_png(const std::filesystem::path& path, const Image& image, std::string text);
+
+/// Red, green, blue and alpha, from the top row down. Empty unless it is a sound PNG of that size.
+std::vector<std::uint8_t> decode_png(std::string_view bytes, Size size);
+
+/// What write_png was given; empty for another program's file. Throws InputError if the file is damaged.
+std::string read_png_text(const std::filesystem::path& path);
+
+}  // namespace warpglass
