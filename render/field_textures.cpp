@@ -1,19 +1,19 @@
 #include "render/field_textures.h"
 
 #include <algorithm>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 
-FieldTextures::FieldTextures(DisplayPath preferred, decltype(&fraction_with_cuda) fraction)
-    : preferred_(preferred), fraction_(fraction) {}
+FieldTextures::FieldTextures(DisplayPath preferred, decltype(&share_with_cuda) share)
+    : preferred_(preferred), share_(share) {}
 
 gl::Texture& FieldTextures::texture_of(const Field& field) {
   if (std::max(field.size.x, field.size.y) > largest_side_) {
-    throw RunError(std::format("a field of {} × {} cannot be drawn: this OpenGL allows {} a side",
-                               field.size.x, field.size.y, largest_side_));
+    throw RunError(formatted("a field of {} × {} cannot be drawn: this OpenGL allows {} a side", field.size.x,
+                             field.size.y, largest_side_));
   }
   const auto old = entries_.find(field.info);
   if (old != entries_.end() &&
@@ -46,7 +46,7 @@ bool FieldTextures::copy_by_interop(Entry& entry, const Field& field) {
   try {
     if (Device& device = field.values->device(); entry.shared_with.lock().get() != &device) {
       entry.shared.reset();
-      entry.shared = fraction_(device, entry.texture);
+      entry.shared = share_(device, entry.texture);
       entry.shared_with = device.weak_from_this();
     }
     if (entry.shared) entry.shared->copy_from(field);

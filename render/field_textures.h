@@ -12,7 +12,7 @@ enum class DisplayPath : std::uint8_t { host_copy, interop };
 /// Keeps a texture of each field up to date, by interop where that works and else through the host.
 class FieldTextures {
  public:
-  explicit FieldTextures(DisplayPath preferred, decltype(&fraction_with_cuda) fraction = fraction_with_cuda);
+  explicit FieldTextures(DisplayPath preferred, decltype(&share_with_cuda) share = share_with_cuda);
 
   /// Copies the field only if it is new. Throws RunError if it is larger than OpenGL allows.
   gl::Texture& texture_of(const Field& field);
@@ -57,7 +57,7 @@ class FieldTextures {
   std::map<const FieldInfo*, Entry> entries_;
   int largest_side_ = gl::driver().largest_texture;
   DisplayPath preferred_;
-  decltype(&fraction_with_cuda) fraction_;
+  decltype(&share_with_cuda) share_;
   DisplayPath path_ = DisplayPath::host_copy;
   std::string interop_failure_;
   bool may_use_interop_ = true;

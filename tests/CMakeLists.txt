@@ -56,6 +56,4 @@ endif()
 
 add_test(NAME "An installed program runs by itself"
          COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/install.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
-add_test(NAME "Portable kernels are OpenCL C 1.2" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/opencl_subset.sh")
 add_test(NAME "The run script sets up a fresh machine" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/run_script.sh")
-set_tests_properties("Portable kernels are OpenCL C 1.2" PROPERTIES SKIP_RETURN_CODE 4)

@@ -1,11 +1,11 @@
 #include "app/cli/arguments.h"
 
 #include <CLI/CLI.hpp>
-#include <format>
 #include <iostream>
 
 #include "app/cli/batch.h"
 #include "app/cli/commands.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/device_list.h"
 
@@ -164,8 +164,8 @@ std::string way_round(const DeviceError& error) {
   const std::string_view name = name_of(other->backend);
   if (error.kind() == DeviceError::Kind::out_of_memory)
     return "Choose a smaller size, close other programs that use the GPU, or use --backend cpu";
-  return std::format("{} --backend {}",
-                     error.kind() == DeviceError::Kind::lost ? "Try again, or use" : "Or use", name);
+  return formatted("{} --backend {}",
+                   error.kind() == DeviceError::Kind::lost ? "Try again, or use" : "Or use", name);
 }
 
 /// The environment may not be active, but video needs its ffmpeg. In a package that lies
@@ -213,7 +213,7 @@ ExitStatus run_command_line(int argc, char** argv) {
   } catch (const InputError& error) {
     return complain(error.what(), ExitStatus::bad_input);
   } catch (const DeviceError& error) {
-    return complain(std::format("{}. {}", error.what(), way_round(error)), ExitStatus::run_failed);
+    return complain(formatted("{}. {}", error.what(), way_round(error)), ExitStatus::run_failed);
   } catch (const Interrupted&) {
     return complain("interrupted", ExitStatus::interrupted);
   } catch (const std::bad_alloc&) {

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <cmath>
 #include <csignal>
-#include <format>
 #include <iostream>
 
 #include "app/cli/progress_bar.h"
@@ -11,6 +10,7 @@
 #include "app/scene/inputs.h"
 #include "app/scene/lab.h"
 #include "app/scene/library.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/device/device_list.h"
@@ -42,7 +42,7 @@ void note(const std::string& text) { std::cerr << "warpglass: note: " << printab
 
 void tell_inputs(const Snapshot& snapshot) {
   for (const InputReport& input : snapshot.inputs)
-    std::cerr << std::format("warpglass: {}: {}\n", input.key, printable(input.text));
+    std::cerr << formatted("warpglass: {}: {}\n", input.key, printable(input.text));
 }
 
 OutputGuard guard_for(std::vector<std::filesystem::path> inputs, const Options& options) {
@@ -65,7 +65,7 @@ std::size_t first_step(const Lecture& lecture, const Options& options) {
   const int step = options.step.value_or(1);
   if (step < 1 || step > std::ssize(lecture.steps))
     throw InputError(
-        std::format("--step: expected a step from 1 to {}, but found {}", lecture.steps.size(), step));
+        formatted("--step: expected a step from 1 to {}, but found {}", lecture.steps.size(), step));
   return step - 1;
 }
 
@@ -80,16 +80,16 @@ std::shared_ptr<Device> open_chosen_device(const Options& options, int turn,
                      "; choose from auto, cuda, opencl, cpu");
   if (options.threads) {
     if (*options.threads < 1 || *options.threads > 1024)
-      throw InputError(std::format("--threads: expected 1 to 1024, but found {}", *options.threads));
+      throw InputError(formatted("--threads: expected 1 to 1024, but found {}", *options.threads));
     cpu::set_thread_count(*options.threads);
   }
   std::vector<std::string> obstacles;
   auto device = open_device(choice, [&](const DeviceError& error) { obstacles.emplace_back(error.what()); });
   if (!obstacles.empty())
-    tell(std::format("{}. Using {} instead", joined(obstacles, ". "),
-                     device->backend() == Backend::cpu
-                         ? "the CPU"
-                         : std::format("the {}, with {},", device->name(), label_of(device->backend()))));
+    tell(formatted("{}. Using {} instead", joined(obstacles, ". "),
+                   device->backend() == Backend::cpu
+                       ? "the CPU"
+                       : formatted("the {}, with {},", device->name(), label_of(device->backend()))));
   return device;
 }
 
@@ -107,10 +107,10 @@ Size parse_size(const std::string& text, Size fallback) {
 
 Goal goal_from(const Options& options, const Scene& scene) {
   if (options.until && !Interval{0, 1e30}.contains(*options.until)) {
-    throw InputError(std::format("--until: expected a time from 0 to 1e30, but found {}", *options.until));
+    throw InputError(formatted("--until: expected a time from 0 to 1e30, but found {}", *options.until));
   }
   if (options.steps && *options.steps < 0)
-    throw InputError(std::format("--steps: expected 0 or more, but found {}", *options.steps));
+    throw InputError(formatted("--steps: expected 0 or more, but found {}", *options.steps));
   if (!scene.is_timed()) return {};
   if (options.until) return scene.type->run_until(*options.until);
   return options.steps ? Goal{.steps = *options.steps} : scene.type->whole_run(scene.setup);

@@ -1,4 +1,3 @@
-#include <format>
 #include <iostream>
 
 #include "app/cli/batch.h"
@@ -7,6 +6,7 @@
 #include "app/cli/bench_rivals.h"
 #include "app/scene/json.h"
 #include "app/scene/library.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/ceilings.h"
 #include "compute/device/device_list.h"
@@ -88,9 +88,9 @@ Json result_of(const std::string& name, const Device& device, const std::string&
 }
 
 std::string line_of(const Json& result) {
-  return std::format("{:<14} {:<22} {:8.4f} s {:>8} {}", result.value("name", ""), result.value("size", ""),
-                     result.value("seconds", 0.0), trimmed(si_text(result.value("rate", 0.0))),
-                     result.value("unit", ""));
+  return formatted("{:<14} {:<22} {:8.4f} s {:>8} {}", result.value("name", ""), result.value("size", ""),
+                   result.value("seconds", 0.0), trimmed(si_text(result.value("rate", 0.0))),
+                   result.value("unit", ""));
 }
 
 Json race_rivals(const DeviceInfo& own, const Scene& scene, const Benchmark& benchmark,
@@ -121,9 +121,9 @@ Json race_rivals(const DeviceInfo& own, const Scene& scene, const Benchmark& ben
                          {"rate", rate},
                          {"ratio", own_rate / rate}});
     } catch (const DeviceError& error) {
-      note(std::format("{} was skipped: {}", rival.label, error.what()));
+      note(formatted("{} was skipped: {}", rival.label, error.what()));
     } catch (const InputError& error) {
-      note(std::format("{} was skipped: {}", rival.label, error.what()));
+      note(formatted("{} was skipped: {}", rival.label, error.what()));
     }
     set_cpu(usual);
   }
@@ -133,9 +133,9 @@ Json race_rivals(const DeviceInfo& own, const Scene& scene, const Benchmark& ben
 std::string lines_of_rivals(const Json& result) {
   std::string lines;
   for (const Json& rival : result["rivals"]) {
-    lines += std::format("{:<14} {:<33} {:>8} {}, {:.2f}× the time\n", "", rival.value("label", ""),
-                         trimmed(si_text(rival.value("rate", 0.0))), result.value("unit", ""),
-                         rival.value("ratio", 0.0));
+    lines += formatted("{:<14} {:<33} {:>8} {}, {:.2f}× the time\n", "", rival.value("label", ""),
+                       trimmed(si_text(rival.value("rate", 0.0))), result.value("unit", ""),
+                       rival.value("ratio", 0.0));
   }
   return lines;
 }
@@ -151,7 +151,7 @@ void bench_frames(Device& device, const Options& options, Json& results) {
     if (!options.json) std::cout << line_of(results.back()) << '\n';
   } catch (const RunError& error) {
     if (named) throw;
-    note(std::format("frame was skipped: {}", error.what()));
+    note(formatted("frame was skipped: {}", error.what()));
   }
 }
 
@@ -166,9 +166,9 @@ void bench_command(const Options& options) {
   const double specials_per_second =
       device->processor() == Processor::cpu ? 0 : measure_special_functions_per_second(*device);
   if (!options.json) {
-    std::cout << std::format(
+    std::cout << formatted(
         "{}: copies {}B/s{}\n", device->name(), si_text(bytes_per_second),
-        specials_per_second > 0 ? std::format(", {} special functions/s", si_text(specials_per_second)) : "");
+        specials_per_second > 0 ? formatted(", {} special functions/s", si_text(specials_per_second)) : "");
   }
   if (device->backend() == Backend::opencl && device->processor() == Processor::cpu)
     note("this OpenCL runs on the CPU, so its timings say nothing about OpenCL against CUDA");
@@ -200,8 +200,8 @@ void bench_command(const Options& options) {
     if (options.json) continue;
     std::cout << line_of(results.back());
     if (ceiling > 0)
-      std::cout << std::format(", {:.0f}% of the {} ceiling", 100 * rate / ceiling,
-                               by_memory ? "memory" : "special-function");
+      std::cout << formatted(", {:.0f}% of the {} ceiling", 100 * rate / ceiling,
+                             by_memory ? "memory" : "special-function");
     std::cout << '\n' << lines_of_rivals(results.back()) << std::flush;
   }
   bench_frames(*device, options, results);

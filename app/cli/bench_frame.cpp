@@ -1,11 +1,11 @@
 #include "app/cli/bench_frame.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/cli/batch.h"
 #include "app/scene/library.h"
 #include "app/shell/recording/offscreen_renderer.h"
+#include "compute/base/format.h"
 #include "render/gl/headless_context.h"
 
 namespace warpglass {
@@ -17,7 +17,7 @@ FrameTiming time_frames(Device& device, std::span<const std::string> assignments
   const int frames = modest ? 4 : 200;
   Scene scene =
       load_scene("euler/four-quadrants",
-                 std::vector<std::string>{std::format("cells=[{0}, {0}]", side), "view.panes=1",
+                 std::vector<std::string>{formatted("cells=[{0}, {0}]", side), "view.panes=1",
                                           "view.mode=surface", "constants.corner=0.5", "end_time=0.1"});
   apply_assignments(scene, assignments);
 
@@ -52,7 +52,7 @@ FrameTiming time_frames(Device& device, std::span<const std::string> assignments
   }
   std::ranges::sort(times);
   const Size cells = snapshots[0]->fields.front().size;
-  return {std::format("{}×{} at {}×{}", cells.x, cells.y, settings.size.x, settings.size.y), frames,
+  return {formatted("{}×{} at {}×{}", cells.x, cells.y, settings.size.x, settings.size.y), frames,
           times[times.size() / 2]};
 }
 

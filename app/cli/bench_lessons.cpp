@@ -1,9 +1,9 @@
 #include "app/cli/bench_lessons.h"
 
-#include <format>
 #include <iostream>
 
 #include "app/cli/batch.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/lessons/lessons.h"
 #include "compute/lessons/timings.h"
@@ -47,10 +47,10 @@ void bench_lessons(Device& device, bool prints, Json& results) {
       const double model = exercise.model ? exercise.model(readings, static_cast<int>(i) / readings.cases,
                                                            static_cast<int>(i) % readings.cases)
                                           : NAN;
-      std::cout << std::format("{:<20} {:<38} {:>10}{}\n", name, exercise.label_of(i),
-                               exercise.model ? text_of(by_finding ? reading.finding : reading.seconds)
-                                              : si_text(reading.rate()) + "/s",
-                               std::isnan(model) ? "" : ", modelled " + text_of(model))
+      std::cout << formatted("{:<20} {:<38} {:>10}{}\n", name, exercise.label_of(i),
+                             exercise.model ? text_of(by_finding ? reading.finding : reading.seconds)
+                                            : si_text(reading.rate()) + "/s",
+                             std::isnan(model) ? "" : ", modelled " + text_of(model))
                 << std::flush;
     }
   }

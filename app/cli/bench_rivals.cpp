@@ -1,7 +1,6 @@
 #include "app/cli/bench_rivals.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/device/device_list.h"
 
 namespace warpglass {
@@ -20,9 +19,9 @@ std::vector<Contender> rivals_of(const DeviceInfo& device, std::span<const Backe
       if (other != device && (other.card.empty() || other.card != device.card)) continue;
       const std::string_view backend = label_of(other.backend);
       if (other != device && is_tuned(other))
-        rivals.push_back({.label = std::format("tuned {}", backend), .device = other});
+        rivals.push_back({.label = formatted("tuned {}", backend), .device = other});
       if (other != device || is_tuned(other))
-        rivals.push_back({.label = std::format("portable {}", backend), .device = other, .portable = true});
+        rivals.push_back({.label = formatted("portable {}", backend), .device = other, .portable = true});
     }
   }
   return rivals;

@@ -2,13 +2,13 @@
 
 #include <unistd.h>
 
-#include <format>
 #include <numeric>
 
 #include "app/cli/batch.h"
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
 #include "app/video/video_file.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/device_list.h"
 
@@ -23,7 +23,7 @@ Snapshot whole_run(Device& device, const Scene& scene) {
 
 void require_right(bool is_right, const Device& device, std::string_view job) {
   if (!is_right)
-    throw RunError(std::format("the {} gave a wrong answer for {}. Update its driver", device.name(), job));
+    throw RunError(formatted("the {} gave a wrong answer for {}. Update its driver", device.name(), job));
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ std::string check_solver(Device& device) {
   const Snapshot tube =
       whole_run(device, load_scene("euler/sod", std::vector<std::string>{"cells=[400, 2]"}));
   require_right(tube.scalar("profile_error")->number() < 2.1e-3, device, "a shock tube");
-  return std::format("{}, {}B free", device.name(), si_text(static_cast<double>(device.free_bytes())));
+  return formatted("{}, {}B free", device.name(), si_text(static_cast<double>(device.free_bytes())));
 }
 
 std::string check_formulas(Device& device) {
@@ -49,7 +49,7 @@ std::string check_encoder() {
   for (const auto& [format, extension] :
        {std::pair(VideoFormat::mp4, "mp4"), std::pair(VideoFormat::webm, "webm")}) {
     const auto path =
-        std::filesystem::temp_directory_path() / std::format("warpglass-doctor-{}.{}", getpid(), extension);
+        std::filesystem::temp_directory_path() / formatted("warpglass-doctor-{}.{}", getpid(), extension);
     const std::unique_ptr<const char, int (*)(const char*)> removed(path.c_str(), unlink);
     VideoFile video(path, path, {format, size}, comment);
     for (int frame = 0; frame < 4; ++frame)
@@ -57,7 +57,7 @@ std::string check_encoder() {
     video.finish(comment);
     if (read_comment(path, extension) != comment)
       throw RunError(
-          std::format("ffmpeg's {} does not read back. Name another ffmpeg in WARPGLASS_FFMPEG", extension));
+          formatted("ffmpeg's {} does not read back. Name another ffmpeg in WARPGLASS_FFMPEG", extension));
   }
   return find_ffmpeg().string() + " writes MP4 and WebM";
 }
@@ -71,7 +71,7 @@ std::string check_drawing() {
   Canvas canvas({320, 180}, 1);
   const gl::Driver driver = gl::driver();
   if (!is_shaded(Composer(DisplayPath::host_copy, Quality::best).still(app_state, canvas, false)))
-    throw RunError(std::format("{} drew a blank picture. Update the graphics driver", driver.renderer));
+    throw RunError(formatted("{} drew a blank picture. Update the graphics driver", driver.renderer));
   return driver.description();
 }
 
@@ -84,7 +84,7 @@ std::string check_interop(Device& device) {
   const gl::Texture& texture = textures.texture_of(
       {.info = &info, .size = size, .values = std::make_shared<Buffer<float>>(device, values)});
   if (textures.path() != DisplayPath::interop) {
-    throw RunError(std::format(
+    throw RunError(formatted(
         "{}. OpenGL is on {}, and must be on the card that CUDA uses. On a hybrid laptop, choose NVIDIA's "
         "on-demand "
         "or performance mode; WSL and remote desktops have no interop. Fields will go through the host",

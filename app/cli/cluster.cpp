@@ -2,9 +2,9 @@
 
 #include <cmath>
 #include <cstdlib>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -15,7 +15,7 @@ std::optional<std::size_t> variable(const char* name) {
   if (text == nullptr || *text == '\0') return std::nullopt;
   const double number = parse_number(text).value_or(-1);
   if (number < 0 || number > 1e9 || number != std::floor(number))
-    throw InputError(std::format("{} should be a whole number, but it is {}", name, excerpt(text)));
+    throw InputError(formatted("{} should be a whole number, but it is {}", name, excerpt(text)));
   return static_cast<std::size_t>(number);
 }
 
@@ -24,7 +24,7 @@ std::optional<Rank> rank_from(const char* index_name, const char* count_name, co
   const auto count = variable(count_name);
   if (!index || !count) return std::nullopt;
   if (*index >= *count)
-    throw InputError(std::format("{} is {}, but {} is only {}", index_name, *index, count_name, *count));
+    throw InputError(formatted("{} is {}, but {} is only {}", index_name, *index, count_name, *count));
   return Rank{*index, *count, static_cast<int>(variable(local_name).value_or(*index))};
 }
 

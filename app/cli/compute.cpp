@@ -1,10 +1,10 @@
-#include <format>
 #include <iostream>
 
 #include "app/cli/results.h"
 #include "app/engine/worker/sweep_results.h"
 #include "app/scene/scene_file.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -31,9 +31,9 @@ void compute_command(const Options& options) {
     hooks.check_start = [&](const Snapshot& start) { results.check_likely_files(scene, start); };
   const Outcome outcome = run_scene(*device, scene, goal, scene.type->field_names(), hooks);
   results.write(shareable(scene, OutputPlace::in_results(folder, folder)), *device, outcome);
-  std::string text = std::format("backend = {}\ndevice = {}\n", name_of(device->backend()), device->name());
+  std::string text = formatted("backend = {}\ndevice = {}\n", name_of(device->backend()), device->name());
   for (const auto& [quantity, value] : all_scalars(outcome.snapshot))
-    text += std::format("{} = {}\n", quantity.name, value.literal());
+    text += formatted("{} = {}\n", quantity.name, value.literal());
   std::cout << printable(text);
 }
 

@@ -1,4 +1,3 @@
-#include <format>
 #include <iostream>
 
 #include "app/cli/batch.h"
@@ -7,6 +6,7 @@
 #include "app/platform/qt/window_system.h"
 #include "app/scene/json.h"
 #include "app/video/ffmpeg.h"
+#include "compute/base/format.h"
 #include "compute/device/device_list.h"
 #include "render/gl/headless_context.h"
 
@@ -21,7 +21,7 @@ class Examination {
   void print(std::string_view subject, Verdict verdict, std::string_view text) {
     failures_ += verdict == Verdict::failed ? 1 : 0;
     constexpr std::array words{"ok", "missing", "FAILED"};
-    std::cout << std::format("{:<9} {:<8} {}\n", subject, words.at(static_cast<std::size_t>(verdict)), text)
+    std::cout << formatted("{:<9} {:<8} {}\n", subject, words.at(static_cast<std::size_t>(verdict)), text)
               << std::flush;
   }
 
@@ -61,7 +61,7 @@ std::vector<std::shared_ptr<Device>> examine_devices(Examination& exam) {
       const bool works = exam.passes(label_of(backend), Verdict::failed, [&] {
         device = open_device(info);
         if (backend != Backend::cuda) check_formulas(*device);
-        return std::format("--device {}: {}", info.id(), check_solver(*device));
+        return formatted("--device {}: {}", info.id(), check_solver(*device));
       });
       if (works && backend == Backend::cuda)
         exam.passes("NVRTC", Verdict::failed, [&] { return check_formulas(*device); });
@@ -87,7 +87,7 @@ std::string examine_window(Examination& exam, const Device& device) {
       throw RunError(said.substr(cause + 11, said.find_last_not_of('\n') - cause - 10));
     }
     found = Json::parse(child.output());
-    return std::format("{}: {}", display, found.value("opengl", ""));
+    return formatted("{}: {}", display, found.value("opengl", ""));
   });
   if (!opens) return "";
   if (found.contains("note")) exam.print("Window", Verdict::failed, found.value("note", ""));
@@ -128,15 +128,15 @@ void doctor_command(const Options& /*options*/) {
   const bool encodes = exam.passes("ffmpeg", Verdict::missing, [] { return (find_ffmpeg(), ""); }) &&
                        exam.passes("ffmpeg", Verdict::failed, check_encoder);
 
-  std::cout << std::format(
+  std::cout << formatted(
       "\nSimulations will run on {}.\n",
-      devices.empty() ? "the CPU" : std::format("the {}, with {}", best->name(), label_of(best->backend())));
+      devices.empty() ? "the CPU" : formatted("the {}, with {}", best->name(), label_of(best->backend())));
   std::cout << (window_path.empty() ? "The window cannot open here.\n"
-                                    : std::format("The window will draw them by {}.\n", window_path));
-  std::cout << (draws ? std::format("render will draw them by {}{}.\n", shares ? "interop" : "host copy",
-                                    encodes ? "" : ", but can write only PNGs")
+                                    : formatted("The window will draw them by {}.\n", window_path));
+  std::cout << (draws ? formatted("render will draw them by {}{}.\n", shares ? "interop" : "host copy",
+                                  encodes ? "" : ", but can write only PNGs")
                       : "render cannot draw here, but compute and bench need no OpenGL.\n");
-  if (exam.failures() > 0) throw RunError(std::format("{} of the checks failed", exam.failures()));
+  if (exam.failures() > 0) throw RunError(formatted("{} of the checks failed", exam.failures()));
 }
 
 }  // namespace warpglass

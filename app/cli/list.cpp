@@ -1,10 +1,10 @@
-#include <format>
 #include <iostream>
 
 #include "app/cli/batch.h"
 #include "app/scene/json.h"
 #include "app/scene/key_tables.h"
 #include "app/scene/library.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -42,7 +42,7 @@ void list_steps(const Lecture& lecture, bool as_json) {
                     {"controls", step.controls},
                     {"seconds", step.seconds}});
     if (!as_json)
-      std::cout << printable(std::format("{:4}  {}  ({})\n", list.size(), step.title, step.scene.name));
+      std::cout << printable(formatted("{:4}  {}  ({})\n", list.size(), step.title, step.scene.name));
   }
   if (as_json) std::cout << json_text(list);
 }
@@ -82,8 +82,8 @@ Json json_of_key(const Parameter& key, const Value& value) {
 }
 
 std::string text_of_key(const Parameter& key, const Value& value) {
-  return std::format("  {} = {}  ({})\n{}", key.name, value.literal(), joined(facts_of(key)),
-                     key.help.empty() ? "" : "      " + key.help + "\n");
+  return formatted("  {} = {}  ({})\n{}", key.name, value.literal(), joined(facts_of(key)),
+                   key.help.empty() ? "" : "      " + key.help + "\n");
 }
 
 }  // namespace
@@ -102,8 +102,8 @@ void list_command(const Options& options) {
     return list_steps(*lecture, options.json);
   const Scene scene = open_scene(options);
   Json list = Json::array();
-  std::string text = std::format("{} ({})\n{}", scene.title, scene.type->name,
-                                 scene.description.empty() ? "" : scene.description + "\n");
+  std::string text = formatted("{} ({})\n{}", scene.title, scene.type->name,
+                               scene.description.empty() ? "" : scene.description + "\n");
   std::string group;
   for (const Parameter& key : keys_of(scene)) {
     const Value value = scene.get(key.name).value_or(key.fallback);

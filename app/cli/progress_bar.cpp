@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <format>
 #include <iostream>
 
 #include "app/ui/widgets/numbers.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -30,8 +30,8 @@ void ProgressBar::show(double fraction) {
   next_shown_ = elapsed + Seconds(terminal_ ? 0.25 : 10);
   constexpr std::size_t width = 24;
   const std::string done(static_cast<std::size_t>(std::min(fraction, 1.0) * width), '#');
-  const std::string state = std::format("[{:.<{}}] {:3.0f}%, about {} left", done, width, 100 * fraction,
-                                        rough_duration_text(time_left(fraction)));
+  const std::string state = formatted("[{:.<{}}] {:3.0f}%, about {} left", done, width, 100 * fraction,
+                                      rough_duration_text(time_left(fraction)));
   // With no name on a terminal: a line that wraps cannot be redrawn.
   std::cerr << (terminal_ ? "\r\033[K" + state : name_ + ": " + state + "\n");
 }

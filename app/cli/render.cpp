@@ -1,6 +1,5 @@
 #include "app/cli/render.h"
 
-#include <format>
 #include <iostream>
 
 #include "app/cli/batch.h"
@@ -9,6 +8,7 @@
 #include "app/scene/scene_file.h"
 #include "app/video/carried_text.h"
 #include "app/video/codecs.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "render/gl/headless_context.h"
 #include "render/gl/png.h"
@@ -33,7 +33,7 @@ void take_flags(Scene& scene, const Options& options, bool plain_still) {
     try {
       if (value) scene.render[name] = find_parameter(render_parameters().parameters(), name).checked(*value);
     } catch (const InputError& error) {
-      throw InputError(std::format("--{}: {}", name, error.what()));
+      throw InputError(formatted("--{}: {}", name, error.what()));
     }
   }
 }

@@ -1,4 +1,3 @@
-#include <format>
 #include <iostream>
 
 #include "app/cli/batch.h"
@@ -8,6 +7,7 @@
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
 #include "app/video/carried_text.h"
+#include "compute/base/format.h"
 #include "render/gl/headless_context.h"
 #include "render/gl/png.h"
 
@@ -34,9 +34,9 @@ void render_slides(const std::shared_ptr<const Lecture>& lecture, Size size, con
   const std::filesystem::path named = options.out;
   const auto file_of = [&](std::size_t step) {
     return options.step ? named
-                        : named.parent_path() / std::format("{}-{:0{}}{}", named.stem().string(), step + 1,
-                                                            lecture->steps.size() > 99 ? 4 : 2,
-                                                            named.extension().string());
+                        : named.parent_path() / formatted("{}-{:0{}}{}", named.stem().string(), step + 1,
+                                                          lecture->steps.size() > 99 ? 4 : 2,
+                                                          named.extension().string());
   };
   const OutputGuard guard = guard_for(input_files(*lecture), options);
   for (std::size_t index = first; index < end; ++index) guard.check(file_of(index), is_own_picture);

@@ -1,4 +1,3 @@
-#include <format>
 #include <iostream>
 #include <set>
 
@@ -14,6 +13,7 @@
 #include "app/video/png_sequence.h"
 #include "app/video/video_file.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "render/gl/headless_context.h"
 
 namespace warpglass {
@@ -49,9 +49,9 @@ std::filesystem::path name_while_growing(const std::filesystem::path& file, std:
   for (int attempt = 1; is_taken(name); ++attempt) {
     const std::filesystem::path beside =
         std::filesystem::is_symlink(file) && video_format_of(file) ? link_target(file) : file;
-    name = beside.parent_path() / std::format("{}.unfinished{}{}", beside.stem().string(),
-                                              attempt > 1 ? std::to_string(attempt) : "",
-                                              file.extension().string());
+    name = beside.parent_path() / formatted("{}.unfinished{}{}", beside.stem().string(),
+                                            attempt > 1 ? std::to_string(attempt) : "",
+                                            file.extension().string());
   }
   return name;
 }
@@ -134,9 +134,9 @@ class VideoRender {
 void note_standstill(const Timeline& timeline, double seconds) {
   if (!timeline.tracks.contains(position_track) || seconds < timeline.end_seconds() + 1) return;
   note(
-      std::format("the timeline ends at {:g} s, so the picture stands still from then until {:g} s; move its "
-                  "keyframes to fill the time",
-                  timeline.end_seconds(), seconds));
+      formatted("the timeline ends at {:g} s, so the picture stands still from then until {:g} s; move its "
+                "keyframes to fill the time",
+                timeline.end_seconds(), seconds));
 }
 
 }  // namespace
@@ -155,13 +155,13 @@ void fit_to_format(Scene& scene, std::optional<VideoFormat> format) {
   const auto [width, height] = settings.size;
   if (format && std::max(width, height) > VideoSettings::longest_side) {
     throw InputError(
-        std::format("--size: a video's sides are at most {}, but it is {}x{}; PNG frames can be larger",
-                    VideoSettings::longest_side, width, height));
+        formatted("--size: a video's sides are at most {}, but it is {}x{}; PNG frames can be larger",
+                  VideoSettings::longest_side, width, height));
   }
   const Size size = format && format != VideoFormat::gif ? even_size(settings.size) : settings.size;
   if (size != settings.size)
-    note(std::format("this format needs even sides, so {}x{} is rounded to {}x{}", width, height, size.x,
-                     size.y));
+    note(formatted("this format needs even sides, so {}x{} is rounded to {}x{}", width, height, size.x,
+                   size.y));
   scene.set("render.size", Value::pair(size.x, size.y));
   scene.set("render.fps", settings.fps);
   scene.set("render.seconds", video_seconds(scene));
@@ -203,9 +203,9 @@ void render_frames(const Footage& footage, const Options& options) {
   VideoRender render(footage, options, [&] { return open_sink(footage, file, growing, guard); });
   const auto tell_what_is_kept = [&] {
     if (render.frames() == 0 || !std::filesystem::exists(name_of(growing, 0))) return;
-    std::cerr << std::format("warpglass: the first {} of {} frames are in {}{}{}\n", render.frames(), frames,
-                             name_of(growing, 0).string(), format ? "" : " and on",
-                             growing == file ? "" : ", and the older output is as it was");
+    std::cerr << formatted("warpglass: the first {} of {} frames are in {}{}{}\n", render.frames(), frames,
+                           name_of(growing, 0).string(), format ? "" : " and on",
+                           growing == file ? "" : ", and the older output is as it was");
   };
   try {
     render.run();

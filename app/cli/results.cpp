@@ -2,7 +2,6 @@
 
 #include <zlib.h>
 
-#include <format>
 #include <fstream>
 #include <ranges>
 
@@ -10,6 +9,7 @@
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/device/device_list.h"
 #include "compute/io/terrain/gdal.h"
 #include "compute/io/writers.h"
@@ -167,11 +167,11 @@ std::string checksum_of(const std::filesystem::path& path) {
   uLong sum = 0;
   while (file.read(block.data(), std::ssize(block)).gcount() > 0)
     sum = crc32_z(sum, reinterpret_cast<const Bytef*>(block.data()), file.gcount());
-  return std::format("{:08x}", sum);
+  return formatted("{:08x}", sum);
 }
 
 std::string checksum_of_text(std::string_view text) {
-  return std::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
+  return formatted("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
 }
 
 ResultsFolder::ResultsFolder(std::filesystem::path path, OutputGuard guard)

@@ -1,4 +1,3 @@
-#include <format>
 #include <iostream>
 
 #include "app/cli/cluster.h"
@@ -8,6 +7,7 @@
 #include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
 #include "app/ui/composer.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "render/gl/headless_context.h"
 #include "render/gl/png.h"
@@ -73,17 +73,17 @@ double bytes_needed(Device& device, const Scene& scene, const SweepPlan& plan,
   const auto free = static_cast<double>(std::filesystem::space(disk).available);
   const double bytes = bytes_of_runs(device, scene, plan, runs, free);
   if (bytes <= free) return bytes;
-  throw RunError(std::format("this sweep needs about {}B of disk, but {} has {}B free", si_text(bytes),
-                             disk.string(), si_text(free)));
+  throw RunError(formatted("this sweep needs about {}B of disk, but {} has {}B free", si_text(bytes),
+                           disk.string(), si_text(free)));
 }
 
 void announce(const SweepPlan& plan, std::size_t missing, double bytes, const Rank& rank) {
   if (rank.index > 0) return;
-  std::cerr << std::format(
+  std::cerr << formatted(
       "warpglass: {} runs{}, which need about {}B of disk{}\n", plan.runs(),
-      missing < plan.runs() ? std::format("; {} are done, and {} are left", plan.runs() - missing, missing)
+      missing < plan.runs() ? formatted("; {} are done, and {} are left", plan.runs() - missing, missing)
                             : "",
-      si_text(bytes), rank.count > 1 ? std::format(", shared among {} processes", rank.count) : "");
+      si_text(bytes), rank.count > 1 ? formatted(", shared among {} processes", rank.count) : "");
 }
 
 void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_t run,
@@ -103,7 +103,7 @@ void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_
   const auto fail = [&](const std::string& cause) {
     folder.require_same_inputs();
     folder.mark_failed(run, cause);
-    note(std::format("{} failed: {}", folder.path_of(run).filename().string(), cause));
+    note(formatted("{} failed: {}", folder.path_of(run).filename().string(), cause));
   };
   try {
     scene = plan.applied(base, run);
@@ -124,7 +124,7 @@ void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_
 
 void write_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
   if (plan.runs() > SweepResults::max_tiles)
-    throw RunError(std::format("it can show at most {} runs", SweepResults::max_tiles));
+    throw RunError(formatted("it can show at most {} runs", SweepResults::max_tiles));
   const HeadlessContext context;
   auto results = std::make_shared<SweepResults>(plan);
   for (; results->done < plan.runs(); ++results->done) {
@@ -146,11 +146,11 @@ void collect(const SweepFolder& folder, const Scene& scene, const SweepPlan& pla
   try {
     write_sheet(folder, scene, plan);
   } catch (const RunError& error) {
-    note(std::format("sheet.png was skipped: {}", error.what()));
+    note(formatted("sheet.png was skipped: {}", error.what()));
   }
   std::cout << (folder.path() / "results.csv").string() << '\n' << std::flush;
   if (failed > 0)
-    throw RunError(std::format("{} of {} runs failed; results.csv says why", failed, plan.runs()));
+    throw RunError(formatted("{} of {} runs failed; results.csv says why", failed, plan.runs()));
 }
 
 }  // namespace
@@ -164,7 +164,7 @@ void sweep_command(const Options& options) {
     try {
       return SweepPlan(scene, scene.varied);
     } catch (const InputError& error) {
-      throw InputError(std::format("--vary: {}", error.what()));
+      throw InputError(formatted("--vary: {}", error.what()));
     }
   }();
   goal_from(options, scene);
@@ -200,7 +200,7 @@ void sweep_command(const Options& options) {
   {
     // A run that was cut short has no summary to say which files are its own.
     const OutputGuard guard(input_files(scene), options.overwrite ? Replace::any : Replace::writable);
-    ProgressBar bar(rank.count > 1 ? std::format("process {}", rank.index) : scene.name);
+    ProgressBar bar(rank.count > 1 ? formatted("process {}", rank.index) : scene.name);
     for (std::size_t i = 0; i < runs.size(); ++i) {
       do_run(*device, scene, plan, runs[i], folder, guard, [&](double fraction) {
         bar.show((static_cast<double>(i) + fraction) / static_cast<double>(runs.size()));
@@ -208,8 +208,8 @@ void sweep_command(const Options& options) {
     }
   }
   if (folder.missing_runs().empty()) return collect(folder, scene, plan);
-  std::cerr << std::format("warpglass: process {} has done its share; the last to finish writes the table\n",
-                           rank.index);
+  std::cerr << formatted("warpglass: process {} has done its share; the last to finish writes the table\n",
+                         rank.index);
 }
 
 }  // namespace warpglass

@@ -1,12 +1,11 @@
 #include "app/cli/sweep_folder.h"
 
-#include <format>
-
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
 #include "app/scene/lab.h"
 #include "app/video/carried_text.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/writers.h"
 
@@ -115,20 +114,20 @@ void SweepFolder::check() {
     if (manifest->is_object()) manifest->erase("results_version");
   }
   if (found == wanted && is_from_other_release_ && !missing_runs().empty()) {
-    throw InputError(std::format(
+    throw InputError(formatted(
         "--out: the sweep in {} was begun by another release of Warpglass, which gave other results for {}. "
         "Its runs must not be mixed with new ones, so choose another folder",
         path_.string(), scene_->type->name));
   }
   if (found == wanted) return;
   if (found.is_object() && found.value("format", Json()).is_number() && found["format"] > Scene::format) {
-    throw InputError(std::format(
+    throw InputError(formatted(
         "--out: the sweep in {} has format {}, but this version reads only {}; use a newer Warpglass",
         path_.string(), found["format"].dump(), Scene::format));
   }
   throw InputError(
-      std::format("--out: {} holds a different sweep: {}. Choose another folder, or delete that one",
-                  path_.string(), first_difference(found.is_discarded() ? Json() : found, wanted)));
+      formatted("--out: {} holds a different sweep: {}. Choose another folder, or delete that one",
+                path_.string(), first_difference(found.is_discarded() ? Json() : found, wanted)));
 }
 
 void SweepFolder::claim() {
@@ -142,8 +141,8 @@ void SweepFolder::claim() {
   const bool is_new = !std::filesystem::exists(path_ / manifest_name);
   if (is_new && has_results) {
     throw InputError(
-        std::format("--out: {} holds results with no {} to say what they are; choose another folder",
-                    path_.string(), manifest_name));
+        formatted("--out: {} holds results with no {} to say what they are; choose another folder",
+                  path_.string(), manifest_name));
   }
   if (!is_new) check();
   is_from_other_release_ =
@@ -173,14 +172,14 @@ void SweepFolder::require_same_inputs() const {
   // A file that was only touched still has its hash.
   if (changed == stamps_.end() || json_text(manifest_of(*scene_, *plan_)) == manifest_) return;
   throw RunError(
-      std::format("the input {} changed while the sweep ran, so it stopped. Put that back to carry on, or "
-                  "choose another folder",
-                  changed->first.string()));
+      formatted("the input {} changed while the sweep ran, so it stopped. Put that back to carry on, or "
+                "choose another folder",
+                changed->first.string()));
 }
 
 std::filesystem::path SweepFolder::path_of(std::size_t run) const {
   return path_ /
-         std::format("run-{:0{}}", run + 1, std::max<std::size_t>(std::to_string(plan_->runs()).size(), 4));
+         formatted("run-{:0{}}", run + 1, std::max<std::size_t>(std::to_string(plan_->runs()).size(), 4));
 }
 
 bool SweepFolder::is_done(std::size_t run) const {

@@ -1,6 +1,6 @@
 #include "app/platform/qt/window.h"
+#include "compute/base/format.h"
 
-#include <format>
 #include <future>
 
 #include "app/cli/batch.h"
@@ -21,8 +21,8 @@ std::unique_ptr<Session> recovered_workbench(const std::shared_ptr<Device>& devi
     if (const std::optional<Scene> scene = Autosave::recover())
       return std::make_unique<Session>(*scene, device);
   } catch (const InputError& error) {
-    note(std::format("the scene from before the crash, {}, cannot be opened: {}",
-                     Autosave::last_scene().string(), error.what()));
+    note(formatted("the scene from before the crash, {}, cannot be opened: {}",
+                   Autosave::last_scene().string(), error.what()));
   }
   return nullptr;
 }

@@ -1,4 +1,3 @@
-#include <format>
 
 #include "app/lecture/lecture.h"
 #include "app/scene/changes.h"
@@ -7,6 +6,7 @@
 #include "app/scene/scene_file.h"
 #include "app/scene/schedule.h"
 #include "app/scene/toml_reader.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -24,7 +24,7 @@ class LectureReader : public TomlReader {
       throw InputError(file_name() + ": the lecture has no steps; each is a table headed [[steps]]");
     if (!steps->is_array_of_tables() || steps->as_array()->size() > Lecture::max_steps)
       refuse(*steps, "steps",
-             std::format("expected from 1 to {} tables, each headed [[steps]]", Lecture::max_steps));
+             formatted("expected from 1 to {} tables, each headed [[steps]]", Lecture::max_steps));
     Lecture lecture{file_name(), text_or(file, "lecture", std::filesystem::path(file_name()).stem())};
     std::size_t bytes = 0;
     for (const toml::node& step : *steps->as_array()) {
@@ -51,7 +51,7 @@ class LectureReader : public TomlReader {
       return own;
     });
     if (is_inline)
-      scene.name = std::format("{}-step-{}", std::filesystem::path(file_name()).stem().string(), number);
+      scene.name = formatted("{}-step-{}", std::filesystem::path(file_name()).stem().string(), number);
     scene.set("view.theme", "light");
     if (const toml::node* theme = file.get("theme")) set(scene, "view.theme", *theme);
     if (const toml::node* results = file.get("results"); results != nullptr && scene.type->is_lesson)
@@ -67,7 +67,7 @@ class LectureReader : public TomlReader {
       if (std::ranges::count(keys, key.typed()) == 0) keys.push_back(key.typed());
     }
     if (keys.size() > Lecture::max_controls)
-      refuse(node, "controls", std::format("a step has room for {} at most", Lecture::max_controls));
+      refuse(node, "controls", formatted("a step has room for {} at most", Lecture::max_controls));
     return keys;
   }
 

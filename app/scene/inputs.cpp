@@ -3,13 +3,13 @@
 #include <QCryptographicHash>
 #include <QDir>
 #include <QStandardPaths>
-#include <format>
 #include <fstream>
 #include <mutex>
 
 #include "app/scene/scene_file.h"
 #include "app/scene/sweep_plan.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/fits_reader.h"
 #include "compute/io/terrain/gdal.h"
@@ -202,10 +202,10 @@ void check_inputs(Scene& scene, const Path& folder) {
     const auto changed = std::ranges::find_if(places, exists);
     if (changed == places.end()) {
       throw InputError(
-          std::format("{}: its input {} is missing. Put that file beside it, or name another with --set",
-                      scene.name, expected->first));
+          formatted("{}: its input {} is missing. Put that file beside it, or name another with --set",
+                    scene.name, expected->first));
     }
-    const std::string note = std::format(
+    const std::string note = formatted(
         "The input {} has changed since {} was made, so the results may differ.", *changed, scene.name);
     if (std::ranges::count(scene.notes, note) == 0) scene.notes.push_back(note);
     return *changed;

@@ -1,12 +1,12 @@
 #include "app/scene/key_tables.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/scene/lab.h"
 #include "app/scene/render_settings.h"
 #include "app/scene/view.h"
 #include "compute/analysis/profiling/settings.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/simulations/registry.h"
 
@@ -25,7 +25,7 @@ std::string row_of(const Parameter& key) {
 
 std::string table_of(const std::string& heading, std::span<const Parameter> keys) {
   std::string text =
-      std::format("\n## {}\n\n| key | default | takes | meaning |\n|---|---|---|---|\n", heading);
+      formatted("\n## {}\n\n| key | default | takes | meaning |\n|---|---|---|---|\n", heading);
   for (const Parameter& key : keys) text += row_of(key);
   return text;
 }
@@ -59,8 +59,8 @@ std::vector<std::string> facts_of(const Parameter& key) {
   if (!key.unit.empty()) facts.push_back(key.unit);
   const Interval range = key.limits.low > -unlimited ? key.limits : key.slider;
   if (range.low > -unlimited) {
-    facts.push_back(range.high < unlimited ? std::format("{:g} to {:g}", range.low, range.high)
-                                           : std::format("from {:g}", range.low));
+    facts.push_back(range.high < unlimited ? formatted("{:g} to {:g}", range.low, range.high)
+                                           : formatted("from {:g}", range.low));
   }
   return facts;
 }
@@ -74,7 +74,7 @@ std::string parameter_reference() {
   std::vector<std::string> links;
   std::string tables;
   for (const SimulationType* type : simulation_types()) {
-    links.push_back(std::format("[{0}](#{0})", type->name));
+    links.push_back(formatted("[{0}](#{0})", type->name));
     tables += table_of(type->name, type->parameters);
     std::vector<std::string> fields = type->field_names();
     std::erase(fields, "none");

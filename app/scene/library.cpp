@@ -1,13 +1,12 @@
 #include "app/scene/library.h"
 
-#include <format>
-
 #include "app/scene/changes.h"
 #include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
 #include "app/video/carried_text.h"
 #include "compute/base/embedded.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/simulations/registry.h"
 
@@ -48,7 +47,7 @@ Scene read_scene(const std::filesystem::path& path, std::span<const std::string>
           path, path.parent_path());
     } catch (const InputError& error) {
       if (lower_case(path.extension().string()) != ".png") throw;
-      throw InputError(std::format(
+      throw InputError(formatted(
           "{}. It carries no scene either: editing or uploading a picture may lose that", error.what()));
     }
   }

@@ -1,6 +1,6 @@
 #include "app/scene/scene.h"
 
-#include <format>
+#include "compute/base/format.h"
 
 namespace warpglass {
 
@@ -37,7 +37,7 @@ std::string Scene::explain(const InputError& error) const {
   if (error.key().empty()) return error.what();
   const auto origin = origins.find(error.key());
   const bool placed = origin != origins.end() && !origin->second.empty();
-  return std::format("{}{}: {}", placed ? origin->second + ": " : "", error.key(), error.what());
+  return formatted("{}{}: {}", placed ? origin->second + ": " : "", error.key(), error.what());
 }
 
 Scene Scene::sized_for_window(Processor processor) const {
@@ -166,11 +166,11 @@ Parameter part_parameter_for(const DataFile& file) {
 }
 
 std::string pane_key(std::size_t index, std::string_view name) {
-  return std::format("view.panes.{}.{}", index + 1, name);
+  return formatted("view.panes.{}.{}", index + 1, name);
 }
 
 std::string colour_key(std::string_view field, std::string_view name) {
-  return std::format("view.fields.{}.{}", field, name);
+  return formatted("view.fields.{}.{}", field, name);
 }
 
 }  // namespace warpglass

@@ -1,12 +1,12 @@
 // Changes single values in the text of a scene file, so that its comments, its order and its other values
 // stay.
-#include <format>
 
 #include "app/scene/changes.h"
 #include "app/scene/lab.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/toml_reader.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -53,12 +53,12 @@ class Document {
       if (found != nullptr && found->is_inline()) {
         const std::size_t brace = offset_of(found->source().begin) + 1;
         ways.push_back(
-            spliced(brace, brace, std::format(" {} = {}{}", key, literal, found->empty() ? " " : ",")));
+            spliced(brace, brace, formatted(" {} = {}{}", key, literal, found->empty() ? " " : ",")));
       } else if (found != nullptr) {
         const std::size_t end = end_of_lines(*found);
-        ways.push_back(spliced(end, end, std::format("{} = {}\n", key, literal)));
+        ways.push_back(spliced(end, end, formatted("{} = {}\n", key, literal)));
       }
-      if (outer == table) ways.push_back(std::format("{}\n[{}]\n{} = {}\n", text_, table, key, literal));
+      if (outer == table) ways.push_back(formatted("{}\n[{}]\n{} = {}\n", text_, table, key, literal));
       if (outer.empty()) return ways;
       const std::size_t dot = outer.rfind('.');
       key.insert(0, outer.substr(dot + 1) + ".");
@@ -74,7 +74,7 @@ class Document {
         index(child, (key.empty() ? "" : key + ".") + std::string(name.str()));
     }
     for (std::size_t i = 0; node.is_array_of_tables() && i < node.as_array()->size(); ++i)
-      index(*node.as_array()->get(i), std::format("{}.{}", key, i + 2));
+      index(*node.as_array()->get(i), formatted("{}.{}", key, i + 2));
   }
 
   /// toml++ counts columns in characters.
@@ -164,8 +164,8 @@ class SceneEditor {
   }
 
   [[noreturn]] void refuse(const std::string& key) const {
-    throw InputError(std::format(
-        "{} cannot be changed in {} as that file is written; save under another name", key, name_));
+    throw InputError(
+        formatted("{} cannot be changed in {} as that file is written; save under another name", key, name_));
   }
 
   /// Takes the first of the texts in which the key has that value.
@@ -237,7 +237,7 @@ class SceneEditor {
   void change_panes(const Document& document, std::size_t count) {
     const auto now = static_cast<double>(scene_.panes.size());
     if (count > scene_.panes.size()) return take("view.panes", {text_ + "\n[[view.panes]]\n"}, now + 1);
-    const toml::node* last = document.find(std::format("view.panes.{}", scene_.panes.size()));
+    const toml::node* last = document.find(formatted("view.panes.{}", scene_.panes.size()));
     if (last == nullptr) refuse("view.panes");
     std::vector texts = Document(document.removed(*last)).with_key("view", "panes", "[]");
     texts.insert(texts.begin(), document.removed(*last));
@@ -248,7 +248,7 @@ class SceneEditor {
   void drop_window_sizes(const std::string& kind, const Values& before, const Values& after) {
     for (const auto& [name, value] : before) {
       const Document document(text_);
-      const std::string key = std::format("window.{}.{}", kind, name);
+      const std::string key = formatted("window.{}.{}", kind, name);
       if (const toml::node* node = document.find(key); node != nullptr && !after.contains(name))
         take(key, {document.removed(*node)}, {});
     }

@@ -1,12 +1,12 @@
 // How a key finds its place in a scene.
 #include <QUtf8StringView>
-#include <format>
 
 #include "app/scene/lab.h"
 #include "app/scene/scene.h"
 #include "app/scene/schedule.h"
 #include "app/scene/sweep_plan.h"
 #include "app/scene/timeline_keys.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/formula/formula.h"
 #include "compute/io/data_files.h"
@@ -42,7 +42,7 @@ Slot<Owner> view_slot(Owner& scene, const std::string& key) {
   if (head == "panes") {
     const double number = parse_number(which).value_or(0);
     if (!Interval{1, static_cast<double>(scene.panes.size())}.contains(number)) {
-      throw InputError(std::format("panes are numbered from 1 to {}", scene.panes.size()));
+      throw InputError(formatted("panes are numbered from 1 to {}", scene.panes.size()));
     }
     return {&find_parameter(pane_parameters().parameters(), name),
             &scene.panes[static_cast<std::size_t>(number) - 1]};
@@ -79,7 +79,7 @@ Slot<Owner> slot_of(Owner& scene, const std::string& key) {
     const std::vector<std::string> keys = setup_keys(scene);
     const auto meant =
         std::ranges::find_if(keys, [&](const std::string& each) { return each.ends_with("." + key); });
-    throw InputError(std::format("unknown key '{}'; did you mean '{}'?", key, *meant));
+    throw InputError(formatted("unknown key '{}'; did you mean '{}'?", key, *meant));
   }
   return {&find_parameter(scene.type->parameters, key), &scene.setup.parameters};
 }
@@ -90,7 +90,7 @@ auto& find_definition(auto& definitions, const std::string& name, std::string_vi
     if (definition.name == name) return definition;
     names.push_back(definition.name);
   }
-  throw InputError(std::format("the scene has no {} {}{}", kind, excerpt(name), suggestion(name, names)));
+  throw InputError(formatted("the scene has no {} {}{}", kind, excerpt(name), suggestion(name, names)));
 }
 
 bool is_file_section(std::string_view head) { return head == "grids" || head == "series"; }
@@ -114,7 +114,7 @@ void assign_file(Definitions& definitions, const std::string& key, const std::st
     return;
   }
   if (definitions.files.size() >= Scene::max_names)
-    throw InputError(std::format("a scene may have {} grids and series", Scene::max_names));
+    throw InputError(formatted("a scene may have {} grids and series", Scene::max_names));
   const auto [head, name] = split_key(key);
   const DataFile file =
       data_file(name, head == "grids" ? DataFile::Kind::grid : DataFile::Kind::series, path);
@@ -136,7 +136,7 @@ void check_measure(const SimulationType& type, const std::string& name, const Va
   if (name == "line" && !value.list().empty() && points_of(value).size() != 2)
     throw InputError("expected the two ends, as [[x, y], [x, y]]");
   if (name == "probes" && points_of(value).size() > max_probes)
-    throw InputError(std::format("there can be at most {} probes", max_probes));
+    throw InputError(formatted("there can be at most {} probes", max_probes));
 }
 
 /// A scene that held anything else could be saved, but not opened again.
@@ -230,7 +230,7 @@ void Scene::set(const std::string& key, const Value& value, const std::string& o
   try {
     assign(*this, key, value, folder);
   } catch (const InputError& error) {
-    throw InputError(std::format("{}{}{}: {}", origin, origin.empty() ? "" : ": ", key, error.what()));
+    throw InputError(formatted("{}{}{}: {}", origin, origin.empty() ? "" : ": ", key, error.what()));
   }
   origins[key] = origin;
 }

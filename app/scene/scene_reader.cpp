@@ -1,12 +1,12 @@
 
 
 // Scenes from TOML.
-#include <format>
 #include <sstream>
 
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/toml_reader.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/formula/formula.h"
 #include "compute/simulations/registry.h"
@@ -36,7 +36,7 @@ class SceneReader : public TomlReader {
       if (const toml::table* names = file[section].as_table();
           names != nullptr && names->size() > Scene::max_names)
         refuse(*names, section,
-               std::format("there are {}, and a scene may have {}", names->size(), Scene::max_names));
+               formatted("there are {}, and a scene may have {}", names->size(), Scene::max_names));
     }
     for (const auto& [key, node] : entries(file.get("constants"), "constants"))
       read_constant(scene, key, *node);
@@ -46,7 +46,7 @@ class SceneReader : public TomlReader {
     }
     for (const std::string section : {"grids", "series"}) {
       for (const auto& [name, node] : entries(file.get(section), section))
-        read_file(scene, std::format("{}.{}", section, name), *node);
+        read_file(scene, formatted("{}.{}", section, name), *node);
     }
     for (const auto& [key, node] : entries(file.get("parameters"), "parameters")) set(scene, key, *node);
     read_window(scene, file.get("window"));
@@ -149,7 +149,7 @@ class SceneReader : public TomlReader {
     const bool is_empty = more->is_array() && more->as_array()->empty();
     if ((!more->is_array_of_tables() && !is_empty) || more->as_array()->size() >= Scene::max_panes) {
       refuse(*more, "view.panes",
-             std::format("expected up to {} tables, each headed [[view.panes]]", Scene::max_panes - 1));
+             formatted("expected up to {} tables, each headed [[view.panes]]", Scene::max_panes - 1));
     }
     scene.panes.resize(1);
     for (const toml::node& pane : *more->as_array()) {

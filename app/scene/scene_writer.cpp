@@ -1,10 +1,10 @@
 // Written by hand, and not through toml++, which would sort the keys and so reorder the sliders.
-#include <format>
 
 #include "app/scene/lab.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/timeline_keys.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -20,11 +20,11 @@ std::string given_lines(std::span<const Parameter> parameters, const Values& val
 }
 
 std::string section(std::string_view header, const std::string& lines) {
-  return lines.empty() ? "" : std::format("\n{}\n{}", header, lines);
+  return lines.empty() ? "" : formatted("\n{}\n{}", header, lines);
 }
 
 std::string rows_line(std::string_view key, const Value& value) {
-  return std::format("{} = {}\n", key, rows_literal(value));
+  return formatted("{} = {}\n", key, rows_literal(value));
 }
 
 std::string timeline_text(const Timeline& timeline) {
@@ -55,7 +55,7 @@ std::string lab_text(const Scene& scene) {
 }  // namespace
 
 std::string toml_line(std::string_view key, const Value& value) {
-  return std::format("{} = {}\n", key, value.literal());
+  return formatted("{} = {}\n", key, value.literal());
 }
 
 std::string rows_literal(const Value& value) {
@@ -67,11 +67,11 @@ std::string rows_literal(const Value& value) {
 }
 
 std::string constant_literal(const Constant& constant) {
-  std::string text = std::format("{{ value = {}, min = {}, max = {}", exact_text(constant.value),
-                                 exact_text(constant.slider.low), exact_text(constant.slider.high));
+  std::string text = formatted("{{ value = {}, min = {}, max = {}", exact_text(constant.value),
+                               exact_text(constant.slider.low), exact_text(constant.slider.high));
   for (const auto& [key, words] : {std::pair("label", constant.label), std::pair("unit", constant.unit),
                                    std::pair("help", constant.help)}) {
-    if (!words.empty()) text += std::format(", {} = {}", key, Value(words).literal());
+    if (!words.empty()) text += formatted(", {} = {}", key, Value(words).literal());
   }
   return text + " }";
 }
@@ -80,7 +80,7 @@ std::string file_literal(const DataFile& file) {
   const std::string path = Value(file.path).literal();
   return file.part.empty()
              ? path
-             : std::format("{{ file = {}, {} = {} }}", path, file.part_name(), Value(file.part).literal());
+             : formatted("{{ file = {}, {} = {} }}", path, file.part_name(), Value(file.part).literal());
 }
 
 std::string path_from(const std::filesystem::path& folder, const std::string& file) {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
+
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -130,8 +131,7 @@ std::span<const Click> Schedule::clicks_at(double seconds) const {
 
 std::string Schedule::explain(const InputError& error, double seconds) const {
   const std::string cause = scene_at(scene_, seconds).explain(error);
-  return scene_.timeline->tracks.empty() ? cause
-                                         : std::format("at {:.2f} s of the video: {}", seconds, cause);
+  return scene_.timeline->tracks.empty() ? cause : formatted("at {:.2f} s of the video: {}", seconds, cause);
 }
 
 bool Schedule::operator==(const Schedule& other) const {

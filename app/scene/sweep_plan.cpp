@@ -1,10 +1,10 @@
 #include "app/scene/sweep_plan.h"
 
 #include <cmath>
-#include <format>
 
 #include "app/scene/lab.h"
 #include "app/scene/scene_file.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -34,7 +34,7 @@ Value tidy(const Value& value, double scale) {
   if (value.is_number())
     return std::abs(value.number()) < 1e-13 * scale
                ? 0
-               : parse_number(std::format("{:.13g}", value.number())).value_or(0);
+               : parse_number(formatted("{:.13g}", value.number())).value_or(0);
   return value;
 }
 
@@ -52,8 +52,8 @@ void read_range(SweepPlan::Axis& axis, const std::vector<std::string>& parts) {
   const Value to = end_of(parts[1]);
   const double count = parse_number(parts[2]).value_or(0);
   if (!Interval{1, SweepPlan::max_runs}.contains(count) || count != std::floor(count))
-    throw InputError(std::format("the count must be a whole number from 1 to {}, but it is {}",
-                                 SweepPlan::max_runs, excerpt(parts[2])));
+    throw InputError(formatted("the count must be a whole number from 1 to {}, but it is {}",
+                               SweepPlan::max_runs, excerpt(parts[2])));
   if (!can_ease(from, to)) throw InputError("both ends must be numbers, or both pairs");
   axis.logarithmic = parts.size() == 4 && parts[3] == "log";
   const auto positive = [](const Value& end) {
@@ -68,7 +68,7 @@ void read_range(SweepPlan::Axis& axis, const std::vector<std::string>& parts) {
     const Value value = tidy(value_at(track, i, spacing), scale);
     // Whole numbers can run out before the count does.
     if (i > 0 && value == axis.values.back())
-      throw InputError(std::format("this range gives {} twice; use a smaller count", value.typed()));
+      throw InputError(formatted("this range gives {} twice; use a smaller count", value.typed()));
     axis.values.push_back(value);
   }
 }
@@ -113,7 +113,7 @@ SweepPlan::Axis read_axis(const Scene& scene, const std::string& text) {
     }
     check_values(axis, scene);
   } catch (const InputError& error) {
-    throw InputError(std::format("{}: {}", axis.key, error.what()));
+    throw InputError(formatted("{}: {}", axis.key, error.what()));
   }
   return axis;
 }
@@ -125,7 +125,7 @@ SweepPlan::SweepPlan(const Scene& scene, std::span<const std::string> axes) {
     const Axis& axis = axes_.emplace_back(read_axis(scene, text));
     if (std::ranges::count(axes_, axis.key, &Axis::key) > 1) throw InputError(axis.key + " is varied twice");
     runs_ *= axis.values.size();
-    if (runs_ > max_runs) throw InputError(std::format("a sweep can have at most {} runs", max_runs));
+    if (runs_ > max_runs) throw InputError(formatted("a sweep can have at most {} runs", max_runs));
   }
 }
 
@@ -165,12 +165,12 @@ std::optional<std::string> usual_axis(const Scene& scene, const std::string& key
       for (const Value& count : value.list()) counts.emplace_back(std::ceil(fraction * count.number()));
       return Value(counts).literal();
     };
-    return std::format("{}={},{},{},{}", key, part(0.125), part(0.25), part(0.5), part(1));
+    return formatted("{}={},{},{},{}", key, part(0.125), part(0.25), part(0.5), part(1));
   }
   const Interval span =
       parameter.slider_for ? Interval{value.number() - 1, value.number() + 1} : parameter.slider;
   if (!parameter.is_numeric(value) || !std::isfinite(span.width())) return std::nullopt;
-  return std::format("{}={:g}:{:g}:4{}", key, span.low, span.high, parameter.logarithmic ? ":log" : "");
+  return formatted("{}={:g}:{:g}:4{}", key, span.low, span.high, parameter.logarithmic ? ":log" : "");
 }
 
 }  // namespace warpglass

@@ -2,8 +2,8 @@
 
 #include <QString>
 #include <algorithm>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -36,15 +36,15 @@ Easing usual_easing(const std::string& key) {
 void for_each_row(const Value& rows, std::string_view shape, Interval lengths,
                   const std::function<void(const Value::List&)>& read) {
   if (!rows.is_list())
-    throw InputError(std::format("expected [{}, …], but found {}", shape, excerpt(rows.typed())));
+    throw InputError(formatted("expected [{}, …], but found {}", shape, excerpt(rows.typed())));
   for (std::size_t i = 0; i < rows.list().size(); ++i) {
     const Value& row = rows.list()[i];
     try {
       if (!row.is_list() || !lengths.contains(static_cast<double>(row.list().size())))
-        throw InputError(std::format("expected {}, but found {}", shape, excerpt(row.typed())));
+        throw InputError(formatted("expected {}, but found {}", shape, excerpt(row.typed())));
       read(row.list());
     } catch (const InputError& error) {
-      throw InputError(std::format("row {}: {}", i + 1, error.what()));
+      throw InputError(formatted("row {}: {}", i + 1, error.what()));
     }
   }
 }
@@ -106,7 +106,7 @@ Track read_track(const Scene& scene, const std::string& key, const Value& rows,
   });
   std::ranges::stable_sort(track, {}, &Keyframe::seconds);
   if (const auto twin = std::ranges::adjacent_find(track, {}, &Keyframe::seconds); twin != track.end())
-    throw InputError(std::format("two keyframes are at {} s; for a jump, use \"hold\"", twin->seconds));
+    throw InputError(formatted("two keyframes are at {} s; for a jump, use \"hold\"", twin->seconds));
   return track;
 }
 
@@ -154,7 +154,7 @@ Timeline with_part(const Scene& scene, const std::string& part, const Value& val
   } else if (part == "resets") {
     timeline.resets = read_resets(value);
   } else if (scene.get("render." + part)) {
-    throw InputError(std::format("unknown key '{0}'; did you mean 'render.{0}'?", part));
+    throw InputError(formatted("unknown key '{0}'; did you mean 'render.{0}'?", part));
   } else {
     std::vector<std::string> known(timeline_parts.begin(), timeline_parts.end());
     known.emplace_back("tracks.KEY");

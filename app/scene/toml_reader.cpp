@@ -1,9 +1,9 @@
 #include "app/scene/toml_reader.h"
 
-#include <format>
 #include <sstream>
 
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -43,7 +43,7 @@ void require_room_for_toml(std::size_t bytes) {
   // At worst, two bytes of a list become a node of toml++, and a Value in each copy of the scene.
   constexpr double swelling = 150;
   if (bytes > Scene::max_bytes)
-    throw InputError(std::format("it is over the limit of {}B", si_text(Scene::max_bytes)));
+    throw InputError(formatted("it is over the limit of {}B", si_text(Scene::max_bytes)));
   require_room_to_read(swelling * static_cast<double>(bytes));
 }
 
@@ -71,22 +71,22 @@ toml::table TomlReader::parse(std::string_view text) const {
   try {
     require_room_for_toml(text.size());
   } catch (const InputError& error) {
-    throw InputError(std::format("{}: {}", name_, error.what()));
+    throw InputError(formatted("{}: {}", name_, error.what()));
   }
   try {
     return parse_toml(text);
   } catch (const toml::parse_error& error) {
-    throw InputError(std::format("{}:{}:{}: not valid TOML: {}", name_, error.source().begin.line,
-                                 error.source().begin.column, error.description()));
+    throw InputError(formatted("{}:{}:{}: not valid TOML: {}", name_, error.source().begin.line,
+                               error.source().begin.column, error.description()));
   }
 }
 
 std::string TomlReader::place(const toml::node& node) const {
-  return std::format("{}:{}", name_, node.source().begin.line);
+  return formatted("{}:{}", name_, node.source().begin.line);
 }
 
 void TomlReader::refuse(const toml::node& node, const std::string& key, const std::string& cause) const {
-  throw InputError(std::format("{}: {}: {}", place(node), key, cause));
+  throw InputError(formatted("{}: {}: {}", place(node), key, cause));
 }
 
 Value TomlReader::value(const toml::node& node) {
@@ -109,7 +109,7 @@ void TomlReader::require_keys(const toml::node& table, const std::string& prefix
                               const std::vector<std::string>& known) const {
   for (const auto& [key, node] : entries(&table, prefix)) {
     if (std::ranges::count(known, key) > 0) continue;
-    refuse(*node, prefix.empty() ? key : std::format("{}.{}", prefix, key),
+    refuse(*node, prefix.empty() ? key : formatted("{}.{}", prefix, key),
            "unknown key " + excerpt(key) + suggestion(key, known));
   }
 }
@@ -130,9 +130,9 @@ void TomlReader::check_format(const toml::table& file, std::string_view kind, in
   if (given == format) return;
   refuse(*node, "format",
          given > format
-             ? std::format("this {} has format {}, but this version reads only {}; use a newer Warpglass",
-                           kind, exact_text(given), format)
-             : std::format("expected the number {}", format));
+             ? formatted("this {} has format {}, but this version reads only {}; use a newer Warpglass", kind,
+                         exact_text(given), format)
+             : formatted("expected the number {}", format));
 }
 
 void TomlReader::set(Scene& scene, const std::string& key, const toml::node& node) const {
@@ -143,7 +143,7 @@ std::vector<TomlReader::Entry> TomlReader::nested_entries(const toml::node* tabl
                                                           const std::string& prefix) const {
   std::vector<Entry> found;
   for (const auto& [name, node] : entries(table, prefix)) {
-    const std::string key = std::format("{}.{}", prefix, name);
+    const std::string key = formatted("{}.{}", prefix, name);
     const std::vector<Entry> inner =
         node->is_table() ? nested_entries(node, key) : std::vector{Entry(key, node)};
     found.insert(found.end(), inner.begin(), inner.end());

@@ -1,11 +1,11 @@
 #include "app/video/carried_text.h"
 
-#include <format>
 #include <fstream>
 
 #include "app/video/ffmpeg.h"
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "render/gl/png.h"
 
 namespace warpglass {
@@ -21,7 +21,7 @@ std::string comment_of_video(const std::filesystem::path& path, const std::strin
   try {
     return read_comment(path, format);
   } catch (const RunError& error) {
-    throw InputError(std::format("cannot read {}: {}", path.string(), error.what()));
+    throw InputError(formatted("cannot read {}: {}", path.string(), error.what()));
   }
 }
 

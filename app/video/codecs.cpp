@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -56,7 +56,7 @@ Size even_size(Size size) { return {size.x + size.x % 2, size.y + size.y % 2}; }
 Arguments encoding(const VideoSettings& settings, const std::filesystem::path& to) {
   const Arguments frames =
       Arguments{"-f", "rawvideo", "-pixel_format", "rgb24", "-framerate", exact_text(settings.fps)} +
-      Arguments{"-video_size", std::format("{}x{}", settings.size.x, settings.size.y), "-i", "pipe:0"};
+      Arguments{"-video_size", formatted("{}x{}", settings.size.x, settings.size.y), "-i", "pipe:0"};
   if (settings.format == VideoFormat::gif)
     return frames + Arguments{"-c:v", "ffv1", "-f", "nut", ffmpeg_name(to)};
   return frames + comment_input + in_bt709 + threads(settings) +

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <format>
 #include <sstream>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -36,7 +36,7 @@ std::filesystem::path find_ffmpeg() {
   if (std::string named = variable("WARPGLASS_FFMPEG"); !named.empty()) {
     if (is_program(named)) return {std::move(named)};
     throw RunError(
-        std::format("video needs ffmpeg, but WARPGLASS_FFMPEG names {}, which is not a program", named));
+        formatted("video needs ffmpeg, but WARPGLASS_FFMPEG names {}, which is not a program", named));
   }
   std::istringstream folders(variable("PATH"));
   for (std::string folder; std::getline(folders, folder, ':');) {

@@ -1,9 +1,8 @@
 #include "app/video/png_sequence.h"
 
-#include <format>
-
 #include "app/video/carried_text.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "render/gl/png.h"
 
 namespace warpglass {
@@ -22,7 +21,7 @@ PngSequence::PngSequence(std::filesystem::path path, std::filesystem::path growi
 
 std::filesystem::path PngSequence::name_of(const std::filesystem::path& path, std::int64_t frame) {
   return path.parent_path() /
-         std::format("{}-{:05}{}", path.stem().string(), frame + 1, path.extension().string());
+         formatted("{}-{:05}{}", path.stem().string(), frame + 1, path.extension().string());
 }
 
 void PngSequence::write(const Image& frame) {

@@ -2,10 +2,9 @@
 
 #include <unistd.h>
 
-#include <format>
-
 #include "app/video/carried_text.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -20,7 +19,7 @@ std::uintmax_t size_of(const std::filesystem::path& path) {
 
 VideoFile::Draft::Draft(const std::filesystem::path& beside, std::string_view purpose)
     : path(beside.parent_path() /
-           std::format("{}.{}.{}.part", beside.filename().string().substr(0, 200), getpid(), purpose)) {}
+           formatted("{}.{}.{}.part", beside.filename().string().substr(0, 200), getpid(), purpose)) {}
 
 VideoFile::Draft::~Draft() {
   std::error_code ignored;
@@ -97,9 +96,9 @@ void VideoFile::fail(const std::exception& error) const {
   const bool lacks_codec = cause.find("Unknown encoder") != std::string_view::npos ||
                            cause.find("Unrecognized option") != std::string_view::npos;
   throw Failure(
-      std::format("cannot write {}: {}{}{}", path_.string(), cause,
-                  lacks_codec ? " Name an ffmpeg with libx264 and libvpx in WARPGLASS_FFMPEG" : "",
-                  published_ ? ". What was written until then still plays, as " + growing_.string() : ""));
+      formatted("cannot write {}: {}{}{}", path_.string(), cause,
+                lacks_codec ? " Name an ffmpeg with libx264 and libvpx in WARPGLASS_FFMPEG" : "",
+                published_ ? ". What was written until then still plays, as " + growing_.string() : ""));
 }
 
 }  // namespace warpglass

@@ -11,10 +11,10 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <format>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -73,7 +73,7 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
       errors_(memfd_create("errors", MFD_CLOEXEC)) {
   const auto refuse = [&](int error) {
     return RunError(
-        std::format("cannot start {}: {}", program.string(), std::generic_category().message(error)));
+        formatted("cannot start {}: {}", program.string(), std::generic_category().message(error)));
   };
   const Descriptor attached(memfd_create("attachment", MFD_CLOEXEC));
   if (pwrite(attached.number(), attachment.data(), attachment.size(), 0) != std::ssize(attachment))
@@ -123,7 +123,7 @@ void ChildProcess::wait_a_little() {
   idle_waits_ = 0;
   const double before = std::exchange(cpu_seconds_, cpu_seconds_of(id_));
   if (cpu_seconds_ - before < 0.005 * patience_seconds)
-    fail(std::format("did nothing for {} s, and was stopped", patience_seconds));
+    fail(formatted("did nothing for {} s, and was stopped", patience_seconds));
 }
 
 void ChildProcess::interrupt() const {
@@ -138,17 +138,17 @@ bool ChildProcess::has_ended() {
 std::optional<std::string> ChildProcess::failure() const {
   const int status = status_.value_or(0);
   if (status == 0) return std::nullopt;
-  if (WIFEXITED(status)) return std::format("failed with status {}", WEXITSTATUS(status));
+  if (WIFEXITED(status)) return formatted("failed with status {}", WEXITSTATUS(status));
   // NOLINTNEXTLINE(concurrency-mt-unsafe): the text of a known signal is a constant.
-  return std::format("was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
+  return formatted("was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
 }
 
 void ChildProcess::fail(const std::string& how) const {
   // The first complaint is the cause, and the rest follow from it.
   const std::string said = errors(1 << 16);
   const std::vector<std::string_view> lines = split_lines(trimmed(said));
-  throw RunError(std::format("{} {}{}{}", name_, how, lines.empty() ? "" : ": ",
-                             lines.empty() ? "" : lines.front().substr(0, 300)));
+  throw RunError(formatted("{} {}{}{}", name_, how, lines.empty() ? "" : ": ",
+                           lines.empty() ? "" : lines.front().substr(0, 300)));
 }
 
 }  // namespace warpglass

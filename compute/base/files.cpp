@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
-#include <format>
 #include <fstream>
 #include <map>
 #include <mutex>
@@ -18,6 +17,7 @@
 #include <system_error>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/host_memory.h"
 #include "compute/base/interruption.h"
 #include "compute/base/text.h"
@@ -30,13 +30,13 @@ std::atomic<bool> takes_new_pipes = true;
 std::string last_system_error() { return std::generic_category().message(errno); }
 
 [[noreturn]] void refuse(const std::filesystem::path& path, const std::string& cause) {
-  throw InputError(std::format("cannot read {}: {}", path.string(), cause));
+  throw InputError(formatted("cannot read {}: {}", path.string(), cause));
 }
 
 void check_size(const std::filesystem::path& path, std::uintmax_t size, std::size_t max_bytes,
                 std::size_t room) {
   if (size > max_bytes)
-    refuse(path, std::format("it is over the limit of {}B", si_text(static_cast<double>(max_bytes))));
+    refuse(path, formatted("it is over the limit of {}B", si_text(static_cast<double>(max_bytes))));
   if (size > room) refuse(path, "it is too large for this computer's memory");
 }
 
@@ -117,7 +117,7 @@ void replace_file(const std::filesystem::path& path, std::initializer_list<std::
     return;
   const std::string cause = last_system_error();
   if (!in_place) std::filesystem::remove(draft, ignored);
-  throw RunError(std::format("cannot write {}: {}", path.string(), cause));
+  throw RunError(formatted("cannot write {}: {}", path.string(), cause));
 }
 
 }  // namespace
@@ -127,7 +127,7 @@ void require_room_to_read(double bytes) {
   if (bytes < trifle) return;
   if (const auto room = static_cast<double>(free_host_bytes()); bytes > room)
     throw InputError(
-        std::format("reading it needs {}B of memory, but {}B are free", si_text(bytes), si_text(room)));
+        formatted("reading it needs {}B of memory, but {}B are free", si_text(bytes), si_text(room)));
 }
 
 std::filesystem::path regular_file(const std::filesystem::path& path, std::size_t max_bytes) {
@@ -140,7 +140,7 @@ std::filesystem::path regular_file(const std::filesystem::path& path, std::size_
   const std::scoped_lock lock(mutex);
   const std::pair pipe(status.st_dev, status.st_ino);
   if (!copies.contains(pipe)) copies.emplace(pipe, copy_of_pipe(path, max_bytes));
-  return std::format("/proc/{}/fd/{}", getpid(), copies.at(pipe).get());
+  return formatted("/proc/{}/fd/{}", getpid(), copies.at(pipe).get());
 }
 
 void refuse_new_pipes() { takes_new_pipes = false; }
@@ -212,8 +212,8 @@ std::string file_stamp(const std::filesystem::path& path) {
   std::string stamp;
   for (const std::filesystem::path& file : files) {
     if (struct stat status{}; stat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode))
-      stamp += std::format("{} {} {}.{};", status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                           status.st_ctim.tv_nsec);
+      stamp += formatted("{} {} {}.{};", status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                         status.st_ctim.tv_nsec);
   }
   return stamp;
 }
@@ -236,13 +236,13 @@ std::filesystem::path link_target(const std::filesystem::path& path) {
 std::filesystem::path draft_name(const std::filesystem::path& path) {
   // Not named by the process's number, which the nodes of a cluster may share.
   return path.parent_path() /
-         std::format("{}.{:08x}.part", path.filename().string().substr(0, 200), std::random_device()());
+         formatted("{}.{:08x}.part", path.filename().string().substr(0, 200), std::random_device()());
 }
 
 void replace_with_draft(const std::filesystem::path& target, const std::filesystem::path& draft) {
   copy_permissions(target, draft);
   if (std::rename(draft.c_str(), target.c_str()) != 0)
-    throw RunError(std::format("cannot write {}: {}", target.string(), last_system_error()));
+    throw RunError(formatted("cannot write {}: {}", target.string(), last_system_error()));
 }
 
 }  // namespace warpglass

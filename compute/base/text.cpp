@@ -4,9 +4,10 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <format>
 #include <numeric>
 #include <vector>
+
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -26,6 +27,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+std::string format_arguments(std::string_view pattern, std::format_args arguments) {
+  return std::vformat(pattern, arguments);
+}
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
@@ -62,22 +67,21 @@ std::optional<double> parse_number(std::string_view text) {
 std::string exact_text(double value) {
   if (std::isnan(value)) return "nan";
   const bool whole = value == std::floor(value) && std::abs(value) < 1e15;
-  return whole ? std::format("{:.0f}", value) : std::format("{}", value);
+  return whole ? formatted("{:.0f}", value) : formatted("{}", value);
 }
 
 std::string si_text(double value) {
   constexpr std::array prefixes{"", "k", "M", "G", "T", "P", "E"};
   std::size_t index = 0;
   for (; std::abs(value) >= 999.5 && index + 1 < prefixes.size(); ++index) value /= 1000;
-  return std::format("{:.3g} {}", value, prefixes[index]);
+  return formatted("{:.3g} {}", value, prefixes[index]);
 }
 
 std::string duration_text(double seconds) {
   if (seconds >= 0.9995)
-    return std::format("{:.{}f} s", seconds, seconds < 9.995 ? 2 : (seconds < 99.95 ? 1 : 0));
-  if (seconds >= 0.9995e-3) return std::format("{:.3g} ms", 1e3 * seconds);
-  return seconds >= 0.9995e-6 ? std::format("{:.3g} µs", 1e6 * seconds)
-                              : std::format("{:.3g} ns", 1e9 * seconds);
+    return formatted("{:.{}f} s", seconds, seconds < 9.995 ? 2 : (seconds < 99.95 ? 1 : 0));
+  if (seconds >= 0.9995e-3) return formatted("{:.3g} ms", 1e3 * seconds);
+  return seconds >= 0.9995e-6 ? formatted("{:.3g} µs", 1e6 * seconds) : formatted("{:.3g} ns", 1e9 * seconds);
 }
 
 std::string printable(std::string_view text) {

@@ -1,7 +1,6 @@
 #include "compute/base/value.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -16,7 +15,7 @@ std::string string_literal(const std::string& text) {
     } else if (letter == '\n') {
       result += "\\n";
     } else if (code < ' ' || code == 0x7F) {
-      result += std::format("\\u{:04X}", code);
+      result += formatted("\\u{:04X}", code);
     } else {
       result += letter;
     }

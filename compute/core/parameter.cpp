@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/formula/formula.h"
 
@@ -13,7 +13,7 @@ namespace warpglass {
 namespace {
 
 [[noreturn]] void refuse(std::string_view expected, const Value& found) {
-  throw InputError(std::format("expected {}, but found {}", expected, excerpt(found.typed())));
+  throw InputError(formatted("expected {}, but found {}", expected, excerpt(found.typed())));
 }
 
 /// Text is allowed too, so that 5/3 and 2*pi can be typed as they are written.
@@ -33,7 +33,7 @@ double number_within(const Value& value, Interval limits) {
   const double number = finite_number(value);
   if (limits.contains(number)) return number;
   if (limits.high == unlimited) refuse("at least " + exact_text(limits.low), value);
-  refuse(std::format("a value from {} to {}", exact_text(limits.low), exact_text(limits.high)), value);
+  refuse(formatted("a value from {} to {}", exact_text(limits.low), exact_text(limits.high)), value);
 }
 
 double whole_number(const Value& value, Interval limits) {
@@ -93,7 +93,7 @@ Value checked_rows(const Parameter& parameter, const Value& value) {
     const Value& row = value.list()[index];
     if (!row.is_list() || row.list().size() > parameter.columns.size() ||
         row.list().size() + parameter.optional_columns < parameter.columns.size()) {
-      refuse(std::format("row {} to be {}", index + 1, shape), row);
+      refuse(formatted("row {} to be {}", index + 1, shape), row);
     }
     for (const Value& cell : row.list()) {
       if (!cell.is_text()) finite_number(cell);
@@ -156,11 +156,9 @@ Parameter column_parameter(std::string name, std::string label, const std::strin
                            std::vector<std::string> roles) {
   const std::string help =
       roles.size() == 1
-          ? std::format("The column of {} that holds {}, by its name or its number from 1.", file_key,
-                        roles[0])
-          : std::format(
-                "The columns of {} that hold {}: their names, or their numbers from 1, between commas.",
-                file_key, joined(roles));
+          ? formatted("The column of {} that holds {}, by its name or its number from 1.", file_key, roles[0])
+          : formatted("The columns of {} that hold {}: their names, or their numbers from 1, between commas.",
+                      file_key, joined(roles));
   return {.name = std::move(name),
           .label = std::move(label),
           .help = help + " A unit in brackets overrules the file's. Left empty, the header decides.",

@@ -2,8 +2,8 @@
 
 #include "compute/device/portable.h"
 
-KERNEL void blend_fields(Item item, int columns, float fraction, GLOBAL const float* before,
-                         GLOBAL const float* after, GLOBAL float* blended) {
-  const Index i = (Index)item.y * columns + item.x;
+__device__ inline void blend_fields(ThreadIndex thread, int columns, float fraction, const float* before,
+                                    const float* after, float* blended) {
+  const Index i = (Index)thread.y * columns + thread.x;
   blended[i] = before[i] + fraction * (after[i] - before[i]);
 }

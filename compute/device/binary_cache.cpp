@@ -1,12 +1,12 @@
 #include "compute/device/binary_cache.h"
 
 #include <cstdlib>
-#include <format>
 #include <fstream>
 #include <map>
 #include <sstream>
 
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -22,7 +22,7 @@ fs::path folder() {
 }
 
 std::string hash_of(std::string_view bytes) {
-  return std::format("{:016x}", std::hash<std::string_view>()(bytes));
+  return formatted("{:016x}", std::hash<std::string_view>()(bytes));
 }
 
 /// Every formula that is typed makes a program, so the least lately used must go.

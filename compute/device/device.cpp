@@ -1,8 +1,7 @@
 #include "compute/device/device.h"
 
-#include <format>
-
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -10,8 +9,8 @@ namespace {
 
 void require(double needed, std::size_t free, const std::string& where) {
   if (needed <= static_cast<double>(free)) return;
-  throw InputError(std::format("this size needs {}B of memory, but {} has {}B free; choose a smaller one",
-                               si_text(needed), where, si_text(static_cast<double>(free))));
+  throw InputError(formatted("this size needs {}B of memory, but {} has {}B free; choose a smaller one",
+                             si_text(needed), where, si_text(static_cast<double>(free))));
 }
 
 }  // namespace

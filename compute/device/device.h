@@ -28,10 +28,10 @@ using Bytes = std::span<const std::byte>;
 class Program {
  public:
   virtual ~Program() = default;
-  /// `arguments` are the bytes of each of the kernel's, after its Item.
+  /// `arguments` are the bytes of each of the kernel's, after its ThreadIndex.
   virtual void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) = 0;
   /// A kernel in the dialect of group.h. `arguments` are all of its.
-  virtual void launch_groups(std::string_view kernel, Size groups, int group_size,
+  virtual void launch_blocks(std::string_view kernel, Size blocks, int block_size,
                              std::span<const Bytes> arguments) = 0;
 };
 

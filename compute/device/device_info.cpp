@@ -1,6 +1,6 @@
 #include "compute/device/device_info.h"
 
-#include <format>
+#include "compute/base/format.h"
 
 namespace warpglass {
 
@@ -18,7 +18,7 @@ bool stops_device(const std::exception& error) {
 }
 
 std::string DeviceInfo::id() const {
-  return backend == Backend::cpu ? "cpu" : std::format("{}:{}", name_of(backend), index);
+  return backend == Backend::cpu ? "cpu" : formatted("{}:{}", name_of(backend), index);
 }
 
 }  // namespace warpglass

@@ -1,10 +1,10 @@
 #include "compute/device/device_list.h"
 
 #include <algorithm>
-#include <format>
 #include <map>
 #include <mutex>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/cpu/cpu_device.h"
 #include "compute/device/cuda/cuda_device.h"
@@ -45,10 +45,10 @@ DeviceInfo find_device(const std::string& text, std::optional<Backend> backend) 
                              : word == info.id() || word == name_of(info.backend) ||
                                    lower_case(info.name).find(word) != std::string::npos;
     if (matches) return info;
-    names.push_back(std::format("{} ({})", info.id(), info.name));
+    names.push_back(formatted("{} ({})", info.id(), info.name));
   }
-  throw InputError(std::format("--device: there is no {}{}; choose from {}", excerpt(text),
-                               backend ? std::format(" on {}", label_of(*backend)) : "", joined(names)));
+  throw InputError(formatted("--device: there is no {}{}; choose from {}", excerpt(text),
+                             backend ? formatted(" on {}", label_of(*backend)) : "", joined(names)));
 }
 
 std::vector<DeviceInfo> devices_of(Backend backend) {
@@ -60,8 +60,8 @@ std::vector<DeviceInfo> devices_of(Backend backend) {
   if (backend == Backend::opencl) return opencl_devices();
 #endif
   throw DeviceError(backend, DeviceError::Kind::absent,
-                    std::format("{} is not available: this program was built without it. Build it with ./run",
-                                label_of(backend)));
+                    formatted("{} is not available: this program was built without it. Build it with ./run",
+                              label_of(backend)));
 }
 
 std::vector<DeviceInfo> all_devices() {

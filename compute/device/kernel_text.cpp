@@ -1,27 +1,30 @@
+// Finds the kernels in a text, and adds what NVRTC or OpenCL needs round them.
 #include "compute/device/kernel_text.h"
 
-#include <format>
+#include <map>
+#include <ranges>
 #include <set>
 
 #include "compute/base/embedded.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
 
-constexpr std::string_view kernel_mark = "KERNEL void ";
+constexpr std::string_view global_mark = "__global__ void ";
+constexpr std::string_view per_element_mark = "(ThreadIndex thread,";
 
 constexpr std::string_view entry_macros = R"(
 #ifdef __OPENCL_C_VERSION__
-#define ENTRY __kernel
-#define THIS_ITEM {(int)get_global_id(0), (int)get_global_id(1)}
+#define THIS_THREAD {(int)get_global_id(0), (int)get_global_id(1)}
 #else
-#ifdef BLOCKS_ON_A_PROCESSOR
-#define ENTRY extern "C" __global__ __launch_bounds__(128, BLOCKS_ON_A_PROCESSOR)
-#else
-#define ENTRY extern "C" __global__
+#define THIS_THREAD {(int)(blockIdx.x * blockDim.x + threadIdx.x), (int)blockIdx.y}
 #endif
-#define THIS_ITEM {(int)(blockIdx.x * blockDim.x + threadIdx.x), (int)blockIdx.y}
+#if defined(MIN_BLOCKS_PER_SM) && !defined(__OPENCL_C_VERSION__)
+#define ENTRY_BOUNDS __launch_bounds__(128, MIN_BLOCKS_PER_SM)
+#else
+#define ENTRY_BOUNDS
 #endif
 )";
 
@@ -42,47 +45,68 @@ void expand(std::string_view source, std::set<std::string_view>& seen, std::stri
   }
 }
 
-/// `head` is "name(Item item, type name, …".
-std::string entry_point(std::string_view head) {
-  const std::string_view name = head.substr(0, head.find('('));
-  const std::string_view parameters = head.substr(head.find(','));
-  std::string arguments;
-  for (std::string_view rest = parameters; !rest.empty();) {
-    const std::string_view parameter = rest.substr(0, rest.find(',', 1));
-    arguments.append(", ").append(parameter.substr(parameter.find_last_of(" *") + 1));
-    rest.remove_prefix(parameter.size());
+/// The head of a kernel's definition.
+struct KernelHead {
+  std::string_view name;
+  std::string_view parameters;  ///< Between the brackets.
+  std::size_t body = 0;         ///< The offset just after its opening brace.
+};
+
+KernelHead head_with_bracket_at(std::string_view text, std::size_t bracket) {
+  const std::size_t name = text.find_last_of(" \n", bracket) + 1;
+  const std::size_t end = text.find(')', bracket);
+  return {text.substr(name, bracket - name), text.substr(bracket + 1, end - bracket - 1),
+          text.find('{', end) + 1};
+}
+
+std::vector<KernelHead> per_element_kernels(std::string_view text) {
+  std::vector<KernelHead> heads;
+  for (std::size_t at = 0; (at = text.find(per_element_mark, at + 1)) != std::string_view::npos;) {
+    const KernelHead head = head_with_bracket_at(text, at);
+    if (text.substr(0, at - head.name.size()).ends_with("inline void ")) heads.push_back(head);
   }
-  return std::format(
-      "ENTRY void run_{0}(int item_columns, int item_rows{1}) {{\n"
-      "  const Item item = THIS_ITEM;\n"
-      "  if (item.x < item_columns && item.y < item_rows) {0}(item{2});\n}}\n",
-      name, parameters, arguments);
+  return heads;
+}
+
+std::vector<KernelHead> global_kernels(std::string_view text) {
+  std::vector<KernelHead> heads;
+  for (std::size_t at = 0; (at = text.find(global_mark, at + 1)) != std::string_view::npos;) {
+    // The parameters are in the last brackets before the body; __launch_bounds__ may come first.
+    if (text[at - 1] == '\n')
+      heads.push_back(head_with_bracket_at(text, text.rfind('(', text.find('{', at))));
+  }
+  return heads;
+}
+
+std::vector<std::string_view> split_at_commas(std::string_view parameters) {
+  std::vector<std::string_view> parts;
+  for (const auto part : std::views::split(parameters, ',')) parts.emplace_back(part.begin(), part.end());
+  return parts;
+}
+
+/// The __global__ function that calls a per-element kernel once for each thread within the grid's bounds.
+std::string entry_point(const KernelHead& kernel) {
+  const std::string_view parameters = kernel.parameters.substr(kernel.parameters.find(',') + 1);
+  std::string arguments;
+  for (const std::string_view parameter : split_at_commas(parameters))
+    arguments.append(", ").append(parameter.substr(parameter.find_last_of(" *") + 1));
+  return formatted(
+      "__global__ void ENTRY_BOUNDS run_{0}(int thread_columns, int thread_rows,{1}) {{\n"
+      "  const ThreadIndex thread = THIS_THREAD;\n"
+      "  if (thread.x < thread_columns && thread.y < thread_rows) {0}(thread{2});\n}}\n",
+      kernel.name, parameters, arguments);
 }
 
 std::string entry_points(std::string_view source) {
   std::string text;
-  for (std::size_t at = source.find(kernel_mark); at != std::string_view::npos;
-       at = source.find(kernel_mark, at)) {
-    at += kernel_mark.size();
-    text += entry_point(source.substr(at, source.find(')', at) - at));
-  }
+  for (const KernelHead& kernel : per_element_kernels(source)) text += entry_point(kernel);
   return text;
 }
 
-}  // namespace
-
-std::string source_with(std::string_view kernel) {
-  const std::string definition = std::format("{}{}(", kernel_mark, kernel);
-  for (const EmbeddedFile& file : kernel_sources()) {
-    if (file.bytes.find(definition) != std::string_view::npos)
-      return std::format("#include \"{}\"\n", file.path);
-  }
-  throw std::logic_error(std::format("no *_kernels.h defines {}", kernel));
-}
-
-std::string whole_text(std::string_view source) {
-  std::string text;
+std::string with_includes_and_entry_points(std::string_view source) {
+  std::string text = "\n";
   std::set<std::string_view> seen;
+  expand("#include \"compute/device/cuda_names.h\"", seen, text);
   expand(source, seen, text);
   text.append(entry_macros).append(entry_points(source));
   for (const std::string_view line : split_lines(source)) {
@@ -90,6 +114,49 @@ std::string whole_text(std::string_view source) {
       text += entry_points(embedded(kernel_sources(), path));
   }
   return text;
+}
+
+/// Text to insert, by its offset.
+using Insertions = std::map<std::size_t, std::string_view>;
+
+std::string with_insertions(std::string text, const Insertions& insertions) {
+  for (const auto& [offset, added] : std::views::reverse(insertions)) text.insert(offset, added);
+  return text;
+}
+
+}  // namespace
+
+std::string source_with(std::string_view kernel) {
+  const std::string definition = formatted(" {}{}", kernel, per_element_mark);
+  for (const EmbeddedFile& file : kernel_sources()) {
+    if (file.bytes.find(definition) != std::string_view::npos)
+      return formatted("#include \"{}\"\n", file.path);
+  }
+  throw std::logic_error(formatted("no *_kernels.h defines {}", kernel));
+}
+
+std::string cuda_text(std::string_view source, std::string_view prologue) {
+  const std::string text = with_includes_and_entry_points(source);
+  Insertions insertions;
+  for (const KernelHead& kernel : global_kernels(text)) {
+    insertions[text.rfind(global_mark, kernel.body)] = "extern \"C\" ";
+    insertions[kernel.body] = prologue;
+  }
+  return with_insertions(text, insertions);
+}
+
+std::string opencl_text(std::string_view source) {
+  const std::string text = with_includes_and_entry_points(source);
+  Insertions insertions;
+  for (const auto& kernels : {per_element_kernels(text), global_kernels(text)}) {
+    for (const KernelHead& kernel : kernels) {
+      for (const std::string_view parameter : split_at_commas(kernel.parameters)) {
+        if (parameter.find('*') != std::string_view::npos)
+          insertions[static_cast<std::size_t>(parameter.data() - text.data())] = "__global ";
+      }
+    }
+  }
+  return with_insertions(text, insertions);
 }
 
 }  // namespace warpglass

@@ -9,10 +9,16 @@ namespace warpglass {
 /// The line that includes whichever *_kernels.h defines that kernel.
 std::string source_with(std::string_view kernel);
 
-/// One self-contained text: `source` with its includes filled in, and an entry point `run_NAME` for each
-/// kernel in it or in a file that it includes directly. An entry point takes the launch's columns and rows in
-/// place of the Item, since a launch is rounded up to whole groups. If the text defines
-/// BLOCKS_ON_A_PROCESSOR, CUDA gives its kernels few enough registers for that many blocks.
-std::string whole_text(std::string_view source);
+// Each of the next two gives one self-contained text: `source` with its includes filled in, and a __global__
+// function `run_NAME` for each per-element kernel in it or in a file that it includes directly. That function
+// takes the grid's columns and rows in place of the ThreadIndex, since a launch is rounded up to whole
+// blocks.
+
+/// Kernels become extern "C", to be found by name, and each begins with `prologue`. If the text defines
+/// MIN_BLOCKS_PER_SM, per-element kernels get few enough registers for that many blocks.
+std::string cuda_text(std::string_view source, std::string_view prologue = {});
+
+/// The pointers among a kernel's parameters are marked as global, as OpenCL requires.
+std::string opencl_text(std::string_view source);
 
 }  // namespace warpglass

@@ -18,7 +18,7 @@ template <auto Kernel, class Signature = decltype(Kernel)>
 struct CudaKernel;
 
 template <auto Kernel, class... Arguments>
-struct CudaKernel<Kernel, void (*)(Item, Arguments...)> {
+struct CudaKernel<Kernel, void (*)(ThreadIndex, Arguments...)> {
   static void launch(Device& device, Size items, Arguments... arguments);
 };
 
@@ -56,11 +56,11 @@ void launch(Program& program, std::string_view kernel, Size items, Arguments&&..
 
 /// The same for a kernel whose items work in groups.
 template <class... Arguments>
-void launch_groups(Program& program, std::string_view kernel, Size groups, int group_size,
+void launch_blocks(Program& program, std::string_view kernel, Size blocks, int block_size,
                    Arguments&&... arguments) {
-  if (groups.count() == 0) return;
+  if (blocks.count() == 0) return;
   [&](const auto&... values) {
-    program.launch_groups(kernel, groups, group_size,
+    program.launch_blocks(kernel, blocks, block_size,
                           std::array{Bytes(std::as_bytes(std::span(&values, 1)))...});
   }(kernel_argument(arguments)...);
 }
@@ -70,7 +70,7 @@ template <auto Kernel, class Signature = decltype(Kernel)>
 struct OpenClKernel;
 
 template <auto Kernel, class... Arguments>
-struct OpenClKernel<Kernel, void (*)(Item, Arguments...)> {
+struct OpenClKernel<Kernel, void (*)(ThreadIndex, Arguments...)> {
   static void launch(Device& device, Size items, Arguments... arguments) {
     static const std::string source = source_with(kernel_name<Kernel>());
     warpglass::launch(*device.compile(source), kernel_name<Kernel>(), items, arguments...);
@@ -89,7 +89,7 @@ void launch(Device& device, Size items, Arguments&&... arguments) {
     return OpenClKernel<Kernel>::launch(device, items, kernel_argument(arguments)...);
   static const std::string_view name = kernel_name<Kernel>();
   logged(nullptr, {name, plain_layout(items, BlockShape::for_items(items))}, [&] {
-    cpu::for_each_item(
+    cpu::for_each_thread(
         items, [... values = kernel_argument(arguments)](int x, int y) { Kernel({x, y}, values...); });
   });
 }

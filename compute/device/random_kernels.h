@@ -5,14 +5,14 @@
 #include "compute/device/portable.h"
 
 /// A cheap hash for test patterns and dither, not for random samples. The multipliers are MurmurHash3's.
-PORTABLE unsigned scramble(unsigned bits) {
+__device__ inline unsigned scramble(unsigned bits) {
   bits = (bits ^ (bits >> 16)) * 0x85EBCA6BU;
   bits = (bits ^ (bits >> 13)) * 0xC2B2AE35U;
   return bits ^ (bits >> 16);
 }
 
 /// The upper half of a 64-bit product.
-PORTABLE unsigned high_product(unsigned a, unsigned b) {
+__device__ inline unsigned high_product(unsigned a, unsigned b) {
 #ifdef __OPENCL_C_VERSION__
   return mul_hi(a, b);
 #else
@@ -26,7 +26,7 @@ typedef struct {
 
 /// Philox4x32-10, of Salmon, Moraes, Dror and Shaw (2011). Each key gives its own sequence, where a hash of
 /// seed and counter together would only give one sequence in another order.
-PORTABLE PhiloxBlock philox(PhiloxBlock counter, unsigned key_low, unsigned key_high) {
+__device__ inline PhiloxBlock philox(PhiloxBlock counter, unsigned key_low, unsigned key_high) {
   for (int turn = 0; turn < 10; ++turn) {
     const PhiloxBlock next = {
         high_product(0xCD9E8D57U, counter.z) ^ counter.y ^ key_low, 0xCD9E8D57U * counter.z,
@@ -38,10 +38,10 @@ PORTABLE PhiloxBlock philox(PhiloxBlock counter, unsigned key_low, unsigned key_
   return counter;
 }
 
-PORTABLE unsigned random_bits(unsigned seed, unsigned counter, unsigned stream) {
+__device__ inline unsigned random_bits(unsigned seed, unsigned counter, unsigned stream) {
   const PhiloxBlock block = {counter, stream, 0, 0};
   return philox(block, seed, 0).x;
 }
 
 /// In [0, 1), from the 24 bits that a float holds.
-PORTABLE float unit_random(unsigned bits) { return (float)(int)(bits >> 8) * (1.0F / 16777216.0F); }
+__device__ inline float unit_random(unsigned bits) { return (float)(int)(bits >> 8) * (1.0F / 16777216.0F); }

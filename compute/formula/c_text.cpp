@@ -1,7 +1,8 @@
 #include "compute/formula/c_text.h"
 
 #include <bit>
-#include <format>
+
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -61,20 +62,20 @@ std::string_view pattern_of(Operation operation) {
 }
 
 std::string expression_of(const Formula::Node& node, std::span<const Formula::Node> nodes) {
-  if (node.operation == Operation::variable) return std::format("point[{}]", node.index);
-  if (node.operation == Operation::constant) return std::format("constants[{}]", node.index);
+  if (node.operation == Operation::variable) return formatted("point[{}]", node.index);
+  if (node.operation == Operation::constant) return formatted("constants[{}]", node.index);
   if (node.operation == Operation::number) {
     const auto value = static_cast<float>(node.value);
-    return std::isfinite(value) ? std::format("{:.8e}F", value)
-                                : std::format("from_bits({}U)", std::bit_cast<unsigned>(value));
+    return std::isfinite(value) ? formatted("{:.8e}F", value)
+                                : formatted("__uint_as_float({}U)", std::bit_cast<unsigned>(value));
   }
   const auto [a, b, c] = node.operands;
   // One special-function instruction in place of two.
   if (node.operation == Operation::divide && nodes[b].operation == Operation::sqrt) {
-    return std::format("n{} * rsqrt(n{})", a, nodes[b].operands[0]);
+    return formatted("n{} * rsqrt(n{})", a, nodes[b].operands[0]);
   }
-  const std::array names{std::format("n{}", a), std::format("n{}", b), std::format("n{}", c)};
-  return std::vformat(pattern_of(node.operation), std::make_format_args(names[0], names[1], names[2]));
+  const std::array names{formatted("n{}", a), formatted("n{}", b), formatted("n{}", c)};
+  return format_arguments(pattern_of(node.operation), std::make_format_args(names[0], names[1], names[2]));
 }
 
 /// A grid is its corner, its cells a unit of length, and its values. A series is its times, and its values.
@@ -92,9 +93,9 @@ std::string lookup_of(const Formula::Node& node, std::span<const Lookup> lookups
   first += size_of(lookups.first(node.index));
   const Samples& samples = lookups[node.index].samples();
   if (node.operation == Operation::series)
-    return std::format("series_at(constants + {}, {}, n{})", first, samples.times.size(), node.operands[0]);
-  return std::format("grid_at(constants + {}, {}, {}, {}, n{}, n{})", first, samples.cells.x, samples.cells.y,
-                     node.operation == Operation::grid ? 1 : 0, node.operands[0], node.operands[1]);
+    return formatted("series_at(constants + {}, {}, n{})", first, samples.times.size(), node.operands[0]);
+  return formatted("grid_at(constants + {}, {}, {}, {}, n{}, n{})", first, samples.cells.x, samples.cells.y,
+                   node.operation == Operation::grid ? 1 : 0, node.operands[0], node.operands[1]);
 }
 
 }  // namespace
@@ -119,15 +120,15 @@ std::vector<float> packed_files(const Formula& formula) {
 
 std::string c_function(const Formula& formula, std::string_view name, std::size_t first_of_files) {
   std::string text = "#include \"compute/formula/formula_kernels.h\"\n";
-  text += std::format("PORTABLE float {}(const float* point, GLOBAL const float* constants) {{\n", name);
+  text += formatted("__device__ inline float {}(const float* point, GLOBAL_MEM const float* constants) {{\n",
+                    name);
   const std::span nodes = formula.nodes();
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    text +=
-        std::format("  const float n{} = {};\n", i,
-                    reads_file(nodes[i].operation) ? lookup_of(nodes[i], formula.lookups(), first_of_files)
-                                                   : expression_of(nodes[i], nodes));
+    text += formatted("  const float n{} = {};\n", i,
+                      reads_file(nodes[i].operation) ? lookup_of(nodes[i], formula.lookups(), first_of_files)
+                                                     : expression_of(nodes[i], nodes));
   }
-  return text + std::format("  return n{};\n}}\n", nodes.size() - 1);
+  return text + formatted("  return n{};\n}}\n", nodes.size() - 1);
 }
 
 }  // namespace warpglass

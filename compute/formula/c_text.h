@@ -6,7 +6,7 @@
 
 namespace warpglass {
 
-/// The formula as a portable C function, `float name(const float* point, GLOBAL const float* constants)`.
+/// The formula as a portable C function, `float name(const float* point, GLOBAL_MEM const float* constants)`.
 /// It is printed from the parsed nodes, so none of the user's text reaches a compiler; and constants
 /// are read from memory, so a new value needs no new function.
 /// What packed_files gives for it must lie in `constants` too, from `first_of_files` on.

@@ -1,9 +1,9 @@
 #include "compute/formula/graph.h"
 
 #include <bit>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 
@@ -71,8 +71,7 @@ int FormulaGraph::intern(const Formula::Node& node) {
       {node.operation, node.operands, node.index, std::bit_cast<std::uint64_t>(node.value)},
       static_cast<int>(nodes_.size()));
   if (added) nodes_.push_back(node);
-  if (nodes_.size() > max_nodes)
-    throw InputError(std::format("the formula has over {} operations", max_nodes));
+  if (nodes_.size() > max_nodes) throw InputError(formatted("the formula has over {} operations", max_nodes));
   return place->second;
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -72,11 +72,11 @@ Lookup::Lookup(const DataFile& file, const Definitions& definitions)
       region ? region->extent : Rectangle{{0, 1.0 * samples_->cells.x}, {0, 1.0 * samples_->cells.y}});
   if (!region || extent_.overlaps(region->extent)) return;
   const auto text_of = [](Rectangle box) {
-    return std::format("x {:.9g} to {:.9g} and y {:.9g} to {:.9g}", box.x.low, box.x.high, box.y.low,
-                       box.y.high);
+    return formatted("x {:.9g} to {:.9g} and y {:.9g} to {:.9g}", box.x.low, box.x.high, box.y.low,
+                     box.y.high);
   };
-  throw InputError(file.key(), std::format("{} spans {}, which misses the simulation's {}", file.path,
-                                           text_of(extent_), text_of(region->extent)));
+  throw InputError(file.key(), formatted("{} spans {}, which misses the simulation's {}", file.path,
+                                         text_of(extent_), text_of(region->extent)));
 }
 
 double Lookup::at_time(double time) const {

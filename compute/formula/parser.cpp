@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <format>
 #include <numbers>
 #include <optional>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/formula/graph.h"
 
@@ -69,7 +69,7 @@ class Parser {
  private:
   /// Counts nesting, so that no formula can overflow the stack.
   int nested(int (Parser::*rule)()) {
-    if (++scope_->depth > deepest_nesting) fail(std::format("nested over {} deep", deepest_nesting));
+    if (++scope_->depth > deepest_nesting) fail(formatted("nested over {} deep", deepest_nesting));
     const int result = (this->*rule)();
     --scope_->depth;
     return result;
@@ -164,8 +164,8 @@ class Parser {
         operation == Operation::min || operation == Operation::max || operation == Operation::hypot;
     if (arguments.size() < wanted || (arguments.size() > wanted && !takes_more)) {
       position_ = start;
-      fail(std::format("{} takes {} argument{}, not {}", word, wanted, wanted == 1 ? "" : "s",
-                       arguments.size()));
+      fail(formatted("{} takes {} argument{}, not {}", word, wanted, wanted == 1 ? "" : "s",
+                     arguments.size()));
     }
     int result =
         graph_->apply(operation, arguments[0], wanted > 1 ? arguments[1] : 0, wanted > 2 ? arguments[2] : 0);
@@ -212,9 +212,8 @@ class Parser {
     }
     if (arguments.size() != (is_grid ? 2 : 1)) {
       position_ = start;
-      fail(is_grid
-               ? std::format("the grid {0} needs a place here: write {0}(a, b) for its x and y", data.name)
-               : std::format("the series {0} needs a time here: write {0}(a) for its t", data.name));
+      fail(is_grid ? formatted("the grid {0} needs a place here: write {0}(a, b) for its x and y", data.name)
+                   : formatted("the series {0} needs a time here: write {0}(a) for its t", data.name));
     }
     return is_grid ? graph_->look_up(Operation::grid, index, arguments[0], arguments[1])
                    : graph_->look_up(Operation::series, index, arguments[0]);
@@ -264,7 +263,7 @@ class Parser {
   }
 
   void expect(std::string_view token) {
-    if (!accept(token)) fail(std::format("expected '{}'", token));
+    if (!accept(token)) fail(formatted("expected '{}'", token));
   }
 
   [[noreturn]] void fail(const std::string& cause, bool is_unknown_name = false) {
@@ -272,7 +271,7 @@ class Parser {
     const std::string_view rest = text_.substr(position_);
     const std::size_t word = std::ranges::find_if_not(rest, is_name_letter) - rest.begin();
     throw InputError(
-        {}, std::format("column {}, at {}: {}", position_ + 1, place, cause),
+        {}, formatted("column {}, at {}: {}", position_ + 1, place, cause),
         FormulaFault{std::string(text_), position_, std::max<std::size_t>(word, 1), cause, is_unknown_name});
   }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/io/table/table.h"
 
 namespace warpglass {
@@ -39,8 +39,8 @@ Catalogue read_catalogue(const std::filesystem::path& path, const SkyColumns& co
   const auto checked = [&table](std::size_t row, std::size_t column, double limit) {
     const double degrees = table.at(row, column);
     if (std::abs(degrees) <= limit + (table.columns[column].unit.factor > 15 ? 1e-4 : 0)) return degrees;
-    throw InputError(std::format("{}: a {} of {:.9g}° is beyond ±{}°", table.place_of(row),
-                                 column == 0 ? "right ascension" : "declination", degrees, limit));
+    throw InputError(formatted("{}: a {} of {:.9g}° is beyond ±{}°", table.place_of(row),
+                               column == 0 ? "right ascension" : "declination", degrees, limit));
   };
   Catalogue catalogue{.report = table.report};
   catalogue.places.reserve(table.rows());
@@ -51,8 +51,8 @@ Catalogue read_catalogue(const std::filesystem::path& path, const SkyColumns& co
   }
   const auto [west, east] = std::ranges::minmax(catalogue.places, {}, &SkyPlace::ra);
   const auto [south, north] = std::ranges::minmax(catalogue.places, {}, &SkyPlace::dec);
-  catalogue.report.text += std::format(" It spans RA {:.5g}° to {:.5g}° and Dec {:.5g}° to {:.5g}°.", west.ra,
-                                       east.ra, south.dec, north.dec);
+  catalogue.report.text += formatted(" It spans RA {:.5g}° to {:.5g}° and Dec {:.5g}° to {:.5g}°.", west.ra,
+                                     east.ra, south.dec, north.dec);
   return catalogue;
 }
 

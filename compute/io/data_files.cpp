@@ -1,12 +1,12 @@
 #include "compute/io/data_files.h"
 
 #include <cmath>
-#include <format>
 #include <mutex>
 #include <set>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/npy_reader.h"
 #include "compute/io/table/dates.h"
@@ -70,9 +70,9 @@ void lay_over(Samples& grid, Georeference own, const Georeference& terrain) {
 Samples grid_in(const DataFile& file, const std::optional<Region>& region) {
   if (first_bytes(file.path, 6) == "\x93NUMPY" || lower_case(file.path).ends_with(".npy")) {
     Samples array = read_npy_grid(file.path);
-    array.report.text = std::format("{}: {} × {} values, stretched over the domain.",
-                                    printable(std::filesystem::path(file.path).filename().string()),
-                                    array.cells.x, array.cells.y);
+    array.report.text = formatted("{}: {} × {} values, stretched over the domain.",
+                                  printable(std::filesystem::path(file.path).filename().string()),
+                                  array.cells.x, array.cells.y);
     return array;
   }
   constexpr double max_cells = 16384.0 * 16384;
@@ -86,7 +86,7 @@ Samples grid_in(const DataFile& file, const std::optional<Region>& region) {
   try {
     if (region && region->georeference) lay_over(grid, own, *region->georeference);
   } catch (const InputError& error) {
-    throw InputError(std::format("{}: {}", file.path, error.what()));
+    throw InputError(formatted("{}: {}", file.path, error.what()));
   }
   return grid;
 }
@@ -107,9 +107,9 @@ Samples series_in(const DataFile& file) {
                           [&](const char* word) { return column.heading.find(word) != std::string::npos; });
   if (is_depth_of_rain && !names_level) {
     throw InputError(
-        std::format("{}: with the unit {}, {} may be a level or the rain since the row before; head it "
-                    "\"level\", or give rain in mm/h",
-                    file.path, excerpt(column.unit_text), excerpt(column.heading)));
+        formatted("{}: with the unit {}, {} may be a level or the rain since the row before; head it "
+                  "\"level\", or give rain in mm/h",
+                  file.path, excerpt(column.unit_text), excerpt(column.heading)));
   }
   return samples_of(table);
 }
@@ -187,19 +187,19 @@ NumberTable read_series(const std::string& path, const TableRequest& request) {
   };
   for (std::size_t row = 1; row < table.rows(); ++row) {
     if (table.at(row, 0) < table.at(row - 1, 0))
-      throw InputError(std::format("{}: the time goes back from {} to {}", table.place_of(row),
-                                   time_of(row - 1), time_of(row)));
+      throw InputError(formatted("{}: the time goes back from {} to {}", table.place_of(row),
+                                 time_of(row - 1), time_of(row)));
     // Two rows with one time make a jump. More mean that a part of the time is in some other column.
     const bool repeats = row > 1 && times[row] == times[row - 2] &&
                          table.at(row, 1) != table.at(row - 1, 1) &&
                          table.at(row - 1, 1) != table.at(row - 2, 1) && !std::isnan(table.at(row - 1, 1));
     if (repeats || times.front() == times.back())
       throw InputError(
-          std::format("{}: several rows have the time {}, by {}. Choose another with {}; or if the time is "
-                      "spread over columns, head those year, month, day, hour and minute",
-                      table.place_of(row), time_of(row), table.columns[0].source, request.columns[0].key));
+          formatted("{}: several rows have the time {}, by {}. Choose another with {}; or if the time is "
+                    "spread over columns, head those year, month, day, hour and minute",
+                    table.place_of(row), time_of(row), table.columns[0].source, request.columns[0].key));
   }
-  table.report.text += std::format(" It runs from {} to {}.", time_of(0), time_of(table.rows() - 1));
+  table.report.text += formatted(" It runs from {} to {}.", time_of(0), time_of(table.rows() - 1));
   return table;
 }
 

@@ -4,10 +4,10 @@
 
 #include <array>
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -50,7 +50,7 @@ class MemoryFile {
     if (status_ == 0) return {static_cast<const char*>(bytes_), static_cast<std::size_t>(end)};
     std::array<char, FLEN_STATUS> cause{};
     fits_get_errstatus(status_, cause.data());
-    throw RunError(std::format("cannot make a FITS file: {}", cause.data()));
+    throw RunError(formatted("cannot make a FITS file: {}", cause.data()));
   }
 
  private:
@@ -71,7 +71,7 @@ void write_fits(const std::filesystem::path& path, const Field& field, std::span
   file.add({"BTYPE", field.info->quantity.name, "what a pixel holds"});
   const std::array spans{field.extent.x, field.extent.y, field.z};
   for (std::size_t axis = 0; axis < sides.size(); ++axis) {
-    const auto key = [axis](const char* stem) { return std::format("{}{}", stem, axis + 1); };
+    const auto key = [axis](const char* stem) { return formatted("{}{}", stem, axis + 1); };
     const auto side = static_cast<double>(sides[axis]);
     file.add({key("CTYPE"), std::string(1, static_cast<char>('X' + axis)), "a linear axis"});
     file.add({key("CRPIX"), (side + 1) / 2, "the middle, in pixels"});

@@ -2,10 +2,10 @@
 
 #include <zlib.h>
 
-#include <format>
 #include <fstream>
 
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/interruption.h"
 #include "compute/base/text.h"
 #include "compute/device/device.h"
@@ -43,7 +43,7 @@ FitsFile::FitsFile(const std::filesystem::path& path) : name_(path.string()) {
   if (start != "SIMPLE" && !start.starts_with("\x1F\x8B")) refuse("it is not a whole FITS file");
   if (const double max_bytes = std::min(2e9, static_cast<double>(free_host_bytes()) / 4);
       start != "SIMPLE" && !inflates_within(source, max_bytes))
-    refuse(std::format("it would inflate to over {}B; unpack it with gunzip first", si_text(max_bytes)));
+    refuse(formatted("it would inflate to over {}B; unpack it with gunzip first", si_text(max_bytes)));
   // Not fits_open_file, which would read brackets in a name as commands, and a name like a URL as one.
   fitsfile* file = nullptr;
   fits_open_diskfile(&file, source.c_str(), READONLY, &status_);
@@ -62,7 +62,7 @@ void FitsFile::check(const char* what) const {
   if (status_ == 0) return;
   std::array<char, FLEN_STATUS> cause{};
   fits_get_errstatus(status_, cause.data());
-  refuse(std::format("{} ({})", what, cause.data()));
+  refuse(formatted("{} ({})", what, cause.data()));
 }
 
 void FitsFile::Close::operator()(fitsfile* file) const {

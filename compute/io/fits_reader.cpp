@@ -1,9 +1,9 @@
 #include "compute/io/fits_reader.h"
 
 #include <algorithm>
-#include <format>
 
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/fits_file.h"
 
@@ -19,7 +19,7 @@ std::optional<std::array<long, max_axes>> image_sides(FitsFile& file) {
   int axes = 0;
   fits_get_img_param(file.get(), max_axes, nullptr, &axes, sides.data(), file.status());
   file.check("a header is damaged");
-  if (axes > max_axes) file.refuse(std::format("its image has {} axes", axes));
+  if (axes > max_axes) file.refuse(formatted("its image has {} axes", axes));
   return axes > 0 && std::ranges::min(sides) > 0 ? std::optional(sides) : std::nullopt;
 }
 
@@ -70,16 +70,16 @@ FitsImage read_fits_image(const std::filesystem::path& path, const std::optional
   const std::array sides = find_image(file);
   // A radio image has axes of frequency and polarisation too, each one pixel long.
   if (const long planes = std::ranges::max(std::span(sides).subspan(2)); planes > 1)
-    file.refuse(std::format("it is a cube of {} planes; save the one to fit as an image", planes));
+    file.refuse(formatted("it is a cube of {} planes; save the one to fit as an image", planes));
   const Rectangle whole{{1, static_cast<double>(sides[0])}, {1, static_cast<double>(sides[1])}};
   const auto [xs, ys] = region.value_or(whole);
   if (!whole.contains({xs.low, ys.low}) || !whole.contains({xs.high, ys.high}))
-    file.refuse(std::format("the region is not within its {} × {} pixels, which are counted from 1", sides[0],
-                            sides[1]));
+    file.refuse(formatted("the region is not within its {} × {} pixels, which are counted from 1", sides[0],
+                          sides[1]));
   if ((xs.width() + 1) * (ys.width() + 1) > static_cast<double>(max_pixels) ||
       std::max(xs.high, ys.high) > 1e9) {
-    file.refuse(std::format("{} × {} pixels are more than the {} that can be fitted; choose a region",
-                            xs.width() + 1, ys.width() + 1, max_pixels));
+    file.refuse(formatted("{} × {} pixels are more than the {} that can be fitted; choose a region",
+                          xs.width() + 1, ys.width() + 1, max_pixels));
   }
   FitsImage image{{static_cast<int>(xs.width()) + 1, static_cast<int>(ys.width()) + 1},
                   {static_cast<int>(xs.low), static_cast<int>(ys.low)}};

@@ -6,11 +6,11 @@
 #include <cmath>
 #include <cstring>
 #include <filesystem>
-#include <format>
 #include <fstream>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -74,17 +74,17 @@ Samples read_grid(const std::filesystem::path& path) {
       std::ranges::find(number_types, description.substr(description.empty() ? 0 : 1), &NumberType::name);
   if (type == number_types.end())
     throw InputError(
-        std::format("its numbers are of type {}; save it with astype(float)", excerpt(description)));
+        formatted("its numbers are of type {}; save it with astype(float)", excerpt(description)));
   const std::string_view shape = entry_of(header, "'shape':(", ')');
   const std::size_t comma = std::min(shape.find(','), shape.size());
   const double rows = parse_number(shape.substr(0, comma)).value_or(0);
   const double columns = parse_number(shape.substr(std::min(comma + 1, shape.size()))).value_or(0);
   if (!Interval{1, 1e9}.contains(rows) || !Interval{1, 1e9}.contains(columns))
-    throw InputError(std::format("its shape is {}, but a grid has rows and columns", excerpt(shape)));
+    throw InputError(formatted("its shape is {}, but a grid has rows and columns", excerpt(shape)));
   const double found =
       std::floor(static_cast<double>(file_bytes - file.tellg()) / static_cast<double>(type->bytes));
   if (found < rows * columns)
-    throw InputError(std::format("found {} values, but expected {}", found, rows * columns));
+    throw InputError(formatted("found {} values, but expected {}", found, rows * columns));
   require_room_to_read(rows * columns * 2 * sizeof(double));
 
   Samples grid{.cells = {static_cast<int>(columns), static_cast<int>(rows)}};
@@ -110,7 +110,7 @@ Samples read_npy_grid(const std::string& path) {
   try {
     return read_grid(source);
   } catch (const InputError& error) {
-    throw InputError(std::format("{}: {}", path, error.what()));
+    throw InputError(formatted("{}: {}", path, error.what()));
   }
 }
 

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <format>
 
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -51,21 +51,21 @@ void OutputGuard::check(const Path& file, const IsOwn& is_own) const {
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(file, error);
   if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory)
-    throw InputError(std::format("cannot write {}: {}", file.string(), error.message()));
+    throw InputError(formatted("cannot write {}: {}", file.string(), error.message()));
   if (std::filesystem::is_directory(status))
-    throw InputError(std::format("cannot write {}: it is a folder", file.string()));
+    throw InputError(formatted("cannot write {}: it is a folder", file.string()));
   if (std::filesystem::is_other(status)) return;
   require_writable(link_target(file).parent_path());
   if (!std::filesystem::exists(status)) return;
   if (const Path* input = input_at(file))
-    throw InputError(std::format("this would overwrite the input {}; write somewhere else", input->string()));
+    throw InputError(formatted("this would overwrite the input {}; write somewhere else", input->string()));
   if (replace_ == Replace::any) return;
   const char* way_on =
       replace_ == Replace::own ? "Write somewhere else, or give --overwrite" : "Choose another name";
-  if (is_read_only(file)) throw InputError(std::format("{} is read-only. {}", file.string(), way_on));
+  if (is_read_only(file)) throw InputError(formatted("{} is read-only. {}", file.string(), way_on));
   if (replace_ == Replace::own && !std::filesystem::is_empty(file, error) && !(is_own && is_own(file)))
     throw InputError(
-        std::format("{} is there already, and is not as Warpglass wrote it. {}", file.string(), way_on));
+        formatted("{} is there already, and is not as Warpglass wrote it. {}", file.string(), way_on));
 }
 
 bool OutputGuard::may_remove(const Path& file, const IsOwn& is_own) const {
@@ -81,11 +81,10 @@ void require_writable(const Path& folder) {
   while (!std::filesystem::exists(nearest, error) && nearest.has_relative_path())
     nearest = nearest.parent_path();
   if (!std::filesystem::is_directory(nearest, error))
-    throw InputError(
-        std::format("cannot write in {}: {} is not a folder", folder.string(), nearest.string()));
+    throw InputError(formatted("cannot write in {}: {} is not a folder", folder.string(), nearest.string()));
   if (access(nearest.c_str(), W_OK) != 0)
     throw InputError(
-        std::format("cannot write in {}: {}", folder.string(), std::generic_category().message(errno)));
+        formatted("cannot write in {}: {}", folder.string(), std::generic_category().message(errno)));
 }
 
 OutputLock::OutputLock(const Path& output) {
@@ -104,8 +103,8 @@ OutputLock::OutputLock(const Path& output) {
     file_ = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (file_ >= 0 && flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
       close(file_);
-      throw Taken(std::format("another Warpglass is writing {}; wait for it, or write somewhere else",
-                              output.string()));
+      throw Taken(formatted("another Warpglass is writing {}; wait for it, or write somewhere else",
+                            output.string()));
     }
     // Some file systems have no locks. What cannot be written at all will say so when it is tried.
     if (file_ < 0 || fstat(file_, &status) != 0) return;

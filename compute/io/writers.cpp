@@ -1,10 +1,10 @@
 #include "compute/io/writers.h"
 
-#include <format>
 #include <fstream>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/fits.h"
 #include "compute/io/terrain/gdal.h"
@@ -24,13 +24,13 @@ std::vector<float> values_of(const Field& field) {
 /// Version 1.0: a magic word, the header's length in two bytes, and a header that pads all to 128.
 std::string npy_header(std::string_view type, const std::string& shape) {
   const std::string dictionary =
-      std::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
-  return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + std::format("{:<117}\n", dictionary);
+      formatted("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
+  return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + formatted("{:<117}\n", dictionary);
 }
 
 std::string npy_header(const Field& field) {
-  return npy_header("<f4", (field.is_volume() ? std::format("{}, ", field.layers) : "") +
-                               std::format("{}, {}", field.size.y, field.size.x));
+  return npy_header("<f4", (field.is_volume() ? formatted("{}, ", field.layers) : "") +
+                               formatted("{}, {}", field.size.y, field.size.x));
 }
 
 std::string csv_cell(const Value& value) {
@@ -46,7 +46,7 @@ std::string csv_cell(const Value& value) {
 
 [[noreturn]] void refuse_extension(const std::filesystem::path& path, std::string_view choices) {
   throw InputError(
-      std::format("the name must end in {}, but it is {}", choices, excerpt(path.filename().string())));
+      formatted("the name must end in {}, but it is {}", choices, excerpt(path.filename().string())));
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ void write_npy(const std::filesystem::path& path, const Table& table) {
   for (std::size_t row = 0; row < table.rows(); ++row) {
     for (const Column& column : table.columns) values.push_back(column.values[row]);
   }
-  write_file(path, {npy_header("<f8", std::format("{}, {}", table.rows(), table.columns.size())),
+  write_file(path, {npy_header("<f8", formatted("{}, {}", table.rows(), table.columns.size())),
                     bytes_of<double>(values)});
 }
 
@@ -73,7 +73,7 @@ std::vector<float> read_npy_values(const std::filesystem::path& path, const Fiel
     std::vector<float> values(size.count());
     if (file.read(reinterpret_cast<char*>(values.data()), std::ssize(bytes_of<float>(values)))) return values;
   }
-  throw InputError(std::format("cannot read {} as a field of {} × {}", path.string(), size.x, size.y));
+  throw InputError(formatted("cannot read {} as a field of {} × {}", path.string(), size.x, size.y));
 }
 
 std::string csv_row(std::span<const Value> cells) {
@@ -102,18 +102,17 @@ void write_csv(const std::filesystem::path& path, const Field& field) {
   for (int row = 0; row < field.sheet().y; ++row) {
     const int y = row % field.size.y;
     const int layer = row / field.size.y;
-    const std::string z =
-        field.is_volume() ? std::format("{},", field.z.at((layer + 0.5) / field.layers)) : "";
+    const std::string z = field.is_volume() ? formatted("{},", field.z.at((layer + 0.5) / field.layers)) : "";
     for (int x = 0; x < field.size.x; ++x) {
       const Point centre = field.extent.at({(x + 0.5) / field.size.x, (y + 0.5) / field.size.y});
-      std::format_to(std::back_inserter(text), "{},{},{}{}\n", centre.x, centre.y, z, *value++);
+      text += formatted("{},{},{}{}\n", centre.x, centre.y, z, *value++);
     }
   }
   write_file(path, {text});
 }
 
 void write_vti(const std::filesystem::path& path, const Field& field) {
-  const std::string head = std::format(
+  const std::string head = formatted(
       R"(<?xml version="1.0"?>
 <VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
   <ImageData WholeExtent="0 {0} 0 {1} 0 {7}" Origin="{2} {3} {8}" Spacing="{4} {5} {9}">

@@ -1,7 +1,6 @@
 #include "compute/lessons/chart.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass::lessons {
@@ -96,8 +95,8 @@ class Chart {
     sketch_->fill(first.take_left(15).inset(2, first.height() / 2 - 5), {Ink::blue});
     const bool is_usual = readings_->is_measured || exercise_->variant.empty();
     sketch_->write(first.inset(3, 0),
-                   std::format("{} on {}{}", readings_->is_measured ? "Measured" : "Recorded",
-                               readings_->device, is_usual ? "" : ", zoom 1"),
+                   formatted("{} on {}{}", readings_->is_measured ? "Measured" : "Recorded",
+                             readings_->device, is_usual ? "" : ", zoom 1"),
                    small);
     const Box mark = box.take_left(15);
     sketch_->line(mark.at(0.1, 0.5), mark.at(0.9, 0.5), {Ink::text}, 2);

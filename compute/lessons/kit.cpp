@@ -1,8 +1,9 @@
 #include "compute/lessons/kit.h"
 
 #include <algorithm>
-#include <format>
 #include <numeric>
+
+#include "compute/base/format.h"
 
 namespace warpglass::lessons {
 namespace {
@@ -28,7 +29,7 @@ double least_of(const std::function<double()>& timed) {
 Kit::Kit(Device& device, std::string_view file, std::string_view defines)
     : device_(device.shared_from_this()),
       file_(file),
-      program_(device.compile(std::format("{}#include \"compute/lessons/{}\"\n", defines, file))),
+      program_(device.compile(formatted("{}#include \"compute/lessons/{}\"\n", defines, file))),
       shrink_(shrink_for(device)) {}
 
 Shared<float> Kit::numbered(int size) const {
@@ -63,8 +64,8 @@ double Kit::wall_seconds_of(const std::function<void()>& work) const {
 
 void Kit::require(bool is_right) const {
   if (!is_right)
-    throw RunError(std::format("a kernel of {} gave a wrong answer on the {}, so it was not timed", file_,
-                               device_->name()));
+    throw RunError(formatted("a kernel of {} gave a wrong answer on the {}, so it was not timed", file_,
+                             device_->name()));
 }
 
 std::vector<std::string> labels_of(std::span<const int> numbers) {
@@ -72,9 +73,9 @@ std::vector<std::string> labels_of(std::span<const int> numbers) {
   labels.reserve(numbers.size());
   for (const int number : numbers) {
     const bool is_round = number > 1024 && number % 1024 == 0;
-    labels.push_back(!is_round ? std::to_string(number)
-                               : (number >= 1 << 20 ? std::format("{}M", number >> 20)
-                                                    : std::format("{}k", number >> 10)));
+    labels.push_back(
+        !is_round ? std::to_string(number)
+                  : (number >= 1 << 20 ? formatted("{}M", number >> 20) : formatted("{}k", number >> 10)));
   }
   return labels;
 }
@@ -92,7 +93,7 @@ int nearest_of(std::span<const int> numbers, double wanted) {
 
 std::string times_text(double ratio) {
   if (!std::isfinite(ratio)) return "?×";
-  return std::format("{:.{}f}×", ratio, ratio < 1.5 ? 2 : (ratio < 20 ? 1 : 0));
+  return formatted("{:.{}f}×", ratio, ratio < 1.5 ? 2 : (ratio < 20 ? 1 : 0));
 }
 
 }  // namespace warpglass::lessons

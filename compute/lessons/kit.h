@@ -37,7 +37,7 @@ class Kit {
   /// Enough groups for that many items.
   template <class... Arguments>
   void run(std::string_view kernel, int items, int group, Arguments&&... arguments) const {
-    launch_groups(*program_, kernel, {(items + group - 1) / group, 1}, group, arguments...);
+    launch_blocks(*program_, kernel, {(items + group - 1) / group, 1}, group, arguments...);
   }
 
   /// The shortest of a few runs, after one to warm up: by the device's clock, and by the host's.

@@ -1,8 +1,8 @@
 #include "compute/lessons/lesson.h"
 
-#include <format>
 #include <thread>
 
+#include "compute/base/format.h"
 #include "compute/core/kernel_profile.h"
 #include "compute/lessons/chart.h"
 #include "compute/lessons/lessons.h"
@@ -131,8 +131,8 @@ class LessonRun final : public Simulation {
     const Exercise& exercise = page->exercise;
     if (settings.timings == measured && !can_measure(exercise, *device_)) {
       throw InputError("timings",
-                       std::format("these kernels need {}, so only recorded timings can be shown on the {}",
-                                   exercise.needs_cuda ? "CUDA" : "CUDA or OpenCL", device_->name()));
+                       formatted("these kernels need {}, so only recorded timings can be shown on the {}",
+                                 exercise.needs_cuda ? "CUDA" : "CUDA or OpenCL", device_->name()));
     }
     const bool is_same =
         page_ && page_->exercise.name == exercise.name && page_->exercise.variant == exercise.variant;
@@ -147,8 +147,7 @@ class LessonRun final : public Simulation {
     notes_.clear();
     if (!stopwatch_ &&
         std::ranges::none_of(results_.of(exercise).all, [](Reading each) { return each.seconds > 0; }))
-      notes_.push_back(
-          std::format("The results from the {} have no timings for this topic.", results_.device));
+      notes_.push_back(formatted("The results from the {} have no timings for this topic.", results_.device));
   }
 
   void measure(Seconds budget) {
@@ -160,7 +159,7 @@ class LessonRun final : public Simulation {
     } catch (const DeviceError& error) {
       if (stops_device(error)) throw;
       stopwatch_.reset();
-      notes_ = {std::format("These timings are recorded ones, since {}.", error.what())};
+      notes_ = {formatted("These timings are recorded ones, since {}.", error.what())};
     }
   }
 

@@ -1,10 +1,10 @@
 #include <cmath>
-#include <format>
 #include <nlohmann/json.hpp>
 
 #include "compute/base/embedded.h"
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/lessons/machine.h"
 #include "compute/lessons/timings.h"
 
@@ -26,7 +26,7 @@ Results Results::parse(std::string_view text, const std::string& name) {
   using Json = nlohmann::json;
   const auto refuse = [&name](const std::string& cause) {
     return InputError(
-        std::format("{}: {}. Write one with: warpglass bench lessons --json > FILE", name, cause));
+        formatted("{}: {}. Write one with: warpglass bench lessons --json > FILE", name, cause));
   };
   const auto limit_depth = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     if (depth > 8) throw refuse("it is nested too deeply to be a results file");
@@ -37,7 +37,7 @@ Results Results::parse(std::string_view text, const std::string& name) {
     constexpr int most = 100'000;
     const double number = entry.value(key, static_cast<double>(fallback));
     if (number < 0 || number > most || number != std::floor(number))
-      throw refuse(std::format("'{}' must be a whole number from 0 to {}", key, most));
+      throw refuse(formatted("'{}' must be a whole number from 0 to {}", key, most));
     return static_cast<int>(number);
   };
   Results results;
@@ -50,13 +50,12 @@ Results Results::parse(std::string_view text, const std::string& name) {
       const auto device = entry.at("device").get<std::string>();
       if (results.readings_.empty()) results.device = device;
       if (device != results.device)
-        throw refuse(std::format("it mixes two devices, {} and {}", results.device, device));
+        throw refuse(formatted("it mixes two devices, {} and {}", results.device, device));
       results.multiprocessors = std::max(whole_number(entry, "multiprocessors", results.multiprocessors), 1);
       results.architecture = whole_number(entry, "architecture", results.architecture);
       const auto label = entry.at("size").get<std::string>();
       const auto seconds = entry.at("seconds").get<double>();
-      if (!(seconds > 0))
-        throw refuse(std::format("{}, {}: its seconds are not above zero", exercise, label));
+      if (!(seconds > 0)) throw refuse(formatted("{}, {}: its seconds are not above zero", exercise, label));
       results.readings_[{exercise, label}] = {seconds, seconds * entry.at("rate").get<double>(),
                                               entry.value("finding", double{NAN})};
     }

@@ -1,8 +1,7 @@
 #include "compute/numerics/domain.h"
 
-#include <format>
-
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/formula/evaluator.h"
 
 namespace warpglass {
@@ -49,11 +48,10 @@ void Domain::require(const char* key, double value, std::size_t index, Sign sign
   // Fields are float32, and a run may raise these many times over.
   const bool fits = std::abs(value) < 1e33;
   if (fits && (sign == Sign::any || value > 1e-33)) return;
-  throw InputError(
-      key,
-      std::format("it is {:.6g} at x = {:.6g}, y = {:.6g}, but must be {}", std::isnan(value) ? NAN : value,
-                  centre(extent.x, index % cells.x, cells.x), centre(extent.y, index / cells.x, cells.y),
-                  fits ? "positive, and over 1e-33" : "finite, and under 1e33"));
+  throw InputError(key, formatted("it is {:.6g} at x = {:.6g}, y = {:.6g}, but must be {}",
+                                  std::isnan(value) ? NAN : value, centre(extent.x, index % cells.x, cells.x),
+                                  centre(extent.y, index / cells.x, cells.y),
+                                  fits ? "positive, and over 1e-33" : "finite, and under 1e33"));
 }
 
 }  // namespace warpglass

@@ -22,17 +22,21 @@ typedef struct {
   float potential;  ///< The total energy.
 } Conserved;
 
-PORTABLE Index cell_index(Grid grid, int x, int y) { return grid.origin + (Index)y * grid.pitch + x; }
+__device__ inline Index cell_index(Grid grid, int x, int y) {
+  return grid.origin + (Index)y * grid.pitch + x;
+}
 
 /// Fields and rates have no ghosts.
-PORTABLE Index field_index(Grid grid, Item item) { return (Index)item.y * grid.columns + item.x; }
+__device__ inline Index field_index(Grid grid, ThreadIndex thread) {
+  return (Index)thread.y * grid.columns + thread.x;
+}
 
-PORTABLE Conserved load(Grid grid, GLOBAL const float* state, Index i) {
+__device__ inline Conserved load(Grid grid, GLOBAL_MEM const float* state, Index i) {
   const Conserved q = {state[i], state[grid.plane + i], state[2 * grid.plane + i], state[3 * grid.plane + i]};
   return q;
 }
 
-PORTABLE void store(Grid grid, GLOBAL float* state, Index i, Conserved q) {
+__device__ inline void store(Grid grid, GLOBAL_MEM float* state, Index i, Conserved q) {
   state[i] = q.amount;
   state[grid.plane + i] = q.momentum_x;
   state[2 * grid.plane + i] = q.momentum_y;
@@ -62,18 +66,18 @@ typedef struct {
 } Ghost;
 
 /// The cell that a ghost takes after, counted inwards from its side.
-PORTABLE int source_of_ghost(int kind, int layer, int count) {
+__device__ inline int source_of_ghost(int kind, int layer, int count) {
   if (kind == BOUNDARY_WALL) return clamp_index(layer, count);
   return kind == BOUNDARY_PERIODIC ? count - 1 - layer % count : 0;
 }
 
 /// Items run along a side in x, and through the sides and their layers in y.
-PORTABLE Ghost ghost_of(Item item, Grid grid, Boundaries boundaries) {
+__device__ inline Ghost ghost_of(ThreadIndex thread, Grid grid, Boundaries boundaries) {
   Ghost ghost;
-  ghost.side = item.y / GHOSTS;
+  ghost.side = thread.y / GHOSTS;
   ghost.kind = boundaries.kind[ghost.side];
-  const int layer = item.y % GHOSTS;
-  const int along = item.x;
+  const int layer = thread.y % GHOSTS;
+  const int along = thread.x;
   const int vertical = ghost.side < SIDE_BOTTOM;
   const int count = vertical ? grid.columns : grid.rows;
 
@@ -88,8 +92,8 @@ PORTABLE Ghost ghost_of(Item item, Grid grid, Boundaries boundaries) {
 }
 
 /// A wall mirrors the flow, an open side repeats its last cell, and a fixed one keeps what it has.
-KERNEL void fill_ghosts(Item item, Grid grid, Boundaries boundaries, GLOBAL float* state) {
-  const Ghost ghost = ghost_of(item, grid, boundaries);
+__device__ inline void fill_ghosts(ThreadIndex thread, Grid grid, Boundaries boundaries, float* state) {
+  const Ghost ghost = ghost_of(thread, grid, boundaries);
   if (!ghost.exists || ghost.kind == BOUNDARY_FIXED) return;
   Conserved q = load(grid, state, ghost.source);
   if (ghost.kind == BOUNDARY_WALL && ghost.side < SIDE_BOTTOM) q.momentum_x = -q.momentum_x;
@@ -98,27 +102,27 @@ KERNEL void fill_ghosts(Item item, Grid grid, Boundaries boundaries, GLOBAL floa
 }
 
 /// `first` holds each ghost's initial state, in rows of `width` for each item's y.
-KERNEL void reset_fixed_ghosts(Item item, Grid grid, Boundaries boundaries, int width,
-                               GLOBAL const Conserved* first, GLOBAL float* state) {
-  const Ghost ghost = ghost_of(item, grid, boundaries);
+__device__ inline void reset_fixed_ghosts(ThreadIndex thread, Grid grid, Boundaries boundaries, int width,
+                                          const Conserved* first, float* state) {
+  const Ghost ghost = ghost_of(thread, grid, boundaries);
   if (ghost.exists && ghost.kind == BOUNDARY_FIXED)
-    store(grid, state, ghost.index, first[item.y * width + item.x]);
+    store(grid, state, ghost.index, first[thread.y * width + thread.x]);
 }
 
 /// As fill_ghosts, for one plane of a quantity that has no direction.
-KERNEL void fill_plain_ghosts(Item item, Grid grid, Boundaries boundaries, GLOBAL float* plane) {
-  const Ghost ghost = ghost_of(item, grid, boundaries);
+__device__ inline void fill_plain_ghosts(ThreadIndex thread, Grid grid, Boundaries boundaries, float* plane) {
+  const Ghost ghost = ghost_of(thread, grid, boundaries);
   if (ghost.exists && ghost.kind != BOUNDARY_FIXED) plane[ghost.index] = plane[ghost.source];
 }
 
 /// The velocity in the middle of each of `across` × `up` blocks of cells, as pairs.
-KERNEL void sample_velocities(Item item, Grid grid, int across, int up, GLOBAL const float* state,
-                              GLOBAL float* velocities) {
-  const int x = (int)((Index)(2 * item.x + 1) * grid.columns / (2 * across));
-  const int y = (int)((Index)(2 * item.y + 1) * grid.rows / (2 * up));
-  GLOBAL const float* cell = state + cell_index(grid, x, y);
-  velocities[2 * (item.y * across + item.x)] = *cell > 0.0F ? cell[grid.plane] / *cell : 0.0F;
-  velocities[2 * (item.y * across + item.x) + 1] = *cell > 0.0F ? cell[2 * grid.plane] / *cell : 0.0F;
+__device__ inline void sample_velocities(ThreadIndex thread, Grid grid, int across, int up,
+                                         const float* state, float* velocities) {
+  const int x = (int)((Index)(2 * thread.x + 1) * grid.columns / (2 * across));
+  const int y = (int)((Index)(2 * thread.y + 1) * grid.rows / (2 * up));
+  GLOBAL_MEM const float* cell = state + cell_index(grid, x, y);
+  velocities[2 * (thread.y * across + thread.x)] = *cell > 0.0F ? cell[grid.plane] / *cell : 0.0F;
+  velocities[2 * (thread.y * across + thread.x) + 1] = *cell > 0.0F ? cell[2 * grid.plane] / *cell : 0.0F;
 }
 
 /// A round patch of the grid, in cells, for tools.
@@ -127,7 +131,7 @@ typedef struct {
 } Patch;
 
 /// One at the centre, falling smoothly to zero at the rim.
-PORTABLE float patch_weight(Patch patch, int x, int y) {
+__device__ inline float patch_weight(Patch patch, int x, int y) {
   const float across = ((float)x - patch.x) / patch.radius_x;
   const float up = ((float)y - patch.y) / patch.radius_y;
   const float inside = max_of(1.0F - across * across - up * up, 0.0F);

@@ -1,6 +1,6 @@
 #include "compute/numerics/layout.h"
 
-#include <format>
+#include "compute/base/format.h"
 
 namespace warpglass {
 
@@ -22,7 +22,7 @@ void require_periodic_pair(Boundary one, const char* one_name, Boundary other, c
   if ((one == Boundary::periodic) == (other == Boundary::periodic)) return;
   if (other == Boundary::periodic) std::swap(one_name, other_name);
   throw InputError(
-      one_name, std::format("a periodic side wraps to its opposite, so {} must be periodic too", other_name));
+      one_name, formatted("a periodic side wraps to its opposite, so {} must be periodic too", other_name));
 }
 
 Boundaries boundaries_for(const BoxSettings& settings) {

@@ -3,11 +3,11 @@
 #include <epoxy/gl.h>
 
 #include <array>
-#include <format>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "compute/base/embedded.h"
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 EmbeddedFiles shader_sources();
@@ -18,8 +18,8 @@ namespace {
 
 void attach(GLuint program, GLenum stage, std::string_view file, std::string_view defines) {
   const std::string text =
-      std::format("#version 410 core\n{}\n{}\n#line 1\n{}", defines,
-                  embedded(shader_sources(), "common.glsl"), embedded(shader_sources(), file));
+      formatted("#version 410 core\n{}\n{}\n#line 1\n{}", defines, embedded(shader_sources(), "common.glsl"),
+                embedded(shader_sources(), file));
   const char* source = text.c_str();
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 1, &source, nullptr);
@@ -30,7 +30,7 @@ void attach(GLuint program, GLenum stage, std::string_view file, std::string_vie
   glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
   glAttachShader(program, shader);
   glDeleteShader(shader);
-  if (compiled == 0) throw RunError(std::format("OpenGL could not compile {}: {}", file, log.data()));
+  if (compiled == 0) throw RunError(formatted("OpenGL could not compile {}: {}", file, log.data()));
 }
 
 }  // namespace
@@ -81,7 +81,7 @@ Texture::Texture(Size size, int layers) : size_(size), layers_(layers) {
   glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
     glTexParameteri(GL_TEXTURE_3D, axis, GL_CLAMP_TO_EDGE);
-  check(std::format("making a texture of {} × {} × {}", size.x, size.y, layers));
+  check(formatted("making a texture of {} × {} × {}", size.x, size.y, layers));
 }
 
 unsigned Texture::target() const { return layers_ > 0 ? GL_TEXTURE_3D : GL_TEXTURE_2D; }
@@ -134,7 +134,7 @@ Shader::Shader(std::string_view vertex_file, std::string_view fragment_file, std
   if (linked != 0) return;
   std::array<char, 4096> log{};
   glGetProgramInfoLog(program_.id(), log.size(), nullptr, log.data());
-  throw RunError(std::format("OpenGL could not link {}: {}", fragment_file, log.data()));
+  throw RunError(formatted("OpenGL could not link {}: {}", fragment_file, log.data()));
 }
 
 void Shader::use() {
@@ -185,7 +185,7 @@ void clear(glm::vec3 colour) {
 }
 
 std::string Driver::description() const {
-  return std::format("{}, {}{}", renderer, version, is_software ? "; drawn in software, so slowly" : "");
+  return formatted("{}, {}{}", renderer, version, is_software ? "; drawn in software, so slowly" : "");
 }
 
 Driver driver() {
@@ -195,8 +195,8 @@ Driver driver() {
   };
   Driver found{text(GL_RENDERER), text(GL_VERSION)};
   if (!epoxy_is_desktop_gl() || epoxy_gl_version() < 41) {
-    throw RunError(std::format("OpenGL 4.1 is needed, but {} offers {}. Update the graphics driver",
-                               found.renderer, found.version));
+    throw RunError(formatted("OpenGL 4.1 is needed, but {} offers {}. Update the graphics driver",
+                             found.renderer, found.version));
   }
   found.is_software = found.renderer.starts_with("llvmpipe") || found.renderer.starts_with("softpipe");
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &found.largest_texture);
@@ -206,9 +206,8 @@ Driver driver() {
 void check(std::string_view action) {
   const GLenum error = glGetError();
   if (error == GL_NO_ERROR) return;
-  throw RunError(
-      std::format("OpenGL failed in {}: {}", action,
-                  error == GL_OUT_OF_MEMORY ? "out of memory" : std::format("error {:#x}", error)));
+  throw RunError(formatted("OpenGL failed in {}: {}", action,
+                           error == GL_OUT_OF_MEMORY ? "out of memory" : formatted("error {:#x}", error)));
 }
 
 }  // namespace warpglass::gl

@@ -53,7 +53,7 @@ class CudaTexture final : public SharedTexture {
 
 }  // namespace
 
-std::unique_ptr<SharedTexture> fraction_with_cuda(Device& device, gl::Texture& texture) {
+std::unique_ptr<SharedTexture> share_with_cuda(Device& device, gl::Texture& texture) {
   if (device.backend() != Backend::cuda) return nullptr;
   texture.make_mipmaps();  // Adding levels later would move the memory that CUDA has registered.
   cuda_stream(device);     // It is registered with the current device.
@@ -64,8 +64,8 @@ std::unique_ptr<SharedTexture> fraction_with_cuda(Device& device, gl::Texture& t
 
 #else
 
-std::unique_ptr<warpglass::SharedTexture> warpglass::fraction_with_cuda(Device& /*device*/,
-                                                                        gl::Texture& /*texture*/) {
+std::unique_ptr<warpglass::SharedTexture> warpglass::share_with_cuda(Device& /*device*/,
+                                                                     gl::Texture& /*texture*/) {
   return nullptr;
 }
 

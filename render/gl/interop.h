@@ -16,6 +16,6 @@ class SharedTexture {
 
 /// Null unless the device is CUDA's. Throws RunError where OpenGL and CUDA are not on one card: hybrid
 /// laptops, WSL, remote desktops. The texture must outlive the result.
-std::unique_ptr<SharedTexture> fraction_with_cuda(Device& device, gl::Texture& texture);
+std::unique_ptr<SharedTexture> share_with_cuda(Device& device, gl::Texture& texture);
 
 }  // namespace warpglass

@@ -3,11 +3,11 @@
 #include <png.h>
 
 #include <algorithm>
-#include <format>
 #include <fstream>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -107,7 +107,7 @@ std::string read_png_text(const std::filesystem::path& path) {
       png_read_row(codec.png, nullptr, nullptr);
     png_read_end(codec.png, codec.info);
   } catch (const RunError& error) {
-    throw InputError(std::format("cannot read {}: the PNG is damaged: {}", path.string(), error.what()));
+    throw InputError(formatted("cannot read {}: the PNG is damaged: {}", path.string(), error.what()));
   }
   return codec.own_text();
 }

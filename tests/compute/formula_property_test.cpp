@@ -1,9 +1,9 @@
 // Random formulas, by the interpreter, OpenCL and NVRTC. Each must stay within the error that float
 // arithmetic can make, which is carried through the formula beside its value in double.
 #include <cmath>
-#include <format>
 #include <random>
 
+#include "compute/base/format.h"
 #include "compute/simulations/minimise/brute_force/grid.h"
 #include "tests/support/support.h"
 
@@ -135,7 +135,7 @@ ON_EVERY_BACKEND("Random formulas agree with the interpreter and with double pre
     std::vector<std::string> texts;
     std::string chain;
     for (int i = 0; i < together; ++i)
-      chain += std::format("z == {} ? {} : ", i, texts.emplace_back(random_formula(random, 1 + i % 5)));
+      chain += formatted("z == {} ? {} : ", i, texts.emplace_back(random_formula(random, 1 + i % 5)));
     const auto problem = std::make_shared<const Problem>(
         SearchSettings{.function = {chain + "0"}, .bounds = {Value::List(3, Value::pair(0, 1))}},
         random_definitions);

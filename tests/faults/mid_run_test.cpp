@@ -201,7 +201,7 @@ TEST_CASE("A GPU whose memory others have taken refuses an edit, and the run goe
 TEST_CASE("A CUDA kernel fails under the workbench", "[.][needs-a-fault]") {
   const auto gpu = device_for(Backend::cuda);
   const auto program = gpu->compile(R"(#include "compute/device/portable.h"
-KERNEL void fail(Item item, int expected) { assert(item.x == expected); })");
+__device__ inline void fail(ThreadIndex thread, int expected) { assert(thread.x == expected); })");
   const AppState app_state = after_breaking(gpu, [&] { launch(*program, "fail", {1, 1}, 1); });
   CHECK_MENTIONS(app_state.notice.value_or(Notice{}).text,
                  "device-side assert triggered. The scene now runs from its start on");

@@ -45,9 +45,9 @@ class Spy final : public RelayDevice {
       real->launch(kernel, items, arguments);
     }
 
-    void launch_groups(std::string_view kernel, Size groups, int size,
+    void launch_blocks(std::string_view kernel, Size groups, int size,
                        std::span<const Bytes> arguments) override {
-      real->launch_groups(kernel, groups, size, arguments);
+      real->launch_blocks(kernel, groups, size, arguments);
     }
 
     Spy* spy;

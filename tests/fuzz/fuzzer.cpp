@@ -2,10 +2,10 @@
 // corpus.
 #include <algorithm>
 #include <cstdint>
-#include <format>
 #include <fstream>
 #include <iostream>
 
+#include "compute/base/format.h"
 #include "tests/fuzz/readers.h"
 
 namespace {
@@ -21,7 +21,8 @@ std::filesystem::path scratch;
 extern "C" int LLVMFuzzerInitialize(int* count, char*** words) {
   const std::span arguments(*words, *count);
   for (const Reader& reader : warpglass::fuzz::readers()) {
-    if (arguments.size() > 2 && arguments[1] == std::format("--reader={}", reader.name)) chosen = &reader;
+    if (arguments.size() > 2 && arguments[1] == warpglass::formatted("--reader={}", reader.name))
+      chosen = &reader;
   }
   if (chosen == nullptr) {
     std::cerr << "usage: warpglass_fuzz --reader=NAME CORPUS, where NAME is one of:";
@@ -36,7 +37,7 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** words) {
   std::filesystem::create_directories(corpus);
   int number = 0;
   for (const std::string& sample : chosen->samples(scratch))
-    std::ofstream(corpus / std::format("sample-{}", ++number), std::ios::binary) << sample;
+    std::ofstream(corpus / warpglass::formatted("sample-{}", ++number), std::ios::binary) << sample;
   return 0;
 }
 

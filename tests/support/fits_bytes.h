@@ -1,8 +1,7 @@
 // FITS files by hand, so that the readers are not tested against their own library's writer alone.
 #pragma once
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -17,8 +16,8 @@ inline std::string fits_header(const Settings& cards) {
   for (const std::string& card : cards) {
     const std::string key = card.substr(0, card.find('='));
     const std::string value = card.substr(key.size() + 1);
-    text += std::format("{:<80}", value.starts_with('\'') ? std::format("{:<8}= {}", key, value)
-                                                          : std::format("{:<8}= {:>20}", key, value));
+    text += formatted("{:<80}", value.starts_with('\'') ? formatted("{:<8}= {}", key, value)
+                                                        : formatted("{:<8}= {:>20}", key, value));
   }
   return fits_padded(text + "END", ' ');
 }

@@ -9,8 +9,9 @@
 
 #include <bitset>
 #include <csignal>
-#include <format>
 #include <thread>
+
+#include "compute/base/format.h"
 
 namespace warpglass::test {
 
@@ -87,7 +88,7 @@ Settings with_faults(const std::string& faults) {
   // A descriptor, since LD_PRELOAD would split a path at its spaces.
   static const int file = open(shim.c_str(), O_RDONLY);
   REQUIRE(file >= 0);
-  return {std::format("LD_PRELOAD=/proc/{}/fd/{}", getpid(), file), "WARPGLASS_FAULTS=" + faults};
+  return {formatted("LD_PRELOAD=/proc/{}/fd/{}", getpid(), file), "WARPGLASS_FAULTS=" + faults};
 }
 
 Image read_png(const std::string& path) {

@@ -24,6 +24,13 @@ std::shared_ptr<Device> device_for(Backend backend);
   TEST_CASE(name " (OpenCL)", "[opencl]" tags) { body(*device_for(Backend::opencl)); } \
   static void body(Device& device)
 
+/// A GPU runs each test at its full size. Elsewhere, slow tests are cut down.
+inline bool is_gpu(const Device& device) { return device.processor() != Processor::cpu; }
+/// PoCL runs kernels up to thirty times slower than the CPU back end does, so it gets the smallest cases.
+inline bool is_opencl_on_cpu(const Device& device) {
+  return device.backend() == Backend::opencl && !is_gpu(device);
+}
+
 /// KEY=VALUE, as --set takes them.
 using Settings = std::vector<std::string>;
 Settings operator+(Settings first, const Settings& second);

@@ -1,9 +1,9 @@
 // What the tests of floods share.
 #pragma once
 
-#include <format>
 #include <regex>
 
+#include "compute/base/format.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -30,9 +30,9 @@ struct Channel {
     const std::map<std::string, std::string> opposite{
         {"left", "right"}, {"right", "left"}, {"bottom", "top"}, {"top", "bottom"}};
     const std::map<std::string, std::string> words{
-        {R"(\bs\b)", runs_backwards() ? std::format("({} - {})", length, axis) : axis},
+        {R"(\bs\b)", runs_backwards() ? formatted("({} - {})", length, axis) : axis},
         {R"(\bacross\b)", other},
-        {"^along=", std::format("{}={}", runs_along_x() ? "u" : "v", runs_backwards() ? "-" : "")},
+        {"^along=", formatted("{}={}", runs_along_x() ? "u" : "v", runs_backwards() ? "-" : "")},
         {"^upstream", upstream},
         {"^downstream", opposite.at(upstream)}};
     for (const auto& [word, meaning] : words) {
@@ -40,9 +40,8 @@ struct Channel {
       for (std::string& setting : settings) setting = std::regex_replace(setting, pattern, meaning);
     }
     const Size grid = runs_along_x() ? cells : Size{cells.y, cells.x};
-    return settings + Settings{std::format("cells=[{}, {}]", grid.x, grid.y),
-                               std::format("{}=[0, {}]", axis, length),
-                               std::format("{}=[0, {}]", other, width)};
+    return settings + Settings{formatted("cells=[{}, {}]", grid.x, grid.y),
+                               formatted("{}=[0, {}]", axis, length), formatted("{}=[0, {}]", other, width)};
   }
 
   /// Down the first line of cells.
@@ -74,10 +73,10 @@ inline double imbalance_of(const Snapshot& snapshot) {
 /// An ESRI grid of those heights, whose rows count from the south.
 inline std::string esri_text(Size cells, double spacing, const std::function<double(int, int)>& height,
                              Point corner = {}) {
-  std::string text = std::format("ncols {}\nnrows {}\nxllcorner {}\nyllcorner {}\ncellsize {}\n", cells.x,
-                                 cells.y, corner.x, corner.y, spacing);
+  std::string text = formatted("ncols {}\nnrows {}\nxllcorner {}\nyllcorner {}\ncellsize {}\n", cells.x,
+                               cells.y, corner.x, corner.y, spacing);
   for (int y = cells.y - 1; y >= 0; --y) {
-    for (int x = 0; x < cells.x; ++x) text += std::format("{}{}", height(x, y), x + 1 < cells.x ? ' ' : '\n');
+    for (int x = 0; x < cells.x; ++x) text += formatted("{}{}", height(x, y), x + 1 < cells.x ? ' ' : '\n');
   }
   return text;
 }

@@ -1,9 +1,9 @@
 #include "app/engine/run/instruments.h"
 
 #include <cmath>
-#include <format>
 
 #include "compute/analysis/measure/measure.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -123,9 +123,8 @@ std::vector<Table> Instruments::series(const Snapshot& snapshot) const {
     Table& table = tables.emplace_back(
         Table{{"probes", quantity.label + " at the probes", quantity.unit}, {times}, Table::Plot::lines});
     for (std::size_t k = 0; k < probes_.size(); ++k) {
-      table.columns.push_back(
-          column({std::format("probe_{}", k + 1), std::format("P{}", k + 1), quantity.unit},
-                 [&](std::size_t i) { return samples[i].probed[k]; }));
+      table.columns.push_back(column({formatted("probe_{}", k + 1), formatted("P{}", k + 1), quantity.unit},
+                                     [&](std::size_t i) { return samples[i].probed[k]; }));
     }
   }
   if (settings_.conservation && !type_->conserved.empty()) {

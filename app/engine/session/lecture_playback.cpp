@@ -1,6 +1,6 @@
 #include "app/engine/session/lecture_playback.h"
 
-#include <format>
+#include "compute/base/format.h"
 
 namespace warpglass {
 
@@ -56,7 +56,7 @@ bool LecturePlayback::seek(std::size_t step, double seconds) {
     if (reach(slide_.step().seconds)) enter(slide_.index + 1);
     return false;
   } catch (const InputError& error) {
-    throw InputError(std::format("step {}: {}", slide_.index + 1, slide_.step().scene.explain(error)));
+    throw InputError(formatted("step {}: {}", slide_.index + 1, slide_.step().scene.explain(error)));
   }
 }
 

@@ -1,9 +1,9 @@
 // The jobs that the workbench gives its runner, and what it makes of the answers.
 #include <algorithm>
-#include <format>
 
 #include "app/engine/session/session.h"
 #include "app/scene/lab.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -23,9 +23,9 @@ void Session::on(const Runner::Accepted& accepted) {
   app_state_.failed_at.reset();
   if (!attempt.after_fault.empty()) {
     if (preview_) show_timeline(Preview(preview_->seconds(), preview_->playing()));
-    app_state_.notice = {.text = std::format("{}. The scene now runs from its start on {}, {}.",
-                                             attempt.after_fault, label_of(good_.device.backend),
-                                             good_.device.name)};
+    app_state_.notice = {.text = formatted("{}. The scene now runs from its start on {}, {}.",
+                                           attempt.after_fault, label_of(good_.device.backend),
+                                           good_.device.name)};
   }
   if (!attempt.opens) return;
   if (!attempt.undoes && attempt.state.opening != state_.opening) edits_.record(state_, "");

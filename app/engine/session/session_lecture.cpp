@@ -1,8 +1,8 @@
 // The workbench's commands for giving a lecture.
 #include <algorithm>
-#include <format>
 
 #include "app/engine/session/session.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -60,7 +60,7 @@ void Session::on(const command::AddStep& add) {
   const std::size_t steps = append_step(file, add.words, app_state_.stated, state_.device.processor);
   slide_ = {find_lecture(file), steps - 1};
   app_state_.notice = {Notice::Kind::information,
-                       std::format("Added step {} to {}. F5 presents it.", steps, file.string())};
+                       formatted("Added step {} to {}. F5 presents it.", steps, file.string())};
 }
 
 void Session::rehearse() {

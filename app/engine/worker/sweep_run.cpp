@@ -1,7 +1,6 @@
 #include "app/engine/worker/sweep_run.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/base/interruption.h"
 
 namespace warpglass {
@@ -9,9 +8,8 @@ namespace warpglass {
 SweepPlan SweepRun::plan_of(const Scene& scene) {
   SweepPlan plan(scene, scene.varied);
   if (plan.runs() > SweepResults::max_tiles) {
-    throw InputError(
-        std::format("the window shows at most {} runs, but this sweep has {}; use warpglass sweep",
-                    SweepResults::max_tiles, plan.runs()));
+    throw InputError(formatted("the window shows at most {} runs, but this sweep has {}; use warpglass sweep",
+                               SweepResults::max_tiles, plan.runs()));
   }
   return plan;
 }

@@ -4,13 +4,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <format>
 #include <random>
 
 #include "app/platform/qt/preferences.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -33,7 +33,7 @@ void retire(const std::filesystem::path& scene) {
 
 }  // namespace
 
-Autosave::Autosave() : path_(state_folder() / std::format("open-{:x}.toml", std::random_device()())) {
+Autosave::Autosave() : path_(state_folder() / formatted("open-{:x}.toml", std::random_device()())) {
   std::error_code ignored;
   std::filesystem::create_directories(state_folder(), ignored);
   lock_ = take_lock(path_);

@@ -7,12 +7,12 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QTimer>
-#include <format>
 
 #include "app/engine/session/command_line.h"
 #include "app/platform/qt/preferences.h"
 #include "app/platform/qt/qt_theme.h"
 #include "app/platform/qt/report.h"
+#include "compute/base/format.h"
 #include "compute/io/writers.h"
 
 namespace warpglass {
@@ -230,7 +230,7 @@ void MainWindow::copy_picture() {
     QApplication::clipboard()->setImage(
         QImage(image->rgb.data(), columns, rows, 3 * columns, QImage::Format_RGB888).copy());
     session_->apply(
-        Notice{Notice::Kind::information, std::format("Copied the picture, {} × {}", columns, rows)});
+        Notice{Notice::Kind::information, formatted("Copied the picture, {} × {}", columns, rows)});
   });
 }
 

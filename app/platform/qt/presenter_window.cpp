@@ -7,9 +7,9 @@
 #include <QTextEdit>
 #include <QTime>
 #include <QTimer>
-#include <format>
 
 #include "app/platform/qt/input_bridge.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -83,7 +83,7 @@ void PresenterWindow::follow(const Slide& slide) {
   const std::vector<LectureStep>& steps = slide.lecture->steps;
   const bool is_last = slide.index + 1 == steps.size();
   title_->setText(
-      QString::fromStdString(std::format("{} / {}   {}", slide.index + 1, steps.size(), slide.step().title)));
+      QString::fromStdString(formatted("{} / {}   {}", slide.index + 1, steps.size(), slide.step().title)));
   notes_->setPlainText(QString::fromStdString(slide.step().notes));
   next_title_->setText(
       QString::fromStdString(is_last ? "This is the last step." : "Next: " + steps[slide.index + 1].title));
@@ -93,7 +93,7 @@ void PresenterWindow::follow(const Slide& slide) {
 void PresenterWindow::show_time() {
   const qint64 seconds = since_start_.elapsed() / 1000;
   if (isVisible() || clock_->text().isEmpty())
-    clock_->setText(QString::fromStdString(std::format("{}:{:02} gone   ·   ", seconds / 60, seconds % 60)) +
+    clock_->setText(QString::fromStdString(formatted("{}:{:02} gone   ·   ", seconds / 60, seconds % 60)) +
                     QTime::currentTime().toString("HH:mm"));
 }
 

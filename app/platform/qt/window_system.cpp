@@ -7,12 +7,12 @@
 #include <QSurfaceFormat>
 #include <clocale>
 #include <cstdlib>
-#include <format>
 #include <iostream>
 
 #include "app/platform/qt/other_opengl.h"
 #include "app/scene/library.h"
 #include "compute/base/embedded.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 
@@ -25,8 +25,8 @@ constexpr std::array display_variables{"WAYLAND_DISPLAY", "DISPLAY", "QT_QPA_PLA
 std::string headless_advice() {
   // ./run passes its own name, so that the advice can be pasted.
   const std::string program = qEnvironmentVariable("WARPGLASS_COMMAND", "warpglass").toStdString();
-  return std::format("Pictures need no display; try:\n  {} render {} -o dam-break.png",
-                     program.find(' ') == std::string::npos ? program : '"' + program + '"', opening_scene);
+  return formatted("Pictures need no display; try:\n  {} render {} -o dam-break.png",
+                   program.find(' ') == std::string::npos ? program : '"' + program + '"', opening_scene);
 }
 
 /// Qt aborts when it cannot reach the display or its GLX, after several lines about plug-ins.
@@ -38,7 +38,7 @@ void report_start_up(QtMsgType type, const QMessageLogContext& context, const QS
     first_warning = message.trimmed().toStdString();
   if (type != QtFatalMsg) return;
   if (message.contains("GLX")) restart_on_any_opengl(message.toStdString());
-  std::cerr << std::format("warpglass: the window cannot open: {}. {}\n", first_warning, headless_advice());
+  std::cerr << formatted("warpglass: the window cannot open: {}. {}\n", first_warning, headless_advice());
   std::_Exit(1);
 }
 
@@ -49,7 +49,7 @@ bool has_display() { return !std::ranges::all_of(display_variables, qEnvironment
 std::string require_display() {
   for (const char* variable : display_variables) {
     if (!qEnvironmentVariableIsEmpty(variable))
-      return std::format("{}={}", variable, qEnvironmentVariable(variable).toStdString());
+      return formatted("{}={}", variable, qEnvironmentVariable(variable).toStdString());
   }
   throw RunError("there is no display to open a window on: neither DISPLAY nor WAYLAND_DISPLAY is set. " +
                  headless_advice());
@@ -84,7 +84,7 @@ WindowSystem::WindowSystem(const std::function<void()>& before_opengl) {
     with_opengl([this] { driver_ = gl::driver(); });
   } catch (const RunError& error) {
     restart_on_any_opengl(error.what());
-    throw RunError(std::format("{}. compute and sweep need no OpenGL", error.what()));
+    throw RunError(formatted("{}. compute and sweep need no OpenGL", error.what()));
   }
   qInstallMessageHandler(nullptr);
   if (!is_nvidia(driver_.renderer + driver_.version)) restart_on_nvidia();

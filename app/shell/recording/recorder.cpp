@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/scene/inputs.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "app/video/video_file.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -91,7 +91,7 @@ void Recorder::follow(const AppState& app_state, Seconds time) {
 
 std::filesystem::path Recorder::take_path() const {
   return path_.parent_path() /
-         std::format("{}{}.toml", path_.stem().string(), takes_ > 1 ? std::format("-part-{}", takes_) : "");
+         formatted("{}{}.toml", path_.stem().string(), takes_ > 1 ? formatted("-part-{}", takes_) : "");
 }
 
 /// On a thread of its own, since it waits for the disk. Each waits for the one before, and only the last

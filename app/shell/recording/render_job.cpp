@@ -1,11 +1,11 @@
 #include "app/shell/recording/render_job.h"
 
-#include <format>
 #include <thread>
 
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/cpu/loops.h"
 
@@ -67,8 +67,7 @@ std::string RenderJob::wait() {
   const Json latest = latest_progress(process_);
   const std::optional<std::string> failure = process_.failure();
   if (!failure && latest.contains("file"))
-    return std::format("Saved {}{}{}", latest.value("file", ""), said.empty() ? "" : "; ",
-                       joined(said, "; "));
+    return formatted("Saved {}{}{}", latest.value("file", ""), said.empty() ? "" : "; ", joined(said, "; "));
   if (cancelled_) return said.empty() ? "Cancelled, and nothing was written" : "Cancelled; " + said.back();
   throw RunError(said.empty() ? "The render " + failure.value_or("failed")
                               : "The render failed: " + said.back());

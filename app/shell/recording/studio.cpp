@@ -2,10 +2,10 @@
 
 #include <array>
 #include <ctime>
-#include <format>
 #include <iostream>
 
 #include "app/scene/inputs.h"
+#include "compute/base/format.h"
 #include "render/gl/png.h"
 
 namespace warpglass {
@@ -18,8 +18,8 @@ std::filesystem::path new_recording_in(const std::filesystem::path& folder, cons
   std::array<char, 32> stamp{};
   std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d-%H%M%S", localtime_r(&now, &local));
   for (int attempt = 1;; ++attempt) {
-    const std::string name = std::format("{}-{}{}", scene.type->name, stamp.data(),
-                                         attempt > 1 ? std::format("-{}", attempt) : "");
+    const std::string name =
+        formatted("{}-{}{}", scene.type->name, stamp.data(), attempt > 1 ? formatted("-{}", attempt) : "");
     std::error_code ignored;
     const std::string path = std::filesystem::absolute(folder / name);
     if (!std::filesystem::exists(path + ".mp4", ignored) && !std::filesystem::exists(path + ".toml", ignored))
@@ -51,7 +51,7 @@ void Studio::start_or_stop_recording(Size window_pixels, bool panels) {
                               panels);
     } catch (const InputError& error) {
       throw InputError(
-          std::format("{}. Start Warpglass with --recordings FOLDER to record elsewhere", error.what()));
+          formatted("{}. Start Warpglass with --recordings FOLDER to record elsewhere", error.what()));
     }
   });
 }
@@ -85,7 +85,7 @@ void Studio::tend() {
       // A banner would be in the next recording, and would hide why this one stopped.
       const std::optional<Notice>& notice = session_->app_state().notice;
       if (!recording() && (!notice || notice->kind != Notice::Kind::error))
-        inform(std::format("Saved {}, and its take beside it. F8 opens the take.", recorder.path().string()));
+        inform(formatted("Saved {}, and its take beside it. F8 opens the take.", recorder.path().string()));
     });
     recorders_.pop_front();
   }

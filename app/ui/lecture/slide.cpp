@@ -1,11 +1,11 @@
 // A step of a lecture: its title, its picture, the controls that it names, and its caption.
-#include <format>
 #include <numbers>
 
 #include "app/ui/panels.h"
 #include "app/ui/widgets/pane_sketch.h"
 #include "app/ui/widgets/parameter_row.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -18,8 +18,7 @@ void draw_title(Frame& frame, Area area, const Slide& slide) {
   row.take_top(6);
   const Lettering aside{.ink = Ink::quiet, .size = 15, .align = 1};
   row.right =
-      sketch.write(row, std::format("{} / {}", slide.index + 1, slide.lecture->steps.size()), aside).left -
-      20;
+      sketch.write(row, formatted("{} / {}", slide.index + 1, slide.lecture->steps.size()), aside).left - 20;
   if (frame.scene().is_timed() && !frame.scene().type->is_lesson && !frame.app_state.sweep)
     sketch.write(row.take_right(110), progress_text(frame, frame.snapshot().progress), aside);
   sketch.write(row, slide.step().title, {.size = 30, .face = Lettering::Face::strong});

@@ -1,11 +1,10 @@
 // What a run took from its files, and the keys that say how each is read.
 #include <imgui.h>
 
-#include <format>
-
 #include "app/ui/panels.h"
 #include "app/ui/widgets/parameter_row.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/table/cells.h"
 
@@ -24,13 +23,13 @@ void draw_column_lists(Frame& frame, const Parameter& parameter, std::span<const
     return choice.empty() ? "auto" : (parse_number(choice) ? "column " + choice : choice);
   };
   for (std::size_t i = 0; i < chosen.size(); ++i) {
-    const std::string name = std::format("{} {}", parameter.name, parameter.columns[i]);
+    const std::string name = formatted("{} {}", parameter.name, parameter.columns[i]);
     Area line = take_row(23);
     const Area list = line.take_right(std::max(132.0F, 0.6F * line.width()));
     fit_text(line, frame.palette.text, parameter.columns[i]);
     if (!begin_list(frame, name, list, label_of(chosen[i]), parameter.help)) continue;
     for (const std::string& each : offered) {
-      if (!option(frame, std::format("{}={}", name, each), label_of(each), each == chosen[i])) continue;
+      if (!option(frame, formatted("{}={}", name, each), label_of(each), each == chosen[i])) continue;
       Cells changed = chosen;
       changed[i] = each;
       while (!changed.empty() && changed.back().empty()) changed.pop_back();

@@ -1,8 +1,8 @@
-#include <format>
 
 #include "app/ui/panels.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -27,12 +27,12 @@ Area draw_banner(const Frame& frame, Area& area, const std::string& text, ImU32 
 
 void draw_job(Frame& frame, Area& area, const StudioStatus::Job& job) {
   std::string state =
-      std::format("{:.0f}%, about {} left", 100 * job.fraction_done, rough_duration_text(job.time_left));
+      formatted("{:.0f}%, about {} left", 100 * job.fraction_done, rough_duration_text(job.time_left));
   if (job.fraction_done == 0) state = "starting";
   if (job.fraction_done == 1 || job.cancelled) state = "completing the file";
   const float left = area.low.x;
   const Area button =
-      draw_banner(frame, area, std::format("Rendering {}: {}", job.name, state), frame.palette.accent);
+      draw_banner(frame, area, formatted("Rendering {}: {}", job.name, state), frame.palette.accent);
   Area bar{{left + 18, area.low.y - 5}, {area.high.x - 18, area.low.y - 2}};
   bar = bar.take_left(bar.width() * static_cast<float>(job.fraction_done));
   ImGui::GetWindowDrawList()->AddRectFilled(bar.low, bar.high, frame.palette.accent, 2);

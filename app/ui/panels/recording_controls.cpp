@@ -1,10 +1,10 @@
 // The record button, and the menu that makes pictures and videos.
 #include <cmath>
-#include <format>
 
 #include "app/ui/panels.h"
 #include "app/ui/widgets/parameter_row.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -21,7 +21,7 @@ void draw_indicator(const Frame& frame, Area button, Seconds length) {
   const auto seconds = static_cast<int>(length.count());
   draw.AddText(frame.fonts.strong, text_size::normal,
                {button.low.x, std::round(button.centre().y - text_size::normal / 2)}, IM_COL32_WHITE,
-               std::format("{}:{:02}", seconds / 60, seconds % 60).c_str());
+               formatted("{}:{:02}", seconds / 60, seconds % 60).c_str());
 }
 
 void draw_size_choices(Frame& frame) {

@@ -1,8 +1,8 @@
-#include <format>
 
 #include "app/ui/panels.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/device_list.h"
 
@@ -19,11 +19,11 @@ std::string measurements(const Frame& frame) {
                         ? "measured: kernels " + duration_text(meter.time_per_step().count()) +
                               (type.moves ? " a map" : " a step")
                         : "measured: kernels " + duration_text(meter.time().count()) + " in all");
-    parts.push_back(std::format("{} {}/s", trimmed(si_text(meter.work_per_second())), type.work_unit));
+    parts.push_back(formatted("{} {}/s", trimmed(si_text(meter.work_per_second())), type.work_unit));
   }
   if (frame.screen.idle) parts.emplace_back("idle, 0 fps");
   if (frame.screen.frames_per_second > 0)
-    parts.push_back(std::format("{:.0f} fps", frame.screen.frames_per_second));
+    parts.push_back(formatted("{:.0f} fps", frame.screen.frames_per_second));
   return joined(parts, "    ·    ");
 }
 
@@ -41,11 +41,11 @@ void choose_device(Frame& frame, Area area) {
     for (const DeviceInfo& info : devices) {
       if (info.backend == backend &&
           option(frame, "backend=" + (listed++ == 0 ? name : info.id()),
-                 std::format("{}  ·  {}", label_of(backend), info.name), info == present))
+                 formatted("{}  ·  {}", label_of(backend), info.name), info == present))
         frame.send(command::UseDevice{info.id()});
     }
     if (listed == 0 &&
-        option(frame, "backend=" + name, std::format("{}  ·  not available", label_of(backend)), false))
+        option(frame, "backend=" + name, formatted("{}  ·  not available", label_of(backend)), false))
       frame.send(command::UseDevice{name});
   }
   ImGui::EndPopup();

@@ -1,11 +1,11 @@
 // The bottom bar: play, step, reset, record, time and speed.
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/ui/panels.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -57,14 +57,14 @@ void draw_progress(Frame& frame, Area area) {
     frame.send(command::Rewind{length * points.fraction_of(ImGui::GetMousePos().x)});
   draw.AddCircleFilled({x_of(progress.position), track.centre().y}, ImGui::IsItemHovered() ? 7 : 5,
                        frame.palette.text);
-  tooltip(std::format("Drag to rewind through {} checkpoints  (Left)", checkpoints.size()));
+  tooltip(formatted("Drag to rewind through {} checkpoints  (Left)", checkpoints.size()));
 }
 
 }  // namespace
 
 std::string progress_text(const Frame& frame, const Progress& progress) {
   if (!frame.scene().is_timed()) {
-    return progress.complete ? "Done" : std::format("{:.0f}% done", std::floor(100 * progress.position));
+    return progress.complete ? "Done" : formatted("{:.0f}% done", std::floor(100 * progress.position));
   }
   const double resolution = std::max({run_length(frame.scene()), progress.position / 10, 1e-30}) / 1000;
   return with_unit("t = " + number_text_to(progress.position, resolution), frame.scene().type->time.unit);

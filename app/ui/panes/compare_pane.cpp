@@ -1,12 +1,12 @@
 // One pane of a comparison: side by side, wiped, or as a difference.
 #include <algorithm>
-#include <format>
 
 #include "app/scene/lab.h"
 #include "app/ui/panes/field_pane.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"
 #include "compute/analysis/measure/measure.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -52,7 +52,7 @@ void draw_difference(Frame& frame, Area area, std::size_t index, const FieldInfo
                            &difference_info(info),
                            &frame.textures,
                            &frame.pictures[index],
-                           std::format("pane {}", index + 1)};
+                           formatted("pane {}", index + 1)};
   const Field* field = both->difference.field(info.quantity.name);
   if (field == nullptr) {
     if (frame.value("compare.race") == true)

@@ -1,12 +1,12 @@
 #include "app/ui/panes/field_pane.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/ui/panes/viewport.h"
 #include "app/ui/profiler/profiler.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -76,14 +76,14 @@ void draw_probe(const Frame& frame, const Viewport& viewport, const Field& field
   const Point own = under.extent.at(under.place.fraction_of(at));
   const auto coordinate = [&](const std::string& title, const char* usual, double value, Interval side) {
     const std::string digits = number_text_to(value, side.width() / 300 / frame.view.zoom);
-    return title.empty() ? std::format("{}  {}", usual, with_unit(digits, frame.scene().type->length_unit))
+    return title.empty() ? formatted("{}  {}", usual, with_unit(digits, frame.scene().type->length_unit))
                          : title + "  " + digits;
   };
   const Quantity quantity = meaning_of(field);
-  const std::string text = std::format("{}  {}\n{}    {}", quantity.label,
-                                       with_unit(number_text(field.at(at).value_or(NAN), 5), quantity.unit),
-                                       coordinate(under.axes[0], "x", own.x, under.extent.x),
-                                       coordinate(under.axes[1], "y", own.y, under.extent.y));
+  const std::string text = formatted("{}  {}\n{}    {}", quantity.label,
+                                     with_unit(number_text(field.at(at).value_or(NAN), 5), quantity.unit),
+                                     coordinate(under.axes[0], "x", own.x, under.extent.x),
+                                     coordinate(under.axes[1], "y", own.y, under.extent.y));
   put_chip(ImGui::GetMousePos() + ImVec2(16, 18), {0, 0}, viewport.area, text);
 }
 
@@ -179,7 +179,7 @@ Area snapped(Area area, float scale) {
 
 FieldSource own_source(const Frame& frame, std::size_t index) {
   return {frame.app_state.snapshot, &frame.scene().type->field(frame.scene().pane_settings(index).field),
-          &frame.textures, &frame.pictures[index], std::format("pane {}", index + 1)};
+          &frame.textures, &frame.pictures[index], formatted("pane {}", index + 1)};
 }
 
 PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Layers& layers,
@@ -229,8 +229,8 @@ void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& s
   if (const Field& field = *layers->colour;
       field.is_volume() && pane.mode == ViewMode::flat && !legend.axes[2].empty()) {
     const int middle = field.layers / 2;
-    caption = std::format("The layer at {} = {}. {}", legend.axes[2],
-                          number_text(field.z.at((middle + 0.5) / field.layers), 3), caption);
+    caption = formatted("The layer at {} = {}. {}", legend.axes[2],
+                        number_text(field.z.at((middle + 0.5) / field.layers), 3), caption);
   }
   if (!caption.empty()) draw_caption(frame, area, caption, bar_width / 2);
   Area inside = area;

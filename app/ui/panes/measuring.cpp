@@ -1,13 +1,13 @@
 // The line and the probes: placing them with the mouse, and their marks on a picture.
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/scene/lab.h"
 #include "app/ui/panels.h"
 #include "app/ui/panes/viewport.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -75,7 +75,7 @@ void draw_measure_marks(const Frame& frame, const Viewport& viewport,
     const ImVec2 at = point_of(probe);
     dot(at, frame.palette.curves.at(number++ % frame.palette.curves.size()));
     if (viewport.area.contains(at))
-      put_chip(at - ImVec2(0, 8), {0.5F, 1}, viewport.area, std::format("P{}", number));
+      put_chip(at - ImVec2(0, 8), {0.5F, 1}, viewport.area, formatted("P{}", number));
   }
   draw.PopClipRect();
 }

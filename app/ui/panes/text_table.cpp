@@ -1,12 +1,12 @@
 // A table as rows of figures.
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <numeric>
 
 #include "app/ui/panels.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -19,8 +19,8 @@ Row row_of(const Table& table, std::size_t row) {
     const double value = column.values[row];
     const double decimals = -std::floor(std::log10(column.resolution) + 1e-9);
     if (column.resolution > 0 && std::abs(value) < 1e9 && decimals <= 9) {
-      const std::string digits = std::format("{:.{}f}", round_to(value, column.resolution),
-                                             static_cast<int>(std::max(decimals, 0.0)));
+      const std::string digits =
+          formatted("{:.{}f}", round_to(value, column.resolution), static_cast<int>(std::max(decimals, 0.0)));
       cells.push_back(digits.starts_with('-') ? "−" + digits.substr(1) : digits);
     } else {
       cells.push_back(number_text(value, 6));
@@ -82,7 +82,7 @@ void draw_text_table(Frame& frame, Area area, const Table& table) {
   area.take_top(1);
 
   ImGui::SetCursorScreenPos(area.low);
-  const std::string name = std::format("{} {} {}", table.quantity.name, area.low.x, area.low.y);
+  const std::string name = formatted("{} {} {}", table.quantity.name, area.low.x, area.low.y);
   const float height = std::max(std::floor(area.height() / line), 1.0F) * line;
   ImGui::SetNextWindowContentSize({0, line * static_cast<float>(table.rows())});
   ImGuiStorage& storage = *ImGui::GetStateStorage();

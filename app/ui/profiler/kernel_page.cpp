@@ -1,8 +1,8 @@
 // What changing the kernel, its blocks or the way to the screen does to the time, and to the answer.
-#include <format>
 
 #include "app/ui/profiler/profiler.h"
 #include "app/ui/widgets/parameter_row.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -23,12 +23,10 @@ std::pair<std::string, Ink> verdict_on(const Trial& trial) {
   constexpr double rounding = 1e-3;
   if (std::isnan(trial.difference)) return {"Too little was run to compare the answers.", Ink::quiet};
   if (trial.difference == 0)
-    return {std::format("✓ The same answer, bit for bit, after {}.", trial.extent), Ink::green};
+    return {formatted("✓ The same answer, bit for bit, after {}.", trial.extent), Ink::green};
   if (trial.difference < rounding)
-    return {std::format("✓ The same answer to {:.0e}, after {}.", trial.difference, trial.extent),
-            Ink::green};
-  return {std::format("✗ The answers differ by {:.2g}, after {}.", trial.difference, trial.extent),
-          Ink::error};
+    return {formatted("✓ The same answer to {:.0e}, after {}.", trial.difference, trial.extent), Ink::green};
+  return {formatted("✗ The answers differ by {:.2g}, after {}.", trial.difference, trial.extent), Ink::error};
 }
 
 void draw_trials(Frame& frame, Sketch& sketch, Box& box, const std::shared_ptr<const Trial>& latest) {
@@ -51,7 +49,7 @@ void draw_trials(Frame& frame, Sketch& sketch, Box& box, const std::shared_ptr<c
     Box row = box.take_top(21);
     const bool is_in_use = variant == latest->variant;
     sketch.write(row.take_left(122), variant, {.ink = is_in_use ? Ink::text : Ink::quiet, .size = 14});
-    sketch.write(row.take_right(96), std::format("{:.2f}× speed", speed), {.size = 14, .align = 1});
+    sketch.write(row.take_right(96), formatted("{:.2f}× speed", speed), {.size = 14, .align = 1});
     sketch.fill(row.between(0, speed / fastest).inset(0, 4), {is_in_use ? Ink::accent : Ink::blue});
   }
   const auto [text, ink] = verdict_on(*latest);
@@ -62,11 +60,11 @@ void draw_resources(Sketch& sketch, Box& box, const Launch& launch) {
   if (!launch.resources) return;
   const auto [registers, shared_bytes, blocks, max_warps] = *launch.resources;
   const int warps = blocks * ((launch.layout.threads + warp_size - 1) / warp_size);
-  head_section(sketch, box, std::format("A block of {} threads", launch.layout.threads), "measured");
+  head_section(sketch, box, formatted("A block of {} threads", launch.layout.threads), "measured");
   write_row(sketch, box, "Registers a thread; shared memory",
-            std::format("{};  {} bytes", registers, shared_bytes));
+            formatted("{};  {} bytes", registers, shared_bytes));
   write_row(sketch, box, "Occupancy, modelled by CUDA",
-            std::format("{} blocks, {} of {} warps: {}%", blocks, warps, max_warps, 100 * warps / max_warps));
+            formatted("{} blocks, {} of {} warps: {}%", blocks, warps, max_warps, 100 * warps / max_warps));
 }
 
 void draw_copies(const Frame& frame, Sketch& sketch, Box& box) {
@@ -74,8 +72,8 @@ void draw_copies(const Frame& frame, Sketch& sketch, Box& box) {
   head_section(sketch, box, "A field's way to the screen", "measured");
   for (const auto& [path, copy] : frame.memory.machine->copies) {
     write_row(sketch, box, path == DisplayPath::interop ? "Interop" : "Through the host",
-              std::format("{},  {}", duration_text(Seconds(copy.end - copy.start).count()),
-                          copy.is_faithful ? "✓ same values" : "✗ other values"));
+              formatted("{},  {}", duration_text(Seconds(copy.end - copy.start).count()),
+                        copy.is_faithful ? "✓ same values" : "✗ other values"));
   }
 }
 
@@ -109,7 +107,7 @@ void draw_kernel_page(Frame& frame, Area area, const Inspection& inspection) {
                                                                      : "The first launches of a run",
                "measured");
   for (const auto& [name, launches, time] : probe.kernels)
-    write_row(sketch, box, launches > 1 ? std::format("{} × {}", name, launches) : name,
+    write_row(sketch, box, launches > 1 ? formatted("{} × {}", name, launches) : name,
               duration_text(time.count()), Lettering::Face::code);
   if (!probe.launch.resources && box.height() > 36)
     write_remark(

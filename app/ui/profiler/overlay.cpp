@@ -1,8 +1,8 @@
 // A launch's blocks and warps, drawn on the cells that they work on.
-#include <format>
 
 #include "app/ui/profiler/profiler.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -107,12 +107,12 @@ std::string draw_blocks(const CellCanvas& canvas, const BlockLayout& layout, Cel
   }
   draw_focus(canvas, layout, focus, halo);
   const std::string warps = layout.warp_columns > 0
-                                ? std::format("each warp marches along {} columns", layout.warp_columns)
+                                ? formatted("each warp marches along {} columns", layout.warp_columns)
                                 : "a thread to a cell";
-  return std::format("{} blocks of {} × {} cells, {}.\nColours are one block's warps; white is {} halo.{}",
-                     layout.blocks, layout.block.x, layout.block.y, warps,
-                     layout.warp_columns > 0 && layout.block.x > layout.warp_columns ? "a warp's" : "its",
-                     is_legible ? "" : " Zoom in for the rest.");
+  return formatted("{} blocks of {} × {} cells, {}.\nColours are one block's warps; white is {} halo.{}",
+                   layout.blocks, layout.block.x, layout.block.y, warps,
+                   layout.warp_columns > 0 && layout.block.x > layout.warp_columns ? "a warp's" : "its",
+                   is_legible ? "" : " Zoom in for the rest.");
 }
 
 std::string draw_schedule(const Frame& frame, const CellCanvas& canvas, const BlockLayout& layout,
@@ -136,10 +136,10 @@ std::string draw_schedule(const Frame& frame, const CellCanvas& canvas, const Bl
       put_text(area.centre(), {0.5F, 0.5F}, IM_COL32_BLACK, std::to_string(run.multiprocessor));
   });
   if (overlay == Overlay::multiprocessors)
-    return std::format("{} blocks on {} multiprocessors, each with its own colour.", runs.size(),
-                       probe.multiprocessors);
+    return formatted("{} blocks on {} multiprocessors, each with its own colour.", runs.size(),
+                     probe.multiprocessors);
   return "Blocks that started first are dark, and the last bright: " +
-         (probe.schedule_is_modelled ? std::format("wave {:.0f}.", last_start + 1)
+         (probe.schedule_is_modelled ? formatted("wave {:.0f}.", last_start + 1)
                                      : duration_text(1e-6 * last_start) + " later.");
 }
 
@@ -149,10 +149,10 @@ std::string draw_fronts(const CellCanvas& canvas, const Inspection& inspection) 
   for (const Cells piece :
        std::span(cells).first(std::min(cells.size(), static_cast<std::size_t>(max_shapes))))
     canvas.fill(piece, IM_COL32(255, 64, 129, 150));
-  return std::format("{} of {} {} ({:.1f}%) straddle a {}.", count, warps,
-                     inspection.probe->launch.layout.warp_columns > 0 ? "steps of a warp" : "warps",
-                     100.0 * static_cast<double>(count) / static_cast<double>(warps),
-                     inspection.kernel_profile.front == Front::shock ? "shock" : "shoreline");
+  return formatted("{} of {} {} ({:.1f}%) straddle a {}.", count, warps,
+                   inspection.probe->launch.layout.warp_columns > 0 ? "steps of a warp" : "warps",
+                   100.0 * static_cast<double>(count) / static_cast<double>(warps),
+                   inspection.kernel_profile.front == Front::shock ? "shock" : "shoreline");
 }
 
 std::string draw_skipped(const CellCanvas& canvas, const std::optional<SkippedTiles>& tiles) {
@@ -174,7 +174,7 @@ std::string draw_skipped(const CellCanvas& canvas, const std::optional<SkippedTi
     }
   }
   const auto count = std::count(skipped.begin(), skipped.end(), true);
-  return std::format(
+  return formatted(
       "The dark tiles are dry, and the next step skips them: {} of {} ({:.0f}%), each of {} × {} cells.",
       count, skipped.size(), 100.0 * static_cast<double>(count) / static_cast<double>(skipped.size()),
       cells.x, cells.y);
@@ -191,8 +191,8 @@ std::string draw_apart(const Frame& frame, Area visible, const Probe& probe, Ove
   ImGui::GetWindowDrawList()->AddRectFilled(visible.low, visible.high, faded(frame.palette.backdrop, 0.85F));
   const std::string told = draw_schedule(frame, canvas, plain_layout(grid, {1, 1}), probe,
                                          overlay == Overlay::order ? overlay : Overlay::multiprocessors);
-  return std::format("Its threads are not this picture's cells, so its blocks of {} are in a grid.\n{}",
-                     probe.launch.layout.threads, told);
+  return formatted("Its threads are not this picture's cells, so its blocks of {} are in a grid.\n{}",
+                   probe.launch.layout.threads, told);
 }
 
 }  // namespace
@@ -213,7 +213,7 @@ void draw_machine_overlay(Frame& frame, const Viewport& viewport, Area visible, 
   const bool is_schedule = !layout || overlay == Overlay::multiprocessors || overlay == Overlay::order;
   const bool is_modelled = is_schedule ? probe.schedule_is_modelled : probe.layout_is_modelled;
   std::string text = is_modelled ? "Modelled for a small CUDA GPU. "
-                                 : std::format("Measured on a launch of {}. ", probe.launch.kernel);
+                                 : formatted("Measured on a launch of {}. ", probe.launch.kernel);
 
   const Projection seen = viewport.projection(frame.view);
   const Area whole = viewport.is_flat()

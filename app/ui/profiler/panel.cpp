@@ -1,8 +1,8 @@
-#include <format>
 
 #include "app/ui/panels.h"
 #include "app/ui/profiler/profiler.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -77,7 +77,7 @@ void write_remark(Sketch& sketch, Box& box, const std::string& text) {
 }
 
 std::string rate_text(const Frame& frame, double work_per_second) {
-  return std::format("{} {}/s", trimmed(si_text(work_per_second)), frame.scene().type->work_unit);
+  return formatted("{} {}/s", trimmed(si_text(work_per_second)), frame.scene().type->work_unit);
 }
 
 void draw_machine_panel(Frame& frame, Area& area) {

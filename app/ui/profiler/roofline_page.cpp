@@ -1,8 +1,8 @@
 // A kernel's rate against the two that the device can reach: of its memory, and of its arithmetic.
-#include <format>
 
 #include "app/ui/profiler/profiler.h"
 #include "app/ui/widgets/numbers.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -48,9 +48,9 @@ LogPlot draw_roof(Sketch& sketch, Box box, Ceilings ceilings, double lowest_rate
   sketch.line(plot.at(least, least * bytes), ridge, {Ink::blue}, 3);
   sketch.line(ridge, {box.right, ridge.y}, {Ink::pink}, 3);
   sketch.write(beside({box.right, ridge.y}, -170, -2, 13),
-               std::format("arithmetic, {}FLOP/s", si_text(operations)),
+               formatted("arithmetic, {}FLOP/s", si_text(operations)),
                {.ink = Ink::pink, .size = 14, .align = 1});
-  sketch.write(beside({box.left, ridge.y}, 4, 150, 13), std::format("memory, {}B/s", si_text(bytes)),
+  sketch.write(beside({box.left, ridge.y}, 4, 150, 13), formatted("memory, {}B/s", si_text(bytes)),
                {.ink = Ink::blue, .size = 14});
   return plot;
 }
@@ -89,13 +89,12 @@ void draw_roofline_page(Frame& frame, Area area, const Inspection& inspection) {
     const bool by_memory = intensity * ceilings.bytes_per_second < ceilings.operations_per_second;
     const double roof = std::min(intensity * ceilings.bytes_per_second, ceilings.operations_per_second);
     head_section(sketch, foot,
-                 std::format("{:.0f}% of the {} roof", 100 * rate * kernel_profile.operations / roof,
-                             by_memory ? "memory" : "arithmetic"),
+                 formatted("{:.0f}% of the {} roof", 100 * rate * kernel_profile.operations / roof,
+                           by_memory ? "memory" : "arithmetic"),
                  "counts modelled");
-    write_remark(
-        sketch, foot,
-        std::format("{}, each of {} operations and at least {} bytes.", rate_text(frame, rate),
-                    number_text(kernel_profile.operations, 3), number_text(kernel_profile.bytes, 2)));
+    write_remark(sketch, foot,
+                 formatted("{}, each of {} operations and at least {} bytes.", rate_text(frame, rate),
+                           number_text(kernel_profile.operations, 3), number_text(kernel_profile.bytes, 2)));
     if (by_memory && rate * kernel_profile.operations > roof)
       write_remark(sketch, foot, "Over the roof: this grid fits in a cache.");
   }

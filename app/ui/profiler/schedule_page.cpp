@@ -1,7 +1,7 @@
 // Blocks against time, on the first few multiprocessors.
-#include <format>
 
 #include "app/ui/profiler/profiler.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -34,17 +34,16 @@ void draw_schedule_page(Frame& frame, Area area, const Inspection& inspection) {
   Box box = sketch.room();
   if (blocks.empty()) return write_remark(sketch, box, probe.launch.kernel + " has no blocks to show.");
   const int shown = std::min(probe.multiprocessors, 8);
-  head_section(sketch, box, std::format("{} blocks of {}", blocks.size(), probe.launch.kernel),
+  head_section(sketch, box, formatted("{} blocks of {}", blocks.size(), probe.launch.kernel),
                probe.schedule_is_modelled ? "modelled" : "measured");
   write_remark(
       sketch, box,
       probe.schedule_is_modelled
-          ? std::format("Only CUDA tells where a block ran. This is a small GPU whose {} multiprocessors "
-                        "each hold {} equal blocks.",
-                        shown, modelled_wave / shown)
-          : std::format(
-                "Each block wrote down where and when it ran. These are {} of the {} multiprocessors.", shown,
-                probe.multiprocessors));
+          ? formatted("Only CUDA tells where a block ran. This is a small GPU whose {} multiprocessors "
+                      "each hold {} equal blocks.",
+                      shown, modelled_wave / shown)
+          : formatted("Each block wrote down where and when it ran. These are {} of the {} multiprocessors.",
+                      shown, probe.multiprocessors));
 
   const double length =
       std::max(std::ranges::max(blocks, {}, &BlockRun::end_microseconds).end_microseconds, 1e-3F);
@@ -52,14 +51,14 @@ void draw_schedule_page(Frame& frame, Area area, const Inspection& inspection) {
   const Box axis = box.take_bottom(18);
   sketch.write(axis, "0", {.ink = Ink::quiet, .size = 13});
   sketch.write(axis,
-               probe.schedule_is_modelled ? std::format("{} wave{}", length, length > 1 ? "s" : "")
+               probe.schedule_is_modelled ? formatted("{} wave{}", length, length > 1 ? "s" : "")
                                           : duration_text(1e-6 * length),
                {.ink = Ink::quiet, .size = 13, .align = 1});
   const std::vector<std::vector<Slot>> slots = slots_of(blocks, shown);
   const auto depth = static_cast<double>(std::ranges::max(slots, {}, &std::vector<Slot>::size).size());
   for (int processor = 0; processor < shown; ++processor) {
     const Box band = box.row(processor, shown).inset(0, 2.5);
-    sketch.write({names.left, band.top, names.right, band.bottom}, std::format("SM {}", processor),
+    sketch.write({names.left, band.top, names.right, band.bottom}, formatted("SM {}", processor),
                  {.ink = Ink::quiet, .size = 13});
     sketch.fill(band, {Ink::backdrop});
     double place = 0;

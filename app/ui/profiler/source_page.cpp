@@ -1,8 +1,8 @@
-#include <format>
 
 #include "app/ui/profiler/profiler.h"
 #include "app/ui/widgets/widgets.h"
 #include "compute/analysis/profiling/source.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -105,7 +105,7 @@ void draw_source_page(Frame& frame, Area area, const Inspection& inspection) {
       marked = (source->first_line + i) % count;
   }
   MachineMemory& memory = *frame.memory.machine;
-  if (const std::string shown = std::format("{} {} {}", source->file, kernel, wanted);
+  if (const std::string shown = formatted("{} {} {}", source->file, kernel, wanted);
       std::exchange(memory.source_shown, shown) != shown) {
     const bool is_near_start =
         marked == count || (marked >= source->first_line && marked < source->first_line + 9);

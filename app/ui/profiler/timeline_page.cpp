@@ -1,8 +1,8 @@
 // The making of one frame, on the host's clock.
-#include <format>
 
 #include "app/ui/panels.h"
 #include "app/ui/profiler/profiler.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -89,9 +89,9 @@ void draw_timeline_page(Frame& frame, Area area, const Inspection& inspection) {
   box.take_top(6);
   write_remark(
       sketch, box,
-      std::format("One thread runs kernels and makes a snapshot of the fields. Another copies it to a "
-                  "texture, {}, and draws. Neither waits for the other.",
-                  frame.textures.path() == DisplayPath::interop ? "within the GPU" : "through the host"));
+      formatted("One thread runs kernels and makes a snapshot of the fields. Another copies it to a "
+                "texture, {}, and draws. Neither waits for the other.",
+                frame.textures.path() == DisplayPath::interop ? "within the GPU" : "through the host"));
 }
 
 }  // namespace warpglass

@@ -1,9 +1,9 @@
 // The strip that chooses a sweep's axes and its scalar.
-#include <format>
 
 #include "app/ui/panels.h"
 #include "app/ui/sweep/sweep_view.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -22,14 +22,14 @@ void draw_axis(Frame& frame, Area row, std::size_t index) {
   const Scene& scene = frame.scene();
   const std::string text = index < scene.varied.size() ? scene.varied[index] : "";
   const std::string key(trimmed(text.substr(0, text.find('='))));
-  const std::string name = std::format("axis {}", index + 1);
+  const std::string name = formatted("axis {}", index + 1);
   fit_text(row.take_left(52), frame.palette.quiet_text, index == 0 ? "Across" : "Down");
   if (begin_list(frame, name, row.take_left(std::min(160.0F, row.width() / 2)),
                  key.empty() ? "Nothing" : scene.declaration(key).label)) {
     if (index > 0 && option(frame, name + "=", "Nothing", key.empty())) set_axis(frame, index, "");
     for (const std::string& each : setup_keys(scene)) {
       const std::optional<std::string> axis = usual_axis(scene, each);
-      if (axis && option(frame, std::format("{}={}", name, each), scene.declaration(each).label, each == key))
+      if (axis && option(frame, formatted("{}={}", name, each), scene.declaration(each).label, each == key))
         set_axis(frame, index, *axis);
     }
     ImGui::EndPopup();
@@ -68,7 +68,7 @@ void draw_sweep_controls(Frame& frame, Area& area) {
   draw_scalar_choice(frame, right.take_top(30).inset(0, 3));
   const SweepResults& results = *frame.app_state.sweep;
   fit_text(right, frame.palette.quiet_text,
-           std::format("{} of {} runs. Click one to open it.", results.done, results.plan.runs()));
+           formatted("{} of {} runs. Click one to open it.", results.done, results.plan.runs()));
 }
 
 }  // namespace warpglass

@@ -1,9 +1,9 @@
 // The boxes for the item that is selected on the timeline.
-#include <format>
 
 #include "app/scene/scene_file.h"
 #include "app/ui/timeline/timeline_panel.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -23,12 +23,12 @@ std::optional<std::string> box(Frame& frame, Area& row, const std::string& name,
 
 std::optional<double> seconds_box(Frame& frame, Area& row, const std::string& name, double seconds) {
   label(frame, row, name);
-  const auto typed = box(frame, row, name, 58, std::format("{:.7g}", seconds));
+  const auto typed = box(frame, row, name, 58, formatted("{:.7g}", seconds));
   if (!typed) return std::nullopt;
   try {
     return Parameter{}.checked(parse_value(*typed)).number();
   } catch (const InputError& error) {
-    frame.send(Notice{.text = std::format("The time: {}", error.what())});
+    frame.send(Notice{.text = formatted("The time: {}", error.what())});
     return std::nullopt;
   }
 }
@@ -64,7 +64,7 @@ void inspect_keyframe(Frame& frame, Area row, const std::string& key, std::size_
   label(frame, row, track_label(frame.scene(), key));
   const Value& value = keyframe.value;
   const auto typed = box(frame, row, "value", row.width() - 6,
-                         value.is_number() ? std::format("{:.7g}", value.number()) : value.typed());
+                         value.is_number() ? formatted("{:.7g}", value.number()) : value.typed());
   if (typed)
     edit_timeline(frame,
                   [&](Timeline& timeline) { timeline.tracks.at(key)[index].value = parse_value(*typed); });
@@ -95,7 +95,7 @@ void draw_timeline_inspector(Frame& frame, Area row) {
   if (kind == Kind::reset) label(frame, row, "The run starts again.");
   if (kind == Kind::click) {
     const ToolUse& use = frame.scene().timeline->clicks[index].use;
-    label(frame, row, std::format("{} at x = {:.5g}, y = {:.5g}", use.tool, use.at.x, use.at.y));
+    label(frame, row, formatted("{} at x = {:.5g}, y = {:.5g}", use.tool, use.at.x, use.at.y));
   }
   if (deletes) delete_selected(frame);
 }

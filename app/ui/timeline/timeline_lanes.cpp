@@ -1,12 +1,12 @@
 // The ruler with its playhead, and a lane of things to drag for each track.
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/scene/schedule.h"
 #include "app/ui/timeline/timeline_panel.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -156,7 +156,7 @@ void draw_lane(Frame& frame, Area row, const Lane& lane, const Axis& axis) {
     if (!chosen && mark.seconds.empty() && std::abs(box.low.x - last_x) < 3) continue;
     last_x = box.low.x;
     draw_mark(frame, mark, box, chosen);
-    frame.mark(std::format("{} {}", lane.name, &mark - lane.marks.data() + 1), box);
+    frame.mark(formatted("{} {}", lane.name, &mark - lane.marks.data() + 1), box);
   }
   if (ImGui::IsItemActivated()) frame.memory.selected_item = {};
   if (ImGui::IsItemActivated() && pointed != nullptr) pick_up(frame, *pointed, axis);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/scene/scene_file.h"
 #include "app/scene/schedule.h"
 #include "app/ui/panels.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -56,10 +56,10 @@ void draw_toolbar(Frame& frame, Area row) {
 
   fit_text(row.take_right(14).inset(3, 0), frame.palette.quiet_text, "s");
   const auto typed =
-      text_box(frame, "length", row.take_right(54), std::format("{:.5g}", video_seconds(frame.scene())));
+      text_box(frame, "length", row.take_right(54), formatted("{:.5g}", video_seconds(frame.scene())));
   tooltip("The video's length");
   if (typed) frame.set("render.seconds", parse_value(*typed));
-  put_text({row.high.x - 6, row.centre().y}, {1, 0.5F}, frame.palette.text, std::format("{:.2f} of", now));
+  put_text({row.high.x - 6, row.centre().y}, {1, 0.5F}, frame.palette.text, formatted("{:.2f} of", now));
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -46,14 +46,14 @@ double round_to(double value, double resolution) {
 }
 
 std::string number_text(double value, int digits) {
-  return std::isnan(value) ? "–" : with_true_minus(std::format("{:.{}g}", value + 0.0, digits));
+  return std::isnan(value) ? "–" : with_true_minus(formatted("{:.{}g}", value + 0.0, digits));
 }
 
 std::string number_text_to(double value, double resolution) {
   const int decimals = decimals_for(resolution);
   const double rounded = round_to(value, resolution);
   if (decimals <= 5 && std::abs(rounded) < 1e9)
-    return with_true_minus(std::format("{:.{}f}", rounded, std::max(decimals, 0)));
+    return with_true_minus(formatted("{:.{}f}", rounded, std::max(decimals, 0)));
   return number_text(rounded, 12);
 }
 
@@ -63,8 +63,8 @@ std::string with_unit(const std::string& text, const std::string& unit) {
 
 std::string rough_duration_text(std::chrono::duration<double> time) {
   const double seconds = time.count();
-  if (seconds < 100) return std::format("{:.0f} s", std::ceil(seconds));
-  return seconds < 6000 ? std::format("{:.0f} min", seconds / 60) : std::format("{:.1f} h", seconds / 3600);
+  if (seconds < 100) return formatted("{:.0f} s", std::ceil(seconds));
+  return seconds < 6000 ? formatted("{:.0f} min", seconds / 60) : formatted("{:.1f} h", seconds / 3600);
 }
 
 std::string value_text(const Value& value) {

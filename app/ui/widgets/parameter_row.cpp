@@ -1,10 +1,10 @@
 #include "app/ui/widgets/parameter_row.h"
 
 #include <cmath>
-#include <format>
 
 #include "app/scene/scene_file.h"
 #include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -72,7 +72,7 @@ class ParameterRow {
   void explain() const {
     const Effect effect =
         key_.starts_with("view.") || key_.starts_with("render.") ? Effect::live : parameter_->effect;
-    tooltip(parameter_->help, std::format("{}, {}", key_, consequence_of(effect)));
+    tooltip(parameter_->help, formatted("{}, {}", key_, consequence_of(effect)));
   }
 
   void send(const Value& value) {
@@ -100,7 +100,7 @@ class ParameterRow {
     const bool dragging = frame_->memory.dragged_slider == name;
     const double shown = dragging ? frame_->memory.dragged_value : value_.number();
     const std::string digits =
-        parameter_->kind == ParameterKind::integer ? exact_text(shown) : std::format("{:.7g}", shown);
+        parameter_->kind == ParameterKind::integer ? exact_text(shown) : formatted("{:.7g}", shown);
     const float box_width = std::max(76.0F, ImGui::CalcTextSize(digits.c_str()).x + 16);
     if (const auto typed = box(key_, label_line(box_width), digits)) send(parse_value(*typed));
 
@@ -147,11 +147,11 @@ class ParameterRow {
     for (int i = 0; i < std::ssize(ends); ++i) {
       const Area place = boxes.take_left(136 / static_cast<float>(ends.size()) - 4);
       boxes.take_left(4);
-      const auto typed = box(std::format("{} {}", key_, i + 1), place,
-                             given ? std::format("{:.8g}", ends[i].number()) : "auto");
+      const auto typed =
+          box(formatted("{} {}", key_, i + 1), place, given ? formatted("{:.8g}", ends[i].number()) : "auto");
       if (!typed) continue;
       // The other end may be waiting, refused, for this one.
-      const std::string other = frame_->memory.drafts[std::format("{} {}", key_, 2 - i)];
+      const std::string other = frame_->memory.drafts[formatted("{} {}", key_, 2 - i)];
       if (refused() && other != "auto" && ends.size() == 2) ends[1 - i] = parse_value(other);
       ends[i] = parse_value(*typed);
       send(parameter_->may_be_empty && (typed->empty() || typed == "auto") ? Value::List{} : ends);

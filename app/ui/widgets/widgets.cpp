@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/ui/panels.h"
 #include "app/ui/widgets/numbers.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -52,7 +52,7 @@ bool text_button(const Frame& frame, const std::string& name, const std::string&
 void action_button(Frame& frame, Action action, Icon icon, Area area, Emphasis emphasis) {
   const ActionInfo& info = info_of(action);
   if (icon_button(frame, std::string(info.label), icon, area, emphasis,
-                  std::format("{}  ({})", info.label, info.keys))) {
+                  formatted("{}  ({})", info.label, info.keys))) {
     perform(frame, action);
   }
 }

@@ -10,18 +10,18 @@ typedef struct {
 } Span;
 
 /// How much of the other grid's cell `index` lies in the cell that starts at `start`.
-PORTABLE float overlap(Span span, float start, int index) {
+__device__ inline float overlap(Span span, float start, int index) {
   return min_of(min_of(start + span.step, (float)span.cells), (float)index + 1.0F) -
          max_of(start, (float)index);
 }
 
 /// Each cell takes the mean of those under it, weighted by the area shared. That is what a finite volume
 /// of its size would hold, so a fine run can be compared fairly with a coarse one.
-KERNEL void average_cells(Item item, int columns, int rows, Span across, Span up, Span deep,
-                          GLOBAL const float* from, GLOBAL float* to) {
-  const int layer = item.y / rows;
-  const float left = across.first + (float)item.x * across.step;
-  const float bottom = up.first + (float)(item.y % rows) * up.step;
+__device__ inline void average_cells(ThreadIndex thread, int columns, int rows, Span across, Span up,
+                                     Span deep, const float* from, float* to) {
+  const int layer = thread.y / rows;
+  const float left = across.first + (float)thread.x * across.step;
+  const float bottom = up.first + (float)(thread.y % rows) * up.step;
   const float back = deep.first + (float)layer * deep.step;
   float sum = 0.0F;
   float volume = 0.0F;
@@ -35,36 +35,36 @@ KERNEL void average_cells(Item item, int columns, int rows, Span across, Span up
       }
     }
   }
-  to[(Index)item.y * columns + item.x] = volume > 0.0F ? sum / volume : not_a_number();
+  to[(Index)thread.y * columns + thread.x] = volume > 0.0F ? sum / volume : not_a_number();
 }
 
-KERNEL void subtract_fields(Item item, int columns, GLOBAL const float* b, GLOBAL const float* a,
-                            GLOBAL float* difference) {
-  const Index i = (Index)item.y * columns + item.x;
+__device__ inline void subtract_fields(ThreadIndex thread, int columns, const float* b, const float* a,
+                                       float* difference) {
+  const Index i = (Index)thread.y * columns + thread.x;
   difference[i] = b[i] - a[i];
 }
 
 /// (|value|·scale) to the power 0, 1 or 2; and 0 where there is no value. The sums of these make norms.
-KERNEL void raise_magnitudes(Item item, int columns, int power, float scale, GLOBAL const float* values,
-                             GLOBAL float* raised) {
-  const Index i = (Index)item.y * columns + item.x;
+__device__ inline void raise_magnitudes(ThreadIndex thread, int columns, int power, float scale,
+                                        const float* values, float* raised) {
+  const Index i = (Index)thread.y * columns + thread.x;
   const float size = fabsf(values[i]) * scale;
   raised[i] = size < infinity() ? (power == 0 ? 1.0F : (power == 1 ? size : size * size)) : 0.0F;
 }
 
 /// Rows take turns at several copies of the bins, so that a uniform field does not queue at one counter.
-KERNEL void count_in_bins(Item item, int columns, float low, float high, int bins, int copies,
-                          GLOBAL const float* values, GLOBAL unsigned* counts) {
-  const float value = values[(Index)item.y * columns + item.x];
+__device__ inline void count_in_bins(ThreadIndex thread, int columns, float low, float high, int bins,
+                                     int copies, const float* values, unsigned* counts) {
+  const float value = values[(Index)thread.y * columns + thread.x];
   if (value >= low && value <= high) {
     const int bin = clamp_index((int)((value - low) / (high - low) * (float)bins), bins);
-    count_one(counts + item.y % copies * bins + bin);
+    atomicAdd(counts + thread.y % copies * bins + bin, 1U);
   }
 }
 
 /// A cell number below zero gives NaN.
-KERNEL void gather_cells(Item item, GLOBAL const Index* cells, GLOBAL const float* values,
-                         GLOBAL float* found) {
-  const Index cell = cells[item.x];
-  found[item.x] = cell < 0 ? not_a_number() : values[cell];
+__device__ inline void gather_cells(ThreadIndex thread, const Index* cells, const float* values,
+                                    float* found) {
+  const Index cell = cells[thread.x];
+  found[thread.x] = cell < 0 ? not_a_number() : values[cell];
 }

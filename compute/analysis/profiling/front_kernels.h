@@ -6,17 +6,17 @@
 #define SHOCK_JUMP 0.15F
 
 /// An item takes 32 cells of a row, and sets a bit for each that is deeper than `dry`, or lies in a shock.
-KERNEL void mark_fronts(Item item, int columns, int rows, Index first, int is_shock, float dry,
-                        GLOBAL const float* values, GLOBAL unsigned* words) {
-  GLOBAL const float* row = values + first + (Index)item.y * columns;
-  const int up = item.y + 1 < rows ? columns : 0;
-  const int down = item.y > 0 ? columns : 0;
+__device__ inline void mark_fronts(ThreadIndex thread, int columns, int rows, Index first, int is_shock,
+                                   float dry, const float* values, unsigned* words) {
+  GLOBAL_MEM const float* row = values + first + (Index)thread.y * columns;
+  const int up = thread.y + 1 < rows ? columns : 0;
+  const int down = thread.y > 0 ? columns : 0;
   unsigned word = 0;
   for (int bit = 0; bit < 32; ++bit) {
-    const int x = clamp_index(32 * item.x + bit, columns);
+    const int x = clamp_index(32 * thread.x + bit, columns);
     const float jump = fabsf(row[clamp_index(x + 1, columns)] - row[clamp_index(x - 1, columns)]) +
                        fabsf(row[x + up] - row[x - down]);
     word |= (unsigned)(is_shock != 0 ? jump > SHOCK_JUMP * row[x] : row[x] > dry) << bit;
   }
-  words[item.y * ((columns + 31) / 32) + item.x] = word;
+  words[thread.y * ((columns + 31) / 32) + thread.x] = word;
 }

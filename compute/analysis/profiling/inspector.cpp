@@ -1,10 +1,10 @@
 #include "compute/analysis/profiling/inspector.h"
 
 #include <cmath>
-#include <format>
 #include <mutex>
 
 #include "compute/analysis/profiling/fronts.h"
+#include "compute/base/format.h"
 #include "compute/device/ceilings.h"
 
 namespace warpglass {
@@ -97,8 +97,7 @@ void Inspector::note(Activity::Kind kind, Activity::Moment start) {
 std::string Inspector::variant_of(const KernelProfile& kernel_profile) const {
   std::string variant =
       kernel_profile.kernel_key.empty() ? "portable" : setup_.parameters.at(kernel_profile.kernel_key).text();
-  if (const std::optional<Size> shape = block_shape())
-    variant += std::format(", {} × {}", shape->x, shape->y);
+  if (const std::optional<Size> shape = block_shape()) variant += formatted(", {} × {}", shape->x, shape->y);
   return variant;
 }
 
@@ -140,11 +139,11 @@ void Inspector::try_against_plainest(const Simulation& run, const KernelProfile&
   const bool is_same_work =
       steps ? first.to.steps == second.to.steps
             : first.to.position == second.to.position && !first.to.pending && !second.to.pending;
-  std::string extent = std::format("{} steps", first.to.steps - first.from.steps);
+  std::string extent = formatted("{} steps", first.to.steps - first.from.steps);
   if (!steps)
     extent = first.to.complete || type_->leaps(setup_)
                  ? "a whole run"
-                 : std::format("the first {:.2g}% of a run", 100 * first.to.position);
+                 : formatted("the first {:.2g}% of a run", 100 * first.to.position);
   trial_ = std::make_shared<const Trial>(
       variant_of(kernel_profile), has_choice ? kernel_profile.plain_kernel : "portable",
       second.work_per_second(), first.work_per_second(), extent,
@@ -159,7 +158,7 @@ void Inspector::add_to(Snapshot& snapshot, const Simulation& run) {
   found.subject.setup.parameters.erase(found.kernel_profile.kernel_key);
   found.activities.assign(activities_.begin(), activities_.end());
   const auto give_up = [this](const std::exception& error) {
-    trouble_ = std::format("A second run, to measure, is not possible: {}.", error.what());
+    trouble_ = formatted("A second run, to measure, is not possible: {}.", error.what());
     profiling_run_.reset();
     probe_.reset();
     trial_.reset();

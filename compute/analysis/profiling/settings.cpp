@@ -1,7 +1,8 @@
 #include "compute/analysis/profiling/settings.h"
 
 #include <array>
-#include <format>
+
+#include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
@@ -20,7 +21,7 @@ std::optional<Size> InspectSettings::block_shape() const {
 const ParameterTable<InspectSettings>& inspect_parameters() {
   static const auto table = [] {
     std::vector<std::string> names{"auto"};
-    for (const Size shape : shapes) names.push_back(std::format("{}x{}", shape.x, shape.y));
+    for (const Size shape : shapes) names.push_back(formatted("{}x{}", shape.x, shape.y));
     ParameterTable<InspectSettings> made;
     made.group("Machine");
     const auto add = [&made](auto member, Parameter parameter) {

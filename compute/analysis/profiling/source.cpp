@@ -18,9 +18,9 @@ bool defines(std::string_view line, std::string_view above, std::string_view fun
   const std::size_t at = line.find(std::string(function) + "(");
   if (at == std::string_view::npos || (at > 0 && line[at - 1] != ' ') || line.ends_with(';')) return false;
   const std::string_view before = trimmed(line.substr(0, at));
-  if (before.empty()) return above.starts_with("__global__") || above.starts_with("GROUP_KERNEL");
+  if (before.empty()) return above.starts_with("__global__");
   return !before.starts_with("//") && !before.ends_with("return") &&
-         (is_word(before.back()) || before.starts_with("GROUP_KERNEL") || before.starts_with("__global__"));
+         (is_word(before.back()) || before.starts_with("__global__"));
 }
 
 bool is_listed(std::string_view words, std::string_view word) {
@@ -29,17 +29,14 @@ bool is_listed(std::string_view words, std::string_view word) {
 
 Token::Kind kind_of(std::string_view word) {
   if (std::isdigit(static_cast<unsigned char>(word.front())) != 0) return Token::Kind::number;
-  if (is_listed(
-          " KERNEL GROUP_KERNEL GRID_KERNEL SHARED IN_SHARED GLOBAL item threadIdx blockIdx blockDim gridDim "
-          "place_in_group place_in_grid group_x group_y group_size grid_size wait_for_group count_in_shared "
-          "count_one "
-          "count_many from_lane atomicAdd ",
-          word) ||
+  if (is_listed(" threadIdx blockIdx blockDim gridDim thread atomicAdd atomicMax atomicMin atomicOr "
+                "GLOBAL_MEM SHARED_MEM ",
+                word) ||
       (word.starts_with("__") && word != "__restrict__"))
     return Token::Kind::gpu;
   if (is_listed(" if else for while do return break continue const constexpr static static_cast template "
                 "class struct typedef "
-                "enum inline namespace using volatile true false nullptr PORTABLE UNROLLED LANES ",
+                "enum inline namespace using volatile true false nullptr UNROLL UNROLL_OR_VECTORISE ",
                 word))
     return Token::Kind::keyword;
   const bool is_ours = std::isupper(static_cast<unsigned char>(word.front())) != 0 &&

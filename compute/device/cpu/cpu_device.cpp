@@ -2,12 +2,12 @@
 
 #include <cmath>
 #include <cstring>
-#include <format>
 #include <fstream>
 #include <limits>
 #include <new>
 #include <numeric>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/buffer.h"
 #include "compute/device/cpu/loops.h"
@@ -110,8 +110,8 @@ class CpuDevice final : public Device {
 DeviceInfo cpu_info() {
   static const std::string model = processor_name();
   const int threads = cpu::thread_count();
-  return {.name = std::format("{} ({} thread{}{})", model, threads, threads == 1 ? "" : "s",
-                              cpu::vectors() == cpu::Vectors::avx2 ? ", AVX2" : "")};
+  return {.name = formatted("{} ({} thread{}{})", model, threads, threads == 1 ? "" : "s",
+                            cpu::vectors() == cpu::Vectors::avx2 ? ", AVX2" : "")};
 }
 
 std::shared_ptr<Device> open_cpu_device(const DeviceInfo& info) { return std::make_shared<CpuDevice>(info); }

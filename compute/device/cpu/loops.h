@@ -64,7 +64,7 @@ void for_each_lane(int begin, int end, const Body& body) {
 
 /// Calls body(x, y) for every item: rows go to threads, and neighbours along x to vector lanes.
 template <class Body>
-void for_each_item(Size items, const Body& body) {
+void for_each_thread(Size items, const Body& body) {
   constexpr std::size_t items_per_task = 2048;
   parallel_for(items.y, std::max<std::size_t>(1, items_per_task / items.x),
                [&](std::size_t begin, std::size_t end) {

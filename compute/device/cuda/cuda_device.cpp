@@ -2,8 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/device/buffer.h"
 #include "compute/device/cuda/cuda_program.h"
 #include "compute/device/cuda/owned.h"
@@ -166,15 +165,14 @@ int count_cards() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorInsufficientDriver) {
-    unavailable(unusable,
-                std::format("the NVIDIA driver only supports CUDA {}.{}. Install driver 580 or newer",
-                            driver / 1000, driver % 1000 / 10));
+    unavailable(unusable, formatted("the NVIDIA driver only supports CUDA {}.{}. Install driver 580 or newer",
+                                    driver / 1000, driver % 1000 / 10));
   }
   if (status == cudaErrorSystemDriverMismatch)
     unavailable(unusable, "the NVIDIA driver has been updated since the computer started. Restart it");
   if (status != cudaSuccess) {
     unavailable(status == cudaErrorNoDevice ? absent : unusable,
-                std::format("{}. Check that nvidia-smi lists a card", cudaGetErrorString(status)));
+                formatted("{}. Check that nvidia-smi lists a card", cudaGetErrorString(status)));
   }
   return count;
 }
@@ -198,7 +196,7 @@ std::vector<DeviceInfo> cuda_devices() {
   }
   if (devices.empty())
     unavailable(DeviceError::Kind::unusable,
-                std::format("the {} is older than sm_75 (Turing). It can still use OpenCL", too_old));
+                formatted("the {} is older than sm_75 (Turing). It can still use OpenCL", too_old));
   return devices;
 }
 
@@ -218,7 +216,7 @@ void check_cuda(int status, std::string_view action) {
   throw DeviceError(
       Backend::cuda,
       status == cudaErrorMemoryAllocation ? DeviceError::Kind::out_of_memory : DeviceError::Kind::lost,
-      std::format("CUDA failed in {}: {}", action, cudaGetErrorString(static_cast<cudaError_t>(status))));
+      formatted("CUDA failed in {}: {}", action, cudaGetErrorString(static_cast<cudaError_t>(status))));
 }
 
 }  // namespace warpglass

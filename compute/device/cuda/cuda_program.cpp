@@ -2,8 +2,8 @@
 #include "compute/device/cuda/cuda_program.h"
 
 #include <algorithm>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/device/cuda/logged_launch.h"
 #include "compute/device/cuda/nvrtc.h"
 #include "compute/device/cuda/owned.h"
@@ -35,7 +35,7 @@ class CudaProgram final : public Program {
         library_(loaded(compile_with_nvrtc(source_, architecture))) {}
 
   void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
-    const std::string entry = std::format("run_{}", kernel);
+    const std::string entry = formatted("run_{}", kernel);
     int threads = 128;
     if (const std::optional<Size> wanted = BlockShape::wanted_for({items.x, 1})) {
       cudaFuncAttributes attributes{};
@@ -45,9 +45,9 @@ class CudaProgram final : public Program {
     queue(entry, {kernel, plain_layout(items, {threads, 1})}, {&items.x, &items.y}, arguments);
   }
 
-  void launch_groups(std::string_view kernel, Size groups, int group_size,
+  void launch_blocks(std::string_view kernel, Size blocks, int block_size,
                      std::span<const Bytes> arguments) override {
-    queue(std::string(kernel), {kernel, plain_layout({groups.x * group_size, groups.y}, {group_size, 1})}, {},
+    queue(std::string(kernel), {kernel, plain_layout({blocks.x * block_size, blocks.y}, {block_size, 1})}, {},
           arguments);
   }
 

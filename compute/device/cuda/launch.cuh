@@ -15,12 +15,12 @@ __global__ void run_items(int columns, int rows, unsigned blocks_across, BlockSt
   const Stamper stamper(stamps);
   const auto x = static_cast<int>(blockIdx.x % blocks_across * blockDim.x + threadIdx.x);
   const auto y = static_cast<int>(blockIdx.x / blocks_across * blockDim.y + threadIdx.y);
-  if (x < columns && y < rows) Kernel(Item{x, y}, arguments...);
+  if (x < columns && y < rows) Kernel(ThreadIndex{x, y}, arguments...);
 }
 
 template <auto Kernel, class... Arguments>
-void CudaKernel<Kernel, void (*)(Item, Arguments...)>::launch(Device& device, Size items,
-                                                              Arguments... arguments) {
+void CudaKernel<Kernel, void (*)(ThreadIndex, Arguments...)>::launch(Device& device, Size items,
+                                                                     Arguments... arguments) {
   const BlockLayout layout = plain_layout(items, BlockShape::for_items(items));
   auto* const kernel = run_items<Kernel, Arguments...>;
   launch_on_cuda(device, kernel, {kernel_name<Kernel>(), layout}, [&](BlockStamp* stamps) {

@@ -5,11 +5,11 @@
 #include <nvrtc.h>
 
 #include <array>
-#include <format>
 #include <memory>
 #include <span>
 
 #include "compute/base/embedded.h"
+#include "compute/base/format.h"
 #include "compute/device/binary_cache.h"
 #include "compute/device/device_info.h"
 #include "compute/device/kernel_text.h"
@@ -22,7 +22,7 @@ namespace {
 }
 
 void* open_library() {
-  const std::string name = std::format("libnvrtc.so.{}", CUDART_VERSION / 1000);
+  const std::string name = formatted("libnvrtc.so.{}", CUDART_VERSION / 1000);
   for (const std::string& path : {name, "/usr/local/cuda/lib64/" + name}) {
     if (void* library = dlopen(path.c_str(), RTLD_NOW)) return library;
   }
@@ -33,24 +33,21 @@ template <class Function>
 Function* find_function(const char* name) {
   static void* const library = open_library();
   void* address = dlsym(library, name);
-  if (address == nullptr) fail(std::format("the NVRTC library has no {}", name));
+  if (address == nullptr) fail(formatted("the NVRTC library has no {}", name));
   return reinterpret_cast<Function*>(address);
 }
 
 #define NVRTC(name) find_function<decltype(name)>(#name)
 
 void check(nvrtcResult status) {
-  if (status != NVRTC_SUCCESS) fail(std::format("NVRTC failed: {}", NVRTC(nvrtcGetErrorString)(status)));
+  if (status != NVRTC_SUCCESS) fail(formatted("NVRTC failed: {}", NVRTC(nvrtcGetErrorString)(status)));
 }
 
 /// Each kernel gains a Stamper as its first line.
-std::string with_stamps(std::string text) {
-  for (const std::string_view head : {"\nENTRY void ", "\nGROUP_KERNEL("}) {
-    for (std::size_t at = text.find(head); at != std::string::npos; at = text.find(head, at + 1))
-      text.insert(text.find('{', at) + 1, std::format(" const Stamper stamper({});", stamps_variable));
-  }
-  return std::format("{}__device__ BlockStamp* {};\n{}",
-                     embedded(kernel_sources(), "compute/device/cuda/stamp.cuh"), stamps_variable, text);
+std::string stamped_text(const std::string& source) {
+  return formatted("{}__device__ BlockStamp* {};\n{}",
+                   embedded(kernel_sources(), "compute/device/cuda/stamp.cuh"), stamps_variable,
+                   cuda_text(source, formatted(" const Stamper stamper({});", stamps_variable)));
 }
 
 std::string compiled(const std::string& text, std::span<const char* const> options) {
@@ -76,14 +73,14 @@ std::string compiled(const std::string& text, std::span<const char* const> optio
 }  // namespace
 
 std::string compile_with_nvrtc(const std::string& source, int architecture, Stamps stamps) {
-  const std::string text = stamps == Stamps::written ? with_stamps(whole_text(source)) : whole_text(source);
+  const std::string text = stamps == Stamps::written ? stamped_text(source) : cuda_text(source);
   // Not --use_fast_math: its pow is NaN for a negative base.
-  const std::string target = std::format("--gpu-architecture=sm_{}", architecture);
+  const std::string target = formatted("--gpu-architecture=sm_{}", architecture);
   const std::array options{target.c_str(), "--ftz=true", "--prec-div=false", "--prec-sqrt=false"};
   int major = 0;
   int minor = 0;
   check(NVRTC(nvrtcVersion)(&major, &minor));
-  std::string recipe = std::format("NVRTC {}.{}\n{}", major, minor, text);
+  std::string recipe = formatted("NVRTC {}.{}\n{}", major, minor, text);
   for (const char* option : options) recipe += option;
   std::string machine_code = find_binary(recipe);
   if (!machine_code.empty()) return machine_code;

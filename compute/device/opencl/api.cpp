@@ -1,7 +1,6 @@
 #include "compute/device/opencl/api.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/device_info.h"
 
@@ -18,7 +17,7 @@ void check(cl_int status, std::string_view action) {
   const char* cause = is_lost ? "the device has stopped working" : "the driver refused";
   throw DeviceError(
       Backend::opencl, is_full ? DeviceError::Kind::out_of_memory : DeviceError::Kind::lost,
-      std::format("OpenCL failed in {}: {} (error {})", action, is_full ? "out of memory" : cause, status));
+      formatted("OpenCL failed in {}: {} (error {})", action, is_full ? "out of memory" : cause, status));
 }
 
 std::string text_of(cl_device_id device, cl_device_info fact) {

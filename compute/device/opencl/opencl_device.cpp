@@ -1,8 +1,8 @@
 #include "compute/device/opencl/opencl_device.h"
 
 #include <atomic>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/opencl/opencl_program.h"
 #include "compute/device/opencl/platforms.h"
@@ -116,8 +116,8 @@ class OpenClDevice final : public Device {
     if (status == CL_INVALID_BUFFER_SIZE) {
       const auto most = static_cast<double>(fact_of<cl_ulong>(device_, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
       throw DeviceError(Backend::opencl, DeviceError::Kind::out_of_memory,
-                        std::format("this size needs an array of {}B, but OpenCL allows {}B on the {}",
-                                    si_text(static_cast<double>(bytes)), si_text(most), name()));
+                        formatted("this size needs an array of {}B, but OpenCL allows {}B on the {}",
+                                  si_text(static_cast<double>(bytes)), si_text(most), name()));
     }
     check(status, "allocating memory");
     return memory;
@@ -168,7 +168,7 @@ std::shared_ptr<warpglass::Device> warpglass::open_opencl_device(const DeviceInf
   // A driver that is listed may still be half installed.
   if (device->sum(Buffer<float>(*device, std::vector<float>{1, 2, 3})) != 6) {
     throw DeviceError(Backend::opencl, DeviceError::Kind::unusable,
-                      std::format("OpenCL gives wrong answers on the {}. {}", info.name, opencl_remedy));
+                      formatted("OpenCL gives wrong answers on the {}. {}", info.name, opencl_remedy));
   }
   return device;
 }

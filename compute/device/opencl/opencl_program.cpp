@@ -1,9 +1,9 @@
 // How OpenCL runs a portable kernel: one work item an item.
 #include "compute/device/opencl/opencl_program.h"
 
-#include <format>
 #include <map>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/binary_cache.h"
 #include "compute/device/kernel_text.h"
@@ -48,7 +48,7 @@ BuiltProgram from_text(cl_context context, cl_device_id device, const std::strin
     log.resize(std::min<std::size_t>({log.find('\0'), size, 600}));
     throw DeviceError(
         Backend::opencl, DeviceError::Kind::unusable,
-        std::format("the OpenCL driver could not compile a kernel ({}). {}", trimmed(log), opencl_remedy));
+        formatted("the OpenCL driver could not compile a kernel ({}). {}", trimmed(log), opencl_remedy));
   }
   check(status, "compiling kernels");
   return program;
@@ -71,7 +71,7 @@ class OpenClProgram final : public Program {
       : program_(std::move(program)), owner_(&owner), device_(opencl_handle(owner.info())), queue_(queue) {}
 
   void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
-    const Entry& entry = entry_of(std::format("run_{}", kernel));
+    const Entry& entry = entry_of(formatted("run_{}", kernel));
     cl_kernel function = entry.kernel.get();
     cl_uint place = 0;
     for (const int bound : {items.x, items.y})
@@ -100,15 +100,15 @@ class OpenClProgram final : public Program {
     });
   }
 
-  void launch_groups(std::string_view kernel, Size groups, int group_size,
+  void launch_blocks(std::string_view kernel, Size blocks, int block_size,
                      std::span<const Bytes> arguments) override {
     cl_kernel function = entry_of(std::string(kernel)).kernel.get();
     cl_uint place = 0;
     for (const Bytes argument : arguments)
       check(clSetKernelArg(function, place++, argument.size(), argument.data()), kernel);
-    const std::array<std::size_t, 2> group{static_cast<std::size_t>(group_size), 1};
-    const std::array<std::size_t, 2> items{group[0] * groups.x, static_cast<std::size_t>(groups.y)};
-    logged(owner_, {kernel, plain_layout({groups.x * group_size, groups.y}, {group_size, 1})}, [&] {
+    const std::array<std::size_t, 2> group{static_cast<std::size_t>(block_size), 1};
+    const std::array<std::size_t, 2> items{group[0] * blocks.x, static_cast<std::size_t>(blocks.y)};
+    logged(owner_, {kernel, plain_layout({blocks.x * block_size, blocks.y}, {block_size, 1})}, [&] {
       check(clEnqueueNDRangeKernel(queue_, function, 2, nullptr, items.data(), group.data(), 0, nullptr,
                                    nullptr),
             kernel);
@@ -153,10 +153,10 @@ std::shared_ptr<Program> build_program(Device& owner, cl_context context, cl_com
   const KeepSignals keep;
   const DeviceInfo& info = owner.info();
   cl_device_id device = opencl_handle(info);
-  const std::string text = whole_text(source);
+  const std::string text = opencl_text(source);
   const std::string options = options_for(device);
-  const std::string recipe = std::format("{}\n{}\n{}\n{}\n{}", info.name, text_of(device, CL_DEVICE_VERSION),
-                                         text_of(device, CL_DRIVER_VERSION), options, text);
+  const std::string recipe = formatted("{}\n{}\n{}\n{}\n{}", info.name, text_of(device, CL_DEVICE_VERSION),
+                                       text_of(device, CL_DRIVER_VERSION), options, text);
   BuiltProgram program = from_binary(context, device, find_binary(recipe), options);
   if (!program) {
     program = from_text(context, device, text, options);

@@ -1,8 +1,8 @@
 #include "compute/device/opencl/platforms.h"
 
 #include <algorithm>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/opencl/api.h"
 
@@ -27,7 +27,7 @@ Processor processor_of(cl_device_id device) {
 std::string obstacle_of(cl_device_id device) {
   // The standard fixes its form: "OpenCL C 1.2 and whatever the vendor likes".
   const std::string language = text_of(device, CL_DEVICE_OPENCL_C_VERSION);
-  if (language < "OpenCL C 1.2") return std::format("only offers {}, and 1.2 is needed", language);
+  if (language < "OpenCL C 1.2") return formatted("only offers {}, and 1.2 is needed", language);
   if (fact_of<cl_bool>(device, CL_DEVICE_AVAILABLE) == 0) return "is not available";
   return fact_of<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == 0 ? "has no compiler" : "";
 }
@@ -60,7 +60,7 @@ const Survey& survey() {
         if (const std::string obstacle = obstacle_of(device); obstacle.empty()) {
           made.usable.push_back(device);
         } else {
-          made.obstacle = std::format("the {} {}", text_of(device, CL_DEVICE_NAME), obstacle);
+          made.obstacle = formatted("the {} {}", text_of(device, CL_DEVICE_NAME), obstacle);
         }
       }
     }
@@ -81,8 +81,8 @@ std::vector<DeviceInfo> opencl_devices() {
   if (!devices.empty()) return devices;
   const bool is_absent = survey().obstacle.empty();
   throw DeviceError(Backend::opencl, is_absent ? DeviceError::Kind::absent : DeviceError::Kind::unusable,
-                    std::format("OpenCL is not available: {}. {}",
-                                is_absent ? "no driver offers a device" : survey().obstacle, opencl_remedy));
+                    formatted("OpenCL is not available: {}. {}",
+                              is_absent ? "no driver offers a device" : survey().obstacle, opencl_remedy));
 }
 
 cl_device_id opencl_handle(const DeviceInfo& info) { return survey().usable.at(info.index); }

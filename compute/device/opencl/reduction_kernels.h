@@ -9,35 +9,35 @@ typedef struct {
   Index count, spread, step, turns;
 } Share;
 
-PORTABLE Index end_of_share(Share share, Item item) {
-  const Index end = item.x * share.spread + share.turns * share.step;
+__device__ inline Index end_of_share(Share share, ThreadIndex thread) {
+  const Index end = thread.x * share.spread + share.turns * share.step;
   return end < share.count ? end : share.count;
 }
 
 /// Each item's sum as two floats, the second holding what the first rounded away (Knuth's two-sum).
-KERNEL void sum_shares(Item item, Share share, GLOBAL const float* values, GLOBAL float* sums) {
+__device__ inline void sum_shares(ThreadIndex thread, Share share, const float* values, float* sums) {
   float high = 0.0F;
   float low = 0.0F;
-  for (Index i = item.x * share.spread; i < end_of_share(share, item); i += share.step) {
+  for (Index i = thread.x * share.spread; i < end_of_share(share, thread); i += share.step) {
     const float sum = high + values[i];
     const float added = sum - high;
     low += (high - (sum - added)) + (values[i] - added);
     high = sum;
   }
-  sums[2 * item.x] = high;
-  sums[2 * item.x + 1] = fabsf(high) < infinity() ? low : 0.0F;
+  sums[2 * thread.x] = high;
+  sums[2 * thread.x + 1] = fabsf(high) < infinity() ? low : 0.0F;
 }
 
 /// The least and the greatest of each item's finite values whose gate is over the threshold.
-KERNEL void range_of_shares(Item item, Share share, GLOBAL const float* values, GLOBAL const float* gates,
-                            float threshold, GLOBAL float* ranges) {
+__device__ inline void range_of_shares(ThreadIndex thread, Share share, const float* values,
+                                       const float* gates, float threshold, float* ranges) {
   float low = infinity();
   float high = -infinity();
-  for (Index i = item.x * share.spread; i < end_of_share(share, item); i += share.step) {
+  for (Index i = thread.x * share.spread; i < end_of_share(share, thread); i += share.step) {
     const int counts = gates[i] > threshold && fabsf(values[i]) < infinity();
     low = min_of(low, counts ? values[i] : infinity());
     high = max_of(high, counts ? values[i] : -infinity());
   }
-  ranges[2 * item.x] = low;
-  ranges[2 * item.x + 1] = high;
+  ranges[2 * thread.x] = low;
+  ranges[2 * thread.x + 1] = high;
 }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/table/angles.h"
 #include "compute/io/table/cells.h"
@@ -51,17 +51,17 @@ void ColumnReader::add(const Cell& cell) {
     return;
   }
   if (is_missing_mark(text)) return add_number(NAN, text);
-  throw InputError(std::format("{} should be a number{}, but is {}", wanted_->names.front(),
-                               wanted_->kind == Kind::time ? " or a date" : "", excerpt(text)));
+  throw InputError(formatted("{} should be a number{}, but is {}", wanted_->names.front(),
+                             wanted_->kind == Kind::time ? " or a date" : "", excerpt(text)));
 }
 
 void ColumnReader::add_number(double number, std::string_view text) {
   const double value = number * taken_.unit.factor;
   if (!std::isfinite(value) && !wanted_->may_be_missing)
-    throw InputError(std::format("{} should be a number, but is {}", wanted_->names.front(),
-                                 std::isnan(number) ? "missing" : excerpt(text)));
+    throw InputError(formatted("{} should be a number, but is {}", wanted_->names.front(),
+                               std::isnan(number) ? "missing" : excerpt(text)));
   if (taken_.time_kind != Moment::Kind::elapsed)
-    throw InputError(std::format("the rows above have dates or clock times, but this has {}", excerpt(text)));
+    throw InputError(formatted("the rows above have dates or clock times, but this has {}", excerpt(text)));
   if (wanted_->may_be_missing && is_sentinel(text, number)) sentinels_.push_back(taken_.values.size());
   taken_.values.push_back(std::isfinite(value) ? value : NAN);
 }
@@ -69,7 +69,7 @@ void ColumnReader::add_number(double number, std::string_view text) {
 void ColumnReader::add_moment(std::string_view text, Moment moment) {
   std::vector<double>& values = taken_.values;
   if (!values.empty() && moment.kind != taken_.time_kind)
-    throw InputError(std::format("{} is not written like the times above it", excerpt(text)));
+    throw InputError(formatted("{} is not written like the times above it", excerpt(text)));
   taken_.time_kind = moment.kind;
   if (moment.kind == Moment::Kind::clock) {
     if (lower_case(taken_.unit_text) == "mm:ss" && text.find('.') == std::string_view::npos)
@@ -116,20 +116,20 @@ void ColumnReader::settle_dates() {
   std::vector<double>& values = taken_.values;
   std::optional<DateOrder> order = order_of_pattern(taken_.unit_text);
   if (!order && may_be_year_first_ && first_date_.substr(6, 2) != last_date_.substr(6, 2))
-    throw InputError(std::format(
+    throw InputError(formatted(
         "{} may have its year or its day first; say which, as in {} = \"(yy-mm-dd)\" or \"(dd-mm-yy)\"",
         excerpt(first_date_), wanted_->key));
   if (!order && (!misfits_[0].empty() || !misfits_[1].empty()))
     order = misfits_[0].empty() ? DateOrder::day_first : DateOrder::month_first;
   if (!order && !doubtful_date_.empty()) {
-    throw InputError(std::format(
+    throw InputError(formatted(
         "{} may have its day or its month first; say which, as in {} = \"(dd/mm/yyyy)\" or \"(mm/dd/yyyy)\"",
         excerpt(doubtful_date_), wanted_->key));
   }
   if (order == DateOrder::month_first) values = std::move(month_first_);
   if (const std::string& misfit = misfits_.at(static_cast<std::size_t>(order.value_or(DateOrder::day_first)));
       !misfit.empty())
-    throw InputError(std::format("{} has its day and month in another order than the rest", excerpt(misfit)));
+    throw InputError(formatted("{} has its day and month in another order than the rest", excerpt(misfit)));
 }
 
 /// Dates are also written as 202503010030, as Unix time, and as Julian or a spreadsheet's days.
@@ -146,8 +146,7 @@ void ColumnReader::recognise_numbered_dates() {
   };
   if (const std::size_t since = taken_.unit_text.find(" since "); since != std::string::npos) {
     const std::optional<Moment> epoch = moment_in(trimmed(taken_.unit_text.substr(since + 7)));
-    if (!epoch)
-      throw InputError(std::format("the unit {} does not end in a date", excerpt(taken_.unit_text)));
+    if (!epoch) throw InputError(formatted("the unit {} does not end in a date", excerpt(taken_.unit_text)));
     return convert([zero = epoch->seconds](double seconds) { return zero + seconds; });
   }
   const bool may_be_days = has_no_unit || taken_.unit.factor == seconds_in_day;
@@ -162,9 +161,9 @@ void ColumnReader::recognise_numbered_dates() {
       Interval{1e4, 1e5}.contains(first / taken_.unit.factor)) {
     if (!has_no_unit) return from_days(serial_day_of_1970);
     throw InputError(
-        std::format("the timestamp {} may be a spreadsheet's count of days, or seconds; say which, as in {} "
-                    "= \"(d)\" or \"(s)\"",
-                    first, wanted_->key));
+        formatted("the timestamp {} may be a spreadsheet's count of days, or seconds; say which, as in {} "
+                  "= \"(d)\" or \"(s)\"",
+                  first, wanted_->key));
   }
   if (taken_.unit.factor <= 1 && Interval{3e8, 5e9}.contains(first)) return convert(std::identity());
   if (has_no_unit && Interval{3e11, 5e12}.contains(first))
@@ -186,7 +185,7 @@ TakenColumn ColumnReader::finish() {
   }
   std::string unit = taken_.unit_text;
   if (unit.empty() && wanted_->dimensions.size() == 1 && !wanted_->has_free_unit)
-    unit = std::format("taken as {}", base_unit(taken_.unit.dimension));
+    unit = formatted("taken as {}", base_unit(taken_.unit.dimension));
   if (unit.empty() && wanted_->dimensions.size() > 1) unit = "no unit";
   if (taken_.time_kind != Moment::Kind::elapsed)
     unit = taken_.time_kind == Moment::Kind::date ? "dates" : "clock times";

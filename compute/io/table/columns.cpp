@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/table/cells.h"
 #include "compute/io/table/dates.h"
@@ -151,8 +151,7 @@ class Matcher {
     return matches_[i].index == no_column && wanted_[i].kind != Kind::error;
   }
   [[nodiscard]] std::string label(std::size_t index) const {
-    return headings_[index].text.empty() ? std::format("column {}", index + 1)
-                                         : excerpt(headings_[index].text);
+    return headings_[index].text.empty() ? formatted("column {}", index + 1) : excerpt(headings_[index].text);
   }
   [[nodiscard]] std::string labels(std::span<const std::size_t> indices) const {
     Words words;
@@ -197,13 +196,13 @@ class Matcher {
       index = first_where([&](std::size_t k) { return names_[k].for_column(column).words == choice.words; });
     if (index == headings_.size()) {
       const std::string hint = has_header_ ? suggestion(choice.bare, column_choices(headings_)) : "";
-      throw InputError(std::format("{} is {}, but there is no such column among the {}{}", column.key,
-                                   excerpt(column.chosen), headings_.size(), hint.size() < 200 ? hint : ""));
+      throw InputError(formatted("{} is {}, but there is no such column among the {}{}", column.key,
+                                 excerpt(column.chosen), headings_.size(), hint.size() < 200 ? hint : ""));
     }
     while (headings_[index].content == Heading::Content::part) --index;
     if (!is_free(index))
       throw InputError(
-          std::format("{} is {}, but that column is already in use", column.key, excerpt(column.chosen)));
+          formatted("{} is {}, but that column is already in use", column.key, excerpt(column.chosen)));
     matches_[i].index = index;
   }
 
@@ -223,8 +222,8 @@ class Matcher {
       best.push_back(index);
     }
     if (best.size() > 1)
-      throw InputError(std::format("{} could each be {}; choose one with {}", labels(best),
-                                   wanted_[i].names.front(), wanted_[i].key));
+      throw InputError(formatted("{} could each be {}; choose one with {}", labels(best),
+                                 wanted_[i].names.front(), wanted_[i].key));
     if (!best.empty()) matches_[i].index = best.front();
   }
 
@@ -261,15 +260,15 @@ class Matcher {
     }
     if (spare.size() < open.size())
       throw InputError(
-          has_header_ ? std::format("its header lacks {}, and it has no other column for that", joined(roles))
-                      : std::format("it needs columns of numbers for {}, and has {} to spare", joined(roles),
-                                    spare.size()));
+          has_header_ ? formatted("its header lacks {}, and it has no other column for that", joined(roles))
+                      : formatted("it needs columns of numbers for {}, and has {} to spare", joined(roles),
+                                  spare.size()));
     throw InputError(
-        std::format("{} which of {} {} {}; choose with {}",
-                    has_header_ ? "its header does not say"
-                                : std::format("there are {} columns, and no header to say", headings_.size()),
-                    has_header_ ? labels(spare) : "them", open.size() == 1 ? "is" : "are", joined(roles),
-                    joined(keys, " and ")));
+        formatted("{} which of {} {} {}; choose with {}",
+                  has_header_ ? "its header does not say"
+                              : formatted("there are {} columns, and no header to say", headings_.size()),
+                  has_header_ ? labels(spare) : "them", open.size() == 1 ? "is" : "are", joined(roles),
+                  joined(keys, " and ")));
   }
 
   void take_error(std::size_t i) {
@@ -293,9 +292,9 @@ class Matcher {
     const std::vector<std::size_t> found =
         best != kinds.end() ? *best : (may_be_last ? spare : std::vector<std::size_t>{});
     if (found.size() > 1 || (!found.empty() && best - kinds.begin() >= 2 && has_header_)) {
-      throw InputError(std::format("{} may hold {}; set {} to {}, or to none", labels(found),
-                                   wanted_[i].names.front(), wanted_[i].key,
-                                   found.size() > 1 ? "one of them" : "that column"));
+      throw InputError(formatted("{} may hold {}; set {} to {}, or to none", labels(found),
+                                 wanted_[i].names.front(), wanted_[i].key,
+                                 found.size() > 1 ? "one of them" : "that column"));
     }
     if (!found.empty()) matches_[i].index = found.front();
   }
@@ -323,12 +322,12 @@ class Matcher {
     taken.heading = joined(name.words, " ");
     const std::string chosen_unit = Name(column.chosen).unit;
     taken.unit_text = chosen_unit.empty() ? name.unit : chosen_unit;
-    taken.source = name.bare.empty() ? std::format("column {}", index + 1) : excerpt(name.bare);
+    taken.source = name.bare.empty() ? formatted("column {}", index + 1) : excerpt(name.bare);
     const std::string next = index + 1 < names_.size() ? lower_case(names_[index + 1].bare) : "";
     if (column.dimensions == std::vector{Dimension::angle} && next.size() > 2 && next.ends_with('m') &&
         lower_case(name.bare).starts_with(next.substr(0, next.size() - 1)) && name.bare.size() == next.size())
       throw InputError(
-          std::format("{} has its minutes in another column; join them, or save it as CSV", label(index)));
+          formatted("{} has its minutes in another column; join them, or save it as CSV", label(index)));
     if (!column.dimensions.empty()) taken.unit.dimension = column.dimensions.front();
     if (column.dimensions.empty() || headings_[index].content == Heading::Content::times ||
         (column.kind == Kind::time && order_of_pattern(taken.unit_text)))
@@ -343,8 +342,8 @@ class Matcher {
       }
     }
     if (!stated.empty())
-      throw InputError(std::format("the unit {} of {} is unknown for {}. {}", excerpt(stated), label(index),
-                                   column.names.front(), unit_advice(wanted_, i, index)));
+      throw InputError(formatted("the unit {} of {} is unknown for {}. {}", excerpt(stated), label(index),
+                                 column.names.front(), unit_advice(wanted_, i, index)));
   }
 
   std::span<const Heading> headings_;
@@ -365,8 +364,8 @@ std::string unit_advice(std::span<const WantedColumn> wanted, std::size_t i, std
   Words usual(wanted[i].dimensions.size());
   std::ranges::transform(wanted[i].dimensions, usual.begin(), usual_units);
   const std::string commas(std::ranges::count(wanted.first(i), wanted[i].key, &WantedColumn::key), ',');
-  return std::format("Give it as {} = \"{}{} (UNIT)\", with one such as {}", wanted[i].key, commas, index + 1,
-                     joined(usual));
+  return formatted("Give it as {} = \"{}{} (UNIT)\", with one such as {}", wanted[i].key, commas, index + 1,
+                   joined(usual));
 }
 
 std::size_t name_column(std::span<const Heading> headings) {

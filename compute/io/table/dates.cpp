@@ -4,8 +4,8 @@
 #include <array>
 #include <chrono>
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -186,10 +186,10 @@ std::optional<double> compact_date(double digits) {
 
 std::string moment_text(Moment moment) {
   if (moment.kind == Moment::Kind::elapsed || std::abs(moment.seconds) > 2e11)
-    return std::format("{:.10g} s", moment.seconds);
+    return formatted("{:.10g} s", moment.seconds);
   const std::chrono::sys_seconds time{std::chrono::seconds(std::llround(moment.seconds))};
-  std::string text = moment.kind == Moment::Kind::date ? std::format("{:%F %T}", time)
-                                                       : std::format("{:%T}", time.time_since_epoch());
+  std::string text = moment.kind == Moment::Kind::date ? formatted("{:%F %T}", time)
+                                                       : formatted("{:%T}", time.time_since_epoch());
   if (text.ends_with(":00")) text.resize(text.size() - 3);
   return text;
 }

@@ -1,6 +1,6 @@
 // The rows of a binary or ASCII table in a FITS file.
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/fits_file.h"
 #include "compute/io/table/columns.h"
@@ -46,7 +46,7 @@ class FitsTable final : public TableFile {
       try {
         visit(0, cells);
       } catch (const InputError& error) {
-        file_.refuse(std::format("row {}: {}", row + 1, error.what()));
+        file_.refuse(formatted("row {}: {}", row + 1, error.what()));
       }
     }
   }
@@ -64,7 +64,7 @@ class FitsTable final : public TableFile {
   [[nodiscard]] std::string keyword(const char* stem, std::size_t column) const {
     std::array<char, FLEN_VALUE> text{};
     int absent = 0;
-    fits_read_key_str(file_.get(), std::format("{}{}", stem, column + 1).c_str(), text.data(), nullptr,
+    fits_read_key_str(file_.get(), formatted("{}{}", stem, column + 1).c_str(), text.data(), nullptr,
                       &absent);
     return std::string(trimmed(text.data()));
   }
@@ -94,7 +94,7 @@ class FitsTable final : public TableFile {
   std::vector<double> numbers_of(std::size_t column, std::size_t first, std::size_t count) {
     if (types_[column].code == TSTRING) return {};
     if (!types_[column].is_number())
-      file_.refuse(std::format("the column {} holds arrays or flags", excerpt(headings[column].text)));
+      file_.refuse(formatted("the column {} holds arrays or flags", excerpt(headings[column].text)));
     std::vector<double> numbers(count);
     int any_blank = 0;
     fits_read_col_dbl(file_.get(), static_cast<int>(column + 1), static_cast<LONGLONG>(first) + 1, 1,

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <format>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/interruption.h"
 #include "compute/base/text.h"
 #include "compute/formula/formula.h"
@@ -25,7 +25,7 @@ void refuse_other_formats(const std::filesystem::path& path) {
   const auto refuse_if = [&](bool is_it, std::string_view format) {
     if (is_it)
       throw InputError(
-          std::format("{} is {}, which is not read; save the table as CSV or FITS", path.string(), format));
+          formatted("{} is {}, which is not read; save the table as CSV or FITS", path.string(), format));
   };
   refuse_if(lower.starts_with('<') && lower.find("<votable") != std::string::npos, "a VOTable");
   refuse_if(lower.starts_with("<!doctype html") || lower.starts_with("<html") || lower.starts_with("<table"),
@@ -74,9 +74,9 @@ void refuse_loose_units(std::span<const std::string> remarks, const TableRequest
         };
         if (matches[i].taken.unit_text.empty() && !column.has_free_unit &&
             std::ranges::any_of(column.dimensions, converts))
-          throw InputError(std::format("the file speaks of {}, but {} has no unit. {}", excerpt(words[at]),
-                                       matches[i].taken.source,
-                                       unit_advice(request.columns, i, matches[i].index)));
+          throw InputError(formatted("the file speaks of {}, but {} has no unit. {}", excerpt(words[at]),
+                                     matches[i].taken.source,
+                                     unit_advice(request.columns, i, matches[i].index)));
       }
     }
   }
@@ -91,12 +91,12 @@ std::string report_of(const NumberTable& table, const TableRequest& request) {
     const auto missing = std::ranges::count_if(column.values, [](double value) { return std::isnan(value); });
     parts.push_back(column.values.empty()
                         ? "no " + role
-                        : std::format("{} from {}{}", role, column.source,
-                                      missing > 0 ? std::format(", with {} missing", missing) : ""));
+                        : formatted("{} from {}{}", role, column.source,
+                                    missing > 0 ? formatted(", with {} missing", missing) : ""));
   }
-  return std::format("{}: {} row{}; {}{}.", printable(std::filesystem::path(table.file).filename().string()),
-                     table.rows(), table.rows() == 1 ? "" : "s", joined(parts, "; "),
-                     table.columns.size() > max_listed ? "; and so on" : "");
+  return formatted("{}: {} row{}; {}{}.", printable(std::filesystem::path(table.file).filename().string()),
+                   table.rows(), table.rows() == 1 ? "" : "s", joined(parts, "; "),
+                   table.columns.size() > max_listed ? "; and so on" : "");
 }
 
 NumberTable read_columns(TableFile& source, const std::string& file, const TableRequest& request) {
@@ -104,13 +104,13 @@ NumberTable read_columns(TableFile& source, const std::string& file, const Table
     try {
       return work();
     } catch (const InputError& error) {
-      throw InputError(std::format("{}: {}", source.header_place, error.what()));
+      throw InputError(formatted("{}: {}", source.header_place, error.what()));
     }
   };
   const std::vector<ColumnMatch> matches = placed([&] { return match_columns(source.headings, request); });
   placed([&] { refuse_loose_units(source.remarks, request, matches); });
   if (source.max_rows > request.max_rows)
-    throw InputError(std::format("{} has {} rows, and may have {}", file, source.max_rows, request.max_rows));
+    throw InputError(formatted("{} has {} rows, and may have {}", file, source.max_rows, request.max_rows));
   placed([&] {
     require_room_to_read(static_cast<double>(source.max_rows) *
                          (request.bytes_a_row + 4 + 16.0 * static_cast<double>(matches.size())));
@@ -150,7 +150,7 @@ TableRequest& TableRequest::chosen_by(const std::string& key, std::string_view c
   Cells parts = split_cells(chosen, ',');
   if (parts.size() > columns.size())
     throw InputError(key,
-                     std::format("it names {} columns, but only {} are read", parts.size(), columns.size()));
+                     formatted("it names {} columns, but only {} are read", parts.size(), columns.size()));
   parts.resize(columns.size());
   for (std::size_t i = 0; i < columns.size(); ++i)
     std::tie(columns[i].key, columns[i].chosen) = std::tie(key, parts[i]);
@@ -158,8 +158,8 @@ TableRequest& TableRequest::chosen_by(const std::string& key, std::string_view c
 }
 
 std::string NumberTable::place_of(std::size_t row) const {
-  return lines.empty() ? std::format("{}{}row {}", file, file.empty() ? "" : ": ", row + 1)
-                       : std::format("{}:{}", file, lines.at(row));
+  return lines.empty() ? formatted("{}{}row {}", file, file.empty() ? "" : ": ", row + 1)
+                       : formatted("{}:{}", file, lines.at(row));
 }
 
 void NumberTable::report_to(std::vector<InputReport>& reports, const std::string& key) const {
@@ -183,7 +183,7 @@ NumberTable read_rows(const Rows& rows, const TableRequest& request, const Defin
   NumberTable table{std::vector<TakenColumn>(request.columns.size())};
   if (rows.source.is_text()) return table;
   if (rows.source.list().size() > request.max_rows)
-    throw InputError(std::format("there may be at most {} rows", request.max_rows));
+    throw InputError(formatted("there may be at most {} rows", request.max_rows));
   Value::List numbers;
   for (const Value& row : rows.source.list()) {
     const std::span cells = std::span(row.list()).first(std::min(row.list().size(), table.columns.size()));
@@ -205,7 +205,7 @@ std::vector<std::vector<double>> evaluate_rows(const Rows& rows, const Definitio
     for (const Value& cell : row.list()) {
       numbers.push_back(cell.is_text() ? evaluate_constant(cell.text(), definitions) : cell.number());
       if (!std::isfinite(numbers.back()))
-        throw InputError(std::format("row {}: {} is not finite", table.size(), excerpt(cell.typed())));
+        throw InputError(formatted("row {}: {} is not finite", table.size(), excerpt(cell.typed())));
     }
   }
   return table;

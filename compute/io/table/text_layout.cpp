@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <map>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/table/angles.h"
 #include "compute/io/table/columns.h"
@@ -169,9 +169,9 @@ class LayoutFinder {
     std::vector<std::string> names;
     for (const WantedColumn& column : std::span(request_->columns).first(std::min<std::size_t>(required_, 8)))
       names.push_back(column.names.front());
-    throw InputError(std::format(
+    throw InputError(formatted(
         "{} has no rows of {}{}", *file_, joined(names),
-        lines_.size() > longest_preamble ? std::format(" in its first {} lines", longest_preamble) : ""));
+        lines_.size() > longest_preamble ? formatted(" in its first {} lines", longest_preamble) : ""));
   }
 
   /// Finds how many columns there are, and what each mostly holds.
@@ -226,7 +226,7 @@ class LayoutFinder {
       const bool is_inside = last.find_last_of("([") + 1 > last.find_last_of(")]") + 1;
       const bool is_its_unit = word.find_first_of("([") == 0 && last.find_first_of("([") != 0;
       if (!words.empty() && (is_inside || is_its_unit ||
-                             (joins_names && is_wanted_name(std::format("{} {}", last, word), *request_)))) {
+                             (joins_names && is_wanted_name(formatted("{} {}", last, word), *request_)))) {
         words.back() += " " + word;
       } else {
         words.push_back(word);
@@ -286,8 +286,8 @@ class LayoutFinder {
         2 * score.recognised < words.size())
       return false;
     if (2 * score.recognised > words.size() || score.is_in_order || is_all_chosen()) return true;
-    throw InputError(std::format("{}:{}: {} may be a header or a remark; choose the columns with {}", *file_,
-                                 line + 1, excerpt(lines_[line]), request_->columns[1].key));
+    throw InputError(formatted("{}:{}: {} may be a header or a remark; choose the columns with {}", *file_,
+                               line + 1, excerpt(lines_[line]), request_->columns[1].key));
   }
 
   [[nodiscard]] bool is_all_chosen() const {
@@ -342,9 +342,8 @@ class LayoutFinder {
         if (has_none && units.size() < width()) units.emplace(units.begin() + static_cast<std::ptrdiff_t>(i));
       }
       if (units.size() < width())
-        throw InputError(
-            std::format("{}:{}: there are {} units for {} columns; write - for a column with none", *file_,
-                        line + 1, units.size(), width()));
+        throw InputError(formatted("{}:{}: there are {} units for {} columns; write - for a column with none",
+                                   *file_, line + 1, units.size(), width()));
     }
     for (std::size_t i = 0; i < units.size(); ++i) {
       std::erase_if(units[i], [](char letter) { return std::string_view("()[]").find(letter) != npos; });
@@ -374,9 +373,9 @@ class LayoutFinder {
     if (const std::size_t known = score_header(words, *request_).recognised;
         known > 1 && 2 * known >= words.size() && std::ranges::none_of(words, is_word_of_prose)) {
       throw InputError(
-          std::format("{}:{}: this header has {} names, but the rows have {} values; mend it, or choose the "
-                      "columns by number with {}",
-                      *file_, line + 1, words.size(), width(), request_->columns[1].key));
+          formatted("{}:{}: this header has {} names, but the rows have {} values; mend it, or choose the "
+                    "columns by number with {}",
+                    *file_, line + 1, words.size(), width(), request_->columns[1].key));
     }
   }
 

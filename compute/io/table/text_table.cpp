@@ -1,9 +1,9 @@
 // The rows of a table in a text file.
 #include <algorithm>
-#include <format>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/table/split_columns.h"
 #include "compute/io/table/text_layout.h"
@@ -21,17 +21,17 @@ class TextTable final : public TableFile {
     try {
       lines_ = split_lines(text_);
     } catch (const InputError& error) {
-      throw InputError(std::format("{}: {}", file_, error.what()));
+      throw InputError(formatted("{}: {}", file_, error.what()));
     }
     if (const auto too_long =
             std::ranges::find_if(lines_, [](std::string_view line) { return line.size() > longest_line; });
         too_long != lines_.end()) {
-      throw InputError(std::format("{}:{}: this line has {} bytes, and a table's may have {}", file_,
-                                   too_long - lines_.begin() + 1, too_long->size(), longest_line));
+      throw InputError(formatted("{}:{}: this line has {} bytes, and a table's may have {}", file_,
+                                 too_long - lines_.begin() + 1, too_long->size(), longest_line));
     }
     layout_ = find_layout(lines_, request, file_);
     headings = layout_.headings;
-    header_place = std::format("{}:{}", file_, layout_.header_line + 1);
+    header_place = formatted("{}:{}", file_, layout_.header_line + 1);
     drop_footer();
     gather_remarks();
     max_rows = std::ranges::count_if(std::span(lines_).subspan(layout_.first_line),
@@ -51,7 +51,7 @@ class TextTable final : public TableFile {
         for (const std::size_t column : columns) picked.emplace_back(whole_cell(headings, cells, column));
         visit(line + 1, picked);
       } catch (const InputError& error) {
-        throw InputError(std::format("{}:{}: {}", file_, line + 1, error.what()));
+        throw InputError(formatted("{}:{}: {}", file_, line + 1, error.what()));
       }
     }
   }
@@ -74,7 +74,7 @@ class TextTable final : public TableFile {
     try {
       return (own.is_in_doubt() ? all : own).decide(layout_.separator);
     } catch (const InputError& error) {
-      throw InputError(std::format("{}:{}: {}", file_, culprit_line, error.what()));
+      throw InputError(formatted("{}:{}: {}", file_, culprit_line, error.what()));
     }
   }
 
@@ -126,14 +126,14 @@ class TextTable final : public TableFile {
                                                   std::cmp_less(&heading - headings.data(), needed));
     };
     if (cells.size() > headings.size() || std::ranges::any_of(absent, holds_values))
-      throw InputError(std::format("this row has {} value{}, but there are {} columns", cells.size(),
-                                   cells.size() == 1 ? "" : "s", headings.size()));
+      throw InputError(formatted("this row has {} value{}, but there are {} columns", cells.size(),
+                                 cells.size() == 1 ? "" : "s", headings.size()));
     cells.resize(headings.size());
     if (const std::string name = is_last ? lower_case(cells.front()) : "";
         name == "total" || name == "totals" || name == "grand total" || name == "sum" || name == "mean" ||
         name == "average")
-      throw InputError(std::format("{} seems to sum up the other rows; delete it, or put a # before it",
-                                   excerpt(cells.front())));
+      throw InputError(formatted("{} seems to sum up the other rows; delete it, or put a # before it",
+                                 excerpt(cells.front())));
   }
 
   /// The nearest lines above the header, and the first row's entry in any column of units.

@@ -2,11 +2,11 @@
 // a file that is cut short or has decimal commas without a word.
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <map>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/table/cells.h"
 #include "compute/io/terrain/raster.h"
@@ -47,8 +47,8 @@ class EsriGrid {
     const Size cells{count("ncols"), count("nrows")};
     const Rectangle extent{axis("x", cells.x), axis("y", cells.y)};
     if (values_.size() != cells.count()) {
-      throw InputError(std::format("found {} values, but expected {} ({} columns × {} rows)", values_.size(),
-                                   cells.count(), cells.x, cells.y));
+      throw InputError(formatted("found {} values, but expected {} ({} columns × {} rows)", values_.size(),
+                                 cells.count(), cells.x, cells.y));
     }
     // Compared as floats: writers print the header's value and the cells' with different digits.
     const auto no_data = static_cast<float>(header_.contains("nodata_value") ? header_["nodata_value"] : NAN);
@@ -93,14 +93,14 @@ class EsriGrid {
   [[nodiscard]] int count(const std::string& key) const {
     const double value = required(key);
     if (value < 1 || value > 1e9 || value != std::floor(value)) {
-      throw InputError(std::format("{} should be a positive whole number, but is {}", key, value));
+      throw InputError(formatted("{} should be a positive whole number, but is {}", key, value));
     }
     return static_cast<int>(value);
   }
 
   [[nodiscard]] Interval axis(const std::string& name, int cells) const {
     const double spacing = required(header_.contains("d" + name) ? "d" + name : "cellsize");
-    if (spacing <= 0) throw InputError(std::format("the cell size should be positive, but is {}", spacing));
+    if (spacing <= 0) throw InputError(formatted("the cell size should be positive, but is {}", spacing));
     const bool centred = header_.contains(name + "llcenter");
     const double low = centred ? required(name + "llcenter") - spacing / 2 : required(name + "llcorner");
     return {low, low + cells * spacing};
@@ -126,7 +126,7 @@ Raster read_esri(const std::filesystem::path& path, const TerrainOptions& option
       ++line_number;
       grid.read(line);
     } catch (const InputError& error) {
-      throw InputError(std::format("{}:{}: {}", path.string(), line_number, error.what()));
+      throw InputError(formatted("{}:{}: {}", path.string(), line_number, error.what()));
     }
   }
   return grid.finish(options);

@@ -9,11 +9,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <mutex>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/table/cells.h"
 #include "compute/io/table/units.h"
@@ -59,7 +59,7 @@ Dataset create(const char* driver, const std::string& name, Size cells, GDALData
   GDALDriverH maker = GDALGetDriverByName(driver);
   Dataset dataset(maker != nullptr ? GDALCreate(maker, name.c_str(), cells.x, cells.y, 1, type, options)
                                    : nullptr);
-  if (!dataset) throw RunError(std::format("GDAL cannot make a raster of {} × {} cells", cells.x, cells.y));
+  if (!dataset) throw RunError(formatted("GDAL cannot make a raster of {} × {} cells", cells.x, cells.y));
   const Point top = grid.at({0, 1});
   std::array place{top.x, grid.across.x / cells.x, -grid.up.x / cells.y + 0.0,
                    top.y, grid.across.y / cells.x, -grid.up.y / cells.y};
@@ -149,8 +149,8 @@ double take_system_from_file(const std::filesystem::path& path, Georeference& gr
   if (!system || !lines || trimmed(text).empty()) return 0;
   if (OSRImportFromESRI(system.get(), lines.get()) != OGRERR_NONE)
     throw InputError(
-        std::format("{} is no coordinate system that GDAL knows; mend or remove it, or set terrain_units",
-                    path.string()));
+        formatted("{} is no coordinate system that GDAL knows; mend or remove it, or set terrain_units",
+                  path.string()));
   const double height_unit = take_system(system.get(), grid);
   // GDAL drops this line of ArcInfo's older form.
   const std::string words = joined(split_cells(lower_case(text), ' '), " ");
@@ -193,7 +193,7 @@ std::vector<double> reprojected(std::span<const double> values, const Georeferen
                          interpolates ? GRA_Bilinear : GRA_NearestNeighbour, 0, error_in_cells, nullptr,
                          nullptr, nullptr) != CE_None ||
       !copy_values<double>(GF_Read, target, result, to.cells))
-    throw InputError(std::format("it cannot be laid over the terrain: {}", CPLGetLastErrorMsg()));
+    throw InputError(formatted("it cannot be laid over the terrain: {}", CPLGetLastErrorMsg()));
   return result;
 }
 
@@ -210,7 +210,7 @@ bool can_write_geotiff() {
 std::string geotiff_of(std::span<const float> values, Size cells, const Georeference& grid,
                        const std::string& name, const std::string& unit) {
   // In memory, so that it reaches its name as every other file does.
-  const std::string path = std::format("/vsimem/{}.tif", static_cast<const void*>(values.data()));
+  const std::string path = formatted("/vsimem/{}.tif", static_cast<const void*>(values.data()));
   const std::array<const char*, 5> options{"COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=1", "BIGTIFF=IF_SAFER",
                                            nullptr};
   Dataset dataset = create("GTiff", path, cells, GDT_Float32, grid, options.data());
@@ -220,7 +220,7 @@ std::string geotiff_of(std::span<const float> values, Size cells, const Georefer
       copy_values(GF_Write, dataset, values, cells) && GDALClose(dataset.release()) == CE_None;
   vsi_l_offset length = 0;
   const std::unique_ptr<GByte, void (*)(void*)> bytes(VSIGetMemFileBuffer(path.c_str(), &length, 1), VSIFree);
-  if (!is_written || !bytes) throw RunError(std::format("cannot make a GeoTIFF: {}", CPLGetLastErrorMsg()));
+  if (!is_written || !bytes) throw RunError(formatted("cannot make a GeoTIFF: {}", CPLGetLastErrorMsg()));
   return {reinterpret_cast<const char*>(bytes.get()), length};
 }
 

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/interruption.h"
 #include "compute/base/text.h"
 #include "compute/io/table/units.h"
@@ -29,7 +29,7 @@ gdal::Dataset open(const std::string& name) {
 [[noreturn]] void refuse_as_damaged() {
   // GDAL starts many of its messages with the file's name.
   const std::string cause = text_of(CPLGetLastErrorMsg());
-  throw InputError(std::format(
+  throw InputError(formatted(
       "it is damaged or cut short ({})",
       printable(cause.substr(cause.rfind(": ") == std::string::npos ? 0 : cause.rfind(": ") + 2, 120))));
 }
@@ -39,8 +39,8 @@ gdal::Dataset chosen_variable(gdal::Dataset whole, const TerrainOptions& options
   std::vector<std::string> names;
   std::vector<std::string> handles;
   for (int i = 1; GDALGetRasterCount(whole.get()) == 0; ++i) {
-    const std::string handle = text_of(
-        GDALGetMetadataItem(whole.get(), std::format("SUBDATASET_{}_NAME", i).c_str(), "SUBDATASETS"));
+    const std::string handle =
+        text_of(GDALGetMetadataItem(whole.get(), formatted("SUBDATASET_{}_NAME", i).c_str(), "SUBDATASETS"));
     if (handle.empty()) break;
     names.push_back(handle.substr(handle.rfind(':') + 1));
     handles.push_back(handle);
@@ -54,8 +54,8 @@ gdal::Dataset chosen_variable(gdal::Dataset whole, const TerrainOptions& options
                                  : name == options.layer;
   };
   if (std::ranges::count_if(names, is_wanted) != 1)
-    throw InputError(std::format("it holds {}; choose one with {}", printable(joined(names).substr(0, 300)),
-                                 options.layer_key))
+    throw InputError(formatted("it holds {}; choose one with {}", printable(joined(names).substr(0, 300)),
+                               options.layer_key))
         .with_columns(names);
   gdal::Dataset part = open(handles[std::ranges::find_if(names, is_wanted) - names.begin()]);
   if (!part) refuse_as_damaged();
@@ -78,8 +78,7 @@ class GdalReader {
 
   Raster read() {
     if (std::max(cells_.x, cells_.y) > 1'000'000)
-      throw InputError(
-          std::format("it has {} × {} cells, and a side may have a million", cells_.x, cells_.y));
+      throw InputError(formatted("it has {} × {} cells, and a side may have a million", cells_.x, cells_.y));
     Raster raster(cells_, *options_, options_->holds_heights && holds_depths());
     place(raster);
     choose_scaling(raster);
@@ -118,7 +117,7 @@ class GdalReader {
             text_of(bands.empty() ? nullptr : GDALGetMetadataItem(bands[0], "NETCDF_VARNAME", nullptr));
     if (chosen == bands.size() && (is_unmet || (bands.size() != 1 && !is_coloured)))
       throw InputError(
-          std::format("it has {} bands; choose one by its number with {}", bands.size(), options_->layer_key))
+          formatted("it has {} bands; choose one by its number with {}", bands.size(), options_->layer_key))
           .with_columns(numbers);
     band_ = bands[chosen < bands.size() ? chosen : 0];
     if (chosen == bands.size() && is_coloured) other_colours_ = {bands[1], bands[2]};
@@ -187,7 +186,7 @@ class GdalReader {
       raster.metres_in_height_unit = length->factor;
     } else if (!unit.empty() && options_->holds_heights && options_->height_unit.empty() &&
                raster.metres_in_height_unit == 0) {
-      throw InputError(std::format(
+      throw InputError(formatted(
           "its values are in {}, which is no length that is known; set terrain_height_unit", excerpt(unit)));
     }
     if (!is_picture_) return;
@@ -212,8 +211,8 @@ class GdalReader {
   }
 
   [[noreturn]] void refuse_colour() const {
-    throw InputError(std::format("it is in colour, and a height map is grey; {} can choose one band",
-                                 options_->layer_key));
+    throw InputError(
+        formatted("it is in colour, and a height map is grey; {} can choose one band", options_->layer_key));
   }
 
   [[nodiscard]] double grey_of(double index) const {

@@ -2,10 +2,10 @@
 
 #include <array>
 #include <cmath>
-#include <format>
 #include <numbers>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/io/terrain/gdal.h"
 
 namespace warpglass {
@@ -64,8 +64,8 @@ void Georeference::lay_out() {
   if (in_degrees) {
     if (std::max(std::abs(corner.y), std::abs(at({1, 1}).y)) > 91 || std::abs(across.x) > 361) {
       throw InputError(
-          std::format("its y runs from {:.6g} to {:.6g}, which is no latitude; set terrain_units to metres",
-                      corner.y, at({1, 1}).y));
+          formatted("its y runs from {:.6g} to {:.6g}, which is no latitude; set terrain_units to metres",
+                    corner.y, at({1, 1}).y));
     }
     // Flat about the middle latitude. That is good to 1% over 100 km from north to south.
     const double latitude = at({0.5, 0.5}).y;

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/terrain/gdal.h"
 #include "compute/io/terrain/raster.h"
@@ -33,7 +33,7 @@ void require_even(GDALMDArrayH axis, const std::string& name) {
   for (std::size_t i = 0; i < count; ++i) {
     if (!(std::abs(places[i] - places[0] - static_cast<double>(i) * step) < 0.25 * std::abs(step)))
       throw InputError(
-          std::format("its {} is not evenly spaced; resample it, as cdo remapbil does", excerpt(name)));
+          formatted("its {} is not evenly spaced; resample it, as cdo remapbil does", excerpt(name)));
   }
 }
 
@@ -61,7 +61,7 @@ NetcdfAxes checked_netcdf_axes(const std::string& file, const std::string& varia
     if (axes.unit.empty() && name.starts_with("lon")) axes.unit = "degrees";
   }
   if (name == "y" || name.starts_with("lat") || name.starts_with("north"))
-    throw InputError(std::format("its rows run along {}; transpose it, as ncpdq does", excerpt(name)));
+    throw InputError(formatted("its rows run along {}; transpose it, as ncpdq does", excerpt(name)));
   return axes;
 }
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/io/terrain/barriers.h"
 
 namespace warpglass {
@@ -28,9 +28,9 @@ Raster::Raster(Size file_cells, const TerrainOptions& options, bool says_depths)
     : file_cells_(file_cells), sign_(options.depths || says_depths ? -1 : 1) {
   constexpr double max_file_cells = 4e9;
   if (static_cast<double>(file_cells.count()) > max_file_cells) {
-    throw InputError(std::format(
-        "it has {} × {} cells, and may have four billion in all; gdal_translate can cut out a part",
-        file_cells.x, file_cells.y));
+    throw InputError(
+        formatted("it has {} × {} cells, and may have four billion in all; gdal_translate can cut out a part",
+                  file_cells.x, file_cells.y));
   }
   const double factor = std::max({1.0, std::sqrt(static_cast<double>(file_cells.count()) / options.max_cells),
                                   std::max(file_cells.x, file_cells.y) / longest_side});
@@ -85,8 +85,8 @@ Terrain Raster::finished() {
   if (!peaks_.empty()) keep_barriers(terrain.heights, cells_, peaks_, peak_cells_);
   if (cells_ != file_cells_) {
     terrain.notes.push_back(
-        std::format("The terrain's {} × {} cells were averaged down to {} × {} to fit; see terrain_cells.",
-                    file_cells_.x, file_cells_.y, cells_.x, cells_.y));
+        formatted("The terrain's {} × {} cells were averaged down to {} × {} to fit; see terrain_cells.",
+                  file_cells_.x, file_cells_.y, cells_.x, cells_.y));
   }
   return terrain;
 }
@@ -94,7 +94,7 @@ Terrain Raster::finished() {
 std::string conversion_advice(std::string_view program, const std::filesystem::path& path) {
   std::string quoted;
   for (const char letter : path.string()) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return std::format("; convert it with: {} '{}' terrain.tif", program, quoted);
+  return formatted("; convert it with: {} '{}' terrain.tif", program, quoted);
 }
 
 }  // namespace warpglass

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <numbers>
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/fits_reader.h"
 #include "compute/io/table/units.h"
@@ -85,17 +85,17 @@ bool looks_like_degrees(const Georeference& grid, Size file_cells, double relief
   if (relief <= (is_in_arc_seconds ? 1 : 10) * side) return false;
   if (cell < 0.1) return true;
   throw InputError(
-      std::format("it is {:.4g} wide under {:.4g} m of relief, so its x and y may be degrees; set "
-                  "terrain_units to degrees or metres",
-                  side, relief));
+      formatted("it is {:.4g} wide under {:.4g} m of relief, so its x and y may be degrees; set "
+                "terrain_units to degrees or metres",
+                side, relief));
 }
 
 double metres_in_height_unit(const Raster& raster, const TerrainOptions& options) {
   if (!options.height_unit.empty()) {
     if (const std::optional<Unit> unit = find_unit(options.height_unit, Dimension::length))
       return unit->factor;
-    throw InputError("terrain_height_unit", std::format("there is no unit {}; use m, cm, mm, ft or us-ft",
-                                                        excerpt(options.height_unit)));
+    throw InputError("terrain_height_unit", formatted("there is no unit {}; use m, cm, mm, ft or us-ft",
+                                                      excerpt(options.height_unit)));
   }
   if (raster.metres_in_height_unit > 0) return raster.metres_in_height_unit;
   const double across = raster.place ? raster.place->metres_in_unit : 1;
@@ -117,7 +117,7 @@ void overrule_unit(Georeference& grid, Coordinates coordinates) {
 
 std::string unit_name(double metres) {
   if (metres > 0.3 && metres < 0.31) return metres == metres_in_foot ? "feet" : "US survey feet";
-  return metres == 1 ? "metres" : std::format("units of {:g} m", metres);
+  return metres == 1 ? "metres" : formatted("units of {:g} m", metres);
 }
 
 std::string place_text(const Terrain& terrain, bool is_stated) {
@@ -125,18 +125,18 @@ std::string place_text(const Terrain& terrain, bool is_stated) {
   if (!terrain.georeference) return " It has no place of its own.";
   const Georeference& grid = *terrain.georeference;
   const std::string system = gdal::name_of(grid.system);
-  std::string text = std::format(" Its x and y are {}in {}{}", is_stated ? "" : "taken to be ",
-                                 grid.in_degrees ? "degrees" : unit_name(grid.metres_in_unit),
-                                 system.empty() ? "" : ", of " + system);
+  std::string text = formatted(" Its x and y are {}in {}{}", is_stated ? "" : "taken to be ",
+                               grid.in_degrees ? "degrees" : unit_name(grid.metres_in_unit),
+                               system.empty() ? "" : ", of " + system);
   if (grid.keeps_coordinates())
-    return text + std::format("; it spans x {:.9g} to {:.9g} m and y {:.9g} to {:.9g} m.", x.low, x.high,
-                              y.low, y.high);
-  text += std::format(
+    return text + formatted("; it spans x {:.9g} to {:.9g} m and y {:.9g} to {:.9g} m.", x.low, x.high, y.low,
+                            y.high);
+  text += formatted(
       "; here they are metres on the ground from its corner at ({:.9g}, {:.9g}), up to {:.6g} and {:.6g}",
       grid.corner.x, grid.corner.y, x.high, y.high);
   if (!grid.is_upright())
-    text += std::format(", along axes that are turned by {:.3g}°",
-                        std::atan2(grid.across.y, grid.across.x) * 180 / std::numbers::pi);
+    text += formatted(", along axes that are turned by {:.3g}°",
+                      std::atan2(grid.across.y, grid.across.x) * 180 / std::numbers::pi);
   return text + ".";
 }
 
@@ -162,25 +162,25 @@ Terrain in_metres(Raster raster, const std::filesystem::path& path, const Terrai
     throw InputError("its cells have no usable size");
 
   std::string& text = terrain.report.text;
-  text = std::format("{} {} × {} cells",
-                     text.empty() ? printable(path.filename().string()) + ":" : text + " That is", cells.x,
-                     cells.y);
+  text = formatted("{} {} × {} cells",
+                   text.empty() ? printable(path.filename().string()) + ":" : text + " That is", cells.x,
+                   cells.y);
   if (options.holds_heights || terrain.georeference)
-    text += std::format(" of {:.4g} × {:.4g} m", terrain.extent.x.width() / cells.x,
-                        terrain.extent.y.width() / cells.y);
+    text += formatted(" of {:.4g} × {:.4g} m", terrain.extent.x.width() / cells.x,
+                      terrain.extent.y.width() / cells.y);
   if (const auto gaps =
           std::ranges::count_if(terrain.heights, [](double height) { return std::isnan(height); });
       gaps > 0)
-    text += std::format(", {:.3g}% with no data",
-                        100.0 * static_cast<double>(gaps) / static_cast<double>(terrain.heights.size()));
+    text += formatted(", {:.3g}% with no data",
+                      100.0 * static_cast<double>(gaps) / static_cast<double>(terrain.heights.size()));
   text += "." + place_text(terrain, is_overruled || raster.states_unit);
   const bool states_height = raster.metres_in_height_unit > 0 || !options.height_unit.empty();
   text += options.holds_heights
-              ? std::format(" Its {} are {}in {}, and the bed runs from {:.6g} to {:.6g} m.",
-                            raster.holds_depths() ? "depths" : "heights", states_height ? "" : "taken to be ",
-                            unit_name(height_unit), heights.low, heights.high)
-              : std::format(" Its values run from {:.6g} to {:.6g}{}.", heights.low, heights.high,
-                            height_unit == 1 ? "" : " m, from " + unit_name(height_unit));
+              ? formatted(" Its {} are {}in {}, and the bed runs from {:.6g} to {:.6g} m.",
+                          raster.holds_depths() ? "depths" : "heights", states_height ? "" : "taken to be ",
+                          unit_name(height_unit), heights.low, heights.high)
+              : formatted(" Its values run from {:.6g} to {:.6g}{}.", heights.low, heights.high,
+                          height_unit == 1 ? "" : " m, from " + unit_name(height_unit));
   return terrain;
 }
 
@@ -192,7 +192,7 @@ Terrain read_terrain(const std::filesystem::path& path, const TerrainOptions& op
   } catch (const InputError& error) {
     const std::string_view cause = error.what();
     if (cause.starts_with(path.string()) || cause.starts_with("cannot read") || !error.key().empty()) throw;
-    throw InputError(std::format("{}: {}", path.string(), cause)).with_columns(error.columns());
+    throw InputError(formatted("{}: {}", path.string(), cause)).with_columns(error.columns());
   }
 }
 

@@ -1,10 +1,10 @@
 // Tables of x, y and z, whose points lie on a regular grid but may come in any order.
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <unordered_map>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/io/table/table.h"
 #include "compute/io/terrain/raster.h"
 
@@ -89,8 +89,8 @@ Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options
     table = read_table(path, request_for(options));
   } catch (const InputError& error) {
     if (!error.columns().empty()) throw;
-    throw InputError(std::format("{}. If it is a raster in another format{}", error.what(),
-                                 conversion_advice("gdal_translate", path).replace(0, 1, ",")));
+    throw InputError(formatted("{}. If it is a raster in another format{}", error.what(),
+                               conversion_advice("gdal_translate", path).replace(0, 1, ",")));
   }
   const TakenColumn& north = table.columns[1];
   const bool in_degrees = north.unit.dimension == Dimension::angle || north.heading.starts_with("lat");
@@ -115,12 +115,12 @@ Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options
     const Point place{x.place_of(row[0]), y.place_of(row[1])};
     const Size cell{static_cast<int>(std::lround(place.x)), static_cast<int>(std::lround(place.y))};
     if (std::max(std::abs(place.x - cell.x), std::abs(place.y - cell.y)) > 0.2)
-      throw InputError(std::format("{}: {}", table.place_of(i), irregular));
+      throw InputError(formatted("{}: {}", table.place_of(i), irregular));
     if (std::isnan(row[2])) continue;
     const auto [earlier, is_new] = seen.emplace(static_cast<std::size_t>(cell.y) * cells.x + cell.x, row[2]);
     if (earlier->second != row[2])
-      throw InputError(std::format("{}: ({}, {}) already has the height {}", table.place_of(i), row[0],
-                                   row[1], earlier->second));
+      throw InputError(formatted("{}: ({}, {}) already has the height {}", table.place_of(i), row[0], row[1],
+                                 earlier->second));
     if (is_new) raster.add(cell.x, cell.y, row[2]);
   }
   const double usual_spacing = x.spacing + y.spacing > 0 ? x.spacing + y.spacing : options.cell_metres;

@@ -1,7 +1,6 @@
 #include "compute/lessons/atomics/diagrams.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/device/random_kernels.h"
 #include "compute/lessons/figures.h"
 #include "compute/lessons/models.h"
@@ -21,10 +20,10 @@ int add_racers(std::vector<Track>& tracks, int lag) {
     for (int other = 0; other < item; ++other) seen = other * lag + 3 <= start ? written.at(other) : seen;
     written.at(item) = seen + 1;
     const Paint paint{item > 0 && written.at(item) == written.at(item - 1) ? Ink::error : Ink::blue};
-    tracks.push_back({std::format("item {}", item),
-                      {{start, start + 1, paint, std::format("r {}", seen)},
+    tracks.push_back({formatted("item {}", item),
+                      {{start, start + 1, paint, formatted("r {}", seen)},
                        {start + 1, start + 2, {paint.ink, 0.4}, "+1"},
-                       {start + 2, start + 3, paint, std::format("w {}", seen + 1)}}});
+                       {start + 2, start + 3, paint, formatted("w {}", seen + 1)}}});
     if (lag > 0 || item == racers - 1)
       counter.stints.push_back(
           {start + 3, item + 1 < racers ? start + 3 + lag : 13, {Ink::control}, std::to_string(seen + 1)});
@@ -40,7 +39,7 @@ void draw_swap(Sketch& sketch, Box box, int lag, bool waits, double done) {
                is_early ? "warp 0 reads what was there before"
                         : (waits ? "right, however late a warp is" : "right, but only by luck"));
   const auto track = [&](int warp, double loaded) {
-    Track made{std::format("warp {}", warp),
+    Track made{formatted("warp {}", warp),
                {{0, loaded, {Ink::control}, "load"}, {loaded, loaded + 1.5, {Ink::blue}, "write"}}};
     const double reads = (waits ? late : loaded) + 1.5;
     if (reads > loaded + 1.5) made.stints.push_back({loaded + 1.5, reads, {Ink::accent, 0.4}, "wait"});
@@ -60,7 +59,7 @@ void draw_race(Sketch& sketch, int lag, double done) {
     const int reached = add_racers(tracks, is_atomic ? 3 : lag);
     frame_figure(sketch, box,
                  is_atomic ? "An atomic: the three cannot be split" : "counter += 1: read, add, write",
-                 std::format("{} items, and the counter reaches {}", racers, reached));
+                 formatted("{} items, and the counter reaches {}", racers, reached));
     draw_tracks(sketch, box, tracks, 13, done);
   }
 }
@@ -113,8 +112,8 @@ void draw_histogram(Sketch& sketch, int bins, double done) {
   }
   Box box = sketch.room();
   frame_figure(
-      sketch, box, std::format("One warp counts its values into {} bin{}", bins, bins == 1 ? "" : "s"),
-      std::format("the fullest bin takes {} of these atomics, one after another", std::ranges::max(seen)));
+      sketch, box, formatted("One warp counts its values into {} bin{}", bins, bins == 1 ? "" : "s"),
+      formatted("the fullest bin takes {} of these atomics, one after another", std::ranges::max(seen)));
   draw_queues(sketch, box, places, turns, "bins", done);
 }
 
@@ -132,8 +131,8 @@ void draw_radix_pass(Sketch& sketch, int pass, double done) {
   Box box = sketch.room();
   frame_figure(
       sketch, box,
-      std::format("Pass {} of {}: 32 keys move by their hexadecimal digit {}", pass, radix_passes, pass),
-      std::format("a bar is its key's lowest {} bits, which are in order after this pass", 4 * pass));
+      formatted("Pass {} of {}: 32 keys move by their hexadecimal digit {}", pass, radix_passes, pass),
+      formatted("a bar is its key's lowest {} bits, which are in order after this pass", 4 * pass));
   const Box digits = box.take_bottom(22);
   for (int from = 0; from < warp_size; ++from) {
     const unsigned key = before.at(from);
@@ -143,7 +142,7 @@ void draw_radix_pass(Sketch& sketch, int pass, double done) {
     const double height = (0.04 + 0.96 * std::ldexp(key << (32 - 4 * pass), -32)) * box.height();
     sketch.fill(box.column(place, warp_size).inset(2, 0).take_bottom(height),
                 {hue(static_cast<int>(digit)), 0.9});
-    sketch.write(digits.column(place, warp_size), std::format("{:X}", digit),
+    sketch.write(digits.column(place, warp_size), formatted("{:X}", digit),
                  {hue(static_cast<int>(digit)), 17, 0.5, Lettering::Face::strong});
   }
 }

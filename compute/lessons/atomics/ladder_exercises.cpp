@@ -1,6 +1,6 @@
-#include <format>
 #include <map>
 
+#include "compute/base/format.h"
 #include "compute/device/random_kernels.h"
 #include "compute/lessons/atomics/exercises.h"
 #include "compute/lessons/kit.h"
@@ -128,7 +128,7 @@ const Exercise& reduction_exercise() {
       .is_asked = [](int /*series*/, int rung) { return rung > 1; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "the best tree is {} as fast as the first, and summing in registers {} as fast again. That "
                 "is {:.0f}% of this GPU's copy rate, so little is left to gain.",
                 times_text(readings.ratio(0, 1, 0, 3)), times_text(readings.ratio(0, 3, 0, 4)),
@@ -154,7 +154,7 @@ const Exercise& histogram_exercise() {
       .is_asked = [](int series, int /*place*/) { return series != in_global; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "with 16 bins it is {} as fast, and {} once each item counts 32 values. The queue for each "
                 "bin is split among all the multiprocessors.",
                 times_text(readings.ratio(in_global, 2, in_groups, 2)),

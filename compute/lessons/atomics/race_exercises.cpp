@@ -1,5 +1,5 @@
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/random_kernels.h"
 #include "compute/lessons/atomics/exercises.h"
@@ -65,7 +65,7 @@ const Exercise& race_exercise() {
       .is_asked = [](int is_atomic, int place) { return is_atomic == 0 && place > 0; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "{:.0f}, where an atomic gives {:.0f}. Nothing warns of the loss, and another run may give "
                 "another number.",
                 readings.at(0, 4).finding, readings.at(1, 4).finding);
@@ -82,7 +82,7 @@ const Exercise& barrier_exercise() {
       .series = {"no barrier", "with a barrier"},
       .axis = Exercise::Axis::finding,
       .work_unit = "items",
-      .finding_text = [](double fraction) { return std::format("{:.2g}%", 100 * fraction); },
+      .finding_text = [](double fraction) { return formatted("{:.2g}%", 100 * fraction); },
       .rig = barrier_rig,
       .model = [](const Readings& /*readings*/, int waits,
                   int place) { return waits != 0 || swapping_groups.at(place) <= warp_size ? 0 : 0.5; },
@@ -93,7 +93,7 @@ const Exercise& barrier_exercise() {
       .is_asked = [](int waits, int /*place*/) { return waits == 0; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "{:.2g}% of the results are wrong in groups of 32, and {:.2g}% in groups of 256. One warp "
                 "usually moves in step, which hides the bug. Nothing promises that it will.",
                 100 * readings.at(0, 0).finding, 100 * readings.at(0, 3).finding);

@@ -4,18 +4,18 @@
 #include "compute/lessons/lesson_kernels.h"
 
 /// Read, add, write. Items that read before another has written all write the same number.
-GRID_KERNEL count_racing(int is_atomic, GLOBAL unsigned* counter) {
+__global__ void count_racing(int is_atomic, unsigned* counter) {
   if (is_atomic != 0) {
-    count_one(counter);
+    atomicAdd(counter, 1U);
   } else {
     *counter = *counter + 1;
   }
 }
 
 /// Each item hands a word to the one opposite. With no barrier, it may look before that one has written.
-GRID_KERNEL swap_ends(int waits, GLOBAL const unsigned* from, GLOBAL unsigned* to) {
-  SHARED volatile unsigned words[1024];
-  words[place_in_group()] = from[place_in_grid()];
-  if (waits != 0) wait_for_group();
-  to[place_in_grid()] = words[group_size() - 1 - place_in_group()];
+__global__ void swap_ends(int waits, const unsigned* from, unsigned* to) {
+  __shared__ volatile unsigned words[1024];
+  words[(int)threadIdx.x] = from[(int)(blockIdx.x * blockDim.x + threadIdx.x)];
+  if (waits != 0) __syncthreads();
+  to[(int)(blockIdx.x * blockDim.x + threadIdx.x)] = words[(int)blockDim.x - 1 - (int)threadIdx.x];
 }

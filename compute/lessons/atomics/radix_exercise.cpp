@@ -1,5 +1,5 @@
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/random_kernels.h"
 #include "compute/lessons/atomics/exercises.h"
@@ -109,9 +109,9 @@ const Exercise& radix_exercise() {
       .answer =
           [](const Readings& readings) {
             const std::string own =
-                std::format("it sorts {} keys a second", trimmed(si_text(readings.at(0, all_passes).rate())));
+                formatted("it sorts {} keys a second", trimmed(si_text(readings.at(0, all_passes).rate())));
             if (std::isnan(readings.at(0, by_library).seconds)) return own + ". CUB needs CUDA.";
-            return std::format(
+            return formatted(
                 "{}, and CUB is {} as fast. CUB takes eight bits a pass, and reads each key once in it. Use "
                 "the library.",
                 own, times_text(readings.ratio(0, all_passes, 0, by_library)));

@@ -6,40 +6,40 @@
 
 enum { DIGITS = 16, KEYS_OF_ITEM = 8, KEYS_OF_GROUP = 256 * KEYS_OF_ITEM };
 
-PORTABLE int digit_of(unsigned key, int shift) { return (int)(key >> shift & (DIGITS - 1)); }
+__device__ inline int digit_of(unsigned key, int shift) { return (int)(key >> shift & (DIGITS - 1)); }
 
 /// The sum of `own` over the items before this one. `sums` ends up with the group's total in its last word.
-PORTABLE unsigned sum_before(IN_SHARED unsigned* sums, unsigned own) {
-  const int item = place_in_group();
-  sums[item] = own;
+__device__ inline unsigned sum_before(SHARED_MEM unsigned* sums, unsigned own) {
+  const int thread = threadIdx.x;
+  sums[thread] = own;
   for (int gap = 1; gap < 256; gap *= 2) {
-    wait_for_group();
-    const unsigned earlier = item >= gap ? sums[item - gap] : 0;
-    wait_for_group();
-    sums[item] += earlier;
+    __syncthreads();
+    const unsigned earlier = thread >= gap ? sums[thread - gap] : 0;
+    __syncthreads();
+    sums[thread] += earlier;
   }
-  wait_for_group();
-  return sums[item] - own;
+  __syncthreads();
+  return sums[thread] - own;
 }
 
 /// First: how many of each digit each group has.
-GROUP_KERNEL(256, 1) count_digits(int shift, GLOBAL const unsigned* keys, GLOBAL unsigned* counts) {
-  SHARED unsigned own[DIGITS];
-  const int item = place_in_group();
-  if (item < DIGITS) own[item] = 0;
-  wait_for_group();
-  for (int k = item; k < KEYS_OF_GROUP; k += 256)
-    count_in_shared(own + digit_of(keys[group_x() * KEYS_OF_GROUP + k], shift), 1);
-  wait_for_group();
-  if (item < DIGITS) counts[item * (grid_size() / 256) + group_x()] = own[item];
+__global__ void __launch_bounds__(256, 1) count_digits(int shift, const unsigned* keys, unsigned* counts) {
+  __shared__ unsigned own[DIGITS];
+  const int thread = threadIdx.x;
+  if (thread < DIGITS) own[thread] = 0;
+  __syncthreads();
+  for (int k = thread; k < KEYS_OF_GROUP; k += 256)
+    atomicAdd(own + digit_of(keys[(int)blockIdx.x * KEYS_OF_GROUP + k], shift), 1);
+  __syncthreads();
+  if (thread < DIGITS) counts[thread * ((int)(gridDim.x * blockDim.x) / 256) + (int)blockIdx.x] = own[thread];
 }
 
 /// Second, a group for each digit: every count becomes the number of such keys in the groups before.
-GROUP_KERNEL(256, 1) scan_counts(int groups, GLOBAL unsigned* counts, GLOBAL unsigned* totals) {
-  SHARED unsigned sums[256];
-  GLOBAL unsigned* row = counts + group_x() * groups;
+__global__ void __launch_bounds__(256, 1) scan_counts(int groups, unsigned* counts, unsigned* totals) {
+  __shared__ unsigned sums[256];
+  GLOBAL_MEM unsigned* row = counts + (int)blockIdx.x * groups;
   const int each = (groups + 255) / 256;
-  const int first = place_in_group() * each;
+  const int first = (int)threadIdx.x * each;
   unsigned own = 0;
   for (int k = first; k < first + each && k < groups; ++k) own += row[k];
   unsigned before = sum_before(sums, own);
@@ -48,44 +48,47 @@ GROUP_KERNEL(256, 1) scan_counts(int groups, GLOBAL unsigned* counts, GLOBAL uns
     row[k] = before;
     before += count;
   }
-  if (place_in_group() == 0) totals[group_x()] = sums[255];
+  if ((int)threadIdx.x == 0) totals[(int)blockIdx.x] = sums[255];
 }
 
 /// Third: a group sorts its keys by the digit in shared memory, so that it can write each digit's as one run.
-GROUP_KERNEL(256, 1)
-place_keys(int shift, GLOBAL const unsigned* counts, GLOBAL const unsigned* totals,
-           GLOBAL const unsigned* keys, GLOBAL unsigned* sorted) {
-  SHARED unsigned short places[DIGITS * 256];  // By digit, then by item: the order in which keys must lie.
-  SHARED unsigned sums[256];
-  SHARED unsigned staged[KEYS_OF_GROUP];
-  SHARED unsigned moves[DIGITS];
-  const int item = place_in_group();
+__global__ void __launch_bounds__(256, 1)
+    place_keys(int shift, const unsigned* counts, const unsigned* totals, const unsigned* keys,
+               unsigned* sorted) {
+  __shared__ unsigned short
+      places[DIGITS * 256];  // By digit, then by item: the order in which keys must lie.
+  __shared__ unsigned sums[256];
+  __shared__ unsigned staged[KEYS_OF_GROUP];
+  __shared__ unsigned moves[DIGITS];
+  const int thread = threadIdx.x;
   unsigned own[KEYS_OF_ITEM];
-  for (int digit = 0; digit < DIGITS; ++digit) places[digit * 256 + item] = 0;
-  UNROLLED
-  for (int k = 0; k < KEYS_OF_ITEM; ++k) own[k] = keys[place_in_grid() * KEYS_OF_ITEM + k];
-  UNROLLED
-  for (int k = 0; k < KEYS_OF_ITEM; ++k) ++places[digit_of(own[k], shift) * 256 + item];
-  wait_for_group();
+  for (int digit = 0; digit < DIGITS; ++digit) places[digit * 256 + thread] = 0;
+  UNROLL
+  for (int k = 0; k < KEYS_OF_ITEM; ++k)
+    own[k] = keys[(int)(blockIdx.x * blockDim.x + threadIdx.x) * KEYS_OF_ITEM + k];
+  UNROLL
+  for (int k = 0; k < KEYS_OF_ITEM; ++k) ++places[digit_of(own[k], shift) * 256 + thread];
+  __syncthreads();
 
   unsigned count = 0;
-  for (int k = 0; k < DIGITS; ++k) count += places[item * DIGITS + k];
+  for (int k = 0; k < DIGITS; ++k) count += places[thread * DIGITS + k];
   unsigned before = sum_before(sums, count);
   for (int k = 0; k < DIGITS; ++k) {
-    count = places[item * DIGITS + k];
-    places[item * DIGITS + k] = (unsigned short)before;
+    count = places[thread * DIGITS + k];
+    places[thread * DIGITS + k] = (unsigned short)before;
     before += count;
   }
-  wait_for_group();
-  if (item < DIGITS) {
-    moves[item] = counts[item * (grid_size() / 256) + group_x()] - places[item * 256];
-    for (int digit = 0; digit < item; ++digit) moves[item] += totals[digit];
+  __syncthreads();
+  if (thread < DIGITS) {
+    moves[thread] =
+        counts[thread * ((int)(gridDim.x * blockDim.x) / 256) + (int)blockIdx.x] - places[thread * 256];
+    for (int digit = 0; digit < thread; ++digit) moves[thread] += totals[digit];
   }
-  wait_for_group();
+  __syncthreads();
 
-  UNROLLED
-  for (int k = 0; k < KEYS_OF_ITEM; ++k) staged[places[digit_of(own[k], shift) * 256 + item]++] = own[k];
-  wait_for_group();
-  for (int k = item; k < KEYS_OF_GROUP; k += 256)
+  UNROLL
+  for (int k = 0; k < KEYS_OF_ITEM; ++k) staged[places[digit_of(own[k], shift) * 256 + thread]++] = own[k];
+  __syncthreads();
+  for (int k = thread; k < KEYS_OF_GROUP; k += 256)
     sorted[moves[digit_of(staged[k], shift)] + (unsigned)k] = staged[k];
 }

@@ -1,7 +1,6 @@
 #include "compute/lessons/coalescing/exercises.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/lessons/kit.h"
 #include "compute/lessons/models.h"
 
@@ -74,7 +73,7 @@ const Exercise& offset_exercise() {
       .is_asked = [](int /*series*/, int place) { return place > 0; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "{} the time, where the model says 1.12×. With a cache, the extra sector is one that the "
                 "next warp wants anyway. Early GPUs had none, and lost far more.",
                 times_text(readings.ratio(0, 1, 0, 0)));
@@ -100,7 +99,7 @@ const Exercise& stride_exercise() {
       .is_asked = [](int /*series*/, int place) { return place > 1; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "{} at a stride of 8, where every lane needs a sector of its own. The model stops there, but "
                 "16 takes {}: this memory delivers more than one sector at a time.",
                 times_text(readings.ratio(0, 7, 0, 0)), times_text(readings.ratio(0, 15, 0, 0)));
@@ -131,7 +130,7 @@ const Exercise& structures_exercise() {
       .is_asked = [](int /*series*/, int place) { return place > 0; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "the array of structures takes {} the time. Its six unused fields share a sector with the "
                 "two that are wanted, so they travel both ways too.",
                 times_text(readings.ratio(array_of_structures, 4, structure_of_arrays, 4)));

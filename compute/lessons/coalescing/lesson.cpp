@@ -1,5 +1,5 @@
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/lessons/coalescing/exercises.h"
 #include "compute/lessons/figures.h"
 #include "compute/lessons/kit.h"
@@ -49,8 +49,8 @@ void draw_request(Sketch& sketch, Box box, const std::string& title, const Addre
   const std::vector<int> sectors = sectors_of(words);
   const auto count = static_cast<int>(sectors.size());
   frame_figure(sketch, box, title,
-               std::format("{} sectors, {} bytes moved for 128 used ({:.0f}%)", count, count * sector_bytes,
-                           100 * used_fraction(words)));
+               formatted("{} sectors, {} bytes moved for 128 used ({:.0f}%)", count, count * sector_bytes,
+                         100 * used_fraction(words)));
   Box names = box.take_left(58);
   const Box lanes = box.take_top(22);
   const Box memory = box.take_bottom(std::min(38.0, box.height() / 3));
@@ -103,8 +103,8 @@ Page page(const Values& values, const Classroom& /*classroom*/) {
   }
   return {settings.topic == stride ? stride_exercise() : offset_exercise(),
           settings.topic == stride ? settings.stride - 1 : settings.offset, "copy_pattern",
-          [words, title = std::format("One warp reads from[{} + {} × lane]", settings.offset,
-                                      settings.stride)](Sketch& sketch, const Moment& moment) {
+          [words, title = formatted("One warp reads from[{} + {} × lane]", settings.offset, settings.stride)](
+              Sketch& sketch, const Moment& moment) {
             draw_request(sketch, sketch.room(), title, words, moment.done);
           },
           scalars};

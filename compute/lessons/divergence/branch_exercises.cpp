@@ -1,5 +1,5 @@
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/lessons/divergence/exercises.h"
 #include "compute/lessons/kit.h"
 
@@ -70,7 +70,7 @@ const Exercise& paths_exercise() {
       .is_asked = [](int /*series*/, int place) { return place > 0; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "{} the time when lanes differ, and {} when only warps do. It is not the branch that costs, "
                 "but disagreement within a warp.",
                 times_text(readings.ratio(0, 5, 0, 0)), times_text(readings.ratio(1, 5, 0, 0)));
@@ -94,7 +94,7 @@ const Exercise& predication_exercise() {
       .is_asked = [](int series, int place) { return series + place > 0; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "a branch on which lanes differ takes {} the time of one on which they agree, and choosing "
                 "takes {} either way. It saves only the jump, so it pays when the sides are short.",
                 times_text(readings.ratio(0, 1, 0, 0)), times_text(readings.ratio(1, 1, 0, 0)));

@@ -1,5 +1,5 @@
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/lessons/divergence/mandelbrot_pages.h"
 #include "compute/lessons/figures.h"
 #include "compute/lessons/kit.h"
@@ -76,10 +76,10 @@ void draw_turns(Sketch& sketch, Box box, std::span<const std::string> names, int
 
 void draw_paths(Sketch& sketch, int paths, double done) {
   std::vector<std::string> names(paths);
-  for (int path = 0; path < paths; ++path) names[path] = std::format("path {}", path);
+  for (int path = 0; path < paths; ++path) names[path] = formatted("path {}", path);
   auto [left, right] = halves_of(sketch.room());
   frame_figure(sketch, left, "Lanes differ: path = lane % " + std::to_string(paths),
-               std::format("the warp runs {}, with {:.0f}% of its lanes busy", paths, 100.0 / paths));
+               formatted("the warp runs {}, with {:.0f}% of its lanes busy", paths, 100.0 / paths));
   draw_turns(
       sketch, left, names, paths,
       [paths](int row, int lane) { return lane % paths == row ? Paint{hue(row)} : Paint{Ink::control}; },

@@ -1,6 +1,6 @@
-#include <format>
 #include <numeric>
 
+#include "compute/base/format.h"
 #include "compute/lessons/divergence/adaptive.h"
 #include "compute/lessons/divergence/exercises.h"
 #include "compute/lessons/divergence/tiles.h"
@@ -71,7 +71,7 @@ double in_proportion(const Readings& readings, int series, int place) {
 std::string variant_of(const MandelbrotView& view) {
   return view == MandelbrotView{}
              ? ""
-             : std::format("{} {} {} {}", view.centre.x, view.centre.y, view.zoom, view.turns);
+             : formatted("{} {} {} {}", view.centre.x, view.centre.y, view.zoom, view.turns);
 }
 
 }  // namespace
@@ -99,33 +99,32 @@ double warp_turns(std::span<const int> turns, int side, int order) {
 }
 
 Exercise mandelbrot_exercise(const MandelbrotView& view) {
-  return {
-      .name = "mandelbrot",
-      .title = "Time for a finer picture, by a warp's pixels",
-      .cases = {"a patch of 8 × 4", "a row of 32", "scattered"},
-      .chart = Exercise::Chart::ladder,
-      .work_unit = "warp turns",
-      .finding_text = [](double fraction) { return std::format("{:.0f}% of lanes busy", 100 * fraction); },
-      .rig = [view](Device& device) -> Rig {
-        return [picture = std::make_shared<Picture>(device, view, 22)](int /*series*/, int order) {
-          return time_order(*picture, order);
-        };
-      },
-      .model = in_proportion,
-      .model_note = "each warp takes as long as its slowest lane",
-      .question =
-          "Pixels take from one turn to thousands. How much slower is the picture if a warp's 32 are "
-          "scattered, and not neighbours?",
-      .is_asked = [](int /*series*/, int order) { return order != ORDER_TILES; },
-      .answer =
-          [](const Readings& readings) {
-            return std::format(
-                "scattered pixels take {} the time of a patch, and a row {}. Neighbours mostly finish "
-                "together; scattered, nearly every warp waits for a slow one.",
-                times_text(readings.ratio(0, ORDER_SCATTERED, 0, ORDER_TILES)),
-                times_text(readings.ratio(0, ORDER_ROWS, 0, ORDER_TILES)));
+  return {.name = "mandelbrot",
+          .title = "Time for a finer picture, by a warp's pixels",
+          .cases = {"a patch of 8 × 4", "a row of 32", "scattered"},
+          .chart = Exercise::Chart::ladder,
+          .work_unit = "warp turns",
+          .finding_text = [](double fraction) { return formatted("{:.0f}% of lanes busy", 100 * fraction); },
+          .rig = [view](Device& device) -> Rig {
+            return [picture = std::make_shared<Picture>(device, view, 22)](int /*series*/, int order) {
+              return time_order(*picture, order);
+            };
           },
-      .variant = variant_of(view)};
+          .model = in_proportion,
+          .model_note = "each warp takes as long as its slowest lane",
+          .question =
+              "Pixels take from one turn to thousands. How much slower is the picture if a warp's 32 are "
+              "scattered, and not neighbours?",
+          .is_asked = [](int /*series*/, int order) { return order != ORDER_TILES; },
+          .answer =
+              [](const Readings& readings) {
+                return formatted(
+                    "scattered pixels take {} the time of a patch, and a row {}. Neighbours mostly finish "
+                    "together; scattered, nearly every warp waits for a slow one.",
+                    times_text(readings.ratio(0, ORDER_SCATTERED, 0, ORDER_TILES)),
+                    times_text(readings.ratio(0, ORDER_ROWS, 0, ORDER_TILES)));
+              },
+          .variant = variant_of(view)};
 }
 
 Exercise adaptive_exercise(const MandelbrotView& view) {
@@ -135,7 +134,7 @@ Exercise adaptive_exercise(const MandelbrotView& view) {
       .cases = {"every pixel", "adaptive"},
       .chart = Exercise::Chart::ladder,
       .work_unit = "lane turns",
-      .finding_text = [](double fraction) { return std::format("{:.2g}% of pixels differ", 100 * fraction); },
+      .finding_text = [](double fraction) { return formatted("{:.2g}% of pixels differ", 100 * fraction); },
       .needs_cuda = true,
       .rig = [view](Device& device) -> Rig {
         return [picture = std::make_shared<Picture>(device, view, 24)](int /*series*/, int place) {
@@ -152,7 +151,7 @@ Exercise adaptive_exercise(const MandelbrotView& view) {
       .is_asked = [](int /*series*/, int place) { return place == 1; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "it runs at {} the speed, for {:.0f}% of the turns. The rest of the gain goes on "
                 "launches, and on borders too short to fill the GPU.",
                 times_text(readings.ratio(0, 0, 0, 1)),

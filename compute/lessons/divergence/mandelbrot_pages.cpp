@@ -1,9 +1,9 @@
 #include "compute/lessons/divergence/mandelbrot_pages.h"
 
 #include <bit>
-#include <format>
 #include <numeric>
 
+#include "compute/base/format.h"
 #include "compute/device/launch.h"
 #include "compute/lessons/divergence/tiles.h"
 #include "compute/lessons/figures.h"
@@ -81,9 +81,9 @@ int telling_warp(const Shown& shown) {
 void draw_warp(Sketch& sketch, std::span<const int> lanes, double whole_fraction, double done) {
   const int longest = std::ranges::max(lanes);
   Box box = sketch.room();
-  frame_figure(sketch, box, std::format("The marked warp, at turn {} of {}", begun(done, longest), longest),
-               std::format("busy lanes: {:.0f}% here, {:.0f}% in all of this picture",
-                           100 * busy_fraction(lanes), 100 * whole_fraction));
+  frame_figure(sketch, box, formatted("The marked warp, at turn {} of {}", begun(done, longest), longest),
+               formatted("busy lanes: {:.0f}% here, {:.0f}% in all of this picture",
+                         100 * busy_fraction(lanes), 100 * whole_fraction));
   draw_lanes(sketch, box.take_top(16), [&](int lane) {
     return lanes[lane] >= begun(done, longest) ? Paint{Ink::accent} : Paint{Ink::control};
   });
@@ -108,16 +108,16 @@ void draw_launches(Sketch& sketch, const Subdivision& cut, double work_fraction,
   const double all = 16 * large + small + left;
   const std::array<Track, 3> tracks{
       {{"large tiles",
-        {{0, 16 * large, {Ink::blue}, std::format("{} filled", large)},
+        {{0, 16 * large, {Ink::blue}, formatted("{} filled", large)},
          {16 * large, all, {Ink::accent}, "launch"}}},
        {"small tiles",
-        {{16 * large, all - left, {Ink::blue}, std::format("{} filled", small)},
+        {{16 * large, all - left, {Ink::blue}, formatted("{} filled", small)},
          {all - left, all, {Ink::accent}, "launch"}}},
-       {"pixels", {{all - left, all, {Ink::pink}, std::format("{:.0f}%", 100 * left / all)}}}}};
+       {"pixels", {{all - left, all, {Ink::pink}, formatted("{:.0f}%", 100 * left / all)}}}}};
   Box box = sketch.room();
   frame_figure(sketch, box, "The picture's area, level by level",
-               std::format("{} launches by the GPU, and {:.0f}% of the turns at this size", cut.launches,
-                           100 * work_fraction));
+               formatted("{} launches by the GPU, and {:.0f}% of the turns at this size", cut.launches,
+                         100 * work_fraction));
   draw_tracks(sketch, box, tracks, all, done);
 }
 

@@ -1,7 +1,6 @@
 #include "compute/lessons/index_space/exercises.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/lessons/kit.h"
 
@@ -94,8 +93,7 @@ std::string when_it_wins(const Readings& readings, int series) {
     if (ratio >= 1) from = -1;
     if (ratio < 1 && from < 0) from = place;
   }
-  return from < 0 ? "at none of these sizes"
-                  : std::format("from {} items on", labels_of(vector_lengths)[from]);
+  return from < 0 ? "at none of these sizes" : formatted("from {} items on", labels_of(vector_lengths)[from]);
 }
 
 }  // namespace
@@ -121,7 +119,7 @@ const Exercise& groups_exercise() {
       .is_asked = [](int /*series*/, int place) { return group_sizes.at(place) < 64; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "{} the time, and groups of 32 still take {}. A group of 1 leaves 31 lanes of its warp idle, "
                 "and every group has to be started.",
                 times_text(readings.ratio(0, 0, 0, 9)), times_text(readings.ratio(0, 5, 0, 9)));
@@ -152,7 +150,7 @@ const Exercise& sizes_exercise() {
       .is_asked = [](int series, int place) { return series != one_core && place > 1; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "the GPU wins {}, since even an empty launch takes {}. With the copies it wins {}: one "
                 "addition cannot pay for moving 12 bytes.",
                 when_it_wins(readings, resident), duration_text(readings.machine.launch_seconds),

@@ -1,5 +1,5 @@
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/lessons/figures.h"
 #include "compute/lessons/index_space/exercises.h"
 #include "compute/lessons/index_space/platform.h"
@@ -56,12 +56,12 @@ void draw(Sketch& sketch, const Settings& settings, double done) {
 
   Box box = sketch.room();
   frame_figure(sketch, box,
-               std::format("c[i] = a[i] + b[i],   i = group {} × {} + item {} = {}", now / settings.group,
-                           settings.group, now % settings.group, now),
-               std::format("{} items make {} groups and {} warps{}. {:.0f}% of the lanes have work.",
-                           settings.items, settings.groups(), settings.warps(),
-                           settings.warps() > most ? ", of which the first are shown" : "",
-                           100 * settings.busy_fraction()));
+               formatted("c[i] = a[i] + b[i],   i = group {} × {} + item {} = {}", now / settings.group,
+                         settings.group, now % settings.group, now),
+               formatted("{} items make {} groups and {} warps{}. {:.0f}% of the lanes have work.",
+                         settings.items, settings.groups(), settings.warps(),
+                         settings.warps() > most ? ", of which the first are shown" : "",
+                         100 * settings.busy_fraction()));
   Box memory = box.take_bottom(std::min(20.0, box.height() / 7));
   box.take_bottom(6);
   sketch.write(memory.take_left(62), "c, in order", {.ink = Ink::quiet, .size = 13});
@@ -76,7 +76,7 @@ void draw(Sketch& sketch, const Settings& settings, double done) {
     const int group = warp / settings.warps_in_group();
     Box place = box.row(row, 4).column(warp % across, across).inset(4, 1);
     sketch.write(place.take_top(std::min(16.0, 0.55 * place.height())),
-                 std::format("group {}, warp {}", group, warp % settings.warps_in_group()),
+                 formatted("group {}, warp {}", group, warp % settings.warps_in_group()),
                  {.ink = Ink::quiet, .size = 13});
     draw_lanes(sketch, place.take_top(std::min(place.height(), 22.0)), [&](int lane) {
       const int item = item_at(warp, lane);

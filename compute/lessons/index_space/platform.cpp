@@ -2,8 +2,8 @@
 
 #include <array>
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/lessons/figures.h"
 
 namespace warpglass::lessons {
@@ -37,10 +37,9 @@ void draw_platform(Sketch& sketch, int groups, int multiprocessors, double done)
   const int step = begun(done, steps) - 1;
   const double within = std::min(done * int{steps} - step, 1.0);
   Box box = sketch.room();
-  frame_figure(
-      sketch, box, "A host program, and the device that it commands",
-      std::format("{} group{} work for {} of the {} compute units", groups, groups == 1 ? " is" : "s are",
-                  std::min(groups, multiprocessors), multiprocessors));
+  frame_figure(sketch, box, "A host program, and the device that it commands",
+               formatted("{} group{} work for {} of the {} compute units", groups,
+                         groups == 1 ? " is" : "s are", std::min(groups, multiprocessors), multiprocessors));
   Box host = draw_case(sketch, box.take_left(0.33 * box.width()), "host");
   const Box bus = box.take_left(0.17 * box.width()).inset(6, 0);
   Box device = draw_case(sketch, box, "device: its memory, and its compute units");

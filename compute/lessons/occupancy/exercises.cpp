@@ -1,7 +1,6 @@
 #include "compute/lessons/occupancy/exercises.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/lessons/kit.h"
 #include "compute/lessons/occupancy/calculator.h"
@@ -63,7 +62,7 @@ const Exercise& latency_exercise() {
       .is_asked = [](int /*series*/, int place) { return place > 1; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "{} as fast, since others work while one waits {}. Eight warps with four loads each reach "
                 "{:.0f}% of that: what counts is bytes in flight, and occupancy is one way to get them.",
                 times_text(readings.ratio(0, 1, 0, 6)), duration_text(latency_seconds(readings)),

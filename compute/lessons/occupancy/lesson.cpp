@@ -1,5 +1,5 @@
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/lessons/figures.h"
 #include "compute/lessons/kit.h"
 #include "compute/lessons/lessons.h"
@@ -48,20 +48,20 @@ const ParameterTable<Settings>& parameters() {
 
 void draw_resources(Sketch& sketch, Box box, const Gpu& gpu, const Occupancy& found, int threads,
                     double done) {
-  frame_figure(sketch, box, std::format("One multiprocessor: {}", gpu.label),
+  frame_figure(sketch, box, formatted("One multiprocessor: {}", gpu.label),
                found.blocks == 0
                    ? "such a block cannot run here"
-                   : std::format("{} block{}, {} of {} warps: occupancy {:.0f}%; {:.0f}% of their lanes work",
-                                 found.blocks, found.blocks == 1 ? "" : "s", found.warps, gpu.warps,
-                                 100 * found.fraction, 100 * fraction_of_lanes(threads)));
+                   : formatted("{} block{}, {} of {} warps: occupancy {:.0f}%; {:.0f}% of their lanes work",
+                               found.blocks, found.blocks == 1 ? "" : "s", found.warps, gpu.warps,
+                               100 * found.fraction, 100 * fraction_of_lanes(threads)));
   box = box.inset(0, std::max(box.height() - 190, 0.0) / 2);
   double index = 0;
   for (const auto& [name, capacity, taken, allows] : found.resources) {
     Box row = box.row(index++, 4).inset(0, 3);
     const bool is_limit = allows == found.blocks;
-    sketch.write(row.take_left(138), std::format("{} {}", capacity, name),
+    sketch.write(row.take_left(138), formatted("{} {}", capacity, name),
                  {.ink = is_limit ? Ink::text : Ink::quiet, .size = 14});
-    sketch.write(row.take_right(88), allows > 1000 ? "no limit" : std::format("room for {}", allows),
+    sketch.write(row.take_right(88), allows > 1000 ? "no limit" : formatted("room for {}", allows),
                  {is_limit ? Ink::accent : Ink::quiet, 14, 1,
                   is_limit ? Lettering::Face::strong : Lettering::Face::plain});
     sketch.fill(row, {Ink::control, 0.7});
@@ -77,9 +77,8 @@ void draw_scheduler(Sketch& sketch, Box box, int warps, double done) {
   constexpr int period = 12;
   constexpr int rounds = 3;
   const int running = std::min(warps, period);
-  frame_figure(
-      sketch, box, std::format("If a warp waits {} turns for each that it works", period - 1),
-      std::format("a scheduler with {} is busy {:.0f}% of the time", warps, 100.0 * running / period));
+  frame_figure(sketch, box, formatted("If a warp waits {} turns for each that it works", period - 1),
+               formatted("a scheduler with {} is busy {:.0f}% of the time", warps, 100.0 * running / period));
   const int round = std::max(warps, period);
   std::vector<Track> tracks(warps);
   Track scheduler{"scheduler"};

@@ -1,7 +1,6 @@
 #include "compute/lessons/precision/exercises.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/device/random_kernels.h"
 #include "compute/lessons/kit.h"
 
@@ -21,8 +20,8 @@ Kit kit_for(Device& device, Function function, Arithmetic arithmetic) {
   std::string call = is_cuda && arithmetic != Arithmetic::full_double ? name + "f" : name;
   if (arithmetic == Arithmetic::native) call = (is_cuda ? "__" : "native_") + call;
   return {device, "precision/function_kernels.h",
-          std::format("#define REAL {}\n#define FUNCTION {}\n",
-                      arithmetic == Arithmetic::full_double ? "double" : "float", call)};
+          formatted("#define REAL {}\n#define FUNCTION {}\n",
+                    arithmetic == Arithmetic::full_double ? "double" : "float", call)};
 }
 
 /// The largest, against long double; as a share of the value where that is over 1.
@@ -65,12 +64,12 @@ Reading time_function(Device& device, Function function, Arithmetic arithmetic, 
   return {seconds, 1.0 * count * turns, error};
 }
 
-std::string error_text(double error) { return std::format("{:.0e}", error); }
+std::string error_text(double error) { return formatted("{:.0e}", error); }
 
 Exercise exercise_for(Function function) {
   const std::string name = short_names.at(static_cast<std::size_t>(function));
   return {.name = name,
-          .title = std::format("Time for the same calls of {}", name),
+          .title = formatted("Time for the same calls of {}", name),
           .cases = {arithmetic_names.begin(), arithmetic_names.end()},
           .chart = Exercise::Chart::ladder,
           .work_unit = "calls",
@@ -90,13 +89,13 @@ Exercise exercise_for(Function function) {
                        instructions_of(function, static_cast<Arithmetic>(place)) / rates.at(place);
               },
           .model_note = "instructions a call, at each unit's ceiling",
-          .question = std::format("A GPU has an instruction of its own for {}. How much faster is it than "
-                                  "the library's, and how many digits does it give up?",
-                                  name),
+          .question = formatted("A GPU has an instruction of its own for {}. How much faster is it than "
+                                "the library's, and how many digits does it give up?",
+                                name),
           .is_asked = [](int /*series*/, int place) { return place != static_cast<int>(Arithmetic::single); },
           .answer =
               [](const Readings& readings) {
-                return std::format(
+                return formatted(
                     "it is {} as fast, with an error of {} against {}. Double precision takes {} the time of "
                     "single; on a gaming card, with few double units, it takes far longer.",
                     times_text(readings.ratio(0, 1, 0, 2)), error_text(readings.at(0, 2).finding),
@@ -148,7 +147,7 @@ const Exercise& range_exercise() {
                      int place) { return series == static_cast<int>(Arithmetic::native) && place > 0; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "its error is {} there, against {} for the library's sine. Most of what the library spends "
                 "goes on taking whole turns off the angle exactly.",
                 error_text(readings.at(2, 4).finding), error_text(readings.at(1, 4).finding));

@@ -1,5 +1,5 @@
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/lessons/figures.h"
 #include "compute/lessons/kit.h"
 #include "compute/lessons/lessons.h"
@@ -43,7 +43,7 @@ void draw_bits(Sketch& sketch, Box box, std::array<double, 3> errors, double don
     const int right =
         errors.at(kind) > 0 ? std::clamp(static_cast<int>(-std::log2(errors.at(kind))), 0, bits.at(kind)) : 0;
     sketch.write(row.take_left(58), arithmetic_names.at(kind), {.ink = Ink::quiet, .size = 14});
-    sketch.write(row.take_right(66), std::format("{} of {}", right, bits.at(kind)), {.size = 14, .align = 1});
+    sketch.write(row.take_right(66), formatted("{} of {}", right, bits.at(kind)), {.size = 14, .align = 1});
     for (int bit = 0; bit < bits.at(kind); ++bit)
       sketch.fill(cell_of(row, bit, bits.front()),
                   bit >= begun(done, bits.front())
@@ -69,7 +69,7 @@ void draw_units(Sketch& sketch, Box box, Function function, const Moment& moment
     longest = std::max(longest, track.stints.back().to);
   }
   frame_figure(sketch, box, "One call, instruction by instruction",
-               std::format("a double one takes {:.3g} turns, a native one {:.3g}", slowness[0], slowness[2]));
+               formatted("a double one takes {:.3g} turns, a native one {:.3g}", slowness[0], slowness[2]));
   draw_tracks(sketch, box, tracks, longest, moment.done);
 }
 

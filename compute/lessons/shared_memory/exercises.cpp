@@ -1,7 +1,6 @@
 #include "compute/lessons/shared_memory/exercises.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/lessons/kit.h"
 #include "compute/lessons/models.h"
 #include "compute/lessons/shared_memory/caches.h"
@@ -105,7 +104,7 @@ const Exercise& levels_exercise() {
       .is_asked = [](int /*series*/, int level) { return level > 0; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "{} as long, or {:.0f} cycles. The caches that now lie between take {} and {}, but only "
                 "shared memory is the programmer's to fill.",
                 times_text(readings.ratio(0, 3, 0, 0)),
@@ -134,7 +133,7 @@ const Exercise& banks_exercise() {
       .is_asked = [](int /*series*/, int place) { return place == 0 || place > 4; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "32 apart takes {} the time of neighbouring words, and 33 apart {}. Only the bank matters, "
                 "not the distance. One word for all is a broadcast: {}.",
                 times_text(readings.ratio(0, 32, 0, 1)), times_text(readings.ratio(0, 33, 0, 1)),
@@ -158,7 +157,7 @@ const Exercise& transpose_exercise() {
       .is_asked = [](int /*series*/, int rung) { return rung >= unpadded_rung; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "the tile is {} as fast as the direct way, and padding makes it {} as fast again. It then "
                 "takes {} the time of a plain copy.",
                 times_text(readings.ratio(0, 1, 0, 2)), times_text(readings.ratio(0, 2, 0, 3)),
@@ -190,7 +189,7 @@ const Exercise& caches_exercise() {
       .is_asked = [](int /*series*/, int place) { return place > 0; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "32 different words take constant memory {} as long as one, the texture {} and a plain load "
                 "{}. Plain loads are now cached too, so a texture is mainly for its filtering.",
                 times_text(readings.ratio(0, 5, 0, 0)), times_text(readings.ratio(1, 5, 1, 0)),

@@ -1,5 +1,5 @@
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/lessons/figures.h"
 #include "compute/lessons/kit.h"
 #include "compute/lessons/lessons.h"
@@ -49,7 +49,7 @@ const ParameterTable<Settings>& parameters() {
 }
 
 std::string passes_text(int count, const char* one, const char* many) {
-  return std::format("{} {}", count, count == 1 ? one : many);
+  return formatted("{} {}", count, count == 1 ? one : many);
 }
 
 void draw_banks(Sketch& sketch, Box box, const std::string& title, int stride, double done) {
@@ -58,7 +58,7 @@ void draw_banks(Sketch& sketch, Box box, const std::string& title, int stride, d
   const int degree = conflict_degree(words);
   frame_figure(sketch, box, title,
                passes_text(degree, "pass", "passes") +
-                   (degree == 1 ? ": no conflict" : std::format(": a {}-way conflict", degree)));
+                   (degree == 1 ? ": no conflict" : formatted(": a {}-way conflict", degree)));
   for (int& word : words) word %= banks;
   draw_queues(sketch, box, words, passes, "banks", done);
 }
@@ -66,8 +66,8 @@ void draw_banks(Sketch& sketch, Box box, const std::string& title, int stride, d
 /// The words of one bank are marked, and so is the column that a warp reads.
 void draw_tile(Sketch& sketch, Box box, int pitch) {
   constexpr int column = 5;
-  frame_figure(sketch, box, std::format("The tile, {} words wide", pitch),
-               std::format("bank {}, in blue", column));
+  frame_figure(sketch, box, formatted("The tile, {} words wide", pitch),
+               formatted("bank {}, in blue", column));
   const double side = std::min(box.height(), box.width());
   box = box.take_left(std::min(box.width(), 1.5 * side));
   sketch.fill(box.between(0, 1.0 * banks / pitch), {Ink::control, 0.6});
@@ -138,8 +138,8 @@ Page page(const Values& values, const Classroom& /*classroom*/) {
   if (settings.topic == Settings::Topic::banks) {
     return {banks_exercise(), stride, "read_banks",
             [stride](Sketch& sketch, const Moment& moment) {
-              draw_banks(sketch, sketch.room(), std::format("One warp reads shared[{} × lane]", stride),
-                         stride, moment.done);
+              draw_banks(sketch, sketch.room(), formatted("One warp reads shared[{} × lane]", stride), stride,
+                         moment.done);
             },
             scalars};
   }

@@ -1,7 +1,6 @@
 #include "compute/lessons/transfers/exercises.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/lessons/divergence/escape_kernels.h"
 #include "compute/lessons/kit.h"
@@ -84,7 +83,7 @@ const Exercise& copies_exercise() {
       .is_asked = [](int series, int /*place*/) { return series == pinned; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "{} as fast, at {}B/s. The GPU's own memory is still {} as fast as that, so data should stay "
                 "there. Even the smallest copy takes {}.",
                 times_text(readings.ratio(pageable, largest_copy, pinned, largest_copy)),
@@ -117,7 +116,7 @@ const Exercise& overlap_exercise() {
       .is_asked = [](int /*series*/, int place) { return place > first_chunked; },
       .answer =
           [](const Readings& readings) {
-            return std::format(
+            return formatted(
                 "8 chunks are {} as fast as one, and {} as fast as pageable memory. The limit is 3×, when "
                 "the stages are equally long: the slowest of them can never be hidden.",
                 times_text(readings.ratio(0, first_chunked, 0, first_chunked + 3)),

@@ -1,5 +1,5 @@
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/lessons/figures.h"
 #include "compute/lessons/kit.h"
 #include "compute/lessons/lessons.h"
@@ -64,7 +64,7 @@ void draw_copies(Sketch& sketch, int place, const Moment& moment) {
     tracks[1].stints.push_back({bus_free - crossing, bus_free, {Ink::blue}});
   }
   Box box = sketch.room();
-  frame_figure(sketch, box, std::format("Sending {} KiB to the GPU", copied_kibibytes.at(place)),
+  frame_figure(sketch, box, formatted("Sending {} KiB to the GPU", copied_kibibytes.at(place)),
                "the GPU can only fetch pages that will stay where they are, so the rest are copied twice");
   draw_tracks(sketch, box, tracks, bus_free, moment.done);
 }
@@ -84,9 +84,9 @@ void draw_overlap(Sketch& sketch, int chunks, const Moment& moment) {
   }
   const double whole = pipeline_seconds(stages, 1);
   Box box = sketch.room();
-  frame_figure(sketch, box, std::format("Three engines, and {} chunk{}", chunks, chunks == 1 ? "" : "s"),
-               std::format("{:.0f}% of the time that one chunk takes",
-                           100 * pipeline_seconds(stages, chunks) / whole));
+  frame_figure(
+      sketch, box, formatted("Three engines, and {} chunk{}", chunks, chunks == 1 ? "" : "s"),
+      formatted("{:.0f}% of the time that one chunk takes", 100 * pipeline_seconds(stages, chunks) / whole));
   draw_tracks(sketch, box, tracks, whole, moment.done);
 }
 

@@ -1,7 +1,6 @@
 #include "compute/numerics/finite_difference/stencil_solver.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/device/launch.h"
 #include "compute/numerics/finite_difference/stencil_kernels.h"
 
@@ -76,8 +75,8 @@ void StencilSolver::check_finite(double last_good) {
   if (lost == values.end()) return;
   const Point place = centre_of(lost - values.begin());
   throw BlowUp(
-      std::format("the solution blew up before t = {:.6g}: it is no longer finite at x = {:.4g}, y = {:.4g}",
-                  state_.progress.position, place.x, place.y),
+      formatted("the solution blew up before t = {:.6g}: it is no longer finite at x = {:.4g}, y = {:.4g}",
+                state_.progress.position, place.x, place.y),
       place, last_good);
 }
 
@@ -100,7 +99,7 @@ void StencilSolver::check_growth() {
       values.begin();
   const Point place = centre_of(worst);
   throw BlowUp(
-      std::format(
+      formatted(
           "the solution blew up at t = {:.6g}, step {}: it has grown to {:.3g} at x = {:.4g}, y = {:.4g}. "
           "The time step is {} times the stable limit",
           now.position, now.steps, values[worst], place.x, place.y, settings_.cfl),

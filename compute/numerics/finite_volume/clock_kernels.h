@@ -9,10 +9,12 @@ typedef struct {
   float high, low;
 } Time;
 
-PORTABLE float time_between(Time from, Time to) { return (to.high - from.high) + (to.low - from.low); }
+__device__ inline float time_between(Time from, Time to) {
+  return (to.high - from.high) + (to.low - from.low);
+}
 
 /// Knuth's two-sum recovers exactly what the float addition rounds away.
-PORTABLE Time time_after(Time time, float dt) {
+__device__ inline Time time_after(Time time, float dt) {
   const float sum = time.high + dt;
   const float from_dt = sum - time.high;
   const float lost = (time.high - (sum - from_dt)) + (dt - from_dt) + time.low;
@@ -50,22 +52,22 @@ typedef struct {
 
 /// `fastest` holds the bits of the largest (|u| + c)/dx or (|v| + c)/dy on the grid. Positive floats order
 /// as their bits do, with NaN above all: so one bad cell cannot go unnoticed.
-PORTABLE int is_physical(unsigned fastest) { return fastest < bits_of(infinity()); }
+__device__ inline int is_physical(unsigned fastest) { return fastest < __float_as_uint(infinity()); }
 
-PORTABLE float stable_step(ClockRules rules, unsigned fastest) {
-  return rules.cfl / max_of(from_bits(fastest), rules.least_rate);
+__device__ inline float stable_step(ClockRules rules, unsigned fastest) {
+  return rules.cfl / max_of(__uint_as_float(fastest), rules.least_rate);
 }
 
 /// A run whose step has all but vanished would never end.
-PORTABLE int can_go_on(Clock clock, unsigned fastest) {
+__device__ inline int can_go_on(Clock clock, unsigned fastest) {
   return !clock.step.failed && is_physical(fastest) &&
          stable_step(clock.rules, fastest) > 1e-8F * clock.longest_dt;
 }
 
 /// Starts a step. Once there is a reason to stop, steps that are already queued get dt = 0, and change
 /// nothing.
-KERNEL void start_step(Item item, Grid grid, GLOBAL unsigned* fastest, GLOBAL Clock* clock) {
-  (void)item;
+__device__ inline void start_step(ThreadIndex thread, Grid grid, unsigned* fastest, Clock* clock) {
+  (void)thread;
   Clock now = *clock;
   const ClockRules rules = now.rules;
   const float remaining = time_between(now.time, rules.end);
@@ -92,8 +94,8 @@ KERNEL void start_step(Item item, Grid grid, GLOBAL unsigned* fastest, GLOBAL Cl
 }
 
 /// On a small grid every launch counts, and the first ghosts of a step do not depend on the clock.
-KERNEL void start_step_with_ghosts(Item item, Grid grid, Boundaries boundaries, GLOBAL float* state,
-                                   GLOBAL unsigned* fastest, GLOBAL Clock* clock) {
-  if (item.y < (int)SIDES * GHOSTS) fill_ghosts(item, grid, boundaries, state);
-  if (item.y == (int)SIDES * GHOSTS && item.x == 0) start_step(item, grid, fastest, clock);
+__device__ inline void start_step_with_ghosts(ThreadIndex thread, Grid grid, Boundaries boundaries,
+                                              float* state, unsigned* fastest, Clock* clock) {
+  if (thread.y < (int)SIDES * GHOSTS) fill_ghosts(thread, grid, boundaries, state);
+  if (thread.y == (int)SIDES * GHOSTS && thread.x == 0) start_step(thread, grid, fastest, clock);
 }

@@ -1,7 +1,8 @@
 #include "compute/numerics/finite_volume/grid_benchmark.h"
 
 #include <cmath>
-#include <format>
+
+#include "compute/base/format.h"
 
 namespace warpglass {
 
@@ -15,7 +16,7 @@ Benchmark grid_benchmark(std::string name, double bytes_per_cell_step, const Val
   const auto prepare = [=](Processor processor) {
     const bool is_large = processor == Processor::discrete_gpu;
     const int side = is_large ? 4096 : 512;
-    Benchmark::Case job{std::format("{0}×{0}", side), {parameters}, {.steps = is_large ? 500 : 60}, is_right};
+    Benchmark::Case job{formatted("{0}×{0}", side), {parameters}, {.steps = is_large ? 500 : 60}, is_right};
     job.setup.parameters["cells"] = Value::pair(side, side);
     return job;
   };

@@ -1,7 +1,6 @@
 #include "compute/numerics/finite_volume/grid_solver.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/numerics/finite_volume/arrows.h"
 
 namespace warpglass {
@@ -94,7 +93,7 @@ void GridSolver::advance(const Goal& goal) {
 
 BlowUp GridSolver::diagnosis() {
   // A cell that goes wrong in one stage has spread its NaN to its neighbours by the end of the next.
-  Item worst{};
+  ThreadIndex worst{};
   Conserved q{};
   bool is_finite = true;
   for (std::size_t i = 0; i <= between_.size() && is_finite; ++i) {
@@ -110,8 +109,8 @@ BlowUp GridSolver::diagnosis() {
     }
   }
   const Point place{domain_.centres_x()[worst.x], domain_.centres_y()[worst.y]};
-  return clock_.blow_up(negative_part_of(q), is_finite,
-                        std::format("x = {:.4g}, y = {:.4g}", place.x, place.y), place, stable_cfl);
+  return clock_.blow_up(negative_part_of(q), is_finite, formatted("x = {:.4g}, y = {:.4g}", place.x, place.y),
+                        place, stable_cfl);
 }
 
 Snapshot GridSolver::snapshot(std::span<const std::string> fields) {
@@ -125,8 +124,8 @@ Snapshot GridSolver::snapshot(std::span<const std::string> fields) {
                       {{"steps", "Steps"}, static_cast<double>(progress().steps)},
                       {{"mass", "Mass", type_->length_unit.empty() ? "" : type_->length_unit + "³"}, mass}};
   if (settings_.cfl > stable_cfl) {
-    snapshot.notes.push_back(std::format(
-        "The CFL number is over the stable limit of {}, so the results may be wrong.", stable_cfl));
+    snapshot.notes.push_back(
+        formatted("The CFL number is over the stable limit of {}, so the results may be wrong.", stable_cfl));
   }
   add_flow_arrows(snapshot.shapes, domain_, grid_, state_, settings_.arrows);
   complete(snapshot);

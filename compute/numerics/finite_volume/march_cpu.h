@@ -156,9 +156,9 @@ void march_tiles(Grid grid, Physics physics, Stage stage, const StageBuffers& bu
         const Size tile{std::min(largest_tile.x, grid.columns - x), std::min(tile_rows, grid.rows - y)};
         const float* from = buffers.from->data() + cell_index(grid, x, y);
         float* to = buffers.to->data() + cell_index(grid, x, y);
-        keep_largest(buffers.fastest->data(), stage.measures != 0
-                                                  ? marcher.template march_rows<true>(tile, from, to)
-                                                  : marcher.template march_rows<false>(tile, from, to));
+        atomicMax(buffers.fastest->data(), stage.measures != 0
+                                               ? marcher.template march_rows<true>(tile, from, to)
+                                               : marcher.template march_rows<false>(tile, from, to));
       }
     });
   });

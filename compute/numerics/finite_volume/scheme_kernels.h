@@ -14,29 +14,31 @@ typedef struct {
   float head;  ///< The pressure.
 } Cell;
 
-PORTABLE unsigned lesser_bits(unsigned a, unsigned b) { return a < b ? a : b; }
-PORTABLE int lesser_int(int a, int b) { return a < b ? a : b; }
+__device__ inline unsigned lesser_bits(unsigned a, unsigned b) { return a < b ? a : b; }
+__device__ inline int lesser_int(int a, int b) { return a < b ? a : b; }
 
 /// Of three numbers with one sign, the one nearest to zero; otherwise zero. Floats of one sign sort by size
 /// as their bits do, and Hopper finds the least of three integers in one instruction.
-PORTABLE float minmod(float a, float b, float c) {
+__device__ inline float minmod(float a, float b, float c) {
   // The first is negative only if all are. The second is positive only if all are.
-  const int gentlest = (int)lesser_bits(lesser_bits(bits_of(a), bits_of(b)), bits_of(c));
-  const int least = lesser_int(lesser_int((int)bits_of(a), (int)bits_of(b)), (int)bits_of(c));
-  return from_bits((unsigned)lesser_int(gentlest, least > 0 ? least : 0));
+  const int gentlest =
+      (int)lesser_bits(lesser_bits(__float_as_uint(a), __float_as_uint(b)), __float_as_uint(c));
+  const int least =
+      lesser_int(lesser_int((int)__float_as_uint(a), (int)__float_as_uint(b)), (int)__float_as_uint(c));
+  return __uint_as_float((unsigned)lesser_int(gentlest, least > 0 ? least : 0));
 }
 
 /// The change from a cell's centre to its face, by the generalised minmod limiter: the gentlest of the
 /// central slope and θ times each one-sided slope; and none at a peak, so that no new peak can grow.
-PORTABLE float limited_slope(float behind, float ahead, float theta) {
+__device__ inline float limited_slope(float behind, float ahead, float theta) {
   return 0.5F * theta * minmod(behind, ahead, (behind + ahead) * (0.5F / max_of(theta, 1.0F)));
 }
 
-PORTABLE float half_slope(float before, float here, float after, float theta) {
+__device__ inline float half_slope(float before, float here, float after, float theta) {
   return limited_slope(here - before, after - here, theta);
 }
 
-PORTABLE Cell half_slopes(Cell before, Cell here, Cell after, float theta) {
+__device__ inline Cell half_slopes(Cell before, Cell here, Cell after, float theta) {
   const Cell slopes = {half_slope(before.amount, here.amount, after.amount, theta),
                        half_slope(before.u, here.u, after.u, theta),
                        half_slope(before.v, here.v, after.v, theta),
@@ -44,20 +46,20 @@ PORTABLE Cell half_slopes(Cell before, Cell here, Cell after, float theta) {
   return slopes;
 }
 
-PORTABLE Cell high_face(Cell cell, Cell slopes) {
+__device__ inline Cell high_face(Cell cell, Cell slopes) {
   const Cell face = {cell.amount + slopes.amount, cell.u + slopes.u, cell.v + slopes.v,
                      cell.head + slopes.head};
   return face;
 }
 
-PORTABLE Cell low_face(Cell cell, Cell slopes) {
+__device__ inline Cell low_face(Cell cell, Cell slopes) {
   const Cell face = {cell.amount - slopes.amount, cell.u - slopes.u, cell.v - slopes.v,
                      cell.head - slopes.head};
   return face;
 }
 
 /// Swaps u and v, so that one flux function serves both directions.
-PORTABLE Cell turned(Cell cell) {
+__device__ inline Cell turned(Cell cell) {
   const Cell swapped = {cell.amount, cell.v, cell.u, cell.head};
   return swapped;
 }
@@ -69,7 +71,8 @@ typedef struct {
 } Faces;
 
 /// From five cells in a line, for the middle one.
-PORTABLE Faces faces_of(Cell far_before, Cell before, Cell here, Cell after, Cell far_after, float theta) {
+__device__ inline Faces faces_of(Cell far_before, Cell before, Cell here, Cell after, Cell far_after,
+                                 float theta) {
   const Cell slopes = half_slopes(before, here, after, theta);
   const Faces faces = {high_face(before, half_slopes(far_before, before, here, theta)),
                        low_face(here, slopes), high_face(here, slopes),
@@ -87,8 +90,8 @@ typedef struct {
 
 /// a⁺ and a⁻ are the speeds of the fastest waves each way, and at least `least_speed`. A tiny one
 /// avoids 0/0 on dry land. With dx/2dt, this is exactly the flux of Lax–Friedrichs.
-PORTABLE Upwinding central_upwind(float u_left, float c_left, float u_right, float c_right,
-                                  float least_speed) {
+__device__ inline Upwinding central_upwind(float u_left, float c_left, float u_right, float c_right,
+                                           float least_speed) {
   const float rightward = max_of(max_of(u_left + c_left, u_right + c_right), least_speed);
   const float leftward = max_of(max_of(c_left - u_left, c_right - u_right), least_speed);
   const float inverse = 1.0F / (rightward + leftward);
@@ -109,14 +112,14 @@ typedef struct {
   int predicts;  ///< MUSCL–Hancock has one stage, which moves each cell on by half a step before the fluxes.
 } Stage;
 
-PORTABLE Conserved average(Conserved a, Conserved b) {
+__device__ inline Conserved average(Conserved a, Conserved b) {
   const Conserved mean = {0.5F * (a.amount + b.amount), 0.5F * (a.momentum_x + b.momentum_x),
                           0.5F * (a.momentum_y + b.momentum_y), 0.5F * (a.potential + b.potential)};
   return mean;
 }
 
 /// Choosing needs no branch, which would stop a CPU's loop from vectorising.
-PORTABLE Conserved either(int is_first, Conserved first, Conserved second) {
+__device__ inline Conserved either(int is_first, Conserved first, Conserved second) {
   const Conserved chosen = {
       is_first ? first.amount : second.amount, is_first ? first.momentum_x : second.momentum_x,
       is_first ? first.momentum_y : second.momentum_y, is_first ? first.potential : second.potential};
@@ -124,14 +127,14 @@ PORTABLE Conserved either(int is_first, Conserved first, Conserved second) {
 }
 
 /// `earlier` is what the output holds. Averaging a state with itself changes nothing.
-PORTABLE Conserved stage_result(Stage stage, Step step, Conserved stepped, Conserved earlier) {
+__device__ inline Conserved stage_result(Stage stage, Step step, Conserved stepped, Conserved earlier) {
   return either(step.failed, earlier, average(stepped, either(stage.averages, earlier, stepped)));
 }
 
 /// Cells a second that this cell's fastest wave crosses, as bits. See start_step.
-PORTABLE unsigned crossing_rate(Grid grid, float u, float v, float c) {
-  const unsigned along_x = bits_of((fabsf(u) + c) * grid.inverse_dx);
-  const unsigned along_y = bits_of((fabsf(v) + c) * grid.inverse_dy);
+__device__ inline unsigned crossing_rate(Grid grid, float u, float v, float c) {
+  const unsigned along_x = __float_as_uint((fabsf(u) + c) * grid.inverse_dx);
+  const unsigned along_y = __float_as_uint((fabsf(v) + c) * grid.inverse_dy);
   return along_x > along_y ? along_x : along_y;
 }
 

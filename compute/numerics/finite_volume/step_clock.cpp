@@ -1,7 +1,6 @@
 #include "compute/numerics/finite_volume/step_clock.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/device/launch.h"
 #include "compute/numerics/layout.h"
 
@@ -56,14 +55,14 @@ int StepClock::run_batch(const Goal& goal, ClockRules rules, std::int64_t most,
 BlowUp StepClock::blow_up(const std::string& negative_part, bool is_finite, const std::string& where,
                           Point place, double stable_cfl) const {
   std::string symptom =
-      negative_part.empty() ? "a value overflowed" : std::format("the {} became negative", negative_part);
+      negative_part.empty() ? "a value overflowed" : formatted("the {} became negative", negative_part);
   if (is_finite) symptom = "a wave became so fast that the time step collapsed";
   const std::string cause =
       clock_.rules.cfl > static_cast<float>(stable_cfl)
-          ? std::format("The CFL number {} is over the stable limit of {:.2g}", clock_.rules.cfl, stable_cfl)
+          ? formatted("The CFL number {} is over the stable limit of {:.2g}", clock_.rules.cfl, stable_cfl)
           : "Try a lower cfl or theta";
-  return {std::format("the solution blew up at t = {:.6g}, step {}: {} at {}. {}", progress_.position,
-                      progress_.steps, symptom, where, cause),
+  return {formatted("the solution blew up at t = {:.6g}, step {}: {} at {}. {}", progress_.position,
+                    progress_.steps, symptom, where, cause),
           place, time_unit_ * to_double(clock_.began)};
 }
 

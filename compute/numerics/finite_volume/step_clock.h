@@ -32,7 +32,7 @@ class StepClock {
 
   [[nodiscard]] const Progress& progress() const { return progress_; }
   /// The cells a second that the fastest wave crosses. It waits for the device.
-  [[nodiscard]] double fastest_rate() const { return from_bits(fastest_.download().front()); }
+  [[nodiscard]] double fastest_rate() const { return __uint_as_float(fastest_.download().front()); }
   [[nodiscard]] const Buffer<Clock>& on_device() const { return on_device_; }
   [[nodiscard]] Buffer<Clock>& on_device() { return on_device_; }
   /// Where a step leaves the bits of its largest crossing rate.

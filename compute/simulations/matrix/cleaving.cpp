@@ -3,9 +3,9 @@
 //
 // It goes in beats. In one beat, the panels of the next block come in, a kernel makes this block, and the
 // last goes out. Each of those has its own queue and its own buffers, so all three can run at once.
-#include <format>
 #include <future>
 
+#include "compute/base/format.h"
 #include "compute/simulations/matrix/exhibit.h"
 
 namespace warpglass::matrix {
@@ -37,8 +37,8 @@ Cuts cuts_for(const MatrixSettings& settings) {
             parts_of(padded.z / MATRIX_BLOCK, blocks.x) * MATRIX_BLOCK, padded.y, blocks};
     if (cuts.bytes() <= 1e6 * settings.memory_megabytes) return cuts;
   }
-  throw InputError("memory", std::format("panels are at least {} wide, so this size needs {:.3g} MB",
-                                         int{MATRIX_BLOCK}, std::ceil(cuts.bytes() / 1e4) / 100));
+  throw InputError("memory", formatted("panels are at least {} wide, so this size needs {:.3g} MB",
+                                       int{MATRIX_BLOCK}, std::ceil(cuts.bytes() / 1e4) / 100));
 }
 
 class Cleaving final : public Simulation {

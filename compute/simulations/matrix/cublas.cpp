@@ -2,8 +2,7 @@
 
 #include <dlfcn.h>
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/device/cuda/cuda_device.h"
 
 namespace warpglass::matrix {
@@ -53,7 +52,7 @@ void Cublas::multiply(Product product, int rows, const Buffer<float>& a, const B
       call("cublasSgemm_v2", handle_.get(), as_it_is, as_it_is, product.columns, rows, product.depth, &one,
            b.data(), product.columns, a.data() + Index{product.first_row} * product.depth, product.depth,
            &zero, c.data() + Index{product.first_row} * product.columns, product.columns);
-  if (status != 0) throw RunError(std::format("cuBLAS could not multiply (status {})", status));
+  if (status != 0) throw RunError(formatted("cuBLAS could not multiply (status {})", status));
 }
 
 }  // namespace warpglass::matrix

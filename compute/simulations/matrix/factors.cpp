@@ -1,9 +1,9 @@
 #include "compute/simulations/matrix/factors.h"
 
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/formula/evaluator.h"
 #include "compute/simulations/matrix/matrix_kernels.h"
 
@@ -28,9 +28,9 @@ void fill(float* entries, int pitch, const Formula& formula, Size size, int firs
     const auto bad =
         std::ranges::find_if_not(values, [](float value) { return std::isfinite(value); }) - values.begin();
     if (bad < std::ssize(values))
-      throw InputError(std::format("row {}, column {} is {}, which is no finite float32",
-                                   top + bad / std::ssize(columns), first + bad % std::ssize(columns),
-                                   values[bad]));
+      throw InputError(formatted("row {}, column {} is {}, which is no finite float32",
+                                 top + bad / std::ssize(columns), first + bad % std::ssize(columns),
+                                 values[bad]));
     for (std::size_t row = 0; row * columns.size() < values.size(); ++row)
       std::copy_n(&values[row * columns.size()], columns.size(), entries + (top + row) * pitch);
   }
@@ -57,7 +57,7 @@ Factors::Factors(const MatrixSettings& settings, const Definitions& definitions,
   };
   if (const double term = largest(a_) * largest(b_); term * size_.y > 3e38 || (term > 0 && term < 1e-31))
     throw InputError(
-        "b", std::format("the product's terms reach {:.3g}, which float32 cannot sum; scale a or b", term));
+        "b", formatted("the product's terms reach {:.3g}, which float32 cannot sum; scale a or b", term));
 }
 
 Size3 Factors::padded_size(Size3 size) {

@@ -1,7 +1,6 @@
 #include "compute/simulations/matrix/matrix.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/core/kernel_profile.h"
 #include "compute/simulations/matrix/exhibit.h"
 
@@ -10,7 +9,7 @@ namespace {
 
 Benchmark::Case benchmark_case(Processor processor) {
   const int side = processor == Processor::discrete_gpu ? 8192 : 768;
-  return {.size = std::format("{}^3", side),
+  return {.size = formatted("{}^3", side),
           .setup = {{{"size", Value::List(3, side)}}},
           .is_right = [](const Snapshot& /*start*/, const Snapshot& end) {
             return end.scalar("error")->number() < 1e-5;

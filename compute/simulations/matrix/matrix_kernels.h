@@ -11,8 +11,8 @@ typedef struct {
   int first_row, depth, columns;
 } Product;
 
-PORTABLE void multiply_entry(Product product, int row, int column, GLOBAL const float* a,
-                             GLOBAL const float* b, GLOBAL float* c) {
+__device__ inline void multiply_entry(Product product, int row, int column, GLOBAL_MEM const float* a,
+                                      GLOBAL_MEM const float* b, GLOBAL_MEM float* c) {
   float sum = 0.0F;
   for (int k = 0; k < product.depth; ++k)
     sum += a[(Index)row * product.depth + k] * b[(Index)k * product.columns + column];
@@ -21,20 +21,20 @@ PORTABLE void multiply_entry(Product product, int row, int column, GLOBAL const 
 
 /// Neighbouring items take neighbouring rows. So a warp's 32 loads from A lie a whole row apart, and are 32
 /// transfers.
-KERNEL void multiply_naively(Item item, Product product, GLOBAL const float* a, GLOBAL const float* b,
-                             GLOBAL float* c) {
-  multiply_entry(product, product.first_row + item.x, item.y, a, b, c);
+__device__ inline void multiply_naively(ThreadIndex thread, Product product, const float* a, const float* b,
+                                        float* c) {
+  multiply_entry(product, product.first_row + thread.x, thread.y, a, b, c);
 }
 
 /// They take neighbouring columns. Now a warp loads one entry of A, and 32 of B that lie side by side.
-KERNEL void multiply_coalesced(Item item, Product product, GLOBAL const float* a, GLOBAL const float* b,
-                               GLOBAL float* c) {
-  multiply_entry(product, product.first_row + item.y, item.x, a, b, c);
+__device__ inline void multiply_coalesced(ThreadIndex thread, Product product, const float* a, const float* b,
+                                          float* c) {
+  multiply_entry(product, product.first_row + thread.y, thread.x, a, b, c);
 }
 
 /// Every `stride`th entry of every `stride`th row.
-KERNEL void sample_matrix(Item item, int columns, int stride, int pixels_across, GLOBAL const float* matrix,
-                          GLOBAL float* pixels) {
-  pixels[(Index)item.y * pixels_across + item.x] =
-      matrix[(Index)item.y * stride * columns + (Index)item.x * stride];
+__device__ inline void sample_matrix(ThreadIndex thread, int columns, int stride, int pixels_across,
+                                     const float* matrix, float* pixels) {
+  pixels[(Index)thread.y * pixels_across + thread.x] =
+      matrix[(Index)thread.y * stride * columns + (Index)thread.x * stride];
 }

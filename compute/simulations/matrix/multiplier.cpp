@@ -14,7 +14,7 @@ constexpr int slab_depth = 256;
 void add_patch(const float* a, Index a_pitch, const float* strip, int depth, float* c, Index c_pitch) {
   std::array<std::array<float, patch_columns>, patch_rows> sums{};
   for (int k = 0; k < depth; ++k, strip += patch_columns) {
-    UNROLLED
+    UNROLL
     for (int i = 0; i < patch_rows; ++i) {
       const float from_a = a[i * a_pitch + k];
 #pragma omp simd
@@ -77,7 +77,7 @@ void Multiplier::multiply(Product product, int rows, const Buffer<float>& a, con
     case MatrixKernel::coalesced:
       return launch<multiply_coalesced>(c.device(), {product.columns, rows}, product, a, b, c);
     case MatrixKernel::tiled:
-      return launch_groups(*program_, "multiply_by_tiles", {product.columns / tile, rows / tile}, group,
+      return launch_blocks(*program_, "multiply_by_tiles", {product.columns / tile, rows / tile}, group,
                            product, a, b, c);
     case MatrixKernel::cublas:
       return logged(&c.device(), {"cublasSgemm"}, [&] { cublas_->multiply(product, rows, a, b, c); });
@@ -86,7 +86,7 @@ void Multiplier::multiply(Product product, int rows, const Buffer<float>& a, con
         return logged_loop("add_patch", "compute/simulations/matrix/multiplier.cpp",
                            [&] { multiply_on_cpu(product, rows, a.data(), b.data(), c.data()); });
       }
-      return launch_groups(*program_, "multiply_in_registers",
+      return launch_blocks(*program_, "multiply_in_registers",
                            {product.columns / MATRIX_BLOCK, rows / MATRIX_BLOCK}, group, product, a, b, c);
   }
 }

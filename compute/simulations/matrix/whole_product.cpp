@@ -1,6 +1,6 @@
 // A product whose three matrices are all on the device: by one kernel, or by each rung of the ladder in turn.
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/core/batch_sizer.h"
 #include "compute/device/launch.h"
 #include "compute/simulations/matrix/exhibit.h"
@@ -60,7 +60,7 @@ class WholeProduct final : public Simulation {
   Snapshot snapshot(std::span<const std::string> /*fields*/) override {
     Snapshot snapshot = exhibit_.snapshot(progress(), pixels(), progress().work, state_.time);
     snapshot.fields.front().legend.caption =
-        std::format("By the {} kernel", name_of(rungs_[state_.rung].kernel()));
+        formatted("By the {} kernel", name_of(rungs_[state_.rung].kernel()));
     if (!is_ladder_) return snapshot;
     snapshot.scalars.front().value = state_.rates.empty() ? NAN : std::round(state_.rates.back());
     Table table{ladder_plot,

@@ -1,9 +1,9 @@
 #include "compute/simulations/minimise/axes.h"
 
-#include <format>
 #include <set>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/formula/parser.h"
 
@@ -20,7 +20,7 @@ std::vector<std::string> words_of(std::string_view text) {
 }
 
 std::string usual_name(std::size_t axis, bool fits) {
-  return fits ? std::format("p{}", axis + 1) : usual_axis_names.at(axis);
+  return fits ? formatted("p{}", axis + 1) : usual_axis_names.at(axis);
 }
 
 Axis read_axis(const Value::List& row, const Definitions& definitions) {
@@ -31,7 +31,7 @@ Axis read_axis(const Value::List& row, const Definitions& definitions) {
   const auto [low, high] = axis.bounds;
   if (axis.bounds.empty() || std::max(-low, high) > 1e30)
     throw InputError(
-        std::format("it is [{}, {}], but low must be below high, and both within ±1e30", low, high));
+        formatted("it is [{}, {}], but low must be below high, and both within ±1e30", low, high));
   for (const Value& cell : std::span(row).subspan(2)) {
     if (const std::string word = lower_case(cell.typed()); word == "log" || word == "linear") {
       axis.logarithmic = word == "log";
@@ -47,7 +47,7 @@ Axis read_axis(const Value::List& row, const Definitions& definitions) {
     axis.nodes = static_cast<int>(nodes);
   }
   if (axis.logarithmic && low < 1e-30)
-    throw InputError(std::format("a log axis must start above 1e-30, not at {}", low));
+    throw InputError(formatted("a log axis must start above 1e-30, not at {}", low));
   axis.bounds = {axis.place_of(low), axis.place_of(high)};
   return axis;
 }
@@ -79,12 +79,12 @@ std::vector<Axis> read_axes(const SearchSettings& settings, const Definitions& d
     try {
       axes.push_back(read_axis(row.list(), definitions));
     } catch (const InputError& error) {
-      throw InputError("bounds", std::format("row {}: {}", axes.size() + 1, error.what()));
+      throw InputError("bounds", formatted("row {}: {}", axes.size() + 1, error.what()));
     }
   }
   if (axes.empty() || axes.size() > max_dimensions) {
-    throw InputError("bounds", std::format("there are {} pairs, but the dimension must be from 1 to {}",
-                                           axes.size(), max_dimensions));
+    throw InputError("bounds", formatted("there are {} pairs, but the dimension must be from 1 to {}",
+                                         axes.size(), max_dimensions));
   }
   blaming("names", [&] { name_axes(axes, settings, definitions); });
   return axes;

@@ -1,7 +1,8 @@
 #include "compute/simulations/minimise/benchmarks.h"
 
 #include <cmath>
-#include <format>
+
+#include "compute/base/format.h"
 
 namespace warpglass::minimise {
 namespace {
@@ -21,7 +22,7 @@ bool has_best(const Snapshot& end, double value) {
 Benchmark::Case sweep_case(Processor processor, bool all_pairs) {
   const bool is_large = processor == Processor::discrete_gpu;
   const int nodes = is_large ? 160 : 64;
-  return {.size = std::format("{}^5", nodes),
+  return {.size = formatted("{}^5", nodes),
           .setup = five_dimensions({{"method", "brute-force"}, {"grid", nodes}, {"all_pairs", all_pairs}}),
           .is_right = [is_large](const Snapshot& /*start*/, const Snapshot& end) {
             return has_best(end, is_large ? -0.364886876 : -0.362605052);
@@ -40,7 +41,7 @@ Benchmark::Case hybrid_case(Processor /*processor*/) {
 
 Benchmark::Case simplex_case(Processor processor) {
   const int starts = processor == Processor::discrete_gpu ? 1'000'000 : 20'000;
-  return {.size = std::format("{} in 5D", starts),
+  return {.size = formatted("{} in 5D", starts),
           .setup = five_dimensions({{"method", "simplex"}, {"starts", starts}}),
           .is_right =
               [](const Snapshot& /*start*/, const Snapshot& end) {

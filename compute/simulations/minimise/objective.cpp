@@ -1,7 +1,6 @@
 #include "compute/simulations/minimise/objective.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/formula/c_text.h"
 
 namespace warpglass::minimise {
@@ -58,12 +57,12 @@ int Objective::max_in_item() const {
 }
 
 std::string objective_source(const Problem& problem) {
-  std::string text = std::format("#define DIMENSION {}\n", problem.dimension()) +
+  std::string text = formatted("#define DIMENSION {}\n", problem.dimension()) +
                      c_function(problem.formula, "formula", first_of_files(problem));
   if (problem.valid)
     text += "#define IS_MASKED\n" +
             c_function(*problem.valid, "is_valid", first_of_files(problem) + packed_size(problem.formula));
-  if (problem.data) text += std::format("#define FIRST_DATUM {}\n", first_datum(problem));
+  if (problem.data) text += formatted("#define FIRST_DATUM {}\n", first_datum(problem));
   return text;
 }
 

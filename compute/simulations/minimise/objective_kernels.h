@@ -7,8 +7,8 @@
 #ifdef FIRST_DATUM
 
 /// χ². A datum is x, y, the value and 1/σ: one load, which all items of a warp share.
-PORTABLE float unmasked(const float* point, GLOBAL const float* constants) {
-  GLOBAL const float4* data = (GLOBAL const float4*)(constants + FIRST_DATUM);
+__device__ inline float unmasked(const float* point, GLOBAL_MEM const float* constants) {
+  GLOBAL_MEM const float4* data = (GLOBAL_MEM const float4*)(constants + FIRST_DATUM);
   const int count = (int)constants[FIRST_DATUM - 1];
   float variables[DIMENSION + 2];
   for (int axis = 0; axis < DIMENSION; ++axis) variables[axis] = point[axis];
@@ -34,13 +34,13 @@ PORTABLE float unmasked(const float* point, GLOBAL const float* constants) {
 
 #else
 
-PORTABLE float unmasked(const float* point, GLOBAL const float* constants) {
+__device__ inline float unmasked(const float* point, GLOBAL_MEM const float* constants) {
   return formula(point, constants);
 }
 
 #endif
 
-PORTABLE float objective(const float* point, GLOBAL const float* constants) {
+__device__ inline float objective(const float* point, GLOBAL_MEM const float* constants) {
 #ifdef IS_MASKED
   if (!(fabsf(is_valid(point, constants)) > 0.0F)) return masked_value();
 #endif

@@ -1,8 +1,7 @@
 #include "compute/simulations/minimise/problem.h"
 
-#include <format>
-
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/device/random_kernels.h"
@@ -44,10 +43,10 @@ Formula formula_for(const SearchSettings& settings, const Problem& problem, cons
     const std::string name = fault->formula.substr(fault->start, fault->length);
     const auto axis = std::ranges::find(usual_axis_names, name) - usual_axis_names.begin();
     if (axis == max_dimensions) throw;
-    fault->cause = std::format("unknown name '{}': it needs {} rows of bounds, and there are {}", name,
-                               axis + 1, problem.dimension());
+    fault->cause = formatted("unknown name '{}': it needs {} rows of bounds, and there are {}", name,
+                             axis + 1, problem.dimension());
     fault->is_unknown_name = false;
-    throw InputError(error.key(), std::format("column {}: {}", fault->start + 1, fault->cause), fault);
+    throw InputError(error.key(), formatted("column {}: {}", fault->start + 1, fault->cause), fault);
   }
 }
 
@@ -103,8 +102,8 @@ void Problem::survey() {
   rounding = "A sweep works in float32, whose seven digits and range of 1e±38 cannot follow this landscape. ";
   const bool is_far_out =
       data && std::abs(data->x.front()) > 100 * (std::ranges::max(data->x) - std::ranges::min(data->x));
-  rounding += is_far_out ? std::format("Add {} to origin, which is taken from the data's x",
-                                       exact_text(std::floor(std::ranges::min(data->x))))
+  rounding += is_far_out ? formatted("Add {} to origin, which is taken from the data's x",
+                                     exact_text(std::floor(std::ranges::min(data->x))))
                          : "Scale or shift the formula, or set method to simplex";
 }
 
@@ -172,7 +171,7 @@ double Problem::distance(const Coordinates& a, const Coordinates& b) const {
 Coordinates read_point(const Rows& rows, int count, const Definitions& definitions) {
   const std::vector<std::vector<double>> numbers = evaluate_rows(rows, definitions);
   if (numbers.size() != 1 || std::ssize(numbers.front()) != count)
-    throw InputError(std::format("expected one row of {} numbers, one for each axis, as [[a, b, …]]", count));
+    throw InputError(formatted("expected one row of {} numbers, one for each axis, as [[a, b, …]]", count));
   Coordinates point{};
   std::ranges::copy(numbers.front(), point.begin());
   return point;

@@ -1,7 +1,6 @@
 #include "compute/simulations/minimise/tables.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/simulations/minimise/names.h"
 
 namespace warpglass::minimise {
@@ -31,7 +30,7 @@ Table histogram_of(const Problem& problem, std::span<const double> values, bool 
   }
   for (double& fraction : shares) fraction /= static_cast<double>(values.size());
   if (is_final)
-    table.marks.emplace_back(std::format("{:.3g}% find the lowest", 100 * success_rate_of(problem, values)),
+    table.marks.emplace_back(formatted("{:.3g}% find the lowest", 100 * success_rate_of(problem, values)),
                              range.low * problem.value_unit());
   return table;
 }

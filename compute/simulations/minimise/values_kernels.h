@@ -6,7 +6,7 @@
 enum { MOST_AXES = 5 };
 
 /// The value where the mask fails: the largest float.
-PORTABLE float masked_value(void) { return from_bits(0x7F7FFFFFU); }
+__device__ inline float masked_value(void) { return __uint_as_float(0x7F7FFFFFU); }
 
 /// Not masked, not infinite, and not NaN.
-PORTABLE int is_usable(float value) { return fabsf(value) < masked_value(); }
+__device__ inline int is_usable(float value) { return fabsf(value) < masked_value(); }

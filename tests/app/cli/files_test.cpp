@@ -2,11 +2,11 @@
 #include <sys/resource.h>
 
 #include <csignal>
-#include <format>
 
 #include "app/lecture/lecture.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
+#include "compute/base/format.h"
 #include "tests/support/desktop.h"
 #include "tests/support/video.h"
 
@@ -126,7 +126,7 @@ TEST_CASE("No text in a scene is run, or decides where anything is written") {
   const Scratch scratch;
   fs::create_directories(scratch.path("a/b"));
   const std::string bait = "../$(touch ran)`touch ran`;touch ran|../x -y ../y.mp4";
-  const std::string scene = scratch.write("a/b/-i $(touch ran).toml", std::format(R"(simulation = "heat"
+  const std::string scene = scratch.write("a/b/-i $(touch ran).toml", formatted(R"(simulation = "heat"
 title = "{0}"
 description = "{0}\n[CHAPTER]"
 constants.k = {{ value = 1, label = "{0}", unit = "{0}" }}
@@ -136,7 +136,7 @@ timeline.captions = [[0, 1, "{0}"]]
 render = {{ size = [64, 64], seconds = 0.2, fps = 10 }}
 inputs."../../z" = "{0}"
 )",
-                                                                                  bait));
+                                                                                bait));
   for (const Settings& command :
        {Settings{"compute", "--out", "out/c"}, Settings{"sweep", "--out", "out/s"},
         Settings{"render", "-o", "out/-v.mp4"}, Settings{"render", "-o", "out/%d.gif"}}) {

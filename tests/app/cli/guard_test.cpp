@@ -1,9 +1,9 @@
 // No command destroys an input, a file that it did not write, or an older result.
 #include <csignal>
-#include <format>
 
 #include "app/lecture/lecture.h"
 #include "app/scene/library.h"
+#include "compute/base/format.h"
 #include "compute/io/output_guard.h"
 #include "tests/support/video.h"
 #include "tests/support/water.h"
@@ -156,7 +156,7 @@ TEST_CASE("Two processes cannot write one output") {
 TEST_CASE("A pipe is read whole, once, for all that needs it") {
   const Scratch scratch;
   std::string rows = "time,level\n";
-  for (int i = 0; i < 30'000; ++i) rows += std::format("{},1\n", i);
+  for (int i = 0; i < 30'000; ++i) rows += formatted("{},1\n", i);
   std::ignore = scratch.write("tide.csv", rows);
   const Result result =
       in_folder(scratch, "compute " + pond + "--set left=wave --set wave=/dev/stdin --out out",

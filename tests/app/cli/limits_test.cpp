@@ -1,9 +1,9 @@
 // Input that is too large, too deep or too much; and input that is merely large.
-#include <format>
 #include <iostream>
 
 #include "app/lecture/lecture.h"
 #include "app/scene/scene_file.h"
+#include "compute/base/format.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {
@@ -54,23 +54,23 @@ const std::vector<Growth> growths{
     {"terms of a formula", as_formula, 600,
      [](int count) {
        return heat + "parameters.initial = '0" +
-              numbered(count, [](int i) { return std::format(" + x * {}.5", i); }) + "'";
+              numbered(count, [](int i) { return formatted(" + x * {}.5", i); }) + "'";
      }},
     {"keyframes", as_scene, 10'000,
      [](int count) {
        return heat + "timeline.tracks.cfl = [" +
-              numbered(count, [](int i) { return std::format("[{}, 0.5],\n", i / 10.0); }) + "]";
+              numbered(count, [](int i) { return formatted("[{}, 0.5],\n", i / 10.0); }) + "]";
      }},
     {"steps of a lecture", as_scene, 100, [](int count) { return repeated(count, first_step); }},
     {"rows of a table", as_table, 100'000,
-     [](int count) { return numbered(count, [](int i) { return std::format("{},0.125\n", i); }); }},
+     [](int count) { return numbered(count, [](int i) { return formatted("{},0.125\n", i); }); }},
     {"cells of ESRI terrain", as_terrain, 250'000,
      [](int count) {
-       return std::format("ncols 500\nnrows {}\nxllcorner 0\nyllcorner 0\ncellsize 1\n", count / 500) +
+       return formatted("ncols 500\nnrows {}\nxllcorner 0\nyllcorner 0\ncellsize 1\n", count / 500) +
               repeated(count / 500, repeated(500, "12.5 ") + "\n");
      }},
     {"points of XYZ terrain", as_terrain, 100'000, [](int count) {
-       return numbered(count, [](int i) { return std::format("{} {} 1.5\n", i % 500, i / 500); });
+       return numbered(count, [](int i) { return formatted("{} {} 1.5\n", i % 500, i / 500); });
      }}};
 
 struct Cost {
@@ -95,11 +95,11 @@ TEST_CASE("Input past a limit is refused with that limit, under a memory cap too
       {as_scene, heat + std::string(Scene::max_bytes, '\n'), "over the limit of 64 MB"},
       {as_scene, heat + "a = " + std::string(100'000, '['), "maximum nested value depth"},
       {as_scene, heat + "timeline = " + repeated(100'000, "{a.a.a = "), "maximum nested value depth"},
-      {as_scene, heat + "[constants]\n" + numbered(257, [](int i) { return std::format("c{} = 1\n", i); }),
+      {as_scene, heat + "[constants]\n" + numbered(257, [](int i) { return formatted("c{} = 1\n", i); }),
        "a scene may have 256"},
       {as_scene, heat + "formulas.f = '" + std::string(100'000, '(') + "'", "nested over 200 deep"},
       {as_scene,
-       heat + "formulas.f = '0" + numbered(30'000, [](int i) { return std::format("+x*{}", i); }) + "'",
+       heat + "formulas.f = '0" + numbered(30'000, [](int i) { return formatted("+x*{}", i); }) + "'",
        "20000"},
       {as_scene, heat + "sweep.vary = ['cfl=0.1:0.9:2000', 'end_time=1:2:2000']", "1000000"},
       {as_scene, repeated(1001, first_step), "from 1 to 1000"},
@@ -161,8 +161,8 @@ TEST_CASE("Time and memory grow in proportion to the input", "[.growth]") {
   for (const Growth& growth : growths) {
     const Cost usual = cost_of(growth, growth.usual);
     const Cost tenfold = cost_of(growth, 10 * growth.usual);
-    std::cout << std::format("| {} {} | {:.2f} s, {:.0f} MB | {:.2f} s, {:.0f} MB |\n", growth.usual,
-                             growth.what, usual.seconds, usual.megabytes, tenfold.seconds, tenfold.megabytes);
+    std::cout << formatted("| {} {} | {:.2f} s, {:.0f} MB | {:.2f} s, {:.0f} MB |\n", growth.usual,
+                           growth.what, usual.seconds, usual.megabytes, tenfold.seconds, tenfold.megabytes);
     CHECK(tenfold.seconds < 15 * usual.seconds);
     CHECK(tenfold.megabytes < 11 * usual.megabytes);
   }

@@ -1,9 +1,9 @@
 #include <csignal>
-#include <format>
 
 #include "app/scene/library.h"
 #include "app/scene/sweep_plan.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "tests/support/video.h"
 #include "tests/support/water.h"
 
@@ -186,9 +186,9 @@ TEST_CASE("Under Slurm, each task takes its share, and a lone batch script takes
                        "SLURM_ARRAY_TASK_STEP=2"};
   for (int fraction = 0; fraction < 4; ++fraction) {
     CHECK(!std::filesystem::exists(scratch.path("a/results.csv")));
-    CHECK(task("a", array + Settings{std::format("SLURM_ARRAY_TASK_ID={}", fraction / 2 * 2 + 1),
-                                     std::format("SLURM_PROCID={}", fraction % 2),
-                                     "SLURM_STEP_NUM_TASKS=2"}) == 0);
+    CHECK(task("a", array + Settings{formatted("SLURM_ARRAY_TASK_ID={}", fraction / 2 * 2 + 1),
+                                     formatted("SLURM_PROCID={}", fraction % 2), "SLURM_STEP_NUM_TASKS=2"}) ==
+          0);
     if (fraction == 0) CHECK(files_in(scratch.path("a")) == Settings{"run-0001", "run-0005", "sweep.json"});
   }
   CHECK(table_in(scratch.path("a")) == serial);

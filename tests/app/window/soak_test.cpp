@@ -1,6 +1,5 @@
 // A monkey at the window. WARPGLASS_SOAK_MINUTES and WARPGLASS_SOAK_SEED make a long run of it.
 #include <cstdlib>
-#include <format>
 #include <iostream>
 #include <random>
 #include <set>
@@ -8,6 +7,7 @@
 #include "app/lecture/lecture.h"
 #include "app/scene/library.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/device_list.h"
 #include "tests/support/desktop.h"
@@ -84,7 +84,7 @@ class Monkey {
       return report_["name"].get<std::string>().ends_with("at-rest.toml") && report_["idle"] == true;
     });
     choose(Backend::cpu);
-    const std::string process = std::format("/proc/{}/", desktop_.window().id());
+    const std::string process = formatted("/proc/{}/", desktop_.window().id());
     const std::string status = bytes_of(process + "status");
     const auto count = [&](const char* folder) {
       return std::distance(std::filesystem::directory_iterator(process + folder), {});
@@ -125,7 +125,7 @@ class Monkey {
       const Report fresh = Report::parse(bytes_of(desktop_.path("report.json")), nullptr, false);
       if (!fresh.is_discarded()) report_ = fresh;
       return (!fresh.is_discarded() && condition()) ||
-             bytes_of(std::format("/proc/{}/cmdline", desktop_.window().id())).empty();
+             bytes_of(formatted("/proc/{}/cmdline", desktop_.window().id())).empty();
     });
     INFO("waiting for " << what << ", after:\n"
                         << joined(std::span(diary_).last(std::min<std::size_t>(diary_.size(), 25)), "\n")
@@ -234,8 +234,8 @@ TEST_CASE("Random clicks, keys, resizes and scene changes end with no crash, han
   while (rests.size() < 2 || std::chrono::steady_clock::now() < end) {
     for (int action = 0; action < round; ++action) monkey.act();
     const auto [megabytes, threads, files] = rests.emplace_back(monkey.rest());
-    std::cout << std::format("after {} actions in {} scenes: {:.0f} MB, {} threads, {} files",
-                             round * rests.size(), monkey.scenes_seen(), megabytes, threads, files)
+    std::cout << formatted("after {} actions in {} scenes: {:.0f} MB, {} threads, {} files",
+                           round * rests.size(), monkey.scenes_seen(), megabytes, threads, files)
               << '\n'
               << std::flush;
   }

@@ -1,8 +1,8 @@
 #include <cmath>
-#include <format>
 #include <numbers>
 #include <random>
 
+#include "compute/base/format.h"
 #include "compute/device/random_kernels.h"
 #include "compute/io/table/table.h"
 #include "compute/simulations/astronomy/correlation/bins.h"
@@ -19,7 +19,7 @@ const std::array ways{Settings{"method=cells"}, Settings{"method=brute-force"},
 
 std::string catalogue_of(std::span<const SkyPlace> places) {
   std::string text = "ra,dec\n";
-  for (const auto& [ra, dec] : places) text += std::format("{},{}\n", ra, dec);
+  for (const auto& [ra, dec] : places) text += formatted("{},{}\n", ra, dec);
   return text;
 }
 
@@ -92,10 +92,10 @@ ON_EVERY_BACKEND("Pair counts equal a plain loop's, at awkward sizes and on the 
       const Snapshot result =
           run(device, "correlation",
               way + files_of(scratch, catalogues) +
-                  Settings{std::format("theta=[{}, {}]", bins.theta_degrees.low, bins.theta_degrees.high),
-                           std::format("bins={}", bins.bins),
+                  Settings{formatted("theta=[{}, {}]", bins.theta_degrees.low, bins.theta_degrees.high),
+                           formatted("bins={}", bins.bins),
                            bins.spacing == BinSpacing::linear ? "spacing=linear" : "spacing=log",
-                           std::format("regions={}", bins.regions)});
+                           formatted("regions={}", bins.regions)});
       CHECK(counts_in(result) == expected);
       CHECK(scalar_of(result, "pairs_settled") > 100);
     }

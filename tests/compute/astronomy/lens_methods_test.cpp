@@ -1,8 +1,8 @@
 // The three ways to sum the stars, and the counts that they fill.
 #include <cmath>
-#include <format>
 
 #include "app/scene/library.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/simulations/astronomy/microlensing/ray_tiles.h"
 #include "compute/simulations/astronomy/microlensing/shooter.h"
@@ -61,14 +61,14 @@ ON_EVERY_BACKEND("The fast method keeps its accuracy, against a direct sum in do
         Settings{"zoom=300", "centre=[1.3, -2]", "pixels=256"}}) {
     for (const double accuracy : {1.0, 0.05, 0.005}) {
       INFO(joined(lens) << ", accuracy " << accuracy);
-      CHECK(error_of(device, lens + Settings{std::format("accuracy={}", accuracy)}).largest <= accuracy);
+      CHECK(error_of(device, lens + Settings{formatted("accuracy={}", accuracy)}).largest <= accuracy);
     }
   }
 }
 
 ON_EVERY_BACKEND("The tree's error falls with its opening angle") {
   const auto error = [&](const char* angle) {
-    return error_of(device, {"method=tree", "width=30", std::format("opening_angle={}", angle)}).rms;
+    return error_of(device, {"method=tree", "width=30", formatted("opening_angle={}", angle)}).rms;
   };
   CHECK(error("0.5") < error("1") / 10);
   CHECK(error("0.25") < 0.002);

@@ -1,11 +1,11 @@
 // The stars, and what an astronomer takes from their map.
 #include <cmath>
 #include <cstring>
-#include <format>
 #include <numeric>
 #include <sstream>
 
 #include "app/scene/library.h"
+#include "compute/base/format.h"
 #include "compute/simulations/astronomy/microlensing/masses.h"
 #include "compute/simulations/astronomy/microlensing/microlensing.h"
 #include "compute/simulations/astronomy/microlensing/outputs.h"
@@ -116,7 +116,7 @@ ON_EVERY_BACKEND("Discs and Gaussians of several sizes have a point lens's light
           return is_disc ? static_cast<double>(d < size) : std::exp(-d * d / (2 * size * size));
         });
         INFO("disc " << is_disc << ", x = " << x << ", size " << size);
-        CHECK(std::abs(curves.column(std::format("source_{}", k)).at(row) / exact - 1) < 0.01);
+        CHECK(std::abs(curves.column(formatted("source_{}", k)).at(row) / exact - 1) < 0.01);
         if (k == 1) CHECK(std::abs(map.field("convolved")->at({x, 1e-4}).value_or(NAN) / exact - 1) < 0.01);
       }
     }
@@ -207,9 +207,9 @@ TEST_CASE("Redshifts give the distances of a flat universe, and two far distance
   // With Ωm = 1, the comoving distance is 2c/H₀ · (1 − 1/√(1 + z)).
   const double horizon_mpc = 2 * 299'792.458 / 70;
   CHECK(std::abs(radius({"lens_redshift=3", "source_redshift=15", "omega_matter=1", "hubble=70"}) /
-                     radius({std::format("lens_distance={}", horizon_mpc / 8),
-                             std::format("source_distance={}", horizon_mpc * 3 / 64),
-                             std::format("distance_between={}", horizon_mpc / 64)}) -
+                     radius({formatted("lens_distance={}", horizon_mpc / 8),
+                             formatted("source_distance={}", horizon_mpc * 3 / 64),
+                             formatted("distance_between={}", horizon_mpc / 64)}) -
                  1) < 1e-6);
   CHECK(std::abs(radius({"lens_redshift=0.5", "source_redshift=2"}) / 3500 - 1) < 0.03);
   const Scratch scratch;
@@ -229,7 +229,7 @@ TEST_CASE("compute writes FITS, GERLUMPH's files, and stars that give the same m
   const std::string fits = bytes_of(scratch.path("a [1]/magnification.fits"));
   REQUIRE(fits.size() % 2880 == 0);
   const auto card = [&](const std::string& key) {
-    return std::stod(fits.substr(fits.find(std::format("{:<8}= ", key)) + 10, 22));
+    return std::stod(fits.substr(fits.find(formatted("{:<8}= ", key)) + 10, 22));
   };
   CHECK(card("BITPIX") == -32);
   CHECK(card("NAXIS2") == 24);

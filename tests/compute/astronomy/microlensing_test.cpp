@@ -1,6 +1,6 @@
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -73,7 +73,7 @@ ON_EVERY_BACKEND("Binary lenses magnify a disc as VBBinaryLensing does") {
 ON_EVERY_BACKEND("Smooth matter and shear alone magnify evenly") {
   for (const Point lens : {Point{0, 0}, Point{0.4, 0.4}, Point{0.7, 0.6}, Point{1.6, 0.2}}) {
     const Snapshot map = run(device, "microlensing",
-                             {std::format("kappa={}", lens.x), std::format("gamma={}", lens.y), "smooth=1",
+                             {formatted("kappa={}", lens.x), formatted("gamma={}", lens.y), "smooth=1",
                               "pixels=37", "rays=400", "margin=1"});
     const double expected = 1 / std::abs(std::pow(1 - lens.x, 2) - lens.y * lens.y);
     CHECK(scalar_of(map, "star_count") == 0);
@@ -93,7 +93,7 @@ ON_EVERY_BACKEND("Star fields have the true mean magnification, at a minimum, a 
     for (int seed = 1; seed <= seeds; ++seed) {
       const auto map = start(
           device, "microlensing",
-          Settings{"width=25", "margin=6.326", "pixels=32", "rays=6", std::format("seed={}", seed)} + lens);
+          Settings{"width=25", "margin=6.326", "pixels=32", "rays=6", formatted("seed={}", seed)} + lens);
       finish(*map, {});
       const Snapshot result = map->snapshot({});
       sum += scalar_of(result, "mean_magnification") / scalar_of(result, "expected_magnification") - 1;
@@ -143,7 +143,7 @@ ON_EVERY_BACKEND(
   CHECK(std::abs(mean({"kappa=0.5", "gamma=0.49", "smooth=1", "pixels=16", "rays=4"}) * 0.0099 - 1) < 0.01);
   double total = 0;
   for (int seed = 1; seed <= 12; ++seed)
-    total += mean({"mass=25", "width=150", "pixels=16", "rays=100", std::format("seed={}", seed)}) / 12;
+    total += mean({"mass=25", "width=150", "pixels=16", "rays=100", formatted("seed={}", seed)}) / 12;
   CHECK(std::abs(total * 0.32 - 1) < 0.05);
 }
 

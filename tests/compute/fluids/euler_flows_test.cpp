@@ -1,7 +1,7 @@
 // Whole flows in 2D and 3D: blasts, gravity and obstacles.
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "tests/support/support.h"
 
@@ -108,8 +108,8 @@ ON_EVERY_BACKEND("A tube along any of three axes is the 2D solver's") {
   for (const std::string method : {"kernels=tuned", "kernels=portable", "flux=hllc", "scheme=weno5"}) {
     const auto tube = [&](const std::string& simulation, char axis, const std::string& cells) {
       return values_of(run(device, simulation,
-                           {cells, std::format("density={} < 0.5 ? 1 : 0.125", axis), "cfl=0.3",
-                            "end_time=0.2", std::format("pressure={} < 0.5 ? 1 : 0.1", axis), method}),
+                           {cells, formatted("density={} < 0.5 ? 1 : 0.125", axis), "cfl=0.3", "end_time=0.2",
+                            formatted("pressure={} < 0.5 ? 1 : 0.1", axis), method}),
                        "density");
     };
     INFO(method);

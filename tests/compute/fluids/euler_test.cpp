@@ -1,6 +1,6 @@
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/simulations/fluids/euler/riemann.h"
 #include "tests/support/support.h"
 
@@ -42,21 +42,21 @@ const Settings periodic{"left=periodic", "right=periodic", "bottom=periodic", "t
 
 Settings settings_for(const Tube& tube, bool along_x) {
   const auto step = [&](const char* key, double GasState::* part) {
-    return std::format("{}={} < 0.5 ? {} : {}", key, along_x ? "x" : "y", tube.left.*part, tube.right.*part);
+    return formatted("{}={} < 0.5 ? {} : {}", key, along_x ? "x" : "y", tube.left.*part, tube.right.*part);
   };
   return Settings{step("density", &GasState::density), step(along_x ? "u" : "v", &GasState::velocity),
-                  step("pressure", &GasState::pressure), std::format("end_time={}", tube.time)} +
+                  step("pressure", &GasState::pressure), formatted("end_time={}", tube.time)} +
          (along_x ? Settings{"cells=[400, 4]", "left=open", "right=open", "shock_tube=true"}
                   : Settings{"cells=[4, 400]", "bottom=open", "top=open"});
 }
 
 double vortex_error(Device& device, int cells, const Settings& method = {}) {
   const std::string f = "exp((1 - (x - 5)^2 - (y - 5)^2) / 2)";
-  const std::string temperature = std::format("(1 - 25 * 0.4 * {}^2 / (8 * 1.4 * pi^2))", f);
+  const std::string temperature = formatted("(1 - 25 * 0.4 * {}^2 / (8 * 1.4 * pi^2))", f);
   const Snapshot result = run(
       device, "euler",
       periodic + method +
-          Settings{std::format("cells=[{0}, {0}]", cells), "x=[0, 10]", "y=[0, 10]", "end_time=10",
+          Settings{formatted("cells=[{0}, {0}]", cells), "x=[0, 10]", "y=[0, 10]", "end_time=10",
                    "density=" + temperature + "^2.5", "pressure=" + temperature + "^3.5",
                    "u=1 - 5 * " + f + " / (2 * pi) * (y - 5)", "v=1 + 5 * " + f + " / (2 * pi) * (x - 5)"});
   return mean_error(result, "density", [](double x, double y) {
@@ -115,7 +115,7 @@ ON_EVERY_BACKEND("Each scheme converges at its order on a smooth wave") {
     const auto error = [&](int count) {
       return mean_error(
           run(device, "euler",
-              periodic + Settings{std::format("cells=[{}, 1]", count), "density=1 + 0.2 * sin(2 * pi * x)",
+              periodic + Settings{formatted("cells=[{}, 1]", count), "density=1 + 0.2 * sin(2 * pi * x)",
                                   "u=1", "end_time=1", "cfl=0.2", "scheme=" + scheme}),
           "density", [](double x, double) { return 1 + 0.2 * std::sin(2 * std::numbers::pi * x); });
     };

@@ -1,5 +1,5 @@
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/numerics/finite_volume/clock_kernels.h"
 #include "tests/support/relay_device.h"
@@ -45,7 +45,7 @@ ON_EVERY_BACKEND("Tuned grid kernels match portable ones, and the CPU, at awkwar
     for (const Size cells : {Size{1, 1}, Size{1, 37}, Size{27, 2}, Size{28, 6}, Size{29, 7}, Size{113, 50},
                              Size{129, 49}, Size{1001, 333}}) {
       for (const Settings& variant : variants) {
-        const Settings settings = variant + Settings{std::format("cells=[{}, {}]", cells.x, cells.y)};
+        const Settings settings = variant + Settings{formatted("cells=[{}, {}]", cells.x, cells.y)};
         INFO(flow.settings.front() << ", " << settings.front() << ", " << settings.back());
         const std::vector<float> tuned = after(device, flow, settings, {.steps = 8});
         CHECK(largest_difference(tuned, after(device, flow, settings + Settings{"kernels=portable"},
@@ -113,7 +113,7 @@ TEST_CASE("A solver takes at most 40 bytes a cell for water, and 48 for gas") {
     for (const int doubled : {0, 1}) {
       const auto counter = std::make_shared<RelayDevice>(cpu, cpu->info());
       const auto flow =
-          start(*counter, simulation, settings + Settings{std::format("cells=[250, {}]", 50 << doubled)});
+          start(*counter, simulation, settings + Settings{formatted("cells=[250, {}]", 50 << doubled)});
       finish(*flow, {.steps = 2});
       bytes.at(doubled) = counter->max_bytes;
     }

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "app/scene/library.h"
+#include "compute/base/format.h"
 #include "compute/simulations/fluids/shallow_water/shallow_water.h"
 #include "compute/simulations/fluids/shallow_water/time_series.h"
 #include "tests/support/water.h"
@@ -110,9 +111,9 @@ ON_EVERY_BACKEND("By default a tsunami arrives, and so does rain") {
   for (const auto& [side, scale] : {std::pair("left", 1.0), std::pair("top", 1e-4)}) {
     const Channel sea{side, 2e5 * scale, 8000 * scale, {100, 4}};
     const Snapshot wave = run(device, "shallow-water",
-                              sea.with({std::format("bed=-3000 * {} + 0.0151 * s", scale),
-                                        std::format("surface=2 * {0} * exp(-(s / {0} / 20000)^2)", scale),
-                                        std::format("end_time={}", 4000 * std::sqrt(scale))}));
+                              sea.with({formatted("bed=-3000 * {} + 0.0151 * s", scale),
+                                        formatted("surface=2 * {0} * exp(-(s / {0} / 20000)^2)", scale),
+                                        formatted("end_time={}", 4000 * std::sqrt(scale))}));
     CHECK(count_finite(values_of(wave, "arrival")) > 300);
     const std::vector<float> arrivals = sea.profile(wave, "arrival");
     CHECK(std::is_sorted(arrivals.begin() + 30, arrivals.begin() + 95));
@@ -203,8 +204,8 @@ TEST_CASE("Coarsening and refining keep the crest of a thin levee, at any angle"
       };
       const std::string land = scratch.write(
           "levee.asc", esri_text({64, 48}, 1, [&](int x, int y) { return offset(x, y) == 0 ? 3 : 0; }));
-      const std::string sea = along_x ? std::format("y < 13 + {} * (x - 30) / 2", slant)
-                                      : std::format("x < 22 + {} * (y - 21)", slant);
+      const std::string sea = along_x ? formatted("y < 13 + {} * (x - 30) / 2", slant)
+                                      : formatted("x < 22 + {} * (y - 21)", slant);
       for (const char* change :
            {"refine=0.25", "refine=0.3", "terrain_cells=100", "refine=2", "refine=1.3", "refine=2.5"}) {
         INFO(slant << (along_x ? " along x, " : " along y, ") << change);

@@ -3,6 +3,7 @@
 #include <random>
 #include <ranges>
 
+#include "compute/base/format.h"
 #include "tests/support/rasters.h"
 #include "tests/support/water.h"
 
@@ -63,7 +64,7 @@ ON_EVERY_BACKEND("Water does not hang on a hillside with no hollow") {
       const Snapshot result =
           run(device, "shallow-water",
               {"terrain=" + scratch.write("hill.asc", land), "surface=bed + 0.05", "manning=0.03",
-               std::format("end_time={}", 3600 * scale), std::format("scheme={}", scheme)});
+               formatted("end_time={}", 3600 * scale), formatted("scheme={}", scheme)});
       std::vector<float> depths =
           Channel{along_x ? "left" : "bottom", 0, 0, {14, 2}}.profile(result, "depth");
       depths.resize(10);
@@ -82,7 +83,7 @@ ON_EVERY_BACKEND("Rain runs off a plane as deep as the kinematic wave, at any st
     const Channel plane{side, 50.0 * spacing, 2.0 * spacing, {50, 2}};
     const Snapshot result =
         run(device, "shallow-water",
-            plane.with({std::format("bed={} * ({} - s)", slope, plane.length), "surface=-1", "manning=0.05",
+            plane.with({formatted("bed={} * ({} - s)", slope, plane.length), "surface=-1", "manning=0.05",
                         "rain=20", "downstream=open", "end_time=12000", method}));
     const std::vector<float> depths = plane.profile(result, "depth");
     for (const int cell : {25, 45})
@@ -121,8 +122,8 @@ ON_EVERY_BACKEND(
     });
     const std::string puddles =
         esri_text(cells, spacing, [&](int, int) { return uniform() < 0.3 ? 3 * depth * uniform() : 0; });
-    const std::array surfaces{std::format("bed + {}", depth), std::string("bed + puddles"),
-                              std::format("x > {} ? {} : -1", 8 * spacing, depth + roughness + 18 * tilt)};
+    const std::array surfaces{formatted("bed + {}", depth), std::string("bed + puddles"),
+                              formatted("x > {} ? {} : -1", 8 * spacing, depth + roughness + 18 * tilt)};
     INFO("seed " << seed);
     const auto flood =
         start(device, "shallow-water",
@@ -165,11 +166,10 @@ ON_EVERY_BACKEND("A film drains from the steep catchment into its hollows") {
 ON_EVERY_BACKEND("The north-west Pacific keeps its level for two days") {
   require_gdal();
   for (const char* centre : {"(x - 2.2e6)^2 + (y - 1.5e6)^2", "(x - 4.6e6)^2 + (y - 2e5)^2"}) {
-    const Snapshot result =
-        run(device, "shallow-water",
-            open_all_round + Settings{"terrain=" + shared_file("inputs/floods/north-west-pacific.tif"),
-                                      std::format("surface=0.5 * exp(-({}) / 3e5^2)", centre),
-                                      "end_time=172800"});
+    const Snapshot result = run(
+        device, "shallow-water",
+        open_all_round + Settings{"terrain=" + shared_file("inputs/floods/north-west-pacific.tif"),
+                                  formatted("surface=0.5 * exp(-({}) / 3e5^2)", centre), "end_time=172800"});
     const Interval sea = result.field("surface")->range;
     CHECK(std::max(-sea.low, sea.high) < 0.1);
   }

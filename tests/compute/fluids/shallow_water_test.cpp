@@ -1,7 +1,7 @@
 // The limits are mean absolute errors at cell centres; docs/fluids.md lists them.
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -32,7 +32,7 @@ ON_EVERY_BACKEND("Stoker's dam break, at sea level and at 1000 m") {
                                          std::pair(1000, "scheme=minmod")}) {
     const Snapshot result = run(
         device, "shallow-water",
-        channel + Settings{scheme, std::format("bed={}", altitude), "surface=bed + (x < 5 ? 0.005 : 0.001)"});
+        channel + Settings{scheme, formatted("bed={}", altitude), "surface=bed + (x < 5 ? 0.005 : 0.001)"});
     CHECK(scalar_of(result, "time") == 6);
     CHECK(mean_error(result, "depth", [](double x, double) { return dam_break_depth(x, 0.001); }) < 6.7e-6);
     CHECK(std::abs(scalar_of(result, "mass") / 0.003 - 1) < 1e-5);
@@ -70,7 +70,7 @@ ON_EVERY_BACKEND("Thacker's bowl returns after three periods") {
     const double period = 2 * std::numbers::pi / std::sqrt(0.8 * g);
     const Snapshot result =
         run(device, "shallow-water/thacker-bowl",
-            {scheme, "cells=[100, 100]", "x=[0, 4]", "y=[0, 4]", std::format("end_time={}", 3 * period)});
+            {scheme, "cells=[100, 100]", "x=[0, 4]", "y=[0, 4]", formatted("end_time={}", 3 * period)});
     CHECK(mean_error(result, "depth", [](double x, double y) {
             const double a = 0.36 / 1.64;
             const double squeeze = (1 - a * a) / std::pow(1 - a, 2);

@@ -1,9 +1,9 @@
 // Results do not depend on the units. Each simulation is run at scales from 1e-24 to 1e24, and must give what
 // it gives at 1, scaled.
 #include <cmath>
-#include <format>
 
 #include "app/scene/library.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/simulations/registry.h"
 #include "tests/support/support.h"
@@ -119,7 +119,7 @@ std::vector<double> answer_at(Device& device, const Scaling& scaling, double sca
   for (std::string& text : settings) {
     for (std::size_t open = 0; (open = text.find('<')) != std::string::npos;) {
       const std::size_t length = text.find('>', open) - open - 1;
-      text.replace(open, length + 2, std::format("{:e}", std::pow(scale, std::stod(text.substr(open + 1)))));
+      text.replace(open, length + 2, formatted("{:e}", std::pow(scale, std::stod(text.substr(open + 1)))));
     }
   }
   const Snapshot result = run(device, scaling.simulation, settings);

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "compute/base/format.h"
 #include "tests/support/water.h"
 
 namespace warpglass::test {
@@ -26,14 +27,13 @@ ON_EVERY_BACKEND("A ripple between open sides dies away over an uneven bed") {
         device, "shallow-water",
         open_all_round +
             Settings{
-                "cells=[40, 40]", std::format("x=[0, {}]", 500 * scale),
-                std::format("y=[0, {}]", 500 * scale),
-                std::format("bed={1} + {0} * (-10 + 4 * sin(x / {0} / 37) * cos(y / {0} / 23))", scale,
-                            altitude),
-                std::format("surface={1} + {0} * 0.05 * exp(-((x / {0} - 250)^2 + (y / {0} - 250)^2) / 2000)",
-                            scale, altitude),
-                "manning=0.025", std::format("end_time={}", 300 * std::sqrt(scale)),
-                std::format("scheme={}", scheme)});
+                "cells=[40, 40]", formatted("x=[0, {}]", 500 * scale), formatted("y=[0, {}]", 500 * scale),
+                formatted("bed={1} + {0} * (-10 + 4 * sin(x / {0} / 37) * cos(y / {0} / 23))", scale,
+                          altitude),
+                formatted("surface={1} + {0} * 0.05 * exp(-((x / {0} - 250)^2 + (y / {0} - 250)^2) / 2000)",
+                          scale, altitude),
+                "manning=0.025", formatted("end_time={}", 300 * std::sqrt(scale)),
+                formatted("scheme={}", scheme)});
     CHECK(mean_error(sea, "surface", [level = altitude](double, double) { return level; }) < 1e-4 * scale);
     CHECK(largest_size(values_of(sea, "speed")) < 1e-3 * std::sqrt(scale));
     CHECK(imbalance_of(sea) < 1e-6);
@@ -65,16 +65,16 @@ ON_EVERY_BACKEND("A river leaves an open side at its normal depth") {
     INFO(side);
     const double depth = std::pow(discharge * 0.03 / std::sqrt(slope), 0.6);
     const Channel river{side, length, length / 25, {50, 2}};
-    const Settings flowing{std::format("bed={} * ({} - s)", slope, length),
+    const Settings flowing{formatted("bed={} * ({} - s)", slope, length),
                            "manning=0.03",
                            "upstream=inflow",
                            "downstream=open",
-                           std::format("inflow={}", discharge),
+                           formatted("inflow={}", discharge),
                            "scheme=" + scheme,
-                           std::format("end_time={}", 6 * length * depth / discharge)};
+                           formatted("end_time={}", 6 * length * depth / discharge)};
     for (const Settings& start :
-         {Settings{std::format("surface=bed + {}", depth), std::format("along={}", discharge / depth)},
-          Settings{"surface=-9"}, Settings{std::format("surface=bed + {}", depth / 3)}}) {
+         {Settings{formatted("surface=bed + {}", depth), formatted("along={}", discharge / depth)},
+          Settings{"surface=-9"}, Settings{formatted("surface=bed + {}", depth / 3)}}) {
       INFO(start.front());
       const Snapshot result = run(device, "shallow-water", river.with(flowing + start));
       CHECK(are_near(values_of(result, "depth"), depth, 0.01));
@@ -167,7 +167,7 @@ ON_EVERY_BACKEND("Rain delivers its formula's volume, and none falls on a wall")
     for (const std::string& scheme : second_order_schemes) {
       INFO(rain << ", " << scheme);
       const Snapshot result =
-          run(device, "shallow-water", hill + Settings{std::format("rain={}", rain), scheme});
+          run(device, "shallow-water", hill + Settings{formatted("rain={}", rain), scheme});
       CHECK(is_near(scalar_of(result, "mass"), volume * unit, tolerance));
       CHECK(imbalance_of(result) < 1e-5);
     }

@@ -3,6 +3,7 @@
 
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
+#include "compute/base/format.h"
 #include "compute/formula/separation.h"
 #include "compute/io/writers.h"
 #include "tests/support/water.h"
@@ -17,7 +18,7 @@ Definitions definitions_of(const Settings& files) {
 }
 
 std::string npy_text(const std::string& dictionary, const std::string& data) {
-  return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + std::format("{:<117}\n", dictionary) + data;
+  return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + formatted("{:<117}\n", dictionary) + data;
 }
 
 }  // namespace
@@ -119,7 +120,7 @@ TEST_CASE("An NPY array of any plain kind is stretched over the domain, and a re
 ON_EVERY_BACKEND("Roughness, the initial level and rain come from rasters, and a tide from a table") {
   const Scratch scratch;
   const auto raster = [&](const std::string& name, const std::function<double(int, int)>& value) {
-    return std::format("grids.{}={}", name, scratch.write(name + ".asc", esri_text({20, 4}, 10, value)));
+    return formatted("grids.{}={}", name, scratch.write(name + ".asc", esri_text({20, 4}, 10, value)));
   };
   const Settings land{"cells=[20, 4]", "x=[0, 200]", "y=[0, 40]",
                       "bed=0.01 * x",  "left=level", "end_time=200"};

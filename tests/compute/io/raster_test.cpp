@@ -1,7 +1,7 @@
 // Rasters that go through GDAL: their values, their units, and where on the Earth they lie.
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/io/terrain/terrain.h"
 #include "tests/support/process.h"
 #include "tests/support/rasters.h"
@@ -193,10 +193,10 @@ TEST_CASE("No raster makes GDAL open another file") {
   const std::string real = RasterFile{}.write(scratch.path("real.tif"));
   const std::string pointer = scratch.write(
       "land.tif",
-      std::format("<VRTDataset rasterXSize=\"40\" rasterYSize=\"19\"><VRTRasterBand dataType=\"Float32\" "
-                  "band=\"1\"><SimpleSource><SourceFilename>{}</SourceFilename></SimpleSource>"
-                  "</VRTRasterBand></VRTDataset>",
-                  real));
+      formatted("<VRTDataset rasterXSize=\"40\" rasterYSize=\"19\"><VRTRasterBand dataType=\"Float32\" "
+                "band=\"1\"><SimpleSource><SourceFilename>{}</SourceFilename></SimpleSource>"
+                "</VRTRasterBand></VRTDataset>",
+                real));
   CHECK_MENTIONS(refusal([&] { read_terrain(pointer); }), "it is a VRT");
   REQUIRE(Process({"gzip", real}).wait() == 0);
   CHECK_MENTIONS(refusal([&] { read_terrain("/vsigzip/" + real + ".gz"); }), "No such file");

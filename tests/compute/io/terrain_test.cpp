@@ -1,9 +1,9 @@
 #include "compute/io/terrain/terrain.h"
+#include "compute/base/format.h"
 
 #include <png.h>
 
 #include <cmath>
-#include <format>
 
 #include "app/scene/library.h"
 #include "tests/support/rasters.h"
@@ -133,7 +133,7 @@ TEST_CASE("A huge raster is averaged down, with a note, and another format gets 
   for (const std::string& bytes : {std::string("GRIB\0\0\0\2", 8), std::string("north: 7\nsouth: 5\n")}) {
     const std::string other = scratch.write("it's.nc", bytes);
     CHECK_MENTIONS(refusal([&] { read_terrain(other); }),
-                   std::format(R"(gdal_translate '{}'\''s.nc' terrain.tif)", scratch.path("it")));
+                   formatted(R"(gdal_translate '{}'\''s.nc' terrain.tif)", scratch.path("it")));
   }
 }
 

@@ -1,6 +1,6 @@
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/simulations/matrix/multiplier.h"
 #include "tests/support/relay_device.h"
 #include "tests/support/support.h"
@@ -52,7 +52,7 @@ ON_EVERY_BACKEND("Every kernel's product matches one in double, at awkward sizes
       INFO(name_of(static_cast<MatrixKernel>(kernel)) << " " << size);
       CHECK(largest_error(run(device, "matrix",
                               entries + Settings{"kernel=" + name_of(static_cast<MatrixKernel>(kernel)),
-                                                 std::format("size={}", size)})) < 2e-6);
+                                                 formatted("size={}", size)})) < 2e-6);
     }
   }
   CHECK(kernels >= (device.backend() == Backend::cpu ? 3 : 4));

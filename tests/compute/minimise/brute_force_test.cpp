@@ -1,6 +1,6 @@
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/simulations/minimise/search.h"
 #include "tests/support/support.h"
 
@@ -166,7 +166,7 @@ TEST_CASE("A node's number has 64 bits") {
 ON_EVERY_BACKEND("Brute force knows a minimum to half a cell, and each finer grid to a quarter of that") {
   for (const int levels : {0, 1, 4, 8}) {
     const Snapshot result = run(device, "minimise/landscape-5d",
-                                {"grid=24", "method=brute-force", std::format("refine={}", levels)});
+                                {"grid=24", "method=brute-force", formatted("refine={}", levels)});
     const double half = 5.0 / 23 / std::pow(4, levels);
     for (int axis = 0; axis < 5; ++axis) {
       CHECK(std::abs(result.scalar("uncertainty")->list()[axis].number() / half - 1) < 1e-6);

@@ -1,6 +1,6 @@
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/io/fits.h"
 #include "tests/support/fits_bytes.h"
 #include "tests/support/process.h"
@@ -117,7 +117,7 @@ TEST_CASE("A fit's 1σ intervals hold the planted values 68% of the time") {
                   Settings{R"(bounds=[[2, 8, 300, "log"], [-1.6, 4.7], [0.2, 2], [-1, 1]])", "grid=5"})}) {
     std::vector<double> pulls;
     for (int seed = 1; seed <= 120; ++seed) {
-      const auto fit = start(*cpu, scene, sizes + Settings{"starts=2", std::format("seed={}", seed)});
+      const auto fit = start(*cpu, scene, sizes + Settings{"starts=2", formatted("seed={}", seed)});
       finish(*fit, {.position = 0.7});
       std::ranges::copy(pulls_of(fit->snapshot({})), std::back_inserter(pulls));
     }
@@ -193,7 +193,7 @@ TEST_CASE("A FITS image is fitted in its own pixels, however it is stored") {
   const std::string empty = fits_header({"SIMPLE=T", "BITPIX=8", "NAXIS=0", "EXTEND=T"});
   const auto with_planes = [](int planes) {
     return fits_header(Settings{"SIMPLE=T", "BITPIX=16", "NAXIS=4", "NAXIS1=6", "NAXIS2=4",
-                                std::format("NAXIS3={}", planes), "NAXIS4=1"} +
+                                formatted("NAXIS3={}", planes), "NAXIS4=1"} +
                        scaling) +
            ramp_pixels();
   };

@@ -1,7 +1,7 @@
 #include <cmath>
-#include <format>
 #include <set>
 
+#include "compute/base/format.h"
 #include "compute/simulations/minimise/axes.h"
 #include "tests/support/support.h"
 
@@ -18,7 +18,7 @@ const std::array<std::tuple<int, double, double>, 4> known{{{32, -0.588249483055
                                                             {160, -0.599064714098, -0.364886876252}}};
 
 double best_on_grid(Device& device, const std::string& scene, int nodes, const Settings& more = {}) {
-  return scalar_of(run(device, scene, more + Settings{"method=brute-force", std::format("grid={}", nodes)}),
+  return scalar_of(run(device, scene, more + Settings{"method=brute-force", formatted("grid={}", nodes)}),
                    "best_value");
 }
 
@@ -109,7 +109,7 @@ ON_EVERY_BACKEND("Every method works in every dimension") {
   std::string function = "0";
   std::string bounds;
   for (int dimension = 1; dimension <= max_dimensions; ++dimension) {
-    function += std::format(" + ({} - 0.{})^2", usual_axis_names.at(dimension - 1), dimension);
+    function += formatted(" + ({} - 0.{})^2", usual_axis_names.at(dimension - 1), dimension);
     bounds += dimension > 1 ? ", [-1, 2]" : "[-1, 2]";
     for (const std::string how : {"method=hybrid", "method=simplex", "method=brute-force", "study=race"}) {
       INFO(dimension << "D, " << how);

@@ -1,9 +1,9 @@
 #include <cmath>
-#include <format>
 #include <numeric>
 #include <set>
 
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/simulations/minimise/simplex/walk.h"
 #include "tests/support/process.h"
@@ -40,9 +40,9 @@ double own_rate(Device& device, const Trial& trial, int runs) {
   const Value bounds = Value::List(trial.dimension, Value::pair(-trial.half_width, trial.half_width));
   const char* const rule =
       trial.failures == 0 ? "never" : (trial.failures == 1 ? "first-failure" : "hundred-failures");
-  const auto search = start(device, std::format("minimise/landscape-{}d", trial.dimension),
-                            {"method=simplex", "bounds=" + bounds.literal(), std::format("starts={}", runs),
-                             std::format("restart={}", rule)});
+  const auto search = start(device, formatted("minimise/landscape-{}d", trial.dimension),
+                            {"method=simplex", "bounds=" + bounds.literal(), formatted("starts={}", runs),
+                             formatted("restart={}", rule)});
   finish(*search, {});
   const Snapshot result = search->snapshot({});
   REQUIRE(std::abs(scalar_of(result, "best_value") - lowest_in(trial)) < 1e-9);
@@ -143,7 +143,7 @@ TEST_CASE("One simplex goes a move at a step, and ends in its minimum") {
 ON_EVERY_BACKEND("The map of basins shows where each pixel's own simplex ends") {
   constexpr int side = 80;
   const Snapshot result =
-      run(device, "minimise/himmelblau", {std::format("starts={}", side * side + 5), "step=0.3"});
+      run(device, "minimise/himmelblau", {formatted("starts={}", side * side + 5), "step=0.3"});
   const std::vector<float> basins = values_of(result, "basins");
   const Table& minima = *result.table("minima");
   REQUIRE(basins.size() == side * side);

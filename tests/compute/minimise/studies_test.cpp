@@ -1,6 +1,6 @@
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -9,7 +9,7 @@ ON_EVERY_BACKEND(
     "A race of equal evaluations keeps to its budget, and only brute force stops short of the minimum") {
   constexpr double budget = 6e6;
   const Snapshot result = run(device, "minimise/race",
-                              {"budget=evaluations", std::format("budget_evaluations={}", budget),
+                              {"budget=evaluations", formatted("budget_evaluations={}", budget),
                                "bounds=[[-5,5],[-5,5],[-5,5],[-5,5],[-5,5]]"});
   const Table& standings = *result.table("standings");
   REQUIRE(standings.row_names == std::vector<std::string>{"hybrid", "brute-force", "simplex"});

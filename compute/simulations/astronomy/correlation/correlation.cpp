@@ -1,7 +1,6 @@
 #include "compute/simulations/astronomy/correlation/correlation.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/core/batch_sizer.h"
 #include "compute/core/kernel_profile.h"
 #include "compute/simulations/astronomy/correlation/estimator.h"
@@ -177,7 +176,7 @@ class Correlation final : public Simulation {
 /// An octant of the sky, as in the talk; and bins to 30°, so that a third of the pairs land in one.
 Benchmark::Case benchmark_case(Processor processor) {
   const int count = processor == Processor::discrete_gpu ? 1'000'000 : 25'000;
-  return {.size = std::format("{0} + {0}", count),
+  return {.size = formatted("{0} + {0}", count),
           .setup = {{{"galaxies", count},
                      {"random_ratio", 1},
                      {"method", "brute-force"},
@@ -193,7 +192,7 @@ Benchmark::Case benchmark_case(Processor processor) {
 }
 
 std::string scene_for_catalogue(const std::string& path, const Values& /*given*/) {
-  return std::format(
+  return formatted(
       "format = 1\nsimulation = \"correlation\"\ntitle = {}\n\n[parameters]\ndata = {}\n\n[view]\nlead = "
       "0.6\n\n[[view.panes]]\nplot = \"w\"\n",
       Value(std::filesystem::path(path).filename().string()).literal(), Value(path).literal());

@@ -78,7 +78,7 @@ double PairCounter::count_on_device(std::span<const PairJob> jobs, Measure measu
   unsure_.upload(std::array{0U});
   jobs_.upload(jobs);
   if (program_ && kernels == Kernels::tuned && measure == Measure::chord) {
-    launch_groups(*program_, "count_pairs_in_groups", {count, 1}, Tiling::max_in_tile / 4, output, jobs_,
+    launch_blocks(*program_, "count_pairs_in_groups", {count, 1}, Tiling::max_in_tile / 4, output, jobs_,
                   points_, ranges, counts_, unsure_);
   } else {
     launch<count_pairs_plainly>(points_.device(), {Tiling::max_in_tile, count}, output,

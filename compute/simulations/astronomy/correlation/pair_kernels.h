@@ -34,20 +34,21 @@ typedef struct {
   float x, y, z, unused;
 } SkyPoint;
 
-PORTABLE float chord_between(SkyPoint a, SkyPoint b) {
+__device__ inline float chord_between(SkyPoint a, SkyPoint b) {
   return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z);
 }
 
 /// The textbook's way, in radians. Near 1, a float has steps of 6e-8; so the angle can only be 0, 71″, 101″,
 /// 123″…
-PORTABLE float angle_between(SkyPoint a, SkyPoint b) {
+__device__ inline float angle_between(SkyPoint a, SkyPoint b) {
   return acosf(min_of(max_of(a.x * b.x + a.y * b.y + a.z * b.z, -1.0F), 1.0F));
 }
 
-PORTABLE void list_pair(PairOutput output, int first, int second, int histogram, GLOBAL unsigned* unsure) {
+__device__ inline void list_pair(PairOutput output, int first, int second, int histogram,
+                                 GLOBAL_MEM unsigned* unsure) {
   // Once it has overflowed, the count must not run on until it wraps round.
   if (unsure[0] > output.room) return;
-  const unsigned place = count_many(unsure, 1);
+  const unsigned place = atomicAdd(unsure, 1);
   if (place >= output.room) return;
   unsure[1 + 3 * place] = first;
   unsure[2 + 3 * place] = second;
@@ -56,20 +57,20 @@ PORTABLE void list_pair(PairOutput output, int first, int second, int histogram,
 
 /// An item to a point of a job. Neighbours in the list are neighbours on the sky, so most pairs fall in the
 /// last one's bin, and a whole run of them is one atomic.
-KERNEL void count_pairs_plainly(Item item, PairOutput output, int by_acos, GLOBAL const PairJob* jobs,
-                                GLOBAL const SkyPoint* points, GLOBAL const SureRange* ranges,
-                                GLOBAL unsigned* counts, GLOBAL unsigned* unsure) {
-  const PairJob job = jobs[item.y];
-  const int own = job.first + item.x;
+__device__ inline void count_pairs_plainly(ThreadIndex thread, PairOutput output, int by_acos,
+                                           const PairJob* jobs, const SkyPoint* points,
+                                           const SureRange* ranges, unsigned* counts, unsigned* unsure) {
+  const PairJob job = jobs[thread.y];
+  const int own = job.first + thread.x;
   if (own >= job.end) return;
-  GLOBAL unsigned* const histogram = counts + 2 * (Index)job.histogram * output.slots;
+  GLOBAL_MEM unsigned* const histogram = counts + 2 * (Index)job.histogram * output.slots;
   const SkyPoint point = points[own];
   int slot = 0;
   unsigned run = 0;
   for (int other = job.first == job.first_other ? own + 1 : job.first_other; other < job.end_other; ++other) {
     const float apart = by_acos ? angle_between(point, points[other]) : chord_between(point, points[other]);
     if (apart < ranges[slot].from || apart >= ranges[slot].to) {
-      count_far(histogram + 2 * slot, run);
+      atomic_add_64(histogram + 2 * slot, run);
       run = 0;
       while (slot > 0 && apart < ranges[slot - 1].to) --slot;
       while (apart >= ranges[slot].to) ++slot;
@@ -80,5 +81,5 @@ KERNEL void count_pairs_plainly(Item item, PairOutput output, int by_acos, GLOBA
       list_pair(output, own, other, job.histogram, unsure);
     }
   }
-  count_far(histogram + 2 * slot, run);
+  atomic_add_64(histogram + 2 * slot, run);
 }

@@ -1,9 +1,9 @@
 #include "compute/simulations/astronomy/correlation/sky.h"
 
-#include <format>
 #include <numbers>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/device/random_kernels.h"
 
 namespace warpglass::correlation {
@@ -42,9 +42,9 @@ class Footprint {
     if (!settings.ra.empty()) box_.x = settings.ra;
     if (!settings.dec.empty()) box_.y = settings.dec;
     if (box_.x.width() > 360)
-      throw InputError("ra", std::format("the box is {}° wide, which is more than the sky", box_.x.width()));
+      throw InputError("ra", formatted("the box is {}° wide, which is more than the sky", box_.x.width()));
     if (is_cap_ && std::abs(settings.centre.y) > 90)
-      throw InputError("centre", std::format("a declination of {}° is beyond ±90°", settings.centre.y));
+      throw InputError("centre", formatted("a declination of {}° is beyond ±90°", settings.centre.y));
   }
 
   [[nodiscard]] Rectangle box() const { return box_; }
@@ -122,21 +122,21 @@ void make_mock(Sky& sky, const CorrelationSettings& settings, const Footprint& f
 void make_randoms(Sky& sky, const CorrelationSettings& settings, const Footprint& footprint) {
   const std::size_t all = sky.galaxies.size();
   if (std::erase_if(sky.galaxies, [&](const Direction& each) { return !footprint.contains(each); }) > 0)
-    sky.notes.push_back(std::format("Galaxies outside the footprint are left out: {} of {}.",
-                                    all - sky.galaxies.size(), all));
+    sky.notes.push_back(
+        formatted("Galaxies outside the footprint are left out: {} of {}.", all - sky.galaxies.size(), all));
   if (!settings.data.path.empty() && settings.footprint == FootprintShape::box &&
       (settings.ra.empty() || settings.dec.empty())) {
     const auto [ra, dec] = footprint.box();
     sky.inputs.front().text +=
-        std::format(" The randoms fill RA {:.4g}° to {:.4g}° and Dec {:.4g}° to {:.4g}° evenly.", ra.low,
-                    ra.high, dec.low, dec.high);
+        formatted(" The randoms fill RA {:.4g}° to {:.4g}° and Dec {:.4g}° to {:.4g}° evenly.", ra.low,
+                  ra.high, dec.low, dec.high);
     const double empty = footprint.empty_fraction(sky.galaxies);
     sky.needs_randoms = empty > 0.05;
     if (sky.needs_randoms)
       sky.notes.push_back(
-          std::format("The galaxies leave {:.0f}% of their box empty, so there is no w(θ). Give the survey's "
-                      "own randoms; or if it does cover a box, give that as ra and dec.",
-                      100 * empty));
+          formatted("The galaxies leave {:.0f}% of their box empty, so there is no w(θ). Give the survey's "
+                    "own randoms; or if it does cover a box, give that as ra and dec.",
+                    100 * empty));
   }
   sky.randoms.resize(static_cast<std::size_t>(
       std::max(std::round(settings.random_ratio * static_cast<double>(sky.galaxies.size())), 2.0)));

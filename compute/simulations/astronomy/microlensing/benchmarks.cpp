@@ -1,7 +1,8 @@
 #include "compute/simulations/astronomy/microlensing/benchmarks.h"
 
 #include <cmath>
-#include <format>
+
+#include "compute/base/format.h"
 
 namespace warpglass::microlensing {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 /// At κ = γ = 0.4. A run that counts maps is timed from the stars on the host to the last ray.
 Benchmark::Case map_of(int stars, int pixels, Values parameters) {
   parameters.insert({{"kappa", 0.4}, {"gamma", 0.4}, {"margin", 6.326}, {"pixels", pixels}, {"rays", 20}});
-  return {.size = std::format("{0} stars, {1}×{1}", stars, pixels),
+  return {.size = formatted("{0} stars, {1}×{1}", stars, pixels),
           .setup = {parameters},
           .is_right =
               [stars](const Snapshot& /*start*/, const Snapshot& end) {

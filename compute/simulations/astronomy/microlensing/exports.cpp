@@ -1,8 +1,7 @@
 #include "compute/simulations/astronomy/microlensing/exports.h"
 
-#include <format>
-
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/fits.h"
 #include "compute/io/writers.h"
@@ -94,9 +93,9 @@ void write_gerlumph(const std::filesystem::path& path, const Snapshot& snapshot)
   const double mean = snapshot.scalar("mean_magnification")->number();
   write_file(path, {{reinterpret_cast<const char*>(counts.data()), counts.size() * sizeof(std::int32_t)}});
   write_file(path.parent_path() / "mapmeta.dat",
-             {std::format("{} {}\n{}\n{}\n{} {} {}\n", exact_text(mean), exact_text(mean * unlensed_count),
-                          map.size.x, exact_text(map.extent.x.width()), exact_text(settings.kappa),
-                          exact_text(settings.gamma), exact_text(settings.smooth))});
+             {formatted("{} {}\n{}\n{}\n{} {} {}\n", exact_text(mean), exact_text(mean * unlensed_count),
+                        map.size.x, exact_text(map.extent.x.width()), exact_text(settings.kappa),
+                        exact_text(settings.gamma), exact_text(settings.smooth))});
 }
 
 void write_stars(const std::filesystem::path& path, const Snapshot& snapshot) {

@@ -44,11 +44,11 @@ typedef struct {
 } RayLine;
 
 /// The first row at or after `row` that the volley takes, counted in strides.
-PORTABLE int strides_to(int row, int first_row, int stride_bits) {
+__device__ inline int strides_to(int row, int first_row, int stride_bits) {
   return row > first_row ? (row - first_row + (1 << stride_bits) - 1) >> stride_bits : 0;
 }
 
-PORTABLE RayLine line_of(int terms, Volley volley, GLOBAL const RayTile* tile, int number) {
+__device__ inline RayLine line_of(int terms, Volley volley, GLOBAL_MEM const RayTile* tile, int number) {
   // As in aim, each pair of the path's bits picks a quarter of what is left.
   const unsigned path = volley.path ^ tile->scrambled;
   int column = 0;
@@ -77,14 +77,14 @@ PORTABLE RayLine line_of(int terms, Volley volley, GLOBAL const RayTile* tile, i
   const float lean = (float)LEAN / 64;
   const float origin_x = line.s * (lean / (1.0F + lean * lean));
   const float origin_y = line.s * (1.0F / (1.0F + lean * lean));
-  UNROLLED
+  UNROLL
   for (int k = 0; k < terms; ++k) {
     line.x[k] = tile->series[2 * k];
     line.y[k] = tile->series[2 * k + 1];
   }
-  UNROLLED
+  UNROLL
   for (int settled = 0; settled < terms - 1; ++settled) {
-    UNROLLED
+    UNROLL
     for (int k = terms - 2; k >= 0; --k) {
       if (k < settled) continue;
       line.x[k] = line.x[k] + line.x[k + 1] * origin_x - line.y[k + 1] * origin_y;
@@ -102,18 +102,18 @@ typedef struct {
 } Landings;
 
 /// Of the line's rays from number `first` on.
-PORTABLE Landings land_bundle(int terms, const RayLine* line, int first, GLOBAL const Star* stars,
-                              int count) {
+__device__ inline Landings land_bundle(int terms, const RayLine* line, int first,
+                                       GLOBAL_MEM const Star* stars, int count) {
   const float start = line->t + (float)first * line->dt;
   float ray_x[BUNDLE];
   float ray_y[BUNDLE];
   Landings at;
-  LANES
+  UNROLL_OR_VECTORISE
   for (int i = 0; i < BUNDLE; ++i) {
     const float t = start + (float)i * line->dt;
     float x = line->x[terms - 1];
     float y = line->y[terms - 1];
-    UNROLLED
+    UNROLL
     for (int k = terms - 2; k >= 0; --k) {
       x = x * t + line->x[k];
       y = y * t + line->y[k];
@@ -125,7 +125,7 @@ PORTABLE Landings land_bundle(int terms, const RayLine* line, int first, GLOBAL 
   }
   for (int j = 0; j < count; ++j) {
     const Star star = stars[j];
-    LANES
+    UNROLL_OR_VECTORISE
     for (int i = 0; i < BUNDLE; ++i) {
       // Its mass is negative, so the sum can run on from the landing.
       const Ray straight = {ray_x[i], ray_y[i], 1, at.x[i], at.y[i]};
@@ -137,8 +137,8 @@ PORTABLE Landings land_bundle(int terms, const RayLine* line, int first, GLOBAL 
   return at;
 }
 
-PORTABLE void shoot_line(int terms, Volley volley, GLOBAL const RayTile* tile, int number,
-                         GLOBAL const Star* stars, GLOBAL unsigned* counts) {
+__device__ inline void shoot_line(int terms, Volley volley, GLOBAL_MEM const RayTile* tile, int number,
+                                  GLOBAL_MEM const Star* stars, GLOBAL_MEM unsigned* counts) {
   const RayLine line = line_of(terms, volley, tile, number);
   const int near = tile->stars;
   stars += tile->first_star;
@@ -147,41 +147,41 @@ PORTABLE void shoot_line(int terms, Volley volley, GLOBAL const RayTile* tile, i
   for (int first = 0; first < line.rays; first += BUNDLE) {
     const Landings at = land_bundle(terms, &line, first, stars, near);
     unsigned pixels[BUNDLE];
-    LANES
+    UNROLL_OR_VECTORISE
     for (int i = 0; i < BUNDLE; ++i) {
       const Landing landing = {at.x[i], at.y[i]};
       pixels[i] = pixel_at(landing, volley.pixels);
     }
     if (first + BUNDLE > line.rays) {
-      LANES
+      UNROLL_OR_VECTORISE
       for (int i = 0; i < BUNDLE; ++i) pixels[i] = first + i < line.rays ? pixels[i] : NO_PIXEL;
     }
-    UNROLLED
+    UNROLL
     for (int i = 0; i < BUNDLE; ++i) {
       const int ends_run = pixels[i] != pixel;
-      if (ends_run & (pixel != NO_PIXEL)) count_many(counts + pixel, (unsigned)(first + i - since));
+      if (ends_run & (pixel != NO_PIXEL)) atomicAdd(counts + pixel, (unsigned)(first + i - since));
       since = ends_run ? first + i : since;
       pixel = pixels[i];
     }
   }
-  if (pixel != NO_PIXEL) count_many(counts + pixel, (unsigned)(line.rays - since));
+  if (pixel != NO_PIXEL) atomicAdd(counts + pixel, (unsigned)(line.rays - since));
 }
 
 /// Items are lines along x, and tiles along y. Each length of series is a loop of its own, kept in registers.
-KERNEL void shoot_lines(Item item, Volley volley, GLOBAL const RayTile* tiles, GLOBAL const Star* stars,
-                        GLOBAL unsigned* counts) {
-  GLOBAL const RayTile* tile = tiles + volley.first_tile + item.y;
+__device__ inline void shoot_lines(ThreadIndex thread, Volley volley, const RayTile* tiles, const Star* stars,
+                                   unsigned* counts) {
+  GLOBAL_MEM const RayTile* tile = tiles + volley.first_tile + thread.y;
   if (tile->terms <= 7) {
-    shoot_line(7, volley, tile, item.x, stars, counts);
+    shoot_line(7, volley, tile, thread.x, stars, counts);
   } else {
-    shoot_line(USUAL_TERMS, volley, tile, item.x, stars, counts);
+    shoot_line(USUAL_TERMS, volley, tile, thread.x, stars, counts);
   }
 }
 
 /// Few tiles have more terms. In the same kernel, their registers would cost all a quarter of their threads.
-KERNEL void shoot_long_lines(Item item, Volley volley, GLOBAL const RayTile* tiles, GLOBAL const Star* stars,
-                             GLOBAL unsigned* counts) {
-  shoot_line(TILE_TERMS, volley, tiles + volley.first_tile + item.y, item.x, stars, counts);
+__device__ inline void shoot_long_lines(ThreadIndex thread, Volley volley, const RayTile* tiles,
+                                        const Star* stars, unsigned* counts) {
+  shoot_line(TILE_TERMS, volley, tiles + volley.first_tile + thread.y, thread.x, stars, counts);
 }
 
 /// Where one ray lies in a tile, and then where it lands.
@@ -193,10 +193,10 @@ typedef struct {
   Landing landing;
 } TileRay;
 
-KERNEL void trace_lines(Item item, GLOBAL const RayTile* tiles, GLOBAL const Star* stars,
-                        GLOBAL TileRay* rays) {
-  TileRay ray = rays[item.x];
-  GLOBAL const RayTile* tile = tiles + ray.tile;
+__device__ inline void trace_lines(ThreadIndex thread, const RayTile* tiles, const Star* stars,
+                                   TileRay* rays) {
+  TileRay ray = rays[thread.x];
+  GLOBAL_MEM const RayTile* tile = tiles + ray.tile;
   const Volley every_ray = {ray.side, 0, 0, 0, 0};
   const RayLine line = line_of(TILE_TERMS, every_ray, tile, ray.line);
   const Landings at = land_bundle(TILE_TERMS, &line, ray.number, stars + tile->first_star, tile->stars);
@@ -205,5 +205,5 @@ KERNEL void trace_lines(Item item, GLOBAL const RayTile* tiles, GLOBAL const Sta
   ray.t = line.t + (float)ray.number * line.dt;
   ray.landing.x = at.x[0];
   ray.landing.y = at.y[0];
-  rays[item.x] = ray;
+  rays[thread.x] = ray;
 }

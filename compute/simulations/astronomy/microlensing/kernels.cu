@@ -37,7 +37,9 @@ __global__ void __launch_bounds__(block_threads)
   __shared__ __align__(16) Star staged[block_threads];
   const int thread = static_cast<int>(threadIdx.x);
   const int first_tile = static_cast<int>(blockIdx.x) * block_threads * rays_per_thread + thread;
-  const auto item = [=](int i) { return Item{first_tile + i * block_threads, static_cast<int>(blockIdx.y)}; };
+  const auto item = [=](int i) {
+    return ThreadIndex{first_tile + i * block_threads, static_cast<int>(blockIdx.y)};
+  };
   Ray rays[rays_per_thread];
 #pragma unroll
   for (int i = 0; i < rays_per_thread; ++i) rays[i] = start_leg(shooting, item(i), first_pass, leg, bends);

@@ -16,7 +16,7 @@ typedef struct {
 enum { LEAN = 15 };
 
 /// In cells. With only eight bits, a ray's place along its line is exact however the line is cut up.
-PORTABLE float shift_of_line(unsigned line) {
+__device__ inline float shift_of_line(unsigned line) {
   return (float)(int)((line * 0x9E3779B9U) >> 24) * (1.0F / 256);
 }
 
@@ -39,7 +39,7 @@ typedef struct {
   float bend_x, bend_y;  ///< The stars' deflection, summed so far.
 } Ray;
 
-PORTABLE Ray aim(Shooting shooting, int tile, int pass) {
+__device__ inline Ray aim(Shooting shooting, int tile, int pass) {
   // Each pair of the pass's bits picks a quarter of what is left, so that successive passes lie far
   // apart. Scrambling them by tile turns the moiré of an early map into an even grain.
   const unsigned path = (unsigned)pass ^ scramble((unsigned)tile);
@@ -62,7 +62,7 @@ PORTABLE Ray aim(Shooting shooting, int tile, int pass) {
 
 /// The inner loop of it all. With d = (x − xᵢ)/m the deflection is d/|d|², so the mass costs no
 /// instruction: six multiply-adds and a reciprocal. The 1e-30 keeps a ray that hits a star finite.
-PORTABLE Ray deflect(Ray ray, Star star) {
+__device__ inline Ray deflect(Ray ray, Star star) {
   const float dx = ray.x * star.inverse_mass - star.x_over_mass;
   const float dy = ray.y * star.inverse_mass - star.y_over_mass;
   const float inverse_square = 1.0F / (dx * dx + (dy * dy + 1e-30F));
@@ -76,7 +76,7 @@ typedef struct {
   float x, y;
 } Landing;
 
-PORTABLE Landing landing_of(Shooting shooting, Ray ray) {
+__device__ inline Landing landing_of(Shooting shooting, Ray ray) {
   const Landing landing = {
       (shooting.stretch_x * ray.x - ray.bend_x - shooting.left) * shooting.pixels_per_unit,
       (shooting.stretch_y * ray.y - ray.bend_y - shooting.bottom) * shooting.pixels_per_unit};
@@ -86,11 +86,11 @@ PORTABLE Landing landing_of(Shooting shooting, Ray ray) {
 #define NO_PIXEL ((unsigned)-1)
 
 /// From one row of counts to the next. At a large power of two, a column would fall in one set of the cache.
-PORTABLE int pitch_of_counts(int pixels) { return pixels % 128 == 0 ? pixels + 16 : pixels; }
+__device__ inline int pitch_of_counts(int pixels) { return pixels % 128 == 0 ? pixels + 16 : pixels; }
 
 /// The floor; but anything under zero or over 65535 may give any number over 65535. A GPU has one instruction
 /// for it.
-PORTABLE unsigned whole_pixels(float place) {
+__device__ inline unsigned whole_pixels(float place) {
 #if defined(__CUDA_ARCH__)
   return (unsigned)__float2int_rd(place);
 #elif defined(__OPENCL_C_VERSION__)
@@ -100,7 +100,7 @@ PORTABLE unsigned whole_pixels(float place) {
 #endif
 }
 
-PORTABLE unsigned pixel_at(Landing at, int pixels) {
+__device__ inline unsigned pixel_at(Landing at, int pixels) {
   const unsigned x = whole_pixels(at.x);
   const unsigned y = whole_pixels(at.y);
   const unsigned side = pixels;
@@ -108,9 +108,9 @@ PORTABLE unsigned pixel_at(Landing at, int pixels) {
 }
 
 /// Counts are integers, so the order in which rays land cannot change the map.
-PORTABLE void land(Shooting shooting, Ray ray, GLOBAL unsigned* counts) {
+__device__ inline void land(Shooting shooting, Ray ray, GLOBAL_MEM unsigned* counts) {
   const unsigned pixel = pixel_at(landing_of(shooting, ray), shooting.pixels);
-  if (ray.exists && pixel != NO_PIXEL) count_one(counts + pixel);
+  if (ray.exists && pixel != NO_PIXEL) atomicAdd(counts + pixel, 1U);
 }
 
 /// The stars that one launch takes. Millions in one loop would outlast a display's watchdog, so between
@@ -120,41 +120,42 @@ typedef struct {
   int is_last;
 } Leg;
 
-PORTABLE Index bend_index(Shooting shooting, Item item) {
-  return 2 * ((Index)item.y * shooting.tiles + item.x);
+__device__ inline Index bend_index(Shooting shooting, ThreadIndex thread) {
+  return 2 * ((Index)thread.y * shooting.tiles + thread.x);
 }
 
 /// An item is a ray: tiles along x, and passes along y.
-PORTABLE Ray start_leg(Shooting shooting, Item item, int first_pass, Leg leg, GLOBAL const float* bends) {
-  Ray ray = aim(shooting, item.x, first_pass + item.y);
+__device__ inline Ray start_leg(Shooting shooting, ThreadIndex thread, int first_pass, Leg leg,
+                                GLOBAL_MEM const float* bends) {
+  Ray ray = aim(shooting, thread.x, first_pass + thread.y);
   if (leg.first > 0 && ray.exists) {
-    ray.bend_x = bends[bend_index(shooting, item)];
-    ray.bend_y = bends[bend_index(shooting, item) + 1];
+    ray.bend_x = bends[bend_index(shooting, thread)];
+    ray.bend_y = bends[bend_index(shooting, thread) + 1];
   }
   return ray;
 }
 
-PORTABLE void end_leg(Shooting shooting, Item item, Leg leg, Ray ray, GLOBAL float* bends,
-                      GLOBAL unsigned* counts) {
+__device__ inline void end_leg(Shooting shooting, ThreadIndex thread, Leg leg, Ray ray,
+                               GLOBAL_MEM float* bends, GLOBAL_MEM unsigned* counts) {
   if (leg.is_last) {
     land(shooting, ray, counts);
   } else if (ray.exists) {
-    bends[bend_index(shooting, item)] = ray.bend_x;
-    bends[bend_index(shooting, item) + 1] = ray.bend_y;
+    bends[bend_index(shooting, thread)] = ray.bend_x;
+    bends[bend_index(shooting, thread) + 1] = ray.bend_y;
   }
 }
 
-KERNEL void shoot_rays(Item item, Shooting shooting, int first_pass, Leg leg, GLOBAL const Star* stars,
-                       GLOBAL float* bends, GLOBAL unsigned* counts) {
-  Ray ray = start_leg(shooting, item, first_pass, leg, bends);
+__device__ inline void shoot_rays(ThreadIndex thread, Shooting shooting, int first_pass, Leg leg,
+                                  const Star* stars, float* bends, unsigned* counts) {
+  Ray ray = start_leg(shooting, thread, first_pass, leg, bends);
   for (int i = leg.first; i < leg.end; ++i) ray = deflect(ray, stars[i]);
-  end_leg(shooting, item, leg, ray, bends, counts);
+  end_leg(shooting, thread, leg, ray, bends, counts);
 }
 
 /// The rays of one pass with their bends, to be checked against a sum in double.
-KERNEL void trace_rays(Item item, Shooting shooting, int stride, Leg leg, GLOBAL const Star* stars,
-                       GLOBAL Ray* rays) {
-  Ray ray = leg.first > 0 ? rays[item.x] : aim(shooting, item.x * stride, 0);
+__device__ inline void trace_rays(ThreadIndex thread, Shooting shooting, int stride, Leg leg,
+                                  const Star* stars, Ray* rays) {
+  Ray ray = leg.first > 0 ? rays[thread.x] : aim(shooting, thread.x * stride, 0);
   for (int i = leg.first; i < leg.end; ++i) ray = deflect(ray, stars[i]);
-  rays[item.x] = ray;
+  rays[thread.x] = ray;
 }

@@ -5,34 +5,33 @@
 
 /// Not every device has atomics of 64 bits. So between launches of at most 3·2³⁰ rays, each count's top two
 /// bits are moved to a second word.
-KERNEL void carry_counts(Item item, int pixels, GLOBAL unsigned* counts, GLOBAL unsigned* carried) {
-  const Index i = (Index)item.y * pitch_of_counts(pixels) + item.x;
+__device__ inline void carry_counts(ThreadIndex thread, int pixels, unsigned* counts, unsigned* carried) {
+  const Index i = (Index)thread.y * pitch_of_counts(pixels) + thread.x;
   carried[i] += counts[i] >> 30;
   counts[i] &= 0x3FFFFFFFU;
 }
 
 /// A map of `bins` a side. While rays are few, a bin pools several pixels. `carried` may be null.
-KERNEL void magnification_map(Item item, int pixels, int bins, float unlensed_count,
-                              GLOBAL const unsigned* counts, GLOBAL const unsigned* carried,
-                              GLOBAL float* map) {
-  const int left = (int)((unsigned)item.x * (unsigned)pixels / (unsigned)bins);
-  const int right = (int)((unsigned)(item.x + 1) * (unsigned)pixels / (unsigned)bins);
-  const int bottom = (int)((unsigned)item.y * (unsigned)pixels / (unsigned)bins);
-  const int top = (int)((unsigned)(item.y + 1) * (unsigned)pixels / (unsigned)bins);
+__device__ inline void magnification_map(ThreadIndex thread, int pixels, int bins, float unlensed_count,
+                                         const unsigned* counts, const unsigned* carried, float* map) {
+  const int left = (int)((unsigned)thread.x * (unsigned)pixels / (unsigned)bins);
+  const int right = (int)((unsigned)(thread.x + 1) * (unsigned)pixels / (unsigned)bins);
+  const int bottom = (int)((unsigned)thread.y * (unsigned)pixels / (unsigned)bins);
+  const int top = (int)((unsigned)(thread.y + 1) * (unsigned)pixels / (unsigned)bins);
   const int pitch = pitch_of_counts(pixels);
   Index rays = 0;
   for (Index y = bottom; y < top; ++y) {
     for (Index x = left; x < right; ++x)
       rays += counts[y * pitch + x] + (carried ? (Index)carried[y * pitch + x] << 30 : 0);
   }
-  map[(Index)item.y * bins + item.x] =
+  map[(Index)thread.y * bins + thread.x] =
       (float)rays / (unlensed_count * (float)((right - left) * (top - bottom)));
 }
 
 /// −2.5 log₁₀ of the magnification over `usual`. A pixel with no rays counts as `least`.
-KERNEL void magnitude_map(Item item, int pixels, float usual, float least, GLOBAL const float* map,
-                          GLOBAL float* magnitudes) {
-  const Index i = (Index)item.y * pixels + item.x;
+__device__ inline void magnitude_map(ThreadIndex thread, int pixels, float usual, float least,
+                                     const float* map, float* magnitudes) {
+  const Index i = (Index)thread.y * pixels + thread.x;
   magnitudes[i] = -1.0857362F * logf(max_of(map[i], least) / usual);
 }
 
@@ -41,10 +40,11 @@ enum { HISTOGRAM_BINS = 60, HISTOGRAM_COPIES = 128 };
 
 /// Bins are even in the logarithm, and the end ones take all beyond. Magnifications are multiples of `grain`,
 /// which would beat against the bins, so each is spread over its own grain.
-KERNEL void count_magnifications(Item item, int pixels, float lowest, float bins_per_e_fold, float grain,
-                                 GLOBAL const float* map, GLOBAL unsigned* histograms) {
-  const Index i = (Index)item.y * pixels + item.x;
+__device__ inline void count_magnifications(ThreadIndex thread, int pixels, float lowest,
+                                            float bins_per_e_fold, float grain, const float* map,
+                                            unsigned* histograms) {
+  const Index i = (Index)thread.y * pixels + thread.x;
   const float value = map[i] + grain * (unit_random(scramble((unsigned)i)) - 0.5F);
   const int bin = clamp_index((int)(bins_per_e_fold * logf(max_of(value / lowest, 1.0F))), HISTOGRAM_BINS);
-  count_one(histograms + (item.x + item.y % 4 * 32) % HISTOGRAM_COPIES * HISTOGRAM_BINS + bin);
+  atomicAdd(histograms + (thread.x + thread.y % 4 * 32) % HISTOGRAM_COPIES * HISTOGRAM_BINS + bin, 1U);
 }

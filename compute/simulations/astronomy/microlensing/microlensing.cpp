@@ -1,8 +1,7 @@
 #include "compute/simulations/astronomy/microlensing/microlensing.h"
 
-#include <format>
-
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/core/kernel_profile.h"
 #include "compute/io/table/table.h"
 #include "compute/simulations/astronomy/microlensing/benchmarks.h"
@@ -19,7 +18,7 @@ std::vector<Point> track_of(const LensSettings& settings, const Definitions& def
   return blaming("track", [&] {
     const std::vector<std::vector<double>> rows = evaluate_rows(settings.track, definitions);
     if (!rows.empty() && rows.size() != 2)
-      throw InputError(std::format("expected two ends, but found {}", rows.size()));
+      throw InputError(formatted("expected two ends, but found {}", rows.size()));
     std::vector<Point> ends;
     for (const std::vector<double>& row : rows) {
       if (std::hypot(row[0], row[1]) > 1e6) throw InputError("an end is over 1e6 from the origin");

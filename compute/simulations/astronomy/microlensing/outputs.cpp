@@ -1,8 +1,7 @@
 #include "compute/simulations/astronomy/microlensing/outputs.h"
 
-#include <format>
-
 #include "compute/analysis/measure/measure.h"
+#include "compute/base/format.h"
 #include "compute/device/launch.h"
 #include "compute/simulations/astronomy/microlensing/map_kernels.h"
 #include "compute/simulations/astronomy/microlensing/marks.h"
@@ -57,9 +56,9 @@ Table light_curves(const Field& map, const LensMoment& moment) {
   for (int k = 0; k < settings.source_sizes; ++k) {
     const Source source{settings.source_shape, settings.source_size * std::pow(3, k)};
     const std::string label =
-        std::format("{} {:.2g}", source.shape == SourceShape::disc ? "R" : "σ", source.size);
+        formatted("{} {:.2g}", source.shape == SourceShape::disc ? "R" : "σ", source.size);
     table.columns.push_back(
-        {{std::format("source_{}", k + 1), label}, light_curve(map, source, from, to, count)});
+        {{formatted("source_{}", k + 1), label}, light_curve(map, source, from, to, count)});
   }
   // Last, so that it is drawn behind the smoother ones.
   table.columns.push_back({{"magnification", "point"}, values_at(map, places)});
@@ -84,8 +83,8 @@ Table histogram_of(const Field& map, const LensMoment& moment, double mean) {
   for (std::size_t i = 0; i < counts.size(); ++i)
     shares.values[i % HISTOGRAM_BINS] += counts[i] / static_cast<double>(map.size.count());
   Table table{magnifications_plot, {centres, shares}, Table::Plot::bars, true};
-  if (expected) table.marks.emplace_back(std::format("expected {:.3g}", *expected), *expected);
-  if (mean > 0) table.marks.emplace_back(std::format("mean {:.3g}", mean), mean);
+  if (expected) table.marks.emplace_back(formatted("expected {:.3g}", *expected), *expected);
+  if (mean > 0) table.marks.emplace_back(formatted("mean {:.3g}", mean), mean);
   return table;
 }
 

@@ -1,9 +1,9 @@
 #include "compute/simulations/astronomy/microlensing/shooter.h"
 
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/simulations/astronomy/microlensing/fast_shooter.h"
 #include "compute/simulations/astronomy/microlensing/ray_by_ray.h"
@@ -17,12 +17,12 @@ void require_shootable(const LensSettings& settings, const LensPlane& plane) {
   if (longest > (is_fast ? 0x1p44 : 0x1p24)) {
     throw InputError(
         settings.zoom > 1 ? "zoom" : "rays",
-        std::format("{:.3g} rays in a row are closer than {} resolves; use {}less zoom, fewer rays or "
-                    "pixels, or a smaller margin",
-                    longest, is_fast ? "double" : "float32", is_fast ? "" : "the fast method, "));
+        formatted("{:.3g} rays in a row are closer than {} resolves; use {}less zoom, fewer rays or "
+                  "pixels, or a smaller margin",
+                  longest, is_fast ? "double" : "float32", is_fast ? "" : "the fast method, "));
   }
   if (const double rays = plane.rays() / (settings.zoom * settings.zoom); rays > 1e15)
-    throw InputError("rays", std::format("this map needs {:.3g} rays, and the most is 1e15", rays));
+    throw InputError("rays", formatted("this map needs {:.3g} rays, and the most is 1e15", rays));
 }
 
 std::unique_ptr<Shooter> make_shooter(Device& device, const LensSettings& settings, const LensPlane& plane,

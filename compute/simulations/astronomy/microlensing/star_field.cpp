@@ -1,10 +1,10 @@
 #include "compute/simulations/astronomy/microlensing/star_field.h"
 
 #include <cmath>
-#include <format>
 #include <numbers>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/device/random_kernels.h"
 #include "compute/io/table/table.h"
@@ -41,7 +41,7 @@ std::vector<PointMass> listed_stars(const Rows& rows, const std::string& columns
     const std::array row{table.at(i, 0), table.at(i, 1), table.at(i, 2)};
     if (row[2] != 0 && !Interval{1e-12, 1e12}.contains(row[2])) {
       throw InputError(
-          std::format("{}: the mass is {}, but must be from 1e-12 to 1e12", table.place_of(i), row[2]));
+          formatted("{}: the mass is {}, but must be from 1e-12 to 1e12", table.place_of(i), row[2]));
     }
     if (std::hypot(row[0], row[1]) > 1e12)
       throw InputError(table.place_of(i) + ": the star is over 1e12 from the origin");
@@ -147,8 +147,8 @@ StarField::StarField(const Device& device, const LensSettings& settings, const D
     const std::vector<std::vector<double>> rows = evaluate_rows(settings.moved_stars, definitions);
     for (const std::vector<double>& row : rows) {
       if (row[0] < 1 || row[0] != std::floor(row[0]) || std::hypot(row[1], row[2]) > 1e12)
-        throw InputError(std::format("row {}: expected a star's number, from 1, and a shift of under 1e12",
-                                     &row - rows.data() + 1));
+        throw InputError(formatted("row {}: expected a star's number, from 1, and a shift of under 1e12",
+                                   &row - rows.data() + 1));
       // A slider may have taken that star away, and may bring it back.
       if (row[0] <= static_cast<double>(own_.size()))
         shifts_.emplace_back(static_cast<std::size_t>(row[0]) - 1, Point{row[1], row[2]});
@@ -161,7 +161,7 @@ void StarField::require_room(const Device& device, double count) {
   constexpr double host_bytes_a_star = 600;
   if (count > 1e8 || count * device_bytes_a_star > static_cast<double>(device.free_bytes()) ||
       count * host_bytes_a_star > static_cast<double>(free_host_bytes())) {
-    throw InputError(std::format(
+    throw InputError(formatted(
         "this lens needs {:.3g} stars, which will not fit in memory. A smaller width, margin or field_radius "
         "needs fewer; and so does a κ or γ further from |1 − κ| = |γ|, or most_stretch",
         count));

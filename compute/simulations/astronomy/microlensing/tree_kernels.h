@@ -20,9 +20,9 @@ typedef struct {
 
 /// As complex numbers, the deflection is the conjugate of Σ m/(z − zᵢ) = w·(mass + Σ momentₖ·(radius·w)ᵏ),
 /// with w = 1/(z − centre).
-PORTABLE Ray walk_tree(Ray ray, int count, GLOBAL const StarGroup* groups) {
+__device__ inline Ray walk_tree(Ray ray, int count, GLOBAL_MEM const StarGroup* groups) {
   for (int i = 0; i < count;) {
-    GLOBAL const StarGroup* group = groups + i;
+    GLOBAL_MEM const StarGroup* group = groups + i;
     const float dx = ray.x - group->x;
     const float dy = ray.y - group->y;
     const float square = dx * dx + (dy * dy + 1e-30F);
@@ -36,7 +36,7 @@ PORTABLE Ray walk_tree(Ray ray, int count, GLOBAL const StarGroup* groups) {
     float real = 0.0F;
     float imaginary = 0.0F;
     if (group->radius > 0.0F) {
-      UNROLLED
+      UNROLL
       for (int k = TREE_MOMENTS - 1; k >= -1; --k) {
         const float a = group->radius * (real + (k < 0 ? 0.0F : group->moments[k < 0 ? 0 : 2 * k]));
         const float b = group->radius * (imaginary + (k < 0 ? 0.0F : group->moments[k < 0 ? 0 : 2 * k + 1]));
@@ -52,13 +52,13 @@ PORTABLE Ray walk_tree(Ray ray, int count, GLOBAL const StarGroup* groups) {
   return ray;
 }
 
-KERNEL void shoot_through_tree(Item item, Shooting shooting, int first_pass, int count,
-                               GLOBAL const StarGroup* groups, GLOBAL unsigned* counts) {
-  const Ray ray = aim(shooting, item.x, first_pass + item.y);
+__device__ inline void shoot_through_tree(ThreadIndex thread, Shooting shooting, int first_pass, int count,
+                                          const StarGroup* groups, unsigned* counts) {
+  const Ray ray = aim(shooting, thread.x, first_pass + thread.y);
   if (ray.exists) land(shooting, walk_tree(ray, count, groups), counts);
 }
 
-KERNEL void trace_through_tree(Item item, Shooting shooting, int stride, int count,
-                               GLOBAL const StarGroup* groups, GLOBAL Ray* rays) {
-  rays[item.x] = walk_tree(aim(shooting, item.x * stride, 0), count, groups);
+__device__ inline void trace_through_tree(ThreadIndex thread, Shooting shooting, int stride, int count,
+                                          const StarGroup* groups, Ray* rays) {
+  rays[thread.x] = walk_tree(aim(shooting, thread.x * stride, 0), count, groups);
 }

@@ -36,19 +36,19 @@ typedef struct {
 } Body;
 
 #if defined(__OPENCL_C_VERSION__) && defined(NATIVE_MATH) && PRECISION < 2
-PORTABLE Real inverse_root(Real a) { return native_rsqrt(a); }
+__device__ inline Real inverse_root(Real a) { return native_rsqrt(a); }
 #elif defined(__OPENCL_C_VERSION__) || defined(__CUDA_ARCH__)
-PORTABLE Real inverse_root(Real a) { return rsqrt(a); }
+__device__ inline Real inverse_root(Real a) { return rsqrt(a); }
 #else
-PORTABLE Real inverse_root(Real a) { return 1 / sqrt(a); }
+__device__ inline Real inverse_root(Real a) { return 1 / sqrt(a); }
 #endif
 
-PORTABLE Four zeros(void) {
+__device__ inline Four zeros(void) {
   const Four none = {0, 0, 0, 0};
   return none;
 }
 
-PORTABLE Body nothing(void) {
+__device__ inline Body nothing(void) {
   Body none;
   none.high = zeros();
 #if PRECISION == 1
@@ -60,7 +60,7 @@ PORTABLE Body nothing(void) {
 #if PRECISION == 1
 
 /// Knuth's sum, which finds exactly what its first line rounds away.
-PORTABLE void add_exactly(float* high, float* low, float more) {
+__device__ inline void add_exactly(float* high, float* low, float more) {
   const float sum = *high + more;
   const float taken = sum - *high;
   const float lost = (*high - (sum - taken)) + (more - taken) + *low;
@@ -68,7 +68,7 @@ PORTABLE void add_exactly(float* high, float* low, float more) {
   *low = lost - (*high - sum);
 }
 
-PORTABLE void add_to(Body* body, Four more) {
+__device__ inline void add_to(Body* body, Four more) {
   add_exactly(&body->high.x, &body->low.x, more.x);
   add_exactly(&body->high.y, &body->low.y, more.y);
   add_exactly(&body->high.z, &body->low.z, more.z);
@@ -76,7 +76,7 @@ PORTABLE void add_to(Body* body, Four more) {
 }
 
 /// Nearby high parts cancel exactly, so a small gap keeps all its digits however far out it lies.
-PORTABLE Four gap_between(Body from, Body to) {
+__device__ inline Four gap_between(Body from, Body to) {
   const Four gap = {(to.high.x - from.high.x) + (to.low.x - from.low.x),
                     (to.high.y - from.high.y) + (to.low.y - from.low.y),
                     (to.high.z - from.high.z) + (to.low.z - from.low.z), 0};
@@ -85,14 +85,14 @@ PORTABLE Four gap_between(Body from, Body to) {
 
 #else
 
-PORTABLE void add_to(Body* body, Four more) {
+__device__ inline void add_to(Body* body, Four more) {
   body->high.x += more.x;
   body->high.y += more.y;
   body->high.z += more.z;
   body->high.w += more.w;
 }
 
-PORTABLE Four gap_between(Body from, Body to) {
+__device__ inline Four gap_between(Body from, Body to) {
   const Four gap = {to.high.x - from.high.x, to.high.y - from.high.y, to.high.z - from.high.z, 0};
   return gap;
 }
@@ -101,7 +101,7 @@ PORTABLE Four gap_between(Body from, Body to) {
 
 /// One interaction: in single precision, twelve operations and a reciprocal square root. A body's pull on
 /// itself is zero, so it needs no test, unless nothing softens its 0/0.
-PORTABLE void add_pull(Four* pull, Body own, Body other, Real softening_squared, int may_be_zero) {
+__device__ inline void add_pull(Four* pull, Body own, Body other, Real softening_squared, int may_be_zero) {
   const Four gap = gap_between(own, other);
   const Real squared = softening_squared + gap.x * gap.x + gap.y * gap.y + gap.z * gap.z;
   const Real inverse = !may_be_zero || squared > 0 ? inverse_root(squared) : 0;
@@ -111,14 +111,14 @@ PORTABLE void add_pull(Four* pull, Body own, Body other, Real softening_squared,
   pull->z += strength * gap.z;
 }
 
-PORTABLE void add_potential(Four* pull, Body own, Body other, Real softening_squared, int is_own) {
+__device__ inline void add_potential(Four* pull, Body own, Body other, Real softening_squared, int is_own) {
   const Four gap = gap_between(own, other);
   const Real squared = softening_squared + gap.x * gap.x + gap.y * gap.y + gap.z * gap.z;
   pull->w -= !is_own && squared > 0 ? other.high.w * inverse_root(squared) : 0;
 }
 
 /// A velocity or a position, after `time` at that rate of change.
-PORTABLE void move_on(Body* body, Four rate, Real time) {
+__device__ inline void move_on(Body* body, Four rate, Real time) {
   const Four change = {rate.x * time, rate.y * time, rate.z * time, 0};
   add_to(body, change);
 }

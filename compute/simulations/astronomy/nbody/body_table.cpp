@@ -1,7 +1,7 @@
 // A user's own bodies, in units in which G is 1.
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/table/table.h"
 #include "compute/simulations/astronomy/nbody/particles.h"
@@ -30,8 +30,8 @@ bool have_units(const NumberTable& table, std::size_t first) {
                                            [](const TakenColumn& each) { return !each.unit_text.empty(); });
   if (given == 1 || given == 2)
     throw InputError(
-        std::format("{}: only some of its {} have a unit; give the others theirs with body_columns",
-                    table.file, first == 1 ? "positions" : "velocities"));
+        formatted("{}: only some of its {} have a unit; give the others theirs with body_columns", table.file,
+                  first == 1 ? "positions" : "velocities"));
   return given > 0;
 }
 
@@ -50,8 +50,8 @@ double unit_of_speed(NumberTable& table) {
   const double metres = table.columns[1].unit.factor;
   const double speed = std::sqrt(sun_times_g * table.columns[0].unit.factor / metres);
   table.report.text +=
-      std::format(" With G = 1, the unit of speed is then {:.6g} km/s, and that of time {:.6g} days.",
-                  speed / 1e3, metres / speed / 86'400);
+      formatted(" With G = 1, the unit of speed is then {:.6g} km/s, and that of time {:.6g} days.",
+                speed / 1e3, metres / speed / 86'400);
   return speed;
 }
 
@@ -70,8 +70,7 @@ Population read_bodies(const BodySettings& settings, const Definitions& definiti
         population.particles.emplace_back(table.at(row, 0) / table.columns[0].unit.factor,
                                           vector_at(1, table.columns[1].unit.factor), vector_at(4, speed));
     if (body.mass < 0)
-      throw InputError(
-          std::format("{}: a mass cannot be negative, but is {}", table.place_of(row), body.mass));
+      throw InputError(formatted("{}: a mass cannot be negative, but is {}", table.place_of(row), body.mass));
     // That is a planet's or a star's, in kilograms or grams.
     if (body.mass > 1e25 && !table.file.empty() && table.columns[0].unit_text.empty())
       throw InputError(table.place_of(row) +

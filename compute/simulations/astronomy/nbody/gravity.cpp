@@ -1,9 +1,9 @@
 #include "compute/simulations/astronomy/nbody/gravity.h"
 
 #include <cstring>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/device/launch.h"
 #include "compute/simulations/astronomy/nbody/layout_kernels.h"
 
@@ -49,7 +49,7 @@ Gravity::Gravity(Device& device, std::span<const Particle> particles, Precision 
       targets_(targets_for(precision, count_)) {
   if (precision == Precision::full_double && !device.has_double())
     throw InputError("precision",
-                     std::format("the {} has no double precision; choose double-single", device.name()));
+                     formatted("the {} has no double precision; choose double-single", device.name()));
   // Below this, the cube of 1/softening could overflow a float, and a body's pull on itself would be NaN.
   program_ = device.compile(source(precision, softening_squared_ < 1e-12, targets_));
   std::vector<Quad> places(padded_);
@@ -76,7 +76,7 @@ Gravity::Gravity(Device& device, std::span<const Particle> particles, Precision 
 double Gravity::bytes_for(double count) { return 32 * (5 * count + std::min(64 * count, 1.7e7)); }
 
 std::string Gravity::source(Precision precision, bool is_unsoftened, int targets) {
-  return std::format(
+  return formatted(
       "#define PRECISION {}\n#define UNSOFTENED {:d}\n#define TARGETS {}\n"
       "#include \"compute/simulations/astronomy/nbody/plain_kernels.h\"\n#include "
       "\"compute/simulations/astronomy/nbody/tiled_kernels.h\"\n",
@@ -134,7 +134,7 @@ void Gravity::sum_into(Buffer<std::byte>& totals, Sum what, PullKernel kernel) c
           launch(*program_, what == Sum::pulls ? "pull_plainly" : "find_potentials", {count, parts_}, pulling,
                  real, *bodies_, *sums_);
         } else {
-          launch_groups(*program_, kernel == PullKernel::tuned ? "pull_in_registers" : "pull_by_tiles",
+          launch_blocks(*program_, kernel == PullKernel::tuned ? "pull_in_registers" : "pull_by_tiles",
                         {parts_of(count, kernel == PullKernel::tuned ? group : BODY_TILE), parts_}, BODY_TILE,
                         pulling, real, *bodies_, *sums_);
         }

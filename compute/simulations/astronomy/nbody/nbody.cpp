@@ -1,7 +1,6 @@
 #include "compute/simulations/astronomy/nbody/nbody.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/core/batch_sizer.h"
 #include "compute/core/kernel_profile.h"
 #include "compute/io/writers.h"
@@ -147,9 +146,9 @@ class NBody final : public Simulation {
     });
     if (lost == particles.end()) return particles;
     throw RunError(
-        std::format("body {} is no longer finite at t = {:.4g}: a pass was too close for this precision. "
-                    "Raise the softening",
-                    lost - particles.begin() + 1, state_.progress.position));
+        formatted("body {} is no longer finite at t = {:.4g}: a pass was too close for this precision. "
+                  "Raise the softening",
+                  lost - particles.begin() + 1, state_.progress.position));
   }
 
   void observe() {
@@ -248,7 +247,7 @@ class NBody final : public Simulation {
 
 Benchmark::Case benchmark_case(Processor processor) {
   const int count = processor == Processor::discrete_gpu ? 262'144 : 8192;
-  return {.size = std::format("{} bodies", count),
+  return {.size = formatted("{} bodies", count),
           .setup = {{{"count", count}, {"softening", 0.01}, {"trails", 0}}},
           .goal = {.steps = 10},
           .is_right = [](const Snapshot& start, const Snapshot& end) {

@@ -17,14 +17,14 @@ typedef struct {
 /// memory, and goes wherever the state does: into ghosts, whose sign a wall turns, and into checkpoints.
 #define SOLID_MARK 3e38F
 
-PORTABLE int is_solid_mark(float momentum_x) { return fabsf(momentum_x) == SOLID_MARK; }
+__device__ inline int is_solid_mark(float momentum_x) { return fabsf(momentum_x) == SOLID_MARK; }
 
-PORTABLE Conserved unmarked(Conserved q) {
+__device__ inline Conserved unmarked(Conserved q) {
   q.momentum_x = is_solid_mark(q.momentum_x) ? 0.0F : q.momentum_x;
   return q;
 }
 
-PORTABLE Cell gas_cell(Gas gas, Conserved q) {
+__device__ inline Cell gas_cell(Gas gas, Conserved q) {
   const float volume = 1.0F / q.amount;
   const float u = q.momentum_x * volume;
   const float v = q.momentum_y * volume;
@@ -33,13 +33,13 @@ PORTABLE Cell gas_cell(Gas gas, Conserved q) {
   return cell;
 }
 
-PORTABLE float sound_speed(Gas gas, Cell cell) { return sqrtf(gas.gamma * cell.head / cell.amount); }
+__device__ inline float sound_speed(Gas gas, Cell cell) { return sqrtf(gas.gamma * cell.head / cell.amount); }
 
 typedef struct {
   float mass, normal, tangential, energy;
 } GasFlux;
 
-PORTABLE GasFlux gas_flux(Gas gas, Cell left, Cell right, float least_speed) {
+__device__ inline GasFlux gas_flux(Gas gas, Cell left, Cell right, float least_speed) {
   const Upwinding weights =
       central_upwind(left.u, sound_speed(gas, left), right.u, sound_speed(gas, right), least_speed);
   const float from_left = weights.carry_left * left.amount;
@@ -57,8 +57,8 @@ PORTABLE GasFlux gas_flux(Gas gas, Cell left, Cell right, float least_speed) {
 }
 
 /// One forward Euler step.
-PORTABLE Conserved gas_update(Conserved q, Step step, GasFlux west, GasFlux east, GasFlux south,
-                              GasFlux north) {
+__device__ inline Conserved gas_update(Conserved q, Step step, GasFlux west, GasFlux east, GasFlux south,
+                                       GasFlux north) {
   const float kx = step.dt_over_dx;
   const float ky = step.dt_over_dy;
   const Conserved next = {
@@ -71,26 +71,27 @@ PORTABLE Conserved gas_update(Conserved q, Step step, GasFlux west, GasFlux east
 
 /// At Mach 1000 the heat is lost in the rounding of the energy, and may come out below zero. That is put
 /// back. A clearly negative pressure stays, and stops the run.
-PORTABLE float energy_with_heat(float energy, float kinetic) {
+__device__ inline float energy_with_heat(float energy, float kinetic) {
   return energy > 0.9999F * kinetic ? max_of(energy, 1.000001F * kinetic) : energy;
 }
 
-PORTABLE Conserved gas_settled(Conserved q) {
+__device__ inline Conserved gas_settled(Conserved q) {
   q.potential = energy_with_heat(
       q.potential, 0.5F * (q.momentum_x * q.momentum_x + q.momentum_y * q.momentum_y) * (1.0F / q.amount));
   return q;
 }
 
-PORTABLE Faces gas_faces(Grid grid, Gas gas, GLOBAL const float* state, Index i, Index next, float theta) {
+__device__ inline Faces gas_faces(Grid grid, Gas gas, GLOBAL_MEM const float* state, Index i, Index next,
+                                  float theta) {
   return faces_of(gas_cell(gas, load(grid, state, i - 2 * next)), gas_cell(gas, load(grid, state, i - next)),
                   gas_cell(gas, load(grid, state, i)), gas_cell(gas, load(grid, state, i + next)),
                   gas_cell(gas, load(grid, state, i + 2 * next)), theta);
 }
 
 /// One Runge–Kutta stage, an item to a cell.
-KERNEL void gas_stage(Item item, Grid grid, Gas gas, Stage stage, GLOBAL const Clock* clock,
-                      GLOBAL const float* from, GLOBAL float* to) {
-  const Index i = cell_index(grid, item.x, item.y);
+__device__ inline void gas_stage(ThreadIndex thread, Grid grid, Gas gas, Stage stage, const Clock* clock,
+                                 const float* from, float* to) {
+  const Index i = cell_index(grid, thread.x, thread.y);
   const Step step = clock->step;
   const Faces x = gas_faces(grid, gas, from, i, 1, stage.theta);
   const Faces y = gas_faces(grid, gas, from, i, grid.pitch, stage.theta);

@@ -12,18 +12,18 @@ typedef struct {
 } Recipe;
 
 /// The same, with constants that say so.
-PORTABLE Recipe plain_recipe(Recipe recipe) {
+__device__ inline Recipe plain_recipe(Recipe recipe) {
   recipe.reconstruction = RECONSTRUCT_MINMOD;
   recipe.hllc = 0;
   recipe.has_bodies = 0;
   return recipe;
 }
 
-PORTABLE float inverse_spacing_along(int axis, Block block) {
+__device__ inline float inverse_spacing_along(int axis, Block block) {
   return axis == AXIS_X ? block.inverse_dx : (axis == AXIS_Y ? block.inverse_dy : block.inverse_dz);
 }
 
-PORTABLE Method method_along(int axis, Block block, Recipe recipe, Step step) {
+__device__ inline Method method_along(int axis, Block block, Recipe recipe, Step step) {
   const Method method = {recipe.reconstruction,
                          recipe.hllc,
                          block.dimensions == 3,
@@ -35,7 +35,7 @@ PORTABLE Method method_along(int axis, Block block, Recipe recipe, Step step) {
 }
 
 /// A ghost is as high as the cell that it copies.
-PORTABLE int level_of(Block block, Recipe recipe, int z) {
+__device__ inline int level_of(Block block, Recipe recipe, int z) {
   const int last = block.layers - 1;
   const int below =
       recipe.low_kind == BOUNDARY_WALL ? -1 - z : (recipe.low_kind == BOUNDARY_PERIODIC ? z : 0);
@@ -44,7 +44,7 @@ PORTABLE int level_of(Block block, Recipe recipe, int z) {
   return z < 0 ? below : (z > last ? beyond : z);
 }
 
-PORTABLE Climbs climbs_about(Block block, Recipe recipe, int z) {
+__device__ inline Climbs climbs_about(Block block, Recipe recipe, int z) {
   const float height = recipe.height_of_cell;
   const Climbs inside = {height, height, height, height, -0.5F * height, 0.5F * height};
   if (z >= 2 && z < block.layers - 2) return inside;
@@ -57,7 +57,7 @@ PORTABLE Climbs climbs_about(Block block, Recipe recipe, int z) {
 }
 
 /// Adds what a step takes from a cell through its faces along one axis.
-PORTABLE Parcel with_outflow(Parcel change, int axis, Block block, Step step, Transport net) {
+__device__ inline Parcel with_outflow(Parcel change, int axis, Block block, Step step, Transport net) {
   const float k = step.dt * inverse_spacing_along(axis, block);
   const Parcel sum = {
       change.density + k * net.mass,
@@ -68,13 +68,13 @@ PORTABLE Parcel with_outflow(Parcel change, int axis, Block block, Step step, Tr
 }
 
 /// Written as a correction, so that the two shares add up to exactly one.
-PORTABLE float mixed_stage(Stage stage, int is_solid, float first, float from, float change) {
+__device__ inline float mixed_stage(Stage stage, int is_solid, float first, float from, float change) {
   const float stepped = from - change;
   return is_solid ? from : stepped + stage.kept * (first - stepped);
 }
 
 /// `first` is the state at the start of the step, and `q` that at the start of the stage.
-PORTABLE Parcel parcel_after(Recipe recipe, Parcel first, Parcel q, Parcel change) {
+__device__ inline Parcel parcel_after(Recipe recipe, Parcel first, Parcel q, Parcel change) {
   const int solid = recipe.has_bodies && is_solid_mark(q.x);
   Parcel next = {mixed_stage(recipe.stage, solid, first.density, q.density, change.density),
                  mixed_stage(recipe.stage, solid, first.x, q.x, change.x),
@@ -87,8 +87,8 @@ PORTABLE Parcel parcel_after(Recipe recipe, Parcel first, Parcel q, Parcel chang
 }
 
 /// From a line of seven cells about `cell`, which is in layer z.
-PORTABLE Parcel with_line(Parcel change, int axis, Block block, Gas gas, Recipe recipe, Step step,
-                          GLOBAL const float* cell, int z) {
+__device__ inline Parcel with_line(Parcel change, int axis, Block block, Gas gas, Recipe recipe, Step step,
+                                   GLOBAL_MEM const float* cell, int z) {
   const Index next = axis == AXIS_X ? 1 : (axis == AXIS_Y ? block.pitch : block.layer);
   const Method method = method_along(axis, block, recipe, step);
 #define AT(offset) \
@@ -107,34 +107,36 @@ PORTABLE Parcel with_line(Parcel change, int axis, Block block, Gas gas, Recipe 
 
 /// One Runge–Kutta stage, an item to a cell. The axes take turns in a loop: side by side they would not fit
 /// a GPU's registers.
-PORTABLE void general_stage(Item item, Block block, Gas gas, Recipe recipe, Step step,
-                            GLOBAL const float* first, GLOBAL const float* from, GLOBAL float* to) {
+__device__ inline void general_stage(Block block, ThreadIndex thread, Gas gas, Recipe recipe, Step step,
+                                     GLOBAL_MEM const float* first, GLOBAL_MEM const float* from,
+                                     GLOBAL_MEM float* to) {
   if (step.failed) return;
-  const Index i = index_of_item(block, item);
+  const Index i = index_of_item(block, thread);
   Parcel change = {0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
   for (int axis = AXIS_X; axis <= AXIS_Z; axis += 4 - block.dimensions)
-    change = with_line(change, axis, block, gas, recipe, step, from + i, item.y / block.rows);
+    change = with_line(change, axis, block, gas, recipe, step, from + i, thread.y / block.rows);
   store_parcel(block, to, i,
                parcel_after(recipe, load_parcel(block, first, i), load_parcel(block, from, i), change));
 }
 
-KERNEL void minmod_stage(Item item, Block block, Gas gas, Recipe recipe, GLOBAL const Clock* clock,
-                         GLOBAL const float* first, GLOBAL const float* from, GLOBAL float* to) {
+__device__ inline void minmod_stage(ThreadIndex thread, Block block, Gas gas, Recipe recipe,
+                                    const Clock* clock, const float* first, const float* from, float* to) {
   recipe.reconstruction = RECONSTRUCT_MINMOD;
-  general_stage(item, block, gas, recipe, clock->step, first, from, to);
+  general_stage(block, thread, gas, recipe, clock->step, first, from, to);
 }
 
-KERNEL void weno_stage(Item item, Block block, Gas gas, Recipe recipe, GLOBAL const Clock* clock,
-                       GLOBAL const float* first, GLOBAL const float* from, GLOBAL float* to) {
-  general_stage(item, block, gas, recipe, clock->step, first, from, to);
+__device__ inline void weno_stage(ThreadIndex thread, Block block, Gas gas, Recipe recipe, const Clock* clock,
+                                  const float* first, const float* from, float* to) {
+  general_stage(block, thread, gas, recipe, clock->step, first, from, to);
 }
 
 /// The default scheme in 3D is small enough to need no loop, and so it vectorises on a CPU.
-KERNEL void plain_block_stage(Item item, Block block, Gas gas, Recipe recipe, GLOBAL const Clock* clock,
-                              GLOBAL const float* first, GLOBAL const float* from, GLOBAL float* to) {
+__device__ inline void plain_block_stage(ThreadIndex thread, Block block, Gas gas, Recipe recipe,
+                                         const Clock* clock, const float* first, const float* from,
+                                         float* to) {
   block.dimensions = 3;
   recipe = plain_recipe(recipe);
-  const Index i = index_of_item(block, item);
+  const Index i = index_of_item(block, thread);
   const Step step = clock->step;
   Parcel change = {0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
   change = with_line(change, AXIS_X, block, gas, recipe, step, from + i, 0);

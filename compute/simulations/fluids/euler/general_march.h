@@ -23,7 +23,9 @@ inline bool is_plain(Recipe recipe) {
 }
 
 /// How far from a cell its faces look. A stage looks one cell further.
-PORTABLE constexpr int face_reach(int reconstruction) { return reconstruction == RECONSTRUCT_MINMOD ? 1 : 2; }
+__device__ inline constexpr int face_reach(int reconstruction) {
+  return reconstruction == RECONSTRUCT_MINMOD ? 1 : 2;
+}
 
 /// In 3D it needs no ghosts on the left and right, but for fixed ones.
 void march_general_on_cuda(Block block, Gas gas, Recipe recipe, const StageBuffers& buffers);

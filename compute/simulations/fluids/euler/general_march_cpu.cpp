@@ -287,8 +287,8 @@ void march_general_on_cpu(Block block, Gas gas, Recipe recipe, const StageBuffer
       };
       const auto [x, y, z] = corner(0);
       const auto [end_x, end_y, end_z] = corner(1);
-      keep_largest(buffers.fastest->data(),
-                   march(block, gas, recipe, {x, y, z, end_x - x, end_y - y, end_z - z}, buffers));
+      atomicMax(buffers.fastest->data(),
+                march(block, gas, recipe, {x, y, z, end_x - x, end_y - y, end_z - z}, buffers));
     }
   });
 }

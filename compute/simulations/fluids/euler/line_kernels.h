@@ -25,7 +25,7 @@ typedef struct {
 } Method;
 
 /// The same gas in a mirror across the axis, if `reflects`.
-PORTABLE Site site_or_mirror(int reflects, Site site, Site source) {
+__device__ inline Site site_or_mirror(int reflects, Site site, Site source) {
   const Site chosen = {reflects ? source.density : site.density,   reflects ? -source.normal : site.normal,
                        reflects ? source.second : site.second,     reflects ? source.third : site.third,
                        reflects ? source.pressure : site.pressure, site.solid};
@@ -39,7 +39,7 @@ typedef struct {
   float low, high;
 } Climbs;
 
-PORTABLE int spans_over(float ratio, float a, float b, float c, float d, float e) {
+__device__ inline int spans_over(float ratio, float a, float b, float c, float d, float e) {
   return max_of(max_of(max_of(a, b), max_of(d, e)), c) >
          ratio * min_of(min_of(min_of(a, b), min_of(d, e)), c);
 }
@@ -50,8 +50,8 @@ typedef struct {
 
 /// Only the pressure's departure from hydrostatic balance is reconstructed (Käppeli and Mishra, 2016), so in
 /// a layer at rest both sides of every face agree.
-PORTABLE Rises pressure_rises(Method method, Climbs climbs, int is_violent, Site a, Site b, Site c, Site d,
-                              Site e) {
+__device__ inline Rises pressure_rises(Method method, Climbs climbs, int is_violent, Site a, Site b, Site c,
+                                       Site d, Site e) {
   if (method.climbs) {
     const float below = b.solid > 0.0F ? 0.0F : 0.5F * (b.density + c.density) * climbs.bc;
     const float above = d.solid > 0.0F ? 0.0F : 0.5F * (d.density + c.density) * climbs.cd;
@@ -71,7 +71,7 @@ PORTABLE Rises pressure_rises(Method method, Climbs climbs, int is_violent, Site
 
 /// The gas at both faces of c. An obstacle is a mirror. Beside one the scheme is minmod, which never looks
 /// behind it.
-PORTABLE SiteFaces site_faces(Method method, Climbs climbs, Site a, Site b, Site c, Site d, Site e) {
+__device__ inline SiteFaces site_faces(Method method, Climbs climbs, Site a, Site b, Site c, Site d, Site e) {
   if (method.has_bodies) {
     b = site_or_mirror(b.solid > 0.0F, b, c);
     d = site_or_mirror(d.solid > 0.0F, d, c);
@@ -107,14 +107,14 @@ PORTABLE SiteFaces site_faces(Method method, Climbs climbs, Site a, Site b, Site
   return faces;
 }
 
-PORTABLE float speed_squared_of(Method method, Site s) {
+__device__ inline float speed_squared_of(Method method, Site s) {
   return square(s.normal) + (method.has_third ? square(s.second) + square(s.third) : square(s.second));
 }
 
 /// Both fluxes are mixtures of the two sides: `carry` times each one's conserved quantities, a push, and its
 /// work.
-PORTABLE Transport mixed_flux(Gas gas, Method method, Site left, Site right, float carry_left,
-                              float carry_right, float push, float work) {
+__device__ inline Transport mixed_flux(Gas gas, Method method, Site left, Site right, float carry_left,
+                                       float carry_right, float push, float work) {
   const float from_left = carry_left * left.density;
   const float from_right = carry_right * right.density;
   const float kinetic =
@@ -129,7 +129,8 @@ PORTABLE Transport mixed_flux(Gas gas, Method method, Site left, Site right, flo
 
 /// HLLC (Toro, Spruce and Speares) puts back the contact between the fastest waves, and so does not smear a
 /// jump in density or a shear.
-PORTABLE Transport hllc_flux(Gas gas, Method method, Site left, float c_left, Site right, float c_right) {
+__device__ inline Transport hllc_flux(Gas gas, Method method, Site left, float c_left, Site right,
+                                      float c_right) {
   const float slowest = min_of(left.normal - c_left, right.normal - c_right);
   const float fastest = max_of(left.normal + c_left, right.normal + c_right);
   const float swept_left = left.density * (slowest - left.normal);
@@ -151,7 +152,7 @@ PORTABLE Transport hllc_flux(Gas gas, Method method, Site left, float c_left, Si
 }
 
 /// From the high face of one cell and the low face of the next: by HLLC, or by the central-upwind flux.
-PORTABLE Transport flux_between(Gas gas, Method method, Site high, Site low) {
+__device__ inline Transport flux_between(Gas gas, Method method, Site high, Site low) {
   const Site left = method.has_bodies ? site_or_mirror(high.solid > 0.0F, high, low) : high;
   const Site right = method.has_bodies ? site_or_mirror(low.solid > 0.0F, low, high) : low;
   const float c_left = sqrtf(gas.gamma * left.pressure / left.density);
@@ -166,14 +167,15 @@ PORTABLE Transport flux_between(Gas gas, Method method, Site high, Site low) {
 }
 
 /// What leaves a cell, less what enters it.
-PORTABLE Transport net_of(Transport in, Transport out) {
+__device__ inline Transport net_of(Transport in, Transport out) {
   const Transport net = {out.mass - in.mass, out.normal - in.normal, out.second - in.second,
                          out.third - in.third, out.energy - in.energy};
   return net;
 }
 
 /// The same with gravity: the cell's weight, and the work of lifting what crosses its faces.
-PORTABLE Transport net_with_weight(Transport in, Transport out, float height_of_cell, float density) {
+__device__ inline Transport net_with_weight(Transport in, Transport out, float height_of_cell,
+                                            float density) {
   Transport net = net_of(in, out);
   net.normal += height_of_cell * density;
   net.energy += 0.5F * height_of_cell * (out.mass + in.mass);

@@ -16,7 +16,7 @@ typedef struct {
   int dimensions;
 } Block;
 
-PORTABLE Block block_of_grid(Grid grid) {
+__device__ inline Block block_of_grid(Grid grid) {
   const Block block = {grid.plane, grid.pitch,      grid.pitch, grid.columns,    1,
                        grid.rows,  grid.inverse_dx, 0.0F,       grid.inverse_dy, 2};
   return block;
@@ -26,22 +26,22 @@ typedef struct {
   float density, x, y, z, energy;  ///< x, y and z are momenta.
 } Parcel;
 
-PORTABLE Index block_index(Block block, int x, int y, int z) {
+__device__ inline Index block_index(Block block, int x, int y, int z) {
   return (z + GHOSTS) * block.layer + (block.dimensions == 3 ? (Index)(y + GHOSTS) * block.pitch : 0) + x +
          GHOSTS;
 }
-PORTABLE Index index_of_item(Block block, Item item) {
-  return block_index(block, item.x, item.y % block.rows, item.y / block.rows);
+__device__ inline Index index_of_item(Block block, ThreadIndex thread) {
+  return block_index(block, thread.x, thread.y % block.rows, thread.y / block.rows);
 }
 
-PORTABLE Parcel load_parcel(Block block, GLOBAL const float* state, Index i) {
+__device__ inline Parcel load_parcel(Block block, GLOBAL_MEM const float* state, Index i) {
   const Parcel q = {
       state[i], state[block.plane + i], block.dimensions == 3 ? state[2 * block.plane + i] : 0.0F,
       state[block.dimensions * block.plane + i], state[(block.dimensions + 1) * block.plane + i]};
   return q;
 }
 
-PORTABLE void store_parcel(Block block, GLOBAL float* state, Index i, Parcel q) {
+__device__ inline void store_parcel(Block block, GLOBAL_MEM float* state, Index i, Parcel q) {
   state[i] = q.density;
   state[block.plane + i] = q.x;
   if (block.dimensions == 3) state[2 * block.plane + i] = q.y;
@@ -50,7 +50,7 @@ PORTABLE void store_parcel(Block block, GLOBAL float* state, Index i, Parcel q) 
 }
 
 /// Seen along x, its velocities are (u, w, v).
-PORTABLE Site site_of(Gas gas, int has_bodies, Parcel q) {
+__device__ inline Site site_of(Gas gas, int has_bodies, Parcel q) {
   const int solid = has_bodies && is_solid_mark(q.x);
   q.x = solid ? 0.0F : q.x;
   const float volume = 1.0F / q.density;
@@ -63,7 +63,7 @@ PORTABLE Site site_of(Gas gas, int has_bodies, Parcel q) {
 }
 
 /// From the view along x to that along an axis.
-PORTABLE Site seen_along(int axis, Site site) {
+__device__ inline Site seen_along(int axis, Site site) {
   const Site turned_site = {site.density,
                             axis == AXIS_X ? site.normal : (axis == AXIS_Y ? site.third : site.second),
                             axis == AXIS_Z ? site.normal : site.second,
@@ -73,23 +73,23 @@ PORTABLE Site seen_along(int axis, Site site) {
   return turned_site;
 }
 
-PORTABLE unsigned parcel_rate(Block block, Gas gas, int has_bodies, Parcel q) {
+__device__ inline unsigned parcel_rate(Block block, Gas gas, int has_bodies, Parcel q) {
   const Site site = site_of(gas, has_bodies, q);
   const float c = sqrtf(gas.gamma * site.pressure / site.density);
-  const unsigned x = bits_of((fabsf(site.normal) + c) * block.inverse_dx);
-  const unsigned y = block.dimensions == 3 ? bits_of((fabsf(site.third) + c) * block.inverse_dy) : 0;
-  const unsigned z = bits_of((fabsf(site.second) + c) * block.inverse_dz);
+  const unsigned x = __float_as_uint((fabsf(site.normal) + c) * block.inverse_dx);
+  const unsigned y = block.dimensions == 3 ? __float_as_uint((fabsf(site.third) + c) * block.inverse_dy) : 0;
+  const unsigned z = __float_as_uint((fabsf(site.second) + c) * block.inverse_dz);
   const unsigned level = x > y ? x : y;
   return level > z ? level : z;
 }
 
-KERNEL void find_fastest_gas(Item item, Block block, Gas gas, GLOBAL const float* state,
-                             GLOBAL unsigned* fastest) {
+__device__ inline void find_fastest_gas(ThreadIndex thread, Block block, Gas gas, const float* state,
+                                        unsigned* fastest) {
   unsigned own = 0;
   for (int k = 0; k < ROWS_IN_BAND; ++k) {
-    const Item cell = {item.x, clamp_index(item.y * ROWS_IN_BAND + k, block.rows * block.layers)};
+    const ThreadIndex cell = {thread.x, clamp_index(thread.y * ROWS_IN_BAND + k, block.rows * block.layers)};
     const unsigned rate = parcel_rate(block, gas, 1, load_parcel(block, state, index_of_item(block, cell)));
     own = rate > own ? rate : own;
   }
-  keep_largest(fastest, own);
+  atomicMax(fastest, own);
 }

@@ -11,11 +11,11 @@ typedef struct {
   float low, high;
 } Rises;
 
-PORTABLE float square(float a) { return a * a; }
+__device__ inline float square(float a) { return a * a; }
 
 /// Central WENO (Levy, Puppo and Russo; Kurganov and Levy): two lines and a parabola, third order.
 /// `behind` and `ahead` are the differences to the neighbours.
-PORTABLE Rises cweno_rises(float behind, float ahead, float floor) {
+__device__ inline Rises cweno_rises(float behind, float ahead, float floor) {
   const float bend = ahead - behind;
   const float rough_behind = floor + square(behind);
   const float rough_ahead = floor + square(ahead);
@@ -33,7 +33,8 @@ PORTABLE Rises cweno_rises(float behind, float ahead, float floor) {
 }
 
 /// The rise to the high face, given how far to trust each parabola. With equal trust they count 1 : 6 : 3.
-PORTABLE float weno5_mix(float behind, float middle, float ahead, float p, float q, float r, float s) {
+__device__ inline float weno5_mix(float behind, float middle, float ahead, float p, float q, float r,
+                                  float s) {
   const float inverse = 1.0F / (6.0F * behind + 36.0F * middle + 18.0F * ahead);
   return behind * inverse * (5.0F * q - 2.0F * p) + middle * inverse * (6.0F * q + 12.0F * r) +
          ahead * inverse * (12.0F * r - 3.0F * s);
@@ -41,7 +42,7 @@ PORTABLE float weno5_mix(float behind, float middle, float ahead, float p, float
 
 /// Jiang and Shu's three parabolas, fifth order, with the weights of WENO-Z (Borges and others), which keep
 /// that order at a smooth peak. p, q, r and s are the four differences in turn.
-PORTABLE Rises weno5_rises(float p, float q, float r, float s, float floor) {
+__device__ inline Rises weno5_rises(float p, float q, float r, float s, float floor) {
   const float rough_behind = (13.0F / 12.0F) * square(q - p) + 0.25F * square(3.0F * q - p);
   const float rough_middle = (13.0F / 12.0F) * square(r - q) + 0.25F * square(q + r);
   const float rough_ahead = (13.0F / 12.0F) * square(s - r) + 0.25F * square(3.0F * r - s);
@@ -57,8 +58,8 @@ PORTABLE Rises weno5_rises(float p, float q, float r, float s, float floor) {
 
 /// Differences under a thousandth of the square root of `size_squared` count as smooth. Where the flow
 /// `is_violent`, only minmod can be trusted to stay positive.
-PORTABLE Rises rises_of(int method, float theta, int is_violent, float size_squared, float a, float b,
-                        float c, float d, float e) {
+__device__ inline Rises rises_of(int method, float theta, int is_violent, float size_squared, float a,
+                                 float b, float c, float d, float e) {
   const float slope = half_slope(b, c, d, theta);
   const Rises safe = {-slope, slope};
   if (method == RECONSTRUCT_MINMOD) return safe;

@@ -10,18 +10,19 @@ struct GasPhysics {
   static constexpr int changed_planes = 4;
   Gas gas;
 
-  [[nodiscard]] PORTABLE Cell cell(Conserved q) const { return gas_cell(gas, q); }
-  [[nodiscard]] PORTABLE float wave_speed(Cell cell) const { return sound_speed(gas, cell); }
-  [[nodiscard]] PORTABLE GasFlux flux(Cell left, Cell right, float least) const {
+  [[nodiscard]] __device__ inline Cell cell(Conserved q) const { return gas_cell(gas, q); }
+  [[nodiscard]] __device__ inline float wave_speed(Cell cell) const { return sound_speed(gas, cell); }
+  [[nodiscard]] __device__ inline GasFlux flux(Cell left, Cell right, float least) const {
     return gas_flux(gas, left, right, least);
   }
 
-  [[nodiscard]] PORTABLE Conserved update(Conserved q, Step step, GasFlux west, GasFlux east, GasFlux south,
-                                          GasFlux north, Cell /*slopes_x*/, Cell /*slopes_y*/) const {
+  [[nodiscard]] __device__ inline Conserved update(Conserved q, Step step, GasFlux west, GasFlux east,
+                                                   GasFlux south, GasFlux north, Cell /*slopes_x*/,
+                                                   Cell /*slopes_y*/) const {
     return gas_update(q, step, west, east, south, north);
   }
 
-  static PORTABLE Conserved finish(Grid grid, float* cell, Conserved q) {
+  static __device__ inline Conserved finish(Grid grid, float* cell, Conserved q) {
     q = gas_settled(q);
     store(grid, cell, 0, q);
     return q;

@@ -12,20 +12,20 @@ typedef struct {
 
 /// Items run over the longest side in x. In y they run through the sides, and the rows of each. An item fills
 /// `depth` ghosts in a line.
-KERNEL void fill_block_ghosts(Item item, Block block, Sides sides, int first_side, int longest, int depth,
-                              GLOBAL float* state) {
-  const int side = first_side + item.y / longest;
-  const int row = item.y % longest;
+__device__ inline void fill_block_ghosts(ThreadIndex thread, Block block, Sides sides, int first_side,
+                                         int longest, int depth, float* state) {
+  const int side = first_side + thread.y / longest;
+  const int row = thread.y % longest;
   const int axis = side / 2;
   const int kind = sides.kind[side];
-  if (item.x >= (axis == 0 ? block.rows : block.columns) || row >= (axis == 2 ? block.rows : block.layers) ||
-      kind == BOUNDARY_FIXED)
+  if (thread.x >= (axis == 0 ? block.rows : block.columns) ||
+      row >= (axis == 2 ? block.rows : block.layers) || kind == BOUNDARY_FIXED)
     return;
 
   const int count = axis == 0 ? block.columns : (axis == 1 ? block.rows : block.layers);
   const Index next = axis == 0 ? 1 : (axis == 1 ? block.pitch : block.layer);
-  const Index line = block_index(block, axis == 0 ? 0 : item.x, axis == 0 ? item.x : (axis == 1 ? 0 : row),
-                                 axis == 2 ? 0 : row);
+  const Index line = block_index(block, axis == 0 ? 0 : thread.x,
+                                 axis == 0 ? thread.x : (axis == 1 ? 0 : row), axis == 2 ? 0 : row);
   for (int layer = 0; layer < depth; ++layer) {
     const int inside = source_of_ghost(kind, layer, count);
     Parcel q = load_parcel(block, state, line + next * (side % 2 == 0 ? inside : count - 1 - inside));
@@ -50,17 +50,17 @@ enum {
 };
 
 /// By central differences; one-sided at an edge.
-PORTABLE float gradient_along(GLOBAL const float* density, Index next, int index, int count,
-                              float inverse_spacing) {
+__device__ inline float gradient_along(GLOBAL_MEM const float* density, Index next, int index, int count,
+                                       float inverse_spacing) {
   const int before = index > 0 ? 1 : 0;
   const int after = index + 1 < count ? 1 : 0;
   return (density[after * next] - density[-before * next]) * (before + after == 2 ? 0.5F : 1.0F) *
          inverse_spacing;
 }
 
-KERNEL void block_field(Item item, Block block, Gas gas, int field, GLOBAL const float* state,
-                        GLOBAL float* values) {
-  const Index i = index_of_item(block, item);
+__device__ inline void block_field(ThreadIndex thread, Block block, Gas gas, int field, const float* state,
+                                   float* values) {
+  const Index i = index_of_item(block, thread);
   const Parcel q = load_parcel(block, state, i);
   const Site site = site_of(gas, 1, q);
   float value = site.density;
@@ -74,10 +74,11 @@ KERNEL void block_field(Item item, Block block, Gas gas, int field, GLOBAL const
   if (field == BLOCK_ENERGY) value = q.energy;
   if (field == BLOCK_SCHLIEREN) {
     value = sqrtf(
-        square(gradient_along(state + i, 1, item.x, block.columns, block.inverse_dx)) +
-        square(gradient_along(state + i, block.pitch, item.y % block.rows, block.rows, block.inverse_dy)) +
-        square(gradient_along(state + i, block.layer, item.y / block.rows, block.layers, block.inverse_dz)));
+        square(gradient_along(state + i, 1, thread.x, block.columns, block.inverse_dx)) +
+        square(gradient_along(state + i, block.pitch, thread.y % block.rows, block.rows, block.inverse_dy)) +
+        square(
+            gradient_along(state + i, block.layer, thread.y / block.rows, block.layers, block.inverse_dz)));
   }
   if (site.solid > 0.0F) value = field >= BLOCK_MASS ? 0.0F : not_a_number();
-  values[(Index)item.y * block.columns + item.x] = value;
+  values[(Index)thread.y * block.columns + thread.x] = value;
 }

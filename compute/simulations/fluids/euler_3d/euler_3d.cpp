@@ -1,7 +1,6 @@
 #include "compute/simulations/fluids/euler_3d/euler_3d.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/core/kernel_profile.h"
 #include "compute/device/launch.h"
 #include "compute/numerics/finite_volume/grid_benchmark.h"
@@ -135,14 +134,15 @@ class BlockSolver final : public Simulation {
   }
 
   BlowUp diagnosis() {
-    Item worst{};
+    ThreadIndex worst{};
     Site site{};
     bool is_finite = true;
     for (std::size_t i = 0; i <= between_.size() && is_finite; ++i) {
       const std::vector<float> planes = (i < between_.size() ? between_[i] : state_).download();
       unsigned fastest = 0;
       for (std::size_t cell = 0; cell < items_of(block_).count() && is_finite; ++cell) {
-        const Item item{static_cast<int>(cell % block_.columns), static_cast<int>(cell / block_.columns)};
+        const ThreadIndex item{static_cast<int>(cell % block_.columns),
+                               static_cast<int>(cell / block_.columns)};
         const Parcel q = load_parcel(block_, planes.data(), index_of_item(block_, item));
         if (parcel_rate(block_, gas(), 1, q) <= fastest) continue;
         worst = item;
@@ -154,8 +154,8 @@ class BlockSolver final : public Simulation {
     const Point place{layer().centres_x()[worst.x], layer().centres_y()[worst.y % block_.rows]};
     const int level = worst.y / block_.rows;
     return clock_.blow_up(site.density <= 0 ? "density" : (site.pressure < 0 ? "pressure" : ""), is_finite,
-                          std::format("x = {:.4g}, y = {:.4g}, z = {:.4g}", place.x, place.y,
-                                      settings_.z.at((level + 0.5) / block_.layers)),
+                          formatted("x = {:.4g}, y = {:.4g}, z = {:.4g}", place.x, place.y,
+                                    settings_.z.at((level + 0.5) / block_.layers)),
                           place, stable_cfl);
   }
 
@@ -198,7 +198,7 @@ Benchmark explosion_benchmark() {
   benchmark.prepare = [flat = benchmark.prepare](Processor processor) {
     const int side = processor == Processor::discrete_gpu ? 256 : 48;
     Benchmark::Case job = flat(processor);
-    job.size = std::format("{0}×{0}×{0}", side);
+    job.size = formatted("{0}×{0}×{0}", side);
     job.setup.parameters["cells"] = Value::List(3, side);
     job.goal.steps /= 2;
     return job;

@@ -1,7 +1,6 @@
 #include "compute/simulations/fluids/euler_3d/initial_state.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/formula/evaluator.h"
 #include "compute/numerics/layout.h"
 
@@ -67,7 +66,7 @@ InitialState::InitialState(const Device& device, const BlockSettings& settings,
           layer.require(keys.at(k).first, values.at(k)[i], i,
                         k < 2 ? Domain::Sign::positive : Domain::Sign::any);
       } catch (const InputError& error) {
-        throw InputError(error.key(), std::format("where z = {:.6g}, {}", z, error.what()));
+        throw InputError(error.key(), formatted("where z = {:.6g}, {}", z, error.what()));
       }
     }
     const Index first = (level + GHOSTS) * block.layer;

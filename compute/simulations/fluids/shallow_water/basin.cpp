@@ -1,9 +1,9 @@
 #include "compute/simulations/fluids/shallow_water/basin.h"
 
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/numerics/finite_volume/grid_solver.h"
 #include "compute/simulations/fluids/shallow_water/ground.h"
 
@@ -81,9 +81,9 @@ void Basin::fill(const WaterSettings& settings) {
       std::max(std::abs(std::ranges::max(u, {}, size)), std::abs(std::ranges::max(v, {}, size))) > 1e9)
     throw InputError("surface", "the water and its bed may span at most 1e9 m, and move at most 1e9 m/s");
   if (depth_scale > 0 && depth_scale < 1e-10)
-    throw InputError("surface",
-                     std::format("the water is at most {:.3g} m deep, and under 1e-10 m none can be computed",
-                                 depth_scale));
+    throw InputError(
+        "surface",
+        formatted("the water is at most {:.3g} m deep, and under 1e-10 m none can be computed", depth_scale));
   // On a still lake this makes depth + bed exactly zero in float, so that nothing ever stirs.
   datum = depth_scale > 0 ? wet_levels.at(0.5) : heights.low;
 }

@@ -1,8 +1,8 @@
 #include "compute/simulations/fluids/shallow_water/driven_sides.h"
 
-#include <format>
 #include <map>
 
+#include "compute/base/format.h"
 #include "compute/formula/separation.h"
 
 namespace warpglass::shallow_water {
@@ -46,8 +46,8 @@ double value_at(const Formula& formula, Point place, double time) {
 }
 
 [[noreturn]] void refuse(const char* key, double value, Point place, double time, const char* demand) {
-  throw InputError(key, std::format("it is {:.6g} at x = {:.6g}, y = {:.6g}, t = {:.6g}, but must be {}",
-                                    std::isnan(value) ? NAN : value, place.x, place.y, time, demand));
+  throw InputError(key, formatted("it is {:.6g} at x = {:.6g}, y = {:.6g}, t = {:.6g}, but must be {}",
+                                  std::isnan(value) ? NAN : value, place.x, place.y, time, demand));
 }
 
 }  // namespace

@@ -21,20 +21,20 @@ enum {
   TILE_CHANGED = 32
 };
 
-PORTABLE int tile_of(Tiling tiling, int x, int y) {
+__device__ inline int tile_of(Tiling tiling, int x, int y) {
   return y / tiling.rows * tiling.across + x / tiling.columns;
 }
 
 /// The flags that a wet cell gives its tile.
-PORTABLE unsigned wet_flags(Tiling tiling, int x, int y) {
+__device__ inline unsigned wet_flags(Tiling tiling, int x, int y) {
   return TILE_WET | (x % tiling.columns == 0 ? TILE_WET_WEST : 0) |
          ((x + 1) % tiling.columns == 0 ? TILE_WET_EAST : 0) | (y % tiling.rows == 0 ? TILE_WET_SOUTH : 0) |
          ((y + 1) % tiling.rows == 0 ? TILE_WET_NORTH : 0);
 }
 
 /// For water that arrives from outside the grid, or from a source.
-PORTABLE void wake_tile(Tiling tiling, GLOBAL unsigned* flags, int x, int y) {
-  if (tiling.skips) atomic_set_bits(flags + tile_of(tiling, x, y), wet_flags(tiling, x, y));
+__device__ inline void wake_tile(Tiling tiling, GLOBAL_MEM unsigned* flags, int x, int y) {
+  if (tiling.skips) atomicOr(flags + tile_of(tiling, x, y), wet_flags(tiling, x, y));
 }
 
 typedef struct {
@@ -43,9 +43,9 @@ typedef struct {
 } TilePlan;
 
 /// What a stage does with the tile in that column and row of tiles, given the flags of its input.
-PORTABLE TilePlan plan_tile(Tiling tiling, Stage stage, float rain, GLOBAL const unsigned* flags, int column,
-                            int row) {
-  GLOBAL const unsigned* own = flags + row * tiling.across + column;
+__device__ inline TilePlan plan_tile(Tiling tiling, Stage stage, float rain, GLOBAL_MEM const unsigned* flags,
+                                     int column, int row) {
+  GLOBAL_MEM const unsigned* own = flags + row * tiling.across + column;
   const int water_can_move = !tiling.skips || rain != 0.0F || (*own & TILE_WET) ||
                              (column > 0 && (own[-1] & TILE_WET_EAST)) ||
                              (column + 1 < tiling.across && (own[1] & TILE_WET_WEST)) ||

@@ -13,25 +13,25 @@ typedef struct {
 } FloodRecord;
 
 /// The maps are a plane for each member. They have no ghosts, and a row has an even length.
-PORTABLE int flood_pitch(Grid grid) { return (grid.columns + 1) / 2 * 2; }
-PORTABLE Index flood_plane(Grid grid) { return (Index)flood_pitch(grid) * grid.rows; }
-PORTABLE Index flood_index(Grid grid, int x, int y) { return (Index)y * flood_pitch(grid) + x; }
+__device__ inline int flood_pitch(Grid grid) { return (grid.columns + 1) / 2 * 2; }
+__device__ inline Index flood_plane(Grid grid) { return (Index)flood_pitch(grid) * grid.rows; }
+__device__ inline Index flood_index(Grid grid, int x, int y) { return (Index)y * flood_pitch(grid) + x; }
 
-PORTABLE FloodRecord load_record(Index plane, GLOBAL const float* maps, Index i) {
+__device__ inline FloodRecord load_record(Index plane, GLOBAL_MEM const float* maps, Index i) {
   const FloodRecord record = {maps[i], maps[plane + i], maps[2 * plane + i]};
   return record;
 }
 
-PORTABLE void store_record(Index plane, GLOBAL float* maps, Index i, FloodRecord record) {
+__device__ inline void store_record(Index plane, GLOBAL_MEM float* maps, Index i, FloodRecord record) {
   maps[i] = record.deepest;
   maps[plane + i] = record.fastest_squared;
   maps[2 * plane + i] = record.arrival;
 }
 
-PORTABLE int awaits_water(float deepest) { return (int)bits_of(deepest) < 0; }
-PORTABLE float speed_squared(WaterCell cell) { return cell.u * cell.u + cell.v * cell.v; }
+__device__ inline int awaits_water(float deepest) { return (int)__float_as_uint(deepest) < 0; }
+__device__ inline float speed_squared(WaterCell cell) { return cell.u * cell.u + cell.v * cell.v; }
 
-PORTABLE FloodRecord with_cell(FloodRecord record, WaterCell cell, float time) {
+__device__ inline FloodRecord with_cell(FloodRecord record, WaterCell cell, float time) {
   const int arrives = awaits_water(record.deepest) & (cell.h > record.arrival);
   const FloodRecord next = {copysignf(max_of(cell.h, fabsf(record.deepest)), arrives ? 1.0F : record.deepest),
                             max_of(speed_squared(cell), record.fastest_squared),

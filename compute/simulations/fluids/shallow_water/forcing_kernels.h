@@ -16,8 +16,8 @@ typedef struct {
 
 /// The mean over the step under way. Steps follow each other with no gap, so they add up to the table's
 /// integral.
-PORTABLE float mean_rate(GLOBAL const ForcingTimes* times, GLOBAL const float* table, int channel,
-                         GLOBAL const Clock* clock) {
+__device__ inline float mean_rate(GLOBAL_MEM const ForcingTimes* times, GLOBAL_MEM const float* table,
+                                  int channel, GLOBAL_MEM const Clock* clock) {
   const float began = time_between(times->start, clock->began);
   const float ended = time_between(times->start, clock->time);
   float sum = 0.0F;
@@ -32,8 +32,8 @@ PORTABLE float mean_rate(GLOBAL const ForcingTimes* times, GLOBAL const float* t
 }
 
 /// At that fraction of the step under way.
-PORTABLE float level_at(GLOBAL const ForcingTimes* times, GLOBAL const float* table, int channel,
-                        GLOBAL const Clock* clock, float fraction) {
+__device__ inline float level_at(GLOBAL_MEM const ForcingTimes* times, GLOBAL_MEM const float* table,
+                                 int channel, GLOBAL_MEM const Clock* clock, float fraction) {
   const float time = time_between(times->start, clock->began) + fraction * clock->step.dt;
   int i = 0;
   while (i + 1 < times->intervals && time >= times->knots[i + 1]) ++i;
@@ -45,10 +45,10 @@ PORTABLE float level_at(GLOBAL const ForcingTimes* times, GLOBAL const float* ta
 
 /// Starts a step, and notes its rain: first the factor of the rain's map, and then the rate of each of its
 /// parts.
-KERNEL void start_water_step(Item item, Grid grid, GLOBAL unsigned* fastest, GLOBAL Clock* clock,
-                             GLOBAL const ForcingTimes* times, GLOBAL const float* table, int first_channel,
-                             int parts, GLOBAL float* rain) {
-  start_step(item, grid, fastest, clock);
+__device__ inline void start_water_step(ThreadIndex thread, Grid grid, unsigned* fastest, Clock* clock,
+                                        const ForcingTimes* times, const float* table, int first_channel,
+                                        int parts, float* rain) {
+  start_step(thread, grid, fastest, clock);
   rain[0] = 0.0F;
   for (int part = 0; part < parts; ++part) {
     rain[1 + part] = mean_rate(times, table, first_channel + part, clock);
@@ -57,9 +57,9 @@ KERNEL void start_water_step(Item item, Grid grid, GLOBAL unsigned* fastest, GLO
 }
 
 /// Rain of several parts, each a pattern times its own rate, becomes one map. Items cover a whole plane.
-KERNEL void sum_rain(Item item, Grid grid, int parts, GLOBAL const float* rain, GLOBAL const float* patterns,
-                     GLOBAL float* map) {
-  const Index i = (Index)item.y * grid.pitch + item.x;
+__device__ inline void sum_rain(ThreadIndex thread, Grid grid, int parts, const float* rain,
+                                const float* patterns, float* map) {
+  const Index i = (Index)thread.y * grid.pitch + thread.x;
   float sum = 0.0F;
   for (int part = 0; part < parts; ++part) sum += rain[1 + part] * patterns[part * grid.plane + i];
   map[i] = max_of(sum, 0.0F);
@@ -73,16 +73,15 @@ typedef struct {
 } SourceShare;
 
 /// An item to a share. The first of a cell's shares adds them all.
-KERNEL void pour_sources(Item item, Grid grid, Tiling tiling, GLOBAL const Clock* clock,
-                         GLOBAL const ForcingTimes* times, GLOBAL const float* table, int first_channel,
-                         GLOBAL const SourceShare* shares, int count, GLOBAL float* state,
-                         GLOBAL unsigned* flags) {
-  const SourceShare own = shares[item.x];
+__device__ inline void pour_sources(ThreadIndex thread, Grid grid, Tiling tiling, const Clock* clock,
+                                    const ForcingTimes* times, const float* table, int first_channel,
+                                    const SourceShare* shares, int count, float* state, unsigned* flags) {
+  const SourceShare own = shares[thread.x];
   if (clock->step.dt == 0.0F ||
-      (item.x > 0 && shares[item.x - 1].x == own.x && shares[item.x - 1].y == own.y))
+      (thread.x > 0 && shares[thread.x - 1].x == own.x && shares[thread.x - 1].y == own.y))
     return;
   float rate = 0.0F;
-  for (int i = item.x; i < count && shares[i].x == own.x && shares[i].y == own.y; ++i)
+  for (int i = thread.x; i < count && shares[i].x == own.x && shares[i].y == own.y; ++i)
     rate += shares[i].depth_per_volume * mean_rate(times, table, first_channel + shares[i].source, clock);
   if (rate == 0.0F) return;
   const Index i = cell_index(grid, own.x, own.y);

@@ -1,7 +1,6 @@
 #include "compute/simulations/fluids/shallow_water/gauges.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/simulations/fluids/shallow_water/water_kernels.h"
 
 namespace warpglass::shallow_water {
@@ -63,7 +62,7 @@ Table Gauges::table_of(int reading, double now) const {
   Table table{quantity, {{{"time", "time", "s"}, series_.column(0)}}, Table::Plot::lines};
   table.columns.front().values.back() = now;
   for (std::size_t i = 0; i < gauges_.size(); ++i) {
-    table.columns.push_back({{std::format("gauge_{}", i + 1), gauges_[i].name, quantity.unit},
+    table.columns.push_back({{formatted("gauge_{}", i + 1), gauges_[i].name, quantity.unit},
                              series_.column(1 + i * readings_of_gauge.size() + reading)});
   }
   return table;
@@ -73,7 +72,7 @@ Table Gauges::with_measured(Table levels) const {
   const Measured& measured = *measured_;
   levels.quantity = measured_plot;
   for (std::size_t gauge = 1; gauge <= gauges_.size(); ++gauge) {
-    Column column{{std::format("measured_{}", gauge), gauge == 1 ? "measured" : "", "m"}, {}, true};
+    Column column{{formatted("measured_{}", gauge), gauge == 1 ? "measured" : "", "m"}, {}, true};
     for (const double time : levels.columns.front().values) {
       const auto after = std::ranges::upper_bound(measured, time, {}, [](const auto& row) { return row[0]; });
       if (after == measured.begin() || after == measured.end()) {

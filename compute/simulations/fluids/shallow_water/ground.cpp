@@ -1,7 +1,6 @@
 #include "compute/simulations/fluids/shallow_water/ground.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/formula/evaluator.h"
 
 namespace warpglass::shallow_water {
@@ -30,13 +29,13 @@ std::vector<double> Ground::evaluate(const Formula& formula, double time) const 
 void Ground::require(const char* key, double value, std::size_t cell, Interval limits) const {
   if (limits.contains(value)) return;
   throw InputError(
-      key, std::format(
-               "it is {:.6g} at x = {:.9g}, y = {:.9g}, but must be {}{}", std::isnan(value) ? NAN : value,
-               domain.centres_x()[cell % domain.cells.x], domain.centres_y()[cell / domain.cells.x],
-               limits.low > -unlimited ? std::format("from {:g} to {:g}", limits.low, limits.high) : "finite",
-               std::isnan(value) && !definitions.files.empty()
-                   ? ". A grid may have no data there; max(grid, 0) fills such gaps"
-                   : ""));
+      key,
+      formatted("it is {:.6g} at x = {:.9g}, y = {:.9g}, but must be {}{}", std::isnan(value) ? NAN : value,
+                domain.centres_x()[cell % domain.cells.x], domain.centres_y()[cell / domain.cells.x],
+                limits.low > -unlimited ? formatted("from {:g} to {:g}", limits.low, limits.high) : "finite",
+                std::isnan(value) && !definitions.files.empty()
+                    ? ". A grid may have no data there; max(grid, 0) fills such gaps"
+                    : ""));
 }
 
 std::vector<float> Ground::plane_of(std::span<const double> values) const {

@@ -23,7 +23,7 @@ struct Ground {
   /// A plane of those values, one for each cell. Each ghost has that of the cell which it takes after.
   [[nodiscard]] std::vector<float> plane_of(std::span<const double> values) const;
 
-  [[nodiscard]] std::size_t cell_number(Item cell) const {
+  [[nodiscard]] std::size_t cell_number(ThreadIndex cell) const {
     return static_cast<std::size_t>(cell.y) * domain.cells.x + cell.x;
   }
   /// Null unless the terrain has a place.

@@ -1,9 +1,9 @@
 #include "compute/simulations/fluids/shallow_water/inputs.h"
 
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/data_files.h"
 #include "compute/io/table/dates.h"
@@ -32,7 +32,7 @@ NumberTable read_measured(const WaterSettings& settings, std::span<const Gauge> 
   std::vector<WantedColumn> columns;
   for (const Gauge& gauge : gauges)
     columns.push_back(
-        {{std::format("gauge_{}", columns.size() + 1), lower_case(gauge.name)}, {Dimension::length}});
+        {{formatted("gauge_{}", columns.size() + 1), lower_case(gauge.name)}, {Dimension::length}});
   return read_series(settings.measured.path,
                      series_request(columns).chosen_by("measured_columns", settings.measured_columns));
 }
@@ -72,13 +72,13 @@ std::vector<Gauge> placed_gauges(const NumberTable& table, const Region& region,
       const Point place = place_of_gauge(table, row, region.georeference.get());
       if (!domain.extent.contains(place))
         throw InputError(
-            std::format("the gauge at ({}, {}) {}", given.x, given.y, outside_text(given, region)));
+            formatted("the gauge at ({}, {}) {}", given.x, given.y, outside_text(given, region)));
       const Size cell = domain.cell_at(place);
       if (std::isnan(bed[static_cast<std::size_t>(cell.y) * domain.cells.x + cell.x]))
-        throw InputError(std::format("the gauge at ({}, {}) is on a cell with no data", given.x, given.y));
+        throw InputError(formatted("the gauge at ({}, {}) is on a cell with no data", given.x, given.y));
       gauges.push_back({place, table.names[row].empty() ? std::to_string(row + 1) : table.names[row]});
     } catch (const InputError& error) {
-      throw InputError(std::format("{}: {}", table.place_of(row), error.what()));
+      throw InputError(formatted("{}: {}", table.place_of(row), error.what()));
     }
   }
   return gauges;
@@ -93,7 +93,7 @@ std::optional<Moment> stated_start(std::string_view text, std::span<const Moment
     return Moment{.seconds = *number};
   const std::optional<Moment> moment = moment_in(text, DateOrder::day_first);
   if (moment && moment == moment_in(text, DateOrder::month_first)) return moment;
-  throw InputError(std::format("expected a date such as 2025-03-01 06:00, but found {}", excerpt(text)));
+  throw InputError(formatted("expected a date such as 2025-03-01 06:00, but found {}", excerpt(text)));
 }
 
 /// Otherwise the run would see nothing of it but one reading.
@@ -104,7 +104,7 @@ void require_in_reach(const std::string& file, Moment first, double last_seconds
                          (!start || start->kind != Moment::Kind::elapsed) &&
                          first.seconds > std::max(1e4, 100 * (last_seconds - first.seconds));
   if (!is_adrift && last_seconds >= offset) return;
-  throw InputError(std::format(
+  throw InputError(formatted(
       "{} runs from {} to {}, but the run starts at {}; set start_time to the moment at which it should",
       file, moment_text(first), moment_text({first.kind, last_seconds}), moment_text({first.kind, offset})));
 }
@@ -123,8 +123,8 @@ Point located(Point given, const Georeference* terrain) {
   const Point place = as_degrees(given);
   if (!terrain->extent.contains(place) && terrain->extent.contains(as_degrees({given.y, given.x})))
     throw InputError(
-        std::format("({}, {}) seems to be in degrees with the latitude first; write the longitude first",
-                    given.x, given.y));
+        formatted("({}, {}) seems to be in degrees with the latitude first; write the longitude first",
+                  given.x, given.y));
   if (near.contains(place)) return place;
   const Point own = terrain->from_own(given);
   return !terrain->in_degrees && !terrain->extent.contains(given) && near.contains(own) ? own : given;
@@ -138,11 +138,11 @@ std::string outside_text(Point given, const Region& region) {
                                     : region.extent;
   const bool lacks_system = terrain != nullptr && !terrain->in_degrees && terrain->system.empty() &&
                             globe.contains(given) && !globe.overlaps(region.extent);
-  return std::format(
-      "is outside the grid, which spans x {:.9g} to {:.9g} and y {:.9g} to {:.9g}{}", x.low, x.high, y.low,
-      y.high,
-      is_in_degrees ? " in degrees"
-                    : (lacks_system ? ". For degrees, the terrain must name its coordinate system" : ""));
+  return formatted("is outside the grid, which spans x {:.9g} to {:.9g} and y {:.9g} to {:.9g}{}", x.low,
+                   x.high, y.low, y.high,
+                   is_in_degrees
+                       ? " in degrees"
+                       : (lacks_system ? ". For degrees, the terrain must name its coordinate system" : ""));
 }
 
 WaterTables::WaterTables(const WaterSettings& settings, Definitions& definitions, const Domain& domain,
@@ -171,7 +171,7 @@ WaterTables::WaterTables(const WaterSettings& settings, Definitions& definitions
       blaming("start_time", [&] { return stated_start(trimmed(settings.start_time), firsts); });
   if (!definitions.start) definitions.start = usual_start(firsts);
   if (definitions.start)
-    reports.push_back({"start_time", std::format("The run starts at {}.", moment_text(*definitions.start))});
+    reports.push_back({"start_time", formatted("The run starts at {}.", moment_text(*definitions.start))});
 
   const auto check = [&](const std::string& key, const std::string& file, const Samples& series) {
     blaming(key, [&] {

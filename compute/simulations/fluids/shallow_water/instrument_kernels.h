@@ -9,13 +9,13 @@ enum { BRUSH_DROP, BRUSH_POUR, BRUSH_DRAIN, BRUSH_RAISE, BRUSH_DIG, BRUSH_WALL }
 
 /// Water rises and falls with its bed, so only a wall or the drain loses any. Digging takes a wall away,
 /// down to the first bed.
-KERNEL void brush_water(Item item, Grid grid, Patch patch, int brush, float height, float datum,
-                        GLOBAL const float* first_bed, GLOBAL float* state, GLOBAL float* bed) {
-  const float weight = patch_weight(patch, item.x, item.y);
+__device__ inline void brush_water(ThreadIndex thread, Grid grid, Patch patch, int brush, float height,
+                                   float datum, const float* first_bed, float* state, float* bed) {
+  const float weight = patch_weight(patch, thread.x, thread.y);
   if (weight == 0.0F) return;
-  const Index i = cell_index(grid, item.x, item.y);
+  const Index i = cell_index(grid, thread.x, thread.y);
   if (bed[i] >= WALL_HEIGHT) {
-    const float first = first_bed[field_index(grid, item)] - datum;
+    const float first = first_bed[field_index(grid, thread)] - datum;
     if (brush == BRUSH_DIG && first < WALL_HEIGHT) bed[i] = first;
   } else if (brush == BRUSH_DROP || brush == BRUSH_POUR) {
     state[i] += height * weight;
@@ -36,41 +36,42 @@ enum { FACES_IN_ROW = 64 };
 
 /// Each step of a batch fills its own row of `readings`: the time, then h, u, v and the bed at each gauge,
 /// and then the forward and the backward discharge of each row of faces. An item takes one of those groups.
-KERNEL void take_readings(Item item, Grid grid, Water water, GLOBAL const Clock* clock, int gauges,
-                          GLOBAL const Index* cells, int face_rows, GLOBAL const float* discharges,
-                          GLOBAL const float* state, GLOBAL const float* bed, GLOBAL float* readings) {
+__device__ inline void take_readings(ThreadIndex thread, Grid grid, Water water, const Clock* clock,
+                                     int gauges, const Index* cells, int face_rows, const float* discharges,
+                                     const float* state, const float* bed, float* readings) {
   // A step that was queued but not taken has counted nothing, and must not overwrite the one before.
   if (clock->step.dt == 0.0F && clock->steps > 0) return;
-  GLOBAL float* row = readings + (Index)clock->steps * (2 + 4 * gauges + 2 * face_rows);
-  if (item.x == gauges + face_rows) {
+  GLOBAL_MEM float* row = readings + (Index)clock->steps * (2 + 4 * gauges + 2 * face_rows);
+  if (thread.x == gauges + face_rows) {
     row[0] = clock->time.high;
     row[1] = clock->time.low;
-  } else if (item.x < gauges) {
-    const WaterCell cell = water_cell(water, load_flow(grid, state, cells[item.x]), bed[cells[item.x]]);
-    row[2 + 4 * item.x] = cell.h;
-    row[3 + 4 * item.x] = cell.u;
-    row[4 + 4 * item.x] = cell.v;
-    row[5 + 4 * item.x] = cell.bed;
+  } else if (thread.x < gauges) {
+    const WaterCell cell = water_cell(water, load_flow(grid, state, cells[thread.x]), bed[cells[thread.x]]);
+    row[2 + 4 * thread.x] = cell.h;
+    row[3 + 4 * thread.x] = cell.u;
+    row[4 + 4 * thread.x] = cell.v;
+    row[5 + 4 * thread.x] = cell.bed;
   } else {
     float forward = 0.0F;
     float backward = 0.0F;
-    UNROLLED
+    UNROLL
     for (int i = 0; i < FACES_IN_ROW; ++i) {
-      const float discharge = discharges[(item.x - gauges) * FACES_IN_ROW + i];
+      const float discharge = discharges[(thread.x - gauges) * FACES_IN_ROW + i];
       forward += max_of(discharge, 0.0F);
       backward += max_of(-discharge, 0.0F);
     }
-    row[2 + 2 * gauges + 2 * item.x] = forward;
-    row[3 + 2 * gauges + 2 * item.x] = backward;
+    row[2 + 2 * gauges + 2 * thread.x] = forward;
+    row[3 + 2 * gauges + 2 * thread.x] = backward;
   }
 }
 
 /// An item adds up the depths in one of `bands` parts of a column, as a pair of floats that loses nothing.
-KERNEL void sum_depths(Item item, Grid grid, int bands, GLOBAL const float* state, GLOBAL float* sums) {
+__device__ inline void sum_depths(ThreadIndex thread, Grid grid, int bands, const float* state, float* sums) {
   Time sum = {0.0F, 0.0F};
-  for (int y = item.y; y < grid.rows; y += bands) sum = time_after(sum, state[cell_index(grid, item.x, y)]);
-  sums[2 * field_index(grid, item)] = sum.high;
-  sums[2 * field_index(grid, item) + 1] = sum.low;
+  for (int y = thread.y; y < grid.rows; y += bands)
+    sum = time_after(sum, state[cell_index(grid, thread.x, y)]);
+  sums[2 * field_index(grid, thread)] = sum.high;
+  sums[2 * field_index(grid, thread) + 1] = sum.low;
 }
 
 /// In the order of the simulation's list of fields.
@@ -86,9 +87,9 @@ enum {
   WATER_MAX_SPEED
 };
 
-KERNEL void water_field(Item item, Grid grid, Water water, int field, float datum, GLOBAL const float* state,
-                        GLOBAL const float* bed, GLOBAL float* values) {
-  const Index i = cell_index(grid, item.x, item.y);
+__device__ inline void water_field(ThreadIndex thread, Grid grid, Water water, int field, float datum,
+                                   const float* state, const float* bed, float* values) {
+  const Index i = cell_index(grid, thread.x, thread.y);
   const WaterCell cell = water_cell(water, load_flow(grid, state, i), bed[i]);
   float value = cell.h;
   if (field == WATER_SURFACE) value = cell.h + cell.bed + datum;
@@ -96,15 +97,15 @@ KERNEL void water_field(Item item, Grid grid, Water water, int field, float datu
   if (field == WATER_SPEED) value = sqrtf(speed_squared(cell));
   if (field == WATER_U) value = cell.u;
   if (field == WATER_V) value = cell.v;
-  values[field_index(grid, item)] = cell.bed < WALL_HEIGHT ? value : not_a_number();
+  values[field_index(grid, thread)] = cell.bed < WALL_HEIGHT ? value : not_a_number();
 }
 
-KERNEL void flood_field(Item item, Grid grid, int field, GLOBAL const float* maps, GLOBAL const float* bed,
-                        GLOBAL float* values) {
-  const FloodRecord record = load_record(flood_plane(grid), maps, flood_index(grid, item.x, item.y));
+__device__ inline void flood_field(ThreadIndex thread, Grid grid, int field, const float* maps,
+                                   const float* bed, float* values) {
+  const FloodRecord record = load_record(flood_plane(grid), maps, flood_index(grid, thread.x, thread.y));
   float value = fabsf(record.deepest);
   if (field == WATER_MAX_SPEED) value = sqrtf(record.fastest_squared);
   if (field == WATER_ARRIVAL) value = awaits_water(record.deepest) ? not_a_number() : record.arrival;
-  values[field_index(grid, item)] =
-      bed[cell_index(grid, item.x, item.y)] < WALL_HEIGHT ? value : not_a_number();
+  values[field_index(grid, thread)] =
+      bed[cell_index(grid, thread.x, thread.y)] < WALL_HEIGHT ? value : not_a_number();
 }

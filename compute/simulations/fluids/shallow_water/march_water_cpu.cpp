@@ -302,7 +302,7 @@ void march_runs(const MarchJob& job) {
       if (job.clock->step.dt == 0) {
         copy_run(job, run);
       } else if (const unsigned rate = marcher->march_rows(job, run); job.stage.measures != 0) {
-        keep_largest(job.fastest, rate);
+        atomicMax(job.fastest, rate);
       }
     }
   });

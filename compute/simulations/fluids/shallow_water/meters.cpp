@@ -39,7 +39,7 @@ void Meters::lay_faces() {
     const double width =
         inwards(side) * (is_upright(side) != 0 ? ground_->domain.dy() : ground_->domain.dx());
     for (int along = 0; along < cells_along(grid, side); ++along) {
-      const Item cell = cell_from_side(grid, side, along, inwards(side) > 0 ? 0 : -1);
+      const ThreadIndex cell = cell_from_side(grid, side, along, inwards(side) > 0 ? 0 : -1);
       faces.push_back({cell.x, cell.y, 1 - is_upright(side), static_cast<float>(width)});
     }
   }

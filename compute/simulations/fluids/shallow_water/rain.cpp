@@ -1,8 +1,8 @@
 #include "compute/simulations/fluids/shallow_water/rain.h"
 
-#include <format>
 #include <numbers>
 
+#include "compute/base/format.h"
 #include "compute/device/launch.h"
 #include "compute/formula/separation.h"
 #include "compute/simulations/fluids/shallow_water/forcing_kernels.h"
@@ -85,7 +85,7 @@ std::vector<double> Rain::values(Interval times) const {
     }
     if (!std::isfinite(bounds.width())) throw InputError("a part of it is not finite");
   } catch (const InputError& error) {
-    throw InputError("rain", std::format("at t = {:.6g}, {}", times.at(0.5), error.what()));
+    throw InputError("rain", formatted("at t = {:.6g}, {}", times.at(0.5), error.what()));
   }
   if (rates.size() == 1 && bounds.high <= 0) rates.front() = 0;
   return rates;

@@ -1,7 +1,6 @@
 #include "compute/simulations/fluids/shallow_water/sections.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/io/table/table.h"
 
 namespace warpglass::shallow_water {
@@ -35,7 +34,7 @@ void Sections::set(const Rows& rows, const Ground& ground) {
                      ground.definitions);
   });
   if (table.rows() > max_sections)
-    throw InputError("sections", std::format("there may be at most {}", max_sections));
+    throw InputError("sections", formatted("there may be at most {}", max_sections));
   std::vector<Line> lines;
   std::vector<std::optional<std::size_t>> past;
   for (std::size_t row = 0; row < table.rows(); ++row) {
@@ -49,7 +48,7 @@ void Sections::set(const Rows& rows, const Ground& ground) {
                     name.empty() ? std::string(1, static_cast<char>('A' + lines.size())) : name};
     if (line.from == line.to || !on_grid(line.from, line.to, ground.domain))
       throw InputError("sections",
-                       std::format("{}: the line has no length on the grid", table.place_of(lines.size())));
+                       formatted("{}: the line has no length on the grid", table.place_of(lines.size())));
     const auto old = std::ranges::find_if(
         lines_, [&](const Line& each) { return each.from == line.from && each.to == line.to; });
     past.push_back(old == lines_.end() ? std::nullopt
@@ -64,10 +63,10 @@ void Sections::set(const Rows& rows, const Ground& ground) {
 std::vector<CountedFace> Sections::faces(std::size_t line, const Ground& ground) const {
   const Rectangle ends = on_grid(lines_[line].from, lines_[line].to, ground.domain).value_or(Rectangle{});
   const auto corner = [](double x, double y) {
-    return Item{static_cast<int>(std::lround(x)), static_cast<int>(std::lround(y))};
+    return ThreadIndex{static_cast<int>(std::lround(x)), static_cast<int>(std::lround(y))};
   };
-  Item at = corner(ends.x.low, ends.y.low);
-  const Item end = corner(ends.x.high, ends.y.high);
+  ThreadIndex at = corner(ends.x.low, ends.y.low);
+  const ThreadIndex end = corner(ends.x.high, ends.y.high);
   const auto distance_off = [&](int x, int y) {
     return std::abs((x - ends.x.low) * ends.y.width() - (y - ends.y.low) * ends.x.width());
   };
@@ -101,7 +100,7 @@ void Sections::add_to(Snapshot& snapshot) const {
   Table table{plot, {{{"time", "time", "s"}, series_.column(0)}}, Table::Plot::lines};
   for (const auto& [from, to, name] : lines_) {
     const std::size_t number = table.columns.size();
-    table.columns.push_back({{std::format("section_{}", number), name, plot.unit}, series_.column(number)});
+    table.columns.push_back({{formatted("section_{}", number), name, plot.unit}, series_.column(number)});
     // A tick points the way that counts as positive.
     const Point middle = Rectangle{{from.x, to.x}, {from.y, to.y}}.at({0.5, 0.5});
     const Point tick{middle.x + 0.08 * (to.y - from.y), middle.y - 0.08 * (to.x - from.x)};

@@ -1,8 +1,8 @@
 #include "compute/simulations/fluids/shallow_water/shallow_water.h"
 
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/numerics/finite_volume/grid_benchmark.h"
 #include "compute/numerics/grid_kernel_profile.h"
 #include "compute/simulations/fluids/shallow_water/meters.h"
@@ -45,7 +45,7 @@ Benchmark flood_benchmark(std::string name, const std::string& scene, double end
   };
   const auto prepare = [=](Processor processor) {
     const Size cells = processor == Processor::discrete_gpu ? Size{4096, 2560} : Size{512, 320};
-    return Benchmark::Case{.size = std::format("{}×{}", cells.x, cells.y),
+    return Benchmark::Case{.size = formatted("{}×{}", cells.x, cells.y),
                            .setup = {{{"cells", Value::pair(cells.x, cells.y)}}},
                            .goal = {.end_time = end_time},
                            .is_right = is_right,

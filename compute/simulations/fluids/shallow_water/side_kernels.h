@@ -20,32 +20,34 @@ typedef struct {
 
 /// The water beyond the sides is a state of one row, with a cell for each face. Its hu slides, and its hv
 /// enters.
-PORTABLE Grid outside_grid(Grid grid) {
+__device__ inline Grid outside_grid(Grid grid) {
   grid.plane = (Index)SIDES * side_length(grid);
   grid.origin = 0;
   grid.pitch = 0;
   return grid;
 }
 
-PORTABLE int is_upright(int side) { return side < SIDE_BOTTOM; }
-PORTABLE float inwards(int side) { return side == SIDE_LEFT || side == SIDE_BOTTOM ? 1.0F : -1.0F; }
-PORTABLE int cells_along(Grid grid, int side) { return is_upright(side) ? grid.rows : grid.columns; }
-PORTABLE int cells_across(Grid grid, int side) { return is_upright(side) ? grid.columns : grid.rows; }
+__device__ inline int is_upright(int side) { return side < SIDE_BOTTOM; }
+__device__ inline float inwards(int side) { return side == SIDE_LEFT || side == SIDE_BOTTOM ? 1.0F : -1.0F; }
+__device__ inline int cells_along(Grid grid, int side) { return is_upright(side) ? grid.rows : grid.columns; }
+__device__ inline int cells_across(Grid grid, int side) {
+  return is_upright(side) ? grid.columns : grid.rows;
+}
 
 /// The cell that lies `depth` cells in from a side. Ghosts have the depths −1 and −2.
-PORTABLE Item cell_from_side(Grid grid, int side, int along, int depth) {
+__device__ inline ThreadIndex cell_from_side(Grid grid, int side, int along, int depth) {
   const int across = inwards(side) > 0.0F ? depth : cells_across(grid, side) - 1 - depth;
-  const Item cell = {is_upright(side) ? across : along, is_upright(side) ? along : across};
+  const ThreadIndex cell = {is_upright(side) ? across : along, is_upright(side) ? along : across};
   return cell;
 }
 
-PORTABLE Index index_from_side(Grid grid, int side, int along, int depth) {
-  const Item cell = cell_from_side(grid, side, along, depth);
+__device__ inline Index index_from_side(Grid grid, int side, int along, int depth) {
+  const ThreadIndex cell = cell_from_side(grid, side, along, depth);
   return cell_index(grid, cell.x, cell.y);
 }
 
-PORTABLE SideCell load_from_side(Grid grid, GLOBAL const float* state, GLOBAL const float* bed, int side,
-                                 int along, int depth) {
+__device__ inline SideCell load_from_side(Grid grid, GLOBAL_MEM const float* state,
+                                          GLOBAL_MEM const float* bed, int side, int along, int depth) {
   const Index i = index_from_side(grid, side, along, depth);
   const Flow q = load_flow(grid, state, i);
   const SideCell cell = {q.h, inwards(side) * (is_upright(side) ? q.hu : q.hv),
@@ -53,8 +55,8 @@ PORTABLE SideCell load_from_side(Grid grid, GLOBAL const float* state, GLOBAL co
   return cell;
 }
 
-PORTABLE void store_from_side(Grid grid, GLOBAL float* state, GLOBAL float* bed, int side, int along,
-                              int depth, SideCell cell) {
+__device__ inline void store_from_side(Grid grid, GLOBAL_MEM float* state, GLOBAL_MEM float* bed, int side,
+                                       int along, int depth, SideCell cell) {
   const Index i = index_from_side(grid, side, along, depth);
   const float normal = inwards(side) * cell.entering;
   const Flow q = {cell.h, is_upright(side) ? normal : cell.sliding, is_upright(side) ? cell.sliding : normal};
@@ -65,12 +67,12 @@ PORTABLE void store_from_side(Grid grid, GLOBAL float* state, GLOBAL float* bed,
 /// All that ghosts are made from.
 typedef struct {
   const StageInput* in;
-  GLOBAL const Clock* clock;
-  GLOBAL const ForcingTimes* times;
-  GLOBAL const float* table;
-  GLOBAL const SideFace* faces;
-  GLOBAL const float* outside;
-  GLOBAL const float* outside_bed;
+  GLOBAL_MEM const Clock* clock;
+  GLOBAL_MEM const ForcingTimes* times;
+  GLOBAL_MEM const float* table;
+  GLOBAL_MEM const SideFace* faces;
+  GLOBAL_MEM const float* outside;
+  GLOBAL_MEM const float* outside_bed;
 } SideInput;
 
 /// The two ghosts beyond a face, and what the face lets in.
@@ -80,7 +82,7 @@ typedef struct {
 } Ghosts;
 
 /// Both are that cell, on a bed that goes on rising by `rise` with each cell outwards.
-PORTABLE Ghosts ghosts_on_slope(SideCell cell, float rise, float inflow) {
+__device__ inline Ghosts ghosts_on_slope(SideCell cell, float rise, float inflow) {
   Ghosts ghosts = {cell, cell, inflow};
   ghosts.near.bed += rise;
   ghosts.far.bed += 2.0F * rise;
@@ -88,7 +90,7 @@ PORTABLE Ghosts ghosts_on_slope(SideCell cell, float rise, float inflow) {
 }
 
 /// A wall mirrors the cells inside it, and a periodic side takes those of its opposite.
-PORTABLE Ghosts copied_ghosts(const StageInput* in, int kind, int side, int along) {
+__device__ inline Ghosts copied_ghosts(const StageInput* in, int kind, int side, int along) {
   const int count = cells_across(in->grid, side);
   Ghosts ghosts = {load_from_side(in->grid, in->from, in->bed, side, along, source_of_ghost(kind, 0, count)),
                    load_from_side(in->grid, in->from, in->bed, side, along, source_of_ghost(kind, 1, count)),
@@ -102,7 +104,8 @@ PORTABLE Ghosts copied_ghosts(const StageInput* in, int kind, int side, int alon
 }
 
 /// The face's flux is the inflow itself, so the ghosts decide only its momentum.
-PORTABLE Ghosts inflow_ghosts(const StageInput* in, int side, int along, SideCell edge, float inflow) {
+__device__ inline Ghosts inflow_ghosts(const StageInput* in, int side, int along, SideCell edge,
+                                       float inflow) {
   if (!(inflow > 0.0F) || edge.bed >= WALL_HEIGHT) return copied_ghosts(in, BOUNDARY_WALL, side, along);
   // Onto dry or steep ground it enters at the critical depth, where it is as fast as its own waves.
   const float critical = 1.0F / inverse_cube_root(max_of(inflow * inflow / in->water.gravity, 1e-30F));
@@ -121,7 +124,7 @@ PORTABLE Ghosts inflow_ghosts(const StageInput* in, int side, int along, SideCel
 
 /// A subcritical side takes one condition from outside and one from inside. A wave keeps the velocity inside.
 /// A level keeps the discharge, unless the water leaves faster than its waves and so cannot hear of it.
-PORTABLE Ghosts level_ghosts(Water water, int kind, SideCell edge, float level) {
+__device__ inline Ghosts level_ghosts(Water water, int kind, SideCell edge, float level) {
   if (kind == BOUNDARY_WAVE || -edge.entering <= edge.h * sqrtf(water.gravity * edge.h)) {
     const float depth = max_of(level - edge.bed, 0.0F);
     const float ratio = depth > water.dry_depth ? depth / max_of(edge.h, water.dry_depth) : 0.0F;
@@ -136,7 +139,7 @@ PORTABLE Ghosts level_ghosts(Water water, int kind, SideCell edge, float level) 
 /// A ghost that copied its neighbour would hold no level, and a sea would run away. So a sea goes on outside
 /// by itself, and the flux chooses what enters. A river carries on at its slope, which gives it its normal
 /// depth. On flat or rising land the outside is dry, and water falls freely off the edge.
-PORTABLE Ghosts open_ghosts(SideInput sides, int face, SideCell edge) {
+__device__ inline Ghosts open_ghosts(SideInput sides, int face, SideCell edge) {
   const Flow q = load_flow(outside_grid(sides.in->grid), sides.outside, face);
   const float fall = sides.faces[face].fall;
   const SideCell outside = {q.h, q.hv, q.hu, sides.outside_bed[face]};
@@ -146,7 +149,7 @@ PORTABLE Ghosts open_ghosts(SideInput sides, int face, SideCell edge) {
   return fall > 0.0F ? ghosts_on_slope(river, -fall, NO_INFLOW) : ghosts_on_slope(land, 0.0F, NO_INFLOW);
 }
 
-PORTABLE Ghosts ghosts_at(SideInput sides, int kind, int side, int along) {
+__device__ inline Ghosts ghosts_at(SideInput sides, int kind, int side, int along) {
   if (kind == BOUNDARY_WALL || kind == BOUNDARY_PERIODIC) return copied_ghosts(sides.in, kind, side, along);
   const SideCell edge = load_from_side(sides.in->grid, sides.in->from, sides.in->bed, side, along, 0);
   const int face = face_index(sides.in->grid, side, along);
@@ -164,12 +167,12 @@ PORTABLE Ghosts ghosts_at(SideInput sides, int kind, int side, int along) {
   return open_ghosts(sides, face, edge);
 }
 
-PORTABLE int copies_cells(int kind) { return kind == BOUNDARY_WALL || kind == BOUNDARY_PERIODIC; }
+__device__ inline int copies_cells(int kind) { return kind == BOUNDARY_WALL || kind == BOUNDARY_PERIODIC; }
 
 /// A ghost's slope along its side needs the corner at that side's end. Beside a wall or a periodic side, the
 /// corner must be the image of the other side's ghost, or the face there would leak.
-PORTABLE void fill_corner(SideInput sides, Boundaries boundaries, int upright, int level, GLOBAL float* state,
-                          GLOBAL float* bed) {
+__device__ inline void fill_corner(SideInput sides, Boundaries boundaries, int upright, int level,
+                                   GLOBAL_MEM float* state, GLOBAL_MEM float* bed) {
   const Grid grid = sides.in->grid;
   const int copier = copies_cells(boundaries.kind[upright]) ? upright : level;
   const int side = copier == upright ? level : upright;
@@ -184,15 +187,14 @@ PORTABLE void fill_corner(SideInput sides, Boundaries boundaries, int upright, i
 
 /// Items run along a side in x, and through the sides in y. Two more at the end of an upright side take its
 /// corners.
-KERNEL void fill_water_ghosts(Item item, Grid grid, Water water, Stage stage, Boundaries boundaries,
-                              Tiling tiling, GLOBAL const Clock* clock, GLOBAL const ForcingTimes* times,
-                              GLOBAL const float* table, GLOBAL const SideFace* faces,
-                              GLOBAL const float* outside, GLOBAL const float* outside_bed,
-                              GLOBAL const float* friction_map, GLOBAL const float* rain_map,
-                              GLOBAL float* state, GLOBAL float* bed, GLOBAL float* inflows,
-                              GLOBAL unsigned* flags) {
-  const int side = item.y;
-  const int past_end = item.x - cells_along(grid, side);
+__device__ inline void fill_water_ghosts(ThreadIndex thread, Grid grid, Water water, Stage stage,
+                                         Boundaries boundaries, Tiling tiling, const Clock* clock,
+                                         const ForcingTimes* times, const float* table, const SideFace* faces,
+                                         const float* outside, const float* outside_bed,
+                                         const float* friction_map, const float* rain_map, float* state,
+                                         float* bed, float* inflows, unsigned* flags) {
+  const int side = thread.y;
+  const int past_end = thread.x - cells_along(grid, side);
   if (past_end >= (is_upright(side) ? 2 : 0)) return;
   const StageInput input = {grid, water,        stage,   water_step(clock, stage), 0.0F, state,
                             bed,  friction_map, rain_map};
@@ -202,22 +204,22 @@ KERNEL void fill_water_ghosts(Item item, Grid grid, Water water, Stage stage, Bo
     fill_corner(sides, boundaries, side, SIDE_BOTTOM + past_end, state, bed);
     return;
   }
-  const Ghosts ghosts = ghosts_at(sides, boundaries.kind[side], side, item.x);
-  store_from_side(grid, state, bed, side, item.x, -1, ghosts.near);
-  store_from_side(grid, state, bed, side, item.x, -2, ghosts.far);
-  inflows[face_index(grid, side, item.x)] = ghosts.inflow;
+  const Ghosts ghosts = ghosts_at(sides, boundaries.kind[side], side, thread.x);
+  store_from_side(grid, state, bed, side, thread.x, -1, ghosts.near);
+  store_from_side(grid, state, bed, side, thread.x, -2, ghosts.far);
+  inflows[face_index(grid, side, thread.x)] = ghosts.inflow;
   if (ghosts.inflow > 0.0F || (ghosts.inflow == ANY_INFLOW && ghosts.near.h > water.dry_depth)) {
-    const Item edge = cell_from_side(grid, side, item.x, 0);
+    const ThreadIndex edge = cell_from_side(grid, side, thread.x, 0);
     wake_tile(tiling, flags, edge.x, edge.y);
   }
 }
 
 /// Copies the water outside, and gives each side's row two ghosts at either end, after the side that it meets
 /// there.
-KERNEL void copy_outside(Item item, Grid grid, Boundaries boundaries, GLOBAL const float* state,
-                         GLOBAL const float* bed, GLOBAL const float* outside, GLOBAL float* copy) {
-  const int side = item.y;
-  const int along = item.x - REACH;
+__device__ inline void copy_outside(ThreadIndex thread, Grid grid, Boundaries boundaries, const float* state,
+                                    const float* bed, const float* outside, float* copy) {
+  const int side = thread.y;
+  const int along = thread.x - REACH;
   const int count = cells_along(grid, side);
   if (boundaries.kind[side] != BOUNDARY_OPEN || along >= count + REACH) return;
   Flow q = load_flow(outside_grid(grid), outside, face_index(grid, side, along));
@@ -240,14 +242,14 @@ KERNEL void copy_outside(Item item, Grid grid, Boundaries boundaries, GLOBAL con
 /// Beyond an open side, the initial state is taken to go on for ever, so it changes only along the side. A
 /// wave that runs along the side then keeps its shape, and no crest is held up for good.
 /// `open_sides` has a bit for each side.
-KERNEL void advance_outside(Item item, Grid grid, Water water, Stage stage, int open_sides,
-                            GLOBAL const Clock* clock, GLOBAL const SideFace* faces,
-                            GLOBAL const float* outside_bed, GLOBAL const float* outside_friction,
-                            GLOBAL const float* copy, GLOBAL float* outside) {
-  const int side = item.y;
-  const int face = face_index(grid, side, item.x);
+__device__ inline void advance_outside(ThreadIndex thread, Grid grid, Water water, Stage stage,
+                                       int open_sides, const Clock* clock, const SideFace* faces,
+                                       const float* outside_bed, const float* outside_friction,
+                                       const float* copy, float* outside) {
+  const int side = thread.y;
+  const int face = face_index(grid, side, thread.x);
   // A river that comes in is driven by its slope, which this row knows nothing of.
-  const int moves = (open_sides >> side) & (item.x < cells_along(grid, side)) & (clock->step.dt > 0.0F) &
+  const int moves = (open_sides >> side) & (thread.x < cells_along(grid, side)) & (clock->step.dt > 0.0F) &
                     (faces[face].fall >= 0.0F);
   WaterStep now = water_step(clock, stage);
   water.has_friction_map = 1;

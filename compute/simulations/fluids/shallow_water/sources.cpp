@@ -1,7 +1,8 @@
 #include "compute/simulations/fluids/shallow_water/sources.h"
 
-#include <format>
 #include <numbers>
+
+#include "compute/base/format.h"
 
 namespace warpglass::shallow_water {
 namespace {
@@ -27,7 +28,7 @@ double covered_area(double radius, Rectangle cell) {
 Sources::Sources(Device& device, const Ground& ground, const Rows& rows, const std::vector<bool>& walls)
     : ground_(&ground) {
   if (rows.source.list().size() > max_sources)
-    throw InputError("sources", std::format("there may be at most {}", max_sources));
+    throw InputError("sources", formatted("there may be at most {}", max_sources));
   std::vector<SourceShare> shares;
   for (const Value& row : rows.source.list()) {
     try {
@@ -38,7 +39,7 @@ Sources::Sources(Device& device, const Ground& ground, const Rows& rows, const s
       const Point given{number(0), number(1)};
       Circle circle{.centre = located(given, ground.georeference().get()),
                     .radius = number(2),
-                    .label = discharge.is_number() ? std::format("{:g} m³/s", discharge.number()) : ""};
+                    .label = discharge.is_number() ? formatted("{:g} m³/s", discharge.number()) : ""};
       if (std::isnan(circle.radius) || circle.radius < 0 || circle.radius >= 1e12)
         throw InputError("its radius must be finite, and not negative");
       const Formula formula = place_formula("sources", discharge.typed(), ground.definitions);
@@ -50,7 +51,7 @@ Sources::Sources(Device& device, const Ground& ground, const Rows& rows, const s
       discharges_.push_back(formula);
     } catch (const InputError& error) {
       if (!error.key().empty() && error.key() != "sources") throw;
-      throw InputError("sources", std::format("row {}: {}", circles_.size() + 1, error.what()));
+      throw InputError("sources", formatted("row {}: {}", circles_.size() + 1, error.what()));
     }
   }
   std::ranges::stable_sort(
@@ -70,8 +71,8 @@ void Sources::fraction_out(Circle& circle, Point given, const std::vector<bool>&
   };
   if (const Point inside = nearest(centre.x, centre.y);
       !(std::hypot(inside.x - centre.x, inside.y - centre.y) < radius)) {
-    throw InputError(std::format("the source at ({}, {}) {}", given.x, given.y,
-                                 outside_text(given, {domain.extent, ground_->georeference()})));
+    throw InputError(formatted("the source at ({}, {}) {}", given.x, given.y,
+                               outside_text(given, {domain.extent, ground_->georeference()})));
   }
   const Size first = domain.cell_at(nearest(centre.x - radius, centre.y - radius));
   const Size last = domain.cell_at(nearest(centre.x + radius, centre.y + radius));
@@ -93,7 +94,7 @@ void Sources::fraction_out(Circle& circle, Point given, const std::vector<bool>&
     }
   }
   if (!has_data)
-    throw InputError(std::format("the source at ({}, {}) is on cells with no data", given.x, given.y));
+    throw InputError(formatted("the source at ({}, {}) is on cells with no data", given.x, given.y));
   for (SourceShare& fraction : std::span(shares).subspan(own)) {
     fraction.depth_per_volume = static_cast<float>(fraction.depth_per_volume / total / ground_->cell_area());
     circle.depth_per_volume = std::max<double>(circle.depth_per_volume, fraction.depth_per_volume);
@@ -110,8 +111,8 @@ std::vector<double> Sources::values(Interval times) const {
     if (Interval{0, 1e15}.contains(discharges[i])) continue;
     throw InputError(
         "sources",
-        std::format("row {}: its discharge is {:.6g} at t = {:.6g}, but must be finite and not negative",
-                    i + 1, discharges[i], times.at(0.5)));
+        formatted("row {}: its discharge is {:.6g} at t = {:.6g}, but must be finite and not negative", i + 1,
+                  discharges[i], times.at(0.5)));
   }
   return discharges;
 }

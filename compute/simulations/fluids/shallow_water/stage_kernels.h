@@ -12,13 +12,13 @@ typedef struct {
   Stage stage;
   WaterStep now;
   float rain;
-  GLOBAL const float* from;
-  GLOBAL const float* bed;
-  GLOBAL const float* friction_map;
-  GLOBAL const float* rain_map;
+  GLOBAL_MEM const float* from;
+  GLOBAL_MEM const float* bed;
+  GLOBAL_MEM const float* friction_map;
+  GLOBAL_MEM const float* rain_map;
 } StageInput;
 
-PORTABLE WaterCell cell_at(const StageInput* in, Index i) {
+__device__ inline WaterCell cell_at(const StageInput* in, Index i) {
   return water_cell(in->water, load_flow(in->grid, in->from, i), in->bed[i]);
 }
 
@@ -28,7 +28,7 @@ typedef struct {
   WaterSlopes x, y;
 } Reconstruction;
 
-PORTABLE Reconstruction reconstruct(const StageInput* in, Index i) {
+__device__ inline Reconstruction reconstruct(const StageInput* in, Index i) {
   const WaterCell here = cell_at(in, i);
   const WaterSlopes x = water_slopes(cell_at(in, i - 1), here, cell_at(in, i + 1), in->stage.theta);
   const WaterSlopes y =
@@ -40,31 +40,32 @@ PORTABLE Reconstruction reconstruct(const StageInput* in, Index i) {
   return result;
 }
 
-PORTABLE Reconstruction reconstruct_at(const StageInput* in, GLOBAL const float* inflows, int x, int y) {
+__device__ inline Reconstruction reconstruct_at(const StageInput* in, GLOBAL_MEM const float* inflows, int x,
+                                                int y) {
   Reconstruction result = reconstruct(in, cell_index(in->grid, x, y));
   result.cell = with_side_limits(in->grid, inflows, x, y, result.cell);
   return result;
 }
 
-PORTABLE WaterFlux x_flux(const StageInput* in, Reconstruction west, Reconstruction east) {
+__device__ inline WaterFlux x_flux(const StageInput* in, Reconstruction west, Reconstruction east) {
   return water_flux(in->water, east_face(west.cell, west.x), west_face(east.cell, east.x),
                     in->now.step.least_speed_x);
 }
 
-PORTABLE WaterFlux y_flux(const StageInput* in, Reconstruction south, Reconstruction north) {
+__device__ inline WaterFlux y_flux(const StageInput* in, Reconstruction south, Reconstruction north) {
   return water_flux(in->water, north_face(south.cell, south.y), south_face(north.cell, north.y),
                     in->now.step.least_speed_y);
 }
 
 /// Choosing needs no branch, which would stop a CPU's loop from vectorising.
-PORTABLE Flow either_flow(int is_first, Flow first, Flow second) {
+__device__ inline Flow either_flow(int is_first, Flow first, Flow second) {
   const Flow chosen = {is_first ? first.h : second.h, is_first ? first.hu : second.hu,
                        is_first ? first.hv : second.hv};
   return chosen;
 }
 
-PORTABLE void advance_cell(const StageInput* in, GLOBAL const float* inflows, int x, int y,
-                           GLOBAL float* to) {
+__device__ inline void advance_cell(const StageInput* in, GLOBAL_MEM const float* inflows, int x, int y,
+                                    GLOBAL_MEM float* to) {
   const Index i = cell_index(in->grid, x, y);
   const Reconstruction here = reconstruct_at(in, inflows, x, y);
   Flow partial = after_x_fluxes(in->now, here.cell, x_flux(in, reconstruct_at(in, inflows, x - 1, y), here),
@@ -82,29 +83,29 @@ PORTABLE void advance_cell(const StageInput* in, GLOBAL const float* inflows, in
 }
 
 /// One stage of every cell.
-KERNEL void water_stage(Item item, Grid grid, Water water, Stage stage, GLOBAL const Clock* clock,
-                        GLOBAL const float* rain, GLOBAL const float* from, GLOBAL const float* bed,
-                        GLOBAL const float* friction_map, GLOBAL const float* rain_map,
-                        GLOBAL const float* inflows, GLOBAL float* to) {
+__device__ inline void water_stage(ThreadIndex thread, Grid grid, Water water, Stage stage,
+                                   const Clock* clock, const float* rain, const float* from, const float* bed,
+                                   const float* friction_map, const float* rain_map, const float* inflows,
+                                   float* to) {
   const StageInput input = {grid, water,        stage,   water_step(clock, stage), *rain, from,
                             bed,  friction_map, rain_map};
   const StageInput* in = &input;
-  advance_cell(in, inflows, item.x, item.y, to);
+  advance_cell(in, inflows, thread.x, thread.y, to);
 }
 
 /// The same, but an item in a dry tile leaves at once. survey_water completes the flags.
-KERNEL void water_stage_in_wet_tiles(Item item, Grid grid, Water water, Stage stage,
-                                     GLOBAL const Clock* clock, GLOBAL const float* rain,
-                                     GLOBAL const float* from, GLOBAL const float* bed,
-                                     GLOBAL const float* friction_map, GLOBAL const float* rain_map,
-                                     GLOBAL const float* inflows, GLOBAL float* to, Tiling tiling,
-                                     GLOBAL const unsigned* from_flags, GLOBAL unsigned* to_flags) {
+__device__ inline void water_stage_in_wet_tiles(ThreadIndex thread, Grid grid, Water water, Stage stage,
+                                                const Clock* clock, const float* rain, const float* from,
+                                                const float* bed, const float* friction_map,
+                                                const float* rain_map, const float* inflows, float* to,
+                                                Tiling tiling, const unsigned* from_flags,
+                                                unsigned* to_flags) {
   const TilePlan plan =
-      plan_tile(tiling, stage, *rain, from_flags, item.x / tiling.columns, item.y / tiling.rows);
-  if (item.x % tiling.columns == 0 && item.y % tiling.rows == 0)
-    to_flags[tile_of(tiling, item.x, item.y)] = plan.flags;
+      plan_tile(tiling, stage, *rain, from_flags, thread.x / tiling.columns, thread.y / tiling.rows);
+  if (thread.x % tiling.columns == 0 && thread.y % tiling.rows == 0)
+    to_flags[tile_of(tiling, thread.x, thread.y)] = plan.flags;
   if (plan.is_computed)
-    water_stage(item, grid, water, stage, clock, rain, from, bed, friction_map, rain_map, inflows, to);
+    water_stage(thread, grid, water, stage, clock, rain, from, bed, friction_map, rain_map, inflows, to);
 }
 
 /// What a survey does, besides setting the tiles' flags.
@@ -112,25 +113,25 @@ enum { SURVEY_RATE = 1, SURVEY_FLOOD = 2, SURVEY_CHANGED_TILES_ONLY = 4 };
 
 /// An atomic would stop a CPU from vectorising the stage, so this is a launch of its own. An item takes a
 /// column of one tile.
-KERNEL void survey_water(Item item, Grid grid, Water water, Tiling tiling, int tasks,
-                         GLOBAL const Clock* clock, GLOBAL const float* state, GLOBAL unsigned* flags,
-                         GLOBAL float* maps, GLOBAL unsigned* fastest) {
-  GLOBAL unsigned* own_flags = flags + tile_of(tiling, item.x, item.y * tiling.rows);
+__device__ inline void survey_water(ThreadIndex thread, Grid grid, Water water, Tiling tiling, int tasks,
+                                    const Clock* clock, const float* state, unsigned* flags, float* maps,
+                                    unsigned* fastest) {
+  GLOBAL_MEM unsigned* own_flags = flags + tile_of(tiling, thread.x, thread.y * tiling.rows);
   if ((tasks & SURVEY_CHANGED_TILES_ONLY) && !(*own_flags & TILE_CHANGED)) return;
   unsigned rate = 0;
   unsigned wet = 0;
-  for (int y = item.y * tiling.rows; y < (item.y + 1) * tiling.rows && y < grid.rows; ++y) {
-    const WaterCell cell = water_cell(water, load_flow(grid, state, cell_index(grid, item.x, y)), 0.0F);
+  for (int y = thread.y * tiling.rows; y < (thread.y + 1) * tiling.rows && y < grid.rows; ++y) {
+    const WaterCell cell = water_cell(water, load_flow(grid, state, cell_index(grid, thread.x, y)), 0.0F);
     const unsigned own = water_rate(grid, water, cell);
     rate = own > rate ? own : rate;
-    if (tiling.skips && cell.h > water.dry_depth) wet |= wet_flags(tiling, item.x, y);
+    if (tiling.skips && cell.h > water.dry_depth) wet |= wet_flags(tiling, thread.x, y);
     if (!(tasks & SURVEY_FLOOD)) continue;
-    const Index i = flood_index(grid, item.x, y);
+    const Index i = flood_index(grid, thread.x, y);
     store_record(flood_plane(grid), maps, i,
                  with_cell(load_record(flood_plane(grid), maps, i), cell, clock->time.high));
   }
-  if (wet != 0) atomic_set_bits(own_flags, wet);
-  if ((tasks & SURVEY_RATE) && rate != 0) keep_largest(fastest, rate);
+  if (wet != 0) atomicOr(own_flags, wet);
+  if ((tasks & SURVEY_RATE) && rate != 0) atomicMax(fastest, rate);
 }
 
 /// The face on the low side of a cell, through which the flow is counted.
@@ -141,12 +142,12 @@ typedef struct {
 } CountedFace;
 
 /// Finds the discharge through chosen faces again, as the stage does. `discharges` ends as the step's mean.
-KERNEL void count_discharges(Item item, Grid grid, Water water, Stage stage, GLOBAL const Clock* clock,
-                             GLOBAL const float* rain, GLOBAL const float* from, GLOBAL const float* bed,
-                             GLOBAL const float* friction_map, GLOBAL const float* rain_map,
-                             GLOBAL const float* inflows, int row_length, GLOBAL const CountedFace* faces,
-                             GLOBAL float* discharges) {
-  const int index = item.y * row_length + item.x;
+__device__ inline void count_discharges(ThreadIndex thread, Grid grid, Water water, Stage stage,
+                                        const Clock* clock, const float* rain, const float* from,
+                                        const float* bed, const float* friction_map, const float* rain_map,
+                                        const float* inflows, int row_length, const CountedFace* faces,
+                                        float* discharges) {
+  const int index = thread.y * row_length + thread.x;
   const CountedFace face = faces[index];
   const StageInput input = {grid, water,        stage,   water_step(clock, stage), *rain, from,
                             bed,  friction_map, rain_map};

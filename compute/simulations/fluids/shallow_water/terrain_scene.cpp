@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/value.h"
 #include "compute/simulations/fluids/shallow_water/settings.h"
 
@@ -22,7 +22,7 @@ std::string scene_for_terrain(const std::string& path, const Values& given) {
       range.low < 0 && range.high > 0 ? 0 : std::max(heights[heights.size() / 6], range.at(0.1));
   const double crossing_seconds = side / std::sqrt(9.81 * (level - range.low));
   const double refine = std::max(std::floor(256.0 / std::max(terrain.cells.x, terrain.cells.y)), 1.0);
-  return std::format(R"(format = 1
+  return formatted(R"(format = 1
 simulation = "shallow-water"
 title = {}
 description = "Your terrain, flooded to a level. Click to drop water, make it rain, or dig with the brushes."
@@ -51,9 +51,9 @@ contours = 24
 speed = {:.2g}
 at_end = "continue"
 )",
-                     Value(std::filesystem::path(path).filename().string()).literal(), level, range.low,
-                     range.high, Value(path).literal(), 2 * crossing_seconds, refine, refine,
-                     std::clamp(2 * range.width() / side, 0.05, 0.25), crossing_seconds / 8);
+                   Value(std::filesystem::path(path).filename().string()).literal(), level, range.low,
+                   range.high, Value(path).literal(), 2 * crossing_seconds, refine, refine,
+                   std::clamp(2 * range.width() / side, 0.05, 0.25), crossing_seconds / 8);
 }
 
 }  // namespace warpglass::shallow_water

@@ -1,8 +1,8 @@
 #include "compute/simulations/fluids/shallow_water/tools.h"
 
 #include <cmath>
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/simulations/fluids/shallow_water/inputs.h"
 
@@ -42,7 +42,7 @@ Values place_source(const Drag& drag) {
   const double discharge =
       0.05 * radius * radius * std::sqrt(drag.parameters.at("gravity").number() * radius);
   rows.emplace_back(Value::List{rounded(drag, drag.from.x), rounded(drag, drag.from.y), radius,
-                                parse_number(std::format("{:.2g}", discharge)).value_or(0)});
+                                parse_number(formatted("{:.2g}", discharge)).value_or(0)});
   return {{"sources", rows}};
 }
 

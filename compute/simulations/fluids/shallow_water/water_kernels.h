@@ -41,11 +41,11 @@ typedef struct {
 // NOLINTEND(modernize-macro-to-enum)
 
 /// From −½ to ½ of a float's last place.
-PORTABLE float dither_of(unsigned step, unsigned multiplier) {
+__device__ inline float dither_of(unsigned step, unsigned multiplier) {
   return ((float)((step * multiplier) >> 16) - 32767.5F) * (1.0F / 65536.0F / 8388608.0F);
 }
 
-PORTABLE WaterStep water_step(GLOBAL const Clock* clock, Stage stage) {
+__device__ inline WaterStep water_step(GLOBAL_MEM const Clock* clock, Stage stage) {
   const WaterStep result = {
       clock->step, 1.0F / max_of(clock->step.dt_over_dx, 1e-20F),
       1.0F / max_of(clock->step.dt_over_dy, 1e-20F),
@@ -58,12 +58,12 @@ typedef struct {
   float h, hu, hv;
 } Flow;
 
-PORTABLE Flow load_flow(Grid grid, GLOBAL const float* state, Index i) {
+__device__ inline Flow load_flow(Grid grid, GLOBAL_MEM const float* state, Index i) {
   const Flow q = {state[i], state[grid.plane + i], state[2 * grid.plane + i]};
   return q;
 }
 
-PORTABLE void store_flow(Grid grid, GLOBAL float* state, Index i, Flow q) {
+__device__ inline void store_flow(Grid grid, GLOBAL_MEM float* state, Index i, Flow q) {
   state[i] = q.h;
   state[grid.plane + i] = q.hu;
   state[2 * grid.plane + i] = q.hv;
@@ -73,7 +73,7 @@ typedef struct {
   float h, u, v, bed;
 } WaterCell;
 
-PORTABLE WaterCell water_cell(Water water, Flow q, float bed) {
+__device__ inline WaterCell water_cell(Water water, Flow q, float bed) {
   // A dry cell has no discharge, so its velocity comes out as zero.
   const float inverse_h = 1.0F / max_of(q.h, water.dry_depth);
   const WaterCell cell = {q.h, q.hu * inverse_h, q.hv * inverse_h, bed};
@@ -87,9 +87,9 @@ typedef struct {
   float sill;     ///< How far the lower of the two neighbours' beds stands above this one's.
 } WaterSlopes;
 
-PORTABLE float minmod_of_two(float a, float b) { return minmod(a, b, b); }
+__device__ inline float minmod_of_two(float a, float b) { return minmod(a, b, b); }
 
-PORTABLE WaterSlopes water_slopes(WaterCell before, WaterCell here, WaterCell after, float theta) {
+__device__ inline WaterSlopes water_slopes(WaterCell before, WaterCell here, WaterCell after, float theta) {
   const float h_behind = here.h - before.h;
   const float h_ahead = after.h - here.h;
   const float bed_behind = here.bed - before.bed;
@@ -116,14 +116,14 @@ PORTABLE WaterSlopes water_slopes(WaterCell before, WaterCell here, WaterCell af
 }
 
 /// Manning friction slows water by this much, times its speed, times its velocity. `friction` is g·n².
-PORTABLE float manning_drag(Water water, float friction, float h) {
+__device__ inline float manning_drag(Water water, float friction, float h) {
   const float root = inverse_cube_root(max_of(h, water.dry_depth));
   return friction * ((root * root) * (root * root));
 }
 
 /// The fraction of its velocity that water keeps against friction. It is the exact root of the implicit step,
 /// so a steady flow has the same depth at any dt.
-PORTABLE float kept_by_friction(float dt_times_drag, float u, float v) {
+__device__ inline float kept_by_friction(float dt_times_drag, float u, float v) {
   return 1.0F / (0.5F + sqrtf(0.25F + dt_times_drag * sqrtf(u * u + v * v)));
 }
 
@@ -134,8 +134,8 @@ typedef struct {
 } WaterSources;
 
 /// `rain` is the rate in this step, which its map multiplies. A map that is absent is a single one.
-PORTABLE WaterSources sources_at(Water water, float rain, GLOBAL const float* friction_map,
-                                 GLOBAL const float* rain_map, Index i, float bed) {
+__device__ inline WaterSources sources_at(Water water, float rain, GLOBAL_MEM const float* friction_map,
+                                          GLOBAL_MEM const float* rain_map, Index i, float bed) {
   const WaterSources sources = {water.friction * friction_map[i * water.has_friction_map],
                                 (bed < WALL_HEIGHT ? rain : 0.0F) * rain_map[i * water.has_rain_map]};
   return sources;
@@ -152,8 +152,8 @@ typedef struct {
 
 /// `has_sources` is a constant, with which a compiler can leave friction and rain out. `drag` is the cell's
 /// own.
-PORTABLE Predicted predict(Water water, WaterStep now, int predicts, int has_sources, float drag, float rain,
-                           WaterCell cell, WaterSlopes x, WaterSlopes y) {
+__device__ inline Predicted predict(Water water, WaterStep now, int predicts, int has_sources, float drag,
+                                    float rain, WaterCell cell, WaterSlopes x, WaterSlopes y) {
   const float kx = now.step.dt_over_dx;
   const float ky = now.step.dt_over_dy;
   const int is_wet = cell.h > water.dry_depth;
@@ -205,23 +205,23 @@ typedef struct {
   float most;  ///< The largest discharge that may leave this side.
 } WaterFace;
 
-PORTABLE WaterFace west_face(Predicted cell, WaterSlopes x) {
+__device__ inline WaterFace west_face(Predicted cell, WaterSlopes x) {
   const WaterFace face = {cell.h - x.h, cell.u - x.u, cell.v - x.v, cell.rise - x.w, cell.max_west};
   return face;
 }
 
-PORTABLE WaterFace east_face(Predicted cell, WaterSlopes x) {
+__device__ inline WaterFace east_face(Predicted cell, WaterSlopes x) {
   const WaterFace face = {cell.h + x.h, cell.u + x.u, cell.v + x.v, cell.rise + x.w - x.w_ahead,
                           cell.max_east};
   return face;
 }
 
-PORTABLE WaterFace south_face(Predicted cell, WaterSlopes y) {
+__device__ inline WaterFace south_face(Predicted cell, WaterSlopes y) {
   const WaterFace face = {cell.h - y.h, cell.v - y.v, cell.u - y.u, cell.rise - y.w, cell.max_south};
   return face;
 }
 
-PORTABLE WaterFace north_face(Predicted cell, WaterSlopes y) {
+__device__ inline WaterFace north_face(Predicted cell, WaterSlopes y) {
   const WaterFace face = {cell.h + y.h, cell.v + y.v, cell.u + y.u, cell.rise + y.w - y.w_ahead,
                           cell.max_north};
   return face;
@@ -229,23 +229,26 @@ PORTABLE WaterFace north_face(Predicted cell, WaterSlopes y) {
 
 /// Arrays that have a value for each face on the edge of the grid hold the four sides in turn, each with two
 /// spare places at either end.
-PORTABLE int side_length(Grid grid) {
+__device__ inline int side_length(Grid grid) {
   return (grid.columns > grid.rows ? grid.columns : grid.rows) + 2 * REACH;
 }
-PORTABLE int face_index(Grid grid, int side, int along) { return side * side_length(grid) + REACH + along; }
+__device__ inline int face_index(Grid grid, int side, int along) {
+  return side * side_length(grid) + REACH + along;
+}
 
 /// What such a face lets in, if it is not a given discharge.
 #define ANY_INFLOW (-1.0F)
 #define NO_INFLOW (-2.0F)
 
-PORTABLE float max_from_ghost(float most, float inflow) {
+__device__ inline float max_from_ghost(float most, float inflow) {
   return inflow == ANY_INFLOW ? most : max_of(inflow, 0.0F);
 }
-PORTABLE float max_to_ghost(float most, float inflow) { return inflow >= 0.0F ? -inflow : most; }
+__device__ inline float max_to_ghost(float most, float inflow) { return inflow >= 0.0F ? -inflow : most; }
 
 /// Changes only a cell next to a side, or a ghost. A given inflow is both the most and the least that crosses
 /// its face, so it is the flux itself.
-PORTABLE Predicted with_side_limits(Grid grid, GLOBAL const float* inflows, int x, int y, Predicted cell) {
+__device__ inline Predicted with_side_limits(Grid grid, GLOBAL_MEM const float* inflows, int x, int y,
+                                             Predicted cell) {
   const float left = inflows[face_index(grid, SIDE_LEFT, y)];
   const float right = inflows[face_index(grid, SIDE_RIGHT, y)];
   const float bottom = inflows[face_index(grid, SIDE_BOTTOM, x)];
@@ -272,12 +275,12 @@ typedef struct {
 /// surface's slope would do work on more water than it moves: a rough bed would make energy, and slow long
 /// waves. A step under a hundredth of the depth is only a smooth bed's truncation error, and a larger
 /// speed-up than this is unstable.
-PORTABLE float carried_depth(float h, float above_step) {
+__device__ inline float carried_depth(float h, float above_step) {
   return max_of(min_of(0.99F * h, 1.4F * above_step), above_step);
 }
 
 /// The central-upwind flux; see central_upwind for `least_speed`.
-PORTABLE WaterFlux water_flux(Water water, WaterFace left, WaterFace right, float least_speed) {
+__device__ inline WaterFlux water_flux(Water water, WaterFace left, WaterFace right, float least_speed) {
   // Hydrostatic reconstruction (Audusse and others, 2004): only water above the higher bed can cross.
   const float fall = left.w - right.w;
   const int overlooked = (water.least_step > 0.0F) & (fabsf(fall) < water.least_step);
@@ -308,14 +311,14 @@ PORTABLE WaterFlux water_flux(Water water, WaterFace left, WaterFace right, floa
 }
 
 /// A cell part of the way through its update: h is the change in its depth, and hu and hv are its discharges.
-PORTABLE Flow after_x_fluxes(WaterStep now, Predicted cell, WaterFlux west, WaterFlux east) {
+__device__ inline Flow after_x_fluxes(WaterStep now, Predicted cell, WaterFlux west, WaterFlux east) {
   const float k = now.step.dt_over_dx;
   const Flow partial = {k * (west.mass - east.mass), cell.hu + k * (west.normal_right - east.normal_left),
                         cell.hv + k * (west.tangential - east.tangential)};
   return partial;
 }
 
-PORTABLE Flow after_y_fluxes(WaterStep now, Flow partial, WaterFlux south, WaterFlux north) {
+__device__ inline Flow after_y_fluxes(WaterStep now, Flow partial, WaterFlux south, WaterFlux north) {
   const float k = now.step.dt_over_dy;
   partial.h += k * (south.mass - north.mass);
   partial.hu += k * (south.tangential - north.tangential);
@@ -326,13 +329,13 @@ PORTABLE Flow after_y_fluxes(WaterStep now, Flow partial, WaterFlux south, Water
 /// h + change. Light rain on a lake, or a river that has nearly settled, changes h by less than a float can
 /// hold, step after step, and that water would vanish. `dither` moves the point at which the sum rounds up,
 /// so that it is right on average.
-PORTABLE float deepened(float h, float change, float dither) {
-  const float power_of_two = from_bits(bits_of(h) & 0x7F800000U);
+__device__ inline float deepened(float h, float change, float dither) {
+  const float power_of_two = __uint_as_float(__float_as_uint(h) & 0x7F800000U);
   return change == 0.0F ? h : h + (change + dither * power_of_two);
 }
 
 /// Friction over a whole step, at the depth that the step ends with.
-PORTABLE Flow slowed(Water water, WaterStep now, float friction, float h, Flow partial) {
+__device__ inline Flow slowed(Water water, WaterStep now, float friction, float h, Flow partial) {
   const float depth = max_of(h + partial.h, water.dry_depth);
   const float kept = kept_by_friction(now.step.dt * manning_drag(water, friction, depth) * (1.0F / depth),
                                       partial.hu, partial.hv);
@@ -341,13 +344,14 @@ PORTABLE Flow slowed(Water water, WaterStep now, float friction, float h, Flow p
   return partial;
 }
 
-PORTABLE Flow rained_on(WaterStep now, float rain, Flow partial) {
+__device__ inline Flow rained_on(WaterStep now, float rain, Flow partial) {
   partial.h += now.step.dt * rain;
   return partial;
 }
 
 /// Ends a stage of a cell of depth h. `earlier` is the state that the step began with, if the stage averages.
-PORTABLE Flow finish_stage(Water water, WaterStep now, int averages, float h, Flow partial, Flow earlier) {
+__device__ inline Flow finish_stage(Water water, WaterStep now, int averages, float h, Flow partial,
+                                    Flow earlier) {
   Flow q = {deepened(h, partial.h, now.dither), partial.hu, partial.hv};
   q.h = averages ? deepened(earlier.h, 0.5F * ((h - earlier.h) + partial.h), now.dither) : q.h;
   q.hu = averages ? 0.5F * (q.hu + earlier.hu) : q.hu;
@@ -362,7 +366,7 @@ PORTABLE Flow finish_stage(Water water, WaterStep now, int averages, float h, Fl
 
 /// Cells a second that this cell's fastest wave crosses, as bits. A dry cell has none, and a negative depth
 /// makes it NaN.
-PORTABLE unsigned water_rate(Grid grid, Water water, WaterCell cell) {
+__device__ inline unsigned water_rate(Grid grid, Water water, WaterCell cell) {
   const unsigned rate = crossing_rate(grid, cell.u, cell.v, sqrtf(water.gravity * cell.h));
-  return bits_of(cell.h) > bits_of(water.dry_depth) ? rate : 0U;
+  return __float_as_uint(cell.h) > __float_as_uint(water.dry_depth) ? rate : 0U;
 }

@@ -53,7 +53,7 @@ std::vector<float> Descent::minima_of(std::span<const Index> boxes) const {
     grid_.interpret(boxes, length, [&](std::size_t box, const Grid::Run& run) {
       float lowest = infinity();
       for (const float value : run.values) lowest = is_usable(value) != 0 ? min_of(lowest, value) : lowest;
-      keep_lowest(&minima[box], lowest);
+      atomic_min_float_if_lower(&minima[box], lowest);
     });
     return minima;
   }

@@ -4,10 +4,10 @@
 #include "compute/simulations/minimise/brute_force/slice_kernels.h"
 
 /// Lowers minima[i] to the lowest value in the box that starts at node boxes[i].
-KERNEL void lowest_in_boxes(Item item, Lattice lattice, Pieces pieces, GLOBAL const Index* boxes,
-                            GLOBAL const float* nodes, GLOBAL const float* constants, GLOBAL float* minima) {
-  const Index box = (pieces.first_item + item.x) / pieces.pieces_in_box;
-  const Index piece = (pieces.first_item + item.x) % pieces.pieces_in_box;
+__device__ inline void lowest_in_boxes(ThreadIndex thread, Lattice lattice, Pieces pieces, const Index* boxes,
+                                       const float* nodes, const float* constants, float* minima) {
+  const Index box = (pieces.first_item + thread.x) / pieces.pieces_in_box;
+  const Index piece = (pieces.first_item + thread.x) % pieces.pieces_in_box;
   const Index line = boxes[box] + piece / pieces.pieces_in_line * pieces.line_length;
   const int start = index_along(lattice, DIMENSION - 1, line);
   const int first = (int)(piece % pieces.pieces_in_line) * pieces.piece_length;
@@ -19,5 +19,5 @@ KERNEL void lowest_in_boxes(Item item, Lattice lattice, Pieces pieces, GLOBAL co
     const float value = objective(point, constants);
     if (is_usable(value)) lowest = min_of(lowest, value);
   }
-  keep_lowest(minima + box, lowest);
+  atomic_min_float_if_lower(minima + box, lowest);
 }

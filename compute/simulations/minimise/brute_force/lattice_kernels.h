@@ -10,12 +10,12 @@ typedef struct {
   int first[MOST_AXES];  ///< Where each axis starts in the table of coordinates.
 } Lattice;
 
-PORTABLE int index_along(Lattice lattice, int axis, Index number) {
+__device__ inline int index_along(Lattice lattice, int axis, Index number) {
   return (int)(number / lattice.stride[axis] % lattice.count[axis]);
 }
 
 /// From a table, so that any spacing costs the same. Past the end, it is the last node again.
-PORTABLE float node_at(Lattice lattice, GLOBAL const float* nodes, int axis, int index) {
+__device__ inline float node_at(Lattice lattice, GLOBAL_MEM const float* nodes, int axis, int index) {
   return nodes[lattice.first[axis] + clamp_index(index, lattice.count[axis])];
 }
 

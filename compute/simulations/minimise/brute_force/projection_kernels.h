@@ -19,25 +19,27 @@ typedef struct {
 } Projections;
 
 /// The cell of node i along axis a, and j along a later axis b. A step along z has its cells side by side.
-PORTABLE int cell_of(Projections maps, int a, int i, int b, int j) {
+__device__ inline int cell_of(Projections maps, int a, int i, int b, int j) {
   return maps.first_cell[b * (b - 1) / 2 + a] + (a == 2 ? i * maps.pitch[b] + j : j * maps.pitch[a] + i);
 }
 
-PORTABLE int voxel_of(Projections maps, int x, int y, int z) {
+__device__ inline int voxel_of(Projections maps, int x, int y, int z) {
   const int row = (z >> maps.voxel_shift[2]) * maps.voxels[1] + (y >> maps.voxel_shift[1]);
   return maps.first_voxel + row * maps.voxels[0] + (x >> maps.voxel_shift[0]);
 }
 
 /// Lowers each cell that a node lies in.
-PORTABLE void project_node(Projections maps, int axes, const int* index, float value, GLOBAL float* cells) {
+__device__ inline void project_node(Projections maps, int axes, const int* index, float value,
+                                    GLOBAL_MEM float* cells) {
   for (int b = 1; b < axes; ++b) {
-    for (int a = 0; a < b; ++a) keep_lowest(cells + cell_of(maps, a, index[a], b, index[b]), value);
+    for (int a = 0; a < b; ++a)
+      atomic_min_float_if_lower(cells + cell_of(maps, a, index[a], b, index[b]), value);
   }
-  if (axes > 2) keep_lowest(cells + voxel_of(maps, index[0], index[1], index[2]), value);
+  if (axes > 2) atomic_min_float_if_lower(cells + voxel_of(maps, index[0], index[1], index[2]), value);
 }
 
-KERNEL void clear_cells(Item item, int columns, int count, GLOBAL float* cells) {
-  if (item.y * columns + item.x < count) cells[item.y * columns + item.x] = infinity();
+__device__ inline void clear_cells(ThreadIndex thread, int columns, int count, float* cells) {
+  if (thread.y * columns + thread.x < count) cells[thread.y * columns + thread.x] = infinity();
 }
 
 /// A map's cells, and how many along each side make one pixel.
@@ -48,13 +50,13 @@ typedef struct {
 } Pooling;
 
 /// A pixel is the lowest of its cells, so that no narrow valley is lost; or NaN, if none has a value.
-KERNEL void pool_lowest(Item item, Pooling pooling, GLOBAL const float* cells, GLOBAL float* pixels) {
+__device__ inline void pool_lowest(ThreadIndex thread, Pooling pooling, const float* cells, float* pixels) {
   float lowest = infinity();
-  for (int j = item.y * pooling.factor[1]; j < (item.y + 1) * pooling.factor[1] && j < pooling.count[1];
+  for (int j = thread.y * pooling.factor[1]; j < (thread.y + 1) * pooling.factor[1] && j < pooling.count[1];
        ++j) {
-    for (int i = item.x * pooling.factor[0]; i < (item.x + 1) * pooling.factor[0] && i < pooling.count[0];
+    for (int i = thread.x * pooling.factor[0]; i < (thread.x + 1) * pooling.factor[0] && i < pooling.count[0];
          ++i)
       lowest = min_of(lowest, cells[pooling.first + i * pooling.stride[0] + j * pooling.stride[1]]);
   }
-  pixels[item.y * pooling.pixels_across + item.x] = lowest < infinity() ? lowest : not_a_number();
+  pixels[thread.y * pooling.pixels_across + thread.x] = lowest < infinity() ? lowest : not_a_number();
 }

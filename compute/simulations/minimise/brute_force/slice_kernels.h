@@ -5,15 +5,16 @@
 #include "compute/simulations/minimise/objective_kernels.h"
 
 /// The loop's length is a constant, so `point` stays in registers.
-PORTABLE void enter_node(Lattice lattice, GLOBAL const float* nodes, Index number, float* point) {
+__device__ inline void enter_node(Lattice lattice, GLOBAL_MEM const float* nodes, Index number,
+                                  float* point) {
   for (int axis = 0; axis < DIMENSION; ++axis)
     point[axis] = node_at(lattice, nodes, axis, index_along(lattice, axis, number));
 }
 
-KERNEL void evaluate_nodes(Item item, Lattice lattice, int first, GLOBAL const float* nodes,
-                           GLOBAL const float* constants, GLOBAL float* values) {
+__device__ inline void evaluate_nodes(ThreadIndex thread, Lattice lattice, int first, const float* nodes,
+                                      const float* constants, float* values) {
   float point[DIMENSION];
-  enter_node(lattice, nodes, first + item.x, point);
+  enter_node(lattice, nodes, first + thread.x, point);
   const float value = objective(point, constants);
-  values[first + item.x] = is_usable(value) ? value : not_a_number();
+  values[first + thread.x] = is_usable(value) ? value : not_a_number();
 }

@@ -1,8 +1,7 @@
 #include "compute/simulations/minimise/brute_force/sweep.h"
 
-#include <format>
-
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/device/launch.h"
 #include "compute/simulations/minimise/brute_force/sweep_cpu.h"
 
@@ -46,7 +45,7 @@ int lay_out(Projections& maps, const Device& device, std::span<const Ruler> rule
   device.require_memory(2 * (cells + voxels) * sizeof(float),
                         1.0 * maps.pitch[0] * maps.pitch[1] * sizeof(float));
   if (nodes > 4e18 || cells > max_cells)
-    throw InputError(std::format("{:.3g} nodes are too many to number", nodes));
+    throw InputError(formatted("{:.3g} nodes are too many to number", nodes));
   maps.first_voxel = static_cast<int>(cells);
   return static_cast<int>(cells + voxels);
 }
@@ -70,13 +69,13 @@ Interval edges_of(const Ruler& ruler, int pixels, int factor) {
 
 std::string sweep_source(int tile, int mapped_axes) {
   const auto including = [](const char* file) {
-    return std::format("#include \"compute/simulations/minimise/brute_force/{}_kernels.h\"\n", file);
+    return formatted("#include \"compute/simulations/minimise/brute_force/{}_kernels.h\"\n", file);
   };
   std::string text =
-      std::format("#define MAPPED_AXES {}\n", mapped_axes) + including("descent") + including("sweep");
+      formatted("#define MAPPED_AXES {}\n", mapped_axes) + including("descent") + including("sweep");
   // A whole tile would take so many registers that a processor had too few warps to keep its pipes full.
-  if (tile == largest_tile && mapped_axes == MOST_AXES) text += "#define BLOCKS_ON_A_PROCESSOR 3\n";
-  return tile > 1 ? text + std::format("#define TILE {}\n", tile) + including("tile") : text;
+  if (tile == largest_tile && mapped_axes == MOST_AXES) text += "#define MIN_BLOCKS_PER_SM 3\n";
+  return tile > 1 ? text + formatted("#define TILE {}\n", tile) + including("tile") : text;
 }
 
 Sweep::Sweep(const Objective& objective, std::vector<Ruler> rulers, std::vector<int> order, bool all_pairs)

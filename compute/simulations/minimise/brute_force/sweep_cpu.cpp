@@ -26,8 +26,8 @@ void count_gaps(std::span<const float> values, const SweepOutput& output) {
     unusable += 1 - is_usable(value);
     masked += value == masked_value() ? 1 : 0;
   }
-  count_far(output.counts + SKIPPED_NODES, unusable - masked);
-  count_far(output.counts + MASKED_NODES, masked);
+  atomic_add_64(output.counts + SKIPPED_NODES, unusable - masked);
+  atomic_add_64(output.counts + MASKED_NODES, masked);
 }
 
 /// The lanes hold a patch of v and w, while z and the columns take turns. So the interpreter keeps whatever
@@ -66,7 +66,7 @@ class PatchScanner {
         lower(0, x, 1, y, lowest);
         lower(0, x, 2, z, lowest);
         lower(1, y, 2, z, lowest);
-        keep_lowest(out_->cells + voxel_of(out_->maps, x, y, z), lowest);
+        atomic_min_float_if_lower(out_->cells + voxel_of(out_->maps, x, y, z), lowest);
       }
       project(over_z, {{0, x}, {1, y}});
       cpu::for_each_lane(0, lanes_, [&](int lane) { over_all[lane] = min_of(over_all[lane], over_z[lane]); });
@@ -84,7 +84,7 @@ class PatchScanner {
     return node_at(grid_->lattice(), grid_->nodes().data(), axis, index);
   }
   void lower(int a, int i, int b, int j, float value) const {
-    keep_lowest(out_->cells + cell_of(out_->maps, a, i, b, j), value);
+    atomic_min_float_if_lower(out_->cells + cell_of(out_->maps, a, i, b, j), value);
   }
 
   /// Gives the lowest of the values.

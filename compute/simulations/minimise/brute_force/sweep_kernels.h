@@ -12,8 +12,8 @@ typedef struct {
 } SweepLeg;
 
 /// Items that run at one time take different tiles of a few columns. So they seldom want the same cell.
-PORTABLE SweepLeg leg_of(Item item, Lattice lattice, Columns batch, int tile_side) {
-  Index number = batch.first_item + item.x;
+__device__ inline SweepLeg leg_of(ThreadIndex thread, Lattice lattice, Columns batch, int tile_side) {
+  Index number = batch.first_item + thread.x;
   int column = (int)(number % batch.abreast);
   SweepLeg leg;
   number /= batch.abreast;
@@ -30,10 +30,10 @@ PORTABLE SweepLeg leg_of(Item item, Lattice lattice, Columns batch, int tile_sid
 }
 
 /// Node by node: ten cells to look at for each evaluation.
-KERNEL void sweep_nodes(Item item, Lattice lattice, Projections maps, Columns batch,
-                        GLOBAL const float* nodes, GLOBAL const float* constants, GLOBAL float* cells,
-                        GLOBAL unsigned* counts) {
-  const SweepLeg leg = leg_of(item, lattice, batch, 1);
+__device__ inline void sweep_nodes(ThreadIndex thread, Lattice lattice, Projections maps, Columns batch,
+                                   const float* nodes, const float* constants, float* cells,
+                                   unsigned* counts) {
+  const SweepLeg leg = leg_of(thread, lattice, batch, 1);
   int index[MOST_AXES] = {leg.x, leg.y, 0, leg.v, leg.w};
   float point[MOST_AXES];
   for (int axis = 0; axis < DIMENSION; ++axis) point[axis] = node_at(lattice, nodes, axis, index[axis]);
@@ -46,6 +46,6 @@ KERNEL void sweep_nodes(Item item, Lattice lattice, Projections maps, Columns ba
     unusable += !is_usable(value);
     masked += value == masked_value();
   }
-  count_far(counts + SKIPPED_NODES, unusable - masked);
-  count_far(counts + MASKED_NODES, masked);
+  atomic_add_64(counts + SKIPPED_NODES, unusable - masked);
+  atomic_add_64(counts + MASKED_NODES, masked);
 }

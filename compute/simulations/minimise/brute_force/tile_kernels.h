@@ -16,32 +16,33 @@ typedef struct {
   float by_v[TILE_V], by_w[TILE_W];
 } Sides;
 
-PORTABLE void add_to_sides(Sides* sides, int i, int j, float value) {
+__device__ inline void add_to_sides(Sides* sides, int i, int j, float value) {
   sides->by_v[i] = j == 0 ? value : min_of(sides->by_v[i], value);
   sides->by_w[j] = i == 0 ? value : min_of(sides->by_w[j], value);
 }
 
-PORTABLE float lowest_of(const Sides* sides) {
+__device__ inline float lowest_of(const Sides* sides) {
   float lowest = sides->by_w[0];
-  UNROLLED
+  UNROLL
   for (int j = 1; j < TILE_W; ++j) lowest = min_of(lowest, sides->by_w[j]);
   return lowest;
 }
 
-/// The same as keep_lowest for each, but all are read before any is sent, so that the waits overlap.
-PORTABLE void keep_row(GLOBAL float* row, int stride, const float* values, int count) {
+/// The same as atomic_min_float_if_lower for each, but all are read before any is sent, so that the waits
+/// overlap.
+__device__ inline void keep_row(GLOBAL_MEM float* row, int stride, const float* values, int count) {
   float held[TILE];
-  UNROLLED
+  UNROLL
   for (int i = 0; i < count; ++i) held[i] = row[i * stride];
-  UNROLLED
+  UNROLL
   for (int i = 0; i < count; ++i) {
-    if (values[i] < held[i]) send_lowest(row + i * stride, values[i]);
+    if (values[i] < held[i]) atomic_min_float(row + i * stride, values[i]);
   }
 }
 
 /// Into the maps of v and of w against x or y.
-PORTABLE void project_sides(Projections maps, SweepLeg leg, int axis, int index, const Sides* sides,
-                            GLOBAL float* cells) {
+__device__ inline void project_sides(Projections maps, SweepLeg leg, int axis, int index, const Sides* sides,
+                                     GLOBAL_MEM float* cells) {
   if (MAPS_V) keep_row(cells + cell_of(maps, axis, index, 3, leg.v), maps.pitch[axis], sides->by_v, TILE_V);
   if (MAPS_W) keep_row(cells + cell_of(maps, axis, index, 4, leg.w), maps.pitch[axis], sides->by_w, TILE_W);
 }
@@ -53,10 +54,10 @@ typedef struct {
   float xz, yz, voxel;
 } Records;
 
-PORTABLE void read_row(GLOBAL const float* row, int count, float* values) {
-  UNROLLED
+__device__ inline void read_row(GLOBAL_MEM const float* row, int count, float* values) {
+  UNROLL
   for (int i = 0; i + 4 <= count; i += 4) {
-    const float4 four = *(GLOBAL const float4*)(row + i);
+    const float4 four = *(GLOBAL_MEM const float4*)(row + i);
     values[i] = four.x;
     values[i + 1] = four.y;
     values[i + 2] = four.z;
@@ -64,7 +65,7 @@ PORTABLE void read_row(GLOBAL const float* row, int count, float* values) {
   }
 }
 
-PORTABLE Records records_at(Projections maps, SweepLeg leg, int z, GLOBAL const float* cells) {
+__device__ inline Records records_at(Projections maps, SweepLeg leg, int z, GLOBAL_MEM const float* cells) {
   Records records;
   if (MAPS_V) read_row(cells + cell_of(maps, 2, z, 3, leg.v), TILE_V, records.sides.by_v);
   if (MAPS_W) read_row(cells + cell_of(maps, 2, z, 4, leg.w), TILE_W, records.sides.by_w);
@@ -75,37 +76,38 @@ PORTABLE Records records_at(Projections maps, SweepLeg leg, int z, GLOBAL const 
 }
 
 /// Once a sweep is under way, few steps break a record.
-PORTABLE void project_step(Projections maps, SweepLeg leg, int z, const Sides* sides, const Records* records,
-                           GLOBAL float* cells) {
+__device__ inline void project_step(Projections maps, SweepLeg leg, int z, const Sides* sides,
+                                    const Records* records, GLOBAL_MEM float* cells) {
   const float lowest = lowest_of(sides);
   int breaks_side = 0;
-  UNROLLED
+  UNROLL
   for (int i = 0; i < TILE_V && MAPS_V; ++i) breaks_side |= sides->by_v[i] < records->sides.by_v[i];
-  UNROLLED
+  UNROLL
   for (int j = 0; j < TILE_W && MAPS_W; ++j) breaks_side |= sides->by_w[j] < records->sides.by_w[j];
   if (!(breaks_side | (lowest < max_of(max_of(records->xz, records->yz), records->voxel)))) return;
-  if (lowest < records->xz) send_lowest(cells + cell_of(maps, 0, leg.x, 2, z), lowest);
-  if (lowest < records->yz) send_lowest(cells + cell_of(maps, 1, leg.y, 2, z), lowest);
-  if (lowest < records->voxel) send_lowest(cells + voxel_of(maps, leg.x, leg.y, z), lowest);
+  if (lowest < records->xz) atomic_min_float(cells + cell_of(maps, 0, leg.x, 2, z), lowest);
+  if (lowest < records->yz) atomic_min_float(cells + cell_of(maps, 1, leg.y, 2, z), lowest);
+  if (lowest < records->voxel) atomic_min_float(cells + voxel_of(maps, leg.x, leg.y, z), lowest);
   if (!breaks_side) return;
-  UNROLLED
+  UNROLL
   for (int i = 0; i < TILE_V; ++i) {
     if (sides->by_v[i] < records->sides.by_v[i])
-      send_lowest(cells + cell_of(maps, 2, z, 3, leg.v + i), sides->by_v[i]);
+      atomic_min_float(cells + cell_of(maps, 2, z, 3, leg.v + i), sides->by_v[i]);
   }
-  UNROLLED
+  UNROLL
   for (int j = 0; j < TILE_W && MAPS_W; ++j) {
     if (sides->by_w[j] < records->sides.by_w[j])
-      send_lowest(cells + cell_of(maps, 2, z, 4, leg.w + j), sides->by_w[j]);
+      atomic_min_float(cells + cell_of(maps, 2, z, 4, leg.w + j), sides->by_w[j]);
   }
 }
 
 /// `tile` has the lowest value along the leg at each v and w.
-PORTABLE void project_leg(Projections maps, SweepLeg leg, const float* tile, GLOBAL float* cells) {
+__device__ inline void project_leg(Projections maps, SweepLeg leg, const float* tile,
+                                   GLOBAL_MEM float* cells) {
   Sides sides;
-  UNROLLED
+  UNROLL
   for (int i = 0; i < TILE_V; ++i) {
-    UNROLLED
+    UNROLL
     for (int j = 0; j < TILE_W; ++j) add_to_sides(&sides, i, j, tile[i * TILE_W + j]);
     if (MAPS_W)
       keep_row(cells + cell_of(maps, 3, leg.v + i, 4, leg.w), maps.pitch[3], tile + i * TILE_W, TILE_W);
@@ -116,15 +118,15 @@ PORTABLE void project_leg(Projections maps, SweepLeg leg, const float* tile, GLO
 
 /// Without care, it gives up at the first sign of a value that is not finite, and returns 0. That sign costs
 /// half an instruction a node, where testing and counting each would cost three.
-PORTABLE int sweep_leg(Lattice lattice, Projections maps, SweepLeg leg, int is_careful,
-                       GLOBAL const float* nodes, GLOBAL const float* constants, GLOBAL float* cells,
-                       GLOBAL unsigned* counts) {
+__device__ inline int sweep_leg(Lattice lattice, Projections maps, SweepLeg leg, int is_careful,
+                                GLOBAL_MEM const float* nodes, GLOBAL_MEM const float* constants,
+                                GLOBAL_MEM float* cells, GLOBAL_MEM unsigned* counts) {
   float vs[TILE_V], ws[TILE_W], tile[TILE_V * TILE_W];
-  UNROLLED
+  UNROLL
   for (int i = 0; i < TILE_V; ++i) vs[i] = node_at(lattice, nodes, 3, leg.v + i);
-  UNROLLED
+  UNROLL
   for (int j = 0; j < TILE_W; ++j) ws[j] = node_at(lattice, nodes, 4, leg.w + j);
-  UNROLLED
+  UNROLL
   for (int k = 0; k < TILE_V * TILE_W; ++k) tile[k] = infinity();
   float point[MOST_AXES] = {node_at(lattice, nodes, 0, leg.x), node_at(lattice, nodes, 1, leg.y)};
   unsigned unusable = 0;
@@ -138,7 +140,7 @@ PORTABLE int sweep_leg(Lattice lattice, Projections maps, SweepLeg leg, int is_c
     Sides sides;
     float alarm = 0.0F;
     float before = 0.0F;
-    UNROLLED
+    UNROLL
     for (int k = 0; k < TILE_V * TILE_W; ++k) {
       const int i = k / TILE_W;
       const int j = k % TILE_W;
@@ -160,17 +162,17 @@ PORTABLE int sweep_leg(Lattice lattice, Projections maps, SweepLeg leg, int is_c
     project_step(maps, leg, z, &sides, &records, cells);
     lowest = min_of(lowest, lowest_of(&sides));
   }
-  keep_lowest(cells + cell_of(maps, 0, leg.x, 1, leg.y), lowest);
+  atomic_min_float_if_lower(cells + cell_of(maps, 0, leg.x, 1, leg.y), lowest);
   project_leg(maps, leg, tile, cells);
-  count_far(counts + SKIPPED_NODES, unusable - masked);
-  count_far(counts + MASKED_NODES, masked);
+  atomic_add_64(counts + SKIPPED_NODES, unusable - masked);
+  atomic_add_64(counts + MASKED_NODES, masked);
   return 1;
 }
 
-KERNEL void sweep_tiles(Item item, Lattice lattice, Projections maps, Columns batch,
-                        GLOBAL const float* nodes, GLOBAL const float* constants, GLOBAL float* cells,
-                        GLOBAL unsigned* counts) {
-  const SweepLeg leg = leg_of(item, lattice, batch, TILE);
+__device__ inline void sweep_tiles(ThreadIndex thread, Lattice lattice, Projections maps, Columns batch,
+                                   const float* nodes, const float* constants, float* cells,
+                                   unsigned* counts) {
+  const SweepLeg leg = leg_of(thread, lattice, batch, TILE);
   if (leg.end_z == 0) return;
 #ifndef IS_MASKED
   if (sweep_leg(lattice, maps, leg, 0, nodes, constants, cells, counts)) return;

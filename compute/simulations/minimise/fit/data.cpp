@@ -1,8 +1,7 @@
 #include "compute/simulations/minimise/fit/data.h"
 
-#include <format>
-
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/formula/evaluator.h"
 #include "compute/io/fits_reader.h"
@@ -54,9 +53,9 @@ Data from_image(const std::string& path, const SearchSettings& settings, const D
   }
   data.inputs.push_back(
       {"data",
-       std::format("{}: {} × {} pixels of an image, from column {} and row {}; {} are blank, and left out.",
-                   printable(std::filesystem::path(path).filename().string()), image.size.x, image.size.y,
-                   image.first.x, image.first.y, image.values.size() - data.size())});
+       formatted("{}: {} × {} pixels of an image, from column {} and row {}; {} are blank, and left out.",
+                 printable(std::filesystem::path(path).filename().string()), image.size.x, image.size.y,
+                 image.first.x, image.first.y, image.values.size() - data.size())});
   return data;
 }
 
@@ -67,23 +66,23 @@ Data from_table(const SearchSettings& settings, const Definitions& definitions) 
   if (const std::string &y = table.columns[1].unit_text, &sigma = table.columns[2].unit_text;
       !sigma.empty() && (y.empty() ? table.columns[1].heading != lower_case(sigma) : y != sigma)) {
     throw InputError(
-        std::format("{}: σ is in {}, but y is {}; give both in one unit, say so with y_column, or set "
-                    "sigma_column to none",
-                    table.file, excerpt(sigma), y.empty() ? "in none" : "in " + excerpt(y)));
+        formatted("{}: σ is in {}, but y is {}; give both in one unit, say so with y_column, or set "
+                  "sigma_column to none",
+                  table.file, excerpt(sigma), y.empty() ? "in none" : "in " + excerpt(y)));
   }
   Data data;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     if (std::isnan(table.at(row, 1)) || (has_sigma && std::isnan(sigmas[row]))) continue;
     if (has_sigma && !Interval{1e-36, 1e36}.contains(sigmas[row]))
-      throw InputError(std::format("{}: sigma should be above zero, but is {}", table.place_of(row),
-                                   exact_text(sigmas[row])));
+      throw InputError(formatted("{}: sigma should be above zero, but is {}", table.place_of(row),
+                                 exact_text(sigmas[row])));
     data.add({table.at(row, 0) - settings.origin, 0}, table.at(row, 1),
              has_sigma ? sigmas[row] : settings.noise);
   }
   if (data.size() > 0) {
     const auto [low, high] = std::ranges::minmax(data.x);
     table.report.text +=
-        std::format(" {} rows are fitted, with x from {:.9g} to {:.9g}.", data.size(), low, high);
+        formatted(" {} rows are fitted, with x from {:.9g} to {:.9g}.", data.size(), low, high);
   }
   table.report_to(data.inputs, "data");
   return data;
@@ -128,7 +127,7 @@ Data read_data(const SearchSettings& settings, std::span<const Axis> axes, const
                         : (is_image ? from_image(source.text(), settings, definitions)
                                     : from_table(settings, definitions));
     if (data.size() <= axes.size())
-      throw InputError(std::format("{} parameters need more than {} data to fit", axes.size(), data.size()));
+      throw InputError(formatted("{} parameters need more than {} data to fit", axes.size(), data.size()));
     choose_unit(data);
     return data;
   });

@@ -1,8 +1,8 @@
 // Data made from the model itself, so that the right answer is known.
-#include <format>
 #include <numbers>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/device/random_kernels.h"
 #include "compute/simulations/minimise/problem.h"
 
@@ -29,7 +29,7 @@ Data mock_data(const SearchSettings& settings, std::span<const Axis> axes, const
   const Size size = settings.mock_size;
   if (size.count() > Data::max_points)
     throw InputError(
-        std::format("{} × {} are more than the {} that can be fitted", size.x, size.y, Data::max_points));
+        formatted("{} × {} are more than the {} that can be fitted", size.x, size.y, Data::max_points));
   const auto dimension = static_cast<int>(axes.size());
   const Coordinates planted =
       blaming("planted", [&] { return read_point(settings.planted, dimension, definitions); });
@@ -49,7 +49,7 @@ Data mock_data(const SearchSettings& settings, std::span<const Axis> axes, const
   for (std::size_t i = 0; i < data.size(); ++i) {
     if (!std::isfinite(data.value[i]))
       throw InputError("planted",
-                       std::format("the model is not finite at x = {} with these values", data.x[i]));
+                       formatted("the model is not finite at x = {} with these values", data.x[i]));
     data.value[i] += settings.noise * normal(settings.seed, i);
   }
   return data;

@@ -1,8 +1,8 @@
 #include "compute/simulations/minimise/fit/outputs.h"
 
-#include <format>
 #include <numbers>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/simulations/minimise/names.h"
 
@@ -59,9 +59,9 @@ void add_doubts(std::vector<std::string>& notes, const Problem& problem, const F
   const auto starts = static_cast<double>(reached.size());
   if (std::round(success_rate_of(problem, reached) * starts) == 1) {
     notes.push_back(
-        std::format("Only one start of {} reached this fit, so there may be a better one, and the errors "
-                    "allow for none. Try more starts, a finer grid or narrower bounds.",
-                    starts));
+        formatted("Only one start of {} reached this fit, so there may be a better one, and the errors "
+                  "allow for none. Try more starts, a finer grid or narrower bounds.",
+                  starts));
   }
   if (!errors.are_known()) {
     notes.emplace_back(
@@ -73,17 +73,17 @@ void add_doubts(std::vector<std::string>& notes, const Problem& problem, const F
     if (is_hemmed_in(problem, errors, axis)) hemmed_in.push_back(problem.axes[axis].name);
   }
   if (!hemmed_in.empty())
-    notes.push_back(std::format("The best {} is at a bound or the mask's edge, so the errors do not hold.",
-                                joined(hemmed_in, " and ")));
+    notes.push_back(formatted("The best {} is at a bound or the mask's edge, so the errors do not hold.",
+                              joined(hemmed_in, " and ")));
   // Five standard deviations of χ², and enough to matter.
   const double freedom = static_cast<double>(problem.data->size()) - problem.dimension();
   const double reduced = errors.reduced_chi_squared;
   if (problem.data->has_errors && hemmed_in.empty() &&
       std::abs(reduced - 1) > std::max(5 * std::sqrt(2 / freedom), 0.3)) {
     notes.push_back(
-        std::format("The reduced χ² is {:.3g}, so the model or σ is wrong or the best fit was missed, and "
-                    "the errors do not hold.",
-                    reduced));
+        formatted("The reduced χ² is {:.3g}, so the model or σ is wrong or the best fit was missed, and "
+                  "the errors do not hold.",
+                  reduced));
   }
 }
 

@@ -1,7 +1,6 @@
 #include "compute/simulations/minimise/simplex/device_swarm.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/device/launch.h"
 
 namespace warpglass::minimise {
@@ -43,7 +42,7 @@ double DeviceSwarm::bytes_each(int dimension) {
 }
 
 std::string DeviceSwarm::source(int dimension) {
-  return std::format(
+  return formatted(
       "#define SEEKER_WORDS {}\n#include \"compute/simulations/minimise/simplex/swarm_kernels.h\"\n",
       words_in_seeker(dimension));
 }

@@ -22,7 +22,8 @@ typedef struct {
 /// Places in a device's buffer of counts.
 enum { SEEKER_EVALUATIONS = 0, SEEKERS_FINISHED = 2, SEEKER_COUNT_WORDS = 3 };
 
-PORTABLE Real start_place(GLOBAL const Arena* arena, SeekerRules rules, int number, int attempt, int axis) {
+__device__ inline Real start_place(GLOBAL_MEM const Arena* arena, SeekerRules rules, int number, int attempt,
+                                   int axis) {
   const Real chance = unit_random(random_bits(rules.seed, number, attempt * MOST_AXES + axis));
   Real fraction = 0.5F + (chance - 0.5F) * rules.spread;
   if (rules.map_columns > 0 && attempt == 0) {
@@ -33,8 +34,8 @@ PORTABLE Real start_place(GLOBAL const Arena* arena, SeekerRules rules, int numb
   return arena->low[axis] + fraction * (arena->high[axis] - arena->low[axis]);
 }
 
-PORTABLE void begin_attempt(Seeker* seeker, GLOBAL const Arena* arena, SeekerRules rules, int dimension,
-                            int number) {
+__device__ inline void begin_attempt(Seeker* seeker, GLOBAL_MEM const Arena* arena, SeekerRules rules,
+                                     int dimension, int number) {
   for (int k = 0; k < dimension; ++k)
     seeker->simplex.trial[k] = start_place(arena, rules, number, seeker->attempts, k);
   seeker->simplex.returns = 0;
@@ -42,8 +43,8 @@ PORTABLE void begin_attempt(Seeker* seeker, GLOBAL const Arena* arena, SeekerRul
   spread(&seeker->simplex, arena, dimension);
 }
 
-PORTABLE void begin_seeker(Seeker* seeker, GLOBAL const Arena* arena, SeekerRules rules, int dimension,
-                           int number) {
+__device__ inline void begin_seeker(Seeker* seeker, GLOBAL_MEM const Arena* arena, SeekerRules rules,
+                                    int dimension, int number) {
   for (int k = 0; k < dimension; ++k) seeker->best[k] = 0;
   seeker->best_value = infinity();
   seeker->attempts = 0;
@@ -52,8 +53,8 @@ PORTABLE void begin_seeker(Seeker* seeker, GLOBAL const Arena* arena, SeekerRule
 }
 
 /// Takes the function's value at its simplex's wanted place.
-PORTABLE void seek(Seeker* seeker, GLOBAL const Arena* arena, SeekerRules rules, int dimension, int number,
-                   Real value) {
+__device__ inline void seek(Seeker* seeker, GLOBAL_MEM const Arena* arena, SeekerRules rules, int dimension,
+                            int number, Real value) {
   take_value(&seeker->simplex, arena, dimension, value);
   if (seeker->simplex.stage != SIMPLEX_FINISHED) return;
   const Real found = seeker->simplex.value[0];
@@ -69,10 +70,10 @@ PORTABLE void seek(Seeker* seeker, GLOBAL const Arena* arena, SeekerRules rules,
 }
 
 /// Its lowest value so far, and the place of that.
-PORTABLE Real standing_value(const Seeker* seeker) {
+__device__ inline Real standing_value(const Seeker* seeker) {
   return seeker->best_value < seeker->simplex.value[0] ? seeker->best_value : seeker->simplex.value[0];
 }
-PORTABLE Real standing_place(const Seeker* seeker, GLOBAL const Arena* arena, int axis) {
+__device__ inline Real standing_place(const Seeker* seeker, GLOBAL_MEM const Arena* arena, int axis) {
   return inside(
       arena, axis,
       seeker->best_value < seeker->simplex.value[0] ? seeker->best[axis] : seeker->simplex.vertex[0][axis]);

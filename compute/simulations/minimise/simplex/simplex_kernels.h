@@ -40,15 +40,15 @@ typedef struct {
   int moves, returns, is_confined;
 } Simplex;
 
-PORTABLE Real magnitude(Real a) { return a < 0 ? -a : a; }
+__device__ inline Real magnitude(Real a) { return a < 0 ? -a : a; }
 
-PORTABLE Real inside(GLOBAL const Arena* arena, int axis, Real place) {
+__device__ inline Real inside(GLOBAL_MEM const Arena* arena, int axis, Real place) {
   return place < arena->low[axis] ? arena->low[axis]
                                   : (place > arena->high[axis] ? arena->high[axis] : place);
 }
 
 /// As a share of the bounds' width.
-PORTABLE Real distance_outside(GLOBAL const Arena* arena, int dimension, const Real* point) {
+__device__ inline Real distance_outside(GLOBAL_MEM const Arena* arena, int dimension, const Real* point) {
   Real largest = 0;
   for (int k = 0; k < dimension; ++k) {
     const Real fraction = magnitude(point[k] - inside(arena, k, point[k])) / (arena->high[k] - arena->low[k]);
@@ -58,12 +58,12 @@ PORTABLE Real distance_outside(GLOBAL const Arena* arena, int dimension, const R
 }
 
 /// Where the function is wanted next.
-PORTABLE Real wanted_place(const Simplex* simplex, GLOBAL const Arena* arena, int axis) {
+__device__ inline Real wanted_place(const Simplex* simplex, GLOBAL_MEM const Arena* arena, int axis) {
   return simplex->is_confined ? inside(arena, axis, simplex->trial[axis]) : simplex->trial[axis];
 }
 
 /// A new simplex at the trial point, with another vertex a step along each axis.
-PORTABLE void spread(Simplex* simplex, GLOBAL const Arena* arena, int dimension) {
+__device__ inline void spread(Simplex* simplex, GLOBAL_MEM const Arena* arena, int dimension) {
   for (int i = 0; i <= dimension; ++i) {
     simplex->value[i] = infinity();
     for (int k = 0; k < dimension; ++k) {
@@ -78,7 +78,7 @@ PORTABLE void spread(Simplex* simplex, GLOBAL const Arena* arena, int dimension)
 }
 
 /// Tries a point on the line from the centre of the others through the worst vertex, which is at 1.
-PORTABLE void aim(Simplex* simplex, int dimension, int stage, Real along) {
+__device__ inline void aim(Simplex* simplex, int dimension, int stage, Real along) {
   for (int k = 0; k < dimension; ++k) {
     Real centre = 0;
     for (int i = 0; i < dimension; ++i) centre += simplex->vertex[i][k];
@@ -90,7 +90,7 @@ PORTABLE void aim(Simplex* simplex, int dimension, int stage, Real along) {
 
 /// Takes the value of a new or shrunk vertex, and says whether another is to be tried. It looks at every
 /// vertex, since registers cannot be indexed.
-PORTABLE int take_vertex(Simplex* simplex, int dimension, Real value) {
+__device__ inline int take_vertex(Simplex* simplex, int dimension, Real value) {
   const int taken = simplex->next_vertex++;
   for (int i = 0; i <= dimension; ++i) {
     simplex->value[i] = i == taken ? value : simplex->value[i];
@@ -101,7 +101,7 @@ PORTABLE int take_vertex(Simplex* simplex, int dimension, Real value) {
 }
 
 /// Each pass puts one more vertex in its place.
-PORTABLE void sort_vertices(Simplex* simplex, int dimension, int passes) {
+__device__ inline void sort_vertices(Simplex* simplex, int dimension, int passes) {
   for (; passes > 0; --passes) {
     for (int i = dimension; i > 0; --i) {
       if (!(simplex->value[i] < simplex->value[i - 1])) continue;
@@ -117,7 +117,7 @@ PORTABLE void sort_vertices(Simplex* simplex, int dimension, int passes) {
   }
 }
 
-PORTABLE int has_converged(const Simplex* simplex, GLOBAL const Arena* arena, int dimension) {
+__device__ inline int has_converged(const Simplex* simplex, GLOBAL_MEM const Arena* arena, int dimension) {
   const int is_flat = arena->flatness == 0 || simplex->value[dimension] - simplex->value[0] <=
                                                   arena->flatness * magnitude(simplex->value[0]);
   int is_small = 1;
@@ -131,7 +131,7 @@ PORTABLE int has_converged(const Simplex* simplex, GLOBAL const Arena* arena, in
   return is_small;
 }
 
-PORTABLE void begin_move(Simplex* simplex, GLOBAL const Arena* arena, int dimension) {
+__device__ inline void begin_move(Simplex* simplex, GLOBAL_MEM const Arena* arena, int dimension) {
   if (++simplex->moves < MOST_MOVES && !has_converged(simplex, arena, dimension) &&
       distance_outside(arena, dimension, simplex->vertex[0]) < 1) {
     aim(simplex, dimension, TRY_REFLECTION, -1);
@@ -151,7 +151,8 @@ PORTABLE void begin_move(Simplex* simplex, GLOBAL const Arena* arena, int dimens
 }
 
 /// Takes the function's value at the wanted place, or infinity if it has none.
-PORTABLE void take_value(Simplex* simplex, GLOBAL const Arena* arena, int dimension, Real value) {
+__device__ inline void take_value(Simplex* simplex, GLOBAL_MEM const Arena* arena, int dimension,
+                                  Real value) {
   // Outside, the ground keeps the value of the nearest point inside and rises away from it. Moving the vertex
   // itself would flatten the simplex against the bound for good.
   if (simplex->is_confined && value < infinity())

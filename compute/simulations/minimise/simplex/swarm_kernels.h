@@ -8,10 +8,10 @@ typedef char SeekerFits[sizeof(Seeker) == 4 * SEEKER_WORDS ? 1 : -1];
 
 /// Items take the seekers from `first` on, which are numbered from `first_number`, through `rounds`
 /// evaluations. Meanwhile each lives in registers.
-KERNEL void move_seekers(Item item, SeekerRules rules, int first, int first_number, int is_new, int rounds,
-                         GLOBAL const Arena* arena, GLOBAL const float* constants, GLOBAL Seeker* seekers,
-                         GLOBAL float* places, GLOBAL float* values, GLOBAL unsigned* counts) {
-  const int own = first + item.x;
+__device__ inline void move_seekers(ThreadIndex thread, SeekerRules rules, int first, int first_number,
+                                    int is_new, int rounds, const Arena* arena, const float* constants,
+                                    Seeker* seekers, float* places, float* values, unsigned* counts) {
+  const int own = first + thread.x;
   if (!is_new && seekers[own].simplex.stage == SIMPLEX_FINISHED) return;
   Seeker seeker;
   if (is_new) {
@@ -33,6 +33,6 @@ KERNEL void move_seekers(Item item, SeekerRules rules, int first, int first_numb
   values[own] = standing_value(&seeker);
   for (int axis = 0; axis < DIMENSION; ++axis)
     places[(Index)own * DIMENSION + axis] = standing_place(&seeker, arena, axis);
-  count_far(counts + SEEKER_EVALUATIONS, round);
-  if (seeker.simplex.stage == SIMPLEX_FINISHED) count_one(counts + SEEKERS_FINISHED);
+  atomic_add_64(counts + SEEKER_EVALUATIONS, round);
+  if (seeker.simplex.stage == SIMPLEX_FINISHED) atomicAdd(counts + SEEKERS_FINISHED, 1U);
 }

@@ -1,7 +1,7 @@
 // Brute force on finer and finer grids: how long it takes, and how close it gets.
-#include <format>
 
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/simulations/minimise/names.h"
 #include "compute/simulations/minimise/studies/printed.h"
 #include "compute/simulations/minimise/studies/study.h"
@@ -36,8 +36,8 @@ class GridStudy final : public Study {
         rates_(read_printed_rates(settings, definitions)) {
     constexpr int max_grids = 2000;
     if (settings.grid / settings.grid_step > max_grids)
-      throw InputError("grid_step", std::format("that makes {} grids, but a study takes at most {}",
-                                                settings.grid / settings.grid_step, max_grids));
+      throw InputError("grid_step", formatted("that makes {} grids, but a study takes at most {}",
+                                              settings.grid / settings.grid_step, max_grids));
     for (int size = settings.grid_step; size < settings.grid; size += settings.grid_step) {
       if (size >= 4) sizes_.push_back(size);
     }

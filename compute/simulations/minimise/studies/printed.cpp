@@ -1,8 +1,7 @@
 #include "compute/simulations/minimise/studies/printed.h"
 
-#include <format>
-
 #include "compute/base/error.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/table/table.h"
 #include "compute/simulations/minimise/names.h"
@@ -57,8 +56,8 @@ std::vector<Sample> read_printed_minima(const Problem& problem, const SearchSett
     for (const std::vector<double>& row : evaluate_rows(settings.printed_minima, definitions)) {
       const int dimension = problem.dimension();
       if (std::ssize(row) != dimension && std::ssize(row) != dimension + 1)
-        throw InputError(std::format("row {} should have {} coordinates, and perhaps a value",
-                                     minima.size() + 1, dimension));
+        throw InputError(formatted("row {} should have {} coordinates, and perhaps a value",
+                                   minima.size() + 1, dimension));
       Coordinates point{};
       std::copy_n(row.begin(), dimension, point.begin());
       minima.push_back({problem.places_of(point), std::ssize(row) > dimension ? row.back() : NAN});
@@ -73,7 +72,7 @@ std::vector<std::pair<std::string, double>> read_printed_rates(const SearchSetti
     std::vector<std::pair<std::string, double>> rates;
     for (const Value& row : settings.printed_rates.source.list()) {
       if (!(rates.emplace_back(row.list()[0].typed(), number_in(row.list()[1], definitions)).second > 0))
-        throw InputError(std::format("row {}: a rate must be above zero", rates.size()));
+        throw InputError(formatted("row {}: a rate must be above zero", rates.size()));
     }
     return rates;
   });

@@ -1,7 +1,6 @@
 #include "compute/simulations/minimise/views/corner.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/simulations/minimise/names.h"
 #include "compute/simulations/minimise/views/confidence.h"
@@ -54,9 +53,9 @@ class CornerPlot {
   [[nodiscard]] std::string caption() const {
     if (findings_->errors != nullptr && show_ != Reduction::slice) {
       const bool both = show_ == Reduction::both;
-      return std::format("{} χ² over the other axes, with 68%, 95% and 99.7% confidence.{}{}",
-                         both ? "Below the diagonal: lowest" : "Lowest", both ? " Above: slices." : "",
-                         at_->problem->data->planted ? " The white dot was planted." : "");
+      return formatted("{} χ² over the other axes, with 68%, 95% and 99.7% confidence.{}{}",
+                       both ? "Below the diagonal: lowest" : "Lowest", both ? " Above: slices." : "",
+                       at_->problem->data->planted ? " The white dot was planted." : "");
     }
     if (dimension_ < 3) return "";
     if (show_ == Reduction::both)

@@ -1,7 +1,8 @@
 #include "compute/simulations/minimise/views/marks.h"
 
-#include <format>
 #include <numbers>
+
+#include "compute/base/format.h"
 
 namespace warpglass::minimise {
 namespace {
@@ -117,7 +118,7 @@ void Marks::add_minima(std::span<const Sample> minima, bool is_final) {
                                  standpoint_->problem->data == nullptr
                              ? 0
                              : marked[i].value * standpoint_->problem->value_unit();
-    add_dot(marked[i], is_lowest ? Tone::accent : Tone::plain, i == 0 ? std::format("{:.6g}", shown) : "");
+    add_dot(marked[i], is_lowest ? Tone::accent : Tone::plain, i == 0 ? formatted("{:.6g}", shown) : "");
   }
 }
 

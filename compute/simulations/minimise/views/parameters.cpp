@@ -1,6 +1,6 @@
 // The parameters that choose what is seen of a landscape.
-#include <format>
 
+#include "compute/base/format.h"
 #include "compute/simulations/minimise/axes.h"
 
 namespace warpglass::minimise {
@@ -34,7 +34,7 @@ Parameter point_parameter(int axis) {
   return {
       .name = slice_key(axis),
       .label = "Slice at " + usual_axis_names.at(axis),
-      .help = std::format("Slices pass through this value of axis {}. The search is not affected.", axis + 1),
+      .help = formatted("Slices pass through this value of axis {}. The search is not affected.", axis + 1),
       .effect = Effect::live,
       .applies =
           [axis](const Values& values) {

@@ -1,7 +1,6 @@
 #include "compute/simulations/minimise/views/scenery.h"
 
-#include <format>
-
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/simulations/minimise/names.h"
 #include "compute/simulations/minimise/views/basins.h"
@@ -74,7 +73,7 @@ class Scenery {
 
  private:
   [[nodiscard]] std::string meaning() const {
-    if (problem_->value_unit() != 1) return std::format("χ² / {:g}", problem_->value_unit());
+    if (problem_->value_unit() != 1) return formatted("χ² / {:g}", problem_->value_unit());
     return problem_->data ? "χ²" : "Value";
   }
 
@@ -83,7 +82,7 @@ class Scenery {
     const std::span moves = findings_->walk->moves();
     const std::string move =
         findings_->walk->finished()
-            ? std::format("It has closed in on a minimum after {} moves.", moves.size() - 1)
+            ? formatted("It has closed in on a minimum after {} moves.", moves.size() - 1)
             : name_of(moves.back().kind) + ": " + reason_for(moves.back());
     return caption.empty() ? move : caption + "\n" + move;
   }
@@ -95,7 +94,7 @@ class Scenery {
       const Axis& axis = problem_->axes[i];
       const double place = std::abs(at_->point[i]) < 1e-6 * axis.bounds.width() ? 0 : at_->point[i];
       if (std::ranges::count(axes, i) == 0)
-        others.push_back(is_slice ? std::format("{} = {:.4g}", axis.name, axis.coordinate_at(place))
+        others.push_back(is_slice ? formatted("{} = {:.4g}", axis.name, axis.coordinate_at(place))
                                   : axis.name);
     }
     return others.empty() ? "" : (is_slice ? "Slice at " : "Lowest over ") + joined(others);

@@ -7,7 +7,7 @@ enum { SLOPE_UPWIND, SLOPE_LAX_WENDROFF, SLOPE_MINMOD, SLOPE_MC, SLOPE_SUPERBEE 
 
 /// The schemes differ only in the slope that they give a cell. With none it smears. With the one downwind it
 /// is second order, but rings at a jump. A limiter takes none at a peak, and elsewhere as much as is safe.
-PORTABLE float slope_of(int scheme, float upwind, float downwind) {
+__device__ inline float slope_of(int scheme, float upwind, float downwind) {
   const float gentle = min_of(fabsf(upwind), fabsf(downwind));
   const float steep = max_of(fabsf(upwind), fabsf(downwind));
   const float wanted =
@@ -19,9 +19,9 @@ PORTABLE float slope_of(int scheme, float upwind, float downwind) {
 }
 
 /// Along one axis, whose neighbours lie `next` apart.
-KERNEL void carry_along(Item item, Grid grid, int scheme, Index next, float dt_over_dx,
-                        GLOBAL const float* velocity, GLOBAL const float* q, GLOBAL float* moved) {
-  const Index i = cell_index(grid, item.x, item.y);
+__device__ inline void carry_along(ThreadIndex thread, Grid grid, int scheme, Index next, float dt_over_dx,
+                                   const float* velocity, const float* q, float* moved) {
+  const Index i = cell_index(grid, thread.x, thread.y);
   const float courant = fabsf(velocity[i]) * dt_over_dx;
   const Index downwind = velocity[i] > 0.0F ? next : -next;
   const float ahead = q[i + downwind] - q[i];
@@ -34,13 +34,13 @@ KERNEL void carry_along(Item item, Grid grid, int scheme, Index next, float dt_o
 
 /// Undoes what carry_along took through the walls at the two ends of each line, so that a flow into a wall
 /// heaps up there. The speed that counts is that at the wall itself, which is zero for a flow along it.
-KERNEL void stop_at_walls(Item item, Grid grid, Boundaries sides, int along_x, float dt_over_dx,
-                          GLOBAL const float* velocity, GLOBAL const float* q, GLOBAL float* moved) {
+__device__ inline void stop_at_walls(ThreadIndex thread, Grid grid, Boundaries sides, int along_x,
+                                     float dt_over_dx, const float* velocity, const float* q, float* moved) {
   const int count = along_x ? grid.columns : grid.rows;
   for (int end = 0; end < 2; ++end) {
     if (sides.kind[(along_x ? SIDE_LEFT : SIDE_BOTTOM) + end] != BOUNDARY_WALL) continue;
-    const Index i =
-        along_x ? cell_index(grid, end * (count - 1), item.x) : cell_index(grid, item.x, end * (count - 1));
+    const Index i = along_x ? cell_index(grid, end * (count - 1), thread.x)
+                            : cell_index(grid, thread.x, end * (count - 1));
     const Index inwards = (Index)(1 - 2 * end) * (along_x ? 1 : grid.pitch);
     const float own = velocity[i];
     const float at_wall =

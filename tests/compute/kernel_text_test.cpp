@@ -1,0 +1,47 @@
+// The text of the kernels: OpenCL's compilers must accept it, and a lesson's must be plain CUDA.
+#include "compute/device/kernel_text.h"
+#include "compute/base/format.h"
+
+#include "compute/base/embedded.h"
+#include "tests/support/process.h"
+
+namespace warpglass::test {
+namespace {
+
+/// What the host drivers define before they compile a file of kernels.
+constexpr std::string_view stand_in_definitions = R"(
+#include "compute/formula/formula_kernels.h"
+#define DIMENSION 5
+#define PRECISION 1
+#define UNSOFTENED 0
+#define TARGETS 4
+#define TILE 8
+#define MAPPED_AXES 5
+#define FIRST_DATUM 4
+#define SEEKER_WORDS 54
+__device__ inline float formula(const float* point, GLOBAL_MEM const float* constants) {
+  return point[0] * constants[0];
+}
+)";
+
+}  // namespace
+
+TEST_CASE("Every file of kernels is OpenCL C 1.2, with no doubles and no 64-bit atomics") {
+  if (Process({"sh", "-c", "command -v clang-22"}).wait() != 0) SKIP("clang-22 is not installed");
+  const Scratch scratch;
+  Settings files;
+  for (const EmbeddedFile& file : kernel_sources()) {
+    if (!file.path.ends_with("_kernels.h")) continue;
+    const std::string source = formatted("{}#include \"{}\"\n", stand_in_definitions, file.path);
+    files.push_back(scratch.write(std::string(file.path), opencl_text(source)));
+  }
+  REQUIRE(files.size() > 50);
+  Process clang(Settings{"clang-22", "-x", "cl", "-cl-std=CL1.2", "-fsyntax-only", "-Werror", "-Xclang",
+                         "-cl-ext=-cl_khr_fp64,-cl_khr_int64_base_atomics,-cl_khr_int64_extended_atomics"} +
+                files);
+  const int status = clang.wait();
+  INFO(clang.err());
+  CHECK(status == 0);
+}
+
+}  // namespace warpglass::test
