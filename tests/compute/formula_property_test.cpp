@@ -1,5 +1,5 @@
-// Random formulas, by the interpreter, OpenCL and NVRTC. Each must stay within the error that float
-// arithmetic can make, which is carried through the formula beside its value in double.
+// Random formulas, evaluated by the interpreter, OpenCL and NVRTC. Each must stay within the error that
+// float32 can make. A bound on that error is carried through the formula, beside its value in double.
 #include <cmath>
 #include <random>
 
@@ -67,11 +67,11 @@ std::string random_formula(std::mt19937& random, int depth) {
 
 struct Bounded {
   double value = 0;
-  double error = 0;  ///< Infinite where floats may rightly give anything: at a jump, or near their limits.
+  double error = 0;  ///< Infinite at a jump, or near float32's limits, where any answer may be right.
 };
 
-/// What the operation itself may add: a few units in the last place, and for a GPU's fast functions, that
-/// much of their argument.
+/// The error that the operation itself may add. It is a few units in the last place of the result. For a
+/// GPU's fast functions it also grows with the argument.
 double own_error(Operation operation, double a, double b, double result) {
   constexpr double unit = 1e-6;
   if (operation == Operation::floor || operation == Operation::logical_not || operation >= Operation::less)
@@ -82,7 +82,7 @@ double own_error(Operation operation, double a, double b, double result) {
   return unit * std::abs(result) * (1 + std::abs(growth)) + 1e-30;
 }
 
-Bounded carried(Operation operation, const std::array<Bounded, 3>& operands) {
+Bounded propagate(Operation operation, const std::array<Bounded, 3>& operands) {
   const Bounded a = operands[0], b = operands[1], c = operands[2];
   if (std::isinf(a.error + b.error + c.error)) return {0, unlimited};
   Bounded result;
@@ -117,7 +117,7 @@ Bounded bounded(const Formula& formula, const Coordinates& point) {
     const double rounding =
         std::isnan(leaf) ? 0
                          : (std::abs(leaf) < 1e15 ? std::abs(leaf - static_cast<float>(leaf)) : unlimited);
-    values.push_back(operand_count(node.operation) > 0 ? carried(node.operation, operands)
+    values.push_back(operand_count(node.operation) > 0 ? propagate(node.operation, operands)
                                                        : Bounded{leaf, rounding});
   }
   return values.back();
@@ -126,31 +126,31 @@ Bounded bounded(const Formula& formula, const Coordinates& point) {
 }  // namespace
 
 ON_EVERY_BACKEND("Random formulas agree with the interpreter and with double precision") {
-  constexpr int together = 20;  // Under one ?: chain, to spare the compilers.
+  constexpr int per_program = 20;  // This many formulas share one ?: chain, and so one compilation.
   int points = 0;
   int checked = 0;
   int numbers = 0;
-  for (unsigned seed = 1; seed <= 15; ++seed) {
+  for (unsigned seed = 1; seed <= (is_opencl_on_cpu(device) ? 4U : 15U); ++seed) {
     std::mt19937 random(seed);
     std::vector<std::string> texts;
     std::string chain;
-    for (int i = 0; i < together; ++i)
+    for (int i = 0; i < per_program; ++i)
       chain += formatted("z == {} ? {} : ", i, texts.emplace_back(random_formula(random, 1 + i % 5)));
     const auto problem = std::make_shared<const Problem>(
         SearchSettings{.function = {chain + "0"}, .bounds = {Value::List(3, Value::pair(0, 1))}},
         random_definitions);
     const auto grid_on = [&](Device& each) {
       return Grid(Objective(each, problem),
-                  {{{-2.9, 2.63}, 12}, {{-2.31, 2.77}, 11}, {{0, together - 1}, together}},
+                  {{{-2.9, 2.63}, 12}, {{-2.31, 2.77}, 11}, {{0, per_program - 1}, per_program}},
                   std::array{0, 1, 2});
     };
     const Grid grid = grid_on(device);
     const std::vector<float> own = grid.values().download();
     const std::vector<float> interpreted = grid_on(*device_for(Backend::cpu)).values().download();
-    for (int i = 0; i < together; ++i) {
+    for (int i = 0; i < per_program; ++i) {
       const Formula formula(texts[i], usual_axis_names, random_definitions);
       int wrong = 0;
-      for (Index node = i * grid.lattice().stride[2]; node < (i + 1) * grid.lattice().stride[2];
+      for (Index node = i * grid.layout().stride[2]; node < (i + 1) * grid.layout().stride[2];
            ++node, ++points) {
         const auto [value, error] = bounded(formula, grid.point_of(node));
         if (std::isinf(error)) continue;

@@ -1,7 +1,7 @@
+// Formulas: their grammar, their error messages, and their values by every means of evaluation.
 #include "compute/formula/formula.h"
 
 #include <cmath>
-#include <format>
 
 #include "compute/device/cuda/nvrtc.h"
 #include "compute/formula/evaluator.h"
@@ -97,7 +97,7 @@ TEST_CASE("A bad formula says which of its letters to underline") {
   CHECK(fault_in("(x + 1").cause == "expected ')'");
 }
 
-TEST_CASE("Lanes give the values of single points, whatever is hoisted") {
+TEST_CASE("SIMD lanes give the values of single points, whichever variables a formula uses") {
   std::vector<double> xs(601);
   for (std::size_t i = 0; i < xs.size(); ++i) xs[i] = -2 + 0.0066 * static_cast<double>(i);
   const std::vector<double> ys{-1.5, 0.25, 1.75};
@@ -147,8 +147,8 @@ TEST_CASE("NVRTC compiles the search kernels in every dimension, and constants s
         .bounds = {Value::List(dimension, Value::pair(0, 1))}};
     const std::string source = objective_source(Problem(settings, {{{"k", 1}}}));
     CHECK(source == objective_source(Problem(settings, {{{"k", 2}}})));
-    for (const std::string& kernels :
-         {sweep_source(dimension > 3 ? 4 : 1, std::max(dimension, 2)), DeviceSwarm::source(dimension)})
+    for (const std::string& kernels : {grid_search_source(dimension > 3 ? 4 : 1, std::max(dimension, 2)),
+                                       DeviceSimplexBatch::source(dimension)})
       CHECK(compile_with_nvrtc(source + kernels, 75).starts_with("\177ELF"));
   }
 }

@@ -1,8 +1,8 @@
-// The text of the kernels: OpenCL's compilers must accept it, and a lesson's must be plain CUDA.
+// Checks that every file of portable kernels is OpenCL C that any vendor's compiler should accept.
 #include "compute/device/kernel_text.h"
-#include "compute/base/format.h"
 
 #include "compute/base/embedded.h"
+#include "compute/base/format.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {
@@ -17,8 +17,8 @@ constexpr std::string_view stand_in_definitions = R"(
 #define TARGETS 4
 #define TILE 8
 #define MAPPED_AXES 5
-#define FIRST_DATUM 4
-#define SEEKER_WORDS 54
+#define DATA_OFFSET 4
+#define STATE_WORDS 54
 __device__ inline float formula(const float* point, GLOBAL_MEM const float* constants) {
   return point[0] * constants[0];
 }

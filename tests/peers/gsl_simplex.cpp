@@ -1,4 +1,4 @@
-// GSL's Nelder–Mead on the paper's two functions, as a peer for the tests.
+// GSL's Nelder–Mead on the two functions of Fluke and others (2011), for the tests to compare with.
 //
 //   gsl_simplex DIMENSION HALF_WIDTH RUNS FAILURES
 //

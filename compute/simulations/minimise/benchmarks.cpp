@@ -1,4 +1,5 @@
-#include "compute/simulations/minimise/benchmarks.h"
+// Benchmarks of the three methods, on the 5D function of Fluke and others (2011). Each checks its answer.
+#include "compute/simulations/minimise/minimise.h"
 
 #include <cmath>
 
@@ -19,7 +20,7 @@ bool has_best(const Snapshot& end, double value) {
   return std::abs(end.scalar("best_value")->number() - value) < 1e-8;
 }
 
-Benchmark::Case sweep_case(Processor processor, bool all_pairs) {
+Benchmark::Case grid_search_case(Processor processor, bool all_pairs) {
   const bool is_large = processor == Processor::discrete_gpu;
   const int nodes = is_large ? 160 : 64;
   return {.size = formatted("{}^5", nodes),
@@ -54,14 +55,15 @@ Benchmark::Case simplex_case(Processor processor) {
 }  // namespace
 
 std::vector<Benchmark> minimise_benchmarks() {
-  const auto sweep = [](const char* name, bool all_pairs) {
-    return Benchmark{.name = name,
-                     .prepare = [all_pairs](Processor processor) { return sweep_case(processor, all_pairs); },
-                     .special_functions = 1,
-                     .tuned_for = {Backend::cuda, Backend::opencl, Backend::cpu}};
+  const auto grid_search = [](const char* name, bool all_pairs) {
+    return Benchmark{
+        .name = name,
+        .prepare = [all_pairs](Processor processor) { return grid_search_case(processor, all_pairs); },
+        .special_functions = 1,
+        .tuned_for = {Backend::cuda, Backend::opencl, Backend::cpu}};
   };
-  return {sweep("minimise", false),
-          sweep("projections", true),
+  return {grid_search("minimise", false),
+          grid_search("projections", true),
           {.name = "hybrid", .prepare = hybrid_case, .unit = "searches", .tuned_for = {}},
           {.name = "simplex", .prepare = simplex_case, .unit = "simplexes", .tuned_for = {}}};
 }

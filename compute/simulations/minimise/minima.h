@@ -1,21 +1,22 @@
+// Reduces the many points at which a search ends to a list of distinct minima.
 #pragma once
 
-#include "compute/simulations/minimise/problem.h"
+#include "compute/simulations/minimise/problem/problem.h"
 
 namespace warpglass::minimise {
 
-/// Samples, sorted into the minima that they stand for.
-struct Grouping {
+/// Samples, clustered by the minimum that each has reached.
+struct Clusters {
   std::vector<Sample> minima;   ///< Lowest first.
-  std::vector<int> minimum_of;  ///< For each sample; −1 if its value is not finite.
+  std::vector<int> minimum_of;  ///< Each sample's index in `minima`; −1 if its value is not finite.
 };
 
-/// A sample within a thousandth of the bounds' width of a lower minimum belongs to that one.
-Grouping group_minima(const Problem& problem, std::span<const Sample> samples);
+/// A sample joins a lower minimum that is within a thousandth of the bounds' width along every axis.
+Clusters cluster_minima(const Problem& problem, std::span<const Sample> samples);
 
-/// Of a grid's lowest nodes, lowest first, those that have no lower neighbour. With `ties_too`, an equal one
-/// that comes earlier counts as lower.
-std::vector<Sample> local_minima(std::span<const Sample> lowest, std::span<const Ruler> rulers,
-                                 bool ties_too);
+/// Takes a grid's lowest nodes, sorted by value, and returns those that have no lower neighbour. With
+/// `breaks_ties`, an equal neighbour that comes earlier counts as lower.
+std::vector<Sample> local_minima(std::span<const Sample> lowest, std::span<const GridAxis> grid_axes,
+                                 bool breaks_ties);
 
 }  // namespace warpglass::minimise

@@ -1,20 +1,17 @@
+// Connects the searches to the rest of the program: it advances them, and gathers each snapshot's outputs.
 #include "compute/simulations/minimise/minimise.h"
 
 #include "compute/base/error.h"
 #include "compute/core/kernel_profile.h"
-#include "compute/simulations/minimise/benchmarks.h"
-#include "compute/simulations/minimise/fit/outputs.h"
-#include "compute/simulations/minimise/names.h"
+#include "compute/simulations/minimise/outputs.h"
 #include "compute/simulations/minimise/studies/printed.h"
-#include "compute/simulations/minimise/studies/series.h"
-#include "compute/simulations/minimise/tables.h"
-#include "compute/simulations/minimise/tools.h"
-#include "compute/simulations/minimise/views/scenery.h"
+#include "compute/simulations/minimise/studies/runner.h"
+#include "compute/simulations/minimise/views/views.h"
 
 namespace warpglass::minimise {
 namespace {
 
-/// One simplex, one search or a study of many; and views of the landscape that they are in.
+/// Runs one traced simplex, one search or a study of many searches, and draws the landscape round it.
 class Minimiser final : public Simulation {
  public:
   Minimiser(Device& device, const Setup& setup)
@@ -29,15 +26,15 @@ class Minimiser final : public Simulation {
         printed_(*problem_, settings_, setup.definitions),
         objective_(device, problem_),
         slices_(objective_),
-        state_{.work = first_work(setup.definitions)} {}
+        state_{.work = initial_work(setup.definitions)} {}
 
   void advance(const Goal& goal) override {
     if (goal.reached_by(progress())) return;
     const auto start = std::chrono::steady_clock::now();
-    if (auto* walk = std::get_if<Walk>(&state_.work)) walk->move(*problem_);
+    if (auto* trace = std::get_if<SimplexTrace>(&state_.work)) trace->move(*problem_);
     if (auto* search = std::get_if<Search>(&state_.work))
       search->advance(goal.position, goal.budget, settings_.kernels);
-    if (auto* series = std::get_if<Series>(&state_.work)) series->advance(goal.budget, settings_.kernels);
+    if (auto* study = std::get_if<StudyRunner>(&state_.work)) study->advance(goal.budget, settings_.kernels);
     state_.time += std::chrono::steady_clock::now() - start;
     if (const auto* search = std::get_if<Search>(&state_.work);
         search != nullptr && search->finished() && !search->settled_best()) {
@@ -55,8 +52,8 @@ class Minimiser final : public Simulation {
                           .complete = work.finished()};
         },
         state_.work);
-    if (const auto* walk = std::get_if<Walk>(&state_.work)) {
-      progress.steps = std::ssize(walk->moves()) - 1;
+    if (const auto* trace = std::get_if<SimplexTrace>(&state_.work)) {
+      progress.steps = std::ssize(trace->moves()) - 1;
       progress.stride = 1e-12;
     }
     return progress;
@@ -64,8 +61,8 @@ class Minimiser final : public Simulation {
 
   void update(const Setup& setup) override {
     const SearchSettings settings = search_parameters().read(setup.parameters);
-    const Plan plan = plan_for(settings);
-    // A map of starts lies in the plane of the landscape, and moves with it.
+    const SearchPlan plan = plan_for(settings);
+    // A map of starts lies in the plane that is shown, so the search begins again when that plane moves.
     if (const auto* search = std::get_if<Search>(&state_.work);
         search != nullptr && search->plan().starts.map != plan.starts.map)
       state_ = {Search(objective_, plan)};
@@ -73,31 +70,30 @@ class Minimiser final : public Simulation {
   }
 
   Snapshot snapshot(std::span<const std::string> fields) override {
-    Findings findings = findings_now();
-    const Standpoint standpoint = standpoint_for(findings);
-    Snapshot snapshot{.progress = progress(), .details = standpoint};
-    if (const auto* series = std::get_if<Series>(&state_.work)) series->report(snapshot);
-    if (findings.walk != nullptr) snapshot.tables.push_back(table_of_moves(*findings.walk));
-    add_scenery(snapshot, objective_.device(), slices_, standpoint, findings, fields);
-    snapshot.tables.push_back(profile_of(slices_, standpoint, findings));
-    add_results(snapshot, findings);
+    SearchResults results = current_results();
+    const ViewState view = view_for(results);
+    Snapshot snapshot{.progress = progress(), .details = view};
+    if (const auto* study = std::get_if<StudyRunner>(&state_.work)) study->report(snapshot);
+    if (results.trace != nullptr) snapshot.tables.push_back(table_of_moves(*results.trace));
+    add_views(snapshot, objective_.device(), slices_, view, results, fields);
+    snapshot.tables.push_back(profile_of(slices_, view, results));
+    add_results(snapshot, results);
     if (problem_->data) {
-      add_model(snapshot, objective_, standpoint.point, fold_);
-      add_parameters(snapshot, *problem_, findings.search);
+      add_model(snapshot, objective_, view.point, fold_);
+      add_parameters(snapshot, *problem_, results.search);
     }
-    add_absent_fields(snapshot, objective_.device(), standpoint,
-                      findings.search != nullptr && findings.search->plan().method == SearchMethod::simplex);
-    if (!problem_->rounding.empty() && settings_.method != SearchMethod::simplex)
-      snapshot.notes.push_back(problem_->rounding + ".");
-    printed_.add_to(snapshot, *problem_, findings.minima, state_.time);
+    add_absent_fields(snapshot, objective_.device(), view,
+                      results.search != nullptr && results.search->plan().method == SearchMethod::simplex);
+    if (!problem_->precision_warning.empty() && settings_.method != SearchMethod::simplex)
+      snapshot.notes.push_back(problem_->precision_warning + ".");
+    printed_.add_to(snapshot, *problem_, results.minima, state_.time);
     return snapshot;
   }
 
   [[nodiscard]] Checkpoint save() const override {
     const auto* search = std::get_if<Search>(&state_.work);
-    const auto* series = std::get_if<Series>(&state_.work);
-    const double bytes =
-        (search != nullptr ? search->bytes() : 0) + (series != nullptr ? series->bytes() : 0);
+    const auto* study = std::get_if<StudyRunner>(&state_.work);
+    const double bytes = (search != nullptr ? search->bytes() : 0) + (study != nullptr ? study->bytes() : 0);
     return {std::make_shared<const State>(state_), sizeof(State) + static_cast<std::size_t>(bytes)};
   }
 
@@ -106,90 +102,91 @@ class Minimiser final : public Simulation {
   }
 
  private:
-  using Work = std::variant<Walk, Search, Series>;
+  using Work = std::variant<SimplexTrace, Search, StudyRunner>;
   struct State {
     Work work;
     Seconds time{0};
   };
 
-  [[nodiscard]] Work first_work(const Definitions& definitions) const {
-    const Plan plan = plan_for(settings_);
+  [[nodiscard]] Work initial_work(const Definitions& definitions) const {
+    const SearchPlan plan = plan_for(settings_);
     if (!settings_.start.source.list().empty()) {
       const Coordinates start =
           blaming("start", [&] { return read_point(settings_.start, problem_->dimension(), definitions); });
-      return Walk(*problem_, problem_->clamped(problem_->places_of(start)), settings_.step);
+      return SimplexTrace(*problem_, problem_->clamped(problem_->positions_of(start)), settings_.step);
     }
     return settings_.study == StudyKind::none ? Work(Search(objective_, plan))
-                                              : Work(Series(objective_, settings_, definitions));
+                                              : Work(StudyRunner(objective_, settings_, definitions));
   }
 
-  [[nodiscard]] Coordinates stated_point(const SearchSettings& settings) const {
-    return problem_->clamped(problem_->places_of(
+  [[nodiscard]] Coordinates slice_point(const SearchSettings& settings) const {
+    return problem_->clamped(problem_->positions_of(
         {settings.slice_x, settings.slice_y, settings.slice_z, settings.slice_v, settings.slice_w}));
   }
 
-  /// Throws InputError.
+  /// The two axes of the maps, or the only axis in one dimension. Throws InputError.
   [[nodiscard]] std::vector<int> pair_of(const SearchSettings& settings) const {
-    std::vector<int> axes = blaming(
-        "pair", [&] { return axes_led_by({settings.pair.x, settings.pair.y}, problem_->dimension()); });
+    std::vector<int> axes = blaming("pair", [&] {
+      return axes_starting_with({settings.pair.x, settings.pair.y}, problem_->dimension());
+    });
     axes.resize(std::min<std::size_t>(axes.size(), 2));
     return axes;
   }
 
-  [[nodiscard]] Plan plan_for(const SearchSettings& settings) const {
-    Plan plan = Plan::of(*problem_, settings, settings.grid);
+  [[nodiscard]] SearchPlan plan_for(const SearchSettings& settings) const {
+    SearchPlan plan = SearchPlan::of(*problem_, settings, settings.grid);
     const std::vector<int> pair = pair_of(settings);
     if (settings.method != SearchMethod::simplex || settings.layout != StartLayout::grid) return plan;
-    Starts::Map& map = plan.starts.map.emplace(pair.front(), pair.back(), stated_point(settings));
+    Starts::Map& map = plan.starts.map.emplace(pair.front(), pair.back(), slice_point(settings));
     for (const int axis : pair) map.through[axis] = 0;
     return plan;
   }
 
-  [[nodiscard]] Findings findings_now() const {
-    const auto* series = std::get_if<Series>(&state_.work);
-    Findings findings{series != nullptr ? series->shown() : std::get_if<Search>(&state_.work),
-                      std::get_if<Walk>(&state_.work)};
-    if (findings.walk != nullptr) {
+  [[nodiscard]] SearchResults current_results() const {
+    const auto* study = std::get_if<StudyRunner>(&state_.work);
+    SearchResults results{study != nullptr ? study->shown() : std::get_if<Search>(&state_.work),
+                          std::get_if<SimplexTrace>(&state_.work)};
+    if (results.trace != nullptr) {
       const Sample lowest =
-          problem_->sample(problem_->clamped(findings.walk->moves().back().after.front().point));
-      if (std::isfinite(lowest.value)) findings.minima = {lowest};
+          problem_->sample(problem_->clamped(results.trace->moves().back().after.front().point));
+      if (std::isfinite(lowest.value)) results.minima = {lowest};
     }
-    if (const Search* search = findings.search) {
-      const bool is_close = settings_.close_up && search->close_up() != nullptr;
-      findings.sweep = is_close ? search->close_up() : search->sweep();
-      findings.errors = is_close ? search->errors() : nullptr;
-      findings.minima = search->minima();
-      findings.reached = search->values_reached();
+    if (const Search* search = results.search) {
+      const bool is_close_up = settings_.close_up && search->close_up() != nullptr;
+      results.grid_search = is_close_up ? search->close_up() : search->grid_search();
+      results.errors = is_close_up ? search->errors() : nullptr;
+      results.minima = search->minima();
+      results.reached = search->values_reached();
     }
-    return findings;
+    return results;
   }
 
-  [[nodiscard]] Standpoint standpoint_for(const Findings& findings) const {
-    Standpoint standpoint{problem_,
-                          {},
-                          stated_point(settings_),
-                          pair_of(settings_),
-                          {},
-                          settings_.show,
-                          findings.errors != nullptr};
-    const Plan plan = plan_for(settings_);
-    if (problem_->dimension() > 2) standpoint.triple.assign(plan.order.begin(), plan.order.begin() + 3);
-    if (settings_.follow && findings.walk != nullptr && !findings.minima.empty())
-      standpoint.point = findings.minima.front().point;
-    if (settings_.follow && findings.search != nullptr)
-      standpoint.point = findings.search->settled_best().value_or(Sample{standpoint.point}).point;
-    for (const Ruler& ruler : standpoint.is_close_up ? findings.sweep->rulers() : plan.rulers) {
-      double& place = standpoint.point[standpoint.box.size()];
-      place = std::clamp(place, ruler.ends.low, ruler.ends.high);
-      standpoint.box.push_back(ruler.ends);
+  [[nodiscard]] ViewState view_for(const SearchResults& results) const {
+    ViewState view{problem_,
+                   {},
+                   slice_point(settings_),
+                   pair_of(settings_),
+                   {},
+                   settings_.show,
+                   results.errors != nullptr};
+    const SearchPlan plan = plan_for(settings_);
+    if (problem_->dimension() > 2) view.triple.assign(plan.order.begin(), plan.order.begin() + 3);
+    if (settings_.follow && results.trace != nullptr && !results.minima.empty())
+      view.point = results.minima.front().point;
+    if (settings_.follow && results.search != nullptr)
+      view.point = results.search->settled_best().value_or(Sample{view.point}).point;
+    for (const GridAxis& grid_axis : view.is_close_up ? results.grid_search->grid_axes() : plan.grid_axes) {
+      double& position = view.point[view.box.size()];
+      position = std::clamp(position, grid_axis.ends.low, grid_axis.ends.high);
+      view.box.push_back(grid_axis.ends);
     }
-    return standpoint;
+    return view;
   }
 
-  void add_results(Snapshot& snapshot, const Findings& findings) const {
-    const auto* series = std::get_if<Series>(&state_.work);
-    Sample best = findings.minima.empty() ? Sample{} : findings.minima.front();
-    if (series != nullptr) best = series->best();
+  void add_results(Snapshot& snapshot, const SearchResults& results) const {
+    const auto* study = std::get_if<StudyRunner>(&state_.work);
+    Sample best = results.minima.empty() ? Sample{} : results.minima.front();
+    if (study != nullptr) best = study->best();
     Value::List point;
     for (int axis = 0; axis < problem_->dimension() && std::isfinite(best.value); ++axis)
       point.emplace_back(problem_->axes[axis].coordinate_at(best.point[axis]));
@@ -198,28 +195,28 @@ class Minimiser final : public Simulation {
                               point.empty() ? NAN : best.value * problem_->value_unit()},
                              {{"best_point", "Best point"}, point},
                              {{"success_rate", "Success rate"},
-                              series != nullptr ? NAN : success_rate_of(*problem_, findings.reached)},
+                              study != nullptr ? NAN : success_rate_of(*problem_, results.reached)},
                              {{"evaluations", "Evaluations"}, std::round(snapshot.progress.work)}});
-    const bool wanders =
-        findings.search != nullptr && findings.search->plan().method == SearchMethod::simplex;
+    const bool is_multi_start =
+        results.search != nullptr && results.search->plan().method == SearchMethod::simplex;
     const auto add_minima = [&] {
-      snapshot.tables.push_back(table_of_samples(plots::minima, *problem_, findings.minima));
+      snapshot.tables.push_back(table_of_samples(plots::minima, *problem_, results.minima));
     };
-    // The strip shows the first few tables.
-    if (!wanders) add_minima();
-    if (findings.search != nullptr && series == nullptr) {
-      add_tables(snapshot, *problem_, *findings.search, findings.reached);
-      add_sweep_scalars(snapshot, *problem_, *findings.search);
+    // The strip of plots shows only the first few tables, so their order matters.
+    if (!is_multi_start) add_minima();
+    if (results.search != nullptr && study == nullptr) {
+      add_tables(snapshot, *problem_, *results.search, results.reached);
+      add_grid_scalars(snapshot, *problem_, *results.search);
     }
-    if (wanders) add_minima();
+    if (is_multi_start) add_minima();
   }
 
   SearchSettings settings_;
   std::shared_ptr<const Problem> problem_;
   Formula fold_;
-  Printed printed_;
+  PrintedFigures printed_;
   Objective objective_;
-  Slices slices_;
+  SliceCache slices_;
   State state_;
 };
 
@@ -233,15 +230,15 @@ KernelProfile kernel_profile_of(const Values& values, const Snapshot& snapshot) 
       .answers = {"best_value", "sweep"},
       .cost_note =
           "Operations are counted as the formula is written. The compiler lifts some out of the inner loop."};
-  const auto* standpoint = std::any_cast<Standpoint>(&snapshot.details);
-  if (standpoint == nullptr) return kernel_profile;
-  const Problem& problem = *standpoint->problem;
+  const auto* view = std::any_cast<ViewState>(&snapshot.details);
+  if (view == nullptr) return kernel_profile;
+  const Problem& problem = *view->problem;
   const auto count = std::ranges::count_if(problem.formula.nodes(), [](const Formula::Node& node) {
     return operand_count(node.operation) > 0 && node.depends_on != 0;
   });
   kernel_profile.operations =
       static_cast<double>(count) * static_cast<double>(problem.data ? problem.data->size() : 1);
-  // Only the maps are written, and they have two dimensions.
+  // Only the 2D projections are written, so the bytes per evaluation fall with each further dimension.
   const double side = values.at("grid").is_number() ? values.at("grid").number() : 100;
   kernel_profile.bytes = sizeof(float) / std::pow(side, std::max(problem.dimension() - 2, 0));
   return kernel_profile;
@@ -281,8 +278,8 @@ const SimulationType& simulation_type() {
           [](const Setup& setup) {
             const SearchSettings settings = search_parameters().read(setup.parameters);
             if (settings.method == SearchMethod::simplex) return;
-            if (const Problem problem(settings, setup.definitions); !problem.rounding.empty())
-              throw InputError(problem.data ? "model" : "function", problem.rounding);
+            if (const Problem problem(settings, setup.definitions); !problem.precision_warning.empty())
+              throw InputError(problem.data ? "model" : "function", problem.precision_warning);
           },
       .create = [](Device& device,
                    const Setup& setup) { return std::make_unique<Minimiser>(device, setup); }};

@@ -1,16 +1,18 @@
+// The parameter table's main groups. fit/, studies/ and views/ each add theirs from a parameters.cpp.
 #include "compute/simulations/minimise/settings.h"
 
 namespace warpglass::minimise {
 namespace {
 
-bool walks(const Values& values) { return !values.at("start").list().empty(); }
-bool searches(const Values& values) { return !walks(values) && values.at("study") == "none"; }
+bool is_one_simplex(const Values& values) { return !values.at("start").list().empty(); }
+bool is_one_search(const Values& values) { return !is_one_simplex(values) && values.at("study") == "none"; }
 bool uses(const Values& values, const char* method) {
-  return searches(values) && values.at("method") == method;
+  return is_one_search(values) && values.at("method") == method;
 }
-bool wanders(const Values& values) { return uses(values, "simplex"); }
+bool is_multi_start(const Values& values) { return uses(values, "simplex"); }
 bool has_simplexes(const Values& values) {
-  return walks(values) || wanders(values) || values.at("study") == "race" || values.at("study") == "rules";
+  return is_one_simplex(values) || is_multi_start(values) || values.at("study") == "race" ||
+         values.at("study") == "rules";
 }
 
 void add_landscape(ParameterTable<SearchSettings>& table) {
@@ -53,14 +55,14 @@ void add_search(ParameterTable<SearchSettings>& table) {
            "Simplex tool to set it, and empty it to go back.",
        .columns = {"x", "y", "z", "v", "w"},
        .optional_columns = 4,
-       .applies = walks});
+       .applies = is_one_simplex});
   table.add(&SearchSettings::method,
             {.name = "method",
              .label = "Method",
              .help = "Brute force tries every node of a grid. A simplex crawls downhill from a "
                      "random start. The hybrid starts simplexes from the grid's lowest nodes.",
              .choices = {"hybrid", "brute-force", "simplex"},
-             .applies = searches});
+             .applies = is_one_search});
   table.add(
       &SearchSettings::grid,
       {.name = "grid",
@@ -72,21 +74,23 @@ void add_search(ParameterTable<SearchSettings>& table) {
        .slider = {8, 512},
        .logarithmic = true,
        .applies = [](const Values& values) {
-         return (searches(values) && !wanders(values)) || values.at("study") == "grids";
+         return (is_one_search(values) && !is_multi_start(values)) || values.at("study") == "grids";
        }});
-  table.add(&SearchSettings::starts,
-            {.name = "starts",
-             .label = "Starts",
-             .help = "How many simplexes start, or how many of the lowest nodes are kept.",
-             .effect = Effect::reallocate,
-             .limits = {1, unlimited},
-             .slider = {1, 2000},
-             .logarithmic = true,
-             .applies = [](const Values& values) { return !walks(values) && values.at("study") != "grids"; },
-             .slider_for =
-                 [](const Values& values) {
-                   return Interval{1, wanders(values) || values.at("study") == "rules" ? 1e6 : 2000};
-                 }});
+  table.add(
+      &SearchSettings::starts,
+      {.name = "starts",
+       .label = "Starts",
+       .help = "How many simplexes start, or how many of the lowest nodes are kept.",
+       .effect = Effect::reallocate,
+       .limits = {1, unlimited},
+       .slider = {1, 2000},
+       .logarithmic = true,
+       .applies =
+           [](const Values& values) { return !is_one_simplex(values) && values.at("study") != "grids"; },
+       .slider_for =
+           [](const Values& values) {
+             return Interval{1, is_multi_start(values) || values.at("study") == "rules" ? 1e6 : 2000};
+           }});
   table.add(&SearchSettings::refine,
             {.name = "refine",
              .label = "Refine",
@@ -113,21 +117,22 @@ void add_simplex(ParameterTable<SearchSettings>& table) {
            "Each simplex starts again at random and keeps its best, until one start finds nothing lower, or "
            "a hundred in a row do.",
        .choices = {"never", "first-failure", "hundred-failures"},
-       .applies = wanders});
+       .applies = is_multi_start});
   table.add(
       &SearchSettings::layout,
       {.name = "layout",
        .label = "Start from",
        .help = "Random points, or each pixel of a square map of the basins, in the plane of the landscape.",
        .choices = {"random", "grid"},
-       .applies = wanders});
+       .applies = is_multi_start});
   table.add(&SearchSettings::seed, {.name = "seed",
                                     .label = "Seed",
                                     .help = "Chooses the random starts, and the noise of mock data.",
                                     .limits = {0, unlimited},
                                     .slider = {1, 100},
                                     .applies = [](const Values& values) {
-                                      return is_fit(values) || (has_simplexes(values) && !walks(values));
+                                      return is_fit(values) ||
+                                             (has_simplexes(values) && !is_one_simplex(values));
                                     }});
 }
 

@@ -1,3 +1,4 @@
+// A minimisation's parameters, as a plain struct. The parameter table gives each its help text.
 #pragma once
 
 #include "compute/core/parameter_table.h"
@@ -8,6 +9,7 @@ namespace warpglass::minimise {
 enum class SearchMethod : std::uint8_t { hybrid, brute_force, simplex };
 enum class RestartRule : std::uint8_t { never, first_failure, hundred_failures };
 enum class StartLayout : std::uint8_t { random, grid };
+/// What a view does with the axes that it does not show.
 enum class Reduction : std::uint8_t { minimum, slice, both };
 enum class StudyKind : std::uint8_t { none, race, grids, rules };
 enum class RaceBudget : std::uint8_t { time, evaluations };
@@ -66,8 +68,9 @@ struct SearchSettings {
 
 const ParameterTable<SearchSettings>& search_parameters();
 
-/// For the tables' conditions.
+/// Whether the scene fits a model. This decides which parameters apply.
 bool is_fit(const Values& values);
+
 void add_fit_parameters(ParameterTable<SearchSettings>& table);
 void add_view_parameters(ParameterTable<SearchSettings>& table);
 void add_study_parameters(ParameterTable<SearchSettings>& table);

@@ -1,31 +1,31 @@
-#include "compute/simulations/minimise/tools.h"
+// The mouse tools. Move drags the point that slices pass through, and Simplex starts one simplex.
+#include "compute/simulations/minimise/minimise.h"
 
-#include "compute/simulations/minimise/names.h"
-#include "compute/simulations/minimise/views/corner.h"
+#include "compute/simulations/minimise/outputs.h"
+#include "compute/simulations/minimise/views/views.h"
 
 namespace warpglass::minimise {
 namespace {
 
-/// The map that a drag began on.
-struct Under {
-  const Standpoint* standpoint;
+/// The map, or the panel of the corner plot, on which a drag began.
+struct DraggedMap {
+  const ViewState* view;
   std::vector<int> axes;
-  Rectangle place;  ///< Within the field.
+  Rectangle area;  ///< Where it lies within the field.
   bool is_panel = false;
 
-  /// The slices' point, with the mouse's place along these axes. It has no more digits than the mouse can
-  /// tell.
+  /// Returns the slices' point, moved to the mouse along this map's axes. It is rounded to about a pixel.
   [[nodiscard]] Value::List coordinates_at(Point mouse) const {
-    const Problem& problem = *standpoint->problem;
-    Coordinates point = standpoint->point;
-    const std::array shares{place.fraction_of(mouse).x, place.fraction_of(mouse).y};
+    const Problem& problem = *view->problem;
+    Coordinates point = view->point;
+    const std::array fractions{area.fraction_of(mouse).x, area.fraction_of(mouse).y};
     for (std::size_t i = 0; i < axes.size(); ++i)
-      point[axes[i]] = standpoint->box[axes[i]].at(std::clamp(shares.at(i), 0.0, 1.0));
+      point[axes[i]] = view->box[axes[i]].at(std::clamp(fractions.at(i), 0.0, 1.0));
     Value::List coordinates;
     for (int i = 0; i < problem.dimension(); ++i) {
       const Axis& axis = problem.axes[i];
       const double coordinate = axis.coordinate_at(point[i]);
-      const double pixel = axis.coordinate_at(point[i] + standpoint->box[i].width() / 1000) - coordinate;
+      const double pixel = axis.coordinate_at(point[i] + view->box[i].width() / 1000) - coordinate;
       const double scale = std::pow(10, std::ceil(-std::log10(pixel)));
       coordinates.emplace_back(std::isfinite(scale) ? std::round(coordinate * scale) / scale + 0.0
                                                     : coordinate);
@@ -34,43 +34,42 @@ struct Under {
   }
 };
 
-std::optional<Under> under(const Drag& drag) {
-  const auto* standpoint = std::any_cast<Standpoint>(&drag.snapshot->details);
+std::optional<DraggedMap> dragged_map(const Drag& drag) {
+  const auto* view = std::any_cast<ViewState>(&drag.snapshot->details);
   const Field* field = drag.snapshot->field(drag.field->quantity.name);
-  if (standpoint == nullptr || field == nullptr || field->is_volume() ||
-      drag.field >= &info_of(SearchField::data))
+  if (view == nullptr || field == nullptr || field->is_volume() || drag.field >= &info_of(SearchField::data))
     return std::nullopt;
   if (field->legend.panels.empty()) {
-    const std::vector<int>& axes = standpoint->pair;
-    return Under{standpoint, axes, {standpoint->box[axes.front()], standpoint->box[axes.back()]}};
+    const std::vector<int>& axes = view->pair;
+    return DraggedMap{view, axes, {view->box[axes.front()], view->box[axes.back()]}};
   }
   for (const Panel& panel : field->legend.panels) {
-    const auto [across, up] = axes_of(panel, standpoint->problem->dimension());
+    const auto [across, up] = axes_of(panel, view->problem->dimension());
     if (panel.place.contains(drag.from))
-      return Under{standpoint, across == up ? std::vector{across} : std::vector{across, up}, panel.place,
-                   true};
+      return DraggedMap{view, across == up ? std::vector{across} : std::vector{across, up}, panel.place,
+                        true};
   }
   return std::nullopt;
 }
 
 Values start_simplex(const Drag& drag) {
-  const std::optional<Under> map = drag.is_click ? under(drag) : std::nullopt;
+  const std::optional<DraggedMap> map = drag.is_click ? dragged_map(drag) : std::nullopt;
   return map ? Values{{"start", Value::List{Value(map->coordinates_at(drag.to))}}} : Values{};
 }
 
-/// On the corner plot it goes wherever the mouse is. Elsewhere a drag must pick it up, or it could not move
-/// the view.
+/// On the corner plot, the point jumps to the mouse. Elsewhere the drag must begin on the point, so that
+/// other drags can still move the view.
 Values move_point(const Drag& drag) {
-  const std::optional<Under> map = under(drag);
+  const std::optional<DraggedMap> map = dragged_map(drag);
   if (!map) return {};
-  const Standpoint& standpoint = *map->standpoint;
+  const ViewState& view = *map->view;
   if (!map->is_panel) {
     if (!drag.parameters.at("start").list().empty()) return start_simplex(drag);
-    const Point held =
-        map->place.fraction_of({standpoint.point[map->axes.front()], standpoint.point[map->axes.back()]});
-    const Point mouse = map->place.fraction_of(drag.from);
+    const Point current =
+        map->area.fraction_of({view.point[map->axes.front()], view.point[map->axes.back()]});
+    const Point mouse = map->area.fraction_of(drag.from);
     if (map->axes.size() < 2 ||
-        std::hypot(held.x - mouse.x, held.y - mouse.y) > drag.reach / map->place.x.width())
+        std::hypot(current.x - mouse.x, current.y - mouse.y) > drag.reach / map->area.x.width())
       return {};
   }
   Values values{{"follow", false}};

@@ -1,11 +1,17 @@
+// Fits: their parameters and errors against known answers, the files that they read, and their warnings.
 #include <cmath>
 
+#include "app/scene/library.h"
 #include "compute/base/format.h"
 #include "compute/io/fits.h"
+#include "compute/simulations/minimise/search.h"
 #include "tests/support/fits_bytes.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {
+
+using namespace minimise;
+
 namespace {
 
 const Settings line{"model=a + b * x", "names=a, b", "bounds=[[-10, 10], [-10, 10]]", "grid=21", "starts=2"};
@@ -21,6 +27,30 @@ std::vector<double> pulls_of(const Snapshot& snapshot) {
     pulls[i] = (pulls[i] - parameters(snapshot, "planted")[i]) / parameters(snapshot, "error")[i];
   return pulls;
 }
+
+/// The same from the search alone, which is far quicker than drawing a snapshot.
+std::vector<double> pulls_of(Device& device, const Scene& scene) {
+  const SearchSettings settings = search_parameters().read(scene.setup.parameters);
+  const auto problem = std::make_shared<const Problem>(settings, scene.setup.definitions);
+  SearchPlan plan = SearchPlan::of(*problem, settings, settings.grid);
+  plan.closes_up = false;
+  Search search(Objective(device, problem), plan);
+  while (!search.finished()) search.advance(1, Seconds(1), Kernels::tuned);
+  REQUIRE(search.errors() != nullptr);
+  const FitErrors& errors = *search.errors();
+  const Coordinates planted = problem->positions_of(problem->data->planted.value_or(Coordinates{}));
+  std::vector<double> pulls(problem->axes.size());
+  for (std::size_t i = 0; i < pulls.size(); ++i)
+    pulls[i] = (errors.best.point[i] - planted[i]) / errors.sigma[i];
+  return pulls;
+}
+
+/// The two fitting scenes, and settings that make each small.
+const std::array<std::pair<std::string, Settings>, 2> small_fits{
+    {{"minimise/fit-gaussian",
+      {"grid=6", "mock_size=[12, 12]", "bounds=[[1, 12], [1, 12], [1, 4], [1, 10], [-1, 3]]",
+       "planted=[[6.2, 5.7, 1.8, 6, 1]]", "noise=0.5"}},
+     {"minimise/fit-period", {R"(bounds=[[2, 8, 300, "log"], [-1.6, 4.7], [0.2, 2], [-1, 1]])", "grid=5"}}}};
 
 /// How far the 2σ contour reaches along the first axis, in that parameter's σ.
 double reach_of_contour(const Snapshot& snapshot) {
@@ -95,12 +125,14 @@ TEST_CASE("Without errors, a fit takes its σ from the residuals") {
 }
 
 ON_EVERY_BACKEND("The fitting scenes recover what was planted") {
-  for (const char* scene : {"minimise/fit-gaussian", "minimise/fit-period"}) {
-    const Snapshot result = run(device, scene, {"grid=10"});
+  for (const auto& [scene, sizes] : small_fits) {
+    const auto fit = start(device, scene, is_opencl_on_cpu(device) ? sizes : Settings{"grid=10"});
+    finish(*fit, {});
+    const Snapshot result = fit->snapshot(is_gpu(device) ? Settings{"corner", "volume"} : Settings{});
     for (const double pull : pulls_of(result)) CHECK(std::abs(pull) < 3);
     CHECK(std::abs(scalar_of(result, "reduced_chi_squared") - 1) < 0.4);
     CHECK(result.notes.empty());
-    // The device's own χ², in float, at the middle node of the close-up.
+    // The middle node of the close-up is the best fit, so it holds the device's own float32 χ² there.
     CHECK(
         std::abs(result.field("sweep")->values->device().range(*result.field("sweep")->values, nullptr).low -
                  scalar_of(result, "best_value")) < 0.01);
@@ -109,24 +141,18 @@ ON_EVERY_BACKEND("The fitting scenes recover what was planted") {
 
 TEST_CASE("A fit's 1σ intervals hold the planted values 68% of the time") {
   const auto cpu = device_for(Backend::cpu);
-  for (const auto& [scene, sizes] :
-       {std::pair("minimise/fit-gaussian", Settings{"grid=6", "mock_size=[12, 12]",
-                                                    "bounds=[[1, 12], [1, 12], [1, 4], [1, 10], [-1, 3]]",
-                                                    "planted=[[6.2, 5.7, 1.8, 6, 1]]", "noise=0.5"}),
-        std::pair("minimise/fit-period",
-                  Settings{R"(bounds=[[2, 8, 300, "log"], [-1.6, 4.7], [0.2, 2], [-1, 1]])", "grid=5"})}) {
+  for (const auto& [scene, sizes] : small_fits) {
     std::vector<double> pulls;
     for (int seed = 1; seed <= 120; ++seed) {
-      const auto fit = start(*cpu, scene, sizes + Settings{"starts=2", formatted("seed={}", seed)});
-      finish(*fit, {.position = 0.7});
-      std::ranges::copy(pulls_of(fit->snapshot({})), std::back_inserter(pulls));
+      const Scene fit = load_scene(scene, sizes + Settings{"starts=2", formatted("seed={}", seed)});
+      std::ranges::copy(pulls_of(*cpu, fit), std::back_inserter(pulls));
     }
     const auto fraction_within = [&](double sigmas) {
       return static_cast<double>(
                  std::ranges::count_if(pulls, [=](double pull) { return std::abs(pull) < sigmas; })) /
              static_cast<double>(pulls.size());
     };
-    // Three standard errors of 480 pulls.
+    // The tolerances are three standard errors of 480 pulls.
     CHECK(std::abs(fraction_within(1) - 0.683) < 0.064);
     CHECK(std::abs(fraction_within(2) - 0.954) < 0.029);
     CHECK(fraction_within(4.5) == 1);
@@ -134,8 +160,10 @@ TEST_CASE("A fit's 1σ intervals hold the planted values 68% of the time") {
 }
 
 TEST_CASE("The period search has many false minima, which trap simplexes") {
-  const Snapshot result =
-      run(*device_for(Backend::cpu), "minimise/fit-period", {"method=simplex", "starts=600", "step=0.01"});
+  const auto search =
+      start(*device_for(Backend::cpu), "minimise/fit-period", {"method=simplex", "starts=600", "step=0.01"});
+  finish(*search, {});
+  const Snapshot result = search->snapshot({});
   CHECK(result.table("minima")->rows() > 100);
   CHECK(scalar_of(result, "success_rate") < 0.05);
 }

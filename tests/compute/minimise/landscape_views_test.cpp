@@ -1,7 +1,8 @@
+// The slices, projections, volume and corner plot of a known bowl, and the mouse tools that act on them.
 #include <cmath>
 
 #include "app/scene/library.h"
-#include "compute/simulations/minimise/views/corner.h"
+#include "compute/simulations/minimise/views/views.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -26,8 +27,8 @@ const Settings bowl{
     "slice_v=0.4",
     "slice_w=-0.6"};
 
-double bowl_at(Coordinates others, const std::vector<int>& axes, const std::vector<double>& places) {
-  for (std::size_t i = 0; i < axes.size(); ++i) others.at(axes[i]) = places[i];
+double bowl_at(Coordinates others, const std::vector<int>& axes, const std::vector<double>& positions) {
+  for (std::size_t i = 0; i < axes.size(); ++i) others.at(axes[i]) = positions[i];
   double sum = 0;
   for (int axis = 0; axis < max_dimensions; ++axis)
     sum += (axis + 1) * std::pow(others.at(axis) - centre.at(axis), 2);
@@ -54,7 +55,7 @@ ON_EVERY_BACKEND(
     REQUIRE(panel.plot.has_value() == (across == up));
     if (across == up) continue;
     const auto placed = [&](Point own) { return panel.place.at(panel.extent.fraction_of(own)); };
-    // To within half a pixel, on slopes of up to 12.
+    // The tolerance allows for half a pixel, on slopes of up to 12.
     CHECK(std::abs(corner.at(placed({0.5, -0.25})).value_or(NAN) -
                    bowl_at(across < up ? centre : probe_point, {across, up}, {0.5, -0.25})) < 0.1);
     CHECK(has_dot(result.shapes_on(corner), placed({centre.at(across), centre.at(up)})));
@@ -76,9 +77,9 @@ ON_EVERY_BACKEND("Any pair is a map, and any three axes a volume, with their mar
 
     const Field& volume = *result.field("volume");
     CHECK(volume.legend.axes == std::array<std::string, 3>{"v", "x", "z"});
-    const Point place = volume.extent.at({2.5 / volume.size.x, 5.5 / volume.size.y});
+    const Point position = volume.extent.at({2.5 / volume.size.x, 5.5 / volume.size.y});
     const double expected = bowl_at(show == "slice" ? probe_point : centre, {3, 0, 2},
-                                    {place.x, place.y, volume.z.at(9.5 / volume.layers)});
+                                    {position.x, position.y, volume.z.at(9.5 / volume.layers)});
     CHECK(std::abs(values_of(result, "volume").at((9 * volume.size.y + 5) * volume.size.x + 2) - expected) <
           1e-4);
     CHECK(has_dot(result.shapes_on(volume), {-0.5, 0.5}, 0.75));

@@ -1,24 +1,27 @@
-// All that a sweep keeps: for each pair of axes, the lowest value over the others; and the same for the first
-// three axes, in coarser voxels. That is ten N² maps, for N⁵ nodes. A cell starts at infinity.
+// The minimum projections, which are all that a grid search stores. For each pair of axes there is a map of
+// the lowest value over the other axes. For the first three axes there is also a coarse volume. So N⁵ nodes
+// need only ten maps of N² cells. Every cell starts at infinity.
 #pragma once
 
-#include "compute/simulations/minimise/values_kernels.h"
+#include "compute/simulations/minimise/problem/values_kernels.h"
 
-enum { MOST_PAIRS = 10 };
+enum { MAX_PAIRS = 10 };
 
-/// Places in the buffer of counts, each of two words.
+/// Offsets in the buffer of counts. Each count has 64 bits, in two words.
 enum { SKIPPED_NODES = 0, MASKED_NODES = 2, COUNT_WORDS = 4 };
 
+/// Where each map, and the volume, lies in the one buffer of cells.
 typedef struct {
-  int axes;  ///< Only pairs among the first so many are mapped: from two up to the dimension.
-  int first_cell[MOST_PAIRS];  ///< Multiples of a tile.
-  int pitch[MOST_AXES];        ///< Cells along each axis. Those of v and w are padded to whole tiles.
+  int axes;  ///< Pairs among this many leading axes are mapped. It is from 2 up to the dimension.
+  int first_cell[MAX_PAIRS];  ///< Each map starts at a multiple of the largest tile.
+  int pitch[MAX_AXES];        ///< Cells along each axis. Those of v and w are padded to whole tiles.
   int first_voxel;
   int voxels[3];
-  int voxel_shift[3];  ///< A voxel spans 2 to this power of nodes.
+  int voxel_shift[3];  ///< A voxel spans 1 << voxel_shift nodes.
 } Projections;
 
-/// The cell of node i along axis a, and j along a later axis b. A step along z has its cells side by side.
+/// The cell of node i along axis a, and node j along a later axis b. The cells of one z are adjacent in the
+/// maps against v and w, so that a step along z can read them together.
 __device__ inline int cell_of(Projections maps, int a, int i, int b, int j) {
   return maps.first_cell[b * (b - 1) / 2 + a] + (a == 2 ? i * maps.pitch[b] + j : j * maps.pitch[a] + i);
 }
@@ -28,7 +31,7 @@ __device__ inline int voxel_of(Projections maps, int x, int y, int z) {
   return maps.first_voxel + row * maps.voxels[0] + (x >> maps.voxel_shift[0]);
 }
 
-/// Lowers each cell that a node lies in.
+/// Lowers each cell that a node projects onto.
 __device__ inline void project_node(Projections maps, int axes, const int* index, float value,
                                     GLOBAL_MEM float* cells) {
   for (int b = 1; b < axes; ++b) {
@@ -42,14 +45,15 @@ __device__ inline void clear_cells(ThreadIndex thread, int columns, int count, f
   if (thread.y * columns + thread.x < count) cells[thread.y * columns + thread.x] = infinity();
 }
 
-/// A map's cells, and how many along each side make one pixel.
+/// Where a map's cells are, and how many along each side are pooled into one pixel.
 typedef struct {
   int first;
   int count[2], stride[2], factor[2];
   int pixels_across;
 } Pooling;
 
-/// A pixel is the lowest of its cells, so that no narrow valley is lost; or NaN, if none has a value.
+/// Min pooling: a pixel is the lowest of its cells, so that no narrow valley is lost. It is NaN if none has a
+/// value.
 __device__ inline void pool_lowest(ThreadIndex thread, Pooling pooling, const float* cells, float* pixels) {
   float lowest = infinity();
   for (int j = thread.y * pooling.factor[1]; j < (thread.y + 1) * pooling.factor[1] && j < pooling.count[1];

@@ -1,14 +1,15 @@
+// Each level is a grid of nine nodes a side, centred on the best point of the level before.
 #include "compute/simulations/minimise/brute_force/refinement.h"
 
 namespace warpglass::minimise {
 
-Refinement::Refinement(std::span<const Sample> minima, std::span<const Ruler> rulers, int levels)
+Refinement::Refinement(std::span<const Sample> minima, std::span<const GridAxis> grid_axes, int levels)
     : levels_(levels) {
   constexpr std::size_t max_minima = 16;
   Coordinates spacing{};
-  std::ranges::transform(rulers, spacing.begin(), &Ruler::spacing);
+  std::ranges::transform(grid_axes, spacing.begin(), &GridAxis::spacing);
   for (const Sample& minimum : minima.first(std::min(minima.size(), max_minima)))
-    trails_.push_back({{minimum, spacing}});
+    histories_.push_back({{minimum, spacing}});
 }
 
 void Refinement::advance(const Problem& problem) {
@@ -16,8 +17,8 @@ void Refinement::advance(const Problem& problem) {
   constexpr int side = 2 * finer + 1;
   constexpr int max_moves = 200;
   if (finished()) return;
-  std::vector<Level>& trail = trails_[done_ % trails_.size()];
-  Level level{moved_to_.value_or(trail.back().best), trail.back().spacing};
+  std::vector<Level>& history = histories_[done_ % histories_.size()];
+  Level level{moved_to_.value_or(history.back().best), history.back().spacing};
   for (double& spacing : level.spacing) spacing /= finer;
 
   const Sample centre = level.best;
@@ -31,16 +32,16 @@ void Refinement::advance(const Problem& problem) {
   evaluations_ += static_cast<double>(nodes.size());
   level.best = std::ranges::min(centre, std::ranges::min(nodes, {}, &Sample::value), {}, &Sample::value);
 
-  // A lowest node on the rim says that the valley goes on, so the grid follows it before it shrinks.
-  bool on_rim = false;
+  // If the lowest node is on the grid's edge, the valley goes on. So the grid follows it before shrinking.
+  bool on_edge = false;
   for (int axis = 0; axis < problem.dimension(); ++axis)
-    on_rim =
-        on_rim || std::abs(level.best.point[axis] - centre.point[axis]) > (finer - 0.5) * level.spacing[axis];
-  if (on_rim && ++moves_ < max_moves) {
+    on_edge = on_edge ||
+              std::abs(level.best.point[axis] - centre.point[axis]) > (finer - 0.5) * level.spacing[axis];
+  if (on_edge && ++moves_ < max_moves) {
     moved_to_ = level.best;
     return;
   }
-  trail.push_back(level);
+  history.push_back(level);
   moved_to_.reset();
   moves_ = 0;
   ++done_;

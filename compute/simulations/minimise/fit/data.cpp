@@ -1,3 +1,4 @@
+// Reads a fit's data from a table or a FITS image.
 #include "compute/simulations/minimise/fit/data.h"
 
 #include "compute/base/error.h"
@@ -26,24 +27,24 @@ TableRequest request_for(const SearchSettings& settings) {
                        .key = "sigma_column",
                        .chosen = settings.sigma_column}},
           .has_usual_order = true,
-          .max_rows = Data::max_points};
+          .max_rows = FitData::max_points};
 }
 
 std::optional<Rectangle> region_of(const Rows& region, const Definitions& definitions) {
   const std::vector<std::vector<double>> rows = evaluate_rows(region, definitions);
   if (rows.empty()) return std::nullopt;
-  const auto is_sound = [](const std::vector<double>& ends) {
+  const auto is_valid = [](const std::vector<double>& ends) {
     return ends[0] <= ends[1] && ends[0] == std::floor(ends[0]) && ends[1] == std::floor(ends[1]);
   };
-  if (rows.size() != 2 || !std::ranges::all_of(rows, is_sound))
+  if (rows.size() != 2 || !std::ranges::all_of(rows, is_valid))
     throw InputError("expected whole numbers, as [[first column, last column], [first row, last row]]");
   return Rectangle{{rows[0][0], rows[0][1]}, {rows[1][0], rows[1][1]}};
 }
 
-Data from_image(const std::string& path, const SearchSettings& settings, const Definitions& definitions) {
+FitData from_image(const std::string& path, const SearchSettings& settings, const Definitions& definitions) {
   const FitsImage image = read_fits_image(
-      path, blaming("region", [&] { return region_of(settings.region, definitions); }), Data::max_points);
-  Data data{.image = Data::Frame{image.size, image.first}};
+      path, blaming("region", [&] { return region_of(settings.region, definitions); }), FitData::max_points);
+  FitData data{.image = FitData::Frame{image.size, image.first}};
   auto value = image.values.begin();
   for (int row = 0; row < image.size.y; ++row) {
     for (int column = 0; column < image.size.x; ++column, ++value) {
@@ -59,7 +60,7 @@ Data from_image(const std::string& path, const SearchSettings& settings, const D
   return data;
 }
 
-Data from_table(const SearchSettings& settings, const Definitions& definitions) {
+FitData from_table(const SearchSettings& settings, const Definitions& definitions) {
   NumberTable table = read_rows(settings.data, request_for(settings), definitions);
   const std::vector<double>& sigmas = table.columns[2].values;
   const bool has_sigma = !std::ranges::all_of(sigmas, [](double sigma) { return std::isnan(sigma); });
@@ -70,7 +71,7 @@ Data from_table(const SearchSettings& settings, const Definitions& definitions) 
                   "sigma_column to none",
                   table.file, excerpt(sigma), y.empty() ? "in none" : "in " + excerpt(y)));
   }
-  Data data;
+  FitData data;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     if (std::isnan(table.at(row, 1)) || (has_sigma && std::isnan(sigmas[row]))) continue;
     if (has_sigma && !Interval{1e-36, 1e36}.contains(sigmas[row]))
@@ -88,9 +89,9 @@ Data from_table(const SearchSettings& settings, const Definitions& definitions) 
   return data;
 }
 
-/// Where no σ is known, the data's own size stands in for it if their squares would be too large or small for
-/// a float.
-void choose_unit(Data& data) {
+/// If the data have no σ, their squares may overflow or underflow a float. They are then measured in a power
+/// of ten near their own size.
+void choose_unit(FitData& data) {
   const double size =
       std::abs(std::ranges::max(data.value, {}, [](double value) { return std::abs(value); }));
   if (data.has_errors || size == 0 || Interval{1e-9, 1e9}.contains(size)) return;
@@ -100,7 +101,7 @@ void choose_unit(Data& data) {
 
 }  // namespace
 
-double Data::chi_squared(std::span<const double> model) const {
+double FitData::chi_squared(std::span<const double> model) const {
   double sum = 0;
   for (std::size_t i = 0; i < size(); ++i) {
     const double residual = (value[i] - model[i]) * weight[i];
@@ -109,23 +110,24 @@ double Data::chi_squared(std::span<const double> model) const {
   return sum;
 }
 
-void Data::add(Point place, double measured, double sigma) {
-  x.push_back(place.x);
-  y.push_back(place.y);
+void FitData::add(Point position, double measured, double sigma) {
+  x.push_back(position.x);
+  y.push_back(position.y);
   value.push_back(measured);
   weight.push_back(sigma > 0 ? 1 / sigma : 1);
   has_errors = sigma > 0;
 }
 
-Data read_data(const SearchSettings& settings, std::span<const Axis> axes, const Definitions& definitions) {
+FitData read_data(const SearchSettings& settings, std::span<const Axis> axes,
+                  const Definitions& definitions) {
   const Value& source = settings.data.source;
   const bool is_mock = source == Value::List{} || source == "";
   return blaming(is_mock ? "mock_size" : "data", [&] {
     const bool is_image = !is_mock && source.is_text() && is_fits(source.text()) &&
                           settings.y_column.empty() && starts_with_image(source.text());
-    Data data = is_mock ? mock_data(settings, axes, definitions)
-                        : (is_image ? from_image(source.text(), settings, definitions)
-                                    : from_table(settings, definitions));
+    FitData data = is_mock ? mock_data(settings, axes, definitions)
+                           : (is_image ? from_image(source.text(), settings, definitions)
+                                       : from_table(settings, definitions));
     if (data.size() <= axes.size())
       throw InputError(formatted("{} parameters need more than {} data to fit", axes.size(), data.size()));
     choose_unit(data);
@@ -133,7 +135,7 @@ Data read_data(const SearchSettings& settings, std::span<const Axis> axes, const
   });
 }
 
-std::vector<std::string> variables_of(std::span<const Axis> axes, const Data* data) {
+std::vector<std::string> variables_of(std::span<const Axis> axes, const FitData* data) {
   std::vector<std::string> names;
   for (const Axis& axis : axes) names.push_back(axis.name);
   if (data != nullptr) names.emplace_back("x");
@@ -142,7 +144,7 @@ std::vector<std::string> variables_of(std::span<const Axis> axes, const Data* da
 }
 
 std::vector<double> model_values(const Formula& model, const Coordinates& coordinates, int dimension,
-                                 const Data& data) {
+                                 const FitData& data) {
   Evaluator<double> evaluator(model);
   for (int axis = 0; axis < dimension; ++axis) evaluator.set(axis, coordinates[axis]);
   std::vector<double> values(data.size());

@@ -1,6 +1,7 @@
+// The uncertainties of a fit's parameters.
 #pragma once
 
-#include "compute/simulations/minimise/problem.h"
+#include "compute/simulations/minimise/problem/problem.h"
 
 namespace warpglass::minimise {
 
@@ -8,15 +9,15 @@ namespace warpglass::minimise {
 struct FitErrors {
   Sample best;
   double reduced_chi_squared = 0;
-  /// The rise in χ² that stands for 1σ: 1; or, if the data give no errors, the reduced χ².
-  double unit = 1;
-  /// Of each place, with the others free. NaN if the data cannot tell the parameters apart.
+  /// The rise in χ² that stands for 1σ. It is 1, or the reduced χ² if the data have no errors.
+  double one_sigma_rise = 1;
+  /// The error in each position, with the other parameters free. NaN if the data cannot tell them apart.
   Coordinates sigma{};
-  Coordinates sigma_alone{};  ///< With the others held.
+  Coordinates conditional_sigma{};  ///< The error with the other parameters fixed.
   std::array<Coordinates, max_dimensions> covariance{};
-  /// The whitened maps that have been made, by their two axes. See views/confidence.h.
-  std::shared_ptr<std::map<std::pair<int, int>, std::vector<float>>> maps =
-      std::make_shared<decltype(maps)::element_type>();
+  /// A cache of the whitened maps of χ², keyed by their two axes. See views/confidence.h.
+  std::shared_ptr<std::map<std::pair<int, int>, std::vector<float>>> whitened_maps =
+      std::make_shared<decltype(whitened_maps)::element_type>();
 
   [[nodiscard]] bool are_known() const { return !std::isnan(sigma[0]); }
 };

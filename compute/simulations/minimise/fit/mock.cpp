@@ -1,45 +1,46 @@
-// Data made from the model itself, so that the right answer is known.
+// Makes mock data from the model itself, so that the right answer is known.
 #include <numbers>
 
 #include "compute/base/error.h"
 #include "compute/base/format.h"
 #include "compute/device/random_kernels.h"
-#include "compute/simulations/minimise/problem.h"
+#include "compute/simulations/minimise/problem/problem.h"
 
 namespace warpglass::minimise {
 namespace {
 
-/// Streams of their own: the same seed chooses the simplexes' starts.
-double chance(int seed, std::size_t datum, unsigned stream) {
+/// The same seed chooses the simplexes' starts, so mock data use separate random streams.
+double uniform(int seed, std::size_t datum, unsigned stream) {
   return unit_random(random_bits(seed, static_cast<unsigned>(datum), 0x80000000U + stream));
 }
 
-/// By Box and Muller's method.
+/// A standard normal deviate, by the Box–Muller transform.
 double normal(int seed, std::size_t datum) {
-  return std::sqrt(-2 * std::log(1 - chance(seed, datum, 1))) *
-         std::cos(2 * std::numbers::pi * chance(seed, datum, 2));
+  return std::sqrt(-2 * std::log(1 - uniform(seed, datum, 1))) *
+         std::cos(2 * std::numbers::pi * uniform(seed, datum, 2));
 }
 
 }  // namespace
 
-Data mock_data(const SearchSettings& settings, std::span<const Axis> axes, const Definitions& definitions) {
+FitData mock_data(const SearchSettings& settings, std::span<const Axis> axes,
+                  const Definitions& definitions) {
   if (settings.planted.source.list().empty())
     throw InputError(
         "data", "a model needs data to fit: a table, a FITS image, or planted values to make mock data from");
   const Size size = settings.mock_size;
-  if (size.count() > Data::max_points)
+  if (size.count() > FitData::max_points)
     throw InputError(
-        formatted("{} × {} are more than the {} that can be fitted", size.x, size.y, Data::max_points));
+        formatted("{} × {} are more than the {} that can be fitted", size.x, size.y, FitData::max_points));
   const auto dimension = static_cast<int>(axes.size());
   const Coordinates planted =
       blaming("planted", [&] { return read_point(settings.planted, dimension, definitions); });
 
-  Data data{.planted = planted};
+  FitData data{.planted = planted};
   if (size.y > 1) data.image = {size, {1, 1}};
   for (int i = 0; std::cmp_less(i, size.count()); ++i) {
     const int row = i / size.x;
     data.add(data.image ? Point{i % size.x + 1.0, row + 1.0}
-                        : Point{settings.mock_span.at(chance(settings.seed, i, 0)), 0},
+                        : Point{settings.mock_span.at(uniform(settings.seed, i, 0)), 0},
              0, settings.noise);
   }
   if (!data.image) std::ranges::sort(data.x);

@@ -1,16 +1,16 @@
-#include "compute/simulations/minimise/fit/outputs.h"
+// Makes what a fit shows: its data, model and residuals, its table of parameters, and any warnings.
+#include "compute/simulations/minimise/outputs.h"
 
 #include <numbers>
 
 #include "compute/base/format.h"
 #include "compute/base/text.h"
-#include "compute/simulations/minimise/names.h"
 
 namespace warpglass::minimise {
 namespace {
 
-Field image_of(Device& device, const Data& data, const Data::Frame& frame, std::span<const double> values,
-               SearchField which) {
+Field image_of(Device& device, const FitData& data, const FitData::Frame& frame,
+               std::span<const double> values, SearchField which) {
   const auto [size, first] = frame;
   std::vector<float> pixels(size.count(), NAN);
   for (std::size_t i = 0; i < data.size(); ++i)
@@ -28,7 +28,7 @@ Field image_of(Device& device, const Data& data, const Data::Frame& frame, std::
 Shapes curve_of(const Problem& problem, const Coordinates& coordinates, const Formula& fold) {
   constexpr int points = 1500;
   const auto [low, high] = std::ranges::minmax(problem.data->x);
-  Data fine;
+  FitData fine;
   for (int i = 0; i <= points; ++i) fine.add({std::lerp(low, high, 1.0 * i / points), 0}, 0, 0);
   const std::vector<double> xs = model_values(fold, coordinates, problem.dimension(), fine);
   const std::vector<double> ys = model_values(problem.formula, coordinates, problem.dimension(), fine);
@@ -45,17 +45,17 @@ Shapes curve_of(const Problem& problem, const Coordinates& coordinates, const Fo
 }
 
 /// Whether a bound or the mask is within half a σ of the best fit.
-bool is_hemmed_in(const Problem& problem, const FitErrors& errors, int axis) {
+bool is_near_boundary(const Problem& problem, const FitErrors& errors, int axis) {
   return std::ranges::any_of(std::array{-0.5, 0.5}, [&](double side) {
     Coordinates near = errors.best.point;
-    near[axis] += side * errors.sigma_alone[axis];
+    near[axis] += side * errors.conditional_sigma[axis];
     return near != problem.clamped(near) ||
            (problem.valid && (*problem.valid)(problem.coordinates_at(near)) == 0);
   });
 }
 
-void add_doubts(std::vector<std::string>& notes, const Problem& problem, const FitErrors& errors,
-                std::span<const double> reached) {
+void add_warnings(std::vector<std::string>& notes, const Problem& problem, const FitErrors& errors,
+                  std::span<const double> reached) {
   const auto starts = static_cast<double>(reached.size());
   if (std::round(success_rate_of(problem, reached) * starts) == 1) {
     notes.push_back(
@@ -68,18 +68,18 @@ void add_doubts(std::vector<std::string>& notes, const Problem& problem, const F
         "The fit has no errors: some parameter, or some combination, does not change the model.");
     return;
   }
-  std::vector<std::string> hemmed_in;
+  std::vector<std::string> near_boundary;
   for (int axis = 0; axis < problem.dimension(); ++axis) {
-    if (is_hemmed_in(problem, errors, axis)) hemmed_in.push_back(problem.axes[axis].name);
+    if (is_near_boundary(problem, errors, axis)) near_boundary.push_back(problem.axes[axis].name);
   }
-  if (!hemmed_in.empty())
+  if (!near_boundary.empty())
     notes.push_back(formatted("The best {} is at a bound or the mask's edge, so the errors do not hold.",
-                              joined(hemmed_in, " and ")));
-  // Five standard deviations of χ², and enough to matter.
-  const double freedom = static_cast<double>(problem.data->size()) - problem.dimension();
+                              joined(near_boundary, " and ")));
+  // Warn only if the reduced χ² is five standard deviations from 1, and also far enough off to matter.
+  const double degrees_of_freedom = static_cast<double>(problem.data->size()) - problem.dimension();
   const double reduced = errors.reduced_chi_squared;
-  if (problem.data->has_errors && hemmed_in.empty() &&
-      std::abs(reduced - 1) > std::max(5 * std::sqrt(2 / freedom), 0.3)) {
+  if (problem.data->has_errors && near_boundary.empty() &&
+      std::abs(reduced - 1) > std::max(5 * std::sqrt(2 / degrees_of_freedom), 0.3)) {
     notes.push_back(
         formatted("The reduced χ² is {:.3g}, so the model or σ is wrong or the best fit was missed, and "
                   "the errors do not hold.",
@@ -92,7 +92,7 @@ void add_doubts(std::vector<std::string>& notes, const Problem& problem, const F
 void add_model(Snapshot& snapshot, const Objective& objective, const Coordinates& point,
                const Formula& fold) {
   const Problem& problem = objective.problem();
-  const Data& data = *problem.data;
+  const FitData& data = *problem.data;
   const Coordinates coordinates = problem.coordinates_at(point);
   const std::vector<double> model = model_values(problem.formula, coordinates, problem.dimension(), data);
   std::vector<double> residuals(data.size());
@@ -140,7 +140,7 @@ void add_parameters(Snapshot& snapshot, const Problem& problem, const Search* se
     if (problem.data->planted) table.columns[2].values.push_back(problem.data->planted->at(i));
     if (std::isfinite(sigma)) sigmas.emplace_back(sigma);
   }
-  // Two digits of the smallest error.
+  // Show enough decimals for two digits of the smallest error.
   for (Column& column : table.columns)
     column.resolution = sigmas.empty() ? 0 : std::ranges::min(table.columns[1].values) / 10;
   snapshot.tables.insert(snapshot.tables.begin(), std::move(table));
@@ -151,7 +151,7 @@ void add_parameters(Snapshot& snapshot, const Problem& problem, const Search* se
                                                             std::sqrt(reduced) * problem.data->unit});
   snapshot.scalars.push_back({{"errors", "± 1σ"}, sigmas});
   snapshot.inputs = problem.data->inputs;
-  if (errors != nullptr) add_doubts(snapshot.notes, problem, *errors, search->values_reached());
+  if (errors != nullptr) add_warnings(snapshot.notes, problem, *errors, search->values_reached());
 }
 
 }  // namespace warpglass::minimise

@@ -1,3 +1,4 @@
+// The parameters that choose a fit's data, or make mock data.
 #include "compute/base/text.h"
 #include "compute/simulations/minimise/settings.h"
 
@@ -62,12 +63,13 @@ void add_fit_parameters(ParameterTable<SearchSettings>& table) {
        .limits = {0, 1e30},
        .slider = {0, 3},
        .applies = is_fit});
-  table.add(&SearchSettings::close_up, {.name = "close_up",
-                                        .label = "Close-up",
-                                        .help = "Show the second sweep, which spans 4σ on each side of the "
-                                                "best fit, in place of the whole bounds.",
-                                        .effect = Effect::live,
-                                        .applies = is_fit});
+  table.add(&SearchSettings::close_up,
+            {.name = "close_up",
+             .label = "Close-up",
+             .help = "Show the second grid search, which spans 4σ on each side of the "
+                     "best fit, in place of the whole bounds.",
+             .effect = Effect::live,
+             .applies = is_fit});
   table.add(
       &SearchSettings::region,
       {.name = "region",
@@ -75,11 +77,12 @@ void add_fit_parameters(ParameterTable<SearchSettings>& table) {
        .help = "[[first, last], [first, last]]: the columns and rows of an image to fit, counted from 1.",
        .columns = {"first", "last"},
        .applies = has_data});
-  table.add(&SearchSettings::origin, {.name = "origin",
-                                      .label = "Origin",
-                                      .help = "Taken from a table's x. A sweep has seven digits, which are "
-                                              "too few for Julian dates as they stand.",
-                                      .applies = has_data});
+  table.add(&SearchSettings::origin,
+            {.name = "origin",
+             .label = "Origin",
+             .help = "Taken from a table's x. A grid search has seven digits, which are "
+                     "too few for Julian dates as they stand.",
+             .applies = has_data});
   table.add(
       &SearchSettings::fold,
       {.name = "fold",

@@ -1,3 +1,4 @@
+// The parameters that choose a study, and that quote published results.
 #include "compute/simulations/minimise/settings.h"
 
 namespace warpglass::minimise {

@@ -1,11 +1,11 @@
+// Reads the `printed` parameters, and looks up each measured result in a snapshot by its name.
 #include "compute/simulations/minimise/studies/printed.h"
 
 #include "compute/base/error.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/table/table.h"
-#include "compute/simulations/minimise/names.h"
-#include "compute/simulations/minimise/tables.h"
+#include "compute/simulations/minimise/outputs.h"
 
 namespace warpglass::minimise {
 namespace {
@@ -28,7 +28,8 @@ void check_result(const std::string& result) {
                    suggestion(result, names));
 }
 
-/// The row of a text table is counted from 1. That of a plot is the value in its first column.
+/// Looks up a scalar's name, or "table.column.row". A text table's rows count from 1. A plot's row is named
+/// by the value in its first column.
 double measured(const Snapshot& snapshot, const std::string& result) {
   if (const Value* scalar = snapshot.scalar(result)) return scalar->number();
   const std::size_t first = result.find('.');
@@ -60,7 +61,7 @@ std::vector<Sample> read_printed_minima(const Problem& problem, const SearchSett
                                    minima.size() + 1, dimension));
       Coordinates point{};
       std::copy_n(row.begin(), dimension, point.begin());
-      minima.push_back({problem.places_of(point), std::ssize(row) > dimension ? row.back() : NAN});
+      minima.push_back({problem.positions_of(point), std::ssize(row) > dimension ? row.back() : NAN});
     }
     return minima;
   });
@@ -78,7 +79,8 @@ std::vector<std::pair<std::string, double>> read_printed_rates(const SearchSetti
   });
 }
 
-Printed::Printed(const Problem& problem, const SearchSettings& settings, const Definitions& definitions)
+PrintedFigures::PrintedFigures(const Problem& problem, const SearchSettings& settings,
+                               const Definitions& definitions)
     : minima_(read_printed_minima(problem, settings, definitions)) {
   blaming("printed", [&] {
     for (const Value& row : settings.printed.source.list()) {
@@ -89,8 +91,8 @@ Printed::Printed(const Problem& problem, const SearchSettings& settings, const D
   });
 }
 
-void Printed::add_to(Snapshot& snapshot, const Problem& problem, std::span<const Sample> minima,
-                     Seconds time) const {
+void PrintedFigures::add_to(Snapshot& snapshot, const Problem& problem, std::span<const Sample> minima,
+                            Seconds time) const {
   Table figures{plots::printed, {{{"printed", "printed"}}, {{"measured", "measured"}}}, Table::Plot::text};
   for (const auto& [label, result, value] : figures_) {
     figures.row_names.push_back(label);

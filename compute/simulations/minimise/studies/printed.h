@@ -1,22 +1,23 @@
+// Published results that a scene quotes, to be shown beside the measured ones.
 #pragma once
 
-#include "compute/simulations/minimise/problem.h"
+#include "compute/simulations/minimise/problem/problem.h"
 
 namespace warpglass::minimise {
 
-// Each throws InputError. A minimum's value is NaN unless it is given.
+// Both throw InputError. A minimum's value is NaN unless the scene gives it.
 std::vector<Sample> read_printed_minima(const Problem& problem, const SearchSettings& settings,
                                         const Definitions& definitions);
 std::vector<std::pair<std::string, double>> read_printed_rates(const SearchSettings& settings,
                                                                const Definitions& definitions);
 
-/// The published figures that a scene quotes.
-class Printed {
+class PrintedFigures {
  public:
   /// Throws InputError.
-  Printed(const Problem& problem, const SearchSettings& settings, const Definitions& definitions);
+  PrintedFigures(const Problem& problem, const SearchSettings& settings, const Definitions& definitions);
 
-  /// Lists each beside what the snapshot has measured. The result "seconds" is `time`.
+  /// Adds tables that list each published figure beside the measured one. The result named "seconds" is
+  /// `time`.
   void add_to(Snapshot& snapshot, const Problem& problem, std::span<const Sample> minima, Seconds time) const;
 
  private:

@@ -1,29 +1,29 @@
-// How often a simplex finds the lowest minimum under each restart rule, from starts all over the bounds and
-// from their middle half.
-#include "compute/simulations/minimise/names.h"
+// The study of restart rules: how often a simplex finds the lowest minimum under each. Each rule is tried
+// from starts all over the bounds, and from their middle half.
+#include "compute/simulations/minimise/outputs.h"
 #include "compute/simulations/minimise/studies/study.h"
 
 namespace warpglass::minimise {
 namespace {
 
-constexpr int rules = 3;
-constexpr int rule_lanes = 2 * rules;
+constexpr int rule_count = 3;
+constexpr int series_count = 2 * rule_count;
 
 class RuleStudy final : public Study {
  public:
   RuleStudy(const Objective& objective, const SearchSettings& settings)
       : problem_(objective.problem()),
-        plan_(lean_plan(objective.problem(), settings, SearchMethod::simplex, settings.grid)) {}
+        plan_(study_plan(objective.problem(), settings, SearchMethod::simplex, settings.grid)) {}
 
-  [[nodiscard]] std::optional<Heat> next(std::span<const Heat> done) const override {
-    return done.size() < rule_lanes ? std::optional(heat_of(static_cast<int>(done.size()))) : std::nullopt;
+  [[nodiscard]] std::optional<StudyRun> next(std::span<const StudyRun> done) const override {
+    return done.size() < series_count ? std::optional(make_run(static_cast<int>(done.size()))) : std::nullopt;
   }
 
-  [[nodiscard]] double fraction_done(std::span<const Heat> done) const override {
-    return static_cast<double>(done.size()) / rule_lanes;
+  [[nodiscard]] double fraction_done(std::span<const StudyRun> done) const override {
+    return static_cast<double>(done.size()) / series_count;
   }
 
-  void report(std::span<const Heat> done, Snapshot& snapshot) const override {
+  void report(std::span<const StudyRun> done, Snapshot& snapshot) const override {
     constexpr std::array names{"One start", "Until one fails", "Until 100 fail"};
     Table table{plots::rules,
                 {{.quantity = {"success", "success", "%"}, .resolution = 0.01},
@@ -32,35 +32,36 @@ class RuleStudy final : public Study {
                  {.quantity = {"evaluations", "evaluations a run"}, .resolution = 1}},
                 Table::Plot::text};
     const double best = best_of(done).value;
-    for (int lane = 0; lane < rule_lanes; ++lane) {
-      const Heat heat = lane < std::ssize(done) ? done[lane] : heat_of(lane);
-      const double known = lane < std::ssize(done) ? 1 : NAN;
-      table.row_names.push_back(std::string(names.at(lane % rules)) + (lane < rules ? "" : ", middle half"));
-      // A heat may have missed the lowest minimum altogether.
+    for (int series = 0; series < series_count; ++series) {
+      const StudyRun run = series < std::ssize(done) ? done[series] : make_run(series);
+      const double known = series < std::ssize(done) ? 1 : NAN;
+      table.row_names.push_back(std::string(names.at(series % rule_count)) +
+                                (series < rule_count ? "" : ", middle half"));
+      // A run may have missed the lowest minimum altogether.
       const double rate =
-          known * (heat.best.value <= best + problem_.success_margin(best) ? heat.success_rate : 0);
+          known * (run.best.value <= best + problem_.success_margin(best) ? run.success_rate : 0);
       table.columns[0].values.push_back(100 * rate);
-      table.columns[1].values.push_back(100 * std::sqrt(rate * (1 - rate) / heat.size));
-      table.columns[2].values.push_back(heat.size);
-      table.columns[3].values.push_back(known * heat.evaluations / heat.size);
+      table.columns[1].values.push_back(100 * std::sqrt(rate * (1 - rate) / run.size));
+      table.columns[2].values.push_back(run.size);
+      table.columns[3].values.push_back(known * run.evaluations / run.size);
     }
     snapshot.tables.push_back(std::move(table));
   }
 
  private:
-  [[nodiscard]] Heat heat_of(int lane) const {
-    Heat heat{plan_, lane};
-    Starts& starts = heat.plan.starts;
-    starts.restart = static_cast<RestartRule>(lane % rules);
-    starts.spread = lane < rules ? 1 : 0.5;
-    // Each of these runs makes well over a hundred starts.
+  [[nodiscard]] StudyRun make_run(int series) const {
+    StudyRun run{plan_, series};
+    Starts& starts = run.plan.starts;
+    starts.restart = static_cast<RestartRule>(series % rule_count);
+    starts.spread = series < rule_count ? 1 : 0.5;
+    // Under this rule, each simplex makes well over a hundred starts.
     if (starts.restart == RestartRule::hundred_failures) starts.count = std::max(starts.count / 50, 1);
-    heat.size = starts.count;
-    return heat;
+    run.size = starts.count;
+    return run;
   }
 
   Problem problem_;
-  Plan plan_;
+  SearchPlan plan_;
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+// A study is many searches whose results are compared: a race, a series of grids, or the restart rules.
 #pragma once
 
 #include "compute/simulations/minimise/search.h"
@@ -5,32 +6,33 @@
 namespace warpglass::minimise {
 
 /// One search of a study, and how it went.
-struct Heat {
-  Plan plan;
-  int lane = 0;
-  int size = 0;          ///< Nodes along an axis, or starts.
-  bool on_host = false;  ///< Whatever the scene's device.
+struct StudyRun {
+  SearchPlan plan;
+  int series = 0;        ///< Which of the study's curves or rows it belongs to.
+  int size = 0;          ///< The number of nodes along an axis, or of starts.
+  bool on_host = false;  ///< It runs on the CPU, whatever the scene's device.
   bool is_shown = true;
 
-  Seconds time{0};  ///< On the wall clock, from its first allocation to its result.
+  Seconds time{0};  ///< Wall-clock time from its first allocation to its result.
   double evaluations = 0;
   Sample best;
   double success_rate = 0;
 };
 
-/// Chooses searches, and makes something of their results. It has no state but the heats that it is given.
+/// Chooses which searches to run, and reports their results. It keeps no state: each call is given the
+/// finished runs.
 class Study {
  public:
   virtual ~Study() = default;
 
-  /// Nothing when it is over.
-  [[nodiscard]] virtual std::optional<Heat> next(std::span<const Heat> done) const = 0;
-  [[nodiscard]] virtual double fraction_done(std::span<const Heat> done) const = 0;
-  virtual void report(std::span<const Heat> done, Snapshot& snapshot) const = 0;
-  /// The best of the heats whose results count.
-  [[nodiscard]] virtual Sample best_of(std::span<const Heat> done) const {
+  /// Returns the next run, or nothing when the study is over.
+  [[nodiscard]] virtual std::optional<StudyRun> next(std::span<const StudyRun> done) const = 0;
+  [[nodiscard]] virtual double fraction_done(std::span<const StudyRun> done) const = 0;
+  virtual void report(std::span<const StudyRun> done, Snapshot& snapshot) const = 0;
+  /// The best sample of the runs whose results count.
+  [[nodiscard]] virtual Sample best_of(std::span<const StudyRun> done) const {
     Sample best;
-    for (const Heat& heat : done) best = heat.best.value < best.value ? heat.best : best;
+    for (const StudyRun& run : done) best = run.best.value < best.value ? run.best : best;
     return best;
   }
 };
@@ -41,9 +43,10 @@ std::unique_ptr<Study> make_grid_study(const Objective& objective, const SearchS
                                        const Definitions& definitions);
 std::unique_ptr<Study> make_rule_study(const Objective& objective, const SearchSettings& settings);
 
-/// With nothing drawn, and no more done than a study needs.
-inline Plan lean_plan(const Problem& problem, const SearchSettings& settings, SearchMethod method, int grid) {
-  Plan plan = Plan::of(problem, settings, grid);
+/// A plan that draws nothing, and does no more work than a study needs.
+inline SearchPlan study_plan(const Problem& problem, const SearchSettings& settings, SearchMethod method,
+                             int grid) {
+  SearchPlan plan = SearchPlan::of(problem, settings, grid);
   plan.method = method;
   plan.starts.restart = RestartRule::never;
   plan.refine = 0;

@@ -1,3 +1,5 @@
+// Whitens a fit's parameters with a Cholesky factorisation, and minimises χ² over the axes that are not
+// shown.
 #include "compute/simulations/minimise/views/confidence.h"
 
 #include <numbers>
@@ -6,16 +8,16 @@ namespace warpglass::minimise {
 namespace {
 
 constexpr int region_side = 25;
-constexpr double reach = 6;  ///< In σ.
-constexpr double edge = reach * region_side / (region_side - 1);
-constexpr Rectangle white_extent{{-edge, edge}, {-edge, edge}};
+constexpr double half_width = 6;  ///< The half-width of the whitened map, in σ.
+constexpr double edge = half_width * region_side / (region_side - 1);
+constexpr Rectangle whitened_extent{{-edge, edge}, {-edge, edge}};
 
-/// The columns of the covariance's Cholesky factor, with those two axes taken first. A step of one along any
-/// of them raises χ² by one unit; and all but the first two leave those axes alone.
-std::vector<Coordinates> white_axes(const FitErrors& errors, int dimension, int across, int up) {
+/// Returns the columns of the covariance's Cholesky factor, with `across` and `up` taken first. A unit step
+/// along any column raises χ² by `one_sigma_rise`. Only the first two columns change those two axes.
+std::vector<Coordinates> whitened_axes(const FitErrors& errors, int dimension, int across, int up) {
   auto rest = errors.covariance;
   std::vector<Coordinates> columns;
-  for (const int pivot : axes_led_by({across + 1, up + 1}, dimension)) {
+  for (const int pivot : axes_starting_with({across + 1, up + 1}, dimension)) {
     Coordinates& column = columns.emplace_back();
     for (int i = 0; i < dimension; ++i)
       column[i] = rest[pivot][pivot] > 0 ? rest[i][pivot] / std::sqrt(rest[pivot][pivot]) : 0;
@@ -32,8 +34,8 @@ Coordinates moved(Coordinates point, const Coordinates& direction, double distan
   return point;
 }
 
-/// Takes each sample to the lowest point of a parabola along `direction`, if that is lower.
-void descend(const Problem& problem, std::span<Sample> samples, const Coordinates& direction) {
+/// A parabolic line search: moves each sample along `direction` to the lowest point that it tries.
+void line_search(const Problem& problem, std::span<Sample> samples, const Coordinates& direction) {
   const auto tried = [&](const auto& distance_of) {
     std::vector<Sample> trials;
     for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -56,88 +58,90 @@ void descend(const Problem& problem, std::span<Sample> samples, const Coordinate
     samples[i] = std::ranges::min({samples[i], ahead[i], behind[i], lowest[i]}, {}, &Sample::value);
 }
 
-std::vector<float> white_map(const Problem& problem, const FitErrors& errors,
-                             std::span<const Coordinates> axes) {
-  // With so many data that this cannot be afforded, χ² is as good as a bowl.
+std::vector<float> whitened_map(const Problem& problem, const FitErrors& errors,
+                                std::span<const Coordinates> axes) {
+  // If there are too many data to afford this, χ² is so nearly a parabola that one can stand in for it.
   constexpr double max_data_passes = 2e4;
   const double passes = max_data_passes / static_cast<double>(problem.data->size());
   std::vector<Sample> samples;
   for (int row = 0; row < region_side; ++row) {
     for (int column = 0; column < region_side; ++column) {
-      const auto [p, q] = white_extent.at({(column + 0.5) / region_side, (row + 0.5) / region_side});
+      const auto [p, q] = whitened_extent.at({(column + 0.5) / region_side, (row + 0.5) / region_side});
       samples.push_back({moved(moved(errors.best.point, axes[0], p), axes[1], q),
-                         errors.best.value + (p * p + q * q) * errors.unit});
+                         errors.best.value + (p * p + q * q) * errors.one_sigma_rise});
     }
   }
   const std::span others = axes.subspan(2);
   const double passes_a_round = 3.0 * static_cast<double>(others.size());
   if (passes >= 1 + passes_a_round) problem.sample(samples);
   for (int round = 1; round <= 4 && passes >= 1 + round * passes_a_round; ++round) {
-    for (const Coordinates& direction : others) descend(problem, samples, direction);
+    for (const Coordinates& direction : others) line_search(problem, samples, direction);
   }
   std::vector<float> rises;
   rises.reserve(samples.size());
   for (const Sample& sample : samples)
     rises.push_back(std::isfinite(sample.value)
-                        ? static_cast<float>((sample.value - errors.best.value) / errors.unit)
+                        ? static_cast<float>((sample.value - errors.best.value) / errors.one_sigma_rise)
                         : NAN);
   return rises;
 }
 
 }  // namespace
 
-Confidence::Confidence(const Problem& problem, const FitErrors& errors, int across, int up,
-                       const Sheet& swept)
-    : errors_(&errors), swept_(swept) {
+ConfidenceMap::ConfidenceMap(const Problem& problem, const FitErrors& errors, int across, int up,
+                             const HostField& projection)
+    : errors_(&errors), projection_(projection) {
   bool is_correlated = false;
   for (int axis = 0; axis < problem.dimension(); ++axis)
-    is_correlated = is_correlated || errors.sigma[axis] > 1.5 * errors.sigma_alone[axis];
-  // A smooth curve through the samples of a narrow valley would dip into false hollows.
+    is_correlated = is_correlated || errors.sigma[axis] > 1.5 * errors.conditional_sigma[axis];
+  // Only here is smoothing safe. A spline through the samples of a narrow valley would dip into false minima.
   if (!is_correlated) {
-    swept_ = swept.smoothed();
+    projection_ = projection.smoothed();
     return;
   }
-  const std::vector<Coordinates> axes = white_axes(errors, problem.dimension(), across, up);
+  const std::vector<Coordinates> axes = whitened_axes(errors, problem.dimension(), across, up);
   best_ = {errors.best.point[across], errors.best.point[up]};
   sigma_ = {axes[0][across], axes[1][up]};
-  lean_ = axes[0][up];
-  std::vector<float>& rises = (*errors.maps)[{across, up}];
-  if (rises.empty()) rises = white_map(problem, errors, axes);
-  white_ = Sheet{{region_side, region_side}, white_extent, rises}.smoothed();
+  shear_ = axes[0][up];
+  std::vector<float>& rises = (*errors.whitened_maps)[{across, up}];
+  if (rises.empty()) rises = whitened_map(problem, errors, axes);
+  whitened_ = HostField{{region_side, region_side}, whitened_extent, rises}.smoothed();
 }
 
-Point Confidence::from_white(Point white) const {
-  return {best_.x + sigma_.x * white.x, best_.y + lean_ * white.x + sigma_.y * white.y};
+Point ConfidenceMap::from_whitened(Point whitened) const {
+  return {best_.x + sigma_.x * whitened.x, best_.y + shear_ * whitened.x + sigma_.y * whitened.y};
 }
 
-Point Confidence::to_white(Point point) const {
+Point ConfidenceMap::to_whitened(Point point) const {
   const double p = (point.x - best_.x) / sigma_.x;
-  return {p, (point.y - best_.y - lean_ * p) / sigma_.y};
+  return {p, (point.y - best_.y - shear_ * p) / sigma_.y};
 }
 
-float Confidence::at(Point point) const {
-  const bool is_mapped = !white_.values.empty() && white_.extent.contains(to_white(point));
-  return is_mapped ? chi_squared(white_.at(to_white(point))) : swept_.at(point);
+float ConfidenceMap::at(Point point) const {
+  const bool is_mapped = !whitened_.values.empty() && whitened_.extent.contains(to_whitened(point));
+  return is_mapped ? chi_squared(whitened_.at(to_whitened(point))) : projection_.at(point);
 }
 
-float Confidence::lowest_at(double x) const {
-  return white_.values.empty() ? swept_.lowest_at(x) : chi_squared(white_.lowest_at(to_white({x, 0}).x));
+float ConfidenceMap::lowest_at(double x) const {
+  return whitened_.values.empty() ? projection_.lowest_at(x)
+                                  : chi_squared(whitened_.lowest_at(to_whitened({x, 0}).x));
 }
 
-void Confidence::add_contours(Shapes& shapes) const {
+void ConfidenceMap::add_contours(Shapes& shapes) const {
   // The chance that Δχ² of two parameters is above a level is exp(−level/2).
   for (const int sigmas : {3, 2, 1}) {
     const double level = -2 * std::log(std::erfc(sigmas / std::numbers::sqrt2));
     const auto add = [&](Point from, Point to) {
-      if (from != to && swept_.extent.contains(from) && swept_.extent.contains(to))
+      if (from != to && projection_.extent.contains(from) && projection_.extent.contains(to))
         shapes.strokes.insert(shapes.strokes.begin(),
                               {from, to, sigmas == 3 ? Shapes::Tone::fine : Shapes::Tone::plain});
     };
-    for (const auto& [from, to] : swept_.contour(errors_->best.value + level * errors_->unit)) {
-      if (white_.values.empty() || !white_.extent.contains(to_white(from))) add(from, to);
+    for (const auto& [from, to] :
+         projection_.contour(errors_->best.value + level * errors_->one_sigma_rise)) {
+      if (whitened_.values.empty() || !whitened_.extent.contains(to_whitened(from))) add(from, to);
     }
-    if (white_.values.empty()) continue;
-    for (const auto& [from, to] : white_.contour(level)) add(from_white(from), from_white(to));
+    if (whitened_.values.empty()) continue;
+    for (const auto& [from, to] : whitened_.contour(level)) add(from_whitened(from), from_whitened(to));
   }
 }
 

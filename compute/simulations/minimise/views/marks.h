@@ -1,20 +1,21 @@
+// The dots and lines that are drawn over a landscape: minima, simplexes, their paths, and grid cells.
 #pragma once
 
-#include "compute/simulations/minimise/views/sheet.h"
-#include "compute/simulations/minimise/views/standpoint.h"
+#include "compute/simulations/minimise/views/host_field.h"
+#include "compute/simulations/minimise/views/view_state.h"
 
 namespace warpglass::minimise {
 
-/// Minima, simplexes and their paths, in all dimensions. Each view draws its own shadow of them.
+/// Holds the marks in all dimensions. Each view draws its own projection of them.
 class Marks {
  public:
-  /// With at most that many of a crowd's simplexes.
-  Marks(const Standpoint& standpoint, const Findings& findings, std::size_t max_simplexes);
+  /// Draws at most `max_simplexes` of a multi-start's simplexes.
+  Marks(const ViewState& view, const SearchResults& results, std::size_t max_simplexes);
 
-  /// Seen along all but one, two or three `axes`, and cut off at the box. On a slice, a point that is far
-  /// from it is only a small dot: it would seem to sit on ground that is not its own.
+  /// Projects the marks onto one, two or three `axes`, and clips them to the view's box. On a slice, a point
+  /// that is far from it becomes a small dot, since it would seem to sit at the wrong height.
   [[nodiscard]] Shapes on_map(std::span<const int> axes, bool is_slice) const;
-  /// Against one axis, with the value upwards.
+  /// Plots the marks against one axis, with their values upwards.
   [[nodiscard]] Shapes on_profile(int axis, Interval values) const;
 
  private:
@@ -25,22 +26,22 @@ class Marks {
     bool is_dot = false;
     std::string label;
   };
-  using Shadow = std::array<double, 3>;
+  using Projected = std::array<double, 3>;
 
   void add_dot(const Sample& at, Shapes::Tone tone, std::string label = {});
   void add_path(std::span<const Sample> path, Shapes::Tone tone);
   void add_edges(std::span<const Sample> vertices, Shapes::Tone tone);
-  void add_crowd(const Swarm& swarm, std::size_t most);
-  void add_walk(const Walk& walk);
+  void add_simplexes(const SimplexBatch& batch, std::size_t max_count);
+  void add_trace(const SimplexTrace& trace);
   void add_cells(const Search& search, std::span<const Sample> minima);
   void add_minima(std::span<const Sample> minima, bool is_final);
-  [[nodiscard]] Shapes cast(const std::function<Shadow(const Sample&)>& shadow_of,
-                            const std::array<Interval, 3>& box,
-                            const std::function<bool(const Sample&)>& is_near) const;
+  [[nodiscard]] Shapes project(const std::function<Projected(const Sample&)>& projection_of,
+                               const std::array<Interval, 3>& box,
+                               const std::function<bool(const Sample&)>& is_near) const;
 
-  const Standpoint* standpoint_;
+  const ViewState* view_;
   std::vector<Line> lines_;
-  std::vector<std::pair<Coordinates, Coordinates>> cells_;  ///< Opposite corners.
+  std::vector<std::pair<Coordinates, Coordinates>> cells_;  ///< Two opposite corners of each grid cell.
 };
 
 }  // namespace warpglass::minimise

@@ -1,15 +1,14 @@
-// The parameters that choose what is seen of a landscape.
-
+// The parameters that choose which slices and projections of a landscape are shown.
 #include "compute/base/format.h"
-#include "compute/simulations/minimise/axes.h"
+#include "compute/simulations/minimise/problem/axes.h"
 
 namespace warpglass::minimise {
 namespace {
 
 int dimension_of(const Values& values) { return static_cast<int>(names_in(values).size()); }
-bool is_deep(const Values& values) { return dimension_of(values) > 2; }
+bool has_hidden_axes(const Values& values) { return dimension_of(values) > 2; }
 
-/// Every choice of `count` axes.
+/// Lists every combination of `count` axes, for a menu.
 auto choices_of(int count) {
   return [count](const Values& values) {
     const std::vector<std::string> names = names_in(values);
@@ -61,7 +60,7 @@ void add_view_parameters(ParameterTable<SearchSettings>& table) {
                "slice through the point. The corner plot has room for both.",
        .effect = Effect::live,
        .choices = {"minimum", "slice", "both"},
-       .applies = is_deep});
+       .applies = has_hidden_axes});
   table.add(
       &SearchSettings::pair,
       {.name = "pair",
@@ -70,25 +69,27 @@ void add_view_parameters(ParameterTable<SearchSettings>& table) {
                "sets them too.",
        .effect = Effect::live,
        .limits = {1, max_dimensions},
-       .applies = is_deep,
+       .applies = has_hidden_axes,
        .options_for = choices_of(2)});
   table.add(
       &SearchSettings::triple,
       {.name = "triple",
        .label = "Volume of",
-       .help = "The three axes of the volume, counted from 1. A sweep goes along the first, row by row.",
+       .help =
+           "The three axes of the volume, counted from 1. A grid search goes along the first, row by row.",
        .effect = Effect::recompile,
        .limits = {1, max_dimensions},
        .applies = [](const Values& values) { return dimension_of(values) > 3; },
        .options_for = choices_of(3)});
-  table.add(&SearchSettings::all_pairs, {.name = "all_pairs",
-                                         .label = "Map all pairs",
-                                         .help = "Off, a sweep is faster, and maps only the pairs among the "
-                                                 "volume's axes. The other views are then slices.",
-                                         .effect = Effect::recompile,
-                                         .applies = [](const Values& values) {
-                                           return dimension_of(values) > 3 && values.at("study") == "none";
-                                         }});
+  table.add(&SearchSettings::all_pairs,
+            {.name = "all_pairs",
+             .label = "Map all pairs",
+             .help = "Off, a grid search is faster, and maps only the pairs among the "
+                     "volume's axes. The other views are then slices.",
+             .effect = Effect::recompile,
+             .applies = [](const Values& values) {
+               return dimension_of(values) > 3 && values.at("study") == "none";
+             }});
   table.add(&SearchSettings::follow, {.name = "follow",
                                       .label = "Follow the best",
                                       .help = "Slices pass through the best point, once that has been found.",

@@ -1,34 +1,34 @@
+// Slices: the function along one, two or three axes through a point.
 #pragma once
 
 #include <list>
 
-#include "compute/simulations/minimise/objective.h"
-#include "compute/simulations/minimise/views/sheet.h"
+#include "compute/simulations/minimise/problem/objective.h"
+#include "compute/simulations/minimise/views/host_field.h"
 
 namespace warpglass::minimise {
 
-/// The function along one, two or three axes through a point. The latest are kept, since most outlast a
-/// frame.
-class Slices {
+/// Most slices are wanted again in the next frame, so the latest are cached.
+class SliceCache {
  public:
-  /// Compiles its kernel.
-  explicit Slices(Objective objective);
+  /// Compiles the kernel that evaluates slices.
+  explicit SliceCache(Objective objective);
 
-  /// `side` cells along each of `axes`, which span the `box`.
+  /// Returns the slice through `point` that spans `box`, with `side` cells along each of `axes`.
   Field field(std::span<const Interval> box, const Coordinates& point, const std::vector<int>& axes,
               int side);
-  Sheet sheet(std::span<const Interval> box, const Coordinates& point, const std::vector<int>& axes,
-              int side);
+  HostField host_field(std::span<const Interval> box, const Coordinates& point, const std::vector<int>& axes,
+                       int side);
 
-  /// Up to `most`: fewer, if a slice along that many axes would take more than `turns` of work.
-  [[nodiscard]] int side_for(int axes, int most, double turns) const;
+  /// How many cells a side a slice along that many axes can have, within `max_side` and `max_work`.
+  [[nodiscard]] int side_for(int axes, int max_side, double max_work) const;
 
  private:
   struct Entry {
-    std::vector<Ruler> rulers;
+    std::vector<GridAxis> grid_axes;
     std::vector<int> axes;
     Field field;
-    Sheet sheet;
+    HostField host_field;
   };
 
   Entry& entry(std::span<const Interval> box, const Coordinates& point, const std::vector<int>& axes,
