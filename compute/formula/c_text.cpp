@@ -1,3 +1,4 @@
+// Prints one C statement for each of a formula's nodes, and leaves the optimising to the device's compiler.
 #include "compute/formula/c_text.h"
 
 #include <bit>
@@ -70,7 +71,7 @@ std::string expression_of(const Formula::Node& node, std::span<const Formula::No
                                 : formatted("__uint_as_float({}U)", std::bit_cast<unsigned>(value));
   }
   const auto [a, b, c] = node.operands;
-  // One special-function instruction in place of two.
+  // rsqrt is one special-function instruction, where a root and a division would be two.
   if (node.operation == Operation::divide && nodes[b].operation == Operation::sqrt) {
     return formatted("n{} * rsqrt(n{})", a, nodes[b].operands[0]);
   }
@@ -78,7 +79,8 @@ std::string expression_of(const Formula::Node& node, std::span<const Formula::No
   return format_arguments(pattern_of(node.operation), std::make_format_args(names[0], names[1], names[2]));
 }
 
-/// A grid is its corner, its cells a unit of length, and its values. A series is its times, and its values.
+/// The number of floats that these files take. A grid is stored as its corner, its cells per unit of length
+/// and its values. A series is stored as its times and then its values.
 std::size_t size_of(std::span<const Lookup> lookups) {
   std::size_t size = 0;
   for (const Lookup& lookup : lookups) {
@@ -118,14 +120,14 @@ std::vector<float> packed_files(const Formula& formula) {
   return numbers;
 }
 
-std::string c_function(const Formula& formula, std::string_view name, std::size_t first_of_files) {
+std::string c_function(const Formula& formula, std::string_view name, std::size_t files_offset) {
   std::string text = "#include \"compute/formula/formula_kernels.h\"\n";
   text += formatted("__device__ inline float {}(const float* point, GLOBAL_MEM const float* constants) {{\n",
                     name);
   const std::span nodes = formula.nodes();
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     text += formatted("  const float n{} = {};\n", i,
-                      reads_file(nodes[i].operation) ? lookup_of(nodes[i], formula.lookups(), first_of_files)
+                      reads_file(nodes[i].operation) ? lookup_of(nodes[i], formula.lookups(), files_offset)
                                                      : expression_of(nodes[i], nodes));
   }
   return text + formatted("  return n{};\n}}\n", nodes.size() - 1);

@@ -1,3 +1,4 @@
+// The names that a scene can define for its formulas: constants, sub-formulas, grids and series.
 #pragma once
 
 #include <cstdint>
@@ -33,13 +34,14 @@ struct Georeference;
 /// The part of the plane in which a simulation evaluates its formulas.
 struct Region {
   Rectangle extent;
-  std::shared_ptr<const Georeference> georeference;  ///< Null unless it is a terrain that has a place.
+  /// Null unless it is a terrain with a position on the Earth.
+  std::shared_ptr<const Georeference> georeference;
   bool operator==(const Region&) const = default;
 };
 
 /// A time as a table or a key gives it.
 struct Moment {
-  /// Its seconds count from any zero, from midnight, or from the start of 1970.
+  /// Whether `seconds` counts from an arbitrary zero, from midnight, or from the start of 1970.
   enum class Kind : std::uint8_t { elapsed, clock, date };
 
   Kind kind = Kind::elapsed;
@@ -51,24 +53,24 @@ struct Moment {
 struct DataFile {
   enum class Kind : std::uint8_t { grid, series };
 
-  /// Reads the file, and again only if it has changed. Copies of a DataFile share theirs.
+  /// Reads the file, and reads it again only if it has changed. Copies of a DataFile share one reader.
   class Reader {
    public:
     virtual ~Reader() = default;
-    /// A grid comes in the region's coordinates. Throws InputError.
+    /// A grid is returned in the region's coordinates. Throws InputError.
     virtual std::shared_ptr<const Samples> read(const DataFile& file,
                                                 const std::optional<Region>& region) = 0;
-    /// Null if it has not been read.
+    /// Returns null if the file has not been read.
     [[nodiscard]] virtual std::shared_ptr<const Samples> last_read(const DataFile& file) const = 0;
   };
 
   std::string name;
   Kind kind = Kind::grid;
   std::string path;
-  std::string part;  ///< A grid's layer, or a series' columns. Empty: the file decides.
+  std::string part;  ///< A grid's layer, or a series' columns. If it is empty, the file decides.
   std::shared_ptr<Reader> reader;
 
-  /// "grids.NAME" or "series.NAME".
+  /// Its key in the scene, which is "grids.NAME" or "series.NAME".
   [[nodiscard]] std::string key() const { return (kind == Kind::grid ? "grids." : "series.") + name; }
   [[nodiscard]] std::string part_name() const { return kind == Kind::grid ? "layer" : "columns"; }
   [[nodiscard]] std::string part_key() const { return key() + "." + part_name(); }
@@ -84,11 +86,11 @@ struct Definitions {
   std::vector<DataFile> files;
   /// A grid with no position of its own is stretched over this.
   std::optional<Region> region;
-  /// The moment of the series at which t is 0. By default, see usual_start.
+  /// The moment in the series at which t is 0. If it is not set, usual_start() chooses.
   std::optional<Moment> start;
 
   [[nodiscard]] bool defines(std::string_view name) const;
-  /// A copy with that extent as its region, unless it has a region already.
+  /// Returns a copy whose region is `extent`, unless there is a region already.
   [[nodiscard]] Definitions over(Rectangle extent) const;
   bool operator==(const Definitions&) const = default;
 };

@@ -1,9 +1,26 @@
+// A vectorised interpreter: it chooses each node's operation once, and then loops over all the lanes.
 #include "compute/formula/evaluator.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "compute/device/cpu/loops.h"
-#include "compute/formula/vector_math.h"
+
+// The C library has vector versions of these, in libmvec, good to four units in the last place. Its own
+// header tells the compiler so only under -ffast-math, which would break NaN. The double versions stay
+// scalar, so that an initial condition has the same bits on every processor.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" {
+#pragma omp declare simd notinbranch
+float sinf(float) noexcept;
+#pragma omp declare simd notinbranch
+float cosf(float) noexcept;
+#pragma omp declare simd notinbranch
+float expf(float) noexcept;
+#pragma omp declare simd notinbranch
+float logf(float) noexcept;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 namespace warpglass {
 
@@ -39,12 +56,12 @@ void Evaluator<T>::set(int variable, std::span<const T> values) {
 template <class T>
 void Evaluator<T>::run_node(int index) {
   const Formula::Node& node = nodes_[index];
-  // A node with one value holds a single vector of it, which its readers read again and again.
+  // A node that is the same in every lane holds just one SIMD vector, which is read with a stride of zero.
   const auto stride_of = [&](int other) { return (nodes_[other].depends_on & varying_) != 0 ? width : 0; };
   T* result = lanes_of(index);
   if (operand_count(node.operation) == 0 && stride_of(index) == 0) std::fill_n(result, width, T{*result});
-  // Always whole vectors: the scalar sin can differ from the vector one in its last bit, and then sin(x) and
-  // sin(y) would differ where x equals y.
+  // The loop always takes whole vectors. The scalar sin can differ from the vector one in its last bit, and
+  // then sin(x) and sin(y) would differ where x equals y.
   const T* const end = result + (stride_of(index) > 0 ? lanes_ : 1);
   const auto [first, second, third] = node.operands;
   const T* a = lanes_of(first);

@@ -1,3 +1,4 @@
+// Evaluates a formula at one point, and checks the names and formulas that a scene defines.
 #include "compute/formula/formula.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// The formulas that users type, such as sin(x) * cos(y). Evaluator runs them on the CPU, and c_text.h turns
+// them into kernel source.
 #pragma once
 
 #include <array>
@@ -18,16 +20,16 @@ class Formula {
   struct Node {
     Operation operation = Operation::number;
     std::array<int, 3> operands{};
-    int index = 0;            ///< Which variable, constant or file.
-    double value = 0;         ///< Of a number or a constant.
-    unsigned depends_on = 0;  ///< A bit for each variable.
+    int index = 0;            ///< The number of its variable, constant or file.
+    double value = 0;         ///< The value, if it is a number or a constant.
+    unsigned depends_on = 0;  ///< One bit for each variable that it depends on.
   };
 
   /// Throws InputError with the cause and the column.
   Formula(std::string_view text, std::span<const std::string> variables, const Definitions& definitions);
 
   [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
-  /// One for each of the scene's files; empty for those that the formula does not use.
+  /// There is one for each of the scene's files. Those that the formula does not use are empty.
   [[nodiscard]] std::span<const Lookup> lookups() const { return lookups_; }
   [[nodiscard]] bool depends_on(int variable) const {
     return (nodes_.back().depends_on >> variable & 1U) != 0;
@@ -41,10 +43,11 @@ class Formula {
     visitor([&](T a, T b, T) { return static_cast<T>(look_up(node, a, b)); });
   }
 
-  /// A formula of other nodes, which read the same files.
+  /// Returns a formula that is made of other nodes, but reads the same files.
   [[nodiscard]] Formula with_nodes(std::vector<Node> nodes) const;
 
-  /// The same function, where variable i has become variable `numbers[i]`. Any beyond those stay.
+  /// Returns the same function, with variable i renumbered as `numbers[i]`. Later variables keep their
+  /// numbers.
   [[nodiscard]] Formula renumbered(std::span<const int> numbers) const;
 
   /// The value at one point. For many, use an Evaluator.
@@ -63,9 +66,9 @@ double evaluate_constant(std::string_view text, const Definitions& definitions);
 /// Throws InputError unless every name is usable, and every sub-formula is well formed, even one that
 /// nothing uses yet. `own_variables` are those that the scene has named itself.
 void check_definitions(const Definitions& definitions, const std::vector<std::string>& own_variables = {});
-/// Likewise for the name of a grid or series that is about to be added.
+/// Throws InputError unless a new grid or series may have this name.
 void check_file_name(const std::string& name, const Definitions& definitions);
-/// Likewise for one formula, which may use any variable that some simulation has.
+/// Throws InputError unless the formula is well formed. It may use any variable that some simulation has.
 void check_formula(std::string_view text, const Definitions& definitions,
                    std::vector<std::string> own_variables);
 

@@ -1,5 +1,5 @@
-// What the C text of a formula calls. On NVIDIA cards these are single special-function instructions,
-// whose error is about that of rounding the argument to a float.
+// The functions that a formula's kernel source calls. On NVIDIA GPUs each fast_* function is a single
+// special-function instruction, whose error is about that of rounding the argument to a float.
 #pragma once
 
 #include "compute/device/portable.h"
@@ -21,7 +21,7 @@ __device__ inline float fast_exp(float a) { return exp(a); }
 __device__ inline float fast_log(float a) { return log(a); }
 #endif
 
-/// Lookup::at_time, in float32. `series` holds the times, and then the values.
+/// Does what Lookup::at_time does, in float32. `series` holds the times, and then the values.
 __device__ inline float series_at(GLOBAL_MEM const float* series, int rows, float time) {
   int before = 0;
   for (int after = rows - 1; after - before > 1;) {
@@ -37,8 +37,8 @@ __device__ inline float series_at(GLOBAL_MEM const float* series, int rows, floa
   return first + (second - first) * (time - series[before]) / (series[before + 1] - series[before]);
 }
 
-/// Lookup::interpolated or Lookup::nearest, in float32. `grid` holds the corner's x and y, the cells in a
-/// unit of each, and then the values.
+/// Does what Lookup::interpolated or Lookup::nearest does, in float32. `grid` holds the corner's x and y, the
+/// cells per unit of x and of y, and then the values.
 __device__ inline float grid_at(GLOBAL_MEM const float* grid, int columns, int rows, int interpolates,
                                 float x, float y) {
   const float across = (x - grid[0]) * grid[2];

@@ -1,3 +1,5 @@
+// Simplifies a formula as it is built: it folds constants, merges common subexpressions, and turns small
+// whole powers into products.
 #include "compute/formula/graph.h"
 
 #include <bit>
@@ -23,7 +25,8 @@ int FormulaGraph::look_up(Operation operation, int file, int a, int b) {
   return intern({.operation = operation, .operands = {a, b}, .index = file, .depends_on = depends_on});
 }
 
-/// A grid that is tested for equality holds classes, such as kinds of land, and a blend of two is neither.
+/// A grid that is tested for equality holds classes, such as kinds of land. Interpolating between two classes
+/// would be meaningless, so this reads the nearest cell.
 int FormulaGraph::uninterpolated(int index) {
   Formula::Node node = nodes_[index];
   if (node.operation == Operation::grid) node.operation = Operation::nearest_of_grid;
@@ -56,7 +59,7 @@ int FormulaGraph::apply(Operation operation, int a, int b, int c) {
   return intern(node);
 }
 
-/// By repeated squaring, which is far cheaper than pow.
+/// Uses repeated squaring, which is far cheaper than pow.
 int FormulaGraph::whole_power(int base, int exponent) {
   if (exponent < 0) return apply(Operation::divide, number(1), whole_power(base, -exponent));
   if (exponent <= 1) return exponent == 1 ? base : number(1);
@@ -67,12 +70,12 @@ int FormulaGraph::whole_power(int base, int exponent) {
 
 int FormulaGraph::intern(const Formula::Node& node) {
   constexpr std::size_t max_nodes = 20'000;
-  const auto [place, added] = known_.try_emplace(
+  const auto [entry, added] = known_.try_emplace(
       {node.operation, node.operands, node.index, std::bit_cast<std::uint64_t>(node.value)},
       static_cast<int>(nodes_.size()));
   if (added) nodes_.push_back(node);
   if (nodes_.size() > max_nodes) throw InputError(formatted("the formula has over {} operations", max_nodes));
-  return place->second;
+  return entry->second;
 }
 
 std::vector<Formula::Node> FormulaGraph::nodes_for(int result) const {

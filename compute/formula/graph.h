@@ -1,3 +1,4 @@
+// The expression graph that the parser builds.
 #pragma once
 
 #include <cstdint>
@@ -8,21 +9,22 @@
 
 namespace warpglass {
 
-/// Collects a formula's nodes as the parser finds them, and simplifies on the way. Nodes are known by index.
+/// Collects a formula's nodes, and simplifies them on the way. Functions take and return nodes by index.
 class FormulaGraph {
  public:
   int number(double value);
   int constant(int index, double value);
   int variable(int index);
   int apply(Operation operation, int a, int b = 0, int c = 0);
-  /// An operation that reads the scene's file number `file`.
+  /// Adds an operation that reads the scene's file number `file`.
   int look_up(Operation operation, int file, int a, int b = 0);
-  /// Copies a node whose operands are nodes of this graph, as it is.
+  /// Adds a node without simplifying it, unless an equal one is there already. Its operands must be nodes of
+  /// this graph.
   int intern(const Formula::Node& node);
 
   [[nodiscard]] const Formula::Node& operator[](int index) const { return nodes_[index]; }
 
-  /// The nodes that `result` needs, ending with itself.
+  /// Returns only the nodes that `result` needs, ending with `result` itself.
   [[nodiscard]] std::vector<Formula::Node> nodes_for(int result) const;
 
  private:

@@ -1,3 +1,4 @@
+// Interpolates in grids and series, and lines up the clocks of several series.
 #include "compute/formula/lookup.h"
 
 #include <algorithm>
@@ -12,7 +13,7 @@ namespace {
 /// A grid whose edges differ from the simulation's by less than this fraction of a cell is aligned with it.
 constexpr double alignment = 1e-4;
 
-/// In cells from the first centre, or NaN beyond the edges.
+/// Returns the distance from the first cell's centre, in cells, or NaN beyond the edges.
 double position_in(Interval edges, int cells, double coordinate) {
   const double position = edges.fraction_of(coordinate) * cells - 0.5;
   if (!Interval{-0.5 - alignment, cells - 0.5 + alignment}.contains(position)) return NAN;
@@ -100,7 +101,7 @@ double Lookup::interpolated(double x, double y) const {
   const double column = position_in(extent_.x, samples_->cells.x, x);
   const double row = position_in(extent_.y, samples_->cells.y, y);
   if (std::isnan(column + row)) return NAN;
-  // Not std::lerp, which can swallow a NaN.
+  // std::lerp would not do, since it can drop a NaN.
   const auto between = [](double position, const auto& value_at) {
     const double first = value_at(std::floor(position));
     return first + (position - std::floor(position)) * (value_at(std::ceil(position)) - first);

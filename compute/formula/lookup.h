@@ -11,9 +11,9 @@ namespace warpglass {
 
 /// What a DataFile holds.
 struct Samples {
-  /// A series has one for each time. A grid's go row by row from the lowest y, with NaN where it has no data.
+  /// A series has one value for each time. A grid's go row by row from the lowest y, with NaN for no data.
   std::vector<double> values;
-  std::vector<double> times;  ///< In seconds, and never decreasing. A grid has none.
+  std::vector<double> times;  ///< Seconds, never decreasing. A grid has no times.
   Moment::Kind time_kind = Moment::Kind::elapsed;
   Size cells;
   std::optional<Rectangle> extent;  ///< The outer edges of a grid's cells, if it has a position.
@@ -22,7 +22,8 @@ struct Samples {
 
 /// The first time of each of a scene's series that can be read.
 std::vector<Moment> first_moments(const Definitions& definitions);
-/// The earliest date or clock time at which all such tables have begun. Nothing if none has either.
+/// The earliest date or clock time by which all the series that have one have begun. Returns nothing if they
+/// all count elapsed time.
 std::optional<Moment> usual_start(std::span<const Moment> firsts);
 /// What to subtract from the times of a table that begins at `first`, for a run that begins at `start`.
 double time_offset(Moment first, const std::optional<Moment>& start);
@@ -34,9 +35,10 @@ class Lookup {
   /// Throws InputError if the file cannot be read, or is a grid that lies wholly outside the region.
   Lookup(const DataFile& file, const Definitions& definitions);
 
-  /// Linear between rows. Before the first row and after the last, it keeps their values.
+  /// Interpolates linearly between rows. Before the first row and after the last, it keeps their values.
   [[nodiscard]] double at_time(double time) const;
-  /// Bilinear between the cells' centres; beside a cell with no data, the nearest cell. NaN off the grid.
+  /// Interpolates bilinearly between the cells' centres. Beside a cell with no data, it returns the nearest
+  /// cell. Off the grid it returns NaN.
   [[nodiscard]] double interpolated(double x, double y) const;
   [[nodiscard]] double nearest(double x, double y) const;
 

@@ -8,6 +8,7 @@
 
 namespace warpglass {
 
+// Operations are listed in order of their number of operands, which operand_count() relies on.
 // clang-format off
 enum class Operation : std::uint8_t {
   number, constant, variable,
@@ -32,8 +33,8 @@ constexpr bool reads_file(Operation operation) {
          operation == Operation::nearest_of_grid;
 }
 
-/// Calls `visitor` with a function of three T that does `operation`. Choosing first and looping after
-/// is what lets a loop over many lanes vectorise. Formula::visit adds the operations that read files.
+/// Calls `visitor` with a function of three T that does `operation`. The switch is then outside the visitor's
+/// loop over lanes, so that loop can vectorise. Formula::visit adds the operations that read files.
 template <class T, class Visitor>
 void visit_operation(Operation operation, const Visitor& visitor) {
   using enum Operation;
@@ -68,7 +69,7 @@ void visit_operation(Operation operation, const Visitor& visitor) {
     case divide: return visitor([](T a, T b, T) { return a / b; });
     case pow: return visitor([](T a, T b, T) { return std::pow(a, b); });
     case atan2: return visitor([](T a, T b, T) { return std::atan2(a, b); });
-    // As fmin and fmax, which prefer a number to NaN, but these vectorise.
+    // Like fmin and fmax, these prefer a number to NaN. Unlike them, they vectorise.
     case min: return visitor([](T a, T b, T) { return a < b || std::isnan(b) ? a : b; });
     case max: return visitor([](T a, T b, T) { return a > b || std::isnan(b) ? a : b; });
     case hypot: return visitor([](T a, T b, T) { return std::hypot(a, b); });

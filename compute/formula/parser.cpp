@@ -1,4 +1,5 @@
-// Recursive descent: one function for each level of precedence, loosest first.
+// A recursive-descent parser, with one function for each level of precedence, loosest first. Each returns the
+// index of the node that it has parsed.
 #include "compute/formula/parser.h"
 
 #include <algorithm>
@@ -14,22 +15,26 @@
 namespace warpglass {
 namespace {
 
-using Named = std::pair<std::string_view, Operation>;
+using NamedOperation = std::pair<std::string_view, Operation>;
 constexpr std::array functions{
-    Named{"sin", Operation::sin},     Named{"cos", Operation::cos},   Named{"tan", Operation::tan},
-    Named{"asin", Operation::asin},   Named{"acos", Operation::acos}, Named{"atan", Operation::atan},
-    Named{"atan2", Operation::atan2}, Named{"sinh", Operation::sinh}, Named{"cosh", Operation::cosh},
-    Named{"tanh", Operation::tanh},   Named{"exp", Operation::exp},   Named{"log", Operation::log},
-    Named{"sqrt", Operation::sqrt},   Named{"abs", Operation::abs},   Named{"floor", Operation::floor},
-    Named{"min", Operation::min},     Named{"max", Operation::max},   Named{"pow", Operation::pow},
-    Named{"hypot", Operation::hypot}};
+    NamedOperation{"sin", Operation::sin},     NamedOperation{"cos", Operation::cos},
+    NamedOperation{"tan", Operation::tan},     NamedOperation{"asin", Operation::asin},
+    NamedOperation{"acos", Operation::acos},   NamedOperation{"atan", Operation::atan},
+    NamedOperation{"atan2", Operation::atan2}, NamedOperation{"sinh", Operation::sinh},
+    NamedOperation{"cosh", Operation::cosh},   NamedOperation{"tanh", Operation::tanh},
+    NamedOperation{"exp", Operation::exp},     NamedOperation{"log", Operation::log},
+    NamedOperation{"sqrt", Operation::sqrt},   NamedOperation{"abs", Operation::abs},
+    NamedOperation{"floor", Operation::floor}, NamedOperation{"min", Operation::min},
+    NamedOperation{"max", Operation::max},     NamedOperation{"pow", Operation::pow},
+    NamedOperation{"hypot", Operation::hypot}};
 /// These give way to a scene's own constant, formula, file or axis of the same name.
-constexpr std::array unreserved_functions{Named{"log10", Operation::log10}, Named{"log2", Operation::log2},
-                                          Named{"erf", Operation::erf},     Named{"ceil", Operation::ceil},
-                                          Named{"round", Operation::round}, Named{"sign", Operation::sign},
-                                          Named{"mod", Operation::mod},     Named{"clamp", Operation::clamp}};
+constexpr std::array unreserved_functions{
+    NamedOperation{"log10", Operation::log10}, NamedOperation{"log2", Operation::log2},
+    NamedOperation{"erf", Operation::erf},     NamedOperation{"ceil", Operation::ceil},
+    NamedOperation{"round", Operation::round}, NamedOperation{"sign", Operation::sign},
+    NamedOperation{"mod", Operation::mod},     NamedOperation{"clamp", Operation::clamp}};
 
-constexpr int deepest_nesting = 200;
+constexpr int max_nesting = 200;
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 bool is_name_letter(char letter) {
@@ -37,8 +42,8 @@ bool is_name_letter(char letter) {
          is_digit(letter);
 }
 
-std::optional<Operation> find_function(std::span<const Named> among, std::string_view name) {
-  const auto found = std::ranges::find(among, name, &Named::first);
+std::optional<Operation> find_function(std::span<const NamedOperation> among, std::string_view name) {
+  const auto found = std::ranges::find(among, name, &NamedOperation::first);
   return found == among.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -47,7 +52,8 @@ struct Scope {
   std::span<const std::string> variables;
   const Definitions* definitions;
   FormulaGraph graph;
-  std::map<std::string, std::optional<int>, std::less<>> sub_formulas;  ///< No node yet: being parsed.
+  /// The node of each sub-formula that has been met. It is empty while that one is being parsed.
+  std::map<std::string, std::optional<int>, std::less<>> sub_formulas;
   int depth = 0;
 };
 
@@ -55,7 +61,7 @@ class Parser {
  public:
   Parser(std::string_view text, Scope& scope) : text_(text), scope_(&scope), graph_(&scope.graph) {}
 
-  int whole() {
+  int whole_formula() {
     if (at_end()) throw InputError("the formula is empty");
     const int result = conditional();
     if (at_end()) return result;
@@ -69,14 +75,14 @@ class Parser {
  private:
   /// Counts nesting, so that no formula can overflow the stack.
   int nested(int (Parser::*rule)()) {
-    if (++scope_->depth > deepest_nesting) fail(formatted("nested over {} deep", deepest_nesting));
+    if (++scope_->depth > max_nesting) fail(formatted("nested over {} deep", max_nesting));
     const int result = (this->*rule)();
     --scope_->depth;
     return result;
   }
 
   int conditional() {
-    const int condition = either();
+    const int condition = logical_or();
     if (!accept("?")) return condition;
     const int if_true = nested(&Parser::conditional);
     expect(":");
@@ -84,18 +90,18 @@ class Parser {
   }
 
   /// A left-to-right chain of `operand`s joined by any of `operators`.
-  int chain(int (Parser::*operand)(), std::initializer_list<Named> operators) {
+  int chain(int (Parser::*operand)(), std::initializer_list<NamedOperation> operators) {
     int left = (this->*operand)();
     while (true) {
       const auto* found =
-          std::ranges::find_if(operators, [this](const Named& each) { return accept(each.first); });
+          std::ranges::find_if(operators, [this](const NamedOperation& each) { return accept(each.first); });
       if (found == operators.end()) return left;
       left = graph_->apply(found->second, left, (this->*operand)());
     }
   }
 
-  int either() { return chain(&Parser::both, {{"||", Operation::logical_or}}); }
-  int both() { return chain(&Parser::equality, {{"&&", Operation::logical_and}}); }
+  int logical_or() { return chain(&Parser::logical_and, {{"||", Operation::logical_or}}); }
+  int logical_and() { return chain(&Parser::equality, {{"&&", Operation::logical_and}}); }
   int equality() {
     return chain(&Parser::comparison, {{"==", Operation::equal}, {"!=", Operation::not_equal}});
   }
@@ -148,7 +154,7 @@ class Parser {
     return graph_->number(value);
   }
 
-  /// From after its opening bracket.
+  /// Parses arguments up to the closing bracket. The opening bracket has been read.
   std::vector<int> argument_list() {
     std::vector<int> arguments{nested(&Parser::conditional)};
     while (accept(",")) arguments.push_back(nested(&Parser::conditional));
@@ -227,7 +233,7 @@ class Parser {
       fail(excerpt(formula.name) + " is defined in terms of itself");
     }
     const int node = blaming("formulas." + formula.name,
-                             [&] { return Parser(formula.text, *scope_).nested(&Parser::whole); });
+                             [&] { return Parser(formula.text, *scope_).nested(&Parser::whole_formula); });
     entry->second = node;
     return node;
   }
@@ -236,8 +242,8 @@ class Parser {
     std::vector<std::string> known;
     const bool called = next() == '(';
     if (called) {
-      for (const Named& function : functions) known.emplace_back(function.first);
-      for (const Named& function : unreserved_functions) known.emplace_back(function.first);
+      for (const NamedOperation& function : functions) known.emplace_back(function.first);
+      for (const NamedOperation& function : unreserved_functions) known.emplace_back(function.first);
     } else {
       known.assign(scope_->variables.begin(), scope_->variables.end());
       for (const Constant& constant : scope_->definitions->constants) known.push_back(constant.name);
@@ -249,7 +255,7 @@ class Parser {
     fail((called ? "unknown function " : "unknown name ") + excerpt(word) + suggestion(word, known), !called);
   }
 
-  /// The next character that is not blank; zero at the end.
+  /// Skips blanks, and returns the next character, or zero at the end.
   char next() {
     position_ = std::min(text_.find_first_not_of(" \t\r\n", position_), text_.size());
     return position_ < text_.size() ? text_[position_] : '\0';
@@ -267,11 +273,11 @@ class Parser {
   }
 
   [[noreturn]] void fail(const std::string& cause, bool is_unknown_name = false) {
-    const std::string place = at_end() ? "the end of " + excerpt(text_) : excerpt(text_.substr(position_));
+    const std::string where = at_end() ? "the end of " + excerpt(text_) : excerpt(text_.substr(position_));
     const std::string_view rest = text_.substr(position_);
     const std::size_t word = std::ranges::find_if_not(rest, is_name_letter) - rest.begin();
     throw InputError(
-        {}, formatted("column {}, at {}: {}", position_ + 1, place, cause),
+        {}, formatted("column {}, at {}: {}", position_ + 1, where, cause),
         FormulaFault{std::string(text_), position_, std::max<std::size_t>(word, 1), cause, is_unknown_name});
   }
 
@@ -286,7 +292,7 @@ class Parser {
 std::vector<Formula::Node> parse_formula(std::string_view text, std::span<const std::string> variables,
                                          const Definitions& definitions) {
   Scope scope{.variables = variables, .definitions = &definitions};
-  const int result = Parser(text, scope).whole();
+  const int result = Parser(text, scope).whole_formula();
   return scope.graph.nodes_for(result);
 }
 

@@ -1,3 +1,4 @@
+// Separates each node in turn, from its operands' terms, by the rules for sums, products and ?: choices.
 #include "compute/formula/separation.h"
 
 #include "compute/formula/graph.h"
@@ -7,12 +8,12 @@ namespace {
 
 constexpr std::size_t max_terms = 8;
 
-/// Nodes of a graph.
+/// A product of two nodes of the graph.
 struct Term {
   int of_space;
   int of_time;
 };
-/// Nothing for a node that cannot be separated.
+/// A sum of terms, or nothing if the node cannot be separated.
 using Terms = std::optional<std::vector<Term>>;
 
 class Separator {
@@ -82,7 +83,7 @@ class Separator {
     return terms;
   }
 
-  /// The terms, where both parts of the condition hold; and zero elsewhere.
+  /// Returns terms that are zero except where both parts of the condition hold.
   Terms masked(Term condition, Terms terms) {
     if (!terms) return terms;
     for (Term& term : *terms) {
@@ -109,7 +110,7 @@ class Separator {
   FormulaGraph graph_;
   int zero_ = 0;
   int one_ = 0;
-  std::vector<Terms> terms_;  ///< Of each of the formula's nodes.
+  std::vector<Terms> terms_;  ///< The terms of each of the formula's nodes.
 };
 
 }  // namespace

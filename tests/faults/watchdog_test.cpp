@@ -3,7 +3,7 @@
 
 #include "compute/analysis/measure/measure.h"
 #include "compute/simulations/astronomy/microlensing/lens_kernels.h"
-#include "compute/simulations/minimise/brute_force/lattice_kernels.h"
+#include "compute/simulations/minimise/brute_force/layout_kernels.h"
 #include "tests/support/relay_device.h"
 #include "tests/support/support.h"
 
@@ -37,9 +37,9 @@ class Spy final : public RelayDevice {
     void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
       double turns = 1;
       if (kernel == "shoot_rays") turns = as<Leg>(arguments[2]).end - as<Leg>(arguments[2]).first;
-      if (kernel == "lowest_in_boxes") turns = as<Pieces>(arguments[1]).piece_length;
-      if (kernel == "sweep_nodes") turns = as<Columns>(arguments[2]).steps_in_leg;
-      if (kernel == "sweep_tiles") turns = 64.0 * as<Columns>(arguments[2]).steps_in_leg;
+      if (kernel == "lowest_in_boxes") turns = as<BoxBatch>(arguments[1]).chunk_length;
+      if (kernel == "search_nodes") turns = as<ColumnBatch>(arguments[2]).chunk_length;
+      if (kernel == "search_tiles") turns = 64.0 * as<ColumnBatch>(arguments[2]).chunk_length;
       spy->longest_item = std::max(spy->longest_item, turns);
       spy->longest_launch = std::max(spy->longest_launch, turns * static_cast<double>(items.count()));
       real->launch(kernel, items, arguments);
