@@ -1,3 +1,5 @@
+// Declares every subcommand and flag with CLI11, runs the one that was chosen, and turns exceptions into
+// messages and exit statuses.
 #include "app/cli/arguments.h"
 
 #include <CLI/CLI.hpp>
@@ -12,7 +14,7 @@
 namespace warpglass {
 namespace {
 
-void add_backend(CLI::App& command, Options& options) {
+void add_backend_options(CLI::App& command, Options& options) {
   command
       .add_option("--backend", options.backend,
                   "auto, cuda, opencl or cpu; auto takes the first with a GPU that works, or else the CPU")
@@ -25,7 +27,8 @@ void add_backend(CLI::App& command, Options& options) {
       ->type_name("N");
 }
 
-CLI::Option* add_scene(CLI::App& command, Options& options) {
+/// Adds --set and SCENE. Returns SCENE, so that a subcommand can require it.
+CLI::Option* add_scene_options(CLI::App& command, Options& options) {
   command
       .add_option("--set", options.assignments, "Change a parameter, view.KEY or constants.KEY; repeatable")
       ->type_name("KEY=VALUE")
@@ -36,18 +39,18 @@ CLI::Option* add_scene(CLI::App& command, Options& options) {
       ->type_name("");
 }
 
-CLI::Option* add_until(CLI::App& command, Options& options) {
+CLI::Option* add_until_option(CLI::App& command, Options& options) {
   return command
       .add_option("--until", options.until, "Land exactly on this time; default: the scene's end_time")
       ->type_name("TIME");
 }
 
-void add_overwrite(CLI::App& command, Options& options) {
+void add_overwrite_flag(CLI::App& command, Options& options) {
   command.add_flag("--overwrite", options.overwrite,
                    "Also replace files that Warpglass did not write, or that are read-only; never an input");
 }
 
-void add_picture(CLI::App& command, Options& options, const std::string& size_help) {
+void add_picture_options(CLI::App& command, Options& options, const std::string& size_help) {
   command.add_option("--size", options.size, size_help)->type_name("WxH");
   command.add_option("--step", options.step, "Of a lecture: the step to start on, or the only one to render")
       ->type_name("N");
@@ -57,15 +60,15 @@ void add_picture(CLI::App& command, Options& options, const std::string& size_he
 
 using Subcommands = std::vector<std::pair<CLI::App*, void (*)(const Options&)>>;
 
-Subcommands declare(CLI::App& app, Options& options) {
+Subcommands declare_commands(CLI::App& app, Options& options) {
   app.footer(
       "With no subcommand, opens the window on SCENE.\nExit status: 0 done, 1 the run failed, 2 bad input, "
       "130 interrupted.");
   app.set_version_flag("--version", "warpglass " WARPGLASS_VERSION);
   app.require_subcommand(0, 1);
-  add_scene(app, options);
-  add_backend(app, options);
-  add_picture(app, options, "The window's size");
+  add_scene_options(app, options);
+  add_backend_options(app, options);
+  add_picture_options(app, options, "The window's size");
   app.add_option("--report", options.report,
                  "Keep the window's state in this JSON file, for scripts that drive it")
       ->type_name("FILE");
@@ -74,35 +77,35 @@ Subcommands declare(CLI::App& app, Options& options) {
                  "Where live recordings go; default: your Videos folder, if there is one, or here")
       ->type_name("DIR");
 
-  app.add_flag("--probe-display", options.probes_display)->group("");
+  app.add_flag("--probe-display", options.probe_display)->group("");
 
   CLI::App* list = app.add_subcommand("list",
                                       "Scene names; one scene's parameters, with units, ranges and help; "
                                       "`lectures`; a lecture's steps; or `parameters`, for all as Markdown");
-  add_scene(*list, options);
+  add_scene_options(*list, options);
   list->add_flag("--json", options.json, "Print JSON");
 
   CLI::App* compute = app.add_subcommand("compute", "Run a scene, and write its fields, tables and summary");
-  add_scene(*compute, options)->required();
-  add_backend(*compute, options);
-  add_overwrite(*compute, options);
+  add_scene_options(*compute, options)->required();
+  add_backend_options(*compute, options);
+  add_overwrite_flag(*compute, options);
   compute->add_option("--out", options.out, "The folder to write in")->type_name("DIR")->required();
   compute->add_option("--steps", options.steps, "Stop after this many steps")
       ->type_name("N")
-      ->excludes(add_until(*compute, options));
+      ->excludes(add_until_option(*compute, options));
 
   CLI::App* render =
       app.add_subcommand("render", "Run a scene, and make a picture or a video; needs no display");
-  add_scene(*render, options)->required();
-  add_backend(*render, options);
-  add_overwrite(*render, options);
+  add_scene_options(*render, options)->required();
+  add_backend_options(*render, options);
+  add_overwrite_flag(*render, options);
   render
       ->add_option("-o,--out", options.out,
                    "A .png, .mp4, .webm or .gif. With --seconds or --fps, a .png is numbered frames")
       ->type_name("FILE")
       ->required();
-  add_until(*render, options);
-  add_picture(*render, options, "The picture's size; default: 1920x1080, or 800x450 for a GIF");
+  add_until_option(*render, options);
+  add_picture_options(*render, options, "The picture's size; default: 1920x1080, or 800x450 for a GIF");
   render->add_option("--seconds", options.seconds, "The video's length; default: the scene's")
       ->type_name("S");
   render->add_option("--fps", options.fps, "Frames a second; default: 60, or 25 for a GIF")->type_name("N");
@@ -113,9 +116,9 @@ Subcommands declare(CLI::App& app, Options& options) {
 
   CLI::App* sweep =
       app.add_subcommand("sweep", "Run every combination of some values; alone, or under mpirun or Slurm");
-  add_scene(*sweep, options)->required();
-  add_backend(*sweep, options);
-  add_overwrite(*sweep, options);
+  add_scene_options(*sweep, options)->required();
+  add_backend_options(*sweep, options);
+  add_overwrite_flag(*sweep, options);
   sweep
       ->add_option("--vary", options.varied,
                    "KEY=FROM:TO:COUNT, KEY=FROM:TO:COUNT:log or KEY=A,B,C; repeatable")
@@ -124,14 +127,14 @@ Subcommands declare(CLI::App& app, Options& options) {
   sweep->add_option("--out", options.out, "The folder to write in, or to carry on in")
       ->type_name("DIR")
       ->required();
-  add_until(*sweep, options);
+  add_until_option(*sweep, options);
 
   CLI::App* bench = app.add_subcommand("bench", "Check, then time, the kernels that the window runs");
   bench
       ->add_option("NAME", options.benchmarks,
                    "Which benchmarks; default: all but lessons, whose JSON is a results file")
       ->type_name("");
-  add_backend(*bench, options);
+  add_backend_options(*bench, options);
   bench->add_option("--set", options.assignments, "Change a parameter, such as kernels=portable")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
@@ -146,7 +149,7 @@ Subcommands declare(CLI::App& app, Options& options) {
 }
 
 /// A mistyped subcommand would otherwise be taken for a scene, and its arguments blamed.
-void check_first_word(const Subcommands& subcommands, const std::string& word) {
+void reject_mistyped_command(const Subcommands& subcommands, const std::string& word) {
   std::vector<std::string> names;
   for (const auto& [command, run] : subcommands) names.push_back(command->get_name());
   if (std::ranges::count(names, word) > 0 || word.starts_with('-') ||
@@ -157,7 +160,7 @@ void check_first_word(const Subcommands& subcommands, const std::string& word) {
     throw InputError("there is no command " + excerpt(word) + hint);
 }
 
-std::string way_round(const DeviceError& error) {
+std::string workaround_for(const DeviceError& error) {
   const std::vector<DeviceInfo> devices = all_devices();
   const auto other =
       std::ranges::find_if(devices, [&](const DeviceInfo& each) { return each.backend != error.backend(); });
@@ -168,8 +171,8 @@ std::string way_round(const DeviceError& error) {
                    error.kind() == DeviceError::Kind::lost ? "Try again, or use" : "Or use", name);
 }
 
-/// The environment may not be active, but video needs its ffmpeg. In a package that lies
-/// beside the program.
+/// Lets video find ffmpeg when the conda environment is not active. In a package, ffmpeg lies beside the
+/// program.
 void add_tools_to_path() {
   std::error_code ignored;
   // NOLINTBEGIN(concurrency-mt-unsafe): there are no other threads yet.
@@ -182,7 +185,7 @@ void add_tools_to_path() {
   // NOLINTEND(concurrency-mt-unsafe)
 }
 
-ExitStatus complain(std::string_view message, ExitStatus status) {
+ExitStatus report_error(std::string_view message, ExitStatus status) {
   std::cerr << "warpglass: " << printable(message) << '\n';
   return status;
 }
@@ -193,33 +196,33 @@ ExitStatus run_command_line(int argc, char** argv) {
   add_tools_to_path();
   Options options;
   CLI::App app("Warpglass shows GPU computations live, as they run.", "warpglass");
-  const Subcommands subcommands = declare(app, options);
+  const Subcommands subcommands = declare_commands(app, options);
   try {
-    if (argc > 1) check_first_word(subcommands, argv[1]);
+    if (argc > 1) reject_mistyped_command(subcommands, argv[1]);
     app.parse(argc, argv);
     const auto chosen =
         std::ranges::find_if(subcommands, [](const auto& each) { return each.first->parsed(); });
-    const auto plain = options.probes_display ? probe_display_command : window_command;
-    (chosen != subcommands.end() ? chosen->second : plain)(options);
+    const auto default_command = options.probe_display ? probe_display_command : window_command;
+    (chosen != subcommands.end() ? chosen->second : default_command)(options);
     return std::cout.flush() ? ExitStatus::done
-                             : complain("cannot write to standard output", ExitStatus::run_failed);
+                             : report_error("cannot write to standard output", ExitStatus::run_failed);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return ExitStatus::done;
   } catch (const CLI::ParseError& error) {
     std::string message = error.what();
     if (message.starts_with("warpglass: ")) message.erase(0, message.find(' ') + 1);
-    return complain(message + "; see --help", ExitStatus::bad_input);
+    return report_error(message + "; see --help", ExitStatus::bad_input);
   } catch (const InputError& error) {
-    return complain(error.what(), ExitStatus::bad_input);
+    return report_error(error.what(), ExitStatus::bad_input);
   } catch (const DeviceError& error) {
-    return complain(formatted("{}. {}", error.what(), way_round(error)), ExitStatus::run_failed);
+    return report_error(formatted("{}. {}", error.what(), workaround_for(error)), ExitStatus::run_failed);
   } catch (const Interrupted&) {
-    return complain("interrupted", ExitStatus::interrupted);
+    return report_error("interrupted", ExitStatus::interrupted);
   } catch (const std::bad_alloc&) {
-    return complain("out of memory; choose a smaller size", ExitStatus::run_failed);
+    return report_error("out of memory; choose a smaller size", ExitStatus::run_failed);
   } catch (const std::exception& error) {
-    return complain(error.what(), ExitStatus::run_failed);
+    return report_error(error.what(), ExitStatus::run_failed);
   }
 }
 

@@ -1,3 +1,4 @@
+// The program's entry point, and the statuses that it exits with.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +7,7 @@ namespace warpglass {
 
 enum class ExitStatus : std::uint8_t { done = 0, run_failed = 1, bad_input = 2, interrupted = 130 };
 
-/// The whole program. Errors go to standard error, and into the status.
+/// Runs the whole program. An error is printed to standard error, and decides the status.
 ExitStatus run_command_line(int argc, char** argv);
 
 }  // namespace warpglass

@@ -1,3 +1,4 @@
+// A signal only sets a flag here. The run loop polls it between slices of work, and throws Interrupted.
 #include "app/cli/batch.h"
 
 #include <atomic>
@@ -25,9 +26,9 @@ std::atomic<bool> interrupt_seen = false;
 void defer_interrupts() {
   struct sigaction action{};
   action.sa_handler = [](int /*signal*/) { interrupt_seen = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);  // A second one ends the program at once.
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);  // A second signal ends the program.
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  // A closed terminal too, unless the program is under nohup.
+  // Closing the terminal sends SIGHUP. Under nohup that is ignored, and must stay so.
   struct sigaction before{};
   sigaction(SIGHUP, nullptr, &before);
   if (before.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
@@ -40,7 +41,7 @@ bool interrupted() { return interrupt_seen; }
 
 void note(const std::string& text) { std::cerr << "warpglass: note: " << printable(text) << '\n'; }
 
-void tell_inputs(const Snapshot& snapshot) {
+void print_inputs(const Snapshot& snapshot) {
   for (const InputReport& input : snapshot.inputs)
     std::cerr << formatted("warpglass: {}: {}\n", input.key, printable(input.text));
 }
@@ -69,9 +70,9 @@ std::size_t first_step(const Lecture& lecture, const Options& options) {
   return step - 1;
 }
 
-std::shared_ptr<Device> open_chosen_device(const Options& options, int turn,
-                                           const std::function<void(const std::string&)>& tell) {
-  DeviceChoice choice{.device = options.device, .turn = turn};
+std::shared_ptr<Device> open_chosen_device(const Options& options, int local_rank,
+                                           const std::function<void(const std::string&)>& on_fallback) {
+  DeviceChoice choice{.device = options.device, .turn = local_rank};
   for (const Backend backend : all_backends) {
     if (lower_case(options.backend) == name_of(backend)) choice.backend = backend;
   }
@@ -83,13 +84,13 @@ std::shared_ptr<Device> open_chosen_device(const Options& options, int turn,
       throw InputError(formatted("--threads: expected 1 to 1024, but found {}", *options.threads));
     cpu::set_thread_count(*options.threads);
   }
-  std::vector<std::string> obstacles;
-  auto device = open_device(choice, [&](const DeviceError& error) { obstacles.emplace_back(error.what()); });
-  if (!obstacles.empty())
-    tell(formatted("{}. Using {} instead", joined(obstacles, ". "),
-                   device->backend() == Backend::cpu
-                       ? "the CPU"
-                       : formatted("the {}, with {},", device->name(), label_of(device->backend()))));
+  std::vector<std::string> failures;
+  auto device = open_device(choice, [&](const DeviceError& error) { failures.emplace_back(error.what()); });
+  if (!failures.empty())
+    on_fallback(formatted("{}. Using {} instead", joined(failures, ". "),
+                          device->backend() == Backend::cpu
+                              ? "the CPU"
+                              : formatted("the {}, with {},", device->name(), label_of(device->backend()))));
   return device;
 }
 
@@ -118,7 +119,7 @@ Goal goal_from(const Options& options, const Scene& scene) {
 
 void require_settled(const Scene& scene) {
   if (!scene.type->require_settled) return;
-  const Interruptible while_wanted(interrupted);
+  const Interruptible interruptible(interrupted);
   try {
     scene.type->require_settled(setup_of_b(scene.setup));
     if (scene.compares()) scene.type->require_settled(setup_of_a(scene.setup));
@@ -127,19 +128,19 @@ void require_settled(const Scene& scene) {
   }
 }
 
-Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::span<const std::string> fields,
-                  const RunHooks& hooks) {
+BatchResult run_scene(Device& device, const Scene& scene, const Goal& goal,
+                      std::span<const std::string> fields, const RunHooks& hooks) {
   const auto& [check_start, show_progress] = hooks;
   defer_interrupts();
-  const Interruptible while_wanted(interrupted);
-  Outcome outcome;
+  const Interruptible interruptible(interrupted);
+  BatchResult outcome;
   try {
     const auto simulation = std::make_unique<Experiment>(device.shared_from_this(), *scene.type, scene.setup);
     simulation->expect({fields.begin(), fields.end()});
-    // A snapshot of a large run takes a while, so there is none for nothing.
+    // A snapshot of a large run is slow, so one is taken only if something will read it.
     if (check_start || (!show_progress && input_files(scene).size() > (scene.source ? 1 : 0))) {
       const Snapshot start = simulation->snapshot({});
-      if (!show_progress) tell_inputs(start);
+      if (!show_progress) print_inputs(start);
       if (check_start) check_start(start);
     }
     const double length = scene.is_timed() ? goal.end_time : 1;

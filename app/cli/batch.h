@@ -1,4 +1,5 @@
-// What the subcommands that run something share.
+// What the subcommands share: signals, notes, opening the scene and the device, and running a scene to its
+// end.
 #pragma once
 
 #include "app/cli/commands.h"
@@ -10,55 +11,61 @@
 
 namespace warpglass {
 
-/// From here on SIGINT, SIGTERM and SIGHUP only set a flag, so that no file is left half written.
+/// After this call SIGINT, SIGTERM and SIGHUP only set a flag, so that no file is left half written.
 void defer_interrupts();
+/// Whether one of those signals has arrived.
 bool interrupted();
 
-/// Tells the user something, on standard error.
+/// Prints a note to standard error.
 void note(const std::string& text);
 
-/// Says on standard error what a run took from its files.
-void tell_inputs(const Snapshot& snapshot);
+/// Prints to standard error what a run read from its input files.
+void print_inputs(const Snapshot& snapshot);
 
-/// Protects those inputs, and without --overwrite, all that Warpglass did not write.
+/// A guard that protects `inputs`. Without --overwrite, it also protects every file that Warpglass did not
+/// write.
 OutputGuard guard_for(std::vector<std::filesystem::path> inputs, const Options& options);
 
-/// SCENE with its --set, having printed its notes.
+/// Loads SCENE, applies --set, and prints the scene's notes.
 Scene open_scene(const Options& options);
 
-/// SCENE with its --set, if it is a lecture; or else null.
+/// Loads SCENE as a lecture and applies --set. Returns null if SCENE is not a lecture.
 std::shared_ptr<const Lecture> open_lecture(const Options& options);
-/// From --step, and counted from 0.
+/// The index of the step that --step names, counted from 0.
 std::size_t first_step(const Lecture& lecture, const Options& options);
 
-/// From --backend, --device and --threads. What is asked for by name is never replaced. `tell` hears why a
-/// better back end was passed over.
-std::shared_ptr<Device> open_chosen_device(const Options& options, int turn = 0,
-                                           const std::function<void(const std::string&)>& tell = note);
+/// Opens the device that --backend, --device and --threads choose. One that is asked for by name is never
+/// replaced by another. Processes on one node are spread over its GPUs by `local_rank`. `on_fallback` is told
+/// why a better back end was passed over.
+std::shared_ptr<Device> open_chosen_device(const Options& options, int local_rank = 0,
+                                           const std::function<void(const std::string&)>& on_fallback = note);
 
-/// "1920x1080", or `fallback` if the text is empty.
+/// Parses a size such as "1920x1080". Returns `fallback` if the text is empty.
 Size parse_size(const std::string& text, Size fallback);
 
-/// --until or --steps, or else the whole run.
+/// Where the run stops: at --until, after --steps, or else at the scene's own end.
 Goal goal_from(const Options& options, const Scene& scene);
 
-struct Outcome {
+struct BatchResult {
   Snapshot snapshot;
   KernelMeter meter;
 };
 
-/// Throws InputError if the scene, or A in its comparison, leaves numbers undecided that would be written.
+/// Throws InputError if the scene, or side A of its comparison, can be shown but leaves undecided some of the
+/// numbers that would be written.
 void require_settled(const Scene& scene);
 
-/// Both are optional.
+/// Optional callbacks for run_scene.
 struct RunHooks {
-  std::function<void(const Snapshot&)> check_start;  ///< It may throw, before the run has cost anything.
+  /// Sees the initial state. It may throw, to stop the run before it has cost anything.
+  std::function<void(const Snapshot&)> check_start;
+  /// Receives the fraction done, in place of the progress bar.
   std::function<void(double)> show_progress;
 };
 
-/// Runs a scene to its goal, with notes on standard error; and its inputs and progress too, unless the caller
-/// shows progress.
-Outcome run_scene(Device& device, const Scene& scene, const Goal& goal, std::span<const std::string> fields,
-                  const RunHooks& hooks = {});
+/// Runs a scene to its goal, and prints its notes to standard error. Unless the caller shows progress itself,
+/// this also prints what the run read and a progress bar.
+BatchResult run_scene(Device& device, const Scene& scene, const Goal& goal,
+                      std::span<const std::string> fields, const RunHooks& hooks = {});
 
 }  // namespace warpglass

@@ -1,4 +1,5 @@
-// The subcommands, a file each. They throw InputError, RunError or Interrupted.
+// The parsed command line, and a function for each subcommand. They throw InputError, RunError or
+// Interrupted.
 #pragma once
 
 #include <cstdint>
@@ -11,14 +12,14 @@ namespace warpglass {
 /// What the command line said. Each subcommand reads the part that it offers.
 struct Options {
   std::string scene;
-  std::vector<std::string> assignments;
-  std::vector<std::string> varied;
+  std::vector<std::string> assignments;  ///< Each --set, as KEY=VALUE.
+  std::vector<std::string> varied;       ///< Each --vary.
   std::string backend = "auto";
   std::string device;
   std::optional<int> threads;
   std::optional<double> until;
   std::optional<std::int64_t> steps;
-  std::optional<int> step;  ///< Of a lecture, counted from 1.
+  std::optional<int> step;  ///< A lecture's step, counted from 1.
   std::optional<double> seconds;
   std::optional<double> fps;
   std::optional<double> at_seconds;
@@ -32,7 +33,7 @@ struct Options {
   bool panels = false;
   bool no_interop = false;
   bool no_rivals = false;
-  bool probes_display = false;
+  bool probe_display = false;
 };
 
 void window_command(const Options& options);
@@ -42,7 +43,7 @@ void render_command(const Options& options);
 void sweep_command(const Options& options);
 void bench_command(const Options& options);
 void doctor_command(const Options& options);
-/// Prints, as JSON, the OpenGL that a window would get. The program asks this of a child process.
+/// Prints, as JSON, which OpenGL a window would get. The program runs this in a child process.
 void probe_display_command(const Options& options);
 
 }  // namespace warpglass

@@ -1,3 +1,5 @@
+// `warpglass list`: prints the built-in scenes or lectures, a lecture's steps, or a scene's keys, as text or
+// JSON.
 #include <iostream>
 
 #include "app/cli/batch.h"

@@ -1,10 +1,12 @@
+// Shows a batch run's progress and the time that is left.
 #pragma once
 
 #include "compute/core/simulation.h"
 
 namespace warpglass {
 
-/// On standard error: a bar that redraws itself on a terminal, and in a log a line now and then.
+/// Writes to standard error. On a terminal it is a bar that redraws itself; in a log, it is a line every ten
+/// seconds.
 class ProgressBar {
  public:
   explicit ProgressBar(std::string_view name);
@@ -17,7 +19,7 @@ class ProgressBar {
 
  private:
   std::string name_;
-  bool terminal_;
+  bool is_terminal_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Seconds next_shown_;
 };

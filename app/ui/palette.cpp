@@ -1,3 +1,4 @@
+// The two themes' colours, written as 0xRRGGBB.
 #include "app/ui/palette.h"
 
 namespace warpglass {

@@ -1,3 +1,4 @@
+// The colours of the dark and the light theme. It needs no ImGui, so Qt's menus and dialogs use it too.
 #pragma once
 
 #include <array>
@@ -11,17 +12,17 @@ namespace warpglass {
 struct Palette {
   using Colour = std::uint32_t;
 
-  Colour backdrop;  ///< Behind the pictures.
+  Colour backdrop;  ///< The background behind the pictures.
   Colour panel;
   Colour control;
   Colour control_hovered;
   Colour line;
   Colour text;
-  Colour quiet_text;
+  Colour quiet_text;  ///< Text of less importance, such as units and hints.
   Colour accent;
-  Colour on_accent;
+  Colour on_accent;  ///< Text and icons that are drawn on the accent colour.
   Colour error;
-  std::array<Colour, 6> curves;
+  std::array<Colour, 6> curves;  ///< The colours of a plot's lines, in order.
 };
 
 const Palette& palette_of(Theme theme);

@@ -1,3 +1,4 @@
+// Loads the embedded fonts, and maps a Palette onto ImGui's and ImPlot's style colours.
 #include "app/ui/theme.h"
 
 #include <implot.h>
@@ -28,8 +29,8 @@ ImFont* add_font_with_symbols(std::string_view file) {
   return font;
 }
 
-void paint(ImVec4* colours, std::initializer_list<int> which, ImU32 colour) {
-  for (const int index : which) colours[index] = ImGui::ColorConvertU32ToFloat4(colour);
+void set_colours(ImVec4* colours, std::initializer_list<int> indices, ImU32 colour) {
+  for (const int index : indices) colours[index] = ImGui::ColorConvertU32ToFloat4(colour);
 }
 
 }  // namespace
@@ -53,20 +54,20 @@ void apply_theme(Theme theme) {
   style.HoverDelayShort = 0.3F;
 
   ImVec4* colours = style.Colors;
-  paint(colours, {ImGuiCol_Text, ImGuiCol_InputTextCursor}, palette.text);
-  paint(colours, {ImGuiCol_TextDisabled}, palette.quiet_text);
-  paint(colours, {ImGuiCol_WindowBg}, palette.backdrop);
-  paint(colours, {ImGuiCol_PopupBg}, palette.panel);
-  paint(colours, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg}, 0);
-  paint(colours, {ImGuiCol_Separator, ImGuiCol_Border}, palette.line);
-  paint(colours, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header}, palette.control);
-  paint(colours,
-        {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive,
-         ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrab},
-        palette.control_hovered);
-  paint(colours, {ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive}, palette.quiet_text);
-  paint(colours, {ImGuiCol_CheckMark, ImGuiCol_NavCursor}, palette.accent);
-  paint(colours, {ImGuiCol_TextSelectedBg}, faded(palette.accent, 0.35F));
+  set_colours(colours, {ImGuiCol_Text, ImGuiCol_InputTextCursor}, palette.text);
+  set_colours(colours, {ImGuiCol_TextDisabled}, palette.quiet_text);
+  set_colours(colours, {ImGuiCol_WindowBg}, palette.backdrop);
+  set_colours(colours, {ImGuiCol_PopupBg}, palette.panel);
+  set_colours(colours, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg}, 0);
+  set_colours(colours, {ImGuiCol_Separator, ImGuiCol_Border}, palette.line);
+  set_colours(colours, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header}, palette.control);
+  set_colours(colours,
+              {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive,
+               ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrab},
+              palette.control_hovered);
+  set_colours(colours, {ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive}, palette.quiet_text);
+  set_colours(colours, {ImGuiCol_CheckMark, ImGuiCol_NavCursor}, palette.accent);
+  set_colours(colours, {ImGuiCol_TextSelectedBg}, faded(palette.accent, 0.35F));
 
   ImPlotStyle& plots = ImPlot::GetStyle();
   plots.PlotPadding = {6, 4};
@@ -75,10 +76,10 @@ void apply_theme(Theme theme) {
   plots.MajorTickLen = plots.MinorTickLen = {0, 0};
   plots.FitPadding = {0, 0.12F};
   plots.PlotMinSize = {10, 10};
-  paint(plots.Colors, {ImPlotCol_FrameBg, ImPlotCol_PlotBg, ImPlotCol_AxisBgHovered, ImPlotCol_AxisBgActive},
-        0);
-  paint(plots.Colors, {ImPlotCol_AxisText, ImPlotCol_InlayText}, palette.quiet_text);
-  paint(plots.Colors, {ImPlotCol_AxisGrid}, palette.line);
+  set_colours(plots.Colors,
+              {ImPlotCol_FrameBg, ImPlotCol_PlotBg, ImPlotCol_AxisBgHovered, ImPlotCol_AxisBgActive}, 0);
+  set_colours(plots.Colors, {ImPlotCol_AxisText, ImPlotCol_InlayText}, palette.quiet_text);
+  set_colours(plots.Colors, {ImPlotCol_AxisGrid}, palette.line);
 }
 
 glm::vec3 rgb_of(ImU32 colour) {

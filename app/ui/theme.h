@@ -1,3 +1,4 @@
+// The fonts, the text sizes and the style that ImGui and ImPlot are given, with helpers for colours.
 #pragma once
 
 #include <imgui.h>
@@ -17,14 +18,14 @@ struct Fonts {
   ImFont* code;
 };
 
-/// Sizes are in points: one pixel each on a 1280×720 projector.
+/// Sizes are in points. A point is one pixel on a 1280×720 projector.
 namespace text_size {
 inline constexpr float small = 13;
 inline constexpr float normal = 15;
 inline constexpr float large = 17;
 inline constexpr float title = 24;
 inline constexpr float caption = 27;
-inline constexpr float card = 70;
+inline constexpr float card = 70;  ///< A video's title card.
 }  // namespace text_size
 
 /// Sets a font for a scope.
@@ -41,6 +42,7 @@ void apply_theme(Theme theme);
 
 glm::vec3 rgb_of(ImU32 colour);
 ImU32 colour_of(glm::vec3 rgb);
+/// The same colour with another opacity, from 0 to 1.
 ImU32 faded(ImU32 colour, float opacity);
 
 }  // namespace warpglass

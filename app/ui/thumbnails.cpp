@@ -1,3 +1,5 @@
+// Decodes a PNG that was embedded at build time into a texture. A name with no picture is remembered too, so
+// it is looked for only once.
 #include "app/ui/thumbnails.h"
 
 #include <algorithm>

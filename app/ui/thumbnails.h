@@ -1,3 +1,4 @@
+// The small pictures that the scene picker shows.
 #pragma once
 
 #include <map>
@@ -7,13 +8,13 @@
 
 namespace warpglass {
 
-/// The pictures of the built-in scenes and lectures, which scripts/thumbnails.sh makes. Each is decoded when
-/// it is first wanted.
+/// Holds the thumbnails of the built-in scenes and lectures, which scripts/thumbnails.sh makes. Each is
+/// decoded when it is first wanted.
 class Thumbnails {
  public:
   static constexpr Size size{256, 144};
 
-  /// Null if there is none of that name.
+  /// Returns null if there is no thumbnail of that name.
   const gl::Texture* find(const std::string& name);
 
  private:

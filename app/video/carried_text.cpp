@@ -1,3 +1,4 @@
+// The scene is kept in a PNG's text chunk, or in the comment tag of an MP4 or a WebM, which ffmpeg reads.
 #include "app/video/carried_text.h"
 
 #include <fstream>
@@ -11,13 +12,13 @@
 namespace warpglass {
 namespace {
 
-/// A block of comment, and then the semicolon with which every GIF ends.
+/// A GIF comment block, followed by the semicolon that ends every GIF.
 constexpr std::string_view gif_ending("!\xFE\x09Warpglass\0;", 14);
-/// As much as a scene may have.
+/// The same limit as on a scene's text.
 constexpr std::size_t max_pipe_bytes = 64'000'000;
 
 std::string comment_of_video(const std::filesystem::path& path, const std::string& format) {
-  find_ffmpeg();  // Its absence is no fault of the file's.
+  find_ffmpeg();  // A missing ffmpeg throws here, so that the file is not blamed for it.
   try {
     return read_comment(path, format);
   } catch (const RunError& error) {
@@ -27,14 +28,14 @@ std::string comment_of_video(const std::filesystem::path& path, const std::strin
 
 }  // namespace
 
-std::optional<std::string> carried_text(const std::filesystem::path& path, bool is_data) {
-  const std::filesystem::path source = regular_file(path, is_data ? max_text_bytes : max_pipe_bytes);
+std::optional<std::string> carried_text(const std::filesystem::path& path, bool png_may_be_data) {
+  const std::filesystem::path source = regular_file(path, png_may_be_data ? max_text_bytes : max_pipe_bytes);
   std::string start = first_bytes(path, 12);
   start.resize(12, ' ');
   std::string text;
   if (start.starts_with("\x89PNG")) {
     text = read_png_text(source);
-    if (text.empty() && is_data) return std::nullopt;
+    if (text.empty() && png_may_be_data) return std::nullopt;
   } else if (start[0] == '\0' && start.substr(4, 4) == "ftyp") {
     text = comment_of_video(source, "mp4");
   } else if (start.starts_with("\x1A\x45\xDF\xA3")) {
@@ -42,7 +43,7 @@ std::optional<std::string> carried_text(const std::filesystem::path& path, bool 
   } else if (!start.starts_with("GIF8") && !start.starts_with("\xFF\xD8\xFF")) {
     return std::nullopt;
   }
-  // A lecture may have been carried as it was written, from its first comment on.
+  // A lecture may have been embedded just as it was written, so it may start with a comment.
   if (text.starts_with("format = ") || text.find("[[steps]]") != std::string::npos) return text;
   throw InputError(path.string() +
                    " carries no scene. Only a PNG, MP4 or WebM that Warpglass wrote has one, and editing, "
@@ -56,7 +57,8 @@ void mark_gif(const std::filesystem::path& path) {
 
 bool is_own_picture(const std::filesystem::path& path) {
   try {
-    // Editors may keep the scene. But they order a PNG's chunks otherwise, and narration adds a stream.
+    // An edited file may still carry the scene. But editors put a PNG's chunks in another order, and
+    // narration adds a stream to a video.
     const std::string start = first_bytes(path, 64);
     if (start.starts_with("\x89PNG")) return start.find("sRGB") == 37 && start.find("iTXtwarpglass") == 50;
     if (!start.starts_with("GIF8"))

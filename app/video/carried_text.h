@@ -1,3 +1,4 @@
+// Reads the scene that is embedded in a picture or a video, and recognises the files that Warpglass wrote.
 #pragma once
 
 #include <filesystem>
@@ -6,14 +7,14 @@
 
 namespace warpglass {
 
-/// The scene inside a picture or a video, which is known by its first bytes and not by its name. Nothing
-/// for any other kind of file. Throws InputError if it is damaged or carries no scene.
-/// A PNG that `is_data` if it carries no scene gives nothing too.
-std::optional<std::string> carried_text(const std::filesystem::path& path, bool is_data = false);
+/// The scene inside a picture or a video. The format is recognised by the file's first bytes, not by its
+/// name. Returns nothing for any other kind of file. Throws InputError if the file is damaged or carries no
+/// scene. With `png_may_be_data`, a PNG with no scene returns nothing instead, since it may be a height map.
+std::optional<std::string> carried_text(const std::filesystem::path& path, bool png_may_be_data = false);
 
-/// A GIF carries no scene, but says who wrote it. Throws RunError.
+/// A GIF carries no scene, so this appends a comment that says Warpglass wrote it. Throws RunError.
 void mark_gif(const std::filesystem::path& path);
-/// Whether it is a picture or a video that Warpglass wrote, and can make again.
+/// Whether the file is a picture or a video that Warpglass wrote, and so can make again.
 bool is_own_picture(const std::filesystem::path& path);
 
 }  // namespace warpglass

@@ -1,9 +1,10 @@
+// A producer and a consumer share the queue under one mutex. The sink is always called with that unlocked.
 #include "app/video/encoder.h"
 
 namespace warpglass {
 namespace {
 
-constexpr std::size_t longest_queue = 4;
+constexpr std::size_t max_queued_frames = 4;
 
 }  // namespace
 
@@ -16,44 +17,44 @@ Encoder::Encoder(std::unique_ptr<FrameSink> sink)
           failure = std::current_exception();
         }
         sink.reset();
-        announce([this] { ended_ = true; });
+        update_and_notify([this] { ended_ = true; });
         if (failure) std::rethrow_exception(failure);
       })) {}
 
 Encoder::~Encoder() {
-  announce([this] { closed_ = true; });
+  update_and_notify([this] { closed_ = true; });
   if (worker_.valid()) worker_.wait();
 }
 
-void Encoder::announce(const std::function<void()>& change) {
+void Encoder::update_and_notify(const std::function<void()>& change) {
   const std::scoped_lock lock(mutex_);
   change();
   changed_.notify_all();
 }
 
 void Encoder::push(Image frame, std::int64_t copies) {
-  announce([&] {
+  update_and_notify([&] {
     if (!ended_) queue_.emplace_back(std::move(frame), copies);
   });
 }
 
 void Encoder::wait_for_room() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return queue_.size() < longest_queue || ended_; });
+  changed_.wait(lock, [this] { return queue_.size() < max_queued_frames || ended_; });
 }
 
 Image Encoder::spent_frame() {
   const std::scoped_lock lock(mutex_);
-  return std::move(spent_);
+  return std::move(recycled_);
 }
 
 bool Encoder::has_room() const {
   const std::scoped_lock lock(mutex_);
-  return queue_.size() < longest_queue;
+  return queue_.size() < max_queued_frames;
 }
 
 void Encoder::close(std::function<std::string()> scene) {
-  announce([&] {
+  update_and_notify([&] {
     scene_ = std::move(scene);
     closed_ = true;
   });
@@ -75,11 +76,11 @@ void Encoder::work(FrameSink& sink) {
     lock.unlock();
     for (std::int64_t copy = 0; copy < copies; ++copy) sink.write(frame);
     lock.lock();
-    spent_ = std::move(frame);
+    recycled_ = std::move(frame);
   }
   const std::function<std::string()> scene = scene_;
   lock.unlock();
-  scene ? sink.finish(scene()) : sink.salvage();
+  scene ? sink.finish(scene()) : sink.finish_partial();
 }
 
 }  // namespace warpglass

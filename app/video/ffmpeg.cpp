@@ -1,3 +1,5 @@
+// ffmpeg runs as a child process with no shell. A comment reaches it through descriptor 3, since a scene can
+// be too long for a command line.
 #include "app/video/ffmpeg.h"
 
 #include <unistd.h>
@@ -13,7 +15,7 @@
 namespace warpglass {
 namespace {
 
-std::string variable(const char* name) {
+std::string env_text(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
   return value != nullptr ? value : "";
 }
@@ -33,19 +35,18 @@ Arguments operator+(Arguments first, const Arguments& second) {
 }
 
 std::filesystem::path find_ffmpeg() {
-  if (std::string named = variable("WARPGLASS_FFMPEG"); !named.empty()) {
+  if (std::string named = env_text("WARPGLASS_FFMPEG"); !named.empty()) {
     if (is_program(named)) return {std::move(named)};
     throw RunError(
         formatted("video needs ffmpeg, but WARPGLASS_FFMPEG names {}, which is not a program", named));
   }
-  std::istringstream folders(variable("PATH"));
+  std::istringstream folders(env_text("PATH"));
   for (std::string folder; std::getline(folders, folder, ':');) {
     if (!folder.empty() && is_program(folder + "/ffmpeg")) return folder + "/ffmpeg";
   }
   throw RunError(
       "video needs the ffmpeg program, which is not on the PATH. Install it (on Debian and Ubuntu: apt "
-      "install "
-      "ffmpeg), or name it in WARPGLASS_FFMPEG. PNG frames need no ffmpeg");
+      "install ffmpeg), or name it in WARPGLASS_FFMPEG. PNG frames need no ffmpeg");
 }
 
 std::string metadata_for(std::string_view comment) {
@@ -62,18 +63,18 @@ std::unique_ptr<ChildProcess> start_ffmpeg(const Arguments& arguments, std::stri
                                         metadata_for(comment));
 }
 
-std::string ffmpeg_name(const std::filesystem::path& path) {
+std::string ffmpeg_url(const std::filesystem::path& path) {
   return "file:" + std::filesystem::absolute(path).string();
 }
 
 std::string read_comment(const std::filesystem::path& path, const std::string& format) {
-  const auto ffmpeg = start_ffmpeg({"-f", format, "-i", ffmpeg_name(path), "-f", "ffmetadata", "pipe:1"});
+  const auto ffmpeg = start_ffmpeg({"-f", format, "-i", ffmpeg_url(path), "-f", "ffmetadata", "pipe:1"});
   ffmpeg->finish();
   return comment_in(ffmpeg->output());
 }
 
 std::size_t count_streams(const std::filesystem::path& path, const std::string& format) {
-  const auto ffmpeg = start_ffmpeg({"-f", format, "-i", ffmpeg_name(path), "-map", "0", "-c", "copy", "-t",
+  const auto ffmpeg = start_ffmpeg({"-f", format, "-i", ffmpeg_url(path), "-map", "0", "-c", "copy", "-t",
                                     "0", "-f", "streamhash", "pipe:1"});
   ffmpeg->finish();
   return std::ranges::count(ffmpeg->output(), '\n');

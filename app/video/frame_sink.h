@@ -1,3 +1,4 @@
+// The interface that a video file and a sequence of PNGs share.
 #pragma once
 
 #include <filesystem>
@@ -7,17 +8,18 @@
 
 namespace warpglass {
 
-/// Where the frames of a video go. Its calls throw RunError, and may be slow: see Encoder.
+/// Where the frames of a video go. Its functions throw RunError. They may be slow, so an Encoder calls them
+/// on its own thread.
 class FrameSink {
  public:
   virtual ~FrameSink() = default;
 
   virtual void write(const Image& frame) = 0;
-  /// Completes the output. `scene` replaces the text that it was started with, where that is possible.
+  /// Completes the output. Where the format allows, `scene` replaces the embedded text that it was started
+  /// with.
   virtual void finish(const std::string& scene) = 0;
-  /// After the frames' source has failed or was stopped: completes what there is, but replaces no older
-  /// output.
-  virtual void salvage() = 0;
+  /// Completes what has been written when the render failed or was stopped. No older output is replaced.
+  virtual void finish_partial() = 0;
 };
 
 }  // namespace warpglass

@@ -1,3 +1,5 @@
+// A finished sequence replaces an older one of the same name, and removes the frames of it that are left
+// over.
 #include "app/video/png_sequence.h"
 
 #include "app/video/carried_text.h"
@@ -7,15 +9,16 @@
 
 namespace warpglass {
 
-PngSequence::PngSequence(std::filesystem::path path, std::filesystem::path growing,
+PngSequence::PngSequence(std::filesystem::path path, std::filesystem::path partial_path,
                          std::function<std::string(std::int64_t)> scene_of, OutputGuard guard)
     : path_(std::move(path)),
-      growing_(std::move(growing)),
+      partial_path_(std::move(partial_path)),
       guard_(std::move(guard)),
       scene_of_(std::move(scene_of)) {
-  remove_drafts(link_target(path_).parent_path(), [start =
-                                                       path_.stem().string() + "-"](std::string_view name) {
-    return name.starts_with(start) && name.find_first_not_of("0123456789", start.size()) == name.rfind('.');
+  // A killed render may have left drafts of these frames.
+  const std::string prefix = path_.stem().string() + "-";
+  remove_drafts(link_target(path_).parent_path(), [&prefix](std::string_view name) {
+    return name.starts_with(prefix) && name.find_first_not_of("0123456789", prefix.size()) == name.rfind('.');
   });
 }
 
@@ -25,14 +28,14 @@ std::filesystem::path PngSequence::name_of(const std::filesystem::path& path, st
 }
 
 void PngSequence::write(const Image& frame) {
-  write_png(name_of(growing_, written_), frame, scene_of_(written_));
+  write_png(name_of(partial_path_, written_), frame, scene_of_(written_));
   ++written_;
 }
 
 void PngSequence::finish(const std::string& /*scene*/) {
-  for (std::int64_t frame = 0; frame < written_ && growing_ != path_; ++frame)
-    replace_with_draft(name_of(path_, frame), name_of(growing_, frame));
-  // The end of a longer, older sequence would be taken for the end of this one.
+  for (std::int64_t frame = 0; frame < written_ && partial_path_ != path_; ++frame)
+    replace_with_draft(name_of(path_, frame), name_of(partial_path_, frame));
+  // The last frames of a longer, older sequence would be mistaken for the end of this one.
   const auto is_frame = [](const std::filesystem::path& file) {
     return is_own_picture(file) && read_png_text(file).find("\nat = ") != std::string::npos;
   };

@@ -1,3 +1,4 @@
+// Writes a video as numbered PNG files, which needs no ffmpeg.
 #pragma once
 
 #include <functional>
@@ -7,23 +8,23 @@
 
 namespace warpglass {
 
-/// Frames as NAME-00001.png, NAME-00002.png and so on.
+/// Names the frames NAME-00001.png, NAME-00002.png and so on.
 class PngSequence final : public FrameSink {
  public:
-  /// The frames are named after `growing` until all are there. `scene_of` gives the text that a frame
-  /// carries. Frames are counted from 0.
-  PngSequence(std::filesystem::path path, std::filesystem::path growing,
+  /// The frames are named after `partial_path` until all are there. `scene_of` gives the text to embed in a
+  /// frame. Frames are counted from 0.
+  PngSequence(std::filesystem::path path, std::filesystem::path partial_path,
               std::function<std::string(std::int64_t)> scene_of, OutputGuard guard);
 
   static std::filesystem::path name_of(const std::filesystem::path& path, std::int64_t frame);
 
   void write(const Image& frame) override;
   void finish(const std::string& scene) override;
-  void salvage() override {}
+  void finish_partial() override {}
 
  private:
   std::filesystem::path path_;
-  std::filesystem::path growing_;
+  std::filesystem::path partial_path_;
   OutputGuard guard_;
   std::function<std::string(std::int64_t)> scene_of_;
   std::int64_t written_ = 0;

@@ -1,3 +1,4 @@
+// A Sketch for tests, which checks a diagram with no OpenGL.
 #pragma once
 
 #include <cmath>
@@ -6,13 +7,13 @@
 
 namespace warpglass::test {
 
-/// Notes down what a diagram draws.
+/// Records what a diagram draws.
 class Paper final : public Sketch {
  public:
   explicit Paper(Box room) : room_(room) {}
 
-  std::string words;
-  std::vector<double> marks;  ///< Every shape's place and paint.
+  std::string words;          ///< Every text and button label, one on each line.
+  std::vector<double> marks;  ///< Every shape's position, ink and opacity.
   bool stays_inside = true;
 
   [[nodiscard]] Box room() const override { return room_; }

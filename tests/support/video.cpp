@@ -1,3 +1,4 @@
+// Runs ffprobe and ffmpeg as child processes, and reads a process's memory from /proc.
 #include "tests/support/video.h"
 
 #include <algorithm>
@@ -14,9 +15,14 @@ std::string require_ffmpeg() {
   }
 }
 
+bool has_any_gpu() {
+  return std::ranges::any_of(all_devices(),
+                             [](const DeviceInfo& info) { return info.processor != Processor::cpu; });
+}
+
 nlohmann::json probe(const std::string& path) {
   Process ffprobe({std::filesystem::path(require_ffmpeg()).replace_filename("ffprobe"), "-v", "error",
-                   "-show_streams", "-of", "json", ffmpeg_name(path)});
+                   "-show_streams", "-of", "json", ffmpeg_url(path)});
   const int status = ffprobe.wait();
   INFO(ffprobe.err());
   REQUIRE(status == 0);
@@ -26,14 +32,15 @@ nlohmann::json probe(const std::string& path) {
 std::vector<Image> decode(const std::string& path) {
   const nlohmann::json stream = probe(path);
   const Size size{stream["width"], stream["height"]};
-  Process ffmpeg({require_ffmpeg(), "-nostdin", "-v", "error", "-i", ffmpeg_name(path), "-fps_mode",
+  Process ffmpeg({require_ffmpeg(), "-nostdin", "-v", "error", "-i", ffmpeg_url(path), "-fps_mode",
                   "passthrough", "-sws_flags", "bicubic+accurate_rnd+full_chroma_int", "-pix_fmt", "rgb24",
                   "-f", "rawvideo", "-"});
   REQUIRE(ffmpeg.wait() == 0);
   const std::string bytes = ffmpeg.out();
   std::vector<Image> frames;
+  const auto* const pixels = reinterpret_cast<const std::uint8_t*>(bytes.data());
   for (std::size_t i = 0; i < bytes.size(); i += 3 * size.count())
-    frames.push_back({size, {&bytes[i], &bytes[i + 3 * size.count()]}});
+    frames.push_back({size, {pixels + i, pixels + i + 3 * size.count()}});
   return frames;
 }
 

@@ -1,3 +1,4 @@
+// Lets tests look inside the videos and the folders that the program writes, with ffprobe and ffmpeg.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -9,13 +10,17 @@ namespace warpglass::test {
 /// The path of ffmpeg. Skips the test if there is none.
 std::string require_ffmpeg();
 
-/// What ffprobe says of a file's video stream.
+/// Whether the machine has a GPU, which the program would then choose. If so, slow tests keep their full
+/// size.
+bool has_any_gpu();
+
+/// What ffprobe reports about a file's video stream.
 nlohmann::json probe(const std::string& path);
 
-/// Every frame, as a player that obeys the file's colour tags shows it.
+/// Decodes every frame, as a player that obeys the file's colour tags would show it.
 std::vector<Image> decode(const std::string& path);
 
-/// The mean absolute difference, in levels of 255.
+/// The mean absolute difference between two pictures, on a scale of 0 to 255.
 double difference(const Image& a, const Image& b);
 
 /// The names of the files in a folder, sorted.

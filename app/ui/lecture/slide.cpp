@@ -1,4 +1,4 @@
-// A step of a lecture: its title, its picture, the controls that it names, and its caption.
+// Draws a step of a lecture: its title, its picture, the controls that it names, and its caption.
 #include <numbers>
 
 #include "app/ui/panels.h"
@@ -16,11 +16,13 @@ void draw_title(Frame& frame, Area area, const Slide& slide) {
   PaneSketch sketch(frame, area);
   Box row = sketch.room().inset(margin, 0);
   row.take_top(6);
-  const Lettering aside{.ink = Ink::quiet, .size = 15, .align = 1};
+  const Lettering corner_text{.ink = Ink::quiet, .size = 15, .align = 1};
   row.right =
-      sketch.write(row, formatted("{} / {}", slide.index + 1, slide.lecture->steps.size()), aside).left - 20;
+      sketch.write(row, formatted("{} / {}", slide.index + 1, slide.lecture->steps.size()), corner_text)
+          .left -
+      20;
   if (frame.scene().is_timed() && !frame.scene().type->is_lesson && !frame.app_state.sweep)
-    sketch.write(row.take_right(110), progress_text(frame, frame.snapshot().progress), aside);
+    sketch.write(row.take_right(110), progress_text(frame, frame.snapshot().progress), corner_text);
   sketch.write(row, slide.step().title, {.size = 30, .face = Lettering::Face::strong});
 }
 
@@ -28,7 +30,7 @@ void draw_caption(Frame& frame, Area& area, const std::string& text) {
   if (text.empty()) return;
   constexpr float size = 21;
   const UseFont font(frame.fonts.text, size);
-  // Two lines are always kept, so that the picture seldom jumps between steps.
+  // Room for two lines is always kept, so that the picture seldom jumps between steps.
   const float height = std::clamp(
       ImGui::CalcTextSize(text.c_str(), nullptr, false, area.width() - 2 * margin).y, 2 * size, 5 * size);
   PaneSketch sketch(frame, area.take_bottom(height + 18));
@@ -42,16 +44,16 @@ void draw_controls(Frame& frame, Area& area, std::vector<std::string> keys) {
   const float width = std::min(row.width() / static_cast<float>(keys.size()), 330.0F);
   row = row.inset((row.width() - width * static_cast<float>(keys.size())) / 2, 0);
   for (const std::string& key : keys) {
-    const Area place = row.take_left(width).inset(keys.size() < 4 ? 30 : 12, 0);
-    if (frame.scene().get(key)) draw_control_in(frame, place, key);
+    const Area slot = row.take_left(width).inset(keys.size() < 4 ? 30 : 12, 0);
+    if (frame.scene().get(key)) draw_control_in(frame, slot, key);
   }
 }
 
-/// Everything but a circle round the pointer is dimmed.
+/// Dims everything but a circle around the pointer.
 void draw_spotlight(const Frame& frame, Area whole) {
   constexpr float radius = 84;
   const ImVec2 centre = ImGui::IsMousePosValid() ? ImGui::GetMousePos() : whole.centre();
-  const float reach = whole.width() + whole.height();
+  const float outer_radius = whole.width() + whole.height();
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const ImDrawListFlags flags = std::exchange(draw.Flags, draw.Flags & ~ImDrawListFlags_AntiAliasedFill);
   constexpr int sides = 96;
@@ -60,14 +62,14 @@ void draw_spotlight(const Frame& frame, Area whole) {
     return centre + ImVec2(std::cos(angle), std::sin(angle)) * distance;
   };
   for (int side = 0; side < sides; ++side)
-    draw.AddQuadFilled(at(side, radius), at(side, reach), at(side + 1, reach), at(side + 1, radius),
-                       IM_COL32(0, 0, 0, 150));
+    draw.AddQuadFilled(at(side, radius), at(side, outer_radius), at(side + 1, outer_radius),
+                       at(side + 1, radius), IM_COL32(0, 0, 0, 150));
   draw.Flags = flags;
   draw.AddCircle(centre, radius, frame.palette.accent, sides, 2.5F);
 }
 
-/// In a window of its own, to lie over the controls and the plots.
-void draw_veil(Frame& frame, Area whole) {
+/// These are drawn in an ImGui window of their own, so that they cover the controls and the plots.
+void draw_blank_or_spotlight(Frame& frame, Area whole) {
   if (!frame.memory.blank && !frame.memory.spotlight) return;
   ImGui::SetNextWindowPos(whole.low);
   ImGui::SetNextWindowSize(whole.size());
@@ -100,7 +102,7 @@ void draw_slide(Frame& frame, Area whole, const Slide& slide) {
   rest = rest.inset(margin - 16, 0);
   draw_picture(frame, rest, {});
   draw_help(frame, whole);
-  draw_veil(frame, whole);
+  draw_blank_or_spotlight(frame, whole);
 }
 
 }  // namespace warpglass

@@ -13,7 +13,7 @@ struct Choice {
   const char* tip;
 };
 
-/// A row of buttons, of which the one whose first key has its value is lit.
+/// Draws a row of buttons. A button is lit if the first of its keys already has the value that it would set.
 void draw_choices(Frame& frame, std::initializer_list<Choice> choices) {
   Area row = take_row(25);
   const float width = row.width() / static_cast<float>(choices.size());
@@ -31,12 +31,12 @@ void draw_key(Frame& frame, const std::string& key) {
 }  // namespace
 
 void draw_explore_buttons(Frame& frame, Area row) {
-  const auto history_button = [&](Action action, Icon icon, bool possible) {
+  const auto undo_or_redo_button = [&](Action action, Icon icon, bool possible) {
     action_button(frame, action, icon, row.take_right(32).inset(1, 0),
                   possible ? Emphasis::plain : Emphasis::quiet);
   };
-  history_button(Action::redo, Icon::redo, frame.app_state.can_redo);
-  history_button(Action::undo, Icon::undo, frame.app_state.can_undo);
+  undo_or_redo_button(Action::redo, Icon::redo, frame.app_state.can_redo);
+  undo_or_redo_button(Action::undo, Icon::undo, frame.app_state.can_undo);
   const float width = row.width() / 3 - 3;
   if (text_button(frame, "compare", "Compare", row.take_left(width), frame.scene().compares(),
                   "Pin this run as A. What you change from then on changes only B  (A)"))
@@ -66,6 +66,7 @@ void draw_measure_controls(Frame& frame) {
   const SimulationType& type = *frame.scene().type;
   const std::size_t commands = frame.requests.commands.size();
   draw_key(frame, "measure.histogram");
+  // If the histogram was just switched, it is pointed at the selected pane's field.
   if (frame.requests.commands.size() > commands) measure(frame, {});
   if (!type.conserved.empty()) draw_key(frame, "measure.conservation");
   if (type.timing == Timing::simulation_time) draw_key(frame, "measure.time_step");

@@ -6,7 +6,7 @@
 namespace warpglass {
 namespace {
 
-void choose_content(Frame& frame, Area area, const PaneSettings& pane) {
+void draw_content_list(Frame& frame, Area area, const PaneSettings& pane) {
   const SimulationType& type = *frame.scene().type;
   const std::size_t index = frame.memory.selected_pane;
   if (!begin_list(frame, "field", area, pane.plot.empty() ? type.field(pane.field).quantity.label : "Plot",
@@ -31,7 +31,7 @@ void choose_content(Frame& frame, Area area, const PaneSettings& pane) {
   ImGui::EndPopup();
 }
 
-void choose_colours(Frame& frame, Area area, const std::string& field) {
+void draw_colour_map_list(Frame& frame, Area area, const std::string& field) {
   const ColourSettings settings = frame.scene().colour_settings(field);
   const ColourMap& current = settings.map_for(frame.scene().type->field(field));
   if (begin_list(frame, "colours", area, "", "The colour map  (C)")) {
@@ -48,7 +48,7 @@ void choose_colours(Frame& frame, Area area, const std::string& field) {
   draw_gradient(area.inset(8, 8), current, false);
 }
 
-void choose_tool(Frame& frame, Area area) {
+void draw_tool_list(Frame& frame, Area area) {
   const std::vector<Tool> tools = tools_of(*frame.scene().type);
   if (!begin_list(frame, "tool", area, tools[frame.memory.tool].label, tools[frame.memory.tool].help)) return;
   for (std::size_t i = 0; i < tools.size(); ++i) {
@@ -58,13 +58,13 @@ void choose_tool(Frame& frame, Area area) {
   ImGui::EndPopup();
 }
 
-/// A corner plot and a sky cannot.
-bool can_be_raised(const Field* field, PaneSettings pane) {
+/// Whether the field can be shown as a 3D surface. A corner plot or a map of the sky cannot.
+bool can_be_surface(const Field* field, PaneSettings pane) {
   pane.mode = ViewMode::surface;
   return field == nullptr || pane.fitted_to(*field).mode == ViewMode::surface;
 }
 
-/// Takes its room from the right of `row`.
+/// Takes the room for the controls from the right of `row`.
 void draw_view_controls(Frame& frame, Area& row) {
   const std::size_t index = frame.memory.selected_pane;
   const PaneSettings pane = frame.scene().pane_settings(index);
@@ -73,7 +73,7 @@ void draw_view_controls(Frame& frame, Area& row) {
     row.take_right(6);
     return control;
   };
-  if (pane.plot.empty() && can_be_raised(frame.snapshot().field(pane.field), pane)) {
+  if (pane.plot.empty() && can_be_surface(frame.snapshot().field(pane.field), pane)) {
     if (text_button(frame, "mode=surface", "3D", row.take_right(40), pane.mode == ViewMode::surface,
                     "A lit surface  (V)")) {
       frame.set(pane_key(index, "mode"), "surface");
@@ -84,15 +84,15 @@ void draw_view_controls(Frame& frame, Area& row) {
       frame.set(pane_key(index, "mode"), "flat");
     }
   }
-  if (pane.plot.empty()) choose_colours(frame, next(78), pane.field);
+  if (pane.plot.empty()) draw_colour_map_list(frame, next(78), pane.field);
   const std::string& label = frame.scene().type->field(pane.field).quantity.label;
-  choose_content(frame, next(std::max(ImGui::CalcTextSize(label.c_str()).x + 36, 104.0F)), pane);
+  draw_content_list(frame, next(std::max(ImGui::CalcTextSize(label.c_str()).x + 36, 104.0F)), pane);
   if (!frame.app_state.sweep && !frame.scene().type->is_lesson)
-    choose_tool(frame, next(frame.scene().type->tools.size() > 1 ? 112 : 76));
+    draw_tool_list(frame, next(frame.scene().type->tools.size() > 1 ? 112 : 76));
 }
 
-/// With no sliders in sight, a video says what its keyframes are changing. Each has a slot that fits all of
-/// its values, so that nothing shifts as they change.
+/// A video shows no sliders, so the heading shows the values that its keyframes change. Each has a slot that
+/// fits all of its values, so that nothing shifts as they change.
 void draw_keyframed_values(const Frame& frame, Area row) {
   for (const auto& [key, track] : frame.scene().timeline->tracks) {
     if (key == position_track || !is_setup_key(key)) continue;

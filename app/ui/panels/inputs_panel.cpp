@@ -1,4 +1,5 @@
-// What a run took from its files, and the keys that say how each is read.
+// The sidebar's "What was read" group: what a run took from each input file, and the keys that say how it is
+// read.
 #include <imgui.h>
 
 #include "app/ui/panels.h"
@@ -11,7 +12,7 @@
 namespace warpglass {
 namespace {
 
-/// A list for each column that the key chooses.
+/// Draws a drop-down list of the file's columns for each column that the parameter chooses.
 void draw_column_lists(Frame& frame, const Parameter& parameter, std::span<const std::string> columns) {
   const std::string given = frame.value(parameter.name).typed();
   Cells chosen = parameter.columns.size() > 1 ? split_cells(given, ',') : Cells{given};
@@ -43,7 +44,7 @@ void draw_reading_keys(Frame& frame, const InputReport& input) {
   std::vector<Parameter> keys(frame.scene().type->parameters.begin(), frame.scene().type->parameters.end());
   for (const DataFile& file : frame.scene().setup.definitions.files) keys.push_back(part_parameter_for(file));
   for (const Parameter& key : keys) {
-    // A catalogue of random points is read by the same keys as the galaxies'.
+    // A catalogue of random points is read with the same keys as the catalogue of galaxies.
     if (key.reads != (input.key == "randoms" ? "data" : input.key) ||
         (!key.columns.empty() && input.columns.empty()))
       continue;

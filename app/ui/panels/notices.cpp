@@ -1,4 +1,4 @@
-
+// The banners above the picture: errors, a run's notes, and the progress of a video that is being rendered.
 #include "app/ui/panels.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"
@@ -7,7 +7,7 @@
 namespace warpglass {
 namespace {
 
-/// Gives the place for a close button.
+/// Draws a banner, taking its height from the top of `area`. Returns the area for a close button.
 Area draw_banner(const Frame& frame, Area& area, const std::string& text, ImU32 colour) {
   constexpr float margin = 18;
   constexpr float padding = 12;
@@ -25,7 +25,7 @@ Area draw_banner(const Frame& frame, Area& area, const std::string& text, ImU32 
   return banner.take_right(button + 4).take_top(button + 3).inset(4, 4);
 }
 
-void draw_job(Frame& frame, Area& area, const StudioStatus::Job& job) {
+void draw_render_progress(Frame& frame, Area& area, const StudioStatus::Job& job) {
   std::string state =
       formatted("{:.0f}%, about {} left", 100 * job.fraction_done, rough_duration_text(job.time_left));
   if (job.fraction_done == 0) state = "starting";
@@ -42,7 +42,7 @@ void draw_job(Frame& frame, Area& area, const StudioStatus::Job& job) {
 }  // namespace
 
 void draw_notices(Frame& frame, Area& area) {
-  if (frame.screen.studio.job) draw_job(frame, area, *frame.screen.studio.job);
+  if (frame.screen.studio.job) draw_render_progress(frame, area, *frame.screen.studio.job);
   if (const std::optional<Notice>& notice = frame.app_state.notice; notice && !frame.notice_is_shown) {
     const Area button =
         draw_banner(frame, area, notice->text,

@@ -11,7 +11,7 @@ namespace {
 
 constexpr ImU32 recording_red = IM_COL32(224, 49, 49, 255);
 
-/// On the foreground, which the Composer keeps out of recordings.
+/// Draws the red frame and the clock on ImGui's foreground, which the Composer keeps out of recordings.
 void draw_indicator(const Frame& frame, Area button, Seconds length) {
   ImDrawList& draw = *ImGui::GetForegroundDrawList();
   draw.AddRect({1, 1}, ImGui::GetIO().DisplaySize - ImVec2(1, 1), recording_red, 0, ImDrawFlags_None, 3);

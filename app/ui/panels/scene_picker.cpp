@@ -1,4 +1,5 @@
-// The built-in scenes and lectures: their groups on the left, and one group's pictures on the right.
+// The list of built-in scenes and lectures: their groups on the left, and one group's thumbnails on the
+// right.
 #include <algorithm>
 
 #include "app/scene/library.h"
@@ -8,12 +9,14 @@
 namespace warpglass {
 namespace {
 
+/// One scene or lecture, shown as a thumbnail with a title.
 struct Card {
   std::string name;
   std::string title;
   std::string description;
 };
 
+/// A group of cards: one simulation's scenes, all the lessons, or all the lectures.
 struct Shelf {
   std::string name;
   std::string label;
@@ -59,14 +62,14 @@ bool draw_card(const Frame& frame, Area area, const Card& card) {
   return picked;
 }
 
-/// Gives the one that is clicked.
+/// Draws a group's cards in a grid. Returns the card that was clicked, or null.
 const Card* draw_shelf(const Frame& frame, const Shelf& shelf, ImVec2 room) {
   constexpr float gap = 10;
-  constexpr float least_width = 170;
+  constexpr float min_card_width = 170;
   const Card* picked = nullptr;
   ImGui::BeginChild(shelf.name.c_str(), room);
   const float usable = room.x - ImGui::GetStyle().ScrollbarSize;
-  const auto columns = static_cast<std::size_t>(std::max(usable / (least_width + gap), 1.0F));
+  const auto columns = static_cast<std::size_t>(std::max(usable / (min_card_width + gap), 1.0F));
   const float width = std::floor(usable / static_cast<float>(columns)) - gap;
   const float height = std::floor(width * Thumbnails::size.y / Thumbnails::size.x) + title_height;
   Area rest{ImGui::GetCursorScreenPos() + ImVec2(2, 2), ImGui::GetCursorScreenPos() + room};

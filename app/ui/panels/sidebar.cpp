@@ -1,3 +1,4 @@
+// The sidebar: the scene picker, the scene's description, and its parameters in groups that fold away.
 #include <imgui.h>
 
 #include "app/ui/panels.h"
@@ -7,7 +8,7 @@
 namespace warpglass {
 namespace {
 
-/// A heading that folds its group away. True while the group is open.
+/// Draws a heading that folds its group away. Returns true while the group is open.
 bool group_heading(const Frame& frame, const std::string& name, bool starts_open) {
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const ImGuiID id = ImGui::GetID((frame.scene().name + name).c_str());
@@ -17,11 +18,11 @@ bool group_heading(const Frame& frame, const std::string& name, bool starts_open
     storage.SetBool(id, !storage.GetBool(id, starts_open));
   frame.mark("group " + name);
   const bool open = storage.GetBool(id, starts_open);
-  const ImU32 ink = ImGui::IsItemHovered() ? frame.palette.text : frame.palette.quiet_text;
+  const ImU32 colour = ImGui::IsItemHovered() ? frame.palette.text : frame.palette.quiet_text;
   row.take_top(6);
-  draw_icon(open ? Icon::open_group : Icon::closed_group, row.take_right(14).centre(), 10, ink);
+  draw_icon(open ? Icon::chevron_down : Icon::chevron_right, row.take_right(14).centre(), 10, colour);
   const UseFont font(frame.fonts.strong, text_size::normal);
-  fit_text(row, ink, name);
+  fit_text(row, colour, name);
   return open;
 }
 
@@ -35,7 +36,7 @@ void draw_definitions(Frame& frame, const std::string& heading, const Definition
   }
 }
 
-/// Those that say how one of `inputs` is read stand with that.
+/// Leaves out the parameters that say how one of `inputs` is read. They are drawn beside that input.
 void draw_simulation_parameters(Frame& frame, std::span<const InputReport> inputs) {
   const std::span parameters = frame.scene().type->parameters;
   const Values values = with_defaults(parameters, frame.scene().setup.parameters);

@@ -1,4 +1,5 @@
-
+// The line at the foot of the window: the device, the display path, the kernels' time and rate, and the frame
+// rate.
 #include "app/ui/panels.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"
@@ -9,7 +10,7 @@
 namespace warpglass {
 namespace {
 
-std::string measurements(const Frame& frame) {
+std::string status_text(const Frame& frame) {
   const KernelMeter& meter = frame.app_state.meter;
   const SimulationType& type = *frame.scene().type;
   std::vector<std::string> parts{frame.textures.path() == DisplayPath::interop ? "CUDA–OpenGL interop"
@@ -27,11 +28,11 @@ std::string measurements(const Frame& frame) {
   return joined(parts, "    ·    ");
 }
 
-/// A back end with no device is listed too: choosing it says what is missing.
-void choose_device(Frame& frame, Area area) {
-  const DeviceInfo& present = frame.app_state.device;
+/// A back end with no device is listed too, because choosing it says what is missing.
+void draw_device_list(Frame& frame, Area area) {
+  const DeviceInfo& current = frame.app_state.device;
   std::vector<DeviceInfo>& devices = frame.memory.devices;
-  if (!begin_list(frame, "backend", area, std::string(label_of(present.backend)),
+  if (!begin_list(frame, "backend", area, std::string(label_of(current.backend)),
                   "The back end and the device  (B)"))
     return devices.clear();
   if (devices.empty()) devices = all_devices();
@@ -41,7 +42,7 @@ void choose_device(Frame& frame, Area area) {
     for (const DeviceInfo& info : devices) {
       if (info.backend == backend &&
           option(frame, "backend=" + (listed++ == 0 ? name : info.id()),
-                 formatted("{}  ·  {}", label_of(backend), info.name), info == present))
+                 formatted("{}  ·  {}", label_of(backend), info.name), info == current))
         frame.send(command::UseDevice{info.id()});
     }
     if (listed == 0 &&
@@ -58,13 +59,13 @@ void draw_status_line(Frame& frame, Area area) {
   const UseFont font(frame.fonts.text, text_size::small);
   area.take_top(1);
   Area row = area.inset(12, 3);
-  choose_device(frame, row.take_left(78));
+  draw_device_list(frame, row.take_left(78));
   row.take_left(10);
 
-  // Figures that changed with every frame could not be read.
+  // The figures are renewed only every 0.4 s, since they could not be read if they changed with every frame.
   Memory& memory = frame.memory;
   if (ImGui::GetTime() > memory.status_written_at + 0.4 || frame.screen.frames_per_second == 0) {
-    memory.status = measurements(frame);
+    memory.status = status_text(frame);
     memory.status_written_at = ImGui::GetTime();
   }
   const Area figures = row.take_right(ImGui::CalcTextSize(memory.status.c_str()).x);

@@ -33,7 +33,7 @@ void draw_speed(Frame& frame, Area area) {
   tooltip("Against the scene's own pace  (Up, Down)");
 }
 
-/// A scrubber, which snaps to the run's checkpoints.
+/// Draws the time and a scrubber, which snaps to the run's checkpoints.
 void draw_progress(Frame& frame, Area area) {
   const Progress& progress = frame.snapshot().progress;
   fit_text(area.take_left(std::min(112.0F, area.width() + 12)), frame.palette.text,

@@ -1,3 +1,5 @@
+// The sidebar's controls for a 3D field: slices, an isosurface, or a cloud whose transfer function is drawn
+// with the mouse.
 #include <algorithm>
 #include <cmath>
 
@@ -8,15 +10,17 @@
 namespace warpglass {
 namespace {
 
-constexpr int stretches = 24;
+constexpr int transfer_segments = 24;
 
-/// The curve after the cursor has been drawn from one share of the graph to another.
-Value redrawn(const VolumeStyle& style, Point from, Point to) {
+/// The transfer function's knots after the cursor has moved between two points, given as fractions of the
+/// graph's sides.
+Value transfer_after_stroke(const VolumeStyle& style, Point from, Point to) {
   if (from.x > to.x) std::swap(from, to);
   Value::List knots;
-  for (int i = 0; i <= stretches; ++i) {
-    const double fraction = 1.0 * i / stretches;
-    const bool crossed = i >= std::lround(from.x * stretches) && i <= std::lround(to.x * stretches);
+  for (int i = 0; i <= transfer_segments; ++i) {
+    const double fraction = 1.0 * i / transfer_segments;
+    const bool crossed =
+        i >= std::lround(from.x * transfer_segments) && i <= std::lround(to.x * transfer_segments);
     const double drawn = std::lerp(
         from.y, to.y, to.x > from.x ? std::clamp((fraction - from.x) / (to.x - from.x), 0.0, 1.0) : 1.0);
     knots.push_back(Value::pair(std::round(1000 * fraction) / 1000,
@@ -25,7 +29,7 @@ Value redrawn(const VolumeStyle& style, Point from, Point to) {
   return knots;
 }
 
-/// The transfer function as a graph over the colour bar, to be drawn on.
+/// Draws the transfer function as a graph over the colour bar. The user redraws it by dragging.
 void draw_transfer_graph(Frame& frame, const std::string& key, const VolumeStyle& style,
                          const ColourMap& map) {
   Area area = take_row(72);
@@ -52,8 +56,9 @@ void draw_transfer_graph(Frame& frame, const std::string& key, const VolumeStyle
                  std::clamp((area.high.y - point.y) / area.height(), 0.0F, 1.0F)};
   };
   const ImVec2 at = ImGui::GetMousePos();
-  frame.set(key, redrawn(style, fraction_at(ImGui::IsItemActivated() ? at : at - ImGui::GetIO().MouseDelta),
-                         fraction_at(at)));
+  frame.set(key, transfer_after_stroke(
+                     style, fraction_at(ImGui::IsItemActivated() ? at : at - ImGui::GetIO().MouseDelta),
+                     fraction_at(at)));
 }
 
 }  // namespace

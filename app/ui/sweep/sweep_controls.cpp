@@ -1,5 +1,4 @@
-// The strip that chooses a sweep's axes and its scalar.
-
+// The strip under a sweep that chooses its axes and the scalar to plot.
 #include "app/ui/panels.h"
 #include "app/ui/sweep/sweep_view.h"
 #include "app/ui/widgets/widgets.h"
@@ -9,7 +8,7 @@
 namespace warpglass {
 namespace {
 
-/// With no text, the axis is removed.
+/// Sets an axis from text as --vary takes it. Empty text removes the axis.
 void set_axis(Frame& frame, std::size_t index, const std::string& text) {
   std::vector<std::string> varied = frame.scene().varied;
   varied.resize(std::max(varied.size(), index + 1));

@@ -1,3 +1,4 @@
+// Plots one scalar over a sweep's runs: a curve for one axis, and a heat map for more.
 #include <algorithm>
 #include <cmath>
 
@@ -18,24 +19,24 @@ Interval range_of(const std::vector<double>& values) {
   return range;
 }
 
-/// A power law is a straight line on logarithmic axes.
+/// If x is logarithmic then y is too, where it can be, so that a power law is a straight line.
 void draw_curve(Frame& frame, Area area, const Quantity& scalar, const std::vector<double>& values) {
   const SweepPlan::Axis& axis = frame.app_state.sweep->plan.axes().front();
-  const bool sizes = axis.parameter.kind == ParameterKind::size;
-  const bool numbers = sizes || std::ranges::all_of(axis.values, &Value::is_number);
-  Column across{numbers ? Quantity{axis.key, axis.parameter.label, axis.parameter.unit}
-                        : Quantity{"run", "run"}};
+  const bool is_size_axis = axis.parameter.kind == ParameterKind::size;
+  const bool is_numeric = is_size_axis || std::ranges::all_of(axis.values, &Value::is_number);
+  Column x_column{is_numeric ? Quantity{axis.key, axis.parameter.label, axis.parameter.unit}
+                             : Quantity{"run", "run"}};
   for (const Value& value : axis.values) {
-    across.values.push_back(!numbers ? static_cast<double>(across.values.size() + 1)
-                                     : (sizes ? value.list()[0] : value).number());
+    x_column.values.push_back(!is_numeric ? static_cast<double>(x_column.values.size() + 1)
+                                          : (is_size_axis ? value.list()[0] : value).number());
   }
-  const bool by_ratio = axis.logarithmic || sizes;
+  const bool logarithmic_x = axis.logarithmic || is_size_axis;
   const Table table{
       scalar,
-      {across, {scalar, values}},
-      by_ratio && range_of(values).low > 0 ? Table::Plot::logarithmic_lines : Table::Plot::lines};
+      {x_column, {scalar, values}},
+      logarithmic_x && range_of(values).low > 0 ? Table::Plot::logarithmic_lines : Table::Plot::lines};
   draw_plot(frame, area.inset(0, std::max(area.height() - 0.9F * area.width(), 0.0F) / 2), table,
-            {.dots = true, .logarithmic_x = by_ratio});
+            {.dots = true, .logarithmic_x = logarithmic_x});
 }
 
 void draw_heat_map(Frame& frame, Area area, const Quantity& scalar, const std::vector<double>& values) {
@@ -59,7 +60,7 @@ void draw_heat_map(Frame& frame, Area area, const Quantity& scalar, const std::v
     if (const UseFont font(frame.fonts.text, text_size::small);
         known && cell.height() > 15 && ImGui::CalcTextSize(text.c_str()).x < cell.width() - 2)
       put_text(cell.centre(), {0.5F, 0.5F}, lightness(colour) > 0.6F ? IM_COL32_BLACK : IM_COL32_WHITE, text);
-    offer_run(frame, cell, run, "cell", scalar.name + " = " + number_text(values[run], 6));
+    run_button(frame, cell, run, "cell", scalar.name + " = " + number_text(values[run], 6));
   }
   const Area whole = grid.whole();
   const float half = std::max(whole.height(), 100.0F) / 2;

@@ -1,4 +1,4 @@
-// A sweep as a grid of thumbnails, on one colour scale.
+// Draws a sweep as a grid of tiles, one for each run, all on one colour scale.
 #include "app/ui/sweep/sweep_view.h"
 
 #include <algorithm>
@@ -58,7 +58,7 @@ void draw_tiles(Frame& frame, Area area) {
     } else {
       draw_empty_tile(frame, cell, run);
     }
-    offer_run(frame, cell, run, "tile");
+    run_button(frame, cell, run, "tile");
   }
   if (fields.empty()) return;
   const Area whole = grid.whole();

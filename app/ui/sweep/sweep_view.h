@@ -1,12 +1,12 @@
-// The parts of a sweep's picture.
+// What the files that draw a sweep share: the grid's layout, and the plot of a scalar beside it.
 #pragma once
 
 #include "app/ui/frame.h"
 
 namespace warpglass {
 
-/// Where each run's cell lies, with the labels drawn around them. One axis wraps into rows; with more, the
-/// first runs across and the others down.
+/// Lays out a cell for each run, and draws the labels around them. A single axis wraps into rows. With more,
+/// the first runs across and the others down.
 class SweepGrid {
  public:
   /// `aspect` is a cell's width over its height.
@@ -23,19 +23,19 @@ class SweepGrid {
   const Frame* frame_;
   const SweepResults* results_;
   std::size_t columns_;
-  ImVec2 pitch_;
-  float label_height_ = 0;
-  float labels_width_ = 0;
+  ImVec2 pitch_;            ///< The distance from one cell to the next.
+  float label_height_ = 0;  ///< The room above each cell for its label, when the axis wraps.
+  float row_labels_width_ = 0;
   Area cells_;
 };
 
-/// Makes a cell a button that opens its run.
-void offer_run(Frame& frame, Area cell, std::size_t run, const std::string& name,
-               const std::string& reading = {});
+/// Makes a cell a button that opens its run. Its tooltip lists the run's settings, and then `value_line`.
+void run_button(Frame& frame, Area cell, std::size_t run, const std::string& name,
+                const std::string& value_line = {});
 
-/// A curve of the chosen scalar; or with several axes, a heat map.
+/// Draws the chosen scalar as a curve, or as a heat map if the sweep has several axes.
 void draw_sweep_scalar(Frame& frame, Area area);
-/// The one that the scene names, or else the first that differs between runs.
+/// The scalar to plot: the one that the scene names, or else the first that differs between runs.
 std::optional<Quantity> swept_scalar(const Frame& frame);
 
 }  // namespace warpglass

@@ -1,4 +1,4 @@
-// A timeline's words: captions under the picture, and the title card over it.
+// The text of a video: captions under the picture, and the title card over it.
 #include <algorithm>
 
 #include "app/ui/panels.h"
@@ -26,7 +26,7 @@ class Paragraph {
 
   [[nodiscard]] float height() const { return line_spacing * size_ * static_cast<float>(lines_.size()); }
 
-  /// Centred, from the top of the area.
+  /// Draws the lines centred, from the top of the area.
   void draw(Area area, ImU32 colour) const {
     const UseFont font(font_, size_);
     for (const std::string& line : lines_)
@@ -39,7 +39,8 @@ class Paragraph {
   std::vector<std::string> lines_;
 };
 
-float fade(double seconds_from_edge, double fade_seconds) {
+/// A smoothstep from 0 at the edge to 1 at `fade_seconds` from it.
+float fade_opacity(double seconds_from_edge, double fade_seconds) {
   const auto fraction = static_cast<float>(std::clamp(seconds_from_edge / fade_seconds, 0.0, 1.0));
   return fraction * fraction * (3 - 2 * fraction);
 }
@@ -65,17 +66,17 @@ void draw_captions(Frame& frame, Area& area) {
     for (const auto& [paragraph, span] : shown_at(seconds)) height += paragraph.height();
     return height;
   };
-  // The band is kept for the whole video, so that the picture does not jump.
+  // The band has the same height for the whole video, so that the picture does not jump.
   float tallest = 0;
   for (const Caption& caption : captions) tallest = std::max(tallest, height_at(caption.seconds.low));
   Area band = area.take_bottom(std::min(tallest + size, area.height() / 3));
   ImGui::PushClipRect(band.low, band.high, true);
   band.take_top(std::max(0.35F * (band.height() - height_at(now)), 0.0F));
   for (const auto& [paragraph, span] : shown_at(now)) {
-    // One that is there from the first frame needs no entrance.
+    // A caption that is there from the first frame does not fade in.
     const double from_edge = std::min(span.low > 0 ? now - span.low : unlimited, span.high - now);
     paragraph.draw(band.take_top(paragraph.height()),
-                   faded(frame.palette.text, fade(from_edge, std::min(0.3, span.width() / 4))));
+                   faded(frame.palette.text, fade_opacity(from_edge, std::min(0.3, span.width() / 4))));
   }
   ImGui::PopClipRect();
 }
@@ -88,11 +89,11 @@ void draw_title_card(Frame& frame, Area area, Area heading) {
   const double fade_seconds = std::min(0.8, timeline.title_seconds / 3);
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled(area.low, area.high,
-                     faded(frame.palette.backdrop, 0.82F * fade(seconds_left, fade_seconds)));
+                     faded(frame.palette.backdrop, 0.82F * fade_opacity(seconds_left, fade_seconds)));
   draw.AddRectFilled(heading.low, heading.high,
-                     faded(frame.palette.backdrop, fade(seconds_left, fade_seconds)));
-  // The words leave first, so that they are never seen over a bright picture.
-  const float ink = fade(seconds_left - fade_seconds / 3, fade_seconds);
+                     faded(frame.palette.backdrop, fade_opacity(seconds_left, fade_seconds)));
+  // The text fades out first, so that it is never seen over a bright picture.
+  const float text_opacity = fade_opacity(seconds_left - fade_seconds / 3, fade_seconds);
 
   const float size =
       std::ceil(std::clamp(std::min(area.width() / 18, area.height() / 7), 1.0F, text_size::card));
@@ -102,11 +103,11 @@ void draw_title_card(Frame& frame, Area area, Area heading) {
   const float gap = 0.6F * size;
   draw.PushClipRect(area.low, area.high, true);
   area.take_top(std::max(0.42F * (area.height() - title.height() - gap - subtitle.height()), 0.0F));
-  title.draw(area.take_top(title.height()), faded(frame.palette.text, ink));
+  title.draw(area.take_top(title.height()), faded(frame.palette.text, text_opacity));
   const ImVec2 rule = area.take_top(gap).centre();
   draw.AddRectFilled(rule - ImVec2(0.7F * size, 1.5F), rule + ImVec2(0.7F * size, 1.5F),
-                     faded(frame.palette.accent, ink));
-  subtitle.draw(area, faded(frame.palette.text, 0.8F * ink));
+                     faded(frame.palette.accent, text_opacity));
+  subtitle.draw(area, faded(frame.palette.text, 0.8F * text_opacity));
   draw.PopClipRect();
 }
 

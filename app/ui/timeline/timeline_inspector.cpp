@@ -1,5 +1,4 @@
-// The boxes for the item that is selected on the timeline.
-
+// The timeline panel's bottom row, which edits the times, text or value of the selected item.
 #include "app/scene/scene_file.h"
 #include "app/ui/timeline/timeline_panel.h"
 #include "app/ui/widgets/widgets.h"
@@ -10,20 +9,20 @@ namespace {
 
 using Kind = TimelineItem::Kind;
 
-void label(const Frame& frame, Area& row, const std::string& text) {
+void draw_label(const Frame& frame, Area& row, const std::string& text) {
   row.low.x = fit_text(row, frame.palette.quiet_text, text).high.x + 6;
 }
 
-std::optional<std::string> box(Frame& frame, Area& row, const std::string& name, float width,
-                               const std::string& shown) {
-  const Area place = row.take_left(std::max(width, 30.0F));
+std::optional<std::string> item_box(Frame& frame, Area& row, const std::string& name, float width,
+                                    const std::string& shown) {
+  const Area area = row.take_left(std::max(width, 30.0F));
   row.take_left(10);
-  return text_box(frame, "item " + name, place, shown);
+  return text_box(frame, "item " + name, area, shown);
 }
 
 std::optional<double> seconds_box(Frame& frame, Area& row, const std::string& name, double seconds) {
-  label(frame, row, name);
-  const auto typed = box(frame, row, name, 58, formatted("{:.7g}", seconds));
+  draw_label(frame, row, name);
+  const auto typed = item_box(frame, row, name, 58, formatted("{:.7g}", seconds));
   if (!typed) return std::nullopt;
   try {
     return Parameter{}.checked(parse_value(*typed)).number();
@@ -35,16 +34,17 @@ std::optional<double> seconds_box(Frame& frame, Area& row, const std::string& na
 
 void inspect_title(Frame& frame, Area row) {
   const Timeline& timeline = *frame.scene().timeline;
-  label(frame, row, "Title");
-  if (const auto typed = box(frame, row, "text", 0.4F * row.width(), timeline.title))
+  draw_label(frame, row, "Title");
+  if (const auto typed = item_box(frame, row, "text", 0.4F * row.width(), timeline.title))
     frame.set("timeline.title", *typed);
-  label(frame, row, "Subtitle");
-  if (const auto typed = box(frame, row, "subtitle", row.width() - 10, timeline.subtitle))
+  draw_label(frame, row, "Subtitle");
+  if (const auto typed = item_box(frame, row, "subtitle", row.width() - 10, timeline.subtitle))
     frame.set("timeline.subtitle", *typed);
 }
 
 void inspect_caption(Frame& frame, Area row, std::size_t index) {
-  const auto typed = box(frame, row, "text", row.width() - 10, frame.scene().timeline->captions[index].text);
+  const auto typed =
+      item_box(frame, row, "text", row.width() - 10, frame.scene().timeline->captions[index].text);
   if (typed) edit_timeline(frame, [&](Timeline& timeline) { timeline.captions[index].text = *typed; });
 }
 
@@ -61,10 +61,10 @@ void inspect_keyframe(Frame& frame, Area row, const std::string& key, std::size_
     }
     ImGui::EndPopup();
   }
-  label(frame, row, track_label(frame.scene(), key));
+  draw_label(frame, row, track_label(frame.scene(), key));
   const Value& value = keyframe.value;
-  const auto typed = box(frame, row, "value", row.width() - 6,
-                         value.is_number() ? formatted("{:.7g}", value.number()) : value.typed());
+  const auto typed = item_box(frame, row, "value", row.width() - 6,
+                              value.is_number() ? formatted("{:.7g}", value.number()) : value.typed());
   if (typed)
     edit_timeline(frame,
                   [&](Timeline& timeline) { timeline.tracks.at(key)[index].value = parse_value(*typed); });
@@ -92,10 +92,10 @@ void draw_timeline_inspector(Frame& frame, Area row) {
   if (kind == Kind::title) inspect_title(frame, row);
   if (kind == Kind::caption) inspect_caption(frame, row, index);
   if (kind == Kind::keyframe) inspect_keyframe(frame, row, track, index);
-  if (kind == Kind::reset) label(frame, row, "The run starts again.");
+  if (kind == Kind::reset) draw_label(frame, row, "The run starts again.");
   if (kind == Kind::click) {
     const ToolUse& use = frame.scene().timeline->clicks[index].use;
-    label(frame, row, formatted("{} at x = {:.5g}, y = {:.5g}", use.tool, use.at.x, use.at.y));
+    draw_label(frame, row, formatted("{} at x = {:.5g}, y = {:.5g}", use.tool, use.at.x, use.at.y));
   }
   if (deletes) delete_selected(frame);
 }

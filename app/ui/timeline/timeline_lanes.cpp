@@ -1,4 +1,4 @@
-// The ruler with its playhead, and a lane of things to drag for each track.
+// The timeline's ruler and playhead, and the lanes in which captions, clicks and keyframes are dragged.
 #include <algorithm>
 #include <cmath>
 
@@ -17,9 +17,9 @@ using Grip = TimelineDrag::Grip;
 constexpr float ruler_height = 20;
 constexpr float lane_height = 19;
 constexpr float label_width = 150;
-constexpr float reach = 6;
+constexpr float grab_radius = 6;
 
-struct Mark {
+struct LaneMark {
   TimelineItem item;
   Interval seconds;
   std::string text;
@@ -27,26 +27,26 @@ struct Mark {
 
 struct Lane {
   std::string name;
-  std::string track;  ///< Empty unless it is one.
-  std::vector<Mark> marks;
+  std::string track;  ///< The key of the lane's track; empty for the lanes of text and of events.
+  std::vector<LaneMark> marks;
 };
 
 std::vector<Lane> lanes_of(const Timeline& timeline) {
-  Lane words{"Words"};
+  Lane texts{"Words"};
   if (!timeline.title.empty())
-    words.marks.push_back({{Kind::title}, {0, timeline.title_seconds}, timeline.title});
+    texts.marks.push_back({{Kind::title}, {0, timeline.title_seconds}, timeline.title});
   for (std::size_t i = 0; i < timeline.captions.size(); ++i)
-    words.marks.push_back({{Kind::caption, "", i}, timeline.captions[i].seconds, timeline.captions[i].text});
+    texts.marks.push_back({{Kind::caption, "", i}, timeline.captions[i].seconds, timeline.captions[i].text});
   const auto add = [](Lane& lane, Kind kind, std::size_t index, double seconds) {
     if (seconds >= 0) lane.marks.push_back({{kind, lane.track, index}, {seconds, seconds}});
   };
-  Lane acts{"Clicks and resets"};
-  for (std::size_t i = 0; i < timeline.resets.size(); ++i) add(acts, Kind::reset, i, timeline.resets[i]);
+  Lane events{"Clicks and resets"};
+  for (std::size_t i = 0; i < timeline.resets.size(); ++i) add(events, Kind::reset, i, timeline.resets[i]);
   for (std::size_t i = 0; i < timeline.clicks.size(); ++i)
-    add(acts, Kind::click, i, timeline.clicks[i].seconds);
+    add(events, Kind::click, i, timeline.clicks[i].seconds);
   std::vector<Lane> lanes;
-  if (!words.marks.empty()) lanes.push_back(std::move(words));
-  if (!acts.marks.empty()) lanes.push_back(std::move(acts));
+  if (!texts.marks.empty()) lanes.push_back(std::move(texts));
+  if (!events.marks.empty()) lanes.push_back(std::move(events));
   for (const auto& [key, track] : timeline.tracks) {
     Lane& lane = lanes.emplace_back(key, key);
     for (std::size_t i = 0; i < track.size(); ++i) add(lane, Kind::keyframe, i, track[i].seconds);
@@ -54,14 +54,15 @@ std::vector<Lane> lanes_of(const Timeline& timeline) {
   return lanes;
 }
 
-/// Seconds along the screen.
-struct Axis {
-  Interval points;
+/// Maps the video's seconds to x on the screen.
+struct TimeAxis {
+  Interval points;  ///< The x of the axis's two ends.
   double seconds;
 
   [[nodiscard]] float x_of(double time) const { return static_cast<float>(points.at(time / seconds)); }
   [[nodiscard]] double under_cursor() const { return seconds * points.fraction_of(ImGui::GetMousePos().x); }
-  /// To a round number, which is no coarser than the eye can place it.
+  /// Rounds a time to whole seconds, or to a finer power of ten so that the steps are at most ten points
+  /// apart.
   [[nodiscard]] double snapped(double time) const {
     const double per_second =
         std::max(std::pow(10, std::ceil(std::log10(points.width() / seconds / 10))), 1.0);
@@ -69,7 +70,7 @@ struct Axis {
   }
 };
 
-void draw_ruler(Frame& frame, Area area, const Axis& axis) {
+void draw_ruler(Frame& frame, Area area, const TimeAxis& axis) {
   hit_area(frame, "playhead", area);
   if (ImGui::IsItemActive()) frame.send(command::Seek{axis.snapped(axis.under_cursor())});
   tooltip("Drag to preview");
@@ -84,42 +85,43 @@ void draw_ruler(Frame& frame, Area area, const Axis& axis) {
   }
 }
 
-void draw_mark(const Frame& frame, const Mark& mark, Area box, bool chosen) {
+void draw_mark(const Frame& frame, const LaneMark& mark, Area box, bool chosen) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  const ImU32 ink = chosen ? frame.palette.accent : frame.palette.text;
+  const ImU32 colour = chosen ? frame.palette.accent : frame.palette.text;
   if (!mark.seconds.empty()) {
     draw.AddRectFilled(box.low, box.high, chosen ? frame.palette.accent : frame.palette.control_hovered, 4);
     fit_text(box.inset(6, 0), chosen ? frame.palette.on_accent : frame.palette.text,
              mark.text.substr(0, mark.text.find('\n')));
   } else if (mark.item.kind == Kind::reset) {
-    draw.AddRectFilled(box.inset(reach - 1.5F, 0).low, box.inset(reach - 1.5F, 0).high, ink);
+    draw.AddRectFilled(box.inset(grab_radius - 1.5F, 0).low, box.inset(grab_radius - 1.5F, 0).high, colour);
   } else {
-    draw.AddNgonFilled(box.centre(), mark.item.kind == Kind::click ? 4 : 5.5F, ink,
+    draw.AddNgonFilled(box.centre(), mark.item.kind == Kind::click ? 4 : 5.5F, colour,
                        mark.item.kind == Kind::click ? 12 : 4);
   }
 }
 
-void pick_up(Frame& frame, const Mark& mark, const Axis& axis) {
+void begin_drag(Frame& frame, const LaneMark& mark, const TimeAxis& axis) {
   const float x = ImGui::GetMousePos().x;
   Grip grip = Grip::whole;
-  if (!mark.seconds.empty() && x < axis.x_of(mark.seconds.low) + reach) grip = Grip::start;
-  if (mark.item.kind == Kind::title || (!mark.seconds.empty() && x > axis.x_of(mark.seconds.high) - reach))
+  if (!mark.seconds.empty() && x < axis.x_of(mark.seconds.low) + grab_radius) grip = Grip::start;
+  if (mark.item.kind == Kind::title ||
+      (!mark.seconds.empty() && x > axis.x_of(mark.seconds.high) - grab_radius))
     grip = Grip::end;
   frame.memory.selected_item = mark.item;
   frame.memory.timeline_drag = {grip, mark.seconds, axis.seconds};
-  // A caption is at its clearest in its middle.
+  // The preview goes to the item's middle, where a caption has fully faded in.
   frame.send(command::Seek{mark.seconds.at(0.5)});
 }
 
-void drag(Frame& frame, const TimelineDrag& held, const Axis& axis) {
-  constexpr double shortest = 0.1;
+void continue_drag(Frame& frame, const TimelineDrag& held, const TimeAxis& axis) {
+  constexpr double min_seconds = 0.1;
   const double shift =
       axis.seconds * ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, 0).x / axis.points.width();
   Interval seconds = held.seconds;
   if (held.grip == Grip::start) {
-    seconds.low = std::min(axis.snapped(seconds.low + shift), seconds.high - shortest);
+    seconds.low = std::min(axis.snapped(seconds.low + shift), seconds.high - min_seconds);
   } else if (held.grip == Grip::end) {
-    seconds.high = std::max(axis.snapped(seconds.high + shift), seconds.low + shortest);
+    seconds.high = std::max(axis.snapped(seconds.high + shift), seconds.low + min_seconds);
   } else {
     seconds.low = axis.snapped(std::min(seconds.low + shift, axis.seconds - held.seconds.width()));
     seconds.high = std::round(1000 * (seconds.low + held.seconds.width())) / 1000;
@@ -127,7 +129,7 @@ void drag(Frame& frame, const TimelineDrag& held, const Axis& axis) {
   move_selected(frame, seconds);
 }
 
-void draw_lane(Frame& frame, Area row, const Lane& lane, const Axis& axis) {
+void draw_lane(Frame& frame, Area row, const Lane& lane, const TimeAxis& axis) {
   Area label = row.take_left(label_width);
   if (!lane.track.empty() && icon_button(frame, "remove " + lane.name, Icon::close, label.take_right(18),
                                          Emphasis::quiet, "Remove all of these keyframes")) {
@@ -140,31 +142,31 @@ void draw_lane(Frame& frame, Area row, const Lane& lane, const Axis& axis) {
                                             frame.palette.line);
   hit_area(frame, "lane " + lane.name, row);
 
-  const Mark* pointed = nullptr;
-  const auto distance = [&](const Mark& mark) {
+  const LaneMark* hovered = nullptr;
+  const auto distance = [&](const LaneMark& mark) {
     return std::abs(mark.seconds.at(0.5) - axis.under_cursor());
   };
   float last_x = -FLT_MAX;
-  for (const Mark& mark : lane.marks) {
-    const float margin = mark.seconds.empty() ? reach : -0.5F;
+  for (const LaneMark& mark : lane.marks) {
+    const float margin = mark.seconds.empty() ? grab_radius : -0.5F;
     const Area box{{axis.x_of(std::max(mark.seconds.low, 0.0)) - margin, row.low.y + 1},
                    {axis.x_of(mark.seconds.high) + margin, row.high.y - 1}};
-    if (box.contains(ImGui::GetMousePos()) && (pointed == nullptr || distance(mark) < distance(*pointed)))
-      pointed = &mark;
+    if (box.contains(ImGui::GetMousePos()) && (hovered == nullptr || distance(mark) < distance(*hovered)))
+      hovered = &mark;
     const bool chosen = mark.item == frame.memory.selected_item;
-    // A take has many more keyframes than can be told apart.
+    // A recorded take has many more keyframes than can be told apart, so those that overlap are skipped.
     if (!chosen && mark.seconds.empty() && std::abs(box.low.x - last_x) < 3) continue;
     last_x = box.low.x;
     draw_mark(frame, mark, box, chosen);
     frame.mark(formatted("{} {}", lane.name, &mark - lane.marks.data() + 1), box);
   }
   if (ImGui::IsItemActivated()) frame.memory.selected_item = {};
-  if (ImGui::IsItemActivated() && pointed != nullptr) pick_up(frame, *pointed, axis);
+  if (ImGui::IsItemActivated() && hovered != nullptr) begin_drag(frame, *hovered, axis);
   if (!ImGui::IsItemActive()) return;
   if (!frame.memory.timeline_drag) {
     frame.send(command::Seek{axis.snapped(axis.under_cursor())});
   } else if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, 3)) {
-    drag(frame, *frame.memory.timeline_drag, axis);
+    continue_drag(frame, *frame.memory.timeline_drag, axis);
   }
 }
 
@@ -172,8 +174,8 @@ void draw_lane(Frame& frame, Area row, const Lane& lane, const Axis& axis) {
 
 float timeline_lanes_height(const Frame& frame) {
   const Timeline& timeline = *frame.scene().timeline;
-  const bool has_acts = !timeline.clicks.empty() || !timeline.resets.empty();
-  const std::size_t lanes = timeline.tracks.size() + (has_acts ? 2 : 1);
+  const bool has_events = !timeline.clicks.empty() || !timeline.resets.empty();
+  const std::size_t lanes = timeline.tracks.size() + (has_events ? 2 : 1);
   return ruler_height + 4 + lane_height * static_cast<float>(std::max<std::size_t>(lanes, 3));
 }
 
@@ -183,8 +185,8 @@ void draw_timeline_lanes(Frame& frame, Area area) {
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) held.reset();
   // Dragging the last keyframe may change the video's length, and the axis must not slide under the cursor.
   const double length = video_seconds(frame.scene());
-  const Axis axis{{area.low.x + label_width + 12, area.high.x - 18},
-                  held ? held->axis_seconds : std::max(length, frame.scene().timeline->end_seconds())};
+  const TimeAxis axis{{area.low.x + label_width + 12, area.high.x - 18},
+                      held ? held->axis_seconds : std::max(length, frame.scene().timeline->end_seconds())};
   const Area whole = area;
   Area ruler = area.take_top(ruler_height);
   ruler.take_left(label_width);

@@ -1,3 +1,4 @@
+// Lays out the timeline panel, and draws its toolbar, which adds keyframes, captions, a title or a turntable.
 #include "app/ui/timeline/timeline_panel.h"
 
 #include <algorithm>
@@ -42,9 +43,9 @@ void add_turntable(Frame& frame) {
 
 void draw_toolbar(Frame& frame, Area row) {
   const auto pressed = [&](const std::string& text, const std::string& tip) {
-    const Area place = row.take_left(ImGui::CalcTextSize(text.c_str()).x + 20);
+    const Area button = row.take_left(ImGui::CalcTextSize(text.c_str()).x + 20);
     row.take_left(6);
-    return text_button(frame, text, text, place, false, tip);
+    return text_button(frame, text, text, button, false, tip);
   };
   const double now = frame.app_state.playhead.value_or(0);
   if (pressed("Add keyframe here",
@@ -71,7 +72,7 @@ void draw_timeline(Frame& frame, Area& area) {
   fill_panel(frame, panel);
   panel = panel.inset(15, 0);
   panel.take_top(2);
-  // First, so that what was typed is taken before a click selects something else.
+  // The inspector is drawn first, so that what was typed is applied before a click selects something else.
   draw_timeline_inspector(frame, panel.take_bottom(row_height - 2).inset(0, 5));
   draw_toolbar(frame, panel.take_top(row_height).inset(0, 5));
   draw_timeline_lanes(frame, panel);

@@ -1,16 +1,18 @@
-// The parts of the timeline panel.
+// What the timeline panel's files share: editing the selected item, and drawing the lanes and the inspector.
 #pragma once
 
 #include "app/ui/frame.h"
 
 namespace warpglass {
 
-/// Sends whatever `change` does to a copy of the timeline.
+/// Applies `change` to a copy of the timeline, and sends the differences as a Set command.
 void edit_timeline(Frame& frame, const std::function<void(Timeline&)>& change);
 
-/// The seconds that the selected item spans; an instant for most. Nothing if there is no such item.
+/// The seconds that the selected item spans; most items are an instant. Returns nothing if no item is
+/// selected.
 std::optional<Interval> selected_seconds(const Frame& frame);
-/// Gives it other times. It cannot pass its neighbours, so the selection stays with it.
+/// Gives the selected item new times. It cannot pass its neighbours, so its index and the selection stay
+/// valid.
 void move_selected(Frame& frame, Interval seconds);
 void delete_selected(Frame& frame);
 

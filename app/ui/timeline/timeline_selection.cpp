@@ -1,3 +1,4 @@
+// Finds, moves and deletes the item that is selected on the timeline, and names its tracks.
 #include <algorithm>
 
 #include "app/scene/timeline_keys.h"
@@ -11,9 +12,9 @@ using Kind = TimelineItem::Kind;
 template <class Item, class Time>
 void move_between_neighbours(std::vector<Item>& items, std::size_t index, double seconds, Time time) {
   constexpr double gap = 0.001;
-  const Interval room{index > 0 ? std::invoke(time, items[index - 1]) + gap : -unlimited,
-                      index + 1 < items.size() ? std::invoke(time, items[index + 1]) - gap : unlimited};
-  if (!room.empty()) std::invoke(time, items[index]) = std::clamp(seconds, room.low, room.high);
+  const Interval allowed{index > 0 ? std::invoke(time, items[index - 1]) + gap : -unlimited,
+                         index + 1 < items.size() ? std::invoke(time, items[index + 1]) - gap : unlimited};
+  if (!allowed.empty()) std::invoke(time, items[index]) = std::clamp(seconds, allowed.low, allowed.high);
 }
 
 void erase_at(auto& items, std::size_t index) {

@@ -1,3 +1,4 @@
+// Ticks fall on 1, 2 or 5 times a power of ten, and their labels have no more digits than the step needs.
 #include "app/ui/widgets/numbers.h"
 
 #include <algorithm>
@@ -18,12 +19,12 @@ int decimals_for(double resolution) {
   return static_cast<int>(std::clamp(-std::floor(std::log10(resolution) + 1e-9), -300.0, 300.0));
 }
 
-std::vector<Tick> ticks_by_ratio(Interval range, double most) {
+std::vector<Tick> logarithmic_ticks(Interval range, double max_ticks) {
   const double decades = std::log10(range.high / range.low);
-  const int stride = static_cast<int>(std::ceil(decades / most));
+  const int stride = static_cast<int>(std::ceil(decades / max_ticks));
   const std::array<std::vector<double>, 3> sets{{{1}, {1, 3}, {1, 2, 5}}};
   const std::vector<double>& multiples =
-      sets.at(static_cast<std::size_t>(std::clamp(most / decades, 1.0, 3.0)) - 1);
+      sets.at(static_cast<std::size_t>(std::clamp(max_ticks / decades, 1.0, 3.0)) - 1);
   std::vector<Tick> ticks;
   for (int power = static_cast<int>(std::floor(std::log10(range.low)));
        std::pow(10, power) <= range.high * 1.001; power += stride) {
@@ -39,7 +40,7 @@ std::vector<Tick> ticks_by_ratio(Interval range, double most) {
 }  // namespace
 
 double round_to(double value, double resolution) {
-  // Dividing by a whole number lands on the double that the decimal would be read as.
+  // Dividing by a whole number gives the double that parsing the decimal would. Adding 0 turns −0 into 0.
   const int decimals = decimals_for(resolution);
   const double power = std::pow(10, std::abs(decimals));
   return (decimals > 0 ? std::round(value * power) / power : std::round(value / power) * power) + 0.0;
@@ -81,26 +82,26 @@ std::string axis_title(const Quantity& quantity) {
   return quantity.unit.empty() ? quantity.label : quantity.label + " (" + quantity.unit + ")";
 }
 
-std::vector<Tick> ticks_for(Interval range, double most, bool logarithmic) {
-  most = std::clamp(most, 2.0, 40.0);
+std::vector<Tick> ticks_for(Interval range, double max_ticks, bool logarithmic) {
+  max_ticks = std::clamp(max_ticks, 2.0, 40.0);
   if (range.empty() || !std::isfinite(range.width())) return {};
-  if (logarithmic && range.high > 5 * range.low) return ticks_by_ratio(range, most);
-  const double power = std::pow(10, std::floor(std::log10(range.width() / most)));
+  if (logarithmic && range.high > 5 * range.low) return logarithmic_ticks(range, max_ticks);
+  const double power = std::pow(10, std::floor(std::log10(range.width() / max_ticks)));
   double step = 10 * power;
   for (const double multiple : {5, 2, 1}) {
-    if (range.width() / (multiple * power) <= most) step = multiple * power;
+    if (range.width() / (multiple * power) <= max_ticks) step = multiple * power;
   }
   std::vector<Tick> ticks;
   const double first = std::ceil(range.low / step - 1e-6);
-  for (int i = 0; i <= most + 1 && (first + i) * step <= range.high + 1e-6 * step; ++i) {
+  for (int i = 0; i <= max_ticks + 1 && (first + i) * step <= range.high + 1e-6 * step; ++i) {
     ticks.push_back({(first + i) * step, number_text_to((first + i) * step, step)});
   }
   return ticks;
 }
 
-std::vector<Tick> whole_ticks_for(Interval range, double most) {
+std::vector<Tick> whole_ticks_for(Interval range, double max_ticks) {
   std::vector<Tick> ticks;
-  for (const Tick& tick : ticks_for(range, most)) {
+  for (const Tick& tick : ticks_for(range, max_ticks)) {
     const double whole = std::round(tick.value);
     if (std::abs(tick.value - whole) < 1e-6) ticks.push_back({whole, number_text_to(whole, 1)});
   }

@@ -1,3 +1,4 @@
+// Maps a Sketch's inks to the theme's colours, snaps its boxes to pixels, and shrinks its text until it fits.
 #include "app/ui/widgets/pane_sketch.h"
 
 #include <cmath>
@@ -14,8 +15,8 @@ bool is_drawable(Box box) { return box.width() > 0 && box.height() > 0 && box.wi
 
 }  // namespace
 
-PaneSketch::PaneSketch(Frame& frame, Area area, double emphasis)
-    : frame_(&frame), area_(area), emphasis_(emphasis) {
+PaneSketch::PaneSketch(Frame& frame, Area area, double text_scale)
+    : frame_(&frame), area_(area), text_scale_(text_scale) {
   draw_->PushClipRect(area.low, area.high, true);
 }
 PaneSketch::~PaneSketch() { draw_->PopClipRect(); }
@@ -24,12 +25,13 @@ Area PaneSketch::area_of(Box box) { return {vector_of(box.at(0, 0)), vector_of(b
 
 ImU32 PaneSketch::colour_of(Paint paint) const {
   const Palette& palette = frame_->palette;
-  const std::array plain{palette.backdrop, palette.panel,      palette.control_hovered,
-                         palette.line,     palette.quiet_text, palette.text,
-                         palette.error};
+  const std::array named_inks{palette.backdrop, palette.panel,      palette.control_hovered,
+                              palette.line,     palette.quiet_text, palette.text,
+                              palette.error};
   const auto index = static_cast<std::size_t>(paint.ink);
-  return faded(index < plain.size() ? plain.at(index) : palette.curves.at(index - plain.size()),
-               static_cast<float>(paint.opacity));
+  return faded(
+      index < named_inks.size() ? named_inks.at(index) : palette.curves.at(index - named_inks.size()),
+      static_cast<float>(paint.opacity));
 }
 
 void PaneSketch::fill(Box box, Paint paint) {
@@ -49,7 +51,7 @@ void PaneSketch::outline(Box box, Paint paint, double thickness) {
 }
 
 void PaneSketch::line(Point from, Point to, Paint paint, double thickness) {
-  const ImVec2 centring(0.5F, 0.5F);  // AddLine adds this.
+  const ImVec2 centring(0.5F, 0.5F);  // AddLine shifts both ends by this much.
   if (std::abs(from.x) + std::abs(from.y) + std::abs(to.x) + std::abs(to.y) < 1e6)
     draw_->AddLine(vector_of(from) - centring, vector_of(to) - centring, colour_of(paint),
                    static_cast<float>(thickness));
@@ -61,25 +63,25 @@ void PaneSketch::dot(Point centre, double radius, Paint paint) {
 }
 
 Box PaneSketch::write(Box box, const std::string& text, Lettering lettering) {
-  constexpr int smallest = 10;
+  constexpr int min_size = 10;
   const Fonts& fonts = frame_->fonts;
   ImFont* const font =
       std::array{fonts.text, fonts.strong, fonts.code}.at(static_cast<std::size_t>(lettering.face));
   const Area area = area_of(box);
   const float wrap_width = lettering.wraps ? area.width() : 0;
-  for (auto size = static_cast<int>(emphasis_ * lettering.size); size >= smallest && is_drawable(box);
+  for (auto size = static_cast<int>(text_scale_ * lettering.size); size >= min_size && is_drawable(box);
        --size) {
     const UseFont use(font, static_cast<float>(size));
-    const ImVec2 taken = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap_width);
-    const bool fits = taken.x <= area.width() + 1 && taken.y <= area.height() + 2;
+    const ImVec2 extent = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap_width);
+    const bool fits = extent.x <= area.width() + 1 && extent.y <= area.height() + 2;
     // Part of a paragraph is better than none.
-    const bool may_overflow = lettering.wraps && size == smallest;
+    const bool may_overflow = lettering.wraps && size == min_size;
     if (!fits && !may_overflow) continue;
-    const ImVec2 corner = area.low + (area.size() - taken) * ImVec2(static_cast<float>(lettering.align),
-                                                                    lettering.wraps ? 0 : 0.5F);
+    const ImVec2 corner = area.low + (area.size() - extent) * ImVec2(static_cast<float>(lettering.align),
+                                                                     lettering.wraps ? 0 : 0.5F);
     draw_->AddText(nullptr, 0, snapped({corner, corner}, frame_->screen.scale).low,
                    colour_of({lettering.ink}), text.c_str(), nullptr, wrap_width);
-    return box_of({corner, corner + taken});
+    return box_of({corner, corner + extent});
   }
   return {box.left, box.top, box.left, box.top};
 }

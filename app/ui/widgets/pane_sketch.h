@@ -1,3 +1,5 @@
+// Draws the simulations' diagrams with ImGui. They are written against Sketch, which knows nothing of the
+// screen.
 #pragma once
 
 #include "app/ui/frame.h"
@@ -5,11 +7,11 @@
 
 namespace warpglass {
 
-/// Draws a diagram into an area of the frame, and nowhere else.
+/// A Sketch that draws into an area of the frame, and is clipped to it.
 class PaneSketch final : public Sketch {
  public:
-  /// All lettering is that many times its stated size, where there is room.
-  PaneSketch(Frame& frame, Area area, double emphasis = 1);
+  /// All text is `text_scale` times its stated size, where there is room.
+  PaneSketch(Frame& frame, Area area, double text_scale = 1);
   PaneSketch(const PaneSketch&) = delete;
   PaneSketch& operator=(const PaneSketch&) = delete;
   ~PaneSketch() override;
@@ -20,7 +22,8 @@ class PaneSketch final : public Sketch {
   void line(Point from, Point to, Paint paint, double thickness) override;
   void dot(Point centre, double radius, Paint paint) override;
   Box write(Box box, const std::string& text, Lettering lettering) override;
-  /// It is left out where it could not be pressed, and in a step that does not name its keys.
+  /// The button is left out where it could not be pressed, and in a lecture's step that does not name its
+  /// keys.
   void button(Box box, const std::string& label, const Values& values) override;
 
   static Box box_of(Area area) { return {area.low.x, area.low.y, area.high.x, area.high.y}; }
@@ -31,7 +34,7 @@ class PaneSketch final : public Sketch {
 
   Frame* frame_;
   Area area_;
-  double emphasis_;
+  double text_scale_;
   ImDrawList* draw_ = ImGui::GetWindowDrawList();
 };
 

@@ -1,3 +1,5 @@
+// Each kind of parameter gets its own control: a slider, a switch, a list, a pair of boxes or a text box. An
+// edit is sent as a Set command.
 #include "app/ui/widgets/parameter_row.h"
 
 #include <cmath>
@@ -24,13 +26,13 @@ class ParameterRow {
   void draw(Interval automatic) {
     const ParameterKind kind = parameter_->is_numeric(value_) ? ParameterKind::number : parameter_->kind;
     switch (parameter_->options_for ? ParameterKind::choice : kind) {
-      case ParameterKind::number: number(); break;
-      case ParameterKind::flag: flag(); break;
-      case ParameterKind::choice: choice(); break;
+      case ParameterKind::number: draw_number(); break;
+      case ParameterKind::flag: draw_flag(); break;
+      case ParameterKind::choice: draw_choice(); break;
       case ParameterKind::interval:
       case ParameterKind::point:
-      case ParameterKind::size: pair(automatic); break;
-      default: text();
+      case ParameterKind::size: draw_pair(automatic); break;
+      default: draw_text();
     }
     ImGui::SetCursorScreenPos(rest_.low);
     ImGui::Dummy({0, 0});
@@ -45,7 +47,8 @@ class ParameterRow {
     return frame_->app_state.notice && frame_->app_state.notice->edited_key == key_;
   }
 
-  /// The label, its unit, and a reset button once the value has changed. Gives the room left at the right.
+  /// Draws the label, its unit, and a reset button once the value has changed. Returns the area left for the
+  /// control, at the right.
   Area label_line(float control_width) {
     Area line = rest_.take_top(line_height);
     const Area control = line.take_right(control_width);
@@ -58,7 +61,7 @@ class ParameterRow {
     ImGui::SetCursorScreenPos(line.low);
     ImGui::Dummy(line.size());
     frame_->mark(key_ + " label");
-    explain();
+    show_tooltip();
     line.low.x = fit_text(line, refused() ? frame_->palette.error : frame_->palette.text,
                           parameter_->label_for ? parameter_->label_for(all_values()) : parameter_->label)
                      .high.x +
@@ -69,7 +72,7 @@ class ParameterRow {
     return control;
   }
 
-  void explain() const {
+  void show_tooltip() const {
     const Effect effect =
         key_.starts_with("view.") || key_.starts_with("render.") ? Effect::live : parameter_->effect;
     tooltip(parameter_->help, formatted("{}, {}", key_, consequence_of(effect)));
@@ -77,6 +80,7 @@ class ParameterRow {
 
   void send(const Value& value) {
     command::Set set{{{key_, value}}};
+    // Some choices, such as a periodic boundary, must be made or dropped by two parameters together.
     const auto& [paired_choice, partner] = parameter_->pairing;
     if (!partner.empty() && (value == paired_choice || value_ == paired_choice)) {
       set.values[partner] = value == paired_choice ? value : parameter_->fallback;
@@ -86,16 +90,19 @@ class ParameterRow {
 
   std::optional<std::string> box(const std::string& name, Area area, const std::string& shown,
                                  bool wraps = false) {
-    // What is compiled can be tried as it is typed: until it works, the last good one stays on show.
-    const bool eager = parameter_->kind == ParameterKind::formula &&
-                       parameter_->effect == Effect::recompile && key_.find('.') == std::string::npos;
-    std::optional<std::string> typed = text_box(*frame_, name, area, shown, {wraps, refused(), eager});
-    explain();
+    // A compiled formula is tried as it is typed. Until it works, the last good one stays on show.
+    const bool submits_on_pause = parameter_->kind == ParameterKind::formula &&
+                                  parameter_->effect == Effect::recompile &&
+                                  key_.find('.') == std::string::npos;
+    std::optional<std::string> typed =
+        text_box(*frame_, name, area, shown, {wraps, refused(), submits_on_pause});
+    show_tooltip();
     return typed;
   }
 
-  void number() {
+  void draw_number() {
     const std::string name = key_ + " slider";
+    // A change that reallocates or recompiles is sent only when the slider is let go.
     const bool costly = parameter_->effect == Effect::reallocate || parameter_->effect == Effect::recompile;
     const bool dragging = frame_->memory.dragged_slider == name;
     const double shown = dragging ? frame_->memory.dragged_value : value_.number();
@@ -115,16 +122,16 @@ class ParameterRow {
       frame_->memory.dragged_slider.clear();
       if (costly) send(shown);
     }
-    explain();
+    show_tooltip();
   }
 
-  void flag() {
+  void draw_flag() {
     if (text_button(*frame_, key_, value_.flag() ? "on" : "off", label_line(76), value_.flag(),
                     parameter_->help))
       send(!value_.flag());
   }
 
-  void choice() {
+  void draw_choice() {
     std::vector<std::pair<std::string, Value>> options;
     if (parameter_->options_for) options = parameter_->options_for(all_values());
     for (const std::string& each : parameter_->choices) options.emplace_back(each, each);
@@ -140,25 +147,25 @@ class ParameterRow {
     ImGui::EndPopup();
   }
 
-  void pair(Interval automatic) {
+  void draw_pair(Interval automatic) {
     Area boxes = label_line(132);
     const bool given = !value_.list().empty();
     Value::List ends = given ? value_.list() : Value::List{automatic.low, automatic.high};
     for (int i = 0; i < std::ssize(ends); ++i) {
-      const Area place = boxes.take_left(136 / static_cast<float>(ends.size()) - 4);
+      const Area box_area = boxes.take_left(136 / static_cast<float>(ends.size()) - 4);
       boxes.take_left(4);
-      const auto typed =
-          box(formatted("{} {}", key_, i + 1), place, given ? formatted("{:.8g}", ends[i].number()) : "auto");
+      const auto typed = box(formatted("{} {}", key_, i + 1), box_area,
+                             given ? formatted("{:.8g}", ends[i].number()) : "auto");
       if (!typed) continue;
-      // The other end may be waiting, refused, for this one.
-      const std::string other = frame_->memory.drafts[formatted("{} {}", key_, 2 - i)];
-      if (refused() && other != "auto" && ends.size() == 2) ends[1 - i] = parse_value(other);
+      // The other end may hold a value that was refused, and that becomes valid with this one.
+      const std::string other_end = frame_->memory.drafts[formatted("{} {}", key_, 2 - i)];
+      if (refused() && other_end != "auto" && ends.size() == 2) ends[1 - i] = parse_value(other_end);
       ends[i] = parse_value(*typed);
       send(parameter_->may_be_empty && (typed->empty() || typed == "auto") ? Value::List{} : ends);
     }
   }
 
-  void text() {
+  void draw_text() {
     const bool has_file = parameter_->kind == ParameterKind::file || parameter_->accepts_file;
     // A recording of the panels should not show the user's folders.
     const std::filesystem::path path = parameter_->names_file(value_) ? value_.text() : "";
@@ -171,25 +178,26 @@ class ParameterRow {
       frame_->requests.file_for_key = key_;
     }
     const UseFont font(frame_->fonts.code, text_size::normal);
-    const Area place = below(holds_draft(*frame_, key_, refused()) ? frame_->memory.drafts[key_] : shown);
-    if (auto typed = box(key_, place, shown, true)) {
+    const Area box_area =
+        take_text_area(holds_draft(*frame_, key_, refused()) ? frame_->memory.drafts[key_] : shown);
+    if (auto typed = box(key_, box_area, shown, true)) {
       if (typed->starts_with(same_folder)) typed = path.parent_path() / typed->substr(same_folder.size());
       send(parameter_->kind == ParameterKind::rows ? parse_value(typed->empty() ? "[]" : *typed) : *typed);
     }
     const std::optional<Notice>& notice = frame_->app_state.notice;
     const std::optional<FormulaFault> fault = notice && refused() ? notice->fault : std::nullopt;
     if (!fault) return;
-    const bool is_underlined = ImGui::IsItemVisible() && underline(*frame_, key_, place, *fault);
+    const bool is_underlined = ImGui::IsItemVisible() && underline(*frame_, key_, box_area, *fault);
     if (is_underlined || frame_->typing_in == key_) explain_fault(*fault);
   }
 
   void explain_fault(const FormulaFault& fault) {
     const UseFont font(frame_->fonts.text, text_size::small);
     const float height = ImGui::CalcTextSize(fault.cause.c_str(), nullptr, false, rest_.width()).y;
-    const Area place = rest_.take_top(height + 8).inset(0, 4);
-    ImGui::GetWindowDrawList()->AddText(nullptr, 0, place.low, frame_->palette.error, fault.cause.c_str(),
-                                        nullptr, place.width());
-    frame_->notice_is_shown = ImGui::IsRectVisible(place.high - ImVec2(1, 1), place.high);
+    const Area box_area = rest_.take_top(height + 8).inset(0, 4);
+    ImGui::GetWindowDrawList()->AddText(nullptr, 0, box_area.low, frame_->palette.error, fault.cause.c_str(),
+                                        nullptr, box_area.width());
+    frame_->notice_is_shown = ImGui::IsRectVisible(box_area.high - ImVec2(1, 1), box_area.high);
     if (!fault.is_unknown_name || parameter_->kind != ParameterKind::formula) return;
     const std::string name = fault.formula.substr(fault.start, fault.length);
     if (text_button(*frame_, "new constant", "Make " + name + " a slider", rest_.take_top(24), false,
@@ -198,8 +206,8 @@ class ParameterRow {
                                 .new_constant = name});
   }
 
-  /// A box of the full width under the label, tall enough for the text.
-  Area below(const std::string& content) {
+  /// Takes a box of the full width under the label, tall enough for the text.
+  Area take_text_area(const std::string& content) {
     const float wrap_width = rest_.width() - 14 - ImGui::GetStyle().ScrollbarSize;
     const float height = ImGui::CalcTextSize(content.c_str(), nullptr, false, wrap_width).y;
     rest_.take_top(2);
@@ -210,7 +218,7 @@ class ParameterRow {
   const Parameter* parameter_;
   std::string key_;
   Value value_;
-  Area rest_;  ///< Its top moves down as the row is drawn.
+  Area rest_;  ///< The space that is left. Its top moves down as the row is drawn.
 };
 
 }  // namespace

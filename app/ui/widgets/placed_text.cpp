@@ -1,4 +1,4 @@
-// Text that is placed by hand, and not by ImGui's layout.
+// Text that is drawn at a given position, instead of by ImGui's layout.
 #include <algorithm>
 #include <cmath>
 
@@ -26,7 +26,8 @@ Area fit_text(Area area, ImU32 colour, const std::string& text) {
 
 void put_upright_text(ImVec2 centre, ImU32 colour, const std::string& text) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  // Drawn level in the middle of the screen, where nothing clips it, and then turned.
+  // The text is drawn level in the middle of the screen, where nothing clips it. Then its vertices are
+  // rotated.
   const ImVec2 middle(std::round(ImGui::GetIO().DisplaySize.x / 2),
                       std::round(ImGui::GetIO().DisplaySize.y / 2));
   const int first = draw.VtxBuffer.Size;

@@ -1,3 +1,5 @@
+// The text box, which keeps what is typed as a draft until the edit is finished, and can underline a
+// formula's error.
 #include <imgui.h>
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>
@@ -37,7 +39,7 @@ std::optional<std::string> text_box(Frame& frame, const std::string& name, Area 
   std::optional<double>& typed_at = frame.memory.typed_at;
   if (ImGui::IsItemActivated()) typed_at.reset();
   if (ImGui::IsItemEdited()) typed_at = ImGui::GetTime();
-  const bool paused = style.eager && ImGui::IsItemActive() && typed_at &&
+  const bool paused = style.submits_on_pause && ImGui::IsItemActive() && typed_at &&
                       ImGui::GetTime() > *typed_at + pause_seconds && !trimmed(draft).empty();
   if (paused) typed_at.reset();
   const bool finished = (paused || ImGui::IsItemDeactivatedAfterEdit()) && (draft != shown || style.refused);
@@ -49,7 +51,7 @@ bool underline(const Frame& frame, const std::string& name, Area area, const For
   if (trimmed(draft) != fault.formula) return false;
   const char* const end = draft.data() + draft.size();
   const char* const first = trimmed(draft).data() + fault.start;
-  // The lines are broken as the box breaks them.
+  // Finds the fault's line, by wrapping the text just as the box does.
   const float wrap_width = area.width() - 7 - ImGui::GetStyle().ScrollbarSize;
   ImVec2 corner = area.low + ImVec2(7, 4);
   const char* line = draft.data();

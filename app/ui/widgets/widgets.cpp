@@ -1,3 +1,5 @@
+// Buttons, sliders, lists and tooltips. Each is an invisible ImGui button with the program's own drawing on
+// top.
 #include "app/ui/widgets/widgets.h"
 
 #include <algorithm>
@@ -10,13 +12,13 @@
 namespace warpglass {
 namespace {
 
-/// Draws the last item's plate, and gives the colour for what stands on it.
-ImU32 draw_plate(const Palette& palette, Area area, Emphasis emphasis) {
+/// Draws the background of the last ImGui item, and returns the colour for the text or icon on it.
+ImU32 draw_button_background(const Palette& palette, Area area, Emphasis emphasis) {
   const bool hovered = ImGui::IsItemHovered();
-  ImU32 plate = emphasis == Emphasis::quiet ? 0 : palette.control;
-  if (hovered) plate = palette.control_hovered;
-  if (emphasis == Emphasis::accent) plate = faded(palette.accent, hovered ? 0.85F : 1);
-  ImGui::GetWindowDrawList()->AddRectFilled(area.low, area.high, plate, ImGui::GetStyle().FrameRounding);
+  ImU32 background = emphasis == Emphasis::quiet ? 0 : palette.control;
+  if (hovered) background = palette.control_hovered;
+  if (emphasis == Emphasis::accent) background = faded(palette.accent, hovered ? 0.85F : 1);
+  ImGui::GetWindowDrawList()->AddRectFilled(area.low, area.high, background, ImGui::GetStyle().FrameRounding);
   if (emphasis == Emphasis::accent) return palette.on_accent;
   return emphasis == Emphasis::quiet && !hovered ? palette.quiet_text : palette.text;
 }
@@ -35,7 +37,7 @@ bool icon_button(const Frame& frame, const std::string& name, Icon icon, Area ar
                  const std::string& tip) {
   const bool pressed = hit_area(frame, name, area);
   draw_icon(icon, area.centre(), std::clamp(0.5F * area.height(), 10.0F, 14.0F),
-            draw_plate(frame.palette, area, emphasis));
+            draw_button_background(frame.palette, area, emphasis));
   tooltip(tip);
   return pressed;
 }
@@ -44,7 +46,7 @@ bool text_button(const Frame& frame, const std::string& name, const std::string&
                  const std::string& tip) {
   const bool pressed = hit_area(frame, name, area);
   put_text(area.centre(), {0.5F, 0.5F},
-           draw_plate(frame.palette, area, chosen ? Emphasis::accent : Emphasis::plain), text);
+           draw_button_background(frame.palette, area, chosen ? Emphasis::accent : Emphasis::plain), text);
   tooltip(tip);
   return pressed;
 }
@@ -59,9 +61,9 @@ void action_button(Frame& frame, Action action, Icon icon, Area area, Emphasis e
 
 std::optional<double> slider(const Frame& frame, const std::string& name, Area area, double value,
                              Interval span, bool logarithmic) {
-  constexpr float knob = 6;
+  constexpr float knob_radius = 6;
   hit_area(frame, name, area);
-  const Interval track{area.low.x + knob, area.high.x - knob};
+  const Interval track{area.low.x + knob_radius, area.high.x - knob_radius};
   const Interval scale = logarithmic ? Interval{std::log(span.low), std::log(span.high)} : span;
   std::optional<double> held;
   if (ImGui::IsItemActive()) {
@@ -72,26 +74,27 @@ std::optional<double> slider(const Frame& frame, const std::string& name, Area a
     held = value;
   }
   const double fraction = scale.fraction_of(logarithmic ? std::log(std::max(value, span.low)) : value);
-  const ImVec2 grip(static_cast<float>(track.at(std::clamp(fraction, 0.0, 1.0))), area.centre().y);
+  const ImVec2 knob(static_cast<float>(track.at(std::clamp(fraction, 0.0, 1.0))), area.centre().y);
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  draw.AddRectFilled({area.low.x, grip.y - 1.5F}, {area.high.x, grip.y + 1.5F}, frame.palette.control_hovered,
+  draw.AddRectFilled({area.low.x, knob.y - 1.5F}, {area.high.x, knob.y + 1.5F}, frame.palette.control_hovered,
                      2);
-  draw.AddRectFilled({area.low.x, grip.y - 1.5F}, {grip.x, grip.y + 1.5F}, frame.palette.accent, 2);
-  draw.AddCircleFilled(grip, held || ImGui::IsItemHovered() ? knob + 1 : knob - 0.5F, frame.palette.accent);
+  draw.AddRectFilled({area.low.x, knob.y - 1.5F}, {knob.x, knob.y + 1.5F}, frame.palette.accent, 2);
+  draw.AddCircleFilled(knob, held || ImGui::IsItemHovered() ? knob_radius + 1 : knob_radius - 0.5F,
+                       frame.palette.accent);
   return held;
 }
 
 bool begin_list(const Frame& frame, const std::string& name, Area area, const std::string& shown,
                 const std::string& tip) {
   const bool pressed = hit_area(frame, name, area);
-  const ImU32 ink = draw_plate(frame.palette, area, Emphasis::plain);
+  const ImU32 text_colour = draw_button_background(frame.palette, area, Emphasis::plain);
   tooltip(tip);
   Area inside = area.inset(8, 0);
-  draw_icon(Icon::open_group, inside.take_right(12).centre(), 10, frame.palette.quiet_text);
-  fit_text(inside, ink, shown);
+  draw_icon(Icon::chevron_down, inside.take_right(12).centre(), 10, frame.palette.quiet_text);
+  fit_text(inside, text_colour, shown);
   if (pressed) ImGui::OpenPopup(name.c_str());
 
-  // It opens towards the middle of the screen, where there is room.
+  // The list opens towards the middle of the screen, where there is room.
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const ImVec2 pivot(area.centre().x > screen.x / 2 ? 1 : 0, area.centre().y > screen.y / 2 ? 1 : 0);
   ImGui::SetNextWindowPos(
@@ -142,8 +145,9 @@ void draw_gradient(Area area, const ColourMap& map, bool upwards) {
   for (int i = 0; i < pieces; ++i) {
     const ImU32 from = colour_of(map.at(1.0 * i / pieces));
     const ImU32 to = colour_of(map.at((i + 1.0) / pieces));
-    const auto left = static_cast<float>(pieces - i);
-    const Area piece = upwards ? area.take_bottom(area.height() / left) : area.take_left(area.width() / left);
+    const auto pieces_left = static_cast<float>(pieces - i);
+    const Area piece =
+        upwards ? area.take_bottom(area.height() / pieces_left) : area.take_left(area.width() / pieces_left);
     ImGui::GetWindowDrawList()->AddRectFilledMultiColor(piece.low, piece.high, upwards ? to : from, to,
                                                         upwards ? from : to, from);
   }

@@ -1,7 +1,12 @@
+// Each subcommand, run as a user runs it: what it prints, what it writes, and its exit status.
 #include <csignal>
+#include <iostream>
 #include <nlohmann/json.hpp>
+#include <sstream>
+#include <thread>
 
-#include "app/cli/bench_rivals.h"
+#include "app/cli/bench/bench.h"
+#include "app/cli/progress_bar.h"
 #include "app/scene/library.h"
 #include "tests/support/process.h"
 
@@ -9,6 +14,14 @@ namespace warpglass::test {
 namespace {
 
 using Json = nlohmann::json;
+
+/// Whether a running process has installed a handler for the signal.
+bool catches_signal(int process, int signal) {
+  const std::string status = bytes_of("/proc/" + std::to_string(process) + "/status");
+  const std::size_t line = status.find("SigCgt:");
+  if (line == std::string::npos) return false;
+  return (std::stoull(status.substr(line + 7), nullptr, 16) >> (signal - 1) & 1U) != 0;
+}
 
 }  // namespace
 
@@ -63,12 +76,13 @@ TEST_CASE("render writes a PNG with no display") {
 }
 
 TEST_CASE("bench checks and reports a rate") {
-  const Json results =
-      Json::parse(warpglass({"bench", "euler", "--backend", "cpu", "--threads", "2", "--json"}).out);
+  const Json results = Json::parse(
+      warpglass({"bench", "euler", "--backend", "cpu", "--threads", "2", "--json", "--set", "cells=[64, 64]"})
+          .out);
   REQUIRE(results.size() == 1);
   for (const char* key : {"name", "backend", "device", "size", "seconds", "rate", "unit"})
     CHECK(results[0].contains(key));
-  CHECK(std::abs(results[0]["rate"].get<double>() * results[0]["seconds"].get<double>() / (512 * 512 * 60) -
+  CHECK(std::abs(results[0]["rate"].get<double>() * results[0]["seconds"].get<double>() / (64 * 64 * 60) -
                  1) < 1e-9);
   Settings labels;
   for (const Json& rival : results[0]["rivals"]) {
@@ -80,8 +94,8 @@ TEST_CASE("bench checks and reports a rate") {
 
 TEST_CASE("bench sets OpenCL against CUDA only on the same card", "[opencl]") {
   const auto device = device_for(Backend::opencl);
-  const std::vector<Contender> rivals = rivals_of(device->info(), Benchmark{}.tuned_for);
-  for (const Contender& rival : rivals) CHECK(rival.device.card == device->info().card);
+  const std::vector<BenchVariant> rivals = rivals_of(device->info(), Benchmark{}.tuned_for);
+  for (const BenchVariant& rival : rivals) CHECK(rival.device.card == device->info().card);
   if (device->processor() == Processor::cpu) CHECK(rivals.empty());
   if (all_devices().front().backend == Backend::cuda && all_devices().front().name == device->name())
     CHECK(rivals.size() == 2);
@@ -112,21 +126,40 @@ TEST_CASE("The exit status tells bad input from a failed run, and neither leaves
 }
 
 TEST_CASE("bench times whole frames") {
-  const Result result =
-      warpglass({"bench", "frame", "--backend", "cpu", "--json", "--set", "render.size=[640, 360]"});
+  const Result result = warpglass({"bench", "frame", "--backend", "cpu", "--json", "--set",
+                                   "render.size=[320, 180]", "--set", "cells=[48, 48]"});
   if (result.err.find("EGL offers no") != std::string::npos) SKIP(result.err);
   const Json entry = Json::parse(result.out).at(0);
-  CHECK(entry["size"].get<std::string>().starts_with("256×256 at 640×360"));
+  CHECK(entry["size"].get<std::string>().starts_with("48×48 at 320×180"));
   CHECK(entry["unit"] == "frames/s");
   CHECK(entry["rate"] > 0);
 }
 
 TEST_CASE("An interrupted run ends with status 130") {
   const Scratch scratch;
-  Process process({program(), "compute", "euler/sod", "--until", "1e9", "--out", scratch.path("out")});
-  REQUIRE(eventually([&] { return process.err().find(" left") != std::string::npos; }));
+  Process process({program(), "compute", "euler/sod", "--backend", "cpu", "--until", "1e9", "--out",
+                   scratch.path("out")});
+  REQUIRE(eventually([&] { return catches_signal(process.id(), SIGINT); }));
   process.signal(SIGINT);
   CHECK(process.wait() == 130);
+  CHECK(!std::filesystem::exists(scratch.path("out")));
+}
+
+TEST_CASE("The progress bar is silent at first, and then says how long is left") {
+  std::ostringstream early;
+  std::ostringstream late;
+  std::streambuf* const standard_error = std::cerr.rdbuf(early.rdbuf());
+  {
+    ProgressBar bar("a run");
+    bar.show(0.001);
+    std::cerr.rdbuf(late.rdbuf());
+    std::this_thread::sleep_for(Seconds(2));
+    bar.show(0.5);
+  }
+  std::cerr.rdbuf(standard_error);
+  CHECK(early.str().empty());
+  CHECK_MENTIONS(late.str(), "[############............]  50%, about ");
+  CHECK_MENTIONS(late.str(), " s left");
 }
 
 }  // namespace warpglass::test

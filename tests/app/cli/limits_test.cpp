@@ -1,4 +1,5 @@
-// Input that is too large, too deep or too much; and input that is merely large.
+// Input that is too large or too deeply nested is refused, and input that is merely large costs time and
+// memory in proportion.
 #include <iostream>
 
 #include "app/lecture/lecture.h"
@@ -22,8 +23,8 @@ std::string repeated(int count, const std::string& part) {
 const std::string heat = "format = 1\nsimulation = 'heat'\n";
 const std::string first_step = "[[steps]]\nscene = 'heat'\n";
 
-/// Reads the file at `path`, and does little else.
-using Use = Settings (*)(const std::string& path);
+/// Makes a command line that reads the file at `path`, and does little else.
+using CommandFor = Settings (*)(const std::string& path);
 Settings as_scene(const std::string& path) { return {"list", path}; }
 Settings with_input(const std::string& scene, const Settings& keys, const std::string& path) {
   Settings command{"compute", scene, "--backend", "cpu", "--until", "0", "--out", path + ".out"};
@@ -37,20 +38,20 @@ Settings as_table(const std::string& path) {
 Settings as_terrain(const std::string& path) { return with_input("shallow-water", {"terrain="}, path); }
 Settings as_formula(const std::string& path) { return with_input(path, {"cells=[4, 4]"}, path); }
 
-struct Excess {
-  Use use;
+struct OversizedInput {
+  CommandFor command_for;
   std::string bytes;
   std::string refusal;
 };
 
-struct Growth {
+struct ScalableInput {
   std::string what;
-  Use use;
+  CommandFor command_for;
   int usual;
   std::string (*make)(int count);
 };
 
-const std::vector<Growth> growths{
+const std::vector<ScalableInput> scalable_inputs{
     {"terms of a formula", as_formula, 600,
      [](int count) {
        return heat + "parameters.initial = '0" +
@@ -78,12 +79,12 @@ struct Cost {
   double megabytes;
 };
 
-Cost cost_of(const Growth& growth, int count) {
+Cost cost_of(const ScalableInput& input, int count) {
   const Scratch scratch;
-  const std::string path = scratch.write("input.toml", growth.make(count));
-  Process process(Settings{program()} + growth.use(path));
+  const std::string path = scratch.write("input.toml", input.make(count));
+  Process process(Settings{program()} + input.command_for(path));
   const int status = process.wait();
-  INFO(growth.what << ": " << process.err());
+  INFO(input.what << ": " << process.err());
   REQUIRE(status == 0);
   return {process.processor_time().count(), process.peak_bytes() / 1e6};
 }
@@ -91,7 +92,7 @@ Cost cost_of(const Growth& growth, int count) {
 }  // namespace
 
 TEST_CASE("Input past a limit is refused with that limit, under a memory cap too") {
-  const std::vector<Excess> excesses{
+  const std::vector<OversizedInput> oversized{
       {as_scene, heat + std::string(Scene::max_bytes, '\n'), "over the limit of 64 MB"},
       {as_scene, heat + "a = " + std::string(100'000, '['), "maximum nested value depth"},
       {as_scene, heat + "timeline = " + repeated(100'000, "{a.a.a = "), "maximum nested value depth"},
@@ -112,8 +113,8 @@ TEST_CASE("Input past a limit is refused with that limit, under a memory cap too
        "found 1 values"}};
   const Scratch scratch;
   const Settings capped = is_sanitized ? Settings{} : Settings{"prlimit", "--as=1500000000"};
-  for (const auto& [use, bytes, refusal] : excesses) {
-    const Result result = warpglass(use(scratch.write("input.toml", bytes)), capped);
+  for (const auto& [command_for, bytes, refusal] : oversized) {
+    const Result result = warpglass(command_for(scratch.write("input.toml", bytes)), capped);
     CHECK(result.status == 2);
     CHECK_MENTIONS(result.err, refusal);
     CHECK(result.err.size() < 600);
@@ -124,11 +125,12 @@ TEST_CASE("Input that is within the limits, but not the memory, is refused for t
   if (is_sanitized) SKIP("a sanitizer needs a vast address space");
   const Scratch scratch;
   const std::string rows = repeated(10'000, repeated(1000, "1 1\n"));
-  for (const auto& [use, bytes, refusal] : std::vector<Excess>{
+  for (const auto& [command_for, bytes, refusal] : std::vector<OversizedInput>{
            {as_scene, heat + "a = [" + repeated(10'000, repeated(1000, "1,")) + "]", "memory"},
            {as_table, rows, "memory"},
            {as_terrain, repeated(10'000, repeated(1000, "1 1 1\n")), "memory"}}) {
-    const Result result = warpglass(use(scratch.write("input.toml", bytes)), {"prlimit", "--as=1200000000"});
+    const Result result =
+        warpglass(command_for(scratch.write("input.toml", bytes)), {"prlimit", "--as=1200000000"});
     CHECK(result.status == 2);
     CHECK_MENTIONS(result.err, "input.toml");
     CHECK_MENTIONS(result.err, refusal);
@@ -158,11 +160,11 @@ TEST_CASE("A pipe with no end is refused") {
 
 // It is timed, so it runs only by name.
 TEST_CASE("Time and memory grow in proportion to the input", "[.growth]") {
-  for (const Growth& growth : growths) {
-    const Cost usual = cost_of(growth, growth.usual);
-    const Cost tenfold = cost_of(growth, 10 * growth.usual);
-    std::cout << formatted("| {} {} | {:.2f} s, {:.0f} MB | {:.2f} s, {:.0f} MB |\n", growth.usual,
-                           growth.what, usual.seconds, usual.megabytes, tenfold.seconds, tenfold.megabytes);
+  for (const ScalableInput& input : scalable_inputs) {
+    const Cost usual = cost_of(input, input.usual);
+    const Cost tenfold = cost_of(input, 10 * input.usual);
+    std::cout << formatted("| {} {} | {:.2f} s, {:.0f} MB | {:.2f} s, {:.0f} MB |\n", input.usual, input.what,
+                           usual.seconds, usual.megabytes, tenfold.seconds, tenfold.megabytes);
     CHECK(tenfold.seconds < 15 * usual.seconds);
     CHECK(tenfold.megabytes < 11 * usual.megabytes);
   }

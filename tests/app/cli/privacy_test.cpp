@@ -87,11 +87,12 @@ scene = "own.toml"
 
 TEST_CASE("No text in a file reaches the terminal as an escape") {
   const Scratch scratch;
-  const std::string bait = R"("a\u001b]0;b\u0007\u001b[2J\u009b31mc")";
-  const std::string scene = "simulation = 'heat'\ntitle = " + bait + "\ndescription = " + bait +
-                            "\nconstants.k = { value = 1, label = " + bait + ", help = " + bait + " }\n";
-  const Settings texts{scene, "lecture = " + bait + "\n[[steps]]\nscene = 'heat'\ntitle = " + bait,
-                       scene + "parameters.left = " + bait};
+  const std::string escapes = R"("a\u001b]0;b\u0007\u001b[2J\u009b31mc")";
+  const std::string scene = "simulation = 'heat'\ntitle = " + escapes + "\ndescription = " + escapes +
+                            "\nconstants.k = { value = 1, label = " + escapes + ", help = " + escapes +
+                            " }\n";
+  const Settings texts{scene, "lecture = " + escapes + "\n[[steps]]\nscene = 'heat'\ntitle = " + escapes,
+                       scene + "parameters.left = " + escapes};
   for (const std::string& text : texts) {
     const Result result = warpglass({"list", scratch.write("a.toml", text)});
     CHECK(!(result.out + result.err).empty());

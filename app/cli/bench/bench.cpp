@@ -1,9 +1,10 @@
+// `warpglass bench`: checks each benchmark's answer, times it, and compares the rate with the device's
+// ceiling and with its rivals.
+#include "app/cli/bench/bench.h"
+
 #include <iostream>
 
 #include "app/cli/batch.h"
-#include "app/cli/bench_frame.h"
-#include "app/cli/bench_lessons.h"
-#include "app/cli/bench_rivals.h"
 #include "app/scene/json.h"
 #include "app/scene/library.h"
 #include "compute/base/format.h"
@@ -15,13 +16,13 @@
 namespace warpglass {
 namespace {
 
-struct Entry {
+struct BenchmarkEntry {
   const SimulationType* type;
   const Benchmark* benchmark;
 };
 
-std::vector<Entry> chosen(const std::vector<std::string>& wanted) {
-  std::vector<Entry> entries;
+std::vector<BenchmarkEntry> select_benchmarks(const std::vector<std::string>& wanted) {
+  std::vector<BenchmarkEntry> entries;
   std::vector<std::string> names{"frame", "lessons"};
   for (const SimulationType* type : simulation_types()) {
     for (const Benchmark& benchmark : type->benchmarks) {
@@ -42,14 +43,14 @@ struct Measurement {
   double rate;
 };
 
-/// The median of several whole runs, after one that warms up and checks the answer. If that one takes longer
-/// than `patience`, it stands alone.
-Measurement measure(Device& device, const Scene& scene, const Benchmark::Case& job, Seconds patience) {
+/// Returns the median of five whole runs, after a first that warms up and checks the answer. If the first
+/// takes longer than `repeat_limit`, its own time is returned.
+Measurement measure(Device& device, const Scene& scene, const Benchmark::Case& job, Seconds repeat_limit) {
   const std::unique_ptr<Simulation> simulation = scene.type->create(device, scene.setup);
   const Snapshot start = simulation->snapshot({});
-  const Checkpoint beginning = simulation->save();
+  const Checkpoint initial_state = simulation->save();
   const auto run = [&] {
-    simulation->restore(beginning);
+    simulation->restore(initial_state);
     KernelMeter meter;
     while (!job.goal.reached_by(simulation->progress())) {
       if (interrupted()) throw Interrupted();
@@ -64,19 +65,19 @@ Measurement measure(Device& device, const Scene& scene, const Benchmark::Case& j
     return Measurement{meter.time(),
                        job.work ? job.work(end) / meter.time().count() : meter.work_per_second()};
   };
-  if (first.time() > patience) return result(first);
+  if (first.time() > repeat_limit) return result(first);
   std::vector<KernelMeter> runs(5);
   std::ranges::generate(runs, run);
   std::ranges::sort(runs, {}, &KernelMeter::time);
   return result(runs[runs.size() / 2]);
 }
 
-std::string described(const std::string& size, const Options& options) {
+std::string size_label(const std::string& size, const Options& options) {
   return options.assignments.empty() ? size : size + ", " + joined(options.assignments);
 }
 
-Json result_of(const std::string& name, const Device& device, const std::string& size, Seconds time,
-               double rate, const std::string& unit) {
+Json result_json(const std::string& name, const Device& device, const std::string& size, Seconds time,
+                 double rate, const std::string& unit) {
   return {{"name", name},
           {"backend", name_of(device.backend())},
           {"device", device.name()},
@@ -93,22 +94,24 @@ std::string line_of(const Json& result) {
                    result.value("unit", ""));
 }
 
-Json race_rivals(const DeviceInfo& own, const Scene& scene, const Benchmark& benchmark,
-                 const Benchmark::Case& job, double own_rate) {
-  const Contender usual;
-  const auto set_cpu = [](const Contender& how) {
-    cpu::set_thread_count(how.threads);
-    cpu::set_vectors(how.vectors);
+/// Times the same job in each rival way. A rival that cannot run is skipped with a note.
+Json time_rivals(const DeviceInfo& main_device, const Scene& scene, const Benchmark& benchmark,
+                 const Benchmark::Case& job, double main_rate) {
+  const BenchVariant defaults;
+  const auto set_cpu = [](const BenchVariant& variant) {
+    cpu::set_thread_count(variant.threads);
+    cpu::set_vectors(variant.vectors);
   };
   Json results = Json::array();
-  std::vector<Contender> rivals = rivals_of(own, benchmark.tuned_for);
-  if (!benchmark.variants.empty()) std::erase_if(rivals, [](const Contender& each) { return each.portable; });
+  std::vector<BenchVariant> rivals = rivals_of(main_device, benchmark.tuned_for);
+  if (!benchmark.variants.empty())
+    std::erase_if(rivals, [](const BenchVariant& each) { return each.portable; });
   for (const auto& [label, changes] : benchmark.variants)
-    rivals.push_back({.label = label, .device = own, .changes = changes});
-  for (const Contender& rival : rivals) {
+    rivals.push_back({.label = label, .device = main_device, .changes = changes});
+  for (const BenchVariant& rival : rivals) {
     Scene varied = scene;
     for (const auto& [key, value] : rival.changes) varied.set(key, value);
-    if (benchmark.variants.empty() && (rival.portable || rival.device != own))
+    if (benchmark.variants.empty() && (rival.portable || rival.device != main_device))
       varied.set("kernels", rival.portable ? "portable" : "tuned");
     set_cpu(rival);
     try {
@@ -119,13 +122,13 @@ Json race_rivals(const DeviceInfo& own, const Scene& scene, const Benchmark& ben
       results.push_back({{"label", rival.label},
                          {"backend", name_of(rival.device.backend)},
                          {"rate", rate},
-                         {"ratio", own_rate / rate}});
+                         {"ratio", main_rate / rate}});
     } catch (const DeviceError& error) {
       note(formatted("{} was skipped: {}", rival.label, error.what()));
     } catch (const InputError& error) {
       note(formatted("{} was skipped: {}", rival.label, error.what()));
     }
-    set_cpu(usual);
+    set_cpu(defaults);
   }
   return results;
 }
@@ -140,14 +143,15 @@ std::string lines_of_rivals(const Json& result) {
   return lines;
 }
 
-/// Among all benchmarks it is skipped where it cannot run: a compute node may have no OpenGL.
+/// Unless `frame` was asked for by name, it is skipped where it cannot run: a compute node may have no
+/// OpenGL.
 void bench_frames(Device& device, const Options& options, Json& results) {
   const bool named = std::ranges::count(options.benchmarks, "frame") > 0;
   if (!named && !options.benchmarks.empty()) return;
   try {
     const auto [size, frames, time] = time_frames(device, options.assignments);
     const double rate = frames / time.count();
-    results.push_back(result_of("frame", device, described(size, options), time, rate, "frames/s"));
+    results.push_back(result_json("frame", device, size_label(size, options), time, rate, "frames/s"));
     if (!options.json) std::cout << line_of(results.back()) << '\n';
   } catch (const RunError& error) {
     if (named) throw;
@@ -158,17 +162,18 @@ void bench_frames(Device& device, const Options& options, Json& results) {
 }  // namespace
 
 void bench_command(const Options& options) {
-  const std::vector<Entry> entries = chosen(options.benchmarks);
+  const std::vector<BenchmarkEntry> entries = select_benchmarks(options.benchmarks);
   const std::shared_ptr<Device> device = open_chosen_device(options);
   defer_interrupts();
   const double bytes_per_second = measure_bytes_per_second(*device);
-  // A CPU has no special-function unit, and its formulas are interpreted: that ceiling would mean nothing.
-  const double specials_per_second =
+  // A CPU has no special-function unit, and it interprets formulas, so that ceiling would mean nothing.
+  const double special_functions_per_second =
       device->processor() == Processor::cpu ? 0 : measure_special_functions_per_second(*device);
   if (!options.json) {
-    std::cout << formatted(
-        "{}: copies {}B/s{}\n", device->name(), si_text(bytes_per_second),
-        specials_per_second > 0 ? formatted(", {} special functions/s", si_text(specials_per_second)) : "");
+    std::cout << formatted("{}: copies {}B/s{}\n", device->name(), si_text(bytes_per_second),
+                           special_functions_per_second > 0
+                               ? formatted(", {} special functions/s", si_text(special_functions_per_second))
+                               : "");
   }
   if (device->backend() == Backend::opencl && device->processor() == Processor::cpu)
     note("this OpenCL runs on the CPU, so its timings say nothing about OpenCL against CUDA");
@@ -189,19 +194,21 @@ void bench_command(const Options& options) {
     }
 
     const double rate = measured.rate;
-    const bool by_memory = benchmark->bytes > 0;
-    double ceiling = by_memory ? bytes_per_second / benchmark->bytes : 0;
-    if (benchmark->special_functions > 0) ceiling = specials_per_second / benchmark->special_functions;
-    results.push_back(result_of(benchmark->name, *device, described(job.size, options), measured.time, rate,
-                                (benchmark->unit.empty() ? type->work_unit : benchmark->unit) + "/s"));
+    const bool is_memory_bound = benchmark->bytes > 0;
+    double ceiling = is_memory_bound ? bytes_per_second / benchmark->bytes : 0;
+    if (benchmark->special_functions > 0)
+      ceiling = special_functions_per_second / benchmark->special_functions;
+    results.push_back(result_json(benchmark->name, *device, size_label(job.size, options), measured.time,
+                                  rate,
+                                  (benchmark->unit.empty() ? type->work_unit : benchmark->unit) + "/s"));
     if (ceiling > 0) results.back()["share_of_ceiling"] = rate / ceiling;
     results.back()["rivals"] =
-        options.no_rivals ? Json::array() : race_rivals(device->info(), scene, *benchmark, job, rate);
+        options.no_rivals ? Json::array() : time_rivals(device->info(), scene, *benchmark, job, rate);
     if (options.json) continue;
     std::cout << line_of(results.back());
     if (ceiling > 0)
       std::cout << formatted(", {:.0f}% of the {} ceiling", 100 * rate / ceiling,
-                             by_memory ? "memory" : "special-function");
+                             is_memory_bound ? "memory" : "special-function");
     std::cout << '\n' << lines_of_rivals(results.back()) << std::flush;
   }
   bench_frames(*device, options, results);

@@ -1,15 +1,15 @@
-#include "app/cli/bench_rivals.h"
-
+// Chooses the other kernels and back ends that `bench` times on the same hardware, for comparison.
+#include "app/cli/bench/bench.h"
 #include "compute/base/format.h"
 #include "compute/device/device_list.h"
 
 namespace warpglass {
 
-std::vector<Contender> rivals_of(const DeviceInfo& device, std::span<const Backend> tuned_for) {
+std::vector<BenchVariant> rivals_of(const DeviceInfo& device, std::span<const Backend> tuned_for) {
   const auto is_tuned = [&](const DeviceInfo& info) {
     return std::ranges::count(tuned_for, info.backend) > 0;
   };
-  std::vector<Contender> rivals;
+  std::vector<BenchVariant> rivals;
   if (device.backend == Backend::cpu) {
     if (is_tuned(device)) rivals.push_back({.label = "portable", .device = device, .portable = true});
     rivals.push_back({.label = "scalar", .device = device, .vectors = cpu::Vectors::none});

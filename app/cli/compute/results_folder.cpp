@@ -1,4 +1,6 @@
-#include "app/cli/results.h"
+// Results are written to a staging folder and then renamed into place. The checksums in summary.json tell a
+// later run which files it may replace.
+#include "app/cli/compute/results_folder.h"
 
 #include <zlib.h>
 
@@ -19,13 +21,15 @@ namespace {
 
 constexpr const char* summary_name = "summary.json";
 
-/// Of all but that checksum itself.
+/// The checksum of a summary, leaving out the entry that holds this checksum.
 std::string checksum_of_summary(Json summary) {
   summary["crc32"].erase(summary_name);
   return checksum_of_text(json_text(summary));
 }
 
-std::map<std::string, std::string> files_of_run(const std::filesystem::path& folder) {
+/// The files that an earlier run wrote in the folder, with their checksums. The summary is among them only if
+/// it has not been edited.
+std::map<std::string, std::string> files_listed_in_summary(const std::filesystem::path& folder) {
   std::map<std::string, std::string> files;
   try {
     if (!std::filesystem::is_regular_file(folder / summary_name)) return {};
@@ -38,19 +42,19 @@ std::map<std::string, std::string> files_of_run(const std::filesystem::path& fol
     if (sums.empty() || sums.value(summary_name, "") == checksum_of_summary(summary))
       files[summary_name] = "";
   } catch (const std::exception&) {
-    return {};  // It is someone else's.
+    return {};  // Some other program wrote this summary.json.
   }
   return files;
 }
 
-/// A folder for files that are not complete yet. It goes, with all that is left in it.
-struct Staging {
-  explicit Staging(const std::filesystem::path& beside) : path(draft_name(beside)) {
+/// A folder for files that are not complete yet. The destructor removes it, with all that is left in it.
+struct StagingFolder {
+  explicit StagingFolder(const std::filesystem::path& beside) : path(draft_name(beside)) {
     std::filesystem::create_directories(path);
   }
-  Staging(const Staging&) = delete;
-  Staging& operator=(const Staging&) = delete;
-  ~Staging() {
+  StagingFolder(const StagingFolder&) = delete;
+  StagingFolder& operator=(const StagingFolder&) = delete;
+  ~StagingFolder() {
     std::error_code ignored;
     std::filesystem::remove_all(path, ignored);
   }
@@ -71,9 +75,9 @@ Value value_of(const Json& json) {
 SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, const SimulationType& type,
                       std::span<const std::string> fields) {
   SavedRun run{.kernel_seconds = summary.at("kernel_seconds").get<double>()};
-  for (const auto& [name, meaning] : summary.at("scalars").items()) {
+  for (const auto& [name, description] : summary.at("scalars").items()) {
     run.snapshot.scalars.push_back(
-        {{name, meaning.value("label", ""), meaning.value("unit", "")}, value_of(summary.at(name))});
+        {{name, description.value("label", ""), description.value("unit", "")}, value_of(summary.at(name))});
   }
   for (const std::string& name : fields) {
     if (!summary.at("fields").contains(name)) continue;
@@ -100,7 +104,7 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
 
 constexpr auto present = std::views::filter([](const Field& field) { return field.legend.absence.empty(); });
 
-/// Gives their names.
+/// Writes the fields, tables and exports, and returns the names of the files.
 std::vector<std::string> write_outputs(const std::filesystem::path& folder, const Scene& scene,
                                        const Snapshot& snapshot) {
   std::vector<std::string> files;
@@ -126,29 +130,29 @@ std::vector<std::string> write_outputs(const std::filesystem::path& folder, cons
   return files;
 }
 
-Json summary_of(const Scene& scene, const Device& device, const Outcome& outcome,
+Json summary_of(const Scene& scene, const Device& device, const BatchResult& outcome,
                 const std::vector<std::string>& files) {
   const Snapshot& snapshot = outcome.snapshot;
   Json summary{{"backend", name_of(device.backend())}, {"device", device.name()}};
-  Json meanings = Json::object();
+  Json descriptions = Json::object();
   for (const auto& [quantity, value] : all_scalars(snapshot)) {
     summary[quantity.name] = json_of(value);
-    meanings[quantity.name] = {{"label", quantity.label}, {"unit", quantity.unit}};
+    descriptions[quantity.name] = {{"label", quantity.label}, {"unit", quantity.unit}};
   }
   summary["kernel_seconds"] = outcome.meter.time().count();
   summary["notes"] = snapshot.notes;
   for (const InputReport& input : snapshot.inputs) summary["inputs"][input.key] = input.text;
   summary["files"] = files;
-  summary["scalars"] = meanings;
+  summary["scalars"] = descriptions;
   for (const Field& field : snapshot.fields | present) {
     summary["fields"][field.info->quantity.name] = {{"cells", {field.size.x, field.size.y}},
                                                     {"x", json_of(field.extent.x)},
                                                     {"y", json_of(field.extent.y)},
                                                     {"range", json_of(field.range)},
                                                     {"height_range", json_of(field.steady_range)}};
-    if (const auto& [across, up, deep] = field.legend.axes; !across.empty())
+    if (const auto& [x_name, y_name, z_name] = field.legend.axes; !x_name.empty())
       summary["fields"][field.info->quantity.name]["axes"] =
-          deep.empty() ? Json::array({across, up}) : Json(field.legend.axes);
+          z_name.empty() ? Json::array({x_name, y_name}) : Json(field.legend.axes);
     if (field.legend.is_square) summary["fields"][field.info->quantity.name]["square"] = true;
     if (field.legend.is_whole) summary["fields"][field.info->quantity.name]["whole_numbers"] = true;
     if (!field.is_volume()) continue;
@@ -163,10 +167,10 @@ Json summary_of(const Scene& scene, const Device& device, const Outcome& outcome
 
 std::string checksum_of(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
-  std::vector<char> block(1 << 20);
+  std::vector<char> chunk(1 << 20);
   uLong sum = 0;
-  while (file.read(block.data(), std::ssize(block)).gcount() > 0)
-    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(block.data()), file.gcount());
+  while (file.read(chunk.data(), std::ssize(chunk)).gcount() > 0)
+    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(chunk.data()), file.gcount());
   return formatted("{:08x}", sum);
 }
 
@@ -178,7 +182,7 @@ ResultsFolder::ResultsFolder(std::filesystem::path path, OutputGuard guard)
     : path_(std::move(path)),
       guard_(std::move(guard)),
       lock_(path_ / summary_name),
-      earlier_(files_of_run(path_)) {}
+      earlier_files_(files_listed_in_summary(path_)) {}
 
 bool ResultsFolder::has_files() const {
   std::error_code ignored;
@@ -187,10 +191,10 @@ bool ResultsFolder::has_files() const {
 }
 
 bool ResultsFolder::is_own(const std::filesystem::path& file) const {
-  const auto listed = earlier_.find(file.filename());
-  if (listed == earlier_.end()) return false;
+  const auto listed = earlier_files_.find(file.filename());
+  if (listed == earlier_files_.end()) return false;
   if (!listed->second.empty()) return checksum_of(file) == listed->second;
-  // With no checksum, it must have been written, or copied, at about the same time as the summary.
+  // With no checksum, the file must have been written or copied at about the same time as the summary.
   std::error_code ignored;
   const Seconds later = std::filesystem::last_write_time(file, ignored) -
                         std::filesystem::last_write_time(path_ / summary_name, ignored);
@@ -214,9 +218,9 @@ void ResultsFolder::check_likely_files(const Scene& scene, const Snapshot& start
     guard_.check(path_ / name, std::bind_front(&ResultsFolder::is_own, this));
 }
 
-void ResultsFolder::write(const Scene& scene, const Device& device, const Outcome& outcome) const {
+void ResultsFolder::write(const Scene& scene, const Device& device, const BatchResult& outcome) const {
   const OutputGuard::IsOwn owns = std::bind_front(&ResultsFolder::is_own, this);
-  const Staging staging(path_ / summary_name);
+  const StagingFolder staging(path_ / summary_name);
   std::vector<std::string> files;
   try {
     files = write_outputs(staging.path, scene, outcome.snapshot);
@@ -225,7 +229,7 @@ void ResultsFolder::write(const Scene& scene, const Device& device, const Outcom
     summary["crc32"][summary_name] = checksum_of_summary(summary);
     write_file(staging.path / files.emplace_back(summary_name), {json_text(summary)});
   } catch (const RunError& error) {
-    // The staging folder will be gone by the time that this is read.
+    // The staging folder will be gone when the user reads the message, so it is cut from the path.
     std::string cause = error.what();
     const std::string inner = staging.path.filename().string() + "/";
     throw RunError(cause.find(inner) == std::string::npos ? cause
@@ -233,13 +237,13 @@ void ResultsFolder::write(const Scene& scene, const Device& device, const Outcom
   }
   for (const std::string& name : files) guard_.check(path_ / name, owns);
 
-  // What the earlier run wrote and this one did not would be taken for this one's.
-  for (const auto& [name, checksum] : earlier_) {
+  // Files that only the earlier run wrote are removed, or they would be mistaken for this run's.
+  for (const auto& [name, checksum] : earlier_files_) {
     if (std::ranges::count(files, name) == 0 && guard_.may_remove(path_ / name, owns))
       std::filesystem::remove(path_ / name);
   }
   for (const std::string& name : files) {
-    // A link may lead to another disk, to which nothing can be renamed.
+    // A link may lead to another disk, and a rename cannot cross disks.
     if (std::filesystem::is_symlink(path_ / name) || std::filesystem::is_other(path_ / name)) {
       write_file(path_ / name,
                  {first_bytes(staging.path / name, std::filesystem::file_size(staging.path / name))});

@@ -1,8 +1,9 @@
+// Renders a lecture, as a PNG for each step or as one video of all the steps.
 #include <iostream>
 
 #include "app/cli/batch.h"
 #include "app/cli/progress_bar.h"
-#include "app/cli/render.h"
+#include "app/cli/render/render.h"
 #include "app/engine/session/lecture_playback.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
@@ -14,14 +15,14 @@
 namespace warpglass {
 namespace {
 
-const AppState& moment_of(LecturePlayback& playback, std::size_t step, double seconds) {
+const AppState& seek_lecture(LecturePlayback& playback, std::size_t step, double seconds) {
   do {
     if (interrupted()) throw Interrupted();
   } while (!playback.seek(step, seconds));
   return playback.app_state();
 }
 
-/// Those that --step leaves.
+/// The half-open range of steps to render: the one that --step names, or else all of them.
 std::pair<std::size_t, std::size_t> steps_of(const Lecture& lecture, const Options& options) {
   const std::size_t first = first_step(lecture, options);
   return {first, options.step ? first + 1 : lecture.steps.size()};
@@ -31,16 +32,16 @@ std::pair<std::size_t, std::size_t> steps_of(const Lecture& lecture, const Optio
 
 void render_slides(const std::shared_ptr<const Lecture>& lecture, Size size, const Options& options) {
   const auto [first, end] = steps_of(*lecture, options);
-  const std::filesystem::path named = options.out;
+  const std::filesystem::path output = options.out;
   const auto file_of = [&](std::size_t step) {
-    return options.step ? named
-                        : named.parent_path() / formatted("{}-{:0{}}{}", named.stem().string(), step + 1,
-                                                          lecture->steps.size() > 99 ? 4 : 2,
-                                                          named.extension().string());
+    return options.step ? output
+                        : output.parent_path() / formatted("{}-{:0{}}{}", output.stem().string(), step + 1,
+                                                           lecture->steps.size() > 99 ? 4 : 2,
+                                                           output.extension().string());
   };
   const OutputGuard guard = guard_for(input_files(*lecture), options);
   for (std::size_t index = first; index < end; ++index) guard.check(file_of(index), is_own_picture);
-  const OutputLock lock(named);
+  const OutputLock lock(output);
   LecturePlayback playback(open_chosen_device(options), lecture);
   const HeadlessContext context;
   Composer composer(display_path_of(options), Quality::best);
@@ -48,10 +49,10 @@ void render_slides(const std::shared_ptr<const Lecture>& lecture, Size size, con
   defer_interrupts();
   for (std::size_t index = first; index < end; ++index) {
     const LectureStep& step = lecture->steps[index];
-    // The frame before, so that a timeline of the machine shows an ordinary one.
-    composer.settle(moment_of(playback, index, std::max(step.seconds - 1.0 / 30, 0.0)), canvas, false);
-    const Image image = composer.still(moment_of(playback, index, step.seconds), canvas, false);
-    write_png(file_of(index), image, carried_scene(step.scene, named));
+    // The previous frame is drawn first, so that the profiler's timeline shows an ordinary frame.
+    composer.settle(seek_lecture(playback, index, std::max(step.seconds - 1.0 / 30, 0.0)), canvas, false);
+    const Image image = composer.still(seek_lecture(playback, index, step.seconds), canvas, false);
+    write_png(file_of(index), image, carried_scene(step.scene, output));
     std::cout << (options.json ? json_line({{"file", file_of(index).string()}})
                                : file_of(index).string() + '\n')
               << std::flush;
@@ -65,18 +66,20 @@ void render_lecture_video(const std::shared_ptr<const Lecture>& lecture, Scene s
   fit_to_format(settings, format);
   const auto [first, end] = steps_of(*lecture, options);
   const double fps = settings.render_settings().fps;
-  std::vector<std::int64_t> starts{0};
+  std::vector<std::int64_t> first_frames{0};
   for (std::size_t step = first; step < end; ++step)
-    starts.push_back(starts.back() + std::max(std::lround(lecture->steps[step].seconds * fps), 1L));
+    first_frames.push_back(first_frames.back() +
+                           std::max(std::lround(lecture->steps[step].seconds * fps), 1L));
 
   defer_interrupts();
   LecturePlayback playback(open_chosen_device(options), lecture);
-  const auto moment = [&, first = first](std::int64_t frame) -> const AppState& {
-    const auto start = std::prev(std::ranges::upper_bound(starts, frame));
-    return moment_of(playback, first + (start - starts.begin()), static_cast<double>(frame - *start) / fps);
+  const auto state_at = [&, first = first](std::int64_t frame) -> const AppState& {
+    const auto start = std::prev(std::ranges::upper_bound(first_frames, frame));
+    return seek_lecture(playback, first + (start - first_frames.begin()),
+                        static_cast<double>(frame - *start) / fps);
   };
-  render_frames({settings, starts.back(), input_files(*lecture),
-                 [&] { return carried_lecture(*lecture, options.out); }, moment},
+  render_frames({settings, first_frames.back(), input_files(*lecture),
+                 [&] { return carried_lecture(*lecture, options.out); }, state_at},
                 options);
 }
 

@@ -1,9 +1,11 @@
+// Renders a video offline. Frames are computed and drawn on this thread, while an Encoder writes the earlier
+// ones on its own.
 #include <iostream>
 #include <set>
 
 #include "app/cli/batch.h"
 #include "app/cli/progress_bar.h"
-#include "app/cli/render.h"
+#include "app/cli/render/render.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
 #include "app/scene/scene_file.h"
@@ -19,23 +21,24 @@
 namespace warpglass {
 namespace {
 
-/// The frames go under `growing` until they are complete.
-std::unique_ptr<FrameSink> open_sink(const Footage& footage, const std::filesystem::path& file,
-                                     const std::filesystem::path& growing, const OutputGuard& guard) {
-  const RenderSettings settings = footage.scene.render_settings();
+/// Opens the output. The frames are written under `partial_path` until they are complete.
+std::unique_ptr<FrameSink> open_sink(const FrameSource& source, const std::filesystem::path& file,
+                                     const std::filesystem::path& partial_path, const OutputGuard& guard) {
+  const RenderSettings settings = source.scene.render_settings();
   if (const auto format = video_format_of(file))
-    return std::make_unique<VideoFile>(file, growing, VideoSettings{*format, settings.size, settings.fps},
-                                       footage.carried());
-  const auto scene_of = [still = shareable(footage.scene.with_stated_sizes(), OutputPlace::of_file(file)),
+    return std::make_unique<VideoFile>(
+        file, partial_path, VideoSettings{*format, settings.size, settings.fps}, source.embedded_text());
+  const auto scene_of = [still = shareable(source.scene.with_stated_sizes(), OutputPlace::of_file(file)),
                          fps = settings.fps](std::int64_t frame) mutable {
     still.set("render.at", static_cast<double>(frame) / fps);
     return scene_text(still);
   };
-  return std::make_unique<PngSequence>(file, growing, scene_of, guard);
+  return std::make_unique<PngSequence>(file, partial_path, scene_of, guard);
 }
 
-/// `file`, unless an older output has that name. Then NAME.unfinished.EXT, or the like.
-std::filesystem::path name_while_growing(const std::filesystem::path& file, std::int64_t frames) {
+/// The name of the output while it is incomplete. That is `file`, unless an older output has that name; then
+/// it is NAME.unfinished.EXT, NAME.unfinished2.EXT, and so on.
+std::filesystem::path partial_path_for(const std::filesystem::path& file, std::int64_t frames) {
   const auto is_taken = [&](const std::filesystem::path& name) {
     std::error_code ignored;
     if (video_format_of(file))
@@ -56,22 +59,23 @@ std::filesystem::path name_while_growing(const std::filesystem::path& file, std:
   return name;
 }
 
-/// The output is opened only when the first frame is ready, so that a scene that cannot run leaves no trace.
+/// Draws the frames and passes them to an Encoder. The output is opened only when the first frame is ready,
+/// so that a scene that cannot run leaves no file.
 class VideoRender {
  public:
-  VideoRender(const Footage& footage, const Options& options,
-              std::function<std::unique_ptr<FrameSink>()> open)
-      : footage_(&footage),
+  VideoRender(const FrameSource& source, const Options& options,
+              std::function<std::unique_ptr<FrameSink>()> make_sink)
+      : source_(&source),
         options_(&options),
-        open_(std::move(open)),
-        settings_(footage.scene.render_settings()),
-        film_(display_path_of(options), settings_.size, settings_.panels,
-              [this](Image frame) { return take(std::move(frame)); }) {}
+        make_sink_(std::move(make_sink)),
+        settings_(source.scene.render_settings()),
+        renderer_(display_path_of(options), settings_.size, settings_.panels,
+                  [this](Image frame) { return enqueue(std::move(frame)); }) {}
 
-  /// Of those in the output.
-  [[nodiscard]] std::int64_t frames() const { return taken_; }
+  /// The number of frames that have gone to the output.
+  [[nodiscard]] std::int64_t frames() const { return frames_queued_; }
 
-  /// After an interrupt or a failure, the output keeps the frames until then.
+  /// After an interrupt or a failure, the output keeps the frames that were made until then.
   void run() {
     try {
       draw_frames();
@@ -82,24 +86,24 @@ class VideoRender {
       if (encoder_) encoder_->wait();
       throw;
     }
-    film_.flush();
-    encoder_->close(taken_ == footage_->frames ? footage_->carried : nullptr);
+    renderer_.flush();
+    encoder_->close(frames_queued_ == source_->frames ? source_->embedded_text : nullptr);
     encoder_->wait();
   }
 
  private:
   void draw_frames() {
-    const std::int64_t frames = footage_->frames;
+    const std::int64_t frames = source_->frames;
     ProgressBar bar(options_->out);
     std::set<std::string> notes;
     for (std::int64_t frame = 0; frame < frames && !(encoder_ && encoder_->has_ended()); ++frame) {
-      const AppState& app_state = footage_->moment(frame);
+      const AppState& app_state = source_->state_at(frame);
       for (const std::string& text : app_state.snapshot->notes) {
         if (notes.insert(text).second) note(text);
       }
-      if (frame == 0) tell_inputs(*app_state.snapshot);
-      film_.draw(app_state);
-      if (frame == 0) note_interop(film_.composer());
+      if (frame == 0) print_inputs(*app_state.snapshot);
+      renderer_.draw(app_state);
+      if (frame == 0) note_interop(renderer_.composer());
       const double fraction = static_cast<double>(frame + 1) / static_cast<double>(frames);
       if (!options_->json) {
         bar.show(fraction);
@@ -112,22 +116,23 @@ class VideoRender {
     }
   }
 
-  Image take(Image frame) {
-    if (!encoder_) encoder_ = std::make_unique<Encoder>(open_());
+  /// Queues a frame, and returns an old one whose memory can be used again.
+  Image enqueue(Image frame) {
+    if (!encoder_) encoder_ = std::make_unique<Encoder>(make_sink_());
     encoder_->wait_for_room();
     encoder_->push(std::move(frame));
-    ++taken_;
+    ++frames_queued_;
     return encoder_->spent_frame();
   }
 
-  const Footage* footage_;
+  const FrameSource* source_;
   const Options* options_;
-  std::function<std::unique_ptr<FrameSink>()> open_;
+  std::function<std::unique_ptr<FrameSink>()> make_sink_;
   RenderSettings settings_;
   HeadlessContext context_;
-  OffscreenRenderer film_;
+  OffscreenRenderer renderer_;
   std::unique_ptr<Encoder> encoder_;
-  std::int64_t taken_ = 0;
+  std::int64_t frames_queued_ = 0;
 };
 
 /// A `position` track sets the run's pace, so a longer video does not slow the run down.
@@ -153,10 +158,10 @@ void fit_to_format(Scene& scene, std::optional<VideoFormat> format) {
   if (format == VideoFormat::gif && settings.fps > 50)
     note("browsers slow down a GIF of over 50 frames a second");
   const auto [width, height] = settings.size;
-  if (format && std::max(width, height) > VideoSettings::longest_side) {
+  if (format && std::max(width, height) > VideoSettings::max_side) {
     throw InputError(
         formatted("--size: a video's sides are at most {}, but it is {}x{}; PNG frames can be larger",
-                  VideoSettings::longest_side, width, height));
+                  VideoSettings::max_side, width, height));
   }
   const Size size = format && format != VideoFormat::gif ? even_size(settings.size) : settings.size;
   if (size != settings.size)
@@ -174,23 +179,23 @@ void render_video(Scene scene, const Options& options) {
   if (options.seconds) note_standstill(*scene.timeline, video_seconds(scene));
   defer_interrupts();
   const std::shared_ptr<Device> device = open_chosen_device(options);
-  // With no meter: timings in the status line would make each render differ.
+  // The kernel meter is left empty, since timings in the status line would make each render differ.
   AppState app_state{.scene = scene, .original = scene, .device = device->info()};
   Playback playback(device, Schedule(scene));
-  const auto moment = [&, fps = scene.render_settings().fps](std::int64_t frame) -> const AppState& {
-    show_moment(app_state, playback, static_cast<double>(frame) / fps);
+  const auto state_at = [&, fps = scene.render_settings().fps](std::int64_t frame) -> const AppState& {
+    seek_scene(app_state, playback, static_cast<double>(frame) / fps);
     return app_state;
   };
   render_frames(
-      {scene, frame_count(scene), input_files(scene), [&] { return carried_scene(scene, file); }, moment},
+      {scene, frame_count(scene), input_files(scene), [&] { return carried_scene(scene, file); }, state_at},
       options);
 }
 
-void render_frames(const Footage& footage, const Options& options) {
+void render_frames(const FrameSource& source, const Options& options) {
   const std::filesystem::path file = options.out;
   const std::optional<VideoFormat> format = video_format_of(file);
-  const OutputGuard guard = guard_for(footage.inputs, options);
-  const std::int64_t frames = footage.frames;
+  const OutputGuard guard = guard_for(source.inputs, options);
+  const std::int64_t frames = source.frames;
   const auto name_of = [&](const std::filesystem::path& output, std::int64_t frame) {
     return format ? output : PngSequence::name_of(output, frame);
   };
@@ -198,25 +203,25 @@ void render_frames(const Footage& footage, const Options& options) {
   for (std::int64_t frame = 0; frame < (format ? 1 : frames); ++frame)
     guard.check(name_of(file, frame), is_own_picture);
   const OutputLock lock(file);
-  const std::filesystem::path growing = name_while_growing(file, frames);
+  const std::filesystem::path partial_path = partial_path_for(file, frames);
 
-  VideoRender render(footage, options, [&] { return open_sink(footage, file, growing, guard); });
-  const auto tell_what_is_kept = [&] {
-    if (render.frames() == 0 || !std::filesystem::exists(name_of(growing, 0))) return;
+  VideoRender render(source, options, [&] { return open_sink(source, file, partial_path, guard); });
+  const auto report_kept_frames = [&] {
+    if (render.frames() == 0 || !std::filesystem::exists(name_of(partial_path, 0))) return;
     std::cerr << formatted("warpglass: the first {} of {} frames are in {}{}{}\n", render.frames(), frames,
-                           name_of(growing, 0).string(), format ? "" : " and on",
-                           growing == file ? "" : ", and the older output is as it was");
+                           name_of(partial_path, 0).string(), format ? "" : " and on",
+                           partial_path == file ? "" : ", and the older output is as it was");
   };
   try {
     render.run();
   } catch (const VideoFile::Failure&) {
-    throw;  // It says itself what still plays.
+    throw;  // Its message already says what still plays.
   } catch (const std::runtime_error&) {
-    tell_what_is_kept();
+    report_kept_frames();
     throw;
   }
   if (render.frames() < frames) {
-    tell_what_is_kept();
+    report_kept_frames();
     throw Interrupted();
   }
   const std::string first = name_of(file, 0);

@@ -1,8 +1,8 @@
-#include "app/cli/bench_lessons.h"
-
+// `bench lessons`: times every case of every lesson, and prints each beside what the lesson's model predicts.
 #include <iostream>
 
 #include "app/cli/batch.h"
+#include "app/cli/bench/bench.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/lessons/lessons.h"
@@ -10,7 +10,7 @@
 
 namespace warpglass {
 
-void bench_lessons(Device& device, bool prints, Json& results) {
+void bench_lessons(Device& device, bool print_table, Json& results) {
   using namespace lessons;
   if (device.backend() == Backend::cpu)
     throw InputError("the lessons' kernels need CUDA or OpenCL. On the CPU, lessons show recorded timings");
@@ -39,7 +39,7 @@ void bench_lessons(Device& device, bool prints, Json& results) {
       if (std::isfinite(reading.finding)) entry["finding"] = reading.finding;
       if (!exercise.model && i == 0)
         entry.update({{"multiprocessors", device.sm_count()}, {"architecture", architecture_of(device)}});
-      if (!prints) continue;
+      if (!print_table) continue;
       const bool by_finding = exercise.axis == Exercise::Axis::finding;
       const auto text_of = [&](double value) {
         return by_finding ? exercise.finding_text(value) : duration_text(value);

@@ -1,4 +1,6 @@
-#include "app/cli/sweep_folder.h"
+// The manifest, sweep.json, identifies a sweep, so that it can be resumed and is never mixed with another.
+// Manifests of the first release are still recognised.
+#include "app/cli/compute/sweep_folder.h"
 
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
@@ -13,12 +15,12 @@ namespace warpglass {
 namespace {
 
 constexpr const char* manifest_name = "sweep.json";
-/// It tells whether the table has been edited.
+/// The checksum in this file tells whether results.csv has been edited.
 constexpr const char* checksum_name = ".results.crc32";
 
-/// All that decides the results, and nothing else. A parameter at its default is left out, so that a later
-/// version with more of them still knows its own sweeps; but not one whose default has ever changed. Input
-/// files count by their bytes, wherever they lie.
+/// The manifest holds all that decides the results, and nothing else. A parameter at its default is left out,
+/// so that a later version with more parameters still recognises the sweep. The exception is one whose
+/// default has ever changed. Input files are identified by their bytes, wherever they lie.
 Json manifest_of(const Scene& scene, const SweepPlan& plan) {
   const auto by_content = [&](const std::string& key, const Value& value) {
     if (!scene.declaration(key).names_file(value)) return json_of(value);
@@ -42,8 +44,8 @@ Json manifest_of(const Scene& scene, const SweepPlan& plan) {
   return manifest;
 }
 
-/// The first release left out every default of its time. The scene of such a sweep either states that value
-/// or leaves it to the default, so the manifest stands for both.
+/// Fills in the parameters that the first release left out of a manifest because they were its defaults. The
+/// scene of such a sweep either states that value or leaves it to today's default, so both are accepted.
 Json with_former_defaults(Json found, const Json& wanted, const SimulationType& type) {
   if (!found.is_object() || !found.value("set", Json()).is_object()) return found;
   for (const Parameter& parameter : type.parameters) {
@@ -57,7 +59,7 @@ Json with_former_defaults(Json found, const Json& wanted, const SimulationType& 
   return found;
 }
 
-/// Nor did that release hash an input's side files.
+/// Cuts the hashes of side files from a manifest, because the first release did not hash those.
 Json without_side_files(Json manifest) {
   for (Json& part : manifest) {
     if (part.is_structured()) part = without_side_files(part);
@@ -85,7 +87,7 @@ SweepFolder::SweepFolder(std::filesystem::path path, const Scene& scene, const S
 }
 
 std::vector<std::size_t> SweepFolder::missing_runs() const {
-  // One listing, and not a look for each of a million runs.
+  // One directory listing is much faster than a look-up for each of a million runs.
   std::vector<bool> is_begun(plan_->runs());
   std::error_code absent;
   for (const auto& entry : std::filesystem::directory_iterator(path_, absent)) {
@@ -101,7 +103,7 @@ std::vector<std::size_t> SweepFolder::missing_runs() const {
   return runs;
 }
 
-void SweepFolder::check() {
+void SweepFolder::check_manifest() {
   Json wanted = Json::parse(manifest_);
   Json found = Json::parse(read_text(path_ / manifest_name), nullptr, false);
   if (found.is_object() && !found.contains("results_version")) {
@@ -132,10 +134,11 @@ void SweepFolder::check() {
 
 void SweepFolder::claim() {
   for (const std::filesystem::path& input : input_files(*scene_)) {
-    if (input != scene_->name) stamps_[input] = file_stamp(input);
+    if (input != scene_->name) input_stamps_[input] = file_stamp(input);
   }
   manifest_ = json_text(manifest_of(*scene_, *plan_));
-  // In this order: another process may be starting too, and it writes its manifest before any result.
+  // The order of these two matters. Another process may be starting too, and it writes its manifest before
+  // any result.
   const bool has_results =
       std::filesystem::exists(path_ / "results.csv") || std::filesystem::exists(path_of(0) / "summary.json");
   const bool is_new = !std::filesystem::exists(path_ / manifest_name);
@@ -144,7 +147,7 @@ void SweepFolder::claim() {
         formatted("--out: {} holds results with no {} to say what they are; choose another folder",
                   path_.string(), manifest_name));
   }
-  if (!is_new) check();
+  if (!is_new) check_manifest();
   is_from_other_release_ =
       is_from_other_release_ || (std::filesystem::exists(path_ / "results.csv") &&
                                  !std::filesystem::exists(path_ / checksum_name) && missing_runs().empty());
@@ -156,21 +159,22 @@ void SweepFolder::claim() {
   guard_.check(path_ / "sheet.png", is_own_picture);
   if (!is_new) return;
   std::filesystem::create_directories(path_);
-  // A link fails where the name is taken, so of two sweeps that start together only one gets the folder.
+  // Making a hard link fails if the name is taken, so of two sweeps that start together only one gets the
+  // folder.
   const std::filesystem::path draft = draft_name(path_ / manifest_name);
   write_file(draft, {manifest_});
   std::error_code error;
   std::filesystem::create_hard_link(draft, path_ / manifest_name, error);
   if (error && error != std::errc::file_exists) replace_with_draft(path_ / manifest_name, draft);
   std::filesystem::remove(draft, error);
-  check();
+  check_manifest();
 }
 
 void SweepFolder::require_same_inputs() const {
-  const auto changed =
-      std::ranges::find_if(stamps_, [](const auto& each) { return file_stamp(each.first) != each.second; });
+  const auto changed = std::ranges::find_if(
+      input_stamps_, [](const auto& each) { return file_stamp(each.first) != each.second; });
   // A file that was only touched still has its hash.
-  if (changed == stamps_.end() || json_text(manifest_of(*scene_, *plan_)) == manifest_) return;
+  if (changed == input_stamps_.end() || json_text(manifest_of(*scene_, *plan_)) == manifest_) return;
   throw RunError(
       formatted("the input {} changed while the sweep ran, so it stopped. Put that back to carry on, or "
                 "choose another folder",
@@ -192,10 +196,10 @@ std::string SweepFolder::failure_of(std::size_t run) const {
 }
 
 void SweepFolder::mark_failed(std::size_t run, std::string cause) const {
-  for (const auto& [input, stamp] : stamps_) {
-    const std::string whole = std::filesystem::absolute(input);
-    for (std::size_t at = 0; (at = cause.find(whole, at)) != std::string::npos;)
-      cause.replace(at, whole.size(), input.filename().string());
+  for (const auto& [input, stamp] : input_stamps_) {
+    const std::string full_path = std::filesystem::absolute(input);
+    for (std::size_t at = 0; (at = cause.find(full_path, at)) != std::string::npos;)
+      cause.replace(at, full_path.size(), input.filename().string());
   }
   write_file(path_of(run) / "failure.txt", {cause, "\n"});
 }
@@ -212,14 +216,14 @@ std::size_t SweepFolder::write_table() const {
   }
   Value::List row;
   for (const SweepPlan::Axis& axis : plan_->axes()) row.emplace_back(axis.key);
-  const Value::List last{"status", "error", "folder", "kernel_seconds"};
-  // No two columns may have one name.
+  const Value::List last_columns{"status", "error", "folder", "kernel_seconds"};
+  // No two columns may have the same name.
   for (const Value& name : scalars)
-    row.push_back(std::ranges::count(row, name) + std::ranges::count(last, name) > 0
+    row.push_back(std::ranges::count(row, name) + std::ranges::count(last_columns, name) > 0
                       ? Value("result_" + name.text())
                       : name);
-  row.insert(row.end(), last.begin(), last.end());
-  const OutputPlace place = OutputPlace::in_results(path_, path_);
+  row.insert(row.end(), last_columns.begin(), last_columns.end());
+  const OutputPlace location = OutputPlace::in_results(path_, path_);
   std::string text = csv_row(row);
   std::size_t failed = 0;
   for (std::size_t run = 0; run < plan_->runs(); ++run) {
@@ -227,9 +231,10 @@ std::size_t SweepFolder::write_table() const {
     row.clear();
     for (const SweepPlan::Axis& axis : plan_->axes()) {
       const Value value = plan_->values_of(run).at(axis.key);
-      const bool is_far = axis.parameter.names_file(value) &&
-                          (value.text().starts_with('/') || value.text().find("../") != std::string::npos);
-      row.push_back(is_far ? Value(place.name_of(value.text())) : value);
+      const bool is_outside =
+          axis.parameter.names_file(value) &&
+          (value.text().starts_with('/') || value.text().find("../") != std::string::npos);
+      row.push_back(is_outside ? Value(location.name_of(value.text())) : value);
     }
     for (const Value& name : scalars) {
       const Value* value = saved ? saved->snapshot.scalar(name.text()) : nullptr;
@@ -242,7 +247,8 @@ std::size_t SweepFolder::write_table() const {
     text += csv_row(row);
     failed += saved ? 0 : 1;
   }
-  // The checksum comes first, and both are kept, so that a kill in between leaves a table that is known.
+  // The checksums of both the old table and the new are written first. So whichever table a kill leaves is
+  // still recognised as unedited.
   write_file(path_ / checksum_name, {checksum_of(path_ / "results.csv"), " ", checksum_of_text(text)});
   write_file(path_ / "results.csv", {text});
   return failed;

@@ -1,4 +1,6 @@
-#include "app/cli/render.h"
+// `warpglass render`: decides from the flags and the file name whether to make a still, a video or a
+// lecture's slides, and draws the stills.
+#include "app/cli/render/render.h"
 
 #include <iostream>
 
@@ -16,8 +18,8 @@
 namespace warpglass {
 namespace {
 
-/// The flags go into the scene, so that the output carries all that is needed to make it again.
-void take_flags(Scene& scene, const Options& options, bool plain_still) {
+/// Copies the flags into the scene, so that the output carries all that is needed to make it again.
+void apply_render_flags(Scene& scene, const Options& options, bool plain_still) {
   if (options.until) {
     goal_from(options, scene);
     scene.render.erase("at");
@@ -42,7 +44,7 @@ void render_lecture(Lecture lecture, const Options& options, bool is_png) {
   if (options.until || options.at_seconds || options.panels || (is_png && options.fps))
     throw InputError("a lecture takes --size, --step, --seconds for each step, and in a video --fps");
   Scene settings(*lecture.steps.front().scene.type);
-  take_flags(settings, options, false);
+  apply_render_flags(settings, options, false);
   for (LectureStep& step : lecture.steps) step.seconds = options.seconds.value_or(step.seconds);
   const auto shared = std::make_shared<const Lecture>(std::move(lecture));
   is_png ? render_slides(shared, settings.render_settings().size, options)
@@ -60,7 +62,7 @@ void note_interop(const Composer& composer) {
     note(composer.interop_failure() + ". Fields go through the host instead");
 }
 
-void show_moment(AppState& app_state, Playback& playback, double seconds) {
+void seek_scene(AppState& app_state, Playback& playback, double seconds) {
   app_state.scene = scene_at(app_state.stated, seconds);
   app_state.playhead = seconds;
   app_state.playing = true;
@@ -78,7 +80,7 @@ void render_still(const Scene& scene, const Options& options) {
   const std::shared_ptr<Device> device = open_chosen_device(options);
   const RenderSettings settings = scene.render_settings();
 
-  // Before the run, so that a missing OpenGL does not cost one.
+  // OpenGL starts before the run, so that no work is wasted if it is missing.
   const HeadlessContext context;
   Composer composer(display_path_of(options), Quality::best);
   Canvas canvas(settings.size, 1);
@@ -87,8 +89,8 @@ void render_still(const Scene& scene, const Options& options) {
   if (scene.render.contains("at")) {
     defer_interrupts();
     Playback playback(device, Schedule(scene));
-    show_moment(app_state, playback, settings.at_seconds);
-    tell_inputs(*app_state.snapshot);
+    seek_scene(app_state, playback, settings.at_seconds);
+    print_inputs(*app_state.snapshot);
   } else {
     const Options limit{.until = scene.render.contains("time") ? std::optional(settings.still_time)
                                                                : std::nullopt};
@@ -113,14 +115,14 @@ void render_command(const Options& options) {
     return render_lecture(*lecture, options, is_png);
   Scene scene = open_scene(options);
   if (options.at_seconds && !is_png) throw InputError("--at picks one frame, so the name must end in .png");
-  // What suited a video would make a vast GIF.
+  // When a GIF is made from a video, the video's size and frame rate are dropped. They would make a vast GIF.
   for (const std::string key : {"size", "fps"}) {
     if (video_format_of(file) == VideoFormat::gif && video_format_of(scene.name) &&
         scene.origins["render." + key] != "--set")
       scene.render.erase(key);
   }
   const bool still = is_png && (options.at_seconds || (!options.seconds && !options.fps));
-  take_flags(scene, options, still && !options.at_seconds);
+  apply_render_flags(scene, options, still && !options.at_seconds);
   if (still) return render_still(scene, options);
   if (options.until && scene.timeline->tracks.contains(position_track))
     note("this timeline sets the run's pace, so --until can only stop it early");

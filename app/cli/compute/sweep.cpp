@@ -1,8 +1,10 @@
+// `warpglass sweep`: checks that the results will fit on the disk, and computes this process's part of the
+// runs. The last process to finish writes the table and the contact sheet.
 #include <iostream>
 
-#include "app/cli/cluster.h"
+#include "app/cli/compute/cluster.h"
+#include "app/cli/compute/sweep_folder.h"
 #include "app/cli/progress_bar.h"
-#include "app/cli/sweep_folder.h"
 #include "app/engine/run/experiment.h"
 #include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
@@ -15,9 +17,9 @@
 namespace warpglass {
 namespace {
 
-/// What a run will write, from its state at the start. Throws InputError if it cannot start.
+/// Estimates the bytes that a run will write, from its initial state. Throws InputError if it cannot start.
 double bytes_of_run(Device& device, const Scene& scene) {
-  constexpr double bytes_of_a_number = 20;
+  constexpr double bytes_per_csv_number = 20;
   constexpr double summary_bytes = 8000;
   const Snapshot start =
       scene.type->create(device, setup_of_b(scene.setup))->snapshot(scene.type->field_names());
@@ -26,35 +28,36 @@ double bytes_of_run(Device& device, const Scene& scene) {
     bytes += (field.georeference ? 2 : 1) * sizeof(float) *
              static_cast<double>(std::max(field.sheet().count(), field.finished_cells));
   for (const Table& table : start.tables)
-    bytes += bytes_of_a_number * static_cast<double>(table.rows() * table.columns.size());
+    bytes += bytes_per_csv_number * static_cast<double>(table.rows() * table.columns.size());
   return scene.compares() ? 3 * bytes : bytes;
 }
 
-/// One run of each size is set up and measured. Throws InputError if the scene itself is at fault.
+/// Estimates the bytes that all the runs will write, by setting up one run of each size. Throws InputError if
+/// the scene itself is at fault.
 double bytes_of_runs(Device& device, const Scene& scene, const SweepPlan& plan,
-                     std::span<const std::size_t> runs, double room) {
+                     std::span<const std::size_t> runs, double free_bytes) {
   constexpr int max_tries = 24;
-  std::map<std::size_t, double> by_size;
+  std::map<std::size_t, double> bytes_by_size;
   double total = 0;
-  double latest = 0;
+  double latest_bytes = 0;
   int tries = 0;
   for (const std::size_t& run : runs) {
-    std::size_t size = 0;
+    std::size_t size_index = 0;
     for (std::size_t axis = 0; axis < plan.axes().size(); ++axis) {
       if (plan.axes()[axis].parameter.effect == Effect::reallocate)
-        size = size * plan.axes()[axis].values.size() + plan.index_on(axis, run);
+        size_index = size_index * plan.axes()[axis].values.size() + plan.index_on(axis, run);
     }
     if (interrupted()) throw Interrupted();
     try {
-      if (!by_size.contains(size) && ++tries <= max_tries)
-        by_size[size] = bytes_of_run(device, plan.applied(scene, run));
+      if (!bytes_by_size.contains(size_index) && ++tries <= max_tries)
+        bytes_by_size[size_index] = bytes_of_run(device, plan.applied(scene, run));
     } catch (const InputError&) {
-      continue;  // It will fail, and be marked.
+      continue;  // This run will fail later, and be marked as failed.
     }
-    if (by_size.contains(size)) latest = by_size.at(size);
-    total += latest;
+    if (bytes_by_size.contains(size_index)) latest_bytes = bytes_by_size.at(size_index);
+    total += latest_bytes;
     // There is no need to try more sizes of a sweep that cannot fit.
-    if (total > room) return total + latest * static_cast<double>(&runs.back() - &run);
+    if (total > free_bytes) return total + latest_bytes * static_cast<double>(&runs.back() - &run);
   }
   try {
     return total > 0 || runs.size() < plan.runs()
@@ -65,7 +68,7 @@ double bytes_of_runs(Device& device, const Scene& scene, const SweepPlan& plan,
   }
 }
 
-/// Throws RunError if they cannot fit on the disk.
+/// Returns that estimate. Throws RunError if the runs cannot fit on the disk.
 double bytes_needed(Device& device, const Scene& scene, const SweepPlan& plan,
                     std::span<const std::size_t> runs, const SweepFolder& folder) {
   std::filesystem::path disk = std::filesystem::absolute(folder.path());
@@ -77,7 +80,7 @@ double bytes_needed(Device& device, const Scene& scene, const SweepPlan& plan,
                            disk.string(), si_text(free)));
 }
 
-void announce(const SweepPlan& plan, std::size_t missing, double bytes, const Rank& rank) {
+void print_plan(const SweepPlan& plan, std::size_t missing, double bytes, const Rank& rank) {
   if (rank.index > 0) return;
   std::cerr << formatted(
       "warpglass: {} runs{}, which need about {}B of disk{}\n", plan.runs(),
@@ -86,9 +89,9 @@ void announce(const SweepPlan& plan, std::size_t missing, double bytes, const Ra
       si_text(bytes), rank.count > 1 ? formatted(", shared among {} processes", rank.count) : "");
 }
 
-void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_t run,
-            const SweepFolder& folder, const OutputGuard& guard,
-            const std::function<void(double)>& show_progress) {
+void compute_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_t run,
+                 const SweepFolder& folder, const OutputGuard& guard,
+                 const std::function<void(double)>& show_progress) {
   std::optional<ResultsFolder> results;
   try {
     results.emplace(folder.path_of(run), guard);
@@ -99,7 +102,7 @@ void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_
   remove_drafts(folder.path_of(run), [](std::string_view /*output*/) { return true; });
   folder.require_same_inputs();
   std::optional<Scene> scene;
-  Outcome outcome;
+  BatchResult outcome;
   const auto fail = [&](const std::string& cause) {
     folder.require_same_inputs();
     folder.mark_failed(run, cause);
@@ -111,18 +114,18 @@ void do_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_
     outcome = run_scene(device, *scene, base.type->whole_run(scene->setup), base.type->field_names(),
                         {.show_progress = show_progress});
   } catch (const std::runtime_error& error) {
-    if (stops_device(error)) throw;  // The run is left to be done, when the sweep is started again.
+    if (stops_device(error)) throw;  // The run stays undone, so that a restarted sweep tries it again.
     return fail(error.what());
   } catch (const std::bad_alloc&) {
     return fail("out of memory");
   }
-  // A full disk is no fault of the run's, and stops the sweep.
+  // A failure from here on, such as a full disk, is not the run's fault. It stops the sweep.
   folder.require_same_inputs();
   results->write(shareable(*scene, OutputPlace::in_results(folder.path(), folder.path_of(run))), device,
                  outcome);
 }
 
-void write_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
+void write_contact_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
   if (plan.runs() > SweepResults::max_tiles)
     throw RunError(formatted("it can show at most {} runs", SweepResults::max_tiles));
   const HeadlessContext context;
@@ -141,10 +144,10 @@ void write_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan&
   write_png(folder.path() / "sheet.png", sheet, carried_scene(scene, folder.path() / "sheet.png"));
 }
 
-void collect(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
+void write_table_and_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
   const std::size_t failed = folder.write_table();
   try {
-    write_sheet(folder, scene, plan);
+    write_contact_sheet(folder, scene, plan);
   } catch (const RunError& error) {
     note(formatted("sheet.png was skipped: {}", error.what()));
   }
@@ -173,20 +176,20 @@ void sweep_command(const Options& options) {
       throw InputError("--until cannot be used while end_time is varied");
     scene.set("end_time", *options.until);
   }
-  // Errors then read the same from any folder and any process.
+  // Without origins, an error reads the same from any folder and any process.
   scene.origins.clear();
   scene.set("view.sweep", true);
   SweepFolder folder(options.out, scene, plan, guard_for(input_files(scene), options));
   const Rank rank = Rank::of_this_process();
-  const std::shared_ptr<Device> device = open_chosen_device(options, rank.on_this_node);
+  const std::shared_ptr<Device> device = open_chosen_device(options, rank.local_rank);
   defer_interrupts();
 
-  // The inputs are read, and so their limits checked, before they are hashed.
-  const Interruptible while_wanted(interrupted);
+  // bytes_needed reads the inputs, and so checks their size limits, before claim hashes them.
+  const Interruptible interruptible(interrupted);
   std::vector<std::size_t> runs = folder.missing_runs();
   const double bytes = bytes_needed(*device, scene, plan, runs, folder);
   folder.claim();
-  announce(plan, runs.size(), bytes, rank);
+  print_plan(plan, runs.size(), bytes, rank);
   if (folder.is_from_other_release()) {
     note(
         "another release of Warpglass made this sweep, and it is left as it is. To compute it again, choose "
@@ -202,12 +205,12 @@ void sweep_command(const Options& options) {
     const OutputGuard guard(input_files(scene), options.overwrite ? Replace::any : Replace::writable);
     ProgressBar bar(rank.count > 1 ? formatted("process {}", rank.index) : scene.name);
     for (std::size_t i = 0; i < runs.size(); ++i) {
-      do_run(*device, scene, plan, runs[i], folder, guard, [&](double fraction) {
+      compute_run(*device, scene, plan, runs[i], folder, guard, [&](double fraction) {
         bar.show((static_cast<double>(i) + fraction) / static_cast<double>(runs.size()));
       });
     }
   }
-  if (folder.missing_runs().empty()) return collect(folder, scene, plan);
+  if (folder.missing_runs().empty()) return write_table_and_sheet(folder, scene, plan);
   std::cerr << formatted("warpglass: process {} has done its share; the last to finish writes the table\n",
                          rank.index);
 }

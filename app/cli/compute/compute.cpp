@@ -1,6 +1,8 @@
+// `warpglass compute`: runs one scene, writes its results to a folder, and prints its scalars. All that can
+// be checked is checked before the run starts.
 #include <iostream>
 
-#include "app/cli/results.h"
+#include "app/cli/compute/results_folder.h"
 #include "app/engine/worker/sweep_results.h"
 #include "app/scene/scene_file.h"
 #include "compute/base/files.h"
@@ -13,12 +15,12 @@ void compute_command(const Options& options) {
   const Scene scene = open_scene(options);
   const Goal goal = goal_from(options, scene);
   const std::shared_ptr<Device> device = open_chosen_device(options);
-  scene_json(scene);  // A scene that cannot be written should not cost a run.
+  scene_json(scene);  // This throws if the scene cannot be saved, which is better found before the run.
   const std::filesystem::path folder = options.out;
   require_writable(folder);
-  const std::filesystem::path named = link_target(folder / "results").parent_path();
-  if (!options.overwrite && named.filename().string().starts_with("run-") &&
-      std::filesystem::exists(named.parent_path() / "sweep.json"))
+  const std::filesystem::path real_folder = link_target(folder / "results").parent_path();
+  if (!options.overwrite && real_folder.filename().string().starts_with("run-") &&
+      std::filesystem::exists(real_folder.parent_path() / "sweep.json"))
     throw InputError(
         "--out: that folder is a run of a sweep, whose table would take this for its own; choose another");
   require_settled(scene);
@@ -29,7 +31,7 @@ void compute_command(const Options& options) {
   RunHooks hooks;
   if (results.has_files())
     hooks.check_start = [&](const Snapshot& start) { results.check_likely_files(scene, start); };
-  const Outcome outcome = run_scene(*device, scene, goal, scene.type->field_names(), hooks);
+  const BatchResult outcome = run_scene(*device, scene, goal, scene.type->field_names(), hooks);
   results.write(shareable(scene, OutputPlace::in_results(folder, folder)), *device, outcome);
   std::string text = formatted("backend = {}\ndevice = {}\n", name_of(device->backend()), device->name());
   for (const auto& [quantity, value] : all_scalars(outcome.snapshot))
