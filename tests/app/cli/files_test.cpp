@@ -1,4 +1,5 @@
-// What may be written, and what must still be read.
+// Files of older releases still open, saves are safe, a scene's text is never run, and the locale changes
+// nothing.
 #include <sys/resource.h>
 
 #include <csignal>
@@ -15,14 +16,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A copy, so that nothing can change the originals.
+/// Copies the fixtures of format 1, so that no test can change the originals. Returns the folder.
 std::string fixtures_in(const Scratch& scratch) {
   fs::copy(source_file("tests/fixtures/format-1"), scratch.path("kept"), fs::copy_options::recursive);
   return scratch.path("kept/");
 }
 
-/// Every key and value of a saved scene is there after it has been opened and saved again.
-void check_opens_whole(const std::string& text, const Scene& scene, const std::string& folder) {
+/// Checks that every key and value of a saved scene survives being opened and saved again.
+void check_round_trip(const std::string& text, const Scene& scene, const std::string& folder) {
   const std::string again = scene_text(scene, folder);
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);) CHECK_MENTIONS(again, line + "\n");
@@ -30,7 +31,14 @@ void check_opens_whole(const std::string& text, const Scene& scene, const std::s
 
 /// The environment of a German desktop. Few machines have that locale, so it is compiled here.
 Settings decimal_commas(const Scratch& scratch) {
-  if (Process({"sh", "-c", "localedef -i de_DE -f UTF-8 \"$0\"", scratch.path("de_DE.UTF-8")}).wait() != 0)
+  // German rules for sorting would take most of the time to compile, and are left out.
+  std::string source = "LC_COLLATE\ncopy \"POSIX\"\nEND LC_COLLATE\n";
+  for (const char* category : {"IDENTIFICATION", "CTYPE", "NUMERIC", "TIME", "MONETARY", "MESSAGES", "PAPER",
+                               "NAME", "ADDRESS", "TELEPHONE", "MEASUREMENT"})
+    source += formatted("LC_{0}\ncopy \"de_DE\"\nEND LC_{0}\n", category);
+  if (Process({"localedef", "-i", scratch.write("german-locale", source), "-f", "UTF-8",
+               scratch.path("de_DE.UTF-8")})
+          .wait() != 0)
     SKIP("localedef cannot make a German locale; Debian has its sources in the package locales");
   const Settings environment{"LOCPATH=" + scratch.path(""), "LC_ALL=de_DE.UTF-8"};
   Process printer(environment + Settings{"printf", "%.1f", "1"});
@@ -43,18 +51,17 @@ Settings decimal_commas(const Scratch& scratch) {
 
 TEST_CASE("Scenes, takes, lectures and pictures of format 1 open whole") {
   const Scratch scratch;
-  const std::string kept = fixtures_in(scratch);
+  const std::string fixtures = fixtures_in(scratch);
   for (const std::string name : {"scene.toml", "take.toml", "sweep.toml"})
-    check_opens_whole(bytes_of(kept + name), load_scene(kept + name), kept);
-  CHECK(load_scene(kept + "picture.png").get("constants.height") == Value(0.25));
-  const auto lecture = find_lecture(kept + "lecture.toml");
+    check_round_trip(bytes_of(fixtures + name), load_scene(fixtures + name), fixtures);
+  CHECK(load_scene(fixtures + "picture.png").get("constants.height") == Value(0.25));
+  const auto lecture = find_lecture(fixtures + "lecture.toml");
   REQUIRE(lecture->steps.size() == 4);
   CHECK(lecture->steps[1].scene.get("cfl") == Value(0.5));
   CHECK(lecture->steps[1].controls == Settings{"cfl"});
   CHECK(lecture->steps[3].scene.type->name == "wave");
-  CHECK(
-      warpglass({"compute", kept + "scene.toml", "--backend", "cpu", "--out", scratch.path("out")}).status ==
-      0);
+  CHECK(warpglass({"compute", fixtures + "scene.toml", "--backend", "cpu", "--out", scratch.path("out")})
+            .status == 0);
 }
 
 TEST_CASE("A video of format 1 opens as its scene") {
@@ -66,21 +73,21 @@ TEST_CASE("A video of format 1 opens as its scene") {
 
 TEST_CASE("A sweep of format 1 is never mixed with new runs, and a newer one is refused by name") {
   const Scratch scratch;
-  const std::string kept = fixtures_in(scratch);
-  const std::string summary = bytes_of(kept + "sweep/run-0001/summary.json");
-  const Settings sweep{"sweep", kept + "sweep.toml", "--backend", "cpu", "--out", kept + "sweep"};
+  const std::string fixtures = fixtures_in(scratch);
+  const std::string summary = bytes_of(fixtures + "sweep/run-0001/summary.json");
+  const Settings sweep{"sweep", fixtures + "sweep.toml", "--backend", "cpu", "--out", fixtures + "sweep"};
   const Result unfinished = warpglass(sweep);
   CHECK(unfinished.status == 2);
   CHECK_MENTIONS(unfinished.err, "was begun by another release");
-  CHECK(files_in(kept + "sweep") == Settings{"run-0001", "sweep.json"});
+  CHECK(files_in(fixtures + "sweep") == Settings{"run-0001", "sweep.json"});
 
-  fs::copy(kept + "sweep/run-0001", kept + "sweep/run-0002");
+  fs::copy(fixtures + "sweep/run-0001", fixtures + "sweep/run-0002");
   REQUIRE(warpglass(sweep).status == 0);
-  CHECK_MENTIONS(bytes_of(kept + "sweep/results.csv"), ",ok,,run-0002");
-  const auto written = fs::last_write_time(kept + "sweep/results.csv");
+  CHECK_MENTIONS(bytes_of(fixtures + "sweep/results.csv"), ",ok,,run-0002");
+  const auto written = fs::last_write_time(fixtures + "sweep/results.csv");
   CHECK_MENTIONS(warpglass(sweep).err, "is left as it is");
-  CHECK((fs::last_write_time(kept + "sweep/results.csv") == written));
-  CHECK(bytes_of(kept + "sweep/run-0001/summary.json") == summary);
+  CHECK((fs::last_write_time(fixtures + "sweep/results.csv") == written));
+  CHECK(bytes_of(fixtures + "sweep/run-0001/summary.json") == summary);
 
   std::ignore = scratch.write("kept/sweep/sweep.json", R"({"format": 2})");
   CHECK_MENTIONS(warpglass(sweep).err, "has format 2, but this version reads only 1");
@@ -125,7 +132,7 @@ TEST_CASE("No text in a scene is run, or decides where anything is written") {
   require_ffmpeg();
   const Scratch scratch;
   fs::create_directories(scratch.path("a/b"));
-  const std::string bait = "../$(touch ran)`touch ran`;touch ran|../x -y ../y.mp4";
+  const std::string shell_text = "../$(touch ran)`touch ran`;touch ran|../x -y ../y.mp4";
   const std::string scene = scratch.write("a/b/-i $(touch ran).toml", formatted(R"(simulation = "heat"
 title = "{0}"
 description = "{0}\n[CHAPTER]"
@@ -136,7 +143,7 @@ timeline.captions = [[0, 1, "{0}"]]
 render = {{ size = [64, 64], seconds = 0.2, fps = 10 }}
 inputs."../../z" = "{0}"
 )",
-                                                                                bait));
+                                                                                shell_text));
   for (const Settings& command :
        {Settings{"compute", "--out", "out/c"}, Settings{"sweep", "--out", "out/s"},
         Settings{"render", "-o", "out/-v.mp4"}, Settings{"render", "-o", "out/%d.gif"}}) {
@@ -149,16 +156,16 @@ inputs."../../z" = "{0}"
   CHECK(files_in(scratch.path("a")) == Settings{"b"});
   CHECK(files_in(scratch.path("a/b")) == Settings{"-i $(touch ran).toml", "out"});
   CHECK(files_in(scratch.path("a/b/out")) == Settings{"%d.gif", "-v.mp4", "c", "s"});
-  CHECK(load_scene(scratch.path("a/b/out/-v.mp4")).title == bait);
+  CHECK(load_scene(scratch.path("a/b/out/-v.mp4")).title == shell_text);
 }
 
 TEST_CASE("A decimal-comma locale changes nothing that is read, written or drawn") {
   opengl();
   const Scratch scratch;
-  const std::string kept = fixtures_in(scratch);
+  const std::string fixtures = fixtures_in(scratch);
   for (const auto& [name, environment] :
        {std::pair("plain", Settings{"LC_ALL=C"}), std::pair("german", decimal_commas(scratch))}) {
-    const Settings scene{kept + "scene.toml", "--backend", "cpu", "--until", "0.05", "--set",
+    const Settings scene{fixtures + "scene.toml", "--backend", "cpu", "--until", "0.05", "--set",
                          "gravity=9.8e-2"};
     REQUIRE(warpglass(Settings{"compute", "--out", scratch.path(name)} + scene, environment).status == 0);
     REQUIRE(

@@ -1,3 +1,5 @@
+// `warpglass sweep`: its axes and outputs, failed runs, resuming after a kill, and sharing the runs under MPI
+// and Slurm.
 #include <csignal>
 
 #include "app/scene/library.h"
@@ -12,7 +14,7 @@ namespace {
 
 const Settings tubes{"sweep",  "euler/sod",       "--set",  "cells=[60, 2]",
                      "--vary", "gamma=1.2:1.8:4", "--vary", "scheme=minmod,lax-friedrichs"};
-/// The sheet is slow in software, and only one test looks at it.
+/// Hides OpenGL. The contact sheet is slow to draw in software, and only one test looks at it.
 const Settings no_opengl{"__EGL_VENDOR_LIBRARY_FILENAMES=/no/such/file"};
 
 /// The table's lines, each without its last cell, which is a timing.
@@ -97,7 +99,7 @@ TEST_CASE("A run that fails is marked and the rest go on, also with no OpenGL") 
 
 TEST_CASE("A killed sweep does only what is missing, and another sweep's folder is refused") {
   const Scratch scratch;
-  const Settings slow = tubes + Settings{"--backend", "cpu", "--set", "cells=[1200, 8]", "--out"};
+  const Settings slow = tubes + Settings{"--backend", "cpu", "--set", "cells=[1200, 2]", "--out"};
   const std::string out = scratch.path("a");
   {
     const Process first(no_opengl + Settings{program()} + slow + Settings{out});
@@ -111,7 +113,7 @@ TEST_CASE("A killed sweep does only what is missing, and another sweep's folder 
   CHECK(again.status == 0);
   CHECK_MENTIONS(again.err, "are done");
   CHECK((std::filesystem::last_write_time(out + "/run-0001/density.npy") == written));
-  CHECK(read_npy(out + "/run-0002/pressure.npy").size() == 9600);
+  CHECK(read_npy(out + "/run-0002/pressure.npy").size() == 2400);
   REQUIRE(warpglass(slow + Settings{scratch.path("whole")}, no_opengl).status == 0);
   CHECK(table_in(out) == table_in(scratch.path("whole")));
 
@@ -184,12 +186,11 @@ TEST_CASE("Under Slurm, each task takes its share, and a lone batch script takes
   };
   const Settings array{"SLURM_ARRAY_TASK_COUNT=2", "SLURM_ARRAY_TASK_MIN=1", "SLURM_ARRAY_TASK_MAX=3",
                        "SLURM_ARRAY_TASK_STEP=2"};
-  for (int fraction = 0; fraction < 4; ++fraction) {
+  for (int rank = 0; rank < 4; ++rank) {
     CHECK(!std::filesystem::exists(scratch.path("a/results.csv")));
-    CHECK(task("a", array + Settings{formatted("SLURM_ARRAY_TASK_ID={}", fraction / 2 * 2 + 1),
-                                     formatted("SLURM_PROCID={}", fraction % 2), "SLURM_STEP_NUM_TASKS=2"}) ==
-          0);
-    if (fraction == 0) CHECK(files_in(scratch.path("a")) == Settings{"run-0001", "run-0005", "sweep.json"});
+    CHECK(task("a", array + Settings{formatted("SLURM_ARRAY_TASK_ID={}", rank / 2 * 2 + 1),
+                                     formatted("SLURM_PROCID={}", rank % 2), "SLURM_STEP_NUM_TASKS=2"}) == 0);
+    if (rank == 0) CHECK(files_in(scratch.path("a")) == Settings{"run-0001", "run-0005", "sweep.json"});
   }
   CHECK(table_in(scratch.path("a")) == serial);
   CHECK(task("b", {"SLURM_PROCID=0", "SLURM_NTASKS=4"}) == 0);

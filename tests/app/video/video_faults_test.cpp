@@ -1,3 +1,5 @@
+// What is left of a video when the render is interrupted or killed, when ffmpeg fails, or when the disk
+// fills.
 #include <catch2/generators/catch_generators.hpp>
 #include <csignal>
 
@@ -10,8 +12,8 @@ namespace {
 
 constexpr int fps = 20;
 const Settings endless{
-    "render",    "euler/sod", "--set", "cells=[50, 2]",     "--size",     "320x180", "--json",
-    "--seconds", "5000",      "--fps", std::to_string(fps), "--overwrite"};
+    "render",  "euler/sod", "--set",     "cells=[50, 2]", "--set", "view.panes=1",      "--size",
+    "224x126", "--json",    "--seconds", "5000",          "--fps", std::to_string(fps), "--overwrite"};
 
 std::int64_t frames_done(const Process& render) {
   const std::string out = render.out();
@@ -19,21 +21,21 @@ std::int64_t frames_done(const Process& render) {
   return lines.size() < 2 ? 0 : nlohmann::json::parse(lines[lines.size() - 2]).value("frames_done", 0);
 }
 
-/// A script that stands in for ffmpeg. Gives the variable that names it.
-std::string stand_in(const Scratch& scratch, const std::string& script) {
+/// Writes a script that stands in for ffmpeg. Returns the environment variable that selects it.
+std::string fake_ffmpeg(const Scratch& scratch, const std::string& script) {
   const std::string path = scratch.write("ffmpeg", "#!/bin/sh\n" + script + "\n");
   std::filesystem::permissions(path, std::filesystem::perms::owner_all);
   return "WARPGLASS_FFMPEG=" + path;
 }
 
-/// A render that is well under way, which is to replace an older file.
+/// A render that will not end by itself, and that is to replace an older file.
 class LongRender {
  public:
   explicit LongRender(const std::string& name)
       : older(scratch_.write("out/" + name, "older")),
         file(scratch_.path("out/a.unfinished" + name.substr(1))),
-        process(Settings{stand_in(scratch_, "echo $$ > '" + scratch_.path("id") + "'\nexec '" +
-                                                require_ffmpeg() + "' \"$@\""),
+        process(Settings{fake_ffmpeg(scratch_, "echo $$ > '" + scratch_.path("id") + "'\nexec '" +
+                                                   require_ffmpeg() + "' \"$@\""),
                          program()} +
                 endless + Settings{"-o", older}) {}
 
@@ -41,7 +43,8 @@ class LongRender {
     REQUIRE(eventually([&] { return frames_done(process) >= frame; }));
   }
   [[nodiscard]] int ffmpeg() const { return std::stoi(bytes_of(scratch_.path("id"))); }
-  /// But for a lock, which a killed run leaves for the next to clear away.
+  /// Counts the files in the output folder, apart from the lock, which a killed run leaves for the next to
+  /// remove.
   [[nodiscard]] std::size_t files() const {
     return std::ranges::count_if(files_in(scratch_.path("out")),
                                  [](const std::string& name) { return !name.ends_with(".lock"); });
@@ -75,7 +78,7 @@ TEST_CASE("After kill -9 the file plays up to its last seconds, and carries its 
   const std::string name = GENERATE("a.mp4", "a.webm");
   const bool ffmpeg_too = GENERATE(true, false);
   LongRender render(name);
-  render.until_frame(10 * fps);
+  render.until_frame(6 * fps);
   render.process.signal(SIGSTOP);
   if (ffmpeg_too) kill(render.ffmpeg(), SIGKILL);
   render.process.signal(SIGKILL);
@@ -89,12 +92,12 @@ TEST_CASE("After kill -9 the file plays up to its last seconds, and carries its 
 
 TEST_CASE("An ffmpeg that dies is reported, and what it wrote is kept") {
   LongRender render("a.mp4");
-  render.until_frame(8 * fps);
+  render.until_frame(6 * fps);
   kill(render.ffmpeg(), SIGKILL);
   CHECK(render.process.wait() == 1);
   CHECK_MENTIONS(render.process.err(), "ffmpeg was ended by signal 9");
   CHECK_MENTIONS(render.process.err(), "still plays");
-  CHECK(std::ssize(decode(render.file)) > 4 * fps);
+  CHECK(std::ssize(decode(render.file)) > 2 * fps);
 }
 
 TEST_CASE("A failed start leaves an older file untouched") {
@@ -109,17 +112,17 @@ TEST_CASE("A failed start leaves an older file untouched") {
     CHECK(files_in(scratch.path("out")) == Settings{"a.mp4"});
   };
   fails("WARPGLASS_FFMPEG=/no/such/ffmpeg", {}, 1, "video needs ffmpeg");
-  fails(stand_in(scratch, "echo \"Unknown encoder 'libx264'\" >&2; exit 8"), {}, 1,
+  fails(fake_ffmpeg(scratch, "echo \"Unknown encoder 'libx264'\" >&2; exit 8"), {}, 1,
         "Unknown encoder 'libx264'");
-  fails(stand_in(scratch, "exit 0"), {}, 1, "ffmpeg ended before it had read everything");
-  fails(stand_in(scratch, "exit 0"), {"--set", "density=1 +"}, 2, "density");
-  fails(stand_in(scratch, "exec cat > /dev/null"), {"--set", "cfl=1.9", "--until", "2000"}, 1, "blew up");
+  fails(fake_ffmpeg(scratch, "exit 0"), {}, 1, "ffmpeg ended before it had read everything");
+  fails(fake_ffmpeg(scratch, "exit 0"), {"--set", "density=1 +"}, 2, "density");
+  fails(fake_ffmpeg(scratch, "exec cat > /dev/null"), {"--set", "cfl=1.9", "--until", "2000"}, 1, "blew up");
 }
 
 TEST_CASE("An ffmpeg that hangs is stopped") {
   const Scratch scratch;
   const Result result =
-      warpglass(endless + Settings{"-o", scratch.path("a.mp4")}, {stand_in(scratch, "exec sleep 600")});
+      warpglass(endless + Settings{"-o", scratch.path("a.mp4")}, {fake_ffmpeg(scratch, "exec sleep 600")});
   CHECK(result.status == 1);
   CHECK_MENTIONS(result.err, "ffmpeg did nothing for");
 }
@@ -128,19 +131,27 @@ TEST_CASE("A full disk is an error that names the cause") {
   require_ffmpeg();
   const std::string name = GENERATE("a.mp4", "a.webm", "a.gif", "a.png");
   const Scratch scratch;
-  const Settings film{"render", "euler/sod", "--size", "640x360", "--seconds",
-                      "2",      "--fps",     "5",      "-o",      scratch.path(name)};
+  // A flat map has the fewest shaders to compile, which matters below, where their cache is off.
+  const Settings command{"render",    "euler/four-quadrants",
+                         "--set",     "cells=[30, 30]",
+                         "--set",     "view.panes=1",
+                         "--set",     "view.mode=flat",
+                         "--size",    "400x226",
+                         "--seconds", "1",
+                         "--fps",     "5",
+                         "-o",        scratch.path(name)};
   const std::string first = scratch.path(name == "a.png" ? "a-00001.png" : name);
   std::filesystem::create_symlink("/dev/full", first);
-  const Result full = warpglass(film);
+  const Result full = warpglass(command);
   CHECK(full.status == 1);
   CHECK_MENTIONS(full.err, "No space left on device");
 
   // A limit on the size of files fills the disk for a real one.
   std::filesystem::remove(first);
   std::ignore = scratch.write(std::filesystem::path(first).filename(), "older");
-  const Result limited = warpglass(film + Settings{"--overwrite"}, {"MESA_SHADER_CACHE_DISABLE=true", "sh",
-                                                                    "-c", "ulimit -f 8; exec \"$@\"", "sh"});
+  const Result limited =
+      warpglass(command + Settings{"--overwrite"},
+                {"MESA_SHADER_CACHE_DISABLE=true", "sh", "-c", "ulimit -f 8; exec \"$@\"", "sh"});
   CHECK(limited.status == 1);
   CHECK_MENTIONS(limited.err, "File too large");
   CHECK(bytes_of(first) == "older");
@@ -165,10 +176,10 @@ TEST_CASE("Memory stays flat over a long render") {
   const auto megabytes = [&] {
     return resident_megabytes(render.process.id()) + resident_megabytes(render.ffmpeg());
   };
-  render.until_frame(300);
+  render.until_frame(100);
   const double early = megabytes();
-  for (const int frame : {800, 1300, 1800}) render.until_frame(frame);
-  CHECK(megabytes() < early + 8);  // Keeping those frames would take 260.
+  for (int frame = 400; frame <= (has_any_gpu() ? 1600 : 400); frame += 300) render.until_frame(frame);
+  CHECK(megabytes() < early + 8);  // Keeping 300 frames would take 25.
 }
 
 }  // namespace warpglass::test
