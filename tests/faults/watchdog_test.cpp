@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "compute/analysis/measure/measure.h"
-#include "compute/simulations/astronomy/microlensing/lens_kernels.h"
+#include "compute/simulations/astronomy/microlensing/shooting/lens_kernels.h"
 #include "compute/simulations/minimise/brute_force/layout_kernels.h"
 #include "tests/support/relay_device.h"
 #include "tests/support/support.h"
@@ -36,7 +36,7 @@ class Spy final : public RelayDevice {
 
     void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
       double turns = 1;
-      if (kernel == "shoot_rays") turns = as<Leg>(arguments[2]).end - as<Leg>(arguments[2]).first;
+      if (kernel == "shoot_rays") turns = as<StarRange>(arguments[2]).end - as<StarRange>(arguments[2]).first;
       if (kernel == "lowest_in_boxes") turns = as<BoxBatch>(arguments[1]).chunk_length;
       if (kernel == "search_nodes") turns = as<ColumnBatch>(arguments[2]).chunk_length;
       if (kernel == "search_tiles") turns = 64.0 * as<ColumnBatch>(arguments[2]).chunk_length;

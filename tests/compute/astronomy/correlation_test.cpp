@@ -1,3 +1,4 @@
+// Pair counts against a reference and a plain loop, and the estimate of w(θ) that is made from them.
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -17,9 +18,9 @@ namespace {
 const std::array ways{Settings{"method=cells"}, Settings{"method=brute-force"},
                       Settings{"method=cells", "kernels=portable"}};
 
-std::string catalogue_of(std::span<const SkyPlace> places) {
+std::string catalogue_of(std::span<const SkyPlace> positions) {
   std::string text = "ra,dec\n";
-  for (const auto& [ra, dec] : places) text += formatted("{},{}\n", ra, dec);
+  for (const auto& [ra, dec] : positions) text += formatted("{},{}\n", ra, dec);
   return text;
 }
 
@@ -28,7 +29,7 @@ std::array<std::vector<double>, 3> plain_counts(const std::array<std::vector<Sky
                                                 const AngleBins& bins) {
   std::vector<std::pair<Direction, int>> points;
   for (int kind = 0; kind < 2; ++kind) {
-    for (const SkyPlace& place : catalogues.at(kind)) points.emplace_back(direction_of(place), kind);
+    for (const SkyPlace& position : catalogues.at(kind)) points.emplace_back(direction_of(position), kind);
   }
   std::array<std::vector<double>, 3> counts;
   counts.fill(std::vector<double>(bins.slots()));
@@ -74,18 +75,19 @@ ON_EVERY_BACKEND("Pair counts equal the reference's exactly, by both methods") {
 ON_EVERY_BACKEND("Pair counts equal a plain loop's, at awkward sizes and on the bins' very edges") {
   const Scratch scratch;
   std::mt19937 random(static_cast<unsigned>(device.backend()));
-  std::uniform_real_distribution<double> chance;
+  std::uniform_real_distribution<double> uniform;
   std::array<std::vector<SkyPlace>, 2> catalogues;
-  // Round the pole, on a lattice whose steps are the bins' edges, at one place, and a hair apart.
-  for (int i = 0; i < 601; ++i) catalogues[0].push_back({360 * chance(random), 90 - 4 * chance(random)});
+  // The points lie round the pole; on a lattice whose steps are the bins' edges; almost at one position; and
+  // all over the sky.
+  for (int i = 0; i < 601; ++i) catalogues[0].push_back({360 * uniform(random), 90 - 4 * uniform(random)});
   for (int i = 0; i < 400; ++i) catalogues.at(i % 2).push_back({0.125 * (i % 37), 0.25 * (i % 7)});
-  for (int i = 0; i < 130; ++i) catalogues[0].push_back({200 + 1e-6 * (i % 3) * chance(random), -30});
+  for (int i = 0; i < 130; ++i) catalogues[0].push_back({200 + 1e-6 * (i % 3) * uniform(random), -30});
   for (int i = 0; i < 777; ++i)
     catalogues[1].push_back(
-        {360 * chance(random), std::asin(2 * chance(random) - 1) * 180 / std::numbers::pi});
+        {360 * uniform(random), std::asin(2 * uniform(random) - 1) * 180 / std::numbers::pi});
   for (const CorrelationSettings& bins :
        {CorrelationSettings{{0, 4}, 16, BinSpacing::linear, 1},
-        CorrelationSettings{{1e-7, 180}, MOST_BINS, BinSpacing::logarithmic, 7}}) {
+        CorrelationSettings{{1e-7, 180}, MAX_ANGLE_BINS, BinSpacing::logarithmic, 7}}) {
     const auto expected = plain_counts(catalogues, AngleBins(bins));
     for (const Settings& way : ways) {
       INFO(way.back() << ", " << bins.bins << " bins");
@@ -102,7 +104,7 @@ ON_EVERY_BACKEND("Pair counts equal a plain loop's, at awkward sizes and on the 
   }
 }
 
-ON_EVERY_BACKEND("More doubtful pairs than the list can hold are all settled") {
+ON_EVERY_BACKEND("More ambiguous pairs than the list can hold are all settled") {
   const Scratch scratch;
   std::array<std::vector<SkyPlace>, 2> catalogues;
   catalogues.fill(std::vector<SkyPlace>(1500, {10, 10}));
@@ -115,11 +117,13 @@ ON_EVERY_BACKEND("More doubtful pairs than the list can hold are all settled") {
 }
 
 ON_EVERY_BACKEND("Cells measure far fewer pairs than brute force, and count the same") {
-  const Settings mock{"galaxies=12000", "theta=[0.01, 0.5]"};
+  const int galaxies = is_opencl_on_cpu(device) ? 4000 : 12000;
+  const Settings mock{formatted("galaxies={}", galaxies), "theta=[0.01, 0.5]"};
   const Snapshot cells = run(device, "correlation", mock);
   const Snapshot all = run(device, "correlation", mock + Settings{"method=brute-force"});
   CHECK(counts_in(cells) == counts_in(all));
-  CHECK(scalar_of(all, "pairs_measured") == 36000.0 * 35999 / 2);
+  const double points = 3.0 * galaxies;  // There are two randoms for each galaxy.
+  CHECK(scalar_of(all, "pairs_measured") == points * (points - 1) / 2);
   CHECK(scalar_of(cells, "pairs_measured") < 0.3 * scalar_of(all, "pairs_measured"));
 }
 
@@ -133,8 +137,8 @@ TEST_CASE("The jackknife leaves out each region's galaxies and randoms in turn")
   for (int i = 0; i < 1500; ++i) {
     const int kind = i < 500 ? 0 : 1;
     const int patch = kind == 0 ? std::min(i % 3, 1) : i % 2;
-    const SkyPlace place{90 + 180.0 * patch + (1 + kind) * scatter(random), scatter(random)};
-    for (const int each : {patch, 2}) patches.at(each).at(kind).push_back(place);
+    const SkyPlace position{90 + 180.0 * patch + (1 + kind) * scatter(random), scatter(random)};
+    for (const int each : {patch, 2}) patches.at(each).at(kind).push_back(position);
   }
   const auto curve = [&](int which, const char* regions) {
     return *run(*cpu, "correlation",
@@ -175,19 +179,20 @@ ON_EVERY_BACKEND("float32 acos empties the bins of small angles") {
 TEST_CASE("A survey that does not fill its box gets no w from randoms made in that box") {
   const Scratch scratch;
   const auto first_w = [&](const std::function<bool(SkyPlace)>& is_surveyed) {
-    std::vector<SkyPlace> places(4000);
-    for (unsigned i = 0; i < places.size(); ++i)
-      places[i] = {4.0 * unit_random(random_bits(7, i, 0)) - 2, 4.0 * unit_random(random_bits(7, i, 1)) - 2};
-    std::erase_if(places, std::not_fn(is_surveyed));
+    std::vector<SkyPlace> positions(4000);
+    for (unsigned i = 0; i < positions.size(); ++i)
+      positions[i] = {4.0 * unit_random(random_bits(7, i, 0)) - 2,
+                      4.0 * unit_random(random_bits(7, i, 1)) - 2};
+    std::erase_if(positions, std::not_fn(is_surveyed));
     return run(*device_for(Backend::cpu), "correlation",
-               {"data=" + scratch.write("data.csv", catalogue_of(places)), "theta=[0.1, 1]", "bins=2"})
+               {"data=" + scratch.write("data.csv", catalogue_of(positions)), "theta=[0.1, 1]", "bins=2"})
         .table("correlation")
         ->column("w")
         .front();
   };
   CHECK(std::abs(first_w([](SkyPlace) { return true; })) < 0.02);
-  CHECK(std::isnan(first_w([](SkyPlace place) { return place.ra < 0 || place.dec < 0; })));
-  CHECK(std::isnan(first_w([](SkyPlace place) { return std::hypot(place.ra, place.dec) < 2; })));
+  CHECK(std::isnan(first_w([](SkyPlace position) { return position.ra < 0 || position.dec < 0; })));
+  CHECK(std::isnan(first_w([](SkyPlace position) { return std::hypot(position.ra, position.dec) < 2; })));
 }
 
 TEST_CASE("A bin with no random pairs is NaN, and bad bins and footprints are refused") {

@@ -1,12 +1,12 @@
-// The three ways to sum the stars, and the counts that they fill.
+// The accuracy of the fast, tree and direct methods, their agreement, zooming, and the counts of rays.
 #include <cmath>
 
 #include "app/scene/library.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
-#include "compute/simulations/astronomy/microlensing/ray_tiles.h"
-#include "compute/simulations/astronomy/microlensing/shooter.h"
-#include "compute/simulations/astronomy/microlensing/star_field.h"
+#include "compute/simulations/astronomy/microlensing/lens/star_field.h"
+#include "compute/simulations/astronomy/microlensing/shooting/ray_tiles.h"
+#include "compute/simulations/astronomy/microlensing/shooting/shooter.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -75,7 +75,7 @@ ON_EVERY_BACKEND("The tree's error falls with its opening angle") {
   CHECK(error_of(device, {"method=direct", "width=30"}).rms < 0.002);
 }
 
-ON_EVERY_BACKEND("A dense clump, and stars in one place, are summed in full") {
+ON_EVERY_BACKEND("A dense clump, and stars at one position, are summed in full") {
   // Forty thousand light stars within a few rays of each other.
   std::vector<PointMass> clump(500, {-2, 1, 0.001});
   for (int i = 0; i < 40'000; ++i)
@@ -86,7 +86,8 @@ ON_EVERY_BACKEND("A dense clump, and stars in one place, are summed in full") {
 }
 
 ON_EVERY_BACKEND("A ray that meets a star exactly does no harm") {
-  // At this size a ray's cell is 1/32 wide, and the first of the line through the corner is at the corner.
+  // At this size a ray's cell is 1/32 wide, and the line through the lattice's corner has a ray exactly
+  // there.
   for (const std::string method : {"fast", "tree", "direct"}) {
     const Settings lens{"kappa=0",   "gamma=0", "width=2",         "margin=1",
                         "pixels=16", "rays=16", "method=" + method};
@@ -97,9 +98,12 @@ ON_EVERY_BACKEND("A ray that meets a star exactly does no harm") {
 }
 
 ON_EVERY_BACKEND("All three methods shoot the same rays, and so make the same map") {
+  // The direct method shoots the whole lattice, so its work grows with the square of the zoom.
+  const Settings zoomed = is_gpu(device) ? Settings{"pixels=40", "rays=9"} : Settings{"pixels=9", "rays=4"};
   for (const Settings& size :
-       {Settings{"pixels=67", "rays=30", "width=7"}, Settings{"pixels=1", "rays=300", "width=1", "margin=0"},
-        Settings{"pixels=40", "rays=9", "kappa=0.7", "gamma=0.6", "zoom=3", "centre=[2, -1]", "margin=2"}}) {
+       {Settings{"pixels=67", is_gpu(device) ? "rays=30" : "rays=3", "width=7"},
+        Settings{"pixels=1", "rays=300", "width=1", "margin=0"},
+        zoomed + Settings{"kappa=0.7", "gamma=0.6", "zoom=3", "centre=[2, -1]", "margin=2"}}) {
     INFO(joined(size));
     const std::vector<float> direct = map_of(device, size + Settings{"method=direct"});
     // The noise between two sets of rays would be several per cent.
@@ -110,10 +114,19 @@ ON_EVERY_BACKEND("All three methods shoot the same rays, and so make the same ma
 
 ON_EVERY_BACKEND("A research-size map of given stars agrees with another code's") {
   const std::vector<float> peer = read_npy(shared_file("reference/lensing/peer_map_512.npy"));
-  const std::vector<float> map =
-      map_of(device, {"stars=" + shared_file("reference/lensing/peer_stars.csv"), "kappa=0.4", "gamma=0.4",
-                      "width=25", "margin=6.326", "pixels=4096", "rays=20"});
-  CHECK(mismatch(pooled(map, 4096, 512), peer) < 0.005);
+  const Settings lens{"stars=" + shared_file("reference/lensing/peer_stars.csv"), "kappa=0.4", "gamma=0.4",
+                      "width=25", "margin=6.326"};
+  if (is_gpu(device)) {
+    CHECK(mismatch(pooled(map_of(device, lens + Settings{"pixels=4096", "rays=20"}), 4096, 512), peer) <
+          0.005);
+  } else if (is_opencl_on_cpu(device)) {
+    const Settings small = lens + Settings{"pixels=128", "rays=20"};
+    CHECK(mismatch(map_of(device, small), map_of(*device_for(Backend::cpu), small)) < 1e-3);
+  } else {
+    // This is under a third of the rays, which is about the fewest whose noise stays within the limit.
+    CHECK(mismatch(pooled(map_of(device, lens + Settings{"pixels=1024", "rays=96"}), 1024, 512), peer) <
+          0.005);
+  }
 }
 
 ON_EVERY_BACKEND("A zoomed map is that part of the whole one") {

@@ -6,9 +6,9 @@
 
 #include "app/scene/library.h"
 #include "compute/base/format.h"
-#include "compute/simulations/astronomy/microlensing/masses.h"
+#include "compute/simulations/astronomy/microlensing/lens/mass_distribution.h"
 #include "compute/simulations/astronomy/microlensing/microlensing.h"
-#include "compute/simulations/astronomy/microlensing/outputs.h"
+#include "compute/simulations/astronomy/microlensing/outputs/outputs.h"
 #include "tests/support/process.h"
 
 namespace warpglass::test {
@@ -27,7 +27,8 @@ std::vector<PointMass> stars_of(const Settings& settings, double time = 0) {
   return *StarField(*device_for(Backend::cpu), lens_of(settings), {}).at(time);
 }
 
-/// Of a source centred u from a point lens, by rings about the lens, where the integrand has no pole.
+/// The magnification of an extended source centred u from a point lens. It is integrated in rings about the
+/// lens, so that the integrand has no pole.
 double exact_magnification(double u, double reach, const std::function<double(double)>& brightness) {
   double light = 0;
   double total = 0;
@@ -47,10 +48,12 @@ double exact_magnification(double u, double reach, const std::function<double(do
 }  // namespace
 
 TEST_CASE("Masses follow their laws, and the stars add up to κ") {
-  CHECK(std::abs(Masses(lens_of({"masses=uniform", "mass_range=[1, 3]"})).at(0.25) - 1.5) < 1e-12);
+  CHECK(std::abs(MassDistribution(lens_of({"masses=uniform", "mass_range=[1, 3]"})).at(0.25) - 1.5) < 1e-12);
   // The textbook means from 0.1 to 100 Suns, and from 0.01 to 50.
-  CHECK(std::abs(Masses(lens_of({"masses=salpeter", "mass_range=[0.1, 100]"})).mean() - 0.351) < 0.001);
-  CHECK(std::abs(Masses(lens_of({"masses=kroupa", "mass_range=[0.01, 50]"})).mean() - 0.36) < 0.005);
+  CHECK(std::abs(MassDistribution(lens_of({"masses=salpeter", "mass_range=[0.1, 100]"})).mean() - 0.351) <
+        0.001);
+  CHECK(std::abs(MassDistribution(lens_of({"masses=kroupa", "mass_range=[0.01, 50]"})).mean() - 0.36) <
+        0.005);
   for (const std::string law : {"equal", "uniform", "salpeter", "kroupa"}) {
     double mass = 0;
     for (const PointMass& star :
@@ -85,20 +88,20 @@ TEST_CASE("A wider field keeps its stars, and moving ones keep their density") {
 ON_EVERY_BACKEND("A moving map depends only on its time") {
   const Settings lens{"kappa=0", "gamma=0.2", "margin=2", "width=4", "pixels=48", "rays=16"};
   const Settings moving = lens + Settings{"stars=[[0, 0, 1]]", "velocity=[0.25, -0.125]", "end_time=4"};
-  const auto film = start(device, "microlensing", moving);
-  finish(*film, {.end_time = 0});
-  CHECK(values_of(film->snapshot({}), "magnification") ==
+  const auto simulation = start(device, "microlensing", moving);
+  finish(*simulation, {.end_time = 0});
+  CHECK(values_of(simulation->snapshot({}), "magnification") ==
         values_of(run(device, "microlensing", lens + Settings{"stars=[[0, 0, 1]]"}), "magnification"));
-  const Checkpoint first = film->save();
-  finish(*film, {.steps = 3, .budget = Seconds(0)});
-  CHECK(std::abs(film->progress().position - 0.04) < 1e-12);
-  film->restore(first);
-  CHECK(film->progress().position == 0);
-  finish(*film, {.position = 1.3, .budget = Seconds(0)});
-  finish(*film, {.position = 4});
+  const Checkpoint first = simulation->save();
+  finish(*simulation, {.steps = 3, .budget = Seconds(0)});
+  CHECK(std::abs(simulation->progress().position - 0.04) < 1e-12);
+  simulation->restore(first);
+  CHECK(simulation->progress().position == 0);
+  finish(*simulation, {.position = 1.3, .budget = Seconds(0)});
+  finish(*simulation, {.position = 4});
   const std::vector<float> moved =
       values_of(run(device, "microlensing", lens + Settings{"stars=[[1, -0.5, 1]]"}), "magnification");
-  CHECK(values_of(film->snapshot({}), "magnification") == moved);
+  CHECK(values_of(simulation->snapshot({}), "magnification") == moved);
   CHECK(values_of(run(device, "microlensing", moving), "magnification") == moved);
 }
 
@@ -131,12 +134,12 @@ ON_EVERY_BACKEND("Magnitudes and the histogram are measured from the expected me
   CHECK(mean_error(sheet, "magnitudes", [](double, double) { return 0.0; }) < 0.01);
   const Snapshot field = run(device, "microlensing", {"pixels=128", "rays=100"});
   const Table& histogram = *field.table("magnifications");
-  const std::vector<double>& shares = histogram.column("share");
-  CHECK(std::abs(std::accumulate(shares.begin(), shares.end(), 0.0) - 1) < 1e-12);
-  CHECK(std::abs(
-            std::inner_product(shares.begin(), shares.end(), histogram.column("magnification").begin(), 0.0) /
-                scalar_of(field, "mean_magnification") -
-            1) < 0.01);
+  const std::vector<double>& fractions = histogram.column("share");
+  CHECK(std::abs(std::accumulate(fractions.begin(), fractions.end(), 0.0) - 1) < 1e-12);
+  CHECK(std::abs(std::inner_product(fractions.begin(), fractions.end(),
+                                    histogram.column("magnification").begin(), 0.0) /
+                     scalar_of(field, "mean_magnification") -
+                 1) < 0.01);
   CHECK(std::abs(histogram.marks.at(0).second - 1 / 0.32) < 1e-12);
   const Point at{1, 1};
   CHECK(std::abs(field.field("magnitudes")->at(at).value_or(NAN) +
@@ -169,8 +172,8 @@ TEST_CASE("The image plane has the right images and critical curves") {
 
   const Snapshot wide = run(*cpu, "microlensing", {"width=300", "pixels=8", "rays=1", "source=[80, 0]"});
   CHECK(std::abs(wide.field("image_plane")->extent.x.at(0.5) - 100) <= 8);
-  // Each star has an image, in view or not. The theorem of the index leaves one more of even parity than of
-  // odd, less one for each star.
+  // Each star has an image, in view or not. By the index theorem, those of odd parity outnumber those of
+  // even parity by one less than the number of stars.
   const std::vector<double>& all = wide.table("images")->column("magnification");
   const auto mirrored = std::ranges::count_if(all, [](double magnification) { return magnification < 0; });
   CHECK(2 * mirrored - std::ssize(all) == static_cast<int>(scalar_of(wide, "star_count")) - 1);
@@ -180,7 +183,7 @@ TEST_CASE("The image plane has the right images and critical curves") {
   CHECK(scalar_of(close, "image_count") == 2);
   CHECK(std::abs(scalar_of(close, "total_magnification") - 4.5 / root) < 1e-6);
 
-  // Among many stars they add up to what the rays find.
+  // Among many stars, the images' magnifications add up to what the rays find.
   const Snapshot field =
       run(*cpu, "microlensing",
           {"source=[0.5, 0.2]", "centre=[0.5, 0.2]", "zoom=1000", "pixels=256", "rays=4", "width=16"});

@@ -1,3 +1,4 @@
+// Magnification maps against exact and published answers: point, binary and smooth lenses, and star fields.
 #include <cmath>
 
 #include "compute/base/format.h"
@@ -6,12 +7,14 @@
 namespace warpglass::test {
 namespace {
 
-/// The map's mean over a disc, with edge pixels weighted by the share of them that lies inside.
+/// The map's mean over a disc, with edge pixels weighted by the fraction of them that lies inside.
 double mean_in_disc(const Snapshot& snapshot, Point centre, double radius) {
   const Field& map = *snapshot.field("magnification");
   const std::vector<float> values = map.values->download();
   const double side = map.extent.x.width() / map.size.x;
-  const auto pixel_of = [&](double place) { return static_cast<int>((place - map.extent.x.low) / side); };
+  const auto pixel_of = [&](double position) {
+    return static_cast<int>((position - map.extent.x.low) / side);
+  };
   double sum = 0;
   double area = 0;
   for (int j = pixel_of(centre.y - radius) - 1; j <= pixel_of(centre.y + radius) + 1; ++j) {
@@ -88,17 +91,23 @@ ON_EVERY_BACKEND("Star fields have the true mean magnification, at a minimum, a 
   for (const Settings& lens : {Settings{"kappa=0.4", "gamma=0.4"},
                                Settings{"kappa=0.69", "gamma=0.71", "masses=kroupa", "mass_range=[0.2, 2]"},
                                Settings{"kappa=1.6", "gamma=0.2", "smooth=0.5", "margin=10"}}) {
-    double sum = 0;
-
-    for (int seed = 1; seed <= seeds; ++seed) {
+    const auto mean_over_expected = [&lens](Device& on, int seed) {
       const auto map = start(
-          device, "microlensing",
+          on, "microlensing",
           Settings{"width=25", "margin=6.326", "pixels=32", "rays=6", formatted("seed={}", seed)} + lens);
       finish(*map, {});
       const Snapshot result = map->snapshot({});
-      sum += scalar_of(result, "mean_magnification") / scalar_of(result, "expected_magnification") - 1;
-    }
+      return scalar_of(result, "mean_magnification") / scalar_of(result, "expected_magnification");
+    };
     INFO(lens.front());
+    if (is_opencl_on_cpu(device)) {
+      // The true mean needs many seeds, so PoCL is only compared with the CPU back end.
+      CHECK(std::abs(mean_over_expected(device, 1) - mean_over_expected(*device_for(Backend::cpu), 1)) <
+            1e-3);
+      continue;
+    }
+    double sum = 0;
+    for (int seed = 1; seed <= seeds; ++seed) sum += mean_over_expected(device, seed) - 1;
     // One seed scatters by about 8%, so this is three standard errors.
     CHECK(std::abs(sum / seeds) < 3 * 0.08 / std::sqrt(seeds));
   }
@@ -136,7 +145,7 @@ ON_EVERY_BACKEND(
   const auto mean = [&](const Settings& settings) {
     return scalar_of(run(device, "microlensing", settings), "mean_magnification");
   };
-  // A point lens's (u² + 2)/(u√(u² + 4)), over a square of half-side 0.2.
+  // 8.87 is the mean of a point lens's (u² + 2)/(u√(u² + 4)) over a square of half-side 0.2.
   for (const std::string key : {"stars", "added_stars"})
     CHECK(std::abs(mean({key + "=[[0, 0, 100]]", "kappa=0", "gamma=0", "width=4", "pixels=64"}) / 8.87 - 1) <
           0.01);

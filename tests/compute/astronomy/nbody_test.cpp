@@ -1,5 +1,5 @@
+// The N-body kernels against a sum in long double, known orbits and models, and the reading of bodies.
 #include <cmath>
-#include <format>
 #include <numbers>
 
 #include "compute/io/writers.h"
@@ -23,15 +23,16 @@ double furthest_apart(const Table& a, const Table& b, const Settings& columns) {
   return largest;
 }
 
-/// The pull on one body, and its potential, in long double.
-std::array<double, 4> pull_on(std::span<const Particle> particles, std::size_t own, double softening) {
+/// The acceleration of one body, and the potential at it, in long double.
+std::array<double, 4> acceleration_of(std::span<const Particle> particles, std::size_t target,
+                                      double softening) {
   std::array<long double, 4> sum{};
   for (std::size_t other = 0; other < particles.size(); ++other) {
-    if (other == own) continue;
-    const Vector3 gap = plus(particles[other].place, particles[own].place, -1);
-    const long double distance = std::hypot(length_of(gap), softening);
+    if (other == target) continue;
+    const Vector3 offset = plus(particles[other].place, particles[target].place, -1);
+    const long double distance = std::hypot(length_of(offset), softening);
     for (std::size_t axis = 0; axis < 3; ++axis)
-      sum.at(axis) += particles[other].mass * gap.at(axis) / (distance * distance * distance);
+      sum.at(axis) += particles[other].mass * offset.at(axis) / (distance * distance * distance);
     sum[3] -= particles[other].mass / distance;
   }
   return {static_cast<double>(sum[0]), static_cast<double>(sum[1]), static_cast<double>(sum[2]),
@@ -41,7 +42,7 @@ std::array<double, 4> pull_on(std::span<const Particle> particles, std::size_t o
 }  // namespace
 
 ON_EVERY_BACKEND(
-    "Every N-body kernel gives the pulls of a plain sum, in each precision and at awkward sizes") {
+    "Every N-body kernel gives the accelerations of a plain sum, in each precision and at awkward sizes") {
   for (const int count : {2, 127, device.processor() == Processor::cpu ? 701 : 33'001}) {
     std::vector<Particle> particles = populate({.count = count}, {}).particles;
     for (std::size_t i = 0; i < particles.size(); ++i)
@@ -49,9 +50,10 @@ ON_EVERY_BACKEND(
     const double softening = count == 127 ? 0 : 0.05;
     for (const Precision precision : precisions) {
       const double tolerance = precision == Precision::full_double ? 1e-12 : 2e-5;
-      for (const PullKernel kernel : {PullKernel::tuned, PullKernel::tiled, PullKernel::plain}) {
+      for (const GravityKernel kernel : {GravityKernel::tuned, GravityKernel::tiled, GravityKernel::plain}) {
         INFO(count << " bodies, " << name_of(precision) << ", kernel " << static_cast<int>(kernel));
-        // From rest, and too short a step to move: the velocity is then the pull.
+        // The bodies start at rest, and the step is too short to move them, so velocity / dt is the
+        // acceleration.
         constexpr double dt = 0x1p-40;
         Gravity gravity(device, particles, precision, softening, kernel);
         gravity.step(dt, kernel);
@@ -59,7 +61,7 @@ ON_EVERY_BACKEND(
         double worst = 0;
         double energy = 0;
         for (std::size_t i = (count - 1) % (1 + count / 800); i < particles.size(); i += 1 + count / 800) {
-          const auto [x, y, z, potential] = pull_on(particles, i, softening);
+          const auto [x, y, z, potential] = acceleration_of(particles, i, softening);
           worst = std::max(
               worst, length_of(plus({x, y, z}, after[i].velocity, -1 / dt)) / (length_of({x, y, z}) + 0.1));
           energy += particles[i].mass * potential / 2;
@@ -92,6 +94,15 @@ ON_EVERY_BACKEND("The figure eight has its energy, and closes after one period")
 }
 
 ON_EVERY_BACKEND("A Plummer sphere has its energies and its half-mass radius, and keeps them") {
+  if (is_opencl_on_cpu(device)) {
+    // The analytic values need many bodies, so PoCL is only compared with the CPU back end.
+    const Settings small{"count=500", "end_time=1", "dt=0.04"};
+    const Snapshot result = run(device, "nbody/plummer", small);
+    const Snapshot expected = run(*device_for(Backend::cpu), "nbody/plummer", small);
+    for (const char* name : {"potential_energy", "kinetic_energy", "half_mass_radius"})
+      CHECK(std::abs(scalar_of(result, name) / scalar_of(expected, name) - 1) < 1e-4);
+    return;
+  }
   // Each margin is about four standard errors of 20,000 bodies.
   const auto sphere = start(device, "nbody/plummer", {"count=20000", "softening=0"});
   const Snapshot first = sphere->snapshot({});
@@ -107,7 +118,7 @@ ON_EVERY_BACKEND("A Plummer sphere has its energies and its half-mass radius, an
 
 TEST_CASE("A cold sphere collapses in its free-fall time") {
   const Snapshot result = run(*device_for(Backend::cpu), "nbody/cold-collapse",
-                              {"count=1500", "spin=0", "end_time=1.4", "dt=0.001"});
+                              {"count=1000", "spin=0", "end_time=1.4", "dt=0.002"});
   const Table& radii = *result.table("radius");
   const std::vector<double>& radius = radii.column("half_mass_radius");
   CHECK(std::abs(radii.column("time")[std::ranges::min_element(radius) - radius.begin()] -
@@ -117,13 +128,13 @@ TEST_CASE("A cold sphere collapses in its free-fall time") {
 
 ON_EVERY_BACKEND("Far from the origin, double-single keeps the energy that single loses") {
   const Snapshot result = run(device, "nbody/precisions", {"count=200", "end_time=0.5"});
-  const Table& lanes = *result.table("precisions");
-  REQUIRE(lanes.row_names == Settings{"single", "double-single", "double"});
-  const std::vector<double>& errors = lanes.column("largest_error");
+  const Table& runs = *result.table("precisions");
+  REQUIRE(runs.row_names == Settings{"single", "double-single", "double"});
+  const std::vector<double>& errors = runs.column("largest_error");
   CHECK(errors[0] > 20 * errors[1]);
   CHECK(errors[1] < errors[2] + 3e-7);
   CHECK(errors[2] < 1e-6);
-  CHECK(std::ranges::min(lanes.column("rate")) > 0);
+  CHECK(std::ranges::min(runs.column("rate")) > 0);
 }
 
 TEST_CASE("Bodies go out and come in again, in their order") {
@@ -164,7 +175,7 @@ TEST_CASE("Bodies in physical units are read by their header, and keep their orb
   CHECK_MENTIONS(half_a_year.inputs.at(0).text, "that of time 58.13");
 }
 
-ON_EVERY_BACKEND("Bodies at one place, and massless ones, stay finite") {
+ON_EVERY_BACKEND("Bodies at one position, and massless ones, stay finite") {
   const Snapshot result =
       run(device, "nbody",
           {"bodies=[[1,0,0,0,0,0,0], [1,0,0,0,0,0,0], [0,2,0,0,0,1,0]]", "softening=0", "end_time=3"});

@@ -1,3 +1,4 @@
+// The correlation simulation: it counts the pairs of a few tiles at a time, and publishes w(θ) so far.
 #include "compute/simulations/astronomy/correlation/correlation.h"
 
 #include "compute/base/format.h"
@@ -14,7 +15,7 @@ const Quantity pairs_plot{"pairs", "Share of the pairs"};
 const Quantity acos_plot{"acos", "Galaxy pairs"};
 const Quantity correlation_table{"correlation", "Counts"};
 
-/// A GPU's group holds a whole tile. Smaller ones let a CPU skip more.
+/// On a GPU, one block holds a whole tile. On a CPU, smaller tiles let more pairs be skipped.
 int tile_points(const Device& device) {
   return device.processor() == Processor::cpu ? 128 : Tiling::max_in_tile;
 }
@@ -39,14 +40,14 @@ class Correlation final : public Simulation {
 
   void advance(const Goal& goal) override {
     if (goal.reached_by(progress())) return;
-    const auto wanted = static_cast<int>(std::ceil(std::min(goal.position, 1.0) * tiling_.turns()));
-    batches_.run(goal.budget, std::max(wanted - state_.turns, 1), [&](std::int64_t turns) {
-      // acos can bring a pair 100″ closer, so its jobs must reach further.
+    const auto wanted = static_cast<int>(std::ceil(std::min(goal.position, 1.0) * tiling_.steps()));
+    batches_.run(goal.budget, std::max(wanted - state_.turns, 1), [&](std::int64_t steps) {
+      // Rounding in acos can make a pair seem 100″ closer, so its jobs must reach further.
       const double reach = settings_.method == PairMethod::cells
-                               ? bins_.longest_chord() + (settings_.with_acos ? 1e-3 : 0)
+                               ? bins_.max_chord() + (settings_.with_acos ? 1e-3 : 0)
                                : unlimited;
       std::vector<PairJob> jobs;
-      for (; turns > 0; --turns) tiling_.add_jobs(state_.turns++, reach, jobs);
+      for (; steps > 0; --steps) tiling_.add_jobs(state_.turns++, reach, jobs);
       for (const PairJob& job : jobs) state_.measured += pairs_in(job);
       state_.settled += counter_.count(jobs, PairCounter::Measure::chord, settings_.kernels, state_.counts);
       if (!settings_.with_acos) return;
@@ -57,10 +58,10 @@ class Correlation final : public Simulation {
   }
 
   [[nodiscard]] Progress progress() const override {
-    return {.position = 1.0 * state_.turns / tiling_.turns(),
+    return {.position = 1.0 * state_.turns / tiling_.steps(),
             .steps = state_.turns,
             .work = state_.measured,
-            .complete = state_.turns == tiling_.turns()};
+            .complete = state_.turns == tiling_.steps()};
   }
 
   void update(const Setup& setup) override { settings_ = correlation_parameters().read(setup.parameters); }
@@ -109,9 +110,9 @@ class Correlation final : public Simulation {
   void add_tables(Snapshot& snapshot, std::span<const Estimate> estimates) const {
     const auto column = [this](Quantity quantity, const std::function<double(int)>& value_of,
                                double resolution = 0) {
-      Column made{.quantity = std::move(quantity), .resolution = resolution};
-      for (int bin = 0; bin < bins_.count(); ++bin) made.values.push_back(value_of(bin));
-      return made;
+      Column result{.quantity = std::move(quantity), .resolution = resolution};
+      for (int bin = 0; bin < bins_.count(); ++bin) result.values.push_back(value_of(bin));
+      return result;
     };
     const bool is_logarithmic = settings_.spacing == BinSpacing::logarithmic;
     const Column theta = column({"theta", "θ", "°"}, [this](int bin) { return bins_.middle(bin); });
@@ -125,7 +126,7 @@ class Correlation final : public Simulation {
                 is_logarithmic,
                 true};
     if (sky_.clusters_per_steradian > 0) {
-      // Far below its noise, it would only stretch the plot.
+      // Where the expected w is far below the noise, it is left out, since it would only stretch the plot.
       curve.columns
           .emplace_back(
               column({"expected", "the mock's own"},
@@ -135,37 +136,37 @@ class Correlation final : public Simulation {
                      }))
           .reference = true;
     }
-    Table shares{pairs_plot, {theta}, Table::Plot::logarithmic_lines, is_logarithmic};
+    Table fractions{pairs_plot, {theta}, Table::Plot::logarithmic_lines, is_logarithmic};
     Table counts{correlation_table,
                  {column({"theta_min", "from", "°"}, [this](int bin) { return bins_.degrees(bin).low; }),
                   column({"theta_max", "to", "°"}, [this](int bin) { return bins_.degrees(bin).high; })},
                  Table::Plot::text};
-    for (std::size_t kinds = 0; kinds < 3; ++kinds) {
-      const std::string name = std::array{"DD", "DR", "RR"}.at(kinds);
-      shares.columns.push_back(
-          column({name, name}, [&](int bin) { return estimates[bin].shares.at(kinds); }));
+    for (std::size_t pair_type = 0; pair_type < 3; ++pair_type) {
+      const std::string name = std::array{"DD", "DR", "RR"}.at(pair_type);
+      fractions.columns.push_back(
+          column({name, name}, [&](int bin) { return estimates[bin].normalised.at(pair_type); }));
       counts.columns.push_back(
-          column({name, name}, [&](int bin) { return estimates[bin].pairs.at(kinds); }, 1));
+          column({name, name}, [&](int bin) { return estimates[bin].pairs.at(pair_type); }, 1));
     }
     counts.columns.push_back({{"w", "w"}, w.values});
     if (settings_.with_acos) {
-      const std::vector<Estimate> rough = estimate(state_.acos_counts, tiling_, bins_);
+      const std::vector<Estimate> acos_estimates = estimate(state_.acos_counts, tiling_, bins_);
       const auto in_arcseconds = [this](int bin) { return 3600 * bins_.middle(bin); };
       snapshot.tables.push_back(
           {acos_plot,
            {column({"theta", "θ", "″"}, in_arcseconds),
             {{"exact", "exact"}, counts.columns[2].values},
-            column({"acos", "by float32 acos"}, [&](int bin) { return rough[bin].pairs[0]; })},
+            column({"acos", "by float32 acos"}, [&](int bin) { return acos_estimates[bin].pairs[0]; })},
            Table::Plot::lines,
            is_logarithmic,
            true});
     }
-    snapshot.tables.insert(snapshot.tables.end(), {curve, shares, counts});
+    snapshot.tables.insert(snapshot.tables.end(), {curve, fractions, counts});
   }
 
   CorrelationSettings settings_;
   AngleBins bins_;
-  Sky sky_;  ///< Without its points, once the tiling has them.
+  Sky sky_;  ///< Its points are freed once the tiling has them.
   Tiling tiling_;
   PairCounter counter_;
   std::vector<SkyPicture> pictures_;
@@ -173,7 +174,7 @@ class Correlation final : public Simulation {
   BatchSizer batches_;
 };
 
-/// An octant of the sky, as in the talk; and bins to 30°, so that a third of the pairs land in one.
+/// The points fill an octant of the sky. The bins reach 30°, so that a third of the pairs fall in one.
 Benchmark::Case benchmark_case(Processor processor) {
   const int count = processor == Processor::discrete_gpu ? 1'000'000 : 25'000;
   return {.size = formatted("{0} + {0}", count),
@@ -198,7 +199,8 @@ std::string scene_for_catalogue(const std::string& path, const Values& /*given*/
       Value(std::filesystem::path(path).filename().string()).literal(), Value(path).literal());
 }
 
-/// A pair is three differences and their squares. A tile's points meet all those of another.
+/// A pair costs three differences, three squares and two sums. Each point that is loaded is paired with a
+/// whole tile.
 KernelProfile kernel_profile_of(const Values& /*values*/, const Snapshot& /*snapshot*/) {
   return {.kernel_key = "kernels",
           .answers = {"correlation"},

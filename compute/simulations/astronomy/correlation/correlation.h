@@ -1,3 +1,4 @@
+// The two-point angular correlation function of galaxies, by counting pairs.
 #pragma once
 
 #include "compute/core/simulation.h"

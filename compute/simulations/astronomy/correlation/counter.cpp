@@ -1,3 +1,4 @@
+// Launches the pair kernels on batches of jobs, and settles the ambiguous pairs in double on the host.
 #include "compute/simulations/astronomy/correlation/counter.h"
 
 #include "compute/device/launch.h"
@@ -8,7 +9,7 @@ namespace {
 constexpr std::size_t max_jobs = 65'535;
 constexpr std::size_t few_jobs = 1024;
 
-std::vector<SkyPoint> in_floats(std::span<const Direction> points) {
+std::vector<SkyPoint> rounded_to_float(std::span<const Direction> points) {
   std::vector<SkyPoint> rounded;
   rounded.reserve(points.size());
   for (const auto& [x, y, z] : points)
@@ -16,13 +17,14 @@ std::vector<SkyPoint> in_floats(std::span<const Direction> points) {
   return rounded;
 }
 
-/// Every pair of one job could be unsure.
-std::size_t room_for(const Tiling& tiling) {
-  return std::min<std::size_t>(Tiling::longest_run, tiling.points().size()) * Tiling::max_in_tile;
+/// The list must hold all the pairs of one job, since they could all be ambiguous.
+std::size_t ambiguous_capacity(const Tiling& tiling) {
+  return std::min<std::size_t>(Tiling::max_others_in_job, tiling.points().size()) * Tiling::max_in_tile;
 }
 
-/// A group takes milliseconds over a whole run. So the few jobs of a paced window are cut up, to fill a GPU.
-std::vector<PairJob> in_short_runs(std::span<const PairJob> jobs) {
+/// A block takes milliseconds over a full-length job. The window asks for only a few jobs in each frame, so
+/// those are cut up to fill a GPU.
+std::vector<PairJob> split_into_short_jobs(std::span<const PairJob> jobs) {
   std::vector<PairJob> cut;
   for (const PairJob& job : jobs) {
     for (int first = job.first_other; first < job.end_other; first += Tiling::max_in_tile)
@@ -43,17 +45,19 @@ PairCounter::PairCounter(Device& device, const Tiling& tiling, const AngleBins& 
     : tiling_(&tiling),
       bins_(&bins),
       program_(device.compile(std::string(histogram_source))),
-      points_(device, in_floats(tiling.points())),
-      ranges_{Buffer<SureRange>(device, bins.sure_chords()), Buffer<SureRange>(device, bins.angles())},
+      points_(device, rounded_to_float(tiling.points())),
+      ranges_{Buffer<SafeRange>(device, bins.safe_squared_chords()),
+              Buffer<SafeRange>(device, bins.angles())},
       jobs_(device, max_jobs),
       counts_(device, 2 * static_cast<std::size_t>(tiling.histograms()) * bins.slots()),
-      unsure_(device, 1 + 3 * room_for(tiling)) {}
+      ambiguous_(device, 1 + 3 * ambiguous_capacity(tiling)) {}
 
 double PairCounter::count(std::span<const PairJob> jobs, Measure measure, Kernels kernels,
                           PairCounts& counts) {
   if (!program_ && kernels == Kernels::tuned && measure == Measure::chord)
-    return count_in_vectors(jobs, {points_.data(), points_.size()}, *tiling_, *bins_, counts);
-  const std::vector<PairJob> cut = jobs.size() < few_jobs ? in_short_runs(jobs) : std::vector<PairJob>();
+    return count_vectorised(jobs, {points_.data(), points_.size()}, *tiling_, *bins_, counts);
+  const std::vector<PairJob> cut =
+      jobs.size() < few_jobs ? split_into_short_jobs(jobs) : std::vector<PairJob>();
   if (!cut.empty()) jobs = cut;
   double settled = 0;
 
@@ -71,40 +75,41 @@ double PairCounter::count(std::span<const PairJob> jobs, Measure measure, Kernel
 
 double PairCounter::count_on_device(std::span<const PairJob> jobs, Measure measure, Kernels kernels,
                                     PairCounts& counts) {
-  const PairOutput output{bins_->slots(), static_cast<unsigned>(room_for(*tiling_))};
+  const PairOutputSizes sizes{bins_->slots(), static_cast<unsigned>(ambiguous_capacity(*tiling_))};
   const auto count = static_cast<int>(jobs.size());
-  const Buffer<SureRange>& ranges = ranges_.at(static_cast<std::size_t>(measure));
+  const Buffer<SafeRange>& ranges = ranges_.at(static_cast<std::size_t>(measure));
   counts_.zero();
-  unsure_.upload(std::array{0U});
+  ambiguous_.upload(std::array{0U});
   jobs_.upload(jobs);
   if (program_ && kernels == Kernels::tuned && measure == Measure::chord) {
-    launch_blocks(*program_, "count_pairs_in_groups", {count, 1}, Tiling::max_in_tile / 4, output, jobs_,
-                  points_, ranges, counts_, unsure_);
+    launch_blocks(*program_, "count_pairs_tiled", {count, 1}, Tiling::max_in_tile / 4, sizes, jobs_, points_,
+                  ranges, counts_, ambiguous_);
   } else {
-    launch<count_pairs_plainly>(points_.device(), {Tiling::max_in_tile, count}, output,
-                                measure == Measure::float_acos ? 1 : 0, jobs_, points_, ranges, counts_,
-                                unsure_);
+    launch<count_pairs_plain>(points_.device(), {Tiling::max_in_tile, count}, sizes,
+                              measure == Measure::float_acos ? 1 : 0, jobs_, points_, ranges, counts_,
+                              ambiguous_);
   }
-  const unsigned unsure = unsure_.download(0, 1).front();
-  if (unsure > output.room)
+  const unsigned ambiguous = ambiguous_.download(0, 1).front();
+  // If the list overflowed, this launch is discarded, and each half of the jobs is counted separately.
+  if (ambiguous > sizes.capacity)
     return count_on_device(jobs.first(jobs.size() / 2), measure, kernels, counts) +
            count_on_device(jobs.subspan(jobs.size() / 2), measure, kernels, counts);
   const std::vector<unsigned> words = counts_.download();
   for (std::size_t i = 0; i < counts.size(); ++i)
     counts[i] += words[2 * i] + (std::uint64_t{words[2 * i + 1]} << 32);
-  settle(unsure_.download(1, 3 * std::size_t{unsure}), counts);
-  return unsure;
+  settle(ambiguous_.download(1, 3 * std::size_t{ambiguous}), counts);
+  return ambiguous;
 }
 
-void PairCounter::settle(std::span<const unsigned> unsure, PairCounts& counts) const {
+void PairCounter::settle(std::span<const unsigned> ambiguous, PairCounts& counts) const {
   const std::span points = tiling_->points();
-  std::vector<std::size_t> places(unsure.size() / 3);
-  cpu::parallel_for(places.size(), 4096, [&](std::size_t begin, std::size_t end) {
+  std::vector<std::size_t> indices(ambiguous.size() / 3);
+  cpu::parallel_for(indices.size(), 4096, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i)
-      places[i] = std::size_t{unsure[3 * i + 2]} * bins_->slots() +
-                  bins_->slot_of(points[unsure[3 * i]], points[unsure[3 * i + 1]]);
+      indices[i] = std::size_t{ambiguous[3 * i + 2]} * bins_->slots() +
+                   bins_->slot_of(points[ambiguous[3 * i]], points[ambiguous[3 * i + 1]]);
   });
-  for (const std::size_t place : places) ++counts[place];
+  for (const std::size_t index : indices) ++counts[index];
 }
 
 }  // namespace warpglass::correlation

@@ -1,3 +1,4 @@
+// Counts the pairs of a list of jobs into histograms, exactly, on any back end.
 #pragma once
 
 #include "compute/simulations/astronomy/correlation/bins.h"
@@ -5,10 +6,10 @@
 
 namespace warpglass::correlation {
 
-/// For each of a tiling's histograms, its slots.
+/// All of a tiling's histograms, one after another, each with a count for every slot.
 using PairCounts = std::vector<std::uint64_t>;
 
-/// Does jobs on a device, and settles what that was unsure of.
+/// Runs jobs on a device, and settles in double the pairs whose bin float32 cannot decide.
 class PairCounter {
  public:
   enum class Measure : std::uint8_t { chord, float_acos };
@@ -16,28 +17,28 @@ class PairCounter {
   /// The tiling and the bins must outlive it.
   PairCounter(Device& device, const Tiling& tiling, const AngleBins& bins);
 
-  /// Adds to `counts`, and gives the number of pairs that were settled in double.
+  /// Adds to `counts`, and returns the number of pairs that were settled in double.
   double count(std::span<const PairJob> jobs, Measure measure, Kernels kernels, PairCounts& counts);
 
  private:
   double count_on_device(std::span<const PairJob> jobs, Measure measure, Kernels kernels, PairCounts& counts);
-  void settle(std::span<const unsigned> unsure, PairCounts& counts) const;
+  void settle(std::span<const unsigned> ambiguous, PairCounts& counts) const;
 
   const Tiling* tiling_;
   const AngleBins* bins_;
   std::shared_ptr<Program> program_;
   Buffer<SkyPoint> points_;
-  std::array<Buffer<SureRange>, 2> ranges_;  ///< For each measure.
+  std::array<Buffer<SafeRange>, 2> ranges_;  ///< One for each Measure.
   Buffer<PairJob> jobs_;
   Buffer<unsigned> counts_;
-  Buffer<unsigned> unsure_;
+  Buffer<unsigned> ambiguous_;
 };
 
 inline constexpr std::string_view histogram_source =
     "#include \"compute/simulations/astronomy/correlation/histogram_kernels.h\"\n";
 
-/// On the CPU's threads and vector units. It gives the same as `PairCounter::count`.
-double count_in_vectors(std::span<const PairJob> jobs, std::span<const SkyPoint> points, const Tiling& tiling,
+/// The tuned count on the CPU's threads and vector units. Its results are those of `PairCounter::count`.
+double count_vectorised(std::span<const PairJob> jobs, std::span<const SkyPoint> points, const Tiling& tiling,
                         const AngleBins& bins, PairCounts& counts);
 
 double pairs_in(const PairJob& job);

@@ -1,90 +1,92 @@
-// The tuned count, compiled at run time: a group to a job, with a histogram in shared memory as in the talk.
+// The tuned pair count for GPUs, compiled at run time. A block takes one job, and keeps its histogram in
+// shared memory.
 #pragma once
 
 #include "compute/device/portable.h"
 #include "compute/simulations/astronomy/correlation/pair_kernels.h"
 
-enum { PAIR_GROUP = 128, POINTS_OF_ITEM = 4 };
+enum { PAIR_BLOCK = 128, POINTS_PER_THREAD = 4 };
 
-/// The pairs that one point has had in one bin, one after another, since the run began at the point `since`.
-/// They need no counting, so a pair costs six operations and two comparisons.
+/// A run of consecutive pairs of one point that fall in the same slot, from the other point `start` on. Its
+/// length is known when it ends, so a pair within it costs only six operations and two comparisons.
 typedef struct {
-  SureRange range;
-  int slot, since;
+  SafeRange range;
+  int slot, start;
 } PairRun;
 
-/// The pair with `other` is not in the run's range.
-__device__ inline void end_run(PairRun* run, float apart, int own, int other, PairJob job, PairOutput output,
-                               SHARED_MEM const SureRange* ranges, SHARED_MEM unsigned* histogram,
-                               GLOBAL_MEM unsigned* unsure) {
-  if (other > run->since) atomicAdd(histogram + run->slot, other - run->since);
-  while (run->slot > 0 && apart < ranges[run->slot - 1].to) --run->slot;
-  while (apart >= ranges[run->slot].to) ++run->slot;
+/// Called when the pair with `other` falls outside the run's range. Counts the run, and starts the next.
+__device__ inline void end_run(PairRun* run, float separation, int own, int other, PairJob job,
+                               PairOutputSizes sizes, SHARED_MEM const SafeRange* ranges,
+                               SHARED_MEM unsigned* histogram, GLOBAL_MEM unsigned* ambiguous) {
+  if (other > run->start) atomicAdd(histogram + run->slot, other - run->start);
+  while (run->slot > 0 && separation < ranges[run->slot - 1].to) --run->slot;
+  while (separation >= ranges[run->slot].to) ++run->slot;
   run->range = ranges[run->slot];
-  if (other < run->since) return;  // A pair that is not this point's to count.
-  run->since = other;
-  if (apart >= run->range.from) return;
-  list_pair(output, own, other, job.histogram, unsure);
-  ++run->since;
+  if (other < run->start) return;  // This pair is another point's to count.
+  run->start = other;
+  if (separation >= run->range.from) return;
+  list_ambiguous_pair(sizes, own, other, job.histogram, ambiguous);
+  ++run->start;
 }
 
-__global__ void __launch_bounds__(PAIR_GROUP, 1)
-    count_pairs_in_groups(PairOutput output, const PairJob* jobs, const float4* points,
-                          const SureRange* all_ranges, unsigned* counts, unsigned* unsure) {
-  __shared__ float4 tile[PAIR_GROUP];
-  __shared__ SureRange ranges[MOST_SLOTS];
-  __shared__ unsigned histogram[MOST_SLOTS];
-  const PairJob job = jobs[(int)blockIdx.x];
-  for (int slot = threadIdx.x; slot < output.slots; slot += PAIR_GROUP) {
+__global__ void __launch_bounds__(PAIR_BLOCK, 1)
+    count_pairs_tiled(PairOutputSizes sizes, const PairJob* jobs, const float4* points,
+                      const SafeRange* all_ranges, unsigned* counts, unsigned* ambiguous) {
+  __shared__ float4 tile[PAIR_BLOCK];
+  __shared__ SafeRange ranges[MAX_ANGLE_SLOTS];
+  __shared__ unsigned histogram[MAX_ANGLE_SLOTS];
+  const PairJob job = jobs[blockIdx.x];
+  for (int slot = threadIdx.x; slot < sizes.slots; slot += PAIR_BLOCK) {
     ranges[slot] = all_ranges[slot];
     histogram[slot] = 0;
   }
-  // An item's points are neighbours, and so are a warp's, so that their runs end together.
-  const int first_own = job.first + (int)threadIdx.x * POINTS_OF_ITEM;
-  SkyPoint own[POINTS_OF_ITEM];
-  PairRun runs[POINTS_OF_ITEM];
+  // A thread's points are neighbours on the sky, and so are a warp's. So their runs end together, and the
+  // warp seldom diverges.
+  const int first_own = job.first + threadIdx.x * POINTS_PER_THREAD;
+  SkyPoint own[POINTS_PER_THREAD];
+  PairRun runs[POINTS_PER_THREAD];
   UNROLL
-  for (int i = 0; i < POINTS_OF_ITEM; ++i) {
+  for (int i = 0; i < POINTS_PER_THREAD; ++i) {
     const float4 point = points[min(first_own + i, job.end - 1)];
     const SkyPoint loaded = {point.x, point.y, point.z, 0.0F};
-    const PairRun run = {{0.0F, 0.0F},
-                         output.slots - 1,
-                         first_own + i >= job.end
-                             ? job.end_other
-                             : (job.first == job.first_other ? first_own + i + 1 : job.first_other)};
+    // A point past the tile's end counts no pairs. Within its own tile, a point counts only the later ones.
+    const int first_counted = job.first == job.first_other ? first_own + i + 1 : job.first_other;
+    const PairRun run = {
+        {0.0F, 0.0F}, sizes.slots - 1, first_own + i >= job.end ? job.end_other : first_counted};
     own[i] = loaded;
     runs[i] = run;
   }
 
-  for (int first = job.first_other; first < job.end_other; first += PAIR_GROUP) {
+  for (int first = job.first_other; first < job.end_other; first += PAIR_BLOCK) {
     __syncthreads();
-    tile[(int)threadIdx.x] = points[min(first + (int)threadIdx.x, job.end_other - 1)];
+    tile[threadIdx.x] = points[min(first + (int)threadIdx.x, job.end_other - 1)];
     __syncthreads();
-    const int count = min((int)PAIR_GROUP, job.end_other - first);
+    const int count = min((int)PAIR_BLOCK, job.end_other - first);
     for (int j = 0; j < count; ++j) {
       const float4 point = tile[j];
       const SkyPoint other = {point.x, point.y, point.z, 0.0F};
-      float apart[POINTS_OF_ITEM];
-      int all_go_on = 1;
+      float separation[POINTS_PER_THREAD];
+      int all_in_range = 1;
       UNROLL
-      for (int i = 0; i < POINTS_OF_ITEM; ++i) {
-        apart[i] = chord_between(own[i], other);
-        all_go_on &= (apart[i] >= runs[i].range.from) & (apart[i] < runs[i].range.to);
+      for (int i = 0; i < POINTS_PER_THREAD; ++i) {
+        separation[i] = squared_chord_between(own[i], other);
+        all_in_range &= (separation[i] >= runs[i].range.from) & (separation[i] < runs[i].range.to);
       }
-      if (all_go_on) continue;
+      if (all_in_range) continue;
       UNROLL
-      for (int i = 0; i < POINTS_OF_ITEM; ++i) {
-        if (apart[i] < runs[i].range.from || apart[i] >= runs[i].range.to)
-          end_run(&runs[i], apart[i], first_own + i, first + j, job, output, ranges, histogram, unsure);
+      for (int i = 0; i < POINTS_PER_THREAD; ++i) {
+        if (separation[i] < runs[i].range.from || separation[i] >= runs[i].range.to)
+          end_run(&runs[i], separation[i], first_own + i, first + j, job, sizes, ranges, histogram,
+                  ambiguous);
       }
     }
   }
 
   UNROLL
-  for (int i = 0; i < POINTS_OF_ITEM; ++i) {
-    if (job.end_other > runs[i].since) atomicAdd(histogram + runs[i].slot, job.end_other - runs[i].since);
+  for (int i = 0; i < POINTS_PER_THREAD; ++i) {
+    if (job.end_other > runs[i].start) atomicAdd(histogram + runs[i].slot, job.end_other - runs[i].start);
   }
   __syncthreads();
-  for (int slot = threadIdx.x; slot < output.slots; slot += PAIR_GROUP)
-    atomic_add_64(counts + 2 * ((Index)job.histogram * output.slots + slot), histogram[slot]);
+  for (int slot = threadIdx.x; slot < sizes.slots; slot += PAIR_BLOCK)
+    atomic_add_64(counts + 2 * ((Index)job.histogram * sizes.slots + slot), histogram[slot]);
 }

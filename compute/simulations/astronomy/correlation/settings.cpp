@@ -1,3 +1,4 @@
+// The parameter table of the correlation simulation: each key's label, help, range and effect.
 #include "compute/simulations/astronomy/correlation/settings.h"
 
 #include "compute/simulations/astronomy/correlation/pair_kernels.h"
@@ -64,7 +65,7 @@ void add_counting(ParameterTable<Settings>& table) {
   table.add(&Settings::bins, {.name = "bins",
                               .label = "Bins",
                               .help = "How many bins of angle.",
-                              .limits = {1, MOST_BINS},
+                              .limits = {1, MAX_ANGLE_BINS},
                               .slider = {4, 64}});
   table.add(&Settings::spacing, {.name = "spacing",
                                  .label = "Spacing",
@@ -164,12 +165,12 @@ void add_footprint(ParameterTable<Settings>& table) {
 
 const ParameterTable<CorrelationSettings>& correlation_parameters() {
   static const auto table = [] {
-    ParameterTable<Settings> made;
-    add_mock(made);
-    add_counting(made);
-    add_catalogues(made);
-    add_footprint(made);
-    return made;
+    ParameterTable<Settings> result;
+    add_mock(result);
+    add_counting(result);
+    add_catalogues(result);
+    add_footprint(result);
+    return result;
   }();
   return table;
 }

@@ -1,3 +1,4 @@
+// The parameters of a correlation run. settings.cpp has the meaning of each.
 #pragma once
 
 #include "compute/core/parameter_table.h"

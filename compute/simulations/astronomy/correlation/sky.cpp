@@ -1,3 +1,4 @@
+// Reads the catalogues, or generates a clustered mock and uniform randoms within the survey's footprint.
 #include "compute/simulations/astronomy/correlation/sky.h"
 
 #include <numbers>
@@ -9,13 +10,13 @@
 namespace warpglass::correlation {
 namespace {
 
-constexpr double turn = 2 * std::numbers::pi;
-constexpr double degree = turn / 360;
-/// Of the largest cluster's σ to the smallest's.
+constexpr double two_pi = 2 * std::numbers::pi;
+constexpr double degree = two_pi / 360;
+/// The ratio of the largest cluster's σ to the smallest's.
 constexpr double size_ratio = 30;
 
-/// `angle` from `centre`, at a bearing.
-Direction away_from(const Direction& centre, double angle, double bearing) {
+/// The direction that lies `angle` from `centre`, at a bearing east of north.
+Direction offset_direction(const Direction& centre, double angle, double bearing) {
   const auto [ra, dec] = place_of(centre);
   const Direction east{-std::sin(ra * degree), std::cos(ra * degree), 0};
   const Direction north = direction_of({ra, dec + 90});
@@ -26,9 +27,9 @@ Direction away_from(const Direction& centre, double angle, double bearing) {
   return result;
 }
 
-/// Strictly between 0 and 1, with more digits than a float's: a mock's pairs may be a fraction of an
-/// arcsecond apart.
-double chance(int seed, std::size_t point, unsigned stream) {
+/// A random number strictly between 0 and 1. It has more digits than a float, since a mock's pairs may be a
+/// fraction of an arcsecond apart.
+double uniform_random(int seed, std::size_t point, unsigned stream) {
   return (random_bits(seed, static_cast<unsigned>(point), stream) + 0.5) / 4294967296.0;
 }
 
@@ -49,14 +50,15 @@ class Footprint {
 
   [[nodiscard]] Rectangle box() const { return box_; }
   [[nodiscard]] double steradians() const {
-    return is_cap_ ? 2 * turn * std::pow(std::sin(radius_ / 2), 2)
+    return is_cap_ ? 2 * two_pi * std::pow(std::sin(radius_ / 2), 2)
                    : box_.x.width() * degree * sines().width();
   }
 
-  /// Even chances give even cover.
+  /// Maps two uniform random numbers to a point that is uniform over the footprint.
   [[nodiscard]] Direction at(double first, double second) const {
     if (is_cap_)
-      return away_from(centre_, 2 * std::asin(std::sqrt(first) * std::sin(radius_ / 2)), turn * second);
+      return offset_direction(centre_, 2 * std::asin(std::sqrt(first) * std::sin(radius_ / 2)),
+                              two_pi * second);
     return direction_of({box_.x.at(first), std::asin(sines().at(second)) / degree});
   }
 
@@ -70,11 +72,12 @@ class Footprint {
            dec >= box_.y.low - rounding && dec <= box_.y.high + rounding;
   }
 
-  /// Of cells with equal areas in the box, which are large enough that chance leaves none empty.
+  /// The fraction of equal-area cells in the box that hold no point. The cells are large enough that chance
+  /// leaves none empty.
   [[nodiscard]] double empty_fraction(std::span<const Direction> points) const {
-    constexpr double points_a_cell = 30;
+    constexpr double points_per_cell = 30;
     const double side =
-        std::clamp(std::floor(std::sqrt(static_cast<double>(points.size()) / points_a_cell)), 1.0, 32.0);
+        std::clamp(std::floor(std::sqrt(static_cast<double>(points.size()) / points_per_cell)), 1.0, 32.0);
     const auto cell_of = [side](double offset, double width) {
       return width > 0 ? std::clamp(std::floor(side * offset / width), 0.0, side - 1) : 0;
     };
@@ -98,8 +101,8 @@ class Footprint {
   double radius_;
 };
 
-/// Each clustered galaxy picks a cluster, and scatters about it as a Gaussian. One that falls outside tries
-/// again.
+/// Each clustered galaxy picks a cluster, and is scattered about it by a Gaussian. One that falls outside the
+/// footprint is drawn again.
 void make_mock(Sky& sky, const CorrelationSettings& settings, const Footprint& footprint) {
   const int seed = settings.seed;
   const auto clusters = static_cast<std::size_t>(
@@ -109,13 +112,16 @@ void make_mock(Sky& sky, const CorrelationSettings& settings, const Footprint& f
     if (attempt > 1000 && attempt > 100 * sky.galaxies.size())
       throw InputError("cluster_size", "the clusters are far larger than the footprint");
     const std::size_t cluster = random_bits(seed, static_cast<unsigned>(attempt), 2) % clusters;
-    const double sigma = settings.cluster_degrees * degree * std::pow(size_ratio, -chance(seed, cluster, 3));
-    const Direction place = chance(seed, attempt, 4) < settings.clustered
-                                ? away_from(footprint.at(chance(seed, cluster, 5), chance(seed, cluster, 6)),
-                                            sigma * std::sqrt(-2 * std::log(chance(seed, attempt, 7))),
-                                            turn * chance(seed, attempt, 8))
-                                : footprint.at(chance(seed, attempt, 7), chance(seed, attempt, 8));
-    if (footprint.contains(place)) sky.galaxies.push_back(place);
+    const double sigma =
+        settings.cluster_degrees * degree * std::pow(size_ratio, -uniform_random(seed, cluster, 3));
+    const Direction position =
+        uniform_random(seed, attempt, 4) < settings.clustered
+            ? offset_direction(
+                  footprint.at(uniform_random(seed, cluster, 5), uniform_random(seed, cluster, 6)),
+                  sigma * std::sqrt(-2 * std::log(uniform_random(seed, attempt, 7))),
+                  two_pi * uniform_random(seed, attempt, 8))
+            : footprint.at(uniform_random(seed, attempt, 7), uniform_random(seed, attempt, 8));
+    if (footprint.contains(position)) sky.galaxies.push_back(position);
   }
 }
 
@@ -141,15 +147,15 @@ void make_randoms(Sky& sky, const CorrelationSettings& settings, const Footprint
   sky.randoms.resize(static_cast<std::size_t>(
       std::max(std::round(settings.random_ratio * static_cast<double>(sky.galaxies.size())), 2.0)));
   for (std::size_t i = 0; i < sky.randoms.size(); ++i)
-    sky.randoms[i] = footprint.at(chance(settings.seed, i, 0), chance(settings.seed, i, 1));
+    sky.randoms[i] = footprint.at(uniform_random(settings.seed, i, 0), uniform_random(settings.seed, i, 1));
 }
 
 }  // namespace
 
-Direction direction_of(SkyPlace place) {
-  const double across = std::cos(place.dec * degree);
-  return {across * std::cos(place.ra * degree), across * std::sin(place.ra * degree),
-          std::sin(place.dec * degree)};
+Direction direction_of(SkyPlace position) {
+  const double across = std::cos(position.dec * degree);
+  return {across * std::cos(position.ra * degree), across * std::sin(position.ra * degree),
+          std::sin(position.dec * degree)};
 }
 
 SkyPlace place_of(const Direction& direction) {
@@ -160,20 +166,20 @@ SkyPlace place_of(const Direction& direction) {
 
 double squared_chord(double degrees) { return std::pow(2 * std::sin(degrees * degree / 2), 2); }
 
-Rectangle box_round(std::span<const SkyPlace> places) {
+Rectangle box_round(std::span<const SkyPlace> positions) {
   // The widest gap in RA, to a degree, is what the box leaves out.
   std::array<bool, 360> is_taken{};
-  for (const SkyPlace& place : places) is_taken.at(static_cast<std::size_t>(place.ra) % 360) = true;
+  for (const SkyPlace& position : positions) is_taken.at(static_cast<std::size_t>(position.ra) % 360) = true;
   int cut = 0;
   for (int ra = 0, gap = 0, widest = 0; ra < 720; ++ra) {
     gap = is_taken.at(ra % 360) ? 0 : gap + 1;
     if (gap > widest) std::tie(widest, cut) = std::pair(gap, ra % 360);
   }
   Rectangle box{{unlimited, -unlimited}, {unlimited, -unlimited}};
-  for (const SkyPlace& place : places) {
-    const double ra = place.ra < cut ? place.ra + 360 : place.ra;
+  for (const SkyPlace& position : positions) {
+    const double ra = position.ra < cut ? position.ra + 360 : position.ra;
     box = {{std::min(box.x.low, ra), std::max(box.x.high, ra)},
-           {std::min(box.y.low, place.dec), std::max(box.y.high, place.dec)}};
+           {std::min(box.y.low, position.dec), std::max(box.y.high, position.dec)}};
   }
   if (box.x.high > 360) box.x = {box.x.low - 360, box.x.high - 360};
   return box;
@@ -209,8 +215,8 @@ Sky make_sky(const Device& device, const CorrelationSettings& settings) {
   return sky;
 }
 
-// Two members of a cluster are apart by a Gaussian of σ√2. Such pairs are the excess over those that chance
-// gives.
+// The separation of two members of a cluster is a Gaussian of σ√2. Such pairs are the excess over those that
+// chance gives.
 double expected_correlation(const CorrelationSettings& settings, const Sky& sky, Interval degrees) {
   constexpr int sizes = 64;
   double fraction_in_bin = 0;
@@ -220,7 +226,7 @@ double expected_correlation(const CorrelationSettings& settings, const Sky& sky,
         (std::exp(-std::pow(degrees.low / sigma / 2, 2)) - std::exp(-std::pow(degrees.high / sigma / 2, 2))) /
         sizes;
   }
-  const double ring = turn / 2 * (squared_chord(degrees.high) - squared_chord(degrees.low));
+  const double ring = two_pi / 2 * (squared_chord(degrees.high) - squared_chord(degrees.low));
   return std::pow(settings.clustered, 2) * fraction_in_bin / ring / sky.clusters_per_steradian;
 }
 

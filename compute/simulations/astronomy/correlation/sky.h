@@ -1,3 +1,4 @@
+// Points on the celestial sphere: the galaxies, and the random catalogue that they are compared with.
 #pragma once
 
 #include <array>
@@ -10,26 +11,26 @@ namespace warpglass::correlation {
 /// A unit vector.
 using Direction = std::array<double, 3>;
 
-Direction direction_of(SkyPlace place);
+Direction direction_of(SkyPlace position);
 SkyPlace place_of(const Direction& direction);
-/// The square of the straight line between two directions that far apart.
+/// The squared straight-line distance between two unit vectors that are that many degrees apart.
 double squared_chord(double degrees);
 
-/// The galaxies, and the random points that they are compared with.
 struct Sky {
   std::vector<Direction> galaxies;
   std::vector<Direction> randoms;
   std::vector<std::string> notes;
   std::vector<InputReport> inputs;
-  bool needs_randoms = false;         ///< Those that were made do not follow the survey, so they give no w.
-  double clusters_per_steradian = 0;  ///< Of a mock.
+  /// The generated randoms do not follow the survey's mask, so they give no w.
+  bool needs_randoms = false;
+  double clusters_per_steradian = 0;  ///< Zero unless the galaxies are a mock.
 };
 
-/// From the scene's files, or made. Throws InputError.
+/// Reads each catalogue from the scene's file, or else generates it. Throws InputError.
 Sky make_sky(const Device& device, const CorrelationSettings& settings);
 
-/// The narrowest box that holds them all. Its RA may start below zero.
-Rectangle box_round(std::span<const SkyPlace> places);
+/// The narrowest box in RA and Dec that holds all the positions. Its RA may start below zero.
+Rectangle box_round(std::span<const SkyPlace> positions);
 
 /// The mean of a mock's w(θ) over a bin, on a flat sky.
 double expected_correlation(const CorrelationSettings& settings, const Sky& sky, Interval degrees);

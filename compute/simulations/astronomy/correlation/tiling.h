@@ -1,3 +1,4 @@
+// Divides the work of counting pairs into jobs, each between one tile of points and a range of others.
 #pragma once
 
 #include "compute/simulations/astronomy/correlation/pair_kernels.h"
@@ -13,31 +14,31 @@ namespace warpglass::correlation {
 class Tiling {
  public:
   static constexpr int max_in_tile = 512;
-  static constexpr int longest_run = 16 * max_in_tile;
+  static constexpr int max_others_in_job = 16 * max_in_tile;
 
   /// The regions have equal numbers of randoms.
   Tiling(const Sky& sky, int regions, int tile_points);
 
-  /// Galaxies, and then randoms.
+  /// All the galaxies, followed by all the randoms.
   [[nodiscard]] std::span<const Direction> points() const { return points_; }
   [[nodiscard]] int galaxies() const { return galaxies_; }
   [[nodiscard]] int regions() const { return static_cast<int>(in_region_[0].size()); }
-  /// Of galaxies if `kind` is 0, or of randoms if it is 1.
+  /// The number of points in a region: galaxies if `kind` is 0, or randoms if it is 1.
   [[nodiscard]] double count_in(int kind, int region) const { return in_region_.at(kind)[region]; }
 
-  /// DD, DR and RR are 0, 1 and 2. Each has a histogram for every two regions.
-  [[nodiscard]] int histogram_of(int kinds, int region, int other) const {
-    return (kinds * regions() + region) * regions() + other;
+  /// `pair_type` is 0 for DD, 1 for DR and 2 for RR. Each has a histogram for every two regions.
+  [[nodiscard]] int histogram_of(int pair_type, int region, int other) const {
+    return (pair_type * regions() + region) * regions() + other;
   }
   [[nodiscard]] int histograms() const { return 3 * regions() * regions(); }
 
-  /// Tiles take their turns across the sky, galaxies and randoms together.
-  [[nodiscard]] int turns() const { return static_cast<int>(turns_.size()); }
-  /// Adds the jobs that pair that turn's tile with itself and with every later one that comes within `reach`,
-  /// as a chord.
-  void add_jobs(int turn, double reach, std::vector<PairJob>& jobs) const;
-  /// How many points of a kind have had their turn before that one.
-  [[nodiscard]] int done_before(int turn, int kind) const;
+  /// Each step takes one tile. The steps sweep across the sky, through galaxies and randoms together.
+  [[nodiscard]] int steps() const { return static_cast<int>(schedule_.size()); }
+  /// Adds the jobs that pair that step's tile with itself, and with every later tile that comes within a
+  /// chord of `reach`.
+  void add_jobs(int step, double reach, std::vector<PairJob>& jobs) const;
+  /// How many points of a kind are in the tiles of earlier steps.
+  [[nodiscard]] int done_before(int step, int kind) const;
 
  private:
   struct Box {
@@ -55,9 +56,9 @@ class Tiling {
     std::uint64_t cell;
     Box box;
   };
-  struct Turn {
+  struct Step {
     int tile;
-    std::array<int, 2> next;  ///< The first tile of each kind that has not had its turn before this.
+    std::array<int, 2> next;  ///< The first tile of each kind that no earlier step has taken.
   };
 
   std::vector<Direction> points_;
@@ -65,8 +66,8 @@ class Tiling {
   std::array<std::vector<double>, 2> in_region_;
   std::vector<Tile> tiles_;
   std::array<int, 2> end_tile_{};
-  std::vector<Box> groups_;  ///< Each round a few dozen tiles, to skip them together.
-  std::vector<Turn> turns_;
+  std::vector<Box> supertiles_;  ///< Each bounds a few dozen tiles, so that they can be skipped together.
+  std::vector<Step> schedule_;
 };
 
 }  // namespace warpglass::correlation

@@ -1,15 +1,13 @@
+// The microlensing simulation, which makes a map for each time, and the type that registers it.
 #include "compute/simulations/astronomy/microlensing/microlensing.h"
 
 #include "compute/base/error.h"
 #include "compute/base/format.h"
 #include "compute/core/kernel_profile.h"
 #include "compute/io/table/table.h"
-#include "compute/simulations/astronomy/microlensing/benchmarks.h"
-#include "compute/simulations/astronomy/microlensing/exports.h"
-#include "compute/simulations/astronomy/microlensing/outputs.h"
+#include "compute/simulations/astronomy/microlensing/lens/units.h"
+#include "compute/simulations/astronomy/microlensing/outputs/outputs.h"
 #include "compute/simulations/astronomy/microlensing/race.h"
-#include "compute/simulations/astronomy/microlensing/tools.h"
-#include "compute/simulations/astronomy/microlensing/units.h"
 
 namespace warpglass::microlensing {
 namespace {
@@ -28,36 +26,34 @@ std::vector<Point> track_of(const LensSettings& settings, const Definitions& def
   });
 }
 
-/// Stars at rest make one map, which is shown as it fills in. Moving ones make a map for each moment that is
-/// asked for, and the last whole one stays on show meanwhile.
+/// Stars at rest make one map, which is shown as it fills in. Moving stars make a map for each time that is
+/// asked for, and the last complete one is shown meanwhile.
 class Lens final : public Simulation {
  public:
   Lens(Device& device, const LensSettings& settings, const Definitions& definitions)
       : device_(&device),
         settings_(settings),
         track_(track_of(settings, definitions)),
-        field_(device, settings, definitions) {
-    expose(0);
+        star_field_(device, settings, definitions) {
+    start_map(0);
   }
 
   void advance(const Goal& goal) override {
     if (goal.reached_by(progress())) return;
-    if (settings_.moves() && (!state_.under_way || state_.under_way->fraction() == 0)) {
-      constexpr double frames_in_a_run = 300;
-      const double next = state_.finished
-                              ? state_.finished->time() + std::max(settings_.end_time, 1e-3) / frames_in_a_run
-                              : 0;
+    if (settings_.moves() && (!state_.in_progress || state_.in_progress->fraction() == 0)) {
+      constexpr double frames_per_run = 300;
+      const double next =
+          state_.finished ? state_.finished->time() + std::max(settings_.end_time, 1e-3) / frames_per_run : 0;
       const double time = std::min(goal.position < unlimited ? goal.position : next, goal.end_time);
-      if (!state_.under_way || state_.under_way->time() != time) expose(time);
+      if (!state_.in_progress || state_.in_progress->time() != time) start_map(time);
     }
-    Exposure& exposure = *state_.under_way;
-    const double rays_before = exposure.rays_shot();
-    exposure.advance(settings_.moves() ? 1 : goal.position, goal.budget, settings_.kernels,
-                     seconds_per_pair_);
-    state_.rays_shot += exposure.rays_shot() - rays_before;
-    if (!exposure.is_complete()) return;
+    ProgressiveMap& map = *state_.in_progress;
+    const double rays_before = map.rays_shot();
+    map.advance(settings_.moves() ? 1 : goal.position, goal.budget, settings_.kernels, seconds_per_pair_);
+    state_.rays_shot += map.rays_shot() - rays_before;
+    if (!map.is_complete()) return;
     state_.maps += state_.finished ? 1 : 0;
-    state_.finished = std::move(state_.under_way);
+    state_.finished = std::move(state_.in_progress);
   }
 
   [[nodiscard]] Progress progress() const override {
@@ -72,49 +68,53 @@ class Lens final : public Simulation {
   }
 
   Snapshot snapshot(std::span<const std::string> fields) override {
-    settings_.least_half_sides = shown().least_half_sides();
-    const LensMoment moment{
-        settings_,          shown().stars(), field_.own_count(), field_.is_random(), shown().time(),
-        shown().fraction(), track_};
-    Snapshot snapshot = outputs_of(shown(), moment, fields, image_plane_);
+    settings_.min_half_sides = shown().min_half_sides();
+    const MapDetails details{settings_,
+                             shown().stars(),
+                             star_field_.field_star_count(),
+                             star_field_.is_random(),
+                             shown().time(),
+                             shown().fraction(),
+                             track_};
+    Snapshot snapshot = make_snapshot(shown(), details, fields, image_plane_);
     snapshot.progress = progress();
-    snapshot.inputs = field_.inputs();
+    snapshot.inputs = star_field_.inputs();
     return snapshot;
   }
 
   [[nodiscard]] Checkpoint save() const override {
     State saved = state_;
-    saved.under_way = state_.finished ? nullptr : std::make_shared<Exposure>(*state_.under_way);
+    saved.in_progress = state_.finished ? nullptr : std::make_shared<ProgressiveMap>(*state_.in_progress);
     return {saved, shown().bytes()};
   }
 
   void restore(const Checkpoint& checkpoint) override {
     state_ = std::any_cast<const State&>(checkpoint.state);
-    if (state_.under_way) state_.under_way = std::make_shared<Exposure>(*state_.under_way);
+    if (state_.in_progress) state_.in_progress = std::make_shared<ProgressiveMap>(*state_.in_progress);
   }
 
  private:
   struct State {
-    std::shared_ptr<const Exposure> finished;
-    std::shared_ptr<Exposure> under_way;
-    std::int64_t maps = 0;  ///< After the first.
+    std::shared_ptr<const ProgressiveMap> finished;
+    std::shared_ptr<ProgressiveMap> in_progress;
+    std::int64_t maps = 0;  ///< How many maps have been finished since the first.
     double rays_shot = 0;
   };
 
-  [[nodiscard]] const Exposure& shown() const {
-    return state_.finished ? *state_.finished : *state_.under_way;
+  [[nodiscard]] const ProgressiveMap& shown() const {
+    return state_.finished ? *state_.finished : *state_.in_progress;
   }
-  void expose(double time) {
-    const Stars stars = field_.at(time);
-    const LensSettings settings = field_.fitted(settings_, *stars);
+  void start_map(double time) {
+    const Stars stars = star_field_.at(time);
+    const LensSettings settings = star_field_.fit_rectangle(settings_, *stars);
     require_shootable(settings, LensPlane(settings));
-    state_.under_way = std::make_shared<Exposure>(*device_, settings, stars, time);
+    state_.in_progress = std::make_shared<ProgressiveMap>(*device_, settings, stars, time);
   }
 
   Device* device_;
   LensSettings settings_;
   std::vector<Point> track_;
-  StarField field_;
+  StarField star_field_;
   State state_;
   double seconds_per_pair_ = 0;
   std::unique_ptr<ImagePlane> image_plane_;
@@ -124,8 +124,8 @@ std::unique_ptr<Simulation> create(Device& device, const Setup& setup) {
   const LensSettings settings = lens_parameters().read(setup.parameters);
   const double map_bytes = std::pow(settings.pixels, 2) * sizeof(float);
   blaming("pixels", [&] {
-    device.require_memory((settings.moves() ? 8 : 6) * map_bytes,
-                          3 * map_bytes);  // Counts, and fields of snapshots.
+    // The counts, and the fields of snapshots.
+    device.require_memory((settings.moves() ? 8 : 6) * map_bytes, 3 * map_bytes);
     if (settings.pixels > 65'535) throw InputError("a side may have at most 65535");
   });
   if (settings.race_stars > 0) return make_race(device, settings);
@@ -133,7 +133,7 @@ std::unique_ptr<Simulation> create(Device& device, const Setup& setup) {
   return std::make_unique<Lens>(device, settings, setup.definitions);
 }
 
-FieldInfo on_the_map(Quantity quantity, FieldScale scale, std::string colour_map) {
+FieldInfo map_field(Quantity quantity, FieldScale scale, std::string colour_map) {
   return {.quantity = std::move(quantity),
           .scale = scale,
           .colour_map = std::move(colour_map),
@@ -169,9 +169,9 @@ const SimulationType& simulation_type() {
       .paced = false,
       .results_version = 2,
       .parameters = lens_parameters().parameters(),
-      .fields = {on_the_map({"magnification", "Magnification"}, FieldScale::logarithmic, "inferno"),
-                 on_the_map({"magnitudes", "Magnitudes", "mag"}, FieldScale::diverging, "balance"),
-                 on_the_map({"convolved", "Seen by the source"}, FieldScale::logarithmic, "inferno"),
+      .fields = {map_field({"magnification", "Magnification"}, FieldScale::logarithmic, "inferno"),
+                 map_field({"magnitudes", "Magnitudes", "mag"}, FieldScale::diverging, "balance"),
+                 map_field({"convolved", "Seen by the source"}, FieldScale::logarithmic, "inferno"),
                  {.quantity = {"image_plane", "Image plane |μ|"},
                   .scale = FieldScale::logarithmic,
                   .colour_map = "ice",

@@ -1,3 +1,4 @@
+// Gravitational microlensing: magnification maps of a field of stars, by inverse ray shooting.
 #pragma once
 
 #include "compute/core/simulation.h"
@@ -6,10 +7,14 @@ namespace warpglass::microlensing {
 
 const SimulationType& simulation_type();
 
-/// In the order of its list of fields.
+/// The simulation's fields, in the order of SimulationType::fields.
 enum class LensField : std::uint8_t { magnification, magnitudes, convolved, image_plane };
 inline const FieldInfo& info_of(LensField field) {
   return simulation_type().fields.at(static_cast<std::size_t>(field));
 }
+
+/// Each tool edits the scene, so what it does is saved, undone and keyframed like any parameter.
+std::vector<Tool> lens_tools();
+std::vector<Benchmark> lens_benchmarks();
 
 }  // namespace warpglass::microlensing

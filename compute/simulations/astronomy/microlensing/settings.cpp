@@ -1,3 +1,4 @@
+// The parameter table of microlensing: each key's label, help, range and effect.
 #include "compute/simulations/astronomy/microlensing/settings.h"
 
 namespace warpglass::microlensing {

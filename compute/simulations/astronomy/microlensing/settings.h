@@ -1,3 +1,4 @@
+// The parameters of a microlensing run. settings.cpp has the meaning of each.
 #pragma once
 
 #include "compute/core/parameter_table.h"
@@ -36,8 +37,9 @@ struct LensSettings {
   double zoom = 1;
   Point centre;
   double max_stretch = 0;
-  /// No parameter: what listed and added stars need of the shooting rectangle. See StarField::fitted.
-  Point least_half_sides;
+  /// Not a parameter: the shooting rectangle that listed and added stars need. StarField::fit_rectangle sets
+  /// it.
+  Point min_half_sides;
 
   Point source;
   SourceShape source_shape = SourceShape::gaussian;

@@ -1,3 +1,4 @@
+// Times a leapfrog step on every back end, and sets the ratios beside the paper's.
 #include "compute/simulations/astronomy/nbody/back_ends.h"
 
 #include "compute/device/device_list.h"
@@ -9,66 +10,66 @@ BackEndTimes::BackEndTimes(Device& own, std::size_t max_bodies) {
   sizes_.push_back(static_cast<double>(max_bodies));
   for (const Backend backend : all_backends) {
     try {
-      lanes_.push_back({backend == own.backend() ? own.shared_from_this() : open_device(backend),
-                        std::vector<double>(sizes_.size(), NAN)});
+      series_.push_back({backend == own.backend() ? own.shared_from_this() : open_device(backend),
+                         std::vector<double>(sizes_.size(), NAN)});
     } catch (const DeviceError&) {
       continue;  // A back end that this machine lacks has no curve.
     }
   }
 }
 
-void BackEndTimes::keep_up(double fraction, std::span<const Particle> particles,
-                           const BodySettings& settings) {
-  constexpr double patience_seconds = 0.4;
+void BackEndTimes::time_due_sizes(double fraction, std::span<const Particle> particles,
+                                  const BodySettings& settings) {
+  constexpr double time_limit_seconds = 0.4;
   for (; done_ < sizes_.size() &&
          fraction * static_cast<double>(sizes_.size()) >= static_cast<double>(done_) + 0.5;
        ++done_) {
-    for (auto& [device, seconds] : lanes_) {
-      if ((done_ > 0 && !(4 * seconds[done_ - 1] < patience_seconds)) ||
+    for (auto& [device, seconds] : series_) {
+      if ((done_ > 0 && !(4 * seconds[done_ - 1] < time_limit_seconds)) ||
           (settings.precision == Precision::full_double && !device->has_double()))
         continue;
       Gravity gravity(*device, particles.first(static_cast<std::size_t>(sizes_[done_])), settings.precision,
-                      settings.softening, PullKernel::tiled);
+                      settings.softening, GravityKernel::tiled);
       const auto time_of = [&](int steps) {
         return device
                    ->time([&] {
-                     for (int i = 0; i < steps; ++i) gravity.step(settings.dt, PullKernel::tiled);
+                     for (int i = 0; i < steps; ++i) gravity.step(settings.dt, GravityKernel::tiled);
                    })
                    .count() /
                steps;
       };
       const double first = time_of(1);
-      seconds[done_] = first > patience_seconds / 8
+      seconds[done_] = first > time_limit_seconds / 8
                            ? first
                            : time_of(static_cast<int>(std::clamp(0.01 / first, 1.0, 100.0)));
     }
   }
 }
 
-/// At the largest size that both have.
+/// The ratio of two back ends' times, at the largest size at which both were timed.
 double BackEndTimes::ratio(Backend slower, Backend faster) const {
-  const auto lane_of = [this](Backend backend) {
-    return std::ranges::find(lanes_, backend, [](const Lane& lane) { return lane.device->backend(); });
+  const auto series_of = [this](Backend backend) {
+    return std::ranges::find(series_, backend, [](const Series& series) { return series.device->backend(); });
   };
   double found = NAN;
   for (std::size_t i = 0;
-       i < sizes_.size() && lane_of(slower) != lanes_.end() && lane_of(faster) != lanes_.end(); ++i) {
-    const double own = lane_of(slower)->seconds[i] / lane_of(faster)->seconds[i];
-    found = std::isnan(own) ? found : own;
+       i < sizes_.size() && series_of(slower) != series_.end() && series_of(faster) != series_.end(); ++i) {
+    const double quotient = series_of(slower)->seconds[i] / series_of(faster)->seconds[i];
+    found = std::isnan(quotient) ? found : quotient;
   }
   return found;
 }
 
 void BackEndTimes::report(Snapshot& snapshot) const {
   Table times{step_time_plot, {{{"bodies", "bodies"}, sizes_}}, Table::Plot::logarithmic_lines, true, true};
-  for (const auto& [device, seconds] : lanes_) {
+  for (const auto& [device, seconds] : series_) {
     const bool is_on_cpu = device->backend() == Backend::opencl && device->processor() == Processor::cpu;
     times.columns.push_back(
         {{std::string(name_of(device->backend())),
           std::string(label_of(device->backend())) + (is_on_cpu ? " on the CPU" : ""), "s"},
          seconds});
   }
-  // From the paper's text, for a Tesla C1060 and a quad-core Xeon.
+  // The printed ratios are from the paper's text, for a Tesla C1060 and a quad-core Xeon.
   const Table ratios{
       .quantity = body_ratios_plot,
       .columns = {{.quantity = {"printed", "printed"}, .values = {1.5, 50}, .resolution = 0.1},

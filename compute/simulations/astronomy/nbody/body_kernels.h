@@ -1,8 +1,10 @@
-// Bodies and their pull on each other, with G = 1, in each of three precisions. PRECISION chooses one:
+// The gravity of one body on another, with G = 1 and Plummer softening ε:
+//   a = m r / (|r|² + ε²)^(3/2),   φ = −m / (|r|² + ε²)^(1/2).
+// PRECISION chooses the arithmetic:
 //
 //   0  single         all in float
-//   1  double-single  a position or velocity is the sum of two floats, and so is a long sum of pulls
-//   2  double          all in double
+//   1  double-single  each position, velocity and long sum is the sum of two floats
+//   2  double         all in double
 #pragma once
 
 #include "compute/device/portable.h"
@@ -17,108 +19,115 @@ typedef float Real;
 #endif
 
 #if defined(__OPENCL_C_VERSION__)
-#define FOUR_ALIGNED __attribute__((aligned(16)))
+#define ALIGN_16 __attribute__((aligned(16)))
 #else
-#define FOUR_ALIGNED alignas(16)
+#define ALIGN_16 alignas(16)
 #endif
 
-/// A position and a mass; a velocity; or a pull and a potential. It is one load.
-typedef struct FOUR_ALIGNED {
+/// Aligned like CUDA's float4, so that one instruction loads it. Beside a position, w is the mass. Beside an
+/// acceleration, w is the potential.
+typedef struct ALIGN_16 {
   Real x, y, z, w;
-} Four;
+} Real4;
 
-/// The same, with what rounding has left out of it.
+/// A Real4 at the run's full precision. In double-single, `low` holds what rounding has left out of `high`.
 typedef struct {
-  Four high;
+  Real4 high;
 #if PRECISION == 1
-  Four low;
+  Real4 low;
 #endif
-} Body;
+} Precise4;
+
+/// A position in x, y and z, and a mass in w.
+typedef Precise4 Body;
 
 #if defined(__OPENCL_C_VERSION__) && defined(NATIVE_MATH) && PRECISION < 2
-__device__ inline Real inverse_root(Real a) { return native_rsqrt(a); }
+__device__ inline Real inverse_sqrt(Real a) { return native_rsqrt(a); }
 #elif defined(__OPENCL_C_VERSION__) || defined(__CUDA_ARCH__)
-__device__ inline Real inverse_root(Real a) { return rsqrt(a); }
+__device__ inline Real inverse_sqrt(Real a) { return rsqrt(a); }
 #else
-__device__ inline Real inverse_root(Real a) { return 1 / sqrt(a); }
+__device__ inline Real inverse_sqrt(Real a) { return 1 / sqrt(a); }
 #endif
 
-__device__ inline Four zeros(void) {
-  const Four none = {0, 0, 0, 0};
-  return none;
+__device__ inline Real4 zero4(void) {
+  const Real4 zero = {0, 0, 0, 0};
+  return zero;
 }
 
-__device__ inline Body nothing(void) {
-  Body none;
-  none.high = zeros();
+__device__ inline Precise4 precise_zero4(void) {
+  Precise4 zero;
+  zero.high = zero4();
 #if PRECISION == 1
-  none.low = zeros();
+  zero.low = zero4();
 #endif
-  return none;
+  return zero;
 }
 
 #if PRECISION == 1
 
-/// Knuth's sum, which finds exactly what its first line rounds away.
-__device__ inline void add_exactly(float* high, float* low, float more) {
-  const float sum = *high + more;
-  const float taken = sum - *high;
-  const float lost = (*high - (sum - taken)) + (more - taken) + *low;
-  *high = sum + lost;
-  *low = lost - (*high - sum);
+/// Adds to high + low by Knuth's TwoSum, which recovers exactly what its first line rounds away.
+__device__ inline void two_sum(float* high, float* low, float term) {
+  const float sum = *high + term;
+  const float added = sum - *high;
+  const float error = (*high - (sum - added)) + (term - added) + *low;
+  *high = sum + error;
+  *low = error - (*high - sum);
 }
 
-__device__ inline void add_to(Body* body, Four more) {
-  add_exactly(&body->high.x, &body->low.x, more.x);
-  add_exactly(&body->high.y, &body->low.y, more.y);
-  add_exactly(&body->high.z, &body->low.z, more.z);
-  add_exactly(&body->high.w, &body->low.w, more.w);
+__device__ inline void add_to(Precise4* sum, Real4 term) {
+  two_sum(&sum->high.x, &sum->low.x, term.x);
+  two_sum(&sum->high.y, &sum->low.y, term.y);
+  two_sum(&sum->high.z, &sum->low.z, term.z);
+  two_sum(&sum->high.w, &sum->low.w, term.w);
 }
 
-/// Nearby high parts cancel exactly, so a small gap keeps all its digits however far out it lies.
-__device__ inline Four gap_between(Body from, Body to) {
-  const Four gap = {(to.high.x - from.high.x) + (to.low.x - from.low.x),
-                    (to.high.y - from.high.y) + (to.low.y - from.low.y),
-                    (to.high.z - from.high.z) + (to.low.z - from.low.z), 0};
-  return gap;
+/// The high parts of nearby bodies cancel exactly, so r keeps all its digits however far they are from the
+/// origin.
+__device__ inline Real4 displacement(Body from, Body to) {
+  const Real4 r = {(to.high.x - from.high.x) + (to.low.x - from.low.x),
+                   (to.high.y - from.high.y) + (to.low.y - from.low.y),
+                   (to.high.z - from.high.z) + (to.low.z - from.low.z), 0};
+  return r;
 }
 
 #else
 
-__device__ inline void add_to(Body* body, Four more) {
-  body->high.x += more.x;
-  body->high.y += more.y;
-  body->high.z += more.z;
-  body->high.w += more.w;
+__device__ inline void add_to(Precise4* sum, Real4 term) {
+  sum->high.x += term.x;
+  sum->high.y += term.y;
+  sum->high.z += term.z;
+  sum->high.w += term.w;
 }
 
-__device__ inline Four gap_between(Body from, Body to) {
-  const Four gap = {to.high.x - from.high.x, to.high.y - from.high.y, to.high.z - from.high.z, 0};
-  return gap;
+__device__ inline Real4 displacement(Body from, Body to) {
+  const Real4 r = {to.high.x - from.high.x, to.high.y - from.high.y, to.high.z - from.high.z, 0};
+  return r;
 }
 
 #endif
 
-/// One interaction: in single precision, twelve operations and a reciprocal square root. A body's pull on
-/// itself is zero, so it needs no test, unless nothing softens its 0/0.
-__device__ inline void add_pull(Four* pull, Body own, Body other, Real softening_squared, int may_be_zero) {
-  const Four gap = gap_between(own, other);
-  const Real squared = softening_squared + gap.x * gap.x + gap.y * gap.y + gap.z * gap.z;
-  const Real inverse = !may_be_zero || squared > 0 ? inverse_root(squared) : 0;
-  const Real strength = (other.high.w * inverse) * (inverse * inverse);
-  pull->x += strength * gap.x;
-  pull->y += strength * gap.y;
-  pull->z += strength * gap.z;
+/// One interaction. In single precision it costs twelve instructions and a reciprocal square root. A body
+/// adds zero to its own acceleration, so it needs no test, unless there is no softening to prevent 0/0.
+__device__ inline void add_acceleration(Real4* a, Body target, Body source, Real softening2, int unsoftened) {
+  const Real4 r = displacement(target, source);
+  const Real r2 = softening2 + r.x * r.x + r.y * r.y + r.z * r.z;
+  const Real inverse_r = !unsoftened || r2 > 0 ? inverse_sqrt(r2) : 0;
+  const Real m_over_r3 = (source.high.w * inverse_r) * (inverse_r * inverse_r);
+  a->x += m_over_r3 * r.x;
+  a->y += m_over_r3 * r.y;
+  a->z += m_over_r3 * r.z;
 }
 
-__device__ inline void add_potential(Four* pull, Body own, Body other, Real softening_squared, int is_own) {
-  const Four gap = gap_between(own, other);
-  const Real squared = softening_squared + gap.x * gap.x + gap.y * gap.y + gap.z * gap.z;
-  pull->w -= !is_own && squared > 0 ? other.high.w * inverse_root(squared) : 0;
+/// Adds the source's potential at the target to phi->w. A body's softened potential on itself is not zero, so
+/// the caller must say when the two are the same.
+__device__ inline void add_potential(Real4* phi, Body target, Body source, Real softening2, int is_self) {
+  const Real4 r = displacement(target, source);
+  const Real r2 = softening2 + r.x * r.x + r.y * r.y + r.z * r.z;
+  phi->w -= !is_self && r2 > 0 ? source.high.w * inverse_sqrt(r2) : 0;
 }
 
-/// A velocity or a position, after `time` at that rate of change.
-__device__ inline void move_on(Body* body, Four rate, Real time) {
-  const Four change = {rate.x * time, rate.y * time, rate.z * time, 0};
-  add_to(body, change);
+/// Advances a velocity by an acceleration (a kick), or a position by a velocity (a drift).
+__device__ inline void integrate(Precise4* value, Real4 rate, Real dt) {
+  const Real4 change = {rate.x * dt, rate.y * dt, rate.z * dt, 0};
+  add_to(value, change);
 }

@@ -1,4 +1,4 @@
-// A user's own bodies, in units in which G is 1.
+// Reads a user's own bodies from a table, and converts them to units in which G is 1.
 
 #include "compute/base/error.h"
 #include "compute/base/format.h"
@@ -35,7 +35,8 @@ bool have_units(const NumberTable& table, std::size_t first) {
   return given > 0;
 }
 
-/// Masses and lengths keep the file's units. With G = 1 those fix the unit of speed, which this gives in m/s.
+/// Masses and lengths keep the file's units. With G = 1, those fix the unit of speed, which this returns in
+/// m/s.
 double unit_of_speed(NumberTable& table) {
   const bool has_length = have_units(table, 1);
   if (!have_units(table, 4)) {
@@ -71,7 +72,7 @@ Population read_bodies(const BodySettings& settings, const Definitions& definiti
                                           vector_at(1, table.columns[1].unit.factor), vector_at(4, speed));
     if (body.mass < 0)
       throw InputError(formatted("{}: a mass cannot be negative, but is {}", table.place_of(row), body.mass));
-    // That is a planet's or a star's, in kilograms or grams.
+    // So large a number must be the mass of a planet or a star in kilograms or grams.
     if (body.mass > 1e25 && !table.file.empty() && table.columns[0].unit_text.empty())
       throw InputError(table.place_of(row) +
                        ": G is 1 here, but this mass seems to be in physical units. Give those, as in "

@@ -1,4 +1,5 @@
-// Compiled once for each PRECISION, in a namespace of that file's own.
+// Direct summation and the leapfrog on the CPU. cpu_single.cpp and its two siblings each include this with
+// their own PRECISION, and the unnamed namespace keeps the three copies apart.
 #pragma once
 
 #include <array>
@@ -8,7 +9,7 @@
 #include "compute/base/interruption.h"
 #include "compute/device/cpu/loops.h"
 #include "compute/device/portable.h"
-#include "compute/simulations/astronomy/nbody/cpu_pulls.h"
+#include "compute/simulations/astronomy/nbody/cpu_loop_table.h"
 #include "compute/simulations/astronomy/nbody/layout_kernels.h"
 
 // NOLINTBEGIN(google-build-namespaces, misc-anonymous-namespace-in-header, misc-definitions-in-headers)
@@ -19,10 +20,10 @@ namespace {
 
 constexpr int max_lanes = 64;
 
-/// Of `lanes` targets at a time, with an array for each component, so that the loop over them is vector
-/// instructions.
+/// Sums for `lanes` targets at a time. Each component has its own array, so that the loop over targets
+/// becomes vector instructions.
 template <int lanes, bool potentials>
-void sum_for(int first_target, int count, Real softening_squared, const Body* bodies, Body* totals) {
+void sum_for_targets(int first_target, int count, Real softening2, const Body* bodies, Precise4* totals) {
   using Lanes = std::array<std::array<Real, lanes>, 4>;
   Lanes high{};
 #if PRECISION == 1
@@ -30,72 +31,74 @@ void sum_for(int first_target, int count, Real softening_squared, const Body* bo
 #endif
 
   for (int i = 0; i < lanes; ++i) {
-    const Body& own = bodies[first_target + i];
-    std::tie(high[0][i], high[1][i], high[2][i]) = std::tuple(own.high.x, own.high.y, own.high.z);
+    const Body& target = bodies[first_target + i];
+    std::tie(high[0][i], high[1][i], high[2][i]) = std::tuple(target.high.x, target.high.y, target.high.z);
 #if PRECISION == 1
-    std::tie(low[0][i], low[1][i], low[2][i]) = std::tuple(own.low.x, own.low.y, own.low.z);
+    std::tie(low[0][i], low[1][i], low[2][i]) = std::tuple(target.low.x, target.low.y, target.low.z);
 #endif
-    totals[first_target + i] = nothing();
+    totals[first_target + i] = precise_zero4();
   }
   for (int first = 0; first < count; first += BODY_TILE) {
-    Lanes pulls{};
+    Lanes sums{};
     for (int j = first; j < std::min(first + BODY_TILE, count); ++j) {
-      const Body other = bodies[j];
+      const Body source = bodies[j];
       cpu::for_each_lane(0, lanes, [&](int i) {
-        Body own = nothing();
-        own.high = {high[0][i], high[1][i], high[2][i], 0};
+        Body target = precise_zero4();
+        target.high = {high[0][i], high[1][i], high[2][i], 0};
 #if PRECISION == 1
-        own.low = {low[0][i], low[1][i], low[2][i], 0};
+        target.low = {low[0][i], low[1][i], low[2][i], 0};
 #endif
-        Four pull{pulls[0][i], pulls[1][i], pulls[2][i], pulls[3][i]};
+        Real4 sum{sums[0][i], sums[1][i], sums[2][i], sums[3][i]};
         if constexpr (potentials) {
-          add_potential(&pull, own, other, softening_squared, first_target + i == j ? 1 : 0);
-          pulls[3][i] = pull.w;
+          add_potential(&sum, target, source, softening2, first_target + i == j ? 1 : 0);
+          sums[3][i] = sum.w;
         } else {
-          add_pull(&pull, own, other, softening_squared, 1);
-          pulls[0][i] = pull.x;
-          pulls[1][i] = pull.y;
-          pulls[2][i] = pull.z;
+          add_acceleration(&sum, target, source, softening2, 1);
+          sums[0][i] = sum.x;
+          sums[1][i] = sum.y;
+          sums[2][i] = sum.z;
         }
       });
     }
     for (int i = 0; i < lanes; ++i)
-      add_to(&totals[first_target + i], {pulls[0][i], pulls[1][i], pulls[2][i], pulls[3][i]});
+      add_to(&totals[first_target + i], {sums[0][i], sums[1][i], sums[2][i], sums[3][i]});
   }
 }
 
 template <int lanes, bool potentials>
-void sum_all(int count, double softening_squared, const std::byte* bodies, std::byte* totals) {
-  if (lanes > 1 && count < max_lanes / 4)
-    return sum_all<1, potentials>(count, softening_squared, bodies, totals);
-  // A step of very many bodies takes minutes, so it is cut into rounds of a fraction of a second.
-  constexpr int pairs_for_a_thread = 1 << 28;
-  const int blocks = (count + lanes - 1) / lanes;
-  const int round = std::clamp(pairs_for_a_thread / count / lanes, 1, blocks) * cpu::thread_count();
-  for (int first = 0; first < blocks; first += round) {
+void sum_all(int count, double softening2, const std::byte* bodies, std::byte* totals) {
+  if (lanes > 1 && count < max_lanes / 4) return sum_all<1, potentials>(count, softening2, bodies, totals);
+  // A step of very many bodies takes minutes. So it is cut into rounds of a fraction of a second, between
+  // which it can be interrupted.
+  constexpr int pairs_per_thread = 1 << 28;
+  const int chunks = (count + lanes - 1) / lanes;
+  const int chunks_per_round = std::clamp(pairs_per_thread / count / lanes, 1, chunks) * cpu::thread_count();
+  for (int first = 0; first < chunks; first += chunks_per_round) {
     if (first > 0) stop_if_unwanted();
-    const auto sum_blocks = [&](std::size_t begin, std::size_t end) {
+    const auto sum_chunks = [&](std::size_t begin, std::size_t end) {
       cpu::vectorised([&] {
-        for (auto block = static_cast<int>(begin); std::cmp_less(block, end); ++block) {
-          sum_for<lanes, potentials>((first + block) * lanes, count, static_cast<Real>(softening_squared),
-                                     reinterpret_cast<const Body*>(bodies), reinterpret_cast<Body*>(totals));
+        for (auto chunk = static_cast<int>(begin); std::cmp_less(chunk, end); ++chunk) {
+          sum_for_targets<lanes, potentials>((first + chunk) * lanes, count, static_cast<Real>(softening2),
+                                             reinterpret_cast<const Body*>(bodies),
+                                             reinterpret_cast<Precise4*>(totals));
         }
       });
     };
-    cpu::parallel_for(std::min(round, blocks - first), max_lanes / lanes, sum_blocks);
+    cpu::parallel_for(std::min(chunks_per_round, chunks - first), max_lanes / lanes, sum_chunks);
   }
 }
 
-void kick_and_drift_all(int count, double kick_time, double drift_time, const std::byte* pulls,
+void kick_and_drift_all(int count, double kick_dt, double drift_dt, const std::byte* accelerations,
                         std::byte* velocities, std::byte* bodies) {
   for (int i = 0; i < count; ++i) {
-    Body& velocity = reinterpret_cast<Body*>(velocities)[i];
-    move_on(&velocity, reinterpret_cast<const Body*>(pulls)[i].high, static_cast<Real>(kick_time));
-    move_on(&reinterpret_cast<Body*>(bodies)[i], velocity.high, static_cast<Real>(drift_time));
+    Precise4& velocity = reinterpret_cast<Precise4*>(velocities)[i];
+    integrate(&velocity, reinterpret_cast<const Precise4*>(accelerations)[i].high,
+              static_cast<Real>(kick_dt));
+    integrate(&reinterpret_cast<Body*>(bodies)[i], velocity.high, static_cast<Real>(drift_dt));
   }
 }
 
-constexpr CpuPulls loops{sum_all<1, false>, sum_all<max_lanes, false>, sum_all<max_lanes, true>,
+constexpr CpuLoops loops{sum_all<1, false>, sum_all<max_lanes, false>, sum_all<max_lanes, true>,
                          kick_and_drift_all};
 
 }  // namespace

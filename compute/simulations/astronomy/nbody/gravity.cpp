@@ -1,3 +1,4 @@
+// Packs bodies into the device's precision, and splits each sum into launches that a watchdog will allow.
 #include "compute/simulations/astronomy/nbody/gravity.h"
 
 #include <cstring>
@@ -12,18 +13,19 @@ namespace {
 
 using Quad = std::array<double, 4>;
 
-int parts_of(int count, int size) { return (count + size - 1) / size; }
+int divide_rounding_up(int count, int size) { return (count + size - 1) / size; }
 std::size_t bytes_of_body(Precision precision) { return precision == Precision::single ? 16 : 32; }
 
-/// Registers hold eight bodies in single precision. A few thousand are better shared among more groups.
-int targets_for(Precision precision, int count) {
+/// A thread's registers hold eight bodies in single precision. With only a few thousand bodies, it is better
+/// to have more blocks.
+int targets_per_thread_for(Precision precision, int count) {
   return std::min(precision == Precision::single ? 8 : 4, count < 8192 ? 2 : (count < 32768 ? 4 : 8));
 }
 
-const CpuPulls& cpu_pulls(Precision precision) {
+const CpuLoops& cpu_loops_for(Precision precision) {
   return precision == Precision::single
-             ? single_pulls
-             : (precision == Precision::double_single ? double_single_pulls : double_pulls);
+             ? single_loops
+             : (precision == Precision::double_single ? double_single_loops : double_loops);
 }
 
 }  // namespace
@@ -40,56 +42,56 @@ Gravity::Units::Units(std::span<const Particle> particles, double softening) : l
 }
 
 Gravity::Gravity(Device& device, std::span<const Particle> particles, Precision precision, double softening,
-                 PullKernel kernel)
+                 GravityKernel kernel)
     : precision_(precision),
       units_(particles, softening),
       count_(static_cast<int>(particles.size())),
-      padded_(parts_of(count_, BODY_TILE) * BODY_TILE),
+      padded_(divide_rounding_up(count_, BODY_TILE) * BODY_TILE),
       softening_squared_(std::pow(softening / units_.length, 2)),
-      targets_(targets_for(precision, count_)) {
+      targets_per_thread_(targets_per_thread_for(precision, count_)) {
   if (precision == Precision::full_double && !device.has_double())
     throw InputError("precision",
                      formatted("the {} has no double precision; choose double-single", device.name()));
-  // Below this, the cube of 1/softening could overflow a float, and a body's pull on itself would be NaN.
-  program_ = device.compile(source(precision, softening_squared_ < 1e-12, targets_));
-  std::vector<Quad> places(padded_);
+  // With less softening, 1/ε³ could overflow a float, and a body's interaction with itself would give NaN.
+  program_ = device.compile(source(precision, softening_squared_ < 1e-12, targets_per_thread_));
+  std::vector<Quad> positions(padded_);
   std::vector<Quad> velocities(padded_);
   for (int i = 0; i < padded_; ++i) {
-    const auto& [mass, place, velocity] = i < count_ ? particles[i] : Particle{.place = particles[0].place};
-    places[i] = {place[0] / units_.length, place[1] / units_.length, place[2] / units_.length,
-                 mass / units_.mass};
+    const auto& [mass, position, velocity] =
+        i < count_ ? particles[i] : Particle{.place = particles[0].place};
+    positions[i] = {position[0] / units_.length, position[1] / units_.length, position[2] / units_.length,
+                    mass / units_.mass};
     velocities[i] = {velocity[0] / units_.speed, velocity[1] / units_.speed, velocity[2] / units_.speed, 0};
   }
-  bodies_ = CopiedBuffer(packed(device, places));
+  bodies_ = CopiedBuffer(packed(device, positions));
   velocities_ = CopiedBuffer(packed(device, velocities));
-  pulls_ = CopiedBuffer(Buffer<std::byte>(device, bodies_->size()));
-  // Enough groups that the last wave of them, which leaves some multiprocessors idle, is a small share.
-  constexpr int groups_wanted = 16384;
+  accelerations_ = CopiedBuffer(Buffer<std::byte>(device, bodies_->size()));
+  // With this many blocks, the last wave, which leaves some SMs idle, is a small fraction of the launch.
+  constexpr int blocks_wanted = 16384;
   if (device.processor() != Processor::cpu)
-    parts_ = std::clamp(groups_wanted / parts_of(padded_, BODY_TILE * targets_), 1,
+    parts_ = std::clamp(blocks_wanted / divide_rounding_up(padded_, BODY_TILE * targets_per_thread_), 1,
                         std::min(padded_ / BODY_TILE, 64));
-  if (program_) sums_ = std::make_shared<Buffer<std::byte>>(device, parts_ * bodies_->size());
-  sum_into(*pulls_, Sum::pulls, kernel);
+  if (program_) partial_sums_ = std::make_shared<Buffer<std::byte>>(device, parts_ * bodies_->size());
+  sum_into(*accelerations_, Sum::accelerations, kernel);
   device.finish();
 }
 
 double Gravity::bytes_for(double count) { return 32 * (5 * count + std::min(64 * count, 1.7e7)); }
 
-std::string Gravity::source(Precision precision, bool is_unsoftened, int targets) {
+std::string Gravity::source(Precision precision, bool is_unsoftened, int targets_per_thread) {
   return formatted(
-      "#define PRECISION {}\n#define UNSOFTENED {:d}\n#define TARGETS {}\n"
-      "#include \"compute/simulations/astronomy/nbody/plain_kernels.h\"\n#include "
-      "\"compute/simulations/astronomy/nbody/tiled_kernels.h\"\n",
-      static_cast<int>(precision), is_unsoftened, targets);
+      "#define PRECISION {}\n#define UNSOFTENED {:d}\n#define TARGETS_PER_THREAD {}\n"
+      "#include \"compute/simulations/astronomy/nbody/gravity_kernels.h\"\n",
+      static_cast<int>(precision), is_unsoftened, targets_per_thread);
 }
 
 Buffer<std::byte> Gravity::packed(Device& device, std::span<const Quad> numbers) const {
   if (precision_ == Precision::full_double) return {device, std::as_bytes(numbers)};
   std::vector<float> floats;
-  for (const Quad& four : numbers) {
-    for (const double number : four) floats.push_back(static_cast<float>(number));
-    for (std::size_t i = 0; i < four.size() && precision_ == Precision::double_single; ++i)
-      floats.push_back(static_cast<float>(four[i] - floats[floats.size() - 4]));
+  for (const Quad& quad : numbers) {
+    for (const double number : quad) floats.push_back(static_cast<float>(number));
+    for (std::size_t i = 0; i < quad.size() && precision_ == Precision::double_single; ++i)
+      floats.push_back(static_cast<float>(quad[i] - floats[floats.size() - 4]));
   }
   return {device, std::as_bytes(std::span(floats))};
 }
@@ -107,76 +109,82 @@ std::vector<Quad> Gravity::unpacked(const Buffer<std::byte>& buffer, std::size_t
   return numbers;
 }
 
-void Gravity::sum_into(Buffer<std::byte>& totals, Sum what, PullKernel kernel) const {
+void Gravity::sum_into(Buffer<std::byte>& totals, Sum what, GravityKernel kernel) const {
   if (!program_) {
-    const CpuPulls& cpu = cpu_pulls(precision_);
-    const auto sum =
-        what == Sum::potentials ? cpu.potentials : (kernel == PullKernel::plain ? cpu.plain : cpu.in_vectors);
+    const CpuLoops& cpu = cpu_loops_for(precision_);
+    const auto sum = what == Sum::potentials ? cpu.potentials
+                                             : (kernel == GravityKernel::plain ? cpu.plain : cpu.vectorised);
     return logged_loop("sum_all", "compute/simulations/astronomy/nbody/cpu_loops.h",
                        [&] { sum(count_, softening_squared_, bodies_->data(), totals.data()); });
   }
-  // No item and no launch may take long enough to wake a display's watchdog.
-  const int slowness = precision_ == Precision::full_double ? 8 : 1;
-  const int run = std::min(parts_of(padded_ / BODY_TILE, parts_) * BODY_TILE,
-                           static_cast<int>(Device::max_work_per_thread) / targets_);
-  const int sources = std::min(run * parts_, padded_);
-  const int group = BODY_TILE * targets_;
-  const int at_once = group * static_cast<int>(std::clamp(
-                                  4 * device().max_work_per_launch() / slowness / sources / group, 1.0, 1e6));
-  const bool is_plain = what == Sum::potentials || kernel == PullKernel::plain;
+  // No thread and no launch may run long enough to trigger a display's watchdog.
+  const int relative_cost = precision_ == Precision::full_double ? 8 : 1;
+  const int sources_per_part = std::min(divide_rounding_up(padded_ / BODY_TILE, parts_) * BODY_TILE,
+                                        static_cast<int>(Device::max_work_per_thread) / targets_per_thread_);
+  const int sources_per_launch = std::min(sources_per_part * parts_, padded_);
+  const int targets_per_block = BODY_TILE * targets_per_thread_;
+  const int targets_per_launch =
+      targets_per_block * static_cast<int>(std::clamp(4 * device().max_work_per_launch() / relative_cost /
+                                                          sources_per_launch / targets_per_block,
+                                                      1.0, 1e6));
+  const bool is_plain = what == Sum::potentials || kernel == GravityKernel::plain;
   with_real([&](auto real) {
     real = static_cast<decltype(real)>(softening_squared_);
-    for (int first_source = 0; first_source < padded_; first_source += sources) {
-      for (int first = 0; first < padded_; first += at_once) {
-        const Pulling pulling{padded_, first, first_source, padded_, run};
-        const int count = std::min(at_once, padded_ - first);
+    for (int first_source = 0; first_source < padded_; first_source += sources_per_launch) {
+      for (int first = 0; first < padded_; first += targets_per_launch) {
+        const Interactions work{padded_, first, first_source, padded_, sources_per_part};
+        const int count = std::min(targets_per_launch, padded_ - first);
         if (is_plain) {
-          launch(*program_, what == Sum::pulls ? "pull_plainly" : "find_potentials", {count, parts_}, pulling,
-                 real, *bodies_, *sums_);
+          launch(*program_, what == Sum::accelerations ? "accelerations_plain" : "potentials_plain",
+                 {count, parts_}, work, real, *bodies_, *partial_sums_);
         } else {
-          launch_blocks(*program_, kernel == PullKernel::tuned ? "pull_in_registers" : "pull_by_tiles",
-                        {parts_of(count, kernel == PullKernel::tuned ? group : BODY_TILE), parts_}, BODY_TILE,
-                        pulling, real, *bodies_, *sums_);
+          launch_blocks(
+              *program_,
+              kernel == GravityKernel::tuned ? "accelerations_in_registers" : "accelerations_tiled",
+              {divide_rounding_up(count, kernel == GravityKernel::tuned ? targets_per_block : BODY_TILE),
+               parts_},
+              BODY_TILE, work, real, *bodies_, *partial_sums_);
         }
       }
     }
   });
-  launch(*program_, "add_parts", {padded_, 1}, padded_, parts_, *sums_, totals);
+  launch(*program_, "add_partial_sums", {padded_, 1}, padded_, parts_, *partial_sums_, totals);
 }
 
-void Gravity::kick_and_drift(double kick_time, double drift_time) {
+void Gravity::kick_and_drift(double kick_dt, double drift_dt) {
   if (!program_)
-    return cpu_pulls(precision_)
-        .kick_and_drift(count_, kick_time, drift_time, pulls_->data(), velocities_->data(), bodies_->data());
+    return cpu_loops_for(precision_)
+        .kick_and_drift(count_, kick_dt, drift_dt, accelerations_->data(), velocities_->data(),
+                        bodies_->data());
   with_real([&](auto real) {
     using Real = decltype(real);
-    launch(*program_, "kick_and_drift", {count_, 1}, static_cast<Real>(kick_time),
-           static_cast<Real>(drift_time), *pulls_, *velocities_, *bodies_);
+    launch(*program_, "kick_and_drift", {count_, 1}, static_cast<Real>(kick_dt), static_cast<Real>(drift_dt),
+           *accelerations_, *velocities_, *bodies_);
   });
 }
 
-void Gravity::step(double dt, PullKernel kernel) {
+void Gravity::step(double dt, GravityKernel kernel) {
   dt *= units_.speed / units_.length;
   kick_and_drift(dt / 2, dt);
-  sum_into(*pulls_, Sum::pulls, kernel);
+  sum_into(*accelerations_, Sum::accelerations, kernel);
   kick_and_drift(dt / 2, 0);
 }
 
 std::vector<Particle> Gravity::particles(std::size_t count) const {
   count = std::min<std::size_t>(count, count_);
-  const std::vector<Quad> places = unpacked(*bodies_, count);
+  const std::vector<Quad> positions = unpacked(*bodies_, count);
   const std::vector<Quad> velocities = unpacked(*velocities_, count);
   std::vector<Particle> found(count);
   for (std::size_t i = 0; i < count; ++i)
-    found[i] = {places[i][3] * units_.mass,
-                plus({}, {places[i][0], places[i][1], places[i][2]}, units_.length),
+    found[i] = {positions[i][3] * units_.mass,
+                plus({}, {positions[i][0], positions[i][1], positions[i][2]}, units_.length),
                 plus({}, {velocities[i][0], velocities[i][1], velocities[i][2]}, units_.speed)};
   return found;
 }
 
 double Gravity::potential_energy(std::span<const Particle> all) const {
   Buffer<std::byte> totals(device(), bodies_->size());
-  sum_into(totals, Sum::potentials, PullKernel::plain);
+  sum_into(totals, Sum::potentials, GravityKernel::plain);
   const std::vector<Quad> potentials = unpacked(totals, count_);
   double energy = 0;
   for (int i = 0; i < count_; ++i) energy += all[i].mass * potentials[i][3] / 2;

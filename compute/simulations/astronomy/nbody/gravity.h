@@ -1,29 +1,30 @@
+// The N-body solver: bodies on a device, advanced by direct summation and a leapfrog.
 #pragma once
 
 #include "compute/device/copied_buffer.h"
-#include "compute/simulations/astronomy/nbody/cpu_pulls.h"
+#include "compute/simulations/astronomy/nbody/cpu_loop_table.h"
 #include "compute/simulations/astronomy/nbody/particles.h"
 
 namespace warpglass::nbody {
 
-/// Bodies on a device, in one precision, and their leapfrog. A copy is a checkpoint.
+/// One set of bodies in one precision. A copy is a checkpoint.
 class Gravity {
  public:
   /// Throws InputError if the device has no such precision.
   Gravity(Device& device, std::span<const Particle> particles, Precision precision, double softening,
-          PullKernel kernel);
+          GravityKernel kernel);
 
-  /// The most that `count` bodies need on a device.
+  /// An upper bound on the device memory that `count` bodies need.
   static double bytes_for(double count);
-  /// The text that a device compiles.
-  static std::string source(Precision precision, bool is_unsoftened, int targets);
+  /// The source text that a device compiles.
+  static std::string source(Precision precision, bool is_unsoftened, int targets_per_thread);
 
   /// Queues a kick, a drift and a kick.
-  void step(double dt, PullKernel kernel);
+  void step(double dt, GravityKernel kernel);
 
-  /// The first `count`, or all.
+  /// Downloads the first `count` bodies, or all of them.
   [[nodiscard]] std::vector<Particle> particles(std::size_t count = SIZE_MAX) const;
-  /// It takes as long as a step or two.
+  /// This takes as long as a step or two.
   [[nodiscard]] double potential_energy(std::span<const Particle> all) const;
 
   [[nodiscard]] Device& device() const { return bodies_->device(); }
@@ -31,23 +32,23 @@ class Gravity {
   [[nodiscard]] std::size_t bytes() const { return 3 * bodies_->bytes(); }
 
  private:
-  enum class Sum : std::uint8_t { pulls, potentials };
+  enum class Sum : std::uint8_t { accelerations, potentials };
 
-  /// Four numbers for each body, from the device's form and into it.
+  /// These convert between the device's precision and four doubles for each body.
   [[nodiscard]] std::vector<std::array<double, 4>> unpacked(const Buffer<std::byte>& buffer,
                                                             std::size_t count) const;
   [[nodiscard]] Buffer<std::byte> packed(Device& device,
                                          std::span<const std::array<double, 4>> numbers) const;
-  void sum_into(Buffer<std::byte>& totals, Sum what, PullKernel kernel) const;
-  void kick_and_drift(double kick_time, double drift_time);
-  /// Calls `work` with a zero of the precision's own Real.
+  void sum_into(Buffer<std::byte>& totals, Sum what, GravityKernel kernel) const;
+  void kick_and_drift(double kick_dt, double drift_dt);
+  /// Calls `work` with a zero of the kernels' type Real: a float or a double.
   template <class Work>
   void with_real(const Work& work) const {
     precision_ == Precision::full_double ? work(0.0) : work(0.0F);
   }
 
-  /// The device works in these, so that no product leaves float32's range. Being powers of four, they round
-  /// nothing.
+  /// The device works in these units, so that no product leaves float32's range. They are powers of four, so
+  /// converting to them rounds nothing.
   struct Units {
     Units(std::span<const Particle> particles, double softening);
     double length;
@@ -60,13 +61,13 @@ class Gravity {
   int count_;
   int padded_;
   double softening_squared_;
-  int targets_;  ///< To an item of the tuned kernel.
+  int targets_per_thread_;  ///< How many bodies a thread of the tuned kernel holds.
   int parts_ = 1;
   std::shared_ptr<Program> program_;
-  std::shared_ptr<Buffer<std::byte>> sums_;  ///< Scratch, which copies share.
+  std::shared_ptr<Buffer<std::byte>> partial_sums_;  ///< Scratch space, which copies share.
   CopiedBuffer<std::byte> bodies_;
   CopiedBuffer<std::byte> velocities_;
-  CopiedBuffer<std::byte> pulls_;
+  CopiedBuffer<std::byte> accelerations_;
 };
 
 }  // namespace warpglass::nbody

@@ -1,13 +1,15 @@
+// How bodies are divided among tiles and launches, which the host and the kernels must agree on.
 #pragma once
 
-/// Bodies are padded to whole tiles with massless ones, so that no loop needs a ragged end. Sums are kept
-/// apart for each tile, so that rounding grows with a tile's length and not with the number of bodies.
+/// Bodies are padded to whole tiles with massless ones, so that no loop has a remainder. Each tile is summed
+/// separately, so that rounding error grows with a tile's length and not with the number of bodies.
 enum { BODY_TILE = 128 };
 
-/// The pulls of the bodies from `first_source` on, in `parts` runs of `run` each, on those from
-/// `first_target` on. Each part has its own sums, which lets a few thousand bodies fill a GPU.
+/// The interactions that one launch computes. Targets lie along the grid's x axis. Sources are split into
+/// parts along its y axis, each with its own partial sums, so that a few thousand bodies can fill a GPU.
 typedef struct {
-  int count;
+  int count;  ///< The number of bodies, with the padding.
   int first_target;
-  int first_source, end_source, run;
-} Pulling;
+  int first_source, end_source;
+  int sources_per_part;
+} Interactions;

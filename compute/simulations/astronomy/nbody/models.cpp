@@ -1,4 +1,4 @@
-// Where the bodies start.
+// The built-in initial conditions: a Plummer sphere, a cold uniform sphere, and two colliding discs.
 #include <numbers>
 
 #include "compute/base/error.h"
@@ -8,80 +8,82 @@
 namespace warpglass::nbody {
 namespace {
 
-constexpr double turn = 2 * std::numbers::pi;
+constexpr double two_pi = 2 * std::numbers::pi;
 
-/// One body's own random numbers, strictly between 0 and 1.
-class Chances {
+/// One body's own stream of random numbers, strictly between 0 and 1.
+class BodyRandom {
  public:
-  Chances(int seed, int body) : seed_(seed), body_(body) {}
+  BodyRandom(int seed, int body) : seed_(seed), body_(body) {}
 
-  double next() { return (random_bits(seed_, body_, drawn_++) + 0.5) / 4294967296.0; }
+  double next() { return (random_bits(seed_, body_, counter_++) + 0.5) / 4294967296.0; }
   Vector3 direction() {
     const double z = 2 * next() - 1;
-    const double angle = turn * next();
+    const double angle = two_pi * next();
     return {std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z};
   }
 
  private:
   unsigned seed_;
   unsigned body_;
-  unsigned drawn_ = 0;
+  unsigned counter_ = 0;
 };
 
-/// The method of Aarseth, Hénon and Wielen. Each body has its own shell of the mass, so that the profile has
-/// little noise.
-Particle in_plummer_sphere(Chances chances, double fraction_inside, double mass) {
+/// Samples a Plummer sphere by the method of Aarseth, Hénon and Wielen. Each body has its own shell of the
+/// mass, so that the density profile has little noise.
+Particle in_plummer_sphere(BodyRandom random, double fraction_inside, double mass) {
   const double radius = 1 / std::sqrt(std::pow(fraction_inside, -2.0 / 3) - 1);
-  double fraction_of_escape = chances.next();
-  while (0.1 * chances.next() >
+  double fraction_of_escape = random.next();
+  while (0.1 * random.next() >
          std::pow(fraction_of_escape, 2) * std::pow(1 - std::pow(fraction_of_escape, 2), 3.5))
-    fraction_of_escape = chances.next();
+    fraction_of_escape = random.next();
   const double speed = fraction_of_escape * std::sqrt(2 / std::sqrt(1 + radius * radius));
-  return {mass, plus({}, chances.direction(), radius), plus({}, chances.direction(), speed)};
+  return {mass, plus({}, random.direction(), radius), plus({}, random.direction(), speed)};
 }
 
 std::vector<Particle> sphere(const BodySettings& settings) {
   std::vector<Particle> particles;
   const double mass = 1.0 / settings.count;
   for (int i = 0; i < settings.count; ++i) {
-    Chances chances(settings.seed, i);
+    BodyRandom random(settings.seed, i);
     const double fraction_inside = (i + 0.5) * mass;
-    const Vector3 place = plus({}, chances.direction(), std::cbrt(fraction_inside));
+    const Vector3 place = plus({}, random.direction(), std::cbrt(fraction_inside));
     particles.push_back(
         settings.model == BodyModel::plummer
-            ? in_plummer_sphere(chances, fraction_inside, mass)
+            ? in_plummer_sphere(random, fraction_inside, mass)
             : Particle{mass, place, {-settings.spin * place[1], settings.spin * place[0], 0}});
-    // Shuffled, so that the first few, which leave trails, are a fair sample.
+    // The bodies are shuffled, so that the first few, which leave trails, are a fair sample.
     std::swap(particles.back(), particles[random_bits(settings.seed, i, 1U << 31) % particles.size()]);
   }
   return particles;
 }
 
-/// An exponential disc on circular orbits round a heavy centre, for a galaxy with a mass of 1.
-Particle in_disc(Chances chances, double disc_mass, double softening) {
+/// Samples an exponential disc on circular orbits round a heavy centre, for a galaxy with a mass of 1.
+Particle in_disc(BodyRandom random, double disc_mass, double softening) {
   constexpr double scale = 0.42;
   constexpr Interval radii{0.16, 1.5};
-  const auto within = [](double radius) { return 1 - (1 + radius / scale) * std::exp(-radius / scale); };
+  const auto mass_within = [](double radius) { return 1 - (1 + radius / scale) * std::exp(-radius / scale); };
   double radius = 0;
-  while (!radii.contains(radius)) radius = -scale * std::log(chances.next() * chances.next());
+  while (!radii.contains(radius)) radius = -scale * std::log(random.next() * random.next());
   const double inside =
-      disc_mass * Interval{within(radii.low), within(radii.high)}.fraction_of(within(radius));
+      disc_mass * Interval{mass_within(radii.low), mass_within(radii.high)}.fraction_of(mass_within(radius));
   const double speed = std::sqrt((1 - disc_mass + inside) * radius * radius /
                                  std::pow(radius * radius + softening * softening, 1.5));
-  const double angle = turn * chances.next();
-  return {0,
-          plus({radius * std::cos(angle), radius * std::sin(angle), 0}, chances.direction(),
-               0.02 * chances.next()),
-          plus({-speed * std::sin(angle), speed * std::cos(angle), 0}, chances.direction(),
-               0.04 * speed * chances.next())};
+  const double angle = two_pi * random.next();
+  return {
+      0,
+      plus({radius * std::cos(angle), radius * std::sin(angle), 0}, random.direction(), 0.02 * random.next()),
+      plus({-speed * std::sin(angle), speed * std::cos(angle), 0}, random.direction(),
+           0.04 * speed * random.next())};
 }
 
 Population discs(const BodySettings& settings) {
   constexpr double disc_mass = 0.12;
-  constexpr double apart = 7;
+  constexpr double separation = 7;
   const double total = 1 + settings.mass_ratio;
-  const double across = std::sqrt(2 * total * settings.pericentre) / apart;
-  const Vector3 approach{-std::sqrt(std::max(2 * total / apart - across * across, 0.0)), across, 0};
+  const double tangential_speed = std::sqrt(2 * total * settings.pericentre) / separation;
+  const Vector3 approach{
+      -std::sqrt(std::max(2 * total / separation - tangential_speed * tangential_speed, 0.0)),
+      tangential_speed, 0};
   Population population{.width = 12};
   for (int i = 0; i < settings.count; ++i) {
     const int second = i % 2;
@@ -89,16 +91,16 @@ Population discs(const BodySettings& settings) {
     const int stars = (settings.count - 1 - second) / 2;
     const Particle particle = i < 2 ? Particle{} : in_disc({settings.seed, i}, disc_mass, settings.softening);
     population.origins.push_back(static_cast<float>((1 - 2 * second) * length_of(particle.place)));
-    const double tilt = second * settings.tilt_degrees * turn / 360;
+    const double tilt = second * settings.tilt_degrees * two_pi / 360;
     const auto tilted = [tilt](const Vector3& a) {
       return Vector3{a[0], a[1] * std::cos(tilt) - a[2] * std::sin(tilt),
                      a[1] * std::sin(tilt) + a[2] * std::cos(tilt)};
     };
-    const double lever = second != 0 ? 1 / total : -settings.mass_ratio / total;
+    const double offset_factor = second != 0 ? 1 / total : -settings.mass_ratio / total;
     population.particles.push_back(
         {mass * (i < 2 ? 1 - disc_mass : disc_mass / stars),
-         plus(tilted(particle.place), {apart, 0, 0}, lever),
-         plus(plus({}, tilted(particle.velocity), std::sqrt(mass)), approach, lever)});
+         plus(tilted(particle.place), {separation, 0, 0}, offset_factor),
+         plus(plus({}, tilted(particle.velocity), std::sqrt(mass)), approach, offset_factor)});
   }
   return population;
 }
@@ -118,13 +120,13 @@ Population populate(const BodySettings& settings, const Definitions& definitions
         length_of(plus(population.particles[i].place, has_model ? Vector3{} : centre.place, -1))));
   if (!has_model) {
     std::vector<float> radii = population.origins;
-    const auto most = radii.begin() + std::ssize(radii) * 9 / 10;
-    std::ranges::nth_element(radii, most);
-    population.width = *most > 0 ? 2.6 * *most : 1;
+    const auto percentile_90 = radii.begin() + std::ssize(radii) * 9 / 10;
+    std::ranges::nth_element(radii, percentile_90);
+    population.width = *percentile_90 > 0 ? 2.6 * *percentile_90 : 1;
     return population;
   }
-  // The few bodies far out in a Plummer sphere would pull its centre of mass off its core, so only the drift
-  // is taken out.
+  // Only the centre of mass's velocity is removed. Its position is left, since the few bodies far out in a
+  // Plummer sphere draw it away from the core.
   for (Particle& particle : population.particles) {
     particle.place[0] += settings.offset;
     particle.velocity = plus(particle.velocity, centre.velocity, -1);

@@ -1,3 +1,4 @@
+// The N-body simulation: it steps the solver, and samples the energy and the half-mass radius.
 #include "compute/simulations/astronomy/nbody/nbody.h"
 
 #include "compute/base/format.h"
@@ -14,8 +15,8 @@ const Quantity drift_plot{"energy_drift", "Relative energy error"};
 const Quantity radius_plot{"radius", "Half-mass radius"};
 const Quantity precisions_plot{"precisions", "Precisions, as measured"};
 
-/// The bodies in one precision, and what has been measured of them.
-struct Lane {
+/// The bodies in one precision, and what has been measured of them. The study of precisions has up to three.
+struct PrecisionRun {
   Gravity gravity;
   Seconds time{0};
   std::vector<double> energies;
@@ -25,18 +26,18 @@ class NBody final : public Simulation {
  public:
   NBody(Device& device, const Setup& setup)
       : settings_(body_parameters().read(setup.parameters)),
-        population_(populated(device, settings_, setup.definitions)),
+        population_(make_population(device, settings_, setup.definitions)),
         centre_(has_model() ? Vector3{settings_.offset, 0, 0} : centre_of_mass(population_.particles).place),
         state_{.trails = Trails(std::min<std::size_t>(settings_.trails, population_.particles.size()))} {
-    const auto add_lane = [&](Precision precision) {
+    const auto add_run = [&](Precision precision) {
       state_.lanes.push_back(
           {Gravity(device, population_.particles, precision, settings_.softening, settings_.kernel)});
     };
-    add_lane(settings_.precision);
+    add_run(settings_.precision);
     for (const Precision other : {Precision::single, Precision::double_single, Precision::full_double}) {
       if (settings_.study == BodyStudy::precisions && other != settings_.precision &&
           (other != Precision::full_double || device.has_double()))
-        add_lane(other);
+        add_run(other);
     }
     if (settings_.study == BodyStudy::back_ends)
       state_.back_ends.emplace(device, population_.particles.size());
@@ -46,28 +47,29 @@ class NBody final : public Simulation {
   void advance(const Goal& goal) override {
     Progress& now = state_.progress;
     if (goal.reached_by(now)) return;
-    batches_.run(goal.budget, 4096, [&](std::int64_t most) {
-      // Steps are queued together up to the next moment that is noted down.
-      for (std::vector<double> steps; most > 0 && !goal.reached_by(now); steps.clear()) {
-        for (; most > 0 && !goal.reached_by(now) && (steps.empty() || !(is_sample_due() || is_trail_due()));
-             --most) {
-          const bool lands = settings_.dt * (1 + 1e-6) >= goal.end_time - now.position;
-          steps.push_back(lands ? goal.end_time - now.position : settings_.dt);
-          now.position = lands ? goal.end_time : now.position + settings_.dt;
+    batches_.run(goal.budget, 4096, [&](std::int64_t max_steps) {
+      // Steps are queued together, up to the next one at which something is recorded.
+      for (std::vector<double> steps; max_steps > 0 && !goal.reached_by(now); steps.clear()) {
+        for (; max_steps > 0 && !goal.reached_by(now) &&
+               (steps.empty() || !(is_sample_due() || is_trail_due()));
+             --max_steps) {
+          const bool is_last = settings_.dt * (1 + 1e-6) >= goal.end_time - now.position;
+          steps.push_back(is_last ? goal.end_time - now.position : settings_.dt);
+          now.position = is_last ? goal.end_time : now.position + settings_.dt;
           now.work =
               static_cast<double>(++now.steps) * interactions() * static_cast<double>(state_.lanes.size());
         }
-        for (Lane& lane : state_.lanes)
-          lane.time += lane.gravity.device().time([&] {
-            for (const double dt : steps) lane.gravity.step(dt, settings_.kernel);
+        for (PrecisionRun& run : state_.lanes)
+          run.time += run.gravity.device().time([&] {
+            for (const double dt : steps) run.gravity.step(dt, settings_.kernel);
           });
         observe();
       }
     });
     is_at_stop_ = now.position >= goal.end_time || now.steps >= goal.steps;
     if (state_.back_ends)
-      state_.back_ends->keep_up(now.position / std::min(goal.end_time, settings_.end_time),
-                                population_.particles, settings_);
+      state_.back_ends->time_due_sizes(now.position / std::min(goal.end_time, settings_.end_time),
+                                       population_.particles, settings_);
   }
 
   [[nodiscard]] Progress progress() const override { return state_.progress; }
@@ -79,7 +81,8 @@ class NBody final : public Simulation {
     Snapshot snapshot{.progress = state_.progress, .inputs = population_.inputs};
     add_fields(snapshot, particles, fields);
     add_tables(snapshot, particles);
-    // The potential costs a step or two, so while many bodies run, it is that of the latest sample.
+    // The potential costs a step or two, so while many bodies are running, the energy is that of the latest
+    // sample.
     const bool is_cheap = interactions() < (gravity.device().processor() == Processor::cpu ? 1e6 : 3e8);
     const double kinetic = kinetic_energy(particles);
     const double energy = is_cheap || is_at_stop_ ? kinetic + gravity.potential_energy(particles)
@@ -97,7 +100,7 @@ class NBody final : public Simulation {
 
   [[nodiscard]] Checkpoint save() const override {
     std::size_t bytes = state_.trails.bytes();
-    for (const Lane& lane : state_.lanes) bytes += lane.gravity.bytes();
+    for (const PrecisionRun& run : state_.lanes) bytes += run.gravity.bytes();
     return {std::make_shared<const State>(state_), bytes};
   }
 
@@ -109,18 +112,19 @@ class NBody final : public Simulation {
  private:
   struct State {
     Progress progress;
-    std::vector<Lane> lanes;
+    std::vector<PrecisionRun> lanes;
     Trails trails;
     std::optional<BackEndTimes> back_ends;
-    std::vector<double> times;  ///< Of the samples of the energy and the radius.
+    std::vector<double> times;  ///< The times at which the energy and the radius were sampled.
     std::vector<double> radii;
     std::int64_t steps_between_samples = 20;
   };
 
-  static Population populated(Device& device, const BodySettings& settings, const Definitions& definitions) {
-    const double lanes = settings.study == BodyStudy::none ? 1 : 3;
+  static Population make_population(Device& device, const BodySettings& settings,
+                                    const Definitions& definitions) {
+    const double copies = settings.study == BodyStudy::none ? 1 : 3;
     blaming("count", [&] {
-      device.require_memory(lanes * Gravity::bytes_for(settings.count), 400.0 * settings.count);
+      device.require_memory(copies * Gravity::bytes_for(settings.count), 400.0 * settings.count);
     });
     return populate(settings, definitions);
   }
@@ -135,20 +139,20 @@ class NBody final : public Simulation {
   [[nodiscard]] bool is_trail_due() const {
     return state_.trails.is_due(state_.progress.position, settings_.trail_time);
   }
-  static double error_of(const Lane& lane, double energy) {
-    return std::abs(energy / lane.energies.front() - 1);
+  static double error_of(const PrecisionRun& run, double energy) {
+    return std::abs(energy / run.energies.front() - 1);
   }
 
   [[nodiscard]] std::vector<Particle> checked_particles(const Gravity& gravity) const {
     std::vector<Particle> particles = gravity.particles();
-    const auto lost = std::ranges::find_if(particles, [](const Particle& each) {
+    const auto non_finite = std::ranges::find_if(particles, [](const Particle& each) {
       return !std::isfinite(length_of(each.place) + length_of(each.velocity));
     });
-    if (lost == particles.end()) return particles;
+    if (non_finite == particles.end()) return particles;
     throw RunError(
         formatted("body {} is no longer finite at t = {:.4g}: a pass was too close for this precision. "
                   "Raise the softening",
-                  lost - particles.begin() + 1, state_.progress.position));
+                  non_finite - particles.begin() + 1, state_.progress.position));
   }
 
   void observe() {
@@ -158,10 +162,10 @@ class NBody final : public Simulation {
                         state_.lanes.front().gravity.particles(state_.trails.count()));
     if (!is_sample_due()) return;
     state_.times.push_back(state_.progress.position);
-    for (Lane& lane : state_.lanes) {
-      const std::vector<Particle> particles = checked_particles(lane.gravity);
-      lane.energies.push_back(kinetic_energy(particles) + lane.gravity.potential_energy(particles));
-      if (&lane == state_.lanes.data()) state_.radii.push_back(half_mass_radius(particles));
+    for (PrecisionRun& run : state_.lanes) {
+      const std::vector<Particle> particles = checked_particles(run.gravity);
+      run.energies.push_back(kinetic_energy(particles) + run.gravity.potential_energy(particles));
+      if (&run == state_.lanes.data()) state_.radii.push_back(half_mass_radius(particles));
     }
     if (state_.times.size() <= max_samples) return;
     const auto halve = [](std::vector<double>& series) {
@@ -169,7 +173,7 @@ class NBody final : public Simulation {
     };
     halve(state_.times);
     halve(state_.radii);
-    for (Lane& lane : state_.lanes) halve(lane.energies);
+    for (PrecisionRun& run : state_.lanes) halve(run.energies);
     state_.steps_between_samples *= 2;
   }
 
@@ -207,22 +211,22 @@ class NBody final : public Simulation {
   void add_tables(Snapshot& snapshot, std::span<const Particle> particles) const {
     const Column times{{"time", "time"}, state_.times};
     Table drift{drift_plot, {times}, Table::Plot::logarithmic_lines};
-    Table lanes{precisions_plot,
-                {{{"largest_error", "largest error"}},
-                 {.quantity = {"rate", "G interactions/s"}, .resolution = 0.01}},
-                Table::Plot::text};
-    for (const Lane& lane : state_.lanes) {
-      const std::string name = lanes.row_names.emplace_back(name_of(lane.gravity.precision()));
+    Table precisions{precisions_plot,
+                     {{{"largest_error", "largest error"}},
+                      {.quantity = {"rate", "G interactions/s"}, .resolution = 0.01}},
+                     Table::Plot::text};
+    for (const PrecisionRun& run : state_.lanes) {
+      const std::string name = precisions.row_names.emplace_back(name_of(run.gravity.precision()));
       Column& errors = drift.columns.emplace_back(Quantity{name, name});
-      for (const double energy : lane.energies) errors.values.push_back(error_of(lane, energy));
-      lanes.columns[0].values.push_back(std::ranges::max(errors.values));
-      lanes.columns[1].values.push_back(static_cast<double>(state_.progress.steps) * interactions() /
-                                        lane.time.count() / 1e9);
+      for (const double energy : run.energies) errors.values.push_back(error_of(run, energy));
+      precisions.columns[0].values.push_back(std::ranges::max(errors.values));
+      precisions.columns[1].values.push_back(static_cast<double>(state_.progress.steps) * interactions() /
+                                             run.time.count() / 1e9);
     }
     snapshot.tables = {
         std::move(drift),
         {radius_plot, {times, {{"half_mass_radius", "Radius"}, state_.radii}}, Table::Plot::lines}};
-    if (state_.lanes.size() > 1) snapshot.tables.insert(snapshot.tables.begin(), std::move(lanes));
+    if (state_.lanes.size() > 1) snapshot.tables.insert(snapshot.tables.begin(), std::move(precisions));
     if (state_.back_ends) state_.back_ends->report(snapshot);
 
     Table& bodies = snapshot.tables.emplace_back(Quantity{"bodies", "Bodies"});

@@ -1,3 +1,4 @@
+// N-body gravity by direct summation, after Fluke, Barnes, Barsdell and Hassan (2011).
 #pragma once
 
 #include "compute/core/simulation.h"

@@ -1,3 +1,4 @@
+// The parameter table of the N-body simulation: each key's label, help, range and effect.
 #include "compute/simulations/astronomy/nbody/settings.h"
 
 namespace warpglass::nbody {
@@ -97,7 +98,7 @@ void add_solver(ParameterTable<BodySettings>& table) {
       {.name = "kernel",
        .label = "Kernel",
        .help = "Plain reads each body from device memory, tiled from shared memory, and tuned also keeps "
-               "several bodies to an item in registers. On a CPU, the last two are one vector loop.",
+               "several bodies to a thread in registers. On a CPU, the last two are one vector loop.",
        .effect = Effect::live,
        .choices = {"tuned", "tiled", "plain"}});
   table.add(&BodySettings::softening,

@@ -1,3 +1,4 @@
+// The parameters of an N-body run. settings.cpp has the meaning of each.
 #pragma once
 
 #include "compute/core/parameter_table.h"
@@ -7,7 +8,7 @@ namespace warpglass::nbody {
 
 enum class BodyModel : std::uint8_t { plummer, cold_sphere, discs };
 enum class Precision : std::uint8_t { single, double_single, full_double };
-enum class PullKernel : std::uint8_t { tuned, tiled, plain };
+enum class GravityKernel : std::uint8_t { tuned, tiled, plain };
 enum class BodyStudy : std::uint8_t { none, precisions, back_ends };
 
 struct BodySettings {
@@ -26,7 +27,7 @@ struct BodySettings {
   double dt = 0.01;
   double end_time = 10;
   Precision precision = Precision::single;
-  PullKernel kernel = PullKernel::tuned;
+  GravityKernel kernel = GravityKernel::tuned;
   BodyStudy study = BodyStudy::none;
 
   double width = 0;
