@@ -13,11 +13,11 @@ struct StepWords {
 
 struct LectureStep : StepWords {
   Scene scene;  ///< With the changes of this step, and of those before it in the same run.
-  /// The step that opened the scene. Between steps that share it, the run goes on if it can.
+  /// The index of the step that opened the scene. Between steps that share it, the run goes on if it can.
   std::size_t opening = 0;
   bool restarts = false;
-  std::vector<std::string> controls;  ///< Scene keys.
-  double seconds = 0;                 ///< In a video.
+  std::vector<std::string> controls;  ///< The scene keys that get a control on the slide.
+  double seconds = 0;                 ///< How long the step lasts in a video.
 };
 
 struct Lecture {
@@ -30,7 +30,7 @@ struct Lecture {
   std::vector<LectureStep> steps;  ///< At least one.
 };
 
-/// A place in a lecture.
+/// One step of a lecture, as a handle that keeps the lecture alive.
 struct Slide {
   std::shared_ptr<const Lecture> lecture;
   std::size_t index = 0;
@@ -43,17 +43,21 @@ struct Slide {
 std::optional<Lecture> parse_lecture(const std::string& text, const std::string& name,
                                      const std::filesystem::path& folder);
 
-/// By a built-in name or a path; null if that is no lecture. Each of `assignments`, as --set gives them,
-/// changes every step that has its key. Throws InputError.
+/// Finds a lecture by a built-in name or a path; null if that is no lecture. Each of `assignments`, as --set
+/// gives them, changes every step that has its key. Throws InputError.
 std::shared_ptr<const Lecture> find_lecture(const std::string& name,
                                             std::span<const std::string> assignments = {});
 
-/// All that its steps read, and its own file.
+/// Finds what is wrong with a scene short of running it: a formula that does not parse, a file that is
+/// missing, or bad recorded timings. Throws InputError, which says where the key was set.
+void proofread(const Scene& scene);
+
+/// The files that the lecture's steps read, and its own.
 std::vector<std::filesystem::path> input_files(const Lecture& lecture);
 /// The lecture as the video `file` carries it: every step's whole scene, but no notes and no comments.
 std::string carried_lecture(const Lecture& lecture, const std::filesystem::path& file);
 
-/// Their names, and their titles.
+/// The name and the title of each built-in lecture.
 const std::vector<std::pair<std::string, std::string>>& built_in_lectures();
 
 /// Adds a step that shows `scene` to the end of a lecture file, or starts one, and gives its number. The rest

@@ -1,11 +1,11 @@
-
+// Reads a lecture from TOML. Each step gets a whole scene: a new one, or the last step's with its own
+// changes.
 #include "app/lecture/lecture.h"
-#include "app/scene/changes.h"
 #include "app/scene/inputs.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/schedule.h"
-#include "app/scene/toml_reader.h"
+#include "app/scene/toml/toml_reader.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
 
@@ -31,7 +31,7 @@ class LectureReader : public TomlReader {
       lecture.steps.push_back(read_step(file, *step.as_table(), lecture.steps));
       // Each step holds a whole scene, however few words made it.
       bytes += scene_text(lecture.steps.back().scene).size();
-      placed(step, "the scenes of all steps so far", [bytes] { require_room_for_toml(bytes); });
+      located(step, "the scenes of all steps so far", [bytes] { require_room_for_toml(bytes); });
     }
     return lecture;
   }
@@ -44,7 +44,7 @@ class LectureReader : public TomlReader {
     std::error_code ignored;
     const bool is_file = std::filesystem::path(given).has_extension() ||
                          std::filesystem::is_regular_file(folder() / given, ignored);
-    Scene scene = placed(*table.get(key), key, [&] {
+    Scene scene = located(*table.get(key), key, [&] {
       if (!is_inline) return load_scene(is_file ? (folder() / given).string() : given);
       Scene own = parse_scene(given, "its text", folder());
       check_inputs(own, folder());
@@ -60,10 +60,10 @@ class LectureReader : public TomlReader {
   }
 
   [[nodiscard]] std::vector<std::string> controls_of(const toml::node& node, const Scene& scene) const {
-    const Value given = placed(node, "controls", [&] { return value(node); });
+    const Value given = located(node, "controls", [&] { return value(node); });
     std::vector<std::string> keys;
     for (const Value& key : given.is_list() ? given.list() : Value::List{given}) {
-      std::ignore = placed(node, "controls", [&] { return scene.declaration(key.typed()); });
+      std::ignore = located(node, "controls", [&] { return scene.declaration(key.typed()); });
       if (std::ranges::count(keys, key.typed()) == 0) keys.push_back(key.typed());
     }
     if (keys.size() > Lecture::max_controls)
@@ -89,18 +89,20 @@ class LectureReader : public TomlReader {
     step.notes = text_or(table, "notes", "");
 
     std::vector<Entry> changes = nested_entries(table.get("set"), "set");
-    // The colour keys beside it are those of the new field.
+    // The field is set first, since the colour keys beside it are those of the new field.
     std::ranges::stable_partition(changes,
                                   [](const Entry& entry) { return entry.first == "set.view.field"; });
     for (const Entry& change : changes) {
       const std::string key = change.first.substr(std::string_view("set.").size());
-      overrule(step.scene, key, placed(*change.second, key, [&] { return value(*change.second); }),
-               place(*change.second), folder());
+      set_overriding_keyframes(step.scene, key,
+                               located(*change.second, key, [&] { return value(*change.second); }),
+                               location_of(*change.second), folder());
     }
 
     const auto checked = [&](const char* key, const Parameter& parameter, const Value& fallback) {
       const toml::node* node = table.get(key);
-      return node == nullptr ? fallback : placed(*node, key, [&] { return parameter.checked(value(*node)); });
+      return node == nullptr ? fallback
+                             : located(*node, key, [&] { return parameter.checked(value(*node)); });
     };
     constexpr double usual_seconds = 8;
     if (checked("same_run", {.kind = ParameterKind::flag}, false).flag() && !before.empty() &&

@@ -1,8 +1,7 @@
-// Finding a lecture by its name.
+// Finds a lecture by its name: among those built in, in a file, or carried by a video.
 #include "app/scene/library.h"
 
 #include "app/lecture/lecture.h"
-#include "app/lecture/proofreader.h"
 #include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
 #include "app/video/carried_text.h"
@@ -68,7 +67,7 @@ std::shared_ptr<const Lecture> find_lecture(const std::string& name,
   for (const std::string& assignment : assignments) {
     const std::string key(trimmed(assignment.substr(0, assignment.find('='))));
     const auto has_key = [&key](const LectureStep& step) { return step.scene.get(key).has_value(); };
-    // If none has, the first step says what is wrong with it.
+    // If no step has the key, the first step reports it as unknown.
     const bool is_known = std::ranges::any_of(lecture->steps, has_key);
     for (LectureStep& step : lecture->steps) {
       if (has_key(step) || !is_known) apply_assignments(step.scene, std::span(&assignment, 1));

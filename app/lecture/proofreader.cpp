@@ -1,5 +1,5 @@
-#include "app/lecture/proofreader.h"
-
+// Checks a step's scene when its lecture opens, so that a mistake does not first show in front of the room.
+#include "app/lecture/lecture.h"
 #include "compute/base/text.h"
 #include "compute/formula/formula.h"
 #include "compute/lessons/timings.h"

@@ -1,14 +1,14 @@
-#include "app/scene/changes.h"
-
+// Finds the --set assignments that lead from one scene to another, for saving, lectures and copied commands.
 #include <algorithm>
 
 #include "app/scene/lab.h"
+#include "app/scene/scene.h"
 #include "app/scene/timeline_keys.h"
 
 namespace warpglass {
 
-void overrule(Scene& scene, const std::string& key, const Value& value, const std::string& origin,
-              const std::filesystem::path& folder) {
+void set_overriding_keyframes(Scene& scene, const std::string& key, const Value& value,
+                              const std::string& origin, const std::filesystem::path& folder) {
   scene.set(key, value, origin, folder);
   if (scene.timeline->tracks.contains(scene.full_key(key)))
     scene.set("timeline.tracks." + key, Value::List{});
@@ -23,7 +23,7 @@ Changes changes_between(Scene from, const Scene& to) {
   for (const std::string& key : view_keys(to)) keys.push_back(key);
   Changes changes;
   const auto assign = [&](const std::string& key, const Value& value) {
-    overrule(from, key, value, "--set");
+    set_overriding_keyframes(from, key, value, "--set");
     changes.emplace_back(key, value);
   };
   const auto match = [&](const std::string& key) {

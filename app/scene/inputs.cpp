@@ -1,3 +1,4 @@
+// Hashes input files, and keeps a private record of where each hash was last seen, to find it again.
 #include "app/scene/inputs.h"
 
 #include <QCryptographicHash>
@@ -28,7 +29,7 @@ bool is_past_limits(const Path& path) {
                                      first_bytes(path, 6) != "\x93NUMPY");
 }
 
-/// Nothing if one cannot be read, or is larger than any reader takes.
+/// One hash of all the files. Nothing if one cannot be read, or is larger than any reader takes.
 std::optional<std::string> sha256_of(std::span<const Path> files) {
   QCryptographicHash hash(QCryptographicHash::Sha256);
   std::vector<char> block(1 << 20);
@@ -41,7 +42,7 @@ std::optional<std::string> sha256_of(std::span<const Path> files) {
   return hash.result().toHex().toStdString();
 }
 
-/// The file in the state folder that says where the input with that hash is. Empty if it is no hash.
+/// The file in the state folder that says where the input with that hash is. Empty if the hash is malformed.
 Path record_of(std::string_view hash) {
   const std::string_view digits = hash.substr(std::min<std::size_t>(hash.size(), 7), 64);
   return digits.size() == 64 && digits.find_first_not_of("0123456789abcdef") == std::string_view::npos
@@ -49,7 +50,7 @@ Path record_of(std::string_view hash) {
              : Path();
 }
 
-/// The latest first. There may be copies of one input.
+/// Where the input with that hash has been seen, the latest first. There may be several copies of it.
 std::vector<std::string> recorded_paths(std::string_view hash) {
   try {
     const std::string text = read_text(record_of(hash), 100'000);
@@ -158,10 +159,10 @@ std::string OutputPlace::name_of(const Path& input) const {
   return is_near && !passes_home ? path.lexically_relative(folder) : path.filename();
 }
 
-Scene shareable(Scene scene, const OutputPlace& place) {
+Scene shareable(Scene scene, const OutputPlace& output) {
   std::map<std::string, std::string> inputs;
   rename_inputs(scene, [&](const std::string& path) {
-    std::string name = place.name_of(path);
+    std::string name = output.name_of(path);
     const std::optional<std::string> hash = hash_of(path);
     if (!hash) return name;
     // Two inputs from different folders may have one name.
@@ -188,19 +189,20 @@ void check_inputs(Scene& scene, const Path& folder) {
       return (base / each.first).lexically_normal() == (base / path).lexically_normal();
     });
     if (expected == inputs.end()) return path;
-    std::vector<std::string> places = recorded_paths(expected->second);
-    places.insert(places.begin(), {base / path, base / Path(path).filename()});
-    const auto exists = [](const std::string& place) {
+    std::vector<std::string> candidates = recorded_paths(expected->second);
+    candidates.insert(candidates.begin(), {base / path, base / Path(path).filename()});
+    const auto exists = [](const std::string& candidate) {
       std::error_code ignored;
-      return std::filesystem::is_regular_file(place, ignored);
+      return std::filesystem::is_regular_file(candidate, ignored);
     };
-    for (const std::string& place : places) {
-      if (exists(place) && hash_fits(expected->second, hash_of(place).value_or(""))) return place;
+    for (const std::string& candidate : candidates) {
+      if (exists(candidate) && hash_fits(expected->second, hash_of(candidate).value_or(""))) return candidate;
     }
-    // One beside it that has only the name may be any other file.
-    places.erase(places.begin() + 1);
-    const auto changed = std::ranges::find_if(places, exists);
-    if (changed == places.end()) {
+    // A file beside the scene that matches only in name may be unrelated, so it does not count as a changed
+    // input.
+    candidates.erase(candidates.begin() + 1);
+    const auto changed = std::ranges::find_if(candidates, exists);
+    if (changed == candidates.end()) {
       throw InputError(
           formatted("{}: its input {} is missing. Put that file beside it, or name another with --set",
                     scene.name, expected->first));

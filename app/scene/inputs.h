@@ -12,7 +12,8 @@ std::filesystem::path state_folder();
 /// "sha256:…" of the file; and if it has side files, a plus and the hash of those. Nothing if it cannot be
 /// read.
 std::optional<std::string> hash_of(const std::filesystem::path& path);
-/// Whether a hash that was noted fits the present one. One that is silent about side files fits any.
+/// Whether a recorded hash matches the present one. A recorded hash with no part for side files matches
+/// whatever those hold.
 bool hash_fits(std::string_view noted, std::string_view present);
 
 /// All that the scene, its comparison, its sweep and its timeline read, with their side files; and the file
@@ -22,24 +23,24 @@ std::vector<std::filesystem::path> input_files(Scene scene);
 /// Where an output is, for naming inputs relative to it.
 struct OutputPlace {
   static OutputPlace of_file(const std::filesystem::path& file);
-  /// For a file in `folder`, which is the folder of results `whole`, or lies in that.
+  /// For a file in `folder`, which is either the results folder `whole` or a folder inside it.
   static OutputPlace in_results(const std::filesystem::path& whole, const std::filesystem::path& folder);
 
   /// A relative path, if the input lies beside or under the output; or else only its name.
   [[nodiscard]] std::string name_of(const std::filesystem::path& input) const;
 
-  std::filesystem::path folder;  ///< Paths start here.
-  std::filesystem::path tree;    ///< Any file under this is near.
-  std::filesystem::path beside;  ///< And so is one right in this.
+  std::filesystem::path folder;  ///< Relative paths start here.
+  std::filesystem::path tree;    ///< An input anywhere under this folder gets a relative path.
+  std::filesystem::path beside;  ///< An input directly in this folder gets one too.
 };
 
 /// The scene as an output carries it, with `inputs` filled in. The state folder notes where each really is.
-Scene shareable(Scene scene, const OutputPlace& place);
-/// The text of that, for a picture or a video.
+Scene shareable(Scene scene, const OutputPlace& output);
+/// The text of the shareable scene that the picture or video `file` carries.
 std::string carried_scene(const Scene& scene, const std::filesystem::path& file);
 
-/// Finds the files that `inputs` lists and the scene still uses, and empties it. `folder` is that of the
-/// scene. A missing one is an InputError, and a changed one adds to the scene's notes.
+/// Finds the files that `inputs` lists and the scene still uses, and empties that list. `folder` is the
+/// scene's own. A missing file is an InputError, and a changed one adds to the scene's notes.
 void check_inputs(Scene& scene, const std::filesystem::path& folder);
 
 }  // namespace warpglass

@@ -1,3 +1,4 @@
+// The program's JSON type, and the ways in which reports and summaries write it.
 #pragma once
 
 #include <cmath>

@@ -1,3 +1,4 @@
+// Builds the reference's Markdown from the same parameter tables that the panels use.
 #include "app/scene/key_tables.h"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Describes scene keys for people: in `warpglass list`, and in the parameter reference.
 #pragma once
 
 #include "compute/core/parameter.h"

@@ -1,3 +1,4 @@
+// The parameter tables of [compare] and [measure], and how A's set-up is made from the scene's.
 #include "app/scene/lab.h"
 
 #include "app/scene/scene.h"
@@ -23,7 +24,7 @@ Values values_of(const SimulationType& type, const Setup& setup) {
   return values;
 }
 
-bool differs_for_good(const SimulationType& type, const Setup& from, const Setup& to) {
+bool differs_in_restart_keys(const SimulationType& type, const Setup& from, const Setup& to) {
   const Values before = with_defaults(type.parameters, from.parameters);
   const Values after = with_defaults(type.parameters, to.parameters);
   return from.definitions != to.definitions ||
@@ -133,8 +134,8 @@ bool needs_restart(const SimulationType& type, const Setup& from, const Setup& t
   const auto how = [](const CompareSettings& each) {
     return std::tuple(each.race, each.backend_a, each.backend_b);
   };
-  return differs_for_good(type, from, to) || how(before) != how(after) ||
-         (before.on && after.on && differs_for_good(type, setup_of_a(from), setup_of_a(to)));
+  return differs_in_restart_keys(type, from, to) || how(before) != how(after) ||
+         (before.on && after.on && differs_in_restart_keys(type, setup_of_a(from), setup_of_a(to)));
 }
 
 }  // namespace warpglass

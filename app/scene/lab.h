@@ -9,7 +9,7 @@ namespace warpglass {
 
 /// The scene's own set-up is B. A is that, but for the values in Setup::pinned.
 struct CompareSettings {
-  /// After `same`, in the order of Backend.
+  /// The back end of one side. After `same`, the values are in the order of Backend.
   enum class Where : std::uint8_t { same, cpu, cuda, opencl };
 
   bool on = false;
@@ -21,7 +21,7 @@ const ParameterTable<CompareSettings>& compare_parameters();
 inline const std::string pinned_prefix = "compare.a.";
 
 struct MeasureSettings {
-  std::string field;  ///< Empty: the simulation's first.
+  std::string field;  ///< If empty, the simulation's first field.
   Rows line;
   Rows probes;
   bool histogram = false;
@@ -31,7 +31,7 @@ struct MeasureSettings {
 const ParameterTable<MeasureSettings>& measure_parameters();
 /// The plots that those settings ask for, in their order.
 inline constexpr std::array measured_plots{"line", "probes", "histogram", "conservation", "time_step"};
-/// Rows of two numbers. Throws InputError.
+/// Reads rows of two numbers as points. Throws InputError.
 std::vector<Point> points_of(const Value& rows);
 
 /// One side's set-up, with no comparison and no measurements.
@@ -40,6 +40,7 @@ Setup setup_of_b(const Setup& setup);
 
 /// The scene keys that differ between two set-ups of one scene, with their values in `to`.
 Values setup_changes(const SimulationType& type, const Setup& from, const Setup& to);
+/// Whether the change is more than a run can take as it goes.
 bool needs_restart(const SimulationType& type, const Setup& from, const Setup& to);
 
 }  // namespace warpglass

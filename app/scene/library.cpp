@@ -1,6 +1,6 @@
+// Tries each kind of name in turn, and then applies the --set assignments.
 #include "app/scene/library.h"
 
-#include "app/scene/changes.h"
 #include "app/scene/inputs.h"
 #include "app/scene/scene_file.h"
 #include "app/video/carried_text.h"
@@ -18,7 +18,7 @@ namespace {
 
 std::string without_extension(std::string_view path) { return std::string(path.substr(0, path.rfind('.'))); }
 
-/// Null if none takes that kind of file.
+/// The simulation that opens that kind of data file, or null.
 const SimulationType* reader_of(const std::filesystem::path& path) {
   for (const SimulationType* type : simulation_types()) {
     if (std::ranges::count(type->file_extensions, lower_case(path.extension().string())) > 0) return type;
@@ -26,7 +26,7 @@ const SimulationType* reader_of(const std::filesystem::path& path) {
   return nullptr;
 }
 
-/// Those of the assignments that say how a data file is read.
+/// The parameters among the assignments, which may say how a data file is read.
 Values reading_options(const SimulationType& type, std::span<const std::string> assignments) {
   Scene trial(type);
   for (const std::string& assignment : assignments) {
@@ -137,7 +137,7 @@ void apply_assignments(Scene& scene, std::span<const std::string> assignments) {
     // A column's name may be digits with underscores, which TOML takes for one number.
     const bool is_name =
         value.is_number() && text.find('_') != std::string::npos && scene.get(key).value_or(0).is_text();
-    overrule(scene, key, is_name ? Value(text) : value, "--set");
+    set_overriding_keyframes(scene, key, is_name ? Value(text) : value, "--set");
   }
 }
 

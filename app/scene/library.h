@@ -1,15 +1,18 @@
+// Finding a scene by its name: among those built in, in a file, or carried by a picture or a video.
 #pragma once
 
 #include "app/scene/scene.h"
 
 namespace warpglass {
 
+/// What the window shows when no scene is named.
 inline const std::string opening_scene = "shallow-water/dam-break";
 
-/// Ends the scene in a recording that is still under way. Its take is then the TOML file beside it.
+/// The last line of the scene in a recording that is still under way. Its take is then the TOML file beside
+/// it.
 inline const std::string take_is_beside = "# The take is in the file beside this one.\n";
 
-/// In the catalogue's order of simulations.
+/// In the registry's order of simulations.
 const std::vector<Scene>& built_in_scenes();
 /// Throws InputError.
 Scene built_in_scene(const std::string& name);

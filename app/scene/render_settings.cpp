@@ -1,3 +1,4 @@
+// The names, limits and help of the [render] keys.
 #include "app/scene/render_settings.h"
 
 namespace warpglass {

@@ -1,3 +1,5 @@
+// A scene's [render] table: the flags of `warpglass render`, kept so that a picture or a video can be made
+// again.
 #pragma once
 
 #include "compute/core/parameter_table.h"
@@ -6,7 +8,6 @@ namespace warpglass {
 
 inline constexpr double longest_video_seconds = 1e5;
 
-/// The flags of `warpglass render`, as a scene states them: so that a picture or a video can be made again.
 struct RenderSettings {
   Size size{1920, 1080};
   double seconds = 10;

@@ -1,3 +1,4 @@
+// What follows from a scene: its sizes in the window, its speed, its fields, and the lists of its keys.
 #include "app/scene/scene.h"
 
 #include "compute/base/format.h"
@@ -36,13 +37,13 @@ void Scene::rename_files(const std::function<std::string(const std::string&)>& r
 std::string Scene::explain(const InputError& error) const {
   if (error.key().empty()) return error.what();
   const auto origin = origins.find(error.key());
-  const bool placed = origin != origins.end() && !origin->second.empty();
-  return formatted("{}{}: {}", placed ? origin->second + ": " : "", error.key(), error.what());
+  const bool has_origin = origin != origins.end() && !origin->second.empty();
+  return formatted("{}{}: {}", has_origin ? origin->second + ": " : "", error.key(), error.what());
 }
 
 Scene Scene::sized_for_window(Processor processor) const {
   Scene sized = *this;
-  // The stated size lies between the two, and so does an integrated GPU.
+  // An integrated GPU lies between a CPU and a discrete GPU, as the stated size lies between theirs.
   if (processor != Processor::integrated_gpu) {
     for (const auto& [key, value] : processor == Processor::cpu ? cpu_window : gpu_window)
       sized.setup.parameters[key] = value;

@@ -1,3 +1,4 @@
+// A scene: what to compute and how to show it. docs/scenes.md describes its keys for users.
 #pragma once
 
 #include <filesystem>
@@ -11,8 +12,7 @@
 
 namespace warpglass {
 
-/// What to compute and how to show it: a plain value, which a file, --set and the panels all change
-/// through the same keys.
+/// A plain value, which a file, --set and the panels all change through the same keys.
 ///
 ///   NAME                      a parameter
 ///   constants.NAME            formulas.NAME
@@ -28,9 +28,9 @@ namespace warpglass {
 struct Scene {
   static constexpr int format = 1;
   static constexpr std::size_t max_panes = 6;
-  static constexpr std::size_t max_names =
-      256;  ///< Of constants, and likewise of formulas, grids and series.
-  static constexpr std::size_t max_bytes = 64'000'000;  ///< Of its text, or of a lecture's.
+  /// The limit on its constants; on its formulas; and on its grids and series together.
+  static constexpr std::size_t max_names = 256;
+  static constexpr std::size_t max_bytes = 64'000'000;  ///< The limit on a scene's or a lecture's text.
 
   explicit Scene(const SimulationType& simulation);
 
@@ -49,12 +49,12 @@ struct Scene {
   /// Replaces the path of each file that the scene or its timeline reads.
   void rename_files(const std::function<std::string(const std::string&)>& renamed);
 
-  /// The error as one line that names its place and key.
+  /// The error as one line that names its key and where that was set.
   [[nodiscard]] std::string explain(const InputError& error) const;
 
-  /// With the window's sizes for that back end in place of the stated ones.
+  /// A copy with the window's sizes for that kind of device in place of the stated ones.
   [[nodiscard]] Scene sized_for_window(Processor processor) const;
-  /// With no sizes for the window, so that it shows the stated ones too.
+  /// A copy with no sizes for the window, so that the window uses the stated ones too.
   [[nodiscard]] Scene with_stated_sizes() const { return sized_for_window(Processor::integrated_gpu); }
 
   [[nodiscard]] bool is_timed() const { return type->is_timed(setup); }
@@ -65,12 +65,12 @@ struct Scene {
   }
   [[nodiscard]] ColourSettings colour_settings(const std::string& field) const;
   [[nodiscard]] bool compares() const { return get("compare.on") == Value(true); }
-  /// Position a second in the window, with the automatic choice made.
+  /// How far the window's run moves in a second: as stated, or else a whole run in ten seconds.
   [[nodiscard]] double speed() const;
   /// The fields that a snapshot needs for all the panes.
   [[nodiscard]] std::vector<std::string> shown_fields() const;
 
-  /// Whether they say the same, wherever that came from.
+  /// Compares the contents, and ignores which file or flag they came from.
   bool operator==(const Scene& other) const;
 
   std::string name;  ///< A built-in name, or a file's path.
@@ -82,19 +82,19 @@ struct Scene {
   Values gpu_window;
   Values view;
   std::vector<Values> panes;              ///< At least one.
-  std::map<std::string, Values> colours;  ///< Of every field.
+  std::map<std::string, Values> colours;  ///< Each field's colour settings, by its name.
   Values render;
   std::vector<std::string> varied;  ///< The axes of its sweep, as --vary takes them.
-  std::string swept_scalar;         ///< The one that is plotted. Empty: the first that varies.
+  std::string swept_scalar;         ///< The scalar that a sweep plots. If empty, the first that varies.
   /// Shared, since scenes are copied with every edit and a long take has thousands of keyframes.
   std::shared_ptr<const Timeline> timeline = std::make_shared<const Timeline>();
-  std::map<std::string, std::string> inputs;  ///< Hashes by path; see inputs.h.
-  std::shared_ptr<const std::string> source;  ///< The text of the TOML file that it came from, if it did.
-  std::map<std::string, std::string> origins;
-  std::vector<std::string> notes;  ///< What the user should know on opening it.
+  std::map<std::string, std::string> inputs;   ///< Hashes by path; see inputs.h.
+  std::shared_ptr<const std::string> source;   ///< The text of the TOML file that it came from, if it did.
+  std::map<std::string, std::string> origins;  ///< Where each key was set, such as a file and line.
+  std::vector<std::string> notes;              ///< What the user should know on opening it.
 };
 
-/// Whether it names a parameter, a constant, a formula, a grid or a series.
+/// Whether the key names a parameter, a constant, a formula, a grid or a series.
 bool is_setup_key(const std::string& key);
 std::vector<std::string> setup_keys(const Scene& scene);
 std::vector<std::string> view_keys(const Scene& scene);
@@ -107,5 +107,15 @@ Parameter part_parameter_for(const DataFile& file);
 
 std::string pane_key(std::size_t index, std::string_view name);
 std::string colour_key(std::string_view field, std::string_view name);
+
+/// Keys with their values, in the order in which to set them.
+using Changes = std::vector<std::pair<std::string, Value>>;
+
+/// Sets a key as --set does: its keyframes go, or they would silently override it. Throws InputError.
+void set_overriding_keyframes(Scene& scene, const std::string& key, const Value& value,
+                              const std::string& origin = {}, const std::filesystem::path& folder = {});
+
+/// What turns one scene into the other. Throws InputError if `to` has constants that `from` lacks.
+Changes changes_between(Scene from, const Scene& to);
 
 }  // namespace warpglass

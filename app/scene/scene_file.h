@@ -8,12 +8,14 @@ namespace warpglass {
 /// `name` stands for the file in errors, and `folder` is where its relative paths start. Throws InputError.
 Scene parse_scene(const std::string& text, const std::string& name, const std::filesystem::path& folder);
 
+// Pieces of TOML, which the writers of scenes and lectures share.
 std::string toml_line(std::string_view key, const Value& value);
 /// A long list gets a line for each row.
 std::string rows_literal(const Value& value);
 std::string constant_literal(const Constant& constant);
 std::string file_literal(const DataFile& file);
-/// Relative if the file is in the folder's tree or beside it, so that the two can be moved together.
+/// The file's path. It is relative if the file is in the folder's tree or beside it, so that the two can be
+/// moved together.
 std::string path_from(const std::filesystem::path& folder, const std::string& file);
 
 /// The whole scene, defaults included. Files near `folder`, if one is given, get relative paths.
@@ -28,7 +30,7 @@ void save_scene(const Scene& scene, const std::filesystem::path& path);
 std::string edited_text(std::string text, const std::string& name, const std::filesystem::path& folder,
                         const Scene& before, const Scene& after);
 
-/// Typed text as a TOML value, or else as a string.
+/// Reads what the user typed as a TOML value, or else as a string.
 Value parse_value(const std::string& text);
 
 }  // namespace warpglass

@@ -1,4 +1,4 @@
-// How a key finds its place in a scene.
+// Scene::set and Scene::get: which member a key refers to, and which values it accepts.
 #include <QUtf8StringView>
 
 #include "app/scene/lab.h"
@@ -95,7 +95,8 @@ auto& find_definition(auto& definitions, const std::string& name, std::string_vi
 
 bool is_file_section(std::string_view head) { return head == "grids" || head == "series"; }
 
-/// By its own key, or that of its part. `Owner` is Definitions or const Definitions.
+/// Finds a grid or a series by its own key, or by that of its layer or columns. `Owner` is Definitions or
+/// const Definitions.
 template <class Owner>
 auto& find_file(Owner& definitions, const std::string& key) {
   const auto found = std::ranges::find_if(
@@ -200,7 +201,7 @@ void assign(Scene& scene, const std::string& key, const Value& given, const std:
   if (key.starts_with(pinned_prefix)) return pin(scene, key.substr(pinned_prefix.size()), given, folder);
   if (head == "sweep") return assign_sweep(scene, rest, given);
   if (head == "timeline") {
-    scene.timeline = std::make_shared<const Timeline>(with_part(scene, rest, given, folder));
+    scene.timeline = std::make_shared<const Timeline>(with_timeline_part(scene, rest, given, folder));
     return;
   }
   if (key == pane_count.name) {
@@ -243,7 +244,7 @@ std::optional<Value> Scene::get(const std::string& key) const {
   }
   if (key == "sweep.vary") return Value::List(varied.begin(), varied.end());
   if (key == "sweep.scalar") return swept_scalar;
-  if (head == "timeline") return part_of(*timeline, rest);
+  if (head == "timeline") return timeline_part(*timeline, rest);
   if (key == pane_count.name) return static_cast<int>(panes.size());
   if (key == "render.seconds") return video_seconds(*this);
   try {

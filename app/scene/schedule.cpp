@@ -1,3 +1,4 @@
+// Works out from a timeline's tracks where the run is at each moment, and when it starts again.
 #include "app/scene/schedule.h"
 
 #include <algorithm>
@@ -88,7 +89,7 @@ double Schedule::position_at(double seconds) const {
   if (track != scene_.timeline->tracks.end())
     return std::min(value_at(track->second, seconds, {}).number(), end_time_);
   if (!scene_.is_timed() && recomputes_) return 1;
-  // The last frame shows the end. The first shows the initial state, or a map's first share of work.
+  // The last frame shows the end. The first shows the initial state, or the first part of a map's work.
   // The margin keeps rounding from leaving the last frame a hair short.
   const double frame = (seconds - std::max(last_reset(seconds), 0.0)) * fps_;
   const double fraction = scene_.is_timed() && frames_ > 1 ? frame / (frames_ - 1) : (frame + 1) / frames_;

@@ -19,7 +19,7 @@ class Schedule {
 
   [[nodiscard]] const SimulationType& type() const { return *scene_.type; }
   [[nodiscard]] Setup setup_at(double seconds) const { return scene_at(scene_, seconds).setup; }
-  /// With the live parameters of another moment.
+  /// The set-up at `seconds`, but with the live parameters of `live_seconds`.
   [[nodiscard]] Setup setup_at(double seconds, double live_seconds) const;
   [[nodiscard]] double position_at(double seconds) const;
   /// The simulation time that the run lands on exactly, and stays at.
@@ -32,7 +32,7 @@ class Schedule {
   [[nodiscard]] double next_change_after(double seconds) const;
   [[nodiscard]] std::span<const Click> clicks_at(double seconds) const;
 
-  /// The error, with its key and place.
+  /// The error, with its key, where that was set, and the moment of the video.
   [[nodiscard]] std::string explain(const InputError& error, double seconds) const;
 
   bool operator==(const Schedule& other) const;
@@ -42,7 +42,7 @@ class Schedule {
 
   Scene scene_;  ///< With only the tracks that the run sees.
   std::vector<std::string> live_keys_;
-  bool recomputes_ = false;
+  bool recomputes_ = false;  ///< Some track changes a key that restarts the run.
   double frames_;
   double fps_;
   double run_length_;

@@ -1,3 +1,4 @@
+// Parses the axes that --vary and [sweep] give, and checks their values against the scene.
 #include "app/scene/sweep_plan.h"
 
 #include <cmath>
@@ -10,7 +11,7 @@
 namespace warpglass {
 namespace {
 
-/// Not within brackets or quotes, so that a value can be a list or a formula.
+/// It does not split within brackets or quotes, so that a value can be a list or a formula.
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);
   int depth = 0;
@@ -29,7 +30,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
-/// 0.3, and not 0.30000000000000004.
+/// Removes rounding error, to give 0.3 and not 0.30000000000000004.
 Value tidy(const Value& value, double scale) {
   if (value.is_number())
     return std::abs(value.number()) < 1e-13 * scale
@@ -78,12 +79,12 @@ void check_values(SweepPlan::Axis& axis, const Scene& scene) {
   Scene trial = scene;
   Parameter unbounded = axis.parameter;
   unbounded.limits = {-unlimited, unlimited};
-  bool has_sound_value = false;
+  bool has_valid_value = false;
   for (Value& value : axis.values) {
     value = unbounded.checked(value);
     try {
-      if (!has_sound_value) trial.set(axis.key, value);
-      has_sound_value = true;
+      if (!has_valid_value) trial.set(axis.key, value);
+      has_valid_value = true;
     } catch (const InputError&) {
       if (&value == &axis.values.back()) std::ignore = axis.parameter.checked(value);
     }

@@ -1,10 +1,11 @@
+// The runs of a sweep: every combination of some keys' values.
 #pragma once
 
 #include "app/scene/scene.h"
 
 namespace warpglass {
 
-/// Every combination of some keys' values. Runs are numbered from 0, with the last axis changing fastest.
+/// Runs are numbered from 0, with the last axis changing fastest.
 class SweepPlan {
  public:
   struct Axis {
@@ -19,7 +20,7 @@ class SweepPlan {
   /// only out of range is let through, to fail its own runs, unless the whole axis is.
   SweepPlan(const Scene& scene, std::span<const std::string> axes);
 
-  /// The axis, if its key takes files; or else one with no values.
+  /// Reads an axis whose key takes files. For any other key, the result has no values.
   static Axis files_of(const Scene& scene, const std::string& text);
 
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }

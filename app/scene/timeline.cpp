@@ -1,3 +1,4 @@
+// Interpolates between keyframes, with easing.
 #include "app/scene/timeline.h"
 
 #include <algorithm>
@@ -58,11 +59,11 @@ Value value_at(const Track& track, double seconds, const Parameter& parameter) {
 }
 
 void put_keyframe(Track& track, Keyframe keyframe) {
-  const auto place = std::ranges::lower_bound(track, keyframe.seconds, {}, &Keyframe::seconds);
-  if (place != track.end() && place->seconds == keyframe.seconds) {
-    place->value = std::move(keyframe.value);
+  const auto next = std::ranges::lower_bound(track, keyframe.seconds, {}, &Keyframe::seconds);
+  if (next != track.end() && next->seconds == keyframe.seconds) {
+    next->value = std::move(keyframe.value);
   } else {
-    track.insert(place, std::move(keyframe));
+    track.insert(next, std::move(keyframe));
   }
 }
 

@@ -47,7 +47,7 @@ struct Timeline {
   double title_seconds = 3;
   std::vector<Caption> captions;
   std::vector<Click> clicks;   ///< In order of time.
-  std::vector<double> resets;  ///< Likewise.
+  std::vector<double> resets;  ///< When the run starts again, in order of time.
   std::map<std::string, Track> tracks;
 
   bool operator==(const Timeline&) const = default;
@@ -60,7 +60,7 @@ bool can_ease(const Value& from, const Value& to);
 /// whether to move by equal ratios.
 Value value_at(const Track& track, double seconds, const Parameter& parameter);
 
-/// Adds the keyframe in its place, or replaces one at the same time.
+/// Inserts the keyframe in order of time, or replaces one at the same time.
 void put_keyframe(Track& track, Keyframe keyframe);
 
 }  // namespace warpglass

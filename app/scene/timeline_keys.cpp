@@ -1,3 +1,4 @@
+// Checks each row of a timeline as it is read, and turns a timeline back into rows.
 #include "app/scene/timeline_keys.h"
 
 #include <QString>
@@ -105,8 +106,9 @@ Track read_track(const Scene& scene, const std::string& key, const Value& rows,
                      row.size() == 3 ? static_cast<Easing>(choice_of(row[2], easings)) : usual_easing(key)});
   });
   std::ranges::stable_sort(track, {}, &Keyframe::seconds);
-  if (const auto twin = std::ranges::adjacent_find(track, {}, &Keyframe::seconds); twin != track.end())
-    throw InputError(formatted("two keyframes are at {} s; for a jump, use \"hold\"", twin->seconds));
+  if (const auto duplicate = std::ranges::adjacent_find(track, {}, &Keyframe::seconds);
+      duplicate != track.end())
+    throw InputError(formatted("two keyframes are at {} s; for a jump, use \"hold\"", duplicate->seconds));
   return track;
 }
 
@@ -136,8 +138,8 @@ Parameter track_parameter(const Scene& scene, const std::string& key) {
           .limits = {0, timed || scene.type->moves ? 1e30 : 1}};
 }
 
-Timeline with_part(const Scene& scene, const std::string& part, const Value& value,
-                   const std::filesystem::path& folder) {
+Timeline with_timeline_part(const Scene& scene, const std::string& part, const Value& value,
+                            const std::filesystem::path& folder) {
   Timeline timeline = *scene.timeline;
   if (part.starts_with(tracks_prefix)) {
     const std::string key = scene.full_key(part.substr(tracks_prefix.size()));
@@ -163,7 +165,7 @@ Timeline with_part(const Scene& scene, const std::string& part, const Value& val
   return timeline;
 }
 
-std::optional<Value> part_of(const Timeline& timeline, const std::string& part) {
+std::optional<Value> timeline_part(const Timeline& timeline, const std::string& part) {
   if (part.starts_with(tracks_prefix)) return rows_of(timeline, part.substr(tracks_prefix.size()));
   if (part == "title") return timeline.title;
   if (part == "subtitle") return timeline.subtitle;
@@ -189,8 +191,8 @@ Values timeline_changes(const Timeline& from, const Timeline& to) {
   }
   Values changes;
   for (const std::string& part : parts) {
-    const std::optional<Value> value = part_of(to, part);
-    if (value && value != part_of(from, part)) changes["timeline." + part] = *value;
+    const std::optional<Value> value = timeline_part(to, part);
+    if (value && value != timeline_part(from, part)) changes["timeline." + part] = *value;
   }
   return changes;
 }

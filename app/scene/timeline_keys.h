@@ -15,15 +15,16 @@ inline constexpr std::array timeline_parts{"title",    "subtitle", "title_second
                                            "captions", "clicks",   "resets"};
 
 /// The scene's timeline with one part replaced. Throws InputError.
-Timeline with_part(const Scene& scene, const std::string& part, const Value& value,
-                   const std::filesystem::path& folder);
+Timeline with_timeline_part(const Scene& scene, const std::string& part, const Value& value,
+                            const std::filesystem::path& folder);
 
-std::optional<Value> part_of(const Timeline& timeline, const std::string& part);
+/// One part as a value. Nothing if there is no part of that name.
+std::optional<Value> timeline_part(const Timeline& timeline, const std::string& part);
 
 /// The scene keys, with their values, that turn one timeline into the other.
 Values timeline_changes(const Timeline& from, const Timeline& to);
 
-/// What a track's values are. Throws InputError if the key cannot have one.
+/// What a track's values must fit. Throws InputError if the key cannot have one.
 Parameter track_parameter(const Scene& scene, const std::string& key);
 
 }  // namespace warpglass

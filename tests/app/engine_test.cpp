@@ -1,3 +1,4 @@
+// The live run in a session: its pace, its edits, interruptions, and the modes that it gives way to.
 #include "app/engine/session/session.h"
 #include "app/scene/library.h"
 #include "compute/base/interruption.h"
@@ -14,6 +15,18 @@ const AppState& after(Session& session, const Command& command) {
 }
 
 std::string notice_of(const AppState& app_state) { return app_state.notice.value_or(Notice{}).text; }
+
+/// While one lives, the CPU back end uses a single thread.
+class OneCpuThread {
+ public:
+  OneCpuThread() { cpu::set_thread_count(1); }
+  OneCpuThread(const OneCpuThread&) = delete;
+  OneCpuThread& operator=(const OneCpuThread&) = delete;
+  ~OneCpuThread() { cpu::set_thread_count(usual_); }
+
+ private:
+  int usual_ = cpu::thread_count();
+};
 
 }  // namespace
 
@@ -74,12 +87,13 @@ ON_EVERY_BACKEND("A live edit keeps the run, another restarts it, and a bad one 
   CHECK(!app_state.notice);
 }
 
-TEST_CASE("A set-up that would take hours gives way to the next edit, and to the end", "[runner]") {
+TEST_CASE("A set-up that would take minutes gives way to the next edit, and to the end", "[runner]") {
+  const OneCpuThread one_thread;
   Session session(load_scene("nbody", Settings{"count=300", "view.speed=1e-9"}), device_for(Backend::cpu));
   session.apply(command::Step{});
   REQUIRE(eventually([&] { return session.refresh().snapshot->progress.steps > 0; }));
   const auto start_vast_run = [&] {
-    session.apply(command::Set{{{"count", 2'000'000}}});
+    session.apply(command::Set{{{"count", 600'000}}});
     std::this_thread::sleep_for(Seconds(0.5));
     REQUIRE(session.refresh().loading);
   };
@@ -91,22 +105,51 @@ TEST_CASE("A set-up that would take hours gives way to the next edit, and to the
 
 TEST_CASE("An interrupted step leaves no trace in the run") {
   const auto cpu = device_for(Backend::cpu);
-  // Enough for a second round on each thread.
-  const int count = static_cast<int>(17'000 * std::sqrt(cpu::thread_count()));
-  const Scene scene = load_scene("nbody", Settings{"count=" + std::to_string(count), "trails=0"});
-  LiveRun interrupted(cpu, *scene.type, scene.setup);
+  // A step can be interrupted between its rounds. With one thread, this many bodies need two.
+  const OneCpuThread one_thread;
+  const Scene scene = load_scene("nbody", Settings{"count=17000", "trails=0"});
+  LiveRun live(cpu, *scene.type, scene.setup);
+  const auto after_one_step = [&live] {
+    live.step();
+    CHECK(live.position() > 0);
+    return live.snapshot()->table("bodies")->columns[4].values;
+  };
+  const Run::Saved start = live.run().save();
+  const std::vector<double> undisturbed = after_one_step();
+  live.run().restore(start);
   {
     const Interruptible always([] { return true; });
-    CHECK_THROWS_AS(interrupted.step(), Interrupted);
+    CHECK_THROWS_AS(live.step(), Interrupted);
   }
-  CHECK(interrupted.is_sound());
-  CHECK(interrupted.position() == 0);
-  LiveRun plain(cpu, *scene.type, scene.setup);
-  interrupted.step();
-  plain.step();
-  CHECK(plain.position() > 0);
-  CHECK((interrupted.snapshot()->table("bodies")->columns[4].values ==
-         plain.snapshot()->table("bodies")->columns[4].values));
+  CHECK(live.is_valid());
+  CHECK(live.position() == 0);
+  CHECK((after_one_step() == undisturbed));
+}
+
+TEST_CASE("The timeline hides the sweep, which is kept for as long as its scene is the same") {
+  Scene scene = load_scene("euler/sod", Settings{"sweep.vary=gamma=1.3,1.5"});
+  Mode mode;
+  mode.follow_scene(scene, {}, false);
+  CHECK(mode.is_live());
+  mode.follow_scene(scene, {}, true);
+  const std::shared_ptr<SweepRun> first = mode.sweep();
+  REQUIRE(first);
+
+  mode.show_timeline(1, false);
+  mode.follow_scene(scene, {}, true);
+  CHECK(!mode.sweep());
+  mode.leave_timeline();
+  mode.follow_scene(scene, {}, true);
+  CHECK(mode.sweep() == first);
+  scene.set("theta", 2);
+  mode.follow_scene(scene, {}, true);
+  CHECK((mode.sweep() && mode.sweep() != first));
+
+  scene.set("sweep.vary", "gamma=1.2:1.6:2501");
+  CHECK_THROWS_AS(mode.follow_scene(scene, {}, true), InputError);
+  CHECK(mode.is_live());
+  mode.open(load_scene("euler/showreel"));
+  CHECK(mode.timeline() != nullptr);
 }
 
 TEST_CASE("Switching back end takes that device's sizes, or says why it cannot", "[runner]") {

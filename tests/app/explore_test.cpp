@@ -1,3 +1,4 @@
+// Comparing, measuring and going back, as docs/exploring.md describes them.
 #include <numeric>
 #include <ranges>
 
@@ -12,7 +13,7 @@
 namespace warpglass::test {
 namespace {
 
-/// Of those that the run has, and that fill their frames.
+/// The last field that this run really has, and that is not made of panels.
 const Field& last_field(const Snapshot& snapshot) {
   const auto backwards = std::views::reverse(snapshot.fields);
   return *std::ranges::find_if(
@@ -136,7 +137,7 @@ ON_EVERY_BACKEND("A run that has blown up is rewound, and ends as if it never ha
         values_of(run(device, "euler/sod", settings), "density"));
 }
 
-ON_EVERY_BACKEND("Instruments measure what is there, however the run is sliced") {
+ON_EVERY_BACKEND("Measurements show what is there, however the run is sliced") {
   const Settings settings{"cells=[200, 8]",
                           "left=periodic",
                           "right=periodic",
@@ -185,7 +186,7 @@ ON_EVERY_BACKEND("Every simulation resumes from a checkpoint with the same resul
     Checkpoints checkpoints(length);
     checkpoints.set_budget(budget);
     const auto play = [&] {
-      for (checkpoints.keep_up(made); !whole.reached_by(made.progress()); checkpoints.keep_up(made)) {
+      for (checkpoints.record(made); !whole.reached_by(made.progress()); checkpoints.record(made)) {
         made.advance({.position = made.progress().position + length / 200, .end_time = whole.end_time});
         REQUIRE(checkpoints.bytes() <= budget);
       }
@@ -223,10 +224,10 @@ TEST_CASE("With no memory for another checkpoint, a run goes on and can still go
     Run made(device, *scene.type, scene.setup);
     Checkpoints checkpoints(1);
     checkpoints.set_budget(1e9);
-    checkpoints.keep_up(made);
+    checkpoints.record(made);
     made.advance({.position = 0.5});
     device->failure = failure;
-    checkpoints.keep_up(made);
+    checkpoints.record(made);
     CHECK(checkpoints.positions() == std::vector<double>{0});
     device->failure = nullptr;
     checkpoints.rewind(made, 0);
@@ -274,7 +275,7 @@ TEST_CASE("Rewinding takes back clicks and sliders, and undo takes back edits an
   CHECK(!app_state.can_redo);
 }
 
-TEST_CASE("compute writes a comparison and its measurements, and render films one") {
+TEST_CASE("compute writes a comparison and its measurements, and render makes a video of one") {
   const Scratch scratch;
   const std::string scene = scratch.write("a.toml", R"(base = "euler/sod"
 [parameters]

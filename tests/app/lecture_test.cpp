@@ -1,9 +1,7 @@
-// Lectures: their files, their steps in the workbench, and rendering them.
+// Lectures: their files, their steps in a session, and rendering them.
 #include "app/lecture/lecture.h"
 
 #include "app/engine/session/session.h"
-#include "app/lecture/proofreader.h"
-#include "app/scene/changes.h"
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
 #include "compute/analysis/profiling/inspection.h"
@@ -55,7 +53,7 @@ std::size_t step_of(const AppState& app_state) { return app_state.slide ? app_st
 TEST_CASE("Every step of every lecture plays on the CPU, and shows only the controls that it names") {
   const auto context = opengl();
   Composer composer(DisplayPath::host_copy, Quality::lively);
-  Canvas canvas({640, 360}, 1);
+  Canvas canvas({320, 180}, 1);
   REQUIRE(built_in_lectures().size() == 3);
   for (const auto& [name, title] : built_in_lectures()) {
     const auto lecture = find_lecture(name);
@@ -67,14 +65,16 @@ TEST_CASE("Every step of every lecture plays on the CPU, and shows only the cont
       INFO(name << ", step " << index + 1);
       CHECK(step.caption.size() > 60);
       CHECK(step.notes.size() > 20);
+      session.set_hidden(false);
       const AppState& app_state = settled(session);
       REQUIRE(eventually([&] { return session.refresh().snapshot->progress.position > 0; }));
+      session.set_hidden(true);  // The run need not go on while the slide is drawn.
       REQUIRE(step_of(app_state) == index + 1);
       CHECK(app_state.notice.value_or(Notice{}).text.empty());
       CHECK(app_state.snapshot->notes.empty());
       CHECK(count_colours(composer.still(app_state, canvas, true)) > 25);
       for (const std::string& key : step.controls) CHECK(composer.landmarks().contains(key));
-      for (const auto& [control, place] : composer.landmarks())
+      for (const auto& [control, area] : composer.landmarks())
         CHECK((!control.ends_with(" label") ||
                std::ranges::count(step.controls, control.substr(0, control.rfind(' '))) == 1));
       if (!inspect_parameters().read(step.scene.setup.inspect).is_on()) continue;

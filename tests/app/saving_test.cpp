@@ -1,5 +1,4 @@
 // Saving over a scene file changes only what the user changed.
-#include "app/scene/changes.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "tests/support/performer.h"
@@ -55,7 +54,7 @@ TEST_CASE("Saving keeps a scene's size, its window's sizes and its comments", "[
   CHECK(copy.get("cells") == Value::pair(2048, 2048));
   CHECK(copy.cpu_window.at("cells") == Value::pair(16, 16));
 
-  // As after a crash, it comes from a copy that has no comments.
+  // As after a crash, the scene comes from a copy that has no comments.
   std::ignore = scratch.write("own.toml", changed);
   user.act(command::Open{scratch.path("copy.toml")});
   user.act(command::Save{file});

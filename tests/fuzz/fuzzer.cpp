@@ -1,5 +1,5 @@
-// libFuzzer's way in: warpglass_fuzz --reader=NAME CORPUS [libFuzzer's flags]. The samples are added to the
-// corpus.
+// libFuzzer's entry points. Run it as warpglass_fuzz --reader=NAME CORPUS [libFuzzer's flags]. The samples
+// are added to the corpus.
 #include <algorithm>
 #include <cstdint>
 #include <fstream>

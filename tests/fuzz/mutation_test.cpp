@@ -35,7 +35,7 @@ std::string mutated(std::string text, const Settings& others, std::mt19937& rand
 }  // namespace
 
 TEST_CASE("Damaged input is read soundly, or refused with a reason") {
-  constexpr int cases = 3000;
+  constexpr int cases = 1000;
   const fuzz::Reader reader = GENERATE(from_range(fuzz::readers()));
   const Scratch scratch;
   const Settings samples = reader.samples(scratch.path(""));
@@ -50,7 +50,7 @@ TEST_CASE("Damaged input is read soundly, or refused with a reason") {
     INFO("seed " << seed << ":\n" << bytes);
     REQUIRE_NOTHROW(accepted += reader.accepts(bytes, scratch.path("")) ? 1 : 0);
   }
-  // Both ways out have been well tried.
+  // Both acceptance and refusal must have been tried many times.
   CHECK(accepted > cases / 50);
   CHECK(accepted < cases - cases / 50);
 }

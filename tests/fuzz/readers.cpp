@@ -1,3 +1,4 @@
+// Feeds bytes to each reader, and checks what must hold of anything that it accepts.
 #include "tests/fuzz/readers.h"
 
 #include <algorithm>
@@ -5,7 +6,6 @@
 #include <fstream>
 
 #include "app/lecture/lecture.h"
-#include "app/lecture/proofreader.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/schedule.h"
@@ -23,13 +23,13 @@ namespace {
 
 using Path = std::filesystem::path;
 
-void promise(bool is_kept, const std::string& what) {
+void require_that(bool is_kept, const std::string& what) {
   if (!is_kept) throw std::logic_error("it is not so that " + what);
 }
 
-/// What `work` gives. The input has been accepted, so a refusal now is a fault.
+/// Returns what `work` gives. The input has been accepted, so a refusal now is a fault.
 template <class Work>
-auto surely(const std::string& what, const Work& work) {
+auto without_refusal(const std::string& what, const Work& work) {
   try {
     return work();
   } catch (const InputError& error) {
@@ -47,20 +47,21 @@ void read_formula(const std::string& text, const Path& /*folder*/) {
   const Definitions definitions{{{"k", 2.5}}, {{"ring", "hypot(x, y) - k"}, {"loop", "1 + loop"}}};
   const std::array point{0.3, -1.7};
   const Formula formula(text, variables, definitions);
-  const Formula padded =
-      surely("blanks change nothing", [&] { return Formula(" \t" + text + "\n", variables, definitions); });
-  promise(formula(point) == padded(point) || std::isnan(formula(point) + padded(point)), "it has one value");
+  const Formula padded = without_refusal(
+      "blanks change nothing", [&] { return Formula(" \t" + text + "\n", variables, definitions); });
+  require_that(formula(point) == padded(point) || std::isnan(formula(point) + padded(point)),
+               "it has one value");
   const std::string whole = c_function(formula, "f");
-  const std::string code = whole.substr(whole.find('\n'));  // Below its one include.
-  promise(code.find_first_of("#\"'\\") == std::string::npos && std::ranges::count(code, '{') == 1,
-          "its C is one plain function");
+  const std::string code = whole.substr(whole.find('\n'));  // This leaves out its one #include.
+  require_that(code.find_first_of("#\"'\\") == std::string::npos && std::ranges::count(code, '{') == 1,
+               "its C is one plain function");
 }
 
 void check_saving(const Scene& scene) {
   const std::string saved = scene_text(scene);
-  const Scene again = surely("a saved scene opens", [&] { return parse_scene(saved, "saved", {}); });
-  promise(scene_text(again) == saved, "saving it again changes nothing");
-  promise(scene_json(scene).starts_with('{'), "it can be written as JSON");
+  const Scene again = without_refusal("a saved scene opens", [&] { return parse_scene(saved, "saved", {}); });
+  require_that(scene_text(again) == saved, "saving it again changes nothing");
+  require_that(scene_json(scene).starts_with('{'), "it can be written as JSON");
 }
 
 void read_scene(const std::string& text, const Path& folder) {
@@ -68,7 +69,7 @@ void read_scene(const std::string& text, const Path& folder) {
   check_saving(scene);
   proofread(scene);
   const double seconds = video_seconds(scene);
-  promise(seconds > 0 && seconds <= longest_video_seconds, "its video has a length");
+  require_that(seconds > 0 && seconds <= longest_video_seconds, "its video has a length");
   for (const double fraction : {0.0, 0.37, 1.0})
     std::ignore = scene_at(scene, fraction * seconds).shown_fields();
 }
@@ -78,14 +79,14 @@ void read_lecture(const std::string& text, const Path& folder) {
   if (!lecture) throw InputError("it is no lecture");
   for (std::size_t i = 0; i < lecture->steps.size(); ++i) {
     const LectureStep& step = lecture->steps[i];
-    promise(step.opening <= i && step.seconds > 0, "a step follows its scene, and lasts");
+    require_that(step.opening <= i && step.seconds > 0, "a step follows its scene, and lasts");
     for (const std::string& key : step.controls)
-      promise(step.scene.get(key).has_value(), "a control has a value");
+      require_that(step.scene.get(key).has_value(), "a control has a value");
     check_saving(step.scene);
   }
 }
 
-void read_rows(const std::string& bytes, const Path& folder) {
+void read_table_file(const std::string& bytes, const Path& folder) {
   const TableRequest request{
       .columns = {{{"time", "t"}, {Dimension::time}, WantedColumn::Kind::time},
                   {{"level"}, {Dimension::length}},
@@ -93,45 +94,46 @@ void read_rows(const std::string& bytes, const Path& folder) {
       .has_usual_order = true,
       .wants_names = true};
   const NumberTable table = read_table(written(folder / "a.csv", bytes), request);
-  promise(table.rows() > 0 && table.names.size() == table.rows(), "each row has a place for its name");
+  require_that(table.rows() > 0 && table.names.size() == table.rows(), "each row has a place for its name");
   for (std::size_t row = 0; row < table.rows(); ++row)
-    promise(std::isfinite(table.at(row, 0)) && std::isfinite(table.columns[1].values.at(row)),
-            "rows are whole and finite");
+    require_that(std::isfinite(table.at(row, 0)) && std::isfinite(table.columns[1].values.at(row)),
+                 "rows are whole and finite");
 }
 
-void read_sky(const std::string& bytes, const Path& folder) {
+void read_catalogue_file(const std::string& bytes, const Path& folder) {
   for (const auto [ra, dec] : read_catalogue(written(folder / "sky.csv", bytes), {}).places)
-    promise(ra >= 0 && ra < 360 && std::abs(dec) <= 90, "each place is on the sky");
+    require_that(ra >= 0 && ra < 360 && std::abs(dec) <= 90, "each position is on the sky");
 }
 
-void read_ground(const std::string& bytes, const Path& folder) {
+void read_terrain_file(const std::string& bytes, const Path& folder) {
   const Terrain terrain = read_terrain(written(folder / "ground", bytes), {.max_cells = 400});
-  promise(!terrain.heights.empty() && terrain.heights.size() == terrain.cells.count(),
-          "each cell has a height");
-  promise(!terrain.extent.x.empty() && !terrain.extent.y.empty(), "it has an area");
-  promise(std::ranges::none_of(terrain.resampled({3, 2}), [](double height) { return std::isinf(height); }),
-          "no height is infinite");
+  require_that(!terrain.heights.empty() && terrain.heights.size() == terrain.cells.count(),
+               "each cell has a height");
+  require_that(!terrain.extent.x.empty() && !terrain.extent.y.empty(), "it has an area");
+  require_that(
+      std::ranges::none_of(terrain.resampled({3, 2}), [](double height) { return std::isinf(height); }),
+      "no height is infinite");
 }
 
 void read_array(const std::string& bytes, const Path& folder) {
   const Samples grid = read_npy_grid(written(folder / "a.npy", bytes));
-  promise(!grid.values.empty() && grid.values.size() == grid.cells.count(), "each cell has a value");
+  require_that(!grid.values.empty() && grid.values.size() == grid.cells.count(), "each cell has a value");
 }
 
-/// A PNG is opened. Anything else is carried in a picture and in a video's metadata, and is taken for such
-/// metadata.
+/// Bytes that are a PNG are opened as a scene. Any others are parsed as a video's metadata, and are also
+/// carried through a picture and through such metadata.
 void read_embedded(const std::string& bytes, const Path& folder) {
   if (bytes.starts_with("\x89PNG")) return check_saving(load_scene(written(folder / "a.png", bytes)));
   std::ignore = comment_in(bytes);
-  promise(comment_in(metadata_for(bytes)) == bytes, "a video carries any text");
+  require_that(comment_in(metadata_for(bytes)) == bytes, "a video carries any text");
   const std::string text = bytes.substr(0, bytes.find('\0'));
   write_png(folder / "b.png", {{1, 1}, {9, 99, 9}}, text);
-  promise(read_png_text(folder / "b.png") == text, "a picture carries any text");
+  require_that(read_png_text(folder / "b.png") == text, "a picture carries any text");
   check_saving(load_scene(folder / "b.png"));
 }
 
 void read_results(const std::string& text, const Path& /*folder*/) {
-  promise(lessons::Results::parse(text, "a.json").multiprocessors > 0, "its GPU has a multiprocessor");
+  require_that(lessons::Results::parse(text, "a.json").multiprocessors > 0, "its GPU has an SM");
 }
 
 }  // namespace
@@ -141,18 +143,21 @@ bool Reader::accepts(const std::string& bytes, const Path& folder) const {
     read(bytes, folder);
     return true;
   } catch (const InputError& error) {
-    promise(std::string_view(error.what()).size() > 10, "a refusal says why");
+    require_that(std::string_view(error.what()).size() > 10, "a refusal says why");
     return false;
   }
 }
 
 std::span<const Reader> readers() {
-  static constexpr std::array all{
-      Reader{"formulas", read_formula, formula_samples},   Reader{"scenes", read_scene, scene_samples},
-      Reader{"lectures", read_lecture, lecture_samples},   Reader{"tables", read_rows, table_samples},
-      Reader{"catalogues", read_sky, catalogue_samples},   Reader{"terrain", read_ground, terrain_samples},
-      Reader{"embedded", read_embedded, embedded_samples}, Reader{"results", read_results, results_samples},
-      Reader{"arrays", read_array, array_samples}};
+  static constexpr std::array all{Reader{"formulas", read_formula, formula_samples},
+                                  Reader{"scenes", read_scene, scene_samples},
+                                  Reader{"lectures", read_lecture, lecture_samples},
+                                  Reader{"tables", read_table_file, table_samples},
+                                  Reader{"catalogues", read_catalogue_file, catalogue_samples},
+                                  Reader{"terrain", read_terrain_file, terrain_samples},
+                                  Reader{"embedded", read_embedded, embedded_samples},
+                                  Reader{"results", read_results, results_samples},
+                                  Reader{"arrays", read_array, array_samples}};
   return all;
 }
 

@@ -10,13 +10,13 @@ namespace warpglass::fuzz {
 
 struct Reader {
   std::string_view name;
-  /// Reads the bytes, and throws std::logic_error if what comes out breaks a promise. It may write in
+  /// Reads the bytes, and throws std::logic_error if the result breaks an invariant. It may write in
   /// `folder`.
   void (*read)(const std::string& bytes, const std::filesystem::path& folder);
   /// Good inputs to start from.
   std::vector<std::string> (*samples)(const std::filesystem::path& folder);
 
-  /// Whether they were accepted. The only way to refuse them is an InputError with a message.
+  /// Whether the bytes were accepted. The only way to refuse them is an InputError with a message.
   [[nodiscard]] bool accepts(const std::string& bytes, const std::filesystem::path& folder) const;
 };
 

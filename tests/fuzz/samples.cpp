@@ -1,4 +1,4 @@
-// Good inputs for each reader.
+// Good inputs for each reader, which the fuzzers start from and damage.
 #include <fstream>
 
 #include "app/scene/library.h"
@@ -54,7 +54,7 @@ std::string png_of(const Path& folder, const std::string& text) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
-/// Two by two bytes in one strip, with a tie point and a scale.
+/// A GeoTIFF of two by two bytes in one strip, with a tie point and a scale.
 std::string tiny_tiff() {
   std::string bytes("II*\0\x54\0\0\0\1\2\3\4", 12);
   const auto append = [&bytes](auto value) {

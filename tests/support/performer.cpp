@@ -1,3 +1,4 @@
+// Each frame of the scripted user counts as 20 ms, so that a take does not depend on the machine's speed.
 #include "tests/support/performer.h"
 
 #include "app/scene/scene_file.h"

@@ -1,3 +1,4 @@
+// Decides when a checkpoint is due, and which ones to drop when memory is short.
 #include "app/engine/run/checkpoints.h"
 
 #include <algorithm>
@@ -8,19 +9,20 @@
 namespace warpglass {
 namespace {
 
-constexpr double in_a_run = 100;
-constexpr std::size_t max_kept = 200;
+constexpr double checkpoints_per_run = 100;
+constexpr std::size_t max_checkpoints = 200;
 
 }  // namespace
 
-Checkpoints::Checkpoints(double run_length) : spacing_((run_length > 0 ? run_length : 1) / in_a_run) {}
+Checkpoints::Checkpoints(double run_length)
+    : spacing_((run_length > 0 ? run_length : 1) / checkpoints_per_run) {}
 
 void Checkpoints::set_budget(double bytes) {
   budget_bytes_ = bytes;
   thin();
 }
 
-void Checkpoints::keep_up(const Run& run) {
+void Checkpoints::record(const Run& run) {
   const double position = run.progress().position;
   if (std::exchange(rewound_, false))
     std::erase_if(saved_, [&](const Run::Saved& each) { return each.position > run.restored_position(); });
@@ -33,15 +35,15 @@ void Checkpoints::add(const Run& run) {
     saved_.push_back(run.save());
     bytes_each_ = static_cast<double>(saved_.back().checkpoint.bytes);
   } catch (const RunError&) {
-    give_way();
+    reduce_budget();
   } catch (const std::bad_alloc&) {
-    give_way();
+    reduce_budget();
   }
   thin();
 }
 
 /// The memory is full, and the run matters more. The first checkpoint stays, since it is there already.
-void Checkpoints::give_way() {
+void Checkpoints::reduce_budget() {
   budget_bytes_ =
       saved_.empty() ? 0 : std::max(bytes() / 2, static_cast<double>(saved_.front().checkpoint.bytes));
   bytes_each_ = std::max(bytes_each_, saved_.size() <= 2 ? budget_bytes_ : 0);
@@ -49,7 +51,7 @@ void Checkpoints::give_way() {
 
 /// The first and the last stay for as long as they can.
 void Checkpoints::thin() {
-  while (saved_.size() > max_kept || bytes() > budget_bytes_) {
+  while (saved_.size() > max_checkpoints || bytes() > budget_bytes_) {
     if (saved_.size() <= 2) {
       saved_.pop_back();
       spacing_ *= 2;

@@ -1,20 +1,22 @@
+// Saved states of a run, which the user can rewind to.
 #pragma once
 
 #include "app/engine/run/run.h"
 
 namespace warpglass {
 
-/// Evenly spaced states of one run, within a memory budget. When that is full, every second one goes.
+/// They are evenly spaced, and stay within a memory budget. When that is full, every second one is dropped.
 class Checkpoints {
  public:
   /// `run_length` sets their first spacing.
   explicit Checkpoints(double run_length);
 
   void set_budget(double bytes);
-  /// Call whenever the run has moved on or been changed. What it was rewound from is then lost.
-  void keep_up(const Run& run);
-  /// Takes the run to the checkpoint nearest to `position`, which may be the state that it was rewound from,
-  /// if that was worth keeping.
+  /// Saves the state if a checkpoint is due. Call it whenever the run has moved on or been changed. After a
+  /// rewind, it drops the checkpoints that lie ahead.
+  void record(const Run& run);
+  /// Takes the run to the checkpoint nearest to `position`. With `keep_present`, the present state first
+  /// becomes a checkpoint, so that the user can come forward to it again.
   void rewind(Run& run, double position, bool keep_present = true);
   void clear() { saved_.clear(); }
 
@@ -23,7 +25,7 @@ class Checkpoints {
 
  private:
   void add(const Run& run);
-  void give_way();
+  void reduce_budget();
   void thin();
 
   double spacing_;

@@ -1,27 +1,24 @@
+// All that a scene computes: its simulation, and the comparison, measurements and inspection around it.
 #pragma once
 
-#include "app/engine/run/instruments.h"
+#include "app/engine/run/comparison_run.h"
 #include "compute/analysis/profiling/inspector.h"
 
 namespace warpglass {
 
-class ComparisonRun;
-
-/// A scene's simulation with its comparison, measurements and inspection. It is a Simulation itself, so the
-/// window, videos, takes and sweeps need not know of them.
+/// It is a Simulation itself, so the window, videos, takes and sweeps need not know what it is made of.
 class Experiment final : public Simulation {
  public:
   /// Throws InputError, or DeviceError for a back end that is missing.
   Experiment(const std::shared_ptr<Device>& device, const SimulationType& type, const Setup& setup);
-  ~Experiment() override;
 
-  /// The fields that snapshots will be asked for.
+  /// Names the fields that snapshots will be asked for.
   void expect(const std::vector<std::string>& fields);
 
-  [[nodiscard]] const Device& device_of_b() const { return *device_; }
+  [[nodiscard]] const Device& device_of_b() const { return b_->device(); }
 
   void advance(const Goal& goal) override;
-  /// The next advance may pass moments that the instruments would have sampled.
+  /// Lets the next advance pass moments at which the measurements would have been sampled.
   void let_leap() { may_leap_ = true; }
   [[nodiscard]] Progress progress() const override;
   Snapshot snapshot(std::span<const std::string> fields) override;
@@ -32,15 +29,12 @@ class Experiment final : public Simulation {
   void restore(const Checkpoint& checkpoint) override;
 
  private:
-  void start_rival(const Setup& setup);
+  void start_comparison(const Setup& setup);
 
-  const SimulationType* type_;
-  Setup setup_;
-  std::shared_ptr<Device> usual_device_;
-  std::shared_ptr<Device> device_;
-  std::unique_ptr<Simulation> simulation_;
-  std::unique_ptr<ComparisonRun> rival_;
-  Instruments instruments_;
+  std::shared_ptr<Device> usual_device_;       ///< Each side runs here, unless it names another back end.
+  std::shared_ptr<SimulationInstance> b_;      ///< The scene's own simulation, which a comparison calls B.
+  std::unique_ptr<ComparisonRun> comparison_;  ///< Null unless the scene compares.
+  Measurements measurements_;
   Inspector inspector_;
   bool may_leap_ = false;
   std::vector<std::string> fields_;

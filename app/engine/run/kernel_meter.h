@@ -1,17 +1,27 @@
+// Times a simulation's work by the device's own clock, for the status line, summaries and benchmarks.
 #pragma once
 
 #include "compute/core/simulation.h"
 
 namespace warpglass {
 
-/// Times a simulation's work by the device's own clock.
 class KernelMeter {
  public:
-  /// Simulation::advance, timed.
-  void advance(Device& device, Simulation& simulation, const Goal& goal);
+  /// Calls Simulation::advance, and adds its time, steps and work to the totals.
+  void advance(Device& device, Simulation& simulation, const Goal& goal) {
+    const Progress before = simulation.progress();
+    time_ += device.time([&] { simulation.advance(goal); });
+    const Progress after = simulation.progress();
+    steps_ += static_cast<double>(after.steps - before.steps);
+    work_ += after.work - before.work;
+  }
 
   /// Scales what has been measured so far, so that newer batches count for more.
-  void fade(double kept);
+  void fade(double kept) {
+    time_ *= kept;
+    steps_ *= kept;
+    work_ *= kept;
+  }
 
   [[nodiscard]] Seconds time() const { return time_; }
   [[nodiscard]] Seconds time_per_step() const { return steps_ > 0 ? time_ / steps_ : Seconds(0); }

@@ -1,56 +1,64 @@
+// Keeps a run's history in step with its edits, clicks and rewinds.
 #include "app/engine/run/run.h"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 namespace warpglass {
+
+History::History(Setup setup) : first(std::move(setup)) {
+  static std::atomic<int> runs = 0;
+  run = ++runs;
+}
 
 Run::Run(std::shared_ptr<Device> device, const SimulationType& type, Setup setup)
     : device_(std::move(device)),
       type_(&type),
       setup_(std::move(setup)),
-      simulation_(std::make_unique<Experiment>(device_, type, setup_)),
+      experiment_(device_, type, setup_),
+      stepper_(experiment_, *device_, type, setup_),
       history_(setup_) {}
 
 bool Run::update(const Setup& setup) {
   if (setup == setup_) return true;
   if (needs_restart(*type_, setup_, setup)) return false;
-  simulation_->update(setup);
+  experiment_.update(setup);
   if (Values changes = setup_changes(*type_, setup_, setup); !changes.empty())
-    note({progress().position, std::move(changes)});
+    record({progress().position, std::move(changes)});
   setup_ = setup;
-  present_.reset();
+  stepper_.forget_present();
   return true;
 }
 
 void Run::use(const ToolUse& use) {
-  simulation_->use(use);
-  note({progress().position, {}, use});
-  forget_snapshots();
+  experiment_.use(use);
+  record({progress().position, {}, use});
+  stepper_.forget_snapshots();
 }
 
-void Run::note(Act act) {
-  history_.acts.push_back(std::move(act));
+void Run::record(RunEdit edit) {
+  history_.acts.push_back(std::move(edit));
   undone_.clear();
 }
 
 void Run::restore(const Saved& saved) {
+  // What the user is measuring and inspecting does not go back.
   Setup then = saved.setup;
   then.measure = setup_.measure;
   then.inspect = setup_.inspect;
-  simulation_->update(then);
-  simulation_->restore(saved.checkpoint);
-  std::vector<Act> acts = std::move(history_.acts);
-  acts.insert(acts.end(), undone_.begin(), undone_.end());
-  const auto end = acts.begin() + static_cast<std::ptrdiff_t>(std::min(saved.acts, acts.size()));
+  experiment_.update(then);
+  experiment_.restore(saved.checkpoint);
+  std::vector<RunEdit> edits = std::move(history_.acts);
+  edits.insert(edits.end(), undone_.begin(), undone_.end());
+  const auto end = edits.begin() + static_cast<std::ptrdiff_t>(std::min(saved.acts, edits.size()));
   history_ = History(history_.first);
-  history_.acts.assign(acts.begin(), end);
-  undone_.assign(end, acts.end());
+  history_.acts.assign(edits.begin(), end);
+  undone_.assign(end, edits.end());
   shared_history_.reset();
   setup_ = std::move(then);
   restored_position_ = saved.position;
-  step_length_ = unlimited;
-  forget_snapshots();
+  stepper_.forget_steps();
 }
 
 std::shared_ptr<const History> Run::history() {
@@ -60,56 +68,23 @@ std::shared_ptr<const History> Run::history() {
 }
 
 void Run::show(const std::vector<std::string>& fields) {
-  if (std::exchange(fields_, fields) != fields) present_.reset();
-  simulation_->expect(fields);
+  stepper_.show(fields);
+  experiment_.expect(fields);
 }
 
 void Run::advance(const Goal& goal) {
-  meter_.advance(*device_, *simulation_, goal);
+  stepper_.advance(goal);
   undone_.clear();
-  forget_snapshots();
 }
 
 void Run::step_slowly(double end_time) {
-  const std::shared_ptr<const Snapshot> before = present_state();
-  advance({.end_time = end_time, .steps = before->progress.steps + 1});
-  before_ = before;
+  stepper_.step_slowly(end_time);
+  undone_.clear();
 }
 
 bool Run::reach(double position, double shown, double end_time, Seconds budget) {
-  const auto deadline = std::chrono::steady_clock::now() + budget;
-  const bool timed = type_->is_timed(setup_);
-  const Goal goal{.position = position < 1 || timed ? position : unlimited, .end_time = end_time};
-  for (bool first = true; !goal.reached_by(progress()); first = false) {
-    budget = deadline - std::chrono::steady_clock::now();
-    if (budget <= Seconds(0) && !first) return false;
-    const double now = progress().position;
-    const double nearly = timed && !type_->moves ? shown - 1.5 * step_length_ : unlimited;
-    if (now >= nearly) {
-      step_slowly(end_time);
-      step_length_ = progress().position - now;
-    } else {
-      advance({.position = std::min(goal.position, nearly), .end_time = end_time, .budget = budget});
-    }
-  }
-  return true;
-}
-
-void Run::forget_snapshots() {
-  before_.reset();
-  present_.reset();
-}
-
-std::shared_ptr<const Snapshot> Run::present_state() {
-  if (!present_) present_ = std::make_shared<const Snapshot>(simulation_->snapshot(fields_));
-  return present_;
-}
-
-std::shared_ptr<const Snapshot> Run::snapshot_at(double position) {
-  std::shared_ptr<const Snapshot> after = present_state();
-  if (!before_ || position >= after->progress.position) return after;
-  return std::make_shared<const Snapshot>(
-      blend(*before_, *after, std::max(position, before_->progress.position)));
+  undone_.clear();
+  return stepper_.reach(position, shown, end_time, budget);
 }
 
 }  // namespace warpglass

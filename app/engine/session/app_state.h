@@ -10,14 +10,16 @@
 
 namespace warpglass {
 
+/// A message for the user, shown until it is dismissed or no longer applies.
 struct Notice {
   enum class Kind : std::uint8_t { error, information };
 
   Kind kind = Kind::error;
   std::string text;
-  std::string edited_key;  ///< The edit that was refused. Its panel keeps what was typed.
-  std::optional<FormulaFault> fault;
-  /// A file that was refused, with how it was to be read. It is tried again when any of that is changed.
+  std::string edited_key;             ///< The edit that was refused. Its panel keeps what was typed.
+  std::optional<FormulaFault> fault;  ///< The part of a formula that is wrong.
+  /// The keys of a refused file and of how it was to be read. They are tried again when one of the latter
+  /// changes.
   Values held;
   InputReport unread;  ///< The key of that file, and its columns if it has any.
 };
@@ -27,23 +29,23 @@ struct AppState {
   Scene original;        ///< As it was opened: what "reset" goes back to.
   Scene stated = scene;  ///< Without the keyframes' values: what is saved.
   std::shared_ptr<const Snapshot> snapshot;
-  DeviceInfo device;  ///< Of the run on show; in a comparison, of B.
+  DeviceInfo device;  ///< The device of the run on show; in a comparison, B's.
   KernelMeter meter;
   bool playing = false;
   bool at_end = false;
-  bool loading = false;
+  bool loading = false;  ///< The picture does not yet show the latest edit or seek.
   std::optional<Notice> notice;
   std::optional<double> playhead;  ///< Seconds into the scene's video. Nothing for the live run.
   bool editing_timeline = false;
-  std::shared_ptr<const History> history;  ///< Of the run on show.
+  std::shared_ptr<const History> history;  ///< What has been done to the run on show.
   int scenes_opened = 0;
-  std::shared_ptr<const SweepResults> sweep;  ///< Shown in place of the run.
+  std::shared_ptr<const SweepResults> sweep;  ///< If set, it is shown in place of the run.
   std::vector<double> checkpoints;            ///< The positions that the run can be rewound to.
   bool can_undo = false;
   bool can_redo = false;
   std::optional<Point> failed_at;  ///< Where the next step blows up.
   std::optional<Slide> slide;      ///< The step of a lecture that this scene came from.
-  bool presenting = false;         ///< It is shown as that step, with no panels.
+  bool presenting = false;         ///< The scene is shown as that step, with no panels.
   std::int64_t revision = 0;       ///< Stays the same for as long as there is nothing new to draw.
 };
 
@@ -51,8 +53,8 @@ namespace command {
 
 struct Set {
   Values values;             ///< By scene key. All are taken, or none.
-  bool for_a_too = false;    ///< In a comparison.
-  std::string new_constant;  ///< The scene first gains one of this name.
+  bool for_a_too = false;    ///< In a comparison, A takes the values as well as B.
+  std::string new_constant;  ///< If set, the scene first gains a constant of this name.
 };
 struct Open {
   std::string name;
@@ -61,7 +63,7 @@ struct Save {
   std::filesystem::path path;
 };
 struct UseDevice {
-  std::string id;  ///< Or a back end's name.
+  std::string id;  ///< A device's id, or a back end's name.
 };
 struct SwitchGpuAndCpu {};
 struct AddPane {};
@@ -84,6 +86,7 @@ struct Compare {
 struct ShowSweep {
   bool shown;
 };
+/// Opens one run of the sweep as the live run.
 struct OpenTile {
   std::size_t run;
 };
@@ -93,8 +96,9 @@ struct Rewind {
 struct Undo {
   bool redoes = false;
 };
+/// Goes to another step of the lecture.
 struct TurnSteps {
-  std::ptrdiff_t count;  ///< Back, if it is negative.
+  std::ptrdiff_t count;  ///< How many steps to go forward; negative to go back.
 };
 struct Present {
   bool on;

@@ -1,7 +1,7 @@
+// Lists how the scene on show differs from its source as --set flags, quoted for a POSIX shell.
 #include "app/engine/session/command_line.h"
 
 #include "app/engine/session/take.h"
-#include "app/scene/changes.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
 #include "compute/base/text.h"

@@ -1,3 +1,4 @@
+// "Copy as command": the state of the window, as a line for the shell.
 #pragma once
 
 #include "app/engine/session/app_state.h"

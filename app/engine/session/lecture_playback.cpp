@@ -1,3 +1,4 @@
+// Plays every step from the one that opened the scene, since later steps carry on its run.
 #include "app/engine/session/lecture_playback.h"
 
 #include "compute/base/format.h"
@@ -42,7 +43,8 @@ bool LecturePlayback::reach(double seconds) {
   const ViewSettings view = scene.view_settings();
   const double end_time =
       view.at_end == AtEnd::go_on ? unlimited : scene.type->whole_run(scene.setup).end_time;
-  // What the window would hurry through takes a second. A map with no rays yet is blank.
+  // A map or a search that the window computes flat out takes one second here. A map with no rays yet is
+  // blank.
   const double speed = view.flat_out && !scene.is_timed() ? 1 : scene.speed();
   position_ = std::min(std::max(entered_at_ + speed * seconds, scene.type->paced ? 0 : 1e-9), end_time);
   return run_->reach(position_, position_, end_time, budget);

@@ -1,3 +1,4 @@
+// A lecture played with no window, for its pictures and its video.
 #pragma once
 
 #include "app/engine/session/app_state.h"
@@ -5,7 +6,7 @@
 
 namespace warpglass {
 
-/// A lecture played with no window: each step lasts its `seconds`, and its run keeps its scene's pace.
+/// Each step lasts its `seconds`, and its run keeps its scene's pace.
 class LecturePlayback {
  public:
   LecturePlayback(std::shared_ptr<Device> device, const std::shared_ptr<const Lecture>& lecture);
@@ -13,7 +14,7 @@ class LecturePlayback {
   /// Computes towards that moment of a step for a while, and says whether it is there. Moments must come in
   /// order. Throws InputError or RunError.
   bool seek(std::size_t step, double seconds);
-  /// After a seek that has arrived.
+  /// What to draw, once a seek has arrived.
   const AppState& app_state();
 
  private:
@@ -24,8 +25,8 @@ class LecturePlayback {
   Slide slide_;
   AppState app_state_;
   std::unique_ptr<Run> run_;
-  std::unique_ptr<Playback> playback_;  ///< In place of the run, for a scene with a timeline.
-  double entered_at_ = 0;               ///< The run's position then.
+  std::unique_ptr<Playback> playback_;  ///< Used in place of the run, for a scene with a timeline.
+  double entered_at_ = 0;               ///< The run's position when this step began.
   double position_ = 0;
 };
 

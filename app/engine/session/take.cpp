@@ -1,3 +1,4 @@
+// Turns the changes between frames into keyframes, and keeps as few of those as it can.
 #include "app/engine/session/take.h"
 
 #include <algorithm>
@@ -19,8 +20,8 @@ Take::Take(const AppState& first)
   first_.setup = latest_.setup = first.history->first;
   for (const char* key : {"seconds", "until", "at", "time"}) first_.render.erase(key);
   first_.varied.clear();
-  const std::vector<Act>& acts = first.history->acts;
-  for (const Act& act : acts) add(act, -Time(acts.size() - acts_taken_++));
+  const std::vector<RunEdit>& acts = first.history->acts;
+  for (const RunEdit& edit : acts) add(edit, -Time(acts.size() - edits_taken_++));
   pin_position(first.snapshot->progress.position, 0ms, Easing::linear);
   const Timeline& shown = *first.scene.timeline;
   if (first.playhead && *first.playhead + 0.1 < shown.title_seconds) {
@@ -39,7 +40,7 @@ bool Take::follow(const AppState& app_state, Seconds time) {
   return true;
 }
 
-/// Each act gets a moment of its own, at the very position where the run had it. So on the same grid and
+/// Each edit gets a moment of its own, at the very position where the run had it. So on the same grid and
 /// back end, a replay computes the same bits.
 void Take::follow_run(const AppState& app_state, Time now) {
   const auto next_moment = [&] { return std::max(now, last_position_ + 1us); };
@@ -52,9 +53,9 @@ void Take::follow_run(const AppState& app_state, Time now) {
                  first_.type->timing == Timing::fraction_of_work && history.acts.empty());
     timeline_.resets.push_back(in_seconds(time));
     pin_position(history.acts.empty() ? position : history.acts.front().position, time, Easing::hold);
-    acts_taken_ = 0;
+    edits_taken_ = 0;
   }
-  for (; acts_taken_ < history.acts.size(); ++acts_taken_) add(history.acts[acts_taken_], next_moment());
+  for (; edits_taken_ < history.acts.size(); ++edits_taken_) add(history.acts[edits_taken_], next_moment());
   note_position(position, next_moment());
 }
 
@@ -86,10 +87,10 @@ void Take::follow_captions(const AppState& app_state, Time now) {
   }
 }
 
-void Take::add(const Act& act, Time time) {
-  pin_position(act.position, time, Easing::linear);
-  change_setup(act.changes, time, false);
-  if (act.use) timeline_.clicks.push_back({in_seconds(time), *act.use});
+void Take::add(const RunEdit& edit, Time time) {
+  pin_position(edit.position, time, Easing::linear);
+  change_setup(edit.changes, time, false);
+  if (edit.use) timeline_.clicks.push_back({in_seconds(time), *edit.use});
 }
 
 void Take::change_setup(const Values& changes, Time time, bool glides) {
@@ -130,7 +131,7 @@ void Take::note_position(double position, Time time) {
     const auto slope_to = [&](const Keyframe& to) {
       return (to.value.number() - anchor.value.number()) / (to.seconds - anchor.seconds);
     };
-    // Never more than at the scene's own speed, or a jump would be smeared into the pause after it.
+    // The tolerance is capped by the scene's own speed, or a jump would be smeared into the pause after it.
     const double tolerance = std::min(slope_to(last), latest_.speed()) * tolerance_seconds;
     const double leeway = tolerance / (last.seconds - anchor.seconds);
     const Interval narrowed{std::max(slopes_->low, slope_to(last) - leeway),

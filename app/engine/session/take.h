@@ -1,21 +1,22 @@
+// A take: what the user does in the window, recorded as a timeline that does the same again.
 #pragma once
 
 #include "app/engine/session/app_state.h"
 
 namespace warpglass {
 
-/// Turns what the window shows, frame by frame, into a timeline that does the same again. What shaped the
-/// run before the take began goes at times just below zero.
+/// It follows the AppState frame by frame. What was done to the run before the take began goes at times just
+/// below zero.
 class Take {
  public:
   explicit Take(const AppState& first);
 
-  /// False, and nothing is kept, if the exhibit is of another scene.
+  /// Adds a frame. Returns false, and keeps nothing, if another scene has been opened.
   bool follow(const AppState& app_state, Seconds time);
-  /// With a timeline as long as the take so far.
+  /// The scene, with a timeline as long as the take so far.
   [[nodiscard]] Scene scene() const;
 
-  /// A scene whose still is the exhibit's picture.
+  /// A scene whose still is the picture now on show.
   static Scene still_of(const AppState& app_state);
 
  private:
@@ -24,7 +25,7 @@ class Take {
   void follow_run(const AppState& app_state, Time now);
   void follow_view(const Scene& shown, Time now);
   void follow_captions(const AppState& app_state, Time now);
-  void add(const Act& act, Time time);
+  void add(const RunEdit& edit, Time time);
   void change_setup(const Values& changes, Time time, bool glides);
   void note_value(const std::string& key, const Value& before, const Value& value, Time time, bool glides);
   void note_position(double position, Time time);
@@ -35,11 +36,12 @@ class Take {
   Scene latest_;
   Timeline timeline_;
   int run_;
-  std::map<std::string, std::size_t> captions_on_show_;  ///< By their text, their place in the take.
-  std::size_t acts_taken_ = 0;
+  std::map<std::string, std::size_t> captions_on_show_;  ///< Each one's index in the take, by its text.
+  std::size_t edits_taken_ = 0;
   Time last_frame_{0};
   Time last_position_{0};
-  /// While the last position may still be dropped: the slopes that pass near all those dropped before it.
+  /// Set while the last keyframe of the position may still be dropped. A line with one of these slopes passes
+  /// near all those dropped before it.
   std::optional<Interval> slopes_;
 };
 

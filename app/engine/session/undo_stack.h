@@ -1,3 +1,4 @@
+// Undo and redo, by keeping a copy of the whole state before each edit.
 #pragma once
 
 #include <chrono>
@@ -7,7 +8,7 @@
 
 namespace warpglass {
 
-/// Whole states, to go back and forward through. `State` needs ==.
+/// `State` needs ==.
 template <class State>
 class UndoStack {
  public:

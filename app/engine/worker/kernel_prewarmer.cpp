@@ -1,3 +1,4 @@
+// Runs each of the next two steps for an instant, which launches every kernel that it will need.
 #include "app/engine/worker/kernel_prewarmer.h"
 
 #include <utility>
@@ -8,9 +9,10 @@
 namespace warpglass {
 namespace {
 
-void rehearse(const Scene& scene, const DeviceInfo& device) {
+void prewarm(const Scene& scene, const DeviceInfo& device) {
   Setup setup = setup_of_b(scene.setup);
-  // Instrumented kernels are compiled too. Nothing is timed for keeps, since the step on show is running.
+  // This panel has the instrumented kernels compiled too. It caches no timings, which the step on show would
+  // spoil.
   if (inspect_parameters().read(scene.setup.inspect).is_on()) setup.inspect["panel"] = "schedule";
   try {
     Experiment experiment(open_unshared_device(device), *scene.type, setup);
@@ -59,7 +61,7 @@ void KernelPrewarmer::work(const std::stop_token& stop) {
     const Job job = started_.emplace_back(jobs_.front());
     jobs_.erase(jobs_.begin());
     lock.unlock();
-    rehearse(job.slide.step().scene.sized_for_window(job.device.processor), job.device);
+    prewarm(job.slide.step().scene.sized_for_window(job.device.processor), job.device);
     lock.lock();
   }
 }

@@ -1,3 +1,4 @@
+// Compiles the kernels of a lecture's coming steps ahead of time, since that can take seconds.
 #pragma once
 
 #include <condition_variable>
@@ -8,19 +9,19 @@
 
 namespace warpglass {
 
-/// Sets up a lecture's coming steps on a thread and a queue of their own, and throws each away. That leaves
-/// their kernels compiled, which can take seconds, by the time that they are wanted.
+/// Sets up each step on a thread and a device queue of its own, and throws it away. Its compiled kernels stay
+/// in the cache.
 class KernelPrewarmer {
  public:
   KernelPrewarmer() = default;
   KernelPrewarmer(const KernelPrewarmer&) = delete;
   KernelPrewarmer& operator=(const KernelPrewarmer&) = delete;
 
-  /// Those after this one. It does not wait.
+  /// Queues the steps that follow this slide, and returns at once.
   void prepare(const Slide& slide, const DeviceInfo& device);
-  /// Drops those that have not been started.
+  /// Drops the steps that have not been started.
   void cancel();
-  /// The same, and waits for one that has. Says whether there had been any since the last call.
+  /// Cancels, and waits for the step under way. Returns whether any had been queued since the last call.
   bool finish();
 
  private:

@@ -1,3 +1,4 @@
+// Paces the run, and after a blow-up or an interruption goes back to a recent state.
 #include "app/engine/worker/live_run.h"
 
 #include <algorithm>
@@ -11,94 +12,96 @@ LiveRun::LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Set
       checkpoints_(type.is_timed(run_.setup()) ? type.whole_run(run_.setup()).end_time : 1) {}
 
 bool LiveRun::update(const Setup& setup) {
-  has_news_ = true;
+  has_changed_ = true;
   const Values compared = run_.setup().compare;
-  foothold_.reset();
+  recovery_point_.reset();
   if (!run_.update(setup)) return false;
   if (setup.compare != compared) checkpoints_.clear();
-  checkpoints_.keep_up(run_);
+  checkpoints_.record(run_);
   return true;
 }
 
 void LiveRun::use(const ToolUse& use) {
-  foothold_.reset();
+  recovery_point_.reset();
   run_.use(use);
-  checkpoints_.keep_up(run_);
-  has_news_ = true;
+  checkpoints_.record(run_);
+  has_changed_ = true;
 }
 
 void LiveRun::rewind(double position) {
-  foothold_.reset();
-  checkpoints_.rewind(run_, position, std::exchange(is_sound_, true));
+  recovery_point_.reset();
+  checkpoints_.rewind(run_, position, std::exchange(is_valid_, true));
   playhead_ = run_.progress().position;
-  has_news_ = true;
+  has_changed_ = true;
 }
 
 void LiveRun::set_pace(const Pace& pace) {
   run_.show(pace.fields);
   if (pace.playing != pace_.playing) run_.forget_snapshots();
-  has_news_ = has_news_ || pace != pace_;
+  has_changed_ = has_changed_ || pace != pace_;
   if (!pace.playing) playhead_ = position();
   if (pace.rewind_bytes != pace_.rewind_bytes) {
     checkpoints_.set_budget(std::min(
         pace.rewind_bytes, checkpoints_.bytes() + static_cast<double>(run_.device().free_bytes()) / 4));
-    if (checkpoints_.positions().empty()) checkpoints_.keep_up(run_);
+    if (checkpoints_.positions().empty()) checkpoints_.record(run_);
   }
   pace_ = pace;
 }
 
 bool LiveRun::at_end() const { return Goal{.end_time = pace_.end_time}.reached_by(run_.progress()); }
 
-void LiveRun::keep_foothold() {
+void LiveRun::save_recovery_point() {
   const auto now = std::chrono::steady_clock::now();
-  if (run_.type().timing != Timing::simulation_time || (foothold_ && now - foothold_taken_ < Seconds(0.5)))
+  if (run_.type().timing != Timing::simulation_time ||
+      (recovery_point_ && now - recovery_point_saved_at_ < Seconds(0.5)))
     return;
-  foothold_.reset();
-  foothold_taken_ = now;
+  recovery_point_.reset();
+  recovery_point_saved_at_ = now;
   try {
-    foothold_ = run_.save();
+    recovery_point_ = run_.save();
   } catch (const DeviceError& error) {
     if (stops_device(error)) throw;
   }
 }
 
-void LiveRun::retreat(const BlowUp& failure) {
-  is_sound_ = false;
-  if (!foothold_) return;
+/// Replays the run from its recovery point to the last step before the blow-up.
+void LiveRun::recover_from(const BlowUp& failure) {
+  is_valid_ = false;
+  if (!recovery_point_) return;
   Goal goal{.position = failure.last_good_position};
   // In a comparison, one side's last good time can fall within a step of the other's. Then go one step less.
-  for (int attempt = 0; attempt < 4 && !is_sound_; ++attempt) {
-    run_.restore(*foothold_);
+  for (int attempt = 0; attempt < 4 && !is_valid_; ++attempt) {
+    run_.restore(*recovery_point_);
     try {
       while (attempt < 3 && !goal.reached_by(run_.progress())) run_.advance(goal);
-      is_sound_ = true;
+      is_valid_ = true;
     } catch (const BlowUp&) {
       goal.steps = run_.progress().steps - 1;
     }
   }
   playhead_ = position();
-  has_news_ = true;
+  has_changed_ = true;
 }
 
 void LiveRun::advance(const Goal& goal, bool slowly) {
   const Progress before = run_.progress();
-  keep_foothold();
+  save_recovery_point();
   try {
     slowly ? run_.step_slowly(goal.end_time) : run_.advance(goal);
   } catch (const BlowUp& failure) {
-    retreat(failure);
+    recover_from(failure);
     throw;
   } catch (const Interrupted&) {
-    is_sound_ = foothold_.has_value();
-    if (foothold_) run_.restore(*foothold_);
+    is_valid_ = recovery_point_.has_value();
+    if (recovery_point_) run_.restore(*recovery_point_);
     playhead_ = position();
     throw;
   }
-  checkpoints_.keep_up(run_);
+  checkpoints_.record(run_);
   const Progress after = run_.progress();
   if (after.steps > before.steps)
     step_length_ = (after.position - before.position) / static_cast<double>(after.steps - before.steps);
-  has_news_ = true;
+  has_changed_ = true;
 }
 
 bool LiveRun::play(Seconds elapsed) {
@@ -121,7 +124,7 @@ bool LiveRun::play(Seconds elapsed) {
     if (timed) run_.meter().fade(0.97);
     advance(goal, slow_motion);
   }
-  has_news_ = has_news_ || run_.blends();
+  has_changed_ = has_changed_ || run_.blends();
   return false;
 }
 
@@ -136,7 +139,7 @@ void LiveRun::step() {
   const Goal goal = run_.type().is_timed(run_.setup())
                         ? Goal{.end_time = at_end() ? unlimited : pace_.end_time, .steps = now.steps + 1}
                         : Goal{.position = now.position + now.stride};
-  // A hundredth of a vast sweep could take hours.
+  // A hundredth of a vast grid search could take hours.
   const auto deadline = std::chrono::steady_clock::now() + Seconds(0.25);
   while (!goal.reached_by(run_.progress()) && std::chrono::steady_clock::now() < deadline)
     advance(goal, false);
@@ -145,7 +148,7 @@ void LiveRun::step() {
 
 std::shared_ptr<const Snapshot> LiveRun::snapshot() {
   auto made = run_.snapshot_at(at_end() ? unlimited : playhead_);
-  has_news_ = false;
+  has_changed_ = false;
   return made;
 }
 

@@ -1,3 +1,4 @@
+// Goes forward from one of the timeline's changes to the next, and starts the run again to go back.
 #include "app/engine/worker/playback.h"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// A run kept in step with a timeline, for videos and for the preview in the window.
 #pragma once
 
 #include "app/engine/run/run.h"
@@ -5,7 +6,7 @@
 
 namespace warpglass {
 
-/// A run kept in step with a timeline. The state at a moment depends on that moment alone: not on the
+/// The state at a moment depends on that moment alone: not on the
 /// machine's speed, the frame rate, or which moments were asked for before.
 class Playback {
  public:
@@ -16,7 +17,7 @@ class Playback {
   /// again. Throws InputError for a set-up that cannot be used, and RunError if the run blows up.
   bool seek(double seconds, const std::vector<std::string>& fields, Seconds budget);
 
-  /// After a seek: the state, as far as it has come.
+  /// The state that the last seek has reached, whether or not it has arrived.
   std::shared_ptr<const Snapshot> snapshot();
 
   [[nodiscard]] Run& run() { return *run_; }

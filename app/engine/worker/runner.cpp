@@ -1,3 +1,5 @@
+// The worker's loop: it takes its inbox, does a few milliseconds of the live run, a timeline or a sweep, and
+// publishes the result.
 #include "app/engine/worker/runner.h"
 
 #include <malloc.h>
@@ -10,12 +12,12 @@
 namespace warpglass {
 namespace {
 
-Runner::Showing showing(Run& run, std::shared_ptr<const Snapshot> snapshot, bool arrived) {
+Runner::Result result_of(Run& run, std::shared_ptr<const Snapshot> snapshot, bool arrived) {
   return {std::move(snapshot), run.device_of_b().info(), run.meter(), run.history(), arrived};
 }
 
 /// A run's checkpoints are many blocks of middling size, and malloc would keep their gigabytes for good.
-void give_memory_back() { malloc_trim(0); }
+void trim_heap() { malloc_trim(0); }
 
 }  // namespace
 
@@ -30,13 +32,13 @@ void Runner::post(const std::function<void()>& change) {
   {
     const std::scoped_lock lock(mutex_);
     change();
-    poked_ = true;
+    notified_ = true;
   }
   wake_.notify_one();
 }
 
-void Runner::tell(Event event) {
-  post([&] { news_.events.push_back(std::move(event)); });
+void Runner::post_event(Event event) {
+  post([&] { updates_.events.push_back(std::move(event)); });
 }
 
 void Runner::submit(Job job) {
@@ -67,14 +69,14 @@ void Runner::sweep(std::shared_ptr<SweepRun> sweep) {
   post([&] { sweep_.swap(sweep); });
 }
 
-void Runner::cue(Cue cue) {
-  post([&] { inbox_.cue = std::move(cue); });
+void Runner::seek(SeekRequest request) {
+  post([&] { inbox_.seek = std::move(request); });
 }
 
-Runner::News Runner::take_news() {
-  News news;
-  post([&] { news = std::exchange(news_, {}); });
-  return news;
+Runner::Updates Runner::take_updates() {
+  Updates updates;
+  post([&] { updates = std::exchange(updates_, {}); });
+  return updates;
 }
 
 void Runner::work() {
@@ -84,44 +86,48 @@ void Runner::work() {
     std::shared_ptr<SweepRun> sweep;
     {
       std::unique_lock lock(mutex_);
-      const bool moving = run_ && !broken_ && pace_.playing && !run_->at_end() && !cue_.schedule && !sweep_;
-      if (!behind) wake_.wait_for(lock, moving ? 3 * LiveRun::slice : Seconds(1), [this] { return poked_; });
+      const bool moving = run_ && !broken_ && pace_.playing && !run_->at_end() && !seek_.schedule && !sweep_;
+      if (!behind)
+        wake_.wait_for(lock, moving ? 3 * LiveRun::slice : Seconds(1), [this] { return notified_; });
       if (stopping_) return;
-      poked_ = false;
+      notified_ = false;
       inbox = std::exchange(inbox_, {});
       sweep = sweep_;
       if (!moving) last_tick = std::chrono::steady_clock::now();
     }
-    const Interruptible guard([this, began = std::chrono::steady_clock::now()] { return gives_way(began); });
+    const Interruptible guard(
+        [this, began = std::chrono::steady_clock::now()] { return should_interrupt(began); });
     if (inbox.job) load(*inbox.job);
-    if (inbox.cue) take_cue(*inbox.cue);
+    if (inbox.seek) start_seek(*inbox.seek);
     const auto now = std::chrono::steady_clock::now();
     behind = false;
     try {
-      if (run_) behind = tend(inbox, now - std::exchange(last_tick, now), cue_.schedule || sweep);
-      // Those for another device are out of date, and the workbench is about to replace them.
+      if (run_)
+        behind = advance_live_run(inbox, now - std::exchange(last_tick, now), seek_.schedule || sweep);
+      // A sweep or a seek for another device is out of date, and the session is about to replace it.
       const auto is_in_use = [this](const DeviceInfo& info) { return device_ && device_->info() == info; };
       if (sweep) behind = is_in_use(sweep->device()) && sweep->work(device_, 3 * LiveRun::slice);
-      if (!cue_met_) behind = is_in_use(cue_.device) && follow_cue();
+      if (!seek_is_done_) behind = is_in_use(seek_.device) && continue_seek();
     } catch (const Interrupted&) {
       playback_.reset();
-      if (run_ && !broken_ && !run_->is_sound()) {
+      if (run_ && !broken_ && !run_->is_valid()) {
         broken_ = true;
-        tell(Failed{"a step was cut short, and there was no room for a copy to go back to"});
+        post_event(Failed{"a step was cut short, and there was no room for a copy to go back to"});
       }
     } catch (const DeviceError& fault) {
-      abandon(fault);
+      drop_device(fault);
     } catch (const std::exception& error) {
       broken_ = true;
-      tell(Failed{dynamic_cast<const std::bad_alloc*>(&error) != nullptr
-                      ? "the computer has run out of memory"
-                      : error.what()});
+      post_event(Failed{dynamic_cast<const std::bad_alloc*>(&error) != nullptr
+                            ? "the computer has run out of memory"
+                            : error.what()});
     }
   }
 }
 
-/// Work that is merely slow may finish, or a dragged slider would show nothing until it stops.
-bool Runner::gives_way(std::chrono::steady_clock::time_point began) {
+/// A new job interrupts only work that has taken over a second. Otherwise a dragged slider would show nothing
+/// until it stops.
+bool Runner::should_interrupt(std::chrono::steady_clock::time_point began) {
   const std::scoped_lock lock(mutex_);
   return stopping_ || (inbox_.job && std::chrono::steady_clock::now() - began > Seconds(1));
 }
@@ -138,37 +144,38 @@ void Runner::load(const Job& job) {
       auto fresh = std::make_unique<LiveRun>(device, *job.type, job.setup);
       fresh->set_pace(job.pace);
       if (job.type->leaps(job.setup)) {
-        // An edit shows at the same moment.
+        // After an edit, the new run shows the moment that the old one had reached.
         const bool stays = same_kind && !job.restart && job.type->leaps(run_->run().setup());
         fresh->leap_to(stays ? run_->position() : 0);
       }
       // A map with no rays yet is blank, and would flash with each move of a slider.
       if (!job.type->paced && !job.type->leaps(job.setup)) fresh->play(LiveRun::slice);
-      fresh->snapshot();  // If there is no room for one, the old run must still be there.
+      fresh->snapshot();  // If there is no room for a snapshot, this throws while the old run is still there.
       run_ = std::move(fresh);
       device_ = std::move(device);
       broken_ = false;
     }
     pace_ = job.pace;
     publish(Accepted{job.id});
-    if (job.restart) give_memory_back();
+    if (job.restart) trim_heap();
   } catch (const Interrupted&) {
     post([&] {
       if (inbox_.job && job.restart) inbox_.job->restart = true;
     });
   } catch (const InputError& error) {
-    tell(Refused{job.id, error});
+    post_event(Refused{job.id, error});
   } catch (const DeviceError& error) {
-    tell(Refused{job.id, InputError(error.what()), error});
+    post_event(Refused{job.id, InputError(error.what()), error});
   } catch (const std::bad_alloc&) {
-    tell(Refused{job.id, InputError("there is not enough memory for this size")});
+    post_event(Refused{job.id, InputError("there is not enough memory for this size")});
   } catch (const std::exception& error) {
-    tell(Refused{job.id, InputError(error.what())});
+    post_event(Refused{job.id, InputError(error.what())});
   }
 }
 
-/// Commands apply here, between steps. True if there is more to do at once.
-bool Runner::tend(const Inbox& inbox, Seconds elapsed, bool waits) {
+/// Applies the inbox between steps, and plays on unless the run `waits`. Returns whether there is more to do
+/// at once.
+bool Runner::advance_live_run(const Inbox& inbox, Seconds elapsed, bool waits) {
   if (inbox.pace) {
     pace_ = *inbox.pace;
     if (!broken_) run_->set_pace(pace_);
@@ -186,75 +193,75 @@ bool Runner::tend(const Inbox& inbox, Seconds elapsed, bool waits) {
     const bool behind = (pace_.playing || run_->is_pending()) && !waits && run_->play(elapsed);
 
     std::unique_lock lock(mutex_);
-    const bool wanted = !news_.live;  // Making one that nobody will draw only slows the solver.
+    const bool wanted = !updates_.live;  // A snapshot that nobody will draw only slows the solver.
     lock.unlock();
-    if (wanted && run_->has_news()) publish(std::nullopt);
+    if (wanted && run_->has_changed()) publish(std::nullopt);
     return behind;
   } catch (const BlowUp& failure) {
     pace_.playing = false;
     run_->set_pace(pace_);
-    broken_ = !run_->is_sound();
+    broken_ = !run_->is_valid();
     const Failed event{failure.what(), failure.place};
-    broken_ ? tell(event) : publish(event);
+    broken_ ? post_event(event) : publish(event);
     return false;
   }
 }
 
 /// All that was on the device goes, since another back end may need the same card's memory.
-void Runner::abandon(const DeviceError& fault) {
+void Runner::drop_device(const DeviceError& fault) {
   run_.reset();
   playback_.reset();
   device_.reset();
-  cue_met_ = true;
+  seek_is_done_ = true;
   post([&] {
     sweep_.reset();
-    news_.events.emplace_back(fault);
+    updates_.events.emplace_back(fault);
   });
 }
 
-void Runner::take_cue(const Cue& cue) {
-  if (cue.schedule != cue_.schedule || cue.device != cue_.device) playback_.reset();
-  if (cue_.schedule && !cue.schedule) give_memory_back();
-  if (cue_met_) cue_shown_at_ = std::chrono::steady_clock::now();
-  cue_ = cue;
-  cue_met_ = !cue.schedule;
+void Runner::start_seek(const SeekRequest& request) {
+  if (request.schedule != seek_.schedule || request.device != seek_.device) playback_.reset();
+  if (seek_.schedule && !request.schedule) trim_heap();
+  if (seek_is_done_) seek_published_at_ = std::chrono::steady_clock::now();
+  seek_ = request;
+  seek_is_done_ = !request.schedule;
 }
 
-/// True if there is more to do at once.
-bool Runner::follow_cue() {
+/// Returns whether there is more to do at once.
+bool Runner::continue_seek() {
   try {
-    if (!playback_) playback_ = std::make_unique<Playback>(device_, *cue_.schedule);
-    cue_met_ = playback_->seek(cue_.seconds, cue_.fields, LiveRun::slice);
-    // A long way to go is shown as it is covered. A short one would only flicker.
+    if (!playback_) playback_ = std::make_unique<Playback>(device_, *seek_.schedule);
+    seek_is_done_ = playback_->seek(seek_.seconds, seek_.fields, LiveRun::slice);
+    // A long seek shows its progress. For a short one, that would only flicker.
     const auto now = std::chrono::steady_clock::now();
-    if (!cue_met_ && now - cue_shown_at_ < Seconds(0.4)) return true;
-    cue_shown_at_ = now;
-    std::optional<Showing> shown = showing(playback_->run(), playback_->snapshot(), cue_met_);
+    if (!seek_is_done_ && now - seek_published_at_ < Seconds(0.4)) return true;
+    seek_published_at_ = now;
+    std::optional<Result> shown = result_of(playback_->run(), playback_->snapshot(), seek_is_done_);
     const std::scoped_lock lock(mutex_);
-    news_.previewed.swap(shown);
-    news_.cue = cue_;
+    updates_.previewed.swap(shown);
+    updates_.request = seek_;
   } catch (const DeviceError&) {
     throw;
   } catch (const std::exception& error) {
     playback_.reset();
-    cue_met_ = true;
-    tell(CueFailed{cue_, error.what()});
+    seek_is_done_ = true;
+    post_event(SeekFailed{seek_, error.what()});
   }
-  return !cue_met_;
+  return !seek_is_done_;
 }
 
 void Runner::publish(std::optional<Event> event) {
-  std::optional<Showing> shown;
+  std::optional<Result> shown;
   try {
-    shown = showing(run_->run(), run_->snapshot(), run_->at_end());
+    shown = result_of(run_->run(), run_->snapshot(), run_->at_end());
   } catch (const Interrupted&) {
-    if (event) tell(std::move(*event));
+    if (event) post_event(std::move(*event));
     throw;
   }
   shown->checkpoints = run_->checkpoints().positions();
   const std::scoped_lock lock(mutex_);
-  if (event) news_.events.push_back(std::move(*event));
-  news_.live.swap(shown);
+  if (event) updates_.events.push_back(std::move(*event));
+  updates_.live.swap(shown);
 }
 
 }  // namespace warpglass

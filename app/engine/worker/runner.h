@@ -1,3 +1,5 @@
+// The worker thread that owns the running simulation, and the messages that pass between it and the window's
+// thread.
 #pragma once
 
 #include <condition_variable>
@@ -12,7 +14,7 @@
 
 namespace warpglass {
 
-/// The worker thread that owns the running simulation. No call here waits for it.
+/// No call here waits for the simulation. Each leaves a request, and take_updates() collects the answers.
 ///
 /// A run has at most three snapshots at once: one that the window draws, the newest, and one being filled.
 /// Slow motion keeps the two that it blends as well.
@@ -24,17 +26,17 @@ class Runner {
     DeviceInfo device;
     const SimulationType* type = nullptr;
     Setup setup;
-    bool restart = false;  ///< Even if only live parameters differ.
+    bool restart = false;  ///< Start again, even if only live parameters differ.
     Pace pace;             ///< Replaces the pace, if the job is accepted.
   };
 
   /// A moment of a timeline to compute. The live run waits for as long as there is one.
-  struct Cue {
-    std::shared_ptr<const Schedule> schedule;  ///< Null for none.
+  struct SeekRequest {
+    std::shared_ptr<const Schedule> schedule;  ///< Null to go back to the live run.
     DeviceInfo device;
     double seconds = 0;
     std::vector<std::string> fields;
-    bool operator==(const Cue&) const = default;
+    bool operator==(const SeekRequest&) const = default;
   };
 
   struct Accepted {
@@ -43,35 +45,36 @@ class Runner {
   struct Refused {
     int job;
     InputError reason;
-    std::optional<DeviceError> fault;  ///< If the job itself is not to blame.
+    std::optional<DeviceError> fault;  ///< Set if the device is to blame, and not the job.
   };
   /// The run cannot go on as it is. Its last good snapshot stands.
   struct Failed {
     std::string reason;
-    std::optional<Point> place;
+    std::optional<Point> position;  ///< Where in the field it blew up, if it did.
   };
-  struct CueFailed {
-    Cue cue;
+  struct SeekFailed {
+    SeekRequest request;
     std::string reason;
   };
   struct Rewound {
-    Setup setup;  ///< As it was then.
+    Setup setup;  ///< The set-up at the checkpoint.
   };
-  using Event = std::variant<Accepted, Refused, Rewound, Failed, CueFailed, DeviceError>;
+  using Event = std::variant<Accepted, Refused, Rewound, Failed, SeekFailed, DeviceError>;
 
-  struct Showing {
+  /// What the window shows of a run at one moment.
+  struct Result {
     std::shared_ptr<const Snapshot> snapshot;
     DeviceInfo device;
     KernelMeter meter;
     std::shared_ptr<const History> history;
-    bool arrived = false;  ///< At the run's end, or at the cue.
+    bool arrived = false;  ///< Whether the run is at its end, or at the moment that was sought.
     std::vector<double> checkpoints;
   };
-  struct News {
+  struct Updates {
     std::vector<Event> events;
-    std::optional<Showing> live;  ///< Nothing if there is no newer one.
-    std::optional<Showing> previewed;
-    Cue cue;  ///< The one that was previewed.
+    std::optional<Result> live;       ///< The live run's, if there is a newer one.
+    std::optional<Result> previewed;  ///< The timeline's, if there is a newer one.
+    SeekRequest request;              ///< The request that `previewed` answers.
   };
 
   /// `device` is used for the jobs that name it; others are opened when first asked for.
@@ -87,50 +90,52 @@ class Runner {
   void use(ToolUse use);
   void step();
   void rewind(double position);
-  void cue(Cue cue);
-  /// The live run waits for as long as there is one.
+  void seek(SeekRequest request);
+  /// Computes a sweep, while the live run waits. Null goes back to the live run.
   void sweep(std::shared_ptr<SweepRun> sweep);
 
-  News take_news();
+  Updates take_updates();
 
  private:
   struct Inbox {
     std::optional<Job> job;
     std::optional<Pace> pace;
-    std::optional<Cue> cue;
+    std::optional<SeekRequest> seek;
     std::optional<double> rewind;
     std::vector<ToolUse> uses;
     int steps = 0;
   };
 
   void work();
-  bool gives_way(std::chrono::steady_clock::time_point began);
+  bool should_interrupt(std::chrono::steady_clock::time_point began);
   void load(const Job& job);
-  bool tend(const Inbox& inbox, Seconds elapsed, bool waits);
-  void take_cue(const Cue& cue);
-  bool follow_cue();
-  void abandon(const DeviceError& fault);
-  void tell(Event event);
+  bool advance_live_run(const Inbox& inbox, Seconds elapsed, bool waits);
+  void start_seek(const SeekRequest& request);
+  bool continue_seek();
+  void drop_device(const DeviceError& fault);
+  void post_event(Event event);
   void publish(std::optional<Event> event);
+  /// Makes a change to the shared members under the lock, and wakes the worker.
   void post(const std::function<void()>& change);
 
-  // The worker's own.
-  std::shared_ptr<Device>
-      device_;  ///< Only the one in use is kept, so that the others give their memory back.
+  // Only the worker thread uses these.
+  /// Only the device in use is kept open, so that the others give their memory back.
+  std::shared_ptr<Device> device_;
   std::unique_ptr<LiveRun> run_;
   Pace pace_;
   bool broken_ = false;  ///< The run has failed, and is kept only to be rewound.
-  Cue cue_;
+  SeekRequest seek_;
   std::unique_ptr<Playback> playback_;
-  bool cue_met_ = true;
-  std::chrono::steady_clock::time_point cue_shown_at_;
+  bool seek_is_done_ = true;
+  std::chrono::steady_clock::time_point seek_published_at_;
 
+  // Both threads use these, under the mutex.
   std::mutex mutex_;
   std::condition_variable wake_;
   Inbox inbox_;
   std::shared_ptr<SweepRun> sweep_;
-  News news_;
-  bool poked_ = false;
+  Updates updates_;
+  bool notified_ = false;
   bool stopping_ = false;
   std::thread worker_;
 };

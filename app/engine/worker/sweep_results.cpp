@@ -1,3 +1,4 @@
+// Shrinks each run's fields to thumbnails, and gathers the runs' scalars into a table.
 #include "app/engine/worker/sweep_results.h"
 
 #include <algorithm>
@@ -13,10 +14,10 @@ void SweepResults::add(std::size_t run, const Snapshot& snapshot) {
   const int side = std::clamp(static_cast<int>(2000 / std::sqrt(static_cast<double>(plan.runs()))), 32, 512);
   Snapshot small{.progress = snapshot.progress, .scalars = all_scalars(snapshot)};
   for (const Field& field : snapshot.fields) {
-    const int most = field.is_volume() ? side / 8 : side;
-    const Size size{std::min(field.size.x, most), std::min(field.size.y, most)};
+    const int max_side = field.is_volume() ? side / 8 : side;
+    const Size size{std::min(field.size.x, max_side), std::min(field.size.y, max_side)};
     small.fields.push_back(
-        moved_to(*host, averaged(field, size, field.extent, std::min(field.layers, most))));
+        moved_to(*host, averaged(field, size, field.extent, std::min(field.layers, max_side))));
   }
   tiles.at(run).snapshot = std::make_shared<const Snapshot>(std::move(small));
 }
@@ -61,7 +62,7 @@ std::vector<Scalar> all_scalars(const Snapshot& snapshot) {
   std::vector<Scalar> scalars = snapshot.scalars;
   if (!snapshot.comparison) return scalars;
   for (Scalar norm : snapshot.comparison->difference.scalars) {
-    norm.quantity.label = norm.quantity.name;  // Among the others, it must say which field it is of.
+    norm.quantity.label = norm.quantity.name;  // Among the other scalars, its label must name its field.
     scalars.push_back(std::move(norm));
   }
   return scalars;

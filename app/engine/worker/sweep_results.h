@@ -1,10 +1,10 @@
+// The results of a sweep as a picture shows them: a thumbnail and the scalars of each run.
 #pragma once
 
 #include "app/scene/sweep_plan.h"
 
 namespace warpglass {
 
-/// A sweep as a picture shows it: a thumbnail and the scalars of each run.
 struct SweepResults {
   struct Tile {
     std::shared_ptr<const Snapshot> snapshot;  ///< Null if the run has failed, or is still to come.
@@ -19,10 +19,10 @@ struct SweepResults {
 
   /// The scalars that are plain numbers.
   [[nodiscard]] std::vector<Quantity> scalars() const;
-  /// NaN for a run that has none.
+  /// That scalar's value in each run; NaN where a run lacks it.
   [[nodiscard]] std::vector<double> values_of(const std::string& scalar) const;
 
-  /// A row for each run. An axis whose values are not numbers gives their place in its list, from 1.
+  /// A row for each run. An axis whose values are not numbers gives their index in its list, from 1.
   [[nodiscard]] Table table() const;
 
   /// The first axis runs along the columns, and the others down the rows.
@@ -31,8 +31,8 @@ struct SweepResults {
 
   SweepPlan plan;
   std::vector<Tile> tiles;
-  std::size_t done = 0;
-  double fraction_of_next = 0;
+  std::size_t done = 0;         ///< How many runs have finished or failed.
+  double fraction_of_next = 0;  ///< How far the run under way has come.
 };
 
 /// A run's scalars, with the norms of a comparison after them.

@@ -1,3 +1,4 @@
+// Computes the sweep's runs one after another, and publishes a copy of the results as they grow.
 #include "app/engine/worker/sweep_run.h"
 
 #include "compute/base/format.h"

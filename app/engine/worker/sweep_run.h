@@ -1,3 +1,4 @@
+// The window's sweep, computed a slice at a time on the runner's thread.
 #pragma once
 
 #include <mutex>
@@ -7,24 +8,23 @@
 
 namespace warpglass {
 
-/// The window's sweep, computed a slice at a time on the runner's thread.
 class SweepRun {
  public:
   /// Throws InputError.
   SweepRun(Scene scene, DeviceInfo device);
 
-  /// Throws InputError if it is too large for the window.
+  /// Throws InputError if the sweep is too large for the window.
   static SweepPlan plan_of(const Scene& scene);
 
-  /// Whether it would compute the same for these.
+  /// Whether a sweep of that scene on that device would give the same results as this one.
   [[nodiscard]] bool is_of(const Scene& scene, const DeviceInfo& device) const;
   [[nodiscard]] const DeviceInfo& device() const { return device_; }
 
-  /// False once every run is done. A run that fails is marked, and the rest go on; but a
-  /// DeviceError that would fail them all is thrown.
+  /// Computes for about `budget`. Returns false once every run is done. A run that fails is marked, and the
+  /// rest go on; but a DeviceError that would fail them all is thrown.
   bool work(const std::shared_ptr<Device>& device, Seconds budget);
 
-  /// Any thread may ask.
+  /// The results so far. Any thread may ask.
   [[nodiscard]] std::shared_ptr<const SweepResults> results() const;
 
  private:

@@ -1,14 +1,16 @@
+// The plots that a scene's [measure] table asks for: a line, probes, a histogram, conservation and the time
+// step.
 #pragma once
 
 #include "app/scene/lab.h"
 
 namespace warpglass {
 
-/// A scene's measurements. Series are sampled at fixed simulation times, so they do not depend on the frame
+/// Series are sampled at fixed simulation times, so they do not depend on the frame
 /// rate; a long run keeps every second sample, then every fourth, and so on.
-class Instruments {
+class Measurements {
  public:
-  Instruments(const SimulationType& type, const Setup& setup) : type_(&type) { change(setup); }
+  Measurements(const SimulationType& type, const Setup& setup) : type_(&type) { change(setup); }
 
   /// A series keeps its past for as long as its probe and field stay the same.
   void change(const Setup& setup);
@@ -17,7 +19,7 @@ class Instruments {
   }
   [[nodiscard]] const std::string& field() const { return settings_.field; }
 
-  /// The run should stop after the step that reaches this.
+  /// The position of the next sample. The run should stop after the step that reaches it.
   [[nodiscard]] double next_sample() const;
   /// Takes a sample if one is due.
   void observe(Simulation& simulation);
@@ -26,7 +28,7 @@ class Instruments {
 
   /// Adds the plots, in front of the simulation's own.
   void add_to(Snapshot& snapshot) const;
-  /// Only those that need no past.
+  /// Adds only the plot along the line. It needs no earlier samples, so A of a comparison can have it too.
   void add_profile_to(Snapshot& snapshot) const;
 
  private:

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "app/scene/scene.h"
-#include "app/scene/toml.h"
+#include "app/scene/toml/toml.h"
 
 namespace warpglass {
 
@@ -13,7 +13,7 @@ namespace warpglass {
 toml::table parse_toml(std::string_view text);
 /// Throws InputError if so much text is over the limit, or would not fit in memory once read.
 void require_room_for_toml(std::size_t bytes);
-/// Nothing for a table. A date becomes text.
+/// Gives nothing for a table. A date becomes text.
 std::optional<Value> value_of(const toml::node& node);
 
 inline bool is_lecture(const toml::table& file) { return file.contains("lecture") || file.contains("steps"); }
@@ -32,12 +32,14 @@ class TomlReader {
  protected:
   [[nodiscard]] const std::string& file_name() const { return name_; }
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  [[nodiscard]] std::string place(const toml::node& node) const;
+  /// The file and line, as in "a.toml:4".
+  [[nodiscard]] std::string location_of(const toml::node& node) const;
   [[noreturn]] void refuse(const toml::node& node, const std::string& key, const std::string& cause) const;
 
+  /// Runs `work`, and adds the node's file, line and key to any InputError.
   template <class Work>
-  [[nodiscard]] std::invoke_result_t<Work> placed(const toml::node& node, const std::string& key,
-                                                  const Work& work) const {
+  [[nodiscard]] std::invoke_result_t<Work> located(const toml::node& node, const std::string& key,
+                                                   const Work& work) const {
     try {
       return work();
     } catch (const InputError& error) {
@@ -46,7 +48,8 @@ class TomlReader {
   }
 
   static Value value(const toml::node& node);
-  /// In the order of the file: toml++ sorts them, but sliders should stand as they were written.
+  /// A table's entries in the order of the file. toml++ sorts them, but sliders should stand as they were
+  /// written.
   [[nodiscard]] std::vector<Entry> entries(const toml::node* node, const std::string& key) const;
   void require_keys(const toml::node& table, const std::string& prefix,
                     const std::vector<std::string>& known) const;

@@ -1,28 +1,27 @@
 // Changes single values in the text of a scene file, so that its comments, its order and its other values
 // stay.
 
-#include "app/scene/changes.h"
 #include "app/scene/lab.h"
 #include "app/scene/scene_file.h"
-#include "app/scene/toml_reader.h"
+#include "app/scene/toml/toml_reader.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
 
-/// A text, with the place of each of its keys.
-class Document {
+/// A TOML text that knows where each of its keys is written. Each edit returns a new text.
+class TomlText {
  public:
-  explicit Document(std::string text) : text_(std::move(text)), root_(parse_toml(text_)) {
+  explicit TomlText(std::string text) : text_(std::move(text)), root_(parse_toml(text_)) {
     for (std::size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;) line_starts_.push_back(++at);
     index(root_, "");
   }
-  Document(const Document&) = delete;
-  Document& operator=(const Document&) = delete;
-  ~Document() = default;
+  TomlText(const TomlText&) = delete;
+  TomlText& operator=(const TomlText&) = delete;
+  ~TomlText() = default;
 
-  /// By its whole key. The first [[view.panes]] is view.panes.2.
+  /// Finds a node by its whole dotted key. The first [[view.panes]] is view.panes.2.
   [[nodiscard]] const toml::node* find(const std::string& key) const {
     return nodes_.contains(key) ? nodes_.at(key) : nullptr;
   }
@@ -31,7 +30,7 @@ class Document {
     return spliced(offset_of(node.source().begin), offset_of(node.source().end), literal);
   }
 
-  /// Without the line of a value, or the lines of a table.
+  /// The text without the line of a value, or the lines of a table.
   [[nodiscard]] std::string removed(const toml::node& node) const {
     const std::size_t first = offset_of(node.source().begin);
     const std::size_t line = line_starts_[node.source().begin.line - 1];
@@ -43,7 +42,8 @@ class Document {
                                 : spliced(before + 1, after + (text_[after] == ',' ? 1 : 0), "");
   }
 
-  /// The ways to add a key, best first. TOML allows only some, by how its tables were begun.
+  /// The text with a key added in each possible way, best first. Which of them are valid TOML depends on how
+  /// its tables were begun.
   [[nodiscard]] std::vector<std::string> with_key(const std::string& table, const std::string& name,
                                                   const std::string& literal) const {
     std::vector<std::string> ways;
@@ -86,7 +86,7 @@ class Document {
     return at;
   }
 
-  /// Just past the line on which a value ends, or the last value of a table's own.
+  /// The offset just past the line on which a value ends; for a table, past its last own value.
   [[nodiscard]] std::size_t end_of_lines(const toml::node& node) const {
     const toml::table* table = node.as_table();
     std::size_t line =
@@ -110,7 +110,7 @@ class Document {
   std::map<std::string, const toml::node*> nodes_;
 };
 
-/// So that one file is one value, however its path is spelt.
+/// Resolves the scene's paths, so that two spellings of one file compare equal.
 Scene with_plain_paths(Scene scene) {
   scene.rename_files([](const std::string& path) { return link_target(path).string(); });
   return scene;
@@ -130,14 +130,15 @@ class SceneEditor {
     for (const Constant& constant : after.setup.definitions.constants) {
       if (!start.get("constants." + constant.name)) start.setup.definitions.constants.push_back(constant);
       if (!scene_.get("constants." + constant.name))
-        take("constants." + constant.name,
-             Document(text_).with_key("constants", constant.name, constant_literal(constant)),
-             constant.value);
+        adopt_first_valid("constants." + constant.name,
+                          TomlText(text_).with_key("constants", constant.name, constant_literal(constant)),
+                          constant.value);
     }
     // The file may have been edited since it was opened, and those edits stay.
     Scene wanted = scene_;
-    for (const auto& [key, value] : all_changes(start, after)) overrule(wanted, key, value);
-    // One at a time, since one can bring another: colours that stand in [view] follow its field.
+    for (const auto& [key, value] : all_changes(start, after)) set_overriding_keyframes(wanted, key, value);
+    // Keys are changed one at a time, since one change can call for another: colours that stand in [view]
+    // follow its field.
     constexpr int max_edits = 2000;
     for (int edit = 0; edit < max_edits; ++edit) {
       const Changes left = all_changes(scene_, wanted);
@@ -169,8 +170,8 @@ class SceneEditor {
   }
 
   /// Takes the first of the texts in which the key has that value.
-  void take(const std::string& key, const std::vector<std::string>& texts,
-            const std::optional<Value>& value) {
+  void adopt_first_valid(const std::string& key, const std::vector<std::string>& texts,
+                         const std::optional<Value>& value) {
     for (const std::string& text : texts) {
       try {
         Scene scene = parsed(text);
@@ -185,7 +186,7 @@ class SceneEditor {
   }
 
   /// The table in which a key is written, and its name there.
-  static std::pair<std::string, std::string> home_of(const std::string& key) {
+  static std::pair<std::string, std::string> table_and_name_of(const std::string& key) {
     if (key.starts_with("view.panes.1.")) return {"view", key.substr(key.rfind('.') + 1)};
     for (const std::string table : {"timeline.tracks", "compare.a"}) {
       if (key.starts_with(table + ".")) return {table, key.substr(table.size() + 1)};
@@ -196,9 +197,9 @@ class SceneEditor {
 
   void set(const std::string& key, const Value& value) {
     if (key.starts_with("view.panes") && !key.starts_with("view.panes.1.")) spell_out_panes();
-    const Document document(text_);
+    const TomlText document(text_);
     if (key == "view.panes") return change_panes(document, static_cast<std::size_t>(value.number()));
-    auto [table, name] = home_of(key);
+    auto [table, name] = table_and_name_of(key);
     const bool is_file = !key.starts_with("timeline.") && !key.starts_with("sweep.") &&
                          scene_.declaration(key).names_file(value);
     std::string literal = is_file ? Value(path_from(folder_, value.text())).literal() : rows_literal(value);
@@ -206,24 +207,25 @@ class SceneEditor {
       if (key != file.key() && key != file.part_key()) continue;
       (key == file.key() ? file.path : file.part) = value.text();
       file.path = path_from(folder_, file.path);
-      std::tie(table, name) = home_of(file.key());
+      std::tie(table, name) = table_and_name_of(file.key());
       literal = file_literal(file);
     }
-    std::vector<std::string> places{table + "." + name + ".value", table + "." + name};
-    if (table.starts_with("view.fields.")) places.push_back("view." + name);
+    std::vector<std::string> spellings{table + "." + name + ".value", table + "." + name};
+    if (table.starts_with("view.fields.")) spellings.push_back("view." + name);
     std::vector<std::string> texts;
-    for (const std::string& place : places) {
-      const bool is_own = place != places.back() || places.size() == 2 || scene_.full_key(place) == key;
-      if (const toml::node* node = document.find(place); node != nullptr && is_own)
+    for (const std::string& spelling : spellings) {
+      const bool is_own =
+          spelling != spellings.back() || spellings.size() == 2 || scene_.full_key(spelling) == key;
+      if (const toml::node* node = document.find(spelling); node != nullptr && is_own)
         texts.push_back(document.replaced(*node, literal));
     }
     std::ranges::copy(document.with_key(table, name, literal), std::back_inserter(texts));
-    take(key, texts, value);
+    adopt_first_valid(key, texts, value);
   }
 
   /// A file that has any [[view.panes]] takes none from its base.
   void spell_out_panes() {
-    const Document document(text_);
+    const TomlText document(text_);
     const toml::node* own = document.find("view.panes");
     if (own != nullptr && own->is_array_of_tables()) return;
     if (own != nullptr) text_ = document.removed(*own);
@@ -233,24 +235,25 @@ class SceneEditor {
     }
   }
 
-  /// Adds or removes one.
-  void change_panes(const Document& document, std::size_t count) {
+  /// Adds or removes one pane, on the way to `count`.
+  void change_panes(const TomlText& document, std::size_t count) {
     const auto now = static_cast<double>(scene_.panes.size());
-    if (count > scene_.panes.size()) return take("view.panes", {text_ + "\n[[view.panes]]\n"}, now + 1);
+    if (count > scene_.panes.size())
+      return adopt_first_valid("view.panes", {text_ + "\n[[view.panes]]\n"}, now + 1);
     const toml::node* last = document.find(formatted("view.panes.{}", scene_.panes.size()));
     if (last == nullptr) refuse("view.panes");
-    std::vector texts = Document(document.removed(*last)).with_key("view", "panes", "[]");
+    std::vector texts = TomlText(document.removed(*last)).with_key("view", "panes", "[]");
     texts.insert(texts.begin(), document.removed(*last));
-    take("view.panes", texts, now - 1);
+    adopt_first_valid("view.panes", texts, now - 1);
   }
 
-  /// Setting a size by hand overrules the window's own.
+  /// Setting a size by hand overrides the window's own.
   void drop_window_sizes(const std::string& kind, const Values& before, const Values& after) {
     for (const auto& [name, value] : before) {
-      const Document document(text_);
+      const TomlText document(text_);
       const std::string key = formatted("window.{}.{}", kind, name);
       if (const toml::node* node = document.find(key); node != nullptr && !after.contains(name))
-        take(key, {document.removed(*node)}, {});
+        adopt_first_valid(key, {document.removed(*node)}, {});
     }
   }
 

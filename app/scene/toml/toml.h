@@ -1,4 +1,5 @@
-// toml++, without two assumptions that text can break, which would be undefined behaviour.
+// Includes toml++ with two of its assumptions turned off. Bad input can break them, which would be undefined
+// behaviour.
 #pragma once
 
 #include <toml++/impl/preprocessor.h>

@@ -1,4 +1,5 @@
-#include "app/engine/session/preview.h"
+// Moves the playhead, turns edits into keyframes, and decides when to ask the runner for another moment.
+#include "app/engine/session/timeline_preview.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,13 +13,13 @@ double last_frame_seconds(const Scene& scene) {
 
 }  // namespace
 
-std::optional<Preview> Preview::on_opening(const Scene& scene) {
+std::optional<TimelinePreview> TimelinePreview::on_opening(const Scene& scene) {
   if (scene.render.contains("at"))
-    return Preview(std::min(scene.render_settings().at_seconds, video_seconds(scene)), false);
-  return scene.timeline->end_seconds() > 0 ? std::optional(Preview(0, true)) : std::nullopt;
+    return TimelinePreview(std::min(scene.render_settings().at_seconds, video_seconds(scene)), false);
+  return scene.timeline->end_seconds() > 0 ? std::optional(TimelinePreview(0, true)) : std::nullopt;
 }
 
-double Preview::moment_of(const Scene& scene, double position) {
+double TimelinePreview::moment_of(const Scene& scene, double position) {
   const Schedule schedule(scene);
   const double last = last_frame_seconds(scene);
   for (int tenths = 0; tenths < 10 * last; ++tenths) {
@@ -27,13 +28,13 @@ double Preview::moment_of(const Scene& scene, double position) {
   return last;
 }
 
-void Preview::seek(const Scene& scene, double seconds) {
+void TimelinePreview::seek(const Scene& scene, double seconds) {
   playing_ = false;
   seconds = std::clamp(seconds, 0.0, video_seconds(scene));
   if (std::exchange(seconds_, seconds) != seconds) edits_.clear();
 }
 
-void Preview::play_or_pause(const Scene& scene) {
+void TimelinePreview::play_or_pause(const Scene& scene) {
   playing_ = !playing_;
   if (playing_ && seconds_ >= last_frame_seconds(scene)) seconds_ = 0;
   // Keyframes that are added here then have a time that can be read, and found again.
@@ -41,8 +42,8 @@ void Preview::play_or_pause(const Scene& scene) {
   edits_.clear();
 }
 
-void Preview::tick(const Scene& scene, Seconds elapsed) {
-  if (!playing_ || !asked_) return;
+void TimelinePreview::tick(const Scene& scene, Seconds elapsed) {
+  if (!playing_ || !request_) return;
   constexpr double longest_lag_seconds = 0.15;
   const double end = video_seconds(scene);
   if (seconds_ >= end && arrived_) {
@@ -50,12 +51,21 @@ void Preview::tick(const Scene& scene, Seconds elapsed) {
     if (playing_) seconds_ = 0;
     return;
   }
-  seconds_ = std::min({seconds_ + elapsed.count(), asked_->seconds + longest_lag_seconds, end});
+  seconds_ = std::min({seconds_ + elapsed.count(), request_->seconds + longest_lag_seconds, end});
 }
 
-void Preview::note_edit(const std::string& key, const Value& before) { edits_.try_emplace(key, before); }
+void TimelinePreview::restart_at(double seconds) {
+  seconds_ = seconds;
+  edits_.clear();
+  request_.reset();
+  arrived_ = false;
+}
 
-Scene Preview::without_edited_tracks(Scene scene) const {
+void TimelinePreview::note_edit(const std::string& key, const Value& before) {
+  edits_.try_emplace(key, before);
+}
+
+Scene TimelinePreview::without_edited_tracks(Scene scene) const {
   if (edits_.empty()) return scene;
   Timeline timeline = *scene.timeline;
   for (const auto& [key, before] : edits_) timeline.tracks.erase(key);
@@ -63,7 +73,7 @@ Scene Preview::without_edited_tracks(Scene scene) const {
   return scene;
 }
 
-Timeline Preview::with_keyframes(const Scene& scene) {
+Timeline TimelinePreview::with_keyframes(const Scene& scene) {
   const Scene now = shown(scene);
   // The camera's keys go together, or a later zoom would start from long before the last orbit ended.
   const auto edited = [this](const char* key) { return edits_.contains(key); };
@@ -82,24 +92,32 @@ Timeline Preview::with_keyframes(const Scene& scene) {
   return timeline;
 }
 
-std::optional<Runner::Cue> Preview::next_cue(const Scene& scene, const DeviceInfo& device) {
-  Runner::Cue cue{std::make_shared<const Schedule>(without_edited_tracks(scene)), device, seconds_,
-                  shown(scene).shown_fields()};
-  if (asked_ && asked_->device == device && *asked_->schedule == *cue.schedule) {
-    cue.schedule = asked_->schedule;
+std::optional<Runner::SeekRequest> TimelinePreview::next_request(const Scene& scene,
+                                                                 const DeviceInfo& device) {
+  Runner::SeekRequest request{std::make_shared<const Schedule>(without_edited_tracks(scene)), device,
+                              seconds_, shown(scene).shown_fields()};
+  if (request_ && request_->device == device && *request_->schedule == *request.schedule) {
+    request.schedule = request_->schedule;
     // A map that is recomputed for each frame would never be finished, if each frame dropped the last.
-    if (cue == *asked_ || (playing_ && !arrived_ && cue.seconds >= asked_->seconds)) return std::nullopt;
+    if (request == *request_ || (playing_ && !arrived_ && request.seconds >= request_->seconds))
+      return std::nullopt;
   }
   arrived_ = false;
-  return asked_ = cue;
+  return request_ = request;
 }
 
-void Preview::note_arrival(const Runner::Cue& cue) { arrived_ = arrived_ || cue == asked_; }
+void TimelinePreview::take_result(const Runner::SeekRequest& request, const Runner::Result& result) {
+  if (!request_ || request.schedule != request_->schedule) return;
+  result_ = result;
+  arrived_ = arrived_ || (result.arrived && request == *request_);
+}
 
-void Preview::note_failure() {
+bool TimelinePreview::take_failure(const Runner::SeekRequest& request) {
+  if (!request_ || request.schedule != request_->schedule) return false;
   playing_ = false;
   arrived_ = true;
-  if (asked_) seconds_ = asked_->seconds;
+  seconds_ = request_->seconds;
+  return true;
 }
 
 }  // namespace warpglass

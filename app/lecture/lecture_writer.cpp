@@ -1,6 +1,5 @@
 // Lectures as text: one more step for a file, and a whole lecture for a video to carry.
 #include "app/lecture/lecture.h"
-#include "app/scene/changes.h"
 #include "app/scene/inputs.h"
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
@@ -10,7 +9,7 @@
 namespace warpglass {
 namespace {
 
-/// Nothing if keys alone cannot make the one scene of the other.
+/// The changes that turn `start` into `wanted`. Nothing if setting keys cannot do that.
 std::optional<Changes> changes_from(const Scene& start, Scene wanted, Processor processor) {
   const Scene made = start.sized_for_window(processor);
   if (made.type != wanted.type || setup_keys(made) != setup_keys(wanted)) return std::nullopt;

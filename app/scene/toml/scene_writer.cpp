@@ -1,5 +1,4 @@
-// Written by hand, and not through toml++, which would sort the keys and so reorder the sliders.
-
+// Writes a whole scene as TOML. It does not use toml++, which would sort the keys and so reorder the sliders.
 #include "app/scene/lab.h"
 #include "app/scene/scene_file.h"
 #include "app/scene/timeline_keys.h"
@@ -30,16 +29,16 @@ std::string rows_line(std::string_view key, const Value& value) {
 std::string timeline_text(const Timeline& timeline) {
   std::string parts;
   for (const char* part : timeline_parts) {
-    const std::optional<Value> value = part_of(timeline, part);
-    if (value && value != part_of(Timeline{}, part)) parts += rows_line(part, *value);
+    const std::optional<Value> value = timeline_part(timeline, part);
+    if (value && value != timeline_part(Timeline{}, part)) parts += rows_line(part, *value);
   }
   std::string tracks;
   for (const auto& [key, track] : timeline.tracks)
-    tracks += rows_line(Value(key).literal(), part_of(timeline, "tracks." + key).value_or(Value()));
+    tracks += rows_line(Value(key).literal(), timeline_part(timeline, "tracks." + key).value_or(Value()));
   return section("[timeline]", parts) + section("[timeline.tracks]", tracks);
 }
 
-std::string lab_text(const Scene& scene) {
+std::string experiment_text(const Scene& scene) {
   std::string pinned;
   for (const auto& [key, value] : scene.setup.pinned) pinned += toml_line(Value(key).literal(), value);
   const std::string sweep =
@@ -127,7 +126,7 @@ std::string scene_text(Scene scene, const std::filesystem::path& folder) {
     text += section("[[view.panes]]", pane_lines(pane));
   std::string inputs;
   for (const auto& [file, hash] : scene.inputs) inputs += toml_line(Value(file).literal(), hash);
-  return text + lab_text(scene) +
+  return text + experiment_text(scene) +
          section("[render]", given_lines(render_parameters().parameters(), scene.render)) +
          timeline_text(*scene.timeline) + section("[inputs]", inputs);
 }

@@ -1,4 +1,5 @@
-#include "app/scene/toml_reader.h"
+// Guards toml++ against text that is too deep or too large, and gives every error its file and line.
+#include "app/scene/toml/toml_reader.h"
 
 #include <sstream>
 
@@ -41,10 +42,10 @@ toml::table parse_toml(std::string_view text) {
 
 void require_room_for_toml(std::size_t bytes) {
   // At worst, two bytes of a list become a node of toml++, and a Value in each copy of the scene.
-  constexpr double swelling = 150;
+  constexpr double memory_per_byte = 150;
   if (bytes > Scene::max_bytes)
     throw InputError(formatted("it is over the limit of {}B", si_text(Scene::max_bytes)));
-  require_room_to_read(swelling * static_cast<double>(bytes));
+  require_room_to_read(memory_per_byte * static_cast<double>(bytes));
 }
 
 std::optional<Value> value_of(const toml::node& node) {
@@ -81,12 +82,12 @@ toml::table TomlReader::parse(std::string_view text) const {
   }
 }
 
-std::string TomlReader::place(const toml::node& node) const {
+std::string TomlReader::location_of(const toml::node& node) const {
   return formatted("{}:{}", name_, node.source().begin.line);
 }
 
 void TomlReader::refuse(const toml::node& node, const std::string& key, const std::string& cause) const {
-  throw InputError(formatted("{}: {}: {}", place(node), key, cause));
+  throw InputError(formatted("{}: {}: {}", location_of(node), key, cause));
 }
 
 Value TomlReader::value(const toml::node& node) {
@@ -136,7 +137,7 @@ void TomlReader::check_format(const toml::table& file, std::string_view kind, in
 }
 
 void TomlReader::set(Scene& scene, const std::string& key, const toml::node& node) const {
-  scene.set(key, placed(node, key, [&] { return value(node); }), place(node), folder_);
+  scene.set(key, located(node, key, [&] { return value(node); }), location_of(node), folder_);
 }
 
 std::vector<TomlReader::Entry> TomlReader::nested_entries(const toml::node* table,

@@ -1,11 +1,9 @@
-
-
-// Scenes from TOML.
+// Reads a scene from TOML. Each value goes through Scene::set, so a file is checked just as --set is.
 #include <sstream>
 
 #include "app/scene/library.h"
 #include "app/scene/scene_file.h"
-#include "app/scene/toml_reader.h"
+#include "app/scene/toml/toml_reader.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/formula/formula.h"
@@ -73,10 +71,10 @@ class SceneReader : public TomlReader {
     if (simulation == nullptr && base == nullptr)
       throw InputError(file_name() + ": there is no line such as simulation = \"shallow-water\"");
     const auto type = [&] {
-      return placed(*simulation, "simulation", [&] { return &find_simulation(value(*simulation).typed()); });
+      return located(*simulation, "simulation", [&] { return &find_simulation(value(*simulation).typed()); });
     };
     if (base == nullptr) return Scene(*type());
-    Scene scene = placed(*base, "base", [&] { return built_in_scene(value(*base).typed()); });
+    Scene scene = located(*base, "base", [&] { return built_in_scene(value(*base).typed()); });
     if (simulation != nullptr && type() != scene.type)
       refuse(*base, "base", "it is a scene of another simulation");
     return scene;
@@ -98,7 +96,7 @@ class SceneReader : public TomlReader {
       const toml::node* given = details.get(which);
       return given == nullptr
                  ? fallback
-                 : placed(*given, key, [&] { return Parameter{}.checked(value(*given)).number(); });
+                 : located(*given, key, [&] { return Parameter{}.checked(value(*given)).number(); });
     };
     const double reach = constant.value == 0 ? 1 : std::min(std::abs(constant.value), 1e300);
     constant.slider = {end("min", constant.value - reach), end("max", constant.value + reach)};
@@ -108,7 +106,7 @@ class SceneReader : public TomlReader {
     constant.help = text_or(details, "help", "");
   }
 
-  /// A file's name; or a table of that, and its layer or its columns.
+  /// A grid or a series is either a file's name, or a table of that name and a layer or columns.
   void read_file(Scene& scene, const std::string& key, const toml::node& node) const {
     if (!node.is_table()) return set(scene, key, node);
     const std::string part = key.starts_with("grids.") ? "layer" : "columns";
@@ -128,7 +126,8 @@ class SceneReader : public TomlReader {
     }
   }
 
-  /// The field goes first: the colour keys beside it are that field's, and it would clear a plot.
+  /// The field is set first, because the colour keys beside it are that field's, and setting it clears a
+  /// plot.
   void read_pane(Scene& scene, const toml::node* pane, const std::string& prefix) const {
     std::vector<Entry> keys = entries(pane, "view");
     std::ranges::stable_partition(keys, [](const Entry& entry) { return entry.first == "field"; });

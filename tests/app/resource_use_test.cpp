@@ -7,13 +7,14 @@
 
 #include "app/engine/session/session.h"
 #include "app/scene/library.h"
+#include "app/scene/scene_file.h"
 #include "app/ui/composer.h"
 #include "tests/support/desktop.h"
 
 namespace warpglass::test {
 namespace {
 
-struct Holdings {
+struct MemoryUse {
   double host_bytes;
   double free_device_bytes;
   int gl_objects;
@@ -40,10 +41,36 @@ std::unique_ptr<HeadlessContext> opengl_without_queue() {
   return context;
 }
 
-/// Watches for a second, and gives what has changed meanwhile.
-std::pair<int, double> frames_and_progress(Desktop& desktop) {
+/// Every built-in scene on a GPU. Elsewhere, a small scene for each kind of output, saved in `scratch`.
+std::vector<std::string> scenes_to_switch(const Device& device, const Scratch& scratch) {
+  std::vector<std::string> names;
+  if (is_gpu(device)) {
+    for (const Scene& scene : built_in_scenes()) {
+      if (!scene.name.ends_with("showreel") && scene.varied.empty()) names.push_back(scene.name);
+    }
+    return names;
+  }
+  const std::vector<std::pair<std::string, Settings>> small{
+      {"heat", {"cells=[750, 750]", "initial=x", "end_time=0"}},  // A field whose leak would show.
+      {"shallow-water/dam-break", {"cells=[24, 16]"}},            // Water on a surface.
+      {"euler/sod", {"cells=[20, 2]", "compare.a.theta=2"}},      // Plots, and a comparison.
+      {"euler-3d/explosion", {"cells=[8, 8, 8]"}},                // A volume.
+      {"nbody/plummer", {"count=64", "trails=8"}},                // Points.
+      {"microlensing/binary-lens", {"pixels=32", "rays=1"}},      // A map with shapes on it.
+      {"minimise/landscape-5d", {"grid=4"}},                      // Panels.
+      {"matrix", {"size=[32, 32, 32]"}},                          // An image.
+      {"occupancy/gt200", {}}};                                   // Diagrams.
+  for (const auto& [name, settings] : small) {
+    names.push_back(scratch.path(std::to_string(names.size()) + ".toml"));
+    save_scene(load_scene(name, settings + Settings{"view.flat_out=false", "view.speed=1e-9"}), names.back());
+  }
+  return names;
+}
+
+/// Watches for a while, and gives how many frames were drawn and how far the run moved.
+std::pair<int, double> frames_and_progress(Desktop& desktop, Seconds watched = Seconds(1)) {
   const Desktop::Report before = desktop.settled();
-  std::this_thread::sleep_for(std::chrono::seconds(1));
+  std::this_thread::sleep_for(watched);
   const Desktop::Report after = desktop.settled();
   return {after["frames"].get<int>() - before["frames"].get<int>(),
           after["position"].get<double>() - before["position"].get<double>()};
@@ -53,34 +80,39 @@ std::pair<int, double> frames_and_progress(Desktop& desktop) {
 
 ON_EVERY_BACKEND("Switching scenes 200 times leaks no host, device or OpenGL memory") {
   const auto context = opengl_without_queue();
-  std::vector<std::string> names;
-  for (const Scene& scene : built_in_scenes()) {
-    if (!scene.name.ends_with("showreel") && scene.varied.empty()) names.push_back(scene.name);
-  }
+  const Scratch scratch;
+  const std::vector<std::string> names = scenes_to_switch(device, scratch);
+  const std::string plain_scene =
+      scratch.write("plain.toml", "simulation = 'heat'\nparameters = { cells = [8, 8], end_time = 0 }");
   Session session(load_scene(names.back()), device.shared_from_this());
   Composer composer(DisplayPath::interop, Quality::lively);
-  Canvas canvas({320, 180}, 1);
+  Canvas canvas(is_gpu(device) ? Size{320, 180} : Size{160, 90}, 1);
+  double field_bytes = 0;  // What would be lost, if each switch leaked one field.
   const auto open = [&](const std::string& name) {
     session.apply(command::Open{name});
     REQUIRE(eventually([&] { return !session.refresh().loading; }));
     REQUIRE(session.app_state().scene.name == name);
     composer.draw(session.app_state(), canvas, false);
+    if (const std::vector<Field>& fields = session.app_state().snapshot->fields; !fields.empty())
+      field_bytes += static_cast<double>(sizeof(float) * fields.front().sheet().count());
   };
-  const auto holdings_after = [&](std::size_t switches) {
+  const auto use_after = [&](std::size_t switches) {
     for (std::size_t i = 0; i < switches; ++i) open(names[i % names.size()]);
-    open("euler/sod");
+    open(plain_scene);
     // Unused textures go after a hundred frames.
     for (int frame = 0; frame < 110; ++frame) composer.draw(session.refresh(), canvas, false);
     const struct mallinfo2 heap = mallinfo2();
     const bool has_own_memory = device.processor() == Processor::discrete_gpu;
-    return Holdings{static_cast<double>(heap.uordblks + heap.hblkhd),
-                    has_own_memory ? static_cast<double>(device.free_bytes()) : 0, count_gl_objects()};
+    return MemoryUse{static_cast<double>(heap.uordblks + heap.hblkhd),
+                     has_own_memory ? static_cast<double>(device.free_bytes()) : 0, count_gl_objects()};
   };
   const std::size_t round = names.size();
-  const Holdings first = holdings_after(2 * round);
-  const Holdings last = holdings_after((200 / round + 1) * round);
-  // Undo's history takes 4 MB, and a GPU driver's pools come and go. One field a switch would be 100 MB.
+  const MemoryUse first = use_after(2 * round);
+  field_bytes = 0;
+  const MemoryUse last = use_after((200 / round + 1) * round);
+  // Undo's history takes 4 MB, and a GPU driver's pools come and go.
   constexpr double slack_bytes = 16e6;
+  REQUIRE(field_bytes > 3 * slack_bytes);
   CHECK(last.host_bytes - first.host_bytes < slack_bytes);
   CHECK(first.free_device_bytes - last.free_device_bytes < slack_bytes);
   CHECK(last.gl_objects == first.gl_objects);
@@ -106,20 +138,24 @@ TEST_CASE("The memory of a scene's checkpoints goes back to the system when anot
 }
 
 TEST_CASE("A window that is paused or hidden draws nothing and computes nothing", "[window]") {
-  Desktop desktop({"euler/kelvin-helmholtz", "--size", "1280x720"});
-  CHECK(frames_and_progress(desktop).first > 0);
+  Desktop desktop({"euler/kelvin-helmholtz", "--size", "800x450", "--set", "cells=[32, 32]"});
+  // Drawing is costly without a GPU, so a moving window is watched only briefly.
+  const auto is_moving = [&desktop] {
+    const auto [frames, progress] = frames_and_progress(desktop, Seconds(0.1));
+    return frames > 0 && progress > 0;
+  };
+  CHECK(eventually(is_moving));
   desktop.xdotool({"key", "space"});
   desktop.until("/idle", true);
   CHECK(frames_and_progress(desktop) == std::pair(0, 0.0));
   desktop.xdotool({"key", "space"});
   desktop.until("/idle", false);
-  CHECK(frames_and_progress(desktop).second > 0);
+  CHECK(eventually(is_moving));
 
   desktop.xdotool({"search", "--name", "Helmholtz", "windowunmap", "--sync"});
   CHECK(eventually([&] { return frames_and_progress(desktop) == std::pair(0, 0.0); }));
   desktop.xdotool({"search", "--name", "Helmholtz", "windowmap", "--sync"});
-  CHECK(eventually([&] { return frames_and_progress(desktop).first > 0; }));
-  CHECK(frames_and_progress(desktop).second > 0);
+  CHECK(eventually(is_moving));
 }
 
 }  // namespace warpglass::test

@@ -1,4 +1,5 @@
-#include "app/engine/run/instruments.h"
+// Samples the series as a run goes, and turns them and the present field into tables.
+#include "app/engine/run/measurements.h"
 
 #include <cmath>
 
@@ -8,7 +9,7 @@
 namespace warpglass {
 namespace {
 
-constexpr double samples_in_a_run = 400;
+constexpr double samples_per_run = 400;
 constexpr std::size_t max_samples = 2000;
 
 Table profile_along(const Field& field, Point from, Point to, const std::string& length_unit) {
@@ -44,7 +45,7 @@ Table histogram_of(const Field& field) {
 
 }  // namespace
 
-void Instruments::change(const Setup& setup) {
+void Measurements::change(const Setup& setup) {
   MeasureSettings settings = measure_parameters().read(setup.measure);
   if (settings.field.empty()) settings.field = type_->fields.front().quantity.name;
   const std::vector<Point> probes = points_of(settings.probes.source);
@@ -63,16 +64,16 @@ void Instruments::change(const Setup& setup) {
   probes_ = probes;
   if (probes_.empty() && !settings_.conservation && !settings_.time_step) samples_.clear();
   const double length = timed_ ? type_->whole_run(setup).end_time : 1;
-  if (samples_.empty()) spacing_ = (length > 0 ? length : 1) / samples_in_a_run;
+  if (samples_.empty()) spacing_ = (length > 0 ? length : 1) / samples_per_run;
 }
 
-double Instruments::next_sample() const {
+double Measurements::next_sample() const {
   if (probes_.empty() && !settings_.conservation && !settings_.time_step) return unlimited;
   const std::span<const Sample> taken = samples_so_far();
   return taken.empty() ? 0 : (std::floor(taken.back().progress.position / spacing_ + 1e-6) + 1) * spacing_;
 }
 
-Instruments::Sample Instruments::sample_of(const Snapshot& snapshot) const {
+Measurements::Sample Measurements::sample_of(const Snapshot& snapshot) const {
   Sample sample{snapshot.progress};
   for (const Scalar& scalar : snapshot.scalars) {
     if (std::ranges::count(type_->conserved, scalar.quantity.name) > 0)
@@ -82,7 +83,7 @@ Instruments::Sample Instruments::sample_of(const Snapshot& snapshot) const {
   return sample;
 }
 
-void Instruments::observe(Simulation& simulation) {
+void Measurements::observe(Simulation& simulation) {
   const double position = simulation.progress().position;
   if (position <= rewound_to_ && rewound_to_ < unlimited) return;
   samples_.resize(samples_so_far().size());
@@ -95,15 +96,15 @@ void Instruments::observe(Simulation& simulation) {
   spacing_ *= 2;
 }
 
-void Instruments::rewind_to(double position) { rewound_to_ = position; }
+void Measurements::rewind_to(double position) { rewound_to_ = position; }
 
-std::span<const Instruments::Sample> Instruments::samples_so_far() const {
+std::span<const Measurements::Sample> Measurements::samples_so_far() const {
   return {samples_.begin(), std::ranges::upper_bound(samples_, rewound_to_, {}, [](const Sample& each) {
             return each.progress.position;
           })};
 }
 
-std::vector<Table> Instruments::series(const Snapshot& snapshot) const {
+std::vector<Table> Measurements::series(const Snapshot& snapshot) const {
   if (next_sample() == unlimited) return {};
   std::vector<Sample> samples(samples_so_far().begin(), samples_so_far().end());
   if (samples.empty() || samples.back().progress.position < snapshot.progress.position)
@@ -154,13 +155,13 @@ std::vector<Table> Instruments::series(const Snapshot& snapshot) const {
   return tables;
 }
 
-void Instruments::add_profile_to(Snapshot& snapshot) const {
+void Measurements::add_profile_to(Snapshot& snapshot) const {
   if (line_.size() != 2) return;
   snapshot.tables.insert(snapshot.tables.begin(),
                          profile_along(*snapshot.field(field()), line_[0], line_[1], type_->length_unit));
 }
 
-void Instruments::add_to(Snapshot& snapshot) const {
+void Measurements::add_to(Snapshot& snapshot) const {
   std::vector<Table> tables = series(snapshot);
   if (settings_.histogram) tables.push_back(histogram_of(*snapshot.field(field())));
   snapshot.tables.insert(snapshot.tables.begin(), tables.begin(), tables.end());
