@@ -1,3 +1,8 @@
+// Cameras: from above, over the ground, or in a free orbit. A Projection applies one to an output and a
+// viewport.
+//
+// Everything is drawn in box coordinates, which run from 0 to 1 along each axis of the output's bounding box.
+// World coordinates, such as map eastings, would be too large for floats.
 #pragma once
 
 #include <cstdint>
@@ -8,11 +13,13 @@
 
 namespace warpglass {
 
+/// A tight frame fits the box as it is seen now. A steady one fits it at every azimuth.
 enum class Framing : std::uint8_t { tight, steady };
 
 /// Where the user is looking. Panes that share one are linked.
 struct Camera {
-  Point centre{0.5, 0.5};  ///< As a share of the field's extent.
+  Point centre{0.5, 0.5};  ///< The point that it looks at, in box coordinates.
+  double centre_z = 0.5;   ///< Only an orbit camera uses it.
   double zoom = 1;
   double azimuth_degrees = -25;
   double elevation_degrees = 42;
@@ -20,39 +27,59 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
-/// A camera applied to a field and a viewport.
-///
-/// A place is (u, v, height), each from 0 to 1 across the field: world coordinates such as map eastings
-/// are too large for floats. The stage is that box in its true proportions, with its longer side 1.
-/// A pixel is counted from the viewport's top left.
+enum class CameraKind : std::uint8_t {
+  overhead,  ///< It looks straight down, with no perspective, and ignores the angles.
+  ground,    ///< It stays above a surface, and pans along it.
+  orbit,     ///< It goes all round its target, underneath too, and pans across the view.
+};
+
+/// The elevations that a camera of that kind can have, in degrees.
+Interval elevation_limits(CameraKind kind);
+
+/// The shape of what a camera is to frame.
+struct ViewBox {
+  Rectangle floor;    ///< Only its proportions matter.
+  double height = 1;  ///< As a fraction of the floor's longer side.
+  CameraKind camera = CameraKind::overhead;
+  bool frames_sphere = false;  ///< All that is drawn lies within the sphere that just fits inside the box.
+};
+
+/// Pixels are counted from the viewport's top left.
 class Projection {
  public:
-  /// `relief` is the stage's height. With `from_above`, there is no perspective and the angles are ignored.
-  Projection(const Camera& camera, Rectangle extent, double relief, bool from_above, glm::dvec2 viewport);
+  Projection(const Camera& camera, const ViewBox& box, glm::dvec2 viewport);
 
-  /// The stage's sides. A very long, thin field is drawn wider than it is.
-  static glm::dvec2 proportions(Rectangle extent);
+  /// A floor's sides, with the longer one 1. A very long, thin floor is drawn wider than it is.
+  static glm::dvec2 proportions(Rectangle floor);
 
-  [[nodiscard]] glm::dvec3 stage() const { return stage_; }
-  [[nodiscard]] glm::dvec3 eye() const { return eye_; }  ///< On the stage.
-  [[nodiscard]] const glm::dmat4& place_to_clip() const { return place_to_clip_; }
+  /// The box in its true proportions, with its longest side 1.
+  [[nodiscard]] glm::dvec3 box_size() const { return box_size_; }
+  /// The camera's position, in the units of box_size().
+  [[nodiscard]] glm::dvec3 eye() const { return eye_; }
+  /// Its columns point to the right, up, and back at the camera.
+  [[nodiscard]] const glm::dmat3& view_axes() const { return view_axes_; }
+  [[nodiscard]] const glm::dmat4& box_to_clip() const { return box_to_clip_; }
   [[nodiscard]] glm::dvec2 viewport() const { return viewport_; }
 
-  [[nodiscard]] glm::dvec2 pixel_of(glm::dvec3 place) const;
-  [[nodiscard]] glm::dvec3 place_at(glm::dvec2 pixel, double depth) const;
-  /// The (u, v) under a pixel at half height. Nothing if the pixel is above the horizon.
-  [[nodiscard]] std::optional<glm::dvec2> ground_at(glm::dvec2 pixel) const;
+  [[nodiscard]] glm::dvec2 pixel_of(glm::dvec3 position) const;
+  /// `depth` is the depth buffer's, from 0 to 1.
+  [[nodiscard]] glm::dvec3 unproject(glm::dvec2 pixel, double depth) const;
+  /// Where the ray through a pixel meets the plane in which this camera pans. Nothing above the horizon.
+  [[nodiscard]] std::optional<glm::dvec3> pan_point_at(glm::dvec2 pixel) const;
 
-  /// The height of the block's base, as a place.
+  /// The z of the underside of the slab that a surface stands on.
   [[nodiscard]] double base() const;
 
   bool operator==(const Projection&) const = default;
 
  private:
-  glm::dvec3 stage_;
+  CameraKind kind_;
+  glm::dvec3 box_size_;
   glm::dvec2 viewport_;
+  glm::dvec3 target_;
   glm::dvec3 eye_{};
-  glm::dmat4 place_to_clip_{1};
+  glm::dmat3 view_axes_{1};
+  glm::dmat4 box_to_clip_{1};
 };
 
 }  // namespace warpglass

@@ -1,3 +1,5 @@
+// Builds each map from a few anchor colours, interpolated in the Oklab space so that lightness changes
+// evenly.
 #include "render/colour_map.h"
 
 #include <algorithm>
@@ -33,15 +35,15 @@ void add_ramp(std::vector<glm::vec3>& colours, std::span<const unsigned> anchors
   std::vector<glm::vec3> stops;
   for (const unsigned hex : anchors)
     stops.push_back(to_oklab(glm::vec3(hex >> 16, (hex >> 8) & 255, hex & 255) / 255.0F));
-  const auto place_of = [&](glm::vec3 stop) {
+  const auto position_of = [&](glm::vec3 stop) {
     return (stop.x - stops.front().x) / (stops.back().x - stops.front().x);
   };
   std::size_t next = 1;
   for (int i = 0; i < count; ++i) {
-    const float place = static_cast<float>(i) / static_cast<float>(count - 1);
-    while (next + 1 < stops.size() && place_of(stops[next]) < place) ++next;
+    const float position = static_cast<float>(i) / static_cast<float>(count - 1);
+    while (next + 1 < stops.size() && position_of(stops[next]) < position) ++next;
     const float fraction =
-        (place - place_of(stops[next - 1])) / (place_of(stops[next]) - place_of(stops[next - 1]));
+        (position - position_of(stops[next - 1])) / (position_of(stops[next]) - position_of(stops[next - 1]));
     colours.push_back(from_oklab(glm::mix(stops[next - 1], stops[next], fraction)));
   }
 }

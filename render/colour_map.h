@@ -1,3 +1,4 @@
+// Colour maps, and the scale that takes a value to a colour.
 #pragma once
 
 #include <glm/vec3.hpp>

@@ -1,3 +1,5 @@
+// A copy is made again only when a snapshot has a new buffer. If interop fails once, the host path takes
+// over.
 #include "render/field_textures.h"
 
 #include <algorithm>
@@ -7,52 +9,90 @@
 
 namespace warpglass {
 
-FieldTextures::FieldTextures(DisplayPath preferred, decltype(&share_with_cuda) share)
-    : preferred_(preferred), share_(share) {}
+FieldTextures::FieldTextures(DisplayPath preferred, decltype(&register_with_cuda) register_memory)
+    : preferred_(preferred), register_memory_(register_memory) {}
+
+std::vector<std::byte> FieldTextures::Source::download() const {
+  std::vector<std::byte> copy(bytes);
+  device->download(memory, 0, copy, Queue::display);
+  return copy;
+}
 
 gl::Texture& FieldTextures::texture_of(const Field& field) {
-  if (std::max(field.size.x, field.size.y) > largest_side_) {
-    throw RunError(formatted("a field of {} × {} cannot be drawn: this OpenGL allows {} a side", field.size.x,
-                             field.size.y, largest_side_));
-  }
-  const auto old = entries_.find(field.info);
-  if (old != entries_.end() &&
-      (old->second.texture.size() != field.size || std::max(old->second.texture.layers(), 1) != field.layers))
-    entries_.erase(old);
-  const bool is_new = !entries_.contains(field.info);
-  Entry& entry = entries_.try_emplace(field.info, field).first->second;
-  entry.idle_frames = 0;
-  if (entry.holds.lock() == field.values) return entry.texture;
+  return texture_of({field.info, "field"}, source_of(field.values), field.size,
+                    field.is_volume() ? field.layers : 0, gl::Format::float_value);
+}
 
+gl::Texture& FieldTextures::texture_of(const ColourImage& image) {
+  return texture_of({image.info, "image"}, source_of(image.pixels), image.size, 0, gl::Format::byte_rgba);
+}
+
+gl::Texture& FieldTextures::texture_of(Key key, Source source, Size size, int layers, gl::Format format) {
+  if (std::max(size.x, size.y) > max_texture_side_) {
+    throw RunError(formatted("a field of {} × {} cannot be drawn: this OpenGL allows {} a side", size.x,
+                             size.y, max_texture_side_));
+  }
+  auto entry = entries_.find(key);
+  const gl::Texture* old = entry != entries_.end() ? &std::get<gl::Texture>(entry->second.memory) : nullptr;
+  if (old == nullptr || old->size() != size || old->layers() != layers) {
+    entries_.erase(key);
+    entry = entries_.emplace(key, Entry{layers > 0 ? gl::Texture(size, layers) : gl::Texture(size, format)})
+                .first;
+  }
+  source.bytes =
+      size.count() * std::max(layers, 1) * sizeof(float);  // A buffer may be longer than its field.
+  update(entry->second, source);
+  return std::get<gl::Texture>(entry->second.memory);
+}
+
+const gl::VertexBuffer& FieldTextures::buffer_of(Key key, const Source& source) {
+  auto entry = entries_.find(key);
+  if (entry == entries_.end() || std::get<gl::VertexBuffer>(entry->second.memory).bytes() != source.bytes) {
+    entries_.erase(key);
+    entry = entries_.emplace(key, Entry{gl::VertexBuffer(source.bytes)}).first;
+  }
+  update(entry->second, source);
+  return std::get<gl::VertexBuffer>(entry->second.memory);
+}
+
+void FieldTextures::update(Entry& entry, const Source& source) {
+  entry.idle_frames = 0;
+  if (entry.holds.lock() == source.owner) return;
   const auto copy = [&] {
-    path_ = copy_by_interop(entry, field) ? DisplayPath::interop : DisplayPath::host_copy;
+    path_ = copy_by_interop(entry, source) ? DisplayPath::interop : DisplayPath::host_copy;
     if (path_ == DisplayPath::host_copy)
-      entry.texture.upload(field.values->download(0, field.sheet().count(), Queue::display));
+      std::visit([&](auto& memory) { memory.upload(source.download()); }, entry.memory);
   };
   if (times_copies_) {
-    if (is_new) copy();  // The first also sets the texture up, and would be timed for that.
+    if (entry.is_new) copy();  // The first copy also sets the memory up, which should not be timed.
     gl::finish();
   }
   const auto start = std::chrono::steady_clock::now();
   copy();
-  entry.texture.forget_mipmaps();
-  entry.holds = field.values;
-  if (times_copies_) note_copy(entry, field, start);
-  return entry.texture;
+  if (auto* texture = std::get_if<gl::Texture>(&entry.memory)) texture->forget_mipmaps();
+  entry.holds = source.owner;
+  entry.is_new = false;
+  if (!times_copies_) return;
+  gl::finish();
+  const auto end = std::chrono::steady_clock::now();
+  if (!is_faithful_)
+    is_faithful_ =
+        std::visit([](const auto& memory) { return memory.download(); }, entry.memory) == source.download();
+  copies_.push_back({path_, start, end, *is_faithful_});
 }
 
-bool FieldTextures::copy_by_interop(Entry& entry, const Field& field) {
+bool FieldTextures::copy_by_interop(Entry& entry, const Source& source) {
   if (preferred_ != DisplayPath::interop || !may_use_interop_) return false;
   try {
-    if (Device& device = field.values->device(); entry.shared_with.lock().get() != &device) {
-      entry.shared.reset();
-      entry.shared = share_(device, entry.texture);
-      entry.shared_with = device.weak_from_this();
+    if (entry.registered_with.lock().get() != source.device) {
+      entry.resource.reset();
+      entry.resource = register_memory_(*source.device, entry.memory);
+      entry.registered_with = source.device->weak_from_this();
     }
-    if (entry.shared) entry.shared->copy_from(field);
-    return entry.shared != nullptr;
+    if (entry.resource) entry.resource->copy_from(*source.device, source.memory);
+    return entry.resource != nullptr;
   } catch (const RunError& error) {
-    entry.shared.reset();
+    entry.resource.reset();
     preferred_ = DisplayPath::host_copy;
     interop_failure_ = error.what();
     return false;
@@ -67,20 +107,8 @@ void FieldTextures::choose(bool may_use_interop, bool times_copies) {
   entries_.clear();
 }
 
-void FieldTextures::note_copy(const Entry& entry, const Field& field,
-                              std::chrono::steady_clock::time_point start) {
-  gl::finish();
-  const auto end = std::chrono::steady_clock::now();
-  if (!is_faithful_) {
-    const std::vector<float> sent = field.values->download(0, field.sheet().count(), Queue::display);
-    is_faithful_ = std::ranges::equal(std::as_bytes(std::span(sent)),
-                                      std::as_bytes(std::span<const float>(entry.texture.values())));
-  }
-  copies_.push_back({path_, start, end, *is_faithful_});
-}
-
 void FieldTextures::end_frame() {
-  for (auto& [info, entry] : entries_) ++entry.idle_frames;
+  for (auto& [key, entry] : entries_) ++entry.idle_frames;
   std::erase_if(entries_, [](const auto& each) {
     return each.second.idle_frames > 100 && each.second.holds.expired();
   });

@@ -1,3 +1,4 @@
+// Decides whether a picture must be drawn again and in how much detail, and hands it to the right renderer.
 #include "render/picture.h"
 
 #include <algorithm>
@@ -7,62 +8,90 @@ namespace warpglass {
 
 Picture::Picture(Quality quality)
     : quality_(quality),
-      sparing_(quality == Quality::lively && gl::driver().is_software),
-      surface_(sparing_) {}
+      is_software_(quality == Quality::lively && gl::driver().is_software),
+      surface_(is_software_),
+      water_(is_software_) {}
 
-const gl::Texture& Picture::draw(FieldTextures& textures, const std::shared_ptr<const Snapshot>& snapshot,
-                                 const Layers& layers, const PictureStyle& style,
-                                 const Projection& projection) {
-  const bool same = drawn_ && drawn_->snapshot.lock() == snapshot && drawn_->field == layers.colour->info &&
+const gl::Texture& Picture::draw(const DrawCall& call, const std::shared_ptr<const Snapshot>& snapshot) {
+  const auto& [cache, drawable, style, projection] = call;
+  const bool same = drawn_ && drawn_->snapshot.lock() == snapshot && drawn_->drawable.info == drawable.info &&
                     drawn_->style == style && drawn_->projection == projection;
   constexpr int frames_to_settle = 6;
   frames_at_rest_ = same ? std::min(frames_at_rest_ + 1, frames_to_settle) : 0;
-  const bool is_volume = layers.colour->is_volume();
+  const bool is_volume = drawable.layers() != nullptr && !drawable.z.empty();
   const bool is_cloud = is_volume && style.volume.kind == VolumeStyle::Kind::cloud;
-  const bool is_slow = (sparing_ && !layers.colour->sprites) || (is_cloud && quality_ == Quality::lively);
-  const bool in_full = style.mode == ViewMode::flat || !is_slow || frames_at_rest_ == frames_to_settle;
-  const int samples =
-      in_full && style.mode == ViewMode::surface && !is_volume && !layers.colour->sprites ? 4 : 1;
-  const glm::ivec2 pixels(glm::ceil(projection.viewport() / (is_volume && !in_full && sparing_ ? 2.5 : 1)));
+  const bool has_triangles = drawable.as<Mesh>() != nullptr ||
+                             (drawable.layers() != nullptr && !is_volume && style.mode == ViewMode::surface);
+  const bool is_slow =
+      (is_software_ && (has_triangles || is_volume)) || (is_cloud && quality_ == Quality::lively);
+  const bool in_full_detail = style.mode == ViewMode::flat || !is_slow || frames_at_rest_ == frames_to_settle;
+  const int samples = in_full_detail && has_triangles ? 4 : 1;
+  const glm::ivec2 pixels(
+      glm::ceil(projection.viewport() / (is_volume && !in_full_detail && is_software_ ? 2.5 : 1)));
   const Size size{pixels.x, pixels.y};
   const bool fits = drawn_ && drawn_->canvas.size() == size && drawn_->canvas.samples() == samples;
-  if (same && fits && drawn_->in_full == in_full) return drawn_->canvas.texture();
+  if (same && fits && drawn_->in_full_detail == in_full_detail) return drawn_->canvas.texture();
 
   const gl::KeepTarget keep;
   Canvas canvas = fits ? std::move(drawn_->canvas) : Canvas(size, samples);
   drawn_.reset();
-  if (layers.colour->sprites) {
-    SpriteView& sprites = sprites_ ? *sprites_ : sprites_.emplace();
-    sprites.prepare(textures, *layers.colour, style, projection, size);
-    canvas.begin(style.background);
-    sprites.draw(style);
-  } else if (is_volume) {
-    canvas.begin(style.background);
-    const auto moving = sparing_ ? VolumeView::Detail{0.75} : VolumeView::Detail{1, size.y > 480 ? 2 : 1};
-    volume_.draw(textures, *layers.colour, style, projection, in_full ? VolumeView::Detail{1.5} : moving);
-  } else {
-    surface_.prepare(textures, layers, style, projection);
-    canvas.begin(style.background);
-    surface_.draw(textures, layers, style, projection);
-  }
-  strokes_.draw(snapshot->shapes_on(*layers.colour), *layers.height, surface_.relief(), style, projection);
+  const gl::Texture* relief = render(call, canvas, in_full_detail);
+  shapes_.draw(call, snapshot->shapes_on(drawable.field != nullptr ? *drawable.field->info : *drawable.info),
+               relief);
   canvas.end();
   gl::check("drawing a field");
-  return drawn_.emplace(snapshot, layers.colour->info, style, projection, std::move(canvas), in_full)
+  return drawn_.emplace(snapshot, drawable, style, projection, std::move(canvas), in_full_detail)
       .canvas.texture();
 }
 
-std::optional<Point> Picture::pick(glm::dvec2 pixel) const {
-  if (!drawn_) return std::nullopt;
+const gl::Texture* Picture::render(const DrawCall& call, Canvas& canvas, bool in_full_detail) {
+  const Drawable& drawable = call.drawable;
+  if (drawable.layers() != nullptr && drawable.z.empty()) {
+    SurfaceRenderer& renderer = drawable.layers()->liquid != nullptr ? water_ : surface_;
+    renderer.prepare(call);
+    canvas.begin(call.style.background);
+    renderer.draw(call);
+    return &renderer.relief();
+  }
+  if (drawable.as<Points>() != nullptr) points_.prepare(call, canvas.size());
+  canvas.begin(call.style.background);
+  if (drawable.as<Points>() != nullptr) {
+    points_.draw(call.style);
+  } else if (drawable.as<Mesh>() != nullptr) {
+    mesh_.draw(call);
+  } else if (drawable.as<ColourImage>() != nullptr) {
+    image_.draw(call);
+  } else {
+    using Detail = VolumeRenderer::Detail;
+    const Detail moving = is_software_ ? Detail{0.75} : Detail{1, canvas.size().y > 480 ? 2 : 1};
+    volume_.draw(call, in_full_detail ? Detail{1.5} : moving);
+  }
+  return nullptr;
+}
+
+std::optional<Pick> Picture::pick(FieldTextures& cache, glm::dvec2 pixel) {
+  const std::shared_ptr<const Snapshot> snapshot = drawn_ ? drawn_->snapshot.lock() : nullptr;
+  if (!drawn_ || !snapshot) return std::nullopt;
+  const Drawable& drawable = drawn_->drawable;
+  const bool is_flat = drawn_->style.mode == ViewMode::flat;
+  // From above, a probe reads the points' Field if they have one, which also has values between them.
+  if (const auto* points = drawable.as<Points>();
+      points != nullptr && (!is_flat || drawable.field == nullptr)) {
+    const auto index = points_.pick({cache, drawable, drawn_->style, drawn_->projection}, pixel);
+    if (!index) return std::nullopt;
+    const Vertex point = points->vertex(*index);
+    const auto [x, y, z] = point.position;
+    const Point fraction = drawable.extent.fraction_of({x, y});
+    return Pick{{fraction.x, fraction.y, drawable.height_at({x, y}, {}, z)}, point};
+  }
   std::optional<float> depth = 0.5F;
-  if (drawn_->style.mode == ViewMode::surface) {
+  if (!is_flat || drawable.as<Mesh>() != nullptr)
     depth = drawn_->canvas.depth_at(static_cast<int>(pixel.x),
                                     drawn_->canvas.size().y - 1 - static_cast<int>(pixel.y));
-  }
   if (!depth) return std::nullopt;
-  const glm::dvec3 place = drawn_->projection.place_at(pixel, *depth);
-  const bool inside = std::min(place.x, place.y) >= 0 && std::max(place.x, place.y) <= 1;
-  return inside ? std::optional(Point{place.x, place.y}) : std::nullopt;
+  const glm::dvec3 position = drawn_->projection.unproject(pixel, *depth);
+  const bool inside = std::min(position.x, position.y) >= 0 && std::max(position.x, position.y) <= 1;
+  return inside ? std::optional(Pick{position}) : std::nullopt;
 }
 
 }  // namespace warpglass

@@ -1,4 +1,4 @@
-// From summed light to the screen, with a halo made of the light's own mipmaps.
+// Turns the points' summed light into screen colours, and adds a halo made from that light's mipmaps.
 in vec2 uv;
 uniform sampler2D light;
 uniform vec3 background;

@@ -1,3 +1,4 @@
+// A capsule round a piece of a line, with an edge that fades over one pixel.
 noperspective in vec2 offset;
 flat in vec2 shape;
 flat in vec4 colour;

@@ -2,6 +2,7 @@
 layout(location = 0) in vec4 ends;
 layout(location = 1) in vec4 colour_and_radius;
 layout(location = 2) in vec4 heights;
+uniform sampler2D ground_relief;
 uniform vec2 viewport;
 uniform float draped;
 uniform float rim;
@@ -11,7 +12,7 @@ flat out vec4 colour;
 
 vec3 on_screen(vec2 uv, float height) {
   if (draped > 0.0) height = textureLod(ground_relief, uv, 0.0).w;
-  vec4 clip = place_to_clip * vec4(uv, height, 1.0);
+  vec4 clip = box_to_clip * vec4(uv, height, 1.0);
   return vec3(clip.xy * viewport / 2.0, clip.z) / clip.w;
 }
 

@@ -1,3 +1,4 @@
+// The keys of a scene's [view] table, and the automatic choice of a colour range.
 #include "app/scene/view.h"
 
 #include <cmath>
@@ -25,20 +26,25 @@ const ColourMap& ColourSettings::map_for(const FieldInfo& info) const {
   return colour_maps().at(static_cast<std::size_t>(colour_map) - 1);
 }
 
-ColourScale ColourSettings::scale_for(std::span<const Field* const> fields) const {
-  const Field& field = *fields.front();
+ColourScale ColourSettings::scale_for(const Field& field) const {
+  return scale_for(std::array{
+      Drawable{.info = field.info, .legend = &field.legend, .range = field.range, .field = &field}});
+}
+
+ColourScale ColourSettings::scale_for(std::span<const Drawable> outputs) const {
+  const FieldInfo& info = *outputs.front().info;
   Interval found{unlimited, -unlimited};
-  for (const Field* each : fields) {
-    const Interval own =
-        clip_percent > 0 && range.empty() ? percentile_range(*each, clip_percent) : each->range;
+  for (const Drawable& each : outputs) {
+    const bool clips = clip_percent > 0 && range.empty() && each.field != nullptr;
+    const Interval own = clips ? percentile_range(*each.field, clip_percent) : each.range;
     found = {std::min(found.low, own.low), std::max(found.high, own.high)};
   }
-  const FieldScale natural = field.info->scale;
+  const FieldScale natural = info.scale;
   ColourScale result{
-      &map_for(*field.info), range.empty() ? found : range,
+      &map_for(info), range.empty() ? found : range,
       scale == Scale::automatic ? natural == FieldScale::logarithmic : scale == Scale::logarithmic};
   result.is_banded = !result.logarithmic && natural != FieldScale::diverging &&
-                     std::ranges::all_of(fields, [](const Field* each) { return each->legend.is_whole; });
+                     std::ranges::all_of(outputs, [](const Drawable& each) { return each.legend->is_whole; });
   Interval& ends = result.range;
   if (result.logarithmic) {
     if (!range.empty() && range.low > 0) return result;
@@ -113,6 +119,13 @@ const ParameterTable<ViewSettings>& view_parameters() {
                                .label = "Centre",
                                .help = "The point that the camera looks at, as shares of the field's sides.",
                                .limits = {0, 1}});
+    made.add(
+        &Camera::centre_z,
+        {.name = "centre_z",
+         .label = "Centre in z",
+         .help =
+             "The height of that point in a volume, a mesh or a cloud of points, as a fraction of its box.",
+         .limits = {0, 1}});
     made.add(&Camera::zoom, {.name = "zoom",
                              .label = "Zoom",
                              .help = "At 1 the whole field just fits.",
@@ -125,11 +138,12 @@ const ParameterTable<ViewSettings>& view_parameters() {
               .help = "Where the camera stands: 0 is on the side of low y, 90 on that of high x.",
               .limits = {-1e6, 1e6},
               .slider = {-180, 180}});
-    made.add(&Camera::elevation_degrees, {.name = "elevation",
-                                          .label = "Elevation",
-                                          .unit = "°",
-                                          .help = "The camera's height above the horizon.",
-                                          .limits = {3, 90}});
+    made.add(&Camera::elevation_degrees,
+             {.name = "elevation",
+              .label = "Elevation",
+              .unit = "°",
+              .help = "The camera's height above the horizon. Over a surface it stays at 3° or more.",
+              .limits = {-90, 90}});
     made.add(
         &Camera::framing,
         {.name = "framing",

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "compute/core/parameter_table.h"
+#include "render/drawable.h"
 #include "render/picture_style.h"
 
 namespace warpglass {
@@ -48,14 +49,15 @@ struct PaneSettings {
   double slice_y = 0.5;
   double slice_z = 0.5;
 
-  [[nodiscard]] VolumeStyle volume_style() const;
-  /// A volume is as tall as it really is, and a field of panels lies flat.
-  [[nodiscard]] PaneSettings fitted_to(const Field& shown) const;
+  [[nodiscard]] VolumeStyle volume_style(const FieldInfo& shown) const;
+  /// These settings, changed where the output allows only one choice: what fills space is as tall as it
+  /// really is, and an image or a corner plot lies flat.
+  [[nodiscard]] PaneSettings fitted_to(const Drawable& shown) const;
 };
 
 /// Colours belong to a field, not to a pane: so panes that show one field share its scale.
 struct ColourSettings {
-  enum class MapChoice : std::uint8_t { automatic };  ///< Then one for each of colour_maps().
+  enum class MapChoice : std::uint8_t { automatic };  ///< Further values count through colour_maps().
   enum class Scale : std::uint8_t { automatic, linear, logarithmic };
 
   MapChoice colour_map = MapChoice::automatic;
@@ -63,11 +65,11 @@ struct ColourSettings {
   Interval range;
   double clip_percent = 0;
 
-  /// With every automatic choice made.
+  // These make every automatic choice.
   [[nodiscard]] const ColourMap& map_for(const FieldInfo& info) const;
-  [[nodiscard]] ColourScale scale_for(const Field& field) const { return scale_for(std::array{&field}); }
-  /// One scale for several runs of a field.
-  [[nodiscard]] ColourScale scale_for(std::span<const Field* const> fields) const;
+  [[nodiscard]] ColourScale scale_for(const Field& field) const;
+  /// One scale for several runs of the same output.
+  [[nodiscard]] ColourScale scale_for(std::span<const Drawable> outputs) const;
 };
 
 const ParameterTable<ViewSettings>& view_parameters();

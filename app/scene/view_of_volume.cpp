@@ -1,28 +1,26 @@
 // The keys of a pane that shows a 3D field.
 #include "app/scene/view.h"
-#include "compute/data/sprites.h"
 
 namespace warpglass {
 
-VolumeStyle PaneSettings::volume_style() const {
+VolumeStyle PaneSettings::volume_style(const FieldInfo& shown) const {
   std::vector<Point> knots;
   for (const Value& row : transfer.source.list()) {
     if (std::ranges::all_of(row.list(), &Value::is_number))
       knots.push_back({row.list()[0].number(), row.list()[1].number()});
   }
   std::ranges::stable_sort(knots, {}, &Point::x);
-  return {volume, knots, opacity, edges, iso, {slice_x, slice_y, slice_z}};
+  // A landscape's low values are the ones to see.
+  if (shown.is_landscape && transfer.source.list().empty()) knots = {{0, 1}, {0.3, 0.3}, {0.62, 0}};
+  return {volume, knots, opacity, edges, iso, {slice_x, slice_y, slice_z}, shown.is_landscape};
 }
 
-PaneSettings PaneSettings::fitted_to(const Field& shown) const {
+PaneSettings PaneSettings::fitted_to(const Drawable& shown) const {
   PaneSettings fitted = *this;
   const double longest = std::max(shown.extent.x.width(), shown.extent.y.width());
-  if (shown.is_volume())
-    fitted.relief = shown.legend.is_square ? 1 : std::clamp(shown.z.width() / longest, 1.0 / 8, 8.0);
-  if (shown.sprites) fitted.relief = 1;
-  if (!shown.legend.panels.empty() || (shown.sprites && shown.sprites->is_flat)) fitted.mode = ViewMode::flat;
-  if (shown.info->is_landscape && transfer.source.list().empty())
-    fitted.transfer.source = Value::List{Value::pair(0, 1), Value::pair(0.3, 0.3), Value::pair(0.62, 0)};
+  if (!shown.z.empty())
+    fitted.relief = shown.legend->is_square ? 1 : std::clamp(shown.z.width() / longest, 1.0 / 8, 8.0);
+  if (shown.is_always_flat()) fitted.mode = ViewMode::flat;
   return fitted;
 }
 

@@ -1,3 +1,4 @@
+// Tiles share one Picture, and keep only a copy of its pixels.
 #include "app/ui/easel.h"
 
 namespace warpglass {
@@ -8,18 +9,17 @@ Picture& Easel::picture(std::size_t pane) {
 }
 
 const gl::Texture& Easel::tile(std::size_t run, const std::shared_ptr<const Snapshot>& snapshot,
-                               const Layers& layers, const PictureStyle& style,
+                               const Drawable& drawable, const PictureStyle& style,
                                const Projection& projection) {
   if (const auto old = tiles_.find(run); old != tiles_.end()) {
     const Tile& tile = old->second;
-    if (tile.snapshot.lock() == snapshot && tile.field == layers.colour->info && tile.style == style &&
+    if (tile.snapshot.lock() == snapshot && tile.field == drawable.info && tile.style == style &&
         tile.projection == projection)
       return tile.pixels;
   }
   Picture& picture = tile_picture_ ? *tile_picture_ : tile_picture_.emplace(Quality::best);
-  gl::Texture pixels = picture.draw(textures, snapshot, layers, style, projection).copy();
-  return tiles_
-      .insert_or_assign(run, Tile{snapshot, layers.colour->info, style, projection, std::move(pixels)})
+  gl::Texture pixels = picture.draw({textures, drawable, style, projection}, snapshot).copy();
+  return tiles_.insert_or_assign(run, Tile{snapshot, drawable.info, style, projection, std::move(pixels)})
       .first->second.pixels;
 }
 

@@ -1,3 +1,4 @@
+// Holds the pictures of runs other than the scene's own: run A of a comparison, and a sweep's tiles.
 #pragma once
 
 #include <deque>
@@ -6,7 +7,6 @@
 
 namespace warpglass {
 
-/// What draws the runs other than the scene's own: A of a comparison, and a sweep's tiles.
 class Easel {
  public:
   Easel(DisplayPath path, Quality quality) : textures(path), quality_(quality) {}
@@ -16,7 +16,7 @@ class Easel {
   /// Tiles share one set of shaders, and keep only their pixels. Each is drawn again only when it has
   /// changed.
   const gl::Texture& tile(std::size_t run, const std::shared_ptr<const Snapshot>& snapshot,
-                          const Layers& layers, const PictureStyle& style, const Projection& projection);
+                          const Drawable& drawable, const PictureStyle& style, const Projection& projection);
   void forget_tiles() { tiles_.clear(); }
 
   FieldTextures textures;

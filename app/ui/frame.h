@@ -1,3 +1,4 @@
+// Frame: what each panel is given while one frame is drawn, and what the panels remember between frames.
 #pragma once
 
 #include <imgui.h>

@@ -15,7 +15,7 @@ void draw_slide(Frame& frame, Area whole, const Slide& slide);
 /// The panes or the sweep, with the machine's panel and a timeline's words. A title card hides `heading`.
 void draw_picture(Frame& frame, Area area, Area heading);
 void draw_panes(Frame& frame, Area area);
-void draw_field_pane(Frame& frame, Area area, std::size_t index);
+void draw_picture_pane(Frame& frame, Area area, std::size_t index);
 void draw_sweep(Frame& frame, Area area);
 
 struct PlotStyle {

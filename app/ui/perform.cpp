@@ -47,6 +47,8 @@ void go_back(Frame& frame) {
 void reset_camera(Frame& frame) {
   Values values;
   for (const char* key : camera_keys) values[key] = frame.original(key);
+  if (frame.value("view.centre_z") != frame.original("view.centre_z"))
+    values["view.centre_z"] = frame.original("view.centre_z");
   for (const FieldInfo& field : frame.scene().type->fields) {
     for (const std::string& key : {field.zoom_key, field.centre_key}) {
       if (!key.empty() && frame.value(key) != frame.original(key)) values[key] = frame.original(key);

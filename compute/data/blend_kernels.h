@@ -1,3 +1,4 @@
+// Linear interpolation between two time steps, which slow motion shows.
 #pragma once
 
 #include "compute/device/portable.h"

@@ -1,3 +1,4 @@
+// Dots, lines and labels that a simulation lays over its pictures.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +9,7 @@
 
 namespace warpglass {
 
-/// Marks laid over the fields, in world coordinates. Only volumes have a z.
+/// Positions are in world coordinates. On a 2D field z is ignored, and the marks follow its surface.
 struct Shapes {
   enum class Tone : std::uint8_t { plain, faint, fine, accent, guide };
   struct Stroke {

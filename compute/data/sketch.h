@@ -1,4 +1,5 @@
-// What a Diagram draws with. Lengths are in points, y grows downwards, and the theme chooses the colours.
+// Sketch: the canvas that a Diagram draws on. Lengths are in points, y grows downwards, and the theme chooses
+// the colours.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +20,7 @@ struct Box {
 
   [[nodiscard]] double width() const { return right - left; }
   [[nodiscard]] double height() const { return bottom - top; }
-  /// The point that lies those shares of the way across and down.
+  /// The point that lies those fractions of the way across and down.
   [[nodiscard]] Point at(double across, double down) const {
     return {left + across * width(), top + down * height()};
   }
@@ -44,7 +45,7 @@ struct Box {
   }
 };
 
-/// The last six tell things apart; see `hue`.
+/// The theme's colours, by their role. The last six, from `accent` on, are for telling things apart.
 enum class Ink : std::uint8_t {
   backdrop,
   plate,
@@ -61,6 +62,7 @@ enum class Ink : std::uint8_t {
   yellow
 };
 
+/// One of those six, in turn.
 inline Ink hue(int number) { return static_cast<Ink>(static_cast<int>(Ink::accent) + number % 6); }
 
 struct Paint {
@@ -75,7 +77,7 @@ struct Lettering {
   double size = 15;
   double align = 0;  ///< From 0 at the left to 1 at the right.
   Face face = Face::plain;
-  bool wraps = false;  ///< Then it starts at the top of its box, and not in the middle.
+  bool wraps = false;  ///< Wrapped text starts at the top of its box. Other text is centred.
 };
 
 class Sketch {
@@ -87,10 +89,10 @@ class Sketch {
   virtual void outline(Box box, Paint paint, double thickness) = 0;
   virtual void line(Point from, Point to, Paint paint, double thickness) = 0;
   virtual void dot(Point centre, double radius, Paint paint) = 0;
-  /// Text shrinks to fit its box, and is left out if it would then be too small to read. Gives the room
-  /// taken.
+  /// Text shrinks to fit its box, and is left out if it would then be too small to read. Returns the box
+  /// that it fills.
   virtual Box write(Box box, const std::string& text, Lettering lettering) = 0;
-  /// A press sets those scene keys.
+  /// Pressing it sets the scene keys in `values`.
   virtual void button(Box box, const std::string& label, const Values& values) = 0;
 };
 

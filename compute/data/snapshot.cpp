@@ -1,3 +1,4 @@
+// Looks outputs up by name, reads single values from the device, and blends two snapshots for slow motion.
 #include "compute/data/snapshot.h"
 
 #include <algorithm>
@@ -5,7 +6,6 @@
 #include <stdexcept>
 
 #include "compute/data/blend_kernels.h"
-#include "compute/data/sprites.h"
 #include "compute/device/launch.h"
 
 namespace warpglass {
@@ -13,32 +13,51 @@ namespace {
 
 template <class Output>
 const Output* named(const std::vector<Output>& outputs, std::string_view name) {
-  const auto found =
-      std::ranges::find_if(outputs, [&](const Output& each) { return each.quantity.name == name; });
+  const auto found = std::ranges::find_if(outputs, [&](const Output& each) {
+    if constexpr (requires { each.info; }) {
+      return each.info->quantity.name == name;
+    } else {
+      return each.quantity.name == name;
+    }
+  });
   return found == outputs.end() ? nullptr : &*found;
 }
 
-void blend_field(Field& field, const Field& earlier, double fraction) {
-  if (earlier.values == field.values || earlier.sheet() != field.sheet()) return;
-  Device& device = field.values->device();
-  auto values = std::make_shared<Buffer<float>>(device, field.sheet().count());
-  launch<blend_fields>(device, field.sheet(), field.size.x, static_cast<float>(fraction), *earlier.values,
-                       *field.values, *values);
+using SharedFloats = std::shared_ptr<const Buffer<float>>;
+
+/// `size` covers both buffers. A `fraction` of 0 gives `earlier`, and 1 gives `later`.
+SharedFloats blended(const SharedFloats& earlier, const SharedFloats& later, Size size, double fraction) {
+  if (earlier == later) return later;
+  Device& device = later->device();
+  auto values = std::make_shared<Buffer<float>>(device, size.count());
+  launch<blend_fields>(device, size, size.x, static_cast<float>(fraction), *earlier, *later, *values);
   device.finish();
-  field.values = values;
-  field.range = {std::lerp(earlier.range.low, field.range.low, fraction),
-                 std::lerp(earlier.range.high, field.range.high, fraction)};
-  if (!field.sprites || !earlier.sprites) return;
-  Sprites sprites = *field.sprites;
-  blend_field(sprites.numbers, earlier.sprites->numbers, fraction);
-  field.sprites = std::make_shared<const Sprites>(std::move(sprites));
+  return values;
+}
+
+Interval blended(Interval earlier, Interval later, double fraction) {
+  return {std::lerp(earlier.low, later.low, fraction), std::lerp(earlier.high, later.high, fraction)};
+}
+
+void blend_vertices(const SharedFloats& earlier, SharedFloats& later, double fraction) {
+  if (earlier && later && earlier->size() == later->size())
+    later = blended(earlier, later, {static_cast<int>(later->size()), 1}, fraction);
 }
 
 void blend_into(Snapshot& result, const Snapshot& before, double fraction) {
   result.progress.position = std::lerp(before.progress.position, result.progress.position, fraction);
   for (Field& field : result.fields) {
-    if (const Field* earlier = before.field(field.info->quantity.name))
-      blend_field(field, *earlier, fraction);
+    const Field* earlier = before.field(field.info->quantity.name);
+    if (earlier == nullptr || earlier->values == field.values || earlier->sheet() != field.sheet()) continue;
+    field.values = blended(earlier->values, field.values, field.sheet(), fraction);
+    field.range = blended(earlier->range, field.range, fraction);
+  }
+  for (Points& points : result.points) {
+    const Points* earlier = before.point_set(points.info->quantity.name);
+    if (earlier == nullptr) continue;
+    blend_vertices(earlier->vertices, points.vertices, fraction);
+    blend_vertices(earlier->trails, points.trails, fraction);
+    points.range = blended(earlier->range, points.range, fraction);
   }
 }
 
@@ -62,14 +81,18 @@ const std::vector<double>& Table::column(std::string_view name) const {
   throw std::out_of_range("no column " + std::string(name));
 }
 
-const Field* Snapshot::field(std::string_view name) const {
-  const auto found =
-      std::ranges::find_if(fields, [&](const Field& each) { return each.info->quantity.name == name; });
-  return found == fields.end() ? nullptr : &*found;
+Vertex VertexSet::vertex(std::size_t index) const {
+  const std::vector<float> own =
+      vertices->download(index * floats_per_vertex, floats_per_vertex, Queue::display);
+  return {{origin[0] + own[0], origin[1] + own[1], origin[2] + own[2]}, own[3]};
 }
 
+const Field* Snapshot::field(std::string_view name) const { return named(fields, name); }
+const ColourImage* Snapshot::image(std::string_view name) const { return named(images, name); }
+const Points* Snapshot::point_set(std::string_view name) const { return named(points, name); }
+const Mesh* Snapshot::mesh(std::string_view name) const { return named(meshes, name); }
+const CornerPlot* Snapshot::corner_plot(std::string_view name) const { return named(corner_plots, name); }
 const Table* Snapshot::table(std::string_view name) const { return named(tables, name); }
-
 const Diagram* Snapshot::diagram(std::string_view name) const { return named(diagrams, name); }
 
 const Value* Snapshot::scalar(std::string_view name) const {
@@ -77,8 +100,8 @@ const Value* Snapshot::scalar(std::string_view name) const {
   return found != nullptr ? &found->value : nullptr;
 }
 
-const Shapes& Snapshot::shapes_on(const Field& shown) const {
-  const auto own = own_shapes.find(shown.info);
+const Shapes& Snapshot::shapes_on(const FieldInfo& shown) const {
+  const auto own = own_shapes.find(&shown);
   return own != own_shapes.end() ? own->second : shapes;
 }
 

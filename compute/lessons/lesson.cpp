@@ -89,12 +89,8 @@ class LessonRun final : public Simulation {
         {question_plot, [page = page_, moment, reveal, waits = is_measuring()](Sketch& sketch) {
            draw_question(sketch, page->exercise, waits ? nullptr : &moment->readings, reveal);
          }}};
-    for (std::size_t i = snapshot.fields.size(); i < type_->fields.size(); ++i) {
-      snapshot.fields.push_back({.info = &type_->fields[i],
-                                 .extent = {{0, 1}, {0, 1}},
-                                 .values = no_value_,
-                                 .legend = {.absence = "This topic has diagrams, and no field."}});
-    }
+    for (const FieldInfo& field : std::span(type_->fields).subspan(snapshot.fields.size()))
+      snapshot.absent[field.quantity.name] = "This topic has diagrams, and no field.";
     return snapshot;
   }
 
@@ -173,8 +169,6 @@ class LessonRun final : public Simulation {
   std::chrono::steady_clock::time_point settles_at_;
   std::vector<std::string> notes_;
   Progress progress_;
-  std::shared_ptr<const Buffer<float>> no_value_ =
-      std::make_shared<const Buffer<float>>(*device_, std::array{NAN});
 };
 
 }  // namespace

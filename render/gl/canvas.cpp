@@ -1,3 +1,4 @@
+// With several samples a pixel, drawing goes to a second framebuffer, which is resolved into the texture.
 #include "render/gl/canvas.h"
 
 #include <epoxy/gl.h>
@@ -7,11 +8,11 @@
 namespace warpglass {
 
 bool is_shaded(const Image& image) {
-  constexpr std::size_t least_colours = 200;
+  constexpr std::size_t min_colours = 200;
   std::set<int> colours;
-  for (std::size_t i = 0; i < image.rgb.size() && colours.size() < least_colours; i += 3)
+  for (std::size_t i = 0; i < image.rgb.size() && colours.size() < min_colours; i += 3)
     colours.insert(image.rgb[i] << 16 | image.rgb[i + 1] << 8 | image.rgb[i + 2]);
-  return colours.size() == least_colours;
+  return colours.size() == min_colours;
 }
 
 namespace {

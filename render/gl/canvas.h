@@ -1,3 +1,4 @@
+// Canvas: a framebuffer to draw into, and the pixels that are read back from one.
 #pragma once
 
 #include <glm/vec3.hpp>

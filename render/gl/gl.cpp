@@ -1,12 +1,15 @@
+// The OpenGL calls behind those owners, and the assembly of a shader from its files.
 #include "render/gl/gl.h"
 
 #include <epoxy/gl.h>
 
 #include <array>
+#include <cstring>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "compute/base/embedded.h"
 #include "compute/base/error.h"
+#include "compute/base/files.h"
 #include "compute/base/format.h"
 
 namespace warpglass {
@@ -16,10 +19,20 @@ EmbeddedFiles shader_sources();
 namespace warpglass::gl {
 namespace {
 
+/// A file of shaders/ with its #include lines filled in, since GLSL has none of its own.
+std::string shader_text(std::string_view file) {
+  constexpr std::string_view mark = "#include \"";
+  std::string text;
+  for (const std::string_view line : split_lines(embedded(shader_sources(), file))) {
+    text += line.starts_with(mark) ? shader_text(line.substr(mark.size(), line.size() - mark.size() - 1))
+                                   : std::string(line) + '\n';
+  }
+  return text;
+}
+
 void attach(GLuint program, GLenum stage, std::string_view file, std::string_view defines) {
-  const std::string text =
-      formatted("#version 410 core\n{}\n{}\n#line 1\n{}", defines, embedded(shader_sources(), "common.glsl"),
-                embedded(shader_sources(), file));
+  const std::string text = formatted("#version 410 core\n{}\n{}\n#line 1\n{}", defines,
+                                     shader_text("common.glsl"), shader_text(file));
   const char* source = text.c_str();
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 1, &source, nullptr);
@@ -64,7 +77,7 @@ Object::~Object() {
   }
 }
 
-Texture::Texture(Size size, Format format, const void* pixels) : size_(size) {
+Texture::Texture(Size size, Format format, const void* pixels) : size_(size), format_(format) {
   constexpr std::array<GLint, 3> stored{GL_R32F, GL_RGBA16F, GL_RGBA8};
   glBindTexture(GL_TEXTURE_2D, id());
   glTexImage2D(GL_TEXTURE_2D, 0, stored.at(static_cast<std::size_t>(format)), size.x, size.y, 0,
@@ -86,10 +99,12 @@ Texture::Texture(Size size, int layers) : size_(size), layers_(layers) {
 
 unsigned Texture::target() const { return layers_ > 0 ? GL_TEXTURE_3D : GL_TEXTURE_2D; }
 
-void Texture::upload(std::span<const float> values) {
+void Texture::upload(std::span<const std::byte> values) {
   glBindTexture(target(), id());
   if (layers_ > 0) {
     glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, size_.x, size_.y, layers_, GL_RED, GL_FLOAT, values.data());
+  } else if (format_ == Format::byte_rgba) {
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.x, size_.y, GL_RGBA, GL_UNSIGNED_BYTE, values.data());
   } else {
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.x, size_.y, GL_RED, GL_FLOAT, values.data());
   }
@@ -106,10 +121,19 @@ Texture Texture::copy() const {
 }
 
 std::vector<float> Texture::values() const {
-  std::vector<float> values(size_.count() * std::max(layers_, 1));
-  glBindTexture(target(), id());
-  glGetTexImage(target(), 0, GL_RED, GL_FLOAT, values.data());
+  const std::vector<std::byte> bytes = download();
+  std::vector<float> values(bytes.size() / sizeof(float));
+  std::memcpy(values.data(), bytes.data(), bytes.size());
   return values;
+}
+
+std::vector<std::byte> Texture::download() const {
+  std::vector<std::byte> bytes(size_.count() * std::max(layers_, 1) * sizeof(float));
+  const bool is_colour = format_ == Format::byte_rgba;
+  glBindTexture(target(), id());
+  glGetTexImage(target(), 0, is_colour ? GL_RGBA : GL_RED, is_colour ? GL_UNSIGNED_BYTE : GL_FLOAT,
+                bytes.data());
+  return bytes;
 }
 
 void Texture::make_mipmaps() {
@@ -123,6 +147,42 @@ void Texture::forget_mipmaps() {
   if (!std::exchange(has_mipmaps_, false)) return;
   glBindTexture(GL_TEXTURE_2D, id());
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+}
+
+VertexBuffer::VertexBuffer(std::size_t bytes) : bytes_(bytes) {
+  glBindBuffer(GL_ARRAY_BUFFER, id());
+  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_DRAW);
+  check("making a buffer");
+}
+
+void VertexBuffer::upload(std::span<const std::byte> bytes) {
+  glBindBuffer(GL_ARRAY_BUFFER, id());
+  glBufferSubData(GL_ARRAY_BUFFER, 0, std::ssize(bytes), bytes.data());
+}
+
+std::vector<std::byte> VertexBuffer::download() const {
+  std::vector<std::byte> bytes(bytes_);
+  glBindBuffer(GL_ARRAY_BUFFER, id());
+  glGetBufferSubData(GL_ARRAY_BUFFER, 0, std::ssize(bytes), bytes.data());
+  return bytes;
+}
+
+void VertexBuffer::feed(unsigned attribute, int floats, Rate rate, std::size_t first) const {
+  glBindBuffer(GL_ARRAY_BUFFER, id());
+  glEnableVertexAttribArray(attribute);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
+  const auto* offset = reinterpret_cast<void*>(first * floats * sizeof(float));
+  glVertexAttribPointer(attribute, floats, GL_FLOAT, GL_FALSE, 0, offset);
+  glVertexAttribDivisor(attribute, rate == Rate::per_instance ? 1 : 0);
+}
+
+Shader& ShaderCache::use(std::string_view vertex_file, std::string_view fragment_file,
+                         const std::string& defines) {
+  Shader& shader =
+      shaders_.try_emplace(std::string(fragment_file) + defines, vertex_file, fragment_file, defines)
+          .first->second;
+  shader.use();
+  return shader;
 }
 
 Shader::Shader(std::string_view vertex_file, std::string_view fragment_file, std::string_view defines) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <glm/fwd.hpp>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,7 +36,7 @@ enum class Format : std::uint8_t { float_value, half_rgba, byte_rgba };
 class Texture {
  public:
   Texture(Size size, Format format, const void* pixels = nullptr);
-  /// A 3D texture of float_value.
+  /// A 3D texture, in the format float_value.
   Texture(Size size, int layers);
 
   [[nodiscard]] unsigned id() const { return object_.id(); }
@@ -45,13 +46,13 @@ class Texture {
   [[nodiscard]] int layers() const { return layers_; }
   [[nodiscard]] unsigned target() const;
 
-  /// Of a texture of float_value.
-  void upload(std::span<const float> values);
-
-  /// Of a texture of byte_rgba.
+  /// Replaces every texel. The format must be float_value or byte_rgba.
+  void upload(std::span<const std::byte> values);
+  /// Reads back what upload() takes.
+  [[nodiscard]] std::vector<std::byte> download() const;
+  /// The format must be byte_rgba.
   [[nodiscard]] Texture copy() const;
-
-  /// Of a texture of float_value.
+  /// Reads the texture back. The format must be float_value.
   [[nodiscard]] std::vector<float> values() const;
 
   /// Makes the smaller copies with which a texture larger than the screen is filtered.
@@ -62,13 +63,34 @@ class Texture {
  private:
   Object object_{Kind::texture};
   Size size_;
+  Format format_ = Format::float_value;
   int layers_ = 0;
   bool has_mipmaps_ = false;
 };
 
+/// Vertices, or the indices of triangles.
+class VertexBuffer {
+ public:
+  enum class Rate : std::uint8_t { per_vertex, per_instance };
+
+  explicit VertexBuffer(std::size_t bytes);
+
+  [[nodiscard]] unsigned id() const { return object_.id(); }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+  void upload(std::span<const std::byte> bytes);
+  [[nodiscard]] std::vector<std::byte> download() const;
+  /// Makes it the source of an attribute of the bound vertex array, from element `first` on.
+  void feed(unsigned attribute, int floats, Rate rate, std::size_t first = 0) const;
+
+ private:
+  Object object_{Kind::buffer};
+  std::size_t bytes_;
+};
+
 class Shader {
  public:
-  /// Files of shaders/. `defines` and common.glsl go in front of both.
+  /// The files are those of shaders/. `defines` and common.glsl go in front of both.
   Shader(std::string_view vertex_file, std::string_view fragment_file, std::string_view defines = {});
 
   void use();
@@ -85,6 +107,15 @@ class Shader {
 
   Object program_{Kind::program};
   int next_unit_ = 0;
+};
+
+/// Compiles each variant of a renderer's shaders when it is first used.
+class ShaderCache {
+ public:
+  Shader& use(std::string_view vertex_file, std::string_view fragment_file, const std::string& defines = {});
+
+ private:
+  std::map<std::string, Shader> shaders_;
 };
 
 /// Puts back the framebuffer and viewport that were in use when it was made.
@@ -115,7 +146,7 @@ struct Driver {
   [[nodiscard]] std::string description() const;
 };
 
-/// Of the current context. Throws RunError if it is older than OpenGL 4.1.
+/// Describes the current context. Throws RunError if it is older than OpenGL 4.1.
 Driver driver();
 
 /// Throws RunError if OpenGL has run out of memory, or reported any other error.

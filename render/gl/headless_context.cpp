@@ -1,3 +1,4 @@
+// Tries each of EGL's devices in turn, until one offers OpenGL 4.1.
 #include "render/gl/headless_context.h"
 
 #include <EGL/egl.h>

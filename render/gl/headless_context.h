@@ -1,3 +1,4 @@
+// OpenGL with no window or display, for rendering, sweeps and tests.
 #pragma once
 
 namespace warpglass {

@@ -1,21 +1,28 @@
+// CUDA–OpenGL interop: textures and buffers that CUDA may write, so that data reaches the screen without
+// leaving the GPU.
 #pragma once
 
 #include <memory>
+#include <variant>
 
-#include "compute/data/snapshot.h"
+#include "compute/device/device.h"
 #include "render/gl/gl.h"
 
 namespace warpglass {
 
-/// A texture that CUDA may write, so that a field reaches the screen without leaving the GPU.
-class SharedTexture {
+/// Something of OpenGL's that a device's buffer is copied into.
+using DisplayMemory = std::variant<gl::Texture, gl::VertexBuffer>;
+
+/// Display memory that is registered with CUDA.
+class InteropResource {
  public:
-  virtual ~SharedTexture() = default;
-  virtual void copy_from(const Field& field) = 0;
+  virtual ~InteropResource() = default;
+  /// Fills all of it from that address on the device, and waits until that is done.
+  virtual void copy_from(Device& device, const void* source) = 0;
 };
 
 /// Null unless the device is CUDA's. Throws RunError where OpenGL and CUDA are not on one card: hybrid
-/// laptops, WSL, remote desktops. The texture must outlive the result.
-std::unique_ptr<SharedTexture> share_with_cuda(Device& device, gl::Texture& texture);
+/// laptops, WSL, remote desktops. `memory` must outlive the result.
+std::unique_ptr<InteropResource> register_with_cuda(Device& device, DisplayMemory& memory);
 
 }  // namespace warpglass

@@ -1,3 +1,4 @@
+// Wraps libpng, with exceptions in place of its longjmp.
 #include "render/gl/png.h"
 
 #include <png.h>

@@ -1,3 +1,4 @@
+// Writes and reads PNG files, with the scene that made them in a text chunk.
 #pragma once
 
 #include <filesystem>

@@ -1,3 +1,4 @@
+// Each frame goes through a pixel buffer object, and those are used again.
 #include "render/gl/readback.h"
 
 #include <epoxy/gl.h>

@@ -1,3 +1,4 @@
+// Readback: fetches finished frames from the GPU without stalling it.
 #pragma once
 
 #include <deque>

@@ -16,8 +16,9 @@ namespace {
 /// The last field that this run really has, and that is not made of panels.
 const Field& last_field(const Snapshot& snapshot) {
   const auto backwards = std::views::reverse(snapshot.fields);
-  return *std::ranges::find_if(
-      backwards, [](const Field& each) { return each.legend.absence.empty() && each.legend.panels.empty(); });
+  return *std::ranges::find_if(backwards, [&](const Field& each) {
+    return snapshot.corner_plot(each.info->quantity.name) == nullptr;
+  });
 }
 
 Snapshot experiment(Device& device, const std::string& name, const Settings& settings,

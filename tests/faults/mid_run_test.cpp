@@ -23,8 +23,10 @@ void check_moved_to_cpu(Desktop& desktop, const std::string& cause) {
 const Settings bubble{"euler/shock-bubble", "--size", "1280x720", "--backend", "opencl", "--set",
                       "cells=[160, 100]"};
 
-class FailingTexture final : public SharedTexture {
-  void copy_from(const Field& /*field*/) override { throw RunError("the copy was refused"); }
+class FailingTexture final : public InteropResource {
+  void copy_from(Device& /*device*/, const void* /*source*/) override {
+    throw RunError("the copy was refused");
+  }
 };
 
 /// Lets the workbench run for a few steps, breaks its device, and gives what it then shows.
@@ -131,10 +133,10 @@ TEST_CASE("A device that is lost ends compute with 1, and leaves a sweep's runs 
 
 ON_EVERY_BACKEND("Interop that is refused, at once or later, gives way to the host copy") {
   const auto context = opengl();
-  using Shared = std::unique_ptr<SharedTexture>;
+  using Shared = std::unique_ptr<InteropResource>;
   for (const auto fraction :
-       {+[](Device&, gl::Texture&) -> Shared { throw RunError("sharing was refused"); },
-        +[](Device&, gl::Texture&) -> Shared { return std::make_unique<FailingTexture>(); }}) {
+       {+[](Device&, DisplayMemory&) -> Shared { throw RunError("sharing was refused"); },
+        +[](Device&, DisplayMemory&) -> Shared { return std::make_unique<FailingTexture>(); }}) {
     FieldTextures textures(DisplayPath::interop, fraction);
     const FieldInfo info;
     for (const std::vector<float>& values :

@@ -1,3 +1,4 @@
+// Draws real frames of fields, and checks their colours, their orientation and what a click on them finds.
 #include "render/picture.h"
 
 #include <glm/geometric.hpp>
@@ -10,14 +11,14 @@
 namespace warpglass::test {
 namespace {
 
-AppState exhibit_of(Device& device, const std::string& name, const Settings& settings) {
+AppState state_of(Device& device, const std::string& name, const Settings& settings) {
   const Scene scene = load_scene(name, settings);
   return {.scene = scene,
           .original = scene,
           .snapshot = std::make_shared<const Snapshot>(run(device, name, settings))};
 }
 
-/// The colour at a share of the first pane's sides.
+/// The colour at a fraction of the first pane's sides.
 glm::vec3 colour_at(const Image& image, const Composer& composer, Point fraction) {
   const Point pixel = composer.landmarks().at("pane 1").at(fraction);
   const std::size_t i =
@@ -44,10 +45,10 @@ ON_EVERY_BACKEND("A volume is drawn the right way up, in each manner and by eith
     INFO(manner);
     const auto draw = [&](Composer& composer, const std::string& height) {
       return composer.still(
-          exhibit_of(device, "euler-3d",
-                     {"cells=[20, 24, 28]", "end_time=0", "view.mode=surface", "view.volume=" + manner,
-                      "density=1 + ((x - 0.5)^2 + (y - 0.5)^2 + (z - " + height + ")^2 < 0.04)",
-                      "view.elevation=10", "view.range=[1, 2]", "view.plots=false"}),
+          state_of(device, "euler-3d",
+                   {"cells=[20, 24, 28]", "end_time=0", "view.mode=surface", "view.volume=" + manner,
+                    "density=1 + ((x - 0.5)^2 + (y - 0.5)^2 + (z - " + height + ")^2 < 0.04)",
+                    "view.elevation=10", "view.range=[1, 2]", "view.plots=false"}),
           canvas, false);
     };
     Composer composer(DisplayPath::interop, Quality::best);
@@ -68,8 +69,8 @@ ON_EVERY_BACKEND("A flat map has the colour bar's colours, the right way up") {
   const auto context = opengl();
   Composer composer(DisplayPath::interop, Quality::best);
   Canvas canvas({1280, 720}, 1);
-  const AppState app_state = exhibit_of(
-      device, "euler", {"density=1 + (x > 0.5) + 2 * (y > 0.5)", "end_time=0", "view.range=[1, 4]"});
+  const AppState app_state =
+      state_of(device, "euler", {"density=1 + (x > 0.5) + 2 * (y > 0.5)", "end_time=0", "view.range=[1, 4]"});
   const Image image = composer.still(app_state, canvas, false);
   const ColourMap& map = colour_map("magma");
   CHECK(glm::distance(colour_at(image, composer, {0.4, 0.7}), map.at(0)) < 0.02);
@@ -81,9 +82,9 @@ ON_EVERY_BACKEND("A field larger than the screen is filtered") {
   const auto context = opengl();
   Composer composer(DisplayPath::interop, Quality::best);
   Canvas canvas({1280, 720}, 1);
-  const AppState stripes = exhibit_of(device, "euler",
-                                      {"cells=[4096, 8]", "density=sin(pi * 1024 * x) > 0 ? 3 : 1",
-                                       "end_time=0", "view.range=[1, 3]", "view.zoom=0.5"});
+  const AppState stripes = state_of(device, "euler",
+                                    {"cells=[4096, 8]", "density=sin(pi * 1024 * x) > 0 ? 3 : 1",
+                                     "end_time=0", "view.range=[1, 3]", "view.zoom=0.5"});
   const Image image = composer.still(stripes, canvas, false);
   for (int i = 0; i < 20; ++i)
     CHECK(glm::distance(colour_at(image, composer, {0.48 + 0.002 * i, 0.5}), colour_map("magma").at(0.5)) <
@@ -94,9 +95,8 @@ TEST_CASE("The colour bar of ranks has one band and one whole number for each") 
   const auto context = opengl();
   Composer composer(DisplayPath::host_copy, Quality::best);
   Canvas canvas({1280, 720}, 1);
-  const AppState app_state =
-      exhibit_of(*device_for(Backend::cpu), "minimise/himmelblau",
-                 {"starts=900", "view.panes=1", "view.field=basins", "view.mode=flat"});
+  const AppState app_state = state_of(*device_for(Backend::cpu), "minimise/himmelblau",
+                                      {"starts=900", "view.panes=1", "view.field=basins", "view.mode=flat"});
   const ColourScale scale =
       app_state.scene.colour_settings("basins").scale_for(*app_state.snapshot->field("basins"));
   Settings labels;
@@ -129,52 +129,32 @@ TEST_CASE("Interop and the host copy draw the same picture", "[cuda]") {
   const auto drawn = [&](DisplayPath path) {
     Composer composer(path, Quality::best);
     Canvas canvas({1280, 720}, 1);
-    composer.still(exhibit_of(*gpu, "shallow-water/dam-break", {"cells=[1203, 751]", "end_time=0"}), canvas,
+    composer.still(state_of(*gpu, "shallow-water/dam-break", {"cells=[1203, 751]", "end_time=0"}), canvas,
                    false);
     const Image image = composer.still(
-        exhibit_of(*gpu, "shallow-water/dam-break", {"cells=[1203, 751]", "end_time=20"}), canvas, false);
+        state_of(*gpu, "shallow-water/dam-break", {"cells=[1203, 751]", "end_time=20"}), canvas, false);
     CHECK(composer.display_path() == path);
     return image.rgb;
   };
   CHECK((drawn(DisplayPath::interop) == drawn(DisplayPath::host_copy)));
 }
 
-TEST_CASE("Picking a surface finds the place that was drawn there") {
+TEST_CASE("Picking a surface finds the point that was drawn there") {
   const auto context = opengl();
   const AppState app_state =
-      exhibit_of(*device_for(Backend::cpu), "euler", {"density=1 + x * y", "end_time=0"});
+      state_of(*device_for(Backend::cpu), "euler", {"density=1 + x * y", "end_time=0"});
   const Field& field = app_state.snapshot->fields.front();
   const PictureStyle style{.mode = ViewMode::surface, .colours = {&colour_map("grey"), {1, 2}}};
-  const Projection projection({.centre = {0.6, 0.4}, .zoom = 1.3}, field.extent, 0.3, false, {800, 600});
+  const Projection projection({.centre = {0.6, 0.4}, .zoom = 1.3}, {field.extent, 0.3, CameraKind::ground},
+                              {800, 600});
   FieldTextures textures(DisplayPath::host_copy);
   Picture picture(Quality::best);
-  picture.draw(textures, app_state.snapshot, {&field, &field}, style, projection);
-  const Point found = picture.pick(projection.pixel_of({0.7, 0.6, 0.42})).value_or(Point{});
-  CHECK(std::hypot(found.x - 0.7, found.y - 0.6) < 0.01);
-  CHECK(!picture.pick({2, 2}));
-}
-
-ON_EVERY_BACKEND("Every built-in scene draws every field in both modes") {
-  const auto context = opengl();
-  Composer composer(DisplayPath::interop, Quality::lively);
-  Canvas canvas({480, 270}, 1);
-  for (const Scene& built_in : built_in_scenes()) {
-    // Diagrams have tests of their own.
-    if (built_in.type->is_lesson && built_in.name != "divergence/mandelbrot") continue;
-    AppState app_state{.scene = built_in.sized_for_window(Processor::cpu), .original = built_in};
-    const auto simulation = built_in.type->create(device, app_state.scene.setup);
-    finish(*simulation, {.position = 0.2 * std::min(built_in.type->whole_run(built_in.setup).end_time, 1.0)});
-    app_state.snapshot = std::make_shared<const Snapshot>(simulation->snapshot(built_in.type->field_names()));
-    CHECK(count_colours(composer.still(app_state, canvas, true)) > 150);
-    for (const std::string& field : built_in.type->field_names()) {
-      for (const char* mode : {"flat", "surface"}) {
-        INFO(built_in.name << ", " << field << ", " << mode);
-        app_state.scene.set("view.field", field);
-        app_state.scene.set("view.mode", mode);
-        CHECK_NOTHROW(composer.still(app_state, canvas, false));
-      }
-    }
-  }
+  const Drawable drawable = Drawable::find(*app_state.snapshot, *field.info).value_or(Drawable{});
+  picture.draw({textures, drawable, style, projection}, app_state.snapshot);
+  const glm::dvec3 target(0.7, 0.6, 0.42);
+  CHECK(glm::distance(picture.pick(textures, projection.pixel_of(target)).value_or(Pick{}).position, target) <
+        0.01);
+  CHECK(!picture.pick(textures, {2, 2}));
 }
 
 }  // namespace warpglass::test

@@ -102,14 +102,12 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
   return run;
 }
 
-constexpr auto present = std::views::filter([](const Field& field) { return field.legend.absence.empty(); });
-
 /// Writes the fields, tables and exports, and returns the names of the files.
 std::vector<std::string> write_outputs(const std::filesystem::path& folder, const Scene& scene,
                                        const Snapshot& snapshot) {
   std::vector<std::string> files;
   const auto write = [&](const Snapshot& outputs, const std::string& prefix) {
-    for (const Field& field : outputs.fields | present) {
+    for (const Field& field : outputs.fields) {
       write_npy(folder / files.emplace_back(prefix + field.info->quantity.name + ".npy"), field);
       if (field.georeference && gdal::can_write_geotiff())
         write_geotiff(folder / files.emplace_back(prefix + field.info->quantity.name + ".tif"), field);
@@ -144,7 +142,7 @@ Json summary_of(const Scene& scene, const Device& device, const BatchResult& out
   for (const InputReport& input : snapshot.inputs) summary["inputs"][input.key] = input.text;
   summary["files"] = files;
   summary["scalars"] = descriptions;
-  for (const Field& field : snapshot.fields | present) {
+  for (const Field& field : snapshot.fields) {
     summary["fields"][field.info->quantity.name] = {{"cells", {field.size.x, field.size.y}},
                                                     {"x", json_of(field.extent.x)},
                                                     {"y", json_of(field.extent.y)},
@@ -204,8 +202,7 @@ bool ResultsFolder::is_own(const std::filesystem::path& file) const {
 void ResultsFolder::check_likely_files(const Scene& scene, const Snapshot& start) const {
   std::vector<std::string> names;
   for (const std::string& field : scene.type->field_names()) {
-    if (start.field(field) == nullptr || start.field(field)->legend.absence.empty())
-      names.push_back(field + ".npy");
+    if (!start.absent.contains(field)) names.push_back(field + ".npy");
     if (!start.fields.empty() && start.fields.front().georeference) names.push_back(field + ".tif");
   }
   for (const Table& table : start.tables) names.push_back(table.quantity.name + ".csv");

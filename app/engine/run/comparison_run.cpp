@@ -102,7 +102,9 @@ void ComparisonRun::add_to(Snapshot& b, const std::vector<std::string>& fields,
                            const Measurements& measurements) {
   show(fields);
   Comparison comparison{.a = *a_stepper_.snapshot_at(races_ ? unlimited : b.progress.position),
-                        .b_progress = b.progress};
+                        .b_progress = b.progress,
+                        .a_backend = a_.device().backend(),
+                        .b_backend = b_->device().backend()};
   measurements.add_profile_to(comparison.a);
   for (const Field& field : b.fields) {
     const Field* other = comparison.a.field(field.info->quantity.name);
@@ -115,7 +117,10 @@ void ComparisonRun::add_to(Snapshot& b, const std::vector<std::string>& fields,
     scalars.push_back({{name + "_difference_rms", "RMS", unit}, norms.rms});
     scalars.push_back({{name + "_difference_max", "Largest", unit}, norms.largest});
   }
-  if (b.fields.front().extent != comparison.a.fields.front().extent && !races_)
+  for (const CornerPlot& plot : b.corner_plots)
+    comparison.difference.corner_plots.push_back(difference(plot));
+  if (!b.fields.empty() && !comparison.a.fields.empty() &&
+      b.fields.front().extent != comparison.a.fields.front().extent && !races_)
     b.notes.emplace_back("A and B cover different areas, so their difference is only that of the overlap.");
   for (const std::string& note : comparison.a.notes) b.notes.push_back("A: " + note);
   b.progress = combined_with(b.progress);

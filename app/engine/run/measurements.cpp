@@ -79,7 +79,11 @@ Measurements::Sample Measurements::sample_of(const Snapshot& snapshot) const {
     if (std::ranges::count(type_->conserved, scalar.quantity.name) > 0)
       sample.conserved.push_back(scalar.value.number());
   }
-  if (!probes_.empty()) sample.probed = values_at(*snapshot.field(field()), probes_);
+  // The output may be absent from this run, or be an image or a mesh.
+  const Field* measured = snapshot.field(field());
+  if (!probes_.empty())
+    sample.probed =
+        measured != nullptr ? values_at(*measured, probes_) : std::vector<double>(probes_.size(), NAN);
   return sample;
 }
 
@@ -156,14 +160,16 @@ std::vector<Table> Measurements::series(const Snapshot& snapshot) const {
 }
 
 void Measurements::add_profile_to(Snapshot& snapshot) const {
-  if (line_.size() != 2) return;
+  const Field* measured = snapshot.field(field());
+  if (line_.size() != 2 || measured == nullptr) return;
   snapshot.tables.insert(snapshot.tables.begin(),
-                         profile_along(*snapshot.field(field()), line_[0], line_[1], type_->length_unit));
+                         profile_along(*measured, line_[0], line_[1], type_->length_unit));
 }
 
 void Measurements::add_to(Snapshot& snapshot) const {
   std::vector<Table> tables = series(snapshot);
-  if (settings_.histogram) tables.push_back(histogram_of(*snapshot.field(field())));
+  if (const Field* measured = snapshot.field(field()); settings_.histogram && measured != nullptr)
+    tables.push_back(histogram_of(*measured));
   snapshot.tables.insert(snapshot.tables.begin(), tables.begin(), tables.end());
   add_profile_to(snapshot);
 }

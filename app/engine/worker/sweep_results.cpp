@@ -12,7 +12,12 @@ namespace warpglass {
 void SweepResults::add(std::size_t run, const Snapshot& snapshot) {
   static const std::shared_ptr<Device> host = open_device(Backend::cpu);
   const int side = std::clamp(static_cast<int>(2000 / std::sqrt(static_cast<double>(plan.runs()))), 32, 512);
-  Snapshot small{.progress = snapshot.progress, .scalars = all_scalars(snapshot)};
+  Snapshot small{.progress = snapshot.progress,
+                 .images = snapshot.images,
+                 .points = snapshot.points,
+                 .meshes = snapshot.meshes,
+                 .corner_plots = snapshot.corner_plots,
+                 .scalars = all_scalars(snapshot)};
   for (const Field& field : snapshot.fields) {
     const int max_side = field.is_volume() ? side / 8 : side;
     const Size size{std::min(field.size.x, max_side), std::min(field.size.y, max_side)};

@@ -82,8 +82,7 @@ void measure(Frame& frame, Values values) {
 }
 
 bool is_offered(const Frame& frame, const std::string& field) {
-  const Field* present = frame.snapshot().field(field);
-  return present == nullptr || present->legend.absence.empty();
+  return !frame.snapshot().absent.contains(field);
 }
 
 void show_field(Frame& frame, const std::string& field) {

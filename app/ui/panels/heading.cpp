@@ -58,10 +58,11 @@ void draw_tool_list(Frame& frame, Area area) {
   ImGui::EndPopup();
 }
 
-/// Whether the field can be shown as a 3D surface. A corner plot or a map of the sky cannot.
-bool can_be_surface(const Field* field, PaneSettings pane) {
-  pane.mode = ViewMode::surface;
-  return field == nullptr || pane.fitted_to(*field).mode == ViewMode::surface;
+/// An image, a corner plot or a map of the sky cannot be shown in 3D.
+bool can_be_surface(const Frame& frame, const PaneSettings& pane) {
+  const std::optional<Drawable> drawable =
+      Drawable::find(frame.snapshot(), frame.scene().type->field(pane.field));
+  return !drawable || !drawable->is_always_flat();
 }
 
 /// Takes the room for the controls from the right of `row`.
@@ -73,7 +74,7 @@ void draw_view_controls(Frame& frame, Area& row) {
     row.take_right(6);
     return control;
   };
-  if (pane.plot.empty() && can_be_surface(frame.snapshot().field(pane.field), pane)) {
+  if (pane.plot.empty() && can_be_surface(frame, pane)) {
     if (text_button(frame, "mode=surface", "3D", row.take_right(40), pane.mode == ViewMode::surface,
                     "A lit surface  (V)")) {
       frame.set(pane_key(index, "mode"), "surface");

@@ -60,9 +60,11 @@ void draw_view_parameters(Frame& frame) {
     draw_parameter(frame, find_parameter(pane_parameters().parameters(), name), pane_key(index, name),
                    automatic);
   };
-  if (const Field* field = frame.snapshot().field(pane.field); field != nullptr && pane.plot.empty()) {
+  const std::optional<Drawable> drawable =
+      Drawable::find(frame.snapshot(), frame.scene().type->field(pane.field));
+  if (drawable && drawable->has_colour_scale() && pane.plot.empty()) {
     const ColourSettings colours = frame.scene().colour_settings(pane.field);
-    const Interval range = colours.scale_for(*field).range;
+    const Interval range = colours.scale_for(std::array{*drawable}).range;
     const bool locked = !colours.range.empty();
     for (const std::string name : {"range", "scale", "clip"}) {
       if (name != "clip" || !locked)
@@ -73,13 +75,13 @@ void draw_view_parameters(Frame& frame) {
                     take_row(25), false, ""))
       frame.set(colour_key(pane.field, "range"),
                 locked ? Value(Value::List{}) : Value::pair(range.low, range.high));
-    const bool liquid = !field->info->liquid.empty();
-    if (field->sprites) draw_pane_key("glow");
-    if (!field->is_volume() && !field->sprites) draw_pane_key("contours");
-    if (liquid || (pane.mode == ViewMode::surface && !field->is_volume() && !field->sprites))
-      draw_pane_key("relief");
-    if (liquid && !field->info->is_draped) draw_pane_key("ripples");
-    if (liquid) draw_pane_key("ground_range", field->steady_range);
+    const bool is_surface = drawable->layers() != nullptr && drawable->z.empty();
+    const bool liquid = is_surface && drawable->layers()->liquid != nullptr;
+    if (drawable->as<Points>() != nullptr) draw_pane_key("glow");
+    if (is_surface) draw_pane_key("contours");
+    if (liquid || (is_surface && pane.mode == ViewMode::surface)) draw_pane_key("relief");
+    if (liquid && !drawable->info->is_draped) draw_pane_key("ripples");
+    if (liquid) draw_pane_key("ground_range", drawable->field->steady_range);
   }
   if (pane.mode == ViewMode::surface)
     draw_parameter(frame, frame.scene().declaration("view.framing"), "view.framing");

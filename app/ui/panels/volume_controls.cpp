@@ -67,7 +67,7 @@ void draw_volume_controls(Frame& frame, const Field& field) {
   const std::size_t index = frame.memory.selected_pane;
   const ColourSettings colours = frame.scene().colour_settings(field.info->quantity.name);
   const ColourMap& map = colours.map_for(*field.info);
-  const VolumeStyle style = frame.scene().pane_settings(index).fitted_to(field).volume_style();
+  const VolumeStyle style = frame.scene().pane_settings(index).volume_style(*field.info);
   const auto draw_keys = [&](std::initializer_list<const char*> names) {
     for (const char* name : names)
       draw_parameter(frame, find_parameter(pane_parameters().parameters(), name), pane_key(index, name));

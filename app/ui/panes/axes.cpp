@@ -1,3 +1,5 @@
+// Ticks, axis titles and colour bars: round a flat map, along a 3D box's edges, and round a corner plot's
+// panels.
 #include <algorithm>
 #include <cmath>
 
@@ -13,7 +15,7 @@ constexpr float tick_length = 4;
 
 float length_of(ImVec2 vector) { return std::hypot(vector.x, vector.y); }
 
-/// A tick that points along `outward`, a unit vector, with its text beyond it. Gives the text's area.
+/// A tick that points along `outward`, a unit vector, with its text beyond it. Returns the text's area.
 Area put_tick(const Frame& frame, ImVec2 at, ImVec2 outward, const std::string& text) {
   ImGui::GetWindowDrawList()->AddLine(at, at + outward * tick_length, faded(frame.palette.quiet_text, 0.7F));
   const float reach = std::max(std::abs(outward.x), std::abs(outward.y));
@@ -36,8 +38,8 @@ float spacing_for(Interval range) {
 /// As many round values as fit along a panel's side, with no label reaching past it into a neighbour's.
 std::vector<Tick> inner_ticks(Interval range, float length, bool across) {
   std::vector<Tick> best;
-  for (const double most : {2, 3, 5, 8, 12}) {
-    std::vector<Tick> ticks = ticks_for(range, most);
+  for (const double max_ticks : {2, 3, 5, 8, 12}) {
+    std::vector<Tick> ticks = ticks_for(range, max_ticks);
     float room = ImGui::GetFontSize();
     for (const Tick& tick : ticks)
       room = across ? std::max(room, ImGui::CalcTextSize(tick.text.c_str()).x) : room;
@@ -72,8 +74,8 @@ void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible) 
   const UseFont font(frame.fonts.text, text_size::small);
   const Projection seen = viewport.projection(frame.view);
   const auto world_at = [&](ImVec2 point) {
-    const glm::dvec3 place = seen.place_at(viewport.pixel_at(point), 0.5);
-    return viewport.extent.at({place.x, place.y});
+    const glm::dvec3 position = seen.unproject(viewport.pixel_at(point), 0.5);
+    return viewport.extent.at({position.x, position.y});
   };
   const Interval xs{world_at(visible.low).x, world_at(visible.high).x};
   const Interval ys{world_at(visible.high).y, world_at(visible.low).y};
@@ -98,30 +100,30 @@ void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible) 
                    title_of(frame, viewport, 1));
 }
 
-Area area_of(const Viewport& viewport, const Panel& panel) {
+Area area_of(const Viewport& viewport, const CornerPlot::Panel& panel) {
   const Projection seen = viewport.projection({});
   const auto point_of = [&](double x, double y) {
     const Point fraction = viewport.extent.fraction_of({x, y});
     return viewport.point_of(seen, {fraction.x, fraction.y, 0.5});
   };
   return snapped(
-      {point_of(panel.place.x.low, panel.place.y.high), point_of(panel.place.x.high, panel.place.y.low)},
+      {point_of(panel.cell.x.low, panel.cell.y.high), point_of(panel.cell.x.high, panel.cell.y.low)},
       viewport.scale);
 }
 
 void draw_panel_axes(const Frame& frame, const Viewport& viewport) {
   const UseFont font(frame.fonts.text, text_size::small);
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  const std::span panels = viewport.legend->panels;
+  const std::span panels = viewport.panels;
   const Point corner{
-      std::ranges::min(panels, {}, [](const Panel& each) { return each.place.x.low; }).place.x.low,
-      std::ranges::min(panels, {}, [](const Panel& each) { return each.place.y.low; }).place.y.low};
+      std::ranges::min(panels, {}, [](const CornerPlot::Panel& each) { return each.cell.x.low; }).cell.x.low,
+      std::ranges::min(panels, {}, [](const CornerPlot::Panel& each) { return each.cell.y.low; }).cell.y.low};
   std::vector<std::pair<float, std::string>> row_titles;
   float leftmost = FLT_MAX;
-  for (const Panel& panel : panels) {
+  for (const CornerPlot::Panel& panel : panels) {
     const Area area = area_of(viewport, panel);
-    const auto point_of = [&](Point place) {
-      const Point fraction = panel.extent.fraction_of(place);
+    const auto point_of = [&](Point position) {
+      const Point fraction = panel.extent.fraction_of(position);
       return ImVec2(area.low.x, area.high.y) +
              area.size() * ImVec2(static_cast<float>(fraction.x), -static_cast<float>(fraction.y));
     };
@@ -132,12 +134,12 @@ void draw_panel_axes(const Frame& frame, const Viewport& viewport) {
       draw.PopClipRect();
     }
     draw.AddRect(area.low - ImVec2(1, 1), area.high + ImVec2(1, 1), frame.palette.line);
-    if (panel.place.y.low == corner.y) {
+    if (panel.cell.y.low == corner.y) {
       for (const Tick& tick : inner_ticks(panel.extent.x, area.width(), true))
         put_tick(frame, point_of({tick.value, panel.extent.y.low}), {0, 1}, tick.text);
       put_text({area.centre().x, area.high.y + 21}, {0.5F, 0}, frame.palette.text, panel.axes[0]);
     }
-    if (panel.place.x.low != corner.x) continue;
+    if (panel.cell.x.low != corner.x) continue;
     leftmost = std::min(leftmost, area.low.x - 10);
     for (const Tick& tick : inner_ticks(panel.extent.y, area.height(), false))
       leftmost = std::min(
@@ -147,22 +149,22 @@ void draw_panel_axes(const Frame& frame, const Viewport& viewport) {
   for (const auto& [y, title] : row_titles) put_upright_text({leftmost - 10, y}, frame.palette.text, title);
 }
 
-void draw_block_axes(const Frame& frame, const Viewport& viewport) {
+void draw_box_axes(const Frame& frame, const Viewport& viewport) {
   const UseFont font(frame.fonts.text, text_size::small);
   const Projection seen = viewport.projection(frame.view);
   for (const int axis : {0, 1}) {
     const int other = 1 - axis;
-    const double near_side = seen.eye()[other] < seen.stage()[other] / 2 ? 0 : 1;
+    const double near_side = seen.eye()[other] < seen.box_size()[other] / 2 ? 0 : 1;
     const auto on_edge = [&](double fraction, double beyond = 0) {
-      glm::dvec3 place(0, 0, seen.base());
-      place[axis] = fraction;
-      place[other] = near_side + beyond * (2 * near_side - 1);
-      return viewport.point_of(seen, place);
+      glm::dvec3 position(0, 0, seen.base());
+      position[axis] = fraction;
+      position[other] = near_side + beyond * (2 * near_side - 1);
+      return viewport.point_of(seen, position);
     };
-    // An edge that the block itself hides, or that is seen end on, has no room for labels.
+    // An edge that the box itself hides, or that is seen end on, has no room for labels.
     const ImVec2 along = on_edge(1) - on_edge(0);
-    const bool hidden =
-        seen.eye()[other] > 0 && seen.eye()[other] < seen.stage()[other] && frame.view.elevation_degrees < 70;
+    const bool hidden = seen.eye()[other] > 0 && seen.eye()[other] < seen.box_size()[other] &&
+                        frame.view.elevation_degrees < 70;
     if (hidden || length_of(along) < 90) continue;
     ImVec2 outward = ImVec2(-along.y, along.x) / length_of(along);
     const ImVec2 away = on_edge(0.5, 0.1) - on_edge(0.5);
@@ -176,7 +178,7 @@ void draw_block_axes(const Frame& frame, const Viewport& viewport) {
     for (const Tick& tick : ticks_for(range, length_of(along) / (spacing_for(range) + 10))) {
       const double fraction = range.fraction_of(tick.value);
       const bool at_shared_corner =
-          std::abs(fraction - (seen.eye()[axis] < seen.stage()[axis] / 2 ? 0 : 1)) < 0.04;
+          std::abs(fraction - (seen.eye()[axis] < seen.box_size()[axis] / 2 ? 0 : 1)) < 0.04;
       if (shown(on_edge(fraction)) && (axis == 0 || !at_shared_corner)) {
         widest = std::max(widest, put_tick(frame, on_edge(fraction), outward, tick.text).width());
       }
@@ -192,7 +194,7 @@ void draw_upright_axis(const Frame& frame, const Viewport& viewport, Interval ra
   const Projection seen = viewport.projection(frame.view);
   const glm::dvec2 corner =
       std::ranges::min({glm::dvec2(0, 0), glm::dvec2(1, 0), glm::dvec2(0, 1), glm::dvec2(1, 1)}, {},
-                       [&](glm::dvec2 place) { return seen.pixel_of({place, 0.5}).x; });
+                       [&](glm::dvec2 position) { return seen.pixel_of({position, 0.5}).x; });
   const auto on_edge = [&](double fraction) { return viewport.point_of(seen, {corner, fraction}); };
   const float length = length_of(on_edge(1) - on_edge(0));
   if (length < 90 || frame.view.elevation_degrees > 65) return;
@@ -214,9 +216,9 @@ void draw_colour_bar(const Frame& frame, Area area, const ColourScale& scale, co
   float rightmost = bar.high.x + 16;
   {
     const UseFont font(frame.fonts.text, text_size::small);
-    const double most = bar.height() / 34;
-    for (const Tick& tick : scale.is_banded ? whole_ticks_for(scale.range, most)
-                                            : ticks_for(scale.range, most, scale.logarithmic)) {
+    const double max_ticks = bar.height() / 34;
+    for (const Tick& tick : scale.is_banded ? whole_ticks_for(scale.range, max_ticks)
+                                            : ticks_for(scale.range, max_ticks, scale.logarithmic)) {
       const float y = bar.high.y - bar.height() * static_cast<float>(scale.fraction_of(tick.value));
       rightmost = std::max(rightmost, put_tick(frame, {bar.high.x, y}, {1, 0}, tick.text).high.x);
     }

@@ -12,14 +12,12 @@
 namespace warpglass {
 namespace {
 
-/// What sets one side apart.
+/// Says how one side differs from the other.
 std::string description_of(const Frame& frame, bool is_a) {
   const Scene& scene = frame.scene();
   const Comparison& both = *frame.snapshot().comparison;
-  const Backend a_backend = both.a.fields.front().values->device().backend();
-  const Backend b_backend = frame.snapshot().fields.front().values->device().backend();
   std::vector<std::string> parts;
-  if (a_backend != b_backend) parts.emplace_back(label_of(is_a ? a_backend : b_backend));
+  if (both.a_backend != both.b_backend) parts.emplace_back(label_of(is_a ? both.a_backend : both.b_backend));
   if (scene.get("compare.race") == Value(true))
     parts.push_back(progress_text(frame, is_a ? both.a.progress : both.b_progress));
   for (const auto& [key, pinned] : scene.setup.pinned) {
@@ -48,16 +46,18 @@ void draw_labels(const Frame& frame, Area row) {
 
 void draw_difference(Frame& frame, Area area, std::size_t index, const FieldInfo& info) {
   const std::shared_ptr<const Comparison>& both = frame.snapshot().comparison;
-  const FieldSource source{{both, &both->difference},
-                           &difference_info(info),
-                           &frame.textures,
-                           &frame.pictures[index],
-                           formatted("pane {}", index + 1)};
+  const PaneSource source{{both, &both->difference},
+                          &difference_info(info),
+                          &frame.textures,
+                          &frame.pictures[index],
+                          formatted("pane {}", index + 1)};
   const Field* field = both->difference.field(info.quantity.name);
   if (field == nullptr) {
-    if (frame.value("compare.race") == true)
+    const bool races = frame.value("compare.race") == true;
+    if (races || frame.snapshot().field(info.quantity.name) == nullptr) {
       put_text(area.centre(), {0.5F, 0.5F}, frame.palette.quiet_text,
-               "In a race, A and B are at different times.");
+               races ? "In a race, A and B are at different times." : "Only fields can be subtracted.");
+    }
     return;
   }
   std::vector<std::string> norms;
@@ -74,7 +74,7 @@ void draw_difference(Frame& frame, Area area, std::size_t index, const FieldInfo
   // shape.
   if (frame.view.theme == Theme::dark && frame.scene().pane_settings(index).mode == ViewMode::flat)
     colours.map = &colour_map("glow");
-  draw_field(frame, area, index, source, colours);
+  draw_output(frame, area, index, source, colours);
 }
 
 }  // namespace
@@ -82,25 +82,29 @@ void draw_difference(Frame& frame, Area area, std::size_t index, const FieldInfo
 void draw_compared_pane(Frame& frame, Area area, std::size_t index) {
   const FieldInfo& info = frame.scene().type->field(frame.scene().pane_settings(index).field);
   const std::shared_ptr<const Comparison>& both = frame.snapshot().comparison;
-  const FieldSource b = own_source(frame, index);
-  const FieldSource a{
+  const PaneSource b = own_source(frame, index);
+  const PaneSource a{
       {both, &both->a}, &info, &frame.easel.textures, &frame.easel.picture(index), b.name + " A"};
-  const std::array fields{frame.snapshot().field(info.quantity.name), both->a.field(info.quantity.name)};
-  if (fields[0] == nullptr || fields[1] == nullptr) return;
-  const ColourScale colours = frame.scene().colour_settings(info.quantity.name).scale_for(fields);
+  const std::optional<Drawable> b_output = b.drawable();
+  const std::optional<Drawable> a_output = a.drawable();
+  if (!b_output) return;
+  // Run A may lack what run B has, and then its side stays empty.
+  const ColourScale colours = frame.scene()
+                                  .colour_settings(info.quantity.name)
+                                  .scale_for(std::array{*b_output, a_output.value_or(*b_output)});
 
   // Two wide maps do not fill the height, and their labels should stay with them.
   if (frame.view.compare == CompareView::side && frame.scene().pane_settings(index).mode == ViewMode::flat) {
-    const glm::dvec2 sides = Projection::proportions(fields[0]->shape());
+    const glm::dvec2 sides = Projection::proportions(b_output->shape());
     const auto needed =
         static_cast<float>(frame.view.zoom * (area.width() / 2 - 140) * sides.y / sides.x) + 70;
     area = area.inset(0, std::floor(std::max(area.height() - std::max(needed, 200.0F), 0.0F) / 2));
   }
   draw_labels(frame, area.take_top(24));
   if (frame.view.compare == CompareView::difference) return draw_difference(frame, area, index, info);
-  if (frame.view.compare == CompareView::wipe) return draw_field(frame, area, index, b, colours, &a);
-  draw_field(frame, area.take_left(std::floor(area.width() / 2)), index, a, colours);
-  draw_field(frame, area, index, b, colours);
+  if (frame.view.compare == CompareView::wipe) return draw_output(frame, area, index, b, colours, &a);
+  draw_output(frame, area.take_left(std::floor(area.width() / 2)), index, a, colours);
+  draw_output(frame, area, index, b, colours);
 }
 
 }  // namespace warpglass

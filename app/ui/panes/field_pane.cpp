@@ -1,3 +1,5 @@
+// Makes room for the labels, puts the rendered picture in what is left, and draws the marks and probe over
+// it.
 #include "app/ui/panes/field_pane.h"
 
 #include <algorithm>
@@ -27,7 +29,7 @@ Area visible_part(const Viewport& viewport, const Projection& seen) {
           {std::min(high.x, bounds.high.x), std::min(high.y, bounds.high.y)}};
 }
 
-/// A ring, which leaves the place itself in sight.
+/// Marks where the run blew up with a ring, which leaves the spot itself in sight.
 void draw_failure(const Frame& frame, Area bounds, ImVec2 at) {
   constexpr float radius = 17;
   if (!bounds.inset(-1, -1).contains(at)) return;
@@ -39,19 +41,19 @@ void draw_failure(const Frame& frame, Area bounds, ImVec2 at) {
   frame.memory.landmarks["failure"] = {{at.x - radius, at.x + radius}, {at.y - radius, at.y + radius}};
 }
 
-void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& snapshot, const Layers& layers,
-                const ColourScale& colours) {
+void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& snapshot,
+                const Drawable& drawable, const ColourScale& colours) {
   constexpr std::size_t max_labels = 24;
   const Projection seen = viewport.projection(frame.view);
-  const auto point_of = [&](Point place, std::optional<double> z = {}) {
-    const Point fraction = viewport.extent.fraction_of(place);
+  const auto point_of = [&](Point position, std::optional<double> z = {}) {
+    const Point fraction = viewport.extent.fraction_of(position);
     return viewport.point_of(
-        seen, {fraction.x, fraction.y, viewport.is_flat() ? 0.5 : layers.height_at(place, colours, z)});
+        seen, {fraction.x, fraction.y, viewport.is_flat() ? 0.5 : drawable.height_at(position, colours, z)});
   };
   draw_measure_marks(frame, viewport, point_of);
   const UseFont font(frame.fonts.strong, text_size::small);
   const Area bounds = viewport.is_flat() ? visible_part(viewport, seen) : viewport.area;
-  const std::span labels = snapshot.shapes_on(*layers.colour).labels;
+  const std::span labels = snapshot.shapes_on(*drawable.info).labels;
   for (const Shapes::Label& label : labels.first(std::min(labels.size(), max_labels))) {
     const ImVec2 at = point_of(label.at, label.z);
     if (viewport.area.contains(at) && frame.view.labels)
@@ -61,33 +63,42 @@ void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& sn
     draw_failure(frame, viewport.area, point_of(*frame.app_state.failed_at));
 }
 
-Quantity meaning_of(const Field& field) {
-  return field.legend.meaning.empty() ? field.info->quantity : Quantity{.label = field.legend.meaning};
+Quantity meaning_of(const Drawable& drawable) {
+  return drawable.legend->meaning.empty() ? drawable.info->quantity
+                                          : Quantity{.label = drawable.legend->meaning};
 }
 
-void draw_probe(const Frame& frame, const Viewport& viewport, const Field& field, const Point at) {
-  Panel under{viewport.extent, viewport.extent, {field.legend.axes[0], field.legend.axes[1]}};
+/// Shows the value and the coordinates under the cursor, beside it.
+void draw_probe(const Frame& frame, const Viewport& viewport, const Drawable& drawable, const Pick& pick) {
+  const Point at = viewport.extent.at({pick.position.x, pick.position.y});
+  const auto& axes = drawable.legend->axes;
+  CornerPlot::Panel under{viewport.extent, viewport.extent, {axes[0], axes[1]}};
   if (viewport.has_panels()) {
-    const auto found = std::ranges::find_if(
-        field.legend.panels, [at](const Panel& each) { return !each.plot && each.place.contains(at); });
-    if (found == field.legend.panels.end()) return;
+    const auto found = std::ranges::find_if(viewport.panels, [at](const CornerPlot::Panel& each) {
+      return !each.plot && each.cell.contains(at);
+    });
+    if (found == viewport.panels.end()) return;
     under = *found;
   }
-  const Point own = under.extent.at(under.place.fraction_of(at));
+  const Point own = under.extent.at(under.cell.fraction_of(at));
   const auto coordinate = [&](const std::string& title, const char* usual, double value, Interval side) {
     const std::string digits = number_text_to(value, side.width() / 300 / frame.view.zoom);
     return title.empty() ? formatted("{}  {}", usual, with_unit(digits, frame.scene().type->length_unit))
                          : title + "  " + digits;
   };
-  const Quantity quantity = meaning_of(field);
-  const std::string text = formatted("{}  {}\n{}    {}", quantity.label,
-                                     with_unit(number_text(field.at(at).value_or(NAN), 5), quantity.unit),
-                                     coordinate(under.axes[0], "x", own.x, under.extent.x),
-                                     coordinate(under.axes[1], "y", own.y, under.extent.y));
+  std::string text = coordinate(under.axes[0], "x", own.x, under.extent.x) + "    " +
+                     coordinate(under.axes[1], "y", own.y, under.extent.y);
+  if (!drawable.z.empty() && (pick.point || drawable.as<Mesh>() != nullptr))
+    text += "    " + coordinate(axes[2], "z", drawable.z.at(pick.position.z), drawable.z);
+  if (pick.point || drawable.field != nullptr) {
+    const Quantity quantity = meaning_of(drawable);
+    const double value = pick.point ? pick.point->value : drawable.field->at(at).value_or(NAN);
+    text = formatted("{}  {}\n{}", quantity.label, with_unit(number_text(value, 5), quantity.unit), text);
+  }
   put_chip(ImGui::GetMousePos() + ImVec2(16, 18), {0, 0}, viewport.area, text);
 }
 
-/// Centred in the top of `area`, which loses that much.
+/// Draws the text centred at the top of `area`, and takes its height from `area`.
 void draw_caption(const Frame& frame, Area& area, const std::string& text, float right_margin) {
   const UseFont font(frame.fonts.text, text_size::small);
   const float width = std::max(area.width() - 8, 40.0F);
@@ -100,40 +111,41 @@ void draw_caption(const Frame& frame, Area& area, const std::string& text, float
                                       width);
 }
 
-/// The left `share` of a picture.
-void put_picture(const Frame& frame, const Viewport& viewport, const FieldSource& source,
-                 const Layers& layers, const ColourScale& colours, float fraction) {
-  const gl::Texture& texture =
-      source.picture->draw(*source.textures, source.snapshot, layers,
-                           style_of(frame, viewport.pane, layers, colours), viewport.projection(frame.view));
+/// Renders the picture, and shows that `fraction` of it from the left.
+void put_picture(const Frame& frame, const Viewport& viewport, const PaneSource& source,
+                 const Drawable& drawable, const ColourScale& colours, float fraction) {
+  const PictureStyle style = style_of(frame, viewport.pane, drawable, colours);
+  const gl::Texture& texture = source.picture->draw(
+      {*source.textures, drawable, style, viewport.projection(frame.view)}, source.snapshot);
   const Area whole = viewport.area;
   const auto put = [&](Area part) {
     part.high.x = std::min(part.high.x, whole.low.x + fraction * whole.width());
-    const auto place_of = [&](ImVec2 point) {
+    const auto position_of = [&](ImVec2 point) {
       return ImVec2(point.x - whole.low.x, whole.high.y - point.y) / whole.size();
     };
     if (part.width() > 0)
-      ImGui::GetWindowDrawList()->AddImage(ImTextureID{texture.id()}, part.low, part.high, place_of(part.low),
-                                           place_of(part.high));
+      ImGui::GetWindowDrawList()->AddImage(ImTextureID{texture.id()}, part.low, part.high,
+                                           position_of(part.low), position_of(part.high));
   };
-  // Sprites go on beyond their field's edges, where its axes are.
-  const bool is_cut = layers.colour->sprites && viewport.is_flat();
+  // Points may lie beyond the extent, and must not be drawn over the axes.
+  const bool is_cut = drawable.as<Points>() != nullptr && viewport.is_flat();
   if (!viewport.has_panels())
     put(is_cut ? snapped(visible_part(viewport, viewport.projection(frame.view)), viewport.scale) : whole);
-  for (const Panel& panel : viewport.legend->panels) {
+  for (const CornerPlot::Panel& panel : viewport.panels) {
     if (!panel.plot) put(area_of(viewport, panel));
   }
 }
 
-/// Gives the wipe's place on the screen. Its handle comes before the pane's own button, and so takes the
+/// Returns the wipe's x on the screen. Its handle comes before the pane's own button, and so takes the
 /// mouse.
-float draw_wipe(Frame& frame, const Viewport& viewport, const FieldSource& source,
+float draw_wipe(Frame& frame, const Viewport& viewport, const PaneSource& source,
                 const ColourScale& colours) {
   const Area span =
       viewport.is_flat() ? visible_part(viewport, viewport.projection(frame.view)) : viewport.area;
   const float x = span.low.x + static_cast<float>(frame.view.wipe) * span.width();
-  if (const std::optional<Layers> layers = Layers::find(*source.snapshot, *source.info))
-    put_picture(frame, viewport, source, *layers, colours, (x - viewport.area.low.x) / viewport.area.width());
+  if (const std::optional<Drawable> drawable = source.drawable())
+    put_picture(frame, viewport, source, *drawable, colours,
+                (x - viewport.area.low.x) / viewport.area.width());
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled({x - 0.75F, span.low.y}, {x + 0.75F, span.high.y}, frame.palette.accent);
   if (frame.screen.panels) draw.AddCircleFilled({x, span.centre().y}, 7, frame.palette.accent);
@@ -144,28 +156,31 @@ float draw_wipe(Frame& frame, const Viewport& viewport, const FieldSource& sourc
   return x;
 }
 
-void show_picture(Frame& frame, const Viewport& viewport, const FieldSource& source, const Layers& layers,
-                  const ColourScale& colours, const FieldSource* wiped) {
-  put_picture(frame, viewport, source, layers, colours, 1);
+void show_picture(Frame& frame, const Viewport& viewport, const PaneSource& source, const Drawable& drawable,
+                  const ColourScale& colours, const PaneSource* wiped) {
+  put_picture(frame, viewport, source, drawable, colours, 1);
   if (viewport.has_panels() && frame.view.labels) draw_panel_axes(frame, viewport);
   const bool on_wiped =
       wiped != nullptr && ImGui::GetMousePos().x < draw_wipe(frame, viewport, *wiped, colours);
-  draw_machine_overlay(
-      frame, viewport,
-      viewport.is_flat() ? visible_part(viewport, viewport.projection(frame.view)) : viewport.area,
-      *layers.colour, *source.snapshot);
-  draw_marks(frame, viewport, *source.snapshot, layers, colours);
+  if (drawable.field != nullptr) {
+    draw_machine_overlay(
+        frame, viewport,
+        viewport.is_flat() ? visible_part(viewport, viewport.projection(frame.view)) : viewport.area,
+        *drawable.field, *source.snapshot);
+  }
+  draw_marks(frame, viewport, *source.snapshot, drawable, colours);
   ImGui::SetCursorScreenPos(viewport.area.low);
   ImGui::InvisibleButton(source.name.c_str(), viewport.area.size(), ImGuiButtonFlags_MouseButtonMask_);
   frame.mark(source.name);
-  const FieldSource& pointed = on_wiped ? *wiped : source;
-  std::optional<Point> under_cursor =
-      ImGui::IsItemHovered() ? pointed.picture->pick(viewport.pixel_at(ImGui::GetMousePos())) : std::nullopt;
-  if (under_cursor) under_cursor = viewport.extent.at(*under_cursor);
-  steer(frame, viewport, *layers.colour, under_cursor);
-  const Field* field = pointed.snapshot->field(source.info->quantity.name);
-  if (under_cursor && field != nullptr && !ImGui::IsItemActive())
-    draw_probe(frame, viewport, *field, *under_cursor);
+  const PaneSource& pointed = on_wiped ? *wiped : source;
+  const std::optional<Pick> under_cursor =
+      ImGui::IsItemHovered()
+          ? pointed.picture->pick(*pointed.textures, viewport.pixel_at(ImGui::GetMousePos()))
+          : std::nullopt;
+  steer(frame, viewport, drawable, under_cursor);
+  if (const std::optional<Drawable> probed = pointed.drawable();
+      under_cursor && probed && !ImGui::IsItemActive())
+    draw_probe(frame, viewport, *probed, *under_cursor);
 }
 
 }  // namespace
@@ -177,57 +192,61 @@ Area snapped(Area area, float scale) {
   return {snap(area.low), snap(area.high)};
 }
 
-FieldSource own_source(const Frame& frame, std::size_t index) {
+PaneSource own_source(const Frame& frame, std::size_t index) {
   return {frame.app_state.snapshot, &frame.scene().type->field(frame.scene().pane_settings(index).field),
           &frame.textures, &frame.pictures[index], formatted("pane {}", index + 1)};
 }
 
-PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Layers& layers,
+PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Drawable& drawable,
                       const ColourScale& colours) {
-  VolumeStyle volume = pane.volume_style();
-  volume.gaps_are_high = layers.colour->info->is_landscape;
-  return {.mode = pane.mode,
-          .colours = colours,
-          .contours = pane.contours,
-          .ripples = pane.ripples,
-          .ground_range = pane.ground_range,
-          .background = rgb_of(frame.palette.backdrop),
-          .accent = rgb_of(palette_of(Theme::dark).accent),
-          .line_scale = frame.screen.scale * (layers.colour->legend.panels.size() > 3 ? 0.62F : 1),
-          .volume = volume,
-          .glow = pane.glow};
+  return {
+      .mode = pane.mode,
+      .colours = colours,
+      .contours = pane.contours,
+      .ripples = pane.ripples,
+      .ground_range = pane.ground_range,
+      .background = rgb_of(frame.palette.backdrop),
+      .accent = rgb_of(palette_of(Theme::dark).accent),
+      .line_scale = frame.screen.scale *
+                    (drawable.corner_plot != nullptr && drawable.corner_plot->panels.size() > 3 ? 0.62F : 1),
+      .volume = pane.volume_style(*drawable.info),
+      .glow = pane.glow};
 }
 
-void draw_field_pane(Frame& frame, Area area, std::size_t index) {
-  if (frame.snapshot().comparison) return draw_compared_pane(frame, area, index);
-  const FieldSource source = own_source(frame, index);
+void draw_picture_pane(Frame& frame, Area area, std::size_t index) {
+  const PaneSource source = own_source(frame, index);
   const std::string& name = source.info->quantity.name;
-  // A field that has only just been chosen comes with the next snapshot.
-  if (const Field* field = frame.snapshot().field(name))
-    draw_field(frame, area, index, source, frame.scene().colour_settings(name).scale_for(*field));
+  if (const auto absent = frame.snapshot().absent.find(name); absent != frame.snapshot().absent.end()) {
+    area.take_top(area.height() / 2 - 20);
+    return draw_caption(frame, area, absent->second, 0);
+  }
+  if (frame.snapshot().comparison) return draw_compared_pane(frame, area, index);
+  // An output that has only just been chosen comes with the next snapshot.
+  if (const std::optional<Drawable> drawable = source.drawable())
+    draw_output(frame, area, index, source,
+                frame.scene().colour_settings(name).scale_for(std::array{*drawable}));
 }
 
-void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& source,
-                const ColourScale& colours, const FieldSource* wiped) {
-  const std::optional<Layers> layers = Layers::find(*source.snapshot, *source.info);
-  if (!layers) return;
-  const PaneSettings pane = frame.scene().pane_settings(index).fitted_to(*layers->colour);
-  const Legend& legend = layers->colour->legend;
-  if (!legend.absence.empty()) {
-    area.take_top(area.height() / 2 - 20);
-    return draw_caption(frame, area, legend.absence, 0);
-  }
+void draw_output(Frame& frame, Area area, std::size_t index, const PaneSource& source,
+                 const ColourScale& colours, const PaneSource* wiped) {
+  const std::optional<Drawable> found = source.drawable();
+  if (!found) return;
+  const Drawable& drawable = *found;
+  const PaneSettings pane = frame.scene().pane_settings(index).fitted_to(drawable);
+  const Legend& legend = *drawable.legend;
+  const bool is_volume = drawable.layers() != nullptr && !drawable.z.empty();
 
   if (!frame.view.labels) {
     if (area.width() < 8 || area.height() < 8) return;
-    return show_picture(frame, {snapped(area, frame.screen.scale), frame.screen.scale, *layers, pane}, source,
-                        *layers, colours, wiped);
+    return show_picture(frame, {snapped(area, frame.screen.scale), frame.screen.scale, drawable, pane},
+                        source, drawable, colours, wiped);
   }
 
-  const float bar_width = 58 + widest_tick(frame, colours.range, colours.logarithmic);
+  const float bar_width =
+      drawable.has_colour_scale() ? 58 + widest_tick(frame, colours.range, colours.logarithmic) : 12;
   std::string caption = legend.caption;
-  if (const Field& field = *layers->colour;
-      field.is_volume() && pane.mode == ViewMode::flat && !legend.axes[2].empty()) {
+  if (is_volume && pane.mode == ViewMode::flat && !legend.axes[2].empty()) {
+    const Field& field = *drawable.field;
     const int middle = field.layers / 2;
     caption = formatted("The layer at {} = {}. {}", legend.axes[2],
                         number_text(field.z.at((middle + 0.5) / field.layers), 3), caption);
@@ -236,16 +255,16 @@ void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& s
   Area inside = area;
   Area bar = inside.take_right(bar_width);
   if (pane.mode == ViewMode::flat) {
-    float ticks = widest_tick(frame, layers->height->extent.y, false);
-    for (const Panel& panel : legend.panels)
+    float ticks = widest_tick(frame, drawable.extent.y, false);
+    for (const CornerPlot::Panel& panel : Viewport(area, 1, drawable, pane).panels)
       ticks = std::max(ticks, widest_tick(frame, panel.extent.y, false));
     inside.take_left(30 + ticks);
     inside.take_bottom(36);
     inside.take_top(6);
   }
   if (inside.width() < 8 || inside.height() < 8) return;
-  const Viewport viewport(snapped(inside, frame.screen.scale), frame.screen.scale, *layers, pane);
-  show_picture(frame, viewport, source, *layers, colours, wiped);
+  const Viewport viewport(snapped(inside, frame.screen.scale), frame.screen.scale, drawable, pane);
+  show_picture(frame, viewport, source, drawable, colours, wiped);
 
   float bar_height = std::min(0.62F * area.height(), 340.0F);
   float bar_middle = area.centre().y;
@@ -255,13 +274,14 @@ void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& s
     bar.low.x = visible.high.x;
     bar_height = std::max(visible.height(), std::min(120.0F, bar_height));
     bar_middle = visible.centre().y;
-  } else if (!layers->colour->sprites) {
-    draw_block_axes(frame, viewport);
-    if (layers->colour->is_volume()) draw_upright_axis(frame, viewport, layers->colour->z);
+  } else if (drawable.layers() != nullptr) {
+    draw_box_axes(frame, viewport);
+    if (is_volume) draw_upright_axis(frame, viewport, drawable.z);
   }
+  if (!drawable.has_colour_scale()) return;
   draw_colour_bar(frame,
                   {{bar.low.x + 16, bar_middle - bar_height / 2}, {bar.high.x, bar_middle + bar_height / 2}},
-                  colours, meaning_of(*layers->colour));
+                  colours, meaning_of(drawable));
 }
 
 }  // namespace warpglass

@@ -1,25 +1,30 @@
+// A pane that shows a Field, Image, Points or Mesh, with its axes and colour bar.
 #pragma once
 
 #include "app/ui/panels.h"
 
 namespace warpglass {
 
-/// A field to draw, and what to draw it with.
-struct FieldSource {
+/// An output to draw, and what to draw it with.
+struct PaneSource {
   std::shared_ptr<const Snapshot> snapshot;
   const FieldInfo* info;
   FieldTextures* textures;
   Picture* picture;
-  std::string name;  ///< As scripts know it.
-};
-FieldSource own_source(const Frame& frame, std::size_t index);
+  std::string name;  ///< The control's name in the window's report.
 
-PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Layers& layers,
+  [[nodiscard]] std::optional<Drawable> drawable() const { return Drawable::find(*snapshot, *info); }
+};
+/// That of pane `index`, for the scene's own run.
+PaneSource own_source(const Frame& frame, std::size_t index);
+
+PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Drawable& drawable,
                       const ColourScale& colours);
 
-/// The picture with its axes and colour bar, in the way of pane `index`. `wiped` covers its left part.
-void draw_field(Frame& frame, Area area, std::size_t index, const FieldSource& source,
-                const ColourScale& colours, const FieldSource* wiped = nullptr);
+/// Draws the picture with its axes and colour bar, using the settings of pane `index`. `wiped` covers its
+/// left part.
+void draw_output(Frame& frame, Area area, std::size_t index, const PaneSource& source,
+                 const ColourScale& colours, const PaneSource* wiped = nullptr);
 
 void draw_compared_pane(Frame& frame, Area area, std::size_t index);
 

@@ -1,3 +1,4 @@
+// Lays out a scene's panes, and draws a picture, a plot or a diagram in each.
 #include <algorithm>
 #include <cmath>
 
@@ -23,9 +24,9 @@ int best_columns(int count, Area area, float content_aspect) {
   return best;
 }
 
-void draw_fields_or_say_why(Frame& frame, Area area, std::size_t index) {
+void draw_picture_or_say_why(Frame& frame, Area area, std::size_t index) {
   try {
-    draw_field_pane(frame, area, index);
+    draw_picture_pane(frame, area, index);
   } catch (const RunError& error) {
     frame.memory.drawing_failure = std::current_exception();
     fit_text(area.inset(20, 0), frame.palette.error, error.what());
@@ -46,7 +47,7 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
     area = area.inset(4, 4);
   }
   if (pane.plot.empty()) {
-    draw_fields_or_say_why(frame, area, index);
+    draw_picture_or_say_why(frame, area, index);
   } else if (const Table* table = frame.snapshot().table(pane.plot)) {
     draw_plot(frame, area.inset(6, 2), *table);
   } else if (const Diagram* diagram = frame.snapshot().diagram(pane.plot)) {

@@ -1,3 +1,4 @@
+// Draws a Table as a plot: lines, bars or points with error bars.
 #include <implot.h>
 
 #include <algorithm>
@@ -10,16 +11,33 @@
 namespace warpglass {
 namespace {
 
+struct StrokeStyle {
+  ImU32 colour;
+  float thickness;
+  float radius;
+};
+
+StrokeStyle stroke_style(Shapes::Tone tone, const Palette& palette) {
+  switch (tone) {
+    case Shapes::Tone::accent: return {palette.accent, 1.8F, 3.6F};
+    case Shapes::Tone::faint: return {faded(palette.quiet_text, 0.45F), 1, 1.6F};
+    case Shapes::Tone::fine: return {palette.quiet_text, 1, 1.2F};
+    case Shapes::Tone::guide: return {palette.curves[2], 1.2F, 3};
+    case Shapes::Tone::plain: break;
+  }
+  return {palette.text, 1.5F, 2.2F};
+}
+
 struct Curve {
   std::vector<double> xs;
   std::vector<double> ys;
 };
 
-/// The lowest and highest point of each stretch, so that no peak is lost. ImGui's indices have 16 bits.
-Curve thinned(const std::vector<double>& xs, const std::vector<double>& ys, std::size_t stretches,
+/// The lowest and highest point of each run of rows, so that no peak is lost. ImGui's indices have 16 bits.
+Curve thinned(const std::vector<double>& xs, const std::vector<double>& ys, std::size_t runs,
               bool logarithmic) {
   Curve curve;
-  const auto stride = static_cast<std::ptrdiff_t>((ys.size() + stretches - 1) / stretches);
+  const auto stride = static_cast<std::ptrdiff_t>((ys.size() + runs - 1) / runs);
   for (auto first = ys.begin(); first != ys.end();) {
     const auto end = first + std::min(stride, ys.end() - first);
     const auto [lowest, highest] = std::minmax_element(first, end);
@@ -63,7 +81,7 @@ void set_up_axis(ImAxis axis, Interval range, double max_ticks, bool logarithmic
   ImPlot::SetupAxisTicks(axis, values.data(), static_cast<int>(values.size()), texts.data());
 }
 
-/// Not ImPlot's own line, whose edges blur over a point however many pixels that is.
+/// ImPlot's own lines are not used, since their edges blur over a whole point, which may be several pixels.
 void draw_curve(const Curve& curve, ImU32 colour, float thickness) {
   ImPlot::PushPlotClipRect();
   std::vector<ImVec2> line;
@@ -91,8 +109,8 @@ void draw_curve(const Curve& curve, ImU32 colour, float thickness) {
   ImPlot::PopPlotClipRect();
 }
 
-/// As dots, or as bars that stand on zero.
-void draw_points(const Curve& curve, ImU32 colour, bool bars) {
+/// Bars stand on zero.
+void draw_dots_or_bars(const Curve& curve, ImU32 colour, bool bars) {
   ImPlot::PushPlotClipRect();
   const float half_width = 0.4F * ImPlot::GetPlotSize().x / static_cast<float>(curve.xs.size());
   for (std::size_t i = 0; i < curve.xs.size(); ++i) {
@@ -106,13 +124,13 @@ void draw_points(const Curve& curve, ImU32 colour, bool bars) {
   ImPlot::PopPlotClipRect();
 }
 
-/// Measurements, with their error bars if there is room for those. Of very many, an even selection.
+/// Draws measurements, with error bars if there is room. If there are very many, it draws an even selection.
 void draw_measurements(const Table& table, std::size_t index, ImU32 colour) {
-  constexpr std::size_t most = 3000;
+  constexpr std::size_t max_points = 3000;
   const bool has_errors =
-      index + 1 < table.columns.size() && table.columns[index + 1].is_error && table.rows() < most / 3;
+      index + 1 < table.columns.size() && table.columns[index + 1].is_error && table.rows() < max_points / 3;
   ImPlot::PushPlotClipRect();
-  for (std::size_t row = 0; row < table.rows(); row += 1 + table.rows() / most) {
+  for (std::size_t row = 0; row < table.rows(); row += 1 + table.rows() / max_points) {
     const double x = table.columns[0].values[row];
     const double y = table.columns[index].values[row];
     const double error = has_errors ? table.columns[index + 1].values[row] : 0;
@@ -128,12 +146,12 @@ void draw_measurements(const Table& table, std::size_t index, ImU32 colour) {
 
 void draw_shapes(const Frame& frame, const Shapes& shapes) {
   ImPlot::PushPlotClipRect();
-  draw_strokes(frame, shapes, [](Point place) { return ImPlot::PlotToPixels(place.x, place.y); });
+  draw_strokes(frame, shapes, [](Point position) { return ImPlot::PlotToPixels(position.x, position.y); });
   ImPlot::PopPlotClipRect();
 }
 
 /// Upright lines, with their names one under another.
-void draw_marks(const Frame& frame, const Table& table) {
+void draw_table_marks(const Frame& frame, const Table& table) {
   ImPlot::PushPlotClipRect();
   const Area plot{ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()};
   float y = plot.low.y + 2;
@@ -170,7 +188,7 @@ ImU32 colour_for(const Frame& frame, const Column& column, std::size_t index) {
 }
 
 /// The title, and as much of the key to the curves as fits beside it.
-void draw_caption(const Frame& frame, Area row, const Table& table) {
+void draw_plot_title(const Frame& frame, Area row, const Table& table) {
   const std::span curves = std::span(table.columns).subspan(1);
   row.low.x = fit_text(row, frame.palette.text,
                        axis_title(table.quantity) + " against " + axis_title(table.columns.front().quantity))
@@ -188,20 +206,33 @@ void draw_caption(const Frame& frame, Area row, const Table& table) {
 
 }  // namespace
 
+void draw_strokes(const Frame& frame, const Shapes& shapes, const std::function<ImVec2(Point)>& point_of) {
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  for (const Shapes::Stroke& stroke : shapes.strokes) {
+    const ImVec2 from = point_of(stroke.from);
+    const ImVec2 to = point_of(stroke.to);
+    if (!(std::abs(from.x) + std::abs(from.y) + std::abs(to.x) + std::abs(to.y) < 1e6F)) continue;
+    const auto [colour, thickness, radius] = stroke_style(stroke.tone, frame.palette);
+    const ImVec2 centring(0.5F, 0.5F);  // AddLine adds this.
+    stroke.is_dot() ? draw.AddCircleFilled(from, radius, colour)
+                    : draw.AddLine(from - centring, to - centring, colour, thickness);
+  }
+}
+
 void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
   if (area.width() < 60 || area.height() < 50) return;
   if (table.plot == Table::Plot::text) return draw_text_table(frame, area, table);
   if (table.plot == Table::Plot::spans) return draw_span_chart(frame, area, table);
   style = {style.dots || table.dots, style.logarithmic_x || table.logarithmic_x};
   const UseFont font(frame.fonts.text, text_size::small);
-  draw_caption(frame, area.take_top(20).inset(6, 0), table);
+  draw_plot_title(frame, area.take_top(20).inset(6, 0), table);
 
   if (table.rows() == 0) {
     put_text(area.centre(), {0.5F, 0.5F}, frame.palette.quiet_text, "Nothing yet");
     return;
   }
 
-  // Of points, the other columns are for the file.
+  // A scatter plot draws only its second column. The others are there for the exported file.
   const bool points = table.plot == Table::Plot::points;
   const std::size_t max_curves = points ? 1 : 12;
   const bool logarithmic = table.plot == Table::Plot::logarithmic_lines;
@@ -236,10 +267,10 @@ void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
       const ImU32 colour = colour_for(frame, columns[i], i);
       if (columns[i].is_error) draw_measurements(table, i, colour_for(frame, columns[i - 1], i - 1));
       if (!bars) draw_curve(curves[i], colour, columns[i].reference ? 5.0F : 1.8F);
-      if (bars || (style.dots && !columns[i].reference)) draw_points(curves[i], colour, bars);
+      if (bars || (style.dots && !columns[i].reference)) draw_dots_or_bars(curves[i], colour, bars);
     }
     draw_shapes(frame, table.shapes);
-    draw_marks(frame, table);
+    draw_table_marks(frame, table);
     ImPlot::EndPlot();
   }
   ImGui::PopID();

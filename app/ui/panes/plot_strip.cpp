@@ -1,3 +1,4 @@
+// The strip under the picture, with small plots and the scalar readings.
 #include <algorithm>
 #include <cmath>
 
@@ -71,7 +72,7 @@ void draw_plot_strip(Frame& frame, Area& area) {
   strip.take_right(8);
 
   constexpr float narrowest_plot = 300;
-  // Those that the user asked for come first, and are always shown.
+  // The plots that the user asked for come first, and are always shown.
   const auto asked_for = std::ranges::count_if(tables, [](const Table* table) {
     return std::ranges::count(measured_plots, table->quantity.name) > 0;
   });

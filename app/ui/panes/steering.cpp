@@ -1,5 +1,7 @@
+// What the mouse does over a picture: it uses the chosen tool, or else moves the camera.
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
 
 #include "app/ui/panels.h"
 #include "app/ui/panes/viewport.h"
@@ -8,13 +10,14 @@
 namespace warpglass {
 namespace {
 
-/// Moves the camera so that the ground that `before` showed at `from` comes to lie at `to`.
-void drag_ground(const Viewport& viewport, const Camera& before, Camera& camera, ImVec2 from, ImVec2 to) {
-  const auto held = viewport.projection(before).ground_at(viewport.pixel_at(from));
-  const auto found = viewport.projection(camera).ground_at(viewport.pixel_at(to));
+/// Moves the camera so that what `before` showed at `from` comes to lie at `to`.
+void pan(const Viewport& viewport, const Camera& before, Camera& camera, ImVec2 from, ImVec2 to) {
+  const auto held = viewport.projection(before).pan_point_at(viewport.pixel_at(from));
+  const auto found = viewport.projection(camera).pan_point_at(viewport.pixel_at(to));
   if (!held || !found) return;
-  camera.centre = {std::clamp(camera.centre.x + held->x - found->x, 0.0, 1.0),
-                   std::clamp(camera.centre.y + held->y - found->y, 0.0, 1.0)};
+  const auto moved = [](double centre, double shift) { return std::clamp(centre + shift, 0.0, 1.0); };
+  camera.centre = {moved(camera.centre.x, held->x - found->x), moved(camera.centre.y, held->y - found->y)};
+  if (viewport.box.camera == CameraKind::orbit) camera.centre_z = moved(camera.centre_z, held->z - found->z);
 }
 
 void draw_with_pen(Frame& frame, const ToolUse& use) {
@@ -53,8 +56,8 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
   frame.send(ToolUse{tool.name, at, radius});
 }
 
-/// Says whether the tool has hold of something.
-bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const Field& field,
+/// Returns whether the tool has hold of something.
+bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const FieldInfo& shown,
                std::optional<Point> at) {
   std::optional<Drag>& drag = frame.memory.drag;
   const bool is_click = was_clicked() && !drag;
@@ -64,7 +67,7 @@ bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const F
                          std::min(viewport.area.width(), viewport.area.height());
     drag = {with_defaults(frame.scene().type->parameters, frame.scene().setup.parameters),
             frame.app_state.snapshot,
-            field.info,
+            &shown,
             *at,
             *at,
             reach,
@@ -89,9 +92,9 @@ void reframe(Frame& frame, const Field& field, const Camera& before, const Camer
   const double closer = std::clamp(zoom * camera.zoom / before.zoom, limits.low, limits.high);
   if (camera.zoom != before.zoom && closer == zoom) return;
   const auto moved = [&](Interval side, const Value& centre, double fraction) {
-    const auto within = [&](double place, double at_zoom) {
+    const auto within = [&](double position, double at_zoom) {
       const double room = side.width() * (1 - 1 / at_zoom) / 2;
-      return std::clamp(place, side.at(0.5) - room, side.at(0.5) + room);
+      return std::clamp(position, side.at(0.5) - room, side.at(0.5) + room);
     };
     return within(round_to(within(centre.number(), zoom) + fraction * side.width() / zoom,
                            side.width() / closer / 2000),
@@ -106,7 +109,8 @@ void reframe(Frame& frame, const Field& field, const Camera& before, const Camer
 
 }  // namespace
 
-void steer(Frame& frame, const Viewport& viewport, const Field& field, std::optional<Point> under_cursor) {
+void steer(Frame& frame, const Viewport& viewport, const Drawable& drawable,
+           const std::optional<Pick>& under_cursor) {
   const ImGuiIO& io = ImGui::GetIO();
   const std::vector<Tool> tools = tools_of(*frame.scene().type);
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
@@ -116,10 +120,10 @@ void steer(Frame& frame, const Viewport& viewport, const Field& field, std::opti
       !(ImGui::IsMouseDown(ImGuiMouseButton_Left) || ImGui::IsMouseReleased(ImGuiMouseButton_Left)))
     frame.memory.drag.reset();
   const Tool* tool = io.KeyShift ? nullptr : &tools[frame.memory.tool];
-  if (tool != nullptr && under_cursor) use_tool(frame, viewport, *tool, *under_cursor);
-
-  if (tool != nullptr && tool->edit && drag_with(frame, viewport, *tool, field, under_cursor)) return;
-
+  std::optional<Point> at;
+  if (under_cursor) at = viewport.extent.at({under_cursor->position.x, under_cursor->position.y});
+  if (tool != nullptr && at) use_tool(frame, viewport, *tool, *at);
+  if (tool != nullptr && tool->edit && drag_with(frame, viewport, *tool, *drawable.info, at)) return;
   if (viewport.has_panels()) return;
 
   const Camera& before = frame.view;
@@ -134,21 +138,30 @@ void steer(Frame& frame, const Viewport& viewport, const Field& field, std::opti
     constexpr double degrees_per_point = 0.3;
     // Not wrapped at a whole turn, or keyframes on either side would swing the long way round.
     camera.azimuth_degrees -= degrees_per_point * io.MouseDelta.x;
-    camera.elevation_degrees =
-        std::clamp(camera.elevation_degrees + degrees_per_point * io.MouseDelta.y, 3.0, 90.0);
+    const auto [lowest, highest] = elevation_limits(viewport.box.camera);
+    camera.elevation_degrees = std::clamp(
+        std::max(camera.elevation_degrees, lowest) + degrees_per_point * io.MouseDelta.y, lowest, highest);
+  } else if (viewport.box.camera == CameraKind::orbit && under_cursor && !brushing &&
+             ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+    const glm::dvec3 target = glm::clamp(under_cursor->position, 0.0, 1.0);
+    camera.centre = {target.x, target.y};
+    camera.centre_z = target.z;
   } else if (main_drag || dragged(ImGuiMouseButton_Right) || dragged(ImGuiMouseButton_Middle)) {
-    drag_ground(viewport, before, camera, io.MousePos - io.MouseDelta, io.MousePos);
+    pan(viewport, before, camera, io.MousePos - io.MouseDelta, io.MousePos);
   } else if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
     camera.zoom = std::clamp(camera.zoom * std::pow(1.2, io.MouseWheel), 0.25, 1000.0);
-    drag_ground(viewport, before, camera, io.MousePos, io.MousePos);
+    pan(viewport, before, camera, io.MousePos, io.MousePos);
   }
   if (camera == before) return;
-  if (!field.info->zoom_key.empty() && (camera.zoom != before.zoom || camera.centre != before.centre))
-    return reframe(frame, field, before, camera);
-  frame.send(command::Set{{{"view.centre", Value::pair(camera.centre.x, camera.centre.y)},
-                           {"view.zoom", camera.zoom},
-                           {"view.azimuth", camera.azimuth_degrees},
-                           {"view.elevation", camera.elevation_degrees}}});
+  if (!drawable.info->zoom_key.empty() && drawable.field != nullptr &&
+      (camera.zoom != before.zoom || camera.centre != before.centre))
+    return reframe(frame, *drawable.field, before, camera);
+  Values changes{{"view.centre", Value::pair(camera.centre.x, camera.centre.y)},
+                 {"view.zoom", camera.zoom},
+                 {"view.azimuth", camera.azimuth_degrees},
+                 {"view.elevation", camera.elevation_degrees}};
+  if (camera.centre_z != before.centre_z) changes["view.centre_z"] = camera.centre_z;
+  frame.send(command::Set{std::move(changes)});
 }
 
 }  // namespace warpglass

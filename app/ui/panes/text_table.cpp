@@ -13,7 +13,7 @@ namespace {
 
 using Row = std::vector<std::string>;
 
-Row row_of(const Table& table, std::size_t row) {
+Row cells_of_row(const Table& table, std::size_t row) {
   Row cells{table.row_names.empty() ? std::to_string(row + 1) : table.row_names[row]};
   for (const Column& column : table.columns) {
     const double value = column.values[row];
@@ -29,11 +29,11 @@ Row row_of(const Table& table, std::size_t row) {
   return cells;
 }
 
-/// Of each column, in the present font. Rows beyond the first few hundred are taken to fit.
+/// The width of each column, in the present font. Rows beyond the first few hundred are taken to fit.
 std::vector<float> widths_of(const Table& table, const Row& headings) {
   std::vector<float> widths(headings.size());
   for (std::size_t row = 0; row <= std::min<std::size_t>(table.rows(), 200); ++row) {
-    const Row cells = row == 0 ? headings : row_of(table, row - 1);
+    const Row cells = row == 0 ? headings : cells_of_row(table, row - 1);
     for (std::size_t i = 0; i < cells.size(); ++i)
       widths[i] = std::max(widths[i], ImGui::CalcTextSize(cells[i].c_str()).x + 0.9F * ImGui::GetFontSize());
   }
@@ -63,7 +63,7 @@ void draw_text_table(Frame& frame, Area area, const Table& table) {
       put_text(area.centre(), {0.5F, 0.5F}, frame.palette.quiet_text, "Nothing yet");
       return;
     }
-    // As large as fits, for the back row.
+    // The type is as large as fits, so that the back of the room can read it.
     const std::vector<float> widths = widths_of(table, headings);
     const float rows = std::min(static_cast<float>(table.rows()), 8.0F) + 1;
     size = std::floor(std::clamp(std::min(size * room / std::reduce(widths.begin(), widths.end()),
@@ -96,7 +96,7 @@ void draw_text_table(Frame& frame, Area area, const Table& table) {
   for (std::size_t row = first; row < end; ++row) {
     const float top = area.low.y + line * static_cast<float>(row) - ImGui::GetScrollY();
     const bool stands_out = row == table.row_in_view && row > 0;
-    put_row({{area.low.x, top}, {area.low.x + room, top + line}}, row_of(table, row), widths,
+    put_row({{area.low.x, top}, {area.low.x + room, top + line}}, cells_of_row(table, row), widths,
             stands_out ? frame.palette.accent : frame.palette.quiet_text, frame.palette.text);
   }
   ImGui::EndChild();

@@ -28,15 +28,15 @@ void draw_tiles(Frame& frame, Area area) {
   const SweepResults& results = *frame.app_state.sweep;
   const PaneSettings pane = frame.scene().pane_settings(frame.memory.selected_pane);
   const FieldInfo& info = frame.scene().type->field(pane.field);
-  std::vector<const Field*> fields;
+  std::vector<Drawable> outputs;
   for (const SweepResults::Tile& tile : results.tiles) {
-    if (const Field* field = tile.snapshot ? tile.snapshot->field(pane.field) : nullptr)
-      fields.push_back(field);
+    if (const auto drawable = tile.snapshot ? Drawable::find(*tile.snapshot, info) : std::nullopt)
+      outputs.push_back(*drawable);
   }
   const std::vector<Field>& live = frame.snapshot().fields;
   const Rectangle unit{{0, 1}, {0, 1}};
   const glm::dvec2 sides = Projection::proportions(
-      !fields.empty() ? fields.front()->shape() : (live.empty() ? unit : live.front().shape()));
+      !outputs.empty() ? outputs.front().shape() : (live.empty() ? unit : live.front().shape()));
   const float bar_width = area.take_right(84).width();
   const SweepGrid grid(
       frame, area,
@@ -44,15 +44,15 @@ void draw_tiles(Frame& frame, Area area) {
   grid.draw_labels();
 
   const ColourScale colours =
-      fields.empty() ? ColourScale{} : frame.scene().colour_settings(pane.field).scale_for(fields);
+      outputs.empty() ? ColourScale{} : frame.scene().colour_settings(pane.field).scale_for(outputs);
   for (std::size_t run = 0; run < results.tiles.size(); ++run) {
     const Area cell = snapped(grid.cell_of(run), frame.screen.scale);
     const std::shared_ptr<const Snapshot>& snapshot = results.tiles[run].snapshot;
-    const std::optional<Layers> layers = snapshot ? Layers::find(*snapshot, info) : std::nullopt;
-    if (layers && std::min(cell.width(), cell.height()) * frame.screen.scale > 0.9F) {
-      const Viewport viewport(cell, frame.screen.scale, *layers, pane);
+    const std::optional<Drawable> drawable = snapshot ? Drawable::find(*snapshot, info) : std::nullopt;
+    if (drawable && std::min(cell.width(), cell.height()) * frame.screen.scale > 0.9F) {
+      const Viewport viewport(cell, frame.screen.scale, *drawable, pane);
       const gl::Texture& pixels =
-          frame.easel.tile(run, snapshot, *layers, style_of(frame, viewport.pane, *layers, colours),
+          frame.easel.tile(run, snapshot, *drawable, style_of(frame, viewport.pane, *drawable, colours),
                            viewport.projection(frame.view));
       ImGui::GetWindowDrawList()->AddImage(ImTextureID{pixels.id()}, cell.low, cell.high, {0, 1}, {1, 0});
     } else {
@@ -60,7 +60,7 @@ void draw_tiles(Frame& frame, Area area) {
     }
     run_button(frame, cell, run, "tile");
   }
-  if (fields.empty()) return;
+  if (outputs.empty() || !outputs.front().has_colour_scale()) return;
   const Area whole = grid.whole();
   const float half = std::clamp(whole.height(), 100.0F, 340.0F) / 2;
   draw_colour_bar(

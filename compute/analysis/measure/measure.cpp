@@ -66,10 +66,15 @@ Field difference(const Field& b, const Field& a) {
       &difference_info(*b.info), size, b.extent, values, device.range(*values, nullptr), {}, 0, layers, b.z};
   gap.legend = b.legend;
   gap.legend.meaning.clear();
-  for (Panel& panel : gap.legend.panels) {
+  return gap;
+}
+
+CornerPlot difference(CornerPlot plot) {
+  plot.info = &difference_info(*plot.info);
+  for (CornerPlot::Panel& panel : plot.panels) {
     if (panel.plot) panel.plot = Shapes{};
   }
-  return gap;
+  return plot;
 }
 
 Norms norms_of(const Field& field) {

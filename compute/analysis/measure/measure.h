@@ -16,6 +16,8 @@ Field averaged(Field field, Size size, Rectangle extent, int layers = 1);
 /// b − a, on the coarser grid along each axis, over b's extent and on b's device. Its `info` is a diverging
 /// twin of b's.
 Field difference(const Field& b, const Field& a);
+/// The panels for the difference of a corner plot's fields. Its line plots are left empty.
+CornerPlot difference(CornerPlot plot);
 const FieldInfo& difference_info(const FieldInfo& info);
 
 /// Over the cells that have a value.

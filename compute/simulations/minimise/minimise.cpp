@@ -82,7 +82,7 @@ class Minimiser final : public Simulation {
       add_model(snapshot, objective_, view.point, fold_);
       add_parameters(snapshot, *problem_, results.search);
     }
-    add_absent_fields(snapshot, objective_.device(), view,
+    add_absent_fields(snapshot, view,
                       results.search != nullptr && results.search->plan().method == SearchMethod::simplex);
     if (!problem_->precision_warning.empty() && settings_.method != SearchMethod::simplex)
       snapshot.notes.push_back(problem_->precision_warning + ".");

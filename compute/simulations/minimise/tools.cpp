@@ -39,15 +39,15 @@ std::optional<DraggedMap> dragged_map(const Drag& drag) {
   const Field* field = drag.snapshot->field(drag.field->quantity.name);
   if (view == nullptr || field == nullptr || field->is_volume() || drag.field >= &info_of(SearchField::data))
     return std::nullopt;
-  if (field->legend.panels.empty()) {
+  const CornerPlot* corner = drag.snapshot->corner_plot(drag.field->quantity.name);
+  if (corner == nullptr) {
     const std::vector<int>& axes = view->pair;
     return DraggedMap{view, axes, {view->box[axes.front()], view->box[axes.back()]}};
   }
-  for (const Panel& panel : field->legend.panels) {
+  for (const CornerPlot::Panel& panel : corner->panels) {
     const auto [across, up] = axes_of(panel, view->problem->dimension());
-    if (panel.place.contains(drag.from))
-      return DraggedMap{view, across == up ? std::vector{across} : std::vector{across, up}, panel.place,
-                        true};
+    if (panel.cell.contains(drag.from))
+      return DraggedMap{view, across == up ? std::vector{across} : std::vector{across, up}, panel.cell, true};
   }
   return std::nullopt;
 }

@@ -29,7 +29,7 @@ std::array<double, 4> acceleration_of(std::span<const Particle> particles, std::
   std::array<long double, 4> sum{};
   for (std::size_t other = 0; other < particles.size(); ++other) {
     if (other == target) continue;
-    const Vector3 offset = plus(particles[other].place, particles[target].place, -1);
+    const Vector3 offset = plus(particles[other].position, particles[target].position, -1);
     const long double distance = std::hypot(length_of(offset), softening);
     for (std::size_t axis = 0; axis < 3; ++axis)
       sum.at(axis) += particles[other].mass * offset.at(axis) / (distance * distance * distance);
@@ -46,7 +46,7 @@ ON_EVERY_BACKEND(
   for (const int count : {2, 127, device.processor() == Processor::cpu ? 701 : 33'001}) {
     std::vector<Particle> particles = populate({.count = count}, {}).particles;
     for (std::size_t i = 0; i < particles.size(); ++i)
-      particles[i] = {particles[i].mass * static_cast<double>(1 + i % 5), particles[i].place};
+      particles[i] = {particles[i].mass * static_cast<double>(1 + i % 5), particles[i].position};
     const double softening = count == 127 ? 0 : 0.05;
     for (const Precision precision : precisions) {
       const double tolerance = precision == Precision::full_double ? 1e-12 : 2e-5;

@@ -47,14 +47,14 @@ ON_EVERY_BACKEND(
     "The corner plot has minima below its diagonal, slices above, and the minimum marked in each") {
   const Snapshot result = run(device, "minimise", bowl);
   const Field& corner = *result.field("corner");
-  REQUIRE(corner.legend.panels.size() == 25);
-  for (const Panel& panel : corner.legend.panels) {
+  REQUIRE(result.corner_plot("corner")->panels.size() == 25);
+  for (const CornerPlot::Panel& panel : result.corner_plot("corner")->panels) {
     const auto [across, up] = axes_of(panel, 5);
     INFO(across << " across, " << up << " up");
     CHECK(panel.axes == std::array{usual_axis_names.at(across), usual_axis_names.at(up)});
     REQUIRE(panel.plot.has_value() == (across == up));
     if (across == up) continue;
-    const auto placed = [&](Point own) { return panel.place.at(panel.extent.fraction_of(own)); };
+    const auto placed = [&](Point own) { return panel.cell.at(panel.extent.fraction_of(own)); };
     // The tolerance allows for half a pixel, on slopes of up to 12.
     CHECK(std::abs(corner.at(placed({0.5, -0.25})).value_or(NAN) -
                    bowl_at(across < up ? centre : probe_point, {across, up}, {0.5, -0.25})) < 0.1);
@@ -95,13 +95,13 @@ ON_EVERY_BACKEND("Any pair is a map, and any three axes a volume, with their mar
 TEST_CASE("A drag in a panel moves the point along its two axes, and a click starts a simplex") {
   const Scene scene = load_scene("minimise", bowl);
   const auto result = std::make_shared<const Snapshot>(run(*device_for(Backend::cpu), "minimise", bowl));
-  const Panel& panel = *std::ranges::find(result->field("corner")->legend.panels,
-                                          std::array<std::string, 2>{"y", "v"}, &Panel::axes);
+  const CornerPlot::Panel& panel = *std::ranges::find(
+      result->corner_plot("corner")->panels, std::array<std::string, 2>{"y", "v"}, &CornerPlot::Panel::axes);
   Drag drag{with_defaults(scene.type->parameters, scene.setup.parameters),
             result,
             result->field("corner")->info,
-            panel.place.at({0.5, 0.5}),
-            panel.place.at({0.75, 1.3}),
+            panel.cell.at({0.5, 0.5}),
+            panel.cell.at({0.75, 1.3}),
             0.1};
   CHECK(scene.type->tools[0].edit(drag) == Values{{"follow", false},
                                                   {"pair", Value::pair(2, 4)},

@@ -141,7 +141,7 @@ ON_EVERY_BACKEND("Every method works in every dimension") {
                                    "starts=9", how, "budget=evaluations", "budget_evaluations=1e5"});
       for (int axis = 0; axis < dimension; ++axis)
         CHECK(std::abs(best_point(result)[axis] - 0.1 * (axis + 1)) < 1e-6);
-      CHECK(std::ssize(result.field("corner")->legend.panels) == dimension * (dimension + 1) / 2);
+      CHECK(std::ssize(result.corner_plot("corner")->panels) == dimension * (dimension + 1) / 2);
       CHECK(result.field("volume")->is_volume() == (dimension > 2));
     }
   }

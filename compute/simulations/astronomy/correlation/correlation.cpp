@@ -28,12 +28,10 @@ class Correlation final : public Simulation {
         sky_(make_sky(device, settings_)),
         tiling_(sky_, settings_.regions, tile_points(device)),
         counter_(device, tiling_, bins_) {
-    static const std::array<FieldInfo, 2> sprite_infos{};
     sky_.galaxies = sky_.randoms = std::vector<Direction>();
     const Rectangle box = SkyPicture::box_for(tiling_.points());
     for (int kind = 0; kind < 2; ++kind)
-      pictures_.emplace_back(device, simulation_type().fields.at(kind), sprite_infos.at(kind),
-                             points_of(kind), box);
+      pictures_.emplace_back(device, simulation_type().fields.at(kind), points_of(kind), box);
     state_.counts.resize(static_cast<std::size_t>(tiling_.histograms()) * bins_.slots());
     if (settings_.with_acos) state_.acos_counts = state_.counts;
   }
@@ -41,13 +39,13 @@ class Correlation final : public Simulation {
   void advance(const Goal& goal) override {
     if (goal.reached_by(progress())) return;
     const auto wanted = static_cast<int>(std::ceil(std::min(goal.position, 1.0) * tiling_.steps()));
-    batches_.run(goal.budget, std::max(wanted - state_.turns, 1), [&](std::int64_t steps) {
+    batches_.run(goal.budget, std::max(wanted - state_.steps_done, 1), [&](std::int64_t steps) {
       // Rounding in acos can make a pair seem 100″ closer, so its jobs must reach further.
       const double reach = settings_.method == PairMethod::cells
                                ? bins_.max_chord() + (settings_.with_acos ? 1e-3 : 0)
                                : unlimited;
       std::vector<PairJob> jobs;
-      for (; steps > 0; --steps) tiling_.add_jobs(state_.turns++, reach, jobs);
+      for (; steps > 0; --steps) tiling_.add_jobs(state_.steps_done++, reach, jobs);
       for (const PairJob& job : jobs) state_.measured += pairs_in(job);
       state_.settled += counter_.count(jobs, PairCounter::Measure::chord, settings_.kernels, state_.counts);
       if (!settings_.with_acos) return;
@@ -58,10 +56,10 @@ class Correlation final : public Simulation {
   }
 
   [[nodiscard]] Progress progress() const override {
-    return {.position = 1.0 * state_.turns / tiling_.steps(),
-            .steps = state_.turns,
+    return {.position = 1.0 * state_.steps_done / tiling_.steps(),
+            .steps = state_.steps_done,
             .work = state_.measured,
-            .complete = state_.turns == tiling_.steps()};
+            .complete = state_.steps_done == tiling_.steps()};
   }
 
   void update(const Setup& setup) override { settings_ = correlation_parameters().read(setup.parameters); }
@@ -69,8 +67,8 @@ class Correlation final : public Simulation {
   Snapshot snapshot(std::span<const std::string> /*fields*/) override {
     Snapshot snapshot{.progress = progress(), .notes = sky_.notes, .inputs = sky_.inputs};
     for (int kind = 0; kind < 2; ++kind)
-      snapshot.fields.push_back(pictures_[kind].field(tiling_.done_before(state_.turns, kind) /
-                                                      static_cast<double>(points_of(kind).size())));
+      pictures_[kind].add_to(snapshot, tiling_.points_done_before(state_.steps_done, kind) /
+                                           static_cast<double>(points_of(kind).size()));
     std::vector<Estimate> estimates = estimate(state_.counts, tiling_, bins_);
     for (Estimate& each : estimates) {
       if (sky_.needs_randoms) each.w = each.error = NAN;
@@ -95,7 +93,7 @@ class Correlation final : public Simulation {
 
  private:
   struct State {
-    int turns = 0;
+    int steps_done = 0;
     PairCounts counts;
     PairCounts acos_counts;
     double measured = 0;

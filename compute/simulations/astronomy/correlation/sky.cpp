@@ -17,7 +17,7 @@ constexpr double size_ratio = 30;
 
 /// The direction that lies `angle` from `centre`, at a bearing east of north.
 Direction offset_direction(const Direction& centre, double angle, double bearing) {
-  const auto [ra, dec] = place_of(centre);
+  const auto [ra, dec] = sky_position_of(centre);
   const Direction east{-std::sin(ra * degree), std::cos(ra * degree), 0};
   const Direction north = direction_of({ra, dec + 90});
   Direction result{};
@@ -37,7 +37,7 @@ class Footprint {
  public:
   Footprint(const CorrelationSettings& settings, std::span<const SkyPlace> catalogue)
       : is_cap_(settings.footprint == FootprintShape::cap),
-        box_(catalogue.empty() ? Rectangle{{165, 195}, {-10, 10}} : box_round(catalogue)),
+        box_(catalogue.empty() ? Rectangle{{165, 195}, {-10, 10}} : bounding_box(catalogue)),
         centre_(direction_of({settings.centre.x, settings.centre.y})),
         radius_(settings.radius_degrees * degree) {
     if (!settings.ra.empty()) box_.x = settings.ra;
@@ -67,7 +67,7 @@ class Footprint {
     if (is_cap_)
       return std::hypot(direction[0] - centre_[0], direction[1] - centre_[1], direction[2] - centre_[2]) <=
              2 * std::sin(radius_ / 2) + rounding * degree;
-    const auto [ra, dec] = place_of(direction);
+    const auto [ra, dec] = sky_position_of(direction);
     return std::fmod(ra - box_.x.low + rounding + 1080, 360) <= box_.x.width() + 2 * rounding &&
            dec >= box_.y.low - rounding && dec <= box_.y.high + rounding;
   }
@@ -83,7 +83,8 @@ class Footprint {
     };
     std::vector<bool> is_empty(static_cast<std::size_t>(side * side), true);
     for (const Direction& point : points) {
-      const double column = cell_of(std::fmod(place_of(point).ra - box_.x.low + 720, 360), box_.x.width());
+      const double column =
+          cell_of(std::fmod(sky_position_of(point).ra - box_.x.low + 720, 360), box_.x.width());
       is_empty[static_cast<std::size_t>(side * cell_of(point[2] - sines().low, sines().width()) + column)] =
           false;
     }
@@ -158,7 +159,7 @@ Direction direction_of(SkyPlace position) {
           std::sin(position.dec * degree)};
 }
 
-SkyPlace place_of(const Direction& direction) {
+SkyPlace sky_position_of(const Direction& direction) {
   const auto [x, y, z] = direction;
   const double ra = std::atan2(y, x) / degree;
   return {ra < 0 ? ra + 360 : ra, std::atan2(z, std::sqrt(x * x + y * y)) / degree};
@@ -166,7 +167,7 @@ SkyPlace place_of(const Direction& direction) {
 
 double squared_chord(double degrees) { return std::pow(2 * std::sin(degrees * degree / 2), 2); }
 
-Rectangle box_round(std::span<const SkyPlace> positions) {
+Rectangle bounding_box(std::span<const SkyPlace> positions) {
   // The widest gap in RA, to a degree, is what the box leaves out.
   std::array<bool, 360> is_taken{};
   for (const SkyPlace& position : positions) is_taken.at(static_cast<std::size_t>(position.ra) % 360) = true;

@@ -1,9 +1,9 @@
+// Bins a catalogue to find how crowded each part of the sky is, and colours its points by that.
 #include "compute/simulations/astronomy/correlation/sky_picture.h"
 
 #include <cmath>
 #include <numbers>
 
-#include "compute/data/sprites.h"
 #include "compute/device/cpu/loops.h"
 
 namespace warpglass::correlation {
@@ -12,7 +12,7 @@ namespace {
 std::vector<SkyPlace> places_of(std::span<const Direction> points) {
   std::vector<SkyPlace> places(points.size());
   cpu::parallel_for(points.size(), 4096, [&](std::size_t begin, std::size_t end) {
-    std::ranges::transform(points.subspan(begin, end - begin), &places[begin], place_of);
+    std::ranges::transform(points.subspan(begin, end - begin), &places[begin], sky_position_of);
   });
   return places;
 }
@@ -20,13 +20,13 @@ std::vector<SkyPlace> places_of(std::span<const Direction> points) {
 }  // namespace
 
 Rectangle SkyPicture::box_for(std::span<const Direction> points) {
-  const Rectangle box = box_round(places_of(points));
+  const Rectangle box = bounding_box(places_of(points));
   const double margin = 0.01 * std::max({box.x.width(), box.y.width(), 1e-3});
   return {{box.x.low - margin, box.x.high + margin}, {box.y.low - margin, box.y.high + margin}};
 }
 
-SkyPicture::SkyPicture(Device& device, const FieldInfo& info, const FieldInfo& sprite_info,
-                       std::span<const Direction> points, Rectangle box)
+SkyPicture::SkyPicture(Device& device, const FieldInfo& info, std::span<const Direction> points,
+                       Rectangle box)
     : field_{.info = &info, .extent = box, .legend = {.axes = {"RA (°)", "Dec (°)"}}} {
   constexpr std::size_t max_drawn = 1'000'000;
   constexpr double degree = std::numbers::pi / 180;
@@ -52,29 +52,28 @@ SkyPicture::SkyPicture(Device& device, const FieldInfo& info, const FieldInfo& s
   }
   field_.values = std::make_shared<const Buffer<float>>(device, density);
 
-  std::vector<float> numbers;
+  const Point centre = box.at({0.5, 0.5});
+  std::vector<float> vertices;
   std::vector<float> values;
   for (std::size_t i = 0; i < places.size(); i += 1 + (places.size() - 1) / max_drawn) {
-    const Point fraction = box.fraction_of({places[i].ra, places[i].dec});
     values.push_back(density[field_.cell_at({places[i].ra, places[i].dec}).value_or(0)]);
-    numbers.insert(numbers.end(),
-                   {static_cast<float>(fraction.x), static_cast<float>(fraction.y), 0.5F, values.back()});
+    vertices.insert(vertices.end(), {static_cast<float>(places[i].ra - centre.x),
+                                     static_cast<float>(places[i].dec - centre.y), 0.0F, values.back()});
   }
   const auto middle = values.begin() + std::ssize(values) / 2;
   std::ranges::nth_element(values, middle);
   field_.range = {*middle / 4, 16.0 * *middle};
-  field_.sprites = std::make_shared<const Sprites>(
-      Sprites{.numbers = sprite_numbers(device, sprite_info, std::move(numbers)),
-              .count = static_cast<int>(values.size()),
-              .is_flat = true});
+  points_ = {{.info = &info,
+              .vertices = std::make_shared<const Buffer<float>>(device, vertices),
+              .origin = {centre.x, centre.y, 0},
+              .extent = box,
+              .range = field_.range,
+              .legend = field_.legend}};
 }
 
-Field SkyPicture::field(double fraction) const {
-  Field field = field_;
-  Sprites sprites = *field_.sprites;
-  sprites.lit = static_cast<int>(fraction * sprites.count);
-  field.sprites = std::make_shared<const Sprites>(std::move(sprites));
-  return field;
+void SkyPicture::add_to(Snapshot& snapshot, double counted_fraction) const {
+  snapshot.fields.push_back(field_);
+  snapshot.points.emplace_back(points_).lit_fraction = counted_fraction;
 }
 
 }  // namespace warpglass::correlation

@@ -1,23 +1,24 @@
+// The picture of one catalogue, in RA and Dec.
 #pragma once
 
 #include "compute/simulations/astronomy/correlation/sky.h"
 
 namespace warpglass::correlation {
 
-/// One catalogue in RA and Dec: its points as sprites, coloured by how crowded they are; and that on a grid.
+/// It gives Points, coloured by how crowded they are, and a Field of that density.
 class SkyPicture {
  public:
-  SkyPicture(Device& device, const FieldInfo& info, const FieldInfo& sprite_info,
-             std::span<const Direction> points, Rectangle box);
-
-  /// The box that holds both catalogues, with a margin.
+  /// The rectangle that holds all of `points`, with a small margin.
   static Rectangle box_for(std::span<const Direction> points);
 
-  /// The first `share` of the points are lit.
-  [[nodiscard]] Field field(double fraction) const;
+  SkyPicture(Device& device, const FieldInfo& info, std::span<const Direction> points, Rectangle box);
+
+  /// The points whose pairs have been counted are lit, and the rest are dim.
+  void add_to(Snapshot& snapshot, double counted_fraction) const;
 
  private:
   Field field_;
+  Points points_;
 };
 
 }  // namespace warpglass::correlation

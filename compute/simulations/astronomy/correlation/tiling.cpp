@@ -137,7 +137,7 @@ void Tiling::add_jobs(int step, double reach, std::vector<PairJob>& jobs) const 
   }
 }
 
-int Tiling::done_before(int step, int kind) const {
+int Tiling::points_done_before(int step, int kind) const {
   const int next = step < steps() ? schedule_[step].next.at(kind) : end_tile_.at(kind);
   const int end = kind == 0 ? galaxies_ : static_cast<int>(points_.size());
   return (next < end_tile_.at(kind) ? tiles_[next].first : end) - kind * galaxies_;

@@ -38,7 +38,7 @@ class Tiling {
   /// chord of `reach`.
   void add_jobs(int step, double reach, std::vector<PairJob>& jobs) const;
   /// How many points of a kind are in the tiles of earlier steps.
-  [[nodiscard]] int done_before(int step, int kind) const;
+  [[nodiscard]] int points_done_before(int step, int kind) const;
 
  private:
   struct Box {

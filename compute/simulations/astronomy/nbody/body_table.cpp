@@ -77,7 +77,7 @@ Population read_bodies(const BodySettings& settings, const Definitions& definiti
       throw InputError(table.place_of(row) +
                        ": G is 1 here, but this mass seems to be in physical units. Give those, as in "
                        "body_columns = \"(kg), (m), (m), (m), (m/s), (m/s), (m/s)\"");
-    if (body.mass > 1e60 || std::max(length_of(body.place), length_of(body.velocity)) > 1e30)
+    if (body.mass > 1e60 || std::max(length_of(body.position), length_of(body.velocity)) > 1e30)
       throw InputError(table.place_of(row) +
                        ": a mass may be at most 1e60, and a position or a velocity 1e30");
   }

@@ -32,7 +32,7 @@ const CpuLoops& cpu_loops_for(Precision precision) {
 
 Gravity::Units::Units(std::span<const Particle> particles, double softening) : length(softening) {
   for (const Particle& particle : particles) {
-    length = std::max(length, length_of(plus(particle.place, particles.front().place, -1)));
+    length = std::max(length, length_of(plus(particle.position, particles.front().position, -1)));
     mass += particle.mass;
   }
   for (double* unit : {&length, &mass})
@@ -58,7 +58,7 @@ Gravity::Gravity(Device& device, std::span<const Particle> particles, Precision 
   std::vector<Quad> velocities(padded_);
   for (int i = 0; i < padded_; ++i) {
     const auto& [mass, position, velocity] =
-        i < count_ ? particles[i] : Particle{.place = particles[0].place};
+        i < count_ ? particles[i] : Particle{.position = particles[0].position};
     positions[i] = {position[0] / units_.length, position[1] / units_.length, position[2] / units_.length,
                     mass / units_.mass};
     velocities[i] = {velocity[0] / units_.speed, velocity[1] / units_.speed, velocity[2] / units_.speed, 0};

@@ -27,6 +27,18 @@ class Gravity {
   /// This takes as long as a step or two.
   [[nodiscard]] double potential_energy(std::span<const Particle> all) const;
 
+  /// The bodies as they lie on the device, in its units, for kernels that draw them.
+  struct DeviceState {
+    int count;
+    const Buffer<std::byte>* positions;
+    const Buffer<std::byte>* velocities;
+    double length_unit;
+    double speed_unit;
+  };
+  [[nodiscard]] DeviceState device_state() const {
+    return {count_, &*bodies_, &*velocities_, units_.length, units_.speed};
+  }
+
   [[nodiscard]] Device& device() const { return bodies_->device(); }
   [[nodiscard]] Precision precision() const { return precision_; }
   [[nodiscard]] std::size_t bytes() const { return 3 * bodies_->bytes(); }

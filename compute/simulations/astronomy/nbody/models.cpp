@@ -46,11 +46,11 @@ std::vector<Particle> sphere(const BodySettings& settings) {
   for (int i = 0; i < settings.count; ++i) {
     BodyRandom random(settings.seed, i);
     const double fraction_inside = (i + 0.5) * mass;
-    const Vector3 place = plus({}, random.direction(), std::cbrt(fraction_inside));
+    const Vector3 position = plus({}, random.direction(), std::cbrt(fraction_inside));
     particles.push_back(
         settings.model == BodyModel::plummer
             ? in_plummer_sphere(random, fraction_inside, mass)
-            : Particle{mass, place, {-settings.spin * place[1], settings.spin * place[0], 0}});
+            : Particle{mass, position, {-settings.spin * position[1], settings.spin * position[0], 0}});
     // The bodies are shuffled, so that the first few, which leave trails, are a fair sample.
     std::swap(particles.back(), particles[random_bits(settings.seed, i, 1U << 31) % particles.size()]);
   }
@@ -90,7 +90,7 @@ Population discs(const BodySettings& settings) {
     const double mass = second != 0 ? settings.mass_ratio : 1;
     const int stars = (settings.count - 1 - second) / 2;
     const Particle particle = i < 2 ? Particle{} : in_disc({settings.seed, i}, disc_mass, settings.softening);
-    population.origins.push_back(static_cast<float>((1 - 2 * second) * length_of(particle.place)));
+    population.origins.push_back(static_cast<float>((1 - 2 * second) * length_of(particle.position)));
     const double tilt = second * settings.tilt_degrees * two_pi / 360;
     const auto tilted = [tilt](const Vector3& a) {
       return Vector3{a[0], a[1] * std::cos(tilt) - a[2] * std::sin(tilt),
@@ -99,7 +99,7 @@ Population discs(const BodySettings& settings) {
     const double offset_factor = second != 0 ? 1 / total : -settings.mass_ratio / total;
     population.particles.push_back(
         {mass * (i < 2 ? 1 - disc_mass : disc_mass / stars),
-         plus(tilted(particle.place), {separation, 0, 0}, offset_factor),
+         plus(tilted(particle.position), {separation, 0, 0}, offset_factor),
          plus(plus({}, tilted(particle.velocity), std::sqrt(mass)), approach, offset_factor)});
   }
   return population;
@@ -117,7 +117,7 @@ Population populate(const BodySettings& settings, const Definitions& definitions
   const Particle centre = centre_of_mass(population.particles);
   for (std::size_t i = population.origins.size(); i < population.particles.size(); ++i)
     population.origins.push_back(static_cast<float>(
-        length_of(plus(population.particles[i].place, has_model ? Vector3{} : centre.place, -1))));
+        length_of(plus(population.particles[i].position, has_model ? Vector3{} : centre.position, -1))));
   if (!has_model) {
     std::vector<float> radii = population.origins;
     const auto percentile_90 = radii.begin() + std::ssize(radii) * 9 / 10;
@@ -128,7 +128,7 @@ Population populate(const BodySettings& settings, const Definitions& definitions
   // Only the centre of mass's velocity is removed. Its position is left, since the few bodies far out in a
   // Plummer sphere draw it away from the core.
   for (Particle& particle : population.particles) {
-    particle.place[0] += settings.offset;
+    particle.position[0] += settings.offset;
     particle.velocity = plus(particle.velocity, centre.velocity, -1);
   }
   return population;

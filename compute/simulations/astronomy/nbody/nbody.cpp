@@ -27,10 +27,12 @@ class NBody final : public Simulation {
   NBody(Device& device, const Setup& setup)
       : settings_(body_parameters().read(setup.parameters)),
         population_(make_population(device, settings_, setup.definitions)),
-        centre_(has_model() ? Vector3{settings_.offset, 0, 0} : centre_of_mass(population_.particles).place),
-        state_{.trails = Trails(std::min<std::size_t>(settings_.trails, population_.particles.size()))} {
+        centre_(has_model() ? Vector3{settings_.offset, 0, 0}
+                            : centre_of_mass(population_.particles).position),
+        origins_(device, population_.origins),
+        state_{.trails = Trails(std::min(settings_.trails, static_cast<int>(population_.particles.size())))} {
     const auto add_run = [&](Precision precision) {
-      state_.lanes.push_back(
+      state_.runs.push_back(
           {Gravity(device, population_.particles, precision, settings_.softening, settings_.kernel)});
     };
     add_run(settings_.precision);
@@ -57,9 +59,9 @@ class NBody final : public Simulation {
           steps.push_back(is_last ? goal.end_time - now.position : settings_.dt);
           now.position = is_last ? goal.end_time : now.position + settings_.dt;
           now.work =
-              static_cast<double>(++now.steps) * interactions() * static_cast<double>(state_.lanes.size());
+              static_cast<double>(++now.steps) * interactions() * static_cast<double>(state_.runs.size());
         }
-        for (PrecisionRun& run : state_.lanes)
+        for (PrecisionRun& run : state_.runs)
           run.time += run.gravity.device().time([&] {
             for (const double dt : steps) run.gravity.step(dt, settings_.kernel);
           });
@@ -76,7 +78,7 @@ class NBody final : public Simulation {
   void update(const Setup& setup) override { settings_ = body_parameters().read(setup.parameters); }
 
   Snapshot snapshot(std::span<const std::string> fields) override {
-    const Gravity& gravity = state_.lanes.front().gravity;
+    const Gravity& gravity = state_.runs.front().gravity;
     const std::vector<Particle> particles = checked_particles(gravity);
     Snapshot snapshot{.progress = state_.progress, .inputs = population_.inputs};
     add_fields(snapshot, particles, fields);
@@ -86,10 +88,10 @@ class NBody final : public Simulation {
     const bool is_cheap = interactions() < (gravity.device().processor() == Processor::cpu ? 1e6 : 3e8);
     const double kinetic = kinetic_energy(particles);
     const double energy = is_cheap || is_at_stop_ ? kinetic + gravity.potential_energy(particles)
-                                                  : state_.lanes.front().energies.back();
+                                                  : state_.runs.front().energies.back();
     snapshot.scalars = {{{"time", "Time"}, state_.progress.position},
                         {{"energy", "Energy"}, energy},
-                        {{"energy_error", "Relative error"}, error_of(state_.lanes.front(), energy)},
+                        {{"energy_error", "Relative error"}, error_of(state_.runs.front(), energy)},
                         {{"virial_ratio", "2K / |W|"}, 2 * kinetic / (kinetic - energy)},
                         {{"half_mass_radius", "Half-mass radius"}, half_mass_radius(particles)},
                         {{"kinetic_energy", "Kinetic energy"}, kinetic},
@@ -100,7 +102,7 @@ class NBody final : public Simulation {
 
   [[nodiscard]] Checkpoint save() const override {
     std::size_t bytes = state_.trails.bytes();
-    for (const PrecisionRun& run : state_.lanes) bytes += run.gravity.bytes();
+    for (const PrecisionRun& run : state_.runs) bytes += run.gravity.bytes();
     return {std::make_shared<const State>(state_), bytes};
   }
 
@@ -112,7 +114,7 @@ class NBody final : public Simulation {
  private:
   struct State {
     Progress progress;
-    std::vector<PrecisionRun> lanes;
+    std::vector<PrecisionRun> runs;
     Trails trails;
     std::optional<BackEndTimes> back_ends;
     std::vector<double> times;  ///< The times at which the energy and the radius were sampled.
@@ -146,7 +148,7 @@ class NBody final : public Simulation {
   [[nodiscard]] std::vector<Particle> checked_particles(const Gravity& gravity) const {
     std::vector<Particle> particles = gravity.particles();
     const auto non_finite = std::ranges::find_if(particles, [](const Particle& each) {
-      return !std::isfinite(length_of(each.place) + length_of(each.velocity));
+      return !std::isfinite(length_of(each.position) + length_of(each.velocity));
     });
     if (non_finite == particles.end()) return particles;
     throw RunError(
@@ -157,15 +159,13 @@ class NBody final : public Simulation {
 
   void observe() {
     constexpr std::size_t max_samples = 1000;
-    if (is_trail_due())
-      state_.trails.add(state_.progress.position,
-                        state_.lanes.front().gravity.particles(state_.trails.count()));
+    if (is_trail_due()) state_.trails.record(state_.progress.position, state_.runs.front().gravity, centre_);
     if (!is_sample_due()) return;
     state_.times.push_back(state_.progress.position);
-    for (PrecisionRun& run : state_.lanes) {
+    for (PrecisionRun& run : state_.runs) {
       const std::vector<Particle> particles = checked_particles(run.gravity);
       run.energies.push_back(kinetic_energy(particles) + run.gravity.potential_energy(particles));
-      if (&run == state_.lanes.data()) state_.radii.push_back(half_mass_radius(particles));
+      if (&run == state_.runs.data()) state_.radii.push_back(half_mass_radius(particles));
     }
     if (state_.times.size() <= max_samples) return;
     const auto halve = [](std::vector<double>& series) {
@@ -173,15 +173,20 @@ class NBody final : public Simulation {
     };
     halve(state_.times);
     halve(state_.radii);
-    for (PrecisionRun& run : state_.lanes) halve(run.energies);
+    for (PrecisionRun& run : state_.runs) halve(run.energies);
     state_.steps_between_samples *= 2;
   }
 
   void add_fields(Snapshot& snapshot, std::span<const Particle> particles,
                   std::span<const std::string> wanted) const {
-    static const std::array<FieldInfo, 2> sprite_infos{};
-    Device& device = state_.lanes.front().gravity.device();
-    const Stage stage{centre_, settings_.width > 0 ? settings_.width : population_.width};
+    const Gravity& gravity = state_.runs.front().gravity;
+    Device& device = gravity.device();
+    const ViewBox box{centre_, settings_.width > 0 ? settings_.width : population_.width};
+    const auto add = [&](const FieldInfo& info, std::span<const float> values, const Buffer<float>* on_device,
+                         Interval range) {
+      snapshot.points.emplace_back(points_of(gravity, info, box, on_device, state_.trails)).range = range;
+      snapshot.fields.emplace_back(mean_field(device, info, box, particles, values)).range = range;
+    };
     const std::vector<FieldInfo>& infos = simulation_type().fields;
     const auto is_wanted = [&](const FieldInfo& info) {
       return std::ranges::count(wanted, info.quantity.name) > 0;
@@ -193,19 +198,13 @@ class NBody final : public Simulation {
       });
       // Twice the root mean square holds nearly all, and does not jump with one close pass.
       const double typical = std::sqrt(2 * kinetic_energy(particles) / centre_of_mass(particles).mass);
-      snapshot.fields
-          .emplace_back(
-              starry_field(device, infos[0], sprite_infos[0], stage, particles, speeds, state_.trails))
-          .range = {0, 1.8 * typical};
+      add(infos[0], speeds, nullptr, {0, 1.8 * typical});
     }
     if (is_wanted(infos[1])) {
       const auto [low, high] = std::ranges::minmax(population_.origins);
-      snapshot.fields
-          .emplace_back(starry_field(device, infos[1], sprite_infos[1], stage, particles, population_.origins,
-                                     state_.trails))
-          .range = {low, std::min<double>(high, population_.width / 2)};
+      add(infos[1], population_.origins, &origins_, {low, std::min<double>(high, population_.width / 2)});
     }
-    if (is_wanted(infos[2])) snapshot.fields.push_back(density_field(device, infos[2], stage, particles));
+    if (is_wanted(infos[2])) snapshot.fields.push_back(density_field(device, infos[2], box, particles));
   }
 
   void add_tables(Snapshot& snapshot, std::span<const Particle> particles) const {
@@ -215,7 +214,7 @@ class NBody final : public Simulation {
                      {{{"largest_error", "largest error"}},
                       {.quantity = {"rate", "G interactions/s"}, .resolution = 0.01}},
                      Table::Plot::text};
-    for (const PrecisionRun& run : state_.lanes) {
+    for (const PrecisionRun& run : state_.runs) {
       const std::string name = precisions.row_names.emplace_back(name_of(run.gravity.precision()));
       Column& errors = drift.columns.emplace_back(Quantity{name, name});
       for (const double energy : run.energies) errors.values.push_back(error_of(run, energy));
@@ -226,7 +225,7 @@ class NBody final : public Simulation {
     snapshot.tables = {
         std::move(drift),
         {radius_plot, {times, {{"half_mass_radius", "Radius"}, state_.radii}}, Table::Plot::lines}};
-    if (state_.lanes.size() > 1) snapshot.tables.insert(snapshot.tables.begin(), std::move(precisions));
+    if (state_.runs.size() > 1) snapshot.tables.insert(snapshot.tables.begin(), std::move(precisions));
     if (state_.back_ends) state_.back_ends->report(snapshot);
 
     Table& bodies = snapshot.tables.emplace_back(Quantity{"bodies", "Bodies"});
@@ -235,7 +234,7 @@ class NBody final : public Simulation {
     for (std::size_t i = 0; i < particles.size(); ++i) {
       bodies.columns[0].values[i] = population_.particles[i].mass;
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        bodies.columns[1 + axis].values[i] = particles[i].place[axis];
+        bodies.columns[1 + axis].values[i] = particles[i].position[axis];
         bodies.columns[4 + axis].values[i] = particles[i].velocity[axis];
       }
     }
@@ -244,6 +243,7 @@ class NBody final : public Simulation {
   BodySettings settings_;
   Population population_;
   Vector3 centre_;
+  Buffer<float> origins_;  ///< The population's, on the device, to colour the points by.
   State state_;
   bool is_at_stop_ = false;
   BatchSizer batches_;

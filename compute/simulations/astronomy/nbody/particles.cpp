@@ -4,9 +4,9 @@ namespace warpglass::nbody {
 
 Particle centre_of_mass(std::span<const Particle> particles) {
   Particle total;
-  for (const auto& [mass, place, velocity] : particles)
-    total = {total.mass + mass, plus(total.place, place, mass), plus(total.velocity, velocity, mass)};
-  return {total.mass, plus({}, total.place, 1 / total.mass), plus({}, total.velocity, 1 / total.mass)};
+  for (const auto& [mass, position, velocity] : particles)
+    total = {total.mass + mass, plus(total.position, position, mass), plus(total.velocity, velocity, mass)};
+  return {total.mass, plus({}, total.position, 1 / total.mass), plus({}, total.velocity, 1 / total.mass)};
 }
 
 double half_mass_radius(std::span<const Particle> particles) {
@@ -14,7 +14,7 @@ double half_mass_radius(std::span<const Particle> particles) {
   std::vector<std::pair<double, double>> shells;
   shells.reserve(particles.size());
   for (const Particle& each : particles)
-    shells.emplace_back(length_of(plus(each.place, centre.place, -1)), each.mass);
+    shells.emplace_back(length_of(plus(each.position, centre.position, -1)), each.mass);
   // A median by weight, without sorting.
   std::span rest(shells);
   for (double wanted = centre.mass / 2; rest.size() > 1;) {

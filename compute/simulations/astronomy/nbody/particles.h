@@ -12,7 +12,7 @@ using Vector3 = std::array<double, 3>;
 /// A body on the host.
 struct Particle {
   double mass = 0;
-  Vector3 place{};
+  Vector3 position{};
   Vector3 velocity{};
 };
 

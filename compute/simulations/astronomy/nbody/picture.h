@@ -1,47 +1,49 @@
+// The pictures of the bodies: Points with trails, made on the device, and Fields of them as seen along z.
 #pragma once
 
-#include <deque>
+#include <span>
 
-#include "compute/simulations/astronomy/nbody/particles.h"
+#include "compute/data/snapshot.h"
+#include "compute/device/copied_buffer.h"
+#include "compute/simulations/astronomy/nbody/gravity.h"
 
 namespace warpglass::nbody {
 
-/// Where the first few bodies have been.
-class Trails {
- public:
-  explicit Trails(std::size_t count) : count_(count), length_(count > 1000 ? 24 : (count > 10 ? 48 : 400)) {}
-
-  [[nodiscard]] std::size_t count() const { return count_; }
-  [[nodiscard]] bool is_due(double time, double trail_time) const {
-    return count_ > 0 && (moments_.empty() || time >= latest_ + trail_time / static_cast<double>(length_));
-  }
-  void add(double time, std::span<const Particle> particles);
-  [[nodiscard]] std::size_t bytes() const { return count_ * length_ * sizeof(Vector3); }
-
-  [[nodiscard]] std::size_t length() const { return length_; }
-  /// Counted back from the latest. Beyond the first, it is the first.
-  [[nodiscard]] const Vector3& place(std::size_t body, std::size_t age) const {
-    return moments_[std::min(age, moments_.size() - 1)]->at(body);
-  }
-
- private:
-  std::size_t count_;
-  std::size_t length_;
-  double latest_ = 0;
-  std::deque<std::shared_ptr<const std::vector<Vector3>>> moments_;
-};
-
 /// The cube that is shown.
-struct Stage {
+struct ViewBox {
   Vector3 centre;
   double width;
 };
 
-/// The bodies as sprites, coloured by `values`; and on a grid, the mean of those as seen along z.
-Field starry_field(Device& device, const FieldInfo& info, const FieldInfo& sprite_info, const Stage& stage,
-                   std::span<const Particle> particles, std::span<const float> values, const Trails& trails);
-/// Mass for each unit of area, seen along z.
-Field density_field(Device& device, const FieldInfo& info, const Stage& stage,
+/// Where the first few bodies have been, in a ring buffer on the device. A copy is a checkpoint.
+class Trails {
+ public:
+  explicit Trails(int count) : count_(count), length_(count > 1000 ? 24 : (count > 10 ? 48 : 400)) {}
+
+  [[nodiscard]] bool is_due(double time, double trail_time) const {
+    return count_ > 0 && (recorded_ == 0 || time >= latest_time_ + trail_time / length_);
+  }
+  void record(double time, const Gravity& gravity, const Vector3& centre);
+  /// Gives `points` the trails that end at its vertices.
+  void add_to(Points& points) const;
+  [[nodiscard]] std::size_t bytes() const { return ring_->bytes(); }
+
+ private:
+  int count_;
+  int length_;
+  int recorded_ = 0;
+  double latest_time_ = 0;
+  CopiedBuffer<float> ring_;
+};
+
+/// The bodies, coloured by `values`; or by their speeds, if that is null.
+Points points_of(const Gravity& gravity, const FieldInfo& info, const ViewBox& box,
+                 const Buffer<float>* values, const Trails& trails);
+/// The mean of `values` over the bodies in each cell.
+Field mean_field(Device& device, const FieldInfo& info, const ViewBox& box,
+                 std::span<const Particle> particles, std::span<const float> values);
+/// The mass in each unit of area.
+Field density_field(Device& device, const FieldInfo& info, const ViewBox& box,
                     std::span<const Particle> particles);
 
 }  // namespace warpglass::nbody

@@ -15,9 +15,9 @@ using Tone = Shapes::Tone;
 constexpr double gutter = 0.025;
 constexpr std::array every_axis{0, 1, 2, 3, 4};
 
-class CornerPlot {
+class CornerPlotBuilder {
  public:
-  CornerPlot(SliceCache& slices, const ViewState& view, const SearchResults& results)
+  CornerPlotBuilder(SliceCache& slices, const ViewState& view, const SearchResults& results)
       : slices_(&slices),
         view_(&view),
         results_(&results),
@@ -28,7 +28,7 @@ class CornerPlot {
         side_(800 / dimension_),
         pixels_(static_cast<std::size_t>(side_) * side_ * dimension_ * dimension_, NAN) {}
 
-  std::pair<Field, Shapes> make(Device& device) {
+  CornerOutputs make(Device& device) {
     for (int b = 1; b < dimension_; ++b) {
       for (int a = 0; a < b; ++a) {
         show_ == Reduction::slice ? add_slice(a, b) : add_projection(a, b);
@@ -47,7 +47,8 @@ class CornerPlot {
              .extent = {whole, whole},
              .values = values,
              .range = range,
-             .legend = {.caption = caption(), .panels = panels_}},
+             .legend = {.caption = caption()}},
+            {&info_of(SearchField::corner), panels_},
             shapes_};
   }
 
@@ -68,7 +69,7 @@ class CornerPlot {
                : "The lowest value over the other axes. In pink: slices through the point.";
   }
 
-  Panel& add_panel(int across, int up) {
+  CornerPlot::Panel& add_panel(int across, int up) {
     const double row = dimension_ - 1 - up;
     return panels_.emplace_back(
         Rectangle{{across + gutter, across + 1 - gutter}, {row + gutter, row + 1 - gutter}},
@@ -78,14 +79,14 @@ class CornerPlot {
 
   /// The gutter is filled too, so that filtering at a panel's edge brings in no NaN.
   void add_map(int across, int up, const std::function<float(Point)>& value_at, Shapes marks) {
-    const Panel& panel = add_panel(across, up);
+    const CornerPlot::Panel& panel = add_panel(across, up);
     const int first_x = across * side_;
     const int first_y = (dimension_ - 1 - up) * side_;
     cpu::parallel_for(side_, 16, [&](std::size_t begin, std::size_t end) {
       for (std::size_t y = first_y + begin; y < first_y + end; ++y) {
         for (int x = first_x; x < first_x + side_; ++x)
           pixels_[y * side_ * dimension_ + x] = value_at(panel.extent.at(
-              panel.place.fraction_of({(x + 0.5) / side_, (static_cast<double>(y) + 0.5) / side_})));
+              panel.cell.fraction_of({(x + 0.5) / side_, (static_cast<double>(y) + 0.5) / side_})));
       }
     });
     if (dimension_ > 2 && (results_->errors == nullptr || show_ != Reduction::minimum)) {
@@ -94,7 +95,7 @@ class CornerPlot {
       marks.strokes.insert(marks.strokes.begin(), {{{xs.low, point.y}, {xs.high, point.y}, Tone::guide},
                                                    {{point.x, ys.low}, {point.x, ys.high}, Tone::guide}});
     }
-    const auto placed = [&](Point point) { return panel.place.at(panel.extent.fraction_of(point)); };
+    const auto placed = [&](Point point) { return panel.cell.at(panel.extent.fraction_of(point)); };
     for (const Shapes::Stroke& stroke : marks.strokes)
       shapes_.strokes.push_back({placed(stroke.from), placed(stroke.to), stroke.tone});
     if (dimension_ > 2) return;
@@ -153,7 +154,7 @@ class CornerPlot {
     std::ranges::copy(marks_.on_profile(axis, values).strokes, std::back_inserter(plot.strokes));
 
     // If the top row has maps too, its side must show their axis and not the profile's values.
-    Panel& panel = add_panel(axis, axis);
+    CornerPlot::Panel& panel = add_panel(axis, axis);
     if (show_ != Reduction::both) {
       panel.extent.y = values;
       panel.axes[1] = view_->problem->data ? "χ²" : "value";
@@ -173,19 +174,19 @@ class CornerPlot {
   Reduction show_;
   int side_;  ///< Pixels along a panel, with its gutter.
   std::vector<float> pixels_;
-  std::vector<Panel> panels_;
+  std::vector<CornerPlot::Panel> panels_;
   Shapes shapes_;
 };
 
 }  // namespace
 
-std::pair<Field, Shapes> corner_plot(Device& device, SliceCache& slices, const ViewState& view,
-                                     const SearchResults& results) {
-  return CornerPlot(slices, view, results).make(device);
+CornerOutputs corner_plot(Device& device, SliceCache& slices, const ViewState& view,
+                          const SearchResults& results) {
+  return CornerPlotBuilder(slices, view, results).make(device);
 }
 
-std::pair<int, int> axes_of(const Panel& panel, int dimension) {
-  return {static_cast<int>(panel.place.x.low), dimension - 1 - static_cast<int>(panel.place.y.low)};
+std::pair<int, int> axes_of(const CornerPlot::Panel& panel, int dimension) {
+  return {static_cast<int>(panel.cell.x.low), dimension - 1 - static_cast<int>(panel.cell.y.low)};
 }
 
 Interval colour_range(Interval found, const SearchResults& results) {

@@ -61,7 +61,8 @@ class ViewBuilder {
   }
 
   void add_corner(Device& device) {
-    auto [field, shapes] = corner_plot(device, *slices_, *view_, *results_);
+    auto [field, plot, shapes] = corner_plot(device, *slices_, *view_, *results_);
+    snapshot_->corner_plots.push_back(std::move(plot));
     field.legend.meaning = meaning();
     field.legend.caption = with_move(field.legend.caption);
     snapshot_->own_shapes[field.info] = std::move(shapes);
@@ -180,15 +181,11 @@ Table profile_of(SliceCache& slices, ViewState view, const SearchResults& result
   return table;
 }
 
-void add_absent_fields(Snapshot& snapshot, Device& device, const ViewState& view, bool is_multi_start) {
-  const auto nothing = std::make_shared<const Buffer<float>>(device, std::array{NAN});
+void add_absent_fields(Snapshot& snapshot, const ViewState& view, bool is_multi_start) {
   const auto add = [&](std::initializer_list<SearchField> fields, const char* reason) {
     for (const SearchField field : fields) {
-      if (snapshot.field(info_of(field).quantity.name) == nullptr)
-        snapshot.fields.push_back({.info = &info_of(field),
-                                   .extent = {{0, 1}, {0, 1}},
-                                   .values = nothing,
-                                   .legend = {.absence = reason}});
+      const std::string& name = info_of(field).quantity.name;
+      if (snapshot.field(name) == nullptr) snapshot.absent[name] = reason;
     }
   };
   if (view.triple.empty()) add({SearchField::volume}, "A volume needs three dimensions or more.");

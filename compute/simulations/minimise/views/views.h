@@ -15,15 +15,21 @@ void add_views(Snapshot& snapshot, Device& device, SliceCache& slices, const Vie
 Table profile_of(SliceCache& slices, ViewState view, const SearchResults& results);
 
 /// Adds each field that this run cannot have, with the reason.
-void add_absent_fields(Snapshot& snapshot, Device& device, const ViewState& view, bool is_multi_start);
+void add_absent_fields(Snapshot& snapshot, const ViewState& view, bool is_multi_start);
+
+struct CornerOutputs {
+  Field field;
+  CornerPlot plot;
+  Shapes shapes;
+};
 
 /// A map for each pair of axes, and a profile along each axis, as one field. Each panel is a unit square of
 /// the extent. Its column, and its row from the top, are its two axes.
-std::pair<Field, Shapes> corner_plot(Device& device, SliceCache& slices, const ViewState& view,
-                                     const SearchResults& results);
+CornerOutputs corner_plot(Device& device, SliceCache& slices, const ViewState& view,
+                          const SearchResults& results);
 
 /// A panel's axes, across and up. They are equal on the diagonal.
-std::pair<int, int> axes_of(const Panel& panel, int dimension);
+std::pair<int, int> axes_of(const CornerPlot::Panel& panel, int dimension);
 
 /// The range of the colours. In a fit's close-up it covers only χ² near the minimum. Otherwise it is `found`.
 Interval colour_range(Interval found, const SearchResults& results);

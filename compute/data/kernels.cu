@@ -1,3 +1,4 @@
+// Has nvcc compile this folder's per-element kernels.
 #include "compute/data/blend_kernels.h"
 #include "compute/device/cuda/launch.cuh"
 

@@ -1,4 +1,5 @@
-#include "render/stroke_view.h"
+// Cuts each stroke into pieces, and draws each piece as one instance of a quad.
+#include "render/renderers/shapes_renderer.h"
 
 #include <epoxy/gl.h>
 
@@ -12,7 +13,7 @@ namespace {
 struct Piece {
   glm::vec4 ends;
   glm::vec4 colour_and_radius;
-  glm::vec4 heights;  ///< Of the two ends, unless it is draped.
+  glm::vec4 heights;  ///< The z of its two ends. A draped piece ignores them.
 };
 
 glm::vec4 look_of(const Shapes::Stroke& stroke, const PictureStyle& style) {
@@ -29,7 +30,7 @@ glm::vec4 look_of(const Shapes::Stroke& stroke, const PictureStyle& style) {
 
 }  // namespace
 
-StrokeView::StrokeView() {
+ShapesRenderer::ShapesRenderer() {
   glBindVertexArray(vertices_.id());
   glBindBuffer(GL_ARRAY_BUFFER, pieces_.id());
   for (const GLuint attribute : {0, 1, 2}) {
@@ -41,22 +42,24 @@ StrokeView::StrokeView() {
   }
 }
 
-void StrokeView::draw(const Shapes& shapes, const Field& field, const gl::Texture& relief,
-                      const PictureStyle& style, const Projection& projection) {
-  const bool draped = style.mode == ViewMode::surface && !field.is_volume();
-  const bool afloat = style.mode == ViewMode::surface && field.is_volume();
-  const Rectangle extent = field.extent;
-  const auto place_of = [&](Point point) {
+void ShapesRenderer::draw(const DrawCall& call, const Shapes& shapes, const gl::Texture* relief) {
+  const PictureStyle& style = call.style;
+  const Projection& projection = call.projection;
+  const Rectangle extent = call.drawable.extent;
+  const Interval z = call.drawable.z;
+  const bool draped = style.mode == ViewMode::surface && relief != nullptr;
+  const bool in_space = style.mode == ViewMode::surface && !z.empty();
+  const auto position_of = [&](Point point) {
     return glm::vec2(extent.fraction_of(point).x, extent.fraction_of(point).y);
   };
   std::vector<Piece> pieces;
   for (const Shapes::Stroke& stroke : shapes.strokes) {
-    const glm::vec2 from = place_of(stroke.from);
-    const glm::vec2 to = place_of(stroke.to);
+    const glm::vec2 from = position_of(stroke.from);
+    const glm::vec2 to = position_of(stroke.to);
     const float length = glm::distance(from, to);
-    const glm::vec4 heights =
-        afloat ? glm::vec4(field.z.fraction_of(stroke.from_z), field.z.fraction_of(stroke.to_z), 0, 0)
-               : glm::vec4(0.5F);
+    const glm::vec4 heights = in_space
+                                  ? glm::vec4(z.fraction_of(stroke.from_z), z.fraction_of(stroke.to_z), 0, 0)
+                                  : glm::vec4(0.5F);
     if (!(length < 4)) continue;
     // Short pieces follow the hills, where one long one would tunnel through them.
     const int count = draped ? 1 + static_cast<int>(length * 100) : 1;
@@ -73,9 +76,9 @@ void StrokeView::draw(const Shapes& shapes, const Field& field, const gl::Textur
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(pieces.size() * sizeof(Piece)), pieces.data(),
                GL_STREAM_DRAW);
   shader_.use();
-  shader_.set("place_to_clip", glm::mat4(projection.place_to_clip()));
+  shader_.set("box_to_clip", glm::mat4(projection.box_to_clip()));
   shader_.set("viewport", glm::vec2(projection.viewport()));
-  shader_.set("ground_relief", relief);
+  if (draped) shader_.set("ground_relief", *relief);
   shader_.set("draped", draped ? 1.0F : 0.0F);
   shader_.set("line_scale", style.line_scale);
   if (draped) glEnable(GL_DEPTH_TEST);

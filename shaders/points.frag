@@ -1,3 +1,4 @@
+// A point's light falls off as a Gaussian.
 noperspective in vec2 offset;
 flat in vec3 light;
 out vec4 pixel;

@@ -1,0 +1,48 @@
+// What a simulation says about an output that a pane can show: its name, its unit and how it should look.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace warpglass {
+
+/// What a number means.
+struct Quantity {
+  std::string name;  ///< As files and scenes spell it.
+  std::string label;
+  std::string unit;
+};
+
+enum class FieldScale : std::uint8_t { linear, diverging, logarithmic };
+
+/// The declaration of a Field, Image, Points or Mesh. A scene picks one by name with `view.field`, and can
+/// override its colours.
+struct FieldInfo {
+  Quantity quantity;
+  FieldScale scale = FieldScale::linear;
+  std::string colour_map = "viridis";
+  std::string height;  ///< The field that lifts this one into a surface. If empty, it lifts itself.
+  std::string liquid;  ///< The field with the depth of water under that surface. Where it is 0, land shows.
+  /// The parameters that choose which part of Field::whole is computed. If they are named, zooming and
+  /// panning set them and leave the camera alone, so that the picture never gets coarser.
+  std::string zoom_key;
+  std::string centre_key;
+  /// Its low values are what matters: a cloud of it is densest there, and its surface rises with its colours.
+  bool is_landscape = false;
+  /// It is laid over the terrain that `height` names, which shows wherever this field is zero or NaN.
+  bool is_draped = false;
+};
+
+/// Labels and hints that can differ from one run to the next. Most outputs leave them all empty.
+struct Legend {
+  std::string caption;
+  std::string meaning;              ///< Replaces the declared label on the colour bar.
+  std::array<std::string, 3> axes;  ///< Replace the titles x, y and z.
+  bool is_square = false;           ///< The axes have no common unit, so they are drawn equally long.
+  bool is_pixelated = false;        ///< Nothing lies between the cells, so their colours are not blended.
+  bool is_whole = false;            ///< The values are whole numbers, such as ranks.
+  bool lifts_itself = false;        ///< The declared `height` is ignored.
+};
+
+}  // namespace warpglass

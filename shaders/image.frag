@@ -1,0 +1,18 @@
+// An image in its own colours, over the background where it is transparent.
+in vec2 uv;
+uniform sampler2D image;
+uniform mat4 clip_to_box;
+uniform vec3 background;
+out vec4 pixel;
+
+void main() {
+  vec2 position = (clip_to_box * vec4(2.0 * uv - 1.0, 0.0, 1.0)).xy;
+  vec2 at = vec2(position.x, 1.0 - position.y);  // An image's first row is its top one.
+  vec4 colour = texture(image, at);
+#ifdef PIXELATED
+  ivec2 size = textureSize(image, 0);
+  if (fwidth(at.x * float(size.x)) < 1.0) colour = texelFetch(image, clamp(ivec2(at * vec2(size)), ivec2(0), size - 1), 0);
+#endif
+  bool inside = all(lessThanEqual(abs(position - 0.5), vec2(0.5)));
+  pixel = vec4(mix(background, colour.rgb, inside ? colour.a : 0.0), 1.0);
+}

@@ -1,0 +1,185 @@
+// Images, points and meshes: a simulation that the program has never heard of gets them drawn, orbited and
+// picked.
+#include <glm/geometric.hpp>
+
+#include "app/scene/library.h"
+#include "app/ui/composer.h"
+#include "compute/base/text.h"
+#include "render/picture.h"
+#include "tests/support/process.h"
+
+namespace warpglass::test {
+namespace {
+
+const SimulationType& gallery() {
+  static const SimulationType type{
+      .name = "gallery",
+      .label = "Gallery",
+      .timing = Timing::fraction_of_work,
+      .fields = {{{"photo", "Photograph"}}, {{"stars", "Stars"}}, {{"ball", "Ball"}}}};
+  return type;
+}
+
+template <class T>
+std::shared_ptr<const Buffer<T>> on(Device& device, const std::vector<T>& values) {
+  return std::make_shared<const Buffer<T>>(device, values);
+}
+
+constexpr double far_east = 4e6;
+
+/// An octahedron with its corners at a distance of 1, far from the origin, whose value is its z.
+Mesh octahedron(Device& device) {
+  return {
+      {.info = &gallery().field("ball"),
+       .vertices =
+           on<float>(device, {1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1, 1, 0, 0, -1, -1}),
+       .origin = {far_east, 0, 0},
+       .extent = {{far_east - 1, far_east + 1}, {-1, 1}},
+       .z = {-1, 1},
+       .range = {-1, 1}},
+      on<std::uint32_t>(device, {0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4, 1, 0, 5, 2, 1, 5, 3, 2, 5, 0, 3, 5})};
+}
+
+std::shared_ptr<const Snapshot> gallery_snapshot(Device& device) {
+  constexpr std::uint32_t red = 0xFF0000FF;
+  constexpr std::uint32_t green = 0xFF00FF00;
+  constexpr std::uint32_t blue = 0xFFFF0000;
+  Snapshot snapshot;
+  snapshot.images = {{.info = &gallery().field("photo"),
+                      .size = {2, 2},
+                      .pixels = on<std::uint32_t>(device, {red, green, blue, 0}),
+                      .legend = {.is_pixelated = true}}};
+  snapshot.points = {{{.info = &gallery().field("stars"),
+                       .vertices = on<float>(device, {0.5F, 0, 0.25F, 7, -0.5F, 0.5F, -0.75F, 9}),
+                       .extent = {{-1, 1}, {-1, 1}},
+                       .z = {-1, 1},
+                       .range = {0, 10}}}};
+  snapshot.meshes = {octahedron(device)};
+  return std::make_shared<const Snapshot>(std::move(snapshot));
+}
+
+Image drawn(Composer& composer, Device& device, const Values& keys) {
+  Scene scene(gallery());
+  scene.set("view.labels", false);
+  for (const auto& [key, value] : keys) scene.set(key, value);
+  Canvas canvas({200, 200}, 1);
+  return composer.still({.scene = scene, .original = scene, .snapshot = gallery_snapshot(device)}, canvas,
+                        false);
+}
+
+glm::ivec3 pixel_of(const Image& image, int x, int y) {
+  const std::uint8_t* rgb = &image.rgb[3 * (static_cast<std::size_t>(y) * image.size.x + x)];
+  return {rgb[0], rgb[1], rgb[2]};
+}
+
+}  // namespace
+
+ON_EVERY_BACKEND("An image keeps its own colours, with its first row at the top") {
+  const auto context = opengl();
+  Composer composer(DisplayPath::interop, Quality::best);
+  const Image image =
+      drawn(composer, device, {{"view.field", "photo"}, {"view.mode", "surface"}, {"view.zoom", 0.9}});
+  CHECK((pixel_of(image, 50, 50) == glm::ivec3(255, 0, 0)));
+  CHECK((pixel_of(image, 150, 50) == glm::ivec3(0, 255, 0)));
+  CHECK((pixel_of(image, 50, 150) == glm::ivec3(0, 0, 255)));
+  // The fourth pixel is transparent.
+  CHECK((pixel_of(image, 150, 150) == pixel_of(image, 1, 1)));
+}
+
+ON_EVERY_BACKEND("The orbit camera sees a mesh from above and from below") {
+  const auto context = opengl();
+  Composer composer(DisplayPath::interop, Quality::best);
+  const auto centre_from = [&](double elevation) {
+    return pixel_of(drawn(composer, device,
+                          {{"view.field", "ball"}, {"view.mode", "surface"}, {"view.elevation", elevation}}),
+                    98, 96);
+  };
+  // Viridis runs from purple at the bottom to yellow at the top.
+  const glm::ivec3 top = centre_from(90);
+  const glm::ivec3 bottom = centre_from(-90);
+  CHECK(top.g > 2 * top.b);
+  CHECK(bottom.b > 1.5 * bottom.g);
+}
+
+ON_EVERY_BACKEND("Images, points and meshes look the same by interop and through the host") {
+  const auto context = opengl();
+  const bool has_interop =
+      device.backend() == Backend::cuda && gl::driver().renderer.find("NVIDIA") != std::string::npos;
+  for (const std::string& name : gallery().field_names()) {
+    INFO(name);
+    Composer direct(DisplayPath::interop, Quality::best);
+    Composer copying(DisplayPath::host_copy, Quality::best);
+    const Values keys{{"view.field", name}, {"view.mode", "surface"}};
+    const Image image = drawn(direct, device, keys);
+    CHECK(count_colours(image) > 3);
+    CHECK((image.rgb == drawn(copying, device, keys).rgb));
+    CHECK(direct.display_path() == (has_interop ? DisplayPath::interop : DisplayPath::host_copy));
+  }
+}
+
+ON_EVERY_BACKEND("Picking finds a point, or a spot on a mesh, in three dimensions") {
+  const auto context = opengl();
+  const auto snapshot = gallery_snapshot(device);
+  const PictureStyle style{.mode = ViewMode::surface, .colours = {&colour_map("grey"), {0, 10}}};
+  const Camera camera{
+      .centre = {0.55, 0.45}, .centre_z = 0.4, .azimuth_degrees = 120, .elevation_degrees = -30};
+  const Projection projection(camera, {{{0, 1}, {0, 1}}, 1, CameraKind::orbit}, {640, 480});
+  FieldTextures cache(DisplayPath::interop);
+  Picture picture(Quality::best);
+  const auto pick = [&](const char* name, glm::dvec3 world, glm::dvec2 miss = {}) {
+    const Drawable drawable = Drawable::find(*snapshot, gallery().field(name)).value_or(Drawable{});
+    const Point across = drawable.extent.fraction_of({world.x, world.y});
+    const glm::dvec3 position(across.x, across.y, drawable.z.fraction_of(world.z));
+    picture.draw({cache, drawable, style, projection}, snapshot);
+    const std::optional<Pick> found = picture.pick(cache, projection.pixel_of(position) + miss);
+    if (found) CHECK(glm::distance(found->position, position) < 0.005);
+    return found;
+  };
+  CHECK(pick("ball", {far_east + 0.3, 0.3, -0.4}));
+  CHECK(!pick("ball", {far_east + 0.3, 0.3, -0.4}, {200, 200}));
+  CHECK(pick("stars", {0.5, 0, 0.25}).value_or(Pick{}).point.value_or(Vertex{}).value == 7);
+  CHECK(pick("stars", {-0.5, 0.5, -0.75}, {3, -4}).value_or(Pick{}).point.value_or(Vertex{}).value == 9);
+  CHECK(!pick("stars", {0.5, 0, 0.25}, {30, 0}));
+}
+
+TEST_CASE("An orbit camera pans across the view, and a ground camera stays above the ground") {
+  const Camera camera{.azimuth_degrees = 30, .elevation_degrees = -40};
+  const Projection orbit(camera, {{{0, 1}, {0, 1}}, 1, CameraKind::orbit}, {640, 480});
+  CHECK(orbit.eye().z < 0);
+  const glm::dvec3 held = orbit.pan_point_at({100, 50}).value_or(glm::dvec3());
+  CHECK(glm::distance(orbit.pixel_of(held), {100, 50}) < 1e-6);
+  CHECK(std::abs(glm::dot(held - 0.5, orbit.view_axes()[2])) < 1e-9);
+  CHECK(Projection(camera, {{{0, 1}, {0, 1}}, 0.2, CameraKind::ground}, {640, 480}).eye().z > 0.2);
+}
+
+ON_EVERY_BACKEND("N-body's points and trails are made on the device, and match its table in each precision") {
+  for (const std::string precision : {"single", "double-single", "double"}) {
+    if (precision == "double" && !device.has_double()) continue;
+    INFO(precision);
+    // In single precision an offset would round the bodies themselves.
+    const double offset = precision == "single" ? 0 : 1e6;
+    const Settings cluster{"count=37", "trails=5", "dt=0.01", "precision=" + precision,
+                           "offset=" + exact_text(offset)};
+    const Snapshot start = run(device, "nbody", cluster + Settings{"end_time=0"});
+    const Snapshot end = run(device, "nbody", cluster + Settings{"end_time=0.2"});
+    const Points& points = *end.point_set("speed");
+    const Table& bodies = *end.table("bodies");
+    REQUIRE(&points.vertices->device() == &device);
+    REQUIRE(points.count() == 37);
+    for (std::size_t i = 0; i < points.count(); ++i) {
+      const auto [position, speed] = points.vertex(i);
+      const auto at = [&](const char* column) { return bodies.column(column)[i]; };
+      CHECK(std::hypot(position[0] - at("x"), position[1] - at("y"), position[2] - at("z")) < 1e-5);
+      CHECK(std::abs(speed - std::hypot(at("vx"), at("vy"), at("vz"))) < 1e-5);
+    }
+    // The last trail runs from where its body is now back to where it began.
+    const std::vector<float> trails = points.trails->download();
+    REQUIRE(trails.size() == floats_per_vertex * 5 * points.trail_length);
+    CHECK(std::abs(offset + trails[floats_per_vertex * 4 * points.trail_length] - bodies.column("x")[4]) <
+          1e-5);
+    CHECK(std::abs(offset + trails[trails.size() - floats_per_vertex] -
+                   start.table("bodies")->column("x")[4]) < 1e-5);
+  }
+}
+
+}  // namespace warpglass::test
