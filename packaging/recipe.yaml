@@ -10,7 +10,7 @@ build:
   script:
     - >-
       cmake -S . -B build-package -G Ninja ${CMAKE_ARGS} -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$PREFIX"
-      -DBUILD_TESTING=OFF -DWARPGLASS_REQUIRE_CUDA=ON -DCMAKE_REQUIRE_FIND_PACKAGE_OpenCL=ON
+      -DCMAKE_UNITY_BUILD=ON -DBUILD_TESTING=OFF -DWARPGLASS_REQUIRE_CUDA=ON -DCMAKE_REQUIRE_FIND_PACKAGE_OpenCL=ON
       -DCMAKE_CUDA_ARCHITECTURES="90-real;75-virtual"
     - cmake --build build-package --parallel "$CPU_COUNT"
     - cmake --install build-package
