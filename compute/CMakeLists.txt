@@ -45,7 +45,7 @@ if(OpenCL_FOUND)
 endif()
 
 # Kernel text, to compile at run time and to show.
-file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *_kernels.h portable.h cuda_names.h *.cu *.cuh *_cpu.cpp *_cpu.h cpu_loops.h multiplier.cpp simplex_batch.cpp)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *_kernels.h escape_picture.h portable.h cuda_names.h *.cu *.cuh *_cpu.cpp *_cpu.h cpu_loops.h multiplier.cpp simplex_batch.cpp)
 embed_files(warpglass_compute FUNCTION kernel_sources BASE "${PROJECT_SOURCE_DIR}" FILES ${kernel_files})
 
 embed_files(warpglass_compute FUNCTION recorded_results FILES "${PROJECT_SOURCE_DIR}/resources/results/h200.json")

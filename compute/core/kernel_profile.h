@@ -1,3 +1,5 @@
+// What a simulation tells the profiler about its kernels: how to choose one, what to compare, and what the
+// work costs.
 #pragma once
 
 #include <cstdint>
@@ -9,9 +11,9 @@ namespace warpglass {
 /// A line in a field, on whose two sides a kernel has different things to do.
 enum class Front : std::uint8_t { none, shoreline, shock };
 
-/// What a simulation says about its kernels, so that they can be shown at work.
 struct KernelProfile {
-  /// The parameter that chooses a kernel, if any, and its plainest choice: the others are checked against it.
+  /// The parameter that chooses a kernel, if there is one, and its plainest choice. The other choices are
+  /// checked against that one.
   std::string kernel_key;
   std::string plain_kernel = "portable";
   /// The fields, tables and scalars that are compared.
@@ -23,9 +25,12 @@ struct KernelProfile {
   double operations = 0;
   std::string cost_note;
 
-  int halo = 0;  ///< How many cells away a cell's update reads. Zero unless items are cells.
+  /// How many cells away a cell's update reads. Zero if the kernel does not work on a grid of cells.
+  int halo = 0;
   Front front = Front::none;
-  std::string lesson_kernel;  ///< Of a lesson, which times its own kernels: the one to read.
+  /// The kernel that the source page shows for a lesson. Lessons time their own kernels, and are not
+  /// profiled.
+  std::string lesson_kernel;
 };
 
 }  // namespace warpglass

@@ -1,3 +1,4 @@
+// Draws warps, queues and timelines on a Sketch, scaled to whatever room there is.
 #include "compute/lessons/figures.h"
 
 #include <cmath>
@@ -6,16 +7,16 @@
 
 namespace warpglass::lessons {
 
-void frame_figure(Sketch& sketch, Box& box, const std::string& title, const std::string& verdict) {
+void draw_figure_frame(Sketch& sketch, Box& box, const std::string& title, const std::string& summary) {
   box = box.inset(6, 2);
   sketch.write(box.take_top(22), title, {.size = 16, .face = Lettering::Face::strong});
   constexpr double letter_width = 5.6;
-  const bool wraps = letter_width * static_cast<double>(verdict.size()) > box.width() - 64;
+  const bool wraps = letter_width * static_cast<double>(summary.size()) > box.width() - 64;
   Box foot = box.take_bottom(wraps ? 50 : 24);
   foot.left =
       sketch.write(Box(foot).take_top(wraps ? 18 : 24), "Modelled:", {.ink = Ink::quiet, .size = 13}).right +
       7;
-  sketch.write(foot, verdict, {.size = 16, .wraps = wraps});
+  sketch.write(foot, summary, {.size = 16, .wraps = wraps});
   box = box.inset(0, 4);
 }
 
@@ -42,48 +43,50 @@ void draw_lanes(Sketch& sketch, Box row, const std::function<Paint(int)>& paint_
   }
 }
 
-int begun(double done, int count) { return std::min(static_cast<int>(done * count) + 1, count); }
+int started_count(double progress, int count) {
+  return std::min(static_cast<int>(progress * count) + 1, count);
+}
 
-void draw_queues(Sketch& sketch, Box box, std::span<const int> places, std::span<const int> turns,
-                 const std::string& place_name, double done) {
+void draw_queues(Sketch& sketch, Box box, std::span<const int> targets, std::span<const int> passes,
+                 const std::string& target_name, double progress) {
   Box names = box.take_left(box.width() > 600 ? 52 : 42);
-  const int depth = 1 + std::ranges::max(turns);
-  const int served = begun(done, depth);
-  // With one turn there would be nothing to watch, so its lanes light up one after another.
+  const int depth = 1 + std::ranges::max(passes);
+  const int served = started_count(progress, depth);
+  // With one pass there would be nothing to watch, so the lanes light up one after another.
   const auto paint_of = [&](int lane) {
-    const bool is_served = depth > 1 ? turns[lane] < served : lane < begun(done, warp_size);
-    return is_served ? Paint{hue(turns[lane] + 1)} : Paint{Ink::control};
+    const bool is_served = depth > 1 ? passes[lane] < served : lane < started_count(progress, warp_size);
+    return is_served ? Paint{hue(passes[lane] + 1)} : Paint{Ink::control};
   };
   const Lettering label{.ink = Ink::quiet, .size = 13};
   sketch.write(names.take_top(20), "lanes", label);
-  sketch.write(names.take_bottom(18), place_name, label);
+  sketch.write(names.take_bottom(18), target_name, label);
   const Box lanes = box.take_top(20);
   const Box slots = box.take_bottom(18);
   const Box stacks = box.take_bottom(std::min(0.68 * box.height(), 20.0 * depth));
   draw_lanes(sketch, lanes, paint_of);
-  draw_lanes(sketch, slots.inset(0, 1), [](int /*place*/) { return Paint{Ink::plate}; });
+  draw_lanes(sketch, slots.inset(0, 1), [](int /*target*/) { return Paint{Ink::plate}; });
   for (int lane = 0; lane < warp_size; ++lane) {
     const Paint paint = paint_of(lane);
-    sketch.line(lanes.column(lane, warp_size).at(0.5, 1), stacks.column(places[lane], warp_size).at(0.5, 0),
+    sketch.line(lanes.column(lane, warp_size).at(0.5, 1), stacks.column(targets[lane], warp_size).at(0.5, 0),
                 {paint.ink, paint.ink == Ink::control ? 1 : 0.6}, 1.2);
-    sketch.fill(cell_of(stacks, places[lane], warp_size)
-                    .row(depth - 1 - turns[lane], depth)
+    sketch.fill(cell_of(stacks, targets[lane], warp_size)
+                    .row(depth - 1 - passes[lane], depth)
                     .inset(0, depth > 12 ? 0.2 : 1),
                 paint);
   }
 }
 
-void draw_tracks(Sketch& sketch, Box box, std::span<const Track> tracks, double length, double done) {
+void draw_tracks(Sketch& sketch, Box box, std::span<const Track> tracks, double length, double progress) {
   const auto count = static_cast<double>(tracks.size());
   box = box.inset(0, std::max(box.height() - 44 * count, 0.0) / 2);
   const Box names = box.take_left(std::min(0.2 * box.width(), 96.0));
-  const double now = done * length;
+  const double now = progress * length;
   double index = 0;
   for (const Track& track : tracks) {
     sketch.write(names.row(index, count), track.name, {.ink = Ink::quiet, .size = 14});
     const Box row = box.row(index++, count).inset(0, std::min(3.0, 0.1 * box.height() / count));
     sketch.fill(row, {Ink::plate});
-    for (const auto& [from, to, paint, text] : track.stints) {
+    for (const auto& [from, to, paint, text] : track.segments) {
       const auto part = [&, start = from](double end) {
         const Box whole = row.between(start / length, end / length);
         return whole.inset(std::min(0.7, whole.width() / 8), 0);
@@ -96,7 +99,7 @@ void draw_tracks(Sketch& sketch, Box box, std::span<const Track> tracks, double 
                      {.ink = is_bright ? Ink::backdrop : Ink::text, .size = 14, .align = 0.5});
     }
   }
-  if (done < 1) sketch.line(box.at(done, 0), box.at(done, 1), {Ink::text}, 1.5);
+  if (progress < 1) sketch.line(box.at(progress, 0), box.at(progress, 1), {Ink::text}, 1.5);
 }
 
 }  // namespace warpglass::lessons

@@ -1,46 +1,55 @@
-// Parts that the lessons' diagrams are made of.
+// What lessons draw with: the parts of their diagrams, the chart of timings, and the question card.
 #pragma once
 
 #include <functional>
 #include <span>
 
 #include "compute/data/sketch.h"
+#include "compute/lessons/lesson.h"
 
 namespace warpglass::lessons {
 
-/// Takes a title from the top of `box`, and from its bottom the sum of what it shows, marked as modelled.
-void frame_figure(Sketch& sketch, Box& box, const std::string& title, const std::string& verdict);
+/// Draws a title at the top of `box`, and at its bottom a summary marked as modelled. `box` keeps the rest.
+void draw_figure_frame(Sketch& sketch, Box& box, const std::string& title, const std::string& summary);
 
-/// Two figures side by side.
+/// Splits a box for two figures side by side.
 std::array<Box, 2> halves_of(Box box, double first_fraction = 0.5);
 
 /// One of `count` cells in a row, with a gap round it if there is room for one.
 Box cell_of(Box row, int index, int count);
 
-/// A warp, with its lanes numbered if they are wide enough.
+/// Draws a warp, with its lanes numbered if they are wide enough.
 void draw_lanes(Sketch& sketch, Box row, const std::function<Paint(int)>& paint_of);
 
-/// How many of `count` things have begun, when the animation has come that far.
-int begun(double done, int count);
+/// How many of `count` steps have started when the animation is at `progress`, from 0 to 1.
+int started_count(double progress, int count);
 
-/// Lanes above places that serve one visit a turn, such as banks. `turns` holds each lane's turn at its
-/// place.
-void draw_queues(Sketch& sketch, Box box, std::span<const int> places, std::span<const int> turns,
-                 const std::string& place_name, double done);
+/// Draws a warp above 32 targets, such as banks, that each serve one request a pass. `targets` holds each
+/// lane's target, and `passes` the pass in which it is served.
+void draw_queues(Sketch& sketch, Box box, std::span<const int> targets, std::span<const int> passes,
+                 const std::string& target_name, double progress);
 
-struct Stint {
+/// An interval of time on a track.
+struct Segment {
   double from = 0;
   double to = 0;
   Paint paint;
   std::string text;
 };
 
+/// One row of a timeline, such as the work of one warp.
 struct Track {
   std::string name;
-  std::vector<Stint> stints;
+  std::vector<Segment> segments;
 };
 
-/// Tracks against time, from 0 to `length`. What is still to come is faint.
-void draw_tracks(Sketch& sketch, Box box, std::span<const Track> tracks, double length, double done);
+/// Draws tracks against time, from 0 to `length`. What is still to come is faint.
+void draw_tracks(Sketch& sketch, Box box, std::span<const Track> tracks, double length, double progress);
+
+/// Draws the readings beside the model. Until `reveal`, those that the question is about are hidden.
+void draw_chart(Sketch& sketch, const Page& page, const Readings& readings, bool reveal);
+
+/// `readings` is null while the kernels are still being timed.
+void draw_question(Sketch& sketch, const Exercise& exercise, const Readings* readings, bool reveal);
 
 }  // namespace warpglass::lessons

@@ -1,10 +1,11 @@
+// Runs a lesson as a Simulation. It times the page's exercise a little at a time, and then plays the diagram.
 #include "compute/lessons/lesson.h"
 
 #include <thread>
 
 #include "compute/base/format.h"
 #include "compute/core/kernel_profile.h"
-#include "compute/lessons/chart.h"
+#include "compute/lessons/figures.h"
 #include "compute/lessons/lessons.h"
 #include "compute/lessons/timings.h"
 
@@ -47,7 +48,7 @@ class LessonRun final : public Simulation {
  public:
   LessonRun(Device& device, const Lesson& lesson, const Setup& setup)
       : device_(device.shared_from_this()), lesson_(&lesson) {
-    turn_to(setup);
+    open_page(setup);
   }
 
   void advance(const Goal& goal) override {
@@ -69,25 +70,25 @@ class LessonRun final : public Simulation {
   Snapshot snapshot(std::span<const std::string> /*fields*/) override {
     // The end of a cycle belongs to it, so that a still shows the diagram complete.
     const double time = std::fmod(std::max(progress_.position - 1e-9, 0.0), cycle_seconds);
-    const auto moment =
-        std::make_shared<const Moment>(std::min(time / moving_seconds, 1.0),
-                                       stopwatch_ ? stopwatch_->readings() : results_.of(page_->exercise));
+    const auto state = std::make_shared<const DiagramState>(
+        std::min(time / moving_seconds, 1.0),
+        stopwatch_ ? stopwatch_->readings() : results_.of(page_->exercise));
     const bool reveal = settings_.reveal;
     Snapshot snapshot{.progress = progress(),
                       .fields = page_->fields,
-                      .tables = {table_of(page_->exercise, moment->readings)},
+                      .tables = {table_of(page_->exercise, state->readings)},
                       .scalars = page_->scalars,
                       .shapes = page_->shapes,
                       .notes = notes_,
                       .details = page_->kernel};
     snapshot.scalars.insert(snapshot.scalars.begin(), {{"time", "Time", "s"}, progress_.position});
-    snapshot.scalars.push_back({{"measured", "Timed on this device"}, moment->readings.is_measured ? 1 : 0});
+    snapshot.scalars.push_back({{"measured", "Timed on this device"}, state->readings.is_measured ? 1 : 0});
     snapshot.diagrams = {
-        {diagram_plot, [page = page_, moment](Sketch& sketch) { page->draw(sketch, *moment); }},
-        {chart_plot, [page = page_, moment,
-                      reveal](Sketch& sketch) { draw_chart(sketch, *page, moment->readings, reveal); }},
-        {question_plot, [page = page_, moment, reveal, waits = is_measuring()](Sketch& sketch) {
-           draw_question(sketch, page->exercise, waits ? nullptr : &moment->readings, reveal);
+        {diagram_plot, [page = page_, state](Sketch& sketch) { page->draw(sketch, *state); }},
+        {chart_plot, [page = page_, state,
+                      reveal](Sketch& sketch) { draw_chart(sketch, *page, state->readings, reveal); }},
+        {question_plot, [page = page_, state, reveal, is_waiting = is_measuring()](Sketch& sketch) {
+           draw_question(sketch, page->exercise, is_waiting ? nullptr : &state->readings, reveal);
          }}};
     for (const FieldInfo& field : std::span(type_->fields).subspan(snapshot.fields.size()))
       snapshot.absent[field.quantity.name] = "This topic has diagrams, and no field.";
@@ -96,7 +97,7 @@ class LessonRun final : public Simulation {
 
   void update(const Setup& setup) override {
     const std::string variant = page_->exercise.variant;
-    turn_to(setup);
+    open_page(setup);
     // Timing every view on the way would make a zoom stutter.
     if (page_->exercise.variant != variant)
       settles_at_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
@@ -110,7 +111,7 @@ class LessonRun final : public Simulation {
  private:
   [[nodiscard]] bool is_measuring() const { return stopwatch_ && !stopwatch_->is_finished(); }
 
-  void turn_to(const Setup& setup) {
+  void open_page(const Setup& setup) {
     using enum LessonSettings::Timings;
     const Values values = with_defaults(lesson_->parameters, setup.parameters);
     const LessonSettings settings = common_settings(values);
@@ -121,9 +122,10 @@ class LessonRun final : public Simulation {
     const bool measures =
         settings.timings == measured || (settings.timings == automatic && settings.results.path.empty() &&
                                          device_->processor() != Processor::cpu);
-    const int own = measures ? architecture_of(*device_) : 0;
-    auto page = std::make_shared<const Page>(
-        lesson_->page(values, {device_.get(), type_, own > 0 ? own : results.architecture}));
+    const int device_architecture = measures ? architecture_of(*device_) : 0;
+    auto page = std::make_shared<const Page>(lesson_->page(
+        values,
+        {device_.get(), type_, device_architecture > 0 ? device_architecture : results.architecture}));
     const Exercise& exercise = page->exercise;
     if (settings.timings == measured && !can_measure(exercise, *device_)) {
       throw InputError("timings",
@@ -165,7 +167,7 @@ class LessonRun final : public Simulation {
   LessonSettings settings_;
   Results results_;
   std::shared_ptr<const Page> page_;
-  std::optional<Stopwatch> stopwatch_;  ///< Unless the timings are recorded.
+  std::optional<Stopwatch> stopwatch_;  ///< Empty if the timings are recorded.
   std::chrono::steady_clock::time_point settles_at_;
   std::vector<std::string> notes_;
   Progress progress_;

@@ -8,6 +8,7 @@
 
 namespace warpglass::lessons {
 
+/// The parameters that every lesson has. Each lesson's own settings derive from this.
 struct LessonSettings {
   enum class Timings : std::uint8_t { automatic, measured, recorded };
 
@@ -17,9 +18,9 @@ struct LessonSettings {
   double end_time = 8;
 };
 
-/// What a diagram may draw on.
-struct Moment {
-  double done = 0;  ///< From 0 to 1 as the animation plays; then it rests, and begins again.
+/// What a diagram needs to draw one frame.
+struct DiagramState {
+  double progress = 0;  ///< Goes from 0 to 1 as the animation plays, rests, and begins again.
   Readings readings;
 };
 
@@ -27,31 +28,33 @@ struct Moment {
 struct Page {
   Exercise exercise;
   int chosen = -1;     ///< The case that the sliders point to, if any.
-  std::string kernel;  ///< The one to read.
-  std::function<void(Sketch&, const Moment&)> draw;
-  std::vector<Scalar> scalars;  ///< From the model.
+  std::string kernel;  ///< The kernel that the source page shows.
+  std::function<void(Sketch&, const DiagramState&)> draw;
+  std::vector<Scalar> scalars;  ///< Outputs of the model, such as the occupancy.
   std::vector<Field> fields;
   Shapes shapes;
 };
 
-struct Classroom {
+/// What a lesson needs to know of the run to make a page.
+struct PageContext {
   Device* device;
   const SimulationType* type;
-  int architecture;  ///< Of the GPU whose timings are shown, as in 90.
+  int architecture;  ///< Compute capability of the GPU whose timings are shown: 90 means 9.0.
 };
 
 struct Lesson {
   std::string name;
   std::string label;
   std::span<const Parameter> parameters;
-  std::function<Page(const Values&, const Classroom&)> page;
-  std::vector<Exercise> exercises;  ///< All that its pages can show.
+  std::function<Page(const Values&, const PageContext&)> page;
+  std::vector<Exercise> exercises;  ///< Every exercise that its pages can show.
   std::vector<FieldInfo> fields;
 };
 
+/// Makes a lesson into a simulation that the rest of the program can run.
 SimulationType type_of(const Lesson& lesson);
 
-/// Of LessonSettings, in the order of its members.
+/// The parameters of LessonSettings, in the order of its members.
 const std::array<Parameter, 4>& common_parameters();
 
 /// A table of the lesson's own sliders, which are all live, and then the ones that every lesson has.
@@ -73,7 +76,7 @@ ParameterTable<Settings> lesson_parameters(const AddOwn& add_own) {
 }
 
 Parameter topic_parameter(std::vector<std::string> topics);
-/// For Parameter::applies.
+/// Makes a test for Parameter::applies that is true on those topics.
 std::function<bool(const Values&)> on_topics(std::vector<std::string> topics);
 
 }  // namespace warpglass::lessons

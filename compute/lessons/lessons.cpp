@@ -1,6 +1,7 @@
+// Lists the lessons for the registry and for `bench`. A new lesson needs a line here.
 #include "compute/lessons/lessons.h"
 
-#include "compute/lessons/machine.h"
+#include "compute/lessons/timings.h"
 
 namespace warpglass::lessons {
 

@@ -1,3 +1,4 @@
+// The list of lessons.
 #pragma once
 
 #include "compute/lessons/lesson.h"
@@ -13,10 +14,10 @@ const Lesson& atomics();
 const Lesson& transfers();
 const Lesson& precision();
 
-/// In the order in which they are taught.
+/// The lessons, in the order in which they are taught.
 std::span<const Lesson* const> all_lessons();
 const std::vector<SimulationType>& lesson_types();
-/// The ceilings, and then every lesson's.
+/// The exercise that measures the ceilings, and then those of every lesson.
 std::vector<Exercise> all_exercises();
 
 }  // namespace warpglass::lessons

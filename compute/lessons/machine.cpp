@@ -1,8 +1,11 @@
-#include "compute/lessons/machine.h"
+// Measures the ceilings of a device: how fast it copies, multiplies, reads shared memory and launches.
+#include "compute/lessons/timings.h"
+
+#include <algorithm>
 
 #include "compute/device/ceilings.h"
-#include "compute/lessons/kit.h"
-#include "compute/lessons/shared_memory/exercises.h"
+#include "compute/lessons/harness.h"
+#include "compute/lessons/lessons.h"
 
 namespace warpglass::lessons {
 namespace {
@@ -16,27 +19,34 @@ enum Ceiling : std::uint8_t {
   launches
 };
 
-Reading time_doubles(const Kit& kit) {
-  constexpr int turns = 512;
-  const int count = kit.count(21);
-  Buffer<float> sums(kit.device(), count);
-  const double seconds =
-      kit.seconds_of([&] { kit.run("multiply_doubles", count, Kit::usual_group, turns, sums); });
-  kit.check(sums, count, [](int /*i*/) { return 8.0F; });
-  return {seconds, 4.0 * turns * count};
+Reading time_doubles(const LessonHarness& harness) {
+  constexpr int iterations = 512;
+  const int count = harness.scaled_count(21);
+  Buffer<float> sums(harness.device(), count);
+  const double seconds = harness.seconds_of(
+      [&] { harness.run("multiply_doubles", count, default_block_size, iterations, sums); });
+  harness.check(sums, count, [](int /*i*/) { return 8.0F; });
+  return {seconds, 4.0 * iterations * count};
 }
 
-Rig rig(Device& device) {
-  const Kit kit(device, "machine_kernels.h", device.has_double() ? "#define WITH_DOUBLE\n" : "");
-  return [kit](int /*series*/, int place) -> Reading {
+/// A 32-way bank conflict keeps shared memory busy in every cycle.
+Reading time_shared_passes(Device& device) {
+  const auto banks_exercise = std::ranges::find(shared_memory().exercises, "banks", &Exercise::name);
+  return banks_exercise->prepare(device)(0, 32);
+}
+
+TimedCase prepare_machine(Device& device) {
+  const LessonHarness harness(device, "machine_kernels.h",
+                              device.has_double() ? "#define WITH_DOUBLE\n" : "");
+  return [harness](int /*series*/, int case_index) -> Reading {
     const auto from_rate = [](double per_second) { return Reading{1 / per_second, 1}; };
-    switch (place) {
-      case copies: return from_rate(measure_bytes_per_second(kit.device()));
-      case multiply_adds: return from_rate(measure_operations_per_second(kit.device()) / 2);
-      case double_multiply_adds: return kit.device().has_double() ? time_doubles(kit) : Reading{};
-      case special_functions: return from_rate(measure_special_functions_per_second(kit.device()));
-      case shared_passes: return banks_exercise().rig(kit.device())(0, 32);
-      default: return {kit.wall_seconds_of([&] { kit.run("do_nothing", 1, 1, 0); }), 1};
+    switch (case_index) {
+      case copies: return from_rate(measure_bytes_per_second(harness.device()));
+      case multiply_adds: return from_rate(measure_operations_per_second(harness.device()) / 2);
+      case double_multiply_adds: return harness.device().has_double() ? time_doubles(harness) : Reading{};
+      case special_functions: return from_rate(measure_special_functions_per_second(harness.device()));
+      case shared_passes: return time_shared_passes(harness.device());
+      default: return {harness.wall_seconds_of([&] { harness.run("do_nothing", 1, 1, 0); }), 1};
     }
   };
 }
@@ -48,18 +58,18 @@ const Exercise& machine_exercise() {
                                  .cases = {"bytes copied", "multiply-adds", "double multiply-adds",
                                            "special functions", "shared-memory passes", "launches"},
                                  .work_unit = "of them",
-                                 .rig = rig};
+                                 .prepare = prepare_machine};
   return exercise;
 }
 
-Machine machine_from(std::span<const Reading> readings, int multiprocessors) {
+Machine machine_from(std::span<const Reading> readings, int sm_count) {
   return {readings[copies].rate(),
           readings[multiply_adds].rate(),
           readings[double_multiply_adds].rate(),
           readings[special_functions].rate(),
           readings[shared_passes].rate(),
           readings[launches].seconds,
-          multiprocessors};
+          sm_count};
 }
 
 }  // namespace warpglass::lessons

@@ -1,3 +1,4 @@
+// Counts the sectors and passes of one warp's request, lane by lane, as the hardware would.
 #include "compute/lessons/models.h"
 
 #include <algorithm>
@@ -34,9 +35,9 @@ int conflict_degree(std::span<const int> words) {
   return words.empty() ? 0 : 1 + std::ranges::max(passes_of(words));
 }
 
-double fraction_of_lanes(int group) {
-  const int warps = (group + warp_size - 1) / warp_size;
-  return 1.0 * group / (warps * warp_size);
+double fraction_of_lanes(int block_size) {
+  const int warps = (block_size + warp_size - 1) / warp_size;
+  return 1.0 * block_size / (warps * warp_size);
 }
 
 double pipeline_seconds(std::span<const double> stage_seconds, int chunks) {

@@ -1,4 +1,5 @@
-// What a warp's memory request costs. An address counts four-byte words.
+// The simple models behind the lessons' predictions: sectors, banks, idle lanes and pipelines. An address
+// counts four-byte words.
 #pragma once
 
 #include <array>
@@ -18,19 +19,20 @@ using Addresses = std::array<int, warp_size>;
 /// Lane i asks for word offset + i·stride.
 Addresses strided(int stride, int offset = 0);
 
-/// Main memory moves whole sectors. These are the ones that the words lie in, in order.
+/// Global memory moves whole sectors. Gives the sectors that the words lie in, in order.
 std::vector<int> sectors_of(std::span<const int> words);
 
-/// Shared memory gives one word of each bank in a pass, to any number of lanes. Each lane's pass, from 0.
+/// Shared memory gives one word of each bank in a pass, to any number of lanes. Gives each lane's pass,
+/// counted from 0.
 std::vector<int> passes_of(std::span<const int> words);
 
 /// How many passes the whole request takes.
 int conflict_degree(std::span<const int> words);
 
-/// The share of the lanes in a group's warps that hold an item.
-double fraction_of_lanes(int group);
+/// The fraction of the lanes in a block's warps that hold a thread.
+double fraction_of_lanes(int block_size);
 
-/// Work that passes through stages of those lengths, cut into chunks so that the stages overlap.
+/// The time for work that goes through stages of those lengths, cut into chunks so that the stages overlap.
 double pipeline_seconds(std::span<const double> stage_seconds, int chunks);
 
 }  // namespace warpglass::lessons

@@ -1,3 +1,4 @@
+// Reads a results file, which is the JSON that `bench lessons --json` writes, and refuses a damaged one.
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -5,7 +6,6 @@
 #include "compute/base/error.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
-#include "compute/lessons/machine.h"
 #include "compute/lessons/timings.h"
 
 namespace warpglass {
@@ -18,8 +18,8 @@ std::string bench_name(const Exercise& exercise) { return "lessons/" + exercise.
 
 Results Results::load(const std::string& path) {
   if (!path.empty()) return parse(read_text(path), path);
-  static const Results own = parse(recorded_results().front().bytes, "the built-in results");
-  return own;
+  static const Results built_in = parse(recorded_results().front().bytes, "the built-in results");
+  return built_in;
 }
 
 Results Results::parse(std::string_view text, const std::string& name) {
@@ -32,12 +32,12 @@ Results Results::parse(std::string_view text, const std::string& name) {
     if (depth > 8) throw refuse("it is nested too deeply to be a results file");
     return true;
   };
-  // Asked for an integer, the library would cast a number of any size.
+  // The number is read as a double, since the library would cast one of any size to int without a check.
   const auto whole_number = [&](const Json& entry, const char* key, int fallback) {
-    constexpr int most = 100'000;
+    constexpr int max_number = 100'000;
     const double number = entry.value(key, static_cast<double>(fallback));
-    if (number < 0 || number > most || number != std::floor(number))
-      throw refuse(formatted("'{}' must be a whole number from 0 to {}", key, most));
+    if (number < 0 || number > max_number || number != std::floor(number))
+      throw refuse(formatted("'{}' must be a whole number from 0 to {}", key, max_number));
     return static_cast<int>(number);
   };
   Results results;

@@ -1,8 +1,8 @@
+// Times exercises on a real device, and caches their readings so that reopening a lesson is instant.
 #include <algorithm>
 #include <mutex>
 
 #include "compute/device/device.h"
-#include "compute/lessons/machine.h"
 #include "compute/lessons/timings.h"
 #if WARPGLASS_HAS_CUDA
 #include "compute/device/cuda/cuda_device.h"
@@ -11,8 +11,8 @@
 namespace warpglass::lessons {
 namespace {
 
-/// By device and exercise: the readings of its latest variant.
-class Finished {
+/// Keeps the readings of the latest variant of each exercise, for each device.
+class ReadingCache {
  public:
   std::vector<Reading> find(const Device& device, const Exercise& exercise) {
     const std::scoped_lock lock(mutex_);
@@ -28,7 +28,7 @@ class Finished {
  private:
   std::mutex mutex_;
   std::map<std::pair<std::string, std::string>, std::pair<std::string, std::vector<Reading>>> entries_;
-} finished;
+} reading_cache;
 
 }  // namespace
 
@@ -44,21 +44,22 @@ int architecture_of([[maybe_unused]] Device& device) {
 }
 
 Stopwatch::Stopwatch(Device& device, const Exercise& exercise) : device_(&device) {
-  jobs_.push_back({machine_exercise(), finished.find(device, machine_exercise())});
-  if (exercise.name != machine_exercise().name) jobs_.push_back({exercise, finished.find(device, exercise)});
+  jobs_.push_back({machine_exercise(), reading_cache.find(device, machine_exercise())});
+  if (exercise.name != machine_exercise().name)
+    jobs_.push_back({exercise, reading_cache.find(device, exercise)});
 }
 
 bool Stopwatch::is_finished() const { return std::ranges::all_of(jobs_, &Job::is_finished); }
 
 void Stopwatch::time_next() {
   Job& job = *std::ranges::find_if_not(jobs_, &Job::is_finished);
-  if (!rig_) rig_ = job.exercise.rig(*device_);
+  if (!timed_case_) timed_case_ = job.exercise.prepare(*device_);
   const std::size_t next = job.readings.size();
   const std::size_t cases = job.exercise.cases.size();
-  job.readings.push_back(rig_(static_cast<int>(next / cases), static_cast<int>(next % cases)));
+  job.readings.push_back(timed_case_(static_cast<int>(next / cases), static_cast<int>(next % cases)));
   if (!job.is_finished()) return;
-  rig_ = nullptr;
-  finished.keep(*device_, job.exercise, job.readings);
+  timed_case_ = nullptr;
+  reading_cache.keep(*device_, job.exercise, job.readings);
 }
 
 Readings Stopwatch::readings() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 
 #include "compute/lessons/exercise.h"
 
@@ -10,7 +11,7 @@ namespace warpglass::lessons {
 /// What `warpglass bench lessons --json` wrote on some GPU.
 class Results {
  public:
-  /// With no path, the ones that come with the program. Throws InputError.
+  /// An empty path gives the results that are built into the program. Throws InputError.
   static Results load(const std::string& path);
   static Results parse(std::string_view text, const std::string& name);
 
@@ -19,7 +20,7 @@ class Results {
 
   std::string device;
   int multiprocessors = 1;
-  int architecture = 0;  ///< As in 90. Zero unless it was CUDA.
+  int architecture = 0;  ///< Compute capability: 90 means 9.0. Zero unless the back end was CUDA.
 
  private:
   std::map<std::pair<std::string, std::string>, Reading> readings_;
@@ -29,9 +30,11 @@ class Results {
 std::string bench_name(const Exercise& exercise);
 
 bool can_measure(const Exercise& exercise, const Device& device);
+/// The compute capability of a CUDA device, and 0 for any other.
 int architecture_of(Device& device);
 
-/// Times an exercise a case at a time. What is finished is kept for the life of the process.
+/// Times an exercise one case at a time, so that a caller can stop between cases. A finished exercise's
+/// readings are cached for the life of the process.
 class Stopwatch {
  public:
   Stopwatch(Device& device, const Exercise& exercise);
@@ -51,7 +54,11 @@ class Stopwatch {
 
   Device* device_;
   std::vector<Job> jobs_;  ///< The ceilings come first.
-  Rig rig_;                ///< Of the job under way.
+  TimedCase timed_case_;   ///< Runs the cases of the job under way.
 };
+
+/// The exercise that measures a device's ceilings. Every model needs them, so it is timed first.
+const Exercise& machine_exercise();
+Machine machine_from(std::span<const Reading> readings, int sm_count);
 
 }  // namespace warpglass::lessons

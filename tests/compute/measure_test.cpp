@@ -1,3 +1,4 @@
+// Measuring fields (resampling, differences, norms and histograms), and exporting them.
 #include "compute/analysis/measure/measure.h"
 
 #include "compute/io/writers.h"

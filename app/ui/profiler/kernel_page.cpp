@@ -1,5 +1,5 @@
-// What changing the kernel, its blocks or the way to the screen does to the time, and to the answer.
-
+// The kernel page: what changing the kernel, its block shape or the display path does to the time and to the
+// answer.
 #include "app/ui/profiler/profiler.h"
 #include "app/ui/widgets/parameter_row.h"
 #include "compute/base/format.h"
@@ -30,21 +30,22 @@ std::pair<std::string, Ink> verdict_on(const Trial& trial) {
 }
 
 void draw_trials(Frame& frame, Sketch& sketch, Box& box, const std::shared_ptr<const Trial>& latest) {
-  constexpr std::size_t most = 4;
+  constexpr std::size_t max_trials = 4;
   std::vector<std::shared_ptr<const Trial>>& trials = frame.memory.machine->trials;
   const auto known =
       std::ranges::find(trials, latest->variant, [](const auto& each) { return each->variant; });
   (known != trials.end() ? *known : trials.emplace_back()) = latest;
-  if (trials.size() > most) trials.erase(trials.begin());
+  if (trials.size() > max_trials) trials.erase(trials.begin());
 
-  // Each is against its own run of the plainest kernel, since the state may have changed between them.
+  // Each variant is compared with its own run of the plainest kernel, since the state may have changed
+  // between them.
   std::vector<std::pair<std::string, double>> speeds{{latest->reference, 1}};
   for (const auto& trial : trials) {
     if (trial->variant != trial->reference)
       speeds.emplace_back(trial->variant, trial->work_per_second / trial->reference_work_per_second);
   }
   const double fastest = std::ranges::max(speeds, {}, [](const auto& each) { return each.second; }).second;
-  head_section(sketch, box, rate_text(frame, latest->work_per_second), "measured");
+  write_heading(sketch, box, rate_text(frame, latest->work_per_second), "measured");
   for (const auto& [variant, speed] : speeds) {
     Box row = box.take_top(21);
     const bool is_in_use = variant == latest->variant;
@@ -60,7 +61,7 @@ void draw_resources(Sketch& sketch, Box& box, const Launch& launch) {
   if (!launch.resources) return;
   const auto [registers, shared_bytes, blocks, max_warps] = *launch.resources;
   const int warps = blocks * ((launch.layout.threads + warp_size - 1) / warp_size);
-  head_section(sketch, box, formatted("A block of {} threads", launch.layout.threads), "measured");
+  write_heading(sketch, box, formatted("A block of {} threads", launch.layout.threads), "measured");
   write_row(sketch, box, "Registers a thread; shared memory",
             formatted("{};  {} bytes", registers, shared_bytes));
   write_row(sketch, box, "Occupancy, modelled by CUDA",
@@ -69,7 +70,7 @@ void draw_resources(Sketch& sketch, Box& box, const Launch& launch) {
 
 void draw_copies(const Frame& frame, Sketch& sketch, Box& box) {
   if (frame.memory.machine->copies.empty()) return;
-  head_section(sketch, box, "A field's way to the screen", "measured");
+  write_heading(sketch, box, "Display path", "measured");
   for (const auto& [path, copy] : frame.memory.machine->copies) {
     write_row(sketch, box, path == DisplayPath::interop ? "Interop" : "Through the host",
               formatted("{},  {}", duration_text(Seconds(copy.end - copy.start).count()),
@@ -92,24 +93,24 @@ void draw_kernel_page(Frame& frame, Area area, const Inspection& inspection) {
   PaneSketch sketch(frame, area, frame.screen.panels ? 1 : 1.22);
   Box box = sketch.room();
   if (inspection.trial) draw_trials(frame, sketch, box, inspection.trial);
-  const Probe& probe = *inspection.probe;
+  const StepProfile& step_profile = *inspection.step_profile;
   const std::optional<Size> shape = inspect_settings(frame).block_shape();
   if (shape && backend == Backend::cpu) {
     write_remark(sketch, box, "The CPU has no blocks, so their shape changes only the overlay.");
-  } else if (shape && probe.launch.layout.warp_columns > 0) {
+  } else if (shape && step_profile.launch.layout.warp_columns > 0) {
     write_remark(sketch, box, "A tuned kernel keeps its own block shape.");
   }
-  draw_resources(sketch, box, probe.launch);
+  draw_resources(sketch, box, step_profile.launch);
   draw_copies(frame, sketch, box);
   if (box.height() < 46) return;
-  head_section(sketch, box,
-               frame.scene().type->timing == Timing::simulation_time ? "The launches of one step"
-                                                                     : "The first launches of a run",
-               "measured");
-  for (const auto& [name, launches, time] : probe.kernels)
+  write_heading(sketch, box,
+                frame.scene().type->timing == Timing::simulation_time ? "The launches of one step"
+                                                                      : "The first launches of a run",
+                "measured");
+  for (const auto& [name, launches, time] : step_profile.kernels)
     write_row(sketch, box, launches > 1 ? formatted("{} × {}", name, launches) : name,
               duration_text(time.count()), Lettering::Face::code);
-  if (!probe.launch.resources && box.height() > 36)
+  if (!step_profile.launch.resources && box.height() > 36)
     write_remark(
         sketch, box,
         "Registers, shared memory and occupancy are known only on CUDA. The occupancy lesson models them.");

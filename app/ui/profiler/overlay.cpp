@@ -1,5 +1,4 @@
-// A launch's blocks and warps, drawn on the cells that they work on.
-
+// The overlays: a launch's blocks and warps, drawn on the cells that they work on.
 #include "app/ui/profiler/profiler.h"
 #include "app/ui/widgets/widgets.h"
 #include "compute/base/format.h"
@@ -20,19 +19,19 @@ class CellCanvas {
       : origin_(whole.low.x, whole.high.y),
         cell_(whole.width() / static_cast<float>(cells.x), -whole.height() / static_cast<float>(cells.y)),
         all_{0, 0, cells.x, cells.y} {
-    const Cells low = cell_at({visible.low.x, visible.high.y});
-    const Cells high = cell_at({visible.high.x, visible.low.y});
+    const CellRect low = cell_at({visible.low.x, visible.high.y});
+    const CellRect high = cell_at({visible.high.x, visible.low.y});
     region_ = {low.x, low.y, high.x - low.x + 1, high.y - low.y + 1};
   }
 
-  [[nodiscard]] Cells region() const { return region_; }
+  [[nodiscard]] CellRect region() const { return region_; }
   [[nodiscard]] ImVec2 cell_size() const { return {cell_.x, -cell_.y}; }
-  [[nodiscard]] Cells cell_at(ImVec2 point) const {
-    const ImVec2 place = (point - origin_) / cell_;
-    return {std::clamp(static_cast<int>(place.x), 0, all_.columns - 1),
-            std::clamp(static_cast<int>(place.y), 0, all_.rows - 1), 1, 1};
+  [[nodiscard]] CellRect cell_at(ImVec2 point) const {
+    const ImVec2 position = (point - origin_) / cell_;
+    return {std::clamp(static_cast<int>(position.x), 0, all_.columns - 1),
+            std::clamp(static_cast<int>(position.y), 0, all_.rows - 1), 1, 1};
   }
-  [[nodiscard]] Area area_of(Cells cells) const {
+  [[nodiscard]] Area area_of(CellRect cells) const {
     cells = cells.within(all_);
     const auto corner = [&](int x, int y) {
       return origin_ + cell_ * ImVec2(static_cast<float>(x), static_cast<float>(y));
@@ -40,13 +39,13 @@ class CellCanvas {
     return {corner(cells.x, cells.y + std::max(cells.rows, 0)),
             corner(cells.x + std::max(cells.columns, 0), cells.y)};
   }
-  void fill(Cells cells, ImU32 colour) const {
+  void fill(CellRect cells, ImU32 colour) const {
     const Area area = area_of(cells);
     if (!cells.within(region_).empty())
       ImGui::GetWindowDrawList()->AddRectFilled(area.low,
                                                 {area.high.x, std::max(area.high.y, area.low.y + 1)}, colour);
   }
-  void outline(Cells cells, ImU32 colour, float thickness) const {
+  void outline(CellRect cells, ImU32 colour, float thickness) const {
     const Area area = area_of(cells).inset(-0.5F, -0.5F);
     ImGui::GetWindowDrawList()->AddRect(area.low, area.high, colour, 0, 0, thickness);
   }
@@ -54,8 +53,8 @@ class CellCanvas {
  private:
   ImVec2 origin_;
   ImVec2 cell_;
-  Cells all_;
-  Cells region_;
+  CellRect all_;
+  CellRect region_;
 };
 
 /// A picture keeps its own colours in either theme.
@@ -68,41 +67,41 @@ double blocks_in_view(const CellCanvas& canvas, const BlockLayout& layout) {
   return 1.0 * canvas.region().columns * canvas.region().rows / static_cast<double>(layout.block.count());
 }
 
-/// The block that holds `focus` has its warps in colour, and its halo round it.
-void draw_focus(const CellCanvas& canvas, const BlockLayout& layout, Cells focus, int halo) {
-  for_each_block(layout, focus, [&](int /*number*/, Cells block) {
+/// Draws the warps of the block that holds `focus` in colour, with its halo round it.
+void draw_focus(const CellCanvas& canvas, const BlockLayout& layout, CellRect focus, int halo) {
+  for_each_block(layout, focus, [&](int /*number*/, CellRect block) {
     // A warp that marches alone loads a halo of its own.
-    Cells owner = block;
+    CellRect owner = block;
     if (layout.warp_columns > 0)
       owner = {block.x + (focus.x - block.x) / layout.warp_columns * layout.warp_columns, block.y,
                layout.warp_columns, block.rows};
-    for_each_warp(layout, block, [&](int warp, std::span<const Cells> pieces) {
-      for (const Cells piece : pieces) canvas.fill(piece, colour_for(warp, 0.72F));
+    for_each_warp(layout, block, [&](int warp, std::span<const CellRect> pieces) {
+      for (const CellRect piece : pieces) canvas.fill(piece, colour_for(warp, 0.72F));
     });
-    for (const Cells strip : {Cells{owner.x - halo, owner.y, halo, owner.rows},
-                              Cells{owner.x + owner.columns, owner.y, halo, owner.rows},
-                              Cells{owner.x, owner.y - halo, owner.columns, halo},
-                              Cells{owner.x, owner.y + owner.rows, owner.columns, halo}})
+    for (const CellRect strip : {CellRect{owner.x - halo, owner.y, halo, owner.rows},
+                                 CellRect{owner.x + owner.columns, owner.y, halo, owner.rows},
+                                 CellRect{owner.x, owner.y - halo, owner.columns, halo},
+                                 CellRect{owner.x, owner.y + owner.rows, owner.columns, halo}})
       canvas.fill(strip, IM_COL32(255, 255, 255, 205));
     canvas.outline(owner, IM_COL32_BLACK, 2);
   });
 }
 
-std::string draw_blocks(const CellCanvas& canvas, const BlockLayout& layout, Cells focus, int halo) {
-  const float least_side = std::min(canvas.cell_size().x * static_cast<float>(layout.block.x),
-                                    canvas.cell_size().y * static_cast<float>(layout.block.y));
-  const bool is_legible = blocks_in_view(canvas, layout) < max_shapes / 8 && least_side >= 2.5F;
+std::string draw_blocks(const CellCanvas& canvas, const BlockLayout& layout, CellRect focus, int halo) {
+  const float shorter_side = std::min(canvas.cell_size().x * static_cast<float>(layout.block.x),
+                                      canvas.cell_size().y * static_cast<float>(layout.block.y));
+  const bool is_legible = blocks_in_view(canvas, layout) < max_shapes / 8 && shorter_side >= 2.5F;
   const bool shows_warps = canvas.cell_size().y >= 1.8F;
   if (is_legible) {
-    for_each_block(layout, canvas.region(), [&](int /*number*/, Cells block) {
+    for_each_block(layout, canvas.region(), [&](int /*number*/, CellRect block) {
       if (shows_warps) {
-        for_each_warp(layout, block, [&](int warp, std::span<const Cells> pieces) {
-          for (const Cells piece : pieces.first(warp % 2 == 1 ? pieces.size() : 0))
+        for_each_warp(layout, block, [&](int warp, std::span<const CellRect> pieces) {
+          for (const CellRect piece : pieces.first(warp % 2 == 1 ? pieces.size() : 0))
             canvas.fill(piece, IM_COL32(255, 255, 255, 42));
         });
       }
-      canvas.outline(block, IM_COL32(0, 0, 0, 110), least_side > 12 ? 2.6F : 1);
-      if (least_side > 12) canvas.outline(block, IM_COL32(255, 255, 255, 190), 1);
+      canvas.outline(block, IM_COL32(0, 0, 0, 110), shorter_side > 12 ? 2.6F : 1);
+      if (shorter_side > 12) canvas.outline(block, IM_COL32(255, 255, 255, 190), 1);
     });
   }
   draw_focus(canvas, layout, focus, halo);
@@ -116,19 +115,19 @@ std::string draw_blocks(const CellCanvas& canvas, const BlockLayout& layout, Cel
 }
 
 std::string draw_schedule(const Frame& frame, const CellCanvas& canvas, const BlockLayout& layout,
-                          const Probe& probe, Overlay overlay) {
+                          const StepProfile& step_profile, Overlay overlay) {
   if (blocks_in_view(canvas, layout) > max_shapes) return "There are too many blocks to draw. Zoom in.";
-  const std::vector<BlockRun>& runs = probe.launch.blocks;
+  const std::vector<BlockRun>& runs = step_profile.launch.blocks;
   const float last_start =
       std::max(std::ranges::max(runs, {}, &BlockRun::start_microseconds).start_microseconds, 1e-3F);
   const ColourMap& map = colour_map("viridis");
   const UseFont font(frame.fonts.strong, text_size::small);
-  for_each_block(layout, canvas.region(), [&](int number, Cells block) {
+  for_each_block(layout, canvas.region(), [&](int number, CellRect block) {
     if (number >= std::ssize(runs)) return;
     const BlockRun run = runs[number];
     canvas.fill(block,
                 faded(overlay == Overlay::order ? colour_of(map.at(run.start_microseconds / last_start))
-                                                : multiprocessor_colour(run.multiprocessor),
+                                                : sm_colour(run.multiprocessor),
                       0.62F));
     const Area area = canvas.area_of(block);
     if (area.width() > 10 && area.height() > 5) canvas.outline(block, IM_COL32(0, 0, 0, 120), 1);
@@ -136,21 +135,20 @@ std::string draw_schedule(const Frame& frame, const CellCanvas& canvas, const Bl
       put_text(area.centre(), {0.5F, 0.5F}, IM_COL32_BLACK, std::to_string(run.multiprocessor));
   });
   if (overlay == Overlay::multiprocessors)
-    return formatted("{} blocks on {} multiprocessors, each with its own colour.", runs.size(),
-                     probe.multiprocessors);
+    return formatted("{} blocks on {} SMs, each with its own colour.", runs.size(), step_profile.sm_count);
   return "Blocks that started first are dark, and the last bright: " +
-         (probe.schedule_is_modelled ? formatted("wave {:.0f}.", last_start + 1)
-                                     : duration_text(1e-6 * last_start) + " later.");
+         (step_profile.schedule_is_modelled ? formatted("wave {:.0f}.", last_start + 1)
+                                            : duration_text(1e-6 * last_start) + " later.");
 }
 
 std::string draw_fronts(const CellCanvas& canvas, const Inspection& inspection) {
-  if (!inspection.straddlers) return "This simulation has no shoreline or shock.";
-  const auto& [cells, count, warps] = *inspection.straddlers;
-  for (const Cells piece :
+  if (!inspection.front_warps) return "This simulation has no shoreline or shock.";
+  const auto& [cells, count, warps] = *inspection.front_warps;
+  for (const CellRect piece :
        std::span(cells).first(std::min(cells.size(), static_cast<std::size_t>(max_shapes))))
     canvas.fill(piece, IM_COL32(255, 64, 129, 150));
   return formatted("{} of {} {} ({:.1f}%) straddle a {}.", count, warps,
-                   inspection.probe->launch.layout.warp_columns > 0 ? "steps of a warp" : "warps",
+                   inspection.step_profile->launch.layout.warp_columns > 0 ? "steps of a warp" : "warps",
                    100.0 * static_cast<double>(count) / static_cast<double>(warps),
                    inspection.kernel_profile.front == Front::shock ? "shock" : "shoreline");
 }
@@ -180,24 +178,27 @@ std::string draw_skipped(const CellCanvas& canvas, const std::optional<SkippedTi
       cells.x, cells.y);
 }
 
-/// Where items are not cells, the blocks are drawn by themselves, in order from the bottom left.
-std::string draw_apart(const Frame& frame, Area visible, const Probe& probe, Overlay overlay) {
-  const int blocks = std::min(static_cast<int>(probe.launch.blocks.size()), static_cast<int>(max_shapes / 2));
+/// Where a kernel's threads are not cells, its blocks are drawn in a grid of their own, in order from the
+/// bottom left.
+std::string draw_block_grid(const Frame& frame, Area visible, const StepProfile& step_profile,
+                            Overlay overlay) {
+  const int blocks =
+      std::min(static_cast<int>(step_profile.launch.blocks.size()), static_cast<int>(max_shapes / 2));
   const Area plate = visible.inset(0.08F * visible.width(), 0.14F * visible.height());
   const int across = std::max(
       static_cast<int>(std::ceil(std::sqrt(static_cast<float>(blocks) * plate.width() / plate.height()))), 1);
   const Size grid{across, (blocks + across - 1) / across};
   const CellCanvas canvas(plate, plate, grid);
   ImGui::GetWindowDrawList()->AddRectFilled(visible.low, visible.high, faded(frame.palette.backdrop, 0.85F));
-  const std::string told = draw_schedule(frame, canvas, plain_layout(grid, {1, 1}), probe,
-                                         overlay == Overlay::order ? overlay : Overlay::multiprocessors);
+  const std::string caption = draw_schedule(frame, canvas, plain_layout(grid, {1, 1}), step_profile,
+                                            overlay == Overlay::order ? overlay : Overlay::multiprocessors);
   return formatted("Its threads are not this picture's cells, so its blocks of {} are in a grid.\n{}",
-                   probe.launch.layout.threads, told);
+                   step_profile.launch.layout.threads, caption);
 }
 
 }  // namespace
 
-ImU32 multiprocessor_colour(int number) {
+ImU32 sm_colour(int number) {
   // Steps of the golden ratio keep neighbouring numbers far apart in hue.
   return ImColor::HSV(std::fmod(0.08F + 0.618F * static_cast<float>(number), 1.0F), 0.62F, 0.9F);
 }
@@ -207,13 +208,14 @@ void draw_machine_overlay(Frame& frame, const Viewport& viewport, Area visible, 
   if (!snapshot.inspection) return;
   const Inspection& inspection = *snapshot.inspection;
   const Overlay overlay = inspect_settings(frame).overlay;
-  if (overlay == Overlay::none || !inspection.probe || visible.width() < 20 || visible.height() < 20) return;
-  const Probe& probe = *inspection.probe;
+  if (overlay == Overlay::none || !inspection.step_profile || visible.width() < 20 || visible.height() < 20)
+    return;
+  const StepProfile& step_profile = *inspection.step_profile;
   const std::optional<BlockLayout> layout = inspection.layout_on(field);
   const bool is_schedule = !layout || overlay == Overlay::multiprocessors || overlay == Overlay::order;
-  const bool is_modelled = is_schedule ? probe.schedule_is_modelled : probe.layout_is_modelled;
+  const bool is_modelled = is_schedule ? step_profile.schedule_is_modelled : step_profile.layout_is_modelled;
   std::string text = is_modelled ? "Modelled for a small CUDA GPU. "
-                                 : formatted("Measured on a launch of {}. ", probe.launch.kernel);
+                                 : formatted("Measured on a launch of {}. ", step_profile.launch.kernel);
 
   const Projection seen = viewport.projection(frame.view);
   const Area whole = viewport.is_flat()
@@ -225,14 +227,14 @@ void draw_machine_overlay(Frame& frame, const Viewport& viewport, Area visible, 
     text = "Overlays are drawn on the Top view.";
   } else if (overlay == Overlay::skipped) {
     text = draw_skipped(canvas, snapshot.tiles);
-  } else if (probe.launch.blocks.empty()) {
+  } else if (step_profile.launch.blocks.empty()) {
     text = "This kernel has no blocks to show.";
   } else if (!layout) {
-    text += draw_apart(frame, visible, probe, overlay);
+    text += draw_block_grid(frame, visible, step_profile, overlay);
   } else {
-    const Cells focus = canvas.cell_at(
+    const CellRect focus = canvas.cell_at(
         visible.contains(ImGui::GetMousePos()) ? ImGui::GetMousePos() : visible.centre() + ImVec2(2, -2));
-    if (is_schedule) text += draw_schedule(frame, canvas, *layout, probe, overlay);
+    if (is_schedule) text += draw_schedule(frame, canvas, *layout, step_profile, overlay);
     if (overlay == Overlay::blocks)
       text += draw_blocks(canvas, *layout, focus, inspection.kernel_profile.halo);
     if (overlay == Overlay::fronts) text += draw_fronts(canvas, inspection);

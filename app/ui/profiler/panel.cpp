@@ -1,3 +1,4 @@
+// The frame of the profiler's panel: its tabs, its list of overlays, and what its pages share.
 
 #include "app/ui/panels.h"
 #include "app/ui/profiler/profiler.h"
@@ -25,7 +26,7 @@ void draw_tabs(Frame& frame, Area row, Page shown) {
 void choose_overlay(Frame& frame, Area row, const Inspection& inspection) {
   constexpr std::array labels{"None",
                               "Blocks, warps and halo",
-                              "Which multiprocessor",
+                              "Which SM",
                               "When each block ran",
                               "Warps on a front",
                               "Skipped dry tiles"};
@@ -49,7 +50,7 @@ void choose_overlay(Frame& frame, Area row, const Inspection& inspection) {
 
 void draw_page(Frame& frame, Area area, Page page, const Inspection& inspection) {
   if (page == Page::source) return draw_source_page(frame, area, inspection);
-  if (!inspection.probe || inspection.probe->kernels.empty()) {
+  if (!inspection.step_profile || inspection.step_profile->kernels.empty()) {
     PaneSketch sketch(frame, area);
     Box box = sketch.room();
     return write_remark(sketch, box,
@@ -65,7 +66,7 @@ InspectSettings inspect_settings(const Frame& frame) {
   return inspect_parameters().read(frame.scene().setup.inspect);
 }
 
-void head_section(Sketch& sketch, Box& box, const std::string& title, const std::string& provenance) {
+void write_heading(Sketch& sketch, Box& box, const std::string& title, const std::string& provenance) {
   box.take_top(5);
   Box row = box.take_top(std::min(22.0, box.height()));
   row.right = sketch.write(row, provenance, {.ink = Ink::accent, .size = 13, .align = 1}).left - 8;

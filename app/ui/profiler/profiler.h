@@ -1,4 +1,5 @@
-// The machine at work: a panel of pages beside the picture, and overlays on it.
+// The profiler in the window: a panel of pages beside the picture, and overlays that draw blocks and warps on
+// it.
 #pragma once
 
 #include "app/ui/panes/viewport.h"
@@ -11,12 +12,13 @@ namespace warpglass {
 /// What the pages remember of the scene on show.
 struct MachineMemory {
   int scenes_opened = -1;
-  Subject subject;
-  std::vector<std::shared_ptr<const Trial>> trials;           ///< One for each variant that has been tried.
-  std::map<std::string, std::pair<double, double>> roofline;  ///< Likewise: operations a byte, and a second.
-  std::map<DisplayPath, FieldTextures::Copy> copies;          ///< The latest by each path.
-  std::deque<Activity> drawing;                               ///< The latest copies and frames.
-  std::vector<Activity> timeline;                             ///< It stands for a while, to be read.
+  ProfileSubject subject;
+  std::vector<std::shared_ptr<const Trial>> trials;  ///< One for each kernel variant that has been tried.
+  /// For each variant that has been tried: its operations a byte, and its operations a second.
+  std::map<std::string, std::pair<double, double>> roofline;
+  std::map<DisplayPath, FieldTextures::Copy> copies;  ///< The latest copy by each display path.
+  std::deque<Activity> drawing;                       ///< The latest copies and frames.
+  std::vector<Activity> timeline;  ///< The frame on show. It is kept long enough to be read.
   double timeline_made_at = -1;
   std::string source_shown;
   float first_source_line = 0;
@@ -24,28 +26,29 @@ struct MachineMemory {
 
 InspectSettings inspect_settings(const Frame& frame);
 
-/// Takes what room it needs from the right of `area`.
+/// Draws the panel at the right of `area`, which keeps the rest.
 void draw_machine_panel(Frame& frame, Area& area);
-/// Over a flat picture of `field`, of which `visible` is on the screen.
+/// Draws over a flat picture of `field`, of which `visible` is on the screen.
 void draw_machine_overlay(Frame& frame, const Viewport& viewport, Area visible, const Field& field,
                           const Snapshot& snapshot);
 /// Call once a frame has been drawn, with the time when it was begun.
-void note_drawing(Frame& frame, Activity::Moment start);
+void note_drawing(Frame& frame, Activity::TimePoint start);
 
-// The pages. All but the last need a probe.
+// These draw the pages. All but the source page need a step profile.
 void draw_kernel_page(Frame& frame, Area area, const Inspection& inspection);
 void draw_schedule_page(Frame& frame, Area area, const Inspection& inspection);
 void draw_timeline_page(Frame& frame, Area area, const Inspection& inspection);
 void draw_roofline_page(Frame& frame, Area area, const Inspection& inspection);
 void draw_source_page(Frame& frame, Area area, const Inspection& inspection);
 
-/// Takes a heading from the top of `box`, with the word that says where its numbers come from.
-void head_section(Sketch& sketch, Box& box, const std::string& title, const std::string& provenance);
-/// Takes a quiet paragraph from the top.
+/// Writes a heading at the top of `box`, which keeps the rest. `provenance` says where its numbers come from,
+/// as in "measured".
+void write_heading(Sketch& sketch, Box& box, const std::string& title, const std::string& provenance);
+/// Writes a paragraph in quiet ink at the top of `box`, which keeps the rest.
 void write_remark(Sketch& sketch, Box& box, const std::string& text);
-/// The same in the overlay and in the schedule.
-ImU32 multiprocessor_colour(int number);
-/// "12.3 G cell-steps/s"
+/// An SM has the same colour in the overlay and in the schedule.
+ImU32 sm_colour(int number);
+/// A rate as text, such as "12.3 G cell-steps/s".
 std::string rate_text(const Frame& frame, double work_per_second);
 
 }  // namespace warpglass

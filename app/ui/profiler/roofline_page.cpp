@@ -1,5 +1,4 @@
-// A kernel's rate against the two that the device can reach: of its memory, and of its arithmetic.
-
+// The roofline page: a kernel's rate against the device's two ceilings, which are memory and arithmetic.
 #include "app/ui/profiler/profiler.h"
 #include "app/ui/widgets/numbers.h"
 #include "compute/base/format.h"
@@ -44,8 +43,8 @@ LogPlot draw_roof(Sketch& sketch, Box box, Ceilings ceilings, double lowest_rate
                  {.ink = Ink::quiet, .size = 13, .align = 1});
   }
   const Point ridge = plot.at(operations / bytes, operations);
-  const double least = std::max(0.1, std::pow(10, plot.decades.y.low) / bytes);
-  sketch.line(plot.at(least, least * bytes), ridge, {Ink::blue}, 3);
+  const double min_intensity = std::max(0.1, std::pow(10, plot.decades.y.low) / bytes);
+  sketch.line(plot.at(min_intensity, min_intensity * bytes), ridge, {Ink::blue}, 3);
   sketch.line(ridge, {box.right, ridge.y}, {Ink::pink}, 3);
   sketch.write(beside({box.right, ridge.y}, -170, -2, 13),
                formatted("arithmetic, {}FLOP/s", si_text(operations)),
@@ -60,16 +59,16 @@ LogPlot draw_roof(Sketch& sketch, Box box, Ceilings ceilings, double lowest_rate
 void draw_roofline_page(Frame& frame, Area area, const Inspection& inspection) {
   const KernelProfile& kernel_profile = inspection.kernel_profile;
   const Ceilings ceilings = inspection.ceilings;
-  if (ceilings.bytes_per_second == 0) return;  // They come with the next snapshot.
-  const double rate = inspection.probe->work_per_second;
-  const bool has_place = kernel_profile.operations > 0 && kernel_profile.bytes > 0 && rate > 0;
+  if (ceilings.bytes_per_second == 0) return;  // The ceilings come with the next snapshot.
+  const double rate = inspection.step_profile->work_per_second;
+  const bool has_point = kernel_profile.operations > 0 && kernel_profile.bytes > 0 && rate > 0;
   auto& points = frame.memory.machine->roofline;
   const double intensity = kernel_profile.operations / kernel_profile.bytes;
-  if (has_place) points[inspection.variant] = {intensity, rate * kernel_profile.operations};
+  if (has_point) points[inspection.variant] = {intensity, rate * kernel_profile.operations};
 
   PaneSketch sketch(frame, area);
   Box box = sketch.room();
-  head_section(sketch, box, "Roofline", "ceilings and rate measured");
+  write_heading(sketch, box, "Roofline", "ceilings and rate measured");
   Box foot = box.take_bottom(kernel_profile.cost_note.empty() ? 70 : 102);
   double lowest = ceilings.operations_per_second;
   for (const auto& [variant, point] : points) lowest = std::min(lowest, point.second);
@@ -79,19 +78,19 @@ void draw_roofline_page(Frame& frame, Area area, const Inspection& inspection) {
     const Point at = plot.at(point.first, point.second);
     const bool is_on_right = at.x > plot.box.at(0.65, 0).x;
     sketch.dot(at, is_in_use ? 7 : 4.5, {is_in_use ? Ink::accent : Ink::quiet});
-    const bool is_clear = is_in_use || !has_place ||
+    const bool is_clear = is_in_use || !has_point ||
                           std::abs(at.y - plot.at(intensity, rate * kernel_profile.operations).y) > 13;
     if (is_clear)
       sketch.write(is_on_right ? beside(at, -150, -12, -4) : beside(at, 12, 150, -4), variant,
                    {is_in_use ? Ink::accent : Ink::quiet, 14, is_on_right ? 1.0 : 0.0});
   }
-  if (has_place) {
+  if (has_point) {
     const bool by_memory = intensity * ceilings.bytes_per_second < ceilings.operations_per_second;
     const double roof = std::min(intensity * ceilings.bytes_per_second, ceilings.operations_per_second);
-    head_section(sketch, foot,
-                 formatted("{:.0f}% of the {} roof", 100 * rate * kernel_profile.operations / roof,
-                           by_memory ? "memory" : "arithmetic"),
-                 "counts modelled");
+    write_heading(sketch, foot,
+                  formatted("{:.0f}% of the {} roof", 100 * rate * kernel_profile.operations / roof,
+                            by_memory ? "memory" : "arithmetic"),
+                  "counts modelled");
     write_remark(sketch, foot,
                  formatted("{}, each of {} operations and at least {} bytes.", rate_text(frame, rate),
                            number_text(kernel_profile.operations, 3), number_text(kernel_profile.bytes, 2)));

@@ -1,3 +1,4 @@
+// The source page: a kernel's text in colour, wrapped to fit, at a size that a lecture room can read.
 
 #include "app/ui/profiler/profiler.h"
 #include "app/ui/widgets/widgets.h"
@@ -16,7 +17,7 @@ ImU32 colour_of(Token::Kind kind, const Palette& palette) {
       .at(static_cast<std::size_t>(kind));
 }
 
-/// A long line goes on below, further in. Gives the top of the next.
+/// Draws one line, and wraps it with an indent if it is long. Gives the top of the next line.
 float draw_line(const Frame& frame, Area area, std::string_view line, float opacity) {
   const float height = line_spacing * ImGui::GetFontSize();
   const float indent =
@@ -44,8 +45,8 @@ float draw_line(const Frame& frame, Area area, std::string_view line, float opac
   return pen.y + height;
 }
 
-/// Comments and long calls were broken for a wider page, so those that follow are joined to this one. Moves
-/// `line` on.
+/// Gives the line at `line`, and moves `line` past it. Comments and long calls were broken for a wider page,
+/// so their continuations are joined to it.
 std::string take_line(const KernelSource& source, std::size_t& line) {
   const auto comment_in = [&](std::size_t index) {
     const std::string_view text = index < source.lines.size() ? trimmed(source.lines[index]) : "";
@@ -61,7 +62,14 @@ std::string take_line(const KernelSource& source, std::size_t& line) {
   return text;
 }
 
-/// The largest at which the kernel fits, but never too small for the back row.
+/// Says, at the right of `row`, that `wanted` is not in the file. Gives the box that the words take.
+Box write_not_found(Sketch& sketch, Box row, const std::string& wanted) {
+  constexpr std::size_t max_quoted = 30;
+  const std::string subject = wanted.size() <= max_quoted ? formatted("\"{}\"", wanted) : "The text to find";
+  return sketch.write(row, subject + " is not in this file.", {.ink = Ink::accent, .size = 14, .align = 1});
+}
+
+/// The largest font size at which the kernel fits, but never too small for the back row.
 float size_for(const KernelSource& source, Area area) {
   constexpr int smallest = 17;
   constexpr int largest = 26;
@@ -80,11 +88,14 @@ float size_for(const KernelSource& source, Area area) {
 }  // namespace
 
 void draw_source_page(Frame& frame, Area area, const Inspection& inspection) {
-  const std::string& kernel =
-      inspection.probe ? inspection.probe->launch.kernel : inspection.kernel_profile.lesson_kernel;
+  const std::string& kernel = inspection.step_profile ? inspection.step_profile->launch.kernel
+                                                      : inspection.kernel_profile.lesson_kernel;
   const std::optional<KernelSource> source =
-      kernel.empty() ? std::nullopt
-                     : find_source(kernel, inspection.probe ? inspection.probe->launch.file : "");
+      kernel.empty()
+          ? std::nullopt
+          : find_source(kernel, inspection.step_profile ? inspection.step_profile->launch.file : "");
+  const std::string wanted = inspect_settings(frame).find;
+  const std::optional<std::size_t> found = source ? find_line(*source, wanted) : std::nullopt;
   {
     PaneSketch sketch(frame, area);
     Box box = sketch.room();
@@ -92,18 +103,15 @@ void draw_source_page(Frame& frame, Area area, const Inspection& inspection) {
       return write_remark(sketch, box,
                           kernel.empty() ? "This run launches no kernels. " + inspection.trouble
                                          : kernel + " is a library's, and its source is not here.");
-    sketch.write(box.take_top(18), std::string(source->file), {.ink = Ink::quiet, .size = 14});
+    Box heading = box.take_top(18);
+    // A scene may have been saved when the kernel read differently.
+    if (!found && !wanted.empty()) heading.right = write_not_found(sketch, heading, wanted).left - 12;
+    sketch.write(heading, std::string(source->file), {.ink = Ink::quiet, .size = 14});
     area.take_top(24);
   }
 
-  // What is looked for is likeliest to be in the kernel itself.
-  const std::string wanted = inspect_settings(frame).find;
   const std::size_t count = source->lines.size();
-  std::size_t marked = count;
-  for (std::size_t i = 0; i < count && marked == count && !wanted.empty(); ++i) {
-    if (source->lines[(source->first_line + i) % count].find(wanted) != std::string_view::npos)
-      marked = (source->first_line + i) % count;
-  }
+  const std::size_t marked = found.value_or(count);
   MachineMemory& memory = *frame.memory.machine;
   if (const std::string shown = formatted("{} {} {}", source->file, kernel, wanted);
       std::exchange(memory.source_shown, shown) != shown) {

@@ -1,5 +1,4 @@
-// The making of one frame, on the host's clock.
-
+// The timeline page: the kernels, snapshot, copy and drawing that make one frame, on the host's clock.
 #include "app/ui/panels.h"
 #include "app/ui/profiler/profiler.h"
 #include "compute/base/format.h"
@@ -12,22 +11,22 @@ using enum Activity::Kind;
 
 constexpr std::array lane_names{"Kernels", "Snapshot", "Copy", "Drawing"};
 
-/// All that went on from the first kernels of the latest picture until it had been drawn. Empty if there is
-/// none.
-std::vector<Activity> latest_frame(std::span<const Activity> solver, const std::deque<Activity>& own) {
+/// Every activity from the first kernels of the latest picture until it had been drawn. Empty if no picture
+/// has been drawn.
+std::vector<Activity> latest_frame(std::span<const Activity> solver, const std::deque<Activity>& window) {
   constexpr std::ptrdiff_t max_batches = 24;
-  const auto copied = std::ranges::find(own.rbegin(), own.rend(), copy, &Activity::kind);
-  if (copied == own.rend()) return {};
+  const auto copied = std::ranges::find(window.rbegin(), window.rend(), copy, &Activity::kind);
+  if (copied == window.rend()) return {};
   const auto made = std::ranges::find_if(solver.rbegin(), solver.rend(), [&](Activity each) {
     return each.kind == snapshot && each.end <= copied->start;
   });
   if (made == solver.rend()) return {};
   const auto before = std::ranges::find(std::next(made), solver.rend(), snapshot, &Activity::kind);
-  const Activity::Moment start = std::prev(made + std::min(before - made, max_batches))->start;
-  const Activity::Moment end = std::prev(copied)->end;
+  const Activity::TimePoint start = std::prev(made + std::min(before - made, max_batches))->start;
+  const Activity::TimePoint end = std::prev(copied)->end;
 
   std::vector<Activity> all(solver.begin(), solver.end());
-  all.insert(all.end(), own.begin(), own.end());
+  all.insert(all.end(), window.begin(), window.end());
   std::erase_if(all, [&](Activity each) { return each.end <= start || each.start >= end; });
   for (Activity& each : all) each = {each.kind, std::max(each.start, start), std::min(each.end, end)};
   std::ranges::stable_sort(all, {}, &Activity::kind);
@@ -36,8 +35,8 @@ std::vector<Activity> latest_frame(std::span<const Activity> solver, const std::
 
 }  // namespace
 
-void note_drawing(Frame& frame, Activity::Moment start) {
-  constexpr std::size_t most = 200;
+void note_drawing(Frame& frame, Activity::TimePoint start) {
+  constexpr std::size_t max_activities = 200;
   MachineMemory& memory = *frame.memory.machine;
   const bool is_timed = inspect_settings(frame).panel == InspectSettings::Page::timeline;
   for (const FieldTextures::Copy& each : frame.textures.take_copies()) {
@@ -51,7 +50,7 @@ void note_drawing(Frame& frame, Activity::Moment start) {
   if (!is_timed) return;
   gl::finish();
   memory.drawing.push_back({drawing, start, std::chrono::steady_clock::now()});
-  while (memory.drawing.size() > most) memory.drawing.pop_front();
+  while (memory.drawing.size() > max_activities) memory.drawing.pop_front();
 }
 
 void draw_timeline_page(Frame& frame, Area area, const Inspection& inspection) {
@@ -64,11 +63,11 @@ void draw_timeline_page(Frame& frame, Area area, const Inspection& inspection) {
   }
   PaneSketch sketch(frame, area);
   Box box = sketch.room();
-  head_section(sketch, box, "The making of one frame", "measured");
+  write_heading(sketch, box, "The making of one frame", "measured");
   if (memory.timeline.empty())
     return write_remark(sketch, box, "It shows once a new picture has been drawn.");
 
-  const Activity::Moment start = std::ranges::min(memory.timeline, {}, &Activity::start).start;
+  const Activity::TimePoint start = std::ranges::min(memory.timeline, {}, &Activity::start).start;
   Table table{{"frame", "Time", "ms"}, {{}, {}}};
   std::array<Seconds, lane_names.size()> totals{};
   for (const auto& [kind, from, to] : memory.timeline) {
@@ -89,8 +88,8 @@ void draw_timeline_page(Frame& frame, Area area, const Inspection& inspection) {
   box.take_top(6);
   write_remark(
       sketch, box,
-      formatted("One thread runs kernels and makes a snapshot of the fields. Another copies it to a "
-                "texture, {}, and draws. Neither waits for the other.",
+      formatted("One thread runs kernels and makes a snapshot of the fields. Another copies it to a texture, "
+                "{}, and draws. Neither waits for the other.",
                 frame.textures.path() == DisplayPath::interop ? "within the GPU" : "through the host"));
 }
 

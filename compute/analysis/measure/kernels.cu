@@ -1,3 +1,4 @@
+// Instantiates the measuring kernels for CUDA.
 #include "compute/analysis/measure/measure_kernels.h"
 #include "compute/device/cuda/launch.cuh"
 

@@ -1,3 +1,4 @@
+// Launches the kernels that resample, subtract and count fields, so that only small results reach the host.
 #include "compute/analysis/measure/measure.h"
 
 #include <algorithm>
@@ -26,7 +27,8 @@ Field moved_to(Device& device, Field field) {
 
 Field averaged(Field field, Size size, Rectangle extent, int layers) {
   if (size == field.size && extent == field.extent && layers == field.layers) return field;
-  // An item must not loop over millions of cells, so a great reduction goes by way of a grid in between.
+  // One thread must not loop over millions of cells, so a large reduction goes through a grid of a size in
+  // between.
   const auto between = [](int from, int to) { return to * (1 + from / to / 512); };
   if (const Size middle{between(field.size.x, size.x), between(field.size.y, size.y)}; middle != size)
     field = averaged(field, middle, extent, field.layers);
@@ -46,10 +48,10 @@ Field averaged(Field field, Size size, Rectangle extent, int layers) {
 
 const FieldInfo& difference_info(const FieldInfo& info) {
   static std::mutex mutex;
-  static std::map<const FieldInfo*, FieldInfo> twins;
+  static std::map<const FieldInfo*, FieldInfo> infos;
   const auto& [name, label, unit] = info.quantity;
   const std::scoped_lock lock(mutex);
-  return twins.try_emplace(&info, Quantity{name, label + ", B − A", unit}, FieldScale::diverging, "balance")
+  return infos.try_emplace(&info, Quantity{name, label + ", B − A", unit}, FieldScale::diverging, "balance")
       .first->second;
 }
 
@@ -59,9 +61,9 @@ Field difference(const Field& b, const Field& a) {
   const Size size{std::min(a.size.x, b.size.x), std::min(a.size.y, b.size.y)};
   const int layers = std::min(a.layers, b.layers);
   const Field from = averaged(b, size, b.extent, layers);
-  const Field taken = moved_to(device, averaged(a, size, b.extent, layers));
+  const Field subtrahend = moved_to(device, averaged(a, size, b.extent, layers));
   auto values = std::make_shared<Buffer<float>>(device, from.sheet().count());
-  launch<subtract_fields>(device, from.sheet(), size.x, *from.values, *taken.values, *values);
+  launch<subtract_fields>(device, from.sheet(), size.x, *from.values, *subtrahend.values, *values);
   Field gap{
       &difference_info(*b.info), size, b.extent, values, device.range(*values, nullptr), {}, 0, layers, b.z};
   gap.legend = b.legend;
@@ -82,7 +84,7 @@ Norms norms_of(const Field& field) {
   const Interval range = device.range(*field.values, nullptr);
   const double largest = std::max(std::abs(range.low), std::abs(range.high));
   Buffer<float> raised(device, field.sheet().count());
-  // Scaled, so that the squares of small differences do not underflow.
+  // The values are scaled, so that the squares of small differences do not underflow.
   const auto sum = [&](int power) {
     launch<raise_magnitudes>(device, field.sheet(), field.size.x, power,
                              static_cast<float>(1 / std::max(largest, 1e-30)), *field.values, raised);
@@ -135,9 +137,9 @@ Interval percentile_range(const Field& field, double percent) {
   }
   if (sample.empty()) return field.range;
   const auto value_at = [&](double fraction) -> double {
-    const auto place = sample.begin() + std::lround(fraction * static_cast<double>(sample.size() - 1));
-    std::ranges::nth_element(sample, place);
-    return *place;
+    const auto nth = sample.begin() + std::lround(fraction * static_cast<double>(sample.size() - 1));
+    std::ranges::nth_element(sample, nth);
+    return *nth;
   };
   const Interval range{value_at(percent / 100), value_at(1 - percent / 100)};
   return range.empty() ? field.range : range;

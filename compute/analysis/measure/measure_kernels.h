@@ -1,4 +1,4 @@
-// Measurements that work on any field.
+// Per-element kernels that resample, subtract, count and sample any field.
 #pragma once
 
 #include "compute/device/portable.h"
@@ -6,7 +6,7 @@
 /// Where the cells of one grid lie on another: cell i spans from first + i·step to first + (i + 1)·step.
 typedef struct {
   float first, step;
-  int cells;  ///< Of the other grid.
+  int cells;  ///< The number of cells in the other grid.
 } Span;
 
 /// How much of the other grid's cell `index` lies in the cell that starts at `start`.
@@ -28,10 +28,10 @@ __device__ inline void average_cells(ThreadIndex thread, int columns, int rows, 
   for (int z = (int)max_of(back, 0.0F); overlap(deep, back, z) > 0.0F; ++z) {
     for (int y = (int)max_of(bottom, 0.0F); overlap(up, bottom, y) > 0.0F; ++y) {
       for (int x = (int)max_of(left, 0.0F); overlap(across, left, x) > 0.0F; ++x) {
-        const float shared = overlap(deep, back, z) * overlap(up, bottom, y) * overlap(across, left, x);
+        const float weight = overlap(deep, back, z) * overlap(up, bottom, y) * overlap(across, left, x);
         const float value = from[((Index)z * up.cells + y) * across.cells + x];
-        sum += fabsf(value) < infinity() ? shared * value : 0.0F;
-        volume += fabsf(value) < infinity() ? shared : 0.0F;
+        sum += fabsf(value) < infinity() ? weight * value : 0.0F;
+        volume += fabsf(value) < infinity() ? weight : 0.0F;
       }
     }
   }
@@ -44,7 +44,8 @@ __device__ inline void subtract_fields(ThreadIndex thread, int columns, const fl
   difference[i] = b[i] - a[i];
 }
 
-/// (|value|·scale) to the power 0, 1 or 2; and 0 where there is no value. The sums of these make norms.
+/// Writes (|value|·scale) to the power 0, 1 or 2, and 0 where there is no value. The sums of these make
+/// norms.
 __device__ inline void raise_magnitudes(ThreadIndex thread, int columns, int power, float scale,
                                         const float* values, float* raised) {
   const Index i = (Index)thread.y * columns + thread.x;
@@ -52,7 +53,8 @@ __device__ inline void raise_magnitudes(ThreadIndex thread, int columns, int pow
   raised[i] = size < infinity() ? (power == 0 ? 1.0F : (power == 1 ? size : size * size)) : 0.0F;
 }
 
-/// Rows take turns at several copies of the bins, so that a uniform field does not queue at one counter.
+/// Different rows count into different copies of the bins, so that a uniform field does not queue at one
+/// counter.
 __device__ inline void count_in_bins(ThreadIndex thread, int columns, float low, float high, int bins,
                                      int copies, const float* values, unsigned* counts) {
   const float value = values[(Index)thread.y * columns + thread.x];

@@ -1,11 +1,12 @@
+// Marks the cells that are wet, or that lie in a shock, with one bit for each.
 #pragma once
 
 #include "compute/device/portable.h"
 
-/// A shock is where the pressure changes by this share across a cell.
+/// A shock is where the pressure changes by this fraction across a cell.
 #define SHOCK_JUMP 0.15F
 
-/// An item takes 32 cells of a row, and sets a bit for each that is deeper than `dry`, or lies in a shock.
+/// A thread takes 32 cells of a row, and sets a bit for each that is deeper than `dry`, or lies in a shock.
 __device__ inline void mark_fronts(ThreadIndex thread, int columns, int rows, Index first, int is_shock,
                                    float dry, const float* values, unsigned* words) {
   GLOBAL_MEM const float* row = values + first + (Index)thread.y * columns;

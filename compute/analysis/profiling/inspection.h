@@ -1,4 +1,5 @@
-// What is known of the machine at work on a run.
+// What the profiler has found out about a run: its launches, their blocks, and its speed against the plainest
+// kernel.
 #pragma once
 
 #include <memory>
@@ -9,75 +10,84 @@
 
 namespace warpglass {
 
-/// One step, or the start of a map or search, with every launch instrumented.
-struct Probe {
+/// The launches of one step, or of the start of a map or search, each timed by itself.
+struct StepProfile {
   struct Kernel {
     std::string name;
     int launches = 0;
     Seconds time{0};
   };
 
-  std::vector<Kernel> kernels;  ///< The main one comes first.
-  Launch launch;                ///< Its longest launch.
+  std::vector<Kernel> kernels;  ///< The main kernel comes first.
+  Launch launch;                ///< The longest launch of the main kernel.
   bool layout_is_modelled = false;
-  bool schedule_is_modelled = false;  ///< Then its times count waves of blocks.
-  int multiprocessors = 0;
-  double work_per_second = 0;  ///< With no instruments.
+  bool schedule_is_modelled = false;  ///< If so, block times count waves, not microseconds.
+  int sm_count = 0;
+  double work_per_second = 0;  ///< Measured apart, with no launch instrumented.
 };
 
-/// The same work from the same state, by the kernel in use and by the plainest one.
+/// A comparison of the kernel in use with the plainest one, which did the same work from the same state.
 struct Trial {
   std::string variant;
   std::string reference;
   double work_per_second = 0;
   double reference_work_per_second = 0;
   std::string extent;  ///< How much was run, as in "16 steps".
-  /// The sum of the differences' sizes over that of the values. NaN if there was nothing to compare.
+  /// The sum of |a − b| over the sum of |a|. NaN if there was nothing to compare.
   double difference = 0;
 };
 
+/// The two roofs of a roofline plot.
 struct Ceilings {
   double bytes_per_second = 0;
   double operations_per_second = 0;
 };
 
-struct Straddlers {
-  std::vector<Cells> cells;  ///< Those of the warps with lanes on both sides of a front.
+/// The warps that have lanes on both sides of a front.
+struct FrontWarps {
+  std::vector<CellRect> cells;  ///< The cells of those warps.
   std::int64_t count = 0;
-  std::int64_t warps = 0;
+  std::int64_t warps = 0;  ///< The number of all warps, on a front or not.
 };
 
-/// A stretch of the host's clock.
+/// Something that the solver or the window did, between two times on the host's clock.
 struct Activity {
   enum class Kind : std::uint8_t { kernels, snapshot, copy, drawing };
-  using Moment = std::chrono::steady_clock::time_point;
+  using TimePoint = std::chrono::steady_clock::time_point;
 
   Kind kind;
-  Moment start;
-  Moment end;
+  TimePoint start;
+  TimePoint end;
 };
 
-/// Measurements can be set side by side if they are of the same subject.
-struct Subject {
+/// What was profiled. Two measurements can be compared only if these are equal.
+struct ProfileSubject {
   std::string device;
-  Setup setup;  ///< But for the choice of a kernel.
-  bool operator==(const Subject&) const = default;
+  Setup setup;  ///< Without the parameter that chooses the kernel.
+  bool operator==(const ProfileSubject&) const = default;
 };
 
+/// The profiler's part of a snapshot.
 struct Inspection {
   KernelProfile kernel_profile;
-  Subject subject;
+  ProfileSubject subject;
   std::string variant;  ///< The kernel and block shape in use.
-  // Each of the rest is there only if what is on show needs it.
-  std::shared_ptr<const Probe> probe;
+  // Each of the rest is filled in only if the page or overlay on show needs it.
+  std::shared_ptr<const StepProfile> step_profile;
   std::shared_ptr<const Trial> trial;
   Ceilings ceilings;
-  std::optional<Straddlers> straddlers;
+  std::optional<FrontWarps> front_warps;
   std::vector<Activity> activities;  ///< The solver's latest, ending with the making of this snapshot.
-  std::string trouble;               ///< Why there is no probe.
+  std::string trouble;               ///< Why the run could not be profiled; empty if it could.
 
-  /// The launch's blocks as they lie on that field. Nothing if its items are not the field's cells.
+  /// How the launch's blocks lie on that field. Nothing if the kernel does not work on the field's cells.
   [[nodiscard]] std::optional<BlockLayout> layout_on(const Field& field) const;
 };
+
+/// The name of the field in which that front shows.
+const char* field_of(Front front);
+
+/// Finds the warps of a launch that have lanes on both sides of the front.
+FrontWarps find_front_warps(const Field& field, Front front, const BlockLayout& layout);
 
 }  // namespace warpglass

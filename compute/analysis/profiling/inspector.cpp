@@ -1,9 +1,11 @@
+// Decides what to measure for the page on show, and measures it on a second run, so that the first is not
+// disturbed.
 #include "compute/analysis/profiling/inspector.h"
 
 #include <cmath>
 #include <mutex>
 
-#include "compute/analysis/profiling/fronts.h"
+#include "compute/analysis/profiling/inspection.h"
 #include "compute/base/format.h"
 #include "compute/device/ceilings.h"
 
@@ -39,17 +41,17 @@ double relative_difference(std::span<const double> a, std::span<const double> b)
   return gap > 0 ? gap / size : 0;
 }
 
-/// The first lap loads kernels and learns how much to do in a batch.
-ProfilingRun::Lap warm_lap(ProfilingRun& twin, Seconds patience) {
-  twin.run_for(patience / 2);
-  return twin.run_for(patience);
+/// Runs twice and keeps the second timing. The first run loads the kernels and sizes the batches.
+ProfilingRun::TimedWork warm_timing(ProfilingRun& run, Seconds time_limit) {
+  run.run_for(time_limit / 2);
+  return run.run_for(time_limit);
 }
 
 }  // namespace
 
 std::optional<BlockLayout> Inspection::layout_on(const Field& field) const {
-  if (!probe || kernel_profile.halo == 0) return std::nullopt;
-  BlockLayout layout = probe->launch.layout;
+  if (!step_profile || kernel_profile.halo == 0) return std::nullopt;
+  BlockLayout layout = step_profile->launch.layout;
   if (layout.items == field.size) return layout;
   if (layout.items != field.sheet()) return std::nullopt;
   layout.first_row = field.layers / 2 * field.size.y;
@@ -63,21 +65,21 @@ Inspector::Inspector(Device& device, const SimulationType& type, const Setup& se
 
 void Inspector::change(const Setup& setup) {
   const InspectSettings before = std::exchange(settings_, inspect_parameters().read(setup.inspect));
-  const Setup own{with_defaults(type_->parameters, setup.parameters), setup.definitions};
+  const Setup simulation_setup{with_defaults(type_->parameters, setup.parameters), setup.definitions};
   if (!settings_.is_on()) {
     profiling_run_.reset();
-    trouble_.clear();
+    error_.clear();
   }
-  if (own == setup_ && before.block == settings_.block) return;
-  setup_ = own;
-  probe_.reset();
+  if (simulation_setup == setup_ && before.block == settings_.block) return;
+  setup_ = simulation_setup;
+  step_profile_.reset();
   trial_.reset();
-  trouble_.clear();
+  error_.clear();
   try {
     if (profiling_run_) profiling_run_->update(setup_, block_shape());
   } catch (const std::runtime_error&) {
-    profiling_run_
-        .reset();  // The run itself has taken the change. A new twin will say what is wrong, if anything is.
+    // The run on show has taken the change. A new profiling run will report what is wrong, if anything is.
+    profiling_run_.reset();
   }
 }
 
@@ -87,11 +89,11 @@ std::optional<std::string> Inspector::field() const {
   return front == Front::none ? std::nullopt : std::optional(field_of(front));
 }
 
-void Inspector::note(Activity::Kind kind, Activity::Moment start) {
-  constexpr std::size_t most = 200;
+void Inspector::note(Activity::Kind kind, Activity::TimePoint start) {
+  constexpr std::size_t max_activities = 200;
   if (settings_.panel != Page::timeline) return;
   activities_.push_back({kind, start, std::chrono::steady_clock::now()});
-  if (activities_.size() > most) activities_.pop_front();
+  if (activities_.size() > max_activities) activities_.pop_front();
 }
 
 std::string Inspector::variant_of(const KernelProfile& kernel_profile) const {
@@ -101,21 +103,23 @@ std::string Inspector::variant_of(const KernelProfile& kernel_profile) const {
   return variant;
 }
 
-void Inspector::probe(const Simulation& run, const Field& shown) {
+void Inspector::profile_step(const Simulation& run, const Field& shown) {
   const bool steps = type_->timing == Timing::simulation_time;
   const auto now = std::chrono::steady_clock::now();
-  // A map's probe cannot change, and a timeline should not be filled with probing.
-  if (probe_ && (!steps || settings_.panel == Page::timeline || now - probed_at_ < Seconds(1))) return;
+  // A map's profile cannot change, and the timeline page should not be filled with profiling.
+  if (step_profile_ && (!steps || settings_.panel == Page::timeline || now - profiled_at_ < Seconds(1)))
+    return;
   if (!profiling_run_)
     profiling_run_ = std::make_unique<ProfilingRun>(*device_, *type_, setup_, block_shape());
-  profiling_run_->follow(run);
-  const ProfilingRun::Lap lap = probe_ ? profiling_run_->run_for(Seconds(0.008))
-                                       : warm_lap(*profiling_run_, Seconds(steps ? 0.02 : 0.05));
-  probe_ = std::make_shared<const Probe>(profiling_run_->probe(lap, shown));
-  probed_at_ = std::chrono::steady_clock::now();
+  profiling_run_->start_from(run);
+  const ProfilingRun::TimedWork timed = step_profile_
+                                            ? profiling_run_->run_for(Seconds(0.008))
+                                            : warm_timing(*profiling_run_, Seconds(steps ? 0.02 : 0.05));
+  step_profile_ = std::make_shared<const StepProfile>(profiling_run_->profile_step(timed, shown));
+  profiled_at_ = std::chrono::steady_clock::now();
 }
 
-void Inspector::try_against_plainest(const Simulation& run, const KernelProfile& kernel_profile) {
+void Inspector::compare_with_plain_kernel(const Simulation& run, const KernelProfile& kernel_profile) {
   Setup plain = setup_;
   const bool has_choice = !kernel_profile.kernel_key.empty();
   if (has_choice) plain.parameters[kernel_profile.kernel_key] = kernel_profile.plain_kernel;
@@ -127,13 +131,13 @@ void Inspector::try_against_plainest(const Simulation& run, const KernelProfile&
 
   ProfilingRun& reference = other ? *other : *profiling_run_;
   reference.update(plain, std::nullopt);
-  reference.follow(run);
-  const ProfilingRun::Lap first = reference.repeat(warm_lap(reference, Seconds(0.05)));
+  reference.start_from(run);
+  const ProfilingRun::TimedWork first = reference.repeat(warm_timing(reference, Seconds(0.05)));
   const std::vector<double> expected = reference.answer(kernel_profile.answers);
   profiling_run_->update(setup_, block_shape());
-  profiling_run_->follow(run);
+  profiling_run_->start_from(run);
   profiling_run_->repeat(first);
-  const ProfilingRun::Lap second = profiling_run_->repeat(first);
+  const ProfilingRun::TimedWork second = profiling_run_->repeat(first);
 
   const bool steps = type_->timing == Timing::simulation_time;
   const bool is_same_work =
@@ -158,15 +162,15 @@ void Inspector::add_to(Snapshot& snapshot, const Simulation& run) {
   found.subject.setup.parameters.erase(found.kernel_profile.kernel_key);
   found.activities.assign(activities_.begin(), activities_.end());
   const auto give_up = [this](const std::exception& error) {
-    trouble_ = formatted("A second run, to measure, is not possible: {}.", error.what());
+    error_ = formatted("A second run, to measure, is not possible: {}.", error.what());
     profiling_run_.reset();
-    probe_.reset();
+    step_profile_.reset();
     trial_.reset();
   };
   try {
-    if (!type_->is_lesson && trouble_.empty()) {
-      if (settings_.panel == Page::kernel && !trial_) try_against_plainest(run, found.kernel_profile);
-      probe(run, found.kernel_profile.halo > 0 ? snapshot.fields.front() : Field{.size = {0, 0}});
+    if (!type_->is_lesson && error_.empty()) {
+      if (settings_.panel == Page::kernel && !trial_) compare_with_plain_kernel(run, found.kernel_profile);
+      profile_step(run, found.kernel_profile.halo > 0 ? snapshot.fields.front() : Field{.size = {0, 0}});
       if (settings_.panel == Page::roofline) found.ceilings = ceilings_of(*device_);
     }
   } catch (const DeviceError& error) {
@@ -175,12 +179,12 @@ void Inspector::add_to(Snapshot& snapshot, const Simulation& run) {
   } catch (const std::runtime_error& error) {
     give_up(error);
   }
-  found.probe = probe_;
+  found.step_profile = step_profile_;
   found.trial = trial_;
-  found.trouble = trouble_;
+  found.trouble = error_;
   const Field* with_front = snapshot.field(field().value_or(""));
   if (const auto layout = with_front != nullptr ? found.layout_on(*with_front) : std::nullopt)
-    found.straddlers = find_straddlers(*with_front, found.kernel_profile.front, *layout);
+    found.front_warps = find_front_warps(*with_front, found.kernel_profile.front, *layout);
   snapshot.inspection = std::make_shared<const Inspection>(std::move(found));
 }
 

@@ -1,3 +1,4 @@
+// The profiler's entry point: it sits beside a run, and adds an Inspection to each of its snapshots.
 #pragma once
 
 #include <deque>
@@ -14,26 +15,26 @@ class Inspector {
 
   void change(const Setup& setup);
   [[nodiscard]] std::optional<Size> block_shape() const { return settings_.block_shape(); }
-  /// What a snapshot must hold besides the fields on show.
+  /// The field that a snapshot must hold for the overlay, besides those on show.
   [[nodiscard]] std::optional<std::string> field() const;
-  /// It has just ended.
-  void note(Activity::Kind kind, Activity::Moment start);
+  /// Records an activity that began at `start` and has just ended.
+  void note(Activity::Kind kind, Activity::TimePoint start);
   void add_to(Snapshot& snapshot, const Simulation& run);
 
  private:
   [[nodiscard]] std::string variant_of(const KernelProfile& kernel_profile) const;
-  void probe(const Simulation& run, const Field& shown);
-  void try_against_plainest(const Simulation& run, const KernelProfile& kernel_profile);
+  void profile_step(const Simulation& run, const Field& shown);
+  void compare_with_plain_kernel(const Simulation& run, const KernelProfile& kernel_profile);
 
   Device* device_;
   const SimulationType* type_;
-  Setup setup_;  ///< With every parameter, and none of the keys that a simulation never sees.
+  Setup setup_;  ///< Has every parameter, and none of the keys that a simulation never sees.
   InspectSettings settings_;
   std::unique_ptr<ProfilingRun> profiling_run_;
-  std::shared_ptr<const Probe> probe_;
-  Activity::Moment probed_at_;
+  std::shared_ptr<const StepProfile> step_profile_;
+  Activity::TimePoint profiled_at_;
   std::shared_ptr<const Trial> trial_;
-  std::string trouble_;
+  std::string error_;
   std::deque<Activity> activities_;
 };
 

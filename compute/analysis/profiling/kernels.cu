@@ -1,3 +1,4 @@
+// Instantiates the kernel that marks fronts for CUDA.
 #include "compute/analysis/profiling/front_kernels.h"
 #include "compute/device/cuda/launch.cuh"
 

@@ -1,3 +1,4 @@
+// Times stretches of work from a saved state, and logs the launches of one of them.
 #include "compute/analysis/profiling/profiling_run.h"
 
 #include <algorithm>
@@ -7,21 +8,21 @@ namespace {
 
 constexpr int max_steps = 96;
 
-Probe summary_of(std::span<const Launch> launches, const Field& shown) {
-  Probe probe;
+StepProfile summary_of(std::span<const Launch> launches, const Field& shown) {
+  StepProfile profile;
   for (const Launch& launch : launches) {
-    auto kernel = std::ranges::find(probe.kernels, launch.kernel, &Probe::Kernel::name);
-    if (kernel == probe.kernels.end()) kernel = probe.kernels.insert(kernel, {launch.kernel});
+    auto kernel = std::ranges::find(profile.kernels, launch.kernel, &StepProfile::Kernel::name);
+    if (kernel == profile.kernels.end()) kernel = profile.kernels.insert(kernel, {launch.kernel});
     ++kernel->launches;
     kernel->time += launch.time;
   }
-  std::ranges::sort(probe.kernels, std::greater(), &Probe::Kernel::time);
+  std::ranges::sort(profile.kernels, std::greater(), &StepProfile::Kernel::time);
   // On a small grid, filling the boundaries can take as long as the physics.
-  std::ranges::stable_partition(probe.kernels, [&](const Probe::Kernel& kernel) {
-    const Size items = std::ranges::find(launches, kernel.name, &Launch::kernel)->layout.items;
-    return items == shown.size || items == shown.sheet();
+  std::ranges::stable_partition(profile.kernels, [&](const StepProfile::Kernel& kernel) {
+    const Size grid = std::ranges::find(launches, kernel.name, &Launch::kernel)->layout.items;
+    return grid == shown.size || grid == shown.sheet();
   });
-  return probe;
+  return profile;
 }
 
 }  // namespace
@@ -41,54 +42,54 @@ void ProfilingRun::update(const Setup& setup, std::optional<Size> block) {
   simulation_->update(setup);
 }
 
-void ProfilingRun::follow(const Simulation& run) {
+void ProfilingRun::start_from(const Simulation& run) {
   if (!steps()) return;
   start_ = run.save();
   simulation_->restore(start_);
 }
 
-ProfilingRun::Lap ProfilingRun::run(Goal goal, Seconds patience) {
+ProfilingRun::TimedWork ProfilingRun::run(Goal goal, Seconds time_limit) {
   const BlockShape shape(block_);
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  Lap lap{simulation_->progress()};
+  const auto deadline = std::chrono::steady_clock::now() + time_limit;
+  TimedWork timed{simulation_->progress()};
   if (leaps_) goal = type_->run_until(0);
-  goal.budget = std::min(patience / 2, goal.budget);
-  lap.time = device_->time([&] {
+  goal.budget = std::min(time_limit / 2, goal.budget);
+  timed.time = device_->time([&] {
     do {
       simulation_->advance(goal);
     } while (!goal.reached_by(simulation_->progress()) && std::chrono::steady_clock::now() < deadline);
   });
-  lap.to = simulation_->progress();
-  return lap;
+  timed.to = simulation_->progress();
+  return timed;
 }
 
-ProfilingRun::Lap ProfilingRun::run_for(Seconds patience) {
+ProfilingRun::TimedWork ProfilingRun::run_for(Seconds time_limit) {
   simulation_->restore(start_);
-  return run(steps() ? Goal{.steps = simulation_->progress().steps + max_steps} : Goal{}, patience);
+  return run(steps() ? Goal{.steps = simulation_->progress().steps + max_steps} : Goal{}, time_limit);
 }
 
-ProfilingRun::Lap ProfilingRun::repeat(const Lap& lap) {
-  constexpr Seconds patience{2};
+ProfilingRun::TimedWork ProfilingRun::repeat(const TimedWork& timed) {
+  constexpr Seconds time_limit{2};
   simulation_->restore(start_);
-  if (steps()) return run({.steps = lap.to.steps}, patience);
-  // A hair less, or rounding could ask for one more batch.
-  return run({.position = lap.to.complete ? unlimited : lap.to.position * (1 - 1e-12)}, patience);
+  if (steps()) return run({.steps = timed.to.steps}, time_limit);
+  // The goal is a hair short, or rounding could ask for one more batch.
+  return run({.position = timed.to.complete ? unlimited : timed.to.position * (1 - 1e-12)}, time_limit);
 }
 
-Probe ProfilingRun::probe(const Lap& lap, const Field& shown) {
+StepProfile ProfilingRun::profile_step(const TimedWork& timed, const Field& shown) {
   LaunchLog log;
-  repeat(steps() ? Lap{.to = {.steps = lap.from.steps + 1}} : lap);
-  Probe probe = summary_of(log.launches, shown);
-  probe.work_per_second = lap.work_per_second();
+  repeat(steps() ? TimedWork{.to = {.steps = timed.from.steps + 1}} : timed);
+  StepProfile profile = summary_of(log.launches, shown);
+  profile.work_per_second = timed.work_per_second();
   for (Launch& launch : log.launches) {
-    if (launch.kernel == probe.kernels.front().name && launch.time >= probe.launch.time)
-      probe.launch = std::move(launch);
+    if (launch.kernel == profile.kernels.front().name && launch.time >= profile.launch.time)
+      profile.launch = std::move(launch);
   }
-  probe.layout_is_modelled = device_->backend() == Backend::cpu;
-  probe.schedule_is_modelled = probe.launch.blocks.empty();
-  probe.multiprocessors = probe.schedule_is_modelled ? modelled_sm_count : device_->sm_count();
-  if (probe.schedule_is_modelled) probe.launch.blocks = modelled_schedule(probe.launch.layout.blocks);
-  return probe;
+  profile.layout_is_modelled = device_->backend() == Backend::cpu;
+  profile.schedule_is_modelled = profile.launch.blocks.empty();
+  profile.sm_count = profile.schedule_is_modelled ? modelled_sm_count : device_->sm_count();
+  if (profile.schedule_is_modelled) profile.launch.blocks = modelled_schedule(profile.launch.layout.blocks);
+  return profile;
 }
 
 std::vector<double> ProfilingRun::answer(std::span<const std::string> names) {

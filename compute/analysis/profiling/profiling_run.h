@@ -1,3 +1,4 @@
+// It has the same set-up as the run on show, which goes on undisturbed.
 #pragma once
 
 #include "compute/analysis/profiling/inspection.h"
@@ -7,8 +8,8 @@ namespace warpglass {
 /// A second run of a set-up, to experiment on while the one on show goes on undisturbed.
 class ProfilingRun {
  public:
-  /// A stretch of work that was done.
-  struct Lap {
+  /// A stretch of work, and how long it took.
+  struct TimedWork {
     Progress from;
     Progress to;
     Seconds time{0};  ///< By the device's clock.
@@ -23,19 +24,21 @@ class ProfilingRun {
 
   /// Takes new live parameters.
   void update(const Setup& setup, std::optional<Size> block);
-  /// A solver's laps start from that run's present state. Those of a map or a search start from nothing.
-  void follow(const Simulation& run);
+  /// Makes a solver's timings start from the present state of `run`. A map or a search always starts from
+  /// nothing.
+  void start_from(const Simulation& run);
   /// Runs for about that long.
-  Lap run_for(Seconds patience);
-  /// Runs as far as another lap did.
-  Lap repeat(const Lap& lap);
-  /// Instruments one step, or else the lap. A kernel whose items are the cells of `shown` comes first.
-  Probe probe(const Lap& lap, const Field& shown);
-  /// The values of those fields, tables and scalars at the end of the last lap.
+  TimedWork run_for(Seconds time_limit);
+  /// Does the same work as an earlier timing did.
+  TimedWork repeat(const TimedWork& timed);
+  /// Instruments one step of a solver, or else all the work of `timed`. A kernel that works on the cells of
+  /// `shown` counts as the main one.
+  StepProfile profile_step(const TimedWork& timed, const Field& shown);
+  /// The values of those fields, tables and scalars after the last timing.
   std::vector<double> answer(std::span<const std::string> names);
 
  private:
-  Lap run(Goal goal, Seconds patience);
+  TimedWork run(Goal goal, Seconds time_limit);
   [[nodiscard]] bool steps() const { return type_->timing == Timing::simulation_time; }
 
   Device* device_;

@@ -1,3 +1,4 @@
+// Declares the `inspect` keys, and the block shapes that they offer.
 #include "compute/analysis/profiling/settings.h"
 
 #include <array>
@@ -7,7 +8,7 @@
 namespace warpglass {
 namespace {
 
-/// None has over 256 threads, so every kernel fits however many registers it takes.
+/// No shape has over 256 threads, so every kernel fits however many registers it takes.
 constexpr std::array<Size, 8> shapes{
     {{256, 1}, {32, 8}, {16, 16}, {8, 32}, {1, 256}, {32, 1}, {10, 10}, {4, 4}}};
 
@@ -36,10 +37,9 @@ const ParameterTable<InspectSettings>& inspect_parameters() {
     add(&InspectSettings::overlay,
         {.name = "overlay",
          .label = "Overlay",
-         .help = "Drawn over a field seen from above: blocks with their warps and "
-                 "halo, the multiprocessor that ran each, "
-                 "when it did, the warps that straddle a shoreline or a shock, or the dry tiles that a step "
-                 "skips.",
+         .help = "Drawn over a field seen from above: blocks with their warps and halo, the SM that ran "
+                 "each, when it did, the warps that straddle a shoreline or a shock, or the dry tiles that a "
+                 "step skips.",
          .choices = {"none", "blocks", "multiprocessors", "order", "fronts", "skipped"}});
     add(&InspectSettings::block,
         {.name = "block",

@@ -1,3 +1,4 @@
+// A scene's `inspect` keys, which choose what the profiler shows.
 #pragma once
 
 #include <optional>
@@ -6,11 +7,11 @@
 
 namespace warpglass {
 
-/// What a scene shows of the machine that runs it.
 struct InspectSettings {
   enum class Page : std::uint8_t { none, kernel, schedule, timeline, roofline, source };
   enum class Overlay : std::uint8_t { none, blocks, multiprocessors, order, fronts, skipped };
-  enum class Block : std::uint8_t { automatic };  ///< Then one for each of the shapes.
+  /// The values after `automatic` stand for the shapes in settings.cpp.
+  enum class Block : std::uint8_t { automatic };
 
   Page panel = Page::none;
   Overlay overlay = Overlay::none;

@@ -1,3 +1,5 @@
+// Walks a BlockLayout, both for kernels with a thread for each cell and for those whose warps march along
+// strips.
 #include "compute/analysis/profiling/warps.h"
 
 #include <algorithm>
@@ -5,14 +7,15 @@
 
 namespace warpglass {
 
-Cells Cells::within(Cells bounds) const {
+CellRect CellRect::within(CellRect bounds) const {
   const int left = std::max(x, bounds.x);
   const int bottom = std::max(y, bounds.y);
   return {left, bottom, std::min(x + columns, bounds.x + bounds.columns) - left,
           std::min(y + rows, bounds.y + bounds.rows) - bottom};
 }
 
-void for_each_block(const BlockLayout& layout, Cells region, const std::function<void(int, Cells)>& visit) {
+void for_each_block(const BlockLayout& layout, CellRect region,
+                    const std::function<void(int, CellRect)>& visit) {
   if (region.empty() || layout.blocks == 0) return;
   const auto [width, height] = layout.block;
   const int first_row = layout.first_row + region.y;
@@ -26,21 +29,21 @@ void for_each_block(const BlockLayout& layout, Cells region, const std::function
   }
 }
 
-void for_each_warp(const BlockLayout& layout, Cells block,
-                   const std::function<void(int, std::span<const Cells>)>& visit) {
+void for_each_warp(const BlockLayout& layout, CellRect block,
+                   const std::function<void(int, std::span<const CellRect>)>& visit) {
   if (layout.warp_columns > 0) {
     const int across = block.columns / layout.warp_columns;
     for (int row = 0; row < block.rows; ++row) {
       for (int strip = 0; strip < across; ++strip) {
-        visit(
-            row / layout.warp_rows * across + strip,
-            std::array{Cells{block.x + strip * layout.warp_columns, block.y + row, layout.warp_columns, 1}});
+        visit(row / layout.warp_rows * across + strip,
+              std::array{
+                  CellRect{block.x + strip * layout.warp_columns, block.y + row, layout.warp_columns, 1}});
       }
     }
     return;
   }
   // Threads are counted along x first, and each 32 of them are a warp.
-  std::array<Cells, warp_size> pieces;
+  std::array<CellRect, warp_size> pieces;
   for (int first = 0; first < layout.threads; first += warp_size) {
     const int end = std::min(first + warp_size, layout.threads);
     std::size_t count = 0;

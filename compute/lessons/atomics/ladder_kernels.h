@@ -1,70 +1,77 @@
+// Two ladders of kernels, each from the slowest to the fastest: sums, and then histograms. Blocks have 256
+// threads, `count` is a multiple of that, and the results start at zero.
 #pragma once
 
-#include "compute/lessons/lesson_kernels.h"
-
-/// Right, but every item queues for one word.
+/// This is right, but every thread queues for one word.
 __global__ void sum_by_atomics(int count, const unsigned* values, unsigned* total) {
-  atomicAdd(total, values[(int)(blockIdx.x * blockDim.x + threadIdx.x)]);
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  atomicAdd(total, values[i]);
 }
 
-/// A tree in shared memory. The lanes at work lie ever further apart, so every warp stays partly busy.
+/// A tree in shared memory, with interleaved addressing. The lanes at work lie ever further apart, so every
+/// warp stays partly busy.
 __global__ void __launch_bounds__(256, 1)
     sum_by_spread_lanes(int count, const unsigned* values, unsigned* total) {
   __shared__ unsigned sums[256];
-  const int own = threadIdx.x;
-  sums[own] = values[(int)(blockIdx.x * blockDim.x + threadIdx.x)];
+  const int tid = threadIdx.x;
+  const int i = blockIdx.x * blockDim.x + tid;
+  sums[tid] = values[i];
   __syncthreads();
-  for (int gap = 1; gap < (int)blockDim.x; gap *= 2) {
-    if (own % (2 * gap) == 0) sums[own] += sums[own + gap];
+  for (int stride = 1; stride < (int)blockDim.x; stride *= 2) {
+    if (tid % (2 * stride) == 0) sums[tid] += sums[tid + stride];
     __syncthreads();
   }
-  if (own == 0) atomicAdd(total, sums[0]);
+  if (tid == 0) atomicAdd(total, sums[0]);
 }
 
-/// The same additions by the first lanes, so that whole warps drop out. But now they meet in the banks.
+/// The first threads do the same additions, so whole warps drop out. But now they have bank conflicts.
 __global__ void __launch_bounds__(256, 1)
     sum_by_spread_words(int count, const unsigned* values, unsigned* total) {
   __shared__ unsigned sums[256];
-  const int own = threadIdx.x;
-  sums[own] = values[(int)(blockIdx.x * blockDim.x + threadIdx.x)];
+  const int tid = threadIdx.x;
+  const int i = blockIdx.x * blockDim.x + tid;
+  sums[tid] = values[i];
   __syncthreads();
-  for (int gap = 1; gap < (int)blockDim.x; gap *= 2) {
-    if (2 * gap * own < 256) sums[2 * gap * own] += sums[2 * gap * own + gap];
+  for (int stride = 1; stride < (int)blockDim.x; stride *= 2) {
+    const int word = 2 * stride * tid;
+    if (word < 256) sums[word] += sums[word + stride];
     __syncthreads();
   }
-  if (own == 0) atomicAdd(total, sums[0]);
+  if (tid == 0) atomicAdd(total, sums[0]);
 }
 
-/// The top half is folded onto the bottom: neighbouring lanes, and neighbouring words. With fewer items than
-/// values, each first sums its share in a register, where nothing needs a barrier.
+/// Sequential addressing folds the top half onto the bottom, so neighbouring lanes use neighbouring words.
+/// With fewer threads than values, each thread first sums its share in a register, which needs no barrier.
 __global__ void __launch_bounds__(256, 1) sum_by_folding(int count, const unsigned* values, unsigned* total) {
   __shared__ unsigned sums[256];
-  const int own = threadIdx.x;
+  const int tid = threadIdx.x;
   unsigned sum = 0;
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
-    sum += values[i];
-  sums[own] = sum;
+  for (int i = blockIdx.x * blockDim.x + tid; i < count; i += gridDim.x * blockDim.x) sum += values[i];
+  sums[tid] = sum;
   __syncthreads();
-  for (int gap = 128; gap > 0; gap /= 2) {
-    if (own < gap) sums[own] += sums[own + gap];
+  for (int stride = 128; stride > 0; stride /= 2) {
+    if (tid < stride) sums[tid] += sums[tid + stride];
     __syncthreads();
   }
-  if (own == 0) atomicAdd(total, sums[0]);
+  if (tid == 0) atomicAdd(total, sums[0]);
 }
 
-/// Atomics on one word take turns, wherever on the GPU they come from.
+/// Atomics on one word take turns, wherever on the GPU they come from. `bins` is a power of two.
 __global__ void count_in_global(int count, int bins, const unsigned* values, unsigned* counts) {
-  atomicAdd(counts + (values[(int)(blockIdx.x * blockDim.x + threadIdx.x)] & (unsigned)(bins - 1)), 1U);
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  atomicAdd(&counts[values[i] & (bins - 1)], 1U);
 }
 
-/// Each group keeps a histogram of its own, and adds it to the real one at the end.
+/// Each block keeps a histogram of its own in shared memory, and adds it to the global one at the end. `bins`
+/// is a power of two, up to 256.
 __global__ void __launch_bounds__(256, 1)
-    count_in_groups(int count, int bins, const unsigned* values, unsigned* counts) {
-  __shared__ unsigned own[256];
-  own[(int)threadIdx.x] = 0;
+    count_in_shared(int count, int bins, const unsigned* values, unsigned* counts) {
+  __shared__ unsigned block_counts[256];
+  const int tid = threadIdx.x;
+  block_counts[tid] = 0;
   __syncthreads();
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
-    atomicAdd(own + (values[i] & (unsigned)(bins - 1)), 1);
+  for (int i = blockIdx.x * blockDim.x + tid; i < count; i += gridDim.x * blockDim.x)
+    atomicAdd(&block_counts[values[i] & (bins - 1)], 1U);
   __syncthreads();
-  if (own[(int)threadIdx.x] > 0) atomicAdd(counts + (int)threadIdx.x, own[(int)threadIdx.x]);
+  if (block_counts[tid] > 0) atomicAdd(&counts[tid], block_counts[tid]);
 }

@@ -1,5 +1,6 @@
-#include "compute/lessons/atomics/diagrams.h"
-#include "compute/lessons/kit.h"
+// The lesson on barriers, atomics and races: its parameters, and the page for each topic.
+#include "compute/lessons/atomics/atomics.h"
+#include "compute/lessons/harness.h"
 #include "compute/lessons/lessons.h"
 
 namespace warpglass::lessons {
@@ -20,8 +21,9 @@ const ParameterTable<Settings>& parameters() {
     add(&Settings::lag,
         {.name = "lag",
          .label = "Lag",
-         .unit = "turns",
-         .help = "How far each runs behind the one before. A real GPU promises nothing about it.",
+         .unit = "cycles",
+         .help =
+             "How far each thread or warp runs behind the one before. A real GPU promises nothing about it.",
          .limits = {0, 3},
          .applies = on_topics({"race", "barrier"})});
     add(&Settings::rung, {.name = "rung",
@@ -44,10 +46,10 @@ const ParameterTable<Settings>& parameters() {
   return table;
 }
 
-Page page(const Values& values, const Classroom& /*classroom*/) {
+Page page(const Values& values, const PageContext& /*context*/) {
   const Settings settings = parameters().read(values);
   const auto drawn = [](auto* draw, auto setting) {
-    return [=](Sketch& sketch, const Moment& moment) { draw(sketch, setting, moment.done); };
+    return [=](Sketch& sketch, const DiagramState& state) { draw(sketch, setting, state.progress); };
   };
   const auto rung = static_cast<int>(settings.rung);
   switch (settings.topic) {
@@ -57,7 +59,7 @@ Page page(const Values& values, const Classroom& /*classroom*/) {
     case Settings::Topic::reduction:
       return {reduction_exercise(), rung, reduction_kernels.at(rung), drawn(draw_reduction, settings.rung)};
     case Settings::Topic::histogram:
-      return {histogram_exercise(), nearest_of(bin_counts, settings.bins), "count_in_groups",
+      return {histogram_exercise(), nearest_index(bin_counts, settings.bins), "count_in_shared",
               drawn(draw_histogram, settings.bins)};
     case Settings::Topic::radix_sort: break;
   }

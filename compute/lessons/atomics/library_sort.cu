@@ -1,7 +1,8 @@
+// Calls CUB's radix sort, which the lesson's own sort is timed against.
 #include <cub/device/device_radix_sort.cuh>
 
 #include "compute/device/cuda/cuda_device.h"
-#include "compute/lessons/atomics/library_sort.h"
+#include "compute/lessons/atomics/atomics.h"
 
 namespace warpglass::lessons {
 

@@ -1,6 +1,7 @@
+// The Mandelbrot set by dynamic parallelism. It is compiled apart, since it needs a link step on the device.
 #pragma once
 
-#include "compute/lessons/divergence/escape_kernels.h"
+#include "compute/lessons/divergence/escape_picture.h"
 
 struct CUstream_st;
 
@@ -11,7 +12,7 @@ namespace warpglass::lessons {
 inline constexpr int first_tiles = 16;
 inline constexpr int tile_split = 4;
 
-/// Gives a cudaError_t.
-int queue_adaptive_escapes(CUstream_st* stream, Square square, int* turns);
+/// Launches the first level of tiles, and gives a cudaError_t.
+int queue_adaptive_escapes(CUstream_st* stream, Square square, int* iterations);
 
 }  // namespace warpglass::lessons

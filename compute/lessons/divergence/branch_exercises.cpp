@@ -1,51 +1,60 @@
+// Times the branching kernels, and checks them by repeating their hashes on the host.
 
 #include "compute/base/format.h"
-#include "compute/lessons/divergence/exercises.h"
-#include "compute/lessons/kit.h"
+#include "compute/lessons/divergence/divergence.h"
+#include "compute/lessons/harness.h"
 
 namespace warpglass::lessons {
 namespace {
 
-constexpr std::string_view file = "divergence/branch_kernels.h";
-constexpr int turns = 600;
+constexpr std::string_view branch_file = "divergence/branch_kernels.h";
+constexpr int branch_iterations = 600;
+
+// The same hashes as in branch_kernels.h.
+unsigned hash_a(unsigned x, unsigned path) { return (x ^ x >> 7) * 0x2545F491U + path; }
+unsigned hash_b(unsigned x) { return (x ^ x >> 11) * 0x9E3779B1U + 7U; }
 
 template <class Step>
-unsigned after_turns(int item, const Step& step) {
-  auto x = static_cast<unsigned>(item);
-  for (int turn = 0; turn < turns; ++turn) x = step(x);
+unsigned after_iterations(int thread, const Step& step) {
+  auto x = static_cast<unsigned>(thread);
+  for (int k = 0; k < branch_iterations; ++k) x = step(x);
   return x;
 }
 
-Rig paths_rig(Device& device) {
-  const Kit kit(device, file);
-  return [kit, results = kit.room_for<unsigned>(kit.count(21))](int series, int place) {
+TimedCase prepare_paths(Device& device) {
+  const LessonHarness harness(device, branch_file);
+  return [harness, results = harness.allocate<unsigned>(harness.scaled_count(21))](int series,
+                                                                                   int case_index) {
     const auto count = static_cast<int>(results->size());
-    const int paths = path_counts.at(place);
-    const int alike = series == 0 ? 1 : warp_size;
-    const double seconds = kit.seconds_of(
-        [&] { kit.run("take_paths", count, Kit::usual_group, paths, alike, turns, *results); });
-    kit.check(*results, count,
-              [&](int i) { return after_turns(i, [&](unsigned x) { return churn(x, i / alike % paths); }); });
-    return Reading{seconds, 1.0 * count * turns};
+    const int paths = path_counts.at(case_index);
+    const int threads_alike = series == 0 ? 1 : warp_size;
+    const double seconds = harness.seconds_of([&] {
+      harness.run("take_paths", count, default_block_size, paths, threads_alike, branch_iterations, *results);
+    });
+    harness.check(*results, count, [&](int i) {
+      return after_iterations(i, [&](unsigned x) { return hash_a(x, i / threads_alike % paths); });
+    });
+    return Reading{seconds, 1.0 * count * branch_iterations};
   };
 }
 
-Rig predication_rig(Device& device) {
-  const Kit kit(device, file);
-  return [kit, results = kit.room_for<unsigned>(kit.count(22))](int series, int place) {
-    const auto count = static_cast<int>(results->size());
-    const int alike = place == 0 ? warp_size : 1;
-    results->zero();
-    const double seconds = kit.seconds_of([&] {
-      kit.run(series == 0 ? "choose_by_branch" : "choose_by_predicate", count, Kit::usual_group, alike, turns,
-              *results);
-    });
-    kit.check(*results, count, [&](int i) {
-      return after_turns(i,
-                         [&](unsigned x) { return i / alike % 2 == 0 ? churn(x, 1) : churn_otherwise(x); });
-    });
-    return Reading{seconds, 1.0 * count * turns};
-  };
+TimedCase prepare_predication(Device& device) {
+  const LessonHarness harness(device, branch_file);
+  return
+      [harness, results = harness.allocate<unsigned>(harness.scaled_count(22))](int series, int case_index) {
+        const auto count = static_cast<int>(results->size());
+        const int threads_alike = case_index == 0 ? warp_size : 1;
+        results->zero();
+        const double seconds = harness.seconds_of([&] {
+          harness.run(series == 0 ? "choose_by_branch" : "choose_by_predicate", count, default_block_size,
+                      threads_alike, branch_iterations, *results);
+        });
+        harness.check(*results, count, [&](int i) {
+          return after_iterations(
+              i, [&](unsigned x) { return i / threads_alike % 2 == 0 ? hash_a(x, 1) : hash_b(x); });
+        });
+        return Reading{seconds, 1.0 * count * branch_iterations};
+      };
 }
 
 }  // namespace
@@ -54,20 +63,20 @@ const Exercise& paths_exercise() {
   static const Exercise exercise{
       .name = "paths",
       .title = "Time for the same work",
-      .across = "paths",
+      .x_label = "paths",
       .cases = labels_of(path_counts),
       .series = {"lanes differ", "only warps differ"},
-      .work_unit = "turns",
-      .rig = paths_rig,
+      .work_unit = "iterations",
+      .prepare = prepare_paths,
       .model =
-          [](const Readings& readings, int series, int place) {
-            return readings.at(0, 0).seconds * (series == 0 ? path_counts.at(place) : 1);
+          [](const Readings& readings, int series, int case_index) {
+            return readings.at(0, 0).seconds * (series == 0 ? path_counts.at(case_index) : 1);
           },
       .model_note = "the time for one path, times the paths in a warp",
       .question =
-          "Every item takes one of 32 equally long paths. What does that cost if neighbouring lanes differ? "
-          "And if only whole warps do?",
-      .is_asked = [](int /*series*/, int place) { return place > 0; },
+          "Every thread takes one of 32 equally long paths. What does that cost if neighbouring lanes "
+          "differ? And if only whole warps do?",
+      .is_asked = [](int /*series*/, int case_index) { return case_index > 0; },
       .answer =
           [](const Readings& readings) {
             return formatted(
@@ -84,14 +93,16 @@ const Exercise& predication_exercise() {
       .title = "Time for an if with two sides",
       .cases = {"lanes agree", "lanes differ"},
       .series = {"a branch", "both sides, then choose"},
-      .work_unit = "turns",
-      .rig = predication_rig,
-      .model = [](const Readings& readings, int series,
-                  int place) { return readings.at(0, 0).seconds * (series == 0 && place == 0 ? 1 : 2); },
+      .work_unit = "iterations",
+      .prepare = prepare_predication,
+      .model =
+          [](const Readings& readings, int series, int case_index) {
+            return readings.at(0, 0).seconds * (series == 0 && case_index == 0 ? 1 : 2);
+          },
       .model_note = "the time for one side, times the sides that a warp runs",
       .question =
           "A kernel can avoid a branch by working out both sides and keeping one. When does that pay?",
-      .is_asked = [](int series, int place) { return series + place > 0; },
+      .is_asked = [](int series, int case_index) { return series + case_index > 0; },
       .answer =
           [](const Readings& readings) {
             return formatted(

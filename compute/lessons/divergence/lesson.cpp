@@ -1,8 +1,9 @@
+// The lesson on divergence: its parameters, its pages, and the diagrams of paths and of predication.
 
 #include "compute/base/format.h"
-#include "compute/lessons/divergence/mandelbrot_pages.h"
+#include "compute/lessons/divergence/divergence.h"
 #include "compute/lessons/figures.h"
-#include "compute/lessons/kit.h"
+#include "compute/lessons/harness.h"
 #include "compute/lessons/lessons.h"
 
 namespace warpglass::lessons {
@@ -22,7 +23,7 @@ const ParameterTable<Settings>& parameters() {
     add(&Settings::topic, topic_parameter({"mandelbrot", "paths", "predication", "adaptive"}));
     add(&Settings::paths, {.name = "paths",
                            .label = "Paths",
-                           .help = "How many ways the items go.",
+                           .help = "How many ways the threads go.",
                            .limits = {1, warp_size},
                            .applies = on_topics({"paths"})});
     add(&Settings::taking, {.name = "taking",
@@ -41,12 +42,12 @@ const ParameterTable<Settings>& parameters() {
                             .help = "The middle of the picture, in the complex plane.",
                             .limits = {-3, 3},
                             .applies = on_the_set});
-    add(&Settings::turns, {.name = "turns",
-                           .label = "Most turns",
-                           .help = "A pixel that lasts this long is taken to be in the set.",
-                           .limits = {10, 10'000},
-                           .logarithmic = true,
-                           .applies = on_the_set});
+    add(&Settings::max_iterations, {.name = "turns",
+                                    .label = "Iteration limit",
+                                    .help = "A pixel that lasts this long is taken to be in the set.",
+                                    .limits = {10, 10'000},
+                                    .logarithmic = true,
+                                    .applies = on_the_set});
     add(&Settings::pixels, {.name = "pixels",
                             .label = "Pixels",
                             .help = "Along a side of the picture on show, rounded down to a power of two. "
@@ -58,40 +59,40 @@ const ParameterTable<Settings>& parameters() {
   return table;
 }
 
-/// A row for each thing that the warp does in turn, with the lanes that take part in it.
-void draw_turns(Sketch& sketch, Box box, std::span<const std::string> names, int room_for,
-                const std::function<Paint(int, int)>& paint_of, double done) {
+/// Draws a row for each thing that the warp does in turn, with the lanes that take part in it.
+void draw_warp_steps(Sketch& sketch, Box box, std::span<const std::string> names, int max_rows,
+                     const std::function<Paint(int, int)>& paint_of, double progress) {
   const auto rows = static_cast<int>(names.size());
-  box = box.take_top(std::min(box.height(), 34.0 * room_for));
+  box = box.take_top(std::min(box.height(), 34.0 * max_rows));
   const Box labels = box.take_left(62);
   for (int row = 0; row < rows; ++row) {
-    const double opacity = row < begun(done, room_for) ? 1 : 0.2;
-    sketch.write(labels.row(row, room_for), names[row], {.ink = Ink::quiet, .size = 14});
-    draw_lanes(sketch, box.row(row, room_for).inset(0, room_for > 12 ? 0.4 : 1.5), [&](int lane) {
+    const double opacity = row < started_count(progress, max_rows) ? 1 : 0.2;
+    sketch.write(labels.row(row, max_rows), names[row], {.ink = Ink::quiet, .size = 14});
+    draw_lanes(sketch, box.row(row, max_rows).inset(0, max_rows > 12 ? 0.4 : 1.5), [&](int lane) {
       const Paint paint = paint_of(row, lane);
       return Paint{paint.ink, paint.opacity * opacity};
     });
   }
 }
 
-void draw_paths(Sketch& sketch, int paths, double done) {
+void draw_paths(Sketch& sketch, int paths, double progress) {
   std::vector<std::string> names(paths);
   for (int path = 0; path < paths; ++path) names[path] = formatted("path {}", path);
   auto [left, right] = halves_of(sketch.room());
-  frame_figure(sketch, left, "Lanes differ: path = lane % " + std::to_string(paths),
-               formatted("the warp runs {}, with {:.0f}% of its lanes busy", paths, 100.0 / paths));
-  draw_turns(
+  draw_figure_frame(sketch, left, "Lanes differ: path = lane % " + std::to_string(paths),
+                    formatted("the warp runs {}, with {:.0f}% of its lanes busy", paths, 100.0 / paths));
+  draw_warp_steps(
       sketch, left, names, paths,
       [paths](int row, int lane) { return lane % paths == row ? Paint{hue(row)} : Paint{Ink::control}; },
-      done);
-  frame_figure(sketch, right, "Only warps differ: path = warp % " + std::to_string(paths),
-               "the warp runs 1, with all of its lanes busy");
-  draw_turns(
+      progress);
+  draw_figure_frame(sketch, right, "Only warps differ: path = warp % " + std::to_string(paths),
+                    "the warp runs 1, with all of its lanes busy");
+  draw_warp_steps(
       sketch, right, std::span(names).first(1), paths, [](int row, int /*lane*/) { return Paint{hue(row)}; },
-      done);
+      progress);
 }
 
-void draw_predication(Sketch& sketch, int taking, double done) {
+void draw_predication(Sketch& sketch, int taking, double progress) {
   const auto takes = [taking](int lane) { return lane * 13 % warp_size < taking; };
   const auto side_paint = [&](bool is_if, int lane, Paint otherwise) {
     return takes(lane) == is_if ? Paint{is_if ? Ink::blue : Ink::pink} : otherwise;
@@ -99,38 +100,38 @@ void draw_predication(Sketch& sketch, int taking, double done) {
   std::vector<std::string> sides{"if", "else"};
   if (taking % warp_size == 0) sides = {taking > 0 ? "if" : "else"};
   auto [left, right] = halves_of(sketch.room());
-  frame_figure(sketch, left, "A branch",
-               sides.size() == 1 ? "the lanes agree, so one side is jumped over"
-                                 : "both sides run, each with some lanes off");
-  draw_turns(
+  draw_figure_frame(sketch, left, "A branch",
+                    sides.size() == 1 ? "the lanes agree, so one side is jumped over"
+                                      : "both sides run, each with some lanes off");
+  draw_warp_steps(
       sketch, left, sides, 3,
-      [&](int row, int lane) { return side_paint(sides[row] == "if", lane, {Ink::control}); }, done);
-  frame_figure(sketch, right, "Predication", "both sides always run, and faint results are dropped");
-  draw_turns(
+      [&](int row, int lane) { return side_paint(sides[row] == "if", lane, {Ink::control}); }, progress);
+  draw_figure_frame(sketch, right, "Predication", "both sides always run, and faint results are dropped");
+  draw_warp_steps(
       sketch, right, std::array<std::string, 3>{"if", "else", "choose"}, 3,
       [&](int row, int lane) {
         return side_paint(row == 2 ? takes(lane) : row == 0, lane, {row == 0 ? Ink::blue : Ink::pink, 0.3});
       },
-      done);
+      progress);
 }
 
-Page page(const Values& values, const Classroom& classroom) {
+Page page(const Values& values, const PageContext& context) {
   const Settings settings = parameters().read(values);
   if (settings.topic == Settings::Topic::mandelbrot)
-    return mandelbrot_page(classroom, settings, settings.pixels);
-  if (settings.topic == Settings::Topic::adaptive) return adaptive_page(classroom, settings, settings.pixels);
+    return mandelbrot_page(context, settings, settings.pixels);
+  if (settings.topic == Settings::Topic::adaptive) return adaptive_page(context, settings, settings.pixels);
   if (settings.topic == Settings::Topic::paths) {
     return {paths_exercise(),
-            nearest_of(path_counts, settings.paths),
+            nearest_index(path_counts, settings.paths),
             "take_paths",
-            [paths = settings.paths](Sketch& sketch, const Moment& moment) {
-              draw_paths(sketch, paths, moment.done);
+            [paths = settings.paths](Sketch& sketch, const DiagramState& state) {
+              draw_paths(sketch, paths, state.progress);
             },
             {{{"busy_lanes", "Share of lanes with work"}, 1.0 / settings.paths}}};
   }
   return {predication_exercise(), settings.taking % warp_size == 0 ? 0 : 1, "choose_by_branch",
-          [taking = settings.taking](Sketch& sketch, const Moment& moment) {
-            draw_predication(sketch, taking, moment.done);
+          [taking = settings.taking](Sketch& sketch, const DiagramState& state) {
+            draw_predication(sketch, taking, state.progress);
           }};
 }
 

@@ -1,117 +1,101 @@
-// C = A·B by groups, compiled at run time.
+// The upper rungs of the matrix ladder: C = A·B by blocks of 256 threads that share tiles of A and B.
+// The matrices are stored row by row. A has `depth` columns, a multiple of 32, and B and C have `columns`, a
+// multiple of 128. A launch computes some rows of C, from `first_row` on.
 #pragma once
 
-#include "compute/device/portable.h"
-#include "compute/simulations/matrix/matrix_kernels.h"
+enum { TILE_SIDE = 16 };
 
-enum { SIDE = 16 };
-
-/// A group copies a tile of A and of B into shared memory, so that an entry from device memory is used 16
-/// times. But each multiplication still needs two loads from there.
-__global__ void __launch_bounds__(SIDE* SIDE, 1)
-    multiply_by_tiles(Product product, const float* a, const float* b, float* c) {
-  __shared__ float a_tile[SIDE][SIDE];
-  __shared__ float b_tile[SIDE][SIDE];
-  const int x = (int)threadIdx.x % SIDE;
-  const int y = (int)threadIdx.x / SIDE;
-  const Index row = product.first_row + (int)blockIdx.y * SIDE + y;
-  const int column = (int)blockIdx.x * SIDE + x;
+/// A block copies a tile of A and one of B into shared memory, so that each entry from global memory is used
+/// 16 times. But each multiplication still needs two loads from shared memory.
+__global__ void __launch_bounds__(256, 1)
+    multiply_by_tiles(int first_row, int depth, int columns, const float* a, const float* b, float* c) {
+  __shared__ float a_tile[TILE_SIDE][TILE_SIDE];
+  __shared__ float b_tile[TILE_SIDE][TILE_SIDE];
+  const int tid = threadIdx.x;
+  const int x = tid % TILE_SIDE;
+  const int y = tid / TILE_SIDE;
+  const int row = first_row + blockIdx.y * TILE_SIDE + y;
+  const int column = blockIdx.x * TILE_SIDE + x;
   float sum = 0.0F;
-  // Unrolled, it takes over 100 registers, which leaves too few groups to hide each other's waits.
+  // Unrolled, this loop takes over 100 registers, which leaves too few blocks to hide each other's waits.
 #pragma unroll 1
-
-  for (int first = 0; first < product.depth; first += SIDE) {
+  for (int first = 0; first < depth; first += TILE_SIDE) {
     __syncthreads();
-    a_tile[y][x] = a[row * product.depth + first + x];
-    b_tile[y][x] = b[(Index)(first + y) * product.columns + column];
+    a_tile[y][x] = a[(size_t)row * depth + first + x];
+    b_tile[y][x] = b[(size_t)(first + y) * columns + column];
     __syncthreads();
-    for (int k = 0; k < SIDE; ++k) sum += a_tile[y][k] * b_tile[k][x];
+    for (int k = 0; k < TILE_SIDE; ++k) sum += a_tile[y][k] * b_tile[k][x];
   }
-  c[row * product.columns + column] = sum;
+  c[(size_t)row * columns + column] = sum;
 }
 
-enum { GROUP = 256, SLAB = 8, FOURS = MATRIX_BLOCK / 4, LOADS = SLAB * FOURS / GROUP, A_PITCH = FOURS + 1 };
+/// A slab is SLAB columns of A, or SLAB rows of B, across one tile of C. A quad is a float4.
+enum { C_TILE = 128, SLAB = 8, QUADS = C_TILE / 4, A_PITCH = QUADS + 1 };
 
 __device__ inline void unpack(float4 low, float4 high, float* eight) {
   eight[0] = low.x, eight[1] = low.y, eight[2] = low.z, eight[3] = low.w;
   eight[4] = high.x, eight[5] = high.y, eight[6] = high.z, eight[7] = high.w;
 }
 
-/// An item's share of the next slab of A and B, on its way from device memory to shared memory.
-typedef struct {
-  float4 a[LOADS], b[LOADS];
-} Delivery;
-
-/// `a` and `b` point at the item's first entries of the slab.
-__device__ inline Delivery fetch_slab(Product product, GLOBAL_MEM const float* a, GLOBAL_MEM const float* b) {
-  Delivery delivery;
-  UNROLL
-  for (int i = 0; i < LOADS; ++i) {
-    delivery.a[i] = *(GLOBAL_MEM const float4*)(a + 8 * i);
-    delivery.b[i] = *(GLOBAL_MEM const float4*)(b + 8 * i * product.columns);
-  }
-  return delivery;
-}
-
-/// A's slab is stored transposed, so that four rows are one load. Its padding keeps those stores off each
-/// other's banks.
-__device__ inline void store_slab(const Delivery* delivery, SHARED_MEM float4* a_slab,
-                                  SHARED_MEM float4* b_slab) {
-  const int own = threadIdx.x;
-  UNROLL
-  for (int i = 0; i < LOADS; ++i) {
-    SHARED_MEM float* const column = (SHARED_MEM float*)(a_slab + (8 * i + own % 2 * 4) * A_PITCH) + own / 2;
-    column[0] = delivery->a[i].x;
-    column[4 * A_PITCH] = delivery->a[i].y;
-    column[8 * A_PITCH] = delivery->a[i].z;
-    column[12 * A_PITCH] = delivery->a[i].w;
-    b_slab[i * GROUP + own] = delivery->b[i];
-  }
-}
-
-/// A group takes a 128² block of C, and an item keeps 8 × 8 of it in registers: 64 multiplications for four
-/// loads of four. There are two slabs, so that the next is fetched while this one is used, with one barrier
-/// for both.
-__global__ void __launch_bounds__(GROUP, 1)
-    multiply_in_registers(Product product, const float* a, const float* b, float* c) {
-  __shared__ float4 a_slabs[2][SLAB * A_PITCH];
-  __shared__ float4 b_slabs[2][SLAB * FOURS];
-  const int own = threadIdx.x;
-  // A warp has 32 rows and 64 columns. An item's are two fours of each, half that apart, so that a warp's
-  // load is one run.
-  const int four_rows = own / 64 * 8 + own % 32 / 8;
-  const int four_columns = own / 32 % 2 * 16 + own % 8;
-  const Index first_row = product.first_row + (int)blockIdx.y * MATRIX_BLOCK;
-  const int first_column = (int)blockIdx.x * MATRIX_BLOCK;
-  a += (first_row + own / 2) * product.depth + own % 2 * 4;
-  b += (Index)(own / FOURS) * product.columns + first_column + own % FOURS * 4;
+/// A block computes a 128 × 128 tile of C, and each thread keeps 8 × 8 of it in registers. That gives 64
+/// multiplications for four loads of a float4. The slabs are double-buffered: the next is fetched while this
+/// one is used, with one barrier for both.
+__global__ void __launch_bounds__(256, 1) multiply_in_registers(int first_row, int depth, int columns,
+                                                                const float4* a, const float4* b, float4* c) {
+  // A's slab is stored transposed, a float at a time, so that four rows can be read in one load. The padding
+  // in A_PITCH keeps those stores in different banks.
+  __shared__ union {
+    float4 quads[SLAB * A_PITCH];
+    float floats[SLAB * A_PITCH * 4];
+  } a_slabs[2];
+  __shared__ float4 b_slabs[2][SLAB * QUADS];
+  const int tid = threadIdx.x;
+  // A warp has 32 rows and 64 columns of C. A thread has two quads of rows and two of columns, half a warp's
+  // span apart, so that each load by the warp is contiguous.
+  const int row_quad = tid / 64 * 8 + tid % 32 / 8;
+  const int column_quad = tid / 32 % 2 * 16 + tid % 8;
+  const int top = first_row + blockIdx.y * C_TILE;
+  const int left_quad = blockIdx.x * QUADS;
+  const int quads_per_row = columns / 4;
+  a += (size_t)(top + tid / 2) * (depth / 4) + tid % 2;
+  b += (size_t)(tid / QUADS) * quads_per_row + left_quad + tid % QUADS;
 
   float sums[8][8] = {{0.0F}};
-  Delivery delivery = fetch_slab(product, a, b);
-  for (int first = 0, side = 0; first < product.depth; first += SLAB, side = 1 - side) {
-    store_slab(&delivery, a_slabs[side], b_slabs[side]);
+  float4 next_a = *a;
+  float4 next_b = *b;
+  for (int first = 0, buffer = 0; first < depth; first += SLAB, buffer = 1 - buffer) {
+    const int word = tid % 2 * 16 * A_PITCH + tid / 2;
+    a_slabs[buffer].floats[word] = next_a.x;
+    a_slabs[buffer].floats[word + 4 * A_PITCH] = next_a.y;
+    a_slabs[buffer].floats[word + 8 * A_PITCH] = next_a.z;
+    a_slabs[buffer].floats[word + 12 * A_PITCH] = next_a.w;
+    b_slabs[buffer][tid] = next_b;
     __syncthreads();
-    a += SLAB;
-    b += (Index)SLAB * product.columns;
-    if (first + SLAB < product.depth) delivery = fetch_slab(product, a, b);
-    UNROLL
+    a += SLAB / 4;
+    b += (size_t)SLAB * quads_per_row;
+    if (first + SLAB < depth) {
+      next_a = *a;
+      next_b = *b;
+    }
+#pragma unroll
     for (int k = 0; k < SLAB; ++k) {
       float from_a[8], from_b[8];
-      unpack(a_slabs[side][k * A_PITCH + four_rows], a_slabs[side][k * A_PITCH + four_rows + 4], from_a);
-      unpack(b_slabs[side][k * FOURS + four_columns], b_slabs[side][k * FOURS + four_columns + 8], from_b);
-      UNROLL
+      const int in_a = k * A_PITCH + row_quad;
+      const int in_b = k * QUADS + column_quad;
+      unpack(a_slabs[buffer].quads[in_a], a_slabs[buffer].quads[in_a + 4], from_a);
+      unpack(b_slabs[buffer][in_b], b_slabs[buffer][in_b + 8], from_b);
+#pragma unroll
       for (int i = 0; i < 8; ++i) {
-        UNROLL
+#pragma unroll
         for (int j = 0; j < 8; ++j) sums[i][j] += from_a[i] * from_b[j];
       }
     }
   }
-  UNROLL
+#pragma unroll
   for (int i = 0; i < 8; ++i) {
-    GLOBAL_MEM float4* const row =
-        (GLOBAL_MEM float4*)(c + (first_row + 4 * four_rows + i % 4 + i / 4 * 16) * product.columns +
-                             first_column);
-    row[four_columns] = make_float4(sums[i][0], sums[i][1], sums[i][2], sums[i][3]);
-    row[four_columns + 8] = make_float4(sums[i][4], sums[i][5], sums[i][6], sums[i][7]);
+    const int row = top + 4 * row_quad + i % 4 + i / 4 * 16;
+    const size_t quad = (size_t)row * quads_per_row + left_quad + column_quad;
+    c[quad] = make_float4(sums[i][0], sums[i][1], sums[i][2], sums[i][3]);
+    c[quad + 8] = make_float4(sums[i][4], sums[i][5], sums[i][6], sums[i][7]);
   }
 }

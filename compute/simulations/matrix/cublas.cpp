@@ -1,3 +1,4 @@
+// Opens cuBLAS with dlopen and calls it by name, so that the program builds and starts without it.
 #include "compute/simulations/matrix/cublas.h"
 
 #include <dlfcn.h>
@@ -18,8 +19,8 @@ void* library() {
   return found;
 }
 
-/// Every function gives a status, which is 0 for success. The library's header is not needed for four of
-/// them.
+/// Calls a function of the library, and gives its status, which is 0 for success. Only four are used, so its
+/// header is not needed.
 template <class... Arguments>
 int call(const char* name, Arguments... arguments) {
   void* const function = dlsym(library(), name);
@@ -35,23 +36,23 @@ std::shared_ptr<Cublas> Cublas::open([[maybe_unused]] Device& device) {
   void* handle = nullptr;
   if (call("cublasCreate_v2", &handle) != 0) return nullptr;
   auto opened = std::make_shared<Cublas>(std::shared_ptr<void>(
-      handle, [kept = device.shared_from_this()](void* own) { call("cublasDestroy_v2", own); }));
+      handle, [kept = device.shared_from_this()](void* to_close) { call("cublasDestroy_v2", to_close); }));
   return call("cublasSetStream_v2", handle, stream) == 0 ? opened : nullptr;
 #else
   return nullptr;
 #endif
 }
 
-void Cublas::multiply(Product product, int rows, const Buffer<float>& a, const Buffer<float>& b,
+void Cublas::multiply(ProductShape product, int rows, const Buffer<float>& a, const Buffer<float>& b,
                       Buffer<float>& c) const {
-  // It stores columns where we store rows, so it is asked for Cᵀ = Bᵀ·Aᵀ.
-  constexpr int as_it_is = 0;
+  // cuBLAS is column-major and these matrices are row-major, so it is asked for Cᵀ = Bᵀ·Aᵀ.
+  constexpr int no_transpose = 0;
   const float one = 1;
   const float zero = 0;
   const int status =
-      call("cublasSgemm_v2", handle_.get(), as_it_is, as_it_is, product.columns, rows, product.depth, &one,
-           b.data(), product.columns, a.data() + Index{product.first_row} * product.depth, product.depth,
-           &zero, c.data() + Index{product.first_row} * product.columns, product.columns);
+      call("cublasSgemm_v2", handle_.get(), no_transpose, no_transpose, product.columns, rows, product.depth,
+           &one, b.data(), product.columns, a.data() + Index{product.first_row} * product.depth,
+           product.depth, &zero, c.data() + Index{product.first_row} * product.columns, product.columns);
   if (status != 0) throw RunError(formatted("cuBLAS could not multiply (status {})", status));
 }
 

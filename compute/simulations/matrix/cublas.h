@@ -1,3 +1,4 @@
+// The top rung of the matrix ladder: NVIDIA's cuBLAS.
 #pragma once
 
 #include "compute/device/buffer.h"
@@ -5,7 +6,7 @@
 
 namespace warpglass::matrix {
 
-/// NVIDIA's library, which is large, and so is opened only when it is wanted.
+/// The library is large, so it is opened only when it is wanted.
 class Cublas {
  public:
   /// Null unless the device is CUDA's and the library is installed.
@@ -13,8 +14,8 @@ class Cublas {
 
   explicit Cublas(std::shared_ptr<void> handle) : handle_(std::move(handle)) {}
 
-  /// Queues it in float32, without tensor cores.
-  void multiply(Product product, int rows, const Buffer<float>& a, const Buffer<float>& b,
+  /// Queues the product in float32, without tensor cores.
+  void multiply(ProductShape product, int rows, const Buffer<float>& a, const Buffer<float>& b,
                 Buffer<float>& c) const;
 
  private:

@@ -1,3 +1,4 @@
+// Evaluates the scene's formulas for A and B, and refuses entries that float32 cannot multiply.
 #include "compute/simulations/matrix/factors.h"
 
 #include <cmath>
@@ -10,17 +11,17 @@
 namespace warpglass::matrix {
 namespace {
 
-std::vector<float> middles(int count) {
-  std::vector<float> places(count);
-  for (int i = 0; i < count; ++i) places[i] = static_cast<float>((i + 0.5) / count);
-  return places;
+std::vector<float> cell_centres(int count) {
+  std::vector<float> centres(count);
+  for (int i = 0; i < count; ++i) centres[i] = static_cast<float>((i + 0.5) / count);
+  return centres;
 }
 
 /// Writes columns `first` onwards of a matrix, at most `pitch` of them.
 void fill(float* entries, int pitch, const Formula& formula, Size size, int first) {
   constexpr int band = 1024;
-  const std::vector<float> xs = middles(size.x);
-  const std::vector<float> ys = middles(size.y);
+  const std::vector<float> xs = cell_centres(size.x);
+  const std::vector<float> ys = cell_centres(size.y);
   const std::span columns = std::span(xs).subspan(first, std::min(pitch, size.x - first));
   for (int top = 0; top < size.y; top += band) {
     const std::vector<float> values =
@@ -42,9 +43,9 @@ Factors::Factors(const MatrixSettings& settings, const Definitions& definitions,
                  int panel_columns)
     : size_(settings.size), depth_(padded.y), panel_columns_(panel_columns) {
   const std::vector<std::string> variables{"x", "y"};
-  const Definitions placed = definitions.over({{0, 1}, {0, 1}});
-  const Formula a = blaming("a", [&] { return Formula(settings.a.text, variables, placed); });
-  const Formula b = blaming("b", [&] { return Formula(settings.b.text, variables, placed); });
+  const Definitions on_unit_square = definitions.over({{0, 1}, {0, 1}});
+  const Formula a = blaming("a", [&] { return Formula(settings.a.text, variables, on_unit_square); });
+  const Formula b = blaming("b", [&] { return Formula(settings.b.text, variables, on_unit_square); });
   a_.resize(static_cast<std::size_t>(padded.x) * depth_);
   b_.resize(static_cast<std::size_t>(padded.z) * depth_);
   blaming("a", [&] { fill(a_.data(), depth_, a, {size_.y, size_.x}, 0); });
@@ -78,13 +79,13 @@ std::span<const float> Factors::panel_of_b(int panel) const {
 
 double Factors::error_of(int row, int column, float found) const {
   double sum = 0;
-  double sizes = 1e-37;
+  double magnitudes = 1e-37;
   for (int k = 0; k < size_.y; ++k) {
     const double term = static_cast<double>(a(row, k)) * b(k, column);
     sum += term;
-    sizes += std::abs(term);
+    magnitudes += std::abs(term);
   }
-  return std::abs(found - sum) / sizes;
+  return std::abs(found - sum) / magnitudes;
 }
 
 }  // namespace warpglass::matrix

@@ -1,3 +1,4 @@
+// The two matrices to multiply, as the host holds them.
 #pragma once
 
 #include "compute/formula/formula.h"
@@ -8,11 +9,10 @@ namespace warpglass::matrix {
 /// A and B on the host, padded with zeros to whole blocks.
 class Factors {
  public:
-  /// B is stored in panels of `panel_columns`, each whole in itself, so that one copy moves it. Throws
-  /// InputError.
+  /// B is stored in panels of `panel_columns`, each contiguous, so that one copy moves it. Throws InputError.
   Factors(const MatrixSettings& settings, const Definitions& definitions, Size3 padded, int panel_columns);
 
-  /// The least that the kernels can take.
+  /// The smallest padded size that the kernels can take.
   static Size3 padded_size(Size3 size);
 
   [[nodiscard]] Size3 size() const { return size_; }
@@ -24,7 +24,8 @@ class Factors {
               column % panel_columns_];
   }
 
-  /// How far `found` is from that entry of the product in double, as a share of the sum of its terms' sizes.
+  /// How far `found` is from that entry of the product in double, as a fraction of the sum of its terms'
+  /// magnitudes.
   [[nodiscard]] double error_of(int row, int column, float found) const;
 
  private:

@@ -1,3 +1,4 @@
+// Instantiates the per-element matrix kernels for CUDA.
 #include "compute/device/cuda/launch.cuh"
 #include "compute/simulations/matrix/matrix_kernels.h"
 

@@ -1,8 +1,9 @@
+// Declares the matrix simulation's fields, benchmark and roofline counts, and picks the method for a run.
 #include "compute/simulations/matrix/matrix.h"
 
 #include "compute/base/format.h"
 #include "compute/core/kernel_profile.h"
-#include "compute/simulations/matrix/exhibit.h"
+#include "compute/simulations/matrix/outputs.h"
 
 namespace warpglass::matrix {
 namespace {
@@ -17,7 +18,7 @@ Benchmark::Case benchmark_case(Processor processor) {
 }
 
 KernelProfile kernel_profile_of(const Values& values, const Snapshot& /*snapshot*/) {
-  double bytes = 0;  // Each matrix crosses to or from memory once, for two operations a term.
+  double bytes = 0;  // Each matrix crosses to or from memory once, and each term is two operations.
   for (const Value& side : values.at("size").list()) bytes += sizeof(float) / (2 * side.number());
   return {.kernel_key = values.at("method") == "ladder" ? "" : "kernel",
           .plain_kernel = "coalesced",

@@ -1,3 +1,4 @@
+// Matrix multiplication: a ladder of kernels, and a product that is larger than the device's memory.
 #pragma once
 
 #include "compute/core/simulation.h"

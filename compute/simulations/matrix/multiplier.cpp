@@ -1,3 +1,4 @@
+// Launches each rung's kernel, and holds the CPU's version of the blocked one.
 #include "compute/simulations/matrix/multiplier.h"
 
 #include "compute/device/launch.h"
@@ -9,8 +10,7 @@ constexpr int patch_rows = 4;
 constexpr int patch_columns = 16;
 constexpr int slab_depth = 256;
 
-/// The GPU's idea on a CPU: 4 × 16 sums stay in vector registers, while a strip of B comes from the first
-/// cache.
+/// The GPU's idea works on a CPU too: 4 × 16 sums stay in vector registers, while a strip of B comes from L1.
 void add_patch(const float* a, Index a_pitch, const float* strip, int depth, float* c, Index c_pitch) {
   std::array<std::array<float, patch_columns>, patch_rows> sums{};
   for (int k = 0; k < depth; ++k, strip += patch_columns) {
@@ -25,7 +25,7 @@ void add_patch(const float* a, Index a_pitch, const float* strip, int depth, flo
     cpu::for_each_lane(0, patch_columns, [&](int j) { c[i * c_pitch + j] += sums[i][j]; });
 }
 
-void multiply_block(Product product, const float* a, const float* b, float* c) {
+void multiply_block(ProductShape product, const float* a, const float* b, float* c) {
   std::array<float, std::size_t{slab_depth} * patch_columns> strip{};
   for (Index row = 0; row < MATRIX_BLOCK; ++row) std::fill_n(c + row * product.columns, MATRIX_BLOCK, 0.0F);
   for (Index first = 0; first < product.depth; first += slab_depth) {
@@ -40,7 +40,7 @@ void multiply_block(Product product, const float* a, const float* b, float* c) {
   }
 }
 
-void multiply_on_cpu(Product product, int rows, const float* a, const float* b, float* c) {
+void multiply_on_cpu(ProductShape product, int rows, const float* a, const float* b, float* c) {
   const std::size_t across = product.columns / MATRIX_BLOCK;
   cpu::parallel_for(across * (rows / MATRIX_BLOCK), 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t block = begin; block < end; ++block) {
@@ -59,7 +59,7 @@ std::optional<Multiplier> Multiplier::find(Device& device, MatrixKernel kernel) 
   Multiplier found;
   found.kernel_ = kernel;
   if (kernel == MatrixKernel::tiled || kernel == MatrixKernel::blocked)
-    found.program_ = device.compile(std::string(blocked_source));
+    found.program_ = device.compile("#include \"compute/simulations/matrix/blocked_kernels.h\"\n");
   if (kernel == MatrixKernel::cublas) found.cublas_ = Cublas::open(device);
   if ((kernel == MatrixKernel::tiled && !found.program_) ||
       (kernel == MatrixKernel::cublas && !found.cublas_))
@@ -67,9 +67,9 @@ std::optional<Multiplier> Multiplier::find(Device& device, MatrixKernel kernel) 
   return found;
 }
 
-void Multiplier::multiply(Product product, int rows, const Buffer<float>& a, const Buffer<float>& b,
+void Multiplier::multiply(ProductShape product, int rows, const Buffer<float>& a, const Buffer<float>& b,
                           Buffer<float>& c) const {
-  constexpr int group = 256;
+  constexpr int block_size = 256;
   constexpr int tile = 16;
   switch (kernel_) {
     case MatrixKernel::naive:
@@ -77,8 +77,8 @@ void Multiplier::multiply(Product product, int rows, const Buffer<float>& a, con
     case MatrixKernel::coalesced:
       return launch<multiply_coalesced>(c.device(), {product.columns, rows}, product, a, b, c);
     case MatrixKernel::tiled:
-      return launch_blocks(*program_, "multiply_by_tiles", {product.columns / tile, rows / tile}, group,
-                           product, a, b, c);
+      return launch_blocks(*program_, "multiply_by_tiles", {product.columns / tile, rows / tile}, block_size,
+                           product.first_row, product.depth, product.columns, a, b, c);
     case MatrixKernel::cublas:
       return logged(&c.device(), {"cublasSgemm"}, [&] { cublas_->multiply(product, rows, a, b, c); });
     case MatrixKernel::blocked:
@@ -87,7 +87,8 @@ void Multiplier::multiply(Product product, int rows, const Buffer<float>& a, con
                            [&] { multiply_on_cpu(product, rows, a.data(), b.data(), c.data()); });
       }
       return launch_blocks(*program_, "multiply_in_registers",
-                           {product.columns / MATRIX_BLOCK, rows / MATRIX_BLOCK}, group, product, a, b, c);
+                           {product.columns / MATRIX_BLOCK, rows / MATRIX_BLOCK}, block_size,
+                           product.first_row, product.depth, product.columns, a, b, c);
   }
 }
 

@@ -1,3 +1,4 @@
+// Runs any rung of the matrix ladder through one interface.
 #pragma once
 
 #include "compute/simulations/matrix/cublas.h"
@@ -8,12 +9,12 @@ namespace warpglass::matrix {
 /// One kernel, ready to run on a device.
 class Multiplier {
  public:
-  /// Nothing if the device has no such kernel: the CPU has no shared memory, and cuBLAS needs CUDA.
+  /// Gives nothing if the device has no such kernel: the CPU has no shared memory, and cuBLAS needs CUDA.
   static std::optional<Multiplier> find(Device& device, MatrixKernel kernel);
 
   [[nodiscard]] MatrixKernel kernel() const { return kernel_; }
-  /// Queues `rows` rows of C, which are whole blocks.
-  void multiply(Product product, int rows, const Buffer<float>& a, const Buffer<float>& b,
+  /// Queues `rows` rows of C. That must be a multiple of MATRIX_BLOCK.
+  void multiply(ProductShape product, int rows, const Buffer<float>& a, const Buffer<float>& b,
                 Buffer<float>& c) const;
 
  private:
@@ -21,8 +22,5 @@ class Multiplier {
   std::shared_ptr<Program> program_;
   std::shared_ptr<Cublas> cublas_;
 };
-
-inline constexpr std::string_view blocked_source =
-    "#include \"compute/simulations/matrix/blocked_kernels.h\"\n";
 
 }  // namespace warpglass::matrix

@@ -1,3 +1,4 @@
+// Gives each parameter of the matrix simulation its label, limits and help.
 #include "compute/simulations/matrix/settings.h"
 
 namespace warpglass::matrix {

@@ -1,3 +1,4 @@
+// The parameters of the matrix simulation.
 #pragma once
 
 #include "compute/core/parameter_table.h"

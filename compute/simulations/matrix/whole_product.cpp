@@ -3,7 +3,7 @@
 #include "compute/base/format.h"
 #include "compute/core/batch_sizer.h"
 #include "compute/device/launch.h"
-#include "compute/simulations/matrix/exhibit.h"
+#include "compute/simulations/matrix/outputs.h"
 
 namespace warpglass::matrix {
 namespace {
@@ -14,7 +14,7 @@ class WholeProduct final : public Simulation {
       : size_(settings.size),
         padded_(Factors::padded_size(settings.size)),
         is_ladder_(settings.method == MatrixMethod::ladder),
-        exhibit_(device, settings, factors),
+        outputs_(device, settings, factors),
         a_(device, factors->rows_of_a(0, padded_.x)),
         b_(device, factors->panel_of_b(0)),
         c_(device, static_cast<std::size_t>(padded_.x) * padded_.z) {
@@ -45,7 +45,7 @@ class WholeProduct final : public Simulation {
           state_.time += time_of(rungs_[state_.rung], state_.bands, static_cast<int>(count));
           state_.bands += static_cast<int>(count);
         });
-    if (is_ladder_ && state_.bands == bands()) state_.errors.push_back(exhibit_.error_of(pixels()));
+    if (is_ladder_ && state_.bands == bands()) state_.errors.push_back(outputs_.error_of(pixels()));
   }
 
   [[nodiscard]] Progress progress() const override {
@@ -58,7 +58,7 @@ class WholeProduct final : public Simulation {
   void update(const Setup& /*setup*/) override {}
 
   Snapshot snapshot(std::span<const std::string> /*fields*/) override {
-    Snapshot snapshot = exhibit_.snapshot(progress(), pixels(), progress().work, state_.time);
+    Snapshot snapshot = outputs_.snapshot(progress(), pixels(), progress().work, state_.time);
     snapshot.fields.front().legend.caption =
         formatted("By the {} kernel", name_of(rungs_[state_.rung].kernel()));
     if (!is_ladder_) return snapshot;
@@ -91,7 +91,7 @@ class WholeProduct final : public Simulation {
  private:
   struct State {
     std::size_t rung = 0;
-    int bands = 0;  ///< Rows of blocks that this rung has done.
+    int bands = 0;  ///< How many bands of MATRIX_BLOCK rows this rung has done.
     Seconds time{0};
     std::vector<double> rates;
     std::vector<double> errors;
@@ -99,7 +99,7 @@ class WholeProduct final : public Simulation {
 
   [[nodiscard]] int bands() const { return padded_.x / MATRIX_BLOCK; }
 
-  /// Or a rung that wrote nothing would pass for right.
+  /// C is cleared between rungs, or one that wrote nothing would pass for right.
   void clear() {
     c_.zero();
     c_.device().finish();
@@ -112,18 +112,18 @@ class WholeProduct final : public Simulation {
     });
   }
 
-  /// A paced window asks for a band at a time, which would not fill a GPU. So a rung is timed apart, on as
-  /// many as are quick.
+  /// A paced window asks for one band at a time, which would not fill a GPU. So each rung is timed apart, on
+  /// as many bands as it can do quickly.
   double rate_of(const Multiplier& multiplier) {
-    constexpr Seconds patience{0.04};
-    // Twice, as the first launch of a shape may compile or load a kernel.
+    constexpr Seconds time_limit{0.04};
+    // It is timed twice, since the first launch of a shape may compile or load a kernel.
     const auto warm_time = [&](int count) {
       const Seconds first = time_of(multiplier, 0, count);
       return std::min(first, time_of(multiplier, 0, count));
     };
     int count = 1;
     Seconds time = warm_time(count);
-    while (count < bands() && time < patience) {
+    while (count < bands() && time < time_limit) {
       count = std::min(4 * count, bands());
       time = warm_time(count);
     }
@@ -132,11 +132,11 @@ class WholeProduct final : public Simulation {
   }
 
   [[nodiscard]] std::vector<float> pixels() const {
-    const Size size = exhibit_.size_of_c();
+    const Size size = outputs_.size_of_c();
     const Size done{
-        size.x, std::min(size.y, (state_.bands * MATRIX_BLOCK + exhibit_.stride() - 1) / exhibit_.stride())};
+        size.x, std::min(size.y, (state_.bands * MATRIX_BLOCK + outputs_.stride() - 1) / outputs_.stride())};
     Buffer<float> sampled(c_.device(), size.count());
-    launch<sample_matrix>(c_.device(), done, padded_.z, exhibit_.stride(), size.x, c_, sampled);
+    launch<sample_matrix>(c_.device(), done, padded_.z, outputs_.stride(), size.x, c_, sampled);
     std::vector<float> values = sampled.download(0, done.count());
     values.resize(size.count(), NAN);
     return values;
@@ -145,7 +145,7 @@ class WholeProduct final : public Simulation {
   Size3 size_;
   Size3 padded_;
   bool is_ladder_;
-  MatrixExhibit exhibit_;
+  MatrixOutputs outputs_;
   Buffer<float> a_;
   Buffer<float> b_;
   Buffer<float> c_;

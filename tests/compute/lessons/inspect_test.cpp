@@ -1,11 +1,10 @@
-// The machine at work: layouts, instrumented launches, trials and sources.
-
+// The profiler: layouts of blocks, instrumented launches, comparisons of kernels, and the source page.
 #include <ranges>
 
 #include "app/engine/run/experiment.h"
 #include "app/scene/library.h"
 #include "compute/analysis/profiling/source.h"
-#include "compute/lessons/occupancy/calculator.h"
+#include "compute/lessons/execution/occupancy_calculator.h"
 #include "compute/lessons/timings.h"
 #include "compute/numerics/finite_volume/strips.h"
 #include "tests/support/process.h"
@@ -21,35 +20,36 @@ Snapshot inspected(Device& device, const std::string& name, const Settings& sett
   return experiment.snapshot(scene.shown_fields());
 }
 
-std::vector<Cells> pieces_of(const BlockLayout& layout, int wanted) {
-  std::vector<Cells> found;
-  for_each_warp(layout, {0, 0, layout.block.x, layout.block.y}, [&](int warp, std::span<const Cells> pieces) {
-    if (warp == wanted) found.insert(found.end(), pieces.begin(), pieces.end());
-  });
+std::vector<CellRect> pieces_of(const BlockLayout& layout, int wanted) {
+  std::vector<CellRect> found;
+  for_each_warp(layout, {0, 0, layout.block.x, layout.block.y},
+                [&](int warp, std::span<const CellRect> pieces) {
+                  if (warp == wanted) found.insert(found.end(), pieces.begin(), pieces.end());
+                });
   return found;
 }
 
 }  // namespace
 
 TEST_CASE("Warps lie in blocks as CUDA counts threads, and every cell is in exactly one") {
-  CHECK(pieces_of(plain_layout({64, 64}, {32, 8}), 3) == std::vector{Cells{0, 3, 32, 1}});
+  CHECK(pieces_of(plain_layout({64, 64}, {32, 8}), 3) == std::vector{CellRect{0, 3, 32, 1}});
   CHECK(pieces_of(plain_layout({64, 64}, {16, 16}), 1) ==
-        std::vector{Cells{0, 2, 16, 1}, Cells{0, 3, 16, 1}});
-  CHECK(pieces_of(plain_layout({64, 64}, {10, 10}), 3) == std::vector{Cells{6, 9, 4, 1}});
+        std::vector{CellRect{0, 2, 16, 1}, CellRect{0, 3, 16, 1}});
+  CHECK(pieces_of(plain_layout({64, 64}, {10, 10}), 3) == std::vector{CellRect{6, 9, 4, 1}});
 
-  const Cells all{0, 0, 131, 45};
-  int layers = 0;
+  const CellRect all{0, 0, 131, 45};
+  int layouts = 0;
   for (const BlockLayout& layout :
        {plain_layout({131, 45}, {32, 8}), plain_layout({131, 45}, {10, 10}),
         plain_layout({131, 45}, {1, 256}), flat_strips({131, 45}, 2, 4, 6).layout,
         flat_strips({131, 45}, 3, 4, 500).layout, solid_strips({131, 45, 20}, 2, 8, 50).layout}) {
-    INFO("layout " << ++layers);
+    INFO("layout " << ++layouts);
     std::vector<int> visits(static_cast<std::size_t>(all.columns) * all.rows);
-    for_each_block(layout, all, [&](int number, Cells block) {
+    for_each_block(layout, all, [&](int number, CellRect block) {
       CHECK((number >= 0 && number < layout.blocks));
-      for_each_warp(layout, block, [&](int /*warp*/, std::span<const Cells> pieces) {
-        for (const Cells piece : pieces) {
-          const Cells part = piece.within(all);
+      for_each_warp(layout, block, [&](int /*warp*/, std::span<const CellRect> pieces) {
+        for (const CellRect piece : pieces) {
+          const CellRect part = piece.within(all);
           for (int x = part.x; x < part.x + part.columns && !part.empty(); ++x)
             ++visits[part.y * all.columns + x];
         }
@@ -71,8 +71,8 @@ ON_EVERY_BACKEND("Neither inspecting nor a block's shape changes a run") {
     finish(experiment, {.steps = 20});
     const auto inspection = experiment.snapshot({}).inspection;
     CHECK(inspection->trial->difference == 0);
-    CHECK(inspection->probe->launch.kernel == "water_stage");
-    if (shape == "10x10") CHECK(inspection->probe->launch.layout.blocks == 8 * 5);
+    CHECK(inspection->step_profile->launch.kernel == "water_stage");
+    if (shape == "10x10") CHECK(inspection->step_profile->launch.layout.blocks == 8 * 5);
     finish(experiment, {.steps = 40});
     CHECK(values_of(experiment.snapshot({}), "depth") == plain);
   }
@@ -103,12 +103,12 @@ ON_EVERY_BACKEND(
     REQUIRE(inspection.trouble.empty());
     CHECK(inspection.trial->difference < 1e-3);
     CHECK(inspection.trial->work_per_second > 0);
-    const Launch& launch = inspection.probe->launch;
+    const Launch& launch = inspection.step_profile->launch;
     INFO(launch.kernel);
     const KernelSource source = find_source(launch.kernel, launch.file).value_or(KernelSource{});
     REQUIRE(source.end_line > source.first_line + 2);
     CHECK(source.lines[source.end_line - 1].ends_with('}'));
-    CHECK(inspection.probe->schedule_is_modelled == !is_cuda);
+    CHECK(inspection.step_profile->schedule_is_modelled == !is_cuda);
     CHECK(std::ssize(launch.blocks) == launch.layout.blocks);
     if (inspection.kernel_profile.halo > 0) CHECK(inspection.layout_on(snapshot.fields.front()));
     if (!is_cuda) continue;
@@ -125,17 +125,16 @@ ON_EVERY_BACKEND(
   }
 }
 
-TEST_CASE("An instrumented launch finds blocks on every multiprocessor, and starts as many as fit",
-          "[cuda]") {
+TEST_CASE("An instrumented launch finds blocks on every SM, and starts as many as fit", "[cuda]") {
   const auto device = device_for(Backend::cuda);
   for (const std::string kernels : {"tuned", "portable"}) {
-    // When another program takes a turn on the GPU, blocks may come back on other multiprocessors. So try
+    // When another program takes a turn on the GPU, blocks may come back on other SMs. So the test tries
     // again.
     CHECK(eventually([&] {
       const Snapshot snapshot =
           inspected(*device, "euler/shock-bubble",
                     {"cells=[2048, 2048]", "inspect.overlay=order", "kernels=" + kernels});
-      const Launch& launch = snapshot.inspection->probe->launch;
+      const Launch& launch = snapshot.inspection->step_profile->launch;
       // Later, warps give their registers back one by one, and a block can start before another has ended.
       const float early =
           0.5F * std::ranges::min(launch.blocks, {}, &BlockRun::end_microseconds).end_microseconds;
@@ -154,15 +153,15 @@ ON_EVERY_BACKEND("The warps that straddle a shoreline or a shock are those that 
                         "inspect.overlay=fronts", "inspect.block=32x1"};
   const auto found = [&](const char* simulation, const std::string& setting) {
     return inspected(device, simulation, common + Settings{setting}, {.steps = 0})
-        .inspection->straddlers.value_or(Straddlers{});
+        .inspection->front_warps.value_or(FrontWarps{});
   };
-  const Straddlers shore = found("shallow-water", "surface=x < 40 && y < 3 ? 1 : 0");
+  const FrontWarps shore = found("shallow-water", "surface=x < 40 && y < 3 ? 1 : 0");
   CHECK(shore.warps == 32);
-  CHECK(shore.cells == std::vector{Cells{32, 0, 32, 1}, Cells{32, 1, 32, 1}, Cells{32, 2, 32, 1}});
+  CHECK(shore.cells == std::vector{CellRect{32, 0, 32, 1}, CellRect{32, 1, 32, 1}, CellRect{32, 2, 32, 1}});
   CHECK(found("shallow-water", "surface=x < 64 ? 1 : 0").count == 0);
-  const Straddlers shock = found("euler", "pressure=x < 100 ? 5 : 1");
+  const FrontWarps shock = found("euler", "pressure=x < 100 ? 5 : 1");
   CHECK(shock.count == 8);
-  CHECK(shock.cells.at(0) == Cells{96, 0, 32, 1});
+  CHECK(shock.cells.at(0) == CellRect{96, 0, 32, 1});
   CHECK(found("euler", "pressure=1 + x / 100").count == 0);
 }
 
@@ -184,6 +183,49 @@ TEST_CASE("A kernel's source is found with its comment, and cut into tokens that
   CHECK(kinds.at("0.5F") == Token::Kind::number);
   CHECK(kinds.at("threadIdx") == Token::Kind::gpu);
   CHECK(kinds.at("// Half of it.") == Token::Kind::comment);
+
+  const auto first_kind = [](std::string_view line) { return tokens_of(line).front().kind; };
+  for (const char* line :
+       {"__global__ void", "__launch_bounds__(256, 1)", "__shared__", "__syncthreads();", "atomicAdd(a, 1)"})
+    CHECK(first_kind(line) == Token::Kind::gpu);
+  CHECK(tokens_of("#pragma unroll").front().text == "#pragma");
+  CHECK(first_kind("#pragma unroll") == Token::Kind::keyword);
+  CHECK(first_kind("size_t i") == Token::Kind::type);
+}
+
+TEST_CASE("Text is looked for in the kernel first, and then in the rest of its file") {
+  const KernelSource source = find_source("sum_by_folding").value_or(KernelSource{});
+  const std::size_t barrier = find_line(source, "__syncthreads").value_or(0);
+  CHECK((barrier > source.first_line && barrier < source.end_line));
+  CHECK(find_line(source, "sum_by_atomics").value_or(source.end_line) < source.first_line);
+  CHECK(!find_line(source, "wait_for_group"));
+  CHECK(!find_line(source, ""));
+}
+
+TEST_CASE("A saved scene that looks for text which a kernel no longer has shows the source, and says so") {
+  opengl();
+  const Scratch scratch;
+  const auto still = [&](const std::string& wanted) {
+    const std::string scene = scratch.write(
+        "saved.toml",
+        "format = 1\nbase = \"atomics/barrier\"\n[inspect]\npanel = \"source\"\nfind = \"" + wanted + "\"\n");
+    const std::string picture = scratch.path("still " + wanted + ".png");
+    const Result result =
+        warpglass({"render", scene, "--backend", "cpu", "--size", "640x360", "-o", picture});
+    INFO(result.err);
+    REQUIRE(result.status == 0);
+    return read_png(picture).rgb;
+  };
+  const auto plain = still("");
+  const auto stale = still("wait_for_group");
+  // The remark is one line of text. All else, and so the source, is drawn as if nothing were looked for.
+  constexpr std::ptrdiff_t row_bytes = std::ptrdiff_t{3} * 640;
+  // A letter's pixels can round differently when it lies elsewhere in the font's texture.
+  const auto is_close = [](int a, int b) { return std::abs(a - b) <= 8; };
+  const auto first = std::ranges::mismatch(plain, stale, is_close).in1;
+  REQUIRE(first != plain.end());
+  const auto last = std::mismatch(plain.rbegin(), plain.rend(), stale.rbegin(), is_close).first.base();
+  CHECK(last - first < 20 * row_bytes);
 }
 
 }  // namespace warpglass::test

@@ -1,11 +1,10 @@
 // The lessons' models, against cases worked by hand and against CUDA's own calculator.
 #include <numeric>
 
-#include "compute/lessons/atomics/exercises.h"
-#include "compute/lessons/divergence/exercises.h"
-#include "compute/lessons/divergence/tiles.h"
+#include "compute/lessons/atomics/atomics.h"
+#include "compute/lessons/divergence/divergence.h"
+#include "compute/lessons/execution/occupancy_calculator.h"
 #include "compute/lessons/models.h"
-#include "compute/lessons/occupancy/calculator.h"
 #include "tests/support/support.h"
 #if WARPGLASS_HAS_CUDA
 #include <cuda_occupancy.h>
@@ -58,18 +57,18 @@ TEST_CASE("Lanes, pipelines and trees are as worked by hand") {
 
 TEST_CASE("A warp takes as long as its slowest pixel, and a tile with a plain border is filled") {
   constexpr int side = 256;
-  std::vector<int> turns(side * side, 1);
+  std::vector<int> iterations(side * side, 1);
   for (const int order : {ORDER_TILES, ORDER_ROWS, ORDER_SCATTERED}) {
-    std::vector<int> visits(turns.size());
-    for (int i = 0; i < side * side; ++i) ++visits.at(pixel_of_item(order, side, i));
-    CHECK(visits == turns);
+    std::vector<int> visits(iterations.size());
+    for (int i = 0; i < side * side; ++i) ++visits.at(pixel_of_thread(order, side, i));
+    CHECK(visits == iterations);
   }
-  CHECK(Subdivision(turns, side).launches == 0);
+  CHECK(Subdivision(iterations, side).launches == 0);
   // One column is in every row's first warp, but in only one patch of each four rows.
-  for (int y = 0; y < side; ++y) turns[y * side] = 101;
-  CHECK(warp_turns(turns, side, ORDER_ROWS) == 2048 + 100 * 256);
-  CHECK(warp_turns(turns, side, ORDER_TILES) == 2048 + 100 * 64);
-  CHECK(Subdivision(turns, side).launches == 16 + 64);
+  for (int y = 0; y < side; ++y) iterations[y * side] = 101;
+  CHECK(warp_iterations(iterations, side, ORDER_ROWS) == 2048 + 100 * 256);
+  CHECK(warp_iterations(iterations, side, ORDER_TILES) == 2048 + 100 * 64);
+  CHECK(Subdivision(iterations, side).launches == 16 + 64);
 }
 
 ON_EVERY_BACKEND("Occupancy is as in the slides' GT200 example, and as worked by hand for an H100") {

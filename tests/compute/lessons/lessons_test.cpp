@@ -5,6 +5,7 @@
 
 #include "app/scene/library.h"
 #include "compute/analysis/profiling/source.h"
+#include "compute/base/text.h"
 #include "compute/core/kernel_profile.h"
 #include "compute/lessons/timings.h"
 #include "tests/support/paper.h"
@@ -21,30 +22,24 @@ Paper drawn(const Snapshot& snapshot, const char* name) {
   return paper;
 }
 
-/// Each rig throws if its kernel's answer is wrong.
-void check_kernels(Device& device) {
-  for (const Exercise& exercise : all_exercises()) {
-    if (!can_measure(exercise, device)) continue;
-    INFO(exercise.name);
-    Stopwatch stopwatch(device, exercise);
-    while (!stopwatch.is_finished()) REQUIRE_NOTHROW(stopwatch.time_next());
-    const Readings readings = stopwatch.readings();
-    const auto timed =
-        std::ranges::count_if(readings.all, [](Reading each) { return each.seconds > 0 && each.work > 0; });
-    // Only the largest sizes, and the library's sort, may be left out.
-    CHECK(timed >= std::ssize(readings.all) / 2);
-    if (device.backend() == Backend::cuda && device.free_bytes() > 16e9)
-      CHECK(timed >= std::ssize(readings.all) - 4);
-  }
+std::ptrdiff_t timed_cases(const Readings& readings) {
+  return std::ranges::count_if(readings.all, [](Reading each) { return each.seconds > 0 && each.work > 0; });
 }
 
 }  // namespace
 
 TEST_CASE("Every lesson's kernels give the right answers (CUDA)", "[cuda]") {
-  check_kernels(*device_for(Backend::cuda));
-}
-TEST_CASE("Every lesson's kernels give the right answers (OpenCL)", "[opencl]") {
-  check_kernels(*device_for(Backend::opencl));
+  const auto device = device_for(Backend::cuda);
+  for (const Exercise& exercise : all_exercises()) {
+    INFO(exercise.name);
+    Stopwatch stopwatch(*device, exercise);
+    // Timing a case throws if its kernel's answer is wrong.
+    while (!stopwatch.is_finished()) REQUIRE_NOTHROW(stopwatch.time_next());
+    const Readings readings = stopwatch.readings();
+    // Only the largest sizes, and the library's sort, may be left out.
+    CHECK(timed_cases(readings) >= std::ssize(readings.all) / 2);
+    if (device->free_bytes() > 16e9) CHECK(timed_cases(readings) >= std::ssize(readings.all) - 4);
+  }
 }
 
 TEST_CASE("The recorded H200 has every case, and shows the effect that each lesson claims") {
@@ -90,9 +85,9 @@ TEST_CASE("The recorded H200 has every case, and shows the effect that each less
   CHECK(of["copies"].ratio(0, 7, 1, 7) > 1.5);
   CHECK(of["overlap"].ratio(0, 4, 0, 7) > 1.7);
   for (const char* function : {"sin", "exp", "log"}) {
-    for (int place = 1; place < 3; ++place) {
-      CHECK(of[function].ratio(0, place - 1, 0, place) > 1);
-      CHECK(of[function].at(0, place).finding > of[function].at(0, place - 1).finding);
+    for (int arithmetic = 1; arithmetic < 3; ++arithmetic) {
+      CHECK(of[function].ratio(0, arithmetic - 1, 0, arithmetic) > 1);
+      CHECK(of[function].at(0, arithmetic).finding > of[function].at(0, arithmetic - 1).finding);
     }
   }
   CHECK(of["range"].at(2, 4).finding > 1000 * of["range"].at(1, 4).finding);
@@ -123,9 +118,22 @@ TEST_CASE(
     CHECK_MENTIONS(drawn(shown, "question").words, "Recorded:");
     for (const char* gap : {"nan", "?×"})
       CHECK(drawn(shown, "question").words.find(gap) == std::string::npos);
+    for (const char* pane : {"diagram", "chart", "question"}) {
+      const std::string words = lower_case(drawn(shown, pane).words + scene.title + scene.description);
+      for (const char* opencl_word : {"item", "group", "compute unit", "multiprocessor", "first cache"}) {
+        INFO(words << " has " << opencl_word);
+        CHECK(words.find(opencl_word) == std::string::npos);
+      }
+    }
     CHECK(scalar_of(shown, "measured") == 0);
     CHECK(find_source(scene.type->kernel_profile({}, shown).lesson_kernel));
   }
+}
+
+TEST_CASE("The caches are shown as L1 and L2, and keep their names in results files") {
+  const Snapshot snapshot = run(*device_for(Backend::cpu), "shared-memory/levels", {"reveal=true"});
+  CHECK_MENTIONS(drawn(snapshot, "chart").words, "L1 cache");
+  CHECK(snapshot.table("timings")->row_names.at(1) == "first cache");
 }
 
 TEST_CASE("Every lesson's drawings stay in their panes at both ends of each slider") {
@@ -138,8 +146,10 @@ TEST_CASE("Every lesson's drawings stay in their panes at both ends of each slid
         continue;
       for (const double end : {slider.limits.low, slider.name == "pixels" ? 300 : slider.limits.high}) {
         INFO(scene.name << ", " << slider.name << " = " << end);
-        const Snapshot snapshot =
-            run(*device, scene.name, {"reveal=true", slider.name + "=" + Value(end).literal()});
+        Settings settings{"reveal=true", slider.name + "=" + Value(end).literal()};
+        // The smallest Mandelbrot picture is the quickest to compute.
+        if (values.contains("pixels") && slider.name != "pixels") settings.emplace_back("pixels=256");
+        const Snapshot snapshot = run(*device, scene.name, settings);
         for (const char* name : {"diagram", "chart", "question"}) CHECK(drawn(snapshot, name).stays_inside);
       }
     }
@@ -178,10 +188,20 @@ TEST_CASE("A user's own results are shown under their GPU's name, and a bad file
                  "only recorded timings");
 }
 
-TEST_CASE("What bench records is what a lesson then shows", "[opencl]") {
-  device_for(Backend::opencl);
+TEST_CASE("Every lesson's kernels give the right answers on OpenCL, and a lesson shows what bench recorded",
+          "[opencl]") {
+  const auto device = device_for(Backend::opencl);
+  // bench checks the answer of each case before it records the time, and fails if one is wrong.
   const Result recorded = warpglass({"bench", "lessons", "--json", "--backend", "opencl"});
+  INFO(recorded.err);
   REQUIRE(recorded.status == 0);
+  const Results results = Results::parse(recorded.out, "bench's output");
+  for (const Exercise& exercise : all_exercises()) {
+    INFO(exercise.name);
+    // Only the largest sizes, and the library's sort, may be left out.
+    if (can_measure(exercise, *device))
+      CHECK(timed_cases(results.of(exercise)) >= std::ssize(results.of(exercise).all) / 2);
+  }
   CHECK_MENTIONS(recorded.err, "lessons/copies was skipped");
   const Scratch scratch;
   const Snapshot snapshot = run(*device_for(Backend::cpu), "shared-memory/transpose",

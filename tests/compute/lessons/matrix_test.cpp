@@ -1,3 +1,4 @@
+// Matrix multiplication: every kernel and method against the product in double.
 #include <cmath>
 
 #include "compute/base/format.h"
@@ -14,7 +15,8 @@ namespace {
 /// No two rows or columns are alike, and neither matrix is symmetric.
 const Settings entries{"a=sin(913 * x + 37 * y^2) + y", "b=cos(71 * x * y + 577 * y) - x"};
 
-/// Of every entry, against the product in double, as a share of the sum of its terms' sizes.
+/// The largest error of any entry against the product in double, as a fraction of the sum of its terms'
+/// magnitudes.
 double largest_error(const Snapshot& result) {
   const std::vector<float> a = values_of(result, "a");
   const std::vector<float> b = values_of(result, "b");
@@ -27,13 +29,13 @@ double largest_error(const Snapshot& result) {
     const float* from_a = a.data() + entry / columns * depth;
     const float* from_b = b.data() + entry % columns;
     double sum = 0;
-    double sizes = 0;
+    double magnitudes = 0;
     for (std::size_t k = 0; k < depth; ++k, from_b += columns) {
       const double term = static_cast<double>(from_a[k]) * *from_b;
       sum += term;
-      sizes += term < 0 ? -term : term;
+      magnitudes += term < 0 ? -term : term;
     }
-    const double error = std::abs(c[entry] - sum) / sizes;
+    const double error = std::abs(c[entry] - sum) / magnitudes;
     largest = error <= largest ? largest : error;
     if (std::isnan(largest)) break;
   }
