@@ -1,3 +1,4 @@
+// Starts a child with posix_spawn, feeds it through a socket, and notices when it hangs.
 #include "compute/base/child_process.h"
 
 #include <poll.h>
@@ -22,7 +23,7 @@ namespace {
 
 constexpr int wait_milliseconds = 10;
 /// A child that takes no input and does no work for this long has hung. A slow one is given all it needs.
-constexpr int patience_seconds = 20;
+constexpr int hang_seconds = 20;
 
 double cpu_seconds_of(pid_t id) {
   clockid_t clock{};
@@ -57,12 +58,12 @@ void ChildProcess::Descriptor::reset(int number) {
   number_ = number;
 }
 
-std::string ChildProcess::Descriptor::tail(std::size_t most) const {
-  struct stat facts{};
-  fstat(number_, &facts);
-  std::string text(std::min<std::size_t>(facts.st_size, most), '\0');
+std::string ChildProcess::Descriptor::tail(std::size_t max_bytes) const {
+  struct stat status{};
+  fstat(number_, &status);
+  std::string text(std::min<std::size_t>(status.st_size, max_bytes), '\0');
   text.resize(
-      std::max<ssize_t>(pread(number_, text.data(), text.size(), facts.st_size - std::ssize(text)), 0));
+      std::max<ssize_t>(pread(number_, text.data(), text.size(), status.st_size - std::ssize(text)), 0));
   return text;
 }
 
@@ -78,7 +79,7 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
   const Descriptor attached(memfd_create("attachment", MFD_CLOEXEC));
   if (pwrite(attached.number(), attachment.data(), attachment.size(), 0) != std::ssize(attachment))
     throw refuse(errno);
-  // A socket, because writing to one whose reader has died need not raise SIGPIPE.
+  // Its input is a socket, because writing to a socket whose reader has died need not raise SIGPIPE.
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw refuse(errno);
   input_.reset(ends[0]);
@@ -101,7 +102,7 @@ void ChildProcess::feed(std::span<const std::uint8_t> bytes) {
       bytes = bytes.subspan(sent);
       idle_waits_ = 0;
     } else if ((errno == EAGAIN || errno == EINTR) && !has_ended()) {
-      wait_a_little();
+      wait_briefly();
     } else {
       finish();
       fail("ended before it had read everything");
@@ -111,19 +112,19 @@ void ChildProcess::feed(std::span<const std::uint8_t> bytes) {
 
 void ChildProcess::finish() {
   input_.reset();
-  while (!has_ended()) wait_a_little();
+  while (!has_ended()) wait_briefly();
   if (const auto how = failure()) fail(*how);
 }
 
-void ChildProcess::wait_a_little() {
+void ChildProcess::wait_briefly() {
   pollfd input{.fd = input_.number(), .events = POLLOUT};
   if (poll(&input, 1, wait_milliseconds) != 0) return;
-  // Waits are counted, not timed: time spent suspended is no fault of the child's.
-  if (++idle_waits_ * wait_milliseconds < 1000 * patience_seconds) return;
+  // Waits are counted and not timed, so that time spent suspended does not count against the child.
+  if (++idle_waits_ * wait_milliseconds < 1000 * hang_seconds) return;
   idle_waits_ = 0;
   const double before = std::exchange(cpu_seconds_, cpu_seconds_of(id_));
-  if (cpu_seconds_ - before < 0.005 * patience_seconds)
-    fail(formatted("did nothing for {} s, and was stopped", patience_seconds));
+  if (cpu_seconds_ - before < 0.005 * hang_seconds)
+    fail(formatted("did nothing for {} s, and was stopped", hang_seconds));
 }
 
 void ChildProcess::interrupt() const {
@@ -145,8 +146,8 @@ std::optional<std::string> ChildProcess::failure() const {
 
 void ChildProcess::fail(const std::string& how) const {
   // The first complaint is the cause, and the rest follow from it.
-  const std::string said = errors(1 << 16);
-  const std::vector<std::string_view> lines = split_lines(trimmed(said));
+  const std::string messages = errors(1 << 16);
+  const std::vector<std::string_view> lines = split_lines(trimmed(messages));
   throw RunError(formatted("{} {}{}{}", name_, how, lines.empty() ? "" : ": ",
                            lines.empty() ? "" : lines.front().substr(0, 300)));
 }

@@ -1,3 +1,4 @@
+// ChildProcess: runs another program, such as ffmpeg, and collects what it prints.
 #pragma once
 
 #include <cstdint>
@@ -20,21 +21,26 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
-  // These two throw RunError, with the child's last words, if it fails or hangs.
+  // These two throw RunError, with the child's first error message, if it fails or hangs.
   /// Writes to its standard input.
   void feed(std::span<const std::uint8_t> bytes);
   /// Closes its input, and waits for it to end.
   void finish();
 
+  /// Asks it to end, with SIGTERM.
   void interrupt() const;
   /// Never waits.
   bool has_ended();
-  /// Once it has ended: nothing if it succeeded, and else how it ended.
+  /// Says how a child that has ended failed. It is empty if the child succeeded.
   [[nodiscard]] std::optional<std::string> failure() const;
 
-  /// All that it has written so far; or no more than the last `most` bytes.
-  [[nodiscard]] std::string output(std::size_t most = std::string::npos) const { return output_.tail(most); }
-  [[nodiscard]] std::string errors(std::size_t most = std::string::npos) const { return errors_.tail(most); }
+  /// What it has written so far to its standard output or error, up to the last `max_bytes`.
+  [[nodiscard]] std::string output(std::size_t max_bytes = std::string::npos) const {
+    return output_.tail(max_bytes);
+  }
+  [[nodiscard]] std::string errors(std::size_t max_bytes = std::string::npos) const {
+    return errors_.tail(max_bytes);
+  }
 
  private:
   class Descriptor {
@@ -46,18 +52,19 @@ class ChildProcess {
 
     void reset(int number = -1);
     [[nodiscard]] int number() const { return number_; }
-    [[nodiscard]] std::string tail(std::size_t most) const;
+    [[nodiscard]] std::string tail(std::size_t max_bytes) const;
 
    private:
     int number_;
   };
 
-  /// Waits a moment, for room in its input if that is open.
-  void wait_a_little();
+  /// Waits a moment. If the child's input is open, the wait ends as soon as there is room in it.
+  void wait_briefly();
   [[noreturn]] void fail(const std::string& how) const;
 
   std::string name_;
-  // Files in memory, not pipes: they never fill up and block the child, and they outlast this program.
+  // These are files in memory, not pipes, so they never fill up and block the child, and they outlast this
+  // program.
   Descriptor output_;
   Descriptor errors_;
   Descriptor input_;

@@ -1,3 +1,4 @@
+// Files that are compiled into the program, such as the kernels' text.
 #pragma once
 
 #include <span>
@@ -22,7 +23,7 @@ inline std::string_view embedded(EmbeddedFiles files, std::string_view path) {
   throw std::logic_error("no embedded file " + std::string(path));
 }
 
-/// Every file that holds kernels, by path from the project's root.
+/// Every file that holds kernels, with its path from the project's root.
 EmbeddedFiles kernel_sources();
 
 }  // namespace warpglass

@@ -1,3 +1,4 @@
+// The two kinds of error that reach the user: bad input, and a run that cannot go on.
 #pragma once
 
 #include <optional>
@@ -11,7 +12,7 @@ namespace warpglass {
 /// The part of a formula that is wrong, for an editor to point at.
 struct FormulaFault {
   std::string formula;
-  std::size_t start = 0;  ///< In bytes. At the formula's end, something is missing.
+  std::size_t start = 0;  ///< A byte offset. If it is the formula's length, something is missing at the end.
   std::size_t length = 0;
   std::string cause;
   bool is_unknown_name = false;
@@ -28,18 +29,18 @@ class InputError : public std::runtime_error {
 
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] const std::optional<FormulaFault>& fault() const { return fault_; }
-  /// Those of the table that was refused, for a panel to offer.
+  /// The column names of the table that was refused, for a panel to offer.
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
 
   [[nodiscard]] InputError with_key(std::string key) const {
-    InputError placed = *this;
-    placed.key_ = std::move(key);
-    return placed;
+    InputError copy = *this;
+    copy.key_ = std::move(key);
+    return copy;
   }
   [[nodiscard]] InputError with_columns(std::vector<std::string> columns) const {
-    InputError offering = *this;
-    offering.columns_ = std::move(columns);
-    return offering;
+    InputError copy = *this;
+    copy.columns_ = std::move(columns);
+    return copy;
   }
 
  private:
@@ -54,7 +55,7 @@ class RunError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Runs `work`, and blames `key` for any bad input that no inner call has placed.
+/// Runs `work`. If it throws an InputError that has no key yet, the error is given `key`.
 template <class Work>
 auto blaming(const std::string& key, Work&& work) {
   try {

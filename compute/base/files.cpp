@@ -1,3 +1,5 @@
+// Copies pipes into memory, decodes text, and writes through a temporary file that is renamed when it is
+// whole.
 #include "compute/base/files.h"
 
 #include <fcntl.h>
@@ -34,10 +36,10 @@ std::string last_system_error() { return std::generic_category().message(errno);
 }
 
 void check_size(const std::filesystem::path& path, std::uintmax_t size, std::size_t max_bytes,
-                std::size_t room) {
+                std::size_t free_bytes) {
   if (size > max_bytes)
     refuse(path, formatted("it is over the limit of {}B", si_text(static_cast<double>(max_bytes))));
-  if (size > room) refuse(path, "it is too large for this computer's memory");
+  if (size > free_bytes) refuse(path, "it is too large for this computer's memory");
 }
 
 class Descriptor {
@@ -56,11 +58,11 @@ class Descriptor {
 
 Descriptor copy_of_pipe(const std::filesystem::path& path, std::size_t max_bytes) {
   if (!takes_new_pipes) refuse(path, "it is a pipe, which the window cannot wait for. Save it as a file");
-  // Not blocking, so that the wait for a writer can be interrupted.
+  // The pipe does not block, so that the wait for a writer can be interrupted.
   const Descriptor pipe(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   Descriptor copy(pipe.get() < 0 ? -1 : memfd_create("pipe", MFD_CLOEXEC));
   if (copy.get() < 0) refuse(path, last_system_error());
-  const std::size_t room = free_host_bytes() / 8;
+  const std::size_t free_bytes = free_host_bytes() / 8;
   std::vector<char> block(1 << 16);
   for (std::size_t total = 0;;) {
     stop_if_unwanted();
@@ -69,11 +71,11 @@ Descriptor copy_of_pipe(const std::filesystem::path& path, std::size_t max_bytes
     if (count == 0) return copy;
     if (count < 0 && (errno == EAGAIN || errno == EINTR)) continue;
     if (count < 0 || write(copy.get(), block.data(), count) != count) refuse(path, last_system_error());
-    check_size(path, total += count, max_bytes, room);
+    check_size(path, total += count, max_bytes, free_bytes);
   }
 }
 
-/// The encoding is that of the byte-order mark, or else UTF-8.
+/// Converts to UTF-8. The byte-order mark gives the encoding; without one, the bytes are left as they are.
 std::string decoded(std::string bytes) {
   const simdutf::encoding_type encoding = simdutf::BOM::check_bom(bytes.data(), bytes.size());
   if (encoding != simdutf::UTF16_LE && encoding != simdutf::UTF16_BE) return bytes;
@@ -85,9 +87,9 @@ std::string decoded(std::string bytes) {
   return text.empty() ? bytes : text;
 }
 
-bool reaches_disk(const std::filesystem::path& path) {
+bool sync_to_disk(const std::filesystem::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  // Some file systems cannot be asked.
+  // Some file systems do not support fsync.
   return file.get() >= 0 && (fsync(file.get()) == 0 || errno == EINVAL);
 }
 
@@ -97,22 +99,22 @@ void copy_permissions(const std::filesystem::path& from, const std::filesystem::
     std::filesystem::permissions(to, old.permissions(), ignored);
 }
 
-enum class Care : std::uint8_t { against_failure, against_power_cut };
+enum class Durability : std::uint8_t { survives_failure, survives_power_cut };
 
 void replace_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts,
-                  Care care) {
+                  Durability durability) {
   std::error_code ignored;
   const std::filesystem::path target = link_target(path);
   // A device or a pipe cannot be replaced, only written.
   const bool in_place = std::filesystem::is_other(target, ignored);
   const std::filesystem::path draft = in_place ? target : draft_name(target);
   std::ofstream file(draft, std::ios::binary);
-  // Before any byte is in it, since the old file may be private.
+  // The permissions are set before anything is written, since the old file may be private.
   if (file) copy_permissions(target, draft);
   for (const std::string_view part : parts) file << part;
   file.close();
   if (file && in_place) return;
-  if (file && (care == Care::against_failure || reaches_disk(draft)) &&
+  if (file && (durability == Durability::survives_failure || sync_to_disk(draft)) &&
       std::rename(draft.c_str(), target.c_str()) == 0)
     return;
   const std::string cause = last_system_error();
@@ -123,11 +125,11 @@ void replace_file(const std::filesystem::path& path, std::initializer_list<std::
 }  // namespace
 
 void require_room_to_read(double bytes) {
-  constexpr double trifle = 1e6;
-  if (bytes < trifle) return;
-  if (const auto room = static_cast<double>(free_host_bytes()); bytes > room)
+  constexpr double negligible_bytes = 1e6;
+  if (bytes < negligible_bytes) return;
+  if (const auto free_bytes = static_cast<double>(free_host_bytes()); bytes > free_bytes)
     throw InputError(
-        formatted("reading it needs {}B of memory, but {}B are free", si_text(bytes), si_text(room)));
+        formatted("reading it needs {}B of memory, but {}B are free", si_text(bytes), si_text(free_bytes)));
 }
 
 std::filesystem::path regular_file(const std::filesystem::path& path, std::size_t max_bytes) {
@@ -190,12 +192,23 @@ std::vector<std::string_view> split_lines(std::string_view text) {
 }
 
 std::vector<std::filesystem::path> side_files(const std::filesystem::path& path) {
-  const std::string own = path.extension().string();
-  std::vector<std::string> endings{".prj",  ".PRJ", ".wld", ".WLD",           ".hdr",       ".HDR",
-                                   ".sgrd", ".rdc", ".tab", own + ".aux.xml", own + ".msk", own + ".hdr"};
+  const std::string extension = path.extension().string();
+  std::vector<std::string> endings{".prj",
+                                   ".PRJ",
+                                   ".wld",
+                                   ".WLD",
+                                   ".hdr",
+                                   ".HDR",
+                                   ".sgrd",
+                                   ".rdc",
+                                   ".tab",
+                                   extension + ".aux.xml",
+                                   extension + ".msk",
+                                   extension + ".hdr"};
   // A world file is NAME.tfw or NAME.tifw.
   for (const char* last : {"w", "W"}) {
-    if (own.size() > 2) endings.insert(endings.end(), {own.substr(0, 2) + own.back() + last, own + last});
+    if (extension.size() > 2)
+      endings.insert(endings.end(), {extension.substr(0, 2) + extension.back() + last, extension + last});
   }
   std::vector<std::filesystem::path> found;
   for (const std::string& ending : endings) {
@@ -219,11 +232,11 @@ std::string file_stamp(const std::filesystem::path& path) {
 }
 
 void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {
-  replace_file(path, parts, Care::against_failure);
+  replace_file(path, parts, Durability::survives_failure);
 }
 
 void save_file(const std::filesystem::path& path, std::string_view text) {
-  replace_file(path, {text}, Care::against_power_cut);
+  replace_file(path, {text}, Durability::survives_power_cut);
 }
 
 std::filesystem::path link_target(const std::filesystem::path& path) {
@@ -234,7 +247,7 @@ std::filesystem::path link_target(const std::filesystem::path& path) {
 }
 
 std::filesystem::path draft_name(const std::filesystem::path& path) {
-  // Not named by the process's number, which the nodes of a cluster may share.
+  // The name is random, since processes on different nodes of a cluster may have the same id.
   return path.parent_path() /
          formatted("{}.{:08x}.part", path.filename().string().substr(0, 200), std::random_device()());
 }

@@ -14,8 +14,9 @@ inline constexpr std::size_t max_text_bytes = 4'000'000'000;
 /// Throws InputError unless there is that much memory for reading something. The message names no file.
 void require_room_to_read(double bytes);
 
-/// A regular file with the same bytes: `path` itself; or for a pipe, a copy in memory of all that it gave,
-/// which serves every later reading too. Throws InputError if it cannot be read or is a longer pipe.
+/// Returns a regular file with the same bytes. That is `path` itself, unless it is a pipe: a pipe is read to
+/// its end once, into a file in memory that serves every later call too. Throws InputError if it cannot be
+/// read, or if a pipe gives more than `max_bytes`.
 std::filesystem::path regular_file(const std::filesystem::path& path, std::size_t max_bytes = max_text_bytes);
 /// From now on, a pipe that has not been read yet is refused, since it might never end.
 void refuse_new_pipes();
@@ -29,7 +30,7 @@ std::string read_text(const std::filesystem::path& path, std::size_t max_bytes =
 
 std::vector<std::string_view> split_lines(std::string_view text);
 
-/// The files beside a raster that give its place, its coordinate system or its mask.
+/// The sidecar files of a raster, which give its position, its coordinate system or its mask.
 std::vector<std::filesystem::path> side_files(const std::filesystem::path& path);
 /// Text that changes whenever the file or one of its side files does.
 std::string file_stamp(const std::filesystem::path& path);
@@ -37,10 +38,12 @@ std::string file_stamp(const std::filesystem::path& path);
 /// Writes the parts one after another. The file is replaced only once all is written, so a failure
 /// leaves the old one whole. Throws RunError.
 void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts);
-/// The same, for what a user has made: it reaches the disk first, so not even a power cut loses both.
+/// Like write_file, but for a user's own work. The new file reaches the disk before it replaces the old one,
+/// so not even a power cut loses both.
 void save_file(const std::filesystem::path& path, std::string_view text);
 
-/// Through a link, a writer replaces what that points to.
+/// The absolute path, with symbolic links followed. A writer replaces the file that a link points to, and not
+/// the link.
 std::filesystem::path link_target(const std::filesystem::path& path);
 /// A name beside `path` for a file that is not complete yet. It ends in .part.
 std::filesystem::path draft_name(const std::filesystem::path& path);

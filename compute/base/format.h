@@ -7,7 +7,7 @@
 
 namespace warpglass {
 
-/// std::vformat.
+/// Calls std::vformat.
 std::string format_arguments(std::string_view pattern, std::format_args arguments);
 
 template <class... Arguments>

@@ -1,3 +1,4 @@
+// Small value types: intervals, points, rectangles and grid sizes.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +15,7 @@ struct Interval {
   [[nodiscard]] double width() const { return high - low; }
   [[nodiscard]] bool empty() const { return !(high > low); }
   [[nodiscard]] bool contains(double value) const { return value >= low && value <= high; }
-  /// The value that lies `share` of the way from low to high, and its inverse.
+  /// The value that lies `fraction` of the way from low to high, and the inverse of that.
   [[nodiscard]] double at(double fraction) const { return low + fraction * width(); }
   [[nodiscard]] double fraction_of(double value) const { return (value - low) / width(); }
   bool operator==(const Interval&) const = default;
@@ -44,7 +45,7 @@ struct Rectangle {
 /// How many parts of `size` it takes to cover `count`.
 constexpr int ceil_div(int count, int size) { return (count + size - 1) / size; }
 
-/// A count of cells, pixels or work items along each axis.
+/// A count of cells, pixels or threads along each axis.
 struct Size {
   int x = 1;
   int y = 1;
@@ -59,6 +60,9 @@ struct Size3 {
   int x = 1;
   int y = 1;
   int z = 1;
+
+  [[nodiscard]] std::size_t count() const { return Size{x, y}.count() * static_cast<std::size_t>(z); }
+  bool operator==(const Size3&) const = default;
 };
 
 }  // namespace warpglass

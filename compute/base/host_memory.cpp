@@ -13,7 +13,7 @@
 namespace warpglass {
 namespace {
 
-/// The number after `key` in a file of "key number" lines; with no key, the file's first number.
+/// The number after `key` in a file of "key number" lines. With no key, it is the file's first number.
 std::optional<std::size_t> read_count(const char* path, std::string_view key = {}) {
   std::ifstream file(path);
   std::string word;

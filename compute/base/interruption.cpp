@@ -1,3 +1,4 @@
+// Each thread keeps the test that its innermost Interruptible gave it.
 #include "compute/base/interruption.h"
 
 #include <utility>
@@ -5,17 +6,17 @@
 namespace warpglass {
 namespace {
 
-thread_local std::function<bool()> judge;
+thread_local std::function<bool()> current_test;
 
 }  // namespace
 
 Interruptible::Interruptible(std::function<bool()> is_unwanted)
-    : outer_(std::exchange(judge, std::move(is_unwanted))) {}
+    : outer_(std::exchange(current_test, std::move(is_unwanted))) {}
 
-Interruptible::~Interruptible() { judge = std::move(outer_); }
+Interruptible::~Interruptible() { current_test = std::move(outer_); }
 
 void stop_if_unwanted() {
-  if (judge && judge()) throw Interrupted{};
+  if (current_test && current_test()) throw Interrupted{};
 }
 
 }  // namespace warpglass

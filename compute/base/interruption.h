@@ -1,15 +1,16 @@
-// Most work comes in slices of milliseconds. This is for a single step that can take minutes.
+// Cancels a long step from inside. Most work comes in slices of milliseconds, but a single step can take
+// minutes.
 #pragma once
 
 #include <functional>
 
 namespace warpglass {
 
-/// No std::exception, so that nothing takes it for a failure. The simulation that it came from is left
+/// This is not a std::exception, so that nothing takes it for a failure. The simulation that threw it is left
 /// halfway through a step, and must be restored or dropped.
 struct Interrupted {};
 
-/// While one lives, `is_unwanted` decides for its thread's calls of `stop_if_unwanted`.
+/// While one of these exists, `stop_if_unwanted` on the same thread asks `is_unwanted` whether to throw.
 class Interruptible {
  public:
   explicit Interruptible(std::function<bool()> is_unwanted);

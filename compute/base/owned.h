@@ -1,6 +1,8 @@
+// Owned: a unique_ptr for the handles of C libraries.
 #pragma once
 
 #include <memory>
+#include <type_traits>
 
 namespace warpglass {
 

@@ -1,3 +1,4 @@
+// Works on UTF-8 bytes, and never consults the locale.
 #include "compute/base/text.h"
 
 #include <algorithm>
@@ -104,7 +105,8 @@ std::string printable(std::string_view text) {
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 48;
   std::size_t length = std::min(text.size(), longest);
-  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;  // Inside UTF-8.
+  // Do not cut a UTF-8 character in two.
+  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
   std::string shown(text.substr(0, length));
   std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, ' ');
   return "'" + printable(shown) + (length < text.size() ? "…'" : "'");

@@ -1,3 +1,4 @@
+// Small helpers for text: trimming, parsing and printing numbers, and wording error messages.
 #pragma once
 
 #include <optional>
@@ -11,16 +12,16 @@ std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string joined(std::span<const std::string> words, std::string_view separator = ", ");
 
-/// The whole of `text` as a number, whatever the locale.
+/// Parses the whole of `text` as a number, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
 /// The shortest text that reads back as exactly `value`.
 std::string exact_text(double value);
 
-/// Three digits and an SI prefix, ready for a unit to follow: "12.3 G".
+/// Writes three digits and an SI prefix, ready for a unit to follow: "12.3 G".
 std::string si_text(double value);
 
-/// Three digits, in the unit that suits: "450 µs".
+/// Writes three digits, in the unit that suits them: "450 µs".
 std::string duration_text(double seconds);
 
 /// `text` without the escape sequences and control characters that would command a terminal. Tabs and line
@@ -30,7 +31,8 @@ std::string printable(std::string_view text);
 /// `text` in quotes, cut short and cleared of control characters, for an error message.
 std::string excerpt(std::string_view text);
 
-/// The end of a sentence about an unknown `word`: the nearest of `known`, or else all of them.
+/// The end of a message about an unknown `word`. It suggests the nearest of `known`, or lists them all if
+/// none is near.
 std::string suggestion(std::string_view word, std::span<const std::string> known);
 
 }  // namespace warpglass

@@ -1,3 +1,4 @@
+// Writes a Value as TOML.
 #include "compute/base/value.h"
 
 #include "compute/base/format.h"
@@ -29,9 +30,9 @@ std::string Value::literal() const {
   if (is_number()) return exact_text(number());
   if (is_flag()) return flag() ? "true" : "false";
   if (is_text()) return string_literal(text());
-  std::vector<std::string> items;
-  for (const Value& item : list()) items.push_back(item.literal());
-  return "[" + joined(items) + "]";
+  std::vector<std::string> elements;
+  for (const Value& element : list()) elements.push_back(element.literal());
+  return "[" + joined(elements) + "]";
 }
 
 }  // namespace warpglass

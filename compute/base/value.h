@@ -1,3 +1,4 @@
+// Value: the dynamically typed form in which settings travel between files, the command line and panels.
 #pragma once
 
 #include <map>
@@ -36,7 +37,7 @@ class Value {
 
   /// The value as TOML spells it.
   [[nodiscard]] std::string literal() const;
-  /// The same, but text has no quotes: the value as a user would type it.
+  /// The value as a user would type it. This is literal(), except that text has no quotes.
   [[nodiscard]] std::string typed() const { return is_text() ? text() : literal(); }
 
   bool operator==(const Value&) const = default;
@@ -58,11 +59,11 @@ struct Rows {
   Value source = Value::List{};  ///< A list of lists, or a file name.
 };
 
-/// What was taken from the file that a key names.
+/// Tells the user what was read from the file that a scene key names.
 struct InputReport {
   std::string key;
   std::string text;                  ///< Whole sentences, which begin with the file's name.
-  std::vector<std::string> columns;  ///< All that a table has.
+  std::vector<std::string> columns;  ///< The names of all its columns, if the file is a table.
 };
 
 }  // namespace warpglass

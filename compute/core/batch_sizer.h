@@ -1,3 +1,4 @@
+// BatchSizer: cuts long work into batches that each take about as long as a frame allows.
 #pragma once
 
 #include <algorithm>
@@ -11,15 +12,16 @@ namespace warpglass {
 /// Learns how many units of work fit in a time budget, on whatever device it runs.
 class BatchSizer {
  public:
-  /// Calls `work(count)` with a count from 1 to `most`, and times it. The work must finish before returning.
+  /// Calls `work(count)` with a count from 1 to `max_count`, and times it. The work must finish before
+  /// returning.
   template <class Work>
-  void run(Seconds budget, std::int64_t most, const Work& work) {
+  void run(Seconds budget, std::int64_t max_count, const Work& work) {
     // A batch may be one launch, and that must stay well short of a display's watchdog.
     constexpr Seconds longest{0.1};
     // Growth is limited, since a small batch measures latency more than speed.
     const double fits =
         std::min(std::min(budget, longest) / time_per_unit_, 8.0 * static_cast<double>(largest_));
-    const std::int64_t count = std::clamp<std::int64_t>(static_cast<std::int64_t>(fits), 1, most);
+    const std::int64_t count = std::clamp<std::int64_t>(static_cast<std::int64_t>(fits), 1, max_count);
     const auto start = std::chrono::steady_clock::now();
     work(count);
     time_per_unit_ = std::max(Seconds(std::chrono::steady_clock::now() - start), Seconds(1e-9)) /

@@ -1,3 +1,4 @@
+// Checks a value against its parameter's kind and limits, and words the error if it does not fit.
 #include "compute/core/parameter.h"
 
 #include <algorithm>
@@ -72,7 +73,7 @@ Value checked_choice(const Parameter& parameter, const Value& value) {
   throw InputError("there is no choice " + excerpt(value.typed()) + suggestion(word, parameter.choices));
 }
 
-/// One with limits is a number wherever it can be, so that sliders and keyframes can move it.
+/// A formula with limits becomes a number wherever it can, so that sliders and keyframes can move it.
 Value checked_formula(const Parameter& parameter, const Value& value) {
   if (!value.is_text()) return number_within(value, parameter.limits);
   if (parameter.limits.low == -unlimited) return value;

@@ -1,3 +1,4 @@
+// Parameter: the one declaration of a setting, from which its widget, its scene key and its checks are made.
 #pragma once
 
 #include <cstdint>
@@ -41,16 +42,16 @@ struct Parameter {
   std::string help;
   Effect effect = Effect::restart;
   Interval limits{-unlimited, unlimited};  ///< Values outside are refused.
-  Interval slider;                         ///< The span of the slider; the limits, if left empty.
+  Interval slider;  ///< The span of the slider. If it is left empty, the limits are used.
   bool logarithmic = false;
-  std::vector<std::string> choices;  ///< In the order of the enum's values.
-  std::size_t first_choice = 0;      ///< So many of the enum's first values are not on offer.
-  std::vector<std::string> columns;  ///< Of rows.
-  std::size_t optional_columns = 0;  ///< So many may be left off the end of a row.
+  std::vector<std::string> choices;  ///< The names of an enum's values, in their order.
+  std::size_t first_choice = 0;      ///< This many of the enum's first values are not offered.
+  std::vector<std::string> columns;  ///< The names of the columns, for a parameter that holds rows.
+  std::size_t optional_columns = 0;  ///< This many columns may be left off the end of a row.
   bool accepts_file = false;         ///< The rows may be the name of a file that holds them.
   bool may_be_empty = false;         ///< An interval may be [], which leaves it to the program.
-  /// The key of the file that this says how to read. If it chooses that file's columns, `columns` says what
-  /// each is for.
+  /// If this parameter says how to read a file, this is the key that names the file. If it chooses the file's
+  /// columns, `columns` says what each is for.
   std::string reads;
 
   /// A choice that only makes sense when another parameter has it too. Panels set both.
@@ -59,26 +60,30 @@ struct Parameter {
     std::string with;
   } pairing;
 
-  /// Optional: whether the parameter matters, and the span of its slider, given all the others.
+  /// The functions below are optional, and are given the values of all the parameters.
+  /// These two say whether the parameter has any effect at present, and the span of its slider.
   std::function<bool(const Values&)> applies;
   std::function<Interval(const Values&)> slider_for;
-  /// Likewise: its label, and a list of labelled values for a panel to offer in place of a box.
+  /// These two give its label, and a list of labelled values for a panel to offer in place of a text box.
   std::function<std::string(const Values&)> label_for;
   std::function<std::vector<std::pair<std::string, Value>>(const Values&)> options_for;
-  /// Likewise: its default, if that follows the others. A saved scene then has it only if it was given.
+  /// This gives a default that follows the other parameters. A saved scene then has the key only if it was
+  /// set.
   std::function<Value(const Values&)> default_for;
-  /// Its default in the first release, if that was another. Sweeps saved then leave that value unsaid.
+  /// Its default in the first release, if that was different. Sweeps that were saved then leave that value
+  /// out.
   std::optional<Value> former_default;
 
-  // Filled in by the table.
+  // ParameterTable fills these in.
   ParameterKind kind = ParameterKind::number;
   std::string group;
-  Value fallback;
+  Value fallback;  ///< The default value.
 
-  /// `value` in its standard form. Throws InputError, naming the cause, if it does not fit.
+  /// Returns `value` in its standard form. Throws InputError, naming the cause, if it does not fit.
   [[nodiscard]] Value checked(const Value& value) const;
 
-  /// Whether `value` is a number that a slider can set. A formula with limits is, while it is a plain number.
+  /// Whether `value` is a number that a slider can set. That includes a formula with limits, while it is a
+  /// plain number.
   [[nodiscard]] bool is_numeric(const Value& value) const;
 
   /// Whether `value` is the name of a file.
@@ -92,7 +97,7 @@ Parameter column_parameter(std::string name, std::string label, const std::strin
 /// Throws InputError, suggesting the nearest name, if there is none.
 const Parameter& find_parameter(std::span<const Parameter> parameters, std::string_view name);
 
-/// `values`, with the default of every parameter that it lacks.
+/// Returns `values`, with the default of every parameter that it lacks.
 Values with_defaults(std::span<const Parameter> parameters, Values values);
 
 }  // namespace warpglass

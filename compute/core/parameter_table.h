@@ -1,3 +1,4 @@
+// ParameterTable: binds each Parameter to a member of a settings struct, and fills such a struct from Values.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +9,7 @@
 
 namespace warpglass {
 
-/// Declares the members of a plain struct as parameters. A default-made struct gives the defaults.
+/// Declares the members of a plain struct as parameters. A default-constructed struct gives the defaults.
 template <class Settings>
 class ParameterTable {
  public:

@@ -1,3 +1,4 @@
+// Buffer: a typed array in a device's memory, which frees itself.
 #pragma once
 
 #include <memory>
@@ -26,7 +27,7 @@ class Buffer {
   [[nodiscard]] std::size_t size() const { return memory_ ? memory_.get_deleter().count : 0; }
   [[nodiscard]] std::size_t bytes() const { return size() * sizeof(T); }
 
-  /// The address on the device, or OpenCL's handle. Only kernels may follow it, or add to it.
+  /// The address on the device, or OpenCL's handle. Only kernels may dereference it or add to it.
   [[nodiscard]] T* data() { return static_cast<T*>(memory_.get()); }
   [[nodiscard]] const T* data() const { return static_cast<const T*>(memory_.get()); }
 
@@ -37,7 +38,7 @@ class Buffer {
     device().copy(data(), other.data(), other.bytes());
   }
 
-  /// A copy that outlives changes to this one.
+  /// Makes a copy on the device, which later changes to this buffer do not affect.
   [[nodiscard]] std::shared_ptr<const Buffer> saved() const {
     auto copy = std::make_shared<Buffer>(device(), size());
     copy->copy_from(*this);

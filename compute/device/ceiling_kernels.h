@@ -1,10 +1,11 @@
+// Kernels that do nothing but arithmetic, for measuring a device's peak rates.
 #pragma once
 
 #include "compute/device/portable.h"
 
 enum { CEILING_CHAINS = 8, CEILING_REPEATS = 2048 };
 
-/// Independent chains, so that the units' throughput sets the pace and not their latency.
+/// The chains are independent, so the units' throughput sets the pace and not their latency.
 __device__ inline void repeat_square_roots(ThreadIndex thread, int columns, float* sums) {
   float values[CEILING_CHAINS];
   for (int chain = 0; chain < CEILING_CHAINS; ++chain) values[chain] = (float)(thread.x + chain + 2);
@@ -16,17 +17,17 @@ __device__ inline void repeat_square_roots(ThreadIndex thread, int columns, floa
   sums[thread.y * columns + thread.x] = sum;
 }
 
-enum { CEILING_ROUNDS = 8, CEILING_MULTIPLY_ADDS = 8 * 8 * 8 };
+enum { CEILING_UNROLL = 8, CEILING_MULTIPLY_ADDS = 8 * 8 * 8 };
 
-/// Written out in full, so that a CPU can give each item a vector lane.
+/// The loops are unrolled in full, so that a CPU can give each thread a vector lane.
 __device__ inline float multiply_and_add(float seed, float factor) {
   float values[CEILING_CHAINS];
   UNROLL
   for (int chain = 0; chain < CEILING_CHAINS; ++chain) values[chain] = seed + (float)chain;
   UNROLL
-  for (int round = 0; round < CEILING_ROUNDS; ++round) {
+  for (int outer = 0; outer < CEILING_UNROLL; ++outer) {
     UNROLL
-    for (int turn = 0; turn < CEILING_ROUNDS; ++turn) {
+    for (int inner = 0; inner < CEILING_UNROLL; ++inner) {
       UNROLL
       for (int chain = 0; chain < CEILING_CHAINS; ++chain) values[chain] = fmaf(values[chain], factor, 1.0F);
     }
@@ -41,7 +42,7 @@ __device__ inline void multiply_and_add_once(ThreadIndex thread, int columns, fl
   sums[thread.y * columns + thread.x] = multiply_and_add((float)thread.x, factor);
 }
 
-/// On a GPU, an item must last long enough for its start and its store to count for nothing.
+/// On a GPU, a thread must last long enough for its start and its store to be negligible.
 __device__ inline void multiply_and_add_often(ThreadIndex thread, int columns, int repeats, float factor,
                                               float* sums) {
   float sum = (float)thread.x;

@@ -1,17 +1,17 @@
-// The most that a device can do, measured on it: the yardstick for a kernel's rate.
+// A device's peak rates, measured on it. They are the ceilings of the roofline plot.
 #pragma once
 
 #include "compute/device/device.h"
 
 namespace warpglass {
 
-/// Bytes read plus bytes written, by a large copy.
+/// Counts the bytes read plus the bytes written by a large copy.
 double measure_bytes_per_second(Device& device);
 
-/// Reciprocal square roots, which a GPU does in its special-function units.
+/// Counts reciprocal square roots, which a GPU does in its special-function units.
 double measure_special_functions_per_second(Device& device);
 
-/// In single precision, with a multiply-add as two.
+/// Counts single-precision operations. A multiply-add counts as two.
 double measure_operations_per_second(Device& device);
 
 }  // namespace warpglass

@@ -1,3 +1,4 @@
+// CopiedBuffer: a Buffer that can be copied, which a plain one cannot.
 #pragma once
 
 #include "compute/device/buffer.h"

@@ -1,3 +1,4 @@
+// Device: the one interface to a GPU or the CPU, which each back end implements.
 #pragma once
 
 #include <chrono>
@@ -17,20 +18,27 @@ namespace warpglass {
 
 template <class T>
 class Buffer;
+class NativeEvent;
 
-/// Kernels run in order on the solver's queue. The display's queue reads finished snapshots, and never
-/// waits behind them; and the feed fills buffers that no kernel is using.
+/// A device has three queues, which CUDA calls streams. Kernels run in order on `solver`. `display` reads
+/// finished snapshots without waiting behind those kernels. `feed` uploads to buffers that no kernel is
+/// using.
 enum class Queue : std::uint8_t { solver, display, feed };
 
 using Bytes = std::span<const std::byte>;
+
+/// The 2D grid that runs a 3D one: its layers lie one after another along y, as they do in memory.
+Size stacked_layers(Size3 threads);
 
 /// Kernels compiled at run time.
 class Program {
  public:
   virtual ~Program() = default;
-  /// `arguments` are the bytes of each of the kernel's, after its ThreadIndex.
-  virtual void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) = 0;
-  /// A kernel in the dialect of group.h. `arguments` are all of its.
+  /// Queues a per-element kernel. `arguments` holds the bytes of each argument after the ThreadIndex.
+  virtual void launch(std::string_view kernel, Size threads, std::span<const Bytes> arguments) = 0;
+  /// Queues a per-element kernel whose first parameter is a ThreadIndex3.
+  virtual void launch_3d(std::string_view kernel, Size3 threads, std::span<const Bytes> arguments);
+  /// Queues a __global__ kernel. `arguments` holds the bytes of each of its arguments.
   virtual void launch_blocks(std::string_view kernel, Size blocks, int block_size,
                              std::span<const Bytes> arguments) = 0;
 };
@@ -47,14 +55,15 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] const std::string& name() const { return info_.name; }
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
   [[nodiscard]] virtual bool has_double() const { return true; }
-  /// What OpenCL calls compute units.
+  /// The number of streaming multiprocessors (SMs), which OpenCL calls compute units.
   [[nodiscard]] virtual int sm_count() const { return 1; }
 
   /// Throws InputError unless that much will fit here and on the host. Sizes are doubles, so that an
   /// absurd request cannot overflow into a modest one.
   void require_memory(double device_bytes, double host_bytes) const;
 
-  // Raw memory, for Buffer. Any thread may release, or copy on a queue other than the solver's.
+  // Buffer manages raw memory through these. Any thread may release memory, or copy on a queue other than the
+  // solver's.
   virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* memory, std::size_t bytes) noexcept = 0;
   virtual void zero(void* memory, std::size_t bytes) = 0;
@@ -64,24 +73,29 @@ class Device : public std::enable_shared_from_this<Device> {
 
   /// Waits for the solver's queue.
   virtual void finish() = 0;
-  /// How long the device took over what `work` queued, by the device's own clock.
-  virtual std::chrono::duration<double> time(const std::function<void()>& work) = 0;
+  /// Calls `work`, waits for what it put on the solver's queue, and returns how long that took by the
+  /// device's own clock.
+  std::chrono::duration<double> time(const std::function<void()>& work);
+  /// Only DeviceEvent, in event.h, calls this.
+  virtual std::unique_ptr<NativeEvent> make_event() = 0;
 
   /// The sum in double, in an order that does not depend on the thread count.
   virtual double sum(const Buffer<float>& values) = 0;
   /// The range of the finite values; with a mask, of those where it is positive.
   virtual Interval range(const Buffer<float>& values, const Buffer<float>* mask) = 0;
 
-  /// Notes down the launches that `work` queues, and gives a function that queues them all again at the cost
-  /// of one. `work` must not allocate or wait. Where launches cannot be noted down, that is `work` itself.
+  /// Captures the launches that `work` queues, as a CUDA graph, and returns a function that queues them all
+  /// again for the cost of one. `work` must not allocate or wait. Other back ends return `work` itself.
   virtual std::function<void()> record(std::function<void()> work) { return work; }
 
-  /// Compiles text in the dialect of portable.h, or finds it compiled. The program has the kernels of that
-  /// text and of the files that it includes directly. Null on the CPU, which has no compiler.
+  /// Compiles text in the dialect of portable.h, or finds it in a cache. The program has the kernels of that
+  /// text and of the files that it includes directly. Throws CompileError if the text is wrong. Returns null
+  /// on the CPU, which has no compiler.
   virtual std::shared_ptr<Program> compile(const std::string& source) = 0;
 
-  /// The most inner-loop turns, of a few instructions each, that one launch should take, in all and in one
-  /// item. A desktop freezes while its GPU runs a kernel, and its watchdog resets one that takes seconds.
+  /// Limits on the inner-loop iterations, of a few instructions each, that one launch should take in all and
+  /// in one thread. A desktop freezes while its GPU runs a kernel, and its watchdog resets a GPU whose kernel
+  /// takes seconds.
   [[nodiscard]] double max_work_per_launch() const;
   static constexpr double max_work_per_thread = 1 << 18;
 

@@ -1,3 +1,4 @@
+// What can be known about a device without opening it, and the errors that devices and their compilers throw.
 #pragma once
 
 #include <array>
@@ -12,11 +13,11 @@ namespace warpglass {
 enum class Backend : std::uint8_t { cpu, cuda, opencl };
 inline constexpr std::array all_backends{Backend::cuda, Backend::opencl, Backend::cpu};
 
-/// As --backend spells it, and as people do.
+/// A back end's name as --backend spells it ("opencl"), and as people write it ("OpenCL").
 std::string_view name_of(Backend backend);
 std::string_view label_of(Backend backend);
 
-/// What a device is, whichever back end drives it. It decides how large a job should be.
+/// The kind of hardware, whichever back end drives it. It decides how large a job should be.
 enum class Processor : std::uint8_t { cpu, integrated_gpu, discrete_gpu };
 
 /// A device that could be opened.
@@ -27,7 +28,7 @@ struct DeviceInfo {
   std::string name;
   std::string card;  ///< A GPU's UUID, which is the same through every back end. It may be empty.
 
-  /// As --device spells it: cpu, cuda:0, opencl:1.
+  /// The id that --device takes, such as cpu, cuda:0 or opencl:1.
   [[nodiscard]] std::string id() const;
   bool operator==(const DeviceInfo&) const = default;
 };
@@ -53,7 +54,20 @@ class DeviceError : public RunError {
   Kind kind_;
 };
 
-/// Whether a smaller job on the same device would fail too.
+/// A compiler rejected a kernel's text. The fault lies with the text, so the device stays usable.
+class CompileError : public RunError {
+ public:
+  CompileError(std::string_view compiler, std::string log);
+
+  /// Everything that the compiler said. what() quotes only the start of it.
+  [[nodiscard]] const std::string& log() const { return log_; }
+
+ private:
+  static constexpr std::size_t max_quoted_bytes = 600;
+  std::string log_;
+};
+
+/// Whether the error rules out the device, so that even a smaller job on it would fail.
 bool stops_device(const std::exception& error);
 
 }  // namespace warpglass

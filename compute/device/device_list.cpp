@@ -1,3 +1,4 @@
+// Asks each back end that was built in for its devices, and falls back from those that do not work.
 #include "compute/device/device_list.h"
 
 #include <algorithm>
@@ -9,12 +10,11 @@
 #include "compute/device/cpu/cpu_device.h"
 #include "compute/device/cuda/cuda_device.h"
 #include "compute/device/opencl/opencl_device.h"
-#include "compute/device/opencl/platforms.h"
 
 namespace warpglass {
 namespace {
 
-std::shared_ptr<Device> open_afresh(const DeviceInfo& info) {
+std::shared_ptr<Device> open_new_device(const DeviceInfo& info) {
 #if WARPGLASS_HAS_CUDA
   if (info.backend == Backend::cuda) return open_cuda_device(info);
 #endif
@@ -24,7 +24,7 @@ std::shared_ptr<Device> open_afresh(const DeviceInfo& info) {
   return open_cpu_device(info);
 }
 
-DeviceInfo in_turn(const std::vector<DeviceInfo>& devices, int turn) {
+DeviceInfo round_robin(const std::vector<DeviceInfo>& devices, int turn) {
   return devices.at(turn % std::ranges::count(devices, devices.front().processor, &DeviceInfo::processor));
 }
 
@@ -36,11 +36,11 @@ DeviceInfo find_device(const std::string& text, std::optional<Backend> backend) 
     if (!backend && word.substr(0, word.find(':')) == name_of(each)) backend = each;
   }
   const std::vector<DeviceInfo> devices = backend ? devices_of(*backend) : all_devices();
-  // One digit is a place in the list, and more are part of a name such as 4060.
-  const bool is_place = word.size() == 1 && parse_number(word);
+  // One digit is an index into the list. More digits are part of a name, such as 4060.
+  const bool is_index = word.size() == 1 && parse_number(word);
   std::vector<std::string> names;
   for (const DeviceInfo& info : devices) {
-    const bool matches = is_place
+    const bool matches = is_index
                              ? info.backend == devices.front().backend && word == std::to_string(info.index)
                              : word == info.id() || word == name_of(info.backend) ||
                                    lower_case(info.name).find(word) != std::string::npos;
@@ -92,25 +92,25 @@ std::shared_ptr<Device> open_device(const DeviceInfo& info) {
   static std::map<std::string, std::weak_ptr<Device>> opened;
   const std::scoped_lock lock(mutex);
   std::shared_ptr<Device> device = opened[info.id()].lock();
-  if (!device) opened[info.id()] = device = open_afresh(info);
+  if (!device) opened[info.id()] = device = open_new_device(info);
   return device;
 }
 
-std::shared_ptr<Device> open_unshared_device(const DeviceInfo& info) { return open_afresh(info); }
+std::shared_ptr<Device> open_unshared_device(const DeviceInfo& info) { return open_new_device(info); }
 
 std::shared_ptr<Device> open_device(Backend backend) { return open_device(devices_of(backend).front()); }
 
 std::shared_ptr<Device> open_device(const DeviceChoice& choice,
                                     const std::function<void(const DeviceError&)>& passed_over) {
   if (!choice.device.empty()) return open_device(find_device(choice.device, choice.backend));
-  if (choice.backend) return open_device(in_turn(devices_of(*choice.backend), choice.turn));
+  if (choice.backend) return open_device(round_robin(devices_of(*choice.backend), choice.turn));
   for (const Backend backend : {Backend::cuda, Backend::opencl}) {
     // The first try lists the back end's devices, and each further one takes the next of them.
     std::vector<DeviceInfo> devices;
     do {
       try {
         if (devices.empty()) devices = devices_of(backend);
-        const DeviceInfo info = in_turn(devices, choice.turn);
+        const DeviceInfo info = round_robin(devices, choice.turn);
         if (info.processor == Processor::cpu) break;
         std::erase(devices, info);
         return open_device(info);

@@ -8,33 +8,34 @@
 
 namespace warpglass {
 
-/// The best first. Throws DeviceError, with the remedy, if the back end has none.
+/// Lists a back end's devices, with the best first. Throws DeviceError, with the remedy, if it has none.
 std::vector<DeviceInfo> devices_of(Backend backend);
 
-/// In order of preference: CUDA, OpenCL's GPUs, the CPU, and last OpenCL on a CPU, which is slower.
+/// Lists every device in order of preference: CUDA, OpenCL's GPUs, the CPU, and last OpenCL on a CPU, which
+/// is slower.
 std::vector<DeviceInfo> all_devices();
 
-/// What to try when this one has failed. The CPU is the last resort, and has no other.
+/// The device to try when this one has failed. The CPU is the last resort, and is followed by itself.
 DeviceInfo next_best_after(const DeviceInfo& failed);
 
-/// By an id, a back end's name, a number, or part of a name. Throws InputError if none matches, and
-/// DeviceError if the back end is missing.
+/// Finds a device by its id, its back end's name, its index, or part of its name. Throws InputError if none
+/// matches, and DeviceError if the back end is missing.
 DeviceInfo find_device(const std::string& text, std::optional<Backend> backend = {});
 
 /// A device that is already open is shared. Throws DeviceError.
 std::shared_ptr<Device> open_device(const DeviceInfo& info);
 std::shared_ptr<Device> open_device(Backend backend);
-/// With queues of its own, for another thread.
+/// Opens the device again, with queues of its own, for use by another thread.
 std::shared_ptr<Device> open_unshared_device(const DeviceInfo& info);
 
 struct DeviceChoice {
-  std::optional<Backend> backend;  ///< Nothing: the best that works.
-  std::string device;              ///< As for find_device. Empty: the best.
-  int turn = 0;                    ///< Processes that share a machine take its best GPUs in turn.
+  std::optional<Backend> backend;  ///< If this is empty, the best back end that works is taken.
+  std::string device;              ///< Text for find_device. If it is empty, the best device is taken.
+  int turn = 0;                    ///< This process's rank on its machine. Ranks take the best GPUs in turn.
 };
 
-/// What is asked for by name is never replaced. Otherwise `passed_over` hears of each better back end that
-/// is installed but does not work.
+/// A back end or device that is asked for by name is never replaced by another. Otherwise `passed_over` is
+/// called for each better one that is installed but does not work.
 std::shared_ptr<Device> open_device(const DeviceChoice& choice,
                                     const std::function<void(const DeviceError&)>& passed_over = {});
 

@@ -16,48 +16,49 @@ class Device;
 
 inline constexpr int warp_size = 32;
 
-/// Where no CUDA GPU says otherwise, blocks are laid out for a small one that runs this many at once.
+/// Without a CUDA GPU to ask, the profiler models a small one. A wave is the blocks that it runs at once.
 inline constexpr int modelled_sm_count = 8;
 inline constexpr int modelled_wave = 4 * modelled_sm_count;
 
-/// How a launch's blocks and warps lie on its items.
+/// How a launch's blocks and warps cover the elements (cells, pixels or bodies) that it works on.
 struct BlockLayout {
-  Size items;
-  Size block;  ///< The items that one block owns.
-  int threads = 0;
+  Size items;       ///< The number of elements along each axis.
+  Size block;       ///< The elements that one block works on.
+  int threads = 0;  ///< The number of threads in one block.
   int blocks = 0;
-  /// Blocks are numbered along bands of rows that lie end to end, this many columns apart.
+  /// Blocks are numbered as if each band of rows were laid after the last, this many columns further on.
   int band_pitch = 0;
-  /// Zero if each item has a thread. Otherwise a warp owns this many columns, and takes one row at a time.
+  /// This is zero if each element has a thread. Otherwise a warp works on this many columns, one row at a
+  /// time.
   int warp_columns = 0;
   int warp_rows = 1;
-  // Of a volume: where its middle layer begins.
+  // For a volume, the first row and the first block of its middle layer.
   int first_row = 0;
   int first_block = 0;
 };
 
-/// A thread for each item.
-BlockLayout plain_layout(Size items, Size block);
+/// The layout of a launch that has one thread for each element.
+BlockLayout plain_layout(Size threads, Size block);
 
-/// When and where a block ran, from the start of its launch.
+/// When a block ran, counted from the start of its launch, and on which SM.
 struct BlockRun {
   float start_microseconds = 0;
   float end_microseconds = 0;
   int multiprocessor = 0;
 };
 
-/// What the compiler gave a kernel, and how many of its blocks a multiprocessor can then hold.
+/// What the compiler gave a kernel, and how many of its blocks an SM can then hold.
 struct KernelResources {
   int registers = 0;
   int shared_bytes = 0;
   int blocks_per_sm = 0;
-  int max_warps = 0;  ///< On a multiprocessor.
+  int max_warps = 0;  ///< The most warps that an SM can hold.
 };
 
 struct LaunchPlan {
   std::string_view kernel;
-  BlockLayout layout;     ///< On the CPU, which has no blocks, that of the same kernel on CUDA.
-  std::string_view file;  ///< Empty for whichever *_kernels.h defines it.
+  BlockLayout layout;     ///< The CPU has no blocks, so it gives the layout that CUDA would use.
+  std::string_view file;  ///< The kernel's source file. It may be empty for a kernel in a *_kernels.h.
 };
 
 struct Launch {
@@ -65,12 +66,13 @@ struct Launch {
   std::string file;
   BlockLayout layout;
   std::chrono::duration<double> time{0};
-  // Only CUDA tells these.
+  // Only CUDA reports these.
   std::optional<KernelResources> resources;
   std::vector<BlockRun> blocks;
 };
 
-/// While one lives, each launch by its thread is timed by itself and noted down. That is slow.
+/// While a log exists, each launch by the host thread that made it is timed by itself and recorded. That is
+/// slow.
 class LaunchLog {
  public:
   LaunchLog();
@@ -78,10 +80,10 @@ class LaunchLog {
   LaunchLog& operator=(const LaunchLog&) = delete;
   ~LaunchLog();
 
-  /// Null unless this thread has one.
+  /// The calling thread's log, or null if it has none.
   static LaunchLog* current();
   Launch& add(const LaunchPlan& plan);
-  /// Times `work` by the device's clock; with no device, by the host's.
+  /// Adds a launch, and times `work` by the device's clock, or by the host's if `device` is null.
   void time(Device* device, const LaunchPlan& plan, const std::function<void()>& work);
 
   std::vector<Launch> launches;
@@ -96,13 +98,14 @@ void logged(Device* device, const LaunchPlan& plan, const Work& work) {
   log != nullptr ? log->time(device, plan, work) : work();
 }
 
-/// For a CPU's loop that no CUDA kernel resembles.
+/// Logs a CPU loop that resembles no CUDA kernel, and so has no layout.
 template <class Work>
 void logged_loop(std::string_view function, std::string_view file, const Work& work) {
   logged(nullptr, {function, {}, file}, work);
 }
 
-/// While one lives, its thread's portable kernels run in blocks of that shape. No result depends on it.
+/// While one of these exists, the per-element kernels that its host thread launches run in blocks of that
+/// shape. No result depends on the shape.
 class BlockShape {
  public:
   explicit BlockShape(std::optional<Size> threads);
@@ -110,10 +113,11 @@ class BlockShape {
   BlockShape& operator=(const BlockShape&) = delete;
   ~BlockShape();
 
-  /// The shape asked for, if any. A single row of items gets as many threads, in a row.
-  static std::optional<Size> wanted_for(Size items);
-  /// That, or else the usual one on CUDA: a warp lies along x, so that its loads coalesce.
-  static Size for_items(Size items);
+  /// The requested shape, if there is one. A 1D grid gets blocks with as many threads, but in one row.
+  static std::optional<Size> requested_for(Size threads);
+  /// The requested shape, or else the usual one on CUDA, in which a warp lies along x so that its loads
+  /// coalesce.
+  static Size for_grid(Size threads);
 
  private:
   std::optional<Size> outer_;

@@ -38,6 +38,11 @@ typedef struct {
   int x, y;
 } ThreadIndex;
 
+/// The same in a 3D grid. A kernel whose first parameter has this type is queued with launch_3d().
+typedef struct {
+  int x, y, z;
+} ThreadIndex3;
+
 #if defined(__OPENCL_C_VERSION__)
 
 __device__ inline float min_of(float a, float b) { return fmin(a, b); }
@@ -85,6 +90,16 @@ __device__ inline int clamp_index(int index, int count) {
 }
 __device__ inline float not_a_number(void) { return __uint_as_float(0x7FC00000U); }
 __device__ inline float infinity(void) { return __uint_as_float(0x7F800000U); }
+
+/// Gives an unsigned key that sorts as the float does. Negative floats have all their bits flipped, since
+/// they sort backwards, and the others have only the sign bit flipped.
+__device__ inline unsigned float_to_key(float value) {
+  const unsigned bits = __float_as_uint(value);
+  return (bits & 0x80000000U) != 0 ? ~bits : bits | 0x80000000U;
+}
+__device__ inline float key_to_float(unsigned key) {
+  return __uint_as_float((key & 0x80000000U) != 0 ? key & 0x7FFFFFFFU : ~key);
+}
 
 /// CUDA has no atomicMin for floats. Their bits sort as integers do, but backwards below zero.
 __device__ inline void atomic_min_float(GLOBAL_MEM float* address, float value) {

@@ -27,7 +27,7 @@ typedef struct {
 /// Philox4x32-10, of Salmon, Moraes, Dror and Shaw (2011). Each key gives its own sequence, where a hash of
 /// seed and counter together would only give one sequence in another order.
 __device__ inline PhiloxBlock philox(PhiloxBlock counter, unsigned key_low, unsigned key_high) {
-  for (int turn = 0; turn < 10; ++turn) {
+  for (int round = 0; round < 10; ++round) {
     const PhiloxBlock next = {
         high_product(0xCD9E8D57U, counter.z) ^ counter.y ^ key_low, 0xCD9E8D57U * counter.z,
         high_product(0xD2511F53U, counter.x) ^ counter.w ^ key_high, 0xD2511F53U * counter.x};
@@ -43,5 +43,5 @@ __device__ inline unsigned random_bits(unsigned seed, unsigned counter, unsigned
   return philox(block, seed, 0).x;
 }
 
-/// In [0, 1), from the 24 bits that a float holds.
+/// A number in [0, 1), made from the 24 bits that a float holds.
 __device__ inline float unit_random(unsigned bits) { return (float)(int)(bits >> 8) * (1.0F / 16777216.0F); }

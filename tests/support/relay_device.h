@@ -1,6 +1,9 @@
+// A device that passes every call on to a real one. Tests derive from it to watch calls, or to make them
+// fail.
 #pragma once
 
 #include "compute/core/simulation.h"
+#include "compute/device/event.h"
 
 namespace warpglass::test {
 
@@ -31,7 +34,7 @@ class RelayDevice : public Device {
     real_->download(memory, offset, to, queue);
   }
   void finish() override { real_->finish(); }
-  Seconds time(const std::function<void()>& work) override { return real_->time(work); }
+  std::unique_ptr<NativeEvent> make_event() override { return real_->make_event(); }
   double sum(const Buffer<float>& values) override { return real_->sum(values); }
   Interval range(const Buffer<float>& values, const Buffer<float>* mask) override {
     return real_->range(values, mask);

@@ -1,3 +1,4 @@
+// The CPU as a Device: its memory is the host's, and all its work is done by the time a call returns.
 #include "compute/device/cpu/cpu_device.h"
 
 #include <cmath>
@@ -11,6 +12,7 @@
 #include "compute/base/text.h"
 #include "compute/device/buffer.h"
 #include "compute/device/cpu/loops.h"
+#include "compute/device/event.h"
 
 namespace warpglass {
 namespace {
@@ -26,7 +28,7 @@ std::string processor_name() {
   return "CPU";
 }
 
-/// reduce(begin, end) of each chunk. The chunks are fixed, so the thread count cannot change a sum.
+/// Returns reduce(begin, end) for each chunk. The chunks are fixed, so the thread count cannot change a sum.
 template <class Reduce>
 auto reduce_chunks(std::size_t count, const Reduce& reduce) {
   constexpr std::size_t chunk = 1 << 15;
@@ -39,6 +41,21 @@ auto reduce_chunks(std::size_t count, const Reduce& reduce) {
   });
   return results;
 }
+
+/// The CPU finishes each launch before it returns, so an event happens as it is recorded.
+class CpuEvent final : public NativeEvent {
+ public:
+  void record(Queue /*queue*/) override { time_ = std::chrono::steady_clock::now(); }
+  [[nodiscard]] bool has_happened() const override { return true; }
+  void wait() const override {}
+  void make_wait(Queue /*queue*/) const override {}
+  [[nodiscard]] std::chrono::duration<double> time_since(const NativeEvent& earlier) const override {
+    return time_ - dynamic_cast<const CpuEvent&>(earlier).time_;
+  }
+
+ private:
+  std::chrono::steady_clock::time_point time_;
+};
 
 class CpuDevice final : public Device {
  public:
@@ -66,11 +83,7 @@ class CpuDevice final : public Device {
 
   void finish() override {}
 
-  std::chrono::duration<double> time(const std::function<void()>& work) override {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::steady_clock::now() - start;
-  }
+  std::unique_ptr<NativeEvent> make_event() override { return std::make_unique<CpuEvent>(); }
 
   double sum(const Buffer<float>& values) override {
     const auto sums =
@@ -82,7 +95,7 @@ class CpuDevice final : public Device {
 
   Interval range(const Buffer<float>& values, const Buffer<float>* mask) override {
     const float* data = values.data();
-    const float* gate = mask != nullptr ? mask->data() : data;
+    const float* mask_values = mask != nullptr ? mask->data() : data;
     const float threshold = mask != nullptr ? 0 : -infinite;
     Interval whole{infinite, -infinite};
     for (const Interval& part : reduce_chunks(values.size(), [=](std::size_t begin, std::size_t end) {
@@ -91,7 +104,7 @@ class CpuDevice final : public Device {
 #pragma omp simd reduction(min : low) reduction(max : high)
            for (std::size_t i = begin; i < end; ++i) {
              const float value = data[i];
-             const bool counts = gate[i] > threshold && std::abs(value) < infinite;
+             const bool counts = mask_values[i] > threshold && std::abs(value) < infinite;
              low = std::min(low, counts ? value : infinite);
              high = std::max(high, counts ? value : -infinite);
            }

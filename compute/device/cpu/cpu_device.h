@@ -1,3 +1,4 @@
+// The CPU back end, which every machine has.
 #pragma once
 
 #include "compute/device/device.h"

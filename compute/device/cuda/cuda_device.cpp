@@ -1,41 +1,77 @@
+// An NVIDIA GPU as a Device: a stream for each queue, pooled memory, events and CUDA graphs.
 #include "compute/device/cuda/cuda_device.h"
 
 #include <cuda_runtime_api.h>
 
 #include "compute/base/format.h"
 #include "compute/device/buffer.h"
-#include "compute/device/cuda/cuda_program.h"
+#include "compute/device/cuda/cub_algorithms.h"
 #include "compute/device/cuda/owned.h"
-#include "compute/device/cuda/reductions.h"
+#include "compute/device/event.h"
 #include "compute/device/launch_log.h"
-#include "compute/device/recent_programs.h"
-#include "compute/device/spare_blocks.h"
+#include "compute/device/memory_pool.h"
+#include "compute/device/program_cache.h"
 
 namespace warpglass {
 namespace {
 
 constexpr int oldest_architecture = 75;
 
-using cuda_handles::Event;
 using cuda_handles::Graph;
 using cuda_handles::Stream;
 
 Stream make_stream(Queue queue) {
-  int least = 0;
-  int greatest = 0;
-  check_cuda(cudaDeviceGetStreamPriorityRange(&least, &greatest), "starting the GPU");
+  int lowest_priority = 0;
+  int highest_priority = 0;
+  check_cuda(cudaDeviceGetStreamPriorityRange(&lowest_priority, &highest_priority), "starting the GPU");
   cudaStream_t stream = nullptr;
   check_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking,
-                                          queue == Queue::display ? greatest : least),
+                                          queue == Queue::display ? highest_priority : lowest_priority),
              "making a stream");
   return Stream(stream);
 }
 
-Event make_event() {
-  cudaEvent_t event = nullptr;
-  check_cuda(cudaEventCreate(&event), "making an event");
-  return Event(event);
-}
+class CudaEvent final : public NativeEvent {
+ public:
+  /// The device must be the calling thread's current one.
+  explicit CudaEvent(Device& device) : device_(&device) {
+    cudaEvent_t event = nullptr;
+    check_cuda(cudaEventCreate(&event), "making an event");
+    event_.reset(event);
+  }
+
+  void record(Queue queue) override {
+    check_cuda(cudaEventRecord(event_.get(), cuda_stream(*device_, queue)), "recording an event");
+  }
+
+  [[nodiscard]] bool has_happened() const override {
+    const cudaError_t status = cudaEventQuery(event_.get());
+    if (status == cudaErrorNotReady) {
+      cudaGetLastError();  // This is no failure, and the next launch must not take it for one.
+      return false;
+    }
+    check_cuda(status, "running kernels");
+    return true;
+  }
+
+  void wait() const override { check_cuda(cudaEventSynchronize(event_.get()), "running kernels"); }
+
+  void make_wait(Queue queue) const override {
+    check_cuda(cudaStreamWaitEvent(cuda_stream(*device_, queue), event_.get(), 0), "waiting for an event");
+  }
+
+  [[nodiscard]] std::chrono::duration<double> time_since(const NativeEvent& earlier) const override {
+    float milliseconds = 0;
+    check_cuda(cudaEventElapsedTime(&milliseconds, dynamic_cast<const CudaEvent&>(earlier).event_.get(),
+                                    event_.get()),
+               "reading a timer");
+    return std::chrono::duration<double, std::milli>(milliseconds);
+  }
+
+ private:
+  Device* device_;
+  cuda_handles::Event event_;
+};
 
 class CudaDevice final : public Device {
  public:
@@ -54,18 +90,18 @@ class CudaDevice final : public Device {
   [[nodiscard]] int sm_count() const override { return properties_.multiProcessorCount; }
   [[nodiscard]] int architecture() const { return 10 * properties_.major + properties_.minor; }
 
-  [[nodiscard]] std::size_t free_bytes() const override { return unallocated_bytes() + spares_.bytes(); }
+  [[nodiscard]] std::size_t free_bytes() const override { return unallocated_bytes() + pool_.bytes(); }
 
   void* allocate(std::size_t bytes) override {
-    if (void* spare = spares_.take(bytes)) return spare;
+    if (void* spare = pool_.take(bytes)) return spare;
     const bool is_tight = unallocated_bytes() < bytes + properties_.totalGlobalMem / 2;
-    spares_.trim(is_tight ? 0 : SpareBlocks::usual_count);
+    pool_.trim(is_tight ? 0 : MemoryPool::usual_capacity);
     void* memory = nullptr;
     check_cuda(cudaMalloc(&memory, bytes), "allocating GPU memory");
     return memory;
   }
 
-  void release(void* memory, std::size_t bytes) noexcept override { spares_.keep(memory, bytes); }
+  void release(void* memory, std::size_t bytes) noexcept override { pool_.keep(memory, bytes); }
 
   void zero(void* memory, std::size_t bytes) override {
     check_cuda(cudaMemsetAsync(memory, 0, bytes, stream()), "clearing GPU memory");
@@ -88,18 +124,9 @@ class CudaDevice final : public Device {
 
   void finish() override { check_cuda(cudaStreamSynchronize(stream()), "running kernels"); }
 
-  std::chrono::duration<double> time(const std::function<void()>& work) override {
-    // Its own events, since `work` may time a part of itself.
+  std::unique_ptr<NativeEvent> make_event() override {
     make_current();
-    const Event start = make_event();
-    const Event stop = make_event();
-    check_cuda(cudaEventRecord(start.get(), stream()), "starting a timer");
-    work();
-    check_cuda(cudaEventRecord(stop.get(), stream()), "stopping a timer");
-    finish();
-    float milliseconds = 0;
-    check_cuda(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "reading a timer");
-    return std::chrono::duration<double, std::milli>(milliseconds);
+    return std::make_unique<CudaEvent>(*this);
   }
 
   double sum(const Buffer<float>& values) override { return cuda_sum(values); }
@@ -147,8 +174,8 @@ class CudaDevice final : public Device {
   Stream solver_;
   Stream display_;
   Stream feed_;
-  SpareBlocks spares_{cudaFree};
-  RecentPrograms programs_;
+  MemoryPool pool_{cudaFree};
+  ProgramCache programs_;
 };
 
 [[noreturn]] void unavailable(DeviceError::Kind kind, const std::string& cause_and_remedy) {
@@ -156,7 +183,7 @@ class CudaDevice final : public Device {
   throw DeviceError(Backend::cuda, kind, "CUDA is not available: " + cause_and_remedy);
 }
 
-int count_cards() {
+int count_gpus() {
   using enum DeviceError::Kind;
   int driver = 0;
   cudaDriverGetVersion(&driver);
@@ -182,16 +209,17 @@ int count_cards() {
 std::vector<DeviceInfo> cuda_devices() {
   std::vector<DeviceInfo> devices;
   std::string too_old;
-  for (int index = 0, count = count_cards(); index < count; ++index) {
-    cudaDeviceProp card{};
-    check_cuda(cudaGetDeviceProperties(&card, index), "asking about the GPU");
-    const std::string name = static_cast<const char*>(card.name);
-    if (10 * card.major + card.minor < oldest_architecture) {
+  for (int index = 0, count = count_gpus(); index < count; ++index) {
+    cudaDeviceProp properties{};
+    check_cuda(cudaGetDeviceProperties(&properties, index), "asking about the GPU");
+    const std::string name = static_cast<const char*>(properties.name);
+    if (10 * properties.major + properties.minor < oldest_architecture) {
       too_old = name;
     } else {
       devices.push_back({Backend::cuda, index,
-                         card.integrated != 0 ? Processor::integrated_gpu : Processor::discrete_gpu, name,
-                         std::string(std::begin(card.uuid.bytes), std::end(card.uuid.bytes))});
+                         properties.integrated != 0 ? Processor::integrated_gpu : Processor::discrete_gpu,
+                         name,
+                         std::string(std::begin(properties.uuid.bytes), std::end(properties.uuid.bytes))});
     }
   }
   if (devices.empty())
@@ -212,7 +240,7 @@ int cuda_architecture(Device& device) { return dynamic_cast<CudaDevice&>(device)
 
 void check_cuda(int status, std::string_view action) {
   if (status == cudaSuccess) return;
-  cudaGetLastError();  // Or the next launch would be blamed for it.
+  cudaGetLastError();  // Clear the error, or the next launch would be blamed for it.
   throw DeviceError(
       Backend::cuda,
       status == cudaErrorMemoryAllocation ? DeviceError::Kind::out_of_memory : DeviceError::Kind::lost,

@@ -1,9 +1,9 @@
 // How CUDA runs kernels that are compiled at run time.
-#include "compute/device/cuda/cuda_program.h"
-
 #include <algorithm>
+#include <vector>
 
 #include "compute/base/format.h"
+#include "compute/device/cuda/cuda_device.h"
 #include "compute/device/cuda/logged_launch.h"
 #include "compute/device/cuda/nvrtc.h"
 #include "compute/device/cuda/owned.h"
@@ -13,7 +13,7 @@ namespace {
 
 using cuda_handles::Library;
 
-Library loaded(const std::string& machine_code) {
+Library load_library(const std::string& machine_code) {
   cudaLibrary_t library = nullptr;
   check_cuda(cudaLibraryLoadData(&library, machine_code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
              "loading a compiled formula");
@@ -32,44 +32,58 @@ class CudaProgram final : public Program {
       : device_(&device),
         source_(std::move(source)),
         architecture_(architecture),
-        library_(loaded(compile_with_nvrtc(source_, architecture))) {}
+        library_(load_library(compile_with_nvrtc(source_, architecture))) {}
 
-  void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
+  void launch(std::string_view kernel, Size threads, std::span<const Bytes> arguments) override {
     const std::string entry = formatted("run_{}", kernel);
-    int threads = 128;
-    if (const std::optional<Size> wanted = BlockShape::wanted_for({items.x, 1})) {
-      cudaFuncAttributes attributes{};
-      check_cuda(cudaFuncGetAttributes(&attributes, kernel_in(library_, entry)), entry);
-      threads = std::min(wanted->x, attributes.maxThreadsPerBlock);
-    }
-    queue(entry, {kernel, plain_layout(items, {threads, 1})}, {&items.x, &items.y}, arguments);
+    const BlockLayout layout = layout_for(entry, threads);
+    queue(entry, {kernel, layout}, dim3(layout.blocks / threads.y, threads.y), {&threads.x, &threads.y},
+          arguments);
+  }
+
+  /// The blocks are numbered along x alone, as THIS_STACKED_THREAD in kernel_text.cpp expects.
+  void launch_3d(std::string_view kernel, Size3 threads, std::span<const Bytes> arguments) override {
+    const std::string entry = formatted("run_{}", kernel);
+    Size stacked = stacked_layers(threads);
+    const BlockLayout layout = layout_for(entry, stacked);
+    queue(entry, {kernel, layout}, dim3(layout.blocks), {&stacked.x, &stacked.y, &threads.y}, arguments);
   }
 
   void launch_blocks(std::string_view kernel, Size blocks, int block_size,
                      std::span<const Bytes> arguments) override {
-    queue(std::string(kernel), {kernel, plain_layout({blocks.x * block_size, blocks.y}, {block_size, 1})}, {},
-          arguments);
+    queue(std::string(kernel), {kernel, plain_layout({blocks.x * block_size, blocks.y}, {block_size, 1})},
+          dim3(blocks.x, blocks.y), {}, arguments);
   }
 
  private:
-  void queue(const std::string& entry, const LaunchPlan& plan, std::vector<void*> pointers,
+  /// A block of a per-element kernel is a piece of one row.
+  [[nodiscard]] BlockLayout layout_for(const std::string& entry, Size threads) const {
+    int block_size = 128;
+    if (const std::optional<Size> requested = BlockShape::requested_for({threads.x, 1})) {
+      cudaFuncAttributes attributes{};
+      check_cuda(cudaFuncGetAttributes(&attributes, kernel_in(library_, entry)), entry);
+      block_size = std::min(requested->x, attributes.maxThreadsPerBlock);
+    }
+    return plain_layout(threads, {block_size, 1});
+  }
+
+  /// `pointers` lead to the entry point's own arguments, which come before the kernel's.
+  void queue(const std::string& entry, const LaunchPlan& plan, dim3 grid, std::vector<void*> pointers,
              std::span<const Bytes> arguments) {
     CUstream_st* const stream = cuda_stream(*device_);
     for (const Bytes argument : arguments) pointers.push_back(const_cast<std::byte*>(argument.data()));
     if (LaunchLog::current() != nullptr && !stamped_)
-      stamped_ = loaded(compile_with_nvrtc(source_, architecture_, Stamps::written));
+      stamped_ = load_library(compile_with_nvrtc(source_, architecture_, Stamps::written));
     cudaKernel_t plain = kernel_in(library_, entry);
-    const BlockLayout& layout = plan.layout;
     launch_on_cuda(*device_, plain, plan, [&](BlockStamp* stamps) {
-      if (stamps != nullptr) point_to(stamps, stream);
-      check_cuda(cudaLaunchKernel(stamps != nullptr ? kernel_in(stamped_, entry) : plain,
-                                  dim3(layout.blocks / layout.items.y, layout.items.y), layout.threads,
-                                  pointers.data(), 0, stream),
+      if (stamps != nullptr) set_stamps_address(stamps, stream);
+      check_cuda(cudaLaunchKernel(stamps != nullptr ? kernel_in(stamped_, entry) : plain, grid,
+                                  plan.layout.threads, pointers.data(), 0, stream),
                  entry);
     });
   }
 
-  void point_to(BlockStamp* stamps, cudaStream_t stream) const {
+  void set_stamps_address(BlockStamp* stamps, cudaStream_t stream) const {
     void* variable = nullptr;
     std::size_t bytes = 0;
     check_cuda(cudaLibraryGetGlobal(&variable, &bytes, stamped_.get(), stamps_variable),
@@ -83,7 +97,7 @@ class CudaProgram final : public Program {
   std::string source_;
   int architecture_;
   Library library_;
-  Library stamped_;  ///< The same kernels, instrumented. It is compiled when a log first needs it.
+  Library stamped_;  ///< The same kernels with a Stamper in each. It is compiled when a log first needs it.
 };
 
 }  // namespace

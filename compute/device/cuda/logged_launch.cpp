@@ -1,3 +1,4 @@
+// Times one launch by itself, and reads back its registers, its occupancy and when each block ran.
 #include "compute/device/cuda/logged_launch.h"
 
 #include <cuda_runtime_api.h>
@@ -47,10 +48,10 @@ void log_cuda_launch(Device& device, const void* function, const LaunchPlan& pla
   };
   launch.blocks.reserve(stamps.size());
   for (const BlockStamp& stamp : stamps) {
-    launch.blocks.push_back({since(stamp.start_nanoseconds), since(stamp.end_nanoseconds),
-                             static_cast<int>(stamp.multiprocessor)});
+    launch.blocks.push_back(
+        {since(stamp.start_nanoseconds), since(stamp.end_nanoseconds), static_cast<int>(stamp.sm)});
   }
-  // The events round a lone launch also count the time that it takes to reach the GPU.
+  // The stamps give a better time than the events, which also count the launch's way to the GPU.
   launch.time = std::chrono::duration<double, std::micro>(
       std::ranges::max(launch.blocks, {}, &BlockRun::end_microseconds).end_microseconds);
 }

@@ -1,3 +1,4 @@
+// The wrapper round CUDA launches that checks for errors, and instruments them while a LaunchLog is open.
 #pragma once
 
 #include "compute/device/cuda/cuda_device.h"
@@ -10,7 +11,8 @@ void log_cuda_launch(Device& device, const void* function, const LaunchPlan& pla
                      const std::function<void(BlockStamp*)>& queue);
 void check_cuda_launch(std::string_view kernel);
 
-/// Every CUDA launch goes through here. `queue` launches `function`, and hands its argument to a Stamper.
+/// Calls `queue(stamps)`, which must launch `function` and pass `stamps` to its Stamper. `stamps` is null
+/// unless a LaunchLog is open.
 template <class Function, class Queue>
 void launch_on_cuda(Device& device, Function* function, const LaunchPlan& plan, const Queue& queue) {
   if (LaunchLog::current() != nullptr)

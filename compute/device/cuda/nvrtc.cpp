@@ -1,18 +1,20 @@
+// Opens the NVRTC library with dlopen, so that the program starts without it, and caches what it compiles.
 #include "compute/device/cuda/nvrtc.h"
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <nvrtc.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <span>
 
 #include "compute/base/embedded.h"
 #include "compute/base/format.h"
-#include "compute/device/binary_cache.h"
 #include "compute/device/device_info.h"
 #include "compute/device/kernel_text.h"
+#include "compute/device/program_cache.h"
 
 namespace warpglass {
 namespace {
@@ -57,12 +59,16 @@ std::string compiled(const std::string& text, std::span<const char* const> optio
                                                                             NVRTC(nvrtcDestroyProgram));
 
   std::size_t size = 0;
-  if (NVRTC(nvrtcCompileProgram)(program, static_cast<int>(options.size()), options.data()) !=
-      NVRTC_SUCCESS) {
+  const nvrtcResult status =
+      NVRTC(nvrtcCompileProgram)(program, static_cast<int>(options.size()), options.data());
+  if (status != NVRTC_SUCCESS) {
     check(NVRTC(nvrtcGetProgramLogSize)(program, &size));
     std::string log(size, '\0');
     check(NVRTC(nvrtcGetProgramLog)(program, log.data()));
-    fail("NVRTC could not compile a kernel:\n" + log);
+    log.resize(std::min(log.find('\0'), size));
+    if (status == NVRTC_ERROR_COMPILATION) throw CompileError("NVRTC", std::move(log));
+    // Any other failure, such as an architecture that this NVRTC does not know, is not the text's fault.
+    fail(formatted("NVRTC failed: {}\n{}", NVRTC(nvrtcGetErrorString)(status), log));
   }
   check(NVRTC(nvrtcGetCUBINSize)(program, &size));
   std::string machine_code(size, '\0');
@@ -74,18 +80,18 @@ std::string compiled(const std::string& text, std::span<const char* const> optio
 
 std::string compile_with_nvrtc(const std::string& source, int architecture, Stamps stamps) {
   const std::string text = stamps == Stamps::written ? stamped_text(source) : cuda_text(source);
-  // Not --use_fast_math: its pow is NaN for a negative base.
+  // --use_fast_math is left out, because its pow is NaN for a negative base.
   const std::string target = formatted("--gpu-architecture=sm_{}", architecture);
   const std::array options{target.c_str(), "--ftz=true", "--prec-div=false", "--prec-sqrt=false"};
   int major = 0;
   int minor = 0;
   check(NVRTC(nvrtcVersion)(&major, &minor));
-  std::string recipe = formatted("NVRTC {}.{}\n{}", major, minor, text);
-  for (const char* option : options) recipe += option;
-  std::string machine_code = find_binary(recipe);
+  std::string key = formatted("NVRTC {}.{}\n{}", major, minor, text);
+  for (const char* option : options) key += option;
+  std::string machine_code = load_cached_binary(key);
   if (!machine_code.empty()) return machine_code;
   machine_code = compiled(text, options);
-  keep_binary(recipe, machine_code);
+  save_cached_binary(key, machine_code);
   return machine_code;
 }
 

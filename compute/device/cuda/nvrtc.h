@@ -1,3 +1,4 @@
+// Compiles CUDA text while the program runs, with NVIDIA's run-time compiler.
 #pragma once
 
 #include <cstdint>
@@ -5,12 +6,13 @@
 
 namespace warpglass {
 
-/// Kernels that write stamps find where to put them in a variable of this name.
+/// With Stamps::written, each block records when it ran, in the array that `stamps_variable` points to.
 enum class Stamps : std::uint8_t { none, written };
 inline constexpr const char* stamps_variable = "block_stamps";
 
-/// Machine code for sm_`architecture`, from text in the dialect of portable.h. It needs no GPU.
-/// NVRTC is large, so it is opened when first needed; throws DeviceError if it is missing.
+/// Returns machine code for sm_`architecture`, from text in the dialect of portable.h. It needs no GPU.
+/// Throws CompileError if the text is wrong. NVRTC is large, so it is opened when first needed; if it is
+/// missing, this throws DeviceError.
 std::string compile_with_nvrtc(const std::string& source, int architecture, Stamps stamps = Stamps::none);
 
 }  // namespace warpglass

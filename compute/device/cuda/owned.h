@@ -1,3 +1,4 @@
+// Owners for CUDA's handles, which release them when they go out of scope.
 #pragma once
 
 #include <cuda_runtime_api.h>

@@ -4,16 +4,16 @@
 struct BlockStamp {
   unsigned long long start_nanoseconds;
   unsigned long long end_nanoseconds;
-  unsigned multiprocessor;
+  unsigned sm;
 };
 
 #if defined(__CUDACC__) || defined(__CUDACC_RTC__)
-/// A kernel's first variable. With null, which is the usual case, it does nothing.
+/// A kernel declares one of these first. With a null pointer, which is the usual case, it does nothing.
 class Stamper {
  public:
   __device__ explicit Stamper(BlockStamp* stamps) : stamps_(stamps) {
     if (stamps_ == nullptr || thread() != 0) return;
-    asm volatile("mov.u32 %0, %%smid;" : "=r"(own().multiprocessor));
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(own().sm));
     own().start_nanoseconds = now();
   }
 

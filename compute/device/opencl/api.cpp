@@ -1,3 +1,4 @@
+// Sorts OpenCL's error codes into the kinds of DeviceError, and reads a device's text properties.
 #include "compute/device/opencl/api.h"
 
 #include "compute/base/format.h"
@@ -20,11 +21,11 @@ void check(cl_int status, std::string_view action) {
       formatted("OpenCL failed in {}: {} (error {})", action, is_full ? "out of memory" : cause, status));
 }
 
-std::string text_of(cl_device_id device, cl_device_info fact) {
+std::string device_info_text(cl_device_id device, cl_device_info query) {
   std::size_t size = 0;
-  clGetDeviceInfo(device, fact, 0, nullptr, &size);
+  clGetDeviceInfo(device, query, 0, nullptr, &size);
   std::string text(size + 1, '\0');
-  clGetDeviceInfo(device, fact, size, text.data(), nullptr);
+  clGetDeviceInfo(device, query, size, text.data(), nullptr);
   return std::string(trimmed(text.substr(0, text.find('\0'))));
 }
 

@@ -51,13 +51,13 @@ class KeepSignals {
   std::array<struct sigaction, signals.size()> actions_{};
 };
 
-/// Zero, or empty, if the device does not say.
+/// These two call clGetDeviceInfo. They return zero, or empty text, if the device does not answer.
 template <class T>
-T fact_of(cl_device_id device, cl_device_info fact) {
+T device_info(cl_device_id device, cl_device_info query) {
   T value{};
-  clGetDeviceInfo(device, fact, sizeof value, static_cast<void*>(&value), nullptr);
+  clGetDeviceInfo(device, query, sizeof value, static_cast<void*>(&value), nullptr);
   return value;
 }
-std::string text_of(cl_device_id device, cl_device_info fact);
+std::string device_info_text(cl_device_id device, cl_device_info query);
 
 }  // namespace warpglass::opencl

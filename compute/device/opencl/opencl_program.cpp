@@ -1,28 +1,30 @@
-// How OpenCL runs a portable kernel: one work item an item.
+// Builds a program from the cache or from text, and launches its kernels in blocks that the device allows.
 #include "compute/device/opencl/opencl_program.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 #include "compute/base/format.h"
 #include "compute/base/text.h"
-#include "compute/device/binary_cache.h"
 #include "compute/device/kernel_text.h"
 #include "compute/device/launch_log.h"
-#include "compute/device/opencl/platforms.h"
+#include "compute/device/opencl/opencl_device.h"
+#include "compute/device/program_cache.h"
 
 namespace warpglass::opencl {
 namespace {
 
 std::string options_for(cl_device_id device) {
-  // Not -cl-fast-relaxed-math: it assumes that there is no NaN, and reorders the sums that recover rounding.
+  // -cl-fast-relaxed-math is left out: it assumes that there is no NaN, and reorders compensated sums.
   const std::string options =
       "-cl-std=CL1.2 -w -cl-mad-enable -cl-denorms-are-zero -cl-single-precision-constant";
   // OpenCL promises no accuracy for native_sin and its kin. NVIDIA's are the instructions that CUDA uses.
   constexpr cl_uint nvidia = 0x10DE;
-  return fact_of<cl_uint>(device, CL_DEVICE_VENDOR_ID) == nvidia ? options + " -DNATIVE_MATH" : options;
+  return device_info<cl_uint>(device, CL_DEVICE_VENDOR_ID) == nvidia ? options + " -DNATIVE_MATH" : options;
 }
 
-/// Null if the driver will not have it.
+/// Returns null if the driver rejects the binary.
 BuiltProgram from_binary(cl_context context, cl_device_id device, const std::string& binary,
                          const std::string& options) {
   if (binary.empty()) return nullptr;
@@ -34,27 +36,40 @@ BuiltProgram from_binary(cl_context context, cl_device_id device, const std::str
   return program;
 }
 
-BuiltProgram from_text(cl_context context, cl_device_id device, const std::string& text,
-                       const std::string& options) {
+struct Build {
+  BuiltProgram program;  ///< Null if the compiler rejected the text.
+  std::string log;
+};
+
+Build try_to_build(cl_context context, cl_device_id device, const std::string& text,
+                   const std::string& options) {
   const char* characters = text.c_str();
   auto program =
       create<BuiltProgram>("reading kernels", clCreateProgramWithSource, context, 1, &characters, nullptr);
   const cl_int status = clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
-  if (status == CL_BUILD_PROGRAM_FAILURE) {
-    std::size_t size = 0;
-    clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
-    std::string log(size, '\0');
-    clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
-    log.resize(std::min<std::size_t>({log.find('\0'), size, 600}));
-    throw DeviceError(
-        Backend::opencl, DeviceError::Kind::unusable,
-        formatted("the OpenCL driver could not compile a kernel ({}). {}", trimmed(log), opencl_remedy));
+  if (status != CL_BUILD_PROGRAM_FAILURE) {
+    check(status, "compiling kernels");
+    return {std::move(program)};
   }
-  check(status, "compiling kernels");
-  return program;
+  std::size_t size = 0;
+  clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
+  std::string log(size, '\0');
+  clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
+  log.resize(std::min(log.find('\0'), size));
+  return {nullptr, std::move(log)};
 }
 
-/// Empty if the driver keeps it to itself.
+BuiltProgram from_text(cl_context context, cl_device_id device, const std::string& text,
+                       const std::string& options) {
+  Build build = try_to_build(context, device, text, options);
+  if (build.program) return std::move(build.program);
+  // The test on opening may have come from the cache, so it does not prove that the compiler works today.
+  if (!try_to_build(context, device, "__kernel void do_nothing(void) {}\n", options).program)
+    throw_broken_compiler(build.log);
+  throw CompileError("OpenCL", std::move(build.log));
+}
+
+/// Returns an empty string if the driver does not give out binaries.
 std::string binary_of(cl_program program) {
   std::size_t size = 0;
   clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr);
@@ -70,29 +85,29 @@ class OpenClProgram final : public Program {
   OpenClProgram(BuiltProgram program, Device& owner, cl_command_queue queue)
       : program_(std::move(program)), owner_(&owner), device_(opencl_handle(owner.info())), queue_(queue) {}
 
-  void launch(std::string_view kernel, Size items, std::span<const Bytes> arguments) override {
+  void launch(std::string_view kernel, Size threads, std::span<const Bytes> arguments) override {
     const Entry& entry = entry_of(formatted("run_{}", kernel));
     cl_kernel function = entry.kernel.get();
-    cl_uint place = 0;
-    for (const int bound : {items.x, items.y})
-      check(clSetKernelArg(function, place++, sizeof bound, &bound), kernel);
+    cl_uint position = 0;
+    for (const int bound : {threads.x, threads.y})
+      check(clSetKernelArg(function, position++, sizeof bound, &bound), kernel);
     for (const Bytes argument : arguments)
-      check(clSetKernelArg(function, place++, argument.size(), argument.data()), kernel);
+      check(clSetKernelArg(function, position++, argument.size(), argument.data()), kernel);
 
-    const Size shape = group_for(items, static_cast<int>(entry.largest_group));
-    const std::array<std::size_t, 2> group{static_cast<std::size_t>(shape.x),
+    const Size shape = block_for(threads, static_cast<int>(entry.max_block_threads));
+    const std::array<std::size_t, 2> block{static_cast<std::size_t>(shape.x),
                                            static_cast<std::size_t>(shape.y)};
     const auto rounded_up = [](std::size_t count, std::size_t step) {
       return (count + step - 1) / step * step;
     };
     // An integrated GPU can hold a grid that it would take seconds over, so a vast one goes in bands.
-    constexpr std::size_t max_items = 1 << 25;
-    const std::size_t band = rounded_up(max_items / items.x + 1, group[1]);
-    const std::size_t rows = rounded_up(items.y, group[1]);
-    logged(owner_, {kernel, plain_layout(items, shape)}, [&] {
+    constexpr std::size_t max_threads = 1 << 25;
+    const std::size_t band = rounded_up(max_threads / threads.x + 1, block[1]);
+    const std::size_t rows = rounded_up(threads.y, block[1]);
+    logged(owner_, {kernel, plain_layout(threads, shape)}, [&] {
       for (std::array<std::size_t, 2> first{}; first[1] < rows; first[1] += band) {
-        const std::array count{rounded_up(items.x, group[0]), std::min(band, rows - first[1])};
-        check(clEnqueueNDRangeKernel(queue_, function, 2, first.data(), count.data(), group.data(), 0,
+        const std::array count{rounded_up(threads.x, block[0]), std::min(band, rows - first[1])};
+        check(clEnqueueNDRangeKernel(queue_, function, 2, first.data(), count.data(), block.data(), 0,
                                      nullptr, nullptr),
               kernel);
         if (band < rows) check(clFlush(queue_), kernel);
@@ -103,13 +118,13 @@ class OpenClProgram final : public Program {
   void launch_blocks(std::string_view kernel, Size blocks, int block_size,
                      std::span<const Bytes> arguments) override {
     cl_kernel function = entry_of(std::string(kernel)).kernel.get();
-    cl_uint place = 0;
+    cl_uint position = 0;
     for (const Bytes argument : arguments)
-      check(clSetKernelArg(function, place++, argument.size(), argument.data()), kernel);
-    const std::array<std::size_t, 2> group{static_cast<std::size_t>(block_size), 1};
-    const std::array<std::size_t, 2> items{group[0] * blocks.x, static_cast<std::size_t>(blocks.y)};
+      check(clSetKernelArg(function, position++, argument.size(), argument.data()), kernel);
+    const std::array<std::size_t, 2> block{static_cast<std::size_t>(block_size), 1};
+    const std::array<std::size_t, 2> threads{block[0] * blocks.x, static_cast<std::size_t>(blocks.y)};
     logged(owner_, {kernel, plain_layout({blocks.x * block_size, blocks.y}, {block_size, 1})}, [&] {
-      check(clEnqueueNDRangeKernel(queue_, function, 2, nullptr, items.data(), group.data(), 0, nullptr,
+      check(clEnqueueNDRangeKernel(queue_, function, 2, nullptr, threads.data(), block.data(), 0, nullptr,
                                    nullptr),
             kernel);
     });
@@ -118,23 +133,24 @@ class OpenClProgram final : public Program {
  private:
   struct Entry {
     Kernel kernel;
-    std::size_t largest_group = 1;
+    std::size_t max_block_threads = 1;
   };
 
-  [[nodiscard]] Size group_for(Size items, int largest) const {
-    if (const auto wanted = BlockShape::wanted_for(items); wanted && wanted->x * wanted->y <= largest)
-      return *wanted;
-    // A group lies along x, so that its loads coalesce; on a CPU, so that they are vectors.
+  [[nodiscard]] Size block_for(Size threads, int max_threads) const {
+    if (const auto requested = BlockShape::requested_for(threads);
+        requested && requested->x * requested->y <= max_threads)
+      return *requested;
+    // A block lies along x, so that its loads coalesce on a GPU and become vector loads on a CPU.
     const bool on_cpu = owner_->processor() == Processor::cpu;
-    const int across = std::min(largest, items.y == 1 && !on_cpu ? 128 : 32);
-    return {across, items.y == 1 || on_cpu ? 1 : std::min(largest / across, 8)};
+    const int across = std::min(max_threads, threads.y == 1 && !on_cpu ? 128 : 32);
+    return {across, threads.y == 1 || on_cpu ? 1 : std::min(max_threads / across, 8)};
   }
 
   const Entry& entry_of(const std::string& name) {
     if (const auto known = entries_.find(name); known != entries_.end()) return known->second;
     Entry entry{create<Kernel>(name, clCreateKernel, program_.get(), name.c_str())};
     check(clGetKernelWorkGroupInfo(entry.kernel.get(), device_, CL_KERNEL_WORK_GROUP_SIZE,
-                                   sizeof entry.largest_group, &entry.largest_group, nullptr),
+                                   sizeof entry.max_block_threads, &entry.max_block_threads, nullptr),
           name);
     return entries_.emplace(name, std::move(entry)).first->second;
   }
@@ -148,6 +164,12 @@ class OpenClProgram final : public Program {
 
 }  // namespace
 
+void throw_broken_compiler(std::string_view log) {
+  throw DeviceError(Backend::opencl, DeviceError::Kind::unusable,
+                    formatted("the OpenCL driver could not compile a kernel ({}). {}",
+                              trimmed(log.substr(0, 600)), opencl_remedy));
+}
+
 std::shared_ptr<Program> build_program(Device& owner, cl_context context, cl_command_queue queue,
                                        const std::string& source) {
   const KeepSignals keep;
@@ -155,12 +177,13 @@ std::shared_ptr<Program> build_program(Device& owner, cl_context context, cl_com
   cl_device_id device = opencl_handle(info);
   const std::string text = opencl_text(source);
   const std::string options = options_for(device);
-  const std::string recipe = formatted("{}\n{}\n{}\n{}\n{}", info.name, text_of(device, CL_DEVICE_VERSION),
-                                       text_of(device, CL_DRIVER_VERSION), options, text);
-  BuiltProgram program = from_binary(context, device, find_binary(recipe), options);
+  const std::string key =
+      formatted("{}\n{}\n{}\n{}\n{}", info.name, device_info_text(device, CL_DEVICE_VERSION),
+                device_info_text(device, CL_DRIVER_VERSION), options, text);
+  BuiltProgram program = from_binary(context, device, load_cached_binary(key), options);
   if (!program) {
     program = from_text(context, device, text, options);
-    keep_binary(recipe, binary_of(program.get()));
+    save_cached_binary(key, binary_of(program.get()));
   }
   return std::make_shared<OpenClProgram>(std::move(program), owner, queue);
 }

@@ -1,4 +1,5 @@
-#include "compute/device/opencl/platforms.h"
+// Finds the devices of every installed OpenCL driver, once, and leaves out those that cannot run the kernels.
+#include "compute/device/opencl/opencl_device.h"
 
 #include <algorithm>
 
@@ -9,33 +10,34 @@
 namespace warpglass {
 namespace {
 
-using opencl::fact_of;
-using opencl::text_of;
+using opencl::device_info;
+using opencl::device_info_text;
 
-struct Survey {
+struct DeviceScan {
   std::vector<cl_device_id> usable;
   std::string obstacle;  ///< Why a device was left out.
 };
 
 Processor processor_of(cl_device_id device) {
-  if ((fact_of<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) == 0) return Processor::cpu;
-  return fact_of<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0 ? Processor::integrated_gpu
-                                                                      : Processor::discrete_gpu;
+  if ((device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) == 0) return Processor::cpu;
+  return device_info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0 ? Processor::integrated_gpu
+                                                                          : Processor::discrete_gpu;
 }
 
-/// Empty if there is none.
+/// Why the device cannot be used. It is empty if the device can.
 std::string obstacle_of(cl_device_id device) {
-  // The standard fixes its form: "OpenCL C 1.2 and whatever the vendor likes".
-  const std::string language = text_of(device, CL_DEVICE_OPENCL_C_VERSION);
+  // The standard fixes the form of this text: "OpenCL C 1.2", and then whatever the vendor likes.
+  const std::string language = device_info_text(device, CL_DEVICE_OPENCL_C_VERSION);
   if (language < "OpenCL C 1.2") return formatted("only offers {}, and 1.2 is needed", language);
-  if (fact_of<cl_bool>(device, CL_DEVICE_AVAILABLE) == 0) return "is not available";
-  return fact_of<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == 0 ? "has no compiler" : "";
+  if (device_info<cl_bool>(device, CL_DEVICE_AVAILABLE) == 0) return "is not available";
+  return device_info<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == 0 ? "has no compiler" : "";
 }
 
 std::string uuid_of(cl_device_id device) {
-  constexpr cl_device_info uuid_fact = 0x106A;  // From the cl_khr_device_uuid extension.
-  if (text_of(device, CL_DEVICE_EXTENSIONS).find("cl_khr_device_uuid") == std::string::npos) return "";
-  const auto uuid = fact_of<std::array<char, 16>>(device, uuid_fact);
+  constexpr cl_device_info uuid_query = 0x106A;  // From the cl_khr_device_uuid extension.
+  if (device_info_text(device, CL_DEVICE_EXTENSIONS).find("cl_khr_device_uuid") == std::string::npos)
+    return "";
+  const auto uuid = device_info<std::array<char, 16>>(device, uuid_query);
   return {uuid.begin(), uuid.end()};
 }
 
@@ -48,24 +50,24 @@ std::vector<Handle> listed(const List& list) {
   return count > 0 && list(count, handles.data(), nullptr) == CL_SUCCESS ? handles : std::vector<Handle>{};
 }
 
-const Survey& survey() {
-  static const Survey found = [] {
+const DeviceScan& scan_devices() {
+  static const DeviceScan found = [] {
     const opencl::KeepSignals keep;
-    Survey made;
+    DeviceScan result;
     for (cl_platform_id platform : listed<cl_platform_id>(clGetPlatformIDs)) {
-      const auto list = [platform](cl_uint most, cl_device_id* devices, cl_uint* count) {
-        return clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU, most, devices, count);
+      const auto list = [platform](cl_uint capacity, cl_device_id* devices, cl_uint* count) {
+        return clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU, capacity, devices, count);
       };
       for (cl_device_id device : listed<cl_device_id>(list)) {
         if (const std::string obstacle = obstacle_of(device); obstacle.empty()) {
-          made.usable.push_back(device);
+          result.usable.push_back(device);
         } else {
-          made.obstacle = formatted("the {} {}", text_of(device, CL_DEVICE_NAME), obstacle);
+          result.obstacle = formatted("the {} {}", device_info_text(device, CL_DEVICE_NAME), obstacle);
         }
       }
     }
-    std::ranges::stable_sort(made.usable, std::greater(), processor_of);
-    return made;
+    std::ranges::stable_sort(result.usable, std::greater(), processor_of);
+    return result;
   }();
   return found;
 }
@@ -74,17 +76,18 @@ const Survey& survey() {
 
 std::vector<DeviceInfo> opencl_devices() {
   std::vector<DeviceInfo> devices;
-  for (cl_device_id device : survey().usable) {
+  for (cl_device_id device : scan_devices().usable) {
     devices.push_back({Backend::opencl, static_cast<int>(devices.size()), processor_of(device),
-                       text_of(device, CL_DEVICE_NAME), uuid_of(device)});
+                       device_info_text(device, CL_DEVICE_NAME), uuid_of(device)});
   }
   if (!devices.empty()) return devices;
-  const bool is_absent = survey().obstacle.empty();
-  throw DeviceError(Backend::opencl, is_absent ? DeviceError::Kind::absent : DeviceError::Kind::unusable,
-                    formatted("OpenCL is not available: {}. {}",
-                              is_absent ? "no driver offers a device" : survey().obstacle, opencl_remedy));
+  const bool is_absent = scan_devices().obstacle.empty();
+  throw DeviceError(
+      Backend::opencl, is_absent ? DeviceError::Kind::absent : DeviceError::Kind::unusable,
+      formatted("OpenCL is not available: {}. {}",
+                is_absent ? "no driver offers a device" : scan_devices().obstacle, opencl_remedy));
 }
 
-cl_device_id opencl_handle(const DeviceInfo& info) { return survey().usable.at(info.index); }
+cl_device_id opencl_handle(const DeviceInfo& info) { return scan_devices().usable.at(info.index); }
 
 }  // namespace warpglass

@@ -1,24 +1,25 @@
-// The first pass of each reduction, in plain float: OpenCL promises neither doubles nor 64-bit atomics.
+// The first pass of each reduction, in plain float, since OpenCL promises neither doubles nor 64-bit atomics.
 #pragma once
 
 #include "compute/device/portable.h"
 
-/// Item k takes values k·spread, then every `step`th, `turns` times. On a GPU neighbouring items read
-/// neighbouring values; on a CPU each item reads a stretch of its own.
+/// How `count` values are shared among threads. Thread k starts at k·spacing, and takes `iterations` values
+/// that are `stride` apart. On a GPU, neighbouring threads read neighbouring values. On a CPU, each thread
+/// reads a stretch of its own.
 typedef struct {
-  Index count, spread, step, turns;
-} Share;
+  Index count, spacing, stride, iterations;
+} Partition;
 
-__device__ inline Index end_of_share(Share share, ThreadIndex thread) {
-  const Index end = thread.x * share.spread + share.turns * share.step;
-  return end < share.count ? end : share.count;
+__device__ inline Index end_of_part(Partition parts, ThreadIndex thread) {
+  const Index end = thread.x * parts.spacing + parts.iterations * parts.stride;
+  return end < parts.count ? end : parts.count;
 }
 
-/// Each item's sum as two floats, the second holding what the first rounded away (Knuth's two-sum).
-__device__ inline void sum_shares(ThreadIndex thread, Share share, const float* values, float* sums) {
+/// Writes each thread's sum as two floats. The second holds what the first rounded away (Knuth's two-sum).
+__device__ inline void partial_sums(ThreadIndex thread, Partition parts, const float* values, float* sums) {
   float high = 0.0F;
   float low = 0.0F;
-  for (Index i = thread.x * share.spread; i < end_of_share(share, thread); i += share.step) {
+  for (Index i = thread.x * parts.spacing; i < end_of_part(parts, thread); i += parts.stride) {
     const float sum = high + values[i];
     const float added = sum - high;
     low += (high - (sum - added)) + (values[i] - added);
@@ -28,13 +29,13 @@ __device__ inline void sum_shares(ThreadIndex thread, Share share, const float* 
   sums[2 * thread.x + 1] = fabsf(high) < infinity() ? low : 0.0F;
 }
 
-/// The least and the greatest of each item's finite values whose gate is over the threshold.
-__device__ inline void range_of_shares(ThreadIndex thread, Share share, const float* values,
-                                       const float* gates, float threshold, float* ranges) {
+/// Writes the minimum and maximum of each thread's finite values, where the mask is over the threshold.
+__device__ inline void partial_ranges(ThreadIndex thread, Partition parts, const float* values,
+                                      const float* mask, float threshold, float* ranges) {
   float low = infinity();
   float high = -infinity();
-  for (Index i = thread.x * share.spread; i < end_of_share(share, thread); i += share.step) {
-    const int counts = gates[i] > threshold && fabsf(values[i]) < infinity();
+  for (Index i = thread.x * parts.spacing; i < end_of_part(parts, thread); i += parts.stride) {
+    const int counts = mask[i] > threshold && fabsf(values[i]) < infinity();
     low = min_of(low, counts ? values[i] : infinity());
     high = max_of(high, counts ? values[i] : -infinity());
   }

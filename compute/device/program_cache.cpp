@@ -1,4 +1,5 @@
-#include "compute/device/binary_cache.h"
+// The cache on disk: a file for each binary, named by the hash of its key.
+#include "compute/device/program_cache.h"
 
 #include <cstdlib>
 #include <fstream>
@@ -13,10 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path folder() {
-  for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", "."), std::pair("HOME", ".cache")}) {
+fs::path cache_folder() {
+  for (const auto& [variable, subfolder] : {std::pair("XDG_CACHE_HOME", "."), std::pair("HOME", ".cache")}) {
     const char* base = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
-    if (base != nullptr && *base == '/') return fs::path(base) / below / "warpglass/programs";
+    if (base != nullptr && *base == '/') return fs::path(base) / subfolder / "warpglass/programs";
   }
   return {};
 }
@@ -25,11 +26,11 @@ std::string hash_of(std::string_view bytes) {
   return formatted("{:016x}", std::hash<std::string_view>()(bytes));
 }
 
-/// Every formula that is typed makes a program, so the least lately used must go.
-void thin_out() {
+/// Every formula that is typed makes a program, so the least recently used ones must go.
+void evict_oldest() {
   constexpr std::size_t max_files = 200;
   std::multimap<fs::file_time_type, fs::path> oldest_first;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder()))
+  for (const fs::directory_entry& entry : fs::directory_iterator(cache_folder()))
     oldest_first.emplace(entry.last_write_time(), entry.path());
   for (; oldest_first.size() > max_files; oldest_first.erase(oldest_first.begin()))
     fs::remove(oldest_first.begin()->second);
@@ -37,11 +38,11 @@ void thin_out() {
 
 }  // namespace
 
-// A file is the binary's hash, and then the binary.
+// Each file holds the hash of its binary, followed by the binary.
 
-std::string find_binary(std::string_view recipe) {
-  if (folder().empty()) return "";
-  const fs::path path = folder() / hash_of(recipe);
+std::string load_cached_binary(std::string_view key) {
+  if (cache_folder().empty()) return "";
+  const fs::path path = cache_folder() / hash_of(key);
   std::ostringstream file;
   file << std::ifstream(path, std::ios::binary).rdbuf();
   const std::string_view bytes = file.view();
@@ -52,12 +53,12 @@ std::string find_binary(std::string_view recipe) {
   return std::string(binary);
 }
 
-void keep_binary(std::string_view recipe, std::string_view binary) {
-  if (folder().empty()) return;
+void save_cached_binary(std::string_view key, std::string_view binary) {
+  if (cache_folder().empty()) return;
   try {
-    fs::create_directories(folder());
-    write_file(folder() / hash_of(recipe), {hash_of(binary), binary});
-    thin_out();
+    fs::create_directories(cache_folder());
+    write_file(cache_folder() / hash_of(key), {hash_of(binary), binary});
+    evict_oldest();
   } catch (const std::runtime_error&) {
     return;
   }
