@@ -1,3 +1,4 @@
+// Knows the names that surveys give to right ascension and declination, and checks that each lies in range.
 #include "compute/io/catalogue.h"
 
 #include <algorithm>
@@ -11,7 +12,7 @@ namespace warpglass {
 namespace {
 
 TableRequest request_for(const SkyColumns& columns) {
-  // Best first: VizieR's _RAJ2000 is in degrees, and at full precision.
+  // The best names come first: VizieR's _RAJ2000 is in degrees, and at full precision.
   return {.columns = {{.names = {"right ascension", "_raj2000", "ra", "raj2000", "ra_icrs", "ra_j2000",
                                  "radeg", "ra2000", "alpha_j2000", "alpha", "r.a.", "coord_ra", "target_ra",
                                  "plug_ra", "ramean", "_ra.icrs", "_ra"},

@@ -10,24 +10,24 @@
 
 namespace warpglass {
 
-/// In degrees; `ra` is from 0 up to 360.
+/// A position on the sky, in degrees. `ra` runs from 0 up to 360.
 struct SkyPlace {
   double ra = 0;
   double dec = 0;
 };
 
-/// What ra_column and dec_column say.
+/// The values of the scene keys ra_column and dec_column.
 struct SkyColumns {
   std::string ra;
   std::string dec;
 };
 
 struct Catalogue {
-  std::vector<SkyPlace> places;  ///< In the file's order.
+  std::vector<SkyPlace> places;  ///< They are in the file's order.
   InputReport report;
 };
 
-/// Throws InputError with the file, and the line or row.
+/// Throws InputError, naming the file and the line or row.
 Catalogue read_catalogue(const std::filesystem::path& path, const SkyColumns& columns);
 
 }  // namespace warpglass

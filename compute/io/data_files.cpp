@@ -1,3 +1,4 @@
+// Reads a grid or a series for use in formulas, aligns a grid with the terrain, and caches the result.
 #include "compute/io/data_files.h"
 
 #include <cmath>
@@ -16,7 +17,8 @@
 namespace warpglass {
 namespace {
 
-/// A few whole numbers are classes, such as kinds of land, which must not be blended.
+/// A grid with only a few distinct whole numbers holds classes, such as kinds of land, which must not be
+/// blended.
 bool holds_classes(std::span<const double> values) {
   std::set<double> seen;
   return std::ranges::all_of(values, [&seen](double value) {
@@ -26,21 +28,22 @@ bool holds_classes(std::span<const double> values) {
   });
 }
 
-Rectangle between(Point low, Point high) { return {{low.x, high.x}, {low.y, high.y}}; }
+Rectangle rectangle_between(Point low, Point high) { return {{low.x, high.x}, {low.y, high.y}}; }
 
-/// Puts a grid that has a place over a terrain that has one.
-void lay_over(Samples& grid, Georeference own, const Georeference& terrain) {
+/// Puts a georeferenced grid into the simulation's coordinates, which a georeferenced terrain defines.
+void align_with_terrain(Samples& grid, Georeference own, const Georeference& terrain) {
   const auto mapped = [&] {
-    // Both corners turn by the same number of times round the globe.
+    // The middle is mapped, not the corners, so that both corners get the same multiple of 360° of longitude.
     const Point middle = terrain.from_own(own.at({0.5, 0.5}));
     const Point half{own.across.x / terrain.across.x * terrain.extent.x.width() / 2,
                      own.up.y / terrain.up.y * terrain.extent.y.width() / 2};
-    return between({middle.x - half.x, middle.y - half.y}, {middle.x + half.x, middle.y + half.y});
+    return rectangle_between({middle.x - half.x, middle.y - half.y}, {middle.x + half.x, middle.y + half.y});
   };
   const bool are_upright = own.is_upright() && terrain.is_upright();
   if (own.system.empty() && !own.in_degrees) {
-    // With no system of its own, it is in the terrain's, or in degrees, or in the simulation's metres.
-    const Rectangle bounds = between(own.corner, own.at({1, 1}));
+    // A grid that names no coordinate system may be in the terrain's, in degrees, or in the simulation's
+    // metres.
+    const Rectangle bounds = rectangle_between(own.corner, own.at({1, 1}));
     std::array middle{terrain.at({0.5, 0.5})};
     const bool is_over = are_upright ? mapped().overlaps(terrain.extent) : bounds.contains(middle[0]);
     own.in_degrees = is_over ? terrain.in_degrees
@@ -51,7 +54,7 @@ void lay_over(Samples& grid, Georeference own, const Georeference& terrain) {
   }
   const bool is_same =
       own.in_degrees == terrain.in_degrees &&
-      (own.system.empty() || terrain.system.empty() || gdal::are_same(own.system, terrain.system));
+      (own.system.empty() || terrain.system.empty() || gdal::is_same_crs(own.system, terrain.system));
   if (is_same && are_upright) {
     grid.extent = mapped();
     return;
@@ -67,7 +70,7 @@ void lay_over(Samples& grid, Georeference own, const Georeference& terrain) {
   grid.report.text += " It is reprojected onto the terrain's cells.";
 }
 
-Samples grid_in(const DataFile& file, const std::optional<Region>& region) {
+Samples load_grid(const DataFile& file, const std::optional<Region>& region) {
   if (first_bytes(file.path, 6) == "\x93NUMPY" || lower_case(file.path).ends_with(".npy")) {
     Samples array = read_npy_grid(file.path);
     array.report.text = formatted("{}: {} × {} values, stretched over the domain.",
@@ -82,9 +85,9 @@ Samples grid_in(const DataFile& file, const std::optional<Region>& region) {
   Samples grid{.values = std::move(raster.heights), .cells = raster.cells, .report = raster.report};
   if (!raster.georeference) return grid;
   const Georeference& own = *raster.georeference;
-  grid.extent = own.in_degrees ? between(own.corner, own.at({1, 1})) : own.extent;
+  grid.extent = own.in_degrees ? rectangle_between(own.corner, own.at({1, 1})) : own.extent;
   try {
-    if (region && region->georeference) lay_over(grid, own, *region->georeference);
+    if (region && region->georeference) align_with_terrain(grid, own, *region->georeference);
   } catch (const InputError& error) {
     throw InputError(formatted("{}: {}", file.path, error.what()));
   }
@@ -92,7 +95,7 @@ Samples grid_in(const DataFile& file, const std::optional<Region>& region) {
 }
 
 /// Formulas take levels in metres, discharges in m³/s or m²/s, and rain in mm/h.
-Samples series_in(const DataFile& file) {
+Samples load_series(const DataFile& file) {
   using enum Dimension;
   WantedColumn value{{"value", "level", "water level", "stage", "height", "discharge", "flow", "q", "rain",
                       "rainfall", "intensity"},
@@ -121,38 +124,39 @@ class CachingReader final : public DataFile::Reader {
         region && file.kind == DataFile::Kind::grid ? region->georeference : nullptr;
     const std::string stamp = file_stamp(file.path);
     const std::scoped_lock lock(mutex_);
-    const auto* kept = std::ranges::find_if(kept_, [&](const Kept& each) {
-      return each.is_of(file) && each.stamp == stamp && each.terrain == terrain;
+    const auto* cached = std::ranges::find_if(cache_, [&](const CacheEntry& each) {
+      return each.is_for(file) && each.stamp == stamp && each.terrain == terrain;
     });
-    if (kept != kept_.end()) return kept->samples;
-    Samples samples = file.kind == DataFile::Kind::grid ? grid_in(file, region) : series_in(file);
+    if (cached != cache_.end()) return cached->samples;
+    Samples samples = file.kind == DataFile::Kind::grid ? load_grid(file, region) : load_series(file);
     samples.report.key = file.key();
     // The two sides of a comparison may read different files under one name.
-    if (!kept_[0].is_of(file)) kept_[1] = kept_[0];
-    kept_[0] = {file.path, file.part, stamp, terrain, std::make_shared<const Samples>(std::move(samples))};
-    return kept_[0].samples;
+    if (!cache_[0].is_for(file)) cache_[1] = cache_[0];
+    cache_[0] = {file.path, file.part, stamp, terrain, std::make_shared<const Samples>(std::move(samples))};
+    return cache_[0].samples;
   }
 
   [[nodiscard]] std::shared_ptr<const Samples> last_read(const DataFile& file) const override {
     const std::scoped_lock lock(mutex_);
-    return kept_[0].is_of(file) ? kept_[0].samples : (kept_[1].is_of(file) ? kept_[1].samples : nullptr);
+    return cache_[0].is_for(file) ? cache_[0].samples
+                                  : (cache_[1].is_for(file) ? cache_[1].samples : nullptr);
   }
 
  private:
-  struct Kept {
+  struct CacheEntry {
     std::string path;
     std::string part;
     std::string stamp;
     std::shared_ptr<const Georeference> terrain;
     std::shared_ptr<const Samples> samples;
 
-    [[nodiscard]] bool is_of(const DataFile& file) const {
+    [[nodiscard]] bool is_for(const DataFile& file) const {
       return samples && path == file.path && part == file.part;
     }
   };
 
   mutable std::mutex mutex_;
-  std::array<Kept, 2> kept_;  ///< The latest first.
+  std::array<CacheEntry, 2> cache_;  ///< The latest entry comes first.
 };
 
 }  // namespace

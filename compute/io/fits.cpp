@@ -1,3 +1,4 @@
+// Builds the FITS file in memory with cfitsio, and then writes it as any other file is written.
 #include "compute/io/fits.h"
 
 #include <fitsio.h>
@@ -12,7 +13,8 @@
 namespace warpglass {
 namespace {
 
-/// cfitsio would read brackets in a file's name as commands, and could leave half a file. So it writes here.
+/// cfitsio writes to memory here. Given a file's name, it would read brackets as commands, and could leave
+/// half a file.
 class MemoryFile {
  public:
   MemoryFile() { fits_create_memfile(&file_, &bytes_, &size_, 0, std::realloc, &status_); }
@@ -41,7 +43,7 @@ class MemoryFile {
     }
   }
 
-  /// The whole file.
+  /// Writes the pixels, and returns the bytes of the whole file.
   std::string_view finish(std::vector<float> values) {
     fits_write_img_flt(file_, 0, 1, static_cast<LONGLONG>(values.size()), values.data(), &status_);
     LONGLONG end = 0;

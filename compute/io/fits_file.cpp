@@ -1,3 +1,4 @@
+// Opens a FITS file safely: its name is never taken for a command, and gzip cannot inflate it past a limit.
 #include "compute/io/fits_file.h"
 
 #include <zlib.h>
@@ -13,12 +14,12 @@
 namespace warpglass {
 namespace {
 
-/// cfitsio inflates a whole file into memory before it reads any header. Gives false if that would be over
-/// `max_bytes`, having kept none of it.
+/// cfitsio inflates a whole file into memory before it reads any header. This first checks that the result
+/// would be within `max_bytes`, without keeping any of it.
 bool inflates_within(const std::filesystem::path& path, double max_bytes) {
   // Deflate shrinks nothing by more than this.
-  constexpr double greatest_ratio = 1032;
-  if (greatest_ratio * static_cast<double>(std::filesystem::file_size(path)) <= max_bytes) return true;
+  constexpr double max_ratio = 1032;
+  if (max_ratio * static_cast<double>(std::filesystem::file_size(path)) <= max_bytes) return true;
   // The last four bytes give the length, but only modulo 2³², and only of the last stream.
   std::uint32_t stated = 0;
   std::ifstream(path, std::ios::binary).seekg(-4, std::ios::end).read(reinterpret_cast<char*>(&stated), 4);
@@ -51,7 +52,7 @@ FitsFile::FitsFile(const std::filesystem::path& path) : name_(path.string()) {
   check("it is not a whole FITS file");
 }
 
-std::optional<int> FitsFile::next_unit() {
+std::optional<int> FitsFile::next_hdu() {
   int type = 0;
   if (fits_movrel_hdu(get(), 1, &type, &status_) == END_OF_FILE) return std::nullopt;
   check("a header is damaged");

@@ -1,4 +1,5 @@
-// For the readers of FITS files alone: it brings in cfitsio.
+// An open FITS file, shared by the readers of images and of tables. Only they should include this, since it
+// brings in cfitsio.
 #pragma once
 
 #include <fitsio.h>
@@ -19,13 +20,14 @@ class FitsFile {
   explicit FitsFile(const std::filesystem::path& path);
 
   [[nodiscard]] fitsfile* get() const { return file_.get(); }
-  /// For cfitsio's calls, which do nothing once it is set.
+  /// The status to pass to cfitsio's calls, which do nothing once it is set.
   int* status() { return &status_; }
 
-  /// Moves on to the next header and data unit, and gives its type; or nothing, at the end.
-  std::optional<int> next_unit();
+  /// Moves on to the next header and data unit (HDU), and returns its type. Returns nothing at the end of the
+  /// file.
+  std::optional<int> next_hdu();
 
-  /// Refuses it if any call has failed.
+  /// Throws InputError, saying `what`, if any call has failed.
   void check(const char* what) const;
   [[noreturn]] void refuse(const std::string& cause) const { throw InputError(name_ + ": " + cause); }
 

@@ -1,3 +1,4 @@
+// Finds the first image among a file's header and data units (HDUs), and reads only the wanted region of it.
 #include "compute/io/fits_reader.h"
 
 #include <algorithm>
@@ -12,7 +13,7 @@ namespace {
 
 constexpr int max_axes = 9;
 
-/// Of the present unit, which is an image. Nothing if it is empty.
+/// The size along each axis of the current HDU, which is an image. Returns nothing if the image is empty.
 std::optional<std::array<long, max_axes>> image_sides(FitsFile& file) {
   std::array<long, max_axes> sides{};
   sides.fill(1);
@@ -23,9 +24,9 @@ std::optional<std::array<long, max_axes>> image_sides(FitsFile& file) {
   return axes > 0 && std::ranges::min(sides) > 0 ? std::optional(sides) : std::nullopt;
 }
 
-/// Moves to the first unit that has an image, and gives its sides.
+/// Moves to the first HDU that has an image, and returns its size along each axis.
 std::array<long, max_axes> find_image(FitsFile& file) {
-  for (std::optional<int> type = IMAGE_HDU; type; type = file.next_unit()) {
+  for (std::optional<int> type = IMAGE_HDU; type; type = file.next_hdu()) {
     if (const auto sides = *type == IMAGE_HDU ? image_sides(file) : std::nullopt) return *sides;
   }
   file.refuse("it holds no image");
@@ -58,7 +59,7 @@ bool is_fits(const std::filesystem::path& path) {
 
 bool starts_with_image(const std::filesystem::path& path) {
   FitsFile file(path);
-  for (std::optional<int> type = IMAGE_HDU; type == IMAGE_HDU; type = file.next_unit()) {
+  for (std::optional<int> type = IMAGE_HDU; type == IMAGE_HDU; type = file.next_hdu()) {
     if (image_sides(file)) return true;
   }
   return false;

@@ -1,3 +1,4 @@
+// Reads images from FITS files.
 #pragma once
 
 #include <filesystem>
@@ -8,7 +9,7 @@
 
 namespace warpglass {
 
-/// By its first bytes, or else its name. Throws InputError if it cannot be read.
+/// Judges by the file's first bytes, or else by its name. Throws InputError if it cannot be read.
 bool is_fits(const std::filesystem::path& path);
 /// Whether the first data in a FITS file are an image, and not a table.
 bool starts_with_image(const std::filesystem::path& path);
@@ -16,11 +17,11 @@ bool starts_with_image(const std::filesystem::path& path);
 struct FitsImage {
   Size size;
   Size first;                  ///< The column and row of the first value, counted from 1 as FITS does.
-  std::vector<double> values;  ///< Row by row, scaled; NaN where a pixel is blank.
+  std::vector<double> values;  ///< They are scaled, and stored row by row. A blank pixel is NaN.
 };
 
-/// The first image in a file, which may be compressed; or the columns and rows of it that `region` names.
-/// Throws InputError, naming the file; and before reading any, if that is more than `max_pixels`.
+/// Reads the first image in a file, which may be compressed, or only the columns and rows that `region`
+/// names. Throws InputError, naming the file. More than `max_pixels` are refused before any is read.
 FitsImage read_fits_image(const std::filesystem::path& path, const std::optional<Rectangle>& region,
                           std::size_t max_pixels);
 

@@ -1,3 +1,4 @@
+// Parses the NPY header, and converts any plain number type, byte order and axis order to doubles.
 #include "compute/io/npy_reader.h"
 
 #include <algorithm>
@@ -18,10 +19,10 @@ namespace {
 
 template <class T>
 double number_at(const char* bytes, bool is_big_endian) {
-  std::array<char, sizeof(T)> own{};
-  std::memcpy(own.data(), bytes, sizeof(T));
-  if (is_big_endian) std::ranges::reverse(own);
-  return static_cast<double>(std::bit_cast<T>(own));
+  std::array<char, sizeof(T)> raw{};
+  std::memcpy(raw.data(), bytes, sizeof(T));
+  if (is_big_endian) std::ranges::reverse(raw);
+  return static_cast<double>(std::bit_cast<T>(raw));
 }
 
 struct NumberType {
@@ -55,7 +56,7 @@ std::string read_header(std::istream& file) {
   return header;
 }
 
-/// The header is a Python dictionary. This is what follows `before`, up to the next `end`.
+/// The header is a Python dictionary. This returns what follows `before`, up to the next `end`.
 std::string_view entry_of(std::string_view header, std::string_view before, char end) {
   const std::size_t first = header.find(before);
   if (first == std::string_view::npos) throw InputError("it is not a plain array of numbers");

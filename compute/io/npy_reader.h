@@ -1,10 +1,11 @@
+// Reads NumPy's .npy files.
 #pragma once
 
 #include "compute/formula/lookup.h"
 
 namespace warpglass {
 
-/// A 2D NumPy array of floats, integers or booleans, indexed [y][x] with row 0 at the lowest y, as `compute`
+/// Reads a 2D array of floats, integers or booleans, indexed [y][x] with row 0 at the lowest y, as `compute`
 /// writes them. Throws InputError, naming the file.
 Samples read_npy_grid(const std::string& path);
 

@@ -1,3 +1,4 @@
+// Decides whether a file may be replaced, locks an output with flock, and clears up after killed runs.
 #include "compute/io/output_guard.h"
 
 #include <fcntl.h>
@@ -15,7 +16,7 @@ namespace {
 
 using Path = std::filesystem::path;
 
-/// By its permissions too, since the system lets root write anything.
+/// The permission bits are checked too, since the system lets root write anything.
 bool is_read_only(const Path& file) {
   std::error_code ignored;
   using enum std::filesystem::perms;
@@ -23,9 +24,9 @@ bool is_read_only(const Path& file) {
                                              (owner_write | group_write | others_write)) == none;
 }
 
-/// The name of the output that this is a draft of, or else nothing. A draft is NAME.XXXXXXXX.part, in
-/// hexadecimal; or of a video, NAME.PROCESS.PURPOSE.part.
-std::string_view drafted(std::string_view name) {
+/// The name of the output that this file is a draft of, or empty if it is no draft. A draft is
+/// NAME.XXXXXXXX.part, in hexadecimal, and a video's is NAME.PROCESS.PURPOSE.part.
+std::string_view output_of_draft(std::string_view name) {
   if (!name.ends_with(".part")) return {};
   name.remove_suffix(std::string_view(".part").size());
   const bool has_purpose =
@@ -60,12 +61,12 @@ void OutputGuard::check(const Path& file, const IsOwn& is_own) const {
   if (const Path* input = input_at(file))
     throw InputError(formatted("this would overwrite the input {}; write somewhere else", input->string()));
   if (replace_ == Replace::any) return;
-  const char* way_on =
+  const char* remedy =
       replace_ == Replace::own ? "Write somewhere else, or give --overwrite" : "Choose another name";
-  if (is_read_only(file)) throw InputError(formatted("{} is read-only. {}", file.string(), way_on));
+  if (is_read_only(file)) throw InputError(formatted("{} is read-only. {}", file.string(), remedy));
   if (replace_ == Replace::own && !std::filesystem::is_empty(file, error) && !(is_own && is_own(file)))
     throw InputError(
-        formatted("{} is there already, and is not as Warpglass wrote it. {}", file.string(), way_on));
+        formatted("{} is there already, and is not as Warpglass wrote it. {}", file.string(), remedy));
 }
 
 bool OutputGuard::may_remove(const Path& file, const IsOwn& is_own) const {
@@ -96,7 +97,8 @@ OutputLock::OutputLock(const Path& output) {
        !std::filesystem::exists(folder, ignored) && folder.has_relative_path(); folder = folder.parent_path())
     new_folders_.push_back(folder);
   path_ = target.parent_path() / ("." + name + ".lock");
-  // The holder before may remove the file between its being opened and locked here.
+  // The previous holder may remove the file after it is opened here but before it is locked, so this may take
+  // several tries.
   for (struct stat status{}; status.st_nlink == 0;) {
     if (file_ >= 0) close(file_);
     std::filesystem::create_directories(target.parent_path(), ignored);
@@ -109,7 +111,9 @@ OutputLock::OutputLock(const Path& output) {
     // Some file systems have no locks. What cannot be written at all will say so when it is tried.
     if (file_ < 0 || fstat(file_, &status) != 0) return;
   }
-  remove_drafts(target.parent_path(), [&](std::string_view of) { return of == name || drafted(of) == name; });
+  remove_drafts(target.parent_path(), [&](std::string_view output_name) {
+    return output_name == name || output_of_draft(output_name) == name;
+  });
 }
 
 OutputLock::~OutputLock() {
@@ -124,7 +128,8 @@ void remove_drafts(const Path& folder, const std::function<bool(std::string_view
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
     const std::string name = entry.path().filename();
-    if (const std::string_view of = drafted(name); !of.empty() && is_output(of))
+    if (const std::string_view output_name = output_of_draft(name);
+        !output_name.empty() && is_output(output_name))
       std::filesystem::remove_all(entry, ignored);
   }
 }

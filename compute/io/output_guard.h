@@ -11,9 +11,9 @@ namespace warpglass {
 
 /// Which existing files may be replaced. An input never may.
 enum class Replace : std::uint8_t {
-  own,       ///< Those that Warpglass wrote, unless they are read-only.
-  writable,  ///< The user has agreed to this name, in a dialog that says nothing of permissions.
-  any,       ///< --overwrite
+  own,       ///< Only those that Warpglass wrote, and not if they are read-only.
+  writable,  ///< Any that is not read-only: the user agreed in a dialog that ignores permissions.
+  any,       ///< Any at all, as --overwrite asks.
 };
 
 class OutputGuard {
@@ -39,8 +39,8 @@ class OutputGuard {
 /// Throws InputError unless files could be written in the folder, once it is made. Changes nothing.
 void require_writable(const std::filesystem::path& folder);
 
-/// Keeps other processes from writing an output for as long as it lives. The system lets go however this one
-/// ends. It makes the output's folder, and takes that away again if it stays empty.
+/// Keeps other processes from writing an output for as long as it exists. The system releases the lock
+/// however this process ends. It makes the output's folder, and removes that again if it stays empty.
 class OutputLock {
  public:
   class Taken : public RunError {
@@ -55,11 +55,12 @@ class OutputLock {
 
  private:
   std::filesystem::path path_;
-  std::vector<std::filesystem::path> new_folders_;  ///< The innermost first.
+  std::vector<std::filesystem::path> new_folders_;  ///< The innermost folder comes first.
   int file_ = -1;
 };
 
-/// Removes the drafts in a folder of the outputs whose names pass the test. Nothing may be writing those.
+/// Removes a folder's drafts (unfinished .part files) of the outputs whose names pass the test. Nothing may
+/// be writing those.
 void remove_drafts(const std::filesystem::path& folder,
                    const std::function<bool(std::string_view)>& is_output);
 

@@ -1,3 +1,4 @@
+// Writes NPY, CSV and VTI itself, and hands FITS and GeoTIFF to their libraries.
 #include "compute/io/writers.h"
 
 #include <fstream>
@@ -21,7 +22,8 @@ std::vector<float> values_of(const Field& field) {
   return field.values->download(0, field.sheet().count(), Queue::display);
 }
 
-/// Version 1.0: a magic word, the header's length in two bytes, and a header that pads all to 128.
+/// Version 1.0 has a magic word, the header's length in two bytes, and a header that pads the whole to 128
+/// bytes.
 std::string npy_header(std::string_view type, const std::string& shape) {
   const std::string dictionary =
       formatted("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
@@ -136,7 +138,7 @@ _)",
 void write_geotiff(const std::filesystem::path& path, const Field& field) {
   if (!field.georeference) throw InputError("only a field on a terrain that has a place can be a GeoTIFF");
   const auto& [name, label, unit] = field.info->quantity;
-  write_file(path, {gdal::geotiff_of(values_of(field), field.size, *field.georeference, name, unit)});
+  write_file(path, {gdal::encode_geotiff(values_of(field), field.size, *field.georeference, name, unit)});
 }
 
 void export_data(const std::filesystem::path& path, const Field& field) {

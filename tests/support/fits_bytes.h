@@ -1,4 +1,4 @@
-// FITS files by hand, so that the readers are not tested against their own library's writer alone.
+// Builds FITS files byte by byte, so that the readers are not tested only against their own library's writer.
 #pragma once
 
 #include "compute/base/format.h"

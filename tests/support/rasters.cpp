@@ -1,3 +1,4 @@
+// Writes and reads the test rasters with GDAL directly, and not through the code under test.
 #include "tests/support/rasters.h"
 
 #include <gdal.h>
@@ -70,12 +71,12 @@ std::string write_netcdf(const std::string& path, const std::string& variable, c
     GDALMDArrayRelease(array);
   };
   std::vector<GDALDimensionH> dimensions;
-  for (const auto& [name, places] : {rows, columns})
+  for (const auto& [name, coordinates] : {rows, columns})
     add(name,
         {dimensions.emplace_back(
-            GDALGroupCreateDimension(root, name.c_str(), "", "", places.size(), nullptr))},
-        places);
-  std::vector<double> values(rows.places.size() * columns.places.size());
+            GDALGroupCreateDimension(root, name.c_str(), "", "", coordinates.size(), nullptr))},
+        coordinates);
+  std::vector<double> values(rows.coordinates.size() * columns.coordinates.size());
   std::iota(values.begin(), values.end(), 1);
   add(variable, dimensions, values);
   std::ranges::for_each(dimensions, GDALDimensionRelease);

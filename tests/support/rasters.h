@@ -7,11 +7,12 @@
 
 namespace warpglass::test {
 
-/// By default 40 × 19 cells of 10 × 20 m, each holding 100·row + column, counted from the north-west.
+/// A raster to write. By default it has 40 × 19 cells of 10 × 20 m, each holding 100·row + column, counted
+/// from the north-west.
 struct RasterFile {
   std::string driver = "GTiff";
   std::string type = "Float32";
-  Settings options;  ///< The driver's.
+  Settings options;  ///< The GDAL driver's creation options.
   Size cells{40, 19};
   std::array<double, 6> transform{500, 10, 0, 900, 0, -20};
   std::string system;  ///< Such as "EPSG:32632".
@@ -22,22 +23,23 @@ struct RasterFile {
   bool masks_first_cell = false;
   std::function<double(int, int)> value = [](int column, int row) { return 100.0 * row + column; };
 
-  /// Gives the path. Skips the test where GDAL has no such driver.
+  /// Returns the path. Skips the test where GDAL has no such driver.
   [[nodiscard]] std::string write(const std::string& path) const;
 };
 
 struct NetcdfAxis {
   std::string name;
-  std::vector<double> places;
+  std::vector<double> coordinates;
 };
-/// As xarray or GMT would: with bare axes, and one variable that holds 1, 2, 3, … Gives the path.
+/// Writes a file as xarray or GMT would, with bare axes and one variable that holds 1, 2, 3, … Returns the
+/// path.
 std::string write_netcdf(const std::string& path, const std::string& variable, const NetcdfAxis& rows,
                          const NetcdfAxis& columns);
 
 struct SavedRaster {
   std::array<double, 6> transform{};
   std::string system_code;
-  std::vector<float> values;  ///< From the north-west.
+  std::vector<float> values;  ///< They start from the north-west corner.
 };
 SavedRaster read_raster(const std::string& path);
 

@@ -1,3 +1,4 @@
+// Splits lines at their separators, and parses numbers and angles in any common notation.
 #include "compute/io/table/cells.h"
 
 #include <algorithm>
@@ -14,7 +15,7 @@ constexpr std::string_view no_break_space = "\u00A0";
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-/// Appends what follows an opening quote to `cell`, and gives the place after the closing one.
+/// Appends what follows an opening quote to `cell`, and returns the position after the closing quote.
 std::size_t read_quoted(std::string_view line, std::size_t at, std::string& cell) {
   for (; at < line.size(); ++at) {
     if (line[at] == '"' && line.substr(++at, 1) != "\"") return at;
@@ -23,7 +24,8 @@ std::size_t read_quoted(std::string_view line, std::size_t at, std::string& cell
   return std::string_view::npos;
 }
 
-/// The digits without the marks between their groups of three. Nothing if the groups have other lengths.
+/// The digits without their thousands separators. Returns nothing unless the separators are three digits
+/// apart.
 std::optional<std::string> ungrouped(std::string_view whole) {
   std::string digits;
   const std::size_t first = whole.find_first_of("0123456789");
@@ -74,8 +76,8 @@ std::optional<double> number_in(std::string_view cell, char decimal_mark) {
   if (const auto plain = parse_number(cell);
       plain && (decimal_mark == '.' || cell.find('.') == std::string_view::npos))
     return plain;
-  constexpr std::size_t longest_number = 400;
-  if (cell.empty() || cell.size() > longest_number || !is_digit(cell.back())) return std::nullopt;
+  constexpr std::size_t max_number_bytes = 400;
+  if (cell.empty() || cell.size() > max_number_bytes || !is_digit(cell.back())) return std::nullopt;
   std::string text(cell);
   for (const auto& [from, to] : std::to_array<std::pair<std::string_view, std::string_view>>({{"−", "-"},
                                                                                               {"–", "-"},
@@ -103,7 +105,7 @@ std::optional<double> number_in(std::string_view cell, char decimal_mark) {
 
 bool is_number(std::string_view cell) { return number_in(cell, '.') || number_in(cell, ','); }
 
-bool is_missing_mark(std::string_view cell) {
+bool is_missing_marker(std::string_view cell) {
   constexpr auto marks =
       std::to_array<std::string_view>({"nan", "-nan", "na", "n/a", "n.a.", "#n/a", "<na>", "null", "none",
                                        "nil", "missing", "nodata", "m", "mm", "indef", "–", "—", "\\n"});
@@ -137,7 +139,7 @@ void DecimalMarks::note(std::string_view cell) {
 
 char DecimalMarks::decide(char separator) const {
   const std::string& with_point = point_.sure.empty() ? point_.doubtful : point_.sure;
-  const std::string& with_comma = culprit();
+  const std::string& with_comma = comma_example();
   if (comma_.sure.empty() &&
       (with_comma.empty() || point_.other_groups || (separator == ',' && !with_point.empty())))
     return '.';
@@ -151,6 +153,38 @@ char DecimalMarks::decide(char separator) const {
   }
   throw InputError(excerpt(with_comma) + " has a comma and " + excerpt(with_point) +
                    " a point; use one decimal mark, and no thousands separator");
+}
+
+std::optional<Sexagesimal> parse_sexagesimal(std::string_view cell) {
+  if (cell.empty() || cell.size() > 60) return std::nullopt;
+  // A small s marks seconds, and a capital the south.
+  const bool has_compass = std::string_view("NSEW").find(cell.back()) != std::string_view::npos &&
+                           cell.find('H') == std::string_view::npos;
+  // The sign belongs to the whole angle. Parsed as a number, "-00" would lose it.
+  const bool is_negative = cell.starts_with('-') || cell.starts_with("−") ||
+                           (has_compass && (cell.ends_with('S') || cell.ends_with('W')));
+  if (has_compass) cell.remove_suffix(1);
+  for (const std::string_view sign : {"-", "+", "−"}) {
+    if (cell.starts_with(sign)) cell.remove_prefix(sign.size());
+  }
+  std::string text = lower_case(cell);
+  const auto has = [&text](std::string_view mark) { return text.find(mark) != std::string::npos; };
+  Sexagesimal angle{.degrees_per_unit = has("h") ? 15.0 : (has("d") || has("°") || has_compass ? 1.0 : 0.0)};
+  for (const std::string_view mark : {":", "h", "d", "m", "s", "°", "′", "″", "'", "\""}) {
+    for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos;)
+      text.replace(at, mark.size(), " ");
+  }
+  const Cells parts = split_cells(text, ' ');
+  if (parts.size() < (angle.degrees_per_unit > 0 ? 1 : 2) || parts.size() > 3) return std::nullopt;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::string_view allowed = i + 1 < parts.size() ? "0123456789" : "0123456789.,";
+    const std::optional<double> part =
+        number_in(parts[i], parts[i].find(',') != std::string::npos ? ',' : '.');
+    if (!part || parts[i].find_first_not_of(allowed) != std::string::npos || (i > 0 && *part > 60))
+      return std::nullopt;
+    angle.value += (is_negative ? -*part : *part) / std::pow(60, i);
+  }
+  return angle;
 }
 
 }  // namespace warpglass

@@ -1,3 +1,5 @@
+// Converts cells as they arrive, and then resolves what needs the whole column: missing readings and the
+// order of dates.
 #include "compute/io/table/column_reader.h"
 
 #include <algorithm>
@@ -6,7 +8,6 @@
 #include "compute/base/error.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
-#include "compute/io/table/angles.h"
 #include "compute/io/table/cells.h"
 
 namespace warpglass {
@@ -22,7 +23,10 @@ constexpr double serial_day_of_1970 = 25'569;
 
 ColumnReader::ColumnReader(const WantedColumn& wanted, const Heading& heading, TakenColumn taken,
                            char decimal_mark, std::size_t max_rows)
-    : wanted_(&wanted), null_mark_(heading.null_mark), taken_(std::move(taken)), decimal_mark_(decimal_mark) {
+    : wanted_(&wanted),
+      null_marker_(heading.null_marker),
+      taken_(std::move(taken)),
+      decimal_mark_(decimal_mark) {
   taken_.values.reserve(max_rows);
 }
 
@@ -30,8 +34,8 @@ void ColumnReader::add(const Cell& cell) {
   if (const double* number = std::get_if<double>(&cell)) return add_number(*number, ".");
   const std::string_view text = std::get<std::string_view>(cell);
   const bool is_angle = std::ranges::count(wanted_->dimensions, Dimension::angle) > 0;
-  if (text == null_mark_) return add_number(NAN, text);
-  // "12d30" is no Fortran exponent among angles.
+  if (text == null_marker_) return add_number(NAN, text);
+  // Among angles, "12d30" is not a number with a Fortran exponent.
   if (const auto number = is_angle && text.find('d') != std::string_view::npos
                               ? std::nullopt
                               : number_in(text, decimal_mark_))
@@ -42,15 +46,15 @@ void ColumnReader::add(const Cell& cell) {
     const std::string whole = std::string(lacks_century ? (text < "69" ? "20" : "19") : "").append(text);
     if (const std::optional<Moment> moment = moment_in(whole)) return add_moment(whole, *moment);
   }
-  if (const std::optional<Sexagesimal> angle = is_angle ? sexagesimal_in(text) : std::nullopt) {
+  if (const std::optional<Sexagesimal> angle = is_angle ? parse_sexagesimal(text) : std::nullopt) {
     const std::string unit = lower_case(taken_.unit_text);
     const bool in_hours = wanted_->kind == Kind::right_ascension && unit != "d:m:s" && unit != "dms";
     if (taken_.unit.dimension != Dimension::angle) taken_.unit = {Dimension::angle};
     taken_.values.push_back(angle->value *
-                            (angle->degrees_in_unit > 0 ? angle->degrees_in_unit : (in_hours ? 15 : 1)));
+                            (angle->degrees_per_unit > 0 ? angle->degrees_per_unit : (in_hours ? 15 : 1)));
     return;
   }
-  if (is_missing_mark(text)) return add_number(NAN, text);
+  if (is_missing_marker(text)) return add_number(NAN, text);
   throw InputError(formatted("{} should be a number{}, but is {}", wanted_->names.front(),
                              wanted_->kind == Kind::time ? " or a date" : "", excerpt(text)));
 }
@@ -76,15 +80,16 @@ void ColumnReader::add_moment(std::string_view text, Moment moment) {
       moment.seconds /= 60;
     // A clock that falls back by over half a day has passed midnight.
     const double days =
-        values.empty() ? 0 : std::max(std::round((values.back() - moment.seconds) / seconds_in_day), 0.0);
-    values.push_back(moment.seconds + days * seconds_in_day);
+        values.empty() ? 0 : std::max(std::round((values.back() - moment.seconds) / seconds_per_day), 0.0);
+    values.push_back(moment.seconds + days * seconds_per_day);
     return;
   }
   for (const DateOrder order : {DateOrder::day_first, DateOrder::month_first}) {
     const std::optional<Moment> own = moment_in(text, order);
     (order == DateOrder::day_first ? values : month_first_).push_back(own ? own->seconds : NAN);
-    if (std::string& misfit = misfits_.at(static_cast<std::size_t>(order)); !own && misfit.empty())
-      misfit = text;
+    if (std::string& counterexample = counterexamples_.at(static_cast<std::size_t>(order));
+        !own && counterexample.empty())
+      counterexample = text;
   }
   // Of dates such as 25-03-10 and 25-03-11, the part that changes is more likely the day than the year.
   if (first_date_.empty()) first_date_ = text;
@@ -95,9 +100,9 @@ void ColumnReader::add_moment(std::string_view text, Moment moment) {
   if (doubtful_date_.empty() && values.back() != month_first_.back()) doubtful_date_ = text;
 }
 
-/// Such a number is a mark if no real reading comes within a third of it, or if it lies far outside their
-/// range.
-void ColumnReader::settle_sentinels() {
+/// A number such as −999 marks a missing reading if no real reading reaches a third of it, or if it lies far
+/// outside their range.
+void ColumnReader::resolve_sentinels() {
   std::vector<double>& values = taken_.values;
   std::vector<double> marks;
   marks.reserve(sentinels_.size());
@@ -112,24 +117,26 @@ void ColumnReader::settle_sentinels() {
   }
 }
 
-void ColumnReader::settle_dates() {
+void ColumnReader::resolve_dates() {
   std::vector<double>& values = taken_.values;
   std::optional<DateOrder> order = order_of_pattern(taken_.unit_text);
   if (!order && may_be_year_first_ && first_date_.substr(6, 2) != last_date_.substr(6, 2))
     throw InputError(formatted(
         "{} may have its year or its day first; say which, as in {} = \"(yy-mm-dd)\" or \"(dd-mm-yy)\"",
         excerpt(first_date_), wanted_->key));
-  if (!order && (!misfits_[0].empty() || !misfits_[1].empty()))
-    order = misfits_[0].empty() ? DateOrder::day_first : DateOrder::month_first;
+  if (!order && (!counterexamples_[0].empty() || !counterexamples_[1].empty()))
+    order = counterexamples_[0].empty() ? DateOrder::day_first : DateOrder::month_first;
   if (!order && !doubtful_date_.empty()) {
     throw InputError(formatted(
         "{} may have its day or its month first; say which, as in {} = \"(dd/mm/yyyy)\" or \"(mm/dd/yyyy)\"",
         excerpt(doubtful_date_), wanted_->key));
   }
   if (order == DateOrder::month_first) values = std::move(month_first_);
-  if (const std::string& misfit = misfits_.at(static_cast<std::size_t>(order.value_or(DateOrder::day_first)));
-      !misfit.empty())
-    throw InputError(formatted("{} has its day and month in another order than the rest", excerpt(misfit)));
+  if (const std::string& counterexample =
+          counterexamples_.at(static_cast<std::size_t>(order.value_or(DateOrder::day_first)));
+      !counterexample.empty())
+    throw InputError(
+        formatted("{} has its day and month in another order than the rest", excerpt(counterexample)));
 }
 
 /// Dates are also written as 202503010030, as Unix time, and as Julian or a spreadsheet's days.
@@ -142,14 +149,14 @@ void ColumnReader::recognise_numbered_dates() {
     taken_.time_kind = Moment::Kind::date;
   };
   const auto from_days = [&](double zero) {
-    convert([&](double days) { return (days / taken_.unit.factor - zero) * seconds_in_day; });
+    convert([&](double days) { return (days / taken_.unit.factor - zero) * seconds_per_day; });
   };
   if (const std::size_t since = taken_.unit_text.find(" since "); since != std::string::npos) {
     const std::optional<Moment> epoch = moment_in(trimmed(taken_.unit_text.substr(since + 7)));
     if (!epoch) throw InputError(formatted("the unit {} does not end in a date", excerpt(taken_.unit_text)));
     return convert([zero = epoch->seconds](double seconds) { return zero + seconds; });
   }
-  const bool may_be_days = has_no_unit || taken_.unit.factor == seconds_in_day;
+  const bool may_be_days = has_no_unit || taken_.unit.factor == seconds_per_day;
   if (has_no_unit &&
       std::ranges::all_of(values, [](double digits) { return compact_date(digits).has_value(); }))
     return convert([](double digits) { return compact_date(digits).value_or(0); });
@@ -171,15 +178,15 @@ void ColumnReader::recognise_numbered_dates() {
 }
 
 TakenColumn ColumnReader::finish() {
-  settle_sentinels();
-  if (taken_.time_kind == Moment::Kind::date) settle_dates();
+  resolve_sentinels();
+  if (taken_.time_kind == Moment::Kind::date) resolve_dates();
   const bool is_in_seconds = !wanted_->dimensions.empty();
   if (wanted_->kind == Kind::time && is_in_seconds && taken_.time_kind == Moment::Kind::elapsed)
     recognise_numbered_dates();
   // A column that may measure anything has no unit to convert to, and astronomers count in days.
   if (taken_.time_kind != Moment::Kind::elapsed && !is_in_seconds) {
     const bool is_date = taken_.time_kind == Moment::Kind::date;
-    for (double& value : taken_.values) value = value / seconds_in_day + (is_date ? mjd_of_1970 : 0);
+    for (double& value : taken_.values) value = value / seconds_per_day + (is_date ? mjd_of_1970 : 0);
     taken_.unit_text = is_date ? "dates, as MJD" : "clock times, as days";
     taken_.time_kind = Moment::Kind::elapsed;
   }

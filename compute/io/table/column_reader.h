@@ -1,4 +1,5 @@
-// One column's cells into numbers: its unit, its dates, and its marks for missing readings.
+// Turns one column's cells into numbers, allowing for its unit, its dates, and its markers for missing
+// readings.
 #pragma once
 
 #include <array>
@@ -15,24 +16,24 @@ class ColumnReader {
 
   /// Throws InputError if the cell is not what the column must hold.
   void add(const Cell& cell);
-  /// Settles what only the whole column can tell. Throws InputError.
+  /// Resolves what only the whole column can tell, and returns the column. Throws InputError.
   TakenColumn finish();
 
  private:
   void add_number(double number, std::string_view text);
   void add_moment(std::string_view text, Moment moment);
-  void settle_sentinels();
-  void settle_dates();
+  void resolve_sentinels();
+  void resolve_dates();
   void recognise_numbered_dates();
 
   const WantedColumn* wanted_;
-  std::string null_mark_;
+  std::string null_marker_;
   TakenColumn taken_;
   char decimal_mark_;
   std::vector<std::size_t> sentinels_;  ///< Rows that may be missing readings.
-  /// The dates again, with the month first; and for each order, a date that rules it out.
+  /// The dates again, read with the month first.
   std::vector<double> month_first_;
-  std::array<std::string, 2> misfits_;
+  std::array<std::string, 2> counterexamples_;  ///< For each DateOrder, a date that rules it out.
   std::string doubtful_date_;
   std::string first_date_;
   std::string last_date_;

@@ -1,3 +1,4 @@
+// Matches columns in three rounds: by the user's choice, then by the header's names, and last by position.
 #include "compute/io/table/columns.h"
 
 #include <algorithm>
@@ -19,7 +20,8 @@ bool is_any(std::string_view word, std::initializer_list<std::string_view> words
   return std::ranges::count(words, word) > 0;
 }
 
-/// In lower case. A leading underscore stays, since VizieR's _RAJ2000 is not its RAJ2000.
+/// Splits a name into lower-case words. A leading underscore stays, since VizieR's _RAJ2000 is not its
+/// RAJ2000.
 Words words_of(std::string_view name) {
   std::string text = lower_case(name);
   if (!text.empty())
@@ -29,7 +31,7 @@ Words words_of(std::string_view name) {
   return split_cells(text, ' ');
 }
 
-/// A heading or a user's choice, in its parts.
+/// A heading, or a user's choice of column, split into its words and its unit.
 struct Name {
   explicit Name(std::string_view text) {
     for (std::size_t at = 0; at < text.size();) {
@@ -74,12 +76,13 @@ struct Name {
     return name;
   }
 
-  std::string bare;  ///< As it is written, without its brackets.
+  std::string bare;  ///< The name as it is written, without its brackets.
   Words words;
   std::string unit;
 };
 
-/// If the name is that of an error, as mag_err and e_mag are, the name of what it is the error of.
+/// If the name is that of an uncertainty, as mag_err and e_mag are, this returns the name of the quantity
+/// that it belongs to.
 std::optional<std::string> subject_of_error(const Words& words) {
   Words rest = words;
   const auto is_error = [&](const std::string& word) {
@@ -97,7 +100,7 @@ std::optional<std::string> subject_of_error(const Words& words) {
 
 /// Zero if the heading does not name the column. An exact name beats one that holds the name among other
 /// words.
-int likeness(const Name& heading, const WantedColumn& column) {
+int match_score(const Name& heading, const WantedColumn& column) {
   if (column.kind == Kind::error) return subject_of_error(heading.words) ? 1 : 0;
   const Words words = heading.for_column(column).words;
   int best = 0;
@@ -130,13 +133,13 @@ class Matcher {
   }
 
   std::vector<ColumnMatch> run() {
-    for (std::size_t i = 0; i < wanted_.size(); ++i) take_chosen(i);
-    for (const int least : {2, 1}) {
-      for (std::size_t i = 0; i < wanted_.size(); ++i) take_named(i, least);
+    for (std::size_t i = 0; i < wanted_.size(); ++i) match_chosen(i);
+    for (const int min_score : {2, 1}) {
+      for (std::size_t i = 0; i < wanted_.size(); ++i) match_by_name(i, min_score);
     }
-    take_by_position();
+    match_by_position();
     for (std::size_t i = 0; i < wanted_.size(); ++i) {
-      if (wanted_[i].kind == Kind::error && wanted_[i].chosen.empty()) take_error(i);
+      if (wanted_[i].kind == Kind::error && wanted_[i].chosen.empty()) match_error_column(i);
       if (matches_[i].index != no_column) describe(i);
     }
     return matches_;
@@ -147,7 +150,7 @@ class Matcher {
     return headings_[index].content != Heading::Content::part &&
            std::ranges::count(matches_, index, &ColumnMatch::index) == 0;
   }
-  [[nodiscard]] bool is_open(std::size_t i) const {
+  [[nodiscard]] bool is_unmatched(std::size_t i) const {
     return matches_[i].index == no_column && wanted_[i].kind != Kind::error;
   }
   [[nodiscard]] std::string label(std::size_t index) const {
@@ -160,7 +163,7 @@ class Matcher {
     return joined(words) + (indices.size() > words.size() ? ", …" : "");
   }
 
-  /// Those that hold values, and that nothing has taken.
+  /// The columns that hold values, and that are not matched yet.
   [[nodiscard]] std::vector<std::size_t> spare_columns() const {
     std::vector<std::size_t> spare;
     for (std::size_t index = 0; index < headings_.size(); ++index) {
@@ -176,7 +179,7 @@ class Matcher {
     return wanted_.size() - std::ranges::count(wanted_, Kind::error, &WantedColumn::kind);
   }
 
-  void take_chosen(std::size_t i) {
+  void match_chosen(std::size_t i) {
     const WantedColumn& column = wanted_[i];
     const Name choice(column.chosen);
     if (choice.bare.empty() || (column.kind == Kind::error && lower_case(choice.bare) == "none")) return;
@@ -206,19 +209,20 @@ class Matcher {
     matches_[i].index = index;
   }
 
-  void take_named(std::size_t i, int least) {
-    if (!is_open(i)) return;
+  void match_by_name(std::size_t i, int min_score) {
+    if (!is_unmatched(i)) return;
     std::vector<std::size_t> best;
     for (std::size_t index = 0; index < headings_.size(); ++index) {
-      int score = is_free(index) ? likeness(names_[index], wanted_[i]) : 0;
-      // Dates are times under any name, and a flag or a remark is no value whatever its name holds.
+      int score = is_free(index) ? match_score(names_[index], wanted_[i]) : 0;
+      // Dates count as times under any name. A column of text is not a value, even if its name contains a
+      // wanted one.
       if (wanted_[i].kind == Kind::time && is_free(index) &&
           headings_[index].content == Heading::Content::times)
         score = index + 1 < headings_.size() && headings_[index + 1].content == Heading::Content::part
                     ? 1001
                     : std::max(score, 1);
-      if (score < least || (score == 1 && headings_[index].content == Heading::Content::text)) continue;
-      if (score > std::exchange(least, score)) best.clear();
+      if (score < min_score || (score == 1 && headings_[index].content == Heading::Content::text)) continue;
+      if (score > std::exchange(min_score, score)) best.clear();
       best.push_back(index);
     }
     if (best.size() > 1)
@@ -227,10 +231,10 @@ class Matcher {
     if (!best.empty()) matches_[i].index = best.front();
   }
 
-  void take_by_position() {
+  void match_by_position() {
     std::vector<std::size_t> open;
     for (std::size_t i = 0; i < wanted_.size(); ++i) {
-      if (is_open(i)) open.push_back(i);
+      if (is_unmatched(i)) open.push_back(i);
     }
     std::vector<std::size_t> spare = spare_columns();
     if (has_header_)
@@ -271,11 +275,12 @@ class Matcher {
                   joined(keys, " and ")));
   }
 
-  void take_error(std::size_t i) {
+  void match_error_column(std::size_t i) {
     const std::vector<std::size_t> spare = spare_columns();
     const std::string subject = joined(names_[matches_[i - 1].index].words, " ");
-    std::array<std::vector<std::size_t>, 3>
-        kinds;  // Of the subject; of nothing that is named; of no other column.
+    // The candidates, best first: errors of this column, errors that name nothing, and errors that name no
+    // other column.
+    std::array<std::vector<std::size_t>, 3> kinds;
     for (const std::size_t index : spare) {
       const bool is_delta = !subject.empty() && joined(names_[index].words, " ") == "d" + subject;
       const std::optional<std::string> of = is_delta ? subject : subject_of_error(names_[index].words);
@@ -299,7 +304,8 @@ class Matcher {
     if (!found.empty()) matches_[i].index = found.front();
   }
 
-  /// A last word that may be a unit which does not suit, or which is unknown: as in level_yd, or level_xyz.
+  /// Returns a name's last word if it may be a unit that is unsuitable or unknown, as in level_yd or
+  /// level_xyz.
   [[nodiscard]] std::string doubtful_ending(const Name& name, const WantedColumn& column) const {
     if (name.words.size() < 2 || name.words.back().size() < 2 || is_qualifier(name.words.back())) return "";
     const auto is_own = [&](std::span<const std::string> words) {
@@ -385,18 +391,18 @@ HeaderScore score_header(std::span<const std::string> words, const TableRequest&
     if (words[index].empty() || words[index].size() > 200 || is_number(words[index])) continue;
     const Name name(words[index]);
     bool is_known = is_unit(name.unit);
-    std::optional<bool> is_in_place;
+    std::optional<bool> is_in_position;
     for (std::size_t i = 0; i < request.columns.size(); ++i) {
       const WantedColumn& column = request.columns[i];
       const bool is_chosen = !name.words.empty() && Name(column.chosen).words == name.words;
-      const bool fits = is_chosen || likeness(name, column) > 0;
+      const bool fits = is_chosen || match_score(name, column) > 0;
       score.has_chosen = score.has_chosen || is_chosen;
       is_named[i] = is_named[i] || fits;
       is_known = is_known || fits || name.for_column(column).unit != name.unit;
-      if (fits) is_in_place = is_in_place.value_or(false) || i == index;
+      if (fits) is_in_position = is_in_position.value_or(false) || i == index;
     }
     score.recognised += is_known ? 1 : 0;
-    score.is_in_order = score.is_in_order && is_in_place.value_or(true);
+    score.is_in_order = score.is_in_order && is_in_position.value_or(true);
   }
   score.named = std::count(is_named.begin(), is_named.end(), true);
   return score;
@@ -404,7 +410,7 @@ HeaderScore score_header(std::span<const std::string> words, const TableRequest&
 
 bool is_wanted_name(const std::string& words, const TableRequest& request) {
   return std::ranges::any_of(request.columns, [name = Name(words)](const WantedColumn& column) {
-    return likeness(name, column) > 1;
+    return match_score(name, column) > 1;
   });
 }
 

@@ -1,3 +1,4 @@
+// A small scanner for dates, clock times and zones. All its results are in UTC.
 #include "compute/io/table/dates.h"
 
 #include <algorithm>
@@ -16,7 +17,7 @@ std::optional<double> midnight_of(int year, int month, int day) {
   const std::chrono::year_month_day date{std::chrono::year(year), std::chrono::month(month),
                                          std::chrono::day(day)};
   if (!date.ok()) return std::nullopt;
-  return seconds_in_day * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
+  return seconds_per_day * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
 }
 
 /// Takes the parts of a date or a time from the front of a text in lower case.
@@ -36,7 +37,7 @@ class Scanner {
     if (end == 0 || end != rest_.find(" days ")) return 0;
     const double days = parse_number(run_of("0123456789")).value_or(0);
     accept(" days ");
-    return days * seconds_in_day;
+    return days * seconds_per_day;
   }
 
   std::optional<double> date(DateOrder order) {
@@ -61,7 +62,7 @@ class Scanner {
                        : midnight_of(year, second.value, first.value);
   }
 
-  /// In seconds from midnight; in UTC, if a zone follows.
+  /// Returns seconds from midnight, converted to UTC if a zone follows.
   std::optional<double> clock() {
     run_of(" t,_");
     Part hours = part();
@@ -80,7 +81,7 @@ class Scanner {
       return std::nullopt;
     run_of(" ");
     int hour = hours.value;
-    if (const bool is_late = accept("pm"); is_late || accept("am")) hour = hour % 12 + (is_late ? 12 : 0);
+    if (const bool is_pm = accept("pm"); is_pm || accept("am")) hour = hour % 12 + (is_pm ? 12 : 0);
     run_of(" ");
     std::ignore = accept("z") || accept("utc") || accept("gmt");
     return 3600.0 * hour + 60 * minutes.value + *seconds - zone_seconds();
@@ -89,7 +90,7 @@ class Scanner {
  private:
   struct Part {
     int value = 0;
-    std::size_t digits = 0;  ///< None: there is no such part.
+    std::size_t digits = 0;  ///< It is zero if there is no such part.
     bool is_name = false;
   };
 

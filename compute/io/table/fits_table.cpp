@@ -10,11 +10,12 @@ namespace {
 
 class FitsTable final : public TableFile {
  public:
-  /// The first table that has the wanted columns; or else the first, for the reader to say what it lacks.
+  /// Opens the first table that has the wanted columns. If none has, it opens the first of all, so that the
+  /// reader can say what it lacks.
   FitsTable(const std::filesystem::path& path, const TableRequest& request) : file_(path) {
-    header_place = path.string();
+    header_location = path.string();
     int first = 0;
-    for (std::optional<int> type = IMAGE_HDU; type; type = file_.next_unit()) {
+    for (std::optional<int> type = IMAGE_HDU; type; type = file_.next_hdu()) {
       if (*type == IMAGE_HDU) continue;
       if (first == 0) fits_get_hdu_num(file_.get(), &first);
       read_header();
@@ -90,7 +91,7 @@ class FitsTable final : public TableFile {
     max_rows = rows;
   }
 
-  /// None, for a column of text.
+  /// Returns no numbers for a column of text.
   std::vector<double> numbers_of(std::size_t column, std::size_t first, std::size_t count) {
     if (types_[column].code == TSTRING) return {};
     if (!types_[column].is_number())

@@ -1,4 +1,5 @@
-#include "compute/io/table/split_columns.h"
+// Finds dates and angles that are spread over several columns, and joins their cells.
+#include "compute/io/table/text_layout.h"
 
 #include <algorithm>
 #include <array>
@@ -16,7 +17,7 @@ constexpr std::array<std::string_view, 6> date_parts{" year yyyy yy yr ",  " mon
                                                      " minute min mm mn ", " second sec ss "};
 constexpr std::size_t hour = 3;
 
-/// In lower case, with no underscores and nothing in brackets.
+/// The heading in lower case, with no underscores and nothing in brackets.
 std::string plain_name(std::string_view heading) {
   std::string name = lower_case(trimmed(heading.substr(0, heading.find_first_of("(["))));
   std::erase(name, '_');
@@ -45,7 +46,7 @@ std::string zone_in(std::string_view heading) {
   return text.substr(start + 3, text.find_first_not_of("0123456789:", start + 4) - start - 3);
 }
 
-/// Takes the time of day that stands from `next` on, and gives the column after it.
+/// Joins on any time of day that starts at column `next`, and returns the column after it.
 std::size_t join_clock(std::span<Heading> headings, const Cells& sample, std::size_t next) {
   const auto is_clock = [&](std::size_t i) {
     return i < headings.size() && ((sample[i].find(':') < 3 && moment_in(sample[i])) ||
@@ -115,7 +116,7 @@ void join_parts_of_angles(std::span<Heading> headings) {
   }
 }
 
-std::string_view whole_cell(std::span<const Heading> headings, Cells& cells, std::size_t column) {
+std::string_view joined_cell(std::span<const Heading> headings, Cells& cells, std::size_t column) {
   std::string& cell = cells[column];
   for (std::size_t i = column + 1; i < headings.size() && headings[i].content == Content::part; ++i) {
     const Heading& part = headings[i];

@@ -1,3 +1,4 @@
+// Puts the steps together: open the file, match its columns, read their cells, and write the report.
 #include "compute/io/table/table.h"
 
 #include <algorithm>
@@ -17,7 +18,7 @@
 namespace warpglass {
 namespace {
 
-/// Formats that hold tables and are not read, by what they start with or hold near their start.
+/// Refuses, by name, the table formats that are not read. They are recognised by their first bytes.
 void refuse_other_formats(const std::filesystem::path& path) {
   using namespace std::string_view_literals;
   const std::string start = first_bytes(path, 4096);
@@ -61,7 +62,7 @@ void refuse_loose_units(std::span<const std::string> remarks, const TableRequest
         remark, [](char letter) { return std::strchr(",;:=()[]\"", letter) != nullptr; }, ' ');
     const Cells words = split_cells(lower_case(remark), ' ');
     for (std::size_t at = 0; at < words.size(); ++at) {
-      // After a number, it is the unit of that. These few are also everyday words.
+      // A unit after a number belongs to that number. The few units below are also everyday words.
       const bool is_common = words[at].size() < 2 || words[at] == "in" || words[at] == "mm" ||
                              words[at] == "mi" || words[at] == "mile" || words[at] == "yard";
       if (!is_unit(words[at]) || (at > 0 && is_number(words[at - 1]))) continue;
@@ -100,18 +101,19 @@ std::string report_of(const NumberTable& table, const TableRequest& request) {
 }
 
 NumberTable read_columns(TableFile& source, const std::string& file, const TableRequest& request) {
-  const auto placed = [&source](const auto& work) {
+  const auto with_location = [&source](const auto& work) {
     try {
       return work();
     } catch (const InputError& error) {
-      throw InputError(formatted("{}: {}", source.header_place, error.what()));
+      throw InputError(formatted("{}: {}", source.header_location, error.what()));
     }
   };
-  const std::vector<ColumnMatch> matches = placed([&] { return match_columns(source.headings, request); });
-  placed([&] { refuse_loose_units(source.remarks, request, matches); });
+  const std::vector<ColumnMatch> matches =
+      with_location([&] { return match_columns(source.headings, request); });
+  with_location([&] { refuse_loose_units(source.remarks, request, matches); });
   if (source.max_rows > request.max_rows)
     throw InputError(formatted("{} has {} rows, and may have {}", file, source.max_rows, request.max_rows));
-  placed([&] {
+  with_location([&] {
     require_room_to_read(static_cast<double>(source.max_rows) *
                          (request.bytes_a_row + 4 + 16.0 * static_cast<double>(matches.size())));
   });
@@ -138,7 +140,8 @@ NumberTable read_columns(TableFile& source, const std::string& file, const Table
     if (request.wants_names) table.names.push_back(name != nullptr ? printable(*name) : "");
   });
   if (rows == 0) throw InputError(file + " has no rows");
-  for (ColumnReader& reader : readers) table.columns.push_back(placed([&] { return reader.finish(); }));
+  for (ColumnReader& reader : readers)
+    table.columns.push_back(with_location([&] { return reader.finish(); }));
   table.columns.resize(request.columns.size());
   table.report = {.text = report_of(table, request), .columns = column_choices(source.headings)};
   return table;

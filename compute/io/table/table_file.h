@@ -14,36 +14,36 @@ struct Heading {
     numbers,
     times,
     text,
-    part,  ///< Of the date or the angle in the columns before it, which is read as one cell.
+    part,  ///< A later part of the date or angle in the columns before. The whole is read as one cell.
   };
 
   std::string text;  ///< Empty if the file has no header.
-  std::string unit;  ///< If the file gives it apart from the name.
+  std::string unit;  ///< The unit, if the file gives it apart from the name.
   Content content = Content::numbers;
-  std::string null_mark;   ///< If the file declares one.
-  std::string zone;        ///< If the name of a column of times gives one.
-  std::string_view glue;   ///< What joins a part to the one before. With none, it is left out.
-  std::size_t digits = 0;  ///< A part is padded to so many with zeros.
+  std::string null_marker;  ///< The text for a missing value, if the file declares one.
+  std::string zone;         ///< The time zone, if the column's name gives one.
+  std::string_view glue;    ///< The text that joins a part to the one before. A part with none is left out.
+  std::size_t digits = 0;   ///< A part is padded with zeros to this many digits.
 };
 
 using Cell = std::variant<std::string_view, double>;
 
 class TableFile {
  public:
-  /// Is given the row's line, or 0 if the format has none; and the cells that were asked for.
+  /// A visitor gets the row's line number (0 if the format has no lines), and the cells that were asked for.
   using Visitor = std::function<void(std::size_t, std::span<const Cell>)>;
 
   virtual ~TableFile() = default;
 
   /// Visits every row. An InputError gains the file and the line or row.
   virtual void for_each_row(std::span<const std::size_t> columns, const Visitor& visit) = 0;
-  /// Of the numbers in those columns. Throws InputError if it cannot be told.
+  /// The decimal mark of the numbers in those columns. Throws InputError if it cannot be told.
   virtual char decimal_mark(std::span<const std::size_t> /*columns*/) { return '.'; }
 
   std::vector<Heading> headings;
-  std::vector<std::string> remarks;  ///< What it says beside its header, which may be a unit.
-  std::string header_place;          ///< The file, and the line of its header or else of its first row.
-  std::size_t max_rows = 0;          ///< It has no more than this.
+  std::vector<std::string> remarks;  ///< Text beside the header, which may mention a unit.
+  std::string header_location;       ///< The file, and the line of its header or else of its first row.
+  std::size_t max_rows = 0;          ///< An upper bound on the number of rows.
 };
 
 // These throw InputError. The request only helps to find the header, or the table among several.

@@ -1,3 +1,5 @@
+// Works out a text table's layout from its first lines: the separator, then the columns' contents, then the
+// header.
 #include "compute/io/table/text_layout.h"
 
 #include <algorithm>
@@ -7,17 +9,16 @@
 #include "compute/base/error.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
-#include "compute/io/table/angles.h"
+#include "compute/io/table/cells.h"
 #include "compute/io/table/columns.h"
 #include "compute/io/table/dates.h"
-#include "compute/io/table/split_columns.h"
 
 namespace warpglass {
 namespace {
 
 using Content = Heading::Content;
 constexpr std::size_t npos = std::string_view::npos;
-constexpr std::size_t longest_preamble = 2000;  ///< In lines, above a table's first row.
+constexpr std::size_t max_preamble_lines = 2000;  ///< The most lines above a table's first row.
 /// The comma comes last, as it may be a decimal mark.
 constexpr std::array separators{';', '\t', '|', ' ', ','};
 
@@ -42,9 +43,10 @@ bool is_rule(std::string_view line) {
           (line.find("---") != npos || line.find("===") != npos));
 }
 
-bool is_text(std::string_view cell) { return !is_missing_mark(cell) && !is_value(cell); }
+bool is_text(std::string_view cell) { return !is_missing_marker(cell) && !is_value(cell); }
 
-/// Its names, types, units and marks for missing values stand between bars, and its rows under them.
+/// Recognises an IPAC table. Its names, types, units and markers for missing values stand between bars, and
+/// its rows stand under them.
 std::optional<TextLayout> ipac_layout(Lines lines) {
   const auto header = std::ranges::find_if(
       lines, [](std::string_view line) { return !trimmed(line).empty() && !line.starts_with('\\'); });
@@ -67,7 +69,7 @@ std::optional<TextLayout> ipac_layout(Lines lines) {
   return layout;
 }
 
-/// ECSV gives it in a comment: "# - {name: ra, unit: deg, datatype: float64}".
+/// ECSV gives a column's unit in a comment: "# - {name: ra, unit: deg, datatype: float64}".
 std::string declared_unit(Lines preamble, const std::string& heading) {
   for (const std::string_view line : preamble) {
     const std::size_t unit = line.find("unit: ");
@@ -105,7 +107,7 @@ bool is_word_of_prose(const std::string& word) {
 class LayoutFinder {
  public:
   LayoutFinder(Lines lines, const TableRequest& request, const std::string& file)
-      : lines_(lines.first(std::min(lines.size(), longest_preamble + sample_rows))),
+      : lines_(lines.first(std::min(lines.size(), max_preamble_lines + sample_rows))),
         request_(&request),
         file_(&file),
         required_(request.columns.size() -
@@ -113,8 +115,8 @@ class LayoutFinder {
 
   TextLayout run() {
     choose_separator();
-    survey_columns();
-    const std::size_t body = first_sound_line();
+    classify_columns();
+    const std::size_t body = first_valid_line();
     layout_.header_line = layout_.first_line = body;
     if (!find_header(body)) start_without_header(body);
     if (wants(WantedColumn::Kind::right_ascension) && layout_.separator == ' ') find_triples();
@@ -138,7 +140,7 @@ class LayoutFinder {
                                              : split_cells(text.substr(0, text.find(" # ")), separator);
   }
 
-  /// The one that gives the most rows of values, and then the least text in them.
+  /// Chooses the separator that gives the most rows of values, and then the least text in them.
   void choose_separator() {
     std::array<std::array<std::ptrdiff_t, 3>, separators.size()> scores{};
     std::array<std::vector<std::size_t>, separators.size()> rows;
@@ -165,17 +167,17 @@ class LayoutFinder {
     const auto best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
     layout_.separator = separators.at(best);
     sample_ = rows.at(best);
-    if (!sample_.empty() && sample_.front() <= longest_preamble) return;
+    if (!sample_.empty() && sample_.front() <= max_preamble_lines) return;
     std::vector<std::string> names;
     for (const WantedColumn& column : std::span(request_->columns).first(std::min<std::size_t>(required_, 8)))
       names.push_back(column.names.front());
     throw InputError(formatted(
         "{} has no rows of {}{}", *file_, joined(names),
-        lines_.size() > longest_preamble ? formatted(" in its first {} lines", longest_preamble) : ""));
+        lines_.size() > max_preamble_lines ? formatted(" in its first {} lines", max_preamble_lines) : ""));
   }
 
   /// Finds how many columns there are, and what each mostly holds.
-  void survey_columns() {
+  void classify_columns() {
     std::map<std::size_t, std::size_t> widths;
     std::vector<std::array<std::size_t, 3>> counts;
     for (const std::size_t line : sample_) {
@@ -194,9 +196,9 @@ class LayoutFinder {
         widths, {}, [](const auto& entry) { return std::pair(entry.second, entry.first); });
     layout_.headings.assign(usual->first, {});
     for (std::size_t i = 0; i < width(); ++i) {
-      const auto* most = std::ranges::max_element(counts[i]);
+      const auto* commonest = std::ranges::max_element(counts[i]);
       layout_.headings[i].content =
-          *most == 0 ? Content::text : static_cast<Content>(most - counts[i].begin());
+          *commonest == 0 ? Content::text : static_cast<Content>(commonest - counts[i].begin());
     }
   }
 
@@ -211,14 +213,15 @@ class LayoutFinder {
     return counts;
   }
 
-  [[nodiscard]] std::size_t first_sound_line() const {
+  [[nodiscard]] std::size_t first_valid_line() const {
     const auto found = std::ranges::find_if(sample_, [this](std::size_t line) {
       return values_and_faults(cells_of(line, layout_.separator)).second == 0;
     });
     return found == sample_.end() ? sample_.front() : *found;
   }
 
-  /// Between blanks, a unit in brackets goes with the word before; and so, if asked, does the rest of a name.
+  /// Splits a line at its blanks. A unit in brackets stays with the word before it, and with `joins_names`,
+  /// so does the rest of a wanted name.
   [[nodiscard]] Cells words_between_blanks(std::string_view line, bool joins_names) const {
     Cells words;
     for (const std::string& word : split_cells(line, ' ')) {
@@ -245,8 +248,9 @@ class LayoutFinder {
     return i < cells.size() ? cells[i] : "";
   }
 
-  /// The line as a name for each column, split in whichever way gives that many. Nothing if none does.
-  [[nodiscard]] std::optional<Cells> fitted(std::string_view line) const {
+  /// Splits the line into a name for each column, in whichever way gives that many. Returns nothing if no way
+  /// does.
+  [[nodiscard]] std::optional<Cells> split_to_fit(std::string_view line) const {
     line = without_comment_mark(line);
     const bool has_blanks = layout_.separator == ' ';
     Cells own = has_blanks ? words_between_blanks(line, false) : split_cells(line, layout_.separator);
@@ -254,17 +258,17 @@ class LayoutFinder {
     std::string aligned(trimmed(line));
     for (std::size_t at = 0; (at = aligned.find("  ", at)) != npos;)
       aligned.replace(at, aligned.find_first_not_of(' ', at) - at, "\t");
-    std::vector ways{split_cells(aligned, '\t'), split_cells(line, ','), split_cells(line, ';'),
-                     words_between_blanks(line, false)};
-    ways.insert(has_blanks ? ways.end() : ways.begin(), own);
-    if (own.size() > width() && own.size() < 100) ways.push_back(words_between_blanks(line, true));
-    for (const Cells& words : ways) {
+    std::vector splits{split_cells(aligned, '\t'), split_cells(line, ','), split_cells(line, ';'),
+                       words_between_blanks(line, false)};
+    splits.insert(has_blanks ? splits.end() : splits.begin(), own);
+    if (own.size() > width() && own.size() < 100) splits.push_back(words_between_blanks(line, true));
+    for (const Cells& words : splits) {
       if (words.size() == width()) return words;
     }
     const bool has_triples =
         has_blanks && wants(WantedColumn::Kind::right_ascension) && own.size() + 4 == width();
     if (has_triples || (!has_blanks && own.size() > width())) return own;
-    for (Cells& words : ways) {
+    for (Cells& words : splits) {
       if (words.size() + 1 != width() || words.size() < 2) continue;
       // One name may stand over both a date and its time. R gives none to the rows' names.
       for (std::size_t i = 1; i < width(); ++i) {
@@ -295,14 +299,15 @@ class LayoutFinder {
                                 &WantedColumn::chosen);
   }
 
-  /// Of the lines above the rows, the nearest of those that name the most wanted columns.
+  /// Takes as the header the line above the rows that names the most wanted columns. In a tie, the nearest
+  /// wins.
   bool find_header(std::size_t body) {
     std::optional<Cells> best;
     std::tuple<std::size_t, bool, bool> best_rank;
     std::size_t words_left = 20'000;
     for (std::size_t line = body; line-- > 0 && words_left > 0;) {
       const std::optional<Cells> words =
-          is_rule(without_comment_mark(lines_[line])) ? std::nullopt : fitted(lines_[line]);
+          is_rule(without_comment_mark(lines_[line])) ? std::nullopt : split_to_fit(lines_[line]);
       if (!words) continue;
       words_left -= std::min(words_left, words->size());
       const HeaderScore score = score_header(*words, *request_);
@@ -329,7 +334,7 @@ class LayoutFinder {
     while (line < body && is_rule(lines_[line])) ++line;
     if (line == body) return;
     const std::string_view text = without_comment_mark(lines_[line]);
-    Cells units = layout_.separator == ' ' ? fitted(text).value_or(split_cells(text, ' '))
+    Cells units = layout_.separator == ' ' ? split_to_fit(text).value_or(split_cells(text, ' '))
                                            : split_cells(text, layout_.separator);
     if (are_widths(units)) ++layout_.first_line;
     if (!are_units(units) || units.size() > width()) return;
@@ -347,7 +352,7 @@ class LayoutFinder {
     }
     for (std::size_t i = 0; i < units.size(); ++i) {
       std::erase_if(units[i], [](char letter) { return std::string_view("()[]").find(letter) != npos; });
-      if (is_unit(units[i]) || !is_missing_mark(units[i])) layout_.headings[i].unit = units[i];
+      if (is_unit(units[i]) || !is_missing_marker(units[i])) layout_.headings[i].unit = units[i];
     }
     // Campbell's loggers have one more line, which says how each column was averaged.
     layout_.first_line = line + (lines_.front().starts_with("\"TOA5\"") && line + 1 < body ? 2 : 1);
@@ -428,7 +433,7 @@ bool TextLayout::split(std::string_view line, Cells& cells) const {
   return true;
 }
 
-bool TextLayout::is_filler(std::string_view line) const {
+bool TextLayout::holds_no_row(std::string_view line) const {
   // A row's name may be "#1".
   const bool is_numbered = line.size() > 1 && line[0] == '#' && line[1] >= '0' && line[1] <= '9' &&
                            headings.front().content == Content::text;
@@ -437,7 +442,7 @@ bool TextLayout::is_filler(std::string_view line) const {
 
 bool is_value(std::string_view cell) {
   return cell.find_first_of("0123456789") != npos &&
-         (is_number(cell) || moment_in(cell) || sexagesimal_in(cell));
+         (is_number(cell) || moment_in(cell) || parse_sexagesimal(cell));
 }
 
 TextLayout find_layout(Lines lines, const TableRequest& request, const std::string& file) {

@@ -5,7 +5,6 @@
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
-#include "compute/io/table/split_columns.h"
 #include "compute/io/table/text_layout.h"
 
 namespace warpglass {
@@ -17,25 +16,25 @@ class TextTable final : public TableFile {
  public:
   TextTable(const std::filesystem::path& path, const TableRequest& request)
       : file_(path.string()), text_(read_text(path)) {
-    constexpr std::size_t longest_line = 20'000;
+    constexpr std::size_t max_line_bytes = 20'000;
     try {
       lines_ = split_lines(text_);
     } catch (const InputError& error) {
       throw InputError(formatted("{}: {}", file_, error.what()));
     }
     if (const auto too_long =
-            std::ranges::find_if(lines_, [](std::string_view line) { return line.size() > longest_line; });
+            std::ranges::find_if(lines_, [](std::string_view line) { return line.size() > max_line_bytes; });
         too_long != lines_.end()) {
       throw InputError(formatted("{}:{}: this line has {} bytes, and a table's may have {}", file_,
-                                 too_long - lines_.begin() + 1, too_long->size(), longest_line));
+                                 too_long - lines_.begin() + 1, too_long->size(), max_line_bytes));
     }
     layout_ = find_layout(lines_, request, file_);
     headings = layout_.headings;
-    header_place = formatted("{}:{}", file_, layout_.header_line + 1);
+    header_location = formatted("{}:{}", file_, layout_.header_line + 1);
     drop_footer();
     gather_remarks();
     max_rows = std::ranges::count_if(std::span(lines_).subspan(layout_.first_line),
-                                     [this](std::string_view line) { return !layout_.is_filler(line); });
+                                     [this](std::string_view line) { return !layout_.holds_no_row(line); });
   }
 
   void for_each_row(std::span<const std::size_t> columns, const Visitor& visit) override {
@@ -48,7 +47,7 @@ class TextTable final : public TableFile {
       try {
         check_row(cells, needed, next == lines_.size());
         picked.clear();
-        for (const std::size_t column : columns) picked.emplace_back(whole_cell(headings, cells, column));
+        for (const std::size_t column : columns) picked.emplace_back(joined_cell(headings, cells, column));
         visit(line + 1, picked);
       } catch (const InputError& error) {
         throw InputError(formatted("{}:{}: {}", file_, line + 1, error.what()));
@@ -62,19 +61,19 @@ class TextTable final : public TableFile {
       return '.';
     DecimalMarks own;
     DecimalMarks all;
-    std::size_t culprit_line = 0;
+    std::size_t comma_line = 0;
     Cells cells;
     for (std::size_t next = layout_.first_line; next < lines_.size();) {
       if (!read_row(next, cells)) continue;
-      const std::string culprit = own.culprit();
+      const std::string comma_example = own.comma_example();
       for (const std::size_t column : columns) own.note(column < cells.size() ? cells[column] : "");
       for (const std::string& cell : cells) all.note(cell);
-      if (own.culprit() != culprit) culprit_line = next;
+      if (own.comma_example() != comma_example) comma_line = next;
     }
     try {
       return (own.is_in_doubt() ? all : own).decide(layout_.separator);
     } catch (const InputError& error) {
-      throw InputError(formatted("{}:{}: {}", file_, culprit_line, error.what()));
+      throw InputError(formatted("{}:{}: {}", file_, comma_line, error.what()));
     }
   }
 
@@ -90,17 +89,18 @@ class TextTable final : public TableFile {
       const auto is_datum = [&](const Heading& heading) {
         return heading.content != Content::text && is_value(cells[&heading - headings.data()]);
       };
-      if (!is_count && !layout_.is_filler(text) && std::ranges::any_of(headings, is_datum)) return;
-      if (is_count || layout_.is_filler(text)) lines_.resize(line);
+      if (!is_count && !layout_.holds_no_row(text) && std::ranges::any_of(headings, is_datum)) return;
+      if (is_count || layout_.holds_no_row(text)) lines_.resize(line);
     }
   }
 
-  /// Moves `line` past the row, which may go on inside quotes. Gives false if there is no row there.
+  /// Moves `line` past the row, which may continue over several lines inside quotes. Returns false if there
+  /// is no row there.
   bool read_row(std::size_t& line, Cells& cells) const {
     const std::string_view first = lines_[line++];
     // Files that were joined repeat their titles and headers.
     const bool may_be_header = !first.empty() && (first[0] < '0' || first[0] > '9');
-    if (layout_.is_filler(first) ||
+    if (layout_.holds_no_row(first) ||
         (may_be_header && std::ranges::count(std::span(lines_).first(layout_.first_line), first) > 0))
       return false;
     constexpr std::size_t max_lines = 50;
@@ -136,7 +136,7 @@ class TextTable final : public TableFile {
                                  excerpt(cells.front())));
   }
 
-  /// The nearest lines above the header, and the first row's entry in any column of units.
+  /// Collects the nearest lines above the header, and the first row's entry in any column of units.
   void gather_remarks() {
     constexpr std::size_t max_bytes = 20'000;
     for (std::size_t line = layout_.header_line, bytes = 0; line-- > 0 && bytes < max_bytes;)

@@ -1,3 +1,4 @@
+// A table of simple units and their spellings, and the rules that build rates such as m³/s from them.
 #include "compute/io/table/units.h"
 
 #include <algorithm>
@@ -14,7 +15,8 @@ using enum Dimension;
 
 struct Spellings {
   Unit unit;
-  std::string_view words;  ///< Between blanks, in lower case. Those of three letters or more may take an s.
+  /// Spellings in lower case, between blanks. Those of three letters or more may take an s.
+  std::string_view words;
 };
 
 constexpr double au = 1.495978707e11;
@@ -22,7 +24,7 @@ constexpr double parsec = 3.0856775814914e16;
 constexpr double day = 86'400;
 constexpr double year = 365.25 * day;
 constexpr double sun = 1.98841e30;
-constexpr double cubic_foot = metres_in_foot * metres_in_foot * metres_in_foot;
+constexpr double cubic_foot = metres_per_foot * metres_per_foot * metres_per_foot;
 
 constexpr auto simple_units = std::to_array<Spellings>({
     {{length, 1}, "m metre meter masl maod mahd mamsl mod"},
@@ -30,8 +32,8 @@ constexpr auto simple_units = std::to_array<Spellings>({
     {{length, 1e-2}, "cm centimetre centimeter"},
     {{length, 0.1}, "dm decimetre decimeter"},
     {{length, 1e3}, "km kilometre kilometer"},
-    {{length, metres_in_foot}, "ft foot feet"},
-    {{length, metres_in_survey_foot}, "ftus usft us-ft us-feet us-foot ussurveyfoot ussurveyfeet footus"},
+    {{length, metres_per_foot}, "ft foot feet"},
+    {{length, metres_per_survey_foot}, "ftus usft us-ft us-feet us-foot ussurveyfoot ussurveyfeet footus"},
     {{length, 0.0254}, "in inch inches"},
     {{length, 0.9144}, "yd yard"},
     {{length, 1.8288}, "fathom ftm"},
@@ -100,7 +102,7 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
     text.replace(at, from.size(), to);
 }
 
-/// With powers as plain digits, and a negative one as a division.
+/// Rewrites a unit with its powers as plain digits, and a negative power as a division.
 std::string standard_spelling(std::string_view given) {
   std::string text = lower_case(trimmed(given));
   for (const auto& [from, to] : std::to_array<std::pair<std::string_view, std::string_view>>({{"_", " "},
@@ -120,7 +122,7 @@ std::string standard_spelling(std::string_view given) {
   return text;
 }
 
-/// Of a length, an area or a volume over a time.
+/// The factor of a unit that is a length, an area or a volume over a time.
 std::optional<double> rate_factor(std::string_view amount, std::string_view per, Dimension dimension) {
   const int power = dimension == discharge ? 3 : (dimension == unit_discharge ? 2 : 1);
   const std::optional<double> seconds = simple_factor(per, time);

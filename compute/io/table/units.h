@@ -24,14 +24,14 @@ enum class Dimension : std::uint8_t {
 
 struct Unit {
   Dimension dimension = Dimension::other;
-  double factor = 1;  ///< To the base unit.
+  double factor = 1;  ///< Multiplying by this converts to the base unit.
   bool operator==(const Unit&) const = default;
 };
 
-inline constexpr double metres_in_foot = 0.3048;
-inline constexpr double metres_in_survey_foot = 1200.0 / 3937;
+inline constexpr double metres_per_foot = 0.3048;
+inline constexpr double metres_per_survey_foot = 1200.0 / 3937;
 
-/// Nothing unless `text` is a unit of that dimension. "M3 s-1" is m³/s, and "ft MLLW" is feet.
+/// Returns nothing unless `text` is a unit of that dimension. "M3 s-1" is m³/s, and "ft MLLW" is feet.
 std::optional<Unit> find_unit(std::string_view text, Dimension dimension);
 /// Whether it is a unit of any dimension.
 bool is_unit(std::string_view text);
@@ -39,7 +39,7 @@ bool is_unit(std::string_view text);
 bool is_qualifier(std::string_view word);
 
 std::string_view base_unit(Dimension dimension);
-/// A few of its units, for a message.
+/// A few of the dimension's units, for a message.
 std::string_view usual_units(Dimension dimension);
 
 }  // namespace warpglass

@@ -1,4 +1,6 @@
-#include "compute/io/terrain/barriers.h"
+// Keeps levees and dams when a terrain is coarsened, by flooding the fine terrain between neighbouring coarse
+// cells.
+#include "compute/io/terrain/raster.h"
 
 #include <algorithm>
 #include <cmath>
@@ -21,7 +23,7 @@ struct Cell {
   int y = 0;
 };
 
-/// Fine cells, up to but not including `end`.
+/// A rectangle of fine cells, up to but not including `end`.
 struct Window {
   Cell first;
   Cell end;
@@ -37,7 +39,7 @@ class FineTerrain {
     return std::isnan(height) ? wall : height;
   }
 
-  /// Under the coarse cells from `first` to `last`, as far as those exist.
+  /// The fine cells under the coarse cells from `first` to `last`, as far as those exist.
   [[nodiscard]] Window under(Cell first, Cell last) const {
     const auto edge = [](int index, int coarse, int fine) {
       return static_cast<int>((std::int64_t{std::clamp(index, 0, coarse)} * fine + coarse / 2) / coarse);
@@ -69,11 +71,11 @@ class FineTerrain {
     std::vector<bool> seen(static_cast<std::size_t>(width) * (window.end.y - window.first.y));
     using Step = std::pair<float, Cell>;
     const auto is_higher = [](const Step& a, const Step& b) { return a.first > b.first; };
-    std::priority_queue<Step, std::vector<Step>, decltype(is_higher)> shore(is_higher);
+    std::priority_queue<Step, std::vector<Step>, decltype(is_higher)> frontier(is_higher);
     float level = floor;
-    for (shore.emplace(at(from), from); level < wall && !shore.empty();) {
-      const auto [height, cell] = shore.top();
-      shore.pop();
+    for (frontier.emplace(at(from), from); level < wall && !frontier.empty();) {
+      const auto [height, cell] = frontier.top();
+      frontier.pop();
       level = std::max(level, height);
       if (cell.x == to.x && cell.y == to.y) break;
       for (const Cell next : {Cell{cell.x - 1, cell.y}, Cell{cell.x + 1, cell.y}, Cell{cell.x, cell.y - 1},
@@ -82,7 +84,7 @@ class FineTerrain {
             next.y >= window.end.y)
           continue;
         auto mark = seen[static_cast<std::size_t>(next.y - window.first.y) * width + next.x - window.first.x];
-        if (!mark) shore.emplace(at(next), next);
+        if (!mark) frontier.emplace(at(next), next);
         mark = true;
       }
     }
@@ -90,7 +92,8 @@ class FineTerrain {
   }
 
  private:
-  /// Along x and then along y. On most ground, that shows at once that nothing is in the way.
+  /// Follows the path along x and then along y. On most ground, that shows at once that nothing is in the
+  /// way.
   [[nodiscard]] float highest_on_corner_path(Cell from, Cell to) const {
     float highest = -wall;
     for (int x = std::min(from.x, to.x); x <= std::max(from.x, to.x); ++x)
@@ -105,7 +108,7 @@ class FineTerrain {
   Size coarse_;
 };
 
-/// A crest between two coarse cells, of which `holder` suits it better.
+/// A crest between two coarse cells. `holder` is the one that should be raised to it.
 struct Barrier {
   std::size_t holder;
   std::size_t other;

@@ -1,5 +1,5 @@
-// ESRI ASCII grids, and those of GeoClaw, which put each value before its key. GDAL reads them too, but takes
-// a file that is cut short or has decimal commas without a word.
+// Reads ESRI ASCII grids, and GeoClaw's, which put each value before its key. GDAL reads them too, but it
+// silently accepts a file that is cut short or has decimal commas.
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -50,10 +50,11 @@ class EsriGrid {
       throw InputError(formatted("found {} values, but expected {} ({} columns × {} rows)", values_.size(),
                                  cells.count(), cells.x, cells.y));
     }
-    // Compared as floats: writers print the header's value and the cells' with different digits.
+    // These are compared as floats, since writers print the header's value and the cells' with different
+    // digits.
     const auto no_data = static_cast<float>(header_.contains("nodata_value") ? header_["nodata_value"] : NAN);
     Raster raster(cells, options);
-    raster.place_at(extent);
+    raster.set_extent(extent);
     auto value = values_.begin();
     for (int row = cells.y - 1; row >= 0; --row) {
       for (int column = 0; column < cells.x; ++column, ++value) {
@@ -75,7 +76,7 @@ class EsriGrid {
   void read_header(const std::vector<std::string>& cells) {
     const std::string key = standard_key(cells.front());
     if (std::ranges::count(header_keys, key) == 0) {
-      if (header_.empty()) return;  // A title.
+      if (header_.empty()) return;  // The line is a title.
       throw InputError("unknown header key " + excerpt(cells.front()) + suggestion(key, header_keys));
     }
     if (cells.size() != 2) throw InputError(key + " needs one value");
@@ -115,7 +116,7 @@ class EsriGrid {
 
 Raster read_esri(const std::filesystem::path& path, const TerrainOptions& options) {
   const std::string text = read_text(path);
-  // All may be on one line, of the shortest numbers.
+  // At worst, the whole file is one line of very short numbers.
   require_room_to_read(sizeof(std::string) * static_cast<double>(std::ranges::count_if(text, [](char letter) {
                          return letter <= ' ' || letter == ';';
                        })));

@@ -1,3 +1,5 @@
+// Loads GDAL with only its safe drivers, and wraps its C interface. "System" is short for coordinate
+// reference system (CRS).
 #include "compute/io/terrain/gdal.h"
 
 #include <cpl_conv.h>
@@ -26,7 +28,8 @@ struct ReleaseSystem {
 };
 using System = std::unique_ptr<void, ReleaseSystem>;
 
-/// Without its heights, and with x to the east whatever its authority says. Null if there is none.
+/// Parses WKT into a system without its vertical part, and with x to the east whatever its authority says.
+/// Returns null if there is none.
 System system_of(const std::string& wkt) {
   if (wkt.empty()) return nullptr;
   start();
@@ -37,46 +40,46 @@ System system_of(const std::string& wkt) {
   return system;
 }
 
-/// A receiver's longitude and latitude are on WGS 84.
+/// A GPS receiver gives longitude and latitude on WGS 84.
 const char* const degrees_wkt = SRS_WKT_WGS84_LAT_LONG;
 
-bool transform(const std::string& from, const std::string& to, std::span<Point> places) {
+bool transform(const std::string& from, const std::string& to, std::span<Point> points) {
   if (from.empty() || to.empty()) return false;
   const System source = system_of(from);
   const System target = system_of(to);
   const std::unique_ptr<void, void (*)(OGRCoordinateTransformationH)> operation(
       source && target ? OCTNewCoordinateTransformation(source.get(), target.get()) : nullptr,
       OCTDestroyCoordinateTransformation);
-  return operation && std::ranges::all_of(places, [&](Point& place) {
-           return OCTTransform(operation.get(), 1, &place.x, &place.y, nullptr) != 0;
+  return operation && std::ranges::all_of(points, [&](Point& point) {
+           return OCTTransform(operation.get(), 1, &point.x, &point.y, nullptr) != 0;
          });
 }
 
-/// With its rows from the north, as GIS programs expect.
+/// Makes a dataset whose rows start from the north, as GIS programs expect.
 Dataset create(const char* driver, const std::string& name, Size cells, GDALDataType type,
                const Georeference& grid, CSLConstList options = nullptr) {
   start();
-  GDALDriverH maker = GDALGetDriverByName(driver);
-  Dataset dataset(maker != nullptr ? GDALCreate(maker, name.c_str(), cells.x, cells.y, 1, type, options)
-                                   : nullptr);
+  GDALDriverH handle = GDALGetDriverByName(driver);
+  Dataset dataset(handle != nullptr ? GDALCreate(handle, name.c_str(), cells.x, cells.y, 1, type, options)
+                                    : nullptr);
   if (!dataset) throw RunError(formatted("GDAL cannot make a raster of {} × {} cells", cells.x, cells.y));
   const Point top = grid.at({0, 1});
-  std::array place{top.x, grid.across.x / cells.x, -grid.up.x / cells.y + 0.0,
-                   top.y, grid.across.y / cells.x, -grid.up.y / cells.y};
-  GDALSetGeoTransform(dataset.get(), place.data());
+  std::array matrix{top.x, grid.across.x / cells.x, -grid.up.x / cells.y + 0.0,
+                    top.y, grid.across.y / cells.x, -grid.up.y / cells.y};
+  GDALSetGeoTransform(dataset.get(), matrix.data());
   if (const System system = system_of(grid.system.empty() && grid.in_degrees ? degrees_wkt : grid.system))
     GDALSetSpatialRef(dataset.get(), system.get());
   GDALSetRasterNoDataValue(GDALGetRasterBand(dataset.get(), 1), NAN);
   return dataset;
 }
 
-/// Between a dataset and values whose rows count from the south.
+/// Copies in either direction between a dataset and values whose rows start from the south.
 template <class T>
-bool copy_values(GDALRWFlag way, const Dataset& dataset, std::span<const T> values, Size cells) {
+bool copy_values(GDALRWFlag direction, const Dataset& dataset, std::span<const T> values, Size cells) {
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): one function both reads and writes.
   T* last_row = const_cast<T*>(values.last(cells.x).data());
-  return GDALRasterIOEx(GDALGetRasterBand(dataset.get(), 1), way, 0, 0, cells.x, cells.y, last_row, cells.x,
-                        cells.y, sizeof(T) == 4 ? GDT_Float32 : GDT_Float64, sizeof(T),
+  return GDALRasterIOEx(GDALGetRasterBand(dataset.get(), 1), direction, 0, 0, cells.x, cells.y, last_row,
+                        cells.x, cells.y, sizeof(T) == 4 ? GDT_Float32 : GDT_Float64, sizeof(T),
                         -static_cast<GSpacing>(sizeof(T)) * cells.x, nullptr) == CE_None;
 }
 
@@ -124,7 +127,7 @@ void start() {
   CPLErrorReset();
 }
 
-double take_system(void* system, Georeference& grid) {
+double read_crs(void* system, Georeference& grid) {
   if (system == nullptr) return 0;
   // Without its database, GDAL takes any system for a plain one in metres.
   static const bool has_database =
@@ -141,7 +144,7 @@ double take_system(void* system, Georeference& grid) {
   return OSRIsVertical(system) != 0 ? OSRGetTargetLinearUnits(system, "VERT_CS", nullptr) : 0;
 }
 
-double take_system_from_file(const std::filesystem::path& path, Georeference& grid) {
+double read_crs_from_prj(const std::filesystem::path& path, Georeference& grid) {
   const std::string text = read_text(path, 1'000'000);
   start();
   const System system(OSRNewSpatialReference(nullptr));
@@ -151,10 +154,10 @@ double take_system_from_file(const std::filesystem::path& path, Georeference& gr
     throw InputError(
         formatted("{} is no coordinate system that GDAL knows; mend or remove it, or set terrain_units",
                   path.string()));
-  const double height_unit = take_system(system.get(), grid);
+  const double height_unit = read_crs(system.get(), grid);
   // GDAL drops this line of ArcInfo's older form.
   const std::string words = joined(split_cells(lower_case(text), ' '), " ");
-  return words.find("zunits feet") != std::string::npos ? metres_in_foot : height_unit;
+  return words.find("zunits feet") != std::string::npos ? metres_per_foot : height_unit;
 }
 
 std::string name_of(const std::string& system) {
@@ -167,17 +170,17 @@ bool is_web_mercator(const std::string& system) {
   return system.find("Pseudo Mercator") != std::string::npos;
 }
 
-bool are_same(const std::string& first, const std::string& second) {
+bool is_same_crs(const std::string& first, const std::string& second) {
   const System a = system_of(first);
   const System b = system_of(second);
   return a && b && OSRIsSame(a.get(), b.get()) != 0;
 }
 
-bool to_degrees(const std::string& system, std::span<Point> places) {
-  return transform(system, degrees_wkt, places);
+bool to_degrees(const std::string& system, std::span<Point> points) {
+  return transform(system, degrees_wkt, points);
 }
-bool from_degrees(const std::string& system, std::span<Point> places) {
-  return transform(degrees_wkt, system, places);
+bool from_degrees(const std::string& system, std::span<Point> points) {
+  return transform(degrees_wkt, system, points);
 }
 
 std::vector<double> reprojected(std::span<const double> values, const Georeference& from,
@@ -207,8 +210,8 @@ bool can_write_geotiff() {
   return GDALGetDriverByName("GTiff") != nullptr;
 }
 
-std::string geotiff_of(std::span<const float> values, Size cells, const Georeference& grid,
-                       const std::string& name, const std::string& unit) {
+std::string encode_geotiff(std::span<const float> values, Size cells, const Georeference& grid,
+                           const std::string& name, const std::string& unit) {
   // In memory, so that it reaches its name as every other file does.
   const std::string path = formatted("/vsimem/{}.tif", static_cast<const void*>(values.data()));
   const std::array<const char*, 5> options{"COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=1", "BIGTIFF=IF_SAFER",

@@ -19,33 +19,34 @@ using Dataset = std::unique_ptr<void, CloseDataset>;
 /// Call before any function of GDAL's. It also clears this thread's last error.
 void start();
 
-/// Sets the grid's system, its unit, and whether that is degrees, from an OGRSpatialReferenceH. Gives the
-/// metres in its unit of height, or 0 if it has none.
-double take_system(void* system, Georeference& grid);
-/// The same from a .prj file. Throws InputError if that cannot be understood.
-double take_system_from_file(const std::filesystem::path& path, Georeference& grid);
+/// Sets the grid's coordinate reference system (CRS), its unit, and whether that is degrees, from an
+/// OGRSpatialReferenceH. Returns the system's unit of height in metres, or 0 if it has none.
+double read_crs(void* system, Georeference& grid);
+/// Does the same from a .prj file. Throws InputError if that cannot be understood.
+double read_crs_from_prj(const std::filesystem::path& path, Georeference& grid);
 
-/// "WGS 84 / UTM zone 32N".
+/// A system's name, such as "WGS 84 / UTM zone 32N".
 std::string name_of(const std::string& system);
 bool is_web_mercator(const std::string& system);
-/// Their heights do not count.
-bool are_same(const std::string& first, const std::string& second);
+/// Compares two systems, without their vertical parts.
+bool is_same_crs(const std::string& first, const std::string& second);
 
-// These give false if the system is empty or not of this Earth, or a place lies outside it.
-bool to_degrees(const std::string& system, std::span<Point> places);
-bool from_degrees(const std::string& system, std::span<Point> places);
+// These convert points in place. They return false if the system is empty or not of this Earth, or if a point
+// lies outside it.
+bool to_degrees(const std::string& system, std::span<Point> points);
+bool from_degrees(const std::string& system, std::span<Point> points);
 
-/// Values on the cells of one grid, put on those of another. Rows count from the south, and NaN means no
-/// data. Throws InputError.
+/// Resamples values from the cells of one grid onto those of another. Rows start from the south, and NaN
+/// means no data. Throws InputError.
 std::vector<double> reprojected(std::span<const double> values, const Georeference& from,
                                 const Georeference& to, bool interpolates);
 
-/// Whether one of its allowed drivers takes the file for its own.
+/// Whether one of the allowed drivers recognises the file.
 bool knows_format(const std::filesystem::path& path);
-/// False where GDAL is installed without its GeoTIFF driver.
+/// This is false where GDAL is installed without its GeoTIFF driver.
 bool can_write_geotiff();
 /// The bytes of a GeoTIFF over the whole grid. Throws RunError.
-std::string geotiff_of(std::span<const float> values, Size cells, const Georeference& grid,
-                       const std::string& name, const std::string& unit);
+std::string encode_geotiff(std::span<const float> values, Size cells, const Georeference& grid,
+                           const std::string& name, const std::string& unit);
 
 }  // namespace warpglass::gdal

@@ -1,4 +1,4 @@
-// Every binary format of raster, through GDAL.
+// Reads every binary raster format through GDAL, a window at a time, with its scaling, mask and georeference.
 #include <cpl_string.h>
 #include <gdal.h>
 #include <ogr_srs_api.h>
@@ -80,14 +80,15 @@ class GdalReader {
     if (std::max(cells_.x, cells_.y) > 1'000'000)
       throw InputError(formatted("it has {} × {} cells, and a side may have a million", cells_.x, cells_.y));
     Raster raster(cells_, *options_, options_->holds_heights && holds_depths());
-    place(raster);
+    read_georeference(raster);
     choose_scaling(raster);
     Size block;
     GDALGetBlockSize(band_, &block.x, &block.y);
     require_room_to_read(static_cast<double>(block.count()) *
                          GDALGetDataTypeSizeBytes(GDALGetRasterDataType(band_)) *
                          GDALGetRasterCount(dataset_.get()));
-    // Whole blocks, so that none is inflated twice; but no more than a few million cells at once.
+    // Whole blocks of the file are read, so that none is inflated twice, but no more than a few million cells
+    // at once.
     const int columns = std::min(std::max(block.x, 4096 / block.x * block.x), cells_.x);
     const int rows = std::clamp(block.y, 1, std::max(4'000'000 / columns, 1));
     for (int top = 0; top < cells_.y; top += rows) {
@@ -111,11 +112,11 @@ class GdalReader {
     const auto chosen =
         static_cast<std::size_t>(std::ranges::find(numbers, options_->layer) - numbers.begin());
     const bool is_coloured = bands.size() == 3 && GDALGetRasterColorInterpretation(bands[0]) == GCI_RedBand;
-    const bool is_unmet =
+    const bool lacks_layer =
         !options_->layer.empty() &&
         options_->layer !=
             text_of(bands.empty() ? nullptr : GDALGetMetadataItem(bands[0], "NETCDF_VARNAME", nullptr));
-    if (chosen == bands.size() && (is_unmet || (bands.size() != 1 && !is_coloured)))
+    if (chosen == bands.size() && (lacks_layer || (bands.size() != 1 && !is_coloured)))
       throw InputError(
           formatted("it has {} bands; choose one by its number with {}", bands.size(), options_->layer_key))
           .with_columns(numbers);
@@ -128,12 +129,12 @@ class GdalReader {
   }
 
   [[nodiscard]] bool holds_depths() const {
-    OGRAxisOrientation way = OAO_Other;
+    OGRAxisOrientation orientation = OAO_Other;
     if (OGRSpatialReferenceH system = GDALGetSpatialRef(dataset_.get());
         system != nullptr && OSRIsVertical(system) != 0)
-      OSRGetAxis(system, "VERT_CS", 0, &way);
-    if (way == OAO_Down || !attribute("positive").empty())
-      return way == OAO_Down || lower_case(attribute("positive")) == "down";
+      OSRGetAxis(system, "VERT_CS", 0, &orientation);
+    if (orientation == OAO_Down || !attribute("positive").empty())
+      return orientation == OAO_Down || lower_case(attribute("positive")) == "down";
     // What is called a depth may be a height after all, and is then mostly negative.
     std::array<double, 2> range{};
     return lower_case(attribute("NETCDF_VARNAME") + attribute("standard_name")).find("depth") !=
@@ -144,7 +145,7 @@ class GdalReader {
                0;
   }
 
-  void place(Raster& raster) {
+  void read_georeference(Raster& raster) {
     const std::string variable = attribute("NETCDF_VARNAME");
     const NetcdfAxes axes =
         variable.empty() ? NetcdfAxes{}
@@ -168,13 +169,13 @@ class GdalReader {
     if (east_first_) reverse(grid.across);
     north_first_ = grid.across.x * grid.up.y < grid.across.y * grid.up.x;
     if (north_first_) reverse(grid.up);
-    raster.metres_in_height_unit = gdal::take_system(GDALGetSpatialRef(dataset_.get()), grid);
+    raster.metres_per_height_unit = gdal::read_crs(GDALGetSpatialRef(dataset_.get()), grid);
     const std::optional<Unit> length = find_unit(axes.unit, Dimension::length);
     if (grid.system.empty())
       std::tie(grid.in_degrees, grid.metres_in_unit) =
           std::pair(axes.unit.starts_with("deg"), length.value_or(Unit{}).factor);
     raster.states_unit = !grid.system.empty() || grid.in_degrees || length;
-    raster.place = grid;
+    raster.georeference = grid;
   }
 
   void choose_scaling(Raster& raster) {
@@ -183,9 +184,9 @@ class GdalReader {
     missing_value_ = parse_number(attribute("missing_value")).value_or(NAN);
     const std::string unit = text_of(GDALGetRasterUnitType(band_));
     if (const std::optional<Unit> length = find_unit(unit, Dimension::length)) {
-      raster.metres_in_height_unit = length->factor;
+      raster.metres_per_height_unit = length->factor;
     } else if (!unit.empty() && options_->holds_heights && options_->height_unit.empty() &&
-               raster.metres_in_height_unit == 0) {
+               raster.metres_per_height_unit == 0) {
       throw InputError(formatted(
           "its values are in {}, which is no length that is known; set terrain_height_unit", excerpt(unit)));
     }
@@ -234,14 +235,14 @@ class GdalReader {
       }
     }
     for (std::size_t i = 0; i < values.size(); ++i) {
-      // An undeclared mark is known by the number in the file, before that is scaled.
+      // An undeclared no-data value is recognised by the number in the file, before that is scaled.
       const bool is_void =
           !is_picture_ && (values[i] == -32'768 || values[i] == 65'535 || values[i] == missing_value_);
       if (is_void || (is_masked && mask[i] == 0)) continue;
       const int column = first.x + static_cast<int>(i % size.x);
       const int row = first.y + static_cast<int>(i / size.x);
       const double value = offset_ + scale_ * (palette_ != nullptr ? grey_of(values[i]) : values[i]) / white_;
-      // In a picture, no level of grey is a mark.
+      // In a picture, no level of grey stands for missing data.
       raster.add(east_first_ ? cells_.x - 1 - column : column, north_first_ ? cells_.y - 1 - row : row,
                  is_picture_ && value == 32'767 ? std::nextafter(value, 0.0) : value);
     }
@@ -253,7 +254,7 @@ class GdalReader {
   Size cells_;
   bool is_picture_;
   GDALRasterBandH band_ = nullptr;
-  std::vector<GDALRasterBandH> other_colours_;  ///< They must equal the first.
+  std::vector<GDALRasterBandH> other_colours_;  ///< In a grey picture, these equal the first band.
   GDALColorTableH palette_ = nullptr;
   bool north_first_ = true;
   bool east_first_ = false;

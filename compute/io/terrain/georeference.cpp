@@ -1,3 +1,4 @@
+// Measures a raster's true size on the WGS 84 ellipsoid, and converts coordinates to the simulation's.
 #include "compute/io/terrain/georeference.h"
 
 #include <array>
@@ -15,7 +16,7 @@ constexpr double radians = std::numbers::pi / 180;
 
 double length_of(Point vector) { return std::hypot(vector.x, vector.y); }
 
-/// Of a small step in longitude and latitude, on the WGS 84 ellipsoid.
+/// The length of a small step in longitude and latitude, on the WGS 84 ellipsoid.
 double metres_of(Point step, double latitude) {
   constexpr double equator_metres = 6'378'137;
   constexpr double eccentricity_squared = 0.00669438;
@@ -28,29 +29,29 @@ double metres_of(Point step, double latitude) {
 /// The true lengths of a projected grid's sides, from the scale of the projection at its middle.
 std::optional<Point> sides_on_ground(const Georeference& grid) {
   constexpr double step = 1e-3;
-  // A little off the middle, which may be a pole.
-  std::array places{grid.at({0.51 - step, 0.5}), grid.at({0.51 + step, 0.5}), grid.at({0.51, 0.5 - step}),
+  // The points are a little off the middle, which may be a pole.
+  std::array points{grid.at({0.51 - step, 0.5}), grid.at({0.51 + step, 0.5}), grid.at({0.51, 0.5 - step}),
                     grid.at({0.51, 0.5 + step})};
-  if (!gdal::to_degrees(grid.system, places)) return std::nullopt;
+  if (!gdal::to_degrees(grid.system, points)) return std::nullopt;
   const auto side = [&](Point from, Point to) {
     return metres_of({std::remainder(to.x - from.x, 360), to.y - from.y}, (from.y + to.y) / 2) / (2 * step);
   };
-  return Point{side(places[0], places[1]), side(places[2], places[3])};
+  return Point{side(points[0], points[1]), side(points[2], points[3])};
 }
 
 }  // namespace
 
-Point Georeference::from_own(Point place) const {
-  if (in_degrees) place.x += 360 * std::round((at({0.5, 0.5}).x - place.x) / 360);
-  if (keeps_coordinates()) return {place.x * metres_in_unit, place.y * metres_in_unit};
-  const Point off{place.x - corner.x, place.y - corner.y};
+Point Georeference::from_own(Point point) const {
+  if (in_degrees) point.x += 360 * std::round((at({0.5, 0.5}).x - point.x) / 360);
+  if (keeps_coordinates()) return {point.x * metres_in_unit, point.y * metres_in_unit};
+  const Point off{point.x - corner.x, point.y - corner.y};
   const double area = across.x * up.y - across.y * up.x;
   return extent.at({(off.x * up.y - off.y * up.x) / area, (across.x * off.y - across.y * off.x) / area});
 }
 
-std::optional<Point> Georeference::from_degrees(Point place) const {
-  if (!in_degrees && !gdal::from_degrees(system, std::span(&place, 1))) return std::nullopt;
-  return from_own(place);
+std::optional<Point> Georeference::from_degrees(Point point) const {
+  if (!in_degrees && !gdal::from_degrees(system, std::span(&point, 1))) return std::nullopt;
+  return from_own(point);
 }
 
 bool Georeference::keeps_coordinates() const {
@@ -58,7 +59,7 @@ bool Georeference::keeps_coordinates() const {
          extent.y.high == metres_in_unit * (corner.y + up.y);
 }
 
-void Georeference::lay_out() {
+void Georeference::compute_extent() {
   if (std::abs(across.x * up.x + across.y * up.y) > 1e-3 * length_of(across) * length_of(up))
     throw InputError("its grid is sheared; gdalwarp can straighten it");
   if (in_degrees) {
@@ -67,7 +68,8 @@ void Georeference::lay_out() {
           formatted("its y runs from {:.6g} to {:.6g}, which is no latitude; set terrain_units to metres",
                     corner.y, at({1, 1}).y));
     }
-    // Flat about the middle latitude. That is good to 1% over 100 km from north to south.
+    // The Earth is taken as flat about the middle latitude. That is good to 1% over 100 km from north to
+    // south.
     const double latitude = at({0.5, 0.5}).y;
     extent = {{0, metres_of(across, latitude)}, {0, metres_of(up, latitude)}};
     return;

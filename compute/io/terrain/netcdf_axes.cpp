@@ -1,5 +1,5 @@
-// GDAL's raster interface places a NetCDF variable as if its axes were even and in the usual order, whatever
-// they are. Its other interface shows them as they are, so they are checked there.
+// Checks a NetCDF variable's axes. GDAL's raster interface assumes that they are even and in the usual order,
+// whatever they are, so they are read here through its multidimensional interface.
 #include <gdal.h>
 
 #include <algorithm>
@@ -20,18 +20,19 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
 void require_even(GDALMDArrayH axis, const std::string& name) {
   const std::size_t count = GDALMDArrayGetTotalElementsCount(axis);
   if (count < 3 || count > 1'000'000 || GDALMDArrayGetDimensionCount(axis) != 1) return;
-  std::vector<double> places(count);
+  std::vector<double> coordinates(count);
   const Owned<GDALExtendedDataTypeH> type(GDALExtendedDataTypeCreate(GDT_Float64),
                                           GDALExtendedDataTypeRelease);
   const GUInt64 start = 0;
-  if (GDALMDArrayRead(axis, &start, &count, nullptr, nullptr, type.get(), places.data(), nullptr, 0) == 0)
+  if (GDALMDArrayRead(axis, &start, &count, nullptr, nullptr, type.get(), coordinates.data(), nullptr, 0) ==
+      0)
     return;
   // Longitudes may pass from 180 to −180.
   for (std::size_t i = 1; i < count && name.starts_with("lon"); ++i)
-    places[i] = places[i - 1] + std::remainder(places[i] - places[i - 1], 360);
-  const double step = (places.back() - places.front()) / static_cast<double>(count - 1);
+    coordinates[i] = coordinates[i - 1] + std::remainder(coordinates[i] - coordinates[i - 1], 360);
+  const double step = (coordinates.back() - coordinates.front()) / static_cast<double>(count - 1);
   for (std::size_t i = 0; i < count; ++i) {
-    if (!(std::abs(places[i] - places[0] - static_cast<double>(i) * step) < 0.25 * std::abs(step)))
+    if (!(std::abs(coordinates[i] - coordinates[0] - static_cast<double>(i) * step) < 0.25 * std::abs(step)))
       throw InputError(
           formatted("its {} is not evenly spaced; resample it, as cdo remapbil does", excerpt(name)));
   }

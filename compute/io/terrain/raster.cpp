@@ -1,3 +1,4 @@
+// Accumulates a file's cells into sums and counts, and recognises the values that mean no data.
 #include "compute/io/terrain/raster.h"
 
 #include <algorithm>
@@ -6,18 +7,17 @@
 #include "compute/base/error.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
-#include "compute/io/terrain/barriers.h"
 
 namespace warpglass {
 namespace {
 
-constexpr double longest_side = 16384;  ///< Of a texture, in OpenGL 4.1.
+constexpr double max_side = 16384;  ///< The longest side of a texture in OpenGL 4.1.
 constexpr double doubtful_value = -9999;
 
-std::size_t reduced(int index, int from, int to) { return static_cast<std::size_t>(index) * to / from; }
+std::size_t coarse_index(int index, int from, int to) { return static_cast<std::size_t>(index) * to / from; }
 
-/// How many of the file's cells go into that one.
-std::size_t fraction_of(std::size_t index, int from, int to) {
+/// How many of the file's `from` cells along an axis fall into that one of the `to` cells.
+std::size_t file_cells_in(std::size_t index, int from, int to) {
   const auto first = [&](std::size_t cell) { return (cell * from + to - 1) / to; };
   return first(index + 1) - first(index);
 }
@@ -33,7 +33,7 @@ Raster::Raster(Size file_cells, const TerrainOptions& options, bool says_depths)
                   file_cells.x, file_cells.y));
   }
   const double factor = std::max({1.0, std::sqrt(static_cast<double>(file_cells.count()) / options.max_cells),
-                                  std::max(file_cells.x, file_cells.y) / longest_side});
+                                  std::max(file_cells.x, file_cells.y) / max_side});
   cells_ = {std::max(static_cast<int>(file_cells.x / factor), 1),
             std::max(static_cast<int>(file_cells.y / factor), 1)};
   if (options.holds_heights && cells_ != file_cells)
@@ -50,7 +50,7 @@ void Raster::add(int column, int row, double value) {
   const bool is_void = value == -32'768 || std::abs(value) == 32'767 || value == -99'999 || value == -999'999;
   if (is_void || !(std::abs(value) < 1e30)) return;
   const std::size_t cell =
-      reduced(row, file_cells_.y, cells_.y) * cells_.x + reduced(column, file_cells_.x, cells_.x);
+      coarse_index(row, file_cells_.y, cells_.y) * cells_.x + coarse_index(column, file_cells_.x, cells_.x);
   if (value == doubtful_value) {
     doubtful_.resize(cells_.count());
     ++doubtful_[cell];
@@ -60,13 +60,13 @@ void Raster::add(int column, int row, double value) {
   sums_[cell] += sign_ * value;
   ++counts_[cell];
   if (peaks_.empty()) return;
-  float& peak = peaks_[reduced(row, file_cells_.y, peak_cells_.y) * peak_cells_.x +
-                       reduced(column, file_cells_.x, peak_cells_.x)];
+  float& peak = peaks_[coarse_index(row, file_cells_.y, peak_cells_.y) * peak_cells_.x +
+                       coarse_index(column, file_cells_.x, peak_cells_.x)];
   peak = std::fmax(peak, static_cast<float>(sign_ * value));
 }
 
-void Raster::place_at(Rectangle extent) {
-  place = {
+void Raster::set_extent(Rectangle extent) {
+  georeference = {
       .corner = {extent.x.low, extent.y.low}, .across = {extent.x.width(), 0}, .up = {0, extent.y.width()}};
 }
 
@@ -78,8 +78,8 @@ Terrain Raster::finished() {
   Terrain terrain{.cells = cells_, .report = report};
   terrain.heights.reserve(sums_.size());
   for (std::size_t i = 0; i < sums_.size(); ++i) {
-    const std::size_t whole = fraction_of(i % cells_.x, file_cells_.x, cells_.x) *
-                              fraction_of(i / cells_.x, file_cells_.y, cells_.y);
+    const std::size_t whole = file_cells_in(i % cells_.x, file_cells_.x, cells_.x) *
+                              file_cells_in(i / cells_.x, file_cells_.y, cells_.y);
     terrain.heights.push_back(2 * std::size_t{counts_[i]} >= whole ? sums_[i] / counts_[i] : NAN);
   }
   if (!peaks_.empty()) keep_barriers(terrain.heights, cells_, peaks_, peak_cells_);

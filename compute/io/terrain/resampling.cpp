@@ -2,14 +2,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/io/terrain/barriers.h"
+#include "compute/io/terrain/raster.h"
 #include "compute/io/terrain/terrain.h"
 
 namespace warpglass {
 namespace {
 
-/// The next height in a line of three that ends with `last`. A steady slope goes on, and a step does not.
-double carried_on(double first, double second, double last) {
+/// The next height in a line of three that ends with `last`. A steady slope is continued, but a step is not.
+double extrapolated(double first, double second, double last) {
   const double before = second - first;
   const double after = last - second;
   return before * after > 0 ? last + (std::abs(before) < std::abs(after) ? before : after) : last;
@@ -21,7 +21,7 @@ double height_at(const Terrain& terrain, int x, int y) {
   const auto beyond = [](int index, int count, const auto& at) {
     const int edge = index < 0 ? 0 : count - 1;
     const int inwards = edge - index;
-    return count < 3 ? at(edge) : carried_on(at(edge + 2 * inwards), at(edge + inwards), at(edge));
+    return count < 3 ? at(edge) : extrapolated(at(edge + 2 * inwards), at(edge + inwards), at(edge));
   };
   const auto in_row = [&](int row) {
     const auto at = [&](int column) {
@@ -33,14 +33,14 @@ double height_at(const Terrain& terrain, int x, int y) {
 }
 
 /// The two old cells around a new cell's centre, and the second one's weight.
-struct Between {
-  Between(int new_index, int new_count, int old_count) {
+struct Neighbours {
+  Neighbours(int new_index, int new_count, int old_count) {
     const double position = (new_index + 0.5) * old_count / new_count - 0.5;
     first = static_cast<int>(std::floor(position));
     second = static_cast<int>(std::ceil(position));
     weight = position - first;
   }
-  /// Not std::lerp, which can swallow a NaN.
+  /// This avoids std::lerp, which can swallow a NaN.
   [[nodiscard]] double mix(double at_first, double at_second) const {
     return at_first + weight * (at_second - at_first);
   }
@@ -55,9 +55,9 @@ std::vector<double> interpolated(const Terrain& terrain, Size new_cells) {
   std::vector<double> result;
   result.reserve(new_cells.count());
   for (int row = 0; row < new_cells.y; ++row) {
-    const Between y(row, new_cells.y, terrain.cells.y);
+    const Neighbours y(row, new_cells.y, terrain.cells.y);
     for (int column = 0; column < new_cells.x; ++column) {
-      const Between x(column, new_cells.x, terrain.cells.x);
+      const Neighbours x(column, new_cells.x, terrain.cells.x);
       const auto along = [&](int old_row) {
         return x.mix(height_at(terrain, x.first, old_row), height_at(terrain, x.second, old_row));
       };
@@ -93,11 +93,12 @@ void keep_crests(std::span<double> heights, Size new_cells, const Terrain& terra
       const bool runs_along_x = stands_above(0, 1);
       const bool runs_along_y = stands_above(1, 0);
       if (!runs_along_x && !runs_along_y) continue;
-      for (const int way : {-1, 1}) {
-        if (runs_along_x) draw_towards(way, 0);
-        if (runs_along_y) draw_towards(0, way);
+      for (const int dx_sign : {-1, 1}) {
+        if (runs_along_x) draw_towards(dx_sign, 0);
+        if (runs_along_y) draw_towards(0, dx_sign);
         for (const int dy : {-1, 1}) {
-          if (std::min(at(way, dy), at(0, 0)) > std::max(at(way, 0), at(0, dy))) draw_towards(way, dy);
+          if (std::min(at(dx_sign, dy), at(0, 0)) > std::max(at(dx_sign, 0), at(0, dy)))
+            draw_towards(dx_sign, dy);
         }
       }
     }

@@ -1,3 +1,4 @@
+// Chooses the reader for a file, settles its units, and writes the report of what was read.
 #include "compute/io/terrain/terrain.h"
 
 #include <algorithm>
@@ -19,19 +20,21 @@ namespace {
 using Coordinates = TerrainOptions::Coordinates;
 
 /// ArcGIS and GDAL leave a text grid's coordinate system in a file beside it.
-Raster with_system_beside(Raster raster, const std::filesystem::path& path, const TerrainOptions& options) {
+Raster with_prj_file(Raster raster, const std::filesystem::path& path, const TerrainOptions& options) {
   for (const std::filesystem::path& side : side_files(path)) {
-    if (lower_case(side.extension().string()) != ".prj" || !raster.place || !raster.place->system.empty())
+    if (lower_case(side.extension().string()) != ".prj" || !raster.georeference ||
+        !raster.georeference->system.empty())
       continue;
     try {
-      Georeference grid = *raster.place;
-      const double height_unit = gdal::take_system_from_file(side, grid);
+      Georeference grid = *raster.georeference;
+      const double height_unit = gdal::read_crs_from_prj(side, grid);
       // A table's header is not overruled, but it rarely says which kind of foot it means.
-      if (raster.states_unit && (grid.in_degrees != raster.place->in_degrees ||
-                                 std::abs(grid.metres_in_unit / raster.place->metres_in_unit - 1) > 1e-5))
+      if (raster.states_unit &&
+          (grid.in_degrees != raster.georeference->in_degrees ||
+           std::abs(grid.metres_in_unit / raster.georeference->metres_in_unit - 1) > 1e-5))
         continue;
-      raster.place = grid;
-      if (raster.metres_in_height_unit == 0) raster.metres_in_height_unit = height_unit;
+      raster.georeference = grid;
+      if (raster.metres_per_height_unit == 0) raster.metres_per_height_unit = height_unit;
       raster.states_unit = raster.states_unit || !grid.system.empty();
     } catch (const InputError&) {
       if (options.coordinates == Coordinates::automatic) throw;
@@ -48,17 +51,17 @@ Raster read_any(const std::filesystem::path& path, const TerrainOptions& options
   std::erase(start, '\0');
   if (is_text && std::ranges::any_of(std::array{"ncols", "nrows", "cellsize"},
                                      [&](const char* key) { return start.find(key) != std::string::npos; }))
-    return with_system_beside(read_esri(path, options), path, options);
-  // A raw raster has no mark of its own, and a table must not be taken for one because a header lies beside
-  // it.
+    return with_prj_file(read_esri(path, options), path, options);
+  // A raw raster has no signature, so a table must not be taken for one merely because a header file lies
+  // beside it.
   const std::string ending = lower_case(path.extension().string());
   const bool is_table = is_text && (ending == ".csv" || ending == ".xyz" || ending == ".txt");
   if (std::optional<Raster> raster = is_table ? std::nullopt : read_with_gdal(path, options))
-    return with_system_beside(std::move(*raster), path, options);
+    return with_prj_file(std::move(*raster), path, options);
   if (start.find("<vrtdataset") != std::string::npos)
     throw InputError("it is a VRT, which only points to other files" +
                      conversion_advice("gdal_translate", path));
-  if (is_text || is_fits(path)) return with_system_beside(read_xyz(path, options), path, options);
+  if (is_text || is_fits(path)) return with_prj_file(read_xyz(path, options), path, options);
   throw InputError(start.starts_with("pk\3\4") || start.starts_with("\x1F\x8B")
                        ? "it is an archive; unpack it first"
                        : "it is damaged, or in no format that is read here" +
@@ -71,7 +74,8 @@ Interval range_of(std::span<const double> heights) {
   return range;
 }
 
-/// For a grid that does not say. As metres, one in degrees would be a needle.
+/// Guesses the unit of a grid that states none. Read as metres, a grid in degrees would be as thin and tall
+/// as a needle.
 bool looks_like_degrees(const Georeference& grid, Size file_cells, double relief) {
   const Rectangle globe{{-181, 361}, {-91, 91}};
   if (!grid.is_upright() || !globe.contains(grid.corner) || !globe.contains(grid.at({1, 1}))) return false;
@@ -90,25 +94,25 @@ bool looks_like_degrees(const Georeference& grid, Size file_cells, double relief
                 side, relief));
 }
 
-double metres_in_height_unit(const Raster& raster, const TerrainOptions& options) {
+double metres_per_height_unit(const Raster& raster, const TerrainOptions& options) {
   if (!options.height_unit.empty()) {
     if (const std::optional<Unit> unit = find_unit(options.height_unit, Dimension::length))
       return unit->factor;
     throw InputError("terrain_height_unit", formatted("there is no unit {}; use m, cm, mm, ft or us-ft",
                                                       excerpt(options.height_unit)));
   }
-  if (raster.metres_in_height_unit > 0) return raster.metres_in_height_unit;
-  const double across = raster.place ? raster.place->metres_in_unit : 1;
+  if (raster.metres_per_height_unit > 0) return raster.metres_per_height_unit;
+  const double across = raster.georeference ? raster.georeference->metres_in_unit : 1;
   if (options.holds_heights && across > 0.3 && across < 0.31)
     throw InputError(
         "its x and y are in feet, and its heights have no unit; set terrain_height_unit to ft or m");
   return 1;
 }
 
-void overrule_unit(Georeference& grid, Coordinates coordinates) {
+void override_unit(Georeference& grid, Coordinates coordinates) {
   const double metres = coordinates == Coordinates::feet
-                            ? metres_in_foot
-                            : (coordinates == Coordinates::survey_feet ? metres_in_survey_foot : 1);
+                            ? metres_per_foot
+                            : (coordinates == Coordinates::survey_feet ? metres_per_survey_foot : 1);
   const bool in_degrees = coordinates == Coordinates::degrees;
   // A system that is wrong about its unit cannot be right about the place.
   if (in_degrees != grid.in_degrees || std::abs(metres / grid.metres_in_unit - 1) > 1e-5) grid.system.clear();
@@ -116,11 +120,11 @@ void overrule_unit(Georeference& grid, Coordinates coordinates) {
 }
 
 std::string unit_name(double metres) {
-  if (metres > 0.3 && metres < 0.31) return metres == metres_in_foot ? "feet" : "US survey feet";
+  if (metres > 0.3 && metres < 0.31) return metres == metres_per_foot ? "feet" : "US survey feet";
   return metres == 1 ? "metres" : formatted("units of {:g} m", metres);
 }
 
-std::string place_text(const Terrain& terrain, bool is_stated) {
+std::string georeference_text(const Terrain& terrain, bool is_stated) {
   const auto& [x, y] = terrain.extent;
   if (!terrain.georeference) return " It has no place of its own.";
   const Georeference& grid = *terrain.georeference;
@@ -142,18 +146,18 @@ std::string place_text(const Terrain& terrain, bool is_stated) {
 
 Terrain in_metres(Raster raster, const std::filesystem::path& path, const TerrainOptions& options) {
   const bool is_overruled = options.coordinates != Coordinates::automatic;
-  if (raster.place && is_overruled) overrule_unit(*raster.place, options.coordinates);
-  const double height_unit = metres_in_height_unit(raster, options);
+  if (raster.georeference && is_overruled) override_unit(*raster.georeference, options.coordinates);
+  const double height_unit = metres_per_height_unit(raster, options);
   Terrain terrain = raster.finished();
   for (double& height : terrain.heights) height *= height_unit;
   const Interval heights = range_of(terrain.heights);
   const Size cells = raster.file_cells();
   terrain.extent = {{0, cells.x * options.cell_metres}, {0, cells.y * options.cell_metres}};
-  if (std::optional<Georeference>& grid = raster.place) {
+  if (std::optional<Georeference>& grid = raster.georeference) {
     if (!is_overruled && !raster.states_unit && options.holds_heights)
       grid->in_degrees = looks_like_degrees(*grid, cells, heights.width());
     grid->cells = terrain.cells;
-    grid->lay_out();
+    grid->compute_extent();
     terrain.extent = grid->extent;
     terrain.georeference = std::make_shared<const Georeference>(*grid);
   }
@@ -173,8 +177,8 @@ Terrain in_metres(Raster raster, const std::filesystem::path& path, const Terrai
       gaps > 0)
     text += formatted(", {:.3g}% with no data",
                       100.0 * static_cast<double>(gaps) / static_cast<double>(terrain.heights.size()));
-  text += "." + place_text(terrain, is_overruled || raster.states_unit);
-  const bool states_height = raster.metres_in_height_unit > 0 || !options.height_unit.empty();
+  text += "." + georeference_text(terrain, is_overruled || raster.states_unit);
+  const bool states_height = raster.metres_per_height_unit > 0 || !options.height_unit.empty();
   text += options.holds_heights
               ? formatted(" Its {} are {}in {}, and the bed runs from {:.6g} to {:.6g} m.",
                           raster.holds_depths() ? "depths" : "heights", states_height ? "" : "taken to be ",

@@ -17,7 +17,8 @@ struct Terrain {
   Size cells;
   Rectangle extent;             ///< In metres.
   std::vector<double> heights;  ///< Row 0 is the southernmost. NaN where there is no data.
-  std::shared_ptr<const Georeference> georeference;  ///< Null for a plain PNG or TIFF, which has no place.
+  /// It is null for a plain PNG or TIFF, which does not say where it lies.
+  std::shared_ptr<const Georeference> georeference;
   InputReport report;
   std::vector<std::string> notes;
 
@@ -26,20 +27,22 @@ struct Terrain {
   [[nodiscard]] std::vector<double> resampled(Size new_cells) const;
 };
 
-/// What a file may not say for itself.
+/// What a file may leave unsaid, and the scene can supply.
 struct TerrainOptions {
   enum class Coordinates : std::uint8_t { automatic, metres, degrees, feet, survey_feet };
 
   Coordinates coordinates = Coordinates::automatic;
-  std::string height_unit;  ///< Empty: the file's.
-  bool depths = false;      ///< Its values are positive downwards.
-  Interval grey_heights;    ///< Of a PNG's black and white. Empty: a level of grey is a metre.
-  double cell_metres = 1;   ///< If it gives no cell size.
+  std::string height_unit;  ///< If this is empty, the file's own unit is used.
+  bool depths = false;      ///< The file's values are positive downwards.
+  /// The elevations that black and white stand for in a PNG. If it is empty, a level of grey is a metre.
+  Interval grey_heights;
+  double cell_metres = 1;  ///< The cell size, for a file that gives none.
   double max_cells = 16e6;
-  std::string columns;  ///< Of a table.
+  std::string columns;  ///< Chooses the columns, if the file is a table.
   std::string layer;    ///< A band's number, or the name of a NetCDF variable.
   std::string layer_key = "terrain_layer";
-  /// Otherwise its values may be anything: they tell nothing of its units, and have no barriers to keep.
+  /// If this is false, the values may be anything: they tell nothing of the grid's units, and have no
+  /// barriers to keep.
   bool holds_heights = true;
 };
 

@@ -14,10 +14,10 @@ namespace {
 /// The lines of the grid along one axis.
 struct Axis {
   double first = 0;
-  double spacing = 0;  ///< Zero if there is only one.
+  double spacing = 0;  ///< It is zero if there is only one line.
   double count = 1;
 
-  [[nodiscard]] double place_of(double value) const { return spacing > 0 ? (value - first) / spacing : 0; }
+  [[nodiscard]] double index_of(double value) const { return spacing > 0 ? (value - first) / spacing : 0; }
   [[nodiscard]] Interval edges(double usual_spacing) const {
     const double cell = spacing > 0 ? spacing : usual_spacing;
     return {first - cell / 2, first + (count - 0.5) * cell};
@@ -40,7 +40,7 @@ Axis axis_of(std::vector<double> values) {
   return {values.front(), span / cells, cells + 1};
 }
 
-/// Those of a grid that lies across the 180th meridian.
+/// Makes the longitudes continuous, if the grid lies across the 180th meridian.
 void unwrap_longitudes(std::span<double> longitudes) {
   const auto [west, east] = std::ranges::minmax(longitudes);
   if (west > -90 || east < 90 ||
@@ -50,10 +50,10 @@ void unwrap_longitudes(std::span<double> longitudes) {
 }
 
 TableRequest request_for(const TerrainOptions& options) {
-  const std::vector places{Dimension::length, Dimension::angle};
+  const std::vector dimensions{Dimension::length, Dimension::angle};
   return TableRequest{
-      .columns = {{{"x", "easting", "east", "lon", "long", "lng", "longitude"}, places},
-                  {{"y", "northing", "north", "lat", "latitude"}, places},
+      .columns = {{{"x", "easting", "east", "lon", "long", "lng", "longitude"}, dimensions},
+                  {{"y", "northing", "north", "lat", "latitude"}, dimensions},
                   {.names = {"z", "height", "elevation", "elev", "altitude", "bed", "depth", "value"},
                    .dimensions = options.holds_heights && options.height_unit.empty()
                                      ? std::vector{Dimension::length}
@@ -94,10 +94,10 @@ Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options
   }
   const TakenColumn& north = table.columns[1];
   const bool in_degrees = north.unit.dimension == Dimension::angle || north.heading.starts_with("lat");
-  // The places stay in the file's own unit, which is that of any coordinate system beside it.
+  // The coordinates stay in the file's own unit, which is that of any coordinate system beside it.
   const double metres_in_unit = in_degrees ? 1 : north.unit.factor;
   for (TakenColumn& column : std::span(table.columns).first(2)) {
-    for (double& place : column.values) place /= metres_in_unit;
+    for (double& position : column.values) position /= metres_in_unit;
   }
   if (in_degrees) unwrap_longitudes(table.columns[0].values);
   const Axis x = axis_of(table.columns[0].values);
@@ -112,9 +112,9 @@ Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options
   std::unordered_map<std::size_t, double> seen;
   for (std::size_t i = 0; i < table.rows(); ++i) {
     const std::array row{table.at(i, 0), table.at(i, 1), table.at(i, 2)};
-    const Point place{x.place_of(row[0]), y.place_of(row[1])};
-    const Size cell{static_cast<int>(std::lround(place.x)), static_cast<int>(std::lround(place.y))};
-    if (std::max(std::abs(place.x - cell.x), std::abs(place.y - cell.y)) > 0.2)
+    const Point position{x.index_of(row[0]), y.index_of(row[1])};
+    const Size cell{static_cast<int>(std::lround(position.x)), static_cast<int>(std::lround(position.y))};
+    if (std::max(std::abs(position.x - cell.x), std::abs(position.y - cell.y)) > 0.2)
       throw InputError(formatted("{}: {}", table.place_of(i), irregular));
     if (std::isnan(row[2])) continue;
     const auto [earlier, is_new] = seen.emplace(static_cast<std::size_t>(cell.y) * cells.x + cell.x, row[2]);
@@ -124,11 +124,12 @@ Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options
     if (is_new) raster.add(cell.x, cell.y, row[2]);
   }
   const double usual_spacing = x.spacing + y.spacing > 0 ? x.spacing + y.spacing : options.cell_metres;
-  raster.place_at({x.edges(usual_spacing), y.edges(usual_spacing)});
-  if (raster.place)
-    std::tie(raster.place->in_degrees, raster.place->metres_in_unit) = std::pair(in_degrees, metres_in_unit);
+  raster.set_extent({x.edges(usual_spacing), y.edges(usual_spacing)});
+  if (raster.georeference)
+    std::tie(raster.georeference->in_degrees, raster.georeference->metres_in_unit) =
+        std::pair(in_degrees, metres_in_unit);
   raster.states_unit = !north.unit_text.empty() || north.heading.starts_with("lat");
-  raster.metres_in_height_unit = table.columns[2].unit_text.empty() ? 0 : 1;
+  raster.metres_per_height_unit = table.columns[2].unit_text.empty() ? 0 : 1;
   raster.report = table.report;
   return raster;
 }

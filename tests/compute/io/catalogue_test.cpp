@@ -1,3 +1,5 @@
+// Catalogues of galaxies: the same positions from every format and notation, and a line number for each
+// mistake.
 #include "compute/io/catalogue.h"
 
 #include <cmath>

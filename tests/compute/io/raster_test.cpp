@@ -170,8 +170,8 @@ TEST_CASE("Gauges, sources and grids may be in longitude and latitude") {
   CHECK_MENTIONS(refusal([&] { start_on(land, {"gauges=[[45, 9]]"}); }), "write the longitude first");
   CHECK_MENTIONS(refusal([&] { start_on(land, {"gauges=[[9.1, 45]]"}); }), "is outside the grid");
 
-  const auto flood_from = [&](const std::string& place) {
-    return values_of(start_on(land, {"sources=[[" + place + ", 1, 5]]", "end_time=1"}), "depth");
+  const auto flood_from = [&](const std::string& position) {
+    return values_of(start_on(land, {"sources=[[" + position + ", 1, 5]]", "end_time=1"}), "depth");
   };
   CHECK(largest_size(flood_from("9, 45")) > 0.01);
   CHECK(flood_from("9, 45") == flood_from("500000, 4982950.4"));

@@ -1,3 +1,4 @@
+// Terrain from text grids, tables and pictures, and how it is resampled.
 #include "compute/io/terrain/terrain.h"
 #include "compute/base/format.h"
 
