@@ -1,3 +1,4 @@
+// Evaluates a scene's formulas at the cell centres, and checks that the values fit a float.
 #include "compute/numerics/domain.h"
 
 #include "compute/base/error.h"
@@ -45,7 +46,7 @@ std::vector<double> Domain::evaluate(const std::string& key, const FormulaText& 
 }
 
 void Domain::require(const char* key, double value, std::size_t index, Sign sign) const {
-  // Fields are float32, and a run may raise these many times over.
+  // Fields are float32, and values may grow many times over during a run, so leave a wide margin.
   const bool fits = std::abs(value) < 1e33;
   if (fits && (sign == Sign::any || value > 1e-33)) return;
   throw InputError(key, formatted("it is {:.6g} at x = {:.6g}, y = {:.6g}, but must be {}",

@@ -1,3 +1,4 @@
+// The rectangle that a grid covers, and its division into cells.
 #pragma once
 
 #include <string>
@@ -8,7 +9,7 @@
 
 namespace warpglass {
 
-/// A grid's place in the world, and the work in double that sets up its initial state.
+/// A 2D grid in world coordinates. It evaluates initial conditions on the host, in double precision.
 struct Domain {
   Size cells;
   Rectangle extent;
@@ -18,16 +19,17 @@ struct Domain {
   [[nodiscard]] std::vector<double> centres_x() const;
   [[nodiscard]] std::vector<double> centres_y() const;
 
-  /// The column and row that hold a point of the extent.
+  /// The column and row of the cell that holds a point. The point must be inside the extent.
   [[nodiscard]] Size cell_at(Point point) const;
 
-  /// Parameter `key`'s formula at every cell centre. With `bed`, the formula may use that name too.
+  /// Evaluates the formula of the parameter `key` at every cell centre. If `bed` is given, the formula may
+  /// use that name too.
   [[nodiscard]] std::vector<double> evaluate(const std::string& key, const FormulaText& formula,
                                              const Definitions& definitions,
                                              std::span<const double> bed = {}) const;
 
   enum class Sign : std::uint8_t { any, positive };
-  /// Throws InputError, with the key and the place, unless `value` in cell `index` suits a float.
+  /// Throws InputError, naming the key and the position, unless `value` in cell `index` fits a float.
   void require(const char* key, double value, std::size_t index, Sign sign = Sign::any) const;
 };
 

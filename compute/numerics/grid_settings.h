@@ -1,3 +1,4 @@
+// The settings that all grid solvers share, and the functions that add them to a solver's parameter table.
 #pragma once
 
 #include "compute/core/parameter_table.h"
@@ -9,7 +10,7 @@ namespace warpglass {
 enum class Boundary : std::uint8_t { wall, open, periodic, fixed, wave, inflow, level };
 enum class Scheme : std::uint8_t { hancock, minmod, lax_friedrichs, cweno, weno5 };
 
-/// What every solver on a grid can be told.
+/// The extent, the boundaries and the end time, which every grid solver has.
 struct BoxSettings {
   Interval x{0, 1};
   Interval y{0, 1};
@@ -21,7 +22,7 @@ struct BoxSettings {
   FormulaText exact;
 };
 
-/// And every finite-volume one.
+/// The numerical method of a finite-volume solver.
 struct MethodSettings {
   Scheme scheme = Scheme::minmod;
   double theta = 1.3;
@@ -29,6 +30,7 @@ struct MethodSettings {
   Kernels kernels = Kernels::tuned;
 };
 
+/// The settings of a 2D finite-volume solver.
 struct GridSettings : BoxSettings, MethodSettings {
   Size cells{256, 256};
   int arrows = 0;
@@ -38,12 +40,13 @@ struct GridSettings : BoxSettings, MethodSettings {
 struct GridWording {
   std::string length_unit;
   std::string time_unit;
-  std::string amount;  ///< The name of the first field: depth, or density.
+  std::string quantity;  ///< The name of the first field: depth, or density.
   std::vector<std::string> boundaries{"wall", "open", "periodic", "fixed"};
   std::string boundary_help =
       "A wall reflects, an open side lets waves out, a periodic one wraps to the opposite side, and a fixed "
       "one holds its initial state.";
-  std::vector<std::string> schemes;  ///< The default, and those after it in Scheme.
+  /// The names of the default scheme and of those after it in Scheme.
+  std::vector<std::string> schemes;
   /// Optional: each scheme's own CFL number, by its name.
   std::function<double(const std::string&)> cfl_of;
   std::string scheme_help =
@@ -103,9 +106,9 @@ void add_end_and_sides(ParameterTable<Settings>& table, const GridWording& wordi
 template <class Settings>
 void add_exact_parameter(ParameterTable<Settings>& table, const GridWording& wording) {
   table.add(&BoxSettings::exact, {.name = "exact",
-                                  .label = "Exact " + wording.amount,
+                                  .label = "Exact " + wording.quantity,
                                   .help = "Optional: a formula of x, y and t, plotted against the computed " +
-                                          wording.amount + " along the middle row."});
+                                          wording.quantity + " along the middle row."});
 }
 
 template <class Settings>
@@ -145,7 +148,8 @@ void add_method_parameters(ParameterTable<Settings>& table, const GridWording& w
   table.add(&MethodSettings::kernels, kernels_parameter());
 }
 
-/// Ends in the group of the method.
+/// Adds all of GridSettings. `add_to_sides` may add more to the Boundaries group. Parameters that are added
+/// afterwards join the Method group.
 template <class Settings>
 void add_grid_parameters(
     ParameterTable<Settings>& table, const GridWording& wording,

@@ -1,3 +1,4 @@
+// Works out row pitches and boundary kinds, and turns a kernel's output into a Field.
 #include "compute/numerics/layout.h"
 
 #include "compute/base/format.h"
@@ -9,7 +10,7 @@ Grid grid_for(const Domain& domain, int ghosts) {
     throw InputError(domain.dx() < domain.dy() ? "x" : "y",
                      "cells under 1e-30 wide are too small for float32");
   const int pitch = (domain.cells.x + 2 * ghosts + 7) / 8 * 8;  // Rows start on a 32-byte sector.
-  return {.plane = Index{pitch} * (domain.cells.y + 2 * ghosts),
+  return {.plane_size = Index{pitch} * (domain.cells.y + 2 * ghosts),
           .origin = Index{pitch} * ghosts + ghosts,
           .pitch = pitch,
           .columns = domain.cells.x,
@@ -32,7 +33,7 @@ Boundaries boundaries_for(const BoxSettings& settings) {
            static_cast<int>(settings.bottom), static_cast<int>(settings.top)}};
 }
 
-Patch patch_of(const Domain& domain, Point at, double radius) {
+Footprint footprint_of(const Domain& domain, Point at, double radius) {
   const Point fraction = domain.extent.fraction_of(at);
   const auto in_cells = [&](double spacing) { return static_cast<float>(std::max(radius / spacing, 3.0)); };
   return {static_cast<float>(fraction.x * domain.cells.x - 0.5),

@@ -16,10 +16,10 @@ inline const Settings open_all_round{"left=open", "right=open", "bottom=open", "
 /// distance along it, `across` for that from one bank, `along` for the velocity's key, and `upstream` and
 /// `downstream` for the sides' keys.
 struct Channel {
-  std::string upstream;  ///< The side.
+  std::string upstream;  ///< The name of the side that the water comes from.
   double length = 0;
   double width = 0;
-  Size cells;  ///< Along and across.
+  Size cells;  ///< The number of cells along the channel, and across it.
 
   [[nodiscard]] bool runs_along_x() const { return upstream == "left" || upstream == "right"; }
   [[nodiscard]] bool runs_backwards() const { return upstream == "right" || upstream == "top"; }
@@ -44,7 +44,7 @@ struct Channel {
                                formatted("{}=[0, {}]", axis, length), formatted("{}=[0, {}]", other, width)};
   }
 
-  /// Down the first line of cells.
+  /// A field's values down the first line of cells, from upstream.
   [[nodiscard]] std::vector<float> profile(const Snapshot& snapshot, const std::string& field) const {
     const std::vector<float> values = values_of(snapshot, field);
     std::vector<float> line(cells.x);
@@ -54,7 +54,7 @@ struct Channel {
   }
 };
 
-/// Of the finite values. The fields of a flood are NaN in a wall.
+/// The largest absolute value. It ignores NaN, which the fields of a flood hold in a wall.
 inline double largest_size(const std::vector<float>& values) {
   double largest = 0;
   for (const float value : values) largest = std::fmax(largest, std::abs(value));

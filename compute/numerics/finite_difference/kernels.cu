@@ -1,3 +1,4 @@
+// Compiles the kernels that all stencil solvers share for CUDA.
 #include "compute/device/cuda/launch.cuh"
 #include "compute/numerics/finite_difference/stencil_kernels.h"
 

@@ -1,3 +1,4 @@
+// Sizes a grid solver's benchmark for the processor, and counts the cost of its stages.
 #include "compute/numerics/finite_volume/grid_benchmark.h"
 
 #include <cmath>
@@ -21,6 +22,18 @@ Benchmark grid_benchmark(std::string name, double bytes_per_cell_step, const Val
     return job;
   };
   return {.name = std::move(name), .prepare = prepare, .bytes = bytes_per_cell_step};
+}
+
+KernelProfile grid_kernel_profile(const Values& values, StageCost cost) {
+  const Value& scheme = values.at("scheme");
+  const bool is_weno = scheme == "cweno" || scheme == "weno5";
+  const double stages = is_weno ? 3 : (scheme == "minmod" ? 2 : 1);
+  const double operations = is_weno ? (scheme == "cweno" ? cost.cweno : cost.weno5) : cost.second_order;
+  // Each stage but the first also reads the state that the step began with.
+  return {.kernel_key = "kernels",
+          .bytes = stages * (cost.bytes_read + cost.bytes_written) + (stages - 1) * cost.bytes_written,
+          .operations = stages * operations,
+          .halo = is_weno ? 3 : 2};
 }
 
 }  // namespace warpglass

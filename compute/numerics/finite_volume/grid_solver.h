@@ -1,110 +1,140 @@
+// The base class of the finite-volume solvers: shallow water, and gas in 2D and 3D.
 #pragma once
 
-#include "compute/numerics/finite_volume/rounds.h"
+#include <array>
+
 #include "compute/numerics/finite_volume/stage_buffers.h"
 #include "compute/numerics/finite_volume/step_clock.h"
+#include "compute/numerics/finite_volume/step_graph.h"
 #include "compute/numerics/layout.h"
-#include "compute/numerics/profile.h"
+#include "compute/numerics/row_profile.h"
 
 namespace warpglass {
 
-/// A scheme's stages, in order.
-std::vector<Stage> stages_of(const MethodSettings& settings);
-
-/// OpenCL has no tuned grid kernels.
-inline bool runs_tuned(const MethodSettings& settings, const Device& device) {
-  return settings.kernels == Kernels::tuned && device.backend() != Backend::opencl;
-}
-
-/// The host driver that the 2D solvers share: memory, stages and time. A solver adds its physics and its
-/// sides.
+/// The host driver of a solver on a 2D or 3D grid. It owns the state, runs the stages of each step, saves
+/// checkpoints, and finds the cell at fault after a blow-up. A subclass adds its physics and its boundaries.
 class GridSolver : public Simulation {
  public:
-  static constexpr double stable_cfl = 0.5;
-
   void advance(const Goal& goal) final;
   [[nodiscard]] Progress progress() const final { return clock_.progress(); }
   Snapshot snapshot(std::span<const std::string> fields) final;
   [[nodiscard]] Checkpoint save() const final;
   void restore(const Checkpoint& checkpoint) final;
 
-  /// Throws InputError unless a solver of this size fits, with its snapshots and its set-up.
+  /// Throws InputError unless a 2D solver of this size fits in memory, with its snapshots and its set-up.
   static void require_memory(const Device& device, double columns, double rows);
-  /// With room to spare.
+  /// How many cells of a 2D solver fit in memory, with room to spare.
   static double cells_that_fit(const Device& device);
 
  protected:
-  /// The state has so many planes, each with so many layers of ghosts.
+  /// The state has a plane for each conserved variable. In 3D, a plane is a stack of layers along z, each
+  /// laid out as grid() is.
   struct StateShape {
     int planes = PLANES;
-    int ghosts = GHOSTS;
+    int ghost_layers = GHOST_LAYERS;  ///< The width of the border on every side.
+    int dimensions = 2;
+    int layers = 1;  ///< Cells along z.
+    Interval z;      ///< The extent along z, in 3D.
   };
-  GridSolver(Device& device, const SimulationType& type, const Domain& domain, const GridSettings& settings,
-             const Definitions& definitions, StateShape shape);
+  /// One cell's value in each plane. The entries past the last plane are zero.
+  using CellValues = std::array<float, 5>;
 
-  /// The device then works in these units of length and time. Call it before the first step.
+  /// `domain` gives the x and y axes.
+  GridSolver(Device& device, const SimulationType& type, const Domain& domain, const BoxSettings& box,
+             const MethodSettings& method, const Definitions& definitions, StateShape shape);
+
+  /// Makes the device work in these units of length and time. Call it before the first step.
   void set_units(double length, double time);
-  void set_live(const GridSettings& settings) { settings_ = settings; }
-  /// Call after changing the state or the physics between steps. A solver's constructor ends with this.
-  void take_changes();
+  /// Changes the scheme, the CFL number or the kernels between steps.
+  void set_method(const MethodSettings& method) { method_ = method; }
+  /// Call this after set_method, if the state and its wave speeds are unchanged.
+  void reset_stages();
+  /// Call this after changing the state or the physics between steps. A subclass's constructor ends with it.
+  void apply_changes();
+  /// Call this when the launches of a step have changed, and nothing else has.
+  void invalidate_graph() { graph_.invalidate(); }
 
-  /// What the next batch of steps must keep to.
+  /// The limits that the next batch of steps must keep to.
   struct BatchLimits {
     std::int64_t steps = StepClock::max_steps_in_batch;
-    double least_rate = 0;  ///< See ClockRules.
+    double min_rate = 0;  ///< See ClockRules.
   };
   virtual BatchLimits prepare_batch() { return {}; }
+  /// Called after each batch, with the number of steps that it took.
   virtual void collect_batch(int /*steps*/) {}
 
-  [[nodiscard]] bool is_tuned() const { return runs_tuned(settings_, device()); }
-  /// Queues a stage and its ghosts. The first of a step, which reads the state itself, also ticks the clock;
-  /// and the last finds the fastest wave.
+  /// Queues a stage, after filling its ghost cells. The first stage of a step, whose input is
+  /// `buffers.start`, also ticks the clock. The last one finds the largest crossing rate.
   virtual void run_stage(Stage stage, const StageBuffers& buffers) = 0;
-  /// Queues fastest = max(fastest, the state's crossing rates).
-  virtual void queue_fastest(const Buffer<float>& state, Buffer<unsigned>& fastest) = 0;
-  [[nodiscard]] virtual unsigned rate_of(Conserved q) const = 0;
-  /// The name of what must be positive and is not, if any.
-  [[nodiscard]] virtual std::string negative_part_of(Conserved q) const = 0;
+  /// Queues a kernel that raises `max_rate` to the largest crossing rate in the state.
+  virtual void queue_max_rate(const Buffer<float>& state, Buffer<unsigned>& max_rate) = 0;
+  /// One cell's crossing rate, as a float's bits.
+  [[nodiscard]] virtual unsigned rate_of(const CellValues& values) const = 0;
+  /// The name of the quantity that must be positive and is not. It is empty if there is none.
+  [[nodiscard]] virtual std::string negative_part_of(const CellValues& values) const = 0;
 
-  /// Whatever else a solver must go back to.
-  [[nodiscard]] virtual Checkpoint save_own() const = 0;
-  virtual void restore_own(const Checkpoint& own) = 0;
+  /// Saves whatever a checkpoint needs besides the state and the clock.
+  [[nodiscard]] virtual Checkpoint save_extras() const { return {}; }
+  virtual void restore_extras(const Checkpoint& /*extras*/) {}
 
+  /// `so_far` holds the fields that were made before this one.
   virtual Field make_field(const FieldInfo& info, const Snapshot& so_far) = 0;
-  /// The sum of the first field over all cells.
-  virtual double total_amount(const Field& amount) = 0;
-  /// Adds the solver's tables, scalars and shapes.
+  /// The integral of the first field, a density or a depth, over the whole grid.
+  virtual double total_mass(const Field& first_field) = 0;
+  /// Adds the subclass's tables, scalars and shapes.
   virtual void complete(Snapshot& snapshot) = 0;
 
-  [[nodiscard]] std::vector<Conserved> middle_row() const { return row_of(state_, grid_.rows / 2); }
+  /// Draws the velocity of a 2D flow, with `count` arrows along the longer side. The fastest tenth of them
+  /// get the full length.
+  void add_flow_arrows(Shapes& shapes, int count) const;
+  [[nodiscard]] std::vector<CellValues> middle_row() const;
   [[nodiscard]] std::vector<double> exact_profile() const {
     return exact_.middle_row(domain_, progress().position);
   }
 
+  /// The largest CFL number at which the schemes are stable.
+  [[nodiscard]] double stable_cfl() const { return 1.0 / shape_.dimensions; }
+  /// Whether the tuned kernels run. OpenCL has none.
+  [[nodiscard]] bool is_tuned() const {
+    return method_.kernels == Kernels::tuned && device().backend() != Backend::opencl;
+  }
   [[nodiscard]] Device& device() const { return state_.device(); }
   [[nodiscard]] const Domain& domain() const { return domain_; }
   [[nodiscard]] Grid grid() const { return grid_; }
   [[nodiscard]] Buffer<float>& state() { return state_; }
   [[nodiscard]] StepClock& clock() { return clock_; }
-  /// Call when a step's launches have changed, and nothing else has.
-  void forget_launches() { rounds_.forget(); }
 
  private:
-  void fit_buffers_to_method();
+  /// The cell with the largest crossing rate that a search has found.
+  struct WorstCell {
+    int x = 0;
+    int y = 0;
+    int z = 0;
+    CellValues values{};
+    unsigned rate = 0;
+  };
+
   void queue_step();
-  BlowUp diagnosis();
-  [[nodiscard]] std::vector<Conserved> row_of(const Buffer<float>& state, int y) const;
+  [[nodiscard]] WorstCell find_worst_cell(const Buffer<float>& state) const;
+  [[nodiscard]] BlowUp describe_blow_up() const;
+
+  [[nodiscard]] int z_ghost_layers() const { return shape_.dimensions == 3 ? shape_.ghost_layers : 0; }
+  [[nodiscard]] Index plane_size() const { return grid_.plane_size * (shape_.layers + 2 * z_ghost_layers()); }
+  /// Downloads `count` rows of layer z, from row y on. The result has no ghost cells.
+  [[nodiscard]] std::vector<CellValues> download_rows(const Buffer<float>& state, int y, int z,
+                                                      int count) const;
 
   const SimulationType* type_;
   Domain domain_;
-  GridSettings settings_;
+  MethodSettings method_;
+  StateShape shape_;
   Grid grid_;
   ExactSolution exact_;
-
   Buffer<float> state_;
-  std::vector<Buffer<float>> between_;  ///< What each stage but the last writes; at least one.
+  /// The output of each stage but the last. There is always at least one.
+  std::vector<Buffer<float>> stage_states_;
   StepClock clock_;
-  Rounds rounds_;
+  StepGraph graph_;
 };
 
 }  // namespace warpglass

@@ -1,3 +1,4 @@
+// The host's view of the clock in clock_kernels.h.
 #pragma once
 
 #include <functional>
@@ -7,43 +8,45 @@
 
 namespace warpglass {
 
-/// The host's side of a solver whose time step is chosen on the device.
+/// Tracks the progress of a solver whose time step is chosen on the device.
 class StepClock {
  public:
   static constexpr int max_steps_in_batch = 256;
 
   StepClock(Device& device, double cells);
 
-  /// The device counts time in this unit. Goals and progress stay in the scene's.
+  /// The device counts time in this unit. Goals and progress stay in the scene's unit.
   void set_time_unit(double unit) { time_unit_ = unit; }
 
   /// Queues the start of a step.
-  void tick(Grid grid);
-  /// The same, and fills the ghosts of `state`.
-  void tick(Grid grid, Boundaries boundaries, Buffer<float>& state);
+  void queue_step_start(Grid grid);
+  /// Queues the start of a step, and fills the ghost cells of `state` in the same launch.
+  void queue_step_start(Grid grid, Boundaries boundaries, Buffer<float>& state);
 
-  /// Has `queue` queue as many steps towards the goal as fit its budget, up to `most`, and waits for them.
-  /// Gives how many were taken. Only the last three members of `rules` are read.
-  int run_batch(const Goal& goal, ClockRules rules, std::int64_t most, const std::function<void(int)>& queue);
+  /// Calls `queue` with as many steps as fit the goal and its budget, up to `max_steps`, and waits for them.
+  /// Returns how many were taken. The goal replaces the `pause` and `end` of `rules`.
+  int run_batch(const Goal& goal, ClockRules rules, std::int64_t max_steps,
+                const std::function<void(int)>& queue);
   [[nodiscard]] bool has_failed() const { return failed_; }
-  /// For a run that has failed. With no `negative_part`, a value has overflowed, or else is finite but vast.
+  /// Describes a failed run. `negative_part` names what became negative; if it is empty, a value overflowed.
+  /// With `is_finite`, every value is finite, and the time step collapsed.
   [[nodiscard]] BlowUp blow_up(const std::string& negative_part, bool is_finite, const std::string& where,
-                               Point place, double stable_cfl) const;
+                               Point position, double stable_cfl) const;
 
   [[nodiscard]] const Progress& progress() const { return progress_; }
-  /// The cells a second that the fastest wave crosses. It waits for the device.
-  [[nodiscard]] double fastest_rate() const { return __uint_as_float(fastest_.download().front()); }
+  /// How many cells the fastest wave crosses in a unit of time. This waits for the device.
+  [[nodiscard]] double read_max_rate() const { return __uint_as_float(max_rate_.download().front()); }
   [[nodiscard]] const Buffer<Clock>& on_device() const { return on_device_; }
   [[nodiscard]] Buffer<Clock>& on_device() { return on_device_; }
   /// Where a step leaves the bits of its largest crossing rate.
-  [[nodiscard]] Buffer<unsigned>& fastest() { return fastest_; }
+  [[nodiscard]] Buffer<unsigned>& max_rate() { return max_rate_; }
 
   struct Saved {
-    std::vector<unsigned> fastest;
+    std::vector<unsigned> max_rate;
     Clock clock;
     Progress progress;
   };
-  [[nodiscard]] Saved save() const { return {fastest_.download(), clock_, progress_}; }
+  [[nodiscard]] Saved save() const { return {max_rate_.download(), clock_, progress_}; }
   void restore(const Saved& saved);
 
  private:
@@ -51,7 +54,7 @@ class StepClock {
   double time_unit_ = 1;
   Clock clock_{};
   Buffer<Clock> on_device_;
-  Buffer<unsigned> fastest_;
+  Buffer<unsigned> max_rate_;
   Progress progress_;
   bool failed_ = false;
   BatchSizer batches_;

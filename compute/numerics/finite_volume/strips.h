@@ -1,4 +1,4 @@
-// How the marching kernels cut a grid into strips.
+// How the tuned CUDA kernels cut a grid into strips, each of which one warp marches along.
 #pragma once
 
 #include "compute/device/launch_log.h"
@@ -11,11 +11,11 @@ struct Strips {
   BlockLayout layout;
 };
 
-/// Each of a block's `warps` marches up its own strip, and `reach` lanes at each end only supply their
-/// neighbours. `wave` is how many blocks the GPU runs at once.
-Strips flat_strips(Size cells, int reach, int warps, int wave);
+/// The strips of a 2D grid. Each of a block's `warps` marches up its own strip, and `radius` lanes at each
+/// end of a warp only supply their neighbours. `wave_blocks` is how many blocks the GPU runs at once.
+Strips flat_strips(Size cells, int radius, int warps, int wave_blocks);
 
 /// In 3D a block's warps take neighbouring rows, and march along z. The layout is that of the middle layer.
-Strips solid_strips(Size3 cells, int reach, int warps, int wave);
+Strips solid_strips(Size3 cells, int radius, int warps, int wave_blocks);
 
 }  // namespace warpglass

@@ -1,3 +1,5 @@
+// The 2D gas solver: it sets up the initial state, chooses the kernel for each stage, and makes the fields
+// and profiles.
 #include "compute/simulations/fluids/euler/euler.h"
 
 #include "compute/base/error.h"
@@ -5,14 +7,12 @@
 #include "compute/device/launch.h"
 #include "compute/numerics/finite_volume/grid_benchmark.h"
 #include "compute/numerics/finite_volume/grid_solver.h"
-#include "compute/numerics/grid_kernel_profile.h"
-#include "compute/simulations/fluids/euler/general_march.h"
+#include "compute/simulations/fluids/euler/exact_riemann.h"
 #include "compute/simulations/fluids/euler/general_stage.h"
-#include "compute/simulations/fluids/euler/instrument_kernels.h"
+#include "compute/simulations/fluids/euler/kernels/field_kernels.h"
+#include "compute/simulations/fluids/euler/kernels/march_gas.h"
 #include "compute/simulations/fluids/euler/open_sides.h"
-#include "compute/simulations/fluids/euler/riemann.h"
 #include "compute/simulations/fluids/euler/settings.h"
-#include "compute/simulations/fluids/euler/tuned.h"
 #include "compute/simulations/fluids/euler/units.h"
 
 namespace warpglass::euler {
@@ -21,24 +21,24 @@ namespace {
 struct Profile {
   Quantity plot;
   Quantity column;
-  float Cell::* computed;
+  float Primitive::* computed;
   double GasState::* exact;
 };
 
 const std::array profiles{
     Profile{
-        {"density_profile", "Mid-row density"}, {"density", "Computed"}, &Cell::amount, &GasState::density},
-    Profile{{"velocity_profile", "Mid-row velocity"}, {"u", "Computed"}, &Cell::u, &GasState::velocity},
+        {"density_profile", "Mid-row density"}, {"density", "Computed"}, &Primitive::rho, &GasState::density},
+    Profile{{"velocity_profile", "Mid-row velocity"}, {"u", "Computed"}, &Primitive::u, &GasState::velocity},
     Profile{{"pressure_profile", "Mid-row pressure"},
             {"pressure", "Computed"},
-            &Cell::head,
+            &Primitive::p,
             &GasState::pressure}};
 
 class GasSolver final : public GridSolver {
  public:
   GasSolver(Device& on, const GasSettings& settings, const Definitions& definitions)
-      : GridSolver(on, simulation_type(), {settings.cells, {settings.x, settings.y}}, settings, definitions,
-                   {}),
+      : GridSolver(on, simulation_type(), {settings.cells, {settings.x, settings.y}}, settings, settings,
+                   definitions, {}),
         settings_(settings) {
     const std::vector<double> density = domain().evaluate("density", settings.density, definitions);
     const std::vector<double> pressure = domain().evaluate("pressure", settings.pressure, definitions);
@@ -47,25 +47,25 @@ class GasSolver final : public GridSolver {
     const std::vector<double> obstacle = domain().evaluate("obstacle", settings.obstacle, definitions);
     has_obstacles_ = std::ranges::any_of(obstacle, [](double value) { return value > 0; });
     const auto kinetic = [&](std::size_t i) { return density[i] * (u[i] * u[i] + v[i] * v[i]) / 2; };
-    double greatest_pressure = 0;
+    double max_pressure = 0;
     for (std::size_t i = 0; i < density.size(); ++i) {
       domain().require("obstacle", obstacle[i], i);
       domain().require("density", density[i], i, Domain::Sign::positive);
       domain().require("pressure", pressure[i], i, Domain::Sign::positive);
       domain().require("u", u[i], i);
       domain().require("v", v[i], i);
-      greatest_pressure = std::max({greatest_pressure, pressure[i], kinetic(i)});
+      max_pressure = std::max({max_pressure, pressure[i], kinetic(i)});
     }
-    units_ = {std::max(settings.x.width(), settings.y.width()), std::ranges::max(density), greatest_pressure};
+    units_ = {std::max(settings.x.width(), settings.y.width()), std::ranges::max(density), max_pressure};
     set_units(units_.length, units_.time());
     start([&](std::size_t i) -> Conserved {
-      const double mass = density[i] / units_.density;
-      const double heat = pressure[i] / (settings.gamma - 1);
+      const double rho = density[i] / units_.density;
+      const double internal = pressure[i] / (settings.gamma - 1);
       if (obstacle[i] > 0)
-        return {static_cast<float>(mass), SOLID_MARK, 0, static_cast<float>(heat / units_.pressure())};
-      return {static_cast<float>(mass), static_cast<float>(mass * u[i] / units_.speed),
-              static_cast<float>(mass * v[i] / units_.speed),
-              static_cast<float>((heat + kinetic(i)) / units_.pressure())};
+        return {static_cast<float>(rho), SOLID_MARK, 0, static_cast<float>(internal / units_.pressure())};
+      return {static_cast<float>(rho), static_cast<float>(rho * u[i] / units_.speed),
+              static_cast<float>(rho * v[i] / units_.speed),
+              static_cast<float>((internal + kinetic(i)) / units_.pressure())};
     });
     if (settings.shock_tube) {
       std::vector<GasState> row;
@@ -78,45 +78,46 @@ class GasSolver final : public GridSolver {
 
   void update(const Setup& setup) override {
     settings_ = gas_parameters().read(setup.parameters);
-    set_live(settings_);
-    hold_open_sides();
-    take_changes();
+    set_method(settings_);
+    reset_held_sides();
+    apply_changes();
   }
 
   void use(const ToolUse& use) override {
-    const Patch patch = patch_of(domain(), use.at, use.radius);
+    const Footprint footprint = footprint_of(domain(), use.at, use.radius);
     if (use.tool == "blast") {
       constexpr float strength = 9;
-      launch<heat_gas>(device(), domain().cells, grid(), gas(), patch, strength, state());
+      launch<heat_gas>(device(), domain().cells, grid(), gas(), footprint, strength, state());
     } else {
       has_obstacles_ = has_obstacles_ || use.tool == "wall";
-      launch<draw_obstacle>(device(), domain().cells, grid(), gas(), patch, use.tool == "wall" ? 1 : 0,
+      launch<draw_obstacle>(device(), domain().cells, grid(), gas(), footprint, use.tool == "wall" ? 1 : 0,
                             state());
     }
-    hold_open_sides();
-    take_changes();
+    reset_held_sides();
+    apply_changes();
   }
 
  private:
-  /// Sets cell i, counted row by row, to initial(i). Ghosts start as their nearest cell.
+  /// Sets cell i, counted row by row, to initial(i). Each ghost cell starts as a copy of the nearest cell.
   void start(const std::function<Conserved(std::size_t)>& initial) {
     std::vector<float> planes(state().size());
-    for_each_place(
-        grid(), [&](Index place, std::size_t cell) { store(grid(), planes.data(), place, initial(cell)); });
+    for_each_cell_and_ghost(
+        grid(), [&](Index index, std::size_t cell) { store(grid(), planes.data(), index, initial(cell)); });
     state().upload(planes);
     const Boundaries stated = boundaries_for(settings_);
     const auto [left, right, bottom, top] = stated.kind;
-    open_sides_ = OpenSides(block(), gas(), {left, right, BOUNDARY_WALL, BOUNDARY_WALL, bottom, top}, planes);
-    const Size items = ghost_items(grid());
-    std::vector<Conserved> ghosts(items.count());
-    for (int y = 0; y < items.y; ++y) {
-      for (int x = 0; x < items.x; ++x) {
+    open_sides_ =
+        OpenSides(grid_3d(), gas(), {left, right, BOUNDARY_WALL, BOUNDARY_WALL, bottom, top}, planes);
+    const Size threads = ghost_threads(grid());
+    std::vector<Conserved> ghosts(threads.count());
+    for (int y = 0; y < threads.y; ++y) {
+      for (int x = 0; x < threads.x; ++x) {
         if (const Ghost ghost = ghost_of({x, y}, grid(), stated); ghost.exists != 0)
-          ghosts[static_cast<std::size_t>(y) * items.x + x] = load(grid(), planes.data(), ghost.index);
+          ghosts[static_cast<std::size_t>(y) * threads.x + x] = load(grid(), planes.data(), ghost.index);
       }
     }
-    first_ghosts_ = Buffer<Conserved>(device(), ghosts);
-    take_changes();
+    initial_ghosts_ = Buffer<Conserved>(device(), ghosts);
+    apply_changes();
   }
 
   [[nodiscard]] Boundaries boundaries() const {
@@ -124,10 +125,11 @@ class GasSolver final : public GridSolver {
     return {{kinds[0], kinds[1], kinds[4], kinds[5]}};
   }
 
-  /// An open side may begin to hold its state in the middle of a run, when its ghosts have moved on.
-  void hold_open_sides() {
-    const Size items = ghost_items(grid());
-    launch<reset_fixed_ghosts>(device(), items, grid(), boundaries(), items.x, first_ghosts_, state());
+  /// An open side may begin to act as a fixed one in the middle of a run. Its ghost cells have changed by
+  /// then, so they are reset.
+  void reset_held_sides() {
+    const Size threads = ghost_threads(grid());
+    launch<reset_fixed_ghosts>(device(), threads, grid(), boundaries(), threads.x, initial_ghosts_, state());
   }
 
   void find_diaphragm(const std::vector<GasState>& row) {
@@ -137,27 +139,27 @@ class GasSolver final : public GridSolver {
                        "the middle row does not start as two uniform gases, so turn shock_tube off");
     }
     diaphragm_ = settings_.x.low + static_cast<double>(jump - row.begin()) * domain().dx();
-    tube_.emplace(row.front(), row.back(), settings_.gamma);
+    exact_tube_.emplace(row.front(), row.back(), settings_.gamma);
   }
 
   [[nodiscard]] Gas gas() const { return gas_of(settings_); }
-  [[nodiscard]] Block block() const { return block_of_grid(grid()); }
+  [[nodiscard]] Grid3D grid_3d() const { return as_grid_3d(grid()); }
 
   void run_stage(Stage stage, const StageBuffers& buffers) override {
-    if (buffers.from == buffers.first) {
-      clock().tick(grid(), boundaries(), *buffers.from);
+    if (buffers.from == buffers.start) {
+      clock().queue_step_start(grid(), boundaries(), *buffers.from);
     } else {
-      launch<fill_ghosts>(device(), ghost_items(grid()), grid(), boundaries(), *buffers.from);
+      launch<fill_ghosts>(device(), ghost_threads(grid()), grid(), boundaries(), *buffers.from);
     }
     run_scheme(stage, buffers);
-    if (stage.measures != 0 && !is_tuned()) queue_fastest(*buffers.to, *buffers.fastest);
+    if (stage.finds_max_rate != 0 && !is_tuned()) queue_max_rate(*buffers.to, *buffers.max_rate);
   }
 
   void run_scheme(Stage stage, const StageBuffers& buffers) {
-    Recipe recipe = recipe_for(block(), settings_, settings_, units_, has_obstacles_,
-                               {settings_.left, settings_.right, settings_.bottom, settings_.top});
-    recipe.stage = stage;
-    if (!is_plain(recipe)) return run_general_stage(is_tuned(), block(), gas(), recipe, buffers);
+    StageConfig config = stage_config_for(grid_3d(), settings_, settings_, units_, has_obstacles_,
+                                          {settings_.left, settings_.right, settings_.bottom, settings_.top});
+    config.stage = stage;
+    if (!is_plain(config)) return run_general_stage(is_tuned(), grid_3d(), gas(), config, buffers);
     if (!is_tuned())
       return launch<gas_stage>(device(), domain().cells, grid(), gas(), stage, *buffers.clock, *buffers.from,
                                *buffers.to);
@@ -167,8 +169,8 @@ class GasSolver final : public GridSolver {
     march_gas_on_cpu(grid(), gas(), stage, buffers);
   }
 
-  [[nodiscard]] Checkpoint save_own() const override { return {has_obstacles_}; }
-  void restore_own(const Checkpoint& own) override { has_obstacles_ = std::any_cast<bool>(own.state); }
+  [[nodiscard]] Checkpoint save_extras() const override { return {has_obstacles_}; }
+  void restore_extras(const Checkpoint& own) override { has_obstacles_ = std::any_cast<bool>(own.state); }
 
   double sum_of(int which) {
     Buffer<float> values(device(), domain().cells.count());
@@ -176,21 +178,28 @@ class GasSolver final : public GridSolver {
     return device().sum(values);
   }
 
-  double total_amount(const Field& density) override {
-    return has_obstacles_ ? units_.density * sum_of(GAS_MASS) : device().sum(*density.values);
+  double total_mass(const Field& density) override {
+    const double sum = has_obstacles_ ? units_.density * sum_of(GAS_MASS) : device().sum(*density.values);
+    return sum * domain().dx() * domain().dy();
   }
 
-  void queue_fastest(const Buffer<float>& planes, Buffer<unsigned>& fastest) override {
-    queue_fastest_gas(block(), gas(), planes, fastest);
+  void queue_max_rate(const Buffer<float>& planes, Buffer<unsigned>& max_rate) override {
+    queue_max_gas_rate(grid_3d(), gas(), planes, max_rate);
   }
 
-  [[nodiscard]] unsigned rate_of(Conserved q) const override {
-    return parcel_rate(block(), gas(), 1, {q.amount, q.momentum_x, 0, q.momentum_y, q.potential});
+  static Conserved conserved_of(const CellValues& values) {
+    return {values[0], values[1], values[2], values[3]};
   }
 
-  [[nodiscard]] std::string negative_part_of(Conserved q) const override {
-    if (q.amount <= 0) return "density";
-    return gas_cell(gas(), unmarked(q)).head < 0 ? "pressure" : "";
+  [[nodiscard]] unsigned rate_of(const CellValues& values) const override {
+    const Conserved q = conserved_of(values);
+    return gas_rate(grid_3d(), gas(), 1, {q.rho, q.rho_u, 0, q.rho_v, q.E});
+  }
+
+  [[nodiscard]] std::string negative_part_of(const CellValues& values) const override {
+    const Conserved q = conserved_of(values);
+    if (q.rho <= 0) return "density";
+    return to_primitive(gas(), without_solid_mark(q)).p < 0 ? "pressure" : "";
   }
 
   void fill_field(int which, Buffer<float>& values) {
@@ -205,29 +214,30 @@ class GasSolver final : public GridSolver {
     const auto which = static_cast<int>(&info - simulation_type().fields.data());
     return computed_field(device(), domain(), info, nullptr, [&](Buffer<float>& values) {
       fill_field(which, values);
-      units_.restore(info.quantity.name, domain().cells, values);
+      units_.to_scene_units(info.quantity.name, domain().cells, values);
     });
   }
 
   void complete(Snapshot& snapshot) override {
+    add_flow_arrows(snapshot.shapes, settings_.arrows);
     snapshot.scalars.push_back(
         {{"energy", "Energy"}, sum_of(GAS_ENERGY) * units_.pressure() * domain().dx() * domain().dy()});
 
     std::vector<GasState> exact_row;
-    if (tube_) {
+    if (exact_tube_) {
       for (const double x : domain().centres_x())
-        exact_row.push_back(tube_->at((x - diaphragm_) / snapshot.progress.position));
+        exact_row.push_back(exact_tube_->at((x - diaphragm_) / snapshot.progress.position));
     }
-    const std::vector<Conserved> row = middle_row();
+    std::vector<Conserved> row;
+    std::ranges::transform(middle_row(), std::back_inserter(row), conserved_of);
     for (const Profile& profile : profiles) {
       const bool is_density = &profile == profiles.data();
       Column computed{profile.column};
       for (const Conserved& q : row)
-        computed.values.push_back(is_solid_mark(q.momentum_x) != 0
-                                      ? NAN
-                                      : units_.of(profile.column.name) *
-                                            gas_cell(gas(), q).*profile.computed);
-      std::vector<double> exact = is_density && !tube_ ? exact_profile() : std::vector<double>{};
+        computed.values.push_back(is_solid_mark(q.rho_u) != 0 ? NAN
+                                                              : units_.of(profile.column.name) *
+                                                                    to_primitive(gas(), q).*profile.computed);
+      std::vector<double> exact = is_density && !exact_tube_ ? exact_profile() : std::vector<double>{};
       for (const GasState& each : exact_row) exact.push_back(each.*profile.exact);
       Table table = profile_table(domain(), profile.plot);
       compare_with_exact(snapshot, table, std::move(computed), std::move(exact), is_density);
@@ -238,8 +248,8 @@ class GasSolver final : public GridSolver {
   GasSettings settings_;
   GasUnits units_;
   OpenSides open_sides_;
-  Buffer<Conserved> first_ghosts_;
-  std::optional<RiemannProblem> tube_;
+  Buffer<Conserved> initial_ghosts_;
+  std::optional<RiemannProblem> exact_tube_;
   double diaphragm_ = 0;
   bool has_obstacles_ = false;
 };

@@ -1,3 +1,4 @@
+// Gas dynamics in 2D: the Euler equations of an ideal gas, by finite volumes.
 #pragma once
 
 #include "compute/core/simulation.h"

@@ -1,3 +1,4 @@
+// Finds which open sides start calm, by comparing the gas along each.
 #include "compute/simulations/fluids/euler/open_sides.h"
 
 #include <cmath>
@@ -6,37 +7,37 @@
 namespace warpglass::euler {
 namespace {
 
-bool are_alike(Site a, Site b) {
+bool are_alike(Primitive3D a, Primitive3D b) {
   constexpr float tolerance = 1e-3F;
-  return std::abs(a.pressure - b.pressure) <= tolerance * a.pressure &&
-         std::hypot(a.normal - b.normal, a.second - b.second, a.third - b.third) <=
-             tolerance * std::sqrt(a.pressure / a.density);
+  return std::abs(a.p - b.p) <= tolerance * a.p &&
+         std::hypot(a.u_n - b.u_n, a.u_t1 - b.u_t1, a.u_t2 - b.u_t2) <= tolerance * std::sqrt(a.p / a.rho);
 }
 
 }  // namespace
 
-OpenSides::OpenSides(Block block, Gas gas, Kinds kinds, std::span<const float> planes) : kinds_(kinds) {
+OpenSides::OpenSides(Grid3D grid, Gas gas, Kinds kinds, std::span<const float> planes) : kinds_(kinds) {
   for (int side = 0; side < std::ssize(kinds); ++side) {
-    if (kinds.at(side) == BOUNDARY_OPEN) calm_.at(side) = calm_of(block, gas, side, planes);
+    if (kinds.at(side) == BOUNDARY_OPEN) calm_.at(side) = calm_of(grid, gas, side, planes);
   }
 }
 
-OpenSides::Calm OpenSides::calm_of(Block block, Gas gas, int side, std::span<const float> planes) {
+OpenSides::Calm OpenSides::calm_of(Grid3D grid, Gas gas, int side, std::span<const float> planes) {
   std::array first{0, 0, 0};
-  std::array last{block.columns - 1, block.rows - 1, block.layers - 1};
+  std::array last{grid.columns - 1, grid.rows - 1, grid.layers - 1};
   first.at(side / 2) = last.at(side / 2) = side % 2 == 0 ? 0 : last.at(side / 2);
   Calm calm;
-  std::optional<Site> whole;
+  std::optional<Primitive3D> first_on_side;
   for (int z = first[2]; z <= last[2]; ++z) {
-    std::optional<Site> level;
+    std::optional<Primitive3D> first_in_layer;
     for (int y = first[1]; y <= last[1]; ++y) {
       for (int x = first[0]; x <= last[0]; ++x) {
-        const Site site = site_of(gas, 1, load_parcel(block, planes.data(), block_index(block, x, y, z)));
-        if (site.solid > 0) continue;
-        whole = whole.value_or(site);
-        level = level.value_or(site);
-        calm.as_a_whole = calm.as_a_whole && are_alike(*whole, site);
-        calm.at_each_height = calm.at_each_height && are_alike(*level, site);
+        const Primitive3D cell =
+            to_primitive_3d(gas, 1, load_3d(grid, planes.data(), cell_index_3d(grid, x, y, z)));
+        if (cell.solid > 0) continue;
+        first_on_side = first_on_side.value_or(cell);
+        first_in_layer = first_in_layer.value_or(cell);
+        calm.as_a_whole = calm.as_a_whole && are_alike(*first_on_side, cell);
+        calm.at_each_height = calm.at_each_height && are_alike(*first_in_layer, cell);
       }
     }
   }

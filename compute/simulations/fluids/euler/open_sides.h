@@ -1,3 +1,5 @@
+// Decides which open sides of a gas must act as fixed ones.
+//
 // An open side repeats its last cell, which lets any wave out and lets a shock run along it. But it holds no
 // pressure: beside an obstacle, or under gravity, the flow there feeds on itself and runs away. In such a run
 // the gas beyond a calm open side keeps its initial state, and the flux chooses what enters.
@@ -6,7 +8,7 @@
 #include <array>
 #include <span>
 
-#include "compute/simulations/fluids/euler/parcel_kernels.h"
+#include "compute/simulations/fluids/euler/kernels/grid_3d_kernels.h"
 
 namespace warpglass::euler {
 
@@ -17,7 +19,7 @@ class OpenSides {
 
   OpenSides() = default;
   /// `planes` is the initial state.
-  OpenSides(Block block, Gas gas, Kinds kinds, std::span<const float> planes);
+  OpenSides(Grid3D grid, Gas gas, Kinds kinds, std::span<const float> planes);
 
   /// The kinds to run with: an open side that must hold its state is a fixed one.
   [[nodiscard]] Kinds kinds(bool has_obstacles, bool has_gravity) const;
@@ -29,7 +31,7 @@ class OpenSides {
     bool as_a_whole = true;
     bool at_each_height = true;
   };
-  static Calm calm_of(Block block, Gas gas, int side, std::span<const float> planes);
+  static Calm calm_of(Grid3D grid, Gas gas, int side, std::span<const float> planes);
 
   Kinds kinds_{};
   std::array<Calm, 6> calm_;

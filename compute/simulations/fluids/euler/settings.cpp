@@ -1,3 +1,4 @@
+// The labels and help of the gas's parameters.
 #include "compute/simulations/fluids/euler/settings.h"
 
 namespace warpglass::euler {
@@ -19,7 +20,7 @@ ParameterTable<GasSettings> make_table() {
 }  // namespace
 
 GridWording gas_wording() {
-  return {.amount = "density",
+  return {.quantity = "density",
           .schemes = {"minmod", "lax-friedrichs", "cweno", "weno5"},
           .scheme_help =
               GridWording().scheme_help + " cweno is third order and weno5 fifth, each with three stages."};

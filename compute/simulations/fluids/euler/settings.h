@@ -1,3 +1,4 @@
+// The gas's settings, and the parameters that its 2D and 3D solvers share.
 #pragma once
 
 #include "compute/numerics/grid_settings.h"
@@ -28,7 +29,8 @@ GridWording gas_wording();
 Parameter flux_parameter();
 Parameter velocity_parameter(const std::string& name, const std::string& axis);
 
-/// Ends in the group of the initial state. `axes` is "x and y", and `last_axis` is the one that points up.
+/// Adds the Gas and Initial state groups, and leaves the second open for more. `axes` is, for example, "x and
+/// y". `last_axis` is the one that points up.
 template <class Settings>
 void add_gas_parameters(ParameterTable<Settings>& table, const std::string& axes,
                         const std::string& last_axis) {

@@ -1,9 +1,10 @@
+// Picks a power of two for each unit, and scales fields back to the scene's units.
 #include "compute/simulations/fluids/euler/units.h"
 
 #include <cmath>
 
 #include "compute/device/launch.h"
-#include "compute/simulations/fluids/euler/instrument_kernels.h"
+#include "compute/simulations/fluids/euler/kernels/field_kernels.h"
 
 namespace warpglass::euler {
 namespace {
@@ -14,10 +15,10 @@ double unit_for(double size) {
 
 }  // namespace
 
-GasUnits::GasUnits(double side, double greatest_density, double greatest_pressure)
+GasUnits::GasUnits(double side, double max_density, double max_pressure)
     : length(unit_for(side)),
-      density(unit_for(greatest_density)),
-      speed(unit_for(std::sqrt(greatest_pressure / greatest_density))) {}
+      density(unit_for(max_density)),
+      speed(unit_for(std::sqrt(max_pressure / max_density))) {}
 
 double GasUnits::of(const std::string& field) const {
   if (field == "density" || field == "schlieren") return field == "density" ? density : density / length;
@@ -25,9 +26,9 @@ double GasUnits::of(const std::string& field) const {
   return field == "vorticity" ? 1 / time() : speed;
 }
 
-void GasUnits::restore(const std::string& field, Size items, Buffer<float>& values) const {
+void GasUnits::to_scene_units(const std::string& field, Size size, Buffer<float>& values) const {
   if (of(field) != 1)
-    launch<scale_values>(values.device(), items, items.x, static_cast<float>(of(field)), values);
+    launch<scale_values>(values.device(), size, size.x, static_cast<float>(of(field)), values);
 }
 
 }  // namespace warpglass::euler

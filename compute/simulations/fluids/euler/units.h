@@ -6,17 +6,20 @@
 
 namespace warpglass::euler {
 
-/// Each is a power of two, which rounds nothing; and 1 where the scene's own unit will do.
+/// Each unit is a power of two, so that converting rounds nothing. It is 1 where the scene's own unit will
+/// do.
 struct GasUnits {
   GasUnits() = default;
-  /// From the longest side, the greatest density, and the greatest pressure or kinetic energy density.
-  GasUnits(double side, double greatest_density, double greatest_pressure);
+  /// Chooses units from the longest side, the maximum density, and the maximum pressure or kinetic energy
+  /// density.
+  GasUnits(double side, double max_density, double max_pressure);
 
   [[nodiscard]] double pressure() const { return density * speed * speed; }
   [[nodiscard]] double time() const { return length / speed; }
   [[nodiscard]] double acceleration() const { return speed / time(); }
   /// Turns the values of the field with that name from these units into the scene's.
-  void restore(const std::string& field, Size items, Buffer<float>& values) const;
+  void to_scene_units(const std::string& field, Size size, Buffer<float>& values) const;
+  /// The unit of the field with that name.
   [[nodiscard]] double of(const std::string& field) const;
 
   double length = 1;

@@ -1,3 +1,4 @@
+// Gas dynamics in 3D: the Euler equations in a box.
 #pragma once
 
 #include "compute/core/simulation.h"

@@ -1,19 +1,21 @@
+// Builds the initial state of a 3D gas from a scene's formulas.
 #pragma once
 
 #include "compute/simulations/fluids/euler/units.h"
-#include "compute/simulations/fluids/euler_3d/block_kernels.h"
+#include "compute/simulations/fluids/euler_3d/gas_3d_kernels.h"
 #include "compute/simulations/fluids/euler_3d/settings.h"
 
 namespace warpglass::euler_3d {
 
-/// A 3D run's planes, evaluated in double on the host. Ghosts start as their nearest cell.
+/// The planes of a 3D gas, evaluated in double on the host. Each ghost cell starts as a copy of the nearest
+/// cell.
 struct InitialState {
   /// Throws InputError. `device` is only asked whether the grid will fit.
-  InitialState(const Device& device, const BlockSettings& settings, const Definitions& definitions);
+  InitialState(const Device& device, const Gas3DSettings& settings, const Definitions& definitions);
 
-  Block block{};
+  Grid3D grid{};
   std::vector<float> planes;
-  GasUnits units;  ///< Of the block and the planes.
+  GasUnits units;  ///< The units of `grid` and `planes`.
   bool has_obstacles = false;
 
  private:

@@ -1,5 +1,6 @@
+// Compiles the 3D gas's own kernels for CUDA.
 #include "compute/device/cuda/launch.cuh"
-#include "compute/simulations/fluids/euler_3d/block_kernels.h"
+#include "compute/simulations/fluids/euler_3d/gas_3d_kernels.h"
 
-template struct warpglass::CudaKernel<fill_block_ghosts>;
-template struct warpglass::CudaKernel<block_field>;
+template struct warpglass::CudaKernel<fill_ghosts_3d>;
+template struct warpglass::CudaKernel<gas_field_3d>;

@@ -1,3 +1,4 @@
+// The settings of a 3D gas.
 #pragma once
 
 #include "compute/simulations/fluids/euler/settings.h"
@@ -6,8 +7,8 @@ namespace warpglass::euler_3d {
 
 using namespace euler;  // The gas, its schemes and its sides are those of 2D.
 
-struct BlockSettings : BoxSettings, MethodSettings, GasProperties {
-  BlockSettings() { cfl = 0.3; }
+struct Gas3DSettings : BoxSettings, MethodSettings, GasProperties {
+  Gas3DSettings() { cfl = 0.3; }
 
   Size3 cells{48, 48, 48};
   Interval z{0, 1};
@@ -16,6 +17,6 @@ struct BlockSettings : BoxSettings, MethodSettings, GasProperties {
   FormulaText w{"0"};
 };
 
-const ParameterTable<BlockSettings>& block_parameters();
+const ParameterTable<Gas3DSettings>& gas_3d_parameters();
 
 }  // namespace warpglass::euler_3d

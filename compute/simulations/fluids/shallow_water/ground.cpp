@@ -1,3 +1,4 @@
+// Evaluates formulas over the terrain, and lays the results out as planes with ghost cells.
 #include "compute/simulations/fluids/shallow_water/ground.h"
 
 #include "compute/base/format.h"
@@ -5,23 +6,23 @@
 
 namespace warpglass::shallow_water {
 
-Formula place_formula(const std::string& key, const std::string& text, const Definitions& definitions) {
+Formula water_formula(const std::string& key, const std::string& text, const Definitions& definitions) {
   std::vector<std::string> variables{"x", "y", "t", "bed"};
   std::ranges::replace_if(variables, [&](const std::string& name) { return definitions.defines(name); }, "x");
   return blaming(key, [&] { return Formula(text, variables, definitions); });
 }
 
-Ground::Ground(const Basin& basin, Grid layout, Boundaries sides)
-    : domain(basin.domain),
+Ground::Ground(const InitialState& initial, Grid layout, Boundaries sides)
+    : domain(initial.domain),
       grid(layout),
       boundaries(sides),
-      definitions(basin.definitions),
-      datum(basin.datum),
-      first_bed(basin.bed.begin(), basin.bed.end()) {}
+      definitions(initial.definitions),
+      datum(initial.datum),
+      initial_bed(initial.bed.begin(), initial.bed.end()) {}
 
 std::vector<double> Ground::evaluate(const Formula& formula, double time) const {
-  const std::vector<double> bed(first_bed.begin(),
-                                formula.depends_on(variable_bed) ? first_bed.end() : first_bed.begin() + 1);
+  const std::vector<double> bed(
+      initial_bed.begin(), formula.depends_on(variable_bed) ? initial_bed.end() : initial_bed.begin() + 1);
   return evaluate_on_grid<double>(formula, domain.centres_x(), domain.centres_y(),
                                   std::array{std::span<const double>(&time, 1), std::span(bed)});
 }
@@ -45,10 +46,10 @@ std::vector<float> Ground::plane_of(std::span<const double> values) const {
                ? index
                : count - 1 - source_of_ghost(std::span(boundaries.kind)[low_side + 1], index - count, count);
   };
-  std::vector<float> plane(grid.plane);
-  for (int y = -REACH; y < grid.rows + REACH; ++y) {
+  std::vector<float> plane(grid.plane_size);
+  for (int y = -STENCIL_RADIUS; y < grid.rows + STENCIL_RADIUS; ++y) {
     const int row = source_of(y, grid.rows, SIDE_BOTTOM);
-    for (int x = -REACH; x < grid.columns + REACH; ++x)
+    for (int x = -STENCIL_RADIUS; x < grid.columns + STENCIL_RADIUS; ++x)
       plane[cell_index(grid, x, y)] =
           static_cast<float>(values[cell_number({source_of(x, grid.columns, SIDE_LEFT), row})]);
   }

@@ -1,3 +1,5 @@
+// Reads the wave, the gauges and the measured levels, and brings their coordinates and times into the run's
+// own.
 #include "compute/simulations/fluids/shallow_water/inputs.h"
 
 #include <cmath>
@@ -38,45 +40,46 @@ NumberTable read_measured(const WaterSettings& settings, std::span<const Gauge> 
 }
 
 NumberTable read_gauges(const WaterSettings& settings, const Definitions& definitions) {
-  const std::vector places{Dimension::length, Dimension::angle};
+  const std::vector dimensions{Dimension::length, Dimension::angle};
   return read_rows(
       settings.gauges,
-      TableRequest{.columns = {{{"x", "easting", "east", "lon", "long", "lng", "longitude"}, places},
-                               {{"y", "northing", "north", "lat", "latitude"}, places}},
+      TableRequest{.columns = {{{"x", "easting", "east", "lon", "long", "lng", "longitude"}, dimensions},
+                               {{"y", "northing", "north", "lat", "latitude"}, dimensions}},
                    .wants_names = true,
                    .max_rows = 1000}
           .chosen_by("gauge_columns", settings.gauge_columns),
       definitions);
 }
 
-Point place_of_gauge(const NumberTable& table, std::size_t row, const Georeference* terrain) {
+Point position_of_gauge(const NumberTable& table, std::size_t row, const Georeference* terrain) {
   Point given{table.at(row, 0), table.at(row, 1)};
   const TakenColumn& north = table.columns[1];
   if (north.unit.dimension == Dimension::angle || north.heading.starts_with("lat")) {
-    if (const std::optional<Point> place = terrain != nullptr ? terrain->from_degrees(given) : std::nullopt)
-      return *place;
+    if (const std::optional<Point> position =
+            terrain != nullptr ? terrain->from_degrees(given) : std::nullopt)
+      return *position;
     throw InputError("it is in degrees, which needs a terrain that names its coordinate system");
   }
   // The two kinds of foot differ by metres over a map's millions of them, and a header rarely says which.
   const double ratio = terrain != nullptr ? terrain->metres_in_unit / north.unit.factor : 1;
   if (std::abs(ratio - 1) < 1e-5) given = {given.x * ratio, given.y * ratio};
-  return located(given, terrain);
+  return to_simulation_position(given, terrain);
 }
 
-std::vector<Gauge> placed_gauges(const NumberTable& table, const Region& region, const Domain& domain,
-                                 std::span<const double> bed) {
+std::vector<Gauge> gauges_from(const NumberTable& table, const Region& region, const Domain& domain,
+                               std::span<const double> bed) {
   std::vector<Gauge> gauges;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const Point given{table.at(row, 0), table.at(row, 1)};
     try {
-      const Point place = place_of_gauge(table, row, region.georeference.get());
-      if (!domain.extent.contains(place))
+      const Point position = position_of_gauge(table, row, region.georeference.get());
+      if (!domain.extent.contains(position))
         throw InputError(
             formatted("the gauge at ({}, {}) {}", given.x, given.y, outside_text(given, region)));
-      const Size cell = domain.cell_at(place);
+      const Size cell = domain.cell_at(position);
       if (std::isnan(bed[static_cast<std::size_t>(cell.y) * domain.cells.x + cell.x]))
         throw InputError(formatted("the gauge at ({}, {}) is on a cell with no data", given.x, given.y));
-      gauges.push_back({place, table.names[row].empty() ? std::to_string(row + 1) : table.names[row]});
+      gauges.push_back({position, table.names[row].empty() ? std::to_string(row + 1) : table.names[row]});
     } catch (const InputError& error) {
       throw InputError(formatted("{}: {}", table.place_of(row), error.what()));
     }
@@ -84,26 +87,27 @@ std::vector<Gauge> placed_gauges(const NumberTable& table, const Region& region,
   return gauges;
 }
 
-std::optional<Moment> stated_start(std::string_view text, std::span<const Moment> firsts) {
+std::optional<Moment> stated_start(std::string_view text, std::span<const Moment> series_starts) {
   if (text.empty()) return std::nullopt;
   const std::optional<double> number = parse_number(text);
   if (number && *number > 3e8 && *number < 1e14)
     return Moment{Moment::Kind::date, compact_date(*number).value_or(*number)};
-  if (number && std::isfinite(*number) && std::ranges::count(firsts, Moment::Kind::date, &Moment::kind) == 0)
+  if (number && std::isfinite(*number) &&
+      std::ranges::count(series_starts, Moment::Kind::date, &Moment::kind) == 0)
     return Moment{.seconds = *number};
   const std::optional<Moment> moment = moment_in(text, DateOrder::day_first);
   if (moment && moment == moment_in(text, DateOrder::month_first)) return moment;
   throw InputError(formatted("expected a date such as 2025-03-01 06:00, but found {}", excerpt(text)));
 }
 
-/// Otherwise the run would see nothing of it but one reading.
-void require_in_reach(const std::string& file, Moment first, double last_seconds,
-                      const std::optional<Moment>& start) {
+/// Refuses a series that lies far from the run's time, since the run would see only one of its readings.
+void require_overlap_with_run(const std::string& file, Moment first, double last_seconds,
+                              const std::optional<Moment>& start) {
   const double offset = time_offset(first, start);
-  const bool is_adrift = first.kind == Moment::Kind::elapsed && offset == 0 &&
-                         (!start || start->kind != Moment::Kind::elapsed) &&
-                         first.seconds > std::max(1e4, 100 * (last_seconds - first.seconds));
-  if (!is_adrift && last_seconds >= offset) return;
+  const bool starts_far_away = first.kind == Moment::Kind::elapsed && offset == 0 &&
+                               (!start || start->kind != Moment::Kind::elapsed) &&
+                               first.seconds > std::max(1e4, 100 * (last_seconds - first.seconds));
+  if (!starts_far_away && last_seconds >= offset) return;
   throw InputError(formatted(
       "{} runs from {} to {}, but the run starts at {}; set start_time to the moment at which it should",
       file, moment_text(first), moment_text({first.kind, last_seconds}), moment_text({first.kind, offset})));
@@ -111,21 +115,22 @@ void require_in_reach(const std::string& file, Moment first, double last_seconds
 
 }  // namespace
 
-Point located(Point given, const Georeference* terrain) {
+Point to_simulation_position(Point given, const Georeference* terrain) {
   if (terrain == nullptr) return given;
   const auto& [x, y] = terrain->extent;
-  // Metres that happened to be the degrees of somewhere near would be a great coincidence.
+  // Coordinates that land near the terrain when read as degrees are almost surely degrees.
   const double reach = std::max({x.width(), y.width(), 1e5});
   const Rectangle near{{x.low - reach, x.high + reach}, {y.low - reach, y.high + reach}};
-  const auto as_degrees = [terrain](Point place) {
-    return (globe.contains(place) ? terrain->from_degrees(place) : std::nullopt).value_or(Point{NAN, NAN});
+  const auto as_degrees = [terrain](Point position) {
+    return (globe.contains(position) ? terrain->from_degrees(position) : std::nullopt)
+        .value_or(Point{NAN, NAN});
   };
-  const Point place = as_degrees(given);
-  if (!terrain->extent.contains(place) && terrain->extent.contains(as_degrees({given.y, given.x})))
+  const Point position = as_degrees(given);
+  if (!terrain->extent.contains(position) && terrain->extent.contains(as_degrees({given.y, given.x})))
     throw InputError(
         formatted("({}, {}) seems to be in degrees with the latitude first; write the longitude first",
                   given.x, given.y));
-  if (near.contains(place)) return place;
+  if (near.contains(position)) return position;
   const Point own = terrain->from_own(given);
   return !terrain->in_degrees && !terrain->extent.contains(given) && near.contains(own) ? own : given;
 }
@@ -155,28 +160,28 @@ WaterTables::WaterTables(const WaterSettings& settings, Definitions& definitions
     throw InputError(side->second, "a wave boundary needs a time–level file: set 'wave' first");
   blaming("gauges", [&] {
     const NumberTable table = read_gauges(settings, definitions);
-    gauges = placed_gauges(table, definitions.region.value_or(Region{}), domain, bed);
+    gauges = gauges_from(table, definitions.region.value_or(Region{}), domain, bed);
     table.report_to(reports, "gauges");
   });
   const NumberTable records = blaming("measured", [&] { return read_measured(settings, gauges); });
   records.report_to(reports, "measured");
 
-  std::vector<Moment> firsts = first_moments(definitions);
-  if (levels) firsts.push_back({levels->time_kind, levels->times.front()});
+  std::vector<Moment> series_starts = first_moments(definitions);
+  if (levels) series_starts.push_back({levels->time_kind, levels->times.front()});
   const Moment first_record =
       records.rows() > 0 ? Moment{records.columns[0].time_kind, records.at(0, 0)} : Moment{};
   // Measurements drive nothing, so they set the start only if nothing else does.
-  if (!usual_start(firsts)) firsts.push_back(first_record);
+  if (!usual_start(series_starts)) series_starts.push_back(first_record);
   definitions.start =
-      blaming("start_time", [&] { return stated_start(trimmed(settings.start_time), firsts); });
-  if (!definitions.start) definitions.start = usual_start(firsts);
+      blaming("start_time", [&] { return stated_start(trimmed(settings.start_time), series_starts); });
+  if (!definitions.start) definitions.start = usual_start(series_starts);
   if (definitions.start)
     reports.push_back({"start_time", formatted("The run starts at {}.", moment_text(*definitions.start))});
 
   const auto check = [&](const std::string& key, const std::string& file, const Samples& series) {
     blaming(key, [&] {
-      require_in_reach(file, {series.time_kind, series.times.front()}, series.times.back(),
-                       definitions.start);
+      require_overlap_with_run(file, {series.time_kind, series.times.front()}, series.times.back(),
+                               definitions.start);
     });
   };
   for (const DataFile& file : definitions.files) {

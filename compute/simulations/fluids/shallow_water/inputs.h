@@ -1,4 +1,5 @@
-// A run's tables: its wave, its gauges and their measurements; and places and times as users give them.
+// The tables that a run reads (its wave, its gauges and their measurements), and positions as users give
+// them.
 #pragma once
 
 #include "compute/numerics/domain.h"
@@ -6,14 +7,14 @@
 
 namespace warpglass::shallow_water {
 
-/// In the simulation's metres. A place may also be given in the terrain's own coordinates, or as longitude
-/// and latitude. Throws InputError if it is latitude and longitude, the wrong way round.
-Point located(Point given, const Georeference* terrain);
-/// The end of a sentence about a place that is not on the grid.
+/// Converts a position to the simulation's metres. It may be given in those, in the terrain's own
+/// coordinates, or as longitude and latitude. Throws InputError if the latitude seems to come first.
+Point to_simulation_position(Point given, const Georeference* terrain);
+/// Completes a message about a position that is off the grid: "is outside the grid, which spans …".
 std::string outside_text(Point given, const Region& region);
 
 struct Gauge {
-  Point place;
+  Point position;
   std::string name;  ///< Its number, unless it was given one.
 };
 

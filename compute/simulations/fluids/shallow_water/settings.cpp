@@ -1,3 +1,4 @@
+// The labels, limits and help of the shallow-water parameters.
 #include "compute/simulations/fluids/shallow_water/settings.h"
 
 namespace warpglass::shallow_water {
@@ -218,7 +219,7 @@ ParameterTable<WaterSettings> make_table() {
       table,
       {.length_unit = "m",
        .time_unit = "s",
-       .amount = "depth",
+       .quantity = "depth",
        .boundaries = {"wall", "open", "periodic", "fixed", "wave", "inflow", "level"},
        .boundary_help = "A wall reflects. An open side lets waves and rivers out, and holds a sea's level. A "
                         "periodic one wraps to the opposite side, and a fixed one holds its initial state. "

@@ -1,3 +1,4 @@
+// The settings of a shallow-water run. settings.cpp describes each.
 #pragma once
 
 #include "compute/io/terrain/terrain.h"

@@ -1,14 +1,11 @@
+// Describes shallow water to the rest of the program: its fields, plots, benchmarks and costs.
 #include "compute/simulations/fluids/shallow_water/shallow_water.h"
 
 #include <cmath>
 
 #include "compute/base/format.h"
 #include "compute/numerics/finite_volume/grid_benchmark.h"
-#include "compute/numerics/grid_kernel_profile.h"
-#include "compute/simulations/fluids/shallow_water/meters.h"
-#include "compute/simulations/fluids/shallow_water/terrain_scene.h"
-#include "compute/simulations/fluids/shallow_water/tools.h"
-#include "compute/simulations/fluids/shallow_water/water_solver.h"
+#include "compute/simulations/fluids/shallow_water/measurements/measurements.h"
 
 namespace warpglass::shallow_water {
 namespace {
@@ -31,11 +28,12 @@ FieldInfo flood_map(Quantity quantity, std::string colour_map) {
 
 std::vector<Quantity> plots() {
   std::vector<Quantity> all = Gauges::plots();
-  all.insert(all.end(), {Sections::plot, Meters::balance_plot, water_profile_plot});
+  all.insert(all.end(), {Sections::plot, Measurements::balance_plot, water_profile_plot});
   return all;
 }
 
-/// A built-in scene on a fine grid, to that time. It is right if its water is all accounted for.
+/// Runs a built-in scene on a fine grid until `end_time`. The result is right if all its water is accounted
+/// for.
 Benchmark flood_benchmark(std::string name, const std::string& scene, double end_time) {
   const auto is_right = [](const Snapshot& start, const Snapshot& end) {
     const auto volume = [&](const char* scalar) { return end.scalar(scalar)->number(); };

@@ -1,4 +1,6 @@
-#include "compute/simulations/fluids/shallow_water/terrain_scene.h"
+// Writes the scene that opens a terrain file: it picks a water level, a run time and a view to suit the
+// heights.
+#include "compute/simulations/fluids/shallow_water/shallow_water.h"
 
 #include <algorithm>
 #include <cmath>

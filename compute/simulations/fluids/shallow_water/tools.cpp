@@ -1,4 +1,5 @@
-#include "compute/simulations/fluids/shallow_water/tools.h"
+// The mouse tools of shallow water, and the edits that the source and section tools make to the scene.
+#include "compute/simulations/fluids/shallow_water/shallow_water.h"
 
 #include <cmath>
 
@@ -9,7 +10,7 @@
 namespace warpglass::shallow_water {
 namespace {
 
-/// With no more digits than the mouse can tell.
+/// Rounds a length to as many digits as the mouse can resolve.
 double rounded(const Drag& drag, double length) {
   const double exponent = std::ceil(std::log10(24 / drag.reach));
   const double scale = std::pow(10, std::abs(exponent));
@@ -18,13 +19,13 @@ double rounded(const Drag& drag, double length) {
 
 double length_of(const Drag& drag) { return std::hypot(drag.to.x - drag.from.x, drag.to.y - drag.from.y); }
 
-/// The point in a row's cells from `first` on. Nothing if a formula gives it.
+/// The point in columns `first` and `first` + 1 of a row. It is empty if a formula gives either.
 std::optional<Point> point_in(const Drag& drag, const Value& row, std::size_t first) {
   const Value& x = row.list()[first];
   const Value& y = row.list()[first + 1];
   if (!x.is_number() || !y.is_number()) return std::nullopt;
-  return located({x.number(), y.number()},
-                 drag.snapshot ? drag.snapshot->fields.front().georeference.get() : nullptr);
+  return to_simulation_position({x.number(), y.number()},
+                                drag.snapshot ? drag.snapshot->fields.front().georeference.get() : nullptr);
 }
 
 Values place_source(const Drag& drag) {
@@ -37,7 +38,7 @@ Values place_source(const Drag& drag) {
     rows.erase(hit);
     return {{"sources", rows}};
   }
-  // Enough to stand about a twentieth of the radius deep at the rim, so that it shows at any scale.
+  // The discharge makes water about a twentieth of the radius deep at the rim, so that it shows at any scale.
   const double radius = rounded(drag, std::max(length_of(drag), drag.reach));
   const double discharge =
       0.05 * radius * radius * std::sqrt(drag.parameters.at("gravity").number() * radius);

@@ -1,3 +1,4 @@
+// The advection simulation's parameters and host driver, which takes one axis at a time.
 #include "compute/simulations/pde/advection/advection.h"
 
 #include "compute/core/kernel_profile.h"
@@ -48,7 +49,7 @@ class AdvectionSolver final : public StencilSolver {
         scheme_(settings.scheme),
         u_(add_plane("u", settings.u, definitions)),
         v_(add_plane("v", settings.v, definitions)),
-        crossing_rate_(std::max(largest_in(u_) / domain().dx(), largest_in(v_) / domain().dy())) {
+        crossing_rate_(std::max(max_abs_in(u_) / domain().dx(), max_abs_in(v_) / domain().dy())) {
     if (crossing_rate_ == 0) throw InputError("u", "u and v are both 0 everywhere, so nothing would move");
   }
 
@@ -61,19 +62,19 @@ class AdvectionSolver final : public StencilSolver {
  private:
   [[nodiscard]] double longest_stable_step() const override { return 1 / crossing_rate_; }
 
-  /// One axis and then the other. Taking turns to go first keeps that second order (Strang).
+  /// Strang splitting: one axis and then the other. Alternating which goes first keeps it second order.
   void step(double dt, double /*previous_dt*/) override {
-    for (const int turn : {0, 1}) {
-      const bool along_x = (progress().steps + turn) % 2 == 0;
+    for (const int pass : {0, 1}) {
+      const bool along_x = (progress().steps + pass) % 2 == 0;
       fill_ghosts();
       const auto dt_over_dx = static_cast<float>(dt / (along_x ? domain().dx() : domain().dy()));
       const Buffer<float>& velocity = plane(along_x ? u_ : v_);
-      launch<carry_along>(device(), domain().cells, grid(), static_cast<int>(scheme_),
-                          Index{along_x ? 1 : grid().pitch}, dt_over_dx, velocity, plane(0), next());
+      launch<advect_along_axis>(device(), domain().cells, grid(), static_cast<int>(scheme_),
+                                Index{along_x ? 1 : grid().pitch}, dt_over_dx, velocity, plane(0), next());
       if (const Boundaries sides = boundaries(); std::ranges::count(sides.kind, BOUNDARY_WALL) > 0)
         launch<stop_at_walls>(device(), {along_x ? grid().rows : grid().columns, 1}, grid(), sides,
                               along_x ? 1 : 0, dt_over_dx, velocity, plane(0), next());
-      take_next();
+      swap_in_next();
     }
   }
 

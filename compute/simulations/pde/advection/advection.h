@@ -1,3 +1,4 @@
+// Advection: a dye carried by a fixed velocity field, to compare the classic schemes and limiters.
 #pragma once
 
 #include "compute/core/simulation.h"

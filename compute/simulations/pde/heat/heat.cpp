@@ -1,3 +1,4 @@
+// The heat simulation's parameters and host driver. It is the smallest simulation, and the one to copy.
 #include "compute/simulations/pde/heat/heat.h"
 
 #include "compute/core/kernel_profile.h"
@@ -59,7 +60,7 @@ class HeatSolver final : public StencilSolver {
     fill_ghosts();
     launch<conduct_heat>(device(), domain().cells, grid(), static_cast<float>(dt * rate_along(domain().dx())),
                          static_cast<float>(dt * rate_along(domain().dy())), plane(0), next());
-    take_next();
+    swap_in_next();
   }
 
   double diffusivity_;

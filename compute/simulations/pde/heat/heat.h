@@ -1,3 +1,4 @@
+// The heat equation on a plate, by forward Euler steps of a five-point stencil.
 #pragma once
 
 #include "compute/core/simulation.h"

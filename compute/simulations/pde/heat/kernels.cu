@@ -1,3 +1,4 @@
+// Compiles the heat kernel for CUDA.
 #include "compute/device/cuda/launch.cuh"
 #include "compute/simulations/pde/heat/heat_kernels.h"
 

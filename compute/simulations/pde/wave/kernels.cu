@@ -1,3 +1,4 @@
+// Compiles the wave kernels for CUDA.
 #include "compute/device/cuda/launch.cuh"
 #include "compute/simulations/pde/wave/wave_kernels.h"
 

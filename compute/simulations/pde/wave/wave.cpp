@@ -1,3 +1,5 @@
+// The wave simulation's parameters and host driver. Besides the height, its state has planes for the wave
+// speed and the velocity.
 #include "compute/simulations/pde/wave/wave.h"
 
 #include "compute/core/kernel_profile.h"
@@ -36,8 +38,8 @@ class WaveSolver final : public StencilSolver {
       : StencilSolver(on, simulation_type(), settings, definitions),
         speed_(add_plane("speed", settings.speed, definitions)),
         velocity_(add_plane("velocity", settings.velocity, definitions)),
-        fastest_(largest_in(speed_)) {
-    if (fastest_ == 0) throw InputError("speed", "it is 0 everywhere, so no wave could move");
+        max_speed_(max_abs_in(speed_)) {
+    if (max_speed_ == 0) throw InputError("speed", "it is 0 everywhere, so no wave could move");
     pin(nowhere);
   }
 
@@ -45,20 +47,21 @@ class WaveSolver final : public StencilSolver {
 
   void use(const ToolUse& use) override {
     if (use.tool != "wall") StencilSolver::use(use);
-    pin(use.tool == "wall" ? patch_of(domain(), use.at, use.radius) : nowhere);
+    pin(use.tool == "wall" ? footprint_of(domain(), use.at, use.radius) : nowhere);
   }
 
  private:
-  static constexpr Patch nowhere{-9, -9, 1, 1};
+  static constexpr Footprint nowhere{-9, -9, 1, 1};
 
-  void pin(Patch patch) {
-    launch<pin_membrane>(device(), domain().cells, grid(), patch, plane(speed_), plane(velocity_), plane(0));
+  void pin(Footprint footprint) {
+    launch<pin_membrane>(device(), domain().cells, grid(), footprint, plane(speed_), plane(velocity_),
+                         plane(0));
     device().finish();
   }
 
-  [[nodiscard]] const Buffer<float>& gate() const override { return plane(speed_); }
+  [[nodiscard]] const Buffer<float>& mask() const override { return plane(speed_); }
   [[nodiscard]] double longest_stable_step() const override {
-    return 1 / (fastest_ * std::hypot(1 / domain().dx(), 1 / domain().dy()));
+    return 1 / (max_speed_ * std::hypot(1 / domain().dx(), 1 / domain().dy()));
   }
 
   void step(double dt, double previous_dt) override {
@@ -66,12 +69,12 @@ class WaveSolver final : public StencilSolver {
     launch<move_membrane>(device(), domain().cells, grid(), boundaries(),
                           static_cast<float>((dt + previous_dt) / 2), static_cast<float>(dt), plane(speed_),
                           plane(0), plane(velocity_), next());
-    take_next();
+    swap_in_next();
   }
 
   std::size_t speed_;
   std::size_t velocity_;
-  double fastest_;
+  double max_speed_;
 };
 
 KernelProfile kernel_profile_of(const Values& /*values*/, const Snapshot& /*snapshot*/) {

@@ -1,3 +1,4 @@
+// The linear wave equation on a membrane, by the leapfrog scheme.
 #pragma once
 
 #include "compute/core/simulation.h"
