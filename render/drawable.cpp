@@ -21,7 +21,7 @@ Drawable in_cube(const Output& vertices, double side) {
           .range = vertices.range};
 }
 
-std::optional<Drawable> from_fields(const Snapshot& snapshot, const FieldInfo& info) {
+std::optional<Drawable> from_fields(const Snapshot& snapshot, const OutputInfo& info) {
   const Field* colour = snapshot.field(info.quantity.name);
   if (colour == nullptr) return std::nullopt;
   const bool lifts_itself = info.height.empty() || colour->legend.lifts_itself;
@@ -44,7 +44,7 @@ Interval FieldLayers::height_range(const ColourScale& colours) const {
   return steady.empty() ? Interval{steady.low, steady.low + 1} : steady;
 }
 
-std::optional<Drawable> Drawable::find(const Snapshot& snapshot, const FieldInfo& info) {
+std::optional<Drawable> Drawable::find(const Snapshot& snapshot, const OutputInfo& info) {
   const std::string& name = info.quantity.name;
   std::optional<Drawable> found;
   if (const Points* points = snapshot.point_set(name)) {
@@ -53,7 +53,7 @@ std::optional<Drawable> Drawable::find(const Snapshot& snapshot, const FieldInfo
   } else if (const Mesh* mesh = snapshot.mesh(name)) {
     // With the diagonal as the cube's side, the mesh stays within the cube's sphere however it is turned.
     found = in_cube(*mesh, std::hypot(mesh->extent.x.width(), mesh->extent.y.width(), mesh->z.width()));
-  } else if (const ColourImage* image = snapshot.image(name)) {
+  } else if (const Image* image = snapshot.image(name)) {
     found = {.output = image, .legend = &image->legend, .extent = image->extent};
   } else {
     found = from_fields(snapshot, info);
@@ -65,7 +65,7 @@ std::optional<Drawable> Drawable::find(const Snapshot& snapshot, const FieldInfo
 }
 
 bool Drawable::has_colour_scale() const {
-  return as<ColourImage>() == nullptr && (as<Mesh>() == nullptr || !range.empty());
+  return as<Image>() == nullptr && (as<Mesh>() == nullptr || !range.empty());
 }
 
 double Drawable::height_at(Point point, const ColourScale& colours, std::optional<double> world_z) const {

@@ -27,7 +27,7 @@ struct FieldLayers {
 /// It points into its snapshot, which must outlive it.
 struct Drawable {
   /// Nothing if the snapshot lacks the output, or a field that it needs.
-  static std::optional<Drawable> find(const Snapshot& snapshot, const FieldInfo& info);
+  static std::optional<Drawable> find(const Snapshot& snapshot, const OutputInfo& info);
 
   [[nodiscard]] const FieldLayers* layers() const { return std::get_if<FieldLayers>(&output); }
   /// Null unless it is a Points, a Mesh or an Image respectively.
@@ -49,8 +49,8 @@ struct Drawable {
   [[nodiscard]] double height_at(Point point, const ColourScale& colours,
                                  std::optional<double> world_z = {}) const;
 
-  const FieldInfo* info = nullptr;
-  std::variant<FieldLayers, const Points*, const Mesh*, const ColourImage*> output;
+  const OutputInfo* info = nullptr;
+  std::variant<FieldLayers, const Points*, const Mesh*, const Image*> output;
   const Legend* legend = nullptr;
   // The part of the world that the view's box holds.
   Rectangle extent;

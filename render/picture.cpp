@@ -59,7 +59,7 @@ const gl::Texture* Picture::render(const DrawCall& call, Canvas& canvas, bool in
     points_.draw(call.style);
   } else if (drawable.as<Mesh>() != nullptr) {
     mesh_.draw(call);
-  } else if (drawable.as<ColourImage>() != nullptr) {
+  } else if (drawable.as<Image>() != nullptr) {
     image_.draw(call);
   } else {
     using Detail = VolumeRenderer::Detail;
@@ -69,7 +69,7 @@ const gl::Texture* Picture::render(const DrawCall& call, Canvas& canvas, bool in
   return nullptr;
 }
 
-std::optional<Pick> Picture::pick(FieldTextures& cache, glm::dvec2 pixel) {
+std::optional<Pick> Picture::pick(DisplayCache& cache, glm::dvec2 pixel) {
   const std::shared_ptr<const Snapshot> snapshot = drawn_ ? drawn_->snapshot.lock() : nullptr;
   if (!drawn_ || !snapshot) return std::nullopt;
   const Drawable& drawable = drawn_->drawable;

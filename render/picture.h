@@ -35,7 +35,7 @@ class Picture {
   const gl::Texture& draw(const DrawCall& call, const std::shared_ptr<const Snapshot>& snapshot);
 
   /// Asks the latest picture. Nothing if the pixel shows only the background.
-  [[nodiscard]] std::optional<Pick> pick(FieldTextures& cache, glm::dvec2 pixel);
+  [[nodiscard]] std::optional<Pick> pick(DisplayCache& cache, glm::dvec2 pixel);
 
  private:
   struct Drawn {

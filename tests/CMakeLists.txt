@@ -41,10 +41,10 @@ add_library(warpglass_fuzz_entry OBJECT fuzz/fuzzer.cpp)
 target_link_libraries(warpglass_fuzz_entry PRIVATE warpglass_options)
 if(WARPGLASS_FUZZ)
   set(root "${PROJECT_SOURCE_DIR}")
-  file(GLOB_RECURSE readers "${root}/compute/io/*.cpp" "${root}/compute/formula/*.cpp" "${root}/compute/base/*.cpp"
-       "${root}/compute/core/*.cpp"
-       "${root}/compute/lessons/results.cpp" "${root}/app/scene/*.cpp" "${root}/app/lecture/*.cpp"
-       "${root}/app/media/carried_text.cpp" "${root}/app/media/ffmpeg.cpp" "${root}/render/png.cpp")
+  file(GLOB_RECURSE readers "${root}/compute/base/*.cpp" "${root}/compute/formula/*.cpp" "${root}/compute/io/*.cpp"
+       "${root}/compute/core/*.cpp" "${root}/compute/lessons/results.cpp" "${root}/app/scene/*.cpp"
+       "${root}/app/lecture/*.cpp" "${root}/app/video/carried_text.cpp" "${root}/app/video/ffmpeg.cpp"
+       "${root}/render/gl/png.cpp")
   # The evaluator reads nothing, and a report from each of its lanes would stall the tests that search.
   list(FILTER readers EXCLUDE REGEX "/formula/evaluator.cpp$")
   set_property(SOURCE ${readers} TARGET_DIRECTORY warpglass_compute warpglass_render warpglass_app

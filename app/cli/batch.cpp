@@ -72,7 +72,7 @@ std::size_t first_step(const Lecture& lecture, const Options& options) {
 
 std::shared_ptr<Device> open_chosen_device(const Options& options, int local_rank,
                                            const std::function<void(const std::string&)>& on_fallback) {
-  DeviceChoice choice{.device = options.device, .turn = local_rank};
+  DeviceChoice choice{.device = options.device, .local_rank = local_rank};
   for (const Backend backend : all_backends) {
     if (lower_case(options.backend) == name_of(backend)) choice.backend = backend;
   }

@@ -88,8 +88,8 @@ std::string check_interop(Device& device) {
   constexpr Size size{33, 17};
   std::vector<float> values(size.count());
   std::iota(values.begin(), values.end(), 0.0F);
-  const FieldInfo info;
-  FieldTextures textures(DisplayPath::interop);
+  const OutputInfo info;
+  DisplayCache textures(DisplayPath::interop);
   const gl::Texture& texture = textures.texture_of(
       {.info = &info, .size = size, .values = std::make_shared<Buffer<float>>(device, values)});
   if (textures.path() != DisplayPath::interop) {

@@ -108,7 +108,7 @@ void list_command(const Options& options) {
                                scene.description.empty() ? "" : scene.description + "\n");
   std::string group;
   for (const Parameter& key : keys_of(scene)) {
-    const Value value = scene.get(key.name).value_or(key.fallback);
+    const Value value = scene.get(key.name).value_or(key.default_value);
     list.push_back(json_of_key(key, value));
     if (std::exchange(group, key.group) != key.group) text += "\n" + group + "\n";
     text += text_of_key(key, value);

@@ -65,7 +65,7 @@ std::string carried_lecture(const Lecture& lecture, const std::filesystem::path&
             toml_line("same_run", &step != &lecture.steps[step.opening]) +
             toml_line("restart", step.restarts) +
             toml_line("set.view.theme", step.scene.get("view.theme").value_or("light")) +
-            scene_text_line(scene_text(shareable(step.scene, OutputPlace::of_file(file))));
+            scene_text_line(scene_text(shareable(step.scene, OutputLocation::of_file(file))));
   }
   return text;
 }

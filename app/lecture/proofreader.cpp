@@ -2,7 +2,6 @@
 #include "app/lecture/lecture.h"
 #include "compute/base/text.h"
 #include "compute/formula/formula.h"
-#include "compute/lessons/timings.h"
 
 namespace warpglass {
 
@@ -20,12 +19,12 @@ void proofread(const Scene& scene) {
     for (const auto& [key, value] : setup.parameters) {
       if (!value.is_text() || trimmed(value.text()).empty()) continue;
       const Parameter& parameter = find_parameter(scene.type->parameters, key);
-      blaming(key, [&parameter, &setup, &variables, &scene, &text = value.text()] {
+      with_error_key(key, [&parameter, &setup, &variables, &scene, &text = value.text()] {
         if (parameter.kind == ParameterKind::formula) check_formula(text, setup.definitions, variables);
         if (!parameter.names_file(text)) return;
         std::error_code ignored;
         if (!std::filesystem::exists(text, ignored)) throw InputError("there is no file " + text);
-        if (scene.type->is_lesson) lessons::Results::load(text);
+        if (scene.type->check_file) scene.type->check_file(text);
       });
     }
   } catch (const InputError& error) {

@@ -140,17 +140,17 @@ std::vector<Path> input_files(Scene scene) {
   return files;
 }
 
-OutputPlace OutputPlace::of_file(const Path& file) {
+OutputLocation OutputLocation::of_file(const Path& file) {
   const Path folder = link_target(std::filesystem::absolute(file).parent_path());
   return {folder, folder, folder};
 }
 
-OutputPlace OutputPlace::in_results(const Path& whole, const Path& folder) {
+OutputLocation OutputLocation::in_results(const Path& whole, const Path& folder) {
   const auto named = [](const Path& given) { return link_target(given / "results").parent_path(); };
   return {named(folder), named(whole), named(whole).parent_path()};
 }
 
-std::string OutputPlace::name_of(const Path& input) const {
+std::string OutputLocation::name_of(const Path& input) const {
   const Path path = link_target(std::filesystem::absolute(input).parent_path()) / input.filename();
   // From above the home folder, a relative path would spell out its name.
   const Path home = link_target(QDir::homePath().toStdString());
@@ -159,7 +159,7 @@ std::string OutputPlace::name_of(const Path& input) const {
   return is_near && !passes_home ? path.lexically_relative(folder) : path.filename();
 }
 
-Scene shareable(Scene scene, const OutputPlace& output) {
+Scene shareable(Scene scene, const OutputLocation& output) {
   std::map<std::string, std::string> inputs;
   rename_inputs(scene, [&](const std::string& path) {
     std::string name = output.name_of(path);
@@ -177,7 +177,7 @@ Scene shareable(Scene scene, const OutputPlace& output) {
 }
 
 std::string carried_scene(const Scene& scene, const Path& file) {
-  return scene_text(shareable(scene.with_stated_sizes(), OutputPlace::of_file(file)));
+  return scene_text(shareable(scene.with_stated_sizes(), OutputLocation::of_file(file)));
 }
 
 void check_inputs(Scene& scene, const Path& folder) {

@@ -21,10 +21,10 @@ bool hash_fits(std::string_view noted, std::string_view present);
 std::vector<std::filesystem::path> input_files(Scene scene);
 
 /// Where an output is, for naming inputs relative to it.
-struct OutputPlace {
-  static OutputPlace of_file(const std::filesystem::path& file);
+struct OutputLocation {
+  static OutputLocation of_file(const std::filesystem::path& file);
   /// For a file in `folder`, which is either the results folder `whole` or a folder inside it.
-  static OutputPlace in_results(const std::filesystem::path& whole, const std::filesystem::path& folder);
+  static OutputLocation in_results(const std::filesystem::path& whole, const std::filesystem::path& folder);
 
   /// A relative path, if the input lies beside or under the output; or else only its name.
   [[nodiscard]] std::string name_of(const std::filesystem::path& input) const;
@@ -35,7 +35,7 @@ struct OutputPlace {
 };
 
 /// The scene as an output carries it, with `inputs` filled in. The state folder notes where each really is.
-Scene shareable(Scene scene, const OutputPlace& output);
+Scene shareable(Scene scene, const OutputLocation& output);
 /// The text of the shareable scene that the picture or video `file` carries.
 std::string carried_scene(const Scene& scene, const std::filesystem::path& file);
 

@@ -15,7 +15,7 @@ namespace warpglass {
 namespace {
 
 std::string row_of(const Parameter& key) {
-  std::vector<std::string> cells{"`" + key.name + "`", "`" + key.fallback.literal() + "`",
+  std::vector<std::string> cells{"`" + key.name + "`", "`" + key.default_value.literal() + "`",
                                  joined(facts_of(key)), key.help};
   for (std::string& cell : cells) {
     for (std::size_t bar = 0; (bar = cell.find('|', bar)) != std::string::npos; bar += 2)

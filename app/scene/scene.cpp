@@ -9,7 +9,7 @@ Scene::Scene(const SimulationType& simulation)
     : name(simulation.name),
       type(&simulation),
       title(simulation.label),
-      view{{"flat_out", !simulation.paced}},
+      view{{"flat_out", simulation.timing.runs_flat_out()}},
       panes{{{"field", simulation.fields.front().quantity.name}}} {
   for (const std::string& field : simulation.field_names()) colours[field] = {};
 }
@@ -56,7 +56,7 @@ Scene Scene::sized_for_window(Processor processor) const {
 ViewSettings Scene::view_settings() const {
   ViewSettings settings = view_parameters().read(view);
   // Each frame leaps to its own time, so there is no work to hurry through.
-  if (type->leaps(setup)) settings.flat_out = false;
+  if (type->timing.jumps(setup)) settings.flat_out = false;
   return settings;
 }
 
@@ -74,7 +74,7 @@ double Scene::speed() const {
 std::vector<std::string> Scene::shown_fields() const {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < panes.size(); ++i) {
-    const FieldInfo& info = type->field(pane_settings(i).field);
+    const OutputInfo& info = type->field(pane_settings(i).field);
     for (const std::string& needed : {info.liquid, info.height, info.quantity.name}) {
       if (!needed.empty() && std::ranges::count(names, needed) == 0) names.push_back(needed);
     }
@@ -161,7 +161,7 @@ Parameter part_parameter_for(const DataFile& file) {
         .reads = file.key()};
   part.applies = nullptr;
   part.kind = ParameterKind::text;
-  part.fallback = "";
+  part.default_value = "";
   part.group = "Grids and series";
   return part;
 }

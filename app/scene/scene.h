@@ -57,7 +57,7 @@ struct Scene {
   /// A copy with no sizes for the window, so that the window uses the stated ones too.
   [[nodiscard]] Scene with_stated_sizes() const { return sized_for_window(Processor::integrated_gpu); }
 
-  [[nodiscard]] bool is_timed() const { return type->is_timed(setup); }
+  [[nodiscard]] bool is_timed() const { return type->timing.is_timed(setup); }
   [[nodiscard]] ViewSettings view_settings() const;
   [[nodiscard]] RenderSettings render_settings() const { return render_parameters().read(render); }
   [[nodiscard]] PaneSettings pane_settings(std::size_t index) const {

@@ -256,7 +256,7 @@ std::optional<Value> Scene::get(const std::string& key) const {
     const auto [parameter, values] = slot_of(*this, key);
     if (parameter->default_for) return with_defaults(type->parameters, *values).at(key);
     const auto given = values->find(parameter->name);
-    return given != values->end() ? given->second : parameter->fallback;
+    return given != values->end() ? given->second : parameter->default_value;
   } catch (const InputError&) {
     return std::nullopt;
   }

@@ -135,7 +135,7 @@ Parameter track_parameter(const Scene& scene, const std::string& key) {
   return {.name = key,
           .label = timed ? "Simulation time" : "Share done",
           .unit = scene.type->time.unit,
-          .limits = {0, timed || scene.type->moves ? 1e30 : 1}};
+          .limits = {0, timed || scene.type->timing.can_jump() ? 1e30 : 1}};
 }
 
 Timeline with_timeline_part(const Scene& scene, const std::string& part, const Value& value,

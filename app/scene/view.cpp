@@ -21,7 +21,7 @@ Interval rounded(Interval range) {
 
 }  // namespace
 
-const ColourMap& ColourSettings::map_for(const FieldInfo& info) const {
+const ColourMap& ColourSettings::map_for(const OutputInfo& info) const {
   if (colour_map == MapChoice::automatic) return warpglass::colour_map(info.colour_map);
   return colour_maps().at(static_cast<std::size_t>(colour_map) - 1);
 }
@@ -32,7 +32,7 @@ ColourScale ColourSettings::scale_for(const Field& field) const {
 }
 
 ColourScale ColourSettings::scale_for(std::span<const Drawable> outputs) const {
-  const FieldInfo& info = *outputs.front().info;
+  const OutputInfo& info = *outputs.front().info;
   Interval found{unlimited, -unlimited};
   for (const Drawable& each : outputs) {
     const bool clips = clip_percent > 0 && range.empty() && each.field != nullptr;

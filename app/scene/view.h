@@ -49,7 +49,7 @@ struct PaneSettings {
   double slice_y = 0.5;
   double slice_z = 0.5;
 
-  [[nodiscard]] VolumeStyle volume_style(const FieldInfo& shown) const;
+  [[nodiscard]] VolumeStyle volume_style(const OutputInfo& shown) const;
   /// These settings, changed where the output allows only one choice: what fills space is as tall as it
   /// really is, and an image or a corner plot lies flat.
   [[nodiscard]] PaneSettings fitted_to(const Drawable& shown) const;
@@ -66,7 +66,7 @@ struct ColourSettings {
   double clip_percent = 0;
 
   // These make every automatic choice.
-  [[nodiscard]] const ColourMap& map_for(const FieldInfo& info) const;
+  [[nodiscard]] const ColourMap& map_for(const OutputInfo& info) const;
   [[nodiscard]] ColourScale scale_for(const Field& field) const;
   /// One scale for several runs of the same output.
   [[nodiscard]] ColourScale scale_for(std::span<const Drawable> outputs) const;

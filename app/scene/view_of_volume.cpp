@@ -3,7 +3,7 @@
 
 namespace warpglass {
 
-VolumeStyle PaneSettings::volume_style(const FieldInfo& shown) const {
+VolumeStyle PaneSettings::volume_style(const OutputInfo& shown) const {
   std::vector<Point> knots;
   for (const Value& row : transfer.source.list()) {
     if (std::ranges::all_of(row.list(), &Value::is_number))

@@ -55,11 +55,11 @@ void draw_picture(Frame& frame, Area area, Area heading) {
 }
 
 struct Composer::Parts {
-  Parts(std::shared_ptr<FieldTextures> shared, Quality wanted)
+  Parts(std::shared_ptr<DisplayCache> shared, Quality wanted)
       : quality(wanted), textures(std::move(shared)), easel(textures->preferred(), wanted) {}
 
   Quality quality;
-  std::shared_ptr<FieldTextures> textures;
+  std::shared_ptr<DisplayCache> textures;
   Easel easel;
   Thumbnails thumbnails;
   ImGuiLayer imgui;
@@ -69,7 +69,7 @@ struct Composer::Parts {
 };
 
 Composer::Composer(DisplayPath preferred, Quality quality)
-    : parts_(std::make_unique<Parts>(std::make_shared<FieldTextures>(preferred), quality)) {}
+    : parts_(std::make_unique<Parts>(std::make_shared<DisplayCache>(preferred), quality)) {}
 
 Composer::Composer(const Composer& sibling, Quality quality)
     : parts_(std::make_unique<Parts>(sibling.parts_->textures, quality)) {}
@@ -129,7 +129,7 @@ void Composer::settle(const AppState& app_state, Canvas& canvas, bool panels) {
   for (int pass = 0; pass < 2; ++pass) draw(app_state, canvas, panels);
 }
 
-Image Composer::still(const AppState& app_state, Canvas& canvas, bool panels) {
+Bitmap Composer::still(const AppState& app_state, Canvas& canvas, bool panels) {
   settle(app_state, canvas, panels);
   draw(app_state, canvas, panels);
   Readback readback;

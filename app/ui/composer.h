@@ -56,7 +56,7 @@ class Composer {
   void draw(const AppState& app_state, Canvas& canvas, bool panels);
   /// Call before the first frame that counts: ImGui sizes some things by what they held in the one before.
   void settle(const AppState& app_state, Canvas& canvas, bool panels);
-  Image still(const AppState& app_state, Canvas& canvas, bool panels);
+  Bitmap still(const AppState& app_state, Canvas& canvas, bool panels);
 
   /// The last frame again, with a cursor and without the recording indicator.
   void repeat_for_recording(Canvas& canvas);

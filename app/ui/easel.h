@@ -19,12 +19,12 @@ class Easel {
                           const Drawable& drawable, const PictureStyle& style, const Projection& projection);
   void forget_tiles() { tiles_.clear(); }
 
-  FieldTextures textures;
+  DisplayCache textures;
 
  private:
   struct Tile {
     std::weak_ptr<const Snapshot> snapshot;
-    const FieldInfo* field;
+    const OutputInfo* field;
     PictureStyle style;
     Projection projection;
     gl::Texture pixels;

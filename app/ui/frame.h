@@ -97,7 +97,7 @@ struct Frame {
   const Palette& palette;
   const Fonts& fonts;
   Memory& memory;
-  FieldTextures& textures;
+  DisplayCache& textures;
   std::deque<Picture>& pictures;  ///< One for each pane.
   Easel& easel;
   Thumbnails& thumbnails;

@@ -28,7 +28,7 @@ void next_field(Frame& frame, const std::string& present) {
   show_field(frame, neighbour(names, present, 1));
 }
 
-void next_colours(Frame& frame, const FieldInfo& field) {
+void next_colours(Frame& frame, const OutputInfo& field) {
   std::vector<std::string> names;
   for (const ColourMap& map : colour_maps()) names.push_back(map.name);
   const std::string& name = field.quantity.name;
@@ -49,7 +49,7 @@ void reset_camera(Frame& frame) {
   for (const char* key : camera_keys) values[key] = frame.original(key);
   if (frame.value("view.centre_z") != frame.original("view.centre_z"))
     values["view.centre_z"] = frame.original("view.centre_z");
-  for (const FieldInfo& field : frame.scene().type->fields) {
+  for (const OutputInfo& field : frame.scene().type->fields) {
     for (const std::string& key : {field.zoom_key, field.centre_key}) {
       if (!key.empty() && frame.value(key) != frame.original(key)) values[key] = frame.original(key);
     }
@@ -69,7 +69,7 @@ void show_or_hide_machine(Frame& frame) {
   // Nothing that slows the run is left in force with its control out of sight.
   frame.send(command::Set{{{"inspect.panel", "none"},
                            {"inspect.overlay", "none"},
-                           {"inspect.block", frame.scene().declaration("inspect.block").fallback},
+                           {"inspect.block", frame.scene().declaration("inspect.block").default_value},
                            {"inspect.interop", true},
                            {"view.plots", frame.original("view.plots")}}});
 }

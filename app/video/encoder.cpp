@@ -32,7 +32,7 @@ void Encoder::update_and_notify(const std::function<void()>& change) {
   changed_.notify_all();
 }
 
-void Encoder::push(Image frame, std::int64_t copies) {
+void Encoder::push(Bitmap frame, std::int64_t copies) {
   update_and_notify([&] {
     if (!ended_) queue_.emplace_back(std::move(frame), copies);
   });
@@ -43,7 +43,7 @@ void Encoder::wait_for_room() {
   changed_.wait(lock, [this] { return queue_.size() < max_queued_frames || ended_; });
 }
 
-Image Encoder::spent_frame() {
+Bitmap Encoder::spent_frame() {
   const std::scoped_lock lock(mutex_);
   return std::move(recycled_);
 }

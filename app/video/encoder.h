@@ -23,11 +23,11 @@ class Encoder {
 
   /// Queues a frame to be written `copies` times. It never waits, so the caller must keep the queue short. It
   /// does nothing once the sink has failed.
-  void push(Image frame, std::int64_t copies = 1);
+  void push(Bitmap frame, std::int64_t copies = 1);
   [[nodiscard]] bool has_room() const;
   void wait_for_room();
   /// Returns a frame that has been written, so that its memory can be used again; or an empty one.
-  Image spent_frame();
+  Bitmap spent_frame();
 
   /// Says that no more frames will come. `scene` is called on the encoder's thread, and its text goes to
   /// FrameSink::finish. If it is empty, FrameSink::finish_partial is called instead.
@@ -44,9 +44,9 @@ class Encoder {
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<std::pair<Image, std::int64_t>> queue_;  ///< Each frame, with its number of copies.
+  std::deque<std::pair<Bitmap, std::int64_t>> queue_;  ///< Each frame, with its number of copies.
   std::function<std::string()> scene_;
-  Image recycled_;
+  Bitmap recycled_;
   bool closed_ = false;
   bool ended_ = false;
   std::future<void> worker_;

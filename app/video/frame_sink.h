@@ -14,7 +14,7 @@ class FrameSink {
  public:
   virtual ~FrameSink() = default;
 
-  virtual void write(const Image& frame) = 0;
+  virtual void write(const Bitmap& frame) = 0;
   /// Completes the output. Where the format allows, `scene` replaces the embedded text that it was started
   /// with.
   virtual void finish(const std::string& scene) = 0;

@@ -27,7 +27,7 @@ std::filesystem::path PngSequence::name_of(const std::filesystem::path& path, st
          formatted("{}-{:05}{}", path.stem().string(), frame + 1, path.extension().string());
 }
 
-void PngSequence::write(const Image& frame) {
+void PngSequence::write(const Bitmap& frame) {
   write_png(name_of(partial_path_, written_), frame, scene_of_(written_));
   ++written_;
 }

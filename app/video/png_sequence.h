@@ -18,7 +18,7 @@ class PngSequence final : public FrameSink {
 
   static std::filesystem::path name_of(const std::filesystem::path& path, std::int64_t frame);
 
-  void write(const Image& frame) override;
+  void write(const Bitmap& frame) override;
   void finish(const std::string& scene) override;
   void finish_partial() override {}
 

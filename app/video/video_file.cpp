@@ -40,7 +40,7 @@ VideoFile::VideoFile(const std::filesystem::path& path, const std::filesystem::p
   ffmpeg_ = start_ffmpeg(encode_arguments(settings, direct ? path_ : draft_.path), scene_);
 }
 
-void VideoFile::write(const Image& frame) {
+void VideoFile::write(const Bitmap& frame) {
   try {
     ffmpeg_->feed(frame.rgb);
     // Past its header, the file grows by whole seconds of video, so it now has something to play. ffmpeg goes

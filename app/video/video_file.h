@@ -20,7 +20,7 @@ class VideoFile final : public FrameSink {
   VideoFile(const std::filesystem::path& path, const std::filesystem::path& partial_path,
             const VideoSettings& settings, std::string scene);
 
-  void write(const Image& frame) override;
+  void write(const Bitmap& frame) override;
   void finish(const std::string& scene) override;
   void finish_partial() override;
 

@@ -22,8 +22,6 @@ namespace warpglass {
 namespace {
 
 constexpr int wait_milliseconds = 10;
-/// A child that takes no input and does no work for this long has hung. A slow one is given all it needs.
-constexpr int hang_seconds = 20;
 
 double cpu_seconds_of(pid_t id) {
   clockid_t clock{};
@@ -120,11 +118,11 @@ void ChildProcess::wait_briefly() {
   pollfd input{.fd = input_.number(), .events = POLLOUT};
   if (poll(&input, 1, wait_milliseconds) != 0) return;
   // Waits are counted and not timed, so that time spent suspended does not count against the child.
-  if (++idle_waits_ * wait_milliseconds < 1000 * hang_seconds) return;
+  if (++idle_waits_ * wait_milliseconds < 1000 * hang_seconds_) return;
   idle_waits_ = 0;
   const double before = std::exchange(cpu_seconds_, cpu_seconds_of(id_));
-  if (cpu_seconds_ - before < 0.005 * hang_seconds)
-    fail(formatted("did nothing for {} s, and was stopped", hang_seconds));
+  if (cpu_seconds_ - before < 0.005 * hang_seconds_)
+    fail(formatted("did nothing for {} s, and was stopped", hang_seconds_));
 }
 
 void ChildProcess::interrupt() const {

@@ -26,6 +26,8 @@ class ChildProcess {
   void feed(std::span<const std::uint8_t> bytes);
   /// Closes its input, and waits for it to end.
   void finish();
+  /// A child that takes no input and uses no CPU for this long has hung. A slow one is given all it needs.
+  void set_hang_seconds(int seconds) { hang_seconds_ = seconds; }
 
   /// Asks it to end, with SIGTERM.
   void interrupt() const;
@@ -70,6 +72,7 @@ class ChildProcess {
   Descriptor input_;
   int id_ = 0;
   std::optional<int> status_;
+  int hang_seconds_ = 20;
   int idle_waits_ = 0;
   double cpu_seconds_ = 0;
 };

@@ -57,7 +57,7 @@ class RunError : public std::runtime_error {
 
 /// Runs `work`. If it throws an InputError that has no key yet, the error is given `key`.
 template <class Work>
-auto blaming(const std::string& key, Work&& work) {
+auto with_error_key(const std::string& key, Work&& work) {
   try {
     return std::forward<Work>(work)();
   } catch (const InputError& error) {

@@ -65,7 +65,7 @@ Descriptor copy_of_pipe(const std::filesystem::path& path, std::size_t max_bytes
   const std::size_t free_bytes = free_host_bytes() / 8;
   std::vector<char> block(1 << 16);
   for (std::size_t total = 0;;) {
-    stop_if_unwanted();
+    throw_if_cancelled();
     if (pollfd waiting{pipe.get(), POLLIN, 0}; poll(&waiting, 1, 100) <= 0) continue;
     const ssize_t count = read(pipe.get(), block.data(), block.size());
     if (count == 0) return copy;
@@ -124,7 +124,7 @@ void replace_file(const std::filesystem::path& path, std::initializer_list<std::
 
 }  // namespace
 
-void require_room_to_read(double bytes) {
+void require_host_memory(double bytes) {
   constexpr double negligible_bytes = 1e6;
   if (bytes < negligible_bytes) return;
   if (const auto free_bytes = static_cast<double>(free_host_bytes()); bytes > free_bytes)
@@ -180,7 +180,7 @@ std::string read_text(const std::filesystem::path& path, std::size_t max_bytes) 
 
 std::vector<std::string_view> split_lines(std::string_view text) {
   const auto count = static_cast<std::size_t>(std::ranges::count(text, '\n')) + 1;
-  require_room_to_read(static_cast<double>(count * sizeof(std::string_view)));
+  require_host_memory(static_cast<double>(count * sizeof(std::string_view)));
   std::vector<std::string_view> lines;
   lines.reserve(count);
   while (!text.empty()) {

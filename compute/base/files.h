@@ -12,7 +12,7 @@ namespace warpglass {
 inline constexpr std::size_t max_text_bytes = 4'000'000'000;
 
 /// Throws InputError unless there is that much memory for reading something. The message names no file.
-void require_room_to_read(double bytes);
+void require_host_memory(double bytes);
 
 /// Returns a regular file with the same bytes. That is `path` itself, unless it is a pipe: a pipe is read to
 /// its end once, into a file in memory that serves every later call too. Throws InputError if it cannot be

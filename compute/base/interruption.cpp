@@ -15,7 +15,7 @@ Interruptible::Interruptible(std::function<bool()> is_unwanted)
 
 Interruptible::~Interruptible() { current_test = std::move(outer_); }
 
-void stop_if_unwanted() {
+void throw_if_cancelled() {
   if (current_test && current_test()) throw Interrupted{};
 }
 

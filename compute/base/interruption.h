@@ -10,7 +10,7 @@ namespace warpglass {
 /// halfway through a step, and must be restored or dropped.
 struct Interrupted {};
 
-/// While one of these exists, `stop_if_unwanted` on the same thread asks `is_unwanted` whether to throw.
+/// While one of these exists, `throw_if_cancelled` on the same thread asks `is_unwanted` whether to throw.
 class Interruptible {
  public:
   explicit Interruptible(std::function<bool()> is_unwanted);
@@ -23,6 +23,6 @@ class Interruptible {
 };
 
 /// Throws Interrupted if nobody waits for the present work any more.
-void stop_if_unwanted();
+void throw_if_cancelled();
 
 }  // namespace warpglass

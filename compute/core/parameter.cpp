@@ -59,7 +59,7 @@ Value checked_interval(const Parameter& parameter, const Value& value) {
 }
 
 Value checked_size(const Parameter& parameter, const Value& value) {
-  if (!parameter.fallback.is_list() || parameter.fallback.list().size() != 3)
+  if (!parameter.default_value.is_list() || parameter.default_value.list().size() != 3)
     return checked_pair(value, "[nx, ny]", parameter.limits, whole_number);
   if (!value.is_list() || value.list().size() != 3) refuse("[nx, ny, nz]", value);
   Value::List counts;
@@ -117,7 +117,7 @@ std::string_view name_of(ParameterKind kind) {
 }
 
 Value Parameter::checked(const Value& value) const {
-  return blaming(name, [&]() -> Value {
+  return with_error_key(name, [&]() -> Value {
     switch (kind) {
       case ParameterKind::number: return number_within(value, limits);
       case ParameterKind::integer: return whole_number(value, limits);
@@ -181,7 +181,7 @@ const Parameter& find_parameter(std::span<const Parameter> parameters, std::stri
 
 Values with_defaults(std::span<const Parameter> parameters, Values values) {
   for (const Parameter& parameter : parameters) {
-    if (!parameter.default_for) values.try_emplace(parameter.name, parameter.fallback);
+    if (!parameter.default_for) values.try_emplace(parameter.name, parameter.default_value);
   }
   for (const Parameter& parameter : parameters) {
     if (parameter.default_for) values.try_emplace(parameter.name, parameter.default_for(values));

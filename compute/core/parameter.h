@@ -77,7 +77,7 @@ struct Parameter {
   // ParameterTable fills these in.
   ParameterKind kind = ParameterKind::number;
   std::string group;
-  Value fallback;  ///< The default value.
+  Value default_value;
 
   /// Returns `value` in its standard form. Throws InputError, naming the cause, if it does not fit.
   [[nodiscard]] Value checked(const Value& value) const;

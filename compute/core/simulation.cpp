@@ -1,3 +1,4 @@
+// Looks up a simulation's outputs by name, and declares the `kernels` parameter that most simulations have.
 #include "compute/core/simulation.h"
 
 #include "compute/base/error.h"
@@ -5,8 +6,8 @@
 
 namespace warpglass {
 
-const FieldInfo& SimulationType::field(std::string_view field_name) const {
-  for (const FieldInfo& info : fields) {
+const OutputInfo& SimulationType::field(std::string_view field_name) const {
+  for (const OutputInfo& info : fields) {
     if (info.quantity.name == field_name) return info;
   }
   throw InputError(name + " has no field " + excerpt(field_name) + suggestion(field_name, field_names()));
@@ -15,12 +16,12 @@ const FieldInfo& SimulationType::field(std::string_view field_name) const {
 std::vector<std::string> SimulationType::field_names() const {
   std::vector<std::string> names;
   names.reserve(fields.size());
-  for (const FieldInfo& info : fields) names.push_back(info.quantity.name);
+  for (const OutputInfo& info : fields) names.push_back(info.quantity.name);
   return names;
 }
 
 Goal SimulationType::whole_run(const Setup& setup) const {
-  if (!is_timed(setup)) return {};
+  if (!timing.is_timed(setup)) return {};
   return run_until(with_defaults(parameters, setup.parameters).at("end_time").number());
 }
 

@@ -1,3 +1,5 @@
+// The interface between a simulation and the rest of the program: Simulation is one run, and SimulationType
+// describes its kind.
 #pragma once
 
 #include <any>
@@ -12,6 +14,7 @@
 #include <vector>
 
 #include "compute/core/parameter.h"
+#include "compute/core/timing.h"
 #include "compute/data/snapshot.h"
 #include "compute/formula/definitions.h"
 
@@ -23,15 +26,15 @@ using Seconds = std::chrono::duration<double>;
 struct Setup {
   Values parameters;
   Definitions definitions;
-  // A simulation never sees these four: they are for what runs around it.
+  // A simulation ignores these four. They set up its comparison, its measurements and its profiling.
   Values compare;
-  Values pinned;
+  Values pinned;  ///< The values that run A of a comparison keeps, where they differ from B's.
   Values measure;
   Values inspect;
   bool operator==(const Setup&) const = default;
 };
 
-/// Where a call to Simulation::advance is heading. None of it but `end_time` changes the results.
+/// Where a call to Simulation::advance is heading. Only `end_time` can change the results.
 struct Goal {
   double position = unlimited;  ///< Stop after the step that reaches or passes this.
   double end_time = unlimited;  ///< Shorten the last step, to land exactly here.
@@ -45,39 +48,40 @@ struct Goal {
   }
 };
 
-/// A drag of the mouse over a field, in world coordinates, with what was on show when it began.
+/// A drag of the mouse over a field, in world coordinates, with the parameters and snapshot from when it began.
 struct Drag {
   Values parameters;
   std::shared_ptr<const Snapshot> snapshot;
-  const FieldInfo* field = nullptr;
+  const OutputInfo* field = nullptr;
   Point from;
   Point to;
-  double reach = 0;       ///< How far off a thing may be, and still be picked up.
-  bool is_click = false;  ///< The button was let go where it was pressed, having picked up nothing.
+  double reach = 0;       ///< How far from the cursor a thing may be and still be picked up.
+  bool is_click = false;  ///< The button was released where it was pressed, and nothing was picked up.
 };
 
 /// Something that the user can do to the picture with the mouse.
 struct Tool {
-  /// A brush dabs for as long as it is held. A pen dabs along its path, leaving no gaps. A drag leaves the
-  /// run alone, and edits the scene.
+  /// A click acts once. A brush acts again and again while it is held, and a pen all along its path. A drag
+  /// leaves the run alone, and edits the scene.
   enum class Gesture : std::uint8_t { click, brush, pen, drag };
 
   std::string name;
   std::string label;
   std::string help;
   Gesture gesture = Gesture::click;
-  /// The parameters that a drag sets. If it sets none where it begins, it moves the view.
+  /// Returns the parameters that a drag sets. If there are none where the drag begins, it moves the view.
   std::function<Values(const Drag&)> edit;
 };
 
-/// A format of the simulation's own. `compute` writes each, and the window offers each.
+/// A file format of the simulation's own. `compute` writes each, and the window offers each.
 struct Export {
   std::string label;
-  std::vector<std::string>
-      files;  ///< Their usual names. The user may choose the first; the rest lie beside it.
+  /// The default names of the files. The user may choose the first, and the rest are written beside it.
+  std::vector<std::string> files;
   std::function<void(const std::filesystem::path&, const Snapshot&)> write;  ///< Throws RunError.
 };
 
+/// One action of a click, brush or pen, in world coordinates.
 struct ToolUse {
   std::string tool;
   Point at;
@@ -95,10 +99,10 @@ struct Checkpoint {
 class BlowUp : public RunError {
  public:
   BlowUp(const std::string& message, Point where, double last_good)
-      : RunError(message), place(where), last_good_position(last_good) {}
+      : RunError(message), position(where), last_good_time(last_good) {}
 
-  Point place;
-  double last_good_position;
+  Point position;             ///< Where in the world it failed.
+  double last_good_time;
 };
 
 /// One run. All calls come from one thread, and return with the device's work finished.
@@ -131,7 +135,7 @@ struct Benchmark {
     Goal goal;
     /// Whether the finished run has the right answer. A wrong one is not worth timing.
     std::function<bool(const Snapshot& start, const Snapshot& end)> is_right;
-    /// With `unit`: how many of those a run does.
+    /// If the benchmark has a `unit` of its own, this counts how many of those a run has done.
     std::function<double(const Snapshot& end)> work;
     /// Optional: a built-in scene. The parameters of `setup` then change that scene's.
     std::string scene;
@@ -142,7 +146,7 @@ struct Benchmark {
   /// The least that one unit of work costs, to compare the rate with the device's ceiling.
   double bytes = 0;
   double special_functions = 0;
-  std::string unit;  ///< In place of the simulation's.
+  std::string unit;  ///< If set, it replaces the simulation's `work_unit`.
   std::vector<Backend> tuned_for{Backend::cuda, Backend::cpu};
   /// Other set-ups to race it against, with their labels. They stand in for the portable kernels.
   std::vector<std::pair<std::string, Values>> variants;
@@ -150,41 +154,43 @@ struct Benchmark {
 
 struct KernelProfile;
 
-/// What `position` measures, and so how the window paces it.
-enum class Timing : std::uint8_t { simulation_time, fraction_of_work };
-
 /// All that the rest of the program knows about a kind of simulation.
 struct SimulationType {
   std::string name;
   std::string label;
-  Timing timing = Timing::simulation_time;
-  /// Optional, for a map: whether it changes with time in this set-up. If so it runs by simulation time, and
-  /// leaps to any moment that a goal names, with no steps between.
-  std::function<bool(const Setup&)> moves;
-  Quantity time;  ///< The axes of the run and of its fields.
+  /// The scene picker's group, if it shares one with other simulations. By default it has a group of its own.
+  Quantity category;
+  Timing timing;
+  Quantity time;  ///< The name, label and unit of its time.
   std::string length_unit;
-  std::string work_unit;   ///< Plural, as in "cell-steps".
-  bool paced = true;       ///< The window slows it to be watched, unless the scene says otherwise.
-  bool is_lesson = false;  ///< It is about the GPU itself, and its time is that of its diagrams.
+  std::string work_unit;  ///< Plural, as in "cell-steps".
+  /// Whether its panes take tools, probes and the other measurements. One that shows diagrams has no use for them.
+  bool is_measurable = true;
+  /// It measures its own kernels' speed. So the profiler shows only their source, and nothing else may use the
+  /// device meanwhile.
+  bool times_own_kernels = false;
   /// Goes up with each release that gives other results for the same scene, so that no sweep mixes the two.
   int results_version = 1;
 
   std::span<const Parameter> parameters;
   /// Optional: the variables that these parameters add to the usual ones of formulas.
   std::function<std::vector<std::string>(const Values&)> variables;
-  std::vector<FieldInfo> fields;
+  std::vector<OutputInfo> fields;  ///< What `view.field` can name: its Fields, Images, Points and Meshes.
   std::vector<Quantity> plots;         ///< The tables and diagrams that it may offer for a pane.
-  std::vector<std::string> conserved;  ///< Scalars, in the order that snapshots have them.
+  std::vector<std::string> conserved;  ///< The scalars that should stay constant, in the snapshot's order.
   std::vector<Tool> tools;
   std::vector<Export> exports;
   std::vector<Benchmark> benchmarks;
-  /// Given all its parameters, and a snapshot of the run.
+  /// Describes its kernels to the profiler, given all its parameters and a snapshot of the run.
   std::function<KernelProfile(const Values&, const Snapshot&)> kernel_profile;
 
-  /// Data files that the window can open by themselves, by their extensions in lower case; and the text of a
-  /// scene for one, which is read with any parameters that were given. That throws InputError.
+  /// The extensions, in lower case, of data files that the window can open with no scene.
   std::vector<std::string> file_extensions;
+  /// Writes a scene for such a file, reading it with any parameters that were given. Throws InputError.
   std::function<std::string(const std::string& path, const Values& given)> scene_for_file;
+
+  /// Optional: checks a file that a parameter names, before a lecture starts. Throws InputError.
+  std::function<void(const std::string& path)> check_file;
 
   /// Optional. Throws InputError if the set-up can be shown, but leaves some of the numbers that `compute`
   /// writes undecided.
@@ -194,22 +200,16 @@ struct SimulationType {
   std::function<std::unique_ptr<Simulation>(Device&, const Setup&)> create;
 
   /// Throws InputError, suggesting the nearest name, if there is none.
-  [[nodiscard]] const FieldInfo& field(std::string_view field_name) const;
+  [[nodiscard]] const OutputInfo& field(std::string_view field_name) const;
   [[nodiscard]] std::vector<std::string> field_names() const;
-
-  /// Whether a run's position is simulation time.
-  [[nodiscard]] bool is_timed(const Setup& setup) const {
-    return timing == Timing::simulation_time || leaps(setup);
-  }
-  [[nodiscard]] bool leaps(const Setup& setup) const { return moves && moves(setup); }
 
   /// The goal of a whole run: the set-up's `end_time`, or completion.
   [[nodiscard]] Goal whole_run(const Setup& setup) const;
-  /// That of a timed run that stops at `end`.
-  [[nodiscard]] Goal run_until(double end) const { return {moves ? end : unlimited, end}; }
+  /// The goal of a timed run that stops at `end`.
+  [[nodiscard]] Goal run_until(double end) const { return {timing.can_jump() ? end : unlimited, end}; }
 };
 
-/// Portable kernels, or the ones tuned for the back end. Both give the same answer.
+/// The choice between portable kernels and those tuned for the back end. Both give the same answer.
 enum class Kernels : std::uint8_t { tuned, portable };
 Parameter kernels_parameter();
 

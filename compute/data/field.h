@@ -14,7 +14,7 @@ struct Georeference;
 
 /// Row 0 is at the lowest y, and layer 0 at the lowest z. NaN means "no value".
 struct Field {
-  const FieldInfo* info = nullptr;
+  const OutputInfo* info = nullptr;
   Size size;
   Rectangle extent;  ///< The outer edges of the cells.
   std::shared_ptr<const Buffer<float>> values;

@@ -11,8 +11,8 @@
 namespace warpglass {
 
 /// It has no colour map and no colour bar.
-struct ColourImage {
-  const FieldInfo* info = nullptr;
+struct Image {
+  const OutputInfo* info = nullptr;
   Size size;
   /// Row 0 is the top one. Each word has sRGB red in its lowest byte, then green, blue and opacity.
   std::shared_ptr<const Buffer<std::uint32_t>> pixels;

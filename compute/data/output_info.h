@@ -18,7 +18,7 @@ enum class FieldScale : std::uint8_t { linear, diverging, logarithmic };
 
 /// The declaration of a Field, Image, Points or Mesh. A scene picks one by name with `view.field`, and can
 /// override its colours.
-struct FieldInfo {
+struct OutputInfo {
   Quantity quantity;
   FieldScale scale = FieldScale::linear;
   std::string colour_map = "viridis";

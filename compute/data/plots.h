@@ -58,7 +58,7 @@ struct CornerPlot {
     std::optional<Shapes> plot;  ///< If set, the panel shows these lines and no map.
   };
 
-  const FieldInfo* info = nullptr;
+  const OutputInfo* info = nullptr;
   std::vector<Panel> panels;
 };
 

@@ -22,7 +22,7 @@ struct Vertex {
 
 /// What Points and a Mesh have in common.
 struct VertexSet {
-  const FieldInfo* info = nullptr;
+  const OutputInfo* info = nullptr;
   std::shared_ptr<const Buffer<float>> vertices;
   /// Positions are measured from here, so that floats stay precise far from the world's origin.
   std::array<double, 3> origin{};

@@ -88,7 +88,7 @@ Vertex VertexSet::vertex(std::size_t index) const {
 }
 
 const Field* Snapshot::field(std::string_view name) const { return named(fields, name); }
-const ColourImage* Snapshot::image(std::string_view name) const { return named(images, name); }
+const Image* Snapshot::image(std::string_view name) const { return named(images, name); }
 const Points* Snapshot::point_set(std::string_view name) const { return named(points, name); }
 const Mesh* Snapshot::mesh(std::string_view name) const { return named(meshes, name); }
 const CornerPlot* Snapshot::corner_plot(std::string_view name) const { return named(corner_plots, name); }
@@ -100,7 +100,7 @@ const Value* Snapshot::scalar(std::string_view name) const {
   return found != nullptr ? &found->value : nullptr;
 }
 
-const Shapes& Snapshot::shapes_on(const FieldInfo& shown) const {
+const Shapes& Snapshot::shapes_on(const OutputInfo& shown) const {
   const auto own = own_shapes.find(&shown);
   return own != own_shapes.end() ? own->second : shapes;
 }

@@ -51,7 +51,7 @@ struct Inspection;
 struct Snapshot {
   Progress progress;
   std::vector<Field> fields;
-  std::vector<ColourImage> images;
+  std::vector<Image> images;
   std::vector<Points> points;
   std::vector<Mesh> meshes;
   std::vector<CornerPlot> corner_plots;
@@ -61,7 +61,7 @@ struct Snapshot {
   /// The declared outputs that this run cannot have, by name, each with a sentence that says why.
   std::map<std::string, std::string, std::less<>> absent;
   Shapes shapes;                                  ///< Drawn over every picture.
-  std::map<const FieldInfo*, Shapes> own_shapes;  ///< These replace `shapes` on the pictures that they name.
+  std::map<const OutputInfo*, Shapes> own_shapes;  ///< These replace `shapes` on the pictures that they name.
   std::vector<std::string> notes;  ///< Things that the user should know, such as a capped size.
   std::vector<InputReport> inputs;
   std::optional<SkippedTiles> tiles;
@@ -71,7 +71,7 @@ struct Snapshot {
 
   // Each is null if the snapshot has no such output of that name.
   [[nodiscard]] const Field* field(std::string_view name) const;
-  [[nodiscard]] const ColourImage* image(std::string_view name) const;
+  [[nodiscard]] const Image* image(std::string_view name) const;
   [[nodiscard]] const Points* point_set(std::string_view name) const;
   [[nodiscard]] const Mesh* mesh(std::string_view name) const;
   [[nodiscard]] const CornerPlot* corner_plot(std::string_view name) const;
@@ -79,7 +79,7 @@ struct Snapshot {
   [[nodiscard]] const Value* scalar(std::string_view name) const;
   [[nodiscard]] const Diagram* diagram(std::string_view name) const;
 
-  [[nodiscard]] const Shapes& shapes_on(const FieldInfo& shown) const;
+  [[nodiscard]] const Shapes& shapes_on(const OutputInfo& shown) const;
 };
 
 /// What run B's snapshot carries of the other run, A.

@@ -86,7 +86,7 @@ class Device : public std::enable_shared_from_this<Device> {
 
   /// Captures the launches that `work` queues, as a CUDA graph, and returns a function that queues them all
   /// again for the cost of one. `work` must not allocate or wait. Other back ends return `work` itself.
-  virtual std::function<void()> record(std::function<void()> work) { return work; }
+  virtual std::function<void()> capture_graph(std::function<void()> work) { return work; }
 
   /// Compiles text in the dialect of portable.h, or finds it in a cache. The program has the kernels of that
   /// text and of the files that it includes directly. Throws CompileError if the text is wrong. Returns null

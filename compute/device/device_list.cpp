@@ -24,8 +24,8 @@ std::shared_ptr<Device> open_new_device(const DeviceInfo& info) {
   return open_cpu_device(info);
 }
 
-DeviceInfo round_robin(const std::vector<DeviceInfo>& devices, int turn) {
-  return devices.at(turn % std::ranges::count(devices, devices.front().processor, &DeviceInfo::processor));
+DeviceInfo round_robin(const std::vector<DeviceInfo>& devices, int local_rank) {
+  return devices.at(local_rank % std::ranges::count(devices, devices.front().processor, &DeviceInfo::processor));
 }
 
 }  // namespace
@@ -103,14 +103,14 @@ std::shared_ptr<Device> open_device(Backend backend) { return open_device(device
 std::shared_ptr<Device> open_device(const DeviceChoice& choice,
                                     const std::function<void(const DeviceError&)>& passed_over) {
   if (!choice.device.empty()) return open_device(find_device(choice.device, choice.backend));
-  if (choice.backend) return open_device(round_robin(devices_of(*choice.backend), choice.turn));
+  if (choice.backend) return open_device(round_robin(devices_of(*choice.backend), choice.local_rank));
   for (const Backend backend : {Backend::cuda, Backend::opencl}) {
     // The first try lists the back end's devices, and each further one takes the next of them.
     std::vector<DeviceInfo> devices;
     do {
       try {
         if (devices.empty()) devices = devices_of(backend);
-        const DeviceInfo info = round_robin(devices, choice.turn);
+        const DeviceInfo info = round_robin(devices, choice.local_rank);
         if (info.processor == Processor::cpu) break;
         std::erase(devices, info);
         return open_device(info);

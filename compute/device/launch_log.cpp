@@ -16,7 +16,7 @@ thread_local std::optional<Size> requested_shape;
 
 BlockLayout plain_layout(Size threads, Size block) {
   const int across = (threads.x + block.x - 1) / block.x;
-  return {.items = threads,
+  return {.elements = threads,
           .block = block,
           .threads = block.x * block.y,
           .blocks = across * ((threads.y + block.y - 1) / block.y),

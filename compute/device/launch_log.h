@@ -22,7 +22,7 @@ inline constexpr int modelled_wave = 4 * modelled_sm_count;
 
 /// How a launch's blocks and warps cover the elements (cells, pixels or bodies) that it works on.
 struct BlockLayout {
-  Size items;       ///< The number of elements along each axis.
+  Size elements;       ///< The number of elements along each axis.
   Size block;       ///< The elements that one block works on.
   int threads = 0;  ///< The number of threads in one block.
   int blocks = 0;
@@ -44,7 +44,7 @@ BlockLayout plain_layout(Size threads, Size block);
 struct BlockRun {
   float start_microseconds = 0;
   float end_microseconds = 0;
-  int multiprocessor = 0;
+  int sm = 0;
 };
 
 /// What the compiler gave a kernel, and how many of its blocks an SM can then hold.

@@ -94,10 +94,10 @@ void check_file_name(const std::string& name, const Definitions& definitions) {
 
 void check_definitions(const Definitions& definitions, const std::vector<std::string>& own_variables) {
   for (const Constant& constant : definitions.constants) {
-    blaming("constants." + constant.name, [&] { check_formula_name(constant.name); });
+    with_error_key("constants." + constant.name, [&] { check_formula_name(constant.name); });
   }
   for (const SubFormula& formula : definitions.formulas) {
-    blaming("formulas." + formula.name, [&] {
+    with_error_key("formulas." + formula.name, [&] {
       check_formula_name(formula.name);
       if (std::ranges::count(definitions.constants, formula.name, &Constant::name) > 0) {
         throw InputError("a constant has the same name");

@@ -57,7 +57,7 @@ double time_offset(Moment first, const std::optional<Moment>& start) {
 }
 
 Lookup::Lookup(const DataFile& file, const Definitions& definitions)
-    : samples_(blaming(file.key(), [&] { return file.reader->read(file, definitions.region); })) {
+    : samples_(with_error_key(file.key(), [&] { return file.reader->read(file, definitions.region); })) {
   if (file.kind == DataFile::Kind::series) {
     const double offset =
         time_offset({samples_->time_kind, samples_->times.front()},

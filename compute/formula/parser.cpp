@@ -232,7 +232,7 @@ class Parser {
       position_ = start;
       fail(excerpt(formula.name) + " is defined in terms of itself");
     }
-    const int node = blaming("formulas." + formula.name,
+    const int node = with_error_key("formulas." + formula.name,
                              [&] { return Parser(formula.text, *scope_).nested(&Parser::whole_formula); });
     entry->second = node;
     return node;

@@ -29,7 +29,7 @@ TableRequest request_for(const SkyColumns& columns) {
                        .is_ranked = true,
                        .key = "dec_column",
                        .chosen = columns.dec}},
-          .bytes_a_row = sizeof(SkyPlace)};
+          .bytes_per_row = sizeof(SkyPosition)};
 }
 
 }  // namespace
@@ -40,18 +40,18 @@ Catalogue read_catalogue(const std::filesystem::path& path, const SkyColumns& co
   const auto checked = [&table](std::size_t row, std::size_t column, double limit) {
     const double degrees = table.at(row, column);
     if (std::abs(degrees) <= limit + (table.columns[column].unit.factor > 15 ? 1e-4 : 0)) return degrees;
-    throw InputError(formatted("{}: a {} of {:.9g}° is beyond ±{}°", table.place_of(row),
+    throw InputError(formatted("{}: a {} of {:.9g}° is beyond ±{}°", table.location_of(row),
                                column == 0 ? "right ascension" : "declination", degrees, limit));
   };
   Catalogue catalogue{.report = table.report};
-  catalogue.places.reserve(table.rows());
+  catalogue.positions.reserve(table.rows());
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const double ra = checked(row, 0, 360);
-    catalogue.places.push_back(
+    catalogue.positions.push_back(
         {ra >= 0 && ra < 360 ? ra : std::fmod(ra + 720, 360), std::clamp(checked(row, 1, 90), -90.0, 90.0)});
   }
-  const auto [west, east] = std::ranges::minmax(catalogue.places, {}, &SkyPlace::ra);
-  const auto [south, north] = std::ranges::minmax(catalogue.places, {}, &SkyPlace::dec);
+  const auto [west, east] = std::ranges::minmax(catalogue.positions, {}, &SkyPosition::ra);
+  const auto [south, north] = std::ranges::minmax(catalogue.positions, {}, &SkyPosition::dec);
   catalogue.report.text += formatted(" It spans RA {:.5g}° to {:.5g}° and Dec {:.5g}° to {:.5g}°.", west.ra,
                                      east.ra, south.dec, north.dec);
   return catalogue;

@@ -11,7 +11,7 @@
 namespace warpglass {
 
 /// A position on the sky, in degrees. `ra` runs from 0 up to 360.
-struct SkyPlace {
+struct SkyPosition {
   double ra = 0;
   double dec = 0;
 };
@@ -23,7 +23,7 @@ struct SkyColumns {
 };
 
 struct Catalogue {
-  std::vector<SkyPlace> places;  ///< They are in the file's order.
+  std::vector<SkyPosition> positions;  ///< They are in the file's order.
   InputReport report;
 };
 

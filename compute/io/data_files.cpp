@@ -34,12 +34,12 @@ Rectangle rectangle_between(Point low, Point high) { return {{low.x, high.x}, {l
 void align_with_terrain(Samples& grid, Georeference own, const Georeference& terrain) {
   const auto mapped = [&] {
     // The middle is mapped, not the corners, so that both corners get the same multiple of 360° of longitude.
-    const Point middle = terrain.from_own(own.at({0.5, 0.5}));
+    const Point middle = terrain.from_file_coordinates(own.at({0.5, 0.5}));
     const Point half{own.across.x / terrain.across.x * terrain.extent.x.width() / 2,
                      own.up.y / terrain.up.y * terrain.extent.y.width() / 2};
     return rectangle_between({middle.x - half.x, middle.y - half.y}, {middle.x + half.x, middle.y + half.y});
   };
-  const bool are_upright = own.is_upright() && terrain.is_upright();
+  const bool are_upright = own.is_axis_aligned() && terrain.is_axis_aligned();
   if (own.system.empty() && !own.in_degrees) {
     // A grid that names no coordinate system may be in the terrain's, in degrees, or in the simulation's
     // metres.
@@ -103,7 +103,7 @@ Samples load_series(const DataFile& file) {
   value.names.push_back(lower_case(file.name));
   const NumberTable table =
       read_series(file.path, series_request({value}).chosen_by(file.part_key(), file.part));
-  const TakenColumn& column = table.columns[1];
+  const ParsedColumn& column = table.columns[1];
   const bool is_depth_of_rain = column.unit == Unit{length, 1e-3} || column.unit == Unit{length, 0.0254};
   const bool names_level =
       std::ranges::any_of(std::array{"level", "stage", "height", "tide", "surface"},
@@ -174,7 +174,7 @@ TableRequest series_request(std::vector<WantedColumn> columns) {
                                     "elapsed time", "mjd", "jd"},
                                    {Dimension::time},
                                    WantedColumn::Kind::time});
-  return {.columns = std::move(columns), .has_usual_order = true, .bytes_a_row = 64};
+  return {.columns = std::move(columns), .has_usual_order = true, .bytes_per_row = 64};
 }
 
 NumberTable read_series(const std::string& path, const TableRequest& request) {
@@ -183,7 +183,7 @@ NumberTable read_series(const std::string& path, const TableRequest& request) {
   const std::vector<double>& times = table.columns[0].values;
   // Live feeds put the newest reading first.
   if (std::ranges::is_sorted(times, std::greater())) {
-    for (TakenColumn& column : table.columns) std::ranges::reverse(column.values);
+    for (ParsedColumn& column : table.columns) std::ranges::reverse(column.values);
     std::ranges::reverse(table.lines);
   }
   const auto time_of = [&table](std::size_t row) {
@@ -191,7 +191,7 @@ NumberTable read_series(const std::string& path, const TableRequest& request) {
   };
   for (std::size_t row = 1; row < table.rows(); ++row) {
     if (table.at(row, 0) < table.at(row - 1, 0))
-      throw InputError(formatted("{}: the time goes back from {} to {}", table.place_of(row),
+      throw InputError(formatted("{}: the time goes back from {} to {}", table.location_of(row),
                                  time_of(row - 1), time_of(row)));
     // Two rows with one time make a jump. More mean that a part of the time is in some other column.
     const bool repeats = row > 1 && times[row] == times[row - 2] &&
@@ -201,7 +201,7 @@ NumberTable read_series(const std::string& path, const TableRequest& request) {
       throw InputError(
           formatted("{}: several rows have the time {}, by {}. Choose another with {}; or if the time is "
                     "spread over columns, head those year, month, day, hour and minute",
-                    table.place_of(row), time_of(row), table.columns[0].source, request.columns[0].key));
+                    table.location_of(row), time_of(row), table.columns[0].source, request.columns[0].key));
   }
   table.report.text += formatted(" It runs from {} to {}.", time_of(0), time_of(table.rows() - 1));
   return table;

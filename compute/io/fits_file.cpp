@@ -28,7 +28,7 @@ bool inflates_within(const std::filesystem::path& path, double max_bytes) {
   std::vector<char> block(1 << 20);
   double total = 0;
   while (file && total <= max_bytes) {
-    stop_if_unwanted();
+    throw_if_cancelled();
     const int count = gzread(file.get(), block.data(), block.size());
     if (count <= 0) break;
     total += count;

@@ -86,7 +86,7 @@ Samples read_grid(const std::filesystem::path& path) {
       std::floor(static_cast<double>(file_bytes - file.tellg()) / static_cast<double>(type->bytes));
   if (found < rows * columns)
     throw InputError(formatted("found {} values, but expected {}", found, rows * columns));
-  require_room_to_read(rows * columns * 2 * sizeof(double));
+  require_host_memory(rows * columns * 2 * sizeof(double));
 
   Samples grid{.cells = {static_cast<int>(columns), static_cast<int>(rows)}};
   std::vector<char> bytes(grid.cells.count() * type->bytes);

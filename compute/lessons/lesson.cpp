@@ -15,7 +15,7 @@ namespace {
 const Quantity diagram_plot{"diagram", "Diagram"};
 const Quantity chart_plot{"chart", "Timings"};
 const Quantity question_plot{"question", "Question"};
-const FieldInfo no_field{{"none", "No field"}};
+const OutputInfo no_field{{"none", "No field"}};
 
 constexpr double cycle_seconds = 8;
 constexpr double moving_seconds = 6;
@@ -72,7 +72,7 @@ class LessonRun final : public Simulation {
     const double time = std::fmod(std::max(progress_.position - 1e-9, 0.0), cycle_seconds);
     const auto state = std::make_shared<const DiagramState>(
         std::min(time / moving_seconds, 1.0),
-        stopwatch_ ? stopwatch_->readings() : results_.of(page_->exercise));
+        timer_ ? timer_->readings() : results_.of(page_->exercise));
     const bool reveal = settings_.reveal;
     Snapshot snapshot{.progress = progress(),
                       .fields = page_->fields,
@@ -90,7 +90,7 @@ class LessonRun final : public Simulation {
         {question_plot, [page = page_, state, reveal, is_waiting = is_measuring()](Sketch& sketch) {
            draw_question(sketch, page->exercise, is_waiting ? nullptr : &state->readings, reveal);
          }}};
-    for (const FieldInfo& field : std::span(type_->fields).subspan(snapshot.fields.size()))
+    for (const OutputInfo& field : std::span(type_->fields).subspan(snapshot.fields.size()))
       snapshot.absent[field.quantity.name] = "This topic has diagrams, and no field.";
     return snapshot;
   }
@@ -109,7 +109,7 @@ class LessonRun final : public Simulation {
   }
 
  private:
-  [[nodiscard]] bool is_measuring() const { return stopwatch_ && !stopwatch_->is_finished(); }
+  [[nodiscard]] bool is_measuring() const { return timer_ && !timer_->is_finished(); }
 
   void open_page(const Setup& setup) {
     using enum LessonSettings::Timings;
@@ -117,7 +117,7 @@ class LessonRun final : public Simulation {
     const LessonSettings settings = common_settings(values);
     Results results = page_ && settings.results.path == settings_.results.path
                           ? results_
-                          : blaming("results", [&] { return Results::load(settings.results.path); });
+                          : with_error_key("results", [&] { return Results::load(settings.results.path); });
     // Naming a file asks for its timings.
     const bool measures =
         settings.timings == measured || (settings.timings == automatic && settings.results.path.empty() &&
@@ -135,15 +135,15 @@ class LessonRun final : public Simulation {
     const bool is_same =
         page_ && page_->exercise.name == exercise.name && page_->exercise.variant == exercise.variant;
     if (!measures || !can_measure(exercise, *device_)) {
-      stopwatch_.reset();
-    } else if (!stopwatch_ || !is_same) {
-      stopwatch_.emplace(*device_, exercise);
+      timer_.reset();
+    } else if (!timer_ || !is_same) {
+      timer_.emplace(*device_, exercise);
     }
     settings_ = settings;
     results_ = std::move(results);
     page_ = std::move(page);
     notes_.clear();
-    if (!stopwatch_ &&
+    if (!timer_ &&
         std::ranges::none_of(results_.of(exercise).all, [](Reading each) { return each.seconds > 0; }))
       notes_.push_back(formatted("The results from the {} have no timings for this topic.", results_.device));
   }
@@ -152,11 +152,11 @@ class LessonRun final : public Simulation {
     const auto start = std::chrono::steady_clock::now();
     if (start < settles_at_) return std::this_thread::sleep_for(std::chrono::milliseconds(2));
     try {
-      while (stopwatch_ && !stopwatch_->is_finished() && std::chrono::steady_clock::now() - start < budget)
-        stopwatch_->time_next();
+      while (timer_ && !timer_->is_finished() && std::chrono::steady_clock::now() - start < budget)
+        timer_->time_next();
     } catch (const DeviceError& error) {
       if (stops_device(error)) throw;
-      stopwatch_.reset();
+      timer_.reset();
       notes_ = {formatted("These timings are recorded ones, since {}.", error.what())};
     }
   }
@@ -167,7 +167,7 @@ class LessonRun final : public Simulation {
   LessonSettings settings_;
   Results results_;
   std::shared_ptr<const Page> page_;
-  std::optional<Stopwatch> stopwatch_;  ///< Empty if the timings are recorded.
+  std::optional<ExerciseTimer> timer_;  ///< Empty if the timings are recorded.
   std::chrono::steady_clock::time_point settles_at_;
   std::vector<std::string> notes_;
   Progress progress_;
@@ -215,9 +215,11 @@ SimulationType type_of(const Lesson& lesson) {
   return {
       .name = lesson.name,
       .label = lesson.label,
-      .moves = [](const Setup& /*setup*/) { return true; },
+      .category = {"lessons", "Lessons on the GPU"},
+.timing = Timing(Timing::Kind::animation),
       .time = {"time", "Time", "s"},
-      .is_lesson = true,
+      .is_measurable = false,
+.times_own_kernels = true,
       .parameters = lesson.parameters,
       .fields = lesson.fields.empty() ? std::vector{no_field} : lesson.fields,
       .plots = {diagram_plot, chart_plot, question_plot},
@@ -226,7 +228,8 @@ SimulationType type_of(const Lesson& lesson) {
             const auto* kernel = std::any_cast<std::string>(&snapshot.details);
             return KernelProfile{.lesson_kernel = kernel != nullptr ? *kernel : ""};
           },
-      .create = [&lesson](Device& device,
+      .check_file = [](const std::string& path) { Results::load(path); },
+.create = [&lesson](Device& device,
                           const Setup& setup) { return std::make_unique<LessonRun>(device, lesson, setup); }};
 }
 

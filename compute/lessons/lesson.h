@@ -48,7 +48,7 @@ struct Lesson {
   std::span<const Parameter> parameters;
   std::function<Page(const Values&, const PageContext&)> page;
   std::vector<Exercise> exercises;  ///< Every exercise that its pages can show.
-  std::vector<FieldInfo> fields;
+  std::vector<OutputInfo> fields;
 };
 
 /// Makes a lesson into a simulation that the rest of the program can run.

@@ -51,7 +51,7 @@ Results Results::parse(std::string_view text, const std::string& name) {
       if (results.readings_.empty()) results.device = device;
       if (device != results.device)
         throw refuse(formatted("it mixes two devices, {} and {}", results.device, device));
-      results.multiprocessors = std::max(whole_number(entry, "multiprocessors", results.multiprocessors), 1);
+      results.sm_count = std::max(whole_number(entry, "multiprocessors", results.sm_count), 1);
       results.architecture = whole_number(entry, "architecture", results.architecture);
       const auto label = entry.at("size").get<std::string>();
       const auto seconds = entry.at("seconds").get<double>();
@@ -77,7 +77,7 @@ Readings Results::of(const Exercise& exercise) const {
     return all;
   };
   return {all_of(exercise), static_cast<int>(exercise.cases.size()),
-          machine_from(all_of(machine_exercise()), multiprocessors), device};
+          machine_from(all_of(machine_exercise()), sm_count), device};
 }
 
 }  // namespace warpglass::lessons

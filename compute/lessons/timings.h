@@ -19,7 +19,7 @@ class Results {
   [[nodiscard]] Readings of(const Exercise& exercise) const;
 
   std::string device;
-  int multiprocessors = 1;
+  int sm_count = 1;
   int architecture = 0;  ///< Compute capability: 90 means 9.0. Zero unless the back end was CUDA.
 
  private:
@@ -35,9 +35,9 @@ int architecture_of(Device& device);
 
 /// Times an exercise one case at a time, so that a caller can stop between cases. A finished exercise's
 /// readings are cached for the life of the process.
-class Stopwatch {
+class ExerciseTimer {
  public:
-  Stopwatch(Device& device, const Exercise& exercise);
+  ExerciseTimer(Device& device, const Exercise& exercise);
 
   [[nodiscard]] bool is_finished() const;
   /// Throws RunError for a wrong answer, and DeviceError.

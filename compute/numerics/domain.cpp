@@ -41,7 +41,7 @@ std::vector<double> Domain::evaluate(const std::string& key, const FormulaText& 
     others.push_back(values);
   }
   const Formula parsed =
-      blaming(key, [&] { return Formula(formula.text, variables, definitions.over(extent)); });
+      with_error_key(key, [&] { return Formula(formula.text, variables, definitions.over(extent)); });
   return evaluate_on_grid<double>(parsed, centres_x(), centres_y(), others);
 }
 

@@ -41,7 +41,7 @@ Footprint footprint_of(const Domain& domain, Point at, double radius) {
           in_cells(domain.dy())};
 }
 
-Field computed_field(Device& device, const Domain& domain, const FieldInfo& info, const Field* mask,
+Field computed_field(Device& device, const Domain& domain, const OutputInfo& info, const Field* mask,
                      const std::function<void(Buffer<float>&)>& fill) {
   auto values = std::make_shared<Buffer<float>>(device, domain.cells.count());
   fill(*values);

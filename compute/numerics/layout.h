@@ -38,7 +38,7 @@ void for_each_cell_and_ghost(Grid grid, const Visit& visit) {
 Footprint footprint_of(const Domain& domain, Point at, double radius);
 
 /// The field that `fill` computes. Its range counts only cells where `mask`, if any, is positive.
-Field computed_field(Device& device, const Domain& domain, const FieldInfo& info, const Field* mask,
+Field computed_field(Device& device, const Domain& domain, const OutputInfo& info, const Field* mask,
                      const std::function<void(Buffer<float>&)>& fill);
 
 }  // namespace warpglass

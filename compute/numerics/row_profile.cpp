@@ -5,7 +5,7 @@ namespace warpglass {
 
 ExactSolution::ExactSolution(const FormulaText& formula, const Definitions& definitions) {
   if (formula.text.empty()) return;
-  blaming("exact",
+  with_error_key("exact",
           [&] { formula_.emplace(formula.text, std::vector<std::string>{"x", "y", "t"}, definitions); });
 }
 

@@ -7,7 +7,7 @@
 
 namespace warpglass {
 
-bool is_shaded(const Image& image) {
+bool is_shaded(const Bitmap& image) {
   constexpr std::size_t min_colours = 200;
   std::set<int> colours;
   for (std::size_t i = 0; i < image.rgb.size() && colours.size() < min_colours; i += 3)

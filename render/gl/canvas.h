@@ -10,13 +10,13 @@
 namespace warpglass {
 
 /// Bytes of red, green and blue, top row first.
-struct Image {
+struct Bitmap {
   Size size;
   std::vector<std::uint8_t> rgb;
 };
 
 /// Whether it has the many colours of a lit picture.
-bool is_shaded(const Image& image);
+bool is_shaded(const Bitmap& image);
 
 /// Somewhere to draw that is not the screen. The result is a texture.
 class Canvas {

@@ -259,7 +259,7 @@ Driver driver() {
                              found.renderer, found.version));
   }
   found.is_software = found.renderer.starts_with("llvmpipe") || found.renderer.starts_with("softpipe");
-  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &found.largest_texture);
+  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &found.max_texture_side);
   return found;
 }
 

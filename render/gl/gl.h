@@ -141,7 +141,7 @@ struct Driver {
   std::string renderer;
   std::string version;
   bool is_software = false;
-  int largest_texture = 0;
+  int max_texture_side = 0;
 
   [[nodiscard]] std::string description() const;
 };

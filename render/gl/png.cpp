@@ -55,7 +55,7 @@ class Codec {
 
 }  // namespace
 
-void write_png(const std::filesystem::path& path, const Image& image, std::string text) {
+void write_png(const std::filesystem::path& path, const Bitmap& image, std::string text) {
   const Codec codec(Codec::Direction::write);
   std::string bytes;
   const auto append = [](png_structp png, png_bytep data, std::size_t count) {
@@ -73,6 +73,19 @@ void write_png(const std::filesystem::path& path, const Image& image, std::strin
     png_write_row(codec.png, &image.rgb[3 * y * image.size.x]);
   png_write_end(codec.png, nullptr);
   write_file(path, {bytes});
+}
+
+void write_png(const std::filesystem::path& path, const Image& image) {
+  const std::vector<std::uint32_t> pixels = image.pixels->download(0, image.size.count(), Queue::display);
+  png_image header{.version = PNG_IMAGE_VERSION,
+                   .width = static_cast<png_uint_32>(image.size.x),
+                   .height = static_cast<png_uint_32>(image.size.y),
+                   .format = PNG_FORMAT_RGBA};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&header, bytes.data(), &size, 0, pixels.data(), 0, nullptr) == 0)
+    throw RunError(formatted("cannot write {}: {}", path.string(), static_cast<const char*>(header.message)));
+  write_file(path, {std::string_view(bytes).substr(0, size)});
 }
 
 std::vector<std::uint8_t> decode_png(std::string_view bytes, Size size) {

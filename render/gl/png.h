@@ -4,12 +4,16 @@
 #include <filesystem>
 #include <string>
 
+#include "compute/data/image.h"
 #include "render/gl/canvas.h"
 
 namespace warpglass {
 
 /// `text` goes in a chunk of its own, which viewers ignore. Throws RunError.
-void write_png(const std::filesystem::path& path, const Image& image, std::string text);
+void write_png(const std::filesystem::path& path, const Bitmap& image, std::string text);
+
+/// Writes an Image with its opacity, and no text. Throws RunError.
+void write_png(const std::filesystem::path& path, const Image& image);
 
 /// Red, green, blue and alpha, from the top row down. Empty unless it is a sound PNG of that size.
 std::vector<std::uint8_t> decode_png(std::string_view bytes, Size size);

@@ -12,7 +12,7 @@ namespace {
 GLsizeiptr bytes_for(Size size) { return static_cast<GLsizeiptr>(4 * size.count()); }
 
 /// Drops the fourth bytes, and turns the picture the right way up.
-Image packed(const std::uint8_t* rgba, Size size, Image image) {
+Bitmap packed(const std::uint8_t* rgba, Size size, Bitmap image) {
   // Copying whole pixels, each over the last one's fourth byte, is faster than picking out three.
   image.size = size;
   image.rgb.resize(3 * size.count() + 1);
@@ -52,14 +52,14 @@ bool Readback::ready() const {
          glClientWaitSync(static_cast<GLsync>(pending_.front().fence.get()), 0, 0) != GL_TIMEOUT_EXPIRED;
 }
 
-Image Readback::take(Image spent) {
+Bitmap Readback::take(Bitmap spent) {
   const Transfer& transfer = spare_.emplace_back(std::move(pending_.front()));
   pending_.pop_front();
   glBindBuffer(GL_PIXEL_PACK_BUFFER, transfer.buffer.id());
   const void* pixels = glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytes_for(transfer.size), GL_MAP_READ_BIT);
-  Image image = pixels != nullptr
+  Bitmap image = pixels != nullptr
                     ? packed(static_cast<const std::uint8_t*>(pixels), transfer.size, std::move(spent))
-                    : Image{};
+                    : Bitmap{};
   glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
   glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   gl::check("reading a picture back");

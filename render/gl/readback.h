@@ -19,7 +19,7 @@ class Readback {
   [[nodiscard]] bool ready() const;
   /// The oldest picture. Waits for it if it must. It reuses the memory of `spent`, since faulting in fresh
   /// pages costs more than the copy.
-  Image take(Image spent = {});
+  Bitmap take(Bitmap spent = {});
 
  private:
   struct Transfer {

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "render/drawable.h"
-#include "render/field_textures.h"
+#include "render/display_cache.h"
 #include "render/picture_style.h"
 
 namespace warpglass {
 
 struct DrawCall {
-  FieldTextures& cache;
+  DisplayCache& cache;
   const Drawable& drawable;
   const PictureStyle& style;
   const Projection& projection;

@@ -8,7 +8,7 @@
 namespace warpglass {
 
 void ImageRenderer::draw(const DrawCall& call) {
-  const ColourImage& image = *call.drawable.as<ColourImage>();
+  const Image& image = *call.drawable.as<Image>();
   gl::Texture& texture = call.cache.texture_of(image);
   const double shown_width =
       call.projection.pixel_of({1, 0, 0.5}).x - call.projection.pixel_of({0, 0, 0.5}).x;

@@ -301,7 +301,7 @@ conservation = true
   REQUIRE(warpglass({"render", scene, "--size", "640x360", "--seconds", "1", "--fps", "3", "-o",
                      scratch.path("a.mp4")})
               .status == 0);
-  const std::vector<Image> frames = decode(scratch.path("a.mp4"));
+  const std::vector<Bitmap> frames = decode(scratch.path("a.mp4"));
   CHECK(difference(frames.at(0), frames.at(2)) > 0.5);
   CHECK(load_scene(scratch.path("a.mp4")).get("compare.a.scheme") == Value("lax-friedrichs"));
 }
@@ -316,10 +316,10 @@ TEST_CASE("A percentile range ignores outliers, on a linear or a logarithmic sca
             .status == 0);
     return read_png(scratch.path("a.png"));
   };
-  const Image clipped = picture({"--set", "view.clip=2"});
+  const Bitmap clipped = picture({"--set", "view.clip=2"});
   CHECK(difference(clipped, picture({"--set", "view.range=[1, 4]"})) == 0);
   CHECK(difference(clipped, picture({})) > 5);
-  const Image logarithmic = picture({"--set", "view.clip=2", "--set", "view.scale=log"});
+  const Bitmap logarithmic = picture({"--set", "view.clip=2", "--set", "view.scale=log"});
   CHECK(difference(logarithmic, picture({"--set", "view.range=[1, 4]", "--set", "view.scale=log"})) == 0);
   CHECK(difference(logarithmic, clipped) > 0);
 }

@@ -79,7 +79,7 @@ TEST_CASE("Every step of every lecture plays on the CPU, and shows only the cont
                std::ranges::count(step.controls, control.substr(0, control.rfind(' '))) == 1));
       if (!inspect_parameters().read(step.scene.setup.inspect).is_on()) continue;
       REQUIRE(app_state.snapshot->inspection);
-      CHECK(app_state.snapshot->inspection->trouble.empty());
+      CHECK(app_state.snapshot->inspection->error.empty());
     }
   }
 }
@@ -217,8 +217,8 @@ TEST_CASE("render makes a picture of each step of a lecture, or a video of them 
   REQUIRE(warpglass(render + Settings{scratch.path("out/slide.png")}).status == 0);
   REQUIRE(files_in(scratch.path("out")) ==
           Settings{"slide-01.png", "slide-02.png", "slide-03.png", "slide-04.png"});
-  const Image second = read_png(scratch.path("out/slide-02.png"));
-  const Image last = read_png(scratch.path("out/slide-04.png"));
+  const Bitmap second = read_png(scratch.path("out/slide-02.png"));
+  const Bitmap last = read_png(scratch.path("out/slide-04.png"));
   CHECK(difference(second, last) > 100);
   CHECK(load_scene(scratch.path("out/slide-02.png")).get("cfl") == Value(0.5));
   REQUIRE(warpglass(render + Settings{scratch.path("one.png"), "--step", "2"}).status == 0);
@@ -226,7 +226,7 @@ TEST_CASE("render makes a picture of each step of a lecture, or a video of them 
 
   require_ffmpeg();
   REQUIRE(warpglass(render + Settings{scratch.path("all.mp4"), "--fps", "4"}).status == 0);
-  const std::vector<Image> frames = decode(scratch.path("all.mp4"));
+  const std::vector<Bitmap> frames = decode(scratch.path("all.mp4"));
   REQUIRE(frames.size() == 12);
   CHECK(difference(frames[5], second) < 5);
   CHECK(difference(frames[11], last) < 5);

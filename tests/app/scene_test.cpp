@@ -40,7 +40,7 @@ TEST_CASE("Every parameter has a label, help, and a default that it accepts") {
       INFO(type->name << " " << parameter.name);
       CHECK(!parameter.label.empty());
       CHECK(parameter.help.ends_with('.'));
-      CHECK(parameter.checked(parameter.fallback) == parameter.fallback);
+      CHECK(parameter.checked(parameter.default_value) == parameter.default_value);
     }
   }
 }

@@ -106,7 +106,7 @@ ON_EVERY_BACKEND("A 3D launch runs each thread once, with its own x, y and z") {
   check_3d_launches(device, launch_kernel);
   REQUIRE(log.launches.size() == awkward_volumes.size() - 1);
   CHECK(log.launches.back().kernel == "add_thread_index");
-  CHECK(log.launches.back().layout.items == Size{2, 300 * 257});
+  CHECK(log.launches.back().layout.elements == Size{2, 300 * 257});
 }
 
 ON_EVERY_BACKEND("A 3D kernel can be compiled at run time") {

@@ -7,7 +7,7 @@
 namespace warpglass::test {
 namespace {
 
-const FieldInfo height{{"height", "Height", "m"}};
+const OutputInfo height{{"height", "Height", "m"}};
 
 Field field_of(Device& device, Size size, const std::function<double(double, double)>& value) {
   const Rectangle extent{{2, 4}, {10, 11}};

@@ -26,7 +26,7 @@ ON_EVERY_BACKEND("A blow-up is placed and explained, however the run is sliced")
       const BlowUp failure = failure_of(*start(device, "shallow-water", settings), Seconds(1));
       CHECK_MENTIONS(failure.what(), "the depth became negative at x = ");
       CHECK_MENTIONS(failure.what(), "The CFL number 1.9 is over the stable limit of 0.5");
-      CHECK(std::hypot(failure.place.x - 0.7, failure.place.y - 0.3) < 0.1);
+      CHECK(std::hypot(failure.position.x - 0.7, failure.position.y - 0.3) < 0.1);
       CHECK(std::string(failure_of(*start(device, "shallow-water", settings), Seconds(0)).what()) ==
             failure.what());
     }
@@ -49,7 +49,7 @@ ON_EVERY_BACKEND("A live run that blows up pauses on the very last good state, a
   const AppState& app_state = session.app_state();
   REQUIRE(eventually([&] { return session.refresh().notice.has_value(); }));
   CHECK_MENTIONS(app_state.notice.value_or(Notice{}).text, failure.what());
-  CHECK(app_state.failed_at == failure.place);
+  CHECK(app_state.failed_at == failure.position);
   CHECK(!app_state.playing);
   CHECK(values_of(*app_state.snapshot, "density") == values_of(good->snapshot({}), "density"));
 

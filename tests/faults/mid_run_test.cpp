@@ -2,7 +2,7 @@
 #include "app/engine/session/session.h"
 #include "app/scene/library.h"
 #include "compute/device/launch.h"
-#include "render/field_textures.h"
+#include "render/display_cache.h"
 #include "tests/support/desktop.h"
 
 namespace warpglass::test {
@@ -137,8 +137,8 @@ ON_EVERY_BACKEND("Interop that is refused, at once or later, gives way to the ho
   for (const auto fraction :
        {+[](Device&, DisplayMemory&) -> Shared { throw RunError("sharing was refused"); },
         +[](Device&, DisplayMemory&) -> Shared { return std::make_unique<FailingTexture>(); }}) {
-    FieldTextures textures(DisplayPath::interop, fraction);
-    const FieldInfo info;
+    DisplayCache textures(DisplayPath::interop, fraction);
+    const OutputInfo info;
     for (const std::vector<float>& values :
          {std::vector<float>{1, 2, 3, 4, 5, 6}, std::vector<float>(6, 7)}) {
       const Field field{

@@ -101,7 +101,7 @@ void read_table_file(const std::string& bytes, const Path& folder) {
 }
 
 void read_catalogue_file(const std::string& bytes, const Path& folder) {
-  for (const auto [ra, dec] : read_catalogue(written(folder / "sky.csv", bytes), {}).places)
+  for (const auto [ra, dec] : read_catalogue(written(folder / "sky.csv", bytes), {}).positions)
     require_that(ra >= 0 && ra < 360 && std::abs(dec) <= 90, "each position is on the sky");
 }
 
@@ -133,7 +133,7 @@ void read_embedded(const std::string& bytes, const Path& folder) {
 }
 
 void read_results(const std::string& text, const Path& /*folder*/) {
-  require_that(lessons::Results::parse(text, "a.json").multiprocessors > 0, "its GPU has an SM");
+  require_that(lessons::Results::parse(text, "a.json").sm_count > 0, "its GPU has an SM");
 }
 
 }  // namespace

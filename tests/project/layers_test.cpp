@@ -47,6 +47,8 @@ const Settings folder_order{"compute/base/",
                             "compute/io/",
                             "compute/core/",
                             "compute/numerics/",
+"compute/numerics/finite_volume/",
+"compute/numerics/finite_difference/",
                             "compute/analysis/measure/",
                             "compute/analysis/profiling/",
                             "compute/lessons/",
@@ -125,9 +127,9 @@ TEST_CASE("Only the registry knows the simulations") {
       const std::string own = simulation_of(from);
       const std::string other = simulation_of(header);
       CHECK((other.empty() || other == own || (own == "euler-3d" && other == "euler")));
-      // The command line and the lectures write and check the lessons' results files.
+      // `bench lessons` writes the lessons' results files.
       if (header.starts_with("compute/lessons/"))
-        CHECK(starts_with_any(from, {"compute/lessons/", "app/cli/", "app/lecture/"}));
+        CHECK(starts_with_any(from, {"compute/lessons/", "app/cli/bench/"}));
     }
   }
 }

@@ -5,6 +5,8 @@
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
 #include "compute/base/text.h"
+#include "compute/io/writers.h"
+#include "render/gl/png.h"
 #include "render/picture.h"
 #include "tests/support/process.h"
 
@@ -15,7 +17,7 @@ const SimulationType& gallery() {
   static const SimulationType type{
       .name = "gallery",
       .label = "Gallery",
-      .timing = Timing::fraction_of_work,
+      .timing = Timing(Timing::Kind::work),
       .fields = {{{"photo", "Photograph"}}, {{"stars", "Stars"}}, {{"ball", "Ball"}}}};
   return type;
 }
@@ -58,7 +60,7 @@ std::shared_ptr<const Snapshot> gallery_snapshot(Device& device) {
   return std::make_shared<const Snapshot>(std::move(snapshot));
 }
 
-Image drawn(Composer& composer, Device& device, const Values& keys) {
+Bitmap drawn(Composer& composer, Device& device, const Values& keys) {
   Scene scene(gallery());
   scene.set("view.labels", false);
   for (const auto& [key, value] : keys) scene.set(key, value);
@@ -67,7 +69,7 @@ Image drawn(Composer& composer, Device& device, const Values& keys) {
                         false);
 }
 
-glm::ivec3 pixel_of(const Image& image, int x, int y) {
+glm::ivec3 pixel_of(const Bitmap& image, int x, int y) {
   const std::uint8_t* rgb = &image.rgb[3 * (static_cast<std::size_t>(y) * image.size.x + x)];
   return {rgb[0], rgb[1], rgb[2]};
 }
@@ -77,7 +79,7 @@ glm::ivec3 pixel_of(const Image& image, int x, int y) {
 ON_EVERY_BACKEND("An image keeps its own colours, with its first row at the top") {
   const auto context = opengl();
   Composer composer(DisplayPath::interop, Quality::best);
-  const Image image =
+  const Bitmap image =
       drawn(composer, device, {{"view.field", "photo"}, {"view.mode", "surface"}, {"view.zoom", 0.9}});
   CHECK((pixel_of(image, 50, 50) == glm::ivec3(255, 0, 0)));
   CHECK((pixel_of(image, 150, 50) == glm::ivec3(0, 255, 0)));
@@ -110,7 +112,7 @@ ON_EVERY_BACKEND("Images, points and meshes look the same by interop and through
     Composer direct(DisplayPath::interop, Quality::best);
     Composer copying(DisplayPath::host_copy, Quality::best);
     const Values keys{{"view.field", name}, {"view.mode", "surface"}};
-    const Image image = drawn(direct, device, keys);
+    const Bitmap image = drawn(direct, device, keys);
     CHECK(count_colours(image) > 3);
     CHECK((image.rgb == drawn(copying, device, keys).rgb));
     CHECK(direct.display_path() == (has_interop ? DisplayPath::interop : DisplayPath::host_copy));
@@ -124,7 +126,7 @@ ON_EVERY_BACKEND("Picking finds a point, or a spot on a mesh, in three dimension
   const Camera camera{
       .centre = {0.55, 0.45}, .centre_z = 0.4, .azimuth_degrees = 120, .elevation_degrees = -30};
   const Projection projection(camera, {{{0, 1}, {0, 1}}, 1, CameraKind::orbit}, {640, 480});
-  FieldTextures cache(DisplayPath::interop);
+  DisplayCache cache(DisplayPath::interop);
   Picture picture(Quality::best);
   const auto pick = [&](const char* name, glm::dvec3 world, glm::dvec2 miss = {}) {
     const Drawable drawable = Drawable::find(*snapshot, gallery().field(name)).value_or(Drawable{});
@@ -140,6 +142,18 @@ ON_EVERY_BACKEND("Picking finds a point, or a spot on a mesh, in three dimension
   CHECK(pick("stars", {0.5, 0, 0.25}).value_or(Pick{}).point.value_or(Vertex{}).value == 7);
   CHECK(pick("stars", {-0.5, 0.5, -0.75}, {3, -4}).value_or(Pick{}).point.value_or(Vertex{}).value == 9);
   CHECK(!pick("stars", {0.5, 0, 0.25}, {30, 0}));
+}
+
+TEST_CASE("An image is written as a PNG, and a mesh as an OBJ in world coordinates") {
+  const Scratch scratch;
+  const auto snapshot = gallery_snapshot(*device_for(Backend::cpu));
+  write_png(scratch.path("photo.png"), snapshot->images.front());
+  CHECK(decode_png(bytes_of(scratch.path("photo.png")), {2, 2}) ==
+        std::vector<std::uint8_t>{255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 0, 0, 0, 0});
+  write_obj(scratch.path("ball.obj"), snapshot->meshes.front());
+  const std::string text = bytes_of(scratch.path("ball.obj"));
+  CHECK(text.starts_with("v 4000001 0 0\n"));
+  CHECK(text.ends_with("f 4 3 6\nf 1 4 6\n"));
 }
 
 TEST_CASE("An orbit camera pans across the view, and a ground camera stays above the ground") {

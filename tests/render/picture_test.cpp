@@ -19,7 +19,7 @@ AppState state_of(Device& device, const std::string& name, const Settings& setti
 }
 
 /// The colour at a fraction of the first pane's sides.
-glm::vec3 colour_at(const Image& image, const Composer& composer, Point fraction) {
+glm::vec3 colour_at(const Bitmap& image, const Composer& composer, Point fraction) {
   const Point pixel = composer.landmarks().at("pane 1").at(fraction);
   const std::size_t i =
       3 * (static_cast<std::size_t>(pixel.y) * image.size.x + static_cast<std::size_t>(pixel.x));
@@ -52,8 +52,8 @@ ON_EVERY_BACKEND("A volume is drawn the right way up, in each manner and by eith
           canvas, false);
     };
     Composer composer(DisplayPath::interop, Quality::best);
-    const Image high = draw(composer, "0.78");
-    const Image low = draw(composer, "0.22");
+    const Bitmap high = draw(composer, "0.78");
+    const Bitmap low = draw(composer, "0.22");
     // The ball is the only bright thing that moves.
     std::array<int, 2> gains{};
     for (std::size_t i = 0; i < high.rgb.size(); ++i)
@@ -71,7 +71,7 @@ ON_EVERY_BACKEND("A flat map has the colour bar's colours, the right way up") {
   Canvas canvas({1280, 720}, 1);
   const AppState app_state =
       state_of(device, "euler", {"density=1 + (x > 0.5) + 2 * (y > 0.5)", "end_time=0", "view.range=[1, 4]"});
-  const Image image = composer.still(app_state, canvas, false);
+  const Bitmap image = composer.still(app_state, canvas, false);
   const ColourMap& map = colour_map("magma");
   CHECK(glm::distance(colour_at(image, composer, {0.4, 0.7}), map.at(0)) < 0.02);
   CHECK(glm::distance(colour_at(image, composer, {0.6, 0.7}), map.at(1.0 / 3)) < 0.02);
@@ -85,7 +85,7 @@ ON_EVERY_BACKEND("A field larger than the screen is filtered") {
   const AppState stripes = state_of(device, "euler",
                                     {"cells=[4096, 8]", "density=sin(pi * 1024 * x) > 0 ? 3 : 1",
                                      "end_time=0", "view.range=[1, 3]", "view.zoom=0.5"});
-  const Image image = composer.still(stripes, canvas, false);
+  const Bitmap image = composer.still(stripes, canvas, false);
   for (int i = 0; i < 20; ++i)
     CHECK(glm::distance(colour_at(image, composer, {0.48 + 0.002 * i, 0.5}), colour_map("magma").at(0.5)) <
           0.05);
@@ -104,7 +104,7 @@ TEST_CASE("The colour bar of ranks has one band and one whole number for each") 
   CHECK(labels == Settings{"1", "2", "3", "4"});
 
   // The bar is the last thing on the right with the map's colours.
-  const Image image = composer.still(app_state, canvas, false);
+  const Bitmap image = composer.still(app_state, canvas, false);
   const auto pixel = [&](int x, int y) {
     const std::size_t i = 3 * (static_cast<std::size_t>(y) * image.size.x + x);
     return glm::vec3(image.rgb[i], image.rgb[i + 1], image.rgb[i + 2]) / 255.0F;
@@ -131,7 +131,7 @@ TEST_CASE("Interop and the host copy draw the same picture", "[cuda]") {
     Canvas canvas({1280, 720}, 1);
     composer.still(state_of(*gpu, "shallow-water/dam-break", {"cells=[1203, 751]", "end_time=0"}), canvas,
                    false);
-    const Image image = composer.still(
+    const Bitmap image = composer.still(
         state_of(*gpu, "shallow-water/dam-break", {"cells=[1203, 751]", "end_time=20"}), canvas, false);
     CHECK(composer.display_path() == path);
     return image.rgb;
@@ -147,7 +147,7 @@ TEST_CASE("Picking a surface finds the point that was drawn there") {
   const PictureStyle style{.mode = ViewMode::surface, .colours = {&colour_map("grey"), {1, 2}}};
   const Projection projection({.centre = {0.6, 0.4}, .zoom = 1.3}, {field.extent, 0.3, CameraKind::ground},
                               {800, 600});
-  FieldTextures textures(DisplayPath::host_copy);
+  DisplayCache textures(DisplayPath::host_copy);
   Picture picture(Quality::best);
   const Drawable drawable = Drawable::find(*app_state.snapshot, *field.info).value_or(Drawable{});
   picture.draw({textures, drawable, style, projection}, app_state.snapshot);

@@ -28,7 +28,7 @@ Scene cut_down(const Scene& built_in) {
 }
 
 /// Whether nearly every pixel has the colour of the corner.
-bool is_blank(const Image& image) {
+bool is_blank(const Bitmap& image) {
   const auto differs = [&](std::size_t pixel) {
     return !std::equal(&image.rgb[3 * pixel], &image.rgb[3 * pixel] + 3, image.rgb.begin());
   };
@@ -46,7 +46,7 @@ bool varies(const Field& field, const ColourScale& colours) {
 }
 
 /// Each output is drawn alone, with no title, axes or colour bar that could pass for a picture.
-void check_output(Composer& composer, Canvas& canvas, AppState state, const FieldInfo& info) {
+void check_output(Composer& composer, Canvas& canvas, AppState state, const OutputInfo& info) {
   const std::string& name = info.quantity.name;
   if (state.snapshot->absent.contains(name)) return;
   const std::optional<Drawable> drawable = Drawable::find(*state.snapshot, info);
@@ -62,7 +62,7 @@ void check_output(Composer& composer, Canvas& canvas, AppState state, const Fiel
     composer.draw(state, canvas, false);
     Readback readback;
     readback.start(canvas);
-    const Image image = readback.take();
+    const Bitmap image = readback.take();
     CHECK(!is_blank(image));
     // A flat map of one colour would pass that test. Water hides the colours of dry cells, so it is left out.
     const Field* field = drawable.value_or(Drawable{}).field;
@@ -83,7 +83,7 @@ ON_EVERY_BACKEND("Every built-in scene draws its frame, and each of its outputs 
   for (const Scene& built_in : built_in_scenes()) {
     const SimulationType& type = *built_in.type;
     // Diagrams have tests of their own.
-    if (type.is_lesson && built_in.name != "divergence/mandelbrot") continue;
+    if (type.timing.is_animation() && built_in.name != "divergence/mandelbrot") continue;
     // PoCL takes seconds to compile each formula, and its data reaches OpenGL in one way whatever the scene.
     const bool is_first = checked.insert(type.name).second;
     if (is_opencl_on_cpu(device) && !(is_first && (type.name == "heat" || type.name == "nbody"))) continue;
@@ -94,7 +94,7 @@ ON_EVERY_BACKEND("Every built-in scene draws its frame, and each of its outputs 
     finish(*simulation, {.position = 0.2 * std::min(type.whole_run(built_in.setup).end_time, 1.0)});
     state.snapshot = std::make_shared<const Snapshot>(simulation->snapshot(type.field_names()));
     CHECK(count_colours(composer.still(state, frame, true)) > 150);
-    for (const FieldInfo& info : type.fields) check_output(composer, pane, state, info);
+    for (const OutputInfo& info : type.fields) check_output(composer, pane, state, info);
   }
 }
 

@@ -148,13 +148,13 @@ void Desktop::enter(const std::string& control, const std::string& text) {
   xdotool({"key", "Return"});
 }
 
-Image Desktop::picture_of(const std::string& control) {
+Bitmap Desktop::picture_of(const std::string& control) {
   const auto [x, y, width, height] = place_of(control).get<std::array<std::int16_t, 4>>();
   const auto server = connect_to(display_);
   const xcb_window_t root = xcb_setup_roots_iterator(xcb_get_setup(server.get())).data->root;
   const auto request = xcb_get_image(server.get(), XCB_IMAGE_FORMAT_Z_PIXMAP, root, x, y, width, height, ~0U);
   const auto reply = owned(xcb_get_image_reply(server.get(), request, nullptr));
-  Image image{{width, height}};
+  Bitmap image{{width, height}};
   const std::uint8_t* pixel = xcb_get_image_data(reply.get());
   for (std::size_t i = 0; i < image.size.count(); ++i, pixel += 4)
     image.rgb.insert(image.rgb.end(), {pixel[2], pixel[1], pixel[0]});

@@ -40,7 +40,7 @@ class Desktop {
   [[nodiscard]] std::string path(const std::string& name) const { return scratch_.path(name); }
 
   /// What the X server shows of a control.
-  Image picture_of(const std::string& control);
+  Bitmap picture_of(const std::string& control);
   Process& window() { return *window_; }
 
  private:

@@ -91,17 +91,17 @@ Settings with_faults(const std::string& faults) {
   return {formatted("LD_PRELOAD=/proc/{}/fd/{}", getpid(), file), "WARPGLASS_FAULTS=" + faults};
 }
 
-Image read_png(const std::string& path) {
+Bitmap read_png(const std::string& path) {
   png_image header{.version = PNG_IMAGE_VERSION};
   REQUIRE(png_image_begin_read_from_file(&header, path.c_str()) != 0);
   header.format = PNG_FORMAT_RGB;
-  Image image{{static_cast<int>(header.width), static_cast<int>(header.height)}};
+  Bitmap image{{static_cast<int>(header.width), static_cast<int>(header.height)}};
   image.rgb.resize(3 * image.size.count());
   REQUIRE(png_image_finish_read(&header, nullptr, image.rgb.data(), 0, nullptr) != 0);
   return image;
 }
 
-std::size_t count_colours(const Image& image) {
+std::size_t count_colours(const Bitmap& image) {
   std::bitset<1 << 15> seen;
   for (std::size_t i = 0; i < image.rgb.size(); i += 3)
     seen.set(image.rgb[i] / 8 * 1024 + image.rgb[i + 1] / 8 * 32 + image.rgb[i + 2] / 8);

@@ -58,8 +58,8 @@ std::unique_ptr<HeadlessContext> opengl();
 /// The environment in which a program meets these faults; see tests/faults/shim.cpp.
 Settings with_faults(const std::string& faults);
 
-Image read_png(const std::string& path);
+Bitmap read_png(const std::string& path);
 /// The number of clearly different colours: a blank or flat picture has few.
-std::size_t count_colours(const Image& image);
+std::size_t count_colours(const Bitmap& image);
 
 }  // namespace warpglass::test

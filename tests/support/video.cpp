@@ -29,7 +29,7 @@ nlohmann::json probe(const std::string& path) {
   return nlohmann::json::parse(ffprobe.out())["streams"][0];
 }
 
-std::vector<Image> decode(const std::string& path) {
+std::vector<Bitmap> decode(const std::string& path) {
   const nlohmann::json stream = probe(path);
   const Size size{stream["width"], stream["height"]};
   Process ffmpeg({require_ffmpeg(), "-nostdin", "-v", "error", "-i", ffmpeg_url(path), "-fps_mode",
@@ -37,14 +37,14 @@ std::vector<Image> decode(const std::string& path) {
                   "-f", "rawvideo", "-"});
   REQUIRE(ffmpeg.wait() == 0);
   const std::string bytes = ffmpeg.out();
-  std::vector<Image> frames;
+  std::vector<Bitmap> frames;
   const auto* const pixels = reinterpret_cast<const std::uint8_t*>(bytes.data());
   for (std::size_t i = 0; i < bytes.size(); i += 3 * size.count())
     frames.push_back({size, {pixels + i, pixels + i + 3 * size.count()}});
   return frames;
 }
 
-double difference(const Image& a, const Image& b) {
+double difference(const Bitmap& a, const Bitmap& b) {
   REQUIRE(a.size == b.size);
   double sum = 0;
   for (std::size_t i = 0; i < a.rgb.size(); ++i) sum += std::abs(a.rgb[i] - b.rgb[i]);

@@ -18,10 +18,10 @@ bool has_any_gpu();
 nlohmann::json probe(const std::string& path);
 
 /// Decodes every frame, as a player that obeys the file's colour tags would show it.
-std::vector<Image> decode(const std::string& path);
+std::vector<Bitmap> decode(const std::string& path);
 
 /// The mean absolute difference between two pictures, on a scale of 0 to 255.
-double difference(const Image& a, const Image& b);
+double difference(const Bitmap& a, const Bitmap& b);
 
 /// The names of the files in a folder, sorted.
 Settings files_in(const std::string& folder);

@@ -32,8 +32,8 @@ FrameTiming time_frames(Device& device, std::span<const std::string> assignments
   }
 
   const RenderSettings settings = scene.render_settings();
-  std::array<Image, 2> latest;
-  OffscreenRenderer renderer(DisplayPath::interop, settings.size, settings.panels, [&](Image frame) {
+  std::array<Bitmap, 2> latest;
+  OffscreenRenderer renderer(DisplayPath::interop, settings.size, settings.panels, [&](Bitmap frame) {
     return std::exchange(latest[0], std::exchange(latest[1], std::move(frame)));
   });
   AppState app_state{.scene = scene, .original = scene};

@@ -20,7 +20,7 @@ void bench_lessons(Device& device, bool print_table, Json& results) {
       note(name + " was skipped: it needs CUDA");
       continue;
     }
-    Stopwatch stopwatch(device, exercise);
+    ExerciseTimer stopwatch(device, exercise);
     while (!stopwatch.is_finished()) {
       if (interrupted()) throw Interrupted();
       stopwatch.time_next();

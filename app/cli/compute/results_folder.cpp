@@ -15,6 +15,7 @@
 #include "compute/device/device_list.h"
 #include "compute/io/terrain/gdal.h"
 #include "compute/io/writers.h"
+#include "render/gl/png.h"
 
 namespace warpglass {
 namespace {
@@ -102,7 +103,7 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
   return run;
 }
 
-/// Writes the fields, tables and exports, and returns the names of the files.
+/// Writes the fields, images, meshes, tables and exports, and returns the names of the files.
 std::vector<std::string> write_outputs(const std::filesystem::path& folder, const Scene& scene,
                                        const Snapshot& snapshot) {
   std::vector<std::string> files;
@@ -112,6 +113,10 @@ std::vector<std::string> write_outputs(const std::filesystem::path& folder, cons
       if (field.georeference && gdal::can_write_geotiff())
         write_geotiff(folder / files.emplace_back(prefix + field.info->quantity.name + ".tif"), field);
     }
+    for (const Image& image : outputs.images)
+      write_png(folder / files.emplace_back(prefix + image.info->quantity.name + ".png"), image);
+    for (const Mesh& mesh : outputs.meshes)
+      write_obj(folder / files.emplace_back(prefix + mesh.info->quantity.name + ".obj"), mesh);
     for (const Table& table : outputs.tables)
       write_csv(folder / files.emplace_back(prefix + table.quantity.name + ".csv"), table);
   };
@@ -205,6 +210,8 @@ void ResultsFolder::check_likely_files(const Scene& scene, const Snapshot& start
     if (!start.absent.contains(field)) names.push_back(field + ".npy");
     if (!start.fields.empty() && start.fields.front().georeference) names.push_back(field + ".tif");
   }
+  for (const Image& image : start.images) names.push_back(image.info->quantity.name + ".png");
+  for (const Mesh& mesh : start.meshes) names.push_back(mesh.info->quantity.name + ".obj");
   for (const Table& table : start.tables) names.push_back(table.quantity.name + ".csv");
   for (std::size_t i = 0, count = names.size(); i < count && scene.compares(); ++i)
     names.insert(names.end(), {"a_" + names[i], "difference_" + names[i]});

@@ -121,7 +121,7 @@ void compute_run(Device& device, const Scene& base, const SweepPlan& plan, std::
   }
   // A failure from here on, such as a full disk, is not the run's fault. It stops the sweep.
   folder.require_same_inputs();
-  results->write(shareable(*scene, OutputPlace::in_results(folder.path(), folder.path_of(run))), device,
+  results->write(shareable(*scene, OutputLocation::in_results(folder.path(), folder.path_of(run))), device,
                  outcome);
 }
 
@@ -140,7 +140,7 @@ void write_contact_sheet(const SweepFolder& folder, const Scene& scene, const Sw
   const AppState app_state{
       .scene = scene, .original = scene, .snapshot = std::make_shared<const Snapshot>(), .sweep = results};
   Canvas canvas(plan.runs() > 36 ? Size{3840, 2160} : Size{2560, 1440}, 1);
-  const Image sheet = Composer(DisplayPath::host_copy, Quality::best).still(app_state, canvas, false);
+  const Bitmap sheet = Composer(DisplayPath::host_copy, Quality::best).still(app_state, canvas, false);
   write_png(folder.path() / "sheet.png", sheet, carried_scene(scene, folder.path() / "sheet.png"));
 }
 
@@ -171,7 +171,7 @@ void sweep_command(const Options& options) {
     }
   }();
   goal_from(options, scene);
-  if (options.until && (scene.is_timed() || scene.type->moves)) {
+  if (options.until && (scene.is_timed() || scene.type->timing.can_jump())) {
     if (plan.values_of(0).contains("end_time"))
       throw InputError("--until cannot be used while end_time is varied");
     scene.set("end_time", *options.until);

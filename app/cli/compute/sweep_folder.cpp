@@ -51,7 +51,7 @@ Json with_former_defaults(Json found, const Json& wanted, const SimulationType& 
   for (const Parameter& parameter : type.parameters) {
     if (!parameter.former_default || found["set"].contains(parameter.name)) continue;
     const Json value = wanted["set"].value(parameter.name, Json());
-    if (value == json_of(*parameter.former_default) || value == json_of(parameter.fallback))
+    if (value == json_of(*parameter.former_default) || value == json_of(parameter.default_value))
       found["set"][parameter.name] = value;
   }
   // Manifests are equal only if their keys are in one order.
@@ -223,7 +223,7 @@ std::size_t SweepFolder::write_table() const {
                       ? Value("result_" + name.text())
                       : name);
   row.insert(row.end(), last_columns.begin(), last_columns.end());
-  const OutputPlace location = OutputPlace::in_results(path_, path_);
+  const OutputLocation location = OutputLocation::in_results(path_, path_);
   std::string text = csv_row(row);
   std::size_t failed = 0;
   for (std::size_t run = 0; run < plan_->runs(); ++run) {

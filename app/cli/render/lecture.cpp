@@ -51,7 +51,7 @@ void render_slides(const std::shared_ptr<const Lecture>& lecture, Size size, con
     const LectureStep& step = lecture->steps[index];
     // The previous frame is drawn first, so that the profiler's timeline shows an ordinary frame.
     composer.settle(seek_lecture(playback, index, std::max(step.seconds - 1.0 / 30, 0.0)), canvas, false);
-    const Image image = composer.still(seek_lecture(playback, index, step.seconds), canvas, false);
+    const Bitmap image = composer.still(seek_lecture(playback, index, step.seconds), canvas, false);
     write_png(file_of(index), image, carried_scene(step.scene, output));
     std::cout << (options.json ? json_line({{"file", file_of(index).string()}})
                                : file_of(index).string() + '\n')

@@ -98,7 +98,7 @@ void render_still(const Scene& scene, const Options& options) {
     app_state.snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
     app_state.meter = meter;
   }
-  const Image image = composer.still(app_state, canvas, settings.panels);
+  const Bitmap image = composer.still(app_state, canvas, settings.panels);
   note_interop(composer);
   write_png(file, image, carried_scene(scene, file));
   std::cout << (options.json ? json_line({{"file", file.string()}}) : file.string() + '\n');

@@ -28,7 +28,7 @@ std::unique_ptr<FrameSink> open_sink(const FrameSource& source, const std::files
   if (const auto format = video_format_of(file))
     return std::make_unique<VideoFile>(
         file, partial_path, VideoSettings{*format, settings.size, settings.fps}, source.embedded_text());
-  const auto scene_of = [still = shareable(source.scene.with_stated_sizes(), OutputPlace::of_file(file)),
+  const auto scene_of = [still = shareable(source.scene.with_stated_sizes(), OutputLocation::of_file(file)),
                          fps = settings.fps](std::int64_t frame) mutable {
     still.set("render.at", static_cast<double>(frame) / fps);
     return scene_text(still);
@@ -70,7 +70,7 @@ class VideoRender {
         make_sink_(std::move(make_sink)),
         settings_(source.scene.render_settings()),
         renderer_(display_path_of(options), settings_.size, settings_.panels,
-                  [this](Image frame) { return enqueue(std::move(frame)); }) {}
+                  [this](Bitmap frame) { return enqueue(std::move(frame)); }) {}
 
   /// The number of frames that have gone to the output.
   [[nodiscard]] std::int64_t frames() const { return frames_queued_; }
@@ -117,7 +117,7 @@ class VideoRender {
   }
 
   /// Queues a frame, and returns an old one whose memory can be used again.
-  Image enqueue(Image frame) {
+  Bitmap enqueue(Bitmap frame) {
     if (!encoder_) encoder_ = std::make_unique<Encoder>(make_sink_());
     encoder_->wait_for_room();
     encoder_->push(std::move(frame));

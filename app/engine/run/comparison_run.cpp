@@ -9,11 +9,11 @@
 namespace warpglass {
 namespace {
 
-void blaming_a(const std::function<void()>& work) {
+void with_errors_from_a(const std::function<void()>& work) {
   try {
     work();
   } catch (const BlowUp& error) {
-    throw BlowUp(std::string("in A, ") + error.what(), error.place, error.last_good_position);
+    throw BlowUp(std::string("in A, ") + error.what(), error.position, error.last_good_time);
   }
 }
 
@@ -41,12 +41,12 @@ ComparisonRun::ComparisonRun(std::shared_ptr<Device> device_of_a, std::shared_pt
       b_(std::move(b)),
       a_stepper_(a_, a_.device(), a_.type(), a_.setup()),
       races_(compare_parameters().read(setup.compare).race),
-      b_is_timed_(b_->type().is_timed(setup)) {
+      b_is_timed_(b_->type().timing.is_timed(setup)) {
   show(fields);
   // While the two are the same, A starts as a copy of B. So it has B's clicks, and need not catch up.
   const bool is_same =
       &a_.device() == &b_->device() && setup_changes(a_.type(), setup_of_b(b_->setup()), a_.setup()).empty();
-  if (is_same && a_.type().timing == Timing::simulation_time) a_.restore(b_->save());
+  if (is_same && a_.type().timing.is_always_timed()) a_.restore(b_->save());
   catch_up(unlimited);
 }
 
@@ -60,10 +60,10 @@ void ComparisonRun::advance(const Goal& goal) {
 
 void ComparisonRun::catch_up(double end_time) {
   // Where only one of them moves, a map at rest is shown whole, and a moving A at its start.
-  const bool is_timed = a_.type().is_timed(a_.setup());
+  const bool is_timed = a_.type().timing.is_timed(a_.setup());
   const double position = is_timed == b_is_timed_ ? b_->progress().position : (is_timed ? 0 : 1);
   if (!is_timed) end_time = unlimited;
-  blaming_a([&] {
+  with_errors_from_a([&] {
     while (!races_ && !a_stepper_.reach(position, position, end_time, Seconds(0.05))) {
     }
   });
@@ -76,7 +76,7 @@ void ComparisonRun::race(const Goal& goal) {
     return Goal{goal.position, goal.end_time, one_step ? own.steps + 1 : goal.steps, goal.budget / 2};
   };
   const auto a_goes = [&](const Goal& part) {
-    lead_ += time_of([&] { blaming_a([&] { a_stepper_.advance(part); }); });
+    lead_ += time_of([&] { with_errors_from_a([&] { a_stepper_.advance(part); }); });
   };
   const auto b_goes = [&](const Goal& part) { lead_ -= time_of([&] { b_->advance(part); }); };
   lead_ < Seconds(0) ? a_goes(part_for(a_.progress())) : b_goes(part_for(b_->progress()));

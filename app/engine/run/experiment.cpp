@@ -45,7 +45,7 @@ void Experiment::expect(const std::vector<std::string>& fields) {
 
 void Experiment::advance(const Goal& goal) {
   Goal part = goal;
-  if (!std::exchange(may_leap_, false) && (!comparison_ || !comparison_->races()))
+  if (!std::exchange(may_jump_, false) && (!comparison_ || !comparison_->races()))
     part.position = std::min(goal.position, measurements_.next_sample());
   const auto start = std::chrono::steady_clock::now();
   comparison_ ? comparison_->advance(part) : b_->advance(part);

@@ -19,7 +19,7 @@ class Experiment final : public Simulation {
 
   void advance(const Goal& goal) override;
   /// Lets the next advance pass moments at which the measurements would have been sampled.
-  void let_leap() { may_leap_ = true; }
+  void allow_jump() { may_jump_ = true; }
   [[nodiscard]] Progress progress() const override;
   Snapshot snapshot(std::span<const std::string> fields) override;
   /// A comparison that is turned on starts from the present state.
@@ -36,7 +36,7 @@ class Experiment final : public Simulation {
   std::unique_ptr<ComparisonRun> comparison_;  ///< Null unless the scene compares.
   Measurements measurements_;
   Inspector inspector_;
-  bool may_leap_ = false;
+  bool may_jump_ = false;
   std::vector<std::string> fields_;
 };
 

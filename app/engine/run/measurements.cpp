@@ -59,7 +59,7 @@ void Measurements::change(const Setup& setup) {
     sample.probed = std::move(probed);
   }
   settings_ = std::move(settings);
-  timed_ = type_->is_timed(setup);
+  timed_ = type_->timing.is_timed(setup);
   line_ = points_of(settings_.line.source);
   probes_ = probes;
   if (probes_.empty() && !settings_.conservation && !settings_.time_step) samples_.clear();

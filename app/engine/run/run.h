@@ -23,7 +23,7 @@ class Run {
   /// Takes the set-up if it differs only in live parameters, and says whether it did.
   bool update(const Setup& setup);
   void use(const ToolUse& use);
-  void let_leap() { experiment_.let_leap(); }
+  void allow_jump() { experiment_.allow_jump(); }
 
   // Stepper describes these.
   void show(const std::vector<std::string>& fields);

@@ -23,13 +23,13 @@ void Stepper::step_slowly(double end_time) {
 
 bool Stepper::reach(double position, double shown, double end_time, Seconds budget) {
   const auto deadline = std::chrono::steady_clock::now() + budget;
-  const bool timed = type_->is_timed(*setup_);
+  const bool timed = type_->timing.is_timed(*setup_);
   const Goal goal{.position = position < 1 || timed ? position : unlimited, .end_time = end_time};
   for (bool first = true; !goal.reached_by(simulation_->progress()); first = false) {
     budget = deadline - std::chrono::steady_clock::now();
     if (budget <= Seconds(0) && !first) return false;
     const double now = simulation_->progress().position;
-    const double nearly = timed && !type_->moves ? shown - 1.5 * step_length_ : unlimited;
+    const double nearly = timed && !type_->timing.can_jump() ? shown - 1.5 * step_length_ : unlimited;
     if (now >= nearly) {
       step_slowly(end_time);
       step_length_ = simulation_->progress().position - now;

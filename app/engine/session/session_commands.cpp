@@ -80,7 +80,7 @@ void Session::on(const command::Compare& compare) {
   if (compare.on == scene().compares()) return;
   on(document_.comparison_edit(compare.on));
   // A map or a search cannot be copied part way, and A would otherwise have to catch up unseen.
-  if (compare.on && scene().type->timing != Timing::simulation_time) jobs_.submit({document_.state()}, true);
+  if (compare.on && !scene().type->timing.is_always_timed()) jobs_.submit({document_.state()}, true);
 }
 
 void Session::on(const command::Undo& undo) {

@@ -9,7 +9,7 @@ namespace warpglass {
 
 LiveRun::LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Setup setup)
     : run_(std::move(device), type, std::move(setup)),
-      checkpoints_(type.is_timed(run_.setup()) ? type.whole_run(run_.setup()).end_time : 1) {}
+      checkpoints_(type.timing.is_timed(run_.setup()) ? type.whole_run(run_.setup()).end_time : 1) {}
 
 bool LiveRun::update(const Setup& setup) {
   has_changed_ = true;
@@ -52,7 +52,7 @@ bool LiveRun::at_end() const { return Goal{.end_time = pace_.end_time}.reached_b
 
 void LiveRun::save_recovery_point() {
   const auto now = std::chrono::steady_clock::now();
-  if (run_.type().timing != Timing::simulation_time ||
+  if (!run_.type().timing.is_always_timed() ||
       (recovery_point_ && now - recovery_point_saved_at_ < Seconds(0.5)))
     return;
   recovery_point_.reset();
@@ -68,7 +68,7 @@ void LiveRun::save_recovery_point() {
 void LiveRun::recover_from(const BlowUp& failure) {
   is_valid_ = false;
   if (!recovery_point_) return;
-  Goal goal{.position = failure.last_good_position};
+  Goal goal{.position = failure.last_good_time};
   // In a comparison, one side's last good time can fall within a step of the other's. Then go one step less.
   for (int attempt = 0; attempt < 4 && !is_valid_; ++attempt) {
     run_.restore(*recovery_point_);
@@ -106,7 +106,7 @@ void LiveRun::advance(const Goal& goal, bool slowly) {
 
 bool LiveRun::play(Seconds elapsed) {
   if (at_end()) return false;
-  const bool timed = run_.type().is_timed(run_.setup());
+  const bool timed = run_.type().timing.is_timed(run_.setup());
   // A device that cannot keep up runs late. It does not save up a debt, to race through later.
   constexpr Seconds longest_lag{0.1};
   const double furthest = position() + pace_.speed * longest_lag.count();
@@ -116,7 +116,7 @@ bool LiveRun::play(Seconds elapsed) {
   Goal goal{.position = playhead_, .end_time = pace_.end_time};
 
   constexpr Seconds fastest_frame{1.0 / 120};
-  const bool slow_motion = timed && !run_.type().moves && step_length_ > pace_.speed * fastest_frame.count();
+  const bool slow_motion = timed && !run_.type().timing.can_jump() && step_length_ > pace_.speed * fastest_frame.count();
   const auto deadline = std::chrono::steady_clock::now() + slice;
   for (goal.budget = slice; !goal.reached_by(run_.progress());
        goal.budget = deadline - std::chrono::steady_clock::now()) {
@@ -130,13 +130,13 @@ bool LiveRun::play(Seconds elapsed) {
 
 void LiveRun::leap_to(double position) {
   playhead_ = std::min(position, pace_.end_time);
-  run_.let_leap();
+  run_.allow_jump();
   advance({.position = playhead_, .end_time = pace_.end_time, .budget = slice}, false);
 }
 
 void LiveRun::step() {
   const Progress now = run_.progress();
-  const Goal goal = run_.type().is_timed(run_.setup())
+  const Goal goal = run_.type().timing.is_timed(run_.setup())
                         ? Goal{.end_time = at_end() ? unlimited : pace_.end_time, .steps = now.steps + 1}
                         : Goal{.position = now.position + now.stride};
   // A hundredth of a vast grid search could take hours.

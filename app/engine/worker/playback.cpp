@@ -21,7 +21,7 @@ void Playback::aim_at(double seconds) {
   const double start = schedule_.started_at(seconds);
   double position = schedule_.position_at(seconds);
   // A map with no rays yet is blank.
-  if (!schedule_.type().paced) position = std::max(position, 1e-9);
+  if (schedule_.type().timing.runs_flat_out()) position = std::max(position, 1e-9);
   const bool goes_on = run_ && start == started_at_ && seconds >= changed_at_ &&
                        position >= target_position_ &&
                        run_->update(schedule_.setup_at(seconds, std::max(changed_at_, start)));

@@ -143,13 +143,13 @@ void Runner::load(const Job& job) {
           device_ && device_->info() == job.device ? device_ : open_device(job.device);
       auto fresh = std::make_unique<LiveRun>(device, *job.type, job.setup);
       fresh->set_pace(job.pace);
-      if (job.type->leaps(job.setup)) {
+      if (job.type->timing.jumps(job.setup)) {
         // After an edit, the new run shows the moment that the old one had reached.
-        const bool stays = same_kind && !job.restart && job.type->leaps(run_->run().setup());
+        const bool stays = same_kind && !job.restart && job.type->timing.jumps(run_->run().setup());
         fresh->leap_to(stays ? run_->position() : 0);
       }
       // A map with no rays yet is blank, and would flash with each move of a slider.
-      if (!job.type->paced && !job.type->leaps(job.setup)) fresh->play(LiveRun::slice);
+      if (job.type->timing.runs_flat_out() && !job.type->timing.jumps(job.setup)) fresh->play(LiveRun::slice);
       fresh->snapshot();  // If there is no room for a snapshot, this throws while the old run is still there.
       run_ = std::move(fresh);
       device_ = std::move(device);
@@ -201,7 +201,7 @@ bool Runner::advance_live_run(const Inbox& inbox, Seconds elapsed, bool waits) {
     pace_.playing = false;
     run_->set_pace(pace_);
     broken_ = !run_->is_valid();
-    const Failed event{failure.what(), failure.place};
+    const Failed event{failure.what(), failure.position};
     broken_ ? post_event(event) : publish(event);
     return false;
   }

@@ -224,7 +224,7 @@ void MainWindow::offer_export(const Exported& output) {
 
 void MainWindow::copy_picture() {
   frames_->with_studio([this](Studio& studio) {
-    const std::optional<Image> image = studio.picture();
+    const std::optional<Bitmap> image = studio.picture();
     if (!image) return;
     const auto [columns, rows] = image->size;
     QApplication::clipboard()->setImage(

@@ -45,7 +45,7 @@ void require_room_for_toml(std::size_t bytes) {
   constexpr double memory_per_byte = 150;
   if (bytes > Scene::max_bytes)
     throw InputError(formatted("it is over the limit of {}B", si_text(Scene::max_bytes)));
-  require_room_to_read(memory_per_byte * static_cast<double>(bytes));
+  require_host_memory(memory_per_byte * static_cast<double>(bytes));
 }
 
 std::optional<Value> value_of(const toml::node& node) {

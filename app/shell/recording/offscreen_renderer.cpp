@@ -3,7 +3,7 @@
 namespace warpglass {
 
 OffscreenRenderer::OffscreenRenderer(DisplayPath path, Size size, bool panels,
-                                     std::function<Image(Image)> deliver)
+                                     std::function<Bitmap(Bitmap)> deliver)
     : composer_(path, Quality::best), canvas_(size, 1), panels_(panels), deliver_(std::move(deliver)) {}
 
 void OffscreenRenderer::draw(const AppState& app_state) {

@@ -12,7 +12,7 @@ namespace warpglass {
 class OffscreenRenderer {
  public:
   /// `deliver` may give back an image that it has done with, to be used again.
-  OffscreenRenderer(DisplayPath path, Size size, bool panels, std::function<Image(Image)> deliver);
+  OffscreenRenderer(DisplayPath path, Size size, bool panels, std::function<Bitmap(Bitmap)> deliver);
 
   /// Throws RunError if a field cannot be drawn.
   void draw(const AppState& app_state);
@@ -25,10 +25,10 @@ class OffscreenRenderer {
   Composer composer_;
   Canvas canvas_;
   Readback readback_;
-  Image spent_;
+  Bitmap spent_;
   bool panels_;
   bool started_ = false;
-  std::function<Image(Image)> deliver_;
+  std::function<Bitmap(Bitmap)> deliver_;
 };
 
 }  // namespace warpglass

@@ -101,7 +101,7 @@ void Recorder::save_take() {
       std::launch::async,
       [before = std::move(saving_take_), scene = with_settings(take_.scene()), path = take_path()]() mutable {
         if (before.valid()) std::exchange(before, {}).wait();
-        save_file(path, scene_text(shareable(scene, OutputPlace::of_file(path))));
+        save_file(path, scene_text(shareable(scene, OutputLocation::of_file(path))));
       });
 }
 

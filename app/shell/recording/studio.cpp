@@ -107,8 +107,8 @@ void Studio::cancel_video() {
   if (job_) job_->cancel();
 }
 
-std::optional<Image> Studio::picture() {
-  std::optional<Image> image;
+std::optional<Bitmap> Studio::picture() {
+  std::optional<Bitmap> image;
   reporting([&] {
     AppState app_state = session_->app_state();
     app_state.notice.reset();
@@ -121,7 +121,7 @@ std::optional<Image> Studio::picture() {
 }
 
 void Studio::save_picture(const std::filesystem::path& path) {
-  const std::optional<Image> image = picture();
+  const std::optional<Bitmap> image = picture();
   if (!image) return;
   reporting([&] {
     session_->guard().check(path);

@@ -26,7 +26,7 @@ class Studio {
   void cancel_video();
   void save_picture(const std::filesystem::path& path);
   /// At the scene's render size. Nothing if it could not be drawn.
-  std::optional<Image> picture();
+  std::optional<Bitmap> picture();
 
   /// Completes every file that is under way, and waits for that. Throws RunError if one fails.
   void finish();

@@ -21,7 +21,7 @@ void draw_title(Frame& frame, Area area, const Slide& slide) {
       sketch.write(row, formatted("{} / {}", slide.index + 1, slide.lecture->steps.size()), corner_text)
           .left -
       20;
-  if (frame.scene().is_timed() && !frame.scene().type->is_lesson && !frame.app_state.sweep)
+  if (frame.scene().is_timed() && !frame.scene().type->timing.is_animation() && !frame.app_state.sweep)
     sketch.write(row.take_right(110), progress_text(frame, frame.snapshot().progress), corner_text);
   sketch.write(row, slide.step().title, {.size = 30, .face = Lettering::Face::strong});
 }
@@ -38,7 +38,7 @@ void draw_caption(Frame& frame, Area& area, const std::string& text) {
 }
 
 void draw_controls(Frame& frame, Area& area, std::vector<std::string> keys) {
-  if (frame.scene().type->is_lesson) std::erase(keys, "reveal");  // The question has its own button.
+  std::erase(keys, "reveal");  // A lesson's question has its own button.
   if (keys.empty()) return;
   Area row = area.take_bottom(48).inset(margin - 12, 2);
   const float width = std::min(row.width() / static_cast<float>(keys.size()), 330.0F);

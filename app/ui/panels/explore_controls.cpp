@@ -46,7 +46,7 @@ void draw_explore_buttons(Frame& frame, Area row) {
                   "Run a grid of values of one or two parameters  (W)"))
     perform(frame, Action::sweep);
   row.take_left(3);
-  if (text_button(frame, "machine", frame.scene().type->is_lesson ? "Source" : "Machine",
+  if (text_button(frame, "machine", frame.scene().type->times_own_kernels ? "Source" : "Machine",
                   row.take_left(width), frame.value("inspect.panel") != "none",
                   "Show the kernels at work: their blocks, times, limits and source  (M)"))
     perform(frame, Action::machine);
@@ -69,7 +69,7 @@ void draw_measure_controls(Frame& frame) {
   // If the histogram was just switched, it is pointed at the selected pane's field.
   if (frame.requests.commands.size() > commands) measure(frame, {});
   if (!type.conserved.empty()) draw_key(frame, "measure.conservation");
-  if (type.timing == Timing::simulation_time) draw_key(frame, "measure.time_step");
+  if (type.timing.is_always_timed()) draw_key(frame, "measure.time_step");
   if (text_button(frame, "clear marks", "Remove the line and the probes", take_row(25), false,
                   "Place them with the Line and Probe tools, above the picture"))
     frame.send(command::Set{{{"measure.line", Value::List{}}, {"measure.probes", Value::List{}}}});

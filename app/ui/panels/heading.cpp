@@ -12,7 +12,7 @@ void draw_content_list(Frame& frame, Area area, const PaneSettings& pane) {
   if (!begin_list(frame, "field", area, pane.plot.empty() ? type.field(pane.field).quantity.label : "Plot",
                   "What the pane shows  (F)"))
     return;
-  for (const FieldInfo& field : type.fields) {
+  for (const OutputInfo& field : type.fields) {
     const auto& [name, label, unit] = field.quantity;
     if (is_offered(frame, name) &&
         option(frame, "field=" + name, label, pane.plot.empty() && name == pane.field))
@@ -88,7 +88,7 @@ void draw_view_controls(Frame& frame, Area& row) {
   if (pane.plot.empty()) draw_colour_map_list(frame, next(78), pane.field);
   const std::string& label = frame.scene().type->field(pane.field).quantity.label;
   draw_content_list(frame, next(std::max(ImGui::CalcTextSize(label.c_str()).x + 36, 104.0F)), pane);
-  if (!frame.app_state.sweep && !frame.scene().type->is_lesson)
+  if (!frame.app_state.sweep && frame.scene().type->is_measurable)
     draw_tool_list(frame, next(frame.scene().type->tools.size() > 1 ? 112 : 76));
 }
 
@@ -132,7 +132,7 @@ void draw_heading(Frame& frame, Area area) {
   }
   std::string caption = frame.scene().type->label;
   if (!frame.screen.panels && !frame.app_state.sweep && frame.scene().is_timed() &&
-      !frame.scene().type->is_lesson)
+      !frame.scene().type->timing.is_animation())
     caption += ",  " + progress_text(frame, frame.snapshot().progress);
   row.take_top(5);
   if (caption != frame.scene().title && ImGui::CalcTextSize(caption.c_str()).x < row.width())

@@ -23,15 +23,17 @@ struct Shelf {
   std::vector<Card> cards;
 };
 
-std::string shelf_of(const SimulationType& type) { return type.is_lesson ? "lessons" : type.name; }
+Quantity category_of(const SimulationType& type) {
+  return type.category.name.empty() ? Quantity{type.name, type.label} : type.category;
+}
 
 const std::vector<Shelf>& shelves() {
   static const std::vector<Shelf> all = [] {
     std::vector<Shelf> made;
     for (const Scene& scene : built_in_scenes()) {
-      if (made.empty() || made.back().name != shelf_of(*scene.type))
+      if (made.empty() || made.back().name != category_of(*scene.type).name)
         made.push_back(
-            {shelf_of(*scene.type), scene.type->is_lesson ? "Lessons on the GPU" : scene.type->label});
+            {category_of(*scene.type).name, category_of(*scene.type).label});
       made.back().cards.push_back({scene.name, scene.title, scene.description});
     }
     made.push_back({"lectures", "Lectures"});
@@ -104,7 +106,7 @@ void draw_scene_picker(Frame& frame, Area area) {
   if (!begin_list(frame, "scene", area, frame.scene().title, "Choose a scene")) return;
   {
     const UseFont entries(frame.fonts.text, text_size::normal);
-    if (ImGui::IsWindowAppearing()) frame.memory.shelf = shelf_of(*frame.scene().type);
+    if (ImGui::IsWindowAppearing()) frame.memory.shelf = category_of(*frame.scene().type).name;
     constexpr float list_width = 170;
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const ImVec2 room(std::min(screen.x - area.low.x - list_width - 50, 770.0F),

@@ -15,10 +15,10 @@ std::string status_text(const Frame& frame) {
   const SimulationType& type = *frame.scene().type;
   std::vector<std::string> parts{frame.textures.path() == DisplayPath::interop ? "CUDA–OpenGL interop"
                                                                                : "host copy"};
-  if (meter.time().count() > 0 && !type.is_lesson) {
+  if (meter.time().count() > 0 && !type.timing.is_animation()) {
     parts.push_back(frame.scene().is_timed()
                         ? "measured: kernels " + duration_text(meter.time_per_step().count()) +
-                              (type.moves ? " a map" : " a step")
+                              (type.timing.can_jump() ? " a map" : " a step")
                         : "measured: kernels " + duration_text(meter.time().count()) + " in all");
     parts.push_back(formatted("{} {}/s", trimmed(si_text(meter.work_per_second())), type.work_unit));
   }

@@ -15,7 +15,7 @@ double run_length(const Scene& scene) {
 }
 
 void draw_speed(Frame& frame, Area area) {
-  if (!frame.scene().type->leaps(frame.scene().setup) &&
+  if (!frame.scene().type->timing.jumps(frame.scene().setup) &&
       text_button(frame, "view.flat_out", "Max", area.take_right(46), frame.view.flat_out,
                   "Run as fast as the device can")) {
     frame.set("view.flat_out", !frame.view.flat_out);

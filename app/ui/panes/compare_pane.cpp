@@ -44,7 +44,7 @@ void draw_labels(const Frame& frame, Area row) {
   draw_label(frame, row.inset(8, 0), false);
 }
 
-void draw_difference(Frame& frame, Area area, std::size_t index, const FieldInfo& info) {
+void draw_difference(Frame& frame, Area area, std::size_t index, const OutputInfo& info) {
   const std::shared_ptr<const Comparison>& both = frame.snapshot().comparison;
   const PaneSource source{{both, &both->difference},
                           &difference_info(info),
@@ -80,7 +80,7 @@ void draw_difference(Frame& frame, Area area, std::size_t index, const FieldInfo
 }  // namespace
 
 void draw_compared_pane(Frame& frame, Area area, std::size_t index) {
-  const FieldInfo& info = frame.scene().type->field(frame.scene().pane_settings(index).field);
+  const OutputInfo& info = frame.scene().type->field(frame.scene().pane_settings(index).field);
   const std::shared_ptr<const Comparison>& both = frame.snapshot().comparison;
   const PaneSource b = own_source(frame, index);
   const PaneSource a{

@@ -8,8 +8,8 @@ namespace warpglass {
 /// An output to draw, and what to draw it with.
 struct PaneSource {
   std::shared_ptr<const Snapshot> snapshot;
-  const FieldInfo* info;
-  FieldTextures* textures;
+  const OutputInfo* info;
+  DisplayCache* textures;
   Picture* picture;
   std::string name;  ///< The control's name in the window's report.
 

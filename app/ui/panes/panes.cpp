@@ -42,7 +42,7 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
         ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
       frame.memory.selected_pane = index;
     }
-    if (index == frame.memory.selected_pane && !frame.scene().type->is_lesson)
+    if (index == frame.memory.selected_pane && frame.scene().type->is_measurable)
       ImGui::GetWindowDrawList()->AddRect(area.low, area.high, frame.palette.line, 6);
     area = area.inset(4, 4);
   }

@@ -57,7 +57,7 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
 }
 
 /// Returns whether the tool has hold of something.
-bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const FieldInfo& shown,
+bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const OutputInfo& shown,
                std::optional<Point> at) {
   std::optional<Drag>& drag = frame.memory.drag;
   const bool is_click = was_clicked() && !drag;
@@ -86,7 +86,7 @@ bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const F
 
 /// Has the simulation compute what `camera` would show, and leaves the camera as it was.
 void reframe(Frame& frame, const Field& field, const Camera& before, const Camera& camera) {
-  const FieldInfo& info = *field.info;
+  const OutputInfo& info = *field.info;
   const double zoom = frame.value(info.zoom_key).number();
   const Interval limits = frame.scene().declaration(info.zoom_key).limits;
   const double closer = std::clamp(zoom * camera.zoom / before.zoom, limits.low, limits.high);

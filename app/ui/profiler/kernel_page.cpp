@@ -18,7 +18,7 @@ void write_row(Sketch& sketch, Box& box, const std::string& name, const std::str
   sketch.write(row, name, {.ink = Ink::quiet, .size = 14, .face = face});
 }
 
-std::pair<std::string, Ink> verdict_on(const Trial& trial) {
+std::pair<std::string, Ink> verdict_on(const KernelComparison& trial) {
   // Kernels fuse and order their arithmetic differently, and a ray may then land in the next pixel.
   constexpr double rounding = 1e-3;
   if (std::isnan(trial.difference)) return {"Too little was run to compare the answers.", Ink::quiet};
@@ -29,9 +29,9 @@ std::pair<std::string, Ink> verdict_on(const Trial& trial) {
   return {formatted("✗ The answers differ by {:.2g}, after {}.", trial.difference, trial.extent), Ink::error};
 }
 
-void draw_trials(Frame& frame, Sketch& sketch, Box& box, const std::shared_ptr<const Trial>& latest) {
+void draw_trials(Frame& frame, Sketch& sketch, Box& box, const std::shared_ptr<const KernelComparison>& latest) {
   constexpr std::size_t max_trials = 4;
-  std::vector<std::shared_ptr<const Trial>>& trials = frame.memory.machine->trials;
+  std::vector<std::shared_ptr<const KernelComparison>>& trials = frame.memory.machine->trials;
   const auto known =
       std::ranges::find(trials, latest->variant, [](const auto& each) { return each->variant; });
   (known != trials.end() ? *known : trials.emplace_back()) = latest;
@@ -104,7 +104,7 @@ void draw_kernel_page(Frame& frame, Area area, const Inspection& inspection) {
   draw_copies(frame, sketch, box);
   if (box.height() < 46) return;
   write_heading(sketch, box,
-                frame.scene().type->timing == Timing::simulation_time ? "The launches of one step"
+                frame.scene().type->timing.is_always_timed() ? "The launches of one step"
                                                                       : "The first launches of a run",
                 "measured");
   for (const auto& [name, launches, time] : step_profile.kernels)

@@ -127,12 +127,12 @@ std::string draw_schedule(const Frame& frame, const CellCanvas& canvas, const Bl
     const BlockRun run = runs[number];
     canvas.fill(block,
                 faded(overlay == Overlay::order ? colour_of(map.at(run.start_microseconds / last_start))
-                                                : sm_colour(run.multiprocessor),
+                                                : sm_colour(run.sm),
                       0.62F));
     const Area area = canvas.area_of(block);
     if (area.width() > 10 && area.height() > 5) canvas.outline(block, IM_COL32(0, 0, 0, 120), 1);
     if (area.width() > 24 && area.height() > 13 && overlay == Overlay::multiprocessors)
-      put_text(area.centre(), {0.5F, 0.5F}, IM_COL32_BLACK, std::to_string(run.multiprocessor));
+      put_text(area.centre(), {0.5F, 0.5F}, IM_COL32_BLACK, std::to_string(run.sm));
   });
   if (overlay == Overlay::multiprocessors)
     return formatted("{} blocks on {} SMs, each with its own colour.", runs.size(), step_profile.sm_count);

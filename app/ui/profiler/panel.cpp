@@ -54,7 +54,7 @@ void draw_page(Frame& frame, Area area, Page page, const Inspection& inspection)
     PaneSketch sketch(frame, area);
     Box box = sketch.room();
     return write_remark(sketch, box,
-                        inspection.trouble.empty() ? "This run launches no kernels." : inspection.trouble);
+                        inspection.error.empty() ? "This run launches no kernels." : inspection.error);
   }
   const std::array pages{draw_kernel_page, draw_schedule_page, draw_timeline_page, draw_roofline_page};
   pages.at(static_cast<std::size_t>(page) - 1)(frame, area, inspection);
@@ -84,7 +84,7 @@ std::string rate_text(const Frame& frame, double work_per_second) {
 void draw_machine_panel(Frame& frame, Area& area) {
   Page page = inspect_settings(frame).panel;
   if (page == Page::none || frame.app_state.sweep) return;
-  if (frame.scene().type->is_lesson) page = Page::source;
+  if (frame.scene().type->times_own_kernels) page = Page::source;
   MachineMemory& memory = *frame.memory.machine;
   const Inspection* inspection = frame.snapshot().inspection.get();
   if (memory.scenes_opened != frame.app_state.scenes_opened) {
@@ -106,7 +106,7 @@ void draw_machine_panel(Frame& frame, Area& area) {
   frame.memory.landmarks["machine panel"] = {{panel.low.x, panel.high.x}, {panel.low.y, panel.high.y}};
   panel = panel.inset(12, 8);
   if (frame.screen.panels) {
-    if (!frame.scene().type->is_lesson) draw_tabs(frame, panel.take_top(25), page);
+    if (!frame.scene().type->times_own_kernels) draw_tabs(frame, panel.take_top(25), page);
     panel.take_top(6);
     if (inspection != nullptr && page != Page::source) choose_overlay(frame, panel.take_top(23), *inspection);
     panel.take_top(4);

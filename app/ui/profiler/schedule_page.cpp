@@ -12,11 +12,11 @@ using Slot = std::vector<BlockRun>;
 std::vector<std::vector<Slot>> slots_of(std::span<const BlockRun> blocks, int sm_count) {
   std::vector<BlockRun> shown_runs;
   std::ranges::copy_if(blocks, std::back_inserter(shown_runs),
-                       [=](BlockRun run) { return run.multiprocessor < sm_count; });
+                       [=](BlockRun run) { return run.sm < sm_count; });
   std::ranges::stable_sort(shown_runs, {}, &BlockRun::start_microseconds);
   std::vector<std::vector<Slot>> slots(sm_count);
   for (const BlockRun run : shown_runs) {
-    std::vector<Slot>& sm_slots = slots[run.multiprocessor];
+    std::vector<Slot>& sm_slots = slots[run.sm];
     const auto free = std::ranges::find_if(
         sm_slots, [run](const Slot& slot) { return slot.back().end_microseconds <= run.start_microseconds; });
     (free != sm_slots.end() ? *free : sm_slots.emplace_back()).push_back(run);

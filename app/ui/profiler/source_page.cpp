@@ -101,7 +101,7 @@ void draw_source_page(Frame& frame, Area area, const Inspection& inspection) {
     Box box = sketch.room();
     if (!source)
       return write_remark(sketch, box,
-                          kernel.empty() ? "This run launches no kernels. " + inspection.trouble
+                          kernel.empty() ? "This run launches no kernels. " + inspection.error
                                          : kernel + " is a library's, and its source is not here.");
     Box heading = box.take_top(18);
     // A scene may have been saved when the kernel read differently.

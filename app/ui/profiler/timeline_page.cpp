@@ -39,7 +39,7 @@ void note_drawing(Frame& frame, Activity::TimePoint start) {
   constexpr std::size_t max_activities = 200;
   MachineMemory& memory = *frame.memory.machine;
   const bool is_timed = inspect_settings(frame).panel == InspectSettings::Page::timeline;
-  for (const FieldTextures::Copy& each : frame.textures.take_copies()) {
+  for (const DisplayCache::Copy& each : frame.textures.take_copies()) {
     const auto [known, is_new] = memory.copies.try_emplace(each.path, each);
     // A figure that changed with every frame could not be read.
     if (each.end - known->second.end > Seconds(0.5)) known->second = each;

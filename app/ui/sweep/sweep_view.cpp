@@ -27,7 +27,7 @@ void draw_empty_tile(const Frame& frame, Area cell, std::size_t run) {
 void draw_tiles(Frame& frame, Area area) {
   const SweepResults& results = *frame.app_state.sweep;
   const PaneSettings pane = frame.scene().pane_settings(frame.memory.selected_pane);
-  const FieldInfo& info = frame.scene().type->field(pane.field);
+  const OutputInfo& info = frame.scene().type->field(pane.field);
   std::vector<Drawable> outputs;
   for (const SweepResults::Tile& tile : results.tiles) {
     if (const auto drawable = tile.snapshot ? Drawable::find(*tile.snapshot, info) : std::nullopt)

@@ -83,7 +83,7 @@ class ParameterRow {
     // Some choices, such as a periodic boundary, must be made or dropped by two parameters together.
     const auto& [paired_choice, partner] = parameter_->pairing;
     if (!partner.empty() && (value == paired_choice || value_ == paired_choice)) {
-      set.values[partner] = value == paired_choice ? value : parameter_->fallback;
+      set.values[partner] = value == paired_choice ? value : parameter_->default_value;
     }
     frame_->send(std::move(set));
   }

@@ -46,9 +46,9 @@ Field averaged(Field field, Size size, Rectangle extent, int layers) {
   return field;
 }
 
-const FieldInfo& difference_info(const FieldInfo& info) {
+const OutputInfo& difference_info(const OutputInfo& info) {
   static std::mutex mutex;
-  static std::map<const FieldInfo*, FieldInfo> infos;
+  static std::map<const OutputInfo*, OutputInfo> infos;
   const auto& [name, label, unit] = info.quantity;
   const std::scoped_lock lock(mutex);
   return infos.try_emplace(&info, Quantity{name, label + ", B − A", unit}, FieldScale::diverging, "balance")

@@ -18,7 +18,7 @@ Field averaged(Field field, Size size, Rectangle extent, int layers = 1);
 Field difference(const Field& b, const Field& a);
 /// The panels for the difference of a corner plot's fields. Its line plots are left empty.
 CornerPlot difference(CornerPlot plot);
-const FieldInfo& difference_info(const FieldInfo& info);
+const OutputInfo& difference_info(const OutputInfo& info);
 
 /// Norms over the cells that have a value.
 struct Norms {

@@ -27,7 +27,7 @@ struct StepProfile {
 };
 
 /// A comparison of the kernel in use with the plainest one, which did the same work from the same state.
-struct Trial {
+struct KernelComparison {
   std::string variant;
   std::string reference;
   double work_per_second = 0;
@@ -74,11 +74,11 @@ struct Inspection {
   std::string variant;  ///< The kernel and block shape in use.
   // Each of the rest is filled in only if the page or overlay on show needs it.
   std::shared_ptr<const StepProfile> step_profile;
-  std::shared_ptr<const Trial> trial;
+  std::shared_ptr<const KernelComparison> trial;
   Ceilings ceilings;
   std::optional<FrontWarps> front_warps;
   std::vector<Activity> activities;  ///< The solver's latest, ending with the making of this snapshot.
-  std::string trouble;               ///< Why the run could not be profiled; empty if it could.
+  std::string error;               ///< Why the run could not be profiled; empty if it could.
 
   /// How the launch's blocks lie on that field. Nothing if the kernel does not work on the field's cells.
   [[nodiscard]] std::optional<BlockLayout> layout_on(const Field& field) const;

@@ -52,8 +52,8 @@ ProfilingRun::TimedWork warm_timing(ProfilingRun& run, Seconds time_limit) {
 std::optional<BlockLayout> Inspection::layout_on(const Field& field) const {
   if (!step_profile || kernel_profile.halo == 0) return std::nullopt;
   BlockLayout layout = step_profile->launch.layout;
-  if (layout.items == field.size) return layout;
-  if (layout.items != field.sheet()) return std::nullopt;
+  if (layout.elements == field.size) return layout;
+  if (layout.elements != field.sheet()) return std::nullopt;
   layout.first_row = field.layers / 2 * field.size.y;
   return layout;
 }
@@ -104,7 +104,7 @@ std::string Inspector::variant_of(const KernelProfile& kernel_profile) const {
 }
 
 void Inspector::profile_step(const Simulation& run, const Field& shown) {
-  const bool steps = type_->timing == Timing::simulation_time;
+  const bool steps = type_->timing.is_always_timed();
   const auto now = std::chrono::steady_clock::now();
   // A map's profile cannot change, and the timeline page should not be filled with profiling.
   if (step_profile_ && (!steps || settings_.panel == Page::timeline || now - profiled_at_ < Seconds(1)))
@@ -139,16 +139,16 @@ void Inspector::compare_with_plain_kernel(const Simulation& run, const KernelPro
   profiling_run_->repeat(first);
   const ProfilingRun::TimedWork second = profiling_run_->repeat(first);
 
-  const bool steps = type_->timing == Timing::simulation_time;
+  const bool steps = type_->timing.is_always_timed();
   const bool is_same_work =
       steps ? first.to.steps == second.to.steps
             : first.to.position == second.to.position && !first.to.pending && !second.to.pending;
   std::string extent = formatted("{} steps", first.to.steps - first.from.steps);
   if (!steps)
-    extent = first.to.complete || type_->leaps(setup_)
+    extent = first.to.complete || type_->timing.jumps(setup_)
                  ? "a whole run"
                  : formatted("the first {:.2g}% of a run", 100 * first.to.position);
-  trial_ = std::make_shared<const Trial>(
+  trial_ = std::make_shared<const KernelComparison>(
       variant_of(kernel_profile), has_choice ? kernel_profile.plain_kernel : "portable",
       second.work_per_second(), first.work_per_second(), extent,
       is_same_work ? relative_difference(expected, profiling_run_->answer(kernel_profile.answers)) : NAN);
@@ -168,7 +168,7 @@ void Inspector::add_to(Snapshot& snapshot, const Simulation& run) {
     trial_.reset();
   };
   try {
-    if (!type_->is_lesson && error_.empty()) {
+    if (!type_->times_own_kernels && error_.empty()) {
       if (settings_.panel == Page::kernel && !trial_) compare_with_plain_kernel(run, found.kernel_profile);
       profile_step(run, found.kernel_profile.halo > 0 ? snapshot.fields.front() : Field{.size = {0, 0}});
       if (settings_.panel == Page::roofline) found.ceilings = ceilings_of(*device_);
@@ -181,7 +181,7 @@ void Inspector::add_to(Snapshot& snapshot, const Simulation& run) {
   }
   found.step_profile = step_profile_;
   found.trial = trial_;
-  found.trouble = error_;
+  found.error = error_;
   const Field* with_front = snapshot.field(field().value_or(""));
   if (const auto layout = with_front != nullptr ? found.layout_on(*with_front) : std::nullopt)
     found.front_warps = find_front_warps(*with_front, found.kernel_profile.front, *layout);

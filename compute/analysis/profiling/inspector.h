@@ -33,7 +33,7 @@ class Inspector {
   std::unique_ptr<ProfilingRun> profiling_run_;
   std::shared_ptr<const StepProfile> step_profile_;
   Activity::TimePoint profiled_at_;
-  std::shared_ptr<const Trial> trial_;
+  std::shared_ptr<const KernelComparison> trial_;
   std::string error_;
   std::deque<Activity> activities_;
 };

@@ -19,7 +19,7 @@ StepProfile summary_of(std::span<const Launch> launches, const Field& shown) {
   std::ranges::sort(profile.kernels, std::greater(), &StepProfile::Kernel::time);
   // On a small grid, filling the boundaries can take as long as the physics.
   std::ranges::stable_partition(profile.kernels, [&](const StepProfile::Kernel& kernel) {
-    const Size grid = std::ranges::find(launches, kernel.name, &Launch::kernel)->layout.items;
+    const Size grid = std::ranges::find(launches, kernel.name, &Launch::kernel)->layout.elements;
     return grid == shown.size || grid == shown.sheet();
   });
   return profile;
@@ -31,7 +31,7 @@ ProfilingRun::ProfilingRun(Device& device, const SimulationType& type, const Set
                            std::optional<Size> block)
     : device_(&device),
       type_(&type),
-      leaps_(type.leaps(setup)),
+      jumps_(type.timing.jumps(setup)),
       block_(block),
       simulation_(type.create(device, setup)) {
   if (!steps()) start_ = simulation_->save();
@@ -52,7 +52,7 @@ ProfilingRun::TimedWork ProfilingRun::run(Goal goal, Seconds time_limit) {
   const BlockShape shape(block_);
   const auto deadline = std::chrono::steady_clock::now() + time_limit;
   TimedWork timed{simulation_->progress()};
-  if (leaps_) goal = type_->run_until(0);
+  if (jumps_) goal = type_->run_until(0);
   goal.budget = std::min(time_limit / 2, goal.budget);
   timed.time = device_->time([&] {
     do {

@@ -39,11 +39,11 @@ class ProfilingRun {
 
  private:
   TimedWork run(Goal goal, Seconds time_limit);
-  [[nodiscard]] bool steps() const { return type_->timing == Timing::simulation_time; }
+  [[nodiscard]] bool steps() const { return type_->timing.is_always_timed(); }
 
   Device* device_;
   const SimulationType* type_;
-  bool leaps_;
+  bool jumps_;
   std::optional<Size> block_;
   std::unique_ptr<Simulation> simulation_;
   Checkpoint start_;

@@ -134,7 +134,7 @@ class CudaDevice final : public Device {
     return cuda_range(values, mask);
   }
 
-  std::function<void()> record(std::function<void()> work) override {
+  std::function<void()> capture_graph(std::function<void()> work) override {
     if (LaunchLog::current() != nullptr) return work;
     check_cuda(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeRelaxed), "recording launches");
     const auto end_capture = [this] {

@@ -72,7 +72,7 @@ Cells split_cells(std::string_view line, char separator) {
   return cells;
 }
 
-std::optional<double> number_in(std::string_view cell, char decimal_mark) {
+std::optional<double> parse_cell_number(std::string_view cell, char decimal_mark) {
   if (const auto plain = parse_number(cell);
       plain && (decimal_mark == '.' || cell.find('.') == std::string_view::npos))
     return plain;
@@ -103,7 +103,7 @@ std::optional<double> number_in(std::string_view cell, char decimal_mark) {
   return parse_number(text);
 }
 
-bool is_number(std::string_view cell) { return number_in(cell, '.') || number_in(cell, ','); }
+bool is_number(std::string_view cell) { return parse_cell_number(cell, '.') || parse_cell_number(cell, ','); }
 
 bool is_missing_marker(std::string_view cell) {
   constexpr auto marks =
@@ -127,8 +127,8 @@ void DecimalMarks::note(std::string_view cell) {
   const bool has_point = cell.find('.') != std::string_view::npos;
   const bool has_comma = cell.find(',') != std::string_view::npos;
   if (!has_comma && (!has_point || !point_.sure.empty())) return;
-  const bool fits_point = number_in(cell, '.').has_value();
-  const bool fits_comma = number_in(cell, ',').has_value();
+  const bool fits_point = parse_cell_number(cell, '.').has_value();
+  const bool fits_comma = parse_cell_number(cell, ',').has_value();
   if (!fits_point && !fits_comma) return;
   const bool is_doubtful = fits_point && fits_comma;
   Evidence& evidence = (is_doubtful ? has_point : fits_point) ? point_ : comma_;
@@ -179,7 +179,7 @@ std::optional<Sexagesimal> parse_sexagesimal(std::string_view cell) {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::string_view allowed = i + 1 < parts.size() ? "0123456789" : "0123456789.,";
     const std::optional<double> part =
-        number_in(parts[i], parts[i].find(',') != std::string::npos ? ',' : '.');
+        parse_cell_number(parts[i], parts[i].find(',') != std::string::npos ? ',' : '.');
     if (!part || parts[i].find_first_not_of(allowed) != std::string::npos || (i > 0 && *part > 60))
       return std::nullopt;
     angle.value += (is_negative ? -*part : *part) / std::pow(60, i);

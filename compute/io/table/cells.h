@@ -17,7 +17,7 @@ Cells split_cells(std::string_view line, char separator);
 
 /// Parses a number. It also accepts a typographic minus, Fortran's D for an exponent, and thousands
 /// separators.
-std::optional<double> number_in(std::string_view cell, char decimal_mark);
+std::optional<double> parse_cell_number(std::string_view cell, char decimal_mark);
 /// Whether the cell is a number with either decimal mark.
 bool is_number(std::string_view cell);
 

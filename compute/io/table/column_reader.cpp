@@ -21,7 +21,7 @@ constexpr double serial_day_of_1970 = 25'569;
 
 }  // namespace
 
-ColumnReader::ColumnReader(const WantedColumn& wanted, const Heading& heading, TakenColumn taken,
+ColumnReader::ColumnReader(const WantedColumn& wanted, const Heading& heading, ParsedColumn taken,
                            char decimal_mark, std::size_t max_rows)
     : wanted_(&wanted),
       null_marker_(heading.null_marker),
@@ -38,13 +38,13 @@ void ColumnReader::add(const Cell& cell) {
   // Among angles, "12d30" is not a number with a Fortran exponent.
   if (const auto number = is_angle && text.find('d') != std::string_view::npos
                               ? std::nullopt
-                              : number_in(text, decimal_mark_))
+                              : parse_cell_number(text, decimal_mark_))
     return add_number(*number, text);
   if (wanted_->kind == Kind::time) {
     const bool lacks_century =
         lower_case(taken_.unit_text).starts_with("yy") && text.find_first_of("-/.") == 2;
     const std::string whole = std::string(lacks_century ? (text < "69" ? "20" : "19") : "").append(text);
-    if (const std::optional<Moment> moment = moment_in(whole)) return add_moment(whole, *moment);
+    if (const std::optional<Moment> moment = parse_moment(whole)) return add_moment(whole, *moment);
   }
   if (const std::optional<Sexagesimal> angle = is_angle ? parse_sexagesimal(text) : std::nullopt) {
     const std::string unit = lower_case(taken_.unit_text);
@@ -85,7 +85,7 @@ void ColumnReader::add_moment(std::string_view text, Moment moment) {
     return;
   }
   for (const DateOrder order : {DateOrder::day_first, DateOrder::month_first}) {
-    const std::optional<Moment> own = moment_in(text, order);
+    const std::optional<Moment> own = parse_moment(text, order);
     (order == DateOrder::day_first ? values : month_first_).push_back(own ? own->seconds : NAN);
     if (std::string& counterexample = counterexamples_.at(static_cast<std::size_t>(order));
         !own && counterexample.empty())
@@ -152,7 +152,7 @@ void ColumnReader::recognise_numbered_dates() {
     convert([&](double days) { return (days / taken_.unit.factor - zero) * seconds_per_day; });
   };
   if (const std::size_t since = taken_.unit_text.find(" since "); since != std::string::npos) {
-    const std::optional<Moment> epoch = moment_in(trimmed(taken_.unit_text.substr(since + 7)));
+    const std::optional<Moment> epoch = parse_moment(trimmed(taken_.unit_text.substr(since + 7)));
     if (!epoch) throw InputError(formatted("the unit {} does not end in a date", excerpt(taken_.unit_text)));
     return convert([zero = epoch->seconds](double seconds) { return zero + seconds; });
   }
@@ -177,7 +177,7 @@ void ColumnReader::recognise_numbered_dates() {
     convert([](double milliseconds) { return milliseconds / 1000; });
 }
 
-TakenColumn ColumnReader::finish() {
+ParsedColumn ColumnReader::finish() {
   resolve_sentinels();
   if (taken_.time_kind == Moment::Kind::date) resolve_dates();
   const bool is_in_seconds = !wanted_->dimensions.empty();
@@ -191,7 +191,7 @@ TakenColumn ColumnReader::finish() {
     taken_.time_kind = Moment::Kind::elapsed;
   }
   std::string unit = taken_.unit_text;
-  if (unit.empty() && wanted_->dimensions.size() == 1 && !wanted_->has_free_unit)
+  if (unit.empty() && wanted_->dimensions.size() == 1 && !wanted_->unit_is_optional)
     unit = formatted("taken as {}", base_unit(taken_.unit.dimension));
   if (unit.empty() && wanted_->dimensions.size() > 1) unit = "no unit";
   if (taken_.time_kind != Moment::Kind::elapsed)

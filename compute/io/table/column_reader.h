@@ -11,13 +11,13 @@ namespace warpglass {
 
 class ColumnReader {
  public:
-  ColumnReader(const WantedColumn& wanted, const Heading& heading, TakenColumn taken, char decimal_mark,
+  ColumnReader(const WantedColumn& wanted, const Heading& heading, ParsedColumn taken, char decimal_mark,
                std::size_t max_rows);
 
   /// Throws InputError if the cell is not what the column must hold.
   void add(const Cell& cell);
   /// Resolves what only the whole column can tell, and returns the column. Throws InputError.
-  TakenColumn finish();
+  ParsedColumn finish();
 
  private:
   void add_number(double number, std::string_view text);
@@ -28,7 +28,7 @@ class ColumnReader {
 
   const WantedColumn* wanted_;
   std::string null_marker_;
-  TakenColumn taken_;
+  ParsedColumn taken_;
   char decimal_mark_;
   std::vector<std::size_t> sentinels_;  ///< Rows that may be missing readings.
   /// The dates again, read with the month first.

@@ -324,7 +324,7 @@ class Matcher {
     const WantedColumn& column = wanted_[i];
     const std::size_t index = matches_[i].index;
     const Name name = names_[index].for_column(column);
-    TakenColumn& taken = matches_[i].taken;
+    ParsedColumn& taken = matches_[i].taken;
     taken.heading = joined(name.words, " ");
     const std::string chosen_unit = Name(column.chosen).unit;
     taken.unit_text = chosen_unit.empty() ? name.unit : chosen_unit;

@@ -9,7 +9,7 @@ inline constexpr std::size_t no_column = SIZE_MAX;
 
 struct ColumnMatch {
   std::size_t index = no_column;
-  TakenColumn taken;  ///< It has no values yet.
+  ParsedColumn taken;  ///< It has no values yet.
 };
 
 /// Returns a match for each wanted column. Throws InputError, which names the key that would settle the

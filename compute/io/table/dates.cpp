@@ -140,7 +140,7 @@ class Scanner {
 
 }  // namespace
 
-std::optional<Moment> moment_in(std::string_view cell, DateOrder order) {
+std::optional<Moment> parse_moment(std::string_view cell, DateOrder order) {
   if (cell.size() < 4 || cell.size() > 60) return std::nullopt;
   const std::string text = lower_case(cell);
   Scanner scanner(text);
@@ -152,9 +152,9 @@ std::optional<Moment> moment_in(std::string_view cell, DateOrder order) {
   return Moment{has_date ? Moment::Kind::date : Moment::Kind::clock, *midnight + *time};
 }
 
-std::optional<Moment> moment_in(std::string_view cell) {
-  const std::optional<Moment> moment = moment_in(cell, DateOrder::day_first);
-  return moment ? moment : moment_in(cell, DateOrder::month_first);
+std::optional<Moment> parse_moment(std::string_view cell) {
+  const std::optional<Moment> moment = parse_moment(cell, DateOrder::day_first);
+  return moment ? moment : parse_moment(cell, DateOrder::month_first);
 }
 
 std::optional<DateOrder> order_of_pattern(std::string_view pattern) {

@@ -16,9 +16,9 @@ inline constexpr double seconds_per_day = 86'400;
 enum class DateOrder : std::uint8_t { day_first, month_first };
 
 /// Parses a date, perhaps with a time and a zone, or a clock time alone. Returns nothing for a plain number.
-std::optional<Moment> moment_in(std::string_view cell, DateOrder order);
+std::optional<Moment> parse_moment(std::string_view cell, DateOrder order);
 /// Tries the day first, and then the month first.
-std::optional<Moment> moment_in(std::string_view cell);
+std::optional<Moment> parse_moment(std::string_view cell);
 
 /// The order that a pattern such as "dd/mm/yyyy" gives. Returns nothing if the text is not such a pattern.
 std::optional<DateOrder> order_of_pattern(std::string_view pattern);

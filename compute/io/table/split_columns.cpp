@@ -49,7 +49,7 @@ std::string zone_in(std::string_view heading) {
 /// Joins on any time of day that starts at column `next`, and returns the column after it.
 std::size_t join_clock(std::span<Heading> headings, const Cells& sample, std::size_t next) {
   const auto is_clock = [&](std::size_t i) {
-    return i < headings.size() && ((sample[i].find(':') < 3 && moment_in(sample[i])) ||
+    return i < headings.size() && ((sample[i].find(':') < 3 && parse_moment(sample[i])) ||
                                    (has_name_among(headings[i].text, " time hhmm ") && is_digits(sample[i]) &&
                                     sample[i].size() == 4));
   };

@@ -73,7 +73,7 @@ void refuse_loose_units(std::span<const std::string> remarks, const TableRequest
           return each != Dimension::time && each != Dimension::angle &&
                  find_unit(words[at], each).value_or(Unit{}).factor != 1;
         };
-        if (matches[i].taken.unit_text.empty() && !column.has_free_unit &&
+        if (matches[i].taken.unit_text.empty() && !column.unit_is_optional &&
             std::ranges::any_of(column.dimensions, converts))
           throw InputError(formatted("the file speaks of {}, but {} has no unit. {}", excerpt(words[at]),
                                      matches[i].taken.source,
@@ -87,7 +87,7 @@ std::string report_of(const NumberTable& table, const TableRequest& request) {
   constexpr std::size_t max_listed = 8;
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < std::min(table.columns.size(), max_listed); ++i) {
-    const TakenColumn& column = table.columns[i];
+    const ParsedColumn& column = table.columns[i];
     const std::string& role = request.columns[i].names.front();
     const auto missing = std::ranges::count_if(column.values, [](double value) { return std::isnan(value); });
     parts.push_back(column.values.empty()
@@ -114,8 +114,8 @@ NumberTable read_columns(TableFile& source, const std::string& file, const Table
   if (source.max_rows > request.max_rows)
     throw InputError(formatted("{} has {} rows, and may have {}", file, source.max_rows, request.max_rows));
   with_location([&] {
-    require_room_to_read(static_cast<double>(source.max_rows) *
-                         (request.bytes_a_row + 4 + 16.0 * static_cast<double>(matches.size())));
+    require_host_memory(static_cast<double>(source.max_rows) *
+                         (request.bytes_per_row + 4 + 16.0 * static_cast<double>(matches.size())));
   });
   std::vector<std::size_t> picked;
   for (const ColumnMatch& match : matches) {
@@ -133,7 +133,7 @@ NumberTable read_columns(TableFile& source, const std::string& file, const Table
   NumberTable table{.file = file};
   std::size_t rows = 0;
   source.for_each_row(picked, [&](std::size_t line, std::span<const Cell> cells) {
-    if (++rows % 65'536 == 0) stop_if_unwanted();
+    if (++rows % 65'536 == 0) throw_if_cancelled();
     for (std::size_t i = 0; i < readers.size(); ++i) readers[i].add(cells[i]);
     if (line > 0) table.lines.push_back(static_cast<std::uint32_t>(line));
     const auto* name = cells.size() > readers.size() ? std::get_if<std::string_view>(&cells.back()) : nullptr;
@@ -160,7 +160,7 @@ TableRequest& TableRequest::chosen_by(const std::string& key, std::string_view c
   return *this;
 }
 
-std::string NumberTable::place_of(std::size_t row) const {
+std::string NumberTable::location_of(std::size_t row) const {
   return lines.empty() ? formatted("{}{}row {}", file, file.empty() ? "" : ": ", row + 1)
                        : formatted("{}:{}", file, lines.at(row));
 }
@@ -183,7 +183,7 @@ NumberTable read_table(const std::filesystem::path& path, const TableRequest& re
 
 NumberTable read_rows(const Rows& rows, const TableRequest& request, const Definitions& definitions) {
   if (rows.source.is_text() && !rows.source.text().empty()) return read_table(rows.source.text(), request);
-  NumberTable table{std::vector<TakenColumn>(request.columns.size())};
+  NumberTable table{std::vector<ParsedColumn>(request.columns.size())};
   if (rows.source.is_text()) return table;
   if (rows.source.list().size() > request.max_rows)
     throw InputError(formatted("there may be at most {} rows", request.max_rows));

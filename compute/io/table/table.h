@@ -29,7 +29,7 @@ struct WantedColumn {
   Kind kind = Kind::number;
   bool may_be_missing = false;  ///< If so, a missing reading becomes NaN.
   bool is_ranked = false;       ///< If two columns match, the one with the earlier of `names` wins.
-  bool has_free_unit = false;   ///< If the file gives no unit, none is assumed.
+  bool unit_is_optional = false;   ///< If the file gives no unit, none is assumed.
   std::string key;              ///< The scene key that chooses it.
   std::string chosen;           ///< That key's value: a name or a number, perhaps with a unit in brackets.
 };
@@ -42,14 +42,14 @@ struct TableRequest {
   /// column headed name, station or the like.
   bool wants_names = false;
   std::size_t max_rows = 200'000'000;
-  double bytes_a_row = 0;  ///< The memory that the caller will need for each row.
+  double bytes_per_row = 0;  ///< The memory that the caller will need for each row.
 
   /// Gives every column this key, and its part of `chosen`, which is a list with commas.
   TableRequest& chosen_by(const std::string& key, std::string_view chosen);
 };
 
 /// One wanted column's values, in the base unit of its dimension, and where they came from.
-struct TakenColumn {
+struct ParsedColumn {
   std::vector<double> values;  ///< It is empty for a column of uncertainties that the file lacks.
   std::string heading;         ///< The heading in lower case, without its unit. It may be empty.
   std::string unit_text;       ///< The unit as it is written. It may be empty.
@@ -59,7 +59,7 @@ struct TakenColumn {
 };
 
 struct NumberTable {
-  std::vector<TakenColumn> columns;
+  std::vector<ParsedColumn> columns;
   std::string file;                  ///< It is empty for rows that are written in the scene itself.
   std::vector<std::uint32_t> lines;  ///< Each row's line number, if the file is text.
   std::vector<std::string> names;    ///< Each row's name, if names were asked for. A name may be empty.
@@ -68,7 +68,7 @@ struct NumberTable {
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().values.size(); }
   [[nodiscard]] double at(std::size_t row, std::size_t column) const { return columns[column].values[row]; }
   /// Where a row came from, for an error message: "stars.csv:12" or "row 3".
-  [[nodiscard]] std::string place_of(std::size_t row) const;
+  [[nodiscard]] std::string location_of(std::size_t row) const;
   /// Adds its report to those of a run, if it came from a file.
   void report_to(std::vector<InputReport>& reports, const std::string& key) const;
 };

@@ -185,7 +185,7 @@ class LayoutFinder {
       ++widths[cells.size()];
       counts.resize(std::max(counts.size(), cells.size()));
       for (std::size_t i = 0; i < cells.size(); ++i) {
-        const bool is_time = wants(WantedColumn::Kind::time) && !is_number(cells[i]) && moment_in(cells[i]);
+        const bool is_time = wants(WantedColumn::Kind::time) && !is_number(cells[i]) && parse_moment(cells[i]);
         if (is_value(cells[i]) || is_text(cells[i]))
           ++counts[i].at(static_cast<std::size_t>(
               is_time ? Content::times : (is_value(cells[i]) ? Content::numbers : Content::text)));
@@ -442,7 +442,7 @@ bool TextLayout::holds_no_row(std::string_view line) const {
 
 bool is_value(std::string_view cell) {
   return cell.find_first_of("0123456789") != npos &&
-         (is_number(cell) || moment_in(cell) || parse_sexagesimal(cell));
+         (is_number(cell) || parse_moment(cell) || parse_sexagesimal(cell));
 }
 
 TextLayout find_layout(Lines lines, const TableRequest& request, const std::string& file) {

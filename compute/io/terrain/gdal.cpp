@@ -140,7 +140,7 @@ double read_crs(void* system, Georeference& grid) {
   const std::unique_ptr<char, void (*)(void*)> owned(text, VSIFree);
   grid.system = text != nullptr ? text : "";
   grid.in_degrees = OSRIsGeographic(system) != 0;
-  grid.metres_in_unit = grid.in_degrees ? 1 : OSRGetLinearUnits(system, nullptr);
+  grid.metres_per_unit = grid.in_degrees ? 1 : OSRGetLinearUnits(system, nullptr);
   return OSRIsVertical(system) != 0 ? OSRGetTargetLinearUnits(system, "VERT_CS", nullptr) : 0;
 }
 
@@ -185,7 +185,7 @@ bool from_degrees(const std::string& system, std::span<Point> points) {
 
 std::vector<double> reprojected(std::span<const double> values, const Georeference& from,
                                 const Georeference& to, bool interpolates) {
-  require_room_to_read(sizeof(double) * static_cast<double>(from.cells.count() + 2 * to.cells.count()));
+  require_host_memory(sizeof(double) * static_cast<double>(from.cells.count() + 2 * to.cells.count()));
   std::vector<double> result(to.cells.count(), NAN);
   const Dataset source = create("MEM", "", from.cells, GDT_Float64, from);
   const Dataset target = create("MEM", "", to.cells, GDT_Float64, to);

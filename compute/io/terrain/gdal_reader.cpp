@@ -84,7 +84,7 @@ class GdalReader {
     choose_scaling(raster);
     Size block;
     GDALGetBlockSize(band_, &block.x, &block.y);
-    require_room_to_read(static_cast<double>(block.count()) *
+    require_host_memory(static_cast<double>(block.count()) *
                          GDALGetDataTypeSizeBytes(GDALGetRasterDataType(band_)) *
                          GDALGetRasterCount(dataset_.get()));
     // Whole blocks of the file are read, so that none is inflated twice, but no more than a few million cells
@@ -92,7 +92,7 @@ class GdalReader {
     const int columns = std::min(std::max(block.x, 4096 / block.x * block.x), cells_.x);
     const int rows = std::clamp(block.y, 1, std::max(4'000'000 / columns, 1));
     for (int top = 0; top < cells_.y; top += rows) {
-      stop_if_unwanted();
+      throw_if_cancelled();
       for (int left = 0; left < cells_.x; left += columns)
         add_window(raster, {left, top}, {std::min(columns, cells_.x - left), std::min(rows, cells_.y - top)});
     }
@@ -172,7 +172,7 @@ class GdalReader {
     raster.metres_per_height_unit = gdal::read_crs(GDALGetSpatialRef(dataset_.get()), grid);
     const std::optional<Unit> length = find_unit(axes.unit, Dimension::length);
     if (grid.system.empty())
-      std::tie(grid.in_degrees, grid.metres_in_unit) =
+      std::tie(grid.in_degrees, grid.metres_per_unit) =
           std::pair(axes.unit.starts_with("deg"), length.value_or(Unit{}).factor);
     raster.states_unit = !grid.system.empty() || grid.in_degrees || length;
     raster.georeference = grid;

@@ -41,9 +41,9 @@ std::optional<Point> sides_on_ground(const Georeference& grid) {
 
 }  // namespace
 
-Point Georeference::from_own(Point point) const {
+Point Georeference::from_file_coordinates(Point point) const {
   if (in_degrees) point.x += 360 * std::round((at({0.5, 0.5}).x - point.x) / 360);
-  if (keeps_coordinates()) return {point.x * metres_in_unit, point.y * metres_in_unit};
+  if (keeps_coordinates()) return {point.x * metres_per_unit, point.y * metres_per_unit};
   const Point off{point.x - corner.x, point.y - corner.y};
   const double area = across.x * up.y - across.y * up.x;
   return extent.at({(off.x * up.y - off.y * up.x) / area, (across.x * off.y - across.y * off.x) / area});
@@ -51,12 +51,12 @@ Point Georeference::from_own(Point point) const {
 
 std::optional<Point> Georeference::from_degrees(Point point) const {
   if (!in_degrees && !gdal::from_degrees(system, std::span(&point, 1))) return std::nullopt;
-  return from_own(point);
+  return from_file_coordinates(point);
 }
 
 bool Georeference::keeps_coordinates() const {
-  return !in_degrees && is_upright() && extent.x.low == metres_in_unit * corner.x &&
-         extent.y.high == metres_in_unit * (corner.y + up.y);
+  return !in_degrees && is_axis_aligned() && extent.x.low == metres_per_unit * corner.x &&
+         extent.y.high == metres_per_unit * (corner.y + up.y);
 }
 
 void Georeference::compute_extent() {
@@ -74,15 +74,15 @@ void Georeference::compute_extent() {
     extent = {{0, metres_of(across, latitude)}, {0, metres_of(up, latitude)}};
     return;
   }
-  const Point sides{metres_in_unit * length_of(across), metres_in_unit * length_of(up)};
+  const Point sides{metres_per_unit * length_of(across), metres_per_unit * length_of(up)};
   // Mercator's metres are twice too long at 60° north. Those of a national grid are true to a percent or two.
   const Point ground = sides_on_ground(*this).value_or(sides);
   const bool is_true = std::max(std::abs(ground.x / sides.x - 1), std::abs(ground.y / sides.y - 1)) < 0.02 &&
                        !gdal::is_web_mercator(system);
   extent = {{0, is_true ? sides.x : ground.x}, {0, is_true ? sides.y : ground.y}};
-  if (is_true && is_upright())
-    extent = {{metres_in_unit * corner.x, metres_in_unit * (corner.x + across.x)},
-              {metres_in_unit * corner.y, metres_in_unit * (corner.y + up.y)}};
+  if (is_true && is_axis_aligned())
+    extent = {{metres_per_unit * corner.x, metres_per_unit * (corner.x + across.x)},
+              {metres_per_unit * corner.y, metres_per_unit * (corner.y + up.y)}};
 }
 
 }  // namespace warpglass

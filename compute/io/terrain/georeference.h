@@ -16,18 +16,18 @@ struct Georeference {
   Point up;
   std::string system;  ///< The coordinate reference system, as WKT. It is empty if the file names none.
   bool in_degrees = false;
-  double metres_in_unit = 1;  ///< This is unused if the grid is in degrees.
+  double metres_per_unit = 1;  ///< This is unused if the grid is in degrees.
   Rectangle extent;           ///< The grid's four edges, in the simulation's metres.
   Size cells;                 ///< The size of the grid as it was read.
 
-  [[nodiscard]] bool is_upright() const { return across.y == 0 && up.x == 0; }
+  [[nodiscard]] bool is_axis_aligned() const { return across.y == 0 && up.x == 0; }
   /// Converts a fraction of each side to the file's coordinates.
   [[nodiscard]] Point at(Point fraction) const {
     return {corner.x + fraction.x * across.x + fraction.y * up.x,
             corner.y + fraction.x * across.y + fraction.y * up.y};
   }
   /// Converts the file's coordinates to the simulation's. A longitude may count from −180 or from 0.
-  [[nodiscard]] Point from_own(Point point) const;
+  [[nodiscard]] Point from_file_coordinates(Point point) const;
   /// Converts longitude and latitude to the simulation's coordinates. Returns nothing if the file does not
   /// say where on the Earth it lies.
   [[nodiscard]] std::optional<Point> from_degrees(Point point) const;

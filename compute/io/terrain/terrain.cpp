@@ -31,7 +31,7 @@ Raster with_prj_file(Raster raster, const std::filesystem::path& path, const Ter
       // A table's header is not overruled, but it rarely says which kind of foot it means.
       if (raster.states_unit &&
           (grid.in_degrees != raster.georeference->in_degrees ||
-           std::abs(grid.metres_in_unit / raster.georeference->metres_in_unit - 1) > 1e-5))
+           std::abs(grid.metres_per_unit / raster.georeference->metres_per_unit - 1) > 1e-5))
         continue;
       raster.georeference = grid;
       if (raster.metres_per_height_unit == 0) raster.metres_per_height_unit = height_unit;
@@ -78,7 +78,7 @@ Interval range_of(std::span<const double> heights) {
 /// as a needle.
 bool looks_like_degrees(const Georeference& grid, Size file_cells, double relief) {
   const Rectangle globe{{-181, 361}, {-91, 91}};
-  if (!grid.is_upright() || !globe.contains(grid.corner) || !globe.contains(grid.at({1, 1}))) return false;
+  if (!grid.is_axis_aligned() || !globe.contains(grid.corner) || !globe.contains(grid.at({1, 1}))) return false;
   const double cell = grid.across.x / file_cells.x;
   const auto is_whole = [](double number) {
     return number > 0.5 && std::abs(number - std::round(number)) < 1e-4 * number &&
@@ -102,7 +102,7 @@ double metres_per_height_unit(const Raster& raster, const TerrainOptions& option
                                                       excerpt(options.height_unit)));
   }
   if (raster.metres_per_height_unit > 0) return raster.metres_per_height_unit;
-  const double across = raster.georeference ? raster.georeference->metres_in_unit : 1;
+  const double across = raster.georeference ? raster.georeference->metres_per_unit : 1;
   if (options.holds_heights && across > 0.3 && across < 0.31)
     throw InputError(
         "its x and y are in feet, and its heights have no unit; set terrain_height_unit to ft or m");
@@ -115,8 +115,8 @@ void override_unit(Georeference& grid, Coordinates coordinates) {
                             : (coordinates == Coordinates::survey_feet ? metres_per_survey_foot : 1);
   const bool in_degrees = coordinates == Coordinates::degrees;
   // A system that is wrong about its unit cannot be right about the place.
-  if (in_degrees != grid.in_degrees || std::abs(metres / grid.metres_in_unit - 1) > 1e-5) grid.system.clear();
-  std::tie(grid.in_degrees, grid.metres_in_unit) = std::pair(in_degrees, metres);
+  if (in_degrees != grid.in_degrees || std::abs(metres / grid.metres_per_unit - 1) > 1e-5) grid.system.clear();
+  std::tie(grid.in_degrees, grid.metres_per_unit) = std::pair(in_degrees, metres);
 }
 
 std::string unit_name(double metres) {
@@ -130,7 +130,7 @@ std::string georeference_text(const Terrain& terrain, bool is_stated) {
   const Georeference& grid = *terrain.georeference;
   const std::string system = gdal::name_of(grid.system);
   std::string text = formatted(" Its x and y are {}in {}{}", is_stated ? "" : "taken to be ",
-                               grid.in_degrees ? "degrees" : unit_name(grid.metres_in_unit),
+                               grid.in_degrees ? "degrees" : unit_name(grid.metres_per_unit),
                                system.empty() ? "" : ", of " + system);
   if (grid.keeps_coordinates())
     return text + formatted("; it spans x {:.9g} to {:.9g} m and y {:.9g} to {:.9g} m.", x.low, x.high, y.low,
@@ -138,7 +138,7 @@ std::string georeference_text(const Terrain& terrain, bool is_stated) {
   text += formatted(
       "; here they are metres on the ground from its corner at ({:.9g}, {:.9g}), up to {:.6g} and {:.6g}",
       grid.corner.x, grid.corner.y, x.high, y.high);
-  if (!grid.is_upright())
+  if (!grid.is_axis_aligned())
     text += formatted(", along axes that are turned by {:.3g}°",
                       std::atan2(grid.across.y, grid.across.x) * 180 / std::numbers::pi);
   return text + ".";

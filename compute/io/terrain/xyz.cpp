@@ -59,7 +59,7 @@ TableRequest request_for(const TerrainOptions& options) {
                                      ? std::vector{Dimension::length}
                                      : std::vector<Dimension>{},
                    .may_be_missing = true}},
-      .bytes_a_row = 100}
+      .bytes_per_row = 100}
       .chosen_by(options.holds_heights ? "terrain_columns" : options.layer_key,
                  options.holds_heights ? options.columns : options.layer);
 }
@@ -67,7 +67,7 @@ TableRequest request_for(const TerrainOptions& options) {
 /// A column headed "depth" is mostly positive if it counts downwards, and negative if it is a height after
 /// all.
 bool holds_depths(const NumberTable& table, const TerrainOptions& options) {
-  const TakenColumn& column = table.columns[2];
+  const ParsedColumn& column = table.columns[2];
   if (column.heading.find("depth") == std::string::npos || options.depths || !options.holds_heights)
     return false;
   const auto positive = std::ranges::count_if(column.values, [](double value) { return value > 0; });
@@ -92,12 +92,12 @@ Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options
     throw InputError(formatted("{}. If it is a raster in another format{}", error.what(),
                                conversion_advice("gdal_translate", path).replace(0, 1, ",")));
   }
-  const TakenColumn& north = table.columns[1];
+  const ParsedColumn& north = table.columns[1];
   const bool in_degrees = north.unit.dimension == Dimension::angle || north.heading.starts_with("lat");
   // The coordinates stay in the file's own unit, which is that of any coordinate system beside it.
-  const double metres_in_unit = in_degrees ? 1 : north.unit.factor;
-  for (TakenColumn& column : std::span(table.columns).first(2)) {
-    for (double& position : column.values) position /= metres_in_unit;
+  const double metres_per_unit = in_degrees ? 1 : north.unit.factor;
+  for (ParsedColumn& column : std::span(table.columns).first(2)) {
+    for (double& position : column.values) position /= metres_per_unit;
   }
   if (in_degrees) unwrap_longitudes(table.columns[0].values);
   const Axis x = axis_of(table.columns[0].values);
@@ -115,19 +115,19 @@ Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options
     const Point position{x.index_of(row[0]), y.index_of(row[1])};
     const Size cell{static_cast<int>(std::lround(position.x)), static_cast<int>(std::lround(position.y))};
     if (std::max(std::abs(position.x - cell.x), std::abs(position.y - cell.y)) > 0.2)
-      throw InputError(formatted("{}: {}", table.place_of(i), irregular));
+      throw InputError(formatted("{}: {}", table.location_of(i), irregular));
     if (std::isnan(row[2])) continue;
     const auto [earlier, is_new] = seen.emplace(static_cast<std::size_t>(cell.y) * cells.x + cell.x, row[2]);
     if (earlier->second != row[2])
-      throw InputError(formatted("{}: ({}, {}) already has the height {}", table.place_of(i), row[0], row[1],
+      throw InputError(formatted("{}: ({}, {}) already has the height {}", table.location_of(i), row[0], row[1],
                                  earlier->second));
     if (is_new) raster.add(cell.x, cell.y, row[2]);
   }
   const double usual_spacing = x.spacing + y.spacing > 0 ? x.spacing + y.spacing : options.cell_metres;
   raster.set_extent({x.edges(usual_spacing), y.edges(usual_spacing)});
   if (raster.georeference)
-    std::tie(raster.georeference->in_degrees, raster.georeference->metres_in_unit) =
-        std::pair(in_degrees, metres_in_unit);
+    std::tie(raster.georeference->in_degrees, raster.georeference->metres_per_unit) =
+        std::pair(in_degrees, metres_per_unit);
   raster.states_unit = !north.unit_text.empty() || north.heading.starts_with("lat");
   raster.metres_per_height_unit = table.columns[2].unit_text.empty() ? 0 : 1;
   raster.report = table.report;

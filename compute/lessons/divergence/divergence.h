@@ -54,7 +54,7 @@ struct Subdivision {
   double lane_iterations = 0;  ///< Spent on borders, and in the tiles that are not filled.
 };
 
-std::vector<FieldInfo> mandelbrot_fields();
+std::vector<OutputInfo> mandelbrot_fields();
 /// This page shows the lanes of one warp that straddles the edge of the set.
 Page mandelbrot_page(const PageContext& context, const MandelbrotView& view, int pixels);
 /// This page outlines the tiles that the adaptive kernel fills in.

@@ -127,9 +127,9 @@ void draw_launches(Sketch& sketch, const Subdivision& subdivision, double work_f
 
 }  // namespace
 
-std::vector<FieldInfo> mandelbrot_fields() {
+std::vector<OutputInfo> mandelbrot_fields() {
   const auto info = [](Quantity quantity, const char* colours) {
-    return FieldInfo{.quantity = std::move(quantity),
+    return OutputInfo{.quantity = std::move(quantity),
                      .scale = FieldScale::logarithmic,
                      .colour_map = colours,
                      .zoom_key = "zoom",

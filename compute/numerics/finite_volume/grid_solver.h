@@ -78,7 +78,7 @@ class GridSolver : public Simulation {
   virtual void restore_extras(const Checkpoint& /*extras*/) {}
 
   /// `so_far` holds the fields that were made before this one.
-  virtual Field make_field(const FieldInfo& info, const Snapshot& so_far) = 0;
+  virtual Field make_field(const OutputInfo& info, const Snapshot& so_far) = 0;
   /// The integral of the first field, a density or a depth, over the whole grid.
   virtual double total_mass(const Field& first_field) = 0;
   /// Adds the subclass's tables, scalars and shapes.

@@ -26,7 +26,7 @@ class StepGraph {
       }
       if (!replay_ || recorded_state_ != state.data()) {
         recorded_state_ = state.data();
-        replay_ = state.device().record([queue_step] {
+        replay_ = state.device().capture_graph([queue_step] {
           for (int each = 1; each <= steps; ++each) queue_step();
         });
       }

@@ -44,7 +44,7 @@ Strips solid_strips(Size3 cells, int radius, int warps, int wave_blocks) {
   const int length = strip_length(cells.z, across, wave_blocks);
   return {{across, divide_up(cells.z, length)},
           length,
-          {.items = {cells.x, cells.y},
+          {.elements = {cells.x, cells.y},
            .block = {columns, warps},
            .threads = warp_size * warps,
            .blocks = across * divide_up(cells.z, length),

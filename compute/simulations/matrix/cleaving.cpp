@@ -231,7 +231,7 @@ std::unique_ptr<Simulation> make_cleaving(Device& device, const MatrixSettings& 
   const Size3 padded = partition.padded();
   const double pictures =
       24 * std::pow(std::min(settings.pixels, std::max({padded.x, padded.y, padded.z})), 2);
-  blaming("size", [&] {
+  with_error_key("size", [&] {
     device.require_memory(partition.bytes() + pictures,
                           4.0 * padded.y * (padded.x + padded.z) + partition.bytes() + pictures);
   });

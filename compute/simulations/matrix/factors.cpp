@@ -44,13 +44,13 @@ Factors::Factors(const MatrixSettings& settings, const Definitions& definitions,
     : size_(settings.size), depth_(padded.y), panel_columns_(panel_columns) {
   const std::vector<std::string> variables{"x", "y"};
   const Definitions on_unit_square = definitions.over({{0, 1}, {0, 1}});
-  const Formula a = blaming("a", [&] { return Formula(settings.a.text, variables, on_unit_square); });
-  const Formula b = blaming("b", [&] { return Formula(settings.b.text, variables, on_unit_square); });
+  const Formula a = with_error_key("a", [&] { return Formula(settings.a.text, variables, on_unit_square); });
+  const Formula b = with_error_key("b", [&] { return Formula(settings.b.text, variables, on_unit_square); });
   a_.resize(static_cast<std::size_t>(padded.x) * depth_);
   b_.resize(static_cast<std::size_t>(padded.z) * depth_);
-  blaming("a", [&] { fill(a_.data(), depth_, a, {size_.y, size_.x}, 0); });
+  with_error_key("a", [&] { fill(a_.data(), depth_, a, {size_.y, size_.x}, 0); });
   for (int first = 0; first < size_.z; first += panel_columns)
-    blaming("b", [&] {
+    with_error_key("b", [&] {
       fill(&b_[static_cast<std::size_t>(first) * depth_], panel_columns, b, {size_.z, size_.y}, first);
     });
   const auto largest = [](std::span<const float> entries) {

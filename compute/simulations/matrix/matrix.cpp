@@ -33,7 +33,7 @@ const SimulationType& simulation_type() {
   static const SimulationType type{
       .name = "matrix",
       .label = "Matrix multiplication",
-      .timing = Timing::fraction_of_work,
+      .timing = Timing(Timing::Kind::work),
       .work_unit = "FLOP",
       .parameters = matrix_parameters().parameters(),
       .fields = {{{"c", "C = A·B"}, FieldScale::diverging, "glow"},

@@ -17,7 +17,7 @@ class Minimiser final : public Simulation {
   Minimiser(Device& device, const Setup& setup)
       : settings_(search_parameters().read(setup.parameters)),
         problem_(std::make_shared<const Problem>(settings_, setup.definitions)),
-        fold_(blaming("fold",
+        fold_(with_error_key("fold",
                       [&] {
                         const bool has_table = problem_->data && !problem_->data->image;
                         return Formula(has_table ? settings_.fold.text : "0",
@@ -112,7 +112,7 @@ class Minimiser final : public Simulation {
     const SearchPlan plan = plan_for(settings_);
     if (!settings_.start.source.list().empty()) {
       const Coordinates start =
-          blaming("start", [&] { return read_point(settings_.start, problem_->dimension(), definitions); });
+          with_error_key("start", [&] { return read_point(settings_.start, problem_->dimension(), definitions); });
       return SimplexTrace(*problem_, problem_->clamped(problem_->positions_of(start)), settings_.step);
     }
     return settings_.study == StudyKind::none ? Work(Search(objective_, plan))
@@ -126,7 +126,7 @@ class Minimiser final : public Simulation {
 
   /// The two axes of the maps, or the only axis in one dimension. Throws InputError.
   [[nodiscard]] std::vector<int> pair_of(const SearchSettings& settings) const {
-    std::vector<int> axes = blaming("pair", [&] {
+    std::vector<int> axes = with_error_key("pair", [&] {
       return axes_starting_with({settings.pair.x, settings.pair.y}, problem_->dimension());
     });
     axes.resize(std::min<std::size_t>(axes.size(), 2));
@@ -220,7 +220,7 @@ class Minimiser final : public Simulation {
   State state_;
 };
 
-FieldInfo landscape_field(const char* name, const char* label, const char* height = "") {
+OutputInfo landscape_field(const char* name, const char* label, const char* height = "") {
   return {.quantity = {name, label}, .height = height, .is_landscape = true};
 }
 
@@ -250,7 +250,7 @@ const SimulationType& simulation_type() {
   static const SimulationType type{
       .name = "minimise",
       .label = "Minimisation",
-      .timing = Timing::fraction_of_work,
+      .timing = Timing(Timing::Kind::work),
       .work_unit = "evaluations",
       .results_version = 2,
       .parameters = search_parameters().parameters(),

@@ -21,7 +21,7 @@ enum class SearchField : std::uint8_t {
   residual
 };
 
-inline const FieldInfo& info_of(SearchField field) {
+inline const OutputInfo& info_of(SearchField field) {
   return simulation_type().fields.at(static_cast<std::size_t>(field));
 }
 

@@ -36,7 +36,7 @@ SearchPlan SearchPlan::of(const Problem& problem, const SearchSettings& settings
   SearchPlan plan{
       .method = settings.method,
       .order =
-          blaming("triple", [&] { return axes_starting_with({first, second, third}, problem.dimension()); }),
+          with_error_key("triple", [&] { return axes_starting_with({first, second, third}, problem.dimension()); }),
       .starts = {settings.starts, settings.step, static_cast<unsigned>(settings.seed), settings.restart},
       .refine = settings.refine,
       .all_pairs = settings.all_pairs};
@@ -58,7 +58,7 @@ Search::Search(Objective objective, SearchPlan plan)
                {Stage::top_k, grid_search_end},
                {plan_.method == SearchMethod::hybrid ? Stage::polish : Stage::refine, 1}};
     grid_search_.emplace(objective_, plan_.grid_axes, plan_.order, plan_.all_pairs);
-    blaming("starts", [&] {
+    with_error_key("starts", [&] {
       const double kept = std::min<double>(plan_.starts.count, count_nodes(plan_.grid_axes));
       TopKSearch::require_memory(objective_.device(), plan_.grid_axes, static_cast<int>(kept));
       objective_.device().require_memory(

@@ -70,7 +70,7 @@ TEST_CASE("render writes a PNG with no display") {
                                    "-o", scratch.path("a.png")});
   if (result.err.find("EGL offers no") != std::string::npos) SKIP(result.err);
   REQUIRE(result.status == 0);
-  const Image image = read_png(scratch.path("a.png"));
+  const Bitmap image = read_png(scratch.path("a.png"));
   CHECK(image.size == Size{641, 361});
   CHECK(count_colours(image) > 400);
 }

@@ -1,9 +1,11 @@
 // What is left of a video when the render is interrupted or killed, when ffmpeg fails, or when the disk
 // fills.
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 #include <csignal>
 
 #include "app/scene/library.h"
+#include "compute/base/child_process.h"
 #include "compute/base/files.h"
 #include "tests/support/video.h"
 
@@ -121,10 +123,12 @@ TEST_CASE("A failed start leaves an older file untouched") {
 
 TEST_CASE("An ffmpeg that hangs is stopped") {
   const Scratch scratch;
-  const Result result =
-      warpglass(endless + Settings{"-o", scratch.path("a.mp4")}, {fake_ffmpeg(scratch, "exec sleep 600")});
-  CHECK(result.status == 1);
-  CHECK_MENTIONS(result.err, "ffmpeg did nothing for");
+  fake_ffmpeg(scratch, "exec sleep 600");
+  ChildProcess ffmpeg(scratch.path("ffmpeg"), {});
+  ffmpeg.set_hang_seconds(1);
+  // More bytes than the socket to the child can hold.
+  CHECK_THROWS_WITH(ffmpeg.feed(std::vector<std::uint8_t>(16'000'000)),
+                    "ffmpeg did nothing for 1 s, and was stopped");
 }
 
 TEST_CASE("A full disk is an error that names the cause") {

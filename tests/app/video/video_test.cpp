@@ -44,13 +44,13 @@ void render(const Settings& arguments, const Settings& environment = {}) {
 
 /// Returns the largest error over the pixels whose surroundings in `exact` are one colour, and the number of
 /// such colours.
-std::pair<int, std::size_t> error_on_flat_areas(const Image& exact, const Image& coded) {
+std::pair<int, std::size_t> error_on_flat_areas(const Bitmap& exact, const Bitmap& coded) {
   constexpr int radius = 12;
-  const auto at = [&](const Image& image, int x, int y) {
+  const auto at = [&](const Bitmap& image, int x, int y) {
     return std::span(image.rgb).subspan(3 * (static_cast<std::size_t>(y) * image.size.x + x), 3);
   };
   int largest = 0;
-  Image seen{{0, 1}};
+  Bitmap seen{{0, 1}};
   for (int y = radius; y < exact.size.y - radius; y += 6) {
     for (int x = radius; x < exact.size.x - radius; x += 6) {
       bool flat = true;
@@ -69,7 +69,7 @@ std::pair<int, std::size_t> error_on_flat_areas(const Image& exact, const Image&
 }
 
 /// The box around the pixels that differ clearly, in fractions of the picture's sides.
-Rectangle where_they_differ(const Image& a, const Image& b) {
+Rectangle where_they_differ(const Bitmap& a, const Bitmap& b) {
   Rectangle box{{1, 0}, {1, 0}};
   for (int i = 0; std::cmp_less(i, a.size.count()); ++i) {
     if (std::abs(a.rgb[3 * i + 1] - b.rgb[3 * i + 1]) < 60) continue;
@@ -88,7 +88,7 @@ TEST_CASE("A video has its frames, size, format, colours and motion") {
   const Scratch pngs;
   const Settings flags = quadrants + Settings{"--size", "640x360", "--seconds", "0.5", "--fps", "10", "-o"};
   render(flags + Settings{pngs.path("f.png")});
-  std::vector<Image> exact_frames;
+  std::vector<Bitmap> exact_frames;
   for (const std::string& name : files_in(pngs.path(""))) exact_frames.push_back(read_png(pngs.path(name)));
   REQUIRE(exact_frames.size() == 5);
 
@@ -113,10 +113,10 @@ TEST_CASE("A video has its frames, size, format, colours and motion") {
       CHECK(bytes.find("moov") < bytes.find("mdat"));
       CHECK(stream["duration"] == "0.500000");
     }
-    const std::vector<Image> frames = decode(scratch.path(name));
+    const std::vector<Bitmap> frames = decode(scratch.path(name));
     REQUIRE(frames.size() == exact_frames.size());
     for (std::size_t i = 0; i < frames.size(); ++i) {
-      const Image& exact = exact_frames[i];
+      const Bitmap& exact = exact_frames[i];
       REQUIRE(frames[i].size == Size{640, 360});
       const auto [error, colours] = error_on_flat_areas(exact, frames[i]);
       CHECK(error <= 3);
@@ -218,7 +218,7 @@ TEST_CASE("Captions and the title card come and go on time, and scale with the f
             "--size", size, "--at", seconds, "-o", scratch.path("a.png")});
     return read_png(scratch.path("a.png"));
   };
-  const Image plain = frame("1280x720", "2");
+  const Bitmap plain = frame("1280x720", "2");
   CHECK(difference(plain, frame("1280x720", "5")) == 0);
   CHECK(where_they_differ(plain, frame("1280x720", "1")).contains({0.5, 0.5}));
   const Rectangle small = where_they_differ(plain, frame("1280x720", "4"));
@@ -273,7 +273,7 @@ TEST_CASE("Every simulation has a showreel that moves from start to end") {
   std::size_t showreels = 0;
   for (const Scene& scene : built_in_scenes()) {
     INFO(scene.name);
-    if (scene.type->is_lesson) continue;  // A lecture shows those off.
+    if (scene.type->timing.is_animation()) continue;  // A lecture shows those off.
     CHECK_NOTHROW(built_in_scene(scene.type->name + "/showreel"));
     if (!scene.name.ends_with("/showreel")) continue;
     Scene sized = scene.sized_for_window(Processor::cpu);
@@ -285,7 +285,7 @@ TEST_CASE("Every simulation has a showreel that moves from start to end") {
     const Settings frames = files_in(folder);
     REQUIRE(std::ssize(frames) == std::lround(video_seconds(scene)));
     for (std::size_t i = 3; i < frames.size(); i += 3) {
-      const Image image = read_png(std::filesystem::path(folder) / frames[i]);
+      const Bitmap image = read_png(std::filesystem::path(folder) / frames[i]);
       CHECK(count_colours(image) > 60);
       CHECK(difference(image, read_png(std::filesystem::path(folder) / frames[i - 3])) > 0.3);
     }

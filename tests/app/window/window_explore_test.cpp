@@ -46,7 +46,7 @@ TEST_CASE("In the window, a user draws a transfer function", "[window]") {
   Desktop desktop({"euler-3d/explosion", "--set", "cells=[16, 16, 16]", "--set", "end_time=0.02", "--set",
                    "view.at_end=stop", "--size", "1280x1000"});
   desktop.until("/at_end", true);
-  const Image before = desktop.picture_of("pane 1");
+  const Bitmap before = desktop.picture_of("pane 1");
   desktop.drag("transfer", {0.01, 0.88}, {0.99, 0.88});
   desktop.until("a low curve", [](const Report& report) {
     const Report& knots = report["scene"]["view"]["transfer"];

@@ -21,7 +21,7 @@ TEST_CASE("In the window, a lecture fills the screen and follows a clicker", "[w
   CHECK(count_colours(desktop.picture_of("stride slider")) == 1);
   desktop.xdotool({"key", "Next"});
   CHECK(desktop.settled()["step"] == 10);
-  const Image lit = desktop.picture_of("stride label");
+  const Bitmap lit = desktop.picture_of("stride label");
   CHECK(count_colours(lit) > 1);
   desktop.xdotool({"mousemove", "10", "10", "key", "s"});
   desktop.settled();

@@ -7,7 +7,7 @@ namespace {
 
 using Report = Desktop::Report;
 
-double fraction_of_colour(const Image& image, glm::vec3 colour) {
+double fraction_of_colour(const Bitmap& image, glm::vec3 colour) {
   double matches = 0;
   for (std::size_t i = 0; i < image.rgb.size(); i += 3) {
     const glm::vec3 off = glm::vec3(image.rgb[i], image.rgb[i + 1], image.rgb[i + 2]) - 255.0F * colour;
@@ -35,19 +35,19 @@ TEST_CASE("In the window, a user picks a scene, edits a parameter, pauses, and s
   desktop.xdotool({"key", "space"});
   const double paused_at = desktop.until("/playing", false)["position"];
   CHECK(paused_at > 0);
-  const Image plain = desktop.picture_of("gravity label");
+  const Bitmap plain = desktop.picture_of("gravity label");
   desktop.point_at("gamma label");
   CHECK(eventually(
       [&] { return desktop.picture_of("gravity label").rgb != plain.rgb; }));  // A tooltip covers it.
   desktop.point_at("backend");
-  const Image still = desktop.picture_of("pane 1");
+  const Bitmap still = desktop.picture_of("pane 1");
   CHECK((desktop.picture_of("pane 1").rgb == still.rgb));
 
   // Paused, the restart shows the initial state: a disc of the new density, and of a known area.
   desktop.enter("constants.bubble", "3");
   desktop.until("/scene/constants/bubble/value", 3);
   desktop.until("/position", 0.0);
-  const Image initial = desktop.picture_of("pane 1");
+  const Bitmap initial = desktop.picture_of("pane 1");
   const double disc = fraction_of_colour(initial, colour_map("magma").at(3.0 / 6));
   const double still_air = fraction_of_colour(initial, colour_map("magma").at(1.0 / 6));
   CHECK(std::abs(disc / (disc + still_air) / (std::numbers::pi * 0.04 / 1.5) - 1) < 0.06);

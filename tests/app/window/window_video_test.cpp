@@ -34,7 +34,7 @@ std::string only_video(const Desktop& desktop) {
   return desktop.path("takes/" + files[0]);
 }
 
-int count_pixels(const Image& image, const std::function<bool(int, int, int)>& matches) {
+int count_pixels(const Bitmap& image, const std::function<bool(int, int, int)>& matches) {
   int count = 0;
   for (std::size_t i = 0; i < image.rgb.size(); i += 3)
     count += matches(image.rgb[i], image.rgb[i + 1], image.rgb[i + 2]) ? 1 : 0;
@@ -81,7 +81,7 @@ TEST_CASE("In the window, one key records a performance, which renders again", "
   REQUIRE(warpglass({"render", video, "--at", std::to_string(seconds), "--size", "1280x720", "-o",
                      desktop.path("again.png")})
               .status == 0);
-  const Image again = read_png(desktop.path("again.png"));
+  const Bitmap again = read_png(desktop.path("again.png"));
   CHECK(difference(again, live_frame(seconds)) < 2);
   CHECK(difference(again, live_frame(0)) > 5);
 
@@ -111,7 +111,7 @@ TEST_CASE("In the window, a recording has panels and cursor but no indicator, an
   CHECK(load_scene(video).timeline->tracks.contains(position_track));
   REQUIRE(Process({require_ffmpeg(), "-ss", "1", "-i", video, "-frames:v", "1", desktop.path("frame.png")})
               .wait() == 0);
-  const Image frame = read_png(desktop.path("frame.png"));
+  const Bitmap frame = read_png(desktop.path("frame.png"));
   CHECK(frame.size.x == 960);
   CHECK(count_pixels(frame, is_indicator_red) < 100);  // The button's own dot.
   CHECK(count_pixels(frame, [](int red, int green, int blue) {
@@ -121,7 +121,7 @@ TEST_CASE("In the window, a recording has panels and cursor but no indicator, an
   // Only the cursor is white in the pane's dark corner.
   const std::array<int, 4> pane = controls["pane 1"];
   const int menu_height = 600 - frame.size.y;
-  Image corner{{40, 50}};
+  Bitmap corner{{40, 50}};
   for (int y = 0; y < corner.size.y; ++y) {
     const auto row =
         frame.rgb.begin() + 3 * ((pane[1] + pane[3] - 30 - menu_height + y) * frame.size.x + pane[0] + 5);

@@ -18,18 +18,18 @@ namespace {
 const std::array ways{Settings{"method=cells"}, Settings{"method=brute-force"},
                       Settings{"method=cells", "kernels=portable"}};
 
-std::string catalogue_of(std::span<const SkyPlace> positions) {
+std::string catalogue_of(std::span<const SkyPosition> positions) {
   std::string text = "ra,dec\n";
   for (const auto& [ra, dec] : positions) text += formatted("{},{}\n", ra, dec);
   return text;
 }
 
 /// DD, DR and RR by a plain loop in double.
-std::array<std::vector<double>, 3> plain_counts(const std::array<std::vector<SkyPlace>, 2>& catalogues,
+std::array<std::vector<double>, 3> plain_counts(const std::array<std::vector<SkyPosition>, 2>& catalogues,
                                                 const AngleBins& bins) {
   std::vector<std::pair<Direction, int>> points;
   for (int kind = 0; kind < 2; ++kind) {
-    for (const SkyPlace& position : catalogues.at(kind)) points.emplace_back(direction_of(position), kind);
+    for (const SkyPosition& position : catalogues.at(kind)) points.emplace_back(direction_of(position), kind);
   }
   std::array<std::vector<double>, 3> counts;
   counts.fill(std::vector<double>(bins.slots()));
@@ -46,7 +46,7 @@ std::array<std::vector<double>, 3> counts_in(const Snapshot& result) {
   return {table.column("DD"), table.column("DR"), table.column("RR")};
 }
 
-Settings files_of(const Scratch& scratch, const std::array<std::vector<SkyPlace>, 2>& catalogues) {
+Settings files_of(const Scratch& scratch, const std::array<std::vector<SkyPosition>, 2>& catalogues) {
   return {"data=" + scratch.write("data.csv", catalogue_of(catalogues[0])),
           "randoms=" + scratch.write("randoms.csv", catalogue_of(catalogues[1]))};
 }
@@ -76,7 +76,7 @@ ON_EVERY_BACKEND("Pair counts equal a plain loop's, at awkward sizes and on the 
   const Scratch scratch;
   std::mt19937 random(static_cast<unsigned>(device.backend()));
   std::uniform_real_distribution<double> uniform;
-  std::array<std::vector<SkyPlace>, 2> catalogues;
+  std::array<std::vector<SkyPosition>, 2> catalogues;
   // The points lie round the pole; on a lattice whose steps are the bins' edges; almost at one position; and
   // all over the sky.
   for (int i = 0; i < 601; ++i) catalogues[0].push_back({360 * uniform(random), 90 - 4 * uniform(random)});
@@ -106,8 +106,8 @@ ON_EVERY_BACKEND("Pair counts equal a plain loop's, at awkward sizes and on the 
 
 ON_EVERY_BACKEND("More ambiguous pairs than the list can hold are all settled") {
   const Scratch scratch;
-  std::array<std::vector<SkyPlace>, 2> catalogues;
-  catalogues.fill(std::vector<SkyPlace>(1500, {10, 10}));
+  std::array<std::vector<SkyPosition>, 2> catalogues;
+  catalogues.fill(std::vector<SkyPosition>(1500, {10, 10}));
   const auto count = start(device, "correlation",
                            files_of(scratch, catalogues) +
                                Settings{"theta=[0, 1e-6]", "bins=2", "spacing=linear", "kernels=portable"});
@@ -133,11 +133,11 @@ TEST_CASE("The jackknife leaves out each region's galaxies and randoms in turn")
   std::mt19937 random(static_cast<unsigned>(cpu->backend()));
   std::normal_distribution<double> scatter;
   // Two patches, with equal randoms and no pair between them. Leaving out one leaves the other alone.
-  std::array<std::array<std::vector<SkyPlace>, 2>, 3> patches;
+  std::array<std::array<std::vector<SkyPosition>, 2>, 3> patches;
   for (int i = 0; i < 1500; ++i) {
     const int kind = i < 500 ? 0 : 1;
     const int patch = kind == 0 ? std::min(i % 3, 1) : i % 2;
-    const SkyPlace position{90 + 180.0 * patch + (1 + kind) * scatter(random), scatter(random)};
+    const SkyPosition position{90 + 180.0 * patch + (1 + kind) * scatter(random), scatter(random)};
     for (const int each : {patch, 2}) patches.at(each).at(kind).push_back(position);
   }
   const auto curve = [&](int which, const char* regions) {
@@ -178,8 +178,8 @@ ON_EVERY_BACKEND("float32 acos empties the bins of small angles") {
 
 TEST_CASE("A survey that does not fill its box gets no w from randoms made in that box") {
   const Scratch scratch;
-  const auto first_w = [&](const std::function<bool(SkyPlace)>& is_surveyed) {
-    std::vector<SkyPlace> positions(4000);
+  const auto first_w = [&](const std::function<bool(SkyPosition)>& is_surveyed) {
+    std::vector<SkyPosition> positions(4000);
     for (unsigned i = 0; i < positions.size(); ++i)
       positions[i] = {4.0 * unit_random(random_bits(7, i, 0)) - 2,
                       4.0 * unit_random(random_bits(7, i, 1)) - 2};
@@ -190,9 +190,9 @@ TEST_CASE("A survey that does not fill its box gets no w from randoms made in th
         ->column("w")
         .front();
   };
-  CHECK(std::abs(first_w([](SkyPlace) { return true; })) < 0.02);
-  CHECK(std::isnan(first_w([](SkyPlace position) { return position.ra < 0 || position.dec < 0; })));
-  CHECK(std::isnan(first_w([](SkyPlace position) { return std::hypot(position.ra, position.dec) < 2; })));
+  CHECK(std::abs(first_w([](SkyPosition) { return true; })) < 0.02);
+  CHECK(std::isnan(first_w([](SkyPosition position) { return position.ra < 0 || position.dec < 0; })));
+  CHECK(std::isnan(first_w([](SkyPosition position) { return std::hypot(position.ra, position.dec) < 2; })));
 }
 
 TEST_CASE("A bin with no random pairs is NaN, and bad bins and footprints are refused") {

@@ -166,7 +166,7 @@ TEST_CASE("Every simulation that has units is scaled by that test") {
   for (const SimulationType* type : simulation_types()) {
     INFO(type->name);
     // An angle on the sky has no scale to choose.
-    if (!type->is_lesson && type->name != "correlation")
+    if (!type->timing.is_animation() && type->name != "correlation")
       CHECK(std::ranges::count(all, type->name, &Scaling::simulation) > 0);
   }
 }

@@ -10,7 +10,7 @@
 namespace warpglass::test {
 namespace {
 
-double furthest_apart(std::span<const SkyPlace> a, std::span<const SkyPlace> b) {
+double furthest_apart(std::span<const SkyPosition> a, std::span<const SkyPosition> b) {
   REQUIRE(a.size() == b.size());
   double largest = 0;
   for (std::size_t i = 0; i < a.size(); ++i)
@@ -18,7 +18,7 @@ double furthest_apart(std::span<const SkyPlace> a, std::span<const SkyPlace> b) 
   return largest;
 }
 
-const std::array<SkyPlace, 2> two{{{187.5, -0.5}, {3.75, 41.2625}}};
+const std::array<SkyPosition, 2> two{{{187.5, -0.5}, {3.75, 41.2625}}};
 
 std::string ascii_table(const std::string& rows) {
   return fits_header({"SIMPLE=T", "BITPIX=8", "NAXIS=0", "EXTEND=T"}) +
@@ -32,9 +32,9 @@ std::string ascii_table(const std::string& rows) {
 
 TEST_CASE("Every sample catalogue gives the same positions") {
   const auto read = [](const std::string& name) {
-    return read_catalogue(shared_file("inputs/catalogues/" + name), {}).places;
+    return read_catalogue(shared_file("inputs/catalogues/" + name), {}).positions;
   };
-  const std::vector<SkyPlace> expected = read("expected.csv");
+  const std::vector<SkyPosition> expected = read("expected.csv");
   REQUIRE(expected.size() == 185);
   CHECK(expected[1].dec == -0.41522222222222227);
   for (const char* name : {"astropy.ecsv", "astropy_bintable.fits", "astropy_hash_header.txt",
@@ -76,7 +76,7 @@ TEST_CASE("A catalogue is read however its angles and columns are written") {
       {ascii_table("  12.50 -00:30:00   0.25 +41:15:45"), {}}};
   for (const auto& [text, columns] : files) {
     INFO(text.substr(0, 200));
-    CHECK(furthest_apart(read_catalogue(scratch.write("sky.txt", text), columns).places, two) < 1e-12);
+    CHECK(furthest_apart(read_catalogue(scratch.write("sky.txt", text), columns).positions, two) < 1e-12);
   }
 }
 

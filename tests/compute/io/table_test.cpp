@@ -14,7 +14,7 @@ using Numbers = std::vector<std::vector<double>>;
 
 Numbers rows_of(const NumberTable& table) {
   Numbers rows(table.rows());
-  for (const TakenColumn& column : table.columns) {
+  for (const ParsedColumn& column : table.columns) {
     for (std::size_t row = 0; row < column.values.size(); ++row) rows[row].push_back(column.values[row]);
   }
   return rows;

@@ -100,7 +100,7 @@ ON_EVERY_BACKEND(
     const Snapshot snapshot =
         inspected(device, name, settings + Settings{"inspect.panel=kernel"}, {.position = 1e-3});
     const Inspection& inspection = *snapshot.inspection;
-    REQUIRE(inspection.trouble.empty());
+    REQUIRE(inspection.error.empty());
     CHECK(inspection.trial->difference < 1e-3);
     CHECK(inspection.trial->work_per_second > 0);
     const Launch& launch = inspection.step_profile->launch;
@@ -115,7 +115,7 @@ ON_EVERY_BACKEND(
 
     CHECK(std::ranges::all_of(launch.blocks, [&](BlockRun run) {
       return run.end_microseconds >= run.start_microseconds && run.end_microseconds < 1e6F &&
-             run.multiprocessor < 2 * device.sm_count();
+             run.sm < 2 * device.sm_count();
     }));
     const KernelResources resources = launch.resources.value_or(KernelResources{});
     CHECK(resources.registers > 0);
@@ -140,7 +140,7 @@ TEST_CASE("An instrumented launch finds blocks on every SM, and starts as many a
           0.5F * std::ranges::min(launch.blocks, {}, &BlockRun::end_microseconds).end_microseconds;
       std::map<int, int> at_once;
       for (const BlockRun run : launch.blocks)
-        at_once[run.multiprocessor] += run.start_microseconds < early ? 1 : 0;
+        at_once[run.sm] += run.start_microseconds < early ? 1 : 0;
       return std::ssize(at_once) == device->sm_count() &&
              std::ranges::max(at_once | std::views::values) ==
                  launch.resources.value_or(KernelResources{}).blocks_per_sm;

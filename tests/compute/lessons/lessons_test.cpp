@@ -32,7 +32,7 @@ TEST_CASE("Every lesson's kernels give the right answers (CUDA)", "[cuda]") {
   const auto device = device_for(Backend::cuda);
   for (const Exercise& exercise : all_exercises()) {
     INFO(exercise.name);
-    Stopwatch stopwatch(*device, exercise);
+    ExerciseTimer stopwatch(*device, exercise);
     // Timing a case throws if its kernel's answer is wrong.
     while (!stopwatch.is_finished()) REQUIRE_NOTHROW(stopwatch.time_next());
     const Readings readings = stopwatch.readings();
@@ -97,7 +97,7 @@ TEST_CASE(
     "With no GPU, every lesson moves, says where its numbers come from, and hides its answer until asked") {
   const auto device = device_for(Backend::cpu);
   for (const Scene& scene : built_in_scenes()) {
-    if (!scene.type->is_lesson) continue;
+    if (!scene.type->timing.is_animation()) continue;
     INFO(scene.name);
     const auto simulation = start(*device, scene.name, {});
     finish(*simulation, scene.type->run_until(0.5));
@@ -141,7 +141,7 @@ TEST_CASE("Every lesson's drawings stay in their panes at both ends of each slid
   for (const Scene& scene : built_in_scenes()) {
     const Values values = with_defaults(scene.type->parameters, scene.setup.parameters);
     for (const Parameter& slider : scene.type->parameters) {
-      if (!scene.type->is_lesson || slider.kind != ParameterKind::integer ||
+      if (!scene.type->timing.is_animation() || slider.kind != ParameterKind::integer ||
           (slider.applies && !slider.applies(values)))
         continue;
       for (const double end : {slider.limits.low, slider.name == "pixels" ? 300 : slider.limits.high}) {

@@ -213,7 +213,7 @@ const SimulationType& simulation_type() {
   static const SimulationType type{
       .name = "correlation",
       .label = "Angular correlation",
-      .timing = Timing::fraction_of_work,
+      .timing = Timing(Timing::Kind::work),
       .work_unit = "pairs",
       .results_version = 2,
       .parameters = correlation_parameters().parameters(),

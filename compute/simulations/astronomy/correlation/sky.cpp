@@ -35,7 +35,7 @@ double uniform_random(int seed, std::size_t point, unsigned stream) {
 
 class Footprint {
  public:
-  Footprint(const CorrelationSettings& settings, std::span<const SkyPlace> catalogue)
+  Footprint(const CorrelationSettings& settings, std::span<const SkyPosition> catalogue)
       : is_cap_(settings.footprint == FootprintShape::cap),
         box_(catalogue.empty() ? Rectangle{{165, 195}, {-10, 10}} : bounding_box(catalogue)),
         centre_(direction_of({settings.centre.x, settings.centre.y})),
@@ -153,13 +153,13 @@ void make_randoms(Sky& sky, const CorrelationSettings& settings, const Footprint
 
 }  // namespace
 
-Direction direction_of(SkyPlace position) {
+Direction direction_of(SkyPosition position) {
   const double across = std::cos(position.dec * degree);
   return {across * std::cos(position.ra * degree), across * std::sin(position.ra * degree),
           std::sin(position.dec * degree)};
 }
 
-SkyPlace sky_position_of(const Direction& direction) {
+SkyPosition sky_position_of(const Direction& direction) {
   const auto [x, y, z] = direction;
   const double ra = std::atan2(y, x) / degree;
   return {ra < 0 ? ra + 360 : ra, std::atan2(z, std::sqrt(x * x + y * y)) / degree};
@@ -167,17 +167,17 @@ SkyPlace sky_position_of(const Direction& direction) {
 
 double squared_chord(double degrees) { return std::pow(2 * std::sin(degrees * degree / 2), 2); }
 
-Rectangle bounding_box(std::span<const SkyPlace> positions) {
+Rectangle bounding_box(std::span<const SkyPosition> positions) {
   // The widest gap in RA, to a degree, is what the box leaves out.
   std::array<bool, 360> is_taken{};
-  for (const SkyPlace& position : positions) is_taken.at(static_cast<std::size_t>(position.ra) % 360) = true;
+  for (const SkyPosition& position : positions) is_taken.at(static_cast<std::size_t>(position.ra) % 360) = true;
   int cut = 0;
   for (int ra = 0, gap = 0, widest = 0; ra < 720; ++ra) {
     gap = is_taken.at(ra % 360) ? 0 : gap + 1;
     if (gap > widest) std::tie(widest, cut) = std::pair(gap, ra % 360);
   }
   Rectangle box{{unlimited, -unlimited}, {unlimited, -unlimited}};
-  for (const SkyPlace& position : positions) {
+  for (const SkyPosition& position : positions) {
     const double ra = position.ra < cut ? position.ra + 360 : position.ra;
     box = {{std::min(box.x.low, ra), std::max(box.x.high, ra)},
            {std::min(box.y.low, position.dec), std::max(box.y.high, position.dec)}};
@@ -189,18 +189,18 @@ Rectangle bounding_box(std::span<const SkyPlace> positions) {
 Sky make_sky(const Device& device, const CorrelationSettings& settings) {
   Sky sky;
   const auto read = [&](const char* key, const FileName& file) {
-    if (file.path.empty()) return std::vector<SkyPlace>{};
+    if (file.path.empty()) return std::vector<SkyPosition>{};
     Catalogue catalogue =
-        blaming(key, [&] { return read_catalogue(file.path, {settings.ra_column, settings.dec_column}); });
+        with_error_key(key, [&] { return read_catalogue(file.path, {settings.ra_column, settings.dec_column}); });
     sky.inputs.push_back({key, catalogue.report.text, catalogue.report.columns});
-    return std::move(catalogue.places);
+    return std::move(catalogue.positions);
   };
-  const std::vector<SkyPlace> galaxies = read("data", settings.data);
-  const std::vector<SkyPlace> randoms = read("randoms", settings.randoms);
+  const std::vector<SkyPosition> galaxies = read("data", settings.data);
+  const std::vector<SkyPosition> randoms = read("randoms", settings.randoms);
   const double count = galaxies.empty() ? settings.galaxies : static_cast<double>(galaxies.size());
   const double points =
       count + (randoms.empty() ? settings.random_ratio * count : static_cast<double>(randoms.size()));
-  blaming(galaxies.empty() ? "galaxies" : "random_ratio", [&] {
+  with_error_key(galaxies.empty() ? "galaxies" : "random_ratio", [&] {
     device.require_memory(16 * points + 1e8, 110 * points);
     if (points > 1e9) throw InputError("there may be at most 10⁹ points");
   });

@@ -11,8 +11,8 @@ namespace warpglass::correlation {
 /// A unit vector.
 using Direction = std::array<double, 3>;
 
-Direction direction_of(SkyPlace position);
-SkyPlace sky_position_of(const Direction& direction);
+Direction direction_of(SkyPosition position);
+SkyPosition sky_position_of(const Direction& direction);
 /// The squared straight-line distance between two unit vectors that are that many degrees apart.
 double squared_chord(double degrees);
 
@@ -30,7 +30,7 @@ struct Sky {
 Sky make_sky(const Device& device, const CorrelationSettings& settings);
 
 /// The narrowest box in RA and Dec that holds all the positions. Its RA may start below zero.
-Rectangle bounding_box(std::span<const SkyPlace> positions);
+Rectangle bounding_box(std::span<const SkyPosition> positions);
 
 /// The mean of a mock's w(θ) over a bin, on a flat sky.
 double expected_correlation(const CorrelationSettings& settings, const Sky& sky, Interval degrees);

@@ -9,28 +9,28 @@
 namespace warpglass::correlation {
 namespace {
 
-std::vector<SkyPlace> places_of(std::span<const Direction> points) {
-  std::vector<SkyPlace> places(points.size());
+std::vector<SkyPosition> positions_of(std::span<const Direction> points) {
+  std::vector<SkyPosition> positions(points.size());
   cpu::parallel_for(points.size(), 4096, [&](std::size_t begin, std::size_t end) {
-    std::ranges::transform(points.subspan(begin, end - begin), &places[begin], sky_position_of);
+    std::ranges::transform(points.subspan(begin, end - begin), &positions[begin], sky_position_of);
   });
-  return places;
+  return positions;
 }
 
 }  // namespace
 
 Rectangle SkyPicture::box_for(std::span<const Direction> points) {
-  const Rectangle box = bounding_box(places_of(points));
+  const Rectangle box = bounding_box(positions_of(points));
   const double margin = 0.01 * std::max({box.x.width(), box.y.width(), 1e-3});
   return {{box.x.low - margin, box.x.high + margin}, {box.y.low - margin, box.y.high + margin}};
 }
 
-SkyPicture::SkyPicture(Device& device, const FieldInfo& info, std::span<const Direction> points,
+SkyPicture::SkyPicture(Device& device, const OutputInfo& info, std::span<const Direction> points,
                        Rectangle box)
     : field_{.info = &info, .extent = box, .legend = {.axes = {"RA (°)", "Dec (°)"}}} {
   constexpr std::size_t max_drawn = 1'000'000;
   constexpr double degree = std::numbers::pi / 180;
-  std::vector<SkyPlace> places = places_of(points);
+  std::vector<SkyPosition> positions = positions_of(points);
   const double cell = std::sqrt(box.x.width() * box.y.width() /
                                 std::clamp(static_cast<double>(points.size()) / 4, 16.0, 1e6));
   const auto cells_along = [cell](Interval side) {
@@ -38,9 +38,9 @@ SkyPicture::SkyPicture(Device& device, const FieldInfo& info, std::span<const Di
   };
   const Size size = field_.size = {cells_along(box.x), cells_along(box.y)};
   std::vector<float> density(size.count());
-  for (SkyPlace& place : places) {
-    place.ra = box.x.at(0.5) + std::remainder(place.ra - box.x.at(0.5), 360);
-    density[field_.cell_at({place.ra, place.dec}).value_or(0)] += 1;
+  for (SkyPosition& position : positions) {
+    position.ra = box.x.at(0.5) + std::remainder(position.ra - box.x.at(0.5), 360);
+    density[field_.cell_at({position.ra, position.dec}).value_or(0)] += 1;
   }
   for (int row = 0; row < size.y; ++row) {
     const auto sine_at = [&](int edge) {
@@ -55,10 +55,10 @@ SkyPicture::SkyPicture(Device& device, const FieldInfo& info, std::span<const Di
   const Point centre = box.at({0.5, 0.5});
   std::vector<float> vertices;
   std::vector<float> values;
-  for (std::size_t i = 0; i < places.size(); i += 1 + (places.size() - 1) / max_drawn) {
-    values.push_back(density[field_.cell_at({places[i].ra, places[i].dec}).value_or(0)]);
-    vertices.insert(vertices.end(), {static_cast<float>(places[i].ra - centre.x),
-                                     static_cast<float>(places[i].dec - centre.y), 0.0F, values.back()});
+  for (std::size_t i = 0; i < positions.size(); i += 1 + (positions.size() - 1) / max_drawn) {
+    values.push_back(density[field_.cell_at({positions[i].ra, positions[i].dec}).value_or(0)]);
+    vertices.insert(vertices.end(), {static_cast<float>(positions[i].ra - centre.x),
+                                     static_cast<float>(positions[i].dec - centre.y), 0.0F, values.back()});
   }
   const auto middle = values.begin() + std::ssize(values) / 2;
   std::ranges::nth_element(values, middle);

@@ -11,7 +11,7 @@ class SkyPicture {
   /// The rectangle that holds all of `points`, with a small margin.
   static Rectangle box_for(std::span<const Direction> points);
 
-  SkyPicture(Device& device, const FieldInfo& info, std::span<const Direction> points, Rectangle box);
+  SkyPicture(Device& device, const OutputInfo& info, std::span<const Direction> points, Rectangle box);
 
   /// The points whose pairs have been counted are lit, and the rest are dim.
   void add_to(Snapshot& snapshot, double counted_fraction) const;

@@ -13,7 +13,7 @@ namespace warpglass::microlensing {
 namespace {
 
 std::vector<Point> track_of(const LensSettings& settings, const Definitions& definitions) {
-  return blaming("track", [&] {
+  return with_error_key("track", [&] {
     const std::vector<std::vector<double>> rows = evaluate_rows(settings.track, definitions);
     if (!rows.empty() && rows.size() != 2)
       throw InputError(formatted("expected two ends, but found {}", rows.size()));
@@ -123,7 +123,7 @@ class Lens final : public Simulation {
 std::unique_ptr<Simulation> create(Device& device, const Setup& setup) {
   const LensSettings settings = lens_parameters().read(setup.parameters);
   const double map_bytes = std::pow(settings.pixels, 2) * sizeof(float);
-  blaming("pixels", [&] {
+  with_error_key("pixels", [&] {
     // The counts, and the fields of snapshots.
     device.require_memory((settings.moves() ? 8 : 6) * map_bytes, 3 * map_bytes);
     if (settings.pixels > 65'535) throw InputError("a side may have at most 65535");
@@ -133,7 +133,7 @@ std::unique_ptr<Simulation> create(Device& device, const Setup& setup) {
   return std::make_unique<Lens>(device, settings, setup.definitions);
 }
 
-FieldInfo map_field(Quantity quantity, FieldScale scale, std::string colour_map) {
+OutputInfo map_field(Quantity quantity, FieldScale scale, std::string colour_map) {
   return {.quantity = std::move(quantity),
           .scale = scale,
           .colour_map = std::move(colour_map),
@@ -161,12 +161,10 @@ const SimulationType& simulation_type() {
   static const SimulationType type{
       .name = "microlensing",
       .label = "Microlensing",
-      .timing = Timing::fraction_of_work,
-      .moves = [](const Setup& setup) { return lens_parameters().read(setup.parameters).moves(); },
+      .timing = Timing(Timing::Kind::map, [](const Setup& setup) { return lens_parameters().read(setup.parameters).moves(); }),
       .time = {"time", "Time"},
       .length_unit = "θE",
       .work_unit = "rays",
-      .paced = false,
       .results_version = 2,
       .parameters = lens_parameters().parameters(),
       .fields = {map_field({"magnification", "Magnification"}, FieldScale::logarithmic, "inferno"),

@@ -9,7 +9,7 @@ const SimulationType& simulation_type();
 
 /// The simulation's fields, in the order of SimulationType::fields.
 enum class LensField : std::uint8_t { magnification, magnitudes, convolved, image_plane };
-inline const FieldInfo& info_of(LensField field) {
+inline const OutputInfo& info_of(LensField field) {
   return simulation_type().fields.at(static_cast<std::size_t>(field));
 }
 

@@ -27,7 +27,7 @@ class Race final : public Simulation {
     // If the largest map cannot be made, say so now and not at the end of the race.
     const LensSettings largest = settings_for(settings.race_stars, LensMethod::direct);
     require_shootable(largest, LensPlane(largest));
-    blaming("race_stars", [&] { StarField::require_room(device, settings.race_stars); });
+    with_error_key("race_stars", [&] { StarField::require_room(device, settings.race_stars); });
     const LensSettings first = settings_for(star_counts_.front(), methods.front());
 
     state_.shown = std::make_shared<ProgressiveMap>(device, first, StarField(device, first, {}).at(0), 0);
@@ -40,7 +40,7 @@ class Race final : public Simulation {
     const LensSettings settings =
         settings_for(star_counts_[trial / methods.size()], methods.at(trial % methods.size()));
     const Stars stars = trial % methods.size() == 0
-                            ? blaming("race_stars", [&] { return StarField(*device_, settings, {}).at(0); })
+                            ? with_error_key("race_stars", [&] { return StarField(*device_, settings, {}).at(0); })
                             : state_.shown->stars();
     state_.results.push_back(measure(settings, stars));
     if (settings.method != LensMethod::fast) return;

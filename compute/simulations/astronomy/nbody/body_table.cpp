@@ -11,7 +11,7 @@ namespace {
 
 TableRequest request_for(const BodySettings& settings) {
   TableRequest request{
-      .columns = {{{"mass", "m"}, {Dimension::mass}}}, .max_rows = 1 << 24, .bytes_a_row = 400};
+      .columns = {{{"mass", "m"}, {Dimension::mass}}}, .max_rows = 1 << 24, .bytes_per_row = 400};
   for (const std::string axis : {"x", "y", "z"})
     request.columns.push_back(
         {{axis, "pos_" + axis, "pos" + axis, "position_" + axis, axis + "_pos", "r" + axis},
@@ -20,14 +20,14 @@ TableRequest request_for(const BodySettings& settings) {
     request.columns.push_back({{"v" + axis, "v_" + axis, letter, "vel_" + axis, "vel" + axis,
                                 "velocity_" + axis, axis + "_vel", axis + "dot"},
                                {Dimension::speed}});
-  for (WantedColumn& column : request.columns) column.has_free_unit = true;
+  for (WantedColumn& column : request.columns) column.unit_is_optional = true;
   return request.chosen_by("body_columns", settings.body_columns);
 }
 
 /// Whether the three columns from `first` on have units.
 bool have_units(const NumberTable& table, std::size_t first) {
   const auto given = std::ranges::count_if(std::span(table.columns).subspan(first, 3),
-                                           [](const TakenColumn& each) { return !each.unit_text.empty(); });
+                                           [](const ParsedColumn& each) { return !each.unit_text.empty(); });
   if (given == 1 || given == 2)
     throw InputError(
         formatted("{}: only some of its {} have a unit; give the others theirs with body_columns", table.file,
@@ -71,14 +71,14 @@ Population read_bodies(const BodySettings& settings, const Definitions& definiti
         population.particles.emplace_back(table.at(row, 0) / table.columns[0].unit.factor,
                                           vector_at(1, table.columns[1].unit.factor), vector_at(4, speed));
     if (body.mass < 0)
-      throw InputError(formatted("{}: a mass cannot be negative, but is {}", table.place_of(row), body.mass));
+      throw InputError(formatted("{}: a mass cannot be negative, but is {}", table.location_of(row), body.mass));
     // So large a number must be the mass of a planet or a star in kilograms or grams.
     if (body.mass > 1e25 && !table.file.empty() && table.columns[0].unit_text.empty())
-      throw InputError(table.place_of(row) +
+      throw InputError(table.location_of(row) +
                        ": G is 1 here, but this mass seems to be in physical units. Give those, as in "
                        "body_columns = \"(kg), (m), (m), (m), (m/s), (m/s), (m/s)\"");
     if (body.mass > 1e60 || std::max(length_of(body.position), length_of(body.velocity)) > 1e30)
-      throw InputError(table.place_of(row) +
+      throw InputError(table.location_of(row) +
                        ": a mass may be at most 1e60, and a position or a velocity 1e30");
   }
   if (table.rows() > 0 && centre_of_mass(population.particles).mass == 0)

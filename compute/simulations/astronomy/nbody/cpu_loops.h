@@ -74,7 +74,7 @@ void sum_all(int count, double softening2, const std::byte* bodies, std::byte* t
   const int chunks = (count + lanes - 1) / lanes;
   const int chunks_per_round = std::clamp(pairs_per_thread / count / lanes, 1, chunks) * cpu::thread_count();
   for (int first = 0; first < chunks; first += chunks_per_round) {
-    if (first > 0) stop_if_unwanted();
+    if (first > 0) throw_if_cancelled();
     const auto sum_chunks = [&](std::size_t begin, std::size_t end) {
       cpu::vectorised([&] {
         for (auto chunk = static_cast<int>(begin); std::cmp_less(chunk, end); ++chunk) {

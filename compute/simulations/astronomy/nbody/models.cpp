@@ -108,7 +108,7 @@ Population discs(const BodySettings& settings) {
 }  // namespace
 
 Population populate(const BodySettings& settings, const Definitions& definitions) {
-  Population population = blaming("bodies", [&] { return read_bodies(settings, definitions); });
+  Population population = with_error_key("bodies", [&] { return read_bodies(settings, definitions); });
   const bool has_model = population.particles.empty();
   if (has_model)
     population = settings.model == BodyModel::discs

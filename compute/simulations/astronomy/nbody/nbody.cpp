@@ -125,7 +125,7 @@ class NBody final : public Simulation {
   static Population make_population(Device& device, const BodySettings& settings,
                                     const Definitions& definitions) {
     const double copies = settings.study == BodyStudy::none ? 1 : 3;
-    blaming("count", [&] {
+    with_error_key("count", [&] {
       device.require_memory(copies * Gravity::bytes_for(settings.count), 400.0 * settings.count);
     });
     return populate(settings, definitions);
@@ -182,13 +182,13 @@ class NBody final : public Simulation {
     const Gravity& gravity = state_.runs.front().gravity;
     Device& device = gravity.device();
     const ViewBox box{centre_, settings_.width > 0 ? settings_.width : population_.width};
-    const auto add = [&](const FieldInfo& info, std::span<const float> values, const Buffer<float>* on_device,
+    const auto add = [&](const OutputInfo& info, std::span<const float> values, const Buffer<float>* on_device,
                          Interval range) {
       snapshot.points.emplace_back(points_of(gravity, info, box, on_device, state_.trails)).range = range;
       snapshot.fields.emplace_back(mean_field(device, info, box, particles, values)).range = range;
     };
-    const std::vector<FieldInfo>& infos = simulation_type().fields;
-    const auto is_wanted = [&](const FieldInfo& info) {
+    const std::vector<OutputInfo>& infos = simulation_type().fields;
+    const auto is_wanted = [&](const OutputInfo& info) {
       return std::ranges::count(wanted, info.quantity.name) > 0;
     };
     if (is_wanted(infos[0]) || wanted.empty()) {

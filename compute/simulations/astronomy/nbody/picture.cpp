@@ -14,7 +14,7 @@ Interval side_of(const ViewBox& box, int axis) {
   return {box.centre[axis] - box.width / 2, box.centre[axis] + box.width / 2};
 }
 
-Field empty_field(const FieldInfo& info, const ViewBox& box, int side) {
+Field empty_field(const OutputInfo& info, const ViewBox& box, int side) {
   return {.info = &info, .size = {side, side}, .extent = {side_of(box, 0), side_of(box, 1)}};
 }
 
@@ -56,7 +56,7 @@ void Trails::add_to(Points& points) const {
   points.trail_length = threads.x;
 }
 
-Points points_of(const Gravity& gravity, const FieldInfo& info, const ViewBox& box,
+Points points_of(const Gravity& gravity, const OutputInfo& info, const ViewBox& box,
                  const Buffer<float>* values, const Trails& trails) {
   constexpr int max_drawn = 1 << 21;
   Device& device = gravity.device();
@@ -74,7 +74,7 @@ Points points_of(const Gravity& gravity, const FieldInfo& info, const ViewBox& b
   return points;
 }
 
-Field mean_field(Device& device, const FieldInfo& info, const ViewBox& box,
+Field mean_field(Device& device, const OutputInfo& info, const ViewBox& box,
                  std::span<const Particle> particles, std::span<const float> values) {
   Field field = empty_field(info, box, side_for(particles.size()));
   std::vector<float> means(field.size.count());
@@ -92,7 +92,7 @@ Field mean_field(Device& device, const FieldInfo& info, const ViewBox& box,
   return field;
 }
 
-Field density_field(Device& device, const FieldInfo& info, const ViewBox& box,
+Field density_field(Device& device, const OutputInfo& info, const ViewBox& box,
                     std::span<const Particle> particles) {
   Field field = empty_field(info, box, side_for(particles.size()));
   const int side = field.size.x;

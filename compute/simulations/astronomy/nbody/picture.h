@@ -37,13 +37,13 @@ class Trails {
 };
 
 /// The bodies, coloured by `values`; or by their speeds, if that is null.
-Points points_of(const Gravity& gravity, const FieldInfo& info, const ViewBox& box,
+Points points_of(const Gravity& gravity, const OutputInfo& info, const ViewBox& box,
                  const Buffer<float>* values, const Trails& trails);
 /// The mean of `values` over the bodies in each cell.
-Field mean_field(Device& device, const FieldInfo& info, const ViewBox& box,
+Field mean_field(Device& device, const OutputInfo& info, const ViewBox& box,
                  std::span<const Particle> particles, std::span<const float> values);
 /// The mass in each unit of area.
-Field density_field(Device& device, const FieldInfo& info, const ViewBox& box,
+Field density_field(Device& device, const OutputInfo& info, const ViewBox& box,
                     std::span<const Particle> particles);
 
 }  // namespace warpglass::nbody

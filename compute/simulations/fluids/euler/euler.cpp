@@ -210,7 +210,7 @@ class GasSolver final : public GridSolver {
     }
   }
 
-  Field make_field(const FieldInfo& info, const Snapshot& /*so_far*/) override {
+  Field make_field(const OutputInfo& info, const Snapshot& /*so_far*/) override {
     const auto which = static_cast<int>(&info - simulation_type().fields.data());
     return computed_field(device(), domain(), info, nullptr, [&](Buffer<float>& values) {
       fill_field(which, values);
@@ -299,7 +299,7 @@ const SimulationType& simulation_type() {
       .kernel_profile = kernel_profile_of,
       .create = [](Device& device, const Setup& setup) {
         const GasSettings settings = gas_parameters().read(setup.parameters);
-        blaming("cells", [&] { GridSolver::require_memory(device, settings.cells.x, settings.cells.y); });
+        with_error_key("cells", [&] { GridSolver::require_memory(device, settings.cells.x, settings.cells.y); });
         return std::make_unique<GasSolver>(device, settings, setup.definitions);
       }};
   return type;

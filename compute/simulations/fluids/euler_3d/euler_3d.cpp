@@ -97,7 +97,7 @@ class GasSolver3D final : public GridSolver {
     return values;
   }
 
-  Field make_field(const FieldInfo& info, const Snapshot& /*so_far*/) override {
+  Field make_field(const OutputInfo& info, const Snapshot& /*so_far*/) override {
     const auto values = values_of(static_cast<int>(&info - simulation_type().fields.data()));
     units_.to_scene_units(info.quantity.name, cell_threads(), *values);
     return {.info = &info,

@@ -10,7 +10,7 @@ namespace {
 
 Grid3D grid_3d_for(const Device& device, const Gas3DSettings& settings, const Domain& layer) {
   const auto [columns, rows, layers] = settings.cells;
-  blaming("cells", [&] {
+  with_error_key("cells", [&] {
     // Allow for the three states of the largest scheme, a checkpoint, and four fields of snapshots.
     const double margin = 2 * GHOST_LAYERS;
     const double cells_with_ghosts = (columns + margin + 7) * (rows + margin) * (layers + margin);
@@ -48,7 +48,7 @@ InitialState::InitialState(const Device& device, const Gas3DSettings& settings,
   std::vector<Formula> formulas;
   formulas.reserve(keys.size());
   for (const auto& key : keys)
-    formulas.push_back(blaming(key.first, [&] {
+    formulas.push_back(with_error_key(key.first, [&] {
       return Formula(key.second->text, std::vector<std::string>{"x", "y", "z"},
                      definitions.over(layer.extent));
     }));

@@ -9,7 +9,7 @@ namespace warpglass::shallow_water {
 Formula water_formula(const std::string& key, const std::string& text, const Definitions& definitions) {
   std::vector<std::string> variables{"x", "y", "t", "bed"};
   std::ranges::replace_if(variables, [&](const std::string& name) { return definitions.defines(name); }, "x");
-  return blaming(key, [&] { return Formula(text, variables, definitions); });
+  return with_error_key(key, [&] { return Formula(text, variables, definitions); });
 }
 
 Ground::Ground(const InitialState& initial, Grid layout, Boundaries sides)

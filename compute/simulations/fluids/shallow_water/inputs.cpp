@@ -53,7 +53,7 @@ NumberTable read_gauges(const WaterSettings& settings, const Definitions& defini
 
 Point position_of_gauge(const NumberTable& table, std::size_t row, const Georeference* terrain) {
   Point given{table.at(row, 0), table.at(row, 1)};
-  const TakenColumn& north = table.columns[1];
+  const ParsedColumn& north = table.columns[1];
   if (north.unit.dimension == Dimension::angle || north.heading.starts_with("lat")) {
     if (const std::optional<Point> position =
             terrain != nullptr ? terrain->from_degrees(given) : std::nullopt)
@@ -61,7 +61,7 @@ Point position_of_gauge(const NumberTable& table, std::size_t row, const Georefe
     throw InputError("it is in degrees, which needs a terrain that names its coordinate system");
   }
   // The two kinds of foot differ by metres over a map's millions of them, and a header rarely says which.
-  const double ratio = terrain != nullptr ? terrain->metres_in_unit / north.unit.factor : 1;
+  const double ratio = terrain != nullptr ? terrain->metres_per_unit / north.unit.factor : 1;
   if (std::abs(ratio - 1) < 1e-5) given = {given.x * ratio, given.y * ratio};
   return to_simulation_position(given, terrain);
 }
@@ -81,7 +81,7 @@ std::vector<Gauge> gauges_from(const NumberTable& table, const Region& region, c
         throw InputError(formatted("the gauge at ({}, {}) is on a cell with no data", given.x, given.y));
       gauges.push_back({position, table.names[row].empty() ? std::to_string(row + 1) : table.names[row]});
     } catch (const InputError& error) {
-      throw InputError(formatted("{}: {}", table.place_of(row), error.what()));
+      throw InputError(formatted("{}: {}", table.location_of(row), error.what()));
     }
   }
   return gauges;
@@ -95,8 +95,8 @@ std::optional<Moment> stated_start(std::string_view text, std::span<const Moment
   if (number && std::isfinite(*number) &&
       std::ranges::count(series_starts, Moment::Kind::date, &Moment::kind) == 0)
     return Moment{.seconds = *number};
-  const std::optional<Moment> moment = moment_in(text, DateOrder::day_first);
-  if (moment && moment == moment_in(text, DateOrder::month_first)) return moment;
+  const std::optional<Moment> moment = parse_moment(text, DateOrder::day_first);
+  if (moment && moment == parse_moment(text, DateOrder::month_first)) return moment;
   throw InputError(formatted("expected a date such as 2025-03-01 06:00, but found {}", excerpt(text)));
 }
 
@@ -131,7 +131,7 @@ Point to_simulation_position(Point given, const Georeference* terrain) {
         formatted("({}, {}) seems to be in degrees with the latitude first; write the longitude first",
                   given.x, given.y));
   if (near.contains(position)) return position;
-  const Point own = terrain->from_own(given);
+  const Point own = terrain->from_file_coordinates(given);
   return !terrain->in_degrees && !terrain->extent.contains(given) && near.contains(own) ? own : given;
 }
 
@@ -155,15 +155,15 @@ WaterTables::WaterTables(const WaterSettings& settings, Definitions& definitions
   const std::array sides{std::pair(settings.left, "left"), std::pair(settings.right, "right"),
                          std::pair(settings.bottom, "bottom"), std::pair(settings.top, "top")};
   const auto* side = std::ranges::find(sides, Boundary::wave, [](const auto& each) { return each.first; });
-  const std::optional<Samples> levels = blaming("wave", [&] { return read_wave(settings); });
+  const std::optional<Samples> levels = with_error_key("wave", [&] { return read_wave(settings); });
   if (!levels && side != sides.end())
     throw InputError(side->second, "a wave boundary needs a time–level file: set 'wave' first");
-  blaming("gauges", [&] {
+  with_error_key("gauges", [&] {
     const NumberTable table = read_gauges(settings, definitions);
     gauges = gauges_from(table, definitions.region.value_or(Region{}), domain, bed);
     table.report_to(reports, "gauges");
   });
-  const NumberTable records = blaming("measured", [&] { return read_measured(settings, gauges); });
+  const NumberTable records = with_error_key("measured", [&] { return read_measured(settings, gauges); });
   records.report_to(reports, "measured");
 
   std::vector<Moment> series_starts = first_moments(definitions);
@@ -173,13 +173,13 @@ WaterTables::WaterTables(const WaterSettings& settings, Definitions& definitions
   // Measurements drive nothing, so they set the start only if nothing else does.
   if (!usual_start(series_starts)) series_starts.push_back(first_record);
   definitions.start =
-      blaming("start_time", [&] { return stated_start(trimmed(settings.start_time), series_starts); });
+      with_error_key("start_time", [&] { return stated_start(trimmed(settings.start_time), series_starts); });
   if (!definitions.start) definitions.start = usual_start(series_starts);
   if (definitions.start)
     reports.push_back({"start_time", formatted("The run starts at {}.", moment_text(*definitions.start))});
 
   const auto check = [&](const std::string& key, const std::string& file, const Samples& series) {
-    blaming(key, [&] {
+    with_error_key(key, [&] {
       require_overlap_with_run(file, {series.time_kind, series.times.front()}, series.times.back(),
                                definitions.start);
     });
@@ -197,7 +197,7 @@ WaterTables::WaterTables(const WaterSettings& settings, Definitions& definitions
   }
   for (std::size_t row = 0; row < records.rows(); ++row) {
     std::vector<double>& own = measured.emplace_back();
-    for (const TakenColumn& column : records.columns) own.push_back(column.values[row]);
+    for (const ParsedColumn& column : records.columns) own.push_back(column.values[row]);
     own.front() -= time_offset(first_record, definitions.start);
   }
 }

@@ -14,11 +14,11 @@ namespace {
 constexpr StageCost pass_cost{.bytes_read = 16, .bytes_written = 12, .second_order = 268};
 constexpr double flood_map_bytes = 8;
 
-FieldInfo on_the_water(Quantity quantity, FieldScale scale, std::string colour_map) {
+OutputInfo on_the_water(Quantity quantity, FieldScale scale, std::string colour_map) {
   return {std::move(quantity), scale, std::move(colour_map), "surface", "depth"};
 }
 
-FieldInfo flood_map(Quantity quantity, std::string colour_map) {
+OutputInfo flood_map(Quantity quantity, std::string colour_map) {
   return {.quantity = std::move(quantity),
           .colour_map = std::move(colour_map),
           .height = "bed",

@@ -308,7 +308,7 @@ class WaterSolver final : public GridSolver {
     return bed;
   }
 
-  Field make_field(const FieldInfo& info, const Snapshot& so_far) override {
+  Field make_field(const OutputInfo& info, const Snapshot& so_far) override {
     const auto which = static_cast<int>(&info - simulation_type().fields.data());
     const auto fill = [&](Buffer<float>& values) {
       if (which >= WATER_MAX_DEPTH)

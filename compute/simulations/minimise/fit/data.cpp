@@ -43,7 +43,7 @@ std::optional<Rectangle> region_of(const Rows& region, const Definitions& defini
 
 FitData from_image(const std::string& path, const SearchSettings& settings, const Definitions& definitions) {
   const FitsImage image = read_fits_image(
-      path, blaming("region", [&] { return region_of(settings.region, definitions); }), FitData::max_points);
+      path, with_error_key("region", [&] { return region_of(settings.region, definitions); }), FitData::max_points);
   FitData data{.image = FitData::Frame{image.size, image.first}};
   auto value = image.values.begin();
   for (int row = 0; row < image.size.y; ++row) {
@@ -75,7 +75,7 @@ FitData from_table(const SearchSettings& settings, const Definitions& definition
   for (std::size_t row = 0; row < table.rows(); ++row) {
     if (std::isnan(table.at(row, 1)) || (has_sigma && std::isnan(sigmas[row]))) continue;
     if (has_sigma && !Interval{1e-36, 1e36}.contains(sigmas[row]))
-      throw InputError(formatted("{}: sigma should be above zero, but is {}", table.place_of(row),
+      throw InputError(formatted("{}: sigma should be above zero, but is {}", table.location_of(row),
                                  exact_text(sigmas[row])));
     data.add({table.at(row, 0) - settings.origin, 0}, table.at(row, 1),
              has_sigma ? sigmas[row] : settings.noise);
@@ -122,7 +122,7 @@ FitData read_data(const SearchSettings& settings, std::span<const Axis> axes,
                   const Definitions& definitions) {
   const Value& source = settings.data.source;
   const bool is_mock = source == Value::List{} || source == "";
-  return blaming(is_mock ? "mock_size" : "data", [&] {
+  return with_error_key(is_mock ? "mock_size" : "data", [&] {
     const bool is_image = !is_mock && source.is_text() && is_fits(source.text()) &&
                           settings.y_column.empty() && starts_with_image(source.text());
     FitData data = is_mock ? mock_data(settings, axes, definitions)

@@ -33,7 +33,7 @@ FitData mock_data(const SearchSettings& settings, std::span<const Axis> axes,
         formatted("{} × {} are more than the {} that can be fitted", size.x, size.y, FitData::max_points));
   const auto dimension = static_cast<int>(axes.size());
   const Coordinates planted =
-      blaming("planted", [&] { return read_point(settings.planted, dimension, definitions); });
+      with_error_key("planted", [&] { return read_point(settings.planted, dimension, definitions); });
 
   FitData data{.planted = planted};
   if (size.y > 1) data.image = {size, {1, 1}};
@@ -45,7 +45,7 @@ FitData mock_data(const SearchSettings& settings, std::span<const Axis> axes,
   }
   if (!data.image) std::ranges::sort(data.x);
   const Formula model =
-      blaming("model", [&] { return Formula(settings.model.text, variables_of(axes, &data), definitions); });
+      with_error_key("model", [&] { return Formula(settings.model.text, variables_of(axes, &data), definitions); });
   data.value = model_values(model, planted, dimension, data);
   for (std::size_t i = 0; i < data.size(); ++i) {
     if (!std::isfinite(data.value[i]))

@@ -87,7 +87,7 @@ std::vector<Axis> read_axes(const SearchSettings& settings, const Definitions& d
     throw InputError("bounds", formatted("there are {} pairs, but the dimension must be from 1 to {}",
                                          axes.size(), max_dimensions));
   }
-  blaming("names", [&] { name_axes(axes, settings, definitions); });
+  with_error_key("names", [&] { name_axes(axes, settings, definitions); });
   return axes;
 }
 

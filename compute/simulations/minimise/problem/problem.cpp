@@ -34,7 +34,7 @@ Formula formula_for(const SearchSettings& settings, const Problem& problem, cons
   const std::vector<std::string> variables = variables_of(problem.axes, problem.data.get());
   const std::string key = problem.data ? "model" : "function";
   try {
-    return blaming(key, [&] {
+    return with_error_key(key, [&] {
       return Formula(problem.data ? settings.model.text : settings.function.text, variables,
                      over_bounds(problem, definitions));
     });
@@ -58,7 +58,7 @@ Problem::Problem(const SearchSettings& settings, const Definitions& definitions)
       data(data_for(settings, axes, definitions)),
       formula(formula_for(settings, *this, definitions)) {
   if (const std::string_view mask = trimmed(settings.valid.text); !mask.empty() && mask != "1")
-    valid = blaming(
+    valid = with_error_key(
         "valid", [&] { return Formula(mask, variables_of(axes, nullptr), over_bounds(*this, definitions)); });
   for (const Constant& constant : definitions.constants)
     constants.push_back(static_cast<float>(constant.value));

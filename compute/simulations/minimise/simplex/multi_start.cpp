@@ -33,7 +33,7 @@ int count_on_host(const Objective& objective, const Starts& starts, std::size_t 
 SimplexBatch host_batch(const Objective& objective, const Starts& starts, std::size_t drawn) {
   const Problem& problem = objective.problem();
   const int count = count_on_host(objective, starts, drawn);
-  blaming("starts", [&] {
+  with_error_key("starts", [&] {
     objective.device().require_memory(
         (starts.count - count) * DeviceSimplexBatch::bytes_each(problem.dimension()),
         1.0 * count * sizeof(SimplexState) + 3.0 * starts.count * sizeof(Sample));

@@ -10,7 +10,7 @@
 namespace warpglass::minimise {
 namespace {
 
-double number_in(const Value& cell, const Definitions& definitions) {
+double parse_cell_number(const Value& cell, const Definitions& definitions) {
   return cell.is_text() ? evaluate_constant(cell.text(), definitions) : cell.number();
 }
 
@@ -52,7 +52,7 @@ double measured(const Snapshot& snapshot, const std::string& result) {
 
 std::vector<Sample> read_printed_minima(const Problem& problem, const SearchSettings& settings,
                                         const Definitions& definitions) {
-  return blaming("printed_minima", [&] {
+  return with_error_key("printed_minima", [&] {
     std::vector<Sample> minima;
     for (const std::vector<double>& row : evaluate_rows(settings.printed_minima, definitions)) {
       const int dimension = problem.dimension();
@@ -69,10 +69,10 @@ std::vector<Sample> read_printed_minima(const Problem& problem, const SearchSett
 
 std::vector<std::pair<std::string, double>> read_printed_rates(const SearchSettings& settings,
                                                                const Definitions& definitions) {
-  return blaming("printed_rates", [&] {
+  return with_error_key("printed_rates", [&] {
     std::vector<std::pair<std::string, double>> rates;
     for (const Value& row : settings.printed_rates.source.list()) {
-      if (!(rates.emplace_back(row.list()[0].typed(), number_in(row.list()[1], definitions)).second > 0))
+      if (!(rates.emplace_back(row.list()[0].typed(), parse_cell_number(row.list()[1], definitions)).second > 0))
         throw InputError(formatted("row {}: a rate must be above zero", rates.size()));
     }
     return rates;
@@ -82,10 +82,10 @@ std::vector<std::pair<std::string, double>> read_printed_rates(const SearchSetti
 PrintedFigures::PrintedFigures(const Problem& problem, const SearchSettings& settings,
                                const Definitions& definitions)
     : minima_(read_printed_minima(problem, settings, definitions)) {
-  blaming("printed", [&] {
+  with_error_key("printed", [&] {
     for (const Value& row : settings.printed.source.list()) {
       figures_.push_back(
-          {row.list()[0].typed(), row.list()[1].typed(), number_in(row.list()[2], definitions)});
+          {row.list()[0].typed(), row.list()[1].typed(), parse_cell_number(row.list()[2], definitions)});
       check_result(figures_.back().result);
     }
   });

@@ -35,7 +35,7 @@ std::vector<PointMass> listed_stars(const Rows& rows, const std::string& columns
       rows,
       TableRequest{
           .columns = {{{"x", "x1"}, lengths}, {{"y", "x2"}, lengths}, {{"mass", "m"}, {Dimension::mass}}},
-          .bytes_a_row = 600}
+          .bytes_per_row = 600}
           .chosen_by("star_columns", columns),
       definitions);
   table.report_to(inputs, "stars");
@@ -44,10 +44,10 @@ std::vector<PointMass> listed_stars(const Rows& rows, const std::string& columns
     const std::array row{table.at(i, 0), table.at(i, 1), table.at(i, 2)};
     if (row[2] != 0 && !Interval{1e-12, 1e12}.contains(row[2])) {
       throw InputError(
-          formatted("{}: the mass is {}, but must be from 1e-12 to 1e12", table.place_of(i), row[2]));
+          formatted("{}: the mass is {}, but must be from 1e-12 to 1e12", table.location_of(i), row[2]));
     }
     if (std::hypot(row[0], row[1]) > 1e12)
-      throw InputError(table.place_of(i) + ": the star is over 1e12 from the origin");
+      throw InputError(table.location_of(i) + ": the star is over 1e12 from the origin");
     stars.push_back({row[0], row[1], row[2]});
   }
   return stars;
@@ -135,9 +135,9 @@ LensSettings StarField::fit_rectangle(LensSettings settings, std::span<const Poi
 
 StarField::StarField(const Device& device, const LensSettings& settings, const Definitions& definitions)
     : field_stars_(
-          blaming("stars",
+          with_error_key("stars",
                   [&] { return listed_stars(settings.stars, settings.star_columns, definitions, inputs_); })),
-      added_(blaming("added_stars",
+      added_(with_error_key("added_stars",
                      [&] { return listed_stars(settings.added_stars, "", definitions, inputs_); })) {
   is_random_ = field_stars_.empty();
   if (is_random_) generate_random_stars(device, fit_rectangle(settings, added_));
@@ -149,7 +149,7 @@ StarField::StarField(const Device& device, const LensSettings& settings, const D
     velocities_.push_back({settings.velocity.x + peculiar.x, settings.velocity.y + peculiar.y});
   }
 
-  blaming("moved_stars", [&] {
+  with_error_key("moved_stars", [&] {
     const std::vector<std::vector<double>> rows = evaluate_rows(settings.moved_stars, definitions);
     for (const std::vector<double>& row : rows) {
       if (row[0] < 1 || row[0] != std::floor(row[0]) || std::hypot(row[1], row[2]) > 1e12)

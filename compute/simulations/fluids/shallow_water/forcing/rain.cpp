@@ -34,7 +34,7 @@ Rain::Rain(Device& device, const Ground& ground, const std::string& formula, con
     return;
   }
   const auto plane = static_cast<double>(ground.grid.plane_size);
-  blaming("rain", [&] {
+  with_error_key("rain", [&] {
     device.require_memory(plane * sizeof(float) * static_cast<double>(1 + terms.size()),
                           3 * plane * sizeof(double));
   });

@@ -31,7 +31,7 @@ std::optional<Rectangle> on_grid(Point from, Point to, const Domain& domain) {
 }  // namespace
 
 void Sections::set(const Rows& rows, const Ground& ground) {
-  const NumberTable table = blaming("sections", [&] {
+  const NumberTable table = with_error_key("sections", [&] {
     return read_rows(rows, {.columns = std::vector<WantedColumn>(4), .wants_names = true},
                      ground.definitions);
   });
@@ -41,7 +41,7 @@ void Sections::set(const Rows& rows, const Ground& ground) {
   std::vector<std::optional<std::size_t>> past;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const auto end = [&](std::size_t column) {
-      return blaming("sections", [&] {
+      return with_error_key("sections", [&] {
         return to_simulation_position({table.at(row, column), table.at(row, column + 1)},
                                       ground.georeference().get());
       });
@@ -51,7 +51,7 @@ void Sections::set(const Rows& rows, const Ground& ground) {
                     name.empty() ? std::string(1, static_cast<char>('A' + lines.size())) : name};
     if (line.from == line.to || !on_grid(line.from, line.to, ground.domain))
       throw InputError("sections",
-                       formatted("{}: the line has no length on the grid", table.place_of(lines.size())));
+                       formatted("{}: the line has no length on the grid", table.location_of(lines.size())));
     const auto old = std::ranges::find_if(
         lines_, [&](const Line& each) { return each.from == line.from && each.to == line.to; });
     past.push_back(old == lines_.end() ? std::nullopt

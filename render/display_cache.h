@@ -17,18 +17,18 @@ namespace warpglass {
 
 enum class DisplayPath : std::uint8_t { host_copy, interop };
 
-class FieldTextures {
+class DisplayCache {
  public:
   /// Tests replace `register_memory` with one that fails.
-  explicit FieldTextures(DisplayPath preferred,
+  explicit DisplayCache(DisplayPath preferred,
                          decltype(&register_with_cuda) register_memory = register_with_cuda);
 
   // Each copies its data only if that is new. They throw RunError if it is larger than OpenGL allows.
   gl::Texture& texture_of(const Field& field);
-  gl::Texture& texture_of(const ColourImage& image);
+  gl::Texture& texture_of(const Image& image);
   /// `part` tells one output's buffers apart. The buffer must not be empty.
   template <class T>
-  const gl::VertexBuffer& buffer_of(const FieldInfo& output, std::string_view part,
+  const gl::VertexBuffer& buffer_of(const OutputInfo& output, std::string_view part,
                                     const std::shared_ptr<const Buffer<T>>& buffer) {
     return buffer_of({&output, part}, source_of(buffer));
   }
@@ -56,7 +56,7 @@ class FieldTextures {
   std::vector<Copy> take_copies() { return std::exchange(copies_, {}); }
 
  private:
-  using Key = std::pair<const FieldInfo*, std::string_view>;
+  using Key = std::pair<const OutputInfo*, std::string_view>;
 
   /// A device's buffer, whatever it holds.
   struct Source {
@@ -88,7 +88,7 @@ class FieldTextures {
   bool copy_by_interop(Entry& entry, const Source& source);
 
   std::map<Key, Entry> entries_;
-  int max_texture_side_ = gl::driver().largest_texture;
+  int max_texture_side_ = gl::driver().max_texture_side;
   DisplayPath preferred_;
   decltype(&register_with_cuda) register_memory_;
   DisplayPath path_ = DisplayPath::host_copy;

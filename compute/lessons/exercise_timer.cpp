@@ -43,15 +43,15 @@ int architecture_of([[maybe_unused]] Device& device) {
   return 0;
 }
 
-Stopwatch::Stopwatch(Device& device, const Exercise& exercise) : device_(&device) {
+ExerciseTimer::ExerciseTimer(Device& device, const Exercise& exercise) : device_(&device) {
   jobs_.push_back({machine_exercise(), reading_cache.find(device, machine_exercise())});
   if (exercise.name != machine_exercise().name)
     jobs_.push_back({exercise, reading_cache.find(device, exercise)});
 }
 
-bool Stopwatch::is_finished() const { return std::ranges::all_of(jobs_, &Job::is_finished); }
+bool ExerciseTimer::is_finished() const { return std::ranges::all_of(jobs_, &Job::is_finished); }
 
-void Stopwatch::time_next() {
+void ExerciseTimer::time_next() {
   Job& job = *std::ranges::find_if_not(jobs_, &Job::is_finished);
   if (!timed_case_) timed_case_ = job.exercise.prepare(*device_);
   const std::size_t next = job.readings.size();
@@ -62,7 +62,7 @@ void Stopwatch::time_next() {
   reading_cache.keep(*device_, job.exercise, job.readings);
 }
 
-Readings Stopwatch::readings() const {
+Readings ExerciseTimer::readings() const {
   const auto padded = [](const Job& job) {
     std::vector<Reading> all = job.readings;
     all.resize(job.exercise.count());

@@ -1,6 +1,6 @@
 // A copy is made again only when a snapshot has a new buffer. If interop fails once, the host path takes
 // over.
-#include "render/field_textures.h"
+#include "render/display_cache.h"
 
 #include <algorithm>
 
@@ -9,25 +9,25 @@
 
 namespace warpglass {
 
-FieldTextures::FieldTextures(DisplayPath preferred, decltype(&register_with_cuda) register_memory)
+DisplayCache::DisplayCache(DisplayPath preferred, decltype(&register_with_cuda) register_memory)
     : preferred_(preferred), register_memory_(register_memory) {}
 
-std::vector<std::byte> FieldTextures::Source::download() const {
+std::vector<std::byte> DisplayCache::Source::download() const {
   std::vector<std::byte> copy(bytes);
   device->download(memory, 0, copy, Queue::display);
   return copy;
 }
 
-gl::Texture& FieldTextures::texture_of(const Field& field) {
+gl::Texture& DisplayCache::texture_of(const Field& field) {
   return texture_of({field.info, "field"}, source_of(field.values), field.size,
                     field.is_volume() ? field.layers : 0, gl::Format::float_value);
 }
 
-gl::Texture& FieldTextures::texture_of(const ColourImage& image) {
+gl::Texture& DisplayCache::texture_of(const Image& image) {
   return texture_of({image.info, "image"}, source_of(image.pixels), image.size, 0, gl::Format::byte_rgba);
 }
 
-gl::Texture& FieldTextures::texture_of(Key key, Source source, Size size, int layers, gl::Format format) {
+gl::Texture& DisplayCache::texture_of(Key key, Source source, Size size, int layers, gl::Format format) {
   if (std::max(size.x, size.y) > max_texture_side_) {
     throw RunError(formatted("a field of {} × {} cannot be drawn: this OpenGL allows {} a side", size.x,
                              size.y, max_texture_side_));
@@ -45,7 +45,7 @@ gl::Texture& FieldTextures::texture_of(Key key, Source source, Size size, int la
   return std::get<gl::Texture>(entry->second.memory);
 }
 
-const gl::VertexBuffer& FieldTextures::buffer_of(Key key, const Source& source) {
+const gl::VertexBuffer& DisplayCache::buffer_of(Key key, const Source& source) {
   auto entry = entries_.find(key);
   if (entry == entries_.end() || std::get<gl::VertexBuffer>(entry->second.memory).bytes() != source.bytes) {
     entries_.erase(key);
@@ -55,7 +55,7 @@ const gl::VertexBuffer& FieldTextures::buffer_of(Key key, const Source& source) 
   return std::get<gl::VertexBuffer>(entry->second.memory);
 }
 
-void FieldTextures::update(Entry& entry, const Source& source) {
+void DisplayCache::update(Entry& entry, const Source& source) {
   entry.idle_frames = 0;
   if (entry.holds.lock() == source.owner) return;
   const auto copy = [&] {
@@ -81,7 +81,7 @@ void FieldTextures::update(Entry& entry, const Source& source) {
   copies_.push_back({path_, start, end, *is_faithful_});
 }
 
-bool FieldTextures::copy_by_interop(Entry& entry, const Source& source) {
+bool DisplayCache::copy_by_interop(Entry& entry, const Source& source) {
   if (preferred_ != DisplayPath::interop || !may_use_interop_) return false;
   try {
     if (entry.registered_with.lock().get() != source.device) {
@@ -99,7 +99,7 @@ bool FieldTextures::copy_by_interop(Entry& entry, const Source& source) {
   }
 }
 
-void FieldTextures::choose(bool may_use_interop, bool times_copies) {
+void DisplayCache::choose(bool may_use_interop, bool times_copies) {
   if (may_use_interop == may_use_interop_ && times_copies == times_copies_) return;
   may_use_interop_ = may_use_interop;
   times_copies_ = times_copies;
@@ -107,7 +107,7 @@ void FieldTextures::choose(bool may_use_interop, bool times_copies) {
   entries_.clear();
 }
 
-void FieldTextures::end_frame() {
+void DisplayCache::end_frame() {
   for (auto& [key, entry] : entries_) ++entry.idle_frames;
   std::erase_if(entries_, [](const auto& each) {
     return each.second.idle_frames > 100 && each.second.holds.expired();
