@@ -21,7 +21,7 @@ class DisplayCache {
  public:
   /// Tests replace `register_memory` with one that fails.
   explicit DisplayCache(DisplayPath preferred,
-                         decltype(&register_with_cuda) register_memory = register_with_cuda);
+                        decltype(&register_with_cuda) register_memory = register_with_cuda);
 
   // Each copies its data only if that is new. They throw RunError if it is larger than OpenGL allows.
   gl::Texture& texture_of(const Field& field);

@@ -54,7 +54,8 @@ class LectureReader : public TomlReader {
       scene.name = formatted("{}-step-{}", std::filesystem::path(file_name()).stem().string(), number);
     scene.set("view.theme", "light");
     if (const toml::node* theme = file.get("theme")) set(scene, "view.theme", *theme);
-    if (const toml::node* results = file.get("results"); results != nullptr && std::ranges::count(scene.type->parameters, "results", &Parameter::name) > 0)
+    if (const toml::node* results = file.get("results");
+        results != nullptr && std::ranges::count(scene.type->parameters, "results", &Parameter::name) > 0)
       set(scene, "results", *results);
     return scene;
   }

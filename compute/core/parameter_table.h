@@ -24,7 +24,8 @@ class ParameterTable {
     if (parameter.slider.empty()) parameter.slider = parameter.limits;
     const Settings defaults;
     parameter.default_value = to_value(defaults.*member, parameter);
-    if (parameter.kind == ParameterKind::formula) parameter.default_value = parameter.checked(parameter.default_value);
+    if (parameter.kind == ParameterKind::formula)
+      parameter.default_value = parameter.checked(parameter.default_value);
     parameters_.push_back(std::move(parameter));
     assigners_.push_back([member](Settings& settings, const Value& value, const Parameter& declared) {
       settings.*member = from_value<Member>(value, declared);

@@ -48,7 +48,8 @@ struct Goal {
   }
 };
 
-/// A drag of the mouse over a field, in world coordinates, with the parameters and snapshot from when it began.
+/// A drag of the mouse over a field, in world coordinates, with the parameters and snapshot from when it
+/// began.
 struct Drag {
   Values parameters;
   std::shared_ptr<const Snapshot> snapshot;
@@ -101,7 +102,7 @@ class BlowUp : public RunError {
   BlowUp(const std::string& message, Point where, double last_good)
       : RunError(message), position(where), last_good_time(last_good) {}
 
-  Point position;             ///< Where in the world it failed.
+  Point position;  ///< Where in the world it failed.
   double last_good_time;
 };
 
@@ -164,10 +165,11 @@ struct SimulationType {
   Quantity time;  ///< The name, label and unit of its time.
   std::string length_unit;
   std::string work_unit;  ///< Plural, as in "cell-steps".
-  /// Whether its panes take tools, probes and the other measurements. One that shows diagrams has no use for them.
+  /// Whether its panes take tools, probes and the other measurements. One that shows diagrams has no use for
+  /// them.
   bool is_measurable = true;
-  /// It measures its own kernels' speed. So the profiler shows only their source, and nothing else may use the
-  /// device meanwhile.
+  /// It measures its own kernels' speed. So the profiler shows only their source, and nothing else may use
+  /// the device meanwhile.
   bool times_own_kernels = false;
   /// Goes up with each release that gives other results for the same scene, so that no sweep mixes the two.
   int results_version = 1;
@@ -175,7 +177,7 @@ struct SimulationType {
   std::span<const Parameter> parameters;
   /// Optional: the variables that these parameters add to the usual ones of formulas.
   std::function<std::vector<std::string>(const Values&)> variables;
-  std::vector<OutputInfo> fields;  ///< What `view.field` can name: its Fields, Images, Points and Meshes.
+  std::vector<OutputInfo> fields;      ///< What `view.field` can name: its Fields, Images, Points and Meshes.
   std::vector<Quantity> plots;         ///< The tables and diagrams that it may offer for a pane.
   std::vector<std::string> conserved;  ///< The scalars that should stay constant, in the snapshot's order.
   std::vector<Tool> tools;

@@ -14,9 +14,11 @@ class Timing {
   enum class Kind : std::uint8_t {
     /// A solver takes time steps, each from the one before. Its position is simulation time.
     time_steps,
-    /// A search or a count is worth watching as it goes. Its position is the fraction of the work that is done.
+    /// A search or a count is worth watching as it goes. Its position is the fraction of the work that is
+    /// done.
     work,
-    /// A map is only worth seeing whole, so it is computed flat out, and its position too is a fraction. But if
+    /// A map is only worth seeing whole, so it is computed flat out, and its position too is a fraction. But
+    /// if
     /// its set-up moves, its position is time, and it can jump to any moment with no steps between.
     map,
     /// Nothing is computed as time passes: it only drives diagrams, and can jump to any moment.

@@ -60,7 +60,7 @@ struct Snapshot {
   std::vector<Diagram> diagrams;
   /// The declared outputs that this run cannot have, by name, each with a sentence that says why.
   std::map<std::string, std::string, std::less<>> absent;
-  Shapes shapes;                                  ///< Drawn over every picture.
+  Shapes shapes;                                   ///< Drawn over every picture.
   std::map<const OutputInfo*, Shapes> own_shapes;  ///< These replace `shapes` on the pictures that they name.
   std::vector<std::string> notes;  ///< Things that the user should know, such as a capped size.
   std::vector<InputReport> inputs;

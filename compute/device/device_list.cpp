@@ -25,7 +25,8 @@ std::shared_ptr<Device> open_new_device(const DeviceInfo& info) {
 }
 
 DeviceInfo round_robin(const std::vector<DeviceInfo>& devices, int local_rank) {
-  return devices.at(local_rank % std::ranges::count(devices, devices.front().processor, &DeviceInfo::processor));
+  return devices.at(local_rank %
+                    std::ranges::count(devices, devices.front().processor, &DeviceInfo::processor));
 }
 
 }  // namespace

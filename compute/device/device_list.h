@@ -31,7 +31,7 @@ std::shared_ptr<Device> open_unshared_device(const DeviceInfo& info);
 struct DeviceChoice {
   std::optional<Backend> backend;  ///< If this is empty, the best back end that works is taken.
   std::string device;              ///< Text for find_device. If it is empty, the best device is taken.
-  int local_rank = 0;                    ///< This process's rank on its machine. Ranks take the best GPUs in turn.
+  int local_rank = 0;              ///< This process's rank on its machine. Ranks take the best GPUs in turn.
 };
 
 /// A back end or device that is asked for by name is never replaced by another. Otherwise `passed_over` is

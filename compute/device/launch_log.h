@@ -22,7 +22,7 @@ inline constexpr int modelled_wave = 4 * modelled_sm_count;
 
 /// How a launch's blocks and warps cover the elements (cells, pixels or bodies) that it works on.
 struct BlockLayout {
-  Size elements;       ///< The number of elements along each axis.
+  Size elements;    ///< The number of elements along each axis.
   Size block;       ///< The elements that one block works on.
   int threads = 0;  ///< The number of threads in one block.
   int blocks = 0;

@@ -232,8 +232,9 @@ class Parser {
       position_ = start;
       fail(excerpt(formula.name) + " is defined in terms of itself");
     }
-    const int node = with_error_key("formulas." + formula.name,
-                             [&] { return Parser(formula.text, *scope_).nested(&Parser::whole_formula); });
+    const int node = with_error_key("formulas." + formula.name, [&] {
+      return Parser(formula.text, *scope_).nested(&Parser::whole_formula);
+    });
     entry->second = node;
     return node;
   }

@@ -143,7 +143,8 @@ void write_geotiff(const std::filesystem::path& path, const Field& field) {
 
 void write_obj(const std::filesystem::path& path, const Mesh& mesh) {
   const std::vector<float> vertices = mesh.vertices->download(0, mesh.vertices->size(), Queue::display);
-  const std::vector<std::uint32_t> corners = mesh.triangles->download(0, mesh.triangles->size(), Queue::display);
+  const std::vector<std::uint32_t> corners =
+      mesh.triangles->download(0, mesh.triangles->size(), Queue::display);
   const auto& [x, y, z] = mesh.origin;
   std::string text;
   for (std::size_t i = 0; i < vertices.size(); i += floats_per_vertex)

@@ -71,8 +71,7 @@ class LessonRun final : public Simulation {
     // The end of a cycle belongs to it, so that a still shows the diagram complete.
     const double time = std::fmod(std::max(progress_.position - 1e-9, 0.0), cycle_seconds);
     const auto state = std::make_shared<const DiagramState>(
-        std::min(time / moving_seconds, 1.0),
-        timer_ ? timer_->readings() : results_.of(page_->exercise));
+        std::min(time / moving_seconds, 1.0), timer_ ? timer_->readings() : results_.of(page_->exercise));
     const bool reveal = settings_.reveal;
     Snapshot snapshot{.progress = progress(),
                       .fields = page_->fields,
@@ -216,10 +215,10 @@ SimulationType type_of(const Lesson& lesson) {
       .name = lesson.name,
       .label = lesson.label,
       .category = {"lessons", "Lessons on the GPU"},
-.timing = Timing(Timing::Kind::animation),
+      .timing = Timing(Timing::Kind::animation),
       .time = {"time", "Time", "s"},
       .is_measurable = false,
-.times_own_kernels = true,
+      .times_own_kernels = true,
       .parameters = lesson.parameters,
       .fields = lesson.fields.empty() ? std::vector{no_field} : lesson.fields,
       .plots = {diagram_plot, chart_plot, question_plot},
@@ -229,7 +228,7 @@ SimulationType type_of(const Lesson& lesson) {
             return KernelProfile{.lesson_kernel = kernel != nullptr ? *kernel : ""};
           },
       .check_file = [](const std::string& path) { Results::load(path); },
-.create = [&lesson](Device& device,
+      .create = [&lesson](Device& device,
                           const Setup& setup) { return std::make_unique<LessonRun>(device, lesson, setup); }};
 }
 

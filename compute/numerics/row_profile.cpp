@@ -5,8 +5,8 @@ namespace warpglass {
 
 ExactSolution::ExactSolution(const FormulaText& formula, const Definitions& definitions) {
   if (formula.text.empty()) return;
-  with_error_key("exact",
-          [&] { formula_.emplace(formula.text, std::vector<std::string>{"x", "y", "t"}, definitions); });
+  with_error_key(
+      "exact", [&] { formula_.emplace(formula.text, std::vector<std::string>{"x", "y", "t"}, definitions); });
 }
 
 std::vector<double> ExactSolution::middle_row(const Domain& domain, double time) const {

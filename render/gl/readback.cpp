@@ -58,8 +58,8 @@ Bitmap Readback::take(Bitmap spent) {
   glBindBuffer(GL_PIXEL_PACK_BUFFER, transfer.buffer.id());
   const void* pixels = glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytes_for(transfer.size), GL_MAP_READ_BIT);
   Bitmap image = pixels != nullptr
-                    ? packed(static_cast<const std::uint8_t*>(pixels), transfer.size, std::move(spent))
-                    : Bitmap{};
+                     ? packed(static_cast<const std::uint8_t*>(pixels), transfer.size, std::move(spent))
+                     : Bitmap{};
   glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
   glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   gl::check("reading a picture back");

@@ -1,8 +1,8 @@
 // What every renderer is given, and the uniforms that most of them set.
 #pragma once
 
-#include "render/drawable.h"
 #include "render/display_cache.h"
+#include "render/drawable.h"
 #include "render/picture_style.h"
 
 namespace warpglass {

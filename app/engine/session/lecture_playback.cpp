@@ -46,7 +46,8 @@ bool LecturePlayback::reach(double seconds) {
   // A map or a search that the window computes flat out takes one second here. A map with no rays yet is
   // blank.
   const double speed = view.flat_out && !scene.is_timed() ? 1 : scene.speed();
-  position_ = std::min(std::max(entered_at_ + speed * seconds, scene.type->timing.runs_flat_out() ? 1e-9 : 0), end_time);
+  position_ = std::min(std::max(entered_at_ + speed * seconds, scene.type->timing.runs_flat_out() ? 1e-9 : 0),
+                       end_time);
   return run_->reach(position_, position_, end_time, budget);
 }
 

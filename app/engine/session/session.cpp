@@ -178,7 +178,8 @@ void Session::show_results() {
 void Session::prewarm_next_slides() {
   const DocumentState& good = jobs_.last_good();
   // What is timed once, as a lesson's kernels are, has the GPU to itself.
-  const bool is_timing = live_.snapshot && live_.snapshot->progress.pending && good.scene.type->times_own_kernels;
+  const bool is_timing =
+      live_.snapshot && live_.snapshot->progress.pending && good.scene.type->times_own_kernels;
   if (mode_.is_presenting() && good.slide && !app_state_.loading && !is_timing) {
     prewarmer_.prepare(*good.slide, good.device);
   } else {

@@ -38,7 +38,8 @@ void KernelPrewarmer::prepare(const Slide& slide, const DeviceInfo& device) {
     const Job job{{slide.lecture, index}, device};
     const bool is_new = step.opening == index || step.scene.setup != steps[index - 1].scene.setup;
     // A lesson's kernels compile quickly.
-    if (is_new && !step.scene.type->times_own_kernels && std::ranges::count(started_, job) == 0) jobs_.push_back(job);
+    if (is_new && !step.scene.type->times_own_kernels && std::ranges::count(started_, job) == 0)
+      jobs_.push_back(job);
   }
   if (jobs_.empty()) return;
   if (!worker_.joinable()) worker_ = std::jthread([this](const std::stop_token& stop) { work(stop); });

@@ -116,7 +116,8 @@ bool LiveRun::play(Seconds elapsed) {
   Goal goal{.position = playhead_, .end_time = pace_.end_time};
 
   constexpr Seconds fastest_frame{1.0 / 120};
-  const bool slow_motion = timed && !run_.type().timing.can_jump() && step_length_ > pace_.speed * fastest_frame.count();
+  const bool slow_motion =
+      timed && !run_.type().timing.can_jump() && step_length_ > pace_.speed * fastest_frame.count();
   const auto deadline = std::chrono::steady_clock::now() + slice;
   for (goal.budget = slice; !goal.reached_by(run_.progress());
        goal.budget = deadline - std::chrono::steady_clock::now()) {

@@ -32,8 +32,7 @@ const std::vector<Shelf>& shelves() {
     std::vector<Shelf> made;
     for (const Scene& scene : built_in_scenes()) {
       if (made.empty() || made.back().name != category_of(*scene.type).name)
-        made.push_back(
-            {category_of(*scene.type).name, category_of(*scene.type).label});
+        made.push_back({category_of(*scene.type).name, category_of(*scene.type).label});
       made.back().cards.push_back({scene.name, scene.title, scene.description});
     }
     made.push_back({"lectures", "Lectures"});

@@ -137,7 +137,8 @@ void draw_sidebar(Frame& frame, Area area) {
   draw_simulation_parameters(frame, inputs);
   draw_definitions(frame, "Formulas", frame.scene().setup.definitions.formulas, false);
   draw_definitions(frame, "Grids and series", frame.scene().setup.definitions.files, false);
-  if (frame.scene().type->is_measurable && group_heading(frame, "Measure", false)) draw_measure_controls(frame);
+  if (frame.scene().type->is_measurable && group_heading(frame, "Measure", false))
+    draw_measure_controls(frame);
   draw_view_parameters(frame);
   ImGui::Dummy({0, 4});
   ImGui::EndChild();

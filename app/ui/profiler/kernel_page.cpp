@@ -29,7 +29,8 @@ std::pair<std::string, Ink> verdict_on(const KernelComparison& trial) {
   return {formatted("✗ The answers differ by {:.2g}, after {}.", trial.difference, trial.extent), Ink::error};
 }
 
-void draw_trials(Frame& frame, Sketch& sketch, Box& box, const std::shared_ptr<const KernelComparison>& latest) {
+void draw_trials(Frame& frame, Sketch& sketch, Box& box,
+                 const std::shared_ptr<const KernelComparison>& latest) {
   constexpr std::size_t max_trials = 4;
   std::vector<std::shared_ptr<const KernelComparison>>& trials = frame.memory.machine->trials;
   const auto known =
@@ -105,7 +106,7 @@ void draw_kernel_page(Frame& frame, Area area, const Inspection& inspection) {
   if (box.height() < 46) return;
   write_heading(sketch, box,
                 frame.scene().type->timing.is_always_timed() ? "The launches of one step"
-                                                                      : "The first launches of a run",
+                                                             : "The first launches of a run",
                 "measured");
   for (const auto& [name, launches, time] : step_profile.kernels)
     write_row(sketch, box, launches > 1 ? formatted("{} × {}", name, launches) : name,

@@ -13,11 +13,12 @@ namespace warpglass {
 struct MachineMemory {
   int scenes_opened = -1;
   ProfileSubject subject;
-  std::vector<std::shared_ptr<const KernelComparison>> trials;  ///< One for each kernel variant that has been tried.
+  std::vector<std::shared_ptr<const KernelComparison>>
+      trials;  ///< One for each kernel variant that has been tried.
   /// For each variant that has been tried: its operations a byte, and its operations a second.
   std::map<std::string, std::pair<double, double>> roofline;
   std::map<DisplayPath, DisplayCache::Copy> copies;  ///< The latest copy by each display path.
-  std::deque<Activity> drawing;                       ///< The latest copies and frames.
+  std::deque<Activity> drawing;                      ///< The latest copies and frames.
   std::vector<Activity> timeline;  ///< The frame on show. It is kept long enough to be read.
   double timeline_made_at = -1;
   std::string source_shown;

@@ -78,7 +78,7 @@ struct Inspection {
   Ceilings ceilings;
   std::optional<FrontWarps> front_warps;
   std::vector<Activity> activities;  ///< The solver's latest, ending with the making of this snapshot.
-  std::string error;               ///< Why the run could not be profiled; empty if it could.
+  std::string error;                 ///< Why the run could not be profiled; empty if it could.
 
   /// How the launch's blocks lie on that field. Nothing if the kernel does not work on the field's cells.
   [[nodiscard]] std::optional<BlockLayout> layout_on(const Field& field) const;

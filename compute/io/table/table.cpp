@@ -115,7 +115,7 @@ NumberTable read_columns(TableFile& source, const std::string& file, const Table
     throw InputError(formatted("{} has {} rows, and may have {}", file, source.max_rows, request.max_rows));
   with_location([&] {
     require_host_memory(static_cast<double>(source.max_rows) *
-                         (request.bytes_per_row + 4 + 16.0 * static_cast<double>(matches.size())));
+                        (request.bytes_per_row + 4 + 16.0 * static_cast<double>(matches.size())));
   });
   std::vector<std::size_t> picked;
   for (const ColumnMatch& match : matches) {

@@ -27,11 +27,11 @@ struct WantedColumn {
   /// converted.
   std::vector<Dimension> dimensions;
   Kind kind = Kind::number;
-  bool may_be_missing = false;  ///< If so, a missing reading becomes NaN.
-  bool is_ranked = false;       ///< If two columns match, the one with the earlier of `names` wins.
-  bool unit_is_optional = false;   ///< If the file gives no unit, none is assumed.
-  std::string key;              ///< The scene key that chooses it.
-  std::string chosen;           ///< That key's value: a name or a number, perhaps with a unit in brackets.
+  bool may_be_missing = false;    ///< If so, a missing reading becomes NaN.
+  bool is_ranked = false;         ///< If two columns match, the one with the earlier of `names` wins.
+  bool unit_is_optional = false;  ///< If the file gives no unit, none is assumed.
+  std::string key;                ///< The scene key that chooses it.
+  std::string chosen;             ///< That key's value: a name or a number, perhaps with a unit in brackets.
 };
 
 struct TableRequest {

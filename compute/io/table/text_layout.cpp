@@ -185,7 +185,8 @@ class LayoutFinder {
       ++widths[cells.size()];
       counts.resize(std::max(counts.size(), cells.size()));
       for (std::size_t i = 0; i < cells.size(); ++i) {
-        const bool is_time = wants(WantedColumn::Kind::time) && !is_number(cells[i]) && parse_moment(cells[i]);
+        const bool is_time =
+            wants(WantedColumn::Kind::time) && !is_number(cells[i]) && parse_moment(cells[i]);
         if (is_value(cells[i]) || is_text(cells[i]))
           ++counts[i].at(static_cast<std::size_t>(
               is_time ? Content::times : (is_value(cells[i]) ? Content::numbers : Content::text)));

@@ -66,7 +66,8 @@ class EsriGrid {
 
  private:
   double number(const std::string& cell) {
-    const std::optional<double> value = parse_cell_number(cell, cell.find(',') != std::string::npos ? ',' : '.');
+    const std::optional<double> value =
+        parse_cell_number(cell, cell.find(',') != std::string::npos ? ',' : '.');
     if (!value) throw InputError(excerpt(cell) + " is not a number");
     marks_.note(cell);
     std::ignore = marks_.decide(';');
@@ -118,8 +119,8 @@ Raster read_esri(const std::filesystem::path& path, const TerrainOptions& option
   const std::string text = read_text(path);
   // At worst, the whole file is one line of very short numbers.
   require_host_memory(sizeof(std::string) * static_cast<double>(std::ranges::count_if(text, [](char letter) {
-                         return letter <= ' ' || letter == ';';
-                       })));
+                        return letter <= ' ' || letter == ';';
+                      })));
   EsriGrid grid;
   std::size_t line_number = 0;
   for (const std::string_view line : split_lines(text)) {

@@ -85,8 +85,8 @@ class GdalReader {
     Size block;
     GDALGetBlockSize(band_, &block.x, &block.y);
     require_host_memory(static_cast<double>(block.count()) *
-                         GDALGetDataTypeSizeBytes(GDALGetRasterDataType(band_)) *
-                         GDALGetRasterCount(dataset_.get()));
+                        GDALGetDataTypeSizeBytes(GDALGetRasterDataType(band_)) *
+                        GDALGetRasterCount(dataset_.get()));
     // Whole blocks of the file are read, so that none is inflated twice, but no more than a few million cells
     // at once.
     const int columns = std::min(std::max(block.x, 4096 / block.x * block.x), cells_.x);

@@ -17,8 +17,8 @@ struct Georeference {
   std::string system;  ///< The coordinate reference system, as WKT. It is empty if the file names none.
   bool in_degrees = false;
   double metres_per_unit = 1;  ///< This is unused if the grid is in degrees.
-  Rectangle extent;           ///< The grid's four edges, in the simulation's metres.
-  Size cells;                 ///< The size of the grid as it was read.
+  Rectangle extent;            ///< The grid's four edges, in the simulation's metres.
+  Size cells;                  ///< The size of the grid as it was read.
 
   [[nodiscard]] bool is_axis_aligned() const { return across.y == 0 && up.x == 0; }
   /// Converts a fraction of each side to the file's coordinates.

@@ -39,7 +39,7 @@ Raster::Raster(Size file_cells, const TerrainOptions& options, bool says_depths)
   if (options.holds_heights && cells_ != file_cells)
     peak_cells_ = {std::min(file_cells.x, 3 * cells_.x), std::min(file_cells.y, 3 * cells_.y)};
   require_host_memory(static_cast<double>(cells_.count() * (2 * sizeof(double) + sizeof(unsigned)) +
-                                           peak_cells_.count() * sizeof(float)));
+                                          peak_cells_.count() * sizeof(float)));
   peaks_.resize(peak_cells_.count(), NAN);
   sums_.resize(cells_.count());
   counts_.resize(cells_.count());

@@ -78,7 +78,8 @@ Interval range_of(std::span<const double> heights) {
 /// as a needle.
 bool looks_like_degrees(const Georeference& grid, Size file_cells, double relief) {
   const Rectangle globe{{-181, 361}, {-91, 91}};
-  if (!grid.is_axis_aligned() || !globe.contains(grid.corner) || !globe.contains(grid.at({1, 1}))) return false;
+  if (!grid.is_axis_aligned() || !globe.contains(grid.corner) || !globe.contains(grid.at({1, 1})))
+    return false;
   const double cell = grid.across.x / file_cells.x;
   const auto is_whole = [](double number) {
     return number > 0.5 && std::abs(number - std::round(number)) < 1e-4 * number &&
@@ -115,7 +116,8 @@ void override_unit(Georeference& grid, Coordinates coordinates) {
                             : (coordinates == Coordinates::survey_feet ? metres_per_survey_foot : 1);
   const bool in_degrees = coordinates == Coordinates::degrees;
   // A system that is wrong about its unit cannot be right about the place.
-  if (in_degrees != grid.in_degrees || std::abs(metres / grid.metres_per_unit - 1) > 1e-5) grid.system.clear();
+  if (in_degrees != grid.in_degrees || std::abs(metres / grid.metres_per_unit - 1) > 1e-5)
+    grid.system.clear();
   std::tie(grid.in_degrees, grid.metres_per_unit) = std::pair(in_degrees, metres);
 }
 

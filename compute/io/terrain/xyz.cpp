@@ -119,8 +119,8 @@ Raster read_xyz(const std::filesystem::path& path, const TerrainOptions& options
     if (std::isnan(row[2])) continue;
     const auto [earlier, is_new] = seen.emplace(static_cast<std::size_t>(cell.y) * cells.x + cell.x, row[2]);
     if (earlier->second != row[2])
-      throw InputError(formatted("{}: ({}, {}) already has the height {}", table.location_of(i), row[0], row[1],
-                                 earlier->second));
+      throw InputError(formatted("{}: ({}, {}) already has the height {}", table.location_of(i), row[0],
+                                 row[1], earlier->second));
     if (is_new) raster.add(cell.x, cell.y, row[2]);
   }
   const double usual_spacing = x.spacing + y.spacing > 0 ? x.spacing + y.spacing : options.cell_metres;

@@ -130,10 +130,10 @@ void draw_launches(Sketch& sketch, const Subdivision& subdivision, double work_f
 std::vector<OutputInfo> mandelbrot_fields() {
   const auto info = [](Quantity quantity, const char* colours) {
     return OutputInfo{.quantity = std::move(quantity),
-                     .scale = FieldScale::logarithmic,
-                     .colour_map = colours,
-                     .zoom_key = "zoom",
-                     .centre_key = "centre"};
+                      .scale = FieldScale::logarithmic,
+                      .colour_map = colours,
+                      .zoom_key = "zoom",
+                      .centre_key = "centre"};
   };
   return {info({"turns", "Iterations to escape"}, "inferno"),
           info({"idle", "Iterations spent waiting"}, "ice")};

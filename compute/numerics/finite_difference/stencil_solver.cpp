@@ -17,7 +17,8 @@ StencilSolver::StencilSolver(Device& device, const SimulationType& type, const S
       boundaries_(boundaries_for(settings)),
       exact_(settings.exact, definitions.over({settings.x, settings.y})) {
   const auto floats = static_cast<double>(grid_.plane_size);
-  with_error_key("cells", [&] { device.require_memory(floats * 10 * sizeof(float), floats * 3 * sizeof(float)); });
+  with_error_key("cells",
+                 [&] { device.require_memory(floats * 10 * sizeof(float), floats * 3 * sizeof(float)); });
   add_plane("initial", settings.initial, definitions);
   next_ = Buffer<float>(device, grid_.plane_size);
   next_.copy_from(plane(0));

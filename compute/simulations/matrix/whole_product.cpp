@@ -162,8 +162,9 @@ std::unique_ptr<Simulation> make_whole_product(Device& device, const MatrixSetti
   const double factors = 4.0 * padded.y * (padded.x + padded.z);
   const double pictures =
       24 * std::pow(std::min(settings.pixels, std::max({padded.x, padded.y, padded.z})), 2);
-  with_error_key("size",
-          [&] { device.require_memory(factors + 4.0 * padded.x * padded.z + pictures, factors + pictures); });
+  with_error_key("size", [&] {
+    device.require_memory(factors + 4.0 * padded.x * padded.z + pictures, factors + pictures);
+  });
   return std::make_unique<WholeProduct>(
       device, settings, std::make_shared<const Factors>(settings, definitions, padded, padded.z));
 }

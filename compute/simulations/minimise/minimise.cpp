@@ -18,11 +18,12 @@ class Minimiser final : public Simulation {
       : settings_(search_parameters().read(setup.parameters)),
         problem_(std::make_shared<const Problem>(settings_, setup.definitions)),
         fold_(with_error_key("fold",
-                      [&] {
-                        const bool has_table = problem_->data && !problem_->data->image;
-                        return Formula(has_table ? settings_.fold.text : "0",
-                                       variables_of(problem_->axes, problem_->data.get()), setup.definitions);
-                      })),
+                             [&] {
+                               const bool has_table = problem_->data && !problem_->data->image;
+                               return Formula(has_table ? settings_.fold.text : "0",
+                                              variables_of(problem_->axes, problem_->data.get()),
+                                              setup.definitions);
+                             })),
         printed_(*problem_, settings_, setup.definitions),
         objective_(device, problem_),
         slices_(objective_),
@@ -111,8 +112,8 @@ class Minimiser final : public Simulation {
   [[nodiscard]] Work initial_work(const Definitions& definitions) const {
     const SearchPlan plan = plan_for(settings_);
     if (!settings_.start.source.list().empty()) {
-      const Coordinates start =
-          with_error_key("start", [&] { return read_point(settings_.start, problem_->dimension(), definitions); });
+      const Coordinates start = with_error_key(
+          "start", [&] { return read_point(settings_.start, problem_->dimension(), definitions); });
       return SimplexTrace(*problem_, problem_->clamped(problem_->positions_of(start)), settings_.step);
     }
     return settings_.study == StudyKind::none ? Work(Search(objective_, plan))

@@ -35,8 +35,8 @@ SearchPlan SearchPlan::of(const Problem& problem, const SearchSettings& settings
   const auto [first, second, third] = settings.triple;
   SearchPlan plan{
       .method = settings.method,
-      .order =
-          with_error_key("triple", [&] { return axes_starting_with({first, second, third}, problem.dimension()); }),
+      .order = with_error_key(
+          "triple", [&] { return axes_starting_with({first, second, third}, problem.dimension()); }),
       .starts = {settings.starts, settings.step, static_cast<unsigned>(settings.seed), settings.restart},
       .refine = settings.refine,
       .all_pairs = settings.all_pairs};

@@ -171,7 +171,8 @@ class Monkey {
     const bool is_lecture = below(12) == 0;
     send({"key", "Escape"});
     if (!report_["controls"].contains("scene")) send({"key", "s"});
-    const std::string shelf = scene.type->category.name.empty() ? scene.type->name : scene.type->category.name;
+    const std::string shelf =
+        scene.type->category.name.empty() ? scene.type->name : scene.type->category.name;
     for (const std::string& control : {std::string("scene"), "shelf=" + (is_lecture ? "lectures" : shelf),
                                        is_lecture ? built_in_lectures()[below(3)].first : scene.name}) {
       for (int turns = 0;

@@ -139,8 +139,7 @@ TEST_CASE("An instrumented launch finds blocks on every SM, and starts as many a
       const float early =
           0.5F * std::ranges::min(launch.blocks, {}, &BlockRun::end_microseconds).end_microseconds;
       std::map<int, int> at_once;
-      for (const BlockRun run : launch.blocks)
-        at_once[run.sm] += run.start_microseconds < early ? 1 : 0;
+      for (const BlockRun run : launch.blocks) at_once[run.sm] += run.start_microseconds < early ? 1 : 0;
       return std::ssize(at_once) == device->sm_count() &&
              std::ranges::max(at_once | std::views::values) ==
                  launch.resources.value_or(KernelResources{}).blocks_per_sm;

@@ -170,7 +170,8 @@ double squared_chord(double degrees) { return std::pow(2 * std::sin(degrees * de
 Rectangle bounding_box(std::span<const SkyPosition> positions) {
   // The widest gap in RA, to a degree, is what the box leaves out.
   std::array<bool, 360> is_taken{};
-  for (const SkyPosition& position : positions) is_taken.at(static_cast<std::size_t>(position.ra) % 360) = true;
+  for (const SkyPosition& position : positions)
+    is_taken.at(static_cast<std::size_t>(position.ra) % 360) = true;
   int cut = 0;
   for (int ra = 0, gap = 0, widest = 0; ra < 720; ++ra) {
     gap = is_taken.at(ra % 360) ? 0 : gap + 1;
@@ -190,8 +191,8 @@ Sky make_sky(const Device& device, const CorrelationSettings& settings) {
   Sky sky;
   const auto read = [&](const char* key, const FileName& file) {
     if (file.path.empty()) return std::vector<SkyPosition>{};
-    Catalogue catalogue =
-        with_error_key(key, [&] { return read_catalogue(file.path, {settings.ra_column, settings.dec_column}); });
+    Catalogue catalogue = with_error_key(
+        key, [&] { return read_catalogue(file.path, {settings.ra_column, settings.dec_column}); });
     sky.inputs.push_back({key, catalogue.report.text, catalogue.report.columns});
     return std::move(catalogue.positions);
   };

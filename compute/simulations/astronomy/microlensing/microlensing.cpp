@@ -161,7 +161,8 @@ const SimulationType& simulation_type() {
   static const SimulationType type{
       .name = "microlensing",
       .label = "Microlensing",
-      .timing = Timing(Timing::Kind::map, [](const Setup& setup) { return lens_parameters().read(setup.parameters).moves(); }),
+      .timing = Timing(Timing::Kind::map,
+                       [](const Setup& setup) { return lens_parameters().read(setup.parameters).moves(); }),
       .time = {"time", "Time"},
       .length_unit = "θE",
       .work_unit = "rays",

@@ -39,9 +39,10 @@ class Race final : public Simulation {
     const std::size_t trial = state_.results.size();
     const LensSettings settings =
         settings_for(star_counts_[trial / methods.size()], methods.at(trial % methods.size()));
-    const Stars stars = trial % methods.size() == 0
-                            ? with_error_key("race_stars", [&] { return StarField(*device_, settings, {}).at(0); })
-                            : state_.shown->stars();
+    const Stars stars =
+        trial % methods.size() == 0
+            ? with_error_key("race_stars", [&] { return StarField(*device_, settings, {}).at(0); })
+            : state_.shown->stars();
     state_.results.push_back(measure(settings, stars));
     if (settings.method != LensMethod::fast) return;
     auto map = std::make_shared<ProgressiveMap>(*device_, settings, stars, 0);

@@ -71,7 +71,8 @@ Population read_bodies(const BodySettings& settings, const Definitions& definiti
         population.particles.emplace_back(table.at(row, 0) / table.columns[0].unit.factor,
                                           vector_at(1, table.columns[1].unit.factor), vector_at(4, speed));
     if (body.mass < 0)
-      throw InputError(formatted("{}: a mass cannot be negative, but is {}", table.location_of(row), body.mass));
+      throw InputError(
+          formatted("{}: a mass cannot be negative, but is {}", table.location_of(row), body.mass));
     // So large a number must be the mass of a planet or a star in kilograms or grams.
     if (body.mass > 1e25 && !table.file.empty() && table.columns[0].unit_text.empty())
       throw InputError(table.location_of(row) +

@@ -182,8 +182,8 @@ class NBody final : public Simulation {
     const Gravity& gravity = state_.runs.front().gravity;
     Device& device = gravity.device();
     const ViewBox box{centre_, settings_.width > 0 ? settings_.width : population_.width};
-    const auto add = [&](const OutputInfo& info, std::span<const float> values, const Buffer<float>* on_device,
-                         Interval range) {
+    const auto add = [&](const OutputInfo& info, std::span<const float> values,
+                         const Buffer<float>* on_device, Interval range) {
       snapshot.points.emplace_back(points_of(gravity, info, box, on_device, state_.trails)).range = range;
       snapshot.fields.emplace_back(mean_field(device, info, box, particles, values)).range = range;
     };

@@ -299,7 +299,8 @@ const SimulationType& simulation_type() {
       .kernel_profile = kernel_profile_of,
       .create = [](Device& device, const Setup& setup) {
         const GasSettings settings = gas_parameters().read(setup.parameters);
-        with_error_key("cells", [&] { GridSolver::require_memory(device, settings.cells.x, settings.cells.y); });
+        with_error_key("cells",
+                       [&] { GridSolver::require_memory(device, settings.cells.x, settings.cells.y); });
         return std::make_unique<GasSolver>(device, settings, setup.definitions);
       }};
   return type;

@@ -42,13 +42,14 @@ void InitialState::load_bed(const Device& device, const WaterSettings& settings)
     return;
   }
   const TerrainOptions options = settings.terrain_options(GridSolver::cells_that_fit(device));
-  const Terrain terrain = with_error_key("terrain", [&] { return read_terrain(settings.terrain.path, options); });
+  const Terrain terrain =
+      with_error_key("terrain", [&] { return read_terrain(settings.terrain.path, options); });
   notes = terrain.notes;
   reports.push_back({"terrain", terrain.report.text, terrain.report.columns});
   const double columns = std::max(1.0, std::round(terrain.cells.x * settings.refine));
   const double rows = std::max(1.0, std::round(terrain.cells.y * settings.refine));
   with_error_key(settings.refine > 1 ? "refine" : "terrain",
-          [&] { GridSolver::require_memory(device, columns, rows); });
+                 [&] { GridSolver::require_memory(device, columns, rows); });
   domain = {{static_cast<int>(columns), static_cast<int>(rows)}, terrain.extent};
   definitions.region = {domain.extent, terrain.georeference};
   bed = terrain.resampled(domain.cells);

@@ -85,8 +85,8 @@ GridSearch::GridSearch(const Objective& objective, std::vector<GridAxis> grid_ax
     : grid_axes_(std::move(grid_axes)),
       order_(std::move(order)),
       maps_{std::clamp(objective.problem().dimension(), 2, all_pairs ? max_dimensions : 3)},
-      cell_count_(
-          with_error_key("grid", [&] { return lay_out_cells(maps_, objective.device(), grid_axes_, order_); })),
+      cell_count_(with_error_key(
+          "grid", [&] { return lay_out_cells(maps_, objective.device(), grid_axes_, order_); })),
       grid_(grid_in_order(objective, grid_axes_, order_)),
       tile_(tile_for(objective)),
       program_(grid_.objective().compile(grid_search_source(tile_, maps_.axes))),

@@ -42,8 +42,9 @@ std::optional<Rectangle> region_of(const Rows& region, const Definitions& defini
 }
 
 FitData from_image(const std::string& path, const SearchSettings& settings, const Definitions& definitions) {
-  const FitsImage image = read_fits_image(
-      path, with_error_key("region", [&] { return region_of(settings.region, definitions); }), FitData::max_points);
+  const FitsImage image =
+      read_fits_image(path, with_error_key("region", [&] { return region_of(settings.region, definitions); }),
+                      FitData::max_points);
   FitData data{.image = FitData::Frame{image.size, image.first}};
   auto value = image.values.begin();
   for (int row = 0; row < image.size.y; ++row) {

@@ -44,8 +44,8 @@ FitData mock_data(const SearchSettings& settings, std::span<const Axis> axes,
              0, settings.noise);
   }
   if (!data.image) std::ranges::sort(data.x);
-  const Formula model =
-      with_error_key("model", [&] { return Formula(settings.model.text, variables_of(axes, &data), definitions); });
+  const Formula model = with_error_key(
+      "model", [&] { return Formula(settings.model.text, variables_of(axes, &data), definitions); });
   data.value = model_values(model, planted, dimension, data);
   for (std::size_t i = 0; i < data.size(); ++i) {
     if (!std::isfinite(data.value[i]))

@@ -72,7 +72,8 @@ std::vector<std::pair<std::string, double>> read_printed_rates(const SearchSetti
   return with_error_key("printed_rates", [&] {
     std::vector<std::pair<std::string, double>> rates;
     for (const Value& row : settings.printed_rates.source.list()) {
-      if (!(rates.emplace_back(row.list()[0].typed(), parse_cell_number(row.list()[1], definitions)).second > 0))
+      if (!(rates.emplace_back(row.list()[0].typed(), parse_cell_number(row.list()[1], definitions)).second >
+            0))
         throw InputError(formatted("row {}: a rate must be above zero", rates.size()));
     }
     return rates;

@@ -134,11 +134,11 @@ LensSettings StarField::fit_rectangle(LensSettings settings, std::span<const Poi
 }
 
 StarField::StarField(const Device& device, const LensSettings& settings, const Definitions& definitions)
-    : field_stars_(
-          with_error_key("stars",
-                  [&] { return listed_stars(settings.stars, settings.star_columns, definitions, inputs_); })),
+    : field_stars_(with_error_key(
+          "stars",
+          [&] { return listed_stars(settings.stars, settings.star_columns, definitions, inputs_); })),
       added_(with_error_key("added_stars",
-                     [&] { return listed_stars(settings.added_stars, "", definitions, inputs_); })) {
+                            [&] { return listed_stars(settings.added_stars, "", definitions, inputs_); })) {
   is_random_ = field_stars_.empty();
   if (is_random_) generate_random_stars(device, fit_rectangle(settings, added_));
 
