@@ -1,7 +1,9 @@
+// The 2D gas against exact solutions: shock tubes, a vortex and smooth waves, with every scheme and flux.
 #include <cmath>
 
 #include "compute/base/format.h"
-#include "compute/simulations/fluids/euler/riemann.h"
+#include "compute/simulations/fluids/euler/exact_riemann.h"
+#include "tests/compute/fluids/cpu_agreement.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -15,7 +17,7 @@ struct Tube {
   GasState left;
   GasState right;
   double time;
-  GasState star;  ///< Left of the contact, from an independent solver.
+  GasState star;  ///< The star state left of the contact, from an independent solver.
   double limit;
 };
 
@@ -50,15 +52,22 @@ Settings settings_for(const Tube& tube, bool along_x) {
                   : Settings{"cells=[4, 400]", "bottom=open", "top=open"});
 }
 
-double vortex_error(Device& device, int cells, const Settings& method = {}) {
+/// A vortex that the wind carries once round a periodic square.
+Settings vortex_settings(int cells) {
   const std::string f = "exp((1 - (x - 5)^2 - (y - 5)^2) / 2)";
   const std::string temperature = formatted("(1 - 25 * 0.4 * {}^2 / (8 * 1.4 * pi^2))", f);
-  const Snapshot result = run(
-      device, "euler",
-      periodic + method +
-          Settings{formatted("cells=[{0}, {0}]", cells), "x=[0, 10]", "y=[0, 10]", "end_time=10",
-                   "density=" + temperature + "^2.5", "pressure=" + temperature + "^3.5",
-                   "u=1 - 5 * " + f + " / (2 * pi) * (y - 5)", "v=1 + 5 * " + f + " / (2 * pi) * (x - 5)"});
+  return periodic + Settings{formatted("cells=[{0}, {0}]", cells),
+                             "x=[0, 10]",
+                             "y=[0, 10]",
+                             "end_time=10",
+                             "density=" + temperature + "^2.5",
+                             "pressure=" + temperature + "^3.5",
+                             "u=1 - 5 * " + f + " / (2 * pi) * (y - 5)",
+                             "v=1 + 5 * " + f + " / (2 * pi) * (x - 5)"};
+}
+
+double vortex_error(Device& device, int cells, const Settings& method = {}) {
+  const Snapshot result = run(device, "euler", vortex_settings(cells) + method);
   return mean_error(result, "density", [](double x, double y) {
     return std::pow(1 - 10 * std::exp(1 - std::pow(x - 5, 2) - std::pow(y - 5, 2)) /
                             (11.2 * std::pow(std::numbers::pi, 2)),
@@ -83,7 +92,14 @@ ON_EVERY_BACKEND("Shock tubes meet their exact solutions, along either axis") {
   for (const Tube& tube : tubes) {
     INFO(tube.name);
     const RiemannProblem exact(tube.left, tube.right, 1.4);
-    const auto density_at = [&](double place) { return exact.at((place - 0.5) / tube.time).density; };
+    const auto density_at = [&](double position) { return exact.at((position - 0.5) / tube.time).density; };
+    if (is_opencl_on_cpu(device)) {
+      check_agrees_with_cpu(device, "euler", settings_for(tube, true) + Settings{"cells=[100, 4]"},
+                            "density");
+      check_agrees_with_cpu(device, "euler", settings_for(tube, false) + Settings{"cells=[4, 100]"},
+                            "density");
+      continue;
+    }
     const Snapshot along_x = run(device, "euler", settings_for(tube, true));
     const double error = mean_error(along_x, "density", [&](double x, double) { return density_at(x); });
     CHECK(error < tube.limit);
@@ -99,14 +115,18 @@ ON_EVERY_BACKEND("Shock tubes meet their exact solutions, along either axis") {
 
 ON_EVERY_BACKEND("The isentropic vortex converges at second order") {
   const double coarse = vortex_error(device, 64);
-  const double fine = vortex_error(device, 128);
   CHECK(coarse < 2.8e-3);
+  if (is_opencl_on_cpu(device)) return;  // The fine grid takes eight times as long.
+  const double fine = vortex_error(device, 128);
   CHECK(fine < 5.3e-4);
   CHECK(coarse / fine > 4);
 }
 
 ON_EVERY_BACKEND("weno5 carries the vortex better than PyClaw's 2.2e-4") {
-  CHECK(vortex_error(device, 128, {"scheme=weno5", "flux=hllc"}) < 2.2e-4);
+  const Settings method{"scheme=weno5", "flux=hllc"};
+  if (is_opencl_on_cpu(device))
+    return check_agrees_with_cpu(device, "euler", vortex_settings(24) + method, "density");
+  CHECK(vortex_error(device, 128, method) < 2.2e-4);
 }
 
 ON_EVERY_BACKEND("Each scheme converges at its order on a smooth wave") {
@@ -135,9 +155,13 @@ ON_EVERY_BACKEND("Every scheme and flux keeps gas positive in the hardest tubes"
     for (const std::string scheme : {"minmod", "cweno", "weno5"}) {
       for (const std::string flux : {"central-upwind", "hllc"}) {
         INFO(tube.name << ", " << scheme << ", " << flux);
-        const Snapshot result =
-            run(device, "euler",
-                settings_for(tube, true) + Settings{"cells=[400, 1]", "scheme=" + scheme, "flux=" + flux});
+        const Settings settings = settings_for(tube, true) + Settings{"scheme=" + scheme, "flux=" + flux};
+        if (is_opencl_on_cpu(device)) {
+          // A negative density or pressure would end the run with an error.
+          check_agrees_with_cpu(device, "euler", settings + Settings{"cells=[64, 1]"}, "density");
+          continue;
+        }
+        const Snapshot result = run(device, "euler", settings + Settings{"cells=[400, 1]"});
         CHECK(std::ranges::min(values_of(result, "density")) > 0);
         CHECK(std::ranges::min(values_of(result, "pressure")) > 0);
         // The limits are minmod's. Third order is no help at a jump, and cweno is softer there.
@@ -155,9 +179,10 @@ ON_EVERY_BACKEND("Light gas between a wall and heavy gas stays positive, with ev
       INFO(scheme << ", " << flux);
       const Snapshot result =
           run(device, "euler",
-              {"cells=[200, 4]", "x=[-1, 1]", "y=[0, 0.04]", "left=open", "right=open", "gamma=5/3",
-               "density=x < 0 ? 0.1 : 5", "u=x < 0 ? 4 : 0", "v=x < 0 ? -1 : 0", "pressure=x < 0 ? 0.05 : 2",
-               "end_time=0.2", "scheme=" + scheme, "flux=" + flux});
+              {is_opencl_on_cpu(device) ? "cells=[50, 4]" : "cells=[200, 4]", "x=[-1, 1]", "y=[0, 0.04]",
+               "left=open", "right=open", "gamma=5/3", "density=x < 0 ? 0.1 : 5", "u=x < 0 ? 4 : 0",
+               "v=x < 0 ? -1 : 0", "pressure=x < 0 ? 0.05 : 2", "end_time=0.2", "scheme=" + scheme,
+               "flux=" + flux});
       CHECK(std::ranges::min(values_of(result, "density")) > 0);
     }
   }

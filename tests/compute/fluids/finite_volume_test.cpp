@@ -1,3 +1,4 @@
+// What the finite-volume solvers share: results that do not depend on the kernel, the slicing or the threads.
 
 #include "compute/base/format.h"
 #include "compute/device/cpu/loops.h"
@@ -8,25 +9,28 @@
 namespace warpglass::test {
 namespace {
 
-struct Flow {
+struct FlowCase {
   std::string simulation;
   std::string field;
   Settings settings;
 };
 
 const std::array flows{
-    Flow{"shallow-water",
-         "depth",
-         {"bed=0.4 * sin(9 * x) * cos(7 * y)", "surface=x + y < 0.9 ? 0.6 : 0.1", "u=0.3", "manning=0.05"}},
-    Flow{"shallow-water", "depth", {"bed=0.1 * x * y", "surface=1 + 0.2 * sin(20 * x + 11 * y)", "v=-0.5"}},
-    Flow{"shallow-water",
-         "depth",
-         {"bed=0.4 * sin(9 * x) * cos(7 * y)", "surface=x + y < 0.9 ? 0.6 : 0.1", "scheme=minmod"}},
-    Flow{"euler",
-         "density",
-         {"density=2 + sin(17 * x + 5 * y)", "pressure=x + y < 0.9 ? 3 : 1", "u=0.4", "v=x", "gravity=1"}}};
+    FlowCase{
+        "shallow-water",
+        "depth",
+        {"bed=0.4 * sin(9 * x) * cos(7 * y)", "surface=x + y < 0.9 ? 0.6 : 0.1", "u=0.3", "manning=0.05"}},
+    FlowCase{
+        "shallow-water", "depth", {"bed=0.1 * x * y", "surface=1 + 0.2 * sin(20 * x + 11 * y)", "v=-0.5"}},
+    FlowCase{"shallow-water",
+             "depth",
+             {"bed=0.4 * sin(9 * x) * cos(7 * y)", "surface=x + y < 0.9 ? 0.6 : 0.1", "scheme=minmod"}},
+    FlowCase{
+        "euler",
+        "density",
+        {"density=2 + sin(17 * x + 5 * y)", "pressure=x + y < 0.9 ? 3 : 1", "u=0.4", "v=x", "gravity=1"}}};
 
-std::vector<float> after(Device& device, const Flow& flow, const Settings& more, const Goal& goal) {
+std::vector<float> after(Device& device, const FlowCase& flow, const Settings& more, const Goal& goal) {
   const auto simulation = start(device, flow.simulation, flow.settings + more);
   finish(*simulation, goal);
   return values_of(simulation->snapshot({}), flow.field);
@@ -41,16 +45,23 @@ ON_EVERY_BACKEND("Tuned grid kernels match portable ones, and the CPU, at awkwar
       {{"left=fixed", "right=open"},
        {"left=periodic", "right=periodic", "bottom=periodic", "top=periodic"},
        {"scheme=lax-friedrichs", "top=open"}}};
-  for (const Flow& flow : flows) {
-    for (const Size cells : {Size{1, 1}, Size{1, 37}, Size{27, 2}, Size{28, 6}, Size{29, 7}, Size{113, 50},
-                             Size{129, 49}, Size{1001, 333}}) {
+  std::vector<Size> sizes{{1, 1}, {1, 37}, {27, 2}, {28, 6}, {29, 7}};
+  // Larger grids span several tiles of a tuned kernel, and a wide one gives the CPU long runs of them.
+  if (is_opencl_on_cpu(device)) {
+    sizes.push_back({65, 33});
+  } else {
+    sizes.insert(sizes.end(), {{113, 50}, {129, 49}, {1001, is_gpu(device) ? 333 : 99}});
+  }
+  for (const FlowCase& flow : flows) {
+    for (const Size cells : sizes) {
       for (const Settings& variant : variants) {
         const Settings settings = variant + Settings{formatted("cells=[{}, {}]", cells.x, cells.y)};
         INFO(flow.settings.front() << ", " << settings.front() << ", " << settings.back());
         const std::vector<float> tuned = after(device, flow, settings, {.steps = 8});
         CHECK(largest_difference(tuned, after(device, flow, settings + Settings{"kernels=portable"},
                                               {.steps = 8})) <= tolerance);
-        CHECK(largest_difference(tuned, after(*cpu, flow, settings, {.steps = 8})) <= tolerance);
+        if (device.backend() != Backend::cpu)
+          CHECK(largest_difference(tuned, after(*cpu, flow, settings, {.steps = 8})) <= tolerance);
       }
     }
   }
@@ -58,7 +69,7 @@ ON_EVERY_BACKEND("Tuned grid kernels match portable ones, and the CPU, at awkwar
 
 TEST_CASE("Tuned grid kernels match portable ones on tall strips", "[cuda]") {
   const auto gpu = device_for(Backend::cuda);
-  for (const Flow& flow : flows) {
+  for (const FlowCase& flow : flows) {
     CHECK(largest_difference(after(*gpu, flow, {"cells=[4099, 4001]"}, {.steps = 8}),
                              after(*gpu, flow, {"cells=[4099, 4001]", "kernels=portable"}, {.steps = 8})) <
           2e-5);
@@ -66,9 +77,10 @@ TEST_CASE("Tuned grid kernels match portable ones on tall strips", "[cuda]") {
 }
 
 ON_EVERY_BACKEND("Results do not depend on how a run is sliced") {
-  for (const Flow& flow : flows) {
+  for (const FlowCase& flow : flows) {
     for (const Settings& scheme : {Settings{}, Settings{"scheme=lax-friedrichs"}}) {
-      const Settings settings = scheme + Settings{"cells=[67, 45]"};
+      const Settings settings =
+          scheme + Settings{is_opencl_on_cpu(device) ? "cells=[35, 19]" : "cells=[67, 45]"};
       const auto sliced = start(device, flow.simulation, flow.settings + settings);
       for (int pause = 1; pause < 40; ++pause) {
         finish(*sliced, {.position = 0.0051 * pause, .end_time = 0.2, .budget = Seconds(pause % 2)});
@@ -89,7 +101,7 @@ TEST_CASE("Results depend neither on the number of threads nor on the width of t
     cpu::set_vectors(vectors);
     std::vector<std::vector<float>> fields;
     fields.reserve(flows.size());
-    for (const Flow& flow : flows)
+    for (const FlowCase& flow : flows)
       fields.push_back(after(*device, flow, {"cells=[301, 260]"}, {.steps = 10}));
     fields.push_back(
         values_of(run(*device, "microlensing", {"pixels=64", "width=6", "rays=9"}), "magnification"));

@@ -4,8 +4,8 @@
 
 #include "app/scene/library.h"
 #include "compute/base/format.h"
+#include "compute/simulations/fluids/shallow_water/measurements/time_series.h"
 #include "compute/simulations/fluids/shallow_water/shallow_water.h"
-#include "compute/simulations/fluids/shallow_water/time_series.h"
 #include "tests/support/water.h"
 
 namespace warpglass::test {
@@ -56,8 +56,10 @@ ON_EVERY_BACKEND("Skipping dry tiles changes no bit") {
   for (const Settings& more : {Settings{}, Settings{"scheme=minmod"}, Settings{"scheme=lax-friedrichs"},
                                Settings{"rain=abs(t - 2) < 0.1 && x < 40 ? 0.01 : 0"}}) {
     INFO((more.empty() ? "hancock" : more.front()));
-    const Snapshot skipping = run(device, "shallow-water", valley + more);
-    const Snapshot whole = run(device, "shallow-water", valley + more + Settings{"skip_dry=false"});
+    const Settings settings =
+        valley + more + (is_opencl_on_cpu(device) ? Settings{"cells=[48, 101]", "end_time=2.3"} : Settings{});
+    const Snapshot skipping = run(device, "shallow-water", settings);
+    const Snapshot whole = run(device, "shallow-water", settings + Settings{"skip_dry=false"});
     check_same_bits(skipping, whole);
     const auto skipped = [](const Snapshot& snapshot) {
       return std::ranges::count(snapshot.tiles.value_or(SkippedTiles{}).skipped, true);
@@ -69,7 +71,8 @@ ON_EVERY_BACKEND("Skipping dry tiles changes no bit") {
 
 ON_EVERY_BACKEND("Tuned and portable kernels agree on a driven flood") {
   for (const std::string& scheme : second_order_schemes) {
-    const Settings settings = valley + Settings{scheme, "rain=y < 30 ? 100 * t : 50", "end_time=2"};
+    const Settings settings = valley + Settings{scheme, "rain=y < 30 ? 100 * t : 50", "end_time=2"} +
+                              (is_opencl_on_cpu(device) ? Settings{"cells=[48, 25]"} : Settings{});
     const Snapshot tuned = run(device, "shallow-water", settings);
     const Snapshot portable = run(device, "shallow-water", settings + Settings{"kernels=portable"});
     if (device.backend() == Backend::cpu) check_same_bits(tuned, portable);
@@ -82,7 +85,8 @@ ON_EVERY_BACKEND("Tuned and portable kernels agree on a driven flood") {
 ON_EVERY_BACKEND("A driven flood is the same however it is sliced, and after going back") {
   for (const Settings& more : {Settings{"rain=100 * exp(-((x - 20 * t) / 30)^2)"},
                                Settings{"scheme=minmod", "surface=x > 150 ? 0.01 * y : -9"}}) {
-    const Settings settings = valley + more + Settings{"cells=[70, 40]"};
+    const Settings settings =
+        valley + more + Settings{is_opencl_on_cpu(device) ? "cells=[40, 20]" : "cells=[70, 40]"};
     const auto flood = start(device, "shallow-water", settings);
     for (int pause = 1; pause < 12; ++pause)
       finish(*flood, {.position = 0.23 * pause, .end_time = 5, .budget = Seconds(pause % 2)});

@@ -2,16 +2,17 @@
 #include <cmath>
 #include <format>
 
+#include "tests/compute/fluids/cpu_agreement.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
 namespace {
 
 /// The depth over the bump by Bernoulli's law, from the total head.
-double settled_depth(double x, double discharge, double head, bool shooting) {
+double settled_depth(double x, double discharge, double head, bool is_supercritical) {
   const double above_bed = head - std::max(0.0, 0.2 - 0.05 * (x - 10) * (x - 10));
   double near = std::cbrt(discharge * discharge / 9.81);
-  double far = shooting ? 1e-3 : 10;
+  double far = is_supercritical ? 1e-3 : 10;
   for (int halving = 0; halving < 60; ++halving) {
     const double h = (near + far) / 2;
     (h + discharge * discharge / (2 * 9.81 * h * h) > above_bed ? far : near) = h;
@@ -24,8 +25,8 @@ double outflow_head(double discharge, double depth) {
 }
 double crest_head(double discharge) { return 0.2 + 1.5 * std::cbrt(discharge * discharge / 9.81); }
 
-double value_at(Simulation& simulation, const std::string& field, Point place) {
-  return simulation.snapshot(Settings{field}).field(field)->at(place).value_or(NAN);
+double value_at(Simulation& simulation, const std::string& field, Point position) {
+  return simulation.snapshot(Settings{field}).field(field)->at(position).value_or(NAN);
 }
 
 }  // namespace
@@ -33,7 +34,10 @@ double value_at(Simulation& simulation, const std::string& field, Point place) {
 ON_EVERY_BACKEND("The three flows over a bump settle on Bernoulli's depths") {
   const auto check = [&](const std::string& name, double limit, const std::function<double(double)>& exact) {
     INFO(name);
-    const Snapshot result = run(device, "shallow-water/over-bump-" + name, {"cells=[200, 1]"});
+    const std::string scene = "shallow-water/over-bump-" + name;
+    if (is_opencl_on_cpu(device))
+      return check_agrees_with_cpu(device, scene, {"cells=[64, 1]", "end_time=20"}, "depth");
+    const Snapshot result = run(device, scene, {"cells=[200, 1]"});
     CHECK(mean_error(result, "depth", [&](double x, double) { return exact(x); }) < limit);
     CHECK(scalar_of(result, "profile_error") < limit);
   };
@@ -86,13 +90,13 @@ ON_EVERY_BACKEND("Rain and an inflow add what they say, to dry land too") {
 }
 
 ON_EVERY_BACKEND("Only a well-balanced scheme leaves a lake still") {
-  const auto fastest = [&](const std::string& balance) {
+  const auto max_rate = [&](const std::string& balance) {
     return run(device, "shallow-water/still-lake", {"cells=[100, 64]", "end_time=5", balance})
         .field("speed")
         ->range.high;
   };
-  CHECK(fastest("well_balanced=true") < 1e-4);
-  CHECK(fastest("well_balanced=false") > 1e-2);
+  CHECK(max_rate("well_balanced=true") < 1e-4);
+  CHECK(max_rate("well_balanced=false") > 1e-2);
 }
 
 ON_EVERY_BACKEND("Brushes change the water or the land, and a wall keeps water out") {

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "compute/base/format.h"
+#include "tests/compute/fluids/cpu_agreement.h"
 #include "tests/support/rasters.h"
 #include "tests/support/water.h"
 
@@ -108,7 +109,8 @@ ON_EVERY_BACKEND("A thin film of rain moves on a vast catchment, beside a deep s
 ON_EVERY_BACKEND(
     "On rough random beds, mass is kept, no depth is negative, and undriven energy never grows") {
   const Scratch scratch;
-  for (int seed = 0; seed < 36; ++seed) {
+  // The first 18 beds already take in every scheme.
+  for (int seed = 0; seed < (is_opencl_on_cpu(device) ? 18 : 36); ++seed) {
     std::mt19937 generator(seed);
     const auto uniform = [&] { return static_cast<double>(generator()) / 4294967296.0; };
     const double roughness = std::pow(10, 3 * uniform() - 2);
@@ -155,9 +157,11 @@ ON_EVERY_BACKEND("A long wave crosses a rough sea bed on time") {
 }
 
 ON_EVERY_BACKEND("A film drains from the steep catchment into its hollows") {
-  const Snapshot result = run(device, "shallow-water",
-                              {"terrain=" + shared_file("inputs/floods/steep-catchment.asc"),
-                               "surface=bed + 0.02", "manning=0.03", "end_time=3600"});
+  const Settings film{"terrain=" + shared_file("inputs/floods/steep-catchment.asc"), "surface=bed + 0.02",
+                      "manning=0.03", "end_time=3600"};
+  if (is_opencl_on_cpu(device))
+    return check_agrees_with_cpu(device, "shallow-water", film + Settings{"end_time=120"}, "depth");
+  const Snapshot result = run(device, "shallow-water", film);
   CHECK(perched_fraction(result) < 0.03);
   CHECK(std::abs(scalar_of(result, "mass") / (0.02 * 670 * 530) - 1) < 1e-5);
   CHECK(largest_size(values_of(result, "max_speed")) < 4);
@@ -166,10 +170,14 @@ ON_EVERY_BACKEND("A film drains from the steep catchment into its hollows") {
 ON_EVERY_BACKEND("The north-west Pacific keeps its level for two days") {
   require_gdal();
   for (const char* centre : {"(x - 2.2e6)^2 + (y - 1.5e6)^2", "(x - 4.6e6)^2 + (y - 2e5)^2"}) {
-    const Snapshot result = run(
-        device, "shallow-water",
+    const Settings hump =
         open_all_round + Settings{"terrain=" + shared_file("inputs/floods/north-west-pacific.tif"),
-                                  formatted("surface=0.5 * exp(-({}) / 3e5^2)", centre), "end_time=172800"});
+                                  formatted("surface=0.5 * exp(-({}) / 3e5^2)", centre), "end_time=172800"};
+    if (is_opencl_on_cpu(device)) {
+      check_agrees_with_cpu(device, "shallow-water", hump + Settings{"end_time=10000"}, "speed");
+      continue;
+    }
+    const Snapshot result = run(device, "shallow-water", hump);
     const Interval sea = result.field("surface")->range;
     CHECK(std::max(-sea.low, sea.high) < 0.1);
   }
@@ -180,10 +188,19 @@ ON_EVERY_BACKEND("The Merewether flood reaches its surveyed marks") {
   const std::string gauges =
       "gauges=[[382424.40, 6354478.33], [382509.71, 6354548.22], [382339.42, 6354297.84], "
       "[382354.61, 6354365.21], [382373.51, 6354387.84]]";
-  const Snapshot result = run(
-      device, "shallow-water",
-      {"terrain=" + shared_file("inputs/floods/merewether.tif"), "refine=0.5", "surface=-9", "manning=0.03",
-       "top=open", "right=open", "sources=[[382265, 6354280, 10, 19.7]]", "end_time=600", gauges});
+  const Settings flood{"terrain=" + shared_file("inputs/floods/merewether.tif"),
+                       "refine=0.5",
+                       "surface=-9",
+                       "manning=0.03",
+                       "top=open",
+                       "right=open",
+                       "sources=[[382265, 6354280, 10, 19.7]]",
+                       "end_time=600",
+                       gauges};
+  if (is_opencl_on_cpu(device))
+    return check_agrees_with_cpu(device, "shallow-water", flood + Settings{"refine=0.15", "end_time=150"},
+                                 "max_depth");
+  const Snapshot result = run(device, "shallow-water", flood);
   const std::array marks{19.98, 18.38, 23.36, 23.14, 23.01};
   double squares = 0;
   for (std::size_t i = 0; i < marks.size(); ++i)

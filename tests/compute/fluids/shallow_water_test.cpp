@@ -1,7 +1,9 @@
-// The limits are mean absolute errors at cell centres; docs/fluids.md lists them.
+// Shallow water against exact solutions and a laboratory tank. The limits are mean absolute errors at cell
+// centres, and docs/fluids.md lists them.
 #include <cmath>
 
 #include "compute/base/format.h"
+#include "tests/compute/fluids/cpu_agreement.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -56,7 +58,7 @@ ON_EVERY_BACKEND("A lake with an island stays still") {
     const Snapshot result =
         run(device, "shallow-water",
             {"cells=[400, 4]", "x=[0, 25]", "y=[0, 0.25]", "bed=max(0, 0.2 - 0.05 * (x - 10)^2)",
-             "surface=0.1", "end_time=10", "scheme=" + scheme});
+             "surface=0.1", is_opencl_on_cpu(device) ? "end_time=2" : "end_time=10", "scheme=" + scheme});
     const std::vector<float> depth = values_of(result, "depth");
     std::vector<float> discharge = values_of(result, "speed");
     for (std::size_t i = 0; i < depth.size(); ++i) discharge[i] *= depth[i];
@@ -68,9 +70,13 @@ ON_EVERY_BACKEND("A lake with an island stays still") {
 ON_EVERY_BACKEND("Thacker's bowl returns after three periods") {
   for (const char* scheme : {"scheme=hancock", "scheme=minmod"}) {
     const double period = 2 * std::numbers::pi / std::sqrt(0.8 * g);
-    const Snapshot result =
-        run(device, "shallow-water/thacker-bowl",
-            {scheme, "cells=[100, 100]", "x=[0, 4]", "y=[0, 4]", formatted("end_time={}", 3 * period)});
+    const Settings bowl{scheme, "cells=[100, 100]", "x=[0, 4]", "y=[0, 4]",
+                        formatted("end_time={}", 3 * period)};
+    if (is_opencl_on_cpu(device)) {
+      check_agrees_with_cpu(device, "shallow-water/thacker-bowl", bowl + Settings{"cells=[32, 32]"}, "depth");
+      continue;
+    }
+    const Snapshot result = run(device, "shallow-water/thacker-bowl", bowl);
     CHECK(mean_error(result, "depth", [](double x, double y) {
             const double a = 0.36 / 1.64;
             const double squeeze = (1 - a * a) / std::pow(1 - a, 2);
@@ -92,11 +98,21 @@ ON_EVERY_BACKEND("Friction slows a uniform stream as Manning's law says") {
 
 ON_EVERY_BACKEND("A wave boundary sends its level down a channel, and gauges record it") {
   const Scratch scratch;
-  const Snapshot result =
-      run(device, "shallow-water",
-          {"cells=[2, 1000]", "y=[0, 50]", "bed=99", "surface=100", "top=wave", "bottom=open", "end_time=25",
-           "wave=" + scratch.write("wave.txt", "time(s) level(m)\n0 100\n2 100.002\n4 100.002\n6 100\n"),
-           "gauges=[[0.5, 30], [1, 0]]"});
+  const Settings flume{
+      "cells=[2, 1000]",
+      "y=[0, 50]",
+      "bed=99",
+      "surface=100",
+      "top=wave",
+      "bottom=open",
+      "end_time=25",
+      "wave=" + scratch.write("wave.txt", "time(s) level(m)\n0 100\n2 100.002\n4 100.002\n6 100\n"),
+      "gauges=[[0.5, 30], [1, 0]]"};
+  // In shallower water the wave stands well clear of the depth's rounding, and takes fewer steps.
+  if (is_opencl_on_cpu(device))
+    return check_agrees_with_cpu(device, "shallow-water", flume + Settings{"cells=[2, 200]", "bed=99.95"},
+                                 "speed");
+  const Snapshot result = run(device, "shallow-water", flume);
   const Table& gauges = *result.table("gauges");
   CHECK(gauges.rows() >= 1000);
   CHECK(gauges.column("time").front() == 0);
@@ -124,11 +140,15 @@ ON_EVERY_BACKEND("Cells with no data are walls, and a drop adds water") {
 }
 
 ON_EVERY_BACKEND("The Monai valley run meets the tank's gauges") {
-  const Snapshot result =
-      run(device, "shallow-water",
-          {"terrain=" + shared_file("inputs/monai/Benchmark_2_Bathymetry.asc"),
-           "wave=" + shared_file("inputs/monai/Benchmark_2_input.txt"), "left=wave", "manning=0.0025",
-           "gauges=[[4.521, 1.196], [4.521, 1.696], [4.521, 2.196]]", "end_time=25"});
+  const Settings valley_model{"terrain=" + shared_file("inputs/monai/Benchmark_2_Bathymetry.asc"),
+                              "wave=" + shared_file("inputs/monai/Benchmark_2_input.txt"),
+                              "left=wave",
+                              "manning=0.0025",
+                              "gauges=[[4.521, 1.196], [4.521, 1.696], [4.521, 2.196]]",
+                              "end_time=25"};
+  if (is_opencl_on_cpu(device))
+    return check_agrees_with_cpu(device, "shallow-water", valley_model + Settings{"refine=0.1"}, "max_depth");
+  const Snapshot result = run(device, "shallow-water", valley_model);
   const Table& gauges = *result.table("gauges");
   const std::array<Point, 3> tank{{{18.35, 0.0369}, {17.00, 0.0390}, {16.85, 0.0454}}};
   for (std::size_t i = 0; i < tank.size(); ++i) {

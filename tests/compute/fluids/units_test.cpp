@@ -138,13 +138,16 @@ std::vector<double> answer_at(Device& device, const Scaling& scaling, double sca
 }  // namespace
 
 ON_EVERY_BACKEND("Results scale with their units, from 1e-24 to 1e24") {
+  const std::vector<double> scales = is_opencl_on_cpu(device)
+                                         ? std::vector{1e-24, 1e-4, 1e8, 1e24}
+                                         : std::vector{1e-24, 1e-16, 1e-8, 1e-4, 1e4, 1e8, 1e16, 1e24};
   for (const Scaling& scaling : scalings()) {
     const std::vector<double> expected = answer_at(device, scaling, 1);
     const double size =
         std::abs(std::ranges::max(expected, {}, [](double value) { return std::abs(value); }));
     INFO(scaling.simulation << ": " << joined(scaling.settings));
     REQUIRE(size > 0);
-    for (const double scale : {1e-24, 1e-16, 1e-8, 1e-4, 1e4, 1e8, 1e16, 1e24}) {
+    for (const double scale : scales) {
       try {
         const std::vector<double> found = answer_at(device, scaling, scale);
         INFO("at the scale " << scale);

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "compute/base/format.h"
+#include "tests/compute/fluids/cpu_agreement.h"
 #include "tests/support/water.h"
 
 namespace warpglass::test {
@@ -27,7 +28,8 @@ ON_EVERY_BACKEND("A ripple between open sides dies away over an uneven bed") {
         device, "shallow-water",
         open_all_round +
             Settings{
-                "cells=[40, 40]", formatted("x=[0, {}]", 500 * scale), formatted("y=[0, {}]", 500 * scale),
+                is_opencl_on_cpu(device) ? "cells=[22, 22]" : "cells=[40, 40]",
+                formatted("x=[0, {}]", 500 * scale), formatted("y=[0, {}]", 500 * scale),
                 formatted("bed={1} + {0} * (-10 + 4 * sin(x / {0} / 37) * cos(y / {0} / 23))", scale,
                           altitude),
                 formatted("surface={1} + {0} * 0.05 * exp(-((x / {0} - 250)^2 + (y / {0} - 250)^2) / 2000)",
@@ -42,9 +44,16 @@ ON_EVERY_BACKEND("A ripple between open sides dies away over an uneven bed") {
 
 ON_EVERY_BACKEND("A wave keeps its shape along an open side, and leaves through one") {
   for (const char* side : {"left", "top"}) {
-    const Channel sea{side, 1000, 50, {200, 6}};
+    const Channel sea{side, 1000, 50, is_opencl_on_cpu(device) ? Size{64, 3} : Size{200, 6}};
     const std::string crest = "0.1 * exp(-((s - 200) / 50)^2)";
     const Settings wave = sea.with({"bed=-10", "surface=" + crest, "along=sqrt(0.981) * " + crest});
+    if (is_opencl_on_cpu(device)) {
+      // In shallower water the wave stands well clear of the depth's rounding. It ends half way out of the
+      // far side.
+      check_agrees_with_cpu(device, "shallow-water",
+                            wave + open_all_round + Settings{"bed=-1", "end_time=240"}, "speed");
+      continue;
+    }
     const auto profile = [&](const Settings& more) {
       return sea.profile(run(device, "shallow-water", wave + more), "surface");
     };
@@ -64,7 +73,7 @@ ON_EVERY_BACKEND("A river leaves an open side at its normal depth") {
         River{"bottom", "hancock", 0.01, 4e-3, 20}, River{"right", "hancock", 15, 1e-4, 100'000}}) {
     INFO(side);
     const double depth = std::pow(discharge * 0.03 / std::sqrt(slope), 0.6);
-    const Channel river{side, length, length / 25, {50, 2}};
+    const Channel river{side, length, length / 25, {is_opencl_on_cpu(device) ? 20 : 50, 2}};
     const Settings flowing{formatted("bed={} * ({} - s)", slope, length),
                            "manning=0.03",
                            "upstream=inflow",
@@ -76,6 +85,12 @@ ON_EVERY_BACKEND("A river leaves an open side at its normal depth") {
          {Settings{formatted("surface=bed + {}", depth), formatted("along={}", discharge / depth)},
           Settings{"surface=-9"}, Settings{formatted("surface=bed + {}", depth / 3)}}) {
       INFO(start.front());
+      if (is_opencl_on_cpu(device)) {
+        // By then, water that started on a dry bed has had time to reach the far end.
+        const Settings shorter{formatted("end_time={}", 1.5 * length * depth / discharge)};
+        check_agrees_with_cpu(device, "shallow-water", river.with(flowing + start + shorter), "depth");
+        continue;
+      }
       const Snapshot result = run(device, "shallow-water", river.with(flowing + start));
       CHECK(are_near(values_of(result, "depth"), depth, 0.01));
       CHECK(imbalance_of(result) < 1e-5);
@@ -97,9 +112,12 @@ ON_EVERY_BACKEND("A river that starts in motion also comes in by an open side, a
 
 ON_EVERY_BACKEND("On a flat bed, water falls freely off an open side") {
   const Channel flume{"right", 100, 2, {100, 1}};
-  const Snapshot result = run(device, "shallow-water",
-                              flume.with({"surface=-1", "manning=0.03", "upstream=inflow", "inflow=1",
-                                          "downstream=open", "end_time=900"}));
+  const Settings overfall = flume.with(
+      {"surface=-1", "manning=0.03", "upstream=inflow", "inflow=1", "downstream=open", "end_time=900"});
+  if (is_opencl_on_cpu(device))
+    return check_agrees_with_cpu(device, "shallow-water",
+                                 overfall + Settings{"cells=[32, 1]", "end_time=200"}, "depth");
+  const Snapshot result = run(device, "shallow-water", overfall);
   CHECK(is_near(flume.profile(result, "depth").back(), std::cbrt(1 / 9.81), 0.2));
   CHECK(imbalance_of(result) < 1e-5);
 }
@@ -116,7 +134,9 @@ ON_EVERY_BACKEND("An inflow delivers its discharge in every scheme, however the 
       CHECK(imbalance_of(result) < 1e-5);
       return result.table("balance")->column("gained").back();
     };
-    CHECK(is_near(gained(500, {50, 20}, {"inflow=abs(across - 100) < 20 ? 0.05 : 0"}), 1200, 1e-5));
+    CHECK(is_near(gained(500, is_opencl_on_cpu(device) ? Size{20, 10} : Size{50, 20},
+                         {"inflow=abs(across - 100) < 20 ? 0.05 : 0"}),
+                  1200, 1e-5));
     CHECK(
         is_near(gained(400, {16, 8}, {"inflow=abs(across - 100) < 10 ? 1 : 0", "surface=-1"}), 12'000, 1e-5));
     CHECK(
@@ -216,7 +236,9 @@ TEST_CASE("Bad rain, friction, inflows, sources and sections are refused with th
 
 ON_EVERY_BACKEND("Gas between open sides settles, beside obstacles and under gravity") {
   const std::string pulse = "0.05 * exp(-((x - 0.5)^2 + (y - 0.5)^2) / 0.005)";
-  const Settings box = open_all_round + Settings{"cells=[32, 32]", "end_time=12"};
+  const Settings box =
+      open_all_round +
+      Settings{is_opencl_on_cpu(device) ? "cells=[20, 20]" : "cells=[32, 32]", "end_time=12"};
   const Settings rocks{"pressure=1 + " + pulse, "obstacle=sin(x * 23) * cos(y * 17) > 0.5"};
   CHECK(largest_size(values_of(run(device, "euler", box + rocks), "mach")) < 1e-3);
   const Snapshot air =
