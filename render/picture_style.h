@@ -17,7 +17,7 @@ struct VolumeStyle {
   Kind kind = Kind::cloud;
   std::vector<Point> transfer;  ///< The opacity of each value, joined by straight lines.
   double opacity = 1;
-  double edges = 0;
+  double edges = 0;  ///< At 1, a cloud is opaque only where the field changes.
   double iso = 0.5;
   glm::vec3 slices{0.5F};
   bool gaps_are_high = false;  ///< NaN is drawn as the top of the colour bar, and not as an obstacle.

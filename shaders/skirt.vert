@@ -1,4 +1,4 @@
-// The four sides of the block, an instance each, from the surface's edge down to the base.
+// The skirt: the four sides of the slab under a surface, an instance each, from its edge down to the base.
 uniform sampler2D ground_relief;
 uniform vec2 quads;
 uniform float base;

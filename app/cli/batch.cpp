@@ -8,8 +8,8 @@
 
 #include "app/cli/progress_bar.h"
 #include "app/engine/run/experiment.h"
+#include "app/scene/experiment_settings.h"
 #include "app/scene/inputs.h"
-#include "app/scene/lab.h"
 #include "app/scene/library.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
@@ -117,12 +117,12 @@ Goal goal_from(const Options& options, const Scene& scene) {
   return options.steps ? Goal{.steps = *options.steps} : scene.type->whole_run(scene.setup);
 }
 
-void require_settled(const Scene& scene) {
-  if (!scene.type->require_settled) return;
+void check_before_compute(const Scene& scene) {
+  if (!scene.type->check_before_compute) return;
   const Interruptible interruptible(interrupted);
   try {
-    scene.type->require_settled(setup_of_b(scene.setup));
-    if (scene.compares()) scene.type->require_settled(setup_of_a(scene.setup));
+    scene.type->check_before_compute(setup_of_b(scene.setup));
+    if (scene.compares()) scene.type->check_before_compute(setup_of_a(scene.setup));
   } catch (const InputError& error) {
     throw InputError(scene.explain(error));
   }

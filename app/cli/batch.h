@@ -53,7 +53,7 @@ struct BatchResult {
 
 /// Throws InputError if the scene, or side A of its comparison, can be shown but leaves undecided some of the
 /// numbers that would be written.
-void require_settled(const Scene& scene);
+void check_before_compute(const Scene& scene);
 
 /// Optional callbacks for run_scene.
 struct RunHooks {

@@ -2,7 +2,7 @@
 #include "app/lecture/lecture.h"
 #include "app/scene/inputs.h"
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
 #include "compute/io/output_guard.h"
 

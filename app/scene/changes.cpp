@@ -1,9 +1,9 @@
 // Finds the --set assignments that lead from one scene to another, for saving, lectures and copied commands.
 #include <algorithm>
 
-#include "app/scene/lab.h"
+#include "app/scene/experiment_settings.h"
 #include "app/scene/scene.h"
-#include "app/scene/timeline_keys.h"
+#include "app/scene/timeline/timeline_keys.h"
 
 namespace warpglass {
 

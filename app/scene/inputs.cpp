@@ -7,8 +7,8 @@
 #include <fstream>
 #include <mutex>
 
-#include "app/scene/scene_file.h"
 #include "app/scene/sweep_plan.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "app/scene/lab.h"
+#include "app/scene/experiment_settings.h"
 #include "app/scene/render_settings.h"
 #include "app/scene/view.h"
 #include "compute/analysis/profiling/settings.h"

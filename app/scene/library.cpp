@@ -2,7 +2,7 @@
 #include "app/scene/library.h"
 
 #include "app/scene/inputs.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/video/carried_text.h"
 #include "compute/base/embedded.h"
 #include "compute/base/files.h"

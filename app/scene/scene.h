@@ -5,7 +5,7 @@
 #include <map>
 
 #include "app/scene/render_settings.h"
-#include "app/scene/timeline.h"
+#include "app/scene/timeline/timeline.h"
 #include "app/scene/view.h"
 #include "compute/base/error.h"
 #include "compute/core/simulation.h"

@@ -1,11 +1,11 @@
 // Scene::set and Scene::get: which member a key refers to, and which values it accepts.
 #include <QUtf8StringView>
 
-#include "app/scene/lab.h"
+#include "app/scene/experiment_settings.h"
 #include "app/scene/scene.h"
-#include "app/scene/schedule.h"
 #include "app/scene/sweep_plan.h"
-#include "app/scene/timeline_keys.h"
+#include "app/scene/timeline/schedule.h"
+#include "app/scene/timeline/timeline_keys.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/formula/formula.h"

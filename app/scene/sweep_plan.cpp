@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "app/scene/lab.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/experiment_settings.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
 

@@ -194,9 +194,9 @@ struct SimulationType {
   /// Optional: checks a file that a parameter names, before a lecture starts. Throws InputError.
   std::function<void(const std::string& path)> check_file;
 
-  /// Optional. Throws InputError if the set-up can be shown, but leaves some of the numbers that `compute`
-  /// writes undecided.
-  std::function<void(const Setup&)> require_settled;
+  /// Optional. Throws InputError if the set-up is enough for a picture, but not for every number that
+  /// `compute` writes. Microlensing with a distance missing is an example.
+  std::function<void(const Setup&)> check_before_compute;
 
   /// Throws InputError if the set-up is unusable or too large, before allocating anything.
   std::function<std::unique_ptr<Simulation>(Device&, const Setup&)> create;

@@ -17,16 +17,16 @@ class Timing {
     /// A search or a count is worth watching as it goes. Its position is the fraction of the work that is
     /// done.
     work,
-    /// A map is only worth seeing whole, so it is computed flat out, and its position too is a fraction. But
-    /// if
-    /// its set-up moves, its position is time, and it can jump to any moment with no steps between.
+    /// A map is only worth seeing whole, so it is computed flat out, and its position too is a fraction.
+    /// But if its set-up moves, its position is time, and it can jump to any moment with no steps between.
     map,
     /// Nothing is computed as time passes: it only drives diagrams, and can jump to any moment.
     animation,
   };
 
+  Timing() = default;
   /// Only a map needs `moves`, which says whether a set-up changes with time.
-  explicit Timing(Kind kind = Kind::time_steps, std::function<bool(const Setup&)> moves = {})
+  explicit Timing(Kind kind, std::function<bool(const Setup&)> moves = {})
       : kind_(kind), moves_(std::move(moves)) {}
 
   /// Whether the position is simulation time: in every set-up, or in this one.
@@ -43,7 +43,7 @@ class Timing {
   [[nodiscard]] bool is_animation() const { return kind_ == Kind::animation; }
 
  private:
-  Kind kind_;
+  Kind kind_ = Kind::time_steps;
   std::function<bool(const Setup&)> moves_;
 };
 

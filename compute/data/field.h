@@ -32,7 +32,7 @@ struct Field {
   /// A rectangle with the proportions in which the field is drawn.
   [[nodiscard]] Rectangle shape() const { return legend.is_square ? Rectangle{{0, 1}, {0, 1}} : extent; }
   /// The size of a 2D launch that covers every cell, with the layers one above another.
-  [[nodiscard]] Size sheet() const { return {size.x, size.y * layers}; }
+  [[nodiscard]] Size stacked_size() const { return {size.x, size.y * layers}; }
 
   /// The index of the cell that holds `point`, or nothing if it is outside. A volume uses its middle layer.
   [[nodiscard]] std::optional<std::size_t> cell_at(Point point) const;

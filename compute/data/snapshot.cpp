@@ -48,8 +48,10 @@ void blend_into(Snapshot& result, const Snapshot& before, double fraction) {
   result.progress.position = std::lerp(before.progress.position, result.progress.position, fraction);
   for (Field& field : result.fields) {
     const Field* earlier = before.field(field.info->quantity.name);
-    if (earlier == nullptr || earlier->values == field.values || earlier->sheet() != field.sheet()) continue;
-    field.values = blended(earlier->values, field.values, field.sheet(), fraction);
+    if (earlier == nullptr || earlier->values == field.values ||
+        earlier->stacked_size() != field.stacked_size())
+      continue;
+    field.values = blended(earlier->values, field.values, field.stacked_size(), fraction);
     field.range = blended(earlier->range, field.range, fraction);
   }
   for (Points& points : result.points) {

@@ -28,10 +28,10 @@ struct Scalar {
 struct Progress {
   double position = 0;  ///< Simulation time; or, for a map or a search, the fraction that is done.
   std::int64_t steps = 0;
-  double work = 0;        ///< Counted in the simulation's `work_unit`, to give rates.
-  bool complete = false;  ///< A map or a search has nothing left to do.
-  bool pending = false;   ///< The state at `position` is itself still being computed.
-  double stride = 0.01;   ///< The fraction of a map or search that one press of Step asks for.
+  double work = 0;              ///< Counted in the simulation's `work_unit`, to give rates.
+  bool complete = false;        ///< A map or a search has nothing left to do.
+  bool pending = false;         ///< The state at `position` is itself still being computed.
+  double step_fraction = 0.01;  ///< The fraction of a map or search that one press of Step asks for.
 };
 
 /// The tiles of a grid, and which of them the next step will skip, since nothing in them can change.

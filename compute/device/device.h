@@ -21,9 +21,9 @@ class Buffer;
 class NativeEvent;
 
 /// A device has three queues, which CUDA calls streams. Kernels run in order on `solver`. `display` reads
-/// finished snapshots without waiting behind those kernels. `feed` uploads to buffers that no kernel is
+/// finished snapshots without waiting behind those kernels. `upload` fills buffers that no kernel is
 /// using.
-enum class Queue : std::uint8_t { solver, display, feed };
+enum class Queue : std::uint8_t { solver, display, upload };
 
 using Bytes = std::span<const std::byte>;
 

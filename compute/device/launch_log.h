@@ -26,7 +26,8 @@ struct BlockLayout {
   Size block;       ///< The elements that one block works on.
   int threads = 0;  ///< The number of threads in one block.
   int blocks = 0;
-  /// Blocks are numbered as if each band of rows were laid after the last, this many columns further on.
+  /// The columns from one row of blocks to the next, if all were laid end to end. Usually it is the grid's
+  /// width, rounded up to whole blocks.
   int band_pitch = 0;
   /// This is zero if each element has a thread. Otherwise a warp works on this many columns, one row at a
   /// time.

@@ -81,7 +81,7 @@ void write_fits(const std::filesystem::path& path, const Field& field, std::span
     file.add({key("CDELT"), spans.at(axis).width() / side, "the side of a pixel"});
   }
   for (const FitsCard& card : cards) file.add(card);
-  write_file(path, {file.finish(field.values->download(0, field.sheet().count(), Queue::display))});
+  write_file(path, {file.finish(field.values->download(0, field.stacked_size().count(), Queue::display))});
 }
 
 }  // namespace warpglass

@@ -19,7 +19,7 @@ std::string_view bytes_of(std::span<const T> values) {
 }
 
 std::vector<float> values_of(const Field& field) {
-  return field.values->download(0, field.sheet().count(), Queue::display);
+  return field.values->download(0, field.stacked_size().count(), Queue::display);
 }
 
 /// Version 1.0 has a magic word, the header's length in two bytes, and a header that pads the whole to 128
@@ -67,7 +67,7 @@ void write_npy(const std::filesystem::path& path, const Table& table) {
 }
 
 std::vector<float> read_npy_values(const std::filesystem::path& path, const Field& field) {
-  const Size size = field.sheet();
+  const Size size = field.stacked_size();
   const std::string expected = npy_header(field);
   std::string header(expected.size(), '\0');
   std::ifstream file(path, std::ios::binary);
@@ -101,7 +101,7 @@ void write_csv(const std::filesystem::path& path, const Field& field) {
   std::string text = (field.is_volume() ? "x,y,z," : "x,y,") + field.info->quantity.name + "\n";
   const std::vector<float> values = values_of(field);
   auto value = values.begin();
-  for (int row = 0; row < field.sheet().y; ++row) {
+  for (int row = 0; row < field.stacked_size().y; ++row) {
     const int y = row % field.size.y;
     const int layer = row / field.size.y;
     const std::string z = field.is_volume() ? formatted("{},", field.z.at((layer + 0.5) / field.layers)) : "";

@@ -1,3 +1,4 @@
+// The only file that knows every simulation. A new one needs an include and an entry here.
 #include "compute/simulations/registry.h"
 
 #include <vector>

@@ -1,3 +1,4 @@
+// The list of all simulations, and their lookup by name.
 #pragma once
 
 #include "compute/core/simulation.h"

@@ -1,4 +1,4 @@
-// The OpenGL calls behind those owners, and the assembly of a shader from its files.
+// The OpenGL calls behind the classes of gl.h, and the assembly of a shader from its files.
 #include "render/gl/gl.h"
 
 #include <epoxy/gl.h>

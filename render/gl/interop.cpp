@@ -1,4 +1,5 @@
-// Registers, maps, copies and unmaps. In a build without CUDA, nothing can be registered.
+// Copies a CUDA buffer to OpenGL within the GPU. A texture or vertex buffer is registered with CUDA once,
+// and then mapped, filled and unmapped for each copy. In a build without CUDA, nothing can be registered.
 #include "render/gl/interop.h"
 
 #if WARPGLASS_HAS_CUDA

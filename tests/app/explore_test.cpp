@@ -5,7 +5,7 @@
 #include "app/engine/run/checkpoints.h"
 #include "app/engine/session/command_line.h"
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "tests/support/performer.h"
 #include "tests/support/relay_device.h"
 #include "tests/support/video.h"

@@ -7,7 +7,7 @@
 
 #include "app/engine/session/session.h"
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/ui/composer.h"
 #include "tests/support/desktop.h"
 
@@ -94,7 +94,7 @@ ON_EVERY_BACKEND("Switching scenes 200 times leaks no host, device or OpenGL mem
     REQUIRE(session.app_state().scene.name == name);
     composer.draw(session.app_state(), canvas, false);
     if (const std::vector<Field>& fields = session.app_state().snapshot->fields; !fields.empty())
-      field_bytes += static_cast<double>(sizeof(float) * fields.front().sheet().count());
+      field_bytes += static_cast<double>(sizeof(float) * fields.front().stacked_size().count());
   };
   const auto use_after = [&](std::size_t switches) {
     for (std::size_t i = 0; i < switches; ++i) open(names[i % names.size()]);

@@ -1,6 +1,6 @@
 // Saving over a scene file changes only what the user changed.
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "tests/support/performer.h"
 
 namespace warpglass::test {

@@ -1,6 +1,6 @@
 // Scene files and --set: what they accept, what they refuse, and that saving loses nothing.
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/simulations/registry.h"
 #include "tests/support/support.h"
 

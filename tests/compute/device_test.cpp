@@ -160,7 +160,7 @@ ON_EVERY_BACKEND("Events happen in order, and measure the time between them") {
   CHECK_THROWS_AS(stop.time_since(start), std::logic_error);
 
   // An event can be recorded again, and on any queue.
-  for (const Queue queue : {Queue::solver, Queue::display, Queue::feed}) {
+  for (const Queue queue : {Queue::solver, Queue::display, Queue::upload}) {
     const auto began = std::chrono::steady_clock::now();
     start.record(queue);
     start.wait();

@@ -7,8 +7,8 @@
 
 #include "app/lecture/lecture.h"
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
-#include "app/scene/schedule.h"
+#include "app/scene/timeline/schedule.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/video/ffmpeg.h"
 #include "compute/formula/c_text.h"
 #include "compute/io/catalogue.h"

@@ -2,7 +2,7 @@
 #include <fstream>
 
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "render/gl/png.h"
 #include "tests/fuzz/readers.h"
 

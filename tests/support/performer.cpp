@@ -1,7 +1,7 @@
 // Each frame of the scripted user counts as 20 ms, so that a take does not depend on the machine's speed.
 #include "tests/support/performer.h"
 
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 
 namespace warpglass::test {
 

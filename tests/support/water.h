@@ -55,7 +55,7 @@ struct Channel {
 };
 
 /// The largest absolute value. It ignores NaN, which the fields of a flood hold in a wall.
-inline double largest_size(const std::vector<float>& values) {
+inline double max_abs(const std::vector<float>& values) {
   double largest = 0;
   for (const float value : values) largest = std::fmax(largest, std::abs(value));
   return largest;

@@ -4,7 +4,7 @@
 
 #include "app/cli/compute/results_folder.h"
 #include "app/engine/worker/sweep_results.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
@@ -23,7 +23,7 @@ void compute_command(const Options& options) {
       std::filesystem::exists(real_folder.parent_path() / "sweep.json"))
     throw InputError(
         "--out: that folder is a run of a sweep, whose table would take this for its own; choose another");
-  require_settled(scene);
+  check_before_compute(scene);
   const ResultsFolder results(folder, guard_for(input_files(scene), options));
 
   if (scene.compares() && scene.get("compare.race") == Value(true))

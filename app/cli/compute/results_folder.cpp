@@ -9,7 +9,7 @@
 
 #include "app/engine/worker/sweep_results.h"
 #include "app/scene/json.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/device/device_list.h"

@@ -7,7 +7,7 @@
 #include "app/cli/progress_bar.h"
 #include "app/engine/run/experiment.h"
 #include "app/scene/inputs.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/ui/composer.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
@@ -26,7 +26,7 @@ double bytes_of_run(Device& device, const Scene& scene) {
   double bytes = summary_bytes;
   for (const Field& field : start.fields)
     bytes += (field.georeference ? 2 : 1) * sizeof(float) *
-             static_cast<double>(std::max(field.sheet().count(), field.finished_cells));
+             static_cast<double>(std::max(field.stacked_size().count(), field.finished_cells));
   for (const Table& table : start.tables)
     bytes += bytes_per_csv_number * static_cast<double>(table.rows() * table.columns.size());
   return scene.compares() ? 3 * bytes : bytes;
@@ -110,7 +110,7 @@ void compute_run(Device& device, const Scene& base, const SweepPlan& plan, std::
   };
   try {
     scene = plan.applied(base, run);
-    require_settled(*scene);
+    check_before_compute(*scene);
     outcome = run_scene(device, *scene, base.type->whole_run(scene->setup), base.type->field_names(),
                         {.show_progress = show_progress});
   } catch (const std::runtime_error& error) {

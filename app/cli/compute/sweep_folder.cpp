@@ -2,9 +2,9 @@
 // Manifests of the first release are still recognised.
 #include "app/cli/compute/sweep_folder.h"
 
+#include "app/scene/experiment_settings.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
-#include "app/scene/lab.h"
 #include "app/video/carried_text.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"

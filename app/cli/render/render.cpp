@@ -7,7 +7,7 @@
 #include "app/cli/batch.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/video/carried_text.h"
 #include "app/video/codecs.h"
 #include "compute/base/format.h"

@@ -8,7 +8,7 @@
 #include "app/cli/render/render.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/shell/recording/offscreen_renderer.h"
 #include "app/video/carried_text.h"
 #include "app/video/encoder.h"

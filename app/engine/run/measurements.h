@@ -2,7 +2,7 @@
 // step.
 #pragma once
 
-#include "app/scene/lab.h"
+#include "app/scene/experiment_settings.h"
 
 namespace warpglass {
 

@@ -1,7 +1,7 @@
 // Decides which changes of a set-up the simulation must hear of.
 #include "app/engine/run/simulation_instance.h"
 
-#include "app/scene/lab.h"
+#include "app/scene/experiment_settings.h"
 #include "compute/device/launch_log.h"
 #include "compute/formula/lookup.h"
 

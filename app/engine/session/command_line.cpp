@@ -3,7 +3,7 @@
 
 #include "app/engine/session/take.h"
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/text.h"
 
 namespace warpglass {

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "app/engine/worker/sweep_run.h"
+#include "app/scene/experiment_settings.h"
 #include "app/scene/inputs.h"
-#include "app/scene/lab.h"
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
 #include "compute/formula/parser.h"
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "app/scene/lab.h"
+#include "app/scene/experiment_settings.h"
 
 namespace warpglass {
 namespace {

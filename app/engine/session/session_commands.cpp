@@ -4,7 +4,7 @@
 
 #include "app/engine/session/session.h"
 #include "app/scene/library.h"
-#include "app/scene/timeline_keys.h"
+#include "app/scene/timeline/timeline_keys.h"
 #include "compute/base/format.h"
 
 namespace warpglass {

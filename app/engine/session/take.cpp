@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "app/scene/lab.h"
-#include "app/scene/schedule.h"
+#include "app/scene/experiment_settings.h"
+#include "app/scene/timeline/schedule.h"
 
 namespace warpglass {
 namespace {

@@ -139,7 +139,7 @@ void LiveRun::step() {
   const Progress now = run_.progress();
   const Goal goal = run_.type().timing.is_timed(run_.setup())
                         ? Goal{.end_time = at_end() ? unlimited : pace_.end_time, .steps = now.steps + 1}
-                        : Goal{.position = now.position + now.stride};
+                        : Goal{.position = now.position + now.step_fraction};
   // A hundredth of a vast grid search could take hours.
   const auto deadline = std::chrono::steady_clock::now() + Seconds(0.25);
   while (!goal.reached_by(run_.progress()) && std::chrono::steady_clock::now() < deadline)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/engine/run/run.h"
-#include "app/scene/schedule.h"
+#include "app/scene/timeline/schedule.h"
 
 namespace warpglass {
 

@@ -8,7 +8,7 @@
 
 #include "app/platform/qt/preferences.h"
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 

@@ -2,7 +2,7 @@
 
 #include "app/platform/qt/input_bridge.h"
 #include "app/scene/json.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/analysis/profiling/inspection.h"
 #include "compute/base/files.h"
 

@@ -1,8 +1,8 @@
 // Changes single values in the text of a scene file, so that its comments, its order and its other values
 // stay.
 
-#include "app/scene/lab.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/experiment_settings.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/scene/toml/toml_reader.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"

@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/scene/toml/toml_reader.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"

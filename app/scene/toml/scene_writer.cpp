@@ -1,7 +1,7 @@
 // Writes a whole scene as TOML. It does not use toml++, which would sort the keys and so reorder the sliders.
-#include "app/scene/lab.h"
-#include "app/scene/scene_file.h"
-#include "app/scene/timeline_keys.h"
+#include "app/scene/experiment_settings.h"
+#include "app/scene/timeline/timeline_keys.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"

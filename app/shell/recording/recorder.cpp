@@ -5,7 +5,7 @@
 
 #include "app/scene/inputs.h"
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/video/video_file.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"

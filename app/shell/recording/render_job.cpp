@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "app/scene/json.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"

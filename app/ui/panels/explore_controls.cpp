@@ -1,5 +1,5 @@
 // The sidebar's controls for comparing, measuring and undoing.
-#include "app/scene/lab.h"
+#include "app/scene/experiment_settings.h"
 #include "app/ui/panels.h"
 #include "app/ui/widgets/parameter_row.h"
 #include "app/ui/widgets/widgets.h"

@@ -1,8 +1,8 @@
 // One pane of a comparison: side by side, wiped, or as a difference.
 #include <algorithm>
 
-#include "app/scene/lab.h"
-#include "app/ui/panes/field_pane.h"
+#include "app/scene/experiment_settings.h"
+#include "app/ui/panes/picture_pane.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"
 #include "compute/analysis/measure/measure.h"

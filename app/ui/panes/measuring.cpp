@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/scene/lab.h"
+#include "app/scene/experiment_settings.h"
 #include "app/ui/panels.h"
 #include "app/ui/panes/viewport.h"
 #include "app/ui/widgets/numbers.h"

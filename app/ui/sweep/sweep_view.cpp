@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "app/ui/panes/field_pane.h"
+#include "app/ui/panes/picture_pane.h"
 #include "app/ui/panes/viewport.h"
 #include "app/ui/widgets/widgets.h"
 

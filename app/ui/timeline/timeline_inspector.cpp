@@ -1,5 +1,5 @@
 // The timeline panel's bottom row, which edits the times, text or value of the selected item.
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/ui/timeline/timeline_panel.h"
 #include "app/ui/widgets/widgets.h"
 #include "compute/base/format.h"

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/scene/schedule.h"
+#include "app/scene/timeline/schedule.h"
 #include "app/ui/timeline/timeline_panel.h"
 #include "app/ui/widgets/numbers.h"
 #include "app/ui/widgets/widgets.h"

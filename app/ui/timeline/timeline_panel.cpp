@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/scene/scene_file.h"
-#include "app/scene/schedule.h"
+#include "app/scene/timeline/schedule.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/ui/panels.h"
 #include "app/ui/widgets/widgets.h"
 #include "compute/base/format.h"

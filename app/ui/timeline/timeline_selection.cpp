@@ -1,7 +1,7 @@
 // Finds, moves and deletes the item that is selected on the timeline, and names its tracks.
 #include <algorithm>
 
-#include "app/scene/timeline_keys.h"
+#include "app/scene/timeline/timeline_keys.h"
 #include "app/ui/timeline/timeline_panel.h"
 
 namespace warpglass {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "app/ui/widgets/widgets.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"

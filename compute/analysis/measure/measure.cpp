@@ -62,8 +62,8 @@ Field difference(const Field& b, const Field& a) {
   const int layers = std::min(a.layers, b.layers);
   const Field from = averaged(b, size, b.extent, layers);
   const Field subtrahend = moved_to(device, averaged(a, size, b.extent, layers));
-  auto values = std::make_shared<Buffer<float>>(device, from.sheet().count());
-  launch<subtract_fields>(device, from.sheet(), size.x, *from.values, *subtrahend.values, *values);
+  auto values = std::make_shared<Buffer<float>>(device, from.stacked_size().count());
+  launch<subtract_fields>(device, from.stacked_size(), size.x, *from.values, *subtrahend.values, *values);
   Field gap{
       &difference_info(*b.info), size, b.extent, values, device.range(*values, nullptr), {}, 0, layers, b.z};
   gap.legend = b.legend;
@@ -83,10 +83,10 @@ Norms norms_of(const Field& field) {
   Device& device = field.values->device();
   const Interval range = device.range(*field.values, nullptr);
   const double largest = std::max(std::abs(range.low), std::abs(range.high));
-  Buffer<float> raised(device, field.sheet().count());
+  Buffer<float> raised(device, field.stacked_size().count());
   // The values are scaled, so that the squares of small differences do not underflow.
   const auto sum = [&](int power) {
-    launch<raise_magnitudes>(device, field.sheet(), field.size.x, power,
+    launch<raise_magnitudes>(device, field.stacked_size(), field.size.x, power,
                              static_cast<float>(1 / std::max(largest, 1e-30)), *field.values, raised);
     return device.sum(raised);
   };
@@ -114,7 +114,7 @@ std::vector<double> histogram(const Field& field, Interval range, int bins) {
   constexpr int copies = 256;
   Buffer<unsigned> counts(field.values->device(), Size{bins, copies}.count());
   counts.zero();
-  launch<count_in_bins>(counts.device(), field.sheet(), field.size.x, static_cast<float>(range.low),
+  launch<count_in_bins>(counts.device(), field.stacked_size(), field.size.x, static_cast<float>(range.low),
                         static_cast<float>(range.high), bins, copies, *field.values, counts);
   std::vector<double> totals(bins);
   std::size_t next = 0;
@@ -125,11 +125,11 @@ std::vector<double> histogram(const Field& field, Interval range, int bins) {
 Interval percentile_range(const Field& field, double percent) {
   constexpr int max_rows = 128;
   constexpr int max_columns = 512;
-  const int rows = std::min(field.sheet().y, max_rows);
+  const int rows = std::min(field.stacked_size().y, max_rows);
   const int stride = (field.size.x + max_columns - 1) / max_columns;
   std::vector<float> sample;
   for (int i = 0; i < rows; ++i) {
-    const auto y = static_cast<std::size_t>((i + 0.5) * field.sheet().y / rows);
+    const auto y = static_cast<std::size_t>((i + 0.5) * field.stacked_size().y / rows);
     const std::vector<float> row = field.values->download(y * field.size.x, field.size.x, Queue::display);
     for (int x = i % stride; x < field.size.x; x += stride) {
       if (std::isfinite(row[x])) sample.push_back(row[x]);

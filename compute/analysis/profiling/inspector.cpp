@@ -53,7 +53,7 @@ std::optional<BlockLayout> Inspection::layout_on(const Field& field) const {
   if (!step_profile || kernel_profile.halo == 0) return std::nullopt;
   BlockLayout layout = step_profile->launch.layout;
   if (layout.elements == field.size) return layout;
-  if (layout.elements != field.sheet()) return std::nullopt;
+  if (layout.elements != field.stacked_size()) return std::nullopt;
   layout.first_row = field.layers / 2 * field.size.y;
   return layout;
 }

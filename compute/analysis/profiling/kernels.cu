@@ -1,4 +1,4 @@
-// Instantiates the kernel that marks fronts for CUDA.
+// Has nvcc compile the kernel that marks shorelines and shocks.
 #include "compute/analysis/profiling/front_kernels.h"
 #include "compute/device/cuda/launch.cuh"
 

@@ -20,7 +20,7 @@ StepProfile summary_of(std::span<const Launch> launches, const Field& shown) {
   // On a small grid, filling the boundaries can take as long as the physics.
   std::ranges::stable_partition(profile.kernels, [&](const StepProfile::Kernel& kernel) {
     const Size grid = std::ranges::find(launches, kernel.name, &Launch::kernel)->layout.elements;
-    return grid == shown.size || grid == shown.sheet();
+    return grid == shown.size || grid == shown.stacked_size();
   });
   return profile;
 }

@@ -1,11 +1,10 @@
-// It has the same set-up as the run on show, which goes on undisturbed.
+// ProfilingRun: the copy of a run that the profiler times and instruments, while the run on show goes on.
 #pragma once
 
 #include "compute/analysis/profiling/inspection.h"
 
 namespace warpglass {
 
-/// A second run of a set-up, to experiment on while the one on show goes on undisturbed.
 class ProfilingRun {
  public:
   /// A stretch of work, and how long it took.

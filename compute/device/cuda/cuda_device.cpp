@@ -80,12 +80,12 @@ class CudaDevice final : public Device {
     check_cuda(cudaGetDeviceProperties(&properties_, info.index), "asking about the GPU");
     solver_ = make_stream(Queue::solver);
     display_ = make_stream(Queue::display);
-    feed_ = make_stream(Queue::feed);
+    upload_ = make_stream(Queue::upload);
   }
 
   [[nodiscard]] cudaStream_t stream(Queue queue = Queue::solver) const {
     make_current();
-    return (queue == Queue::solver ? solver_ : (queue == Queue::feed ? feed_ : display_)).get();
+    return (queue == Queue::solver ? solver_ : (queue == Queue::upload ? upload_ : display_)).get();
   }
   [[nodiscard]] int sm_count() const override { return properties_.multiProcessorCount; }
   [[nodiscard]] int architecture() const { return 10 * properties_.major + properties_.minor; }
@@ -173,7 +173,7 @@ class CudaDevice final : public Device {
   cudaDeviceProp properties_{};
   Stream solver_;
   Stream display_;
-  Stream feed_;
+  Stream upload_;
   MemoryPool pool_{cudaFree};
   ProgramCache programs_;
 };

@@ -1,8 +1,8 @@
 // Scan, sort and stream compaction: the building blocks of parallel algorithms, on every back end.
 //
 // Their work is linear in the count, and their results are the same on every device. They run on the solver's
-// queue and wait for it, and they allocate scratch memory, so Device::record cannot capture them. Buffers
-// that are too short, or are on different devices, throw std::invalid_argument.
+// queue and wait for it, and they allocate scratch memory, so Device::capture_graph cannot capture them.
+// Buffers that are too short, or are on different devices, throw std::invalid_argument.
 #pragma once
 
 #include <cstddef>

@@ -19,8 +19,9 @@ inline constexpr int radix_passes = 8;
 
 /// The rungs of the reduction ladder, with their kernels.
 enum class Reduction : std::uint8_t { atomics, spread_lanes, spread_words, folded, many_each };
-inline constexpr std::array reduction_kernels{"sum_by_atomics", "sum_by_spread_lanes", "sum_by_spread_words",
-                                              "sum_by_folding", "sum_by_folding"};
+inline constexpr std::array reduction_kernels{"sum_by_atomics", "sum_interleaved_divergent",
+                                              "sum_interleaved_conflicting", "sum_sequential",
+                                              "sum_sequential"};
 
 /// One addition in a tree: `lane` adds word `from` to word `to`.
 struct Addition {

@@ -11,7 +11,7 @@ __global__ void sum_by_atomics(int count, const unsigned* values, unsigned* tota
 /// A tree in shared memory, with interleaved addressing. The lanes at work lie ever further apart, so every
 /// warp stays partly busy.
 __global__ void __launch_bounds__(256, 1)
-    sum_by_spread_lanes(int count, const unsigned* values, unsigned* total) {
+    sum_interleaved_divergent(int count, const unsigned* values, unsigned* total) {
   __shared__ unsigned sums[256];
   const int tid = threadIdx.x;
   const int i = blockIdx.x * blockDim.x + tid;
@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(256, 1)
 
 /// The first threads do the same additions, so whole warps drop out. But now they have bank conflicts.
 __global__ void __launch_bounds__(256, 1)
-    sum_by_spread_words(int count, const unsigned* values, unsigned* total) {
+    sum_interleaved_conflicting(int count, const unsigned* values, unsigned* total) {
   __shared__ unsigned sums[256];
   const int tid = threadIdx.x;
   const int i = blockIdx.x * blockDim.x + tid;
@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(256, 1)
 
 /// Sequential addressing folds the top half onto the bottom, so neighbouring lanes use neighbouring words.
 /// With fewer threads than values, each thread first sums its share in a register, which needs no barrier.
-__global__ void __launch_bounds__(256, 1) sum_by_folding(int count, const unsigned* values, unsigned* total) {
+__global__ void __launch_bounds__(256, 1) sum_sequential(int count, const unsigned* values, unsigned* total) {
   __shared__ unsigned sums[256];
   const int tid = threadIdx.x;
   unsigned sum = 0;

@@ -1,6 +1,8 @@
 // Bank conflicts in shared memory: by themselves, and in a matrix transpose. Blocks have 256 threads.
+// __launch_bounds__(256, 1) promises the compiler that a block has no more than 256 threads.
 #pragma once
 
+/// Room for 32 lanes at the largest stride, 33. It is a multiple of 32, so wrapping round keeps the banks.
 enum { RING_WORDS = 34 * 32 };
 
 /// Word w lies in bank w % 32, and a bank gives one word in a pass. Each word here holds the index of the
@@ -19,7 +21,7 @@ __global__ void __launch_bounds__(256, 1) read_banks(int stride, int iterations,
 /// A block copies a tile of 32 × 32, eight rows at a time. Its lanes read along a row, but to transpose they
 /// write down a column, where each needs a sector of its own. `side` is a multiple of 32.
 __global__ void __launch_bounds__(256, 1)
-    move_directly(int side, int transposes, const float* from, float* to) {
+    copy_or_transpose(int side, int is_transposed, const float* from, float* to) {
   const int tiles = side / 32;
   const int block = blockIdx.x;
   const int tid = threadIdx.x;
@@ -31,7 +33,7 @@ __global__ void __launch_bounds__(256, 1)
 #pragma unroll
   for (int k = 0; k < 4; ++k) {
     const int y = first_y + 8 * k;
-    to[transposes != 0 ? x * side + y : y * side + x] = values[k];
+    to[is_transposed != 0 ? x * side + y : y * side + x] = values[k];
   }
 }
 
@@ -39,6 +41,7 @@ __global__ void __launch_bounds__(256, 1)
 /// 32, a column lies in one bank. With 33, each row starts one bank further on.
 __global__ void __launch_bounds__(256, 1)
     transpose_by_tile(int side, int pitch, const float* from, float* to) {
+  // `pitch` is 32, 33 or 34.
   __shared__ float tile[32 * 34];
   const int tiles = side / 32;
   const int block = blockIdx.x;

@@ -64,7 +64,7 @@ TimedCase prepare_transpose(Device& device) {
     const bool by_tile = rung >= unpadded_rung;
     to->zero();
     const double seconds = harness.seconds_of([&] {
-      harness.run(by_tile ? "transpose_by_tile" : "move_directly", count / 4, default_block_size, side,
+      harness.run(by_tile ? "transpose_by_tile" : "copy_or_transpose", count / 4, default_block_size, side,
                   by_tile ? banks + rung - unpadded_rung : rung, *from, *to);
     });
     harness.check(*to, count,

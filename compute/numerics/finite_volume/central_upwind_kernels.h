@@ -3,8 +3,8 @@
 
 #include "compute/device/portable.h"
 
-/// The flux is (a⁺F_left − a⁻F_right + a⁺a⁻(q_right − q_left)) / (a⁺ − a⁻). With F = q·u + p, that regroups
-/// as
+/// The flux is (a⁺F_left − a⁻F_right + a⁺a⁻(q_right − q_left)) / (a⁺ − a⁻).
+/// With F = q·u + p, that regroups as
 ///   advect_left·q_left + advect_right·q_right + weight_left·p_left + weight_right·p_right.
 typedef struct {
   float weight_left, weight_right;

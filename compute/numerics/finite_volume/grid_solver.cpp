@@ -34,6 +34,7 @@ std::vector<Stage> stages_of(const MethodSettings& method) {
 }  // namespace
 
 void GridSolver::require_memory(const Device& device, double columns, double rows) {
+  // A row is padded to a multiple of 8 floats, which adds at most 7.
   const double cells = (columns + 2 * GHOST_LAYERS + 7) * (rows + 2 * GHOST_LAYERS);
   device.require_memory(cells * device_bytes_per_cell, cells * setup_bytes_per_cell);
 }

@@ -121,8 +121,8 @@ void launch_march(Grid grid, Physics physics, Stage stage, const StageBuffers& b
   auto* kernel = march<Physics, false, false>;
   if (stage.finds_max_rate)
     kernel = stage.averages ? march<Physics, true, true> : march<Physics, false, true>;
-  const Strips strips = flat_strips({grid.columns, grid.rows}, STENCIL_RADIUS, strips_per_block,
-                                    blocks_per_wave(device, kernel, threads));
+  const Strips strips = strips_2d({grid.columns, grid.rows}, STENCIL_RADIUS, strips_per_block,
+                                  blocks_per_wave(device, kernel, threads));
   launch_on_cuda(device, kernel, {"march", strips.layout, "compute/numerics/finite_volume/march.cuh"},
                  [&](BlockStamp* stamps) {
                    kernel<<<dim3(strips.blocks.x, strips.blocks.y), threads, 0, cuda_stream(device)>>>(

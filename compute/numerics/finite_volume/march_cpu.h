@@ -169,7 +169,7 @@ void march_tiles(Grid grid, Physics physics, Stage stage, const StageBuffers& bu
 
 template <class Physics>
 void march(Grid grid, Physics physics, Stage stage, const StageBuffers& buffers) {
-  const Strips modelled = flat_strips({grid.columns, grid.rows}, STENCIL_RADIUS, 4, modelled_wave);
+  const Strips modelled = strips_2d({grid.columns, grid.rows}, STENCIL_RADIUS, 4, modelled_wave);
   logged(nullptr, {"march_rows", modelled.layout, "compute/numerics/finite_volume/march_cpu.h"},
          [&] { march_tiles(grid, physics, stage, buffers); });
 }

@@ -26,7 +26,7 @@ int strip_length(int length, int blocks_across, int wave_blocks) {
 
 }  // namespace
 
-Strips flat_strips(Size cells, int radius, int warps, int wave_blocks) {
+Strips strips_2d(Size cells, int radius, int warps, int wave_blocks) {
   const int columns = warp_size - 2 * radius;
   const int across = divide_up(cells.x, columns * warps);
   const int length = strip_length(cells.y, across, wave_blocks);
@@ -37,7 +37,7 @@ Strips flat_strips(Size cells, int radius, int warps, int wave_blocks) {
   return {{across, divide_up(cells.y, length)}, length, layout};
 }
 
-Strips solid_strips(Size3 cells, int radius, int warps, int wave_blocks) {
+Strips strips_3d(Size3 cells, int radius, int warps, int wave_blocks) {
   const int columns = warp_size - 2 * radius;
   const int pitch = cells.x + 2 * radius;
   const int across = divide_up(divide_up(cells.y, warps) * pitch - 2 * radius, columns);

@@ -13,9 +13,9 @@ struct Strips {
 
 /// The strips of a 2D grid. Each of a block's `warps` marches up its own strip, and `radius` lanes at each
 /// end of a warp only supply their neighbours. `wave_blocks` is how many blocks the GPU runs at once.
-Strips flat_strips(Size cells, int radius, int warps, int wave_blocks);
+Strips strips_2d(Size cells, int radius, int warps, int wave_blocks);
 
 /// In 3D a block's warps take neighbouring rows, and march along z. The layout is that of the middle layer.
-Strips solid_strips(Size3 cells, int radius, int warps, int wave_blocks);
+Strips strips_3d(Size3 cells, int radius, int warps, int wave_blocks);
 
 }  // namespace warpglass

@@ -96,7 +96,7 @@ class Cleaving final : public Simulation {
             .steps = state_.steps,
             .work = 2.0 * rows * depth * columns * std::clamp(state_.steps - 1, 0, blocks()) / blocks(),
             .complete = state_.steps == steps,
-            .stride = 1e-9};
+            .step_fraction = 1e-9};
   }
 
   void update(const Setup& /*setup*/) override {}
@@ -157,8 +157,8 @@ class Cleaving final : public Simulation {
   void copy_in(int block, bool force_a) {
     if (force_a || column_of(block) == 0)
       a_.at(row_of(block) % 2)
-          .upload(factors_->rows_of_a(row_of(block) * partition_.rows, partition_.rows), 0, Queue::feed);
-    b_.at(block % 2).upload(factors_->panel_of_b(column_of(block)), 0, Queue::feed);
+          .upload(factors_->rows_of_a(row_of(block) * partition_.rows, partition_.rows), 0, Queue::upload);
+    b_.at(block % 2).upload(factors_->panel_of_b(column_of(block)), 0, Queue::upload);
   }
 
   void multiply(int block) {

@@ -55,7 +55,7 @@ class Minimiser final : public Simulation {
         state_.work);
     if (const auto* trace = std::get_if<SimplexTrace>(&state_.work)) {
       progress.steps = std::ssize(trace->moves()) - 1;
-      progress.stride = 1e-12;
+      progress.step_fraction = 1e-12;
     }
     return progress;
   }
@@ -275,7 +275,7 @@ const SimulationType& simulation_type() {
       .tools = landscape_tools(),
       .benchmarks = minimise_benchmarks(),
       .kernel_profile = kernel_profile_of,
-      .require_settled =
+      .check_before_compute =
           [](const Setup& setup) {
             const SearchSettings settings = search_parameters().read(setup.parameters);
             if (settings.method == SearchMethod::simplex) return;

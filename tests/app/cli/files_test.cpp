@@ -6,7 +6,7 @@
 
 #include "app/lecture/lecture.h"
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/format.h"
 #include "tests/support/desktop.h"
 #include "tests/support/video.h"

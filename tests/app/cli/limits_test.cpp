@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "app/lecture/lecture.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/format.h"
 #include "tests/support/process.h"
 

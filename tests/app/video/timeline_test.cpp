@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "tests/support/performer.h"
 
 namespace warpglass::test {

@@ -7,8 +7,8 @@
 #include <map>
 
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
-#include "app/scene/schedule.h"
+#include "app/scene/timeline/schedule.h"
+#include "app/scene/toml/scene_file.h"
 
 namespace warpglass::test {
 namespace {

@@ -2,7 +2,7 @@
 #include <csignal>
 
 #include "app/scene/library.h"
-#include "app/scene/schedule.h"
+#include "app/scene/timeline/schedule.h"
 #include "tests/support/desktop.h"
 #include "tests/support/video.h"
 

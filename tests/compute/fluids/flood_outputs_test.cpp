@@ -217,7 +217,7 @@ TEST_CASE("Coarsening and refining keep the crest of a thin levee, at any angle"
             run(*device_for(Backend::cpu), "shallow-water",
                 {"terrain=" + land, change, "surface=" + sea + " ? 2 : 0", "manning=0.1", "end_time=20"});
         CHECK(result.field("max_depth")->at(along_x ? Point{2, 46} : Point{62, 2}) == 0.0F);
-        CHECK(largest_size(values_of(result, "bed")) == 3);
+        CHECK(max_abs(values_of(result, "bed")) == 3);
       }
     }
   }

@@ -69,8 +69,8 @@ ON_EVERY_BACKEND("Water does not hang on a hillside with no hollow") {
       std::vector<float> depths =
           Channel{along_x ? "left" : "bottom", 0, 0, {14, 2}}.profile(result, "depth");
       depths.resize(10);
-      CHECK(largest_size(depths) < 0.005);
-      CHECK(largest_size(values_of(result, "speed")) < 0.1);
+      CHECK(max_abs(depths) < 0.005);
+      CHECK(max_abs(values_of(result, "speed")) < 0.1);
     }
   }
 }
@@ -164,7 +164,7 @@ ON_EVERY_BACKEND("A film drains from the steep catchment into its hollows") {
   const Snapshot result = run(device, "shallow-water", film);
   CHECK(perched_fraction(result) < 0.03);
   CHECK(std::abs(scalar_of(result, "mass") / (0.02 * 670 * 530) - 1) < 1e-5);
-  CHECK(largest_size(values_of(result, "max_speed")) < 4);
+  CHECK(max_abs(values_of(result, "max_speed")) < 4);
 }
 
 ON_EVERY_BACKEND("The north-west Pacific keeps its level for two days") {

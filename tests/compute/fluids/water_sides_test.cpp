@@ -37,7 +37,7 @@ ON_EVERY_BACKEND("A ripple between open sides dies away over an uneven bed") {
                 "manning=0.025", formatted("end_time={}", 300 * std::sqrt(scale)),
                 formatted("scheme={}", scheme)});
     CHECK(mean_error(sea, "surface", [level = altitude](double, double) { return level; }) < 1e-4 * scale);
-    CHECK(largest_size(values_of(sea, "speed")) < 1e-3 * std::sqrt(scale));
+    CHECK(max_abs(values_of(sea, "speed")) < 1e-3 * std::sqrt(scale));
     CHECK(imbalance_of(sea) < 1e-6);
   }
 }
@@ -59,7 +59,7 @@ ON_EVERY_BACKEND("A wave keeps its shape along an open side, and leaves through 
     };
     CHECK(largest_difference(profile(open_all_round + Settings{"end_time=50"}), profile({"end_time=50"})) <
           1e-3);
-    CHECK(largest_size(profile(open_all_round + Settings{"end_time=115"})) < 1e-3);
+    CHECK(max_abs(profile(open_all_round + Settings{"end_time=115"})) < 1e-3);
   }
 }
 
@@ -240,7 +240,7 @@ ON_EVERY_BACKEND("Gas between open sides settles, beside obstacles and under gra
       open_all_round +
       Settings{is_opencl_on_cpu(device) ? "cells=[20, 20]" : "cells=[32, 32]", "end_time=12"};
   const Settings rocks{"pressure=1 + " + pulse, "obstacle=sin(x * 23) * cos(y * 17) > 0.5"};
-  CHECK(largest_size(values_of(run(device, "euler", box + rocks), "mach")) < 1e-3);
+  CHECK(max_abs(values_of(run(device, "euler", box + rocks), "mach")) < 1e-3);
   const Snapshot air =
       run(device, "euler", box + Settings{"gravity=1", "density=exp(-y)", "pressure=exp(-y) + " + pulse});
   CHECK(mean_error(air, "pressure", [](double, double y) { return std::exp(-y); }) < 0.005);
@@ -249,7 +249,7 @@ ON_EVERY_BACKEND("Gas between open sides settles, beside obstacles and under gra
           open_all_round +
               Settings{"back=open", "front=open", "cells=[10, 10, 10]", "gravity=1", "density=exp(-z)",
                        "pressure=exp(-z) + " + pulse + " * (abs(z - 0.5) < 0.1)", "end_time=12"});
-  CHECK(largest_size(values_of(block, "mach")) < 0.05);
+  CHECK(max_abs(values_of(block, "mach")) < 0.05);
 }
 
 }  // namespace warpglass::test

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "app/scene/library.h"
-#include "app/scene/scene_file.h"
+#include "app/scene/toml/scene_file.h"
 #include "compute/base/format.h"
 #include "compute/formula/separation.h"
 #include "compute/io/writers.h"

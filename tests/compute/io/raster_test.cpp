@@ -173,7 +173,7 @@ TEST_CASE("Gauges, sources and grids may be in longitude and latitude") {
   const auto flood_from = [&](const std::string& position) {
     return values_of(start_on(land, {"sources=[[" + position + ", 1, 5]]", "end_time=1"}), "depth");
   };
-  CHECK(largest_size(flood_from("9, 45")) > 0.01);
+  CHECK(max_abs(flood_from("9, 45")) > 0.01);
   CHECK(flood_from("9, 45") == flood_from("500000, 4982950.4"));
 
   // 1 to the west of 9° east, and 2 to its east.

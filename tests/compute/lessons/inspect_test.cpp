@@ -41,8 +41,8 @@ TEST_CASE("Warps lie in blocks as CUDA counts threads, and every cell is in exac
   int layouts = 0;
   for (const BlockLayout& layout :
        {plain_layout({131, 45}, {32, 8}), plain_layout({131, 45}, {10, 10}),
-        plain_layout({131, 45}, {1, 256}), flat_strips({131, 45}, 2, 4, 6).layout,
-        flat_strips({131, 45}, 3, 4, 500).layout, solid_strips({131, 45, 20}, 2, 8, 50).layout}) {
+        plain_layout({131, 45}, {1, 256}), strips_2d({131, 45}, 2, 4, 6).layout,
+        strips_2d({131, 45}, 3, 4, 500).layout, strips_3d({131, 45, 20}, 2, 8, 50).layout}) {
     INFO("layout " << ++layouts);
     std::vector<int> visits(static_cast<std::size_t>(all.columns) * all.rows);
     for_each_block(layout, all, [&](int number, CellRect block) {
@@ -193,7 +193,7 @@ TEST_CASE("A kernel's source is found with its comment, and cut into tokens that
 }
 
 TEST_CASE("Text is looked for in the kernel first, and then in the rest of its file") {
-  const KernelSource source = find_source("sum_by_folding").value_or(KernelSource{});
+  const KernelSource source = find_source("sum_sequential").value_or(KernelSource{});
   const std::size_t barrier = find_line(source, "__syncthreads").value_or(0);
   CHECK((barrier > source.first_line && barrier < source.end_line));
   CHECK(find_line(source, "sum_by_atomics").value_or(source.end_line) < source.first_line);

@@ -155,7 +155,7 @@ TEST_CASE("Each of the simplex's moves is made and named as the textbook has it"
 TEST_CASE("One simplex goes a move at a step, and ends in its minimum") {
   const auto trace = start(*device_for(Backend::cpu), "minimise/nelder-mead", {"start=[[2.2, 1.1]]"});
   for (int move = 1; !trace->progress().complete; ++move) {
-    finish(*trace, {.position = trace->progress().position + trace->progress().stride});
+    finish(*trace, {.position = trace->progress().position + trace->progress().step_fraction});
     REQUIRE(trace->progress().steps == move);
   }
   const Snapshot result = trace->snapshot({});

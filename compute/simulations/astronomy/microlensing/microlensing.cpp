@@ -181,7 +181,7 @@ const SimulationType& simulation_type() {
       .exports = lens_exports(),
       .benchmarks = lens_benchmarks(),
       .kernel_profile = kernel_profile_of,
-      .require_settled =
+      .check_before_compute =
           [](const Setup& setup) {
             if (const std::string cause = missing_distance(lens_parameters().read(setup.parameters));
                 !cause.empty())

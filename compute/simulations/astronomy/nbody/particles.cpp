@@ -1,3 +1,4 @@
+// Measures the bodies on the host: their centre of mass, half-mass radius and kinetic energy.
 #include "compute/simulations/astronomy/nbody/particles.h"
 
 namespace warpglass::nbody {

@@ -1,3 +1,4 @@
+// The bodies on the host, in double precision: how a run gets them, and what is measured of them.
 #pragma once
 
 #include <array>
@@ -23,9 +24,9 @@ inline Vector3 plus(const Vector3& a, const Vector3& b, double times = 1) {
 
 struct Population {
   std::vector<Particle> particles;
-  /// Each one's first distance from its own centre; negative in the second disc.
+  /// Each body's initial distance from the centre of its sphere or disc. It is negated in the second disc.
   std::vector<float> origins;
-  double width = 0;  ///< Of a cube that suits it.
+  double width = 0;  ///< The side of a cube that frames the bodies.
   std::vector<InputReport> inputs;
 };
 
@@ -34,9 +35,9 @@ Population read_bodies(const BodySettings& settings, const Definitions& definiti
 /// The scene's own bodies, in their order; or its model's. Throws InputError.
 Population populate(const BodySettings& settings, const Definitions& definitions);
 
-/// The total mass, with the place and velocity of its centre.
+/// The total mass, with the position and velocity of its centre.
 Particle centre_of_mass(std::span<const Particle> particles);
-/// Of the sphere about that centre that holds half the mass.
+/// The radius of the sphere about the centre of mass that holds half the mass.
 double half_mass_radius(std::span<const Particle> particles);
 double kinetic_energy(std::span<const Particle> particles);
 

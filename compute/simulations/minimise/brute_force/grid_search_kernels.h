@@ -1,6 +1,6 @@
 // The plain grid search, in which each thread evaluates one node at a time. It is compiled at run time, with
-// MAPPED_AXES as a constant. The axes are called x, y, z, v and w here, whatever order the host has put them
-// in.
+// MAPPED_AXES, the number of axes that have maps, as a constant. The axes are called x, y, z, v and w here,
+// whatever order the host has put them in.
 #pragma once
 
 #include "compute/simulations/minimise/brute_force/projection_kernels.h"

@@ -24,6 +24,7 @@ const ParameterTable<HeatSettings>& heat_parameters() {
                                           .limits = {1e-60, 1e60},
                                           .slider = {1e-4, 0.1},
                                           .logarithmic = true});
+    // These complete the help: what is solved for, the longest stable step, and what a wall does.
     add_stencil_parameters(made, "temperature", "which is dx²/4κ", "insulates");
     return made;
   }();
@@ -67,6 +68,7 @@ class HeatSolver final : public StencilSolver {
 };
 
 KernelProfile kernel_profile_of(const Values& /*values*/, const Snapshot& /*snapshot*/) {
+  // For the roofline: a cell-step reads one float and writes one, and looks one cell away.
   return {.answers = {"temperature"}, .bytes = 8, .operations = 10, .halo = 1};
 }
 

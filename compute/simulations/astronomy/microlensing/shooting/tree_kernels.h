@@ -18,8 +18,8 @@ typedef struct {
   float moments[2 * TREE_MOMENTS];
 } StarNode;
 
-/// In complex numbers, α is the conjugate of Σ m/(z − zᵢ) = w·(mass + Σ momentₖ·(radius·w)ᵏ), where w = 1/(z
-/// − centre). The inner loop evaluates that sum by Horner's rule.
+/// In complex numbers, α is the conjugate of Σ m/(z − zᵢ) = w·(mass + Σ momentₖ·(radius·w)ᵏ), where
+/// w = 1/(z − centre). The inner loop evaluates that sum by Horner's rule.
 __device__ inline Ray walk_tree(Ray ray, int count, GLOBAL_MEM const StarNode* nodes) {
   for (int i = 0; i < count;) {
     GLOBAL_MEM const StarNode* node = nodes + i;

@@ -15,8 +15,8 @@ inline constexpr int warps_3d = 8;
 /// The rows of a 2D grid are the layers of its Grid3D.
 inline Strips general_strips(Grid3D grid, int radius, int wave_blocks) {
   return grid.dimensions == 3
-             ? solid_strips({grid.columns, grid.rows, grid.layers}, radius, warps_3d, wave_blocks)
-             : flat_strips({grid.columns, grid.layers}, radius, warps_2d, wave_blocks);
+             ? strips_3d({grid.columns, grid.rows, grid.layers}, radius, warps_3d, wave_blocks)
+             : strips_2d({grid.columns, grid.layers}, radius, warps_2d, wave_blocks);
 }
 
 inline bool is_plain(StageConfig config) {

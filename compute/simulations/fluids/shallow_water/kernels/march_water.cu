@@ -98,6 +98,7 @@ struct Column {
 };
 
 /// One warp's work. Offsets count floats from the first cell that it reads, outside the tile's corner.
+/// Predicts and Averages are those of Stage. AtSide adds the limits on flux at the grid's edge.
 template <bool Predicts, bool Averages, Extras With, bool AtSide>
 class TileMarch {
  public:

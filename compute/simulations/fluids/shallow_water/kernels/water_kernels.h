@@ -2,7 +2,8 @@
 //   ∂h/∂t  + ∂(hu)/∂x           + ∂(hv)/∂y           = rain
 //   ∂hu/∂t + ∂(hu² + gh²/2)/∂x  + ∂(huv)/∂y          = −gh ∂B/∂x − friction
 //   ∂hv/∂t + ∂(huv)/∂x          + ∂(hv² + gh²/2)/∂y  = −gh ∂B/∂y − friction
-// This file has the variables. A stage then reconstructs and predicts each cell (hancock_kernels.h), takes a
+// This file has the variables. A time step is one or more stages, each a pass over the grid.
+// A stage then reconstructs and predicts each cell (hancock_kernels.h), takes a
 // flux through each face (hydrostatic_flux_kernels.h), and updates the cell (update_kernels.h).
 // stage_kernels.h and the two march_water files arrange those parts in three different ways.
 #pragma once
@@ -21,7 +22,7 @@ typedef struct {
   /// One where there is a map of friction, or of rain. Otherwise zero.
   int has_friction_map, has_rain_map;
   /// The fraction of its water that a cell may lose in a stage. Past the stable CFL number there is no such
-  /// limit, so that the run fails and does not pass for a result.
+  /// limit, so that an unstable run blows up, and does not give a plausible but wrong answer.
   float max_drain_fraction;
   /// Steps in the bed lower than this are ignored at a face. It is zero in a well-balanced run. At
   /// WALL_HEIGHT / 2, every step but a wall is ignored, and the scheme is not well balanced.
@@ -86,8 +87,8 @@ __device__ inline WaterPrimitive water_primitive(WaterConstants water, WaterStat
   return cell;
 }
 
-/// How many cells this cell's fastest wave crosses in a second, as a float's bits. It is zero for a dry cell,
-/// and NaN for a negative depth.
+/// How many cells this cell's fastest wave crosses in a second, as a float's bits, which atomicMax can
+/// compare. It is zero for a dry cell, and NaN for a negative depth.
 __device__ inline unsigned water_rate(Grid grid, WaterConstants water, WaterPrimitive cell) {
   const unsigned rate = crossing_rate(grid, cell.u, cell.v, sqrtf(water.g * cell.h));
   return __float_as_uint(cell.h) > __float_as_uint(water.dry_depth) ? rate : 0U;

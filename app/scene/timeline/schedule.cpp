@@ -1,5 +1,5 @@
 // Works out from a timeline's tracks where the run is at each moment, and when it starts again.
-#include "app/scene/schedule.h"
+#include "app/scene/timeline/schedule.h"
 
 #include <algorithm>
 #include <cmath>

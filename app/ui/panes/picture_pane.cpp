@@ -1,6 +1,6 @@
 // Makes room for the labels, puts the rendered picture in what is left, and draws the marks and probe over
 // it.
-#include "app/ui/panes/field_pane.h"
+#include "app/ui/panes/picture_pane.h"
 
 #include <algorithm>
 

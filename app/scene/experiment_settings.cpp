@@ -1,5 +1,5 @@
 // The parameter tables of [compare] and [measure], and how A's set-up is made from the scene's.
-#include "app/scene/lab.h"
+#include "app/scene/experiment_settings.h"
 
 #include "app/scene/scene.h"
 

@@ -1,5 +1,5 @@
 // Checks each row of a timeline as it is read, and turns a timeline back into rows.
-#include "app/scene/timeline_keys.h"
+#include "app/scene/timeline/timeline_keys.h"
 
 #include <QString>
 #include <algorithm>

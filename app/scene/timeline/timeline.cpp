@@ -1,5 +1,5 @@
 // Interpolates between keyframes, with easing.
-#include "app/scene/timeline.h"
+#include "app/scene/timeline/timeline.h"
 
 #include <algorithm>
 #include <cmath>
