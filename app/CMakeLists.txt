@@ -1,3 +1,4 @@
+# The application's library, the files that are embedded in it, and the warpglass program.
 find_package(imgui REQUIRED)  # Before implot, which needs it but does not look for it.
 find_package(implot REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGLWidgets)

@@ -1,3 +1,4 @@
+// The program's entry point. app/cli/arguments.cpp reads the command line and runs the command.
 #include "app/cli/arguments.h"
 
 #ifdef __SANITIZE_ADDRESS__

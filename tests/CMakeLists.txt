@@ -1,5 +1,6 @@
 find_package(Catch2 3 REQUIRED)
 find_package(GSL REQUIRED)
+find_package(imgui REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
@@ -29,7 +30,7 @@ add_executable(warpglass_tests ${sources})
 build_fast(warpglass_tests HEADERS catch2/catch_test_macros.hpp nlohmann/json.hpp APART support/support.cpp)
 target_link_libraries(warpglass_tests PRIVATE
   warpglass_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::xcb PNG::PNG GDAL::GDAL ZLIB::ZLIB
-  PkgConfig::epoxy)
+  PkgConfig::epoxy imgui::imgui)
 # The time goes into the libraries under test, so optimising the tests would only slow the build.
 target_compile_options(warpglass_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 set_source_files_properties(support/support.cpp PROPERTIES

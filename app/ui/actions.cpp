@@ -1,3 +1,4 @@
+// The labels and keys of the actions, and the reading of those keys in each frame.
 #include "app/ui/actions.h"
 
 #include <algorithm>
@@ -9,12 +10,12 @@
 namespace warpglass {
 namespace {
 
-constexpr int with(ImGuiKey modifier, ImGuiKey key) {
+constexpr int key_chord(ImGuiKey modifier, ImGuiKey key) {
   return static_cast<int>(modifier) | static_cast<int>(key);
 }
-constexpr int with_ctrl(ImGuiKey key) { return with(ImGuiMod_Ctrl, key); }
+constexpr int with_ctrl(ImGuiKey key) { return key_chord(ImGuiMod_Ctrl, key); }
 
-constexpr auto actions = std::to_array<ActionInfo>({
+constexpr auto menu_actions = std::to_array<ActionInfo>({
     {Action::open, "Scene", "Open…", "Ctrl+O", with_ctrl(ImGuiKey_O)},
     {Action::save, "Scene", "Save as…", "Ctrl+S", with_ctrl(ImGuiKey_S)},
     {Action::open_last, "Scene", "Reopen the last", "Ctrl+L", with_ctrl(ImGuiKey_L)},
@@ -27,17 +28,17 @@ constexpr auto actions = std::to_array<ActionInfo>({
     {Action::restart, "Run", "Reset", "R", ImGuiKey_R},
     {Action::faster, "Run", "Faster", "Up", ImGuiKey_UpArrow},
     {Action::slower, "Run", "Slower", "Down", ImGuiKey_DownArrow},
-    {Action::other_backend, "Run", "Switch GPU and CPU", "B", ImGuiKey_B},
+    {Action::switch_backend, "Run", "Switch GPU and CPU", "B", ImGuiKey_B},
     {Action::next_field, "View", "Next field", "F", ImGuiKey_F},
-    {Action::next_colours, "View", "Next colour map", "C", ImGuiKey_C},
-    {Action::other_mode, "View", "Top view or 3D", "V", ImGuiKey_V},
-    {Action::home, "View", "Reset the camera", "Home", ImGuiKey_Home},
+    {Action::next_colour_map, "View", "Next colour map", "C", ImGuiKey_C},
+    {Action::switch_view_mode, "View", "Top view or 3D", "V", ImGuiKey_V},
+    {Action::reset_camera, "View", "Reset the camera", "Home", ImGuiKey_Home},
     {Action::plots, "View", "Show or hide the plots", "P", ImGuiKey_P},
     {Action::sidebar, "View", "Show or hide the sidebar", "S", ImGuiKey_S},
     {Action::machine, "View", "Show or hide the machine", "M", ImGuiKey_M},
     {Action::theme, "View", "Dark or light", "T", ImGuiKey_T},
-    {Action::larger, "View", "Larger text", "Ctrl++", with_ctrl(ImGuiKey_Equal)},
-    {Action::smaller, "View", "Smaller text", "Ctrl+-", with_ctrl(ImGuiKey_Minus)},
+    {Action::larger_text, "View", "Larger text", "Ctrl++", with_ctrl(ImGuiKey_Equal)},
+    {Action::smaller_text, "View", "Smaller text", "Ctrl+-", with_ctrl(ImGuiKey_Minus)},
     {Action::full_screen, "View", "Full screen", "F11", ImGuiKey_F11},
     {Action::undo, "Explore", "Undo", "Ctrl+Z", with_ctrl(ImGuiKey_Z)},
     {Action::redo, "Explore", "Redo", "Ctrl+Y", with_ctrl(ImGuiKey_Y)},
@@ -46,7 +47,8 @@ constexpr auto actions = std::to_array<ActionInfo>({
     {Action::export_data, "Explore", "Export the pane's data…", "Ctrl+D", with_ctrl(ImGuiKey_D)},
     {Action::copy_command, "Explore", "Copy as command", "Ctrl+M", with_ctrl(ImGuiKey_M)},
     {Action::record, "Video", "Record, or stop", "F9", ImGuiKey_F9},
-    {Action::record_panels, "Video", "Record with the panels", "Shift+F9", with(ImGuiMod_Shift, ImGuiKey_F9)},
+    {Action::record_panels, "Video", "Record with the panels", "Shift+F9",
+     key_chord(ImGuiMod_Shift, ImGuiKey_F9)},
     {Action::open_take, "Video", "Open the last take", "F8", ImGuiKey_F8},
     {Action::timeline, "Video", "Timeline, or live run", "L", ImGuiKey_L},
     {Action::add_keyframe, "Video", "Add a keyframe here", "K", ImGuiKey_K},
@@ -60,7 +62,8 @@ constexpr auto actions = std::to_array<ActionInfo>({
     {Action::help, "Help", "Keys and mouse", "F1", ImGuiKey_F1},
 });
 
-/// Clickers send Page Down and Page Up, or arrows; B or a full stop; and F5 and Escape by turns.
+/// A presenter's clicker sends Page Down and Page Up, or the arrow keys. Its blanking button sends B or a
+/// full stop, and its play button sends F5 and Escape alternately.
 constexpr auto lecture_actions = std::to_array<ActionInfo>({
     {Action::next_step, "", "Next step", "PgDown, Right, Space", ImGuiKey_PageDown},
     {Action::next_step, "", "", "", ImGuiKey_RightArrow},
@@ -74,7 +77,7 @@ constexpr auto lecture_actions = std::to_array<ActionInfo>({
     {Action::blank, "", "Blank the screen", "B, full stop", ImGuiKey_B},
     {Action::blank, "", "", "", ImGuiKey_Period},
     {Action::spotlight, "", "Spotlight on the pointer", "S", ImGuiKey_S},
-    {Action::presenter, "", "Presenter's window", "N", ImGuiKey_N},
+    {Action::presenter_view, "", "Presenter's window", "N", ImGuiKey_N},
     {Action::play, "", "Play or pause", "P", ImGuiKey_P},
     {Action::restart, "", "Reset the run", "R", ImGuiKey_R},
     {Action::theme, "", "Dark or light", "T", ImGuiKey_T},
@@ -88,10 +91,14 @@ constexpr auto lecture_actions = std::to_array<ActionInfo>({
 
 }  // namespace
 
-std::span<const ActionInfo> all_actions() { return actions; }
+std::span<const ActionInfo> all_actions() { return menu_actions; }
 std::span<const ActionInfo> slide_actions() { return lecture_actions; }
 
-const ActionInfo& info_of(Action action) { return *std::ranges::find(actions, action, &ActionInfo::action); }
+const ActionInfo& info_of(Action action) {
+  return *std::ranges::find(menu_actions, action, &ActionInfo::action);
+}
+
+void perform(Frame& frame, Action action) { frame.requests.actions.push_back(action); }
 
 void read_shortcuts(Frame& frame) {
   const bool typing = ImGui::GetIO().WantTextInput || !frame.memory.typing_in.empty();
@@ -102,6 +109,7 @@ void read_shortcuts(Frame& frame) {
   for (const ActionInfo& info : frame.app_state.presenting ? slide_actions() : all_actions()) {
     const int key = info.chord & ~ImGuiMod_Mask_;
     const bool is_function_key = key >= ImGuiKey_F1 && key <= ImGuiKey_F12;
+    // While the user types, the text box keeps the keys that mean something in it.
     const bool is_text_key = ((info.chord & ImGuiMod_Ctrl) == 0 && !is_function_key) ||
                              info.action == Action::copy_picture || info.action == Action::undo ||
                              info.action == Action::redo;

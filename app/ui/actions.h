@@ -1,4 +1,5 @@
-// Everything that has a key or a menu entry, declared once for the menus, the keys and the help overlay.
+// Everything that has a key or a menu entry, named once for the menus, the keys, the buttons and the help
+// overlay. app/shell/action_table.cpp says what each one does.
 #pragma once
 
 #include <cstdint>
@@ -18,16 +19,16 @@ enum class Action : std::uint8_t {
   restart,
   faster,
   slower,
-  other_backend,
+  switch_backend,
   next_field,
-  next_colours,
-  other_mode,
-  home,
+  next_colour_map,
+  switch_view_mode,
+  reset_camera,
   plots,
   sidebar,
   theme,
-  larger,
-  smaller,
+  larger_text,
+  smaller_text,
   full_screen,
   undo,
   redo,
@@ -56,21 +57,24 @@ enum class Action : std::uint8_t {
   last_step,
   blank,
   spotlight,
-  presenter,
+  presenter_view,
   help,
 };
 
 struct ActionInfo {
   Action action;
-  std::string_view menu;
+  std::string_view menu;  ///< The menu that lists it.
   std::string_view label;
-  std::string_view keys;  ///< As people write them.
-  int chord;              ///< An ImGuiKeyChord.
+  std::string_view keys;  ///< As the user reads them, such as "Ctrl+O".
+  int chord;              ///< The same keys, as an ImGuiKeyChord.
 };
 
+/// The entries of the menus, in order.
 std::span<const ActionInfo> all_actions();
-/// The keys while a lecture is presented, in place of those. An action's further keys have no label.
+/// The keys that replace those while a lecture is presented. An action with several keys has a row for each,
+/// and only its first row has a label.
 std::span<const ActionInfo> slide_actions();
+/// The action must be one of all_actions().
 const ActionInfo& info_of(Action action);
 
 }  // namespace warpglass

@@ -1,3 +1,4 @@
+// The layout of a frame, and the state that the panels keep from one frame to the next.
 #include "app/ui/composer.h"
 
 #include <imgui.h>
@@ -12,7 +13,11 @@
 namespace warpglass {
 namespace {
 
-/// The layout of a frame.
+void hand_over_actions(Frame& frame, const ActionHandler& handler) {
+  if (!handler) return;
+  for (const Action action : std::exchange(frame.requests.actions, {})) handler(frame, action);
+}
+
 void lay_out(Frame& frame, const Area whole) {
   if (frame.app_state.presenting && frame.app_state.slide)
     return draw_slide(frame, whole, *frame.app_state.slide);
@@ -76,7 +81,8 @@ Composer::Composer(const Composer& sibling, Quality quality)
 
 Composer::~Composer() = default;
 
-Requests Composer::compose(const AppState& app_state, const Screen& screen, std::span<const Action> actions) {
+Requests Composer::compose(const AppState& app_state, const Screen& screen, std::span<const Action> actions,
+                           const ActionHandler& handler) {
   const auto start = std::chrono::steady_clock::now();
   Parts& parts = *parts_;
   Screen shown = screen;
@@ -100,7 +106,9 @@ Requests Composer::compose(const AppState& app_state, const Screen& screen, std:
   parts.imgui.build(screen, view.theme, [&](ImVec2 size) {
     for (const Action action : actions) perform(frame, action);
     read_shortcuts(frame);
+    hand_over_actions(frame, handler);  // Those of menus and keys take effect in this very frame.
     lay_out(frame, {{0, 0}, size});
+    hand_over_actions(frame, handler);
   });
   parts.backdrop = rgb_of(frame.palette.backdrop);
   gl::clear(parts.backdrop);

@@ -1,41 +1,64 @@
+// Composer, which draws a whole frame, and the types that pass in and out of it.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 
 #include "app/engine/session/app_state.h"
 #include "app/ui/actions.h"
-#include "app/ui/studio_status.h"
 #include "render/picture.h"
 
 namespace warpglass {
 
+struct Frame;
+
+/// Data in a file format that belongs to one simulation.
 struct OwnExport {
   const Export* format;
   std::shared_ptr<const Snapshot> snapshot;
 };
+/// Data that the user wants to save.
 using Exported = std::variant<Field, Table, OwnExport>;
 
 /// What the user asked for during a frame.
 struct Requests {
   std::vector<Command> commands;
-  std::vector<Action> window_actions;  ///< Those that only a window can carry out.
-  std::string file_for_key;            ///< A parameter whose file the user wants to choose.
+  std::vector<Action> actions;  ///< Those that have not been carried out yet.
+  std::string file_for_key;     ///< A parameter whose file the user wants to choose.
   std::optional<Exported> to_export;
 };
 
+/// Carries out one action, while the frame is being built.
+using ActionHandler = std::function<void(Frame&, Action)>;
+
+/// What the panels show of recordings and video renders.
+struct StudioStatus {
+  struct Job {
+    std::string name;
+    double fraction_done = 0;
+    Seconds time_left{0};
+    bool cancelled = false;
+  };
+
+  std::optional<Seconds> recorded;  ///< The length so far, while a recording is on.
+  bool saving = false;              ///< A recording has stopped, and its file is being completed.
+  std::optional<Job> job;           ///< The video that is being rendered.
+};
+
+/// What a frame needs to know about the window or the canvas that it is drawn for.
 struct Screen {
   Size pixels;
-  float scale = 1;  ///< Pixels to a point.
+  float scale = 1;  ///< Pixels per point. The panels are laid out in points.
   Seconds since_last_frame{1.0 / 60};
   bool panels = true;
-  double frames_per_second = 0;  ///< Zero where there is none to show.
+  double frames_per_second = 0;  ///< Zero if there is no rate to show.
   StudioStatus studio;
   std::int64_t frames_drawn = 0;
   bool idle = false;  ///< No frame will follow this one until something happens.
 };
 
-/// The scale of a lecture's step, whose type is large at any size.
+/// Pixels per point for a lecture's slide, whose text grows with the screen.
 float slide_scale(Size pixels);
 
 /// Draws whole frames, for the window and for headless rendering alike: so whatever can be seen can be
@@ -43,28 +66,31 @@ float slide_scale(Size pixels);
 class Composer {
  public:
   Composer(DisplayPath preferred, Quality quality);
-  /// One that shares its sibling's copies of the fields, to draw the same run in another way.
+  /// Shares the sibling's field textures, to draw the same run in another way.
   Composer(const Composer& sibling, Quality quality);
   Composer(const Composer&) = delete;
   Composer& operator=(const Composer&) = delete;
   ~Composer();
 
-  /// Draws into the current framebuffer. `actions` were chosen from a menu since the last frame.
-  Requests compose(const AppState& app_state, const Screen& screen, std::span<const Action> actions = {});
+  /// Draws into the current framebuffer. `actions` were chosen from a menu since the last frame. They go to
+  /// `handler`, as do the actions of this frame's keys and buttons.
+  Requests compose(const AppState& app_state, const Screen& screen, std::span<const Action> actions = {},
+                   const ActionHandler& handler = {});
 
-  /// One frame on a canvas, with text scaled to its size. Throws RunError if a field cannot be drawn.
+  /// Draws one frame on a canvas, with text scaled to its size. Throws RunError if a field cannot be drawn.
   void draw(const AppState& app_state, Canvas& canvas, bool panels);
   /// Call before the first frame that counts: ImGui sizes some things by what they held in the one before.
   void settle(const AppState& app_state, Canvas& canvas, bool panels);
+  /// Settles, draws, and reads the picture back.
   Bitmap still(const AppState& app_state, Canvas& canvas, bool panels);
 
-  /// The last frame again, with a cursor and without the recording indicator.
+  /// Draws the last frame again, with a cursor and without the recording indicator.
   void repeat_for_recording(Canvas& canvas);
 
   [[nodiscard]] DisplayPath display_path() const;
   /// Empty unless interop was tried and refused.
   [[nodiscard]] const std::string& interop_failure() const;
-  /// Where each control of the last frame lies, in points, by the key or the action that it stands for.
+  /// Where each control of the last frame lies, in points. Its name is its scene key or its action's label.
   [[nodiscard]] const std::map<std::string, Rectangle>& landmarks() const;
 
  private:

@@ -1,3 +1,4 @@
+// Switching between ImGui contexts, scaling points to pixels, and redrawing a frame for a recording.
 #include "app/ui/imgui_layer.h"
 
 #include <imgui_impl_opengl3.h>
@@ -15,7 +16,8 @@ ImVec2 in_points(Size pixels, float scale) {
   return ImVec2(static_cast<float>(pixels.x) + 0.25F, static_cast<float>(pixels.y) + 0.25F) / scale;
 }
 
-/// The desktop draws the real one, so no frame has it. A ring shows that a button is down.
+/// The desktop draws the real cursor, so a recording needs one of its own. A ring shows that a button is
+/// down.
 void draw_cursor(ImDrawList& draw, ImVec2 tip, bool pressed) {
   if (pressed) draw.AddCircle(tip, 13, ImGui::GetColorU32(ImGuiCol_CheckMark), 0, 2.5F);
   std::array<ImVec2, 7> arrow{
@@ -27,6 +29,7 @@ void draw_cursor(ImDrawList& draw, ImVec2 tip, bool pressed) {
 
 }  // namespace
 
+/// Makes a layer's contexts the current ones for as long as it lives.
 class ImGuiLayer::Current {
  public:
   explicit Current(const ImGuiLayer& layer) {
@@ -67,14 +70,14 @@ void ImGuiLayer::build(const Screen& screen, Theme theme, const std::function<vo
   const Current current(*this);
   ImGuiIO& io = ImGui::GetIO();
   io.DisplaySize = in_points(screen.pixels, screen.scale);
-  io.ConfigInputTextCursorBlink = false;  // An idle window could stop with it unlit.
+  io.ConfigInputTextCursorBlink = false;  // An idle window could stop with the cursor invisible.
   io.DisplayFramebufferScale = {screen.scale, screen.scale};
   io.DeltaTime = std::max(static_cast<float>(screen.since_last_frame.count()), 1e-5F);
   apply_theme(theme);
   ImGui::GetStyle().CircleTessellationMaxError = 0.3F / screen.scale;
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
-  // Edges are smoothed over a pixel. ImGui's own choice, a point, would be six of them at 8K.
+  // Edges are smoothed over a pixel. ImGui's default, a point, would be six pixels at 8K.
   ImGui::GetDrawListSharedData()->InitialFringeScale = 1 / screen.scale;
   foreground_ = ImGui::GetForegroundDrawList();
 
@@ -107,7 +110,8 @@ void ImGuiLayer::draw_for_recording(Size pixels) {
   if (ImGui::IsMousePosValid()) draw_cursor(cursor, ImGui::GetMousePos(), ImGui::IsAnyMouseDown());
   data.AddDrawList(&cursor);
 
-  // A video cannot change size with its window. While they differ only by rounding, nothing is resampled.
+  // A video cannot change size with its window. While the two sizes differ only by rounding, nothing is
+  // resampled.
   const ImVec2 room = in_points(pixels, 1) / data.DisplaySize;
   const float fit = std::min(room.x, room.y);
   const bool resized = std::abs(fit / data.FramebufferScale.x - 1) * static_cast<float>(pixels.y) > 2;

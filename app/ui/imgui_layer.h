@@ -1,3 +1,4 @@
+// The boundary between the panels and Dear ImGui: it starts a frame, ends it, and draws it with OpenGL.
 #pragma once
 
 #include <imgui.h>
@@ -9,8 +10,8 @@ struct ImPlotContext;
 
 namespace warpglass {
 
-/// An ImGui context with its fonts and its OpenGL back end. The first one made stays ImGui's current one,
-/// which gets the input; another is current only during its own calls.
+/// An ImGui context with its fonts and its OpenGL back end. The first layer that is made stays ImGui's
+/// current context, and so gets the input. Any other layer is current only during its own calls.
 class ImGuiLayer {
  public:
   ImGuiLayer();
@@ -22,7 +23,8 @@ class ImGuiLayer {
   void build(const Screen& screen, Theme theme, const std::function<void(ImVec2)>& lay_out);
   /// Draws what was last built, into the current framebuffer.
   void draw();
-  /// The same, fitted to `pixels`, with a cursor and without the foreground.
+  /// Draws it again, fitted to `pixels`. It adds a cursor, and leaves out the foreground layer, which holds
+  /// the recording indicator.
   void draw_for_recording(Size pixels);
 
   [[nodiscard]] const Fonts& fonts() const { return *fonts_; }

@@ -1,6 +1,7 @@
+// A simulation that becomes unstable says where and why, and a live run pauses on its last good state.
 #include "app/engine/session/session.h"
 #include "app/scene/library.h"
-#include "tests/support/desktop.h"
+#include "tests/support/headless_window.h"
 
 namespace warpglass::test {
 namespace {
@@ -71,11 +72,9 @@ TEST_CASE("When A of a comparison blows up, both sides pause on a good state", "
 }
 
 TEST_CASE("In the window, a blow-up is marked where it happened", "[window]") {
-  Settings arguments{"shallow-water", "--size", "1280x720", "--set", "view.mode=flat"};
-  for (const std::string& setting : puddle) arguments = arguments + Settings{"--set", setting};
-  Desktop desktop(arguments);
-  const Desktop::Report stopped =
-      desktop.until("a mark", [](const auto& report) { return report["controls"].contains("failure"); });
+  HeadlessWindow window("shallow-water", puddle + Settings{"view.mode=flat"});
+  const Report stopped =
+      window.until("a mark", [](const auto& report) { return report["controls"].contains("failure"); });
   CHECK_MENTIONS(stopped["notice"], "CFL number 1.9");
   const std::array<double, 4> mark = stopped["controls"]["failure"];
   const std::array<double, 4> pane = stopped["controls"]["pane 1"];

@@ -1,27 +1,32 @@
 // A device that fails under a running scene.
 #include "app/engine/session/session.h"
 #include "app/scene/library.h"
+#include "compute/base/files.h"
 #include "compute/device/launch.h"
 #include "render/display_cache.h"
 #include "tests/support/desktop.h"
+#include "tests/support/headless_window.h"
 
 namespace warpglass::test {
 namespace {
 
-using Report = Desktop::Report;
-
 /// Waits until the scene is running again on the CPU, with the user's edit.
-void check_moved_to_cpu(Desktop& desktop, const std::string& cause) {
-  const Report moved = desktop.until("/backend", "cpu");
+void check_moved_to_cpu(HeadlessWindow& window, const std::string& cause) {
+  const Report moved = window.until("/backend", "cpu");
   CHECK_MENTIONS(moved["notice"], cause);
   CHECK_MENTIONS(moved["notice"], "The scene now runs from its start on CPU");
   CHECK(moved["scene"]["constants"]["bubble"]["value"] == 3);
-  desktop.point_at("backend");
-  CHECK(count_colours(desktop.picture_of("pane 1")) > 20);
+  window.point_at("backend");
+  CHECK(count_colours(window.picture_of("pane 1")) > 20);
 }
 
-const Settings bubble{"euler/shock-bubble", "--size", "1280x720", "--backend", "opencl", "--set",
-                      "cells=[160, 100]"};
+const WindowSetup on_opencl{.backend = Backend::opencl};
+const Settings coarse_bubble{"cells=[80, 50]"};
+
+/// The faults of these tests start once a file of their name exists in the window's working folder.
+void start_fault(const HeadlessWindow& window, const std::string& fault) {
+  write_file(window.path(fault), {});
+}
 
 class FailingTexture final : public InteropResource {
   void copy_from(Device& /*device*/, const void* /*source*/) override {
@@ -29,7 +34,7 @@ class FailingTexture final : public InteropResource {
   }
 };
 
-/// Lets the workbench run for a few steps, breaks its device, and gives what it then shows.
+/// Lets a session run for a few steps, breaks its device, and returns what it then shows.
 AppState after_breaking(const std::shared_ptr<Device>& device, const std::function<void()>& sabotage) {
   Session session(load_scene("euler/sod", Settings{"view.at_end=continue"}), device);
   session.apply(command::Set{{{"theta", 1.7}}});
@@ -45,70 +50,63 @@ AppState after_breaking(const std::shared_ptr<Device>& device, const std::functi
 
 TEST_CASE("In the window, a device that is lost or full hands the scene to the next",
           "[faults][window][opencl]") {
-  device_for(Backend::opencl);
+  if (rerun_in_child(with_faults("lost@lost,full@full"))) return;
   for (const auto& [fault, cause] :
-       {std::pair("lost@", "the device has stopped working"), std::pair("full@", "out of memory")}) {
-    const Scratch scratch;
-    Desktop desktop(bubble, with_faults(fault + scratch.path("now")));
-    desktop.enter("constants.bubble", "3");
-    desktop.until("/scene/constants/bubble/value", 3);
-    CHECK(desktop.until("a few steps",
-                        [](const Report& report) { return report["position"] > 0; })["backend"] == "opencl");
-    const std::string trigger = scratch.write("now", "");
-    check_moved_to_cpu(desktop, cause);
-    desktop.until("the run to go on", [](const Report& report) { return report["position"] > 0; });
+       {std::pair("lost", "the device has stopped working"), std::pair("full", "out of memory")}) {
+    HeadlessWindow window("euler/shock-bubble", coarse_bubble, on_opencl);
+    window.enter("constants.bubble", "3");
+    window.until("/scene/constants/bubble/value", 3);
+    CHECK(window.until("a few steps",
+                       [](const Report& report) { return report["position"] > 0; })["backend"] == "opencl");
+    start_fault(window, fault);
+    check_moved_to_cpu(window, cause);
+    window.until("the run to go on", [](const Report& report) { return report["position"] > 0; });
 
-    // Asked for by name, it is refused; and once it has recovered, it is taken.
-    desktop.click("backend");
-    desktop.click("backend=opencl");
-    CHECK(desktop.until("a refusal", [](const Report& report) {
+    // When the user asks for the device again, it is refused. Once it has recovered, it is accepted.
+    window.click("backend");
+    window.click("backend=opencl");
+    CHECK(window.until("a refusal", [](const Report& report) {
       return report.value("notice", "").ends_with(")");
     })["backend"] == "cpu");
-    std::filesystem::remove(trigger);
-    desktop.click("backend");
-    desktop.click("backend=opencl");
-    desktop.until("/backend", "opencl");
+    std::filesystem::remove(window.path(fault));
+    window.click("backend");
+    window.click("backend=opencl");
+    window.until("/backend", "opencl");
   }
 }
 
 TEST_CASE("In the window, a device that is lost during a pause is noticed when it is read",
           "[faults][window][opencl]") {
-  device_for(Backend::opencl);
-  const Scratch scratch;
-  Desktop desktop(bubble + Settings{"--set", "constants.bubble=3", "--set", "view.clip=1"},
-                  with_faults("lost@" + scratch.path("now")));
-  desktop.xdotool({"key", "space"});
-  desktop.until("/playing", false);
-  std::ignore = scratch.write("now", "");
-  desktop.point_at("pane 1");
-  check_moved_to_cpu(desktop, "the device has stopped working");
-  CHECK(desktop.settled()["playing"] == false);
+  if (rerun_in_child(with_faults("lost@lost"))) return;
+  HeadlessWindow window("euler/shock-bubble", coarse_bubble + Settings{"constants.bubble=3", "view.clip=1"},
+                        on_opencl);
+  window.press({"space"});
+  window.until("/playing", false);
+  start_fault(window, "lost");
+  window.point_at("pane 1");
+  check_moved_to_cpu(window, "the device has stopped working");
+  CHECK(window.settled()["playing"] == false);
 }
 
 TEST_CASE("In the window, a sweep, a timeline, a comparison and a recording all outlive their device",
           "[faults][window][opencl]") {
-  device_for(Backend::opencl);
+  if (rerun_in_child(with_faults("no-cuda,lost@lost"))) return;
+  // Each case has its settings, the key that starts it, and the number in the report that should then grow.
   const std::vector<std::tuple<Settings, std::string, std::string>> cases{
-      {{"--set", "end_time=20", "--set", "cells=[400, 4]"}, "w", "swept"},
-      {{"--set", "timeline.tracks.position=[[0, 0], [600, 60]]"}, "", "playhead"},
-      {{"--set", "compare.on=true", "--set", "compare.backend_a=cpu", "--set", "compare.backend_b=opencl"},
-       "",
-       "position"},
-      {{"--recordings", "takes"}, "F9", "recorded"}};
-  for (const auto& [arguments, key, growing] : cases) {
+      {{"end_time=20", "cells=[400, 4]"}, "w", "swept"},
+      {{"timeline.tracks.position=[[0, 0], [600, 60]]"}, "", "playhead"},
+      {{"compare.on=true", "compare.backend_a=cpu", "compare.backend_b=opencl"}, "", "position"},
+      {{}, "F9", "recorded"}};
+  for (const auto& [settings, key, growing] : cases) {
     INFO(growing);
     if (growing == "recorded" && Process({"sh", "-c", "command -v ffmpeg"}).wait() != 0) continue;
-    const Scratch scratch;
-    Desktop desktop(
-        Settings{"euler/sod", "--size", "960x600", "--backend", "opencl", "--set", "view.at_end=continue"} +
-            arguments,
-        with_faults("no-cuda,lost@" + scratch.path("now")));
-    if (!key.empty()) desktop.xdotool({"key", key});
+    HeadlessWindow window("euler/sod", Settings{"view.at_end=continue"} + settings, on_opencl);
+    if (!key.empty()) window.press({key});
     const std::string name = growing;
-    desktop.until("it to start", [&](const Report& report) { return report[name].is_number(); });
-    std::ignore = scratch.write("now", "");
-    const Report moved = desktop.until("/backend", "cpu");
-    desktop.until("it to go on", [&](const Report& report) {
+    window.until("it to start", [&](const Report& report) { return report[name].is_number(); });
+    start_fault(window, "lost");
+    const Report moved = window.until("/backend", "cpu");
+    window.until("it to go on", [&](const Report& report) {
       return report[name].is_number() && report[name] > moved[name];
     });
   }
@@ -121,10 +119,7 @@ TEST_CASE("A device that is lost ends compute with 1, and leaves a sweep's runs 
   const Settings endless{"euler/sod", "--backend", "opencl", "--until", "1e9", "--out", scratch.path("out")};
   for (const Settings& command :
        {Settings{"compute"} + endless, Settings{"sweep"} + endless + Settings{"--vary", "theta=1,2"}}) {
-    std::filesystem::remove(scratch.path("now"));
-    Process process(with_faults("lost@" + scratch.path("now")) + Settings{program()} + command);
-    REQUIRE(eventually([&] { return process.err().find(" left") != std::string::npos; }));
-    std::ignore = scratch.write("now", "");
+    Process process(with_faults("lost-later") + Settings{program()} + command);
     CHECK(process.wait() == 1);
     CHECK_MENTIONS(process.err(), "the device has stopped working (error -5). Try again, or use --backend");
     CHECK(process.err().find("failed: ") == std::string::npos);
@@ -134,10 +129,10 @@ TEST_CASE("A device that is lost ends compute with 1, and leaves a sweep's runs 
 ON_EVERY_BACKEND("Interop that is refused, at once or later, gives way to the host copy") {
   const auto context = opengl();
   using Shared = std::unique_ptr<InteropResource>;
-  for (const auto fraction :
+  for (const auto make_shared_texture :
        {+[](Device&, DisplayMemory&) -> Shared { throw RunError("sharing was refused"); },
         +[](Device&, DisplayMemory&) -> Shared { return std::make_unique<FailingTexture>(); }}) {
-    DisplayCache textures(DisplayPath::interop, fraction);
+    DisplayCache textures(DisplayPath::interop, make_shared_texture);
     const OutputInfo info;
     for (const std::vector<float>& values :
          {std::vector<float>{1, 2, 3, 4, 5, 6}, std::vector<float>(6, 7)}) {
@@ -150,7 +145,7 @@ ON_EVERY_BACKEND("Interop that is refused, at once or later, gives way to the ho
   }
 }
 
-TEST_CASE("In the window, interop that the driver refuses is explained", "[faults][window][cuda]") {
+TEST_CASE("In the real window, interop that the driver refuses is explained", "[faults][window][cuda]") {
   device_for(Backend::cuda);
   Desktop desktop({"euler/shock-bubble", "--size", "1280x720"}, with_faults("no-interop"));
   const Report told =
@@ -161,7 +156,7 @@ TEST_CASE("In the window, interop that the driver refuses is explained", "[fault
   CHECK(count_colours(desktop.picture_of("pane 1")) > 20);
 }
 
-TEST_CASE("In the window, a formula moves to the next back end if NVRTC is missing",
+TEST_CASE("In the real window, a formula moves to the next back end if NVRTC is missing",
           "[faults][window][cuda]") {
   device_for(Backend::cuda);
   Desktop desktop({"minimise/landscape-2d", "--set", "view.flat_out=true"}, with_faults("no-nvrtc"));
@@ -171,10 +166,11 @@ TEST_CASE("In the window, a formula moves to the next back end if NVRTC is missi
   CHECK(std::abs(done["scalars"]["best_value"].get<double>() + 0.599522164) < 1e-9);
 }
 
-TEST_CASE("In the window, an OpenGL that is too old gives way to the software one", "[faults][window]") {
+TEST_CASE("In the real window, an OpenGL that is too old gives way to the software one", "[faults][window]") {
   if (const auto context = opengl(); !gl::driver().is_software) SKIP("only Mesa can be made to seem older");
-  // With a driver to suggest an NVIDIA card, whose OpenGL is tried first, in vain.
-  Desktop desktop({"euler/sod", "--set", "theta=1.7"}, with_faults("old-opengl,old-cuda"));
+  // The old CUDA driver suggests an NVIDIA card, so NVIDIA's OpenGL is tried first, in vain.
+  Desktop desktop({"euler/sod", "--set", "theta=1.7", "--size", "800x520"},
+                  with_faults("old-opengl,old-cuda"));
   const Report opened = desktop.settled();
   CHECK_MENTIONS(opened["notice"], "offers 3.3");
   CHECK_MENTIONS(opened["notice"], "drawn in software");
@@ -200,7 +196,7 @@ TEST_CASE("A GPU whose memory others have taken refuses an edit, and the run goe
 }
 
 // It ruins CUDA for the rest of its process.
-TEST_CASE("A CUDA kernel fails under the workbench", "[.][needs-a-fault]") {
+TEST_CASE("A CUDA kernel fails under a session", "[.][needs-a-fault]") {
   const auto gpu = device_for(Backend::cuda);
   const auto program = gpu->compile(R"(#include "compute/device/portable.h"
 __device__ inline void fail(ThreadIndex thread, int expected) { assert(thread.x == expected); })");

@@ -7,13 +7,15 @@
 //   old-opengl          the default OpenGL is 3.3, and only the software one is newer
 //   no-opencl, old-opencl, no-compiler
 //   modest-gpu          OpenCL's device is an integrated GPU with no doubles, no 64-bit atomics,
-//                       groups of at most 16, and arrays of at most 64 MB
+//                       blocks of at most 16 threads, and arrays of at most 64 MB
 //   full, lost          OpenCL runs out of memory; or loses the device
+//   lost-later          OpenCL loses the device after its first 1,000 launches
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <string>
@@ -24,9 +26,9 @@
 namespace {
 
 constexpr std::size_t modest_array_bytes = 64'000'000;
-constexpr std::size_t modest_group = 16;
+constexpr std::size_t modest_block_threads = 16;
 
-bool has(std::string_view fault) {
+bool has_fault(std::string_view fault) {
   const char* listed = std::getenv("WARPGLASS_FAULTS");
   for (std::string_view rest = listed != nullptr ? listed : ""; !rest.empty();) {
     const std::string_view entry = rest.substr(0, rest.find(','));
@@ -36,6 +38,10 @@ bool has(std::string_view fault) {
   }
   return false;
 }
+
+std::atomic<int> launches = 0;
+
+bool is_lost() { return has_fault("lost") || (has_fault("lost-later") && launches > 1000); }
 
 #define REAL(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
 
@@ -51,8 +57,8 @@ std::string_view library_at(const void* address) {
   return dladdr(address, &found) != 0 ? found.dli_fname : "";
 }
 
-[[gnu::constructor]] void age_opengl() {
-  if (!has("old-opengl")) return;
+[[gnu::constructor]] void make_opengl_old() {
+  if (!has_fault("old-opengl")) return;
   std::getenv("LIBGL_ALWAYS_SOFTWARE") != nullptr ? unsetenv("MESA_GL_VERSION_OVERRIDE")
                                                   : setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
 }
@@ -65,28 +71,30 @@ void* dlopen(const char* path, int flags) noexcept {
   const std::string_view name = path != nullptr ? path : "";
   const auto is = [name](std::string_view part) { return name.find(part) != std::string_view::npos; };
   const bool by_cuda = library_at(__builtin_return_address(0)).find("libcuda") != std::string_view::npos;
-  if ((is("libnvrtc") && has("no-nvrtc")) || (is("libcuda.so") && has("no-cuda")) ||
-      (by_cuda && (is("GL") || is("glcore") || is("glsi")) && has("no-interop")))
+  if ((is("libnvrtc") && has_fault("no-nvrtc")) || (is("libcuda.so") && has_fault("no-cuda")) ||
+      (by_cuda && (is("GL") || is("glcore") || is("glsi")) && has_fault("no-interop")))
     path = "a library that is not there";
-  if (is("libcuda.so") && has("old-cuda")) path = library_at(reinterpret_cast<void*>(&age_opengl)).begin();
+  if (is("libcuda.so") && has_fault("old-cuda"))
+    path = library_at(reinterpret_cast<void*>(&make_opengl_old)).begin();
   return REAL(dlopen)(path, flags);
 }
 
-// All that CUDA's runtime asks of a driver before it finds it too old.
+// This is all that CUDA's runtime asks of a driver before it finds it too old.
 int cuDriverGetVersion(int* version) {
   *version = 12'020;
   return 0;
 }
 
-cl_int clGetPlatformIDs(cl_uint most, cl_platform_id* platforms, cl_uint* count) {
+cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
   constexpr cl_int no_platform = -1001;
-  return has("no-opencl") ? no_platform : REAL(clGetPlatformIDs)(most, platforms, count);
+  return has_fault("no-opencl") ? no_platform : REAL(clGetPlatformIDs)(capacity, platforms, count);
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info fact, std::size_t room, void* value,
                        std::size_t* size) {
-  if (has("old-opencl") && fact == CL_DEVICE_OPENCL_C_VERSION) return answer("OpenCL C 1.1", value, size);
-  if (has("modest-gpu")) {
+  if (has_fault("old-opencl") && fact == CL_DEVICE_OPENCL_C_VERSION)
+    return answer("OpenCL C 1.1", value, size);
+  if (has_fault("modest-gpu")) {
     if (fact == CL_DEVICE_TYPE) return answer(cl_device_type{CL_DEVICE_TYPE_GPU}, value, size);
     if (fact == CL_DEVICE_HOST_UNIFIED_MEMORY) return answer(cl_bool{CL_TRUE}, value, size);
     if (fact == CL_DEVICE_EXTENSIONS) return answer("", value, size);
@@ -97,14 +105,15 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info fact, std::size_t roo
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info fact,
                                 std::size_t room, void* value, std::size_t* size) {
-  if (has("modest-gpu") && fact == CL_KERNEL_WORK_GROUP_SIZE) return answer(modest_group, value, size);
+  if (has_fault("modest-gpu") && fact == CL_KERNEL_WORK_GROUP_SIZE)
+    return answer(modest_block_threads, value, size);
   return REAL(clGetKernelWorkGroupInfo)(kernel, device, fact, room, value, size);
 }
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** parts,
                                      const std::size_t* sizes, cl_int* status) {
-  std::string text = has("no-compiler") ? "#error the compiler is broken\n" : "";
-  if (has("modest-gpu")) text += "#pragma GCC poison double atom_add atom_inc atom_max atom_cmpxchg\n";
+  std::string text = has_fault("no-compiler") ? "#error the compiler is broken\n" : "";
+  if (has_fault("modest-gpu")) text += "#pragma GCC poison double atom_add atom_inc atom_max atom_cmpxchg\n";
   for (cl_uint i = 0; i < count; ++i)
     text += sizes != nullptr ? std::string_view(parts[i], sizes[i]) : parts[i];
   const char* whole = text.c_str();
@@ -112,26 +121,28 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, std::size_t bytes, void* host, cl_int* status) {
-  if (!has("modest-gpu") || bytes <= modest_array_bytes)
+  if (!has_fault("modest-gpu") || bytes <= modest_array_bytes)
     return REAL(clCreateBuffer)(context, flags, bytes, host, status);
   *status = CL_INVALID_BUFFER_SIZE;
   return nullptr;
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes,
-                              const std::size_t* first, const std::size_t* items, const std::size_t* group,
+                              const std::size_t* first, const std::size_t* threads, const std::size_t* block,
                               cl_uint waits, const cl_event* events, cl_event* done) {
+  ++launches;
   // Drivers find room for a buffer only when a kernel first needs it.
-  if (has("full")) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
-  if (has("lost")) return CL_OUT_OF_RESOURCES;
-  if (has("modest-gpu") && group[0] * group[1] > modest_group) return CL_INVALID_WORK_GROUP_SIZE;
-  return REAL(clEnqueueNDRangeKernel)(queue, kernel, axes, first, items, group, waits, events, done);
+  if (has_fault("full")) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  if (is_lost()) return CL_OUT_OF_RESOURCES;
+  if (has_fault("modest-gpu") && block[0] * block[1] > modest_block_threads)
+    return CL_INVALID_WORK_GROUP_SIZE;
+  return REAL(clEnqueueNDRangeKernel)(queue, kernel, axes, first, threads, block, waits, events, done);
 }
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocks, std::size_t offset,
                            std::size_t bytes, void* to, cl_uint waits, const cl_event* events,
                            cl_event* done) {
-  if (has("lost")) return CL_OUT_OF_RESOURCES;
+  if (is_lost()) return CL_OUT_OF_RESOURCES;
   return REAL(clEnqueueReadBuffer)(queue, memory, blocks, offset, bytes, to, waits, events, done);
 }
 }

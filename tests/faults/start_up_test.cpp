@@ -1,4 +1,4 @@
-// What a machine lacks, as the command line meets it.
+// What the command line does and says on a machine whose drivers are missing, old or limited.
 #include <nlohmann/json.hpp>
 
 #include "compute/device/cuda/nvrtc.h"
@@ -8,11 +8,11 @@
 namespace warpglass::test {
 namespace {
 
-const Settings tube{"compute", "euler/sod", "--set", "cells=[50, 2]", "--out"};
+const Settings shock_tube_command{"compute", "euler/sod", "--set", "cells=[50, 2]", "--out"};
 
-Result computing(const Settings& arguments, const Settings& environment) {
+Result compute_shock_tube(const Settings& arguments, const Settings& environment) {
   const Scratch scratch;
-  return warpglass(tube + Settings{scratch.path("out")} + arguments, environment);
+  return warpglass(shock_tube_command + Settings{scratch.path("out")} + arguments, environment);
 }
 
 void check_fails(const Result& result, int status, const Settings& parts) {
@@ -26,12 +26,13 @@ void check_fails(const Result& result, int status, const Settings& parts) {
 TEST_CASE("With no driver, auto takes the CPU, and a named back end is an error with the remedy",
           "[faults]") {
   const Settings bare = with_faults("no-cuda,no-opencl");
-  const Result usual = computing({}, bare);
+  const Result usual = compute_shock_tube({}, bare);
   CHECK_MENTIONS(usual.out, "backend = cpu");
   CHECK(usual.err.find("note") == std::string::npos);
-  check_fails(computing({"--backend", "cuda"}, bare), 1, {"CUDA is not available", "--backend cpu"});
-  check_fails(computing({"--device", "cuda:0"}, bare), 1, {"CUDA is not available"});
-  check_fails(computing({"--backend", "opencl"}, bare), 1, {"OpenCL is not available", "--backend cpu"});
+  check_fails(compute_shock_tube({"--backend", "cuda"}, bare), 1, {"CUDA is not available", "--backend cpu"});
+  check_fails(compute_shock_tube({"--device", "cuda:0"}, bare), 1, {"CUDA is not available"});
+  check_fails(compute_shock_tube({"--backend", "opencl"}, bare), 1,
+              {"OpenCL is not available", "--backend cpu"});
   const Result doctor = warpglass({"doctor"}, bare);
   CHECK_MENTIONS(doctor.out, "CUDA      missing");
   CHECK_MENTIONS(doctor.out, "OpenCL    missing");
@@ -41,8 +42,8 @@ TEST_CASE("With no driver, auto takes the CPU, and a named back end is an error 
 #if WARPGLASS_HAS_CUDA
 TEST_CASE("An NVIDIA driver that is too old is named, and passed over with a note", "[faults]") {
   const Settings old = with_faults("old-cuda,no-opencl");
-  check_fails(computing({"--backend", "cuda"}, old), 1, {"only supports CUDA 12.2", "driver 580"});
-  const Result usual = computing({}, old);
+  check_fails(compute_shock_tube({"--backend", "cuda"}, old), 1, {"only supports CUDA 12.2", "driver 580"});
+  const Result usual = compute_shock_tube({}, old);
   CHECK_MENTIONS(usual.out, "backend = cpu");
   CHECK_MENTIONS(usual.err, "only supports CUDA 12.2. Install driver 580 or newer. Using the CPU instead");
   const Result doctor = warpglass({"doctor"}, old);
@@ -71,7 +72,7 @@ TEST_CASE("A missing NVRTC is an error with the remedy", "[faults]") {
 TEST_CASE("Without NVRTC, CUDA still runs all but formulas", "[faults][cuda]") {
   device_for(Backend::cuda);
   const Scratch scratch;
-  CHECK(computing({"--backend", "cuda"}, with_faults("no-nvrtc")).status == 0);
+  CHECK(compute_shock_tube({"--backend", "cuda"}, with_faults("no-nvrtc")).status == 0);
   check_fails(warpglass({"compute", "minimise", "--out", scratch.path("out")}, with_faults("no-nvrtc")), 1,
               {"libnvrtc", "Or use --backend"});
   CHECK_MENTIONS(warpglass({"doctor"}, with_faults("no-nvrtc")).out, "NVRTC     FAILED");
@@ -81,30 +82,25 @@ TEST_CASE("auto prefers an OpenCL GPU to the CPU, but not one that is too old or
           "[faults][opencl]") {
   const auto device = device_for(Backend::opencl);
   if (device->processor() == Processor::cpu)
-    CHECK_MENTIONS(computing({}, with_faults("no-cuda")).out, "backend = cpu");
-  CHECK_MENTIONS(computing({}, with_faults("no-cuda,modest-gpu")).out, "backend = opencl");
+    CHECK_MENTIONS(compute_shock_tube({}, with_faults("no-cuda")).out, "backend = cpu");
+  CHECK_MENTIONS(compute_shock_tube({}, with_faults("no-cuda,modest-gpu")).out, "backend = opencl");
   const Scratch cache;
   for (const auto& [fault, cause] : {std::pair("old-opencl", "only offers OpenCL C 1.1, and 1.2 is needed"),
                                      std::pair("no-compiler", "the compiler is broken")}) {
     const Settings faulty = with_faults(std::string("no-cuda,modest-gpu,") + fault) +
                             Settings{"XDG_CACHE_HOME=" + cache.path("")};
-    const Result usual = computing({}, faulty);
+    const Result usual = compute_shock_tube({}, faulty);
     CHECK_MENTIONS(usual.out, "backend = cpu");
     CHECK_MENTIONS(usual.err, cause);
-    check_fails(computing({"--backend", "opencl"}, faulty), 1, {cause, "OpenCL driver"});
+    check_fails(compute_shock_tube({"--backend", "opencl"}, faulty), 1, {cause, "OpenCL driver"});
   }
 }
 
-TEST_CASE("A GPU with no doubles, no 64-bit atomics and small groups runs every simulation",
+TEST_CASE("A GPU with no doubles, no 64-bit atomics and small blocks runs every simulation",
           "[faults][opencl]") {
   const auto device = device_for(Backend::opencl);
   const Scratch scratch;
-  // The driver's own cache stays, since it goes by the text that the shim has changed.
-  const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
-  const Settings modest =
-      with_faults("modest-gpu") +
-      Settings{"XDG_CACHE_HOME=" + scratch.path("cache"),
-               "POCL_CACHE_DIR=" + std::string(home != nullptr ? home : "/tmp") + "/.cache/pocl"};
+  const Settings modest = with_faults("modest-gpu") + with_program_cache(scratch.path("cache"));
   const std::vector<std::tuple<std::string, Settings, std::string>> jobs{
       {"shallow-water/dam-break", {"cells=[64, 40]", "end_time=5"}, "mass"},
       {"euler/sod", {"cells=[100, 3]"}, "profile_error"},
@@ -119,7 +115,7 @@ TEST_CASE("A GPU with no doubles, no 64-bit atomics and small groups runs every 
     const double found = nlohmann::json::parse(bytes_of(scratch.path("out/summary.json")))[scalar];
     CHECK(std::abs(found / scalar_of(run(*device_for(Backend::cpu), scene, settings), scalar) - 1) < 1e-3);
   }
-  check_fails(computing({"--backend", "opencl", "--set", "cells=[2100, 2100]"}, modest), 1,
+  check_fails(compute_shock_tube({"--backend", "opencl", "--set", "cells=[2100, 2100]"}, modest), 1,
               {"OpenCL allows 64 MB", "Choose a smaller size"});
 }
 
@@ -129,8 +125,7 @@ TEST_CASE("Compiled programs are cached, and a damaged cache is made again", "[f
   const auto status_with = [&](const std::string& faults, const std::string& cache) {
     return warpglass({"compute", "microlensing", "--set", "pixels=4", "--backend", "opencl", "--out",
                       scratch.path("out")},
-                     with_faults(faults) +
-                         Settings{"XDG_CACHE_HOME=" + cache, "POCL_CACHE_DIR=" + scratch.path("pocl")})
+                     with_faults(faults) + with_program_cache(cache))
         .status;
   };
   const std::string cache = scratch.path("cache");
@@ -148,14 +143,15 @@ TEST_CASE("A device is chosen by id, number or name, and lists the choices if no
   const auto device = device_for(Backend::opencl);
   const Settings two{"POCL_DEVICES=basic pthread"};
   const auto chosen = [&](const Settings& arguments) {
-    const std::string out = computing(arguments, two).out;
+    const std::string out = compute_shock_tube(arguments, two).out;
     return out.substr(0, out.find("\ntime"));
   };
   CHECK_MENTIONS(chosen({"--device", "CPU", "--threads", "3"}), "(3 threads");
   CHECK_MENTIONS(chosen({"--device", "opencl:0"}), "backend = opencl");
-  check_fails(computing({"--device", "Voodoo"}, two), 2, {"there is no 'Voodoo'; choose from", "opencl:0 ("});
-  check_fails(computing({"--backend", "cpu", "--device", "opencl:0"}, two), 2, {"on CPU"});
-  check_fails(computing({"--threads", "0"}, {}), 2, {"--threads: expected 1 to"});
+  check_fails(compute_shock_tube({"--device", "Voodoo"}, two), 2,
+              {"there is no 'Voodoo'; choose from", "opencl:0 ("});
+  check_fails(compute_shock_tube({"--backend", "cpu", "--device", "opencl:0"}, two), 2, {"on CPU"});
+  check_fails(compute_shock_tube({"--threads", "0"}, {}), 2, {"--threads: expected 1 to"});
   if (device->processor() != Processor::cpu) return;
   const std::string second = chosen({"--backend", "opencl", "--device", "1"});
   CHECK(second != chosen({"--backend", "opencl"}));
@@ -170,7 +166,7 @@ TEST_CASE("An OpenGL that is too old is named, and compute does without it", "[f
   const Settings old{"MESA_GL_VERSION_OVERRIDE=3.3"};
   check_fails(warpglass({"render", "euler/sod", "-o", scratch.path("a.png")}, old), 1,
               {"OpenGL 4.1 is needed", "offers 3.3", "Update the graphics driver"});
-  CHECK(computing({}, old).status == 0);
+  CHECK(compute_shock_tube({}, old).status == 0);
 }
 
 TEST_CASE("doctor runs every back end and the encoder, and gives a remedy for what fails") {

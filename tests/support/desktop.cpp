@@ -1,9 +1,11 @@
+// Starts Xvfb and the program, reads its report file, and stands in for a window manager through XCB.
 #include "tests/support/desktop.h"
 
 #include <xcb/xcb.h>
 
 #include <cstdlib>
 
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 
 namespace warpglass::test {
@@ -16,6 +18,7 @@ auto connect_to(const std::string& display) {
   return server;
 }
 
+/// XCB's replies must be freed with free().
 template <class Reply>
 auto owned(Reply* reply) {
   REQUIRE(reply != nullptr);
@@ -24,47 +27,37 @@ auto owned(Reply* reply) {
 
 }  // namespace
 
-Desktop::Desktop(const Settings& arguments, const Settings& environment) {
+Desktop::Desktop(const Settings& arguments, const Settings& environment, Size screen) {
   if (Process({"sh", "-c", "command -v xdotool"}).wait() != 0) SKIP("xdotool is not installed");
   if (const char* given =
           std::getenv("WARPGLASS_TEST_DISPLAY")) {  // NOLINT(concurrency-mt-unsafe): nothing sets it.
     display_ = given;
   } else {
     if (Process({"sh", "-c", "command -v Xvfb"}).wait() != 0) SKIP("Xvfb is not installed");
-    server_ = std::make_unique<Process>(
-        Settings{"Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"});
+    server_ = std::make_unique<Process>(Settings{"Xvfb", "-displayfd", "1", "-screen", "0",
+                                                 formatted("{}x{}x24", screen.x, screen.y), "-nolisten",
+                                                 "tcp", "-noreset"});
     REQUIRE(eventually([&] { return server_->out().ends_with('\n'); }));
     display_ = ":" + std::string(trimmed(server_->out()));
   }
   window_ = std::make_unique<Process>(
       Settings{"-C", path("."), "-u", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM=xcb",
                "XDG_STATE_HOME=" + path("state"), "DISPLAY=" + display_} +
-      environment + Settings{program(), "--report", scratch_.path("report.json")} + arguments);
+      environment + Settings{program(), "--report", path("report.json")} + arguments);
   settled();
 }
 
-Desktop::Report Desktop::until(const std::string& what, const std::function<bool(const Report&)>& condition) {
-  Report report;
-  const bool met = eventually([&] {
-    report = Report::parse(bytes_of(scratch_.path("report.json")), nullptr, false);
-    return !report.is_discarded() && report["loading"] == false && condition(report);
+bool Desktop::poll(const Condition& accepts) {
+  return eventually([&] {
+    const Report report = Report::parse(bytes_of(path("report.json")), nullptr, false);
+    return !report.is_discarded() && accepts(report);
   });
-  INFO("waiting for " << what << "\nthe window said: " << window_->err()
-                      << "\nand last reported: " << (met ? "" : report.dump()));
-  REQUIRE(met);
-  return report;
 }
 
-Desktop::Report Desktop::until(const std::string& pointer, const Report& expected) {
-  const Report::json_pointer path(pointer);
-  return until(pointer + " = " + expected.dump(),
-               [&](const Report& report) { return report.contains(path) && report[path] == expected; });
-}
-
-Desktop::Report Desktop::settled() {
+Report Desktop::settled() {
   Report report;
   for (int fresh = 0; fresh < 3; ++fresh) {
-    std::filesystem::remove(scratch_.path("report.json"));
+    std::filesystem::remove(path("report.json"));
     report = until("a frame", [](const Report&) { return true; });
   }
   return report;
@@ -81,6 +74,7 @@ std::string Desktop::try_xdotool(const Settings& arguments) {
 }
 
 void Desktop::focus(const std::string& title) {
+  INFO("waiting for a window called " << title);
   REQUIRE(eventually([&] {
     return Process({"DISPLAY=" + display_, "xdotool", "search", "--onlyvisible", "--name", title,
                     "windowfocus", "--sync"})
@@ -115,41 +109,13 @@ void Desktop::close() {
   REQUIRE(xcb_request_check(server.get(), sent) == nullptr);
 }
 
-Desktop::Report Desktop::place_of(const std::string& control) {
-  settled();
-  return until("the control " + control, [&](const Report& report) {
-    return report["controls"].contains(control);
-  })["controls"][control];
-}
-
-void Desktop::point_at(const std::string& control, Point where) {
-  const std::array<double, 4> box = place_of(control);
-  xdotool({"mousemove", std::to_string(static_cast<int>(box[0] + where.x * box[2])),
-           std::to_string(static_cast<int>(box[1] + where.y * box[3]))});
-}
-
-void Desktop::click(const std::string& control, Point where) {
-  point_at(control, where);
-  xdotool({"click", "1"});
-}
-
-void Desktop::drag(const std::string& control, Point from, Point to) {
-  point_at(control, from);
-  xdotool({"mousedown", "1"});
-  point_at(control, to);
-  settled();
-  xdotool({"mouseup", "1"});
-}
-
-void Desktop::enter(const std::string& control, const std::string& text) {
-  click(control);
-  settled();
-  xdotool({"key", "ctrl+a", "type", "--", text});
-  xdotool({"key", "Return"});
+void Desktop::move_pointer(Point pixel) {
+  xdotool(
+      {"mousemove", std::to_string(static_cast<int>(pixel.x)), std::to_string(static_cast<int>(pixel.y))});
 }
 
 Bitmap Desktop::picture_of(const std::string& control) {
-  const auto [x, y, width, height] = place_of(control).get<std::array<std::int16_t, 4>>();
+  const auto [x, y, width, height] = rectangle_of(control);
   const auto server = connect_to(display_);
   const xcb_window_t root = xcb_setup_roots_iterator(xcb_get_setup(server.get())).data->root;
   const auto request = xcb_get_image(server.get(), XCB_IMAGE_FORMAT_Z_PIXMAP, root, x, y, width, height, ~0U);

@@ -1,3 +1,4 @@
+// Child processes by posix_spawn, with their output in temporary files.
 #include "tests/support/process.h"
 
 #include <fcntl.h>
@@ -8,7 +9,9 @@
 #include <unistd.h>
 
 #include <bitset>
+#include <catch2/interfaces/catch_interfaces_capture.hpp>
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 
 #include "compute/base/format.h"
@@ -85,10 +88,31 @@ std::unique_ptr<HeadlessContext> opengl() {
 Settings with_faults(const std::string& faults) {
   const std::filesystem::path shim =
       std::filesystem::path(program()).parent_path() / "libwarpglass_faults.so";
-  // A descriptor, since LD_PRELOAD would split a path at its spaces.
+  // The library is named by a file descriptor, since LD_PRELOAD would split a path at its spaces.
   static const int file = open(shim.c_str(), O_RDONLY);
   REQUIRE(file >= 0);
   return {formatted("LD_PRELOAD=/proc/{}/fd/{}", getpid(), file), "WARPGLASS_FAULTS=" + faults};
+}
+
+Settings with_program_cache(const std::string& folder) {
+  const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  return {"XDG_CACHE_HOME=" + folder,
+          "POCL_CACHE_DIR=" + std::string(home != nullptr ? home : "/tmp") + "/.cache/pocl"};
+}
+
+bool rerun_in_child(const Settings& environment) {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets it.
+  if (std::getenv("WARPGLASS_TEST_IS_CHILD") != nullptr) return false;
+  std::string name;
+  for (const char letter : Catch::getResultCapture().getCurrentTestName())
+    name += letter == ',' ? "\\," : std::string(1, letter);  // Catch2 would split the name at a comma.
+  Process child(environment + Settings{"WARPGLASS_TEST_IS_CHILD=1", program() + "_tests", name});
+  const int status = child.wait();
+  constexpr int all_skipped = 4;
+  if (status == all_skipped) SKIP(child.out());
+  INFO(child.out() << child.err());
+  CHECK(status == 0);
+  return true;
 }
 
 Bitmap read_png(const std::string& path) {

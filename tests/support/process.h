@@ -1,3 +1,5 @@
+// Running other programs from a test, warpglass among them; waiting; and reading the pictures that they
+// write.
 #pragma once
 
 #include "render/gl/canvas.h"
@@ -40,7 +42,7 @@ struct Result {
   std::string out;
   std::string err;
 };
-/// Runs it to its end, with no display. `environment` is as for a Process.
+/// Runs warpglass to its end, with no display. `environment` is as for a Process.
 Result warpglass(const Settings& arguments, const Settings& environment = {});
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
@@ -52,11 +54,19 @@ inline constexpr bool is_sanitized = false;
 /// Polls until the condition holds, for up to a minute.
 bool eventually(const std::function<bool()>& condition);
 
-/// Skips the test if there is none.
+/// A headless OpenGL context. Skips the test if there is none.
 std::unique_ptr<HeadlessContext> opengl();
 
 /// The environment in which a program meets these faults; see tests/faults/shim.cpp.
 Settings with_faults(const std::string& faults);
+
+/// The environment in which warpglass caches its compiled programs under `folder`. PoCL keeps its usual
+/// cache, which is safe because that goes by a program's whole text.
+Settings with_program_cache(const std::string& folder);
+
+/// For a test that needs a process of its own. Runs the current test again in a child with that environment,
+/// checks that it passed, and returns true. In the child it returns false, and the test goes on.
+bool rerun_in_child(const Settings& environment);
 
 Bitmap read_png(const std::string& path);
 /// The number of clearly different colours: a blank or flat picture has few.

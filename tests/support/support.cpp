@@ -1,3 +1,4 @@
+// The common test helpers, and a listener that keeps the tests out of the user's state folder.
 #include "tests/support/support.h"
 
 #include <catch2/reporters/catch_reporter_event_listener.hpp>

@@ -1,3 +1,4 @@
+// What nearly every test needs: devices, short runs of a scene, comparisons, and temporary folders.
 #pragma once
 
 #include <catch2/catch_test_macros.hpp>
@@ -37,7 +38,7 @@ Settings operator+(Settings first, const Settings& second);
 
 std::unique_ptr<Simulation> start(Device& device, const std::string& scene, const Settings& settings);
 void finish(Simulation& simulation, const Goal& goal);
-/// A whole run, with every field.
+/// Runs a scene to its end, and returns a snapshot with every field.
 Snapshot run(Device& device, const std::string& scene, const Settings& settings);
 
 std::vector<float> values_of(const Snapshot& snapshot, const std::string& field);
@@ -45,7 +46,7 @@ double scalar_of(const Snapshot& snapshot, const std::string& name);
 /// The mean absolute difference from exact(x, y) at the cell centres.
 double mean_error(const Snapshot& snapshot, const std::string& field,
                   const std::function<double(double, double)>& exact);
-/// NaN if either holds one.
+/// Returns NaN if either holds a NaN.
 double largest_difference(std::span<const float> a, std::span<const float> b);
 
 /// The message of the InputError that `work` throws, with its key in front. Fails if it throws none.
@@ -56,7 +57,7 @@ void check_mentions(const std::string& text, const std::string& part, int line);
 /// A file of the reference data beside the project, or in WARPGLASS_SHARED. Skips the test if it is absent.
 std::string shared_file(const std::string& name);
 
-/// Skips the test if the tests have been taken away from their source.
+/// A file of the source tree. Skips the test if the tests have been taken away from their source.
 std::filesystem::path source_file(const std::string& name);
 
 /// A temporary folder, with spaces and letters beyond ASCII in its name.
@@ -68,7 +69,7 @@ class Scratch {
   ~Scratch();
 
   [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
-  /// Gives the file's path.
+  /// Writes a file, and returns its path.
   [[nodiscard]] std::string write(const std::string& name, std::string_view bytes) const;
 
  private:

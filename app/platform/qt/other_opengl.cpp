@@ -1,3 +1,4 @@
+// Probes an OpenGL in a child process, and restarts this one with the variables that select it.
 #include "app/platform/qt/other_opengl.h"
 
 #include <unistd.h>
@@ -26,8 +27,8 @@ bool has_nvidia_driver() {
 
 std::string this_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
-/// How the OpenGL that those variables give describes itself. Empty if it does not work.
-std::string probed(const Arguments& variables) {
+/// Returns the description of the OpenGL that these environment variables select. Empty if it does not work.
+std::string probe_opengl(const Arguments& variables) {
   try {
     ChildProcess child(env_program, variables + Arguments{this_program(), "--probe-display", "--no-interop"});
     child.finish();
@@ -60,7 +61,7 @@ void restart_on_nvidia() {
   for (const Arguments& variables :
        {Arguments{"__NV_PRIME_RENDER_OFFLOAD=1", "__GLX_VENDOR_LIBRARY_NAME=nvidia"},
         Arguments{"__GLX_VENDOR_LIBRARY_NAME=nvidia"}}) {
-    if (is_nvidia(probed(variables))) restart_with(variables);
+    if (is_nvidia(probe_opengl(variables))) restart_with(variables);
   }
 }
 
@@ -69,7 +70,7 @@ void restart_on_any_opengl(const std::string& failure) {
   if (qEnvironmentVariableIsSet("LIBGL_ALWAYS_SOFTWARE")) return;
   const Arguments variables{"LIBGL_ALWAYS_SOFTWARE=1", "__GLX_VENDOR_LIBRARY_NAME=mesa",
                             failure_variable + ("=" + failure)};
-  if (!probed(variables).empty()) restart_with(variables);
+  if (!probe_opengl(variables).empty()) restart_with(variables);
 }
 
 std::string software_opengl_note() {

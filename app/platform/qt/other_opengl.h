@@ -10,11 +10,11 @@ namespace warpglass {
 
 bool is_nvidia(std::string_view description);
 
-// These return only if there is nothing better.
+// These two return only if they find no better OpenGL.
 
 /// A hybrid laptop draws on its integrated GPU unless asked, and then fields cannot go by interop.
 void restart_on_nvidia();
-/// NVIDIA's, or else Mesa's software renderer. `failure` is what was wrong with the default.
+/// Tries NVIDIA's OpenGL, and then Mesa's software renderer. `failure` is what was wrong with the default.
 void restart_on_any_opengl(const std::string& failure);
 
 /// What to tell the user about a restart in software. Empty if there was none.

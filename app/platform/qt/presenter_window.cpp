@@ -1,3 +1,4 @@
+// Lays the presenter's window out with Qt's own widgets.
 #include "app/platform/qt/presenter_window.h"
 
 #include <QBoxLayout>
@@ -8,14 +9,15 @@
 #include <QTime>
 #include <QTimer>
 
-#include "app/platform/qt/input_bridge.h"
+#include "app/platform/qt/frame_widget.h"
 #include "compute/base/format.h"
 
 namespace warpglass {
 namespace {
 
+/// The widget also refuses the keyboard, so that a clicker's keys reach the window.
 template <class Widget>
-Widget* sized(Widget* widget, int pixels, bool bold = false) {
+Widget* with_font(Widget* widget, int pixels, bool bold = false) {
   QFont font = widget->font();
   font.setPixelSize(pixels);
   font.setBold(bold);
@@ -24,23 +26,23 @@ Widget* sized(Widget* widget, int pixels, bool bold = false) {
   return widget;
 }
 
-QLabel* label(int pixels, bool bold) {
-  auto* made = sized(new QLabel, pixels, bold);
-  made->setTextFormat(Qt::PlainText);
-  made->setWordWrap(true);
-  return made;
+QLabel* make_label(int pixels, bool bold) {
+  auto* label = with_font(new QLabel, pixels, bold);
+  label->setTextFormat(Qt::PlainText);
+  label->setWordWrap(true);
+  return label;
 }
 
 }  // namespace
 
-PresenterWindow::PresenterWindow(QWidget* parent, std::function<void(Action)> choose)
+PresenterWindow::PresenterWindow(QWidget* parent, Shell& shell)
     : QWidget(parent, Qt::Window),
-      choose_(std::move(choose)),
-      title_(label(26, true)),
-      clock_(label(26, false)),
-      notes_(sized(new QTextEdit, 22)),
-      next_title_(label(19, true)),
-      next_caption_(label(16, false)) {
+      shell_(&shell),
+      title_(make_label(26, true)),
+      clock_(make_label(26, false)),
+      notes_(with_font(new QTextEdit, 22)),
+      next_title_(make_label(19, true)),
+      next_caption_(make_label(16, false)) {
   setWindowTitle("Presenter");
   setAttribute(Qt::WA_QuitOnClose, false);
   notes_->setReadOnly(true);
@@ -53,13 +55,13 @@ PresenterWindow::PresenterWindow(QWidget* parent, std::function<void(Action)> ch
   head->addWidget(clock_);
   auto* buttons = new QHBoxLayout;
   const auto add_button = [&](const char* text, const std::function<void()>& press) {
-    auto* button = sized(new QPushButton(text), 16);
+    auto* button = with_font(new QPushButton(text), 16);
     connect(button, &QPushButton::clicked, this, press);
     buttons->addWidget(button);
   };
-  add_button("Back", [this] { choose_(Action::previous_step); });
-  add_button("Next", [this] { choose_(Action::next_step); });
-  add_button("Blank", [this] { choose_(Action::blank); });
+  add_button("Back", [this] { shell_->choose(Action::previous_step); });
+  add_button("Next", [this] { shell_->choose(Action::next_step); });
+  add_button("Blank", [this] { shell_->choose(Action::blank); });
   add_button("Reset the clock", [this] { since_start_.start(); });
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(20, 16, 20, 16);
@@ -78,7 +80,7 @@ PresenterWindow::PresenterWindow(QWidget* parent, std::function<void(Action)> ch
   show_time();
 }
 
-void PresenterWindow::follow(const Slide& slide) {
+void PresenterWindow::show_slide(const Slide& slide) {
   if (std::exchange(shown_, slide) == slide) return;
   const std::vector<LectureStep>& steps = slide.lecture->steps;
   const bool is_last = slide.index + 1 == steps.size();
@@ -97,10 +99,6 @@ void PresenterWindow::show_time() {
                     QTime::currentTime().toString("HH:mm"));
 }
 
-void PresenterWindow::keyPressEvent(QKeyEvent* event) {
-  const auto keys = slide_actions();
-  const auto found = std::ranges::find(keys, imgui_chord_of(*event), &ActionInfo::chord);
-  if (found != keys.end() && !event->isAutoRepeat()) choose_(found->action);
-}
+void PresenterWindow::keyPressEvent(QKeyEvent* event) { shell_->handle_presenter_key(key_event_of(*event)); }
 
 }  // namespace warpglass

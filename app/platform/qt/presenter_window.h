@@ -1,23 +1,22 @@
+// The second window of a lecture, for the lecturer's own screen.
 #pragma once
 
 #include <QElapsedTimer>
 #include <QWidget>
 
-#include "app/lecture/lecture.h"
-#include "app/ui/actions.h"
+#include "app/shell/shell.h"
 
 class QLabel;
 class QTextEdit;
 
 namespace warpglass {
 
-/// For the lecturer's own screen: this step's notes, the next step, and a clock. It passes a clicker's keys
-/// on.
+/// Shows this step's notes, the next step and a clock. It passes a clicker's keys to the shell.
 class PresenterWindow final : public QWidget {
  public:
-  PresenterWindow(QWidget* parent, std::function<void(Action)> choose);
+  PresenterWindow(QWidget* parent, Shell& shell);
 
-  void follow(const Slide& slide);
+  void show_slide(const Slide& slide);
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;
@@ -25,7 +24,7 @@ class PresenterWindow final : public QWidget {
  private:
   void show_time();
 
-  std::function<void(Action)> choose_;
+  Shell* shell_;
   Slide shown_;
   QElapsedTimer since_start_;
   // Owned by Qt, as this window's children.

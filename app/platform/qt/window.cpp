@@ -1,13 +1,226 @@
+// The shell's Platform in Qt: a main window with menus, full screen, dropped files and the clipboard.
 #include "app/platform/qt/window.h"
 
 #include <QApplication>
+#include <QClipboard>
+#include <QDragEnterEvent>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QStandardPaths>
+#include <QTimer>
+#include <QWindow>
 
-#include "app/platform/qt/main_window.h"
+#include "app/platform/qt/dialogs.h"
+#include "app/platform/qt/frame_widget.h"
+#include "app/platform/qt/presenter_window.h"
+#include "app/ui/palette.h"
 
 namespace warpglass {
+namespace {
 
-void run_window(Session& session, const WindowOptions& options) {
-  MainWindow window(session, options);
+QColor qt_colour(Palette::Colour packed) {
+  return {static_cast<int>(packed & 255U), static_cast<int>((packed >> 8) & 255U),
+          static_cast<int>((packed >> 16) & 255U)};
+}
+
+/// Gives the menus and dialogs the colours of the panels.
+void set_qt_palette(Theme theme) {
+  const Palette& colours = palette_of(theme);
+  QPalette palette(qt_colour(colours.control), qt_colour(colours.panel));
+  for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
+    palette.setColor(role, qt_colour(colours.text));
+    palette.setColor(QPalette::Disabled, role, qt_colour(colours.quiet_text));
+  }
+  palette.setColor(QPalette::Base, qt_colour(colours.backdrop));
+  palette.setColor(QPalette::Highlight, qt_colour(colours.accent));
+  palette.setColor(QPalette::HighlightedText, qt_colour(colours.on_accent));
+  QApplication::setPalette(palette);
+}
+
+std::string dropped_file(const QMimeData& data) {
+  return data.hasUrls() ? data.urls().front().toLocalFile().toStdString() : "";
+}
+
+std::filesystem::path default_recordings_folder() {
+  const std::filesystem::path videos =
+      QStandardPaths::writableLocation(QStandardPaths::MoviesLocation).toStdString();
+  std::error_code ignored;
+  return std::filesystem::is_directory(videos, ignored) ? videos : std::filesystem::current_path(ignored);
+}
+
+class MainWindow final : public QMainWindow, public Platform {
+ public:
+  MainWindow(Session& session, const ShellOptions& options, Size requested_size);
+
+  /// Call once Qt's event loop has ended. Throws whatever ended the window.
+  void finish();
+
+  [[nodiscard]] Surface surface() const override;
+  void request_frame(Seconds delay) override { frames_->request_frame(delay); }
+  void make_opengl_current() override { frames_->makeCurrent(); }
+  void show_state(const WindowState& state) override;
+  void toggle_full_screen() override;
+  void toggle_presenter_view() override;
+  void quit() override { QApplication::exit(); }
+
+  void choose_file(const FileRequest& request, FileCallback on_chosen) override {
+    dialogs_.choose_file(request, on_chosen);
+  }
+  void ask_question(const Question& question, std::function<void()> on_yes) override {
+    dialogs_.ask_question(question, on_yes);
+  }
+  void edit_step(const command::AddStep& suggestion, StepCallback on_accepted) override {
+    dialogs_.edit_step(suggestion, on_accepted);
+  }
+
+  void copy_text(const std::string& text) override { QApplication::clipboard()->setText(qt_text(text)); }
+  void copy_image(const Bitmap& image) override;
+  [[nodiscard]] std::string pasted_text() override { return QApplication::clipboard()->text().toStdString(); }
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override {
+    event->setAccepted(!dropped_file(*event->mimeData()).empty());
+  }
+  void dropEvent(QDropEvent* event) override { shell().open(dropped_file(*event->mimeData())); }
+
+ private:
+  Shell& shell() { return frames_->shell(); }
+  void add_menus();
+  void list_recent_files(QMenu& menu);
+  void set_presenting(bool presenting);
+  void show_presenter_window();
+
+  Size requested_size_;  ///< From --size, or else zero. A lecture leaves a requested size as it is.
+  Dialogs dialogs_{*this};
+  std::optional<Theme> theme_;
+  bool presenting_ = false;
+  QRect geometry_before_presenting_;
+  // Owned by Qt, as this window's children.
+  FrameWidget* frames_;
+  PresenterWindow* presenter_ = nullptr;
+};
+
+MainWindow::MainWindow(Session& session, const ShellOptions& options, Size requested_size)
+    : requested_size_(requested_size), frames_(new FrameWidget(session, *this, options)) {
+  setCentralWidget(frames_);
+  setAcceptDrops(true);
+  add_menus();
+  setMinimumSize(800, 520);
+  const QSize available = screen()->availableSize();
+  const WindowSize saved = Preferences::load().window;
+  const QSize usual =
+      saved.size.x > 0 ? QSize(saved.size.x, saved.size.y) : (available * 0.8).expandedTo({1280, 800});
+  resize(requested_size.x > 0 ? QSize(requested_size.x, requested_size.y) : usual.boundedTo(available));
+  if (saved.maximised && requested_size.x == 0) setWindowState(Qt::WindowMaximized);
+  frames_->setFocus();
+  show_state(shell().window_state());
+
+  auto* ticker = new QTimer(this);
+  connect(ticker, &QTimer::timeout, this, [this] { shell().tick(); });
+  ticker->start(Shell::tick_interval);
+}
+
+void MainWindow::finish() {
+  // A size that came from --size, or from a lecture, is not the user's preference.
+  std::optional<WindowSize> preferred;
+  if (!isFullScreen() && size() != QSize(requested_size_.x, requested_size_.y))
+    preferred = WindowSize{{width(), height()}, isMaximized()};
+  hide();
+  shell().finish(preferred);
+}
+
+/// The entries only display their keys. The shell reads the keys, since it knows when the user is typing.
+void MainWindow::add_menus() {
+  std::string_view heading;
+  QMenu* menu = nullptr;
+  for (const ActionInfo& info : all_actions()) {
+    if (std::exchange(heading, info.menu) != info.menu) menu = menuBar()->addMenu("&" + qt_text(heading));
+    menu->addAction(qt_text(info.label) + "\t" + qt_text(info.keys), this,
+                    [this, &info] { shell().choose(info.action); });
+    if (info.action != Action::open) continue;
+    QMenu* recent = menu->addMenu("Open &recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { list_recent_files(*recent); });
+  }
+}
+
+void MainWindow::list_recent_files(QMenu& menu) {
+  menu.clear();
+  std::error_code ignored;
+  for (const std::string& file : Preferences::load().recent) {
+    menu.addAction(qt_text(file).replace("&", "&&"), this, [this, file] { shell().open(file); })
+        ->setEnabled(std::filesystem::exists(file, ignored));
+  }
+  if (menu.isEmpty()) menu.addAction("None yet")->setEnabled(false);
+}
+
+Surface MainWindow::surface() const {
+  const QPoint corner = frames_->mapToGlobal(QPoint(0, 0)) * devicePixelRatio();
+  return {.size = {frames_->width(), frames_->height()},
+          .pixel_ratio = frames_->devicePixelRatio(),
+          .screen_corner = {1.0 * corner.x(), 1.0 * corner.y()},
+          .is_visible = !isMinimized() && windowHandle()->isExposed()};
+}
+
+void MainWindow::show_state(const WindowState& state) {
+  setWindowTitle(qt_text(state.title));
+  frames_->setCursor(state.cursor == Cursor::text ? Qt::IBeamCursor : Qt::ArrowCursor);
+  if (std::exchange(theme_, state.theme) != state.theme) set_qt_palette(state.theme);
+  if (state.slide) {
+    if (presenter_ == nullptr) presenter_ = new PresenterWindow(this, shell());
+    presenter_->show_slide(*state.slide);
+  }
+  if (state.presenting != presenting_) set_presenting(state.presenting);
+}
+
+void MainWindow::set_presenting(bool presenting) {
+  presenting_ = presenting;
+  menuBar()->setVisible(!presenting);
+  if (requested_size_.x > 0) return;
+  // With two screens, the audience sees the one that is not the lecturer's own.
+  const QList<QScreen*> screens = QGuiApplication::screens();
+  const QScreen* audience = screen() == screens.front() ? screens.back() : screen();
+  if (presenting) geometry_before_presenting_ = geometry();
+  setWindowState(Qt::WindowNoState);
+  setGeometry(presenting ? audience->geometry() : geometry_before_presenting_);
+  if (presenting) setWindowState(Qt::WindowFullScreen);
+  if (presenting && screens.size() > 1) show_presenter_window();
+}
+
+void MainWindow::toggle_full_screen() {
+  menuBar()->setVisible(isFullScreen() && !presenting_);
+  setWindowState(windowState() ^ Qt::WindowFullScreen);
+}
+
+void MainWindow::show_presenter_window() {
+  presenter_->move(QGuiApplication::primaryScreen()->availableGeometry().center() -
+                   presenter_->rect().center());
+  presenter_->show();
+}
+
+void MainWindow::toggle_presenter_view() {
+  if (presenter_ == nullptr) return;
+  if (presenter_->isVisible()) {
+    presenter_->hide();
+    activateWindow();
+  } else {
+    show_presenter_window();
+    presenter_->activateWindow();
+  }
+}
+
+void MainWindow::copy_image(const Bitmap& image) {
+  const auto [columns, rows] = image.size;
+  QApplication::clipboard()->setImage(
+      QImage(image.rgb.data(), columns, rows, 3 * columns, QImage::Format_RGB888).copy());
+}
+
+}  // namespace
+
+void run_window(Session& session, ShellOptions options, Size size) {
+  if (options.recordings.empty()) options.recordings = default_recordings_folder();
+  MainWindow window(session, options, size);
   window.show();
   window.activateWindow();
   QApplication::exec();

@@ -1,22 +1,12 @@
-// With window_system.h, the only door into Qt.
+// The desktop's window. Only this header and window_system.h are needed to use the Qt platform.
 #pragma once
 
-#include <filesystem>
-#include <functional>
-
-#include "app/engine/session/session.h"
+#include "app/shell/shell.h"
 
 namespace warpglass {
 
-struct WindowOptions {
-  Size size{0, 0};  ///< Zero: one that suits the screen.
-  bool interop = true;
-  std::filesystem::path report;
-  std::filesystem::path recordings;  ///< Empty: the usual place.
-  std::function<bool()> should_close;
-};
-
-/// Returns when the window is closed. A WindowSystem must be open.
-void run_window(Session& session, const WindowOptions& options);
+/// Returns when the window has been closed. A WindowSystem must be open. A `size` of zero means the size at
+/// which the window was last left. With no folder in `options`, recordings go to the user's Videos folder.
+void run_window(Session& session, ShellOptions options, Size size);
 
 }  // namespace warpglass

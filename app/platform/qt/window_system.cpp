@@ -1,3 +1,4 @@
+// Checks that the display and its OpenGL work, and explains what to do if they do not.
 #include "app/platform/qt/window_system.h"
 
 #include <QApplication>
@@ -29,8 +30,9 @@ std::string headless_advice() {
                    program.find(' ') == std::string::npos ? program : '"' + program + '"', opening_scene);
 }
 
-/// Qt aborts when it cannot reach the display or its GLX, after several lines about plug-ins.
-void report_start_up(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+/// Qt aborts when it cannot reach the display or its GLX, after several lines about plug-ins. This message
+/// handler prints one clear line instead.
+void handle_start_up_message(QtMsgType type, const QMessageLogContext& context, const QString& message) {
   static std::string first_warning;
   const bool about_display =
       context.category != nullptr && std::string_view(context.category).starts_with("qt.qpa");
@@ -65,13 +67,13 @@ struct WindowSystem::Application {
 WindowSystem::WindowSystem(const std::function<void()>& before_opengl) {
   require_display();
   QSurfaceFormat format;
-  format.setRenderableType(QSurfaceFormat::OpenGL);  // Or NVIDIA on Wayland may give GLES.
+  format.setRenderableType(QSurfaceFormat::OpenGL);  // Otherwise NVIDIA on Wayland may give GLES.
   format.setVersion(4, 1);
   format.setProfile(QSurfaceFormat::CoreProfile);
   QSurfaceFormat::setDefaultFormat(format);
   QApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
 
-  qInstallMessageHandler(report_start_up);
+  qInstallMessageHandler(handle_start_up_message);
   application_ = std::make_unique<Application>();
   // QApplication takes the user's locale, after which printf would write decimal commas.
   std::setlocale(LC_NUMERIC, "C");  // NOLINT(concurrency-mt-unsafe): no other thread uses the C locale.

@@ -1,3 +1,4 @@
+// Starts Qt and chooses an OpenGL, before any window opens.
 #pragma once
 
 #include <functional>
@@ -12,12 +13,12 @@ bool has_display();
 /// The display that a window would open on. Throws RunError, with a command to try instead, if there is none.
 std::string require_display();
 
-/// Qt, on the best OpenGL that the display offers. To reach another OpenGL the whole program is started
+/// Runs Qt on the best OpenGL that the display offers. To reach another OpenGL the whole program is started
 /// again, so make this before anything else.
 class WindowSystem {
  public:
-  /// Throws RunError, with the remedy. `before_opengl` is called once Qt has done changing the environment
-  /// and the locale, which is the first moment at which another thread may start.
+  /// Throws RunError, with the remedy. `before_opengl` is called once Qt has finished changing the
+  /// environment and the locale, which is the first moment at which another thread may start.
   explicit WindowSystem(const std::function<void()>& before_opengl = [] {});
   WindowSystem(const WindowSystem&) = delete;
   WindowSystem& operator=(const WindowSystem&) = delete;

@@ -1,3 +1,4 @@
+// Keeps one readback in flight, so that drawing and reading overlap.
 #include "app/shell/recording/offscreen_renderer.h"
 
 namespace warpglass {
@@ -10,11 +11,11 @@ void OffscreenRenderer::draw(const AppState& app_state) {
   if (!std::exchange(started_, true)) composer_.settle(app_state, canvas_, panels_);
   composer_.draw(app_state, canvas_, panels_);
   readback_.start(canvas_);
-  if (readback_.pending() > 1) spent_ = deliver_(readback_.take(std::move(spent_)));
+  if (readback_.pending() > 1) reusable_ = deliver_(readback_.take(std::move(reusable_)));
 }
 
 void OffscreenRenderer::flush() {
-  while (readback_.pending() > 0) spent_ = deliver_(readback_.take(std::move(spent_)));
+  while (readback_.pending() > 0) reusable_ = deliver_(readback_.take(std::move(reusable_)));
 }
 
 }  // namespace warpglass

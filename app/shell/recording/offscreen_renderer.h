@@ -1,3 +1,4 @@
+// Draws the frames of a video with no window, for `render` and `bench`.
 #pragma once
 
 #include <functional>
@@ -7,16 +8,16 @@
 
 namespace warpglass {
 
-/// Draws a video's frames off the screen. Each comes out a little later, so that the GPU is drawing the next
-/// while the CPU takes it. It needs a current OpenGL context for as long as it lives.
+/// Each frame is delivered one call late, so that the GPU draws the next while the CPU reads this one.
+/// It needs a current OpenGL context for as long as it lives.
 class OffscreenRenderer {
  public:
-  /// `deliver` may give back an image that it has done with, to be used again.
+  /// `deliver` may give back an image that it no longer needs, whose memory is then reused.
   OffscreenRenderer(DisplayPath path, Size size, bool panels, std::function<Bitmap(Bitmap)> deliver);
 
   /// Throws RunError if a field cannot be drawn.
   void draw(const AppState& app_state);
-  /// Delivers the frames that are still on their way.
+  /// Delivers the frames that are still being read back.
   void flush();
 
   [[nodiscard]] const Composer& composer() const { return composer_; }
@@ -25,7 +26,7 @@ class OffscreenRenderer {
   Composer composer_;
   Canvas canvas_;
   Readback readback_;
-  Bitmap spent_;
+  Bitmap reusable_;
   bool panels_;
   bool started_ = false;
   std::function<Bitmap(Bitmap)> deliver_;

@@ -1,3 +1,4 @@
+// A live recording of the window, with or without its panels.
 #pragma once
 
 #include "app/engine/session/take.h"
@@ -9,15 +10,16 @@
 
 namespace warpglass {
 
-/// One live recording: an MP4 that follows the wall clock, and beside it the take as a scene file. It never
-/// makes the window wait; a frame that cannot be taken in time is replaced by copies of the next.
+/// Writes an MP4 that follows the wall clock, and beside it the take: a scene file that replays what the user
+/// did. It never makes the window wait. A frame that cannot be captured in time is replaced by copies of the
+/// next.
 class Recorder {
  public:
   /// Throws InputError or RunError, having written nothing.
   Recorder(const std::filesystem::path& path, const AppState& app_state, const Composer& window,
            Size window_pixels, bool panels);
 
-  /// Call straight after the window's composer has drawn `exhibit`.
+  /// Call straight after the window's composer has drawn `app_state`.
   void capture(const AppState& app_state, Composer& window);
   /// Starts to complete the file, and does not wait for that.
   void stop();
@@ -34,25 +36,25 @@ class Recorder {
   [[nodiscard]] std::filesystem::path take_path() const;
 
  private:
-  [[nodiscard]] Scene with_settings(Scene scene) const;
-  void follow(const AppState& app_state, Seconds time);
+  [[nodiscard]] Scene with_panels_setting(Scene scene) const;
+  void update_take(const AppState& app_state, Seconds time);
   void save_take();
   [[nodiscard]] bool is_saving_take() const;
-  void pass_on();
+  void encode_oldest_frame();
 
   std::filesystem::path path_;
   std::optional<OutputLock> lock_;
   bool panels_;
   VideoSettings settings_;
   Canvas canvas_;
-  std::unique_ptr<Composer> picture_alone_;
+  std::unique_ptr<Composer> composer_without_panels_;
   Readback readback_;
-  std::deque<std::int64_t> copies_;  ///< Of each frame that is being read back.
+  std::deque<std::int64_t> copies_;  ///< How often the video repeats each frame that is being read back.
   std::int64_t frames_ = 0;
 
   Take take_;
   int takes_ = 1;
-  std::optional<Scene> first_take_;  ///< Once there is a second.
+  std::optional<Scene> first_take_;  ///< Kept once a second take has begun.
   Seconds take_started_{0};
   Seconds take_saved_{0};
   std::future<void> saving_take_;

@@ -1,3 +1,4 @@
+// The child process's arguments, and the reading of its progress and its messages.
 #include "app/shell/recording/render_job.h"
 
 #include <thread>
@@ -12,8 +13,9 @@
 namespace warpglass {
 namespace {
 
-std::vector<std::string> arguments_for(const Scene& scene, const std::filesystem::path& path, Replace replace,
-                                       const DeviceInfo& device) {
+/// The child reads the scene from file descriptor 3.
+std::vector<std::string> render_arguments(const Scene& scene, const std::filesystem::path& path,
+                                          Replace replace, const DeviceInfo& device) {
   std::vector<std::string> arguments{
       "render",   "/proc/self/fd/3", "-o",        std::filesystem::absolute(path).string(),
       "--device", device.id(),       "--threads", std::to_string(cpu::thread_count()),
@@ -36,10 +38,9 @@ Json latest_progress(const ChildProcess& process) {
 
 }  // namespace
 
-RenderJob::RenderJob(const Scene& scene, const std::filesystem::path& path, Replace replace,
-                     const DeviceInfo& device)
-    : path_(path),
-      process_("/proc/self/exe", arguments_for(scene, path, replace, device), scene_text(scene)) {}
+RenderJob::RenderJob(const std::filesystem::path& program, const Scene& scene,
+                     const std::filesystem::path& path, Replace replace, const DeviceInfo& device)
+    : path_(path), process_(program, render_arguments(scene, path, replace, device), scene_text(scene)) {}
 
 StudioStatus::Job RenderJob::progress() const {
   const Json latest = latest_progress(process_);
@@ -58,19 +59,21 @@ std::string RenderJob::wait() {
   while (!has_ended()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
   const std::string errors = process_.errors(1 << 14);
   constexpr std::string_view prefix = "warpglass: ";
-  std::vector<std::string> said;
+  std::vector<std::string> messages;
   for (const std::string_view line : split_lines(errors)) {
     if (line.starts_with(prefix) && line != "warpglass: interrupted" &&
         (process_.failure() || line.starts_with("warpglass: note: ")))
-      said.emplace_back(line.substr(prefix.size()));
+      messages.emplace_back(line.substr(prefix.size()));
   }
   const Json latest = latest_progress(process_);
   const std::optional<std::string> failure = process_.failure();
   if (!failure && latest.contains("file"))
-    return formatted("Saved {}{}{}", latest.value("file", ""), said.empty() ? "" : "; ", joined(said, "; "));
-  if (cancelled_) return said.empty() ? "Cancelled, and nothing was written" : "Cancelled; " + said.back();
-  throw RunError(said.empty() ? "The render " + failure.value_or("failed")
-                              : "The render failed: " + said.back());
+    return formatted("Saved {}{}{}", latest.value("file", ""), messages.empty() ? "" : "; ",
+                     joined(messages, "; "));
+  if (cancelled_)
+    return messages.empty() ? "Cancelled, and nothing was written" : "Cancelled; " + messages.back();
+  throw RunError(messages.empty() ? "The render " + failure.value_or("failed")
+                                  : "The render failed: " + messages.back());
 }
 
 }  // namespace warpglass

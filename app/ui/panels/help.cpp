@@ -1,3 +1,4 @@
+// The overlay that F1 opens: a card that lists the keys and the mouse's gestures.
 #include "app/ui/panels.h"
 #include "app/ui/widgets/widgets.h"
 

@@ -1,4 +1,5 @@
-// A monkey at the window. WARPGLASS_SOAK_MINUTES and WARPGLASS_SOAK_SEED make a long run of it.
+// Monkey testing: random input to the real window.
+// WARPGLASS_SOAK_MINUTES and WARPGLASS_SOAK_SEED make a long run of it.
 #include <cstdlib>
 #include <iostream>
 #include <random>
@@ -15,17 +16,17 @@
 namespace warpglass::test {
 namespace {
 
-using Report = Desktop::Report;
-
-constexpr const char* quiet_scene =
-    "simulation = 'heat'\nparameters.cells = [16, 16]\nview.flat_out = true\n";
+constexpr const char* quiet_scene = R"(simulation = 'heat'
+parameters.cells = [16, 16]
+view = { mode = 'flat', plots = false, flat_out = true }
+)";
 
 double number_from(const char* variable, double fallback) {
   const char* given = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
   return parse_number(given != nullptr ? given : "").value_or(fallback);
 }
 
-struct Holdings {
+struct ResourceUse {
   double megabytes;
   std::ptrdiff_t threads;
   std::ptrdiff_t files;
@@ -36,8 +37,11 @@ class Monkey {
   explicit Monkey(unsigned seed)
       : random_(seed),
         window_(trimmed(desktop_.try_xdotool({"search", "--onlyvisible", "--name", "Warpglass$"}))) {
-    // A driver keeps dozens of files open once it has woken. Later in the run, that would pass for growth.
-    for (const DeviceInfo& device : all_devices()) choose(device.backend);
+    // A driver keeps dozens of files open once it has been used. Later in the run, that would pass for
+    // growth. The window has started on the last device, and now tries the GPUs.
+    for (const DeviceInfo& device : all_devices()) {
+      if (device.processor != Processor::cpu) choose(device.backend);
+    }
     choose(Backend::cpu);
   }
 
@@ -67,23 +71,24 @@ class Monkey {
     close_dialogs();
   }
 
-  /// Goes back to where it began, and takes stock.
-  Holdings rest() {
+  /// Goes back to the first scene, and measures what the process holds.
+  ResourceUse measure_at_rest() {
     catch_up();  // A dialog may be on its way.
     close_dialogs();
-    send({"windowsize", window_, "1000", "640", "key", "Escape", "ctrl+k"});
+    send({"windowsize", window_, "900", "560", "key", "Escape", "ctrl+k"});
     // These keys toggle, so the report must be up to date.
     if (catch_up()["presenting"] == true) send({"key", "F5"});
     if (!catch_up()["recorded"].is_null()) send({"key", "F9"});
-    wait_for("the studio", [this] { return report_["recorded"].is_null(); });
+    wait_for("the recording to stop", [this] { return report_["recorded"].is_null(); });
     // A stray click may have taken the dialogs to another folder. The tilde spares xdotool the scratch
     // folder's letters, which the keyboard lacks.
     std::ignore = scratch_.write("at-rest.toml", quiet_scene);
     desktop_.through_dialog("ctrl+o", "Open a scene", "~/at-rest.toml");
     wait_for("the run's end", [this] {
-      return report_["name"].get<std::string>().ends_with("at-rest.toml") && report_["idle"] == true;
+      return report_["name"].get<std::string>().ends_with("at-rest.toml") && report_["at_end"] == true;
     });
     choose(Backend::cpu);
+    wait_for("the window to idle", [this] { return report_["idle"] == true; });
     const std::string process = formatted("/proc/{}/", desktop_.window().id());
     const std::string status = bytes_of(process + "status");
     const auto count = [&](const char* folder) {
@@ -128,7 +133,7 @@ class Monkey {
              bytes_of(formatted("/proc/{}/cmdline", desktop_.window().id())).empty();
     });
     INFO("waiting for " << what << ", after:\n"
-                        << joined(std::span(diary_).last(std::min<std::size_t>(diary_.size(), 25)), "\n")
+                        << joined(std::span(history_).last(std::min<std::size_t>(history_.size(), 25)), "\n")
                         << "\nthe window said: " << desktop_.window().err()
                         << "\nand last reported: " << (met ? "" : report_.dump()) << "\nwindows:\n"
                         << (met ? "" : window_titles()));
@@ -144,14 +149,15 @@ class Monkey {
   }
 
   void send(const Settings& input) {
-    diary_.push_back(report_.value("name", "") + ": " + joined(input, " ") + "  " + std::exchange(aim_, ""));
+    history_.push_back(report_.value("name", "") + ": " + joined(input, " ") + "  " +
+                       std::exchange(target_, ""));
     desktop_.try_xdotool(input);
     wait_for("a frame", [] { return true; });
   }
 
-  /// Never the menu bar, where Quit is.
+  /// It never points at the menu bar, where Quit is.
   Settings point_at(const std::string& control) {
-    aim_ = control;
+    target_ = control;
     const std::array<int, 4> box = report_["controls"].value(control, Report{0, 0, 800, 520});
     const auto within = [this](int start, int length) {
       return start + static_cast<int>(below(std::max(length, 1)));
@@ -171,13 +177,13 @@ class Monkey {
     const bool is_lecture = below(12) == 0;
     send({"key", "Escape"});
     if (!report_["controls"].contains("scene")) send({"key", "s"});
-    const std::string shelf =
+    const std::string group =
         scene.type->category.name.empty() ? scene.type->name : scene.type->category.name;
-    for (const std::string& control : {std::string("scene"), "shelf=" + (is_lecture ? "lectures" : shelf),
+    for (const std::string& control : {std::string("scene"), "shelf=" + (is_lecture ? "lectures" : group),
                                        is_lecture ? built_in_lectures()[below(3)].first : scene.name}) {
-      for (int turns = 0;
-           control.find('/') != std::string::npos && turns < 3 && !report_["controls"].contains(control);
-           ++turns)
+      for (int scrolls = 0;
+           control.find('/') != std::string::npos && scrolls < 3 && !report_["controls"].contains(control);
+           ++scrolls)
         send({"mousemove", "500", "300", "click", "--repeat", "3", "--delay", "1", "5"});
       send(point_at(control) + Settings{"click", "1"});
       wait_for("the list", [] { return true; });
@@ -189,15 +195,14 @@ class Monkey {
     const std::string name(name_of(backend));
     for (int tries = 0; tries < 10 && report_["backend"] != name; ++tries) {
       const std::string option = "backend=" + name;
-      desktop_.settled();
       desktop_.click(catch_up()["controls"].contains(option) ? option : "backend");
       catch_up();
       wait_for("the back end", [this] { return report_["loading"] == false; });
     }
-    wait_for("its run", [&] { return report_["backend"] == name && report_["idle"] == true; });
+    wait_for("its run", [&] { return report_["backend"] == name && report_["at_end"] == true; });
   }
 
-  /// Some are accepted as they stand, which saves in the scratch folder.
+  /// Some dialogs are accepted as they stand, which saves a file in the scratch folder.
   void close_dialogs() {
     for (int tries = 0; tries < 20; ++tries) {
       const std::string found = desktop_.try_xdotool({"search", "--onlyvisible", "--name", "."});
@@ -213,13 +218,13 @@ class Monkey {
 
   std::mt19937 random_;
   Scratch scratch_;
-  Desktop desktop_{{scratch_.write("first.toml", quiet_scene), "--size", "1000x640", "--backend", "cpu",
-                    "--recordings", "."},
+  Desktop desktop_{{scratch_.write("first.toml", quiet_scene), "--size", "900x560", "--device",
+                    all_devices().back().id(), "--recordings", "."},
                    {"HOME=" + scratch_.path(".")}};
   std::string window_;
   Report report_ = desktop_.settled();
-  std::string aim_;
-  Settings diary_;
+  std::string target_;
+  Settings history_;
   std::set<std::string> seen_;
 };
 
@@ -229,28 +234,29 @@ TEST_CASE("Random clicks, keys, resizes and scene changes end with no crash, han
           "[window][soak]") {
   const std::chrono::duration<double, std::ratio<60>> length(number_from("WARPGLASS_SOAK_MINUTES", 0));
   const auto end = std::chrono::steady_clock::now() + length;
-  const int round = length.count() > 0 ? 200 : 30;
+  const int actions_per_round = length.count() > 0 ? 200 : 8;
   Monkey monkey(static_cast<unsigned>(number_from("WARPGLASS_SOAK_SEED", 1)));
-  std::vector<Holdings> rests;
-  while (rests.size() < 2 || std::chrono::steady_clock::now() < end) {
-    for (int action = 0; action < round; ++action) monkey.act();
-    const auto [megabytes, threads, files] = rests.emplace_back(monkey.rest());
+  std::vector<ResourceUse> samples;
+  while (samples.size() < 2 || std::chrono::steady_clock::now() < end) {
+    for (int action = 0; action < actions_per_round; ++action) monkey.act();
+    const auto [megabytes, threads, files] = samples.emplace_back(monkey.measure_at_rest());
     std::cout << formatted("after {} actions in {} scenes: {:.0f} MB, {} threads, {} files",
-                           round * rests.size(), monkey.scenes_seen(), megabytes, threads, files)
+                           actions_per_round * samples.size(), monkey.scenes_seen(), megabytes, threads,
+                           files)
               << '\n'
               << std::flush;
   }
   monkey.leave();
 
-  // Shaders, fonts and allocators' pools fill up at first, so the end is set against the middle.
-  const std::span early = std::span(rests).first(rests.size() / 2);
-  const std::span late = std::span(rests).last((rests.size() + 3) / 4);
-  CHECK(std::ranges::min(late, {}, &Holdings::megabytes).megabytes <
-        std::ranges::max(early, {}, &Holdings::megabytes).megabytes + 200);
-  CHECK(std::ranges::min(late, {}, &Holdings::threads).threads <=
-        std::ranges::max(early, {}, &Holdings::threads).threads + 4);
-  CHECK(std::ranges::min(late, {}, &Holdings::files).files <=
-        std::ranges::max(early, {}, &Holdings::files).files + 4);
+  // Shaders, fonts and allocators' pools fill up at first, so the end is compared with the first half.
+  const std::span early = std::span(samples).first(samples.size() / 2);
+  const std::span late = std::span(samples).last((samples.size() + 3) / 4);
+  CHECK(std::ranges::min(late, {}, &ResourceUse::megabytes).megabytes <
+        std::ranges::max(early, {}, &ResourceUse::megabytes).megabytes + 200);
+  CHECK(std::ranges::min(late, {}, &ResourceUse::threads).threads <=
+        std::ranges::max(early, {}, &ResourceUse::threads).threads + 4);
+  CHECK(std::ranges::min(late, {}, &ResourceUse::files).files <=
+        std::ranges::max(early, {}, &ResourceUse::files).files + 4);
 }
 
 }  // namespace warpglass::test

@@ -1,0 +1,163 @@
+// What every Action does, in one table: Shell::carry_out, at the end of this file.
+#include <algorithm>
+
+#include "app/scene/library.h"
+#include "app/shell/shell.h"
+#include "app/ui/panels.h"
+#include "app/ui/timeline/timeline_panel.h"
+
+namespace warpglass {
+namespace {
+
+/// The name that comes `distance` after `current`. The list wraps round.
+std::string neighbour(const std::vector<std::string>& names, const std::string& current,
+                      std::ptrdiff_t distance) {
+  const auto found = std::ranges::find(names, current);
+  if (found == names.end()) return names.front();
+  return names[(found - names.begin() + distance + std::ssize(names)) % std::ssize(names)];
+}
+
+void open_neighbouring_scene(Frame& frame, std::ptrdiff_t distance) {
+  std::vector<std::string> names;
+  for (const Scene& scene : built_in_scenes()) names.push_back(scene.name);
+  frame.send(command::Open{neighbour(names, frame.scene().name, distance)});
+}
+
+void next_field(Frame& frame, const std::string& current) {
+  std::vector<std::string> names = frame.scene().type->field_names();
+  std::erase_if(names, [&](const std::string& name) { return name != current && !is_offered(frame, name); });
+  show_field(frame, neighbour(names, current, 1));
+}
+
+void next_colour_map(Frame& frame, const OutputInfo& field) {
+  std::vector<std::string> names;
+  for (const ColourMap& map : colour_maps()) names.push_back(map.name);
+  const std::string& name = field.quantity.name;
+  frame.set(colour_key(name, "colour_map"),
+            neighbour(names, frame.scene().colour_settings(name).map_for(field).name, 1));
+}
+
+/// Goes back one frame of the timeline, or else one checkpoint of the live run.
+void go_back(Frame& frame) {
+  if (const std::optional<double> now = frame.app_state.playhead)
+    return frame.send(command::Seek{*now - 1 / frame.scene().render_settings().fps});
+  const std::vector<double>& checkpoints = frame.app_state.checkpoints;
+  const auto next = std::ranges::lower_bound(checkpoints, frame.snapshot().progress.position);
+  if (next != checkpoints.begin()) frame.send(command::Rewind{*std::prev(next)});
+}
+
+void reset_camera(Frame& frame) {
+  Values values;
+  for (const char* key : camera_keys) values[key] = frame.original(key);
+  // Only an orbit camera moves this, so most scenes never gain the key.
+  if (const std::string key = "view.centre_z"; frame.value(key) != frame.original(key)) values[key] = frame.original(key);
+  for (const OutputInfo& field : frame.scene().type->fields) {
+    for (const std::string& key : {field.zoom_key, field.centre_key}) {
+      if (!key.empty() && frame.value(key) != frame.original(key)) values[key] = frame.original(key);
+    }
+  }
+  frame.send(command::Set{values});
+}
+
+void move_through_lecture(Frame& frame, std::ptrdiff_t count) {
+  // The key that brings a blank screen back does not move on as well.
+  if (!std::exchange(frame.memory.blank, false)) frame.send(command::TurnSteps{count});
+}
+
+void toggle_profiler(Frame& frame) {
+  // The profiler takes the room of the strip of plots.
+  if (frame.value("inspect.panel") == "none")
+    return frame.send(command::Set{{{"inspect.panel", "kernel"}, {"view.plots", false}}});
+  // Settings that slow the run are undone, since their controls go out of sight.
+  frame.send(command::Set{{{"inspect.panel", "none"},
+                           {"inspect.overlay", "none"},
+                           {"inspect.block", frame.scene().declaration("inspect.block").default_value},
+                           {"inspect.interop", true},
+                           {"view.plots", frame.original("view.plots")}}});
+}
+
+void scale_speed(Frame& frame, double factor) {
+  frame.send(command::Set{{{"view.speed", frame.scene().speed() * factor}, {"view.flat_out", false}}});
+}
+
+void toggle(bool& flag) { flag = !flag; }
+
+}  // namespace
+
+/// This runs while a frame is being built. An action that needs the platform, or that draws a picture of its
+/// own, therefore waits until after the frame. There is no default case, so the compiler finds an action
+/// that has been left out.
+void Shell::carry_out(Frame& frame, Action action) {
+  const Scene& scene = frame.scene();
+  const std::size_t pane_index = frame.memory.selected_pane;
+  const PaneSettings pane = scene.pane_settings(pane_index);
+  const auto toggle_recording = [this](bool with_panels) {
+    after_frame([this, with_panels] { media().start_or_stop_recording(screen_.pixels, with_panels); });
+  };
+  const auto save_video = [this](const std::string& path) { media().save_video(path); };
+  const auto save_picture = [this](const std::string& path) { media().save_picture(path); };
+  constexpr float magnification_step = 1.125F;
+  switch (action) {
+    // The Scene menu.
+    case Action::open: return after_frame([this] { files_.open_scene(); });
+    case Action::save: return after_frame([this] { files_.save_scene(); });
+    case Action::open_last: return frame.send(command::Open{Autosave::last_scene()});
+    case Action::next_scene: return open_neighbouring_scene(frame, 1);
+    case Action::previous_scene: return open_neighbouring_scene(frame, -1);
+    case Action::quit: return after_frame([this] { platform_->quit(); });
+    // The Run menu.
+    case Action::play: return frame.send(command::PlayOrPause{});
+    case Action::step: return frame.send(command::Step{});
+    case Action::rewind: return go_back(frame);
+    case Action::restart: return frame.send(command::Restart{});
+    case Action::faster: return frame.view.flat_out ? void() : scale_speed(frame, 2);
+    case Action::slower: return scale_speed(frame, 0.5);
+    case Action::switch_backend: return frame.send(command::SwitchGpuAndCpu{});
+    // The View menu.
+    case Action::next_field: return next_field(frame, pane.field);
+    case Action::next_colour_map: return next_colour_map(frame, scene.type->field(pane.field));
+    case Action::switch_view_mode:
+      return frame.set(pane_key(pane_index, "mode"), pane.mode == ViewMode::flat ? "surface" : "flat");
+    case Action::reset_camera: return reset_camera(frame);
+    case Action::plots: return frame.set("view.plots", !frame.view.plots);
+    case Action::sidebar: return toggle(frame.memory.sidebar_open);
+    case Action::machine: return toggle_profiler(frame);
+    case Action::theme: return frame.set("view.theme", frame.view.theme == Theme::dark ? "light" : "dark");
+    case Action::larger_text: return magnify(magnification_step);
+    case Action::smaller_text: return magnify(1 / magnification_step);
+    case Action::full_screen: return after_frame([this] { platform_->toggle_full_screen(); });
+    // The Explore menu.
+    case Action::undo: return frame.send(command::Undo{});
+    case Action::redo: return frame.send(command::Undo{.redoes = true});
+    case Action::compare: return frame.send(command::Compare{!scene.compares()});
+    case Action::sweep: return frame.send(command::ShowSweep{!frame.app_state.sweep});
+    case Action::export_data: return export_pane(frame);
+    case Action::copy_command: return after_frame([this] { files_.copy_command_line(); });
+    // The Video menu.
+    case Action::record: return toggle_recording(scene.render_settings().panels);
+    case Action::record_panels: return toggle_recording(true);
+    case Action::open_take: return after_frame([this] { media().open_last_take(); });
+    case Action::timeline: return frame.send(command::ShowTimeline{!frame.app_state.editing_timeline});
+    case Action::add_keyframe: return frame.send(command::AddKeyframe{});
+    case Action::delete_item: return delete_selected(frame);
+    case Action::save_video: return after_frame([this, save_video] { files_.choose_video(save_video); });
+    case Action::cancel_video: return after_frame([this] { media().cancel_video(); });
+    case Action::save_picture:
+      return after_frame([this, save_picture] { files_.choose_picture(save_picture); });
+    case Action::copy_picture: return after_frame([this] { media().copy_picture(*platform_); });
+    // The Lecture menu, and the keys that work while presenting.
+    case Action::present: return frame.send(command::Present{!frame.app_state.presenting});
+    case Action::add_step: return after_frame([this] { files_.add_lecture_step(); });
+    case Action::next_step: return move_through_lecture(frame, 1);
+    case Action::previous_step: return move_through_lecture(frame, -1);
+    case Action::first_step: return move_through_lecture(frame, -std::ptrdiff_t{Lecture::max_steps});
+    case Action::last_step: return move_through_lecture(frame, Lecture::max_steps);
+    case Action::blank: return toggle(frame.memory.blank);
+    case Action::spotlight: return toggle(frame.memory.spotlight);
+    case Action::presenter_view: return after_frame([this] { platform_->toggle_presenter_view(); });
+    // The Help menu.
+    case Action::help: return toggle(frame.memory.help_open);
+  }
+}
+
+}  // namespace warpglass

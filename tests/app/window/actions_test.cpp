@@ -1,0 +1,167 @@
+// Every action that has a menu entry or a key does something, with no Qt to help.
+#include <set>
+
+#include "tests/support/headless_window.h"
+#include "tests/support/video.h"
+
+namespace warpglass::test {
+namespace {
+
+/// Carries out actions in one window, checks the effect of each, and remembers which ones it has tried.
+class ActionTester {
+ public:
+  /// The action must change the report's value at a JSON pointer.
+  void expect_change(Action action, const std::string& pointer) {
+    const Report::json_pointer key(pointer);
+    const Report before = window.settled().value(key, Report());
+    choose(action);
+    window.until("a change of " + pointer,
+                 [&](const Report& report) { return report.value(key, Report()) != before; });
+  }
+
+  void expect_new_picture(Action action) {
+    window.until("/idle", true);
+    const Bitmap before = window.platform().last_frame();
+    choose(action);
+    CHECK((window.platform().last_frame().rgb != before.rgb));
+  }
+
+  void expect_file_dialog(Action action, const std::string& title, const std::string& answer) {
+    choose(action);
+    window.choose_file(title, answer);
+  }
+
+  void choose(Action action) {
+    tried.insert(action);
+    window.choose(action);
+  }
+
+  HeadlessWindow window{
+      "euler/shock-bubble",
+      {"cells=[32, 20]", "view.at_end=continue", "render.size=[320, 180]", "render.seconds=5000"},
+      {.backend = Backend::cpu}};
+  std::set<Action> tried;
+};
+
+void try_run_actions(ActionTester& tester) {
+  tester.expect_change(Action::play, "/playing");
+  tester.expect_change(Action::step, "/position");
+  tester.expect_change(Action::rewind, "/position");
+  tester.expect_change(Action::step, "/position");
+  tester.expect_change(Action::restart, "/position");
+  tester.expect_change(Action::slower, "/scene/view/speed");
+  tester.expect_change(Action::faster, "/scene/view/speed");
+}
+
+void try_view_actions(ActionTester& tester) {
+  tester.window.point_at("pane 1");
+  tester.window.turn_wheel(1);
+  for (const Action action : {Action::reset_camera, Action::next_field, Action::next_colour_map,
+                              Action::plots, Action::theme, Action::undo, Action::redo})
+    tester.expect_change(action, "/scene/view");
+  for (const Action action : {Action::larger_text, Action::smaller_text})
+    tester.expect_change(action, "/controls/scene");
+  const std::map<Action, std::string> toggles{{Action::switch_view_mode, "/scene/view/mode"},
+                                              {Action::sidebar, "/controls/scene"},
+                                              {Action::machine, "/scene/inspect/panel"},
+                                              {Action::help, "/controls/help"},
+                                              {Action::compare, "/scene/compare"},
+                                              {Action::sweep, "/swept"}};
+  for (const auto& [action, pointer] : toggles) {
+    tester.expect_change(action, pointer);
+    tester.expect_change(action, pointer);
+  }
+  tester.choose(Action::full_screen);
+  CHECK(tester.window.desktop().is_full_screen);
+}
+
+void try_output_actions(ActionTester& tester) {
+  HeadlessWindow& window = tester.window;
+  tester.expect_file_dialog(Action::save, "Save the scene", "scene.toml");
+  tester.expect_file_dialog(Action::export_data, "Export data", "data.npy");
+  tester.expect_file_dialog(Action::save_picture, "Save a picture", "picture.png");
+  for (const char* name : {"scene.toml", "data.npy", "picture.png"})
+    CHECK(std::filesystem::exists(window.path(name)));
+  tester.choose(Action::copy_command);
+  CHECK_MENTIONS(window.platform().pasted_text(), " render ");
+  tester.choose(Action::copy_picture);
+  CHECK(std::holds_alternative<Bitmap>(window.desktop().clipboard));
+}
+
+void try_video_actions(ActionTester& tester) {
+  HeadlessWindow& window = tester.window;
+  tester.expect_file_dialog(Action::save_video, "Render a video", "video.mp4");
+  CHECK(window.settled()["rendered"].is_number());
+  tester.choose(Action::cancel_video);
+  window.until_notice("Cancelled");
+
+  tester.expect_change(Action::timeline, "/playhead");
+  window.enter("gamma", "1.6");
+  tester.expect_change(Action::add_keyframe, "/scene/timeline");
+  window.click("Caption");
+  tester.expect_change(Action::delete_item, "/scene/timeline");
+  tester.expect_change(Action::timeline, "/playhead");
+
+  tester.choose(Action::record_panels);
+  window.until_recorded(0.1);
+  tester.choose(Action::record);
+  window.until_notice("F8 opens the take");
+  tester.expect_change(Action::open_take, "/name");
+}
+
+void try_lecture_actions(ActionTester& tester) {
+  HeadlessWindow& window = tester.window;
+  for (int step = 0; step < 2; ++step) {
+    tester.choose(Action::add_step);
+    const auto dialog = window.take_dialog<HeadlessPlatform::StepDialog>();
+    dialog.on_accepted(dialog.suggestion);
+  }
+  tester.expect_change(Action::present, "/presenting");
+  for (const Action action :
+       {Action::first_step, Action::last_step, Action::previous_step, Action::next_step})
+    tester.expect_change(action, "/step");
+  if (window.settled()["playing"] == true) tester.choose(Action::play);
+  tester.expect_new_picture(Action::spotlight);
+  tester.expect_new_picture(Action::blank);
+  tester.choose(Action::presenter_view);
+  CHECK(window.desktop().shows_presenter_view);
+}
+
+void try_scene_actions(ActionTester& tester) {
+  HeadlessWindow& window = tester.window;
+  // With no GPU, the user is told so.
+  const Report before = window.settled();
+  tester.choose(Action::switch_backend);
+  window.until("another back end, or a notice", [&](const Report& report) {
+    return report["backend"] != before["backend"] || report["notice"] != before["notice"];
+  });
+  tester.expect_change(Action::next_scene, "/name");
+  tester.expect_change(Action::previous_scene, "/name");
+  std::filesystem::copy_file(window.path("scene.toml"), Autosave::last_scene());
+  tester.expect_change(Action::open_last, "/name");
+  tester.choose(Action::quit);
+  CHECK(window.desktop().was_asked_to_quit);
+}
+
+}  // namespace
+
+TEST_CASE("The shell carries out every action", "[window]") {
+  require_ffmpeg();
+  ActionTester tester;
+  try_run_actions(tester);
+  try_view_actions(tester);
+  try_output_actions(tester);
+  try_video_actions(tester);
+  tester.expect_file_dialog(Action::open, "Open a scene", "scene.toml");
+  tester.window.until("/name", tester.window.path("scene.toml"));
+  try_lecture_actions(tester);
+  try_scene_actions(tester);
+  for (const std::span<const ActionInfo> table : {all_actions(), slide_actions()}) {
+    for (const ActionInfo& info : table) {
+      INFO("this test does not try " << info.label);
+      CHECK(tester.tried.contains(info.action));
+    }
+  }
+}
+
+}  // namespace warpglass::test
