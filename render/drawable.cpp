@@ -8,32 +8,34 @@ namespace warpglass {
 namespace {
 
 /// The box is made a cube with that side, so that nothing in it is stretched.
-template <class Output>
-Drawable in_cube(const Output& vertices, double side) {
+void frame_in_cube(Drawable& drawable, const VertexSet& vertices, double side) {
   const auto widened = [side](Interval own) {
     return Interval{own.at(0.5) - side / 2, own.at(0.5) + side / 2};
   };
-  return {.output = &vertices,
-          .legend = &vertices.legend,
-          .extent = vertices.z.empty() ? vertices.extent
-                                       : Rectangle{widened(vertices.extent.x), widened(vertices.extent.y)},
-          .z = vertices.z.empty() ? Interval{} : widened(vertices.z),
-          .range = vertices.range};
+  drawable.legend = &vertices.legend;
+  drawable.range = vertices.range;
+  drawable.extent = vertices.extent;
+  if (vertices.z.empty()) return;
+  drawable.extent = {widened(vertices.extent.x), widened(vertices.extent.y)};
+  drawable.z = widened(vertices.z);
 }
 
-std::optional<Drawable> from_fields(const Snapshot& snapshot, const OutputInfo& info) {
-  const Field* colour = snapshot.field(info.quantity.name);
-  if (colour == nullptr) return std::nullopt;
+/// Returns false if the snapshot lacks one of the fields.
+bool add_layers(Drawable& drawable, const Snapshot& snapshot) {
+  const OutputInfo& info = *drawable.info;
+  const Field* colour = drawable.field;
+  if (colour == nullptr) return false;
   const bool lifts_itself = info.height.empty() || colour->legend.lifts_itself;
   const FieldLayers layers{colour, lifts_itself ? colour : snapshot.field(info.height),
                            snapshot.field(info.liquid)};
-  if (layers.height == nullptr || (layers.liquid == nullptr && !info.liquid.empty())) return std::nullopt;
-  return Drawable{.output = layers,
-                  .legend = &colour->legend,
-                  .extent = layers.height->extent,
-                  .z = colour->z,
-                  .range = colour->range,
-                  .corner_plot = snapshot.corner_plot(info.quantity.name)};
+  if (layers.height == nullptr || (layers.liquid == nullptr && !info.liquid.empty())) return false;
+  drawable.output = layers;
+  drawable.legend = &colour->legend;
+  drawable.extent = layers.height->extent;
+  drawable.z = colour->z;
+  drawable.range = colour->range;
+  drawable.corner_plot = snapshot.corner_plot(info.quantity.name);
+  return true;
 }
 
 }  // namespace
@@ -46,21 +48,22 @@ Interval FieldLayers::height_range(const ColourScale& colours) const {
 
 std::optional<Drawable> Drawable::find(const Snapshot& snapshot, const OutputInfo& info) {
   const std::string& name = info.quantity.name;
-  std::optional<Drawable> found;
+  Drawable found{.info = &info, .field = snapshot.field(name)};
   if (const Points* points = snapshot.point_set(name)) {
-    found =
-        in_cube(*points, std::max({points->extent.x.width(), points->extent.y.width(), points->z.width()}));
+    found.output = points;
+    frame_in_cube(found, *points,
+                  std::max({points->extent.x.width(), points->extent.y.width(), points->z.width()}));
   } else if (const Mesh* mesh = snapshot.mesh(name)) {
+    found.output = mesh;
     // With the diagonal as the cube's side, the mesh stays within the cube's sphere however it is turned.
-    found = in_cube(*mesh, std::hypot(mesh->extent.x.width(), mesh->extent.y.width(), mesh->z.width()));
+    frame_in_cube(found, *mesh, std::hypot(mesh->extent.x.width(), mesh->extent.y.width(), mesh->z.width()));
   } else if (const Image* image = snapshot.image(name)) {
-    found = {.output = image, .legend = &image->legend, .extent = image->extent};
-  } else {
-    found = from_fields(snapshot, info);
+    found.output = image;
+    found.legend = &image->legend;
+    found.extent = image->extent;
+  } else if (!add_layers(found, snapshot)) {
+    return std::nullopt;
   }
-  if (!found) return std::nullopt;
-  found->info = &info;
-  found->field = snapshot.field(name);
   return found;
 }
 

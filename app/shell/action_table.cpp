@@ -25,7 +25,8 @@ void open_neighbouring_scene(Frame& frame, std::ptrdiff_t distance) {
 
 void next_field(Frame& frame, const std::string& current) {
   std::vector<std::string> names = frame.scene().type->field_names();
-  std::erase_if(names, [&](const std::string& name) { return name != current && !is_offered(frame, name); });
+  std::erase_if(names,
+                [&](const std::string& name) { return name != current && !is_field_available(frame, name); });
   show_field(frame, neighbour(names, current, 1));
 }
 
@@ -50,7 +51,8 @@ void reset_camera(Frame& frame) {
   Values values;
   for (const char* key : camera_keys) values[key] = frame.original(key);
   // Only an orbit camera moves this, so most scenes never gain the key.
-  if (const std::string key = "view.centre_z"; frame.value(key) != frame.original(key)) values[key] = frame.original(key);
+  if (const std::string key = "view.centre_z"; frame.value(key) != frame.original(key))
+    values[key] = frame.original(key);
   for (const OutputInfo& field : frame.scene().type->fields) {
     for (const std::string& key : {field.zoom_key, field.centre_key}) {
       if (!key.empty() && frame.value(key) != frame.original(key)) values[key] = frame.original(key);
@@ -61,7 +63,7 @@ void reset_camera(Frame& frame) {
 
 void move_through_lecture(Frame& frame, std::ptrdiff_t count) {
   // The key that brings a blank screen back does not move on as well.
-  if (!std::exchange(frame.memory.blank, false)) frame.send(command::TurnSteps{count});
+  if (!std::exchange(frame.memory.blank, false)) frame.send(command::MoveSlides{count});
 }
 
 void toggle_profiler(Frame& frame) {
@@ -121,7 +123,7 @@ void Shell::carry_out(Frame& frame, Action action) {
     case Action::reset_camera: return reset_camera(frame);
     case Action::plots: return frame.set("view.plots", !frame.view.plots);
     case Action::sidebar: return toggle(frame.memory.sidebar_open);
-    case Action::machine: return toggle_profiler(frame);
+    case Action::profiler: return toggle_profiler(frame);
     case Action::theme: return frame.set("view.theme", frame.view.theme == Theme::dark ? "light" : "dark");
     case Action::larger_text: return magnify(magnification_step);
     case Action::smaller_text: return magnify(1 / magnification_step);

@@ -17,7 +17,7 @@ FileRequest export_request(const Exported& data) {
   const FileFilter numpy{"NumPy", {"*.npy"}};
   const FileFilter csv{"CSV", {"*.csv"}};
   FileRequest request{.purpose = FileRequest::Purpose::save, .title = "Export data"};
-  if (const auto* own = std::get_if<OwnExport>(&data)) {
+  if (const auto* own = std::get_if<SimulationExport>(&data)) {
     const std::filesystem::path name = own->format->files.front();
     request.filters.push_back({own->format->label, {"*" + name.extension().string()}});
     request.suggested_name = name;
@@ -35,7 +35,7 @@ FileRequest export_request(const Exported& data) {
 /// A simulation's own format may write more files, with fixed names, beside the one that the user named.
 std::vector<std::filesystem::path> companion_files(const Exported& data, const std::filesystem::path& path) {
   std::vector<std::filesystem::path> companions;
-  if (const auto* own = std::get_if<OwnExport>(&data)) {
+  if (const auto* own = std::get_if<SimulationExport>(&data)) {
     for (const std::string& name : std::span(own->format->files).subspan(1))
       companions.push_back(path.parent_path() / name);
   }
@@ -46,7 +46,7 @@ void write_exported(const Exported& data, const std::filesystem::path& path, con
   guard.check(path);
   for (const std::filesystem::path& companion : companion_files(data, path)) guard.check(companion);
   const OutputLock lock(path);
-  if (const auto* own = std::get_if<OwnExport>(&data)) own->format->write(path, *own->snapshot);
+  if (const auto* own = std::get_if<SimulationExport>(&data)) own->format->write(path, *own->snapshot);
   if (const auto* field = std::get_if<Field>(&data)) export_data(path, *field);
   if (const auto* table = std::get_if<Table>(&data)) export_data(path, *table);
 }

@@ -27,8 +27,8 @@ std::string Shell::report() const {
               {"at_end", app_state.at_end},
               {"position", app_state.snapshot->progress.position},
               {"playhead", app_state.playhead ? Json(*app_state.playhead) : Json()},
-              {"recorded", screen_.studio.recorded ? Json(screen_.studio.recorded->count()) : Json()},
-              {"rendered", screen_.studio.job ? Json(screen_.studio.job->fraction_done) : Json()},
+              {"recorded", screen_.recording.recorded ? Json(screen_.recording.recorded->count()) : Json()},
+              {"rendered", screen_.recording.job ? Json(screen_.recording.job->fraction_done) : Json()},
               {"swept", app_state.sweep ? Json(app_state.sweep->done) : Json()},
               {"step", app_state.slide ? Json(app_state.slide->index + 1) : Json()},
               {"presenting", app_state.presenting},
@@ -40,14 +40,14 @@ std::string Shell::report() const {
     report["scalars"][scalar.quantity.name] = json_of(scalar.value);
   for (const Table& table : app_state.snapshot->tables) report["tables"][table.quantity.name] = table.rows();
   if (const auto& inspection = app_state.snapshot->inspection; inspection && inspection->trial) {
-    const Trial& trial = *inspection->trial;
+    const KernelComparison& trial = *inspection->trial;
     report["trial"] = {{"variant", trial.variant},
                        {"rate", trial.work_per_second},
                        {"reference_rate", trial.reference_work_per_second},
                        {"difference", trial.difference}};
   }
   const Point corner = platform_->surface().screen_corner;
-  for (const auto& [name, area] : composer.landmarks()) {
+  for (const auto& [name, area] : composer.control_areas()) {
     report["controls"][name] = {std::lround(corner.x + area.x.low * screen_.scale),
                                 std::lround(corner.y + area.y.low * screen_.scale),
                                 std::lround(area.x.width() * screen_.scale),

@@ -64,9 +64,9 @@ void Shell::compose_frame() {
   const TimePoint now = platform_->now();
   const Surface surface = platform_->surface();
   const AppState& app_state = session_->refresh();
-  screen_.studio = graphics_->media.status();
+  screen_.recording = graphics_->media.status();
   const bool has_news = std::exchange(drawn_revision_, app_state.revision) != app_state.revision;
-  if (has_news || surface.pixels() != screen_.pixels || app_state.loading || screen_.studio.recorded ||
+  if (has_news || surface.pixels() != screen_.pixels || app_state.loading || screen_.recording.recorded ||
       ImGuiInput::has_backlog())
     pacer_.note_activity(now);
   screen_.since_last_frame = pacer_.start_frame(now);
@@ -134,7 +134,7 @@ void Shell::update_window_state() {
 void Shell::tick() {
   guarded([this] {
     if (!graphics_) return;
-    const StudioStatus status = graphics_->media.status();
+    const RecordingStatus status = graphics_->media.status();
     const bool media_is_busy = status.recorded || status.saving || status.job;
     if (media_is_busy) media().collect_finished();
     const bool was_hidden = std::exchange(is_hidden_, !platform_->surface().is_visible);

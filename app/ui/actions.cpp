@@ -35,7 +35,7 @@ constexpr auto menu_actions = std::to_array<ActionInfo>({
     {Action::reset_camera, "View", "Reset the camera", "Home", ImGuiKey_Home},
     {Action::plots, "View", "Show or hide the plots", "P", ImGuiKey_P},
     {Action::sidebar, "View", "Show or hide the sidebar", "S", ImGuiKey_S},
-    {Action::machine, "View", "Show or hide the machine", "M", ImGuiKey_M},
+    {Action::profiler, "View", "Show or hide the machine", "M", ImGuiKey_M},
     {Action::theme, "View", "Dark or light", "T", ImGuiKey_T},
     {Action::larger_text, "View", "Larger text", "Ctrl++", with_ctrl(ImGuiKey_Equal)},
     {Action::smaller_text, "View", "Smaller text", "Ctrl+-", with_ctrl(ImGuiKey_Minus)},
@@ -98,13 +98,13 @@ const ActionInfo& info_of(Action action) {
   return *std::ranges::find(menu_actions, action, &ActionInfo::action);
 }
 
-void perform(Frame& frame, Action action) { frame.requests.actions.push_back(action); }
+void request_action(Frame& frame, Action action) { frame.requests.actions.push_back(action); }
 
 void read_shortcuts(Frame& frame) {
   const bool typing = ImGui::GetIO().WantTextInput || !frame.memory.typing_in.empty();
   if (!typing && !frame.app_state.presenting &&
       ImGui::IsKeyChordPressed(with_ctrl(ImGuiKey_Z) | ImGuiMod_Shift))
-    perform(frame, Action::redo);
+    request_action(frame, Action::redo);
   const bool escape_is_taken = frame.memory.help_open || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   for (const ActionInfo& info : frame.app_state.presenting ? slide_actions() : all_actions()) {
     const int key = info.chord & ~ImGuiMod_Mask_;
@@ -116,7 +116,7 @@ void read_shortcuts(Frame& frame) {
     if ((typing && is_text_key) || (key == ImGuiKey_Escape && escape_is_taken)) continue;
     const bool repeats = (info.action == Action::step || info.action == Action::rewind) &&
                          ImGui::IsKeyPressed(static_cast<ImGuiKey>(info.chord));
-    if (repeats || ImGui::IsKeyChordPressed(info.chord)) perform(frame, info.action);
+    if (repeats || ImGui::IsKeyChordPressed(info.chord)) request_action(frame, info.action);
   }
 }
 

@@ -48,7 +48,7 @@ enum class Action : std::uint8_t {
   cancel_video,
   save_picture,
   copy_picture,
-  machine,
+  profiler,
   present,
   add_step,
   next_step,

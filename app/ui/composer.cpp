@@ -54,21 +54,21 @@ void lay_out(Frame& frame, const Area whole) {
 void draw_picture(Frame& frame, Area area, Area heading) {
   const Area whole = area;
   draw_captions(frame, area);
-  draw_machine_panel(frame, area);
+  draw_profiler_panel(frame, area);
   (frame.app_state.sweep ? draw_sweep : draw_panes)(frame, frame.view.labels ? area.inset(10, 4) : area);
   draw_title_card(frame, whole, heading);
 }
 
 struct Composer::Parts {
   Parts(std::shared_ptr<DisplayCache> shared, Quality wanted)
-      : quality(wanted), textures(std::move(shared)), easel(textures->preferred(), wanted) {}
+      : quality(wanted), textures(std::move(shared)), secondary(textures->preferred(), wanted) {}
 
   Quality quality;
   std::shared_ptr<DisplayCache> textures;
-  Easel easel;
+  SecondaryPictures secondary;
   Thumbnails thumbnails;
   ImGuiLayer imgui;
-  Memory memory{.machine = std::make_shared<MachineMemory>()};
+  UiState memory{.profiler = std::make_shared<ProfilerState>()};
   std::deque<Picture> pictures;
   glm::vec3 backdrop{};
 };
@@ -93,18 +93,17 @@ Requests Composer::compose(const AppState& app_state, const Screen& screen, std:
   while (parts.pictures.size() > panes) parts.pictures.pop_back();
   if (parts.memory.selected_pane >= panes) parts.memory.selected_pane = 0;
   if (parts.memory.tool >= tools_of(*app_state.scene.type).size()) parts.memory.tool = 0;
-  if (!app_state.sweep) parts.easel.forget_tiles();
-  parts.memory.landmarks.clear();
+  if (!app_state.sweep) parts.secondary.forget_tiles();
+  parts.memory.control_areas.clear();
   parts.memory.drawing_failure = nullptr;
-  Frame frame{
-      app_state,       shown,          view,        palette_of(view.theme), parts.imgui.fonts(), parts.memory,
-      *parts.textures, parts.pictures, parts.easel, parts.thumbnails};
+  Frame frame{app_state,    shown,           view,           palette_of(view.theme), parts.imgui.fonts(),
+              parts.memory, *parts.textures, parts.pictures, parts.secondary,        parts.thumbnails};
 
   const InspectSettings inspect = inspect_settings(frame);
   parts.textures->choose(inspect.interop, inspect.panel == InspectSettings::Page::kernel ||
                                               inspect.panel == InspectSettings::Page::timeline);
   parts.imgui.build(screen, view.theme, [&](ImVec2 size) {
-    for (const Action action : actions) perform(frame, action);
+    for (const Action action : actions) request_action(frame, action);
     read_shortcuts(frame);
     hand_over_actions(frame, handler);  // Those of menus and keys take effect in this very frame.
     lay_out(frame, {{0, 0}, size});
@@ -115,7 +114,7 @@ Requests Composer::compose(const AppState& app_state, const Screen& screen, std:
   parts.imgui.draw();
   note_drawing(frame, start);
   parts.textures->end_frame();
-  parts.easel.textures.end_frame();
+  parts.secondary.textures.end_frame();
   parts.memory.typing_in = frame.typing_in;
   return std::move(frame.requests);
 }
@@ -156,6 +155,8 @@ DisplayPath Composer::display_path() const { return parts_->textures->path(); }
 
 const std::string& Composer::interop_failure() const { return parts_->textures->interop_failure(); }
 
-const std::map<std::string, Rectangle>& Composer::landmarks() const { return parts_->memory.landmarks; }
+const std::map<std::string, Rectangle>& Composer::control_areas() const {
+  return parts_->memory.control_areas;
+}
 
 }  // namespace warpglass

@@ -14,12 +14,12 @@ namespace warpglass {
 struct Frame;
 
 /// Data in a file format that belongs to one simulation.
-struct OwnExport {
+struct SimulationExport {
   const Export* format;
   std::shared_ptr<const Snapshot> snapshot;
 };
 /// Data that the user wants to save.
-using Exported = std::variant<Field, Table, OwnExport>;
+using Exported = std::variant<Field, Table, SimulationExport>;
 
 /// What the user asked for during a frame.
 struct Requests {
@@ -33,7 +33,7 @@ struct Requests {
 using ActionHandler = std::function<void(Frame&, Action)>;
 
 /// What the panels show of recordings and video renders.
-struct StudioStatus {
+struct RecordingStatus {
   struct Job {
     std::string name;
     double fraction_done = 0;
@@ -53,7 +53,7 @@ struct Screen {
   Seconds since_last_frame{1.0 / 60};
   bool panels = true;
   double frames_per_second = 0;  ///< Zero if there is no rate to show.
-  StudioStatus studio;
+  RecordingStatus recording;
   std::int64_t frames_drawn = 0;
   bool idle = false;  ///< No frame will follow this one until something happens.
 };
@@ -91,7 +91,7 @@ class Composer {
   /// Empty unless interop was tried and refused.
   [[nodiscard]] const std::string& interop_failure() const;
   /// Where each control of the last frame lies, in points. Its name is its scene key or its action's label.
-  [[nodiscard]] const std::map<std::string, Rectangle>& landmarks() const;
+  [[nodiscard]] const std::map<std::string, Rectangle>& control_areas() const;
 
  private:
   struct Parts;

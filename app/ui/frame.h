@@ -7,8 +7,8 @@
 #include <exception>
 
 #include "app/ui/composer.h"
-#include "app/ui/easel.h"
 #include "app/ui/palette.h"
+#include "app/ui/secondary_pictures.h"
 #include "app/ui/theme.h"
 #include "app/ui/thumbnails.h"
 
@@ -51,23 +51,23 @@ struct TimelineItem {
 
 /// How the selected item was picked up, and its times and the axis's length then.
 struct TimelineDrag {
-  enum class Grip : std::uint8_t { whole, start, end };
+  enum class Handle : std::uint8_t { whole, start, end };
 
-  Grip grip;
+  Handle handle;
   Interval seconds;
   double axis_seconds;
 };
 
-struct MachineMemory;
+struct ProfilerState;
 
 /// What the panels remember between frames, and no scene holds.
-struct Memory {
+struct UiState {
   bool sidebar_open = true;
   bool help_open = false;
   bool blank = false;  ///< In a lecture.
   bool spotlight = false;
-  std::shared_ptr<MachineMemory> machine;
-  std::string shelf;  ///< The group that the scene picker shows.
+  std::shared_ptr<ProfilerState> profiler;
+  std::string group;  ///< The group that the scene picker shows.
   std::size_t selected_pane = 0;
   std::size_t tool = 0;
   double brush_ready_at = 0;
@@ -84,7 +84,7 @@ struct Memory {
   std::string status;
   double status_written_at = -1;
   double idle_at = 0;  ///< When the runner last had nothing to set up.
-  std::map<std::string, Rectangle> landmarks;
+  std::map<std::string, Rectangle> control_areas;
   std::exception_ptr drawing_failure;
   std::vector<DeviceInfo> devices;  ///< While their list is open.
 };
@@ -96,10 +96,10 @@ struct Frame {
   ViewSettings view;
   const Palette& palette;
   const Fonts& fonts;
-  Memory& memory;
+  UiState& memory;
   DisplayCache& textures;
   std::deque<Picture>& pictures;  ///< One for each pane.
-  Easel& easel;
+  SecondaryPictures& secondary;
   Thumbnails& thumbnails;
   Requests requests;
   std::string typing_in;
@@ -127,7 +127,7 @@ struct Frame {
   /// Or a part of it.
   void mark(const std::string& name, Area part) const {
     if (ImGui::IsItemVisible())
-      memory.landmarks[name] = {{part.low.x, part.high.x}, {part.low.y, part.high.y}};
+      memory.control_areas[name] = {{part.low.x, part.high.x}, {part.low.y, part.high.y}};
   }
 };
 

@@ -18,7 +18,7 @@ struct Palette {
   Colour control_hovered;
   Colour line;
   Colour text;
-  Colour quiet_text;  ///< Text of less importance, such as units and hints.
+  Colour muted_text;  ///< Text of less importance, such as units and hints.
   Colour accent;
   Colour on_accent;  ///< Text and icons that are drawn on the accent colour.
   Colour error;

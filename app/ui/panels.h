@@ -5,7 +5,7 @@
 
 namespace warpglass {
 
-void perform(Frame& frame, Action action);
+void request_action(Frame& frame, Action action);
 void read_shortcuts(Frame& frame);
 
 void draw_sidebar(Frame& frame, Area area);
@@ -39,7 +39,7 @@ std::vector<Tool> tools_of(const SimulationType& type);
 /// Sets keys of `measure`, for the field of the selected pane.
 void measure(Frame& frame, Values values);
 /// Unless this run can have no such field.
-bool is_offered(const Frame& frame, const std::string& field);
+bool is_field_available(const Frame& frame, const std::string& field);
 /// In the selected pane. Measurements follow it.
 void show_field(Frame& frame, const std::string& field);
 /// What the selected pane shows.
@@ -54,7 +54,7 @@ void draw_status_line(Frame& frame, Area area);
 void draw_help(Frame& frame, Area area);
 
 /// What the run took from its files, after any file that has just been refused.
-std::vector<InputReport> inputs_on_show(const Frame& frame);
+std::vector<InputReport> shown_inputs(const Frame& frame);
 void draw_inputs(Frame& frame, std::span<const InputReport> inputs);
 
 /// Errors and notes take what height they need from the top of `area`.

@@ -55,7 +55,7 @@ void apply_theme(Theme theme) {
 
   ImVec4* colours = style.Colors;
   set_colours(colours, {ImGuiCol_Text, ImGuiCol_InputTextCursor}, palette.text);
-  set_colours(colours, {ImGuiCol_TextDisabled}, palette.quiet_text);
+  set_colours(colours, {ImGuiCol_TextDisabled}, palette.muted_text);
   set_colours(colours, {ImGuiCol_WindowBg}, palette.backdrop);
   set_colours(colours, {ImGuiCol_PopupBg}, palette.panel);
   set_colours(colours, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg}, 0);
@@ -65,7 +65,7 @@ void apply_theme(Theme theme) {
               {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive,
                ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrab},
               palette.control_hovered);
-  set_colours(colours, {ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive}, palette.quiet_text);
+  set_colours(colours, {ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive}, palette.muted_text);
   set_colours(colours, {ImGuiCol_CheckMark, ImGuiCol_NavCursor}, palette.accent);
   set_colours(colours, {ImGuiCol_TextSelectedBg}, faded(palette.accent, 0.35F));
 
@@ -78,7 +78,7 @@ void apply_theme(Theme theme) {
   plots.PlotMinSize = {10, 10};
   set_colours(plots.Colors,
               {ImPlotCol_FrameBg, ImPlotCol_PlotBg, ImPlotCol_AxisBgHovered, ImPlotCol_AxisBgActive}, 0);
-  set_colours(plots.Colors, {ImPlotCol_AxisText, ImPlotCol_InlayText}, palette.quiet_text);
+  set_colours(plots.Colors, {ImPlotCol_AxisText, ImPlotCol_InlayText}, palette.muted_text);
   set_colours(plots.Colors, {ImPlotCol_AxisGrid}, palette.line);
 }
 

@@ -34,7 +34,7 @@ Arguments h264_arguments(const VideoSettings& settings) {
   using Effort = VideoSettings::Effort;
   Arguments effort{"-preset", "medium", "-crf", "16", "-rc-lookahead", lookahead_frames(settings)};
   if (settings.effort == Effort::live) effort = {"-preset", "veryfast", "-crf", "17"};
-  if (settings.effort == Effort::live_sparing) effort = {"-preset", "ultrafast", "-crf", "18"};
+  if (settings.effort == Effort::live_low_cpu) effort = {"-preset", "ultrafast", "-crf", "18"};
   return Arguments{"-c:v", "libx264"} + effort +
          Arguments{"-movflags", "+frag_keyframe+empty_moov", "-frag_duration", "1000000", "-f", "mp4"};
 }

@@ -15,7 +15,7 @@ struct VideoSettings {
   enum class Effort : std::uint8_t {
     best,          ///< For offline renders, which may take their time.
     live,          ///< For recordings, where the encoder must keep up with the frames.
-    live_sparing,  ///< For recordings where the CPU also draws the frames, and little of it is left.
+    live_low_cpu,  ///< For recordings where the CPU also draws the frames, and little of it is left.
   };
   static constexpr int max_side = 8192;
 

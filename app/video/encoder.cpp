@@ -43,7 +43,7 @@ void Encoder::wait_for_room() {
   changed_.wait(lock, [this] { return queue_.size() < max_queued_frames || ended_; });
 }
 
-Bitmap Encoder::spent_frame() {
+Bitmap Encoder::recycled_frame() {
   const std::scoped_lock lock(mutex_);
   return std::move(recycled_);
 }

@@ -27,7 +27,7 @@ class Encoder {
   [[nodiscard]] bool has_room() const;
   void wait_for_room();
   /// Returns a frame that has been written, so that its memory can be used again; or an empty one.
-  Bitmap spent_frame();
+  Bitmap recycled_frame();
 
   /// Says that no more frames will come. `scene` is called on the encoder's thread, and its text goes to
   /// FrameSink::finish. If it is empty, FrameSink::finish_partial is called instead.

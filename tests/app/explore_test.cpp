@@ -6,8 +6,8 @@
 #include "app/engine/session/command_line.h"
 #include "app/scene/library.h"
 #include "app/scene/toml/scene_file.h"
-#include "tests/support/performer.h"
 #include "tests/support/relay_device.h"
+#include "tests/support/scripted_user.h"
 #include "tests/support/video.h"
 
 namespace warpglass::test {
@@ -86,8 +86,8 @@ ON_EVERY_BACKEND("A comparison keeps to one time in every frame, and a race does
 
 ON_EVERY_BACKEND("Pinning keeps the run as A, later edits change only B, and a take replays both",
                  "[runner]") {
-  Performer user(device,
-                 load_scene("shallow-water", pond + Settings{"view.speed=0.3", "view.at_end=continue"}));
+  ScriptedUser user(device,
+                    load_scene("shallow-water", pond + Settings{"view.speed=0.3", "view.at_end=continue"}));
   const AppState& app_state = user.session.app_state();
   const Take& take = user.take.emplace(app_state);
   user.act(ToolUse{"drop", {0.7, 0.6}, 0.1});
@@ -123,7 +123,7 @@ ON_EVERY_BACKEND("Pinning keeps the run as A, later edits change only B, and a t
 
 ON_EVERY_BACKEND("A run that has blown up is rewound, and ends as if it never had", "[runner]") {
   const Settings settings{"cells=[100, 4]", "view.speed=0.1", "view.at_end=stop"};
-  Performer user(device, load_scene("euler/sod", settings));
+  ScriptedUser user(device, load_scene("euler/sod", settings));
   const AppState& app_state = user.session.app_state();
   user.until([](const AppState& shown) { return shown.checkpoints.size() > 5; });
   const double safe = app_state.checkpoints.back();
@@ -238,7 +238,8 @@ TEST_CASE("With no memory for another checkpoint, a run goes on and can still go
 
 TEST_CASE("Rewinding takes back clicks and sliders, and undo takes back edits and scenes", "[runner]") {
   const auto device = device_for(Backend::cpu);
-  Performer user(*device, load_scene("shallow-water", pond + Settings{"view.speed=0.5", "view.at_end=stop"}));
+  ScriptedUser user(*device,
+                    load_scene("shallow-water", pond + Settings{"view.speed=0.5", "view.at_end=stop"}));
   const AppState& app_state = user.session.app_state();
   user.play_on();
   user.act(ToolUse{"drop", {0.7, 0.6}, 0.1});
@@ -327,8 +328,8 @@ TEST_CASE("A percentile range ignores outliers, on a linear or a logarithmic sca
 TEST_CASE("The copied command draws what is on show", "[runner]") {
   const Scratch scratch;
   const auto device = device_for(Backend::cpu);
-  Performer user(*device, load_scene("shallow-water/thacker-bowl",
-                                     Settings{"cells=[30, 30]", "render.size=[320, 180]"}));
+  ScriptedUser user(*device, load_scene("shallow-water/thacker-bowl",
+                                        Settings{"cells=[30, 30]", "render.size=[320, 180]"}));
   const AppState& app_state = user.session.app_state();
   const auto check_command = [&] {
     const std::string line = command_line_for(app_state);

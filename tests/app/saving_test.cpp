@@ -1,7 +1,7 @@
 // Saving over a scene file changes only what the user changed.
 #include "app/scene/library.h"
 #include "app/scene/toml/scene_file.h"
-#include "tests/support/performer.h"
+#include "tests/support/scripted_user.h"
 
 namespace warpglass::test {
 namespace {
@@ -33,7 +33,7 @@ std::string with(std::string text, const std::string& part, const std::string& r
 TEST_CASE("Saving keeps a scene's size, its window's sizes and its comments", "[runner]") {
   const Scratch scratch;
   const std::string file = scratch.write("own.toml", own_scene);
-  Performer user(*device_for(Backend::cpu), load_scene(file));
+  ScriptedUser user(*device_for(Backend::cpu), load_scene(file));
   user.act(command::Save{file});
   CHECK(bytes_of(file) == own_scene);
 

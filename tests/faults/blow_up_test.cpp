@@ -57,7 +57,7 @@ ON_EVERY_BACKEND("A live run that blows up pauses on the very last good state, a
   session.apply(command::Set{{{"cfl", 0.2}}});
   CHECK(eventually([&] { return session.refresh().snapshot->progress.steps > good->progress().steps + 50; }));
   CHECK(!app_state.failed_at);
-  CHECK(app_state.history->acts.size() == 1);
+  CHECK(app_state.history->edits.size() == 1);
 }
 
 TEST_CASE("When A of a comparison blows up, both sides pause on a good state", "[runner]") {

@@ -20,7 +20,7 @@ AppState state_of(Device& device, const std::string& name, const Settings& setti
 
 /// The colour at a fraction of the first pane's sides.
 glm::vec3 colour_at(const Bitmap& image, const Composer& composer, Point fraction) {
-  const Point pixel = composer.landmarks().at("pane 1").at(fraction);
+  const Point pixel = composer.control_areas().at("pane 1").at(fraction);
   const std::size_t i =
       3 * (static_cast<std::size_t>(pixel.y) * image.size.x + static_cast<std::size_t>(pixel.x));
   return glm::vec3(image.rgb[i], image.rgb[i + 1], image.rgb[i + 2]) / 255.0F;
@@ -117,7 +117,7 @@ TEST_CASE("The colour bar of ranks has one band and one whole number for each") 
   };
   int x = image.size.x - 1;
   while (x > 0 && rows_of(x, 1) < 50) --x;
-  REQUIRE(x > composer.landmarks().at("pane 1").x.at(0.5));
+  REQUIRE(x > composer.control_areas().at("pane 1").x.at(0.5));
   for (const double rank : {2, 3, 4}) CHECK(std::abs(rows_of(x, rank) - rows_of(x, 1)) <= 2);
   CHECK(rows_of(x, 1.5) == 0);
 }

@@ -122,7 +122,7 @@ class VideoRender {
     encoder_->wait_for_room();
     encoder_->push(std::move(frame));
     ++frames_queued_;
-    return encoder_->spent_frame();
+    return encoder_->recycled_frame();
   }
 
   const FrameSource* source_;

@@ -19,7 +19,7 @@ struct History {
 
   int run;      ///< No two runs have the same number. A run that is rewound gets a new one.
   Setup first;  ///< The set-up that the run started with.
-  std::vector<RunEdit> acts;
+  std::vector<RunEdit> edits;
 };
 
 }  // namespace warpglass

@@ -38,7 +38,7 @@ void Run::use(const ToolUse& use) {
 }
 
 void Run::record(RunEdit edit) {
-  history_.acts.push_back(std::move(edit));
+  history_.edits.push_back(std::move(edit));
   undone_.clear();
 }
 
@@ -49,11 +49,11 @@ void Run::restore(const Saved& saved) {
   then.inspect = setup_.inspect;
   experiment_.update(then);
   experiment_.restore(saved.checkpoint);
-  std::vector<RunEdit> edits = std::move(history_.acts);
+  std::vector<RunEdit> edits = std::move(history_.edits);
   edits.insert(edits.end(), undone_.begin(), undone_.end());
-  const auto end = edits.begin() + static_cast<std::ptrdiff_t>(std::min(saved.acts, edits.size()));
+  const auto end = edits.begin() + static_cast<std::ptrdiff_t>(std::min(saved.edits, edits.size()));
   history_ = History(history_.first);
-  history_.acts.assign(edits.begin(), end);
+  history_.edits.assign(edits.begin(), end);
   undone_.assign(end, edits.end());
   shared_history_.reset();
   setup_ = std::move(then);
@@ -62,7 +62,7 @@ void Run::restore(const Saved& saved) {
 }
 
 std::shared_ptr<const History> Run::history() {
-  if (!shared_history_ || shared_history_->acts.size() != history_.acts.size())
+  if (!shared_history_ || shared_history_->edits.size() != history_.edits.size())
     shared_history_ = std::make_shared<const History>(history_);
   return shared_history_;
 }

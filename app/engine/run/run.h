@@ -13,7 +13,7 @@ class Run {
   struct Saved {
     Checkpoint checkpoint;
     Setup setup;
-    std::size_t acts = 0;  ///< How long the history was.
+    std::size_t edits = 0;  ///< How long the history was.
     double position = 0;
   };
 
@@ -35,7 +35,7 @@ class Run {
   void forget_snapshots() { stepper_.forget_snapshots(); }
 
   [[nodiscard]] Saved save() const {
-    return {experiment_.save(), setup_, history_.acts.size(), progress().position};
+    return {experiment_.save(), setup_, history_.edits.size(), progress().position};
   }
   /// Also brings back the live parameters of that time. The later history is kept until the run moves on or
   /// is changed, since the user may come forward again.

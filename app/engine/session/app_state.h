@@ -97,7 +97,7 @@ struct Undo {
   bool redoes = false;
 };
 /// Goes to another step of the lecture.
-struct TurnSteps {
+struct MoveSlides {
   std::ptrdiff_t count;  ///< How many steps to go forward; negative to go back.
 };
 struct Present {
@@ -115,7 +115,7 @@ using Command =
     std::variant<command::Set, command::Open, command::Save, command::UseDevice, command::SwitchGpuAndCpu,
                  command::AddPane, command::RemovePane, command::PlayOrPause, command::Step, command::Restart,
                  command::ShowTimeline, command::Seek, command::AddKeyframe, command::Compare,
-                 command::ShowSweep, command::OpenTile, command::Rewind, command::Undo, command::TurnSteps,
+                 command::ShowSweep, command::OpenTile, command::Rewind, command::Undo, command::MoveSlides,
                  command::Present, command::AddStep, command::DismissNotice, Notice, ToolUse, DeviceError>;
 
 }  // namespace warpglass

@@ -28,7 +28,7 @@ Session::Session(const Scene& scene, std::shared_ptr<Device> device, bool names_
 void Session::apply(const Command& command) {
   // The panels still show the old scene, and their keys may mean nothing in the new one.
   if (jobs_.is_opening() && !std::holds_alternative<command::Open>(command) &&
-      !std::holds_alternative<command::TurnSteps>(command) && !std::holds_alternative<Notice>(command))
+      !std::holds_alternative<command::MoveSlides>(command) && !std::holds_alternative<Notice>(command))
     return;
   const auto* set = std::get_if<command::Set>(&command);
   const std::string key = set != nullptr && !set->values.empty() ? set->values.begin()->first : "";

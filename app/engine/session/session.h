@@ -61,7 +61,7 @@ class Session {
   void on(const command::AddKeyframe& add);
   void on(const command::ShowSweep& show);
   void on(const command::OpenTile& open);
-  void on(const command::TurnSteps& turn);
+  void on(const command::MoveSlides& turn);
   void on(const command::Present& present);
   void on(const command::AddStep& add);
   void on(const command::DismissNotice& /*dismiss*/) { app_state_.notice.reset(); }

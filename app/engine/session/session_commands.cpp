@@ -229,7 +229,7 @@ void Session::present_slide(const Slide& slide) {
   jobs_.submit({next}, restarts_between(*shown, slide));
 }
 
-void Session::on(const command::TurnSteps& turn) {
+void Session::on(const command::MoveSlides& turn) {
   if (mode_.slide() == nullptr) return;
   const Slide from = *mode_.slide();
   const auto last = std::ssize(from.lecture->steps) - 1;

@@ -20,8 +20,8 @@ Take::Take(const AppState& first)
   first_.setup = latest_.setup = first.history->first;
   for (const char* key : {"seconds", "until", "at", "time"}) first_.render.erase(key);
   first_.varied.clear();
-  const std::vector<RunEdit>& acts = first.history->acts;
-  for (const RunEdit& edit : acts) add(edit, -Time(acts.size() - edits_taken_++));
+  const std::vector<RunEdit>& edits = first.history->edits;
+  for (const RunEdit& edit : edits) add(edit, -Time(edits.size() - edits_taken_++));
   pin_position(first.snapshot->progress.position, 0ms, Easing::linear);
   const Timeline& shown = *first.scene.timeline;
   if (first.playhead && *first.playhead + 0.1 < shown.title_seconds) {
@@ -50,12 +50,12 @@ void Take::follow_run(const AppState& app_state, Time now) {
     const Time time = next_moment();
     // A map is computed afresh for each frame, so a dragged slider can glide through it.
     change_setup(setup_changes(*first_.type, latest_.setup, history.first), time,
-                 !first_.type->timing.is_always_timed() && history.acts.empty());
+                 !first_.type->timing.is_always_timed() && history.edits.empty());
     timeline_.resets.push_back(in_seconds(time));
-    pin_position(history.acts.empty() ? position : history.acts.front().position, time, Easing::hold);
+    pin_position(history.edits.empty() ? position : history.edits.front().position, time, Easing::hold);
     edits_taken_ = 0;
   }
-  for (; edits_taken_ < history.acts.size(); ++edits_taken_) add(history.acts[edits_taken_], next_moment());
+  for (; edits_taken_ < history.edits.size(); ++edits_taken_) add(history.edits[edits_taken_], next_moment());
   note_position(position, next_moment());
 }
 
@@ -176,7 +176,7 @@ Scene Take::still_of(const AppState& app_state) {
   }
   const Progress& progress = app_state.snapshot->progress;
   const bool timed = scene.is_timed();
-  if (app_state.history->acts.empty() && (timed || progress.complete)) {
+  if (app_state.history->edits.empty() && (timed || progress.complete)) {
     if (timed) scene.set("render.time", progress.position);
     return scene;
   }

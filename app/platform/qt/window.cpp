@@ -31,7 +31,7 @@ void set_qt_palette(Theme theme) {
   QPalette palette(qt_colour(colours.control), qt_colour(colours.panel));
   for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
     palette.setColor(role, qt_colour(colours.text));
-    palette.setColor(QPalette::Disabled, role, qt_colour(colours.quiet_text));
+    palette.setColor(QPalette::Disabled, role, qt_colour(colours.muted_text));
   }
   palette.setColor(QPalette::Base, qt_colour(colours.backdrop));
   palette.setColor(QPalette::Highlight, qt_colour(colours.accent));

@@ -152,7 +152,7 @@ void MediaExporter::finish() {
   }
 }
 
-StudioStatus MediaExporter::status() const {
+RecordingStatus MediaExporter::status() const {
   return {.recorded = is_recording() ? std::optional(recorders_.back().length()) : std::nullopt,
           .saving = !recorders_.empty() && !is_recording(),
           .job = job_ ? std::optional(job_->progress()) : std::nullopt};

@@ -37,7 +37,7 @@ class MediaExporter {
   /// Completes every file that is under way, and waits for that. Throws RunError if one fails.
   void finish();
 
-  [[nodiscard]] StudioStatus status() const;
+  [[nodiscard]] RecordingStatus status() const;
 
  private:
   /// Draws a still at the scene's render size. Returns nothing if that fails.

@@ -26,7 +26,7 @@ VideoSettings recording_settings(const Scene& scene, Size window, bool panels) {
   const bool is_software = gl::driver().is_software;
   return {.size = recording_size(window, panels),
           .fps = std::min(scene.render_settings().fps, is_software ? 30.0 : 60.0),
-          .effort = is_software ? VideoSettings::Effort::live_sparing : VideoSettings::Effort::live};
+          .effort = is_software ? VideoSettings::Effort::live_low_cpu : VideoSettings::Effort::live};
 }
 
 }  // namespace
@@ -72,7 +72,7 @@ void Recorder::capture(const AppState& app_state, Composer& window) {
 }
 
 void Recorder::encode_oldest_frame() {
-  encoder_->push(readback_.take(encoder_->spent_frame()), copies_.front());
+  encoder_->push(readback_.take(encoder_->recycled_frame()), copies_.front());
   copies_.pop_front();
 }
 

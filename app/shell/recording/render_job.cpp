@@ -42,9 +42,9 @@ RenderJob::RenderJob(const std::filesystem::path& program, const Scene& scene,
                      const std::filesystem::path& path, Replace replace, const DeviceInfo& device)
     : path_(path), process_(program, render_arguments(scene, path, replace, device), scene_text(scene)) {}
 
-StudioStatus::Job RenderJob::progress() const {
+RecordingStatus::Job RenderJob::progress() const {
   const Json latest = latest_progress(process_);
-  StudioStatus::Job job{.name = path_.filename(), .cancelled = cancelled_};
+  RecordingStatus::Job job{.name = path_.filename(), .cancelled = cancelled_};
   if (!latest.contains("frames")) return job;
   job.fraction_done = latest.value("frames_done", 0.0) / latest.value("frames", 1.0);
   job.time_left = Seconds(latest.value("seconds_left", 0.0));

@@ -15,7 +15,7 @@ class RenderJob {
   RenderJob(const std::filesystem::path& program, const Scene& scene, const std::filesystem::path& path,
             Replace replace, const DeviceInfo& device);
 
-  [[nodiscard]] StudioStatus::Job progress() const;
+  [[nodiscard]] RecordingStatus::Job progress() const;
   /// The child still completes the file, with the frames made so far.
   void cancel();
   bool has_ended() { return process_.has_ended(); }

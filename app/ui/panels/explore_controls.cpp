@@ -40,16 +40,16 @@ void draw_explore_buttons(Frame& frame, Area row) {
   const float width = row.width() / 3 - 3;
   if (text_button(frame, "compare", "Compare", row.take_left(width), frame.scene().compares(),
                   "Pin this run as A. What you change from then on changes only B  (A)"))
-    perform(frame, Action::compare);
+    request_action(frame, Action::compare);
   row.take_left(3);
   if (text_button(frame, "sweep", "Sweep", row.take_left(width), frame.app_state.sweep != nullptr,
                   "Run a grid of values of one or two parameters  (W)"))
-    perform(frame, Action::sweep);
+    request_action(frame, Action::sweep);
   row.take_left(3);
   if (text_button(frame, "machine", frame.scene().type->times_own_kernels ? "Source" : "Machine",
                   row.take_left(width), frame.value("inspect.panel") != "none",
                   "Show the kernels at work: their blocks, times, limits and source  (M)"))
-    perform(frame, Action::machine);
+    request_action(frame, Action::profiler);
 }
 
 void draw_compare_controls(Frame& frame) {
@@ -81,7 +81,7 @@ void measure(Frame& frame, Values values) {
   frame.send(command::Set{std::move(values)});
 }
 
-bool is_offered(const Frame& frame, const std::string& field) {
+bool is_field_available(const Frame& frame, const std::string& field) {
   return !frame.snapshot().absent.contains(field);
 }
 

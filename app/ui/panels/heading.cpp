@@ -9,12 +9,13 @@ namespace {
 void draw_content_list(Frame& frame, Area area, const PaneSettings& pane) {
   const SimulationType& type = *frame.scene().type;
   const std::size_t index = frame.memory.selected_pane;
-  if (!begin_list(frame, "field", area, pane.plot.empty() ? type.field(pane.field).quantity.label : "Plot",
-                  "What the pane shows  (F)"))
+  if (!begin_dropdown(frame, "field", area,
+                      pane.plot.empty() ? type.field(pane.field).quantity.label : "Plot",
+                      "What the pane shows  (F)"))
     return;
   for (const OutputInfo& field : type.fields) {
     const auto& [name, label, unit] = field.quantity;
-    if (is_offered(frame, name) &&
+    if (is_field_available(frame, name) &&
         option(frame, "field=" + name, label, pane.plot.empty() && name == pane.field))
       show_field(frame, name);
   }
@@ -34,7 +35,7 @@ void draw_content_list(Frame& frame, Area area, const PaneSettings& pane) {
 void draw_colour_map_list(Frame& frame, Area area, const std::string& field) {
   const ColourSettings settings = frame.scene().colour_settings(field);
   const ColourMap& current = settings.map_for(frame.scene().type->field(field));
-  if (begin_list(frame, "colours", area, "", "The colour map  (C)")) {
+  if (begin_dropdown(frame, "colours", area, "", "The colour map  (C)")) {
     for (const ColourMap& map : colour_maps()) {
       if (option(frame, "colours=" + map.name, map.name, &map == &current))
         frame.set(colour_key(field, "colour_map"), map.name);
@@ -50,7 +51,8 @@ void draw_colour_map_list(Frame& frame, Area area, const std::string& field) {
 
 void draw_tool_list(Frame& frame, Area area) {
   const std::vector<Tool> tools = tools_of(*frame.scene().type);
-  if (!begin_list(frame, "tool", area, tools[frame.memory.tool].label, tools[frame.memory.tool].help)) return;
+  if (!begin_dropdown(frame, "tool", area, tools[frame.memory.tool].label, tools[frame.memory.tool].help))
+    return;
   for (std::size_t i = 0; i < tools.size(); ++i) {
     if (option(frame, "tool=" + tools[i].name, tools[i].label, i == frame.memory.tool)) frame.memory.tool = i;
     tooltip(tools[i].help);
@@ -115,7 +117,7 @@ void draw_keyframed_values(const Frame& frame, Area row) {
     if (width > row.width()) return;
     Area slot = row.take_right(width);
     slot.take_left(20);
-    slot.low.x = fit_text(slot, frame.palette.quiet_text, parameter.label).high.x + 7;
+    slot.low.x = fit_text(slot, frame.palette.muted_text, parameter.label).high.x + 7;
     fit_text(slot, frame.palette.text, text_of(frame.value(key)));
   }
 }
@@ -136,7 +138,7 @@ void draw_heading(Frame& frame, Area area) {
     caption += ",  " + progress_text(frame, frame.snapshot().progress);
   row.take_top(5);
   if (caption != frame.scene().title && ImGui::CalcTextSize(caption.c_str()).x < row.width())
-    fit_text(row, frame.palette.quiet_text, caption);
+    fit_text(row, frame.palette.muted_text, caption);
   row.take_left(ImGui::CalcTextSize(frame.scene().type->label.c_str()).x +
                 (caption.size() > frame.scene().type->label.size() ? 100 : 0));
   if (!frame.screen.panels && frame.app_state.playhead) draw_keyframed_values(frame, row);

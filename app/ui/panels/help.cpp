@@ -17,7 +17,7 @@ void draw_row(const Frame& frame, Area& column, std::string_view keys, std::stri
               float keys_width = 82) {
   Area row = column.take_top(row_height);
   fit_text(row.take_left(keys_width), frame.palette.text, std::string(keys));
-  fit_text(row, frame.palette.quiet_text, std::string(meaning));
+  fit_text(row, frame.palette.muted_text, std::string(meaning));
 }
 
 void draw_card(const Frame& frame, Area card) {

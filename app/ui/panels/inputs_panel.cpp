@@ -28,7 +28,7 @@ void draw_column_lists(Frame& frame, const Parameter& parameter, std::span<const
     Area line = take_row(23);
     const Area list = line.take_right(std::max(132.0F, 0.6F * line.width()));
     fit_text(line, frame.palette.text, parameter.columns[i]);
-    if (!begin_list(frame, name, list, label_of(chosen[i]), parameter.help)) continue;
+    if (!begin_dropdown(frame, name, list, label_of(chosen[i]), parameter.help)) continue;
     for (const std::string& each : offered) {
       if (!option(frame, formatted("{}={}", name, each), label_of(each), each == chosen[i])) continue;
       Cells changed = chosen;
@@ -55,7 +55,7 @@ void draw_reading_keys(Frame& frame, const InputReport& input) {
 
 }  // namespace
 
-std::vector<InputReport> inputs_on_show(const Frame& frame) {
+std::vector<InputReport> shown_inputs(const Frame& frame) {
   std::vector<InputReport> inputs = frame.snapshot().inputs;
   const std::optional<Notice>& notice = frame.app_state.notice;
   if (!notice || notice->held.empty()) return inputs;

@@ -25,7 +25,7 @@ Area draw_banner(const Frame& frame, Area& area, const std::string& text, ImU32 
   return banner.take_right(button + 4).take_top(button + 3).inset(4, 4);
 }
 
-void draw_render_progress(Frame& frame, Area& area, const StudioStatus::Job& job) {
+void draw_render_progress(Frame& frame, Area& area, const RecordingStatus::Job& job) {
   std::string state =
       formatted("{:.0f}%, about {} left", 100 * job.fraction_done, rough_duration_text(job.time_left));
   if (job.fraction_done == 0) state = "starting";
@@ -42,7 +42,7 @@ void draw_render_progress(Frame& frame, Area& area, const StudioStatus::Job& job
 }  // namespace
 
 void draw_notices(Frame& frame, Area& area) {
-  if (frame.screen.studio.job) draw_render_progress(frame, area, *frame.screen.studio.job);
+  if (frame.screen.recording.job) draw_render_progress(frame, area, *frame.screen.recording.job);
   if (const std::optional<Notice>& notice = frame.app_state.notice; notice && !frame.notice_is_shown) {
     const Area button =
         draw_banner(frame, area, notice->text,

@@ -40,10 +40,10 @@ void draw_size_choices(Frame& frame) {
 }  // namespace
 
 void draw_record_button(Frame& frame, Area area) {
-  const StudioStatus& status = frame.screen.studio;
+  const RecordingStatus& status = frame.screen.recording;
   const bool pressed = text_button(frame, "record", status.saving ? "Saving…" : "    Record", area, false,
                                    "Record a video as you play  (F9; with the panels, Shift+F9)");
-  if (pressed) perform(frame, Action::record);
+  if (pressed) request_action(frame, Action::record);
   if (!status.saving)
     ImGui::GetWindowDrawList()->AddCircleFilled({area.low.x + 13, area.centre().y}, 4.5F, recording_red);
   if (status.recorded) draw_indicator(frame, area, *status.recorded);
@@ -63,14 +63,14 @@ void draw_export_menu(Frame& frame, Area area) {
   for (const Action action : {Action::save_video, Action::save_picture, Action::copy_picture,
                               Action::copy_command, Action::export_data}) {
     const ActionInfo& info = info_of(action);
-    if (option(frame, std::string(info.label), std::string(info.label), false)) perform(frame, action);
+    if (option(frame, std::string(info.label), std::string(info.label), false)) request_action(frame, action);
     const Area row{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-    put_text({row.high.x - 4, row.centre().y}, {1, 0.5F}, frame.palette.quiet_text, std::string(info.keys));
+    put_text({row.high.x - 4, row.centre().y}, {1, 0.5F}, frame.palette.muted_text, std::string(info.keys));
   }
   for (const Export& format : frame.scene().type->exports) {
     if (!frame.app_state.sweep &&
         option(frame, "export " + format.files.front(), "Export: " + format.label + "…", false))
-      frame.requests.to_export = OwnExport{&format, frame.app_state.snapshot};
+      frame.requests.to_export = SimulationExport{&format, frame.app_state.snapshot};
   }
   for (const Table& table : frame.snapshot().tables) {
     if (frame.app_state.sweep) break;

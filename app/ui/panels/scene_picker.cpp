@@ -17,7 +17,7 @@ struct Card {
 };
 
 /// A group of cards: one simulation's scenes, all the lessons, or all the lectures.
-struct Shelf {
+struct SceneGroup {
   std::string name;
   std::string label;
   std::vector<Card> cards;
@@ -27,9 +27,9 @@ Quantity category_of(const SimulationType& type) {
   return type.category.name.empty() ? Quantity{type.name, type.label} : type.category;
 }
 
-const std::vector<Shelf>& shelves() {
-  static const std::vector<Shelf> all = [] {
-    std::vector<Shelf> made;
+const std::vector<SceneGroup>& scene_groups() {
+  static const std::vector<SceneGroup> all = [] {
+    std::vector<SceneGroup> made;
     for (const Scene& scene : built_in_scenes()) {
       if (made.empty() || made.back().name != category_of(*scene.type).name)
         made.push_back({category_of(*scene.type).name, category_of(*scene.type).label});
@@ -46,7 +46,7 @@ const std::vector<Shelf>& shelves() {
 constexpr float title_height = 38;
 
 bool draw_card(const Frame& frame, Area area, const Card& card) {
-  const bool picked = hit_area(frame, card.name, area);
+  const bool picked = invisible_button(frame, card.name, area);
   const bool is_lit = ImGui::IsItemHovered() || card.name == frame.scene().name;
   tooltip(card.description, card.name);
   const Area title = area.take_bottom(title_height);
@@ -64,20 +64,20 @@ bool draw_card(const Frame& frame, Area area, const Card& card) {
 }
 
 /// Draws a group's cards in a grid. Returns the card that was clicked, or null.
-const Card* draw_shelf(const Frame& frame, const Shelf& shelf, ImVec2 room) {
+const Card* draw_shelf(const Frame& frame, const SceneGroup& group, ImVec2 room) {
   constexpr float gap = 10;
   constexpr float min_card_width = 170;
   const Card* picked = nullptr;
-  ImGui::BeginChild(shelf.name.c_str(), room);
+  ImGui::BeginChild(group.name.c_str(), room);
   const float usable = room.x - ImGui::GetStyle().ScrollbarSize;
   const auto columns = static_cast<std::size_t>(std::max(usable / (min_card_width + gap), 1.0F));
   const float width = std::floor(usable / static_cast<float>(columns)) - gap;
   const float height = std::floor(width * Thumbnails::size.y / Thumbnails::size.x) + title_height;
   Area rest{ImGui::GetCursorScreenPos() + ImVec2(2, 2), ImGui::GetCursorScreenPos() + room};
   Area row;
-  for (std::size_t i = 0; i < shelf.cards.size(); ++i) {
+  for (std::size_t i = 0; i < group.cards.size(); ++i) {
     if (i % columns == 0) row = rest.take_top(height);
-    if (draw_card(frame, row.take_left(width), shelf.cards[i])) picked = &shelf.cards[i];
+    if (draw_card(frame, row.take_left(width), group.cards[i])) picked = &group.cards[i];
     row.take_left(gap);
   }
   ImGui::EndChild();
@@ -86,13 +86,13 @@ const Card* draw_shelf(const Frame& frame, const Shelf& shelf, ImVec2 room) {
 
 void draw_shelf_list(Frame& frame, ImVec2 room) {
   ImGui::BeginChild("shelves", room);
-  for (const Shelf& shelf : shelves()) {
-    if (option(frame, "shelf=" + shelf.name, shelf.label, shelf.name == frame.memory.shelf))
-      frame.memory.shelf = shelf.name;
+  for (const SceneGroup& group : scene_groups()) {
+    if (option(frame, "shelf=" + group.name, group.label, group.name == frame.memory.group))
+      frame.memory.group = group.name;
   }
   ImGui::Separator();
   if (option(frame, "open a file", "Open a file…", false)) {
-    perform(frame, Action::open);
+    request_action(frame, Action::open);
     ImGui::CloseCurrentPopup();
   }
   ImGui::EndChild();
@@ -102,18 +102,19 @@ void draw_shelf_list(Frame& frame, ImVec2 room) {
 
 void draw_scene_picker(Frame& frame, Area area) {
   const UseFont font(frame.fonts.strong, text_size::large);
-  if (!begin_list(frame, "scene", area, frame.scene().title, "Choose a scene")) return;
+  if (!begin_dropdown(frame, "scene", area, frame.scene().title, "Choose a scene")) return;
   {
     const UseFont entries(frame.fonts.text, text_size::normal);
-    if (ImGui::IsWindowAppearing()) frame.memory.shelf = category_of(*frame.scene().type).name;
+    if (ImGui::IsWindowAppearing()) frame.memory.group = category_of(*frame.scene().type).name;
     constexpr float list_width = 170;
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const ImVec2 room(std::min(screen.x - area.low.x - list_width - 50, 770.0F),
                       std::min(screen.y - area.high.y - 40, 570.0F));
     draw_shelf_list(frame, {list_width, room.y});
     ImGui::SameLine();
-    const auto shown = std::ranges::find(shelves(), frame.memory.shelf, &Shelf::name);
-    if (const Card* card = draw_shelf(frame, shown != shelves().end() ? *shown : shelves().front(), room)) {
+    const auto shown = std::ranges::find(scene_groups(), frame.memory.group, &SceneGroup::name);
+    if (const Card* card =
+            draw_shelf(frame, shown != scene_groups().end() ? *shown : scene_groups().front(), room)) {
       frame.send(command::Open{card->name});
       ImGui::CloseCurrentPopup();
     }

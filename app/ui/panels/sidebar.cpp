@@ -18,7 +18,7 @@ bool group_heading(const Frame& frame, const std::string& name, bool starts_open
     storage.SetBool(id, !storage.GetBool(id, starts_open));
   frame.mark("group " + name);
   const bool open = storage.GetBool(id, starts_open);
-  const ImU32 colour = ImGui::IsItemHovered() ? frame.palette.text : frame.palette.quiet_text;
+  const ImU32 colour = ImGui::IsItemHovered() ? frame.palette.text : frame.palette.muted_text;
   row.take_top(6);
   draw_icon(open ? Icon::chevron_down : Icon::chevron_right, row.take_right(14).centre(), 10, colour);
   const UseFont font(frame.fonts.strong, text_size::normal);
@@ -124,7 +124,7 @@ void draw_sidebar(Frame& frame, Area area) {
     ImGui::PopTextWrapPos();
     ImGui::Dummy({0, 0});
   }
-  const std::vector<InputReport> inputs = inputs_on_show(frame);
+  const std::vector<InputReport> inputs = shown_inputs(frame);
   if (!inputs.empty() && group_heading(frame, "What was read", true)) draw_inputs(frame, inputs);
   if (frame.scene().compares() && !frame.app_state.sweep && group_heading(frame, "Compare", true))
     draw_compare_controls(frame);

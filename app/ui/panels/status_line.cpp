@@ -32,8 +32,8 @@ std::string status_text(const Frame& frame) {
 void draw_device_list(Frame& frame, Area area) {
   const DeviceInfo& current = frame.app_state.device;
   std::vector<DeviceInfo>& devices = frame.memory.devices;
-  if (!begin_list(frame, "backend", area, std::string(label_of(current.backend)),
-                  "The back end and the device  (B)"))
+  if (!begin_dropdown(frame, "backend", area, std::string(label_of(current.backend)),
+                      "The back end and the device  (B)"))
     return devices.clear();
   if (devices.empty()) devices = all_devices();
   for (const Backend backend : all_backends) {
@@ -63,13 +63,13 @@ void draw_status_line(Frame& frame, Area area) {
   row.take_left(10);
 
   // The figures are renewed only every 0.4 s, since they could not be read if they changed with every frame.
-  Memory& memory = frame.memory;
+  UiState& memory = frame.memory;
   if (ImGui::GetTime() > memory.status_written_at + 0.4 || frame.screen.frames_per_second == 0) {
     memory.status = status_text(frame);
     memory.status_written_at = ImGui::GetTime();
   }
   const Area figures = row.take_right(ImGui::CalcTextSize(memory.status.c_str()).x);
-  fit_text(figures, frame.palette.quiet_text, memory.status);
+  fit_text(figures, frame.palette.muted_text, memory.status);
   ImGui::SetCursorScreenPos(figures.low);
   ImGui::Dummy(figures.size());
   tooltip(
@@ -81,7 +81,7 @@ void draw_status_line(Frame& frame, Area area) {
   if (!frame.app_state.loading) memory.idle_at = ImGui::GetTime();
   if (ImGui::GetTime() > memory.idle_at + 0.3)
     fit_text(row.take_right(84), frame.palette.accent, "Setting up…");
-  fit_text(row, frame.palette.quiet_text, frame.app_state.device.name);
+  fit_text(row, frame.palette.muted_text, frame.app_state.device.name);
 }
 
 }  // namespace warpglass

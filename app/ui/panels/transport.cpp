@@ -22,7 +22,7 @@ void draw_speed(Frame& frame, Area area) {
   }
   const double usual = frame.app_state.original.speed();
   const double factor = frame.scene().speed() / usual;
-  if (area.width() > 170) area.low.x = fit_text(area, frame.palette.quiet_text, "Speed").high.x + 8;
+  if (area.width() > 170) area.low.x = fit_text(area, frame.palette.muted_text, "Speed").high.x + 8;
   fit_text(area.take_right(area.width() > 110 ? 52 : 8).inset(4, 0), frame.palette.text,
            frame.view.flat_out ? "" : "×" + number_text(factor, factor < 1 ? 2 : 3));
   const Interval factors{0.01, 100};
@@ -49,10 +49,10 @@ void draw_progress(Frame& frame, Area area) {
   draw.AddRectFilled(track.low, track.high, frame.palette.control_hovered, 2);
   if (!checkpoints.empty())
     draw.AddRectFilled(track.low, {x_of(checkpoints.back()), track.high.y},
-                       faded(frame.palette.quiet_text, 0.35F), 2);
-  draw.AddRectFilled(track.low, {x_of(progress.position), track.high.y}, frame.palette.quiet_text, 2);
+                       faded(frame.palette.muted_text, 0.35F), 2);
+  draw.AddRectFilled(track.low, {x_of(progress.position), track.high.y}, frame.palette.muted_text, 2);
   if (checkpoints.empty()) return;
-  hit_area(frame, "scrubber", area.inset(-6, 0));
+  invisible_button(frame, "scrubber", area.inset(-6, 0));
   if (ImGui::IsItemActivated() || (ImGui::IsItemActive() && ImGui::GetIO().MouseDelta.x != 0))
     frame.send(command::Rewind{length * points.fraction_of(ImGui::GetMousePos().x)});
   draw.AddCircleFilled({x_of(progress.position), track.centre().y}, ImGui::IsItemHovered() ? 7 : 5,

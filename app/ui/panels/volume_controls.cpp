@@ -33,7 +33,7 @@ Value transfer_after_stroke(const VolumeStyle& style, Point from, Point to) {
 void draw_transfer_graph(Frame& frame, const std::string& key, const VolumeStyle& style,
                          const ColourMap& map) {
   Area area = take_row(72);
-  hit_area(frame, "transfer", area);
+  invisible_button(frame, "transfer", area);
   tooltip("Draw here: the higher the curve, the more opaque that colour.", key);
   draw_gradient(area.take_bottom(7), map, false);
   ImDrawList& draw = *ImGui::GetWindowDrawList();

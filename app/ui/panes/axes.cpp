@@ -17,10 +17,10 @@ float length_of(ImVec2 vector) { return std::hypot(vector.x, vector.y); }
 
 /// A tick that points along `outward`, a unit vector, with its text beyond it. Returns the text's area.
 Area put_tick(const Frame& frame, ImVec2 at, ImVec2 outward, const std::string& text) {
-  ImGui::GetWindowDrawList()->AddLine(at, at + outward * tick_length, faded(frame.palette.quiet_text, 0.7F));
+  ImGui::GetWindowDrawList()->AddLine(at, at + outward * tick_length, faded(frame.palette.muted_text, 0.7F));
   const float reach = std::max(std::abs(outward.x), std::abs(outward.y));
   return put_text(at + outward * (tick_length + 3), ImVec2(0.5F, 0.5F) - outward * (0.5F / reach),
-                  frame.palette.quiet_text, text);
+                  frame.palette.muted_text, text);
 }
 
 std::string title_of(const Frame& frame, const Viewport& viewport, std::size_t axis) {
@@ -94,10 +94,10 @@ void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible) 
     const float y = visible.high.y - visible.height() * static_cast<float>(ys.fraction_of(tick.value));
     leftmost = std::min(leftmost, put_tick(frame, {visible.low.x, y}, {-1, 0}, tick.text).low.x);
   }
-  put_text({visible.centre().x, visible.high.y + 21}, {0.5F, 0}, frame.palette.quiet_text,
+  put_text({visible.centre().x, visible.high.y + 21}, {0.5F, 0}, frame.palette.muted_text,
            title_of(frame, viewport, 0));
-  put_upright_text({leftmost - 10, visible.centre().y}, frame.palette.quiet_text,
-                   title_of(frame, viewport, 1));
+  put_vertical_text({leftmost - 10, visible.centre().y}, frame.palette.muted_text,
+                    title_of(frame, viewport, 1));
 }
 
 Area area_of(const Viewport& viewport, const CornerPlot::Panel& panel) {
@@ -146,7 +146,7 @@ void draw_panel_axes(const Frame& frame, const Viewport& viewport) {
           leftmost, put_tick(frame, point_of({panel.extent.x.low, tick.value}), {-1, 0}, tick.text).low.x);
     row_titles.emplace_back(area.centre().y, panel.axes[1]);
   }
-  for (const auto& [y, title] : row_titles) put_upright_text({leftmost - 10, y}, frame.palette.text, title);
+  for (const auto& [y, title] : row_titles) put_vertical_text({leftmost - 10, y}, frame.palette.text, title);
 }
 
 void draw_box_axes(const Frame& frame, const Viewport& viewport) {
@@ -185,11 +185,11 @@ void draw_box_axes(const Frame& frame, const Viewport& viewport) {
     }
     const ImVec2 title_at = on_edge(0.5) + outward * (34 + (widest + 4) * std::abs(outward.x));
     if (viewport.area.inset(16, 7).contains(title_at))
-      put_text(title_at, {0.5F, 0.5F}, frame.palette.quiet_text, title_of(frame, viewport, axis));
+      put_text(title_at, {0.5F, 0.5F}, frame.palette.muted_text, title_of(frame, viewport, axis));
   }
 }
 
-void draw_upright_axis(const Frame& frame, const Viewport& viewport, Interval range) {
+void draw_z_axis(const Frame& frame, const Viewport& viewport, Interval range) {
   const UseFont font(frame.fonts.text, text_size::small);
   const Projection seen = viewport.projection(frame.view);
   const glm::dvec2 corner =
@@ -205,7 +205,7 @@ void draw_upright_axis(const Frame& frame, const Viewport& viewport, Interval ra
       leftmost = std::min(leftmost, put_tick(frame, on_edge(fraction), {-1, 0}, tick.text).low.x);
   }
   if (const ImVec2 title_at(leftmost - 14, on_edge(0.5).y); viewport.area.inset(8, 8).contains(title_at))
-    put_text(title_at, {0.5F, 0.5F}, frame.palette.quiet_text, title_of(frame, viewport, 2));
+    put_text(title_at, {0.5F, 0.5F}, frame.palette.muted_text, title_of(frame, viewport, 2));
 }
 
 void draw_colour_bar(const Frame& frame, Area area, const ColourScale& scale, const Quantity& quantity) {
@@ -223,7 +223,7 @@ void draw_colour_bar(const Frame& frame, Area area, const ColourScale& scale, co
       rightmost = std::max(rightmost, put_tick(frame, {bar.high.x, y}, {1, 0}, tick.text).high.x);
     }
   }
-  put_upright_text({rightmost + 12, bar.centre().y}, frame.palette.text, axis_title(quantity));
+  put_vertical_text({rightmost + 12, bar.centre().y}, frame.palette.text, axis_title(quantity));
 }
 
 }  // namespace warpglass

@@ -30,7 +30,7 @@ std::string description_of(const Frame& frame, bool is_a) {
 void draw_label(const Frame& frame, Area row, bool is_a) {
   const Area badge = row.take_left(22).inset(0, 2);
   ImGui::GetWindowDrawList()->AddRectFilled(badge.low, badge.high,
-                                            is_a ? frame.palette.quiet_text : frame.palette.accent, 4);
+                                            is_a ? frame.palette.muted_text : frame.palette.accent, 4);
   {
     const UseFont font(frame.fonts.strong, text_size::normal);
     put_text(badge.centre(), {0.5F, 0.5F}, frame.palette.backdrop, is_a ? "A" : "B");
@@ -55,7 +55,7 @@ void draw_difference(Frame& frame, Area area, std::size_t index, const OutputInf
   if (field == nullptr) {
     const bool races = frame.value("compare.race") == true;
     if (races || frame.snapshot().field(info.quantity.name) == nullptr) {
-      put_text(area.centre(), {0.5F, 0.5F}, frame.palette.quiet_text,
+      put_text(area.centre(), {0.5F, 0.5F}, frame.palette.muted_text,
                races ? "In a race, A and B are at different times." : "Only fields can be subtracted.");
     }
     return;
@@ -65,7 +65,7 @@ void draw_difference(Frame& frame, Area area, std::size_t index, const OutputInf
     if (quantity.name.starts_with(info.quantity.name + "_difference"))
       norms.push_back(quantity.label + "  " + with_unit(number_text(value.number(), 3), quantity.unit));
   }
-  fit_text(area.take_top(22).inset(8, 0), frame.palette.quiet_text, joined(norms, "      "));
+  fit_text(area.take_top(22).inset(8, 0), frame.palette.muted_text, joined(norms, "      "));
   // The few cells at a front would otherwise leave all the rest one colour.
   const ColourSettings settings{
       .clip_percent = std::max(frame.scene().colour_settings(info.quantity.name).clip_percent, 0.2)};
@@ -84,7 +84,7 @@ void draw_compared_pane(Frame& frame, Area area, std::size_t index) {
   const std::shared_ptr<const Comparison>& both = frame.snapshot().comparison;
   const PaneSource b = own_source(frame, index);
   const PaneSource a{
-      {both, &both->a}, &info, &frame.easel.textures, &frame.easel.picture(index), b.name + " A"};
+      {both, &both->a}, &info, &frame.secondary.textures, &frame.secondary.picture(index), b.name + " A"};
   const std::optional<Drawable> b_output = b.drawable();
   const std::optional<Drawable> a_output = a.drawable();
   if (!b_output) return;

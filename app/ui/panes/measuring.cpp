@@ -75,7 +75,7 @@ void draw_measure_marks(const Frame& frame, const Viewport& viewport,
     const ImVec2 at = point_of(probe);
     dot(at, frame.palette.curves.at(number++ % frame.palette.curves.size()));
     if (viewport.area.contains(at))
-      put_chip(at - ImVec2(0, 8), {0.5F, 1}, viewport.area, formatted("P{}", number));
+      put_badge(at - ImVec2(0, 8), {0.5F, 1}, viewport.area, formatted("P{}", number));
   }
   draw.PopClipRect();
 }

@@ -54,7 +54,7 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
     PaneSketch sketch(frame, area);
     if (area.width() > 150 && area.height() > 80) diagram->draw(sketch);
   } else {
-    put_text(area.centre(), {0.5F, 0.5F}, frame.palette.quiet_text,
+    put_text(area.centre(), {0.5F, 0.5F}, frame.palette.muted_text,
              "This run has no " + pane.plot + " to plot.");
   }
 }

@@ -37,8 +37,8 @@ void draw_failure(const Frame& frame, Area bounds, ImVec2 at) {
   draw.AddCircle(at, radius, IM_COL32_WHITE, 0, 5);
   draw.AddCircle(at, radius, frame.palette.error, 0, 3);
   const float side = at.y - bounds.low.y > 3 * radius ? -1 : 1;
-  put_chip(at + ImVec2(0, side * (radius + 5)), {0.5F, side < 0 ? 1.0F : 0.0F}, bounds, "It fails here");
-  frame.memory.landmarks["failure"] = {{at.x - radius, at.x + radius}, {at.y - radius, at.y + radius}};
+  put_badge(at + ImVec2(0, side * (radius + 5)), {0.5F, side < 0 ? 1.0F : 0.0F}, bounds, "It fails here");
+  frame.memory.control_areas["failure"] = {{at.x - radius, at.x + radius}, {at.y - radius, at.y + radius}};
 }
 
 void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& snapshot,
@@ -57,7 +57,7 @@ void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& sn
   for (const Shapes::Label& label : labels.first(std::min(labels.size(), max_labels))) {
     const ImVec2 at = point_of(label.at, label.z);
     if (viewport.area.contains(at) && frame.view.labels)
-      put_chip(at - ImVec2(0, 9), {0.5F, 1}, bounds, label.text);
+      put_badge(at - ImVec2(0, 9), {0.5F, 1}, bounds, label.text);
   }
   if (frame.app_state.failed_at && !frame.app_state.playhead)
     draw_failure(frame, viewport.area, point_of(*frame.app_state.failed_at));
@@ -95,7 +95,7 @@ void draw_probe(const Frame& frame, const Viewport& viewport, const Drawable& dr
     const double value = pick.point ? pick.point->value : drawable.field->at(at).value_or(NAN);
     text = formatted("{}  {}\n{}", quantity.label, with_unit(number_text(value, 5), quantity.unit), text);
   }
-  put_chip(ImGui::GetMousePos() + ImVec2(16, 18), {0, 0}, viewport.area, text);
+  put_badge(ImGui::GetMousePos() + ImVec2(16, 18), {0, 0}, viewport.area, text);
 }
 
 /// Draws the text centred at the top of `area`, and takes its height from `area`.
@@ -107,7 +107,7 @@ void draw_caption(const Frame& frame, Area& area, const std::string& text, float
   const Area row = area.take_top(size.y + 4);
   const ImVec2 corner(std::floor(row.low.x + std::max(4.0F, (row.width() - right_margin - size.x) / 2)),
                       row.low.y + 1);
-  ImGui::GetWindowDrawList()->AddText(nullptr, 0, corner, frame.palette.quiet_text, text.c_str(), nullptr,
+  ImGui::GetWindowDrawList()->AddText(nullptr, 0, corner, frame.palette.muted_text, text.c_str(), nullptr,
                                       width);
 }
 
@@ -149,7 +149,7 @@ float draw_wipe(Frame& frame, const Viewport& viewport, const PaneSource& source
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled({x - 0.75F, span.low.y}, {x + 0.75F, span.high.y}, frame.palette.accent);
   if (frame.screen.panels) draw.AddCircleFilled({x, span.centre().y}, 7, frame.palette.accent);
-  hit_area(frame, source.name + " wipe", {{x - 8, span.low.y}, {x + 8, span.high.y}});
+  invisible_button(frame, source.name + " wipe", {{x - 8, span.low.y}, {x + 8, span.high.y}});
   if (ImGui::IsItemActive())
     frame.set("view.wipe",
               round_to(std::clamp((ImGui::GetMousePos().x - span.low.x) / span.width(), 0.0F, 1.0F), 0.001));
@@ -163,7 +163,7 @@ void show_picture(Frame& frame, const Viewport& viewport, const PaneSource& sour
   const bool on_wiped =
       wiped != nullptr && ImGui::GetMousePos().x < draw_wipe(frame, viewport, *wiped, colours);
   if (drawable.field != nullptr) {
-    draw_machine_overlay(
+    draw_profiler_overlay(
         frame, viewport,
         viewport.is_flat() ? visible_part(viewport, viewport.projection(frame.view)) : viewport.area,
         *drawable.field, *source.snapshot);
@@ -276,7 +276,7 @@ void draw_output(Frame& frame, Area area, std::size_t index, const PaneSource& s
     bar_middle = visible.centre().y;
   } else if (drawable.layers() != nullptr) {
     draw_box_axes(frame, viewport);
-    if (is_volume) draw_upright_axis(frame, viewport, drawable.z);
+    if (is_volume) draw_z_axis(frame, viewport, drawable.z);
   }
   if (!drawable.has_colour_scale()) return;
   draw_colour_bar(frame,

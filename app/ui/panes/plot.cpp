@@ -20,8 +20,8 @@ struct StrokeStyle {
 StrokeStyle stroke_style(Shapes::Tone tone, const Palette& palette) {
   switch (tone) {
     case Shapes::Tone::accent: return {palette.accent, 1.8F, 3.6F};
-    case Shapes::Tone::faint: return {faded(palette.quiet_text, 0.45F), 1, 1.6F};
-    case Shapes::Tone::fine: return {palette.quiet_text, 1, 1.2F};
+    case Shapes::Tone::faint: return {faded(palette.muted_text, 0.45F), 1, 1.6F};
+    case Shapes::Tone::fine: return {palette.muted_text, 1, 1.2F};
     case Shapes::Tone::guide: return {palette.curves[2], 1.2F, 3};
     case Shapes::Tone::plain: break;
   }
@@ -157,7 +157,7 @@ void draw_table_marks(const Frame& frame, const Table& table) {
   float y = plot.low.y + 2;
   for (const auto& [label, value] : table.marks) {
     const float x = ImPlot::PlotToPixels(value, 1).x;
-    const ImU32 colour = &label == &table.marks.front().first ? frame.palette.text : frame.palette.quiet_text;
+    const ImU32 colour = &label == &table.marks.front().first ? frame.palette.text : frame.palette.muted_text;
     // A line would hide its bar.
     const float foot = table.plot == Table::Plot::bars ? y + ImGui::GetFontSize() : plot.high.y;
     ImPlot::GetPlotDrawList()->AddLine({x, plot.low.y}, {x, foot}, colour, 1.2F);
@@ -183,7 +183,7 @@ std::vector<Curve> curves_of_a(const Frame& frame, const Table& table) {
 }
 
 ImU32 colour_for(const Frame& frame, const Column& column, std::size_t index) {
-  return column.reference ? faded(frame.palette.quiet_text, 0.5F)
+  return column.reference ? faded(frame.palette.muted_text, 0.5F)
                           : frame.palette.curves.at(index % frame.palette.curves.size());
 }
 
@@ -200,7 +200,7 @@ void draw_plot_title(const Frame& frame, Area row, const Table& table) {
     if (ImGui::CalcTextSize(label.c_str()).x + 20 > row.width()) break;
     const Area swatch = row.take_left(18).inset(4, row.height() / 2 - 1.5F);
     ImGui::GetWindowDrawList()->AddRectFilled(swatch.low, swatch.high, colour_for(frame, curves[i], i), 1);
-    row.low.x = fit_text(row, frame.palette.quiet_text, label).high.x + 2;
+    row.low.x = fit_text(row, frame.palette.muted_text, label).high.x + 2;
   }
 }
 
@@ -228,7 +228,7 @@ void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
   draw_plot_title(frame, area.take_top(20).inset(6, 0), table);
 
   if (table.rows() == 0) {
-    put_text(area.centre(), {0.5F, 0.5F}, frame.palette.quiet_text, "Nothing yet");
+    put_text(area.centre(), {0.5F, 0.5F}, frame.palette.muted_text, "Nothing yet");
     return;
   }
 
@@ -260,7 +260,7 @@ void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style) {
     set_up_axis(ImAxis_X1, with_room(xs, style.dots ? 0.05 : 0.02, style.logarithmic_x), area.width() / 70,
                 style.logarithmic_x);
     set_up_axis(ImAxis_Y1, with_room(ys, points ? 0.2 : 0.08, logarithmic), area.height() / 24, logarithmic);
-    for (const Curve& curve : behind) draw_curve(curve, frame.palette.quiet_text, 1.4F);
+    for (const Curve& curve : behind) draw_curve(curve, frame.palette.muted_text, 1.4F);
     if (points) draw_measurements(table, 1, frame.palette.curves[1]);
     // References come last in a table, and are drawn first, to lie behind.
     for (std::size_t i = points ? 0 : curves.size(); i-- > 0;) {

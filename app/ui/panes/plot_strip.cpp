@@ -31,7 +31,7 @@ void draw_readings(const Frame& frame, Area area) {
   for (const Scalar& scalar : frame.snapshot().scalars) {
     if (area.height() < 20 || scalar.quantity.name == frame.scene().type->time.name) continue;
     Area row = area.take_top(20);
-    row.low.x = fit_text(row, frame.palette.quiet_text, scalar.quantity.label).high.x + 8;
+    row.low.x = fit_text(row, frame.palette.muted_text, scalar.quantity.label).high.x + 8;
     const std::string reading = reading_of(scalar);
     const float width = ImGui::CalcTextSize(reading.c_str()).x;
     if (width > row.width() && area.height() >= 18) row = area.take_top(18);
@@ -49,7 +49,7 @@ void draw_readings_in_line(const Frame& frame, Area row) {
   for (const Scalar& scalar : frame.snapshot().scalars) {
     if (scalar.quantity.name == frame.scene().type->time.name) continue;
     Area cell = row.take_left(std::min(200.0F, row.width()));
-    cell.low.x = fit_text(cell, frame.palette.quiet_text, scalar.quantity.label).high.x + 8;
+    cell.low.x = fit_text(cell, frame.palette.muted_text, scalar.quantity.label).high.x + 8;
     fit_text(cell, frame.palette.text, reading_of(scalar));
   }
 }

@@ -13,7 +13,7 @@ void draw_span_chart(const Frame& frame, Area area, const Table& table) {
   area = area.inset(6, 0);
   fit_text(area.take_top(20), frame.palette.text, axis_title(table.quantity));
   if (table.rows() == 0) {
-    put_text(area.centre(), {0.5F, 0.5F}, frame.palette.quiet_text, "Nothing yet");
+    put_text(area.centre(), {0.5F, 0.5F}, frame.palette.muted_text, "Nothing yet");
     return;
   }
   std::vector<std::string> lanes;
@@ -36,11 +36,11 @@ void draw_span_chart(const Frame& frame, Area area, const Table& table) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   for (const Tick& tick : ticks_for(whole, area.width() / 70)) {
     draw.AddLine({x_of(tick.value), area.low.y}, {x_of(tick.value), area.high.y}, frame.palette.line);
-    put_text({x_of(tick.value), ticks.centre().y}, {0.5F, 0.5F}, frame.palette.quiet_text, tick.text);
+    put_text({x_of(tick.value), ticks.centre().y}, {0.5F, 0.5F}, frame.palette.muted_text, tick.text);
   }
   for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
     const float top = area.low.y + height * static_cast<float>(lane);
-    put_text({names.low.x, top + height / 2}, {0, 0.5F}, frame.palette.quiet_text, lanes[lane]);
+    put_text({names.low.x, top + height / 2}, {0, 0.5F}, frame.palette.muted_text, lanes[lane]);
     // Spans within one pixel are drawn once.
     float drawn_to = -FLT_MAX;
     for (std::size_t row = 0; row < table.rows(); ++row) {

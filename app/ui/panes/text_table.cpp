@@ -60,7 +60,7 @@ void draw_text_table(Frame& frame, Area area, const Table& table) {
     const UseFont font(frame.fonts.text, size);
     fit_text(area.take_top(20), frame.palette.text, table.quantity.label);
     if (table.rows() == 0) {
-      put_text(area.centre(), {0.5F, 0.5F}, frame.palette.quiet_text, "Nothing yet");
+      put_text(area.centre(), {0.5F, 0.5F}, frame.palette.muted_text, "Nothing yet");
       return;
     }
     // The type is as large as fits, so that the back of the room can read it.
@@ -77,7 +77,7 @@ void draw_text_table(Frame& frame, Area area, const Table& table) {
   for (float& width : widths) width += padding;
   if (spare() < 0) widths.front() = std::max(widths.front() + spare(), std::min(widths.front(), room / 4));
   const float line = std::round(1.4F * size);
-  put_row(area.take_top(line), headings, widths, frame.palette.quiet_text, frame.palette.quiet_text);
+  put_row(area.take_top(line), headings, widths, frame.palette.muted_text, frame.palette.muted_text);
   ImGui::GetWindowDrawList()->AddRectFilled(area.low, {area.high.x, area.low.y + 1}, frame.palette.line);
   area.take_top(1);
 
@@ -97,7 +97,7 @@ void draw_text_table(Frame& frame, Area area, const Table& table) {
     const float top = area.low.y + line * static_cast<float>(row) - ImGui::GetScrollY();
     const bool stands_out = row == table.row_in_view && row > 0;
     put_row({{area.low.x, top}, {area.low.x + room, top + line}}, cells_of_row(table, row), widths,
-            stands_out ? frame.palette.accent : frame.palette.quiet_text, frame.palette.text);
+            stands_out ? frame.palette.accent : frame.palette.muted_text, frame.palette.text);
   }
   ImGui::EndChild();
   frame.mark("table " + table.quantity.name, area);

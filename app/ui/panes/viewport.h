@@ -67,7 +67,7 @@ Area area_of(const Viewport& viewport, const CornerPlot::Panel& panel);
 /// Draws the panels' frames, their line plots, and the axes round the outside.
 void draw_panel_axes(const Frame& frame, const Viewport& viewport);
 /// Draws a volume's z axis, up its leftmost edge.
-void draw_upright_axis(const Frame& frame, const Viewport& viewport, Interval range);
+void draw_z_axis(const Frame& frame, const Viewport& viewport, Interval range);
 void draw_colour_bar(const Frame& frame, Area area, const ColourScale& scale, const Quantity& quantity);
 
 }  // namespace warpglass

@@ -203,8 +203,8 @@ ImU32 sm_colour(int number) {
   return ImColor::HSV(std::fmod(0.08F + 0.618F * static_cast<float>(number), 1.0F), 0.62F, 0.9F);
 }
 
-void draw_machine_overlay(Frame& frame, const Viewport& viewport, Area visible, const Field& field,
-                          const Snapshot& snapshot) {
+void draw_profiler_overlay(Frame& frame, const Viewport& viewport, Area visible, const Field& field,
+                           const Snapshot& snapshot) {
   if (!snapshot.inspection) return;
   const Inspection& inspection = *snapshot.inspection;
   const Overlay overlay = inspect_settings(frame).overlay;
@@ -251,7 +251,7 @@ void draw_machine_overlay(Frame& frame, const Viewport& viewport, Area visible, 
   ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size, faded(dark.backdrop, 0.85F), 5);
   ImGui::GetWindowDrawList()->AddText(nullptr, 0, corner + ImVec2(7, 4), dark.text, text.c_str(), nullptr,
                                       width);
-  frame.memory.landmarks["overlay"] = {{corner.x, corner.x + size.x}, {corner.y, corner.y + size.y}};
+  frame.memory.control_areas["overlay"] = {{corner.x, corner.x + size.x}, {corner.y, corner.y + size.y}};
 }
 
 }  // namespace warpglass

@@ -14,7 +14,7 @@ using Page = InspectSettings::Page;
 void draw_tabs(Frame& frame, Area row, Page shown) {
   constexpr std::array labels{"Kernel", "Schedule", "Timeline", "Roofline", "Source"};
   const std::vector<std::string> names = frame.scene().declaration("inspect.panel").choices;
-  action_button(frame, Action::machine, Icon::close, row.take_right(26), Emphasis::quiet);
+  action_button(frame, Action::profiler, Icon::close, row.take_right(26), Emphasis::quiet);
   const float width = std::min(row.width() / labels.size(), 90.0F);
   for (std::size_t page = 1; page < names.size(); ++page) {
     if (text_button(frame, "inspect.panel=" + names[page], labels.at(page - 1),
@@ -34,7 +34,7 @@ void choose_overlay(Frame& frame, Area row, const Inspection& inspection) {
   const auto shown = static_cast<std::size_t>(inspect_settings(frame).overlay);
   const Area list = row.take_right(200);
   fit_text(row, frame.palette.text, parameter.label);
-  if (!begin_list(frame, "inspect.overlay", list, labels.at(shown), parameter.help)) return;
+  if (!begin_dropdown(frame, "inspect.overlay", list, labels.at(shown), parameter.help)) return;
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const auto overlay = static_cast<InspectSettings::Overlay>(i);
     if ((overlay == InspectSettings::Overlay::fronts && inspection.kernel_profile.front == Front::none) ||
@@ -81,14 +81,14 @@ std::string rate_text(const Frame& frame, double work_per_second) {
   return formatted("{} {}/s", trimmed(si_text(work_per_second)), frame.scene().type->work_unit);
 }
 
-void draw_machine_panel(Frame& frame, Area& area) {
+void draw_profiler_panel(Frame& frame, Area& area) {
   Page page = inspect_settings(frame).panel;
   if (page == Page::none || frame.app_state.sweep) return;
   if (frame.scene().type->times_own_kernels) page = Page::source;
-  MachineMemory& memory = *frame.memory.machine;
+  ProfilerState& memory = *frame.memory.profiler;
   const Inspection* inspection = frame.snapshot().inspection.get();
   if (memory.scenes_opened != frame.app_state.scenes_opened) {
-    static const MachineMemory blank;
+    static const ProfilerState blank;
     memory = blank;
     memory.scenes_opened = frame.app_state.scenes_opened;
   }
@@ -103,7 +103,7 @@ void draw_machine_panel(Frame& frame, Area& area) {
       page == Page::source ? 0.68F * area.width() : std::clamp(0.42F * area.width(), 360.0F, 520.0F);
   Area panel = area.take_right(std::floor(std::min(width, area.width()))).inset(8, 4);
   ImGui::GetWindowDrawList()->AddRectFilled(panel.low, panel.high, frame.palette.panel, 7);
-  frame.memory.landmarks["machine panel"] = {{panel.low.x, panel.high.x}, {panel.low.y, panel.high.y}};
+  frame.memory.control_areas["machine panel"] = {{panel.low.x, panel.high.x}, {panel.low.y, panel.high.y}};
   panel = panel.inset(12, 8);
   if (frame.screen.panels) {
     if (!frame.scene().type->times_own_kernels) draw_tabs(frame, panel.take_top(25), page);

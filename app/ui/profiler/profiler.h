@@ -10,7 +10,7 @@
 namespace warpglass {
 
 /// What the pages remember of the scene on show.
-struct MachineMemory {
+struct ProfilerState {
   int scenes_opened = -1;
   ProfileSubject subject;
   std::vector<std::shared_ptr<const KernelComparison>>
@@ -28,10 +28,10 @@ struct MachineMemory {
 InspectSettings inspect_settings(const Frame& frame);
 
 /// Draws the panel at the right of `area`, which keeps the rest.
-void draw_machine_panel(Frame& frame, Area& area);
+void draw_profiler_panel(Frame& frame, Area& area);
 /// Draws over a flat picture of `field`, of which `visible` is on the screen.
-void draw_machine_overlay(Frame& frame, const Viewport& viewport, Area visible, const Field& field,
-                          const Snapshot& snapshot);
+void draw_profiler_overlay(Frame& frame, const Viewport& viewport, Area visible, const Field& field,
+                           const Snapshot& snapshot);
 /// Call once a frame has been drawn, with the time when it was begun.
 void note_drawing(Frame& frame, Activity::TimePoint start);
 

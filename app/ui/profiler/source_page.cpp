@@ -112,7 +112,7 @@ void draw_source_page(Frame& frame, Area area, const Inspection& inspection) {
 
   const std::size_t count = source->lines.size();
   const std::size_t marked = found.value_or(count);
-  MachineMemory& memory = *frame.memory.machine;
+  ProfilerState& memory = *frame.memory.profiler;
   if (const std::string shown = formatted("{} {} {}", source->file, kernel, wanted);
       std::exchange(memory.source_shown, shown) != shown) {
     const bool is_near_start =
@@ -120,7 +120,7 @@ void draw_source_page(Frame& frame, Area area, const Inspection& inspection) {
     memory.first_source_line =
         is_near_start ? static_cast<float>(source->first_line) : static_cast<float>(marked) - 4;
   }
-  hit_area(frame, "source", area);
+  invisible_button(frame, "source", area);
   if (ImGui::IsItemHovered()) memory.first_source_line -= 3 * ImGui::GetIO().MouseWheel;
   memory.first_source_line = std::clamp(memory.first_source_line, 0.0F, static_cast<float>(count) - 1);
 

@@ -22,9 +22,9 @@ void draw_axis(Frame& frame, Area row, std::size_t index) {
   const std::string text = index < scene.varied.size() ? scene.varied[index] : "";
   const std::string key(trimmed(text.substr(0, text.find('='))));
   const std::string name = formatted("axis {}", index + 1);
-  fit_text(row.take_left(52), frame.palette.quiet_text, index == 0 ? "Across" : "Down");
-  if (begin_list(frame, name, row.take_left(std::min(160.0F, row.width() / 2)),
-                 key.empty() ? "Nothing" : scene.declaration(key).label)) {
+  fit_text(row.take_left(52), frame.palette.muted_text, index == 0 ? "Across" : "Down");
+  if (begin_dropdown(frame, name, row.take_left(std::min(160.0F, row.width() / 2)),
+                     key.empty() ? "Nothing" : scene.declaration(key).label)) {
     if (index > 0 && option(frame, name + "=", "Nothing", key.empty())) set_axis(frame, index, "");
     for (const std::string& each : setup_keys(scene)) {
       const std::optional<std::string> axis = usual_axis(scene, each);
@@ -46,8 +46,8 @@ void draw_axis(Frame& frame, Area row, std::size_t index) {
 
 void draw_scalar_choice(Frame& frame, Area row) {
   const std::optional<Quantity> shown = swept_scalar(frame);
-  fit_text(row.take_left(36), frame.palette.quiet_text, "Plot");
-  if (!begin_list(frame, "scalar", row, shown ? shown->label : "")) return;
+  fit_text(row.take_left(36), frame.palette.muted_text, "Plot");
+  if (!begin_dropdown(frame, "scalar", row, shown ? shown->label : "")) return;
   for (const Quantity& scalar : frame.app_state.sweep->scalars()) {
     if (option(frame, "scalar=" + scalar.name, scalar.label, shown && scalar.name == shown->name))
       frame.send(command::Set{{{"sweep.scalar", scalar.name}, {"view.plots", true}}});
@@ -66,7 +66,7 @@ void draw_sweep_controls(Frame& frame, Area& area) {
   for (const std::size_t index : {0, 1}) draw_axis(frame, strip.take_top(30).inset(0, 3), index);
   draw_scalar_choice(frame, right.take_top(30).inset(0, 3));
   const SweepResults& results = *frame.app_state.sweep;
-  fit_text(right, frame.palette.quiet_text,
+  fit_text(right, frame.palette.muted_text,
            formatted("{} of {} runs. Click one to open it.", results.done, results.plan.runs()));
 }
 

@@ -84,25 +84,25 @@ void SweepGrid::draw_labels() const {
     const float half = pitch_.x * static_cast<float>(column_stride) / 2 - 2;
     put_centred(
         {{cell.centre().x - half, cell.low.y - label_line_height}, {cell.centre().x + half, cell.low.y}},
-        palette.quiet_text, value_text(axes.front().values[i]));
+        palette.muted_text, value_text(axes.front().values[i]));
   }
   if (wraps()) return;
   for (std::size_t row = 0; row < results_->rows(); row += stride(15, pitch_.y)) {
     const std::string text = row_label(row);
     const float width = std::min(ImGui::CalcTextSize(text.c_str()).x, row_labels_width_ - 6);
     const Area cell = cell_of(row);
-    fit_text({{cells_.low.x - 5 - width, cell.low.y}, {cells_.low.x - 5, cell.high.y}}, palette.quiet_text,
+    fit_text({{cells_.low.x - 5 - width, cell.low.y}, {cells_.low.x - 5, cell.high.y}}, palette.muted_text,
              text);
   }
   std::vector<std::string> titles;
   for (const SweepPlan::Axis& axis : std::span(axes).subspan(1)) titles.push_back(title_of(axis));
-  put_upright_text({cells_.low.x - row_labels_width_ - label_line_height / 2 - 2, cells_.centre().y},
-                   palette.text, joined(titles));
+  put_vertical_text({cells_.low.x - row_labels_width_ - label_line_height / 2 - 2, cells_.centre().y},
+                    palette.text, joined(titles));
 }
 
 void run_button(Frame& frame, Area cell, std::size_t run, const std::string& name,
                 const std::string& value_line) {
-  if (hit_area(frame, name + " " + std::to_string(run + 1), cell)) frame.send(command::OpenTile{run});
+  if (invisible_button(frame, name + " " + std::to_string(run + 1), cell)) frame.send(command::OpenTile{run});
   if (!ImGui::IsItemHovered()) return;
   ImGui::GetWindowDrawList()->AddRect(cell.low, cell.high, frame.palette.accent, 0, ImDrawFlags_None, 2);
   const SweepResults& results = *frame.app_state.sweep;

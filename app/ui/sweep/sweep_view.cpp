@@ -52,8 +52,8 @@ void draw_tiles(Frame& frame, Area area) {
     if (drawable && std::min(cell.width(), cell.height()) * frame.screen.scale > 0.9F) {
       const Viewport viewport(cell, frame.screen.scale, *drawable, pane);
       const gl::Texture& pixels =
-          frame.easel.tile(run, snapshot, *drawable, style_of(frame, viewport.pane, *drawable, colours),
-                           viewport.projection(frame.view));
+          frame.secondary.tile(run, snapshot, *drawable, style_of(frame, viewport.pane, *drawable, colours),
+                               viewport.projection(frame.view));
       ImGui::GetWindowDrawList()->AddImage(ImTextureID{pixels.id()}, cell.low, cell.high, {0, 1}, {1, 0});
     } else {
       draw_empty_tile(frame, cell, run);

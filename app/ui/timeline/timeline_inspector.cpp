@@ -10,7 +10,7 @@ namespace {
 using Kind = TimelineItem::Kind;
 
 void draw_label(const Frame& frame, Area& row, const std::string& text) {
-  row.low.x = fit_text(row, frame.palette.quiet_text, text).high.x + 6;
+  row.low.x = fit_text(row, frame.palette.muted_text, text).high.x + 6;
 }
 
 std::optional<std::string> item_box(Frame& frame, Area& row, const std::string& name, float width,
@@ -51,8 +51,8 @@ void inspect_caption(Frame& frame, Area row, std::size_t index) {
 void inspect_keyframe(Frame& frame, Area row, const std::string& key, std::size_t index) {
   const Keyframe& keyframe = frame.scene().timeline->tracks.at(key)[index];
   const char* easing = easing_names.at(static_cast<std::size_t>(keyframe.easing));
-  if (begin_list(frame, "easing", row.take_right(94).inset(4, 0), easing,
-                 "How the value travels here from the keyframe before. With hold, it jumps.")) {
+  if (begin_dropdown(frame, "easing", row.take_right(94).inset(4, 0), easing,
+                     "How the value travels here from the keyframe before. With hold, it jumps.")) {
     for (std::size_t i = 0; i < easing_names.size(); ++i) {
       const std::string name = easing_names.at(i);
       if (!option(frame, "easing=" + name, name, name == easing)) continue;
@@ -75,7 +75,7 @@ void inspect_keyframe(Frame& frame, Area row, const std::string& key, std::size_
 void draw_timeline_inspector(Frame& frame, Area row) {
   const std::optional<Interval> seconds = selected_seconds(frame);
   if (!seconds) {
-    fit_text(row, frame.palette.quiet_text, "Click a keyframe or a caption to change it.");
+    fit_text(row, frame.palette.muted_text, "Click a keyframe or a caption to change it.");
     return;
   }
   const auto [kind, track, index] = frame.memory.selected_item;

@@ -12,7 +12,7 @@ namespace warpglass {
 namespace {
 
 using Kind = TimelineItem::Kind;
-using Grip = TimelineDrag::Grip;
+using Handle = TimelineDrag::Handle;
 
 constexpr float ruler_height = 20;
 constexpr float lane_height = 19;
@@ -71,17 +71,17 @@ struct TimeAxis {
 };
 
 void draw_ruler(Frame& frame, Area area, const TimeAxis& axis) {
-  hit_area(frame, "playhead", area);
+  invisible_button(frame, "playhead", area);
   if (ImGui::IsItemActive()) frame.send(command::Seek{axis.snapped(axis.under_cursor())});
   tooltip("Drag to preview");
   float free_from = area.low.x;
   for (const Tick& tick : ticks_for({0, axis.seconds}, axis.points.width() / 60)) {
     const float x = axis.x_of(tick.value);
     ImGui::GetWindowDrawList()->AddRectFilled({x, area.high.y - 9}, {x + 1, area.high.y},
-                                              frame.palette.quiet_text);
+                                              frame.palette.muted_text);
     const std::string text = tick.text + " s";
     if (x >= free_from && x + 5 + ImGui::CalcTextSize(text.c_str()).x < area.high.x)
-      free_from = put_text({x + 5, area.centre().y}, {0, 0.5F}, frame.palette.quiet_text, text).high.x;
+      free_from = put_text({x + 5, area.centre().y}, {0, 0.5F}, frame.palette.muted_text, text).high.x;
   }
 }
 
@@ -102,13 +102,13 @@ void draw_mark(const Frame& frame, const LaneMark& mark, Area box, bool chosen) 
 
 void begin_drag(Frame& frame, const LaneMark& mark, const TimeAxis& axis) {
   const float x = ImGui::GetMousePos().x;
-  Grip grip = Grip::whole;
-  if (!mark.seconds.empty() && x < axis.x_of(mark.seconds.low) + grab_radius) grip = Grip::start;
+  Handle handle = Handle::whole;
+  if (!mark.seconds.empty() && x < axis.x_of(mark.seconds.low) + grab_radius) handle = Handle::start;
   if (mark.item.kind == Kind::title ||
       (!mark.seconds.empty() && x > axis.x_of(mark.seconds.high) - grab_radius))
-    grip = Grip::end;
+    handle = Handle::end;
   frame.memory.selected_item = mark.item;
-  frame.memory.timeline_drag = {grip, mark.seconds, axis.seconds};
+  frame.memory.timeline_drag = {handle, mark.seconds, axis.seconds};
   // The preview goes to the item's middle, where a caption has fully faded in.
   frame.send(command::Seek{mark.seconds.at(0.5)});
 }
@@ -118,9 +118,9 @@ void continue_drag(Frame& frame, const TimelineDrag& held, const TimeAxis& axis)
   const double shift =
       axis.seconds * ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, 0).x / axis.points.width();
   Interval seconds = held.seconds;
-  if (held.grip == Grip::start) {
+  if (held.handle == Handle::start) {
     seconds.low = std::min(axis.snapped(seconds.low + shift), seconds.high - min_seconds);
-  } else if (held.grip == Grip::end) {
+  } else if (held.handle == Handle::end) {
     seconds.high = std::max(axis.snapped(seconds.high + shift), seconds.low + min_seconds);
   } else {
     seconds.low = axis.snapped(std::min(seconds.low + shift, axis.seconds - held.seconds.width()));
@@ -135,12 +135,12 @@ void draw_lane(Frame& frame, Area row, const Lane& lane, const TimeAxis& axis) {
                                          Emphasis::quiet, "Remove all of these keyframes")) {
     edit_timeline(frame, [&](Timeline& timeline) { timeline.tracks.erase(lane.track); });
   }
-  fit_text(label, frame.palette.quiet_text,
+  fit_text(label, frame.palette.muted_text,
            lane.track.empty() ? lane.name : track_label(frame.scene(), lane.track));
   const float y = row.centre().y;
   ImGui::GetWindowDrawList()->AddRectFilled({axis.x_of(0), y}, {axis.x_of(axis.seconds), y + 1},
                                             frame.palette.line);
-  hit_area(frame, "lane " + lane.name, row);
+  invisible_button(frame, "lane " + lane.name, row);
 
   const LaneMark* hovered = nullptr;
   const auto distance = [&](const LaneMark& mark) {
@@ -194,7 +194,7 @@ void draw_timeline_lanes(Frame& frame, Area area) {
 
   const std::vector<Lane> lanes = lanes_of(*frame.scene().timeline);
   if (lanes.empty()) {
-    fit_text({{axis.x_of(0) + 6, area.low.y}, area.high}, frame.palette.quiet_text,
+    fit_text({{axis.x_of(0) + 6, area.low.y}, area.high}, frame.palette.muted_text,
              "Drag the playhead, move the camera or a slider, and add a keyframe.");
   }
   ImGui::SetCursorScreenPos(area.low + ImVec2(0, 2));

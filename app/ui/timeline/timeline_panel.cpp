@@ -50,12 +50,12 @@ void draw_toolbar(Frame& frame, Area row) {
   const double now = frame.app_state.playhead.value_or(0);
   if (pressed("Add keyframe here",
               "For what you changed since the playhead moved; or else for the camera  (K)"))
-    perform(frame, Action::add_keyframe);
+    request_action(frame, Action::add_keyframe);
   if (pressed("Caption", "Add words under the picture, from here")) add_caption(frame, now);
   if (pressed("Title", "Open the video with a title card")) add_title(frame);
   if (pressed("Turntable", "Take the camera once around, over the whole video")) add_turntable(frame);
 
-  fit_text(row.take_right(14).inset(3, 0), frame.palette.quiet_text, "s");
+  fit_text(row.take_right(14).inset(3, 0), frame.palette.muted_text, "s");
   const auto typed =
       text_box(frame, "length", row.take_right(54), formatted("{:.5g}", video_seconds(frame.scene())));
   tooltip("The video's length");

@@ -26,7 +26,7 @@ Area PaneSketch::area_of(Box box) { return {vector_of(box.at(0, 0)), vector_of(b
 ImU32 PaneSketch::colour_of(Paint paint) const {
   const Palette& palette = frame_->palette;
   const std::array named_inks{palette.backdrop, palette.panel,      palette.control_hovered,
-                              palette.line,     palette.quiet_text, palette.text,
+                              palette.line,     palette.muted_text, palette.text,
                               palette.error};
   const auto index = static_cast<std::size_t>(paint.ink);
   return faded(

@@ -68,7 +68,7 @@ class ParameterRow {
                  5;
     const UseFont font(frame_->fonts.text, text_size::small);
     if (ImGui::CalcTextSize(parameter_->unit.c_str()).x < line.width())
-      fit_text(line, frame_->palette.quiet_text, parameter_->unit);
+      fit_text(line, frame_->palette.muted_text, parameter_->unit);
     return control;
   }
 
@@ -137,9 +137,9 @@ class ParameterRow {
     for (const std::string& each : parameter_->choices) options.emplace_back(each, each);
     const auto chosen = std::ranges::find(options, value_, [](const auto& each) { return each.second; });
     const std::string shown = chosen != options.end() ? chosen->first : value_.typed();
-    if (!begin_list(*frame_, key_,
-                    label_line(std::clamp(ImGui::CalcTextSize(shown.c_str()).x + 34, 132.0F, 180.0F)), shown,
-                    parameter_->help))
+    if (!begin_dropdown(*frame_, key_,
+                        label_line(std::clamp(ImGui::CalcTextSize(shown.c_str()).x + 34, 132.0F, 180.0F)),
+                        shown, parameter_->help))
       return;
     for (const auto& [label, each] : options) {
       if (option(*frame_, key_ + "=" + label, label, value_ == each)) send(each);

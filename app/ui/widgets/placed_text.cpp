@@ -24,7 +24,7 @@ Area fit_text(Area area, ImU32 colour, const std::string& text) {
   return put_text(start, {0, 0.5F}, colour, std::string(text.c_str(), end) + "…");
 }
 
-void put_upright_text(ImVec2 centre, ImU32 colour, const std::string& text) {
+void put_vertical_text(ImVec2 centre, ImU32 colour, const std::string& text) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   // The text is drawn level in the middle of the screen, where nothing clips it. Then its vertices are
   // rotated.
@@ -38,7 +38,7 @@ void put_upright_text(ImVec2 centre, ImU32 colour, const std::string& text) {
   }
 }
 
-void put_chip(ImVec2 at, ImVec2 anchor, Area bounds, const std::string& text) {
+void put_badge(ImVec2 at, ImVec2 anchor, Area bounds, const std::string& text) {
   const ImVec2 size = ImGui::CalcTextSize(text.c_str()) + ImVec2(12, 6);
   ImVec2 corner = at - anchor * size;
   corner.x = std::max(std::min(corner.x, bounds.high.x - size.x), bounds.low.x);

@@ -20,12 +20,12 @@ ImU32 draw_button_background(const Palette& palette, Area area, Emphasis emphasi
   if (emphasis == Emphasis::accent) background = faded(palette.accent, hovered ? 0.85F : 1);
   ImGui::GetWindowDrawList()->AddRectFilled(area.low, area.high, background, ImGui::GetStyle().FrameRounding);
   if (emphasis == Emphasis::accent) return palette.on_accent;
-  return emphasis == Emphasis::quiet && !hovered ? palette.quiet_text : palette.text;
+  return emphasis == Emphasis::quiet && !hovered ? palette.muted_text : palette.text;
 }
 
 }  // namespace
 
-bool hit_area(const Frame& frame, const std::string& name, Area area) {
+bool invisible_button(const Frame& frame, const std::string& name, Area area) {
   ImGui::SetCursorScreenPos(area.low);
   const bool pressed =
       ImGui::InvisibleButton(name.c_str(), {std::max(area.width(), 1.0F), std::max(area.height(), 1.0F)});
@@ -35,7 +35,7 @@ bool hit_area(const Frame& frame, const std::string& name, Area area) {
 
 bool icon_button(const Frame& frame, const std::string& name, Icon icon, Area area, Emphasis emphasis,
                  const std::string& tip) {
-  const bool pressed = hit_area(frame, name, area);
+  const bool pressed = invisible_button(frame, name, area);
   draw_icon(icon, area.centre(), std::clamp(0.5F * area.height(), 10.0F, 14.0F),
             draw_button_background(frame.palette, area, emphasis));
   tooltip(tip);
@@ -44,7 +44,7 @@ bool icon_button(const Frame& frame, const std::string& name, Icon icon, Area ar
 
 bool text_button(const Frame& frame, const std::string& name, const std::string& text, Area area, bool chosen,
                  const std::string& tip) {
-  const bool pressed = hit_area(frame, name, area);
+  const bool pressed = invisible_button(frame, name, area);
   put_text(area.centre(), {0.5F, 0.5F},
            draw_button_background(frame.palette, area, chosen ? Emphasis::accent : Emphasis::plain), text);
   tooltip(tip);
@@ -55,14 +55,14 @@ void action_button(Frame& frame, Action action, Icon icon, Area area, Emphasis e
   const ActionInfo& info = info_of(action);
   if (icon_button(frame, std::string(info.label), icon, area, emphasis,
                   formatted("{}  ({})", info.label, info.keys))) {
-    perform(frame, action);
+    request_action(frame, action);
   }
 }
 
 std::optional<double> slider(const Frame& frame, const std::string& name, Area area, double value,
                              Interval span, bool logarithmic) {
   constexpr float knob_radius = 6;
-  hit_area(frame, name, area);
+  invisible_button(frame, name, area);
   const Interval track{area.low.x + knob_radius, area.high.x - knob_radius};
   const Interval scale = logarithmic ? Interval{std::log(span.low), std::log(span.high)} : span;
   std::optional<double> held;
@@ -84,13 +84,13 @@ std::optional<double> slider(const Frame& frame, const std::string& name, Area a
   return held;
 }
 
-bool begin_list(const Frame& frame, const std::string& name, Area area, const std::string& shown,
-                const std::string& tip) {
-  const bool pressed = hit_area(frame, name, area);
+bool begin_dropdown(const Frame& frame, const std::string& name, Area area, const std::string& shown,
+                    const std::string& tip) {
+  const bool pressed = invisible_button(frame, name, area);
   const ImU32 text_colour = draw_button_background(frame.palette, area, Emphasis::plain);
   tooltip(tip);
   Area inside = area.inset(8, 0);
-  draw_icon(Icon::chevron_down, inside.take_right(12).centre(), 10, frame.palette.quiet_text);
+  draw_icon(Icon::chevron_down, inside.take_right(12).centre(), 10, frame.palette.muted_text);
   fit_text(inside, text_colour, shown);
   if (pressed) ImGui::OpenPopup(name.c_str());
 

@@ -26,7 +26,7 @@ enum class Icon : std::uint8_t {
 void draw_icon(Icon icon, ImVec2 centre, float size, ImU32 colour);
 
 /// An invisible button. Like the other buttons, it returns true when it is clicked.
-bool hit_area(const Frame& frame, const std::string& name, Area area);
+bool invisible_button(const Frame& frame, const std::string& name, Area area);
 
 /// A button's background: none until it is hovered, the usual one, or the accent colour.
 enum class Emphasis : std::uint8_t { quiet, plain, accent };
@@ -57,8 +57,8 @@ bool underline(const Frame& frame, const std::string& name, Area area, const For
 bool holds_draft(const Frame& frame, const std::string& name, bool refused);
 
 /// A drop-down list. If it returns true, add its entries with `option`, and then call ImGui::EndPopup.
-bool begin_list(const Frame& frame, const std::string& name, Area area, const std::string& shown,
-                const std::string& tip = {});
+bool begin_dropdown(const Frame& frame, const std::string& name, Area area, const std::string& shown,
+                    const std::string& tip = {});
 bool option(const Frame& frame, const std::string& name, const std::string& label, bool chosen);
 
 /// Gives the last ImGui item a tooltip, which appears once the cursor has rested on it.
@@ -71,10 +71,10 @@ Area put_text(ImVec2 at, ImVec2 anchor, ImU32 colour, const std::string& text);
 /// ellipsis.
 Area fit_text(Area area, ImU32 colour, const std::string& text);
 /// Draws text that reads upwards, centred on a point.
-void put_upright_text(ImVec2 centre, ImU32 colour, const std::string& text);
+void put_vertical_text(ImVec2 centre, ImU32 colour, const std::string& text);
 /// Draws text on a dark background, so that it can be read over any picture. It is moved as needed to stay
 /// within `bounds`.
-void put_chip(ImVec2 at, ImVec2 anchor, Area bounds, const std::string& text);
+void put_badge(ImVec2 at, ImVec2 anchor, Area bounds, const std::string& text);
 
 /// The area of the next row in the current window, at the cursor and of the full width.
 Area take_row(float height);

@@ -3,7 +3,7 @@
 
 #include "app/scene/library.h"
 #include "app/scene/toml/scene_file.h"
-#include "tests/support/performer.h"
+#include "tests/support/scripted_user.h"
 
 namespace warpglass::test {
 
@@ -140,8 +140,8 @@ ON_EVERY_BACKEND(
 
 ON_EVERY_BACKEND("A take replays to the bit, with what was done before it began, and on a finer grid",
                  "[runner]") {
-  Performer user(device,
-                 load_scene("shallow-water", pond + Settings{"view.at_end=continue", "view.speed=0.3"}));
+  ScriptedUser user(device,
+                    load_scene("shallow-water", pond + Settings{"view.at_end=continue", "view.speed=0.3"}));
   user.play_on();
   user.act(ToolUse{"drop", {0.7, 0.6}, 0.1});
   user.act(command::Set{{{"gravity", 5}}});
@@ -198,7 +198,7 @@ ON_EVERY_BACKEND("A take replays to the bit, with what was done before it began,
 
 TEST_CASE("A take of a timeline keeps what was on show, and goes on into the live run", "[runner]") {
   const auto device = device_for(Backend::cpu);
-  Performer user(
+  ScriptedUser user(
       *device,
       load_scene("shallow-water", pond + Settings{"view.plot=profile", "view.speed=0.01", "render.seconds=40",
                                                   "timeline.clicks=[[10, 'drop', 0.5, 0.5, 0.1]]",
@@ -247,7 +247,7 @@ TEST_CASE("An hour's take of a steady run, with a pause in it, is a few keyframe
 }
 
 ON_EVERY_BACKEND("A session previews a timeline, and turns edits into keyframes", "[runner]") {
-  Performer user(device, load_scene("shallow-water", pond + Settings{"render.seconds=4"}));
+  ScriptedUser user(device, load_scene("shallow-water", pond + Settings{"render.seconds=4"}));
   const AppState& app_state = user.session.app_state();
   const Snapshot live = user.pause();
   user.act(command::ShowTimeline{true});

@@ -63,7 +63,7 @@ void try_view_actions(ActionTester& tester) {
     tester.expect_change(action, "/controls/scene");
   const std::map<Action, std::string> toggles{{Action::switch_view_mode, "/scene/view/mode"},
                                               {Action::sidebar, "/controls/scene"},
-                                              {Action::machine, "/scene/inspect/panel"},
+                                              {Action::profiler, "/scene/inspect/panel"},
                                               {Action::help, "/controls/help"},
                                               {Action::compare, "/scene/compare"},
                                               {Action::sweep, "/swept"}};

@@ -157,7 +157,7 @@ TEST_CASE("The image plane has the right images and critical curves") {
   CHECK(std::abs(images.column("y")[1] - 0.8 * (0.5 - root) / 2) < 1e-6);
   CHECK(std::abs(images.column("magnification")[1] - (0.5 - 2.25 / root)) < 1e-6);
   double length = 0;
-  for (const Shapes::Stroke& stroke : single.shapes_on(*single.field("image_plane")).strokes) {
+  for (const Shapes::Stroke& stroke : single.shapes_on(*single.field("image_plane")->info).strokes) {
     if (stroke.tone == Shapes::Tone::fine)
       length += std::hypot(stroke.to.x - stroke.from.x, stroke.to.y - stroke.from.y);
   }

@@ -55,7 +55,7 @@ const std::array<std::pair<std::string, Settings>, 2> small_fits{
 /// How far the 2σ contour reaches along the first axis, in that parameter's σ.
 double reach_of_contour(const Snapshot& snapshot) {
   double furthest = 0;
-  for (const Shapes::Stroke& stroke : snapshot.shapes_on(*snapshot.field("sweep")).strokes) {
+  for (const Shapes::Stroke& stroke : snapshot.shapes_on(*snapshot.field("sweep")->info).strokes) {
     if (stroke.tone == Shapes::Tone::plain)
       furthest = std::max(furthest, stroke.from.x - parameters(snapshot, "value")[0]);
   }

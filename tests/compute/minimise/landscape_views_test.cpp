@@ -58,7 +58,7 @@ ON_EVERY_BACKEND(
     // The tolerance allows for half a pixel, on slopes of up to 12.
     CHECK(std::abs(corner.at(placed({0.5, -0.25})).value_or(NAN) -
                    bowl_at(across < up ? centre : probe_point, {across, up}, {0.5, -0.25})) < 0.1);
-    CHECK(has_dot(result.shapes_on(corner), placed({centre.at(across), centre.at(up)})));
+    CHECK(has_dot(result.shapes_on(*corner.info), placed({centre.at(across), centre.at(up)})));
   }
 }
 
@@ -73,7 +73,7 @@ ON_EVERY_BACKEND("Any pair is a map, and any three axes a volume, with their mar
     CHECK(result.field("sweep")->legend.caption == "Lowest over x, z, v");
     CHECK(result.field("landscape")->legend.caption ==
           "Slice at x = 0.1, z = -0.3, v = 0.4. Small dots may lie off it.");
-    CHECK(has_dot(result.shapes_on(*result.field("sweep")), {0.25, -0.25}));
+    CHECK(has_dot(result.shapes_on(*result.field("sweep")->info), {0.25, -0.25}));
 
     const Field& volume = *result.field("volume");
     CHECK(volume.legend.axes == std::array<std::string, 3>{"v", "x", "z"});
@@ -82,7 +82,7 @@ ON_EVERY_BACKEND("Any pair is a map, and any three axes a volume, with their mar
                                     {position.x, position.y, volume.z.at(9.5 / volume.layers)});
     CHECK(std::abs(values_of(result, "volume").at((9 * volume.size.y + 5) * volume.size.x + 2) - expected) <
           1e-4);
-    CHECK(has_dot(result.shapes_on(volume), {-0.5, 0.5}, 0.75));
+    CHECK(has_dot(result.shapes_on(*volume.info), {-0.5, 0.5}, 0.75));
 
     const Table& profile = *result.table("profile");
     CHECK(std::abs(profile.column("slice")[300] - bowl_at(probe_point, {4}, {profile.column("w")[300]})) <

@@ -18,9 +18,9 @@ Snapshot moment(Playback& playback, double seconds, Seconds budget = Seconds(1))
 Snapshot moment(Device& device, const Scene& scene, double seconds);
 
 /// A scripted user of a session. Once a test has started `take`, it follows every frame.
-class Performer {
+class ScriptedUser {
  public:
-  Performer(Device& device, const Scene& scene) : session(scene, device.shared_from_this()) {}
+  ScriptedUser(Device& device, const Scene& scene) : session(scene, device.shared_from_this()) {}
 
   /// Shows frames until nothing is loading and the condition holds.
   void until(const std::function<bool(const AppState&)>& condition);

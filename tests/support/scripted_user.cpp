@@ -1,5 +1,5 @@
 // Each frame of the scripted user counts as 20 ms, so that a take does not depend on the machine's speed.
-#include "tests/support/performer.h"
+#include "tests/support/scripted_user.h"
 
 #include "app/scene/toml/scene_file.h"
 
@@ -18,7 +18,7 @@ Snapshot moment(Device& device, const Scene& scene, double seconds) {
   return moment(playback, seconds);
 }
 
-void Performer::until(const std::function<bool(const AppState&)>& condition) {
+void ScriptedUser::until(const std::function<bool(const AppState&)>& condition) {
   REQUIRE(eventually([&] {
     const AppState& app_state = session.refresh();
     time += Seconds(0.02);
@@ -27,17 +27,17 @@ void Performer::until(const std::function<bool(const AppState&)>& condition) {
   }));
 }
 
-void Performer::act(const Command& command) {
+void ScriptedUser::act(const Command& command) {
   session.apply(command);
   until([](const AppState&) { return true; });
 }
 
-void Performer::play_on() {
+void ScriptedUser::play_on() {
   const std::int64_t steps = session.app_state().snapshot->progress.steps;
   until([steps](const AppState& app_state) { return app_state.snapshot->progress.steps > steps + 5; });
 }
 
-Snapshot Performer::pause() {
+Snapshot ScriptedUser::pause() {
   act(command::PlayOrPause{});
   int frames = 0;
   until([&frames](const AppState&) { return ++frames > 30; });

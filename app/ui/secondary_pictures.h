@@ -7,9 +7,9 @@
 
 namespace warpglass {
 
-class Easel {
+class SecondaryPictures {
  public:
-  Easel(DisplayPath path, Quality quality) : textures(path), quality_(quality) {}
+  SecondaryPictures(DisplayPath path, Quality quality) : textures(path), quality_(quality) {}
 
   Picture& picture(std::size_t pane);
 
