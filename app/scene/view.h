@@ -14,6 +14,8 @@ enum class CompareView : std::uint8_t { side, wipe, difference };
 enum class Theme : std::uint8_t { dark, light };
 
 inline constexpr std::array camera_keys{"view.centre", "view.zoom", "view.azimuth", "view.elevation"};
+/// Only an orbit camera moves this, so scenes and timelines gain it only when it has moved.
+inline constexpr const char* camera_height_key = "view.centre_z";
 
 /// What all panes share.
 struct ViewSettings : Camera {

@@ -50,9 +50,8 @@ void go_back(Frame& frame) {
 void reset_camera(Frame& frame) {
   Values values;
   for (const char* key : camera_keys) values[key] = frame.original(key);
-  // Only an orbit camera moves this, so most scenes never gain the key.
-  if (const std::string key = "view.centre_z"; frame.value(key) != frame.original(key))
-    values[key] = frame.original(key);
+  if (frame.value(camera_height_key) != frame.original(camera_height_key))
+    values[camera_height_key] = frame.original(camera_height_key);
   for (const OutputInfo& field : frame.scene().type->fields) {
     for (const std::string& key : {field.zoom_key, field.centre_key}) {
       if (!key.empty() && frame.value(key) != frame.original(key)) values[key] = frame.original(key);
@@ -63,7 +62,7 @@ void reset_camera(Frame& frame) {
 
 void move_through_lecture(Frame& frame, std::ptrdiff_t count) {
   // The key that brings a blank screen back does not move on as well.
-  if (!std::exchange(frame.memory.blank, false)) frame.send(command::MoveSlides{count});
+  if (!std::exchange(frame.ui.blank, false)) frame.send(command::MoveThroughLecture{count});
 }
 
 void toggle_profiler(Frame& frame) {
@@ -91,7 +90,7 @@ void toggle(bool& flag) { flag = !flag; }
 /// that has been left out.
 void Shell::carry_out(Frame& frame, Action action) {
   const Scene& scene = frame.scene();
-  const std::size_t pane_index = frame.memory.selected_pane;
+  const std::size_t pane_index = frame.ui.selected_pane;
   const PaneSettings pane = scene.pane_settings(pane_index);
   const auto toggle_recording = [this](bool with_panels) {
     after_frame([this, with_panels] { media().start_or_stop_recording(screen_.pixels, with_panels); });
@@ -122,7 +121,7 @@ void Shell::carry_out(Frame& frame, Action action) {
       return frame.set(pane_key(pane_index, "mode"), pane.mode == ViewMode::flat ? "surface" : "flat");
     case Action::reset_camera: return reset_camera(frame);
     case Action::plots: return frame.set("view.plots", !frame.view.plots);
-    case Action::sidebar: return toggle(frame.memory.sidebar_open);
+    case Action::sidebar: return toggle(frame.ui.sidebar_open);
     case Action::profiler: return toggle_profiler(frame);
     case Action::theme: return frame.set("view.theme", frame.view.theme == Theme::dark ? "light" : "dark");
     case Action::larger_text: return magnify(magnification_step);
@@ -154,11 +153,11 @@ void Shell::carry_out(Frame& frame, Action action) {
     case Action::previous_step: return move_through_lecture(frame, -1);
     case Action::first_step: return move_through_lecture(frame, -std::ptrdiff_t{Lecture::max_steps});
     case Action::last_step: return move_through_lecture(frame, Lecture::max_steps);
-    case Action::blank: return toggle(frame.memory.blank);
-    case Action::spotlight: return toggle(frame.memory.spotlight);
+    case Action::blank: return toggle(frame.ui.blank);
+    case Action::spotlight: return toggle(frame.ui.spotlight);
     case Action::presenter_view: return after_frame([this] { platform_->toggle_presenter_view(); });
     // The Help menu.
-    case Action::help: return toggle(frame.memory.help_open);
+    case Action::help: return toggle(frame.ui.help_open);
   }
 }
 

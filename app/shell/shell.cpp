@@ -50,7 +50,9 @@ void Shell::choose(Action action) {
   stay_awake();
 }
 
-void Shell::open(const std::string& path) { session_->apply(command::Open{path}); }
+void Shell::open(const std::string& path) {
+  guarded([&] { session_->apply(command::Open{path}); });
+}
 
 void Shell::draw_frame() {
   guarded([this] {

@@ -23,9 +23,8 @@ struct ShellOptions {
   std::filesystem::path report;                             ///< The file for --report. Empty for none.
   std::filesystem::path recordings;                         ///< The folder for live recordings.
   std::filesystem::path render_program = "/proc/self/exe";  ///< The warpglass that renders videos.
-  std::function<bool()> should_quit = [] {
-    return false;
-  };  ///< Polled, so that a signal can end the program.
+  /// Polled, so that a signal can end the program.
+  std::function<bool()> should_quit = [] { return false; };
 };
 
 /// Runs the frame loop, carries out every action, and keeps the preferences, the autosave and the report.

@@ -15,7 +15,7 @@ constexpr int key_chord(ImGuiKey modifier, ImGuiKey key) {
 }
 constexpr int with_ctrl(ImGuiKey key) { return key_chord(ImGuiMod_Ctrl, key); }
 
-constexpr auto menu_actions = std::to_array<ActionInfo>({
+constexpr auto menu_rows = std::to_array<ActionInfo>({
     {Action::open, "Scene", "Open…", "Ctrl+O", with_ctrl(ImGuiKey_O)},
     {Action::save, "Scene", "Save as…", "Ctrl+S", with_ctrl(ImGuiKey_S)},
     {Action::open_last, "Scene", "Reopen the last", "Ctrl+L", with_ctrl(ImGuiKey_L)},
@@ -91,22 +91,22 @@ constexpr auto lecture_actions = std::to_array<ActionInfo>({
 
 }  // namespace
 
-std::span<const ActionInfo> all_actions() { return menu_actions; }
+std::span<const ActionInfo> menu_actions() { return menu_rows; }
 std::span<const ActionInfo> slide_actions() { return lecture_actions; }
 
 const ActionInfo& info_of(Action action) {
-  return *std::ranges::find(menu_actions, action, &ActionInfo::action);
+  return *std::ranges::find(menu_rows, action, &ActionInfo::action);
 }
 
 void request_action(Frame& frame, Action action) { frame.requests.actions.push_back(action); }
 
 void read_shortcuts(Frame& frame) {
-  const bool typing = ImGui::GetIO().WantTextInput || !frame.memory.typing_in.empty();
+  const bool typing = ImGui::GetIO().WantTextInput || !frame.ui.typing_in.empty();
   if (!typing && !frame.app_state.presenting &&
       ImGui::IsKeyChordPressed(with_ctrl(ImGuiKey_Z) | ImGuiMod_Shift))
     request_action(frame, Action::redo);
-  const bool escape_is_taken = frame.memory.help_open || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-  for (const ActionInfo& info : frame.app_state.presenting ? slide_actions() : all_actions()) {
+  const bool escape_is_taken = frame.ui.help_open || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  for (const ActionInfo& info : frame.app_state.presenting ? slide_actions() : menu_actions()) {
     const int key = info.chord & ~ImGuiMod_Mask_;
     const bool is_function_key = key >= ImGuiKey_F1 && key <= ImGuiKey_F12;
     // While the user types, the text box keeps the keys that mean something in it.

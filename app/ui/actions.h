@@ -70,11 +70,11 @@ struct ActionInfo {
 };
 
 /// The entries of the menus, in order.
-std::span<const ActionInfo> all_actions();
+std::span<const ActionInfo> menu_actions();
 /// The keys that replace those while a lecture is presented. An action with several keys has a row for each,
 /// and only its first row has a label.
 std::span<const ActionInfo> slide_actions();
-/// The action must be one of all_actions().
+/// The action must be one of menu_actions().
 const ActionInfo& info_of(Action action);
 
 }  // namespace warpglass

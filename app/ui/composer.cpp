@@ -21,12 +21,12 @@ void hand_over_actions(Frame& frame, const ActionHandler& handler) {
 void lay_out(Frame& frame, const Area whole) {
   if (frame.app_state.presenting && frame.app_state.slide)
     return draw_slide(frame, whole, *frame.app_state.slide);
-  frame.memory.blank = frame.memory.spotlight = false;
+  frame.ui.blank = frame.ui.spotlight = false;
   Area rest = whole;
   const bool panels = frame.screen.panels;
   if (panels) {
     draw_status_line(frame, rest.take_bottom(26));
-    if (frame.memory.sidebar_open) draw_sidebar(frame, rest.take_left(300));
+    if (frame.ui.sidebar_open) draw_sidebar(frame, rest.take_left(300));
     draw_transport(frame, rest.take_bottom(48));
     if (frame.app_state.editing_timeline) {
       draw_timeline(frame, rest);
@@ -45,13 +45,13 @@ void lay_out(Frame& frame, const Area whole) {
     const float width = 1.09F * rest.height() * static_cast<float>(video.x) / static_cast<float>(video.y);
     rest = rest.inset(std::max(rest.width() - std::max(width, 420.0F), 0.0F) / 2, 0);
   }
-  draw_picture(frame, rest, panels ? Area{} : heading);
+  draw_main_area(frame, rest, panels ? Area{} : heading);
   if (panels) draw_help(frame, whole);
 }
 
 }  // namespace
 
-void draw_picture(Frame& frame, Area area, Area heading) {
+void draw_main_area(Frame& frame, Area area, Area heading) {
   const Area whole = area;
   draw_captions(frame, area);
   draw_profiler_panel(frame, area);
@@ -68,7 +68,7 @@ struct Composer::Parts {
   SecondaryPictures secondary;
   Thumbnails thumbnails;
   ImGuiLayer imgui;
-  UiState memory{.profiler = std::make_shared<ProfilerState>()};
+  UiState ui{.profiler = std::make_shared<ProfilerState>()};
   std::deque<Picture> pictures;
   glm::vec3 backdrop{};
 };
@@ -91,13 +91,13 @@ Requests Composer::compose(const AppState& app_state, const Screen& screen, std:
   const std::size_t panes = app_state.scene.panes.size();
   while (parts.pictures.size() < panes) parts.pictures.emplace_back(parts.quality);
   while (parts.pictures.size() > panes) parts.pictures.pop_back();
-  if (parts.memory.selected_pane >= panes) parts.memory.selected_pane = 0;
-  if (parts.memory.tool >= tools_of(*app_state.scene.type).size()) parts.memory.tool = 0;
+  if (parts.ui.selected_pane >= panes) parts.ui.selected_pane = 0;
+  if (parts.ui.tool >= tools_of(*app_state.scene.type).size()) parts.ui.tool = 0;
   if (!app_state.sweep) parts.secondary.forget_tiles();
-  parts.memory.control_areas.clear();
-  parts.memory.drawing_failure = nullptr;
-  Frame frame{app_state,    shown,           view,           palette_of(view.theme), parts.imgui.fonts(),
-              parts.memory, *parts.textures, parts.pictures, parts.secondary,        parts.thumbnails};
+  parts.ui.control_areas.clear();
+  parts.ui.drawing_failure = nullptr;
+  Frame frame{app_state, shown,           view,           palette_of(view.theme), parts.imgui.fonts(),
+              parts.ui,  *parts.textures, parts.pictures, parts.secondary,        parts.thumbnails};
 
   const InspectSettings inspect = inspect_settings(frame);
   parts.textures->choose(inspect.interop, inspect.panel == InspectSettings::Page::kernel ||
@@ -115,7 +115,7 @@ Requests Composer::compose(const AppState& app_state, const Screen& screen, std:
   note_drawing(frame, start);
   parts.textures->end_frame();
   parts.secondary.textures.end_frame();
-  parts.memory.typing_in = frame.typing_in;
+  parts.ui.typing_in = frame.typing_in;
   return std::move(frame.requests);
 }
 
@@ -128,7 +128,7 @@ void Composer::draw(const AppState& app_state, Canvas& canvas, bool panels) {
   const gl::KeepTarget keep;
   canvas.begin({});
   compose(app_state, {.pixels = size, .scale = scale, .panels = panels});
-  if (parts_->memory.drawing_failure) std::rethrow_exception(parts_->memory.drawing_failure);
+  if (parts_->ui.drawing_failure) std::rethrow_exception(parts_->ui.drawing_failure);
   canvas.end();
 }
 
@@ -155,8 +155,6 @@ DisplayPath Composer::display_path() const { return parts_->textures->path(); }
 
 const std::string& Composer::interop_failure() const { return parts_->textures->interop_failure(); }
 
-const std::map<std::string, Rectangle>& Composer::control_areas() const {
-  return parts_->memory.control_areas;
-}
+const std::map<std::string, Rectangle>& Composer::control_areas() const { return parts_->ui.control_areas; }
 
 }  // namespace warpglass

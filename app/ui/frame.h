@@ -28,7 +28,7 @@ struct Area {
   }
   [[nodiscard]] Area inset(float x, float y) const { return {low + ImVec2(x, y), high - ImVec2(x, y)}; }
 
-  // Each cuts a strip off this area and returns it. So nothing can overlap.
+  // Each cuts a strip off this area and returns it. That way nothing can overlap.
   Area take_left(float width) { return {{std::exchange(low.x, low.x + width), low.y}, {low.x, high.y}}; }
   Area take_top(float height) { return {{low.x, std::exchange(low.y, low.y + height)}, {high.x, low.y}}; }
   Area take_right(float width) {
@@ -64,7 +64,7 @@ struct ProfilerState;
 struct UiState {
   bool sidebar_open = true;
   bool help_open = false;
-  bool blank = false;  ///< In a lecture.
+  bool blank = false;  ///< The screen is blanked, in a lecture.
   bool spotlight = false;
   std::shared_ptr<ProfilerState> profiler;
   std::string group;  ///< The group that the scene picker shows.
@@ -78,7 +78,8 @@ struct UiState {
   std::string typing_in;                      ///< The box that had the keyboard in the last frame.
   std::optional<double> typed_at;  ///< When that box last changed, if its text has not been tried since.
   std::string dragged_slider;
-  double dragged_value = 0;  ///< Of a slider whose change is too costly to apply until it is let go.
+  double dragged_value =
+      0;  ///< The value of a slider whose change is too costly to apply until it is let go.
   TimelineItem selected_item;
   std::optional<TimelineDrag> timeline_drag;
   std::string status;
@@ -86,7 +87,7 @@ struct UiState {
   double idle_at = 0;  ///< When the runner last had nothing to set up.
   std::map<std::string, Rectangle> control_areas;
   std::exception_ptr drawing_failure;
-  std::vector<DeviceInfo> devices;  ///< While their list is open.
+  std::vector<DeviceInfo> devices;  ///< Filled while their list is open.
 };
 
 /// One frame under way: all that a panel may read, and the one way for it to ask for a change.
@@ -96,14 +97,14 @@ struct Frame {
   ViewSettings view;
   const Palette& palette;
   const Fonts& fonts;
-  UiState& memory;
+  UiState& ui;
   DisplayCache& textures;
   std::deque<Picture>& pictures;  ///< One for each pane.
   SecondaryPictures& secondary;
   Thumbnails& thumbnails;
   Requests requests;
   std::string typing_in;
-  bool notice_is_shown = false;  ///< Beside what it is about.
+  bool notice_is_shown = false;  ///< A panel has drawn the notice beside the control that it concerns.
 
   [[nodiscard]] const Scene& scene() const { return app_state.scene; }
   [[nodiscard]] const Snapshot& snapshot() const { return *app_state.snapshot; }
@@ -112,7 +113,8 @@ struct Frame {
     return app_state.original.get(key).value_or(value(key));
   }
   [[nodiscard]] Value value(const std::string& key) const {
-    if (app_state.notice && app_state.notice->held.contains(key)) return app_state.notice->held.at(key);
+    if (app_state.notice && app_state.notice->refused_values.contains(key))
+      return app_state.notice->refused_values.at(key);
     return scene().get(key).value_or(Value());
   }
 
@@ -124,10 +126,10 @@ struct Frame {
 
   /// Records where the last ImGui item lies.
   void mark(const std::string& name) const { mark(name, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}); }
-  /// Or a part of it.
+  /// Records where a part of the last ImGui item lies.
   void mark(const std::string& name, Area part) const {
     if (ImGui::IsItemVisible())
-      memory.control_areas[name] = {{part.low.x, part.high.x}, {part.low.y, part.high.y}};
+      ui.control_areas[name] = {{part.low.x, part.high.x}, {part.low.y, part.high.y}};
   }
 };
 

@@ -1,4 +1,4 @@
-// The parts of a frame, a file each. Each draws within its area and reads only the Frame.
+// The parts of a frame. Each draws within its area, and reads and asks for changes only through the Frame.
 #pragma once
 
 #include "app/ui/frame.h"
@@ -12,8 +12,9 @@ void draw_sidebar(Frame& frame, Area area);
 void draw_scene_picker(Frame& frame, Area area);
 void draw_heading(Frame& frame, Area area);
 void draw_slide(Frame& frame, Area whole, const Slide& slide);
-/// The panes or the sweep, with the machine's panel and a timeline's words. A title card hides `heading`.
-void draw_picture(Frame& frame, Area area, Area heading);
+/// The panes or the sweep, with the profiler's panel and a timeline's captions and title card. A title card
+/// hides `heading`.
+void draw_main_area(Frame& frame, Area area, Area heading);
 void draw_panes(Frame& frame, Area area);
 void draw_picture_pane(Frame& frame, Area area, std::size_t index);
 void draw_sweep(Frame& frame, Area area);
@@ -26,23 +27,23 @@ struct PlotStyle {
 void draw_plot(Frame& frame, Area area, const Table& table, PlotStyle style = {});
 void draw_span_chart(const Frame& frame, Area area, const Table& table);
 void draw_text_table(Frame& frame, Area area, const Table& table);
-/// For a plot, which has no picture under its marks.
+/// Draws Shapes in a plot, where no renderer does it.
 void draw_strokes(const Frame& frame, const Shapes& shapes, const std::function<ImVec2(Point)>& point_of);
 
 void draw_explore_buttons(Frame& frame, Area row);
 void draw_compare_controls(Frame& frame);
 void draw_measure_controls(Frame& frame);
-/// For the selected pane, which shows a 3D field in perspective.
+/// Draws the controls of the selected pane, when that shows a 3D field in perspective.
 void draw_volume_controls(Frame& frame, const Field& field);
-/// The simulation's own, and those that measure.
+/// The simulation's own mouse tools, and the measuring tools.
 std::vector<Tool> tools_of(const SimulationType& type);
 /// Sets keys of `measure`, for the field of the selected pane.
 void measure(Frame& frame, Values values);
-/// Unless this run can have no such field.
+/// False if the snapshot lists the field as absent from this run.
 bool is_field_available(const Frame& frame, const std::string& field);
-/// In the selected pane. Measurements follow it.
+/// Shows the field in the selected pane, and makes it the one that is measured.
 void show_field(Frame& frame, const std::string& field);
-/// What the selected pane shows.
+/// Asks to export the selected pane's field or table, or the sweep's table.
 void export_pane(Frame& frame);
 
 void draw_transport(Frame& frame, Area area);
@@ -59,7 +60,7 @@ void draw_inputs(Frame& frame, std::span<const InputReport> inputs);
 
 /// Errors and notes take what height they need from the top of `area`.
 void draw_notices(Frame& frame, Area& area);
-/// These take theirs from the bottom.
+/// These take their height from the bottom of `area`.
 void draw_captions(Frame& frame, Area& area);
 void draw_timeline(Frame& frame, Area& area);
 void draw_sweep_controls(Frame& frame, Area& area);

@@ -65,7 +65,7 @@ TEST_CASE("A refused job takes the set-up back to the last good one, and leaves 
       fixture.queue.refuse({bad, InputError("density", "it ends early")}).value_or(Notice{});
   CHECK(notice.text == "density: it ends early");
   CHECK(notice.edited_key == "density");
-  CHECK(notice.held.empty());
+  CHECK(notice.refused_values.empty());
   const Scene& scene = fixture.document.scene();
   CHECK(scene.get("density") == fixture.document.state().opened.get("density"));
   CHECK(scene.get("gamma") == Value(1.6));
@@ -87,9 +87,9 @@ TEST_CASE("The refusal of a file holds on to it, with its columns") {
   const int job = fixture.edit("wave", "/data/tide.csv");
   const InputError reason = InputError("wave", "which column is the level?").with_columns({"a", "b"});
   const Notice notice = fixture.queue.refuse({job, reason}).value_or(Notice{});
-  CHECK(notice.held == Values{{"wave", "/data/tide.csv"}});
-  CHECK(notice.unread.key == "wave");
-  CHECK(notice.unread.columns == Settings{"a", "b"});
+  CHECK(notice.refused_values == Values{{"wave", "/data/tide.csv"}});
+  CHECK(notice.refused_file.key == "wave");
+  CHECK(notice.refused_file.columns == Settings{"a", "b"});
 }
 
 TEST_CASE("A scene replaces the document only when its job is accepted") {
@@ -114,7 +114,7 @@ TEST_CASE("A scene that does not fit is tried with memory freed, and then on eac
     CHECK(fixture.started.back().device == next);
     CHECK(fixture.document.state().device == made_up_cuda);
   }
-  CHECK(fixture.queue.accept(fixture.started.back().number).after_fault == "fault 2");
+  CHECK(fixture.queue.accept(fixture.started.back().number).fallback_reason == "fault 2");
   CHECK(fixture.document.state().device.backend == Backend::cpu);
 }
 
@@ -124,7 +124,7 @@ TEST_CASE("A job stays on its device if it is only too large, or if the user nam
   CHECK(fixture.fail(DeviceError::Kind::out_of_memory));
 
   fixture.document.use_device(made_up_opencl);
-  fixture.queue.submit({.state = fixture.document.state(), .names_device = true}, true);
+  fixture.queue.submit({.state = fixture.document.state(), .device_is_chosen = true}, true);
   CHECK(fixture.fail(DeviceError::Kind::unusable));
   CHECK(fixture.queue.refusal_fault());
   CHECK(fixture.started.size() == 2);
@@ -150,7 +150,7 @@ TEST_CASE("When one side of a comparison loses its device, it joins the other") 
   fixture.queue.recover_from({Backend::opencl, DeviceError::Kind::lost, "it is lost"});
   CHECK(fixture.document.scene().get("compare.backend_a") == Value("same"));
   CHECK(fixture.started.back().device == made_up_cuda);
-  CHECK(fixture.queue.accept(fixture.started.back().number).after_fault == "it is lost");
+  CHECK(fixture.queue.accept(fixture.started.back().number).fallback_reason == "it is lost");
 }
 
 TEST_CASE("A rewind takes back the sliders in the document and in the last good state") {

@@ -60,7 +60,7 @@ TEST_CASE("Every step of every lecture plays on the CPU, and shows only the cont
     CHECK(lecture->title == title);
     Session session = presenting(lecture);
     for (std::size_t index = 0; index < lecture->steps.size();
-         ++index, session.apply(command::MoveSlides{1})) {
+         ++index, session.apply(command::MoveThroughLecture{1})) {
       const LectureStep& step = lecture->steps[index];
       INFO(name << ", step " << index + 1);
       CHECK(step.caption.size() > 60);
@@ -89,7 +89,7 @@ TEST_CASE("A step that only changes a scene lets its run go on, and going back u
   Session session = presenting(find_lecture(scratch.write("short.toml", short_lecture)));
   const AppState& app_state = session.app_state();
   const auto turn = [&](int count) {
-    session.apply(command::MoveSlides{count});
+    session.apply(command::MoveThroughLecture{count});
     return settled(session).snapshot->progress.position;
   };
   REQUIRE(eventually([&] { return session.refresh().snapshot->progress.position > 0.01; }));
@@ -104,7 +104,7 @@ TEST_CASE("A step that only changes a scene lets its run go on, and going back u
   CHECK(step_of(app_state) == 4);
 
   // A clicker is quicker than a scene opens.
-  for (int press = 0; press < 3; ++press) session.apply(command::MoveSlides{-1});
+  for (int press = 0; press < 3; ++press) session.apply(command::MoveThroughLecture{-1});
   CHECK(step_of(settled(session)) == 1);
   session.apply(command::Open{"euler/sod"});
   CHECK(!settled(session).presenting);
@@ -122,10 +122,10 @@ set.view.theme = "dark"
 [[steps]]
 set.timeline.tracks.cfl = [[0, 0.5], [2, 0.9]]
 )")));
-  session.apply(command::MoveSlides{1});
+  session.apply(command::MoveThroughLecture{1});
   CHECK(settled(session).scene.get("view.theme") == Value("dark"));
   session.apply(command::Set{{{"view.theme", "light"}}});
-  session.apply(command::MoveSlides{1});
+  session.apply(command::MoveThroughLecture{1});
   CHECK(settled(session).scene.get("view.theme") == Value("light"));
   CHECK(eventually([&] {
     return session.refresh().scene.get("cfl").value_or(0).number() > 0.5 && session.app_state().playhead;

@@ -1,6 +1,7 @@
 // Draws every built-in scene, and looks for panes that come out blank.
 #include <set>
 
+#include "app/engine/run/experiment.h"
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
 #include "render/gl/readback.h"
@@ -96,6 +97,25 @@ ON_EVERY_BACKEND("Every built-in scene draws its frame, and each of its outputs 
     CHECK(count_colours(composer.still(state, frame, true)) > 150);
     for (const OutputInfo& info : type.fields) check_output(composer, pane, state, info);
   }
+}
+
+TEST_CASE("A comparison draws an output that only A has, and measuring one that is absent does no harm") {
+  const auto context = opengl();
+  const Scene scene =
+      load_scene("minimise/himmelblau",
+                 Settings{"starts=100", "grid=8", "method=hybrid", "compare.a.method=simplex", "view.panes=1",
+                          "view.field=basins", "view.mode=flat", "view.labels=false", "measure.field=basins",
+                          "measure.histogram=true", "measure.probes=[[0, 0]]"});
+  Experiment experiment(device_for(Backend::cpu), *scene.type, scene.setup);
+  finish(experiment, scene.type->whole_run(scene.setup));
+  const auto snapshot = std::make_shared<const Snapshot>(experiment.snapshot(scene.shown_fields()));
+  REQUIRE(snapshot->absent.contains("basins"));
+  CHECK(std::isnan(snapshot->table("probes")->column("probe_1").back()));
+  Composer composer(DisplayPath::host_copy, Quality::lively);
+  Canvas canvas({480, 270}, 1);
+  composer.still({.scene = scene, .original = scene, .snapshot = snapshot}, canvas, false);
+  CHECK(composer.control_areas().contains("pane 1 A"));
+  CHECK(!composer.control_areas().contains("pane 1"));
 }
 
 TEST_CASE("A pane with nothing in it counts as blank") {

@@ -42,7 +42,7 @@ void Checkpoints::add(const Run& run) {
   thin();
 }
 
-/// The memory is full, and the run matters more. The first checkpoint stays, since it is there already.
+/// Halves the budget when the device's memory is full, but leaves room for the first checkpoint.
 void Checkpoints::reduce_budget() {
   budget_bytes_ =
       saved_.empty() ? 0 : std::max(bytes() / 2, static_cast<double>(saved_.front().checkpoint.bytes));

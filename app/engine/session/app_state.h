@@ -20,8 +20,8 @@ struct Notice {
   std::optional<FormulaFault> fault;  ///< The part of a formula that is wrong.
   /// The keys of a refused file and of how it was to be read. They are tried again when one of the latter
   /// changes.
-  Values held;
-  InputReport unread;  ///< The key of that file, and its columns if it has any.
+  Values refused_values;
+  InputReport refused_file;  ///< The key of that file, and its columns if it has any.
 };
 
 struct AppState {
@@ -97,7 +97,7 @@ struct Undo {
   bool redoes = false;
 };
 /// Goes to another step of the lecture.
-struct MoveSlides {
+struct MoveThroughLecture {
   std::ptrdiff_t count;  ///< How many steps to go forward; negative to go back.
 };
 struct Present {
@@ -115,7 +115,8 @@ using Command =
     std::variant<command::Set, command::Open, command::Save, command::UseDevice, command::SwitchGpuAndCpu,
                  command::AddPane, command::RemovePane, command::PlayOrPause, command::Step, command::Restart,
                  command::ShowTimeline, command::Seek, command::AddKeyframe, command::Compare,
-                 command::ShowSweep, command::OpenTile, command::Rewind, command::Undo, command::MoveSlides,
-                 command::Present, command::AddStep, command::DismissNotice, Notice, ToolUse, DeviceError>;
+                 command::ShowSweep, command::OpenTile, command::Rewind, command::Undo,
+                 command::MoveThroughLecture, command::Present, command::AddStep, command::DismissNotice,
+                 Notice, ToolUse, DeviceError>;
 
 }  // namespace warpglass

@@ -39,7 +39,7 @@ std::optional<std::string> text_if_same_scene(const std::filesystem::path& path,
 
 }  // namespace
 
-bool Document::apply(const command::Set& edit, std::size_t panes_shown, const Values& held) {
+bool Document::apply(const command::Set& edit, std::size_t panes_shown, const Values& refused_values) {
   if (edit.values.empty()) return false;
   const Scene before = state_.sized();
   Scene edited = state_.scene;
@@ -49,8 +49,8 @@ bool Document::apply(const command::Set& edit, std::size_t panes_shown, const Va
     edited.setup.definitions.constants.push_back({name, 1, {0, 2}, name});
   }
   const std::string& first_key = edit.values.begin()->first;
-  if (!held.empty() && is_setup_key(first_key) && !edited.declaration(first_key).reads.empty()) {
-    for (const auto& [key, value] : held) edited.set(key, value);
+  if (!refused_values.empty() && is_setup_key(first_key) && !edited.declaration(first_key).reads.empty()) {
+    for (const auto& [key, value] : refused_values) edited.set(key, value);
   }
   if (!edit.for_a_too) pin_old_values(edited, before, edit.values);
   const bool sets_sweep = edit.values.contains("sweep.vary");

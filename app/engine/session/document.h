@@ -31,9 +31,9 @@ class Document {
   // Edits. Each throws InputError for a value that does not fit.
 
   /// Takes all the values or none, and returns whether the simulation must hear of them.
-  /// `panes_shown` may be more than the scene has, when keyframes have brought some in. `held` is a refused
-  /// file with its options, which is tried again if the edit is to how a file is read.
-  bool apply(const command::Set& edit, std::size_t panes_shown = 0, const Values& held = {});
+  /// `panes_shown` may be more than the scene has, when keyframes have brought some in. `refused_values` is a
+  /// refused file with its options, which is tried again if the edit is to how a file is read.
+  bool apply(const command::Set& edit, std::size_t panes_shown = 0, const Values& refused_values = {});
   /// Sets a key that changes nothing in the run, such as one of the view.
   void set(const std::string& key, const Value& value) { state_.scene.set(key, value); }
   void add_pane();
@@ -62,7 +62,8 @@ class Document {
   /// Makes the change from `before` a step to undo, if there is any. Changes to one `key` in quick succession
   /// are one step.
   void record_edit(DocumentState before, const std::string& key = {});
-  /// The state to go back or forward to, on the present device. The caller passes it to replace().
+  /// The state to go back or forward to, on the present device. The caller passes it to replace(), or submits
+  /// it as a job if it is another scene.
   [[nodiscard]] std::optional<DocumentState> undo(bool redoes = false);
   [[nodiscard]] bool can_undo() const { return edits_.can_undo(); }
   [[nodiscard]] bool can_redo() const { return edits_.can_redo(); }

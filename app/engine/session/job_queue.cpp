@@ -17,8 +17,9 @@ Notice notice_of_refusal(const Attempt& attempt, const InputError& reason, const
   if (attempt.opens || !value || !is_setup_key(key)) return notice;
   const Parameter parameter = scene.declaration(key);
   if (!parameter.names_file(*value) && parameter.reads.empty()) return notice;
-  notice.held = setup_changes(*scene.type, setup_of_b(last_good.setup), setup_of_b(scene.setup));
-  notice.unread = {.key = parameter.names_file(*value) ? key : parameter.reads, .columns = reason.columns()};
+  notice.refused_values = setup_changes(*scene.type, setup_of_b(last_good.setup), setup_of_b(scene.setup));
+  notice.refused_file = {.key = parameter.names_file(*value) ? key : parameter.reads,
+                         .columns = reason.columns()};
   return notice;
 }
 
@@ -55,8 +56,8 @@ std::optional<Notice> JobQueue::refuse(const Runner::Refused& refused) {
     return std::nullopt;
   }
   // An edit that does not fit is better refused than run ten times slower.
-  if (refused.fault && !attempt.names_device &&
-      (stops_device(*refused.fault) || attempt.opens || !attempt.after_fault.empty()) &&
+  if (refused.fault && !attempt.device_is_chosen &&
+      (stops_device(*refused.fault) || attempt.opens || !attempt.fallback_reason.empty()) &&
       try_next_device(attempt, *refused.fault))
     return std::nullopt;
   refusal_fault_ = refused.fault;
@@ -69,13 +70,13 @@ void JobQueue::recover_from(const DeviceError& fault) {
   if (is_busy()) return;
   const bool was_compared = document_->stop_comparing_on(fault.backend());
   if (try_next_device({document_->state()}, fault) || !was_compared) return;
-  submit({.state = document_->state(), .after_fault = fault.what()}, true);
+  submit({.state = document_->state(), .fallback_reason = fault.what()}, true);
 }
 
 bool JobQueue::try_next_device(Attempt attempt, const DeviceError& fault) {
   if (fault.backend() != attempt.state.device.backend) return false;
   attempt.state.device = hooks_.next_device(attempt.state.device);
-  if (attempt.after_fault.empty()) attempt.after_fault = fault.what();
+  if (attempt.fallback_reason.empty()) attempt.fallback_reason = fault.what();
   if (!attempt.opens) document_->use_device(attempt.state.device);
   last_gpu_.reset();
   submit(std::move(attempt), true);

@@ -13,10 +13,10 @@ struct Attempt {
   /// It is another scene, which replaces the document only once it has a snapshot to show. An edit, by
   /// contrast, is in the document already.
   bool opens = false;
-  std::string edited_key;     ///< The key whose panel shows a refusal.
-  bool undoes = false;        ///< It comes from the undo history, so it adds no step to that.
-  bool names_device = false;  ///< The user chose the device, so no other may stand in.
-  std::string after_fault;    ///< Why it is not on the device that it was meant for, if it is not.
+  std::string edited_key;         ///< The key whose panel shows a refusal.
+  bool undoes = false;            ///< It comes from the undo history, so it adds no step to that.
+  bool device_is_chosen = false;  ///< The user chose the device, so no other may stand in.
+  std::string fallback_reason;    ///< Why it is not on the device that it was meant for, if it is not.
 };
 
 /// A refused edit takes the document back to the last state that ran. If a device fails, the attempt moves on

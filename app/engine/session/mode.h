@@ -52,8 +52,8 @@ class Mode {
 
   std::variant<Live, TimelinePreview, Sweep> picture_;
   std::optional<Bookmark> bookmark_;
-  std::shared_ptr<SweepRun>
-      last_sweep_;  ///< Kept, so that it is still there after a look at one of its tiles.
+  /// Kept, so that it is still there after a look at one of its tiles.
+  std::shared_ptr<SweepRun> last_sweep_;
 };
 
 }  // namespace warpglass

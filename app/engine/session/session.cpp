@@ -6,7 +6,7 @@
 
 namespace warpglass {
 
-Session::Session(const Scene& scene, std::shared_ptr<Device> device, bool names_device,
+Session::Session(const Scene& scene, std::shared_ptr<Device> device, bool device_is_chosen,
                  const std::optional<Slide>& slide)
     : document_(scene, device->info(), slide),
       jobs_(document_, {.start = [this](int job, const DocumentState& state,
@@ -15,7 +15,7 @@ Session::Session(const Scene& scene, std::shared_ptr<Device> device, bool names_
       mode_(slide),
       app_state_{.scene = scene, .original = scene},
       runner_(std::move(device)) {
-  jobs_.submit({.state = document_.state(), .opens = true, .names_device = names_device}, true);
+  jobs_.submit({.state = document_.state(), .opens = true, .device_is_chosen = device_is_chosen}, true);
   while (jobs_.is_busy()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
     refresh();
@@ -28,7 +28,8 @@ Session::Session(const Scene& scene, std::shared_ptr<Device> device, bool names_
 void Session::apply(const Command& command) {
   // The panels still show the old scene, and their keys may mean nothing in the new one.
   if (jobs_.is_opening() && !std::holds_alternative<command::Open>(command) &&
-      !std::holds_alternative<command::MoveSlides>(command) && !std::holds_alternative<Notice>(command))
+      !std::holds_alternative<command::MoveThroughLecture>(command) &&
+      !std::holds_alternative<Notice>(command))
     return;
   const auto* set = std::get_if<command::Set>(&command);
   const std::string key = set != nullptr && !set->values.empty() ? set->values.begin()->first : "";
@@ -96,12 +97,12 @@ void Session::on(const Runner::Accepted& accepted) {
     ++app_state_.scenes_opened;
     if (!scene().notes.empty()) app_state_.notice = {Notice::Kind::information, joined(scene().notes, " ")};
   }
-  if (attempt.after_fault.empty()) return;
+  if (attempt.fallback_reason.empty()) return;
   // The timeline's picture was on the device that failed.
   if (const TimelinePreview* timeline = mode_.timeline())
     mode_.show_timeline(timeline->seconds(), timeline->playing());
   app_state_.notice = {.text = formatted("{}. The scene now runs from its start on {}, {}.",
-                                         attempt.after_fault, label_of(device().backend), device().name)};
+                                         attempt.fallback_reason, label_of(device().backend), device().name)};
 }
 
 void Session::on(const Runner::Refused& refused) {

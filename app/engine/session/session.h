@@ -17,7 +17,7 @@ class Session {
  public:
   /// Waits for the first snapshot. Throws InputError if the scene cannot run; and DeviceError if it
   /// cannot on a device that the user has named. With a `slide`, the scene is its step's, and is presented.
-  Session(const Scene& scene, std::shared_ptr<Device> device, bool names_device = false,
+  Session(const Scene& scene, std::shared_ptr<Device> device, bool device_is_chosen = false,
           const std::optional<Slide>& slide = {});
 
   /// Never throws for bad input: that becomes the AppState's notice.
@@ -61,7 +61,7 @@ class Session {
   void on(const command::AddKeyframe& add);
   void on(const command::ShowSweep& show);
   void on(const command::OpenTile& open);
-  void on(const command::MoveSlides& turn);
+  void on(const command::MoveThroughLecture& move);
   void on(const command::Present& present);
   void on(const command::AddStep& add);
   void on(const command::DismissNotice& /*dismiss*/) { app_state_.notice.reset(); }

@@ -43,7 +43,7 @@ void Session::on(const command::Set& set) {
   TimelinePreview* timeline = mode_.timeline();
   std::optional<Notice>& notice = app_state_.notice;
   const bool changes_run = document_.apply(set, timeline != nullptr ? app_state_.scene.panes.size() : 0,
-                                           notice ? notice->held : Values{});
+                                           notice ? notice->refused_values : Values{});
   for (const auto& [key, value] : set.values) {
     const std::optional<Value> before = app_state_.scene.get(key);
     if (timeline != nullptr && can_have_keyframes(key) && before && before != value)
@@ -127,7 +127,7 @@ void Session::on(const command::UseDevice& use) {
   document_.use_device(chosen);
   app_state_.notice.reset();
   controls_.retry_if_failed();
-  jobs_.submit({.state = document_.state(), .names_device = true}, true);
+  jobs_.submit({.state = document_.state(), .device_is_chosen = true}, true);
 }
 
 void Session::on(const command::SwitchGpuAndCpu& /*toggle*/) {
@@ -229,12 +229,12 @@ void Session::present_slide(const Slide& slide) {
   jobs_.submit({next}, restarts_between(*shown, slide));
 }
 
-void Session::on(const command::MoveSlides& turn) {
+void Session::on(const command::MoveThroughLecture& move) {
   if (mode_.slide() == nullptr) return;
   const Slide from = *mode_.slide();
   const auto last = std::ssize(from.lecture->steps) - 1;
   const auto index =
-      static_cast<std::size_t>(std::clamp(static_cast<std::ptrdiff_t>(from.index) + turn.count, {}, last));
+      static_cast<std::size_t>(std::clamp(static_cast<std::ptrdiff_t>(from.index) + move.count, {}, last));
   mode_.bookmark(from, true);
   if (index != from.index || !document_.state().slide) present_slide({from.lecture, index});
 }

@@ -77,10 +77,17 @@ Timeline TimelinePreview::with_keyframes(const Scene& scene) {
   const Scene now = shown(scene);
   // The camera's keys go together, or a later zoom would start from long before the last orbit ended.
   const auto edited = [this](const char* key) { return edits_.contains(key); };
-  if (edits_.empty() || std::ranges::any_of(camera_keys, edited)) {
-    for (const char* key : camera_keys) note_edit(key, now.get(key).value_or(Value()));
-  }
   Timeline timeline = *scene.timeline;
+  if (edits_.empty() || edited(camera_height_key) || std::ranges::any_of(camera_keys, edited)) {
+    for (const char* key : camera_keys) note_edit(key, now.get(key).value_or(Value()));
+    if (timeline.tracks.contains(camera_height_key)) {
+      note_edit(camera_height_key, now.get(camera_height_key).value_or(Value()));
+    } else if (edited(camera_height_key) && timeline.tracks.contains("view.centre")) {
+      // Its new track holds still through the camera's earlier keyframes.
+      Track& heights = timeline.tracks[camera_height_key] = timeline.tracks.at("view.centre");
+      for (Keyframe& each : heights) each.value = edits_.at(camera_height_key);
+    }
+  }
   const double seconds = std::round(1000 * seconds_) / 1000;
   for (const auto& [key, before] : std::exchange(edits_, {})) {
     const std::optional<Value> value = now.get(key);

@@ -11,8 +11,8 @@ namespace {
 
 void prewarm(const Scene& scene, const DeviceInfo& device) {
   Setup setup = setup_of_b(scene.setup);
-  // This panel has the instrumented kernels compiled too. It caches no timings, which the step on show would
-  // spoil.
+  // The schedule page makes the instrumented kernels compile too. Unlike other pages it caches no timings,
+  // which the step on show would spoil.
   if (inspect_parameters().read(scene.setup.inspect).is_on()) setup.inspect["panel"] = "schedule";
   try {
     Experiment experiment(open_unshared_device(device), *scene.type, setup);

@@ -26,9 +26,8 @@ class FrameWidget final : public QOpenGLWidget {
  protected:
   void paintGL() override { shell_.draw_frame(); }
   bool event(QEvent* event) override;
-  bool focusNextPrevChild(bool /*next*/) override {
-    return false;
-  }  // Tab moves between the panels' own boxes.
+  /// Tab moves between the panels' own boxes, so Qt must not take it.
+  bool focusNextPrevChild(bool /*next*/) override { return false; }
 
  private:
   Shell shell_;

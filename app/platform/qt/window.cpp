@@ -135,7 +135,7 @@ void MainWindow::finish() {
 void MainWindow::add_menus() {
   std::string_view heading;
   QMenu* menu = nullptr;
-  for (const ActionInfo& info : all_actions()) {
+  for (const ActionInfo& info : menu_actions()) {
     if (std::exchange(heading, info.menu) != info.menu) menu = menuBar()->addMenu("&" + qt_text(heading));
     menu->addAction(qt_text(info.label) + "\t" + qt_text(info.keys), this,
                     [this, &info] { shell().choose(info.action); });

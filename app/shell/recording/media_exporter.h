@@ -11,7 +11,7 @@
 namespace warpglass {
 
 /// The outcome of each job, good or bad, becomes the session's notice.
-/// Every call needs the window's OpenGL context to be current.
+/// Every call but status() needs the window's OpenGL context to be current.
 class MediaExporter {
  public:
   /// `composer` is the one that draws the window. `render_program` is the warpglass that renders videos.

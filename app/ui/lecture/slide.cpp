@@ -70,15 +70,15 @@ void draw_spotlight(const Frame& frame, Area whole) {
 
 /// These are drawn in an ImGui window of their own, so that they cover the controls and the plots.
 void draw_blank_or_spotlight(Frame& frame, Area whole) {
-  if (!frame.memory.blank && !frame.memory.spotlight) return;
+  if (!frame.ui.blank && !frame.ui.spotlight) return;
   ImGui::SetNextWindowPos(whole.low);
   ImGui::SetNextWindowSize(whole.size());
   ImGui::Begin("veil", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
-                   (frame.memory.blank ? 0 : ImGuiWindowFlags_NoInputs));
+                   (frame.ui.blank ? 0 : ImGuiWindowFlags_NoInputs));
   ImGui::PushClipRect(whole.low, whole.high, false);
-  frame.memory.blank ? ImGui::GetWindowDrawList()->AddRectFilled(whole.low, whole.high, IM_COL32_BLACK)
-                     : draw_spotlight(frame, whole);
+  frame.ui.blank ? ImGui::GetWindowDrawList()->AddRectFilled(whole.low, whole.high, IM_COL32_BLACK)
+                 : draw_spotlight(frame, whole);
   ImGui::PopClipRect();
   ImGui::End();
 }
@@ -100,7 +100,7 @@ void draw_slide(Frame& frame, Area whole, const Slide& slide) {
   draw_caption(frame, rest, slide.step().caption);
   draw_controls(frame, rest, slide.step().controls);
   rest = rest.inset(margin - 16, 0);
-  draw_picture(frame, rest, {});
+  draw_main_area(frame, rest, {});
   draw_help(frame, whole);
   draw_blank_or_spotlight(frame, whole);
 }

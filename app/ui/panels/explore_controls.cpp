@@ -76,7 +76,7 @@ void draw_measure_controls(Frame& frame) {
 }
 
 void measure(Frame& frame, Values values) {
-  values.try_emplace("measure.field", frame.scene().pane_settings(frame.memory.selected_pane).field);
+  values.try_emplace("measure.field", frame.scene().pane_settings(frame.ui.selected_pane).field);
   values["view.plots"] = true;
   frame.send(command::Set{std::move(values)});
 }
@@ -86,7 +86,7 @@ bool is_field_available(const Frame& frame, const std::string& field) {
 }
 
 void show_field(Frame& frame, const std::string& field) {
-  Values values{{pane_key(frame.memory.selected_pane, "field"), field}};
+  Values values{{pane_key(frame.ui.selected_pane, "field"), field}};
   if (frame.scene().setup.measure.contains("field")) values["measure.field"] = field;
   frame.send(command::Set{std::move(values)});
 }

@@ -8,7 +8,7 @@ namespace {
 
 void draw_content_list(Frame& frame, Area area, const PaneSettings& pane) {
   const SimulationType& type = *frame.scene().type;
-  const std::size_t index = frame.memory.selected_pane;
+  const std::size_t index = frame.ui.selected_pane;
   if (!begin_dropdown(frame, "field", area,
                       pane.plot.empty() ? type.field(pane.field).quantity.label : "Plot",
                       "What the pane shows  (F)"))
@@ -51,10 +51,9 @@ void draw_colour_map_list(Frame& frame, Area area, const std::string& field) {
 
 void draw_tool_list(Frame& frame, Area area) {
   const std::vector<Tool> tools = tools_of(*frame.scene().type);
-  if (!begin_dropdown(frame, "tool", area, tools[frame.memory.tool].label, tools[frame.memory.tool].help))
-    return;
+  if (!begin_dropdown(frame, "tool", area, tools[frame.ui.tool].label, tools[frame.ui.tool].help)) return;
   for (std::size_t i = 0; i < tools.size(); ++i) {
-    if (option(frame, "tool=" + tools[i].name, tools[i].label, i == frame.memory.tool)) frame.memory.tool = i;
+    if (option(frame, "tool=" + tools[i].name, tools[i].label, i == frame.ui.tool)) frame.ui.tool = i;
     tooltip(tools[i].help);
   }
   ImGui::EndPopup();
@@ -69,7 +68,7 @@ bool can_be_surface(const Frame& frame, const PaneSettings& pane) {
 
 /// Takes the room for the controls from the right of `row`.
 void draw_view_controls(Frame& frame, Area& row) {
-  const std::size_t index = frame.memory.selected_pane;
+  const std::size_t index = frame.ui.selected_pane;
   const PaneSettings pane = frame.scene().pane_settings(index);
   const auto next = [&row](float width) {
     const Area control = row.take_right(width);

@@ -38,7 +38,7 @@ void draw_card(const Frame& frame, Area card) {
   Area left = right.take_left(252);
   Area middle = right.take_left(272);
   std::string_view menu;
-  for (const ActionInfo& info : all_actions()) {
+  for (const ActionInfo& info : menu_actions()) {
     Area& column = info.menu == "View" || info.menu == "Help"
                        ? middle
                        : (info.menu == "Video" || info.menu == "Explore" ? right : left);
@@ -55,7 +55,7 @@ void draw_card(const Frame& frame, Area card) {
 }  // namespace
 
 void draw_help(Frame& frame, Area area) {
-  if (!frame.memory.help_open) return;
+  if (!frame.ui.help_open) return;
   ImGui::SetNextWindowPos(area.low);
   ImGui::SetNextWindowSize(area.size());
   ImGui::SetNextWindowFocus();
@@ -65,7 +65,7 @@ void draw_help(Frame& frame, Area area) {
   draw_card(frame, {area.centre() - half, area.centre() + half});
   ImGui::SetCursorScreenPos(area.low);
   if (ImGui::InvisibleButton("close", area.size()) || ImGui::IsKeyPressed(ImGuiKey_Escape))
-    frame.memory.help_open = false;
+    frame.ui.help_open = false;
   frame.mark("help");
   ImGui::End();
 }

@@ -58,20 +58,20 @@ void draw_reading_keys(Frame& frame, const InputReport& input) {
 std::vector<InputReport> shown_inputs(const Frame& frame) {
   std::vector<InputReport> inputs = frame.snapshot().inputs;
   const std::optional<Notice>& notice = frame.app_state.notice;
-  if (!notice || notice->held.empty()) return inputs;
-  InputReport unread = notice->unread;
-  unread.text = std::filesystem::path(frame.value(unread.key).typed()).filename().string() +
-                " has not been read. These keys may settle it.";
-  std::erase_if(inputs, [&](const InputReport& each) { return each.key == unread.key; });
-  inputs.insert(inputs.begin(), unread);
+  if (!notice || notice->refused_values.empty()) return inputs;
+  InputReport refused_file = notice->refused_file;
+  refused_file.text = std::filesystem::path(frame.value(refused_file.key).typed()).filename().string() +
+                      " has not been read. These keys may settle it.";
+  std::erase_if(inputs, [&](const InputReport& each) { return each.key == refused_file.key; });
+  inputs.insert(inputs.begin(), refused_file);
   return inputs;
 }
 
 void draw_inputs(Frame& frame, std::span<const InputReport> inputs) {
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   for (const InputReport& input : inputs) {
-    const bool is_unread = frame.app_state.notice && !frame.app_state.notice->held.empty() &&
-                           frame.app_state.notice->unread.key == input.key;
+    const bool is_unread = frame.app_state.notice && !frame.app_state.notice->refused_values.empty() &&
+                           frame.app_state.notice->refused_file.key == input.key;
     {
       const UseFont font(frame.fonts.text, text_size::small);
       ImGui::PushStyleColor(ImGuiCol_Text, is_unread ? frame.palette.error : frame.palette.text);

@@ -77,7 +77,7 @@ void draw_export_menu(Frame& frame, Area area) {
     if (option(frame, "export " + table.quantity.name, "Export: " + table.quantity.label + "…", false))
       frame.requests.to_export = table;
   }
-  if (ImGui::IsKeyPressed(ImGuiKey_Escape) && frame.memory.typing_in.empty()) ImGui::CloseCurrentPopup();
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape) && frame.ui.typing_in.empty()) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 

@@ -87,8 +87,8 @@ const Card* draw_shelf(const Frame& frame, const SceneGroup& group, ImVec2 room)
 void draw_shelf_list(Frame& frame, ImVec2 room) {
   ImGui::BeginChild("shelves", room);
   for (const SceneGroup& group : scene_groups()) {
-    if (option(frame, "shelf=" + group.name, group.label, group.name == frame.memory.group))
-      frame.memory.group = group.name;
+    if (option(frame, "shelf=" + group.name, group.label, group.name == frame.ui.group))
+      frame.ui.group = group.name;
   }
   ImGui::Separator();
   if (option(frame, "open a file", "Open a file…", false)) {
@@ -105,14 +105,14 @@ void draw_scene_picker(Frame& frame, Area area) {
   if (!begin_dropdown(frame, "scene", area, frame.scene().title, "Choose a scene")) return;
   {
     const UseFont entries(frame.fonts.text, text_size::normal);
-    if (ImGui::IsWindowAppearing()) frame.memory.group = category_of(*frame.scene().type).name;
+    if (ImGui::IsWindowAppearing()) frame.ui.group = category_of(*frame.scene().type).name;
     constexpr float list_width = 170;
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const ImVec2 room(std::min(screen.x - area.low.x - list_width - 50, 770.0F),
                       std::min(screen.y - area.high.y - 40, 570.0F));
     draw_shelf_list(frame, {list_width, room.y});
     ImGui::SameLine();
-    const auto shown = std::ranges::find(scene_groups(), frame.memory.group, &SceneGroup::name);
+    const auto shown = std::ranges::find(scene_groups(), frame.ui.group, &SceneGroup::name);
     if (const Card* card =
             draw_shelf(frame, shown != scene_groups().end() ? *shown : scene_groups().front(), room)) {
       frame.send(command::Open{card->name});

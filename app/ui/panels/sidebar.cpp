@@ -54,7 +54,7 @@ void draw_simulation_parameters(Frame& frame, std::span<const InputReport> input
 
 void draw_view_parameters(Frame& frame) {
   if (!group_heading(frame, "View", false)) return;
-  const std::size_t index = frame.memory.selected_pane;
+  const std::size_t index = frame.ui.selected_pane;
   const PaneSettings pane = frame.scene().pane_settings(index);
   const auto draw_pane_key = [&](const char* name, Interval automatic = {}) {
     draw_parameter(frame, find_parameter(pane_parameters().parameters(), name), pane_key(index, name),
@@ -128,7 +128,7 @@ void draw_sidebar(Frame& frame, Area area) {
   if (!inputs.empty() && group_heading(frame, "What was read", true)) draw_inputs(frame, inputs);
   if (frame.scene().compares() && !frame.app_state.sweep && group_heading(frame, "Compare", true))
     draw_compare_controls(frame);
-  const PaneSettings pane = frame.scene().pane_settings(frame.memory.selected_pane);
+  const PaneSettings pane = frame.scene().pane_settings(frame.ui.selected_pane);
   if (const Field* field = frame.snapshot().field(pane.field); field != nullptr && field->is_volume() &&
                                                                pane.mode == ViewMode::surface &&
                                                                group_heading(frame, "Volume", true))

@@ -31,7 +31,7 @@ std::string status_text(const Frame& frame) {
 /// A back end with no device is listed too, because choosing it says what is missing.
 void draw_device_list(Frame& frame, Area area) {
   const DeviceInfo& current = frame.app_state.device;
-  std::vector<DeviceInfo>& devices = frame.memory.devices;
+  std::vector<DeviceInfo>& devices = frame.ui.devices;
   if (!begin_dropdown(frame, "backend", area, std::string(label_of(current.backend)),
                       "The back end and the device  (B)"))
     return devices.clear();
@@ -63,13 +63,13 @@ void draw_status_line(Frame& frame, Area area) {
   row.take_left(10);
 
   // The figures are renewed only every 0.4 s, since they could not be read if they changed with every frame.
-  UiState& memory = frame.memory;
-  if (ImGui::GetTime() > memory.status_written_at + 0.4 || frame.screen.frames_per_second == 0) {
-    memory.status = status_text(frame);
-    memory.status_written_at = ImGui::GetTime();
+  UiState& ui = frame.ui;
+  if (ImGui::GetTime() > ui.status_written_at + 0.4 || frame.screen.frames_per_second == 0) {
+    ui.status = status_text(frame);
+    ui.status_written_at = ImGui::GetTime();
   }
-  const Area figures = row.take_right(ImGui::CalcTextSize(memory.status.c_str()).x);
-  fit_text(figures, frame.palette.muted_text, memory.status);
+  const Area figures = row.take_right(ImGui::CalcTextSize(ui.status.c_str()).x);
+  fit_text(figures, frame.palette.muted_text, ui.status);
   ImGui::SetCursorScreenPos(figures.low);
   ImGui::Dummy(figures.size());
   tooltip(
@@ -78,9 +78,8 @@ void draw_status_line(Frame& frame, Area area) {
       frame.textures.interop_failure());
 
   row.take_right(12);
-  if (!frame.app_state.loading) memory.idle_at = ImGui::GetTime();
-  if (ImGui::GetTime() > memory.idle_at + 0.3)
-    fit_text(row.take_right(84), frame.palette.accent, "Setting up…");
+  if (!frame.app_state.loading) ui.idle_at = ImGui::GetTime();
+  if (ImGui::GetTime() > ui.idle_at + 0.3) fit_text(row.take_right(84), frame.palette.accent, "Setting up…");
   fit_text(row, frame.palette.muted_text, frame.app_state.device.name);
 }
 

@@ -26,9 +26,10 @@ void draw_speed(Frame& frame, Area area) {
   fit_text(area.take_right(area.width() > 110 ? 52 : 8).inset(4, 0), frame.palette.text,
            frame.view.flat_out ? "" : "×" + number_text(factor, factor < 1 ? 2 : 3));
   const Interval factors{0.01, 100};
-  if (const auto held =
+  if (const auto refused_values =
           slider(frame, "view.speed", area, frame.view.flat_out ? factors.high : factor, factors, true)) {
-    frame.send(command::Set{{{"view.speed", usual * round_to(*held, *held / 10)}, {"view.flat_out", false}}});
+    frame.send(command::Set{
+        {{"view.speed", usual * round_to(*refused_values, *refused_values / 10)}, {"view.flat_out", false}}});
   }
   tooltip("Against the scene's own pace  (Up, Down)");
 }

@@ -64,7 +64,7 @@ void draw_transfer_graph(Frame& frame, const std::string& key, const VolumeStyle
 }  // namespace
 
 void draw_volume_controls(Frame& frame, const Field& field) {
-  const std::size_t index = frame.memory.selected_pane;
+  const std::size_t index = frame.ui.selected_pane;
   const ColourSettings colours = frame.scene().colour_settings(field.info->quantity.name);
   const ColourMap& map = colours.map_for(*field.info);
   const VolumeStyle style = frame.scene().pane_settings(index).volume_style(*field.info);

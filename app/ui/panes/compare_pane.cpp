@@ -87,15 +87,16 @@ void draw_compared_pane(Frame& frame, Area area, std::size_t index) {
       {both, &both->a}, &info, &frame.secondary.textures, &frame.secondary.picture(index), b.name + " A"};
   const std::optional<Drawable> b_output = b.drawable();
   const std::optional<Drawable> a_output = a.drawable();
-  if (!b_output) return;
-  // Run A may lack what run B has, and then its side stays empty.
+  if (!a_output && !b_output) return;
+  // One run may lack what the other has, and then its side says why.
+  const Drawable either = b_output ? *b_output : a_output.value_or(Drawable{});
   const ColourScale colours = frame.scene()
                                   .colour_settings(info.quantity.name)
-                                  .scale_for(std::array{*b_output, a_output.value_or(*b_output)});
+                                  .scale_for(std::array{either, a_output.value_or(either)});
 
   // Two wide maps do not fill the height, and their labels should stay with them.
   if (frame.view.compare == CompareView::side && frame.scene().pane_settings(index).mode == ViewMode::flat) {
-    const glm::dvec2 sides = Projection::proportions(b_output->shape());
+    const glm::dvec2 sides = Projection::proportions(either.shape());
     const auto needed =
         static_cast<float>(frame.view.zoom * (area.width() / 2 - 140) * sides.y / sides.x) + 70;
     area = area.inset(0, std::floor(std::max(area.height() - std::max(needed, 200.0F), 0.0F) / 2));

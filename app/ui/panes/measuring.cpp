@@ -40,7 +40,7 @@ void place_probe(Frame& frame, const Viewport& viewport, Point at) {
 }
 
 void drag_line(Frame& frame, const Viewport& viewport, Point at) {
-  std::optional<Point>& start = frame.memory.line_start;
+  std::optional<Point>& start = frame.ui.line_start;
   if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
   if (ImGui::IsItemActivated() || !start) start = at;
   const Value from = row_of(frame, viewport, *start);

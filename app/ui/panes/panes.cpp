@@ -28,7 +28,7 @@ void draw_picture_or_say_why(Frame& frame, Area area, std::size_t index) {
   try {
     draw_picture_pane(frame, area, index);
   } catch (const RunError& error) {
-    frame.memory.drawing_failure = std::current_exception();
+    frame.ui.drawing_failure = std::current_exception();
     fit_text(area.inset(20, 0), frame.palette.error, error.what());
     // While the run is paused, nothing else would notice.
     if (const auto* fault = dynamic_cast<const DeviceError*>(&error)) frame.send(*fault);
@@ -40,9 +40,9 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
   if (frame.scene().panes.size() > 1 && frame.screen.panels) {
     if (area.contains(ImGui::GetMousePos()) && ImGui::IsWindowHovered() &&
         ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-      frame.memory.selected_pane = index;
+      frame.ui.selected_pane = index;
     }
-    if (index == frame.memory.selected_pane && frame.scene().type->is_measurable)
+    if (index == frame.ui.selected_pane && frame.scene().type->is_measurable)
       ImGui::GetWindowDrawList()->AddRect(area.low, area.high, frame.palette.line, 6);
     area = area.inset(4, 4);
   }
@@ -62,7 +62,7 @@ void draw_pane(Frame& frame, Area area, std::size_t index) {
 }  // namespace
 
 void export_pane(Frame& frame) {
-  const PaneSettings pane = frame.scene().pane_settings(frame.memory.selected_pane);
+  const PaneSettings pane = frame.scene().pane_settings(frame.ui.selected_pane);
   const Snapshot& own = frame.snapshot();
   const Snapshot& shown =
       own.comparison && frame.view.compare == CompareView::difference ? own.comparison->difference : own;
@@ -72,6 +72,8 @@ void export_pane(Frame& frame) {
     frame.requests.to_export = *table;
   } else if (const Field* field = shown.field(pane.field)) {
     frame.requests.to_export = *field;
+  } else {
+    frame.send(Notice{Notice::Kind::information, "This pane has no field or table to export."});
   }
 }
 

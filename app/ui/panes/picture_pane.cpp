@@ -38,7 +38,7 @@ void draw_failure(const Frame& frame, Area bounds, ImVec2 at) {
   draw.AddCircle(at, radius, frame.palette.error, 0, 3);
   const float side = at.y - bounds.low.y > 3 * radius ? -1 : 1;
   put_badge(at + ImVec2(0, side * (radius + 5)), {0.5F, side < 0 ? 1.0F : 0.0F}, bounds, "It fails here");
-  frame.memory.control_areas["failure"] = {{at.x - radius, at.x + radius}, {at.y - radius, at.y + radius}};
+  frame.ui.control_areas["failure"] = {{at.x - radius, at.x + radius}, {at.y - radius, at.y + radius}};
 }
 
 void draw_marks(const Frame& frame, const Viewport& viewport, const Snapshot& snapshot,
@@ -111,6 +111,14 @@ void draw_caption(const Frame& frame, Area& area, const std::string& text, float
                                       width);
 }
 
+/// If the run cannot have the output, this says why in the middle of the pane.
+void draw_absence(const Frame& frame, Area area, const PaneSource& source) {
+  const auto absent = source.snapshot->absent.find(source.info->quantity.name);
+  if (absent == source.snapshot->absent.end()) return;
+  area.take_top(area.height() / 2 - 20);
+  draw_caption(frame, area, absent->second, 0);
+}
+
 /// Renders the picture, and shows that `fraction` of it from the left.
 void put_picture(const Frame& frame, const Viewport& viewport, const PaneSource& source,
                  const Drawable& drawable, const ColourScale& colours, float fraction) {
@@ -177,7 +185,7 @@ void show_picture(Frame& frame, const Viewport& viewport, const PaneSource& sour
       ImGui::IsItemHovered()
           ? pointed.picture->pick(*pointed.textures, viewport.pixel_at(ImGui::GetMousePos()))
           : std::nullopt;
-  steer(frame, viewport, drawable, under_cursor);
+  handle_mouse(frame, viewport, drawable, under_cursor);
   if (const std::optional<Drawable> probed = pointed.drawable();
       under_cursor && probed && !ImGui::IsItemActive())
     draw_probe(frame, viewport, *probed, *under_cursor);
@@ -216,11 +224,10 @@ PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Drawab
 void draw_picture_pane(Frame& frame, Area area, std::size_t index) {
   const PaneSource source = own_source(frame, index);
   const std::string& name = source.info->quantity.name;
-  if (const auto absent = frame.snapshot().absent.find(name); absent != frame.snapshot().absent.end()) {
-    area.take_top(area.height() / 2 - 20);
-    return draw_caption(frame, area, absent->second, 0);
-  }
-  if (frame.snapshot().comparison) return draw_compared_pane(frame, area, index);
+  const Snapshot& own = frame.snapshot();
+  if (own.comparison && (source.drawable() || Drawable::find(own.comparison->a, *source.info)))
+    return draw_compared_pane(frame, area, index);
+  draw_absence(frame, area, source);
   // An output that has only just been chosen comes with the next snapshot.
   if (const std::optional<Drawable> drawable = source.drawable())
     draw_output(frame, area, index, source,
@@ -230,7 +237,7 @@ void draw_picture_pane(Frame& frame, Area area, std::size_t index) {
 void draw_output(Frame& frame, Area area, std::size_t index, const PaneSource& source,
                  const ColourScale& colours, const PaneSource* wiped) {
   const std::optional<Drawable> found = source.drawable();
-  if (!found) return;
+  if (!found) return draw_absence(frame, area, source);
   const Drawable& drawable = *found;
   const PaneSettings pane = frame.scene().pane_settings(index).fitted_to(drawable);
   const Legend& legend = *drawable.legend;

@@ -15,7 +15,7 @@ struct PaneSource {
 
   [[nodiscard]] std::optional<Drawable> drawable() const { return Drawable::find(*snapshot, *info); }
 };
-/// That of pane `index`, for the scene's own run.
+/// The source that pane `index` draws from the scene's own run, which a comparison calls B.
 PaneSource own_source(const Frame& frame, std::size_t index);
 
 PictureStyle style_of(const Frame& frame, const PaneSettings& pane, const Drawable& drawable,

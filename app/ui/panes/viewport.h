@@ -48,8 +48,8 @@ struct Viewport {
 };
 
 /// Pans, zooms, orbits or uses the simulation's tool, as the mouse on the last ImGui item asks.
-void steer(Frame& frame, const Viewport& viewport, const Drawable& drawable,
-           const std::optional<Pick>& under_cursor);
+void handle_mouse(Frame& frame, const Viewport& viewport, const Drawable& drawable,
+                  const std::optional<Pick>& under_cursor);
 
 void place_probe(Frame& frame, const Viewport& viewport, Point at);
 void drag_line(Frame& frame, const Viewport& viewport, Point at);

@@ -32,7 +32,7 @@ std::pair<std::string, Ink> verdict_on(const KernelComparison& trial) {
 void draw_trials(Frame& frame, Sketch& sketch, Box& box,
                  const std::shared_ptr<const KernelComparison>& latest) {
   constexpr std::size_t max_trials = 4;
-  std::vector<std::shared_ptr<const KernelComparison>>& trials = frame.memory.profiler->trials;
+  std::vector<std::shared_ptr<const KernelComparison>>& trials = frame.ui.profiler->trials;
   const auto known =
       std::ranges::find(trials, latest->variant, [](const auto& each) { return each->variant; });
   (known != trials.end() ? *known : trials.emplace_back()) = latest;
@@ -70,9 +70,9 @@ void draw_resources(Sketch& sketch, Box& box, const Launch& launch) {
 }
 
 void draw_copies(const Frame& frame, Sketch& sketch, Box& box) {
-  if (frame.memory.profiler->copies.empty()) return;
+  if (frame.ui.profiler->copies.empty()) return;
   write_heading(sketch, box, "Display path", "measured");
-  for (const auto& [path, copy] : frame.memory.profiler->copies) {
+  for (const auto& [path, copy] : frame.ui.profiler->copies) {
     write_row(sketch, box, path == DisplayPath::interop ? "Interop" : "Through the host",
               formatted("{},  {}", duration_text(Seconds(copy.end - copy.start).count()),
                         copy.is_faithful ? "✓ same values" : "✗ other values"));

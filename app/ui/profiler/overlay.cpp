@@ -251,7 +251,7 @@ void draw_profiler_overlay(Frame& frame, const Viewport& viewport, Area visible,
   ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size, faded(dark.backdrop, 0.85F), 5);
   ImGui::GetWindowDrawList()->AddText(nullptr, 0, corner + ImVec2(7, 4), dark.text, text.c_str(), nullptr,
                                       width);
-  frame.memory.control_areas["overlay"] = {{corner.x, corner.x + size.x}, {corner.y, corner.y + size.y}};
+  frame.ui.control_areas["overlay"] = {{corner.x, corner.x + size.x}, {corner.y, corner.y + size.y}};
 }
 
 }  // namespace warpglass

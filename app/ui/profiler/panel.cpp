@@ -42,7 +42,7 @@ void choose_overlay(Frame& frame, Area row, const Inspection& inspection) {
       continue;
     if (!option(frame, "inspect.overlay=" + parameter.choices[i], labels.at(i), i == shown)) continue;
     Values values{{"inspect.overlay", parameter.choices[i]}};
-    if (i > 0) values[pane_key(frame.memory.selected_pane, "mode")] = "flat";
+    if (i > 0) values[pane_key(frame.ui.selected_pane, "mode")] = "flat";
     frame.send(command::Set{values});
   }
   ImGui::EndPopup();
@@ -85,7 +85,7 @@ void draw_profiler_panel(Frame& frame, Area& area) {
   Page page = inspect_settings(frame).panel;
   if (page == Page::none || frame.app_state.sweep) return;
   if (frame.scene().type->times_own_kernels) page = Page::source;
-  ProfilerState& memory = *frame.memory.profiler;
+  ProfilerState& memory = *frame.ui.profiler;
   const Inspection* inspection = frame.snapshot().inspection.get();
   if (memory.scenes_opened != frame.app_state.scenes_opened) {
     static const ProfilerState blank;
@@ -103,7 +103,7 @@ void draw_profiler_panel(Frame& frame, Area& area) {
       page == Page::source ? 0.68F * area.width() : std::clamp(0.42F * area.width(), 360.0F, 520.0F);
   Area panel = area.take_right(std::floor(std::min(width, area.width()))).inset(8, 4);
   ImGui::GetWindowDrawList()->AddRectFilled(panel.low, panel.high, frame.palette.panel, 7);
-  frame.memory.control_areas["machine panel"] = {{panel.low.x, panel.high.x}, {panel.low.y, panel.high.y}};
+  frame.ui.control_areas["machine panel"] = {{panel.low.x, panel.high.x}, {panel.low.y, panel.high.y}};
   panel = panel.inset(12, 8);
   if (frame.screen.panels) {
     if (!frame.scene().type->times_own_kernels) draw_tabs(frame, panel.take_top(25), page);

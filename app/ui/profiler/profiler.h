@@ -45,7 +45,7 @@ void draw_source_page(Frame& frame, Area area, const Inspection& inspection);
 /// Writes a heading at the top of `box`, which keeps the rest. `provenance` says where its numbers come from,
 /// as in "measured".
 void write_heading(Sketch& sketch, Box& box, const std::string& title, const std::string& provenance);
-/// Writes a paragraph in quiet ink at the top of `box`, which keeps the rest.
+/// Writes a paragraph in the muted text colour at the top of `box`, which keeps the rest.
 void write_remark(Sketch& sketch, Box& box, const std::string& text);
 /// An SM has the same colour in the overlay and in the schedule.
 ImU32 sm_colour(int number);

@@ -62,7 +62,7 @@ void draw_roofline_page(Frame& frame, Area area, const Inspection& inspection) {
   if (ceilings.bytes_per_second == 0) return;  // The ceilings come with the next snapshot.
   const double rate = inspection.step_profile->work_per_second;
   const bool has_point = kernel_profile.operations > 0 && kernel_profile.bytes > 0 && rate > 0;
-  auto& points = frame.memory.profiler->roofline;
+  auto& points = frame.ui.profiler->roofline;
   const double intensity = kernel_profile.operations / kernel_profile.bytes;
   if (has_point) points[inspection.variant] = {intensity, rate * kernel_profile.operations};
 

@@ -112,7 +112,7 @@ void draw_source_page(Frame& frame, Area area, const Inspection& inspection) {
 
   const std::size_t count = source->lines.size();
   const std::size_t marked = found.value_or(count);
-  ProfilerState& memory = *frame.memory.profiler;
+  ProfilerState& memory = *frame.ui.profiler;
   if (const std::string shown = formatted("{} {} {}", source->file, kernel, wanted);
       std::exchange(memory.source_shown, shown) != shown) {
     const bool is_near_start =

@@ -37,7 +37,7 @@ std::vector<Activity> latest_frame(std::span<const Activity> solver, const std::
 
 void note_drawing(Frame& frame, Activity::TimePoint start) {
   constexpr std::size_t max_activities = 200;
-  ProfilerState& memory = *frame.memory.profiler;
+  ProfilerState& memory = *frame.ui.profiler;
   const bool is_timed = inspect_settings(frame).panel == InspectSettings::Page::timeline;
   for (const DisplayCache::Copy& each : frame.textures.take_copies()) {
     const auto [known, is_new] = memory.copies.try_emplace(each.path, each);
@@ -54,7 +54,7 @@ void note_drawing(Frame& frame, Activity::TimePoint start) {
 }
 
 void draw_timeline_page(Frame& frame, Area area, const Inspection& inspection) {
-  ProfilerState& memory = *frame.memory.profiler;
+  ProfilerState& memory = *frame.ui.profiler;
   if (ImGui::GetTime() > memory.timeline_made_at + 0.6 || frame.screen.frames_per_second == 0) {
     if (std::vector<Activity> latest = latest_frame(inspection.activities, memory.drawing); !latest.empty()) {
       memory.timeline = std::move(latest);

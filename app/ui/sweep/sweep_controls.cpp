@@ -38,7 +38,7 @@ void draw_axis(Frame& frame, Area row, std::size_t index) {
   const std::optional<Notice>& notice = frame.app_state.notice;
   const std::string box = name + " values";
   const std::string shown = text.substr(text.find('=') + 1);
-  const bool refused = notice && notice->edited_key == "sweep.vary" && frame.memory.drafts[box] != shown;
+  const bool refused = notice && notice->edited_key == "sweep.vary" && frame.ui.drafts[box] != shown;
   if (const auto typed = text_box(frame, box, row, shown, {.refused = refused}))
     set_axis(frame, index, key + "=" + *typed);
   tooltip("FROM:TO:COUNT, with :log after it for equal ratios; or a list with commas");

@@ -26,7 +26,7 @@ void draw_empty_tile(const Frame& frame, Area cell, std::size_t run) {
 
 void draw_tiles(Frame& frame, Area area) {
   const SweepResults& results = *frame.app_state.sweep;
-  const PaneSettings pane = frame.scene().pane_settings(frame.memory.selected_pane);
+  const PaneSettings pane = frame.scene().pane_settings(frame.ui.selected_pane);
   const OutputInfo& info = frame.scene().type->field(pane.field);
   std::vector<Drawable> outputs;
   for (const SweepResults::Tile& tile : results.tiles) {

@@ -78,7 +78,7 @@ void draw_timeline_inspector(Frame& frame, Area row) {
     fit_text(row, frame.palette.muted_text, "Click a keyframe or a caption to change it.");
     return;
   }
-  const auto [kind, track, index] = frame.memory.selected_item;
+  const auto [kind, track, index] = frame.ui.selected_item;
   const bool deletes =
       text_button(frame, "delete item", "Delete", row.take_right(62), false, "Delete it  (Del)");
   if (kind != Kind::title) {

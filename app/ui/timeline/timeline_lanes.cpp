@@ -107,8 +107,8 @@ void begin_drag(Frame& frame, const LaneMark& mark, const TimeAxis& axis) {
   if (mark.item.kind == Kind::title ||
       (!mark.seconds.empty() && x > axis.x_of(mark.seconds.high) - grab_radius))
     handle = Handle::end;
-  frame.memory.selected_item = mark.item;
-  frame.memory.timeline_drag = {handle, mark.seconds, axis.seconds};
+  frame.ui.selected_item = mark.item;
+  frame.ui.timeline_drag = {handle, mark.seconds, axis.seconds};
   // The preview goes to the item's middle, where a caption has fully faded in.
   frame.send(command::Seek{mark.seconds.at(0.5)});
 }
@@ -153,20 +153,20 @@ void draw_lane(Frame& frame, Area row, const Lane& lane, const TimeAxis& axis) {
                    {axis.x_of(mark.seconds.high) + margin, row.high.y - 1}};
     if (box.contains(ImGui::GetMousePos()) && (hovered == nullptr || distance(mark) < distance(*hovered)))
       hovered = &mark;
-    const bool chosen = mark.item == frame.memory.selected_item;
+    const bool chosen = mark.item == frame.ui.selected_item;
     // A recorded take has many more keyframes than can be told apart, so those that overlap are skipped.
     if (!chosen && mark.seconds.empty() && std::abs(box.low.x - last_x) < 3) continue;
     last_x = box.low.x;
     draw_mark(frame, mark, box, chosen);
     frame.mark(formatted("{} {}", lane.name, &mark - lane.marks.data() + 1), box);
   }
-  if (ImGui::IsItemActivated()) frame.memory.selected_item = {};
+  if (ImGui::IsItemActivated()) frame.ui.selected_item = {};
   if (ImGui::IsItemActivated() && hovered != nullptr) begin_drag(frame, *hovered, axis);
   if (!ImGui::IsItemActive()) return;
-  if (!frame.memory.timeline_drag) {
+  if (!frame.ui.timeline_drag) {
     frame.send(command::Seek{axis.snapped(axis.under_cursor())});
   } else if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, 3)) {
-    continue_drag(frame, *frame.memory.timeline_drag, axis);
+    continue_drag(frame, *frame.ui.timeline_drag, axis);
   }
 }
 
@@ -181,7 +181,7 @@ float timeline_lanes_height(const Frame& frame) {
 
 void draw_timeline_lanes(Frame& frame, Area area) {
   const UseFont font(frame.fonts.text, text_size::small);
-  std::optional<TimelineDrag>& held = frame.memory.timeline_drag;
+  std::optional<TimelineDrag>& held = frame.ui.timeline_drag;
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) held.reset();
   // Dragging the last keyframe may change the video's length, and the axis must not slide under the cursor.
   const double length = video_seconds(frame.scene());

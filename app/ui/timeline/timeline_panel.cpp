@@ -17,13 +17,13 @@ void add_caption(Frame& frame, double now) {
   const double end = video_seconds(frame.scene());
   const double start = std::round(100 * std::max(std::min(now, end - 1), 0.0)) / 100;
   const Interval seconds{start, std::min(start + 3, end)};
-  frame.memory.selected_item = {TimelineItem::Kind::caption, "", frame.scene().timeline->captions.size()};
+  frame.ui.selected_item = {TimelineItem::Kind::caption, "", frame.scene().timeline->captions.size()};
   edit_timeline(frame, [&](Timeline& timeline) { timeline.captions.push_back({seconds, "A caption"}); });
   frame.send(command::Seek{seconds.at(0.5)});
 }
 
 void add_title(Frame& frame) {
-  frame.memory.selected_item = {TimelineItem::Kind::title};
+  frame.ui.selected_item = {TimelineItem::Kind::title};
   if (frame.scene().timeline->title.empty())
     frame.send(command::Set{
         {{"timeline.title", frame.scene().title}, {"timeline.subtitle", frame.scene().type->label}}});
@@ -33,7 +33,7 @@ void add_title(Frame& frame) {
 void add_turntable(Frame& frame) {
   const double from = frame.view.azimuth_degrees;
   frame.send(
-      command::Set{{{pane_key(frame.memory.selected_pane, "mode"), "surface"}, {"view.framing", "steady"}}});
+      command::Set{{{pane_key(frame.ui.selected_pane, "mode"), "surface"}, {"view.framing", "steady"}}});
   edit_timeline(frame, [&](Timeline& timeline) {
     timeline.tracks["view.azimuth"] = {{0, from}, {video_seconds(frame.scene()), from + 360, Easing::linear}};
   });

@@ -31,7 +31,7 @@ void edit_timeline(Frame& frame, const std::function<void(Timeline&)>& change) {
 
 std::optional<Interval> selected_seconds(const Frame& frame) {
   const Timeline& timeline = *frame.scene().timeline;
-  const auto& [kind, track, index] = frame.memory.selected_item;
+  const auto& [kind, track, index] = frame.ui.selected_item;
   const auto instant = [](double seconds) { return Interval{seconds, seconds}; };
   if (kind == Kind::title && !timeline.title.empty()) return Interval{0, timeline.title_seconds};
   if (kind == Kind::caption && index < timeline.captions.size()) return timeline.captions[index].seconds;
@@ -44,7 +44,7 @@ std::optional<Interval> selected_seconds(const Frame& frame) {
 
 void move_selected(Frame& frame, Interval seconds) {
   if (!selected_seconds(frame)) return;
-  const auto& [kind, track, index] = frame.memory.selected_item;
+  const auto& [kind, track, index] = frame.ui.selected_item;
   edit_timeline(frame, [&](Timeline& timeline) {
     if (kind == Kind::title) timeline.title_seconds = seconds.high;
     if (kind == Kind::caption) timeline.captions[index].seconds = seconds;
@@ -57,7 +57,7 @@ void move_selected(Frame& frame, Interval seconds) {
 
 void delete_selected(Frame& frame) {
   if (!frame.app_state.editing_timeline || !selected_seconds(frame)) return;
-  const auto [kind, track, index] = std::exchange(frame.memory.selected_item, {});
+  const auto [kind, track, index] = std::exchange(frame.ui.selected_item, {});
   edit_timeline(frame, [&](Timeline& timeline) {
     if (kind == Kind::title) timeline.title = timeline.subtitle = "";
     if (kind == Kind::caption) erase_at(timeline.captions, index);

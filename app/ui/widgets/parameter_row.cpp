@@ -104,8 +104,8 @@ class ParameterRow {
     const std::string name = key_ + " slider";
     // A change that reallocates or recompiles is sent only when the slider is let go.
     const bool costly = parameter_->effect == Effect::reallocate || parameter_->effect == Effect::recompile;
-    const bool dragging = frame_->memory.dragged_slider == name;
-    const double shown = dragging ? frame_->memory.dragged_value : value_.number();
+    const bool dragging = frame_->ui.dragged_slider == name;
+    const double shown = dragging ? frame_->ui.dragged_value : value_.number();
     const std::string digits =
         parameter_->kind == ParameterKind::integer ? exact_text(shown) : formatted("{:.7g}", shown);
     const float box_width = std::max(76.0F, ImGui::CalcTextSize(digits.c_str()).x + 16);
@@ -113,13 +113,15 @@ class ParameterRow {
 
     const Interval span = parameter_->slider_for ? parameter_->slider_for(all_values()) : parameter_->slider;
     if (span.empty() || !std::isfinite(span.width())) return;
-    if (const auto held = slider(*frame_, name, rest_.take_top(16), shown, span, parameter_->logarithmic)) {
-      const double wanted = parameter_->kind == ParameterKind::integer ? std::round(*held) : *held;
-      frame_->memory.dragged_slider = name;
-      frame_->memory.dragged_value = wanted;
+    if (const auto refused_values =
+            slider(*frame_, name, rest_.take_top(16), shown, span, parameter_->logarithmic)) {
+      const double wanted =
+          parameter_->kind == ParameterKind::integer ? std::round(*refused_values) : *refused_values;
+      frame_->ui.dragged_slider = name;
+      frame_->ui.dragged_value = wanted;
       if (!costly && wanted != shown) send(wanted);
     } else if (dragging) {
-      frame_->memory.dragged_slider.clear();
+      frame_->ui.dragged_slider.clear();
       if (costly) send(shown);
     }
     show_tooltip();
@@ -158,7 +160,7 @@ class ParameterRow {
                              given ? formatted("{:.8g}", ends[i].number()) : "auto");
       if (!typed) continue;
       // The other end may hold a value that was refused, and that becomes valid with this one.
-      const std::string other_end = frame_->memory.drafts[formatted("{} {}", key_, 2 - i)];
+      const std::string other_end = frame_->ui.drafts[formatted("{} {}", key_, 2 - i)];
       if (refused() && other_end != "auto" && ends.size() == 2) ends[1 - i] = parse_value(other_end);
       ends[i] = parse_value(*typed);
       send(parameter_->may_be_empty && (typed->empty() || typed == "auto") ? Value::List{} : ends);
@@ -179,7 +181,7 @@ class ParameterRow {
     }
     const UseFont font(frame_->fonts.code, text_size::normal);
     const Area box_area =
-        take_text_area(holds_draft(*frame_, key_, refused()) ? frame_->memory.drafts[key_] : shown);
+        take_text_area(holds_draft(*frame_, key_, refused()) ? frame_->ui.drafts[key_] : shown);
     if (auto typed = box(key_, box_area, shown, true)) {
       if (typed->starts_with(same_folder)) typed = path.parent_path() / typed->substr(same_folder.size());
       send(parameter_->kind == ParameterKind::rows ? parse_value(typed->empty() ? "[]" : *typed) : *typed);
@@ -202,7 +204,7 @@ class ParameterRow {
     const std::string name = fault.formula.substr(fault.start, fault.length);
     if (text_button(*frame_, "new constant", "Make " + name + " a slider", rest_.take_top(24), false,
                     "Adds a constant of that name to the scene"))
-      frame_->send(command::Set{.values = {{key_, std::string(trimmed(frame_->memory.drafts[key_]))}},
+      frame_->send(command::Set{.values = {{key_, std::string(trimmed(frame_->ui.drafts[key_]))}},
                                 .new_constant = name});
   }
 

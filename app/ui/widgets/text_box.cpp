@@ -10,13 +10,13 @@
 namespace warpglass {
 
 bool holds_draft(const Frame& frame, const std::string& name, bool refused) {
-  return frame.memory.typing_in == name || (refused && frame.memory.drafts.contains(name));
+  return frame.ui.typing_in == name || (refused && frame.ui.drafts.contains(name));
 }
 
 std::optional<std::string> text_box(Frame& frame, const std::string& name, Area area,
                                     const std::string& shown, TextBoxStyle style) {
-  if (!holds_draft(frame, name, style.refused)) frame.memory.drafts[name] = shown;
-  std::string& draft = frame.memory.drafts[name];
+  if (!holds_draft(frame, name, style.refused)) frame.ui.drafts[name] = shown;
+  std::string& draft = frame.ui.drafts[name];
   ImGui::SetCursorScreenPos(area.low);
   ImGui::SetNextItemWidth(area.width());
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
@@ -36,7 +36,7 @@ std::optional<std::string> text_box(Frame& frame, const std::string& name, Area 
                                         style.refused ? frame.palette.error : frame.palette.accent, 6);
   }
   constexpr double pause_seconds = 0.6;
-  std::optional<double>& typed_at = frame.memory.typed_at;
+  std::optional<double>& typed_at = frame.ui.typed_at;
   if (ImGui::IsItemActivated()) typed_at.reset();
   if (ImGui::IsItemEdited()) typed_at = ImGui::GetTime();
   const bool paused = style.submits_on_pause && ImGui::IsItemActive() && typed_at &&
@@ -47,7 +47,7 @@ std::optional<std::string> text_box(Frame& frame, const std::string& name, Area 
 }
 
 bool underline(const Frame& frame, const std::string& name, Area area, const FormulaFault& fault) {
-  const std::string& draft = frame.memory.drafts[name];
+  const std::string& draft = frame.ui.drafts[name];
   if (trimmed(draft) != fault.formula) return false;
   const char* const end = draft.data() + draft.size();
   const char* const first = trimmed(draft).data() + fault.start;

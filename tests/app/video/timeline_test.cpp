@@ -246,6 +246,20 @@ TEST_CASE("An hour's take of a steady run, with a pause in it, is a few keyframe
   CHECK(schedule.position_at(1001) == schedule.position_at(1009));
 }
 
+TEST_CASE("The height that the camera looks at holds still until the keyframe before it moves", "[runner]") {
+  ScriptedUser user(*device_for(Backend::cpu),
+                    load_scene("shallow-water", pond + Settings{"render.seconds=8"}));
+  const AppState& app_state = user.session.app_state();
+  user.act(command::ShowTimeline{true});
+  user.act(command::Seek{4});
+  user.act(command::AddKeyframe{});
+  CHECK(!app_state.stated.timeline->tracks.contains("view.centre_z"));
+  user.act(command::Seek{6});
+  user.act(command::Set{{{"view.centre_z", 0.9}}});
+  user.act(command::AddKeyframe{});
+  CHECK(app_state.stated.timeline->tracks.at("view.centre_z") == Track{{4, 0.5}, {6, 0.9}});
+}
+
 ON_EVERY_BACKEND("A session previews a timeline, and turns edits into keyframes", "[runner]") {
   ScriptedUser user(device, load_scene("shallow-water", pond + Settings{"render.seconds=4"}));
   const AppState& app_state = user.session.app_state();

@@ -156,7 +156,7 @@ TEST_CASE("The shell carries out every action", "[window]") {
   tester.window.until("/name", tester.window.path("scene.toml"));
   try_lecture_actions(tester);
   try_scene_actions(tester);
-  for (const std::span<const ActionInfo> table : {all_actions(), slide_actions()}) {
+  for (const std::span<const ActionInfo> table : {menu_actions(), slide_actions()}) {
     for (const ActionInfo& info : table) {
       INFO("this test does not try " << info.label);
       CHECK(tester.tried.contains(info.action));

@@ -126,4 +126,21 @@ TEST_CASE("In the window, a user measures, locks the colours, rewinds and export
   CHECK(bytes_of(window.path("probes.csv")).starts_with("time,probe_1\n0,1\n"));
 }
 
+TEST_CASE("In the window, a cloud of stars is orbited from below, zoomed towards the cursor, and put back",
+          "[window]") {
+  HeadlessWindow window("nbody/plummer", {"count=50", "trails=5", "view.elevation=10"});
+  const auto view = [](const Report& report, const char* key) {
+    return report["scene"]["view"].value(key, 0.5);
+  };
+  window.drag("pane 1", {0.5, 0.8}, {0.5, 0.3});
+  window.until("a view from below", [&](const Report& report) { return view(report, "elevation") < -20; });
+  window.point_at("pane 1", {0.5, 0.1});
+  window.turn_wheel(3);
+  window.until("a higher centre", [&](const Report& report) { return view(report, "centre_z") > 0.55; });
+  window.press({"Home"});
+  window.until("the first view", [&](const Report& report) {
+    return view(report, "elevation") == 10 && view(report, "centre_z") == 0.5;
+  });
+}
+
 }  // namespace warpglass::test

@@ -22,7 +22,7 @@ void pan(const Viewport& viewport, const Camera& before, Camera& camera, ImVec2 
 
 void draw_with_pen(Frame& frame, const ToolUse& use) {
   if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
-  std::optional<Point>& pen = frame.memory.pen_at;
+  std::optional<Point>& pen = frame.ui.pen_at;
   if (!pen) {
     pen = use.at;
     frame.send(use);
@@ -43,7 +43,7 @@ bool was_clicked() {
 void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at) {
   constexpr double seconds_between_dabs = 0.05;
   const bool dabs = ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
-                    ImGui::GetTime() >= frame.memory.brush_ready_at;
+                    ImGui::GetTime() >= frame.ui.brush_ready_at;
   if (tool.gesture == Tool::Gesture::drag) return;
   if (tool.name == "line") return drag_line(frame, viewport, at);
   // A tool keeps its size on the screen, so zooming in makes it finer.
@@ -52,14 +52,14 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
   if (tool.gesture == Tool::Gesture::pen) return draw_with_pen(frame, {tool.name, at, radius / 3});
   if (tool.name == "look" || (tool.gesture == Tool::Gesture::click ? !was_clicked() : !dabs)) return;
   if (tool.name == "probe") return place_probe(frame, viewport, at);
-  frame.memory.brush_ready_at = ImGui::GetTime() + seconds_between_dabs;
+  frame.ui.brush_ready_at = ImGui::GetTime() + seconds_between_dabs;
   frame.send(ToolUse{tool.name, at, radius});
 }
 
 /// Returns whether the tool has hold of something.
 bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const OutputInfo& shown,
                std::optional<Point> at) {
-  std::optional<Drag>& drag = frame.memory.drag;
+  std::optional<Drag>& drag = frame.ui.drag;
   const bool is_click = was_clicked() && !drag;
   if (!is_click && (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left))) return false;
   if ((is_click || ImGui::IsItemActivated()) && at) {
@@ -109,17 +109,16 @@ void reframe(Frame& frame, const Field& field, const Camera& before, const Camer
 
 }  // namespace
 
-void steer(Frame& frame, const Viewport& viewport, const Drawable& drawable,
-           const std::optional<Pick>& under_cursor) {
+void handle_mouse(Frame& frame, const Viewport& viewport, const Drawable& drawable,
+                  const std::optional<Pick>& under_cursor) {
   const ImGuiIO& io = ImGui::GetIO();
   const std::vector<Tool> tools = tools_of(*frame.scene().type);
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
-    frame.memory.line_start = frame.memory.pen_at = std::nullopt;
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) frame.ui.line_start = frame.ui.pen_at = std::nullopt;
   // The hold lasts through the frame that lets go, so that this is not taken for a click.
   if (ImGui::IsItemActivated() ||
       !(ImGui::IsMouseDown(ImGuiMouseButton_Left) || ImGui::IsMouseReleased(ImGuiMouseButton_Left)))
-    frame.memory.drag.reset();
-  const Tool* tool = io.KeyShift ? nullptr : &tools[frame.memory.tool];
+    frame.ui.drag.reset();
+  const Tool* tool = io.KeyShift ? nullptr : &tools[frame.ui.tool];
   std::optional<Point> at;
   if (under_cursor) at = viewport.extent.at({under_cursor->position.x, under_cursor->position.y});
   if (tool != nullptr && at) use_tool(frame, viewport, *tool, *at);
@@ -160,7 +159,7 @@ void steer(Frame& frame, const Viewport& viewport, const Drawable& drawable,
                  {"view.zoom", camera.zoom},
                  {"view.azimuth", camera.azimuth_degrees},
                  {"view.elevation", camera.elevation_degrees}};
-  if (camera.centre_z != before.centre_z) changes["view.centre_z"] = camera.centre_z;
+  if (camera.centre_z != before.centre_z) changes[camera_height_key] = camera.centre_z;
   frame.send(command::Set{std::move(changes)});
 }
 
