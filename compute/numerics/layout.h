@@ -2,8 +2,7 @@
 #pragma once
 
 #include "compute/numerics/domain.h"
-#include "compute/numerics/finite_volume/minmod_kernels.h"
-#include "compute/numerics/finite_volume/runge_kutta_kernels.h"
+#include "compute/numerics/grid_kernels.h"
 #include "compute/numerics/grid_settings.h"
 
 namespace warpglass {
@@ -16,11 +15,6 @@ void require_periodic_pair(Boundary one, const char* one_name, Boundary other, c
 /// The launch size of a kernel that calls ghost_of.
 inline Size ghost_threads(Grid grid) {
   return {std::max(grid.columns, grid.rows), SIDES * int{GHOST_LAYERS}};
-}
-
-/// The launch size of a kernel that finds the largest crossing rate.
-inline Size max_rate_threads(Size cells) {
-  return {cells.x, (cells.y + ROWS_PER_THREAD - 1) / ROWS_PER_THREAD};
 }
 
 /// Calls visit(index, cell) for every cell and ghost cell of a plane. `index` is its offset in the plane, and

@@ -1,6 +1,9 @@
 // Checks that every file of portable kernels is OpenCL C that any vendor's compiler should accept.
 #include "compute/device/kernel_text.h"
 
+#include <regex>
+#include <set>
+
 #include "compute/base/embedded.h"
 #include "compute/base/format.h"
 #include "tests/support/process.h"
@@ -14,7 +17,7 @@ constexpr std::string_view stand_in_definitions = R"(
 #define DIMENSION 5
 #define PRECISION 1
 #define UNSOFTENED 0
-#define TARGETS 4
+#define TARGETS_PER_THREAD 4
 #define TILE 8
 #define MAPPED_AXES 5
 #define DATA_OFFSET 4
@@ -42,6 +45,22 @@ TEST_CASE("Every file of kernels is OpenCL C 1.2, with no doubles and no 64-bit 
   const int status = clang.wait();
   INFO(clang.err());
   CHECK(status == 0);
+}
+
+TEST_CASE("No two kernels share a name, since their text is found by it") {
+  std::set<std::string> names;
+  const std::regex head(
+      R"((?:__global__ void(?: __launch_bounds__\([^)]*\))?\s+|inline void (?=\w+\(ThreadIndex3? thread,))(\w+)\()");
+  for (const EmbeddedFile& file : kernel_sources()) {
+    if (!file.path.ends_with("_kernels.h")) continue;
+    const std::string text(file.bytes);
+    for (std::sregex_iterator match(text.begin(), text.end(), head); match != std::sregex_iterator();
+         ++match) {
+      INFO(match->str(1) << " in " << file.path);
+      CHECK(names.insert(match->str(1)).second);
+    }
+  }
+  CHECK(names.size() > 100);
 }
 
 }  // namespace warpglass::test

@@ -55,8 +55,8 @@ typedef struct {
   unsigned shift, mask;
 } RadixDigit;
 
-__device__ inline void count_digits(ThreadIndex thread, Chunks chunks, RadixDigit digit, const unsigned* keys,
-                                    unsigned* counts) {
+__device__ inline void count_chunk_digits(ThreadIndex thread, Chunks chunks, RadixDigit digit,
+                                          const unsigned* keys, unsigned* counts) {
   unsigned histogram[1 << MAX_RADIX_BITS];
   for (unsigned d = 0; d <= digit.mask; ++d) histogram[d] = 0;
   const int end = end_of_chunk(chunks, thread.x);

@@ -100,7 +100,7 @@ void queue_radix_sort(Device& device, unsigned* keys, unsigned* values, int coun
   for (int shift = 0; shift < key_bits; shift += digit_bits) {
     const int bits = std::min(digit_bits, key_bits - shift);
     const RadixDigit digit{static_cast<unsigned>(shift), (1U << bits) - 1};
-    launch_chunks<count_digits>(device, chunks, digit, from.keys, counts);
+    launch_chunks<count_chunk_digits>(device, chunks, digit, from.keys, counts);
     queue_scan(counts.data(), counts.data(), chunks.count << bits, total);
     launch_chunks<scatter_by_digit>(device, chunks, digit, has_values ? 1 : 0, counts, from.keys, from.values,
                                     to.keys, to.values);

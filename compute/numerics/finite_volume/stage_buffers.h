@@ -3,6 +3,8 @@
 
 #include "compute/device/buffer.h"
 #include "compute/numerics/finite_volume/clock_kernels.h"
+#include "compute/numerics/finite_volume/minmod_kernels.h"
+#include "compute/numerics/finite_volume/runge_kutta_kernels.h"
 
 namespace warpglass {
 
@@ -14,5 +16,10 @@ struct StageBuffers {
   Buffer<float>* to;
   Buffer<unsigned>* max_rate;  ///< A tuned stage leaves its largest crossing rate here.
 };
+
+/// The launch size of a kernel that finds the largest crossing rate.
+inline Size max_rate_threads(Size cells) {
+  return {cells.x, (cells.y + ROWS_PER_THREAD - 1) / ROWS_PER_THREAD};
+}
 
 }  // namespace warpglass

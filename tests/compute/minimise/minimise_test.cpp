@@ -142,7 +142,7 @@ ON_EVERY_BACKEND("Every method works in every dimension") {
       for (int axis = 0; axis < dimension; ++axis)
         CHECK(std::abs(best_point(result)[axis] - 0.1 * (axis + 1)) < 1e-6);
       CHECK(std::ssize(result.corner_plot("corner")->panels) == dimension * (dimension + 1) / 2);
-      CHECK(result.field("volume")->is_volume() == (dimension > 2));
+      CHECK((dimension > 2 ? result.field("volume")->is_volume() : result.absent.contains("volume")));
     }
   }
 }

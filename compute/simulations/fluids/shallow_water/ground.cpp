@@ -3,6 +3,7 @@
 
 #include "compute/base/format.h"
 #include "compute/formula/evaluator.h"
+#include "compute/numerics/finite_volume/minmod_kernels.h"
 
 namespace warpglass::shallow_water {
 
