@@ -105,4 +105,6 @@ activate_tools() {
     if [[ -e $driver && ! ${driver##*/} =~ mesa|rusticl|pocl ]]; then cp -u "$driver" "$vendors"; fi
   done
   export OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-$vendors}
+  # Otherwise PoCL compiles a kernel again for each block size, and the tests spend longer compiling than running.
+  export POCL_WORK_GROUP_SPECIALIZATION=${POCL_WORK_GROUP_SPECIALIZATION:-0}
 }
