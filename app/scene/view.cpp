@@ -19,6 +19,44 @@ Interval rounded(Interval range) {
   return {step * std::floor(range.low / step + 1e-3), step * std::ceil(range.high / step - 1e-3)};
 }
 
+void add_camera_parameters(ParameterTable<ViewSettings>& made) {
+  made.add(&Camera::centre, {.name = "centre",
+                             .label = "Centre",
+                             .help = "The point that the camera looks at, as shares of the field's sides.",
+                             .limits = {0, 1}});
+  made.add(
+      &Camera::centre_z,
+      {.name = "centre_z",
+       .label = "Centre in z",
+       .help = "The height of that point in a volume, a mesh or a cloud of points, as a fraction of its box.",
+       .limits = {0, 1}});
+  made.add(&Camera::zoom, {.name = "zoom",
+                           .label = "Zoom",
+                           .help = "At 1 the whole field just fits.",
+                           .limits = {0.25, 1000},
+                           .logarithmic = true});
+  made.add(&Camera::azimuth_degrees,
+           {.name = "azimuth",
+            .label = "Azimuth",
+            .unit = "°",
+            .help = "Where the camera stands: 0 is on the side of low y, 90 on that of high x.",
+            .limits = {-1e6, 1e6},
+            .slider = {-180, 180}});
+  made.add(&Camera::elevation_degrees,
+           {.name = "elevation",
+            .label = "Elevation",
+            .unit = "°",
+            .help = "The camera's height above the horizon. Over a surface it stays at 3° or more.",
+            .limits = {-90, 90}});
+  made.add(
+      &Camera::framing,
+      {.name = "framing",
+       .label = "Framing",
+       .help = "A tight frame fits the surface as it is seen now. A steady one fits it at every azimuth, so "
+               "that it keeps its size as it turns.",
+       .choices = {"tight", "steady"}});
+}
+
 }  // namespace
 
 const ColourMap& ColourSettings::map_for(const OutputInfo& info) const {
@@ -115,43 +153,7 @@ const ParameterTable<ViewSettings>& view_parameters() {
          .help = "The most that the window's checkpoints may take; and never over a quarter of what is free.",
          .limits = {0, 1e6},
          .slider = {0, 8000}});
-    made.add(&Camera::centre, {.name = "centre",
-                               .label = "Centre",
-                               .help = "The point that the camera looks at, as shares of the field's sides.",
-                               .limits = {0, 1}});
-    made.add(
-        &Camera::centre_z,
-        {.name = "centre_z",
-         .label = "Centre in z",
-         .help =
-             "The height of that point in a volume, a mesh or a cloud of points, as a fraction of its box.",
-         .limits = {0, 1}});
-    made.add(&Camera::zoom, {.name = "zoom",
-                             .label = "Zoom",
-                             .help = "At 1 the whole field just fits.",
-                             .limits = {0.25, 1000},
-                             .logarithmic = true});
-    made.add(&Camera::azimuth_degrees,
-             {.name = "azimuth",
-              .label = "Azimuth",
-              .unit = "°",
-              .help = "Where the camera stands: 0 is on the side of low y, 90 on that of high x.",
-              .limits = {-1e6, 1e6},
-              .slider = {-180, 180}});
-    made.add(&Camera::elevation_degrees,
-             {.name = "elevation",
-              .label = "Elevation",
-              .unit = "°",
-              .help = "The camera's height above the horizon. Over a surface it stays at 3° or more.",
-              .limits = {-90, 90}});
-    made.add(
-        &Camera::framing,
-        {.name = "framing",
-         .label = "Framing",
-         .help =
-             "A tight frame fits the surface as it is seen now. A steady one fits it at every azimuth, so "
-             "that it keeps its size as it turns.",
-         .choices = {"tight", "steady"}});
+    add_camera_parameters(made);
     return made;
   }();
   return table;

@@ -1,4 +1,5 @@
 // Draws every built-in scene, and looks for panes that come out blank.
+#include <ranges>
 #include <set>
 
 #include "app/engine/run/experiment.h"

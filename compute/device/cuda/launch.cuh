@@ -38,7 +38,8 @@ __global__ void run_threads_3d(int columns, int rows, unsigned layer_rows, unsig
   const Stamper stamper(stamps);
   const auto x = static_cast<int>(blockIdx.x % blocks_across * blockDim.x + threadIdx.x);
   const unsigned row = blockIdx.x / blocks_across * blockDim.y + threadIdx.y;
-  if (x < columns && static_cast<int>(row) < rows)
+  const auto y = static_cast<int>(row);
+  if (x < columns && y < rows)
     Kernel(ThreadIndex3{x, static_cast<int>(row % layer_rows), static_cast<int>(row / layer_rows)},
            arguments...);
 }

@@ -146,13 +146,13 @@ TEST_CASE("An interrupted run ends with status 130") {
 }
 
 TEST_CASE("The progress bar is silent at first, and then says how long is left") {
-  std::ostringstream early;
-  std::ostringstream late;
-  std::streambuf* const standard_error = std::cerr.rdbuf(early.rdbuf());
+  std::stringbuf early;
+  std::stringbuf late;
+  std::streambuf* const standard_error = std::cerr.rdbuf(&early);
   {
     ProgressBar bar("a run");
     bar.show(0.001);
-    std::cerr.rdbuf(late.rdbuf());
+    std::cerr.rdbuf(&late);
     std::this_thread::sleep_for(Seconds(2));
     bar.show(0.5);
   }

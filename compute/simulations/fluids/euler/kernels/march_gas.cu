@@ -130,6 +130,7 @@ struct ThreadCells {
   }
 };
 
+// NOLINTBEGIN(readability-function-size): its window of layers must stay in one function's registers.
 template <class V>
 __global__ void __launch_bounds__(warp_size* V::warps, V::blocks_per_sm)
     march_general(Grid3D grid, Gas gas, StageConfig config, int strip_layers, const Clock* __restrict__ clock,
@@ -229,6 +230,7 @@ __global__ void __launch_bounds__(warp_size* V::warps, V::blocks_per_sm)
   }
   if (config.stage.finds_max_rate != 0) warp_atomic_max(max_rate, rate);
 }
+// NOLINTEND(readability-function-size)
 
 template <class V>
 void launch_general(Grid3D grid, Gas gas, StageConfig config, const StageBuffers& buffers) {

@@ -24,7 +24,7 @@ inline bool is_plain(StageConfig config) {
 }
 
 /// How many cells away the reconstruction of a cell's faces reads. A stage reads one cell further.
-__device__ inline constexpr int reconstruction_radius(int reconstruction) {
+__host__ __device__ constexpr int reconstruction_radius(int reconstruction) {
   return reconstruction == RECONSTRUCT_MINMOD ? 1 : 2;
 }
 
