@@ -1,6 +1,7 @@
 // Reads a grid or a series for use in formulas, aligns a grid with the terrain, and caches the result.
 #include "compute/io/data_files.h"
 
+#include <algorithm>
 #include <cmath>
 #include <mutex>
 #include <set>

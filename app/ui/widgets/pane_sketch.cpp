@@ -77,6 +77,8 @@ Box PaneSketch::write(Box box, const std::string& text, Lettering lettering) {
     // Part of a paragraph is better than none.
     const bool may_overflow = lettering.wraps && size == min_size;
     if (!fits && !may_overflow) continue;
+    // In a box this narrow, ImGui would wrap within words, a letter or two to a line.
+    if (lettering.wraps && wrap_width < 3 * static_cast<float>(size)) continue;
     const ImVec2 corner = area.low + (area.size() - extent) * ImVec2(static_cast<float>(lettering.align),
                                                                      lettering.wraps ? 0 : 0.5F);
     draw_->AddText(nullptr, 0, snapped({corner, corner}, frame_->screen.scale).low,
