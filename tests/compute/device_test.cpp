@@ -82,6 +82,12 @@ void check_compile_errors(const std::function<void(const std::string&)>& compile
 
 }  // namespace
 
+TEST_CASE("An OpenCL driver that rejects a built-in kernel counts as a failed device", "[opencl]") {
+  // The definition breaks the file, as a faulty compiler would.
+  const std::string source = "#define ThreadIndex 1\n#include \"compute/data/blend_kernels.h\"\n";
+  CHECK_THROWS_AS(device_for(Backend::opencl)->compile(source), DeviceError);
+}
+
 ON_EVERY_BACKEND("A launch runs each thread once, at awkward sizes") {
   for (const Size threads : {Size{1, 1}, Size{257, 1}, Size{100'003, 1}, Size{33, 9}, Size{1, 600'001}}) {
     std::vector<float> numbers(threads.count());

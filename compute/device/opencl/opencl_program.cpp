@@ -5,6 +5,7 @@
 #include <array>
 #include <map>
 
+#include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/kernel_text.h"
@@ -59,10 +60,19 @@ Build try_to_build(cl_context context, cl_device_id device, const std::string& t
   return {nullptr, std::move(log)};
 }
 
+/// Whether the source only defines constants and includes the program's own kernel files.
+bool is_built_in(std::string_view source) {
+  return std::ranges::all_of(split_lines(source), [](std::string_view line) {
+    return line.empty() || line.starts_with("#define ") || line.starts_with("#include \"compute/");
+  });
+}
+
 BuiltProgram from_text(cl_context context, cl_device_id device, const std::string& text,
-                       const std::string& options) {
+                       const std::string& options, bool is_known_good) {
   Build build = try_to_build(context, device, text, options);
   if (build.program) return std::move(build.program);
+  // A driver that rejects a built-in kernel is at fault, and another device may do better.
+  if (is_known_good) throw_broken_compiler(build.log);
   // The test on opening may have come from the cache, so it does not prove that the compiler works today.
   if (!try_to_build(context, device, "__kernel void do_nothing(void) {}\n", options).program)
     throw_broken_compiler(build.log);
@@ -182,7 +192,7 @@ std::shared_ptr<Program> build_program(Device& owner, cl_context context, cl_com
                 device_info_text(device, CL_DRIVER_VERSION), options, text);
   BuiltProgram program = from_binary(context, device, load_cached_binary(key), options);
   if (!program) {
-    program = from_text(context, device, text, options);
+    program = from_text(context, device, text, options, is_built_in(source));
     save_cached_binary(key, binary_of(program.get()));
   }
   return std::make_shared<OpenClProgram>(std::move(program), owner, queue);
