@@ -9,7 +9,7 @@ find_package(ZLIB REQUIRED)
 # Globbed, so that a new simulation needs no edit here.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
 if(NOT WARPGLASS_HAS_CUDA)
-  list(FILTER sources EXCLUDE REGEX "(\\.cu$|/device/cuda/)")
+  list(FILTER sources EXCLUDE REGEX "(\\.cu$|/(device|process)/cuda/)")
 endif()
 
 if(NOT OpenCL_FOUND)

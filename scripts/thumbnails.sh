@@ -13,6 +13,9 @@ render() {
   local -a how=(--set view.labels=false)
   case $1 in
     lectures/*) how=(--step 1) ;;
+    kernel/heat | kernel/life | kernel/gray-scott | kernel/mandelbrot) how+=(--set constants.n=256) ;;
+    kernel/showreel) how=(--at 1.5) ;;
+    kernel/*) how=(--set text_size=22) ;;
     */showreel) how+=(--at 1.5) ;;
   esac
   "$program" render "$1" --size 1024x576 -o "$2" "${how[@]}"

@@ -27,7 +27,7 @@ set_target_properties(gsl_simplex PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/faults/shim.cpp$|/peers/|/fuzz/fuzzer.cpp$")
 add_executable(warpglass_tests ${sources})
-build_fast(warpglass_tests HEADERS catch2/catch_test_macros.hpp nlohmann/json.hpp APART support/support.cpp)
+build_fast(warpglass_tests HEADERS catch2/catch_test_macros.hpp nlohmann/json.hpp APART support/support.cpp compute/kernel_lab/property_test.cpp)
 target_link_libraries(warpglass_tests PRIVATE
   warpglass_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::xcb PNG::PNG GDAL::GDAL ZLIB::ZLIB
   PkgConfig::epoxy imgui::imgui)
@@ -35,6 +35,8 @@ target_link_libraries(warpglass_tests PRIVATE
 target_compile_options(warpglass_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 set_source_files_properties(support/support.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPGLASS_SOURCE="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(compute/kernel_lab/property_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPGLASS_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 catch_discover_tests(warpglass_tests DISCOVERY_MODE PRE_TEST ADD_TAGS_AS_LABELS PROPERTIES TIMEOUT 900)
 
 # Only the readers report their coverage, so the rest of this build serves for the tests.
@@ -45,12 +47,13 @@ if(WARPGLASS_FUZZ)
   file(GLOB_RECURSE readers "${root}/compute/base/*.cpp" "${root}/compute/formula/*.cpp" "${root}/compute/io/*.cpp"
        "${root}/compute/core/*.cpp" "${root}/compute/lessons/results.cpp" "${root}/app/scene/*.cpp"
        "${root}/app/lecture/*.cpp" "${root}/app/video/carried_text.cpp" "${root}/app/video/ffmpeg.cpp"
-       "${root}/render/gl/png.cpp")
+       "${root}/render/gl/png.cpp" "${root}/compute/kernel_lab/ptx/*.cpp" "${root}/compute/kernel_lab/tracer/*.cpp"
+       "${root}/compute/kernel_lab/source/*.cpp" "${root}/compute/kernel_lab/launches.cpp")
   # The evaluator reads nothing, and a report from each of its lanes would stall the tests that search.
   list(FILTER readers EXCLUDE REGEX "/formula/evaluator.cpp$")
   set_property(SOURCE ${readers} TARGET_DIRECTORY warpglass_compute warpglass_render warpglass_app
                APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
-  add_executable(warpglass_fuzz fuzz/readers.cpp fuzz/samples.cpp)
+  add_executable(warpglass_fuzz fuzz/readers.cpp fuzz/samples.cpp fuzz/kernel_readers.cpp)
   target_link_libraries(warpglass_fuzz PRIVATE warpglass_fuzz_entry warpglass_app)
   target_link_options(warpglass_fuzz PRIVATE -fsanitize=fuzzer)
 endif()

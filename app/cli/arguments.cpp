@@ -11,6 +11,8 @@
 #include "compute/base/text.h"
 #include "compute/device/device_list.h"
 
+#include "compute/kernel_lab/process/worker.h"
+
 namespace warpglass {
 namespace {
 
@@ -35,7 +37,7 @@ CLI::Option* add_scene_options(CLI::App& command, Options& options) {
       ->allow_extra_args(false);
   return command
       .add_option("SCENE", options.scene,
-                  "A built-in name, a TOML file, or a PNG or video that Warpglass wrote; or a lecture")
+                  "A built-in name, a TOML or .cu file, or a PNG or video that Warpglass wrote; or a lecture")
       ->type_name("");
 }
 
@@ -193,6 +195,10 @@ ExitStatus report_error(std::string_view message, ExitStatus status) {
 }  // namespace
 
 ExitStatus run_command_line(int argc, char** argv) {
+  if (argc == 3 && argv[1] == std::string_view(kernel_lab::worker_flag)) {
+    kernel_lab::serve_requests(argv[2]);
+    return ExitStatus::done;
+  }
   add_tools_to_path();
   Options options;
   CLI::App app("Warpglass shows GPU computations live, as they run.", "warpglass");

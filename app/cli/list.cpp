@@ -57,7 +57,7 @@ std::vector<Parameter> keys_of(const Scene& scene) {
   for (const DataFile& file : scene.setup.definitions.files)
     keys.insert(keys.end(), {parameter_for(file), part_parameter_for(file)});
   for (Parameter key : common_keys()) {
-    if (key.name == "view.field") key.choices = scene.type->field_names();
+    if (key.name == "view.field") key.choices = scene.field_names();
     for (const Quantity& plot : scene.type->plots) {
       if (key.name == "view.plot") key.choices.push_back(plot.name);
     }

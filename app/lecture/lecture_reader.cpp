@@ -29,6 +29,7 @@ class LectureReader : public TomlReader {
     std::size_t bytes = 0;
     for (const toml::node& step : *steps->as_array()) {
       lecture.steps.push_back(read_step(file, *step.as_table(), lecture.steps));
+      located(step, "steps", [&] { check_confinement(lecture.steps.back().scene, folder()); });
       // Each step holds a whole scene, however few words made it.
       bytes += scene_text(lecture.steps.back().scene).size();
       located(step, "the scenes of all steps so far", [bytes] { require_room_for_toml(bytes); });

@@ -86,6 +86,7 @@ std::size_t append_step(const std::filesystem::path& path, const StepWords& word
   text += (text.ends_with('\n') ? "" : "\n") + ("\n[[steps]]\n" + toml_line("title", words.title)) +
           toml_line("caption", words.caption) + toml_line("notes", words.notes) +
           scene_lines(scene, lecture ? &lecture->steps.back() : nullptr, processor, folder);
+  vouch_for(scene, folder);
   // A file that would not open again is not written.
   const std::size_t steps = parse_lecture(text, path, folder).value_or(Lecture{}).steps.size();
   save_file(path, text);

@@ -27,7 +27,8 @@ Values values_of(const SimulationType& type, const Setup& setup) {
 bool differs_in_restart_keys(const SimulationType& type, const Setup& from, const Setup& to) {
   const Values before = with_defaults(type.parameters, from.parameters);
   const Values after = with_defaults(type.parameters, to.parameters);
-  return from.definitions != to.definitions ||
+  return (from.definitions != to.definitions &&
+          !(type.takes_definitions && type.takes_definitions(from, to))) ||
          std::ranges::any_of(type.parameters, [&](const Parameter& each) {
            return each.effect != Effect::live && before.at(each.name) != after.at(each.name);
          });
@@ -99,7 +100,9 @@ std::vector<Point> points_of(const Value& rows) {
   return points;
 }
 
-Setup setup_of_b(const Setup& setup) { return {setup.parameters, setup.definitions}; }
+Setup setup_of_b(const Setup& setup) {
+  return {.parameters = setup.parameters, .definitions = setup.definitions, .reloads = setup.reloads};
+}
 
 Setup setup_of_a(const Setup& setup) {
   Setup a = setup_of_b(setup);

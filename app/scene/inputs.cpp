@@ -95,6 +95,17 @@ bool is_under(const Path& path, const Path& folder) {
   return !relative.empty() && *relative.begin() != "..";
 }
 
+/// The file in the state folder whose presence lets a scene in `folder` name `input`.
+Path permit_of(const Path& folder, const Path& input) {
+  const std::string both = link_target(folder / "any").string() + '\0' + link_target(input).string();
+  return state_folder() / "permits" /
+         QCryptographicHash::hash(QByteArrayView(both), QCryptographicHash::Sha256).toHex().toStdString();
+}
+
+bool is_in_folder(const Path& input, const Path& folder) {
+  return is_under(link_target(input), link_target(folder / "any").parent_path());
+}
+
 }  // namespace
 
 Path state_folder() {
@@ -178,6 +189,30 @@ Scene shareable(Scene scene, const OutputLocation& output) {
 
 std::string carried_scene(const Scene& scene, const Path& file) {
   return scene_text(shareable(scene.with_stated_sizes(), OutputLocation::of_file(file)));
+}
+
+void check_confinement(Scene scene, const Path& folder) {
+  // What lies in the state folder is this user's own autosave.
+  if (!scene.type->confines_files || is_in_folder(folder / "any", state_folder())) return;
+  rename_inputs(scene, [&](const std::string& path) {
+    if (std::error_code ignored;
+        is_in_folder(path, folder) || std::filesystem::exists(permit_of(folder, path), ignored))
+      return path;
+    throw InputError(
+        formatted("{}: it names {}, which is outside its folder. A scene with its own code may read only the "
+                  "files beside it or below it; move that file there",
+                  scene.name, excerpt(path)));
+  });
+}
+
+void vouch_for(Scene scene, const Path& folder) {
+  if (!scene.type->confines_files) return;
+  rename_inputs(scene, [&](const std::string& path) {
+    if (is_in_folder(path, folder)) return path;
+    std::filesystem::create_directories(permit_of(folder, path).parent_path());
+    write_file(permit_of(folder, path), {});
+    return path;
+  });
 }
 
 void check_inputs(Scene& scene, const Path& folder) {

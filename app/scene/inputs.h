@@ -39,6 +39,12 @@ Scene shareable(Scene scene, const OutputLocation& output);
 /// The text of the shareable scene that the picture or video `file` carries.
 std::string carried_scene(const Scene& scene, const std::filesystem::path& file);
 
+/// For a simulation that confines its files, throws InputError if the scene names one outside `folder`. That
+/// is allowed only if this user has saved such a scene in that folder.
+void check_confinement(Scene scene, const std::filesystem::path& folder);
+/// Notes that this user is saving the scene in that folder, so that it opens again whatever files it names.
+void vouch_for(Scene scene, const std::filesystem::path& folder);
+
 /// Finds the files that `inputs` lists and the scene still uses, and empties that list. `folder` is the
 /// scene's own. A missing file is an InputError, and a changed one adds to the scene's notes.
 void check_inputs(Scene& scene, const std::filesystem::path& folder);

@@ -57,6 +57,7 @@ Scene read_scene(const std::filesystem::path& path, std::span<const std::string>
   const auto text =
       std::make_shared<const std::string>(carried ? *carried : read_text(path, Scene::max_bytes));
   Scene scene = parse_scene(*text, path, path.parent_path());
+  check_confinement(scene, path.parent_path());
   if (!carried) scene.source = text;
   if (cut_short) {
     scene.notes.push_back("This recording was cut short and its take, " + take.string() +

@@ -45,8 +45,15 @@ Scene Scene::sized_for_window(Processor processor) const {
   Scene sized = *this;
   // An integrated GPU lies between a CPU and a discrete GPU, as the stated size lies between theirs.
   if (processor != Processor::integrated_gpu) {
-    for (const auto& [key, value] : processor == Processor::cpu ? cpu_window : gpu_window)
-      sized.setup.parameters[key] = value;
+    for (const auto& [key, value] : processor == Processor::cpu ? cpu_window : gpu_window) {
+      const auto is_named = [&name = key](const Constant& each) { return parameter_for(each).name == name; };
+      std::vector<Constant>& constants = sized.setup.definitions.constants;
+      if (const auto constant = std::ranges::find_if(constants, is_named); constant != constants.end()) {
+        constant->value = value.number();
+      } else {
+        sized.setup.parameters[key] = value;
+      }
+    }
   }
   sized.cpu_window.clear();
   sized.gpu_window.clear();
@@ -60,8 +67,16 @@ ViewSettings Scene::view_settings() const {
   return settings;
 }
 
+PaneSettings Scene::pane_settings(std::size_t index) const {
+  PaneSettings pane = pane_parameters().read(panes.at(index));
+  if (!type->own_fields) return pane;
+  const std::vector<std::string> names = field_names();
+  if (std::ranges::count(names, pane.field) == 0) pane.field = names[std::min(index, names.size() - 1)];
+  return pane;
+}
+
 ColourSettings Scene::colour_settings(const std::string& field) const {
-  return colour_parameters().read(colours.at(field));
+  return colour_parameters().read(colours.contains(field) ? colours.at(field) : Values{});
 }
 
 double Scene::speed() const {
@@ -114,7 +129,9 @@ std::vector<std::string> view_keys(const Scene& scene) {
   for (std::size_t pane = 0; pane < scene.panes.size(); ++pane) {
     for (const Parameter& each : pane_parameters().parameters()) keys.push_back(pane_key(pane, each.name));
   }
-  for (const auto& [field, colours] : scene.colours) {
+  std::vector<std::string> fields = scene.field_names();
+  std::ranges::sort(fields);
+  for (const std::string& field : fields) {
     for (const Parameter& each : colour_parameters().parameters())
       keys.push_back(colour_key(field, each.name));
   }
@@ -127,6 +144,7 @@ Parameter parameter_for(const Constant& constant) {
           .unit = constant.unit,
           .help = constant.help.empty() ? "A constant of this scene's formulas." : constant.help,
           .slider = constant.slider,
+          .kind = constant.is_whole ? ParameterKind::integer : ParameterKind::number,
           .group = "Constants"};
 }
 

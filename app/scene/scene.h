@@ -60,9 +60,9 @@ struct Scene {
   [[nodiscard]] bool is_timed() const { return type->timing.is_timed(setup); }
   [[nodiscard]] ViewSettings view_settings() const;
   [[nodiscard]] RenderSettings render_settings() const { return render_parameters().read(render); }
-  [[nodiscard]] PaneSettings pane_settings(std::size_t index) const {
-    return pane_parameters().read(panes.at(index));
-  }
+  /// Where the scene names its own fields, a pane whose field is not among them shows another.
+  [[nodiscard]] PaneSettings pane_settings(std::size_t index) const;
+  [[nodiscard]] std::vector<std::string> field_names() const { return type->field_names(setup); }
   [[nodiscard]] ColourSettings colour_settings(const std::string& field) const;
   [[nodiscard]] bool compares() const { return get("compare.on") == Value(true); }
   /// How far the window's run moves in a second: as stated, or else a whole run in ten seconds.
@@ -78,7 +78,8 @@ struct Scene {
   std::string title;
   std::string description;
   Setup setup;
-  Values cpu_window;  ///< Parameters that replace the stated ones in the window, until they are set.
+  Values cpu_window;  ///< Parameters and constants that replace the stated ones in the window, until they are
+                      ///< set.
   Values gpu_window;
   Values view;
   std::vector<Values> panes;              ///< At least one.

@@ -35,6 +35,13 @@ struct Slot {
   decltype(&std::declval<Owner&>().view) values;
 };
 
+/// A field that the scene has named itself gets an entry only when one of its colour keys is set.
+Values* colours_of(Scene& scene, const std::string& field) { return &scene.colours[field]; }
+const Values* colours_of(const Scene& scene, const std::string& field) {
+  static const Values none;
+  return scene.colours.contains(field) ? &scene.colours.at(field) : &none;
+}
+
 template <class Owner>
 Slot<Owner> view_slot(Owner& scene, const std::string& key) {
   const auto [head, rest] = split_key(key);
@@ -49,17 +56,19 @@ Slot<Owner> view_slot(Owner& scene, const std::string& key) {
   }
   if (head == "fields") {
     return {&find_parameter(colour_parameters().parameters(), name),
-            &scene.colours.at(scene.type->field(which).quantity.name)};
+            colours_of(scene, scene.type->field(which).quantity.name)};
   }
-  const std::array tables{
-      std::pair(view_parameters().parameters(), &scene.view),
-      std::pair(pane_parameters().parameters(), scene.panes.data()),
-      std::pair(colour_parameters().parameters(), &scene.colours.at(scene.pane_settings(0).field))};
+  if (declares(colour_parameters().parameters(), key))
+    return {&find_parameter(colour_parameters().parameters(), key),
+            colours_of(scene, scene.pane_settings(0).field)};
+  const std::array tables{std::pair(view_parameters().parameters(), &scene.view),
+                          std::pair(pane_parameters().parameters(), scene.panes.data())};
   std::vector<std::string> names;
   for (const auto& [parameters, values] : tables) {
     if (declares(parameters, key)) return {&find_parameter(parameters, key), values};
     for (const Parameter& parameter : parameters) names.push_back(parameter.name);
   }
+  for (const Parameter& parameter : colour_parameters().parameters()) names.push_back(parameter.name);
   throw InputError("unknown key " + excerpt(key) + suggestion(key, names));
 }
 
@@ -179,6 +188,8 @@ void assign(Scene& scene, const std::string& key, const Value& given, const std:
   if (head == "constants") {
     Constant& constant = find_definition(scene.setup.definitions.constants, rest, "constant");
     constant.value = Parameter{}.checked(given).number();
+    scene.cpu_window.erase(key);
+    scene.gpu_window.erase(key);
     return;
   }
   if (head == "formulas") {

@@ -156,6 +156,7 @@ Scene SweepPlan::applied(Scene scene, std::size_t run) const {
 
 std::optional<std::string> usual_axis(const Scene& scene, const std::string& key) {
   const Parameter parameter = scene.declaration(key);
+  if (parameter.is_view) return std::nullopt;
   if (parameter.applies && !parameter.applies(with_defaults(scene.type->parameters, scene.setup.parameters)))
     return std::nullopt;
   if (parameter.choices.size() > 1) return key + "=" + joined(parameter.choices, ",");

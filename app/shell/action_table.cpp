@@ -24,7 +24,7 @@ void open_neighbouring_scene(Frame& frame, std::ptrdiff_t distance) {
 }
 
 void next_field(Frame& frame, const std::string& current) {
-  std::vector<std::string> names = frame.scene().type->field_names();
+  std::vector<std::string> names = frame.scene().field_names();
   std::erase_if(names,
                 [&](const std::string& name) { return name != current && !is_field_available(frame, name); });
   show_field(frame, neighbour(names, current, 1));

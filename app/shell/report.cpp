@@ -8,6 +8,8 @@
 #include "compute/analysis/profiling/inspection.h"
 #include "compute/base/files.h"
 
+#include "compute/data/listing.h"
+
 namespace warpglass {
 
 std::string Shell::report() const {
@@ -24,6 +26,8 @@ std::string Shell::report() const {
               {"rate", app_state.meter.work_per_second()},
               {"playing", app_state.playing},
               {"loading", app_state.loading},
+              {"pending", app_state.snapshot->progress.pending},
+              {"status", app_state.snapshot->listing ? app_state.snapshot->listing->status.text : ""},
               {"at_end", app_state.at_end},
               {"position", app_state.snapshot->progress.position},
               {"playhead", app_state.playhead ? Json(*app_state.playhead) : Json()},

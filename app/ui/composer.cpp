@@ -55,7 +55,12 @@ void draw_main_area(Frame& frame, Area area, Area heading) {
   const Area whole = area;
   draw_captions(frame, area);
   draw_profiler_panel(frame, area);
-  (frame.app_state.sweep ? draw_sweep : draw_panes)(frame, frame.view.labels ? area.inset(10, 4) : area);
+  if (frame.view.labels) area = area.inset(10, 4);
+  if (frame.app_state.sweep) {
+    draw_sweep(frame, area);
+  } else if (draw_lab(frame, area)) {
+    draw_panes(frame, area);
+  }
   draw_title_card(frame, whole, heading);
 }
 
@@ -92,7 +97,7 @@ Requests Composer::compose(const AppState& app_state, const Screen& screen, std:
   while (parts.pictures.size() < panes) parts.pictures.emplace_back(parts.quality);
   while (parts.pictures.size() > panes) parts.pictures.pop_back();
   if (parts.ui.selected_pane >= panes) parts.ui.selected_pane = 0;
-  if (parts.ui.tool >= tools_of(*app_state.scene.type).size()) parts.ui.tool = 0;
+  if (parts.ui.tool >= tools_of(app_state.scene).size()) parts.ui.tool = 0;
   if (!app_state.sweep) parts.secondary.forget_tiles();
   parts.ui.control_areas.clear();
   parts.ui.drawing_failure = nullptr;

@@ -58,6 +58,7 @@ struct TimelineDrag {
   double axis_seconds;
 };
 
+struct EditorState;
 struct ProfilerState;
 
 /// What the panels remember between frames, and no scene holds.
@@ -67,7 +68,8 @@ struct UiState {
   bool blank = false;  ///< The screen is blanked, in a lecture.
   bool spotlight = false;
   std::shared_ptr<ProfilerState> profiler;
-  std::string group;  ///< The group that the scene picker shows.
+  std::shared_ptr<EditorState> editor;  ///< Null until a listing is first shown.
+  std::string group;                    ///< The group that the scene picker shows.
   std::size_t selected_pane = 0;
   std::size_t tool = 0;
   double brush_ready_at = 0;

@@ -18,6 +18,9 @@ void draw_main_area(Frame& frame, Area area, Area heading);
 void draw_panes(Frame& frame, Area area);
 void draw_picture_pane(Frame& frame, Area area, std::size_t index);
 void draw_sweep(Frame& frame, Area area);
+/// If the run has a listing and the view has labels, this draws its editor and page, and leaves in `area` the
+/// room for the panes. Returns false if it has left none.
+bool draw_lab(Frame& frame, Area& area);
 
 struct PlotStyle {
   bool dots = false;
@@ -36,7 +39,7 @@ void draw_measure_controls(Frame& frame);
 /// Draws the controls of the selected pane, when that shows a 3D field in perspective.
 void draw_volume_controls(Frame& frame, const Field& field);
 /// The simulation's own mouse tools, and the measuring tools.
-std::vector<Tool> tools_of(const SimulationType& type);
+std::vector<Tool> tools_of(const Scene& scene);
 /// Sets keys of `measure`, for the field of the selected pane.
 void measure(Frame& frame, Values values);
 /// False if the snapshot lists the field as absent from this run.

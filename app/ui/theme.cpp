@@ -89,6 +89,20 @@ glm::vec3 rgb_of(ImU32 colour) {
 
 ImU32 colour_of(glm::vec3 rgb) { return ImGui::ColorConvertFloat4ToU32({rgb.r, rgb.g, rgb.b, 1}); }
 
+ImU32 colour_of(Ink ink, const Palette& palette) {
+  const std::array named{palette.backdrop, palette.panel,      palette.control_hovered,
+                         palette.line,     palette.muted_text, palette.text,
+                         palette.error};
+  const auto index = static_cast<std::size_t>(ink);
+  return index < named.size() ? named.at(index) : palette.curves.at(index - named.size());
+}
+
+ImU32 colour_of(Token::Kind kind, const Palette& palette) {
+  return std::array{palette.text,      palette.curves[3], palette.curves[2],
+                    palette.curves[1], palette.curves[4], palette.accent}
+      .at(static_cast<std::size_t>(kind));
+}
+
 ImU32 faded(ImU32 colour, float opacity) {
   return (colour & 0xFFFFFFU) | static_cast<ImU32>(255 * opacity) << 24;
 }

@@ -7,6 +7,10 @@
 
 #include "app/scene/view.h"
 
+#include "app/ui/palette.h"
+#include "compute/analysis/profiling/source.h"
+#include "compute/data/sketch.h"
+
 namespace warpglass {
 
 struct Fonts {
@@ -42,6 +46,8 @@ void apply_theme(Theme theme);
 
 glm::vec3 rgb_of(ImU32 colour);
 ImU32 colour_of(glm::vec3 rgb);
+ImU32 colour_of(Ink ink, const Palette& palette);
+ImU32 colour_of(Token::Kind kind, const Palette& palette);
 /// The same colour with another opacity, from 0 to 1.
 ImU32 faded(ImU32 colour, float opacity);
 

@@ -108,6 +108,15 @@ void ChildProcess::feed(std::span<const std::uint8_t> bytes) {
   }
 }
 
+std::size_t ChildProcess::receive(std::span<std::uint8_t> bytes) {
+  pollfd answer{.fd = input_.number(), .events = POLLIN};
+  if (poll(&answer, 1, wait_milliseconds) <= 0) return 0;
+  const ssize_t count = recv(input_.number(), bytes.data(), bytes.size(), 0);
+  if (count > 0) return count;
+  finish();
+  fail("ended before it had answered");
+}
+
 void ChildProcess::finish() {
   input_.reset();
   while (!has_ended()) wait_briefly();

@@ -21,9 +21,12 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
-  // These two throw RunError, with the child's first error message, if it fails or hangs.
+  // These three throw RunError, with the child's first error message, if it fails or hangs.
   /// Writes to its standard input.
   void feed(std::span<const std::uint8_t> bytes);
+  /// Reads what the child has written back to the socket that is its standard input. Waits a moment if there
+  /// is nothing, and returns how many bytes came.
+  std::size_t receive(std::span<std::uint8_t> bytes);
   /// Closes its input, and waits for it to end.
   void finish();
   /// A child that takes no input and uses no CPU for this long has hung. A slow one is given all it needs.

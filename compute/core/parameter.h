@@ -50,6 +50,10 @@ struct Parameter {
   std::size_t optional_columns = 0;  ///< This many columns may be left off the end of a row.
   bool accepts_file = false;         ///< The rows may be the name of a file that holds them.
   bool may_be_empty = false;         ///< An interval may be [], which leaves it to the program.
+  /// It only chooses what is shown, so the two runs of a comparison share it, and no sweep offers it.
+  bool is_view = false;
+  /// The editor or its pages set it, so the sidebar leaves it out.
+  bool is_in_editor = false;
   /// If this parameter says how to read a file, this is the key that names the file. If it chooses the file's
   /// columns, `columns` says what each is for.
   std::string reads;

@@ -31,6 +31,8 @@ struct Setup {
   Values pinned;  ///< The values that run A of a comparison keeps, where they differ from B's.
   Values measure;
   Values inspect;
+  /// Goes up when a file of a Listing changes on disk, so that the run reads it again. It is never saved.
+  int reloads = 0;
   bool operator==(const Setup&) const = default;
 };
 
@@ -72,6 +74,8 @@ struct Tool {
   Gesture gesture = Gesture::click;
   /// Returns the parameters that a drag sets. If there are none where the drag begins, it moves the view.
   std::function<Values(const Drag&)> edit;
+  /// Optional: whether the tool is of any use, given all the parameters.
+  std::function<bool(const Values&)> applies;
 };
 
 /// A file format of the simulation's own. `compute` writes each, and the window offers each.
@@ -171,6 +175,9 @@ struct SimulationType {
   /// It measures its own kernels' speed. So the profiler shows only their source, and nothing else may use
   /// the device meanwhile.
   bool times_own_kernels = false;
+  /// It runs a scene's own code, and shows the text of its files. So a scene from someone else may name only
+  /// files in its own folder.
+  bool confines_files = false;
   /// Goes up with each release that gives other results for the same scene, so that no sweep mixes the two.
   int results_version = 1;
 
@@ -180,6 +187,11 @@ struct SimulationType {
   std::vector<OutputInfo> fields;      ///< What `view.field` can name: its Fields, Images, Points and Meshes.
   std::vector<Quantity> plots;         ///< The tables and diagrams that it may offer for a pane.
   std::vector<std::string> conserved;  ///< The scalars that should stay constant, in the snapshot's order.
+  /// Optional: the names of a set-up's fields, where the scene chooses them, with the main one first.
+  /// `fields` then holds one entry, which stands for whichever of them a pane is to show.
+  std::function<std::vector<std::string>(const Setup&)> own_fields;
+  /// Optional: whether a run can take new constants and formulas through `update`, with no restart.
+  std::function<bool(const Setup& from, const Setup& to)> takes_definitions;
   std::vector<Tool> tools;
   std::vector<Export> exports;
   std::vector<Benchmark> benchmarks;
@@ -190,6 +202,9 @@ struct SimulationType {
   std::vector<std::string> file_extensions;
   /// Writes a scene for such a file, reading it with any parameters that were given. Throws InputError.
   std::function<std::string(const std::string& path, const Values& given)> scene_for_file;
+
+  /// Optional: writes a scene in which the user can edit the kernel that a run is showing.
+  std::function<std::string(const Values&, const Snapshot&)> scene_for_kernel;
 
   /// Optional: checks a file that a parameter names, before a lecture starts. Throws InputError.
   std::function<void(const std::string& path)> check_file;
@@ -203,7 +218,7 @@ struct SimulationType {
 
   /// Throws InputError, suggesting the nearest name, if there is none.
   [[nodiscard]] const OutputInfo& field(std::string_view field_name) const;
-  [[nodiscard]] std::vector<std::string> field_names() const;
+  [[nodiscard]] std::vector<std::string> field_names(const Setup& setup = {}) const;
 
   /// The goal of a whole run: the set-up's `end_time`, or completion.
   [[nodiscard]] Goal whole_run(const Setup& setup) const;

@@ -3,6 +3,8 @@
 
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "compute/base/geometry.h"
 #include "compute/data/output_info.h"
@@ -11,6 +13,13 @@
 namespace warpglass {
 
 struct Georeference;
+
+/// Numbers on the host, in a type and shape of their own.
+struct Array {
+  std::string type;  ///< As NumPy spells it, such as "<i4".
+  std::vector<std::size_t> shape;
+  std::shared_ptr<const std::vector<std::byte>> bytes;
+};
 
 /// Row 0 is at the lowest y, and layer 0 at the lowest z. NaN means "no value".
 struct Field {
@@ -27,6 +36,8 @@ struct Field {
   Legend legend;
   std::shared_ptr<const Georeference>
       georeference;  ///< Null unless it covers a terrain with map coordinates.
+  /// If set, the field is only a picture of these numbers, and they are what an NPY file gets.
+  std::shared_ptr<const Array> original;
 
   [[nodiscard]] bool is_volume() const { return !z.empty(); }
   /// A rectangle with the proportions in which the field is drawn.

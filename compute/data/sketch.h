@@ -94,6 +94,8 @@ class Sketch {
   virtual Box write(Box box, const std::string& text, Lettering lettering) = 0;
   /// Pressing it sets the scene keys in `values`.
   virtual void button(Box box, const std::string& label, const Values& values) = 0;
+  /// A click in the box does the same, but nothing is drawn. Scripts find it by `name`.
+  virtual void link(Box /*box*/, const std::string& /*name*/, const Values& /*values*/) {}
 };
 
 }  // namespace warpglass

@@ -52,6 +52,7 @@ void blend_into(Snapshot& result, const Snapshot& before, double fraction) {
         earlier->stacked_size() != field.stacked_size())
       continue;
     field.values = blended(earlier->values, field.values, field.stacked_size(), fraction);
+    field.original.reset();
     field.range = blended(earlier->range, field.range, fraction);
   }
   for (Points& points : result.points) {

@@ -43,6 +43,7 @@ struct SkippedTiles {
 
 struct Comparison;
 struct Inspection;
+struct Listing;
 
 /// It is never changed once it is published, so any thread may read it.
 ///
@@ -67,7 +68,9 @@ struct Snapshot {
   std::optional<SkippedTiles> tiles;
   std::shared_ptr<const Comparison> comparison;  ///< Null unless this is run B of a comparison.
   std::shared_ptr<const Inspection> inspection;  ///< Null unless the kernels are being profiled.
-  std::any details;                              ///< For the simulation's own tools and exports.
+  std::shared_ptr<const Listing> listing;  ///< Null unless the run has source code that the user can edit.
+  std::string progress_text;  ///< If set, it says how far the run has come, in place of a percentage.
+  std::any details;           ///< For the simulation's own tools and exports.
 
   // Each is null if the snapshot has no such output of that name.
   [[nodiscard]] const Field* field(std::string_view name) const;

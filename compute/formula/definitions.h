@@ -19,6 +19,7 @@ struct Constant {
   std::string label;
   std::string unit;
   std::string help;
+  bool is_whole = false;  ///< It counts something, so its slider and its sweeps keep to whole numbers.
   bool operator==(const Constant&) const = default;
 };
 

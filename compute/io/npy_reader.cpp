@@ -25,13 +25,21 @@ double number_at(const char* bytes, bool is_big_endian) {
   return static_cast<double>(std::bit_cast<T>(raw));
 }
 
+double half_at(const char* bytes, bool is_big_endian) {
+  const auto bits = static_cast<int>(number_at<std::uint16_t>(bytes, is_big_endian));
+  const int exponent = bits >> 10 & 31;
+  const double size = std::ldexp((bits & 1023) + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+  return exponent == 31 ? NAN : (bits >> 15 != 0 ? -size : size);
+}
+
 struct NumberType {
   std::string_view name;
   std::size_t bytes;
   double (*read)(const char*, bool);
 };
 
-constexpr std::array<NumberType, 11> number_types{{{"f4", 4, number_at<float>},
+constexpr std::array<NumberType, 12> number_types{{{"f2", 2, half_at},
+                                                   {"f4", 4, number_at<float>},
                                                    {"f8", 8, number_at<double>},
                                                    {"i1", 1, number_at<std::int8_t>},
                                                    {"i2", 2, number_at<std::int16_t>},
@@ -64,6 +72,15 @@ std::string_view entry_of(std::string_view header, std::string_view before, char
   return header.substr(0, header.find(end));
 }
 
+const NumberType* type_of(std::string_view description) {
+  const auto* type =
+      std::ranges::find(number_types, description.substr(description.empty() ? 0 : 1), &NumberType::name);
+  if (type == number_types.end())
+    throw InputError(
+        formatted("its numbers are of type {}; save it with astype(float)", excerpt(description)));
+  return type;
+}
+
 Samples read_grid(const std::filesystem::path& path) {
   std::error_code error;
   const std::uintmax_t file_bytes = std::filesystem::file_size(path, error);
@@ -71,11 +88,7 @@ Samples read_grid(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   const std::string header = read_header(file);
   const std::string_view description = entry_of(header, "'descr':'", '\'');
-  const auto* type =
-      std::ranges::find(number_types, description.substr(description.empty() ? 0 : 1), &NumberType::name);
-  if (type == number_types.end())
-    throw InputError(
-        formatted("its numbers are of type {}; save it with astype(float)", excerpt(description)));
+  const NumberType* type = type_of(description);
   const std::string_view shape = entry_of(header, "'shape':(", ')');
   const std::size_t comma = std::min(shape.find(','), shape.size());
   const double rows = parse_number(shape.substr(0, comma)).value_or(0);
@@ -105,6 +118,18 @@ Samples read_grid(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+std::vector<float> read_npy_elements(const std::string& path, std::size_t expected_count) {
+  std::ifstream file(path, std::ios::binary);
+  const std::string header = read_header(file);
+  const NumberType* type = type_of(entry_of(header, "'descr':'", '\''));
+  std::vector<char> bytes(expected_count * type->bytes);
+  if (!file.read(bytes.data(), std::ssize(bytes))) throw InputError(path + " is cut short");
+  std::vector<float> values(expected_count);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = static_cast<float>(type->read(&bytes[i * type->bytes], false));
+  return values;
+}
 
 Samples read_npy_grid(const std::string& path) {
   const std::filesystem::path source = regular_file(path);

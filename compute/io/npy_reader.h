@@ -9,4 +9,7 @@ namespace warpglass {
 /// writes them. Throws InputError, naming the file.
 Samples read_npy_grid(const std::string& path);
 
+/// Reads back the numbers of an Array that write_npy wrote, in their order. Throws InputError.
+std::vector<float> read_npy_elements(const std::string& path, std::size_t expected_count);
+
 }  // namespace warpglass

@@ -54,7 +54,11 @@ std::string csv_cell(const Value& value) {
 }  // namespace
 
 void write_npy(const std::filesystem::path& path, const Field& field) {
-  write_file(path, {npy_header(field), bytes_of<float>(values_of(field))});
+  if (!field.original) return write_file(path, {npy_header(field), bytes_of<float>(values_of(field))});
+  const auto& [type, sizes, bytes] = *field.original;
+  std::string shape;
+  for (const std::size_t size : sizes) shape += formatted("{}{}", shape.empty() ? "" : ", ", size);
+  write_file(path, {npy_header(type, sizes.size() == 1 ? shape + "," : shape), bytes_of<std::byte>(*bytes)});
 }
 
 void write_npy(const std::filesystem::path& path, const Table& table) {

@@ -10,7 +10,7 @@ namespace warpglass {
 
 inline constexpr std::size_t npy_header_bytes = 128;
 
-/// Writes NumPy's format, as float32, indexed [y][x] or [z][y][x].
+/// Writes NumPy's format, as float32, indexed [y][x] or [z][y][x]; or the field's `original`, as it is.
 void write_npy(const std::filesystem::path& path, const Field& field);
 /// Writes NumPy's format, as float64, indexed [row][column].
 void write_npy(const std::filesystem::path& path, const Table& table);

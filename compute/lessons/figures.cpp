@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "compute/device/launch_log.h"
+#include "compute/lessons/models.h"
 
 namespace warpglass::lessons {
 
@@ -47,6 +48,47 @@ int started_count(double progress, int count) {
   return std::min(static_cast<int>(progress * count) + 1, count);
 }
 
+void draw_sectors(Sketch& sketch, Box box, std::span<const int> words, int words_per_lane, double progress) {
+  std::vector<int> active(words.begin(), words.end());
+  std::erase(active, inactive);
+  const std::vector<int> sectors = sectors_of(active);
+  const auto count = static_cast<int>(sectors.size());
+  Box names = box.take_left(58);
+  const Box lanes = box.take_top(22);
+  const Box memory = box.take_bottom(std::min(38.0, box.height() / 3));
+  sketch.write(names.take_top(22), "lanes", {.ink = Ink::quiet, .size = 13});
+  sketch.write(names.take_bottom(memory.height()), "memory", {.ink = Ink::quiet, .size = 13});
+
+  const int shown = std::max(sectors.back() + 1, 8);
+  const auto paint_of = [&](int sector) {
+    const auto order = static_cast<int>(std::ranges::find(sectors, sector) - sectors.begin());
+    return order < started_count(progress, count) ? Paint{hue(order)} : Paint{Ink::control};
+  };
+  const auto word_box = [&](int word) {
+    const int sector = word / sector_words;
+    return cell_of(cell_of(memory, sector, shown).inset(memory.width() / shown > 40 ? 2 : 0, 3),
+                   word % sector_words, sector_words);
+  };
+  for (int sector = 0; sector < shown; ++sector) {
+    const Paint paint = paint_of(sector);
+    sketch.fill(cell_of(memory, sector, shown), {paint.ink, paint.ink == Ink::control ? 0.7 : 0.3});
+    for (int word = 0; word < sector_words && memory.width() / shown > 40; ++word)
+      sketch.fill(word_box(sector * sector_words + word), {Ink::backdrop, 0.5});
+  }
+  draw_lanes(sketch, lanes, [&](int lane) {
+    return words[lane] == inactive ? Paint{Ink::plate} : paint_of(words[lane] / sector_words);
+  });
+  for (int lane = 0; lane < warp_size; ++lane) {
+    if (words[lane] == inactive) continue;
+    const Paint paint = paint_of(words[lane] / sector_words);
+    Box word = word_box(words[lane]);
+    word.right = std::max(word_box(words[lane] + words_per_lane - 1).right, word.left + 1.5);
+    sketch.line(lanes.column(lane, warp_size).at(0.5, 1), word.at(0.5, 0),
+                {paint.ink, paint.ink == Ink::control ? 1 : 0.75}, 1.3);
+    sketch.fill(word, paint.ink == Ink::control ? Paint{Ink::quiet, 0.5} : paint);
+  }
+}
+
 void draw_queues(Sketch& sketch, Box box, std::span<const int> targets, std::span<const int> passes,
                  const std::string& target_name, double progress) {
   Box names = box.take_left(box.width() > 600 ? 52 : 42);
@@ -54,6 +96,7 @@ void draw_queues(Sketch& sketch, Box box, std::span<const int> targets, std::spa
   const int served = started_count(progress, depth);
   // With one pass there would be nothing to watch, so the lanes light up one after another.
   const auto paint_of = [&](int lane) {
+    if (targets[lane] == inactive) return Paint{Ink::plate};
     const bool is_served = depth > 1 ? passes[lane] < served : lane < started_count(progress, warp_size);
     return is_served ? Paint{hue(passes[lane] + 1)} : Paint{Ink::control};
   };
@@ -66,6 +109,7 @@ void draw_queues(Sketch& sketch, Box box, std::span<const int> targets, std::spa
   draw_lanes(sketch, lanes, paint_of);
   draw_lanes(sketch, slots.inset(0, 1), [](int /*target*/) { return Paint{Ink::plate}; });
   for (int lane = 0; lane < warp_size; ++lane) {
+    if (targets[lane] == inactive) continue;
     const Paint paint = paint_of(lane);
     sketch.line(lanes.column(lane, warp_size).at(0.5, 1), stacks.column(targets[lane], warp_size).at(0.5, 0),
                 {paint.ink, paint.ink == Ink::control ? 1 : 0.6}, 1.2);

@@ -24,6 +24,12 @@ void draw_lanes(Sketch& sketch, Box row, const std::function<Paint(int)>& paint_
 /// How many of `count` steps have started when the animation is at `progress`, from 0 to 1.
 int started_count(double progress, int count);
 
+/// In place of a lane's word or target, this says that the lane takes no part.
+inline constexpr int inactive = -1;
+
+/// Draws a warp above the sectors that its lanes reach. Each lane takes `words_per_lane` words from its own.
+void draw_sectors(Sketch& sketch, Box box, std::span<const int> words, int words_per_lane, double progress);
+
 /// Draws a warp above 32 targets, such as banks, that each serve one request a pass. `targets` holds each
 /// lane's target, and `passes` the pass in which it is served.
 void draw_queues(Sketch& sketch, Box box, std::span<const int> targets, std::span<const int> passes,

@@ -227,6 +227,10 @@ SimulationType type_of(const Lesson& lesson) {
             const auto* kernel = std::any_cast<std::string>(&snapshot.details);
             return KernelProfile{.lesson_kernel = kernel != nullptr ? *kernel : ""};
           },
+      .scene_for_kernel =
+          [&lesson](const Values& values, const Snapshot& snapshot) {
+            return lab_scene_for(lesson, values, std::any_cast<std::string>(snapshot.details));
+          },
       .check_file = [](const std::string& path) { Results::load(path); },
       .create = [&lesson](Device& device,
                           const Setup& setup) { return std::make_unique<LessonRun>(device, lesson, setup); }};

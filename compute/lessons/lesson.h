@@ -54,6 +54,10 @@ struct Lesson {
 /// Makes a lesson into a simulation that the rest of the program can run.
 SimulationType type_of(const Lesson& lesson);
 
+/// The text of a scene of the kernel lab that has that kernel of the lesson, with the lesson's sliders as
+/// they stand.
+std::string lab_scene_for(const Lesson& lesson, const Values& values, std::string_view kernel);
+
 /// The parameters of LessonSettings, in the order of its members.
 const std::array<Parameter, 4>& common_parameters();
 

@@ -28,7 +28,7 @@ Snapshot experiment(Device& device, const std::string& name, const Settings& set
   Goal goal = scene.type->whole_run(scene.setup);
   goal.budget = budget;
   finish(made, goal);
-  return made.snapshot(scene.type->field_names());
+  return made.snapshot(scene.field_names());
 }
 
 std::vector<double> column_of(const Snapshot& snapshot, const std::string& table, const std::string& column) {

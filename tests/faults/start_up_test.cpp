@@ -58,7 +58,7 @@ TEST_CASE("A formula cannot be compiled without NVRTC", "[.][needs-a-fault]") {
   } catch (const DeviceError& error) {
     CHECK(error.kind() == DeviceError::Kind::unusable);
     CHECK_MENTIONS(error.what(),
-                   "was not found, so CUDA cannot compile formulas. Start the program with ./run");
+                   "was not found, so CUDA cannot compile formulas or kernels. Start the program with ./run");
   }
 }
 

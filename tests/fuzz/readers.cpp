@@ -157,7 +157,9 @@ std::span<const Reader> readers() {
                                   Reader{"terrain", read_terrain_file, terrain_samples},
                                   Reader{"embedded", read_embedded, embedded_samples},
                                   Reader{"results", read_results, results_samples},
-                                  Reader{"arrays", read_array, array_samples}};
+                                  Reader{"arrays", read_array, array_samples},
+                                  Reader{"ptx", read_ptx, ptx_samples},
+                                  Reader{"cuda", read_cuda, cuda_samples}};
   return all;
 }
 

@@ -22,6 +22,12 @@ struct Reader {
 
 std::span<const Reader> readers();
 
+// The kernel lab's two readers are in kernel_readers.cpp, with their samples.
+void read_ptx(const std::string& text, const std::filesystem::path& folder);
+void read_cuda(const std::string& text, const std::filesystem::path& folder);
+std::vector<std::string> ptx_samples(const std::filesystem::path& folder);
+std::vector<std::string> cuda_samples(const std::filesystem::path& folder);
+
 std::vector<std::string> formula_samples(const std::filesystem::path& folder);
 std::vector<std::string> scene_samples(const std::filesystem::path& folder);
 std::vector<std::string> lecture_samples(const std::filesystem::path& folder);

@@ -52,6 +52,11 @@ const Settings folder_order{"compute/base/",
                             "compute/analysis/measure/",
                             "compute/analysis/profiling/",
                             "compute/lessons/",
+                            "compute/kernel_lab/ptx/",
+                            "compute/kernel_lab/tracer/",
+                            "compute/kernel_lab/source/",
+                            "compute/kernel_lab/process/",
+                            "compute/kernel_lab/",
                             "compute/simulations/",
                             "render/gl/",
                             "render/",
@@ -127,9 +132,9 @@ TEST_CASE("Only the registry knows the simulations") {
       const std::string own = simulation_of(from);
       const std::string other = simulation_of(header);
       CHECK((other.empty() || other == own || (own == "euler-3d" && other == "euler")));
-      // `bench lessons` writes the lessons' results files.
+      // `bench lessons` writes the lessons' results files, and the kernel lab draws with their diagrams.
       if (header.starts_with("compute/lessons/"))
-        CHECK(starts_with_any(from, {"compute/lessons/", "app/cli/bench/"}));
+        CHECK(starts_with_any(from, {"compute/lessons/", "compute/kernel_lab/", "app/cli/bench/"}));
     }
   }
 }

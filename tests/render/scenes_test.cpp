@@ -94,11 +94,12 @@ ON_EVERY_BACKEND("Every built-in scene draws its frame, and each of its outputs 
                    .original = built_in};
     const auto simulation = type.create(device, state.scene.setup);
     finish(*simulation, {.position = 0.2 * std::min(type.whole_run(built_in.setup).end_time, 1.0)});
-    state.snapshot = std::make_shared<const Snapshot>(simulation->snapshot(type.field_names()));
+    state.snapshot = std::make_shared<const Snapshot>(simulation->snapshot(state.scene.field_names()));
     CHECK(count_colours(composer.still(state, frame, true)) > 150);
     // A showreel has the outputs of the scene that it is made from.
     if (built_in.name.ends_with("showreel") && !is_gpu(device)) continue;
-    for (const OutputInfo& info : type.fields) check_output(composer, pane, state, info);
+    for (const std::string& name : state.scene.field_names())
+      check_output(composer, pane, state, type.field(name));
   }
 }
 

@@ -15,6 +15,8 @@ Key key_named(const std::string& name) {
   static const std::map<std::string, Key> named{{"space", Key::space},
                                                 {"period", Key::period},
                                                 {"Return", Key::enter},
+                                                {"Tab", Key::tab},
+                                                {"BackSpace", Key::backspace},
                                                 {"Escape", Key::escape},
                                                 {"Left", Key::left},
                                                 {"Right", Key::right},

@@ -10,6 +10,8 @@
 
 #include "app/scene/library.h"
 #include "compute/base/files.h"
+#include "compute/kernel_lab/process/worker.h"
+#include "tests/support/process.h"
 
 namespace warpglass::test {
 namespace {
@@ -20,6 +22,7 @@ class PrivateState : public Catch::EventListenerBase {
   using EventListenerBase::EventListenerBase;
 
   void testCaseStarting(const Catch::TestCaseInfo& /*test*/) override {
+    kernel_lab::set_worker_program(program());
     folder_ = std::filesystem::temp_directory_path() / "warpglass-state-XXXXXX";
     // NOLINTNEXTLINE(concurrency-mt-unsafe): no test is running.
     if (mkdtemp(folder_.data()) != nullptr) setenv("XDG_STATE_HOME", folder_.c_str(), 1);
@@ -62,7 +65,7 @@ Snapshot run(Device& device, const std::string& scene, const Settings& settings)
   const Scene loaded = load_scene(scene, settings);
   const auto simulation = loaded.type->create(device, loaded.setup);
   finish(*simulation, loaded.type->whole_run(loaded.setup));
-  return simulation->snapshot(loaded.type->field_names());
+  return simulation->snapshot(loaded.field_names());
 }
 
 std::vector<float> values_of(const Snapshot& snapshot, const std::string& field) {

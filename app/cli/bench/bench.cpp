@@ -23,7 +23,7 @@ struct BenchmarkEntry {
 
 std::vector<BenchmarkEntry> select_benchmarks(const std::vector<std::string>& wanted) {
   std::vector<BenchmarkEntry> entries;
-  std::vector<std::string> names{"frame", "lessons"};
+  std::vector<std::string> names{"frame", "trace", "lessons"};
   for (const SimulationType* type : simulation_types()) {
     for (const Benchmark& benchmark : type->benchmarks) {
       names.push_back(benchmark.name);
@@ -159,6 +159,26 @@ void bench_frames(Device& device, const Options& options, Json& results) {
   }
 }
 
+/// The result is the slowest kernel's. Like `frame`, it is skipped where it cannot run, unless it was named.
+void bench_tracer(const Options& options, Json& results) {
+  const bool named = std::ranges::count(options.benchmarks, "trace") > 0;
+  if (!named && !options.benchmarks.empty()) return;
+  try {
+    const std::shared_ptr<Device> host = open_device(Backend::cpu);
+    std::vector<Json> each;
+    for (const auto& [size, instructions, time] : time_tracer()) {
+      each.push_back(
+          result_json("trace", *host, size, time, instructions / time.count(), "warp instructions/s"));
+      if (!options.json) std::cout << line_of(each.back()) << '\n';
+    }
+    results.push_back(
+        std::ranges::min(each, {}, [](const Json& result) { return result.value("rate", 0.0); }));
+  } catch (const RunError& error) {
+    if (named) throw;
+    note(formatted("trace was skipped: {}", error.what()));
+  }
+}
+
 }  // namespace
 
 void bench_command(const Options& options) {
@@ -212,6 +232,7 @@ void bench_command(const Options& options) {
     std::cout << '\n' << lines_of_rivals(results.back()) << std::flush;
   }
   bench_frames(*device, options, results);
+  bench_tracer(options, results);
   if (std::ranges::count(options.benchmarks, "lessons") > 0) bench_lessons(*device, !options.json, results);
   if (options.json) std::cout << json_text(results);
 }

@@ -1,4 +1,4 @@
-// The parts of `warpglass bench`: the rivals that a benchmark is compared with, and the two benchmarks that
+// The parts of `warpglass bench`: the rivals that a benchmark is compared with, and the three benchmarks that
 // belong to no simulation.
 #pragma once
 
@@ -37,6 +37,14 @@ struct FrameTiming {
 /// Times the drawing of a video's frames, from a new snapshot on the device to pixels on the host.
 /// Throws RunError if there is no OpenGL, or if the frames are wrong.
 FrameTiming time_frames(Device& device, std::span<const std::string> assignments);
+
+struct TraceTiming {
+  std::string size;
+  double instructions;  ///< Warp instructions of PTX.
+  Seconds time;
+};
+/// Times the tracing of three kernels. Throws RunError if there is no compiler, or if an answer is wrong.
+std::vector<TraceTiming> time_tracer();
 
 /// Checks and times every lesson's kernels, and appends a result for each case. Written out as JSON,
 /// `results` is a results file, from which lessons show recorded timings.

@@ -31,7 +31,7 @@ void compute_command(const Options& options) {
   RunHooks hooks;
   if (results.has_files())
     hooks.check_start = [&](const Snapshot& start) { results.check_likely_files(scene, start); };
-  const BatchResult outcome = run_scene(*device, scene, goal, scene.type->field_names(), hooks);
+  const BatchResult outcome = run_scene(*device, scene, goal, scene.field_names(), hooks);
   results.write(shareable(scene, OutputLocation::in_results(folder, folder)), *device, outcome);
   std::string text = formatted("backend = {}\ndevice = {}\n", name_of(device->backend()), device->name());
   for (const auto& [quantity, value] : all_scalars(outcome.snapshot))

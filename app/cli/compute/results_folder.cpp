@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include <fstream>
+#include <numeric>
 #include <ranges>
 
 #include "app/engine/worker/sweep_results.h"
@@ -13,6 +14,7 @@
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/device/device_list.h"
+#include "compute/io/npy_reader.h"
 #include "compute/io/terrain/gdal.h"
 #include "compute/io/writers.h"
 #include "render/gl/png.h"
@@ -96,8 +98,12 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
       field.layers = cells.at(2).get<int>();
       field.z = interval_of(grid.at("z"));
     }
-    field.values =
-        std::make_shared<const Buffer<float>>(*host, read_npy_values(folder / (name + ".npy"), field));
+    const std::filesystem::path file = folder / (name + ".npy");
+    std::vector<float> values = grid.contains("elements")
+                                    ? read_npy_elements(file, grid.at("elements").get<std::size_t>())
+                                    : read_npy_values(file, field);
+    values.resize(field.stacked_size().count(), NAN);
+    field.values = std::make_shared<const Buffer<float>>(*host, values);
     run.snapshot.fields.push_back(std::move(field));
   }
   return run;
@@ -158,6 +164,10 @@ Json summary_of(const Scene& scene, const Device& device, const BatchResult& out
           z_name.empty() ? Json::array({x_name, y_name}) : Json(field.legend.axes);
     if (field.legend.is_square) summary["fields"][field.info->quantity.name]["square"] = true;
     if (field.legend.is_whole) summary["fields"][field.info->quantity.name]["whole_numbers"] = true;
+    if (field.original) {
+      summary["fields"][field.info->quantity.name]["elements"] = std::reduce(
+          field.original->shape.begin(), field.original->shape.end(), std::size_t{1}, std::multiplies());
+    }
     if (!field.is_volume()) continue;
     summary["fields"][field.info->quantity.name]["cells"].push_back(field.layers);
     summary["fields"][field.info->quantity.name]["z"] = json_of(field.z);
@@ -206,7 +216,7 @@ bool ResultsFolder::is_own(const std::filesystem::path& file) const {
 
 void ResultsFolder::check_likely_files(const Scene& scene, const Snapshot& start) const {
   std::vector<std::string> names;
-  for (const std::string& field : scene.type->field_names()) {
+  for (const std::string& field : scene.field_names()) {
     if (!start.absent.contains(field)) names.push_back(field + ".npy");
     if (!start.fields.empty() && start.fields.front().georeference) names.push_back(field + ".tif");
   }
@@ -268,7 +278,9 @@ std::optional<SavedRun> read_results(const std::filesystem::path& folder, const 
     for (const auto& [name, grid] : summary.at("fields").items()) {
       std::size_t cells = 1;
       for (const Json& count : grid.at("cells")) cells *= count.get<std::size_t>();
-      if (std::filesystem::file_size(folder / (name + ".npy")) < npy_header_bytes + cells * sizeof(float))
+      // An element of an Array may be a single byte.
+      if (std::filesystem::file_size(folder / (name + ".npy")) <
+          npy_header_bytes + grid.value("elements", cells * sizeof(float)))
         return std::nullopt;
     }
     return read_summary(folder, summary, type, fields);

@@ -21,8 +21,7 @@ namespace {
 double bytes_of_run(Device& device, const Scene& scene) {
   constexpr double bytes_per_csv_number = 20;
   constexpr double summary_bytes = 8000;
-  const Snapshot start =
-      scene.type->create(device, setup_of_b(scene.setup))->snapshot(scene.type->field_names());
+  const Snapshot start = scene.type->create(device, setup_of_b(scene.setup))->snapshot(scene.field_names());
   double bytes = summary_bytes;
   for (const Field& field : start.fields)
     bytes += (field.georeference ? 2 : 1) * sizeof(float) *
@@ -111,7 +110,7 @@ void compute_run(Device& device, const Scene& base, const SweepPlan& plan, std::
   try {
     scene = plan.applied(base, run);
     check_before_compute(*scene);
-    outcome = run_scene(device, *scene, base.type->whole_run(scene->setup), base.type->field_names(),
+    outcome = run_scene(device, *scene, base.type->whole_run(scene->setup), scene->field_names(),
                         {.show_progress = show_progress});
   } catch (const std::runtime_error& error) {
     if (stops_device(error)) throw;  // The run stays undone, so that a restarted sweep tries it again.

@@ -46,7 +46,7 @@ ComparisonRun::ComparisonRun(std::shared_ptr<Device> device_of_a, std::shared_pt
   // While the two are the same, A starts as a copy of B. So it has B's clicks, and need not catch up.
   const bool is_same =
       &a_.device() == &b_->device() && setup_changes(a_.type(), setup_of_b(b_->setup()), a_.setup()).empty();
-  if (is_same && a_.type().timing.is_always_timed()) a_.restore(b_->save());
+  if (is_same && a_.type().timing.is_resumable(a_.setup())) a_.restore(b_->save());
   catch_up(unlimited);
 }
 

@@ -47,7 +47,9 @@ Table histogram_of(const Field& field) {
 
 void Measurements::change(const Setup& setup) {
   MeasureSettings settings = measure_parameters().read(setup.measure);
-  if (settings.field.empty()) settings.field = type_->fields.front().quantity.name;
+  if (const std::vector<std::string> names = type_->field_names(setup);
+      std::ranges::count(names, settings.field) == 0)
+    settings.field = names.front();
   const std::vector<Point> probes = points_of(settings.probes.source);
   for (Sample& sample : samples_) {
     std::vector<double> probed;

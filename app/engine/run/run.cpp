@@ -47,6 +47,11 @@ void Run::restore(const Saved& saved) {
   Setup then = saved.setup;
   then.measure = setup_.measure;
   then.inspect = setup_.inspect;
+  for (const Parameter& each : type_->parameters) {
+    if (!each.is_view) continue;
+    then.parameters.erase(each.name);
+    if (setup_.parameters.contains(each.name)) then.parameters[each.name] = setup_.parameters.at(each.name);
+  }
   experiment_.update(then);
   experiment_.restore(saved.checkpoint);
   std::vector<RunEdit> edits = std::move(history_.edits);

@@ -58,10 +58,13 @@ struct Set {
 };
 struct Open {
   std::string name;
+  std::string text;  ///< If set, this is the scene, and no file is read.
 };
 struct Save {
   std::filesystem::path path;
 };
+/// Writes the editor's text over the file that it came from.
+struct SaveSource {};
 struct UseDevice {
   std::string id;  ///< A device's id, or a back end's name.
 };
@@ -112,10 +115,10 @@ struct DismissNotice {};
 }  // namespace command
 
 using Command =
-    std::variant<command::Set, command::Open, command::Save, command::UseDevice, command::SwitchGpuAndCpu,
-                 command::AddPane, command::RemovePane, command::PlayOrPause, command::Step, command::Restart,
-                 command::ShowTimeline, command::Seek, command::AddKeyframe, command::Compare,
-                 command::ShowSweep, command::OpenTile, command::Rewind, command::Undo,
+    std::variant<command::Set, command::Open, command::Save, command::SaveSource, command::UseDevice,
+                 command::SwitchGpuAndCpu, command::AddPane, command::RemovePane, command::PlayOrPause,
+                 command::Step, command::Restart, command::ShowTimeline, command::Seek, command::AddKeyframe,
+                 command::Compare, command::ShowSweep, command::OpenTile, command::Rewind, command::Undo,
                  command::MoveThroughLecture, command::Present, command::AddStep, command::DismissNotice,
                  Notice, ToolUse, DeviceError>;
 

@@ -21,7 +21,8 @@ void pin_old_values(Scene& edited, const Scene& before, const Values& changes) {
   for (const auto& [key, value] : changes) {
     const std::optional<Value> old = before.get(key);
     // Both run to the same end.
-    if (old && is_setup_key(key) && key != "end_time") edited.setup.pinned.try_emplace(key, *old);
+    if (old && is_setup_key(key) && key != "end_time" && !before.declaration(key).is_view)
+      edited.setup.pinned.try_emplace(key, *old);
   }
 }
 
@@ -65,7 +66,7 @@ void Document::add_pane() {
   Scene& scene = state_.scene;
   if (scene.panes.size() == Scene::max_panes) return;
   // The new pane looks like the first, and shows the field after the last pane's.
-  const std::vector<std::string> fields = scene.type->field_names();
+  const std::vector<std::string> fields = scene.field_names();
   const auto last = std::ranges::find(fields, scene.pane_settings(scene.panes.size() - 1).field);
   scene.panes.push_back(scene.panes.front());
   scene.set(pane_key(scene.panes.size() - 1, "field"),
@@ -162,6 +163,7 @@ void Document::save(const std::filesystem::path& path, const Lecture* lecture) {
       saved_texts_[link_target(path)] = *own;
   }
   const auto earlier = saved_texts_.find(link_target(path));
+  vouch_for(scene, folder);
   std::string text = scene_text(scene, folder);
   std::string written = text;
   if (earlier != saved_texts_.end() && std::filesystem::is_regular_file(path)) {

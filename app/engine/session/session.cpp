@@ -4,6 +4,9 @@
 #include "compute/base/format.h"
 #include "compute/base/text.h"
 
+#include "compute/base/files.h"
+#include "compute/data/listing.h"
+
 namespace warpglass {
 
 Session::Session(const Scene& scene, std::shared_ptr<Device> device, bool device_is_chosen,
@@ -65,6 +68,7 @@ const AppState& Session::refresh() {
   if (!updates.events.empty() || mode_.timeline() != nullptr) synchronise();
   show_results();
   prewarm_next_slides();
+  watch_source_files(now);
   if (updates.live || updates.previewed || !updates.events.empty() || on_show() != before)
     ++app_state_.revision;
 
@@ -174,6 +178,25 @@ void Session::show_results() {
   app_state_.loading = jobs_.is_busy() || (on_timeline && timeline->waiting() && !timeline->playing());
   app_state_.editing_timeline = on_timeline;
   app_state_.playhead = on_timeline ? std::optional(timeline->seconds()) : std::nullopt;
+}
+
+void Session::watch_source_files(std::chrono::steady_clock::time_point now) {
+  constexpr Seconds interval{0.1};
+  if (!live_.snapshot || !live_.snapshot->listing || jobs_.is_busy() || now - files_checked_at_ < interval)
+    return;
+  files_checked_at_ = now;
+  std::string stamps;
+  bool has_changed = false;
+  for (const auto& [path, stamp] : live_.snapshot->listing->stamps) {
+    const std::string present = file_stamp(path);
+    has_changed = has_changed || present != stamp;
+    stamps += present + "\n";
+  }
+  if (std::exchange(reloaded_stamps_, stamps) == stamps || !has_changed) return;
+  // An editor may remove a file before it writes the new one, and the notice of that is now out of date.
+  if (app_state_.notice && app_state_.notice->edited_key == "source") app_state_.notice.reset();
+  document_.reload_files();
+  jobs_.submit({.state = document_.state(), .edited_key = "source"}, false);
 }
 
 void Session::prewarm_next_slides() {

@@ -49,6 +49,7 @@ class Session {
   void on(const command::Undo& undo);
   void on(const command::Open& open);
   void on(const command::Save& save);
+  void on(const command::SaveSource& save);
   void on(const command::UseDevice& use);
   void on(const command::SwitchGpuAndCpu& toggle);
   void on(const command::PlayOrPause& toggle);
@@ -83,6 +84,8 @@ class Session {
   /// Fills in the part of the AppState that changes from frame to frame.
   void show_results();
   void prewarm_next_slides();
+  /// Reloads the run if a file of its listing has changed on disk.
+  void watch_source_files(std::chrono::steady_clock::time_point now);
 
   Document document_;
   JobQueue jobs_;
@@ -91,6 +94,8 @@ class Session {
   AppState app_state_;
   Runner::Result live_;  ///< The latest from the live run.
   std::chrono::steady_clock::time_point last_refresh_;
+  std::chrono::steady_clock::time_point files_checked_at_;
+  std::string reloaded_stamps_;  ///< The state of the source files that the last reload was for.
   KernelPrewarmer prewarmer_;
   Runner runner_;
 };

@@ -7,6 +7,10 @@
 #include "app/scene/timeline/timeline_keys.h"
 #include "compute/base/format.h"
 
+#include "app/scene/toml/scene_file.h"
+#include "compute/base/files.h"
+#include "compute/data/listing.h"
+
 namespace warpglass {
 namespace {
 
@@ -80,7 +84,8 @@ void Session::on(const command::Compare& compare) {
   if (compare.on == scene().compares()) return;
   on(document_.comparison_edit(compare.on));
   // A map or a search cannot be copied part way, and A would otherwise have to catch up unseen.
-  if (compare.on && !scene().type->timing.is_always_timed()) jobs_.submit({document_.state()}, true);
+  if (compare.on && !scene().type->timing.is_resumable(scene().setup))
+    jobs_.submit({document_.state()}, true);
 }
 
 void Session::on(const command::Undo& undo) {
@@ -100,8 +105,10 @@ void Session::on(const command::Undo& undo) {
 }
 
 void Session::on(const command::Open& open) {
-  if (const std::shared_ptr<const Lecture> lecture = find_lecture(open.name)) return present_slide({lecture});
-  DocumentState state = document_.propose(load_for_window(open.name));
+  if (const std::shared_ptr<const Lecture> lecture = open.text.empty() ? find_lecture(open.name) : nullptr)
+    return present_slide({lecture});
+  DocumentState state = document_.propose(open.text.empty() ? load_for_window(open.name)
+                                                            : parse_scene(open.text, open.name, {}));
   app_state_.notice.reset();
   jobs_.submit({.state = std::move(state), .opens = true}, true);
 }
@@ -109,6 +116,15 @@ void Session::on(const command::Open& open) {
 void Session::on(const command::Save& save) {
   document_.save(save.path, mode_.lecture());
   app_state_.notice = {Notice::Kind::information, "Saved " + save.path.string()};
+}
+
+void Session::on(const command::SaveSource& /*save*/) {
+  const std::shared_ptr<const Listing> listing = live_.snapshot->listing;
+  const std::string code = scene().get(Listing::code_key).value_or("").typed();
+  if (!listing || listing->file.empty() || code.empty()) return;
+  guard(listing->file).check(listing->file);
+  const OutputLock lock(listing->file);
+  save_file(listing->file, code);
 }
 
 // Devices.

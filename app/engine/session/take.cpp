@@ -50,7 +50,7 @@ void Take::follow_run(const AppState& app_state, Time now) {
     const Time time = next_moment();
     // A map is computed afresh for each frame, so a dragged slider can glide through it.
     change_setup(setup_changes(*first_.type, latest_.setup, history.first), time,
-                 !first_.type->timing.is_always_timed() && history.edits.empty());
+                 !first_.type->timing.is_resumable(history.first) && history.edits.empty());
     timeline_.resets.push_back(in_seconds(time));
     pin_position(history.edits.empty() ? position : history.edits.front().position, time, Easing::hold);
     edits_taken_ = 0;

@@ -5,6 +5,9 @@
 
 #include "compute/base/interruption.h"
 
+#include "app/scene/experiment_settings.h"
+#include "compute/data/listing.h"
+
 namespace warpglass {
 
 LiveRun::LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Setup setup)
@@ -13,10 +16,13 @@ LiveRun::LiveRun(std::shared_ptr<Device> device, const SimulationType& type, Set
 
 bool LiveRun::update(const Setup& setup) {
   has_changed_ = true;
-  const Values compared = run_.setup().compare;
+  const Setup before = run_.setup();
   recovery_point_.reset();
   if (!run_.update(setup)) return false;
-  if (setup.compare != compared) checkpoints_.clear();
+  // Rewinding brings back earlier settings, and it must never take away what the user has typed.
+  if (setup.compare != before.compare || setup.reloads != before.reloads ||
+      setup_changes(run_.type(), before, setup).contains(Listing::code_key))
+    checkpoints_.clear();
   checkpoints_.record(run_);
   return true;
 }
@@ -52,7 +58,7 @@ bool LiveRun::at_end() const { return Goal{.end_time = pace_.end_time}.reached_b
 
 void LiveRun::save_recovery_point() {
   const auto now = std::chrono::steady_clock::now();
-  if (!run_.type().timing.is_always_timed() ||
+  if (!run_.type().timing.is_resumable(run_.setup()) ||
       (recovery_point_ && now - recovery_point_saved_at_ < Seconds(0.5)))
     return;
   recovery_point_.reset();

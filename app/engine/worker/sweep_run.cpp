@@ -57,7 +57,7 @@ bool SweepRun::work(const std::shared_ptr<Device>& device, Seconds budget) {
       publish();
       return true;
     }
-    results_.add(index, run_->snapshot(type.field_names()));
+    results_.add(index, run_->snapshot(results_.plan.applied(scene_, index).field_names()));
   } catch (const Interrupted&) {
     run_.reset();
     throw;

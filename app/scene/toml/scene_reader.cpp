@@ -48,6 +48,10 @@ class SceneReader : public TomlReader {
     }
     for (const auto& [key, node] : entries(file.get("parameters"), "parameters")) set(scene, key, *node);
     read_window(scene, file.get("window"));
+    // Of the fields that a scene names itself, the first two are shown, unless the file chooses.
+    if (scene.type->own_fields && !file.contains("base") && !file["view"]["field"] && !file["view"]["plot"] &&
+        scene.field_names().size() > 1)
+      scene.set("view.panes", 2);
     read_view(scene, file.get("view"));
     for (const char* section : {"compare", "measure", "inspect", "sweep", "render", "timeline"}) {
       for (const auto& [key, node] : nested_entries(file.get(section), section)) set(scene, key, *node);
@@ -88,7 +92,7 @@ class SceneReader : public TomlReader {
     Constant& constant = inherited != constants.end() ? *inherited : constants.emplace_back(name);
     const toml::table plain;
     const toml::table& details = node.is_table() ? *node.as_table() : plain;
-    require_keys(details, key, {"value", "min", "max", "label", "unit", "help"});
+    require_keys(details, key, {"value", "min", "max", "label", "unit", "help", "whole"});
     if (node.is_table() && !details.contains("value")) refuse(node, key, "it has no 'value'");
     set(scene, key, node.is_table() ? *details.get("value") : node);
 
@@ -104,6 +108,11 @@ class SceneReader : public TomlReader {
     constant.label = text_or(details, "label", name);
     constant.unit = text_or(details, "unit", "");
     constant.help = text_or(details, "help", "");
+    // A bare integer is as likely to be a length as a count, except in a kernel's scene.
+    constant.is_whole = scene.type->own_fields && node.is_integer();
+    if (const toml::node* whole = details.get("whole"))
+      constant.is_whole = located(
+          *whole, key, [&] { return Parameter{.kind = ParameterKind::flag}.checked(value(*whole)).flag(); });
   }
 
   /// A grid or a series is either a file's name, or a table of that name and a layer or columns.
@@ -121,7 +130,16 @@ class SceneReader : public TomlReader {
     require_keys(*window, "window", {"cpu", "gpu"});
     for (const auto& [kind, table] : entries(window, "window")) {
       Scene sized(*scene.type);
-      for (const auto& [key, node] : entries(table, "window." + kind)) set(sized, key, *node);
+      sized.setup.definitions.constants = scene.setup.definitions.constants;
+      Values constants;
+      for (const auto& [key, node] : entries(table, "window." + kind)) {
+        if (key != "constants") set(sized, key, *node);
+        for (const auto& [name, number] : entries(key == "constants" ? node : nullptr, key)) {
+          set(sized, "constants." + name, *number);
+          constants["constants." + name] = sized.get("constants." + name).value_or(0);
+        }
+      }
+      sized.setup.parameters.merge(constants);
       (kind == "cpu" ? scene.cpu_window : scene.gpu_window) = sized.setup.parameters;
     }
   }

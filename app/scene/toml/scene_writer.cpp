@@ -13,7 +13,8 @@ std::string given_lines(std::span<const Parameter> parameters, const Values& val
   std::string text;
   for (const Parameter& parameter : parameters) {
     if (const auto given = values.find(parameter.name); given != values.end())
-      text += toml_line(parameter.name, given->second);
+      text += formatted("{} = {}\n", parameter.name,
+                        given->second.is_text() ? rows_literal(given->second) : given->second.literal());
   }
   return text;
 }
@@ -24,6 +25,14 @@ std::string section(std::string_view header, const std::string& lines) {
 
 std::string rows_line(std::string_view key, const Value& value) {
   return formatted("{} = {}\n", key, rows_literal(value));
+}
+
+std::string window_lines(std::span<const Parameter> parameters, const Values& values) {
+  std::string text = given_lines(parameters, values);
+  for (const auto& [key, value] : values) {
+    if (key.starts_with("constants.")) text += toml_line(key, value);
+  }
+  return text;
 }
 
 std::string timeline_text(const Timeline& timeline) {
@@ -59,6 +68,11 @@ std::string toml_line(std::string_view key, const Value& value) {
 
 std::string rows_literal(const Value& value) {
   std::string text = value.literal();
+  // Code is written as it was typed, where TOML allows that.
+  if (value.is_text() && value.text().find('\n') != std::string::npos &&
+      printable(value.text()) == value.text() && value.text().find_first_of("\r\x7F") == std::string::npos &&
+      (value.text() + "'").find("''") == std::string::npos)
+    return "'''\n" + value.text() + "'''";
   if (text.size() <= 90 || !value.is_list()) return text;
   text = "[\n";
   for (const Value& row : value.list()) text += "  " + row.literal() + ",\n";
@@ -72,7 +86,7 @@ std::string constant_literal(const Constant& constant) {
                                    std::pair("help", constant.help)}) {
     if (!words.empty()) text += formatted(", {} = {}", key, Value(words).literal());
   }
-  return text + " }";
+  return text + (constant.is_whole ? ", whole = true }" : " }");
 }
 
 std::string file_literal(const DataFile& file) {
@@ -115,8 +129,8 @@ std::string scene_text(Scene scene, const std::filesystem::path& folder) {
       toml_line("title", scene.title) + toml_line("description", scene.description) +
       section("[constants]", constants) + section("[formulas]", formulas) + section("[grids]", grids) +
       section("[series]", series) + section("[parameters]", given_lines(parameters, values)) +
-      section("[window.cpu]", given_lines(parameters, scene.cpu_window)) +
-      section("[window.gpu]", given_lines(parameters, scene.gpu_window)) +
+      section("[window.cpu]", window_lines(parameters, scene.cpu_window)) +
+      section("[window.gpu]", window_lines(parameters, scene.gpu_window)) +
       section("[view]",
               pane_lines(scene.panes.front()) + given_lines(view_parameters().parameters(), scene.view));
   for (const auto& [field, colours] : scene.colours) {

@@ -37,7 +37,9 @@ void draw_explore_buttons(Frame& frame, Area row) {
   };
   undo_or_redo_button(Action::redo, Icon::redo, frame.app_state.can_redo);
   undo_or_redo_button(Action::undo, Icon::undo, frame.app_state.can_undo);
-  const float width = row.width() / 3 - 3;
+  // A run with a listing is its own profiler.
+  const bool has_profiler = !frame.snapshot().listing;
+  const float width = row.width() / (has_profiler ? 3 : 2) - 3;
   if (text_button(frame, "compare", "Compare", row.take_left(width), frame.scene().compares(),
                   "Pin this run as A. What you change from then on changes only B  (A)"))
     request_action(frame, Action::compare);
@@ -46,7 +48,8 @@ void draw_explore_buttons(Frame& frame, Area row) {
                   "Run a grid of values of one or two parameters  (W)"))
     request_action(frame, Action::sweep);
   row.take_left(3);
-  if (text_button(frame, "machine", frame.scene().type->times_own_kernels ? "Source" : "Machine",
+  if (has_profiler &&
+      text_button(frame, "machine", frame.scene().type->times_own_kernels ? "Source" : "Machine",
                   row.take_left(width), frame.value("inspect.panel") != "none",
                   "Show the kernels at work: their blocks, times, limits and source  (M)"))
     request_action(frame, Action::profiler);

@@ -13,8 +13,8 @@ void draw_content_list(Frame& frame, Area area, const PaneSettings& pane) {
                       pane.plot.empty() ? type.field(pane.field).quantity.label : "Plot",
                       "What the pane shows  (F)"))
     return;
-  for (const OutputInfo& field : type.fields) {
-    const auto& [name, label, unit] = field.quantity;
+  for (const std::string& field : frame.scene().field_names()) {
+    const auto& [name, label, unit] = type.field(field).quantity;
     if (is_field_available(frame, name) &&
         option(frame, "field=" + name, label, pane.plot.empty() && name == pane.field))
       show_field(frame, name);
@@ -50,7 +50,7 @@ void draw_colour_map_list(Frame& frame, Area area, const std::string& field) {
 }
 
 void draw_tool_list(Frame& frame, Area area) {
-  const std::vector<Tool> tools = tools_of(*frame.scene().type);
+  const std::vector<Tool> tools = tools_of(frame.scene());
   if (!begin_dropdown(frame, "tool", area, tools[frame.ui.tool].label, tools[frame.ui.tool].help)) return;
   for (std::size_t i = 0; i < tools.size(); ++i) {
     if (option(frame, "tool=" + tools[i].name, tools[i].label, i == frame.ui.tool)) frame.ui.tool = i;

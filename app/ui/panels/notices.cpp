@@ -4,6 +4,8 @@
 #include "app/ui/widgets/widgets.h"
 #include "compute/base/format.h"
 
+#include "compute/data/listing.h"
+
 namespace warpglass {
 namespace {
 
@@ -50,7 +52,9 @@ void draw_notices(Frame& frame, Area& area) {
     if (icon_button(frame, "dismiss", Icon::close, button, Emphasis::quiet, "Dismiss"))
       frame.send(command::DismissNotice{});
   }
-  if (frame.app_state.sweep) return;
+  // A listing's page has the notes, where they do not move the editor as they come and go.
+  if (frame.app_state.sweep || (frame.snapshot().listing && frame.value(Listing::shows_page_key) == true))
+    return;
   for (const std::string& note : frame.snapshot().notes) draw_banner(frame, area, note, frame.palette.accent);
 }
 

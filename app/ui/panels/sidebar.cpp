@@ -44,7 +44,7 @@ void draw_simulation_parameters(Frame& frame, std::span<const InputReport> input
   bool open = false;
   int groups = frame.scene().setup.definitions.constants.empty() ? 0 : 1;
   for (const Parameter& parameter : parameters) {
-    if (parameter.applies && !parameter.applies(values)) continue;
+    if (parameter.is_in_editor || (parameter.applies && !parameter.applies(values))) continue;
     if (std::ranges::count(inputs, parameter.reads, &InputReport::key) > 0) continue;
     if (std::exchange(group, parameter.group) != parameter.group)
       open = group_heading(frame, group, ++groups <= 2);
@@ -123,6 +123,13 @@ void draw_sidebar(Frame& frame, Area area) {
     ImGui::TextDisabled("%s", description.c_str());
     ImGui::PopTextWrapPos();
     ImGui::Dummy({0, 0});
+  }
+  if (const auto& scene_for_kernel = frame.scene().type->scene_for_kernel;
+      scene_for_kernel &&
+      text_button(frame, "edit kernel", "Edit this kernel", take_row(25), false,
+                  "Open it in the kernel lab, to change it and trace it. Undo comes back here")) {
+    const Values values = with_defaults(frame.scene().type->parameters, frame.scene().setup.parameters);
+    frame.send(command::Open{"kernel", scene_for_kernel(values, frame.snapshot())});
   }
   const std::vector<InputReport> inputs = shown_inputs(frame);
   if (!inputs.empty() && group_heading(frame, "What was read", true)) draw_inputs(frame, inputs);

@@ -15,7 +15,8 @@ std::string status_text(const Frame& frame) {
   const SimulationType& type = *frame.scene().type;
   std::vector<std::string> parts{frame.textures.path() == DisplayPath::interop ? "CUDA–OpenGL interop"
                                                                                : "host copy"};
-  if (meter.time().count() > 0 && !type.timing.is_animation()) {
+  if (meter.time().count() > 0 && !type.timing.is_animation() &&
+      (!type.times_own_kernels || frame.scene().is_timed())) {
     parts.push_back(frame.scene().is_timed()
                         ? "measured: kernels " + duration_text(meter.time_per_step().count()) +
                               (type.timing.can_jump() ? " a map" : " a step")

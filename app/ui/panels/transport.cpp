@@ -64,6 +64,7 @@ void draw_progress(Frame& frame, Area area) {
 }  // namespace
 
 std::string progress_text(const Frame& frame, const Progress& progress) {
+  if (!frame.snapshot().progress_text.empty()) return frame.snapshot().progress_text;
   if (!frame.scene().is_timed()) {
     return progress.complete ? "Done" : formatted("{:.0f}% done", std::floor(100 * progress.position));
   }

@@ -20,8 +20,10 @@ Value row_of(const Frame& frame, const Viewport& viewport, Point at) {
 
 }  // namespace
 
-std::vector<Tool> tools_of(const SimulationType& type) {
-  std::vector<Tool> tools = type.tools;
+std::vector<Tool> tools_of(const Scene& scene) {
+  std::vector<Tool> tools = scene.type->tools;
+  std::erase_if(tools,
+                [&](const Tool& tool) { return tool.applies && !tool.applies(scene.setup.parameters); });
   if (tools.empty()) tools.push_back({"look", "Look", "Drag to move the view"});
   tools.push_back({"probe", "Probe", "Click to plot a place against time, and again to remove it"});
   tools.push_back({"line", "Line", "Drag a line to plot along; click to remove it", Tool::Gesture::brush});

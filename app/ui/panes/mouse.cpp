@@ -112,7 +112,7 @@ void reframe(Frame& frame, const Field& field, const Camera& before, const Camer
 void handle_mouse(Frame& frame, const Viewport& viewport, const Drawable& drawable,
                   const std::optional<Pick>& under_cursor) {
   const ImGuiIO& io = ImGui::GetIO();
-  const std::vector<Tool> tools = tools_of(*frame.scene().type);
+  const std::vector<Tool> tools = tools_of(frame.scene());
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) frame.ui.line_start = frame.ui.pen_at = std::nullopt;
   // The hold lasts through the frame that lets go, so that this is not taken for a click.
   if (ImGui::IsItemActivated() ||

@@ -61,6 +61,8 @@ void draw_plot_strip(Frame& frame, Area& area) {
   for (const Table& table : frame.snapshot().tables) {
     if (table.plot != Table::Plot::none && !has_own_pane(frame.scene(), table)) tables.push_back(&table);
   }
+  // A listing's pages show its scalars already.
+  if (tables.empty() && frame.snapshot().listing) return;
   Area strip = area.take_bottom(tables.empty() ? 34 : std::clamp(0.21F * area.height(), 118.0F, 200.0F));
   fill_panel(frame, strip);
   strip = strip.inset(12, 6);

@@ -83,7 +83,7 @@ std::string rate_text(const Frame& frame, double work_per_second) {
 
 void draw_profiler_panel(Frame& frame, Area& area) {
   Page page = inspect_settings(frame).panel;
-  if (page == Page::none || frame.app_state.sweep) return;
+  if (page == Page::none || frame.app_state.sweep || frame.snapshot().listing) return;
   if (frame.scene().type->times_own_kernels) page = Page::source;
   ProfilerState& memory = *frame.ui.profiler;
   const Inspection* inspection = frame.snapshot().inspection.get();

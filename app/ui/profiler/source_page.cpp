@@ -11,12 +11,6 @@ namespace {
 
 constexpr float line_spacing = 1.12F;
 
-ImU32 colour_of(Token::Kind kind, const Palette& palette) {
-  return std::array{palette.text,      palette.curves[3], palette.curves[2],
-                    palette.curves[1], palette.curves[4], palette.accent}
-      .at(static_cast<std::size_t>(kind));
-}
-
 /// Draws one line, and wraps it with an indent if it is long. Gives the top of the next line.
 float draw_line(const Frame& frame, Area area, std::string_view line, float opacity) {
   const float height = line_spacing * ImGui::GetFontSize();

@@ -24,14 +24,7 @@ PaneSketch::~PaneSketch() { draw_->PopClipRect(); }
 Area PaneSketch::area_of(Box box) { return {vector_of(box.at(0, 0)), vector_of(box.at(1, 1))}; }
 
 ImU32 PaneSketch::colour_of(Paint paint) const {
-  const Palette& palette = frame_->palette;
-  const std::array named_inks{palette.backdrop, palette.panel,      palette.control_hovered,
-                              palette.line,     palette.muted_text, palette.text,
-                              palette.error};
-  const auto index = static_cast<std::size_t>(paint.ink);
-  return faded(
-      index < named_inks.size() ? named_inks.at(index) : palette.curves.at(index - named_inks.size()),
-      static_cast<float>(paint.opacity));
+  return faded(warpglass::colour_of(paint.ink, frame_->palette), static_cast<float>(paint.opacity));
 }
 
 void PaneSketch::fill(Box box, Paint paint) {
@@ -86,6 +79,15 @@ Box PaneSketch::write(Box box, const std::string& text, Lettering lettering) {
     return box_of({corner, corner + extent});
   }
   return {box.left, box.top, box.left, box.top};
+}
+
+void PaneSketch::link(Box box, const std::string& name, const Values& values) {
+  if (!is_drawable(box)) return;
+  // Two panes may show the same diagram.
+  ImGui::PushID(static_cast<int>(area_.low.x + 10'000 * area_.low.y));
+  if (invisible_button(*frame_, name, area_of(box))) frame_->send(command::Set{values});
+  if (ImGui::IsItemHovered()) fill(box, {Ink::text, 0.1});
+  ImGui::PopID();
 }
 
 void PaneSketch::button(Box box, const std::string& label, const Values& values) {

@@ -25,6 +25,7 @@ class PaneSketch final : public Sketch {
   /// The button is left out where it could not be pressed, and in a lecture's step that does not name its
   /// keys.
   void button(Box box, const std::string& label, const Values& values) override;
+  void link(Box box, const std::string& name, const Values& values) override;
 
   static Box box_of(Area area) { return {area.low.x, area.low.y, area.high.x, area.high.y}; }
   static Area area_of(Box box);

@@ -172,8 +172,8 @@ class ParameterRow {
     // A recording of the panels should not show the user's folders.
     const std::filesystem::path path = parameter_->names_file(value_) ? value_.text() : "";
     constexpr std::string_view same_folder = "…/";
-    const std::string shown =
-        path.empty() ? value_.typed() : std::string(same_folder) + path.filename().string();
+    const std::string shown = path.empty() ? std::string(trimmed(value_.typed()))
+                                           : std::string(same_folder) + path.filename().string();
     const Area button = label_line(has_file ? 28 : 0);
     if (has_file && icon_button(*frame_, key_ + " file", Icon::more, button.inset(0, 1), Emphasis::plain,
                                 "Choose a file")) {

@@ -26,6 +26,7 @@ Field moved_to(Device& device, Field field) {
 }
 
 Field averaged(Field field, Size size, Rectangle extent, int layers) {
+  field.original.reset();
   if (size == field.size && extent == field.extent && layers == field.layers) return field;
   // One thread must not loop over millions of cells, so a large reduction goes through a grid of a size in
   // between.

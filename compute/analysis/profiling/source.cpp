@@ -47,22 +47,22 @@ bool is_listed(std::string_view words, std::string_view word) {
 Token::Kind kind_of(std::string_view word) {
   if (std::isdigit(static_cast<unsigned char>(word.front())) != 0) return Token::Kind::number;
   if (word.starts_with('#')) return Token::Kind::keyword;
-  if (is_listed(" threadIdx blockIdx blockDim gridDim warpSize thread atomicAdd atomicMax atomicMin atomicOr "
+  if (is_listed(" threadIdx blockIdx blockDim gridDim warpSize thread "
                 "GLOBAL_MEM SHARED_MEM ",
                 word) ||
-      (word.starts_with("__") && word != "__restrict__"))
+      (word.starts_with("__") && word != "__restrict__") || word.starts_with("atomic"))
     return Token::Kind::gpu;
   if (is_listed(" if else for while do return break continue const constexpr static static_cast template "
                 "class struct union typedef enum inline namespace using volatile true false nullptr unroll "
-                "UNROLL UNROLL_OR_VECTORISE ",
+                "switch case default extern sizeof typename reinterpret_cast UNROLL UNROLL_OR_VECTORISE ",
                 word))
     return Token::Kind::keyword;
   const bool is_class_name = std::isupper(static_cast<unsigned char>(word.front())) != 0 &&
                              std::islower(static_cast<unsigned char>(word.back())) != 0;
-  return is_class_name ||
-                 is_listed(
-                     " void int unsigned float double bool auto float2 float4 char short long size_t dim3 ",
-                     word)
+  return is_class_name || is_listed(
+                              " void int unsigned float double bool auto float2 float4 char short long "
+                              "size_t dim3 half uint8_t uint32_t int2 int4 uchar4 ",
+                              word)
              ? Token::Kind::type
              : Token::Kind::plain;
 }

@@ -185,42 +185,11 @@ double used_fraction(const Addresses& words) {
 
 void draw_request(Sketch& sketch, Box box, const std::string& title, const Addresses& words,
                   double progress) {
-  const std::vector<int> sectors = sectors_of(words);
-  const auto count = static_cast<int>(sectors.size());
+  const auto count = static_cast<int>(sectors_of(words).size());
   draw_figure_frame(sketch, box, title,
                     formatted("{} sectors, {} bytes moved for 128 used ({:.0f}%)", count,
                               count * sector_bytes, 100 * used_fraction(words)));
-  Box names = box.take_left(58);
-  const Box lanes = box.take_top(22);
-  const Box memory = box.take_bottom(std::min(38.0, box.height() / 3));
-  sketch.write(names.take_top(22), "lanes", {.ink = Ink::quiet, .size = 13});
-  sketch.write(names.take_bottom(memory.height()), "memory", {.ink = Ink::quiet, .size = 13});
-
-  const int shown = std::max(sectors.back() + 1, 8);
-  const auto paint_of = [&](int sector) {
-    const auto order = static_cast<int>(std::ranges::find(sectors, sector) - sectors.begin());
-    return order < started_count(progress, count) ? Paint{hue(order)} : Paint{Ink::control};
-  };
-  const auto word_box = [&](int word) {
-    const int sector = word / sector_words;
-    return cell_of(cell_of(memory, sector, shown).inset(memory.width() / shown > 40 ? 2 : 0, 3),
-                   word % sector_words, sector_words);
-  };
-  for (int sector = 0; sector < shown; ++sector) {
-    const Paint paint = paint_of(sector);
-    sketch.fill(cell_of(memory, sector, shown), {paint.ink, paint.ink == Ink::control ? 0.7 : 0.3});
-    for (int word = 0; word < sector_words && memory.width() / shown > 40; ++word)
-      sketch.fill(word_box(sector * sector_words + word), {Ink::backdrop, 0.5});
-  }
-  draw_lanes(sketch, lanes, [&](int lane) { return paint_of(words.at(lane) / sector_words); });
-  for (int lane = 0; lane < warp_size; ++lane) {
-    const Paint paint = paint_of(words.at(lane) / sector_words);
-    Box word = word_box(words.at(lane));
-    word.right = std::max(word.right, word.left + 1.5);
-    sketch.line(lanes.column(lane, warp_size).at(0.5, 1), word.at(0.5, 0),
-                {paint.ink, paint.ink == Ink::control ? 1 : 0.75}, 1.3);
-    sketch.fill(word, paint.ink == Ink::control ? Paint{Ink::quiet, 0.5} : paint);
-  }
+  draw_sectors(sketch, box, words, 1, progress);
 }
 
 Page coalescing_page(const Values& values, const PageContext& /*context*/) {

@@ -168,8 +168,8 @@ TEST_CASE("Every simulation that has units is scaled by that test") {
   const std::vector<Scaling> all = scalings();
   for (const SimulationType* type : simulation_types()) {
     INFO(type->name);
-    // An angle on the sky has no scale to choose.
-    if (!type->timing.is_animation() && type->name != "correlation")
+    // An angle on the sky has no scale to choose, and a user's kernel has no units.
+    if (!type->timing.is_animation() && type->name != "correlation" && type->name != "kernel")
       CHECK(std::ranges::count(all, type->name, &Scaling::simulation) > 0);
   }
 }

@@ -1,0 +1,253 @@
+// Draws the code in colour, with its line numbers, the margin's figures, and what is wrong with each line.
+#include <imgui.h>
+
+#include <algorithm>
+
+#include "app/ui/editor/editor.h"
+#include "app/ui/widgets/widgets.h"
+#include "compute/base/format.h"
+#include "compute/base/text.h"
+
+namespace warpglass {
+namespace {
+
+constexpr float text_padding = 4;
+
+class CodeView {
+ public:
+  CodeView(Frame& frame, Area area, const Listing& listing, EditorState& state)
+      : frame_(&frame), listing_(&listing), state_(&state), annotations_(listing.annotations.get()) {
+    const float digit = ImGui::CalcTextSize("0").x;
+    // The figures give way where they would leave the code too little room.
+    const auto columns = static_cast<float>(annotations_ != nullptr ? annotations_->columns.size() : 0);
+    column_width_ = area.width() > 45 * digit ? std::max(5.6F * digit, 49.0F) : 0;
+    headings_ = area.take_top(columns > 0 && column_width_ > 0 ? 16 : 0).take_right(columns * column_width_);
+    whole_ = area;
+    margin_ = area.take_right(columns * column_width_);
+    const auto lines = std::ranges::count(state.draft, '\n') + 1;
+    numbers_ = area.take_left(
+        digit * static_cast<float>(std::to_string(std::max<std::ptrdiff_t>(lines, 10)).size()) + 14);
+    text_ = area;
+  }
+
+  void draw() {
+    EditorState& state = *state_;
+    scroll_ = edit_text(*frame_, text_, *listing_, state);
+    state.layout.update(state.draft,
+                        std::max(text_.width() - text_padding - ImGui::GetStyle().ScrollbarSize, 1.0F));
+    const TextLayout& layout = state.layout;
+    const LineShift since_run(annotations_ != nullptr ? annotations_->text : "", state.draft);
+    const LineShift since_compile(listing_->text, state.draft);
+    const int selected = since_run.later(listing_->selected_line);
+    if (std::exchange(state.followed_line, listing_->selected_line) != listing_->selected_line &&
+        selected > 0 && !is_typing()) {
+      state.wanted_row = layout.row_of_line(selected);
+      state.linked_line = listing_->selected_line;
+    }
+    const int cursor_line =
+        is_typing() ? layout.rows[layout.row_at(std::min<std::size_t>(state.cursor, state.draft.size()))].line
+                    : 0;
+    if (cursor_line > 0) state.linked_line = since_run.earlier(cursor_line);
+
+    draw_headings();
+    ImGui::PushClipRect(whole_.low, whole_.high, true);
+    for (auto index = static_cast<std::size_t>(scroll_ / height_); index < layout.rows.size(); ++index) {
+      const TextLayout::Row& row = layout.rows[index];
+      const Area band = band_of(index);
+      if (band.low.y > whole_.high.y) break;
+      const int run_line = since_run.earlier(row.line);
+      if (row.line == selected) fill(band, faded(frame_->palette.accent, 0.2F));
+      if (row.line == cursor_line) fill(band, faded(frame_->palette.text, 0.05F));
+      draw_matches(row, band);
+      draw_letters(row, band);
+      std::vector<std::string> messages;
+      draw_diagnostics(listing_->diagnostics, since_compile.earlier(row.line, true), row, band, messages);
+      if (annotations_ != nullptr)
+        draw_diagnostics(annotations_->findings, since_run.earlier(row.line, true), row, band, messages);
+      if (row.starts_line) draw_sides(row.line, run_line, band, !messages.empty());
+      if (!messages.empty() && band.contains(ImGui::GetMousePos()) &&
+          ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows))
+        explain(joined(messages, "\n"));
+    }
+    ImGui::PopClipRect();
+  }
+
+ private:
+  [[nodiscard]] bool is_typing() const { return frame_->typing_in == "code"; }
+  static void fill(Area area, ImU32 colour) {
+    ImGui::GetWindowDrawList()->AddRectFilled(area.low, area.high, colour);
+  }
+
+  [[nodiscard]] Area band_of(std::size_t row) const {
+    const float top = std::floor(text_.low.y + text_padding - scroll_ + static_cast<float>(row) * height_);
+    return {{whole_.low.x, top}, {whole_.high.x, top + height_}};
+  }
+
+  [[nodiscard]] float x_of(const TextLayout::Row& row, std::size_t offset) const {
+    const char* const text = state_->draft.data();
+    return text_.low.x + text_padding +
+           ImGui::GetFont()
+               ->CalcTextSizeA(height_, FLT_MAX, 0, text + row.begin,
+                               text + std::clamp(offset, row.begin, row.end))
+               .x;
+  }
+
+  void explain(const std::string& text) const {
+    const UseFont font(frame_->fonts.text, text_size::normal);
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(420);
+    ImGui::TextUnformatted(text.c_str());
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+  }
+
+  void draw_headings() const {
+    const UseFont font(frame_->fonts.text, text_size::small);
+    Area rest = headings_;
+    for (std::size_t i = 0; rest.width() > 1 && rest.height() > 0; ++i) {
+      const Area cell = rest.take_left(column_width_);
+      put_text({cell.high.x - 4, cell.centre().y}, {1, 0.5F}, frame_->palette.muted_text,
+               annotations_->columns[i].name);
+      invisible_button(*frame_, "heading " + annotations_->columns[i].name, cell);
+      tooltip(annotations_->columns[i].label);
+    }
+  }
+
+  void draw_letters(const TextLayout::Row& row, Area band) const {
+    const std::vector<Token::Kind>& kinds = state_->layout.kinds;
+    const char* const text = state_->draft.data();
+    for (std::size_t begin = row.begin, end = begin; begin < row.end; begin = end) {
+      while (end < row.end && kinds[end] == kinds[begin]) ++end;
+      ImGui::GetWindowDrawList()->AddText({x_of(row, begin), band.low.y},
+                                          colour_of(kinds[begin], frame_->palette), text + begin, text + end);
+    }
+  }
+
+  void draw_matches(const TextLayout::Row& row, Area band) const {
+    const std::string& query = state_->query;
+    if (!state_->is_searching || query.empty()) return;
+    const std::size_t from = row.begin - std::min(row.begin, query.size() - 1);
+    const std::string near =
+        lower_case(std::string_view(state_->draft).substr(from, row.end - from + query.size() - 1));
+    for (std::size_t at = 0; (at = near.find(lower_case(query), at)) != std::string::npos;
+         at += query.size()) {
+      fill({{x_of(row, from + at), band.low.y}, {x_of(row, from + at + query.size()), band.high.y}},
+           faded(colour_of(Ink::yellow, frame_->palette), from + at == state_->match ? 0.55F : 0.2F));
+    }
+  }
+
+  /// Underlines the word at a diagnostic's column, or else its whole line.
+  void draw_diagnostics(std::span<const Diagnostic> diagnostics, int line, const TextLayout::Row& row,
+                        Area band, std::vector<std::string>& messages) const {
+    const std::string& text = state_->draft;
+    const std::size_t line_start = state_->layout.rows[state_->layout.row_of_line(row.line)].begin;
+    for (const Diagnostic& each : diagnostics) {
+      if (each.line != line || line == 0) continue;
+      messages.push_back(each.message);
+      const std::size_t line_end = std::min(text.find('\n', line_start), text.size());
+      std::size_t begin = std::min(text.find_first_not_of(" \t", line_start), line_end);
+      std::size_t end = line_end;
+      if (each.column > 0 && line_start + each.column <= line_end) {
+        end = (begin = line_start + each.column - 1) + 1;
+        while (end < line_end &&
+               (std::isalnum(static_cast<unsigned char>(text[end])) != 0 || text[end] == '_'))
+          ++end;
+      }
+      if (end <= row.begin || begin >= row.end) continue;
+      const ImU32 colour = colour_of(each.is_error ? Ink::error : Ink::yellow, frame_->palette);
+      const Area word{{x_of(row, begin), band.low.y}, {x_of(row, end), band.high.y}};
+      fill(word, faded(colour, 0.14F));
+      fill({{word.low.x, word.high.y - 2}, word.high}, colour);
+      frame_->ui.control_areas[formatted("underline {}", row.line)] = {{word.low.x, word.high.x},
+                                                                       {word.low.y, word.high.y}};
+    }
+  }
+
+  /// A click on a line's number or figures selects the line, to see its requests.
+  void draw_sides(int line, int run_line, Area band, bool has_message) const {
+    const Palette& palette = frame_->palette;
+    put_text({numbers_.high.x - 7, band.low.y}, {1, 0},
+             has_message ? palette.error : faded(palette.muted_text, 0.75F), std::to_string(line));
+    if (annotations_ == nullptr || run_line == 0 || !annotations_->margin.contains(run_line)) return;
+    if (frame_->value(Listing::assembly_key) == true)
+      fill({{numbers_.high.x - 3, band.low.y}, {numbers_.high.x, band.high.y}},
+           colour_of_line(run_line, palette));
+    float right = margin_.low.x - 4;
+    for (const Listing::Figure& figure : column_width_ > 0 ? std::span(annotations_->margin.at(run_line))
+                                                           : std::span<const Listing::Figure>())
+      put_text({right += column_width_, band.low.y}, {1, 0}, colour_of(figure.ink, palette), figure.text);
+    for (const auto& [name, side] : {std::pair("line", numbers_), std::pair("figures", margin_)}) {
+      const Area button{{side.low.x, std::max(band.low.y, side.low.y)},
+                        {side.high.x, std::min(band.high.y, side.high.y)}};
+      if (button.width() < 1 || button.height() < 1 ||
+          !invisible_button(*frame_, formatted("{} {}", name, line), button))
+        continue;
+      Values values{{Listing::line_key, run_line}, {"request", 0}, {Listing::shows_page_key, true}};
+      if (!listing_->is_stepping) values["page"] = "memory";
+      frame_->send(command::Set{values});
+    }
+  }
+
+  Frame* frame_;
+  const Listing* listing_;
+  EditorState* state_;
+  const Listing::Annotations* annotations_;
+  float height_ = ImGui::GetFontSize();
+  float column_width_ = 0;
+  float scroll_ = 0;
+  Area whole_;
+  Area headings_;
+  Area numbers_;
+  Area text_;
+  Area margin_;
+};
+
+}  // namespace
+
+void draw_code(Frame& frame, Area area, const Listing& listing, EditorState& state) {
+  CodeView(frame, area, listing, state).draw();
+}
+
+void draw_assembly(Frame& frame, Area area, const Listing& listing, EditorState& state) {
+  if (!listing.annotations) return;
+  const std::vector<Listing::AssemblyLine>& lines = listing.annotations->assembly;
+  const float height = ImGui::GetFontSize() + 1;
+  const float numbers = 3.5F * ImGui::CalcTextSize("0").x;
+  ImGui::SetCursorScreenPos(area.low);
+  ImGui::BeginChild("ptx", area.size(), 0, ImGuiWindowFlags_NoBackground);
+  if (std::exchange(state.assembly_line, state.linked_line) != state.linked_line) {
+    const auto first = std::ranges::find(lines, state.linked_line, &Listing::AssemblyLine::source_line);
+    const float top = static_cast<float>(first - lines.begin()) * height;
+    if (first != lines.end() &&
+        (top < ImGui::GetScrollY() || top + 3 * height > ImGui::GetScrollY() + area.height()))
+      ImGui::SetScrollY(std::max(top - area.height() / 4, 0.0F));
+  }
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  for (auto index = static_cast<std::size_t>(ImGui::GetScrollY() / height); index < lines.size(); ++index) {
+    const auto& [text, line] = lines[index];
+    const ImVec2 low = corner + ImVec2(0, static_cast<float>(index) * height);
+    if (low.y > area.high.y) break;
+    Area row{low, low + ImVec2(width, height)};
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    if (line > 0) {
+      if (line == state.linked_line) draw.AddRectFilled(row.low, row.high, faded(frame.palette.accent, 0.2F));
+      draw.AddRectFilled({low.x + numbers, low.y}, {low.x + numbers + 3, row.high.y},
+                         colour_of_line(line, frame.palette));
+      put_text({low.x + numbers - 4, low.y}, {1, 0}, faded(frame.palette.muted_text, 0.75F),
+               std::to_string(line));
+      if (invisible_button(frame, formatted("ptx {}", index), row))
+        frame.set(Listing::line_key, state.assembly_line = state.linked_line = line);
+      if (ImGui::CalcTextSize(text.c_str()).x > width - numbers) tooltip(text);
+    }
+    row.take_left(numbers + (line > 0 ? 0 : 8));
+    fit_text(row, line > 0 ? frame.palette.text : frame.palette.muted_text, text);
+  }
+  ImGui::SetCursorScreenPos(corner);
+  ImGui::Dummy({1, static_cast<float>(lines.size()) * height});
+  ImGui::EndChild();
+}
+
+ImU32 colour_of_line(int line, const Palette& palette) { return colour_of(hue(line), palette); }
+
+}  // namespace warpglass

@@ -1,0 +1,193 @@
+// Compiles the device code with the kernels that the launches name, and links the two.
+#include "compute/kernel_lab/build.h"
+
+#include <cmath>
+
+#include "compute/base/files.h"
+#include "compute/base/format.h"
+#include "compute/base/text.h"
+#include "compute/kernel_lab/source/proposal.h"
+
+namespace warpglass::kernel_lab {
+namespace {
+
+std::map<std::string, std::string> read_defines(std::string_view text, const Definitions& definitions) {
+  std::map<std::string, std::string> defines;
+  for (const std::string& line : entries_of(text)) {
+    const std::vector<CppToken> tokens = code_tokens(line);
+    if (tokens.size() < 3 || tokens[0].kind != CppToken::Kind::word || tokens[1] != "=")
+      throw InputError("expected a name, = and a formula, but got " + excerpt(line));
+    const double value = evaluate_constant(as_formula(CppTokens(tokens).subspan(2)), definitions);
+    if (!std::isfinite(value)) throw InputError(formatted("{} is {}", tokens[0].text, value));
+    const bool is_whole = value == std::floor(value) && std::abs(value) < 1e18;
+    defines[std::string(tokens[0].text)] =
+        is_whole ? formatted("({:.0f})", value) : formatted("({}f)", value);
+  }
+  return defines;
+}
+
+std::vector<Launch> bind_all(std::span<const LaunchLine> lines, const TraceSetup& setup,
+                             const Definitions& definitions, double time) {
+  std::vector<Launch> launches;
+  for (const LaunchLine& line : lines) launches.push_back(line.bind(setup.buffers, definitions, time));
+  return launches;
+}
+
+/// The compiler never sees host functions, so it can only say that their names are undefined.
+void explain_host_names(const Source& source, std::vector<Diagnostic>& diagnostics) {
+  std::map<std::string, const CppDeclaration*> declared;
+  for (const CppDeclaration& each : source.files.front().declarations) {
+    for (const std::string_view name : each.names)
+      declared.emplace(formatted("identifier \"{}\" is undefined", name), &each);
+  }
+  for (Diagnostic& diagnostic : diagnostics) {
+    const auto found = declared.find(diagnostic.message);
+    if (found == declared.end() || found->second->tokens.front().line >= diagnostic.line) continue;
+    diagnostic.message +=
+        formatted(" on the device. Line {} declares it for the host; put __device__ before it",
+                  found->second->tokens.front().line);
+  }
+}
+
+InputError compile_error(std::span<const Diagnostic> diagnostics, const KernelSettings& settings) {
+  constexpr std::size_t max_quoted = 10;
+  const bool is_file = settings.code.empty();
+  const std::string file =
+      is_file ? std::filesystem::path(settings.source.path).filename().string() + ", " : "";
+  std::vector<std::string> lines;
+  for (const Diagnostic& each : diagnostics) {
+    if (each.is_error && lines.size() < max_quoted)
+      lines.push_back(each.line > 0 ? formatted("{}line {}: {}", file, each.line, each.message)
+                                    : each.message);
+  }
+  // A header that was left out is the likely cause of whatever is then undefined.
+  for (const Diagnostic& each : diagnostics) {
+    if (!each.is_error && each.message.find("left out") != std::string::npos && lines.size() < 2 * max_quoted)
+      lines.push_back(formatted("{}line {}: {}", file, each.line, each.message));
+  }
+  return {is_file ? "source" : "code", joined(lines, "\n")};
+}
+
+void check_variables(const TraceSetup& setup) {
+  for (const BufferInfo& buffer : setup.buffers) {
+    const std::optional<std::size_t> variable = variable_for(*setup.module, buffer);
+    if (variable && buffer.bytes() > setup.module->variables[*variable].size) {
+      throw InputError("buffers",
+                       formatted("{} fills the code's variable of that name, which has only {} bytes",
+                                 buffer.name, setup.module->variables[*variable].size));
+    }
+  }
+}
+
+}  // namespace
+
+SourceText::SourceText(const KernelSettings& settings) : file(settings.source.path), text(settings.code) {
+  if (file.empty()) return;
+  stamp = file_stamp(file);
+  // Edits that have not been saved yet must outlast the file.
+  if (text.empty() || !stamp.empty())
+    file_text = with_error_key("source", [this] { return read_source_file(file); });
+  if (text.empty()) text = file_text;
+}
+
+Build::Build(const SourceText& text, const KernelSettings& settings, std::vector<BufferInfo> buffers,
+             const Definitions& definitions)
+    : setup{.buffers = std::move(buffers),
+            .max_block_instructions = static_cast<std::uint64_t>(settings.max_instructions)} {
+  try {
+    source = with_error_key("code", [&] { return std::make_shared<const Source>(text.text, text.file); });
+    compile(settings, definitions);
+  } catch (const InputError& error) {
+    problem = error;
+  } catch (const RunError& error) {
+    problem = InputError(error.what());
+  }
+}
+
+Specialisation Build::specialisation_for(const KernelSettings& settings,
+                                         const Definitions& definitions) const {
+  Specialisation made{with_error_key("defines", [&] { return read_defines(settings.defines, definitions); })};
+  for (const auto& [key, lines] : {std::pair("launch", &launches), std::pair("reference", &references)}) {
+    for (const LaunchLine& line : *lines)
+      made.kernels.push_back(
+          with_error_key(key, [&] { return line.kernel_name(*source, setup.buffers, definitions); }));
+  }
+  return made;
+}
+
+void Build::compile(const KernelSettings& settings, const Definitions& definitions) {
+  // The code is compiled even if the launch is wrong, since its own errors come first.
+  std::optional<InputError> launch_problem;
+  try {
+    specialisation.defines =
+        with_error_key("defines", [&] { return read_defines(settings.defines, definitions); });
+    launches = with_error_key("launch", [&] { return read_launches(settings.launch); });
+    references = with_error_key("reference", [&] { return read_launches(settings.reference); });
+    specialisation = specialisation_for(settings, definitions);
+  } catch (const InputError& error) {
+    launch_problem = error;
+  }
+  // A precompiled header would not notice a change in one of the user's own.
+  job = {device_code_of(*source, specialisation.defines, joined(specialisation.kernels)),
+         specialisation.kernels, source->has_large_header && source->files.size() == 1,
+         10 * settings.time_limit_seconds};
+  ptx = compile_to_ptx(job);
+  diagnostics = source->diagnostics;
+  std::ranges::copy(diagnostics_in(ptx->log, *source), std::back_inserter(diagnostics));
+  explain_host_names(*source, diagnostics);
+  if (!ptx->has_compiled && std::ranges::none_of(diagnostics, &Diagnostic::is_error))
+    diagnostics.push_back(
+        {0, 0, true, "It does not compile: " + printable(trimmed(ptx->log).substr(0, 400))});
+  if (std::ranges::any_of(diagnostics, &Diagnostic::is_error)) throw compile_error(diagnostics, settings);
+  if (launch_problem) throw InputError(*launch_problem);
+  if (launches.empty()) {
+    const std::vector<KernelSignature> kernels = kernels_of(*source);
+    if (kernels.empty()) throw InputError("code", "there is no __global__ function yet");
+    throw InputError("launch",
+                     "there is none yet. It could be " + propose(*source, kernels.front(), false).launch);
+  }
+  setup.module = with_error_key(settings.code.empty() ? "source" : "code", [this] {
+    return std::make_shared<const Module>(
+        parse_ptx(ptx->code.c_str(),
+                  [this](std::string_view file, int line) { return source->user_line(file, line); }));
+  });
+  setup.follows_return = source->lines_after_return();
+  check_variables(setup);
+  auto name = ptx->lowered_names.begin();
+  for (const auto& [key, lines] : {std::pair("launch", &launches), std::pair("reference", &references)}) {
+    for (LaunchLine& line : *lines) with_error_key(key, [&] { line.link(*source, *setup.module, *name++); });
+  }
+  std::ignore = bind(definitions, 0);
+  std::ignore = bind_references(definitions, 0);
+  with_error_key("expect", [&] { read_assignments(settings.expect, setup.buffers, definitions); });
+}
+
+std::vector<Launch> Build::bind(const Definitions& definitions, double time) const {
+  return with_error_key("launch", [&] { return bind_all(launches, setup, definitions, time); });
+}
+
+std::vector<Launch> Build::bind_references(const Definitions& definitions, double time) const {
+  return with_error_key("reference", [&] { return bind_all(references, setup, definitions, time); });
+}
+
+std::string scene_for_source(const std::string& path, const Values& /*given*/) {
+  const Source source(read_source_file(path), path);
+  const std::vector<KernelSignature> kernels = kernels_of(source);
+  const std::string name = std::filesystem::path(path).filename();
+  if (kernels.empty()) throw InputError(name + " has no __global__ function");
+  const Proposal proposal = propose(source, kernels.front(), true);
+  const std::string description = formatted(
+      "The buffers and the launch are guessed from the signature of {}, so check them below. Host code is "
+      "left out.",
+      proposal.kernel);
+  return formatted(
+      "format = 1\nsimulation = \"kernel\"\ntitle = {}\ndescription = {}\n[constants]\n{}\n"
+      "[parameters]\nsource = {}\nbuffers = {}\nlaunch = {}\n",
+      Value(name).literal(), Value(description).literal(),
+      proposal.n
+          ? formatted("n = {{ value = {0}, min = 1, max = {1}, whole = true }}", *proposal.n, 8 * *proposal.n)
+          : "",
+      Value(path).literal(), Value(proposal.buffers).literal(), Value(proposal.launch).literal());
+}
+
+}  // namespace warpglass::kernel_lab

@@ -1,0 +1,65 @@
+// LiveBuffers: the state of a run with `swap`, and the steps that advance it on the GPU or in the tracer.
+#pragma once
+
+#include "compute/kernel_lab/evaluation.h"
+#include "compute/kernel_lab/process/gpu_session.h"
+
+namespace warpglass::kernel_lab {
+
+class LiveBuffers {
+ public:
+  struct State {
+    Contents contents;
+    std::int64_t steps = 0;
+    std::shared_ptr<const NvrtcOutput> ptx;  ///< The code that the variables in `contents` belong to.
+  };
+
+  LiveBuffers(const Buffers& buffers, Contents contents, std::optional<Gpu> gpu);
+
+  /// Steps are taken with this code from now on.
+  void follow(std::shared_ptr<const Evaluation> evaluation, double time_limit_seconds);
+  /// Why it can take no steps with this code, or nothing if it can.
+  [[nodiscard]] const std::optional<std::string>& halt() const { return halt_; }
+
+  /// Takes `count` steps, unless it halts. Throws InputError if a launch cannot be made.
+  void step(std::int64_t count, const Definitions& definitions);
+  /// Sets the cells of the buffer's picture that lie within the circle.
+  void paint(const BufferFormula& paint, Point centre, double radius);
+
+  /// Fetches the buffer from the GPU if it is newer there.
+  std::shared_ptr<ByteVector> buffer(std::size_t index);
+  const State& whole_state();
+  void restore(const State& state);
+
+  [[nodiscard]] std::int64_t steps() const { return state_.steps; }
+  [[nodiscard]] double threads_run() const { return threads_run_; }
+  /// Those of the steps with this code, beyond what its trace found.
+  [[nodiscard]] const Report& report() const { return report_; }
+  /// The mean time of a step on the GPU, with this code.
+  [[nodiscard]] std::optional<double> seconds_per_step() const;
+
+ private:
+  void step_on_gpu(std::int64_t count, const std::function<std::vector<Launch>(std::int64_t)>& launches_at);
+  void step_in_tracer(const std::vector<Launch>& launches);
+  /// If the GPU fails in `work`, the run goes back to its last whole state, and halts.
+  void guard(const std::function<void()>& work);
+
+  std::vector<BufferInfo> buffers_;
+  std::vector<std::pair<std::size_t, std::size_t>> swaps_;
+  std::optional<Gpu> gpu_;
+  std::shared_ptr<const Evaluation> evaluation_;
+  double time_limit_seconds_ = 0;
+  std::optional<std::string> halt_ = "";
+  Report report_;
+
+  State state_;  ///< A buffer here is null while the GPU has a newer one.
+  State last_whole_;
+  std::unique_ptr<GpuSession> session_;
+  std::vector<std::size_t>
+      gpu_indices_;  ///< Where each buffer now is in the session, after the swaps so far.
+  double threads_run_ = 0;
+  double gpu_seconds_ = 0;
+  std::int64_t gpu_steps_ = 0;
+};
+
+}  // namespace warpglass::kernel_lab

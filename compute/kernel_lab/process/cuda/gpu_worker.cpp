@@ -1,0 +1,146 @@
+// The worker's side of running the user's kernels on a GPU.
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "compute/device/cuda/owned.h"
+#include "compute/kernel_lab/process/requests.h"
+
+namespace warpglass::kernel_lab {
+namespace {
+
+using DeviceMemory = Owned<void*, cudaFree>;
+
+void require(cudaError_t status) {
+  if (status != cudaSuccess) throw RunError(cudaGetErrorString(status));
+}
+
+DeviceMemory allocate(std::size_t bytes) {
+  void* memory = nullptr;
+  require(cudaMalloc(&memory, bytes));
+  return DeviceMemory(memory);
+}
+
+cuda_handles::Event make_event() {
+  cudaEvent_t event = nullptr;
+  require(cudaEventCreate(&event));
+  return cuda_handles::Event(event);
+}
+
+class LoadedCode {
+ public:
+  LoadedCode(const std::string& machine_code, const std::vector<Allocation>& allocations) {
+    cudaLibrary_t library = nullptr;
+    require(cudaLibraryLoadData(&library, machine_code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+    library_.reset(library);
+    for (const auto& [bytes, variable] : allocations) {
+      void* address = variable.empty() ? owned_.emplace_back(allocate(bytes)).get() : nullptr;
+      if (address == nullptr) require(cudaLibraryGetGlobal(&address, nullptr, library, variable.c_str()));
+      buffers_.emplace_back(static_cast<std::byte*>(address), bytes);
+    }
+  }
+
+  void upload(std::size_t buffer, const ByteVector& bytes) {
+    require(cudaMemcpy(buffers_.at(buffer).data(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice));
+  }
+
+  ByteVector download(std::size_t buffer) {
+    ByteVector bytes(buffers_.at(buffer).size());
+    require(cudaMemcpy(bytes.data(), buffers_[buffer].data(), bytes.size(), cudaMemcpyDeviceToHost));
+    return bytes;
+  }
+
+  double run(std::vector<Launch>& launches) {
+    for (const Launch& launch : launches) kernel_for(launch);
+    require(cudaEventRecord(start_.get()));
+    for (Launch& launch : launches) queue(launch);
+    require(cudaEventRecord(end_.get()));
+    require(cudaDeviceSynchronize());
+    float milliseconds = 0;
+    require(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()));
+    return milliseconds / 1e3;
+  }
+
+  /// A kernel may count or append in its buffers, so each run starts from copies of them.
+  double time(std::vector<Launch>& launches) {
+    constexpr std::size_t max_runs = 15;
+    constexpr double enough_seconds = 0.03;
+    std::vector<DeviceMemory> copies;
+    const auto copy_all = [&](bool restores) {
+      for (std::size_t i = 0; i < buffers_.size(); ++i) {
+        if (!restores) copies.push_back(allocate(buffers_[i].size()));
+        void* const own = buffers_[i].data();
+        require(cudaMemcpy(restores ? own : copies[i].get(), restores ? copies[i].get() : own,
+                           buffers_[i].size(), cudaMemcpyDeviceToDevice));
+      }
+    };
+    copy_all(false);
+    std::vector<double> times;
+    for (double total = 0; times.size() < max_runs && total < enough_seconds; total += times.back()) {
+      copy_all(true);
+      times.push_back(run(launches));
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+  }
+
+ private:
+  cudaKernel_t kernel_for(const Launch& launch) {
+    cudaKernel_t& kernel = kernels_[{launch.kernel, launch.shared_bytes}];
+    if (kernel != nullptr) return kernel;
+    require(cudaLibraryGetKernel(&kernel, library_.get(), launch.kernel.c_str()));
+    // This loads the kernel, which would otherwise happen while it is being timed.
+    cudaFuncAttributes attributes{};
+    require(cudaFuncGetAttributes(&attributes, kernel));
+    const auto bytes = static_cast<int>(launch.shared_bytes);
+    if (bytes > attributes.maxDynamicSharedSizeBytes)
+      require(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+    return kernel;
+  }
+
+  void queue(Launch& launch) {
+    for (const auto& [position, buffer, offset_bytes] : launch.pointers) {
+      const auto address = std::bit_cast<std::uintptr_t>(buffers_.at(buffer).data()) + offset_bytes;
+      std::memcpy(&launch.parameters.at(position), &address, sizeof address);
+    }
+    std::vector<void*> arguments;
+    arguments.reserve(launch.parameter_offsets.size());
+    for (const std::size_t offset : launch.parameter_offsets)
+      arguments.push_back(&launch.parameters.at(offset));
+    const auto dim3_of = [](Dim3 size) { return dim3(size.x, size.y, size.z); };
+    require(cudaLaunchKernel(kernel_for(launch), dim3_of(launch.grid), dim3_of(launch.block),
+                             arguments.data(), launch.shared_bytes, nullptr));
+  }
+
+  cuda_handles::Library library_;
+  cuda_handles::Event start_ = make_event();
+  cuda_handles::Event end_ = make_event();
+  std::vector<DeviceMemory> owned_;
+  std::vector<std::span<std::byte>> buffers_;
+  std::map<std::pair<std::string, std::uint32_t>, cudaKernel_t> kernels_;
+};
+
+}  // namespace
+
+Message answer_gpu_request(Request request, Message& arguments) {
+  static std::unique_ptr<LoadedCode> code;
+  if (request == Request::load || request == Request::unload) code.reset();
+  if (request == Request::load) {
+    require(cudaSetDevice(arguments.take<int>()));
+    const auto machine_code = arguments.take<std::string>();
+    code = std::make_unique<LoadedCode>(machine_code, arguments.take<std::vector<Allocation>>());
+  } else if (request == Request::upload) {
+    const auto buffer = arguments.take<std::size_t>();
+    code->upload(buffer, arguments.take<ByteVector>());
+  } else if (request == Request::download) {
+    return Message::of(code->download(arguments.take<std::size_t>()));
+  } else if (request != Request::unload) {
+    auto launches = arguments.take<std::vector<Launch>>();
+    return Message::of(request == Request::run ? code->run(launches) : code->time(launches));
+  }
+  return {};
+}
+
+}  // namespace warpglass::kernel_lab

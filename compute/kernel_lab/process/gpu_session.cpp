@@ -1,0 +1,85 @@
+// Sends a session's requests to its worker, each with its time limit.
+#include "compute/kernel_lab/process/gpu_session.h"
+
+#include "compute/base/format.h"
+#include "compute/base/interruption.h"
+
+namespace warpglass::kernel_lab {
+namespace {
+
+/// For what runs none of the user's code.
+constexpr double ample_seconds = 60;
+
+}  // namespace
+
+GpuSession::GpuSession(int device_index, const std::string& machine_code, const TraceSetup& setup,
+                       double time_limit_seconds)
+    : time_limit_seconds_(time_limit_seconds) {
+  std::vector<Allocation> allocations;
+  for (const BufferInfo& buffer : setup.buffers) {
+    const std::optional<std::size_t> variable = variable_for(*setup.module, buffer);
+    allocations.emplace_back(buffer.bytes(), variable ? setup.module->variables[*variable].name : "");
+  }
+  ask(Request::load, Message::of(device_index, machine_code, allocations), ample_seconds);
+}
+
+GpuSession::~GpuSession() {
+  try {
+    const Interruptible never([] { return false; });
+    if (is_usable_) ask(Request::unload, {}, ample_seconds);
+  } catch (const std::exception&) {
+    return;  // The worker is ended instead, which frees its memory too.
+  }
+}
+
+Message GpuSession::ask(Request request, const Message& arguments, double seconds) {
+  if (!std::exchange(is_usable_, false) && request != Request::load)
+    throw WorkerError("its last run was cut short", WorkerError::Cause::crash);
+  Message answer = worker_.ask(request, arguments, std::chrono::duration<double>(seconds));
+  is_usable_ = true;
+  return answer;
+}
+
+void GpuSession::upload(std::size_t buffer, const ByteVector& bytes) {
+  ask(Request::upload, Message::of(buffer, bytes), ample_seconds);
+}
+
+void GpuSession::upload(const Contents& contents) {
+  for (std::size_t buffer = 0; buffer < contents.buffers.size(); ++buffer)
+    upload(buffer, *contents.buffers[buffer]);
+}
+
+std::shared_ptr<ByteVector> GpuSession::download(std::size_t buffer) {
+  return std::make_shared<ByteVector>(
+      ask(Request::download, Message::of(buffer), ample_seconds).take<ByteVector>());
+}
+
+double GpuSession::run(const std::vector<Launch>& launches, Report& report) {
+  const auto seconds = ask(Request::run, Message::of(launches), time_limit_seconds_).take<double>();
+  if (report.printed.size() < Report::max_printed_bytes)
+    report.printed += worker_.printed(Report::max_printed_bytes);
+  return seconds;
+}
+
+double GpuSession::time(const std::vector<Launch>& launches) {
+  return ask(Request::time, Message::of(launches), 2 * time_limit_seconds_ + 1).take<double>();
+}
+
+std::string explain_gpu_failure(const WorkerError& error, Report& report) {
+  using enum Finding::Kind;
+  const std::string cause = error.what();
+  const std::string sentence =
+      error.cause == WorkerError::Cause::time_limit
+          ? formatted("On the GPU, {}, so it was stopped. If it needs longer, raise time_limit.", cause)
+          : formatted("On the GPU, the run failed: {}.", cause);
+  for (const auto& [sign, kind] :
+       {std::pair("had not finished", endless), std::pair("misaligned", misaligned),
+        std::pair("illegal memory", out_of_bounds), std::pair("assert", assertion)}) {
+    if (cause.find(sign) != std::string::npos &&
+        std::ranges::count(report.findings, kind, &Finding::kind) == 0)
+      report.add(kind, 0, 0, [&] { return sentence; });
+  }
+  return sentence;
+}
+
+}  // namespace warpglass::kernel_lab

@@ -1,0 +1,40 @@
+// GpuSession: the user's machine code and buffers, loaded on a GPU in a worker.
+#pragma once
+
+#include "compute/kernel_lab/process/worker.h"
+#include "compute/kernel_lab/tracer/interpreter.h"
+
+namespace warpglass::kernel_lab {
+
+/// Every call can throw WorkerError, after which the session and all that was on the GPU are lost.
+class GpuSession {
+ public:
+  GpuSession(int device_index, const std::string& machine_code, const TraceSetup& setup,
+             double time_limit_seconds);
+  GpuSession(const GpuSession&) = delete;
+  GpuSession& operator=(const GpuSession&) = delete;
+  ~GpuSession();
+
+  void upload(std::size_t buffer, const ByteVector& bytes);
+  void upload(const Contents& contents);
+  std::shared_ptr<ByteVector> download(std::size_t buffer);
+
+  // Each returns the seconds that the launches take together.
+  /// Adds what the kernels print to `report`.
+  double run(const std::vector<Launch>& launches, Report& report);
+  /// The median of several runs, each on what the buffers hold now.
+  double time(const std::vector<Launch>& launches);
+
+ private:
+  Message ask(Request request, const Message& arguments, double seconds);
+
+  Worker worker_{Worker::Role::gpu};
+  double time_limit_seconds_;
+  bool is_usable_ = false;
+};
+
+/// Adds the finding that a failure on the GPU amounts to, unless the tracer has found its kind already.
+/// Returns a sentence about it.
+std::string explain_gpu_failure(const WorkerError& error, Report& report);
+
+}  // namespace warpglass::kernel_lab

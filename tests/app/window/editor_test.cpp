@@ -1,0 +1,153 @@
+// The kernel lab in the window: typing, undo, search, the watched file, and the pages.
+#include "tests/compute/kernel_lab/lab.h"
+#include "tests/support/headless_window.h"
+
+namespace warpglass::test {
+namespace {
+
+const WindowSetup on_cpu{.backend = Backend::cpu};
+
+std::string code_in(WindowDriver& window) { return window.settled()["scene"]["parameters"]["code"]; }
+
+void until_status(WindowDriver& window, const std::string& start) {
+  window.until("the status " + start, [&](const Report& report) {
+    return !report["pending"].get<bool>() && report["status"].get<std::string>().starts_with(start);
+  });
+}
+
+/// Puts the cursor at the start of the first `text`.
+void go_to(WindowDriver& window, const std::string& text) {
+  window.press({"ctrl+f"});
+  window.settled();
+  window.type(text);
+  window.press({"Escape"});
+  window.settled();
+}
+
+}  // namespace
+
+TEST_CASE("Typing in the editor fires no shortcut, underlines errors, and keeps the last result",
+          "[window]") {
+  require_nvrtc();
+  HeadlessWindow window("kernel/race", {}, on_cpu);
+  until_status(window, "Wrong, 1 finding");
+  const Report before = window.settled();
+  CHECK(before["controls"].contains("underline 6"));
+  const std::string original = code_in(window);
+
+  go_to(window, "out[i]");
+  window.type("__syncthreads() w a p");
+  until_status(window, "1 error; showing the last result");
+  const Report broken = window.settled();
+  CHECK(broken["controls"].contains("underline 8"));
+  CHECK(broken["scalars"] == before["scalars"]);
+  CHECK(broken["scene"]["view"] == before["scene"]["view"]);
+  CHECK(broken["playing"] == before["playing"]);
+
+  window.press(Settings(6, "BackSpace"));
+  window.type(";");
+  window.press({"Return"});
+  until_status(window, "Correct, no findings");
+  CHECK_MENTIONS(code_in(window), "\n  __syncthreads();\n  out[i]");
+
+  // Escape leaves the editor and keeps the text. Undo in the editor goes back through all of it.
+  window.press({"Escape"});
+  CHECK_MENTIONS(code_in(window), "__syncthreads();");
+  window.click("code");
+  window.press(Settings(12, "ctrl+z"));
+  until_status(window, "Wrong");
+  CHECK(code_in(window) == original);
+  window.press({"ctrl+a", "Tab"});
+  CHECK(code_in(window).starts_with("  __global__"));
+  window.press({"shift+Tab"});
+  CHECK(code_in(window) == original);
+}
+
+TEST_CASE("A source file is followed, and is changed only when the user saves to it", "[window]") {
+  require_nvrtc();
+  const Scratch scratch;
+  const auto text_with = [](const std::string& stride) {
+    return "#include \"s.h\"\n__global__ void k(float* a) { a[threadIdx.x * " + stride + "] = 1; }\n";
+  };
+  std::ignore = scratch.write("s.h", "#define STRIDE 1\n");
+  const std::string file = scratch.write("k.cu", text_with("STRIDE"));
+  HeadlessWindow window(file, {"launch=k<<<1, 32>>>(a)"}, on_cpu);
+  window.until("/scalars/global_store_sectors", 4);
+  std::ignore = scratch.write("s.h", "#define STRIDE 2\n");
+  window.until("/scalars/global_store_sectors", 8);
+  // Some editors remove the file first.
+  std::filesystem::remove(file);
+  window.until_notice("k.cu");
+  std::ignore = scratch.write("k.cu", text_with("4"));
+  window.until("/scalars/global_store_sectors", 16);
+  window.until("/notice", "");
+
+  go_to(window, "4]");
+  window.type("2 * ");
+  window.until("/scalars/global_store_sectors", 32);
+  CHECK(bytes_of(file) == text_with("4"));
+  window.click("save source");
+  window.until("/scene/parameters/code", "");
+  CHECK(bytes_of(file) == text_with("2 * 4"));
+}
+
+TEST_CASE("The lab's pages answer clicks on lines, cells and steps", "[window]") {
+  require_nvrtc();
+  HeadlessWindow window("kernel/tile", {"page=summary"}, on_cpu);
+  until_status(window, "Correct");
+  window.click("figures 6");
+  window.until("/scene/parameters/page", "memory");
+  window.click("warp on");
+  window.until("/scene/parameters/warp", 1);
+  window.click("pane 1");
+  CHECK(window.until("/scene/parameters/page", "cell")["scene"]["parameters"]["cell"]
+            .get<std::string>()
+            .starts_with("out[3"));
+  window.click("show request");
+  window.until("/scene/parameters/line", 8);
+
+  window.click("page=block");
+  window.click("scrub 23");
+  const int step = window.until("a held step", [](const Report& report) {
+    return report["scene"]["parameters"]["step"] > 0;
+  })["scene"]["parameters"]["step"];
+  window.click("step back");
+  window.until("/scene/parameters/step", step - 1);
+  for (const std::string page : {"roofline", "occupancy", "timings", "output"}) {
+    window.click("page=" + page);
+    window.until("/scene/parameters/page", page);
+  }
+  window.click("show_ptx");
+  window.click("ptx 20");
+  window.until("/scene/parameters/line", 6);
+}
+
+TEST_CASE("With the pages hidden, the first error still shows, and leads to them", "[window]") {
+  require_nvrtc();
+  HeadlessWindow window("kernel/heat", {"constants.n=64"}, on_cpu);
+  until_status(window, "No findings");
+  CHECK(!window.settled()["controls"].contains("first fault"));
+  go_to(window, "rate *");
+  window.type("?");
+  until_status(window, "1 error");
+  window.click("first fault");
+  window.until("/scene/parameters/show_page", true);
+  window.click("show_page");
+  window.until("/scene/parameters/show_page", false);
+}
+
+TEST_CASE("A lesson opens its kernel in the lab, which proposes a launch for a new one", "[window]") {
+  require_nvrtc();
+  HeadlessWindow window("coalescing", {"stride=3"}, on_cpu);
+  window.click("edit kernel");
+  window.until("/scalars/global_load_sectors", 384);
+  window.click("code");
+  window.press({"ctrl+a"});
+  window.type("__global__ void twice(float* v, int n) { v[threadIdx.x] *= 2; }");
+  until_status(window, "Cannot launch");
+  window.click("propose twice");
+  until_status(window, "No findings");
+  CHECK(window.settled()["scalars"]["global_store_sectors"] == 32);
+}
+
+}  // namespace warpglass::test
