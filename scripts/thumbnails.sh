@@ -13,7 +13,8 @@ render() {
   local -a how=(--set view.labels=false)
   case $1 in
     lectures/*) how=(--step 1) ;;
-    kernel/heat | kernel/life | kernel/gray-scott | kernel/mandelbrot) how+=(--set constants.n=256) ;;
+    kernel/heat) how+=(--set constants.n=192 --until 60) ;;
+    kernel/life | kernel/gray-scott | kernel/mandelbrot) how+=(--set constants.n=256) ;;
     kernel/showreel) how=(--at 1.5) ;;
     kernel/*) how=(--set text_size=22) ;;
     */showreel) how+=(--at 1.5) ;;

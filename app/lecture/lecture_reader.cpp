@@ -94,12 +94,14 @@ class LectureReader : public TomlReader {
     // The field is set first, since the colour keys beside it are those of the new field.
     std::ranges::stable_partition(changes,
                                   [](const Entry& entry) { return entry.first == "set.view.field"; });
+    std::vector<std::string> keys;
     for (const Entry& change : changes) {
-      const std::string key = change.first.substr(std::string_view("set.").size());
+      const std::string key = keys.emplace_back(change.first.substr(std::string_view("set.").size()));
       set_overriding_keyframes(step.scene, key,
                                located(*change.second, key, [&] { return value(*change.second); }),
                                location_of(*change.second), folder());
     }
+    for (const std::string& key : step.scene.replaced_by(keys)) step.scene.set(key, "");
 
     const auto checked = [&](const char* key, const Parameter& parameter, const Value& fallback) {
       const toml::node* node = table.get(key);

@@ -14,6 +14,7 @@
 #include "compute/base/text.h"
 #include "compute/io/fits_reader.h"
 #include "compute/io/terrain/gdal.h"
+#include "compute/simulations/registry.h"
 
 namespace warpglass {
 namespace {
@@ -40,6 +41,15 @@ std::optional<std::string> sha256_of(std::span<const Path> files) {
       hash.addData(QByteArrayView(block.data(), file.gcount()));
   }
   return hash.result().toHex().toStdString();
+}
+
+/// A raster's side files, or a source's headers.
+std::vector<Path> files_read_with(const Path& path) {
+  std::vector<Path> files = side_files(path);
+  for (const SimulationType* type : simulation_types()) {
+    if (type->included_files) std::ranges::copy(type->included_files(path), std::back_inserter(files));
+  }
+  return files;
 }
 
 /// The file in the state folder that says where the input with that hash is. Empty if the hash is malformed.
@@ -106,6 +116,14 @@ bool is_in_folder(const Path& input, const Path& folder) {
   return is_under(link_target(input), link_target(folder / "any").parent_path());
 }
 
+bool may_name(const Scene& scene, const Path& folder, const Path& input) {
+  std::error_code ignored;
+  // What lies in the state folder is this user's own autosave.
+  return !scene.type->confines_files || is_in_folder(input, folder) ||
+         is_in_folder(folder / "any", state_folder()) ||
+         std::filesystem::exists(permit_of(folder, input), ignored);
+}
+
 }  // namespace
 
 Path state_folder() {
@@ -117,14 +135,15 @@ std::optional<std::string> hash_of(const Path& path) {
   // A sweep asks again for each run, and a recording for each take.
   static std::mutex mutex;
   static std::map<Path, std::pair<std::string, std::string>> known;
-  const std::string stamp = file_stamp(path);
+  const std::vector<Path> sides = files_read_with(path);
+  std::string stamp = file_stamp(path);
+  for (const Path& side : sides) stamp += file_stamp(side);
   const std::scoped_lock lock(mutex);
   if (const auto found = known.find(path); found != known.end() && found->second.first == stamp)
     return found->second.second;
   try {
     const std::optional<std::string> own = sha256_of(std::array{regular_file(path)});
     if (!own) return std::nullopt;
-    const std::vector<Path> sides = side_files(path);
     known[path] = {stamp, "sha256:" + *own + (sides.empty() ? "" : "+" + sha256_of(sides).value_or(""))};
     return known[path].second;
   } catch (const InputError&) {
@@ -143,7 +162,7 @@ std::vector<Path> input_files(Scene scene) {
     files.emplace_back(scene.name);
   rename_inputs(scene, [&](const std::string& path) {
     files.emplace_back(path);
-    std::ranges::copy(side_files(path), std::back_inserter(files));
+    std::ranges::copy(files_read_with(path), std::back_inserter(files));
     return path;
   });
   std::ranges::sort(files);
@@ -188,16 +207,14 @@ Scene shareable(Scene scene, const OutputLocation& output) {
 }
 
 std::string carried_scene(const Scene& scene, const Path& file) {
+  vouch_for(scene, std::filesystem::absolute(file).parent_path());
   return scene_text(shareable(scene.with_stated_sizes(), OutputLocation::of_file(file)));
 }
 
 void check_confinement(Scene scene, const Path& folder) {
-  // What lies in the state folder is this user's own autosave.
-  if (!scene.type->confines_files || is_in_folder(folder / "any", state_folder())) return;
+  if (!scene.type->confines_files) return;
   rename_inputs(scene, [&](const std::string& path) {
-    if (std::error_code ignored;
-        is_in_folder(path, folder) || std::filesystem::exists(permit_of(folder, path), ignored))
-      return path;
+    if (may_name(scene, folder, path)) return path;
     throw InputError(
         formatted("{}: it names {}, which is outside its folder. A scene with its own code may read only the "
                   "files beside it or below it; move that file there",
@@ -209,8 +226,10 @@ void vouch_for(Scene scene, const Path& folder) {
   if (!scene.type->confines_files) return;
   rename_inputs(scene, [&](const std::string& path) {
     if (is_in_folder(path, folder)) return path;
-    std::filesystem::create_directories(permit_of(folder, path).parent_path());
-    write_file(permit_of(folder, path), {});
+    // If this fails, the output is still worth having. It will ask for the file, when it is opened.
+    std::error_code ignored;
+    std::filesystem::create_directories(permit_of(folder, path).parent_path(), ignored);
+    const std::ofstream permit(permit_of(folder, path));
     return path;
   });
 }
@@ -226,9 +245,9 @@ void check_inputs(Scene& scene, const Path& folder) {
     if (expected == inputs.end()) return path;
     std::vector<std::string> candidates = recorded_paths(expected->second);
     candidates.insert(candidates.begin(), {base / path, base / Path(path).filename()});
-    const auto exists = [](const std::string& candidate) {
+    const auto exists = [&](const std::string& candidate) {
       std::error_code ignored;
-      return std::filesystem::is_regular_file(candidate, ignored);
+      return std::filesystem::is_regular_file(candidate, ignored) && may_name(scene, base, candidate);
     };
     for (const std::string& candidate : candidates) {
       if (exists(candidate) && hash_fits(expected->second, hash_of(candidate).value_or(""))) return candidate;

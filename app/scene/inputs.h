@@ -39,6 +39,9 @@ Scene shareable(Scene scene, const OutputLocation& output);
 /// The text of the shareable scene that the picture or video `file` carries.
 std::string carried_scene(const Scene& scene, const std::filesystem::path& file);
 
+/// Where a child process reads the scene that the window gives it. The window has checked its files.
+inline constexpr const char* scene_from_window = "/proc/self/fd/3";
+
 /// For a simulation that confines its files, throws InputError if the scene names one outside `folder`. That
 /// is allowed only if this user has saved such a scene in that folder.
 void check_confinement(Scene scene, const std::filesystem::path& folder);

@@ -42,9 +42,12 @@ Scene read_scene(const std::filesystem::path& path, std::span<const std::string>
   const std::optional<std::string> carried = carried_text(path, reader != nullptr);
   if (!carried && reader != nullptr) {
     try {
-      return parse_scene(
+      Scene scene = parse_scene(
           reader->scene_for_file(std::filesystem::absolute(path), reading_options(*reader, assignments)),
           path, path.parent_path());
+      // The lines of a scene that was made here are not those of the user's file.
+      scene.origins.clear();
+      return scene;
     } catch (const InputError& error) {
       if (lower_case(path.extension().string()) != ".png") throw;
       throw InputError(formatted(
@@ -57,7 +60,7 @@ Scene read_scene(const std::filesystem::path& path, std::span<const std::string>
   const auto text =
       std::make_shared<const std::string>(carried ? *carried : read_text(path, Scene::max_bytes));
   Scene scene = parse_scene(*text, path, path.parent_path());
-  check_confinement(scene, path.parent_path());
+  if (path != scene_from_window) check_confinement(scene, path.parent_path());
   if (!carried) scene.source = text;
   if (cut_short) {
     scene.notes.push_back("This recording was cut short and its take, " + take.string() +
@@ -128,11 +131,12 @@ void apply_assignments(Scene& scene, std::span<const std::string> assignments) {
   std::vector<std::string> ordered(assignments.begin(), assignments.end());
   std::ranges::stable_partition(ordered,
                                 [](const std::string& each) { return each.starts_with("view.field="); });
+  std::vector<std::string> keys;
   for (const std::string& assignment : ordered) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos)
       throw InputError("--set needs KEY=VALUE, but got " + excerpt(assignment));
-    const std::string key(trimmed(assignment.substr(0, equals)));
+    const std::string key = keys.emplace_back(trimmed(assignment.substr(0, equals)));
     const std::string text(trimmed(assignment.substr(equals + 1)));
     const Value value = parse_value(text);
     // A column's name may be digits with underscores, which TOML takes for one number.
@@ -140,6 +144,7 @@ void apply_assignments(Scene& scene, std::span<const std::string> assignments) {
         value.is_number() && text.find('_') != std::string::npos && scene.get(key).value_or(0).is_text();
     set_overriding_keyframes(scene, key, is_name ? Value(text) : value, "--set");
   }
+  for (const std::string& key : scene.replaced_by(keys)) scene.set(key, "");
 }
 
 }  // namespace warpglass

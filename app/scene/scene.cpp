@@ -34,6 +34,16 @@ void Scene::rename_files(const std::function<std::string(const std::string&)>& r
   timeline = std::make_shared<const Timeline>(std::move(changed));
 }
 
+std::vector<std::string> Scene::replaced_by(std::span<const std::string> keys) const {
+  std::vector<std::string> replaced;
+  for (const Parameter& each : type->parameters) {
+    if (setup.parameters.contains(each.replaces) && std::ranges::count(keys, each.name) > 0 &&
+        std::ranges::count(keys, each.replaces) == 0)
+      replaced.push_back(each.replaces);
+  }
+  return replaced;
+}
+
 std::string Scene::explain(const InputError& error) const {
   if (error.key().empty()) return error.what();
   const auto origin = origins.find(error.key());

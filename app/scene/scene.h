@@ -57,6 +57,8 @@ struct Scene {
   /// A copy with no sizes for the window, so that the window uses the stated ones too.
   [[nodiscard]] Scene with_stated_sizes() const { return sized_for_window(Processor::integrated_gpu); }
 
+  /// The parameters that must be emptied when these keys are set together.
+  [[nodiscard]] std::vector<std::string> replaced_by(std::span<const std::string> keys) const;
   [[nodiscard]] bool is_timed() const { return type->timing.is_timed(setup); }
   [[nodiscard]] ViewSettings view_settings() const;
   [[nodiscard]] RenderSettings render_settings() const { return render_parameters().read(render); }

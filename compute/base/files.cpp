@@ -178,6 +178,31 @@ std::string read_text(const std::filesystem::path& path, std::size_t max_bytes) 
   return text;
 }
 
+std::string as_utf8(std::string text) {
+  if (simdutf::validate_utf8(text.data(), text.size())) return text;
+  std::string converted(2 * text.size(), '\0');
+  converted.resize(simdutf::convert_latin1_to_utf8(text.data(), text.size(), converted.data()));
+  return converted;
+}
+
+std::string encoded_like(const std::filesystem::path& path, std::string_view text) {
+  std::error_code ignored;
+  const std::uintmax_t size = std::filesystem::file_size(path, ignored);
+  const std::string old =
+      decoded(ignored ? "" : first_bytes(path, std::min<std::uintmax_t>(size, max_text_bytes)));
+  const bool has_returns = old.find("\r\n") != std::string::npos;
+  std::string made;
+  for (const char letter : text) made.append(letter == '\n' && has_returns ? "\r" : "") += letter;
+  if (simdutf::validate_utf8(old.data(), old.size()))
+    return old.starts_with("\xEF\xBB\xBF") ? "\xEF\xBB\xBF" + made : made;
+  std::string bytes(made.size(), '\0');
+  bytes.resize(simdutf::convert_utf8_to_latin1(made.data(), made.size(), bytes.data()));
+  if (bytes.empty() && !made.empty())
+    throw InputError(path.filename().string() +
+                     " is not in UTF-8, and cannot hold a letter that you have typed");
+  return bytes;
+}
+
 std::vector<std::string_view> split_lines(std::string_view text) {
   const auto count = static_cast<std::size_t>(std::ranges::count(text, '\n')) + 1;
   require_host_memory(static_cast<double>(count * sizeof(std::string_view)));
@@ -241,8 +266,9 @@ void save_file(const std::filesystem::path& path, std::string_view text) {
 
 std::filesystem::path link_target(const std::filesystem::path& path) {
   std::error_code error;
-  const std::filesystem::path target =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+  std::filesystem::path target = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+  // The first pass follows no link after a folder that is missing, as in missing/../link.
+  if (!error) target = std::filesystem::weakly_canonical(target, error);
   return error ? std::filesystem::absolute(path) : target;
 }
 

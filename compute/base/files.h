@@ -27,6 +27,11 @@ std::string first_bytes(const std::filesystem::path& path, std::size_t count);
 /// A text file as UTF-8 with \n line ends, whether it was saved with a byte-order mark, as UTF-16, or
 /// with CRLF or CR. Throws InputError, naming the file, if it cannot be read, is too long or is not text.
 std::string read_text(const std::filesystem::path& path, std::size_t max_bytes = max_text_bytes);
+/// Text that is not UTF-8 is taken for Latin-1, which keeps every byte whatever it really is.
+std::string as_utf8(std::string text);
+/// The bytes that save edited text over a file, with the file's own line ends, byte-order mark or 8-bit
+/// encoding. UTF-16 becomes UTF-8. Throws InputError.
+std::string encoded_like(const std::filesystem::path& path, std::string_view text);
 
 std::vector<std::string_view> split_lines(std::string_view text);
 

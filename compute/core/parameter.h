@@ -57,6 +57,8 @@ struct Parameter {
   /// If this parameter says how to read a file, this is the key that names the file. If it chooses the file's
   /// columns, `columns` says what each is for.
   std::string reads;
+  /// A text parameter that would hide this one. Whoever sets this one alone empties that one.
+  std::string replaces;
 
   /// A choice that only makes sense when another parameter has it too. Panels set both.
   struct Pairing {

@@ -209,6 +209,8 @@ struct SimulationType {
   /// Optional: checks a file that a parameter names, before a lecture starts. Throws InputError.
   std::function<void(const std::string& path)> check_file;
 
+  /// Optional: the files that are read along with this one, if it is of a kind that includes others.
+  std::function<std::vector<std::filesystem::path>(const std::filesystem::path&)> included_files;
   /// Optional. Throws InputError if the set-up is enough for a picture, but not for every number that
   /// `compute` writes. Microlensing with a distance missing is an example.
   std::function<void(const Setup&)> check_before_compute;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct Diagnostic {
 struct Listing {
   // The editor sets these parameters, so a simulation that gives a listing must have them all.
   static constexpr const char* code_key = "code";  ///< The text. If it is empty, the file's text is used.
+  static constexpr const char* file_key = "source";
   static constexpr const char* line_key = "line";  ///< The selected line, or 0.
   static constexpr const char* assembly_key = "show_ptx";
   static constexpr const char* shows_page_key = "show_page";
@@ -55,6 +57,8 @@ struct Listing {
   std::map<std::filesystem::path, std::string> stamps;
   std::string text;                     ///< The newest text that the compiler has seen.
   std::vector<Diagnostic> diagnostics;  ///< The compiler's messages about `text`.
+  std::set<int>
+      unused_lines;  ///< The lines of `text` that were kept from the compiler. They are drawn faint.
   std::shared_ptr<const Annotations> annotations;
   int selected_line = 0;
   bool is_stepping = false;  ///< The run moves the selected line, and the editor scrolls to follow it.

@@ -86,6 +86,14 @@ std::array<double, 4> variables_at(const BufferInfo& buffer, std::size_t element
   return variables;
 }
 
+bool has_only_whole_numbers(const ByteVector& bytes, Type type) {
+  for (std::size_t i = 0; is_float(type) && i < bytes.size() / size_of(type); ++i) {
+    if (const long double value = value_of(element_at(bytes, type, i), type); std::floor(value) < value)
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 double rounded_down(double value) { return std::floor(value + 1e-9); }
@@ -219,11 +227,12 @@ void assign(ByteVector& bytes, const BufferInfo& buffer, std::size_t element, co
   std::memcpy(&bytes[element * size_of(buffer.type)], &word, size_of(buffer.type));
 }
 
-Check::Check(std::size_t index, const BufferInfo& info, const ByteVector& found,
+Check::Check(std::size_t index, std::span<const BufferInfo> buffers, const Contents& contents,
              std::shared_ptr<const ByteVector> wanted, double tolerance)
-    : buffer(index), expected(std::move(wanted)), is_wrong(info.count()) {
+    : buffer(index), expected(std::move(wanted)), is_wrong(buffers[index].count()) {
+  const ByteVector& found = *contents.buffers[index];
   if (found == *expected) return;
-  const Type type = info.type;
+  const Type type = buffers[index].type;
   const auto value_at = [type](const ByteVector& bytes, std::size_t i) {
     return value_of(element_at(bytes, type, i), type);
   };
@@ -237,13 +246,15 @@ Check::Check(std::size_t index, const BufferInfo& info, const ByteVector& found,
       largest = std::max(largest, size);
   }
   const long double exact_below = type == Type::f64 ? 0x1p53 : (type == Type::f32 ? 0x1p23 : 0x1p10);
+  // Floats hold small whole numbers exactly. If no buffer has any other, rounding is not why two differ.
+  bool are_whole = largest < exact_below && has_only_whole_numbers(*expected, type);
+  for (std::size_t i = 0; i < buffers.size(); ++i)
+    are_whole = are_whole && has_only_whole_numbers(*contents.buffers[i], buffers[i].type);
+  const bool is_exact = !is_given && (!is_float(type) || are_whole);
   for (std::size_t i = 0; i < is_wrong.size(); ++i) {
     const long double a = value_at(found, i);
     const long double b = value_at(*expected, i);
     if (a == b || (std::isnan(a) && std::isnan(b))) continue;
-    // Floats hold small whole numbers exactly. If both are such, rounding is not why they differ.
-    const bool are_whole = largest < exact_below && a == std::floor(a) && b == std::floor(b);
-    const bool is_exact = !is_given && (!is_float(type) || are_whole);
     if (!is_exact && std::isfinite(b) && std::abs(a - b) <= tolerance * (std::abs(b) + 0.01 * largest))
       continue;
     is_wrong[i] = true;

@@ -45,7 +45,7 @@ double rounded_down(double value);
 
 /// A buffer beside what it should hold.
 struct Check {
-  Check(std::size_t index, const BufferInfo& info, const ByteVector& found,
+  Check(std::size_t index, std::span<const BufferInfo> buffers, const Contents& contents,
         std::shared_ptr<const ByteVector> wanted, double tolerance);
 
   std::size_t buffer;

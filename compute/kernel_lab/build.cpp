@@ -6,22 +6,21 @@
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
+#include "compute/kernel_lab/source/host_code.h"
 #include "compute/kernel_lab/source/proposal.h"
 
 namespace warpglass::kernel_lab {
 namespace {
 
-std::map<std::string, std::string> read_defines(std::string_view text, const Definitions& definitions) {
-  std::map<std::string, std::string> defines;
+std::map<std::string, double> read_defines(std::string_view text, const Definitions& definitions) {
+  std::map<std::string, double> defines;
   for (const std::string& line : entries_of(text)) {
     const std::vector<CppToken> tokens = code_tokens(line);
     if (tokens.size() < 3 || tokens[0].kind != CppToken::Kind::word || tokens[1] != "=")
       throw InputError("expected a name, = and a formula, but got " + excerpt(line));
     const double value = evaluate_constant(as_formula(CppTokens(tokens).subspan(2)), definitions);
     if (!std::isfinite(value)) throw InputError(formatted("{} is {}", tokens[0].text, value));
-    const bool is_whole = value == std::floor(value) && std::abs(value) < 1e18;
-    defines[std::string(tokens[0].text)] =
-        is_whole ? formatted("({:.0f})", value) : formatted("({}f)", value);
+    defines[std::string(tokens[0].text)] = value;
   }
   return defines;
 }
@@ -49,6 +48,25 @@ void explain_host_names(const Source& source, std::vector<Diagnostic>& diagnosti
   }
 }
 
+/// Drops the errors that only follow from an unknown type in a kernel's parameters, and updates old idioms.
+void make_plain(std::vector<Diagnostic>& diagnostics) {
+  const auto follows = [](const Diagnostic& each) {
+    return each.message.ends_with("does not apply here") ||
+           each.message.find("-default-device") != std::string::npos;
+  };
+  if (std::ranges::any_of(diagnostics,
+                          [&](const Diagnostic& each) { return each.is_error && !follows(each); }))
+    std::erase_if(diagnostics, follows);
+  for (Diagnostic& each : diagnostics) {
+    if (each.message.ends_with(':')) each.message.pop_back();
+    for (const char* name :
+         {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"}) {
+      if (each.message == formatted("identifier \"{}\" is undefined", name))
+        each.message += formatted(". Since CUDA 9 it is {}_sync, with a mask such as 0xffffffff first", name);
+    }
+  }
+}
+
 InputError compile_error(std::span<const Diagnostic> diagnostics, const KernelSettings& settings) {
   constexpr std::size_t max_quoted = 10;
   const bool is_file = settings.code.empty();
@@ -66,6 +84,29 @@ InputError compile_error(std::span<const Diagnostic> diagnostics, const KernelSe
       lines.push_back(formatted("{}line {}: {}", file, each.line, each.message));
   }
   return {is_file ? "source" : "code", joined(lines, "\n")};
+}
+
+/// Lets messages say tile[3][5]. The array's size is known, so one of its sides is enough, or that they are
+/// equal.
+void find_rows_of_shared_arrays(Module& module, const Source& compiled) {
+  for (const KernelSignature& kernel : kernels_of(compiled)) {
+    for (const Declarator& array : shared_variables_of(kernel)) {
+      if (array.sizes.size() != 2) continue;
+      const auto element = static_cast<double>(size_of(members_of(compiled, array.type)));
+      for (Variable& variable : module.shared) {
+        const std::string name = demangled(variable.name);
+        const std::size_t end = std::min(name.find_first_of("<("), name.find("::" + array.name));
+        if (!name.ends_with("::" + array.name) || !(" " + name.substr(0, end)).ends_with(" " + kernel.name))
+          continue;
+        const auto bytes = static_cast<double>(variable.size);
+        double row = element * value_in(compiled, array.sizes[1]).value_or(0);
+        if (array.sizes[0] == array.sizes[1]) row = std::sqrt(bytes * element);
+        if (const std::optional<double> rows = value_in(compiled, array.sizes[0])) row = bytes / *rows;
+        if (row >= 1 && row == std::floor(row) && std::fmod(bytes, row) == 0)
+          variable.row_bytes = static_cast<std::size_t>(row);
+      }
+    }
+  }
 }
 
 void check_variables(const TraceSetup& setup) {
@@ -124,6 +165,8 @@ void Build::compile(const KernelSettings& settings, const Definitions& definitio
     launches = with_error_key("launch", [&] { return read_launches(settings.launch); });
     references = with_error_key("reference", [&] { return read_launches(settings.reference); });
     specialisation = specialisation_for(settings, definitions);
+    if (!references.empty() && !entries_of(settings.swap).empty())
+      throw InputError("reference", "a live run cannot be checked against one. Use expect, or clear swap");
   } catch (const InputError& error) {
     launch_problem = error;
   }
@@ -135,6 +178,7 @@ void Build::compile(const KernelSettings& settings, const Definitions& definitio
   diagnostics = source->diagnostics;
   std::ranges::copy(diagnostics_in(ptx->log, *source), std::back_inserter(diagnostics));
   explain_host_names(*source, diagnostics);
+  make_plain(diagnostics);
   if (!ptx->has_compiled && std::ranges::none_of(diagnostics, &Diagnostic::is_error))
     diagnostics.push_back(
         {0, 0, true, "It does not compile: " + printable(trimmed(ptx->log).substr(0, 400))});
@@ -146,12 +190,16 @@ void Build::compile(const KernelSettings& settings, const Definitions& definitio
     throw InputError("launch",
                      "there is none yet. It could be " + propose(*source, kernels.front(), false).launch);
   }
-  setup.module = with_error_key(settings.code.empty() ? "source" : "code", [this] {
-    return std::make_shared<const Module>(
-        parse_ptx(ptx->code.c_str(),
-                  [this](std::string_view file, int line) { return source->user_line(file, line); }));
+  Module module = with_error_key(settings.code.empty() ? "source" : "code", [this] {
+    return parse_ptx(ptx->code.c_str(),
+                     [this](std::string_view file, int line) { return source->user_line(file, line); });
   });
-  setup.follows_return = source->lines_after_return();
+  // The text that was compiled has the values of `defines` in it.
+  if (const std::string& text = job.code.files.front().second;
+      module.shared.size() > 1 && text.size() < Source::max_bytes)
+    find_rows_of_shared_arrays(module, Source(text, {}));
+  setup.module = std::make_shared<const Module>(std::move(module));
+  setup.kernel_lines = source->kernel_lines();
   check_variables(setup);
   auto name = ptx->lowered_names.begin();
   for (const auto& [key, lines] : {std::pair("launch", &launches), std::pair("reference", &references)}) {
@@ -177,8 +225,8 @@ std::string scene_for_source(const std::string& path, const Values& /*given*/) {
   if (kernels.empty()) throw InputError(name + " has no __global__ function");
   const Proposal proposal = propose(source, kernels.front(), true);
   const std::string description = formatted(
-      "The buffers and the launch are guessed from the signature of {}, so check them below. Host code is "
-      "left out.",
+      "The buffers and the launch are guessed from {} and the host code, so check them below. Host code is "
+      "never run.",
       proposal.kernel);
   return formatted(
       "format = 1\nsimulation = \"kernel\"\ntitle = {}\ndescription = {}\n[constants]\n{}\n"

@@ -21,7 +21,7 @@ struct SourceText {
 
 /// What the compiler is told besides the text. Constants can change it, and it is cheap to work out again.
 struct Specialisation {
-  std::map<std::string, std::string> defines;
+  std::map<std::string, double> defines;
   std::vector<std::string> kernels;
   bool operator==(const Specialisation&) const = default;
 };

@@ -205,8 +205,8 @@ class EvaluationRun {
     const bool writes_any = std::ranges::any_of(passed, is_written);
     for (std::size_t buffer = 0; buffer < setup_.buffers.size(); ++buffer) {
       if (is_written(buffer) || (!writes_any && passed.contains(buffer)))
-        made_.checks.emplace_back(buffer, setup_.buffers[buffer], *results.buffers[buffer],
-                                  wanted->buffers[buffer], job_->settings.tolerance);
+        made_.checks.emplace_back(buffer, setup_.buffers, results, wanted->buffers[buffer],
+                                  job_->settings.tolerance);
     }
   }
 
@@ -247,7 +247,7 @@ std::vector<Check> check_expected(const KernelSettings& settings, const Definiti
                                   double time) {
   std::vector<Check> checks;
   for (const auto& [buffer, formula] : read_assignments(settings.expect, buffers, definitions)) {
-    checks.emplace_back(buffer, buffers[buffer], *contents.buffers[buffer],
+    checks.emplace_back(buffer, buffers, contents,
                         std::make_shared<const ByteVector>(values_of(buffers[buffer], formula, time)),
                         settings.tolerance);
   }

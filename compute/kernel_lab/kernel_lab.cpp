@@ -87,6 +87,8 @@ class KernelLab final : public Simulation {
     if (has_new_text || (has_new_constants && !only_changes_arguments(settings, setup.definitions))) {
       job_.reset();
       is_stale_ = true;
+    } else if (has_new_constants && live_) {
+      live_->take_arguments(setup.definitions);
     }
     if (settings.page == Page::block &&
         (view_.settings.page != Page::block || settings.block != view_.settings.block))
@@ -109,7 +111,7 @@ class KernelLab final : public Simulation {
   }
 
   void restore(const Checkpoint& checkpoint) override {
-    if (live_) return live_->restore(std::any_cast<const LiveBuffers::State&>(checkpoint.state));
+    if (live_) return live_->rewind(std::any_cast<const LiveBuffers::State&>(checkpoint.state));
     position_ = std::any_cast<double>(checkpoint.state);
   }
 
@@ -141,6 +143,10 @@ class KernelLab final : public Simulation {
     add_outputs(snapshot, std::make_shared<const LabView>(view_));
     snapshot.listing = listing();
     if (view_.evaluation) snapshot.notes = view_.evaluation->notes;
+    if (view_.has_guessed_launch() && !view_.report.findings.empty())
+      snapshot.notes.push_back(
+          formatted("The findings may come from the launch, which is a guess: {}, on {}.",
+                    view_.settings.launch, joined(entries_of(view_.settings.buffers), "; ")));
     if (view_.halt && !view_.halt->empty()) snapshot.notes.push_back(*view_.halt);
     return snapshot;
   }
@@ -164,7 +170,9 @@ class KernelLab final : public Simulation {
   /// up.
   [[nodiscard]] bool only_changes_arguments(const LabSettings& settings,
                                             const Definitions& definitions) const {
-    if (!live_ || !view_.evaluation || view_.evaluation->build != view_.build || live_->halt()) return false;
+    if (!live_ || is_stale_ || job_ || !view_.evaluation || view_.evaluation->build != view_.build ||
+        live_->halt())
+      return false;
     const auto is_alike = [](const Launch& launch, const LaunchTrace& trace) {
       return launch.grid == trace.launch.grid && launch.block == trace.launch.block &&
              launch.shared_bytes == trace.launch.shared_bytes;
@@ -197,7 +205,7 @@ class KernelLab final : public Simulation {
     if (!news.is_finished) return;
     job_.reset();
     if (live_ && view_.evaluation && view_.evaluation->build == view_.build) {
-      live_->follow(view_.evaluation, view_.settings.time_limit_seconds);
+      live_->follow(view_.evaluation, setup_.definitions, view_.settings.time_limit_seconds);
       batches_ = {};
     }
   }
@@ -259,7 +267,7 @@ class KernelLab final : public Simulation {
     const double left = std::ceil(std::min(goal.position, goal.end_time) - static_cast<double>(live.steps()));
     const std::int64_t most =
         std::min(static_cast<std::int64_t>(std::clamp(left, 1.0, max_batch)), goal.steps - live.steps());
-    batches_.run(goal.budget, most, [&](std::int64_t count) { live.step(count, setup_.definitions); });
+    batches_.run(goal.budget, most, [&](std::int64_t count) { live.step(count); });
   }
 
   void read_live_run(LiveBuffers& live) {
@@ -304,6 +312,7 @@ class KernelLab final : public Simulation {
       made->stamps = view_.build->source->stamps;
       made->text = view_.build->source->text();
       made->diagnostics = view_.build->diagnostics;
+      made->unused_lines = view_.build->job.code.host_lines;
     }
     if (!text_.file.empty()) made->stamps[text_.file] = text_.stamp;
     made->annotations = annotations_;
@@ -382,6 +391,7 @@ const SimulationType& simulation_type() {
       .file_extensions = {".cu", ".cuh"},
       .scene_for_file = scene_for_source,
       .check_file = [](const std::string& path) { read_source_file(path); },
+      .included_files = headers_of,
       .check_before_compute = check_compiles,
       .create = [](Device& device,
                    const Setup& setup) { return std::make_unique<KernelLab>(device, setup); }};

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "compute/base/format.h"
 #include "compute/base/interruption.h"
 
 namespace warpglass::kernel_lab {
@@ -15,10 +16,12 @@ LiveBuffers::LiveBuffers(const Buffers& buffers, Contents contents, std::optiona
       state_{std::move(contents)},
       last_whole_(state_) {}
 
-void LiveBuffers::follow(std::shared_ptr<const Evaluation> evaluation, double time_limit_seconds) {
+void LiveBuffers::follow(std::shared_ptr<const Evaluation> evaluation, const Definitions& definitions,
+                         double time_limit_seconds) {
   whole_state();
   session_.reset();
   evaluation_ = std::move(evaluation);
+  definitions_ = definitions;
   time_limit_seconds_ = time_limit_seconds;
   report_ = {};
   gpu_seconds_ = 0;
@@ -29,6 +32,7 @@ void LiveBuffers::follow(std::shared_ptr<const Evaluation> evaluation, double ti
       evaluation_->for_gpu && (ending == Ending::undecided || ending == Ending::too_long);
   if (ending != Ending::finished && !gpu_may_finish)
     halt_ = "The run is held, since this kernel does not finish.";
+  halt_of_code_ = halt_;
 }
 
 void LiveBuffers::guard(const std::function<void()>& work) {
@@ -37,19 +41,21 @@ void LiveBuffers::guard(const std::function<void()>& work) {
   } catch (const WorkerError& error) {
     halt_ = explain_gpu_failure(error, report_);
     restore(last_whole_);
+  } catch (const InputError& error) {
+    halt_ = formatted("The run is held, since its next launch cannot be made: {}.", error.what());
   } catch (const Interrupted&) {
     restore(last_whole_);
     throw;
   }
 }
 
-void LiveBuffers::step(std::int64_t count, const Definitions& definitions) {
+void LiveBuffers::step(std::int64_t count) {
   const Build& build = *evaluation_->build;
   const bool varies = std::ranges::any_of(
-      build.launches, [&](const LaunchLine& line) { return line.may_use_time(definitions); });
+      build.launches, [&](const LaunchLine& line) { return line.may_use_time(definitions_); });
   std::vector<Launch> launches;
   const auto launches_at = [&](std::int64_t step) {
-    if (varies || launches.empty()) launches = build.bind(definitions, static_cast<double>(step));
+    if (varies || launches.empty()) launches = build.bind(definitions_, static_cast<double>(step));
     for (const Launch& launch : launches)
       threads_run_ += static_cast<double>(launch.grid.count()) * static_cast<double>(launch.block.count());
     return launches;
@@ -127,6 +133,11 @@ std::shared_ptr<ByteVector> LiveBuffers::buffer(std::size_t index) {
 const LiveBuffers::State& LiveBuffers::whole_state() {
   for (std::size_t index = 0; index < buffers_.size(); ++index) buffer(index);
   return last_whole_ = state_;
+}
+
+void LiveBuffers::rewind(const State& state) {
+  restore(state);
+  halt_ = halt_of_code_;
 }
 
 void LiveBuffers::restore(const State& state) {

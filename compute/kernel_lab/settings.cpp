@@ -39,9 +39,10 @@ void add_kernel(Table& table) {
             .is_in_editor = true});
   table.group("Source and checks");
   add_live(table, &LabSettings::source,
-           {.name = "source",
+           {.name = Listing::file_key,
             .label = "Source file",
-            .help = "A .cu file, which is read again whenever it changes."});
+            .help = "A .cu file, which is read again whenever it changes.",
+            .replaces = Listing::code_key});
   add_live(table, &LabSettings::defines,
            {.name = "defines",
             .label = "Defines",

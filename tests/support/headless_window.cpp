@@ -125,9 +125,11 @@ void HeadlessWindow::press(const Settings& keys) {
 /// As on a real keyboard, the letters and spaces come with their keys, which are also shortcuts. They all
 /// arrive at once, so the shell needs many frames to read them.
 void HeadlessWindow::type(const std::string& text) {
-  for (const char letter : text) {
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
+    for (++end; end < text.size() && (text[end] & 0xC0) == 0x80;) ++end;
+    const char letter = text[at];
     const Key other = letter == ' ' ? Key::space : Key::other;
-    tap(letter >= 'a' && letter <= 'z' ? letter_key(letter) : other, {}, std::string(1, letter));
+    tap(letter >= 'a' && letter <= 'z' ? letter_key(letter) : other, {}, text.substr(at, end - at));
   }
   drain_input();
 }

@@ -5,6 +5,7 @@
 
 #include "compute/analysis/measure/measure.h"
 #include "compute/base/error.h"
+#include "compute/base/interruption.h"
 
 namespace warpglass {
 namespace {
@@ -65,6 +66,7 @@ void ComparisonRun::catch_up(double end_time) {
   if (!is_timed) end_time = unlimited;
   with_errors_from_a([&] {
     while (!races_ && !a_stepper_.reach(position, position, end_time, Seconds(0.05))) {
+      if (a_.progress().pending) throw_if_cancelled();
     }
   });
 }

@@ -2,6 +2,7 @@
 #include "app/engine/session/document.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "app/engine/worker/sweep_run.h"
@@ -10,6 +11,7 @@
 #include "app/scene/library.h"
 #include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
+#include "compute/data/listing.h"
 #include "compute/formula/parser.h"
 
 namespace warpglass {
@@ -53,13 +55,32 @@ bool Document::apply(const command::Set& edit, std::size_t panes_shown, const Va
   if (!refused_values.empty() && is_setup_key(first_key) && !edited.declaration(first_key).reads.empty()) {
     for (const auto& [key, value] : refused_values) edited.set(key, value);
   }
-  if (!edit.for_a_too) pin_old_values(edited, before, edit.values);
+  Values values = edit.values;
+  const auto keys = values | std::views::keys;
+  for (const std::string& key : edited.replaced_by(std::vector(keys.begin(), keys.end()))) values[key] = "";
+  if (!edit.for_a_too) pin_old_values(edited, before, values);
   const bool sets_sweep = edit.values.contains("sweep.vary");
   if (sets_sweep) edited.set("view.sweep", true);
-  for (const auto& [key, value] : edit.values) edited.set(key, value);
+  for (const auto& [key, value] : values) edited.set(key, value);
   if (sets_sweep) SweepRun::plan_of(edited);  // This refuses a sweep that is too large for the window.
   state_.scene = std::move(edited);
   return state_.sized().setup != before.setup;
+}
+
+bool Document::follow_file(const Listing& listing) {
+  const bool is_same = !listing.file.empty() && !listing.file_text.empty() &&
+                       state_.scene.get(Listing::code_key) == Value(listing.file_text);
+  if (is_same) state_.scene.set(Listing::code_key, "");
+  return is_same;
+}
+
+void Document::reload_files(const Listing& listing) {
+  Scene& scene = state_.scene;
+  ++scene.setup.reloads;
+  // A stays with the text that it has been running.
+  const Values of_a = with_defaults(scene.type->parameters, setup_of_a(scene.setup).parameters);
+  if (scene.compares() && of_a.at(Listing::code_key) == "" && !scene.setup.pinned.contains(Listing::file_key))
+    scene.setup.pinned[Listing::code_key] = listing.file_text;
 }
 
 void Document::add_pane() {

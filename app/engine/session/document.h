@@ -45,8 +45,11 @@ class Document {
   /// Moves each side of a comparison that names this back end to the scene's own device. Returns whether
   /// there was one.
   bool stop_comparing_on(Backend backend);
-  /// Makes the run read its source files again.
-  void reload_files() { ++state_.scene.setup.reloads; }
+  /// Makes the run read its source files again. `listing` has them as they were.
+  void reload_files(const Listing& listing);
+  /// Drops the scene's own code if the file has the same text, and returns whether it had. That is no edit to
+  /// undo.
+  bool follow_file(const Listing& listing);
   void use_device(const DeviceInfo& device) { state_.device = device; }
 
   // Going to another state. A new scene is only proposed at first, since it may be unable to run.

@@ -1,10 +1,9 @@
 // Each frame's work: hearing the runner's events, and building the AppState from the session's parts.
 #include "app/engine/session/session.h"
 
+#include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
-
-#include "compute/base/files.h"
 #include "compute/data/listing.h"
 
 namespace warpglass {
@@ -185,18 +184,20 @@ void Session::watch_source_files(std::chrono::steady_clock::time_point now) {
   if (!live_.snapshot || !live_.snapshot->listing || jobs_.is_busy() || now - files_checked_at_ < interval)
     return;
   files_checked_at_ = now;
+  const Listing& listing = *live_.snapshot->listing;
   std::string stamps;
   bool has_changed = false;
-  for (const auto& [path, stamp] : live_.snapshot->listing->stamps) {
+  for (const auto& [path, stamp] : listing.stamps) {
     const std::string present = file_stamp(path);
     has_changed = has_changed || present != stamp;
     stamps += present + "\n";
   }
+  if (!has_changed && document_.follow_file(listing)) return jobs_.submit({document_.state()}, false);
   if (std::exchange(reloaded_stamps_, stamps) == stamps || !has_changed) return;
   // An editor may remove a file before it writes the new one, and the notice of that is now out of date.
-  if (app_state_.notice && app_state_.notice->edited_key == "source") app_state_.notice.reset();
-  document_.reload_files();
-  jobs_.submit({.state = document_.state(), .edited_key = "source"}, false);
+  if (app_state_.notice && app_state_.notice->edited_key == Listing::file_key) app_state_.notice.reset();
+  document_.reload_files(listing);
+  jobs_.submit({.state = document_.state(), .edited_key = Listing::file_key}, false);
 }
 
 void Session::prewarm_next_slides() {

@@ -5,10 +5,9 @@
 #include "app/engine/session/session.h"
 #include "app/scene/library.h"
 #include "app/scene/timeline/timeline_keys.h"
-#include "compute/base/format.h"
-
 #include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
+#include "compute/base/format.h"
 #include "compute/data/listing.h"
 
 namespace warpglass {
@@ -124,7 +123,7 @@ void Session::on(const command::SaveSource& /*save*/) {
   if (!listing || listing->file.empty() || code.empty()) return;
   guard(listing->file).check(listing->file);
   const OutputLock lock(listing->file);
-  save_file(listing->file, code);
+  save_file(listing->file, encoded_like(listing->file, code));
 }
 
 // Devices.

@@ -3,9 +3,8 @@
 
 #include <algorithm>
 
-#include "compute/base/interruption.h"
-
 #include "app/scene/experiment_settings.h"
+#include "compute/base/interruption.h"
 #include "compute/data/listing.h"
 
 namespace warpglass {
@@ -20,8 +19,14 @@ bool LiveRun::update(const Setup& setup) {
   recovery_point_.reset();
   if (!run_.update(setup)) return false;
   // Rewinding brings back earlier settings, and it must never take away what the user has typed.
+  const Values changes = setup_changes(run_.type(), before, setup);
+  const auto is_typed = [&](const Parameter& each) {
+    return !each.is_view && changes.contains(each.name) && changes.at(each.name).is_text();
+  };
+  const std::span<const Parameter> parameters = run_.type().parameters;
+  const bool has_code = std::ranges::count(parameters, Listing::code_key, &Parameter::name) > 0;
   if (setup.compare != before.compare || setup.reloads != before.reloads ||
-      setup_changes(run_.type(), before, setup).contains(Listing::code_key))
+      (has_code && std::ranges::any_of(parameters, is_typed)))
     checkpoints_.clear();
   checkpoints_.record(run_);
   return true;

@@ -46,7 +46,10 @@ class SceneReader : public TomlReader {
       for (const auto& [name, node] : entries(file.get(section), section))
         read_file(scene, formatted("{}.{}", section, name), *node);
     }
-    for (const auto& [key, node] : entries(file.get("parameters"), "parameters")) set(scene, key, *node);
+    std::vector<std::string> keys;
+    for (const auto& [key, node] : entries(file.get("parameters"), "parameters"))
+      set(scene, keys.emplace_back(key), *node);
+    for (const std::string& key : scene.replaced_by(keys)) scene.set(key, "");
     read_window(scene, file.get("window"));
     // Of the fields that a scene names itself, the first two are shown, unless the file chooses.
     if (scene.type->own_fields && !file.contains("base") && !file["view"]["field"] && !file["view"]["plot"] &&

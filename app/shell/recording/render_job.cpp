@@ -3,6 +3,7 @@
 
 #include <thread>
 
+#include "app/scene/inputs.h"
 #include "app/scene/json.h"
 #include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
@@ -13,11 +14,10 @@
 namespace warpglass {
 namespace {
 
-/// The child reads the scene from file descriptor 3.
 std::vector<std::string> render_arguments(const Scene& scene, const std::filesystem::path& path,
                                           Replace replace, const DeviceInfo& device) {
   std::vector<std::string> arguments{
-      "render",   "/proc/self/fd/3", "-o",        std::filesystem::absolute(path).string(),
+      "render",   scene_from_window, "-o",        std::filesystem::absolute(path).string(),
       "--device", device.id(),       "--threads", std::to_string(cpu::thread_count()),
       "--json"};
   if (replace == Replace::any) arguments.emplace_back("--overwrite");

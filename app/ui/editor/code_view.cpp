@@ -59,7 +59,7 @@ class CodeView {
       if (row.line == selected) fill(band, faded(frame_->palette.accent, 0.2F));
       if (row.line == cursor_line) fill(band, faded(frame_->palette.text, 0.05F));
       draw_matches(row, band);
-      draw_letters(row, band);
+      draw_letters(row, band, listing_->unused_lines.contains(since_compile.earlier(row.line, true)));
       std::vector<std::string> messages;
       draw_diagnostics(listing_->diagnostics, since_compile.earlier(row.line, true), row, band, messages);
       if (annotations_ != nullptr)
@@ -113,13 +113,14 @@ class CodeView {
     }
   }
 
-  void draw_letters(const TextLayout::Row& row, Area band) const {
+  void draw_letters(const TextLayout::Row& row, Area band, bool is_unused) const {
     const std::vector<Token::Kind>& kinds = state_->layout.kinds;
     const char* const text = state_->draft.data();
     for (std::size_t begin = row.begin, end = begin; begin < row.end; begin = end) {
       while (end < row.end && kinds[end] == kinds[begin]) ++end;
-      ImGui::GetWindowDrawList()->AddText({x_of(row, begin), band.low.y},
-                                          colour_of(kinds[begin], frame_->palette), text + begin, text + end);
+      ImGui::GetWindowDrawList()->AddText(
+          {x_of(row, begin), band.low.y},
+          faded(colour_of(kinds[begin], frame_->palette), is_unused ? 0.45F : 1), text + begin, text + end);
     }
   }
 

@@ -99,8 +99,6 @@ void undo_or_redo(EditorState& state) {
 void follow_scene(Frame& frame, const Listing& listing, EditorState& state) {
   const std::string code = frame.value(Listing::code_key).typed();
   if (code.empty()) state.edited_file_text = listing.file_text;
-  // Once the file has the same text, it is the file that is followed again.
-  if (!listing.file.empty() && code == listing.file_text && !code.empty()) frame.set(Listing::code_key, "");
   const std::string& text = code.empty() ? listing.file_text : code;
   if (std::exchange(state.scene_text, text) == text || text == state.draft) return;
   if (!state.draft.empty()) remember(state.undo, {state.draft, state.cursor});

@@ -76,6 +76,12 @@ std::optional<bool> LabView::is_correct() const {
          std::ranges::all_of(*checks, [](const Check& check) { return check.wrong_count == 0; });
 }
 
+bool LabView::has_guessed_launch() const {
+  return proposals && std::ranges::any_of(*proposals, [this](const Proposal& each) {
+           return each.launch == settings.launch && each.buffers == settings.buffers;
+         });
+}
+
 Listing::Figure LabView::status() const {
   const std::string kept = evaluation ? "; showing the last result" : "";
   if (build && build->problem) {
@@ -154,7 +160,7 @@ std::shared_ptr<const Listing::Annotations> annotations_of(const Evaluation& eva
 }
 
 std::string count_text(double count) {
-  if (count >= 1e5) return std::string(trimmed(si_text(count)));
+  if (count >= 999'999.5) return std::string(trimmed(si_text(count)));
   std::string digits = formatted("{:.0f}", count);
   return digits.size() > 3 ? digits.insert(digits.size() - 3, ",") : digits;
 }

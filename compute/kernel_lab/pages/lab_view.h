@@ -61,6 +61,8 @@ struct LabView {
   [[nodiscard]] const Module& module() const { return *evaluation->build->setup.module; }
   /// Nothing if there is no check.
   [[nodiscard]] std::optional<bool> is_correct() const;
+  /// Whether the buffers and the launch are still as they were proposed.
+  [[nodiscard]] bool has_guessed_launch() const;
   /// The verdict in a few words.
   [[nodiscard]] Listing::Figure status() const;
   /// The first error, or else the first finding. Its message is empty if there is neither.

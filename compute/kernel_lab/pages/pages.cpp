@@ -132,7 +132,7 @@ void write_totals(Sketch& sketch, Box box, const Counts& total) {
 void draw_chip(Sketch& sketch, Box& row, const std::string& label, const std::string& name,
                const Values& values, bool is_chosen) {
   const auto letters = std::ranges::count_if(label, [](char letter) { return (letter & 0xC0) != 0x80; });
-  const double width = 17 + 6.6 * static_cast<double>(letters);
+  const double width = 18 + 7.0 * static_cast<double>(letters);
   if (width > row.width()) return;
   const Box chip = row.take_left(width);
   row.take_left(3);
@@ -186,6 +186,9 @@ void draw_summary(Sketch& sketch, Box box, const LabView& view) {
     write_problem(sketch, box, view);
     return write_diagnostics(false);
   }
+  if (!view.report.findings.empty() && view.has_guessed_launch())
+    write_entry(sketch, box, "note", Ink::accent,
+                "The buffers and the launch are guesses, so check them before you blame the kernel.", 0);
   for (const Finding& each : view.report.findings)
     write_entry(sketch, box, line_heading(each.kind_name(), each.line), Ink::error, each.message, each.line);
   write_checks(sketch, box, view);
@@ -208,9 +211,9 @@ void draw_output(Sketch& sketch, Box box, const LabView& view) {
   constexpr double line_height = 17;
   constexpr std::size_t max_shown_bytes = 20'000;
   const std::string_view printed = view.report.printed;
-  if (printed.empty())
+  const std::string start = as_utf8(printable(printed.substr(0, max_shown_bytes)));
+  if (start.empty())
     return write_paragraph(sketch, box, "What the kernel prints with printf appears here.", Ink::quiet);
-  const std::string start = printable(printed.substr(0, max_shown_bytes));
   const std::vector<std::string_view> lines = split_lines(start);
   const auto length_of = [](std::string_view line) { return static_cast<double>(line.size()); };
   const double width = std::min(box.width(), 24 + 7.2 * length_of(std::ranges::max(lines, {}, length_of)));

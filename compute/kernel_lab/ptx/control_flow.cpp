@@ -32,6 +32,14 @@ class FlowGraph {
   [[nodiscard]] int first_pc(int block) const { return starts_[block]; }
   [[nodiscard]] int last_pc(int block) const { return starts_[block + 1] - 1; }
 
+  [[nodiscard]] std::vector<std::vector<int>> predecessors() const {
+    std::vector<std::vector<int>> before(starts_.size());
+    for (int block = 0; block < end(); ++block) {
+      for (const int next : successors_[block]) before[next].push_back(block);
+    }
+    return before;
+  }
+
   /// An early return would put every rejoin around it at the function's end, though a GPU lets the lanes that
   /// stay rejoin sooner. So the edges to such returns are removed, shortest first, wherever another way out
   /// remains.
@@ -90,14 +98,6 @@ class FlowGraph {
     return static_cast<int>(std::ranges::lower_bound(starts_, pc) - starts_.begin());
   }
 
-  [[nodiscard]] std::vector<std::vector<int>> predecessors() const {
-    std::vector<std::vector<int>> before(starts_.size());
-    for (int block = 0; block < end(); ++block) {
-      for (const int next : successors_[block]) before[next].push_back(block);
-    }
-    return before;
-  }
-
   /// The number of instructions from `block` to the end, if it goes straight there and shares nothing but
   /// the return itself.
   [[nodiscard]] std::optional<int> length_of_return(int block,
@@ -139,8 +139,34 @@ class FlowGraph {
   std::vector<std::vector<int>> successors_;
 };
 
-void set_rejoins(const Function& function, std::span<Instruction> code) {
-  FlowGraph graph(function, code);
+void find_last_stores(const FlowGraph& graph, std::span<Instruction> code) {
+  const auto may_synchronise = [](const Instruction& each) {
+    return each.opcode == Opcode::barrier ||
+           (each.opcode >= Opcode::warp_barrier && each.opcode <= Opcode::reduce);
+  };
+  const std::vector<std::vector<int>> before = graph.predecessors();
+  std::vector<bool> leads_to_one(before.size());
+  std::vector<int> unvisited;
+  for (int block = 0; block < graph.end(); ++block) {
+    if (std::any_of(&code[graph.first_pc(block)], &code[graph.last_pc(block)] + 1, may_synchronise))
+      unvisited.push_back(block);
+  }
+  while (!unvisited.empty()) {
+    const int block = unvisited.back();
+    unvisited.pop_back();
+    for (const int earlier : before[block]) {
+      if (!leads_to_one[earlier]) unvisited.push_back(earlier);
+      leads_to_one[earlier] = true;
+    }
+  }
+  for (int block = 0; block < graph.end(); ++block) {
+    for (int pc = graph.last_pc(block);
+         !leads_to_one[block] && pc >= graph.first_pc(block) && !may_synchronise(code[pc]); --pc)
+      code[pc].is_last_store = code[pc].opcode == Opcode::store || code[pc].opcode == Opcode::atomic;
+  }
+}
+
+void set_rejoins(FlowGraph graph, const Function& function, std::span<Instruction> code) {
   graph.remove_early_returns();
   const std::vector<int> dominators = graph.post_dominators();
   for (int block = 0; block < graph.end(); ++block)
@@ -175,36 +201,13 @@ void find_branch_registers(Function& function, std::span<Instruction> body) {
   }
 }
 
-void find_used_counts(const Function& function, std::span<Instruction> body) {
-  std::vector<bool> is_read(function.registers);
-  for (const Instruction& each : body) {
-    for (const Operand source : each.sources) is_read[std::max(source, 0)] = source > discarded;
-    for (const Operand value : each.opcode == Opcode::store ? each.results : each.sources)
-      is_read[std::max(value, 0)] = value > discarded;
-  }
-  for (Instruction& each : body) each.only_counts = each.only_counts && !is_read[each.results[0]];
-}
-
-void find_peeks(std::span<Instruction> body) {
-  std::multimap<std::pair<Operand, std::int64_t>, Instruction*> loads;
-  for (Instruction& each : body) {
-    const std::pair address(each.sources[0], each.offset);
-    if (each.opcode == Opcode::barrier) loads.clear();
-    if (each.opcode == Opcode::load) loads.emplace(address, &each);
-    if (each.opcode != Opcode::atomic || each.as<Combine>() == Combine::add) continue;
-    for (auto [load, end] = loads.equal_range(address); load != end; ++load) load->second->is_peek = true;
-    loads.erase(address);
-  }
-}
-
 }  // namespace
 
 void analyse_control_flow(Function& function, std::span<Instruction> code) {
-  set_rejoins(function, code);
-  const std::span body = code.subspan(function.begin, function.end - function.begin);
-  find_branch_registers(function, body);
-  find_used_counts(function, body);
-  find_peeks(body);
+  const FlowGraph graph(function, code);
+  find_last_stores(graph, code);
+  set_rejoins(graph, function, code);
+  find_branch_registers(function, code.subspan(function.begin, function.end - function.begin));
 }
 
 }  // namespace warpglass::kernel_lab

@@ -33,6 +33,7 @@ Instruction& emit_access(Statement& statement, Opcode opcode, const Argument& ad
   made.type = type;
   made.space = take_space(statement);
   made.is_volatile = order >= 1 || opcode == Opcode::atomic;
+  made.is_atomic = order >= 2 || opcode == Opcode::atomic;
   made.is_fence = order >= 4;
   made.is_minor = made.space == Space::parameter;
   made.sources[0] = has_base ? address.base : zero_operand;

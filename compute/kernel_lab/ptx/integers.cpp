@@ -180,8 +180,13 @@ Compute modified_operation(Statement& statement, Type type) {
     return lanewise(
         [](In in, Word a) { return highest(in, a) < 0 ? -1 : bits_of(in.type) - 1 - highest(in, a); });
   }
-  if (name != "shf") return nullptr;
+  if (name != "shf" && name != "bmsk") return nullptr;
   const bool wraps = statement.take_one_of({"clamp", "wrap"}) == 1;
+  if (name == "bmsk") {
+    return wraps ? lanewise([](uint32_t from, uint32_t count) { return low_bits(count & 31) << (from & 31); })
+                 : lanewise(
+                       [](uint32_t from, uint32_t count) { return low_bits(count) << std::min(from, 32U); });
+  }
   if (statement.take_one_of({"l", "r"}) == 0) {
     return wraps ? lanewise([](uint32_t a, Word b, uint32_t by) { return (b << 32 | a) << (by & 31) >> 32; })
                  : lanewise([](uint32_t a, Word b, uint32_t by) {
@@ -227,12 +232,40 @@ bool decode_carry(Statement& statement, Type type) {
   return true;
 }
 
-Word dot_of_bytes(const Instruction& in, Word a, Word b, Word sum) {
-  for (int i = 0; i < 4; ++i, a >>= 8, b >>= 8) {
-    sum += extended(a, is_signed(in.type) ? Type::s8 : Type::u8) *
-           extended(b, is_signed(in.source_type) ? Type::s8 : Type::u8);
-  }
+/// `a` has four bytes or two halves, and each is multiplied by a byte of `b`.
+Word dot_product(const Instruction& in, int parts, Word a, Word b, Word sum) {
+  const Type part =
+      is_signed(in.type) ? (parts == 4 ? Type::s8 : Type::s16) : (parts == 4 ? Type::u8 : Type::u16);
+  for (int i = 0; i < parts; ++i, a >>= 32 / parts, b >>= 8)
+    sum += extended(a, part) * extended(b, is_signed(in.source_type) ? Type::s8 : Type::u8);
   return sum;
+}
+
+/// The differences of four pairs of bytes, each moved up by `step` more bits than the last, and added up.
+Word byte_differences(Word a, Word b, int step) {
+  Word sum = 0;
+  for (int i = 0; i < 4; ++i, a >>= 8, b >>= 8)
+    sum += (std::max(a & 0xFF, b & 0xFF) - std::min(a & 0xFF, b & 0xFF)) << i * step;
+  return sum;
+}
+
+/// The operations on bytes and halves that are packed into a word. Each names more than one type.
+Compute packed_operation(Statement& statement, Type type, Type& source_type) {
+  using In = const Instruction&;
+  const std::string_view name = statement.name();
+  if (name != "dp4a" && name != "dp2a" && name != "vabsdiff4") return nullptr;
+  source_type = statement.take_type();
+  if (name == "dp4a")
+    return lanewise([](In in, Word a, Word b, Word c) { return dot_product(in, 4, a, b, c); });
+  if (name == "dp2a") {
+    return statement.take_one_of({"lo", "hi"}) == 0
+               ? lanewise([](In in, Word a, Word b, Word c) { return dot_product(in, 2, a, b, c); })
+               : lanewise([](In in, Word a, Word b, Word c) { return dot_product(in, 2, a, b >> 16, c); });
+  }
+  if (is_signed(type) || is_signed(source_type) || is_signed(statement.take_type())) throw Unsupported();
+  return statement.take("add")
+             ? lanewise([](Word a, Word b, Word c) { return byte_differences(a, b, 0) + c; })
+             : lanewise([](Word a, Word b) { return byte_differences(a, b, 8); });
 }
 
 }  // namespace
@@ -242,11 +275,7 @@ bool decode_integer(Statement& statement, Type type) {
   const std::string_view name = statement.name();
   Type source_type = type;
   Compute compute = untyped_operation(name);
-  if (name == "dp4a") {
-    source_type = statement.take_type();
-    compute =
-        lanewise([](const Instruction& in, Word a, Word b, Word c) { return dot_of_bytes(in, a, b, c); });
-  }
+  if (compute == nullptr) compute = packed_operation(statement, type, source_type);
   if (compute == nullptr) compute = bit_operation(name);
   if (compute == nullptr) compute = modified_operation(statement, type);
   if (compute == nullptr) compute = typed_operation(name, type);

@@ -3,6 +3,7 @@
 
 #include <cfenv>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,6 +39,7 @@ inline constexpr Operand zero_operand = ~0;
 
 enum class Opcode : std::uint8_t {
   compute,  ///< Anything in which each lane only reads and writes its own registers.
+  choose,   ///< A `compute` that selects between values, of which one comes from a DeferredLoad.
   special,  ///< Reads a special register, such as %tid.x.
   load,
   store,
@@ -93,12 +95,20 @@ struct Instruction {
   bool is_counted = true;    ///< False for the further steps into which one PTX instruction was split.
   bool is_minor = false;     ///< It only moves a value, so stepping through a block does not stop at it.
   bool is_volatile = false;  ///< Also set for relaxed, acquire and release accesses.
+  bool is_atomic = false;    ///< Those three, and the instructions atom and red.
   bool is_fence = false;
   bool feeds_branch = false;  ///< A branch depends on what it loads.
   /// A plain load of an address that an atomic then updates, as in a loop round atomicCAS.
   bool is_peek = false;
   /// An atomic that adds 1, and whose result is not used. In shared memory, a GPU counts such lanes together.
   bool only_counts = false;
+  /// One bit for each of its results that something reads. The compiler widens a load of three floats to
+  /// four.
+  std::uint8_t used_results = 0xF;
+  /// A load of a few bytes that are only stored again, as when a struct is copied with its padding.
+  bool may_be_padding = false;
+  bool is_deferred = false;    ///< It is a DeferredLoad.
+  bool is_last_store = false;  ///< A store after which its function has no barrier and no warp function.
   int rounding = FE_TONEAREST;
 
   Compute compute = nullptr;
@@ -144,11 +154,21 @@ struct Call {
   Slot result;
 };
 
+/// The compiler may turn a guarded read of a shared variable into a load by all lanes and a select. Only the
+/// lanes that select the value read it in the user's code, so the load is checked at the select.
+struct DeferredLoad {
+  int pc = 0;
+  Word address = 0;          ///< Within shared memory.
+  bool is_chosen_if = true;  ///< The value of the select's predicate that takes it.
+};
+
 struct Variable {
   std::string name;
   Space space = Space::global;
   std::size_t size = 0;
   std::vector<std::byte> initial;  ///< The rest is zero.
+  std::size_t row_bytes =
+      0;  ///< Of a 2D array. PTX does not say, so it is 0 unless the source has been read.
 };
 
 struct PtxLine {
@@ -162,7 +182,8 @@ struct Module {
   std::vector<Lanes> constants{Lanes{}};
   std::vector<Function> functions;
   std::vector<Call> calls;
-  std::vector<Variable> variables;  ///< Those in global and constant memory.
+  std::multimap<int, DeferredLoad> deferred_loads;  ///< By the position of the select.
+  std::vector<Variable> variables;                  ///< Those in global and constant memory.
   std::vector<Variable> shared{{"", Space::shared}};
   std::vector<PtxLine> lines;  ///< The instructions and labels, as they were written.
 
@@ -177,8 +198,10 @@ using LineMap = std::function<int(std::string_view file, int line)>;
 /// error: it becomes Opcode::unsupported.
 Module parse_ptx(std::string_view text, const LineMap& user_line);
 
-/// Sets each branch's `rejoin`, the flags that depend on a whole function, and its `branch_registers`.
+/// Sets each branch's `rejoin`, each store's `is_last_store`, and the function's `branch_registers`.
 void analyse_control_flow(Function& function, std::span<Instruction> code);
+/// Finds the loads that are less than they seem, so that a correct kernel raises no alarm at them.
+void analyse_data_flow(const Function& function, Module& module);
 
 /// A mangled name as C++ spells it. Any other is returned as it is.
 std::string demangled(const std::string& name);

@@ -117,13 +117,25 @@ class Parser {
     return found;
   }
 
+  Argument read_initial_value() {
+    const bool is_generic = tokens_.take("generic") && tokens_.take("(");
+    Argument value = tokens_.at_number() ? tokens_.number() : symbol_named(tokens_.next()).value;
+    if (value.kind == Argument::Kind::label)
+      tokens_.fail("a variable starts with a value that it does not know");
+    if (is_generic) tokens_.expect(")");
+    if (tokens_.take("+")) value.bits += tokens_.number().bits;
+    return value;
+  }
+
   void read_initial_values(Variable& variable, Type type) {
     while (tokens_.peek() != ";") {
       if (tokens_.take("{") || tokens_.take("}") || tokens_.take(",")) continue;
-      const bool is_generic = tokens_.take("generic") && tokens_.take("(");
-      Argument value = tokens_.at_number() ? tokens_.number() : symbol_named(tokens_.next()).value;
-      if (is_generic) tokens_.expect(")");
-      if (tokens_.take("+")) value.bits += tokens_.number().bits;
+      Argument value = read_initial_value();
+      // A pointer in a packed struct comes a byte at a time, as in 0xFF00(generic(name)).
+      if (tokens_.take("(")) {
+        value.bits = (read_initial_value().bits & value.bits) >> std::countr_zero(value.bits) % 64;
+        tokens_.expect(")");
+      }
       if (value.kind == Argument::Kind::real && type == Type::f32)
         value.bits = word_of(from_word<double>(value.bits), type);
       const std::span bytes = std::as_bytes(std::span(&value.bits, 1)).first(size_of(type));
@@ -216,6 +228,7 @@ class Parser {
     for (const auto& [pc, label, scope] : branches_)
       module_.code[pc].target = label.empty() ? function().end : pc_of(label, scope);
     analyse_control_flow(function(), module_.code);
+    analyse_data_flow(function(), module_);
   }
 
   [[nodiscard]] int pc_of(std::string_view label, int scope) const {
@@ -434,7 +447,8 @@ std::string demangled(const std::string& name) {
 }
 
 std::string short_name(const std::string& name) {
-  const std::string whole = demangled(name);
+  // The compiler may split an array into variables, whose names then end in _$_0 and so on.
+  const std::string whole = demangled(name.substr(0, name.find("_$_")));
   return whole.substr(whole.rfind(':') + 1);
 }
 

@@ -120,6 +120,12 @@ std::string text_of(CppTokens tokens) {
   return tokens.empty() ? "" : std::string(tokens.front().text.begin(), tokens.back().text.end());
 }
 
+bool is_float_literal(const CppToken& token) {
+  const bool is_hexadecimal = token.text.find_first_of("xX") != std::string_view::npos;
+  return token.kind == CppToken::Kind::number &&
+         token.text.find_first_of(is_hexadecimal ? "pP" : ".eE") != std::string_view::npos;
+}
+
 bool mentions(CppTokens tokens, std::string_view word) {
   return std::ranges::any_of(tokens, [word](const CppToken& token) { return token == word; });
 }

@@ -33,6 +33,7 @@ std::size_t closing_bracket(CppTokens tokens, std::size_t open);
 std::vector<CppTokens> split_tokens(CppTokens tokens, std::string_view separator, bool in_types = false);
 /// The text from the first token to the last, as it was written.
 std::string text_of(CppTokens tokens);
+bool is_float_literal(const CppToken& token);
 bool mentions(CppTokens tokens, std::string_view word);
 
 }  // namespace warpglass::kernel_lab

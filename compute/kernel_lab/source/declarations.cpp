@@ -110,6 +110,13 @@ std::size_t scope_opening(CppTokens tokens) {
 
 }  // namespace
 
+bool needs_pytorch(const CppDeclaration& declaration) {
+  const auto opens_its_scope = [](const CppToken& name, const CppToken& next) {
+    return is_any(name, {"torch", "at", "c10"}) && next == "::";
+  };
+  return std::ranges::adjacent_find(declaration.head, opens_its_scope) != declaration.head.end();
+}
+
 std::vector<CppDeclaration> split_declarations(CppTokens tokens, const std::set<std::string_view>& macros) {
   constexpr std::size_t max_scopes = 64;
   std::vector<CppDeclaration> declarations;

@@ -20,6 +20,9 @@ struct CppDeclaration {
   std::vector<std::string_view> names;
 };
 
+/// Whether a function takes or returns one of PyTorch's types, whose headers are left out.
+bool needs_pytorch(const CppDeclaration& declaration);
+
 /// `tokens` has no comments or directives. A use of one of `macros`, with its arguments, is a declaration by
 /// itself. The declarations within namespaces and extern "C" blocks are returned in line with the others.
 std::vector<CppDeclaration> split_declarations(CppTokens tokens,

@@ -1,7 +1,9 @@
 // Leaves out host code. What is marked for the device stays, with the types and constants that it names.
 #include <algorithm>
+#include <cmath>
 
 #include "compute/base/format.h"
+#include "compute/base/text.h"
 #include "compute/kernel_lab/source/source.h"
 
 namespace warpglass::kernel_lab {
@@ -18,7 +20,8 @@ class DeviceCodeFinder {
         for (const std::string_view name : each.names) {
           if (may_be_kept(each)) declared_.emplace(name, &each);
         }
-        if (is_for_device(each) || is_usable_namespace(each)) roots.push_back(&each);
+        if ((is_for_device(each) && !needs_pytorch(each)) || is_usable_namespace(each))
+          roots.push_back(&each);
       }
     }
     for (const CppDeclaration* each : roots) keep(*each);
@@ -118,15 +121,26 @@ class DeviceCodeFinder {
   std::vector<std::string_view> unvisited_;
 };
 
+/// A float stays a float at a whole value, or a slider would turn its divisions into those of integers.
+std::string literal_in_place_of(CppTokens old, double value) {
+  const auto literal = std::ranges::find_if(old, is_float_literal);
+  if (literal == old.end() && value == std::floor(value) && std::abs(value) < 1e18)
+    return formatted("({:.0f})", value);
+  const bool is_double =
+      literal != old.end() ? !lower_case(literal->text).ends_with('f') : mentions(old, "double");
+  return formatted("({:.17e}{})", value, is_double ? "" : "f");
+}
+
 /// Gives new values to the file's own macros and constants, and takes those names out of `unused`.
-void redefine(const SourceFile& file, const std::map<std::string, std::string>& defines,
-              std::map<std::string, std::string>& unused, std::vector<Edit>& edits) {
+void redefine(const SourceFile& file, const std::map<std::string, double>& defines,
+              std::map<std::string, double>& unused, std::vector<Edit>& edits) {
   for (const CppToken& directive : file.directives) {
     const std::vector<CppToken> words = code_tokens(directive.text.substr(1));
     const auto found =
         words.size() > 1 && words[0] == "define" ? defines.find(std::string(words[1].text)) : defines.end();
     if (found == defines.end()) continue;
-    edits.emplace_back(directive.text, formatted("#define {} {}", found->first, found->second));
+    edits.emplace_back(directive.text,
+                       formatted("#define {} {}", found->first, literal_in_place_of(words, found->second)));
     unused.erase(found->first);
   }
   for (const CppDeclaration& each : file.declarations) {
@@ -135,7 +149,9 @@ void redefine(const SourceFile& file, const std::map<std::string, std::string>& 
     if (found == defines.end() || value.size() < 2 || each.kind != CppDeclaration::Kind::other) continue;
     const CppTokens first = split_tokens(value.first(value.size() - 1), ",").front();
     if (first.empty()) continue;
-    edits.emplace_back(std::string_view(first.front().text.begin(), first.back().text.end()), found->second);
+    edits.emplace_back(
+        std::string_view(first.front().text.begin(), first.back().text.end()),
+        literal_in_place_of(each.tokens.first(each.head.size() + 1 + first.size()), found->second));
     unused.erase(found->first);
   }
 }
@@ -155,10 +171,10 @@ std::string edited(std::string_view text, std::vector<Edit> edits) {
 
 }  // namespace
 
-DeviceCode device_code_of(const Source& source, const std::map<std::string, std::string>& defines,
+DeviceCode device_code_of(const Source& source, const std::map<std::string, double>& defines,
                           std::string_view wanted) {
   const DeviceCodeFinder finder(source, wanted);
-  std::map<std::string, std::string> unused = defines;
+  std::map<std::string, double> unused = defines;
   DeviceCode code;
   for (const SourceFile& file : source.files) {
     std::vector<Edit> edits = file.includes;
@@ -166,7 +182,10 @@ DeviceCode device_code_of(const Source& source, const std::map<std::string, std:
     redefine(file, defines, unused, edits);
     code.files.emplace_back(file.name, edited(file.text, std::move(edits)));
   }
-  for (const auto& [name, value] : unused) code.defines.push_back(formatted("{}={}", name, value));
+  for (const CppToken& token : source.files.front().tokens) code.host_lines.insert(token.line);
+  for (const CppToken& token : code_tokens(code.files.front().second)) code.host_lines.erase(token.line);
+  for (const auto& [name, value] : unused)
+    code.defines.push_back(formatted("{}={}", name, literal_in_place_of({}, value)));
   return code;
 }
 

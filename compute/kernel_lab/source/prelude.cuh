@@ -49,11 +49,48 @@ typedef unsigned long ulong;
 #define M_SQRT1_2 (M_SQRT2 / 2)
 #define NULL 0
 
-namespace std {
-using ::abs, ::fabs, ::min, ::max, ::fmin, ::fmax, ::floor, ::ceil, ::round, ::fmod, ::fma, ::isnan, ::isinf,
-    ::isfinite;
-using ::int8_t, ::int16_t, ::int32_t, ::int64_t, ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::size_t,
-    ::ptrdiff_t;
-using ::sqrt, ::exp, ::log, ::log2, ::pow, ::sin, ::cos, ::tan, ::tanh, ::atan, ::atan2, ::erf, ::hypot,
-    ::printf;
+// C++ takes an integer, or two numbers of different types, as doubles.
+template <class A, class B>
+concept warpglass_promoted = !__is_class(A) && !__is_class(B) && requires(A a, B b) { a * b; };
+#define WARPGLASS_UNARY(name)                                     \
+  template <class A>                                              \
+    requires warpglass_promoted<A, A> && requires(A a) { a % 2; } \
+  __device__ double name(A a) {                                   \
+    return name(static_cast<double>(a));                          \
+  }
+#define WARPGLASS_BINARY(name)                                   \
+  template <class A, class B>                                    \
+    requires warpglass_promoted<A, B>                            \
+  __device__ double name(A a, B b) {                             \
+    return name(static_cast<double>(a), static_cast<double>(b)); \
+  }
+// clang-format off
+WARPGLASS_UNARY(sqrt) WARPGLASS_UNARY(exp) WARPGLASS_UNARY(log) WARPGLASS_UNARY(log2) WARPGLASS_UNARY(log10)
+WARPGLASS_UNARY(sin) WARPGLASS_UNARY(cos) WARPGLASS_UNARY(ceil) WARPGLASS_UNARY(floor) WARPGLASS_UNARY(fabs)
+WARPGLASS_BINARY(fmin) WARPGLASS_BINARY(fmax) WARPGLASS_BINARY(pow) WARPGLASS_BINARY(fmod) WARPGLASS_BINARY(atan2)
+    // clang-format on
+
+    namespace std {
+  template <class T>
+  struct numeric_limits;
+#define WARPGLASS_LIMITS(T, least, most, most_negative, step, endless) \
+  template <>                                                          \
+  struct numeric_limits<T> {                                           \
+    __device__ static constexpr T min() { return least; }              \
+    __device__ static constexpr T max() { return most; }               \
+    __device__ static constexpr T lowest() { return most_negative; }   \
+    __device__ static constexpr T epsilon() { return step; }           \
+    __device__ static T infinity() { return endless; }                 \
+  }
+  WARPGLASS_LIMITS(int, INT_MIN, INT_MAX, INT_MIN, 0, 0);
+  WARPGLASS_LIMITS(unsigned, 0, UINT_MAX, 0, 0, 0);
+  WARPGLASS_LIMITS(float, FLT_MIN, FLT_MAX, -FLT_MAX, FLT_EPSILON, INFINITY);
+  WARPGLASS_LIMITS(double, DBL_MIN, DBL_MAX, -DBL_MAX, DBL_EPSILON, INFINITY);
+
+  using ::abs, ::fabs, ::min, ::max, ::fmin, ::fmax, ::floor, ::ceil, ::round, ::fmod, ::fma, ::isnan,
+      ::isinf, ::isfinite;
+  using ::int8_t, ::int16_t, ::int32_t, ::int64_t, ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::size_t,
+      ::ptrdiff_t;
+  using ::sqrt, ::exp, ::log, ::log2, ::pow, ::sin, ::cos, ::tan, ::tanh, ::atan, ::atan2, ::erf, ::hypot,
+      ::printf;
 }  // namespace std

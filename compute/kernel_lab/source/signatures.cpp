@@ -5,7 +5,7 @@
 
 #include "compute/base/error.h"
 #include "compute/base/text.h"
-#include "compute/formula/formula.h"
+#include "compute/kernel_lab/source/host_code.h"
 
 namespace warpglass::kernel_lab {
 namespace {
@@ -52,13 +52,10 @@ bool add_struct(const Source& source, const CppDeclaration& type, int depth, std
     if (each.kind == CppDeclaration::Kind::function || mentions(each.head, "static") ||
         each.tokens.size() < 3)
       continue;
-    std::string common_type;
-    for (const CppTokens part : split_tokens(each.tokens.first(each.tokens.size() - 1), ",", true)) {
-      Declarator member = declarator_of(part);
-      if (!common_type.empty()) member.name = std::exchange(member.type, common_type);
-      common_type = member.type;
+    for (const Declarator& member : declarators_of(each.tokens.first(each.tokens.size() - 1))) {
       const bool is_array = !member.sizes.empty();
-      const double count = is_array ? value_in(source, joined(member.sizes, "*")).value_or(0) : 1;
+      const double count =
+          is_array ? value_in(source, "(" + joined(member.sizes, ")*(") + ")").value_or(0) : 1;
       if (count < 1 || count > max_members) return false;
       for (int i = 0; i < count; ++i) {
         if (!add_members(source, member, depth + 1, members)) return false;
@@ -83,6 +80,7 @@ bool add_members(const Source& source, const Declarator& declared, int depth, st
   if (declared.is_pointer) return add(scalar_type(name).value_or(Type::f32), 1);
   if (const std::optional<Type> type = scalar_type(name)) return add(*type, 1);
   if (name == "dim3") return add(Type::u32, 3);
+  if (name == "curandState" || name == "curandState_t") return add(Type::u32, 12);
   if (const std::optional<Type> type = scalar_type(name.substr(0, name.size() - 1));
       type && name.back() > '0' && name.back() < '5')
     return add(*type, name.back() - '0');
@@ -101,28 +99,6 @@ bool add_members(const Source& source, const Declarator& declared, int depth, st
   if (mentions(found->head, "enum")) return add(Type::s32, 1);
   if (!found->body.empty()) return add_struct(source, *found, depth, members);
   return add_as(mentions(found->head, "using") ? initialiser_of(*found) : found->head);
-}
-
-/// Replaces each name by its value. `budget` keeps names that refer to each other from taking for ever.
-bool expand(const Source& source, CppTokens tokens, int& budget, std::string& text) {
-  for (const CppToken& token : tokens) {
-    if (--budget < 0) return false;
-    if (token.kind != CppToken::Kind::word) {
-      text += as_formula(std::span(&token, 1));
-      continue;
-    }
-    const auto macro = source.macros.find(token.text);
-    const CppDeclaration* constant = find_declaration(source, token.text, [](const CppDeclaration& each) {
-      return each.kind == CppDeclaration::Kind::other;
-    });
-    if (macro == source.macros.end() && constant == nullptr) return false;
-    text += "floor(";
-    if (!expand(source, macro != source.macros.end() ? macro->second.body : initialiser_of(*constant), budget,
-                text))
-      return false;
-    text += ")";
-  }
-  return true;
 }
 
 }  // namespace
@@ -152,12 +128,30 @@ Declarator declarator_of(CppTokens tokens) {
   return found;
 }
 
+std::vector<Declarator> declarators_of(CppTokens tokens) {
+  std::vector<Declarator> all;
+  for (const CppTokens part : split_tokens(tokens, ",", true)) {
+    Declarator& each = all.emplace_back(declarator_of(part));
+    if (all.size() > 1) each.name = std::exchange(each.type, all.front().type);
+  }
+  return all;
+}
+
+std::vector<Declarator> shared_variables_of(const KernelSignature& kernel) {
+  std::vector<Declarator> all;
+  for (const CppTokens statement : split_tokens(kernel.body, ";")) {
+    const auto start = std::ranges::find(statement, "__shared__", &CppToken::text);
+    std::ranges::copy(declarators_of({start, statement.end()}), std::back_inserter(all));
+  }
+  return all;
+}
+
 std::vector<KernelSignature> kernels_of(const Source& source) {
   std::vector<KernelSignature> kernels;
   for (const SourceFile& file : source.files) {
     for (const CppDeclaration& each : file.declarations) {
       if (each.kind != CppDeclaration::Kind::function || (each.tokens.back() == ";" && each.body.empty()) ||
-          !source.has_word(each.head, "__global__"))
+          !source.has_word(each.head, "__global__") || needs_pytorch(each))
         continue;
       KernelSignature& kernel = kernels.emplace_back(each.scope + std::string(each.names.front()));
       kernel.body = each.body;
@@ -220,15 +214,12 @@ std::vector<Member> members_of(const Source& source, const std::string& type) {
   return add_members(source, {.type = type}, 0, members) ? members : std::vector<Member>{};
 }
 
-std::optional<double> value_in(const Source& source, std::string_view expression) {
-  int budget = 200;
-  std::string text;
-  try {
-    if (expand(source, code_tokens(expression), budget, text)) return evaluate_constant(text, {});
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-  return std::nullopt;
+std::size_t size_of(std::span<const Member> members) {
+  std::size_t alignment = 1;
+  for (const Member& each : members) alignment = std::max(alignment, size_of(each));
+  return members.empty()
+             ? 0
+             : (members.back().offset + size_of(members.back()) + alignment - 1) / alignment * alignment;
 }
 
 std::string as_formula(CppTokens tokens) {

@@ -25,6 +25,10 @@ struct KernelSignature {
 };
 std::vector<KernelSignature> kernels_of(const Source& source);
 
+/// The variables of a declaration such as `float a[4], b;`.
+std::vector<Declarator> declarators_of(CppTokens tokens);
+std::vector<Declarator> shared_variables_of(const KernelSignature& kernel);
+
 /// The tracer's type for one of C's, such as "unsigned char" or "size_t".
 std::optional<Type> scalar_type(std::string_view name);
 
@@ -40,8 +44,8 @@ struct Member {
 /// for a type that is not understood.
 std::vector<Member> members_of(const Source& source, const std::string& type);
 
-/// The value of a size such as TILE + 1, made of numbers and the source's macros and constants.
-std::optional<double> value_in(const Source& source, std::string_view expression);
+/// The bytes of the type that has those members.
+std::size_t size_of(std::span<const Member> members);
 
 /// C's way of writing numbers, as a formula: no suffixes, and sizeof worked out.
 std::string as_formula(CppTokens tokens);

@@ -12,7 +12,6 @@
 namespace warpglass::kernel_lab {
 namespace {
 
-constexpr std::size_t max_source_bytes = 2'000'000;
 constexpr std::size_t max_files = 200;
 constexpr std::string_view header_prefix = "own/";
 
@@ -49,13 +48,27 @@ std::string read_source_file(const std::filesystem::path& path) {
   if (!has_source_extension(path) || !has_source_extension(link_target(path)))
     throw InputError(excerpt(path.filename().string()) +
                      " is not a CUDA file. Its name should end in .cu or .cuh");
-  return read_text(path, max_source_bytes);
+  return as_utf8(read_text(path, Source::max_bytes));
+}
+
+std::vector<std::filesystem::path> headers_of(const std::filesystem::path& path) {
+  std::vector<std::filesystem::path> headers;
+  try {
+    const Source source(read_source_file(path), path);
+    for (const auto& [header, stamp] : source.stamps) {
+      if (std::error_code ignored; std::filesystem::is_regular_file(header, ignored))
+        headers.push_back(header);
+    }
+  } catch (const InputError&) {
+    return {};
+  }
+  return headers;
 }
 
 Source::Source(std::string text, const std::filesystem::path& file)
     : folder_(file.empty() ? "" : link_target(file.parent_path() / "any").parent_path()),
       bytes_(text.size()) {
-  if (bytes_ > max_source_bytes) throw InputError("the code is longer than the limit of 2 MB");
+  if (bytes_ > max_bytes) throw InputError("the code is longer than the limit of 2 MB");
   files.emplace_back(std::string(main_file_name), std::move(text), 0);
   std::set<std::string_view> whole_declarations;
   for (std::size_t i = 0; i < files.size(); ++i) {
@@ -68,7 +81,9 @@ Source::Source(std::string text, const std::filesystem::path& file)
       if (words.size() < 2 || words[0] != "define") continue;
       const bool has_parameters =
           words.size() > 2 && words[2] == "(" && words[2].text.begin() == words[1].text.end();
-      macros[words[1].text] = {{words.begin() + 2, words.end()}, has_parameters, directive.text};
+      // Of the two definitions round an #ifdef __CUDACC__, the empty one is the host's.
+      if (words.size() > 2 || !macros.contains(words[1].text))
+        macros[words[1].text] = {{words.begin() + 2, words.end()}, has_parameters, directive.text};
       if (has_parameters && (words.back() == "}" || words.back() == ";"))
         whole_declarations.insert(words[1].text);
     }
@@ -94,23 +109,34 @@ void Source::follow_include(SourceFile& file, const CppToken& directive,
     has_large_header = has_large_header || is_large_cuda_header(name);
     return;
   }
+  // These libraries are for the host, but their headers also bring in the 16-bit floats.
+  if (starts_with_any(name, {"cublas", "cudnn", "cusparse", "torch/", "ATen/", "c10/"})) {
+    const auto has = [this](const char* word) {
+      return std::ranges::any_of(
+          files, [word](const SourceFile& each) { return each.text.find(word) != std::string::npos; });
+    };
+    file.includes.emplace_back(directive.text, has("bfloat16")
+                                                   ? "#include <cuda_bf16.h>"
+                                                   : (has("half") ? "#include <cuda_fp16.h>" : ""));
+    return;
+  }
+  const bool is_own = rest[0] == '"' || name.ends_with("_math.h");
   const std::filesystem::path path = folder_.empty() ? "" : link_target(folder / name);
   const std::filesystem::path relative = path.lexically_relative(folder_);
   if (folder_.empty() || relative.empty() || *relative.begin() == "..")
-    return leave_out(false, rest[0] == '"' || climbs ? formatted(" is left out: {}.", rule) : "");
+    return leave_out(false, is_own || climbs ? formatted(" is left out: {}.", rule) : "");
   if (!has_source_extension(path))
-    return leave_out(false, rest[0] == '"' ? " is left out, since its name is not a header's." : "");
+    return leave_out(false, is_own ? " is left out, since its name is not a header's." : "");
   const std::string own_name = std::string(header_prefix) + relative.string();
   if (std::ranges::count(files, own_name, &SourceFile::name) == 0) {
     std::error_code ignored;
     const bool exists = std::filesystem::is_regular_file(path, ignored);
-    if (stamps.size() < max_files && (exists || rest[0] == '"')) stamps[path] = file_stamp(path);
+    if (stamps.size() < max_files && (exists || is_own)) stamps[path] = file_stamp(path);
     if (!exists)
-      return leave_out(false,
-                       rest[0] == '"' && !name.starts_with("cuda") ? " was not found, and is left out." : "");
+      return leave_out(false, is_own && !name.starts_with("cuda") ? " was not found, and is left out." : "");
     try {
       std::string text = read_source_file(path);
-      if ((bytes_ += text.size()) > max_source_bytes || files.size() == max_files)
+      if ((bytes_ += text.size()) > max_bytes || files.size() == max_files)
         throw InputError("the code and its headers may have 2 MB in 200 files");
       files.emplace_back(own_name, std::move(text), line);
     } catch (const InputError& error) {
@@ -140,27 +166,20 @@ bool Source::has_word(CppTokens tokens, std::string_view word, int depth) const 
   });
 }
 
-std::vector<bool> Source::lines_after_return() const {
-  std::vector<bool> follows(std::ranges::count(text(), '\n') + 2);
-  bool a_kernel_returns = false;
-  const auto first_return = [](const CppDeclaration& each) {
-    return std::ranges::find(each.body, "return", &CppToken::text);
-  };
-  for (const SourceFile& file : files) {
-    for (const CppDeclaration& each : file.declarations)
-      a_kernel_returns =
-          a_kernel_returns || (has_word(each.head, "__global__") && first_return(each) != each.body.end());
-  }
-  // Any kernel may be the one that calls a device function or a header's code.
-  std::fill(follows.begin(), follows.end(), a_kernel_returns);
+std::vector<KernelLines> Source::kernel_lines() const {
+  std::vector<KernelLines> kernels;
   for (const CppDeclaration& each : files.front().declarations) {
     if (each.body.empty() || !has_word(each.head, "__global__")) continue;
-    const int from =
-        first_return(each) != each.body.end() ? first_return(each)->line : each.body.back().line + 1;
-    for (int line = each.tokens.front().line; line <= each.body.back().line; ++line)
-      follows[line] = line >= from;
+    KernelLines& lines = kernels.emplace_back(each.tokens.front().line, each.tokens.back().line, 0, false);
+    for (std::size_t at = 0; at < each.body.size(); ++at) {
+      if (!has_word(each.body.subspan(at, 1), "return")) continue;
+      if (lines.first_return == 0) lines.first_return = each.body[at].line;
+      if (at > 0 && (each.body[at - 1] == ";" || each.body[at - 1] == "}")) lines.stores_before_return = true;
+    }
   }
-  return follows;
+  const auto returns = [](const SourceFile& file) { return file.text.find("return") != std::string::npos; };
+  kernels.push_back({.first_return = std::ranges::any_of(files, returns) ? 1 : 0});
+  return kernels;
 }
 
 }  // namespace warpglass::kernel_lab

@@ -3,9 +3,11 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 #include "compute/data/listing.h"
 #include "compute/kernel_lab/source/declarations.h"
+#include "compute/kernel_lab/tracer/launch.h"
 
 namespace warpglass::kernel_lab {
 
@@ -38,9 +40,13 @@ struct Macro {
 /// Reads a file of CUDA or C++. Throws InputError for any other kind, so that a scene cannot show other
 /// files.
 std::string read_source_file(const std::filesystem::path& path);
+/// The headers of its own folder that a CUDA file includes. There are none for any other kind of file.
+std::vector<std::filesystem::path> headers_of(const std::filesystem::path& path);
 
 class Source {
  public:
+  static constexpr std::size_t max_bytes = 2'000'000;
+
   /// `file` is empty if the text has no folder. Throws InputError if it is too long.
   Source(std::string text, const std::filesystem::path& file);
   Source(const Source&) = delete;
@@ -59,8 +65,8 @@ class Source {
   [[nodiscard]] int user_line(std::string_view file, int line) const;
   /// Whether the tokens have that word, or a macro that leads to it.
   [[nodiscard]] bool has_word(CppTokens tokens, std::string_view word, int depth = 0) const;
-  /// For each line, whether a `return` comes before it in its function.
-  [[nodiscard]] std::vector<bool> lines_after_return() const;
+  /// Those of the user's own file, and last an entry for all the others.
+  [[nodiscard]] std::vector<KernelLines> kernel_lines() const;
 
  private:
   void follow_include(SourceFile& file, const CppToken& directive, const std::filesystem::path& folder);
@@ -73,11 +79,12 @@ struct DeviceCode {
   /// Each file's name and text, with host code blanked out. Every line keeps its number.
   std::vector<std::pair<std::string, std::string>> files;
   std::vector<std::string> defines;  ///< As NAME=VALUE, for the names that the source does not define.
+  std::set<int> host_lines;          ///< The lines of the user's own file of which nothing is left.
 };
 
 /// `defines` replace the values of the source's own macros and constants. `wanted` has names that a launch
 /// uses.
-DeviceCode device_code_of(const Source& source, const std::map<std::string, std::string>& defines,
+DeviceCode device_code_of(const Source& source, const std::map<std::string, double>& defines,
                           std::string_view wanted);
 
 }  // namespace warpglass::kernel_lab

@@ -65,7 +65,8 @@ std::byte* Interpreter::locate_local(const Site& site, int lane, Word address) {
     const auto first = site.warp.is_local_written[lane].begin() + static_cast<std::ptrdiff_t>(offset);
     const auto last = first + instruction.bytes();
     // The compiler may copy a struct with its padding, so a load is at fault only if all of it is unwritten.
-    if (instruction.opcode == Opcode::load && std::find(first, last, true) == last)
+    if (instruction.opcode == Opcode::load && !instruction.may_be_padding &&
+        std::find(first, last, true) == last)
       report_unwritten(site, lane, address);
     if (instruction.opcode != Opcode::load) std::fill(first, last, true);
   }
@@ -198,8 +199,26 @@ void Interpreter::access(const Site& site) {
   }
   const Mask changed = move(site, pointers, logged_values);
   memory_version_ += changed != 0 ? 1 : 0;
+  if (instruction.is_deferred) return;
   for (const auto& [region, lanes] : std::span(groups).first(group_count))
     check_request(site, addresses, lanes, changed, region);
+}
+
+void Interpreter::check_deferred_loads(const Site& select) {
+  Mask predicates = 0;
+  for_each_lane(select.mask, [&](int lane) { predicates |= (source(select, 2)[lane] & 1) << lane; });
+  for (auto [each, end] = module_->deferred_loads.equal_range(select.path.pc); each != end; ++each) {
+    const DeferredLoad& load = each->second;
+    Path path{.pc = load.pc};
+    const Site site{select.warp, path, module_->code[load.pc], select.registers,
+                    select.mask & (load.is_chosen_if ? predicates : ~predicates)};
+    Lanes addresses;
+    addresses.fill(address_map::window_of(address_map::shared) + static_cast<std::uint32_t>(load.address));
+    const std::size_t region = addresses_.index_of(addresses[0]);
+    Pointers unused;
+    if (const Mask found = locate(site, addresses, site.mask, region, unused); found != 0)
+      check_request(site, addresses, found, 0, region);
+  }
 }
 
 void Interpreter::check_request(const Site& site, const Lanes& addresses, Mask lanes, Mask changed,
@@ -212,9 +231,10 @@ void Interpreter::check_request(const Site& site, const Lanes& addresses, Mask l
     });
   }
   if (!is_traced_) return;
+  if (instruction.is_last_store && site.path.frame == 0)
+    for_each_lane(lanes, [&](int lane) { site.warp.last_store_lines[lane] = instruction.line; });
   const auto [rivals, unwritten_lane] =
-      checker_->check(region, addresses, lanes, instruction.opcode == Opcode::atomic ? lanes : changed,
-                      site.path.pc, site.warp.index);
+      checker_->check(region, addresses, lanes, changed, site.path.pc, site.warp.index);
   if (unwritten_lane) report_unwritten(site, *unwritten_lane, addresses[*unwritten_lane]);
   for (const auto& [lane, rival] : rivals) report_race(site, lane, addresses[lane], rival);
 }

@@ -1,4 +1,5 @@
 // Runs calls: of device functions, which get a frame of registers and local memory, and of printf and assert.
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 
@@ -62,7 +63,9 @@ std::string format_printf(std::string_view pattern, const std::function<Word(int
     } else if (is_one_of("uoxX")) {
       text += printed(conversion + 'l' + kind, next_argument(bytes));
     } else if (is_one_of("fFeEgGaA")) {
-      std::string number = printed(conversion + kind, from_word<double>(next_argument(8)));
+      // The host's NaN is negative, where a GPU's is not.
+      const auto value = from_word<double>(next_argument(8));
+      std::string number = printed(conversion + kind, std::isnan(value) ? std::abs(value) : value);
       std::ranges::replace(number, ',', '.');  // The window may have set a locale with a decimal comma.
       text += number;
     } else if (kind == 's') {

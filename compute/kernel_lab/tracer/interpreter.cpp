@@ -32,6 +32,12 @@ Interpreter::Interpreter(const TraceSetup& setup, const Launch& launch, Contents
       warps_(launch.warps_per_block()),
       counts_(module_->code.size()) {
   if (kernel_ == nullptr) throw InputError("the PTX has no kernel " + excerpt(launch.kernel));
+  const auto fits = [this](const KernelLines& lines) {
+    return lines.last == 0 || std::any_of(&module_->code[kernel_->begin], &module_->code[kernel_->end],
+                                          [&](const Instruction& each) { return lines.contains(each.line); });
+  };
+  if (const auto found = std::ranges::find_if(setup.kernel_lines, fits); found != setup.kernel_lines.end())
+    lines_ = *found;
   for (std::size_t i = contents.variables.size(); i < module_->variables.size(); ++i) {
     const Variable& variable = module_->variables[i];
     contents.variables.emplace_back(std::make_shared<ByteVector>(variable.initial))->resize(variable.size);
@@ -67,6 +73,7 @@ void Interpreter::start_block(std::uint64_t block) {
     warp.index = index;
     warp.live = threads >= lane_count ? all_lanes : (Mask{1} << threads) - 1;
     warp.paths.clear();
+    warp.last_store_lines = {};
     warp.instructions = 0;
     warp.watch = {.next_save = instructions_per_turn / 4};
     warp.enter(*kernel_, warp.live, 0, 0);
@@ -149,6 +156,9 @@ void Interpreter::run_path(Warp& warp, Path& path, std::uint64_t stop_at) {
       continue;
     }
     switch (instruction.opcode) {
+      case Opcode::choose:
+        if (is_traced_) check_deferred_loads(site);
+        [[fallthrough]];
       case Opcode::compute: compute(site); break;
       case Opcode::special: read_special(site); break;
       case Opcode::load:

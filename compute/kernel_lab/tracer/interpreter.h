@@ -14,9 +14,9 @@ namespace warpglass::kernel_lab {
 struct TraceSetup {
   std::shared_ptr<const Module> module;
   std::vector<BufferInfo> buffers;
-  /// The lines that come after a `return` in their function. A barrier there may do without the threads that
-  /// have returned.
-  std::vector<bool> follows_return;
+  /// The first whose lines fit a kernel is taken for it. PTX cannot tell a thread that has returned from one
+  /// that has skipped a barrier.
+  std::vector<KernelLines> kernel_lines;
   std::uint64_t max_block_instructions = 100'000'000;
 };
 
@@ -95,6 +95,7 @@ class Interpreter {
   void count_request(const Site& site, const Lanes& addresses);
   void report_bad_address(const Site& site, int lane, Word address);
   void check_request(const Site& site, const Lanes& addresses, Mask lanes, Mask changed, std::size_t region);
+  void check_deferred_loads(const Site& select);
   void report_race(const Site& site, int lane, Word address, const RaceChecker::Stamp& stamp);
   void report_unwritten(const Site& site, int lane, Word address);
 
@@ -115,6 +116,10 @@ class Interpreter {
   bool release_barriers(bool is_deadlocked);
   void release_barrier(std::span<const Site> sites);
   void check_barrier(std::span<const Site> sites);
+  void check_members(const Site& site, Mask present);
+  /// Those of a warp's ended lanes that went past this line and stored something, and did not return above
+  /// it.
+  [[nodiscard]] Mask lanes_that_skipped(const Warp& warp, int line) const;
 
   // endless_loops.cpp
   void watch_loop(const Site& site);
@@ -125,6 +130,7 @@ class Interpreter {
   const Module* module_;
   const Launch* launch_;
   const Function* kernel_;
+  KernelLines lines_;
   Contents* contents_;
   Report* report_;
   AddressSpace addresses_;

@@ -46,6 +46,17 @@ struct Contents {
 /// The number at that index of a buffer's bytes.
 Word element_at(const ByteVector& bytes, Type type, std::size_t index);
 
+/// Where a kernel lies in the user's file.
+struct KernelLines {
+  int first = 0;
+  int last = 0;          ///< 0 stands for any kernel whose lines are not known.
+  int first_return = 0;  ///< 0 if it has no `return`.
+  /// A `return` follows another statement, whose store the compiler may have merged with one further down.
+  bool stores_before_return = true;
+
+  [[nodiscard]] bool contains(int line) const { return line >= first && line <= last && last > 0; }
+};
+
 struct Launch {
   /// A pointer among the parameters. Whoever runs the launch knows the buffer's address, and fills it in.
   struct Pointer {

@@ -69,9 +69,9 @@ AddressSpace::AddressSpace(const Module& module, std::span<const BufferInfo> buf
   }
   first_shared_ = regions_.size();
   for (std::size_t i = 0; i < module.shared.size(); ++i) {
-    regions_.push_back({short_name(module.shared[i].name), Space::shared,
-                        window_of(shared) + shared_base_of(i),
-                        i == 0 ? launch.shared_bytes : module.shared[i].size});
+    regions_.push_back(
+        {short_name(module.shared[i].name), Space::shared, window_of(shared) + shared_base_of(i),
+         i == 0 ? launch.shared_bytes : module.shared[i].size, -1, -1, module.shared[i].row_bytes});
   }
 }
 
@@ -84,6 +84,8 @@ std::string AddressSpace::describe(Word address, int bytes) const {
   if (offset % element != 0) return formatted("byte {} of {}", offset, region.name);
   if (region.buffer >= 0 && address - region.base < region.size)
     return element_name(buffers_[region.buffer], offset / element);
+  if (const auto row = static_cast<std::int64_t>(region.row_bytes); row > 0 && offset >= 0)
+    return formatted("{}[{}][{}]", region.name, offset / row, offset % row / element);
   return formatted("{}[{}]", region.name, offset / element);
 }
 

@@ -16,6 +16,7 @@ struct Region {
   std::size_t size = 0;
   int buffer = -1;
   int variable = -1;
+  std::size_t row_bytes = 0;
 };
 
 /// The regions of one launch. Number 0 is empty, and has every address that belongs to no other.

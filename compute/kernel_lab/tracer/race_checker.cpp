@@ -5,12 +5,21 @@
 
 namespace warpglass::kernel_lab {
 
+namespace {
+
+bool has_unused_elements(const Instruction& access) {
+  return access.width > 1 && std::countr_one(access.used_results) < access.width;
+}
+
+}  // namespace
+
 RaceChecker::RaceChecker(const Module& module, const AddressSpace& addresses)
     : module_(&module), regions_(addresses.regions()), shadows_(regions_.size()) {
   for (const Instruction& each : module.code) {
     const bool is_access = each.opcode >= Opcode::load && each.opcode <= Opcode::atomic;
-    if (is_access && each.space != Space::parameter && each.space != Space::local)
-      cell_shift_ = std::min(cell_shift_, std::countr_zero(static_cast<unsigned>(each.bytes())));
+    if (!is_access || each.space == Space::parameter || each.space == Space::local) continue;
+    const unsigned bytes = has_unused_elements(each) ? size_of(each.type) : each.bytes();
+    cell_shift_ = std::min(cell_shift_, std::countr_zero(bytes));
   }
 }
 
@@ -56,7 +65,7 @@ bool RaceChecker::may_overlap(const Instruction& a, const Instruction& b) {
     if (one.opcode == Opcode::atomic) return other.is_volatile || other.is_peek;
     return one.opcode == Opcode::load && one.is_volatile && one.feeds_branch && other.is_volatile;
   };
-  return tolerates(a, b) || tolerates(b, a);
+  return (a.is_atomic && b.is_atomic) || tolerates(a, b) || tolerates(b, a);
 }
 
 [[gnu::noinline]] void RaceChecker::note_rival(Verdict& verdict, int lane, int pc, const Stamp& other) const {
@@ -65,7 +74,17 @@ bool RaceChecker::may_overlap(const Instruction& a, const Instruction& b) {
     verdict.rivals.emplace_back(lane, other);
 }
 
-template <bool is_load>
+bool RaceChecker::has_waited_for(const Stamp& writer, const Shadow& shadow, std::size_t cell,
+                                 std::uint32_t thread) const {
+  const auto has_polled = [&](const std::unique_ptr<Page>& readers) {
+    const Stamp reader = readers ? (*readers)[cell] : Stamp{};
+    return reader.thread == thread && reader.clock > writer.clock &&
+           may_overlap(module_->code[reader.pc], module_->code[writer.pc]);
+  };
+  return has_polled(shadow.readers.first) || has_polled(shadow.readers.last);
+}
+
+template <Opcode opcode>
 [[gnu::flatten]] RaceChecker::Verdict RaceChecker::check_lanes(std::size_t index, const Lanes& addresses,
                                                                Mask lanes, Mask changed, int pc, int warp) {
   static constexpr Stamp none;
@@ -73,7 +92,12 @@ template <bool is_load>
   const bool is_shared = regions_[index].space == Space::shared;
   // Each block has its own shared memory, so there everything before the last barrier is settled.
   const std::uint32_t settled = is_shared ? barrier_clock_ : 1;
-  const std::uint32_t written_since = is_shared && instruction.opcode != Opcode::store ? block_clock_ : 0;
+  const bool only_writes =
+      opcode == Opcode::store || (opcode == Opcode::atomic && instruction.used_results == 0 &&
+                                  instruction.as<Combine>() == Combine::exch);
+  const std::uint32_t written_since =
+      is_shared && !only_writes && !instruction.may_be_padding ? block_clock_ : 0;
+  const bool skips_elements = opcode == Opcode::load && has_unused_elements(instruction);
   const int shift = cell_shift_;
   const std::size_t cells = std::max(instruction.bytes() >> shift, 1);
   const Word base = regions_[index].base;
@@ -90,6 +114,8 @@ template <bool is_load>
     // An access is aligned, so all its cells lie in one page.
     Shadow& shadow = shadows[first / page_cells];
     for (std::size_t cell = first % page_cells, end = cell + cells; cell < end; ++cell) {
+      if (skips_elements && (instruction.used_results >> (cell % cells * instruction.width / cells) & 1) == 0)
+        continue;
       const auto stamp_in = [cell](const std::unique_ptr<Page>& page) -> const Stamp& {
         return page ? (*page)[cell] : none;
       };
@@ -97,19 +123,30 @@ template <bool is_load>
         if (is_unordered(other)) [[unlikely]]
           note_rival(verdict, lane, pc, other);
       };
+      const auto compare_both = [&](const Sharers& sharers) {
+        if (!sharers.first) return;
+        compare(stamp_in(sharers.last));
+        compare(stamp_in(sharers.first));
+      };
       const Stamp& writer = stamp_in(shadow.writers);
-      if (writer.clock < written_since && !verdict.unwritten_lane) [[unlikely]]
+      if (writer.clock < written_since && stamp_in(shadow.atomics.first).clock < written_since &&
+          !verdict.unwritten_lane) [[unlikely]]
         verdict.unwritten_lane = lane;
-      std::unique_ptr<Page>* page = &shadow.writers;
-      if constexpr (is_load) {
+      // Threads that all store the same value, as they do to raise a flag, get one result in any order.
+      if (opcode != Opcode::store ||
+          (has_lane(changed, lane) &&
+           !(instruction.is_volatile && has_waited_for(writer, shadow, cell, own.thread))))
         compare(writer);
-        page = is_unordered(stamp_in(shadow.first_readers)) ? &shadow.last_readers : &shadow.first_readers;
-      } else {
-        // Threads that all store the same value, as they do to raise a flag, get one result in any order.
-        if (has_lane(changed, lane) || module_->code[writer.pc].opcode == Opcode::atomic) compare(writer);
-        compare(stamp_in(shadow.last_readers));
-        compare(stamp_in(shadow.first_readers));
-      }
+      if (opcode != Opcode::load) compare_both(shadow.readers);
+      if (opcode != Opcode::atomic) compare_both(shadow.atomics);
+
+      Sharers& kin = opcode == Opcode::load ? shadow.readers : shadow.atomics;
+      // A thread that uses an atomic's result may learn from it that it came after all the others.
+      const bool supersedes = opcode == Opcode::atomic && instruction.used_results != 0;
+      if (supersedes && kin.last) (*kin.last)[cell] = none;
+      std::unique_ptr<Page>* page = &shadow.writers;
+      if (opcode != Opcode::store)
+        page = !supersedes && is_unordered(stamp_in(kin.first)) ? &kin.last : &kin.first;
       if (*page || make_page(*page, is_shared)) (**page)[cell] = own;
     }
   });
@@ -119,14 +156,15 @@ template <bool is_load>
 RaceChecker::Verdict RaceChecker::check(std::size_t index, const Lanes& addresses, Mask lanes, Mask changed,
                                         int pc, int warp) {
   if (shadows_[index].empty()) shadows_[index].resize((regions_[index].size >> cell_shift_) / page_cells + 1);
-  if (module_->code[pc].opcode != Opcode::load)
-    return check_lanes<false>(index, addresses, lanes, changed, pc, warp);
+  const Opcode opcode = module_->code[pc].opcode;
+  if (opcode == Opcode::store) return check_lanes<Opcode::store>(index, addresses, lanes, changed, pc, warp);
+  if (opcode == Opcode::atomic) return check_lanes<Opcode::atomic>(index, addresses, lanes, 0, pc, warp);
   // Of neighbours that all read one address, only the first and the last would leave a stamp.
   Mask repeats = 0;
   for (int lane = 1; lane < lane_count; ++lane)
     repeats |= static_cast<Mask>(addresses[lane] == addresses[lane - 1]) << lane;
   repeats &= lanes & lanes << 1;
-  return check_lanes<true>(index, addresses, lanes & ~(repeats & repeats >> 1), 0, pc, warp);
+  return check_lanes<Opcode::load>(index, addresses, lanes & ~(repeats & repeats >> 1), 0, pc, warp);
 }
 
 }  // namespace warpglass::kernel_lab

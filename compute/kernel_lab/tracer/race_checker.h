@@ -46,13 +46,18 @@ class RaceChecker {
  private:
   static constexpr std::size_t page_cells = 256;
   using Page = std::array<Stamp, page_cells>;
+  /// The accesses of a kind that may overlap each other. Two are enough, since the first is replaced only by
+  /// one that comes after it.
+  struct Sharers {
+    std::unique_ptr<Page> first;
+    std::unique_ptr<Page> last;
+  };
   /// The stamps on some cells of a region. Each kind is made when it is first needed, so that an input costs
-  /// only its readers and an output only its writers. Two readers are enough, since the first is replaced
-  /// only by one that comes after it.
+  /// only its readers and an output only its writers.
   struct Shadow {
     std::unique_ptr<Page> writers;
-    std::unique_ptr<Page> first_readers;
-    std::unique_ptr<Page> last_readers;
+    Sharers readers;
+    Sharers atomics;
   };
   struct Block {
     std::uint64_t index;
@@ -61,10 +66,13 @@ class RaceChecker {
 
   /// Returns false if there is no room for it.
   bool make_page(std::unique_ptr<Page>& page, bool is_shared);
-  template <bool is_load>
+  template <Opcode opcode>
   Verdict check_lanes(std::size_t index, const Lanes& addresses, Mask lanes, Mask changed, int pc, int warp);
   void note_rival(Verdict& verdict, int lane, int pc, const Stamp& other) const;
   [[nodiscard]] bool is_before(const Stamp& stamp, std::uint32_t thread) const;
+  /// Whether the thread has waited on a flag since `writer` set it, and so may set it next.
+  [[nodiscard]] bool has_waited_for(const Stamp& writer, const Shadow& shadow, std::size_t cell,
+                                    std::uint32_t thread) const;
   static bool may_overlap(const Instruction& a, const Instruction& b);
 
   const Module* module_;

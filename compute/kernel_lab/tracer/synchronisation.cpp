@@ -22,6 +22,10 @@ std::pair<int, bool> shuffle_source(Shuffle mode, int lane, Word given, Word lim
   return {is_within ? from : lane, is_within};
 }
 
+std::string never_comes(const std::string& thread) {
+  return formatted("The mask of this warp function names {}, which never comes to it.", thread);
+}
+
 Word vote_result(Vote vote, Mask yes, Mask members) {
   if (vote == Vote::ballot) return yes & members;
   const bool all = (yes & members) == members;
@@ -81,10 +85,8 @@ bool Interpreter::release_warp_functions(Warp& warp) {
   if (group == groups.end()) {
     group = groups.begin();
     const Site& site = group->second.front();
-    report_->add(Finding::Kind::divergent_barrier, site.instruction.line, 0, [&] {
-      return formatted("The mask of this warp function names {}, which never comes to it.",
-                       thread_name(site, first_lane(missing_from(group->second))));
-    });
+    report_->add(Finding::Kind::divergent_barrier, site.instruction.line, 0,
+                 [&] { return never_comes(thread_name(site, first_lane(missing_from(group->second)))); });
   }
   run_warp_function(group->second);
   for (const Site& site : group->second) {
@@ -106,6 +108,7 @@ void Interpreter::run_warp_function(std::span<const Site> sites) {
   Mask synchronised = 0;
   for (const Site& site : sites) {
     const Instruction& instruction = site.instruction;
+    if (is_traced_) check_members(site, present);
     for_each_lane(site.mask, [&](int lane) {
       const Mask members = (static_cast<Mask>(source(site, 3)[lane]) & present) | Mask{1} << lane;
       std::array<Word, 2> results{};
@@ -163,6 +166,35 @@ bool Interpreter::release_barriers(bool is_deadlocked) {
   return false;
 }
 
+Mask Interpreter::lanes_that_skipped(const Warp& warp, int line) const {
+  Mask skipped = 0;
+  for_each_lane(~warp.live, [&](int lane) {
+    const int store = warp.last_store_lines[lane];
+    const bool is_below =
+        lines_.contains(line) && lines_.contains(store) && store > line && !lines_.stores_before_return;
+    skipped |= store > 0 && (lines_.first_return == 0 || is_below) ? Mask{1} << lane : 0;
+  });
+  return skipped;
+}
+
+void Interpreter::check_members(const Site& site, Mask present) {
+  Mask named = 0;
+  Mask unnamed = 0;
+  for_each_lane(site.mask, [&](int lane) {
+    const auto members = static_cast<Mask>(source(site, 3)[lane]);
+    named |= members;
+    unnamed |= ~members & Mask{1} << lane;
+  });
+  const int line = site.instruction.line;
+  const Mask skipped = (named & ~present) == 0 ? 0 : named & lanes_that_skipped(site.warp, line);
+  if ((unnamed | skipped) == 0) return;
+  report_->add(Finding::Kind::divergent_barrier, line, 0, [&] {
+    if (skipped != 0) return never_comes(thread_name(site, first_lane(skipped)));
+    return formatted("The mask of this warp function leaves out {}, which calls it.",
+                     thread_name(site, first_lane(unnamed)));
+  });
+}
+
 void Interpreter::check_barrier(std::span<const Site> sites) {
   const Site& first = sites.front();
   const int line = first.instruction.line;
@@ -178,12 +210,16 @@ void Interpreter::check_barrier(std::span<const Site> sites) {
           name_of(first), line, name_of(site), site.instruction.line);
     });
   }
-  const std::vector<bool>& follows_return = setup_->follows_return;
-  if (arrived == launch_->block.count() || (line < std::ssize(follows_return) && follows_return[line]))
-    return;
+  if (arrived == launch_->block.count()) return;
+  const bool follows_return =
+      lines_.first_return > 0 && (!lines_.contains(line) || line >= lines_.first_return);
+  const auto absent_from = [&](const Warp& warp) {
+    return follows_return ? lanes_that_skipped(warp, line) : ~warp.live;
+  };
+  const auto warp = std::ranges::find_if(warps_, absent_from);
+  if (warp == warps_.end()) return;
   report_->add(Finding::Kind::divergent_barrier, line, 0, [&] {
-    int absent = 0;
-    while (has_lane(warps_[absent / lane_count].live, absent % lane_count)) ++absent;
+    const int absent = warp->index * lane_count + first_lane(absent_from(*warp));
     return formatted(
         "Only {} of the block's {} threads reach this barrier, and {} is one that does not. "
         "Move it out of the branch or loop.",

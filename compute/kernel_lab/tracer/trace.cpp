@@ -49,8 +49,10 @@ double LaunchTrace::estimated_instructions() const {
          static_cast<double>(traced_blocks.size());
 }
 
-LaunchTrace trace_launch(const TraceSetup& setup, const Launch& launch, Contents& contents, Report& report,
-                         double max_instructions) {
+namespace {
+
+LaunchTrace trace_sample(const TraceSetup& setup, const Launch& launch, Contents& contents, Report& report,
+                         double max_instructions, bool is_spread) {
   constexpr double max_traced_blocks = 1e6;
   LaunchTrace trace{launch, contents, {0}};
   Interpreter interpreter(setup, launch, contents, report);
@@ -64,13 +66,14 @@ LaunchTrace trace_launch(const TraceSetup& setup, const Launch& launch, Contents
   for (const BufferInfo& buffer : setup.buffers) bytes += static_cast<double>(buffer.bytes());
   if (bytes / 2 > stamp_budget)
     room = std::min(room, stamp_budget / static_cast<double>(interpreter.stamps() + 1));
+  const std::uint64_t count =
+      room >= blocks ? launch.grid.count() : static_cast<std::uint64_t>(std::max(room, 2.0));
   const std::vector<std::uint64_t> sample =
-      sample_of(launch.grid.count(),
-                room >= blocks ? launch.grid.count() : static_cast<std::uint64_t>(std::max(room, 2.0)));
+      sample_of(is_spread ? launch.grid.count() : std::min(count, launch.grid.count()), count);
   for (const std::uint64_t block : sample) {
     // The first block may have had far less to do than the others. The last is traced even so.
     const bool is_over = static_cast<double>(interpreter.instructions()) > 4 * max_instructions;
-    if (trace.ending != Ending::finished || (is_over && block != sample.back())) continue;
+    if (trace.ending != Ending::finished || (is_over && (block != sample.back() || !is_spread))) continue;
     trace.traced_blocks.push_back(block);
     trace.ending = interpreter.run_block(block, true);
   }
@@ -86,6 +89,20 @@ LaunchTrace trace_launch(const TraceSetup& setup, const Launch& launch, Contents
       trace.counts[setup.module->code[pc].line].add(counts, weight);
   }
   return trace;
+}
+
+}  // namespace
+
+LaunchTrace trace_launch(const TraceSetup& setup, const Launch& launch, Contents& contents, Report& report,
+                         double max_instructions) {
+  const Report before = report;
+  LaunchTrace trace = trace_sample(setup, launch, contents, report, max_instructions, true);
+  if (trace.ending != Ending::undecided || trace.traced_blocks.back() < trace.traced_blocks.size())
+    return trace;
+  // The block may be waiting for one that the sample has left out.
+  contents = trace.before;
+  report = before;
+  return trace_sample(setup, launch, contents, report, max_instructions, false);
 }
 
 Ending run_blocks(const TraceSetup& setup, const Launch& launch, Contents& contents, Report& report,

@@ -40,6 +40,8 @@ struct Warp {
   std::vector<Lanes> registers;
   std::array<ByteVector, lane_count> local;
   std::array<std::vector<bool>, lane_count> is_local_written;
+  /// For each lane, the line of its latest store that comes after all the kernel's barriers; or 0.
+  std::array<int, lane_count> last_store_lines{};
   std::uint64_t instructions = 0;
   LoopWatch watch;
 

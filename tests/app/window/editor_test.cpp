@@ -89,6 +89,24 @@ TEST_CASE("A source file is followed, and is changed only when the user saves to
   window.click("save source");
   window.until("/scene/parameters/code", "");
   CHECK(bytes_of(file) == text_with("2 * 4"));
+
+  // In a comparison, A keeps the text that it began with.
+  window.click("compare");
+  window.until("/scene/compare/on", true);
+  window.until("/pending", false);
+  std::ignore = scratch.write("k.cu", text_with("1"));
+  window.until("/scalars/global_store_sectors", 4);
+  CHECK(window.settled()["scalars"]["a_difference_max"] == 1);
+  window.click("compare");
+
+  // Edits to one file are never saved to another.
+  go_to(window, "1]");
+  window.type("2 * ");
+  window.until("/scalars/global_store_sectors", 8);
+  window.click("group Source and checks");
+  window.enter("source", scratch.write("other.cu", text_with("3")));
+  window.until("/scalars/global_store_sectors", 12);
+  CHECK(!window.settled()["controls"].contains("save source"));
 }
 
 TEST_CASE("The lab's pages answer clicks on lines, cells and steps", "[window]") {
@@ -120,6 +138,14 @@ TEST_CASE("The lab's pages answer clicks on lines, cells and steps", "[window]")
   window.click("show_ptx");
   window.click("ptx 20");
   window.until("/scene/parameters/line", 6);
+}
+
+TEST_CASE("Output of nothing but control characters is drawn as none", "[window]") {
+  HeadlessWindow window("kernel",
+                        kernel_settings(R"(__global__ void k() { printf("\r"); })", "", "k<<<1, 1>>>()") +
+                            Settings{"page=output"},
+                        on_cpu);
+  until_status(window, "No findings");
 }
 
 TEST_CASE("With the pages hidden, the first error still shows, and leads to them", "[window]") {

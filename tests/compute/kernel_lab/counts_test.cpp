@@ -158,6 +158,24 @@ __global__ void reverse(const int* a, int* b) { int i = blockIdx.x * 64 + thread
                    cell.reads.at(0).name, cell.reads.at(0).value) == std::tuple(1, 617, "a[382][58]", "383"));
 }
 
+TEST_CASE("Blocks that each wait for the one before are sampled from the start of the grid") {
+  const Snapshot snapshot = run_kernel(
+      "__global__ void k(volatile int* turn) { while (*turn != blockIdx.x) {} *turn = blockIdx.x + 1; }",
+      "int turn[1]", "k<<<500, 1>>>(turn)", {"trace_limit=300", "expect=turn = 500"});
+  CHECK(scalar_of(snapshot, "traced_blocks") < 50);
+  CHECK(findings_of(snapshot).empty());
+  CHECK(scalar_of(snapshot, "correct") == 1);
+}
+
+TEST_CASE("A variable can start with a pointer that is not aligned") {
+  const Snapshot snapshot = run_kernel(R"(struct __attribute__((packed)) S { char c; int* p; int z; };
+__device__ int g = 5;
+__device__ S s = {1, &g, 42};
+__global__ void k(int* a) { *a = *s.p + s.z; })",
+                                       "int a[1]", "k<<<1, 1>>>(a)");
+  CHECK(values_of(snapshot, "a").at(0) == 47);
+}
+
 TEST_CASE("A grid that is too large for the tracer gets counts, and no result") {
   const Snapshot snapshot = run_kernel("__global__ void k(int* a) { a[threadIdx.x % 4] = 1; }", "int a[4]",
                                        "k<<<2000000000, 1024>>>(a)", {"trace_limit=1000", "expect=a = 1"});
@@ -217,6 +235,8 @@ TEST_CASE("A check allows rounding, and nothing else") {
   CHECK(wrong_cells("float a[100] = 1.00001 * sin(x)", "a = sin(x)") == 0);
   CHECK(wrong_cells("float a[100] = 1.001 * (x + 0.5)", "a = x + 0.5") == 100);
   CHECK(wrong_cells("float a[100] = 1000000 + x + (x == 7)", "a = 1000000 + x") == 1);
+  CHECK(wrong_cells("float a[100] = 5000000 + x + 0.5 * mod(x, 3)", "a = 5000000 + x") == 0);
+  CHECK(wrong_cells("float a[1] = 5000001\nfloat in[9] = 0.1", "a = 5000000") == 0);
   CHECK(wrong_cells("double a[100] = 1.000001 * (x + 0.5)", "a = x + 0.5") == 100);
   CHECK(wrong_cells("int a[100] = 2000000000 + (x > 89)", "a = 2000000000") == 10);
   CHECK(wrong_cells("float a[100] = sqrt(x - 1)", "a = sqrt(abs(x - 1))") == 1);

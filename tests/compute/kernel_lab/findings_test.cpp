@@ -40,6 +40,12 @@ TEST_CASE("Races are found in shared and global memory") {
        {"race 2", "1, 32", "a[t] = a[t + 1];"},
        {"race 2 3", "1, 64", "if (t == 63) s[0] = 0;\natomicAdd(&s[0], 1); __syncthreads(); b[t] = s[0];"},
        {"race 2 3", "2, 64", "atomicAdd(b, 1);\na[i] = b[0];"},
+       {"race 2 3", "1, 64",
+        "if (t < 8) s[t] = 0;\natomicAdd(s + t % 8, 1); __syncthreads(); b[t] = s[t % 8];"},
+       {"race 2 3", "2, 1", "if (i == 0) b[0] = 0;\natomicAdd(b, 1);"},
+       {"race 2 3", "1, 64", "atomicAdd(b, 1);\nif (t == 63) a[0] = b[0];"},
+       {"race 2 3", "1, 64",
+        "__shared__ int x; int v = a[t]; if (t == 0) x = a[5]; __syncwarp();\nif (t < 33) v = x; b[t] = v;"},
        {"race 3", "1, 32",
         "volatile int* v = s; v[t] = t; v[t + 32] = 1; __syncthreads();\nv[t] += v[t + 16]; b[t] = v[t];"},
        {"race 2 3", "1, 64", "s[t] = t; __syncwarp();\nb[t] = s[t ^ 32];"},
@@ -68,6 +74,11 @@ TEST_CASE("Barriers that not all reach, and loops with no end, are found") {
        {"divergent-barrier 3", "1, 64", "for (int k = t; k < 100; k += 64) { a[k] += 1;\n__syncthreads(); }"},
        {"divergent-barrier 2", "1, 32",
         "if (t < 16) b[t] = __shfl_down_sync(~0u, a[t], 1);\n__syncthreads(); a[t] = 0;"},
+       {"divergent-barrier 3", "1, 64",
+        "if (a[t] > 99) return;\nif (t < 16) { b[t] = 1; __syncthreads(); }\na[t] = 2;"},
+       {"divergent-barrier 2", "1, 32",
+        "int v = a[t]; if (t < 16) v += __shfl_down_sync(~0u, v, 16); b[t] = v;"},
+       {"divergent-barrier 2", "1, 32", "b[t] = __shfl_down_sync(0xFFFF, a[t], 16);"},
        {"endless 2", "1, 32", "for (int k = t; k < a[100];) b[t] += a[k];"},
        {"endless 2", "2, 64", "while (a[0] == 0) __syncthreads();"},
        {"endless 2", "1, 32", "for (unsigned k = a[1]; k != 0; k += 2) b[t] ^= k;"},
@@ -90,6 +101,32 @@ TEST_CASE("Correct kernels raise no alarm") {
         "int old = *b, seen; do { seen = old; old = atomicCAS(b, seen, seen + i); } while (old != seen);"},
        {"", "2, 64", "if (a[i] > *b) atomicMax(b, a[i]);"},
        {"", "2, 64",
+        "int old = b[3], seen; do { seen = old; old = atomicCAS(b + 3, seen, seen + i); } while (old != "
+        "seen);"},
+       {"", "1, 64",
+        "__shared__ int m; if (t == 0) m = 0; __syncthreads(); if (t > m) atomicMax(&m, t); __syncthreads(); "
+        "b[t] = m;"},
+       {"", "2, 1", "__threadfence(); if (atomicInc((unsigned*)b, 9) == 1) b[0] = 0;"},
+       {"", "1, 64", "if (t >= 40) { b[t] = 0; return; }\ns[t] = t; __syncthreads();\nb[t] = s[39 - t];"},
+       {"", "1, 64",
+        "for (int k = 0; k < a[5]; ++k) { if (t > 60 - k) return;\n__syncthreads();\nb[t] += k; }"},
+       {"", "1, 32", "if (t >= 16) return;\nb[t] = __shfl_xor_sync(~0u, a[t], 1);"},
+       {"", "1, 32", "auto* p = (int4*)a; int j = (t + 1) % 32; p[t].w = p[j].x + p[j].y + p[j].z;"},
+       {"", "1, 32",
+        "__shared__ int4 p[32]; p[t].x = p[t].y = p[t].z = t; __syncthreads(); b[t] = p[t ^ 1].x + p[t ^ "
+        "1].y + p[t ^ 1].z;"},
+       {"", "1, 32",
+        "struct P { double d; int i; }; __shared__ P p[32]; p[t].d = p[t].i = t; __syncthreads(); ((P*)b)[t] "
+        "= p[31 - t];"},
+       {"", "1, 32",
+        "__shared__ int carry; for (int k = 0; k < a[3]; ++k) { int v = a[t + 32 * k] + (k > 0 ? carry : 0); "
+        "__syncthreads(); if (t == 31) carry = v; b[t + 32 * k] = v; __syncthreads(); }"},
+       {"", "1, 64",
+        "__shared__ int x; int v = a[t]; if (t == 0) x = a[5]; __syncwarp(); if (t < 32) v = x; b[t] = v;"},
+       {"", "1, 64",
+        "int v; asm volatile(\"st.relaxed.gpu.s32 [%1], %2; ld.relaxed.gpu.s32 %0, [%1];\" : \"=r\"(v) : "
+        "\"l\"(b), \"r\"(t)); a[t] = v;"},
+       {"", "2, 64",
         "if (t % 32 == 0) { while (atomicCAS(b, 0, 1)) {} __threadfence(); a[0] += 1; __threadfence(); "
         "atomicExch(b, 0); }"},
        {"", "1, 64", "volatile int* flag = b; if (t == 0) while (*flag == 0) {} if (t == 32) *flag = 1;"},
@@ -106,6 +143,11 @@ TEST_CASE("A finding names both threads, and the element") {
         "so this needs an atomic or another launch.");
   CHECK(view_of(run_body("b[t] = a[t - 1];", "1, 64")).report.findings.at(0).message ==
         "Thread 0 of block 0 reads a[-1], but a has 128 elements.");
+  const Snapshot tiled = run_kernel(
+      "#define W 4\ntemplate <int H> __global__ void k(int* a) { __shared__ short t[H][W + 1];\n"
+      "t[threadIdx.x][0] = 1; __syncthreads(); *a = t[2][*a + 6]; }",
+      "int a[1]", "k<5><<<1, 1>>>(a)", {"defines=W = 8"});
+  CHECK_MENTIONS(view_of(tiled).report.findings.at(0).message, "reads t[2][6] before");
 }
 
 TEST_CASE("An instruction that the tracer lacks is named, and leaves no result") {

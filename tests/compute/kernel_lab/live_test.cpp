@@ -70,6 +70,28 @@ TEST_CASE("A live kernel follows edits, sliders and the brush, and goes back to 
   check_live_run(device_for(Backend::cuda));
 }
 
+TEST_CASE("A launch that cannot be made leaves a live run's state as it is") {
+  Scene scene = counter_scene("u[i] + 1");
+  scene.set("launch", "k<<<1, 64 * rate * (t < 9)>>>(u, next, 0, t)");
+  Run run(device_for(Backend::cpu), *scene.type, scene.setup);
+  run.show({"u"});
+  CHECK(first_cell_at(run, 3) == 3);
+  const Run::Saved saved = run.save();
+  scene.set("constants.rate", 100);
+  REQUIRE(run.update(scene.setup));
+  CHECK(first_cell_at(run, 5) == 5);
+  CHECK_MENTIONS(problem_of(*run.snapshot_at(unlimited)), "launch: ");
+  CHECK(first_cell_at(run, 20) == 9);
+  CHECK_MENTIONS(run.snapshot_at(unlimited)->notes.at(0), "its next launch cannot be made");
+  run.restore(saved);
+  CHECK(first_cell_at(run, 6) == 6);
+
+  scene.set("reference", "k<<<1, 64>>>(u, next, 0, t)");
+  REQUIRE(run.update(scene.setup));
+  std::ignore = first_cell_at(run, 7);
+  CHECK_MENTIONS(problem_of(*run.snapshot_at(unlimited)), "reference: a live run");
+}
+
 TEST_CASE("A live kernel that faults on the GPU holds the run at its last whole state", "[cuda]") {
   const Scene scene = counter_scene("u[i + (t / 5) * (1ll << 36)] + 1");
   Run run(device_for(Backend::cuda), *scene.type, scene.setup);

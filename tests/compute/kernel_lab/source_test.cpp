@@ -74,16 +74,17 @@ TEST_CASE("A course's file opens by name, with its host code left out and a laun
     text += letter == '\n' ? "\r\n" : std::string(1, letter);
   const std::string file = scratch.write("week 3.cu", text);
   const Scene scene = load_scene(file);
-  CHECK(scene.get("launch") == Value("week3::add<float, 256><<<(n + 255) / 256, 256>>>(x, y, out, n)"));
+  CHECK(scene.get("launch") == Value("week3::add<float, 128><<<8, 128>>>(x, y, out, 1000)"));
   CHECK(scene.pane_settings(0).field == "out");
-  const Snapshot snapshot =
-      run(*device_for(Backend::cpu), file, {"expect=out = 3 * mod(x, 32) + mod(x + 1, 32) + 0.5"});
+  const Snapshot snapshot = run(*device_for(Backend::cpu), file,
+                                {"expect=out = (x < 1000) * (3 * mod(x, 32) + mod(x + 1, 32) + 0.5)"});
   INFO(problem_of(snapshot));
   REQUIRE(problem_of(snapshot).empty());
   CHECK(scalar_of(snapshot, "correct") == 1);
-  CHECK(snapshot.listing->annotations->margin.at(30).at(0).text == "4");
+  CHECK(snapshot.listing->annotations->margin.at(30).at(0).text == "3.9");
   CHECK_MENTIONS(snapshot.listing->diagnostics.at(0).message, "book.h' is left out");
   CHECK(snapshot.listing->stamps.size() == 3);
+  CHECK((snapshot.listing->unused_lines.contains(35) && !snapshot.listing->unused_lines.contains(30)));
   CHECK(!std::filesystem::exists("HOST_RAN"));
 }
 
@@ -119,6 +120,104 @@ TEST_CASE("Proposed launches run clean on the usual kinds of kernel") {
                  "no __global__ function");
 }
 
+TEST_CASE("A launch that the file itself makes is proposed, or its block if it is large") {
+  const Scratch scratch;
+  const auto proposal_for = [&](const std::string& code) {
+    const Scene scene = load_scene(scratch.write("k.cu", code));
+    return scene.get("buffers").value_or("").text() + "; " + scene.get("launch").value_or("").text();
+  };
+  const auto with_main = [&](const std::string& statements) {
+    return proposal_for(
+        "#define R 3\n#define CDIV(a, b) (((a) + (b) - 1) / (b))\nconst int B = 1 << 4;\n"
+        "__global__ void k(float* a, int w, int h) { a[blockIdx.y * w + threadIdx.y + threadIdx.x] = h; }\n"
+        "int main(int argc, char** argv) { float* d; " +
+        statements + " }");
+  };
+  CHECK(with_main("int w = 100, h = w / 3; size_t bytes = (size_t)w * h * sizeof(float); "
+                  "cudaMalloc((void**)&d, bytes);"
+                  "dim3 block(B, 8), grid((w + block.x - 1) / block.x, CDIV(h, block.y)); k<<<grid, block, R "
+                  "* 4>>>(d, w, h);") == "float a[33][100]; k<<<dim3(7, 5), dim3(16, 8), 12>>>(a, 100, 33)");
+  for (const char* width : {"4096", "atoi(argv[1])", "w"}) {
+    CHECK(with_main(
+              formatted("int w = {}; k<<<dim3(ceil(w / 32.0), w / 4), dim3(32, 4)>>>(d, w, R);", width)) ==
+          "float a[n][n]; k<<<dim3((n + 31) / 32, (n + 3) / 4), dim3(32, 4)>>>(a, n, 3)");
+  }
+  CHECK(
+      proposal_for(
+          "__global__ void k(int* a) { a[threadIdx.x - 2] = 1; }\nvoid f(int* d) { k<<<1, 40>>>(d + 2); }") ==
+      "int a[40 + 4]; k<<<1, 40>>>(a + 2)");
+}
+
+TEST_CASE("The idioms of real courses compile and run clean") {
+  require_nvrtc();
+  const Scratch scratch;
+  const Snapshot snapshot = run(*device_for(Backend::cpu),
+                                scratch.write("k.cu", R"(// Caf)"
+                                                      "\xE9"
+                                                      R"(
+#include <torch/extension.h>
+#ifdef __CUDACC__
+#define HD __host__ __device__
+#else
+#define HD
+#endif
+HD float square(float x) { return x * x; }
+__device__ float* room() { extern __shared__ float s[]; return s; }
+__constant__ float a, b;
+__global__ void other(torch::PackedTensorAccessor32<float, 1> t) { t[0] = 1; }
+__global__ void k(const unsigned char* rgb, float* total) {
+  int i = threadIdx.x;
+  room()[i] = fmax(0.0, square(b)) + sqrt(i * i) + float(half(rgb[3 * i + 2] > 99)) + a * std::numeric_limits<float>::epsilon();
+  atomicAdd(total, floorf(room()[i]));
+})"),
+                                {});
+  INFO(problem_of(snapshot));
+  REQUIRE(problem_of(snapshot).empty());
+  CHECK(findings_of(snapshot).empty());
+  CHECK(values_of(snapshot, "total").at(0) == 256 * 9 + 255 * 128);
+  CHECK(snapshot.listing->file_text.starts_with("// Café"));
+}
+
+TEST_CASE("Findings under a guessed launch say that it is a guess") {
+  require_nvrtc();
+  const Scratch scratch;
+  const std::string file = scratch.write("k.cu", "__global__ void k(float* a) { a[100 * threadIdx.x] = 1; }");
+  CHECK_MENTIONS(run(*device_for(Backend::cpu), file, {}).notes.at(0),
+                 "a guess: k<<<1, 256>>>(a), on float a[n]");
+  CHECK(run(*device_for(Backend::cpu), file, {"launch=k<<<1, 32>>>(a)"}).notes.empty());
+}
+
+TEST_CASE("Naming a source file drops the code that would hide it, unless that is named too") {
+  const Scratch scratch;
+  const std::string file = scratch.write("k.cu", "__global__ void k() {}");
+  const auto code_of = [](const Scene& scene) { return scene.get("code").value_or("").text(); };
+  CHECK(code_of(load_scene("kernel/first", Settings{"source=" + file})).empty());
+  CHECK(code_of(load_scene("kernel/first", Settings{"code=mine", "source=" + file})) == "mine");
+  const std::string start = "format = 1\nbase = \"kernel/first\"\n[parameters]\n";
+  CHECK(code_of(load_scene(scratch.write("a.toml", start + "source = \"k.cu\""))).empty());
+  CHECK(code_of(load_scene(scratch.write("b.toml", start + "code = \"mine\"\nsource = \"k.cu\""))) == "mine");
+}
+
+TEST_CASE("A source's headers count among a scene's inputs") {
+  const Scratch scratch;
+  const std::string header = scratch.write("v.h", "#define V 1\n");
+  const std::string file = scratch.write("k.cu", "#include \"v.h\"\n__global__ void k() {}");
+  const std::optional<std::string> before = hash_of(file);
+  std::ignore = scratch.write("v.h", "#define V 22\n");
+  CHECK(hash_of(file) != before);
+  CHECK(std::ranges::count(input_files(load_scene(file)), link_target(header)) == 1);
+}
+
+TEST_CASE("Edited text is saved with its file's line ends and encoding") {
+  const Scratch scratch;
+  for (const std::string bytes : {"a\nb\n", "\xEF\xBB\xBF\xC3\xA9\r\nb\r\n", "// \xD6\xD0\xCE\xC4\r\n"}) {
+    const std::string file = scratch.write("k.cu", bytes);
+    CHECK(encoded_like(file, "x" + as_utf8(read_text(file))).size() == bytes.size() + 1);
+    CHECK(encoded_like(file, as_utf8(read_text(file))) == bytes);
+  }
+  CHECK_MENTIONS(refusal([&] { std::ignore = encoded_like(scratch.path("k.cu"), "π"); }), "not in UTF-8");
+}
+
 TEST_CASE("Code reaches no file beyond CUDA's headers and its own folder") {
   require_nvrtc();
   const Scratch outside;
@@ -126,6 +225,7 @@ TEST_CASE("Code reaches no file beyond CUDA's headers and its own folder") {
   const std::string secret = outside.write("secret.h", "#define SECRET 42\nswordfish\n");
   std::ignore = own.write("notes.txt", "#define SECRET 42\n");
   std::filesystem::create_symlink(secret, own.path("link.h"));
+  std::filesystem::create_directory_symlink(outside.path("."), own.path("folder"));
   const std::string relative = std::filesystem::relative(secret, own.path("."));
   const std::string climbing = "cuda/../../../../../../../../../../.." + secret;
   for (const std::string& line :
@@ -135,7 +235,8 @@ TEST_CASE("Code reaches no file beyond CUDA's headers and its own folder") {
         formatted("#define FILE <{}>\n#include FILE", climbing), formatted("%:include \"{}\"", secret),
         formatted("#inc\\\nlude \"{}\"", secret), formatted("#include_next \"{}\"", secret),
         formatted("#if __has_include(\"{}\")\n#define SECRET 1\n#endif", secret),
-        std::string("#include \"link.h\""), std::string("#include \"notes.txt\"")}) {
+        std::string("#include \"link.h\""), std::string("#include \"missing/../folder/secret.h\""),
+        std::string("#include \"notes.txt\"")}) {
     INFO(line);
     const std::string file = own.write("k.cu", line + "\n__global__ void k(int* a) { a[0] = SECRET; }\n");
     const Snapshot snapshot = run(*device_for(Backend::cpu), "kernel",
@@ -172,8 +273,15 @@ TEST_CASE("A scene from someone else names only CUDA files in its own folder") {
                  }),
                  "not a CUDA file");
 
-  // What the user names or saves is their own choice.
+  // Nor does a hash lead to a file that this user has once worked on. Their own picture finds it, though.
   const Scene mine = load_scene("kernel", Settings{"source=" + other});
+  const Scratch pictures;
+  const std::string carried = carried_scene(mine, pictures.path("p.png"));
+  CHECK_MENTIONS(refusal([&] { load_scene(own.write("hash.toml", carried)); }), "is missing");
+  CHECK(std::filesystem::equivalent(
+      load_scene(pictures.write("p.toml", carried)).get("source").value_or("").text(), other));
+
+  // What the user names or saves is their own choice.
   vouch_for(mine, own.path("."));
   save_scene(mine, own.path("mine.toml"));
   CHECK(std::filesystem::equivalent(load_scene(own.path("mine.toml")).get("source").value_or("").text(),
@@ -230,6 +338,15 @@ __global__ void k(float* out, const float* in, Mixed m, bool flag, unsigned u, l
       "k<<<1, 1>>>((float*)out, in + 2, {-1, 0.5f, {3, 4}, &in[1]}, true, -1, 2^42, nullptr);  // A comment.",
       {"defines=A = 7 / 2\nB = 5\nC = sizeof(double)"});
   CHECK(values_of(snapshot, "out") == std::vector<float>{3.5, 5, 8, 20, 13.5, 1, 1, 4, 1});
+}
+
+TEST_CASE("A define keeps the type of the number that it replaces") {
+  const Snapshot snapshot = run_kernel(
+      "#define F 2.5f\n#define D 1e-3\n#define I 0xE\nconst double c = 1;\n"
+      "__global__ void k(double* a) { a[0] = 1 / F; a[1] = D; a[2] = 7 / I; a[3] = c; }",
+      "double a[4]", "k<<<1, 1>>>(a)",
+      {"defines=F = 2\nD = 0.1\nI = 2\nc = 0.1", "expect=a = 0.1 + 0.4 * (x == 0) + 2.9 * (x == 2)"});
+  CHECK(scalar_of(snapshot, "correct") == 1);
 }
 
 TEST_CASE("Code that would hang or swamp the compiler costs only a message") {
