@@ -134,7 +134,13 @@ template <class T, int Block = 4> __global__ void k(const T* in, Real out[], Mat
   if (threadIdx.y > n) return;
   out[blockIdx.x] = mask[0][0] + in[0];
 }
-int main() { printf(R"x(})x", '{'); }
+int main() {
+  printf(R"x(})x", '{');
+  int n = 1 << 6, bytes = (int)ceil(n / 3.0) * sizeof(Matrix);
+  dim3 block(M, min(M, 4)), grid{(n + block.x - 1) / block.x, 2};
+  cudaMalloc((void**)&d, bytes);
+  k<float, N><<<grid, block, bytes % 64>>>(d + 1, e, m, -n);
+}
 )"};
   for (const char* name : {"kernel/multiply", "kernel/life"})
     samples.push_back(built_in_scene(name).get("code").value_or("").text());

@@ -73,6 +73,9 @@ class ParameterRow {
   }
 
   void show_tooltip() const {
+    // There, whether a constant restarts the run depends on what it is used for.
+    if (key_.starts_with("constants.") && frame_->scene().type->takes_definitions)
+      return tooltip(parameter_->help, key_);
     const Effect effect =
         key_.starts_with("view.") || key_.starts_with("render.") ? Effect::live : parameter_->effect;
     tooltip(parameter_->help, formatted("{}, {}", key_, consequence_of(effect)));

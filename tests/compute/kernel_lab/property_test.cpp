@@ -156,7 +156,9 @@ TEST_CASE("Random kernels give the same bits in the tracer and compiled for the 
   for (int seed = 0; seed < 4; ++seed) {
     INFO("seed " << seed);
     const std::string code = random_code(seed);
-    CHECK((on_device(code, seed, Backend::cpu) == on_host(code)));
+    const kernel_lab::ByteVector traced = on_device(code, seed, Backend::cpu);
+    const kernel_lab::ByteVector compiled = on_host(code);
+    CHECK((traced == compiled));
   }
 }
 
