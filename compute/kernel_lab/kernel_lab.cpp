@@ -3,6 +3,7 @@
 #include "compute/kernel_lab/kernel_lab.h"
 
 #include "compute/base/format.h"
+#include "compute/base/text.h"
 #include "compute/core/batch_sizer.h"
 #include "compute/core/kernel_profile.h"
 #include "compute/kernel_lab/background_evaluation.h"

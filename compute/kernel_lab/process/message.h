@@ -41,7 +41,7 @@ class Message {
       put(value.first);
       put(value.second);
     } else if constexpr (requires { members_to_send(value); }) {
-      std::apply([this](const auto&... members) { (put(members), ...); }, members_to_send(value));
+      std::apply([&](const auto&... members) { (put(members), ...); }, members_to_send(value));
     } else if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
       put(value.size());
       append(value.data(), value.size() * sizeof value[0]);
@@ -59,7 +59,7 @@ class Message {
       get(value.first);
       get(value.second);
     } else if constexpr (requires { members_to_send(value); }) {
-      std::apply([this](auto&... members) { (get(members), ...); }, members_to_send(value));
+      std::apply([&](auto&... members) { (get(members), ...); }, members_to_send(value));
     } else if constexpr (value.resize(take<std::size_t>());
                          std::is_trivially_copyable_v<typename T::value_type>) {
       extract(value.data(), value.size() * sizeof value[0]);

@@ -40,6 +40,8 @@ bool is_device_header(std::string_view name) {
 
 SourceFile::SourceFile(std::string file_name, std::string file_text, int line)
     : name(std::move(file_name)), text(std::move(file_text)), including_line(line) {
+  // Code that is copied from slides has no-break spaces. Two plain ones keep every column where it is.
+  for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;) text.replace(at, 2, "  ");
   for (const CppToken& token : code_tokens(text))
     (token.kind == CppToken::Kind::directive ? directives : tokens).push_back(token);
 }
@@ -66,10 +68,11 @@ std::vector<std::filesystem::path> headers_of(const std::filesystem::path& path)
 }
 
 Source::Source(std::string text, const std::filesystem::path& file)
-    : folder_(file.empty() ? "" : link_target(file.parent_path() / "any").parent_path()),
-      bytes_(text.size()) {
+    : text_(std::move(text)),
+      folder_(file.empty() ? "" : link_target(file.parent_path() / "any").parent_path()),
+      bytes_(text_.size()) {
   if (bytes_ > max_bytes) throw InputError("the code is longer than the limit of 2 MB");
-  files.emplace_back(std::string(main_file_name), std::move(text), 0);
+  files.emplace_back(std::string(main_file_name), text_, 0);
   std::set<std::string_view> whole_declarations;
   for (std::size_t i = 0; i < files.size(); ++i) {
     SourceFile& each = files[i];

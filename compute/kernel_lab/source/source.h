@@ -60,7 +60,7 @@ class Source {
   std::vector<Diagnostic> diagnostics;                  ///< About its #include lines.
   bool has_large_header = false;                        ///< One of CUDA's that takes a second to compile.
 
-  [[nodiscard]] const std::string& text() const { return files.front().text; }
+  [[nodiscard]] const std::string& text() const { return text_; }
   /// The line of the user's file that stands for a line of the file that the compiler names; or 0.
   [[nodiscard]] int user_line(std::string_view file, int line) const;
   /// Whether the tokens have that word, or a macro that leads to it.
@@ -71,6 +71,7 @@ class Source {
  private:
   void follow_include(SourceFile& file, const CppToken& directive, const std::filesystem::path& folder);
 
+  std::string text_;  ///< As it was given.
   std::filesystem::path folder_;
   std::size_t bytes_ = 0;
 };

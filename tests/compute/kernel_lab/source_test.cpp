@@ -153,7 +153,7 @@ TEST_CASE("The idioms of real courses compile and run clean") {
   const Scratch scratch;
   const Snapshot snapshot = run(*device_for(Backend::cpu),
                                 scratch.write("k.cu", R"(// Caf)"
-                                                      "\xE9"
+                                                      "\xE9\n\xA0"
                                                       R"(
 #include <torch/extension.h>
 #ifdef __CUDACC__
