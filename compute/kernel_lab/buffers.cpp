@@ -61,7 +61,8 @@ BufferInfo read_buffer(std::string_view declaration, const Definitions& definiti
     const double size = rounded_down(evaluate_constant(as_formula(code_tokens(text)), definitions));
     if (!(size >= 1))
       throw InputError(formatted("a size of {} is {}, and must be at least 1", buffer.name, size));
-    if ((elements *= size) > max_elements)
+    elements *= size;
+    if (elements > max_elements)
       throw InputError(formatted("{} has more than the limit of 2²⁸ elements", buffer.name));
     buffer.shape.push_back(static_cast<std::size_t>(size));
   }
@@ -283,7 +284,7 @@ std::optional<std::pair<std::size_t, std::size_t>> element_named(std::span<const
   std::size_t element = 0;
   for (std::size_t axis = 0; axis < named.sizes.size(); ++axis) {
     const double index = parse_number(named.sizes[axis]).value_or(-1);
-    if (!(index >= 0 && index < static_cast<double>(buffer->shape[axis]))) return std::nullopt;
+    if (!Interval{0, static_cast<double>(buffer->shape[axis] - 1)}.contains(index)) return std::nullopt;
     element = element * buffer->shape[axis] + static_cast<std::size_t>(index);
   }
   return std::pair(buffer - buffers.begin(), element);

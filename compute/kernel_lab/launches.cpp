@@ -45,7 +45,7 @@ Dim3 dim3_of(const std::string& text, std::string_view what, Dim3 limits,
   for (std::size_t axis = 0; axis < values.size(); ++axis) {
     const double size = rounded_down(evaluate(values[axis]));
     const std::uint32_t limit = std::array{limits.x, limits.y, limits.z}.at(axis);
-    if (!(size >= 1 && size <= limit))
+    if (!Interval{1, 1.0 * limit}.contains(size))
       throw InputError(
           formatted("the {}'s {} size is {}, and must be from 1 to {}", what, "xyz"[axis], size, limit));
     sizes.at(axis) = static_cast<std::uint32_t>(size);
@@ -78,7 +78,7 @@ Word number_for(double value, Type type) {
   if (is_float(type)) return word_of(value, type);
   const double whole = rounded_down(value);
   const double span = std::ldexp(1, 8 * size_of(type));
-  if (!(whole >= -span / 2 && whole < span))
+  if (std::isnan(whole) || whole < -span / 2 || whole >= span)
     throw InputError(formatted("{} does not fit in {} bits", whole, 8 * size_of(type)));
   return word_of(whole, whole < 0 ? Type::s64 : Type::u64);
 }
@@ -259,7 +259,7 @@ Launch LaunchLine::bind(std::span<const BufferInfo> buffers, const Definitions& 
                                launch.block.count()));
   const double shared =
       configuration_.size() > 2 ? rounded_down(evaluate(code_tokens(configuration_[2]))) : 0;
-  if (!(shared >= 0 && shared + static_shared_bytes_ <= max_shared_bytes))
+  if (std::isnan(shared) || shared < 0 || shared + static_shared_bytes_ > max_shared_bytes)
     throw InputError(formatted("it asks for {} bytes of shared memory, and no GPU gives a block more than {}",
                                shared, max_shared_bytes));
   launch.shared_bytes = static_cast<std::uint32_t>(shared);

@@ -39,8 +39,8 @@ constexpr std::string_view escape_buffers = "int iterations[128][128]";
 constexpr std::string_view escape_launch =
     "escape_in_order<<<64, 256>>>({-2.2, -1.5, 3 / 128, 128, 200}, 0, iterations)";
 
-const std::vector<LabScene>& lab_scenes() {
-  static const std::vector<LabScene> scenes{
+std::vector<LabScene> execution_and_memory_scenes() {
+  return {
       {"add_vectors",
        "execution/vector_kernels.h",
        {"items", "group"},
@@ -106,6 +106,11 @@ const std::vector<LabScene>& lab_scenes() {
        {},
        "unsigned words[1024] = x",
        "hash_words<<<4, 256>>>(1024, 8, words)"},
+  };
+}
+
+std::vector<LabScene> divergence_and_cooperation_scenes() {
+  return {
       {"take_paths",
        "divergence/branch_kernels.h",
        {"paths"},
@@ -165,7 +170,6 @@ const std::vector<LabScene>& lab_scenes() {
        "scatter_keys<<<2, 256>>>(0, counts, totals, keys, sorted)",
        "sorted = x / 256",
        "summary"}};
-  return scenes;
 }
 
 /// The file without its heading, and without the kernels that are not launched. Of a .cu file, only kernels
@@ -194,9 +198,11 @@ std::string code_of(std::string_view file, const std::string& launch) {
 }  // namespace
 
 std::string lab_scene_for(const Lesson& lesson, const Values& values, std::string_view kernel) {
-  const auto scene = std::ranges::find_if(
-      lab_scenes(), [&](const LabScene& each) { return kernel.starts_with(each.kernel); });
-  if (scene == lab_scenes().end())
+  std::vector<LabScene> scenes = execution_and_memory_scenes();
+  std::ranges::move(divergence_and_cooperation_scenes(), std::back_inserter(scenes));
+  const auto scene =
+      std::ranges::find_if(scenes, [&](const LabScene& each) { return kernel.starts_with(each.kernel); });
+  if (scene == scenes.end())
     throw std::logic_error(formatted("the kernel {} has no scene for the lab", kernel));
   std::string launch(scene->launch);
   if (const std::size_t at = launch.find("KERNEL"); at != std::string::npos) launch.replace(at, 6, kernel);

@@ -121,7 +121,7 @@ END:
 
 std::vector<std::string> cuda_samples(const std::filesystem::path& /*folder*/) {
   std::vector<std::string> samples{R"(#include <stdio.h>
-#include "other.h"
+# include "other.h"
 #define N (2 * M)
 #define BOTH __host__ __device__
 const int M = 8;

@@ -218,7 +218,7 @@ void draw_output(Sketch& sketch, Box box, const LabView& view) {
   const auto length_of = [](std::string_view line) { return static_cast<double>(line.size()); };
   const double width = std::min(box.width(), 24 + 7.2 * length_of(std::ranges::max(lines, {}, length_of)));
   auto line = lines.begin();
-  Box foot = box.take_bottom(line_height);
+  const Box foot = box.take_bottom(line_height);
   while (box.width() >= width && line != lines.end()) {
     for (Box column = box.take_left(width); column.height() >= line_height && line != lines.end(); ++line)
       sketch.write(column.take_top(line_height),

@@ -207,7 +207,7 @@ void add_with_carry(const Instruction& in, const Rows& rows, Mask mask) {
         Wide{rows.sources[1][lane] & all} + ((in.variant & reads_carry) != 0 ? rows.carry[lane] & 1 : 0);
     const Wide sum = (in.variant & subtracts) != 0 ? a - b : a + b;
     rows.result[lane] = static_cast<Word>(sum);
-    if ((in.variant & writes_carry) != 0) rows.carry[lane] = sum < 0 || sum > all ? 1 : 0;
+    if ((in.variant & writes_carry) != 0) rows.carry[lane] = sum >> bits_of(in.type) != 0 ? 1 : 0;
   });
 }
 

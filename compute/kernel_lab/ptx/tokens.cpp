@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <utility>
 
 #include "compute/base/error.h"
 #include "compute/base/format.h"
@@ -99,13 +100,13 @@ Argument PtxTokens::number() {
 
 int PtxTokens::count(int limit) {
   const Word value = number().bits;
-  if (value > static_cast<Word>(limit)) fail(formatted("{} is more than the limit of {}", value, limit));
+  if (std::cmp_greater(value, limit)) fail(formatted("{} is more than the limit of {}", value, limit));
   return static_cast<int>(value);
 }
 
 std::string PtxTokens::text_since(std::string_view first) const {
   std::string text;
-  for (const char letter : std::string_view(first.data(), last_end_)) {
+  for (const char letter : std::string_view(first.begin(), last_end_)) {
     if (!is_space(letter) || !text.ends_with(' ')) text += is_space(letter) ? ' ' : letter;
   }
   return text;

@@ -97,7 +97,8 @@ std::vector<CppToken> code_tokens(std::string_view text) {
 std::size_t closing_bracket(CppTokens tokens, std::size_t open) {
   int depth = 0;
   for (std::size_t at = open; at < tokens.size(); ++at) {
-    if ((depth += depth_change(tokens[at], tokens[open] == "<")) <= 0) return at;
+    depth += depth_change(tokens[at], tokens[open] == "<");
+    if (depth <= 0) return at;
   }
   return tokens.size();
 }

@@ -163,7 +163,7 @@ std::string edited(std::string_view text, std::vector<Edit> edits) {
   const char* at = text.data();
   for (const auto& [old, replacement] : edits) {
     if (old.data() < at) continue;
-    result.append(at, old.data()).append(replacement).append(std::ranges::count(old, '\n'), '\n');
+    result.append(at, old.begin()).append(replacement).append(std::ranges::count(old, '\n'), '\n');
     at = old.data() + old.size();
   }
   return result.append(at, text.data() + text.size());

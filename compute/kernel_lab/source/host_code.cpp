@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compute/base/geometry.h"
 #include "compute/base/text.h"
 
 namespace warpglass::kernel_lab {
@@ -27,7 +28,8 @@ class Evaluator {
 
   /// `before` has the statements of the function up to the expression.
   Number number(CppTokens tokens, CppTokens before) {
-    if (tokens.empty() || (budget_ -= 1 + std::ssize(tokens) / 16) < 0) throw Unknown();
+    budget_ -= 1 + std::ssize(tokens) / 16;
+    if (tokens.empty() || budget_ < 0) throw Unknown();
     for (const std::string_view operators : {"<>", "+-", "*/%"}) {
       const std::size_t at = last_operator(tokens, operators);
       if (at == 0) continue;
@@ -74,7 +76,7 @@ class Evaluator {
     HostLaunch::Sizes found{1, 1, 1};
     for (std::size_t axis = 0; axis < parts.size(); ++axis) {
       found.at(axis) = std::floor(number(parts[axis], before).value);
-      if (!(found.at(axis) >= 1 && found.at(axis) < 2e9)) throw Unknown();
+      if (!Interval{1, 2e9}.contains(found.at(axis))) throw Unknown();
     }
     return found;
   }

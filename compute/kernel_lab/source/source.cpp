@@ -139,7 +139,8 @@ void Source::follow_include(SourceFile& file, const CppToken& directive,
       return leave_out(false, is_own && !name.starts_with("cuda") ? " was not found, and is left out." : "");
     try {
       std::string text = read_source_file(path);
-      if ((bytes_ += text.size()) > max_bytes || files.size() == max_files)
+      bytes_ += text.size();
+      if (bytes_ > max_bytes || files.size() == max_files)
         throw InputError("the code and its headers may have 2 MB in 200 files");
       files.emplace_back(own_name, std::move(text), line);
     } catch (const InputError& error) {

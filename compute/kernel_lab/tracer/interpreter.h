@@ -88,10 +88,11 @@ class Interpreter {
   template <class Element>
   Mask move_elements(const Site& site, const Pointers& pointers, Lanes* logged_values);
   Mask move(const Site& site, const Pointers& pointers, Lanes* logged_values);
-  /// Finds the bytes of those `lanes` that lie within the region and are aligned, and returns those lanes.
-  Mask locate(const Site& site, const Lanes& addresses, Mask lanes, std::size_t region, Pointers& pointers);
+  /// Finds the bytes of those `lanes` that lie within the region of that index and are aligned, and returns
+  /// those lanes.
+  Mask locate(const Site& site, const Lanes& addresses, Mask lanes, std::size_t index, Pointers& pointers);
   std::byte* locate_local(const Site& site, int lane, Word address);
-  void make_writable(std::size_t region);
+  void make_writable(std::size_t index);
   void count_request(const Site& site, const Lanes& addresses);
   void report_bad_address(const Site& site, int lane, Word address);
   void check_request(const Site& site, const Lanes& addresses, Mask lanes, Mask changed, std::size_t region);

@@ -35,7 +35,7 @@ int queue_lanes(const Lanes& addresses, Mask lanes, bool shares_words, BankPasse
   for_each_lane(lanes, [&](int lane) {
     const auto word = static_cast<std::uint32_t>(addresses[lane]) / 4;
     const std::uint32_t bank = word % lane_count;
-    int position = shares_words ? 0 : lengths[bank];
+    std::uint8_t position = shares_words ? 0 : lengths[bank];
     while (position < lengths[bank] && queues[bank][position] != word) ++position;
     if (position == lengths[bank]) queues[bank][lengths[bank]++] = word;
     found.pass_of_lane[lane] = found.passes + position;

@@ -18,8 +18,8 @@ constexpr const char* course_file =
 #include <stdio.h>
 #include <iostream>
 #include <thrust/device_vector.h>
-#include "../common/book.h"
-#include "helpers/scale.cuh"
+# include "../common/book.h"
+# include "helpers/scale.cuh"
 using namespace std;
 using std::vector;
 #define CHECK(call) do { if ((call) != cudaSuccess) exit(1); } while (0)

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <optional>
 
 #include "compute/device/cuda/owned.h"
@@ -78,7 +79,7 @@ class LoadedCode {
     };
     copy_all(false);
     std::vector<double> times;
-    for (double total = 0; times.size() < max_runs && total < enough_seconds; total += times.back()) {
+    while (times.size() < max_runs && std::reduce(times.begin(), times.end()) < enough_seconds) {
       copy_all(true);
       times.push_back(run(launches));
     }
