@@ -5,6 +5,7 @@
 #include "app/shell/shell.h"
 #include "app/ui/panels.h"
 #include "app/ui/timeline/timeline_panel.h"
+#include "compute/data/listing.h"
 
 namespace warpglass {
 namespace {
@@ -101,7 +102,10 @@ void Shell::carry_out(Frame& frame, Action action) {
   switch (action) {
     // The Scene menu.
     case Action::open: return after_frame([this] { files_.open_scene(); });
-    case Action::save: return after_frame([this] { files_.save_scene(); });
+    case Action::save:
+      if (frame.ui.typing_in == "code" && frame.scene().get(Listing::file_key).value_or("") != "")
+        return frame.send(command::SaveSource{});
+      return after_frame([this] { files_.save_scene(); });
     case Action::open_last: return frame.send(command::Open{Autosave::last_scene()});
     case Action::next_scene: return open_neighbouring_scene(frame, 1);
     case Action::previous_scene: return open_neighbouring_scene(frame, -1);

@@ -69,13 +69,13 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
                            std::string_view attachment)
     : name_(program.filename()),
       output_(memfd_create("output", MFD_CLOEXEC)),
-      errors_(memfd_create("errors", MFD_CLOEXEC)) {
+      errors_(memfd_create("errors", MFD_CLOEXEC)),
+      attachment_(memfd_create("attachment", MFD_CLOEXEC)) {
   const auto refuse = [&](int error) {
     return RunError(
         formatted("cannot start {}: {}", program.string(), std::generic_category().message(error)));
   };
-  const Descriptor attached(memfd_create("attachment", MFD_CLOEXEC));
-  if (pwrite(attached.number(), attachment.data(), attachment.size(), 0) != std::ssize(attachment))
+  if (pwrite(attachment_.number(), attachment.data(), attachment.size(), 0) != std::ssize(attachment))
     throw refuse(errno);
   // Its input is a socket, because writing to a socket whose reader has died need not raise SIGPIPE.
   std::array<int, 2> ends{};
@@ -83,7 +83,7 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
   input_.reset(ends[0]);
   const Descriptor other_end(ends[1]);
   arguments.insert(arguments.begin(), program.string());
-  const std::array descriptors{other_end.number(), output_.number(), errors_.number(), attached.number()};
+  const std::array descriptors{other_end.number(), output_.number(), errors_.number(), attachment_.number()};
   if (const int error = spawn(id_, std::move(arguments), descriptors); error != 0) throw refuse(error);
 }
 

@@ -32,6 +32,9 @@ class ChildProcess {
   /// A child that takes no input and uses no CPU for this long has hung. A slow one is given all it needs.
   void set_hang_seconds(int seconds) { hang_seconds_ = seconds; }
 
+  /// The file in memory that is the child's descriptor 3.
+  [[nodiscard]] int attachment() const { return attachment_.number(); }
+
   /// Asks it to end, with SIGTERM.
   void interrupt() const;
   /// Never waits.
@@ -72,6 +75,7 @@ class ChildProcess {
   // program.
   Descriptor output_;
   Descriptor errors_;
+  Descriptor attachment_;
   Descriptor input_;
   int id_ = 0;
   std::optional<int> status_;

@@ -25,7 +25,8 @@ struct Listing {
   // The editor sets these parameters, so a simulation that gives a listing must have them all.
   static constexpr const char* code_key = "code";  ///< The text. If it is empty, the file's text is used.
   static constexpr const char* file_key = "source";
-  static constexpr const char* line_key = "line";  ///< The selected line, or 0.
+  static constexpr const char* checksum_key = "source_checksum";  ///< Of the file that `code` began as.
+  static constexpr const char* line_key = "line";                 ///< The selected line, or 0.
   static constexpr const char* assembly_key = "show_ptx";
   static constexpr const char* shows_page_key = "show_page";
   static constexpr const char* text_size_key = "text_size";

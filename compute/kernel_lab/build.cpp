@@ -88,10 +88,10 @@ InputError compile_error(std::span<const Diagnostic> diagnostics, const KernelSe
 
 /// Lets messages say tile[3][5]. The array's size is known, so one of its sides is enough, or that they are
 /// equal.
-void find_rows_of_shared_arrays(Module& module, const Source& compiled) {
+void find_shapes_of_shared_arrays(Module& module, const Source& compiled) {
   for (const KernelSignature& kernel : kernels_of(compiled)) {
     for (const Declarator& array : shared_variables_of(kernel)) {
-      if (array.sizes.size() != 2) continue;
+      if (array.sizes.empty() || array.sizes.size() > 2) continue;
       const auto element = static_cast<double>(size_of(members_of(compiled, array.type)));
       for (Variable& variable : module.shared) {
         const std::string name = demangled(variable.name);
@@ -99,6 +99,13 @@ void find_rows_of_shared_arrays(Module& module, const Source& compiled) {
         if (!name.ends_with("::" + array.name) || !(" " + name.substr(0, end)).ends_with(" " + kernel.name))
           continue;
         const auto bytes = static_cast<double>(variable.size);
+        if (array.sizes.size() == 1) {
+          const double own = bytes / value_in(compiled, array.sizes[0]).value_or(bytes / element);
+          if (own >= 1 && own <= bytes && own == std::floor(own))
+            variable.element_bytes = static_cast<std::size_t>(own);
+          continue;
+        }
+        variable.element_bytes = static_cast<std::size_t>(element);
         double row = element * value_in(compiled, array.sizes[1]).value_or(0);
         if (array.sizes[0] == array.sizes[1]) row = std::sqrt(bytes * element);
         if (const std::optional<double> rows = value_in(compiled, array.sizes[0])) row = bytes / *rows;
@@ -197,9 +204,9 @@ void Build::compile(const KernelSettings& settings, const Definitions& definitio
   // The text that was compiled has the values of `defines` in it.
   if (const std::string& text = job.code.files.front().second;
       module.shared.size() > 1 && text.size() < Source::max_bytes)
-    find_rows_of_shared_arrays(module, Source(text, {}));
+    find_shapes_of_shared_arrays(module, Source(text, {}));
   setup.module = std::make_shared<const Module>(std::move(module));
-  setup.kernel_lines = source->kernel_lines();
+  setup.function_lines = source->function_lines();
   check_variables(setup);
   auto name = ptx->lowered_names.begin();
   for (const auto& [key, lines] : {std::pair("launch", &launches), std::pair("reference", &references)}) {

@@ -184,6 +184,10 @@ void add_view(Table& table) {
   add_choice(
       &LabSettings::cell,
       {.name = "cell", .label = "Cell", .help = "The element whose writer is shown, such as out[3][5]."});
+  add_choice(&LabSettings::source_checksum,
+             {.name = Listing::checksum_key,
+              .label = "Source's checksum",
+              .help = "The editor notes here what the source file held when the edits in code began."});
 }
 
 }  // namespace

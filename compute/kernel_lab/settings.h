@@ -38,6 +38,7 @@ struct LabSettings : KernelSettings {
   int request = 0;
   int step = 0;
   std::string cell;
+  std::string source_checksum;
   bool show_ptx = false;
   bool show_page = true;
   int text_size = 16;

@@ -176,10 +176,14 @@ std::vector<LabScene> divergence_and_cooperation_scenes() {
 /// are kept.
 std::string code_of(std::string_view file, const std::string& launch) {
   std::vector<std::string> paragraphs{""};
+  bool was_comment = false;
   for (const std::string_view line :
        split_lines(embedded(kernel_sources(), formatted("compute/lessons/{}", file)))) {
     if (paragraphs.back().ends_with("\n\n") && !line.starts_with(' ')) paragraphs.emplace_back();
-    paragraphs.back() += formatted("{}\n", line);
+    // A comment is made one line, for the editor to wrap at its own width.
+    const bool continues_comment = std::exchange(was_comment, line.starts_with("///")) && was_comment;
+    if (continues_comment) paragraphs.back().pop_back();
+    paragraphs.back() += formatted("{}\n", line.substr(continues_comment ? 3 : 0));
   }
   std::string code;
   for (const std::string& paragraph : std::span(paragraphs).subspan(1)) {
@@ -218,7 +222,8 @@ std::string lab_scene_for(const Lesson& lesson, const Values& values, std::strin
       "format = 1\nsimulation = \"kernel\"\ntitle = {}\n"
       "description = \"This is the lesson's own kernel. Change it, and it is compiled and traced as you "
       "type.\"\n"
-      "[constants]\n{}[parameters]\nbuffers = {}\nlaunch = {}\nexpect = {}\npage = {}\ncode = {}\n",
+      "[constants]\n{}[parameters]\nbuffers = {}\nlaunch = {}\nexpect = {}\npage = {}\ntext_size = "
+      "14\neditor_width = 0.72\ncode = {}\n",
       literal(lesson.label), constants, literal(scene->buffers), literal(launch), literal(scene->expect),
       literal(scene->page),
       literal(scene->code.empty() ? code_of(scene->file, launch) : std::string(scene->code)));

@@ -43,7 +43,7 @@ void read_cuda(const std::string& text, const std::filesystem::path& folder) {
   const std::string code = device_code_of(source, {{"N", 4}}, "k").files.front().second;
   if (std::ranges::count(code, '\n') != std::ranges::count(text, '\n'))
     throw std::logic_error("a line has moved");
-  std::ignore = source.kernel_lines();
+  std::ignore = source.function_lines();
   const std::vector<KernelSignature> kernels = kernels_of(source);
   if (kernels.empty()) throw InputError("there is no kernel in it");
   for (const KernelSignature& kernel : kernels) {

@@ -39,6 +39,8 @@ struct AppState {
   bool editing_timeline = false;
   std::shared_ptr<const History> history;  ///< What has been done to the run on show.
   int scenes_opened = 0;
+  bool source_has_changed =
+      false;  ///< The editor has unsaved edits to a file that has since changed on disk.
   std::shared_ptr<const SweepResults> sweep;  ///< If set, it is shown in place of the run.
   std::vector<double> checkpoints;            ///< The positions that the run can be rewound to.
   bool can_undo = false;
@@ -64,7 +66,11 @@ struct Save {
   std::filesystem::path path;
 };
 /// Writes the editor's text over the file that it came from.
-struct SaveSource {};
+struct SaveSource {
+  bool overwrites = false;  ///< Even if the file has changed since the edits began.
+};
+/// Drops the edits to that file, as a step of its own to undo.
+struct RevertSource {};
 struct UseDevice {
   std::string id;  ///< A device's id, or a back end's name.
 };
@@ -115,11 +121,11 @@ struct DismissNotice {};
 }  // namespace command
 
 using Command =
-    std::variant<command::Set, command::Open, command::Save, command::SaveSource, command::UseDevice,
-                 command::SwitchGpuAndCpu, command::AddPane, command::RemovePane, command::PlayOrPause,
-                 command::Step, command::Restart, command::ShowTimeline, command::Seek, command::AddKeyframe,
-                 command::Compare, command::ShowSweep, command::OpenTile, command::Rewind, command::Undo,
-                 command::MoveThroughLecture, command::Present, command::AddStep, command::DismissNotice,
-                 Notice, ToolUse, DeviceError>;
+    std::variant<command::Set, command::Open, command::Save, command::SaveSource, command::RevertSource,
+                 command::UseDevice, command::SwitchGpuAndCpu, command::AddPane, command::RemovePane,
+                 command::PlayOrPause, command::Step, command::Restart, command::ShowTimeline, command::Seek,
+                 command::AddKeyframe, command::Compare, command::ShowSweep, command::OpenTile,
+                 command::Rewind, command::Undo, command::MoveThroughLecture, command::Present,
+                 command::AddStep, command::DismissNotice, Notice, ToolUse, DeviceError>;
 
 }  // namespace warpglass

@@ -1,7 +1,6 @@
 // Each frame's work: hearing the runner's events, and building the AppState from the session's parts.
 #include "app/engine/session/session.h"
 
-#include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/data/listing.h"
@@ -179,21 +178,30 @@ void Session::show_results() {
   app_state_.playhead = on_timeline ? std::optional(timeline->seconds()) : std::nullopt;
 }
 
+bool Session::has_conflict(const Listing& listing) const {
+  const Scene& present = document_.scene();
+  return !listing.file.empty() && present.get(Listing::code_key) != Value("") &&
+         present.get(Listing::checksum_key) != Value(checksum_of(listing));
+}
+
 void Session::watch_source_files(std::chrono::steady_clock::time_point now) {
-  constexpr Seconds interval{0.1};
-  if (!live_.snapshot || !live_.snapshot->listing || jobs_.is_busy() || now - files_checked_at_ < interval)
-    return;
-  files_checked_at_ = now;
+  if (!live_.snapshot || !live_.snapshot->listing || jobs_.is_opening()) return;
   const Listing& listing = *live_.snapshot->listing;
-  std::string stamps;
-  bool has_changed = false;
-  for (const auto& [path, stamp] : listing.stamps) {
-    const std::string present = file_stamp(path);
-    has_changed = has_changed || present != stamp;
-    stamps += present + "\n";
+  const DocumentState& state = document_.state();
+  if (const Values edits = source_files_.keep_edits(state.scene, state.opening, listing);
+      !edits.empty() && !state.slide) {
+    apply(command::Set{edits});
+    app_state_.notice = {
+        Notice::Kind::information,
+        formatted("Your unsaved edits to {} are back. Revert drops them.", listing.file.filename().string())};
   }
-  if (!has_changed && document_.follow_file(listing)) return jobs_.submit({document_.state()}, false);
-  if (std::exchange(reloaded_stamps_, stamps) == stamps || !has_changed) return;
+  const auto change = jobs_.is_busy() ? SourceFiles::Change::not_checked : source_files_.check(listing, now);
+  if (change == SourceFiles::Change::none) {
+    if (document_.follow_file(listing)) return jobs_.submit({document_.state()}, false);
+    const bool differs = has_conflict(listing);
+    app_state_.revision += std::exchange(app_state_.source_has_changed, differs) != differs ? 1 : 0;
+  }
+  if (change != SourceFiles::Change::fresh) return;
   // An editor may remove a file before it writes the new one, and the notice of that is now out of date.
   if (app_state_.notice && app_state_.notice->edited_key == Listing::file_key) app_state_.notice.reset();
   document_.reload_files(listing);

@@ -6,6 +6,7 @@
 #include "app/engine/session/job_queue.h"
 #include "app/engine/session/live_controls.h"
 #include "app/engine/session/mode.h"
+#include "app/engine/session/source_files.h"
 #include "app/engine/worker/kernel_prewarmer.h"
 
 namespace warpglass {
@@ -50,6 +51,7 @@ class Session {
   void on(const command::Open& open);
   void on(const command::Save& save);
   void on(const command::SaveSource& save);
+  void on(const command::RevertSource& revert);
   void on(const command::UseDevice& use);
   void on(const command::SwitchGpuAndCpu& toggle);
   void on(const command::PlayOrPause& toggle);
@@ -84,7 +86,9 @@ class Session {
   /// Fills in the part of the AppState that changes from frame to frame.
   void show_results();
   void prewarm_next_slides();
-  /// Reloads the run if a file of its listing has changed on disk.
+  /// Whether the file has changed since the unsaved edits to it began.
+  [[nodiscard]] bool has_conflict(const Listing& listing) const;
+  /// Reloads the run if a file of its listing has changed on disk, and looks after the unsaved edits to it.
   void watch_source_files(std::chrono::steady_clock::time_point now);
 
   Document document_;
@@ -94,8 +98,7 @@ class Session {
   AppState app_state_;
   Runner::Result live_;  ///< The latest from the live run.
   std::chrono::steady_clock::time_point last_refresh_;
-  std::chrono::steady_clock::time_point files_checked_at_;
-  std::string reloaded_stamps_;  ///< The state of the source files that the last reload was for.
+  SourceFiles source_files_;
   KernelPrewarmer prewarmer_;
   Runner runner_;
 };

@@ -43,6 +43,10 @@ bool restarts_between(const Slide& from, const Slide& to) {
 
 void Session::on(const command::Set& set) {
   if (set.values.empty()) return;
+  if (const Listing* listing = live_.snapshot ? live_.snapshot->listing.get() : nullptr;
+      listing != nullptr && !listing->file.empty() && set.values.contains(Listing::code_key) &&
+      scene().get(Listing::code_key) == Value(""))
+    document_.set(Listing::checksum_key, checksum_of(*listing));
   TimelinePreview* timeline = mode_.timeline();
   std::optional<Notice>& notice = app_state_.notice;
   const bool changes_run = document_.apply(set, timeline != nullptr ? app_state_.scene.panes.size() : 0,
@@ -117,14 +121,19 @@ void Session::on(const command::Save& save) {
   app_state_.notice = {Notice::Kind::information, "Saved " + save.path.string()};
 }
 
-void Session::on(const command::SaveSource& /*save*/) {
+void Session::on(const command::SaveSource& save) {
   const std::shared_ptr<const Listing> listing = live_.snapshot->listing;
   const std::string code = scene().get(Listing::code_key).value_or("").typed();
   if (!listing || listing->file.empty() || code.empty()) return;
+  if (!save.overwrites && has_conflict(*listing))
+    throw InputError(listing->file.filename().string() +
+                     " has changed since these edits began. Overwrite replaces it, and Revert shows it.");
   guard(listing->file).check(listing->file);
   const OutputLock lock(listing->file);
   save_file(listing->file, encoded_like(listing->file, code));
 }
+
+void Session::on(const command::RevertSource& /*revert*/) { on(command::Set{{{Listing::code_key, ""}}}); }
 
 // Devices.
 

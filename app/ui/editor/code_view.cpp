@@ -12,18 +12,19 @@ namespace warpglass {
 namespace {
 
 constexpr float text_padding = 4;
+constexpr float column_width = 56;
+constexpr float max_figure_size = 20;
 
 class CodeView {
  public:
   CodeView(Frame& frame, Area area, const Listing& listing, EditorState& state)
       : frame_(&frame), listing_(&listing), state_(&state), annotations_(listing.annotations.get()) {
     const float digit = ImGui::CalcTextSize("0").x;
-    // The figures give way where they would leave the code too little room.
-    const auto columns = static_cast<float>(annotations_ != nullptr ? annotations_->columns.size() : 0);
-    column_width_ = area.width() > 45 * digit ? std::max(5.6F * digit, 49.0F) : 0;
-    headings_ = area.take_top(columns > 0 && column_width_ > 0 ? 16 : 0).take_right(columns * column_width_);
+    choose_columns(area.width(), digit);
+    const float margin_width = static_cast<float>(columns_.size()) * column_width;
+    headings_ = area.take_top(columns_.empty() ? 0 : 16).take_right(margin_width);
     whole_ = area;
-    margin_ = area.take_right(columns * column_width_);
+    margin_ = area.take_right(margin_width);
     const auto lines = std::ranges::count(state.draft, '\n') + 1;
     numbers_ = area.take_left(
         digit * static_cast<float>(std::to_string(std::max<std::ptrdiff_t>(lines, 10)).size()) + 14);
@@ -70,9 +71,37 @@ class CodeView {
         explain(joined(messages, "\n"));
     }
     ImGui::PopClipRect();
+    // Whoever clicks beside the text means to type, and the keys must not act as shortcuts.
+    if (const ImVec2 mouse = ImGui::GetMousePos(); ImGui::IsMouseClicked(ImGuiMouseButton_Left) &&
+                                                   whole_.contains(mouse) && !text_.contains(mouse) &&
+                                                   ImGui::IsWindowHovered() && !ImGui::IsAnyItemActive()) {
+      const auto index = static_cast<std::size_t>(std::max((mouse.y - band_of(0).low.y) / height_, 0.0F));
+      const TextLayout::Row& row = layout.rows[std::min(index, layout.rows.size() - 1)];
+      state.wanted_cursor = static_cast<int>(margin_.contains(mouse) ? row.end : row.begin);
+      frame_->typing_in = "margin";
+    }
   }
 
  private:
+  /// Where the code would have too little room, the columns that show least give way, and then the later
+  /// ones.
+  void choose_columns(float width, float digit) {
+    if (annotations_ == nullptr) return;
+    std::vector<int> weights(annotations_->columns.size());
+    for (const auto& [line, figures] : annotations_->margin) {
+      for (std::size_t i = 0; i < figures.size(); ++i)
+        weights[i] =
+            std::max(weights[i], figures[i].text.empty() ? 0 : (figures[i].ink == Ink::error ? 2 : 1));
+    }
+    for (std::size_t i = 0; i < weights.size(); ++i) columns_.push_back(i);
+    while (!columns_.empty() && width - static_cast<float>(columns_.size()) * column_width <
+                                    (columns_.size() > 1 ? 42 : 20) * digit) {
+      const auto least = std::ranges::min_element(columns_.rbegin(), columns_.rend(), {},
+                                                  [&](std::size_t i) { return weights[i]; });
+      columns_.erase(std::next(least).base());
+    }
+  }
+
   [[nodiscard]] bool is_typing() const { return frame_->typing_in == "code"; }
   static void fill(Area area, ImU32 colour) {
     ImGui::GetWindowDrawList()->AddRectFilled(area.low, area.high, colour);
@@ -104,8 +133,8 @@ class CodeView {
   void draw_headings() const {
     const UseFont font(frame_->fonts.text, text_size::small);
     Area rest = headings_;
-    for (std::size_t i = 0; rest.width() > 1 && rest.height() > 0; ++i) {
-      const Area cell = rest.take_left(column_width_);
+    for (const std::size_t i : columns_) {
+      const Area cell = rest.take_left(column_width);
       put_text({cell.high.x - 4, cell.centre().y}, {1, 0.5F}, frame_->palette.muted_text,
                annotations_->columns[i].name);
       invisible_button(*frame_, "heading " + annotations_->columns[i].name, cell);
@@ -173,10 +202,14 @@ class CodeView {
     if (frame_->value(Listing::assembly_key) == true)
       fill({{numbers_.high.x - 3, band.low.y}, {numbers_.high.x, band.high.y}},
            colour_of_line(run_line, palette));
+    const std::vector<Listing::Figure>& figures = annotations_->margin.at(run_line);
+    const UseFont font(frame_->fonts.code, std::min(height_, max_figure_size));
     float right = margin_.low.x - 4;
-    for (const Listing::Figure& figure : column_width_ > 0 ? std::span(annotations_->margin.at(run_line))
-                                                           : std::span<const Listing::Figure>())
-      put_text({right += column_width_, band.low.y}, {1, 0}, colour_of(figure.ink, palette), figure.text);
+    for (const std::size_t i : columns_)
+      put_text({right += column_width, band.centre().y}, {1, 0.5F}, colour_of(figures[i].ink, palette),
+               figures[i].text);
+    // Only a line that makes requests has anything to show.
+    if (figures[0].text.empty() && figures[1].text.empty()) return;
     for (const auto& [name, side] : {std::pair("line", numbers_), std::pair("figures", margin_)}) {
       const Area button{{side.low.x, std::max(band.low.y, side.low.y)},
                         {side.high.x, std::min(band.high.y, side.high.y)}};
@@ -194,7 +227,7 @@ class CodeView {
   EditorState* state_;
   const Listing::Annotations* annotations_;
   float height_ = ImGui::GetFontSize();
-  float column_width_ = 0;
+  std::vector<std::size_t> columns_;  ///< Those of the margin that are shown.
   float scroll_ = 0;
   Area whole_;
   Area headings_;

@@ -60,8 +60,8 @@ struct EditorState {
   double undo_step_at = -1;        ///< When the newest step to undo last grew.
   std::vector<Version> undo;
   std::vector<Version> redo;
-  std::optional<std::string> edited_file_text;  ///< The file as it was when the unsaved edits began.
   int cursor = 0;
+  int selection_end = 0;  ///< The later end of the selection, or else the cursor.
   std::optional<int> wanted_cursor;
   bool is_searching = false;
   std::string query;

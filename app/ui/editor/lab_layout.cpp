@@ -52,7 +52,7 @@ void draw_search(Frame& frame, Area row, EditorState& state, bool takes_keyboard
                   "The next match  (Enter; with Shift, the one before)"))
     find_next(state, state.match + 1, false);
   const bool is_missing = !state.query.empty() && state.match == std::string::npos;
-  fit_text(row.take_right(74).inset(6, 0), frame.palette.error, is_missing ? "Not found" : "");
+  fit_text(row.take_right(86).inset(6, 0), frame.palette.error, is_missing ? "Not found" : "");
   ImGui::SetCursorScreenPos(row.low);
   ImGui::SetNextItemWidth(row.width());
   if (takes_keyboard) ImGui::SetKeyboardFocusHere();
@@ -75,25 +75,29 @@ void draw_search(Frame& frame, Area row, EditorState& state, bool takes_keyboard
 }
 
 /// Typing changes the scene, and never the file until the user says so.
-void draw_file_buttons(Frame& frame, Area& row, const Listing& listing, const EditorState& state) {
-  const bool is_same_file = state.edited_file_text == listing.file_text;
+void draw_file_buttons(Frame& frame, Area& row) {
+  const bool overwrites = frame.app_state.source_has_changed;
   if (text_button(frame, "revert source", "Revert", row.take_right(56).inset(1, 0), false,
                   "Drop these edits, and show the file again"))
-    frame.set(Listing::code_key, "");
-  if (text_button(frame, "save source", is_same_file ? "Save" : "Overwrite",
-                  row.take_right(is_same_file ? 46 : 74).inset(1, 0), true,
-                  is_same_file ? "Write these edits to the file"
-                               : "The file has changed since these edits began. Replace it with them"))
-    frame.send(command::SaveSource{});
+    frame.send(command::RevertSource{});
+  if (text_button(frame, overwrites ? "overwrite source" : "save source", overwrites ? "Overwrite" : "Save",
+                  row.take_right(overwrites ? 74 : 46).inset(1, 0), true,
+                  overwrites ? "The file has changed since these edits began. Replace it with them"
+                             : "Write these edits to the file  (Ctrl+S)"))
+    frame.send(command::SaveSource{overwrites});
+  row.take_right(8);
 }
 
 /// Returns whether the user has asked to search.
-bool draw_editor_heading(Frame& frame, Area row, const Listing& listing, EditorState& state) {
+bool draw_editor_heading(Frame& frame, Area row, const Listing& listing, const EditorState& state) {
   bool searches = ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_F);
   const bool is_edited = !listing.file.empty() && frame.value(Listing::code_key) != "";
-  if (frame.screen.panels && row.width() > 360) {
+  if (frame.screen.panels) {
+    // In a narrow editor, the later buttons give way to the verdict and to Save. The sidebar has them too.
+    const float kept = is_edited ? 250 : 130;
     const auto button = [&](const char* name, const char* label, float width, bool chosen, const char* tip) {
-      return text_button(frame, name, label, row.take_right(width).inset(1, 0), chosen, tip);
+      return row.width() > kept + width &&
+             text_button(frame, name, label, row.take_right(width).inset(1, 0), chosen, tip);
     };
     const bool shows_page = frame.value(Listing::shows_page_key).flag();
     if (button("show_page", "Pages", 52, shows_page, "Show the pages under the editor"))
@@ -103,12 +107,14 @@ bool draw_editor_heading(Frame& frame, Area row, const Listing& listing, EditorS
       frame.set(Listing::assembly_key, !shows_assembly);
     const Interval sizes = frame.scene().declaration(Listing::text_size_key).limits;
     const double size = frame.value(Listing::text_size_key).number();
-    if (button("larger type", "A+", 30, false, "Larger type"))
-      frame.set(Listing::text_size_key, std::min(size + 2, sizes.high));
-    if (button("smaller type", "A−", 30, false, "Smaller type"))
-      frame.set(Listing::text_size_key, std::max(size - 2, sizes.low));
+    if (row.width() > kept + 60) {
+      if (button("larger type", "A+", 30, false, "Larger type"))
+        frame.set(Listing::text_size_key, std::min(size + 2, sizes.high));
+      if (button("smaller type", "A−", 30, false, "Smaller type"))
+        frame.set(Listing::text_size_key, std::max(size - 2, sizes.low));
+    }
     searches = button("find", "Find", 42, state.is_searching, "Search the code  (Ctrl+F)") || searches;
-    if (is_edited) draw_file_buttons(frame, row, listing, state);
+    if (is_edited) draw_file_buttons(frame, row);
   }
   if (!listing.file.empty()) {
     const UseFont font(frame.fonts.strong, text_size::normal);
@@ -118,6 +124,8 @@ bool draw_editor_heading(Frame& frame, Area row, const Listing& listing, EditorS
             .high.x +
         12;
   }
+  if (is_edited && frame.app_state.source_has_changed && row.width() > 240)
+    row.low.x = fit_text(row, frame.palette.accent, "changed on disk").high.x + 12;
   const std::shared_ptr<const Comparison>& both = frame.snapshot().comparison;
   if (const Listing* of_a = both ? both->a.listing.get() : nullptr)
     row.low.x = fit_text(Area(row).take_left(row.width() / 2), colour_of(of_a->status.ink, frame.palette),

@@ -12,7 +12,10 @@ namespace warpglass {
 namespace {
 
 constexpr const char* box_name = "code";
-constexpr std::string_view indent = "  ";
+
+std::string_view indent_of(std::string_view text) {
+  return text.find("\n\t") != std::string_view::npos ? "\t" : "  ";
+}
 
 int start_of_line(std::string_view text, int at) {
   return static_cast<int>(text.substr(0, at).rfind('\n') + 1);
@@ -21,6 +24,7 @@ int start_of_line(std::string_view text, int at) {
 /// Tab indents each selected line, or with Shift takes one indent off it. With no selection, it types an
 /// indent.
 void indent_lines(ImGuiInputTextCallbackData& box, bool removes) {
+  const std::string_view indent = indent_of(box.Buf);
   if (!box.HasSelection() && !removes) return box.InsertChars(box.CursorPos, indent.begin(), indent.end());
   const bool had_selection = box.HasSelection();
   const int first =
@@ -28,8 +32,8 @@ void indent_lines(ImGuiInputTextCallbackData& box, bool removes) {
   int end = had_selection ? std::max(box.SelectionStart, box.SelectionEnd) : box.CursorPos;
   for (int line = start_of_line(box.Buf, std::max(end - 1, first)); line >= first;
        line = line > 0 ? start_of_line(box.Buf, line - 1) : -1) {
-    const auto spaces =
-        static_cast<int>(std::min(std::string_view(box.Buf + line).find_first_not_of(' '), indent.size()));
+    const auto spaces = static_cast<int>(
+        std::min(std::string_view(box.Buf + line).find_first_not_of(indent[0]), indent.size()));
     removes ? box.DeleteChars(line, std::min(spaces, box.BufTextLen - line))
             : box.InsertChars(line, indent.begin(), indent.end());
     end += removes ? -spaces : static_cast<int>(indent.size());
@@ -45,13 +49,12 @@ void indent_new_line(ImGuiInputTextCallbackData& box) {
   if (!before.ends_with('\n')) return;
   const std::string_view line = before.substr(start_of_line(before, box.CursorPos - 1));
   std::string spaces(line.substr(0, line.find_first_not_of(" \t")));
-  if (line.ends_with("{\n")) spaces += indent;
+  if (line.ends_with("{\n")) spaces += indent_of(box.Buf);
   box.InsertChars(box.CursorPos, spaces.c_str());
 }
 
 int on_text_box(ImGuiInputTextCallbackData* box) {
   EditorState& state = *static_cast<EditorState*>(box->UserData);
-  const std::string_view before(box->Buf, box->CursorPos);
   const ImVector<ImWchar>& typed = ImGui::GetIO().InputQueueCharacters;
   if (ImGui::IsKeyPressed(ImGuiKey_Tab)) {
     indent_lines(*box, ImGui::GetIO().KeyShift);
@@ -59,9 +62,16 @@ int on_text_box(ImGuiInputTextCallbackData* box) {
              typed.empty()) {
     indent_new_line(*box);
   }
+  // After a selection that was made leftwards, ImGui's End goes on to the next line.
+  if (ImGui::IsKeyPressed(ImGuiKey_End) && !ImGui::GetIO().KeyCtrl && !box->HasSelection()) {
+    const std::size_t line_end = std::string_view(box->Buf).find('\n', state.selection_end);
+    if (std::cmp_greater(box->CursorPos, line_end)) state.wanted_cursor = static_cast<int>(line_end);
+  }
   if (const std::optional<int> wanted = std::exchange(state.wanted_cursor, std::nullopt))
     box->SelectionStart = box->SelectionEnd = box->CursorPos = std::min(*wanted, box->BufTextLen);
   state.cursor = box->CursorPos;
+  state.selection_end =
+      box->HasSelection() ? std::max(box->SelectionStart, box->SelectionEnd) : box->CursorPos;
   return 0;
 }
 
@@ -98,7 +108,6 @@ void undo_or_redo(EditorState& state) {
 /// step.
 void follow_scene(Frame& frame, const Listing& listing, EditorState& state) {
   const std::string code = frame.value(Listing::code_key).typed();
-  if (code.empty()) state.edited_file_text = listing.file_text;
   const std::string& text = code.empty() ? listing.file_text : code;
   if (std::exchange(state.scene_text, text) == text || text == state.draft) return;
   if (!state.draft.empty()) remember(state.undo, {state.draft, state.cursor});

@@ -101,7 +101,7 @@ void draw_keyframed_values(const Frame& frame, Area row) {
     const Parameter parameter = frame.scene().declaration(key);
     const bool is_choice = parameter.kind == ParameterKind::choice;
     const auto is_numeric = [&](const Keyframe& each) { return parameter.is_numeric(each.value); };
-    if (!is_choice && !std::ranges::all_of(track, is_numeric)) continue;
+    if (parameter.is_view || (!is_choice && !std::ranges::all_of(track, is_numeric))) continue;
     double largest = 1e-30;
     for (const Keyframe& each : track)
       largest = std::max(largest, is_choice ? 0 : std::abs(each.value.number()));

@@ -1,6 +1,11 @@
 // Sends a session's requests to its worker, each with its time limit.
 #include "compute/kernel_lab/process/gpu_session.h"
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
 #include "compute/base/format.h"
 #include "compute/base/interruption.h"
 
@@ -10,6 +15,11 @@ namespace {
 /// For what runs none of the user's code.
 constexpr double ample_seconds = 60;
 
+void require_whole(ssize_t copied, std::size_t size) {
+  if (std::cmp_not_equal(copied, size))
+    throw WorkerError("a buffer could not be passed to or from its process", WorkerError::Cause::refusal);
+}
+
 }  // namespace
 
 GpuSession::GpuSession(int device_index, const std::string& machine_code, const TraceSetup& setup,
@@ -18,6 +28,7 @@ GpuSession::GpuSession(int device_index, const std::string& machine_code, const 
   std::vector<Allocation> allocations;
   for (const BufferInfo& buffer : setup.buffers) {
     const std::optional<std::size_t> variable = variable_for(*setup.module, buffer);
+    sizes_.push_back(buffer.bytes());
     allocations.emplace_back(buffer.bytes(), variable ? setup.module->variables[*variable].name : "");
   }
   ask(Request::load, Message::of(device_index, machine_code, allocations), ample_seconds);
@@ -41,7 +52,11 @@ Message GpuSession::ask(Request request, const Message& arguments, double second
 }
 
 void GpuSession::upload(std::size_t buffer, const ByteVector& bytes) {
-  ask(Request::upload, Message::of(buffer, bytes), ample_seconds);
+  for (std::size_t offset = 0; offset < bytes.size(); offset += exchange_bytes) {
+    const std::size_t size = std::min(bytes.size() - offset, exchange_bytes);
+    require_whole(pwrite(worker_.exchange(), &bytes[offset], size, 0), size);
+    ask(Request::upload, Message::of(buffer, offset, size), ample_seconds);
+  }
 }
 
 void GpuSession::upload(const Contents& contents) {
@@ -50,8 +65,13 @@ void GpuSession::upload(const Contents& contents) {
 }
 
 std::shared_ptr<ByteVector> GpuSession::download(std::size_t buffer) {
-  return std::make_shared<ByteVector>(
-      ask(Request::download, Message::of(buffer), ample_seconds).take<ByteVector>());
+  auto bytes = std::make_shared<ByteVector>(sizes_.at(buffer));
+  for (std::size_t offset = 0; offset < bytes->size(); offset += exchange_bytes) {
+    const std::size_t size = std::min(bytes->size() - offset, exchange_bytes);
+    ask(Request::download, Message::of(buffer, offset, size), ample_seconds);
+    require_whole(pread(worker_.exchange(), &(*bytes)[offset], size, 0), size);
+  }
+  return bytes;
 }
 
 double GpuSession::run(const std::vector<Launch>& launches, Report& report) {

@@ -29,6 +29,7 @@ class GpuSession {
   Message ask(Request request, const Message& arguments, double seconds);
 
   Worker worker_{Worker::Role::gpu};
+  std::vector<std::size_t> sizes_;  ///< Of the buffers, in bytes.
   double time_limit_seconds_;
   bool is_usable_ = false;
 };

@@ -30,13 +30,17 @@ auto members_to_send(Either<Launch> auto& launch) {
 /// A buffer's size, and the mangled name of the variable that it stands for, if any.
 using Allocation = std::pair<std::size_t, std::string>;
 
+/// Buffers pass in pieces through a file in memory that both processes have. A socket is too slow for a live
+/// run.
+inline constexpr std::size_t exchange_bytes = 4 << 20;
+
 /// Each is followed by its arguments, and answered with its results or with an error.
 enum class Request : std::uint8_t {
   greet,     ///< Nothing. The answer shows that the worker is still there.
   compile,   ///< An NvrtcJob, and whether to precompile its headers. Gives an NvrtcOutput.
   load,      ///< A device's index, machine code and Allocations.
-  upload,    ///< A buffer's index, and its bytes.
-  download,  ///< A buffer's index. Gives its bytes.
+  upload,    ///< A buffer's index, an offset and a size. The bytes are in the exchange.
+  download,  ///< The same. It leaves the bytes in the exchange.
   run,       ///< Launches. Gives their seconds.
   time,      ///< Launches. Runs them several times on the same input, and gives the median of their seconds.
   unload,

@@ -181,6 +181,8 @@ Message Worker::ask(Request request, const Message& arguments, Duration limit) {
   return answer;
 }
 
+int Worker::exchange() const { return process_->child.attachment(); }
+
 std::string Worker::printed(std::size_t max_bytes) const { return process_->child.output(max_bytes); }
 
 }  // namespace warpglass::kernel_lab

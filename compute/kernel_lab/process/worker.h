@@ -43,6 +43,9 @@ class Worker {
   /// What it printed during the last request.
   [[nodiscard]] std::string printed(std::size_t max_bytes) const;
 
+  /// The descriptor of the file through which buffers pass.
+  [[nodiscard]] int exchange() const;
+
   struct Process;
 
  private:

@@ -23,15 +23,22 @@ class DataFlow {
   }
 
   void find_used_results(Instruction& access) const {
-    const auto is_store = [this](int pc) { return module_->code[pc].opcode == Opcode::store; };
-    access.used_results = 0;
-    access.may_be_padding = access.width > 1 && size_of(access.type) == 1;
+    access.has_used_result = false;
+    // In global memory, what is copied is part of the result. There only a run of bytes is taken for padding.
+    const auto only_copies = [&](int pc) {
+      const Instruction& store = module_->code[pc];
+      return store.opcode == Opcode::store && (store.space == Space::shared || store.space == Space::local ||
+                                               (access.width > 1 && size_of(access.type) == 1));
+    };
+    access.may_be_padding = access.opcode == Opcode::load && (access.width > 1 || size_of(access.type) < 4);
     for (std::size_t i = 0; i < access.width; ++i) {
       const std::vector<int>& readers = readers_[access.results.at(i)];
-      access.used_results |= readers.empty() ? 0 : 1U << i;
-      access.may_be_padding = access.may_be_padding && std::ranges::all_of(readers, is_store);
+      const int size = size_of(access.type);
+      access.has_used_result = access.has_used_result || !readers.empty();
+      if (readers.empty() && access.width > 1) access.used_bytes &= ~(((1U << size) - 1) << i * size);
+      access.may_be_padding = access.may_be_padding && std::ranges::all_of(readers, only_copies);
     }
-    access.only_counts = access.only_counts && access.used_results == 0;
+    access.only_counts = access.only_counts && !access.has_used_result;
   }
 
   /// An access's register and offset, once moves and additions of constants have been seen through.
@@ -48,6 +55,21 @@ class DataFlow {
     }
     if (base < 0) return {zero_operand, offset + module_->constants[~base][0]};
     return {base, offset};
+  }
+
+  /// The loads whose value, only moved about, a compare-and-swap expects to find.
+  [[nodiscard]] std::vector<Instruction*> loads_expected_by(const Instruction& swap) const {
+    constexpr std::size_t max_registers = 16;
+    std::vector<Instruction*> loads;
+    std::vector<Operand> carriers{swap.sources[1]};
+    for (std::size_t i = 0; i < std::min(carriers.size(), max_registers); ++i) {
+      for (const int pc : writers_[std::max(carriers[i], 0)]) {
+        Instruction& writer = module_->code[pc];
+        if (writer.opcode == Opcode::load) loads.push_back(&writer);
+        if (writer.compute == copy_lanes) carriers.push_back(writer.sources[0]);
+      }
+    }
+    return loads;
   }
 
   void defer_if_only_selected(int load_pc) {
@@ -106,10 +128,15 @@ void analyse_data_flow(const Function& function, Module& module) {
     if (each.opcode == Opcode::load) {
       flow.defer_if_only_selected(pc);
       loads.emplace(address, &each);
-    } else if (each.as<Combine>() != Combine::add) {
-      for (auto [load, end] = loads.equal_range(address); load != end; ++load) load->second->is_peek = true;
-      loads.erase(address);
+      continue;
     }
+    // A read is harmless if the atomic decides afresh. After a swap, the thread must look at what it got.
+    const auto combine = each.as<Combine>();
+    if (combine == Combine::add || (combine == Combine::exch && !each.has_used_result)) continue;
+    for (auto [load, end] = loads.equal_range(address); load != end; ++load) load->second->is_peek = true;
+    loads.erase(address);
+    if (combine != Combine::cas) continue;
+    for (Instruction* load : flow.loads_expected_by(each)) load->is_peek = each.has_used_result;
   }
 }
 

@@ -102,10 +102,11 @@ struct Instruction {
   bool is_peek = false;
   /// An atomic that adds 1, and whose result is not used. In shared memory, a GPU counts such lanes together.
   bool only_counts = false;
-  /// One bit for each of its results that something reads. The compiler widens a load of three floats to
-  /// four.
-  std::uint8_t used_results = 0xF;
-  /// A load of a few bytes that are only stored again, as when a struct is copied with its padding.
+  bool has_used_result = true;
+  /// One bit for each byte of a load that the source asks for. The compiler widens three floats to four.
+  std::uint32_t used_bytes = ~0U;
+  /// A load of a vector or a few bytes that are only stored again, as when a struct is copied with its
+  /// padding.
   bool may_be_padding = false;
   bool is_deferred = false;    ///< It is a DeferredLoad.
   bool is_last_store = false;  ///< A store after which its function has no barrier and no warp function.
@@ -167,8 +168,9 @@ struct Variable {
   Space space = Space::global;
   std::size_t size = 0;
   std::vector<std::byte> initial;  ///< The rest is zero.
-  std::size_t row_bytes =
-      0;  ///< Of a 2D array. PTX does not say, so it is 0 unless the source has been read.
+  // PTX does not give these, so they are 0 unless the source has been read.
+  std::size_t element_bytes = 0;
+  std::size_t row_bytes = 0;  ///< Of a 2D array.
 };
 
 struct PtxLine {

@@ -247,6 +247,10 @@ class Parser {
     if (word == ".loc") return read_location();
     if (word == ".reg" || word.starts_with(".reg.")) return read_registers();
     if (word == ".shared" || word == ".global" || word == ".const") return read_variable(word);
+    if (constexpr std::string_view mask = "\"used_bytes_mask ";
+        word == ".pragma" && tokens_.peek().starts_with(mask))
+      used_bytes_ = static_cast<std::uint32_t>(
+          std::strtoul(std::string(tokens_.peek().substr(mask.size())).c_str(), nullptr, 0));
     if (word == ".local" || word == ".param") {
       read_slot(function().local_bytes, true);
     } else if (word.starts_with('.')) {
@@ -385,7 +389,9 @@ class Parser {
   }
 
   void read_instruction(std::string_view first) {
-    Instruction prototype{.line = line_, .text = static_cast<int>(module_.lines.size())};
+    Instruction prototype{.used_bytes = std::exchange(used_bytes_, ~0U),
+                          .line = line_,
+                          .text = static_cast<int>(module_.lines.size())};
     std::string_view opcode = first;
     if (first == "@") {
       prototype.is_guarded = true;
@@ -412,6 +418,7 @@ class Parser {
   };
 
   PtxTokens tokens_;
+  std::uint32_t used_bytes_ = ~0U;  ///< What a pragma has said of the next instruction.
   const LineMap* user_line_;
   Module module_;
   std::map<Word, Operand> constants_{{0, zero_operand}};

@@ -188,20 +188,17 @@ class Proposer {
     return members.empty() ? std::vector<Member>{{.type = Type::f32}} : members;
   }
 
-  /// Whether the kernel only stores to the array, or adds to it with atomics.
+  /// Whether the kernel first stores to the array, or adds to it with an atomic.
   [[nodiscard]] bool is_output(const std::string& name) const {
     const CppTokens body = kernel_->body;
-    bool is_written = false;
-    for (std::size_t at = 0; at + 1 < body.size(); ++at) {
-      if (body[at] != name) continue;
-      const std::size_t after = body[at + 1] == "[" ? closing_bracket(body, at + 1) + 1 : at + 1;
-      const bool is_assigned = after + 1 < body.size() && body[after] == "=" && body[after + 1] != "=";
-      const auto is_atomic = [](const CppToken& token) { return token.text.starts_with("atomic"); };
-      const CppTokens before = body.subspan(at - std::min<std::size_t>(at, 3), std::min<std::size_t>(at, 3));
-      if (!is_assigned && std::ranges::none_of(before, is_atomic)) return false;
-      is_written = true;
-    }
-    return is_written;
+    const auto found = std::ranges::find(body, name, &CppToken::text);
+    const auto at = static_cast<std::size_t>(found - body.begin());
+    if (at + 1 >= body.size()) return false;
+    const auto is_atomic = [](const CppToken& token) { return token.text.starts_with("atomic"); };
+    if (std::ranges::any_of(body.first(at).last(std::min<std::size_t>(at, 3)), is_atomic)) return true;
+    const std::size_t after = body[at + 1] == "[" ? closing_bracket(body, at + 1) + 1 : at + 1;
+    if (after + 1 >= body.size() || body[after] != "=" || body[after + 1] == "=") return false;
+    return !mentions(split_tokens(body.subspan(after), ";").front(), name);
   }
 
   std::string add_buffer(const Declarator& pointer, std::vector<std::string> sizes) {

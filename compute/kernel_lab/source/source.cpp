@@ -170,11 +170,13 @@ bool Source::has_word(CppTokens tokens, std::string_view word, int depth) const 
   });
 }
 
-std::vector<KernelLines> Source::kernel_lines() const {
-  std::vector<KernelLines> kernels;
+std::vector<FunctionLines> Source::function_lines() const {
+  std::vector<FunctionLines> functions;
   for (const CppDeclaration& each : files.front().declarations) {
-    if (each.body.empty() || !has_word(each.head, "__global__")) continue;
-    KernelLines& lines = kernels.emplace_back(each.tokens.front().line, each.tokens.back().line, 0, false);
+    const bool is_kernel = has_word(each.head, "__global__");
+    if (each.body.empty() || (!is_kernel && !has_word(each.head, "__device__"))) continue;
+    FunctionLines& lines =
+        functions.emplace_back(is_kernel, each.tokens.front().line, each.tokens.back().line, 0, false);
     for (std::size_t at = 0; at < each.body.size(); ++at) {
       if (!has_word(each.body.subspan(at, 1), "return")) continue;
       if (lines.first_return == 0) lines.first_return = each.body[at].line;
@@ -182,8 +184,8 @@ std::vector<KernelLines> Source::kernel_lines() const {
     }
   }
   const auto returns = [](const SourceFile& file) { return file.text.find("return") != std::string::npos; };
-  kernels.push_back({.first_return = std::ranges::any_of(files, returns) ? 1 : 0});
-  return kernels;
+  functions.push_back({.first_return = std::ranges::any_of(files, returns) ? 1 : 0});
+  return functions;
 }
 
 }  // namespace warpglass::kernel_lab

@@ -66,7 +66,7 @@ class Source {
   /// Whether the tokens have that word, or a macro that leads to it.
   [[nodiscard]] bool has_word(CppTokens tokens, std::string_view word, int depth = 0) const;
   /// Those of the user's own file, and last an entry for all the others.
-  [[nodiscard]] std::vector<KernelLines> kernel_lines() const;
+  [[nodiscard]] std::vector<FunctionLines> function_lines() const;
 
  private:
   void follow_include(SourceFile& file, const CppToken& directive, const std::filesystem::path& folder);

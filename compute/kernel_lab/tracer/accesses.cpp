@@ -292,7 +292,7 @@ void Interpreter::report_bad_address(const Site& site, int lane, Word address) {
             size_of(region.buffer >= 0 ? addresses_.buffers()[region.buffer].type : instruction.type);
         return formatted("{} {}{}, but {} has {} elements.", who,
                          is_inside ? formatted("{} bytes from ", bytes) : "", what, region.name,
-                         size / element);
+                         size / (region.element_bytes > 0 ? region.element_bytes : element));
       });
 }
 

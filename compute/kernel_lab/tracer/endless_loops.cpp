@@ -76,7 +76,8 @@ void Interpreter::judge_loops() {
         "other lanes of a warp. A GPU since Volta may let them run, but the tracer keeps a warp in step.");
   if (watch.has_polled_global && blocks_started_ < launch_->grid.count() && writes_global_memory(*module_))
     return undecided(
-        "something that only a later block could write. That works only if both blocks run at once.");
+        "something that no block so far has written. Either it never comes, as when a lock is not released, "
+        "or a later block must run at the same time.");
   stop(Ending::endless, Finding::Kind::endless, line,
        formatted("This loop never ends: {} keeps coming back to the same state, and nothing can change it.",
                  who));

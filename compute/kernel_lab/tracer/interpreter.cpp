@@ -32,11 +32,13 @@ Interpreter::Interpreter(const TraceSetup& setup, const Launch& launch, Contents
       warps_(launch.warps_per_block()),
       counts_(module_->code.size()) {
   if (kernel_ == nullptr) throw InputError("the PTX has no kernel " + excerpt(launch.kernel));
-  const auto fits = [this](const KernelLines& lines) {
+  const auto fits = [this](const FunctionLines& lines) {
+    if (!lines.is_kernel) return false;
     return lines.last == 0 || std::any_of(&module_->code[kernel_->begin], &module_->code[kernel_->end],
                                           [&](const Instruction& each) { return lines.contains(each.line); });
   };
-  if (const auto found = std::ranges::find_if(setup.kernel_lines, fits); found != setup.kernel_lines.end())
+  if (const auto found = std::ranges::find_if(setup.function_lines, fits);
+      found != setup.function_lines.end())
     lines_ = *found;
   for (std::size_t i = contents.variables.size(); i < module_->variables.size(); ++i) {
     const Variable& variable = module_->variables[i];

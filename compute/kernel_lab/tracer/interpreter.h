@@ -16,7 +16,7 @@ struct TraceSetup {
   std::vector<BufferInfo> buffers;
   /// The first whose lines fit a kernel is taken for it. PTX cannot tell a thread that has returned from one
   /// that has skipped a barrier.
-  std::vector<KernelLines> kernel_lines;
+  std::vector<FunctionLines> function_lines;
   std::uint64_t max_block_instructions = 100'000'000;
 };
 
@@ -131,7 +131,7 @@ class Interpreter {
   const Module* module_;
   const Launch* launch_;
   const Function* kernel_;
-  KernelLines lines_;
+  FunctionLines lines_;
   Contents* contents_;
   Report* report_;
   AddressSpace addresses_;

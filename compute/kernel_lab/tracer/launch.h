@@ -46,8 +46,9 @@ struct Contents {
 /// The number at that index of a buffer's bytes.
 Word element_at(const ByteVector& bytes, Type type, std::size_t index);
 
-/// Where a kernel lies in the user's file.
-struct KernelLines {
+/// Where a kernel or a device function lies in the user's file.
+struct FunctionLines {
+  bool is_kernel = true;
   int first = 0;
   int last = 0;          ///< 0 stands for any kernel whose lines are not known.
   int first_return = 0;  ///< 0 if it has no `return`.

@@ -69,9 +69,10 @@ AddressSpace::AddressSpace(const Module& module, std::span<const BufferInfo> buf
   }
   first_shared_ = regions_.size();
   for (std::size_t i = 0; i < module.shared.size(); ++i) {
-    regions_.push_back(
-        {short_name(module.shared[i].name), Space::shared, window_of(shared) + shared_base_of(i),
-         i == 0 ? launch.shared_bytes : module.shared[i].size, -1, -1, module.shared[i].row_bytes});
+    regions_.push_back({short_name(module.shared[i].name), Space::shared,
+                        window_of(shared) + shared_base_of(i),
+                        i == 0 ? launch.shared_bytes : module.shared[i].size, -1, -1,
+                        module.shared[i].element_bytes, module.shared[i].row_bytes});
   }
 }
 
@@ -79,9 +80,10 @@ std::string AddressSpace::describe(Word address, int bytes) const {
   const Region& region = region_of(address);
   if (region.name.empty()) return address < 4096 ? "a null pointer" : formatted("the address {:#x}", address);
   if (region.space == Space::local || region.space == Space::parameter) return region.name;
-  const int element = region.buffer >= 0 ? size_of(buffers_[region.buffer].type) : bytes;
+  int element = region.buffer >= 0 ? size_of(buffers_[region.buffer].type) : bytes;
   const auto offset = static_cast<std::int64_t>(address - region.base);
   if (offset % element != 0) return formatted("byte {} of {}", offset, region.name);
+  if (region.element_bytes > 0) element = static_cast<int>(region.element_bytes);
   if (region.buffer >= 0 && address - region.base < region.size)
     return element_name(buffers_[region.buffer], offset / element);
   if (const auto row = static_cast<std::int64_t>(region.row_bytes); row > 0 && offset >= 0)

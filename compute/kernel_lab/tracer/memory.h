@@ -16,6 +16,7 @@ struct Region {
   std::size_t size = 0;
   int buffer = -1;
   int variable = -1;
+  std::size_t element_bytes = 0;  ///< 0 if it is not known. The same goes for a row.
   std::size_t row_bytes = 0;
 };
 

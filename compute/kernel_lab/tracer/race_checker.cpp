@@ -5,21 +5,12 @@
 
 namespace warpglass::kernel_lab {
 
-namespace {
-
-bool has_unused_elements(const Instruction& access) {
-  return access.width > 1 && std::countr_one(access.used_results) < access.width;
-}
-
-}  // namespace
-
 RaceChecker::RaceChecker(const Module& module, const AddressSpace& addresses)
     : module_(&module), regions_(addresses.regions()), shadows_(regions_.size()) {
   for (const Instruction& each : module.code) {
     const bool is_access = each.opcode >= Opcode::load && each.opcode <= Opcode::atomic;
-    if (!is_access || each.space == Space::parameter || each.space == Space::local) continue;
-    const unsigned bytes = has_unused_elements(each) ? size_of(each.type) : each.bytes();
-    cell_shift_ = std::min(cell_shift_, std::countr_zero(bytes));
+    if (is_access && each.space != Space::parameter && each.space != Space::local)
+      cell_shift_ = std::min(cell_shift_, std::countr_zero(static_cast<unsigned>(each.bytes())));
   }
 }
 
@@ -93,11 +84,11 @@ template <Opcode opcode>
   // Each block has its own shared memory, so there everything before the last barrier is settled.
   const std::uint32_t settled = is_shared ? barrier_clock_ : 1;
   const bool only_writes =
-      opcode == Opcode::store || (opcode == Opcode::atomic && instruction.used_results == 0 &&
+      opcode == Opcode::store || (opcode == Opcode::atomic && !instruction.has_used_result &&
                                   instruction.as<Combine>() == Combine::exch);
   const std::uint32_t written_since =
       is_shared && !only_writes && !instruction.may_be_padding ? block_clock_ : 0;
-  const bool skips_elements = opcode == Opcode::load && has_unused_elements(instruction);
+  const bool skips_bytes = opcode == Opcode::load && instruction.used_bytes != ~0U;
   const int shift = cell_shift_;
   const std::size_t cells = std::max(instruction.bytes() >> shift, 1);
   const Word base = regions_[index].base;
@@ -114,7 +105,8 @@ template <Opcode opcode>
     // An access is aligned, so all its cells lie in one page.
     Shadow& shadow = shadows[first / page_cells];
     for (std::size_t cell = first % page_cells, end = cell + cells; cell < end; ++cell) {
-      if (skips_elements && (instruction.used_results >> (cell % cells * instruction.width / cells) & 1) == 0)
+      if (skips_bytes &&
+          (instruction.used_bytes >> (cell % cells << shift) & ((1U << (1 << shift)) - 1)) == 0)
         continue;
       const auto stamp_in = [cell](const std::unique_ptr<Page>& page) -> const Stamp& {
         return page ? (*page)[cell] : none;
@@ -142,7 +134,7 @@ template <Opcode opcode>
 
       Sharers& kin = opcode == Opcode::load ? shadow.readers : shadow.atomics;
       // A thread that uses an atomic's result may learn from it that it came after all the others.
-      const bool supersedes = opcode == Opcode::atomic && instruction.used_results != 0;
+      const bool supersedes = opcode == Opcode::atomic && instruction.has_used_result;
       if (supersedes && kin.last) (*kin.last)[cell] = none;
       std::unique_ptr<Page>* page = &shadow.writers;
       if (opcode != Opcode::store)

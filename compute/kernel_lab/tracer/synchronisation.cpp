@@ -211,10 +211,13 @@ void Interpreter::check_barrier(std::span<const Site> sites) {
     });
   }
   if (arrived == launch_->block.count()) return;
-  const bool follows_return =
-      lines_.first_return > 0 && (!lines_.contains(line) || line >= lines_.first_return);
+  const auto returns_above = [line](const FunctionLines& each) {
+    return each.contains(line) && each.first_return > 0 && each.first_return <= line;
+  };
+  const bool may_have_returned =
+      lines_.first_return > 0 || std::ranges::any_of(setup_->function_lines, returns_above);
   const auto absent_from = [&](const Warp& warp) {
-    return follows_return ? lanes_that_skipped(warp, line) : ~warp.live;
+    return may_have_returned ? lanes_that_skipped(warp, line) : ~warp.live;
   };
   const auto warp = std::ranges::find_if(warps_, absent_from);
   if (warp == warps_.end()) return;

@@ -86,7 +86,7 @@ TEST_CASE("A source file is followed, and is changed only when the user saves to
   window.type("2 * ");
   window.until("/scalars/global_store_sectors", 32);
   CHECK(bytes_of(file) == text_with("4"));
-  window.click("save source");
+  window.press({"ctrl+s"});
   window.until("/scene/parameters/code", "");
   CHECK(bytes_of(file) == text_with("2 * 4"));
 
@@ -107,6 +107,45 @@ TEST_CASE("A source file is followed, and is changed only when the user saves to
   window.enter("source", scratch.write("other.cu", text_with("3")));
   window.until("/scalars/global_store_sectors", 12);
   CHECK(!window.settled()["controls"].contains("save source"));
+}
+
+TEST_CASE("Unsaved edits to a file outlast the program, and never replace a newer file unasked", "[window]") {
+  require_nvrtc();
+  const Scratch scratch;
+  const std::string text = "__global__ void k(float* a) {\n\ta[threadIdx.x] = 1;\n}\n";
+  const std::string file = scratch.write("k.cu", text);
+  {
+    HeadlessWindow window(file, {}, on_cpu);
+    until_status(window, "No findings");
+    go_to(window, "a[t");
+    window.press({"End", "shift+Home", "End", "Return", "Tab"});
+    window.type("a[0] += 0;");
+    window.until("/scalars/global_store_requests", 16);
+  }
+  std::ignore = scratch.write("k.cu", text + "// Newer.\n");
+  HeadlessWindow window(file, {}, on_cpu);
+  window.until_notice("Your unsaved edits to k.cu are back");
+  CHECK_MENTIONS(code_in(window), "= 1;\n\t\ta[0] += 0;\n}");
+  window.click("code");
+  window.press({"ctrl+s"});
+  window.until_notice("k.cu has changed since these edits began");
+  CHECK(bytes_of(file) == text + "// Newer.\n");
+  window.click("revert source");
+  window.until("/scene/parameters/code", "");
+  window.click("Undo");
+  window.click("overwrite source");
+  window.until("/scene/parameters/code", "");
+  CHECK_MENTIONS(bytes_of(file), "a[0] += 0;");
+}
+
+TEST_CASE("A click beside the code gives the editor the keyboard", "[window]") {
+  require_nvrtc();
+  HeadlessWindow window("kernel/race", {}, on_cpu);
+  until_status(window, "Wrong");
+  window.click("heading lanes", {0.5, 1.7});
+  window.settled();
+  window.type(" // a r");
+  CHECK_MENTIONS(code_in(window), "float* in, // a r\n");
 }
 
 TEST_CASE("The lab's pages answer clicks on lines, cells and steps", "[window]") {

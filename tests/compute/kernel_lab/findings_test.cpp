@@ -42,6 +42,8 @@ TEST_CASE("Races are found in shared and global memory") {
        {"race 2 3", "2, 64", "atomicAdd(b, 1);\na[i] = b[0];"},
        {"race 2 3", "1, 64",
         "if (t < 8) s[t] = 0;\natomicAdd(s + t % 8, 1); __syncthreads(); b[t] = s[t % 8];"},
+       {"race 2 3", "1, 2", "int v = *b;\natomicExch(b, v + 1);"},
+       {"race 2 3", "1, 2", "int v = *b;\natomicCAS(b, v, v + 1);"},
        {"race 2 3", "2, 1", "if (i == 0) b[0] = 0;\natomicAdd(b, 1);"},
        {"race 2 3", "1, 64", "atomicAdd(b, 1);\nif (t == 63) a[0] = b[0];"},
        {"race 2 3", "1, 64",
@@ -106,6 +108,14 @@ TEST_CASE("Correct kernels raise no alarm") {
        {"", "1, 64",
         "__shared__ int m; if (t == 0) m = 0; __syncthreads(); if (t > m) atomicMax(&m, t); __syncthreads(); "
         "b[t] = m;"},
+       {"", "1, 2",
+        "for (int v = b[a[t] / 2], seen; v < 9 && (seen = atomicCAS(b + a[t] / 2, v, v + 1)) != v;) v = "
+        "seen;"},
+       {"", "1, 64",
+        "for (int d = 32; d > a[0]; d /= 2) { __syncthreads();\nif (t >= d) return;\nb[t] += 1; }"},
+       {"", "1, 64",
+        "struct P { bool ok; int i; }; __shared__ P p[64]; p[t].ok = p[t].i = t; __syncthreads(); if (t < 32 "
+        "&& p[t + 32].ok) p[t] = p[t + 32]; __syncthreads(); b[t] = p[t].i + p[t].ok;"},
        {"", "2, 1", "__threadfence(); if (atomicInc((unsigned*)b, 9) == 1) b[0] = 0;"},
        {"", "1, 64", "if (t >= 40) { b[t] = 0; return; }\ns[t] = t; __syncthreads();\nb[t] = s[39 - t];"},
        {"", "1, 64",
@@ -136,6 +146,18 @@ TEST_CASE("Correct kernels raise no alarm") {
        {"", "1, 1", "for (int k = 0; k < a[100] * 200; ++k) b[0] = b[0] * 3 + k;"}});
 }
 
+TEST_CASE("A barrier in a device function may do without threads that have returned and ended") {
+  const auto findings_with = [](const std::string& rest) {
+    return findings_of(
+        run_kernel("__device__ void f(int* a, int t) { if (t > 40) return; a[t] = 1;\n__syncthreads(); }\n"
+                   "__global__ void k(int* a) { f(a, threadIdx.x); " +
+                       rest + " }",
+                   "int a[128]", "k<<<1, 64>>>(a)"));
+  };
+  CHECK(findings_with("").empty());
+  CHECK(findings_with("a[64 + threadIdx.x] = 2;") == "divergent-barrier 2");
+}
+
 TEST_CASE("A finding names both threads, and the element") {
   CHECK(view_of(run_body("b[i] = a[i];\na[i] = b[i ^ 64];", "2, 64")).report.findings.at(0).message ==
         "Thread 0 of block 1 writes b[64] at line 2, and thread 0 of block 0 reads it at line 3. Blocks run "
@@ -148,6 +170,11 @@ TEST_CASE("A finding names both threads, and the element") {
       "t[threadIdx.x][0] = 1; __syncthreads(); *a = t[2][*a + 6]; }",
       "int a[1]", "k<5><<<1, 1>>>(a)", {"defines=W = 8"});
   CHECK_MENTIONS(view_of(tiled).report.findings.at(0).message, "reads t[2][6] before");
+  CHECK_MENTIONS(
+      view_of(run_body("__shared__ float4 p[8]; p[t].y = t; __syncthreads(); b[t] = p[t + 1].y;", "1, 8"))
+          .report.findings.at(0)
+          .message,
+      "reads p[8], but p has 8 elements");
 }
 
 TEST_CASE("An instruction that the tracer lacks is named, and leaves no result") {

@@ -92,6 +92,14 @@ TEST_CASE("A launch that cannot be made leaves a live run's state as it is") {
   CHECK_MENTIONS(problem_of(*run.snapshot_at(unlimited)), "reference: a live run");
 }
 
+TEST_CASE("A buffer of several pieces goes to the GPU and back whole", "[cuda]") {
+  const Snapshot snapshot =
+      run_kernel("__global__ void k(int* a) { a[blockIdx.x * 1000 + threadIdx.x] += 1; }",
+                 "int a[2500000] = x", "k<<<2500, 1000>>>(a)", {"expect=a = x + 1"}, Backend::cuda);
+  CHECK(scalar_of(snapshot, "seconds") > 0);
+  CHECK(scalar_of(snapshot, "correct") == 1);
+}
+
 TEST_CASE("A live kernel that faults on the GPU holds the run at its last whole state", "[cuda]") {
   const Scene scene = counter_scene("u[i + (t / 5) * (1ll << 36)] + 1");
   Run run(device_for(Backend::cuda), *scene.type, scene.setup);

@@ -1,6 +1,9 @@
 // The worker's side of running the user's kernels on a GPU.
 #include <cuda_runtime_api.h>
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -30,6 +33,17 @@ cuda_handles::Event make_event() {
   return cuda_handles::Event(event);
 }
 
+/// It stays mapped until the process ends.
+void* exchange() {
+  constexpr int descriptor = 3;
+  static void* const memory =
+      ftruncate(descriptor, exchange_bytes) == 0
+          ? mmap(nullptr, exchange_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0)
+          : MAP_FAILED;
+  if (memory == MAP_FAILED) throw RunError("there is no memory to pass buffers through");
+  return memory;
+}
+
 class LoadedCode {
  public:
   LoadedCode(const std::string& machine_code, const std::vector<Allocation>& allocations) {
@@ -43,14 +57,12 @@ class LoadedCode {
     }
   }
 
-  void upload(std::size_t buffer, const ByteVector& bytes) {
-    require(cudaMemcpy(buffers_.at(buffer).data(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice));
-  }
-
-  ByteVector download(std::size_t buffer) {
-    ByteVector bytes(buffers_.at(buffer).size());
-    require(cudaMemcpy(bytes.data(), buffers_[buffer].data(), bytes.size(), cudaMemcpyDeviceToHost));
-    return bytes;
+  void copy(Request direction, Message& arguments) {
+    const std::span<std::byte> buffer = buffers_.at(arguments.take<std::size_t>());
+    std::byte* const piece = &buffer[arguments.take<std::size_t>()];
+    const auto size = arguments.take<std::size_t>();
+    require(direction == Request::upload ? cudaMemcpy(piece, exchange(), size, cudaMemcpyHostToDevice)
+                                         : cudaMemcpy(exchange(), piece, size, cudaMemcpyDeviceToHost));
   }
 
   double run(std::vector<Launch>& launches) {
@@ -132,11 +144,8 @@ Message answer_gpu_request(Request request, Message& arguments) {
     require(cudaSetDevice(arguments.take<int>()));
     const auto machine_code = arguments.take<std::string>();
     code = std::make_unique<LoadedCode>(machine_code, arguments.take<std::vector<Allocation>>());
-  } else if (request == Request::upload) {
-    const auto buffer = arguments.take<std::size_t>();
-    code->upload(buffer, arguments.take<ByteVector>());
-  } else if (request == Request::download) {
-    return Message::of(code->download(arguments.take<std::size_t>()));
+  } else if (request == Request::upload || request == Request::download) {
+    code->copy(request, arguments);
   } else if (request != Request::unload) {
     auto launches = arguments.take<std::vector<Launch>>();
     return Message::of(request == Request::run ? code->run(launches) : code->time(launches));
