@@ -108,8 +108,7 @@ bool is_under(const Path& path, const Path& folder) {
 /// The file in the state folder whose presence lets a scene in `folder` name `input`.
 Path permit_of(const Path& folder, const Path& input) {
   const std::string both = link_target(folder / "any").string() + '\0' + link_target(input).string();
-  return state_folder() / "permits" /
-         QCryptographicHash::hash(QByteArrayView(both), QCryptographicHash::Sha256).toHex().toStdString();
+  return state_folder() / "permits" / sha256_of_text(both);
 }
 
 bool is_in_folder(const Path& input, const Path& folder) {
@@ -129,6 +128,10 @@ bool may_name(const Scene& scene, const Path& folder, const Path& input) {
 Path state_folder() {
   return Path(QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation).toStdString()) /
          "warpglass";
+}
+
+std::string sha256_of_text(std::string_view text) {
+  return QCryptographicHash::hash(QByteArrayView(text), QCryptographicHash::Sha256).toHex().toStdString();
 }
 
 std::optional<std::string> hash_of(const Path& path) {

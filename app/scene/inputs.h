@@ -9,6 +9,8 @@ namespace warpglass {
 /// Where Warpglass keeps what is private to this user.
 std::filesystem::path state_folder();
 
+/// In hexadecimal.
+std::string sha256_of_text(std::string_view text);
 /// "sha256:…" of the file; and if it has side files, a plus and the hash of those. Nothing if it cannot be
 /// read.
 std::optional<std::string> hash_of(const std::filesystem::path& path);

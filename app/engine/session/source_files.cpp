@@ -2,8 +2,6 @@
 // from.
 #include "app/engine/session/source_files.h"
 
-#include <QCryptographicHash>
-
 #include "app/scene/inputs.h"
 #include "compute/base/error.h"
 #include "compute/base/files.h"
@@ -11,14 +9,9 @@
 namespace warpglass {
 namespace {
 
-constexpr int checksum_digits = 16;
+constexpr std::size_t checksum_digits = 16;
 
-std::string short_hash(std::string_view text) {
-  return QCryptographicHash::hash(QByteArrayView(text), QCryptographicHash::Sha256)
-      .toHex()
-      .left(checksum_digits)
-      .toStdString();
-}
+std::string short_hash(std::string_view text) { return sha256_of_text(text).substr(0, checksum_digits); }
 
 Values edits_in(const std::filesystem::path& copy) {
   try {
