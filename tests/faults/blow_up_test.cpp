@@ -1,4 +1,6 @@
 // A simulation that becomes unstable says where and why, and a live run pauses on its last good state.
+#include <thread>
+
 #include "app/engine/session/session.h"
 #include "app/scene/library.h"
 #include "tests/support/headless_window.h"
@@ -54,9 +56,13 @@ ON_EVERY_BACKEND("A live run that blows up pauses on the very last good state, a
   CHECK(!app_state.playing);
   CHECK(values_of(*app_state.snapshot, "density") == values_of(good->snapshot({}), "density"));
 
+  // This step fails too, and the session hears of that only after the edit.
+  session.apply(command::Step{});
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
   session.apply(command::Set{{{"cfl", 0.2}}});
   CHECK(eventually([&] { return session.refresh().snapshot->progress.steps > good->progress().steps + 50; }));
   CHECK(!app_state.failed_at);
+  CHECK(!app_state.notice);
   CHECK(app_state.history->edits.size() == 1);
 }
 

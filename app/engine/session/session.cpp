@@ -120,6 +120,8 @@ void Session::on(const Runner::Rewound& rewound) {
 
 void Session::on(const Runner::Failed& failed) {
   controls_.note_failure();
+  // The run failed before it heard of the latest edit, which may mend it.
+  if (jobs_.is_busy()) return controls_.retry_if_failed();
   app_state_.failed_at = failed.position;
   app_state_.notice = {.text = "Stopped: " + failed.reason};
 }
