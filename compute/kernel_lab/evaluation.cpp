@@ -11,6 +11,15 @@ namespace {
 /// The tracer takes some minutes over this many warp instructions.
 constexpr double max_untraced_instructions = 4e9;
 
+/// A GPU that meets one of these may raise an exception, and with some drivers that stalls every program on
+/// the card.
+bool may_fault_gpu(const Report& report) {
+  using enum Finding::Kind;
+  return std::ranges::any_of(report.findings, [](const Finding& each) {
+    return each.kind == out_of_bounds || each.kind == misaligned || each.kind == assertion;
+  });
+}
+
 class EvaluationRun {
  public:
   explicit EvaluationRun(const EvaluationJob& job)
@@ -63,6 +72,10 @@ class EvaluationRun {
     for (const Launch& launch : launches) {
       LaunchTrace& trace =
           made_.traces.emplace_back(trace_launch(setup_, launch, contents, made_.report, limit));
+      if (uses_gpu_ && (trace.ending == Ending::endless || may_fault_gpu(made_.report))) {
+        uses_gpu_ = false;
+        add_note("The tracer runs this kernel until it is mended, since its fault could stall the GPU.");
+      }
       if (trace.has_unchecked_memory)
         add_note("One block reaches so much memory that not all of it was checked for races.");
       if (trace.ending != Ending::finished) break;
@@ -146,10 +159,7 @@ class EvaluationRun {
 
   void finish(const std::vector<Launch>& launches, Contents& contents) {
     Report from_gpu;
-    // A loop that is proved endless would only hold up the GPU, and perhaps the screen.
-    std::optional<Contents> results = made_.ending() == Ending::endless
-                                          ? std::nullopt
-                                          : run_on_gpu(launches, job_->contents, from_gpu, true);
+    std::optional<Contents> results = run_on_gpu(launches, job_->contents, from_gpu, true);
     if (results) {
       const bool is_partial =
           std::ranges::any_of(made_.traces, &LaunchTrace::is_sample) || made_.ending() != Ending::finished;
@@ -180,11 +190,21 @@ class EvaluationRun {
     made_.checks = check_expected(job_->settings, job_->definitions, setup_.buffers, results, 0);
   }
 
+  [[nodiscard]] bool is_fit_for_gpu(const std::vector<Launch>& launches) const {
+    Contents sample{job_->contents.buffers};
+    Report report;
+    return std::ranges::none_of(launches, [&](const Launch& launch) {
+      return trace_launch(setup_, launch, sample, report, 1).ending == Ending::endless ||
+             may_fault_gpu(report);
+    });
+  }
+
   void check_against_reference(const Contents& results) {
     const std::vector<Launch> launches = made_.build->bind_references(job_->definitions, time_);
     if (launches.empty()) return;
     Report unused;
-    std::optional<Contents> wanted = run_on_gpu(launches, job_->contents, unused, false);
+    std::optional<Contents> wanted;
+    if (uses_gpu_ && is_fit_for_gpu(launches)) wanted = run_on_gpu(launches, job_->contents, unused, false);
     if (!wanted) {
       wanted = Contents{job_->contents.buffers};
       for (const Launch& launch : launches) {

@@ -85,7 +85,7 @@ class KernelLab final : public Simulation {
     std::vector<BufferFormula> paints = paints_for(settings, setup.definitions);
     if (!buffers.starts_like(buffers_)) initial_ = fill(*device_, buffers);
 
-    if (has_new_text || (has_new_constants && !only_changes_arguments(settings, setup.definitions))) {
+    if (has_new_text || (has_new_constants && !only_changes_floats(settings, setup.definitions))) {
       job_.reset();
       is_stale_ = true;
     } else if (has_new_constants && live_) {
@@ -167,21 +167,21 @@ class KernelLab final : public Simulation {
     });
   }
 
-  /// A live run takes new numbers for its kernels' arguments in its stride, so that a slider does not hold it
-  /// up.
-  [[nodiscard]] bool only_changes_arguments(const LabSettings& settings,
-                                            const Definitions& definitions) const {
+  /// A live run takes new floats for its kernels' arguments in its stride, so that a slider does not hold it
+  /// up. A new integer may be an index, so it is traced first; and any new value may mend a finding.
+  [[nodiscard]] bool only_changes_floats(const LabSettings& settings, const Definitions& definitions) const {
     if (!live_ || is_stale_ || job_ || !view_.evaluation || view_.evaluation->build != view_.build ||
-        live_->halt())
+        live_->halt() || !view_.report.findings.empty())
       return false;
-    const auto is_alike = [](const Launch& launch, const LaunchTrace& trace) {
-      return launch.grid == trace.launch.grid && launch.block == trace.launch.block &&
-             launch.shared_bytes == trace.launch.shared_bytes;
+    const Build& build = *view_.build;
+    const double time = progress().position;
+    const auto is_alike = [&](const LaunchLine& line) {
+      return line.differ_only_in_floats(line.bind(build.setup.buffers, setup_.definitions, time),
+                                        line.bind(build.setup.buffers, definitions, time));
     };
     try {
-      return view_.build->specialisation_for(settings, definitions) == view_.build->specialisation &&
-             std::ranges::equal(view_.build->bind(definitions, progress().position), view_.evaluation->traces,
-                                is_alike);
+      return build.specialisation_for(settings, definitions) == build.specialisation &&
+             std::ranges::all_of(build.launches, is_alike);
     } catch (const InputError&) {
       return false;
     }

@@ -275,6 +275,18 @@ Launch LaunchLine::bind(std::span<const BufferInfo> buffers, const Definitions& 
   return launch;
 }
 
+bool LaunchLine::differ_only_in_floats(const Launch& a, const Launch& b) const {
+  const auto is_alike = [&](const KernelParameter& each) {
+    const Slot slot = each.slot;
+    return is_float(slot.type) || std::ranges::equal(std::span(a.parameters).subspan(slot.offset, slot.size),
+                                                     std::span(b.parameters).subspan(slot.offset, slot.size));
+  };
+  return a.grid == b.grid && a.block == b.block && a.shared_bytes == b.shared_bytes &&
+         std::ranges::equal(a.pointers, b.pointers, {}, &Launch::Pointer::offset_bytes,
+                            &Launch::Pointer::offset_bytes) &&
+         std::ranges::all_of(parameters_, is_alike);
+}
+
 bool LaunchLine::may_use_time(const Definitions& definitions) const {
   const std::string formulas = joined(configuration_) + "," + joined(arguments_);
   return std::ranges::any_of(code_tokens(formulas), [&](const CppToken& token) {

@@ -24,6 +24,8 @@ class LaunchLine {
   [[nodiscard]] Launch bind(std::span<const BufferInfo> buffers, const Definitions& definitions,
                             double time) const;
 
+  /// Whether two results of bind() differ at most in their floating-point arguments.
+  [[nodiscard]] bool differ_only_in_floats(const Launch& a, const Launch& b) const;
   /// If not, one call of bind() serves every step.
   [[nodiscard]] bool may_use_time(const Definitions& definitions) const;
   [[nodiscard]] const std::string& name() const { return name_; }

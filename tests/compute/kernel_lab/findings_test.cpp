@@ -195,9 +195,21 @@ TEST_CASE("A wild pointer or an endless loop on a GPU costs a message, and the n
   const auto run_on_gpu = [](const std::string& body, const std::string& grid) {
     return run_body(body, grid, Backend::cuda, {"time_limit=0.5", "max_instructions=1e6"});
   };
-  const Snapshot wild = run_on_gpu("b[t + (1ll << 36)] = 1;", "1, 32");
-  CHECK(findings_of(wild) == "out-of-bounds 2");
-  CHECK_MENTIONS(wild.notes.at(0), "illegal memory access");
+  // What the tracer sees never reaches the GPU.
+  for (const std::string fault :
+       {"b[t + (1ll << 36)] = 1;", "((int2*)(b + 1))[t] = int2{t, t};", "assert(t < 5);"}) {
+    const Snapshot seen = run_on_gpu("a[t] = 7; " + fault, "1, 32");
+    CHECK(scalar_of(seen, "findings") == 1);
+    CHECK(seen.scalar("seconds") == nullptr);
+    CHECK(values_of(seen, "a").at(0) == 7);
+    CHECK_MENTIONS(seen.notes.at(0), "The tracer runs this kernel until it is mended");
+  }
+  const Snapshot with_wild_reference =
+      run_kernel("__global__ void k(int* a, long far) { a[threadIdx.x] = 1; a[threadIdx.x + far] = 1; }",
+                 "int a[32]", "k<<<1, 32>>>(a, 0)", {"reference=k<<<1, 32>>>(a, 2^36)"}, Backend::cuda);
+  CHECK(with_wild_reference.notes.empty());
+  CHECK(scalar_of(with_wild_reference, "correct") == 1);
+
   const Snapshot endless = run_on_gpu("for (long k = a[1]; k != 0; k += 2) b[t] ^= k;", "1, 32");
   CHECK(findings_of(endless) == "endless 2");
   CHECK_MENTIONS(endless.notes.at(0), "had not finished after 0.5 s");

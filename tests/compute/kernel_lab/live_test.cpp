@@ -53,6 +53,19 @@ void check_live_run(const std::shared_ptr<Device>& device) {
   CHECK(first_cell_at(run, 13) == 8);
   CHECK(values_of(*run.snapshot_at(unlimited), "u").at(1) == 49 * 8);
 
+  // A slider that moves an index is traced before the run goes on, whether it makes a fault or mends one.
+  Scene shifted = counter_scene("u[i] + 1 + u[i + t * 1000000ll] * (t != 0)");
+  shifted.set("launch", "k<<<1, 64>>>(u, next, 0, rate - 1)");
+  int steps = 13;
+  for (const int rate : {1, 2, 1}) {
+    shifted.set("constants.rate", rate);
+    REQUIRE(run.update(shifted.setup));
+    CHECK(run.progress().pending);
+    ++steps;
+    CHECK(first_cell_at(run, steps) == static_cast<float>(steps - 5));
+    CHECK(findings_of(*run.snapshot_at(unlimited)) == (rate == 2 ? "out-of-bounds 2" : ""));
+  }
+
   run.restore(saved);
   CHECK(first_cell_at(run, 6) == 6);
   scene.set("buffers", "float u[8][8] = rate\nfloat next[8][8]");
