@@ -165,4 +165,9 @@ std::string count_text(double count) {
   return digits.size() > 3 ? digits.insert(digits.size() - 3, ",") : digits;
 }
 
+std::string count_text(double count, std::string_view noun) {
+  const std::string number = count_text(count);
+  return formatted("{} {}{}", number, noun, number == "1" ? "" : "s");
+}
+
 }  // namespace warpglass::kernel_lab

@@ -76,5 +76,7 @@ std::shared_ptr<const Listing::Annotations> annotations_of(const Evaluation& eva
 
 /// A count with separators, or with an SI prefix if it is long.
 std::string count_text(double count);
+/// As in "1 sector" and "1,024 sectors".
+std::string count_text(double count, std::string_view noun);
 
 }  // namespace warpglass::kernel_lab

@@ -99,8 +99,8 @@ void write_checks(Sketch& sketch, Box& box, const LabView& view) {
     const std::string first = element_name(buffer, check.first_wrong);
     write_entry(
         sketch, box, "wrong", Ink::error,
-        formatted("{} of the {} elements of {} are wrong. The first is {}, which is {} and should be {}.",
-                  count_text(static_cast<double>(check.wrong_count)), count_text(count), buffer.name, first,
+        formatted("{} is wrong in {} of its {}. The first is {}, which is {} and should be {}.", buffer.name,
+                  count_text(static_cast<double>(check.wrong_count)), count_text(count, "element"), first,
                   value_text(check.first_found, buffer.type),
                   value_text(element_at(*check.expected, buffer.type, check.first_wrong), buffer.type)),
         0);
@@ -111,7 +111,7 @@ void write_checks(Sketch& sketch, Box& box, const LabView& view) {
 
 void write_totals(Sketch& sketch, Box box, const Counts& total) {
   const auto traffic = [](double requests, double sectors) {
-    return formatted("{} requests, {} sectors", count_text(requests), count_text(sectors));
+    return count_text(requests, "request") + ", " + count_text(sectors, "sector");
   };
   const std::vector<std::pair<std::string, std::string>> rows{
       {"Loads", traffic(total.load_requests, total.load_sectors)},

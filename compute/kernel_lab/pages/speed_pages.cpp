@@ -133,9 +133,9 @@ void draw_occupancy(Sketch& sketch, Box box, const LabView& view) {
   sketch.write(text.take_top(24), formatted("Occupancy {:.0f}%", 100 * occupancy->fraction),
                {.size = 19, .face = Lettering::Face::strong});
   write_paragraph(sketch, text,
-                  formatted("An SM holds {} blocks, which is {} of its {} warps. A thread has {} registers.",
-                            occupancy->blocks, occupancy->warps, card_of(view.settings, view.gpu).sm().warps,
-                            resources->registers));
+                  formatted("An SM holds {}, which is {} of its {} warps. A thread has {} registers.",
+                            count_text(occupancy->blocks, "block"), occupancy->warps,
+                            card_of(view.settings, view.gpu).sm().warps, resources->registers));
   write_paragraph(sketch, text,
                   resources->stack_bytes == 0 ? "Nothing spills to local memory."
                                               : formatted("It has {} bytes of local memory, and spills {}.",
@@ -177,8 +177,8 @@ void draw_timings(Sketch& sketch, Box box, const LabView& view) {
   const double largest = std::max(size_of(std::ranges::max(shown, {}, size_of)), 1e-12);
   const double height = std::min(28.0, box.height() / static_cast<double>(shown.size()));
   for (const Version& each : shown) {
-    std::string figure = formatted("{} sectors, {} conflicts", count_text(each.counts.bytes() / 32),
-                                   count_text(each.counts.bank_conflicts));
+    std::string figure = count_text(each.counts.bytes() / 32, "sector") + ", " +
+                         count_text(each.counts.bank_conflicts, "conflict");
     if (is_timed) figure = each.seconds ? duration_text(*each.seconds) : "not timed";
     if (const auto first = shown.front().seconds; each.seconds && first && &each != &shown.front())
       figure += formatted(", {:.2f}× the first's speed", *first / *each.seconds);

@@ -290,9 +290,10 @@ void Interpreter::report_bad_address(const Site& site, int lane, Word address) {
               "{} {}, but the launch gives it no bytes. Add them as the third number in <<< >>>.", who, what);
         const int element =
             size_of(region.buffer >= 0 ? addresses_.buffers()[region.buffer].type : instruction.type);
-        return formatted("{} {}{}, but {} has {} elements.", who,
-                         is_inside ? formatted("{} bytes from ", bytes) : "", what, region.name,
-                         size / (region.element_bytes > 0 ? region.element_bytes : element));
+        const auto count = size / (region.element_bytes > 0 ? region.element_bytes : element);
+        return formatted("{} {}{}, but {} has {} element{}.", who,
+                         is_inside ? formatted("{} bytes from ", bytes) : "", what, region.name, count,
+                         count == 1 ? "" : "s");
       });
 }
 
