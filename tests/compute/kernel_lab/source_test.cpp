@@ -2,6 +2,7 @@
 #include "app/scene/inputs.h"
 #include "app/scene/library.h"
 #include "app/scene/toml/scene_file.h"
+#include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/lessons/lesson.h"
 #include "compute/lessons/lessons.h"
