@@ -11,12 +11,12 @@ namespace {
 /// The tracer takes some minutes over this many warp instructions.
 constexpr double max_untraced_instructions = 4e9;
 
-/// A GPU that meets one of these may raise an exception, and with some drivers that stalls every program on
-/// the card.
+/// A GPU has no result to give for these: a guard would stop it, or it may hang at the barrier.
 bool may_fault_gpu(const Report& report) {
   using enum Finding::Kind;
   return std::ranges::any_of(report.findings, [](const Finding& each) {
-    return each.kind == out_of_bounds || each.kind == misaligned || each.kind == assertion;
+    return each.kind == out_of_bounds || each.kind == misaligned || each.kind == assertion ||
+           each.kind == divergent_barrier;
   });
 }
 
@@ -50,6 +50,8 @@ class EvaluationRun {
     } else {
       finish(launches, contents);
     }
+    // By now the tracer may have found the same fault, and it can say more about it.
+    if (gpu_failure_) explain_gpu_failure(*gpu_failure_, made_.report);
     made_.for_card = compile_to_machine_code(build.job, job_->card_architecture);
     made_.report.drop_consequences();
     publish(made_);
@@ -107,7 +109,8 @@ class EvaluationRun {
 
   bool run_other_blocks(LaunchTrace& trace, Contents& contents, Report& report) {
     if (trace.ending != Ending::finished || !trace.is_sample()) return trace.ending == Ending::finished;
-    if (has_timed_out_ || trace.estimated_instructions() > max_untraced_instructions) {
+    const bool has_timed_out = gpu_failure_ && gpu_failure_->cause == WorkerError::Cause::time_limit;
+    if (has_timed_out || trace.estimated_instructions() > max_untraced_instructions) {
       made_.why_no_results =
           formatted("The whole grid has about {} warp instructions, which is too many for the tracer.",
                     trimmed(si_text(trace.estimated_instructions())));
@@ -121,7 +124,8 @@ class EvaluationRun {
     if (!uses_gpu_ || !job_->gpu || made_.for_gpu) return;
     const auto output = compile_to_machine_code(made_.build->job, job_->gpu->architecture);
     if (output->has_compiled) {
-      made_.for_gpu = output;
+      add_guards(*output);
+      if (uses_gpu_) made_.for_gpu = output;
       return;
     }
     uses_gpu_ = false;
@@ -131,12 +135,32 @@ class EvaluationRun {
                        first != errors.end() ? first->message : "no reason was given."));
   }
 
+  void add_guards(const NvrtcOutput& output) {
+    const auto user_line = [this](std::string_view file, int line) {
+      return made_.build->source->user_line(file, line);
+    };
+    try {
+      made_.guarded = std::make_shared<const GpuCode>(with_guards(output.ptx.c_str(), user_line), true);
+    } catch (const InputError& error) {
+      uses_gpu_ = false;
+      add_note(
+          formatted("The tracer runs this kernel, since it cannot be guarded on the GPU: {}.", error.what()));
+    }
+  }
+
   std::optional<Contents> run_on_gpu(const std::vector<Launch>& launches, const Contents& before,
                                      Report& report, bool is_timed) {
     load_gpu_code();
     if (!uses_gpu_ || !job_->gpu) return std::nullopt;
     try {
-      GpuSession session(job_->gpu->index, made_.for_gpu->code, setup_, job_->settings.time_limit_seconds);
+      // Guards would spoil the timing, so the code first runs with them, and then as it is.
+      {
+        GpuSession trial(job_->gpu->index, *made_.guarded, setup_, job_->settings.time_limit_seconds);
+        trial.upload(before);
+        Report unused;
+        trial.run(launches, unused);
+      }
+      GpuSession session(job_->gpu->index, {made_.for_gpu->code}, setup_, job_->settings.time_limit_seconds);
       session.upload(before);
       const double seconds = session.run(launches, report);
       Contents after;
@@ -151,8 +175,9 @@ class EvaluationRun {
       return after;
     } catch (const WorkerError& error) {
       uses_gpu_ = false;
-      has_timed_out_ = error.cause == WorkerError::Cause::time_limit;
-      add_note(explain_gpu_failure(error, made_.report));
+      gpu_failure_ = error;
+      Report unused;
+      add_note(explain_gpu_failure(error, unused));
       return std::nullopt;
     }
   }
@@ -239,7 +264,7 @@ class EvaluationRun {
   Evaluation made_;
   TraceSetup setup_;
   bool uses_gpu_;
-  bool has_timed_out_ = false;
+  std::optional<WorkerError> gpu_failure_;
 };
 
 }  // namespace

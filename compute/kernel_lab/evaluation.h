@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compute/kernel_lab/build.h"
+#include "compute/kernel_lab/ptx/guards.h"
 #include "compute/kernel_lab/tracer/trace.h"
 
 namespace warpglass::kernel_lab {
@@ -18,6 +19,7 @@ struct Evaluation {
   std::vector<Check> checks;
   std::optional<double> seconds;               ///< On the GPU.
   std::shared_ptr<const NvrtcOutput> for_gpu;  ///< Null unless the GPU can run it.
+  std::shared_ptr<const GpuCode> guarded;      ///< The same, with guards.
   std::shared_ptr<const NvrtcOutput> for_card;
   std::vector<std::string> notes;
 

@@ -69,7 +69,7 @@ void LiveBuffers::step(std::int64_t count) {
 void LiveBuffers::step_on_gpu(std::int64_t count,
                               const std::function<std::vector<Launch>(std::int64_t)>& launches_at) {
   if (!session_) {
-    session_ = std::make_unique<GpuSession>(gpu_.value_or(Gpu{}).index, evaluation_->for_gpu->code,
+    session_ = std::make_unique<GpuSession>(gpu_.value_or(Gpu{}).index, *evaluation_->guarded,
                                             evaluation_->build->setup, time_limit_seconds_);
     session_->upload(state_.contents);
     gpu_indices_.resize(buffers_.size());

@@ -89,7 +89,8 @@ NvrtcOutput run_nvrtc(const NvrtcJob& job) {
   if (!output.has_compiled)
     fail(formatted("NVRTC failed: {}\n{}", NVRTC(nvrtcGetErrorString)(status), output.log));
   output.code = text_of(program, NVRTC(nvrtcGetCUBINSize), NVRTC(nvrtcGetCUBIN));
-  if (output.code.empty()) output.code = text_of(program, NVRTC(nvrtcGetPTXSize), NVRTC(nvrtcGetPTX));
+  (output.code.empty() ? output.code : output.ptx) =
+      text_of(program, NVRTC(nvrtcGetPTXSize), NVRTC(nvrtcGetPTX));
   for (const std::string& name : job.name_expressions) {
     const char* lowered = nullptr;
     check(NVRTC(nvrtcGetLoweredName)(program, name.c_str(), &lowered));

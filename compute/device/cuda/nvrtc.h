@@ -20,6 +20,7 @@ struct NvrtcOutput {
   std::string log;
   std::string code;  ///< Machine code if the options name a real architecture, and otherwise PTX.
   std::vector<std::string> lowered_names;
+  std::string ptx;  ///< What the machine code was made from, if there is any.
 };
 
 /// NVRTC is large, so it is opened when first needed. Throws DeviceError if it is missing, or fails for a

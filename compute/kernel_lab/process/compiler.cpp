@@ -35,8 +35,9 @@ std::shared_ptr<const NvrtcOutput> compile(const CompileJob& job, const std::str
   auto output = std::make_shared<NvrtcOutput>();
   Worker worker(Worker::Role::compiler);
   try {
-    *output = worker.ask(Request::compile, request, std::chrono::duration<double>(job.time_limit_seconds))
-                  .take<NvrtcOutput>();
+    *output =
+        worker.ask(WorkerRequest::compile, request, std::chrono::duration<double>(job.time_limit_seconds))
+            .take<NvrtcOutput>();
   } catch (const WorkerError& error) {
     if (error.cause == WorkerError::Cause::refusal) throw;
     output->log = formatted("(0): error: The compiler was stopped: {}.", error.what());

@@ -22,7 +22,7 @@ void require_whole(ssize_t copied, std::size_t size) {
 
 }  // namespace
 
-GpuSession::GpuSession(int device_index, const std::string& machine_code, const TraceSetup& setup,
+GpuSession::GpuSession(int device_index, const GpuCode& code, const TraceSetup& setup,
                        double time_limit_seconds)
     : time_limit_seconds_(time_limit_seconds) {
   std::vector<Allocation> allocations;
@@ -31,20 +31,20 @@ GpuSession::GpuSession(int device_index, const std::string& machine_code, const 
     sizes_.push_back(buffer.bytes());
     allocations.emplace_back(buffer.bytes(), variable ? setup.module->variables[*variable].name : "");
   }
-  ask(Request::load, Message::of(device_index, machine_code, allocations), ample_seconds);
+  ask(WorkerRequest::load, Message::of(device_index, code, allocations), ample_seconds);
 }
 
 GpuSession::~GpuSession() {
   try {
     const Interruptible never([] { return false; });
-    if (is_usable_) ask(Request::unload, {}, ample_seconds);
+    if (is_usable_) ask(WorkerRequest::unload, {}, ample_seconds);
   } catch (const std::exception&) {
     return;  // The worker is ended instead, which frees its memory too.
   }
 }
 
-Message GpuSession::ask(Request request, const Message& arguments, double seconds) {
-  if (!std::exchange(is_usable_, false) && request != Request::load)
+Message GpuSession::ask(WorkerRequest request, const Message& arguments, double seconds) {
+  if (!std::exchange(is_usable_, false) && request != WorkerRequest::load)
     throw WorkerError("its last run was cut short", WorkerError::Cause::crash);
   Message answer = worker_.ask(request, arguments, std::chrono::duration<double>(seconds));
   is_usable_ = true;
@@ -55,7 +55,7 @@ void GpuSession::upload(std::size_t buffer, const ByteVector& bytes) {
   for (std::size_t offset = 0; offset < bytes.size(); offset += exchange_bytes) {
     const std::size_t size = std::min(bytes.size() - offset, exchange_bytes);
     require_whole(pwrite(worker_.exchange(), &bytes[offset], size, 0), size);
-    ask(Request::upload, Message::of(buffer, offset, size), ample_seconds);
+    ask(WorkerRequest::upload, Message::of(buffer, offset, size), ample_seconds);
   }
 }
 
@@ -68,21 +68,29 @@ std::shared_ptr<ByteVector> GpuSession::download(std::size_t buffer) {
   auto bytes = std::make_shared<ByteVector>(sizes_.at(buffer));
   for (std::size_t offset = 0; offset < bytes->size(); offset += exchange_bytes) {
     const std::size_t size = std::min(bytes->size() - offset, exchange_bytes);
-    ask(Request::download, Message::of(buffer, offset, size), ample_seconds);
+    ask(WorkerRequest::download, Message::of(buffer, offset, size), ample_seconds);
     require_whole(pread(worker_.exchange(), &(*bytes)[offset], size, 0), size);
   }
   return bytes;
 }
 
 double GpuSession::run(const std::vector<Launch>& launches, Report& report) {
-  const auto seconds = ask(Request::run, Message::of(launches), time_limit_seconds_).take<double>();
+  Message answer = ask(WorkerRequest::run, Message::of(launches), time_limit_seconds_);
+  const auto seconds = answer.take<double>();
   if (report.printed.size() < Report::max_printed_bytes)
     report.printed += worker_.printed(Report::max_printed_bytes);
-  return seconds;
+  const auto [fault, line] = answer.take<GuardRecord>();
+  if (fault == GuardRecord::Fault::none) return seconds;
+  // In the order of GuardRecord::Fault.
+  constexpr std::array causes{"", "an illegal memory access", "a misaligned address",
+                              "a failed assert or a trap"};
+  throw WorkerError(formatted("a thread was stopped {}for {}", line > 0 ? formatted("at line {} ", line) : "",
+                              causes.at(static_cast<std::size_t>(fault))),
+                    WorkerError::Cause::guard, line);
 }
 
 double GpuSession::time(const std::vector<Launch>& launches) {
-  return ask(Request::time, Message::of(launches), 2 * time_limit_seconds_ + 1).take<double>();
+  return ask(WorkerRequest::time, Message::of(launches), 2 * time_limit_seconds_ + 1).take<double>();
 }
 
 std::string explain_gpu_failure(const WorkerError& error, Report& report) {
@@ -97,7 +105,7 @@ std::string explain_gpu_failure(const WorkerError& error, Report& report) {
         std::pair("illegal memory", out_of_bounds), std::pair("assert", assertion)}) {
     if (cause.find(sign) != std::string::npos &&
         std::ranges::count(report.findings, kind, &Finding::kind) == 0)
-      report.add(kind, 0, 0, [&] { return sentence; });
+      report.add(kind, error.line, 0, [&] { return sentence; });
   }
   return sentence;
 }

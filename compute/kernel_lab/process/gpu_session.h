@@ -1,4 +1,4 @@
-// GpuSession: the user's machine code and buffers, loaded on a GPU in a worker.
+// GpuSession: the user's code and buffers, loaded on a GPU in a worker.
 #pragma once
 
 #include "compute/kernel_lab/process/worker.h"
@@ -9,8 +9,7 @@ namespace warpglass::kernel_lab {
 /// Every call can throw WorkerError, after which the session and all that was on the GPU are lost.
 class GpuSession {
  public:
-  GpuSession(int device_index, const std::string& machine_code, const TraceSetup& setup,
-             double time_limit_seconds);
+  GpuSession(int device_index, const GpuCode& code, const TraceSetup& setup, double time_limit_seconds);
   GpuSession(const GpuSession&) = delete;
   GpuSession& operator=(const GpuSession&) = delete;
   ~GpuSession();
@@ -26,7 +25,7 @@ class GpuSession {
   double time(const std::vector<Launch>& launches);
 
  private:
-  Message ask(Request request, const Message& arguments, double seconds);
+  Message ask(WorkerRequest request, const Message& arguments, double seconds);
 
   Worker worker_{Worker::Role::gpu};
   std::vector<std::size_t> sizes_;  ///< Of the buffers, in bytes.

@@ -6,6 +6,7 @@
 
 #include "compute/device/cuda/nvrtc.h"
 #include "compute/kernel_lab/process/message.h"
+#include "compute/kernel_lab/ptx/guards.h"
 #include "compute/kernel_lab/tracer/launch.h"
 
 namespace warpglass {
@@ -17,7 +18,7 @@ auto members_to_send(Either<NvrtcJob> auto& job) {
   return std::tie(job.files, job.options, job.name_expressions);
 }
 auto members_to_send(Either<NvrtcOutput> auto& output) {
-  return std::tie(output.has_compiled, output.log, output.code, output.lowered_names);
+  return std::tie(output.has_compiled, output.log, output.code, output.lowered_names, output.ptx);
 }
 
 namespace kernel_lab {
@@ -27,6 +28,8 @@ auto members_to_send(Either<Launch> auto& launch) {
                   launch.parameter_offsets, launch.pointers);
 }
 
+auto members_to_send(Either<GpuCode> auto& code) { return std::tie(code.bytes, code.is_guarded); }
+
 /// A buffer's size, and the mangled name of the variable that it stands for, if any.
 using Allocation = std::pair<std::size_t, std::string>;
 
@@ -35,20 +38,20 @@ using Allocation = std::pair<std::size_t, std::string>;
 inline constexpr std::size_t exchange_bytes = 4 << 20;
 
 /// Each is followed by its arguments, and answered with its results or with an error.
-enum class Request : std::uint8_t {
+enum class WorkerRequest : std::uint8_t {
   greet,     ///< Nothing. The answer shows that the worker is still there.
   compile,   ///< An NvrtcJob, and whether to precompile its headers. Gives an NvrtcOutput.
-  load,      ///< A device's index, machine code and Allocations.
+  load,      ///< A device's index, GpuCode and Allocations.
   upload,    ///< A buffer's index, an offset and a size. The bytes are in the exchange.
   download,  ///< The same. It leaves the bytes in the exchange.
-  run,       ///< Launches. Gives their seconds.
+  run,       ///< Launches. Gives their seconds, and a GuardRecord.
   time,      ///< Launches. Runs them several times on the same input, and gives the median of their seconds.
   unload,
 };
 
 // These two run in a worker. Each takes a request's arguments, and throws RunError if it fails.
 Message answer_compiler_request(Message& arguments, const std::string& scratch_folder);
-Message answer_gpu_request(Request request, Message& arguments);
+Message answer_gpu_request(WorkerRequest request, Message& arguments);
 
 /// From now on, this process finds no file outside those folders. Throws RunError.
 void confine_files_to(std::vector<std::string> folders);

@@ -44,7 +44,7 @@ constexpr Duration time_to_start{60};
 struct Header {
   std::uint64_t bytes = 0;
   std::uint32_t seconds = 0;  ///< How long the request may take.
-  Request request = Request::greet;
+  WorkerRequest request = WorkerRequest::greet;
   bool is_error = false;
   std::uint16_t padding = 0;
 };
@@ -74,12 +74,12 @@ void write_answer(std::span<const std::uint8_t> bytes) {
     shutdown(STDIN_FILENO, SHUT_RDWR);
 }
 
-Message answer_to(Request request, [[maybe_unused]] Message& arguments,
+Message answer_to(WorkerRequest request, [[maybe_unused]] Message& arguments,
                   [[maybe_unused]] const std::string& folder) {
-  if (request == Request::greet) return {};
+  if (request == WorkerRequest::greet) return {};
 #if WARPGLASS_HAS_CUDA
-  return request == Request::compile ? answer_compiler_request(arguments, folder)
-                                     : answer_gpu_request(request, arguments);
+  return request == WorkerRequest::compile ? answer_compiler_request(arguments, folder)
+                                           : answer_gpu_request(request, arguments);
 #else
   throw RunError("this program was built without CUDA, so it has no compiler for kernels");
 #endif
@@ -94,7 +94,8 @@ void serve_requests(const std::string& scratch_folder) {
   // A CUDA context holds some of the card's memory, so one that is not wanted again soon is given up.
   constexpr int idle_milliseconds = 10'000;
   pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
-  for (Header header; poll(&input, 1, header.request == Request::unload ? idle_milliseconds : -1) != 0;) {
+  for (Header header;
+       poll(&input, 1, header.request == WorkerRequest::unload ? idle_milliseconds : -1) != 0;) {
     Message arguments;
     if (!read_request(bytes_of(header))) break;
     arguments.bytes.resize(header.bytes);
@@ -131,13 +132,13 @@ Worker::Worker(Role role) : role_(role) {
   const std::filesystem::path program = idle.program;
   lock.unlock();
   try {
-    if (process_) ask(Request::greet, {}, time_to_start);
+    if (process_) ask(WorkerRequest::greet, {}, time_to_start);
   } catch (const WorkerError&) {
     process_.reset();
   }
   if (process_) return;
   process_ = std::make_unique<Process>(program);
-  ask(Request::greet, {}, time_to_start);
+  ask(WorkerRequest::greet, {}, time_to_start);
 }
 
 Worker::~Worker() {
@@ -146,7 +147,7 @@ Worker::~Worker() {
   idle_workers().processes[role_].swap(process_);
 }
 
-Message Worker::ask(Request request, const Message& arguments, Duration limit) {
+Message Worker::ask(WorkerRequest request, const Message& arguments, Duration limit) {
   // A short job is left to finish, since a new worker would take longer to start.
   constexpr Duration patience{0.5};
   constexpr std::uint32_t spare_seconds = 5;

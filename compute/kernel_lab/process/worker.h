@@ -18,13 +18,15 @@ void serve_requests(const std::string& scratch_folder);
 /// Warpglass here.
 void set_worker_program(const std::filesystem::path& program);
 
-/// The worker failed, or ran out of time. It is of no more use.
+/// The worker failed or ran out of time, or a guard stopped its kernel. What it held is of no more use.
 class WorkerError : public RunError {
  public:
-  enum class Cause : std::uint8_t { refusal, time_limit, crash };
+  enum class Cause : std::uint8_t { refusal, time_limit, crash, guard };
 
-  WorkerError(const std::string& message, Cause why) : RunError(message), cause(why) {}
+  WorkerError(const std::string& message, Cause why, int at_line = 0)
+      : RunError(message), cause(why), line(at_line) {}
   Cause cause;
+  int line;  ///< Where a guard stopped the kernel, or 0.
 };
 
 /// Starting a process, a compiler and a CUDA context takes a second, so one in good health is kept for the
@@ -39,7 +41,7 @@ class Worker {
   ~Worker();
 
   /// Throws WorkerError, or Interrupted if the work is cancelled meanwhile.
-  Message ask(Request request, const Message& arguments, std::chrono::duration<double> limit);
+  Message ask(WorkerRequest request, const Message& arguments, std::chrono::duration<double> limit);
   /// What it printed during the last request.
   [[nodiscard]] std::string printed(std::size_t max_bytes) const;
 

@@ -137,6 +137,16 @@ struct Slot {
   Type type = Type::u8;
 };
 
+struct Variable {
+  std::string name;
+  Space space = Space::global;
+  std::size_t size = 0;
+  std::vector<std::byte> initial;  ///< The rest is zero.
+  // PTX does not give these, so they are 0 unless the source has been read.
+  std::size_t element_bytes = 0;
+  std::size_t row_bytes = 0;  ///< Of a 2D array.
+};
+
 struct Function {
   std::string name;
   bool is_kernel = false;
@@ -145,7 +155,9 @@ struct Function {
   int registers = first_named;
   int local_bytes = 0;
   int max_threads = 1024;
+  std::size_t body_offset = 0;  ///< In the text, just after its opening brace.
   std::vector<Slot> parameters;
+  std::vector<Variable> local_arrays;
   std::vector<Operand> branch_registers;  ///< Those on which its branches depend, however indirectly.
 };
 
@@ -163,20 +175,11 @@ struct DeferredLoad {
   bool is_chosen_if = true;  ///< The value of the select's predicate that takes it.
 };
 
-struct Variable {
-  std::string name;
-  Space space = Space::global;
-  std::size_t size = 0;
-  std::vector<std::byte> initial;  ///< The rest is zero.
-  // PTX does not give these, so they are 0 unless the source has been read.
-  std::size_t element_bytes = 0;
-  std::size_t row_bytes = 0;  ///< Of a 2D array.
-};
-
 struct PtxLine {
   std::string text;
   int source_line = 0;
   int function = 0;
+  std::size_t offset = 0;  ///< Where an instruction starts in the text.
 };
 
 struct Module {

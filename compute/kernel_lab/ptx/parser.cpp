@@ -168,9 +168,8 @@ class Parser {
     }
   }
 
-  /// Reads a declaration, and gives it room after the `used` bytes of a frame or of a kernel's parameters.
-  Slot read_slot(int& used, bool is_in_frame) {
-    const Declaration declared = read_declaration();
+  /// Gives a declaration room after the `used` bytes of a frame or of a kernel's parameters.
+  Slot add_slot(const Declaration& declared, int& used, bool is_in_frame) {
     const int offset = (used + declared.alignment - 1) / declared.alignment * declared.alignment;
     used = offset + declared.size;
     if (used > max_frame_bytes) tokens_.fail("a thread would need more than 512 kB of local memory");
@@ -184,7 +183,8 @@ class Parser {
   std::vector<Slot> read_parameters(int& used, bool is_in_frame) {
     std::vector<Slot> slots;
     if (!tokens_.take("(")) return slots;
-    for (; !tokens_.take(")"); tokens_.take(",")) slots.push_back(read_slot(used, is_in_frame));
+    for (; !tokens_.take(")"); tokens_.take(","))
+      slots.push_back(add_slot(read_declaration(), used, is_in_frame));
     return slots;
   }
 
@@ -208,6 +208,7 @@ class Parser {
     if (is_new) module_.functions.push_back(made);
     scopes_.front().symbols[name] = {
         number_argument(address_map::base_of(address_map::functions) + function_)};
+    made.body_offset = tokens_.offset_of(tokens_.peek()) + 1;
     if (tokens_.next() == "{") {
       if (function().end >= 0) tokens_.fail(excerpt(name) + " is defined twice");
       function() = std::move(made);
@@ -252,7 +253,11 @@ class Parser {
       used_bytes_ = static_cast<std::uint32_t>(
           std::strtoul(std::string(tokens_.peek().substr(mask.size())).c_str(), nullptr, 0));
     if (word == ".local" || word == ".param") {
-      read_slot(function().local_bytes, true);
+      const Declaration declared = read_declaration();
+      add_slot(declared, function().local_bytes, true);
+      if (word == ".local")
+        function().local_arrays.push_back(
+            {std::string(declared.name), Space::local, static_cast<std::size_t>(declared.size)});
     } else if (word.starts_with('.')) {
       tokens_.skip_past(";");
     } else if (tokens_.take(":")) {
@@ -408,7 +413,7 @@ class Parser {
       module_.code.push_back(prototype);
     }
     tokens_.skip_past(";");
-    module_.lines.push_back({"  " + tokens_.text_since(first), line_, function_});
+    module_.lines.push_back({"  " + tokens_.text_since(first), line_, function_, tokens_.offset_of(first)});
   }
 
   struct Branch {

@@ -31,6 +31,7 @@ class PtxTokens {
 
   /// The text from `first`, an earlier token, up to the next token, with each run of spaces made one.
   [[nodiscard]] std::string text_since(std::string_view first) const;
+  [[nodiscard]] std::size_t offset_of(std::string_view token) const { return token.data() - text_.data(); }
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:

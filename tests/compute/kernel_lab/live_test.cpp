@@ -120,7 +120,7 @@ TEST_CASE("A live kernel that faults on the GPU holds the run at its last whole 
   CHECK(first_cell_at(run, 3) == 3);
   std::ignore = run.save();
   CHECK(first_cell_at(run, 9) == 3);
-  CHECK_MENTIONS(run.snapshot_at(unlimited)->notes.at(0), "illegal memory access");
+  CHECK_MENTIONS(run.snapshot_at(unlimited)->notes.at(0), "stopped at line 2 for an illegal memory access");
   REQUIRE(run.update(counter_scene("u[i] + 1").setup));
   CHECK(first_cell_at(run, 9) == 9);
 }

@@ -44,25 +44,54 @@ void* exchange() {
   return memory;
 }
 
+/// Each buffer starts where cudaMalloc would start it.
+constexpr std::size_t alignment_bytes = 256;
+
+std::size_t padded(std::size_t bytes) {
+  return (bytes + alignment_bytes - 1) / alignment_bytes * alignment_bytes;
+}
+
+cuda_handles::Library load(const std::string& code) {
+  // Guards take registers, and with no more than this a block of any size can still be launched.
+  constexpr std::uintptr_t max_registers = 64;
+  cudaJitOption option = cudaJitMaxRegisters;
+  auto* value = std::bit_cast<void*>(max_registers);
+  cudaLibrary_t library = nullptr;
+  require(cudaLibraryLoadData(&library, code.c_str(), &option, &value, 1, nullptr, nullptr, 0));
+  return cuda_handles::Library(library);
+}
+
 class LoadedCode {
  public:
-  LoadedCode(const std::string& machine_code, const std::vector<Allocation>& allocations) {
-    cudaLibrary_t library = nullptr;
-    require(cudaLibraryLoadData(&library, machine_code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
-    library_.reset(library);
-    for (const auto& [bytes, variable] : allocations) {
-      void* address = variable.empty() ? owned_.emplace_back(allocate(bytes)).get() : nullptr;
-      if (address == nullptr) require(cudaLibraryGetGlobal(&address, nullptr, library, variable.c_str()));
-      buffers_.emplace_back(static_cast<std::byte*>(address), bytes);
+  /// The buffers share one allocation, so a guard has only one range to check.
+  LoadedCode(const GpuCode& code, const std::vector<Allocation>& allocations) : library_(load(code.bytes)) {
+    std::size_t all_bytes = 0;
+    for (const auto& [bytes, variable] : allocations) all_bytes += variable.empty() ? padded(bytes) : 0;
+    memory_ = allocate(alignment_bytes + all_bytes);
+    require(cudaMemset(memory_.get(), 0, alignment_bytes + all_bytes));
+    std::byte* next = first_buffer();
+    if (code.is_guarded) {
+      const std::array<std::uint64_t, 2> range{std::bit_cast<std::uint64_t>(next), all_bytes};
+      require(cudaMemcpy(address_of(guarded_buffers_variable), range.data(), sizeof range,
+                         cudaMemcpyHostToDevice));
     }
+    for (const auto& [bytes, variable] : allocations)
+      buffers_.emplace_back(
+          variable.empty() ? std::exchange(next, next + padded(bytes)) : address_of(variable), bytes);
   }
 
-  void copy(Request direction, Message& arguments) {
+  [[nodiscard]] GuardRecord guard_record() const {
+    GuardRecord record;
+    require(cudaMemcpy(&record, first_buffer() - sizeof record, sizeof record, cudaMemcpyDeviceToHost));
+    return record;
+  }
+
+  void copy(WorkerRequest direction, Message& arguments) {
     const std::span<std::byte> buffer = buffers_.at(arguments.take<std::size_t>());
     std::byte* const piece = &buffer[arguments.take<std::size_t>()];
     const auto size = arguments.take<std::size_t>();
-    require(direction == Request::upload ? cudaMemcpy(piece, exchange(), size, cudaMemcpyHostToDevice)
-                                         : cudaMemcpy(exchange(), piece, size, cudaMemcpyDeviceToHost));
+    require(direction == WorkerRequest::upload ? cudaMemcpy(piece, exchange(), size, cudaMemcpyHostToDevice)
+                                               : cudaMemcpy(exchange(), piece, size, cudaMemcpyDeviceToHost));
   }
 
   double run(std::vector<Launch>& launches) {
@@ -100,6 +129,16 @@ class LoadedCode {
   }
 
  private:
+  [[nodiscard]] std::byte* address_of(const std::string& variable) const {
+    void* address = nullptr;
+    require(cudaLibraryGetGlobal(&address, nullptr, library_.get(), variable.c_str()));
+    return static_cast<std::byte*>(address);
+  }
+
+  [[nodiscard]] std::byte* first_buffer() const {
+    return static_cast<std::byte*>(memory_.get()) + alignment_bytes;
+  }
+
   cudaKernel_t kernel_for(const Launch& launch) {
     cudaKernel_t& kernel = kernels_[{launch.kernel, launch.shared_bytes}];
     if (kernel != nullptr) return kernel;
@@ -130,25 +169,27 @@ class LoadedCode {
   cuda_handles::Library library_;
   cuda_handles::Event start_ = make_event();
   cuda_handles::Event end_ = make_event();
-  std::vector<DeviceMemory> owned_;
+  DeviceMemory memory_;
   std::vector<std::span<std::byte>> buffers_;
   std::map<std::pair<std::string, std::uint32_t>, cudaKernel_t> kernels_;
 };
 
 }  // namespace
 
-Message answer_gpu_request(Request request, Message& arguments) {
+Message answer_gpu_request(WorkerRequest request, Message& arguments) {
   static std::unique_ptr<LoadedCode> code;
-  if (request == Request::load || request == Request::unload) code.reset();
-  if (request == Request::load) {
+  if (request == WorkerRequest::load || request == WorkerRequest::unload) code.reset();
+  if (request == WorkerRequest::load) {
     require(cudaSetDevice(arguments.take<int>()));
-    const auto machine_code = arguments.take<std::string>();
-    code = std::make_unique<LoadedCode>(machine_code, arguments.take<std::vector<Allocation>>());
-  } else if (request == Request::upload || request == Request::download) {
+    const auto given = arguments.take<GpuCode>();
+    code = std::make_unique<LoadedCode>(given, arguments.take<std::vector<Allocation>>());
+  } else if (request == WorkerRequest::upload || request == WorkerRequest::download) {
     code->copy(request, arguments);
-  } else if (request != Request::unload) {
+  } else if (request != WorkerRequest::unload) {
     auto launches = arguments.take<std::vector<Launch>>();
-    return Message::of(request == Request::run ? code->run(launches) : code->time(launches));
+    if (request == WorkerRequest::time) return Message::of(code->time(launches));
+    const double seconds = code->run(launches);
+    return Message::of(seconds, code->guard_record());
   }
   return {};
 }
