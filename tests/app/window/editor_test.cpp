@@ -1,5 +1,8 @@
 // The kernel lab in the window: typing, undo, search, the watched file, and the pages.
+#include <fstream>
+
 #include "tests/compute/kernel_lab/lab.h"
+#include "tests/support/desktop.h"
 #include "tests/support/headless_window.h"
 
 namespace warpglass::test {
@@ -213,6 +216,48 @@ TEST_CASE("A lesson opens its kernel in the lab, which proposes a launch for a n
   window.click("propose twice");
   until_status(window, "No findings");
   CHECK(window.settled()["scalars"]["global_store_sectors"] == 32);
+}
+
+TEST_CASE("The real window outlives each faulty kernel on a GPU, and then runs a flood", "[window][cuda]") {
+  device_for(Backend::cuda);
+  const std::filesystem::path faulty = shared_file("reference/kernels/faulty");
+  Desktop window({"kernel/first", "--backend", "cuda"});
+  window.focus("Warpglass$");
+  const auto open = [&](const std::string& name, const std::string& text) {
+    std::ofstream(window.path(name)) << text;
+    window.through_dialog("ctrl+o", "Open a scene", name);
+    window.until("/name", window.path(name));
+  };
+  const auto check_finding_of = [&](const std::string& name, const std::string& text) {
+    INFO(name);
+    open(name, text);
+    const Report report = window.until("a finding", [](const Report& each) {
+      return each["pending"] == false && each["scalars"].value("findings", 0) > 0;
+    });
+    CHECK(report["scalars"]["findings"] == 1);
+  };
+  for (const std::string name : {"missing-barrier.toml", "one-too-far.toml", "lost-update.toml",
+                                 "split-barrier.toml", "never-written.toml", "endless.toml"})
+    check_finding_of(name, bytes_of(faulty / name));
+
+  // The tracer cannot foresee these two, so the first meets a guard, and the second the time limit.
+  const std::string start =
+      "format = 1\nsimulation = 'kernel'\n[parameters]\nbuffers = \"int a[32] = 1\\nint b[32]\"\n";
+  check_finding_of("wild.toml", start + R"(
+swap = 'a b'
+end_time = 1000
+launch = 'k<<<1, 32>>>(a, b, t)'
+code = '__global__ void k(int* a, int* b, int t) { b[t > 20 ? 1000000000 : threadIdx.x] = a[0]; }')");
+  check_finding_of("odd.toml", start + R"(
+max_instructions = 1e6
+launch = 'k<<<1, 32>>>(a, b)'
+code = '__global__ void k(int* a, volatile int* b) { for (long k = *a; k; k += 2) b[threadIdx.x] = k; }')");
+
+  open("flood.toml", "format = 1\nbase = 'shallow-water/dam-break'\n");
+  const Report flood =
+      window.until("ten seconds of flood", [](const Report& each) { return each["position"] > 10; });
+  CHECK(flood["backend"] == "cuda");
+  CHECK(flood["notice"] == "");
 }
 
 }  // namespace warpglass::test
