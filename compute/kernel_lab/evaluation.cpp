@@ -101,7 +101,7 @@ class EvaluationRun {
   bool complete(LaunchTrace& trace, Contents& contents) {
     Report unused;
     if (std::optional<Contents> after = run_on_gpu({trace.launch}, trace.before, unused, false)) {
-      contents.buffers = after->buffers;
+      contents = *after;
       return true;
     }
     return run_other_blocks(trace, contents, made_.report);
@@ -154,21 +154,20 @@ class EvaluationRun {
     if (!uses_gpu_ || !job_->gpu) return std::nullopt;
     try {
       // Guards would spoil the timing, so the code first runs with them, and then as it is.
-      {
-        GpuSession trial(job_->gpu->index, *made_.guarded, setup_, job_->settings.time_limit_seconds);
-        trial.upload(before);
-        Report unused;
-        trial.run(launches, unused);
-      }
-      GpuSession session(job_->gpu->index, {made_.for_gpu->code}, setup_, job_->settings.time_limit_seconds);
+      const double limit = job_->settings.time_limit_seconds;
+      try_with_guards(job_->gpu->index, *made_.guarded, setup_, limit, before, launches);
+      GpuSession session(job_->gpu->index, {made_.for_gpu->code}, setup_, limit);
       session.upload(before);
       const double seconds = session.run(launches, report);
-      Contents after;
+      Contents after{{}, before.variables};
       for (const std::shared_ptr<ByteVector>& old : before.buffers) {
         const std::shared_ptr<ByteVector> bytes = session.download(after.buffers.size());
         after.buffers.push_back(*bytes == *old ? old : bytes);
       }
-      if (!is_timed) return after;
+      if (!is_timed) {
+        session.download_variables(after);
+        return after;
+      }
       constexpr double long_seconds = 0.1;
       if (seconds < long_seconds) session.upload(before);
       made_.seconds = seconds < long_seconds ? session.time(launches) : seconds;

@@ -24,8 +24,7 @@ void LiveBuffers::follow(std::shared_ptr<const Evaluation> evaluation, const Def
   definitions_ = definitions;
   time_limit_seconds_ = time_limit_seconds;
   report_ = {};
-  gpu_seconds_ = 0;
-  gpu_steps_ = 0;
+  seconds_per_step_.reset();
   halt_.reset();
   const Ending ending = evaluation_->ending();
   const bool gpu_may_finish =
@@ -53,6 +52,8 @@ void LiveBuffers::step(std::int64_t count) {
   const Build& build = *evaluation_->build;
   const bool varies = std::ranges::any_of(
       build.launches, [&](const LaunchLine& line) { return line.may_use_time(definitions_); });
+  if (!state_.ptx || state_.ptx->code != build.ptx->code) state_.contents.variables.clear();
+  state_.ptx = build.ptx;
   std::vector<Launch> launches;
   const auto launches_at = [&](std::int64_t step) {
     if (varies || launches.empty()) launches = build.bind(definitions_, static_cast<double>(step));
@@ -66,15 +67,25 @@ void LiveBuffers::step(std::int64_t count) {
   });
 }
 
+void LiveBuffers::start_session(const std::vector<Launch>& next_step) {
+  const int device = gpu_.value_or(Gpu{}).index;
+  const TraceSetup& setup = evaluation_->build->setup;
+  // The run's own steps are no measure: they have guards, and they take turns on the GPU with the window.
+  if (!seconds_per_step_) {
+    try_with_guards(device, *evaluation_->guarded, setup, time_limit_seconds_, state_.contents, next_step);
+    GpuSession unguarded(device, {evaluation_->for_gpu->code}, setup, time_limit_seconds_);
+    unguarded.upload(state_.contents);
+    seconds_per_step_ = unguarded.time(next_step);
+  }
+  session_ = std::make_unique<GpuSession>(device, *evaluation_->guarded, setup, time_limit_seconds_);
+  session_->upload(state_.contents);
+  gpu_indices_.resize(buffers_.size());
+  std::iota(gpu_indices_.begin(), gpu_indices_.end(), 0);
+}
+
 void LiveBuffers::step_on_gpu(std::int64_t count,
                               const std::function<std::vector<Launch>(std::int64_t)>& launches_at) {
-  if (!session_) {
-    session_ = std::make_unique<GpuSession>(gpu_.value_or(Gpu{}).index, *evaluation_->guarded,
-                                            evaluation_->build->setup, time_limit_seconds_);
-    session_->upload(state_.contents);
-    gpu_indices_.resize(buffers_.size());
-    std::iota(gpu_indices_.begin(), gpu_indices_.end(), 0);
-  }
+  if (!session_) start_session(evaluation_->build->bind(definitions_, static_cast<double>(state_.steps)));
   std::vector<Launch> batch;
   std::vector<std::size_t> indices = gpu_indices_;
   for (std::int64_t i = 0; i < count; ++i) {
@@ -84,8 +95,8 @@ void LiveBuffers::step_on_gpu(std::int64_t count,
     }
     for (const auto& [a, b] : swaps_) std::swap(indices[a], indices[b]);
   }
-  gpu_seconds_ += session_->run(batch, report_);
-  gpu_steps_ += count;
+  session_->run(batch, report_);
+  has_newer_variables_ = true;
   gpu_indices_ = indices;
   state_.steps += count;
   std::ranges::fill(state_.contents.buffers, nullptr);
@@ -93,8 +104,6 @@ void LiveBuffers::step_on_gpu(std::int64_t count,
 
 void LiveBuffers::step_in_tracer(const std::vector<Launch>& launches) {
   const Build& build = *evaluation_->build;
-  if (!state_.ptx || state_.ptx->code != build.ptx->code) state_.contents.variables.clear();
-  state_.ptx = build.ptx;
   last_whole_ = state_;
   for (const Launch& launch : launches) {
     if (run_blocks(build.setup, launch, state_.contents, report_) == Ending::finished) continue;
@@ -132,6 +141,8 @@ std::shared_ptr<ByteVector> LiveBuffers::buffer(std::size_t index) {
 
 const LiveBuffers::State& LiveBuffers::whole_state() {
   for (std::size_t index = 0; index < buffers_.size(); ++index) buffer(index);
+  if (std::exchange(has_newer_variables_, false))
+    guard([&] { session_->download_variables(state_.contents); });
   return last_whole_ = state_;
 }
 
@@ -142,12 +153,9 @@ void LiveBuffers::rewind(const State& state) {
 
 void LiveBuffers::restore(const State& state) {
   session_.reset();
+  has_newer_variables_ = false;
   state_ = state;
   last_whole_ = state_;
-}
-
-std::optional<double> LiveBuffers::seconds_per_step() const {
-  return gpu_steps_ > 0 ? std::optional(gpu_seconds_ / static_cast<double>(gpu_steps_)) : std::nullopt;
 }
 
 }  // namespace warpglass::kernel_lab

@@ -39,11 +39,12 @@ class LiveBuffers {
   [[nodiscard]] double threads_run() const { return threads_run_; }
   /// Those of the steps with this code, beyond what its trace found.
   [[nodiscard]] const Report& report() const { return report_; }
-  /// The mean time of a step on the GPU, with this code.
-  [[nodiscard]] std::optional<double> seconds_per_step() const;
+  /// The time on the GPU of the first step with this code, which is the one that was traced.
+  [[nodiscard]] std::optional<double> seconds_per_step() const { return seconds_per_step_; }
 
  private:
   void step_on_gpu(std::int64_t count, const std::function<std::vector<Launch>(std::int64_t)>& launches_at);
+  void start_session(const std::vector<Launch>& next_step);
   void restore(const State& state);
   void step_in_tracer(const std::vector<Launch>& launches);
   /// If the GPU fails in `work`, the run goes back to its last whole state, and halts.
@@ -65,8 +66,8 @@ class LiveBuffers {
   std::vector<std::size_t>
       gpu_indices_;  ///< Where each buffer now is in the session, after the swaps so far.
   double threads_run_ = 0;
-  double gpu_seconds_ = 0;
-  std::int64_t gpu_steps_ = 0;
+  bool has_newer_variables_ = false;  ///< On the GPU.
+  std::optional<double> seconds_per_step_;
 };
 
 }  // namespace warpglass::kernel_lab

@@ -24,13 +24,20 @@ void require_whole(ssize_t copied, std::size_t size) {
 
 GpuSession::GpuSession(int device_index, const GpuCode& code, const TraceSetup& setup,
                        double time_limit_seconds)
-    : time_limit_seconds_(time_limit_seconds) {
+    : module_(setup.module), time_limit_seconds_(time_limit_seconds) {
   std::vector<Allocation> allocations;
   for (const BufferInfo& buffer : setup.buffers) {
-    const std::optional<std::size_t> variable = variable_for(*setup.module, buffer);
-    sizes_.push_back(buffer.bytes());
-    allocations.emplace_back(buffer.bytes(), variable ? setup.module->variables[*variable].name : "");
+    const std::optional<std::size_t> variable = variable_for(*module_, buffer);
+    allocations.emplace_back(buffer.bytes(), variable ? module_->variables[*variable].name : "");
   }
+  for (std::size_t i = 0; i < module_->variables.size(); ++i) {
+    const Variable& variable = module_->variables[i];
+    const bool holds_buffer = std::ranges::count(allocations, variable.name, &Allocation::second) > 0;
+    if (variable.space != Space::global || holds_buffer) continue;
+    if (!variable.starts_with_address) variables_.emplace_back(i, allocations.size());
+    allocations.emplace_back(variable.size, variable.name);
+  }
+  for (const auto& [bytes, variable] : allocations) sizes_.push_back(bytes);
   ask(WorkerRequest::load, Message::of(device_index, code, allocations), ample_seconds);
 }
 
@@ -59,9 +66,11 @@ void GpuSession::upload(std::size_t buffer, const ByteVector& bytes) {
   }
 }
 
-void GpuSession::upload(const Contents& contents) {
+void GpuSession::upload(Contents contents) {
   for (std::size_t buffer = 0; buffer < contents.buffers.size(); ++buffer)
     upload(buffer, *contents.buffers[buffer]);
+  start_variables(*module_, contents);
+  for (const auto& [variable, buffer] : variables_) upload(buffer, *contents.variables[variable]);
 }
 
 std::shared_ptr<ByteVector> GpuSession::download(std::size_t buffer) {
@@ -72,6 +81,11 @@ std::shared_ptr<ByteVector> GpuSession::download(std::size_t buffer) {
     require_whole(pread(worker_.exchange(), &(*bytes)[offset], size, 0), size);
   }
   return bytes;
+}
+
+void GpuSession::download_variables(Contents& contents) {
+  start_variables(*module_, contents);
+  for (const auto& [variable, buffer] : variables_) contents.variables[variable] = download(buffer);
 }
 
 double GpuSession::run(const std::vector<Launch>& launches, Report& report) {
@@ -91,6 +105,15 @@ double GpuSession::run(const std::vector<Launch>& launches, Report& report) {
 
 double GpuSession::time(const std::vector<Launch>& launches) {
   return ask(WorkerRequest::time, Message::of(launches), 2 * time_limit_seconds_ + 1).take<double>();
+}
+
+void try_with_guards(int device_index, const GpuCode& guarded, const TraceSetup& setup,
+                     double time_limit_seconds, const Contents& contents,
+                     const std::vector<Launch>& launches) {
+  GpuSession session(device_index, guarded, setup, time_limit_seconds);
+  session.upload(contents);
+  Report unused;
+  session.run(launches, unused);
 }
 
 std::string explain_gpu_failure(const WorkerError& error, Report& report) {

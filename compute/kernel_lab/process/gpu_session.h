@@ -15,8 +15,9 @@ class GpuSession {
   ~GpuSession();
 
   void upload(std::size_t buffer, const ByteVector& bytes);
-  void upload(const Contents& contents);
+  void upload(Contents contents);
   std::shared_ptr<ByteVector> download(std::size_t buffer);
+  void download_variables(Contents& contents);
 
   // Each returns the seconds that the launches take together.
   /// Adds what the kernels print to `report`.
@@ -28,10 +29,20 @@ class GpuSession {
   Message ask(WorkerRequest request, const Message& arguments, double seconds);
 
   Worker worker_{Worker::Role::gpu};
-  std::vector<std::size_t> sizes_;  ///< Of the buffers, in bytes.
+  std::shared_ptr<const Module> module_;
+  std::vector<std::size_t>
+      sizes_;  ///< Of the buffers, in bytes. The module's writable variables follow them.
+  /// For each variable that is copied to and fro, its index in the module and in `sizes_`.
+  std::vector<std::pair<std::size_t, std::size_t>> variables_;
   double time_limit_seconds_;
   bool is_usable_ = false;
 };
+
+/// Runs the launches once with guards, and throws WorkerError unless that goes well. The same code can then
+/// be run, and timed, on the same contents without them.
+void try_with_guards(int device_index, const GpuCode& guarded, const TraceSetup& setup,
+                     double time_limit_seconds, const Contents& contents,
+                     const std::vector<Launch>& launches);
 
 /// Adds the finding that a failure on the GPU amounts to, unless the tracer has found its kind already.
 /// Returns a sentence about it.

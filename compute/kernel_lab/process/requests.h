@@ -30,7 +30,7 @@ auto members_to_send(Either<Launch> auto& launch) {
 
 auto members_to_send(Either<GpuCode> auto& code) { return std::tie(code.bytes, code.is_guarded); }
 
-/// A buffer's size, and the mangled name of the variable that it stands for, if any.
+/// A buffer's size, and the mangled name of the variable that holds it, if any.
 using Allocation = std::pair<std::size_t, std::string>;
 
 /// Buffers pass in pieces through a file in memory that both processes have. A socket is too slow for a live

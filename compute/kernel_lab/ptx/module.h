@@ -141,7 +141,8 @@ struct Variable {
   std::string name;
   Space space = Space::global;
   std::size_t size = 0;
-  std::vector<std::byte> initial;  ///< The rest is zero.
+  std::vector<std::byte> initial;    ///< The rest is zero.
+  bool starts_with_address = false;  ///< Then its bytes differ between the tracer and a GPU.
   // PTX does not give these, so they are 0 unless the source has been read.
   std::size_t element_bytes = 0;
   std::size_t row_bytes = 0;  ///< Of a 2D array.

@@ -117,8 +117,9 @@ class Parser {
     return found;
   }
 
-  Argument read_initial_value() {
+  Argument read_initial_value(Variable& variable) {
     const bool is_generic = tokens_.take("generic") && tokens_.take("(");
+    variable.starts_with_address |= !tokens_.at_number();
     Argument value = tokens_.at_number() ? tokens_.number() : symbol_named(tokens_.next()).value;
     if (value.kind == Argument::Kind::label)
       tokens_.fail("a variable starts with a value that it does not know");
@@ -130,10 +131,10 @@ class Parser {
   void read_initial_values(Variable& variable, Type type) {
     while (tokens_.peek() != ";") {
       if (tokens_.take("{") || tokens_.take("}") || tokens_.take(",")) continue;
-      Argument value = read_initial_value();
+      Argument value = read_initial_value(variable);
       // A pointer in a packed struct comes a byte at a time, as in 0xFF00(generic(name)).
       if (tokens_.take("(")) {
-        value.bits = (read_initial_value().bits & value.bits) >> std::countr_zero(value.bits) % 64;
+        value.bits = (read_initial_value(variable).bits & value.bits) >> std::countr_zero(value.bits) % 64;
         tokens_.expect(")");
       }
       if (value.kind == Argument::Kind::real && type == Type::f32)

@@ -40,10 +40,7 @@ Interpreter::Interpreter(const TraceSetup& setup, const Launch& launch, Contents
   if (const auto found = std::ranges::find_if(setup.function_lines, fits);
       found != setup.function_lines.end())
     lines_ = *found;
-  for (std::size_t i = contents.variables.size(); i < module_->variables.size(); ++i) {
-    const Variable& variable = module_->variables[i];
-    contents.variables.emplace_back(std::make_shared<ByteVector>(variable.initial))->resize(variable.size);
-  }
+  start_variables(*module_, contents);
   ByteVector& parameters = own_bytes_[address_map::parameters] = launch.parameters;
   for (const auto& [position, buffer, offset_bytes] : launch.pointers) {
     const Word address = addresses_.address_of_buffer(buffer) + offset_bytes;

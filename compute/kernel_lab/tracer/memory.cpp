@@ -34,6 +34,11 @@ Word element_at(const ByteVector& bytes, Type type, std::size_t index) {
   }
 }
 
+void start_variables(const Module& module, Contents& contents) {
+  for (const Variable& variable : module.variables | std::views::drop(contents.variables.size()))
+    contents.variables.emplace_back(std::make_shared<ByteVector>(variable.initial))->resize(variable.size);
+}
+
 std::optional<std::size_t> variable_for(const Module& module, const BufferInfo& buffer) {
   for (std::size_t i = 0; i < module.variables.size(); ++i) {
     if (short_name(module.variables[i].name) == buffer.name) return i;

@@ -48,6 +48,9 @@ class AddressSpace {
   std::size_t first_shared_ = 0;
 };
 
+/// Gives the module's variables their initial values, unless `contents` has values for them.
+void start_variables(const Module& module, Contents& contents);
+
 /// The index of the module's variable that has the buffer's name, if there is one.
 std::optional<std::size_t> variable_for(const Module& module, const BufferInfo& buffer);
 

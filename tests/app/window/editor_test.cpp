@@ -218,6 +218,18 @@ TEST_CASE("A lesson opens its kernel in the lab, which proposes a launch for a n
   CHECK(window.settled()["scalars"]["global_store_sectors"] == 32);
 }
 
+TEST_CASE("A kernel's time in the real window is what it is with no window", "[window][cuda]") {
+  const auto device = device_for(Backend::cuda);
+  for (const std::string scene : {"kernel/heat", "kernel/transpose"}) {
+    INFO(scene);
+    const Snapshot alone = run(*device, scene, {"end_time=1"});
+    Desktop window({scene, "--backend", "cuda"});
+    const Report report =
+        window.until("a time", [](const Report& each) { return each["scalars"].contains("seconds"); });
+    CHECK(report["scalars"]["seconds"] < 2 * scalar_of(alone, "seconds"));
+  }
+}
+
 TEST_CASE("The real window outlives each faulty kernel on a GPU, and then runs a flood", "[window][cuda]") {
   device_for(Backend::cuda);
   const std::filesystem::path faulty = shared_file("reference/kernels/faulty");

@@ -158,6 +158,26 @@ __global__ void reverse(const int* a, int* b) { int i = blockIdx.x * 64 + thread
                    cell.reads.at(0).name, cell.reads.at(0).value) == std::tuple(1, 617, "a[382][58]", "383"));
 }
 
+ON_EVERY_BACKEND("A variable passes from a sampled launch to the next, and starts afresh for each timing") {
+  require_nvrtc();
+  if (is_opencl_on_cpu(device)) SKIP("the tracer is the same on every back end but CUDA");
+  const std::string code = R"(__device__ int count;
+__global__ void tally() { atomicAdd(&count, 1); }
+__global__ void fill(int* a) {
+  if (threadIdx.x < count / 1000) a[threadIdx.x] = 1;
+  if (count > 64000) for (int i = 0; i < count; ++i) atomicAdd(a, a[1]);
+})";
+  const Snapshot snapshot =
+      run(device, "kernel",
+          kernel_settings(code, "int a[128]", "tally<<<1000, 64>>>()\nfill<<<1, 128>>>(a)") +
+              Settings{"trace_limit=2000", "expect=a = x < 64"});
+  CHECK(scalar_of(snapshot, "traced_blocks") < 500);
+  CHECK(scalar_of(snapshot, "global_store_sectors") == 8);
+  CHECK(scalar_of(snapshot, "correct") == 1);
+  // A count that grew from one run to the next would start the loop, which takes tens of milliseconds.
+  if (device.backend() == Backend::cuda) CHECK(scalar_of(snapshot, "seconds") < 1e-3);
+}
+
 TEST_CASE("Blocks that each wait for the one before are sampled from the start of the grid") {
   const Snapshot snapshot = run_kernel(
       "__global__ void k(volatile int* turn) { while (*turn != blockIdx.x) {} *turn = blockIdx.x + 1; }",

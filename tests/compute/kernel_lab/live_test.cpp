@@ -105,6 +105,25 @@ TEST_CASE("A launch that cannot be made leaves a live run's state as it is") {
   CHECK_MENTIONS(problem_of(*run.snapshot_at(unlimited)), "reference: a live run");
 }
 
+ON_EVERY_BACKEND("A live kernel's own variables last through a slider, and go back to a checkpoint") {
+  if (is_opencl_on_cpu(device)) SKIP("the tracer is the same on every back end but CUDA");
+  Scene scene =
+      load_scene("kernel/heat", kernel_settings(R"(__device__ int sum, table[2] = {3, 10};
+__device__ int* last = table + 1;
+__global__ void k(float* next, int n) { static int calls = 100; sum += n * *last; *next = sum + ++calls; })",
+                                                "float u[1]\nfloat next[1]", "k<<<1, 1>>>(next, n)") +
+                                    Settings{"constants.n=100"});
+  Run run(device.shared_from_this(), *scene.type, scene.setup);
+  run.show({"u"});
+  CHECK(first_cell_at(run, 2) == 2102);
+  const Run::Saved saved = run.save();
+  scene.set("constants.n", 200);
+  REQUIRE(run.update(scene.setup));
+  CHECK(first_cell_at(run, 4) == 6104);
+  run.restore(saved);
+  CHECK(first_cell_at(run, 3) == 3103);
+}
+
 TEST_CASE("A buffer of several pieces goes to the GPU and back whole", "[cuda]") {
   const Snapshot snapshot =
       run_kernel("__global__ void k(int* a) { a[blockIdx.x * 1000 + threadIdx.x] += 1; }",

@@ -77,7 +77,7 @@ class LoadedCode {
     }
     for (const auto& [bytes, variable] : allocations)
       buffers_.emplace_back(
-          variable.empty() ? std::exchange(next, next + padded(bytes)) : address_of(variable), bytes);
+          variable.empty() ? std::exchange(next, next + padded(bytes)) : memory_for(variable, bytes), bytes);
   }
 
   [[nodiscard]] GuardRecord guard_record() const {
@@ -105,7 +105,7 @@ class LoadedCode {
     return milliseconds / 1e3;
   }
 
-  /// A kernel may count or append in its buffers, so each run starts from copies of them.
+  /// A kernel may count or append in its buffers and variables, so each run starts from copies of them.
   double time(std::vector<Launch>& launches) {
     constexpr std::size_t max_runs = 15;
     constexpr double enough_seconds = 0.03;
@@ -133,6 +133,15 @@ class LoadedCode {
     void* address = nullptr;
     require(cudaLibraryGetGlobal(&address, nullptr, library_.get(), variable.c_str()));
     return static_cast<std::byte*>(address);
+  }
+
+  /// The assembler drops variables that it has no need of, and spare memory stands in for those.
+  std::byte* memory_for(const std::string& variable, std::size_t bytes) {
+    std::size_t size = 0;
+    if (cudaLibraryGetGlobal(nullptr, &size, library_.get(), variable.c_str()) == cudaSuccess &&
+        size >= bytes)
+      return address_of(variable);
+    return static_cast<std::byte*>(stand_ins_.emplace_back(allocate(bytes)).get());
   }
 
   [[nodiscard]] std::byte* first_buffer() const {
@@ -170,6 +179,7 @@ class LoadedCode {
   cuda_handles::Event start_ = make_event();
   cuda_handles::Event end_ = make_event();
   DeviceMemory memory_;
+  std::vector<DeviceMemory> stand_ins_;
   std::vector<std::span<std::byte>> buffers_;
   std::map<std::pair<std::string, std::uint32_t>, cudaKernel_t> kernels_;
 };
