@@ -17,10 +17,11 @@ std::string status_text(const Frame& frame) {
                                                                                : "host copy"};
   if (meter.time().count() > 0 && !type.timing.is_animation() &&
       (!type.times_own_kernels || frame.scene().is_timed())) {
-    parts.push_back(frame.scene().is_timed()
-                        ? "measured: kernels " + duration_text(meter.time_per_step().count()) +
-                              (type.timing.can_jump() ? " a map" : " a step")
-                        : "measured: kernels " + duration_text(meter.time().count()) + " in all");
+    // A simulation that times its own kernels runs them where the meter sees only the whole wait.
+    const std::string start = type.times_own_kernels ? "with waits and checks: " : "measured: kernels ";
+    parts.push_back(frame.scene().is_timed() ? start + duration_text(meter.time_per_step().count()) +
+                                                   (type.timing.can_jump() ? " a map" : " a step")
+                                             : start + duration_text(meter.time().count()) + " in all");
     parts.push_back(formatted("{} {}/s", trimmed(si_text(meter.work_per_second())), type.work_unit));
   }
   if (frame.screen.idle) parts.emplace_back("idle, 0 fps");

@@ -30,8 +30,7 @@ class GpuSession {
 
   Worker worker_{Worker::Role::gpu};
   std::shared_ptr<const Module> module_;
-  std::vector<std::size_t>
-      sizes_;  ///< Of the buffers, in bytes. The module's writable variables follow them.
+  std::vector<std::size_t> sizes_;  ///< In bytes, of the buffers and then of the writable variables.
   /// For each variable that is copied to and fro, its index in the module and in `sizes_`.
   std::vector<std::pair<std::size_t, std::size_t>> variables_;
   double time_limit_seconds_;

@@ -269,7 +269,7 @@ code = '__global__ void k(int* a, volatile int* b) { for (long k = *a; k; k += 2
   const Report flood =
       window.until("ten seconds of flood", [](const Report& each) { return each["position"] > 10; });
   CHECK(flood["backend"] == "cuda");
-  CHECK(flood["notice"] == "");
+  CHECK(flood["notice"].get<std::string>().empty());
 }
 
 }  // namespace warpglass::test
