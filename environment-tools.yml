@@ -11,3 +11,7 @@ dependencies:
   - openmpi=5
   - clang-tools=22
   - clang-22
+  # For the scripts of the browser's page, and for shell scripts.
+  - biome=2.4
+  - typescript=5.9
+  - shellcheck=0.11

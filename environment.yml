@@ -10,6 +10,8 @@ dependencies:
   - ccache=4
   - pkg-config
   - gxx=14
+  # The oldest glibc that the program runs on.
+  - sysroot_linux-64=2.28
   - cuda-version=13.0
   - cuda-nvcc
   - cuda-cudart-dev
@@ -43,6 +45,9 @@ dependencies:
   # Lectures: Markdown, and the pdftoppm program for the pages of a PDF.
   - cmark-gfm
   - poppler
+  # warpglass serve: Beast for HTTP and WebSocket, and JPEG for the frames.
+  - libboost-headers=1.91
+  - libjpeg-turbo=3
   # Video. The GPL build has the H.264 encoder; Warpglass only runs it, as a program.
   - ffmpeg=*=gpl*
   # What the tests link or drive. environment-tools.yml has the rest.
