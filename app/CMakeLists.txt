@@ -6,6 +6,9 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg>=3)
+find_path(boost_headers boost/beast/version.hpp REQUIRED)
 find_library(cmark_library cmark-gfm REQUIRED)
 find_library(cmark_extensions_library cmark-gfm-extensions REQUIRED)
 
@@ -15,7 +18,9 @@ build_fast(warpglass_app HEADERS nlohmann/json.hpp APART cli/arguments.cpp)
 target_link_libraries(warpglass_app
   PUBLIC warpglass_render
   PRIVATE imgui::imgui implot::implot Qt6::Widgets Qt6::OpenGLWidgets CLI11::CLI11
-          nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB ${cmark_extensions_library} ${cmark_library})
+          nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::turbojpeg
+          ${cmark_extensions_library} ${cmark_library})
+target_include_directories(warpglass_app SYSTEM PRIVATE "${boost_headers}")
 # Qt's `emit` breaks TBB. Without charconv, toml++ would write 9.81 with seventeen digits.
 target_compile_definitions(warpglass_app PRIVATE QT_NO_KEYWORDS TOML_FLOAT_CHARCONV=1 IMGUI_DEFINE_MATH_OPERATORS
   WARPGLASS_VERSION="${PROJECT_VERSION}")
@@ -38,6 +43,9 @@ embed_files(warpglass_app FUNCTION lecture_files BASE "${PROJECT_SOURCE_DIR}/res
 file(GLOB_RECURSE thumbnails CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/thumbnails/*.png")
 embed_files(warpglass_app FUNCTION thumbnail_files BASE "${PROJECT_SOURCE_DIR}/resources/thumbnails" FILES ${thumbnails})
 embed_files(warpglass_app FUNCTION icon_files FILES "${PROJECT_SOURCE_DIR}/resources/desktop/warpglass.svg")
+
+file(GLOB web CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/web/*")
+embed_files(warpglass_app FUNCTION web_files FILES ${web} "${PROJECT_SOURCE_DIR}/resources/desktop/warpglass.svg")
 
 file(GLOB manual CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md")
 embed_files(warpglass_app FUNCTION manual_files FILES "${PROJECT_SOURCE_DIR}/README.md" ${manual}

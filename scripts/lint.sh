@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs clang-format and clang-tidy. Run it inside the environment: ./run env scripts/lint.sh [FILE...]
+# Runs clang-format and clang-tidy; and on the browser's pages Biome and TypeScript, and on scripts ShellCheck.
+# Run it inside the environment: ./run env scripts/lint.sh [FILE...]
 #
 # With no arguments it checks all code, a folder at a time, as ./run has built it. That is seven times faster than
 # a file at a time, since each file would parse the standard library. Files that are named are checked alone,
@@ -61,6 +62,10 @@ if (($#)); then
   database=build-plain
   [[ -e $database/compile_commands.json ]] || cmake --preset plain >/dev/null
 else
+  biome ci --error-on-warnings --colors=off .
+  # conda's tsc looks for itself in the active environment.
+  CONDA_PREFIX=$WARPGLASS_TOOLS_PREFIX tsc --project jsconfig.json
+  shellcheck --external-sources run .ci/run scripts/*.sh tests/scripts/*.sh
   mapfile -t sources < <(find app compute render tests -type f -regextype egrep -regex '.*\.(cpp|h|cu|cuh)')
   mapfile -t units < <(sed -n 's/^  "file": "\(.*\)",\?$/\1/p' build/compile_commands.json |
     grep -vE '/(cmake_pch|embedded_)[^/]*$' | xargs -d '\n' realpath --relative-to=.)

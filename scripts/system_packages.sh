@@ -5,7 +5,7 @@ has_library() { PATH=$PATH:/sbin:/usr/sbin ldconfig -p | grep -F "$1" >/dev/null
 has_opengl() { has_library libEGL_nvidia.so || { has_library libEGL_mesa.so && has_library libGLX_mesa.so; }; }
 has_xvfb() { command -v Xvfb >/dev/null; }
 
-# ensure_system_packages [opengl] [xvfb]: installs what is missing with apt, or else names it.
+# ensure_system_packages [opengl] [xvfb] [chromium] [zbar]: installs what is missing with apt, or else names it.
 ensure_system_packages() {
   local -a missing=() as_root=()
   local need
@@ -13,6 +13,8 @@ ensure_system_packages() {
     case $need in
       opengl) has_opengl || missing+=(libegl-mesa0 libglx-mesa0 libgl1-mesa-dri) ;;
       xvfb) has_xvfb || missing+=(xvfb) ;;
+      chromium) command -v chromium >/dev/null || missing+=(chromium) ;;
+      zbar) command -v zbarimg >/dev/null || missing+=(zbar-tools) ;;
     esac
   done
   ((${#missing[@]})) || return 0
@@ -24,7 +26,7 @@ ensure_system_packages() {
   if command -v apt-get >/dev/null && { ((EUID == 0)) || command -v sudo >/dev/null; }; then
     say "installing ${missing[*]} with apt"
     "${as_root[@]}" apt-get update -qq >&2 || true
-    if "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "${missing[@]}" >&2; then
+    if "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2; then
       return 0
     fi
   fi

@@ -9,6 +9,8 @@ find_package(ZLIB REQUIRED)
 find_path(opencl_headers CL/cl.h REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb)
+pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+find_package(simdutf REQUIRED)
 include(Catch)
 
 add_library(warpglass_faults MODULE faults/shim.cpp)
@@ -30,7 +32,7 @@ add_executable(warpglass_tests ${sources})
 build_fast(warpglass_tests HEADERS catch2/catch_test_macros.hpp nlohmann/json.hpp APART support/support.cpp compute/kernel_lab/property_test.cpp)
 target_link_libraries(warpglass_tests PRIVATE
   warpglass_app Catch2::Catch2WithMain nlohmann_json::nlohmann_json PkgConfig::xcb PNG::PNG GDAL::GDAL ZLIB::ZLIB
-  PkgConfig::epoxy imgui::imgui)
+  PkgConfig::epoxy PkgConfig::turbojpeg simdutf::simdutf imgui::imgui)
 # The time goes into the libraries under test, so optimising the tests would only slow the build.
 target_compile_options(warpglass_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 set_source_files_properties(support/support.cpp PROPERTIES

@@ -52,12 +52,16 @@ void add_overwrite_flag(CLI::App& command, Options& options) {
                    "Also replace files that Warpglass did not write, or that are read-only; never an input");
 }
 
+void add_interop_flag(CLI::App& command, Options& options) {
+  command.add_flag("--no-interop", options.no_interop,
+                   "Copy fields through the host, even where interop works");
+}
+
 void add_picture_options(CLI::App& command, Options& options, const std::string& size_help) {
   command.add_option("--size", options.size, size_help)->type_name("WxH");
   command.add_option("--step", options.step, "Of a lecture: the step to start on, or the only one to render")
       ->type_name("N");
-  command.add_flag("--no-interop", options.no_interop,
-                   "Copy fields through the host, even where interop works");
+  add_interop_flag(command, options);
 }
 
 CLI::App* declare_mark(CLI::App& app, Options& options) {
@@ -78,6 +82,39 @@ CLI::App* declare_mark(CLI::App& app, Options& options) {
   return mark;
 }
 
+void add_report_option(CLI::App& command, Options& options) {
+  command
+      .add_option("--report", options.report,
+                  "Keep the window's state in this JSON file, for scripts that drive it")
+      ->type_name("FILE");
+}
+
+CLI::App* declare_serve(CLI::App& app, Options& options) {
+  CLI::App* serve = app.add_subcommand("serve", "Run the window with no display, and show it in a browser");
+  add_scene_options(*serve, options);
+  add_backend_options(*serve, options);
+  serve->add_option("--port", options.port, "0 takes any free one; default: 8642, or any if that is in use")
+      ->type_name("N")
+      ->check(CLI::Range(0, 65535).description(""));
+  serve
+      ->add_option("--listen", options.listen,
+                   "0.0.0.0 lets other machines connect; default: only this one can")
+      ->type_name("ADDRESS");
+  serve
+      ->add_option("--folder", options.folder,
+                   "The only folder whose files can be opened or written; default: this one")
+      ->type_name("DIR");
+  serve->add_option("--public-url", options.public_url, "The address at which a proxy shows this server")
+      ->type_name("URL");
+  serve->add_option("--step", options.step, "Of a lecture: the step to start on")->type_name("N");
+  add_interop_flag(*serve, options);
+  serve->add_option("--recordings", options.recordings, "Where in that folder live recordings go")
+      ->type_name("DIR");
+  add_report_option(*serve, options);
+  serve->add_flag("--json", options.json, "Print the two links as one line of JSON");
+  return serve;
+}
+
 using Subcommands = std::vector<std::pair<CLI::App*, void (*)(const Options&)>>;
 
 Subcommands declare_commands(CLI::App& app, Options& options) {
@@ -89,9 +126,7 @@ Subcommands declare_commands(CLI::App& app, Options& options) {
   add_scene_options(app, options);
   add_backend_options(app, options);
   add_picture_options(app, options, "The window's size");
-  app.add_option("--report", options.report,
-                 "Keep the window's state in this JSON file, for scripts that drive it")
-      ->type_name("FILE");
+  add_report_option(app, options);
 
   app.add_option("--recordings", options.recordings,
                  "Where live recordings go; default: your Videos folder, if there is one, or here")
@@ -99,6 +134,7 @@ Subcommands declare_commands(CLI::App& app, Options& options) {
 
   app.add_flag("--probe-display", options.probe_display)->group("");
 
+  CLI::App* serve = declare_serve(app, options);
   CLI::App* list = app.add_subcommand("list",
                                       "Scene names; one scene's parameters, with units, ranges and help; "
                                       "`lectures`; a lecture's steps; or `parameters`, for all as Markdown");
@@ -133,6 +169,8 @@ Subcommands declare_commands(CLI::App& app, Options& options) {
       ->type_name("SECONDS");
   render->add_flag("--panels", options.panels, "Draw the window's panels too");
   render->add_flag("--json", options.json, "Print progress and the result as lines of JSON");
+  render->add_option("--folder", options.folder)
+      ->group("");  // The server confines the renders that it starts.
 
   CLI::App* sweep =
       app.add_subcommand("sweep", "Run every combination of some values; alone, or under mpirun or Slurm");
@@ -165,9 +203,9 @@ Subcommands declare_commands(CLI::App& app, Options& options) {
   CLI::App* mark = declare_mark(app, options);
   CLI::App* doctor = app.add_subcommand(
       "doctor", "Run each back end, interop and the encoder, and say how to mend what fails");
-  return {{list, list_command},    {compute, compute_command}, {render, render_command},
-          {sweep, sweep_command},  {bench, bench_command},     {mark, mark_command},
-          {doctor, doctor_command}};
+  return {{serve, serve_command},   {list, list_command},    {compute, compute_command},
+          {render, render_command}, {sweep, sweep_command},  {bench, bench_command},
+          {mark, mark_command},     {doctor, doctor_command}};
 }
 
 /// A mistyped subcommand would otherwise be taken for a scene, and its arguments blamed.

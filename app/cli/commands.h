@@ -30,6 +30,10 @@ struct Options {
   std::vector<std::string> submissions;  ///< The files and folders to mark.
   std::string report;
   std::string recordings;
+  std::string folder;  ///< The one that users' files are confined to.
+  std::optional<int> port;
+  std::string listen = "127.0.0.1";
+  std::string public_url;
   bool overwrite = false;
   bool json = false;
   bool panels = false;
@@ -39,6 +43,7 @@ struct Options {
 };
 
 void window_command(const Options& options);
+void serve_command(const Options& options);
 void list_command(const Options& options);
 void compute_command(const Options& options);
 void render_command(const Options& options);

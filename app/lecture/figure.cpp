@@ -14,12 +14,14 @@
 #include "compute/base/error.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
+#include "compute/base/served_folder.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
 namespace {
 
 void require_figure_file(const std::filesystem::path& file) {
+  require_allowed_file(file);
   if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored))
     throw InputError("there is no file " + file.string());
 }

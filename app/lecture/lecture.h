@@ -48,6 +48,10 @@ struct LectureStep {
   [[nodiscard]] bool hides_answer() const;
   /// The title; or for a step with none, a few words on what it shows.
   [[nodiscard]] std::string label() const;
+  /// What the presenter's view shows.
+  [[nodiscard]] std::string notes_with_answer() const {
+    return (question.answer.empty() ? "" : "Answer: " + question.answer + "\n\n") + notes;
+  }
 };
 
 struct Lecture {

@@ -11,6 +11,7 @@
 #include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
+#include "compute/base/served_folder.h"
 #include "compute/base/text.h"
 #include "compute/io/fits_reader.h"
 #include "compute/io/terrain/gdal.h"
@@ -35,6 +36,7 @@ std::optional<std::string> sha256_of(std::span<const Path> files) {
   QCryptographicHash hash(QCryptographicHash::Sha256);
   std::vector<char> block(1 << 20);
   for (const Path& path : files) {
+    if (!is_allowed_file(path)) return std::nullopt;
     std::ifstream file(path, std::ios::binary);
     if (!file || is_past_limits(path)) return std::nullopt;
     while (file.read(block.data(), std::ssize(block)).gcount() > 0)
@@ -63,6 +65,7 @@ Path record_of(std::string_view hash) {
 /// Where the input with that hash has been seen, the latest first. There may be several copies of it.
 std::vector<std::string> recorded_paths(std::string_view hash) {
   try {
+    const OwnFileAccess own_file;
     const std::string text = read_text(record_of(hash), 100'000);
     const std::vector<std::string_view> lines = split_lines(text);
     return {lines.begin(), lines.end()};
@@ -78,6 +81,7 @@ void record(const std::string& hash, const std::string& path) {
   paths.insert(paths.begin(), path);
   paths.resize(std::min(paths.size(), max_paths));
   try {
+    const OwnFileAccess own_file;
     std::filesystem::create_directories(record_of(hash).parent_path());
     std::filesystem::permissions(record_of(hash).parent_path(), std::filesystem::perms::owner_all);
     write_file(record_of(hash), {joined(paths, "\n")});
@@ -264,7 +268,8 @@ void check_inputs(Scene& scene, const Path& folder) {
     candidates.insert(candidates.begin(), {base / path, base / Path(path).filename()});
     const auto exists = [&](const std::string& candidate) {
       std::error_code ignored;
-      return std::filesystem::is_regular_file(candidate, ignored) && may_name(scene, base, candidate);
+      return std::filesystem::is_regular_file(candidate, ignored) && is_allowed_file(candidate) &&
+             may_name(scene, base, candidate);
     };
     for (const std::string& candidate : candidates) {
       if (exists(candidate) && hash_fits(expected->second, hash_of(candidate).value_or(""))) return candidate;

@@ -118,6 +118,7 @@ void present_or_explore(Frame& frame) {
 /// This runs while a frame is being built. An action that needs the platform, or that draws a picture of its
 /// own, therefore waits until after the frame. There is no default case, so the compiler finds an action
 /// that has been left out.
+// NOLINTNEXTLINE(readability-function-size): it is a table, with a line for each action.
 void Shell::carry_out(Frame& frame, Action action) {
   const Scene& scene = frame.scene();
   LectureUi& tools = *frame.ui.lecture;
@@ -138,6 +139,7 @@ void Shell::carry_out(Frame& frame, Action action) {
     case Action::open_last: return frame.send(command::Open{Autosave::last_scene()});
     case Action::next_scene: return open_neighbouring_scene(frame, 1);
     case Action::previous_scene: return open_neighbouring_scene(frame, -1);
+    case Action::download: return after_frame([this] { files_.download(); });
     case Action::quit: return after_frame([this] { platform_->quit(); });
     // The Run menu.
     case Action::play: return frame.send(command::PlayOrPause{});
@@ -179,7 +181,7 @@ void Shell::carry_out(Frame& frame, Action action) {
     case Action::cancel_video: return after_frame([this] { media().cancel_video(); });
     case Action::save_picture:
       return after_frame([this, save_picture] { files_.choose_picture(save_picture); });
-    case Action::copy_picture: return after_frame([this] { media().copy_picture(*platform_); });
+    case Action::copy_picture: return after_frame([this] { media().copy_picture(); });
     // The Lecture menu, and the keys that work while presenting.
     case Action::present: return present_or_explore(frame);
     case Action::edit_lecture: return after_frame([this] { lectures_.toggle_editor(); });
@@ -203,6 +205,7 @@ void Shell::carry_out(Frame& frame, Action action) {
     case Action::blank: return toggle(tools.blank);
     case Action::spotlight: return toggle(tools.spotlight);
     case Action::presenter_view: return after_frame([this] { platform_->toggle_presenter_view(); });
+    case Action::audience_link: return toggle(frame.ui.audience_link_open);
     // The Help menu.
     case Action::help: return toggle(frame.ui.help_open);
     case Action::manual: return show_manual(frame.ui, frame.ui.manual_page.empty() ? "README.md" : "");

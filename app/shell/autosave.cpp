@@ -12,6 +12,7 @@
 #include "app/shell/preferences.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
+#include "compute/base/served_folder.h"
 
 namespace warpglass {
 namespace {
@@ -62,6 +63,7 @@ std::optional<Scene> Autosave::recover() {
     std::filesystem::copy_file(path, copy, ignored);
     make_last_scene(path);
     ::close(lock);
+    const OwnFileAccess own_file;
     Scene scene = load_scene(copy);
     scene.notes.emplace_back("Warpglass did not close properly, so this is the scene as it was left.");
     return scene;
@@ -74,6 +76,7 @@ void Autosave::save(const Scene& scene) {
   if (lock_ < 0 || now - saved_at_ < Seconds(1) || saved_ == scene) return;
   saved_at_ = now;
   try {
+    const OwnFileAccess own_file;
     write_file(path_, {scene_text(scene)});
     saved_ = scene;
   } catch (const RunError&) {

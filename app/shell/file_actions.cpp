@@ -81,6 +81,9 @@ void FileActions::export_data(const Exported& data) {
     confirm_replacing(companion_files(data, path), [this, data, path] {
       show_outcome([&] {
         write_exported(data, path, session_->guard());
+        platform_->deliver_file(path);
+        for (const std::filesystem::path& companion : companion_files(data, path))
+          platform_->deliver_file(companion);
         return "Saved " + path;
       });
     });
@@ -95,6 +98,11 @@ void FileActions::choose_video(Platform::FileCallback on_chosen) {
 
 void FileActions::choose_picture(Platform::FileCallback on_chosen) {
   choose_output("Save a picture", {{"PNG", {"*.png"}}}, ".png", std::move(on_chosen));
+}
+
+void FileActions::download() {
+  platform_->choose_file({.title = "Download a file", .filters = {all_files()}},
+                         [this](const std::string& path) { platform_->deliver_file(path); });
 }
 
 void FileActions::copy_command_line() {

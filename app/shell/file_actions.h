@@ -21,6 +21,8 @@ class FileActions {
   void export_data(const Exported& data);
   void choose_video(Platform::FileCallback on_chosen);
   void choose_picture(Platform::FileCallback on_chosen);
+  /// Sends a file of the user's choice to the machine that they sit at.
+  void download();
   /// Copies a command that would write what is on show to a file.
   void copy_command_line();
 

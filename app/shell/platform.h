@@ -8,8 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "app/engine/session/app_state.h"
-#include "render/gl/canvas.h"
+#include "app/ui/composer.h"
 
 namespace warpglass {
 
@@ -35,8 +34,10 @@ struct WindowState {
   std::string title;
   Theme theme = Theme::dark;  ///< For the menus and dialogs.
   Cursor cursor = Cursor::arrow;
+  bool is_typing = false;      ///< A text box has the keyboard, so a tablet should show its own.
   std::optional<Slide> slide;  ///< The lecture step for the presenter's view.
   bool presenting = false;     ///< The frame should fill the audience's screen, with no menus.
+  bool is_revealed = false;    ///< The answer to the step's question is on show.
   std::string private_notice;  ///< What the presenter should know, and the audience should not.
 
   bool operator==(const WindowState&) const = default;
@@ -84,6 +85,11 @@ class Platform {
   /// Makes the frames' OpenGL context current, for work between frames.
   virtual void make_opengl_current() = 0;
 
+  /// The menus and dialogs of a platform that has the shell draw them. Null if the desktop shows them.
+  [[nodiscard]] virtual DrawnMenus* drawn_menus() { return nullptr; }
+  /// Null unless people can watch on devices of their own.
+  [[nodiscard]] virtual const Audience* audience() const { return nullptr; }
+
   /// Called whenever the state has changed.
   virtual void show_state(const WindowState& state) = 0;
   virtual void toggle_full_screen() = 0;
@@ -98,6 +104,9 @@ class Platform {
   /// When saving, the platform itself asks before it accepts the name of an existing file.
   virtual void choose_file(const FileRequest& request, FileCallback on_chosen) = 0;
   virtual void ask_question(const Question& question, std::function<void()> on_yes) = 0;
+
+  /// A picture, a video or data has been written. A platform whose user is on another machine sends it there.
+  virtual void deliver_file(const std::filesystem::path& /*file*/) {}
 
   virtual void copy_text(const std::string& text) = 0;
   virtual void copy_image(const Bitmap& image) = 0;

@@ -5,6 +5,7 @@
 
 #include "app/scene/json.h"
 #include "compute/base/files.h"
+#include "compute/base/served_folder.h"
 
 namespace warpglass {
 namespace {
@@ -16,6 +17,7 @@ std::filesystem::path preferences_file() { return state_folder() / "window.json"
 Preferences Preferences::load() {
   constexpr std::size_t max_bytes = 100'000;
   try {
+    const OwnFileAccess own_file;
     const Json json = Json::parse(read_text(preferences_file(), max_bytes));
     Preferences found{{{json.value("width", 0), json.value("height", 0)}, json.value("maximised", false)},
                       json.value("magnification", 1.0F)};
@@ -37,6 +39,7 @@ void Preferences::change(const std::function<void(Preferences&)>& edit) {
             {"recent", edited.recent}};
   if (edited.theme) json["theme"] = edited.theme == Theme::light ? "light" : "dark";
   try {
+    const OwnFileAccess own_file;
     write_file(preferences_file(), {json_text(json)});
   } catch (const RunError&) {
     return;

@@ -8,6 +8,7 @@
 #include "compute/analysis/profiling/inspection.h"
 #include "compute/base/files.h"
 
+#include "compute/base/served_folder.h"
 #include "compute/data/listing.h"
 
 namespace warpglass {
@@ -43,6 +44,8 @@ std::string Shell::report() const {
               {"controls", Json::object()},
               {"notice", app_state.notice ? app_state.notice->text : ""},
               {"scene", Json::parse(scene_json(app_state.scene))}};
+  if (const Audience* audience = platform_->audience())
+    report["audience"] = {{"watchers", audience->watchers}, {"votes", audience->votes}};
   for (const Scalar& scalar : all_scalars(*app_state.snapshot))
     report["scalars"][scalar.quantity.name] = json_of(scalar.value);
   for (const Table& table : app_state.snapshot->tables) report["tables"][table.quantity.name] = table.rows();
@@ -66,7 +69,9 @@ std::string Shell::report() const {
 void Shell::write_report_file() {
   if (options_.report.empty()) return;
   reported_at_ = platform_->now();
-  write_file(options_.report, {report()});
+  const std::string text = report();
+  const OwnFileAccess own_file;
+  write_file(options_.report, {text});
 }
 
 }  // namespace warpglass

@@ -9,7 +9,7 @@
 namespace warpglass {
 namespace {
 
-WindowState window_state_of(const AppState& app_state, Cursor cursor) {
+WindowState window_state_of(const AppState& app_state, Cursor cursor, bool is_typing) {
   const std::optional<Slide>& slide = app_state.slide;
   const bool shows_lecture = slide && (app_state.presenting || app_state.editing_lecture);
   std::string private_notice = app_state.notice && app_state.notice->is_private ? app_state.notice->text : "";
@@ -22,8 +22,10 @@ WindowState window_state_of(const AppState& app_state, Cursor cursor) {
   return {.title = (shows_lecture ? slide->lecture->title : app_state.scene.title) + " – Warpglass",
           .theme = app_state.scene.view_settings().theme,
           .cursor = cursor,
+          .is_typing = is_typing,
           .slide = slide,
           .presenting = app_state.presenting,
+          .is_revealed = app_state.is_revealed,
           .private_notice = private_notice};
 }
 
@@ -32,7 +34,7 @@ WindowState window_state_of(const AppState& app_state, Cursor cursor) {
 Shell::Graphics::Graphics(Session& session, Platform& platform, const ShellOptions& options)
     : composer(options.interop ? DisplayPath::interop : DisplayPath::host_copy, Quality::lively),
       input(platform),
-      media(session, composer, options.recordings, options.render_program),
+      media(session, platform, composer, options.recordings, options.render_program),
       step_pictures(session, platform, options.interop ? DisplayPath::interop : DisplayPath::host_copy) {}
 
 Shell::Shell(Session& session, Platform& platform, ShellOptions options)
@@ -42,7 +44,7 @@ Shell::Shell(Session& session, Platform& platform, ShellOptions options)
       files_(session, platform),
       lectures_(session, platform),
       pacer_(platform.now()),
-      window_state_(window_state_of(session.app_state(), Cursor::arrow)) {
+      window_state_(window_state_of(session.app_state(), Cursor::arrow, false)) {
   magnification_ = std::clamp(Preferences::load().magnification, 0.6F, 2.5F);
 }
 
@@ -91,6 +93,8 @@ void Shell::compose_frame() {
   screen_.recording = graphics_->media.status();
   const bool has_news = std::exchange(drawn_revision_, app_state.revision) != app_state.revision;
   screen_.step_pictures = &graphics_->step_pictures;
+  screen_.menus = platform_->drawn_menus();
+  screen_.audience = platform_->audience();
   const bool has_pictures_to_make = graphics_->step_pictures.update();
   if (has_news || has_pictures_to_make || surface.pixels() != screen_.pixels || app_state.loading ||
       screen_.recording.recorded || ImGuiInput::has_backlog())
@@ -103,6 +107,10 @@ void Shell::compose_frame() {
   screen_.scale = pixels_per_point(surface);
   units_per_point_ = screen_.scale / static_cast<float>(surface.pixel_ratio);
 
+  // The frame's own commands may change the mode, so these are noted before it is drawn.
+  is_frame_a_slide_ = app_state.presenting;
+  is_frame_private_ = app_state.editing_lecture || (screen_.menus != nullptr && screen_.menus->has_dialog());
+
   const Requests requests =
       graphics_->composer.compose(app_state, screen_, std::exchange(chosen_, {}),
                                   [this](Frame& frame, Action action) { carry_out(frame, action); });
@@ -112,6 +120,26 @@ void Shell::compose_frame() {
   if (requests.to_export) after_frame([this, data = *requests.to_export] { files_.export_data(data); });
   if (!requests.file_for_key.empty())
     after_frame([this, key = requests.file_for_key] { files_.choose_input(key); });
+}
+
+bool Shell::draw_for_audience(Canvas& canvas) {
+  const AppState& app_state = session_->app_state();
+  if (failure_ || is_frame_private_) return false;
+  try {
+    if (is_frame_a_slide_) {
+      graphics_->composer.repeat_for_recording(canvas);
+      return true;
+    }
+    AppState plain = app_state;
+    plain.notice.reset();
+    plain.presenting = plain.editing_lecture = plain.editing_timeline = false;
+    std::optional<Composer>& composer = graphics_->audience_composer;
+    (composer ? *composer : composer.emplace(graphics_->composer, Quality::lively))
+        .draw(plain, canvas, false);
+    return true;
+  } catch (const std::runtime_error&) {
+    return false;  // The presenter's own frame says why a field cannot be drawn.
+  }
 }
 
 void Shell::explain_interop_failure() {
@@ -155,7 +183,8 @@ void Shell::remember_user_choices() {
 }
 
 void Shell::update_window_state() {
-  const WindowState state = window_state_of(session_->app_state(), ImGuiInput::cursor());
+  const WindowState state =
+      window_state_of(session_->app_state(), ImGuiInput::cursor(), graphics_->composer.is_typing());
   if (std::exchange(window_state_, state) != state) platform_->show_state(state);
 }
 

@@ -58,6 +58,11 @@ class Shell {
   void draw_frame();
   /// Does what must wait until the frame is finished, such as opening dialogs, and requests the next frame.
   void frame_shown();
+  /// Draws what an audience may see of the last frame: the slide, or else the scene without its panels.
+  /// Returns false, and draws nothing, while the frame is private, as the lecture's editor and a dialog are.
+  bool draw_for_audience(Canvas& canvas);
+  /// The platform has news that the frame shows, such as a vote or a dialog.
+  void stay_awake();
   /// Keeps watch over the run, the recordings and the autosave, even while no frames are drawn.
   void tick();
   /// Saves the preferences, completes any recording, and throws whatever failure ended the loop. `size` is
@@ -80,6 +85,7 @@ class Shell {
     ImGuiInput input;
     MediaExporter media;
     StepPictureMaker step_pictures;
+    std::optional<Composer> audience_composer;  ///< Draws the scene without panels.
     bool is_software = gl::driver().is_software;
   };
 
@@ -94,7 +100,6 @@ class Shell {
   void update_window_state();
   void remember_user_choices();
   void write_report_file();
-  void stay_awake();
   void magnify(float factor);
   [[nodiscard]] float pixels_per_point(const Surface& surface) const;
   [[nodiscard]] bool is_resting() const { return pacer_.is_idle() || is_hidden_; }
@@ -117,6 +122,8 @@ class Shell {
   float slide_magnification_ = 1;
   std::int64_t drawn_revision_ = -1;
   bool is_hidden_ = false;
+  bool is_frame_a_slide_ = false;
+  bool is_frame_private_ = false;
 
   std::vector<Action> chosen_;
   std::vector<std::function<void()>> after_frame_;

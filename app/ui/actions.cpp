@@ -21,6 +21,7 @@ constexpr auto menu_rows = std::to_array<ActionInfo>({
     {Action::open_last, "Scene", "Reopen the last", "Ctrl+L", with_ctrl(ImGuiKey_L)},
     {Action::next_scene, "Scene", "Next scene", "PgDown", ImGuiKey_PageDown},
     {Action::previous_scene, "Scene", "Previous scene", "PgUp", ImGuiKey_PageUp},
+    {Action::download, "Scene", "Download a file…", "", 0, true},
     {Action::quit, "Scene", "Quit", "Ctrl+Q", with_ctrl(ImGuiKey_Q)},
     {Action::play, "Run", "Play or pause", "Space", ImGuiKey_Space},
     {Action::step, "Run", "One step", "Right", ImGuiKey_RightArrow},
@@ -63,6 +64,7 @@ constexpr auto menu_rows = std::to_array<ActionInfo>({
     {Action::import_pdf, "Lecture", "Import a PDF…", "Ctrl+I", with_ctrl(ImGuiKey_I)},
     {Action::add_step, "Lecture", "Add this as a step", "Ctrl+T", with_ctrl(ImGuiKey_T)},
     {Action::save_handout, "Lecture", "Write a handout…", "", 0},
+    {Action::audience_link, "Lecture", "The audience's link", "Q", ImGuiKey_Q, true},
     {Action::help, "Help", "Keys and mouse", "F1", ImGuiKey_F1},
     {Action::manual, "Help", "Manual", "F2", ImGuiKey_F2},
     {Action::about, "Help", "About Warpglass", "", 0},
@@ -92,6 +94,7 @@ constexpr auto lecture_actions = std::to_array<ActionInfo>({
     {Action::blank, "", "", "", ImGuiKey_Period},
     {Action::spotlight, "", "Spotlight on the pointer", "S", ImGuiKey_S},
     {Action::presenter_view, "", "Presenter's window", "N", ImGuiKey_N},
+    {Action::audience_link, "", "The audience's link", "Q", ImGuiKey_Q, true},
     {Action::play, "", "Play or pause", "P", ImGuiKey_P},
     {Action::restart, "", "Reset the run", "R", ImGuiKey_R},
     {Action::theme, "", "Dark or light", "T", ImGuiKey_T},
@@ -109,12 +112,33 @@ bool works_without_scene(const ActionInfo& info, const Frame& frame) {
   using enum Action;
   if (info.action == undo || info.action == redo || info.action == save) return frame.ui.manual_page.empty();
   return (info.menu == "Lecture" && info.action != add_step) || info.menu == "Help" ||
-         std::ranges::count(std::array{open, quit, theme, larger_text, smaller_text, full_screen, record,
-                                       record_panels, cancel_video},
+         std::ranges::count(std::array{open, download, quit, theme, larger_text, smaller_text, full_screen,
+                                       record, record_panels, cancel_video},
                             info.action) > 0;
 }
 
+/// A browser keeps some keys for its own windows and tabs, and never gives them to a page.
+ActionInfo with_browser_keys(ActionInfo info) {
+  for (const auto& [key, name] :
+       {std::pair(ImGuiKey_N, "Alt+N"), {ImGuiKey_T, "Alt+T"}, {ImGuiKey_Q, "Alt+Q"}}) {
+    if (info.chord != with_ctrl(key)) continue;
+    info.chord = key_chord(ImGuiMod_Alt, key);
+    info.keys = name;
+  }
+  return info;
+}
+
 }  // namespace
+
+std::vector<ActionInfo> offered_actions(const Frame& frame) {
+  const bool is_in_browser = frame.screen.menus != nullptr;
+  std::vector<ActionInfo> offered;
+  for (const ActionInfo& info : frame.app_state.presenting ? slide_actions() : menu_actions()) {
+    if (is_in_browser || !info.is_only_in_browser)
+      offered.push_back(is_in_browser ? with_browser_keys(info) : info);
+  }
+  return offered;
+}
 
 std::span<const ActionInfo> menu_actions() { return menu_rows; }
 std::span<const ActionInfo> slide_actions() { return lecture_actions; }
@@ -133,8 +157,9 @@ void read_shortcuts(Frame& frame) {
     request_action(frame, Action::redo);
   const bool hides_scene =
       !frame.app_state.presenting && (frame.app_state.editing_lecture || !frame.ui.manual_page.empty());
-  const bool escape_is_taken = frame.ui.help_open || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-  for (const ActionInfo& info : frame.app_state.presenting ? slide_actions() : menu_actions()) {
+  const bool escape_is_taken =
+      frame.ui.help_open || frame.ui.audience_link_open || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  for (const ActionInfo& info : offered_actions(frame)) {
     if (info.chord == 0 || (hides_scene && !works_without_scene(info, frame))) continue;
     const int key = info.chord & ~ImGuiMod_Mask_;
     const bool is_function_key = key >= ImGuiKey_F1 && key <= ImGuiKey_F12;

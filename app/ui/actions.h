@@ -13,6 +13,7 @@ enum class Action : std::uint8_t {
   save,
   next_scene,
   previous_scene,
+  download,
   quit,
   play,
   step,
@@ -70,6 +71,7 @@ enum class Action : std::uint8_t {
   blank,
   spotlight,
   presenter_view,
+  audience_link,
   help,
   manual,
   about,
@@ -81,6 +83,7 @@ struct ActionInfo {
   std::string_view label;
   std::string_view keys;  ///< As the user reads them, such as "Ctrl+O".
   int chord;              ///< The same keys, as an ImGuiKeyChord; or 0 for none.
+  bool is_only_in_browser = false;
 };
 
 /// The entries of the menus, in order.

@@ -2,6 +2,7 @@
 #include "app/ui/composer.h"
 
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 
@@ -18,6 +19,14 @@ void hand_over_actions(Frame& frame, const ActionHandler& handler) {
   if (!handler) return;
   frame.has_had_action = !frame.requests.actions.empty();
   for (const Action action : std::exchange(frame.requests.actions, {})) handler(frame, action);
+}
+
+/// Two fingers on a touch screen arrive as a drag with the middle button, and must be able to scroll a list.
+void scroll_by_dragging() {
+  ImGuiWindow* window = ImGui::GetCurrentContext()->HoveredWindow;
+  if (!ImGui::IsMouseDragging(ImGuiMouseButton_Middle) || ImGui::IsAnyItemActive()) return;
+  while (window != nullptr && !window->ScrollbarY) window = window->ParentWindow;
+  if (window != nullptr) ImGui::SetScrollY(window, window->Scroll.y - ImGui::GetIO().MouseDelta.y);
 }
 
 void lay_out_scene(Frame& frame, const Area whole) {
@@ -127,9 +136,14 @@ Requests Composer::compose(const AppState& app_state, const Screen& screen, std:
                                               inspect.panel == InspectSettings::Page::timeline);
   parts.imgui.build(screen, view.theme, [&](ImVec2 size) {
     for (const Action action : actions) request_action(frame, action);
-    read_shortcuts(frame);
+    if (screen.menus == nullptr || !screen.menus->has_dialog()) read_shortcuts(frame);
     hand_over_actions(frame, handler);  // Those of menus and keys take effect in this very frame.
-    lay_out(frame, {{0, 0}, size});
+    Area area{{0, 0}, size};
+    if (screen.menus != nullptr && !app_state.presenting) screen.menus->draw_menu_bar(frame, area);
+    lay_out(frame, area);
+    draw_audience_link(frame, area);
+    if (screen.menus != nullptr) screen.menus->draw_dialog(frame, {{0, 0}, size});
+    scroll_by_dragging();
     hand_over_actions(frame, handler);
   });
   parts.backdrop = rgb_of(frame.palette.backdrop);
@@ -184,6 +198,8 @@ void Composer::repeat_for_recording(Canvas& canvas) {
   parts_->imgui.draw_for_recording(canvas.size());
   canvas.end();
 }
+
+bool Composer::is_typing() const { return !parts_->ui.typing_in.empty(); }
 
 DisplayPath Composer::display_path() const { return parts_->textures->path(); }
 

@@ -11,6 +11,7 @@
 
 namespace warpglass {
 
+struct Area;
 struct Frame;
 
 /// Data in a file format that belongs to one simulation.
@@ -58,6 +59,28 @@ class StepPictures {
   [[nodiscard]] virtual bool preview_has_small_text() const = 0;
 };
 
+/// Menus and dialogs that are drawn in the frame, where there is no desktop to show them.
+class DrawnMenus {
+ public:
+  virtual ~DrawnMenus() = default;
+
+  /// Takes its height from the top of `area`.
+  virtual void draw_menu_bar(Frame& frame, Area& area) = 0;
+  /// Draws the open dialog, if there is one, over all else.
+  virtual void draw_dialog(Frame& frame, Area area) = 0;
+  [[nodiscard]] virtual bool has_dialog() const = 0;
+};
+
+/// Those who watch on devices of their own.
+struct Audience {
+  std::string link;
+  bool link_is_local = false;  ///< Only this machine, or a tunnel to it, can open the link.
+  int watchers = 0;
+  std::vector<int> votes;  ///< For each choice of the question on show.
+
+  bool operator==(const Audience&) const = default;
+};
+
 /// What a frame needs to know about the window or the canvas that it is drawn for.
 struct Screen {
   /// Only a frame for a file waits for a slide's picture to load.
@@ -73,6 +96,8 @@ struct Screen {
   bool idle = false;  ///< No frame will follow this one until something happens.
   Use use = Use::window;
   StepPictures* step_pictures = nullptr;
+  DrawnMenus* menus = nullptr;
+  const Audience* audience = nullptr;
 };
 
 /// Pixels per point for a lecture's slide, whose text grows with the screen.
@@ -106,6 +131,8 @@ class Composer {
   /// Draws the last frame again, with a cursor and without the recording indicator.
   void repeat_for_recording(Canvas& canvas);
 
+  /// Whether a text box had the keyboard in the last frame.
+  [[nodiscard]] bool is_typing() const;
   [[nodiscard]] DisplayPath display_path() const;
   /// Empty unless interop was tried and refused.
   [[nodiscard]] const std::string& interop_failure() const;

@@ -66,6 +66,7 @@ struct ProfilerState;
 struct UiState {
   bool sidebar_open = true;
   bool help_open = false;
+  bool audience_link_open = false;
   std::string manual_page;    ///< The file of the manual that is on show, or empty.
   std::string manual_anchor;  ///< The heading that it is to scroll to.
   std::string box_to_focus;   ///< A text box that takes the keyboard when it is next drawn.

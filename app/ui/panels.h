@@ -7,6 +7,8 @@ namespace warpglass {
 
 void request_action(Frame& frame, Action action);
 void read_shortcuts(Frame& frame);
+/// The actions that this frame's menus or slide offer, with the keys that they have here.
+std::vector<ActionInfo> offered_actions(const Frame& frame);
 
 void draw_sidebar(Frame& frame, Area area);
 void draw_scene_picker(Frame& frame, Area area);
@@ -60,6 +62,8 @@ void draw_export_menu(Frame& frame, Area area);
 void draw_title_card(Frame& frame, Area area, Area heading);
 void draw_status_line(Frame& frame, Area area);
 void draw_help(Frame& frame, Area area);
+/// The QR code and the address by which the audience joins, large enough for a hall.
+void draw_audience_link(Frame& frame, Area area);
 void draw_manual(Frame& frame, Area area);
 /// What UiState::manual_page holds for the page about the program.
 inline constexpr const char* about_page = "about";

@@ -7,6 +7,7 @@
 #include "app/video/carried_text.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
+#include "compute/base/served_folder.h"
 
 namespace warpglass {
 namespace {
@@ -36,6 +37,8 @@ VideoFile::VideoFile(const std::filesystem::path& path, const std::filesystem::p
       scene_(std::move(scene)),
       streaming_(std::filesystem::is_other(path_)),
       draft_(streaming_ ? std::filesystem::temp_directory_path() / "warpglass" : path_, "frames") {
+  require_allowed_file(path_);
+  require_allowed_file(partial_path_);
   const bool direct = streaming_ && format_ != VideoFormat::gif;
   ffmpeg_ = start_ffmpeg(encode_arguments(settings, direct ? path_ : draft_.path), scene_);
 }

@@ -22,6 +22,7 @@
 #include "compute/base/format.h"
 #include "compute/base/host_memory.h"
 #include "compute/base/interruption.h"
+#include "compute/base/served_folder.h"
 #include "compute/base/text.h"
 
 namespace warpglass {
@@ -103,6 +104,7 @@ enum class Durability : std::uint8_t { survives_failure, survives_power_cut };
 
 void replace_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts,
                   Durability durability) {
+  require_allowed_file(path);
   std::error_code ignored;
   const std::filesystem::path target = link_target(path);
   // A device or a pipe cannot be replaced, only written.
@@ -133,6 +135,7 @@ void require_host_memory(double bytes) {
 }
 
 std::filesystem::path regular_file(const std::filesystem::path& path, std::size_t max_bytes) {
+  require_allowed_file(path);
   struct stat status{};
   if (stat(path.c_str(), &status) != 0 || access(path.c_str(), R_OK) != 0) refuse(path, last_system_error());
   if (S_ISREG(status.st_mode)) return path;

@@ -8,6 +8,7 @@
 
 #include "compute/base/files.h"
 #include "compute/base/format.h"
+#include "compute/base/served_folder.h"
 
 namespace warpglass {
 namespace {
@@ -56,6 +57,7 @@ std::string load_cached_binary(std::string_view key) {
 void save_cached_binary(std::string_view key, std::string_view binary) {
   if (cache_folder().empty()) return;
   try {
+    const OwnFileAccess own_file;
     fs::create_directories(cache_folder());
     write_file(cache_folder() / hash_of(key), {hash_of(binary), binary});
     evict_oldest();

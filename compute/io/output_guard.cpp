@@ -10,6 +10,7 @@
 
 #include "compute/base/files.h"
 #include "compute/base/format.h"
+#include "compute/base/served_folder.h"
 
 namespace warpglass {
 namespace {
@@ -49,6 +50,7 @@ const Path* OutputGuard::input_at(const Path& file) const {
 }
 
 void OutputGuard::check(const Path& file, const IsOwn& is_own) const {
+  require_allowed_file(file);
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(file, error);
   if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory)
@@ -89,6 +91,7 @@ void require_writable(const Path& folder) {
 }
 
 OutputLock::OutputLock(const Path& output) {
+  require_allowed_file(output);
   std::error_code ignored;
   if (std::filesystem::is_other(output, ignored)) return;
   const Path target = link_target(output);

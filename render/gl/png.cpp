@@ -55,7 +55,7 @@ class Codec {
 
 }  // namespace
 
-void write_png(const std::filesystem::path& path, const Bitmap& image, std::string text) {
+std::string encode_png(const Bitmap& image, std::string text) {
   const Codec codec(Codec::Direction::write);
   std::string bytes;
   const auto append = [](png_structp png, png_bytep data, std::size_t count) {
@@ -72,7 +72,11 @@ void write_png(const std::filesystem::path& path, const Bitmap& image, std::stri
   for (std::size_t y = 0; std::cmp_less(y, image.size.y); ++y)
     png_write_row(codec.png, &image.rgb[3 * y * image.size.x]);
   png_write_end(codec.png, nullptr);
-  write_file(path, {bytes});
+  return bytes;
+}
+
+void write_png(const std::filesystem::path& path, const Bitmap& image, std::string text) {
+  write_file(path, {encode_png(image, std::move(text))});
 }
 
 void write_png(const std::filesystem::path& path, const Image& image) {

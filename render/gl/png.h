@@ -9,7 +9,8 @@
 
 namespace warpglass {
 
-/// `text` goes in a chunk of its own, which viewers ignore. Throws RunError.
+/// `text` goes in a chunk of its own, which viewers ignore. These two throw RunError.
+std::string encode_png(const Bitmap& image, std::string text);
 void write_png(const std::filesystem::path& path, const Bitmap& image, std::string text);
 
 /// Writes an Image with its opacity, and no text. Throws RunError.

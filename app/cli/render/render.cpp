@@ -12,6 +12,7 @@
 #include "app/video/carried_text.h"
 #include "app/video/codecs.h"
 #include "compute/base/format.h"
+#include "compute/base/served_folder.h"
 #include "compute/base/text.h"
 #include "render/gl/headless_context.h"
 #include "render/gl/png.h"
@@ -108,6 +109,7 @@ void render_still(const Scene& scene, const Options& options) {
 }
 
 void render_command(const Options& options) {
+  if (!options.folder.empty()) serve_folder(options.folder, scene_from_window);
   const std::filesystem::path file = options.out;
   const bool is_png = lower_case(file.extension().string()) == ".png";
   if (!is_png && !video_format_of(file) && !is_pdf_name(file)) {

@@ -9,17 +9,6 @@
 namespace warpglass {
 namespace {
 
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
-           std::string_view("_-+./=:,").find(letter) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
-
 /// Text goes without quotes, where that reads back the same.
 std::string assignment(const std::string& key, const Value& value) {
   const bool bare = !value.typed().empty() && trimmed(value.typed()) == value.typed() &&
@@ -28,6 +17,17 @@ std::string assignment(const std::string& key, const Value& value) {
 }
 
 }  // namespace
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("_-+./=:,@").find(letter) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
 
 std::string command_line_for(const AppState& app_state) {
   const Scene scene = app_state.sweep ? app_state.stated : Take::still_of(app_state);

@@ -5,6 +5,7 @@
 #include "app/scene/inputs.h"
 #include "compute/base/error.h"
 #include "compute/base/files.h"
+#include "compute/base/served_folder.h"
 
 namespace warpglass {
 namespace {
@@ -15,6 +16,7 @@ std::string short_hash(std::string_view text) { return sha256_of_text(text).subs
 
 Values edits_in(const std::filesystem::path& copy) {
   try {
+    const OwnFileAccess own_file;
     const std::string text = read_text(copy);
     if (text.size() <= checksum_digits) return {};
     return {{Listing::checksum_key, text.substr(0, checksum_digits)},
@@ -65,6 +67,7 @@ Values SourceFiles::keep_edits(const Scene& scene, int opening, const Listing& l
   std::filesystem::create_directories(copy.parent_path(), ignored);
   std::filesystem::permissions(copy.parent_path(), std::filesystem::perms::owner_all, ignored);
   try {
+    const OwnFileAccess own_file;
     write_file(copy, {checksum, code});
   } catch (const RunError&) {
     return {};  // The edits are still in the scene, and the autosave reports a state folder that is full.

@@ -107,8 +107,7 @@ void PresenterWindow::show_slide(const Slide& slide, const std::string& notice) 
   const LectureStep& step = slide.step();
   title_->setText(
       QString::fromStdString(formatted("{} / {}   {}", slide.index + 1, steps.size(), step.label())));
-  const std::string answer = step.question.answer.empty() ? "" : "Answer: " + step.question.answer + "\n\n";
-  notes_->setPlainText(QString::fromStdString(answer + step.notes));
+  notes_->setPlainText(QString::fromStdString(step.notes_with_answer()));
   next_title_->setText(QString::fromStdString(slide.is_last() ? "This is the last step."
                                                               : "Next: " + steps[slide.index + 1].label()));
 }

@@ -140,6 +140,7 @@ void MainWindow::add_menus() {
   std::string_view heading;
   QMenu* menu = nullptr;
   for (const ActionInfo& info : menu_actions()) {
+    if (info.is_only_in_browser) continue;
     if (std::exchange(heading, info.menu) != info.menu) menu = menuBar()->addMenu("&" + qt_text(heading));
     menu->addAction(qt_text(info.label) + "\t" + qt_text(info.keys), this,
                     [this, &info] { shell().choose(info.action); });

@@ -6,6 +6,7 @@
 #include "app/scene/inputs.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
+#include "compute/base/served_folder.h"
 #include "compute/base/text.h"
 #include "compute/data/listing.h"
 
@@ -27,6 +28,7 @@ void write_kept(const std::filesystem::path& file, const std::string& code) {
   std::error_code ignored;
   std::filesystem::create_directories(file.parent_path(), ignored);
   std::filesystem::permissions(ExerciseProgress::folder(), std::filesystem::perms::owner_all, ignored);
+  const OwnFileAccess own_file;
   write_file(file, {code});
 }
 
@@ -44,6 +46,7 @@ bool ExerciseProgress::is_passed() const {
 
 std::string ExerciseProgress::code() const {
   try {
+    const OwnFileAccess own_file;
     return as_utf8(read_text(folder() / "latest" / (stem_ + ".cu"), Scene::max_bytes));
   } catch (const InputError&) {
     return {};

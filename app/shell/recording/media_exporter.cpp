@@ -91,6 +91,7 @@ void MediaExporter::collect_finished() {
       recorder.stop();
       last_take_ = recorder.take_path();
       recorder.wait();
+      platform_->deliver_file(recorder.path());
       // The notice must not appear in the next recording, or hide the error that stopped this one.
       const std::optional<Notice>& notice = session_->app_state().notice;
       if (!is_recording() && (!notice || notice->kind != Notice::Kind::error))
@@ -98,7 +99,12 @@ void MediaExporter::collect_finished() {
     });
     recorders_.pop_front();
   }
-  if (job_ && job_->has_ended()) showing_errors([&] { inform(std::exchange(job_, {})->wait()); });
+  if (!job_ || !job_->has_ended()) return;
+  const std::unique_ptr<RenderJob> job = std::move(job_);
+  showing_errors([&] {
+    inform(job->wait());
+    if (!job->progress().cancelled) platform_->deliver_file(job->path());
+  });
 }
 
 void MediaExporter::save_video(const std::filesystem::path& path) {
@@ -147,13 +153,14 @@ void MediaExporter::save_picture(const std::filesystem::path& path) {
     const OutputLock lock(path);
     write_png(path, *image, carried_scene(Take::still_of(session_->app_state()), path));
     inform("Saved " + path.string());
+    platform_->deliver_file(path);
   });
 }
 
-void MediaExporter::copy_picture(Platform& platform) {
+void MediaExporter::copy_picture() {
   const std::optional<Bitmap> image = draw_picture();
   if (!image) return;
-  platform.copy_image(*image);
+  platform_->copy_image(*image);
   inform(formatted("Copied the picture, {} × {}", image->size.x, image->size.y));
 }
 

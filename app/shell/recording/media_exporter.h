@@ -15,9 +15,10 @@ namespace warpglass {
 class MediaExporter {
  public:
   /// `composer` is the one that draws the window. `render_program` is the warpglass that renders videos.
-  MediaExporter(Session& session, Composer& composer, std::filesystem::path recordings_folder,
-                std::filesystem::path render_program)
+  MediaExporter(Session& session, Platform& platform, Composer& composer,
+                std::filesystem::path recordings_folder, std::filesystem::path render_program)
       : session_(&session),
+        platform_(&platform),
         composer_(&composer),
         recordings_folder_(std::move(recordings_folder)),
         render_program_(std::move(render_program)) {}
@@ -34,7 +35,7 @@ class MediaExporter {
   void save_handout(const std::filesystem::path& path);
   void cancel_video();
   void save_picture(const std::filesystem::path& path);
-  void copy_picture(Platform& platform);
+  void copy_picture();
 
   /// Completes every file that is under way, and waits for that. Throws RunError if one fails.
   void finish();
@@ -50,6 +51,7 @@ class MediaExporter {
   [[nodiscard]] bool is_recording() const { return !recorders_.empty() && !recorders_.back().stopped(); }
 
   Session* session_;
+  Platform* platform_;
   Composer* composer_;
   std::filesystem::path recordings_folder_;
   std::filesystem::path render_program_;

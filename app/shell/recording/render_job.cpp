@@ -8,6 +8,7 @@
 #include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
+#include "compute/base/served_folder.h"
 #include "compute/base/text.h"
 #include "compute/device/cpu/loops.h"
 
@@ -21,6 +22,7 @@ std::vector<std::string> common_arguments(const std::string& input, const std::f
       "--device", device.id(), "--threads", std::to_string(cpu::thread_count()),
       "--json"};
   if (replace == Replace::any) arguments.emplace_back("--overwrite");
+  if (!served_folder().empty()) arguments.push_back("--folder=" + served_folder().string());
   return arguments;
 }
 

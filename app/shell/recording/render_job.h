@@ -20,6 +20,7 @@ class RenderJob {
 
   [[nodiscard]] RecordingStatus::Job progress() const;
   /// The child still completes the file, with the frames made so far.
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   void cancel();
   bool has_ended() { return process_.has_ended(); }
   /// Waits until it has ended, and returns a message for the user. Throws RunError if it failed.

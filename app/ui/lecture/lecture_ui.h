@@ -3,6 +3,7 @@
 
 #include "app/ui/frame.h"
 #include "app/ui/lecture/figure_cache.h"
+#include "app/ui/lecture/qr_code.h"
 
 namespace warpglass {
 
@@ -10,6 +11,7 @@ struct LectureUi {
   using Stroke = std::vector<ImVec2>;
 
   FigureCache figures;
+  std::optional<QrCode> audience_code;
   Slide shown;  ///< In the last frame.
 
   bool blank = false;
@@ -35,6 +37,10 @@ void go_to_typed_step(Frame& frame);
 /// Notes, for the editor and for tests, that the slide has text that the room could not read.
 void check_text_size(const Frame& frame, float size, Area area);
 void draw_question(Frame& frame, Area area, const StepQuestion& question, bool is_alone);
+/// Whether somebody watches, or could: a link that only this machine can open is of no use to a hall.
+bool has_audience(const Frame& frame);
+/// The audience's QR code, with how many have voted. It lies down in a wide area, and stands in a tall one.
+void draw_invitation(const Frame& frame, Area area);
 /// The pen, the spotlight, the overview and the blank screen, which all lie over the slide.
 void draw_presenting_tools(Frame& frame, Area whole, const Slide& slide);
 

@@ -31,7 +31,7 @@ void draw_card(const Frame& frame, Area card) {
   if (frame.app_state.presenting) {
     right.take_top(8);
     Area first = right.take_left(right.width() / 2 + 14);
-    for (const ActionInfo& info : slide_actions()) {
+    for (const ActionInfo& info : offered_actions(frame)) {
       const bool is_first = first.height() >= row_height;
       if (!info.label.empty())
         draw_row(frame, is_first ? first : right, info.keys, info.label, is_first ? 150 : 104);
@@ -41,7 +41,7 @@ void draw_card(const Frame& frame, Area card) {
   Area left = right.take_left(252);
   Area middle = right.take_left(272);
   std::string_view menu;
-  for (const ActionInfo& info : menu_actions()) {
+  for (const ActionInfo& info : offered_actions(frame)) {
     Area& column = info.menu == "View" || info.menu == "Help"
                        ? middle
                        : (info.menu == "Video" || info.menu == "Explore" ? right : left);

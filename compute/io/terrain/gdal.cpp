@@ -83,12 +83,15 @@ bool copy_values(GDALRWFlag direction, const Dataset& dataset, std::span<const T
                         -static_cast<GSpacing>(sizeof(T)) * cells.x, nullptr) == CE_None;
 }
 
+std::filesystem::path library_folder() {
+  Dl_info library{};
+  const bool is_found = dladdr(reinterpret_cast<void*>(&GDALAllRegister), &library) != 0;
+  return std::filesystem::path(is_found ? library.dli_fname : "/usr/lib/libgdal.so").parent_path();
+}
+
 /// conda's PROJ finds its database only in an activated environment, and another program's may not suit it.
 void use_database_beside_gdal() {
-  Dl_info library{};
-  if (dladdr(reinterpret_cast<void*>(&GDALAllRegister), &library) == 0) return;
-  const std::filesystem::path folder =
-      std::filesystem::path(library.dli_fname).parent_path() / "../share/proj";
+  const std::filesystem::path folder = library_folder() / "../share/proj";
   if (std::error_code ignored; std::filesystem::exists(folder / "proj.db", ignored))
     OSRSetPROJSearchPaths(std::array<const char*, 2>{folder.c_str(), nullptr}.data());
 }
@@ -120,6 +123,8 @@ void load_drivers() {
 }  // namespace
 
 void CloseDataset::operator()(void* dataset) const { GDALClose(dataset); }
+
+std::vector<std::filesystem::path> own_folders() { return {library_folder(), library_folder() / "../share"}; }
 
 void start() {
   static std::once_flag once;

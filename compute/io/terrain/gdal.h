@@ -18,6 +18,8 @@ using Dataset = std::unique_ptr<void, CloseDataset>;
 
 /// Call before any function of GDAL's. It also clears this thread's last error.
 void start();
+/// Where GDAL and PROJ keep their plug-ins and their tables.
+std::vector<std::filesystem::path> own_folders();
 
 /// Sets the grid's coordinate reference system (CRS), its unit, and whether that is degrees, from an
 /// OGRSpatialReferenceH. Returns the system's unit of height in metres, or 0 if it has none.

@@ -11,6 +11,7 @@
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/interruption.h"
+#include "compute/base/served_folder.h"
 #include "compute/base/text.h"
 #include "compute/io/table/units.h"
 #include "compute/io/terrain/gdal.h"
@@ -269,10 +270,16 @@ class GdalReader {
 std::optional<Raster> read_with_gdal(const std::filesystem::path& path, const TerrainOptions& options) {
   const std::string name = std::filesystem::absolute(regular_file(path));
   gdal::start();
-  gdal::Dataset dataset = open(name);
-  if (!dataset && !gdal::knows_format(name)) return std::nullopt;
-  if (!dataset) refuse_as_damaged();
-  return GdalReader(chosen_variable(std::move(dataset), options), path, options).read();
+  for (const std::filesystem::path& side : side_files(path)) require_allowed_file(side);
+  std::optional<Raster> raster;
+  // A raster can name other files, as HDF5 does for data that is stored outside it.
+  run_confined(gdal::own_folders(), [&] {
+    gdal::Dataset dataset = open(name);
+    if (!dataset && !gdal::knows_format(name)) return;
+    if (!dataset) refuse_as_damaged();
+    raster = GdalReader(chosen_variable(std::move(dataset), options), path, options).read();
+  });
+  return raster;
 }
 
 }  // namespace warpglass

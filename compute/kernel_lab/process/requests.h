@@ -53,8 +53,5 @@ enum class WorkerRequest : std::uint8_t {
 Message answer_compiler_request(Message& arguments, const std::string& scratch_folder);
 Message answer_gpu_request(WorkerRequest request, Message& arguments);
 
-/// From now on, this process finds no file outside those folders. Throws RunError.
-void confine_files_to(std::vector<std::string> folders);
-
 }  // namespace kernel_lab
 }  // namespace warpglass

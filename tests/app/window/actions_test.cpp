@@ -181,6 +181,7 @@ TEST_CASE("The shell carries out every action", "[window]") {
   try_scene_actions(tester);
   for (const std::span<const ActionInfo> table : {menu_actions(), slide_actions()}) {
     for (const ActionInfo& info : table) {
+      if (info.is_only_in_browser) continue;  // tests/app/serve has those.
       INFO("this test does not try " << info.label);
       CHECK(tester.tried.contains(info.action));
     }

@@ -1,12 +1,38 @@
 // The worker's side of compiling: NVRTC, with limits on its memory and on the files that it can read.
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "compute/kernel_lab/process/requests.h"
 
+#include "compute/base/path_filter.h"
+
 namespace warpglass::kernel_lab {
 namespace {
+
+/// It allocates nothing, since a signal handler calls it.
+bool stays_within(std::string_view path, std::string_view folder) {
+  if (!path.starts_with(folder) || (path.size() > folder.size() && path[folder.size()] != '/')) return false;
+  int depth = 0;
+  for (path.remove_prefix(folder.size()); !path.empty() && depth >= 0;) {
+    const std::string_view part = path.substr(1, path.find('/', 1) - 1);
+    depth += part == ".." ? -1 : (part.empty() || part == "." ? 0 : 1);
+    path.remove_prefix(part.size() + 1);
+  }
+  return depth >= 0;
+}
+
+/// Macros can spell an #include in too many ways to check the text, so the compiler's system calls are
+/// checked.
+void confine_files_to(std::vector<std::string> folders) {
+  static std::vector<std::string> allowed;
+  allowed = std::move(folders);
+  filter_paths(FilteredCalls::opening_and_asking, [](const char* path) {
+    return std::ranges::any_of(allowed,
+                               [path](const std::string& folder) { return stays_within(path, folder); });
+  });
+}
 
 /// Returns the folder of CUDA's headers.
 std::string confine_compiler(const std::string& scratch_folder) {

@@ -1,0 +1,112 @@
+// The messages of the window's page, in both directions: input, the clipboard, and files.
+#include "app/platform/web/window_tab.h"
+
+#include "app/platform/web/browser_input.h"
+#include "app/scene/library.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
+#include "render/gl/png.h"
+
+namespace warpglass::web {
+namespace {
+
+std::string name_in_folder(const std::filesystem::path& file) {
+  return link_target(file).lexically_relative(served_folder());
+}
+
+/// Of files that are dropped together, the one to open is the one that names or needs the others.
+int rank_to_open(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  if (extension == ".toml") return 0;
+  if (extension == ".cu") return 1;
+  return is_data_file(file) || extension == ".pdf" ? 2 : 3;
+}
+
+}  // namespace
+
+WindowTab::WindowTab(Server& server, BrowserMenus& menus)
+    : server_(&server), menus_(&menus), stream_({}, std::bind_front(&Server::send_binary, &server)) {}
+
+void WindowTab::handle(const ClientEvent& event, const Json& message, Shell& shell) {
+  if (event.kind == ClientEvent::Kind::connected) return take_over(event.client, shell);
+  if (event.client != client_) return;
+  event.kind == ClientEvent::Kind::closed ? let_go(shell) : take_input(event.client, message, shell);
+}
+
+void WindowTab::take_over(ClientId client, Shell& shell) {
+  send({{"type", "replaced"}});
+  let_go(shell);
+  client_ = client;
+  last_state_ = nullptr;
+  show_state(shell.window_state());
+  for (const std::filesystem::path& file : std::exchange(undelivered_, {})) deliver(file);
+}
+
+void WindowTab::let_go(Shell& shell) {
+  if (client_) stream_.remove(*client_);
+  client_.reset();
+  // This lets go of any key or button that was down when the connection dropped.
+  shell.handle(FocusEvent{false});
+}
+
+void WindowTab::take_input(ClientId client, const Json& message, Shell& shell) {
+  const std::string type = message.value("type", "");
+  if (type == "pointer") {
+    shell.handle(pointer_event_of(message));
+  } else if (type == "key") {
+    shell.handle(key_event_of(message));
+  } else if (type == "text") {
+    shell.handle(TextEvent{message.at("text")});
+  } else if (type == "left") {
+    shell.handle(PointerLeftEvent{});
+  } else if (type == "focus") {
+    shell.handle(FocusEvent{message.at("focused")});
+  } else if (type == "paste") {
+    pasted_ = message.at("text");
+    shell.handle(KeyEvent{.key = letter_key('v'), .modifiers = {.ctrl = true}});
+    shell.handle(KeyEvent{.key = letter_key('v'), .is_down = false});
+  } else if (type == "surface") {
+    surface_ = surface_of(message);
+    stream_.add(client);
+    stream_.mark_stale();
+    shell.stay_awake();
+  } else if (type == "uploaded") {
+    open_uploads(message.at("names"), shell);
+  }
+}
+
+void WindowTab::open_uploads(const std::vector<std::string>& names, Shell& shell) {
+  if (names.empty()) return;
+  const std::filesystem::path file = served_folder() / *std::ranges::min_element(names, {}, rank_to_open);
+  if (!menus_->take_upload(file)) shell.open(file);
+  shell.stay_awake();
+}
+
+void WindowTab::show_state(const WindowState& state) {
+  const Json message{{"type", "state"},
+                     {"title", state.title},
+                     {"theme", state.theme == Theme::dark ? "dark" : "light"},
+                     {"cursor", state.cursor == Cursor::text ? "text" : "default"},
+                     {"typing", state.is_typing},
+                     {"presenting", state.presenting},
+                     {"uploadFolder", menus_->upload_folder().lexically_relative(served_folder()).string()},
+                     {"uploadLimit", limits::upload_bytes}};
+  if (std::exchange(last_state_, message) != message) send(message);
+}
+
+void WindowTab::send(const Json& message) {
+  if (client_) server_->send_text(*client_, json_line(message));
+}
+
+void WindowTab::send_image(const Bitmap& image) {
+  if (client_)
+    server_->send_binary(*client_, {std::make_shared<const std::string>("C" + encode_png(image, ""))});
+}
+
+void WindowTab::deliver(const std::filesystem::path& file) {
+  // Numbered pictures have no one file to send.
+  if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return;
+  client_ ? send({{"type", "download"}, {"name", name_in_folder(file)}}) : undelivered_.push_back(file);
+}
+
+}  // namespace warpglass::web

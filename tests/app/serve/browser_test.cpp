@@ -1,0 +1,174 @@
+// The window in a real browser: input of every kind, the clipboard, files, and a dropped connection.
+#include <thread>
+
+#include "compute/base/format.h"
+#include "tests/compute/kernel_lab/lab.h"
+#include "tests/support/browser.h"
+#include "tests/support/video.h"
+
+namespace warpglass::test {
+namespace {
+
+const Settings shock_tube{"euler/sod",
+                          "--backend=cpu",
+                          "--threads=1",
+                          "--set=cells=[64, 4]",
+                          "--set=render.size=[320, 180]",
+                          "--set=render.seconds=0.1"};
+
+/// Waits until the browser has downloaded that file, and returns its bytes.
+std::string downloaded(BrowserWindow& window, const std::string& name) {
+  const std::string path = window.browser().downloads() + "/" + name;
+  REQUIRE(eventually([&] { return !bytes_of(path).empty(); }));
+  return bytes_of(path);
+}
+
+void choose_from_menu(BrowserWindow& window, const std::string& menu, const std::string& entry) {
+  window.click("menu " + menu);
+  window.click("menu " + entry);
+}
+
+}  // namespace
+
+TEST_CASE("Under a proxy's prefix, a browser opens a scene, drags a slider, reconnects and downloads",
+          "[serve][browser]") {
+  require_ffmpeg();
+  BrowserWindow window(shock_tube, {}, "/user/ada/proxy/8642/");
+  BrowserTab& tab = window.tab();
+  CHECK(tab.evaluate("location.href") ==
+        formatted("http://127.0.0.1:{}/user/ada/proxy/8642/", window.server().port));
+  window.drag("gamma slider", {0.2, 0.5}, {0.9, 0.5});
+  const Report gamma = window.until("a new gamma", [](const Report& report) {
+    return report["scene"]["parameters"]["gamma"] > 1.5;
+  })["scene"]["parameters"]["gamma"];
+
+  window.press({"ctrl+p"});
+  window.choose_file("Save a picture", "../outside");
+  window.choose_file("Save a picture", "tube");
+  CHECK(downloaded(window, "tube.png") == bytes_of(window.path("tube.png")));
+  CHECK(!std::filesystem::exists(window.path("../outside.png")));
+  window.press({"ctrl+d"});
+  window.choose_file("Export data", "a <b>.npy");
+  CHECK(downloaded(window, "a _b_.npy") == bytes_of(window.path("a <b>.npy")));
+  window.press({"ctrl+e"});
+  window.choose_file("Render a video", "tube.mp4");
+  CHECK(downloaded(window, "tube.mp4") == bytes_of(window.path("tube.mp4")));
+
+  // Once it is paused, nothing is sent; and a new connection or a reload finds the run as it was.
+  window.press({"space"});
+  window.until("/playing", false);
+  const Report paused = window.until("/idle", true);
+  CHECK(eventually([&] {
+    const Report before = tab.evaluate("received");
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    return tab.evaluate("received") == before;
+  }));
+  tab.evaluate("sockets[0].close(); document.getElementById('picture').width = 1");
+  tab.until_true("sockets.length == 2 && document.getElementById('picture').width == 640");
+  CHECK(count_colours(tab.screenshot()) > 20);
+  tab.call("Page.reload");
+  tab.until_true("window.sockets?.length == 1 && document.getElementById('picture')?.width == 640");
+  CHECK(window.settled()["position"] == paused["position"]);
+
+  // The picture carries its scene, so the file chooser can open it.
+  window.click("gamma reset");
+  choose_from_menu(window, "Scene", "Open…");
+  window.click("file tube.png");
+  window.click("accept");
+  window.until("/scene/parameters/gamma", gamma);
+  window.press({"ctrl+s"});
+  window.choose_file("Save the scene", "mine");
+  window.until_notice("Saved");
+  choose_from_menu(window, "Scene", "Download a file…");
+  window.choose_file("Download a file", "mine.toml");
+  CHECK_MENTIONS(downloaded(window, "mine.toml"), "gamma");
+
+  BrowserTab second(window.browser(), window.server().url);
+  tab.click_element("#toast button");
+  second.until_true("document.body.innerText.includes('Another tab has taken over')");
+  BrowserTab stranger(window.browser(), formatted("http://127.0.0.1:{}/", window.server().port));
+  CHECK_MENTIONS(stranger.evaluate("document.body.innerText"), "no valid token");
+
+  window.press({"alt+q"});
+  window.click("yes");
+  tab.until_true("document.body.innerText.includes('Warpglass has ended')");
+  CHECK(window.server().process().wait() == 0);
+  CHECK(window.browser().page_errors().empty());
+}
+
+TEST_CASE("In a browser, a kernel is dropped, typed in, copied and pasted", "[serve][browser]") {
+  require_nvrtc();
+  BrowserWindow window(shock_tube);
+  const Scratch laptop;
+  const std::string code = "#include \"one.h\"\n__global__ void k(float* a) { a[threadIdx.x] = ONE; }\n";
+  window.drop({laptop.write("one.h", "#define ONE 1\n"), laptop.write("my kernel.cu", code)});
+  const auto until_code = [&](const std::string& part, const std::string& status) {
+    window.until(part + ", and the status " + status, [&](const Report& report) {
+      return report["scene"]["parameters"].value("code", "").find(part) != std::string::npos &&
+             report["pending"] == false &&
+             report["status"].get<std::string>().find(status) != std::string::npos;
+    });
+  };
+  until_code("", "no findings");
+  CHECK(bytes_of(window.path("my kernel.cu")) == code);
+
+  window.click("code");
+  window.settled();
+  window.press({"ctrl+a"});
+  window.type("__global__ void twice(float* a) { a[threadIdx.x] = 2 ");
+  until_code("= 2", "error");
+  // These are a French keyboard's semicolon, a German one's brace under AltGr, and a dead key's letter.
+  window.tap(";", "Comma");
+  window.tap("}", "Digit0");
+  window.type(" // ");
+  window.tab().call("Input.imeSetComposition", {{"text", "^"}, {"selectionStart", 1}, {"selectionEnd", 1}});
+  window.type("ê");
+  until_code("= 2 ;} // ê", "no findings");
+
+  // On a Russian keyboard, these are Ctrl+A and Ctrl+C.
+  window.browser().call("Browser.grantPermissions",
+                        {{"permissions", {"clipboardReadWrite", "clipboardSanitizedWrite"}}});
+  window.tap("ф", "KeyA", 2);
+  window.tap("с", "KeyC", 2);
+  window.tab().until_true("navigator.clipboard.readText().then((text) => text.endsWith('// ê'))");
+  window.tab().evaluate(
+      "navigator.clipboard.writeText('__global__ void pasted(int* a) { a[threadIdx.x] = 3; }')");
+  window.press({"ctrl+v"});
+  until_code("void pasted", "no findings");
+  window.press({"Escape"});
+  window.settled();
+  window.press({"ctrl+c"});
+  window.tab().until_true("navigator.clipboard.read().then((items) => items[0].types.includes('image/png'))");
+  CHECK(window.browser().page_errors().empty());
+}
+
+TEST_CASE("The browser's window follows fingers, its size and its pixels, and fills the screen",
+          "[serve][browser]") {
+  BrowserWindow window(shock_tube, {.has_touch = true});
+  const auto view = [](const Report& report, const char* key) { return report["scene"]["view"][key]; };
+  window.touch("touchStart", "Play or pause", {{0.5, 0.5}});
+  window.touch("touchEnd", "Play or pause", {});
+  window.until("/playing", false);
+  window.touch("touchStart", "pane 1", {{0.45, 0.5}, {0.55, 0.5}});
+  window.touch("touchMove", "pane 1", {{0.35, 0.5}, {0.65, 0.5}});
+  window.touch("touchEnd", "pane 1", {});
+  const Report zoomed =
+      window.until("a zoom", [&](const Report& report) { return view(report, "zoom") > 2; });
+  window.touch("touchStart", "pane 1", {{0.5, 0.5}});
+  window.touch("touchMove", "pane 1", {{0.3, 0.5}});
+  window.until("a pan",
+               [&](const Report& report) { return view(report, "centre")[0] > view(zoomed, "centre")[0]; });
+  window.touch("touchEnd", "pane 1", {});
+
+  window.tap("е", "KeyT");
+  window.tab().until_true("document.documentElement.dataset.theme == 'light'");
+  window.press({"F11"});
+  window.tab().until_true("document.fullscreenElement != null");
+  window.tab().resize({{600, 400}, 2});
+  window.tab().until_true(
+      "document.getElementById('picture').width == 1200 && document.getElementById('picture').clientHeight "
+      "== 400");
+  CHECK(window.browser().page_errors().empty());
+}
+
+}  // namespace warpglass::test
