@@ -102,9 +102,9 @@ ON_EVERY_BACKEND("Switching scenes 200 times leaks no host, device or OpenGL mem
     open(plain_scene);
     // Unused textures go after a hundred frames.
     for (int frame = 0; frame < 110; ++frame) composer.draw(session.refresh(), canvas, false);
-    const struct mallinfo2 heap = mallinfo2();
+    const struct mallinfo heap = mallinfo();  // NOLINT(concurrency-mt-unsafe): it takes malloc's own locks.
     const bool has_own_memory = device.processor() == Processor::discrete_gpu;
-    return MemoryUse{static_cast<double>(heap.uordblks + heap.hblkhd),
+    return MemoryUse{static_cast<double>(heap.uordblks) + heap.hblkhd,
                      has_own_memory ? static_cast<double>(device.free_bytes()) : 0, count_gl_objects()};
   };
   const std::size_t round = names.size();

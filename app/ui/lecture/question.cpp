@@ -89,13 +89,16 @@ void draw_choice(const Frame& frame, Area area, const RichText& words, char lett
 void draw_question(Frame& frame, Area area, const StepQuestion& question, bool is_alone) {
   if (is_alone) area = area.inset(22, 0);
   const bool takes_votes = !question.choices.empty() && has_audience(frame);
-  if (takes_votes && is_alone) draw_invitation(frame, area.take_right(150).inset(0, 8));
-  if (takes_votes && !is_alone) draw_invitation(frame, area.take_bottom(72));
-  if (takes_votes && is_alone) area.take_right(18);
+  Area invitation;
+  if (takes_votes) invitation = is_alone ? area.take_right(170) : area.take_bottom(64);
   QuestionLayout layout(frame, question, is_alone ? 25 : 18, area.width(), is_alone, takes_votes);
   while (layout.height() > area.height() && layout.size > 7)
     layout = QuestionLayout(frame, question, layout.size - 1, area.width(), is_alone, takes_votes);
   check_text_size(frame, std::min(layout.asked.smallest_size(), layout.explanation.smallest_size()), area);
+  // Under a question, the code grows into whatever room is left.
+  if (takes_votes && !is_alone)
+    invitation.low.y = area.take_bottom(std::clamp(area.height() - layout.height() - 8, 0.0F, 70.0F)).low.y;
+  if (takes_votes) draw_invitation(frame, is_alone ? invitation.take_right(152) : invitation);
   area.take_top(0.4F * std::max(area.height() - layout.height(), 0.0F));
   layout.asked.draw(area.take_top(layout.asked.height() + 2 * layout.gap()).low, frame.palette.text);
 

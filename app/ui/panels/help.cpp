@@ -38,21 +38,21 @@ void draw_card(const Frame& frame, Area card) {
     }
     return;
   }
-  Area left = right.take_left(252);
-  Area middle = right.take_left(272);
+  Area left = right.take_left(284);
+  Area middle = right.take_left(268);
   std::string_view menu;
   for (const ActionInfo& info : offered_actions(frame)) {
-    Area& column = info.menu == "View" || info.menu == "Help"
-                       ? middle
-                       : (info.menu == "Video" || info.menu == "Explore" ? right : left);
+    Area& column = info.menu == "Scene" || info.menu == "Lecture"
+                       ? left
+                       : (info.menu == "Run" || info.menu == "View" ? middle : right);
     if (std::exchange(menu, info.menu) != info.menu) draw_heading_row(frame, column, menu);
     if (!info.keys.empty()) draw_row(frame, column, info.keys, info.label);
   }
-  draw_heading_row(frame, middle, "Mouse");
-  draw_row(frame, middle, "Drag", "Pan a map, or orbit in 3D");
-  draw_row(frame, middle, "Shift+drag", "Pan; or the middle button");
-  draw_row(frame, middle, "Wheel", "Zoom");
-  draw_row(frame, middle, "Click", "Use the chosen tool");
+  draw_heading_row(frame, left, "Mouse");
+  draw_row(frame, left, "Drag", "Pan a map, or orbit in 3D");
+  draw_row(frame, left, "Shift+drag", "Pan; or the middle button");
+  draw_row(frame, left, "Wheel", "Zoom");
+  draw_row(frame, left, "Click", "Use the chosen tool");
 }
 
 }  // namespace
@@ -64,7 +64,7 @@ void draw_help(Frame& frame, Area area) {
   ImGui::SetNextWindowFocus();
   ImGui::SetNextWindowBgAlpha(0.7F);
   ImGui::Begin("help", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-  const ImVec2 half = frame.app_state.presenting ? ImVec2(340, 150) : ImVec2(436, 259);
+  const ImVec2 half = frame.app_state.presenting ? ImVec2(340, 160) : ImVec2(436, 259);
   draw_card(frame, {area.centre() - half, area.centre() + half});
   ImGui::SetCursorScreenPos(area.low);
   if (ImGui::InvisibleButton("close", area.size()) || ImGui::IsKeyPressed(ImGuiKey_Escape))

@@ -9,7 +9,7 @@ namespace warpglass::test {
 namespace {
 
 constexpr const char* quiz = R"(format = 1
-title = "Quiz <i>one</i>"
+lecture = "Quiz <i>one</i>"
 [[steps]]
 title = "Warps"
 question = "How many threads has a warp? <img src=x onerror=alert(1)>"

@@ -46,7 +46,7 @@ TEST_CASE("Nothing that a scene or a lecture names can leave the served folder",
                                     water + "[series]\ns = " + quoted + "\n[parameters]\nrain = \"s\"\n"})
       check_refused([&] { start(*device, file_with(text), {}); });
     for (const std::string& step : {"image = " + quoted, "page = 1\npdf = " + quoted, "scene = " + quoted})
-      check_refused([&] { check_figures(*find_lecture(file_with("title = \"T\"\n[[steps]]\n" + step))); });
+      check_refused([&] { check_figures(*find_lecture(file_with("lecture = \"T\"\n[[steps]]\n" + step))); });
     check_refused([&] { load_scene(name); });
     check_refused([&] { write_file(name, {"new"}); });
   }

@@ -136,7 +136,9 @@ bool FileChooser::draw_entries(const Frame& frame, Area area) {
 
 bool FileChooser::draw_name(Frame& frame, Area row) {
   if (request_.filters.size() > 1) {
-    if (begin_dropdown(frame, "file type", row.take_right(200), request_.filters[filter_].label)) {
+    const std::string& shown = request_.filters[filter_].label;
+    if (begin_dropdown(frame, "file type",
+                       row.take_right(std::max(ImGui::CalcTextSize(shown.c_str()).x + 40, 160.0F)), shown)) {
       for (std::size_t i = 0; i < request_.filters.size(); ++i) {
         const std::string& label = request_.filters[i].label;
         if (!option(frame, "file type=" + label, label, i == filter_)) continue;

@@ -16,6 +16,11 @@ constexpr auto quality_ladder = std::to_array<JpegQuality>({{.percent = 85, .has
                                                             {.percent = 30, .reduction = 2},
                                                             {.percent = 40, .reduction = 4}});
 
+/// A small frame that is late has met jitter or a busy laptop, and a smaller one would be no earlier. So no
+/// link is taken for slower than this, which is 4 Mbit/s. One that really is gets fewer frames, and not worse
+/// ones.
+constexpr double slowest_bytes_per_second = 500'000;
+
 TimePoint::duration clock_span(double seconds) {
   return std::chrono::duration_cast<TimePoint::duration>(Seconds(seconds));
 }
@@ -40,13 +45,13 @@ void FrameStream::acknowledge(ClientId client, TimePoint now) {
   const auto found = clients_.find(client);
   if (found == clients_.end()) return;
   const std::optional<LinkModel::Delivery> delivery = found->second.link.note_acknowledged(now);
-  if (delivery && delivery->content == LinkModel::Content::motion)
-    adapt_quality(delivery->time_in_bottleneck, now);
+  if (delivery && delivery->content == LinkModel::Content::motion) adapt_quality(*delivery, now);
 }
 
 /// Quality gives way below about 25 frames a second. The best rung is kept only if it costs no frames at all.
-void FrameStream::adapt_quality(Seconds time_in_bottleneck, TimePoint now) {
-  typical_time_ += 0.3 * (time_in_bottleneck - typical_time_);
+void FrameStream::adapt_quality(const LinkModel::Delivery& frame, TimePoint now) {
+  const Seconds time = std::min(frame.time_in_bottleneck, Seconds(frame.bytes / slowest_bytes_per_second));
+  typical_time_ += 0.3 * (time - typical_time_);
   const auto allowed_at = [](std::size_t rung) { return Seconds(rung == 0 ? 0.015 : 0.04); };
   const Seconds since_change = now - rung_changed_at_;
   if (rung_ + 1 < quality_ladder.size() && typical_time_ > allowed_at(rung_) &&
@@ -110,9 +115,9 @@ Deadline FrameStream::send_due(TimePoint now) {
   for (auto& [id, client] : clients_) {
     const Deadline ready = std::exchange(client.is_promised, false) ? now : client.ready_at(now);
     if (ready && *ready <= now) {
+      const double rate = std::max(client.link.bytes_per_second(), 3 * slowest_bytes_per_second);
       if (!std::exchange(has_sharpened, true))
-        picture_.sharpen(now,
-                         settings_.quality ? unlimited : seconds_to_sharpen * client.link.bytes_per_second());
+        picture_.sharpen(now, settings_.quality ? unlimited : seconds_to_sharpen * rate);
       if (client.version < picture_.version()) send(id, client, now);
     }
     const Deadline wanted = client.version < picture_.version() ? now : picture_.next_sharpening();

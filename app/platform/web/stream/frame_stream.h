@@ -54,7 +54,7 @@ class FrameStream {
     [[nodiscard]] Deadline ready_at(TimePoint now) const;
   };
 
-  void adapt_quality(Seconds time_in_bottleneck, TimePoint now);
+  void adapt_quality(const LinkModel::Delivery& frame, TimePoint now);
   void send(ClientId id, Client& client, TimePoint now);
 
   StreamSettings settings_;

@@ -31,7 +31,7 @@ std::optional<LinkModel::Delivery> LinkModel::note_acknowledged(TimePoint now) {
     recent_bytes_ = fading * recent_bytes_ + message.bytes;
     recent_time_ = fading * recent_time_ + time;
   }
-  return Delivery{message.content, time};
+  return Delivery{message.content, message.bytes, time};
 }
 
 Deadline LinkModel::ready_at(TimePoint now) const {

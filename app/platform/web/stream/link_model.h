@@ -21,6 +21,7 @@ class LinkModel {
 
   struct Delivery {
     Content content;
+    double bytes;
     Seconds time_in_bottleneck;
   };
 
