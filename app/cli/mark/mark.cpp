@@ -4,7 +4,6 @@
 #include <atomic>
 #include <future>
 #include <iostream>
-#include <thread>
 
 #include "app/cli/batch.h"
 #include "app/cli/mark/submissions.h"
@@ -16,6 +15,7 @@
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
+#include "compute/device/cpu/loops.h"
 #include "compute/io/writers.h"
 
 namespace warpglass {
@@ -195,8 +195,7 @@ void print_progress(std::span<const Scene> exercises, bool as_json) {
 }  // namespace
 
 void mark_command(const Options& options) {
-  const int threads =
-      options.threads.value_or(std::max(static_cast<int>(std::thread::hardware_concurrency()), 1));
+  const int threads = options.threads.value_or(cpu::thread_count());
   if (threads < 1 || threads > 1024)
     throw InputError(formatted("--threads: expected 1 to 1024, but found {}", threads));
   const std::vector<Scene> exercises = chosen_exercises(options);

@@ -9,7 +9,10 @@
 
 #include <algorithm>
 #include <chrono>
+#include <climits>
 #include <memory>
+
+#include "compute/base/cgroup.h"
 
 namespace warpglass::cpu {
 namespace {
@@ -41,7 +44,9 @@ std::unique_ptr<ThreadPool>& thread_pool() {
   // TBB is not built with the sanitizer, which would take its hand-overs for races.
   static auto pool = std::make_unique<ThreadPool>(1);
 #else
-  static auto pool = std::make_unique<ThreadPool>(tbb::info::default_concurrency());
+  // TBB heeds the process's affinity, but not a quota on a cgroup above its own.
+  static auto pool = std::make_unique<ThreadPool>(
+      std::min(tbb::info::default_concurrency(), Cgroups::of_this_process().max_cores().value_or(INT_MAX)));
 #endif
   return pool;
 }
