@@ -10,7 +10,7 @@
 #SBATCH --time=01:00:00
 set -euo pipefail
 
-# For a job array, replace --ntasks with --array=0-7. Under another scheduler, replace srun with mpirun.
+# sweep-array.sbatch does the same as a job array. Under another scheduler, replace srun with mpirun.
 srun build/warpglass sweep microlensing/kappa-gamma --backend cuda \
   --set pixels=2048 --set rays=100 \
   --vary kappa=0.05:0.6:20 --vary gamma=0:0.3:20 \

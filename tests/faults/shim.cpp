@@ -10,12 +10,15 @@
 //                       blocks of at most 16 threads, and arrays of at most 64 MB
 //   full, lost          OpenCL runs out of memory; or loses the device
 //   lost-later          OpenCL loses the device after its first 1,000 launches
+//   no-locks            the file system has no locks, as Lustre may not
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <string>
@@ -77,6 +80,12 @@ void* dlopen(const char* path, int flags) noexcept {
   if (is("libcuda.so") && has_fault("old-cuda"))
     path = library_at(reinterpret_cast<void*>(&make_opengl_old)).begin();
   return REAL(dlopen)(path, flags);
+}
+
+int flock(int file, int operation) noexcept {
+  if (!has_fault("no-locks")) return REAL(flock)(file, operation);
+  errno = ENOSYS;
+  return -1;
 }
 
 // This is all that CUDA's runtime asks of a driver before it finds it too old.

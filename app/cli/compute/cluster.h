@@ -1,21 +1,17 @@
-// Shares a sweep's runs among the processes of an MPI or Slurm job, with no MPI library.
+// What a process can tell of its place in an MPI or Slurm job, with no MPI library.
 #pragma once
-
-#include <cstddef>
 
 namespace warpglass {
 
-/// This process's rank among those that a cluster's scheduler started. They never talk to each other.
+/// The variables are inherited, and do not say what the other processes are doing: a shell under srun is one
+/// of several tasks, yet runs its commands alone. So a rank must never decide which work gets done.
 struct Rank {
-  /// Reads the environment variables that mpirun, srun and Slurm job arrays set. Throws InputError if they
-  /// make no sense.
+  /// Reads the environment variables that mpirun, srun and Slurm job arrays set.
   static Rank of_this_process();
 
-  [[nodiscard]] bool owns(std::size_t run) const { return run % count == index; }
-
-  std::size_t index = 0;
-  std::size_t count = 1;
-  int local_rank = 0;  ///< The rank among the processes on this node, which picks the GPU.
+  /// Whether this is the first of the processes that one mpirun or srun started. They share its output.
+  bool is_first = true;
+  int local_rank = 0;  ///< Differs among the processes on this node, and picks the GPU.
 };
 
 }  // namespace warpglass

@@ -1,14 +1,19 @@
-// `warpglass sweep`: checks that the results will fit on the disk, and computes this process's part of the
-// runs. The last process to finish writes the table and the contact sheet.
+// `warpglass sweep`: checks that the results will fit on the disk, computes the runs, and writes the table
+// and the contact sheet. Any number of processes may do so in one folder. Each takes the next run that no
+// other has, and ends only when all are done, so none relies on the others to exist or to survive.
 #include <iostream>
+#include <thread>
+#include <utility>
 
 #include "app/cli/compute/cluster.h"
+#include "app/cli/compute/lease.h"
 #include "app/cli/compute/sweep_folder.h"
 #include "app/cli/progress_bar.h"
 #include "app/engine/run/experiment.h"
 #include "app/scene/inputs.h"
 #include "app/scene/toml/scene_file.h"
 #include "app/ui/composer.h"
+#include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/device_list.h"
@@ -80,33 +85,52 @@ double bytes_needed(Device& device, const Scene& scene, const SweepPlan& plan,
                            disk.string(), si_text(free)));
 }
 
-void print_plan(const SweepPlan& plan, std::size_t missing, double bytes, const Rank& rank) {
-  if (rank.index > 0) return;
-  std::cerr << formatted(
-      "warpglass: {} runs{}, which need about {}B of disk{}\n", plan.runs(),
-      missing < plan.runs() ? formatted("; {} are done, and {} are left", plan.runs() - missing, missing)
-                            : "",
-      si_text(bytes), rank.count > 1 ? formatted(", shared among {} processes", rank.count) : "");
+void print_plan(const SweepPlan& plan, std::size_t missing, double bytes) {
+  std::cerr << formatted("warpglass: {} runs{}, which need about {}B of disk\n", plan.runs(),
+                         missing < plan.runs()
+                             ? formatted("; {} are done, and {} are left", plan.runs() - missing, missing)
+                             : "",
+                         si_text(bytes));
 }
 
-void compute_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_t run,
-                 const SweepFolder& folder, const OutputGuard& guard,
+/// Sleeps between looks at the folder, for longer each time, so that waiting processes spare its server.
+class Backoff {
+ public:
+  void sleep() {
+    for (int tick = 0; tick < ticks_; ++tick) {
+      if (interrupted()) throw Interrupted();
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+    ticks_ = std::min(ticks_ + 1 + ticks_ / 4, max_ticks);
+  }
+  [[nodiscard]] bool is_at_longest() const { return ticks_ == max_ticks; }
+
+ private:
+  static constexpr int max_ticks = 100;
+  int ticks_ = 1;
+};
+
+/// Leaves the run's results or its failure in the folder. Returns false if it fell to another process.
+bool compute_run(Device& device, const Scene& base, const SweepPlan& plan, std::size_t run,
+                 const SweepFolder& folder, const OutputGuard& guard, const Lease& lease,
                  const std::function<void(double)>& show_progress) {
   std::optional<ResultsFolder> results;
   try {
     results.emplace(folder.path_of(run), guard);
   } catch (const OutputLock::Taken&) {
-    return;  // Another process is doing this run.
+    return false;
   }
-  if (folder.is_done(run)) return;
+  if (folder.is_done(run)) return false;
   remove_drafts(folder.path_of(run), [](std::string_view /*output*/) { return true; });
   folder.require_same_inputs();
   std::optional<Scene> scene;
   BatchResult outcome;
   const auto fail = [&](const std::string& cause) {
+    if (!lease.is_held()) return false;
     folder.require_same_inputs();
     folder.mark_failed(run, cause);
     note(formatted("{} failed: {}", folder.path_of(run).filename().string(), cause));
+    return true;
   };
   try {
     scene = plan.applied(base, run);
@@ -119,10 +143,56 @@ void compute_run(Device& device, const Scene& base, const SweepPlan& plan, std::
   } catch (const std::bad_alloc&) {
     return fail("out of memory");
   }
+  if (!lease.is_held()) return false;
   // A failure from here on, such as a full disk, is not the run's fault. It stops the sweep.
   folder.require_same_inputs();
   results->write(shareable(*scene, OutputLocation::in_results(folder.path(), folder.path_of(run))), device,
                  outcome);
+  return true;
+}
+
+/// Returns once all of `runs` are done, whether by this process or by others.
+void complete_runs(Device& device, const Scene& scene, const SweepPlan& plan, std::vector<std::size_t> runs,
+                   const SweepFolder& folder, const OutputGuard& guard, const Rank& rank) {
+  const std::size_t total = runs.size();
+  std::size_t computed = 0;
+  std::optional<ProgressBar> bar;
+  if (rank.is_first) bar.emplace(scene.name);
+  Leases leases(folder.path());
+  Backoff backoff;
+  bool has_explained_wait = false;
+  // Abandoned runs wait for the second pass. One that kills its process must not keep the rest from being
+  // done.
+  for (TakeOver take_over = TakeOver::no; !runs.empty(); take_over = TakeOver::yes) {
+    const std::size_t computed_before = computed;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      if (interrupted()) throw Interrupted();
+      if (folder.is_done(runs[i])) continue;
+      const std::string name = folder.path_of(runs[i]).filename();
+      const std::unique_ptr<Lease> lease = leases.try_acquire(name, take_over);
+      const auto show_progress = [&](double fraction) {
+        if (bar)
+          bar->show((static_cast<double>(total - runs.size() + i) + fraction) / static_cast<double>(total));
+      };
+      if (!lease || !compute_run(device, scene, plan, runs[i], folder, guard, *lease, show_progress))
+        continue;
+      if (!folder.is_done(runs[i]))
+        throw RunError(
+            formatted("{} was written, but cannot be read back", folder.path_of(runs[i]).string()));
+      ++computed;
+    }
+    std::erase_if(runs, [&](std::size_t run) { return folder.is_done(run); });
+    if (runs.empty() || computed > computed_before) continue;
+    if (rank.is_first && backoff.is_at_longest() && !std::exchange(has_explained_wait, true))
+      note(formatted("waiting for {}, which another process has begun",
+                     folder.path_of(runs.front()).string()));
+    backoff.sleep();
+  }
+  leases.remove_all("run-");
+  bar.reset();
+  if (computed < total)
+    std::cerr << formatted("warpglass: this process did {} of {} runs, and others the rest\n", computed,
+                           total);
 }
 
 /// A lesson's diagrams are in no file, and need no timings, so they are made again.
@@ -155,14 +225,32 @@ void write_contact_sheet(const SweepFolder& folder, const Scene& scene, const Sw
   write_png(folder.path() / "sheet.png", sheet, carried_scene(scene, folder.path() / "sheet.png"));
 }
 
-void write_table_and_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
+/// Draws the sheet, unless another process has done so since it had the stamp `old_stamp`. The others wait
+/// meanwhile, because mpirun kills every process as soon as one of them reports a failed run.
+void complete_contact_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan,
+                            const std::string& old_stamp) {
+  const auto is_drawn = [&] {
+    const std::string stamp = file_stamp(folder.path() / "sheet.png");
+    return !stamp.empty() && stamp != old_stamp;
+  };
+  Leases leases(folder.path());
+  for (Backoff backoff; !is_drawn(); backoff.sleep()) {
+    if (const std::unique_ptr<Lease> lease = leases.try_acquire("sheet.png", TakeOver::yes)) {
+      if (!is_drawn()) write_contact_sheet(folder, scene, plan);
+      return;
+    }
+  }
+}
+
+void write_table_and_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan,
+                           const std::string& old_sheet_stamp, const Rank& rank) {
   const std::size_t failed = folder.write_table();
   try {
-    write_contact_sheet(folder, scene, plan);
+    complete_contact_sheet(folder, scene, plan, old_sheet_stamp);
   } catch (const RunError& error) {
-    note(formatted("sheet.png was skipped: {}", error.what()));
+    if (rank.is_first) note(formatted("sheet.png was skipped: {}", error.what()));
   }
-  std::cout << (folder.path() / "results.csv").string() << '\n' << std::flush;
+  if (rank.is_first) std::cout << (folder.path() / "results.csv").string() << '\n' << std::flush;
   if (failed > 0)
     throw RunError(formatted("{} of {} runs failed; results.csv says why", failed, plan.runs()));
 }
@@ -197,10 +285,11 @@ void sweep_command(const Options& options) {
 
   // bytes_needed reads the inputs, and so checks their size limits, before claim hashes them.
   const Interruptible interruptible(interrupted);
-  std::vector<std::size_t> runs = folder.missing_runs();
+  const std::string old_sheet_stamp = file_stamp(folder.path() / "sheet.png");
+  const std::vector<std::size_t> runs = folder.missing_runs();
   const double bytes = bytes_needed(*device, scene, plan, runs, folder);
   folder.claim();
-  print_plan(plan, runs.size(), bytes, rank);
+  if (rank.is_first) print_plan(plan, runs.size(), bytes);
   if (folder.is_from_other_release()) {
     note(
         "another release of Warpglass made this sweep, and it is left as it is. To compute it again, choose "
@@ -210,20 +299,10 @@ void sweep_command(const Options& options) {
       return;
     }
   }
-  std::erase_if(runs, [&](std::size_t run) { return !rank.owns(run); });
-  {
-    // A run that was cut short has no summary to say which files are its own.
-    const OutputGuard guard(input_files(scene), options.overwrite ? Replace::any : Replace::writable);
-    ProgressBar bar(rank.count > 1 ? formatted("process {}", rank.index) : scene.name);
-    for (std::size_t i = 0; i < runs.size(); ++i) {
-      compute_run(*device, scene, plan, runs[i], folder, guard, [&](double fraction) {
-        bar.show((static_cast<double>(i) + fraction) / static_cast<double>(runs.size()));
-      });
-    }
-  }
-  if (folder.missing_runs().empty()) return write_table_and_sheet(folder, scene, plan);
-  std::cerr << formatted("warpglass: process {} has done its share; the last to finish writes the table\n",
-                         rank.index);
+  // A run that was cut short has no summary to say which files are its own.
+  const OutputGuard guard(input_files(scene), options.overwrite ? Replace::any : Replace::writable);
+  complete_runs(*device, scene, plan, runs, folder, guard, rank);
+  write_table_and_sheet(folder, scene, plan, old_sheet_stamp, rank);
 }
 
 }  // namespace warpglass

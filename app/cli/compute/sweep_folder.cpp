@@ -247,9 +247,14 @@ std::size_t SweepFolder::write_table() const {
     text += csv_row(row);
     failed += saved ? 0 : 1;
   }
+  // Every process of a sweep gets here. On NFS, replacing the table would cut off whoever is reading it.
+  const std::string checksum = checksum_of_text(text);
+  if (checksum_of(path_ / "results.csv") == checksum && std::filesystem::exists(path_ / checksum_name) &&
+      read_text(path_ / checksum_name).ends_with(checksum))
+    return failed;
   // The checksums of both the old table and the new are written first. So whichever table a kill leaves is
   // still recognised as unedited.
-  write_file(path_ / checksum_name, {checksum_of(path_ / "results.csv"), " ", checksum_of_text(text)});
+  write_file(path_ / checksum_name, {checksum_of(path_ / "results.csv"), " ", checksum});
   write_file(path_ / "results.csv", {text});
   return failed;
 }

@@ -1,7 +1,11 @@
 // `warpglass sweep`: its axes and outputs, failed runs, resuming after a kill, and sharing the runs under MPI
 // and Slurm.
 #include <csignal>
+#include <fstream>
+#include <list>
 
+#include "app/cli/compute/cluster.h"
+#include "app/cli/compute/lease.h"
 #include "app/scene/library.h"
 #include "app/scene/sweep_plan.h"
 #include "compute/base/files.h"
@@ -29,6 +33,15 @@ Settings serial_table(const Scratch& scratch) {
   REQUIRE(warpglass(tubes + Settings{"--out", scratch.path("serial")}, no_opengl).status == 0);
   REQUIRE(table_in(scratch.path("serial")).size() == 9);
   return table_in(scratch.path("serial"));
+}
+
+/// The number of runs that the processes of a shared sweep say they did, in all.
+int runs_reported(const std::string& err) {
+  const std::string phrase = "this process did ";
+  int runs = 0;
+  for (std::size_t at = 0; (at = err.find(phrase, at)) != std::string::npos;)
+    runs += std::stoi(err.substr(at += phrase.size()));
+  return runs;
 }
 
 }  // namespace
@@ -172,30 +185,128 @@ TEST_CASE("Under mpirun, processes share a sweep and write the serial table") {
   const int status = mpirun.wait();
   INFO(mpirun.err());
   REQUIRE(status == 0);
-  CHECK_MENTIONS(mpirun.err(), "shared among 3 processes");
+  CHECK(mpirun.out() == scratch.path("a/results.csv\n"));
   CHECK(table_in(scratch.path("a")) == serial_table(scratch));
 }
 
-TEST_CASE("Under Slurm, each task takes its share, and a lone batch script takes all") {
+TEST_CASE("A process that is alone does the whole sweep, whatever rank it has inherited") {
   const Scratch scratch;
   const Settings serial = serial_table(scratch);
-  const auto task = [&](const std::string& out, const Settings& variables) {
-    return warpglass(tubes + Settings{"--out", scratch.path(out)},
-                     no_opengl + Settings{"SLURM_JOB_ID=7"} + variables)
-        .status;
-  };
-  const Settings array{"SLURM_ARRAY_TASK_COUNT=2", "SLURM_ARRAY_TASK_MIN=1", "SLURM_ARRAY_TASK_MAX=3",
-                       "SLURM_ARRAY_TASK_STEP=2"};
-  for (int rank = 0; rank < 4; ++rank) {
-    CHECK(!std::filesystem::exists(scratch.path("a/results.csv")));
-    CHECK(task("a", array + Settings{formatted("SLURM_ARRAY_TASK_ID={}", rank / 2 * 2 + 1),
-                                     formatted("SLURM_PROCID={}", rank % 2), "SLURM_STEP_NUM_TASKS=2"}) == 0);
-    if (rank == 0) CHECK(files_in(scratch.path("a")) == Settings{"run-0001", "run-0005", "sweep.json"});
+  const std::map<std::string, Settings> jobs{
+      {"shell", {"SLURM_PROCID=0", "SLURM_LOCALID=0", "SLURM_NTASKS=4", "SLURM_STEP_NUM_TASKS=4"}},
+      {"batch", {"SLURM_PROCID=0", "SLURM_LOCALID=0", "SLURM_NTASKS=4"}},
+      {"array", {"SLURM_ARRAY_TASK_ID=2", "SLURM_ARRAY_TASK_COUNT=4", "SLURM_ARRAY_TASK_MAX=3"}},
+      {"gaps", {"SLURM_ARRAY_TASK_ID=7", "SLURM_ARRAY_TASK_COUNT=2", "SLURM_ARRAY_TASK_MAX=7"}},
+      {"mpi", {"OMPI_COMM_WORLD_RANK=1", "OMPI_COMM_WORLD_LOCAL_RANK=1", "OMPI_COMM_WORLD_SIZE=3"}}};
+  for (const auto& [name, variables] : jobs) {
+    INFO(name);
+    CHECK(warpglass(tubes + Settings{"--out", scratch.path(name)}, no_opengl + variables).status == 0);
+    CHECK(table_in(scratch.path(name)) == serial);
   }
-  CHECK(table_in(scratch.path("a")) == serial);
-  CHECK(task("b", {"SLURM_PROCID=0", "SLURM_NTASKS=4"}) == 0);
-  CHECK(table_in(scratch.path("b")) == serial);
-  CHECK(task("c", array + Settings{"SLURM_ARRAY_TASK_ID=1", "SLURM_ARRAY_TASK_MAX=7"}) == 2);
+}
+
+TEST_CASE("Processes in one folder do each run once, also on a file system with no locks") {
+  const Scratch scratch;
+  const Settings sweep = tubes + Settings{"--backend", "cpu", "--vary", "cfl=0.1:0.4:10", "--out"};
+  REQUIRE(warpglass(sweep + Settings{scratch.path("serial")}, no_opengl).status == 0);
+  for (const std::string faults : {"none", "no-locks"}) {
+    INFO(faults);
+    const std::string out = scratch.path(faults);
+    std::filesystem::create_directory(out);
+    std::filesystem::copy(scratch.path("serial/run-0001"), scratch.path(faults + "-first"));
+    // The first run is held back until all the others are done.
+    std::unique_ptr<Lease> first = Leases(out).try_acquire("run-0001", TakeOver::no);
+    std::list<Process> processes;
+    for (int i = 0; i < 3; ++i)
+      processes.emplace_back(with_faults(faults) + no_opengl + Settings{program()} + sweep + Settings{out});
+    for (const Process& process : processes)
+      REQUIRE(eventually([&] { return process.err().find("80 runs") != std::string::npos; }));
+    REQUIRE(eventually([&] { return std::filesystem::exists(out + "/run-0080/summary.json"); }));
+    CHECK(!std::filesystem::exists(out + "/run-0001"));
+    // That run is supplied from here, since a process that did every run would report no count.
+    std::filesystem::rename(scratch.path(faults + "-first"), out + "/run-0001");
+    first.reset();
+    int runs = 0;
+    for (Process& process : processes) {
+      CHECK(process.wait() == 0);
+      runs += runs_reported(process.err());
+    }
+    CHECK(runs == 79);
+    CHECK(table_in(out) == table_in(scratch.path("serial")));
+    CHECK(files_in(out) == files_in(scratch.path("serial")));
+  }
+}
+
+TEST_CASE("A process waits for another's run, and takes it over if that one is killed") {
+  const Scratch scratch;
+  const std::string out = scratch.path("a");
+  const Settings sweep = no_opengl + Settings{program()} + tubes +
+                         Settings{"--backend", "cpu", "--set", "cells=[1200, 2]", "--out", out};
+  const Process doomed(sweep);
+  REQUIRE(eventually([&] { return std::filesystem::exists(out + "/run-0001"); }));
+  doomed.signal(SIGSTOP);
+  Process impatient(sweep);
+  Process survivor(sweep);
+  REQUIRE(eventually([&] { return std::filesystem::exists(out + "/run-0008/summary.json"); }));
+  REQUIRE(eventually([&] { return impatient.err().find("8 runs") != std::string::npos; }));
+  // The stopped process still has the first run, unless the signal came late.
+  if (!std::filesystem::exists(out + "/run-0001/summary.json")) {
+    impatient.signal(SIGTERM);
+    CHECK(impatient.wait() == 130);
+    CHECK(!std::filesystem::exists(out + "/results.csv"));
+  }
+  doomed.signal(SIGKILL);
+  CHECK(survivor.wait() == 0);
+  const Settings table = table_in(out);
+  CHECK(std::ranges::count_if(table, [](const auto& row) { return row.find(",ok,") != row.npos; }) == 8);
+}
+
+TEST_CASE("A lease from another node is taken over only once it goes a whole term without renewal") {
+  const Scratch scratch;
+  constexpr std::chrono::milliseconds term(100);
+  Leases leases(scratch.path(""), term);
+  std::string text = "another node\n";
+  for (int renewal = 0; renewal < 3; ++renewal) {
+    std::ofstream(scratch.path(".run.lease")) << (text += '.');
+    CHECK(leases.try_acquire("run", TakeOver::yes) == nullptr);
+    std::this_thread::sleep_for(term);
+  }
+  CHECK(leases.try_acquire("run", TakeOver::no) == nullptr);
+  std::unique_ptr<Lease> lease = leases.try_acquire("run", TakeOver::yes);
+  REQUIRE(lease != nullptr);
+  CHECK(lease->is_held());
+  CHECK(eventually([&] { return bytes_of(scratch.path(".run.lease")).ends_with("..."); }));
+
+  // A holder that has been replaced knows it, and leaves its successor's file alone.
+  std::filesystem::remove(scratch.path(".run.lease"));
+  const std::unique_ptr<Lease> successor = leases.try_acquire("run", TakeOver::no);
+  CHECK(!lease->is_held());
+  lease.reset();
+  CHECK(successor->is_held());
+}
+
+TEST_CASE("The processes on a node take its GPUs in turn") {
+  const auto local_rank = [](const std::map<std::string, int>& variables) {
+    // NOLINTBEGIN(concurrency-mt-unsafe): no other thread reads the environment.
+    for (const auto& [name, value] : variables) setenv(name.c_str(), std::to_string(value).c_str(), 1);
+    const Rank rank = Rank::of_this_process();
+    for (const auto& [name, value] : variables) unsetenv(name.c_str());
+    // NOLINTEND(concurrency-mt-unsafe)
+    return rank.local_rank;
+  };
+  CHECK(local_rank({{"SLURM_PROCID", 6}, {"SLURM_LOCALID", 2}, {"PMI_RANK", 6}}) == 2);
+  CHECK(local_rank({{"SLURM_PROCID", 0}, {"SLURM_LOCALID", 0}, {"PMI_RANK", 7}, {"MPI_LOCALRANKID", 3}}) ==
+        3);
+  CHECK(local_rank({{"SLURM_PROCID", 0},
+                    {"SLURM_LOCALID", 0},
+                    {"OMPI_COMM_WORLD_RANK", 5},
+                    {"OMPI_COMM_WORLD_LOCAL_RANK", 1}}) == 1);
+  CHECK(local_rank({{"SLURM_ARRAY_TASK_ID", 7}, {"SLURM_ARRAY_TASK_MIN", 1}, {"SLURM_ARRAY_TASK_STEP", 2}}) ==
+        3);
+  CHECK(local_rank({{"SLURM_ARRAY_TASK_ID", 1},
+                    {"SLURM_PROCID", 1},
+                    {"SLURM_LOCALID", 1},
+                    {"SLURM_STEP_NUM_TASKS", 2}}) == 3);
 }
 
 }  // namespace warpglass::test
