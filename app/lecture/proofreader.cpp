@@ -1,10 +1,20 @@
 // Checks a step when its lecture opens, so that a mistake does not first show in front of the room.
 #include "app/lecture/lecture.h"
 #include "compute/base/format.h"
+#include "compute/base/served_folder.h"
 #include "compute/base/text.h"
 #include "compute/formula/formula.h"
 
 namespace warpglass {
+namespace {
+
+void require_file(const std::string& path) {
+  require_allowed_file(path);
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored))
+    throw InputError("there is no file " + path);
+}
+
+}  // namespace
 
 void proofread(const Scene& scene) {
   const Setup& setup = scene.setup;
@@ -13,9 +23,7 @@ void proofread(const Scene& scene) {
         scene.type->variables ? scene.type->variables(setup.parameters) : std::vector<std::string>{};
     check_definitions(setup.definitions, variables);
     for (const DataFile& file : setup.definitions.files) {
-      std::error_code ignored;
-      if (!std::filesystem::exists(file.path, ignored))
-        throw InputError(file.key(), "there is no file " + file.path);
+      with_error_key(file.key(), [&file] { require_file(file.path); });
     }
     for (const auto& [key, value] : setup.parameters) {
       if (!value.is_text() || trimmed(value.text()).empty()) continue;
@@ -23,8 +31,7 @@ void proofread(const Scene& scene) {
       with_error_key(key, [&parameter, &setup, &variables, &scene, &text = value.text()] {
         if (parameter.kind == ParameterKind::formula) check_formula(text, setup.definitions, variables);
         if (!parameter.names_file(text)) return;
-        std::error_code ignored;
-        if (!std::filesystem::exists(text, ignored)) throw InputError("there is no file " + text);
+        require_file(text);
         if (scene.type->check_file) scene.type->check_file(text);
       });
     }

@@ -117,10 +117,11 @@ export class Connection {
       this.#handlers.onImage?.(new Blob([bytes.slice(1)], { type: "image/png" }));
       return;
     }
+    const arrivedAt = performance.now();
     // Frames are decoded as they come, but drawn in order.
     this.#drawn = Promise.all([decodeFrame(bytes).catch(() => null), this.#drawn]).then(([frame]) => {
       if (frame?.tiles.length) this.#handlers.onFrame(frame);
-      if (socket === this.#socket) this.send({ type: "drawn" });
+      if (socket === this.#socket) this.send({ type: "drawn", seconds: (performance.now() - arrivedAt) / 1000 });
     });
   }
 }

@@ -210,6 +210,7 @@ void BrowserWindow::tap(const std::string& key, const std::string& code, int mod
   tab().call("Input.dispatchKeyEvent", event);
   tab().call("Input.dispatchKeyEvent",
              {{"type", "keyUp"}, {"key", key}, {"code", code}, {"modifiers", modifiers}});
+  if (modifiers != 0) tab().call("Input.dispatchKeyEvent", {{"type", "keyUp"}, {"key", "Control"}});
 }
 
 void BrowserWindow::press(const Settings& keys) {

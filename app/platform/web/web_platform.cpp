@@ -135,7 +135,8 @@ void WebPlatform::handle(const ClientEvent& event) {
                             : (event.tab == Tab::audience ? audience_.stream() : presenter_.stream());
   try {
     const std::string type = message.value("type", "");
-    if (type == "drawn") return stream.acknowledge(event.client, event.time);
+    if (type == "drawn")
+      return stream.acknowledge(event.client, event.time, Seconds(message.value("seconds", 0.0)));
     if (type == "visible") return stream.set_visible(event.client, message.at("visible"));
     if (type == "ping") return server_.send_text(event.client, json_line({{"type", "pong"}}));
     if (event.tab == Tab::window) window_.handle(event, message, shell_);

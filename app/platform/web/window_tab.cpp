@@ -77,7 +77,8 @@ void WindowTab::take_input(ClientId client, const Json& message, Shell& shell) {
 
 void WindowTab::open_uploads(const std::vector<std::string>& names, Shell& shell) {
   if (names.empty()) return;
-  const std::filesystem::path file = served_folder() / *std::ranges::min_element(names, {}, rank_to_open);
+  const std::filesystem::path file =
+      (served_folder() / *std::ranges::min_element(names, {}, rank_to_open)).lexically_normal();
   if (!menus_->take_upload(file)) shell.open(file);
   shell.stay_awake();
 }

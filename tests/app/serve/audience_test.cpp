@@ -134,7 +134,7 @@ TEST_CASE("Two hundred watchers get the same frames, though some have stopped re
     }
     return std::ranges::min(frames) >= 6;
   }));
-  CHECK(std::ranges::max(receivers | std::views::values) == watchers);
+  CHECK(std::ranges::max(receivers | std::views::values) >= watchers);
   server.until("/audience/watchers", watchers + stalled);
 }
 

@@ -12,15 +12,18 @@ namespace {
 const Settings shock_tube{"euler/sod",
                           "--backend=cpu",
                           "--threads=1",
+                          "--set=view.at_end=continue",
                           "--set=cells=[64, 4]",
                           "--set=render.size=[320, 180]",
                           "--set=render.seconds=0.1"};
 
-/// Waits until the browser has downloaded that file, and returns its bytes.
-std::string downloaded(BrowserWindow& window, const std::string& name) {
-  const std::string path = window.browser().downloads() + "/" + name;
-  REQUIRE(eventually([&] { return !bytes_of(path).empty(); }));
-  return bytes_of(path);
+/// Waits until the browser has downloaded that file of the served folder, whole.
+void check_download(BrowserWindow& window, const std::string& name) {
+  INFO("waiting for " << name);
+  REQUIRE(eventually([&] {
+    const std::string bytes = bytes_of(window.browser().downloads() + "/" + name);
+    return !bytes.empty() && bytes == bytes_of(window.path(name));
+  }));
 }
 
 void choose_from_menu(BrowserWindow& window, const std::string& menu, const std::string& entry) {
@@ -45,14 +48,14 @@ TEST_CASE("Under a proxy's prefix, a browser opens a scene, drags a slider, reco
   window.press({"ctrl+p"});
   window.choose_file("Save a picture", "../outside");
   window.choose_file("Save a picture", "tube");
-  CHECK(downloaded(window, "tube.png") == bytes_of(window.path("tube.png")));
+  check_download(window, "tube.png");
   CHECK(!std::filesystem::exists(window.path("../outside.png")));
   window.press({"ctrl+d"});
-  window.choose_file("Export data", "a <b>.npy");
-  CHECK(downloaded(window, "a _b_.npy") == bytes_of(window.path("a <b>.npy")));
+  window.choose_file("Export data", "høyde #1; 5%.npy");
+  check_download(window, "høyde #1; 5%.npy");
   window.press({"ctrl+e"});
   window.choose_file("Render a video", "tube.mp4");
-  CHECK(downloaded(window, "tube.mp4") == bytes_of(window.path("tube.mp4")));
+  check_download(window, "tube.mp4");
 
   // Once it is paused, nothing is sent; and a new connection or a reload finds the run as it was.
   window.press({"space"});
@@ -81,7 +84,7 @@ TEST_CASE("Under a proxy's prefix, a browser opens a scene, drags a slider, reco
   window.until_notice("Saved");
   choose_from_menu(window, "Scene", "Download a file…");
   window.choose_file("Download a file", "mine.toml");
-  CHECK_MENTIONS(downloaded(window, "mine.toml"), "gamma");
+  check_download(window, "mine.toml");
 
   BrowserTab second(window.browser(), window.server().url);
   tab.click_element("#toast button");
@@ -109,13 +112,13 @@ TEST_CASE("In a browser, a kernel is dropped, typed in, copied and pasted", "[se
              report["status"].get<std::string>().find(status) != std::string::npos;
     });
   };
-  until_code("", "no findings");
+  until_code("", "No findings");
   CHECK(bytes_of(window.path("my kernel.cu")) == code);
 
   window.click("code");
   window.settled();
   window.press({"ctrl+a"});
-  window.type("__global__ void twice(float* a) { a[threadIdx.x] = 2 ");
+  window.type("__global__ void k(float* a) { a[threadIdx.x] = 2 ");
   until_code("= 2", "error");
   // These are a French keyboard's semicolon, a German one's brace under AltGr, and a dead key's letter.
   window.tap(";", "Comma");
@@ -123,7 +126,7 @@ TEST_CASE("In a browser, a kernel is dropped, typed in, copied and pasted", "[se
   window.type(" // ");
   window.tab().call("Input.imeSetComposition", {{"text", "^"}, {"selectionStart", 1}, {"selectionEnd", 1}});
   window.type("ê");
-  until_code("= 2 ;} // ê", "no findings");
+  until_code("= 2 ;} // ê", "No findings");
 
   // On a Russian keyboard, these are Ctrl+A and Ctrl+C.
   window.browser().call("Browser.grantPermissions",
@@ -132,9 +135,9 @@ TEST_CASE("In a browser, a kernel is dropped, typed in, copied and pasted", "[se
   window.tap("с", "KeyC", 2);
   window.tab().until_true("navigator.clipboard.readText().then((text) => text.endsWith('// ê'))");
   window.tab().evaluate(
-      "navigator.clipboard.writeText('__global__ void pasted(int* a) { a[threadIdx.x] = 3; }')");
+      "navigator.clipboard.writeText('__global__ void k(float* a) { a[threadIdx.x] = 345; }')");
   window.press({"ctrl+v"});
-  until_code("void pasted", "no findings");
+  until_code("345", "No findings");
   window.press({"Escape"});
   window.settled();
   window.press({"ctrl+c"});
@@ -156,8 +159,17 @@ TEST_CASE("The browser's window follows fingers, its size and its pixels, and fi
       window.until("a zoom", [&](const Report& report) { return view(report, "zoom") > 2; });
   window.touch("touchStart", "pane 1", {{0.5, 0.5}});
   window.touch("touchMove", "pane 1", {{0.3, 0.5}});
-  window.until("a pan",
-               [&](const Report& report) { return view(report, "centre")[0] > view(zoomed, "centre")[0]; });
+  window.until("an orbit",
+               [&](const Report& report) { return view(report, "azimuth") > view(zoomed, "azimuth"); });
+  window.touch("touchEnd", "pane 1", {});
+
+  // Two fingers scroll the sidebar, once it is longer than the window.
+  window.click("group View");
+  const auto height_of_gamma = [](const Report& report) { return report["controls"]["gamma"][1]; };
+  const Report unscrolled = height_of_gamma(window.settled());
+  window.touch("touchStart", "gamma label", {{0.1, 0.5}, {0.6, 0.5}});
+  window.touch("touchMove", "gamma label", {{0.1, -2}, {0.6, -2}});
+  window.until("a scroll", [&](const Report& report) { return height_of_gamma(report) < unscrolled; });
   window.touch("touchEnd", "pane 1", {});
 
   window.tap("е", "KeyT");

@@ -33,10 +33,15 @@ TEST_CASE("Nothing that a scene or a lecture names can leave the served folder",
       for (const Parameter& parameter : type->parameters) {
         if (!parameter.names_file(name)) continue;
         INFO(type->name << ": " << parameter.name << " = " << name);
-        check_refused([&] {
-          proofread(load_scene(type->name, Settings{parameter.name + "=" + name}));
-          start(*device, type->name, {parameter.name + "=" + name});
-        });
+        Settings settings{parameter.name + "=" + name};
+        if (parameter.name == "measured") settings.emplace_back("gauges=[[0.5, 0.5]]");
+        if (parameter.name == "results" || parameter.name == "timings_file")
+          settings.emplace_back("timings=recorded");
+        if (type->name == "matrix") settings.emplace_back("method=ladder");
+        if (type->name == "minimise") settings.emplace_back("model=a * x");
+        check_refused([&] { proofread(load_scene(type->name, settings)); });
+        // A lesson reads its recorded timings only when it needs them, so the whole run is made.
+        check_refused([&] { run(*device, type->name, settings); });
         ++keys_tried;
       }
     }

@@ -48,7 +48,9 @@ std::string measure_window(const Served& server, EmulatedLink link) {
     for (; !coming.empty() && coming.front().first <= Clock::now(); coming.pop_front()) {
       const bool was_light = picture.rgb[0] > 128;
       draw_frame(coming.front().second, picture);
-      going.emplace_back(Clock::now() + link.round_trip / 2, Report{{"type", "drawn"}});
+      going.emplace_back(
+          Clock::now() + link.round_trip / 2,
+          Report{{"type", "drawn"}, {"seconds", (Clock::now() - coming.front().first).count()}});
       if (now < start + warm_up) continue;
       if (was_light != (picture.rgb[0] > 128))
         delays_ms.push_back(1000 * (Clock::now() - pressed_at).count());

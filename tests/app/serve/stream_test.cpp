@@ -16,7 +16,7 @@ class SimulatedLink {
   struct Outcome {
     int frames = 0;
     double bytes = 0;
-    Seconds longest_delay{0};
+    Seconds longest_wait{0};  ///< In the bottleneck's queue.
   };
 
   /// Runs the stream, with a picture whose right half moves or stands still.
@@ -24,11 +24,9 @@ class SimulatedLink {
     outcome_ = {};
     for (const auto end = now_ + time; now_ < end; now_ += 1ms) {
       for (; !acknowledgements_.empty() && acknowledgements_.front() <= now_; acknowledgements_.pop_front())
-        stream.acknowledge(1, now_);
+        stream.acknowledge(1, now_, time_in_page);
       if (stream.is_ready(now_) && moves) {
-        for (int i = 0; i < 3 * size.x * size.y; ++i) {
-          if (i / 3 % size.x >= size.x / 2) source.rgb[i] = 100 + (i / 3 % size.x) / 4 + random_() % 24;
-        }
+        std::swap(source, other_source_);
         stream.show(source, now_);
       }
       stream.send_due(now_);
@@ -37,37 +35,49 @@ class SimulatedLink {
   }
 
   [[nodiscard]] double error_of_right_half() const {
+    Bitmap shown;
+    for (const auto& [corner, frame] : newest_) draw_frame(frame, shown);
     double sum = 0;
     for (std::size_t i = 0; i < source.rgb.size(); ++i) sum += std::abs(source.rgb[i] - shown.rgb.at(i));
     return 2 * sum / static_cast<double>(source.rgb.size());
   }
 
-  static constexpr Size size{192, 128};
+  static constexpr Size size{576, 192};
   double bytes_per_second = 1e9;
   Seconds round_trip = 1ms;
-  Bitmap source{size, std::vector<std::uint8_t>(3 * size.count(), 30)};
-  Bitmap shown;
+  Seconds time_in_page = 0ms;
+  Bitmap source = half_noise(1);
   web::FrameStream stream{
       {}, [this](web::ClientId /*client*/, const std::vector<web::SharedBytes>& parts) { carry(parts); }};
 
  private:
+  static Bitmap half_noise(unsigned seed) {
+    std::minstd_rand random(seed);
+    Bitmap picture{size, std::vector<std::uint8_t>(3 * size.count(), 30)};
+    for (std::size_t pixel = 0; pixel < size.count(); ++pixel) {
+      if (pixel % size.x >= size.x / 2) std::fill_n(&picture.rgb[3 * pixel], 3, 50 + random() % 150);
+    }
+    return picture;
+  }
+
   void carry(const std::vector<web::SharedBytes>& parts) {
     std::string message;
+    std::size_t index = 0;
     for (const web::SharedBytes& part : parts) message += *part;
-    draw_frame(message, shown);
+    for (const FrameTile& tile : tiles_of(message)) newest_[{tile.x, tile.y}] = *parts[0] + *parts[++index];
     const auto span = [](Seconds time) { return std::chrono::duration_cast<TimePoint::duration>(time); };
     free_at_ =
         std::max(free_at_, now_) + span(Seconds(static_cast<double>(message.size()) / bytes_per_second));
-    acknowledgements_.push_back(free_at_ + span(round_trip));
+    acknowledgements_.push_back(free_at_ + span(round_trip + (parts.size() > 1 ? time_in_page : 0ms)));
     outcome_.frames += parts.size() > 1 ? 1 : 0;
     outcome_.bytes += static_cast<double>(message.size());
-    outcome_.longest_delay = std::max<Seconds>(outcome_.longest_delay, acknowledgements_.back() - now_);
   }
 
   TimePoint now_{1h};
   TimePoint free_at_;
   std::deque<TimePoint> acknowledgements_;
-  std::minstd_rand random_;  // NOLINT(bugprone-random-generator-seed): the test should repeat.
+  Bitmap other_source_ = half_noise(2);
+  std::map<std::pair<int, int>, std::string> newest_;  ///< Each tile, as a frame of its own.
   Outcome outcome_;
 };
 
@@ -80,9 +90,16 @@ TEST_CASE("Frames follow the link, never queue, sharpen at rest, and then stop",
   const SimulatedLink::Outcome fast = link.run(1s, true);
   CHECK(std::abs(fast.frames - 60) <= 1);
 
+  // A busy laptop gets fewer frames, but no worse ones.
+  link.time_in_page = 80ms;
+  const SimulatedLink::Outcome busy = link.run(3s, true);
+  CHECK(busy.bytes / busy.frames > 0.95 * fast.bytes / fast.frames);
+  link.time_in_page = 0ms;
+
   // Delay alone costs no frames, since several can be on their way.
   link.round_trip = 80ms;
-  link.run(12s, true);
+  link.run(3s, false);
+  link.run(4s, true);
   CHECK(link.run(1s, true).frames >= 58);
 
   // This link could carry 15 of those frames in a second.
@@ -91,7 +108,7 @@ TEST_CASE("Frames follow the link, never queue, sharpen at rest, and then stop",
   link.run(3s, true);
   const SimulatedLink::Outcome slow = link.run(3s, true);
   CHECK(slow.frames >= 3 * 23);
-  CHECK(slow.longest_delay < link.round_trip + 70ms);
+  CHECK(slow.longest_wait < 15ms);
 
   const double moving_error = link.error_of_right_half();
   link.run(2s, false);

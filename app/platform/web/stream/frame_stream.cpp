@@ -16,7 +16,7 @@ constexpr auto quality_ladder = std::to_array<JpegQuality>({{.percent = 85, .has
                                                             {.percent = 30, .reduction = 2},
                                                             {.percent = 40, .reduction = 4}});
 
-/// A small frame that is late has met jitter or a busy laptop, and a smaller one would be no earlier. So no
+/// A small frame that is late has met jitter, and a smaller one would be no earlier. So no
 /// link is taken for slower than this, which is 4 Mbit/s. One that really is gets fewer frames, and not worse
 /// ones.
 constexpr double slowest_bytes_per_second = 500'000;
@@ -41,16 +41,16 @@ bool FrameStream::is_watched() const {
   return std::ranges::any_of(clients_, [](const auto& each) { return each.second.is_visible; });
 }
 
-void FrameStream::acknowledge(ClientId client, TimePoint now) {
+void FrameStream::acknowledge(ClientId client, TimePoint now, Seconds time_in_page) {
   const auto found = clients_.find(client);
   if (found == clients_.end()) return;
-  const std::optional<LinkModel::Delivery> delivery = found->second.link.note_acknowledged(now);
+  const std::optional<LinkModel::Delivery> delivery = found->second.link.note_acknowledged(now, time_in_page);
   if (delivery && delivery->content == LinkModel::Content::motion) adapt_quality(*delivery, now);
 }
 
 /// Quality gives way below about 25 frames a second. The best rung is kept only if it costs no frames at all.
 void FrameStream::adapt_quality(const LinkModel::Delivery& frame, TimePoint now) {
-  const Seconds time = std::min(frame.time_in_bottleneck, Seconds(frame.bytes / slowest_bytes_per_second));
+  const Seconds time = std::min(frame.time_on_link, Seconds(frame.bytes / slowest_bytes_per_second));
   typical_time_ += 0.3 * (time - typical_time_);
   const auto allowed_at = [](std::size_t rung) { return Seconds(rung == 0 ? 0.015 : 0.04); };
   const Seconds since_change = now - rung_changed_at_;
@@ -58,8 +58,11 @@ void FrameStream::adapt_quality(const LinkModel::Delivery& frame, TimePoint now)
       since_change > Seconds(0.25)) {
     ++rung_;
     typical_time_ /= 1.5;
-  } else if (rung_ > 0 && 1.8 * typical_time_ < allowed_at(rung_ - 1) && since_change > Seconds(0.7)) {
+    const bool was_too_much = std::exchange(has_just_climbed_, false) && since_change < Seconds(1.5);
+    wait_to_climb_ = was_too_much ? std::min(2 * wait_to_climb_, Seconds(10)) : Seconds(0.7);
+  } else if (rung_ > 0 && 1.8 * typical_time_ < allowed_at(rung_ - 1) && since_change > wait_to_climb_) {
     --rung_;
+    if (std::exchange(has_just_climbed_, true)) wait_to_climb_ = Seconds(0.7);
   } else {
     return;
   }

@@ -27,7 +27,7 @@ class FrameStream {
   /// A client whose tab is hidden is sent nothing.
   void set_visible(ClientId client, bool is_visible);
   [[nodiscard]] bool is_watched() const;
-  void acknowledge(ClientId client, TimePoint now);
+  void acknowledge(ClientId client, TimePoint now, Seconds time_in_page = {});
 
   /// The source has changed since the last show(), or may have.
   void mark_stale() { is_stale_ = true; }
@@ -67,7 +67,9 @@ class FrameStream {
 
   std::size_t rung_ = 1;  ///< On the ladder of qualities, from the best down.
   TimePoint rung_changed_at_;
-  Seconds typical_time_{0.02};  ///< Of a moving frame in the bottleneck.
+  Seconds wait_to_climb_{0.7};  ///< It grows while the rung above keeps proving too much.
+  bool has_just_climbed_ = false;
+  Seconds typical_time_{0.02};  ///< Of a moving frame on the link.
 };
 
 }  // namespace warpglass::web

@@ -17,7 +17,7 @@ void LinkModel::note_sent(Content content, std::size_t bytes, TimePoint now) {
   if (content == Content::probe) probed_at_ = now;
 }
 
-std::optional<LinkModel::Delivery> LinkModel::note_acknowledged(TimePoint now) {
+std::optional<LinkModel::Delivery> LinkModel::note_acknowledged(TimePoint now, Seconds time_in_page) {
   constexpr double fading = 0.75;
   if (in_flight_.empty()) return std::nullopt;
   const Message message = in_flight_.front();
@@ -31,7 +31,10 @@ std::optional<LinkModel::Delivery> LinkModel::note_acknowledged(TimePoint now) {
     recent_bytes_ = fading * recent_bytes_ + message.bytes;
     recent_time_ = fading * recent_time_ + time;
   }
-  return Delivery{message.content, message.bytes, time};
+  const TimePoint arrived = later_by(now, -std::clamp(time_in_page, Seconds(0), delay));
+  const TimePoint started =
+      std::max(std::exchange(arrived_at_, arrived), later_by(message.sent_at, round_trip_));
+  return Delivery{message.content, message.bytes, std::max<Seconds>(arrived - started, Seconds(0))};
 }
 
 Deadline LinkModel::ready_at(TimePoint now) const {

@@ -22,12 +22,12 @@ class LinkModel {
   struct Delivery {
     Content content;
     double bytes;
-    Seconds time_in_bottleneck;
+    Seconds time_on_link;  ///< Without the link's delay, and without the browser's own work.
   };
 
   void note_sent(Content content, std::size_t bytes, TimePoint now);
-  /// The client has drawn its oldest frame. Nothing if there was none.
-  std::optional<Delivery> note_acknowledged(TimePoint now);
+  /// The client has drawn its oldest frame, `time_in_page` after that arrived. Nothing if there was none.
+  std::optional<Delivery> note_acknowledged(TimePoint now, Seconds time_in_page);
 
   /// Nothing while it must wait for an acknowledgement.
   [[nodiscard]] Deadline ready_at(TimePoint now) const;
@@ -44,6 +44,7 @@ class LinkModel {
 
   std::deque<Message> in_flight_;
   TimePoint acknowledged_at_;
+  TimePoint arrived_at_;  ///< When the last acknowledgement would have come from a page that takes no time.
   TimePoint probed_at_;
   Seconds round_trip_{0};
   // Sums that fade. They start as a slow link with little weight.
