@@ -40,8 +40,9 @@ TEST_CASE("Nothing that a scene or a lecture names can leave the served folder",
         if (type->name == "matrix") settings.emplace_back("method=ladder");
         if (type->name == "minimise") settings.emplace_back("model=a * x");
         check_refused([&] { proofread(load_scene(type->name, settings)); });
-        // A lesson reads its recorded timings only when it needs them, so the whole run is made.
-        check_refused([&] { run(*device, type->name, settings); });
+        // Recorded timings are read only by a run that has something to time.
+        check_refused(
+            [&] { run(*device, parameter.name == "timings_file" ? "kernel/bfs" : type->name, settings); });
         ++keys_tried;
       }
     }
