@@ -39,7 +39,10 @@ std::string check_solver(Device& device) {
   const Snapshot tube =
       run_quietly(device, load_scene("euler/sod", std::vector<std::string>{"cells=[400, 2]"}));
   require_right(tube.scalar("profile_error")->number() < 2.1e-3, device, "a shock tube");
-  return formatted("{}, {}B free", device.name(), si_text(static_cast<double>(device.free_bytes())));
+  return formatted("{}, {}B free{}", device.name(), si_text(static_cast<double>(device.free_bytes())),
+                   device.info().measured_slow
+                       ? "; it measured slower than a graphics card, so it gets an integrated GPU's sizes"
+                       : "");
 }
 
 std::string check_formulas(Device& device) {

@@ -41,7 +41,16 @@ CompileError::CompileError(std::string_view compiler, std::string log)
 
 bool stops_device(const std::exception& error) {
   const auto* fault = dynamic_cast<const DeviceError*>(&error);
-  return fault != nullptr && fault->kind() != DeviceError::Kind::out_of_memory;
+  return fault != nullptr && fault->kind() != DeviceError::Kind::out_of_memory &&
+         fault->kind() != DeviceError::Kind::block_too_large;
+}
+
+std::string block_size_obstacle(const DeviceInfo& device, Program& program, std::string_view kernel,
+                                int block_size) {
+  const int allowed = program.max_block_size(kernel);
+  if (block_size <= allowed) return "";
+  return formatted("the kernel {} needs blocks of {} threads, but {} allows {} on the {}", kernel, block_size,
+                   label_of(device.backend), allowed, device.name);
 }
 
 void Program::launch_3d(std::string_view kernel, Size3 threads, std::span<const Bytes> arguments) {

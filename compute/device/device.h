@@ -38,10 +38,17 @@ class Program {
   virtual void launch(std::string_view kernel, Size threads, std::span<const Bytes> arguments) = 0;
   /// Queues a per-element kernel whose first parameter is a ThreadIndex3.
   virtual void launch_3d(std::string_view kernel, Size3 threads, std::span<const Bytes> arguments);
-  /// Queues a __global__ kernel. `arguments` holds the bytes of each of its arguments.
+  /// The most threads that a block of this __global__ kernel may have.
+  [[nodiscard]] virtual int max_block_size(std::string_view /*kernel*/) { return 1024; }
+  /// Queues a __global__ kernel. `arguments` holds the bytes of each of its arguments. Throws DeviceError if
+  /// the block is larger than max_block_size().
   virtual void launch_blocks(std::string_view kernel, Size blocks, int block_size,
                              std::span<const Bytes> arguments) = 0;
 };
+
+/// Why the device cannot run a __global__ kernel in blocks of that size. It is empty if the device can.
+std::string block_size_obstacle(const DeviceInfo& device, Program& program, std::string_view kernel,
+                                int block_size);
 
 /// A processor and its memory. Failures throw DeviceError. Buffers keep their device alive.
 class Device : public std::enable_shared_from_this<Device> {

@@ -17,7 +17,8 @@ inline constexpr std::array all_backends{Backend::cuda, Backend::opencl, Backend
 std::string_view name_of(Backend backend);
 std::string_view label_of(Backend backend);
 
-/// The kind of hardware, whichever back end drives it. It decides how large a job should be.
+/// The kind of hardware, whichever back end drives it. It decides how large a job should be. A card that
+/// measures as slow as an integrated GPU counts as one.
 enum class Processor : std::uint8_t { cpu, integrated_gpu, discrete_gpu };
 
 /// A device that could be opened.
@@ -26,8 +27,14 @@ struct DeviceInfo {
   int index = 0;
   Processor processor = Processor::cpu;
   std::string name;
-  std::string card;  ///< A GPU's UUID, which is the same through every back end. It may be empty.
+  std::string card;            ///< A GPU's UUID, which is the same through every back end. It may be empty.
+  bool measured_slow = false;  ///< Its driver calls it a graphics card, but it is slower than one.
 
+  /// The kind that the driver states. A choice that changes a result must go by this, since a measurement can
+  /// differ from one run to the next.
+  [[nodiscard]] Processor stated_processor() const {
+    return measured_slow ? Processor::discrete_gpu : processor;
+  }
   /// The id that --device takes, such as cpu, cuda:0 or opencl:1.
   [[nodiscard]] std::string id() const;
   bool operator==(const DeviceInfo&) const = default;
@@ -37,8 +44,9 @@ struct DeviceInfo {
 class DeviceError : public RunError {
  public:
   enum class Kind : std::uint8_t {
-    absent,    ///< Nothing suggests that this machine should have it.
-    unusable,  ///< It is there, but too old, or lacks a part.
+    absent,           ///< Nothing suggests that this machine should have it.
+    unusable,         ///< It is there, but too old, or lacks a part.
+    block_too_large,  ///< One kernel needs larger blocks than it allows. Others may still run.
     out_of_memory,
     lost,  ///< A kernel or the driver has failed, and what the device held is gone.
   };

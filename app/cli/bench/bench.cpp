@@ -61,6 +61,8 @@ Measurement measure(Device& device, const Scene& scene, const Benchmark::Case& j
   const KernelMeter first = run();
   const Snapshot end = simulation->snapshot({});
   if (!job.is_right(start, end)) throw RunError(scene.name + " gave a wrong answer, so it was not timed");
+  // A note may say that another kernel ran than the one that was asked for.
+  for (const std::string& text : end.notes) note(formatted("{}: {}", scene.name, text));
   const auto result = [&](const KernelMeter& meter) {
     return Measurement{meter.time(),
                        job.work ? job.work(end) / meter.time().count() : meter.work_per_second()};

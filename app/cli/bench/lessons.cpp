@@ -21,9 +21,18 @@ void bench_lessons(Device& device, bool print_table, Json& results) {
       continue;
     }
     ExerciseTimer stopwatch(device, exercise);
-    while (!stopwatch.is_finished()) {
-      if (interrupted()) throw Interrupted();
-      stopwatch.time_next();
+    try {
+      while (!stopwatch.is_finished()) {
+        if (interrupted()) throw Interrupted();
+        stopwatch.time_next();
+      }
+    } catch (const DeviceError& error) {
+      if (error.kind() != DeviceError::Kind::block_too_large) throw;
+      // Every exercise needs the machine's ceilings.
+      if (exercise.name == machine_exercise().name)
+        throw RunError(formatted("no lesson can be timed, since {}", error.what()));
+      note(formatted("{} was skipped: {}", name, error.what()));
+      continue;
     }
     const Readings readings = stopwatch.readings();
     for (std::size_t i = 0; i < readings.all.size(); ++i) {

@@ -8,6 +8,7 @@
 
 #include "compute/base/format.h"
 #include "compute/base/text.h"
+#include "compute/device/driver_advice.h"
 #include "compute/device/event.h"
 #include "compute/device/launch.h"
 #include "compute/device/memory_pool.h"
@@ -249,7 +250,7 @@ std::shared_ptr<warpglass::Device> warpglass::open_opencl_device(const DeviceInf
   try {
     if (device->sum(Buffer<float>(*device, std::vector<float>{1, 2, 3})) != 6) {
       throw DeviceError(Backend::opencl, DeviceError::Kind::unusable,
-                        formatted("OpenCL gives wrong answers on the {}. {}", info.name, opencl_remedy));
+                        formatted("OpenCL gives wrong answers on the {}. {}", info.name, opencl_advice()));
     }
   } catch (const CompileError& error) {
     opencl::throw_broken_compiler(error.log());

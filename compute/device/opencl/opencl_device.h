@@ -10,15 +10,12 @@ struct _cl_device_id;  // NOLINT(bugprone-reserved-identifier, readability-ident
 namespace warpglass {
 
 /// Lists the devices of every installed driver that can run the kernels: graphics cards, then integrated
-/// GPUs, then CPUs. Throws DeviceError, with the remedy, if there is none.
+/// GPUs, then CPUs. The first call times whatever claims to be a card. Throws DeviceError, with the remedy,
+/// if there is none.
 std::vector<DeviceInfo> opencl_devices();
 
 /// Throws DeviceError unless the device can compile and run a kernel.
 std::shared_ptr<Device> open_opencl_device(const DeviceInfo& info);
-
-inline constexpr std::string_view opencl_remedy =
-    "Install the graphics card's current OpenCL driver (on Debian and Ubuntu: intel-opencl-icd for Intel; "
-    "for AMD, mesa-opencl-icd with RUSTICL_ENABLE=radeonsi set)";
 
 /// The device's cl_device_id.
 _cl_device_id* opencl_handle(const DeviceInfo& info);

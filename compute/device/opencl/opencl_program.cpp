@@ -8,6 +8,7 @@
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
+#include "compute/device/driver_advice.h"
 #include "compute/device/kernel_text.h"
 #include "compute/device/launch_log.h"
 #include "compute/device/opencl/opencl_device.h"
@@ -90,6 +91,16 @@ std::string binary_of(cl_program program) {
   return status == CL_SUCCESS ? binary : "";
 }
 
+/// The most threads that a block may have along x and along y. Their product has a limit of its own.
+Size max_block_sides(cl_device_id device) {
+  std::vector<std::size_t> sides(
+      std::max<cl_uint>(device_info<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS), 2));
+  check(clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sides.size() * sizeof(std::size_t),
+                        sides.data(), nullptr),
+        "asking about the device");
+  return {static_cast<int>(sides[0]), static_cast<int>(sides[1])};
+}
+
 class OpenClProgram final : public Program {
  public:
   OpenClProgram(BuiltProgram program, Device& owner, cl_command_queue queue)
@@ -125,8 +136,15 @@ class OpenClProgram final : public Program {
     });
   }
 
+  [[nodiscard]] int max_block_size(std::string_view kernel) override {
+    return std::min(static_cast<int>(entry_of(std::string(kernel)).max_block_threads), max_sides_.x);
+  }
+
   void launch_blocks(std::string_view kernel, Size blocks, int block_size,
                      std::span<const Bytes> arguments) override {
+    if (const std::string obstacle = block_size_obstacle(owner_->info(), *this, kernel, block_size);
+        !obstacle.empty())
+      throw DeviceError(Backend::opencl, DeviceError::Kind::block_too_large, obstacle);
     cl_kernel function = entry_of(std::string(kernel)).kernel.get();
     cl_uint position = 0;
     for (const Bytes argument : arguments)
@@ -148,12 +166,13 @@ class OpenClProgram final : public Program {
 
   [[nodiscard]] Size block_for(Size threads, int max_threads) const {
     if (const auto requested = BlockShape::requested_for(threads);
-        requested && requested->x * requested->y <= max_threads)
+        requested && requested->x * requested->y <= max_threads && requested->x <= max_sides_.x &&
+        requested->y <= max_sides_.y)
       return *requested;
     // A block lies along x, so that its loads coalesce on a GPU and become vector loads on a CPU.
     const bool on_cpu = owner_->processor() == Processor::cpu;
-    const int across = std::min(max_threads, threads.y == 1 && !on_cpu ? 128 : 32);
-    return {across, threads.y == 1 || on_cpu ? 1 : std::min(max_threads / across, 8)};
+    const int across = std::min({max_threads, max_sides_.x, threads.y == 1 && !on_cpu ? 128 : 32});
+    return {across, threads.y == 1 || on_cpu ? 1 : std::min({max_threads / across, max_sides_.y, 8})};
   }
 
   const Entry& entry_of(const std::string& name) {
@@ -162,6 +181,9 @@ class OpenClProgram final : public Program {
     check(clGetKernelWorkGroupInfo(entry.kernel.get(), device_, CL_KERNEL_WORK_GROUP_SIZE,
                                    sizeof entry.max_block_threads, &entry.max_block_threads, nullptr),
           name);
+    // A driver may answer with the size that the kernel asks for, although the device cannot give it.
+    entry.max_block_threads =
+        std::min(entry.max_block_threads, device_info<std::size_t>(device_, CL_DEVICE_MAX_WORK_GROUP_SIZE));
     return entries_.emplace(name, std::move(entry)).first->second;
   }
 
@@ -169,6 +191,7 @@ class OpenClProgram final : public Program {
   Device* owner_;
   cl_device_id device_;
   cl_command_queue queue_;
+  Size max_sides_ = max_block_sides(device_);
   std::map<std::string, Entry, std::less<>> entries_;
 };
 
@@ -177,7 +200,7 @@ class OpenClProgram final : public Program {
 void throw_broken_compiler(std::string_view log) {
   throw DeviceError(Backend::opencl, DeviceError::Kind::unusable,
                     formatted("the OpenCL driver could not compile a kernel ({}). {}",
-                              trimmed(log.substr(0, 600)), opencl_remedy));
+                              trimmed(log.substr(0, 600)), opencl_advice()));
 }
 
 std::shared_ptr<Program> build_program(Device& owner, cl_context context, cl_command_queue queue,

@@ -5,7 +5,9 @@
 
 #include "compute/base/format.h"
 #include "compute/base/text.h"
+#include "compute/device/driver_advice.h"
 #include "compute/device/opencl/api.h"
+#include "compute/device/opencl/speed_check.h"
 
 namespace warpglass {
 namespace {
@@ -18,6 +20,7 @@ struct DeviceScan {
   std::string obstacle;  ///< Why a device was left out.
 };
 
+/// What the driver states. Mesa's calls every AMD GPU a card, even one that is part of the processor.
 Processor processor_of(cl_device_id device) {
   if ((device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) == 0) return Processor::cpu;
   return device_info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0 ? Processor::integrated_gpu
@@ -72,20 +75,30 @@ const DeviceScan& scan_devices() {
   return found;
 }
 
+/// The measurement may change the devices' order, but never their ids.
+std::vector<DeviceInfo> measured_devices() {
+  std::vector<DeviceInfo> devices;
+  for (cl_device_id device : scan_devices().usable) {
+    DeviceInfo info{Backend::opencl, static_cast<int>(devices.size()), processor_of(device),
+                    device_info_text(device, CL_DEVICE_NAME), uuid_of(device)};
+    info.measured_slow = info.processor == Processor::discrete_gpu && opencl::is_slower_than_a_card(info);
+    if (info.measured_slow) info.processor = Processor::integrated_gpu;
+    devices.push_back(std::move(info));
+  }
+  std::ranges::stable_sort(devices, std::greater(), &DeviceInfo::processor);
+  return devices;
+}
+
 }  // namespace
 
 std::vector<DeviceInfo> opencl_devices() {
-  std::vector<DeviceInfo> devices;
-  for (cl_device_id device : scan_devices().usable) {
-    devices.push_back({Backend::opencl, static_cast<int>(devices.size()), processor_of(device),
-                       device_info_text(device, CL_DEVICE_NAME), uuid_of(device)});
-  }
+  static const std::vector<DeviceInfo> devices = measured_devices();
   if (!devices.empty()) return devices;
   const bool is_absent = scan_devices().obstacle.empty();
   throw DeviceError(
       Backend::opencl, is_absent ? DeviceError::Kind::absent : DeviceError::Kind::unusable,
       formatted("OpenCL is not available: {}. {}",
-                is_absent ? "no driver offers a device" : scan_devices().obstacle, opencl_remedy));
+                is_absent ? "no driver offers a device" : scan_devices().obstacle, opencl_advice()));
 }
 
 cl_device_id opencl_handle(const DeviceInfo& info) { return scan_devices().usable.at(info.index); }

@@ -54,14 +54,31 @@ void multiply_on_cpu(ProductShape product, int rows, const float* a, const float
   });
 }
 
+constexpr int block_size = 256;
+
+/// Null unless the kernel works in blocks and the device has a compiler.
+std::shared_ptr<Program> program_for(Device& device, MatrixKernel kernel) {
+  if (kernel != MatrixKernel::tiled && kernel != MatrixKernel::blocked) return nullptr;
+  return device.compile("#include \"compute/simulations/matrix/blocked_kernels.h\"\n");
+}
+
+std::string_view function_of(MatrixKernel kernel) {
+  return kernel == MatrixKernel::tiled ? "multiply_by_tiles" : "multiply_in_registers";
+}
+
 }  // namespace
 
+std::string Multiplier::block_obstacle(Device& device, MatrixKernel kernel) {
+  const std::shared_ptr<Program> program = program_for(device, kernel);
+  return program ? block_size_obstacle(device.info(), *program, function_of(kernel), block_size) : "";
+}
+
 std::optional<Multiplier> Multiplier::find(Device& device, MatrixKernel kernel) {
+  if (!block_obstacle(device, kernel).empty()) return std::nullopt;
   if (kernel == MatrixKernel::tensor && device.backend() != Backend::cuda) return std::nullopt;
   Multiplier found;
   found.kernel_ = kernel;
-  if (kernel == MatrixKernel::tiled || kernel == MatrixKernel::blocked)
-    found.program_ = device.compile("#include \"compute/simulations/matrix/blocked_kernels.h\"\n");
+  found.program_ = program_for(device, kernel);
   if (kernel == MatrixKernel::cublas) found.cublas_ = Cublas::open(device);
   if ((kernel == MatrixKernel::tiled && !found.program_) ||
       (kernel == MatrixKernel::cublas && !found.cublas_))
@@ -71,7 +88,6 @@ std::optional<Multiplier> Multiplier::find(Device& device, MatrixKernel kernel) 
 
 void Multiplier::multiply(ProductShape product, int rows, const Buffer<float>& a, const Buffer<float>& b,
                           Buffer<float>& c) const {
-  constexpr int block_size = 256;
   constexpr int tile = 16;
   switch (kernel_) {
     case MatrixKernel::naive:
@@ -79,7 +95,7 @@ void Multiplier::multiply(ProductShape product, int rows, const Buffer<float>& a
     case MatrixKernel::coalesced:
       return launch<multiply_coalesced>(c.device(), {product.columns, rows}, product, a, b, c);
     case MatrixKernel::tiled:
-      return launch_blocks(*program_, "multiply_by_tiles", {product.columns / tile, rows / tile}, block_size,
+      return launch_blocks(*program_, function_of(kernel_), {product.columns / tile, rows / tile}, block_size,
                            product.first_row, product.depth, product.columns, a, b, c);
     case MatrixKernel::cublas:
       return logged(&c.device(), {"cublasSgemm"}, [&] { cublas_->multiply(product, rows, a, b, c); });
@@ -93,7 +109,7 @@ void Multiplier::multiply(ProductShape product, int rows, const Buffer<float>& a
         return logged_loop("add_patch", "compute/simulations/matrix/multiplier.cpp",
                            [&] { multiply_on_cpu(product, rows, a.data(), b.data(), c.data()); });
       }
-      return launch_blocks(*program_, "multiply_in_registers",
+      return launch_blocks(*program_, function_of(kernel_),
                            {product.columns / MATRIX_BLOCK, rows / MATRIX_BLOCK}, block_size,
                            product.first_row, product.depth, product.columns, a, b, c);
   }

@@ -10,8 +10,10 @@ namespace warpglass::matrix {
 class Multiplier {
  public:
   /// Gives nothing if the device has no such kernel: the CPU has no shared memory, and cuBLAS and the tensor
-  /// cores need CUDA.
+  /// cores need CUDA. It also gives nothing if there is a block_obstacle().
   static std::optional<Multiplier> find(Device& device, MatrixKernel kernel);
+  /// Why the device cannot run the kernel's blocks. It is empty if their size is no obstacle.
+  static std::string block_obstacle(Device& device, MatrixKernel kernel);
 
   [[nodiscard]] MatrixKernel kernel() const { return kernel_; }
   /// Queues `rows` rows of C. That must be a multiple of MATRIX_BLOCK.

@@ -21,6 +21,13 @@ MatrixOutputs::MatrixOutputs(Device& device, const MatrixSettings& settings,
     throw InputError("kernel", formatted("the tensor kernel rounds to half precision, which ends at {}, but "
                                          "A or B has an entry of size {}",
                                          max_half, factors_->largest_entry()));
+  const bool is_ladder = settings.method == MatrixMethod::ladder;
+  for (const MatrixKernel kernel : {MatrixKernel::tiled, MatrixKernel::blocked}) {
+    if (!is_ladder && kernel != settings.kernel) continue;
+    if (const std::string obstacle = Multiplier::block_obstacle(device, kernel); !obstacle.empty())
+      notes_.push_back(formatted(
+          "{}, since {}.", is_ladder ? "A rung is left out" : "The coalesced kernel is used", obstacle));
+  }
   const auto picture_of = [this](std::size_t which, Size entries, float (Factors::*entry)(int, int) const) {
     std::vector<float> pixels;
     for (int row = 0; row < entries.y; row += stride_) {
@@ -72,11 +79,14 @@ Snapshot MatrixOutputs::snapshot(const Progress& progress, std::span<const float
           .fields = {c, a_, b_},
           .scalars = {{{"flop_rate", "FLOP a second"}, std::round(flop / time.count())},
                       {{"seconds", "Time", "s"}, time.count()},
-                      {{"error", "Error"}, progress.complete ? error_of(pixels) : NAN}}};
+                      {{"error", "Error"}, progress.complete ? error_of(pixels) : NAN}},
+          .notes = notes_};
 }
 
 Multiplier chosen_multiplier(Device& device, const MatrixSettings& settings) {
   if (const std::optional<Multiplier> found = Multiplier::find(device, settings.kernel)) return *found;
+  if (!Multiplier::block_obstacle(device, settings.kernel).empty())
+    return Multiplier::find(device, MatrixKernel::coalesced).value();
   if (settings.kernel == MatrixKernel::tensor)
     throw InputError("kernel",
                      "the tensor kernel needs the tensor cores of an NVIDIA GPU, and the CUDA back end");

@@ -36,9 +36,11 @@ class MatrixOutputs {
   Field b_;
   /// C's range, from a few entries worked out on the host, so that its colours stay fixed as it fills.
   Interval range_;
+  std::vector<std::string> notes_;
 };
 
-/// The scene's kernel. Throws InputError if the device lacks it.
+/// The scene's kernel, or the coalesced one if its blocks are too large for the device. Throws InputError if
+/// the device lacks it.
 Multiplier chosen_multiplier(Device& device, const MatrixSettings& settings);
 
 // Each throws InputError.

@@ -66,6 +66,9 @@ class Correlation final : public Simulation {
 
   Snapshot snapshot(std::span<const std::string> /*fields*/) override {
     Snapshot snapshot{.progress = progress(), .notes = sky_.notes, .inputs = sky_.inputs};
+    if (const std::string obstacle = counter_.obstacle_to_tuned_kernel();
+        settings_.kernels == Kernels::tuned && !obstacle.empty())
+      snapshot.notes.push_back("The portable kernel is used, since " + obstacle + ".");
     for (int kind = 0; kind < 2; ++kind)
       pictures_[kind].add_to(snapshot, tiling_.points_done_before(state_.steps_done, kind) /
                                            static_cast<double>(points_of(kind).size()));

@@ -8,6 +8,8 @@ namespace {
 
 constexpr std::size_t max_jobs = 65'535;
 constexpr std::size_t few_jobs = 1024;
+constexpr std::string_view tuned_pair_kernel = "count_pairs_tiled";
+constexpr int pair_block_size = Tiling::max_in_tile / 4;
 
 std::vector<SkyPoint> rounded_to_float(std::span<const Direction> points) {
   std::vector<SkyPoint> rounded;
@@ -73,6 +75,12 @@ double PairCounter::count(std::span<const PairJob> jobs, Measure measure, Kernel
   return settled;
 }
 
+std::string PairCounter::obstacle_to_tuned_kernel() const {
+  return program_
+             ? block_size_obstacle(points_.device().info(), *program_, tuned_pair_kernel, pair_block_size)
+             : "";
+}
+
 double PairCounter::count_on_device(std::span<const PairJob> jobs, Measure measure, Kernels kernels,
                                     PairCounts& counts) {
   const PairOutputSizes sizes{bins_->slots(), static_cast<unsigned>(ambiguous_capacity(*tiling_))};
@@ -81,9 +89,10 @@ double PairCounter::count_on_device(std::span<const PairJob> jobs, Measure measu
   counts_.zero();
   ambiguous_.upload(std::array{0U});
   jobs_.upload(jobs);
-  if (program_ && kernels == Kernels::tuned && measure == Measure::chord) {
-    launch_blocks(*program_, "count_pairs_tiled", {count, 1}, Tiling::max_in_tile / 4, sizes, jobs_, points_,
-                  ranges, counts_, ambiguous_);
+  if (program_ && kernels == Kernels::tuned && measure == Measure::chord &&
+      obstacle_to_tuned_kernel().empty()) {
+    launch_blocks(*program_, tuned_pair_kernel, {count, 1}, pair_block_size, sizes, jobs_, points_, ranges,
+                  counts_, ambiguous_);
   } else {
     launch<count_pairs_plain>(points_.device(), {Tiling::max_in_tile, count}, sizes,
                               measure == Measure::float_acos ? 1 : 0, jobs_, points_, ranges, counts_,

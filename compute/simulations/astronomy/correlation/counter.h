@@ -19,6 +19,8 @@ class PairCounter {
 
   /// Adds to `counts`, and returns the number of pairs that were settled in double.
   double count(std::span<const PairJob> jobs, Measure measure, Kernels kernels, PairCounts& counts);
+  /// Why this device runs the portable kernel in place of the tuned one. It is empty if it does not.
+  [[nodiscard]] std::string obstacle_to_tuned_kernel() const;
 
  private:
   double count_on_device(std::span<const PairJob> jobs, Measure measure, Kernels kernels, PairCounts& counts);

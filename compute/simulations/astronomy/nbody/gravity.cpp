@@ -28,6 +28,10 @@ const CpuLoops& cpu_loops_for(Precision precision) {
              : (precision == Precision::double_single ? double_single_loops : double_loops);
 }
 
+std::string_view name_of_block_kernel(GravityKernel kernel) {
+  return kernel == GravityKernel::tuned ? "accelerations_in_registers" : "accelerations_tiled";
+}
+
 }  // namespace
 
 Gravity::Units::Units(std::span<const Particle> particles, double softening) : length(softening) {
@@ -109,6 +113,11 @@ std::vector<Quad> Gravity::unpacked(const Buffer<std::byte>& buffer, std::size_t
   return numbers;
 }
 
+std::string Gravity::obstacle_to(GravityKernel kernel) const {
+  if (!program_ || kernel == GravityKernel::plain) return "";
+  return block_size_obstacle(device().info(), *program_, name_of_block_kernel(kernel), BODY_TILE);
+}
+
 void Gravity::sum_into(Buffer<std::byte>& totals, Sum what, GravityKernel kernel) const {
   if (!program_) {
     const CpuLoops& cpu = cpu_loops_for(precision_);
@@ -127,7 +136,8 @@ void Gravity::sum_into(Buffer<std::byte>& totals, Sum what, GravityKernel kernel
       targets_per_block * static_cast<int>(std::clamp(4 * device().max_work_per_launch() / relative_cost /
                                                           sources_per_launch / targets_per_block,
                                                       1.0, 1e6));
-  const bool is_plain = what == Sum::potentials || kernel == GravityKernel::plain;
+  const bool is_plain =
+      what == Sum::potentials || kernel == GravityKernel::plain || !obstacle_to(kernel).empty();
   with_real([&](auto real) {
     real = static_cast<decltype(real)>(softening_squared_);
     for (int first_source = 0; first_source < padded_; first_source += sources_per_launch) {
@@ -139,8 +149,7 @@ void Gravity::sum_into(Buffer<std::byte>& totals, Sum what, GravityKernel kernel
                  {count, parts_}, work, real, *bodies_, *partial_sums_);
         } else {
           launch_blocks(
-              *program_,
-              kernel == GravityKernel::tuned ? "accelerations_in_registers" : "accelerations_tiled",
+              *program_, name_of_block_kernel(kernel),
               {divide_rounding_up(count, kernel == GravityKernel::tuned ? targets_per_block : BODY_TILE),
                parts_},
               BODY_TILE, work, real, *bodies_, *partial_sums_);

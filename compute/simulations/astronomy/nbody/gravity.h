@@ -22,6 +22,9 @@ class Gravity {
   /// Queues a kick, a drift and a kick.
   void step(double dt, GravityKernel kernel);
 
+  /// Why this device runs the plain kernel in place of `kernel`. It is empty if it does not.
+  [[nodiscard]] std::string obstacle_to(GravityKernel kernel) const;
+
   /// Downloads the first `count` bodies, or all of them.
   [[nodiscard]] std::vector<Particle> particles(std::size_t count = SIZE_MAX) const;
   /// This takes as long as a step or two.

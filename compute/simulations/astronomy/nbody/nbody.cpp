@@ -81,6 +81,8 @@ class NBody final : public Simulation {
     const Gravity& gravity = state_.runs.front().gravity;
     const std::vector<Particle> particles = checked_particles(gravity);
     Snapshot snapshot{.progress = state_.progress, .inputs = population_.inputs};
+    if (const std::string obstacle = gravity.obstacle_to(settings_.kernel); !obstacle.empty())
+      snapshot.notes.push_back("The plain kernel is used, since " + obstacle + ".");
     add_fields(snapshot, particles, fields);
     add_tables(snapshot, particles);
     // The potential costs a step or two, so while many bodies are running, the energy is that of the latest

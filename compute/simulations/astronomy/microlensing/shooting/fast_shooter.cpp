@@ -23,8 +23,8 @@ class FastShooter final : public Shooter {
       rays_ += tile_rays;
       cost_ += costs_.emplace_back(tile_rays * (pairs_per_ray + tiling.tiles[i].stars));
     }
-    while (std::ldexp(cost_, -2 * levels_) > pairs_per_millisecond(device.processor()) && levels_ < 15)
-      ++levels_;
+    const double max_pairs_per_pass = pairs_per_millisecond(device.info().stated_processor());
+    while (std::ldexp(cost_, -2 * levels_) > max_pairs_per_pass && levels_ < 15) ++levels_;
   }
 
   [[nodiscard]] std::int64_t passes() const override { return std::int64_t{1} << (2 * levels_); }
@@ -100,7 +100,8 @@ class FastShooter final : public Shooter {
 std::unique_ptr<Shooter> make_fast_shooter(Device& device, const LensSettings& settings,
                                            const LensPlane& plane, std::span<const PointMass> stars) {
   return std::make_unique<FastShooter>(
-      device, plane, RayTiles(plane, stars, settings.accuracy_pixels, settings.zoom, device.processor()));
+      device, plane,
+      RayTiles(plane, stars, settings.accuracy_pixels, settings.zoom, device.info().stated_processor()));
 }
 
 }  // namespace warpglass::microlensing

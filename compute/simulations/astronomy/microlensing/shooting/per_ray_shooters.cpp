@@ -38,10 +38,10 @@ RayLattice lattice_for(const LensPlane& plane, Processor processor, double pairs
 
 class PerRayShooter : public Shooter {
  public:
-  PerRayShooter(Device& device, const LensPlane& plane, double pairs_per_ray)
+  PerRayShooter(Device& device, const LensPlane& plane, double star_pairs_per_ray)
       : device_(&device),
-        pairs_per_ray_(pairs_per_ray + overhead_pairs_per_ray),
-        lattice_(lattice_for(plane, device.processor(), pairs_per_ray_)) {}
+        pairs_per_ray_(star_pairs_per_ray + overhead_pairs_per_ray),
+        lattice_(lattice_for(plane, device.info().stated_processor(), pairs_per_ray_)) {}
 
   [[nodiscard]] std::int64_t passes() const final { return std::int64_t{1} << (2 * lattice_.tile_bits); }
   [[nodiscard]] double cost() const final { return rays() * pairs_per_ray_; }
@@ -77,6 +77,7 @@ class PerRayShooter : public Shooter {
 
   [[nodiscard]] Device& device() const { return *device_; }
   [[nodiscard]] RayLattice lattice() const { return lattice_; }
+  [[nodiscard]] double pairs_per_ray() const { return pairs_per_ray_; }
 
  private:
   Device* device_;
@@ -91,8 +92,9 @@ class DirectShooter final : public PerRayShooter {
 
  private:
   [[nodiscard]] std::vector<StarRange> star_ranges() const {
-    // A thread of the tuned kernel takes eight rays.
-    constexpr int stars_per_launch = Device::max_work_per_thread / 8;
+    // A thread of the tuned kernel takes eight rays. A pass, which is never split, has a ray for each tile.
+    const auto stars_per_launch = static_cast<int>(
+        std::clamp(device().max_work_per_launch() / lattice().tiles, 1.0, Device::max_work_per_thread / 8));
     const auto stars = static_cast<int>(stars_.size());
     std::vector<StarRange> ranges;
     for (StarRange range{}; range.is_last == 0; ranges.push_back(range)) {
@@ -141,8 +143,14 @@ class TreeShooter final : public PerRayShooter {
   }
 
   void launch_passes(Size threads, int first_pass, Kernels /*kernels*/, Buffer<unsigned>& counts) override {
-    launch<shoot_through_tree>(device(), threads, lattice(), first_pass, static_cast<int>(nodes_.size()),
-                               nodes_, counts);
+    // Even one pass may be too long for a slow GPU.
+    const auto tiles_per_launch =
+        static_cast<int>(std::clamp(device().max_work_per_launch() / pairs_per_ray(), 1.0, 1.0 * threads.x));
+    for (int first_tile = 0; first_tile < threads.x; first_tile += tiles_per_launch) {
+      launch<shoot_through_tree>(device(), {std::min(tiles_per_launch, threads.x - first_tile), threads.y},
+                                 lattice(), first_tile, first_pass, static_cast<int>(nodes_.size()), nodes_,
+                                 counts);
+    }
   }
 
   void launch_trace(int stride, Buffer<Ray>& rays) const override {

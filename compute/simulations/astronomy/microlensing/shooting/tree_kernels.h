@@ -52,9 +52,10 @@ __device__ inline Ray walk_tree(Ray ray, int count, GLOBAL_MEM const StarNode* n
   return ray;
 }
 
-__device__ inline void shoot_through_tree(ThreadIndex thread, RayLattice lattice, int first_pass, int count,
-                                          const StarNode* nodes, unsigned* counts) {
-  const Ray ray = make_ray(lattice, thread.x, first_pass + thread.y);
+__device__ inline void shoot_through_tree(ThreadIndex thread, RayLattice lattice, int first_tile,
+                                          int first_pass, int count, const StarNode* nodes,
+                                          unsigned* counts) {
+  const Ray ray = make_ray(lattice, first_tile + thread.x, first_pass + thread.y);
   if (ray.exists) count_ray(lattice, walk_tree(ray, count, nodes), counts);
 }
 
