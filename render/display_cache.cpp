@@ -28,16 +28,21 @@ gl::Texture& DisplayCache::texture_of(const Image& image) {
 }
 
 gl::Texture& DisplayCache::texture_of(Key key, Source source, Size size, int layers, gl::Format format) {
-  if (std::max(size.x, size.y) > max_texture_side_) {
+  if (layers > 0 && std::max({size.x, size.y, layers}) > driver_.max_volume_side) {
+    throw RunError(formatted("a volume of {} × {} × {} cannot be drawn: this OpenGL allows {} a side", size.x,
+                             size.y, layers, driver_.max_volume_side));
+  }
+  if (std::max(size.x, size.y) > driver_.max_texture_side) {
     throw RunError(formatted("a field of {} × {} cannot be drawn: this OpenGL allows {} a side", size.x,
-                             size.y, max_texture_side_));
+                             size.y, driver_.max_texture_side));
   }
   auto entry = entries_.find(key);
   const gl::Texture* old = entry != entries_.end() ? &std::get<gl::Texture>(entry->second.memory) : nullptr;
   if (old == nullptr || old->size() != size || old->layers() != layers) {
     entries_.erase(key);
-    entry = entries_.emplace(key, Entry{layers > 0 ? gl::Texture(size, layers) : gl::Texture(size, format)})
-                .first;
+    gl::Texture texture = layers > 0 ? gl::Texture(size, layers) : gl::Texture(size, format);
+    gl::check(formatted("making a texture of {} × {}", size.x, size.y));
+    entry = entries_.emplace(key, Entry{std::move(texture)}).first;
   }
   source.bytes =
       size.count() * std::max(layers, 1) * sizeof(float);  // A buffer may be longer than its field.

@@ -88,7 +88,7 @@ class DisplayCache {
   bool copy_by_interop(Entry& entry, const Source& source);
 
   std::map<Key, Entry> entries_;
-  int max_texture_side_ = gl::driver().max_texture_side;
+  gl::Driver driver_ = gl::driver();
   DisplayPath preferred_;
   decltype(&register_with_cuda) register_memory_;
   DisplayPath path_ = DisplayPath::host_copy;

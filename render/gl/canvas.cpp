@@ -3,7 +3,11 @@
 
 #include <epoxy/gl.h>
 
+#include <algorithm>
 #include <set>
+
+#include "compute/base/error.h"
+#include "compute/base/format.h"
 
 namespace warpglass {
 
@@ -23,19 +27,38 @@ void attach(const gl::Object& renderbuffer, GLenum attachment, GLenum format, Si
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer.id());
 }
 
+Size within_limits(Size size) {
+  if (const int max_side = gl::driver().max_canvas_side; std::max(size.x, size.y) > max_side) {
+    throw RunError(formatted("a picture of {} × {} cannot be drawn: this OpenGL allows {} a side", size.x,
+                             size.y, max_side));
+  }
+  return size;
+}
+
+bool is_framebuffer_complete() { return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE; }
+
 }  // namespace
 
-Canvas::Canvas(Size size, int samples) : samples_(samples), colour_(size, gl::Format::byte_rgba) {
+Canvas::Canvas(Size size, int samples)
+    : samples_(samples), colour_(within_limits(size), gl::Format::byte_rgba) {
   const gl::KeepTarget keep;
   glBindFramebuffer(GL_FRAMEBUFFER, resolved_.id());
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, colour_.id(), 0);
   attach(depth_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size, 0);
+  bool is_complete = is_framebuffer_complete();
   if (samples > 1) {
     glBindFramebuffer(GL_FRAMEBUFFER, sampled_.id());
     attach(sampled_colour_, GL_COLOR_ATTACHMENT0, GL_RGBA8, size, samples);
     attach(sampled_depth_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size, samples);
+    is_complete = is_complete && is_framebuffer_complete();
   }
-  gl::check("making a canvas");
+  gl::check(formatted("making a picture of {} × {}", size.x, size.y));
+  // A driver that has no room for a buffer may report nothing until something is drawn.
+  if (!is_complete && size.count() > 0) {
+    throw RunError(formatted(
+        "a picture of {} × {} cannot be drawn: this OpenGL has no room for {}. Choose a smaller size", size.x,
+        size.y, samples > 1 ? formatted("its {} samples a pixel", samples) : "it"));
+  }
 }
 
 void Canvas::begin(glm::vec3 background) {

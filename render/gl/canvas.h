@@ -21,7 +21,8 @@ bool is_shaded(const Bitmap& image);
 /// Somewhere to draw that is not the screen. The result is a texture.
 class Canvas {
  public:
-  /// More than one sample a pixel antialiases the edges of triangles.
+  /// More than one sample a pixel antialiases the edges of triangles. Throws RunError if OpenGL cannot draw
+  /// a picture that large.
   Canvas(Size size, int samples);
 
   [[nodiscard]] Size size() const { return colour_.size(); }

@@ -3,6 +3,7 @@
 
 #include <epoxy/gl.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <glm/gtc/type_ptr.hpp>
@@ -44,6 +45,20 @@ void attach(GLuint program, GLenum stage, std::string_view file, std::string_vie
   glAttachShader(program, shader);
   glDeleteShader(shader);
   if (compiled == 0) throw RunError(formatted("OpenGL could not compile {}: {}", file, log.data()));
+}
+
+std::string cause_of(GLenum error) {
+  switch (error) {
+    case GL_OUT_OF_MEMORY: return "out of memory. Choose a smaller size";
+    case GL_INVALID_VALUE: return "a size or a count is beyond the driver's limits (GL_INVALID_VALUE)";
+    case GL_INVALID_FRAMEBUFFER_OPERATION:
+      return "the driver cannot draw into a picture of that size or format "
+             "(GL_INVALID_FRAMEBUFFER_OPERATION)";
+    case GL_INVALID_ENUM: return "the driver lacks a format or a feature (GL_INVALID_ENUM)";
+    case GL_INVALID_OPERATION: return "the driver refused a call (GL_INVALID_OPERATION)";
+    case GL_CONTEXT_LOST: return "the graphics card was reset (GL_CONTEXT_LOST). Start the program again";
+    default: return formatted("the driver gave an error that OpenGL 4.1 does not define ({:#x})", error);
+  }
 }
 
 }  // namespace
@@ -260,14 +275,22 @@ Driver driver() {
   }
   found.is_software = found.renderer.starts_with("llvmpipe") || found.renderer.starts_with("softpipe");
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &found.max_texture_side);
+  glGetIntegerv(GL_MAX_3D_TEXTURE_SIZE, &found.max_volume_side);
+  GLint renderbuffer_side = 0;
+  std::array<GLint, 2> viewport{};
+  glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer_side);
+  glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
+  found.max_canvas_side = std::min({found.max_texture_side, renderbuffer_side, viewport[0], viewport[1]});
   return found;
 }
 
 void check(std::string_view action) {
   const GLenum error = glGetError();
   if (error == GL_NO_ERROR) return;
-  throw RunError(formatted("OpenGL failed in {}: {}", action,
-                           error == GL_OUT_OF_MEMORY ? "out of memory" : formatted("error {:#x}", error)));
+  // A driver may hold one error of each kind. Those that are left would be blamed on the next action.
+  constexpr int error_kinds = 8;
+  for (int kind = 0; kind < error_kinds; ++kind) glGetError();
+  throw RunError(formatted("OpenGL failed in {}: {}", action, cause_of(error)));
 }
 
 }  // namespace warpglass::gl

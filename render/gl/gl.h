@@ -142,6 +142,8 @@ struct Driver {
   std::string version;
   bool is_software = false;
   int max_texture_side = 0;
+  int max_volume_side = 0;  ///< The limit of 3D textures, which is usually far lower.
+  int max_canvas_side = 0;
 
   [[nodiscard]] std::string description() const;
 };
@@ -149,7 +151,7 @@ struct Driver {
 /// Describes the current context. Throws RunError if it is older than OpenGL 4.1.
 Driver driver();
 
-/// Throws RunError if OpenGL has run out of memory, or reported any other error.
+/// Throws RunError, with the cause, if OpenGL has run out of memory or reported any other error.
 void check(std::string_view action);
 
 }  // namespace warpglass::gl
