@@ -8,6 +8,9 @@
 //   no-opencl, old-opencl, no-compiler
 //   modest-gpu          OpenCL's device is an integrated GPU with no doubles, no 64-bit atomics,
 //                       blocks of at most 16 threads, and arrays of at most 64 MB
+//   claims-card         OpenCL's device says that it is a GPU with memory of its own, as Mesa's AMD ones do
+//   fast                the kernels that time such a device take no time
+//   narrow-blocks       OpenCL allows blocks of only 8 threads along x and 2 along y
 //   full, lost          OpenCL runs out of memory; or loses the device
 //   lost-later          OpenCL loses the device after its first 1,000 launches
 #define CL_TARGET_OPENCL_VERSION 120
@@ -15,6 +18,7 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -27,6 +31,7 @@ namespace {
 
 constexpr std::size_t modest_array_bytes = 64'000'000;
 constexpr std::size_t modest_block_threads = 16;
+constexpr std::array<std::size_t, 3> narrow_block_sides{8, 2, 1};
 
 bool has_fault(std::string_view fault) {
   const char* listed = std::getenv("WARPGLASS_FAULTS");
@@ -55,6 +60,12 @@ cl_int answer(const T& fact, void* value, std::size_t* size) {
 std::string_view library_at(const void* address) {
   Dl_info found{};
   return dladdr(address, &found) != 0 ? found.dli_fname : "";
+}
+
+std::string name_of(cl_kernel kernel) {
+  std::array<char, 256> name{};
+  REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, name.size() - 1, name.data(), nullptr);
+  return name.data();
 }
 
 [[gnu::constructor]] void make_opengl_old() {
@@ -94,6 +105,12 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info fact, std::size_t roo
                        std::size_t* size) {
   if (has_fault("old-opencl") && fact == CL_DEVICE_OPENCL_C_VERSION)
     return answer("OpenCL C 1.1", value, size);
+  if (has_fault("narrow-blocks") && fact == CL_DEVICE_MAX_WORK_ITEM_SIZES)
+    return answer(narrow_block_sides, value, size);
+  if (has_fault("claims-card")) {
+    if (fact == CL_DEVICE_TYPE) return answer(cl_device_type{CL_DEVICE_TYPE_GPU}, value, size);
+    if (fact == CL_DEVICE_HOST_UNIFIED_MEMORY) return answer(cl_bool{CL_FALSE}, value, size);
+  }
   if (has_fault("modest-gpu")) {
     if (fact == CL_DEVICE_TYPE) return answer(cl_device_type{CL_DEVICE_TYPE_GPU}, value, size);
     if (fact == CL_DEVICE_HOST_UNIFIED_MEMORY) return answer(cl_bool{CL_TRUE}, value, size);
@@ -136,6 +153,9 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   if (is_lost()) return CL_OUT_OF_RESOURCES;
   if (has_fault("modest-gpu") && block[0] * block[1] > modest_block_threads)
     return CL_INVALID_WORK_GROUP_SIZE;
+  if (has_fault("narrow-blocks") && (block[0] > narrow_block_sides[0] || block[1] > narrow_block_sides[1]))
+    return CL_INVALID_WORK_ITEM_SIZE;
+  if (has_fault("fast") && name_of(kernel).ends_with("_speed")) return CL_SUCCESS;
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, axes, first, threads, block, waits, events, done);
 }
 
