@@ -182,6 +182,7 @@ void Shell::carry_out(Frame& frame, Action action) {
     case Action::copy_picture: return after_frame([this] { media().copy_picture(*platform_); });
     // The Lecture menu, and the keys that work while presenting.
     case Action::present: return present_or_explore(frame);
+    case Action::resume: return frame.app_state.presenting ? void() : present_or_explore(frame);
     case Action::edit_lecture: return after_frame([this] { lectures_.toggle_editor(); });
     case Action::new_lecture: return after_frame([this] { lectures_.start_lecture(); });
     case Action::import_pdf: return after_frame([this] { lectures_.import_pdf(); });

@@ -36,6 +36,10 @@ ImGuiKey imgui_key(Key key) {
   return found == named.end() ? ImGuiKey_None : found->second;
 }
 
+bool is_punctuation(Key key) {
+  return key == Key::period || key == Key::minus || key == Key::equal || key == Key::plus;
+}
+
 /// A visitor of InputEvent.
 struct EventQueuer {
   ImGuiIO& io;
@@ -43,13 +47,14 @@ struct EventQueuer {
 
   void operator()(const KeyEvent& event) const {
     Modifiers held = event.modifiers;
-    if (event.key == Key::plus) held.shift = false;  // Most layouts need Shift to type it.
+    if (is_punctuation(event.key)) held.shift = false;  // Some layouts need Shift to type it.
     queue_modifiers(held);
     const ImGuiKey key = imgui_key(event.key);
     if (key == ImGuiKey_None) return;
-    if (event.is_down && (held.ctrl || held.shift)) {
+    if (event.is_down && (held.ctrl || held.shift || (is_punctuation(event.key) && !event.is_repeat))) {
       // A chord goes in as a tap. ImGui ends a frame's input at the release, so the modifier is still down in
-      // that frame, however soon it is let go.
+      // that frame, however soon it is let go. So does punctuation: if Shift is let go first, the release
+      // comes as that of another key.
       io.AddKeyEvent(key, true);
       io.AddKeyEvent(key, false);
     } else if (!event.is_repeat) {
@@ -118,8 +123,9 @@ Cursor ImGuiInput::cursor() {
 }
 
 int ImGuiInput::chord_without_shift(const KeyEvent& event) {
+  const bool keeps_shift = event.modifiers.shift && event.key >= Key::f1 && event.key <= Key::f12;
   return imgui_key(event.key) | (event.modifiers.ctrl ? ImGuiMod_Ctrl : 0) |
-         (event.modifiers.alt ? ImGuiMod_Alt : 0);
+         (keeps_shift ? ImGuiMod_Shift : 0) | (event.modifiers.alt ? ImGuiMod_Alt : 0);
 }
 
 }  // namespace warpglass

@@ -20,7 +20,8 @@ class ImGuiInput {
   static bool has_backlog();
   /// The cursor that the last frame asked for.
   static Cursor cursor();
-  /// The ImGuiKeyChord of a key press. Shift is left out, since some clickers send it with F5.
+  /// The ImGuiKeyChord of a key press. Shift is left out, except with a function key: a layout may need it to
+  /// type the key at all.
   static int chord_without_shift(const KeyEvent& event);
 
  private:

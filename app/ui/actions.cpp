@@ -15,6 +15,9 @@ constexpr int key_chord(ImGuiKey modifier, ImGuiKey key) {
 }
 constexpr int with_ctrl(ImGuiKey key) { return key_chord(ImGuiMod_Ctrl, key); }
 
+/// This resumes a talk in other programs, so clickers send it. Unlike F5, it never leaves the lecture.
+constexpr int resume_chord = key_chord(ImGuiMod_Shift, ImGuiKey_F5);
+
 constexpr auto menu_rows = std::to_array<ActionInfo>({
     {Action::open, "Scene", "Open…", "Ctrl+O", with_ctrl(ImGuiKey_O)},
     {Action::save, "Scene", "Save as…", "Ctrl+S", with_ctrl(ImGuiKey_S)},
@@ -69,7 +72,7 @@ constexpr auto menu_rows = std::to_array<ActionInfo>({
 });
 
 /// A presenter's clicker sends Page Down and Page Up, or the arrow keys. Its blanking button sends B or a
-/// full stop, and its play button sends F5 and Escape alternately.
+/// full stop, and its play button sends Escape in turn with F5 or Shift+F5.
 constexpr auto lecture_actions = std::to_array<ActionInfo>({
     {Action::next_step, "", "Next step", "PgDown, Right, Space", ImGuiKey_PageDown},
     {Action::next_step, "", "", "", ImGuiKey_RightArrow},
@@ -97,6 +100,7 @@ constexpr auto lecture_actions = std::to_array<ActionInfo>({
     {Action::theme, "", "Dark or light", "T", ImGuiKey_T},
     {Action::present, "", "Explore this step's scene", "Esc, F5", ImGuiKey_Escape},
     {Action::present, "", "", "", ImGuiKey_F5},
+    {Action::resume, "", "", "", resume_chord},
     {Action::edit_lecture, "", "Edit the lecture", "F6", ImGuiKey_F6},
     {Action::record, "", "Record, or stop", "F9", ImGuiKey_F9},
     {Action::full_screen, "", "Full screen", "F11", ImGuiKey_F11},
@@ -131,6 +135,8 @@ void read_shortcuts(Frame& frame) {
   if (!typing && !frame.app_state.presenting &&
       ImGui::IsKeyChordPressed(with_ctrl(ImGuiKey_Z) | ImGuiMod_Shift))
     request_action(frame, Action::redo);
+  if (!frame.app_state.presenting && ImGui::IsKeyChordPressed(resume_chord))
+    request_action(frame, Action::resume);
   const bool hides_scene =
       !frame.app_state.presenting && (frame.app_state.editing_lecture || !frame.ui.manual_page.empty());
   const bool escape_is_taken = frame.ui.help_open || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);

@@ -50,6 +50,7 @@ enum class Action : std::uint8_t {
   copy_picture,
   profiler,
   present,
+  resume,
   edit_lecture,
   new_lecture,
   import_pdf,

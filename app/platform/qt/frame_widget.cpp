@@ -7,10 +7,26 @@
 #include <QWheelEvent>
 #include <map>
 
+#include "app/shell/keyboard_layout.h"
+
 namespace warpglass {
 namespace {
 
-Key key_of(int qt_key) {
+/// The unshifted character that a US keyboard has on this key, or 0. X11 and Wayland number keys alike.
+char32_t us_symbol_of(const QKeyEvent& event) {
+  constexpr quint32 alt_gr_mask = 1U << 7;  // XKB's Mod5, which Qt does not report on Wayland.
+  if ((event.nativeModifiers() & alt_gr_mask) != 0) return 0;
+  // Each row of the keyboard, with the code of its first key.
+  using Row = std::pair<quint32, std::u32string_view>;
+  for (const auto& [first, symbols] : {Row(10, U"1234567890-="), Row(24, U"qwertyuiop[]"),
+                                       Row(38, U"asdfghjkl;'"), Row(52, U"zxcvbnm,./")}) {
+    const quint32 code = event.nativeScanCode();
+    if (code >= first && code - first < symbols.size()) return symbols[code - first];
+  }
+  return 0;
+}
+
+Key key_of(const QKeyEvent& event, Modifiers held) {
   static const std::map<int, Key> named{{Qt::Key_Tab, Key::tab},
                                         {Qt::Key_Backtab, Key::tab},
                                         {Qt::Key_Left, Key::left},
@@ -27,16 +43,13 @@ Key key_of(int qt_key) {
                                         {Qt::Key_Space, Key::space},
                                         {Qt::Key_Return, Key::enter},
                                         {Qt::Key_Enter, Key::enter},
-                                        {Qt::Key_Escape, Key::escape},
-                                        {Qt::Key_Period, Key::period},
-                                        {Qt::Key_Minus, Key::minus},
-                                        {Qt::Key_Equal, Key::equal},
-                                        {Qt::Key_Plus, Key::plus}};
-  if (qt_key >= Qt::Key_A && qt_key <= Qt::Key_Z)
-    return letter_key(static_cast<char>('a' + (qt_key - Qt::Key_A)));
+                                        {Qt::Key_Escape, Key::escape}};
+  const int qt_key = event.key();
   if (qt_key >= Qt::Key_F1 && qt_key <= Qt::Key_F12) return function_key(1 + (qt_key - Qt::Key_F1));
-  const auto found = named.find(qt_key);
-  return found == named.end() ? Key::other : found->second;
+  if (const auto found = named.find(qt_key); found != named.end()) return found->second;
+  // Below Escape, Qt's number for a key is the Unicode character that it types.
+  return printable_key(qt_key < Qt::Key_Escape ? static_cast<char32_t>(qt_key) : 0, us_symbol_of(event),
+                       held);
 }
 
 Modifiers modifiers_of(Qt::KeyboardModifiers held) {
@@ -62,7 +75,7 @@ KeyEvent key_event_of(const QKeyEvent& event) {
   Modifiers held = modifiers_of(event.modifiers());
   if (event.key() == Qt::Key_Control) held.ctrl = is_down;
   if (event.key() == Qt::Key_Shift) held.shift = is_down;
-  return {key_of(event.key()), is_down, event.isAutoRepeat(), held};
+  return {key_of(event, held), is_down, event.isAutoRepeat(), held};
 }
 
 FrameWidget::FrameWidget(Session& session, Platform& platform, const ShellOptions& options)
@@ -85,8 +98,11 @@ bool FrameWidget::event(QEvent* event) {
   const QEvent::Type type = event->type();
   if (const auto* key = dynamic_cast<const QKeyEvent*>(event);
       key != nullptr && type != QEvent::ShortcutOverride) {
-    shell_.handle(key_event_of(*key));
-    if (type == QEvent::KeyPress && !key->text().isEmpty() && key->text().front().isPrint())
+    const KeyEvent translated = key_event_of(*key);
+    shell_.handle(translated);
+    // With Ctrl, a key of a layout such as Russian still comes with its letter.
+    const bool is_shortcut = translated.modifiers.ctrl && !translated.modifiers.alt;
+    if (translated.is_down && !is_shortcut && !key->text().isEmpty() && key->text().front().isPrint())
       shell_.handle(TextEvent{key->text().toStdString()});
   } else if (const auto* mouse = dynamic_cast<const QMouseEvent*>(event)) {
     shell_.handle(pointer_event_of(*mouse));

@@ -131,6 +131,8 @@ void try_lecture_actions(ActionTester& tester) {
   CHECK(count_pages(window.path("handout.pdf")) == 2);
   tester.expect_change(Action::edit_lecture, "/editing");
   tester.expect_change(Action::add_step, "/steps");
+  tester.expect_change(Action::resume, "/presenting");
+  tester.expect_change(Action::present, "/presenting");
   tester.expect_change(Action::present, "/presenting");
   for (const Action action :
        {Action::first_step, Action::last_step, Action::previous_step, Action::next_step})
