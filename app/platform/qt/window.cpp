@@ -11,9 +11,11 @@
 #include <QStandardPaths>
 #include <QTimer>
 #include <QWindow>
+#include <memory>
 
 #include "app/platform/qt/dialogs.h"
 #include "app/platform/qt/frame_widget.h"
+#include "app/platform/qt/lecture_screens.h"
 #include "app/platform/qt/presenter_window.h"
 #include "app/ui/palette.h"
 
@@ -93,16 +95,22 @@ class MainWindow final : public QMainWindow, public Platform {
   void add_menus();
   void list_recent_files(QMenu& menu);
   void set_presenting(bool presenting);
+  [[nodiscard]] LectureScreens lecture_screens() const;
+  void arrange_lecture();
+  void follow_screens();
+  void swap_screens();
   void show_presenter_window();
+  void close_presenter_window();
+  void guard_notes();
 
   Size requested_size_;  ///< From --size, or else zero. A lecture leaves a requested size as it is.
   Dialogs dialogs_{*this};
   std::optional<Theme> theme_;
   bool presenting_ = false;
   QRect geometry_before_presenting_;
-  // Owned by Qt, as this window's children.
-  FrameWidget* frames_;
-  PresenterWindow* presenter_ = nullptr;
+  std::optional<LectureScreens> swapped_screens_;  ///< The user's choice, until a screen comes or goes.
+  FrameWidget* frames_;                            ///< Owned by Qt, as this window's child.
+  std::unique_ptr<PresenterWindow> presenter_;
 };
 
 MainWindow::MainWindow(Session& session, const ShellOptions& options, Size requested_size)
@@ -122,8 +130,13 @@ MainWindow::MainWindow(Session& session, const ShellOptions& options, Size reque
   show_state(shell().window_state());
 
   auto* ticker = new QTimer(this);
-  connect(ticker, &QTimer::timeout, this, [this] { shell().tick(); });
+  connect(ticker, &QTimer::timeout, this, [this] {
+    shell().tick();
+    guard_notes();
+  });
   ticker->start(Shell::tick_interval);
+  for (const auto change : {&QGuiApplication::screenAdded, &QGuiApplication::screenRemoved})
+    connect(qGuiApp, change, this, &MainWindow::follow_screens);
 }
 
 void MainWindow::finish() {
@@ -132,6 +145,7 @@ void MainWindow::finish() {
   if (!isFullScreen() && size() != QSize(requested_size_.x, requested_size_.y))
     preferred = WindowSize{{width(), height()}, isMaximized()};
   hide();
+  if (presenter_) presenter_->hide();
   shell().finish(preferred);
 }
 
@@ -172,7 +186,8 @@ void MainWindow::show_state(const WindowState& state) {
   frames_->setCursor(state.cursor == Cursor::text ? Qt::IBeamCursor : Qt::ArrowCursor);
   if (std::exchange(theme_, state.theme) != state.theme) set_qt_palette(state.theme);
   if (state.slide) {
-    if (presenter_ == nullptr) presenter_ = new PresenterWindow(this, shell());
+    if (presenter_ == nullptr)
+      presenter_ = std::make_unique<PresenterWindow>(shell(), [this] { swap_screens(); });
     presenter_->show_slide(*state.slide, state.private_notice);
   }
   if (state.presenting != presenting_) set_presenting(state.presenting);
@@ -181,15 +196,42 @@ void MainWindow::show_state(const WindowState& state) {
 void MainWindow::set_presenting(bool presenting) {
   presenting_ = presenting;
   menuBar()->setVisible(!presenting);
+  // Notes that fill the lecturer's screen would cover the window that comes back to it.
+  if (!presenting && presenter_ && presenter_->isFullScreen()) close_presenter_window();
   if (requested_size_.x > 0) return;
-  // With two screens, the audience sees the one that is not the lecturer's own.
-  const QList<QScreen*> screens = QGuiApplication::screens();
-  const QScreen* audience = screen() == screens.front() ? screens.back() : screen();
-  if (presenting) geometry_before_presenting_ = geometry();
+  if (presenting) {
+    geometry_before_presenting_ = geometry();
+    return arrange_lecture();
+  }
   setWindowState(Qt::WindowNoState);
-  setGeometry(presenting ? audience->geometry() : geometry_before_presenting_);
-  if (presenting) setWindowState(Qt::WindowFullScreen);
-  if (presenting && screens.size() > 1) show_presenter_window();
+  setGeometry(geometry_before_presenting_);
+}
+
+LectureScreens MainWindow::lecture_screens() const {
+  return swapped_screens_ ? *swapped_screens_ : choose_lecture_screens(screen());
+}
+
+void MainWindow::arrange_lecture() {
+  const LectureScreens screens = lecture_screens();
+  fill_screen(*this, *screens.audience);
+  if (screens.are_separate()) show_presenter_window();
+}
+
+/// The desktop moves windows when a projector is plugged in or out, or starts to mirror the laptop.
+void MainWindow::follow_screens() {
+  swapped_screens_.reset();
+  // Qt has not finished with the screen yet.
+  QTimer::singleShot(0, this, [this] {
+    if (is_presenter_view_shown()) close_presenter_window();
+    if (presenting_ && requested_size_.x == 0) arrange_lecture();
+  });
+}
+
+void MainWindow::swap_screens() {
+  const LectureScreens screens = lecture_screens();
+  swapped_screens_ = {.lecturer = screens.audience, .audience = screens.lecturer};
+  if (presenting_ && requested_size_.x == 0) return arrange_lecture();
+  show_presenter_window();
 }
 
 void MainWindow::toggle_full_screen() {
@@ -198,16 +240,51 @@ void MainWindow::toggle_full_screen() {
 }
 
 void MainWindow::show_presenter_window() {
-  presenter_->move(QGuiApplication::primaryScreen()->availableGeometry().center() -
-                   presenter_->rect().center());
+  const LectureScreens screens = lecture_screens();
+  const bool shares_screen = !screens.are_separate() || (!isFullScreen() && screen() == screens.lecturer);
+  presenter_->dismiss();
+  presenter_->offer_swap(screens.are_separate());
+  if (shares_screen || can_place_windows()) {
+    presenter_->setWindowState(Qt::WindowNoState);
+    presenter_->move(screens.lecturer->availableGeometry().center() - presenter_->rect().center());
+  } else {
+    fill_screen(*presenter_, *screens.lecturer);
+  }
+  // A desktop keeps a window on the screen of its transient parent, and in front of it.
+  presenter_->winId();
+  presenter_->windowHandle()->setTransientParent(shares_screen ? windowHandle() : nullptr);
   presenter_->show();
+}
+
+void MainWindow::close_presenter_window() {
+  const bool had_keyboard = presenter_->isActiveWindow();
+  presenter_->dismiss();
+  activateWindow();
+  if (!had_keyboard || can_place_windows()) return;
+  // Weston leaves the keyboard with no window, and then a clicker is dead. It gives it to any new window.
+  QTimer::singleShot(std::chrono::milliseconds(400), this, [this] {
+    if (QGuiApplication::focusWindow() != nullptr || is_presenter_view_shown()) return;
+    if (presenting_ && isFullScreen()) return fill_screen(*this, *lecture_screens().audience);
+    hide();
+    show();
+  });
+}
+
+/// A desktop is free to ignore where a window asks to be, so this goes by where the windows really are.
+void MainWindow::guard_notes() {
+  if (!is_presenter_view_shown()) return;
+  const LectureScreens screens = lecture_screens();
+  // On Wayland, Qt may still name the screen that the slide has left, but the notes' window is always new.
+  const bool is_seen = can_place_windows() ? presenter_->screen() == screen() &&
+                                                 (isFullScreen() || screen() != screens.lecturer)
+                                           : presenter_->screen() != screens.lecturer;
+  presenter_->guard_notes(screens.are_separate() && is_seen);
 }
 
 void MainWindow::toggle_presenter_view() {
   if (presenter_ == nullptr) return;
   if (presenter_->isVisible()) {
-    presenter_->hide();
-    activateWindow();
+    close_presenter_window();
   } else {
     show_presenter_window();
     presenter_->activateWindow();
