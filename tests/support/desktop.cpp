@@ -3,6 +3,7 @@
 
 #include <xcb/xcb.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "compute/base/format.h"
@@ -25,25 +26,52 @@ auto owned(Reply* reply) {
   return std::unique_ptr<Reply, void (*)(void*)>(reply, std::free);
 }
 
+void skip_without(const std::string& tool) {
+  if (Process({"sh", "-c", "command -v " + tool}).wait() != 0) SKIP(tool + " is not installed");
+}
+
 }  // namespace
 
-Desktop::Desktop(const Settings& arguments, const Settings& environment, Size screen) {
-  if (Process({"sh", "-c", "command -v xdotool"}).wait() != 0) SKIP("xdotool is not installed");
+bool is_black(const Bitmap& image) { return std::ranges::max(image.rgb) == 0; }
+
+Desktop::Desktop(const Settings& arguments, const Settings& environment, Size screen, Server server) {
+  skip_without("xdotool");
+  const bool is_wayland = server == Server::weston_with_two_outputs;
+  if (is_wayland) skip_without("weston");
   if (const char* given =
           std::getenv("WARPGLASS_TEST_DISPLAY")) {  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+    if (is_wayland) SKIP("the screen is not the test's own");
     display_ = given;
   } else {
-    if (Process({"sh", "-c", "command -v Xvfb"}).wait() != 0) SKIP("Xvfb is not installed");
-    server_ = std::make_unique<Process>(Settings{"Xvfb", "-displayfd", "1", "-screen", "0",
-                                                 formatted("{}x{}x24", screen.x, screen.y), "-nolisten",
-                                                 "tcp", "-noreset"});
+    skip_without("Xvfb");
+    server_ = std::make_unique<Process>(Settings{
+        "Xvfb", "-displayfd", "1", "-screen", "0",
+        formatted("{}x{}x24", (is_wayland ? 2 : 1) * screen.x, screen.y), "-nolisten", "tcp", "-noreset"});
     REQUIRE(eventually([&] { return server_->out().ends_with('\n'); }));
     display_ = ":" + std::string(trimmed(server_->out()));
   }
-  window_ = std::make_unique<Process>(
-      Settings{"-C", path("."), "-u", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM=xcb",
-               "XDG_STATE_HOME=" + path("state"), "DISPLAY=" + display_} +
-      environment + Settings{program(), "--report", path("report.json")} + arguments);
+  window_ =
+      std::make_unique<Process>(Settings{"-C", path("."), "-u", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM=xcb",
+                                         "XDG_STATE_HOME=" + path("state"), "DISPLAY=" + display_} +
+                                (is_wayland ? start_weston(screen) : Settings{}) + environment +
+                                Settings{program(), "--report", path("report.json")} + arguments);
+  settled();
+}
+
+Settings Desktop::start_weston(Size output) {
+  const std::string folder = "XDG_RUNTIME_DIR=" + path("");
+  compositor_ = std::make_unique<Process>(
+      Settings{"DISPLAY=" + display_, folder, "weston", "--backend=x11-backend.so", "--use-pixman",
+               "--no-config", "--socket=wayland", "--output-count=2", formatted("--width={}", output.x),
+               formatted("--height={}", output.y)});
+  REQUIRE(eventually([&] { return std::filesystem::exists(path("wayland")); }));
+  xdotool({"search", "--class", "weston", "windowmove", "%2", std::to_string(output.x), "0"});
+  return {folder, "WAYLAND_DISPLAY=wayland", "QT_QPA_PLATFORM=wayland"};
+}
+
+void Desktop::use_keyboard_layout(const std::string& layout) {
+  skip_without("setxkbmap");
+  REQUIRE(Process({"DISPLAY=" + display_, "setxkbmap", layout}).wait() == 0);
   settled();
 }
 
@@ -118,11 +146,17 @@ void Desktop::move_pointer(Point pixel) {
 
 Bitmap Desktop::picture_of(const std::string& control) {
   const auto [x, y, width, height] = rectangle_of(control);
+  return picture_of({1.0 * x, 1.0 * y}, {width, height});
+}
+
+Bitmap Desktop::picture_of(Point corner, Size size) {
   const auto server = connect_to(display_);
   const xcb_window_t root = xcb_setup_roots_iterator(xcb_get_setup(server.get())).data->root;
-  const auto request = xcb_get_image(server.get(), XCB_IMAGE_FORMAT_Z_PIXMAP, root, x, y, width, height, ~0U);
+  const auto request =
+      xcb_get_image(server.get(), XCB_IMAGE_FORMAT_Z_PIXMAP, root, static_cast<std::int16_t>(corner.x),
+                    static_cast<std::int16_t>(corner.y), size.x, size.y, ~0U);
   const auto reply = owned(xcb_get_image_reply(server.get(), request, nullptr));
-  Bitmap image{{width, height}};
+  Bitmap image{size};
   const std::uint8_t* pixel = xcb_get_image_data(reply.get());
   for (std::size_t i = 0; i < image.size.count(); ++i, pixel += 4)
     image.rgb.insert(image.rgb.end(), {pixel[2], pixel[1], pixel[0]});

@@ -8,8 +8,12 @@ namespace warpglass::test {
 /// Runs the window on an Xvfb of its own, or on WARPGLASS_TEST_DISPLAY, and drives it with xdotool.
 class Desktop final : public WindowDriver {
  public:
-  /// `screen` is the size of the Xvfb.
-  explicit Desktop(const Settings& arguments, const Settings& environment = {}, Size screen = {1920, 1200});
+  /// Weston runs inside the Xvfb, with its outputs side by side.
+  enum class Server : std::uint8_t { x11, weston_with_two_outputs };
+
+  /// `screen` is the size of the Xvfb, or of each output.
+  explicit Desktop(const Settings& arguments, const Settings& environment = {}, Size screen = {1920, 1200},
+                   Server server = Server::x11);
 
   Report settled() override;
   void set_button(bool is_down) override { xdotool({is_down ? "mousedown" : "mouseup", "1"}); }
@@ -25,19 +29,28 @@ class Desktop final : public WindowDriver {
   void through_dialog(const std::string& keys, const std::string& title, const std::string& name);
   /// Asks the window to close, as a window manager's close button does.
   void close();
+  /// `layout` has XKB's name, such as "fr".
+  void use_keyboard_layout(const std::string& layout);
 
   /// What the X server shows of a control.
   Bitmap picture_of(const std::string& control);
+  /// The same for any rectangle, in pixels.
+  Bitmap picture_of(Point corner, Size size);
   Process& window() { return *window_; }
 
  private:
+  /// Returns the environment in which a program finds it.
+  Settings start_weston(Size output);
   bool poll(const Condition& accepts) override;
   void move_pointer(Point pixel) override;
   [[nodiscard]] std::string messages() const override { return window_->err(); }
 
   std::string display_;
   std::unique_ptr<Process> server_;
+  std::unique_ptr<Process> compositor_;
   std::unique_ptr<Process> window_;
 };
+
+bool is_black(const Bitmap& image);
 
 }  // namespace warpglass::test
