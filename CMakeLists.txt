@@ -4,6 +4,7 @@ project(warpglass VERSION 0.1.0 LANGUAGES CXX)
 option(WARPGLASS_CUDA "Build the CUDA back end when a CUDA compiler is found" ON)
 option(WARPGLASS_OPENCL "Build the OpenCL back end when its loader and headers are found" ON)
 option(WARPGLASS_REQUIRE_CUDA "Fail when no CUDA compiler is found" OFF)
+option(WARPGLASS_PACKAGE "Build for other machines: code for every supported card, and no path of this one" OFF)
 option(WARPGLASS_FUZZ "Build the libFuzzer program; needs Clang, and a sanitizer" OFF)
 set(WARPGLASS_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize lists them")
 

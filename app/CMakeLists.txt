@@ -11,7 +11,7 @@ find_library(cmark_extensions_library cmark-gfm-extensions REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.cpp)
 add_library(warpglass_app STATIC ${sources})
-build_fast(warpglass_app HEADERS nlohmann/json.hpp APART cli/arguments.cpp)
+build_fast(warpglass_app HEADERS nlohmann/json.hpp APART cli/arguments.cpp video/helper_programs.cpp)
 target_link_libraries(warpglass_app
   PUBLIC warpglass_render
   PRIVATE imgui::imgui implot::implot Qt6::Widgets Qt6::OpenGLWidgets CLI11::CLI11
@@ -19,10 +19,13 @@ target_link_libraries(warpglass_app
 # Qt's `emit` breaks TBB. Without charconv, toml++ would write 9.81 with seventeen digits.
 target_compile_definitions(warpglass_app PRIVATE QT_NO_KEYWORDS TOML_FLOAT_CHARCONV=1 IMGUI_DEFINE_MATH_OPERATORS
   WARPGLASS_VERSION="${PROJECT_VERSION}")
-# Where the environment's programs are, for when it has not been activated.
-find_program(ffmpeg_program ffmpeg)
-get_filename_component(tools "${ffmpeg_program}" DIRECTORY)
-set_property(SOURCE cli/arguments.cpp PROPERTY COMPILE_DEFINITIONS WARPGLASS_TOOLS="${tools}")
+# Where the environment's programs are. A package has its own beside it.
+set(tools "")
+if(NOT WARPGLASS_PACKAGE)
+  find_program(ffmpeg_program ffmpeg)
+  get_filename_component(tools "${ffmpeg_program}" DIRECTORY)
+endif()
+set_property(SOURCE video/helper_programs.cpp PROPERTY COMPILE_DEFINITIONS WARPGLASS_TOOLS="${tools}")
 # Nothing here is a hot loop, and -O1 builds it in half the time.
 target_compile_options(warpglass_app PRIVATE $<$<CONFIG:Release>:-O1>)
 

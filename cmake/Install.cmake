@@ -17,7 +17,8 @@ install(CODE "
 install(FILES "${PROJECT_BINARY_DIR}/warpglass.desktop" DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
 
 # The licences of what NOTICES.md lists. conda keeps each beside the unpacked package, not in the environment.
-set(embedded font-ttf-dejavu-sans-mono font-ttf-source-code-pro font-ttf-ubuntu cli11 glm nlohmann_json tomlplusplus)
+set(embedded font-ttf-dejavu-sans-mono font-ttf-source-code-pro font-ttf-ubuntu cli11 glm libboost-headers nlohmann_json
+  tomlplusplus)
 if(WARPGLASS_HAS_CUDA)
   list(APPEND embedded cuda-cccl_linux-64 cuda-cudart-static_linux-64)
 endif()

@@ -16,6 +16,13 @@ if(NOT OpenCL_FOUND)
   list(FILTER sources EXCLUDE REGEX "/device/opencl/")
 endif()
 
+# Machine code also runs on the later cards of its major version, so these five cover Turing to Blackwell: sm_80 serves
+# sm_86 and sm_89, sm_100 serves sm_103, and sm_120 serves sm_121. The driver compiles the PTX for what comes after.
+set(every_card 75-real 80-real 90-real 100-real 120-real)
+if(WARPGLASS_PACKAGE)
+  set(CMAKE_CUDA_ARCHITECTURES ${every_card} 120-virtual)
+endif()
+
 # A kernel that launches kernels needs a link step on the device, which would slow all the others.
 set(nested_launches "${CMAKE_CURRENT_SOURCE_DIR}/lessons/divergence/adaptive.cu")
 list(REMOVE_ITEM sources "${nested_launches}")
@@ -29,13 +36,17 @@ target_link_libraries(warpglass_compute PUBLIC warpglass_options
 # baseline loops give the same bits.
 target_compile_options(warpglass_compute PUBLIC
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-ffp-contract=off;-fopenmp-simd>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;-lineinfo>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>")
+# A profiler's line numbers name the builder's files.
+if(NOT WARPGLASS_PACKAGE)
+  target_compile_options(warpglass_compute PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
+endif()
 if(WARPGLASS_HAS_CUDA)
   # Static, so that the program starts on a machine with no driver.
   target_link_libraries(warpglass_compute PUBLIC CUDA::cudart_static)
   add_library(warpglass_nested_launches STATIC "${nested_launches}")
   set_target_properties(warpglass_nested_launches PROPERTIES
-    CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON CUDA_ARCHITECTURES "75-real;80-real;90-real;120-real")
+    CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON CUDA_ARCHITECTURES "${every_card}")
   target_link_libraries(warpglass_nested_launches PRIVATE warpglass_options)
   target_link_libraries(warpglass_compute PRIVATE warpglass_nested_launches)
 endif()

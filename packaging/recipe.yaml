@@ -8,20 +8,27 @@ source:
 
 build:
   script:
-    - >-
-      cmake -S . -B build-package -G Ninja ${CMAKE_ARGS} -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$PREFIX"
-      -DCMAKE_UNITY_BUILD=ON -DBUILD_TESTING=OFF -DWARPGLASS_REQUIRE_CUDA=ON -DCMAKE_REQUIRE_FIND_PACKAGE_OpenCL=ON
-      -DCMAKE_CUDA_ARCHITECTURES="90-real;75-virtual"
-    - cmake --build build-package --parallel "$CPU_COUNT"
-    - cmake --install build-package
+    env:
+      # Name a folder here, and pass --no-build-id, and a second build comes from the compiler's cache.
+      CCACHE_DIR: ${{ env.get("CCACHE_DIR", default="") }}
+    content:
+      - export CCACHE_DIR="${CCACHE_DIR:-$SRC_DIR/ccache}" CCACHE_COMPILERCHECK=content
+      - export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+      - >-
+        cmake -S . -B build-conda -G Ninja ${CMAKE_ARGS} -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$PREFIX"
+        -DCMAKE_UNITY_BUILD=ON -DBUILD_TESTING=OFF -DWARPGLASS_REQUIRE_CUDA=ON -DCMAKE_REQUIRE_FIND_PACKAGE_OpenCL=ON
+        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache -DWARPGLASS_PACKAGE=ON
+      - cmake --build build-conda --parallel "$CPU_COUNT"
+      - cmake --install build-conda
 
 requirements:
   build:
     - cmake >=4,<5
     - ninja
+    - ccache 4.*
     - pkg-config
     - gxx_linux-64 14.*
-    - sysroot_linux-64 2.34.*
+    - sysroot_linux-64 2.28.*
     - cuda-version 13.0.*
     - cuda-nvcc_linux-64
   host:
@@ -51,11 +58,19 @@ requirements:
     - cfitsio 4.*
     - zlib
     - cmark-gfm
+    - libboost-headers 1.91.*
+    - libjpeg-turbo 3.*
   run:
     # A newer NVRTC would need a newer driver.
     - cuda-version 13.0.*
     - cuda-nvrtc
-    - ffmpeg
+    # The headers that the kernel lab offers.
+    - cuda-cccl_linux-64
+    - cuda-crt-dev_linux-64
+    - cuda-cudart-dev_linux-64
+    - libcurand-dev
+    # Only the GPL build has the H.264 encoder.
+    - ffmpeg * gpl*
     - poppler
     - libgdal-netcdf
     - ocl-icd-system
@@ -67,6 +82,7 @@ tests:
   - script:
       - warpglass compute euler/sod --backend cpu --out sod
       - test -s sod/density.npy
+      - ffmpeg -hide_banner -encoders | grep libx264
   - package_contents:
       bin:
         - warpglass

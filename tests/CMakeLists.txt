@@ -61,3 +61,5 @@ endif()
 add_test(NAME "An installed program runs by itself"
          COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/install.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
 add_test(NAME "The run script sets up a fresh machine" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/run_script.sh")
+add_test(NAME "The archive's check finds what another machine would lack"
+         COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/package_check.sh" "${CMAKE_CXX_COMPILER}")

@@ -193,20 +193,6 @@ std::string workaround_for(const DeviceError& error) {
                    error.kind() == DeviceError::Kind::lost ? "Try again, or use" : "Or use", name);
 }
 
-/// Lets video find ffmpeg when the conda environment is not active. In a package, ffmpeg lies beside the
-/// program.
-void add_tools_to_path() {
-  std::error_code ignored;
-  // NOLINTBEGIN(concurrency-mt-unsafe): there are no other threads yet.
-  const char* given = std::getenv("PATH");
-  std::vector<std::string> folders{given != nullptr ? given : "",
-                                   std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path(),
-                                   WARPGLASS_TOOLS};
-  std::erase(folders, "");
-  setenv("PATH", joined(folders, ":").c_str(), 1);
-  // NOLINTEND(concurrency-mt-unsafe)
-}
-
 ExitStatus report_error(std::string_view message, ExitStatus status) {
   std::cerr << "warpglass: " << printable(message) << '\n';
   return status;
@@ -219,7 +205,6 @@ ExitStatus run_command_line(int argc, char** argv) {
     kernel_lab::serve_requests(argv[2]);
     return ExitStatus::done;
   }
-  add_tools_to_path();
   Options options;
   CLI::App app("Warpglass shows GPU computations live, as they run.", "warpglass");
   const Subcommands subcommands = declare_commands(app, options);

@@ -5,11 +5,11 @@
 #include <QImage>
 #include <QImageReader>
 #include <QPainter>
-#include <QStandardPaths>
 #include <map>
 #include <mutex>
 #include <thread>
 
+#include "app/video/helper_programs.h"
 #include "compute/base/child_process.h"
 #include "compute/base/error.h"
 #include "compute/base/files.h"
@@ -29,12 +29,12 @@ std::string run_poppler(const char* name, std::vector<std::string> arguments,
                         const std::filesystem::path& pdf, const std::stop_token& stop) {
   constexpr std::chrono::seconds patience{20};
   require_figure_file(pdf);
-  const std::string program = QStandardPaths::findExecutable(name).toStdString();
-  if (program.empty())
+  const std::optional<std::filesystem::path> program = find_helper_program(name);
+  if (!program)
     throw InputError(formatted(
         "pages of a PDF need Poppler's {} program (on Debian and Ubuntu: apt install poppler-utils)", name));
   arguments.push_back(std::filesystem::absolute(pdf));
-  ChildProcess child(program, std::move(arguments));
+  ChildProcess child(*program, std::move(arguments));
   const auto deadline = std::chrono::steady_clock::now() + patience;
   while (!child.has_ended()) {
     if (stop.stop_requested() || std::chrono::steady_clock::now() > deadline)

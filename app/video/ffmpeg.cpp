@@ -2,12 +2,10 @@
 // be too long for a command line.
 #include "app/video/ffmpeg.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
-#include <sstream>
 
+#include "app/video/helper_programs.h"
 #include "compute/base/error.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
@@ -18,11 +16,6 @@ namespace {
 std::string env_text(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
   return value != nullptr ? value : "";
-}
-
-bool is_program(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
 }
 
 }  // namespace
@@ -40,10 +33,7 @@ std::filesystem::path find_ffmpeg() {
     throw RunError(
         formatted("video needs ffmpeg, but WARPGLASS_FFMPEG names {}, which is not a program", named));
   }
-  std::istringstream folders(env_text("PATH"));
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (!folder.empty() && is_program(folder + "/ffmpeg")) return folder + "/ffmpeg";
-  }
+  if (const auto found = find_helper_program("ffmpeg")) return *found;
   throw RunError(
       "video needs the ffmpeg program, which is not on the PATH. Install it (on Debian and Ubuntu: apt "
       "install ffmpeg), or name it in WARPGLASS_FFMPEG. PNG frames need no ffmpeg");

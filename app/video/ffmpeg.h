@@ -10,8 +10,8 @@ namespace warpglass {
 using Arguments = std::vector<std::string>;
 Arguments operator+(Arguments first, const Arguments& second);
 
-/// Returns the program that WARPGLASS_FFMPEG names, or else the ffmpeg on the PATH. Throws RunError, with the
-/// remedy, if there is none.
+/// Returns the program that WARPGLASS_FFMPEG names, or else the ffmpeg that came with Warpglass, or else the
+/// one on the PATH. Throws RunError, with the remedy, if there is none.
 std::filesystem::path find_ffmpeg();
 
 /// Starts ffmpeg. It can read `comment` as metadata, if the arguments include `comment_input`.

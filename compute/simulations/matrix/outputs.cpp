@@ -82,7 +82,8 @@ Multiplier chosen_multiplier(Device& device, const MatrixSettings& settings) {
                      "the tensor kernel needs the tensor cores of an NVIDIA GPU, and the CUDA back end");
   throw InputError("kernel",
                    settings.kernel == MatrixKernel::cublas
-                       ? "cuBLAS needs the CUDA back end, and libcublas.so.13 on the library path"
+                       ? "cuBLAS needs the CUDA back end, and libcublas.so.13 on the library path; the "
+                         "manual's page on installing says how to get it"
                        : "the tiled kernel needs a block's shared memory, which the CPU's back end lacks");
 }
 

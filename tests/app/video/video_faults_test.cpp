@@ -121,6 +121,18 @@ TEST_CASE("A failed start leaves an older file untouched") {
   fails(fake_ffmpeg(scratch, "exec cat > /dev/null"), {"--set", "cfl=1.9", "--until", "2000"}, 1, "blew up");
 }
 
+TEST_CASE("An ffmpeg on the PATH does not replace the one that came with the program") {
+  require_ffmpeg();
+  const Scratch scratch;
+  fake_ffmpeg(scratch, "echo \"Unknown encoder 'libx264'\" >&2; exit 8");
+  const Result result = warpglass({"render", "euler/sod", "--set", "cells=[50, 2]", "--size", "224x126",
+                                   "--seconds", "0.5", "--fps", "4", "-o", scratch.path("a.mp4")},
+                                  {"PATH=" + scratch.path(""), "WARPGLASS_FFMPEG="});
+  INFO(result.err);
+  REQUIRE(result.status == 0);
+  CHECK(decode(scratch.path("a.mp4")).size() == 2);
+}
+
 TEST_CASE("An ffmpeg that hangs is stopped") {
   const Scratch scratch;
   fake_ffmpeg(scratch, "exec sleep 600");
