@@ -17,7 +17,8 @@ build:
       - >-
         cmake -S . -B build-conda -G Ninja ${CMAKE_ARGS} -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$PREFIX"
         -DCMAKE_UNITY_BUILD=ON -DBUILD_TESTING=OFF -DWARPGLASS_REQUIRE_CUDA=ON -DCMAKE_REQUIRE_FIND_PACKAGE_OpenCL=ON
-        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache -DWARPGLASS_PACKAGE=ON
+        -DCMAKE_CXX_COMPILER_LAUNCHER="ccache;compiler_type=gcc" -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache
+        -DWARPGLASS_PACKAGE=ON
       - cmake --build build-conda --parallel "$CPU_COUNT"
       - cmake --install build-conda
 

@@ -6,6 +6,7 @@
 #   bare         the smallest Debian
 #   old-glibc    only BusyBox, and the glibc of the compiler's sysroot, which is the oldest that the archive is for
 #   desktop      that Debian with Mesa, PoCL, Xvfb and Weston
+# shellcheck disable=SC2329
 set -euo pipefail
 
 root=$(cd -- "$(dirname -- "$0")/.." && pwd -P)

@@ -85,8 +85,8 @@ check_documents() {
 
 check_video() {
   for video in flood.mp4 flood.webm flood.gif; do
-    "$program" render shallow-water/dam-break --set 'cells=[64, 40]' --size 320x180 --seconds 1 --fps 4 -o $video
-    [ "$("$ffmpeg" -v error -i $video -f framemd5 - | awk '/^0,/ { print $NF }' | sort -u | wc -l)" = 4 ]
+    "$program" render shallow-water/dam-break --set 'cells=[64, 40]' --size 320x180 --seconds 1 --fps 4 -o "$video"
+    [ "$("$ffmpeg" -v error -i "$video" -f framemd5 - | awk '/^0,/ { print $NF }' | sort -u | wc -l)" = 4 ]
   done
 }
 
@@ -105,9 +105,9 @@ window() {
   window=$!
   trap 'kill $window' EXIT
   eventually grep -Eq '"playing": ?true' "$1.json"
-  grep -F "libq$1.so" /proc/$window/maps
-  grep -F "$root/share/fonts" /proc/$window/maps
-  if tr '\0' '\n' </proc/$window/environ | grep '^LD_'; then return 1; fi
+  grep -F "libq$1.so" "/proc/$window/maps"
+  grep -F "$root/share/fonts" "/proc/$window/maps"
+  if tr '\0' '\n' <"/proc/$window/environ" | grep '^LD_'; then return 1; fi
   eventually grep -Eq '"frames": ?[0-9]{2}' "$1.json"
   xdotool mousemove 600 300 click 1 key space
   eventually grep -Eq '"playing": ?false' "$1.json"
