@@ -28,6 +28,9 @@ take() {
   find -L "$prefix/$1" -type f -print0 | xargs -0 realpath --relative-to="$prefix" >>"$taken"
 }
 
+# field_of RECORD NAME: reads conda's record of a package.
+field_of() { sed -n "s/^ \{1,4\}\"$2\": \"\(.*\)\",\?\$/\1/p" "$1" | head -n 1; }
+
 # Prints the environment's libraries that these files load, by their paths there.
 libraries_of() {
   ldd "$@" | sed -n 's/.* => \(\/.*\) (0x.*/\1/p' | xargs -d '\n' realpath --no-symlinks --relative-base="$prefix" |
@@ -39,7 +42,8 @@ take_program() {
   mkdir "$stage/libexec"
   mv "$stage/bin/warpglass" "$stage/libexec"
   # shellcheck disable=SC2016
-  cmake -DPROGRAM="$stage/libexec/warpglass" -P <(echo 'file(RPATH_SET FILE "${PROGRAM}" NEW_RPATH "$ORIGIN/../lib")')
+  cmake -DPROGRAM="$stage/libexec/warpglass" \
+    -P <(echo 'file(RPATH_SET FILE "${PROGRAM}" NEW_RPATH "$ORIGIN/../lib")') >/dev/null
   install "$root"/packaging/archive/warpglass{,-add-to-menu} "$stage/bin"
   sed -i 's/^Exec=.*/Exec=warpglass %f/' "$stage/share/applications/warpglass.desktop"
 }
@@ -98,7 +102,6 @@ replace_path() {
 forget_environment() {
   local file
   grep -rlFZ "$prefix" "$stage" | while IFS= read -rd '' file; do
-    replace_path "$file" "$prefix/share/poppler" ./share/poppler
     replace_path "$file" "$prefix/share" /usr/share
     replace_path "$file" "$prefix/etc" /etc
     replace_path "$file" "$prefix/var" /var
@@ -106,7 +109,15 @@ forget_environment() {
   done
 }
 
-field_of() { sed -n "s/^ \{1,4\}\"$2\": \"\(.*\)\",\?\$/\1/p" "$1" | head -n 1; }
+# Poppler has the length of its data folder's name compiled in, so conda's shortened name finds nothing. The package's
+# own copy of the library still has a name of that length.
+relocate_poppler() {
+  local library original
+  library=$(echo "$stage"/tools/lib/libpoppler.so.*)
+  original=$(field_of "$prefix"/conda-meta/poppler-[0-9]*.json extracted_package_dir)/lib/${library##*/}
+  cp -L "$original" "$library"
+  replace_path "$library" "$(grep -aoE '/[[:print:]]+/share/poppler' "$original")" ./share/poppler
+}
 
 # Copies the licence of each package that gave a file, and lists them all. A package whose licence asks for its source
 # also gives its recipe, which has the source's address, the patches and the build script.
@@ -120,9 +131,8 @@ take_licences() {
     licence=$(field_of "$record" license)
     info=$(field_of "$record" extracted_package_dir)/info
     [[ -d $info/recipe ]] || die "conda's cache has lost $package and its licence; delete $prefix, and run this again"
-    mkdir -p "$licences/$package"
     if [[ -d $info/licenses ]]; then cp -RLT "$info/licenses" "$licences/$package"; fi
-    if [[ $licence =~ GPL|MPL ]]; then cp -RLT "$info/recipe" "$licences/$package/recipe"; fi
+    if [[ $licence =~ GPL|MPL ]]; then mkdir -p "$licences/$package" && cp -RLT "$info/recipe" "$licences/$package/recipe"; fi
     sources=$(source_addresses "$info/recipe")
     printf '%s\t%s\t%s\t%s\t%s\n' "$package" "$(field_of "$record" version)" "$(field_of "$record" build)" "$licence" \
       "$sources" >>"$licences/packages.tsv"
@@ -133,9 +143,9 @@ take_licences() {
 source_addresses() {
   local recipe=$1/meta.yaml
   [[ -e $recipe ]] || recipe=$1/rendered_recipe.yaml
-  awk '/^ *(finalized_)?sources?:/ { inside = 1; next }
-       /^ {0,2}(build|requirements|system_tools):/ { inside = 0 }
-       inside && match($0, /(https?|ftp|git):\/\/[^ ]+/) { print substr($0, RSTART, RLENGTH) }' "$recipe" |
+  awk '/^ *[a-z_]+:/ && match($0, /[^ ]/) <= depth { depth = 0 }
+       /^ *source:$/ { depth = match($0, /[^ ]/) }
+       depth && !/^ *#/ && match($0, /(https?|ftp|git):\/\/[^ ]+/) { print substr($0, RSTART, RLENGTH) }' "$recipe" |
     sort -u | paste -sd ' '
 }
 
@@ -146,6 +156,7 @@ take_libraries
 take_tools
 take_data
 take_licences
+relocate_poppler
 forget_environment
 chmod -R u+w,go-w,a+rX "$stage"
 "$root/scripts/package_check.sh" "$stage" "$glibc_floor" "$prefix" "$root" >&2

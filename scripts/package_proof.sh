@@ -39,7 +39,7 @@ start_displays() {
   wait_for_socket "$system/tmp/.X11-unix/X2"
   inside "$system" env DISPLAY=:2 weston --backend=x11-backend.so --use-pixman --socket=socket --width=1024 --height=640 &
   wait_for_socket "$system/tmp/screens/wayland/socket"
-  inside "$system" env DISPLAY=:2 xdotool search --sync --name 'Weston Compositor' windowfocus
+  inside "$system" env DISPLAY=:2 timeout 60 xdotool search --sync --class weston windowfocus
 }
 
 # These two are this script again, each in namespaces of its own. Leaving them ends the servers and undoes the mounts.
@@ -51,7 +51,7 @@ case ${1:-} in
     mount -t tmpfs tmpfs "$system/tmp"
     mount --bind -o ro "$system/../opt" "$system/opt"
     "$system/../old-glibc/bin/busybox" ip link set lo up
-    if [[ -x $system/usr/bin/Xvfb ]]; then start_displays "$system" >"$system/home/user/displays.log"; fi
+    if [[ -x $system/usr/bin/Xvfb ]]; then start_displays "$system" &>"$system/home/user/displays.log"; fi
     unshare --mount "$0" --use "${@:2}"
     exit
     ;;

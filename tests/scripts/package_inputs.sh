@@ -12,7 +12,7 @@ gdal_translate -q -ot Float32 -a_srs EPSG:32756 slope.asc slope.tif
 gdal_translate -q -of netCDF slope.tif slope.nc
 ffmpeg -v error -y -f lavfi -i color=blue:s=64x48 -frames:v 1 blue.jpg
 
-# A red page with a line in a font that is not embedded, and one in Japanese, which needs Poppler's tables.
+# A red page. A yellow I, in a font that is not embedded, covers its middle. A Japanese letter needs Poppler's tables.
 cat >red.pdf <<'PDF'
 %PDF-1.4
 1 0 obj << /Type /Catalog /Pages 2 0 R >> endobj
@@ -22,10 +22,10 @@ cat >red.pdf <<'PDF'
   /Japanese << /Type /Font /Subtype /Type0 /BaseFont /Gothic /Encoding /90ms-RKSJ-H /DescendantFonts [<<
     /Type /Font /Subtype /CIDFontType2 /BaseFont /Gothic /FontDescriptor << /FontName /Gothic /Flags 4 >>
     /CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> >>] >> >> >> >> endobj
-4 0 obj << /Length 100 >> stream
-1 0 0 rg 0 0 400 300 re f 0 g BT /Latin 40 Tf 20 250 Td (Slide) Tj /Japanese 40 Tf <82A0> Tj ET
+4 0 obj << /Length 98 >> stream
+1 0 0 rg 0 0 400 300 re f 1 1 0 rg BT /Latin 1000 Tf 61 -200 Td (I) Tj /Japanese 9 Tf <82A0> Tj ET
 endstream endobj
-trailer << /Root 1 0 R >>
+trailer << /Root 1 0 R /Size 5 >>
 PDF
 printf 'format = 1\nlecture = "Slides"\n[[steps]]\npdf = "red.pdf"\npage = 1\n[[steps]]\nimage = "blue.jpg"\n' >slides.toml
 
@@ -37,6 +37,7 @@ simulation = "kernel"
 buffers = "float sums[1] = 0"
 launch = "add<<<1, 32>>>(sums)"
 expect = "sums = 496"
+time_limit = 20
 code = '''
 #include <cooperative_groups.h>
 #include <cub/warp/warp_reduce.cuh>
