@@ -48,6 +48,7 @@ case ${1:-} in
     system=$2
     mount -t proc proc "$system/proc"
     mount --rbind /dev "$system/dev"
+    mount -t sysfs -o ro sysfs "$system/sys"
     mount -t tmpfs tmpfs "$system/tmp"
     mount --bind -o ro "$system/../opt" "$system/opt"
     "$system/../old-glibc/bin/busybox" ip link set lo up
@@ -91,7 +92,7 @@ make_desktop() {
 }
 
 make_old_glibc() {
-  mkdir -p "$1"/{bin,dev,opt,proc,tmp,usr}
+  mkdir -p "$1"/{bin,dev,opt,proc,sys,tmp,usr}
   cp -a "$CONDA_BUILD_SYSROOT"/lib64/ "$1/lib64"
   ln -s ../bin ../lib64 "$1/usr"
   cp "$folder/desktop/bin/busybox" "$1/bin"

@@ -96,7 +96,7 @@ check_slides() {
   "$program" render "$inputs/slides.toml" --step 2 --size 640x360 -o jpeg-step.png
   has_colour jpeg-step.png 001
   "$program" render "$inputs/slides.toml" --size 640x360 -o handout.pdf
-  "${ffmpeg%/*}/pdfinfo" handout.pdf | grep '^Pages: *2$'
+  "${ffmpeg%/*}/pdfinfo" "$PWD/handout.pdf" | grep '^Pages: *2$'
 }
 
 # window PLATFORM: the run plays, a key pauses it, and the menus have a font. It leaves a picture of the screen.
