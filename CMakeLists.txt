@@ -18,6 +18,9 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
+# Qt leaves this in the cache. It would give compute/ another flag the second time, and so rebuild all of it.
+unset(THREADS_HAVE_PTHREAD_ARG CACHE)
+
 if(WARPGLASS_CUDA)
   include(CheckLanguage)
   check_language(CUDA)
