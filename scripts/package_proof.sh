@@ -124,5 +124,5 @@ prove() {
 }
 prove bare "${without_opengl[@]}"
 prove old-glibc "${without_opengl[@]}"
-prove desktop opencl video slides x11 wayland
+prove desktop opencl video slides serve x11 wayland
 exit $status

@@ -99,6 +99,15 @@ check_slides() {
   "${ffmpeg%/*}/pdfinfo" "$PWD/handout.pdf" | grep '^Pages: *2$'
 }
 
+check_serve() {
+  "$program" serve euler/sod --port 0 --json >links.json &
+  server=$!
+  trap 'kill $server' EXIT
+  eventually grep -q audience_url links.json
+  busybox wget -O page.html "$(sed 's/.*"url": *"\([^"]*\)".*/\1/' links.json)"
+  grep -i '<script' page.html
+}
+
 # window PLATFORM: the run plays, a key pauses it, and the menus have a font. It leaves a picture of the screen.
 window() {
   QT_QPA_PLATFORM=$1 "$program" shallow-water/dam-break --set end_time=1e6 --size 900x560 --report "$1.json" &
