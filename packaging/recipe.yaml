@@ -74,6 +74,8 @@ requirements:
     - ffmpeg * gpl*
     - poppler
     - libgdal-netcdf
+    # PROJ takes any sqlite, and an old one would overwrite the library that GDAL needs.
+    - sqlite >=3.40
     - ocl-icd-system
   ignore_run_exports:
     by_name:
