@@ -1,6 +1,8 @@
 // Devices that are slower than their drivers say, or that allow less than usual; and the advice on drivers.
 #include <epoxy/gl.h>
 
+#include <numeric>
+
 #include "compute/base/format.h"
 #include "compute/device/device_list.h"
 #include "compute/device/driver_advice.h"
@@ -33,6 +35,28 @@ std::shared_ptr<Device> pocl() {
     SKIP("this needs PoCL, which is slow and can be given limits");
   return device;
 }
+
+/// Poses as a card, and notes the threads of each launch that shoots rays. It runs none of them.
+class IdleCard final : public RelayDevice {
+ public:
+  explicit IdleCard(bool is_slow)
+      : RelayDevice(device_for(Backend::opencl),
+                    {.backend = Backend::opencl,
+                     .processor = is_slow ? Processor::integrated_gpu : Processor::discrete_gpu,
+                     .measured_slow = is_slow}) {}
+
+  struct IdleProgram final : Program {
+    void launch(std::string_view kernel, Size threads, std::span<const Bytes> /*arguments*/) override {
+      if (kernel.starts_with("shoot_")) launches.push_back(threads.count());
+    }
+    void launch_blocks(std::string_view /*kernel*/, Size /*blocks*/, int /*block_size*/,
+                       std::span<const Bytes> /*arguments*/) override {}
+    std::vector<std::size_t> launches;
+  };
+  std::shared_ptr<Program> compile(const std::string& /*source*/) override { return program; }
+
+  std::shared_ptr<IdleProgram> program = std::make_shared<IdleProgram>();
+};
 
 /// OpenCL does the real work.
 std::shared_ptr<Device> posing_as(Processor processor, bool measured_slow) {
@@ -90,6 +114,21 @@ TEST_CASE("No result depends on how fast a card measured", "[faults][opencl]") {
     CHECK((map_on(*slow) == expected));
     CHECK((map_on(*integrated) != expected));
   }
+}
+
+TEST_CASE("A slow card takes a long pass of rays in several launches", "[faults][opencl]") {
+  const auto launches_of = [](const std::string& method, bool is_slow) {
+    const auto card = std::make_shared<IdleCard>(is_slow);
+    finish(*start(*card, "microlensing", {"method=" + method, "pixels=1024", "rays=400", "width=220"}),
+           {.position = 1e-9});
+    return card->program->launches;
+  };
+  CHECK(launches_of("direct", true).size() > launches_of("direct", false).size());
+  const std::vector<std::size_t> whole = launches_of("tree", false);
+  const std::vector<std::size_t> parts = launches_of("tree", true);
+  REQUIRE(whole.size() == 1);
+  CHECK(parts.size() > 1);
+  CHECK(std::accumulate(parts.begin(), parts.end(), std::size_t{0}) == whole.front());
 }
 
 TEST_CASE("Where blocks are too small for a kernel, a simulation takes a plainer one and says so",

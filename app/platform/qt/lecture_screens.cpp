@@ -32,9 +32,11 @@ LectureScreens choose_lecture_screens(QScreen* current) {
     return screen->geometry().topLeft() != lecturer->geometry().topLeft();
   };
   if (is_separate(current)) return {lecturer, current};
-  const QList<QScreen*> screens = QGuiApplication::screens();
-  const auto last = std::find_if(screens.rbegin(), screens.rend(), is_separate);
-  return {lecturer, last != screens.rend() ? *last : lecturer};
+  QScreen* audience = lecturer;
+  for (QScreen* const screen : QGuiApplication::screens()) {
+    if (is_separate(screen)) audience = screen;
+  }
+  return {lecturer, audience};
 }
 
 void fill_screen(QWidget& window, QScreen& screen) {
