@@ -45,6 +45,7 @@ requirements:
     - glm 1.0.*
     - epoxy 1.5.*
     - libgl-devel
+    - libglx-devel
     - libegl-devel
     - libopengl-devel
     - libvulkan-headers

@@ -31,10 +31,13 @@ check_elf() {
   while read -r name arrow found; do
     if [[ $name == "$folder"* && $found == *"not found"* ]]; then
       fault "$file" "needs a newer library: $found"
+    elif [[ $name == undefined && ${file%/*} != */lib ]]; then
+      # A library in lib/ may rely on its neighbours' symbols, and is checked with the program that loads it.
+      fault "$file" "needs the symbol $found, which no library has"
     elif [[ $arrow == '=>' && ! $name =~ $glibc_libraries && $found != "$folder"/* ]]; then
       fault "$file" "needs $name, which is not in the archive"
     fi
-  done < <(ldd "$file" 2>&1)
+  done < <(ldd -r "$file" 2>&1)
 }
 
 count=0

@@ -35,6 +35,8 @@ refuses "notes names /home/builder"
 ln -sf "$work/object.o" notes
 refuses "notes is a link to something outside"
 rm notes
+library libinner.so 'long other() { return 0; }'
+refuses "libouter.so needs the symbol _Z5innerv"
 mv libinner.so "$work"
 refuses "libouter.so needs libinner.so"
 library libouter.so "$outer" "$work/libinner.so" -rpath "$work"
