@@ -39,6 +39,8 @@ dependencies:
   - libpng=1.6
   - libgdal-core=3.12
   - libgdal-netcdf=3.12
+  # Otherwise PROJ may bring an old sqlite, whose library replaces the one that GDAL needs.
+  - sqlite>=3.40
   - simdutf=8
   - cfitsio=4
   - zlib=1

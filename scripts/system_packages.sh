@@ -5,7 +5,7 @@ has_library() { PATH=$PATH:/sbin:/usr/sbin ldconfig -p | grep -F "$1" >/dev/null
 has_opengl() { has_library libEGL_nvidia.so || { has_library libEGL_mesa.so && has_library libGLX_mesa.so; }; }
 has_xvfb() { command -v Xvfb >/dev/null; }
 
-# ensure_system_packages [opengl] [xvfb] [chromium] [zbar]: installs what is missing with apt, or else names it.
+# ensure_system_packages [opengl] [xvfb] [weston] [chromium] [zbar]: installs what is missing with apt, or else names it.
 ensure_system_packages() {
   local -a missing=() as_root=()
   local need
@@ -14,6 +14,7 @@ ensure_system_packages() {
       opengl) has_opengl || missing+=(libegl-mesa0 libglx-mesa0 libgl1-mesa-dri) ;;
       xvfb) has_xvfb || missing+=(xvfb) ;;
       chromium) command -v chromium >/dev/null || missing+=(chromium) ;;
+      weston) command -v weston >/dev/null || missing+=(weston) ;;
       zbar) command -v zbarimg >/dev/null || missing+=(zbar-tools) ;;
     esac
   done

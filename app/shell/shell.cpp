@@ -107,8 +107,7 @@ void Shell::compose_frame() {
   screen_.scale = pixels_per_point(surface);
   units_per_point_ = screen_.scale / static_cast<float>(surface.pixel_ratio);
 
-  // The frame's own commands may change the mode, so these are noted before it is drawn.
-  is_frame_a_slide_ = app_state.presenting;
+  // The frame's own commands may change the mode, so this is noted before it is drawn.
   is_frame_private_ = app_state.editing_lecture || (screen_.menus != nullptr && screen_.menus->has_dialog());
 
   const Requests requests =
@@ -123,23 +122,9 @@ void Shell::compose_frame() {
 }
 
 bool Shell::draw_for_audience(Canvas& canvas) {
-  const AppState& app_state = session_->app_state();
   if (failure_ || is_frame_private_) return false;
-  try {
-    if (is_frame_a_slide_) {
-      graphics_->composer.repeat_for_recording(canvas);
-      return true;
-    }
-    AppState plain = app_state;
-    plain.notice.reset();
-    plain.presenting = plain.editing_lecture = plain.editing_timeline = false;
-    std::optional<Composer>& composer = graphics_->audience_composer;
-    (composer ? *composer : composer.emplace(graphics_->composer, Quality::lively))
-        .draw(plain, canvas, false);
-    return true;
-  } catch (const std::runtime_error&) {
-    return false;  // The presenter's own frame says why a field cannot be drawn.
-  }
+  graphics_->composer.repeat_for_recording(canvas);
+  return true;
 }
 
 void Shell::explain_interop_failure() {

@@ -58,8 +58,8 @@ class Shell {
   void draw_frame();
   /// Does what must wait until the frame is finished, such as opening dialogs, and requests the next frame.
   void frame_shown();
-  /// Draws what an audience may see of the last frame: the slide, or else the scene without its panels.
-  /// Returns false, and draws nothing, while the frame is private, as the lecture's editor and a dialog are.
+  /// Draws the last frame again, with the pointer. Returns false, and draws nothing, if that frame is
+  /// private: the lecture's editor has the notes, and a dialog may list files.
   bool draw_for_audience(Canvas& canvas);
   /// The platform has news that the frame shows, such as a vote or a dialog.
   void stay_awake();
@@ -85,7 +85,6 @@ class Shell {
     ImGuiInput input;
     MediaExporter media;
     StepPictureMaker step_pictures;
-    std::optional<Composer> audience_composer;  ///< Draws the scene without panels.
     bool is_software = gl::driver().is_software;
   };
 
@@ -122,7 +121,6 @@ class Shell {
   float slide_magnification_ = 1;
   std::int64_t drawn_revision_ = -1;
   bool is_hidden_ = false;
-  bool is_frame_a_slide_ = false;
   bool is_frame_private_ = false;
 
   std::vector<Action> chosen_;

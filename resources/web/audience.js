@@ -4,7 +4,8 @@ import { element, setTheme } from "./page.js";
 import { drawFrame } from "./picture.js";
 
 /**
- * @typedef {{id: number, text: string, choices: string[], chosen?: number, votes?: number[], right?: number}} Question
+ * @typedef {{id: number, text: string, choices: string[], closed: boolean, chosen?: number,
+ *            votes?: number[], right?: number}} Question
  * @typedef {{type: "state", title: string, theme: string, paused: boolean, question: Question | null}
  *           | {type: "pong"}} Message
  */
@@ -26,12 +27,12 @@ function voterName() {
  * @param {Question} question
  * @param {number} index
  */
-function choiceButton({ id, choices, chosen, votes, right }, index) {
+function choiceButton({ id, choices, closed, chosen, votes, right }, index) {
   const button = document.createElement("button");
   for (const text of [String.fromCharCode(65 + index), choices[index], String(votes?.[index] ?? "")]) {
     button.appendChild(document.createElement("span")).textContent = text;
   }
-  button.disabled = votes !== undefined;
+  button.disabled = closed;
   button.setAttribute("aria-pressed", String(index === chosen));
   button.classList.toggle("right", index === right);
   const total = votes?.reduce((sum, count) => sum + count) || 1;
@@ -57,7 +58,7 @@ function take(message) {
     question.chosen === undefined
       ? "Choose one. Your vote is anonymous."
       : "Your vote is in. You can change it until the answer is shown.";
-  element("hint", HTMLElement).textContent = question.votes ? "Voting has closed." : open;
+  element("hint", HTMLElement).textContent = question.closed ? "Voting has closed." : open;
 }
 
 const name = voterName();

@@ -86,7 +86,7 @@ export class Connection {
     const seconds = Math.min(0.2 * 2 ** this.#failures++, 4) * (0.5 + Math.random() / 2);
     await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
     // A WebSocket does not say why it was refused.
-    const answer = await fetch("style.css", { method: "HEAD", signal: AbortSignal.timeout(5000) }).catch(
+    const answer = await fetch("style.css", { method: "HEAD", signal: AbortSignal.timeout?.(5000) }).catch(
       () => null,
     );
     if (answer?.status === 403)
@@ -121,7 +121,8 @@ export class Connection {
     // Frames are decoded as they come, but drawn in order.
     this.#drawn = Promise.all([decodeFrame(bytes).catch(() => null), this.#drawn]).then(([frame]) => {
       if (frame?.tiles.length) this.#handlers.onFrame(frame);
-      if (socket === this.#socket) this.send({ type: "drawn", seconds: (performance.now() - arrivedAt) / 1000 });
+      if (socket === this.#socket)
+        this.send({ type: "drawn", seconds: (performance.now() - arrivedAt) / 1000 });
     });
   }
 }

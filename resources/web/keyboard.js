@@ -27,7 +27,7 @@ export function keyMessage(event) {
  * @param {string} key
  */
 export function tapKey(connection, key) {
-  for (const down of [true, false]) connection.send({ type: "key", key, down });
+  connection.send({ type: "key", key, down: true });
 }
 
 /**
@@ -56,19 +56,16 @@ export function isForBrowser(event) {
  * @param {() => boolean} isTyping Whether a text box of the frame has the keyboard.
  */
 export function forwardKeyboard(connection, box, isTyping) {
-  /** @type {Map<string, string>} A key is let go under the name that it had when it was pressed. */
-  const names = new Map();
   box.addEventListener("keydown", (event) => {
-    if (isForBrowser(event) || (event.isComposing && isTyping())) return;
-    names.set(event.code, event.key);
+    // Safari marks the Enter that ends a composition only by this key code.
+    const isComposing = event.isComposing || event.keyCode === 229;
+    if (isForBrowser(event) || (isComposing && isTyping())) return;
     const message = keyMessage(event);
     connection.send(message);
     const mayType = [...event.key].length === 1 || ["Dead", "Process", "Unidentified"].includes(event.key);
     if (!mayType || (message.ctrl && !message.alt) || (message.alt && !isTyping())) event.preventDefault();
   });
-  box.addEventListener("keyup", (event) => {
-    connection.send({ ...keyMessage(event), key: names.get(event.code) ?? event.key });
-  });
+  box.addEventListener("keyup", (event) => connection.send(keyMessage(event)));
 
   // A touch keyboard may send these two as edits alone.
   box.addEventListener("beforeinput", (event) => {

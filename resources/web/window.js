@@ -75,12 +75,22 @@ function toggleFullScreen() {
 
 function openPresenterView() {
   const openTab = () => window.open(presenterViewAddress, "warpglass presenter");
-  if (!openTab())
+  const offer = { seconds: 10, button: "Open the notes", action: openTab };
+  // A page that fills the screen is probably on the projector.
+  if (document.fullscreenElement) showToast("The notes would open on this screen.", offer);
+  else if (!openTab()) showToast("The browser wants a click first.", offer);
+}
+
+function pickFiles() {
+  try {
+    picker.showPicker();
+  } catch {
     showToast("The browser wants a click first.", {
       seconds: 10,
-      button: "Presenter's view",
-      action: openTab,
+      button: "Choose files",
+      action: () => picker.click(),
     });
+  }
 }
 
 /** @param {State} next */
@@ -98,9 +108,12 @@ function showState(next) {
     box.focus();
   }
   if (!before && next.presenting) {
-    showToast("F11: full screen  ·  N: your notes  ·  Q: the audience's link  ·  F1: all keys", {
-      seconds: 6,
-    });
+    showToast(
+      "N: your notes, in a second tab  ·  F11: full screen  ·  Q: the audience's link  ·  F1: all keys",
+      {
+        seconds: 6,
+      },
+    );
   } else if (before && next.presenting && !before.presenting) {
     enterFullScreen().catch(() => {});
   } else if (before?.presenting && !next.presenting && document.fullscreenElement) {
@@ -115,7 +128,7 @@ function take(message) {
   if (message.type === "download") download(message.name);
   if (message.type === "fullScreen") toggleFullScreen();
   if (message.type === "presenterView") openPresenterView();
-  if (message.type === "pickFiles") picker.click();
+  if (message.type === "pickFiles") pickFiles();
 }
 
 /** @param {FileList | null | undefined} list */

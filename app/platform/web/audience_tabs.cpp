@@ -8,9 +8,7 @@ namespace {
 const StreamSettings audience_stream{
     .max_frames_per_second = 20, .max_bytes_per_second = 500e6 / 8, .quality = JpegQuality{.percent = 50}};
 
-/// A slide keeps the shape that it has on the projector.
-Size audience_pixels(Size frame, bool presenting) {
-  if (!presenting) return {1280, 720};
+Size audience_pixels(Size frame) {
   const double shrink = std::min({1440.0 / frame.x, 900.0 / frame.y, 1.0});
   return {std::max(static_cast<int>(frame.x * shrink), 1), std::max(static_cast<int>(frame.y * shrink), 1)};
 }
@@ -62,7 +60,7 @@ void AudienceTabs::show_state(const WindowState& state) {
 }
 
 void AudienceTabs::capture(Shell& shell, Size frame_pixels, TimePoint now) {
-  const Size pixels = audience_pixels(frame_pixels, state_.presenting);
+  const Size pixels = audience_pixels(frame_pixels);
   Canvas& canvas = canvas_ && canvas_->size() == pixels ? *canvas_ : canvas_.emplace(pixels, 1);
   const bool is_drawn = shell.draw_for_audience(canvas);
   if (std::exchange(is_paused_, !is_drawn) != !is_drawn) send_states();

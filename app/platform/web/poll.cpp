@@ -26,6 +26,9 @@ void Poll::show(const WindowState& state) {
   shown_ = &found->second;
   is_revealed_ = state.is_revealed;
   right_choice_ = question.verdict().right_choice;
+  for (const auto& [voter, choice] : shown_->by_voter) {
+    if (is_revealed_) shown_->final_voters.insert(voter);
+  }
   if (!is_new) return;
   shown_->id = static_cast<int>(questions_.size());
   shown_->text = plain_words(question.text);
@@ -34,8 +37,8 @@ void Poll::show(const WindowState& state) {
 }
 
 bool Poll::vote(const std::string& voter, int question, int choice) {
-  if (shown_ == nullptr || is_revealed_ || question != shown_->id || choice < 0 ||
-      choice >= std::ssize(shown_->choices))
+  if (shown_ == nullptr || is_revealed_ || question != shown_->id || shown_->final_voters.contains(voter) ||
+      choice < 0 || choice >= std::ssize(shown_->choices))
     return false;
   const auto earlier = shown_->by_voter.find(voter);
   if (earlier != shown_->by_voter.end()) {
@@ -53,6 +56,7 @@ Json Poll::view_for(const std::string& voter) const {
   if (shown_ == nullptr) return nullptr;
   Json view{{"id", shown_->id}, {"text", shown_->text}, {"choices", shown_->choices}};
   if (shown_->by_voter.contains(voter)) view["chosen"] = shown_->by_voter.at(voter);
+  view["closed"] = is_revealed_ || shown_->final_voters.contains(voter);
   if (is_revealed_) view["votes"] = shown_->tally;
   if (is_revealed_ && right_choice_) view["right"] = *right_choice_;
   return view;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "app/scene/json.h"
 #include "app/shell/platform.h"
@@ -9,7 +10,7 @@
 namespace warpglass::web {
 
 /// Each voter has one vote on each question, and can change it until the answer is revealed. A question keeps
-/// its votes while the lecture goes elsewhere.
+/// its votes while the lecture goes elsewhere. Once its answer is hidden again, only new voters can vote.
 class Poll {
  public:
   static constexpr std::size_t max_voters = 2000;
@@ -32,6 +33,7 @@ class Poll {
     std::string text;
     std::vector<std::string> choices;
     std::map<std::string, int> by_voter;
+    std::set<std::string> final_voters;  ///< Those who had voted when the answer was revealed.
     std::vector<int> tally;
   };
 

@@ -42,10 +42,10 @@ void PresenterTabs::handle(const ClientEvent& event, const Json& message, Shell&
     stream_.remove(event.client);
   } else if (type == "button" && buttons.contains(message.at("name"))) {
     shell.choose(buttons.at(message.at("name")));
-  } else if (type == "key" && shell.window_state().presenting) {
+  } else if (type == "key" && shell.window_state().slide) {
     const std::string name = message.at("key");
     const KeyEvent key = key_event_of(message);
-    const bool is_digit = name.size() == 1 && name[0] >= '0' && name[0] <= '9';
+    const bool is_digit = name.size() == 1 && name[0] >= '0' && name[0] <= '9' && shell.window_state().presenting;
     is_digit&& key.is_down ? shell.handle(TextEvent{name}) : shell.handle_presenter_key(key);
   }
 }

@@ -45,16 +45,18 @@ void WindowTab::take_over(ClientId client, Shell& shell) {
 void WindowTab::let_go(Shell& shell) {
   if (client_) stream_.remove(*client_);
   client_.reset();
-  // This lets go of any key or button that was down when the connection dropped.
-  shell.handle(FocusEvent{false});
+  // This lets go of any button or modifier that was down when the connection dropped.
+  shell.handle(pointer_ = {.position = pointer_.position});
 }
 
 void WindowTab::take_input(ClientId client, const Json& message, Shell& shell) {
   const std::string type = message.value("type", "");
   if (type == "pointer") {
-    shell.handle(pointer_event_of(message));
+    const MouseButtons before = std::exchange(pointer_, pointer_event_of(message)).buttons;
+    if (pointer_.buttons.left != before.left) stream_.hurry();
+    shell.handle(pointer_);
   } else if (type == "key") {
-    shell.handle(key_event_of(message));
+    take_key(key_event_of(message), shell);
   } else if (type == "text") {
     shell.handle(TextEvent{message.at("text")});
   } else if (type == "left") {
@@ -63,8 +65,8 @@ void WindowTab::take_input(ClientId client, const Json& message, Shell& shell) {
     shell.handle(FocusEvent{message.at("focused")});
   } else if (type == "paste") {
     pasted_ = message.at("text");
-    shell.handle(KeyEvent{.key = letter_key('v'), .modifiers = {.ctrl = true}});
-    shell.handle(KeyEvent{.key = letter_key('v'), .is_down = false});
+    take_key({.key = letter_key('v'), .modifiers = {.ctrl = true}}, shell);
+    shell.handle(KeyEvent{.is_down = false});
   } else if (type == "surface") {
     surface_ = surface_of(message);
     stream_.add(client);
@@ -75,11 +77,30 @@ void WindowTab::take_input(ClientId client, const Json& message, Shell& shell) {
   }
 }
 
+/// Each press is a tap, and the browser does the repeating. Otherwise a release that the network had delayed
+/// would pass for a key that is being held, and one Backspace could delete a whole line.
+void WindowTab::take_key(KeyEvent key, Shell& shell) {
+  const WindowState& state = shell.window_state();
+  const bool may_repeat =
+      state.is_typing || (!state.presenting && (key.key == Key::left || key.key == Key::right));
+  if (std::exchange(key.is_repeat, false) && (!may_repeat || ImGuiInput::has_backlog())) return;
+  if (key.is_down) stream_.hurry();
+  shell.handle(key);
+  if (std::exchange(key.is_down, false)) shell.handle(key);
+}
+
 void WindowTab::open_uploads(const std::vector<std::string>& names, Shell& shell) {
   if (names.empty()) return;
   const std::filesystem::path file =
       (served_folder() / *std::ranges::min_element(names, {}, rank_to_open)).lexically_normal();
-  if (!menus_->take_upload(file)) shell.open(file);
+  // A lecture reloads its own slides when they change, and opening them would add them again.
+  const std::optional<Slide>& slide = shell.window_state().slide;
+  const bool is_in_lecture =
+      slide &&
+      std::ranges::any_of(slide->lecture->steps, [target = link_target(file)](const LectureStep& step) {
+        return !step.figure.file.empty() && link_target(step.figure.file) == target;
+      });
+  if (!menus_->take_upload(file) && !is_in_lecture) shell.open(file);
   shell.stay_awake();
 }
 

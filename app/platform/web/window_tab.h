@@ -32,6 +32,7 @@ class WindowTab {
   void take_over(ClientId client, Shell& shell);
   void let_go(Shell& shell);
   void take_input(ClientId client, const Json& message, Shell& shell);
+  void take_key(KeyEvent key, Shell& shell);
   void open_uploads(const std::vector<std::string>& names, Shell& shell);
 
   Server* server_;
@@ -39,6 +40,7 @@ class WindowTab {
   FrameStream stream_;
   std::optional<ClientId> client_;
   Surface surface_{.size = {1280, 720}};
+  PointerEvent pointer_{.position = {-1, -1}};
   Json last_state_;
   std::string pasted_;
   std::vector<std::filesystem::path> undelivered_;

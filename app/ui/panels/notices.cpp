@@ -6,6 +6,7 @@
 #include "app/ui/widgets/widgets.h"
 #include "compute/base/format.h"
 
+#include "compute/base/served_folder.h"
 #include "compute/data/listing.h"
 
 namespace warpglass {
@@ -28,6 +29,14 @@ Area draw_banner(const Frame& frame, Area& area, const std::string& text, ImU32 
   return banner.take_right(button + 4).take_top(button + 3).inset(4, 4);
 }
 
+/// An audience sees the notice too, and the served folder's path may hold the lecturer's account name.
+std::string without_served_folder(std::string text) {
+  const std::string folder = served_folder() / "";
+  for (std::size_t at = 0; folder.size() > 1 && (at = text.find(folder, at)) != std::string::npos;)
+    text.erase(at, folder.size());
+  return text;
+}
+
 void draw_render_progress(Frame& frame, Area& area, const RecordingStatus::Job& job) {
   std::string state =
       formatted("{:.0f}%, about {} left", 100 * job.fraction_done, rough_duration_text(job.time_left));
@@ -48,7 +57,7 @@ void draw_notices(Frame& frame, Area& area) {
   if (frame.screen.recording.job) draw_render_progress(frame, area, *frame.screen.recording.job);
   if (const std::optional<Notice>& notice = frame.app_state.notice; notice && !frame.notice_is_shown) {
     const Area button =
-        draw_banner(frame, area, notice->text,
+        draw_banner(frame, area, without_served_folder(notice->text),
                     notice->kind == Notice::Kind::error ? frame.palette.error : frame.palette.accent);
     if (icon_button(frame, "dismiss", Icon::close, button, Emphasis::quiet, "Dismiss"))
       frame.send(command::DismissNotice{});

@@ -66,6 +66,12 @@ TEST_CASE("Students scan the code and vote, and the presenter's view is a second
   phone.until_true("document.getElementById('poll').hidden");
   CHECK(eventually([&] { return count_colours(phone.screenshot()) > 3; }));
 
+  // The presenter's view can leave the lecture, and come back to it.
+  for (const auto& [key, presenting] : {std::pair("Escape", false), std::pair("F5", true)}) {
+    notes.call("Input.dispatchKeyEvent", {{"type", "keyDown"}, {"key", key}});
+    window.until("/presenting", presenting);
+  }
+
   // The editor has the notes on show, so the audience's picture stops.
   window.press({"F6"});
   phone.until_true("!document.getElementById('paused').hidden");
@@ -108,6 +114,15 @@ TEST_CASE("A watcher controls nothing, learns no secret, and has one vote", "[se
   server.until("/step", 2);
   presenter.send({{"type", "button"}, {"name", "back"}});
   server.until("/audience/votes", {1, 0, 0});
+
+  // With the answer hidden again, a vote that has seen it stays as it was, and a latecomer's still counts.
+  WebSocketClient latecomer(server.port, server.audience_token);
+  latecomer.send({{"type", "voter"}, {"name", "third"}});
+  watcher.send({{"type", "vote"}, {"question", id}, {"choice", 1}});
+  watcher.send({{"type", "ping"}});
+  watcher.until_message([](const Report& message) { return message["type"] == "pong"; });
+  latecomer.send({{"type", "vote"}, {"question", id}, {"choice", 2}});
+  server.until("/audience/votes", {1, 0, 1});
 }
 
 TEST_CASE("Two hundred watchers get the same frames, though some have stopped reading", "[serve]") {

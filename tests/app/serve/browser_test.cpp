@@ -4,6 +4,7 @@
 #include "compute/base/format.h"
 #include "tests/compute/kernel_lab/lab.h"
 #include "tests/support/browser.h"
+#include "tests/support/slides.h"
 #include "tests/support/video.h"
 
 namespace warpglass::test {
@@ -143,6 +144,39 @@ TEST_CASE("In a browser, a kernel is dropped, typed in, copied and pasted", "[se
   window.press({"ctrl+c"});
   window.tab().until_true("navigator.clipboard.read().then((items) => items[0].types.includes('image/png'))");
   CHECK(window.browser().page_errors().empty());
+}
+
+TEST_CASE("A key whose release is held up counts once, and new slides replace the old", "[serve]") {
+  require_poppler();
+  const Scratch folder;
+  std::ignore = folder.write("slides.pdf", pdf_of({"1 0 0", "0 1 0"}));
+  Served server(folder.path("."), shock_tube);
+  WebSocketClient page(server.port, server.token);
+  page.send({{"type", "surface"}, {"width", 1280}, {"height", 720}, {"ratio", 0.25}});
+  const auto draw_until = [&](const std::string& key, const Report& value) {
+    INFO("waiting for " << key << " = " << value);
+    REQUIRE(eventually([&] {
+      while (const auto message = page.receive(Seconds(0))) page.send({{"type", "drawn"}});
+      const Report report = server.report();
+      return report.is_object() && report[key] == value && report["loading"] == false;
+    }));
+    return server.report();
+  };
+  const auto press = [&](const char* key) { page.send({{"type", "key"}, {"key", key}, {"down", true}}); };
+  press(" ");
+  draw_until("playing", false);
+  const int steps = draw_until("idle", true)["scalars"]["steps"];
+  press("ArrowRight");
+  draw_until("idle", false);
+  CHECK(draw_until("idle", true)["scalars"]["steps"] == steps + 1);
+
+  std::ignore = folder.write("talk.toml", "format = 1\n[[steps]]\npdf = \"slides.pdf\"\npage = 1\n");
+  page.send({{"type", "uploaded"}, {"names", {"slides.pdf", "talk.toml"}}});
+  draw_until("presenting", true);
+  draw_until("idle", true);
+  page.send({{"type", "uploaded"}, {"names", {"slides.pdf"}}});
+  draw_until("idle", false);
+  CHECK(draw_until("idle", true)["steps"] == 1);
 }
 
 TEST_CASE("The browser's window follows fingers, its size and its pixels, and fills the screen",

@@ -50,10 +50,10 @@ std::string measure_window(const Served& server, EmulatedLink link) {
       draw_frame(coming.front().second, picture);
       going.emplace_back(
           Clock::now() + link.round_trip / 2,
-          Report{{"type", "drawn"}, {"seconds", (Clock::now() - coming.front().first).count()}});
+          Report{{"type", "drawn"}, {"seconds", Seconds(Clock::now() - coming.front().first).count()}});
       if (now < start + warm_up) continue;
       if (was_light != (picture.rgb[0] > 128))
-        delays_ms.push_back(1000 * (Clock::now() - pressed_at).count());
+        delays_ms.push_back(1000 * Seconds(Clock::now() - pressed_at).count());
       frames += tiles_of(coming.front().second).empty() ? 0 : 1;
       bytes += static_cast<double>(coming.front().second.size());
     }
@@ -94,14 +94,15 @@ double watch(const Served& server, std::size_t count, const std::function<void()
     });
     meanwhile();
   }
-  return std::ranges::min(frames) / (Clock::now() - start).count();
+  return std::ranges::min(frames) / Seconds(Clock::now() - start).count();
 }
 
 }  // namespace
 
 TEST_CASE("The speed of serving", "[.][serve-speed]") {
   const Scratch folder;
-  for (const char* scene : {"shallow-water/dam-break", "euler/kelvin-helmholtz", "nbody/colliding-discs"}) {
+  for (const char* scene :
+       {"shallow-water/dam-break", "euler/kelvin-helmholtz", "euler-3d/rayleigh-taylor"}) {
     const Served server(folder.path("."), {scene, "--set=view.at_end=continue"});
     std::cout << scene << "\n  loopback: " << measure_window(server, {}) << '\n';
     std::cout << "  20 Mbit/s, 40 ms: " << measure_window(server, {20e6, Seconds(0.04)}) << '\n';

@@ -72,13 +72,14 @@ void FrameStream::adapt_quality(const LinkModel::Delivery& frame, TimePoint now)
 Deadline FrameStream::ready_at(TimePoint now) const {
   Deadline first;
   for (const auto& [id, client] : clients_) first = earliest(first, client.ready_at(now));
-  return first ? Deadline(std::max(*first, next_picture_at_)) : std::nullopt;
+  return first && hurried_pictures_ == 0 ? Deadline(std::max(*first, next_picture_at_)) : first;
 }
 
 Bitmap FrameStream::show(Bitmap picture, TimePoint now) {
   // A frame that is a little late does not delay the next, so the rate stays at its limit.
   const TimePoint::duration interval = clock_span(1 / settings_.max_frames_per_second);
-  next_picture_at_ = std::max(next_picture_at_, now - interval / 2) + interval;
+  next_picture_at_ = std::clamp(next_picture_at_, now - interval / 2, now) + interval;
+  hurried_pictures_ = std::max(hurried_pictures_ - 1, 0);
   is_stale_ = false;
   const TiledPicture::Version before = picture_.version();
   Bitmap spent =

@@ -34,6 +34,9 @@ class FrameStream {
   [[nodiscard]] bool is_stale() const { return is_stale_; }
   /// The source has nothing new to show after all.
   void keep_picture() { is_stale_ = false; }
+  /// The user has acted, so the next two pictures need not keep to the frame rate. A command takes effect in
+  /// the second.
+  void hurry() { hurried_pictures_ = 2; }
   /// When some client could take a new picture.
   [[nodiscard]] Deadline ready_at(TimePoint now) const;
   [[nodiscard]] bool is_ready(TimePoint now) const { return ready_at(now).value_or(TimePoint::max()) <= now; }
@@ -64,6 +67,7 @@ class FrameStream {
   std::map<ClientId, Client> clients_;
   bool is_stale_ = true;
   TimePoint next_picture_at_;
+  int hurried_pictures_ = 0;
 
   std::size_t rung_ = 1;  ///< On the ladder of qualities, from the best down.
   TimePoint rung_changed_at_;
