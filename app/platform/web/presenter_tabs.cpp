@@ -42,10 +42,11 @@ void PresenterTabs::handle(const ClientEvent& event, const Json& message, Shell&
     stream_.remove(event.client);
   } else if (type == "button" && buttons.contains(message.at("name"))) {
     shell.choose(buttons.at(message.at("name")));
-  } else if (type == "key" && shell.window_state().slide) {
+  } else if (type == "key") {
     const std::string name = message.at("key");
     const KeyEvent key = key_event_of(message);
-    const bool is_digit = name.size() == 1 && name[0] >= '0' && name[0] <= '9' && shell.window_state().presenting;
+    const bool is_digit =
+        name.size() == 1 && name[0] >= '0' && name[0] <= '9' && shell.window_state().presenting;
     is_digit&& key.is_down ? shell.handle(TextEvent{name}) : shell.handle_presenter_key(key);
   }
 }
@@ -59,7 +60,8 @@ void PresenterTabs::show_state(const WindowState& state, const Audience& audienc
                {"title", "No lecture is open"},
                {"notes", ""},
                {"next", ""}};
-  if (const std::optional<Slide>& slide = state.slide) {
+  if (state.slide) last_slide_ = state.slide;
+  if (const std::optional<Slide>& slide = last_slide_) {
     const std::vector<LectureStep>& steps = slide->lecture->steps;
     message["title"] = formatted("{} / {}   {}", slide->index + 1, steps.size(), slide->step().label());
     message["notes"] = slide->step().notes_with_answer();

@@ -31,6 +31,7 @@ class PresenterTabs {
   FrameStream stream_;
   std::set<ClientId> tabs_;
   std::string state_;
+  std::optional<Slide> last_slide_;  ///< Its notes stay while the lecturer shows another scene.
 };
 
 }  // namespace warpglass::web

@@ -220,6 +220,7 @@ TEST_CASE("The server limits messages and connections, and goes on serving", "[s
                 R"({"type": "uploaded", "names": ["../a.toml"]})"})
     presenter.send_text(text);
   CHECK(eventually([&] {
+    while (presenter.receive(Seconds(0))) presenter.send({{"type", "drawn"}});
     return server.report().value("notice", "").find("outside the served folder") != std::string::npos;
   }));
   CHECK(server.report()["name"] == "euler/sod");
