@@ -37,8 +37,9 @@ bool is_allowed_file(const std::filesystem::path& path) {
   std::filesystem::path reached = the_served_folder;
   for (const std::filesystem::path& part : relative) {
     if (part != "." && part.native().starts_with('.')) return false;
+    reached /= part;
     // A link that is left leads to something that does not exist yet, which writing would create.
-    if (std::error_code ignored; std::filesystem::is_symlink(reached /= part, ignored)) return false;
+    if (std::error_code ignored; std::filesystem::is_symlink(reached, ignored)) return false;
   }
   return !relative.empty();
 }

@@ -34,7 +34,8 @@ std::string opencl_advice_for(std::string_view os_release) {
            "graphics, or RUSTICL_ENABLE=iris for Intel";
   }
   return "Install the graphics card's OpenCL driver: its maker's, or Mesa's rusticl, which needs "
-         "RUSTICL_ENABLE=iris for Intel graphics, and Mesa 23.1 or newer with RUSTICL_ENABLE=radeonsi for AMD";
+         "RUSTICL_ENABLE=iris for Intel graphics, and Mesa 23.1 or newer with RUSTICL_ENABLE=radeonsi for "
+         "AMD";
 }
 
 std::string opencl_advice() {

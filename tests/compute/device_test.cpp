@@ -14,6 +14,7 @@
 #include "compute/device/random_kernels.h"
 #include "compute/device/test_kernels.h"
 #include "tests/support/process.h"
+#include "compute/device/driver_advice.h"
 
 namespace warpglass::test {
 namespace {
@@ -235,7 +236,7 @@ TEST_CASE("An OpenCL compiler that breaks once the device is open is a fault of 
   REQUIRE(compute("heat", "").status == 0);
   const Result broken = compute("euler", "no-compiler");
   CHECK(broken.status == 1);
-  CHECK_MENTIONS(broken.err, "Install the graphics card's current OpenCL driver");
+  CHECK_MENTIONS(broken.err, opencl_advice());
 }
 
 ON_EVERY_BACKEND("Reductions are right at awkward sizes") {

@@ -64,7 +64,7 @@ class BrowserTab {
 class BrowserWindow final : public WindowDriver {
  public:
   /// `prepare` may put files in the folder first. `prefix` is the path that a proxy would add.
-  BrowserWindow(const Settings& arguments, const TabSetup& setup = {}, const std::string& prefix = "/",
+  explicit BrowserWindow(const Settings& arguments, const TabSetup& setup = {}, const std::string& prefix = "/",
                 const std::function<void(BrowserWindow&)>& prepare = {});
 
   Report settled() override;

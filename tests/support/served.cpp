@@ -165,7 +165,8 @@ Report WebSocketClient::until_message(const std::function<bool(const Report&)>& 
   REQUIRE(eventually([&] {
     while (const std::optional<Message> message = receive(Seconds(0))) {
       if (!message->is_text) send({{"type", "drawn"}});
-      if (message->is_text && condition(found = Report::parse(message->bytes))) return true;
+      found = message->is_text ? Report::parse(message->bytes) : Report();
+      if (message->is_text && condition(found)) return true;
     }
     return false;
   }));

@@ -4,9 +4,14 @@
 namespace warpglass::web {
 namespace {
 
+/// A full hall gets fewer pixels of whatever moves, since at full size each would get only a few frames a second.
+JpegQuality quality_for(int watchers) {
+  return watchers <= 60 ? JpegQuality{.percent = 50} : JpegQuality{.percent = 60, .reduction = 2};
+}
+
 /// Half of a gigabit link is left for the presenter and for others.
 const StreamSettings audience_stream{
-    .max_frames_per_second = 20, .max_bytes_per_second = 500e6 / 8, .quality = JpegQuality{.percent = 50}};
+    .max_frames_per_second = 20, .max_bytes_per_second = 500e6 / 8, .quality = quality_for(0)};
 
 Size audience_pixels(Size frame) {
   const double shrink = std::min({1440.0 / frame.x, 900.0 / frame.y, 1.0});
@@ -37,6 +42,7 @@ void AudienceTabs::handle(const ClientEvent& event, const Json& message) {
       send_state(event.client, watcher);
   }
   audience_.watchers = static_cast<int>(watchers_.size());
+  stream_.set_quality(quality_for(audience_.watchers));
 }
 
 void AudienceTabs::send_state(ClientId client, Watcher& watcher) {

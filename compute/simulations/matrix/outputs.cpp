@@ -85,8 +85,9 @@ Snapshot MatrixOutputs::snapshot(const Progress& progress, std::span<const float
 
 Multiplier chosen_multiplier(Device& device, const MatrixSettings& settings) {
   if (const std::optional<Multiplier> found = Multiplier::find(device, settings.kernel)) return *found;
-  if (!Multiplier::block_obstacle(device, settings.kernel).empty())
-    return Multiplier::find(device, MatrixKernel::coalesced).value();
+  if (!Multiplier::block_obstacle(device, settings.kernel).empty()) {
+    if (const std::optional<Multiplier> plain = Multiplier::find(device, MatrixKernel::coalesced)) return *plain;
+  }
   if (settings.kernel == MatrixKernel::tensor)
     throw InputError("kernel",
                      "the tensor kernel needs the tensor cores of an NVIDIA GPU, and the CUDA back end");

@@ -45,7 +45,7 @@ TEST_CASE("The ssh command reaches the server from a workstation and from a Slur
 
 TEST_CASE("A proxy's address is allowed only once it is named", "[serve]") {
   const web::Access access("https://Hub.example.edu/user/ada/proxy/8642");
-  const std::string token = access.token(web::Role::presenter);
+  const std::string& token = access.token(web::Role::presenter);
   CHECK(web::Addresses(access, "127.0.0.1", 8642, {}).url ==
         "https://hub.example.edu/user/ada/proxy/8642/?token=" + token);
   const auto status = [&](const char* host, const char* origin) {

@@ -1,6 +1,6 @@
 // The audience: what it sees, its votes, that it controls nothing, and that a full hall is served.
+#include <deque>
 #include <fstream>
-#include <list>
 #include <ranges>
 
 #include "tests/support/browser.h"
@@ -81,7 +81,7 @@ TEST_CASE("Students scan the code and vote, and the presenter's view is a second
 TEST_CASE("A watcher controls nothing, learns no secret, and has one vote", "[serve]") {
   const Scratch folder;
   const Served server(folder.path("."), {folder.write("quiz.toml", quiz), "--backend=cpu"});
-  WebSocketClient presenter(server.port, server.token, "?view=presenter");
+  const WebSocketClient presenter(server.port, server.token, "?view=presenter");
   WebSocketClient watcher(server.port, server.audience_token, "?view=presenter");
   std::string heard = fetch(server.port, {"/?view=presenter&token=" + server.audience_token}).body;
   const auto listen_until = [&](const std::function<bool(const Report&)>& condition) {
@@ -116,7 +116,7 @@ TEST_CASE("A watcher controls nothing, learns no secret, and has one vote", "[se
   server.until("/audience/votes", {1, 0, 0});
 
   // With the answer hidden again, a vote that has seen it stays as it was, and a latecomer's still counts.
-  WebSocketClient latecomer(server.port, server.audience_token);
+  const WebSocketClient latecomer(server.port, server.audience_token);
   latecomer.send({{"type", "voter"}, {"name", "third"}});
   watcher.send({{"type", "vote"}, {"question", id}, {"choice", 1}});
   watcher.send({{"type", "ping"}});
@@ -132,19 +132,21 @@ TEST_CASE("Two hundred watchers get the same frames, though some have stopped re
   const Served server(folder.path("."),
                       {"shallow-water/dam-break", "--backend=cpu", "--threads=1", "--set=cells=[48, 48]",
                        "--set=view.mode=flat", "--set=end_time=1e6"});
-  std::list<WebSocketClient> hall;
+  std::deque<WebSocketClient> hall;
   while (hall.size() < watchers + stalled) hall.emplace_back(server.port, server.audience_token);
   std::vector<int> frames(watchers);
   std::map<std::size_t, int> receivers;
   CHECK(eventually([&] {
-    auto watcher = std::next(hall.begin(), stalled);
-    for (int i = 0; i < watchers; ++i, ++watcher) {
-      const auto message = watcher->receive(Seconds(0));
+    for (int i = 0; i < watchers; ++i) {
+      WebSocketClient& watcher = hall[stalled + i];
+      const auto message = watcher.receive(Seconds(0));
       if (!message || message->is_text) continue;
-      watcher->send({{"type", "drawn"}});
+      watcher.send({{"type", "drawn"}});
       for (const FrameTile& tile : tiles_of(message->bytes)) {
-        if (tile.x > 500 && tile.x < 700 && tile.y > 300 && tile.y < 400)
-          ++receivers[std::hash<std::string_view>()(tile.jpeg)], ++frames[i];
+        if (tile.x > 500 && tile.x < 700 && tile.y > 300 && tile.y < 400) {
+++receivers[std::hash<std::string_view>()(tile.jpeg)];
+++frames[i];
+}
       }
     }
     return std::ranges::min(frames) >= 6;

@@ -47,10 +47,8 @@ TEST_CASE("Nothing that a scene or a lecture names can leave the served folder",
       }
     }
     const std::string quoted = Value(name).literal();
-    const std::string water = "simulation = \"shallow-water\"\n";
-    for (const std::string& text : {water + "[grids]\ng = " + quoted + "\n[parameters]\nbed = \"g\"\n",
-                                    water + "[series]\ns = " + quoted + "\n[parameters]\nrain = \"s\"\n"})
-      check_refused([&] { start(*device, file_with(text), {}); });
+    check_refused([&] { start(*device, "shallow-water", {"grids.g=" + quoted, "bed=g"}); });
+    check_refused([&] { start(*device, "shallow-water", {"series.s=" + quoted, "rain=s"}); });
     for (const std::string& step : {"image = " + quoted, "page = 1\npdf = " + quoted, "scene = " + quoted})
       check_refused([&] { check_figures(*find_lecture(file_with("lecture = \"T\"\n[[steps]]\n" + step))); });
     check_refused([&] { load_scene(name); });

@@ -44,7 +44,7 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   void send(OutgoingMessage message) override {
     // Frames wait for acknowledgements, so only a client that has stopped reading gets this far behind.
     constexpr std::size_t max_waiting = 256;
-    constexpr std::size_t max_waiting_frames = 16;
+    constexpr std::ptrdiff_t max_waiting_frames = 16;
     if (outbox_.size() == max_waiting ||
         std::ranges::count(outbox_, false, &OutgoingMessage::is_text) == max_waiting_frames)
       return drop();

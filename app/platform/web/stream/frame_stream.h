@@ -23,7 +23,7 @@ class FrameStream {
 
   void add(ClientId client) { clients_.try_emplace(client); }
   void remove(ClientId client) { clients_.erase(client); }
-  [[nodiscard]] std::size_t client_count() const { return clients_.size(); }
+  void set_quality(JpegQuality quality) { settings_.quality = quality; }
   /// A client whose tab is hidden is sent nothing.
   void set_visible(ClientId client, bool is_visible);
   [[nodiscard]] bool is_watched() const;
