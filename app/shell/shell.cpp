@@ -181,6 +181,8 @@ void Shell::tick() {
     if (media_is_busy) media().collect_finished();
     const bool was_hidden = std::exchange(is_hidden_, !platform_->surface().is_visible);
     session_->set_hidden(is_hidden_ && !status.recorded);
+    // A platform may hold frames back for long, as it does for a link that has stalled.
+    if (platform_->now() - reported_at_ > 5 * tick_interval) write_report_file();
     if (!is_resting() && !was_hidden) return;
     // While no frames are drawn, nothing else hears from the run.
     if (session_->refresh().revision != drawn_revision_ || was_hidden) stay_awake();

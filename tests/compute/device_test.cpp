@@ -9,12 +9,12 @@
 #include "compute/base/format.h"
 #include "compute/data/blend_kernels.h"
 #include "compute/device/cuda/nvrtc.h"
+#include "compute/device/driver_advice.h"
 #include "compute/device/event.h"
 #include "compute/device/launch.h"
 #include "compute/device/random_kernels.h"
 #include "compute/device/test_kernels.h"
 #include "tests/support/process.h"
-#include "compute/device/driver_advice.h"
 
 namespace warpglass::test {
 namespace {

@@ -64,8 +64,9 @@ class BrowserTab {
 class BrowserWindow final : public WindowDriver {
  public:
   /// `prepare` may put files in the folder first. `prefix` is the path that a proxy would add.
-  explicit BrowserWindow(const Settings& arguments, const TabSetup& setup = {}, const std::string& prefix = "/",
-                const std::function<void(BrowserWindow&)>& prepare = {});
+  explicit BrowserWindow(const Settings& arguments, const TabSetup& setup = {},
+                         const std::string& prefix = "/",
+                         const std::function<void(BrowserWindow&)>& prepare = {});
 
   Report settled() override;
   void set_button(bool is_down) override;

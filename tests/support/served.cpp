@@ -200,8 +200,11 @@ void draw_frame(std::string_view frame, Bitmap& picture) {
   });
 }
 
-std::string scan_qr_code(const Bitmap& picture) {
+void require_zbar() {
   if (Process({"sh", "-c", "command -v zbarimg"}).wait() != 0) SKIP("zbarimg is not installed");
+}
+
+std::string scan_qr_code(const Bitmap& picture) {
   const Scratch scratch;
   write_png(scratch.path("code.png"), picture, "");
   Process reader(

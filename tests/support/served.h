@@ -100,7 +100,9 @@ struct FrameTile {
 std::vector<FrameTile> tiles_of(std::string_view frame);
 /// Decodes a frame's tiles into the picture, as a page does.
 void draw_frame(std::string_view frame, Bitmap& picture);
-/// What zbar reads in the picture. Skips the test if that is not installed.
+/// Skips the test unless zbar is installed.
+void require_zbar();
+/// What zbar reads in the picture.
 std::string scan_qr_code(const Bitmap& picture);
 
 }  // namespace warpglass::test

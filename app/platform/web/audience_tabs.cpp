@@ -4,7 +4,8 @@
 namespace warpglass::web {
 namespace {
 
-/// A full hall gets fewer pixels of whatever moves, since at full size each would get only a few frames a second.
+/// A full hall gets fewer pixels of whatever moves, since at full size each would get only a few frames a
+/// second.
 JpegQuality quality_for(int watchers) {
   return watchers <= 60 ? JpegQuality{.percent = 50} : JpegQuality{.percent = 60, .reduction = 2};
 }

@@ -86,7 +86,8 @@ Snapshot MatrixOutputs::snapshot(const Progress& progress, std::span<const float
 Multiplier chosen_multiplier(Device& device, const MatrixSettings& settings) {
   if (const std::optional<Multiplier> found = Multiplier::find(device, settings.kernel)) return *found;
   if (!Multiplier::block_obstacle(device, settings.kernel).empty()) {
-    if (const std::optional<Multiplier> plain = Multiplier::find(device, MatrixKernel::coalesced)) return *plain;
+    if (const std::optional<Multiplier> plain = Multiplier::find(device, MatrixKernel::coalesced))
+      return *plain;
   }
   if (settings.kernel == MatrixKernel::tensor)
     throw InputError("kernel",

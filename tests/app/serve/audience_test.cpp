@@ -28,6 +28,7 @@ bool has_question(const Report& message) {
 }  // namespace
 
 TEST_CASE("Students scan the code and vote, and the presenter's view is a second tab", "[serve][browser]") {
+  require_zbar();
   BrowserWindow window({"quiz.toml", "--backend=cpu"}, {.pixel_ratio = 1}, "/",
                        [](BrowserWindow& prepared) { std::ofstream(prepared.path("quiz.toml")) << quiz; });
   const std::string link = window.server().audience_url;
@@ -144,9 +145,9 @@ TEST_CASE("Two hundred watchers get the same frames, though some have stopped re
       watcher.send({{"type", "drawn"}});
       for (const FrameTile& tile : tiles_of(message->bytes)) {
         if (tile.x > 500 && tile.x < 700 && tile.y > 300 && tile.y < 400) {
-++receivers[std::hash<std::string_view>()(tile.jpeg)];
-++frames[i];
-}
+          ++receivers[std::hash<std::string_view>()(tile.jpeg)];
+          ++frames[i];
+        }
       }
     }
     return std::ranges::min(frames) >= 6;

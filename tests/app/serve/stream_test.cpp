@@ -141,6 +141,7 @@ TEST_CASE("A client that does not answer is sent one frame, and later only the n
 }
 
 TEST_CASE("An independent reader reads a QR code of each version", "[serve]") {
+  require_zbar();
   constexpr int pixels = 3;
   constexpr int margin = 4;
   int version = 0;

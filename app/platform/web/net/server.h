@@ -16,7 +16,7 @@ using ClientId = std::uint64_t;
 /// Bytes that many clients' messages can share.
 using SharedBytes = std::shared_ptr<const std::string>;
 
-/// Each is tested, and docs/serving.md lists them.
+/// docs/serving.md lists these.
 namespace limits {
 inline constexpr std::size_t header_bytes = 32'768;  ///< A proxy's cookies can be long.
 inline constexpr std::chrono::seconds header_time{10};
