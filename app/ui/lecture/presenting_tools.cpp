@@ -95,6 +95,9 @@ void go_to_step(Frame& frame, std::size_t index) {
 
 void go_to_typed_step(Frame& frame) {
   LectureUi& state = *frame.ui.lecture;
+  // On a slow link, the last digit may come in the same frame as Enter.
+  read_typed_number(frame, state.typed_number);
+  ImGui::GetIO().InputQueueCharacters.clear();
   const double number = parse_number(std::exchange(state.typed_number, {})).value_or(0);
   if (number >= 1) go_to_step(frame, static_cast<std::size_t>(number) - 1);
   state.overview = false;

@@ -73,6 +73,11 @@ TEST_CASE("Students scan the code and vote, and the presenter's view is a second
     window.until("/presenting", presenting);
   }
 
+  // A number and Enter go to that step, even if they arrive together.
+  window.tab().evaluate(R"(sockets[0].send('{"type": "text", "text": "1"}');
+                           sockets[0].send('{"type": "key", "key": "Enter", "down": true}'))");
+  window.until("/step", 1);
+
   // The editor has the notes on show, so the audience's picture stops.
   window.press({"F6"});
   phone.until_true("!document.getElementById('paused').hidden");
