@@ -51,7 +51,7 @@ Chromium::Chromium() {
                    "--disable-sync",
                    "--disable-dev-shm-usage",
                    "--no-proxy-server",
-                   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"};
+                   "--host-resolver-rules=MAP other.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"};
   if (geteuid() == 0) command.emplace_back("--no-sandbox");  // Its sandbox refuses to run as root.
   process_ = std::make_unique<Process>(command);
   call("Browser.setDownloadBehavior", {{"behavior", "allow"}, {"downloadPath", downloads()}});

@@ -90,8 +90,6 @@ TEST_CASE("Under a proxy's prefix, a browser opens a scene, drags a slider, reco
   BrowserTab second(window.browser(), window.server().url);
   tab.click_element("#toast button");
   second.until_true("document.body.innerText.includes('Another tab has taken over')");
-  BrowserTab stranger(window.browser(), formatted("http://127.0.0.1:{}/", window.server().port));
-  CHECK_MENTIONS(stranger.evaluate("document.body.innerText"), "no valid token");
 
   window.press({"alt+q"});
   window.click("yes");
@@ -144,6 +142,39 @@ TEST_CASE("In a browser, a kernel is dropped, typed in, copied and pasted", "[se
   window.press({"ctrl+c"});
   window.tab().until_true("navigator.clipboard.read().then((items) => items[0].types.includes('image/png'))");
   CHECK(window.browser().page_errors().empty());
+}
+
+TEST_CASE("A browser meets each refusal, and is told why", "[serve][browser]") {
+  const Scratch laptop;
+  BrowserWindow window(shock_tube);
+  const Served& server = window.server();
+  const auto opens_socket = [&](BrowserTab& tab, const std::string& token) {
+    return tab.evaluate(formatted(R"(new Promise((resolve) => {{
+      const socket = new WebSocket("ws://127.0.0.1:{}/{}/socket");
+      socket.onopen = socket.onerror = (event) => resolve(event.type == "open");
+    }}))", server.port, token)) == true;
+  };
+  BrowserTab stranger(window.browser(), formatted("http://127.0.0.1:{}/", server.port));
+  CHECK_MENTIONS(stranger.evaluate("document.body.innerText"), "no valid token");
+  CHECK(!opens_socket(stranger, "wrong"));
+  CHECK(opens_socket(stranger, server.audience_token));
+  for (const char* method : {"GET", "PUT"})
+    CHECK(stranger.evaluate(formatted("fetch('/{}/file?name=a', {{method: '{}'}}).then((answer) => answer.status)", server.audience_token, method)) == 403);
+  stranger.evaluate("sockets.at(-1).send('x'.repeat(1000))");
+  stranger.until_true("sockets.at(-1).readyState == WebSocket.CLOSED");
+
+  // Another site's page has no security policy of ours to hold it back.
+  stranger.call("Page.setBypassCSP", {{"enabled", true}});
+  stranger.call("Page.navigate", {{"url", formatted("http://other.test:{}/?token={}", server.port, server.token)}});
+  stranger.until_true("document.body?.innerText.includes('does not answer to the name')");
+  CHECK(!opens_socket(stranger, server.audience_token));
+
+  window.drop({laptop.write(".bashrc", "text")});
+  window.tab().until_true("document.body.innerText.includes('.bashrc was not sent. It is outside the served folder')");
+  std::filesystem::resize_file(laptop.write("<b>vast.tif", ""), 2'000'000'001);
+  window.drop({laptop.path("<b>vast.tif")});
+  window.tab().until_true("document.body.innerText.includes('<b>vast.tif was not sent. It is over the limit')");
+  CHECK(std::filesystem::is_empty(window.path(".")));
 }
 
 TEST_CASE("A key whose release is held up counts once, and new slides replace the old", "[serve]") {
