@@ -7,7 +7,8 @@ namespace warpglass::test {
 
 class Chromium {
  public:
-  /// Skips the test if Chromium is not installed. It can reach nothing but loopback, which is also other.test.
+  /// Skips the test if Chromium is not installed. It can reach nothing but loopback, which is also
+  /// other.test.
   Chromium();
   Chromium(const Chromium&) = delete;
   Chromium& operator=(const Chromium&) = delete;

@@ -142,7 +142,7 @@ TEST_CASE("Two hundred watchers get the same frames, though some have stopped re
   while (hall.size() < watchers + stalled) hall.emplace_back(server.port, server.audience_token);
   std::vector<int> frames(watchers);
   std::map<std::size_t, int> receivers;
-  CHECK(eventually([&] {
+  const auto all_have_frames = [&] {
     for (int i = 0; i < watchers; ++i) {
       WebSocketClient& watcher = hall[stalled + i];
       const auto message = watcher.receive(Seconds(0));
@@ -156,7 +156,8 @@ TEST_CASE("Two hundred watchers get the same frames, though some have stopped re
       }
     }
     return std::ranges::min(frames) >= 6;
-  }));
+  };
+  CHECK(eventually(all_have_frames));
   CHECK(std::ranges::max(receivers | std::views::values) >= watchers);
   server.until("/audience/watchers", watchers + stalled);
 }

@@ -152,28 +152,34 @@ TEST_CASE("A browser meets each refusal, and is told why", "[serve][browser]") {
     return tab.evaluate(formatted(R"(new Promise((resolve) => {{
       const socket = new WebSocket("ws://127.0.0.1:{}/{}/socket");
       socket.onopen = socket.onerror = (event) => resolve(event.type == "open");
-    }}))", server.port, token)) == true;
+    }}))",
+                                  server.port, token)) == true;
   };
   BrowserTab stranger(window.browser(), formatted("http://127.0.0.1:{}/", server.port));
   CHECK_MENTIONS(stranger.evaluate("document.body.innerText"), "no valid token");
   CHECK(!opens_socket(stranger, "wrong"));
   CHECK(opens_socket(stranger, server.audience_token));
   for (const char* method : {"GET", "PUT"})
-    CHECK(stranger.evaluate(formatted("fetch('/{}/file?name=a', {{method: '{}'}}).then((answer) => answer.status)", server.audience_token, method)) == 403);
+    CHECK(stranger.evaluate(
+              formatted("fetch('/{}/file?name=a', {{method: '{}'}}).then((answer) => answer.status)",
+                        server.audience_token, method)) == 403);
   stranger.evaluate("sockets.at(-1).send('x'.repeat(1000))");
   stranger.until_true("sockets.at(-1).readyState == WebSocket.CLOSED");
 
   // Another site's page has no security policy of ours to hold it back.
   stranger.call("Page.setBypassCSP", {{"enabled", true}});
-  stranger.call("Page.navigate", {{"url", formatted("http://other.test:{}/?token={}", server.port, server.token)}});
+  stranger.call("Page.navigate",
+                {{"url", formatted("http://other.test:{}/?token={}", server.port, server.token)}});
   stranger.until_true("document.body?.innerText.includes('does not answer to the name')");
   CHECK(!opens_socket(stranger, server.audience_token));
 
   window.drop({laptop.write(".bashrc", "text")});
-  window.tab().until_true("document.body.innerText.includes('.bashrc was not sent. It is outside the served folder')");
+  window.tab().until_true(
+      "document.body.innerText.includes('.bashrc was not sent. It is outside the served folder')");
   std::filesystem::resize_file(laptop.write("<b>vast.tif", ""), 2'000'000'001);
   window.drop({laptop.path("<b>vast.tif")});
-  window.tab().until_true("document.body.innerText.includes('<b>vast.tif was not sent. It is over the limit')");
+  window.tab().until_true(
+      "document.body.innerText.includes('<b>vast.tif was not sent. It is over the limit')");
   CHECK(std::filesystem::is_empty(window.path(".")));
 }
 
