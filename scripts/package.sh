@@ -69,14 +69,14 @@ take_libraries() {
 # replace those that the machine's graphics driver was built with.
 take_tools() {
   local file libraries
-  for file in bin/{ffmpeg,pdfinfo,pdftoppm} share/poppler; do take "$file" "tools/$file"; done
-  libraries=$(libraries_of "$prefix"/bin/{ffmpeg,pdfinfo,pdftoppm})
+  for file in bin/{ffmpeg,pdffonts,pdfinfo,pdftoppm} share/poppler; do take "$file" "tools/$file"; done
+  libraries=$(libraries_of "$prefix"/bin/{ffmpeg,pdffonts,pdfinfo,pdftoppm})
   mkdir "$stage/tools/lib"
   for file in $libraries lib/libSDL3.so.0; do
     if [[ -e $stage/$file ]]; then ln -sr "$stage/$file" "$stage/tools/$file"; else take "$file" "tools/$file"; fi
   done
   ln -s ../tools/bin/ffmpeg "$stage/libexec/ffmpeg"
-  for file in pdfinfo pdftoppm; do install "$root/packaging/archive/poppler" "$stage/libexec/$file"; done
+  for file in pdffonts pdfinfo pdftoppm; do install "$root/packaging/archive/poppler" "$stage/libexec/$file"; done
 }
 
 take_data() {

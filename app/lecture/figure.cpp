@@ -44,6 +44,13 @@ std::string run_poppler(const char* name, std::vector<std::string> arguments,
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   const std::optional<std::string> failure = child.failure();
+  // Poppler would leave such text out of the page, and still succeed. conda's build cannot find its own
+  // tables.
+  if (child.errors().find("Missing language pack") != std::string::npos)
+    throw InputError(
+        pdf.string() +
+        " has Chinese, Japanese or Korean text that this Poppler has no tables for. Print it to a new "
+        "PDF, which embeds its fonts, or use Warpglass's archive");
   if (!failure) return child.output();
   const std::string errors = child.errors(1000);
   const std::vector<std::string_view> lines = split_lines(trimmed(errors));
@@ -120,6 +127,7 @@ int count_pages(const std::filesystem::path& pdf) {
     if (line.starts_with(key)) pages = parse_number(trimmed(line.substr(key.size()))).value_or(0);
   }
   if (pages < 1) throw InputError(pdf.string() + " has no pages");
+  run_poppler("pdffonts", {}, pdf, {});  // This finds, once for all pages, any text that cannot be drawn.
   known[pdf] = {stamp, static_cast<int>(pages)};
   return static_cast<int>(pages);
 }

@@ -97,6 +97,21 @@ TEST_CASE("A picture or a page is shown whole, and one that cannot be says why")
                  "cannot be read");
 }
 
+TEST_CASE("A PDF whose text Poppler would leave out is refused") {
+  require_poppler();
+  const Scratch scratch;
+  std::string text = pdf_of({"1 0 0"});
+  text.insert(text.find("/MediaBox"),
+              "/Resources << /Font << /F << /Type /Font /Subtype /Type0 /BaseFont /G /Encoding /90ms-RKSJ-H "
+              "/DescendantFonts [<< /Type /Font /Subtype /CIDFontType2 /BaseFont /G /CIDSystemInfo "
+              "<< /Registry (Adobe) /Ordering (Japan1) >> >>] >> >> >> ");
+  const std::string pdf = scratch.write("japanese.pdf", text);
+  Process fonts({"pdffonts", pdf});
+  fonts.wait();
+  if (fonts.err().find("language pack") == std::string::npos) SKIP("this Poppler has its tables");
+  CHECK_MENTIONS(refusal([&] { count_pages(pdf); }), "Chinese, Japanese or Korean text");
+}
+
 TEST_CASE("render writes a handout, with the answers and without the notes") {
   opengl();
   require_poppler();
