@@ -88,6 +88,7 @@ TEST_CASE("Under a proxy's prefix, a browser opens a scene, drags a slider, reco
   check_download(window, "mine.toml");
 
   BrowserTab second(window.browser(), window.server().url);
+  tab.until_true("document.body.innerText.includes('Take back')");
   tab.click_element("#toast button");
   second.until_true("document.body.innerText.includes('Another tab has taken over')");
 
