@@ -38,7 +38,7 @@ struct Drawable {
   }
 
   /// A rectangle with the proportions in which it is drawn.
-  [[nodiscard]] Rectangle shape() const { return legend->is_square ? Rectangle{{0, 1}, {0, 1}} : extent; }
+  [[nodiscard]] Rectangle shape() const { return legend->shape_of(extent); }
   /// Whether it can only be seen from above, as an image or a corner plot can.
   [[nodiscard]] bool is_always_flat() const {
     return z.empty() && (layers() == nullptr || corner_plot != nullptr);

@@ -19,7 +19,7 @@ PaneSettings PaneSettings::fitted_to(const Drawable& shown) const {
   PaneSettings fitted = *this;
   const double longest = std::max(shown.extent.x.width(), shown.extent.y.width());
   if (!shown.z.empty())
-    fitted.relief = shown.legend->is_square ? 1 : std::clamp(shown.z.width() / longest, 1.0 / 8, 8.0);
+    fitted.relief = shown.legend->aspect ? 1 : std::clamp(shown.z.width() / longest, 1.0 / 8, 8.0);
   if (shown.is_always_flat()) fitted.mode = ViewMode::flat;
   return fitted;
 }

@@ -80,6 +80,7 @@ struct UiState {
   double brush_ready_at = 0;
   std::optional<Point> line_start;
   std::optional<Point> pen_at;
+  double pen_moved_at = 0;
   std::optional<Drag> drag;                   ///< While a tool has hold of something.
   std::map<std::string, std::string> drafts;  ///< Typed text, by the control's name.
   std::string typing_in;                      ///< The box that had the keyboard in the last frame.

@@ -58,8 +58,10 @@ struct Drag {
   const OutputInfo* field = nullptr;
   Point from;
   Point to;
-  double reach = 0;       ///< How far from the cursor a thing may be and still be picked up.
-  bool is_click = false;  ///< The button was released where it was pressed, and nothing was picked up.
+  double reach = 0;         ///< How far from the cursor a thing may be and still be picked up.
+  bool is_click = false;    ///< The button was released where it was pressed, and nothing was picked up.
+  std::vector<Point> path;  ///< Every position of the cursor so far, from `from` to `to`.
+  double radius = 0;        ///< The radius that a brush has at this zoom.
 };
 
 /// Something that the user can do to the picture with the mouse.
@@ -91,6 +93,7 @@ struct ToolUse {
   std::string tool;
   Point at;
   double radius = 0;  ///< In world units.
+  Point velocity;     ///< How fast a pen was moving, in world units for each second of real time.
   bool operator==(const ToolUse&) const = default;
 };
 
@@ -200,6 +203,12 @@ struct SimulationType {
 
   /// The extensions, in lower case, of data files that the window can open with no scene.
   std::vector<std::string> file_extensions;
+  /// Optional: whether such a file is meant for it. If so, it comes before a simulation that opens all files
+  /// with that extension.
+  std::function<bool(const std::filesystem::path&)> recognises_file;
+  /// Optional: the parameters to set when a file is dropped on one of its scenes, given all the present ones.
+  /// If there are none, the file is opened as a scene of its own.
+  std::function<Values(const Values&, const std::filesystem::path&)> take_dropped_file;
   /// Writes a scene for such a file, reading it with any parameters that were given. Throws InputError.
   std::function<std::string(const std::string& path, const Values& given)> scene_for_file;
 

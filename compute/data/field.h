@@ -41,7 +41,7 @@ struct Field {
 
   [[nodiscard]] bool is_volume() const { return !z.empty(); }
   /// A rectangle with the proportions in which the field is drawn.
-  [[nodiscard]] Rectangle shape() const { return legend.is_square ? Rectangle{{0, 1}, {0, 1}} : extent; }
+  [[nodiscard]] Rectangle shape() const { return legend.shape_of(extent); }
   /// The size of a 2D launch that covers every cell, with the layers one above another.
   [[nodiscard]] Size stacked_size() const { return {size.x, size.y * layers}; }
 

@@ -3,7 +3,10 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
+
+#include "compute/base/geometry.h"
 
 namespace warpglass {
 
@@ -39,10 +42,18 @@ struct Legend {
   std::string caption;
   std::string meaning;              ///< Replaces the declared label on the colour bar.
   std::array<std::string, 3> axes;  ///< Replace the titles x, y and z.
-  bool is_square = false;           ///< The axes have no common unit, so they are drawn equally long.
-  bool is_pixelated = false;        ///< Nothing lies between the cells, so their colours are not blended.
-  bool is_whole = false;            ///< The values are whole numbers, such as ranks.
-  bool lifts_itself = false;        ///< The declared `height` is ignored.
+  /// If the axes have no common scale, the picture is drawn this many times as wide as it is high.
+  std::optional<double> aspect;
+  /// The y axis points down, as the rows of a photograph or depths in the sea do. Row 0 is then at the top.
+  bool is_y_down = false;
+  bool is_pixelated = false;  ///< Nothing lies between the cells, so their colours are not blended.
+  bool is_whole = false;      ///< The values are whole numbers, such as ranks.
+  bool lifts_itself = false;  ///< The declared `height` is ignored.
+
+  /// A rectangle with the proportions in which an output with this extent is drawn.
+  [[nodiscard]] Rectangle shape_of(Rectangle extent) const {
+    return aspect ? Rectangle{{0, *aspect}, {0, 1}} : extent;
+  }
 };
 
 }  // namespace warpglass

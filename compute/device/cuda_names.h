@@ -33,7 +33,15 @@
 #define fmaf fma
 #define expf exp
 #define logf log
+#define log10f log10
+#define powf pow
+#define floorf floor
+#define ceilf ceil
+#define rintf rint
+#define sinf sin
+#define cosf cos
 #define acosf acos
+#define atan2f atan2
 #define copysignf copysign
 
 #elif !defined(__CUDACC__) && !defined(__CUDACC_RTC__)

@@ -9,6 +9,7 @@
 #include "compute/base/error.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
+#include "compute/device/buffer.h"
 #include "compute/device/event.h"
 
 namespace warpglass {
@@ -106,6 +107,10 @@ void Device::require_memory(double device_bytes, double host_bytes) const {
   if (backend() != Backend::cpu) require_free_bytes(device_bytes, free_bytes(), name());
   if (processor() != Processor::discrete_gpu) host_bytes += device_bytes;
   require_free_bytes(host_bytes, free_host_bytes(), "this computer");
+}
+
+void Device::repeat_while(const Buffer<int>& flag, const std::function<void()>& work) {
+  while (flag.download(0, 1).front() != 0) work();
 }
 
 double Device::max_work_per_launch() const {

@@ -95,6 +95,11 @@ class Device : public std::enable_shared_from_this<Device> {
   /// again for the cost of one. `work` must not allocate or wait. Other back ends return `work` itself.
   virtual std::function<void()> capture_graph(std::function<void()> work) { return work; }
 
+  /// Calls `work` again and again while flag[0] is not zero. The work's kernels must clear it in the end. In
+  /// a CUDA graph the GPU itself tests the flag, and `work` is called once, to record it. Anywhere else the
+  /// host reads the flag before each round.
+  virtual void repeat_while(const Buffer<int>& flag, const std::function<void()>& work);
+
   /// Compiles text in the dialect of portable.h, or finds it in a cache. The program has the kernels of that
   /// text and of the files that it includes directly. Throws CompileError if the text is wrong. Returns null
   /// on the CPU, which has no compiler.

@@ -165,7 +165,7 @@ Field picture_of(Device& device, const OutputInfo& info, const BufferInfo& buffe
   field.legend = {.caption = buffer.name,
                   .axes = {is_as_declared || size.y == 1 ? "x" : formatted("index % {}", size.x),
                            is_as_declared ? "y" : (size.y == 1 ? " " : formatted("index / {}", size.x))},
-                  .is_square = size.x > 32 * size.y || size.y > 8 * size.x,
+                  .aspect = size.x > 32 * size.y || size.y > 8 * size.x ? std::optional(1.0) : std::nullopt,
                   .is_pixelated = true,
                   .is_whole = !is_float(buffer.type)};
   for (const std::size_t count : buffer.shape) field.legend.caption += formatted("[{}]", count);

@@ -92,7 +92,9 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
                 .extent = {interval_of(grid.at("x")), interval_of(grid.at("y"))},
                 .range = interval_of(grid.at("range")),
                 .steady_range = interval_of(grid.at("height_range"))};
-    field.legend.is_square = grid.value("square", false);
+    if (grid.value("square", false) || grid.contains("aspect"))
+      field.legend.aspect = grid.value("aspect", 1.0);
+    field.legend.is_y_down = grid.value("y_down", false);
     field.legend.is_whole = grid.value("whole_numbers", false);
     if (grid.contains("z")) {
       field.layers = cells.at(2).get<int>();
@@ -162,7 +164,12 @@ Json summary_of(const Scene& scene, const Device& device, const BatchResult& out
     if (const auto& [x_name, y_name, z_name] = field.legend.axes; !x_name.empty())
       summary["fields"][field.info->quantity.name]["axes"] =
           z_name.empty() ? Json::array({x_name, y_name}) : Json(field.legend.axes);
-    if (field.legend.is_square) summary["fields"][field.info->quantity.name]["square"] = true;
+    if (field.legend.aspect == 1.0) {
+      summary["fields"][field.info->quantity.name]["square"] = true;
+    } else if (field.legend.aspect) {
+      summary["fields"][field.info->quantity.name]["aspect"] = *field.legend.aspect;
+    }
+    if (field.legend.is_y_down) summary["fields"][field.info->quantity.name]["y_down"] = true;
     if (field.legend.is_whole) summary["fields"][field.info->quantity.name]["whole_numbers"] = true;
     if (field.original) {
       summary["fields"][field.info->quantity.name]["elements"] = std::reduce(

@@ -66,12 +66,18 @@ std::vector<Click> read_clicks(const Value& rows, const SimulationType& type) {
     if (!tool.edit) tools.push_back(tool.name);
   }
   std::vector<Click> clicks;
-  for_each_row(rows, "[seconds, \"tool\", x, y, radius]", {5, 5}, [&](const Value::List& row) {
-    if (tools.empty()) throw InputError(type.name + " has no tools to click with");
-    const Point at{number_of(row[2], {-1e30, 1e30}), number_of(row[3], {-1e30, 1e30})};
-    clicks.push_back(
-        {seconds_of(row[0]), {tools[choice_of(row[1], tools)], at, number_of(row[4], {0, 1e30})}});
-  });
+  for_each_row(
+      rows, "[seconds, \"tool\", x, y, radius], and perhaps a pen's two speeds", {5, 7},
+      [&](const Value::List& row) {
+        if (tools.empty()) throw InputError(type.name + " has no tools to click with");
+        const Point at{number_of(row[2], {-1e30, 1e30}), number_of(row[3], {-1e30, 1e30})};
+        const auto speed = [&](std::size_t cell) {
+          return cell < row.size() ? number_of(row[cell], {-1e30, 1e30}) : 0;
+        };
+        clicks.push_back(
+            {seconds_of(row[0]),
+             {tools[choice_of(row[1], tools)], at, number_of(row[4], {0, 1e30}), {speed(5), speed(6)}}});
+      });
   std::ranges::stable_sort(clicks, {}, &Click::seconds);
   return clicks;
 }
@@ -176,8 +182,11 @@ std::optional<Value> timeline_part(const Timeline& timeline, const std::string& 
     for (const auto& [seconds, text] : timeline.captions)
       rows.emplace_back(Value::List{seconds.low, seconds.high, text});
   } else if (part == "clicks") {
-    for (const auto& [seconds, use] : timeline.clicks)
-      rows.emplace_back(Value::List{seconds, use.tool, use.at.x, use.at.y, use.radius});
+    for (const auto& [seconds, use] : timeline.clicks) {
+      Value::List row{seconds, use.tool, use.at.x, use.at.y, use.radius};
+      if (use.velocity != Point{}) row.insert(row.end(), {use.velocity.x, use.velocity.y});
+      rows.emplace_back(std::move(row));
+    }
   } else {
     return std::nullopt;
   }

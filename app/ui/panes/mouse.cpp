@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <utility>
 
 #include "app/ui/panels.h"
 #include "app/ui/panes/viewport.h"
@@ -20,18 +21,29 @@ void pan(const Viewport& viewport, const Camera& before, Camera& camera, ImVec2 
   if (viewport.box.camera == CameraKind::orbit) camera.centre_z = moved(camera.centre_z, held->z - found->z);
 }
 
+/// A tool keeps its size on the screen, so zooming in makes it finer.
+double tool_radius(const Frame& frame, const Viewport& viewport) {
+  return 0.035 * std::max(viewport.extent.x.width(), viewport.extent.y.width()) / frame.view.zoom;
+}
+
 void draw_with_pen(Frame& frame, const ToolUse& use) {
   if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
   std::optional<Point>& pen = frame.ui.pen_at;
   if (!pen) {
     pen = use.at;
+    frame.ui.pen_moved_at = ImGui::GetTime();
     frame.send(use);
   }
   const Rectangle path{{pen->x, use.at.x}, {pen->y, use.at.y}};
   const double dabs = std::hypot(path.x.width(), path.y.width()) / (use.radius / 2);
+  if (dabs < 1) return;
+  // A pause before the movement must not count as part of it.
+  const double seconds =
+      std::clamp(ImGui::GetTime() - std::exchange(frame.ui.pen_moved_at, ImGui::GetTime()), 1e-3, 0.2);
+  const Point velocity{path.x.width() / seconds, path.y.width() / seconds};
   for (int dab = 1; dab <= dabs; ++dab) {
     pen = path.at({dab / dabs, dab / dabs});
-    frame.send(ToolUse{use.tool, *pen, use.radius});
+    frame.send(ToolUse{use.tool, *pen, use.radius, velocity});
   }
 }
 
@@ -46,9 +58,7 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
                     ImGui::GetTime() >= frame.ui.brush_ready_at;
   if (tool.gesture == Tool::Gesture::drag) return;
   if (tool.name == "line") return drag_line(frame, viewport, at);
-  // A tool keeps its size on the screen, so zooming in makes it finer.
-  const double radius =
-      0.035 * std::max(viewport.extent.x.width(), viewport.extent.y.width()) / frame.view.zoom;
+  const double radius = tool_radius(frame, viewport);
   if (tool.gesture == Tool::Gesture::pen) return draw_with_pen(frame, {tool.name, at, radius / 3});
   if (tool.name == "look" || (tool.gesture == Tool::Gesture::click ? !was_clicked() : !dabs)) return;
   if (tool.name == "probe") return place_probe(frame, viewport, at);
@@ -71,9 +81,11 @@ bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const O
             *at,
             *at,
             reach,
-            is_click};
+            is_click,
+            {*at},
+            tool_radius(frame, viewport)};
   } else if (drag && at && *at != drag->to) {
-    drag->to = *at;
+    drag->to = drag->path.emplace_back(*at);
   } else {
     return drag.has_value();
   }

@@ -115,7 +115,7 @@ class ViewBuilder {
       legend.caption += ". Small dots may lie off it.";
     legend.caption = with_move(legend.caption);
     if (legend.meaning.empty()) legend.meaning = meaning();
-    legend.is_square = axes.size() > 1;
+    if (axes.size() > 1) legend.aspect = 1;
     legend.axes[1] = " ";
     for (std::size_t i = 0; i < axes.size(); ++i) legend.axes.at(i) = problem_->axes[axes[i]].title();
     if (problem_->dimension() > 2 && results_->trace == nullptr) {
