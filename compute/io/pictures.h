@@ -19,4 +19,10 @@ void write_pixels(const std::filesystem::path& path, const PixelArray& picture);
 /// The brightness of each pixel, from 0 to 1, ignoring any opacity.
 std::vector<float> grey_levels(const PixelArray& picture);
 
+/// The pixels as an Image holds them.
+std::vector<std::uint32_t> rgba_words(const PixelArray& picture);
+/// What a file gets of an Image: its `original`, or else its pixels, with their opacity only if it matters.
+/// Any thread may call it.
+PixelArray pixels_of(const Image& image);
+
 }  // namespace warpglass
