@@ -44,6 +44,7 @@ glm::dvec2 Projection::proportions(Rectangle floor) {
 
 Projection::Projection(const Camera& camera, const ViewBox& box, glm::dvec2 viewport)
     : kind_(box.camera),
+      is_y_down_(box.is_y_down),
       box_size_(glm::dvec3(proportions(box.floor), box.height) / std::max(box.height, 1.0)),
       viewport_(viewport),
       target_(camera.centre.x, camera.centre.y, kind_ == CameraKind::orbit ? camera.centre_z : 0.5) {
@@ -80,10 +81,12 @@ Projection::Projection(const Camera& camera, const ViewBox& box, glm::dvec2 view
   const glm::dvec2 room = (from_above ? 1.0 : 0.96) * viewport / (high - low);
   const glm::dvec2 scale = 2 * camera.zoom * std::min(room.x, room.y) / viewport;
 
-  const glm::dvec3 target = target_ * box_size_;
-  eye_ = target + (from_above ? 100 : eye_distance) * backward;
-  box_to_clip_ =
-      glm::translate(scaled({scale, 1}), {-(low + high) / (2 * camera.zoom), 0}) * looking_at(target);
+  // The mirror is its own inverse. It takes the box to the camera, and the camera's axes back to the box.
+  const glm::dmat4 mirror = is_y_down_ ? glm::translate(scaled({1, -1, 1}), {0, -1, 0}) : glm::dmat4(1);
+  box_to_clip_ = glm::translate(scaled({scale, 1}), {-(low + high) / (2 * camera.zoom), 0}) *
+                 looking_at(transformed(mirror, target_) * box_size_) * mirror;
+  view_axes_ = glm::dmat3(mirror) * view_axes_;
+  eye_ = target_ * box_size_ + (from_above ? 100 : eye_distance) * view_axes_[2];
 }
 
 double Projection::base() const { return -base_thickness / box_size_.z; }

@@ -80,4 +80,10 @@ double Drawable::height_at(Point point, const ColourScale& colours, std::optiona
   return std::isfinite(fraction) ? fraction : 0;
 }
 
+Rectangle typical_shape(const Snapshot& snapshot) {
+  if (!snapshot.fields.empty()) return snapshot.fields.front().shape();
+  if (snapshot.images.empty()) return {{0, 1}, {0, 1}};
+  return snapshot.images.front().legend.shape_of(snapshot.images.front().extent);
+}
+
 }  // namespace warpglass

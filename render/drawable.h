@@ -61,4 +61,7 @@ struct Drawable {
   const CornerPlot* corner_plot = nullptr;
 };
 
+/// The proportions of the snapshot's first field, or else of its first image, for laying out panes.
+Rectangle typical_shape(const Snapshot& snapshot);
+
 }  // namespace warpglass

@@ -8,7 +8,7 @@ uniform float line_scale;  // Pixels to a point.
 uniform vec2 colour_scale;  // The low end of the colour bar, and one over its width.
 uniform sampler2D palette;
 
-const vec3 towards_sun = normalize(vec3(-0.72, 0.22, 0.6));
+uniform vec3 towards_sun;
 
 // How far along the colour bar a value lies.
 float colour_fraction(float value) {

@@ -3,11 +3,12 @@ in vec2 uv;
 uniform sampler2D image;
 uniform mat4 clip_to_box;
 uniform vec3 background;
+uniform float top;  // The box's y at the image's first row, which is its top one.
 out vec4 pixel;
 
 void main() {
   vec2 position = (clip_to_box * vec4(2.0 * uv - 1.0, 0.0, 1.0)).xy;
-  vec2 at = vec2(position.x, 1.0 - position.y);  // An image's first row is its top one.
+  vec2 at = vec2(position.x, abs(position.y - top));
   vec4 colour = texture(image, at);
 #ifdef PIXELATED
   ivec2 size = textureSize(image, 0);

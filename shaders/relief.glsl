@@ -29,7 +29,7 @@ float sunlight(float height) {
   float travelled = 0.005;
   for (int i = 0; i < 10; ++i, travelled *= 1.52) {
     vec3 position = vec3(uv, height) + direction * travelled;
-    float inside = step(0.0, position.x) * step(position.y, 1.0);  // The sun stands at low x and high y.
+    float inside = step(0.0, position.x) * step(abs(position.y - 0.5), 0.5);  // The sun stands at low x.
     light = min(light, 0.75 + 3.0 * (position.z - inside * height_at(position.xy)) * box_size.z / travelled);
   }
   return smoothstep(0.0, 1.0, light);

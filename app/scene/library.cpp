@@ -19,12 +19,16 @@ namespace {
 
 std::string without_extension(std::string_view path) { return std::string(path.substr(0, path.rfind('.'))); }
 
-/// The simulation that opens that kind of data file, or null.
-const SimulationType* reader_of(const std::filesystem::path& path) {
-  for (const SimulationType* type : simulation_types()) {
-    if (std::ranges::count(type->file_extensions, lower_case(path.extension().string())) > 0) return type;
+bool lists_extension(const SimulationType& type, const std::filesystem::path& path) {
+  return std::ranges::count(type.file_extensions, lower_case(path.extension().string())) > 0;
+}
+
+bool recognises(const SimulationType& type, const std::filesystem::path& path) {
+  try {
+    return type.recognises_file && type.recognises_file(path);
+  } catch (const InputError&) {
+    return false;  // Another reader may have wider limits.
   }
-  return nullptr;
 }
 
 /// The parameters among the assignments, which may say how a data file is read.
@@ -39,9 +43,8 @@ Values reading_options(const SimulationType& type, std::span<const std::string> 
 }
 
 Scene read_scene(const std::filesystem::path& path, std::span<const std::string> assignments) {
-  const SimulationType* reader = reader_of(path);
-  const std::optional<std::string> carried = carried_text(path, reader != nullptr);
-  if (!carried && reader != nullptr) {
+  const std::optional<std::string> carried = carried_text(path, is_data_file(path));
+  if (const SimulationType* reader = carried ? nullptr : reader_of(path, simulation_types())) {
     try {
       Scene scene = parse_scene(
           reader->scene_for_file(std::filesystem::absolute(path), reading_options(*reader, assignments)),
@@ -94,7 +97,32 @@ Scene find_scene(const std::string& name, std::span<const std::string> assignmen
 
 }  // namespace
 
-bool is_data_file(const std::filesystem::path& path) { return reader_of(path) != nullptr; }
+bool is_data_file(const std::filesystem::path& path) {
+  return std::ranges::any_of(simulation_types(),
+                             [&](const SimulationType* type) { return lists_extension(*type, path); });
+}
+
+const SimulationType* reader_of(const std::filesystem::path& path,
+                                std::span<const SimulationType* const> types) {
+  const SimulationType* best = nullptr;
+  for (const SimulationType* type : types) {
+    if (!lists_extension(*type, path)) continue;
+    if (recognises(*type, path)) return type;
+    if (best == nullptr || (best->recognises_file && !type->recognises_file)) best = type;
+  }
+  return best;
+}
+
+Values dropped_parameters(const Scene& scene, std::span<const std::string> files) {
+  if (!scene.type->take_dropped_file) return {};
+  Values all = with_defaults(scene.type->parameters, scene.setup.parameters);
+  Values changes;
+  for (const std::string& file : files) {
+    if (first_bytes(file, 4) == "\x89PNG" && carried_text(file, true)) return {};
+    for (const auto& [key, value] : scene.type->take_dropped_file(all, file)) all[key] = changes[key] = value;
+  }
+  return changes;
+}
 
 Scene built_in_scene(const std::string& name) {
   std::vector<std::string> names;

@@ -20,6 +20,15 @@ Scene built_in_scene(const std::string& name);
 /// Whether a simulation can open that kind of file by itself, as it can terrain.
 bool is_data_file(const std::filesystem::path& path);
 
+/// The simulation that opens a data file, or null. Of those that list its extension, one that recognises it
+/// comes first, and one that has no such test next. Failing those, any will do, and will say what is wrong.
+const SimulationType* reader_of(const std::filesystem::path& path,
+                                std::span<const SimulationType* const> types);
+
+/// The parameters that files set when they are dropped on a scene, one after another. There are none if the
+/// scene takes none of them, or one is a picture that carries a scene of its own. Throws InputError.
+Values dropped_parameters(const Scene& scene, std::span<const std::string> files);
+
 /// A built-in name, a TOML file, a picture or video, or a simulation's name for its defaults; changed by
 /// KEY=VALUE assignments as --set gives them. Throws InputError.
 Scene load_scene(const std::string& name, std::span<const std::string> assignments = {});

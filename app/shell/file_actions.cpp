@@ -4,6 +4,7 @@
 #include "app/engine/session/command_line.h"
 #include "app/shell/preferences.h"
 #include "compute/base/text.h"
+#include "compute/io/pictures.h"
 #include "compute/io/writers.h"
 #include "compute/simulations/registry.h"
 
@@ -25,6 +26,9 @@ FileRequest export_request(const Exported& data) {
     request.filters = {numpy, csv, {"VTK image data", {"*.vti"}}, {"FITS", {"*.fits"}}};
     if (field->georeference) request.filters.push_back({"GeoTIFF", {"*.tif"}});
     request.suggested_name = field->info->quantity.name + ".npy";
+  } else if (const auto* image = std::get_if<Image>(&data)) {
+    request.filters = {{"PNG", {"*.png"}}};
+    request.suggested_name = image->info->quantity.name + ".png";
   } else {
     request.filters = {csv, numpy};
     request.suggested_name = std::get<Table>(data).quantity.name + ".csv";
@@ -49,6 +53,11 @@ void write_exported(const Exported& data, const std::filesystem::path& path, con
   if (const auto* own = std::get_if<SimulationExport>(&data)) own->format->write(path, *own->snapshot);
   if (const auto* field = std::get_if<Field>(&data)) export_data(path, *field);
   if (const auto* table = std::get_if<Table>(&data)) export_data(path, *table);
+  if (const auto* image = std::get_if<Image>(&data)) {
+    if (lower_case(path.extension().string()) != ".png")
+      throw InputError("an image is exported as a PNG, so its name must end in .png");
+    write_pixels(path, pixels_of(*image));
+  }
 }
 
 }  // namespace
@@ -56,7 +65,10 @@ void write_exported(const Exported& data, const std::filesystem::path& path, con
 void FileActions::open_scene() {
   FileFilter openable{"Scenes, their pictures and videos, and data", {"*.toml", "*.mp4", "*.webm"}};
   for (const SimulationType* type : simulation_types()) {
-    for (const std::string& extension : type->file_extensions) openable.patterns.push_back("*" + extension);
+    for (const std::string& extension : type->file_extensions) {
+      if (std::ranges::count(openable.patterns, "*" + extension) == 0)
+        openable.patterns.push_back("*" + extension);
+    }
   }
   platform_->choose_file({.title = "Open a scene", .filters = {openable, all_files()}},
                          [this](const std::string& path) { session_->apply(command::Open{path}); });

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/scene/library.h"
 #include "compute/base/format.h"
 
 namespace warpglass {
@@ -76,6 +77,24 @@ void Shell::open(const std::string& path) {
     if (!lectures_.add_dropped_file(path)) session_->apply(command::Open{path});
   });
   stay_awake();
+}
+
+void Shell::drop(std::span<const std::string> paths) {
+  if (paths.empty()) return;
+  stay_awake();
+  const AppState& app_state = session_->app_state();
+  Values values;
+  try {
+    if (app_state.shows_scene && !app_state.editing_lecture)
+      values = dropped_parameters(app_state.scene, paths);
+  } catch (const std::runtime_error& error) {
+    return session_->apply(Notice{.text = error.what()});
+  }
+  if (values.empty()) return open(paths.front());
+  // A file that is dropped again has probably been edited, and only a new run reads it.
+  const bool is_same = std::ranges::all_of(
+      values, [&](const auto& each) { return app_state.scene.get(each.first) == each.second; });
+  guarded([&] { session_->apply(is_same ? Command(command::Restart{}) : command::Set{std::move(values)}); });
 }
 
 void Shell::draw_frame() {

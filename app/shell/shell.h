@@ -32,7 +32,7 @@ struct ShellOptions {
 /// Runs the frame loop, carries out every action, and keeps the preferences, the autosave and the report.
 ///
 /// A platform makes every call on one thread:
-///  - handle(), choose() and open(), as the user acts;
+///  - handle(), choose(), open() and drop(), as the user acts;
 ///  - draw_frame() and then frame_shown(), at the start and whenever the shell has requested a frame;
 ///  - tick(), once in every `tick_interval`;
 ///  - finish(), once at the end.
@@ -50,9 +50,12 @@ class Shell {
   void handle_presenter_key(const KeyEvent& event);
   /// An action from a menu. It is carried out in the next frame.
   void choose(Action action);
-  /// Opens a file that was dropped on the window, or chosen from the recent ones. A PDF is imported
+  /// Opens a file, such as one of the recent ones. A PDF is imported
   /// into a lecture, and so is a picture while one is being edited.
   void open(const std::string& path);
+  /// Gives dropped files to the scene, as one edit, if its simulation takes them. Otherwise it opens the
+  /// first.
+  void drop(std::span<const std::string> paths);
 
   /// Draws into the current framebuffer, which has the size of the platform's surface.
   void draw_frame();

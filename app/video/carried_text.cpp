@@ -28,19 +28,20 @@ std::string comment_of_video(const std::filesystem::path& path, const std::strin
 
 }  // namespace
 
-std::optional<std::string> carried_text(const std::filesystem::path& path, bool png_may_be_data) {
-  const std::filesystem::path source = regular_file(path, png_may_be_data ? max_text_bytes : max_pipe_bytes);
+std::optional<std::string> carried_text(const std::filesystem::path& path, bool picture_may_be_data) {
+  const std::filesystem::path source =
+      regular_file(path, picture_may_be_data ? max_text_bytes : max_pipe_bytes);
   std::string start = first_bytes(path, 12);
   start.resize(12, ' ');
   std::string text;
   if (start.starts_with("\x89PNG")) {
     text = read_png_text(source);
-    if (text.empty() && png_may_be_data) return std::nullopt;
+    if (text.empty() && picture_may_be_data) return std::nullopt;
   } else if (start[0] == '\0' && start.substr(4, 4) == "ftyp") {
     text = comment_of_video(source, "mp4");
   } else if (start.starts_with("\x1A\x45\xDF\xA3")) {
     text = comment_of_video(source, "webm");
-  } else if (!start.starts_with("GIF8") && !start.starts_with("\xFF\xD8\xFF")) {
+  } else if (start.starts_with("\xFF\xD8\xFF") ? picture_may_be_data : !start.starts_with("GIF8")) {
     return std::nullopt;
   }
   // A lecture may have been embedded just as it was written, so it may start with a comment.

@@ -9,8 +9,8 @@ namespace warpglass {
 
 /// The scene inside a picture or a video. The format is recognised by the file's first bytes, not by its
 /// name. Returns nothing for any other kind of file. Throws InputError if the file is damaged or carries no
-/// scene. With `png_may_be_data`, a PNG with no scene returns nothing instead, since it may be a height map.
-std::optional<std::string> carried_text(const std::filesystem::path& path, bool png_may_be_data = false);
+/// scene. With `picture_may_be_data`, a PNG or JPEG with no scene returns nothing instead.
+std::optional<std::string> carried_text(const std::filesystem::path& path, bool picture_may_be_data = false);
 
 /// A GIF carries no scene, so this appends a comment that says Warpglass wrote it. Throws RunError.
 void mark_gif(const std::filesystem::path& path);

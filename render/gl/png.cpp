@@ -9,6 +9,7 @@
 #include "compute/base/error.h"
 #include "compute/base/files.h"
 #include "compute/base/format.h"
+#include "compute/io/pictures.h"
 
 namespace warpglass {
 namespace {
@@ -80,16 +81,7 @@ void write_png(const std::filesystem::path& path, const Bitmap& image, std::stri
 }
 
 void write_png(const std::filesystem::path& path, const Image& image) {
-  const std::vector<std::uint32_t> pixels = image.pixels->download(0, image.size.count(), Queue::display);
-  png_image header{.version = PNG_IMAGE_VERSION,
-                   .width = static_cast<png_uint_32>(image.size.x),
-                   .height = static_cast<png_uint_32>(image.size.y),
-                   .format = PNG_FORMAT_RGBA};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
-  std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&header, bytes.data(), &size, 0, pixels.data(), 0, nullptr) == 0)
-    throw RunError(formatted("cannot write {}: {}", path.string(), static_cast<const char*>(header.message)));
-  write_file(path, {std::string_view(bytes).substr(0, size)});
+  write_pixels(path, pixels_of(image));
 }
 
 std::vector<std::uint8_t> decode_png(std::string_view bytes, Size size) {

@@ -13,7 +13,7 @@ namespace warpglass {
 std::string encode_png(const Bitmap& image, std::string text);
 void write_png(const std::filesystem::path& path, const Bitmap& image, std::string text);
 
-/// Writes an Image with its opacity, and no text. Throws RunError.
+/// Writes an Image's `original`, or else its pixels, with no text. Throws RunError.
 void write_png(const std::filesystem::path& path, const Image& image);
 
 /// Red, green, blue and alpha, from the top row down. Empty unless it is a sound PNG of that size.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <glm/geometric.hpp>
 
 namespace warpglass {
 
@@ -24,6 +25,8 @@ void DrawCall::set_common(const gl::Shader& shader) const {
   shader.set("box_size", glm::vec3(projection.box_size()));
   shader.set("box_to_clip", glm::mat4(projection.box_to_clip()));
   shader.set("line_scale", style.line_scale);
+  // The sun stands at the top left of a map. Lit from below, hills would look like hollows.
+  shader.set("towards_sun", glm::normalize(glm::vec3(-0.72, projection.is_y_down() ? -0.22 : 0.22, 0.6)));
 }
 
 void DrawCall::set_vertex_transform(const gl::Shader& shader, const VertexSet& vertices) const {

@@ -17,6 +17,7 @@ void ImageRenderer::draw(const DrawCall& call) {
       shaders_.use("cover.vert", "image.frag", image.legend.is_pixelated ? "#define PIXELATED\n" : "");
   shader.set("image", texture);
   shader.set("clip_to_box", glm::mat4(glm::inverse(call.projection.box_to_clip())));
+  shader.set("top", call.projection.is_y_down() ? 0.0F : 1.0F);
   shader.set("background", call.style.background);
   glDisable(GL_BLEND);
   glDisable(GL_DEPTH_TEST);

@@ -15,6 +15,7 @@
 #include "compute/base/format.h"
 #include "compute/device/device_list.h"
 #include "compute/io/npy_reader.h"
+#include "compute/io/pictures.h"
 #include "compute/io/terrain/gdal.h"
 #include "compute/io/writers.h"
 #include "render/gl/png.h"
@@ -75,6 +76,25 @@ Value value_of(const Json& json) {
   return list;
 }
 
+/// Adds to an output's entry in the summary what is needed to draw it again.
+void describe_legend(Json& entry, const Legend& legend) {
+  if (const auto& [x_name, y_name, z_name] = legend.axes; !x_name.empty())
+    entry["axes"] = z_name.empty() ? Json::array({x_name, y_name}) : Json(legend.axes);
+  if (legend.aspect == 1.0) {
+    entry["square"] = true;
+  } else if (legend.aspect) {
+    entry["aspect"] = *legend.aspect;
+  }
+  if (legend.is_y_down) entry["y_down"] = true;
+  if (legend.is_whole) entry["whole_numbers"] = true;
+}
+
+Legend legend_of(const Json& entry) {
+  Legend legend{.is_y_down = entry.value("y_down", false), .is_whole = entry.value("whole_numbers", false)};
+  if (entry.value("square", false) || entry.contains("aspect")) legend.aspect = entry.value("aspect", 1.0);
+  return legend;
+}
+
 SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, const SimulationType& type,
                       std::span<const std::string> fields) {
   SavedRun run{.kernel_seconds = summary.at("kernel_seconds").get<double>()};
@@ -82,20 +102,27 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
     run.snapshot.scalars.push_back(
         {{name, description.value("label", ""), description.value("unit", "")}, value_of(summary.at(name))});
   }
+  static const std::shared_ptr<Device> host = open_device(Backend::cpu);
   for (const std::string& name : fields) {
+    if (summary.at("images").contains(name)) {
+      const Json& entry = summary.at("images").at(name);
+      const PixelArray picture = read_pixels(folder / (name + ".png"));
+      run.snapshot.images.push_back(
+          {&type.field(name),
+           picture.size,
+           std::make_shared<const Buffer<std::uint32_t>>(*host, rgba_words(picture)),
+           {interval_of(entry.at("x")), interval_of(entry.at("y"))},
+           legend_of(entry)});
+    }
     if (!summary.at("fields").contains(name)) continue;
     const Json& grid = summary.at("fields").at(name);
-    static const std::shared_ptr<Device> host = open_device(Backend::cpu);
     const Json& cells = grid.at("cells");
     Field field{.info = &type.field(name),
                 .size = {cells.at(0).get<int>(), cells.at(1).get<int>()},
                 .extent = {interval_of(grid.at("x")), interval_of(grid.at("y"))},
                 .range = interval_of(grid.at("range")),
-                .steady_range = interval_of(grid.at("height_range"))};
-    if (grid.value("square", false) || grid.contains("aspect"))
-      field.legend.aspect = grid.value("aspect", 1.0);
-    field.legend.is_y_down = grid.value("y_down", false);
-    field.legend.is_whole = grid.value("whole_numbers", false);
+                .steady_range = interval_of(grid.at("height_range")),
+                .legend = legend_of(grid)};
     if (grid.contains("z")) {
       field.layers = cells.at(2).get<int>();
       field.z = interval_of(grid.at("z"));
@@ -161,16 +188,7 @@ Json summary_of(const Scene& scene, const Device& device, const BatchResult& out
                                                     {"y", json_of(field.extent.y)},
                                                     {"range", json_of(field.range)},
                                                     {"height_range", json_of(field.steady_range)}};
-    if (const auto& [x_name, y_name, z_name] = field.legend.axes; !x_name.empty())
-      summary["fields"][field.info->quantity.name]["axes"] =
-          z_name.empty() ? Json::array({x_name, y_name}) : Json(field.legend.axes);
-    if (field.legend.aspect == 1.0) {
-      summary["fields"][field.info->quantity.name]["square"] = true;
-    } else if (field.legend.aspect) {
-      summary["fields"][field.info->quantity.name]["aspect"] = *field.legend.aspect;
-    }
-    if (field.legend.is_y_down) summary["fields"][field.info->quantity.name]["y_down"] = true;
-    if (field.legend.is_whole) summary["fields"][field.info->quantity.name]["whole_numbers"] = true;
+    describe_legend(summary["fields"][field.info->quantity.name], field.legend);
     if (field.original) {
       summary["fields"][field.info->quantity.name]["elements"] = std::reduce(
           field.original->shape.begin(), field.original->shape.end(), std::size_t{1}, std::multiplies());
@@ -178,6 +196,13 @@ Json summary_of(const Scene& scene, const Device& device, const BatchResult& out
     if (!field.is_volume()) continue;
     summary["fields"][field.info->quantity.name]["cells"].push_back(field.layers);
     summary["fields"][field.info->quantity.name]["z"] = json_of(field.z);
+  }
+  for (const Image& image : snapshot.images) {
+    Json& entry = summary["images"][image.info->quantity.name];
+    entry = {{"pixels", {image.size.x, image.size.y}},
+             {"x", json_of(image.extent.x)},
+             {"y", json_of(image.extent.y)}};
+    describe_legend(entry, image.legend);
   }
   summary["scene"] = Json::parse(scene_json(scene));
   return summary;
@@ -224,6 +249,7 @@ bool ResultsFolder::is_own(const std::filesystem::path& file) const {
 void ResultsFolder::check_likely_files(const Scene& scene, const Snapshot& start) const {
   std::vector<std::string> names;
   for (const std::string& field : scene.field_names()) {
+    if (start.image(field) != nullptr && start.field(field) == nullptr) continue;
     if (!start.absent.contains(field)) names.push_back(field + ".npy");
     if (!start.fields.empty() && start.fields.front().georeference) names.push_back(field + ".tif");
   }
@@ -280,7 +306,7 @@ std::optional<SavedRun> read_results(const std::filesystem::path& folder, const 
   try {
     Json summary = Json::parse(read_text(folder / summary_name));
     // A run with no fields, such as a lesson, lists none.
-    for (const char* part : {"fields", "scalars"}) summary.emplace(part, Json::object());
+    for (const char* part : {"fields", "images", "scalars"}) summary.emplace(part, Json::object());
     for (const Json& name : summary.at("files")) {
       if (!std::filesystem::exists(folder / name.get<std::string>())) return std::nullopt;
     }

@@ -38,7 +38,7 @@ class ResultsFolder {
 };
 
 struct SavedRun {
-  Snapshot snapshot;  ///< Holds the scalars, and the fields that were asked for.
+  Snapshot snapshot;  ///< Holds the scalars, and the fields and images that were asked for.
   double kernel_seconds = 0;
 };
 

@@ -32,6 +32,7 @@ double bytes_of_run(Device& device, const Scene& scene) {
   for (const Field& field : start.fields)
     bytes += (field.georeference ? 2 : 1) * sizeof(float) *
              static_cast<double>(std::max(field.stacked_size().count(), field.finished_cells));
+  for (const Image& image : start.images) bytes += 3 * static_cast<double>(image.size.count());
   for (const Table& table : start.tables)
     bytes += bytes_per_csv_number * static_cast<double>(table.rows() * table.columns.size());
   return scene.compares() ? 3 * bytes : bytes;
@@ -213,7 +214,8 @@ void write_contact_sheet(const SweepFolder& folder, const Scene& scene, const Sw
     if (interrupted()) throw Interrupted();
     std::optional<SavedRun> saved =
         read_results(folder.path_of(results->done), *scene.type, scene.shown_fields());
-    if (saved && scene.type->timing.is_animation() && saved->snapshot.fields.empty())
+    if (saved && scene.type->timing.is_animation() && saved->snapshot.fields.empty() &&
+        saved->snapshot.images.empty())
       saved->snapshot.diagrams = diagrams_of(plan.applied(scene, results->done));
     if (saved) results->add(results->done, saved->snapshot);
     if (!saved) results->tiles[results->done].failure = "failed";

@@ -1,26 +1,58 @@
-// Shrinks each run's fields to thumbnails, and gathers the runs' scalars into a table.
+// Shrinks each run's fields and images to thumbnails, and gathers the runs' scalars into a table.
 #include "app/engine/worker/sweep_results.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "compute/analysis/measure/measure.h"
 #include "compute/device/device_list.h"
 
 namespace warpglass {
+namespace {
+
+/// Each pixel is the mean of those that it covers, with their colours weighted by their opacity.
+Image thumbnail_of(const Image& image, Device& host, int max_side) {
+  const Size size{std::min(image.size.x, max_side), std::min(image.size.y, max_side)};
+  const std::vector<std::uint32_t> pixels = image.pixels->download(0, image.size.count());
+  struct Sum {
+    std::array<std::uint64_t, 3> colour{};
+    std::uint64_t opacity = 0;
+    std::uint64_t count = 0;
+  };
+  std::vector<Sum> sums(size.count());
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    Sum& sum =
+        sums[i / image.size.x * size.y / image.size.y * size.x + i % image.size.x * size.x / image.size.x];
+    const std::uint64_t opacity = pixels[i] >> 24U;
+    for (unsigned c = 0; c < 3; ++c) sum.colour.at(c) += opacity * ((pixels[i] >> (8 * c)) & 255U);
+    sum.opacity += opacity;
+    ++sum.count;
+  }
+  std::vector<std::uint32_t> small;
+  for (const auto& [colour, opacity, count] : sums) {
+    std::uint64_t word = (opacity + count / 2) / count << 24U;
+    for (unsigned c = 0; c < 3 && opacity > 0; ++c) word |= (colour.at(c) + opacity / 2) / opacity << (8 * c);
+    small.push_back(static_cast<std::uint32_t>(word));
+  }
+  return {image.info, size, std::make_shared<const Buffer<std::uint32_t>>(host, small), image.extent,
+          image.legend};
+}
+
+}  // namespace
 
 void SweepResults::add(std::size_t run, const Snapshot& snapshot) {
   static const std::shared_ptr<Device> host = open_device(Backend::cpu);
   const int side = std::clamp(static_cast<int>(2000 / std::sqrt(static_cast<double>(plan.runs()))), 32, 512);
   Snapshot small{.progress = snapshot.progress,
-                 .images = snapshot.images,
                  .points = snapshot.points,
                  .meshes = snapshot.meshes,
                  .corner_plots = snapshot.corner_plots,
                  .scalars = all_scalars(snapshot)};
   // A run with no picture is shown by its main diagram. One with a listing would keep its whole trace alive.
-  if (snapshot.fields.empty() && !snapshot.diagrams.empty() && !snapshot.listing)
+  if (snapshot.fields.empty() && snapshot.images.empty() && !snapshot.diagrams.empty() && !snapshot.listing)
     small.diagrams = {snapshot.diagrams.front()};
+  for (const Image& image : snapshot.images) small.images.push_back(thumbnail_of(image, *host, side));
   for (const Field& field : snapshot.fields) {
     const int max_side = field.is_volume() ? side / 8 : side;
     const Size size{std::min(field.size.x, max_side), std::min(field.size.y, max_side)};

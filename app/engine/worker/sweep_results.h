@@ -14,7 +14,7 @@ struct SweepResults {
 
   explicit SweepResults(SweepPlan sweep) : plan(std::move(sweep)), tiles(plan.runs()) {}
 
-  /// Keeps a small copy of a run's fields, in the host's memory, and its scalars.
+  /// Keeps a small copy of a run's fields and images, in the host's memory, and its scalars.
   void add(std::size_t run, const Snapshot& snapshot);
 
   /// The scalars that are plain numbers.

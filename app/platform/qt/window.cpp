@@ -41,8 +41,12 @@ void set_qt_palette(Theme theme) {
   QApplication::setPalette(palette);
 }
 
-std::string dropped_file(const QMimeData& data) {
-  return data.hasUrls() ? data.urls().front().toLocalFile().toStdString() : "";
+std::vector<std::string> dropped_files(const QMimeData& data) {
+  std::vector<std::string> files;
+  for (const QUrl& url : data.urls()) {
+    if (url.isLocalFile()) files.push_back(url.toLocalFile().toStdString());
+  }
+  return files;
 }
 
 std::filesystem::path default_recordings_folder() {
@@ -86,9 +90,9 @@ class MainWindow final : public QMainWindow, public Platform {
 
  protected:
   void dragEnterEvent(QDragEnterEvent* event) override {
-    event->setAccepted(!dropped_file(*event->mimeData()).empty());
+    event->setAccepted(!dropped_files(*event->mimeData()).empty());
   }
-  void dropEvent(QDropEvent* event) override { shell().open(dropped_file(*event->mimeData())); }
+  void dropEvent(QDropEvent* event) override { shell().drop(dropped_files(*event->mimeData())); }
 
  private:
   Shell& shell() { return frames_->shell(); }

@@ -91,8 +91,13 @@ void WindowTab::take_key(KeyEvent key, Shell& shell) {
 
 void WindowTab::open_uploads(const std::vector<std::string>& names, Shell& shell) {
   if (names.empty()) return;
-  const std::filesystem::path file =
-      (served_folder() / *std::ranges::min_element(names, {}, rank_to_open)).lexically_normal();
+  std::vector<std::string> files;
+  files.reserve(names.size());
+  for (const std::string& name : names) files.push_back((served_folder() / name).lexically_normal());
+  std::ranges::stable_sort(files, {}, rank_to_open);
+  const std::filesystem::path file = files.front();
+  // A scene that comes with its pictures is opened, and they are not given to the scene on show.
+  if (rank_to_open(file) < 2) files.resize(1);
   // A lecture reloads its own slides when they change, and opening them would add them again.
   const std::optional<Slide>& slide = shell.window_state().slide;
   const bool is_in_lecture =
@@ -100,7 +105,7 @@ void WindowTab::open_uploads(const std::vector<std::string>& names, Shell& shell
       std::ranges::any_of(slide->lecture->steps, [target = link_target(file)](const LectureStep& step) {
         return !step.figure.file.empty() && link_target(step.figure.file) == target;
       });
-  if (!menus_->take_upload(file) && !is_in_lecture) shell.open(file);
+  if (!menus_->take_upload(file) && !is_in_lecture) shell.drop(files);
   shell.stay_awake();
 }
 

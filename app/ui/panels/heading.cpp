@@ -89,7 +89,8 @@ void draw_view_controls(Frame& frame, Area& row) {
       frame.set(pane_key(index, "mode"), "flat");
     }
   }
-  if (is_picture) draw_colour_map_list(frame, next(78), pane.field);
+  if (is_picture && frame.snapshot().image(pane.field) == nullptr)
+    draw_colour_map_list(frame, next(78), pane.field);
   const std::string& label = frame.scene().type->field(pane.field).quantity.label;
   draw_content_list(frame, next(std::max(ImGui::CalcTextSize(label.c_str()).x + 36, 104.0F)), pane);
   if (!frame.app_state.sweep && frame.scene().type->is_measurable)

@@ -79,7 +79,8 @@ void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible) 
     return viewport.extent.at({position.x, position.y});
   };
   const Interval xs{world_at(visible.low).x, world_at(visible.high).x};
-  const Interval ys{world_at(visible.high).y, world_at(visible.low).y};
+  const Interval upwards{world_at(visible.high).y, world_at(visible.low).y};
+  const Interval ys = seen.is_y_down() ? Interval{upwards.high, upwards.low} : upwards;
   const auto padded = [](Interval range) { return Interval{range.at(-1e-3), range.at(1 + 1e-3)}; };
   ImGui::GetWindowDrawList()->AddRect(visible.low - ImVec2(1, 1), visible.high + ImVec2(1, 1),
                                       frame.palette.line);
@@ -92,7 +93,7 @@ void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible) 
   }
   float leftmost = visible.low.x - 10;
   for (const Tick& tick : ticks_for(padded(ys), visible.height() / 50)) {
-    const float y = visible.high.y - visible.height() * static_cast<float>(ys.fraction_of(tick.value));
+    const float y = visible.high.y - visible.height() * static_cast<float>(upwards.fraction_of(tick.value));
     leftmost = std::min(leftmost, put_tick(frame, {visible.low.x, y}, {-1, 0}, tick.text).low.x);
   }
   put_text({visible.centre().x, visible.high.y + 21}, {0.5F, 0}, frame.palette.muted_text,

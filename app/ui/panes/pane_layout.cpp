@@ -49,8 +49,7 @@ void place_panes(const Frame& frame, std::span<PlacedPane> panes, Area area, Lea
                                         : area.take_left(std::floor(fraction * area.width()));
     panes = panes.subspan(1);
   }
-  const glm::dvec2 sides =
-      snapshot.fields.empty() ? glm::dvec2(1) : Projection::proportions(snapshot.fields.front().shape());
+  const glm::dvec2 sides = Projection::proportions(typical_shape(snapshot));
   const bool doubled = snapshot.comparison && frame.view.compare == CompareView::side;
   const auto count = static_cast<int>(panes.size());
   int columns = best_columns(

@@ -24,8 +24,7 @@ float widest_tick(const Frame& frame, Interval range, bool logarithmic) {
 }
 
 Area visible_part(const Viewport& viewport, const Projection& seen) {
-  const ImVec2 low = viewport.point_of(seen, {0, 1, 0.5});
-  const ImVec2 high = viewport.point_of(seen, {1, 0, 0.5});
+  const auto [low, high] = viewport.map_area(seen);
   const Area& bounds = viewport.area;
   return {{std::max(low.x, bounds.low.x), std::max(low.y, bounds.low.y)},
           {std::min(high.x, bounds.high.x), std::min(high.y, bounds.high.y)}};

@@ -16,6 +16,7 @@ struct Viewport {
         box{drawable.shape(), pane.relief,
             is_flat() ? CameraKind::overhead : (drawable.z.empty() ? CameraKind::ground : CameraKind::orbit),
             drawable.as<Mesh>() != nullptr && !drawable.z.empty()} {
+    box.is_y_down = legend->is_y_down && drawable.as<Mesh>() == nullptr && drawable.corner_plot == nullptr;
     if (drawable.corner_plot == nullptr) return;
     panels = drawable.corner_plot->panels;
     box.floor = {{0, std::clamp(area.width() / area.height(), 0.8F, 1.7F)}, {0, 1}};
@@ -44,6 +45,11 @@ struct Viewport {
   [[nodiscard]] ImVec2 point_of(const Projection& seen, glm::dvec3 position) const {
     const glm::dvec2 pixel = seen.pixel_of(position);
     return area.low + ImVec2(static_cast<float>(pixel.x), static_cast<float>(pixel.y)) / scale;
+  }
+  /// Where the whole of a flat map lies, which may reach beyond `area`.
+  [[nodiscard]] Area map_area(const Projection& seen) const {
+    const double top = box.is_y_down ? 0 : 1;
+    return {point_of(seen, {0, top, 0.5}), point_of(seen, {1, 1 - top, 0.5})};
   }
 };
 

@@ -13,20 +13,21 @@ using Overlay = InspectSettings::Overlay;
 /// More than this would be a blur, and slow.
 constexpr double max_shapes = 40'000;
 
-/// A grid of cells on the screen, with row 0 at the bottom.
+/// A grid of cells on the screen, with row 0 at the bottom unless y points down.
 class CellCanvas {
  public:
-  CellCanvas(Area whole, Area visible, Size cells)
-      : origin_(whole.low.x, whole.high.y),
-        cell_(whole.width() / static_cast<float>(cells.x), -whole.height() / static_cast<float>(cells.y)),
+  CellCanvas(Area whole, Area visible, Size cells, bool is_y_down)
+      : origin_(whole.low.x, is_y_down ? whole.low.y : whole.high.y),
+        cell_(whole.width() / static_cast<float>(cells.x),
+              (is_y_down ? whole.height() : -whole.height()) / static_cast<float>(cells.y)),
         all_{0, 0, cells.x, cells.y} {
-    const CellRect low = cell_at({visible.low.x, visible.high.y});
-    const CellRect high = cell_at({visible.high.x, visible.low.y});
-    region_ = {low.x, low.y, high.x - low.x + 1, high.y - low.y + 1};
+    const CellRect first = cell_at(visible.low);
+    const CellRect last = cell_at(visible.high);
+    region_ = {first.x, std::min(first.y, last.y), last.x - first.x + 1, std::abs(last.y - first.y) + 1};
   }
 
   [[nodiscard]] CellRect region() const { return region_; }
-  [[nodiscard]] ImVec2 cell_size() const { return {cell_.x, -cell_.y}; }
+  [[nodiscard]] ImVec2 cell_size() const { return {cell_.x, std::abs(cell_.y)}; }
   [[nodiscard]] CellRect cell_at(ImVec2 point) const {
     const ImVec2 position = (point - origin_) / cell_;
     return {std::clamp(static_cast<int>(position.x), 0, all_.columns - 1),
@@ -37,8 +38,9 @@ class CellCanvas {
     const auto corner = [&](int x, int y) {
       return origin_ + cell_ * ImVec2(static_cast<float>(x), static_cast<float>(y));
     };
-    return {corner(cells.x, cells.y + std::max(cells.rows, 0)),
-            corner(cells.x + std::max(cells.columns, 0), cells.y)};
+    const ImVec2 first = corner(cells.x, cells.y);
+    const ImVec2 last = corner(cells.x + std::max(cells.columns, 0), cells.y + std::max(cells.rows, 0));
+    return {{first.x, std::min(first.y, last.y)}, {last.x, std::max(first.y, last.y)}};
   }
   void fill(CellRect cells, ImU32 colour) const {
     const Area area = area_of(cells);
@@ -189,7 +191,7 @@ std::string draw_block_grid(const Frame& frame, Area visible, const StepProfile&
   const int across = std::max(
       static_cast<int>(std::ceil(std::sqrt(static_cast<float>(blocks) * plate.width() / plate.height()))), 1);
   const Size grid{across, (blocks + across - 1) / across};
-  const CellCanvas canvas(plate, plate, grid);
+  const CellCanvas canvas(plate, plate, grid, false);
   ImGui::GetWindowDrawList()->AddRectFilled(visible.low, visible.high, faded(frame.palette.backdrop, 0.85F));
   const std::string caption = draw_schedule(frame, canvas, plain_layout(grid, {1, 1}), step_profile,
                                             overlay == Overlay::order ? overlay : Overlay::multiprocessors);
@@ -219,10 +221,8 @@ void draw_profiler_overlay(Frame& frame, const Viewport& viewport, Area visible,
                                  : formatted("Measured on a launch of {}. ", step_profile.launch.kernel);
 
   const Projection seen = viewport.projection(frame.view);
-  const Area whole = viewport.is_flat()
-                         ? Area{viewport.point_of(seen, {0, 1, 0.5}), viewport.point_of(seen, {1, 0, 0.5})}
-                         : visible;
-  const CellCanvas canvas(whole, visible, field.size);
+  const Area whole = viewport.is_flat() ? viewport.map_area(seen) : visible;
+  const CellCanvas canvas(whole, visible, field.size, seen.is_y_down());
   ImGui::PushClipRect(visible.low, visible.high, true);
   if (!viewport.is_flat()) {
     text = "Overlays are drawn on the Top view.";

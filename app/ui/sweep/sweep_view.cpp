@@ -61,10 +61,8 @@ void draw_tiles(Frame& frame, Area area) {
     if (const auto drawable = tile.snapshot ? Drawable::find(*tile.snapshot, info) : std::nullopt)
       outputs.push_back(*drawable);
   }
-  const std::vector<Field>& live = frame.snapshot().fields;
-  const Rectangle unit{{0, 1}, {0, 1}};
-  const glm::dvec2 sides = Projection::proportions(
-      !outputs.empty() ? outputs.front().shape() : (live.empty() ? unit : live.front().shape()));
+  const glm::dvec2 sides =
+      Projection::proportions(!outputs.empty() ? outputs.front().shape() : typical_shape(frame.snapshot()));
   const float bar_width = area.take_right(84).width();
   const SweepGrid grid(
       frame, area,
