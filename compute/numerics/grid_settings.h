@@ -73,6 +73,26 @@ inline Parameter side_parameter(const char* name, const char* label, const char*
           .pairing = {"periodic", opposite}};
 }
 
+inline Parameter end_time_parameter(const GridWording& wording) {
+  return {.name = "end_time",
+          .label = "End time",
+          .unit = wording.time_unit,
+          .help = "Where a run ends, unless told otherwise.",
+          .effect = Effect::live,
+          .limits = {0, 1e30},
+          .slider = {0.01, 1000},
+          .logarithmic = true};
+}
+
+inline Parameter arrows_parameter() {
+  return {.name = "arrows",
+          .label = "Flow arrows",
+          .help = "How many arrows of the velocity span the longer side.",
+          .effect = Effect::live,
+          .limits = {0, 200},
+          .slider = {0, 60}};
+}
+
 template <class Settings>
 void add_extent_parameters(ParameterTable<Settings>& table, const GridWording& wording) {
   table.group("Grid");
@@ -88,14 +108,7 @@ void add_extent_parameters(ParameterTable<Settings>& table, const GridWording& w
 
 template <class Settings>
 void add_end_and_sides(ParameterTable<Settings>& table, const GridWording& wording) {
-  table.add(&BoxSettings::end_time, {.name = "end_time",
-                                     .label = "End time",
-                                     .unit = wording.time_unit,
-                                     .help = "Where a run ends, unless told otherwise.",
-                                     .effect = Effect::live,
-                                     .limits = {0, 1e30},
-                                     .slider = {0.01, 1000},
-                                     .logarithmic = true});
+  table.add(&BoxSettings::end_time, end_time_parameter(wording));
   table.group("Boundaries");
   table.add(&BoxSettings::left, side_parameter("left", "Left", "right", wording));
   table.add(&BoxSettings::right, side_parameter("right", "Right", "left", wording));
@@ -155,12 +168,7 @@ void add_grid_parameters(
     ParameterTable<Settings>& table, const GridWording& wording,
     const std::function<void()>& add_to_sides = [] {}) {
   add_extent_parameters(table, wording);
-  table.add(&GridSettings::arrows, {.name = "arrows",
-                                    .label = "Flow arrows",
-                                    .help = "How many arrows of the velocity span the longer side.",
-                                    .effect = Effect::live,
-                                    .limits = {0, 200},
-                                    .slider = {0, 60}});
+  table.add(&GridSettings::arrows, arrows_parameter());
   add_end_and_sides(table, wording);
   add_to_sides();
   add_method_parameters(table, wording);

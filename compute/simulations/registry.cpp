@@ -12,7 +12,9 @@
 #include "compute/simulations/astronomy/nbody/nbody.h"
 #include "compute/simulations/fluids/euler/euler.h"
 #include "compute/simulations/fluids/euler_3d/euler_3d.h"
+#include "compute/simulations/fluids/navier_stokes/navier_stokes.h"
 #include "compute/simulations/fluids/shallow_water/shallow_water.h"
+#include "compute/simulations/imaging/inpaint/inpaint.h"
 #include "compute/simulations/matrix/matrix.h"
 #include "compute/simulations/minimise/minimise.h"
 #include "compute/simulations/pde/advection/advection.h"
@@ -24,10 +26,11 @@ namespace warpglass {
 std::span<const SimulationType* const> simulation_types() {
   static const auto types = [] {
     std::vector all{
-        &shallow_water::simulation_type(), &euler::simulation_type(),    &euler_3d::simulation_type(),
-        &heat::simulation_type(),          &wave::simulation_type(),     &advection::simulation_type(),
-        &microlensing::simulation_type(),  &minimise::simulation_type(), &nbody::simulation_type(),
-        &correlation::simulation_type(),   &matrix::simulation_type()};
+        &shallow_water::simulation_type(), &euler::simulation_type(),        &euler_3d::simulation_type(),
+        &navier_stokes::simulation_type(), &heat::simulation_type(),         &wave::simulation_type(),
+        &advection::simulation_type(),     &microlensing::simulation_type(), &minimise::simulation_type(),
+        &nbody::simulation_type(),         &correlation::simulation_type(),  &matrix::simulation_type(),
+        &inpaint::simulation_type()};
     all.push_back(&kernel_lab::simulation_type());
     for (const SimulationType& lesson : lessons::lesson_types()) all.push_back(&lesson);
     return all;

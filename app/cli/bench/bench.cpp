@@ -113,7 +113,8 @@ Json time_rivals(const DeviceInfo& main_device, const Scene& scene, const Benchm
   for (const BenchVariant& rival : rivals) {
     Scene varied = scene;
     for (const auto& [key, value] : rival.changes) varied.set(key, value);
-    if (benchmark.variants.empty() && (rival.portable || rival.device != main_device))
+    if (benchmark.variants.empty() && !benchmark.tuned_for.empty() &&
+        (rival.portable || rival.device != main_device))
       varied.set("kernels", rival.portable ? "portable" : "tuned");
     set_cpu(rival);
     try {

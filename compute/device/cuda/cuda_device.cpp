@@ -6,6 +6,7 @@
 #include "compute/base/format.h"
 #include "compute/device/buffer.h"
 #include "compute/device/cuda/cub_algorithms.h"
+#include "compute/device/cuda/graph_loop.h"
 #include "compute/device/cuda/owned.h"
 #include "compute/device/event.h"
 #include "compute/device/launch_log.h"
@@ -153,6 +154,21 @@ class CudaDevice final : public Device {
     return [this, kept = std::shared_ptr<CUgraphExec_st>(ready, cudaGraphExecDestroy)] {
       check_cuda(cudaGraphLaunch(kept.get(), stream()), "repeating launches");
     };
+  }
+
+  void repeat_while(const Buffer<int>& flag, const std::function<void()>& work) override {
+    cudaStreamCaptureStatus status{};
+    check_cuda(cudaStreamIsCapturing(stream(), &status), "recording a loop");
+    if (status == cudaStreamCaptureStatusNone) return Device::repeat_while(flag, work);
+    // A stream records one graph at a time, so another one stands in for it in the loop's body.
+    Stream outer = std::exchange(solver_, make_stream(Queue::solver));
+    try {
+      capture_loop(outer.get(), solver_.get(), flag.data(), work);
+    } catch (const std::exception&) {
+      solver_ = std::move(outer);
+      throw;
+    }
+    solver_ = std::move(outer);
   }
 
   std::shared_ptr<Program> compile(const std::string& source) override {

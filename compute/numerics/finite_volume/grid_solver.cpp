@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "compute/base/format.h"
+#include "compute/device/launch.h"
+#include "compute/numerics/flow_arrows.h"
 
 namespace warpglass {
 namespace {
@@ -174,6 +176,13 @@ void GridSolver::restore(const Checkpoint& checkpoint) {
   restore_extras(saved.extras);
   reset_stages();
   device().finish();
+}
+
+void GridSolver::add_flow_arrows(Shapes& shapes, int count) const {
+  warpglass::add_flow_arrows(
+      shapes, device(), domain_.extent, count, [this](Size lattice, Buffer<float>& pairs) {
+        launch<sample_velocities>(device(), lattice, grid_, lattice.x, lattice.y, state_, pairs);
+      });
 }
 
 std::vector<GridSolver::CellValues> GridSolver::middle_row() const {

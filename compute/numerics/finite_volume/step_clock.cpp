@@ -67,8 +67,10 @@ BlowUp StepClock::blow_up(const std::string& negative_part, bool is_finite, cons
           : "Try a lower cfl or theta";
   return {formatted("the solution blew up at t = {:.6g}, step {}: {} at {}. {}", progress_.position,
                     progress_.steps, symptom, where, cause),
-          position, time_unit_ * to_double(clock_.step_start)};
+          position, last_good_time()};
 }
+
+double StepClock::last_good_time() const { return time_unit_ * to_double(clock_.step_start); }
 
 void StepClock::restore(const Saved& saved) {
   max_rate_.upload(saved.max_rate);

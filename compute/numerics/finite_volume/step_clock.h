@@ -28,6 +28,8 @@ class StepClock {
   int run_batch(const Goal& goal, ClockRules rules, std::int64_t max_steps,
                 const std::function<void(int)>& queue);
   [[nodiscard]] bool has_failed() const { return failed_; }
+  /// The start of the step that failed.
+  [[nodiscard]] double last_good_time() const;
   /// Describes a failed run. `negative_part` names what became negative; if it is empty, a value overflowed.
   /// With `is_finite`, every value is finite, and the time step collapsed.
   [[nodiscard]] BlowUp blow_up(const std::string& negative_part, bool is_finite, const std::string& where,

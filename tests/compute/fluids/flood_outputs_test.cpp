@@ -4,7 +4,7 @@
 
 #include "app/scene/library.h"
 #include "compute/base/format.h"
-#include "compute/simulations/fluids/shallow_water/measurements/time_series.h"
+#include "compute/numerics/time_series.h"
 #include "compute/simulations/fluids/shallow_water/shallow_water.h"
 #include "tests/support/water.h"
 

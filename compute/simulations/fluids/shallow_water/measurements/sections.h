@@ -2,9 +2,9 @@
 #pragma once
 
 #include "compute/data/snapshot.h"
+#include "compute/numerics/time_series.h"
 #include "compute/simulations/fluids/shallow_water/ground.h"
 #include "compute/simulations/fluids/shallow_water/kernels/stage_kernels.h"
-#include "compute/simulations/fluids/shallow_water/measurements/time_series.h"
 
 namespace warpglass::shallow_water {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace warpglass::shallow_water {
+namespace warpglass {
 
 /// Holds a reading for every step, until there are too many. Then each stretch of steps becomes two rows, at
 /// its first and last times. They hold the minimum and the maximum of each column, in the order that those
@@ -35,4 +35,4 @@ class TimeSeries {
   std::size_t in_last_stretch_ = 0;
 };
 
-}  // namespace warpglass::shallow_water
+}  // namespace warpglass

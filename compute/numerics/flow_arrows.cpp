@@ -1,20 +1,21 @@
 // Samples the velocity on a coarse lattice, and draws it as arrows.
-#include <complex>
+#include "compute/numerics/flow_arrows.h"
 
-#include "compute/device/launch.h"
-#include "compute/numerics/finite_volume/grid_solver.h"
+#include <algorithm>
+#include <complex>
 
 namespace warpglass {
 
-void GridSolver::add_flow_arrows(Shapes& shapes, int count) const {
+void add_flow_arrows(Shapes& shapes, Device& device, Rectangle extent, int count,
+                     const std::function<void(Size, Buffer<float>&)>& sample) {
   if (count == 0) return;
-  const double spacing = std::max(domain_.extent.x.width(), domain_.extent.y.width()) / count;
+  const double spacing = std::max(extent.x.width(), extent.y.width()) / count;
   const auto samples_along = [spacing](Interval side) {
     return std::max(static_cast<int>(std::lround(side.width() / spacing)), 1);
   };
-  const Size samples{samples_along(domain_.extent.x), samples_along(domain_.extent.y)};
-  Buffer<float> sampled(state_.device(), 2 * samples.count());
-  launch<sample_velocities>(state_.device(), samples, grid_, samples.x, samples.y, state_, sampled);
+  const Size samples{samples_along(extent.x), samples_along(extent.y)};
+  Buffer<float> sampled(device, 2 * samples.count());
+  sample(samples, sampled);
   const std::vector<float> pairs = sampled.download();
 
   // As complex numbers, a barb is the arrow times a constant.
@@ -33,7 +34,7 @@ void GridSolver::add_flow_arrows(Shapes& shapes, int count) const {
       const Vector velocity(pair[0], pair[1]);
       if (!(std::abs(velocity) > 0.05 * full_length_speed)) continue;
       const Vector arrow = 0.85 * spacing * velocity / std::max(std::abs(velocity), full_length_speed);
-      const Point middle = domain_.extent.at({(x + 0.5) / samples.x, (y + 0.5) / samples.y});
+      const Point middle = extent.at({(x + 0.5) / samples.x, (y + 0.5) / samples.y});
       const Vector tip = Vector(middle.x, middle.y) + arrow / 2.0;
       for (const Vector back : {Vector(1), Vector(0.3, 0.16), Vector(0.3, -0.16)})
         shapes.strokes.push_back({point_of(tip - back * arrow), point_of(tip), Shapes::Tone::fine});

@@ -1,10 +1,10 @@
 // Thins a series by merging pairs of stretches, and keeps each column's minimum and maximum.
-#include "compute/simulations/fluids/shallow_water/measurements/time_series.h"
+#include "compute/numerics/time_series.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace warpglass::shallow_water {
+namespace warpglass {
 
 void TimeSeries::widen(Row& first, Row& second, const Row& later) {
   second[0] = later[0];
@@ -26,7 +26,7 @@ void TimeSeries::add(const Row& row) {
     rows_.insert(rows_.end(), stretch_ == 1 ? 1 : 2, row);
   }
   in_last_stretch_ = (in_last_stretch_ + 1) % stretch_;
-  // Very many gauges get fewer rows.
+  // Very many columns get fewer rows.
   const std::size_t max_rows = row.size() <= 1024 ? 8188 : 2048;
   if (in_last_stretch_ > 0 || rows_.size() <= max_rows) return;
   std::vector<Row> thinned{rows_.front()};
@@ -63,4 +63,4 @@ void TimeSeries::rearrange(std::span<const std::optional<std::size_t>> columns) 
   if (!latest_.empty()) latest_ = rearranged(latest_);
 }
 
-}  // namespace warpglass::shallow_water
+}  // namespace warpglass

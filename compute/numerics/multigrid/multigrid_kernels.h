@@ -1,0 +1,143 @@
+// The parts of a V-cycle. A few Jacobi sweeps remove the error that changes from cell to cell, but hardly
+// touch smooth error. On a grid of half the size, that error is twice as rough, and costs a quarter as much.
+#pragma once
+
+#include "compute/numerics/multigrid/laplacian_kernels.h"
+
+/// A Jacobi sweep from u = 0, which needs no neighbours.
+__device__ inline void first_jacobi_sweep(ThreadIndex thread, GridLevel level, const Segment* segments,
+                                          const float* weights, float omega, const float* rhs, float* u) {
+  const Segment cell = cell_of(thread, segments);
+  const Index i = index_of_cell(level, cell);
+  u[i] = over_diagonal(matrix_row(level, weights, cell.x, cell.y), omega * rhs[i]);
+}
+
+/// Each cell goes a fraction `omega` of the way to the value that would satisfy its own equation.
+__device__ inline void jacobi_sweep(ThreadIndex thread, GridLevel level, const Segment* segments,
+                                    const float* weights, float omega, const float* rhs, const float* u,
+                                    float* u_next) {
+  const Segment cell = cell_of(thread, segments);
+  const Index i = index_of_cell(level, cell);
+  const MatrixRow a = matrix_row(level, weights, cell.x, cell.y);
+  const float residual = rhs[i] - row_times(a, u[i], neighbours_of(level, u, cell.plane, cell.x, cell.y));
+  u_next[i] = over_diagonal(a, a.diagonal * u[i] + omega * residual);
+}
+
+__device__ inline void find_residual(ThreadIndex thread, GridLevel level, const Segment* segments,
+                                     const float* weights, const float* rhs, const float* u,
+                                     float* residual) {
+  const Segment cell = cell_of(thread, segments);
+  const Index i = index_of_cell(level, cell);
+  const MatrixRow a = matrix_row(level, weights, cell.x, cell.y);
+  const float left = rhs[i] - row_times(a, u[i], neighbours_of(level, u, cell.plane, cell.x, cell.y));
+  residual[i] = a.diagonal > 0.0F ? left : 0.0F;
+}
+
+/// Interpolation is linear: a fine cell lies a quarter of the way from its coarse cell towards each of two
+/// neighbours. It `gives` up that much of its own cell's value, and `takes` as much of the neighbour's.
+typedef struct {
+  Compass gives, takes;
+} Interpolation;
+
+/// Nothing is interpolated through a wall. Towards a cell or a side that is held at zero, the value falls.
+__device__ inline float given_up(float face, float ground, int is_at_side, int side_is_grounded) {
+  const float at_side = side_is_grounded ? 0.5F : 0.0F;
+  const float inside = ground > 0.0F ? 0.25F : 0.0F;
+  const float closed = is_at_side ? at_side : inside;
+  return face > 0.0F ? 0.25F : closed;
+}
+
+__device__ inline Interpolation interpolation_from(GridLevel coarse, MatrixRow a, int x, int y) {
+  const Interpolation made = {
+      {given_up(a.face.west, a.ground, x == 0, coarse.is_grounded[SIDE_LEFT]),
+       given_up(a.face.east, a.ground, x == coarse.columns - 1, coarse.is_grounded[SIDE_RIGHT]),
+       given_up(a.face.south, a.ground, y == 0, coarse.is_grounded[SIDE_BOTTOM]),
+       given_up(a.face.north, a.ground, y == coarse.rows - 1, coarse.is_grounded[SIDE_TOP])},
+      {a.face.west > 0.0F ? 0.25F : 0.0F, a.face.east > 0.0F ? 0.25F : 0.0F,
+       a.face.south > 0.0F ? 0.25F : 0.0F, a.face.north > 0.0F ? 0.25F : 0.0F}};
+  return made;
+}
+
+/// Adds the coarse grid's correction. A thread takes two fine cells, so a launch is half a segment wide.
+__device__ inline void prolong_correction(ThreadIndex thread, GridLevel fine, const Segment* segments,
+                                          GridLevel coarse, const float* coarse_weights,
+                                          const float* correction, float* u) {
+  const int plane = segments[thread.y].plane;
+  const int x = segments[thread.y].x / 2 + thread.x;
+  const int fine_y = segments[thread.y].y;
+  const int y = fine_y / 2;
+  const Interpolation p = interpolation_from(coarse, matrix_row(coarse, coarse_weights, x, y), x, y);
+  const float own = correction[level_index(coarse, plane, x, y)];
+  const Compass around = neighbours_of(coarse, correction, plane, x, y);
+  const float is_upper = (float)(fine_y % 2);
+  const float on_row = own + is_upper * (p.takes.north * around.north - p.gives.north * own) +
+                       (1.0F - is_upper) * (p.takes.south * around.south - p.gives.south * own);
+  GLOBAL_MEM float* pair = u + level_index(fine, plane, 0, fine_y) + 2 * (Index)x;
+  pair[0] += on_row + (p.takes.west * around.west - p.gives.west * own);
+  pair[1] += on_row + (p.takes.east * around.east - p.gives.east * own);
+}
+
+/// Restriction is the transpose of that interpolation, since conjugate gradients need a symmetric cycle.
+/// The coarse grid's first sweep is done here too, to save a launch.
+__device__ inline void restrict_residual(ThreadIndex thread, GridLevel coarse, const Segment* segments,
+                                         const float* coarse_weights, GridLevel fine, float omega,
+                                         const float* residual, float* rhs, float* u) {
+  const Segment cell = cell_of(thread, segments);
+  const MatrixRow a = matrix_row(coarse, coarse_weights, cell.x, cell.y);
+  const Interpolation p = interpolation_from(coarse, a, cell.x, cell.y);
+  GLOBAL_MEM const float* lower = residual + level_index(fine, cell.plane, 0, 2 * cell.y);
+  GLOBAL_MEM const float* upper = lower + fine.pitch;
+  GLOBAL_MEM const float* below =
+      residual + level_index(fine, cell.plane, 0, 2 * row_before(coarse, cell.y) + 1);
+  GLOBAL_MEM const float* above = residual + level_index(fine, cell.plane, 0, 2 * row_after(coarse, cell.y));
+  const Index x = 2 * (Index)cell.x;
+  const int last = 2 * coarse.columns - 1;
+
+  // These are the sums of the two fine cells along each face, inside the coarse cell and outside it.
+  const Compass inside = {lower[x] + upper[x], lower[x + 1] + upper[x + 1], lower[x] + lower[x + 1],
+                          upper[x] + upper[x + 1]};
+  const float before = lower[x - 1] + upper[x - 1];
+  const float after = lower[x + 2] + upper[x + 2];
+  const float at_start = lower[0] + upper[0];
+  const float at_end = lower[last] + upper[last];
+  const Compass outside = {cell.x == 0 ? at_end : before, cell.x == coarse.columns - 1 ? at_start : after,
+                           below[x] + below[x + 1], above[x] + above[x + 1]};
+  const float sum = inside.west + inside.east + (p.takes.west * outside.west - p.gives.west * inside.west) +
+                    (p.takes.east * outside.east - p.gives.east * inside.east) +
+                    (p.takes.south * outside.south - p.gives.south * inside.south) +
+                    (p.takes.north * outside.north - p.gives.north * inside.north);
+  rhs[index_of_cell(coarse, cell)] = sum;
+  u[index_of_cell(coarse, cell)] = over_diagonal(a, omega * sum);
+}
+
+/// The coarsest grid is so small that its matrix has been inverted. thread.y is the plane.
+__device__ inline void multiply_by_inverse(ThreadIndex thread, GridLevel level, const float* inverse,
+                                           const float* rhs, float* u) {
+  const int cells = level.columns * level.rows;
+  float sum = 0.0F;
+  for (int y = 0; y < level.rows; ++y) {
+    for (int x = 0; x < level.columns; ++x)
+      sum += inverse[(y * level.columns + x) * cells + thread.x] * rhs[level_index(level, thread.y, x, y)];
+  }
+  u[level_index(level, thread.y, thread.x % level.columns, thread.x / level.columns)] = sum;
+}
+
+/// A coarse face is two fine ones side by side, between cells that are twice as far apart. So a wall that
+/// lies along a coarse face stays a wall.
+__device__ inline void coarsen_weights(ThreadIndex thread, GridLevel coarse, GridLevel fine,
+                                       float ground_factor, const float* fine_weights, float* weights) {
+  const int x = 2 * thread.x;
+  const int y = 2 * thread.y;
+  GLOBAL_MEM const float* east =
+      fine_weights + level_index(fine, WEIGHT_EAST, clamp_index(x + 1, fine.columns), y);
+  GLOBAL_MEM const float* north =
+      fine_weights + level_index(fine, WEIGHT_NORTH, x, clamp_index(y + 1, fine.rows));
+  GLOBAL_MEM const float* ground = fine_weights + level_index(fine, WEIGHT_GROUND, x, y);
+  // In a single row or column, a face would join a cell to itself.
+  weights[level_index(coarse, WEIGHT_EAST, thread.x, thread.y)] =
+      coarse.columns > 1 ? 0.5F * (east[0] + east[fine.pitch]) : 0.0F;
+  weights[level_index(coarse, WEIGHT_NORTH, thread.x, thread.y)] =
+      coarse.rows > 1 ? 0.5F * (north[0] + north[1]) : 0.0F;
+  weights[level_index(coarse, WEIGHT_GROUND, thread.x, thread.y)] =
+      ground_factor * ((ground[0] + ground[1]) + (ground[fine.pitch] + ground[fine.pitch + 1]));
+}
