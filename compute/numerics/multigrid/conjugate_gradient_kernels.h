@@ -7,7 +7,7 @@
 #include "compute/numerics/multigrid/laplacian_kernels.h"
 #include "compute/numerics/multigrid/reduction_kernels.h"
 
-enum { SEGMENTS_PER_DOT = 16 };
+enum { SEGMENTS_PER_DOT = 4 };
 
 typedef struct {
   float r_dot_z, alpha, beta;
@@ -20,14 +20,28 @@ __device__ inline void dot_product_terms(ThreadIndex thread, GridLevel level, co
                                          int count, const float* a, const float* b, Partial* terms) {
   Partial total = {0.0F, 0.0F};
   UNROLL
-  for (int k = 0; k < SEGMENTS_PER_DOT; ++k) {
-    const int segment = thread.y * SEGMENTS_PER_DOT + k;
-    const ThreadIndex lane = {thread.x, segment < count ? segment : count - 1};
-    const Index i = index_of_cell(level, cell_of(lane, segments));
-    total.sum += (float)(segment < count) * (a[i] * b[i]);
+  for (int k = 0; k < (int)SEGMENTS_PER_DOT * SEGMENT_ROWS; ++k) {
+    const int segment = thread.y * SEGMENTS_PER_DOT + k / SEGMENT_ROWS;
+    const int exists = segment < count;
+    const ThreadIndex lane = {thread.x, segment * exists};
+    const Index i = index_of_cell(level, cell_of(lane, segments, k % SEGMENT_ROWS));
+    total.sum += (float)exists * (a[i] * b[i]);
     total.largest = max_of(total.largest, fabsf(b[i]));
   }
-  terms[(Index)thread.y * SEGMENT_LENGTH + thread.x] = total;
+  store_partial(terms + (Index)thread.y * SEGMENT_LENGTH + thread.x, total);
+}
+
+/// Sets `sum` to a x + y in a thread's cells. It may be x or y itself, so all are loaded before any is
+/// stored.
+__device__ inline void axpy_in_segment(GridLevel level, Segment first, float a, GLOBAL_MEM const float* x,
+                                       GLOBAL_MEM const float* y, GLOBAL_MEM float* sum) {
+  const Index i = index_of_cell(level, first);
+  float values[SEGMENT_ROWS];
+  UNROLL
+  for (int row = 0; row < SEGMENT_ROWS; ++row)
+    values[row] = a * x[i + row * (Index)level.pitch] + y[i + row * (Index)level.pitch];
+  UNROLL
+  for (int row = 0; row < SEGMENT_ROWS; ++row) sum[i + row * (Index)level.pitch] = values[row];
 }
 
 /// Once the answer is exact, both numbers are zero.
@@ -47,8 +61,7 @@ __device__ inline void choose_beta(ThreadIndex thread, int is_conjugate, const P
 
 __device__ inline void update_direction(ThreadIndex thread, GridLevel level, const Segment* segments,
                                         const IterationState* state, const float* z, float* p) {
-  const Index i = index_of_cell(level, cell_of(thread, segments));
-  p[i] = z[i] + state->beta * p[i];
+  axpy_in_segment(level, cell_of(thread, segments, 0), state->beta, p, z, p);
 }
 
 /// α is the step along p that leaves the least error. Jacobi's method takes a fixed step instead, a little
@@ -63,10 +76,10 @@ __device__ inline void choose_alpha(ThreadIndex thread, int is_conjugate, const 
 __device__ inline void update_solution(ThreadIndex thread, GridLevel level, const Segment* segments,
                                        const IterationState* state, const float* p, const float* q, float* x,
                                        float* r) {
-  const Index i = index_of_cell(level, cell_of(thread, segments));
+  const Segment first = cell_of(thread, segments, 0);
   const float alpha = state->alpha;
-  x[i] += alpha * p[i];
-  r[i] -= alpha * q[i];
+  axpy_in_segment(level, first, alpha, p, x, x);
+  axpy_in_segment(level, first, -alpha, q, r, r);
 }
 
 __device__ inline void restart_iterations(ThreadIndex thread, IterationState* state) {

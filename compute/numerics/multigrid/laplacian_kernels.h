@@ -8,8 +8,11 @@
 
 #include "compute/numerics/grid_kernels.h"
 
-/// Launches cover segments of a row that are one warp long, and only those that hold an unknown.
-enum { SEGMENT_LENGTH = 32 };
+/// Launches cover only the segments of the grid that hold an unknown. A segment is one warp long. A thread
+/// takes a cell of each of its rows, because one cell's loads alone would leave the memory bus half idle. Its
+/// output is
+/// `__restrict__`, so that the compiler may start all the loads before the first store.
+enum { SEGMENT_LENGTH = 32, SEGMENT_ROWS = 4 };
 typedef struct {
   int x, y;   ///< Its first cell.
   int plane;  ///< A vector may have several planes, such as red, green and blue, which share the matrix.
@@ -18,8 +21,8 @@ typedef struct {
 /// The weights have a plane each for the face to a cell's east, the face to its north, and its ground.
 enum { WEIGHT_EAST, WEIGHT_NORTH, WEIGHT_GROUND, WEIGHT_PLANES };
 
-/// One grid of the hierarchy. Rows are padded with zeros to whole pairs of segments, and planes to whole
-/// pairs of rows. One more segment of zeros lies before the first plane, and after the last.
+/// One grid of the hierarchy. A plane is padded with zeros to whole pairs of segments along each axis.
+/// SEGMENT_LENGTH more zeros lie before the first plane, and after the last.
 typedef struct {
   Index plane_size;
   int pitch, columns, rows;
@@ -40,8 +43,9 @@ __device__ inline Index level_index(GridLevel level, int plane, int x, int y) {
   return SEGMENT_LENGTH + plane * level.plane_size + (Index)y * level.pitch + x;
 }
 
-__device__ inline int row_before(GridLevel level, int y) { return y == 0 ? level.rows - 1 : y - 1; }
-__device__ inline int row_after(GridLevel level, int y) { return y == level.rows - 1 ? 0 : y + 1; }
+// With ?: in place of these products, GCC would not vectorise the kernels.
+__device__ inline int row_before(GridLevel level, int y) { return y - 1 + (y == 0) * level.rows; }
+__device__ inline int row_after(GridLevel level, int y) { return (y + 1) * (y < level.rows - 1); }
 
 /// Every value is loaded before one is chosen, which lets a CPU do this for eight cells at once.
 __device__ inline Compass neighbours_of(GridLevel level, GLOBAL_MEM const float* u, int plane, int x, int y) {
@@ -58,9 +62,9 @@ __device__ inline Compass neighbours_of(GridLevel level, GLOBAL_MEM const float*
 
 __device__ inline MatrixRow matrix_row(GridLevel level, GLOBAL_MEM const float* weights, int x, int y) {
   const float west = neighbours_of(level, weights, WEIGHT_EAST, x, y).west;
+  const float south = weights[level_index(level, WEIGHT_NORTH, x, row_before(level, y))];
   MatrixRow a = {{x < level.columns ? west : 0.0F, weights[level_index(level, WEIGHT_EAST, x, y)],
-                  weights[level_index(level, WEIGHT_NORTH, x, row_before(level, y))],
-                  weights[level_index(level, WEIGHT_NORTH, x, y)]},
+                  (float)(y < level.rows) * south, weights[level_index(level, WEIGHT_NORTH, x, y)]},
                  weights[level_index(level, WEIGHT_GROUND, x, y)],
                  0.0F};
   a.diagonal = (a.face.west + a.face.east) + (a.face.south + a.face.north) + a.ground;
@@ -78,8 +82,9 @@ __device__ inline float over_diagonal(MatrixRow a, float value) {
 }
 
 /// The cell that a thread works on. thread.y picks a segment, and thread.x runs along it.
-__device__ inline Segment cell_of(ThreadIndex thread, GLOBAL_MEM const Segment* segments) {
-  const Segment cell = {segments[thread.y].x + thread.x, segments[thread.y].y, segments[thread.y].plane};
+__device__ inline Segment cell_of(ThreadIndex thread, GLOBAL_MEM const Segment* segments, int row) {
+  const Segment cell = {segments[thread.y].x + thread.x, segments[thread.y].y + row,
+                        segments[thread.y].plane};
   return cell;
 }
 
@@ -88,18 +93,21 @@ __device__ inline Index index_of_cell(GridLevel level, Segment cell) {
 }
 
 __device__ inline void apply_laplacian(ThreadIndex thread, GridLevel level, const Segment* segments,
-                                       const float* weights, const float* u, float* product) {
-  const Segment cell = cell_of(thread, segments);
-  const Index i = index_of_cell(level, cell);
-  product[i] = row_times(matrix_row(level, weights, cell.x, cell.y), u[i],
-                         neighbours_of(level, u, cell.plane, cell.x, cell.y));
+                                       const float* weights, const float* u, float* __restrict__ product) {
+  UNROLL
+  for (int row = 0; row < SEGMENT_ROWS; ++row) {
+    const Segment cell = cell_of(thread, segments, row);
+    const Index i = index_of_cell(level, cell);
+    product[i] = row_times(matrix_row(level, weights, cell.x, cell.y), u[i],
+                           neighbours_of(level, u, cell.plane, cell.x, cell.y));
+  }
 }
 
 /// Flags the segments that hold an unknown. All the threads that write one flag write the same value.
 __device__ inline void flag_segments(ThreadIndex thread, GridLevel level, const float* weights,
                                      unsigned* flags) {
   if (matrix_row(level, weights, thread.x, thread.y).diagonal > 0.0F)
-    flags[((Index)thread.y * level.pitch + thread.x) / SEGMENT_LENGTH] = 1;
+    flags[((Index)(thread.y / SEGMENT_ROWS) * level.pitch + thread.x) / SEGMENT_LENGTH] = 1;
 }
 
 /// A segment's planes are listed together, so that they find its weights in the cache.
@@ -107,6 +115,7 @@ __device__ inline void list_segments(ThreadIndex thread, GridLevel level, int pl
                                      Segment* segments) {
   const int across = level.pitch / SEGMENT_LENGTH;
   const int number = (int)flagged[thread.x / planes];
-  const Segment segment = {number % across * SEGMENT_LENGTH, number / across, thread.x % planes};
+  const Segment segment = {number % across * SEGMENT_LENGTH, number / across * SEGMENT_ROWS,
+                           thread.x % planes};
   segments[thread.x] = segment;
 }

@@ -20,7 +20,7 @@ constexpr float bold_omega = 1.39F;
 
 GridLevel level_for(Size cells, Multigrid::GroundedSides grounded) {
   const int pitch = ceil_div(cells.x, 2 * SEGMENT_LENGTH) * 2 * SEGMENT_LENGTH;
-  GridLevel level{.plane_size = Index{pitch} * ceil_div(cells.y, 2) * 2,
+  GridLevel level{.plane_size = Index{pitch} * ceil_div(cells.y, 2 * SEGMENT_ROWS) * 2 * SEGMENT_ROWS,
                   .pitch = pitch,
                   .columns = cells.x,
                   .rows = cells.y};
@@ -95,7 +95,7 @@ Multigrid::Multigrid(Device& device, Size cells, int planes, GroundedSides groun
 }
 
 double Multigrid::plane_bytes(Size cells) {
-  return sizeof(float) * (cells.x + 2.0 * int{SEGMENT_LENGTH}) * (cells.y + 1.0);
+  return sizeof(float) * (cells.x + 2.0 * int{SEGMENT_LENGTH}) * (cells.y + 2.0 * int{SEGMENT_ROWS});
 }
 
 Buffer<float> Multigrid::make_vector() const { return zero_planes(device(), level(), planes_); }
@@ -121,7 +121,7 @@ void Multigrid::coarsen() {
 }
 
 void Multigrid::find_segments(Level& level) const {
-  Buffer<unsigned> flags(device(), level.grid.plane_size / SEGMENT_LENGTH);
+  Buffer<unsigned> flags(device(), level.grid.plane_size / SEGMENT_LENGTH / SEGMENT_ROWS);
   Buffer<unsigned> flagged(device(), flags.size());
   flags.zero();
   launch<flag_segments>(device(), {level.grid.columns, level.grid.rows}, level.grid, level.weights, flags);
@@ -161,8 +161,12 @@ void Multigrid::queue_cycle_from(std::size_t depth, const Buffer<float>& rhs, Bu
   launch<restrict_residual>(device(), coarse.threads(), coarse.grid, coarse.segments, coarse.weights,
                             fine.grid, gentle_omega, fine.spare, coarse.rhs, coarse.spare);
   queue_cycle_from(depth + 1, coarse.rhs, coarse.u);
-  launch<prolong_correction>(device(), {SEGMENT_LENGTH / 2, fine.threads().y}, fine.grid, fine.segments,
-                             coarse.grid, coarse.weights, coarse.u, u);
+  {
+    // A warp takes two segments here.
+    const BlockShape narrow(Size{SEGMENT_LENGTH / 2, SEGMENT_LENGTH / 2});
+    launch<prolong_correction>(device(), {SEGMENT_LENGTH / 2, fine.threads().y}, fine.grid, fine.segments,
+                               coarse.grid, coarse.weights, coarse.u, u);
+  }
   sweep(bold_omega, u, fine.spare);
   sweep(gentle_omega, fine.spare, u);
 }

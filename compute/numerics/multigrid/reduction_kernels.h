@@ -10,6 +10,12 @@ typedef struct {
   float sum, largest;
 } Partial;
 
+/// A CPU vectorises these two stores, but not a copy of the whole struct.
+__device__ inline void store_partial(GLOBAL_MEM Partial* to, Partial partial) {
+  to->sum = partial.sum;
+  to->largest = partial.largest;
+}
+
 /// Combines FOLD_WIDTH partial results, which lie `stride` apart. Any past `count` are left out.
 __device__ inline Partial folded(GLOBAL_MEM const Partial* partials, int first, int stride, int count) {
   Partial total = {0.0F, 0.0F};

@@ -65,6 +65,7 @@ class Flow final : public Simulation {
   // These are in outputs.cpp.
   [[nodiscard]] Field flow_values(const OutputInfo& info, int which, double scale, double offset = 0) const;
   [[nodiscard]] Field field_of(const OutputInfo& info) const;
+  [[nodiscard]] double mean_pressure() const;
   void add_race(Snapshot& snapshot);
   void add_forces(Snapshot& snapshot) const;
   void add_profiles(Snapshot& snapshot) const;

@@ -118,7 +118,7 @@ const SimulationType& simulation_type() {
                 {"u_profile", "u up the middle"},
                 {"v_profile", "v across the middle"},
                 {"profile", "Mid-row u"},
-                {"race", "Residual of each solver"}},
+                {"race", "Error in ∇p"}},
       .takes_definitions = keeps_initial_state,
       .tools = {{"stir", "Stir", "Drag to stir the fluid, and to add ink", Tool::Gesture::pen},
                 {"wall", "Draw a wall", "Drag to draw an obstacle", Tool::Gesture::pen},

@@ -71,11 +71,13 @@ Field Flow::field_of(const OutputInfo& info) const {
   if (name == "vorticity") return flow_values(info, FLOW_VORTICITY, 1 / flow_.time_unit());
   if (name == "divergence")
     return flow_values(info, FLOW_DIVERGENCE, 1.0 / scales_.download().front().crossing_rate);
-  double mean = 0;
-  if (walls_.is_closed && walls_.fluid_cells > 0)
-    mean = device().sum(*flow_values(info, FLOW_FLUID_PRESSURE, 1).values) /
-           static_cast<double>(walls_.fluid_cells);
-  return flow_values(info, FLOW_PRESSURE, speed * speed, mean);
+  return flow_values(info, FLOW_PRESSURE, speed * speed, mean_pressure());
+}
+
+/// In a closed domain the pressure has no level of its own, so it is shown with its mean taken out.
+double Flow::mean_pressure() const {
+  if (!walls_.is_closed || walls_.fluid_cells == 0) return 0;
+  return device().sum(*flow_values(simulation_type().field("pressure"), FLOW_FLUID_PRESSURE, 1).values) / static_cast<double>(walls_.fluid_cells);
 }
 
 void Flow::add_race(Snapshot& snapshot) {
@@ -88,24 +90,24 @@ void Flow::add_race(Snapshot& snapshot) {
   std::vector<double> sweeps(settings_.race_sweeps + 1);
   std::iota(sweeps.begin(), sweeps.end(), 0);
   Table table{
-      plot_named("race"), {{{"sweeps", "Work, in Jacobi sweeps"}, sweeps}}, Table::Plot::logarithmic_lines};
+      plot_named("race"), {{{"sweeps", "work", "Jacobi sweeps"}, sweeps}}, Table::Plot::logarithmic_lines};
   for (const Racer& racer : racers) {
     Projection::Attempt attempt =
         projection_.race(racer.solver, settings_.race_sweeps, flow_.grid, pressure_);
     Field& field = snapshot.fields.emplace_back(
         computed_field(device(), flow_.domain, simulation_type().field(racer.quantity.name), nullptr,
                        [&](Buffer<float>& values) {
-                         projection_.write_attempt(walls_, flow_.speed_unit * flow_.speed_unit, values);
+                         projection_.write_attempt(flow_.grid, walls_, pressure_, mean_pressure(), flow_.speed_unit * flow_.speed_unit, values);
                        }));
     field.range = true_range;
     const std::size_t iterations = attempt.sweeps.size() - 1;
     field.legend = {.caption = formatted("{}, after {} iteration{}", racer.quantity.label, iterations,
                                          iterations == 1 ? "" : "s"),
                     .meaning = "Pressure"};
-    for (double& residual : attempt.residuals) residual = std::log(std::max(residual, 1e-30));
+    for (double& error : attempt.errors) error = std::log(std::max(error, 1e-30));
     Column& column = table.columns.emplace_back(racer.quantity);
     for (const double work : sweeps)
-      column.values.push_back(std::exp(interpolated(attempt.sweeps, attempt.residuals, work)));
+      column.values.push_back(std::exp(interpolated(attempt.sweeps, attempt.errors, work)));
   }
   snapshot.tables.push_back(std::move(table));
 }

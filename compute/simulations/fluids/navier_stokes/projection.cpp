@@ -69,35 +69,35 @@ const Buffer<float>& Projection::queue_solve(const Fluid& fluid, const Walls& wa
   return correction_;
 }
 
-Projection::Attempt Projection::race(PressureSolver solver, int sweeps, Grid grid,
-                                     const Buffer<float>& pressure) {
+Projection::Attempt Projection::race(PressureSolver solver, int sweeps, Grid grid, const Buffer<float>& pressure) {
   Device& device = phi_.device();
   Buffer<float>& residual = iteration_.residual();
-  launch<plane_to_vector>(device, {grid.columns, grid.rows}, grid, level(), pressure, phi_);
+  launch<copy_pressure>(device, {grid.columns, grid.rows}, grid, level(), 1.0F, pressure, phi_);
   multigrid_.queue_product(phi_, residual);
-  phi_.zero();
+  // The right answer is known, so φ can hold the error itself. A start from zero is wrong by all of it.
+  launch<copy_pressure>(device, {grid.columns, grid.rows}, grid, level(), -1.0F, pressure, phi_);
   iteration_.queue_restart(solver != PressureSolver::jacobi);
 
-  // Past a dozen iterations, multigrid would only be chasing rounding errors.
-  const int iterations =
-      std::min(sweeps / sweeps_per_iteration(solver), solver == PressureSolver::multigrid ? 12 : sweeps);
+  // After six iterations, multigrid has only rounding errors left to chase.
+  const int iterations = std::min(sweeps / sweeps_per_iteration(solver), solver == PressureSolver::multigrid ? 6 : sweeps);
   Buffer<float> history(device, iterations + 1);
   Attempt attempt;
   for (int done = 0; done <= iterations; ++done) {
     if (done > 0) queue_iteration(solver);
-    launch<record_residual>(device, {1, 1}, done, iteration_.queue_dot(residual, residual), history);
+    launch<record_race_error>(device, {1, 1}, done, iteration_.queue_dot(phi_, residual), history);
     attempt.sweeps.push_back(done * sweeps_per_iteration(solver));
   }
   const std::vector<float> norms = history.download();
-  for (const float norm : norms) attempt.residuals.push_back(norms.front() > 0 ? norm / norms.front() : NAN);
+  for (const float norm : norms) attempt.errors.push_back(norms.front() > 0 ? norm / norms.front() : NAN);
   return attempt;
 }
 
-void Projection::write_attempt(const Walls& walls, double scale, Buffer<float>& values) {
+void Projection::write_attempt(Grid grid, const Walls& walls, const Buffer<float>& pressure, double mean_pressure, double scale,
+                               Buffer<float>& values) {
   Device& device = phi_.device();
-  const double mean = walls.is_closed ? device.sum(phi_) / static_cast<double>(walls.fluid_cells) : 0;
-  launch<vector_to_field>(device, {level().columns, level().rows}, level(), static_cast<float>(scale),
-                          static_cast<float>(mean), multigrid_.weights(), phi_, values);
+  const double mean_error = walls.is_closed ? device.sum(phi_) / static_cast<double>(walls.fluid_cells) : 0;
+  launch<race_field>(device, {grid.columns, grid.rows}, grid, level(), static_cast<float>(scale),
+                     static_cast<float>(mean_pressure + mean_error), multigrid_.weights(), pressure, phi_, values);
 }
 
 }  // namespace warpglass::navier_stokes

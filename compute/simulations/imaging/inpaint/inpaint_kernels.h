@@ -5,13 +5,17 @@
 
 #include "compute/numerics/multigrid/laplacian_kernels.h"
 
-/// Minus the Laplacian, which makes the matrix positive. Beyond the picture, its edge pixels repeat.
+/// Beyond the picture, its edge pixels repeat.
+__device__ inline int row_above(int y) { return y - (y > 0); }
+__device__ inline int row_below(GridLevel level, int y) { return y + (y < level.rows - 1); }
+
+/// Minus the Laplacian, which makes the matrix positive.
 __device__ inline float picture_laplacian(GridLevel level, GLOBAL_MEM const float* u, int plane, int x,
                                           int y) {
   GLOBAL_MEM const float* pixel = u + level_index(level, plane, x, y);
   const float own = pixel[0];
-  const float above = u[level_index(level, plane, x, clamp_index(y - 1, level.rows))];
-  const float below = u[level_index(level, plane, x, clamp_index(y + 1, level.rows))];
+  const float above = u[level_index(level, plane, x, row_above(y))];
+  const float below = u[level_index(level, plane, x, row_below(level, y))];
   return ((float)(x > 0) * (own - pixel[-1]) + (float)(x < level.columns - 1) * (own - pixel[1])) +
          ((own - above) + (own - below));
 }
@@ -19,25 +23,33 @@ __device__ inline float picture_laplacian(GridLevel level, GLOBAL_MEM const floa
 /// With a `sign` of −1 and the picture itself, these two give the residual. `mask` is 1 where a pixel is
 /// unknown.
 __device__ inline void apply_harmonic(ThreadIndex thread, GridLevel level, const Segment* segments,
-                                      float sign, const float* mask, const float* u, float* product) {
-  const Segment cell = cell_of(thread, segments);
-  product[index_of_cell(level, cell)] = sign * mask[level_index(level, 0, cell.x, cell.y)] *
-                                        picture_laplacian(level, u, cell.plane, cell.x, cell.y);
+                                      float sign, const float* mask, const float* u,
+                                      float* __restrict__ product) {
+  UNROLL
+  for (int row = 0; row < SEGMENT_ROWS; ++row) {
+    const Segment cell = cell_of(thread, segments, row);
+    product[index_of_cell(level, cell)] = sign * mask[level_index(level, 0, cell.x, cell.y)] *
+                                          picture_laplacian(level, u, cell.plane, cell.x, cell.y);
+  }
 }
 
 __device__ inline void apply_biharmonic(ThreadIndex thread, GridLevel level, const Segment* segments,
-                                        float sign, const float* mask, const float* u, float* product) {
-  const Segment cell = cell_of(thread, segments);
-  const float own = picture_laplacian(level, u, cell.plane, cell.x, cell.y);
-  const Compass around = {
-      picture_laplacian(level, u, cell.plane, cell.x - 1, cell.y),
-      picture_laplacian(level, u, cell.plane, cell.x + 1, cell.y),
-      picture_laplacian(level, u, cell.plane, cell.x, clamp_index(cell.y + 1, level.rows)),
-      picture_laplacian(level, u, cell.plane, cell.x, clamp_index(cell.y - 1, level.rows))};
-  const float sum = ((float)(cell.x > 0) * (own - around.west) +
-                     (float)(cell.x < level.columns - 1) * (own - around.east)) +
-                    ((own - around.south) + (own - around.north));
-  product[index_of_cell(level, cell)] = sign * mask[level_index(level, 0, cell.x, cell.y)] * sum;
+                                        float sign, const float* mask, const float* u,
+                                        float* __restrict__ product) {
+  UNROLL
+  for (int row = 0; row < SEGMENT_ROWS; ++row) {
+    const Segment cell = cell_of(thread, segments, row);
+    const float own = picture_laplacian(level, u, cell.plane, cell.x, cell.y);
+    const Compass around = {
+        picture_laplacian(level, u, cell.plane, cell.x - 1, cell.y),
+        picture_laplacian(level, u, cell.plane, cell.x + 1, cell.y),
+        picture_laplacian(level, u, cell.plane, cell.x, row_below(level, cell.y)),
+        picture_laplacian(level, u, cell.plane, cell.x, row_above(cell.y))};
+    const float sum = ((float)(cell.x > 0) * (own - around.west) +
+                       (float)(cell.x < level.columns - 1) * (own - around.east)) +
+                      ((own - around.south) + (own - around.north));
+    product[index_of_cell(level, cell)] = sign * mask[level_index(level, 0, cell.x, cell.y)] * sum;
+  }
 }
 
 /// The harmonic equation as the multigrid's matrix: a face joins two unknown pixels, and each known neighbour

@@ -67,7 +67,8 @@ __device__ inline float dye_through_face(GLOBAL_MEM const float* q, Index step, 
 
 /// Moves a cell's dye along one axis. `volume` is how much fluid the cell holds afterwards.
 __device__ inline void sweep_dye(Grid fine, Index i, Index step, float c_in, float c_out, float volume,
-                                 float kept, GLOBAL_MEM const float* dye, GLOBAL_MEM float* moved) {
+                                 float kept, GLOBAL_MEM const float* dye,
+                                 GLOBAL_MEM float* __restrict__ moved) {
   const float per_volume = 1.0F / volume;
   UNROLL
   for (int plane = 0; plane < DYE_PLANES; ++plane) {

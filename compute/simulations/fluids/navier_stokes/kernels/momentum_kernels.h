@@ -36,8 +36,12 @@ __device__ inline float koren_slope(float behind, float ahead, float courant) {
 
 /// The flux of momentum between q[0] and q[step], where the flow's speed is w. The mean of the two conserves
 /// energy, but rings where viscosity is too weak to smooth what the grid cannot resolve.
+///
+/// Momentum is counted from `own`, the velocity of the face that is being updated. Where there is no
+/// divergence that cancels exactly. The stages of a step do have a little, which would otherwise be carried
+/// at twice the flow's speed, and grow.
 __device__ inline float momentum_flux(Fluid fluid, GLOBAL_MEM const float* q, Index step, float inverse_h,
-                                      float w) {
+                                      float w, float own) {
   const float low = q[0];
   const float high = q[step];
   const float jump = high - low;
@@ -47,7 +51,7 @@ __device__ inline float momentum_flux(Fluid fluid, GLOBAL_MEM const float* q, In
   const float upwind_less_mean = (w > 0.0F ? 0.5F : -0.5F) * (slope - jump);
   const float blend = fabsf(w) * (fluid.upwind_slope / inverse_h) + fluid.upwind_offset;
   const float carried = 0.5F * (low + high) + min_of(max_of(blend, 0.0F), 1.0F) * upwind_less_mean;
-  return w * carried - fluid.viscosity * inverse_h * jump;
+  return w * (carried - own) - fluid.viscosity * inverse_h * jump;
 }
 
 /// ∂q/∂t at face i, where q is u if `axis` is 0, and v if it is 1.
@@ -60,11 +64,12 @@ __device__ inline float acceleration_at(Fluid fluid, int axis, Index i, GLOBAL_M
   const float per_along = axis == 0 ? fluid.grid.inverse_dx : fluid.grid.inverse_dy;
   const float per_across = axis == 0 ? fluid.grid.inverse_dy : fluid.grid.inverse_dx;
 
-  const float ahead = momentum_flux(fluid, q, along, per_along, 0.5F * (q[0] + q[along]));
-  const float behind = momentum_flux(fluid, q - along, along, per_along, 0.5F * (q[-along] + q[0]));
+  const float ahead = momentum_flux(fluid, q, along, per_along, 0.5F * (q[0] + q[along]), q[0]);
+  const float behind = momentum_flux(fluid, q - along, along, per_along, 0.5F * (q[-along] + q[0]), q[0]);
   const float above =
-      momentum_flux(fluid, q, across, per_across, 0.5F * (other[across - along] + other[across]));
-  const float below = momentum_flux(fluid, q - across, across, per_across, 0.5F * (other[-along] + other[0]));
+      momentum_flux(fluid, q, across, per_across, 0.5F * (other[across - along] + other[across]), q[0]);
+  const float below =
+      momentum_flux(fluid, q - across, across, per_across, 0.5F * (other[-along] + other[0]), q[0]);
   return (behind - ahead + (pressure[i - along] - pressure[i])) * per_along + (below - above) * per_across;
 }
 
@@ -76,6 +81,7 @@ __device__ inline void momentum_stage(ThreadIndex thread, Fluid fluid, float wei
                                       const float* from, float* to) {
   const float dt = clock->step.dt;
   const Index cell = cell_index(fluid.grid, thread.x, thread.y);
+  float staged[2];
   UNROLL
   for (int axis = 0; axis < 2; ++axis) {
     const Index i = axis * fluid.grid.plane_size + cell;
@@ -84,8 +90,10 @@ __device__ inline void momentum_stage(ThreadIndex thread, Fluid fluid, float wei
     // The damping is implicit, so a wall that all but touches a face needs no shorter step.
     const float euler = (from[i] + dt * rate) / (1.0F + dt * fluid.viscosity * max_of(wall_damping[i], 0.0F));
     const float initial = start[i];
-    to[i] = initial + (is_held(wall_damping[i]) ? 0.0F : weight) * (euler - initial);
+    staged[axis] = initial + (is_held(wall_damping[i]) ? 0.0F : weight) * (euler - initial);
   }
+  to[cell] = staged[0];
+  to[fluid.grid.plane_size + cell] = staged[1];
 }
 
 /// The velocity that a side imposes, or that fluid has when it comes in through an open one.

@@ -118,21 +118,19 @@ __device__ inline void paint_obstacles(ThreadIndex thread, Grid fine, int refine
   *pixel = painted;
 }
 
-/// These two copy a plane of the flow's grid into a vector of the multigrid, and such a vector into a Field.
-__device__ inline void plane_to_vector(ThreadIndex thread, Grid grid, GridLevel level, const float* plane,
-                                       float* vector) {
-  vector[level_index(level, 0, thread.x, thread.y)] = plane[cell_index(grid, thread.x, thread.y)];
+__device__ inline void copy_pressure(ThreadIndex thread, Grid grid, GridLevel level, float sign, const float* pressure, float* vector) {
+  vector[level_index(level, 0, thread.x, thread.y)] = sign * pressure[cell_index(grid, thread.x, thread.y)];
 }
 
-__device__ inline void vector_to_field(ThreadIndex thread, GridLevel level, float scale, float offset,
-                                       const float* weights, const float* vector, float* values) {
-  const int is_unknown = matrix_row(level, weights, thread.x, thread.y).diagonal > 0.0F;
-  values[(Index)thread.y * level.columns + thread.x] =
-      is_unknown ? scale * (vector[level_index(level, 0, thread.x, thread.y)] - offset) : not_a_number();
-}
-
-__device__ inline void record_residual(ThreadIndex thread, int iteration, const Partial* r_dot_r,
-                                       float* history) {
+/// The residual is minus the matrix times the error, so this dot product is the square of the error's gradient.
+__device__ inline void record_race_error(ThreadIndex thread, int iteration, const Partial* error_dot_residual, float* history) {
   (void)thread;
-  history[iteration] = sqrtf(total_of(r_dot_r).sum);
+  history[iteration] = sqrtf(fabsf(total_of(error_dot_residual).sum));
+}
+
+__device__ inline void race_field(ThreadIndex thread, Grid grid, GridLevel level, float scale, float offset, const float* weights,
+                                  const float* pressure, const float* error, float* values) {
+  const float found = pressure[cell_index(grid, thread.x, thread.y)] + error[level_index(level, 0, thread.x, thread.y)];
+  const int is_unknown = matrix_row(level, weights, thread.x, thread.y).diagonal > 0.0F;
+  values[field_index(grid, thread)] = is_unknown ? scale * (found - offset) : not_a_number();
 }

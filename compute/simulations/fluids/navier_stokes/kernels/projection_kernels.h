@@ -37,12 +37,16 @@ __device__ inline void pressure_weights(ThreadIndex thread, Fluid fluid, GridLev
 /// From φ = 0. The residual is always minus the divergence that would be left.
 __device__ inline void start_projection(ThreadIndex thread, Grid grid, GridLevel level,
                                         const Segment* segments, const float* weights, const float* velocity,
-                                        float* residual, float* phi) {
-  const Segment cell = cell_of(thread, segments);
-  const float divergence = divergence_at(grid, velocity, cell_index(grid, cell.x, cell.y));
-  residual[index_of_cell(level, cell)] =
-      matrix_row(level, weights, cell.x, cell.y).diagonal > 0.0F ? -divergence : 0.0F;
-  phi[index_of_cell(level, cell)] = 0.0F;
+                                        float* __restrict__ residual, float* __restrict__ phi) {
+  UNROLL
+  for (int row = 0; row < SEGMENT_ROWS; ++row) {
+    const Segment cell = cell_of(thread, segments, row);
+    const float divergence =
+        divergence_at(grid, velocity, cell_index(grid, cell.x, clamp_index(cell.y, grid.rows)));
+    residual[index_of_cell(level, cell)] =
+        matrix_row(level, weights, cell.x, cell.y).diagonal > 0.0F ? -divergence : 0.0F;
+    phi[index_of_cell(level, cell)] = 0.0F;
+  }
 }
 
 /// What the kernels of a step tell one another, and the host.

@@ -12,14 +12,14 @@ __device__ inline void crossing_rate_terms(ThreadIndex thread, Grid grid, const 
   Partial total = {0.0F, 0.0F};
   UNROLL
   for (int k = 0; k < ROWS_PER_RATE; ++k) {
-    GLOBAL_MEM const float* u =
-        velocity + cell_index(grid, thread.x, clamp_index(thread.y * ROWS_PER_RATE + k, grid.rows));
+    const int y = thread.y * ROWS_PER_RATE + k;
+    GLOBAL_MEM const float* u = velocity + cell_index(grid, thread.x, y * (y < grid.rows));
     GLOBAL_MEM const float* v = u + grid.plane_size;
     total.sum += u[0] + v[0];
     total.largest = max_of(total.largest, max_of(fabsf(u[0]), fabsf(u[1])) * grid.inverse_dx +
                                               max_of(fabsf(v[0]), fabsf(v[grid.pitch])) * grid.inverse_dy);
   }
-  terms[field_index(grid, thread)] = total;
+  store_partial(terms + field_index(grid, thread), total);
 }
 
 /// The scheme is stable while a step times this rate is under 1. It allows 1.6 for advection and 2.5 for
