@@ -7,6 +7,7 @@
 #include "compute/base/text.h"
 #include "compute/kernel_lab/kernel_lab.h"
 #include "compute/lessons/lessons.h"
+#include "compute/simulations/acoustics/acoustics.h"
 #include "compute/simulations/astronomy/correlation/correlation.h"
 #include "compute/simulations/astronomy/microlensing/microlensing.h"
 #include "compute/simulations/astronomy/nbody/nbody.h"
@@ -28,6 +29,7 @@ std::span<const SimulationType* const> simulation_types() {
         &heat::simulation_type(),          &wave::simulation_type(),     &advection::simulation_type(),
         &microlensing::simulation_type(),  &minimise::simulation_type(), &nbody::simulation_type(),
         &correlation::simulation_type(),   &matrix::simulation_type()};
+    all.push_back(&acoustics::simulation_type());
     all.push_back(&kernel_lab::simulation_type());
     for (const SimulationType& lesson : lessons::lesson_types()) all.push_back(&lesson);
     return all;

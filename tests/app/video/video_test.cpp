@@ -26,6 +26,7 @@ const Settings quadrants{"euler/four-quadrants",
 
 /// Small sizes at which each simulation's showreel still shows its motion. A GPU does not use them.
 const std::map<std::string, Settings> small_showreels{{"advection", {"cells=[96, 48]"}},
+                                                      {"acoustics", {"pixels=[100, 60]", "beams=100"}},
                                                       {"correlation", {"galaxies=1500"}},
                                                       {"euler", {"cells=[96, 60]"}},
                                                       {"euler-3d", {"cells=[16, 16, 16]"}},
