@@ -78,17 +78,7 @@ class Acoustics final : public Simulation {
     if (settings_.show_rays) draw_rays(snapshot.shapes, *ocean_, paths_);
     draw_scenery(snapshot.shapes, settings_, *ocean_, receivers_, (row + 0.5) * row_height());
 
-    if (ocean_->reach != ocean_->extent.x)
-      snapshot.notes.push_back(formatted("Only the ranges from {:g} to {:g} m are computed. Beyond them, {}.",
-                                         ocean_->reach.low, ocean_->reach.high, ocean_->shoal_text()));
-    if (const auto buried = std::ranges::count_if(losses, [](double loss) { return std::isnan(loss); });
-        buried > 0)
-      snapshot.notes.push_back(
-          formatted("The sea bed buries {} of the receivers, which get no value.", buried));
-    if (const auto silent = std::ranges::count(losses, SILENT_DB); silent > 0 && progress().complete)
-      snapshot.notes.push_back(
-          formatted("No sound reaches {} of the receivers along a ray of the fan, which is given as {} dB.",
-                    silent, SILENT_DB));
+    snapshot.notes = notes_on(losses);
     device_->finish();
     return snapshot;
   }
@@ -162,6 +152,29 @@ class Acoustics final : public Simulation {
     for (const Phasor sum : state_.pressure->download(settings_.pixels.count(), receivers_.size()))
       losses.push_back(is_buried(receivers_[losses.size()]) ? NAN : transmission_loss(sum, is_coherent()));
     return losses;
+  }
+
+  [[nodiscard]] std::vector<std::string> notes_on(std::span<const double> losses) const {
+    std::vector<std::string> notes;
+    if (ocean_->reach != ocean_->extent.x)
+      notes.push_back(formatted("Only the ranges from {:g} to {:g} m are computed. Beyond them, {}.",
+                                ocean_->reach.low, ocean_->reach.high, ocean_->shoal_text()));
+    if (const auto buried = std::ranges::count_if(losses, [](double loss) { return std::isnan(loss); });
+        buried > 0)
+      notes.push_back(formatted("The sea bed buries {} of the receivers, which get no value.", buried));
+    if (const auto silent = std::ranges::count(losses, SILENT_DB); silent > 0 && progress().complete)
+      notes.push_back(
+          formatted("No sound reaches {} of the receivers along a ray of the fan, which is given as {} dB.",
+                    silent, SILENT_DB));
+    double torn = 0;
+    for (const March& march : state_.marches)
+      torn = std::max(torn, progress().complete ? tracer_.torn_fraction(march) : 0);
+    if (torn > 0.1)
+      notes.push_back(formatted(
+          "At the far end, {:.0f}% of the sound is in beams whose rays have gone separate ways, so the "
+          "detail there has not converged. Use more beams, or a smoother bed and profile.",
+          100 * torn));
+    return notes;
   }
 
   [[nodiscard]] Field field_of(std::string_view name, Buffer<float> values, Interval range) const {

@@ -49,7 +49,7 @@ __device__ inline void add_tube(SoundSource source, ReceiverLine line, RayTube t
   row += (lane - row) & (lanes - 1);
   if (row >= end) return;
 
-  const float width = b.z - a.z;
+  const float width = (b.z - a.z) + (b.z_rounding - a.z_rounding);
   const float secant_a = sqrtf(1.0F + a.slope * a.slope);
   const float secant_b = sqrtf(1.0F + b.slope * b.slope);
   // A tube closes at a caustic, where rays promise infinite sound. Diffraction keeps it about this wide.
@@ -64,7 +64,7 @@ __device__ inline void add_tube(SoundSource source, ReceiverLine line, RayTube t
       0.5F * width * source.frequency * (a.slope / (secant_a * a.c) - b.slope / (secant_b * b.c));
 
   for (; row < end; row += lanes) {
-    const float u = min_of(max_of((line.top + (float)row * line.spacing - a.z) / width, 0.0F), 1.0F);
+    const float u = min_of(max_of((line.top + (float)row * line.spacing - a.z) / (b.z - a.z), 0.0F), 1.0F);
     Phasor sum = pressure[line.first + row];
     if (is_coherent) {
       const float cycles = a.phase + u * (lag + (1.0F - u) * bulge) - 0.25F * (float)(tube.caustics % 4);

@@ -131,11 +131,16 @@ Cast::Cast(double range, std::vector<Point> readings) : range_(range), readings_
   gradients_[last] = (2 * chord(last - 1) - gradients_[last - 1]) / (1 - upper[last - 1]);
   for (std::size_t i = last; i-- > 0;) gradients_[i] -= upper[i] * gradients_[i + 1];
   // A spline rings beside a corner, and each ripple would be a false duct. So its gradients are limited.
+  const auto bend = [&](std::size_t i) { return (chord(i) - chord(i - 1)) / (width(i) + width(i - 1)); };
   for (std::size_t i = 1; i < last; ++i) {
     const double steepest = 3 * std::min(std::abs(chord(i - 1)), std::abs(chord(i)));
     const double between =
         std::clamp(gradients_[i], std::min(chord(i - 1), chord(i)), std::max(chord(i - 1), chord(i)));
     gradients_[i] = std::clamp(between, -steepest, steepest);
+    // The curve may turn between two readings only if it bends alike at both, as it does at a channel's axis.
+    const std::size_t far = gradients_[i] * chord(i - 1) < 0 ? i - 1 : i + 1;
+    const bool is_rounded = far > 0 && far < last && bend(far) / bend(i) > 0.25;
+    if (chord(i - 1) * chord(i) < 0 && !is_rounded) gradients_[i] = 0;
   }
   const auto end_gradient = [](double own_chord, double inner) {
     return (2 * own_chord - inner) * own_chord > 0 ? 2 * own_chord - inner : 0;

@@ -222,6 +222,10 @@ Ocean::Ocean(const AcousticSettings& settings, const Definitions& definitions)
     grid.steepest_bed = std::max(
         grid.steepest_bed, static_cast<float>(std::abs(bed[i + 1] - bed[i])) * grid.bed_cells_per_metre);
 
+  for (int i = 1; i < bed_cells; ++i)
+    bed_turning += std::abs(std::atan(depths[i].b * grid.bed_cells_per_metre) -
+                            std::atan(depths[i - 1].b * grid.bed_cells_per_metre));
+
   if (has_rows(settings.profiles.source)) {
     with_error_key("profiles", [&] {
       const std::vector<Cast> casts = read_casts(settings, definitions, extent.y.high, inputs);

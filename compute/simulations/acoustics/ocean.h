@@ -29,11 +29,12 @@ struct Ocean {
   std::vector<CubicCell> depths;
   std::vector<float> scales;  ///< For each row of `speeds`, how far a ray may climb in one step.
 
-  Rectangle extent;       ///< From the surface to the deepest point of the bed.
-  Interval speed_range;   ///< The least and the greatest sound speed.
-  double min_depth = 0;   ///< Rays are valid in water that is deeper than this.
-  Interval reach;         ///< The ranges round the source at which they are.
-  double shallowest = 0;  ///< The least depth within that reach.
+  Rectangle extent;        ///< From the surface to the deepest point of the bed.
+  Interval speed_range;    ///< The least and the greatest sound speed.
+  double min_depth = 0;    ///< Rays are valid in water that is deeper than this.
+  Interval reach;          ///< The ranges round the source at which they are.
+  double shallowest = 0;   ///< The least depth within that reach.
+  double bed_turning = 0;  ///< The sum of all the changes in the bed's angle, in radians.
   std::vector<InputReport> inputs;
 };
 

@@ -112,7 +112,7 @@ void draw_rays(Shapes& shapes, const Ocean& ocean, std::span<const RayPath> path
   for (const RayPath& path : paths) {
     Point pen{path.ranges[0], path.records[0].z};
     const auto line_to = [&](Point to) {
-      if (to != pen) shapes.strokes.push_back({std::exchange(pen, to), to, Shapes::Tone::fine});
+      if (to != pen) shapes.strokes.push_back({std::exchange(pen, to), to, Shapes::Tone::faint});
     };
     for (std::size_t i = 1; i < path.records.size(); ++i) {
       const SoundRay& ray = path.records[i];

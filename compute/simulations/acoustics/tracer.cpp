@@ -25,13 +25,17 @@ double crossings(const Ocean& ocean, double angle) {
 
 /// The angle between neighbouring rays that gives a converged answer.
 double converged_spacing(const AcousticSettings& settings, const Ocean& ocean, double angle) {
-  // A beam must be narrower than a Fresnel zone.
+  // A beam must be narrower than a Fresnel zone, and a steep one must not stretch over too many depths.
   const double wavelength = ocean.speed_range.low / settings.frequency;
-  const double widest =
-      std::min({2e-3, std::sqrt(wavelength / (6 * settings.range)), settings.fan * degree / 200});
+  const double widest = std::min({2e-3, std::sqrt(wavelength / (6 * settings.range)),
+                                  settings.fan * degree / 200, 0.02 * std::cos(angle)});
+  // Neighbours drift apart along a long waveguide, and each bounce on an uneven bed parts them further.
+  const double drift =
+      std::sqrt(std::max(ocean.reach.width() / ocean.extent.y.high / 25, 1.0)) * (1 + ocean.bed_turning);
+  const double usual = widest / std::min(drift, 10.0);
   // Refraction traps the nearly level rays in ducts, which fold them again and again.
   const double trapped = std::acos(std::min(ocean.speed_range.low / ocean.speed_range.high, 1.0));
-  const double in_ducts = trapped > 0 ? widest * std::clamp(0.5 * angle / trapped, 0.06, 1.0) : widest;
+  const double in_ducts = trapped > 0 ? usual * std::clamp(0.5 * angle / trapped, 0.06, 1.0) : usual;
   // Neighbours must never be two bounces apart.
   return std::min(in_ducts,
                   0.3 * (std::sin(angle) + 1e-9) * std::cos(angle) / (crossings(ocean, angle) + 1e-9));
@@ -181,6 +185,22 @@ int Tracer::advance(March& march, int max_stops, Buffer<Phasor>& pressure) {
                         pressure);
   march.next_stop += count;
   return count;
+}
+
+double Tracer::torn_fraction(const March& march) const {
+  const std::vector<SoundRay> rays = march.rays->download();
+  double all = 0;
+  double torn = 0;
+  for (std::size_t i = 1; i < rays.size(); ++i) {
+    const SoundRay& a = rays[i - 1];
+    const SoundRay& b = rays[i];
+    const auto power_of = [](const SoundRay& ray) { return ray.bounces < 0 ? 0 : phasor_power(ray.gain); };
+    const double power = (angles_[i] - angles_[i - 1]) * std::cos(angles_[i]) * (power_of(a) + power_of(b));
+    all += power;
+    const bool diverges = a.bounces == b.bounces && std::abs(std::atan(a.slope) - std::atan(b.slope)) > 2 * degree;
+    if (diverges || std::abs(a.bounces - b.bounces) > 1 || std::abs(a.z - b.z) > ocean_->extent.y.high / 2) torn += power;
+  }
+  return all > 0 ? torn / all : 0;
 }
 
 std::vector<RayPath> Tracer::paths() const {

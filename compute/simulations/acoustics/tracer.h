@@ -51,6 +51,10 @@ class Tracer {
   /// Queues at most `max_stops` more stops, adds their sound to `pressure`, and returns how many there were.
   int advance(March& march, int max_stops, Buffer<Phasor>& pressure);
 
+  /// Of the power that has come as far as the march, the fraction in tubes whose two rays have gone separate
+  /// ways.
+  [[nodiscard]] double torn_fraction(const March& march) const;
+
   /// Traces the few rays that are drawn, and records them at every 400th of the section.
   [[nodiscard]] std::vector<RayPath> paths() const;
   [[nodiscard]] Buffer<float> speed_map() const;

@@ -56,6 +56,14 @@ TEST_CASE("Water that is a few wavelengths deep is refused, with the reason", "[
   CHECK(std::isnan(result.table("receivers")->column("tl_db")[1]));
 }
 
+TEST_CASE("A rough bed gets more beams, and a note if they are still too few", "[acoustics]") {
+  const Settings rough = shelf + Settings{"depth=200 + 5 * sin(r / 20)", "bed=rigid"};
+  CHECK(scalar_of(opened(rough), "beam_count") > 5 * scalar_of(opened(shelf), "beam_count"));
+  CHECK_MENTIONS(run(*device_for(Backend::cpu), "acoustics", rough + Settings{"beams=300"}).notes.at(0),
+                 "has not converged");
+  CHECK(run(*device_for(Backend::cpu), "acoustics", shelf).notes.empty());
+}
+
 TEST_CASE("An ocean that makes no sense is refused by its key", "[acoustics]") {
   CHECK_MENTIONS(objection(shelf + Settings{"source_depth=201"}), "beneath the sea bed");
   CHECK_MENTIONS(objection(shelf + Settings{"source_range=4001"}), "source_range");
@@ -103,7 +111,7 @@ TEST_CASE("Casts and soundings give the rays of the formulas that they sample", 
 
 TEST_CASE("A cast has no ripples beside a corner, and goes on beneath its end", "[acoustics]") {
   const acoustics::Cast cast(0, {{0, 1500}, {30, 1500.5}, {60, 1501}, {80, 1490}, {200, 1485}});
-  for (int z = 0; z < 200; ++z) CHECK((cast.speed_at(z + 1) - cast.speed_at(z)) * (z < 59 ? 1 : -1) > -0.02);
+  for (int z = 0; z < 200; ++z) CHECK((cast.speed_at(z + 1) - cast.speed_at(z)) * (z < 60 ? 1 : -1) > 0);
   CHECK(std::abs(cast.speed_at(15) - 1500.25) < 1e-9);
   CHECK(std::abs(cast.speed_at(1200) - 1501.5) < 1e-9);
 }
