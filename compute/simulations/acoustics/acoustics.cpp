@@ -129,8 +129,15 @@ class Acoustics final : public Simulation {
             "receivers",
             formatted("receiver {}, at {:g} m, is past the range of {:g} m, where {}", i + 1, at.x,
                       std::clamp(at.x, ocean_->reach.low, ocean_->reach.high), ocean_->shoal_text()));
+      // No ray is quite vertical, so a receiver straight above or below the source is moved a little aside.
+      const double aside =
+          std::min(ocean_->extent.y.high / 1000, std::abs(at.y - settings_.source_depth) / 30);
+      const double range =
+          std::abs(at.x - settings_.source_range) >= aside
+              ? at.x
+              : settings_.source_range + std::copysign(aside, ocean_->reach.at(0.5) - settings_.source_range);
       if (!is_buried(at))
-        lines.push_back({at.x,
+        lines.push_back({range,
                          {.first = static_cast<int>(settings_.pixels.count() + i),
                           .count = 1,
                           .top = static_cast<float>(at.y),
@@ -201,6 +208,7 @@ class Acoustics final : public Simulation {
 
 std::unique_ptr<Simulation> create(Device& device, const Setup& setup) {
   AcousticSettings settings = acoustic_parameters().read(setup.parameters);
+  settings.fan = std::min(settings.fan, 89.99);  // A vertical ray would never get anywhere in range.
   // The pressures and a checkpoint of them, the fields of snapshots, and the records of one launch.
   const double pixel_bytes = static_cast<double>(settings.pixels.count()) * sizeof(float);
   with_error_key("pixels", [&] { device.require_memory(8 * pixel_bytes + 2e8, pixel_bytes); });

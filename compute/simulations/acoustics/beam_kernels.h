@@ -58,6 +58,9 @@ __device__ inline void add_tube(SoundSource source, ReceiverLine line, RayTube t
   // Energy stays within the tube: amplitude² = c cos θ₀ Δθ / (c₀ x |Δz| cos θ).
   const float intensity = 0.5F * (a.c * secant_a + b.c * secant_b) * tube.power /
                           (source.speed * line.x * max_of(fabsf(width), narrowest));
+  // Across the tube the amplitude goes as cos θ, as it does for any point source. That smooths a wide, steep
+  // tube.
+  const float weight_a = 2.0F * secant_b / (secant_a + secant_b);
   // The phase is a parabola across the tube, since its gradient, f sin θ / c, is known on both rays.
   const float lag = (b.periods - a.periods) + (b.phase - a.phase);
   const float bulge =
@@ -65,18 +68,20 @@ __device__ inline void add_tube(SoundSource source, ReceiverLine line, RayTube t
 
   for (; row < end; row += lanes) {
     const float u = min_of(max_of((line.top + (float)row * line.spacing - a.z) / (b.z - a.z), 0.0F), 1.0F);
+    const float hat_a = (1.0F - u) * weight_a;
+    const float hat_b = u * (2.0F - weight_a);
     Phasor sum = pressure[line.first + row];
     if (is_coherent) {
       const float cycles = a.phase + u * (lag + (1.0F - u) * bulge) - 0.25F * (float)(tube.caustics % 4);
       // A GPU's fast sine is accurate only within half a turn of zero.
       const float angle = 6.2831853F * (cycles - rintf(cycles));
       const Phasor wave = {sqrtf(intensity) * cosf(angle), sqrtf(intensity) * sinf(angle)};
-      const Phasor gain = {a.gain.re + u * (b.gain.re - a.gain.re), a.gain.im + u * (b.gain.im - a.gain.im)};
+      const Phasor gain = {hat_a * a.gain.re + hat_b * b.gain.re, hat_a * a.gain.im + hat_b * b.gain.im};
       const Phasor arrival = phasor_product(gain, wave);
       sum.re += arrival.re;
       sum.im += arrival.im;
     } else {
-      sum.re += intensity * ((1.0F - u) * phasor_power(a.gain) + u * phasor_power(b.gain));
+      sum.re += intensity * (hat_a + hat_b) * (hat_a * phasor_power(a.gain) + hat_b * phasor_power(b.gain));
     }
     pressure[line.first + row] = sum;
   }

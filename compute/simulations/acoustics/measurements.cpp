@@ -62,7 +62,7 @@ void count_downwards(NumberTable& table, std::size_t column) {
   const bool has_sea = std::ranges::any_of(depths, [](double z) { return z < 0; });
   const std::string& heading = table.columns[column].heading;
   const bool is_height = heading.find("elev") != std::string::npos ||
-                         heading.find("height") != std::string::npos || heading.find("alt") == 0;
+                         heading.find("height") != std::string::npos || heading.starts_with("alt");
   if (total >= 0 && !(is_height && has_sea)) return;
   for (double& z : depths) z = 0 - z;
   table.report.text += " Negative values are taken to be beneath the surface.";

@@ -85,7 +85,7 @@ __device__ inline SoundRay mirror_ray(SoundRay ray, float depth, float tilt, flo
   const float sin_twice = 2.0F * tilt / (1.0F + tilt * tilt);
   const float secant = sqrtf(1.0F + ray.slope * ray.slope);
   const float forward = cos_twice + sin_twice * ray.slope;  // The ratio of the new cos θ to the old.
-  if (forward < 1e-3F * secant) {
+  if (forward < 1e-4F * secant) {
     ray.bounces = -1;
     return ray;
   }
@@ -159,7 +159,7 @@ __device__ inline void trace_sound_rays(ThreadIndex thread, OceanGrid grid, cons
         ray = reflect_ray(ray, to_surface < to_bed, sea_bed_at(grid, depths, r + source.direction * h),
                           sediment, source);
       // A ray that turns vertical, or creeps along a boundary in ever smaller hops, would never arrive.
-      if (!(fabsf(ray.slope) < 1e3F) || steps > 1 << 15) ray.bounces = -1;
+      if (!(fabsf(ray.slope) < 1e4F) || steps > 1 << 15) ray.bounces = -1;
     }
     records[(Index)i * ray_count + thread.x] = ray;
   }

@@ -138,9 +138,12 @@ void add_beams(SettingsTable& table) {
             {.name = "fan",
              .label = "Fan",
              .unit = "°",
-             .help = "Sound leaves the source at up to this angle above and below the level.",
-             .limits = {0.01, 89.9},
-             .slider = {1, 89}});
+             .help = "Sound leaves the source at up to this angle above and below the level. Over a rigid "
+                     "bed the default is 85.",
+             .limits = {0.01, 90},
+             .slider = {1, 90},
+             // Over a rigid bed the steepest rays never fade, and would take nearly all the time.
+             .default_for = [](const Values& values) { return values.at("bed") == "rigid" ? 85 : 90; }});
   table.add(&AcousticSettings::beams,
             {.name = "beams",
              .label = "Beams",

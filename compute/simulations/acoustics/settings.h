@@ -28,7 +28,7 @@ struct AcousticSettings {
   double bed_density = 1.8;
   double bed_attenuation = 0.8;
 
-  double fan = 85;
+  double fan = 90;
   int beams = 0;
   BeamSum sum = BeamSum::coherent;
   Size pixels{800, 400};

@@ -86,6 +86,8 @@ Tracer::Tracer(Device& device, const AcousticSettings& settings, const Ocean& oc
   for (std::size_t i = 1; i < angles_.size(); ++i)
     powers.push_back(static_cast<float>(std::sin(angles_[i]) - std::sin(angles_[i - 1])));
   powers_ = Buffer<float>(device, powers);
+  records_ = Buffer<SoundRay>(device, Size{ray_count(), max_recorded_stops(ray_count())}.count());
+  caustics_ = Buffer<int>(device, records_.size());
 }
 
 SoundSource Tracer::source_facing(int direction) const {
@@ -105,17 +107,21 @@ std::vector<SoundRay> Tracer::launched_at(std::span<const double> angles) const 
   return rays;
 }
 
-/// A launch's records should stay in a CPU's cache, or give a GPU many lines to sum at once. And its busiest
-/// thread must not take so many steps that the display freezes.
+/// A launch's records should stay in a CPU's cache, or give a GPU many lines to sum at once. Their size does
+/// not depend on where the source is, so that each frame of a drag reuses the memory of the last.
+int Tracer::max_recorded_stops(int rays) const {
+  const int records = device_->processor() == Processor::discrete_gpu ? 1 << 22 : 1 << 17;
+  return std::clamp(records / rays, 8, std::max(settings_.pixels.x, 400));
+}
+
+/// The busiest thread of a launch must not take so many steps that the display freezes.
 int Tracer::stops_per_launch(int stop_count, int rays) const {
   double steps_per_crossing = 3;
   for (const float scale : ocean_->scales) steps_per_crossing += 1 / (scale * ocean_->grid.rows_per_metre);
   const double steps_per_stop =
       1 + steps_per_crossing * crossings(*ocean_, settings_.fan * degree) / stop_count;
-  const double records = device_->processor() == Processor::discrete_gpu ? 1 << 22 : 1 << 17;
-  const double fitting =
-      std::min(std::max(records / rays, 8.0), Device::max_work_per_thread / 16 / steps_per_stop);
-  return std::clamp(static_cast<int>(fitting), 1, stop_count);
+  return std::clamp(static_cast<int>(Device::max_work_per_thread / 16 / steps_per_stop), 1,
+                    max_recorded_stops(rays));
 }
 
 void Tracer::plan(std::vector<PlacedLine> lines, std::vector<March>& marches) const {
@@ -165,13 +171,8 @@ int Tracer::advance(March& march, int max_stops, Buffer<Phasor>& pressure) {
   const March::Plan& plan = *march.plan;
   const int rays = ray_count();
   const int first = march.next_stop;
-  const int fitting = stops_per_launch(march.stop_count(), rays);
-  const int count = std::min({fitting, max_stops, march.stop_count() - first});
-  if (const std::size_t needed = Size{rays, fitting}.count(); records_.size() < needed) {
-    device_->finish();
-    records_ = Buffer<SoundRay>(*device_, needed);
-    caustics_ = Buffer<int>(*device_, needed);
-  }
+  const int count =
+      std::min({stops_per_launch(march.stop_count(), rays), max_stops, march.stop_count() - first});
   const int first_line = plan.first_lines[first];
   const int lines = plan.first_lines[first + count] - first_line;
 
@@ -197,8 +198,10 @@ double Tracer::torn_fraction(const March& march) const {
     const auto power_of = [](const SoundRay& ray) { return ray.bounces < 0 ? 0 : phasor_power(ray.gain); };
     const double power = (angles_[i] - angles_[i - 1]) * std::cos(angles_[i]) * (power_of(a) + power_of(b));
     all += power;
-    const bool diverges = a.bounces == b.bounces && std::abs(std::atan(a.slope) - std::atan(b.slope)) > 2 * degree;
-    if (diverges || std::abs(a.bounces - b.bounces) > 1 || std::abs(a.z - b.z) > ocean_->extent.y.high / 2) torn += power;
+    const bool diverges =
+        a.bounces == b.bounces && std::abs(std::atan(a.slope) - std::atan(b.slope)) > 2 * degree;
+    if (diverges || std::abs(a.bounces - b.bounces) > 1 || std::abs(a.z - b.z) > ocean_->extent.y.high / 2)
+      torn += power;
   }
   return all > 0 ? torn / all : 0;
 }

@@ -62,6 +62,7 @@ class Tracer {
  private:
   [[nodiscard]] SoundSource source_facing(int direction) const;
   [[nodiscard]] std::vector<SoundRay> launched_at(std::span<const double> angles) const;
+  [[nodiscard]] int max_recorded_stops(int rays) const;
   [[nodiscard]] int stops_per_launch(int stop_count, int rays) const;
 
   Device* device_;

@@ -19,8 +19,8 @@ const Settings munk{"sound_speed=1500 * (1 + 0.00737 * ((z - 1300) / 650 - 1 + e
                     "fan=60"};
 const Settings lloyd{"sound_speed=1500", "depth=1000",    "bed=absorbing", "range=5000",
                      "source_depth=25",  "frequency=150", "fan=89"};
-const Settings pekeris{"sound_speed=1500", "depth=100",      "range=2000",         "source_depth=36",
-                       "frequency=1000",   "bed_speed=1800", "bed_attenuation=0.5"};
+const Settings pekeris{"sound_speed=1500", "depth=100",      "range=2000",          "source_depth=36",
+                       "frequency=1000",   "bed_speed=1800", "bed_attenuation=0.5", "fan=85"};
 
 NumberTable reference(const std::string& file, const std::vector<std::string>& names) {
   TableRequest request;
@@ -142,6 +142,7 @@ ON_EVERY_BACKEND("Munk's rays match the reference in depth, time and bounces", "
   const auto rows = rows_of(rays);
   for (const auto& [column, limit] : {std::pair(2, 0.1), std::pair(3, 5e-5), std::pair(4, 0.5)}) {
     std::vector<double> found;
+    found.reserve(expected.rows());
     for (std::size_t row = 0; row < expected.rows(); ++row)
       found.push_back(rays.columns[column].values[rows.at({expected.at(row, 0), expected.at(row, 1)})]);
     CHECK(error_quantile(found, expected.columns[column].values, 1) < limit);
@@ -155,8 +156,13 @@ ON_EVERY_BACKEND("Lloyd's mirror is the source less its image, at receivers and 
   };
   const std::vector<Point> points = receivers_along(200, 20, 250);
   std::vector<double> expected;
+  expected.reserve(points.size());
   for (const Point point : points) expected.push_back(exact(point.x, point.y));
   CHECK(error_quantile(losses_at(device, lloyd, points), expected, 0.99) < 0.05);
+
+  // The default fan reaches a receiver that is straight beneath the source.
+  const Settings unsaid(lloyd.begin(), lloyd.end() - 1);
+  CHECK(std::abs(losses_at(device, unsaid, std::vector<Point>{{0, 200}})[0] - exact(0, 200)) < 0.05);
 
   // The source is in the middle, so the picture has both directions. Its row 0 is at the surface.
   const Snapshot both =
@@ -188,6 +194,7 @@ ON_EVERY_BACKEND("A rigid bed keeps every image, however steep", "[acoustics]") 
   std::vector<Point> points = receivers_along(46, 50, 16);
   std::ranges::copy(receivers_along(100, 50, 16), std::back_inserter(points));
   std::vector<double> expected;
+  expected.reserve(points.size());
   for (const Point point : points) expected.push_back(image_loss(point, [](double) { return 1.0; }));
   CHECK(error_quantile(losses_at(device, pekeris + Settings{"bed=rigid", "range=800"}, points), expected,
                        0.9) < 0.05);

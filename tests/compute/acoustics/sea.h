@@ -36,6 +36,7 @@ inline double error_quantile(std::span<const double> found, std::span<const doub
   REQUIRE(found.size() == expected.size());
   REQUIRE(!found.empty());
   std::vector<double> errors;
+  errors.reserve(found.size());
   for (std::size_t i = 0; i < found.size(); ++i)
     errors.push_back(std::isnan(found[i]) ? unlimited : std::abs(found[i] - expected[i]));
   std::ranges::sort(errors);
