@@ -13,6 +13,7 @@
 #include "compute/formula/c_text.h"
 #include "compute/io/catalogue.h"
 #include "compute/io/npy_reader.h"
+#include "compute/io/pictures.h"
 #include "compute/io/table/table.h"
 #include "compute/io/terrain/terrain.h"
 #include "compute/lessons/timings.h"
@@ -126,6 +127,17 @@ void read_array(const std::string& bytes, const Path& folder) {
   require_that(!grid.values.empty() && grid.values.size() == grid.cells.count(), "each cell has a value");
 }
 
+void read_picture(const std::string& bytes, const Path& folder) {
+  const PixelArray picture = read_pixels(written(folder / "picture", bytes));
+  require_that(!picture.samples.empty() && picture.samples.size() == picture.size.count() * picture.channels,
+               "each pixel has its samples");
+  require_that(std::ranges::max(picture.samples) <= picture.white(), "no sample is brighter than white");
+  write_pixels(folder / "again.png", picture);
+  require_that(without_refusal("its copy opens", [&] { return read_pixels(folder / "again.png"); }).samples ==
+                   picture.samples,
+               "its copy is the same");
+}
+
 /// Bytes that are a PNG are opened as a scene. Any others are parsed as a video's metadata, and are also
 /// carried through a picture and through such metadata.
 void read_embedded(const std::string& bytes, const Path& folder) {
@@ -164,6 +176,7 @@ std::span<const Reader> readers() {
                                   Reader{"embedded", read_embedded, embedded_samples},
                                   Reader{"results", read_results, results_samples},
                                   Reader{"arrays", read_array, array_samples},
+                                  Reader{"pictures", read_picture, picture_samples},
                                   Reader{"ptx", read_ptx, ptx_samples},
                                   Reader{"cuda", read_cuda, cuda_samples}};
   return all;

@@ -35,6 +35,7 @@ std::vector<std::string> table_samples(const std::filesystem::path& folder);
 std::vector<std::string> catalogue_samples(const std::filesystem::path& folder);
 std::vector<std::string> terrain_samples(const std::filesystem::path& folder);
 std::vector<std::string> array_samples(const std::filesystem::path& folder);
+std::vector<std::string> picture_samples(const std::filesystem::path& folder);
 std::vector<std::string> embedded_samples(const std::filesystem::path& folder);
 std::vector<std::string> results_samples(const std::filesystem::path& folder);
 

@@ -1,4 +1,6 @@
 // Good inputs for each reader, which the fuzzers start from and damage.
+#include <turbojpeg.h>
+
 #include <fstream>
 
 #include "app/scene/library.h"
@@ -149,6 +151,28 @@ Samples array_samples(const Path& /*folder*/) {
   };
   return {array("{'descr': '<f8', 'fortran_order': False, 'shape': (5, 5), }"),
           array("{'descr': '>i2', 'fortran_order': True, 'shape': (4, 25), }")};
+}
+
+Samples picture_samples(const Path& folder) {
+  Samples samples{png_of(folder, "Some text")};
+  const std::string turned(
+      "\xFF\xE1\0\x1E"
+      "Exif\0\0MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1\0\6\0\0",
+      32);
+  std::array<unsigned char, std::size_t{4} * 12 * 9> pixels{};
+  for (std::size_t i = 0; i < pixels.size(); ++i) pixels.at(i) = i * i % 251;
+  for (const int format : {TJPF_GRAY, TJPF_RGB, TJPF_CMYK}) {
+    const std::unique_ptr<void, void (*)(tjhandle)> encoder(tj3Init(TJINIT_COMPRESS), tj3Destroy);
+    tj3Set(encoder.get(), TJPARAM_QUALITY, 80);
+    tj3Set(encoder.get(), TJPARAM_SUBSAMP, format == TJPF_GRAY ? TJSAMP_GRAY : TJSAMP_420);
+    tj3Set(encoder.get(), TJPARAM_PROGRESSIVE, format == TJPF_RGB ? 1 : 0);
+    unsigned char* data = nullptr;
+    std::size_t length = 0;
+    tj3Compress8(encoder.get(), pixels.data(), 12, 0, 9, format, &data, &length);
+    samples.emplace_back(data, data + length).insert(2, turned);
+    tj3Free(data);
+  }
+  return samples;
 }
 
 Samples embedded_samples(const Path& folder) {

@@ -2,9 +2,11 @@
 // picked.
 #include <glm/geometric.hpp>
 
+#include "app/engine/worker/sweep_results.h"
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
 #include "compute/base/text.h"
+#include "compute/io/pictures.h"
 #include "compute/io/writers.h"
 #include "render/gl/png.h"
 #include "render/picture.h"
@@ -18,7 +20,7 @@ const SimulationType& gallery() {
       .name = "gallery",
       .label = "Gallery",
       .timing = Timing(Timing::Kind::work),
-      .fields = {{{"photo", "Photograph"}}, {{"stars", "Stars"}}, {{"ball", "Ball"}}}};
+      .fields = {{{"photo", "Photograph"}}, {{"stars", "Stars"}}, {{"ball", "Ball"}}, {{"ramp", "Ramp"}}}};
   return type;
 }
 
@@ -42,7 +44,7 @@ Mesh octahedron(Device& device) {
       on<std::uint32_t>(device, {0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4, 1, 0, 5, 2, 1, 5, 3, 2, 5, 0, 3, 5})};
 }
 
-std::shared_ptr<const Snapshot> gallery_snapshot(Device& device) {
+std::shared_ptr<const Snapshot> gallery_snapshot(Device& device, bool is_y_down = false) {
   constexpr std::uint32_t red = 0xFF0000FF;
   constexpr std::uint32_t green = 0xFF00FF00;
   constexpr std::uint32_t blue = 0xFFFF0000;
@@ -50,7 +52,16 @@ std::shared_ptr<const Snapshot> gallery_snapshot(Device& device) {
   snapshot.images = {{.info = &gallery().field("photo"),
                       .size = {2, 2},
                       .pixels = on<std::uint32_t>(device, {red, green, blue, 0}),
-                      .legend = {.is_pixelated = true}}};
+                      .legend = {.is_y_down = is_y_down, .is_pixelated = true}}};
+  snapshot.fields = {{.info = &gallery().field("ramp"),
+                      .size = {2, 2},
+                      .extent = {{0, 2}, {0, 2}},
+                      .values = on<float>(device, is_y_down ? std::vector<float>{2, 3, 0, 1}
+                                                            : std::vector<float>{0, 1, 2, 3}),
+                      .range = {0, 3},
+                      .legend = {.is_y_down = is_y_down}}};
+  const double y = is_y_down ? 1.5 : 0.5;
+  snapshot.own_shapes[&gallery().field("ramp")].strokes = {{{0.5, y}, {1.5, y}}};
   snapshot.points = {{{.info = &gallery().field("stars"),
                        .vertices = on<float>(device, {0.5F, 0, 0.25F, 7, -0.5F, 0.5F, -0.75F, 9}),
                        .extent = {{-1, 1}, {-1, 1}},
@@ -60,13 +71,13 @@ std::shared_ptr<const Snapshot> gallery_snapshot(Device& device) {
   return std::make_shared<const Snapshot>(std::move(snapshot));
 }
 
-Bitmap drawn(Composer& composer, Device& device, const Values& keys) {
+Bitmap drawn(Composer& composer, Device& device, const Values& keys, bool is_y_down = false) {
   Scene scene(gallery());
   scene.set("view.labels", false);
   for (const auto& [key, value] : keys) scene.set(key, value);
   Canvas canvas({200, 200}, 1);
-  return composer.still({.scene = scene, .original = scene, .snapshot = gallery_snapshot(device)}, canvas,
-                        false);
+  return composer.still({.scene = scene, .original = scene, .snapshot = gallery_snapshot(device, is_y_down)},
+                        canvas, false);
 }
 
 glm::ivec3 pixel_of(const Bitmap& image, int x, int y) {
@@ -86,6 +97,75 @@ ON_EVERY_BACKEND("An image keeps its own colours, with its first row at the top"
   CHECK((pixel_of(image, 50, 150) == glm::ivec3(0, 0, 255)));
   // The fourth pixel is transparent.
   CHECK((pixel_of(image, 150, 150) == pixel_of(image, 1, 1)));
+}
+
+TEST_CASE("With y down, mirrored data looks just as it did: its shapes, its light and its panning",
+          "[pictures]") {
+  const auto context = opengl();
+  const std::shared_ptr<Device> device = device_for(Backend::cpu);
+  Composer composer(DisplayPath::host_copy, Quality::best);
+  for (const auto& [name, mode] : {std::pair("photo", "flat"), {"ramp", "flat"}, {"ramp", "surface"}}) {
+    CAPTURE(name, mode);
+    Values keys{{"view.field", name},
+                {"view.mode", mode},
+                {"view.zoom", 0.9},
+                {"view.centre", Value::pair(0.45, 0.3)}};
+    const Bitmap up = drawn(composer, *device, keys);
+    keys["view.centre"] = Value::pair(0.45, 0.7);
+    const Bitmap down = drawn(composer, *device, keys, true);
+    double gap = 0;
+    for (std::size_t i = 0; i < up.rgb.size(); ++i) gap += std::abs(up.rgb[i] - down.rgb[i]);
+    CHECK(count_colours(down) > 3);
+    // A surface's triangles keep their diagonals, so they are not quite the same.
+    CHECK(gap / static_cast<double>(up.rgb.size()) < 0.5);
+  }
+  const Projection projection({}, {.floor = {{0, 1}, {0, 1}}, .is_y_down = true}, {100, 100});
+  CHECK(glm::distance(glm::dvec2(projection.unproject({10, 20}, 0.5)), {0.1, 0.2}) < 1e-9);
+}
+
+ON_EVERY_BACKEND("A sweep keeps only a small copy of an image, on the host", "[pictures]") {
+  // Columns of opaque red and of transparent green take turns.
+  std::vector<std::uint32_t> pixels(std::size_t{1024} * 600, 0xFF0000FF);
+  for (std::size_t i = 0; i < pixels.size(); i += 2) pixels[i] = 0x0000FF00;
+  Snapshot snapshot;
+  snapshot.images = {
+      {.info = &gallery().field("photo"), .size = {1024, 600}, .pixels = on(device, pixels), .original = [] {
+         return PixelArray{};
+       }}};
+  SweepResults results(SweepPlan(load_scene("heat"), Settings{"cfl=0.1,0.2"}));
+  results.add(0, snapshot);
+  const Image& small = results.tiles[0].snapshot->images.at(0);
+  CHECK(small.pixels->device().backend() == Backend::cpu);
+  CHECK(small.extent == snapshot.images[0].extent);
+  CHECK(!small.original);
+  CHECK((small.pixels->download() == std::vector<std::uint32_t>(std::size_t{512} * 512, 0x800000FF)));
+}
+
+TEST_CASE("An image's file gets its original, or else RGB if it is opaque", "[pictures]") {
+  const Scratch scratch;
+  Image image{.size = {1, 1}, .pixels = on<std::uint32_t>(*device_for(Backend::cpu), {0xFF030201})};
+  write_png(scratch.path("a.png"), image);
+  CHECK(read_pixels(scratch.path("a.png")).samples == std::vector<std::uint16_t>{1, 2, 3});
+  image.original = [] { return PixelArray{{1, 1}, 1, 16, {1234}}; };
+  write_png(scratch.path("a.png"), image);
+  CHECK(read_pixels(scratch.path("a.png")).samples == std::vector<std::uint16_t>{1234});
+}
+
+TEST_CASE("A simulation that recognises a file opens it before one that takes all of its kind",
+          "[pictures]") {
+  const SimulationType any{.file_extensions = {".png"}};
+  const SimulationType choosy{.file_extensions = {".png", ".jpg"},
+                              .recognises_file = [](const std::filesystem::path& path) {
+                                if (path.stem() == "broken") throw InputError("it is damaged");
+                                return path.stem() == "photo";
+                              }};
+  for (const auto& types : {std::array{&any, &choosy}, std::array{&choosy, &any}}) {
+    CHECK(reader_of("photo.PNG", types) == &choosy);
+    CHECK(reader_of("heights.png", types) == &any);
+    CHECK(reader_of("broken.png", types) == &any);
+    CHECK(reader_of("broken.jpg", types) == &choosy);
+    CHECK(reader_of("photo.gif", types) == nullptr);
+  }
 }
 
 ON_EVERY_BACKEND("The orbit camera sees a mesh from above and from below") {
