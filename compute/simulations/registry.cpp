@@ -13,6 +13,7 @@
 #include "compute/simulations/fluids/euler/euler.h"
 #include "compute/simulations/fluids/euler_3d/euler_3d.h"
 #include "compute/simulations/fluids/shallow_water/shallow_water.h"
+#include "compute/simulations/imaging/register/register.h"
 #include "compute/simulations/matrix/matrix.h"
 #include "compute/simulations/minimise/minimise.h"
 #include "compute/simulations/pde/advection/advection.h"
@@ -28,6 +29,7 @@ std::span<const SimulationType* const> simulation_types() {
         &heat::simulation_type(),          &wave::simulation_type(),     &advection::simulation_type(),
         &microlensing::simulation_type(),  &minimise::simulation_type(), &nbody::simulation_type(),
         &correlation::simulation_type(),   &matrix::simulation_type()};
+    all.push_back(&registration::simulation_type());
     all.push_back(&kernel_lab::simulation_type());
     for (const SimulationType& lesson : lessons::lesson_types()) all.push_back(&lesson);
     return all;

@@ -33,6 +33,7 @@ const std::map<std::string, Settings> small_showreels{{"advection", {"cells=[96,
                                                       {"matrix", {"size=[384, 384, 384]", "memory=1"}},
                                                       {"microlensing", {"pixels=64", "rays=10"}},
                                                       {"nbody", {"count=300"}},
+                                                      {"register", {"pixels=128"}},
                                                       {"shallow-water", {"cells=[80, 50]"}},
                                                       {"wave", {"cells=[176, 80]"}}};
 

@@ -168,8 +168,9 @@ TEST_CASE("Every simulation that has units is scaled by that test") {
   const std::vector<Scaling> all = scalings();
   for (const SimulationType* type : simulation_types()) {
     INFO(type->name);
-    // An angle on the sky has no scale to choose, and a user's kernel has no units.
-    if (!type->timing.is_animation() && type->name != "correlation" && type->name != "kernel")
+    // An angle on the sky has no scale to choose, and pictures and a user's kernel have no units.
+    if (!type->timing.is_animation() && type->name != "correlation" && type->name != "kernel" &&
+        type->name != "register")
       CHECK(std::ranges::count(all, type->name, &Scaling::simulation) > 0);
   }
 }

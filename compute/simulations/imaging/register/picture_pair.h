@@ -1,0 +1,50 @@
+// The two pictures, each as a pyramid of brightness on the device.
+#pragma once
+
+#include "compute/simulations/imaging/register/phantom.h"
+#include "compute/simulations/imaging/register/transform.h"
+
+namespace warpglass::registration {
+
+/// Brightness from 0 to 1, with NaN where the picture is transparent.
+struct Level {
+  Size size;
+  Buffer<float> values;
+};
+
+struct Pyramid {
+  /// Throws InputError if the picture is too small or too plain to register.
+  Pyramid(Device& device, PixelArray picture);
+
+  [[nodiscard]] Size size() const { return source->size; }
+  /// The first level with no more than that many pixels.
+  [[nodiscard]] int level_within(double pixels) const;
+
+  std::shared_ptr<const PixelArray> source;
+  Buffer<std::uint32_t> colours;  ///< As an Image holds them.
+  std::vector<Level> levels;      ///< Each has half the side of the one before.
+};
+
+struct PicturePair {
+  /// Runs that differ only in their fit share one pair, so that a drag does not read the files again and
+  /// again. Throws InputError.
+  static std::shared_ptr<const PicturePair> open(Device& device, const RegistrationSettings& settings);
+
+  [[nodiscard]] bool is_moving_smaller() const { return moving.size().count() < fixed.size().count(); }
+  [[nodiscard]] const Pyramid& smaller() const { return is_moving_smaller() ? moving : fixed; }
+  /// The level at which the fit begins, where the smaller picture is 20 to 40 pixels across.
+  [[nodiscard]] int coarsest_level() const {
+    return std::min({smaller().level_within(40 * 40), fixed.level_within(0), moving.level_within(0)});
+  }
+
+  /// A shift is where the fixed picture's centre lies in the moving one, measured from that one's centre.
+  [[nodiscard]] Point shift_of(const Affine& affine) const;
+  [[nodiscard]] Affine with_shift(const Affine& affine, Point shift) const;
+
+  Pyramid fixed;
+  Pyramid moving;
+  std::vector<Landmark> landmarks;  ///< Only the built-in pictures have any.
+  std::vector<InputReport> reports;
+};
+
+}  // namespace warpglass::registration
