@@ -108,7 +108,7 @@ ON_EVERY_BACKEND("Each method finds a planted transform with each metric", "[reg
   const Settings bent{"method=deformable", "planted_bend=0.03"};
   const Settings stretched{"method=affine", "planted_stretch=0.15"};
   const std::vector<std::pair<Settings, double>> cases{
-      {{"planted_angle=130", "planted_shift=[0.25, -0.2]"}, 0.05},
+      {{"search=true", "planted_angle=130", "planted_shift=[0.25, -0.2]"}, 0.05},
       {{by_information, "other_contrast=true"}, 0.1},
       {stretched, 0.05},
       {stretched + Settings{by_information}, 0.05},

@@ -180,8 +180,9 @@ Match demons_step(Matcher& matcher, int level, double smoothness, Transform& tra
   if (is_new_level)
     launch<refine_displacement>(device, size, shape_of(size), transform.from_level(level),
                                 *transform.displacement, spare);
-  // Where the gradient is well under the root of this, it is taken for noise.
-  constexpr float epsilon = 1e-4F;
+  // Where the gradient is well under the root of this, it is taken for noise. Each halving averages
+  // some of that away.
+  const float epsilon = std::max(std::ldexp(2e-3F, -2 * level), 1e-4F);
   launch<add_demons_force>(device, size, shape_of(size), match.fixed_gain, epsilon, matcher.fixed().values,
                            matcher.warped(), matcher.residuals(),
                            is_new_level ? spare : *transform.displacement, next);

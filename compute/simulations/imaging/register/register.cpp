@@ -145,11 +145,12 @@ class Registration final : public Simulation {
   State state_;
 };
 
-/// Starts again from where the drag leaves the moving picture. On the landscape, that is the point itself.
+/// Starts again from where the drag leaves the moving picture. A drag on the landscape is left to the
+/// camera, and a click there starts from that point.
 Values drag_picture(const Drag& drag, bool turns) {
   const auto* pose = std::any_cast<Pose>(&drag.snapshot->details);
   const std::string& shown = drag.field->quantity.name;
-  if (pose == nullptr || shown.starts_with("inverse")) return {};
+  if (pose == nullptr || shown.starts_with("inverse") || (shown == "landscape") != drag.is_click) return {};
   Point shift = pose->shift;
   double degrees = pose->affine.degrees();
   if (shown == "landscape") {

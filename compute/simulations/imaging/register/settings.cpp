@@ -89,11 +89,26 @@ const ParameterTable<RegistrationSettings>& registration_parameters() {
          .effect = Effect::live,
          .choices = {"shift-and-angle", "two-shifts"},
          .is_view = true});
+    table.group("Pictures");
+    table.add(
+        &S::fixed,
+        {.name = "fixed",
+         .label = "Fixed",
+         .help = "The PNG or JPEG that stays where it is. With neither file, the built-in pictures are used.",
+         .effect = Effect::reallocate});
+    table.add(&S::moving, {.name = "moving",
+                           .label = "Moving",
+                           .help = "The PNG or JPEG that is brought into line with it.",
+                           .effect = Effect::reallocate});
     table.group("Start");
     table.add(&S::search, {.name = "search",
                            .label = "Search first",
                            .help = "Tries a grid of all shifts and angles by brute force, and starts from "
-                                   "the best. Without it, the fit can only go downhill from its start."});
+                                   "the best. Without it, the fit can only go downhill from its start. It is "
+                                   "on by default for files, and off for the built-in pictures.",
+                           .default_for = [](const Values& values) {
+                             return Value(values.at("fixed") != "" || values.at("moving") != "");
+                           }});
     table.add(
         &S::start_shift,
         {.name = "start_shift",
@@ -108,17 +123,6 @@ const ParameterTable<RegistrationSettings>& registration_parameters() {
                                 .unit = "°",
                                 .help = "The rotation that the fit starts from.",
                                 .limits = {-180, 180}});
-    table.group("Pictures");
-    table.add(
-        &S::fixed,
-        {.name = "fixed",
-         .label = "Fixed",
-         .help = "The PNG or JPEG that stays where it is. With neither file, the built-in pictures are used.",
-         .effect = Effect::reallocate});
-    table.add(&S::moving, {.name = "moving",
-                           .label = "Moving",
-                           .help = "The PNG or JPEG that is brought into line with it.",
-                           .effect = Effect::reallocate});
     add_phantom_parameters(table);
     return table;
   }();

@@ -16,8 +16,8 @@ struct PhantomSettings {
   int pixels = 480;
   bool other_contrast = false;
   double noise = 2;
-  Point planted_shift{0.09, -0.06};
-  double planted_angle = 21;
+  Point planted_shift{0.05, -0.04};
+  double planted_angle = 12;
   double planted_stretch = 0;
   double planted_bend = 0;
   bool operator==(const PhantomSettings&) const = default;
@@ -29,7 +29,7 @@ struct RegistrationSettings : PhantomSettings {
   Method method = Method::rigid;
   Metric metric = Metric::squares;
   double smoothness = 1.5;
-  bool search = true;
+  bool search = false;
   Point start_shift;
   double start_angle = 0;
   LandscapeAxes landscape_axes = LandscapeAxes::shift_and_angle;
