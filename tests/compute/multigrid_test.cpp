@@ -96,7 +96,7 @@ ON_EVERY_BACKEND("A device repeats launches until its own flag clears, and CUDA 
   Buffer<int> inner(device, 1);
   const Buffer<int> five(device, std::array{5});
   const auto count_down = [&](Buffer<int>& flag) {
-    launch<start_next_step>(device, {1, 1}, Grid{}, 1, rate, clock, flag);
+    launch<start_next_step>(device, {1, 1}, ::Grid{}, 1, rate, clock, flag);
   };
   int calls = 0;
   const std::function<void()> loops = device.capture_graph([&] {

@@ -21,6 +21,7 @@ Scene cut_down(const Scene& built_in) {
     if (values.contains(key) && values.at(key).is_number() && values.at(key).number() > limit.number())
       scene.set(key, std::max(limit.number(), scene.declaration(key).limits.low));
   }
+  if (scene.type->name == "inpaint") scene.set("size", Value::pair(160, 100));
   if (values.contains("cells")) {
     Value::List cells = values.at("cells").list();
     for (Value& count : cells) count = std::min(count.number(), cells.size() == 3 ? 14.0 : 48.0);

@@ -192,7 +192,8 @@ void Inspector::add_to(Snapshot& snapshot, const Simulation& run) {
         (measures_page || settings_.overlay != Overlay::none)) {
       if (measures_page && settings_.panel == Page::kernel && !trial_)
         compare_with_plain_kernel(run, found.kernel_profile);
-      profile_step(run, found.kernel_profile.halo > 0 ? snapshot.fields.front() : Field{.size = {0, 0}});
+      profile_step(run, found.kernel_profile.halo > 0 && !snapshot.fields.empty() ? snapshot.fields.front()
+                                                                                  : Field{.size = {0, 0}});
       if (measures_page && settings_.panel == Page::roofline) found.ceilings = ceilings_of(*device_);
     }
   } catch (const DeviceError& error) {

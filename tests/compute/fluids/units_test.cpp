@@ -59,6 +59,14 @@ std::vector<Scaling> scalings() {
       {"wave", {"cells=[24, 16]", "initial=" + bump, "speed=<-1>", "end_time=<1>"}, "height", 0},
       {"advection", {"cells=[24, 16]", "initial=<1> * " + bump, "v=0.5"}, "concentration", 1},
       {"advection", unit_square + Settings{"initial=" + scaled_bump, "end_time=<1>"}, "concentration", 0},
+      {"navier-stokes",
+       {"cells=[24, 16]", "u=<1> * " + bump, "viscosity=0.01 * <1>", "end_time=0.2 * <-1>"},
+       "v",
+       1},
+      {"navier-stokes",
+       unit_square + Settings{"u=" + scaled_bump, "viscosity=0.01 * <1>", "end_time=0.2 * <1>"}, "vorticity",
+       -1},
+      {"navier-stokes", {"cells=[24, 16]", "lid=1", "dye=<1> * " + bump, "end_time=0.2"}, "dye", 1},
       {"shallow-water", unit_square + Settings{"surface=1 + 0.3 * " + scaled_bump, "end_time=0.1 * <1>"},
        "depth", 0},
       {"shallow-water",
@@ -177,7 +185,7 @@ TEST_CASE("Every simulation that has units is scaled by that test") {
     INFO(type->name);
     // An angle on the sky has no scale to choose, and pictures and a user's kernel have no units.
     if (!type->timing.is_animation() && type->name != "correlation" && type->name != "kernel" &&
-        type->name != "register")
+        type->name != "register" && type->name != "inpaint")
       CHECK(std::ranges::count(all, type->name, &Scaling::simulation) > 0);
   }
 }

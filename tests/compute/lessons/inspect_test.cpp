@@ -93,6 +93,8 @@ ON_EVERY_BACKEND(
       {"microlensing/star-field", {"pixels=64", "rays=10"}},
       {"minimise/landscape-5d", {"grid=12", "method=brute-force"}},
       {"acoustics/seamount", {"pixels=[64, 32]", "beams=100"}},
+      {"navier-stokes/wing", {"cells=[40, 18]"}},
+      {"inpaint/writing", {"size=[96, 54]"}},
       {"nbody/plummer", {"count=700"}},
       {"correlation/brute-force", {"galaxies=3000"}},
       {"matrix", {"size=[256, 256, 256]"}}};

@@ -87,8 +87,7 @@ KernelProfile flow_profile(const Values& values, const Snapshot& snapshot) {
   return {.answers = {"u", "v"},
           .bytes = sizeof(float) * (47 + 60 * solves + 7 * dye_sweeps),
           .operations = 750 + 160 * solves + 140 * dye_sweeps,
-          .cost_note = "It counts the last step's iterations of multigrid, and the dye's longest steps.",
-          .halo = 2};
+          .cost_note = "It counts the last step's iterations of multigrid, and the dye's longest steps."};
 }
 
 }  // namespace

@@ -120,8 +120,7 @@ KernelProfile inpaint_profile(const Values& values, const Snapshot& /*snapshot*/
   return {.answers = {"convergence"},
           .bytes = sizeof(float) * (3 * 17 + (3 * 23 + 22) * cycles),
           .operations = 3 * (25 + 135 * cycles),
-          .cost_note = "It counts only masked pixels, though a warp also loads the known ones beside them.",
-          .halo = static_cast<int>(cycles)};
+          .cost_note = "It counts only masked pixels, though a warp also loads the known ones beside them."};
 }
 
 }  // namespace

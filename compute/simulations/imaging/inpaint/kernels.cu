@@ -1,5 +1,4 @@
 // Compiles the inpainting kernels for CUDA.
-#define APART_FOR_NOW
 #include "compute/device/cuda/launch.cuh"
 #include "compute/simulations/imaging/inpaint/inpaint_kernels.h"
 #include "compute/simulations/imaging/inpaint/pixel_kernels.h"

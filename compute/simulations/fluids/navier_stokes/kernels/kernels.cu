@@ -1,5 +1,4 @@
 // Compiles the incompressible flow's kernels for CUDA.
-#define APART_FOR_NOW
 #include "compute/device/cuda/launch.cuh"
 #include "compute/simulations/fluids/navier_stokes/kernels/picture_kernels.h"
 
