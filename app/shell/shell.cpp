@@ -94,7 +94,7 @@ void Shell::drop(std::span<const std::string> paths) {
   // A file that is dropped again has probably been edited, and only a new run reads it.
   const bool is_same = std::ranges::all_of(
       values, [&](const auto& each) { return app_state.scene.get(each.first) == each.second; });
-  guarded([&] { session_->apply(is_same ? Command(command::Restart{}) : command::Set{std::move(values)}); });
+  guarded([&] { session_->apply(is_same ? Command(command::Restart{}) : command::Set{values}); });
 }
 
 void Shell::draw_frame() {

@@ -24,7 +24,7 @@ __device__ inline void sum_normal_equations(ThreadIndex thread, RasterShape shap
                                             const float* warped, const float* residuals,
                                             float* partial_sums) {
   float sums[27] = {0.0F};
-  for (ThreadIndex at = {thread.x, thread.y * ROWS_PER_STRIP}; at.y < end_of_strip(thread, shape); ++at.y) {
+  for (ThreadIndex at = {thread.x, thread.y * rows_per_strip}; at.y < end_of_strip(thread, shape); ++at.y) {
     const PixelPoint g = mean_picture_gradient(fixed, fixed_gain, warped, shape, at.x, at.y);
     const float e = residuals[at.y * shape.columns + at.x];
     if (!has_level(e + g.x + g.y)) continue;

@@ -84,8 +84,8 @@ Matcher::Matcher(Device& device, std::shared_ptr<const PicturePair> pictures, Me
       warped_(device, fixed().size.count()),
       residuals_(device, fixed().size.count()),
       partial_sums_(device,
-                    max_sums * Size{fixed().size.x, ceil_div(fixed().size.y, ROWS_PER_STRIP)}.count()),
-      lanes_(device, std::size_t{max_sums} * PARTIAL_SUM_LANES),
+                    max_sums * Size{fixed().size.x, ceil_div(fixed().size.y, rows_per_strip)}.count()),
+      lanes_(device, std::size_t{max_sums} * partial_sum_lanes),
       histograms_(device, histogram_copies * max_bins * max_bins),
       residual_table_(device, max_bins * max_bins),
       no_displacement_(std::make_shared<const Buffer<float>>(device, std::vector<float>(2))) {}
@@ -150,10 +150,10 @@ double Matcher::edge_agreement() {
 }
 
 std::vector<double> Matcher::finish_sums(int count, int partial_sums_each) {
-  launch<add_strip_sums>(device(), {PARTIAL_SUM_LANES, count}, partial_sums_each, partial_sums_, lanes_);
-  const std::vector<float> lanes = lanes_.download(0, Size{PARTIAL_SUM_LANES, count}.count());
+  launch<add_strip_sums>(device(), {partial_sum_lanes, count}, partial_sums_each, partial_sums_, lanes_);
+  const std::vector<float> lanes = lanes_.download(0, Size{partial_sum_lanes, count}.count());
   std::vector<double> sums(count);
-  for (std::size_t i = 0; i < lanes.size(); ++i) sums[i / PARTIAL_SUM_LANES] += lanes[i];
+  for (std::size_t i = 0; i < lanes.size(); ++i) sums[i / partial_sum_lanes] += lanes[i];
   return sums;
 }
 

@@ -30,7 +30,7 @@ class Matcher {
   /// Launches a kernel that sums `count` quantities over strips of the fixed picture, and finishes the sums.
   template <auto Kernel, class... Arguments>
   std::vector<double> sum_over_picture(int count, const Arguments&... arguments) {
-    const Size threads{fixed().size.x, ceil_div(fixed().size.y, ROWS_PER_STRIP)};
+    const Size threads{fixed().size.x, ceil_div(fixed().size.y, rows_per_strip)};
     launch<Kernel>(device(), threads, shape_of(fixed().size), arguments..., partial_sums_);
     return finish_sums(count, static_cast<int>(threads.count()));
   }

@@ -5,25 +5,24 @@
 
 // A kernel that sums over the picture gives each thread this many rows of one column. Neighbouring threads
 // then read neighbouring addresses, and no sum depends on the order in which threads run.
-#define ROWS_PER_STRIP 32
-#define PARTIAL_SUM_LANES 128
+enum { rows_per_strip = 32, partial_sum_lanes = 128 };
 
 __device__ inline void store_strip_sums(RasterShape shape, ThreadIndex thread, int count, const float* sums,
                                         GLOBAL_MEM float* partial_sums) {
-  const Index strips = (shape.rows + ROWS_PER_STRIP - 1) / ROWS_PER_STRIP;
+  const Index strips = (shape.rows + rows_per_strip - 1) / rows_per_strip;
   for (int k = 0; k < count; ++k) partial_sums[(k * strips + thread.y) * shape.columns + thread.x] = sums[k];
 }
 
 __device__ inline int end_of_strip(ThreadIndex thread, RasterShape shape) {
-  return clamp_index((thread.y + 1) * ROWS_PER_STRIP, shape.rows + 1);
+  return clamp_index((thread.y + 1) * rows_per_strip, shape.rows + 1);
 }
 
 /// Each row of threads shortens one quantity's partial sums. The host adds what is left, in double.
 __device__ inline void add_strip_sums(ThreadIndex thread, int count, const float* partial_sums,
                                       float* lanes) {
   float sum = 0.0F;
-  for (int i = thread.x; i < count; i += PARTIAL_SUM_LANES) sum += partial_sums[(Index)thread.y * count + i];
-  lanes[thread.y * PARTIAL_SUM_LANES + thread.x] = sum;
+  for (int i = thread.x; i < count; i += partial_sum_lanes) sum += partial_sums[(Index)thread.y * count + i];
+  lanes[thread.y * partial_sum_lanes + thread.x] = sum;
 }
 
 /// By central differences. It is NaN at the picture's edge.
@@ -55,7 +54,7 @@ __device__ inline void add_to_moments(float* sums, float f, float m) {
 __device__ inline void sum_picture_moments(ThreadIndex thread, RasterShape shape, const float* fixed,
                                            const float* warped, float* partial_sums) {
   float sums[6] = {0.0F};
-  for (int y = thread.y * ROWS_PER_STRIP; y < end_of_strip(thread, shape); ++y)
+  for (int y = thread.y * rows_per_strip; y < end_of_strip(thread, shape); ++y)
     add_to_moments(sums, fixed[y * shape.columns + thread.x], warped[y * shape.columns + thread.x]);
   store_strip_sums(shape, thread, 6, sums, partial_sums);
 }
@@ -84,8 +83,8 @@ __device__ inline void count_joint_histogram(ThreadIndex thread, int columns, in
   const int i = stride * (thread.y * columns + thread.x);
   if (!has_level(fixed[i] + warped[i])) return;
   const PixelQuad corners = joint_bins_round(bins, fixed[i], warped[i]);
-  const unsigned across = (unsigned)(16.0F * corners.across + 0.5F);
-  const unsigned down = (unsigned)(16.0F * corners.down + 0.5F);
+  const unsigned across = (unsigned)rintf(16.0F * corners.across);
+  const unsigned down = (unsigned)rintf(16.0F * corners.down);
   GLOBAL_MEM unsigned* counts = histograms + (Index)(thread.y % copies) * bins * bins;
   atomicAdd(counts + corners.top_left, (16 - across) * (16 - down));
   atomicAdd(counts + corners.top_right, across * (16 - down));
@@ -103,7 +102,7 @@ __device__ inline void look_up_residuals(ThreadIndex thread, int columns, int bi
 
 // Brute force, for the search and the landscape: a thread scores a whole transform, on a lattice of samples.
 
-#define PRIVATE_BINS 8
+enum { private_bins = 8 };
 
 /// Half the mean squared difference, once both pictures have a mean of 0 and a variance of 1.
 __device__ inline float squares_of_moments(const float* sums) {
@@ -115,18 +114,19 @@ __device__ inline float squares_of_moments(const float* sums) {
 
 /// The sum of p(f, m) log₂(p(f, m) / (p(f) p(m))).
 __device__ inline float bits_of_histogram(const float* counts, float total) {
-  float rows[PRIVATE_BINS] = {0.0F};
-  float columns[PRIVATE_BINS] = {0.0F};
-  for (int i = 0; i < PRIVATE_BINS * PRIVATE_BINS; ++i) {
-    rows[i / PRIVATE_BINS] += counts[i];
-    columns[i % PRIVATE_BINS] += counts[i];
+  float rows[private_bins] = {0.0F};
+  float columns[private_bins] = {0.0F};
+  for (int i = 0; i < private_bins * private_bins; ++i) {
+    rows[i / private_bins] += counts[i];
+    columns[i % private_bins] += counts[i];
   }
   float sum = 0.0F;
-  for (int i = 0; i < PRIVATE_BINS * PRIVATE_BINS; ++i) {
+  for (int i = 0; i < private_bins * private_bins; ++i) {
     if (counts[i] > 1e-3F)
-      sum += counts[i] * logf(counts[i] * total / (rows[i / PRIVATE_BINS] * columns[i % PRIVATE_BINS]));
+      sum += counts[i] * logf(counts[i] * total / (rows[i / private_bins] * columns[i % private_bins]));
   }
-  return 1.442695F * sum / max_of(total, 1.0F);
+  // NOLINTNEXTLINE(modernize-use-std-numbers): OpenCL has no such header.
+  return sum / (logf(2.0F) * max_of(total, 1.0F));
 }
 
 /// `samples` holds one picture on the lattice, and each transform leads from there to the other. `scores`
@@ -137,7 +137,7 @@ __device__ inline void score_transforms(ThreadIndex thread, int columns, const A
   const Index i = thread.y * columns + thread.x;
   const AffineMap transform = transforms[i];
   float sums[6] = {0.0F};
-  float counts[PRIVATE_BINS * PRIVATE_BINS] = {0.0F};
+  float counts[private_bins * private_bins] = {0.0F};
   for (ThreadIndex at = {0, 0}; at.y < lattice.rows; ++at.y) {
     for (at.x = 0; at.x < lattice.columns; ++at.x) {
       const PixelPoint p = apply_affine(transform, pixel_of_thread(at));
@@ -146,7 +146,7 @@ __device__ inline void score_transforms(ThreadIndex thread, int columns, const A
       const float m = interpolate_quad(levels, quad_round(shape, p));
       add_to_moments(sums, f, m);
       if (uses_histogram == 0 || !has_level(f + m)) continue;
-      const PixelQuad corners = joint_bins_round(PRIVATE_BINS, f, m);
+      const PixelQuad corners = joint_bins_round(private_bins, f, m);
       counts[corners.top_left] += (1.0F - corners.across) * (1.0F - corners.down);
       counts[corners.top_right] += corners.across * (1.0F - corners.down);
       counts[corners.bottom_left] += (1.0F - corners.across) * corners.down;
@@ -164,7 +164,7 @@ __device__ inline void score_transforms(ThreadIndex thread, int columns, const A
 __device__ inline void sum_edge_products(ThreadIndex thread, RasterShape shape, const float* fixed,
                                          const float* warped, float* partial_sums) {
   float sums[3] = {0.0F};
-  for (int y = thread.y * ROWS_PER_STRIP; y < end_of_strip(thread, shape); ++y) {
+  for (int y = thread.y * rows_per_strip; y < end_of_strip(thread, shape); ++y) {
     const PixelPoint a = picture_gradient(fixed, shape, thread.x, y);
     const PixelPoint b = picture_gradient(warped, shape, thread.x, y);
     const float along = a.x * b.x + a.y * b.y;

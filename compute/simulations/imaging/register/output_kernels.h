@@ -97,8 +97,8 @@ __device__ inline void resample_colours(ThreadIndex thread, int columns, const f
     for (int c = 0; c < 3; ++c) sums[c] += weight * (float)((words[k] >> (8 * c)) & 255U);
     sums[3] += weight;
   }
-  unsigned word = (unsigned)(sums[3] + 0.5F) << 24;
+  unsigned word = (unsigned)rintf(sums[3]) << 24;
   UNROLL
-  for (int c = 0; c < 3; ++c) word |= (unsigned)(sums[c] / max_of(sums[3], 1e-6F) + 0.5F) << (8 * c);
+  for (int c = 0; c < 3; ++c) word |= (unsigned)rintf(sums[c] / max_of(sums[3], 1e-6F)) << (8 * c);
   pixels[i] = is_on_picture(shape, p, 0.5F) ? word : 0U;
 }

@@ -140,11 +140,12 @@ std::shared_ptr<const PicturePair> PicturePair::open(Device& device, const Regis
     bool operator==(const Source&) const = default;
   };
   Source source{&device, settings};
-  for (const auto& [key, path] :
-       {std::pair("fixed", settings.fixed.path), {"moving", settings.moving.path}}) {
+  for (const bool is_fixed : {true, false}) {
+    const std::string& path = (is_fixed ? settings.fixed : settings.moving).path;
     source.files.push_back(path);
     if (!path.empty())
-      source.files.push_back(file_stamp(with_error_key(key, [&] { return regular_file(path); })));
+      source.files.push_back(
+          file_stamp(with_error_key(is_fixed ? "fixed" : "moving", [&] { return regular_file(path); })));
   }
   static std::mutex mutex;
   static std::vector<std::pair<Source, std::weak_ptr<const PicturePair>>> in_use;
