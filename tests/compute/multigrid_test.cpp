@@ -8,20 +8,23 @@
 namespace warpglass::test {
 namespace {
 
-/// A periodic grid with a round wall in it, and one corner that is tied to zero.
+/// A periodic grid with a round wall in it, and a square of known cells.
 void make_walled_matrix(Multigrid& multigrid) {
   const GridLevel level = multigrid.level();
   const auto is_open = [&](int x, int y) {
     return std::hypot(x % level.columns - 0.4 * level.columns, y % level.rows - 0.5 * level.rows) >
            0.2 * level.rows;
   };
+  const auto is_known = [&](int x, int y) { return x >= 1 && y >= 1 && std::max(x, y) <= level.rows / 8; };
   std::vector<float> weights(multigrid.weights().size());
   for (int y = 0; y < level.rows; ++y) {
     for (int x = 0; x < level.columns; ++x) {
-      if (!is_open(x, y)) continue;
-      weights[level_index(level, WEIGHT_EAST, x, y)] = is_open(x + 1, y) ? 1 : 0;
-      weights[level_index(level, WEIGHT_NORTH, x, y)] = is_open(x, y + 1) ? 1 : 0;
-      weights[level_index(level, WEIGHT_GROUND, x, y)] = x < level.columns / 8 && y < level.rows / 8 ? 1 : 0;
+      if (!is_open(x, y) || is_known(x, y)) continue;
+      weights[level_index(level, WEIGHT_EAST, x, y)] = is_open(x + 1, y) && !is_known(x + 1, y) ? 1 : 0;
+      weights[level_index(level, WEIGHT_NORTH, x, y)] = is_open(x, y + 1) && !is_known(x, y + 1) ? 1 : 0;
+      const bool touches_known =
+          is_known(x - 1, y) || is_known(x + 1, y) || is_known(x, y - 1) || is_known(x, y + 1);
+      weights[level_index(level, WEIGHT_GROUND, x, y)] = touches_known ? 1 : 0;
     }
   }
   multigrid.weights().upload(weights);
@@ -51,7 +54,8 @@ double dot_of(const Buffer<float>& a, const Buffer<float>& b) {
 
 }  // namespace
 
-ON_EVERY_BACKEND("Multigrid gains about a digit an iteration, on a grid of any size", "[multigrid]") {
+ON_EVERY_BACKEND("Multigrid gains nearly five digits in seven iterations, on a grid of any size",
+                 "[multigrid]") {
   for (const Size cells : {Size{9, 8}, Size{33, 65}, Size{64, 64}, Size{301, 127},
                            is_gpu(device) ? Size{1500, 1001} : Size{130, 9}}) {
     CAPTURE(cells.x, cells.y);

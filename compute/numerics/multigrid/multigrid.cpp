@@ -28,6 +28,19 @@ GridLevel level_for(Size cells, Multigrid::GroundedSides grounded) {
   return level;
 }
 
+/// For an axis of `cells` on the finest grid, in going from the level before `depth` to that one.
+LastCellFactors last_cell_factors(int cells, std::size_t depth) {
+  const int size = 1 << (depth - 1);
+  const auto last_width = [cells](int full) { return static_cast<float>((cells - 1) % full + 1); };
+  const auto fine = static_cast<float>(size);
+  const float fine_last = last_width(size);
+  const float coarse_last = last_width(2 * size);
+  // If the last coarse cell is a single fine one, the face before it is also the last fine cell's.
+  return {.before_last = (fine + (coarse_last == fine_last ? fine_last : fine)) / (2 * fine + coarse_last),
+          .after_last = (fine + fine_last) / (2 * fine + coarse_last),
+          .to_side = fine_last / coarse_last};
+}
+
 Buffer<float> zero_planes(Device& device, GridLevel level, int planes) {
   Buffer<float> zeros(device, level_index(level, planes, SEGMENT_LENGTH, 0));
   zeros.zero();
@@ -110,7 +123,9 @@ void Multigrid::coarsen() {
       level.u.zero();
       const Level& fine = levels_[depth - 1];
       launch<coarsen_weights>(device(), {level.grid.columns, level.grid.rows}, level.grid, fine.grid,
-                              ground_factor_, fine.weights, level.weights);
+                              last_cell_factors(this->level().columns, depth),
+                              last_cell_factors(this->level().rows, depth), ground_factor_, fine.weights,
+                              level.weights);
     }
     find_segments(level);
   }

@@ -66,8 +66,8 @@ __device__ inline Interpolation interpolation_from(GridLevel coarse, MatrixRow a
        given_up(a.face.east, a.ground, x == coarse.columns - 1, coarse.is_grounded[SIDE_RIGHT]),
        given_up(a.face.south, a.ground, y == 0, coarse.is_grounded[SIDE_BOTTOM]),
        given_up(a.face.north, a.ground, y == coarse.rows - 1, coarse.is_grounded[SIDE_TOP])},
-      {taken_through(a.face.west), taken_through(a.face.east),
-       taken_through(a.face.south), taken_through(a.face.north)}};
+      {taken_through(a.face.west), taken_through(a.face.east), taken_through(a.face.south),
+       taken_through(a.face.north)}};
   return made;
 }
 
@@ -147,10 +147,21 @@ __device__ inline void multiply_by_inverse(ThreadIndex thread, GridLevel level, 
   u[level_index(level, thread.y, thread.x % level.columns, thread.x / level.columns)] = sum;
 }
 
-/// A coarse face is two fine ones side by side, between cells that are twice as far apart. So a wall that
-/// lies along a coarse face stays a wall.
+/// A weight goes as one over the distance that it spans, so it halves on the coarser grid. But where a grid's
+/// size is odd, the last coarse cell is narrower than the rest, and these factors stand in for 1/2.
+typedef struct {
+  float before_last, after_last, to_side;
+} LastCellFactors;
+
+__device__ inline float face_factor(LastCellFactors factors, int cell, int count) {
+  if (count == 1) return 0.0F;  // The face would join a cell to itself.
+  return cell == count - 1 ? factors.after_last : (cell == count - 2 ? factors.before_last : 0.5F);
+}
+
+/// A coarse face is two fine ones side by side. So a wall that lies along a coarse face stays a wall.
 __device__ inline void coarsen_weights(ThreadIndex thread, GridLevel coarse, GridLevel fine,
-                                       float ground_factor, const float* fine_weights, float* weights) {
+                                       LastCellFactors along_x, LastCellFactors along_y, float ground_factor,
+                                       const float* fine_weights, float* weights) {
   const int x = 2 * thread.x;
   const int y = 2 * thread.y;
   GLOBAL_MEM const float* east =
@@ -158,11 +169,13 @@ __device__ inline void coarsen_weights(ThreadIndex thread, GridLevel coarse, Gri
   GLOBAL_MEM const float* north =
       fine_weights + level_index(fine, WEIGHT_NORTH, x, clamp_index(y + 1, fine.rows));
   GLOBAL_MEM const float* ground = fine_weights + level_index(fine, WEIGHT_GROUND, x, y);
-  // In a single row or column, a face would join a cell to itself.
   weights[level_index(coarse, WEIGHT_EAST, thread.x, thread.y)] =
-      coarse.columns > 1 ? 0.5F * (east[0] + east[fine.pitch]) : 0.0F;
+      face_factor(along_x, thread.x, coarse.columns) * (east[0] + east[fine.pitch]);
   weights[level_index(coarse, WEIGHT_NORTH, thread.x, thread.y)] =
-      coarse.rows > 1 ? 0.5F * (north[0] + north[1]) : 0.0F;
+      face_factor(along_y, thread.y, coarse.rows) * (north[0] + north[1]);
+  float factor = ground_factor;
+  if (thread.x == coarse.columns - 1 && coarse.is_grounded[SIDE_RIGHT]) factor = along_x.to_side;
+  if (thread.y == coarse.rows - 1 && coarse.is_grounded[SIDE_TOP]) factor = along_y.to_side;
   weights[level_index(coarse, WEIGHT_GROUND, thread.x, thread.y)] =
-      ground_factor * ((ground[0] + ground[1]) + (ground[fine.pitch] + ground[fine.pitch + 1]));
+      factor * ((ground[0] + ground[1]) + (ground[fine.pitch] + ground[fine.pitch + 1]));
 }

@@ -83,11 +83,13 @@ KernelProfile flow_profile(const Values& values, const Snapshot& snapshot) {
   const double solves = std::max(iterations != nullptr ? iterations->number() : 1, 1.0);
   const double refinement = values.at("dye_refinement").number();
   const bool has_dye = values.at("dye") != "0" || !values.at("jets").list().empty();
-  const double dye_sweeps = has_dye ? 2 * std::ceil(1.4 * refinement) * refinement * refinement : 0;
+  const double dye_sweeps = has_dye ? 2 * refinement * refinement * refinement : 0;
   return {.answers = {"u", "v"},
           .bytes = sizeof(float) * (47 + 60 * solves + 7 * dye_sweeps),
           .operations = 750 + 160 * solves + 140 * dye_sweeps,
-          .cost_note = "It counts the last step's iterations of multigrid, and the dye's longest steps."};
+          .cost_note =
+              "It counts the last step's iterations of multigrid, and a sweep of the dye for each cell that "
+              "it crosses."};
 }
 
 }  // namespace

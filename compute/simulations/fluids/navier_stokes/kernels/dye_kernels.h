@@ -12,7 +12,7 @@ __device__ inline void start_dye_steps(ThreadIndex thread, int refinement, const
   (void)thread;
   const float cells_crossed = clock->step.dt * scales->crossing_rate * (float)refinement;
   // The upper limit matters only to a run that is blowing up.
-  const float steps = min_of(max_of(ceilf(cells_crossed / 0.9F), 1.0F), 4.0F * (float)refinement);
+  const float steps = min_of(max_of(ceilf(cells_crossed / 0.98F), 1.0F), 4.0F * (float)refinement);
   *dye_dt = clock->step.dt / steps;
   *dye_steps_left = (int)steps;
 }
@@ -96,7 +96,9 @@ __device__ inline void move_dye_along_y(ThreadIndex thread, Grid fine, float fad
                                         const float* courant, const float* dye, float* moved) {
   const Index i = cell_index(fine, thread.x, thread.y);
   GLOBAL_MEM const float* c = courant + fine.plane_size + i;
-  sweep_dye(fine, i, fine.pitch, c[0], c[fine.pitch], 1.0F, 1.0F / (1.0F + fade_rate * *dye_dt), dye, moved);
+  const float fade = fade_rate * *dye_dt;
+  sweep_dye(fine, i, fine.pitch, c[0], c[fine.pitch], 1.0F, 1.0F / (1.0F + fade + 0.5F * fade * fade), dye,
+            moved);
 }
 
 /// The ghosts of an open or a fixed side keep the dye that they began with. The first thread also takes

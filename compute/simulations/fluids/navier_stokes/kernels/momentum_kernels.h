@@ -34,6 +34,10 @@ __device__ inline float koren_slope(float behind, float ahead, float courant) {
   return min_of(max_of(slope, lowest), highest);
 }
 
+__device__ inline float upwind_fraction(Fluid fluid, float speed, float inverse_h) {
+  return min_of(max_of(speed * (fluid.upwind_slope / inverse_h) + fluid.upwind_offset, 0.0F), 1.0F);
+}
+
 /// The flux of momentum between q[0] and q[step], where the flow's speed is w. The mean of the two conserves
 /// energy, but rings where viscosity is too weak to smooth what the grid cannot resolve.
 ///
@@ -49,8 +53,7 @@ __device__ inline float momentum_flux(Fluid fluid, GLOBAL_MEM const float* q, In
   const float after = q[2 * step] - high;
   const float slope = koren_slope(w > 0.0F ? before : after, jump, 0.0F);
   const float upwind_less_mean = (w > 0.0F ? 0.5F : -0.5F) * (slope - jump);
-  const float blend = fabsf(w) * (fluid.upwind_slope / inverse_h) + fluid.upwind_offset;
-  const float carried = 0.5F * (low + high) + min_of(max_of(blend, 0.0F), 1.0F) * upwind_less_mean;
+  const float carried = 0.5F * (low + high) + upwind_fraction(fluid, fabsf(w), inverse_h) * upwind_less_mean;
   return w * (carried - own) - fluid.viscosity * inverse_h * jump;
 }
 

@@ -22,8 +22,9 @@ __device__ inline void crossing_rate_terms(ThreadIndex thread, Grid grid, const 
   store_partial(terms + field_index(grid, thread), total);
 }
 
-/// The scheme is stable while a step times this rate is under 1. It allows 1.6 for advection and 2.5 for
-/// diffusion, and a mixture lies between. `driven_rate` is the speed that a lid or a jet is about to bring.
+/// The scheme is stable while a step times this rate is under 1. A step may carry the flow 1.6 cells with
+/// central differences, and 1.2 with upwinding. Diffusion's limit is 2.5, and a mixture lies between.
+/// `driven_rate` is the speed that a lid or a jet is about to bring.
 __device__ inline void set_max_rate(ThreadIndex thread, Fluid fluid, float driven_rate, const Partial* rates,
                                     FlowScales* scales, unsigned* max_rate) {
   (void)thread;
@@ -32,8 +33,11 @@ __device__ inline void set_max_rate(ThreadIndex thread, Fluid fluid, float drive
   scales->crossing_rate = max_of(total.largest, driven_rate);
   const float diffusion =
       4.0F * fluid.viscosity * (grid.inverse_dx * grid.inverse_dx + grid.inverse_dy * grid.inverse_dy);
+  const float widest = min_of(grid.inverse_dx, grid.inverse_dy);
+  const float courant = 1.6F - 0.4F * upwind_fraction(fluid, scales->crossing_rate / widest, widest);
   const int is_finite = is_finite_rate(__float_as_uint(total.sum) & 0x7FFFFFFFU);
-  *max_rate = __float_as_uint(is_finite ? scales->crossing_rate / 1.6F + diffusion / 2.5F : not_a_number());
+  *max_rate =
+      __float_as_uint(is_finite ? scales->crossing_rate / courant + diffusion / 2.5F : not_a_number());
 }
 
 /// The force on the obstacles is the momentum that they take from the fluid: all that flows into a face that
