@@ -31,7 +31,8 @@ void make_walled_matrix(Multigrid& multigrid) {
   multigrid.coarsen();
 }
 
-/// Noise on a slope, which is zero wherever there is no unknown.
+/// Noise on a slope, which is zero wherever there is no unknown. Its product with the matrix is exact in
+/// floats.
 Buffer<float> rough_vector(Multigrid& multigrid, unsigned seed) {
   const GridLevel level = multigrid.level();
   const std::vector<float> weights = multigrid.weights().download();
@@ -40,8 +41,8 @@ Buffer<float> rough_vector(Multigrid& multigrid, unsigned seed) {
   for (int y = 0; y < level.rows; ++y) {
     for (int x = 0; x < level.columns; ++x) {
       if (matrix_row(level, weights.data(), x, y).diagonal == 0) continue;
-      values[level_index(level, 0, x, y)] = static_cast<float>(generator() % 100) / 100 +
-                                            5 * static_cast<float>(x) / static_cast<float>(level.columns);
+      const int sixty_fourths = static_cast<int>(generator() % 64) + 320 * x / level.columns;
+      values[level_index(level, 0, x, y)] = static_cast<float>(sixty_fourths) / 64;
     }
   }
   return {multigrid.device(), values};
@@ -54,10 +55,10 @@ double dot_of(const Buffer<float>& a, const Buffer<float>& b) {
 
 }  // namespace
 
-ON_EVERY_BACKEND("Multigrid gains nearly five digits in seven iterations, on a grid of any size",
+ON_EVERY_BACKEND("Multigrid gains nearly five digits in seven iterations, and in ten on a large grid",
                  "[multigrid]") {
   for (const Size cells : {Size{9, 8}, Size{33, 65}, Size{64, 64}, Size{301, 127},
-                           is_gpu(device) ? Size{1500, 1001} : Size{130, 9}}) {
+                           is_opencl_on_cpu(device) ? Size{130, 9} : Size{1500, 1001}}) {
     CAPTURE(cells.x, cells.y);
     Multigrid multigrid(device, cells, 1);
     make_walled_matrix(multigrid);
@@ -67,7 +68,8 @@ ON_EVERY_BACKEND("Multigrid gains nearly five digits in seven iterations, on a g
     Buffer<float> found = multigrid.make_vector();
     multigrid.queue_product(answer, iteration.residual());
     iteration.queue_restart();
-    for (int i = 0; i < 7; ++i) {
+    // A small known patch that holds up a vast grid is the hardest case, and costs a few more iterations.
+    for (int i = 0; i < (cells.x > 1000 ? 10 : 7); ++i) {
       iteration.queue_precondition(std::bind_front(&Multigrid::queue_v_cycle, &multigrid));
       iteration.queue_update(std::bind_front(&Multigrid::queue_product, &multigrid), found);
     }

@@ -13,6 +13,9 @@ namespace {
 /// Below this size a level costs a GPU more in launches than in work.
 constexpr std::size_t max_coarsest_cells = 64;
 
+/// A coarse level of up to this many cells is quicker to sweep whole than to search for its unknowns.
+constexpr std::size_t max_unsearched_cells = 1 << 17;
+
 /// Two sweeps with these weights, the roots of a Chebyshev polynomial, cut all rough error to 0.22 of itself.
 /// Unlike red-black Gauss–Seidel they need no colouring, which a periodic grid of odd size would spoil.
 constexpr float gentle_omega = 0.56F;
@@ -39,6 +42,16 @@ LastCellFactors last_cell_factors(int cells, std::size_t depth) {
   return {.before_last = (fine + (coarse_last == fine_last ? fine_last : fine)) / (2 * fine + coarse_last),
           .after_last = (fine + fine_last) / (2 * fine + coarse_last),
           .to_side = fine_last / coarse_last};
+}
+
+std::vector<Segment> all_segments(Size cells, int planes) {
+  std::vector<Segment> segments;
+  for (int y = 0; y < cells.y; y += SEGMENT_ROWS) {
+    for (int x = 0; x < cells.x; x += SEGMENT_LENGTH) {
+      for (int plane = 0; plane < planes; ++plane) segments.push_back({x, y, plane});
+    }
+  }
+  return segments;
 }
 
 Buffer<float> zero_planes(Device& device, GridLevel level, int planes) {
@@ -90,10 +103,8 @@ std::vector<float> inverse_of(std::vector<double> a, std::size_t size) {
 
 }  // namespace
 
-// A grounded side is twice as far from a coarse cell's centre as from a fine one's, which gives a factor of
-// 1/2. Scattered known cells would need 1, so 0.7 is a compromise between them and the edge of a large hole.
 Multigrid::Multigrid(Device& device, Size cells, int planes, GroundedSides grounded)
-    : planes_(planes), ground_factor_(grounded == GroundedSides{} ? 0.7F : 0.5F) {
+    : planes_(planes), has_known_cells_(grounded == GroundedSides{}) {
   for (;; cells = {ceil_div(cells.x, 2), ceil_div(cells.y, 2)}) {
     const GridLevel grid = level_for(cells, grounded);
     Level& level = levels_.emplace_back(Level{.grid = grid,
@@ -102,6 +113,12 @@ Multigrid::Multigrid(Device& device, Size cells, int planes, GroundedSides groun
     if (levels_.size() > 1) {
       level.rhs = zero_planes(device, grid, planes);
       level.u = zero_planes(device, grid, planes);
+    }
+    if (levels_.size() > 1 && cells.count() <= max_unsearched_cells) {
+      level.segments = Buffer<Segment>(device, all_segments(cells, planes));
+    } else {
+      level.flags = Buffer<unsigned>(device, grid.plane_size / SEGMENT_LENGTH / SEGMENT_ROWS);
+      level.flagged = Buffer<unsigned>(device, level.flags.size());
     }
     if (cells.count() <= max_coarsest_cells) break;
   }
@@ -124,10 +141,10 @@ void Multigrid::coarsen() {
       const Level& fine = levels_[depth - 1];
       launch<coarsen_weights>(device(), {level.grid.columns, level.grid.rows}, level.grid, fine.grid,
                               last_cell_factors(this->level().columns, depth),
-                              last_cell_factors(this->level().rows, depth), ground_factor_, fine.weights,
-                              level.weights);
+                              last_cell_factors(this->level().rows, depth), has_known_cells_ ? 1 : 0,
+                              fine.weights, level.weights);
     }
-    find_segments(level);
+    if (level.flags.size() > 0) find_segments(level);
   }
   const GridLevel coarsest = levels_.back().grid;
   coarsest_inverse_ =
@@ -136,13 +153,11 @@ void Multigrid::coarsen() {
 }
 
 void Multigrid::find_segments(Level& level) const {
-  Buffer<unsigned> flags(device(), level.grid.plane_size / SEGMENT_LENGTH / SEGMENT_ROWS);
-  Buffer<unsigned> flagged(device(), flags.size());
-  flags.zero();
-  launch<flag_segments>(device(), {level.grid.columns, level.grid.rows}, level.grid, level.weights, flags);
-  level.segments = Buffer<Segment>(device(), planes_ * compact_indices(flags, flagged));
-  launch<list_segments>(device(), {level.threads().y, 1}, level.grid, planes_, flagged, level.segments);
-  device().finish();
+  level.flags.zero();
+  launch<flag_segments>(device(), {level.grid.columns, level.grid.rows}, level.grid, level.weights,
+                        level.flags);
+  level.segments = Buffer<Segment>(device(), planes_ * compact_indices(level.flags, level.flagged));
+  launch<list_segments>(device(), {level.threads().y, 1}, level.grid, planes_, level.flagged, level.segments);
 }
 
 void Multigrid::queue_product(const Buffer<float>& u, Buffer<float>& product) {

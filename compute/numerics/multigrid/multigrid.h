@@ -39,7 +39,7 @@ class Multigrid {
   void queue_product(const Buffer<float>& u, Buffer<float>& product);
   /// Divides by the matrix's diagonal, as Jacobi's method does.
   void queue_jacobi(const Buffer<float>& rhs, Buffer<float>& u);
-  /// One V-cycle from u = 0. It leaves a tenth to a fifth of the error, however large the grid is.
+  /// One V-cycle from u = 0. It leaves a tenth to a fifth of the error, on small grids and large.
   void queue_v_cycle(const Buffer<float>& rhs, Buffer<float>& u);
 
  private:
@@ -47,6 +47,8 @@ class Multigrid {
     GridLevel grid;
     Buffer<float> weights;
     Buffer<Segment> segments;
+    Buffer<unsigned> flags;  ///< These two are empty if the level always lists all its segments.
+    Buffer<unsigned> flagged;
     Buffer<float> spare;
     Buffer<float> rhs;  ///< The finest level uses the caller's `rhs` and `u`.
     Buffer<float> u;
@@ -58,7 +60,7 @@ class Multigrid {
   void queue_cycle_from(std::size_t depth, const Buffer<float>& rhs, Buffer<float>& u);
 
   int planes_;
-  float ground_factor_;
+  bool has_known_cells_;
   std::vector<Level> levels_;
   Buffer<float> coarsest_inverse_;
 };

@@ -160,7 +160,7 @@ __device__ inline float face_factor(LastCellFactors factors, int cell, int count
 
 /// A coarse face is two fine ones side by side. So a wall that lies along a coarse face stays a wall.
 __device__ inline void coarsen_weights(ThreadIndex thread, GridLevel coarse, GridLevel fine,
-                                       LastCellFactors along_x, LastCellFactors along_y, float ground_factor,
+                                       LastCellFactors along_x, LastCellFactors along_y, int has_known_cells,
                                        const float* fine_weights, float* weights) {
   const int x = 2 * thread.x;
   const int y = 2 * thread.y;
@@ -173,9 +173,12 @@ __device__ inline void coarsen_weights(ThreadIndex thread, GridLevel coarse, Gri
       face_factor(along_x, thread.x, coarse.columns) * (east[0] + east[fine.pitch]);
   weights[level_index(coarse, WEIGHT_NORTH, thread.x, thread.y)] =
       face_factor(along_y, thread.y, coarse.rows) * (north[0] + north[1]);
-  float factor = ground_factor;
+  const float sum = (ground[0] + ground[1]) + (ground[fine.pitch] + ground[fine.pitch + 1]);
+  // A known cell may lie anywhere within a coarse one, so the way to it grows by only a little. That is a
+  // resistance in series with the fine weight. Its size was found by trial, on lettering, holes and lone
+  // pixels.
+  float factor = has_known_cells ? max_of(1.0F / (1.0F + 0.08F * sum), 0.5F) : 0.5F;
   if (thread.x == coarse.columns - 1 && coarse.is_grounded[SIDE_RIGHT]) factor = along_x.to_side;
   if (thread.y == coarse.rows - 1 && coarse.is_grounded[SIDE_TOP]) factor = along_y.to_side;
-  weights[level_index(coarse, WEIGHT_GROUND, thread.x, thread.y)] =
-      factor * ((ground[0] + ground[1]) + (ground[fine.pitch] + ground[fine.pitch + 1]));
+  weights[level_index(coarse, WEIGHT_GROUND, thread.x, thread.y)] = factor * sum;
 }

@@ -138,6 +138,19 @@ ON_EVERY_BACKEND(
   }
 }
 
+TEST_CASE("A take keeps the speed of a stirring pen", "[runner][navier-stokes]") {
+  const std::shared_ptr<Device> device = device_for(Backend::cpu);
+  ScriptedUser user(*device, load_scene("navier-stokes/ink", Settings{"cells=[32, 18]", "jets=[]"}));
+  const Take& take = user.take.emplace(user.session.app_state());
+  user.play_on();
+  user.act(ToolUse{"stir", {0.7, 0.4}, 0.05, {1.3, -0.4}});
+  user.play_on();
+  const Snapshot stirred = user.pause();
+  const Scene replay = reopened(take.scene());
+  CHECK(scalar_of(stirred, "energy") > 0);
+  CHECK(scalar_of(moment(*device, replay, video_seconds(replay)), "energy") == scalar_of(stirred, "energy"));
+}
+
 ON_EVERY_BACKEND("A take replays to the bit, with what was done before it began, and on a finer grid",
                  "[runner]") {
   ScriptedUser user(device,

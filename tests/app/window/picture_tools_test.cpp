@@ -107,4 +107,34 @@ TEST_CASE("A sweep's sheet shows images, also when it is made again from the fol
   }
 }
 
+TEST_CASE("In the window, a drag paints a mask that can be undone, and a dropped mask is taken",
+          "[window][inpaint]") {
+  HeadlessWindow window("inpaint/writing", {"size=[96, 54]", "damage=none", "view.flat_out=true"});
+  const auto until_masked = [&](Interval fraction) {
+    return window.until("a masked fraction", [&](const Report& report) {
+      return report["at_end"] == true &&
+             fraction.contains(report["scalars"]["masked_fraction"].get<double>());
+    });
+  };
+  window.drag("pane 1", {0.2, 0.3}, {0.8, 0.3});
+  const Report stroke = until_masked({0.015, 0.06})["scene"]["parameters"]["strokes"].back();
+  CHECK(Interval{8, 22}.contains(stroke[3].get<double>()));
+  window.press({"ctrl+z"});
+  until_masked({0, 0});
+
+  PixelArray picture{.size = {10, 10}, .channels = 1, .samples = std::vector<std::uint16_t>(100, 120)};
+  write_pixels(window.path("picture.png"), picture);
+  for (std::size_t i = 0; i < picture.samples.size(); ++i) picture.samples[i] = i < 30 ? 255 : 0;
+  write_pixels(window.path("mask.png"), picture);
+  window.platform().shell().drop(Settings{window.path("picture.png"), window.path("mask.png")});
+  until_masked({0.3, 0.3});
+}
+
+TEST_CASE("In the window, a drag stirs a fluid at rest", "[window][navier-stokes]") {
+  HeadlessWindow window("navier-stokes/ink", {"cells=[32, 18]", "jets=[]"});
+  CHECK(window.settled()["scalars"]["energy"] == 0);
+  window.drag("pane 1", {0.3, 0.5}, {0.6, 0.5});
+  window.until("a moving fluid", [](const Report& report) { return report["scalars"]["energy"] > 1e-4; });
+}
+
 }  // namespace warpglass::test

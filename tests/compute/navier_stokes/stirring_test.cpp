@@ -4,6 +4,7 @@
 #include "app/scene/experiment_settings.h"
 #include "app/scene/library.h"
 #include "compute/base/text.h"
+#include "compute/device/launch_log.h"
 #include "compute/io/pictures.h"
 #include "tests/support/support.h"
 
@@ -79,6 +80,22 @@ ON_EVERY_BACKEND("A stirred flow does not depend on slicing, snapshots or checkp
   const auto plain = play(*flow, false);
   flow->restore(beginning);
   CHECK((play(*flow, true) == plain));
+}
+
+// Nsight Compute and compute-sanitizer cannot follow a graph's loops, so this is also the test to run under
+// them.
+ON_EVERY_BACKEND("While launches are logged, the host runs a step's loops, and sees every kernel",
+                 "[navier-stokes]") {
+  const LaunchLog log;
+  const auto flow = start(device, "navier-stokes",
+                          swirl + Settings{"left=periodic", "right=periodic", "top=open", "arrows=5",
+                                           "race_sweeps=20", "jets=[[0.01, 0.99, 0.2, 1, 30, 0]]"});
+  flow->use({"stir", {1, 0}, 0.1, {1, 1}});
+  flow->use({"wall", {0, 0.5}, 0.1});
+  finish(*flow, {.steps = 3});
+  CHECK(scalar_of(flow->snapshot(all_of_flow), "divergence") < 1.1e-5);
+  CHECK(std::ranges::count(log.launches, "record_step", &Launch::kernel) == 3);
+  CHECK(std::ranges::count(log.launches, "move_dye_along_x", &Launch::kernel) >= 3);
 }
 
 ON_EVERY_BACKEND("Stirring pushes the fluid the pen's way, leaves ink, and adds no divergence",

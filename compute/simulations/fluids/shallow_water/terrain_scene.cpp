@@ -7,6 +7,7 @@
 
 #include "compute/base/error.h"
 #include "compute/base/format.h"
+#include "compute/base/text.h"
 #include "compute/base/value.h"
 #include "compute/simulations/fluids/shallow_water/settings.h"
 
@@ -24,10 +25,12 @@ std::string scene_for_terrain(const std::string& path, const Values& given) {
       range.low < 0 && range.high > 0 ? 0 : std::max(heights[heights.size() / 6], range.at(0.1));
   const double crossing_seconds = side / std::sqrt(9.81 * (level - range.low));
   const double refine = std::max(std::floor(256.0 / std::max(terrain.cells.x, terrain.cells.y)), 1.0);
+  const bool is_png = lower_case(std::filesystem::path(path).extension().string()) == ".png";
+  const char* hint = is_png ? " If this is a photograph, open an inpainting scene and drop it there." : "";
   return formatted(R"(format = 1
 simulation = "shallow-water"
 title = {}
-description = "Your terrain, flooded to a level. Click to drop water, make it rain, or dig with the brushes."
+description = "Your terrain, flooded to a level. Click to drop water, make it rain, or dig with the brushes.{}"
 
 [constants]
 sea = {{ value = {:.6g}, min = {:.6g}, max = {:.6g}, label = "Water level", unit = "m", help = "All ground below it starts under water." }}
@@ -53,7 +56,7 @@ contours = 24
 speed = {:.2g}
 at_end = "continue"
 )",
-                   Value(std::filesystem::path(path).filename().string()).literal(), level, range.low,
+                   Value(std::filesystem::path(path).filename().string()).literal(), hint, level, range.low,
                    range.high, Value(path).literal(), 2 * crossing_seconds, refine, refine,
                    std::clamp(2 * range.width() / side, 0.05, 0.25), crossing_seconds / 8);
 }

@@ -96,7 +96,7 @@ std::string scene_for_picture(const std::string& path, const Values& /*given*/) 
   return formatted(
       "format = 1\nsimulation = \"inpaint\"\ntitle = {}\n"
       "description = \"Paint over what should go, or drop a mask of the same size on the window. "
-      "File > Export data saves the result.\"\n"
+      "Ctrl+D saves the result.\"\n"
       "[parameters]\nimage = {}\n[view]\nspeed = 1.5\nplots = false\n",
       Value(std::filesystem::path(path).filename().string()).literal(), Value(path).literal());
 }
@@ -137,9 +137,9 @@ const SimulationType& simulation_type() {
                  {{"masked", "Picture and mask"}},
                  {{"unknown", "Unknown pixels"}, FieldScale::linear, "ice"}},
       .plots = {{"convergence", "Convergence"}},
-      .tools = {{"mask", "Paint the mask", "Drag over what should go", Tool::Gesture::drag,
+      .tools = {{"mask", "Mask", "Drag over what should go", Tool::Gesture::drag,
                  [](const Drag& drag) { return paint_along(drag, 1); }},
-                {"unmask", "Erase the mask", "Drag to bring the picture back", Tool::Gesture::drag,
+                {"unmask", "Unmask", "Drag to bring the picture back", Tool::Gesture::drag,
                  [](const Drag& drag) { return paint_along(drag, -1); }}},
       .benchmarks = {{.name = "inpaint",
                       .prepare = lettering_case,

@@ -107,13 +107,16 @@ void Inpainter::iterate() {
   const bool has_two_parts = settings_.method == Method::biharmonic;
   const Interval part = !has_two_parts
                             ? Interval{0, 1}
-                            : (state_.equation == Method::harmonic ? Interval{0, 0.5} : Interval{0.5, 1});
+                            : (state_.equation == Method::harmonic ? Interval{0, 0.7} : Interval{0.7, 1});
   // The harmonic answer need only be rough, if it is just the start.
   const double wanted = state_.equation == settings_.method ? tolerance() : 20 * tolerance();
   if (now.error > wanted && state_.iterates.size() <= max_iterations) {
-    const double digits_done =
-        std::log(state_.first_error / now.error) / std::log(state_.first_error / wanted);
-    now.position = std::max(now.position, part.at(std::clamp(digits_done, 0.0, 0.999)));
+    // The eye sees only large errors, so the harmonic part lingers on those. The rest is paced by digits.
+    const double power = state_.equation == Method::harmonic ? 0.5 : 0.05;
+    const double done = Interval{std::pow(state_.first_error, power), std::pow(wanted, power)}.fraction_of(
+        std::pow(now.error, power));
+    now.position =
+        std::max(now.position, part.at(state_.first_error > wanted ? std::clamp(done, 0.0, 0.999) : 0));
     return;
   }
   now.position = part.high;
@@ -143,15 +146,14 @@ Progress Inpainter::progress() const {
 }
 
 /// A handful of iterations would make a jerky film. So the picture moves along the last one's own search
-/// direction, as fast as keeps the error falling by equal ratios. This says how far back from its end that
-/// is.
+/// direction, with the square root of the error falling evenly. This says how far back from its end that is.
 double Inpainter::step_back() const {
   if (state_.iterates.size() < 2 || state_.position >= state_.iterates.back().position) return 0;
   const Iterate& after = state_.iterates.back();
   const Iterate& before = state_.iterates[state_.iterates.size() - 2];
   const double ratio = before.error > 0 ? std::clamp(after.error / before.error, 0.01, 0.99) : 0.99;
   const double done = std::max(Interval{before.position, after.position}.fraction_of(state_.position), 0.0);
-  return after.alpha * (std::pow(ratio, done) - ratio) / (1 - ratio);
+  return after.alpha * (std::pow(std::lerp(1.0, std::sqrt(ratio), done), 2) - ratio) / (1 - ratio);
 }
 
 Snapshot Inpainter::snapshot(std::span<const std::string> fields) {

@@ -8,8 +8,7 @@
 
 namespace warpglass::inpaint {
 
-/// Its position is the fraction of the error's digits that have been removed. The biharmonic solve starts
-/// from the harmonic answer, and each then takes half.
+/// Its position goes from 0 to 1 as the error falls. The biharmonic solve starts from the harmonic answer.
 class Inpainter final : public Simulation {
  public:
   /// Throws InputError.

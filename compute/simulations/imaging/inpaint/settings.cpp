@@ -26,14 +26,6 @@ void add_mask_parameters(ParameterTable<InpaintSettings>& table) {
              .limits = {0.02, 4},
              .logarithmic = true,
              .is_view = true});
-  table.add(
-      &InpaintSettings::strokes,
-      {.name = "strokes",
-       .label = "Strokes",
-       .help =
-           "What the mouse has painted on the mask, in pixels from the top left. A negative radius erases.",
-       .effect = Effect::live,
-       .columns = {"x1", "y1", "x2", "y2", "radius"}});
 }
 
 void add_damage_parameters(ParameterTable<InpaintSettings>& table) {
@@ -95,6 +87,15 @@ ParameterTable<InpaintSettings> make_inpaint_table() {
        .logarithmic = true});
   add_mask_parameters(table);
   add_damage_parameters(table);
+  table.group("Painted strokes");
+  table.add(
+      &InpaintSettings::strokes,
+      {.name = "strokes",
+       .label = "Strokes",
+       .help =
+           "What the mouse has painted on the mask, in pixels from the top left. A negative radius erases.",
+       .effect = Effect::live,
+       .columns = {"x1", "y1", "x2", "y2", "radius"}});
   return table;
 }
 
