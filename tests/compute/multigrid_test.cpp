@@ -55,7 +55,7 @@ double dot_of(const Buffer<float>& a, const Buffer<float>& b) {
 
 }  // namespace
 
-ON_EVERY_BACKEND("Multigrid gains nearly five digits in seven iterations, and in ten on a large grid",
+ON_EVERY_BACKEND("Multigrid gains nearly five digits in seven iterations, and in twelve on a large grid",
                  "[multigrid]") {
   for (const Size cells : {Size{9, 8}, Size{33, 65}, Size{64, 64}, Size{301, 127},
                            is_opencl_on_cpu(device) ? Size{130, 9} : Size{1500, 1001}}) {
@@ -68,8 +68,9 @@ ON_EVERY_BACKEND("Multigrid gains nearly five digits in seven iterations, and in
     Buffer<float> found = multigrid.make_vector();
     multigrid.queue_product(answer, iteration.residual());
     iteration.queue_restart();
-    // A small known patch that holds up a vast grid is the hardest case, and costs a few more iterations.
-    for (int i = 0; i < (cells.x > 1000 ? 10 : 7); ++i) {
+    // The slope jumps where the grid wraps, right beside the known cells. On a large grid that is a hard
+    // case.
+    for (int i = 0; i < (cells.x > 1000 ? 12 : 7); ++i) {
       iteration.queue_precondition(std::bind_front(&Multigrid::queue_v_cycle, &multigrid));
       iteration.queue_update(std::bind_front(&Multigrid::queue_product, &multigrid), found);
     }

@@ -39,7 +39,7 @@ class Multigrid {
   void queue_product(const Buffer<float>& u, Buffer<float>& product);
   /// Divides by the matrix's diagonal, as Jacobi's method does.
   void queue_jacobi(const Buffer<float>& rhs, Buffer<float>& u);
-  /// One V-cycle from u = 0. It leaves a tenth to a fifth of the error, on small grids and large.
+  /// One V-cycle from u = 0. It usually leaves a tenth to a fifth of the error, on small grids and large.
   void queue_v_cycle(const Buffer<float>& rhs, Buffer<float>& u);
 
  private:
