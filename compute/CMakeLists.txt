@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cfitsio REQUIRED IMPORTED_TARGET cfitsio)
-pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(GDAL 3.9 CONFIG REQUIRED)
@@ -32,7 +32,7 @@ list(REMOVE_ITEM sources "${nested_launches}")
 add_library(warpglass_compute STATIC ${sources})
 build_fast(warpglass_compute)
 target_link_libraries(warpglass_compute PUBLIC warpglass_options
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::cfitsio PkgConfig::turbojpeg GDAL::GDAL PNG::PNG
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::cfitsio GDAL::GDAL JPEG::JPEG PNG::PNG
           simdutf::simdutf TBB::tbb ZLIB::ZLIB ${CMAKE_DL_LIBS})
 # The first two flags let loops with sqrt and ?: vectorise. Without contraction, the AVX2 and
 # baseline loops give the same bits.

@@ -14,6 +14,7 @@ render() {
   local -a how=(--set view.labels=false)
   case $1 in
     lectures/*) how=(--step 1) ;;
+    inpaint/writing) how+=(--set view.field=masked) ;;
     kernel/heat) how+=(--set constants.n=192 --until 60) ;;
     kernel/life | kernel/gray-scott | kernel/mandelbrot) how+=(--set constants.n=256) ;;
     kernel/multiply | kernel/coarsening | kernel/convolution | kernel/stencil | kernel/scan | kernel/merge | \

@@ -1,14 +1,18 @@
-// libpng and libturbojpeg decode the pixels. Neither applies a camera's rotation, so that is done here.
+// libpng and libjpeg decode the pixels. Neither applies a camera's rotation, so that is done here.
 #include "compute/io/pictures.h"
 
 #include <png.h>
-#include <turbojpeg.h>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <charconv>
+#include <cstdio>
 #include <cstring>
+
+// libjpeg's headers need <cstdio> first, and the second needs the first.
+// clang-format off
+#include <jpeglib.h>
+#include <jerror.h>
+// clang-format on
 
 #include "compute/base/error.h"
 #include "compute/base/files.h"
@@ -124,6 +128,9 @@ PixelArray pixels_of_png(std::string_view bytes) {
     std::memcpy(data, rest.data(), count);
     rest.remove_prefix(count);
   });
+  // Compressed text could swell to a thousand times the file, and none of it is wanted.
+  png_set_keep_unknown_chunks(codec.png, PNG_HANDLE_CHUNK_NEVER,
+                              reinterpret_cast<png_const_bytep>("tEXt\0zTXt\0iTXt"), 3);
   png_read_info(codec.png, codec.info);
   PixelArray picture{.size = {static_cast<int>(png_get_image_width(codec.png, codec.info)),
                               static_cast<int>(png_get_image_height(codec.png, codec.info))}};
@@ -159,79 +166,89 @@ PixelArray pixels_of_png(std::string_view bytes) {
   return turned_upright(std::move(picture), exif_orientation({reinterpret_cast<const char*>(data), length}));
 }
 
-/// Walks the segments before the pixels, and returns the EXIF if there is any. Throws InputError if the file
-/// lacks its end.
-std::string_view exif_of_jpeg(std::string_view bytes) {
-  constexpr std::size_t exif_marker = 0xE1;
-  constexpr std::size_t start_of_scan = 0xDA;
-  std::string_view exif;
-  for (std::size_t at = 2; at + 4 <= bytes.size(); at = std::min(bytes.find('\xFF', at), bytes.size())) {
-    const std::size_t marker = unsigned_at(bytes, at + 1, 1);
-    if (marker == start_of_scan && bytes.find("\xFF\xD9", at) != std::string_view::npos) return exif;
-    if (marker == start_of_scan) break;
-    const std::size_t length = unsigned_at(bytes, at + 2, 2);
-    const std::string_view segment = bytes.substr(at + 4, std::max<std::size_t>(length, 2) - 2);
-    if (marker == exif_marker && exif.empty() && segment.starts_with(exif_signature)) exif = segment;
-    at += marker == 0xFF || marker == 0 ? 1 : 2 + length;  // Padding may come before a marker.
-  }
-  throw InputError("the JPEG is cut short");
+[[noreturn]] void refuse_jpeg(j_common_ptr decoder) {
+  if (decoder->err->msg_code == JWRN_JPEG_EOF) throw InputError("the JPEG is cut short");
+  std::array<char, JMSG_LENGTH_MAX> cause{};
+  decoder->err->format_message(decoder, cause.data());
+  throw InputError(formatted("the JPEG is damaged: {}", cause.data()));
 }
 
-/// Some phones and webcams write files that draw a warning, although every pixel is right.
-bool is_harmless_jpeg_warning(std::string_view warning) {
-  constexpr std::string_view corrupt = "Corrupt JPEG data: ";
-  if (warning.starts_with(corrupt) && warning.find("extraneous") != std::string_view::npos) {
-    int count = 0;
-    std::from_chars(&warning[corrupt.size()], &warning.back(), count);
-    // Markers D0 to D9 end a run of pixels. Many bytes left over there mean that the decoder lost its place.
-    return count < 16 || warning[warning.size() - 2] != 'd' || std::isdigit(warning.back()) == 0;
+/// libjpeg only warns of damage, and fills in grey. But some phones and webcams write files that draw a
+/// warning although every pixel is right.
+void judge_jpeg_warning(j_common_ptr decoder, int level) {
+  constexpr std::array harmless{JWRN_NOT_SEQUENTIAL, JWRN_JFIF_MAJOR, JWRN_ADOBE_XFORM, JWRN_BOGUS_ICC};
+  const jpeg_error_mgr& error = *decoder->err;
+  if (level >= 0 || std::ranges::count(harmless, error.msg_code) > 0) return;
+  // Many bytes that are left over at the end of a run of pixels mean that the decoder lost its place.
+  const bool ends_pixels = error.msg_parm.i[1] >= JPEG_RST0 && error.msg_parm.i[1] <= JPEG_EOI;
+  if (error.msg_code != JWRN_EXTRANEOUS_DATA || (ends_pixels && error.msg_parm.i[0] >= 16))
+    refuse_jpeg(decoder);
+}
+
+/// libjpeg's decoder. Its errors become exceptions.
+struct JpegDecoder : jpeg_decompress_struct {
+  explicit JpegDecoder(std::string_view bytes) : jpeg_decompress_struct() {
+    err = jpeg_std_error(&errors);
+    errors.error_exit = refuse_jpeg;
+    errors.emit_message = judge_jpeg_warning;
+    jpeg_create_decompress(this);
+    progress = &monitor;
+    jpeg_mem_src(this, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
   }
-  return std::ranges::any_of(std::array{"Invalid SOS", "JFIF revision", "Adobe color", "bad ICC"},
-                             [&](const char* part) { return warning.find(part) != std::string_view::npos; });
+  JpegDecoder(const JpegDecoder&) = delete;
+  JpegDecoder& operator=(const JpegDecoder&) = delete;
+  ~JpegDecoder() { jpeg_destroy_decompress(this); }
+
+  jpeg_error_mgr errors{};
+  /// Each scan of a progressive file may cost a pass over every pixel.
+  jpeg_progress_mgr monitor{.progress_monitor = [](j_common_ptr decoder) {
+    if (reinterpret_cast<j_decompress_ptr>(decoder)->input_scan_number > 100)
+      throw InputError("the JPEG has over 100 scans");
+  }};
+};
+
+int orientation_of(const JpegDecoder& decoder) {
+  for (const jpeg_marker_struct* marker = decoder.marker_list; marker != nullptr; marker = marker->next) {
+    const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
+    if (data.starts_with(exif_signature)) return exif_orientation(data);
+  }
+  return 1;
 }
 
 PixelArray pixels_of_jpeg(std::string_view bytes) {
-  const int orientation = exif_orientation(exif_of_jpeg(bytes));
-  const std::unique_ptr<void, void (*)(tjhandle)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
-  if (!decoder) throw std::bad_alloc();
-  tjhandle handle = decoder.get();
-  const auto check = [handle](int status) {
-    if (status == 0) return;
-    const std::string cause = tj3GetErrorStr(handle);
-    if (tj3GetErrorCode(handle) != TJERR_WARNING || !is_harmless_jpeg_warning(cause))
-      throw InputError("the JPEG is damaged: " + cause);
-  };
-  constexpr int max_scans = 100;  // Each scan of a progressive file may cost a pass over every pixel.
-  tj3Set(handle, TJPARAM_SCANLIMIT, max_scans);
-  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-  check(tj3DecompressHeader(handle, data, bytes.size()));
-  PixelArray picture{.size = {tj3Get(handle, TJPARAM_JPEGWIDTH), tj3Get(handle, TJPARAM_JPEGHEIGHT)}};
-  if (std::min(picture.size.x, picture.size.y) < 1) throw InputError("the JPEG is damaged: it has no pixels");
-  if (const int bits = tj3Get(handle, TJPARAM_PRECISION); bits != 8)
-    throw InputError(formatted("it is a JPEG with {} bits to a sample; save it as a PNG", bits));
-  const int colours = tj3Get(handle, TJPARAM_COLORSPACE);
-  const bool has_inks = colours == TJCS_CMYK || colours == TJCS_YCCK;
-  picture.channels = colours == TJCS_GRAY ? 1 : 3;
-  const int stored_channels = has_inks ? 4 : picture.channels;
-  check_picture_size(picture.size, stored_channels);
-
+  JpegDecoder decoder(bytes);
+  for (const int exif_or_profile : {JPEG_APP0 + 1, JPEG_APP0 + 2})
+    jpeg_save_markers(&decoder, exif_or_profile, 0xFFFF);
+  jpeg_read_header(&decoder, TRUE);
+  if (decoder.data_precision != 8)
+    throw InputError(
+        formatted("it is a JPEG with {} bits to a sample; save it as a PNG", decoder.data_precision));
+  if (decoder.out_color_space == JCS_UNKNOWN) throw InputError("it is a JPEG in neither grey, RGB nor CMYK");
+  PixelArray picture{.size = {static_cast<int>(decoder.image_width), static_cast<int>(decoder.image_height)},
+                     .channels = std::min(decoder.num_components, 3)};
+  check_picture_size(picture.size, decoder.num_components);
+  const int orientation = orientation_of(decoder);
   unsigned char* profile = nullptr;
-  std::size_t length = 0;
-  tj3GetICCProfile(handle, &profile, &length);
-  const std::unique_ptr<void, void (*)(void*)> owned_profile(profile, tj3Free);
+  unsigned length = 0;
+  jpeg_read_icc_profile(&decoder, &profile, &length);
+  const std::unique_ptr<void, void (*)(void*)> owned_profile(profile, std::free);
   if (profile != nullptr) picture.icc_profile = fitting_profile({profile, profile + length}, picture);
 
-  std::vector<unsigned char> stored(picture.size.count() * stored_channels);
-  const int format = has_inks ? TJPF_CMYK : (colours == TJCS_GRAY ? TJPF_GRAY : TJPF_RGB);
-  check(tj3Decompress8(handle, data, bytes.size(), stored.data(), 0, format));
-  if (has_inks) {
+  jpeg_start_decompress(&decoder);
+  picture.samples.reserve(picture.size.count() * picture.channels);
+  std::vector<unsigned char> row(std::size_t{decoder.output_width} * decoder.output_components);
+  for (unsigned char* start = row.data(); decoder.output_scanline < decoder.output_height;) {
+    jpeg_read_scanlines(&decoder, &start, 1);
+    if (decoder.out_color_space != JCS_CMYK) {
+      picture.samples.insert(picture.samples.end(), row.begin(), row.end());
+      continue;
+    }
     // As Photoshop began it, a JPEG holds the light that each ink lets through.
-    picture.samples.resize(3 * picture.size.count());
-    for (std::size_t i = 0; i < picture.samples.size(); ++i)
-      picture.samples[i] = (stored[i / 3 * 4 + i % 3] * stored[i / 3 * 4 + 3] + 127) / 255;
-  } else {
-    picture.samples.assign(stored.begin(), stored.end());
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (i % 4 < 3) picture.samples.push_back((row[i] * row[i / 4 * 4 + 3] + 127) / 255);
+    }
   }
+  jpeg_finish_decompress(&decoder);
   return turned_upright(std::move(picture), orientation);
 }
 

@@ -104,6 +104,14 @@ std::string read_png_text(const std::filesystem::path& path) {
       png_error(png, "it ends too soon");
   });
   png_set_chunk_malloc_max(codec.png, max_png_text_bytes);
+  // That limits each chunk of text, but a small file may hold a thousand that are compressed.
+  std::size_t allocated = 0;
+  const auto allocate = [](png_structp png, png_alloc_size_t bytes) {
+    if ((*static_cast<std::size_t*>(png_get_mem_ptr(png)) += bytes) > 4 * max_png_text_bytes)
+      png_error(png, "it holds too much text");
+    return std::malloc(bytes);  // NOLINT(cppcoreguidelines-no-malloc): libpng frees it.
+  };
+  png_set_mem_fn(codec.png, &allocated, allocate, nullptr);
   try {
     png_read_info(codec.png, codec.info);
     if (std::string text = codec.own_text(); !text.empty()) return text;

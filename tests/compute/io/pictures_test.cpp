@@ -188,6 +188,10 @@ TEST_CASE("A picture that is damaged, too large or of another format is refused 
   // The thumbnail in a camera's EXIF has an end of its own.
   CHECK_MENTIONS(cause(with_segment(jpeg, "\xE1", jpeg).substr(0, jpeg.size() * 3 / 2)), "cut short");
   CHECK_MENTIONS(cause(std::string(jpeg).erase(1000, 2000)), "damaged");
+  // A harmless warning, here of JFIF's version, must not hide the damage that comes after it.
+  const std::string newer = std::string(jpeg).replace(jpeg.find("JFIF") + 5, 1, "\2");
+  CHECK(picture_from(newer).size == Size{64, 64});
+  CHECK_MENTIONS(cause(std::string(newer).erase(1000, 2000)), "damaged");
   CHECK_MENTIONS(cause(std::string(png).replace(43, 1, "?")), "damaged");
   CHECK_MENTIONS(cause(PngParts{{9000, 8000}, 8, 0, {0}}.bytes()),
                  "9000 × 8000 pixels, and the limit is 64 million");

@@ -120,6 +120,13 @@ ON_EVERY_BACKEND("Walls that lie between the faces give Poiseuille's flow, and f
   CHECK(std::abs(scalar_of(end, "drag") / (8 * 0.75) - 1) < 1e-3);
 }
 
+ON_EVERY_BACKEND("A fixed side that slides drives a cavity just as a lid does", "[navier-stokes]") {
+  const Settings box{"cells=[16, 16]", "viscosity=0.001", "end_time=0.3"};
+  const Snapshot fixed = run(device, "navier-stokes", box + Settings{"top=fixed", "u=y > 0.999"});
+  CHECK(fixed.notes.empty());
+  CHECK(values_of(fixed, "u") == values_of(run(device, "navier-stokes", box + Settings{"lid=1"}), "u"));
+}
+
 ON_EVERY_BACKEND("A uniform stream passes open and slip sides unchanged, from any direction",
                  "[navier-stokes]") {
   for (const Settings& stream :

@@ -82,6 +82,18 @@ ON_EVERY_BACKEND("A stirred flow does not depend on slicing, snapshots or checkp
   CHECK((play(*flow, true) == plain));
 }
 
+TEST_CASE("A checkpoint carries its units into a run that began with another lid", "[navier-stokes]") {
+  const std::shared_ptr<Device> device = device_for(Backend::cpu);
+  const Settings box{"cells=[16, 16]", "u=0.5", "left=fixed", "right=open"};
+  const auto first = start(*device, "navier-stokes", box + Settings{"lid=1"});
+  const auto second = start(*device, "navier-stokes", box + Settings{"lid=4"});
+  finish(*first, {.position = 0.2});
+  first->update(load_scene("navier-stokes", box + Settings{"lid=4"}).setup);
+  second->restore(first->save());
+  for (Simulation* flow : {first.get(), second.get()}) finish(*flow, {.end_time = 0.4});
+  CHECK(values_of(first->snapshot(all_of_flow), "u") == values_of(second->snapshot(all_of_flow), "u"));
+}
+
 // Nsight Compute and compute-sanitizer cannot follow a graph's loops, so this is also the test to run under
 // them.
 ON_EVERY_BACKEND("While launches are logged, the host runs a step's loops, and sees every kernel",
@@ -132,6 +144,10 @@ ON_EVERY_BACKEND("The projection meets its tolerance on awkward grids and in sep
        {Settings{"cells=[37, 11]", "left=periodic", "right=periodic", "bottom=periodic", "top=periodic"},
         Settings{"cells=[1, 9]", "left=periodic", "right=periodic"}, Settings{"cells=[2, 1]", "right=open"},
         Settings{"cells=[20, 20]", "x=[0, 12]", "top=open"},
+        Settings{"cells=[16, 16]", "u=1", "v=0.1 * sin(5 * y)", "left=fixed", "right=fixed",
+                 "bottom=periodic", "top=periodic"},
+        Settings{"cells=[16, 16]", "u=y - 0.5", "left=open", "right=open", "bottom=periodic", "top=periodic",
+                 "end_time=0.3"},
         Settings{"cells=[45, 45]", "obstacle=abs(sin(9 * x) * sin(7 * y)) < 0.25", "left=open"}}) {
     INFO(joined(grid));
     const Snapshot end = run(device, "navier-stokes", rough + grid);

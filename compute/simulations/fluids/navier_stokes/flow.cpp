@@ -5,10 +5,11 @@
 
 #include "compute/base/format.h"
 #include "compute/io/table/table.h"
-#include "compute/simulations/fluids/navier_stokes/initial_flow.h"
 
 namespace warpglass::navier_stokes {
 namespace {
+
+constexpr std::size_t max_recent_steps = 1 << 15;
 
 float radians(double degrees) {
   return static_cast<float>(std::remainder(degrees, 360) * std::numbers::pi / 180);
@@ -84,10 +85,10 @@ Fluid Flow::fluid() const {
           .upwind_offset = settings_.scheme == Advection::upwind ? 1.0F : -1.0F};
 }
 
-/// The greatest speed that the lid, a jet or the body force may give a fluid at rest within one cell.
+/// The greatest speed that a side, a jet or the body force may give a fluid at rest within one cell.
 double Flow::driven_speed() const {
-  double speed = std::max(std::abs(settings_.lid),
-                          std::sqrt(std::hypot(settings_.force.x, settings_.force.y) * flow_.length_unit));
+  double speed = std::max({std::abs(settings_.lid), given_sides_.speed,
+                           std::sqrt(std::hypot(settings_.force.x, settings_.force.y) * flow_.length_unit)});
   for (const Jet& jet : lists_.jets) speed = std::max(speed, std::abs(jet.speed));
   return speed;
 }
@@ -97,7 +98,7 @@ void Flow::build_walls() {
   if (are_walls_current_) return;
   batch_graph_ = nullptr;
   obstacles_.sample(state_.dabs);
-  walls_ = Walls(device(), flow_, obstacles_, given_sides_, projection_.level());
+  walls_ = Walls(device(), flow_, obstacles_, given_sides_.velocities, projection_.level());
   projection_.set_walls(fluid(), walls_);
   for (int axis = 0; axis < 2; ++axis)
     forces_.at(axis) = Reduction(device(), walls_.force_faces.at(axis).size());
@@ -222,8 +223,10 @@ void Flow::advance(const Goal& goal) {
 void Flow::collect_records(int steps) {
   const double force_unit = flow_.speed_unit / flow_.time_unit() * flow_.domain.dx() * flow_.domain.dy();
   for (const StepRecord& record : records_.download(0, steps)) {
-    state_.forces.add(
-        {to_double(record.time) * flow_.time_unit(), record.drag * force_unit, record.lift * force_unit});
+    const double time = to_double(record.time) * flow_.time_unit();
+    state_.forces.add({time, record.drag * force_unit, record.lift * force_unit});
+    if (!obstacles_.is_empty()) state_.recent_lift.push_back({time, record.lift * force_unit});
+    if (state_.recent_lift.size() > max_recent_steps) state_.recent_lift.pop_front();
     state_.iterations = record.iterations;
     state_.worst_divergence = std::max<double>(state_.worst_divergence, record.divergence);
   }
@@ -281,10 +284,15 @@ void Flow::stir(const ToolUse& use) {
 }
 
 Checkpoint Flow::save() const {
-  const Saved saved{velocity_.saved(), pressure_.saved(), state_.has_dye ? dye_.planes().saved() : nullptr,
-                    clock_.save(), state_};
+  const Saved saved{velocity_.saved(),
+                    pressure_.saved(),
+                    state_.has_dye ? dye_.planes().saved() : nullptr,
+                    clock_.save(),
+                    state_,
+                    flow_.speed_unit,
+                    given_sides_};
   return {saved, velocity_.bytes() + pressure_.bytes() + (saved.dye ? saved.dye->bytes() : 0) +
-                     state_.forces.bytes()};
+                     state_.forces.bytes() + state_.recent_lift.size() * sizeof(Point)};
 }
 
 void Flow::restore(const Checkpoint& checkpoint) {
@@ -295,7 +303,11 @@ void Flow::restore(const Checkpoint& checkpoint) {
   pressure_.copy_from(*saved.pressure);
   saved.dye ? dye_.planes().copy_from(*saved.dye) : dye_.planes().zero();
   clock_.restore(saved.clock);
-  are_walls_current_ = are_walls_current_ && state_.dabs == saved.state.dabs;
+  are_walls_current_ =
+      are_walls_current_ && state_.dabs == saved.state.dabs && flow_.speed_unit == saved.speed_unit;
+  flow_.speed_unit = saved.speed_unit;
+  clock_.set_time_unit(flow_.time_unit());
+  given_sides_ = saved.sides;
   state_ = saved.state;
   projection_.clear();
   batch_graph_ = nullptr;

@@ -1,10 +1,13 @@
 // Flow: one run of the incompressible solver. flow.cpp steps it, and outputs.cpp makes its snapshots.
 #pragma once
 
+#include <deque>
+
 #include "compute/numerics/finite_volume/step_clock.h"
 #include "compute/numerics/row_profile.h"
 #include "compute/numerics/time_series.h"
 #include "compute/simulations/fluids/navier_stokes/dye.h"
+#include "compute/simulations/fluids/navier_stokes/initial_flow.h"
 #include "compute/simulations/fluids/navier_stokes/projection.h"
 
 namespace warpglass::navier_stokes {
@@ -31,13 +34,17 @@ class Flow final : public Simulation {
     bool is_disturbed = true;
     double stirring_hue_degrees = 0;
     TimeSeries forces;
-    int iterations = 0;           ///< In the last step.
-    double worst_divergence = 0;  ///< The most that a step has left since the settings last changed.
+    std::deque<Point> recent_lift;  ///< Time and lift. A long run's `forces` are too thin to show the period.
+    int iterations = 0;             ///< In the last step.
+    double worst_divergence = 0;    ///< The most that a step has left since the settings last changed.
   };
   struct Saved {
     std::shared_ptr<const Buffer<float>> velocity, pressure, dye;
     StepClock::Saved clock;
     State state;
+    /// A run that began with another lid, force or jet has other units.
+    double speed_unit;
+    GivenSides sides;
   };
   /// The settings that are read from a scene's rows.
   struct Lists {
@@ -77,7 +84,7 @@ class Flow final : public Simulation {
   FlowGrid flow_;
   ExactSolution exact_;
   Obstacles obstacles_;
-  std::vector<SideVelocity> given_sides_;
+  GivenSides given_sides_;
   Walls walls_;
   bool are_walls_current_ = false;
   State state_;

@@ -55,47 +55,49 @@ class Component {
   std::vector<double> ys_;
 };
 
-std::vector<SideVelocity> side_velocities(const FlowGrid& flow, const Component& u, const Component& v,
-                                          double unit) {
-  std::vector<SideVelocity> given(std::size_t{SIDES} * flow.longest_side());
+/// What a fixed or an open side is given, in the scene's units. Any other side's lists are empty.
+struct SideValues {
+  std::vector<double> normal;
+  std::vector<double> tangential;
+};
+
+SideValues values_along(const FlowGrid& flow, int side, const Component& u, const Component& v) {
+  if (flow.sides.kind[side] != BOUNDARY_FIXED && flow.sides.kind[side] != BOUNDARY_OPEN) return {};
   const Size cells = flow.domain.cells;
-  for (int side = 0; side < SIDES; ++side) {
-    const std::span<SideVelocity> own =
-        std::span(given).subspan(static_cast<std::size_t>(side) * flow.longest_side(), flow.longest_side());
-    const int kind = flow.sides.kind[side];
-    // The kernel multiplies this by the lid's speed, which may change.
-    if (side == SIDE_TOP && kind == BOUNDARY_WALL) std::ranges::fill(own, SideVelocity{0, 1});
-    if (kind != BOUNDARY_FIXED && kind != BOUNDARY_OPEN) continue;
-    const bool is_upright = side < SIDE_BOTTOM;
-    const int across = side % 2 * 2 * (is_upright ? cells.x : cells.y);
-    const std::vector<double> normal =
-        is_upright ? u.at({across, 1}, {1, cells.y}) : v.at({1, across}, {cells.x, 1});
-    const std::vector<double> tangential =
-        is_upright ? v.at({across, 0}, {1, cells.y + 1}) : u.at({0, across}, {cells.x + 1, 1});
-    for (std::size_t i = 0; i < tangential.size(); ++i)
-      own[i] = {static_cast<float>(i < normal.size() ? normal[i] / unit : 0),
-                static_cast<float>(tangential[i] / unit)};
-  }
-  return given;
+  const bool is_upright = side < SIDE_BOTTOM;
+  const int across = side % 2 * 2 * (is_upright ? cells.x : cells.y);
+  SideValues values = is_upright
+                          ? SideValues{u.at({across, 1}, {1, cells.y}), v.at({across, 0}, {1, cells.y + 1})}
+                          : SideValues{v.at({1, across}, {cells.x, 1}), u.at({0, across}, {cells.x + 1, 1})};
+  // Along a periodic axis, the side's two ends are one point.
+  if (flow.sides.kind[is_upright ? SIDE_BOTTOM : SIDE_LEFT] == BOUNDARY_PERIODIC)
+    values.tangential.back() = values.tangential.front();
+  return values;
+}
+
+double fastest_of(std::span<const double> speeds) {
+  double fastest = 0;
+  for (const double speed : speeds) fastest = std::max(fastest, std::abs(speed));
+  return fastest;
 }
 
 }  // namespace
 
 InitialFlow::InitialFlow(const FlowGrid& flow, const FlowSettings& settings, const Definitions& definitions,
-                         const Obstacles& obstacles, double driven_speed)
-    : typical_speed(driven_speed) {
+                         const Obstacles& obstacles, double driven_speed) {
   const Grid grid = flow.grid;
   const Component u(flow, "u", settings.u, definitions, obstacles);
   const Component v(flow, "v", settings.v, definitions, obstacles);
   const std::array<Size, 2> faces{Size{grid.columns + 1, grid.rows}, Size{grid.columns, grid.rows + 1}};
   const std::array values{u.at({0, 1}, faces[0]), v.at({1, 0}, faces[1])};
-  for (const std::vector<double>& component : values) {
-    for (const double value : component) typical_speed = std::max(typical_speed, std::abs(value));
+  std::array<SideValues, SIDES> on_sides;
+  for (int side = 0; side < SIDES; ++side) {
+    on_sides.at(side) = values_along(flow, side, u, v);
+    sides.speed = std::max(sides.speed, fastest_of(on_sides.at(side).tangential));
   }
-  // A fluid at rest can only be stirred. This speed would cross it once in the run.
-  if (typical_speed == 0)
-    typical_speed =
-        std::max(settings.x.width(), settings.y.width()) / (settings.end_time > 0 ? settings.end_time : 1);
+  typical_speed = std::max({driven_speed, sides.speed, fastest_of(values[0]), fastest_of(values[1])});
+  // A fluid at rest can only be stirred. This speed crosses it in a unit of time.
+  if (typical_speed == 0) typical_speed = std::max(settings.x.width(), settings.y.width());
 
   // A segment of the projection reads up to its whole length past the end of a row.
   velocity.resize(2 * grid.plane_size + SEGMENT_LENGTH);
@@ -111,7 +113,16 @@ InitialFlow::InitialFlow(const FlowGrid& flow, const FlowSettings& settings, con
             static_cast<float>(row[x < period.x ? x : 0] / typical_speed);
     }
   }
-  sides = side_velocities(flow, u, v, typical_speed);
+  for (int side = 0; side < SIDES; ++side) {
+    const auto& [normal, tangential] = on_sides.at(side);
+    // The kernel multiplies the top wall's 1 by the lid's speed, which may change.
+    const float wall = side == SIDE_TOP && settings.top == Side::wall ? 1 : 0;
+    for (std::size_t i = 0; std::cmp_less(i, flow.longest_side()); ++i) {
+      sides.velocities.push_back(
+          {i < normal.size() ? static_cast<float>(normal[i] / typical_speed) : 0,
+           i < tangential.size() ? static_cast<float>(tangential[i] / typical_speed) : wall});
+    }
+  }
 }
 
 }  // namespace warpglass::navier_stokes

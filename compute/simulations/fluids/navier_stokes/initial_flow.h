@@ -5,7 +5,12 @@
 
 namespace warpglass::navier_stokes {
 
-/// Its speeds are in units of `typical_speed`.
+struct GivenSides {
+  std::vector<SideVelocity> velocities;  ///< A row as long as the longest side, for each.
+  double speed = 0;  ///< The greatest with which a side drags the fluid along, in the scene's units.
+};
+
+/// Its velocities are in units of `typical_speed`.
 struct InitialFlow {
   /// `driven_speed` is the greatest that a lid, a jet or a force will bring. Throws InputError.
   InitialFlow(const FlowGrid& flow, const FlowSettings& settings, const Definitions& definitions,
@@ -13,7 +18,7 @@ struct InitialFlow {
 
   double typical_speed = 0;
   std::vector<float> velocity;
-  std::vector<SideVelocity> sides;
+  GivenSides sides;
 };
 
 }  // namespace warpglass::navier_stokes

@@ -33,19 +33,19 @@ double interpolated(std::span<const double> xs, std::span<const double> ys, doub
 
 /// The time between the last two moments at which the lift rose through the middle of its recent range. It is
 /// NaN if the lift hardly swings.
-double shedding_period(std::span<const double> times, std::span<const double> lifts, double drag) {
-  const auto first =
-      static_cast<std::size_t>(std::ranges::lower_bound(times, 0.6 * times.back()) - times.begin());
-  const auto [lowest, highest] = std::ranges::minmax(lifts.subspan(first));
-  if (highest - lowest < 0.01 * std::abs(drag)) return NAN;
-  const double middle = (lowest + highest) / 2;
+double shedding_period(const std::deque<Point>& history, double drag) {
+  if (history.empty()) return NAN;
+  const std::vector<Point> lifts(std::ranges::lower_bound(history, 0.6 * history.back().x, {}, &Point::x),
+                                 history.end());
+  const Interval range{std::ranges::min(lifts, {}, &Point::y).y, std::ranges::max(lifts, {}, &Point::y).y};
+  if (range.width() < 0.01 * std::abs(drag)) return NAN;
   std::array<double, 2> rises{NAN, NAN};
   bool has_been_low = false;  // A ripple near the middle must not count as a swing.
-  for (std::size_t i = first + 1; i < times.size(); ++i) {
-    has_been_low = has_been_low || lifts[i - 1] < (lowest + middle) / 2;
-    if (!has_been_low || lifts[i] < middle) continue;
-    rises = {rises[1],
-             std::lerp(times[i - 1], times[i], Interval{lifts[i - 1], lifts[i]}.fraction_of(middle))};
+  for (std::size_t i = 1; i < lifts.size(); ++i) {
+    has_been_low = has_been_low || lifts[i - 1].y < range.at(0.25);
+    if (!has_been_low || lifts[i].y < range.at(0.5)) continue;
+    rises = {rises[1], std::lerp(lifts[i - 1].x, lifts[i].x,
+                                 Interval{lifts[i - 1].y, lifts[i].y}.fraction_of(range.at(0.5)))};
     has_been_low = false;
   }
   return rises[1] - rises[0];
@@ -77,7 +77,8 @@ Field Flow::field_of(const OutputInfo& info) const {
 /// In a closed domain the pressure has no level of its own, so it is shown with its mean taken out.
 double Flow::mean_pressure() const {
   if (!walls_.is_closed || walls_.fluid_cells == 0) return 0;
-  return device().sum(*flow_values(simulation_type().field("pressure"), FLOW_FLUID_PRESSURE, 1).values) / static_cast<double>(walls_.fluid_cells);
+  return device().sum(*flow_values(simulation_type().field("pressure"), FLOW_FLUID_PRESSURE, 1).values) /
+         static_cast<double>(walls_.fluid_cells);
 }
 
 void Flow::add_race(Snapshot& snapshot) {
@@ -97,7 +98,8 @@ void Flow::add_race(Snapshot& snapshot) {
     Field& field = snapshot.fields.emplace_back(
         computed_field(device(), flow_.domain, simulation_type().field(racer.quantity.name), nullptr,
                        [&](Buffer<float>& values) {
-                         projection_.write_attempt(flow_.grid, walls_, pressure_, mean_pressure(), flow_.speed_unit * flow_.speed_unit, values);
+                         projection_.write_attempt(flow_.grid, walls_, pressure_, mean_pressure(),
+                                                   flow_.speed_unit * flow_.speed_unit, values);
                        }));
     field.range = true_range;
     const std::size_t iterations = attempt.sweeps.size() - 1;
@@ -131,9 +133,7 @@ void Flow::add_forces(Snapshot& snapshot) const {
       snapshot.scalars.push_back(
           {{column.quantity.name + "_coefficient", column.quantity.label + " coefficient"}, latest(column)});
     }
-    const double period = forces.rows() > 0 ? shedding_period(forces.column("time"), forces.column("lift"),
-                                                              latest(forces.columns[1]))
-                                            : NAN;
+    const double period = shedding_period(state_.recent_lift, latest(forces.columns[1]));
     snapshot.scalars.push_back(
         {{"strouhal", "Strouhal number"}, settings_.body_size / settings_.body_speed / period});
     snapshot.tables.push_back(std::move(coefficients));

@@ -40,11 +40,10 @@ __device__ inline void apply_biharmonic(ThreadIndex thread, GridLevel level, con
   for (int row = 0; row < SEGMENT_ROWS; ++row) {
     const Segment cell = cell_of(thread, segments, row);
     const float own = picture_laplacian(level, u, cell.plane, cell.x, cell.y);
-    const Compass around = {
-        picture_laplacian(level, u, cell.plane, cell.x - 1, cell.y),
-        picture_laplacian(level, u, cell.plane, cell.x + 1, cell.y),
-        picture_laplacian(level, u, cell.plane, cell.x, row_below(level, cell.y)),
-        picture_laplacian(level, u, cell.plane, cell.x, row_above(cell.y))};
+    const Compass around = {picture_laplacian(level, u, cell.plane, cell.x - 1, cell.y),
+                            picture_laplacian(level, u, cell.plane, cell.x + 1, cell.y),
+                            picture_laplacian(level, u, cell.plane, cell.x, row_below(level, cell.y)),
+                            picture_laplacian(level, u, cell.plane, cell.x, row_above(cell.y))};
     const float sum = ((float)(cell.x > 0) * (own - around.west) +
                        (float)(cell.x < level.columns - 1) * (own - around.east)) +
                       ((own - around.south) + (own - around.north));

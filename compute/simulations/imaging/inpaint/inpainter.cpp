@@ -54,7 +54,7 @@ void Inpainter::build_matrix() {
   launch<hole_weights>(device(), known_.header.size, multigrid_.level(), *state_.mask, multigrid_.weights());
   multigrid_.coarsen();
   iteration_.reset();
-  if (settings_.method != Method::biharmonic) return;
+  if (settings_.method == Method::harmonic && state_.equation == Method::harmonic) return;
   if (half_preconditioned_.size() == 0) half_preconditioned_ = multigrid_.make_vector();
   half_preconditioned_.zero();
 }
@@ -172,7 +172,9 @@ Snapshot Inpainter::snapshot(std::span<const std::string> fields) {
   const bool knows_truth = settings_.damage != Damage::none && settings_.mask.path.empty();
   if (std::ranges::count(fields, "masked") > 0) {
     const auto marked = std::make_shared<Buffer<std::uint32_t>>(device(), size.count());
-    launch<mark_mask>(device(), size, level, knows_truth ? 0 : 1, mask, known, *marked);
+    // Lone pixels show best on black.
+    const std::uint32_t cover = settings_.damage == Damage::scatter ? 0xFF000000U : 0xFFFFFFFFU;
+    launch<mark_mask>(device(), size, level, knows_truth ? cover : 0U, mask, known, *marked);
     snapshot.images.push_back(
         {&type.field("masked"), size, marked, known_.extent(), snapshot.images.front().legend});
   }

@@ -91,12 +91,13 @@ __device__ inline void store_pixels(ThreadIndex thread, GridLevel level, PixelFo
   if (format.is_deep) low[pixel] = low_word;
 }
 
-/// Shows the mask on the picture: in white, or as a red tint through which the damage can still be seen.
-__device__ inline void mark_mask(ThreadIndex thread, GridLevel level, int tints, const float* mask,
+/// Shows the mask on the picture. If `cover` is 0 it is a red tint, through which the damage can still be
+/// seen.
+__device__ inline void mark_mask(ThreadIndex thread, GridLevel level, unsigned cover, const float* mask,
                                  const unsigned* known, unsigned* marked) {
   const Index pixel = (Index)thread.y * level.columns + thread.x;
   const unsigned own = known[pixel];
-  const unsigned covered = tints ? (own >> 1 & 0x007F7F7FU) + 0xFF301080U : 0xFFFFFFFFU;
+  const unsigned covered = cover == 0 ? (own >> 1 & 0x007F7F7FU) + 0xFF301080U : cover;
   marked[pixel] = mask[level_index(level, 0, thread.x, thread.y)] > 0.0F ? covered : own;
 }
 

@@ -130,13 +130,17 @@ __device__ inline void fill_velocity_ghosts(ThreadIndex thread, Fluid fluid, int
 
   const int kind = fluid.sides.kind[side];
   const SideVelocity outside = given[side * width + thread.x];
-  const float inflow = (is_low ? 1.0F : -1.0F) * normal[thread.x < length ? 0 : -along];
+  // The last thread has no face of its own, and goes by the one before. On a periodic axis it is the first
+  // again.
+  const int wraps = fluid.sides.kind[is_upright ? SIDE_BOTTOM : SIDE_LEFT] == BOUNDARY_PERIODIC;
+  if (thread.x == length) normal -= (wraps ? length : 1) * along;
+  const float inflow = (is_low ? 1.0F : -1.0F) * normal[0];
   const float mirrored = tangential[clamp_index(layer, depth) * inward];
-  float normal_ghost = normal[thread.x < length ? 0 : -along];
+  float normal_ghost = normal[0];
   float tangential_ghost = mirrored;
   if (kind == BOUNDARY_PERIODIC) {
     const Index opposite = (depth - 1 - layer % depth) * inward;
-    normal_ghost = normal[thread.x < length ? opposite : -along];
+    normal_ghost = normal[opposite];
     tangential_ghost = tangential[opposite];
   } else if (kind == BOUNDARY_OPEN) {
     normal_ghost = inflow > 0.0F ? outside.normal : normal_ghost;
