@@ -11,23 +11,28 @@ using SampleAt = std::function<int(int x, int y, int channel)>;
 PixelArray drawn_picture(Size size, int channels, int bits, const SampleAt& sample_at) {
   PixelArray picture{.size = size, .channels = channels, .bits = bits};
   for (int i = 0; std::cmp_less(i, size.count() * channels); ++i)
-    picture.samples.push_back(static_cast<std::uint16_t>(sample_at(i / channels % size.x, i / channels / size.x, i % channels)));
+    picture.samples.push_back(
+        static_cast<std::uint16_t>(sample_at(i / channels % size.x, i / channels / size.x, i % channels)));
   return picture;
 }
 
 PixelArray result_of(const Snapshot& snapshot) { return pixels_of(*snapshot.image("result")); }
 
-PixelArray inpainted(Device& device, const PixelArray& picture, const PixelArray& mask, const Settings& settings = {}) {
+PixelArray inpainted(Device& device, const PixelArray& picture, const PixelArray& mask,
+                     const Settings& settings = {}) {
   const Scratch scratch;
   write_pixels(scratch.path("picture.png"), picture);
   write_pixels(scratch.path("mask.png"), mask);
-  return result_of(run(device, "inpaint", settings + Settings{"image=" + scratch.path("picture.png"), "mask=" + scratch.path("mask.png")}));
+  return result_of(
+      run(device, "inpaint",
+          settings + Settings{"image=" + scratch.path("picture.png"), "mask=" + scratch.path("mask.png")}));
 }
 
 int furthest_level(const PixelArray& a, const PixelArray& b) {
   REQUIRE((a.size == b.size && a.channels == b.channels && a.bits == b.bits));
   int furthest = 0;
-  for (std::size_t i = 0; i < a.samples.size(); ++i) furthest = std::max(furthest, std::abs(a.samples[i] - b.samples[i]));
+  for (std::size_t i = 0; i < a.samples.size(); ++i)
+    furthest = std::max(furthest, std::abs(a.samples[i] - b.samples[i]));
   return furthest;
 }
 
@@ -44,13 +49,14 @@ std::vector<double> host_laplacian(const std::vector<double>& u, Size size) {
   std::vector<double> result(u.size());
   for (int i = 0; i < std::ssize(u); ++i) {
     const int x = i % size.x;
-    result[i] = 4 * u[i] - u[x > 0 ? i - 1 : i] - u[x + 1 < size.x ? i + 1 : i] - u[i >= size.x ? i - size.x : i] -
-                u[i + size.x < std::ssize(u) ? i + size.x : i];
+    result[i] = 4 * u[i] - u[x > 0 ? i - 1 : i] - u[x + 1 < size.x ? i + 1 : i] -
+                u[i >= size.x ? i - size.x : i] - u[i + size.x < std::ssize(u) ? i + size.x : i];
   }
   return result;
 }
 
-/// Gaussian elimination in double, on a grey picture. `power` is 1 for the harmonic equation, and 2 for the biharmonic.
+/// Gaussian elimination in double, on a grey picture. `power` is 1 for the harmonic equation, and 2 for the
+/// biharmonic.
 PixelArray solved_directly(PixelArray picture, const PixelArray& mask, int power) {
   std::vector<std::size_t> holes;
   std::vector<double> known(picture.samples.begin(), picture.samples.end());
@@ -68,7 +74,8 @@ PixelArray solved_directly(PixelArray picture, const PixelArray& mask, int power
   for (std::size_t pivot = 0; pivot < n; ++pivot) {
     for (std::size_t row = 0; row < n; ++row) {
       const double factor = row != pivot ? rows[row][pivot] / rows[pivot][pivot] : 0;
-      for (std::size_t column = pivot; factor != 0 && column <= n; ++column) rows[row][column] -= factor * rows[pivot][column];
+      for (std::size_t column = pivot; factor != 0 && column <= n; ++column)
+        rows[row][column] -= factor * rows[pivot][column];
     }
   }
   for (std::size_t row = 0; row < n; ++row) {
@@ -83,24 +90,31 @@ constexpr Size small_picture{35, 13};
 /// It has a corner, a border, a blob and lone pixels, and crosses from one segment of the solver to the next.
 PixelArray small_mask(int white = 255) {
   return drawn_picture(small_picture, 1, 8, [white](int x, int y, int) {
-    return (x + y < 4 || (x > 29 && y > 8) || std::hypot(x - 15, y - 6) < 4 || (7 * x + 3 * y) % 19 == 0) ? white : 0;
+    return (x + y < 4 || (x > 29 && y > 8) || std::hypot(x - 15, y - 6) < 4 || (7 * x + 3 * y) % 19 == 0)
+               ? white
+               : 0;
   });
 }
 
 /// Its steps make the biharmonic answer overshoot.
-int stepped_shade(int x, int y, int channel) { return (x / 6 + y / 5 + channel) % 2 == 0 ? 3 + 2 * y : 250 - x; }
+int stepped_shade(int x, int y, int channel) {
+  return (x / 6 + y / 5 + channel) % 2 == 0 ? 3 + 2 * y : 250 - x;
+}
 
 }  // namespace
 
 ON_EVERY_BACKEND("Inpainting is within one level of the reference pictures", "[inpaint]") {
   for (const std::string name : {"photo", "ct"}) {
-    const auto file = [&](const std::string& kind) { return shared_file("reference/systems/inpainting/" + name + kind + ".png"); };
+    const auto file = [&](const std::string& kind) {
+      return shared_file("reference/systems/inpainting/" + name + kind + ".png");
+    };
     const PixelArray mask = read_pixels(file("_mask"));
     const PixelArray damaged = read_pixels(file("_damaged"));
     for (const std::string method : {"harmonic", "biharmonic"}) {
       CAPTURE(name, method);
       const auto result_from = [&](const std::string& kind) {
-        return result_of(run(device, "inpaint", {"image=" + file(kind), "mask=" + file("_mask"), "method=" + method}));
+        return result_of(
+            run(device, "inpaint", {"image=" + file(kind), "mask=" + file("_mask"), "method=" + method}));
       };
       const PixelArray result = result_from("_damaged");
       CHECK(furthest_level(result, read_pixels(file("_" + method))) <= 1);
@@ -110,42 +124,52 @@ ON_EVERY_BACKEND("Inpainting is within one level of the reference pictures", "[i
   }
 }
 
-ON_EVERY_BACKEND("Inpainting matches a direct solve, keeps known pixels, and ignores masked ones", "[inpaint]") {
+ON_EVERY_BACKEND("Inpainting matches a direct solve, keeps known pixels, and ignores masked ones",
+                 "[inpaint]") {
   for (const auto& [bits, scale] : {std::pair(8, 1), std::pair(16, 257), std::pair(16, 9)}) {
-    const PixelArray picture = drawn_picture(small_picture, 1, bits, [&](int x, int y, int) { return scale * stepped_shade(x, y, 0); });
-    const PixelArray noise = drawn_picture(small_picture, 1, bits, [](int x, int y, int) { return (37 * x + 91 * y) % 256; });
+    const PixelArray picture = drawn_picture(
+        small_picture, 1, bits, [&](int x, int y, int) { return scale * stepped_shade(x, y, 0); });
+    const PixelArray noise =
+        drawn_picture(small_picture, 1, bits, [](int x, int y, int) { return (37 * x + 91 * y) % 256; });
     for (const auto& [method, power] : {std::pair("method=harmonic", 1), std::pair("method=biharmonic", 2)}) {
       CAPTURE(bits, scale, method);
       const PixelArray result = inpainted(device, picture, small_mask(), {method});
       CHECK(furthest_level(result, solved_directly(picture, small_mask(), power)) <= 1);
       CHECK((overwritten(result, small_mask(), picture).samples == picture.samples));
-      CHECK((inpainted(device, overwritten(picture, small_mask(), noise), small_mask(), {method}).samples == result.samples));
+      CHECK((inpainted(device, overwritten(picture, small_mask(), noise), small_mask(), {method}).samples ==
+             result.samples));
     }
   }
 }
 
 ON_EVERY_BACKEND("A large hole in a smooth picture is filled exactly", "[inpaint]") {
   const int side = is_gpu(device) ? 1600 : (is_opencl_on_cpu(device) ? 100 : 400);
-  const PixelArray mask = drawn_picture({side, side}, 1, 8, [side](int x, int y, int) { return std::hypot(x - side / 2, y - side / 2) < 0.45 * side ? 255 : 0; });
+  const PixelArray mask = drawn_picture({side, side}, 1, 8, [side](int x, int y, int) {
+    return std::hypot(x - side / 2, y - side / 2) < 0.45 * side ? 255 : 0;
+  });
   const auto picture_of = [side](double curvature_y) {
     return drawn_picture({side, side}, 1, 16, [=](int x, int y, int) {
-      return static_cast<int>(std::lround(30000 + 1e5 * (std::pow(1.0 * x / side - 0.5, 2) + curvature_y * std::pow(1.0 * y / side - 0.5, 2))));
+      return static_cast<int>(std::lround(30000 + 1e5 * (std::pow(1.0 * x / side - 0.5, 2) +
+                                                         curvature_y * std::pow(1.0 * y / side - 0.5, 2))));
     });
   };
   // A saddle is harmonic, and a bowl is not. The rounding of the known pixels spoils the slopes a little.
   CHECK(furthest_level(inpainted(device, picture_of(-1), mask, {"method=harmonic"}), picture_of(-1)) <= 1);
   CHECK(furthest_level(inpainted(device, picture_of(0.3), mask), picture_of(0.3)) <= 16);
-  CHECK(furthest_level(inpainted(device, picture_of(0.3), mask, {"method=harmonic"}), picture_of(0.3)) > 10000);
+  CHECK(furthest_level(inpainted(device, picture_of(0.3), mask, {"method=harmonic"}), picture_of(0.3)) >
+        10000);
 }
 
-ON_EVERY_BACKEND("Inpainting keeps opacity, and the colour of transparent pixels does not bleed", "[inpaint]") {
+ON_EVERY_BACKEND("Inpainting keeps opacity, and the colour of transparent pixels does not bleed",
+                 "[inpaint]") {
   // The left half is opaque blue, and the right half is transparent red.
   const PixelArray cut_out = drawn_picture(small_picture, 4, 8, [](int x, int, int channel) {
     return (x < 15 ? std::array{0, 40, 200, 255} : std::array{255, 0, 0, 0}).at(channel);
   });
   const PixelArray result = inpainted(device, cut_out, small_mask(), {"method=harmonic"});
   CHECK((overwritten(result, small_mask(), cut_out).samples == cut_out.samples));
-  const std::span<const std::uint16_t> middle = std::span(result.samples).subspan(4UL * (6 * small_picture.x + 15), 4);
+  const std::span<const std::uint16_t> middle =
+      std::span(result.samples).subspan(4UL * (6 * small_picture.x + 15), 4);
   CHECK((middle[0] == 0 && middle[1] == 40 && middle[2] == 200));
   CHECK(Interval{80, 160}.contains(middle[3]));
 }
@@ -156,16 +180,20 @@ TEST_CASE("A mask means the same in 0 and 1, in colour, and on a transparent lay
   const PixelArray expected = inpainted(*device, picture, small_mask());
   const PixelArray ones = small_mask(1);
   const auto painted = [&](const std::vector<int>& on, const std::vector<int>& off) {
-    return drawn_picture(small_picture, static_cast<int>(on.size()), 8,
-                         [&](int x, int y, int channel) { return (ones.samples[y * small_picture.x + x] > 0 ? on : off)[channel]; });
+    return drawn_picture(small_picture, static_cast<int>(on.size()), 8, [&](int x, int y, int channel) {
+      return (ones.samples[y * small_picture.x + x] > 0 ? on : off)[channel];
+    });
   };
   for (const PixelArray& mask : {ones, painted({255, 0, 0}, {9, 4, 0}), painted({255, 255}, {255, 0})})
     CHECK((inpainted(*device, picture, mask).samples == expected.samples));
 
-  const auto refused = [&](const PixelArray& mask) { return refusal([&] { inpainted(*device, picture, mask); }); };
+  const auto refused = [&](const PixelArray& mask) {
+    return refusal([&] { inpainted(*device, picture, mask); });
+  };
   CHECK_MENTIONS(refused(painted({0, 255}, {0, 0})), "only black and transparent");
   CHECK_MENTIONS(refused(painted({255}, {255})), "every pixel is masked");
-  CHECK_MENTIONS(refused(drawn_picture({13, 35}, 1, 8, stepped_shade)), "13 × 35 pixels, but the picture has 35 × 13");
+  CHECK_MENTIONS(refused(drawn_picture({13, 35}, 1, 8, stepped_shade)),
+                 "13 × 35 pixels, but the picture has 35 × 13");
   CHECK((inpainted(*device, picture, painted({0}, {0})).samples == picture.samples));
 }
 
@@ -192,8 +220,11 @@ TEST_CASE("Painting adds strokes to the scene, and the run fills them", "[inpain
   const auto run = scene.type->create(*device_for(Backend::cpu), scene.setup);
   const PixelArray untouched = result_of(run->snapshot({}));
   const auto drag_with = [&](int tool, const std::vector<Point>& path) {
-    const Drag drag{.parameters = with_defaults(scene.type->parameters, scene.setup.parameters), .from = path.front(), .to = path.back(),
-                    .path = path, .radius = 3};
+    const Drag drag{.parameters = with_defaults(scene.type->parameters, scene.setup.parameters),
+                    .from = path.front(),
+                    .to = path.back(),
+                    .path = path,
+                    .radius = 3};
     scene.set("strokes", scene.type->tools.at(tool).edit(drag).at("strokes"));
     run->update(scene.setup);
     finish(*run, {});
@@ -208,11 +239,13 @@ TEST_CASE("Painting adds strokes to the scene, and the run fills them", "[inpain
 }
 
 TEST_CASE("Widening a mask covers a soft edge", "[inpaint]") {
-  const Snapshot end = run(*device_for(Backend::cpu), "inpaint", {"size=[40, 25]", "damage=hole", "damage_fraction=0.001", "widen=2"});
+  const Snapshot end = run(*device_for(Backend::cpu), "inpaint",
+                           {"size=[40, 25]", "damage=hole", "damage_fraction=0.001", "widen=2"});
   CHECK(scalar_of(end, "masked_fraction") == 25.0 / 1000);
 }
 
-TEST_CASE("A photograph opens for inpainting, a grey PNG as terrain, and a dropped mask as the mask", "[inpaint]") {
+TEST_CASE("A photograph opens for inpainting, a grey PNG as terrain, and a dropped mask as the mask",
+          "[inpaint]") {
   const Scratch scratch;
   const std::string photo = scratch.path("my \"photo\".png");
   write_pixels(photo, drawn_picture(small_picture, 3, 8, stepped_shade));
@@ -223,7 +256,8 @@ TEST_CASE("A photograph opens for inpainting, a grey PNG as terrain, and a dropp
   CHECK(scene.get("damage") == Value("none"));
   CHECK(load_scene(scratch.path("heights.png"), {}).type->name == "shallow-water");
   const auto dropped = [&](const std::string& name) {
-    return scene.type->take_dropped_file(with_defaults(scene.type->parameters, scene.setup.parameters), scratch.path(name));
+    return scene.type->take_dropped_file(with_defaults(scene.type->parameters, scene.setup.parameters),
+                                         scratch.path(name));
   };
   CHECK(dropped("mask.png") == Values{{"mask", scratch.path("mask.png")}});
   CHECK(dropped("heights.png").at("image") == Value(scratch.path("heights.png")));

@@ -69,7 +69,8 @@ const Buffer<float>& Projection::queue_solve(const Fluid& fluid, const Walls& wa
   return correction_;
 }
 
-Projection::Attempt Projection::race(PressureSolver solver, int sweeps, Grid grid, const Buffer<float>& pressure) {
+Projection::Attempt Projection::race(PressureSolver solver, int sweeps, Grid grid,
+                                     const Buffer<float>& pressure) {
   Device& device = phi_.device();
   Buffer<float>& residual = iteration_.residual();
   launch<copy_pressure>(device, {grid.columns, grid.rows}, grid, level(), 1.0F, pressure, phi_);
@@ -79,7 +80,8 @@ Projection::Attempt Projection::race(PressureSolver solver, int sweeps, Grid gri
   iteration_.queue_restart(solver != PressureSolver::jacobi);
 
   // After six iterations, multigrid has only rounding errors left to chase.
-  const int iterations = std::min(sweeps / sweeps_per_iteration(solver), solver == PressureSolver::multigrid ? 6 : sweeps);
+  const int iterations =
+      std::min(sweeps / sweeps_per_iteration(solver), solver == PressureSolver::multigrid ? 6 : sweeps);
   Buffer<float> history(device, iterations + 1);
   Attempt attempt;
   for (int done = 0; done <= iterations; ++done) {
@@ -92,12 +94,13 @@ Projection::Attempt Projection::race(PressureSolver solver, int sweeps, Grid gri
   return attempt;
 }
 
-void Projection::write_attempt(Grid grid, const Walls& walls, const Buffer<float>& pressure, double mean_pressure, double scale,
-                               Buffer<float>& values) {
+void Projection::write_attempt(Grid grid, const Walls& walls, const Buffer<float>& pressure,
+                               double mean_pressure, double scale, Buffer<float>& values) {
   Device& device = phi_.device();
   const double mean_error = walls.is_closed ? device.sum(phi_) / static_cast<double>(walls.fluid_cells) : 0;
   launch<race_field>(device, {grid.columns, grid.rows}, grid, level(), static_cast<float>(scale),
-                     static_cast<float>(mean_pressure + mean_error), multigrid_.weights(), pressure, phi_, values);
+                     static_cast<float>(mean_pressure + mean_error), multigrid_.weights(), pressure, phi_,
+                     values);
 }
 
 }  // namespace warpglass::navier_stokes

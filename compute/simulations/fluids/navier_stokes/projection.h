@@ -28,12 +28,13 @@ class Projection {
 
   /// What one solver makes of the equation whose answer is `pressure`, starting from zero.
   struct Attempt {
-    std::vector<double> sweeps;     ///< The work so far, before each iteration and after the last.
+    std::vector<double> sweeps;  ///< The work so far, before each iteration and after the last.
     std::vector<double> errors;  ///< In the pressure's gradient, as fractions of the first.
   };
   Attempt race(PressureSolver solver, int sweeps, Grid grid, const Buffer<float>& pressure);
   /// Writes the last attempt's answer as a field, times `scale`. In a closed domain its mean is taken out.
-  void write_attempt(Grid grid, const Walls& walls, const Buffer<float>& pressure, double mean_pressure, double scale, Buffer<float>& values);
+  void write_attempt(Grid grid, const Walls& walls, const Buffer<float>& pressure, double mean_pressure,
+                     double scale, Buffer<float>& values);
 
  private:
   void queue_iteration(PressureSolver solver);

@@ -118,19 +118,24 @@ __device__ inline void paint_obstacles(ThreadIndex thread, Grid fine, int refine
   *pixel = painted;
 }
 
-__device__ inline void copy_pressure(ThreadIndex thread, Grid grid, GridLevel level, float sign, const float* pressure, float* vector) {
+__device__ inline void copy_pressure(ThreadIndex thread, Grid grid, GridLevel level, float sign,
+                                     const float* pressure, float* vector) {
   vector[level_index(level, 0, thread.x, thread.y)] = sign * pressure[cell_index(grid, thread.x, thread.y)];
 }
 
-/// The residual is minus the matrix times the error, so this dot product is the square of the error's gradient.
-__device__ inline void record_race_error(ThreadIndex thread, int iteration, const Partial* error_dot_residual, float* history) {
+/// The residual is minus the matrix times the error, so this dot product is the square of the error's
+/// gradient.
+__device__ inline void record_race_error(ThreadIndex thread, int iteration, const Partial* error_dot_residual,
+                                         float* history) {
   (void)thread;
   history[iteration] = sqrtf(fabsf(total_of(error_dot_residual).sum));
 }
 
-__device__ inline void race_field(ThreadIndex thread, Grid grid, GridLevel level, float scale, float offset, const float* weights,
-                                  const float* pressure, const float* error, float* values) {
-  const float found = pressure[cell_index(grid, thread.x, thread.y)] + error[level_index(level, 0, thread.x, thread.y)];
+__device__ inline void race_field(ThreadIndex thread, Grid grid, GridLevel level, float scale, float offset,
+                                  const float* weights, const float* pressure, const float* error,
+                                  float* values) {
+  const float found =
+      pressure[cell_index(grid, thread.x, thread.y)] + error[level_index(level, 0, thread.x, thread.y)];
   const int is_unknown = matrix_row(level, weights, thread.x, thread.y).diagonal > 0.0F;
   values[field_index(grid, thread)] = is_unknown ? scale * (found - offset) : not_a_number();
 }
