@@ -3,6 +3,7 @@
 
 #include "app/engine/session/command_line.h"
 #include "app/shell/preferences.h"
+#include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/io/pictures.h"
 #include "compute/io/writers.h"
@@ -89,14 +90,20 @@ void FileActions::choose_input(const std::string& key) {
 }
 
 void FileActions::export_data(const Exported& data) {
-  platform_->choose_file(export_request(data), [this, data](const std::string& path) {
-    confirm_replacing(companion_files(data, path), [this, data, path] {
+  const AppState& shown = session_->app_state();
+  const Progress progress = shown.snapshot->progress;
+  const std::string caveat =
+      shown.scene.is_timed() || progress.complete
+          ? ""
+          : formatted(", but the run was only {:.0f}% done", std::floor(100 * progress.position));
+  platform_->choose_file(export_request(data), [this, data, caveat](const std::string& path) {
+    confirm_replacing(companion_files(data, path), [this, data, path, caveat] {
       show_outcome([&] {
         write_exported(data, path, session_->guard());
         platform_->deliver_file(path);
         for (const std::filesystem::path& companion : companion_files(data, path))
           platform_->deliver_file(companion);
-        return "Saved " + path;
+        return formatted("Saved {}{}", path, caveat);
       });
     });
   });

@@ -25,7 +25,13 @@ bool LiveRun::update(const Setup& setup) {
   };
   const std::span<const Parameter> parameters = run_.type().parameters;
   const bool has_code = std::ranges::count(parameters, Listing::code_key, &Parameter::name) > 0;
-  if (setup.compare != before.compare || setup.reloads != before.reloads ||
+  // Work that has begun again is another problem, and its old checkpoints would bring back the old one.
+  const auto is_computed = [&](const Parameter& each) {
+    return !each.is_view && changes.contains(each.name);
+  };
+  const bool has_begun_again = !run_.type().timing.is_timed(setup) && run_.progress().position == 0 &&
+                               std::ranges::any_of(parameters, is_computed);
+  if (setup.compare != before.compare || setup.reloads != before.reloads || has_begun_again ||
       (has_code && std::ranges::any_of(parameters, is_typed)))
     checkpoints_.clear();
   checkpoints_.record(run_);

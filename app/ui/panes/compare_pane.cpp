@@ -52,7 +52,8 @@ void draw_difference(Frame& frame, Area area, std::size_t index, const OutputInf
     const bool races = frame.value("compare.race") == true;
     if (races || frame.snapshot().field(info.quantity.name) == nullptr) {
       put_text(area.centre(), {0.5F, 0.5F}, frame.palette.muted_text,
-               races ? "In a race, A and B are at different times." : "Only fields can be subtracted.");
+               races ? "In a race, A and B are at different times."
+                     : "Only numbers can be subtracted. Choose a field.");
     }
     return;
   }

@@ -47,7 +47,12 @@ double round_to(double value, double resolution) {
 }
 
 std::string number_text(double value, int digits) {
-  return std::isnan(value) ? "–" : with_true_minus(formatted("{:.{}g}", value + 0.0, digits));
+  if (std::isnan(value)) return "–";
+  const std::string text = formatted("{:.{}g}", value + 0.0, digits);
+  // 570 is easier to read than 5.7e+02.
+  const bool has_needless_exponent = text.find("e+") != std::string::npos && std::abs(value) < 1e5;
+  return with_true_minus(has_needless_exponent ? formatted("{:.0f}", parse_number(text).value_or(value))
+                                               : text);
 }
 
 std::string number_text_to(double value, double resolution) {
@@ -75,6 +80,8 @@ std::string value_text(const Value& value) {
   };
   if (value.is_list() && value.list().size() == 2 && std::ranges::all_of(value.list(), is_count))
     return value.list()[0].typed() + " × " + value.list()[1].typed();
+  if (value.is_list() && value.list().size() > 2 && value.list().front().is_list())
+    return formatted("{} rows", value.list().size());
   return value.typed();
 }
 

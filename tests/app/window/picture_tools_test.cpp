@@ -119,7 +119,15 @@ TEST_CASE("In the window, a drag paints a mask that can be undone, and a dropped
   window.drag("pane 1", {0.2, 0.3}, {0.8, 0.3});
   const Report stroke = until_masked({0.015, 0.06})["scene"]["parameters"]["strokes"].back();
   CHECK(Interval{8, 22}.contains(stroke[3].get<double>()));
-  window.press({"ctrl+z"});
+  window.press({"Left", "Left", "Left"});
+  CHECK(!window.settled()["scene"]["parameters"]["strokes"].empty());
+  CHECK(window.until("a pause", [](const Report& report) {
+    return report["at_end"] == false;
+  })["scalars"]["masked_fraction"] > 0.015);
+  window.press({"ctrl+d"});
+  window.choose_file("Export data", "early.png");
+  window.until_notice("the run was only");
+  window.press({"space", "ctrl+z"});
   until_masked({0, 0});
 
   PixelArray picture{.size = {10, 10}, .channels = 1, .samples = std::vector<std::uint16_t>(100, 120)};
@@ -130,11 +138,18 @@ TEST_CASE("In the window, a drag paints a mask that can be undone, and a dropped
   until_masked({0.3, 0.3});
 }
 
-TEST_CASE("In the window, a drag stirs a fluid at rest", "[window][navier-stokes]") {
+TEST_CASE("In the window, a drag stirs a fluid at rest, and a drawn wall is part of the scene",
+          "[window][navier-stokes]") {
   HeadlessWindow window("navier-stokes/ink", {"cells=[32, 18]", "jets=[]"});
   CHECK(window.settled()["scalars"]["energy"] == 0);
   window.drag("pane 1", {0.3, 0.5}, {0.6, 0.5});
   window.until("a moving fluid", [](const Report& report) { return report["scalars"]["energy"] > 1e-4; });
+  window.click("tool");
+  window.click("tool=wall");
+  window.drag("pane 1", {0.5, 0.3}, {0.5, 0.6});
+  const Report drawn = window.until("a force on the wall",
+                                    [](const Report& report) { return report["scalars"].contains("drag"); });
+  CHECK(!drawn["scene"]["parameters"]["walls"].empty());
 }
 
 }  // namespace warpglass::test

@@ -184,7 +184,7 @@ TEST_CASE("A mask means the same in 0 and 1, in colour, and on a transparent lay
       return (ones.samples[y * small_picture.x + x] > 0 ? on : off)[channel];
     });
   };
-  for (const PixelArray& mask : {ones, painted({255, 0, 0}, {9, 4, 0}), painted({255, 255}, {255, 0})})
+  for (const PixelArray& mask : {ones, painted({0, 0, 255}, {9, 60, 0}), painted({255, 255}, {255, 0})})
     CHECK((inpainted(*device, picture, mask).samples == expected.samples));
 
   const auto refused = [&](const PixelArray& mask) {

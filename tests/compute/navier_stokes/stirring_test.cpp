@@ -28,8 +28,8 @@ double total_dye(const Snapshot& snapshot) {
   return std::accumulate(dye.begin(), dye.end(), 0.0);
 }
 
-void draw_across(Simulation& flow, const std::string& tool, double radius) {
-  for (int dab = 0; dab <= 40; ++dab) flow.use({tool, {1 + 0.003 * dab, dab / 40.0}, radius});
+void draw_walls(Simulation& flow, const Settings& settings, const std::string& rows) {
+  flow.update(load_scene("navier-stokes", settings + Settings{"walls=" + rows}).setup);
 }
 
 }  // namespace
@@ -65,12 +65,15 @@ ON_EVERY_BACKEND("A stirred flow does not depend on slicing, snapshots or checkp
         if (is_fussy) flow.restore(flow.save());
       }
     };
-    for (const ToolUse& use : {ToolUse{"stir", {0.6, 0.4}, 0.05, {1, 0.5}},
-                               ToolUse{"wall", {0.62, 0.4}, 0.05}, ToolUse{"erase", {0.3, 0.7}, 0.08}}) {
-      if (use.tool != "wall") go_to(flow.progress().position + 0.06);
-      flow.use(use);
-      if (is_fussy) flow.snapshot(all_of_flow);
-    }
+    const auto look = [&] { return is_fussy ? flow.snapshot(all_of_flow) : Snapshot{}; };
+    go_to(0.06);
+    flow.use({"stir", {0.6, 0.4}, 0.05, {1, 0.5}});
+    look();
+    draw_walls(flow, swirl, "[[0.62, 0.4, 0.7, 0.4, 0.05]]");
+    look();
+    go_to(0.12);
+    draw_walls(flow, swirl, "[[0.3, 0.7, 0.3, 0.7, -0.08]]");
+    look();
     go_to(0.3);
     const Snapshot end = flow.snapshot(all_of_flow);
     return std::tuple(values_of(end, "u"), values_of(end, "dye"), end.table("forces")->column("drag"));
@@ -78,6 +81,7 @@ ON_EVERY_BACKEND("A stirred flow does not depend on slicing, snapshots or checkp
   const auto flow = start(device, "navier-stokes", swirl);
   const Checkpoint beginning = flow->save();
   const auto plain = play(*flow, false);
+  draw_walls(*flow, swirl, "[]");
   flow->restore(beginning);
   CHECK((play(*flow, true) == plain));
 }
@@ -103,7 +107,6 @@ ON_EVERY_BACKEND("While launches are logged, the host runs a step's loops, and s
                           swirl + Settings{"left=periodic", "right=periodic", "top=open", "arrows=5",
                                            "race_sweeps=20", "jets=[[0.01, 0.99, 0.2, 1, 30, 0]]"});
   flow->use({"stir", {1, 0}, 0.1, {1, 1}});
-  flow->use({"wall", {0, 0.5}, 0.1});
   finish(*flow, {.steps = 3});
   CHECK(scalar_of(flow->snapshot(all_of_flow), "divergence") < 1.1e-5);
   CHECK(std::ranges::count(log.launches, "record_step", &Launch::kernel) == 3);
@@ -124,13 +127,13 @@ ON_EVERY_BACKEND("Stirring pushes the fluid the pen's way, leaves ink, and adds 
 
 ON_EVERY_BACKEND("The thinnest drawn wall holds back a stream, until it is erased", "[navier-stokes]") {
   const auto flow = start(device, "navier-stokes", tunnel);
-  draw_across(*flow, "wall", 0.001);
+  draw_walls(*flow, tunnel, "[[1, 0, 1.12, 1, 0.001]]");
   finish(*flow, {.steps = 4});
   const Snapshot blocked = flow->snapshot(all_of_flow);
   CHECK(scalar_of(blocked, "energy") < 1e-3);
   REQUIRE(blocked.notes.size() == 1);
   CHECK_MENTIONS(blocked.notes.front(), "no way out");
-  draw_across(*flow, "erase", 0.15);
+  draw_walls(*flow, tunnel, "[[1, 0, 1.12, 1, 0.001], [1, 0, 1.12, 1, -0.15]]");
   finish(*flow, {.steps = 8});
   const Snapshot freed = flow->snapshot(all_of_flow);
   CHECK(std::abs(scalar_of(freed, "energy") - 0.5) < 0.01);
@@ -201,6 +204,25 @@ TEST_CASE("A wing's angle turns it in the running flow, and its lift follows", "
                       load_scene("navier-stokes/vortex-street", Settings{"constants.speed=1"}).setup));
 }
 
+TEST_CASE("A plate that is thinner than a cell has its drag wherever it lies, or a note", "[navier-stokes]") {
+  const auto with_plate = [](const std::string& plate) {
+    return run(*device_for(Backend::cpu), "navier-stokes",
+               tunnel + Settings{"viscosity=0.02", "end_time=1", "obstacle=" + plate});
+  };
+  const double friction = scalar_of(with_plate("abs(y - 0.5) < 0.026 && abs(x - 0.8) < 0.41"), "drag");
+  const double pressure = scalar_of(with_plate("abs(x - 0.8) < 0.026 && abs(y - 0.5) < 0.16"), "drag");
+  // A cell is 0.05 wide, so these lie along the faces, and through the centres.
+  for (const std::string offset : {"0", "0.025"}) {
+    CAPTURE(offset);
+    const Snapshot along = with_plate("abs(y - 0.5 - " + offset + ") < 0.022 && abs(x - 0.8) < 0.41");
+    CHECK(Interval{0.8, 1}.contains(scalar_of(along, "drag") / friction));
+    CHECK_MENTIONS(along.notes.at(0), "thinner than a cell");
+    const Snapshot across = with_plate("abs(x - 0.8 - " + offset + ") < 0.022 && abs(y - 0.5) < 0.16");
+    CHECK(Interval{0.8, 1.05}.contains(scalar_of(across, "drag") / pressure));
+  }
+  CHECK_MENTIONS(with_plate("abs(y - 0.51) < 0.001").notes.at(0), "no effect");
+}
+
 TEST_CASE("A picture's figure is the same obstacle whether it is dark, light or cut out", "[navier-stokes]") {
   const std::shared_ptr<Device> device = device_for(Backend::cpu);
   const Scratch scratch;
@@ -233,6 +255,8 @@ TEST_CASE("A flow that cannot be is refused, with the cause", "[navier-stokes]")
   };
   CHECK_MENTIONS(refused({"u=1", "left=fixed"}), "Make a side open");
   CHECK_MENTIONS(refused(tunnel + Settings{"obstacle=abs(x - 1) < 0.1"}), "leave a way to it");
+  CHECK_MENTIONS(refused(tunnel + Settings{"u=1 + sin(t)"}), "may not use t");
+  CHECK_MENTIONS(refused({"obstacle=x < t"}), "obstacles cannot move");
   CHECK_MENTIONS(refused({"obstacle=1"}), "fill the whole domain");
   CHECK_MENTIONS(refused({"u=log(x - 0.5)"}), "must be finite");
   CHECK_MENTIONS(refused({"lid=1", "top=open"}), "only a wall can be a lid");

@@ -47,7 +47,7 @@ Flow::Flow(Device& device, const FlowSettings& settings, const Definitions& defi
       scales_(device, std::array{FlowScales{}}),
       records_(device, StepClock::max_steps_in_batch),
       rates_(device, rate_threads(flow_.grid).count()) {
-  obstacles_.sample({});
+  obstacles_.sample();
   const InitialFlow initial(flow_, settings, definitions, obstacles_, driven_speed());
   flow_.speed_unit = initial.typical_speed;
   clock_.set_time_unit(flow_.time_unit());
@@ -59,7 +59,8 @@ Flow::Flow(Device& device, const FlowSettings& settings, const Definitions& defi
 
   build_walls();
   if (walls_.fluid_cells == 0) throw InputError("obstacle", "the obstacles fill the whole domain");
-  if (walls_.blocked_fraction > 0.02) {
+  // A wall that was drawn across a running stream must not stop the scene from starting again.
+  if (walls_.blocked_fraction > 0.02 && !obstacles_.has_strokes()) {
     throw InputError(
         obstacles_.is_empty() ? "u" : "obstacle",
         "the fixed sides put more fluid into a closed region than they take out, or less, and this "
@@ -93,11 +94,11 @@ double Flow::driven_speed() const {
   return speed;
 }
 
-/// The walls follow from the settings and the dabs alone, so it does not matter when this is called.
+/// The walls follow from the settings alone, so it does not matter when this is called.
 void Flow::build_walls() {
   if (are_walls_current_) return;
   batch_graph_ = nullptr;
-  obstacles_.sample(state_.dabs);
+  obstacles_.sample();
   walls_ = Walls(device(), flow_, obstacles_, given_sides_.velocities, projection_.level());
   projection_.set_walls(fluid(), walls_);
   for (int axis = 0; axis < 2; ++axis)
@@ -239,8 +240,7 @@ void Flow::update(const Setup& setup) {
   Obstacles obstacles(settings, setup.definitions,
                       has_same_picture ? obstacles_.picture() : picture_of(settings));
   exact_ = ExactSolution(settings.exact, setup.definitions.over(flow_.domain.extent));
-  if (!obstacles.has_same_shapes(obstacles_)) {
-    obstacles_ = std::move(obstacles);
+  if (obstacles_.change_to(std::move(obstacles))) {
     are_walls_current_ = false;
     state_.is_disturbed = true;
   }
@@ -254,14 +254,8 @@ void Flow::update(const Setup& setup) {
   batch_graph_ = nullptr;
 }
 
+/// Stirring is the only tool that acts on the run itself.
 void Flow::use(const ToolUse& use) {
-  if (use.tool == "stir") return stir(use);
-  state_.dabs.push_back({use.at, use.radius, use.tool == "wall"});
-  are_walls_current_ = false;
-  state_.is_disturbed = true;
-}
-
-void Flow::stir(const ToolUse& use) {
   constexpr double fastest = 3;
   const double full_speed = settings_.stir_speed > 0 ? settings_.stir_speed / flow_.speed_unit : 1;
   const double crossings_per_second =
@@ -303,8 +297,7 @@ void Flow::restore(const Checkpoint& checkpoint) {
   pressure_.copy_from(*saved.pressure);
   saved.dye ? dye_.planes().copy_from(*saved.dye) : dye_.planes().zero();
   clock_.restore(saved.clock);
-  are_walls_current_ =
-      are_walls_current_ && state_.dabs == saved.state.dabs && flow_.speed_unit == saved.speed_unit;
+  are_walls_current_ = are_walls_current_ && flow_.speed_unit == saved.speed_unit;
   flow_.speed_unit = saved.speed_unit;
   clock_.set_time_unit(flow_.time_unit());
   given_sides_ = saved.sides;

@@ -28,7 +28,6 @@ class Flow final : public Simulation {
  private:
   /// The part of a checkpoint that lives on the host.
   struct State {
-    std::vector<Dab> dabs;
     bool has_dye = false;
     /// The velocity or the walls were changed from outside, so it must be projected before the next step.
     bool is_disturbed = true;
@@ -59,7 +58,6 @@ class Flow final : public Simulation {
   void build_walls();
   void settle();
   void find_initial_pressure();
-  void stir(const ToolUse& use);
 
   void queue_ghosts(Buffer<float>& velocity);
   void queue_max_rate();

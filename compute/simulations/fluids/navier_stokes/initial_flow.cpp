@@ -15,7 +15,10 @@ class Component {
         formula_(key_, text, definitions, flow.domain.extent),
         obstacles_(&obstacles),
         xs_(points_along(flow.domain.extent.x, 2 * flow.grid.columns)),
-        ys_(points_along(flow.domain.extent.y, 2 * flow.grid.rows)) {}
+        ys_(points_along(flow.domain.extent.y, 2 * flow.grid.rows)) {
+    if (formula_.depends_on_time() && std::ranges::count(flow.sides.kind, BOUNDARY_FIXED) > 0)
+      throw InputError(key_, "a fixed side holds the velocity that it has at first, so this may not use t");
+  }
 
   /// The values at every second point from `first`, for `count` points along each axis.
   [[nodiscard]] std::vector<double> at(Size first, Size count) const {

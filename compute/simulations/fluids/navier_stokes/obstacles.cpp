@@ -68,7 +68,12 @@ Obstacles::Obstacles(const FlowSettings& settings, const Definitions& definition
     : domain_{settings.cells, {settings.x, settings.y}},
       wraps_{settings.left == Side::periodic, settings.bottom == Side::periodic},
       formula_("obstacle", settings.obstacle, definitions, domain_.extent),
-      picture_(std::move(picture)) {
+      picture_(std::move(picture)),
+      strokes_(strokes_of("walls", settings.walls, definitions, 1e30)) {
+  if (formula_.depends_on_time())
+    throw InputError(
+        "obstacle",
+        "obstacles cannot move, so it may not use t. A timeline can change a constant that it uses");
   if (!picture_) return;
   picture_box_ = picture_->fitted_in({settings.picture_x.empty() ? settings.x : settings.picture_x,
                                       settings.picture_y.empty() ? settings.y : settings.picture_y});
@@ -76,9 +81,14 @@ Obstacles::Obstacles(const FlowSettings& settings, const Definitions& definition
     throw InputError("picture_x", "picture_x and picture_y put the picture outside the domain");
 }
 
-bool Obstacles::has_same_shapes(const Obstacles& other) const {
-  return formula_.is_same_as(other.formula_) && picture_ == other.picture_ &&
-         picture_box_ == other.picture_box_;
+bool Obstacles::change_to(Obstacles other) {
+  if (formula_.is_same_as(other.formula_) && picture_ == other.picture_ &&
+      picture_box_ == other.picture_box_) {
+    if (strokes_ == other.strokes_) return false;
+    other.shapes_ = std::move(shapes_);
+  }
+  *this = std::move(other);
+  return true;
 }
 
 bool Obstacles::picture_contains(Point point) const {
@@ -103,34 +113,51 @@ void Obstacles::sample_shapes() {
   }
 }
 
-void Obstacles::draw(const Dab& dab) {
+void Obstacles::draw(const BrushStroke& stroke) {
   // A thinner line would leak between the faces.
-  const double radius = std::max(dab.radius, 1.01 * std::max(domain_.dx(), domain_.dy()));
-  const Point centre = domain_.extent.fraction_of(dab.at);
-  const auto span_of = [radius](double middle, Interval side, int points) {
-    const auto point_at = [&](double fraction) {
-      return std::clamp(fraction * (points - 1), 0.0, points - 1.0);
+  const double radius = std::max(std::abs(stroke.radius), 0.75 * std::max(domain_.dx(), domain_.dy()));
+  const auto span_of = [radius](double from, double to, Interval side, int points) {
+    const auto point_at = [&](double position) {
+      return static_cast<int>(std::clamp(side.fraction_of(position), 0.0, 1.0) * (points - 1));
     };
-    return std::pair(static_cast<int>(point_at(middle - radius / side.width())),
-                     static_cast<int>(point_at(middle + radius / side.width())));
+    return std::pair(point_at(std::min(from, to) - radius), point_at(std::max(from, to) + radius));
   };
-  const auto [left, right] = span_of(centre.x, domain_.extent.x, lattice().x);
-  const auto [bottom, top] = span_of(centre.y, domain_.extent.y, lattice().y);
+  const auto [left, right] = span_of(stroke.from.x, stroke.to.x, domain_.extent.x, lattice().x);
+  const auto [bottom, top] = span_of(stroke.from.y, stroke.to.y, domain_.extent.y, lattice().y);
+  const Point line{stroke.to.x - stroke.from.x, stroke.to.y - stroke.from.y};
+  const double length_squared = line.x * line.x + line.y * line.y;
   for (int y = bottom; y <= top; ++y) {
-    const double up = domain_.extent.y.low + y * domain_.dy() / 2 - dab.at.y;
+    const double up = domain_.extent.y.low + y * domain_.dy() / 2 - stroke.from.y;
     for (int x = left; x <= right; ++x) {
-      const double across = domain_.extent.x.low + x * domain_.dx() / 2 - dab.at.x;
-      if (across * across + up * up < radius * radius)
-        samples_[static_cast<std::size_t>(y) * lattice().x + x] = dab.is_solid ? drawn | solid : drawn;
+      const double across = domain_.extent.x.low + x * domain_.dx() / 2 - stroke.from.x;
+      const double along =
+          length_squared > 0 ? std::clamp((across * line.x + up * line.y) / length_squared, 0.0, 1.0) : 0;
+      if (std::pow(across - along * line.x, 2) + std::pow(up - along * line.y, 2) < radius * radius)
+        samples_[static_cast<std::size_t>(y) * lattice().x + x] = stroke.radius > 0 ? drawn | solid : drawn;
     }
   }
 }
 
-void Obstacles::sample(std::span<const Dab> dabs) {
+/// A solid point is thin if the points on both sides of it, along x or along y, are not solid.
+bool Obstacles::is_mostly_thin() const {
+  std::int64_t thin_less_thick = 0;
+  for (int y = 0; y < lattice().y; ++y) {
+    for (int x = 0; x < lattice().x; ++x) {
+      if (!is_solid(x, y)) continue;
+      const bool is_thin =
+          (!is_solid(x - 1, y) && !is_solid(x + 1, y)) || (!is_solid(x, y - 1) && !is_solid(x, y + 1));
+      thin_less_thick += is_thin ? 1 : -1;
+    }
+  }
+  return thin_less_thick >= 0;
+}
+
+void Obstacles::sample() {
   if (!shapes_) sample_shapes();
   samples_ = shapes_.value_or(std::vector<std::uint8_t>{});
-  if (!dabs.empty()) samples_.resize(lattice().count());
-  for (const Dab& dab : dabs) draw(dab);
+  is_unresolved_ = !samples_.empty() && is_mostly_thin();
+  if (has_strokes()) samples_.resize(lattice().count());
+  for (const BrushStroke& stroke : strokes_) draw(stroke);
   if (std::ranges::none_of(samples_, [](std::uint8_t each) { return (each & solid) != 0; })) samples_.clear();
 }
 

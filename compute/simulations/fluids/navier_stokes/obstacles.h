@@ -1,17 +1,10 @@
 // Where the solids are: from a formula, from a picture, and from the mouse.
 #pragma once
 
+#include "compute/core/strokes.h"
 #include "compute/simulations/fluids/navier_stokes/settings.h"
 
 namespace warpglass::navier_stokes {
-
-/// One round mark of the pen or the eraser.
-struct Dab {
-  Point at;
-  double radius = 0;
-  bool is_solid = true;
-  bool operator==(const Dab&) const = default;
-};
 
 /// The figure in a picture, at the picture's own size.
 struct Silhouette {
@@ -35,11 +28,15 @@ class Obstacles {
   Obstacles(const FlowSettings& settings, const Definitions& definitions,
             std::shared_ptr<const Silhouette> picture);
 
-  [[nodiscard]] bool has_same_shapes(const Obstacles& other) const;
+  /// Becomes `other`, but keeps any samples that still hold. Returns whether the solids have changed.
+  bool change_to(Obstacles other);
+  [[nodiscard]] bool has_strokes() const { return !strokes_.empty(); }
   [[nodiscard]] const std::shared_ptr<const Silhouette>& picture() const { return picture_; }
 
-  /// Samples the formula and the picture if that is not done yet, and then draws `dabs` over them.
-  void sample(std::span<const Dab> dabs);
+  /// Samples the formula and the picture if that is not done yet, and then draws the strokes over them.
+  void sample();
+  /// Whether there should be obstacles, but most of them are too thin for the lattice to follow.
+  [[nodiscard]] bool is_unresolved() const { return is_unresolved_; }
   [[nodiscard]] Size lattice() const { return {2 * domain_.cells.x + 1, 2 * domain_.cells.y + 1}; }
   [[nodiscard]] bool is_empty() const { return samples_.empty(); }
   /// Across a periodic side, the lattice wraps. Beyond any other, nothing is solid.
@@ -53,14 +50,17 @@ class Obstacles {
 
   [[nodiscard]] bool picture_contains(Point point) const;
   void sample_shapes();
-  void draw(const Dab& dab);
+  void draw(const BrushStroke& stroke);
+  [[nodiscard]] bool is_mostly_thin() const;
 
   Domain domain_;
   std::array<bool, 2> wraps_;
   PlaneFormula formula_;
   std::shared_ptr<const Silhouette> picture_;
   Rectangle picture_box_;
-  std::optional<std::vector<std::uint8_t>> shapes_;  ///< The samples without the dabs.
+  std::vector<BrushStroke> strokes_;
+  bool is_unresolved_ = false;
+  std::optional<std::vector<std::uint8_t>> shapes_;  ///< The samples without the strokes.
   std::vector<std::uint8_t> samples_;                ///< Both are empty if nothing is solid.
 };
 

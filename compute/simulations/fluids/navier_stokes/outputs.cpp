@@ -180,6 +180,11 @@ void Flow::add_notes(Snapshot& snapshot) const {
   }
   if (walls_.blocked_fraction > 0.02)
     snapshot.notes.emplace_back("The inflow has no way out, so it is held back.");
+  if (obstacles_.is_unresolved())
+    snapshot.notes.emplace_back(
+        obstacles_.is_empty()
+            ? "The obstacle has no effect: it lies outside the domain, or is far thinner than a cell."
+            : "The obstacle is thinner than a cell, so it may leak. Use more cells.");
   if (settings_.cfl > 1)
     snapshot.notes.emplace_back("The time step is past the stable limit, so the results may be wrong.");
   if (obstacles_.picture()) snapshot.inputs.push_back(obstacles_.picture()->report);

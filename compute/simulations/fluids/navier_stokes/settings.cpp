@@ -2,6 +2,7 @@
 #include "compute/simulations/fluids/navier_stokes/settings.h"
 
 #include "compute/base/format.h"
+#include "compute/core/strokes.h"
 #include "compute/formula/evaluator.h"
 #include "compute/io/table/table.h"
 
@@ -248,6 +249,9 @@ const ParameterTable<FlowSettings>& flow_parameters() {
     add_box_parameters(made);
     add_solver_parameters(made);
     add_reference_parameters(made);
+    made.group("Drawn walls");
+    made.add(&FlowSettings::walls,
+             strokes_parameter("walls", "Walls", "The obstacles that the mouse has drawn."));
     return made;
   }();
   return table;

@@ -24,6 +24,7 @@ struct FlowSettings {
   FileName obstacle_picture;
   Interval picture_x;
   Interval picture_y;
+  Rows walls;
   double body_size = 0;
   double body_speed = 1;
 
@@ -79,6 +80,7 @@ class PlaneFormula {
   /// The values at every pair of `xs` and `ys`, row by row.
   [[nodiscard]] std::vector<double> on(std::span<const double> xs, std::span<const double> ys) const;
   [[nodiscard]] bool is_uniform() const { return !formula_.depends_on(0) && !formula_.depends_on(1); }
+  [[nodiscard]] bool depends_on_time() const { return formula_.depends_on(2); }
   /// Whether the two have the same operations and numbers, whatever their constants are called.
   [[nodiscard]] bool is_same_as(const PlaneFormula& other) const;
 

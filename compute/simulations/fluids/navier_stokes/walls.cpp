@@ -12,10 +12,16 @@ float damping_at(const Obstacles& obstacles, Grid grid, int half_x, int half_y) 
   constexpr double nearest_wall = 0.02;
   double damping = 0;
   for (const auto& [x, y] : {std::pair(-2, 0), std::pair(2, 0), std::pair(0, -2), std::pair(0, 2)}) {
-    if (!obstacles.is_solid(half_x + x, half_y + y)) continue;
     const double inverse_h = x != 0 ? grid.inverse_dx : grid.inverse_dy;
-    const double fraction = std::max(obstacles.wall_fraction(half_x, half_y, x, y), nearest_wall);
-    damping += (1 / fraction - 1) * inverse_h * inverse_h;
+    const auto wall_within = [&](int step_x, int step_y) {
+      return obstacles.wall_fraction(half_x, half_y, step_x, step_y);
+    };
+    if (obstacles.is_solid(half_x + x, half_y + y)) {
+      damping += (1 / std::max(wall_within(x, y), nearest_wall) - 1) * inverse_h * inverse_h;
+    } else if (obstacles.is_solid(half_x + x / 2, half_y + y / 2)) {
+      // A thin plate lies between two faces of fluid, so the viscous term has none of its friction.
+      damping += inverse_h * inverse_h / std::max(wall_within(x / 2, y / 2) / 2, nearest_wall);
+    }
   }
   return static_cast<float>(damping);
 }
@@ -36,7 +42,10 @@ std::vector<int> classify_faces(const FlowGrid& flow, const Obstacles& obstacles
       const int half_x = 2 * x + axis;
       const int half_y = 2 * y + 1 - axis;
       float& own = damping[axis * grid.plane_size + cell_index(grid, x, y)];
-      own = obstacles.is_solid(half_x, half_y)
+      // A thin plate may pass through a cell's centre and miss both of its faces. It then takes the first.
+      const bool is_pierced = obstacles.is_solid(half_x + 1 - axis, half_y + axis) &&
+                              !obstacles.is_solid(half_x + 2 - 2 * axis, half_y + 2 * axis);
+      own = obstacles.is_solid(half_x, half_y) || is_pierced
                 ? held
                 : (obstacles.is_empty() ? 0 : damping_at(obstacles, grid, half_x, half_y));
       if (own != 0 && side == BOUNDARY_PERIODIC && position < last)

@@ -42,20 +42,10 @@ std::unique_ptr<Simulation> create_inpainter(Device& device, const Setup& setup)
   return std::make_unique<Inpainter>(device, picture, settings, setup.definitions, std::move(reports));
 }
 
-/// Adds the path of a drag to the scene's strokes, so that the mask is saved, and can be undone.
 Values paint_along(const Drag& drag, double sign) {
-  const auto rounded = [](double pixels) { return std::round(10 * pixels) / 10; };
-  const double radius = std::max(rounded(drag.radius * drag.parameters.at("brush").number()), 0.7);
-  Value::List strokes = drag.parameters.at("strokes").list();
-  Point from = drag.from;
-  for (const Point& to : drag.path) {
-    // Points that lie well within the brush add nothing to its outline.
-    if (&to != &drag.path.back() && std::hypot(to.x - from.x, to.y - from.y) < radius / 2) continue;
-    strokes.emplace_back(
-        Value::List{rounded(from.x), rounded(from.y), rounded(to.x), rounded(to.y), sign * radius});
-    from = to;
-  }
-  return {{"strokes", strokes}};
+  constexpr double one_pixel = 0.71;
+  return with_stroke("strokes", drag,
+                     sign * std::max(drag.radius * drag.parameters.at("brush").number(), one_pixel));
 }
 
 /// A grey PNG is taken for a terrain's heights instead, unless it is dropped on an inpainting scene.

@@ -11,13 +11,14 @@ namespace {
 /// A hole 4,000 pixels wide takes a few hundred.
 constexpr std::size_t max_iterations = 3000;
 constexpr int max_checks = 4;
+constexpr double farthest_stroke_pixels = 1e7;
 
 }  // namespace
 
 Inpainter::Inpainter(Device& device, const PixelArray& picture, const InpaintSettings& settings,
                      const Definitions& definitions, std::vector<InputReport> reports)
     : settings_(settings),
-      strokes_(strokes_of(settings, definitions)),
+      strokes_(strokes_of("strokes", settings.strokes, definitions, farthest_stroke_pixels)),
       reports_(std::move(reports)),
       known_(device, picture),
       multigrid_(device, picture.size, picture.channels),
@@ -31,7 +32,7 @@ Inpainter::Inpainter(Device& device, const PixelArray& picture, const InpaintSet
 double Inpainter::tolerance() const { return std::max(settings_.tolerance, 4e-6 * known_.header.white()); }
 
 /// Pixels that were unknown already keep their values, so a new stroke does not undo the earlier ones.
-void Inpainter::set_mask(int widen, std::span<const Stroke> strokes) {
+void Inpainter::set_mask(int widen, std::span<const BrushStroke> strokes) {
   const auto mask =
       std::make_shared<const Buffer<float>>(painted_mask(base_mask_, multigrid_.level(), widen, strokes));
   const double unknown_pixels = device().sum(*mask);
@@ -221,7 +222,8 @@ Snapshot Inpainter::snapshot(std::span<const std::string> fields) {
 
 void Inpainter::update(const Setup& setup) {
   const InpaintSettings settings = inpaint_parameters().read(setup.parameters);
-  std::vector<Stroke> strokes = strokes_of(settings, setup.definitions);
+  std::vector<BrushStroke> strokes =
+      strokes_of("strokes", settings.strokes, setup.definitions, farthest_stroke_pixels);
   const auto solving = [](const InpaintSettings& each) {
     return std::tuple(each.widen, each.method, each.tolerance);
   };

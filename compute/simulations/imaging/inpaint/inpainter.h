@@ -47,7 +47,7 @@ class Inpainter final : public Simulation {
 
   [[nodiscard]] Device& device() const { return u_.device(); }
   [[nodiscard]] double tolerance() const;
-  void set_mask(int widen, std::span<const Stroke> strokes);
+  void set_mask(int widen, std::span<const BrushStroke> strokes);
   void build_matrix();
   void queue_matrix(float sign, const Buffer<float>& u, Buffer<float>& product);
   double estimate_error();
@@ -56,7 +56,7 @@ class Inpainter final : public Simulation {
   [[nodiscard]] double step_back() const;
 
   InpaintSettings settings_;
-  std::vector<Stroke> strokes_;
+  std::vector<BrushStroke> strokes_;
   std::vector<InputReport> reports_;
   PackedPicture known_;
   Multigrid multigrid_;

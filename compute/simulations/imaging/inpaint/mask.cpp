@@ -7,13 +7,10 @@
 #include "compute/base/format.h"
 #include "compute/device/launch.h"
 #include "compute/io/pictures.h"
-#include "compute/io/table/table.h"
 #include "compute/simulations/imaging/inpaint/pixel_kernels.h"
 
 namespace warpglass::inpaint {
 namespace {
-
-constexpr std::size_t max_strokes = 50'000;
 
 /// The capitals as paths of a pen. Each pair of digits is a point of a box 4 wide and 6 high, counted from
 /// its top left, and a space lifts the pen.
@@ -44,11 +41,11 @@ constexpr auto capitals = std::to_array<std::string_view>({"062046 1434",
                                                            "002340 2326",
                                                            "00400646"});
 
-std::vector<Stroke> lettering(Size size, const std::string& text, double fraction) {
+std::vector<BrushStroke> lettering(Size size, const std::string& text, double fraction) {
   constexpr Size letter_box{6, 10};
   constexpr int lines = 12;
   const double unit = std::sqrt(static_cast<double>(size.count())) * 0.75 / (lines * letter_box.y);
-  std::vector<Stroke> strokes;
+  std::vector<BrushStroke> strokes;
   std::size_t next = 0;
   for (int top = 2; top * unit < size.y && strokes.size() < max_strokes; top += letter_box.y) {
     for (int left = 1; left * unit < size.x && strokes.size() < max_strokes; left += letter_box.x) {
@@ -71,12 +68,12 @@ std::vector<Stroke> lettering(Size size, const std::string& text, double fractio
 /// The standard library fixes this generator's numbers, but not those of its distributions.
 double uniform(std::mt19937& generator) { return static_cast<double>(generator()) / 0x1p32; }
 
-std::vector<Stroke> scratches(Size size, double fraction) {
+std::vector<BrushStroke> scratches(Size size, double fraction) {
   constexpr int pieces = 16;
   const double piece = std::sqrt(static_cast<double>(size.count())) / 30;
   const double radius = std::max(piece / 8, 0.6);
   std::mt19937 generator(1);  // NOLINT(cert-msc51-cpp): a scene's damage is the same in every run.
-  std::vector<Stroke> strokes;
+  std::vector<BrushStroke> strokes;
   while (static_cast<double>(strokes.size()) * 2 * radius * piece <
          -std::log(1 - fraction) * static_cast<double>(size.count())) {
     Point at{size.x * uniform(generator), size.y * uniform(generator)};
@@ -90,7 +87,7 @@ std::vector<Stroke> scratches(Size size, double fraction) {
   return strokes;
 }
 
-std::vector<Stroke> damage_strokes(Size size, const InpaintSettings& settings) {
+std::vector<BrushStroke> damage_strokes(Size size, const InpaintSettings& settings) {
   if (settings.damage == Damage::writing) return lettering(size, settings.writing, settings.damage_fraction);
   if (settings.damage == Damage::scratches) return scratches(size, settings.damage_fraction);
   if (settings.damage != Damage::hole) return {};
@@ -99,7 +96,7 @@ std::vector<Stroke> damage_strokes(Size size, const InpaintSettings& settings) {
            std::sqrt(settings.damage_fraction * static_cast<double>(size.count()) / std::numbers::pi)}};
 }
 
-void draw_strokes(GridLevel level, std::span<const Stroke> strokes, Buffer<float>& mask) {
+void draw_strokes(GridLevel level, std::span<const BrushStroke> strokes, Buffer<float>& mask) {
   for (const auto& [from, to, signed_radius] : strokes) {
     const double radius = std::abs(signed_radius);
     const auto within = [radius](double a, double b, int count) {
@@ -121,20 +118,22 @@ void draw_strokes(GridLevel level, std::span<const Stroke> strokes, Buffer<float
   }
 }
 
-/// A pixel is unknown if it is over half as bright as the brightest. So a mask of 0 and 1 serves, as does one
-/// that was saved as a JPEG, or painted in colour or on a transparent layer.
+/// A pixel is unknown if any of its colours is over half as bright as the brightest. So a mask of 0 and 1
+/// serves, as does one that was saved as a JPEG, or painted in colours or on a transparent layer.
 std::vector<bool> read_mask(const std::string& path, Size size) {
   const PixelArray picture = read_pixels(path);
   if (picture.size != size) {
     throw InputError(formatted("{} has {} × {} pixels, but the picture has {} × {}", path, picture.size.x,
                                picture.size.y, size.x, size.y));
   }
-  std::vector<float> levels = grey_levels(picture);
+  std::vector<float> levels(size.count());
   bool is_see_through = false;
-  for (std::size_t i = 0; picture.has_opacity() && i < levels.size(); ++i) {
-    const int opacity = picture.samples[(i + 1) * picture.channels - 1];
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    const std::span pixel = std::span(picture.samples).subspan(i * picture.channels, picture.channels);
+    const int opacity = picture.has_opacity() ? pixel.back() : picture.white();
     is_see_through = is_see_through || opacity < picture.white();
-    levels[i] *= static_cast<float>(opacity) / static_cast<float>(picture.white());
+    levels[i] = static_cast<float>(std::ranges::max(pixel.first(picture.colour_channels()))) *
+                static_cast<float>(opacity);
   }
   const float brightest = std::ranges::max(levels);
   if (brightest == 0 && is_see_through)
@@ -148,21 +147,6 @@ std::vector<bool> read_mask(const std::string& path, Size size) {
 }
 
 }  // namespace
-
-std::vector<Stroke> strokes_of(const InpaintSettings& settings, const Definitions& definitions) {
-  return with_error_key("strokes", [&] {
-    if (settings.strokes.source.list().size() > max_strokes)
-      throw InputError(formatted("there may be at most {} strokes", max_strokes));
-    std::vector<Stroke> strokes;
-    for (const std::vector<double>& row : evaluate_rows(settings.strokes, definitions)) {
-      if (!std::ranges::all_of(row, [](double each) { return std::abs(each) <= 1e7; }))
-        throw InputError(
-            formatted("the numbers of stroke {} must be finite, and at most 1e7", strokes.size() + 1));
-      strokes.push_back({{row[0], row[1]}, {row[2], row[3]}, row[4]});
-    }
-    return strokes;
-  });
-}
 
 Buffer<float> base_mask(Device& device, GridLevel level, const InpaintSettings& settings,
                         std::vector<InputReport>& reports) {
@@ -190,7 +174,7 @@ Buffer<float> base_mask(Device& device, GridLevel level, const InpaintSettings& 
 }
 
 Buffer<float> painted_mask(const Buffer<float>& base, GridLevel level, int widen,
-                           std::span<const Stroke> strokes) {
+                           std::span<const BrushStroke> strokes) {
   Buffer<float> mask(base.device(), base.size());
   mask.copy_from(base);
   Buffer<float> wider(base.device(), widen > 0 ? base.size() : 0);

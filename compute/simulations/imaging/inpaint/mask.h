@@ -1,23 +1,11 @@
 // Which pixels are unknown: those of a mask's file, of damage done on purpose, and of the mouse's strokes.
 #pragma once
 
-#include "compute/data/image.h"
-#include "compute/formula/definitions.h"
+#include "compute/core/strokes.h"
 #include "compute/numerics/multigrid/laplacian_kernels.h"
 #include "compute/simulations/imaging/inpaint/settings.h"
 
 namespace warpglass::inpaint {
-
-/// In pixels from the centre of the top left one. A negative radius erases.
-struct Stroke {
-  Point from;
-  Point to;
-  double radius = 0;
-  bool operator==(const Stroke&) const = default;
-};
-
-/// Throws InputError.
-std::vector<Stroke> strokes_of(const InpaintSettings& settings, const Definitions& definitions);
 
 /// A mask is one plane in the multigrid's layout, with 1 where a pixel is unknown. This one has the file's
 /// pixels and the damage. Throws InputError.
@@ -26,6 +14,6 @@ Buffer<float> base_mask(Device& device, GridLevel level, const InpaintSettings& 
 
 /// Widens a copy of `base` by that many pixels, and draws the strokes on it.
 Buffer<float> painted_mask(const Buffer<float>& base, GridLevel level, int widen,
-                           std::span<const Stroke> strokes);
+                           std::span<const BrushStroke> strokes);
 
 }  // namespace warpglass::inpaint

@@ -82,7 +82,7 @@ __device__ inline void store_pixels(ThreadIndex thread, GridLevel level, PixelFo
     for (int byte = 0; byte < 4; ++byte) {
       const Index own = i + clamp_index(byte, format.colours) * level.plane_size;
       const float value = byte < 3 ? (u[own] - back * p[own]) * unweight : opacity;
-      const unsigned sample = (unsigned)(min_of(max_of(value, 0.0F), format.white) + 0.5F);
+      const unsigned sample = (unsigned)rintf(min_of(max_of(value, 0.0F), format.white));
       high_word |= (format.is_deep ? sample >> 8 : sample) << 8 * byte;
       low_word |= (sample & 255U) << 8 * byte;
     }

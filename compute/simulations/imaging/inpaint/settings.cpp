@@ -1,6 +1,8 @@
 // The labels and help of inpainting's parameters.
 #include "compute/simulations/imaging/inpaint/settings.h"
 
+#include "compute/core/strokes.h"
+
 namespace warpglass::inpaint {
 namespace {
 
@@ -88,14 +90,9 @@ ParameterTable<InpaintSettings> make_inpaint_table() {
   add_mask_parameters(table);
   add_damage_parameters(table);
   table.group("Painted strokes");
-  table.add(
-      &InpaintSettings::strokes,
-      {.name = "strokes",
-       .label = "Strokes",
-       .help =
-           "What the mouse has painted on the mask, in pixels from the top left. A negative radius erases.",
-       .effect = Effect::live,
-       .columns = {"x1", "y1", "x2", "y2", "radius"}});
+  table.add(&InpaintSettings::strokes,
+            strokes_parameter("strokes", "Strokes",
+                              "What the mouse has painted on the mask, in pixels from the top left."));
   return table;
 }
 
