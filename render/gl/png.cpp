@@ -107,9 +107,10 @@ std::string read_png_text(const std::filesystem::path& path) {
   // That limits each chunk of text, but a small file may hold a thousand that are compressed.
   std::size_t allocated = 0;
   const auto allocate = [](png_structp png, png_alloc_size_t bytes) {
-    if ((*static_cast<std::size_t*>(png_get_mem_ptr(png)) += bytes) > 4 * max_png_text_bytes)
-      png_error(png, "it holds too much text");
-    return std::malloc(bytes);  // NOLINT(cppcoreguidelines-no-malloc): libpng frees it.
+    std::size_t& total = *static_cast<std::size_t*>(png_get_mem_ptr(png));
+    total += bytes;
+    if (total > 4 * max_png_text_bytes) png_error(png, "it holds too much text");
+    return std::malloc(bytes);
   };
   png_set_mem_fn(codec.png, &allocated, allocate, nullptr);
   try {

@@ -25,7 +25,7 @@ const Quantity& plot_named(std::string_view name) {
 
 /// Linear interpolation in a list whose `xs` rise. Beyond its ends it is NaN.
 double interpolated(std::span<const double> xs, std::span<const double> ys, double x) {
-  if (xs.empty() || !(x >= xs.front() && x <= xs.back())) return NAN;
+  if (xs.empty() || !Interval{xs.front(), xs.back()}.contains(x)) return NAN;
   const auto after = static_cast<std::size_t>(std::ranges::lower_bound(xs, x) - xs.begin());
   if (after == 0) return ys.front();
   return std::lerp(ys[after - 1], ys[after], Interval{xs[after - 1], xs[after]}.fraction_of(x));

@@ -2,10 +2,10 @@
 #include "compute/simulations/imaging/inpaint/mask.h"
 
 #include <numbers>
-#include <random>
 
 #include "compute/base/format.h"
 #include "compute/device/launch.h"
+#include "compute/device/random_kernels.h"
 #include "compute/io/pictures.h"
 #include "compute/simulations/imaging/inpaint/pixel_kernels.h"
 
@@ -65,20 +65,21 @@ std::vector<BrushStroke> lettering(Size size, const std::string& text, double fr
   return strokes;
 }
 
-/// The standard library fixes this generator's numbers, but not those of its distributions.
-double uniform(std::mt19937& generator) { return static_cast<double>(generator()) / 0x1p32; }
+/// A scene's damage is the same in every run.
+double uniform(std::size_t counter, unsigned stream) {
+  return unit_random(random_bits(1, static_cast<unsigned>(counter), stream));
+}
 
 std::vector<BrushStroke> scratches(Size size, double fraction) {
   constexpr int pieces = 16;
   const double piece = std::sqrt(static_cast<double>(size.count())) / 30;
   const double radius = std::max(piece / 8, 0.6);
-  std::mt19937 generator(1);  // NOLINT(cert-msc51-cpp): a scene's damage is the same in every run.
   std::vector<BrushStroke> strokes;
   while (static_cast<double>(strokes.size()) * 2 * radius * piece <
          -std::log(1 - fraction) * static_cast<double>(size.count())) {
-    Point at{size.x * uniform(generator), size.y * uniform(generator)};
-    double angle = 2 * std::numbers::pi * uniform(generator);
-    const double bend = 0.2 * uniform(generator) - 0.1;
+    Point at{size.x * uniform(strokes.size(), 0), size.y * uniform(strokes.size(), 1)};
+    double angle = 2 * std::numbers::pi * uniform(strokes.size(), 2);
+    const double bend = 0.2 * uniform(strokes.size(), 3) - 0.1;
     for (int i = 0; i < pieces; ++i, angle += bend) {
       const Point next{at.x + piece * std::cos(angle), at.y + piece * std::sin(angle)};
       strokes.push_back({std::exchange(at, next), next, radius});
@@ -141,8 +142,7 @@ std::vector<bool> read_mask(const std::string& path, Size size) {
         path +
         " is only black and transparent, and either could mean unknown. Paint the unknown pixels white");
   std::vector<bool> is_unknown(levels.size());
-  std::transform(levels.begin(), levels.end(), is_unknown.begin(),
-                 [brightest](float level) { return level > brightest / 2; });
+  for (std::size_t i = 0; i < levels.size(); ++i) is_unknown[i] = levels[i] > brightest / 2;
   return is_unknown;
 }
 
@@ -158,13 +158,12 @@ Buffer<float> base_mask(Device& device, GridLevel level, const InpaintSettings& 
         {"mask", formatted("{} marks {} pixels as unknown.", std::filesystem::path(path).filename().string(),
                            std::ranges::count(is_unknown, true))});
   }
-  std::mt19937 generator(1);  // NOLINT(cert-msc51-cpp): a scene's damage is the same in every run.
   std::vector<float> plane(level_index(level, 1, SEGMENT_LENGTH, 0));
   auto pixel = is_unknown.begin();
   for (int y = 0; y < size.y; ++y) {
     for (int x = 0; x < size.x; ++x, ++pixel) {
-      const bool is_lost =
-          settings.damage == Damage::scatter && uniform(generator) < settings.damage_fraction;
+      const bool is_lost = settings.damage == Damage::scatter &&
+                           uniform(pixel - is_unknown.begin(), 0) < settings.damage_fraction;
       plane[level_index(level, 0, x, y)] = is_lost || *pixel ? 1 : 0;
     }
   }
