@@ -104,6 +104,7 @@ Match Matcher::compare(int level, const Transform& transform) {
   const auto pixels = static_cast<double>(fixed().size.count());
   work_ += pixels;
   const double most_shared =
+      pictures_->used_fraction() *
       std::min(pixels, static_cast<double>(pictures_->moving.size().count()) / std::pow(4, level_ + octaves));
   Match match = metric_ == Metric::squares ? compare_squares() : compare_information(most_shared);
   match.overlap = std::min(match.overlap / most_shared, 1.0);
@@ -162,7 +163,8 @@ std::vector<Match> Matcher::compare_all(int level, int samples, std::span<const 
   const bool swaps = pictures_->is_moving_smaller();
   const Level& larger = (swaps ? pictures_->fixed : pictures_->moving).levels[level];
   const Level& sampled = pictures_->smaller().levels[level];
-  const double spacing = std::sqrt(static_cast<double>(sampled.size.count()) / samples);
+  const double spacing =
+      std::sqrt(static_cast<double>(sampled.size.count()) * pictures_->used_fraction() / samples);
   const Size points{std::max(static_cast<int>(sampled.size.x / spacing), 1),
                     std::max(static_cast<int>(sampled.size.y / spacing), 1)};
   const Affine from_lattice =
@@ -185,7 +187,8 @@ std::vector<Match> Matcher::compare_all(int level, int samples, std::span<const 
   const std::vector<float> found = scores.download();
   std::vector<Match> matches;
   for (std::size_t i = 0; i < found.size(); i += 2)
-    matches.push_back({found[i], found[i + 1] / static_cast<double>(points.count())});
+    matches.push_back(
+        {found[i], found[i + 1] / (pictures_->used_fraction() * static_cast<double>(points.count()))});
   return matches;
 }
 

@@ -261,8 +261,10 @@ void add_figures(Snapshot& snapshot, Matcher& matcher, const Transform& transfor
                  const RegistrationSettings& settings) {
   const PicturePair& pictures = matcher.pictures();
   // At this size noise has been averaged away, and a miss of one part in fifty still shows.
-  const Match match = matcher.compare(
-      std::min(pictures.smaller().level_within(160 * 160), pictures.coarsest_level()), transform);
+  const Match match =
+      matcher.compare(std::min(pictures.smaller().level_within(160 * 160 / pictures.used_fraction()),
+                               pictures.coarsest_level()),
+                      transform);
   const double agreement = matcher.edge_agreement();
   const double jacobian = least_jacobian(matcher.device(), transform);
   const Affine& a = transform.affine;

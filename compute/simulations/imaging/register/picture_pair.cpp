@@ -8,6 +8,7 @@
 #include "compute/base/format.h"
 #include "compute/device/launch.h"
 #include "compute/io/pictures.h"
+#include "compute/simulations/imaging/register/shared_frame.h"
 
 namespace warpglass::registration {
 namespace {
@@ -60,8 +61,16 @@ std::vector<std::uint32_t> colours_to_show(const PixelArray& picture, Interval r
   return rgba_words(stretched);
 }
 
-Pyramid pyramid_of_file(Device& device, const std::string& key, const std::string& path,
-                        std::vector<InputReport>& reports) {
+/// Stretches the levels to run from 0 to 1, and returns the range that they had.
+Interval stretch_levels(std::vector<float>& levels) {
+  const Interval range = usual_range(levels);
+  if (range.empty()) throw InputError("it has the same brightness all over, so there is nothing to line up");
+  for (float& level : levels) level = static_cast<float>(std::clamp(range.fraction_of(level), 0.0, 1.0));
+  return range;
+}
+
+HostPicture picture_of_file(Device& device, const std::string& key, const std::string& path,
+                            std::vector<InputReport>& reports) {
   return with_error_key(key, [&] {
     PixelArray picture = read_pixels(path);
     const std::string name = std::filesystem::path(path).filename();
@@ -70,7 +79,7 @@ Pyramid pyramid_of_file(Device& device, const std::string& key, const std::strin
                         picture.colour_channels() == 1 ? "grey" : "colour", picture.bits,
                         picture.has_opacity() ? "; transparent parts are left out" : "")});
     try {
-      return Pyramid(device, std::move(picture));
+      return HostPicture(device, std::move(picture));
     } catch (const InputError& error) {
       throw InputError(formatted("cannot register {}: {}", name, error.what()));
     }
@@ -78,41 +87,50 @@ Pyramid pyramid_of_file(Device& device, const std::string& key, const std::strin
 }
 
 PicturePair make_pair(Device& device, const RegistrationSettings& settings) {
-  const std::string& fixed = settings.fixed.path;
-  const std::string& moving = settings.moving.path;
-  if (fixed.empty() && moving.empty()) {
+  const bool has_fixed = !settings.fixed.path.empty();
+  const bool has_moving = !settings.moving.path.empty();
+  if (!has_fixed && !has_moving) {
     Phantom phantom = make_phantom(settings);
-    return {{device, std::move(phantom.fixed)},
-            {device, std::move(phantom.moving)},
+    return {{device, {device, std::move(phantom.fixed)}},
+            {device, {device, std::move(phantom.moving)}},
             std::move(phantom.landmarks)};
   }
   // Until the second picture is given, the first stands in for it.
   std::vector<InputReport> reports;
   const auto read = [&](bool is_fixed) {
-    return pyramid_of_file(device, is_fixed ? "fixed" : "moving", is_fixed ? fixed : moving, reports);
+    return picture_of_file(device, is_fixed ? "fixed" : "moving",
+                           (is_fixed ? settings.fixed : settings.moving).path, reports);
   };
-  PicturePair pair{read(!fixed.empty()), read(moving.empty())};
-  reports.resize(fixed.empty() || moving.empty() ? 1 : 2);
-  pair.reports = std::move(reports);
-  return pair;
+  HostPicture fixed = read(has_fixed);
+  HostPicture moving = read(!has_moving);
+  reports.resize(has_fixed && has_moving ? 2 : 1);
+  if (settings.ignore_frame && fixed.pixels.size == moving.pixels.size &&
+      leave_out_shared_frame(fixed.pixels.size, fixed.brightness, moving.brightness)) {
+    // The frame may have taken up most of the range.
+    stretch_levels(fixed.brightness);
+    stretch_levels(moving.brightness);
+    for (InputReport& report : reports) report.text += " A frame that both pictures share is left out.";
+  }
+  return {{device, std::move(fixed)}, {device, std::move(moving)}, {}, std::move(reports)};
 }
 
 }  // namespace
 
-Pyramid::Pyramid(Device& device, PixelArray picture)
-    : source(std::make_shared<const PixelArray>(std::move(picture))) {
-  if (std::min(size().x, size().y) < least_side)
-    throw InputError(
-        formatted("it has {} × {} pixels, and each side needs {}", size().x, size().y, least_side));
+HostPicture::HostPicture(Device& device, PixelArray picture) : pixels(std::move(picture)) {
+  const Size size = pixels.size;
+  if (std::min(size.x, size.y) < least_side)
+    throw InputError(formatted("it has {} × {} pixels, and each side needs {}", size.x, size.y, least_side));
   // This allows for the pyramid, the fit's own buffers, and the outputs.
-  device.require_memory(50.0 * static_cast<double>(size().count()),
-                        24.0 * static_cast<double>(size().count()));
-  std::vector<float> brightness = brightness_of(*source);
-  const Interval range = usual_range(brightness);
-  if (range.empty()) throw InputError("it has the same brightness all over, so there is nothing to line up");
-  for (float& level : brightness) level = static_cast<float>(std::clamp(range.fraction_of(level), 0.0, 1.0));
-  colours = Buffer<std::uint32_t>(device, colours_to_show(*source, range));
-  levels.push_back({size(), Buffer<float>(device, brightness)});
+  device.require_memory(50.0 * static_cast<double>(size.count()), 24.0 * static_cast<double>(size.count()));
+  brightness = brightness_of(pixels);
+  range = stretch_levels(brightness);
+}
+
+Pyramid::Pyramid(Device& device, HostPicture picture)
+    : source(std::make_shared<const PixelArray>(std::move(picture.pixels))),
+      colours(device, colours_to_show(*source, picture.range)),
+      used_pixels(static_cast<double>(std::ranges::count_if(picture.brightness, has_level))) {
+  levels.push_back({size(), Buffer<float>(device, picture.brightness)});
   for (Size from = size(); std::min(from.x, from.y) >= least_side; from = levels.back().size) {
     const Size half{ceil_div(from.x, 2), ceil_div(from.y, 2)};
     Buffer<float> values(device, half.count());
@@ -136,10 +154,11 @@ std::shared_ptr<const PicturePair> PicturePair::open(Device& device, const Regis
   struct Source {
     const Device* device;
     PhantomSettings phantom;
+    bool ignore_frame;
     std::vector<std::string> files;
     bool operator==(const Source&) const = default;
   };
-  Source source{&device, settings};
+  Source source{&device, settings, settings.ignore_frame};
   for (const bool is_fixed : {true, false}) {
     const std::string& path = (is_fixed ? settings.fixed : settings.moving).path;
     source.files.push_back(path);

@@ -100,6 +100,11 @@ const ParameterTable<RegistrationSettings>& registration_parameters() {
                            .label = "Moving",
                            .help = "The PNG or JPEG that is brought into line with it.",
                            .effect = Effect::reallocate});
+    table.add(&S::ignore_frame, {.name = "ignore_frame",
+                                 .label = "Ignore frame",
+                                 .help = "Leaves out a flat border that has the same outline in both files, "
+                                         "such as the black round a microscope's field of view.",
+                                 .effect = Effect::reallocate});
     table.group("Start");
     table.add(&S::search, {.name = "search",
                            .label = "Search first",

@@ -26,6 +26,7 @@ struct PhantomSettings {
 struct RegistrationSettings : PhantomSettings {
   FileName fixed;
   FileName moving;
+  bool ignore_frame = true;
   Method method = Method::rigid;
   Metric metric = Metric::squares;
   double smoothness = 1.5;
