@@ -2,6 +2,8 @@
 // them.
 #include <cmath>
 #include <fstream>
+#include <functional>
+#include <random>
 
 #include "app/scene/library.h"
 #include "compute/base/text.h"
@@ -79,6 +81,44 @@ Settings saved_pair(const Scratch& scratch, const PixelArray& fixed, const Pixel
   write_pixels(scratch.path("fixed.png"), fixed);
   write_pixels(scratch.path("moving.png"), moving);
   return {"fixed=" + scratch.path("fixed.png"), "moving=" + scratch.path("moving.png")};
+}
+
+/// How much of the subject shows at a point, which is measured from the centre of a picture of 160 × 128.
+using Opening = std::function<double(Point)>;
+
+double round_opening(Point p, double softness) {
+  return std::clamp(0.5 + (58 - std::hypot(p.x, p.y)) / softness, 0.0, 1.0);
+}
+
+double pale_pattern(Point p) {
+  return 180 + 12 * std::sin(p.x / 6 + 2 * std::sin(p.y / 11)) +
+         12 * std::sin(p.y / 5 + p.x * p.x / 900 + p.x / 17);
+}
+
+/// Two grey pictures, each with its own noise. `level_at` gets a point, and how far the subject has moved.
+Settings drawn_pair(const Scratch& scratch, Point shift, double noise,
+                    const std::function<double(Point, Point)>& level_at) {
+  std::mt19937 random(1);
+  const auto draw = [&](Point moved) {
+    PixelArray picture{{160, 128}, 1};
+    for (int i = 0; i < 160 * 128; ++i) {
+      const auto [row, column] = std::div(i, 160);
+      const double level =
+          level_at({column - 79.5, row - 63.5}, moved) + noise * (std::ldexp(random(), -31) - 1);
+      picture.samples.push_back(std::lround(std::clamp(level, 0.0, 255.0)));
+    }
+    return picture;
+  };
+  const PixelArray fixed = draw({});
+  return saved_pair(scratch, fixed, draw(shift));
+}
+
+/// How far the worst corner of the fixed picture is from where the shift takes it.
+double corner_error(const Snapshot& snapshot, Point shift) {
+  const std::vector<float> x = values_of(snapshot, "map_x");
+  const std::vector<float> y = values_of(snapshot, "map_y");
+  return std::max(std::hypot(x.front() - shift.x, y.front() - shift.y),
+                  std::hypot(x.back() - 159 - shift.x, y.back() - 127 - shift.y));
 }
 
 }  // namespace
@@ -253,6 +293,67 @@ ON_EVERY_BACKEND("Registration finds a shift of a thousand pixels between wide p
   CHECK(landmark_error(registered(device, saved_pair(scratch, fixed, moving)), landmarks) < 0.05);
 }
 
+ON_EVERY_BACKEND("Registration leaves out a frame that both pictures share", "[register]") {
+  struct Case {
+    std::string name;
+    Opening opening;
+    double frame_level = 0;
+    double noise = 0;
+    Point shift{-12, -7};
+  };
+  const Opening round = [](Point p) { return round_opening(p, 0.01); };
+  // A JPEG leaves ripples like these on both sides of an edge.
+  const Opening rippled = [&](Point p) {
+    return round(p) +
+           (std::abs(std::hypot(p.x, p.y) - 58) < 4 ? 0.05 * std::sin(2 * p.x) * std::sin(2.5 * p.y) : 0);
+  };
+  const Scratch scratch;
+  for (const Case& each :
+       {Case{"round", round}, Case{"letterbox", [](Point p) { return std::abs(p.y) < 48; }},
+        Case{"white margin", [](Point p) { return std::abs(p.x) < 70 && std::abs(p.y) < 54; }, 255},
+        Case{"soft and noisy", [](Point p) { return round_opening(p, 8); }, 15, 2},
+        Case{"rippled", rippled, 10}, Case{"slight drift", round, 0, 0, {0.5, -0.3}}}) {
+    INFO(each.name);
+    const Settings pair = drawn_pair(scratch, each.shift, each.noise, [&](Point p, Point moved) {
+      return std::lerp(each.frame_level, pale_pattern({p.x - moved.x, p.y - moved.y}), each.opening(p));
+    });
+    const Snapshot end = registered(device, pair);
+    CHECK(corner_error(end, each.shift) < 0.1);
+    CHECK_MENTIONS(end.inputs.at(0).text, "A frame that both pictures share is left out");
+    CHECK(scalar_of(end, "failed") == 0);
+    // Noise on so smooth a pattern raises a doubt, with or without a frame.
+    if (each.noise == 0) CHECK(end.notes.empty());
+    if (is_opencl_on_cpu(device)) break;
+    if (each.name == "round")
+      CHECK(corner_error(registered(device, pair + Settings{"ignore_frame=false"}), each.shift) > 10);
+  }
+}
+
+TEST_CASE("Registration leaves out a margin and the field of view within it", "[register]") {
+  const Scratch scratch;
+  const Settings pair = drawn_pair(scratch, {9, 4}, 0, [](Point p, Point moved) {
+    return std::abs(p.x) > 72 ? 255 : pale_pattern({p.x - moved.x, p.y - moved.y}) * round_opening(p, 1);
+  });
+  CHECK(corner_error(registered(*device_for(Backend::cpu), pair), {9, 4}) < 0.1);
+}
+
+TEST_CASE("Registration keeps the outline of a subject that has hardly moved", "[register]") {
+  const Scratch scratch;
+  // Without their outlines, neither stripes nor a silhouette could be placed.
+  for (const double stripes : {0, 50}) {
+    for (const auto& [shift, noise] : {std::pair(Point{}, 0), {{}, 3}, {{0.4, -0.3}, 3}, {{1, 0}, 3}}) {
+      CAPTURE(stripes, shift.x, noise);
+      const Snapshot end =
+          registered(*device_for(Backend::cpu), drawn_pair(scratch, shift, noise, [&](Point p, Point moved) {
+            const Point q{p.x - moved.x, p.y - moved.y};
+            return round_opening({q.x, 1.5 * q.y}, 3) * (150 + stripes * std::sin(q.x / 5 + q.y / 9));
+          }));
+      CHECK(corner_error(end, shift) < 0.05);
+      CHECK(end.inputs.at(0).text.find("frame") == std::string::npos);
+    }
+  }
+}
+
 TEST_CASE("A registration that fails says so, and one that cannot start says why", "[register]") {
   const Scratch scratch;
   const std::shared_ptr<Device> device = device_for(Backend::cpu);
@@ -267,9 +368,13 @@ TEST_CASE("A registration that fails says so, and one that cannot start says why
     CHECK_MENTIONS(joined(end.notes), "failed");
     CHECK(std::ranges::all_of(values_of(end, "map_x"), [](float x) { return std::isfinite(x); }));
   }
-  CHECK_MENTIONS(
-      joined(registered(*device, {"pixels=200", "metric=squares"}, {}, "register/two-contrasts").notes),
-      "mutual information");
+  // The edges of these two agree about as well, but only the first is wrong.
+  const Snapshot wrong = registered(*device, {"pixels=200", "metric=squares"}, {}, "register/two-contrasts");
+  CHECK_MENTIONS(joined(wrong.notes), "mutual information");
+  CHECK(scalar_of(wrong, "failed") == 1);
+  const Snapshot noisy = registered(*device, {"pixels=240", "noise=60"});
+  CHECK(scalar_of(noisy, "edge_agreement") < 0.65);
+  CHECK(scalar_of(noisy, "failed") == 0);
 
   const auto cause = [&](const PixelArray& moving) {
     return refusal([&] { start(*device, "register", saved_pair(scratch, shell, moving)); });

@@ -170,6 +170,14 @@ Affine search_for_start(Matcher& matcher, const Affine& start, bool is_rigid) {
   return best;
 }
 
+bool finds_better_fit(Matcher& matcher, const Transform& transform) {
+  const FitCheck own = matcher.check(transform);
+  if (own.edge_agreement > 0.65) return false;
+  Matcher rival = matcher.with_metric(Metric::mutual_information);
+  const FitCheck other = rival.check(rival.transform_of(search_for_start(rival, transform.affine, false)));
+  return other.edge_agreement > own.edge_agreement + 0.1 && other.overlap > own.overlap / 2;
+}
+
 Match demons_step(Matcher& matcher, int level, double smoothness, Transform& transform) {
   Device& device = matcher.device();
   const Match match = matcher.compare(level, transform);

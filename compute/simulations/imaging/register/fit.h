@@ -11,6 +11,10 @@ namespace warpglass::registration {
 /// little.
 Affine search_for_start(Matcher& matcher, const Affine& start, bool is_rigid);
 
+/// Whether the fit is doubtful, and an affine search by mutual information lines the edges up clearly better.
+/// Noise lowers the agreement of both, so it cannot condemn a true fit.
+bool finds_better_fit(Matcher& matcher, const Transform& transform);
+
 /// The steps of a rigid or affine fit at one level of the pyramid.
 class GaussNewton {
  public:

@@ -145,9 +145,12 @@ Match Matcher::compare_information(double expected_pixels) {
   return {-joint.bits(), total / 256 * stride * stride};
 }
 
-double Matcher::edge_agreement() {
+FitCheck Matcher::check(const Transform& transform) {
+  // At this size noise has been averaged away, and a miss of one part in fifty still shows.
+  const int level = pictures_->smaller().level_within(160 * 160 / pictures_->used_fraction());
+  const Match match = compare(std::min(level, pictures_->coarsest_level()), transform);
   const std::vector<double> sums = sum_over_picture<sum_edge_products>(3, fixed().values, warped_);
-  return sums[0] / std::sqrt(sums[1] * sums[2] + 1e-12);
+  return {sums[0] / std::sqrt(sums[1] * sums[2] + 1e-12), match.overlap};
 }
 
 std::vector<double> Matcher::finish_sums(int count, int partial_sums_each) {

@@ -14,6 +14,11 @@ struct Match {
   float outlier_scale = 0;  ///< One over the square of a residual that counts for half.
 };
 
+struct FitCheck {
+  double edge_agreement = 0;  ///< 1 if all edges lie along each other, and about 0 for unrelated pictures.
+  double overlap = 0;
+};
+
 class Matcher {
  public:
   Matcher(Device& device, std::shared_ptr<const PicturePair> pictures, Metric metric);
@@ -21,8 +26,8 @@ class Matcher {
   /// Fills warped() and residuals() at that level of the fixed picture. Both metrics give a residual for each
   /// pixel, which is how much brighter the warped picture should be there. So one fit serves both.
   Match compare(int level, const Transform& transform);
-  /// After compare: 1 if all edges lie along each other, and about 0 for unrelated pictures.
-  double edge_agreement();
+  /// Compares at a middling level, and also measures how well the edges agree.
+  FitCheck check(const Transform& transform);
 
   /// Scores many transforms at once, roughly, with about that many samples of the smaller picture.
   std::vector<Match> compare_all(int level, int samples, std::span<const Affine> transforms, int columns);
@@ -38,6 +43,7 @@ class Matcher {
   [[nodiscard]] Device& device() const { return warped_.device(); }
   [[nodiscard]] const PicturePair& pictures() const { return *pictures_; }
   [[nodiscard]] Metric metric() const { return metric_; }
+  [[nodiscard]] Matcher with_metric(Metric metric) const { return {device(), pictures_, metric}; }
   /// These three are those of the last comparison.
   [[nodiscard]] const Level& fixed() const { return pictures_->fixed.levels[level_]; }
   [[nodiscard]] const Buffer<float>& warped() const { return warped_; }

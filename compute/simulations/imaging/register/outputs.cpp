@@ -258,14 +258,9 @@ void add_landscape(Snapshot& snapshot, Matcher& matcher, LandscapeAxes axes, std
 }
 
 void add_figures(Snapshot& snapshot, Matcher& matcher, const Transform& transform,
-                 const RegistrationSettings& settings) {
+                 const RegistrationSettings& settings, bool is_beaten) {
   const PicturePair& pictures = matcher.pictures();
-  // At this size noise has been averaged away, and a miss of one part in fifty still shows.
-  const Match match =
-      matcher.compare(std::min(pictures.smaller().level_within(160 * 160 / pictures.used_fraction()),
-                               pictures.coarsest_level()),
-                      transform);
-  const double agreement = matcher.edge_agreement();
+  const auto [agreement, overlap] = matcher.check(transform);
   const double jacobian = least_jacobian(matcher.device(), transform);
   const Affine& a = transform.affine;
   const Affine b = a.inverse();
@@ -278,7 +273,7 @@ void add_figures(Snapshot& snapshot, Matcher& matcher, const Transform& transfor
        {{"angle", "Angle", "°"}, a.degrees()},
        {{"shift", "Shift", "px"}, Value::pair(pictures.shift_of(a).x, pictures.shift_of(a).y)},
        {{"least_jacobian", "Least Jacobian"}, jacobian},
-       {{"overlap", "Overlap"}, match.overlap}});
+       {{"overlap", "Overlap"}, overlap}});
   snapshot.tables.push_back({.quantity = {"matrix", "The affine matrix and its inverse"},
                              .columns = {{{"x", "x"}, {a.xx, a.yx, b.xx, b.yx}},
                                          {{"y", "y"}, {a.xy, a.yy, b.xy, b.yy}},
@@ -286,11 +281,12 @@ void add_figures(Snapshot& snapshot, Matcher& matcher, const Transform& transfor
                              .row_names = {"map_x", "map_y", "inverse_x", "inverse_y"}});
   // Pictures of two contrasts share fewer edges, even when they are in line.
   const Interval doubtful = settings.metric == Metric::squares ? Interval{0.4, 0.65} : Interval{0.25, 0.35};
-  const bool has_failed = snapshot.progress.complete && (match.overlap < 0.05 || agreement < doubtful.low);
+  const bool has_failed =
+      snapshot.progress.complete && (overlap < 0.05 || agreement < doubtful.low || is_beaten);
   snapshot.scalars.push_back({{"failed", "Failed"}, has_failed ? 1 : 0});
   if (has_failed) {
     snapshot.notes.push_back(formatted("The fit has failed: the pictures {}. {}",
-                                       match.overlap < 0.05 ? "hardly overlap" : "are not in line",
+                                       overlap < 0.05 ? "hardly overlap" : "are not in line",
                                        advice_for(settings)));
   } else if (snapshot.progress.complete && agreement < doubtful.high) {
     snapshot.notes.push_back("The fit may have failed: the pictures are only partly in line. " +

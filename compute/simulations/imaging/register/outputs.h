@@ -15,8 +15,9 @@ void add_pictures(Snapshot& snapshot, std::span<const std::string> names, Matche
 /// Adds the cost of rigid changes to the last transform of `path`, with the path drawn on it.
 void add_landscape(Snapshot& snapshot, Matcher& matcher, LandscapeAxes axes, std::span<const Affine> path);
 
-/// Adds the scalars and the matrix. Once the run is complete, it also says if the fit has failed.
+/// Adds the scalars and the matrix. Once the run is complete, it also says if the fit has failed, as it has
+/// if another has beaten it.
 void add_figures(Snapshot& snapshot, Matcher& matcher, const Transform& transform,
-                 const RegistrationSettings& settings);
+                 const RegistrationSettings& settings, bool is_beaten);
 
 }  // namespace warpglass::registration

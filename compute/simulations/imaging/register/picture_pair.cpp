@@ -106,6 +106,8 @@ PicturePair make_pair(Device& device, const RegistrationSettings& settings) {
   reports.resize(has_fixed && has_moving ? 2 : 1);
   if (settings.ignore_frame && fixed.pixels.size == moving.pixels.size &&
       leave_out_shared_frame(fixed.pixels.size, fixed.brightness, moving.brightness)) {
+    // A margin may lie round a field of view.
+    leave_out_shared_frame(fixed.pixels.size, fixed.brightness, moving.brightness);
     // The frame may have taken up most of the range.
     stretch_levels(fixed.brightness);
     stretch_levels(moving.brightness);

@@ -96,7 +96,7 @@ class Registration final : public Simulation {
     add_pictures(snapshot, fields, matcher_, state_.transform);
     if (std::ranges::count(fields, "landscape") > 0)
       add_landscape(snapshot, matcher_, settings_.landscape_axes, state_.path);
-    add_figures(snapshot, matcher_, state_.transform, settings_);
+    add_figures(snapshot, matcher_, state_.transform, settings_, state_.is_beaten);
     if (settings_.fixed.path.empty() != settings_.moving.path.empty())
       snapshot.notes.emplace_back(
           "There is only one picture so far, so it is matched with itself. Drop the other one here.");
@@ -120,6 +120,7 @@ class Registration final : public Simulation {
     std::vector<Affine> path;
     std::vector<double> measured_steps;
     std::vector<double> costs;
+    bool is_beaten = false;
   };
 
   void take_step(const PlannedStep& step) {
@@ -137,6 +138,7 @@ class Registration final : public Simulation {
     }
     ++state_.steps;
     state_.work += matcher_.work() - work_before;
+    if (progress().complete) state_.is_beaten = finds_better_fit(matcher_, transform);
   }
 
   RegistrationSettings settings_;

@@ -3,6 +3,7 @@
 #include "compute/simulations/imaging/register/shared_frame.h"
 
 #include <array>
+#include <numeric>
 
 namespace warpglass::registration {
 namespace {
@@ -94,7 +95,7 @@ bool is_outline_still(std::span<const InwardRay> rays, int width) {
 /// Whether some blocks of pixels stand out from their neighbours by more than noise or even shading would
 /// make them. A silhouette has only its outline to go by.
 bool has_detail(Size size, std::span<const float> levels) {
-  const int side = std::max(4, std::min(size.x, size.y) / 50);
+  const int side = std::max(8, std::min(size.x, size.y) / 30);
   const int columns = size.x / side;
   std::vector<double> means(Size{columns, size.y / side}.count());
   std::vector<double> grain;
@@ -106,23 +107,66 @@ bool has_detail(Size size, std::span<const float> levels) {
         grain.push_back(std::abs(levels[i] - levels[i - 1]));
     }
   }
-  const double least = 0.01 + 10 * std::min(median_or_zero(grain), 0.04) / side;
+  const double least = 0.015 + 10 * std::min(median_or_zero(grain), 0.04) / side;
   int count = 0;
   for (int i = 0; i + columns + 1 < std::ssize(means); ++i)
     count += std::abs(means[i] - means[i + 1] - means[i + columns] + means[i + columns + 1]) > least ? 1 : 0;
   return count >= 4;
 }
 
+/// The levels, brought to a mean of 0 and a variance of 1.
+std::vector<float> standardised(std::vector<float> levels) {
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+  for (const double level : levels) {
+    if (std::isnan(level)) continue;
+    ++count;
+    sum += level;
+    squares += level * level;
+  }
+  const double gain = count / std::sqrt(count * squares - sum * sum);
+  for (float& level : levels) level = static_cast<float>(gain * (level - sum / count));
+  return levels;
+}
+
+/// Whether standardised pictures differ only by a little noise. A movement would make their difference follow
+/// their gradient, so that the products would add up within a block, and not cancel.
+bool are_in_line(Size size, std::span<const float> fixed, std::span<const float> moving) {
+  constexpr int side = 16;
+  const Size blocks{ceil_div(size.x, side), ceil_div(size.y, side)};
+  std::vector<double> sums(2 * blocks.count());
+  double by_chance = 0;
+  double excess = 0;
+  for (int i = size.x; i < size.x * (size.y - 1); ++i) {
+    const double difference = fixed[i] - moving[i];
+    for (const int axis : {0, 1}) {
+      const int step = axis == 0 ? 1 : size.x;
+      const double product =
+          difference * (fixed[i + step] - fixed[i - step] + moving[i + step] - moving[i - step]);
+      if (std::isnan(product)) continue;
+      sums[2 * (i / size.x / side * blocks.x + i % size.x / side) + axis] += product;
+      by_chance += product * product;
+      excess += difference * difference - 0.5;
+    }
+  }
+  return excess < 0 && std::inner_product(sums.begin(), sums.end(), sums.begin(), 0.0) <= 3 * by_chance;
+}
+
 }  // namespace
 
 bool leave_out_shared_frame(Size size, std::vector<float>& fixed, std::vector<float>& moving) {
-  if (fixed == moving) return false;
   std::vector<InwardRay> rays;
   rays.reserve(2 * static_cast<std::size_t>(size.x + size.y));
   for (int y = 0; y < size.y; ++y) rays.push_back({0, y * size.x, 1, size.x});
   for (int y = 0; y < size.y; ++y) rays.push_back({1, (y + 1) * size.x - 1, -1, size.x});
   for (int x = 0; x < size.x; ++x) rays.push_back({2, x, size.x, size.y});
   for (int x = 0; x < size.x; ++x) rays.push_back({3, (size.y - 1) * size.x + x, -size.x, size.y});
+  for (InwardRay& ray : rays) {
+    // It begins past what is already left out.
+    for (; ray.length > 1 && !has_level(fixed[ray.first] + moving[ray.first]); --ray.length)
+      ray.first += ray.step;
+  }
   const std::array borders{border_level(rays, fixed), border_level(rays, moving)};
   for (InwardRay& ray : rays)
     ray.depths = {flat_depth(ray, fixed, borders[0]), flat_depth(ray, moving, borders[1])};
@@ -138,7 +182,9 @@ bool leave_out_shared_frame(Size size, std::vector<float>& fixed, std::vector<fl
     for (int k = 0; depth > 0 && k < depth + width + 3; ++k)
       insides[0][rays[i].pixel(k)] = insides[1][rays[i].pixel(k)] = NAN;
   }
-  if (!has_detail(size, insides[0]) || !has_detail(size, insides[1])) return false;
+  if (!has_detail(size, insides[0]) || !has_detail(size, insides[1]) ||
+      are_in_line(size, standardised(insides[0]), standardised(insides[1])))
+    return false;
   fixed = std::move(insides[0]);
   moving = std::move(insides[1]);
   return true;
