@@ -98,6 +98,7 @@ double pale_pattern(Point p) {
 /// Two grey pictures, each with its own noise. `level_at` gets a point, and how far the subject has moved.
 Settings drawn_pair(const Scratch& scratch, Point shift, double noise,
                     const std::function<double(Point, Point)>& level_at) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): the fixture must be the same each time.
   std::mt19937 random(1);
   const auto draw = [&](Point moved) {
     PixelArray picture{{160, 128}, 1};

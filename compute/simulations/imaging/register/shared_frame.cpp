@@ -2,7 +2,9 @@
 // stops them at the same places in both pictures.
 #include "compute/simulations/imaging/register/shared_frame.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 namespace warpglass::registration {
