@@ -67,14 +67,16 @@ class Acoustics final : public Simulation {
     const double plotted = settings_.plot_depth > 0 ? settings_.plot_depth : settings_.source_depth;
     const int row = static_cast<int>(std::min(plotted / row_height(), settings_.pixels.y - 1.0));
     const std::vector<double> losses = receiver_losses();
-    snapshot.tables = {
-        transect_table(settings_, *ocean_, (row + 0.5) * row_height(), loss_rows(row, 1).download()),
-        profile_table(settings_, *ocean_), receivers_table(receivers_, losses),
-        rays_table(settings_, *ocean_, paths_)};
+    const Table transect =
+        transect_table(settings_, *ocean_, (row + 0.5) * row_height(), loss_rows(row, 1).download());
+    snapshot.tables = {transect, level_table(transect, (row + 0.5) * row_height()),
+                       profile_table(settings_, *ocean_), receivers_table(receivers_, losses),
+                       rays_table(settings_, *ocean_, paths_)};
     const double wavelength =
         ocean_->speed_at({settings_.source_range, settings_.source_depth}) / settings_.frequency;
     snapshot.scalars = {{{"wavelength", "Wavelength", "m"}, wavelength},
                         {{"beam_count", "Beams each way"}, tracer_.ray_count()}};
+    std::ranges::move(receiver_scalars(losses), std::back_inserter(snapshot.scalars));
     if (settings_.show_rays) draw_rays(snapshot.shapes, *ocean_, paths_);
     draw_scenery(snapshot.shapes, settings_, *ocean_, receivers_, (row + 0.5) * row_height());
 
@@ -173,6 +175,12 @@ class Acoustics final : public Simulation {
       notes.push_back(
           formatted("No sound reaches {} of the receivers along a ray of the fan, which is given as {} dB.",
                     silent, SILENT_DB));
+    if (ocean_->cut_off > 0)
+      notes.push_back(
+          formatted("The source is in a duct that traps no mode below about {:.0f} Hz. Sound leaks from it "
+                    "in a way that "
+                    "rays cannot follow, so the level along the duct is only rough, and may be too loud.",
+                    ocean_->cut_off));
     double torn = 0;
     for (const March& march : state_.marches)
       torn = std::max(torn, progress().complete ? tracer_.torn_fraction(march) : 0);
@@ -281,7 +289,7 @@ const SimulationType& simulation_type() {
       .variables = [](const Values& /*values*/) { return std::vector<std::string>{"r"}; },
       .fields = {{.quantity = {"loss", "Transmission loss", "dB"}, .colour_map = "sonar"},
                  {.quantity = {"sound_speed", "Sound speed", "m/s"}}},
-      .plots = {transect_plot, profile_plot, receivers_plot},
+      .plots = {level_plot, profile_plot, receivers_plot},
       .tools = {{"source", "Source", "Drag the source through the water", Tool::Gesture::drag, move_source},
                 {"listen", "Listen", "Click a depth, to plot the loss along it", Tool::Gesture::drag,
                  move_plot}},

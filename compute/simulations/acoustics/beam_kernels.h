@@ -10,6 +10,7 @@ typedef struct {
   int first, count;  ///< Its place in the array of pressures.
   float top, spacing;
   float x, bed_depth, bed_tilt;
+  float bed_sign;  ///< The bed's reflection coefficient for a grazing wave.
 } ReceiverLine;
 
 /// What one tube brings to a line of receivers.
@@ -39,6 +40,13 @@ __device__ inline void count_caustics(ThreadIndex thread, int stop_count, int ra
 /// The number of the line's receivers that lie above the depth z.
 __device__ inline int receivers_above(ReceiverLine line, float z) {
   return (int)ceilf(min_of(max_of((z - line.top) / line.spacing, 0.0F), (float)line.count));
+}
+
+__device__ inline Phasor phasor_of(float amplitude, float cycles) {
+  // A GPU's fast sine is accurate only within half a turn of zero.
+  const float angle = 6.2831853F * (cycles - rintf(cycles));
+  const Phasor wave = {amplitude * cosf(angle), amplitude * sinf(angle)};
+  return wave;
 }
 
 /// Adds the tube between rays a and b to every `lanes`-th receiver of the line, starting from `lane`.
@@ -73,15 +81,43 @@ __device__ inline void add_tube(SoundSource source, ReceiverLine line, RayTube t
     Phasor sum = pressure[line.first + row];
     if (is_coherent) {
       const float cycles = a.phase + u * (lag + (1.0F - u) * bulge) - 0.25F * (float)(tube.caustics % 4);
-      // A GPU's fast sine is accurate only within half a turn of zero.
-      const float angle = 6.2831853F * (cycles - rintf(cycles));
-      const Phasor wave = {sqrtf(intensity) * cosf(angle), sqrtf(intensity) * sinf(angle)};
       const Phasor gain = {hat_a * a.gain.re + hat_b * b.gain.re, hat_a * a.gain.im + hat_b * b.gain.im};
-      const Phasor arrival = phasor_product(gain, wave);
+      const Phasor arrival = phasor_product(gain, phasor_of(sqrtf(intensity), cycles));
       sum.re += arrival.re;
       sum.im += arrival.im;
     } else {
       sum.re += intensity * (hat_a + hat_b) * (hat_a * phasor_power(a.gain) + hat_b * phasor_power(b.gain));
+    }
+    pressure[line.first + row] = sum;
+  }
+}
+
+/// Adds a tube that a duct holds more tightly than a wave can be held. Its sound is shared out as a hat that
+/// reaches `spread` above and below its ray, and is folded back at the surface and the bed.
+__device__ inline void add_spread_tube(SoundSource source, ReceiverLine line, RayTube tube, SoundRay ray,
+                                       float width, float spread, bool is_coherent, int lane, int lanes,
+                                       GLOBAL_MEM Phasor* pressure) {
+  const float secant = sqrtf(1.0F + ray.slope * ray.slope);
+  const float flux = ray.c * secant * tube.power / (source.speed * line.x);  // The intensity times the width.
+  const float cycles_per_metre = source.frequency * ray.slope / (secant * ray.c);
+  const int end = receivers_above(line, ray.z + spread);
+  int row = receivers_above(line, ray.z - spread);
+  for (row += (lane - row) & (lanes - 1); row < end; row += lanes) {
+    const float z = line.top + (float)row * line.spacing;
+    Phasor sum = pressure[line.first + row];
+    for (int image = 0; image < 3; ++image) {
+      const float offset = (image == 0 ? z : (image == 1 ? -z : 2.0F * line.bed_depth - z)) - ray.z;
+      const float sign = image == 0 ? 1.0F : (image == 1 ? -1.0F : line.bed_sign);
+      const float hat = (spread - fabsf(offset)) / (spread * spread);
+      if (hat <= 0.0F) continue;
+      if (is_coherent) {
+        const float cycles = ray.phase + offset * cycles_per_metre - 0.25F * (float)(tube.caustics % 4);
+        const Phasor arrival = phasor_product(ray.gain, phasor_of(sign * hat * sqrtf(flux * width), cycles));
+        sum.re += arrival.re;
+        sum.im += arrival.im;
+      } else {
+        sum.re += sign * sign * hat * flux * phasor_power(ray.gain);
+      }
     }
     pressure[line.first + row] = sum;
   }
@@ -92,16 +128,24 @@ __device__ inline void add_tube(SoundSource source, ReceiverLine line, RayTube t
 /// needs no atomics, and is the same for any number of lanes.
 __device__ inline void sum_hat_beams(ThreadIndex thread, SoundSource source, const ReceiverLine* lines,
                                      int first_line, int lanes, int first_stop, int ray_count,
-                                     const SoundRay* records, const float* powers, const int* caustics,
-                                     int is_coherent, Phasor* pressure) {
+                                     const SoundRay* records, const float* powers, const float* spreads,
+                                     const int* caustics, int is_coherent, Phasor* pressure) {
   const ReceiverLine line = lines[first_line + thread.x / lanes];
   const int lane = thread.x % lanes;
   const Index start = (Index)(line.stop - first_stop) * ray_count;
+  const float fresnel_radius = sqrtf(line.x * source.speed / source.frequency);
   for (int i = 0; i + 1 < ray_count; ++i) {
     const SoundRay a = records[start + i];
     const SoundRay b = records[start + i + 1];
     if (a.bounces < 0 || b.bounces < 0) continue;
     const RayTube tube = {powers[i], caustics[start + i]};
+    // A duct has taken hold of a tube by its first caustic. Diffraction needs some distance to spread it.
+    const float spread = tube.caustics > 0 ? min_of(spreads[i], fresnel_radius) : 0.0F;
+    if (spread > fabsf(b.z - a.z)) {
+      add_spread_tube(source, line, tube, a, fabsf(b.z - a.z), spread, is_coherent != 0, lane, lanes,
+                      pressure);
+      continue;
+    }
     const int more_bounces = b.bounces - a.bounces;
     const int more_at_surface = b.surface_bounces - a.surface_bounces;
     if (more_bounces == 0 && more_at_surface == 0)

@@ -5,8 +5,10 @@
 #include <numeric>
 
 #include "compute/base/error.h"
+#include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
+#include "compute/io/table/cells.h"
 #include "compute/io/table/columns.h"
 
 namespace warpglass::acoustics {
@@ -52,6 +54,90 @@ bool has_range_column(const AcousticSettings& settings) {
   const std::vector<std::string> headings = headings_of(settings.profiles.source.text());
   return names_column(headings, range_column) ||
          (chosen.empty() && headings == std::vector<std::string>{"1", "2", "3"});
+}
+
+/// A column that has a heading but no values makes the rows look narrower, and so misleads the table reader.
+void refuse_empty_column(const Rows& rows, const WantedColumn& column) {
+  if (!rows.source.is_text()) return;
+  const std::string text = first_bytes(rows.source.text(), 1 << 24);
+  const std::vector<std::string_view> lines = split_lines(text);
+  for (std::size_t line = 0; line + 1 < std::min<std::size_t>(lines.size(), 100); ++line) {
+    for (const char separator : {',', ';', '\t'}) {
+      const Cells header = split_cells(lines[line].substr(0, 4096), separator);
+      // A remark may name the column too, but then the next line has not as many separators.
+      const bool is_header = header.size() > 1 && std::ranges::count(lines[line], separator) ==
+                                                      std::ranges::count(lines[line + 1], separator);
+      const auto is_named = [&](const std::string& cell) { return names_column({&cell, 1}, column); };
+      if (std::ranges::count_if(header, is_named) != 1 || !is_header) continue;
+      const std::size_t place = std::ranges::find_if(header, is_named) - header.begin();
+      const auto has_value = [&](std::string_view row) {
+        const Cells cells = split_cells(row, separator);
+        return place < cells.size() && !is_missing_marker(trimmed(cells[place]));
+      };
+      if (std::ranges::any_of(std::span(lines).subspan(line + 1), has_value)) return;
+      throw InputError(formatted("{}:{}: the column {} is empty in every row", rows.source.text(), line + 1,
+                                 excerpt(header[place])));
+    }
+  }
+}
+
+bool is_sea_bird(const std::filesystem::path& path) {
+  return first_bytes(path, 16).find("* Sea-Bird") != std::string::npos;
+}
+
+/// Reads the depths and speeds of a .cnv file. It names each column in a line such as
+/// "# name 0 = depSM: Depth [salt water, m]", and its rows follow the line "*END*".
+NumberTable read_sea_bird(const std::filesystem::path& path) {
+  constexpr double bad_flag = -9.99e-29;
+  const std::string text = read_text(path, 200 * max_readings);
+  const std::vector<std::string_view> lines = split_lines(text);
+  const auto end = std::ranges::find(lines, "*END*", trimmed);
+  std::vector<std::string_view> names;
+  std::copy_if(lines.begin(), end, std::back_inserter(names),
+               [](std::string_view line) { return line.starts_with("# name "); });
+  NumberTable table{.columns = std::vector<ParsedColumn>(2), .file = path.string()};
+  std::array<std::size_t, 2> places{};
+  for (const std::size_t i : {0, 1}) {
+    const std::string name = i == 0 ? "Depth" : "Sound Velocity";
+    const auto found = std::ranges::find_if(names, [&](std::string_view line) {
+      return line.find(": " + name + " [") != std::string_view::npos;
+    });
+    if (found == names.end())
+      throw InputError(
+          formatted("{} is a Sea-Bird file with no {} column. Add one with Derive, in Sea-Bird's software",
+                    table.file, name));
+    places.at(i) = found - names.begin();
+    table.columns[i].unit.factor = found->find(", ft") == std::string_view::npos ? 1 : 0.3048;
+  }
+  for (std::size_t line = end - lines.begin() + 1; line < lines.size(); ++line) {
+    const Cells cells = split_cells(lines[line], ' ');
+    if (trimmed(lines[line]).empty()) continue;
+    for (const std::size_t i : {0, 1}) {
+      const std::optional<double> value =
+          cells.size() == names.size() ? parse_number(cells[places.at(i)]) : std::nullopt;
+      if (!value)
+        throw InputError(
+            formatted("{}:{}: this is not a row of {} numbers", table.file, line + 1, names.size()));
+      table.columns[i].values.push_back(
+          *value == bad_flag || !std::isfinite(*value) ? NAN : *value * table.columns[i].unit.factor);
+    }
+    table.lines.push_back(static_cast<std::uint32_t>(line + 1));
+  }
+  table.report.text =
+      formatted("{}: {} rows from Sea-Bird; depth from column {}; sound speed from column {}.",
+                printable(path.filename().string()), table.rows(), places[0] + 1, places[1] + 1);
+  return table;
+}
+
+NumberTable read_profiles(const AcousticSettings& settings, const Definitions& definitions) {
+  const Value& source = settings.profiles.source;
+  if (source.is_text() && settings.profile_columns.empty() && is_sea_bird(source.text()))
+    return read_sea_bird(source.text());
+  TableRequest request{.columns = {depth_column, speed_column, range_column}, .max_rows = max_readings};
+  request.chosen_by("profile_columns", settings.profile_columns);
+  if (!has_range_column(settings)) request.columns.pop_back();
+  if (settings.profile_columns.empty()) refuse_empty_column(settings.profiles, speed_column);
+  return read_rows(settings.profiles, request, definitions);
 }
 
 /// Charts and models often count upwards from the surface. This turns such a column into depths.
@@ -111,6 +197,54 @@ void require_one_cast(const NumberTable& table, std::span<const std::size_t> row
   }
 }
 
+/// An instrument logs a soak, the way down with the ship's heave, and the way up. The passes disagree a
+/// little, and would make ripples. This keeps one pass through each depth, going back or on from the deepest
+/// row.
+std::vector<std::size_t> one_leg(const NumberTable& table, std::span<const std::size_t> rows, int way) {
+  const auto depth_of = [&table](std::size_t row) { return table.at(row, 0); };
+  auto i = std::ranges::max_element(rows, {}, depth_of) - rows.begin();
+  std::vector<std::size_t> leg{rows[i]};
+  for (i += way; i >= 0 && i < std::ssize(rows); i += way) {
+    const double top = depth_of(leg.back());
+    if (top < 5 && depth_of(rows[i]) > top + 4) break;  // This is the soak, or another cast.
+    if (depth_of(rows[i]) <= top) leg.push_back(rows[i]);
+  }
+  return leg;
+}
+
+/// The rows that hold a reading from the water, for each range.
+std::map<double, std::vector<std::size_t>> wet_rows(NumberTable& table) {
+  std::map<double, std::vector<std::size_t>> rows_at;
+  const auto has_range = [&table](std::size_t row) {
+    return table.columns.size() > 2 && !std::isnan(table.at(row, 2));
+  };
+  const auto is_water = [](double speed) { return Interval{1000, 2500}.contains(speed); };
+  const bool has_water = std::ranges::any_of(table.columns[1].values, is_water);
+  std::size_t dry = 0;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const double speed = table.at(row, 1);
+    if (std::isnan(table.at(row, 0) + speed)) continue;
+    // In air a sensor gives 0 or about 343 m/s, at a depth that the air's own pressure may make 10 m.
+    if (has_water && (speed == 0 || (!is_water(speed) && table.at(row, 0) < 12))) {
+      ++dry;
+      continue;
+    }
+    if (!is_water(speed))
+      throw InputError(formatted("{}: {:g} m/s is not a speed of sound in water. {}", table.location_of(row),
+                                 speed,
+                                 rows_at.empty() ? "The columns are depth, speed and perhaps range; name "
+                                                   "them and their units in a header or in profile_columns"
+                                                 : "Mend that reading, or remove its row"));
+    if (has_range(row) != has_range(0))
+      throw InputError(table.location_of(row) + ": give a range in every row, or in none");
+    rows_at[has_range(row) ? table.at(row, 2) : 0].push_back(row);
+  }
+  if (rows_at.empty()) throw InputError("no row has both a depth and a speed");
+  if (dry > 0)
+    table.report.text += formatted(" Readings from out of the water are left out: {} of them.", dry);
+  return rows_at;
+}
+
 }  // namespace
 
 Cast::Cast(double range, std::vector<Point> readings) : range_(range), readings_(std::move(readings)) {
@@ -162,37 +296,28 @@ double Cast::speed_at(double depth) const {
 
 std::vector<Cast> read_casts(const AcousticSettings& settings, const Definitions& definitions, double deepest,
                              std::vector<InputReport>& reports) {
-  TableRequest request{.columns = {depth_column, speed_column, range_column}, .max_rows = max_readings};
-  request.chosen_by("profile_columns", settings.profile_columns);
-  if (!has_range_column(settings)) request.columns.pop_back();
-  NumberTable table = read_rows(settings.profiles, request, definitions);
+  NumberTable table = read_profiles(settings, definitions);
   count_downwards(table, 0);
-
-  std::map<double, std::vector<std::size_t>> rows_at;
-  const auto has_range = [&table](std::size_t row) {
-    return table.columns.size() > 2 && !std::isnan(table.at(row, 2));
-  };
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    if (std::isnan(table.at(row, 0) + table.at(row, 1))) continue;
-    if (!Interval{1000, 2500}.contains(table.at(row, 1)))
-      throw InputError(formatted(
-          "{}: {:g} m/s is not a speed of sound in water. The columns are depth, speed and perhaps range; "
-          "name them and their units in a header or in profile_columns",
-          table.location_of(row), table.at(row, 1)));
-    if (has_range(row) != has_range(0))
-      throw InputError(table.location_of(row) + ": give a range in every row, or in none");
-    rows_at[has_range(row) ? table.at(row, 2) : 0].push_back(row);
-  }
-  if (rows_at.empty()) throw InputError("no row has both a depth and a speed");
+  const std::map<double, std::vector<std::size_t>> rows_at = wet_rows(table);
   if (rows_at.size() > 1)
     require_metres(table.columns[2], {rows_at.begin()->first, rows_at.rbegin()->first}, settings.range,
                    "profile_columns");
 
   std::vector<Cast> casts;
   double shortest = unlimited;
+  std::map<std::string, std::size_t> left_out;
   for (const auto& [range, rows] : rows_at) {
+    const std::vector<std::size_t> down = one_leg(table, rows, -1);
+    const std::vector<std::size_t> up = one_leg(table, rows, 1);
+    const auto height = [&](const auto& leg) { return table.at(leg.front(), 0) - table.at(leg.back(), 0); };
+    const bool is_down = height(down) >= 0.9 * height(up);
+    const std::vector<std::size_t>& leg = is_down ? down : up;
+    // A row or two out of order were typed so, and are kept.
+    const bool is_logged = rows.size() > leg.size() + 2;
+    if (is_logged) left_out[is_down ? "down" : "up"] += rows.size() - leg.size();
     std::vector<Point> readings;
-    for (const std::size_t row : rows) readings.push_back({table.at(row, 0), table.at(row, 1)});
+    for (const std::size_t row : is_logged ? leg : rows)
+      readings.push_back({table.at(row, 0), table.at(row, 1)});
     // A profiler takes many readings in each metre, and the scatter between them is only noise to a ray.
     readings = averaged(std::move(readings), deepest / 1024);
     if (readings.size() < 2)
@@ -202,6 +327,9 @@ std::vector<Cast> read_casts(const AcousticSettings& settings, const Definitions
     shortest = std::min(shortest, readings.back().x);
     casts.emplace_back(range, std::move(readings));
   }
+  for (const auto& [way, count] : left_out)
+    table.report.text += formatted(
+        " Only the {}-cast is used: {} readings that pass the same depths again are left out.", way, count);
   table.report.text += casts.size() == 1
                            ? " It is one cast."
                            : formatted(" It has {} casts, at ranges from {:g} to {:g} m.", casts.size(),
@@ -216,6 +344,7 @@ std::vector<Cast> read_casts(const AcousticSettings& settings, const Definitions
 
 std::vector<Point> read_soundings(const AcousticSettings& settings, const Definitions& definitions,
                                   std::vector<InputReport>& reports) {
+  if (settings.bathymetry_columns.empty()) refuse_empty_column(settings.bathymetry, depth_column);
   TableRequest request{.columns = {range_column, depth_column}, .max_rows = max_readings};
   NumberTable table = read_rows(
       settings.bathymetry, request.chosen_by("bathymetry_columns", settings.bathymetry_columns), definitions);
@@ -261,6 +390,7 @@ std::vector<Point> read_receivers(const AcousticSettings& settings, const Defini
 }
 
 std::string key_for_table(const std::filesystem::path& path) {
+  if (is_sea_bird(path)) return "profiles";
   const std::vector<std::string> headings = headings_of(path);
   if (!names_column(headings, depth_column)) return "";
   if (names_column(headings, speed_column)) return "profiles";

@@ -208,6 +208,55 @@ void find_reach(Ocean& ocean, const AcousticSettings& settings, const Numbers& b
   ocean.reach = {std::min(low * cell, source.x), std::max(high * cell, source.x)};
 }
 
+/// Grows a layer from the source, always towards the slower water, as ever steeper rays would fill it. It
+/// stops when the layer holds one mode: by the WKB rule, when k × height × angle is π/2, or 3π/4 at the
+/// surface.
+void find_narrow_ducts(Ocean& ocean, const AcousticSettings& settings) {
+  const Point source{settings.source_range, settings.source_depth};
+  const double water = ocean.bed_at(source.x).depth;
+  const double step = water / 8192;
+  const double speed = ocean.speed_at(source);
+  const double wavenumber = 2 * std::numbers::pi * settings.frequency / speed;
+  // Speeds are counted from the source's, by summing gradients, since floats near 1500 are too coarse.
+  struct Edge {
+    double step, z, excess;
+  };
+  const auto moved = [&](Edge edge) {
+    const double z = edge.z + edge.step;
+    const SoundSpeed at = sound_speed_at(ocean.grid, ocean.speeds.data(), static_cast<float>(source.x),
+                                         static_cast<float>(z - edge.step / 2));
+    return Edge{edge.step, z, z < 0 || z > water ? unlimited : edge.excess + at.dc_dz * edge.step};
+  };
+  Edge top = moved({-step, source.y, 0});
+  Edge bottom = moved({step, source.y, 0});
+  double fastest = 0;
+  double integral = 0;
+  double height = 0;
+  double mode_phase = 0;
+  double cut_off = 0;
+  while (step > 0) {
+    Edge& edge = top.excess < bottom.excess ? top : bottom;
+    height = bottom.z - top.z;
+    mode_phase = (top.z < 0 ? 0.75 : 0.5) * std::numbers::pi;
+    if (edge.excess > fastest) {
+      fastest = edge.excess;
+      const double rms_angle = std::sqrt(2 * (fastest - integral / (height - step)) / speed);
+      if (wavenumber * height * rms_angle >= mode_phase) break;
+      ocean.narrow_ducts.push_back({std::acos(speed / (speed + fastest)), height / rms_angle});
+      cut_off = settings.frequency * mode_phase / (wavenumber * height * rms_angle);
+    } else if (edge.excess < fastest - 0.01 && fastest > 0.05) {
+      ocean.cut_off = cut_off;  // The water slows again, so the duct has ended. A faint one is only noise.
+    }
+    integral += edge.excess * step;
+    edge = moved(edge);
+  }
+  // In a parabolic duct all rays keep step with the mode, and are right as they are. In a cusp or a ripple
+  // they cycle faster, and pile up. The two factors are fitted to sums of modes.
+  const double mode_cycle = wavenumber * height * height / mode_phase;
+  for (NarrowDuct& duct : ocean.narrow_ducts)
+    duct.spread = 0.5 * height * std::max(1 - std::pow(duct.cycle / (0.75 * mode_cycle), 2), 0.0);
+}
+
 }  // namespace
 
 Ocean::Ocean(const AcousticSettings& settings, const Definitions& definitions)
@@ -244,6 +293,7 @@ Ocean::Ocean(const AcousticSettings& settings, const Definitions& definitions)
   }
   scales = step_scales(*this);
   find_reach(*this, settings, bed);
+  find_narrow_ducts(*this, settings);
 }
 
 std::string Ocean::shoal_text() const {

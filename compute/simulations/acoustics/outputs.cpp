@@ -39,8 +39,7 @@ Point bounce_between(const Ocean& ocean, const RayPath& path, std::size_t i) {
 
 Table transect_table(const AcousticSettings& settings, const Ocean& ocean, double depth,
                      std::span<const float> losses) {
-  Table table{transect_plot, {{range_quantity}, {{"tl_db", "Rays", "dB"}}}, Table::Plot::lines};
-  table.quantity.label = formatted("Loss at {:.4g} m", depth);
+  Table table{{"transect", "Loss", "dB"}, {{range_quantity}, {{"tl_db", "Rays", "dB"}}}};
   const bool is_lloyd = settings.bed == BedKind::absorbing && ocean.speed_range.empty() &&
                         ocean.grid.steepest_bed == 0 && settings.sum == BeamSum::coherent &&
                         settings.absorption == Absorption::none;
@@ -56,18 +55,25 @@ Table transect_table(const AcousticSettings& settings, const Ocean& ocean, doubl
   return table;
 }
 
+Table level_table(Table transect, double depth) {
+  Table table{level_plot, std::move(transect.columns), Table::Plot::lines};
+  table.quantity.label = formatted("Level, −loss, at {:.4g} m", depth);
+  for (Column& column : std::span(table.columns).subspan(1)) {
+    column.quantity.name = column.reference ? "exact_level_db" : "level_db";
+    for (double& value : column.values) value = -value;
+  }
+  return table;
+}
+
 Table profile_table(const AcousticSettings& settings, const Ocean& ocean) {
-  // A plot's y axis points up, so the depths are given as negative elevations.
-  Table table{profile_plot,
-              {{{"sound_speed", "Sound speed", "m/s"}}, {{"elevation", "Elevation", "m"}}},
-              Table::Plot::lines};
+  Table table{profile_plot, {{depth_quantity}, {{"sound_speed", "Sound speed", "m/s"}}}, Table::Plot::lines};
   constexpr int pieces = 500;
   for (int i = 0; i <= pieces; ++i) {
     const double depth = ocean.bed_at(settings.source_range).depth * (1.0 * i / pieces);
-    table.columns[0].values.push_back(ocean.speed_at({settings.source_range, depth}));
-    table.columns[1].values.push_back(0 - depth);
+    table.columns[0].values.push_back(depth);
+    table.columns[1].values.push_back(ocean.speed_at({settings.source_range, depth}));
   }
-  const Point source{ocean.speed_at({settings.source_range, settings.source_depth}), -settings.source_depth};
+  const Point source{settings.source_depth, ocean.speed_at({settings.source_range, settings.source_depth})};
   table.shapes.strokes.push_back({source, source, Shapes::Tone::accent});
   return table;
 }
@@ -84,6 +90,22 @@ Table receivers_table(std::span<const Point> receivers, std::span<const double> 
     table.columns[1].values.push_back(receiver.y);
   }
   return table;
+}
+
+std::vector<Scalar> receiver_scalars(std::span<const double> losses) {
+  std::vector<Scalar> scalars;
+  double intensity = 0;
+  int count = 0;
+  for (const double loss : losses) {
+    if (const std::size_t n = scalars.size() + 1; n <= 4)
+      scalars.push_back({{formatted("tl_db_{}", n), formatted("Loss at receiver {}", n), "dB"}, loss});
+    if (std::isnan(loss)) continue;
+    intensity += std::pow(10, -loss / 10);
+    ++count;
+  }
+  if (losses.size() > 1)
+    scalars.push_back({{"mean_tl_db", "Mean loss", "dB"}, -10 * std::log10(intensity / count)});
+  return scalars;
 }
 
 Table rays_table(const AcousticSettings& settings, const Ocean& ocean, std::span<const RayPath> paths) {

@@ -83,8 +83,14 @@ Tracer::Tracer(Device& device, const AcousticSettings& settings, const Ocean& oc
       scales_(device, ocean.scales),
       depths_(device, ocean.depths) {
   std::vector<float> powers;
-  for (std::size_t i = 1; i < angles_.size(); ++i)
+  std::vector<float> spreads;
+  for (std::size_t i = 1; i < angles_.size(); ++i) {
     powers.push_back(static_cast<float>(std::sin(angles_[i]) - std::sin(angles_[i - 1])));
+    const auto held = std::ranges::lower_bound(ocean.narrow_ducts, std::max(-angles_[i - 1], angles_[i]), {},
+                                               &NarrowDuct::launch_angle);
+    spreads.push_back(held == ocean.narrow_ducts.end() ? 0 : static_cast<float>(held->spread));
+  }
+  spreads_ = Buffer<float>(device, spreads);
   powers_ = Buffer<float>(device, powers);
   records_ = Buffer<SoundRay>(device, Size{ray_count(), max_recorded_stops(ray_count())}.count());
   caustics_ = Buffer<int>(device, records_.size());
@@ -150,6 +156,7 @@ void Tracer::plan(std::vector<PlacedLine> lines, std::vector<March>& marches) co
       line.x = static_cast<float>(x);
       line.bed_depth = ocean_->bed_at(range).depth;
       line.bed_tilt = static_cast<float>(direction) * ocean_->bed_at(range).slope;
+      line.bed_sign = rayleigh_reflection(ocean_->sediment, source_facing(1).speed, 0).re;
       own.push_back(line);
     }
     if (own.empty()) continue;
@@ -182,8 +189,8 @@ int Tracer::advance(March& march, int max_stops, Buffer<Phasor>& pressure) {
                          static_cast<float>(3e-7 * ocean_->extent.y.high), records_, *march.caustics,
                          caustics_);
   launch<sum_hat_beams>(*device_, {lines * plan.lanes, 1}, plan.source, plan.lines, first_line, plan.lanes,
-                        first, rays, records_, powers_, caustics_, settings_.sum == BeamSum::coherent ? 1 : 0,
-                        pressure);
+                        first, rays, records_, powers_, spreads_, caustics_,
+                        settings_.sum == BeamSum::coherent ? 1 : 0, pressure);
   march.next_stop += count;
   return count;
 }

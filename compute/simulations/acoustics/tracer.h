@@ -73,6 +73,7 @@ class Tracer {
   Buffer<float> scales_;
   Buffer<CubicCell> depths_;
   Buffer<float> powers_;
+  Buffer<float> spreads_;
   Buffer<SoundRay> records_;  ///< The rays at each stop of one launch.
   Buffer<int> caustics_;
 };

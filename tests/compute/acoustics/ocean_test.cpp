@@ -116,6 +116,68 @@ TEST_CASE("A cast has no ripples beside a corner, and goes on beneath its end", 
   CHECK(std::abs(cast.speed_at(1200) - 1501.5) < 1e-9);
 }
 
+TEST_CASE("A cast as an instrument logs it gives the profile of its down-cast", "[acoustics]") {
+  const Scratch scratch;
+  const auto speed = [](double z) { return 1520 - 20 / (1 + std::exp((50 - z) / 8)); };
+  const auto leg = [&](int from, int to, double error, bool is_cnv = false) {
+    std::string rows;
+    for (int z = from; z != to; z += from < to ? 1 : -1) {
+      const std::string c = formatted("{:.2f}", speed(z) + error);
+      rows += !is_cnv ? formatted("{},{}\n", z, c) : formatted("  {}  12.0  {}  0.0e+00\r\n", z, c);
+    }
+    return rows;
+  };
+  const auto read = [&](const std::string& text) {
+    return opened(shelf + Settings{"profiles=" + scratch.write("cast.txt", text)});
+  };
+  const std::vector<double> clean =
+      read("depth,speed\n" + leg(1, 200, 0)).table("profile")->column("sound_speed");
+  const auto report_on = [&](const std::string& text) {
+    const Snapshot found = read(text);
+    CHECK(found.table("profile")->column("sound_speed") == clean);
+    return found.inputs.at(0).text;
+  };
+  const std::string air = "0,0\n0.1,343\n";
+  const std::string soak = leg(0, 10, 3) + leg(10, 1, 2);
+  const std::string heave = leg(1, 80, 0) + leg(80, 83, 0.5) + leg(82, 80, 0.5) + leg(80, 200, 0);
+  const std::string report = report_on("depth,speed\n" + air + soak + heave + leg(198, 0, 1) + air);
+  CHECK_MENTIONS(report, "out of the water are left out: 4");
+  CHECK_MENTIONS(report, "Only the down-cast is used");
+  CHECK_MENTIONS(report_on("depth,speed\n" + leg(190, 199, 1) + leg(199, 0, 0)), "Only the up-cast is used");
+
+  const std::string names =
+      "* Sea-Bird SBE 9 Data File:\r\n* System UTC = Jan 01 2020 10:00:00\r\n"
+      "# name 0 = depSM: Depth [salt water, m]\r\n# name 1 = t090C: Temperature [ITS-90, deg C]\r\n";
+  CHECK_MENTIONS(
+      report_on(names +
+                "# name 2 = svCM: Sound Velocity [Chen-Millero, m/s]\r\n# name 3 = flag: 0\r\n*END*\r\n" +
+                "  0.5  12.0  -9.990e-29  0.0e+00\r\n" + leg(1, 200, 0, true)),
+      "sound speed from column 3");
+  CHECK_MENTIONS(refusal([&] { read(names + "*END*\r\n1 12\r\n"); }), "no Sound Velocity column");
+}
+
+TEST_CASE("A duct beneath its cut-off frequency gets a note", "[acoustics]") {
+  // A mixed layer 50 m deep holds no wave longer than 0.0085 × 50^1.5 m, which is that of 500 Hz.
+  const Settings layer =
+      shelf + Settings{"sound_speed=1500 + 0.017 * z - 0.2 * max(z - 50, 0)", "source_depth=20"};
+  const std::string note = opened(layer + Settings{"frequency=300"}).notes.at(0);
+  CHECK_MENTIONS(note, "traps no mode below about ");
+  CHECK(std::abs(std::stod(note.substr(note.find("about ") + 6)) - 500) < 50);
+  CHECK(opened(layer + Settings{"frequency=600"}).notes.empty());
+  CHECK(opened(layer + Settings{"frequency=300", "source_depth=100"}).notes.empty());
+}
+
+TEST_CASE("The plot is of minus the loss, and scalars repeat the receivers for a sweep", "[acoustics]") {
+  const Snapshot result = run(*device_for(Backend::cpu), "acoustics",
+                              shelf + Settings{"receivers=[[1000, 20], [3000, 90], [3000, 250]]"});
+  CHECK(result.table("level")->column("level_db")[9] == -result.table("transect")->column("tl_db")[9]);
+  CHECK(result.table("profile")->column("depth").back() == 200);
+  const std::vector<double>& losses = result.table("receivers")->column("tl_db");
+  CHECK(scalar_of(result, "tl_db_2") == losses[1]);
+  const double mean = (std::pow(10, -losses[0] / 10) + std::pow(10, -losses[1] / 10)) / 2;
+  CHECK(std::abs(scalar_of(result, "mean_tl_db") + 10 * std::log10(mean)) < 1e-9);
+}
+
 TEST_CASE("Measurements that could be misread are refused", "[acoustics]") {
   const Scratch scratch;
   const auto with_file = [&](const std::string& key, std::string_view text) {
@@ -128,6 +190,11 @@ TEST_CASE("Measurements that could be misread are refused", "[acoustics]") {
   CHECK_MENTIONS(with_file("profiles", "range,depth,speed\n0,0,1500\n0,200,1490\n4,0,1510\n4,200,1495\n"),
                  "span only 4 m");
   CHECK_MENTIONS(with_file("profiles", "depth,speed\n0,1500\n"), "two depths");
+  CHECK_MENTIONS(with_file("profiles", "depth,speed\n0,1500\n90,343\n200,1490\n"), "Mend that reading");
+  CHECK_MENTIONS(
+      with_file("profiles", "Depth (m),Temperature (C),Sound Velocity (m/s)\r\n0,12,\r\n200,9,\r\n"),
+      "'Sound Velocity (m/s)' is empty");
+  CHECK_MENTIONS(with_file("bathymetry", "range;depth\n0;NaN\n4000;\n"), "'depth' is empty");
   CHECK_MENTIONS(with_file("bathymetry", "range,depth\n0,200\n4,100\n"), "span only 4 m");
   CHECK_MENTIONS(with_file("bathymetry", "range,depth\n500000,200\n504000,100\n"), "miss the section");
 }
@@ -191,14 +258,15 @@ ON_EVERY_BACKEND("A warp that shares a line of receivers gives what one thread d
                .gain = {1, 0}};
   const Buffer<SoundRay> records(device, rays);
   const Buffer<float> powers(device, std::vector(count, 0.01F));
+  const Buffer<float> spreads(device, std::vector<float>{0, 60, 0, 60, 0, 0, 60, 0, 0});
   const Buffer<int> caustics(device, std::vector(count, 1));
-  const Buffer<ReceiverLine> lines(
-      device, std::vector<ReceiverLine>{{0, 0, 90, 0.5F, 1, 1000, 200, 0}, {0, 90, 45, 1, 2, 1000, 200, 0}});
+  const Buffer<ReceiverLine> lines(device, std::vector<ReceiverLine>{{0, 0, 90, 0.5F, 1, 1000, 200, 0, -1},
+                                                                     {0, 90, 45, 1, 2, 1000, 200, 0, -1}});
   const auto summed_by = [&](int lanes) {
     Buffer<Phasor> pressure(device, 135);
     pressure.zero();
     launch<sum_hat_beams>(device, {2 * lanes, 1}, SoundSource{0, 1, 100, 1500, 0}, lines, 0, lanes, 0, count,
-                          records, powers, caustics, 1, pressure);
+                          records, powers, spreads, caustics, 1, pressure);
     std::vector<float> parts;
     for (const Phasor sum : pressure.download()) parts.insert(parts.end(), {sum.re, sum.im});
     return parts;

@@ -215,6 +215,43 @@ ON_EVERY_BACKEND("The loss matches the reference files for Lloyd, Pekeris and Mu
                       {{"tl_db_at_200m", 200}, {"tl_db_at_800m", 800}, {"tl_db_at_3000m", 3000}}) < 1.2);
 }
 
+ON_EVERY_BACKEND("On the axis of a narrow duct, the level is that of its modes", "[acoustics]") {
+  // Each loss is a sum of modes from finite differences, averaged in intensity from 3 to 5 km.
+  const auto error = [&](const Settings& duct, double depth, double by_modes) {
+    const Settings sea{"depth=200",
+                       "range=5000",
+                       "frequency=1000",
+                       "fan=10",
+                       "bed_speed=1800",
+                       "bed_attenuation=0",
+                       formatted("source_depth={}", depth)};
+    const std::vector<Point> points = receivers_along(depth, 50, 99);
+    double intensity = 0;
+    for (const double loss : losses_at(device, sea + duct, std::span(points).last(40)))
+      intensity += std::pow(10, -loss / 10) / 40;
+    return std::abs(-10 * std::log10(intensity) - by_modes);
+  };
+  const std::string cusp = "sound_speed=1500 + 0.3 * abs(z - 100)";
+  CHECK(error({cusp, "sum=incoherent"}, 100, 53.7) < 0.5);
+  CHECK(error({cusp}, 100, 53.6) < 1.5);
+  CHECK(error({"sound_speed=1500 + 0.3 * z"}, 1, 67.1) < 1.5);
+  CHECK(error({"sound_speed=1500 - exp(-((z - 100) / 0.4)^2)", "sum=incoherent"}, 100, 60.3) < 3);
+}
+
+TEST_CASE("Beams in a parabolic duct are not spread", "[acoustics]") {
+  const Settings duct{"sound_speed=1500 + 0.003 * (z - 100)^2",
+                      "depth=200",
+                      "range=5000",
+                      "source_depth=100",
+                      "frequency=1000",
+                      "fan=5",
+                      "sum=incoherent"};
+  // Midway between two foci, which are 500π m apart, a tube is 500 m wide for each radian.
+  const double range = 1250 * std::numbers::pi;
+  CHECK(std::abs(losses_at(*device_for(Backend::cpu), duct, std::vector<Point>{{range, 100}})[0] -
+                 10 * std::log10(500 * range)) < 0.05);
+}
+
 ON_EVERY_BACKEND("A wedge matches its images, up the slope and down it", "[acoustics]") {
   std::vector<Point> points;
   std::vector<double> expected;
