@@ -207,7 +207,8 @@ std::vector<std::size_t> one_leg(const NumberTable& table, std::span<const std::
   for (i += way; i >= 0 && i < std::ssize(rows); i += way) {
     const double top = depth_of(leg.back());
     if (top < 5 && depth_of(rows[i]) > top + 4) break;  // This is the soak, or another cast.
-    if (depth_of(rows[i]) <= top) leg.push_back(rows[i]);
+    const bool is_pause = depth_of(rows[i]) == top && rows[i - way] == leg.back();
+    if (depth_of(rows[i]) < top || is_pause) leg.push_back(rows[i]);
   }
   return leg;
 }
