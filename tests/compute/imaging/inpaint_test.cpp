@@ -1,5 +1,6 @@
 // Inpainting against direct solves, and on pictures and masks as users save them.
 #include "app/scene/library.h"
+#include "compute/base/format.h"
 #include "compute/io/pictures.h"
 #include "tests/support/support.h"
 
@@ -106,7 +107,7 @@ int stepped_shade(int x, int y, int channel) {
 ON_EVERY_BACKEND("Inpainting is within one level of the reference pictures", "[inpaint]") {
   for (const std::string name : {"photo", "ct"}) {
     const auto file = [&](const std::string& kind) {
-      return shared_file("reference/systems/inpainting/" + name + kind + ".png");
+      return shared_file(formatted("reference/systems/inpainting/{}{}.png", name, kind));
     };
     const PixelArray mask = read_pixels(file("_mask"));
     const PixelArray damaged = read_pixels(file("_damaged"));
@@ -126,7 +127,8 @@ ON_EVERY_BACKEND("Inpainting is within one level of the reference pictures", "[i
 
 ON_EVERY_BACKEND("Inpainting matches a direct solve, keeps known pixels, and ignores masked ones",
                  "[inpaint]") {
-  for (const auto& [bits, scale] : {std::pair(8, 1), std::pair(16, 257), std::pair(16, 9)}) {
+  for (const int scale : {1, 257, 9}) {
+    const int bits = scale == 1 ? 8 : 16;
     const PixelArray picture = drawn_picture(
         small_picture, 1, bits, [&](int x, int y, int) { return scale * stepped_shade(x, y, 0); });
     const PixelArray noise =
