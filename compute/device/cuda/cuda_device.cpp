@@ -86,6 +86,7 @@ class CudaDevice final : public Device {
 
   [[nodiscard]] cudaStream_t stream(Queue queue = Queue::solver) const {
     make_current();
+    if (queue == Queue::solver && loop_depth_ > 0) return loop_streams_[loop_depth_ - 1].get();
     return (queue == Queue::solver ? solver_ : (queue == Queue::upload ? upload_ : display_)).get();
   }
   [[nodiscard]] int sm_count() const override { return properties_.multiProcessorCount; }
@@ -161,14 +162,16 @@ class CudaDevice final : public Device {
     check_cuda(cudaStreamIsCapturing(stream(), &status), "recording a loop");
     if (status == cudaStreamCaptureStatusNone) return Device::repeat_while(flag, work);
     // A stream records one graph at a time, so another one stands in for it in the loop's body.
-    Stream outer = std::exchange(solver_, make_stream(Queue::solver));
+    if (loop_streams_.size() == loop_depth_) loop_streams_.push_back(make_stream(Queue::solver));
+    cudaStream_t outer = stream();
+    ++loop_depth_;
     try {
-      capture_loop(outer.get(), solver_.get(), flag.data(), work);
+      capture_loop(outer, stream(), flag.data(), work);
     } catch (const std::exception&) {
-      solver_ = std::move(outer);
+      --loop_depth_;
       throw;
     }
-    solver_ = std::move(outer);
+    --loop_depth_;
   }
 
   std::shared_ptr<Program> compile(const std::string& source) override {
@@ -190,6 +193,8 @@ class CudaDevice final : public Device {
   Stream solver_;
   Stream display_;
   Stream upload_;
+  std::vector<Stream> loop_streams_;  ///< One for each depth of the loops that have been recorded.
+  std::size_t loop_depth_ = 0;
   MemoryPool pool_{cudaFree};
   ProgramCache programs_;
 };

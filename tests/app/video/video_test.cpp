@@ -187,7 +187,10 @@ TEST_CASE("A picture or a video opens as its scene, and makes itself again; name
   REQUIRE(Process({require_ffmpeg(), "-i", scratch.path(again), "-map_metadata", "-1",
                    scratch.path("other" + again)})
               .wait() == 0);
-  CHECK_MENTIONS(refusal([&] { load_scene(scratch.path("other" + again)); }), "carries no scene");
+  // A picture with no scene opens for inpainting, and says why.
+  const auto open_stripped = [&] { return load_scene(scratch.path("other" + again)); };
+  CHECK_MENTIONS(name.ends_with(".png") ? open_stripped().description : refusal(open_stripped),
+                 "carries no scene");
 }
 
 TEST_CASE("A picture says when its input has changed or is missing") {

@@ -48,9 +48,13 @@ Values paint_along(const Drag& drag, double sign) {
                      sign * std::max(drag.radius * drag.parameters.at("brush").number(), one_pixel));
 }
 
+bool is_png_name(const std::filesystem::path& path) {
+  return lower_case(path.extension().string()) == ".png";
+}
+
 /// A grey PNG is taken for a terrain's heights instead, unless it is dropped on an inpainting scene.
 bool is_photograph(const std::filesystem::path& path) {
-  if (lower_case(path.extension().string()) != ".png") return true;
+  if (!is_png_name(path)) return true;
   try {
     const PixelArray picture = read_pixels(path);
     for (std::size_t i = 0; picture.colour_channels() > 1 && i < picture.samples.size();
@@ -86,9 +90,13 @@ std::string scene_for_picture(const std::string& path, const Values& /*given*/) 
   return formatted(
       "format = 1\nsimulation = \"inpaint\"\ntitle = {}\n"
       "description = \"Paint over what should go, or drop a mask of the same size on the window. "
-      "Ctrl+D saves the result.\"\n"
+      "Ctrl+D saves the result.{}\"\n"
       "[parameters]\nimage = {}\n[view]\nspeed = 1.5\nplots = false\n",
-      Value(std::filesystem::path(path).filename().string()).literal(), Value(path).literal());
+      Value(std::filesystem::path(path).filename().string()).literal(),
+      is_png_name(path)
+          ? " This PNG carries no scene: if it was a render, editing or uploading it has lost that."
+          : "",
+      Value(path).literal());
 }
 
 Benchmark::Case lettering_case(Processor processor) {
