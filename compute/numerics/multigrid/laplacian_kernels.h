@@ -110,12 +110,14 @@ __device__ inline void flag_segments(ThreadIndex thread, GridLevel level, const 
     flags[((Index)(thread.y / SEGMENT_ROWS) * level.pitch + thread.x) / SEGMENT_LENGTH] = 1;
 }
 
-/// A segment's planes are listed together, so that they find its weights in the cache.
-__device__ inline void list_segments(ThreadIndex thread, GridLevel level, int planes, const unsigned* flagged,
-                                     Segment* segments) {
+/// Lists `run` segments of one plane, and then the same ones of the next. With runs of 1, a GPU finds their
+/// weights in its cache. A CPU does better with a whole plane at a time, since it can prefetch only a few
+/// streams.
+__device__ inline void list_segments(ThreadIndex thread, GridLevel level, int planes, int run,
+                                     const unsigned* flagged, Segment* segments) {
   const int across = level.pitch / SEGMENT_LENGTH;
-  const int number = (int)flagged[thread.x / planes];
+  const int number = (int)flagged[thread.x / (run * planes) * run + thread.x % run];
   const Segment segment = {number % across * SEGMENT_LENGTH, number / across * SEGMENT_ROWS,
-                           thread.x % planes};
+                           thread.x / run % planes};
   segments[thread.x] = segment;
 }

@@ -157,7 +157,9 @@ void Multigrid::find_segments(Level& level) const {
   launch<flag_segments>(device(), {level.grid.columns, level.grid.rows}, level.grid, level.weights,
                         level.flags);
   level.segments = Buffer<Segment>(device(), planes_ * compact_indices(level.flags, level.flagged));
-  launch<list_segments>(device(), {level.threads().y, 1}, level.grid, planes_, level.flagged, level.segments);
+  const int run = device().processor() == Processor::cpu ? level.threads().y / planes_ : 1;
+  launch<list_segments>(device(), {level.threads().y, 1}, level.grid, planes_, run, level.flagged,
+                        level.segments);
 }
 
 void Multigrid::queue_product(const Buffer<float>& u, Buffer<float>& product) {
