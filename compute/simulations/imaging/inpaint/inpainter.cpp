@@ -8,7 +8,7 @@
 namespace warpglass::inpaint {
 namespace {
 
-/// A hole 4,000 pixels wide takes a few hundred.
+/// A hole 2,000 pixels wide takes about 240.
 constexpr std::size_t max_iterations = 3000;
 constexpr int max_checks = 4;
 constexpr double farthest_stroke_pixels = 1e7;
