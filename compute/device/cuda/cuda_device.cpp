@@ -137,10 +137,7 @@ class CudaDevice final : public Device {
   }
 
   std::function<void()> capture_graph(std::function<void()> work) override {
-    // NVIDIA's profiler and sanitizer cannot follow the loops of a graph.
-    static const bool avoids_graphs =
-        std::getenv("WARPGLASS_NO_GRAPHS") != nullptr;  // NOLINT(concurrency-mt-unsafe): nothing sets it.
-    if (avoids_graphs || LaunchLog::current() != nullptr) return work;
+    if (LaunchLog::current() != nullptr) return work;
     check_cuda(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeRelaxed), "recording launches");
     const auto end_capture = [this] {
       cudaGraph_t graph = nullptr;

@@ -98,6 +98,8 @@ TEST_CASE("A checkpoint carries its units into a run that began with another lid
   CHECK(values_of(first->snapshot(all_of_flow), "u") == values_of(second->snapshot(all_of_flow), "u"));
 }
 
+// Nsight Compute and compute-sanitizer cannot follow a graph's loops, so this is also the test to run under
+// them.
 ON_EVERY_BACKEND("While launches are logged, the host runs a step's loops, and sees every kernel",
                  "[navier-stokes]") {
   const LaunchLog log;
