@@ -55,5 +55,6 @@ dependencies:
   # What the tests link or drive. environment-tools.yml has the rest.
   - catch2=3
   - gsl=2
+  - meshoptimizer=1
   - xdotool
   - libcurand-dev

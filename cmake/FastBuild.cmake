@@ -25,7 +25,7 @@ function(build_fast target)
       continue()
     elseif(path MATCHES "\\.cu$")
       # nvcc has no precompiled headers, so its groups are larger.
-      string(REGEX MATCH "^(lessons|simulations/fluids|simulations)" folder "${folder}")
+      string(REGEX MATCH "^(lessons|simulations/fluids|simulations/geometry|simulations)" folder "${folder}")
     endif()
     string(MAKE_C_IDENTIFIER "all_${folder}" group)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})

@@ -7,10 +7,12 @@
 #include <glm/matrix.hpp>
 #include <vector>
 
+#include "compute/data/viewpoint.h"
+
 namespace warpglass {
 namespace {
 
-constexpr double eye_distance = 2.2;
+constexpr double eye_distance = Viewpoint::distance;
 constexpr double base_thickness = 0.018;
 
 glm::dmat4 scaled(glm::dvec3 factors) { return glm::scale(glm::dmat4(1), factors); }
@@ -78,7 +80,7 @@ Projection::Projection(const Camera& camera, const ViewBox& box, glm::dvec2 view
     high = glm::dvec2(lens[1][1] * (from_above ? 0.5 : std::tan(std::asin(0.5 / eye_distance))));
     low = -high;
   }
-  const glm::dvec2 room = (from_above ? 1.0 : 0.96) * viewport / (high - low);
+  const glm::dvec2 room = (from_above ? 1.0 : Viewpoint::fill) * viewport / (high - low);
   const glm::dvec2 scale = 2 * camera.zoom * std::min(room.x, room.y) / viewport;
 
   // The mirror is its own inverse. It takes the box to the camera, and the camera's axes back to the box.

@@ -61,6 +61,7 @@ std::optional<Drawable> Drawable::find(const Snapshot& snapshot, const OutputInf
     found.output = image;
     found.legend = &image->legend;
     found.extent = image->extent;
+    if (info.is_from_viewpoint) found.z = image->extent.x;
   } else if (!add_layers(found, snapshot)) {
     return std::nullopt;
   }

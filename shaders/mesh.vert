@@ -2,13 +2,18 @@
 #include "vertices.glsl"
 layout(location = 0) in vec4 vertex;
 layout(location = 1) in vec3 vertex_normal;
-out vec3 position;
-out vec3 smooth_normal;
-out float value;
+layout(location = 2) in vec3 vertex_barycentric;
+out Corner {
+  vec3 position;
+  vec3 normal;
+  vec3 barycentric;
+  float value;
+} corner;
 
 void main() {
-  position = box_position(vertex);
-  smooth_normal = vertex_normal;
-  value = vertex.w;
-  gl_Position = box_to_clip * vec4(position, 1.0);
+  corner.position = box_position(vertex);
+  corner.normal = vertex_normal;
+  corner.barycentric = vertex_barycentric;
+  corner.value = vertex.w;
+  gl_Position = box_to_clip * vec4(corner.position, 1.0);
 }

@@ -6,6 +6,7 @@ uniform sampler2D ground_relief;
 uniform vec2 viewport;
 uniform float draped;
 uniform float rim;
+uniform float opacity;
 noperspective out vec2 offset;  // Pixels along and across, from the piece's middle.
 flat out vec2 shape;            // Half its length, and its radius.
 flat out vec4 colour;
@@ -24,6 +25,7 @@ void main() {
   float radius = colour_and_radius.w;
   shape = vec2(length_in_pixels / 2.0, (radius + rim * min(radius, 1.2)) * line_scale);
   colour = rim > 0.0 ? vec4(0.03, 0.04, 0.07, min(0.5 * radius, 0.8)) : vec4(colour_and_radius.rgb, 1.0);
+  colour.a *= opacity;
   vec2 middle = (ends.xy + ends.zw) / 2.0;
   if (any(greaterThan(abs(middle - 0.5), vec2(0.501)))) colour.a = 0.0;
 
@@ -31,5 +33,6 @@ void main() {
   offset = corner * (vec2(shape.x, 0.0) + shape.y + 1.0);
   vec2 at = (from.xy + to.xy) / 2.0 + offset.x * along + offset.y * vec2(-along.y, along.x);
   // Pulled towards the eye, so that the slope it lies on does not hide half of it.
-  gl_Position = vec4(2.0 * at / viewport, min(from.z, to.z) - 0.002, 1.0);
+  float depth = draped > 0.0 ? min(from.z, to.z) - 0.002 : (corner.x < 0.0 ? from.z : to.z) - 0.0006;
+  gl_Position = vec4(2.0 * at / viewport, depth, 1.0);
 }

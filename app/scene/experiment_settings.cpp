@@ -101,7 +101,10 @@ std::vector<Point> points_of(const Value& rows) {
 }
 
 Setup setup_of_b(const Setup& setup) {
-  return {.parameters = setup.parameters, .definitions = setup.definitions, .reloads = setup.reloads};
+  return {.parameters = setup.parameters,
+          .definitions = setup.definitions,
+          .reloads = setup.reloads,
+          .viewpoint = setup.viewpoint};
 }
 
 Setup setup_of_a(const Setup& setup) {

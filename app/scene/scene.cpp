@@ -83,6 +83,7 @@ ViewSettings Scene::view_settings() const {
 
 PaneSettings Scene::pane_settings(std::size_t index) const {
   PaneSettings pane = pane_parameters().read(panes.at(index));
+  if (type->uses_viewpoint && type->field(pane.field).is_from_viewpoint) pane.mode = ViewMode::surface;
   if (!type->own_fields) return pane;
   const std::vector<std::string> names = field_names();
   if (std::ranges::count(names, pane.field) == 0) pane.field = names[std::min(index, names.size() - 1)];
@@ -104,7 +105,7 @@ std::vector<std::string> Scene::shown_fields() const {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < panes.size(); ++i) {
     const OutputInfo& info = type->field(pane_settings(i).field);
-    for (const std::string& needed : {info.liquid, info.height, info.quantity.name}) {
+    for (const std::string& needed : {info.liquid, info.height, info.wiped_with, info.quantity.name}) {
       if (!needed.empty() && std::ranges::count(names, needed) == 0) names.push_back(needed);
     }
   }

@@ -154,6 +154,19 @@ void require_utf8(const std::string& text) {
   if (!QUtf8StringView(text).isValidUtf8()) throw InputError(excerpt(text) + " is not UTF-8, as TOML needs");
 }
 
+/// Gives the set-up the camera, or the size of the picture, that `key` has just changed.
+void follow_camera(Scene& scene, const std::string& key) {
+  Viewpoint& viewpoint = scene.setup.viewpoint;
+  if (key == "render.size") viewpoint.pixels = scene.render_settings().size;
+  if (!is_camera_key(key)) return;
+  const Camera camera = scene.view_settings();
+  viewpoint = {{camera.centre.x, camera.centre.y, camera.centre_z},
+               camera.zoom,
+               camera.azimuth_degrees,
+               camera.elevation_degrees,
+               viewpoint.pixels};
+}
+
 void assign(Scene& scene, const std::string& key, const Value& given, const std::filesystem::path& folder);
 
 /// Naming a value of A turns the comparison on, unless it has been turned off.
@@ -231,6 +244,7 @@ void assign(Scene& scene, const std::string& key, const Value& given, const std:
     values->erase("plot");
   }
   (*values)[parameter->name] = value;
+  if (scene.type->uses_viewpoint) follow_camera(scene, key);
   scene.cpu_window.erase(key);
   scene.gpu_window.erase(key);
 }

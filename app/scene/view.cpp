@@ -1,6 +1,7 @@
 // The keys of a scene's [view] table, and the automatic choice of a colour range.
 #include "app/scene/view.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "compute/analysis/measure/measure.h"
@@ -58,6 +59,10 @@ void add_camera_parameters(ParameterTable<ViewSettings>& made) {
 }
 
 }  // namespace
+
+bool is_camera_key(const std::string& key) {
+  return key == camera_height_key || std::ranges::count(camera_keys, key) > 0;
+}
 
 const ColourMap& ColourSettings::map_for(const OutputInfo& info) const {
   if (colour_map == MapChoice::automatic) return warpglass::colour_map(info.colour_map);

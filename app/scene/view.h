@@ -16,6 +16,7 @@ enum class Theme : std::uint8_t { dark, light };
 inline constexpr std::array camera_keys{"view.centre", "view.zoom", "view.azimuth", "view.elevation"};
 /// Only an orbit camera moves this, so scenes and timelines gain it only when it has moved.
 inline constexpr const char* camera_height_key = "view.centre_z";
+bool is_camera_key(const std::string& key);
 
 /// What all panes share.
 struct ViewSettings : Camera {

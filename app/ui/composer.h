@@ -20,7 +20,7 @@ struct SimulationExport {
   std::shared_ptr<const Snapshot> snapshot;
 };
 /// Data that the user wants to save.
-using Exported = std::variant<Field, Image, Table, SimulationExport>;
+using Exported = std::variant<Field, Image, Mesh, Table, SimulationExport>;
 
 /// What the user asked for during a frame.
 struct Requests {

@@ -112,9 +112,10 @@ struct Frame {
   Thumbnails& thumbnails;
   Requests requests;
   std::string typing_in;
-  bool notice_is_shown = false;  ///< A panel has drawn the notice beside the control that it concerns.
-  bool has_had_action = false;   ///< A key or a menu has asked for something.
-  Area zoom_area;                ///< What a zoomed part fills.
+  bool notice_is_shown = false;    ///< A panel has drawn the notice beside the control that it concerns.
+  bool has_had_action = false;     ///< A key or a menu has asked for something.
+  bool has_measured_pane = false;  ///< A pane has shown an output that is made for the camera.
+  Area zoom_area;                  ///< What a zoomed part fills.
 
   /// Where to draw a part of the main area that would lie in `area`. Nothing while another part is zoomed.
   [[nodiscard]] std::optional<Area> place_part(const std::string& name, Area area) const {

@@ -1,6 +1,7 @@
 // Small value types: intervals, points, rectangles and grid sizes.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <limits>
 
@@ -25,6 +26,23 @@ struct Point {
   double x = 0;
   double y = 0;
   bool operator==(const Point&) const = default;
+};
+
+/// A point or a direction in space.
+struct Point3 {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  friend Point3 operator+(Point3 a, Point3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+  friend Point3 operator-(Point3 a, Point3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  friend Point3 operator*(double factor, Point3 a) { return {factor * a.x, factor * a.y, factor * a.z}; }
+  friend double dot(Point3 a, Point3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+  friend Point3 cross(Point3 a, Point3 b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+  }
+  friend double length(Point3 a) { return std::hypot(a.x, a.y, a.z); }
+  bool operator==(const Point3&) const = default;
 };
 
 struct Rectangle {

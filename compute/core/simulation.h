@@ -16,6 +16,7 @@
 #include "compute/core/parameter.h"
 #include "compute/core/timing.h"
 #include "compute/data/snapshot.h"
+#include "compute/data/viewpoint.h"
 #include "compute/formula/definitions.h"
 
 namespace warpglass {
@@ -33,6 +34,8 @@ struct Setup {
   Values inspect;
   /// Goes up when a file of a Listing changes on disk, so that the run reads it again. It is never saved.
   int reloads = 0;
+  /// The scene's camera, if the simulation `uses_viewpoint`. A change of it is live.
+  Viewpoint viewpoint;
   bool operator==(const Setup&) const = default;
 };
 
@@ -50,6 +53,12 @@ struct Goal {
   }
 };
 
+/// A line of sight. Its direction has length 1.
+struct SightLine {
+  Point3 origin;
+  Point3 direction;
+};
+
 /// A drag of the mouse over a field, in world coordinates, with the parameters and snapshot from when it
 /// began.
 struct Drag {
@@ -62,6 +71,11 @@ struct Drag {
   bool is_click = false;    ///< The button was released where it was pressed, and nothing was picked up.
   std::vector<Point> path;  ///< Every position of the cursor so far, from `from` to `to`.
   double radius = 0;        ///< The radius that a brush has at this zoom.
+  // These are set only over a Mesh, where a drag may also begin and go on beside the mesh. `reach` and
+  // `radius` are then lengths at the camera's target.
+  SightLine from_sight;
+  SightLine to_sight;
+  std::vector<Point3> path_on_mesh;  ///< Each point of the mesh that the cursor has been over so far.
 };
 
 /// Something that the user can do to the picture with the mouse.
@@ -181,6 +195,8 @@ struct SimulationType {
   /// It runs a scene's own code, and shows the text of its files. So a scene from someone else may name only
   /// files in its own folder.
   bool confines_files = false;
+  /// What it computes depends on the camera, which it finds in Setup::viewpoint.
+  bool uses_viewpoint = false;
   /// Goes up with each release that gives other results for the same scene, so that no sweep mixes the two.
   int results_version = 1;
 

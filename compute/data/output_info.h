@@ -35,6 +35,15 @@ struct OutputInfo {
   bool is_landscape = false;
   /// It is laid over the terrain that `height` names, which shows wherever this field is zero or NaN.
   bool is_draped = false;
+  /// Another output, which a pane shows to the left of a wipe, with this one to the right. They share
+  /// colours.
+  std::string wiped_with;
+  std::string wiped_label;  ///< What the wipe calls this output's own side.
+  /// It is made for the set-up's Viewpoint, so a pane always orbits it. An Image then shows the ball round
+  /// its extent, and stays in the middle of the pane.
+  bool is_from_viewpoint = false;
+  /// It is only a way to look at other outputs, so `compute` writes no file of it.
+  bool is_view_only = false;
 };
 
 /// Labels and hints that can differ from one run to the next. Most outputs leave them all empty.

@@ -46,13 +46,21 @@ struct Points : VertexSet {
   int trail_length = 0;
 };
 
-/// Lit triangles, seen from both sides. If `range` is empty the values are ignored, and it has one plain
-/// colour.
+/// Lit triangles, seen from both sides. If `range` is empty it has plain colours, and no colour bar.
 struct Mesh : VertexSet {
   /// Three indices of vertices for each triangle, anticlockwise as seen from outside.
   std::shared_ptr<const Buffer<std::uint32_t>> triangles;
   /// Optional: three floats for each vertex, for smooth shading. Without them, each triangle is flat.
   std::shared_ptr<const Buffer<float>> normals;
+  /// The triangles' edges are drawn. They fade out where the triangles are only a few pixels wide.
+  bool shows_edges = false;
+  /// Optional: three floats for each vertex, its barycentric coordinates in a larger triangle that has been
+  /// cut up to be coloured. The edges of those larger triangles are then drawn in place of the mesh's own.
+  std::shared_ptr<const Buffer<float>> barycentric;
+  /// What the values do when `range` is empty. With `highlight`, each triangle that has a vertex with a value
+  /// above 0 stands out. With `part`, a value of 0, 1, 2 or 3 chooses one of four plain colours.
+  enum class PlainValues : std::uint8_t { ignored, highlight, part };
+  PlainValues plain_values = PlainValues::ignored;
 };
 
 }  // namespace warpglass

@@ -11,7 +11,7 @@ namespace warpglass {
 
 /// Positions are in world coordinates. On a 2D field z is ignored, and the marks follow its surface.
 struct Shapes {
-  enum class Tone : std::uint8_t { plain, faint, fine, accent, guide };
+  enum class Tone : std::uint8_t { plain, faint, fine, accent, guide, blue, green };
   struct Stroke {
     Point from;
     Point to;  ///< Equal to `from` for a dot.

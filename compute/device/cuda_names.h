@@ -24,6 +24,7 @@
 #define atomicMax atomic_max
 #define atomicMin atomic_min
 #define atomicOr atomic_or
+#define atomicExch atomic_xchg
 
 #define make_float4(x, y, z, w) ((float4)(x, y, z, w))
 #define __float_as_uint as_uint
@@ -64,6 +65,15 @@ inline void atomicOr(unsigned* address, unsigned bits) { __atomic_fetch_or(addre
 inline void atomicMax(unsigned* address, unsigned value) {
   unsigned seen = __atomic_load_n(address, __ATOMIC_RELAXED);
   while (seen < value &&
+         !__atomic_compare_exchange_n(address, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+}
+inline unsigned atomicExch(unsigned* address, unsigned value) {
+  return __atomic_exchange_n(address, value, __ATOMIC_RELAXED);
+}
+inline void atomicMin(unsigned* address, unsigned value) {
+  unsigned seen = __atomic_load_n(address, __ATOMIC_RELAXED);
+  while (seen > value &&
          !__atomic_compare_exchange_n(address, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
   }
 }

@@ -192,16 +192,19 @@ void VertexBuffer::feed(unsigned attribute, int floats, Rate rate, std::size_t f
 }
 
 Shader& ShaderCache::use(std::string_view vertex_file, std::string_view fragment_file,
-                         const std::string& defines) {
-  Shader& shader =
-      shaders_.try_emplace(std::string(fragment_file) + defines, vertex_file, fragment_file, defines)
-          .first->second;
+                         const std::string& defines, std::string_view geometry_file) {
+  Shader& shader = shaders_
+                       .try_emplace(std::string(fragment_file) + defines, vertex_file, fragment_file, defines,
+                                    geometry_file)
+                       .first->second;
   shader.use();
   return shader;
 }
 
-Shader::Shader(std::string_view vertex_file, std::string_view fragment_file, std::string_view defines) {
+Shader::Shader(std::string_view vertex_file, std::string_view fragment_file, std::string_view defines,
+               std::string_view geometry_file) {
   attach(program_.id(), GL_VERTEX_SHADER, vertex_file, defines);
+  if (!geometry_file.empty()) attach(program_.id(), GL_GEOMETRY_SHADER, geometry_file, defines);
   attach(program_.id(), GL_FRAGMENT_SHADER, fragment_file, defines);
   glLinkProgram(program_.id());
   GLint linked = 0;

@@ -90,8 +90,9 @@ class VertexBuffer {
 
 class Shader {
  public:
-  /// The files are those of shaders/. `defines` and common.glsl go in front of both.
-  Shader(std::string_view vertex_file, std::string_view fragment_file, std::string_view defines = {});
+  /// The files are those of shaders/. `defines` and common.glsl go in front of each.
+  Shader(std::string_view vertex_file, std::string_view fragment_file, std::string_view defines = {},
+         std::string_view geometry_file = {});
 
   void use();
   void set(const char* name, float value) const;
@@ -112,7 +113,8 @@ class Shader {
 /// Compiles each variant of a renderer's shaders when it is first used.
 class ShaderCache {
  public:
-  Shader& use(std::string_view vertex_file, std::string_view fragment_file, const std::string& defines = {});
+  Shader& use(std::string_view vertex_file, std::string_view fragment_file, const std::string& defines = {},
+              std::string_view geometry_file = {});
 
  private:
   std::map<std::string, Shader> shaders_;

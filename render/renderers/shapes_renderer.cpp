@@ -23,6 +23,8 @@ glm::vec4 look_of(const Shapes::Stroke& stroke, const PictureStyle& style) {
     case Shapes::Tone::faint: return {1.0F, 0.86F, 0.7F, dot ? 1.5F : 0.4F};
     case Shapes::Tone::fine: return {1, 1, 1, 0.45F};
     case Shapes::Tone::guide: return {1.0F, 0.45F, 0.72F, dot ? 3.6F : 0.6F};
+    case Shapes::Tone::blue: return {0.35F, 0.68F, 1.0F, dot ? 3.6F : 0.6F};
+    case Shapes::Tone::green: return {0.36F, 0.88F, 0.56F, dot ? 3.6F : 0.6F};
     case Shapes::Tone::plain: break;
   }
   return {1, 1, 1, dot ? 2.4F : 0.8F};
@@ -81,15 +83,24 @@ void ShapesRenderer::draw(const DrawCall& call, const Shapes& shapes, const gl::
   if (draped) shader_.set("ground_relief", *relief);
   shader_.set("draped", draped ? 1.0F : 0.0F);
   shader_.set("line_scale", style.line_scale);
-  if (draped) glEnable(GL_DEPTH_TEST);
+  const bool is_on_mesh = in_space && call.drawable.as<Mesh>() != nullptr;
+  if (draped || is_on_mesh) glEnable(GL_DEPTH_TEST);
   glDepthMask(GL_FALSE);
   glEnable(GL_BLEND);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-  // All the dark rims go first, so that none cuts across its neighbour.
-  for (const float rim : {1.0F, 0.0F}) {
+  const auto draw_pieces = [&](float rim, float opacity) {
     shader_.set("rim", rim);
+    shader_.set("opacity", opacity);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(pieces.size()));
+  };
+  if (is_on_mesh) {
+    // What the mesh hides still shows through, faintly.
+    glDepthFunc(GL_GEQUAL);
+    draw_pieces(0, 0.3F);
+    glDepthFunc(GL_LESS);
   }
+  // All the dark rims go first, so that none cuts across its neighbour.
+  for (const float rim : {1.0F, 0.0F}) draw_pieces(rim, 1);
   glDepthMask(GL_TRUE);
   glDisable(GL_DEPTH_TEST);
 }

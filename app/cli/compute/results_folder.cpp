@@ -148,10 +148,14 @@ std::vector<std::string> write_outputs(const std::filesystem::path& folder, cons
       if (field.georeference && gdal::can_write_geotiff())
         write_geotiff(folder / files.emplace_back(prefix + field.info->quantity.name + ".tif"), field);
     }
-    for (const Image& image : outputs.images)
+    for (const Image& image : outputs.images) {
+      if (image.info->is_view_only) continue;
       write_png(folder / files.emplace_back(prefix + image.info->quantity.name + ".png"), image);
-    for (const Mesh& mesh : outputs.meshes)
+    }
+    for (const Mesh& mesh : outputs.meshes) {
+      if (mesh.info->is_view_only) continue;
       write_obj(folder / files.emplace_back(prefix + mesh.info->quantity.name + ".obj"), mesh);
+    }
     for (const Table& table : outputs.tables)
       write_csv(folder / files.emplace_back(prefix + table.quantity.name + ".csv"), table);
   };
@@ -249,7 +253,10 @@ bool ResultsFolder::is_own(const std::filesystem::path& file) const {
 void ResultsFolder::check_likely_files(const Scene& scene, const Snapshot& start) const {
   std::vector<std::string> names;
   for (const std::string& field : scene.field_names()) {
-    if (start.image(field) != nullptr && start.field(field) == nullptr) continue;
+    const OutputInfo& info = scene.type->field(field);
+    const bool is_other_kind = start.image(field) != nullptr || start.mesh(field) != nullptr ||
+                               info.is_from_viewpoint || info.is_view_only;
+    if (is_other_kind && start.field(field) == nullptr) continue;
     if (!start.absent.contains(field)) names.push_back(field + ".npy");
     if (!start.fields.empty() && start.fields.front().georeference) names.push_back(field + ".tif");
   }

@@ -47,6 +47,7 @@ void Run::restore(const Saved& saved) {
   Setup then = saved.setup;
   then.measure = setup_.measure;
   then.inspect = setup_.inspect;
+  then.viewpoint = setup_.viewpoint;
   for (const Parameter& each : type_->parameters) {
     if (!each.is_view) continue;
     then.parameters.erase(each.name);

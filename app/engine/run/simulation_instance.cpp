@@ -40,7 +40,7 @@ void SimulationInstance::update(const Setup& setup) {
   const std::optional<Size> block_shape = block_shape_of(setup);
   // A solver records its launches to repeat them, so it must hear of a new block shape too.
   if (block_shape != block_shape_ || setup.definitions != setup_.definitions ||
-      setup.reloads != setup_.reloads ||
+      setup.reloads != setup_.reloads || setup.viewpoint != setup_.viewpoint ||
       with_defaults(type_->parameters, setup.parameters) !=
           with_defaults(type_->parameters, setup_.parameters))
     simulation_->update(setup_of_b(setup));

@@ -90,6 +90,10 @@ struct AddPane {};
 struct RemovePane {
   std::size_t index;
 };
+/// Says how large the pane is that shows an output made for the camera.
+struct ResizePane {
+  Size pixels;
+};
 struct PlayOrPause {};
 struct Step {};
 struct Restart {};
@@ -149,11 +153,11 @@ struct DismissNotice {};
 using Command =
     std::variant<command::Set, command::Open, command::Save, command::SaveSource, command::RevertSource,
                  command::UseDevice, command::SwitchGpuAndCpu, command::AddPane, command::RemovePane,
-                 command::PlayOrPause, command::Step, command::Restart, command::ShowTimeline, command::Seek,
-                 command::AddKeyframe, command::Compare, command::ShowSweep, command::OpenTile,
-                 command::Rewind, command::Undo, command::MoveThroughLecture, command::Present,
-                 command::Reveal, command::ShowLectureEditor, command::EditLecture, command::AddSteps,
-                 command::CopyLecture, command::KeepSceneInStep, command::DismissNotice, Notice, ToolUse,
-                 DeviceError>;
+                 command::ResizePane, command::PlayOrPause, command::Step, command::Restart,
+                 command::ShowTimeline, command::Seek, command::AddKeyframe, command::Compare,
+                 command::ShowSweep, command::OpenTile, command::Rewind, command::Undo,
+                 command::MoveThroughLecture, command::Present, command::Reveal, command::ShowLectureEditor,
+                 command::EditLecture, command::AddSteps, command::CopyLecture, command::KeepSceneInStep,
+                 command::DismissNotice, Notice, ToolUse, DeviceError>;
 
 }  // namespace warpglass

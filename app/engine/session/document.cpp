@@ -42,6 +42,12 @@ std::optional<std::string> text_if_same_scene(const std::filesystem::path& path,
 
 }  // namespace
 
+Scene DocumentState::sized() const {
+  Scene made = scene.sized_for_window(device.processor);
+  if (pane_pixels && scene.type->uses_viewpoint) made.setup.viewpoint.pixels = *pane_pixels;
+  return made;
+}
+
 bool Document::apply(const command::Set& edit, std::size_t panes_shown, const Values& refused_values) {
   if (edit.values.empty()) return false;
   const Scene before = state_.sized();
@@ -130,16 +136,18 @@ bool Document::stop_comparing_on(Backend backend) {
 DocumentState Document::propose(Scene scene) {
   if (const auto theme = state_.scene.view.find("theme"); theme != state_.scene.view.end())
     scene.view.insert(*theme);
-  return {scene, scene, state_.device, ++openings_};
+  return {scene, scene, state_.device, ++openings_, std::nullopt, state_.pane_pixels};
 }
 
 DocumentState Document::propose(const Slide& slide, bool opens) {
   const Scene& scene = *slide.step().scene;
-  return {scene, scene, state_.device, opens ? ++openings_ : state_.opening, slide};
+  return {scene, scene, state_.device, opens ? ++openings_ : state_.opening, slide, state_.pane_pixels};
 }
 
 void Document::revert_setup(const DocumentState& good) {
+  const Viewpoint viewpoint = state_.scene.setup.viewpoint;
   state_.scene.setup = good.scene.setup;
+  state_.scene.setup.viewpoint = viewpoint;
   state_.scene.cpu_window = good.scene.cpu_window;
   state_.scene.gpu_window = good.scene.gpu_window;
   state_.scene.origins = good.scene.origins;
@@ -147,13 +155,15 @@ void Document::revert_setup(const DocumentState& good) {
 }
 
 void Document::record_edit(DocumentState before, const std::string& key) {
-  before.device = state_.device;  // Choosing a device is no edit of the scene.
+  // Choosing a device is no edit of the scene, and nor is resizing the window.
+  before.device = state_.device;
+  before.pane_pixels = state_.pane_pixels;
   if (before != state_) edits_.record(std::move(before), key);
 }
 
 std::optional<DocumentState> Document::undo(bool redoes) {
   std::optional<DocumentState> state = redoes ? edits_.redo(state_) : edits_.undo(state_);
-  if (state) state->device = state_.device;
+  if (state) std::tie(state->device, state->pane_pixels) = std::tie(state_.device, state_.pane_pixels);
   return state;
 }
 

@@ -9,14 +9,15 @@ namespace warpglass {
 
 /// All that an edit can change. It is a plain value, so undoing an edit or refusing one is an assignment.
 struct DocumentState {
-  Scene scene;                 ///< As edited, with its stated sizes.
-  Scene opened;                ///< As it was opened.
-  DeviceInfo device;           ///< The device decides which of the scene's sizes the window uses.
-  int opening = 0;             ///< Each scene that is opened gets a new number.
-  std::optional<Slide> slide;  ///< The step of a lecture that the scene came from.
+  Scene scene;                      ///< As edited, with its stated sizes.
+  Scene opened;                     ///< As it was opened.
+  DeviceInfo device;                ///< The device decides which of the scene's sizes the window uses.
+  int opening = 0;                  ///< Each scene that is opened gets a new number.
+  std::optional<Slide> slide;       ///< The step of a lecture that the scene came from.
+  std::optional<Size> pane_pixels;  ///< The size of the last pane that showed an output made for the camera.
 
-  /// The scene with the sizes that the window uses on this device.
-  [[nodiscard]] Scene sized() const { return scene.sized_for_window(device.processor); }
+  /// The scene with the sizes that the window uses on this device and in that pane.
+  [[nodiscard]] Scene sized() const;
   bool operator==(const DocumentState&) const = default;
 };
 
@@ -51,6 +52,7 @@ class Document {
   /// undo.
   bool follow_file(const Listing& listing);
   void use_device(const DeviceInfo& device) { state_.device = device; }
+  void resize_pane(Size pixels) { state_.pane_pixels = pixels; }
 
   // Going to another state. A new scene is only proposed at first, since it may be unable to run.
 

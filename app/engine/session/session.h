@@ -62,6 +62,7 @@ class Session {
   void on(const command::Set& set);
   void on(const command::AddPane& add);
   void on(const command::RemovePane& remove);
+  void on(const command::ResizePane& resize);
   void on(const command::Compare& compare);
   void on(const command::Undo& undo);
   void on(const command::Open& open);

@@ -78,6 +78,11 @@ void Session::on(const command::RemovePane& remove) {
   document_.remove_pane(remove.index);
 }
 
+void Session::on(const command::ResizePane& resize) {
+  document_.resize_pane(resize.pixels);
+  if (document_.state().sized().setup != app_state_.stated.setup) jobs_.submit({document_.state()}, false);
+}
+
 void Session::on(const command::Compare& compare) {
   if (compare.on == scene().compares()) return;
   on(document_.comparison_edit(compare.on));

@@ -26,6 +26,10 @@ bool SweepRun::is_of(const Scene& scene, const DeviceInfo& device) const {
   if (device != device_ || scene.type != scene_.type || scene.varied != scene_.varied ||
       scene.setup.definitions.constants.size() != scene_.setup.definitions.constants.size())
     return false;
+  // The panes' size says nothing of the tiles'.
+  Viewpoint viewpoint = scene.setup.viewpoint;
+  viewpoint.pixels = scene_.setup.viewpoint.pixels;
+  if (viewpoint != scene_.setup.viewpoint) return false;
   // Opening a tile changes only keys that each run sets for itself.
   const Values varied = results_.plan.values_of(0);
   return std::ranges::all_of(setup_changes(*scene.type, scene_.setup, scene.setup), [&](const auto& change) {

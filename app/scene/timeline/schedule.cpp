@@ -62,7 +62,8 @@ Schedule::Schedule(const Scene& scene)
       end_time_(scene.is_timed() ? run_length_ : unlimited) {
   Timeline computed{.clicks = scene.timeline->clicks, .resets = scene.timeline->resets};
   for (const auto& [key, track] : scene.timeline->tracks) {
-    if (is_computed(key)) computed.tracks[key] = track;
+    // The camera is neither live nor a cause to restart: each frame simply takes it as it is then.
+    if (is_computed(key) || (scene.type->uses_viewpoint && is_camera_key(key))) computed.tracks[key] = track;
     if (is_computed(key) && key != position_track && !restarts(scene, key)) live_keys_.push_back(key);
     const auto goes_past_end = [&](const Keyframe& each) { return each.value.number() > run_length_; };
     if (key == position_track && !scene.render.contains("until") && std::ranges::any_of(track, goes_past_end))

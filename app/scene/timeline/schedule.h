@@ -12,7 +12,8 @@ std::int64_t frame_count(const Scene& scene);
 /// The scene with every track's value at that moment.
 Scene scene_at(const Scene& scene, double seconds);
 
-/// The part of a scene's video that decides what is computed. Cameras and captions are no part of it.
+/// The part of a scene's video that decides what is computed. Captions are no part of it, and
+/// the camera only if the simulation uses it.
 class Schedule {
  public:
   explicit Schedule(const Scene& scene);

@@ -63,7 +63,7 @@ void draw_tool_list(Frame& frame, Area area) {
 bool can_be_surface(const Frame& frame, const PaneSettings& pane) {
   const std::optional<Drawable> drawable =
       Drawable::find(frame.snapshot(), frame.scene().type->field(pane.field));
-  return !drawable || !drawable->is_always_flat();
+  return !drawable || !(drawable->is_always_flat() || drawable->info->is_from_viewpoint);
 }
 
 /// Takes the room for the controls from the right of `row`.

@@ -66,9 +66,31 @@ void use_tool(Frame& frame, const Viewport& viewport, const Tool& tool, Point at
   frame.send(ToolUse{tool.name, at, radius});
 }
 
+Point3 in_world(const Drawable& drawable, glm::dvec3 position) {
+  return {drawable.extent.x.at(position.x), drawable.extent.y.at(position.y), drawable.z.at(position.z)};
+}
+
+/// Adds the cursor's line of sight to a drag over a mesh, and the point of the mesh that it meets.
+void follow_in_space(Drag& drag, const Projection& seen, const Drawable& drawable, glm::dvec2 pixel,
+                     const std::optional<Pick>& under_cursor) {
+  const Point3 near = in_world(drawable, seen.unproject(pixel, 0));
+  const Point3 along = in_world(drawable, seen.unproject(pixel, 1)) - near;
+  drag.to_sight = {near, 1 / length(along) * along};
+  if (drag.path.size() == 1) drag.from_sight = drag.to_sight;
+  if (under_cursor) drag.path_on_mesh.push_back(in_world(drawable, under_cursor->position));
+}
+
 /// Returns whether the tool has hold of something.
-bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const OutputInfo& shown,
-               std::optional<Point> at) {
+bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const Drawable& drawable,
+               const std::optional<Pick>& under_cursor) {
+  const Projection seen = viewport.projection(frame.view);
+  const glm::dvec2 pixel = viewport.pixel_at(ImGui::GetMousePos());
+  const bool is_in_space = drawable.as<Mesh>() != nullptr && !drawable.z.empty();
+  // A handle may float beside a mesh, so there the cursor need not be over anything.
+  std::optional<glm::dvec3> position = is_in_space ? seen.pan_point_at(pixel) : std::nullopt;
+  if (under_cursor && !is_in_space) position = under_cursor->position;
+  std::optional<Point> at;
+  if (position) at = viewport.extent.at({position->x, position->y});
   std::optional<Drag>& drag = frame.ui.drag;
   const bool is_click = was_clicked() && !drag;
   if (!is_click && (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left))) return false;
@@ -77,7 +99,7 @@ bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const O
                          std::min(viewport.area.width(), viewport.area.height());
     drag = {with_defaults(frame.scene().type->parameters, frame.scene().setup.parameters),
             frame.app_state.snapshot,
-            &shown,
+            drawable.info,
             *at,
             *at,
             reach,
@@ -89,6 +111,7 @@ bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const O
   } else {
     return drag.has_value();
   }
+  if (is_in_space) follow_in_space(*drag, seen, drawable, pixel, under_cursor);
   Values values = tool.edit(*drag);
   if (values.empty()) drag.reset();
   if (std::ranges::any_of(values, [&](const auto& each) { return frame.value(each.first) != each.second; }))
@@ -131,10 +154,10 @@ void handle_mouse(Frame& frame, const Viewport& viewport, const Drawable& drawab
       !(ImGui::IsMouseDown(ImGuiMouseButton_Left) || ImGui::IsMouseReleased(ImGuiMouseButton_Left)))
     frame.ui.drag.reset();
   const Tool* tool = io.KeyShift ? nullptr : &tools[frame.ui.tool];
-  std::optional<Point> at;
-  if (under_cursor) at = viewport.extent.at({under_cursor->position.x, under_cursor->position.y});
-  if (tool != nullptr && at) use_tool(frame, viewport, *tool, *at);
-  if (tool != nullptr && tool->edit && drag_with(frame, viewport, *tool, *drawable.info, at)) return;
+  if (tool != nullptr && under_cursor)
+    use_tool(frame, viewport, *tool,
+             viewport.extent.at({under_cursor->position.x, under_cursor->position.y}));
+  if (tool != nullptr && tool->edit && drag_with(frame, viewport, *tool, drawable, under_cursor)) return;
   if (viewport.has_panels()) return;
 
   const Camera& before = frame.view;

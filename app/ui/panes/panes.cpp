@@ -83,10 +83,12 @@ void export_pane(Frame& frame) {
     frame.requests.to_export = *table;
   } else if (const Image* image = shown.image(pane.field)) {
     frame.requests.to_export = *image;
+  } else if (const Mesh* mesh = shown.mesh(pane.field)) {
+    frame.requests.to_export = *mesh;
   } else if (const Field* field = shown.field(pane.field)) {
     frame.requests.to_export = *field;
   } else {
-    frame.send(Notice{Notice::Kind::information, "This pane has no field, image or table to export."});
+    frame.send(Notice{Notice::Kind::information, "This pane has no field, image, mesh or table to export."});
   }
 }
 

@@ -3,6 +3,7 @@
 #include "app/ui/panes/picture_pane.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "app/ui/panes/viewport.h"
 #include "app/ui/profiler/profiler.h"
@@ -153,7 +154,7 @@ void put_picture(const Frame& frame, const Viewport& viewport, const PaneSource&
 
 /// Returns the wipe's x on the screen. Its handle comes before the pane's own button, and so takes the
 /// mouse.
-float draw_wipe(Frame& frame, const Viewport& viewport, const PaneSource& source,
+float draw_wipe(Frame& frame, const Viewport& viewport, const PaneSource& source, const OutputInfo& right,
                 const ColourScale& colours) {
   const Area span =
       viewport.is_flat() ? visible_part(viewport, viewport.projection(frame.view)) : viewport.area;
@@ -164,6 +165,11 @@ float draw_wipe(Frame& frame, const Viewport& viewport, const PaneSource& source
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled({x - 0.75F, span.low.y}, {x + 0.75F, span.high.y}, frame.palette.accent);
   if (frame.screen.panels) draw.AddCircleFilled({x, span.centre().y}, 7, frame.palette.accent);
+  if (source.info != &right && frame.view.labels) {
+    const UseFont font(frame.fonts.strong, text_size::small);
+    put_badge({x - 8, span.low.y + 4}, {1, 0}, span, source.info->quantity.label);
+    put_badge({x + 8, span.low.y + 4}, {0, 0}, span, right.wiped_label);
+  }
   invisible_button(frame, source.name + " wipe", {{x - 8, span.low.y}, {x + 8, span.high.y}});
   if (ImGui::IsItemActive())
     frame.set("view.wipe",
@@ -171,12 +177,21 @@ float draw_wipe(Frame& frame, const Viewport& viewport, const PaneSource& source
   return x;
 }
 
+/// The first pane that shows an output made for the camera decides how many pixels it is made for.
+void report_size(Frame& frame, const Viewport& viewport) {
+  if (frame.screen.use != Screen::Use::window || std::exchange(frame.has_measured_pane, true)) return;
+  const glm::ivec2 pixels(viewport.projection(frame.view).viewport());
+  if (Size{pixels.x, pixels.y} != frame.scene().setup.viewpoint.pixels)
+    frame.send(command::ResizePane{{pixels.x, pixels.y}});
+}
+
 void show_picture(Frame& frame, const Viewport& viewport, const PaneSource& source, const Drawable& drawable,
                   const ColourScale& colours, const PaneSource* wiped) {
+  if (drawable.info->is_from_viewpoint) report_size(frame, viewport);
   put_picture(frame, viewport, source, drawable, colours, 1);
   if (viewport.has_panels() && frame.view.labels) draw_panel_axes(frame, viewport);
   const bool on_wiped =
-      wiped != nullptr && ImGui::GetMousePos().x < draw_wipe(frame, viewport, *wiped, colours);
+      wiped != nullptr && ImGui::GetMousePos().x < draw_wipe(frame, viewport, *wiped, *source.info, colours);
   if (drawable.field != nullptr) {
     draw_profiler_overlay(
         frame, viewport,
@@ -236,9 +251,13 @@ void draw_picture_pane(Frame& frame, Area area, std::size_t index) {
     return draw_compared_pane(frame, area, index);
   draw_absence(frame, area, source);
   // An output that has only just been chosen comes with the next snapshot.
-  if (const std::optional<Drawable> drawable = source.drawable())
-    draw_output(frame, area, index, source,
-                frame.scene().colour_settings(name).scale_for(std::array{*drawable}));
+  const std::optional<Drawable> drawable = source.drawable();
+  if (!drawable) return;
+  const ColourScale colours = frame.scene().colour_settings(name).scale_for(std::array{*drawable});
+  if (source.info->wiped_with.empty()) return draw_output(frame, area, index, source, colours);
+  const PaneSource left{source.snapshot, &frame.scene().type->field(source.info->wiped_with), source.textures,
+                        &frame.secondary.picture(index), source.name + " left"};
+  draw_output(frame, area, index, source, colours, &left);
 }
 
 void draw_output(Frame& frame, Area area, std::size_t index, const PaneSource& source,

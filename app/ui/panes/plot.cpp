@@ -24,6 +24,8 @@ StrokeStyle stroke_style(Shapes::Tone tone, const Palette& palette) {
     case Shapes::Tone::faint: return {faded(palette.muted_text, 0.45F), 1, 1.6F};
     case Shapes::Tone::fine: return {palette.muted_text, 1, 1.2F};
     case Shapes::Tone::guide: return {palette.curves[2], 1.2F, 3};
+    case Shapes::Tone::blue: return {palette.curves[1], 1.2F, 3};
+    case Shapes::Tone::green: return {palette.curves[3], 1.2F, 3};
     case Shapes::Tone::plain: break;
   }
   return {palette.text, 1.5F, 2.2F};

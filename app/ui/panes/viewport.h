@@ -15,7 +15,7 @@ struct Viewport {
         legend(drawable.legend),
         box{drawable.shape(), pane.relief,
             is_flat() ? CameraKind::overhead : (drawable.z.empty() ? CameraKind::ground : CameraKind::orbit),
-            drawable.as<Mesh>() != nullptr && !drawable.z.empty()} {
+            drawable.info->is_from_viewpoint || (drawable.as<Mesh>() != nullptr && !drawable.z.empty())} {
     box.is_y_down = legend->is_y_down && drawable.as<Mesh>() == nullptr && drawable.corner_plot == nullptr;
     if (drawable.corner_plot == nullptr) return;
     panels = drawable.corner_plot->panels;
