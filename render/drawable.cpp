@@ -62,6 +62,12 @@ std::optional<Drawable> Drawable::find(const Snapshot& snapshot, const OutputInf
     found.legend = &image->legend;
     found.extent = image->extent;
     if (info.is_from_viewpoint) found.z = image->extent.x;
+  } else if (info.is_from_viewpoint && found.field != nullptr) {
+    found.output = found.field;
+    found.legend = &found.field->legend;
+    found.range = found.field->range;
+    found.extent = {{0, 1}, {0, 1}};
+    found.z = {0, 1};
   } else if (!add_layers(found, snapshot)) {
     return std::nullopt;
   }

@@ -30,7 +30,8 @@ struct Drawable {
   static std::optional<Drawable> find(const Snapshot& snapshot, const OutputInfo& info);
 
   [[nodiscard]] const FieldLayers* layers() const { return std::get_if<FieldLayers>(&output); }
-  /// Null unless it is a Points, a Mesh or an Image respectively.
+  /// Null unless it is a Points, a Mesh or an Image respectively; or a Field that is made for the camera, and
+  /// so is drawn as an image is.
   template <class Output>
   [[nodiscard]] const Output* as() const {
     const auto* found = std::get_if<const Output*>(&output);
@@ -50,7 +51,7 @@ struct Drawable {
                                  std::optional<double> world_z = {}) const;
 
   const OutputInfo* info = nullptr;
-  std::variant<FieldLayers, const Points*, const Mesh*, const Image*> output;
+  std::variant<FieldLayers, const Points*, const Mesh*, const Image*, const Field*> output;
   const Legend* legend = nullptr;
   // The part of the world that the view's box holds.
   Rectangle extent;

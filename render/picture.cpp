@@ -59,7 +59,7 @@ const gl::Texture* Picture::render(const DrawCall& call, Canvas& canvas, bool in
     points_.draw(call.style);
   } else if (drawable.as<Mesh>() != nullptr) {
     mesh_.draw(call);
-  } else if (drawable.as<Image>() != nullptr) {
+  } else if (drawable.layers() == nullptr) {
     image_.draw(call);
   } else {
     using Detail = VolumeRenderer::Detail;
@@ -74,7 +74,7 @@ std::optional<Pick> Picture::pick(DisplayCache& cache, glm::dvec2 pixel) {
   if (!drawn_ || !snapshot) return std::nullopt;
   const Drawable& drawable = drawn_->drawable;
   const bool is_flat = drawn_->style.mode == ViewMode::flat;
-  if (drawable.as<Image>() != nullptr && drawable.info->is_from_viewpoint) return std::nullopt;
+  if (drawable.info->is_from_viewpoint && drawable.as<Mesh>() == nullptr) return std::nullopt;
   // From above, a probe reads the points' Field if they have one, which also has values between them.
   if (const auto* points = drawable.as<Points>();
       points != nullptr && (!is_flat || drawable.field == nullptr)) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/matrix.hpp>
+#include <optional>
 
 namespace warpglass {
 namespace {
@@ -21,18 +22,27 @@ glm::dmat4 clip_to_centred(Size image, glm::dvec2 pane) {
 }  // namespace
 
 void ImageRenderer::draw(const DrawCall& call) {
-  const Image& image = *call.drawable.as<Image>();
-  gl::Texture& texture = call.cache.texture_of(image);
+  const Image* image = call.drawable.as<Image>();
+  const Field* field = call.drawable.as<Field>();
+  gl::Texture& texture = image != nullptr ? call.cache.texture_of(*image) : call.cache.texture_of(*field);
   const glm::dvec2 pane = call.projection.viewport();
-  const glm::dmat4 clip_to_box = image.info->is_from_viewpoint ? clip_to_centred(image.size, pane)
-                                                               : glm::inverse(call.projection.box_to_clip());
+  const glm::dmat4 clip_to_box = call.drawable.info->is_from_viewpoint
+                                     ? clip_to_centred(texture.size(), pane)
+                                     : glm::inverse(call.projection.box_to_clip());
   const double shown_width = pane.x / (2 * clip_to_box[0][0]);
-  if (image.size.x > shown_width + 0.5) texture.make_mipmaps();
+  if (image != nullptr && image->size.x > shown_width + 0.5) texture.make_mipmaps();
   gl::Shader& shader =
-      shaders_.use("cover.vert", "image.frag", image.legend.is_pixelated ? "#define PIXELATED\n" : "");
+      shaders_.use("cover.vert", "image.frag",
+                   field != nullptr ? call.common_defines() + "#define FIELD\n"
+                                    : (image->legend.is_pixelated ? "#define PIXELATED\n" : ""));
+  std::optional<gl::Texture> palette;
+  if (field != nullptr) {
+    call.set_common(shader);
+    shader.set("palette", palette.emplace(palette_texture(*call.style.colours.map)));
+  }
   shader.set("image", texture);
   shader.set("clip_to_box", glm::mat4(clip_to_box));
-  shader.set("top", call.projection.is_y_down() ? 0.0F : 1.0F);
+  shader.set("top", call.projection.is_y_down() || field != nullptr ? 0.0F : 1.0F);
   shader.set("background", call.style.background);
   glDisable(GL_BLEND);
   glDisable(GL_DEPTH_TEST);
