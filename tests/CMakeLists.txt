@@ -55,7 +55,7 @@ if(WARPGLASS_FUZZ)
   list(FILTER readers EXCLUDE REGEX "/formula/evaluator.cpp$")
   set_property(SOURCE ${readers} TARGET_DIRECTORY warpglass_compute warpglass_render warpglass_app
                APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
-  add_executable(warpglass_fuzz fuzz/readers.cpp fuzz/samples.cpp fuzz/kernel_readers.cpp)
+  add_executable(warpglass_fuzz fuzz/readers.cpp fuzz/samples.cpp fuzz/kernel_readers.cpp fuzz/mesh_readers.cpp)
   target_link_libraries(warpglass_fuzz PRIVATE warpglass_fuzz_entry warpglass_app)
   target_link_options(warpglass_fuzz PRIVATE -fsanitize=fuzzer)
 endif()

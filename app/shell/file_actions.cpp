@@ -5,6 +5,7 @@
 #include "app/shell/preferences.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
+#include "compute/io/meshes/mesh_file.h"
 #include "compute/io/pictures.h"
 #include "compute/io/writers.h"
 #include "compute/simulations/registry.h"
@@ -30,6 +31,9 @@ FileRequest export_request(const Exported& data) {
   } else if (const auto* image = std::get_if<Image>(&data)) {
     request.filters = {{"PNG", {"*.png"}}};
     request.suggested_name = image->info->quantity.name + ".png";
+  } else if (const auto* mesh = std::get_if<Mesh>(&data)) {
+    request.filters = {{"Wavefront OBJ", {"*.obj"}}, {"STL", {"*.stl"}}, {"PLY", {"*.ply"}}};
+    request.suggested_name = mesh->info->quantity.name + ".obj";
   } else {
     request.filters = {csv, numpy};
     request.suggested_name = std::get<Table>(data).quantity.name + ".csv";
@@ -54,6 +58,7 @@ void write_exported(const Exported& data, const std::filesystem::path& path, con
   if (const auto* own = std::get_if<SimulationExport>(&data)) own->format->write(path, *own->snapshot);
   if (const auto* field = std::get_if<Field>(&data)) export_data(path, *field);
   if (const auto* table = std::get_if<Table>(&data)) export_data(path, *table);
+  if (const auto* mesh = std::get_if<Mesh>(&data)) write_mesh(path, download(*mesh));
   if (const auto* image = std::get_if<Image>(&data)) {
     if (lower_case(path.extension().string()) != ".png")
       throw InputError("an image is exported as a PNG, so its name must end in .png");

@@ -145,19 +145,6 @@ void write_geotiff(const std::filesystem::path& path, const Field& field) {
   write_file(path, {gdal::encode_geotiff(values_of(field), field.size, *field.georeference, name, unit)});
 }
 
-void write_obj(const std::filesystem::path& path, const Mesh& mesh) {
-  const std::vector<float> vertices = mesh.vertices->download(0, mesh.vertices->size(), Queue::display);
-  const std::vector<std::uint32_t> corners =
-      mesh.triangles->download(0, mesh.triangles->size(), Queue::display);
-  const auto& [x, y, z] = mesh.origin;
-  std::string text;
-  for (std::size_t i = 0; i < vertices.size(); i += floats_per_vertex)
-    text += formatted("v {} {} {}\n", x + vertices[i], y + vertices[i + 1], z + vertices[i + 2]);
-  for (std::size_t i = 0; i < corners.size(); i += 3)
-    text += formatted("f {} {} {}\n", corners[i] + 1, corners[i + 1] + 1, corners[i + 2] + 1);
-  write_file(path, {text});
-}
-
 void export_data(const std::filesystem::path& path, const Field& field) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".npy") return write_npy(path, field);

@@ -1,4 +1,4 @@
-// Writes fields, tables and meshes to files. Any thread may call these functions. They throw RunError.
+// Writes fields and tables to files. Any thread may call these functions. They throw RunError.
 #pragma once
 
 #include <filesystem>
@@ -30,9 +30,6 @@ void write_vti(const std::filesystem::path& path, const Field& field);
 /// Writes in the terrain's own coordinate system. Throws InputError unless the field lies on a georeferenced
 /// terrain.
 void write_geotiff(const std::filesystem::path& path, const Field& field);
-
-/// Writes Wavefront OBJ, in world coordinates.
-void write_obj(const std::filesystem::path& path, const Mesh& mesh);
 
 /// Chooses the format by the name's extension. Throws InputError if no format that suits the data has that
 /// extension.

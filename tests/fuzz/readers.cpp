@@ -177,6 +177,10 @@ std::span<const Reader> readers() {
                                   Reader{"results", read_results, results_samples},
                                   Reader{"arrays", read_array, array_samples},
                                   Reader{"pictures", read_picture, picture_samples},
+                                  Reader{"obj", read_obj, obj_samples},
+                                  Reader{"stl", read_stl, stl_samples},
+                                  Reader{"ply", read_ply, ply_samples},
+                                  Reader{"off", read_off, off_samples},
                                   Reader{"ptx", read_ptx, ptx_samples},
                                   Reader{"cuda", read_cuda, cuda_samples}};
   return all;

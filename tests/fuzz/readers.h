@@ -28,6 +28,16 @@ void read_cuda(const std::string& text, const std::filesystem::path& folder);
 std::vector<std::string> ptx_samples(const std::filesystem::path& folder);
 std::vector<std::string> cuda_samples(const std::filesystem::path& folder);
 
+// The mesh readers are in mesh_readers.cpp, with theirs.
+void read_obj(const std::string& bytes, const std::filesystem::path& folder);
+void read_stl(const std::string& bytes, const std::filesystem::path& folder);
+void read_ply(const std::string& bytes, const std::filesystem::path& folder);
+void read_off(const std::string& bytes, const std::filesystem::path& folder);
+std::vector<std::string> obj_samples(const std::filesystem::path& folder);
+std::vector<std::string> stl_samples(const std::filesystem::path& folder);
+std::vector<std::string> ply_samples(const std::filesystem::path& folder);
+std::vector<std::string> off_samples(const std::filesystem::path& folder);
+
 std::vector<std::string> formula_samples(const std::filesystem::path& folder);
 std::vector<std::string> scene_samples(const std::filesystem::path& folder);
 std::vector<std::string> lecture_samples(const std::filesystem::path& folder);

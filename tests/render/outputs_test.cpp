@@ -6,6 +6,7 @@
 #include "app/scene/library.h"
 #include "app/ui/composer.h"
 #include "compute/base/text.h"
+#include "compute/io/meshes/mesh_file.h"
 #include "compute/io/pictures.h"
 #include "compute/io/writers.h"
 #include "render/gl/png.h"
@@ -230,7 +231,7 @@ TEST_CASE("An image is written as a PNG, and a mesh as an OBJ in world coordinat
   write_png(scratch.path("photo.png"), snapshot->images.front());
   CHECK(decode_png(bytes_of(scratch.path("photo.png")), {2, 2}) ==
         std::vector<std::uint8_t>{255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 0, 0, 0, 0});
-  write_obj(scratch.path("ball.obj"), snapshot->meshes.front());
+  write_mesh(scratch.path("ball.obj"), download(snapshot->meshes.front()));
   const std::string text = bytes_of(scratch.path("ball.obj"));
   CHECK(text.starts_with("v 4000001 0 0\n"));
   CHECK(text.ends_with("f 4 3 6\nf 1 4 6\n"));

@@ -14,6 +14,7 @@
 #include "compute/base/files.h"
 #include "compute/base/format.h"
 #include "compute/device/device_list.h"
+#include "compute/io/meshes/mesh_file.h"
 #include "compute/io/npy_reader.h"
 #include "compute/io/pictures.h"
 #include "compute/io/terrain/gdal.h"
@@ -154,7 +155,7 @@ std::vector<std::string> write_outputs(const std::filesystem::path& folder, cons
     }
     for (const Mesh& mesh : outputs.meshes) {
       if (mesh.info->is_view_only) continue;
-      write_obj(folder / files.emplace_back(prefix + mesh.info->quantity.name + ".obj"), mesh);
+      write_mesh(folder / files.emplace_back(prefix + mesh.info->quantity.name + ".obj"), download(mesh));
     }
     for (const Table& table : outputs.tables)
       write_csv(folder / files.emplace_back(prefix + table.quantity.name + ".csv"), table);
