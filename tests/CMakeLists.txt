@@ -1,6 +1,7 @@
 find_package(Catch2 3 REQUIRED)
 find_package(GSL REQUIRED)
 find_package(imgui REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
@@ -25,6 +26,10 @@ set_target_properties(warpglass_faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PR
 add_executable(gsl_simplex peers/gsl_simplex.cpp)
 target_link_libraries(gsl_simplex PRIVATE warpglass_options GSL::gsl)
 set_target_properties(gsl_simplex PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+add_executable(meshoptimizer_simplify peers/meshoptimizer_simplify.cpp)
+target_link_libraries(meshoptimizer_simplify PRIVATE warpglass_options meshoptimizer::meshoptimizer)
+set_target_properties(meshoptimizer_simplify PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/faults/shim.cpp$|/peers/|/fuzz/fuzzer.cpp$")

@@ -183,6 +183,7 @@ TEST_CASE("Every simulation that has units is scaled by that test") {
   const std::vector<Scaling> all = scalings();
   for (const SimulationType* type : simulation_types()) {
     INFO(type->name);
+    if (type->name == "simplify") continue;  // Its own tests scale a mesh file.
     // An angle on the sky has no scale to choose, and pictures and a user's kernel have no units.
     if (!type->timing.is_animation() && type->name != "correlation" && type->name != "kernel" &&
         type->name != "register" && type->name != "inpaint")
