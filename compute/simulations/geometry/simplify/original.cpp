@@ -1,4 +1,5 @@
-// Centres and scales a mesh in double precision, so that floats serve wherever it lies and whatever its units.
+// Centres and scales a mesh in double precision, so that floats serve wherever it lies and whatever its
+// units.
 #include "compute/simulations/geometry/simplify/original.h"
 
 #include <algorithm>
@@ -42,11 +43,12 @@ void require_room_for_mesh(const Device& device, double vertices, double triangl
   device.require_memory(500 * vertices + 800 * triangles, 100 * vertices + 50 * triangles);
 }
 
-Original::Original(Device& device, TriangleMesh given) : mesh(std::move(given)), box(box_round(mesh.vertices)) {
+Original::Original(Device& device, TriangleMesh given)
+    : mesh(std::move(given)), box(box_round(mesh.vertices)) {
   require_room_for_mesh(device, static_cast<double>(mesh.vertices.size()),
                         static_cast<double>(mesh.triangles.size()));
   centre = {box[0].at(0.5), box[1].at(0.5), box[2].at(0.5)};
-  diagonal = length({box[0].width(), box[1].width(), box[2].width()});
+  diagonal = length(Point3{box[0].width(), box[1].width(), box[2].width()});
   if (!Interval{1e-30, 1e30}.contains(diagonal))
     throw InputError(formatted("it is {:g} across, and must be between 1e-30 and 1e30", diagonal));
 
@@ -73,7 +75,8 @@ Original::Original(Device& device, TriangleMesh given) : mesh(std::move(given)),
   if (const auto axis = static_cast<std::size_t>(std::ranges::find(is_seen_from_behind, false) -
                                                  is_seen_from_behind.begin());
       axis < axes.size())
-    up = {static_cast<float>(axes[axis].x), static_cast<float>(axes[axis].y), static_cast<float>(axes[axis].z)};
+    up = {static_cast<float>(axes[axis].x), static_cast<float>(axes[axis].y),
+          static_cast<float>(axes[axis].z)};
 
   std::vector<ErrorSphere> spheres;
   spheres.reserve(mesh.vertices.size());
