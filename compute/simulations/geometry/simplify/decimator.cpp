@@ -9,9 +9,9 @@ namespace warpglass::simplify {
 namespace {
 
 /// Each round fills gaps that the one before left in the set, which saves passes.
-const int rounds_per_pass = getenv("ROUNDS") ? atoi(getenv("ROUNDS")) : 2;
+constexpr int rounds_per_pass = 2;
 /// Costs only put the collapses in order, so a sample of the listed points will do. The check takes them all.
-const int priced_points_per_triangle = getenv("PRICED") ? atoi(getenv("PRICED")) : 16;
+constexpr int priced_points_per_triangle = 16;
 
 double tallied_volume(std::span<const unsigned> tally, std::size_t first) {
   return std::ldexp(tally[first], -56) + std::ldexp(tally[first + 1], -24);
@@ -47,18 +47,20 @@ void Decimator::start(const Criteria& criteria) {
   }
   const Buffer<ToleranceDab> device_dabs(*device_, dabs);
   const auto dab_count = static_cast<int>(dabs.size());
-  const auto batch = static_cast<int>(std::clamp(device_->max_work_per_launch() / (4.0 * vertex_count_), 1.0, 1e5));
+  const auto batch =
+      static_cast<int>(std::clamp(device_->max_work_per_launch() / (4.0 * vertex_count_), 1.0, 1e5));
   for (int first = 0; first < dab_count; first += batch) {
-    launch<paint_tolerance_dabs>(*device_, {vertex_count_}, first, std::min(first + batch, dab_count), device_dabs,
-                                 vertices_);
+    launch<paint_tolerance_dabs>(*device_, {vertex_count_}, first, std::min(first + batch, dab_count),
+                                 device_dabs, vertices_);
   }
-  launch<start_mesh_vertices>(*device_, {vertex_count_}, static_cast<float>(criteria.tolerance), vertices_, stars_,
-                              states_, changed_);
+  launch<start_mesh_vertices>(*device_, {vertex_count_}, static_cast<float>(criteria.tolerance), vertices_,
+                              stars_, states_, changed_);
   launch<start_mesh_triangles>(*device_, {triangle_count_}, vertices_, triangles_);
   tally_.zero();
   tally_.upload(std::array{static_cast<unsigned>(vertex_count_)}, tally_changed);
 
-  rules_ = {static_cast<float>(criteria.volume_tolerance * std::abs(original_->reference_volume)), original_->up};
+  rules_ = {static_cast<float>(criteria.volume_tolerance * std::abs(original_->reference_volume)),
+            original_->up};
   tree_.reset();
   passes_.clear();
   kept_vertices_ = vertex_count_;
@@ -93,8 +95,9 @@ void Decimator::do_pass() {
   if (passes_.empty()) locked_vertices_ = static_cast<int>(tally[tally_locked]);
   record.accepted = static_cast<int>(tally[tally_accepted]);
   record.refused = chosen_count_ - record.accepted;
-  pending_volume_change_ = (tallied_volume(tally, tally_volume_gained) - tallied_volume(tally, tally_volume_lost)) /
-                           original_->reference_volume;
+  pending_volume_change_ =
+      (tallied_volume(tally, tally_volume_gained) - tallied_volume(tally, tally_volume_lost)) /
+      original_->reference_volume;
   passes_.push_back(record);
 }
 
@@ -121,9 +124,10 @@ void Decimator::list_points() {
 
 void Decimator::collapse() {
   tally_.zero();
-  launch<relist_points>(*device_, {static_cast<int>(points_.size())}, triangles_, states_, next_owners_, owners_);
-  launch<collapse_half_edges>(*device_, {chosen_count_}, chosen_, plans_, stars_, triangles_, states_, changed_,
-                              tally_);
+  launch<relist_points>(*device_, {static_cast<int>(points_.size())}, triangles_, states_, next_owners_,
+                        owners_);
+  launch<collapse_half_edges>(*device_, {chosen_count_}, chosen_, plans_, stars_, triangles_, states_,
+                              changed_, tally_);
 }
 
 void Decimator::price(const PassRecord& record) {
@@ -131,7 +135,8 @@ void Decimator::price(const PassRecord& record) {
   launch<gather_stars>(*device_, {triangle_count_}, triangles_, states_, stars_);
   launch<order_stars>(*device_, {kept_vertices_}, changed_, triangles_, stars_, tally_);
   if (passes_.empty()) list_points();
-  launch<price_collapses>(*device_, {kept_vertices_ * threads_per_star}, rules_, changed_, tally_, vertices_, stars_);
+  launch<price_collapses>(*device_, {kept_vertices_ * threads_per_star}, rules_, changed_, tally_, vertices_,
+                          stars_);
   const auto points = static_cast<int>(points_.size());
   const int stride = ceil_div(points, priced_points_per_triangle * record.triangles);
   const int sampled = ceil_div(points, stride);
@@ -140,32 +145,31 @@ void Decimator::price(const PassRecord& record) {
 }
 
 void Decimator::choose_set() {
-  launch<choose_collapse_targets>(*device_, {vertex_count_}, static_cast<int>(passes_.size()), triangles_, stars_,
-                                  states_, plans_, candidates_, tally_);
+  launch<choose_collapse_targets>(*device_, {vertex_count_}, static_cast<int>(passes_.size()), triangles_,
+                                  stars_, states_, plans_, candidates_, tally_);
   for (int round = 0; round < rounds_per_pass; ++round) {
-    launch<bid_for_collapses>(*device_, {kept_vertices_}, round, candidates_, tally_, stars_, states_, plans_);
-    launch<award_collapses>(*device_, {kept_vertices_}, round, candidates_, stars_, states_, plans_, chosen_, tally_);
+    launch<bid_for_collapses>(*device_, {kept_vertices_}, round, candidates_, tally_, stars_, states_,
+                              plans_);
+    launch<award_collapses>(*device_, {kept_vertices_}, round, candidates_, stars_, states_, plans_, chosen_,
+                            tally_);
   }
 }
 
 void Decimator::check_set() {
   const TriangleTree& tree = original_tree();
-  launch<inherit_slack>(*device_, {chosen_count_}, chosen_, vertices_, stars_, triangles_, first_points_, owners_,
-                        plans_);
-  launch<check_listed_points>(*device_, {static_cast<int>(points_.size())}, points_, owners_, triangles_, states_,
-                              vertices_, stars_, plans_, next_owners_);
+  launch<inherit_slack>(*device_, {chosen_count_}, chosen_, vertices_, stars_, triangles_, first_points_,
+                        owners_, plans_);
+  launch<check_listed_points>(*device_, {static_cast<int>(points_.size())}, points_, owners_, triangles_,
+                              states_, vertices_, stars_, plans_, next_owners_);
   search_.counts.zero();
   in_search_batches(*device_, chosen_count_ * threads_per_star, [&](int first, Size threads) {
-    launch<check_fan_facing>(*device_, threads, first, chosen_, vertices_, stars_, tree.nodes, tree.leaves, plans_,
-                             search_.counts, search_.cells);
+    launch<check_fan_facing>(*device_, threads, first, chosen_, vertices_, stars_, tree.nodes, tree.leaves,
+                             plans_, search_.counts, search_.cells);
   });
-  long total = 0; int levels = 0;
   search_.run(static_cast<int>(search_.counts.download(0, 1).front()), [&](Size threads, CellLevel level) {
-    total += threads.x; levels = level.level;
-    launch<check_fan_cells>(*device_, threads, level, search_.cells, search_.counts, search_.pieces, tree.nodes,
-                            tree.leaves, plans_);
+    launch<check_fan_cells>(*device_, threads, level, search_.cells, search_.counts, search_.pieces,
+                            tree.nodes, tree.leaves, plans_);
   });
-  if (getenv("TRACE")) fprintf(stderr, "pass %zu vertices %d chosen %d cells %ld levels %d points %zu\n", passes_.size(), kept_vertices_, chosen_count_, total, levels, points_.size());
   launch<accept_collapses>(*device_, {chosen_count_}, chosen_, vertices_, plans_, stars_, states_, tally_);
 }
 

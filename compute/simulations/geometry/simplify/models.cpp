@@ -61,7 +61,8 @@ class BracketContour {
   void march(GridNode node, int axis, int end) {
     double here = bracket_distance(position(node));
     while (node[axis] < end) {
-      const GridNode next = moved(node, axis, std::max(1, static_cast<int>(0.99 * std::abs(here) / spacing_)));
+      const GridNode next =
+          moved(node, axis, std::max(1, static_cast<int>(0.99 * std::abs(here) / spacing_)));
       const double there = bracket_distance(position(next));
       if ((here < 0) != (there < 0)) add_quadrilateral(node, axis, here < 0);
       node = next;
@@ -125,10 +126,13 @@ class BracketContour {
 };
 
 /// A grid of surface(u, v), with both from 0 to 1. If it is closed, it wraps round both ways.
-TriangleMesh parametric_mesh(Size cells, bool is_closed, const std::function<Point3(double, double)>& surface) {
+TriangleMesh parametric_mesh(Size cells, bool is_closed,
+                             const std::function<Point3(double, double)>& surface) {
   const Size nodes = is_closed ? cells : Size{cells.x + 1, cells.y + 1};
   TriangleMesh mesh;
-  const auto node = [&](int i, int j) { return static_cast<std::uint32_t>(i % nodes.x * nodes.y + j % nodes.y); };
+  const auto node = [&](int i, int j) {
+    return static_cast<std::uint32_t>(i % nodes.x * nodes.y + j % nodes.y);
+  };
   for (int i = 0; i < nodes.x; ++i) {
     for (int j = 0; j < nodes.y; ++j) {
       mesh.vertices.push_back(surface(static_cast<double>(i) / cells.x, static_cast<double>(j) / cells.y));
@@ -145,7 +149,8 @@ Point3 knot_surface(double along, double around) {
   const double t = 2 * std::numbers::pi * along;
   const double angle = 2 * std::numbers::pi * around;
   const auto curve = [](double s) {
-    return Point3{std::sin(s) + 2 * std::sin(2 * s), std::cos(s) - 2 * std::cos(2 * s), -1.1 * std::sin(3 * s)};
+    return Point3{std::sin(s) + 2 * std::sin(2 * s), std::cos(s) - 2 * std::cos(2 * s),
+                  -1.1 * std::sin(3 * s)};
   };
   const auto unit = [](Point3 a) { return 1 / length(a) * a; };
   const Point3 tangent = unit(curve(t + 1e-4) - curve(t - 1e-4));
@@ -168,7 +173,7 @@ Point3 terrain_surface(double u, double v) {
     x = turned_x;
   }
   const double upland = 0.25 + 0.55 * v + 0.3 * u * u;
-  return {4000 * u, 3000 * v, std::max(800 * upland * height - 280, 0.0)};
+  return {4000 * u, 3000 * v, std::max(800 * upland * height - 400, 0.0)};
 }
 
 }  // namespace
@@ -176,7 +181,7 @@ Point3 terrain_surface(double u, double v) {
 TriangleMesh generate_model(Model model, int triangles) {
   if (model == Model::bracket) {
     // This is its area, and a little more for the faces that cross the grid at a slant.
-    constexpr double area = 25'500;
+    constexpr double area = 29'000;
     return BracketContour(std::sqrt(2 * area / triangles)).mesh();
   }
   const double aspect = model == Model::knot ? 9 : 4.0 / 3;

@@ -32,7 +32,8 @@ Column column_by_pass(Quantity quantity, std::span<const PassRecord> passes,
 }
 
 Column pass_numbers(std::span<const PassRecord> passes) {
-  return column_by_pass({"pass", "Pass"}, passes, [&](const PassRecord& pass) { return &pass - passes.data() + 1; });
+  return column_by_pass({"pass", "Pass"}, passes,
+                        [&](const PassRecord& pass) { return &pass - passes.data() + 1; });
 }
 
 }  // namespace
@@ -41,7 +42,8 @@ TriangleMesh KeptMesh::on_host() const {
   std::vector<WorkingTriangle> kept = triangles->download(0, triangles->size(), Queue::display);
   std::erase_if(kept, [](const WorkingTriangle& triangle) { return triangle.a < 0; });
   std::vector<std::uint32_t> places(original->mesh.vertices.size());
-  for (const WorkingTriangle& triangle : kept) places[triangle.a] = places[triangle.b] = places[triangle.c] = 1;
+  for (const WorkingTriangle& triangle : kept)
+    places[triangle.a] = places[triangle.b] = places[triangle.c] = 1;
   TriangleMesh mesh;
   for (std::size_t v = 0; v < places.size(); ++v) {
     if (places[v] == 0) continue;
@@ -58,11 +60,13 @@ Mesh collapsing_mesh(const OutputInfo& info, const Decimator& decimator) {
   const Size all_vertices{static_cast<int>(decimator.vertices().size())};
   Buffer<unsigned> places(device, all_vertices.count());
   launch<flag_kept_vertices>(device, all_vertices, decimator.states(), places);
-  const auto vertices = std::make_shared<Buffer<float>>(device, floats_per_vertex * exclusive_scan(places, places));
+  const auto vertices =
+      std::make_shared<Buffer<float>>(device, floats_per_vertex * exclusive_scan(places, places));
   launch<show_kept_vertices>(device, all_vertices, static_cast<float>(decimator.original().diagonal),
                              decimator.vertices(), decimator.states(), places, *vertices);
   const KeptTriangles kept(decimator.triangles());
-  const auto triangles = std::make_shared<Buffer<std::uint32_t>>(device, 3 * static_cast<std::size_t>(kept.count));
+  const auto triangles =
+      std::make_shared<Buffer<std::uint32_t>>(device, 3 * static_cast<std::size_t>(kept.count));
   launch<show_kept_triangles>(device, {kept.count}, decimator.triangles(), kept.indices, places, *triangles);
   device.finish();
   Mesh mesh = framed_mesh(info, decimator.original());
@@ -73,7 +77,7 @@ Mesh collapsing_mesh(const OutputInfo& info, const Decimator& decimator) {
 }
 
 Shapes set_marks(const Decimator& decimator) {
-  constexpr int max_marks = 1000;
+  constexpr int max_marks = 400;
   if (decimator.present().accepted == 0 || decimator.present().accepted > max_marks) return {};
   Shapes marks;
   const std::vector<unsigned> states = decimator.states().download();
@@ -116,10 +120,12 @@ Mesh distance_mesh(const OutputInfo& info, const Original& original, const Trian
   const int points = shown.count() * ((parts + 1) * (parts + 2) / 2);
   const auto vertices = std::make_shared<Buffer<float>>(device, floats_per_vertex * points);
   const auto barycentric = std::make_shared<Buffer<float>>(device, std::size_t{3} * points);
-  const auto triangles = std::make_shared<Buffer<std::uint32_t>>(device, 3 * shown.leaves.size() * parts * parts);
+  const auto triangles =
+      std::make_shared<Buffer<std::uint32_t>>(device, 3 * shown.leaves.size() * parts * parts);
   in_search_batches(device, points, [&](int first, Size threads) {
     launch<show_surface_distances>(device, threads, first, parts, static_cast<float>(original.diagonal),
-                                   shown.leaves, other.nodes, other.leaves, *vertices, *barycentric, *triangles);
+                                   shown.leaves, other.nodes, other.leaves, *vertices, *barycentric,
+                                   *triangles);
   });
   Mesh mesh = framed_mesh(info, original);
   mesh.vertices = vertices;
@@ -131,9 +137,10 @@ Mesh distance_mesh(const OutputInfo& info, const Original& original, const Trian
 
 Table passes_table(const Quantity& quantity, std::span<const PassRecord> passes) {
   return {.quantity = quantity,
-          .columns = {pass_numbers(passes), column_by_pass({"triangles", "Triangles"}, passes, &PassRecord::triangles),
-                      column_by_pass({"collapses", "Independent set"}, passes, &PassRecord::accepted),
-                      column_by_pass({"refused", "Refused by the checks"}, passes, &PassRecord::refused)},
+          .columns = {pass_numbers(passes),
+                      column_by_pass({"triangles", "Triangles"}, passes, &PassRecord::triangles),
+                      column_by_pass({"collapses", "Set"}, passes, &PassRecord::accepted),
+                      column_by_pass({"refused", "Refused"}, passes, &PassRecord::refused)},
           .plot = Table::Plot::logarithmic_lines};
 }
 

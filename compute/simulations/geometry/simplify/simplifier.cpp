@@ -26,9 +26,11 @@ Criteria criteria_of(const Setup& setup) {
   for (const std::vector<double>& row :
        with_error_key("dabs", [&] { return evaluate_rows(settings.dabs, setup.definitions); })) {
     const Dab dab{{row[0], row[1], row[2]}, row[3], row[4]};
-    if (!std::isfinite(length(dab.centre) + dab.radius) || dab.radius <= 0 || !dab_factors.contains(dab.factor)) {
-      throw InputError("dabs", formatted("dab {} needs a finite centre, a radius above 0, and a factor from {:g} to {:g}",
-                                         criteria.dabs.size() + 1, dab_factors.low, dab_factors.high));
+    if (!std::isfinite(length(dab.centre) + dab.radius) || dab.radius <= 0 ||
+        !dab_factors.contains(dab.factor)) {
+      throw InputError(
+          "dabs", formatted("dab {} needs a finite centre, a radius above 0, and a factor from {:g} to {:g}",
+                            criteria.dabs.size() + 1, dab_factors.low, dab_factors.high));
     }
     criteria.dabs.push_back(dab);
   }
@@ -41,7 +43,7 @@ Simplifier::Simplifier(Device& device, TriangleMesh mesh, Criteria criteria, std
       inputs_(std::move(inputs)),
       criteria_(std::move(criteria)),
       decimator_(device, original_),
-      usual_passes_(4 * std::log2(static_cast<double>(original_->triangles.size()) + 1)) {}
+      usual_passes_(2.1 * std::log2(static_cast<double>(original_->triangles.size()) + 1)) {}
 
 void Simplifier::start_if_stale() {
   if (!is_stale_) return;
@@ -69,17 +71,20 @@ double Simplifier::position_after(std::int64_t passes) const {
 }
 
 Progress Simplifier::progress() const {
-  const std::int64_t passes = is_stale_ ? 0 : std::ssize(decimator_.passes());
-  const bool is_complete = !is_stale_ && decimator_.is_finished();
+  const std::int64_t passes = std::ssize(decimator_.passes());
+  if (is_stale_) return {.step_fraction = position_after(1) / 2};
+  const PassRecord now = decimator_.present();
+  const bool is_complete = decimator_.is_finished();
   return {.position = is_complete ? 1 : position_after(passes),
           .steps = passes,
-          .work = is_stale_ ? 0 : static_cast<double>(original_->triangles.size()) - decimator_.present().triangles,
+          .work = static_cast<double>(original_->triangles.size()) - now.triangles + 2 * now.accepted,
           .complete = is_complete,
           .step_fraction = (position_after(passes + 1) - position_after(passes)) / 2};
 }
 
 const TriangleTree& Simplifier::result_tree() {
-  return derived_.tree ? *derived_.tree : derived_.tree.emplace(decimator_.vertices(), decimator_.triangles());
+  return derived_.tree ? *derived_.tree
+                       : derived_.tree.emplace(decimator_.vertices(), decimator_.triangles());
 }
 
 Mesh Simplifier::make_mesh(const OutputInfo& info) {
@@ -93,16 +98,19 @@ Mesh Simplifier::make_mesh(const OutputInfo& info) {
 }
 
 void Simplifier::add_distance(Snapshot& snapshot) {
-  const Interval distance =
-      derived_.distance ? *derived_.distance : derived_.distance.emplace(decimator_.measure_distance(result_tree()));
+  const Interval distance = derived_.distance
+                                ? *derived_.distance
+                                : derived_.distance.emplace(decimator_.measure_distance(result_tree()));
   snapshot.scalars.push_back({{"distance", "Distance / diagonal"}, distance.low});
   if (distance.high > 1.01 * distance.low + 2e-6) {
-    snapshot.notes.push_back(formatted("The distance is at least {:.3g} of the diagonal, and may be up to {:.3g}.",
-                                       distance.low, distance.high));
+    snapshot.notes.push_back(
+        formatted("The distance is at least {:.3g} of the diagonal, and may be up to {:.3g}.", distance.low,
+                  distance.high));
   }
   if (distance.low > 1.001 * tolerance_range(criteria_).high) {
     snapshot.notes.push_back(
-        formatted("Between its listed points, the original is up to {:.1f}% farther from the result than the tolerance.",
+        formatted("Between its listed points, the original is up to {:.1f}% farther from the result than the "
+                  "tolerance.",
                   100 * (distance.low / tolerance_range(criteria_).high - 1)));
   }
 }
@@ -122,17 +130,19 @@ Snapshot Simplifier::snapshot(std::span<const std::string> fields) {
   }
   snapshot.tables = {passes_table(type.plots[0], decimator_.passes()),
                      volume_table(type.plots[1], decimator_.passes())};
-  snapshot.scalars = {{{"triangles", "Triangles"}, now.triangles},
-                      {{"original_triangles", "Triangles at first"}, static_cast<int>(original_->triangles.size())},
-                      {{"passes", "Passes"}, static_cast<int>(decimator_.passes().size())},
-                      {{"volume_change", "Volume change / volume"}, now.volume_change}};
+  snapshot.scalars = {
+      {{"triangles", "Triangles"}, now.triangles},
+      {{"original_triangles", "Triangles at first"}, static_cast<int>(original_->triangles.size())},
+      {{"passes", "Passes"}, static_cast<int>(decimator_.passes().size())},
+      {{"volume_change", "Volume change"}, now.volume_change}};
   if (snapshot.progress.complete) add_distance(snapshot);
   snapshot.scalars.push_back({{"locked_vertices", "Locked vertices"}, decimator_.locked_vertices()});
   if (2 * static_cast<std::size_t>(decimator_.locked_vertices()) > original_->vertices.size()) {
     snapshot.notes.emplace_back(
-        "Most vertices must stay: they lie on a boundary or a non-manifold edge, or where the winding changes.");
+        "Most vertices must stay: they lie on a boundary or a non-manifold edge, or where the winding "
+        "changes.");
   }
-  snapshot.progress_text = formatted("Pass {}: {} triangles", decimator_.passes().size(), now.triangles);
+  snapshot.progress_text = formatted("Pass {}", decimator_.passes().size());
   if (!derived_.triangles) derived_.triangles = decimator_.triangles().saved();
   snapshot.details = KeptMesh{original_, derived_.triangles};
   device_->finish();
@@ -145,7 +155,9 @@ void Simplifier::update(const Setup& setup) {
   criteria_ = std::move(criteria);
 }
 
-Checkpoint Simplifier::save() const { return {SavedPasses{criteria_, progress().steps}, sizeof(SavedPasses)}; }
+Checkpoint Simplifier::save() const {
+  return {SavedPasses{criteria_, progress().steps}, sizeof(SavedPasses)};
+}
 
 void Simplifier::restore(const Checkpoint& checkpoint) {
   const auto& saved = std::any_cast<const SavedPasses&>(checkpoint.state);

@@ -18,8 +18,8 @@ std::unique_ptr<Simulation> create_simplifier(Device& device, const Setup& setup
   if (settings.mesh.path.empty()) {
     return with_error_key("model_triangles", [&] {
       require_room_for_mesh(device, settings.model_triangles / 2.0, settings.model_triangles);
-      return std::make_unique<Simplifier>(device, generate_model(settings.model, settings.model_triangles), criteria,
-                                          std::vector<InputReport>{});
+      return std::make_unique<Simplifier>(device, generate_model(settings.model, settings.model_triangles),
+                                          criteria, std::vector<InputReport>{});
     });
   }
   return with_error_key("mesh", [&] {
@@ -56,20 +56,23 @@ Values paint_tolerance(const Drag& drag, double power) {
 }
 
 Export mesh_export(std::string label, std::string file) {
-  return {std::move(label), {std::move(file)}, [](const std::filesystem::path& path, const Snapshot& snapshot) {
-            write_mesh(path, std::any_cast<const KeptMesh&>(snapshot.details).on_host());
-          }};
+  return {
+      std::move(label), {std::move(file)}, [](const std::filesystem::path& path, const Snapshot& snapshot) {
+        write_mesh(path, std::any_cast<const KeptMesh&>(snapshot.details).on_host());
+      }};
 }
 
 Values take_mesh_file(const Values& /*values*/, const std::filesystem::path& path) {
-  if (std::ranges::count(simulation_type().file_extensions, lower_case(path.extension().string())) == 0) return {};
+  if (std::ranges::count(simulation_type().file_extensions, lower_case(path.extension().string())) == 0)
+    return {};
   return {{"mesh", path.string()}, {"dabs", Value::List{}}};
 }
 
 std::string scene_for_mesh_file(const std::string& path, const Values& /*given*/) {
   return formatted(
       "format = 1\nsimulation = \"simplify\"\ntitle = {}\n"
-      "description = \"Each pass removes the marked vertices all at once. Set the tolerance, or paint it on the "
+      "description = \"Each pass removes the marked vertices all at once. Set the tolerance, or paint it on "
+      "the "
       "mesh, and export the result as OBJ, STL or PLY.\"\n"
       "[parameters]\nmesh = {}\ntolerance = 0.002\n"
       "[view]\nmode = \"surface\"\nspeed = 0.15\n[[view.panes]]\nfield = \"distance\"\nmode = \"surface\"\n",
@@ -79,7 +82,7 @@ std::string scene_for_mesh_file(const std::string& path, const Values& /*given*/
 /// A CPU gets a knot with a twenty-fifth of the triangles, and a tolerance that keeps the same share of them.
 Benchmark::Case knot_case(Processor processor) {
   const int triangles = processor == Processor::discrete_gpu ? 1'500'000 : 60'000;
-  const double tolerance = processor == Processor::discrete_gpu ? 4e-4 : 1e-2;
+  const double tolerance = processor == Processor::discrete_gpu ? 1.8e-4 : 4.5e-3;
   return {.size = formatted("{} triangles", triangles),
           .setup = {{{"model", "knot"}, {"model_triangles", triangles}, {"tolerance", tolerance}}},
           .is_right =
@@ -91,8 +94,9 @@ Benchmark::Case knot_case(Processor processor) {
 }
 
 KernelProfile simplify_profile(const Values& /*values*/, const Snapshot& /*snapshot*/) {
-  return {.answers = {"triangles", "passes"},
-          .cost_note = "The work of a collapse depends on the mesh and the tolerance, so it has no fixed count."};
+  return {
+      .answers = {"triangles", "passes"},
+      .cost_note = "The work of a collapse depends on the mesh and the tolerance, so it has no fixed count."};
 }
 
 std::vector<OutputInfo> simplify_fields() {
@@ -119,7 +123,7 @@ const SimulationType& simulation_type() {
       .work_unit = "removed triangles",
       .parameters = simplify_parameters().parameters(),
       .fields = simplify_fields(),
-      .plots = {{"passes", "Triangles by pass"}, {"volume", "Volume change"}},
+      .plots = {{"passes", "Counts"}, {"volume", "Volume change"}},
       .tools = {{"tighten", "Tighten", "Drag over the mesh to keep more detail, or beside it to turn it",
                  Tool::Gesture::drag, [](const Drag& drag) { return paint_tolerance(drag, -1); }},
                 {"loosen", "Loosen", "Drag over the mesh to keep less detail, or beside it to turn it",
