@@ -5,7 +5,7 @@
 namespace warpglass::test {
 namespace {
 
-TEST_CASE("Painting a mesh keeps more of its triangles, and a drag beside it turns the view") {
+TEST_CASE("Painting a mesh keeps more of its triangles, and a drag beside it turns the view", "[window]") {
   HeadlessWindow window("simplify/terrain", {"model_triangles=1500", "tolerance=0.02", "view.flat_out=true",
                                              "view.zoom=1", "view.plots=false"});
   const auto until_triangles = [&](Interval count) {

@@ -5,9 +5,9 @@
 #include "compute/simulations/geometry/simplify/cell_kernels.h"
 #include "compute/simulations/geometry/simplify/set_kernels.h"
 
-/// A thread for each chosen vertex. If a new fan lies flat enough to be seen whole from one side, the old star
-/// covers it, and they are no farther apart than the slab that holds both is thick. While the old triangles have
-/// that much slack, the fan needs no comparison with the original.
+/// A thread for each chosen vertex. If a new fan lies flat enough to be seen whole from one side, the old
+/// star covers it, and they are no farther apart than the slab that holds both is thick. While the old
+/// triangles have that much slack, the fan needs no comparison with the original.
 __device__ inline void inherit_slack(ThreadIndex thread, const int* chosen, const ErrorSphere* vertices,
                                      const VertexStar* stars, const WorkingTriangle* triangles,
                                      const unsigned* first_points, int* owners, CollapsePlan* plans) {
@@ -38,6 +38,51 @@ __device__ inline int corner_in_state(WorkingTriangle t, GLOBAL_MEM const unsign
   return states[t.a] == state ? t.a : (states[t.b] == state ? t.b : (states[t.c] == state ? t.c : -1));
 }
 
+/// The normal of the new triangle that will lie along the outer side of a star's triangle i.
+__device__ inline MeshVector normal_after_collapse(GLOBAL_MEM const ErrorSphere* vertices,
+                                                   GLOBAL_MEM const VertexStar* star, int i, int target) {
+  const int heir =
+      is_in_fan(i, target, star->size) ? i : (i == target ? i + 1 : i + star->size - 1) % star->size;
+  return mesh_unit(area_normal_of(star_corners(vertices, star, heir, star->neighbours[target])));
+}
+
+/// A thread for each chosen vertex. Unless its star has a fold already, no new triangle may fold back against
+/// a neighbour. The neighbour beyond the star may be replaced in this same pass, so both outcomes are tried.
+__device__ inline void check_fan_folds(ThreadIndex thread, const int* chosen, const ErrorSphere* vertices,
+                                       const VertexStar* stars, const WorkingTriangle* triangles,
+                                       const unsigned* states, CollapsePlan* plans) {
+  const int v = chosen[thread.x];
+  GLOBAL_MEM const VertexStar* star = stars + v;
+  float cos_before = 1.0F;
+  float cos_after = 1.0F;
+  for (int i = 0; i < star->size; ++i) {
+    const int next = next_in_star(i, star->size);
+    const MeshVector before = mesh_unit(area_normal_of(star_corners(vertices, star, i, v)));
+    const MeshVector after = normal_after_collapse(vertices, star, i, plans[v].target);
+    cos_before = min_of(cos_before,
+                        mesh_dot(before, mesh_unit(area_normal_of(star_corners(vertices, star, next, v)))));
+    if (next != plans[v].target)
+      cos_after =
+          min_of(cos_after, mesh_dot(after, normal_after_collapse(vertices, star, next, plans[v].target)));
+
+    const int beyond = triangle_left_of(stars, triangles, star->neighbours[next], star->neighbours[i]);
+    if (beyond < 0) continue;
+    const WorkingTriangle t = triangles[beyond];
+    const MeshVector normal = mesh_unit(area_normal_of(corners_of_vertices(vertices, t.a, t.b, t.c)));
+    cos_before = min_of(cos_before, mesh_dot(before, normal));
+    cos_after = min_of(cos_after, mesh_dot(after, normal));
+    const int other = corner_in_state(t, states, vertex_chosen);
+    for (int k = 0; other >= 0 && k < stars[other].size; ++k) {
+      if (stars[other].triangles[k] == beyond)
+        cos_after =
+            min_of(cos_after,
+                   mesh_dot(after, normal_after_collapse(vertices, stars + other, k, plans[other].target)));
+    }
+  }
+  const float cos_145_degrees = -0.82F;
+  if (cos_after < cos_145_degrees && cos_before >= cos_145_degrees) plans[v].refused_at = -1;
+}
+
 /// The forward check, with a thread for each listed point: the new fan must meet the point's error sphere.
 __device__ inline void check_listed_points(ThreadIndex thread, const ErrorSphere* points, const int* owners,
                                            const WorkingTriangle* triangles, const unsigned* states,
@@ -61,8 +106,9 @@ __device__ inline void check_listed_points(ThreadIndex thread, const ErrorSphere
   if (nearest.triangle < 0) atomicMin(&plans[v].refused_at, -1);
 }
 
-/// A thread for each new triangle. Many small turns could add up to a flip, so it must face the same way as the
-/// original does nearest its middle. If it has inherited no slack, it becomes a cell for the backward check.
+/// A thread for each new triangle. Many small turns could add up to a flip, so it must face the same way as
+/// the original does nearest its middle. If it has inherited no slack, it becomes a cell for the backward
+/// check.
 __device__ inline void check_fan_facing(ThreadIndex thread, int first, const int* chosen,
                                         const ErrorSphere* vertices, const VertexStar* stars,
                                         const TriangleNode* nodes, const TreeTriangle* leaves,
@@ -71,7 +117,8 @@ __device__ inline void check_fan_facing(ThreadIndex thread, int first, const int
   GLOBAL_MEM const VertexStar* star = stars + v;
   const int target = plans[v].target;
   if (plans[v].refused_at < 0) return;
-  for (int step = (first + thread.x) % threads_per_star + 1; step < star->size - 1; step += threads_per_star) {
+  for (int step = (first + thread.x) % threads_per_star + 1; step < star->size - 1;
+       step += threads_per_star) {
     const TriangleCorners after =
         star_corners(vertices, star, (target + step) % star->size, star->neighbours[target]);
     const MeshVector middle = centroid_of_corners(after);
@@ -123,8 +170,8 @@ __device__ inline void check_fan_cells(ThreadIndex thread, CellLevel level, cons
   }
 }
 
-/// A thread for each chosen vertex. One that was refused will try its next cheapest collapse. Volumes are added
-/// as integers, in units of 2⁻⁵⁶, so that their order does not matter.
+/// A thread for each chosen vertex. One that was refused will try its next cheapest collapse. Volumes are
+/// added as integers, in units of 2⁻⁵⁶, so that their order does not matter.
 __device__ inline void accept_collapses(ThreadIndex thread, const int* chosen, const ErrorSphere* vertices,
                                         const CollapsePlan* plans, VertexStar* stars, unsigned* states,
                                         unsigned* tally) {
@@ -144,8 +191,8 @@ __device__ inline void accept_collapses(ThreadIndex thread, const int* chosen, c
 }
 
 /// A thread for each listed point.
-__device__ inline void relist_points(ThreadIndex thread, const WorkingTriangle* triangles, const unsigned* states,
-                                     const int* next_owners, int* owners) {
+__device__ inline void relist_points(ThreadIndex thread, const WorkingTriangle* triangles,
+                                     const unsigned* states, const int* next_owners, int* owners) {
   const int owner = owners[thread.x];
   if (owner >= 0 && corner_in_state(triangles[owner], states, vertex_accepted) >= 0)
     owners[thread.x] = next_owners[thread.x];
@@ -161,8 +208,8 @@ __device__ inline void collapse_half_edges(ThreadIndex thread, const int* chosen
   const int target = plans[v].target;
   for (int i = 0; i < star->size; ++i) {
     const int neighbour = star->neighbours[i];
-    const WorkingTriangle after = {is_in_fan(i, target, star->size) ? star->neighbours[target] : -1, neighbour,
-                                   star->neighbours[next_in_star(i, star->size)], plans[v].slack};
+    const WorkingTriangle after = {is_in_fan(i, target, star->size) ? star->neighbours[target] : -1,
+                                   neighbour, star->neighbours[next_in_star(i, star->size)], plans[v].slack};
     triangles[star->triangles[i]] = after;
     if (atomicExch(states + neighbour, (unsigned)vertex_changed) == vertex_changed) continue;
     stars[neighbour].valence = 0;

@@ -159,6 +159,7 @@ void Decimator::check_set() {
   const TriangleTree& tree = original_tree();
   launch<inherit_slack>(*device_, {chosen_count_}, chosen_, vertices_, stars_, triangles_, first_points_,
                         owners_, plans_);
+  launch<check_fan_folds>(*device_, {chosen_count_}, chosen_, vertices_, stars_, triangles_, states_, plans_);
   launch<check_listed_points>(*device_, {static_cast<int>(points_.size())}, points_, owners_, triangles_,
                               states_, vertices_, stars_, plans_, next_owners_);
   search_.counts.zero();

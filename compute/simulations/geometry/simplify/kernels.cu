@@ -9,6 +9,7 @@ template struct warpglass::CudaKernel<make_whole_cells>;
 template struct warpglass::CudaKernel<measure_surface_cells>;
 template struct warpglass::CudaKernel<inherit_slack>;
 template struct warpglass::CudaKernel<check_listed_points>;
+template struct warpglass::CudaKernel<check_fan_folds>;
 template struct warpglass::CudaKernel<check_fan_facing>;
 template struct warpglass::CudaKernel<check_fan_cells>;
 template struct warpglass::CudaKernel<accept_collapses>;

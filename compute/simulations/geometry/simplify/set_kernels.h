@@ -21,6 +21,22 @@ enum {
   vertex_key_bits = 26
 };
 
+/// The triangle in which b follows a, anticlockwise. It is -1 if there is none, or both stars are too large.
+__device__ inline int triangle_left_of(GLOBAL_MEM const VertexStar* stars,
+                                       GLOBAL_MEM const WorkingTriangle* triangles, int a, int b) {
+  GLOBAL_MEM const VertexStar* star = stars + (stars[a].valence < stars[b].valence ? a : b);
+  if (star->valence > max_star_size) return -1;
+  int found = -1;
+  for (unsigned i = 0; i < star->valence; ++i) {
+    const WorkingTriangle t = triangles[star->triangles[i]];
+    // A non-manifold edge has several, and they were gathered in no fixed order.
+    if (((t.a == a && t.b == b) || (t.b == a && t.c == b) || (t.c == a && t.a == b)) &&
+        star->triangles[i] > found)
+      found = star->triangles[i];
+  }
+  return found;
+}
+
 /// Whether a triangle may have all three as corners. For an edge, b and c are the same.
 __device__ inline bool may_share_triangle(GLOBAL_MEM const VertexStar* stars,
                                           GLOBAL_MEM const WorkingTriangle* triangles, int a, int b, int c) {
@@ -41,7 +57,8 @@ __device__ inline bool keeps_topology(GLOBAL_MEM const VertexStar* stars,
   GLOBAL_MEM const int* ring = stars[v].neighbours;
   const int size = stars[v].size;
   if (size == 3)
-    return !may_share_triangle(stars, triangles, ring[target], ring[(target + 1) % 3], ring[(target + 2) % 3]);
+    return !may_share_triangle(stars, triangles, ring[target], ring[(target + 1) % 3],
+                               ring[(target + 2) % 3]);
   for (int step = 2; step < size - 1; ++step) {
     const int other = ring[(target + step) % size];
     if (may_share_triangle(stars, triangles, ring[target], other, other)) return false;
@@ -57,14 +74,14 @@ __device__ inline unsigned shuffled_vertex(int v, int pass) {
   return bits ^ bits >> 13;
 }
 
-/// A thread for each vertex. Only the cost's binary exponent goes into the key: in exact order, long chains of
-/// vertices would each wait for the next, and there would be ten times as many passes.
+/// A thread for each vertex. Only the cost's binary exponent goes into the key: in exact order, long chains
+/// of vertices would each wait for the next, and there would be ten times as many passes.
 __device__ inline void choose_collapse_targets(ThreadIndex thread, int pass, const WorkingTriangle* triangles,
                                                VertexStar* stars, unsigned* states, CollapsePlan* plans,
                                                int* candidates, unsigned* tally) {
   const int v = thread.x;
   if (states[v] == vertex_removed) return;
-  CollapsePlan plan = {-1, 0U, ~0U, 0, never_refused, infinity()};
+  CollapsePlan plan = {-1, ~0U, ~0U, 0, never_refused, infinity()};
   GLOBAL_MEM float* costs = stars[v].costs;
   const int size = states[v] == vertex_stuck ? 0 : stars[v].size;
   for (int tried = 0; tried < size && plan.target < 0; ++tried) {
@@ -90,13 +107,16 @@ __device__ inline unsigned bid_in_round(unsigned key, int round) { return (unsig
 /// A thread for each candidate. Two collapses clash if their vertices are neighbours. They also clash if each
 /// goes to a neighbour of the other, since both would then make the same edge.
 __device__ inline void bid_for_collapses(ThreadIndex thread, int round, const int* candidates,
-                                         const unsigned* tally, const VertexStar* stars, const unsigned* states,
-                                         CollapsePlan* plans) {
+                                         const unsigned* tally, const VertexStar* stars,
+                                         const unsigned* states, CollapsePlan* plans) {
   if ((unsigned)thread.x >= tally[tally_candidates]) return;
   const int v = candidates[thread.x];
   if (states[v] != vertex_candidate || plans[v].target < 0) return;
   for (int i = 0; round > 0 && i < stars[v].size; ++i) {
-    if (plans[stars[v].neighbours[i]].is_taken == 0) continue;
+    // It also waits for a much cheaper neighbour that has lost. Otherwise corners would be cut off early.
+    GLOBAL_MEM const CollapsePlan* other = plans + stars[v].neighbours[i];
+    if (other->is_taken == 0 && (other->key >> vertex_key_bits) + 2 >= plans[v].key >> vertex_key_bits)
+      continue;
     plans[v].target = -1;
     return;
   }
