@@ -5,7 +5,6 @@
 // MESH is an OBJ file of only `v x y z` and `f a b c` lines. It prints the simplified mesh in the same form.
 #include <meshoptimizer.h>
 
-#include <format>
 #include <fstream>
 #include <iostream>
 #include <sstream>
@@ -30,8 +29,9 @@ int main(int count, char** words) {
   }
   // With no limit on the error, it goes on until it has few enough triangles.
   std::vector<unsigned> kept(indices.size());
-  kept.resize(meshopt_simplify(kept.data(), indices.data(), indices.size(), positions.data(), positions.size() / 3,
-                               3 * sizeof(float), 3 * std::stoul(arguments[2]), 1, 0, nullptr));
+  kept.resize(meshopt_simplify(kept.data(), indices.data(), indices.size(), positions.data(),
+                               positions.size() / 3, 3 * sizeof(float), 3 * std::stoul(arguments[2]), 1, 0,
+                               nullptr));
   for (std::size_t i = 0; i < kept.size(); i += 3)
-    std::cout << std::format("f {} {} {}\n", kept[i] + 1, kept[i + 1] + 1, kept[i + 2] + 1);
+    std::cout << "f " << kept[i] + 1 << ' ' << kept[i + 1] + 1 << ' ' << kept[i + 2] + 1 << '\n';
 }

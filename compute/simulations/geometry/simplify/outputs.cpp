@@ -89,6 +89,14 @@ Shapes set_marks(const Decimator& decimator) {
   return marks;
 }
 
+Shapes dab_marks(const Criteria& criteria) {
+  Shapes marks;
+  for (const auto& [at, radius, factor] : criteria.dabs)
+    marks.strokes.push_back(
+        {{at.x, at.y}, {at.x, at.y}, factor < 1 ? Shapes::Tone::blue : Shapes::Tone::green, at.z, at.z});
+  return marks;
+}
+
 Interval tolerance_range(const Criteria& criteria) {
   Interval factors{1, 1};
   for (const Dab& dab : criteria.dabs)

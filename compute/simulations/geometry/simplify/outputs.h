@@ -17,6 +17,8 @@ struct KeptMesh {
 Mesh collapsing_mesh(const OutputInfo& info, const Decimator& decimator);
 /// A dot on each vertex of that set. A set too large for them to be told apart gets none.
 Shapes set_marks(const Decimator& decimator);
+/// A dot in the middle of each dab: blue if it tightens the tolerance, and otherwise green.
+Shapes dab_marks(const Criteria& criteria);
 /// The original, coloured by the tolerance, in per cent of the diagonal.
 Mesh tolerance_mesh(const OutputInfo& info, const Decimator& decimator, const Criteria& criteria);
 /// One surface, coloured by its distance from the other, in per cent of the diagonal.

@@ -109,7 +109,8 @@ __device__ inline unsigned bid_in_round(unsigned key, int round) { return (unsig
 __device__ inline void bid_for_collapses(ThreadIndex thread, int round, const int* candidates,
                                          const unsigned* tally, const VertexStar* stars,
                                          const unsigned* states, CollapsePlan* plans) {
-  if ((unsigned)thread.x >= tally[tally_candidates]) return;
+  const int count = (int)tally[tally_candidates];
+  if (thread.x >= count) return;
   const int v = candidates[thread.x];
   if (states[v] != vertex_candidate || plans[v].target < 0) return;
   for (int i = 0; round > 0 && i < stars[v].size; ++i) {
@@ -129,7 +130,8 @@ __device__ inline void bid_for_collapses(ThreadIndex thread, int round, const in
 __device__ inline void award_collapses(ThreadIndex thread, int round, const int* candidates,
                                        const VertexStar* stars, unsigned* states, CollapsePlan* plans,
                                        int* chosen, unsigned* tally) {
-  if ((unsigned)thread.x >= tally[tally_candidates]) return;
+  const int count = (int)tally[tally_candidates];
+  if (thread.x >= count) return;
   const int v = candidates[thread.x];
   if (states[v] != vertex_candidate || plans[v].target < 0) return;
   const unsigned bid = bid_in_round(plans[v].key, round);

@@ -126,7 +126,10 @@ Snapshot Simplifier::snapshot(std::span<const std::string> fields) {
     if (!is_asked_for(name) && !(name == "original" && is_asked_for("distance"))) continue;
     if (!derived_.meshes.contains(name)) derived_.meshes.emplace(name, make_mesh(info));
     snapshot.meshes.push_back(derived_.meshes.at(name));
-    if (name == "simplified") snapshot.own_shapes[&info] = set_marks(decimator_);
+    // Painting keeps starting the passes again, so the first two show where the brush has been.
+    const bool shows_dabs = !criteria_.dabs.empty() && snapshot.progress.steps <= 2;
+    if (name == "simplified")
+      snapshot.own_shapes[&info] = shows_dabs ? dab_marks(criteria_) : set_marks(decimator_);
   }
   snapshot.tables = {passes_table(type.plots[0], decimator_.passes()),
                      volume_table(type.plots[1], decimator_.passes())};

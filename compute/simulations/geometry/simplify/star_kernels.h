@@ -1,5 +1,5 @@
-// The first part of a pass: finds the triangles round each vertex that has changed, and the cost of collapsing
-// it into each of its neighbours.
+// The first part of a pass: finds the triangles round each vertex that has changed, and the cost of
+// collapsing it into each of its neighbours.
 #pragma once
 
 #include "compute/simulations/geometry/simplify/surface_kernels.h"
@@ -46,7 +46,7 @@ typedef struct {
 
 typedef struct {
   float max_volume;  ///< The most that one collapse may add or remove.
-  MeshVector up;     ///< If the original is a height field, every triangle must face this way. Otherwise zero.
+  MeshVector up;  ///< If the original is a height field, every triangle must face this way. Otherwise zero.
 } CollapseRules;
 
 __device__ inline int next_in_star(int i, int size) { return i + 1 < size ? i + 1 : 0; }
@@ -59,7 +59,8 @@ __device__ inline bool is_in_fan(int i, int target, int size) {
 /// Triangle i of a star, with `apex` in the middle.
 __device__ inline TriangleCorners star_corners(GLOBAL_MEM const ErrorSphere* vertices,
                                                GLOBAL_MEM const VertexStar* star, int i, int apex) {
-  return corners_of_vertices(vertices, apex, star->neighbours[i], star->neighbours[next_in_star(i, star->size)]);
+  return corners_of_vertices(vertices, apex, star->neighbours[i],
+                             star->neighbours[next_in_star(i, star->size)]);
 }
 
 __device__ inline void join_star(GLOBAL_MEM const unsigned* states, GLOBAL_MEM VertexStar* stars, int vertex,
@@ -70,8 +71,8 @@ __device__ inline void join_star(GLOBAL_MEM const unsigned* states, GLOBAL_MEM V
 }
 
 /// A thread for each triangle.
-__device__ inline void gather_stars(ThreadIndex thread, const WorkingTriangle* triangles, const unsigned* states,
-                                    VertexStar* stars) {
+__device__ inline void gather_stars(ThreadIndex thread, const WorkingTriangle* triangles,
+                                    const unsigned* states, VertexStar* stars) {
   const WorkingTriangle t = triangles[thread.x];
   if (t.a < 0) return;
   join_star(states, stars, t.a, thread.x);
@@ -79,11 +80,12 @@ __device__ inline void gather_stars(ThreadIndex thread, const WorkingTriangle* t
   join_star(states, stars, t.c, thread.x);
 }
 
-/// A thread for each changed vertex. The ring starts at the lowest triangle, whichever arrived first. It fails to
-/// close at a boundary, at a non-manifold edge or vertex, and where the winding changes.
+/// A thread for each changed vertex. The ring starts at the lowest triangle, whichever arrived first. It
+/// fails to close at a boundary, at a non-manifold edge or vertex, and where the winding changes.
 __device__ inline void order_stars(ThreadIndex thread, const int* changed, const WorkingTriangle* triangles,
                                    VertexStar* stars, unsigned* tally) {
-  if ((unsigned)thread.x >= tally[tally_changed]) return;
+  const int count = (int)tally[tally_changed];
+  if (thread.x >= count) return;
   const int v = changed[thread.x];
   GLOBAL_MEM VertexStar* star = stars + v;
   const int size = (int)star->valence;
@@ -138,11 +140,12 @@ __device__ inline float volume_of_collapse(GLOBAL_MEM const ErrorSphere* vertice
   return volume;
 }
 
-/// A thread for each edge of each changed vertex. It rules out collapses that would spoil a triangle or move too
-/// much volume. The cost of any other starts as the distance from the vertex to the new fan.
+/// A thread for each edge of each changed vertex. It rules out collapses that would spoil a triangle or move
+/// too much volume. The cost of any other starts as the distance from the vertex to the new fan.
 __device__ inline void price_collapses(ThreadIndex thread, CollapseRules rules, const int* changed,
-                                       const unsigned* tally, const ErrorSphere* vertices, VertexStar* stars) {
-  if ((unsigned)thread.x / threads_per_star >= tally[tally_changed]) return;
+                                       const unsigned* tally, const ErrorSphere* vertices,
+                                       VertexStar* stars) {
+  if (thread.x / threads_per_star >= (int)tally[tally_changed]) return;
   const int v = changed[thread.x / threads_per_star];
   GLOBAL_MEM VertexStar* star = stars + v;
   const int size = star->size;
@@ -168,7 +171,8 @@ __device__ inline void price_collapses(ThreadIndex thread, CollapseRules rules, 
       const MeshVector old_normal = mesh_unit(has_no_area(before) ? star_normal : area_normal_of(before));
       const float cos_60_degrees = 0.5F;
       quality = min_of(quality, shape_quality(after));
-      is_allowed = quality >= min_quality && !has_no_area(after) && mesh_dot(normal, old_normal) > cos_60_degrees &&
+      is_allowed = quality >= min_quality && !has_no_area(after) &&
+                   mesh_dot(normal, old_normal) > cos_60_degrees &&
                    mesh_dot(normal, rules.up) >= 0.01F * mesh_square(rules.up);
       square = square_distance_to_corners(before.a, after, square);
     }
@@ -181,10 +185,10 @@ __device__ inline void price_collapses(ThreadIndex thread, CollapseRules rules, 
 
 /// A thread for each corner of the triangle of every `stride`th listed point. It raises the costs of that
 /// corner's collapses to the point's distance from their fans.
-__device__ inline void price_listed_points(ThreadIndex thread, int count, int stride, const ErrorSphere* points,
-                                           const int* owners, const WorkingTriangle* triangles,
-                                           const unsigned* states, const ErrorSphere* vertices,
-                                           VertexStar* stars) {
+__device__ inline void price_listed_points(ThreadIndex thread, int count, int stride,
+                                           const ErrorSphere* points, const int* owners,
+                                           const WorkingTriangle* triangles, const unsigned* states,
+                                           const ErrorSphere* vertices, VertexStar* stars) {
   const int p = thread.x % count * stride;
   const int owner = owners[p];
   if (owner < 0) return;
@@ -204,8 +208,8 @@ __device__ inline void price_listed_points(ThreadIndex thread, int count, int st
     float square = infinity();
     for (int tried = 0, i = own; tried < size && square * scale > cost; ++tried, i = next_in_star(i, size)) {
       if (is_in_fan(i, target, size))
-        square = square_distance_to_corners(point.at, star_corners(vertices, star, i, star->neighbours[target]),
-                                            square);
+        square = square_distance_to_corners(
+            point.at, star_corners(vertices, star, i, star->neighbours[target]), square);
     }
     if (square * scale > cost)
       atomicMax((GLOBAL_MEM unsigned*)&star->costs[target], __float_as_uint(square * scale));
