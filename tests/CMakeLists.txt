@@ -1,6 +1,7 @@
 find_package(Catch2 3 REQUIRED)
 find_package(GSL REQUIRED)
 find_package(imgui REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
@@ -25,6 +26,10 @@ set_target_properties(warpglass_faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PR
 add_executable(gsl_simplex peers/gsl_simplex.cpp)
 target_link_libraries(gsl_simplex PRIVATE warpglass_options GSL::gsl)
 set_target_properties(gsl_simplex PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+add_executable(meshoptimizer_simplify peers/meshoptimizer_simplify.cpp)
+target_link_libraries(meshoptimizer_simplify PRIVATE warpglass_options meshoptimizer::meshoptimizer)
+set_target_properties(meshoptimizer_simplify PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/faults/shim.cpp$|/peers/|/fuzz/fuzzer.cpp$")
@@ -55,7 +60,7 @@ if(WARPGLASS_FUZZ)
   list(FILTER readers EXCLUDE REGEX "/formula/evaluator.cpp$")
   set_property(SOURCE ${readers} TARGET_DIRECTORY warpglass_compute warpglass_render warpglass_app
                APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
-  add_executable(warpglass_fuzz fuzz/readers.cpp fuzz/samples.cpp fuzz/kernel_readers.cpp)
+  add_executable(warpglass_fuzz fuzz/readers.cpp fuzz/samples.cpp fuzz/kernel_readers.cpp fuzz/mesh_readers.cpp)
   target_link_libraries(warpglass_fuzz PRIVATE warpglass_fuzz_entry warpglass_app)
   target_link_options(warpglass_fuzz PRIVATE -fsanitize=fuzzer)
 endif()
