@@ -11,6 +11,7 @@
 #include "app/scene/library.h"
 #include "app/scene/toml/scene_file.h"
 #include "compute/base/files.h"
+#include "compute/core/frozen_view.h"
 #include "compute/data/listing.h"
 #include "compute/formula/parser.h"
 
@@ -64,6 +65,8 @@ bool Document::apply(const command::Set& edit, std::size_t panes_shown, const Va
   Values values = edit.values;
   const auto keys = values | std::views::keys;
   for (const std::string& key : edited.replaced_by(std::vector(keys.begin(), keys.end()))) values[key] = "";
+  if (edited.type->uses_viewpoint && values.contains(freeze_key) && values.at(freeze_key) == Value(true))
+    values.try_emplace(frozen_view_key, frozen_view_rows(before.setup.viewpoint));
   if (!edit.for_a_too) pin_old_values(edited, before, values);
   const bool sets_sweep = edit.values.contains("sweep.vary");
   if (sets_sweep) edited.set("view.sweep", true);

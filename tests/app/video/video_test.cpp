@@ -38,6 +38,7 @@ const std::map<std::string, Settings> small_showreels{{"advection", {"cells=[96,
                                                       {"nbody", {"count=300"}},
                                                       {"register", {"pixels=128"}},
                                                       {"shallow-water", {"cells=[80, 50]"}},
+                                                      {"tessellate", {"pixel_error=4"}},
                                                       {"wave", {"cells=[176, 80]"}}};
 
 void render(const Settings& arguments, const Settings& environment = {}) {

@@ -184,6 +184,8 @@ TEST_CASE("Every simulation that has units is scaled by that test") {
   for (const SimulationType* type : simulation_types()) {
     INFO(type->name);
     // An angle on the sky has no scale to choose, and pictures and a user's kernel have no units.
+    // Tessellation gives a mesh, which its own test scales.
+    if (type->name == "tessellate") continue;
     if (!type->timing.is_animation() && type->name != "correlation" && type->name != "kernel" &&
         type->name != "register" && type->name != "inpaint")
       CHECK(std::ranges::count(all, type->name, &Scaling::simulation) > 0);

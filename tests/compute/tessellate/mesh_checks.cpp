@@ -1,0 +1,158 @@
+// Everything here is in double. Nearest points are found by Gauss–Newton steps.
+#include "tests/compute/tessellate/mesh_checks.h"
+
+#include <algorithm>
+
+#include "app/scene/library.h"
+
+namespace warpglass::test {
+namespace {
+
+Point3 box_centre(const Mesh& mesh) { return {mesh.extent.x.at(0.5), mesh.extent.y.at(0.5), mesh.z.at(0.5)}; }
+double box_diameter(const Mesh& mesh) {
+  return std::hypot(mesh.extent.x.width(), mesh.extent.y.width(), mesh.z.width());
+}
+
+struct SurfaceSpot {
+  const TruePiece* piece = nullptr;
+  double u = 0;
+  double v = 0;
+  Point3 point;
+};
+
+SurfaceSpot moved_towards(SurfaceSpot spot, Point3 target) {
+  const auto& at = spot.piece->at;
+  for (int step = 0; step < 8; ++step) {
+    const Point3 du = 1e6 * (at(spot.u + 1e-6, spot.v) - spot.point);
+    const Point3 dv = 1e6 * (at(spot.u, spot.v + 1e-6) - spot.point);
+    const Point3 miss = target - spot.point;
+    const double damping = 1e-9 * (dot(du, du) + dot(dv, dv));
+    const double uu = dot(du, du) + damping;
+    const double vv = dot(dv, dv) + damping;
+    const double uv = dot(du, dv);
+    const double u =
+        std::clamp(spot.u + (vv * dot(du, miss) - uv * dot(dv, miss)) / (uu * vv - uv * uv), 0.0, 1.0);
+    const double v =
+        std::clamp(spot.v + (uu * dot(dv, miss) - uv * dot(du, miss)) / (uu * vv - uv * uv), 0.0, 1.0);
+    const double scale = spot.piece->is_triangle ? std::max(u + v, 1.0) : 1;
+    const bool has_settled = std::abs(u / scale - spot.u) + std::abs(v / scale - spot.v) < 1e-6;
+    spot = {spot.piece, u / scale, v / scale, at(u / scale, v / scale)};
+    if (has_settled) break;
+  }
+  return spot;
+}
+
+/// The nearest of the points that are reached from the nearest few seeds.
+SurfaceSpot nearest_spot(std::vector<SurfaceSpot>& seeds, Point3 target) {
+  const auto distance = [target](const SurfaceSpot& spot) {
+    return dot(spot.point - target, spot.point - target);
+  };
+  std::ranges::partial_sort(seeds, seeds.begin() + 12, {}, distance);
+  SurfaceSpot best = seeds.front();
+  for (const SurfaceSpot& seed : std::span(seeds).first(12))
+    best = std::ranges::min(best, moved_towards(seed, target), {}, distance);
+  return best;
+}
+
+}  // namespace
+
+EdgeCounts edge_counts(const TriangleMesh& mesh) {
+  std::vector<std::pair<unsigned, unsigned>> sides;
+  for (const auto& [a, b, c] : mesh.triangles) sides.insert(sides.end(), {{a, b}, {b, c}, {c, a}});
+  std::ranges::sort(sides);
+  EdgeCounts counts;
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    const auto [from, to] = sides[i];
+    counts.repeated += from == to || (i > 0 && sides[i - 1] == sides[i]) ? 1 : 0;
+    if (std::ranges::binary_search(sides, std::pair(to, from))) continue;
+    ++counts.open;
+    counts.open_length += length(mesh.vertices.at(to) - mesh.vertices.at(from));
+  }
+  counts.euler =
+      static_cast<int>(mesh.vertices.size() + mesh.triangles.size() - (sides.size() + counts.open) / 2);
+  return counts;
+}
+
+double enclosed_volume(const TriangleMesh& mesh) {
+  double volume = 0;
+  for (const auto& [a, b, c] : mesh.triangles)
+    volume += dot(mesh.vertices[a], cross(mesh.vertices[b], mesh.vertices[c])) / 6;
+  return volume;
+}
+
+Eye eye_on(const Mesh& mesh, const Viewpoint& viewpoint) {
+  return viewpoint.eye(box_centre(mesh), box_diameter(mesh));
+}
+
+double worst_pixel_error(const Mesh& mesh, const Viewpoint& viewpoint, std::span<const TruePiece> surface) {
+  const Eye eye = eye_on(mesh, viewpoint);
+  const auto seen = [&eye](Point3 point) {
+    const Point3 sight = point - eye.position;
+    const double depth = dot(sight, eye.forward);
+    return Point3{eye.focal_pixels * dot(sight, eye.right) / depth,
+                  eye.focal_pixels * dot(sight, eye.up) / depth, depth};
+  };
+  std::vector<SurfaceSpot> seeds;
+  for (const TruePiece& piece : surface) {
+    for (const double u : {0.03, 0.25, 0.47, 0.7, 0.95}) {
+      for (const double v : {0.03, 0.25, 0.47, 0.7, 0.95}) {
+        if (!piece.is_triangle || u + v < 1) seeds.push_back({&piece, u, v, piece.at(u, v)});
+      }
+    }
+  }
+  const TriangleMesh triangles = download(mesh);
+  const double near_depth = 0.2 * box_diameter(mesh);
+  SurfaceSpot spot = seeds.front();
+  double worst = 0;
+  for (const auto& corners : triangles.triangles) {
+    const Point3 sum =
+        triangles.vertices[corners[0]] + triangles.vertices[corners[1]] + triangles.vertices[corners[2]];
+    for (std::size_t i = 0; i < 4; ++i) {
+      const Point3 sample = i == 3 ? (1.0 / 3) * sum : 0.5 * (sum - triangles.vertices[corners.at(i)]);
+      const Point3 at = seen(sample);
+      if (at.z < near_depth || 2 * std::abs(at.x) > viewpoint.pixels.x ||
+          2 * std::abs(at.y) > viewpoint.pixels.y)
+        continue;
+      const auto error_from = [&](Point3 point) {
+        return std::max(std::hypot(seen(point).x - at.x, seen(point).y - at.y),
+                        length(point - sample) * eye.focal_pixels / at.z);
+      };
+      // The last spot is usually near. Only a sample that would be the worst so far needs the whole search.
+      spot = moved_towards(spot, sample);
+      if (error_from(spot.point) <= worst) continue;
+      if (const SurfaceSpot other = nearest_spot(seeds, sample);
+          !(error_from(spot.point) < error_from(other.point)))
+        spot = other;
+      worst = std::max(error_from(spot.point), worst);
+    }
+  }
+  return worst;
+}
+
+ViewedRun::ViewedRun(Device& device, const Settings& settings)
+    : scene_(load_scene("tessellate", settings)), simulation_(scene_.type->create(device, scene_.setup)) {}
+
+Snapshot ViewedRun::from(const Viewpoint& viewpoint) {
+  scene_.setup.viewpoint = viewpoint;
+  simulation_->update(scene_.setup);
+  finish(*simulation_, {});
+  return simulation_->snapshot(scene_.field_names());
+}
+
+std::vector<Viewpoint> views_of(const Mesh& mesh, std::span<const TruePiece> surface, int count) {
+  constexpr std::array zooms{1.0, 1000.0, 6.0, 0.25, 60.0, 2.5};
+  std::vector<Viewpoint> views;
+  for (int i = 0; i < count; ++i) {
+    const Point3 offset =
+        (1 / box_diameter(mesh)) * (surface[37 * i % surface.size()].at(0.02 * i, 0) - box_centre(mesh));
+    const auto fraction = [](double from_centre) { return std::clamp(0.5 + from_centre, 0.0, 1.0); };
+    views.push_back({{fraction(offset.x), fraction(offset.y), fraction(offset.z)},
+                     zooms.at(i % zooms.size()),
+                     137.5 * i,
+                     85 * std::sin(2.3 * i + 0.1),
+                     i % 4 == 3 ? Size{300, 700} : Size{640, 360}});
+  }
+  return views;
+}
+
+}  // namespace warpglass::test
