@@ -45,7 +45,7 @@ TEST_CASE("In the window, a mesh is dropped to be refined, and is exported in ea
                                  {{0, 1, 2}, {0, 3, 1}, {1, 3, 2}, {0, 2, 3}}};
   write_mesh(window.path("dropped.STL"), tetrahedron);
   window.until("/at_end", true);
-  window.platform().shell().drop({window.path("dropped.STL")});
+  window.platform().shell().drop(Settings{window.path("dropped.STL")});
   until_triangles(window, "the dropped mesh", [](double triangles) { return triangles == 4; });
   for (const char* name : {"mine.obj", "mine.stl", "mine.ply"}) {
     window.press({"ctrl+d"});

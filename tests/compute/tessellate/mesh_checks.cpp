@@ -42,15 +42,18 @@ SurfaceSpot moved_towards(SurfaceSpot spot, Point3 target) {
   return spot;
 }
 
-/// The nearest of the points that are reached from the nearest few seeds.
-SurfaceSpot nearest_spot(std::vector<SurfaceSpot>& seeds, Point3 target) {
+/// Tries seeds from the nearest outwards, until one leads to a point that `is_near_enough`.
+SurfaceSpot nearest_spot(std::vector<SurfaceSpot>& seeds, SurfaceSpot best, Point3 target,
+                         const std::function<bool(Point3)>& is_near_enough) {
   const auto distance = [target](const SurfaceSpot& spot) {
     return dot(spot.point - target, spot.point - target);
   };
-  std::ranges::partial_sort(seeds, seeds.begin() + 12, {}, distance);
-  SurfaceSpot best = seeds.front();
-  for (const SurfaceSpot& seed : std::span(seeds).first(12))
-    best = std::ranges::min(best, moved_towards(seed, target), {}, distance);
+  for (auto seed = seeds.begin(); seed != seeds.begin() + std::min<std::ptrdiff_t>(std::ssize(seeds), 100);
+       ++seed) {
+    if (is_near_enough(best.point)) break;
+    std::iter_swap(seed, std::ranges::min_element(seed, seeds.end(), {}, distance));
+    best = std::ranges::min(best, moved_towards(*seed, target), {}, distance);
+  }
   return best;
 }
 
@@ -118,11 +121,8 @@ double worst_pixel_error(const Mesh& mesh, const Viewpoint& viewpoint, std::span
                         length(point - sample) * eye.focal_pixels / at.z);
       };
       // The last spot is usually near. Only a sample that would be the worst so far needs the whole search.
-      spot = moved_towards(spot, sample);
-      if (error_from(spot.point) <= worst) continue;
-      if (const SurfaceSpot other = nearest_spot(seeds, sample);
-          !(error_from(spot.point) < error_from(other.point)))
-        spot = other;
+      spot = nearest_spot(seeds, moved_towards(spot, sample), sample,
+                          [&](Point3 point) { return error_from(point) <= worst; });
       worst = std::max(error_from(spot.point), worst);
     }
   }

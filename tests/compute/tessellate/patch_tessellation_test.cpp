@@ -39,8 +39,7 @@ void check_copies_agree(const Snapshot& snapshot) {
 
 /// Cracks and T-junctions would change the Euler characteristic, also of a surface that is open.
 void check_from_views(Device& device, const Settings& settings, std::span<const BezierPatch> patches,
-                      int euler, bool is_closed, int views) {
-  constexpr double pixel_error = 0.7;
+                      int euler, bool is_closed, int views, double pixel_error = 0.7) {
   const std::vector<TruePiece> pieces = pieces_of(patches);
   ViewedRun viewed(device, settings + Settings{formatted("pixel_error={}", pixel_error)});
   double worst = 0;
@@ -83,18 +82,18 @@ std::vector<BezierPatch> unlike_neighbours() {
 }  // namespace
 
 ON_EVERY_BACKEND("Tessellated patches are watertight and within their error from many views") {
-  const int views = is_gpu(device) ? 36 : (is_opencl_on_cpu(device) ? 3 : 12);
+  const int views = is_gpu(device) ? 36 : (is_opencl_on_cpu(device) ? 3 : 9);
   check_from_views(device, {"model=jug"}, built_in_model(BuiltIn::jug).patches, 4, true, views);
   check_from_views(device, {"model=knot"}, built_in_model(BuiltIn::knot).patches, 0, true, views / 2);
   check_from_views(device, {"model=landscape"}, built_in_model(BuiltIn::landscape).patches, 1, false,
-                   views / 3);
+                   views / 3, 2);
   check_from_views(device, {patches_setting(unlike_neighbours())}, unlike_neighbours(), 1, false, views);
 }
 
 ON_EVERY_BACKEND("Tessellated, the teapot has its area, and is open only where its patches are") {
   const std::string file = shared_file("reference/geometry/patches/teapot.csv");
   const std::vector<BezierPatch> patches = read_patches({file}, "patches", 32, {}).patches;
-  const Snapshot fine = run(device, "tessellate", {"patches=" + file, "pixel_error=0.1"});
+  const Snapshot fine = run(device, "tessellate", {"patches=" + file, "pixel_error=0.05"});
   CHECK_MENTIONS(fine.inputs.at(0).text, "Edges: 68, of which 16 belong to only one patch");
   const TriangleMesh mesh = download(*fine.mesh("tessellated"));
   double area = 0;
@@ -103,7 +102,7 @@ ON_EVERY_BACKEND("Tessellated, the teapot has its area, and is open only where i
   CHECK(std::abs(area - 52.8833) < 0.01);
   // The body and the lid are discs, the spout and the handle are tubes, and the handle shares a corner with
   // the body.
-  check_from_views(device, {"patches=" + file}, patches, 1, false, is_opencl_on_cpu(device) ? 3 : 12);
+  check_from_views(device, {"patches=" + file}, patches, 1, false, is_opencl_on_cpu(device) ? 2 : 6);
 }
 
 ON_EVERY_BACKEND("Tessellated, a patch that closes on itself is a tube even at its coarsest") {

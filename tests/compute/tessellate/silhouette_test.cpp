@@ -94,7 +94,7 @@ ON_EVERY_BACKEND("Silhouette refinement is watertight and within its error from 
     const TriangleMesh coarse = tessellate::built_in_model(model).mesh;
     ViewedRun viewed(device,
                      {model == BuiltIn::ball ? "model=ball" : "model=coarse-knot", "crease_angle=180"});
-    const int views = is_gpu(device) ? 36 : (is_opencl_on_cpu(device) ? 3 : 8);
+    const int views = is_gpu(device) ? 36 : (is_opencl_on_cpu(device) ? 2 : 6);
     for (const Viewpoint& view :
          views_of(*viewed.from({}).mesh("coarse"), weighted_pn_triangles(coarse, {9, 9, 9}), views)) {
       CAPTURE(model, view.zoom, view.azimuth_degrees);

@@ -7,7 +7,8 @@
 
 namespace warpglass::tessellate {
 
-/// `reach` is the largest local coordinate of the model, which decides how much floats round.
+/// `reach` is how far the model reaches from the frame's centre, in its units. That decides how much floats
+/// round.
 LevelCamera level_camera(const Viewpoint& viewpoint, const Frame& frame, double reach, double pixel_error);
 
 /// The pyramid that the camera sees, from its eye to behind the model.

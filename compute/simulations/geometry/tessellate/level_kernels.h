@@ -9,7 +9,7 @@ enum { MAX_FACE_LEVEL = 1024 };
 
 typedef struct {
   Vec3 eye, right, up, forward;
-  float slope_x, slope_y;  ///< Half the picture's width and height, at a depth of 1.
+  float slope_x, slope_y;  ///< Half the width and height that count as in view, at a depth of 1.
   float near_depth;        ///< Nothing nearer than this is drawn.
   float error_slope;       ///< The error that is allowed at a depth of 1.
   float rounding;          ///< How far rounding to floats may move a vertex.

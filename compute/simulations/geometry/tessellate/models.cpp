@@ -228,8 +228,8 @@ Model built_in_model(BuiltIn which) {
       return {.patches = landscape(), .framed = ControlBox{{-0.3, -0.3, -0.3}, {0.3, 0.3, 0.3}}};
     case BuiltIn::ball: return {.mesh = icosphere()};
     case BuiltIn::coarse_knot:
-      return {.mesh = tube({8, 30}, true,
-                           [](int column, int row) { return knot_point(column / 8.0, row / 30.0, 0.62); })};
+      return {.mesh = tube({8, 36}, true,
+                           [](int column, int row) { return knot_point(column / 8.0, row / 36.0, 0.62); })};
     case BuiltIn::pawn: break;
   }
   return {.mesh = pawn()};

@@ -30,7 +30,8 @@ __device__ inline void choose_patch_levels(ThreadIndex thread, LevelCamera camer
   }
   // For any r, 2 / (nu nv) ≤ r / nu² + 1 / (r nv²). This r makes nu nv least. Each direction gets half the
   // error.
-  const float r = min_of(max_of(sqrtf((uu + 1e-12F) / (vv + 1e-12F)), 0.25F), 4.0F);
+  const float noise = 0.01F * uv + 1e-12F;  // A patch that only twists must not have r decided by rounding.
+  const float r = min_of(max_of(sqrtf((uu + noise) / (vv + noise)), 0.25F), 4.0F);
   const float allowed = allowed_distance(hull, camera, tally);
   const FaceLevel level = {level_for_error((uu + r * uv) / 4.0F, allowed, tally),
                            level_for_error((vv + uv / r) / 4.0F, allowed, tally)};

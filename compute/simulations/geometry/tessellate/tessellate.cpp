@@ -44,6 +44,7 @@ const SimulationType& simulation_type() {
                   .is_from_viewpoint = true,
                   .is_view_only = true},
                  {.quantity = {"weight", "Silhouette weight"},
+                  .colour_map = "water",
                   .is_from_viewpoint = true,
                   .is_view_only = true},
                  {.quantity = {"wipe", "Coarse and refined"},

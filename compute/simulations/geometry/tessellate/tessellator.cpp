@@ -176,8 +176,9 @@ class Tessellator final : public Simulation {
       if (!made.welded) surface_->stitcher().weld(made.by_level, *made.triangles, made.welded.emplace(mesh));
       return made.welded.value_or(mesh);
     }
+    // The scale starts below 1, since edges cannot be seen on its darkest colours.
     if (name == "level")
-      mesh.range = {1, std::max(10.0, std::exp2(std::ceil(std::log2(made.splits * made.tally.max_level))))};
+      mesh.range = {0.4, std::max(10.0, std::exp2(std::ceil(std::log2(made.splits * made.tally.max_level))))};
     if (name == "weight") {
       if (!made.by_weight) {
         const FaceVertices placed = surface_->place_vertices(Colouring::weight);
