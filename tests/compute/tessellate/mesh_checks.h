@@ -25,8 +25,9 @@ struct TruePiece {
   bool is_triangle = false;
 };
 
-/// The largest error in pixels at the centres and mid-sides of the triangles in view. It is the larger of the
-/// distance in the picture, and the distance in space at the picture's scale for that depth.
+/// The largest error in pixels, or 0.1 if that is more, at the centre or a mid-side of each triangle in view.
+/// It is the larger of the distance in the picture, and the distance in space at the picture's scale for that
+/// depth.
 double worst_pixel_error(const Mesh& mesh, const Viewpoint& viewpoint, std::span<const TruePiece> surface);
 
 Eye eye_on(const Mesh& mesh, const Viewpoint& viewpoint);
