@@ -111,6 +111,7 @@ std::size_t drop_unused_vertices(TriangleMesh& mesh) {
 }
 
 Polygons read_polygons(const std::filesystem::path& path) {
+  regular_file(path);  // A file that is missing or out of bounds is refused as such, whatever its name.
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".obj") return read_obj(path);
   if (extension == ".stl") return read_stl(path);
