@@ -11,7 +11,7 @@ namespace warpglass {
 Parameter frozen_view_parameter() {
   return {.name = frozen_view_key,
           .label = "Frozen camera",
-          .help = "The camera that Freeze keeps, and the size of its picture. Ticking Freeze sets it.",
+          .help = "The camera that Freeze keeps, and the size of its picture. Turning Freeze on sets it.",
           .effect = Effect::live,
           .columns = {"azimuth", "elevation", "zoom", "x", "y", "z", "width", "height"},
           .is_in_editor = true};

@@ -14,7 +14,7 @@ Report until_triangles(HeadlessWindow& window, const std::string& what,
 
 }  // namespace
 
-TEST_CASE("In the window, ticking Freeze keeps the present view's triangles", "[window][tessellate]") {
+TEST_CASE("In the window, Freeze keeps the present view's triangles", "[window][tessellate]") {
   HeadlessWindow window("tessellate/jug", {"view.zoom=4", "pixel_error=1"});
   window.until("/at_end", true);
   window.click("freeze");

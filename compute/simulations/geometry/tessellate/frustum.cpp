@@ -7,17 +7,17 @@ LevelCamera level_camera(const Viewpoint& viewpoint, const Frame& frame, double 
   // A pane clips at 0.2 diagonals. Half of that allows for a triangle that is nearer than its surface.
   constexpr double near_diagonals = 0.1;
   constexpr double relative_rounding = 4e-7;
-  // The pane of a video is a little wider for its height than the whole frame, and a moving camera is a frame
+  // The pane of a video is wider for its height than the whole frame, and a moving camera is a frame
   // ahead of its triangles.
-  constexpr double guard_band = 1.25;
+  constexpr Point guard_band{1.5, 1.1};
   const double diagonal = frame.box.diagonal() / frame.unit;
   const Eye eye = viewpoint.eye({}, diagonal);
   return {as_vec3(eye.position),
           as_vec3(eye.right),
           as_vec3(eye.up),
           as_vec3(eye.forward),
-          static_cast<float>(guard_band * viewpoint.pixels.x / 2 / eye.focal_pixels),
-          static_cast<float>(guard_band * viewpoint.pixels.y / 2 / eye.focal_pixels),
+          static_cast<float>(guard_band.x * viewpoint.pixels.x / 2 / eye.focal_pixels),
+          static_cast<float>(guard_band.y * viewpoint.pixels.y / 2 / eye.focal_pixels),
           static_cast<float>(near_diagonals * diagonal),
           static_cast<float>(pixel_error / eye.focal_pixels),
           static_cast<float>(relative_rounding * reach)};

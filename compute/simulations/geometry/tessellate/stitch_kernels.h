@@ -102,10 +102,11 @@ __device__ inline void count_face_pieces(ThreadIndex thread, NetworkSize size, c
 /// The face that has item `index` of a scanned list, by binary search. A thread for each item keeps the work
 /// even, where a thread for each face would not.
 __device__ inline int face_of_item(GLOBAL_MEM const unsigned* list, int faces, int index) {
+  const unsigned wanted = list[0] + (unsigned)index;
   int low = 0;
   for (int high = faces; high - low > 1;) {
     const int middle = (low + high) / 2;
-    const int is_before = (int)(list[middle] - list[0]) <= index;
+    const int is_before = list[middle] <= wanted;
     low = is_before ? middle : low;
     high = is_before ? high : middle;
   }
