@@ -15,6 +15,7 @@
 #include "compute/simulations/fluids/euler_3d/euler_3d.h"
 #include "compute/simulations/fluids/navier_stokes/navier_stokes.h"
 #include "compute/simulations/fluids/shallow_water/shallow_water.h"
+#include "compute/simulations/geometry/patches/patches.h"
 #include "compute/simulations/imaging/inpaint/inpaint.h"
 #include "compute/simulations/imaging/register/register.h"
 #include "compute/simulations/matrix/matrix.h"
@@ -33,6 +34,7 @@ std::span<const SimulationType* const> simulation_types() {
         &advection::simulation_type(),     &acoustics::simulation_type(),    &microlensing::simulation_type(),
         &minimise::simulation_type(),      &nbody::simulation_type(),        &correlation::simulation_type(),
         &inpaint::simulation_type(),       &registration::simulation_type(), &matrix::simulation_type()};
+    all.push_back(&patches::simulation_type());
     all.push_back(&kernel_lab::simulation_type());
     for (const SimulationType& lesson : lessons::lesson_types()) all.push_back(&lesson);
     return all;

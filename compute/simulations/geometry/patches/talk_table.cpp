@@ -1,0 +1,117 @@
+// Lays out the talk's published times beside those measured here.
+#include <algorithm>
+#include <cmath>
+
+#include "compute/base/format.h"
+#include "compute/data/sketch.h"
+#include "compute/simulations/geometry/patches/diagrams.h"
+
+namespace warpglass::patches {
+namespace {
+
+std::string seconds_text(double seconds) {
+  if (std::isnan(seconds)) return "–";
+  if (seconds >= 0.9995) return formatted("{:.3g} s", seconds);
+  return seconds >= 0.9995e-3 ? formatted("{:.3g} ms", 1e3 * seconds) : formatted("{:.3g} µs", 1e6 * seconds);
+}
+
+std::string ratio_text(double ratio) {
+  if (std::isnan(ratio)) return "–";
+  return ratio < 100 ? formatted("{:.1f}×", ratio) : formatted("{:.0f}×", ratio);
+}
+
+constexpr std::size_t talk_columns = 9;
+/// The columns have three groups after the first: the talk's, all pairs here, and the refinement here.
+constexpr std::array<double, talk_columns + 1> column_edges{0, 0.13, 0.24, 0.35, 0.44, 0.56, 0.67, 0.76, 0.89, 1};
+constexpr std::array<Ink, talk_columns> column_inks{Ink::text, Ink::quiet, Ink::quiet,  Ink::quiet, Ink::blue,
+                                                    Ink::blue, Ink::blue,  Ink::accent, Ink::accent};
+
+void draw_talk_row(Sketch& sketch, Box row, const std::array<std::string, talk_columns>& texts, double size) {
+  for (std::size_t i = 0; i < talk_columns; ++i)
+    sketch.write(row.between(column_edges[i], column_edges[i + 1]), texts[i],
+                 {.ink = column_inks[i], .size = size, .align = i == 0 ? 0.0 : 1.0});
+}
+
+std::string talk_footnote(const TalkTimes& times, const DeviceInfo& device) {
+  const std::string missing = missing_gpu_note(device);
+  std::string text = missing.empty() ? formatted("The GPU here is the {}.", device.name) : missing;
+  text += " The talk timed one core of an AMD X2 4400, and a GeForce 7800 GT. The CPU here uses all its cores.";
+  if (const TalkRow& last = times.rows.back(); !std::isnan(last.refined_tests))
+    text += formatted(" At 256 × 256 there are {} pairs, but refining tests only {}.",
+                      with_commas(last.all_pairs()), with_commas(last.refined_tests));
+  return text;
+}
+
+void draw_talk(Sketch& sketch, const TalkTimes& times, const DeviceInfo& device) {
+  Box box = sketch.room().inset(10, 2);
+  const double size = std::clamp(box.width() / 46, 11.0, 22.0);
+  const Lettering note{.size = std::min(size, 16.0), .wraps = true};
+  const std::string footnote = talk_footnote(times, device);
+  const double note_height = std::min(sketch.measure(footnote, note, box.width()).y + 20, box.height() / 3);
+  const double height = std::min((box.height() - note_height) / 8.3, 2.2 * size);
+  sketch.write(box.take_top(height), "Subdividing a patch, and testing its boxes",
+               {.size = size + 2, .face = Lettering::Face::strong});
+  const Box groups = box.take_top(height);
+  const auto write_group = [&](std::size_t first, std::size_t end, const std::string& text) {
+    Box span = groups.between(column_edges[first] + 0.02, column_edges[end]);
+    sketch.write(span, text,
+                 {.ink = column_inks[first], .size = size, .align = 0.5, .face = Lettering::Face::strong});
+    sketch.fill(span.take_bottom(1), {column_inks[first]});
+  };
+  write_group(1, 4, "All pairs, in the talk");
+  write_group(4, 7, "All pairs, here");
+  write_group(7, 9, "Refined, here");
+  const bool has_gpu = device.processor != Processor::cpu;
+  const std::string second = has_gpu || device.backend == Backend::cpu ? "GPU" : "OpenCL";
+  draw_talk_row(sketch, box.take_top(height),
+                {"grid", "CPU", "GPU", "gain", "CPU", second, "gain",
+                 device.backend == Backend::cpu ? "CPU" : second, "tests"},
+                size);
+  for (const TalkRow& row : times.rows) {
+    draw_talk_row(sketch, box.take_top(height),
+                  {formatted("{0} × {0}", 1 << row.level), seconds_text(row.talk_cpu_seconds),
+                   seconds_text(row.talk_gpu_seconds), ratio_text(row.talk_cpu_seconds / row.talk_gpu_seconds),
+                   seconds_text(row.cpu_seconds),
+                   device.backend == Backend::cpu ? "none" : seconds_text(row.device_seconds),
+                   ratio_text(row.cpu_seconds / row.device_seconds), seconds_text(row.refined_seconds),
+                   std::isnan(row.refined_tests) ? "–" : with_commas(row.refined_tests)},
+                  size);
+  }
+  box.take_top(0.3 * height);
+  sketch.write(box, footnote, note);
+}
+
+}  // namespace
+
+std::string missing_gpu_note(const DeviceInfo& device) {
+  if (device.processor != Processor::cpu) return "";
+  return device.backend == Backend::cpu ? "There is no GPU to time: this run is on the CPU."
+                                        : "There is no GPU to time: this run's OpenCL device is a CPU.";
+}
+
+Diagram talk_diagram(const TalkTimes& times, const DeviceInfo& device) {
+  return {talk_plot, [times, device](Sketch& sketch) { draw_talk(sketch, times, device); }};
+}
+
+Table talk_table(const TalkTimes& times) {
+  Table table{{"timings", "The talk's table"},
+              {{{"n", "n"}},
+               {{"all_pairs", "all pairs"}},
+               {{"overlaps", "overlapping boxes"}},
+               {{"degenerate_cells", "cells with a degenerate normal"}},
+               {{"talk_cpu_seconds", "the talk's CPU", "s"}},
+               {{"talk_gpu_seconds", "the talk's GPU", "s"}},
+               {{"cpu_seconds", "CPU", "s"}},
+               {{"device_seconds", "device", "s"}},
+               {{"refined_seconds", "refined", "s"}},
+               {{"refined_tests", "refined tests"}}}};
+  for (const TalkRow& row : times.rows) {
+    const std::array values{1.0 * row.level,      row.all_pairs(),      row.overlaps,    row.degenerate_cells,
+                            row.talk_cpu_seconds, row.talk_gpu_seconds, row.cpu_seconds, row.device_seconds,
+                            row.refined_seconds,  row.refined_tests};
+    for (std::size_t i = 0; i < values.size(); ++i) table.columns[i].values.push_back(values[i]);
+  }
+  return table;
+}
+
+}  // namespace warpglass::patches
