@@ -5,6 +5,7 @@ layout(location = 2) in vec4 heights;
 uniform sampler2D ground_relief;
 uniform vec2 viewport;
 uniform float draped;
+uniform float clipped;  // Whether pieces beyond the floor of the box are left out.
 uniform float rim;
 uniform float opacity;
 noperspective out vec2 offset;  // Pixels along and across, from the piece's middle.
@@ -27,7 +28,7 @@ void main() {
   colour = rim > 0.0 ? vec4(0.03, 0.04, 0.07, min(0.5 * radius, 0.8)) : vec4(colour_and_radius.rgb, 1.0);
   colour.a *= opacity;
   vec2 middle = (ends.xy + ends.zw) / 2.0;
-  if (any(greaterThan(abs(middle - 0.5), vec2(0.501)))) colour.a = 0.0;
+  if (clipped > 0.0 && any(greaterThan(abs(middle - 0.5), vec2(0.501)))) colour.a = 0.0;
 
   vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
   offset = corner * (vec2(shape.x, 0.0) + shape.y + 1.0);

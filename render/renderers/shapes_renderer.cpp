@@ -84,6 +84,8 @@ void ShapesRenderer::draw(const DrawCall& call, const Shapes& shapes, const gl::
   shader_.set("draped", draped ? 1.0F : 0.0F);
   shader_.set("line_scale", style.line_scale);
   const bool is_on_mesh = in_space && call.drawable.as<Mesh>() != nullptr;
+  // A mesh may reach out of its box, and so may its marks.
+  shader_.set("clipped", is_on_mesh ? 0.0F : 1.0F);
   if (draped || is_on_mesh) glEnable(GL_DEPTH_TEST);
   glDepthMask(GL_FALSE);
   glEnable(GL_BLEND);

@@ -95,8 +95,12 @@ bool drag_with(Frame& frame, const Viewport& viewport, const Tool& tool, const D
   const bool is_click = was_clicked() && !drag;
   if (!is_click && (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left))) return false;
   if ((is_click || ImGui::IsItemActivated()) && at) {
-    const double reach = 12 * viewport.extent.x.width() / frame.view.zoom /
-                         std::min(viewport.area.width(), viewport.area.height());
+    // The camera frames a mesh by its box's diagonal, however narrow the box is along x.
+    const double span = is_in_space
+                            ? length(in_world(drawable, glm::dvec3(1)) - in_world(drawable, glm::dvec3(0)))
+                            : viewport.extent.x.width();
+    const double reach =
+        12 * span / frame.view.zoom / std::min(viewport.area.width(), viewport.area.height());
     drag = {with_defaults(frame.scene().type->parameters, frame.scene().setup.parameters),
             frame.app_state.snapshot,
             drawable.info,
