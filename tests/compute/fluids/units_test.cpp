@@ -27,6 +27,16 @@ const std::string bump = "exp(-30 * ((x - 0.4)^2 + (y - 0.5)^2))";
 const std::string scaled_bump = "exp(-30 * ((x / <1> - 0.4)^2 + (y / <1> - 0.5)^2))";
 const Settings line_fit{"model=a + b * x", "names=a, b", "grid=11", "starts=2"};
 
+/// A patch that crosses itself.
+std::string curled_patch() {
+  std::vector<std::string> rows;
+  for (int row = 0; row < 4; ++row) {
+    for (const auto& [x, z] : {std::pair(-1.0, 0.0), {2.0, 2.0}, {-2.1, 2.0}, {1.0, 0.1}})
+      rows.push_back(formatted("['{} * <1>', '{} * <1>', '{} * <1>']", x, row, z + 0.3 * row));
+  }
+  return "patch=[" + joined(rows) + "]";
+}
+
 std::vector<Scaling> gas_scalings() {
   std::vector<Scaling> all;
   for (const auto& [simulation, cells] :
@@ -117,6 +127,7 @@ std::vector<Scaling> scalings() {
        1,
        2e-5,
        {1e-4, 1e4}},
+      {"patches", {curled_patch(), "levels=5"}, "curves.z", 1, 2e-5, {1e-24, 1e14}},
       {"matrix", {"size=[40, 24, 33]", "a=<1> * cos(9 * x * y)", "b=x + y"}, "c", 1},
       {"matrix", {"size=[40, 24, 33]", "a=<1> * cos(9 * x * y)", "b=<-1> * (x + y)"}, "c", 0},
       {"matrix",

@@ -61,7 +61,8 @@ inline BezierPatch patch_through(const std::function<Point3(double, double)>& su
   BezierPatch patch;
   for (std::size_t point = 0; point < 16; ++point) {
     for (std::size_t node = 0; node < 16; ++node)
-      patch.points[point] = patch.points[point] + weights[point % 4][node % 4] * weights[point / 4][node / 4] *
+      patch.points[point] = patch.points[point] + weights[point % 4][node % 4] *
+                                                      weights[point / 4][node / 4] *
                                                       surface(nodes[node % 4], nodes[node / 4]);
   }
   return patch;

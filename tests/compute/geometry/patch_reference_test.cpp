@@ -26,7 +26,9 @@ const std::vector<PatchCase> patch_cases{{{"smooth"}, "clear"},
                                          {{"pair_a", "pair_b_touch"}, "undecided"},
                                          {{"pair_a", "pair_b_miss"}, "clear"}};
 
-std::string patch_file(const std::string& name) { return shared_file("reference/geometry/patches/" + name + ".csv"); }
+std::string patch_file(const std::string& name) {
+  return shared_file("reference/geometry/patches/" + name + ".csv");
+}
 
 /// A turn about two axes, then a scaling, and then a move by `offset` times the scale.
 struct Similarity {
@@ -97,8 +99,9 @@ std::vector<Point3> brute_force_crossings(const PatchList& list) {
         if (list.size() == 2 || std::hypot(at.x - at.y, v1 - at.z) > 1e-3) found.push_back(p.point);
         break;
       }
-      at = at + 1 / dot(p.du, cross(q.du, q.dv)) *
-                    Point3{-dot(gap, cross(q.du, q.dv)), dot(gap, cross(q.dv, p.du)), dot(gap, cross(p.du, q.du))};
+      at = at +
+           1 / dot(p.du, cross(q.du, q.dv)) *
+               Point3{-dot(gap, cross(q.du, q.dv)), dot(gap, cross(q.dv, p.du)), dot(gap, cross(p.du, q.du))};
     }
   }
   return found;
@@ -126,7 +129,8 @@ ON_EVERY_BACKEND("Patches: the ten reference cases get their verdicts and curves
   }
 }
 
-ON_EVERY_BACKEND("Patches: random ones have every crossing that a brute-force search finds, and no false one") {
+ON_EVERY_BACKEND(
+    "Patches: random ones have every crossing that a brute-force search finds, and no false one") {
   std::map<std::string, int> verdicts;
   for (unsigned seed = 0; seed < (is_opencl_on_cpu(device) ? 12U : 48U); ++seed) {
     INFO("seed " << seed);
@@ -138,7 +142,8 @@ ON_EVERY_BACKEND("Patches: random ones have every crossing that a brute-force se
     const std::vector<SpaceCurve> curves = space_curves(result);
     std::vector<Point3> crossings = brute_force_crossings(list);
     std::ranges::sort(crossings, {}, &Point3::x);
-    const auto repeats = std::ranges::unique(crossings, [](Point3 a, Point3 b) { return length(a - b) < 1e-9; });
+    const auto repeats =
+        std::ranges::unique(crossings, [](Point3 a, Point3 b) { return length(a - b) < 1e-9; });
     double farthest = 0;
     for (const Point3 point : std::span(crossings.begin(), repeats.begin()))
       farthest = std::max(farthest, distance_to_curves(point, curves));

@@ -24,7 +24,8 @@ std::string words_of(const Snapshot& snapshot, const std::string& diagram) {
 
 ON_EVERY_BACKEND("Patches: a bowl cuts a plane in a circle, touches it, or clears it") {
   const auto bowl = [&](double depth) {
-    return intersect(device, {graph_patch([&](double s, double t) { return s * s + t * t - depth; }), floor_patch});
+    return intersect(device,
+                     {graph_patch([&](double s, double t) { return s * s + t * t - depth; }), floor_patch});
   };
   for (const double radius : {0.9, 0.1, 0.003}) {
     const std::vector<SpaceCurve> curves = space_curves(bowl(radius * radius));
@@ -63,16 +64,16 @@ ON_EVERY_BACKEND("Patches: Whitney's umbrella crosses itself from its edge to it
       intersect(device, {patch_through([](double s, double t) { return Point3{s * (t - 0.2), t, s * s}; })});
   const std::vector<SpaceCurve> curves = space_curves(result);
   REQUIRE(curves.size() == 1);
-  const auto [pinch, edge] = std::minmax({curves[0].front(), curves[0].back()}, [](Point3 a, Point3 b) {
-    return a.z < b.z;
-  });
+  const auto [pinch, edge] =
+      std::minmax({curves[0].front(), curves[0].back()}, [](Point3 a, Point3 b) { return a.z < b.z; });
   CHECK(length(pinch - Point3{0, 0.2, 0}) < 1e-8);
   CHECK(length(edge - Point3{0, 0.2, 1}) < 1e-8);
   CHECK_MENTIONS(words_of(result, "levels"), "pinch point");
   CHECK_MENTIONS(words_of(result, "domains"), "level 10");
 }
 
-ON_EVERY_BACKEND("Patches: degenerate ones are never called clear if they meet, nor said to cross if they touch") {
+ON_EVERY_BACKEND(
+    "Patches: degenerate ones are never called clear if they meet, nor said to cross if they touch") {
   const auto verdict = [&](const PatchList& list) {
     return verdict_of(intersect(device, list, {{"max_pairs", 8000}}));
   };
@@ -93,13 +94,15 @@ ON_EVERY_BACKEND("Patches: degenerate ones are never called clear if they meet, 
   CHECK(verdict({point_at(1e-4), floor_patch}) == "clear");
   CHECK(verdict({line, floor_patch}) == "clear");
   CHECK(verdict({floor_patch}) == "clear");
-  CHECK(verdict({patch_through([](double s, double t) { return Point3{s + 2.5, t, 0}; }), floor_patch}) == "clear");
+  CHECK(verdict({patch_through([](double s, double t) { return Point3{s + 2.5, t, 0}; }), floor_patch}) ==
+        "clear");
   CHECK(verdict({cone, graph_patch([](double, double) { return 0.5; })}) == "intersects");
-  CHECK(verdict({patch_through([](double s, double t) { return 1e-3 * Point3{s, s * t, t}; }), floor_patch}) ==
-        "intersects");
+  CHECK(verdict({patch_through([](double s, double t) { return 1e-3 * Point3{s, s * t, t}; }),
+                 floor_patch}) == "intersects");
 }
 
-ON_EVERY_BACKEND("Patches: a search that overflows, or leaves a tangency, says that its curves may be incomplete") {
+ON_EVERY_BACKEND(
+    "Patches: a search that overflows, or leaves a tangency, says that its curves may be incomplete") {
   const Snapshot cut_short = intersect(device, {patches::curled_sheet()}, {{"max_pairs", 200}});
   CHECK(verdict_of(cut_short) == "intersects");
   REQUIRE(cut_short.notes.size() == 1);
@@ -138,8 +141,22 @@ ON_EVERY_BACKEND("Patches: each cell's box holds its points, and its cone its no
 
 ON_EVERY_BACKEND("Patches: the talk's table tests every pair of boxes, however it is sliced") {
   // Each cell of a flat square touches its eight neighbours, and no others.
-  const BezierPatch square{{{{-3, -3}, {-1, -3}, {1, -3}, {3, -3}, {-3, -1}, {-1, -1}, {1, -1}, {3, -1},
-                             {-3, 1}, {-1, 1}, {1, 1}, {3, 1}, {-3, 3}, {-1, 3}, {1, 3}, {3, 3}}}};
+  const BezierPatch square{{{{-3, -3},
+                             {-1, -3},
+                             {1, -3},
+                             {3, -3},
+                             {-3, -1},
+                             {-1, -1},
+                             {1, -1},
+                             {3, -1},
+                             {-3, 1},
+                             {-1, 1},
+                             {1, 1},
+                             {3, 1},
+                             {-3, 3},
+                             {-1, 3},
+                             {1, 3},
+                             {3, 3}}}};
   const auto simulation = patches::simulation_type().create(
       device, {{{"patch", patch_rows(std::array{square})}, {"talk_table", true}}});
   finish(*simulation, {.position = 0.6, .budget = Seconds(1e-4)});

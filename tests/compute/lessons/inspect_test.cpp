@@ -96,6 +96,7 @@ ON_EVERY_BACKEND(
       {"navier-stokes/wing", {"cells=[40, 18]"}},
       {"inpaint/writing", {"size=[96, 54]"}},
       {"nbody/plummer", {"count=700"}},
+      {"patches/curl", {"levels=6"}},
       {"correlation/brute-force", {"galaxies=3000"}},
       {"matrix", {"size=[256, 256, 256]"}}};
   for (const auto& [name, settings] : runs) {

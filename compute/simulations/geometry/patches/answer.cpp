@@ -56,11 +56,14 @@ std::string Answer::reason() const {
   }
   const std::size_t count = curves.list.size();
   const auto closed = static_cast<std::size_t>(std::ranges::count(curves.list, true, &Curve::is_closed));
-  std::string along = count == 1 ? (closed == 1 ? "a closed loop" : "one curve") : formatted("{} curves", count);
+  std::string along =
+      count == 1 ? (closed == 1 ? "a closed loop" : "one curve") : formatted("{} curves", count);
   if (count > 1 && closed > 0) along += formatted(", {} of them closed", closed);
   if (std::ranges::any_of(curves.list, [](const Curve& curve) { return curve.singular_ends > 0; }))
-    along += problem->is_self() ? ", with an end at a pinch point or a tangency" : ", with an end at a tangency";
-  return formatted("{} along {}.", problem->is_self() ? "The patch crosses itself" : "The patches cross", along);
+    along +=
+        problem->is_self() ? ", with an end at a pinch point or a tangency" : ", with an end at a tangency";
+  return formatted("{} along {}.", problem->is_self() ? "The patch crosses itself" : "The patches cross",
+                   along);
 }
 
 std::string Answer::doubt() const {

@@ -55,8 +55,8 @@ CellBoxes::CellBoxes(Device& device, std::span<const BezierPatch> patches, int l
 
 void CellBoxes::subdivide() {
   overlaps_.zero();
-  launch<find_boxes_and_cones>(cells_.device(), {count(), 1}, nets_, normal_nets_, cell_width(level_), count(),
-                               cells_, boxes_, cones_);
+  launch<find_boxes_and_cones>(cells_.device(), {count(), 1}, nets_, normal_nets_, cell_width(level_),
+                               count(), cells_, boxes_, cones_);
 }
 
 void CellBoxes::test_boxes(int first, int end) {

@@ -44,8 +44,8 @@ CrossingEquations::CrossingEquations(const Problem& problem)
 
 Parameters CrossingEquations::Linearised::null_vector() const {
   const auto& [a, b, c, d] = columns;
-  return {{triple_product(b, c, d), -triple_product(a, c, d), triple_product(a, b, d),
-           -triple_product(a, b, c)}};
+  return {
+      {triple_product(b, c, d), -triple_product(a, c, d), triple_product(a, b, d), -triple_product(a, b, c)}};
 }
 
 std::array<Point3, 4> CrossingEquations::Linearised::inverse_without(std::size_t held) const {

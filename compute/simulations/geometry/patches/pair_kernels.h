@@ -174,7 +174,8 @@ typedef struct {
 } CrossingSeed;
 
 /// One thread for each pair of the last level. P(u1, v1) = Q(u2, v2) is three equations in four unknowns, so
-/// each Newton step is the shortest that solves them: −Jᵀ (J Jᵀ)⁻¹ gap. The host proves or rejects the result.
+/// each Newton step is the shortest that solves them: −Jᵀ (J Jᵀ)⁻¹ gap. The host proves or rejects the
+/// result.
 __device__ inline void seek_patch_crossings(ThreadIndex thread, const float* nets, float width,
                                             const unsigned* cells, const PatchCellPair* pairs,
                                             CrossingSeed* seeds) {
@@ -198,7 +199,8 @@ __device__ inline void seek_patch_crossings(ThreadIndex thread, const float* net
       for (int j = i + 1; j < 4; ++j) {
         const Vec3 area = vec3_cross(columns[i], columns[j]);
         pull = vec3_add(pull, vec3_scale(vec3_dot(area, gap), area));
-        for (int k = j + 1; k < 4; ++k) determinant += vec3_dot(area, columns[k]) * vec3_dot(area, columns[k]);
+        for (int k = j + 1; k < 4; ++k)
+          determinant += vec3_dot(area, columns[k]) * vec3_dot(area, columns[k]);
       }
     }
     // Where the two sheets are parallel to within rounding, there is no step to take.

@@ -160,9 +160,9 @@ bool has_curled_sheets_curve(const Snapshot& /*start*/, const Snapshot& end) {
 }
 
 Benchmark::Case self_intersection_case(Processor /*processor*/) {
-  return {.size = "level 10",
-          .is_right = has_curled_sheets_curve,
-          .work = [](const Snapshot& /*end*/) { return 1.0; }};
+  return {.size = "level 10", .is_right = has_curled_sheets_curve, .work = [](const Snapshot& /*end*/) {
+            return 1.0;
+          }};
 }
 
 /// A dropped table of 16 rows becomes the first patch. Any other file is opened as a scene of its own.
@@ -188,8 +188,8 @@ const SimulationType& simulation_type() {
       .fields = {{.quantity = {"surface", "Bézier patches"}, .is_view_only = true}},
       .plots = {levels_plot, domains_plot, pairs_plot, talk_plot},
       .takes_definitions = [](const Setup& /*from*/, const Setup& /*to*/) { return true; },
-      .tools = {{"point", "Point", "Drag a control point; elsewhere, drag to turn the view", Tool::Gesture::drag,
-                 drag_control_point,
+      .tools = {{"point", "Point", "Drag a control point; elsewhere, drag to turn the view",
+                 Tool::Gesture::drag, drag_control_point,
                  [](const Values& values) {
                    return !values.contains("show_nets") || values.at("show_nets").flag();
                  }}},

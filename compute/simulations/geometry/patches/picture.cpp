@@ -116,14 +116,15 @@ void draw_curves(Shapes& shapes, const Answer& answer) {
     const std::size_t last = curve.points.size() - 1;
     const std::size_t stride = 1 + last / 400;
     const auto point = [&](std::size_t i) { return problem.to_world(curve.points[std::min(i, last)].point); };
-    for (std::size_t i = 0; i < last; i += stride) add_line(shapes, point(i), point(i + stride), Tone::accent);
+    for (std::size_t i = 0; i < last; i += stride)
+      add_line(shapes, point(i), point(i + stride), Tone::accent);
     if (curve.is_closed) continue;
     for (const Point3 end : {point(0), point(last)}) add_stroke(shapes, end, end, Tone::accent);
   }
 }
 
-void draw_cells(Shapes& shapes, Device& device, const Problem& problem, const PatchSettings& settings, int level,
-                std::span<const unsigned> cells) {
+void draw_cells(Shapes& shapes, Device& device, const Problem& problem, const PatchSettings& settings,
+                int level, std::span<const unsigned> cells) {
   if (cells.empty() || (!settings.show_boxes && !settings.show_cones)) return;
   constexpr std::size_t max_boxes = 600;
   constexpr std::size_t max_cones = 100;
@@ -139,7 +140,8 @@ void draw_cells(Shapes& shapes, Device& device, const Problem& problem, const Pa
     if (settings.show_boxes)
       draw_box(shapes, problem.to_world(boxes[i].low), problem.to_world(boxes[i].high), tone_of_patch(patch));
     if (!settings.show_cones || i % (1 + chosen.size() / max_cones) != 0) continue;
-    const Point centre{width * (patch_cell_column(chosen[i]) + 0.5), width * (patch_cell_row(chosen[i]) + 0.5)};
+    const Point centre{width * (patch_cell_column(chosen[i]) + 0.5),
+                       width * (patch_cell_row(chosen[i]) + 0.5)};
     draw_cone(shapes, problem.patches[patch].at(centre.x, centre.y).point, cones[i],
               problem.radius * std::clamp(width, 0.08, 0.25));
   }

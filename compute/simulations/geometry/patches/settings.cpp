@@ -35,11 +35,12 @@ void add_search(PatchTable& table) {
              .limits = {16, 2'000'000},
              .slider = {1000, 1'000'000},
              .logarithmic = true});
-  table.add(&PatchSettings::talk_table,
-            {.name = "talk_table",
-             .label = "Time the talk's table",
-             .help = "Also tests every pair of the first patch's boxes at levels 4 to 8, as the talk did, and "
-                     "times that on the CPU and on this device."});
+  table.add(
+      &PatchSettings::talk_table,
+      {.name = "talk_table",
+       .label = "Time the talk's table",
+       .help = "Also tests every pair of the first patch's boxes at levels 4 to 8, as the talk did, and "
+               "times that on the CPU and on this device."});
 }
 
 void add_picture(PatchTable& table) {

@@ -22,7 +22,8 @@ std::string ratio_text(double ratio) {
 
 constexpr std::size_t talk_columns = 9;
 /// The columns have three groups after the first: the talk's, all pairs here, and the refinement here.
-constexpr std::array<double, talk_columns + 1> column_edges{0, 0.13, 0.24, 0.35, 0.44, 0.56, 0.67, 0.76, 0.89, 1};
+constexpr std::array<double, talk_columns + 1> column_edges{0,    0.13, 0.24, 0.35, 0.44,
+                                                            0.56, 0.67, 0.76, 0.89, 1};
 constexpr std::array<Ink, talk_columns> column_inks{Ink::text, Ink::quiet, Ink::quiet,  Ink::quiet, Ink::blue,
                                                     Ink::blue, Ink::blue,  Ink::accent, Ink::accent};
 
@@ -35,7 +36,8 @@ void draw_talk_row(Sketch& sketch, Box row, const std::array<std::string, talk_c
 std::string talk_footnote(const TalkTimes& times, const DeviceInfo& device) {
   const std::string missing = missing_gpu_note(device);
   std::string text = missing.empty() ? formatted("The GPU here is the {}.", device.name) : missing;
-  text += " The talk timed one core of an AMD X2 4400, and a GeForce 7800 GT. The CPU here uses all its cores.";
+  text +=
+      " The talk timed one core of an AMD X2 4400, and a GeForce 7800 GT. The CPU here uses all its cores.";
   if (const TalkRow& last = times.rows.back(); !std::isnan(last.refined_tests))
     text += formatted(" At 256 × 256 there are {} pairs, but refining tests only {}.",
                       with_commas(last.all_pairs()), with_commas(last.refined_tests));
@@ -70,8 +72,8 @@ void draw_talk(Sketch& sketch, const TalkTimes& times, const DeviceInfo& device)
   for (const TalkRow& row : times.rows) {
     draw_talk_row(sketch, box.take_top(height),
                   {formatted("{0} × {0}", 1 << row.level), seconds_text(row.talk_cpu_seconds),
-                   seconds_text(row.talk_gpu_seconds), ratio_text(row.talk_cpu_seconds / row.talk_gpu_seconds),
-                   seconds_text(row.cpu_seconds),
+                   seconds_text(row.talk_gpu_seconds),
+                   ratio_text(row.talk_cpu_seconds / row.talk_gpu_seconds), seconds_text(row.cpu_seconds),
                    device.backend == Backend::cpu ? "none" : seconds_text(row.device_seconds),
                    ratio_text(row.cpu_seconds / row.device_seconds), seconds_text(row.refined_seconds),
                    std::isnan(row.refined_tests) ? "–" : with_commas(row.refined_tests)},

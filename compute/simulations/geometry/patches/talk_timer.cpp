@@ -24,7 +24,11 @@ std::vector<unsigned> all_cells(int level) {
 }  // namespace
 
 TalkTimer::TalkTimer(Device& device, const BezierPatch& patch, int max_pairs, const TalkTimes& times)
-    : device_(&device), cpu_(open_device(Backend::cpu)), patch_{patch}, max_pairs_(max_pairs), times_(times) {}
+    : device_(&device),
+      cpu_(open_device(Backend::cpu)),
+      patch_{patch},
+      max_pairs_(max_pairs),
+      times_(times) {}
 
 void TalkTimer::advance(Seconds budget) {
   if (times_.jobs_done == TalkTimes::job_count) return;
