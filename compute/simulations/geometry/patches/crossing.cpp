@@ -39,8 +39,8 @@ std::size_t Parameters::largest() const {
 CrossingEquations::CrossingEquations(const Problem& problem)
     : patches_{problem.scaled.front(), problem.scaled.back()},
       is_self_(problem.is_self()),
-      // Far from the origin, even doubles hold the control points less precisely than that.
-      uncertainty_(1e-7 + 1e-15 * length(problem.centre) / problem.radius) {}
+      // Files often round to nine digits. Far from the origin, even doubles are less precise than that.
+      uncertainty_(5e-9 + 1e-15 * length(problem.centre) / problem.radius) {}
 
 Parameters CrossingEquations::Linearised::null_vector() const {
   const auto& [a, b, c, d] = columns;

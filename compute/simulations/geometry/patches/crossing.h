@@ -33,7 +33,7 @@ struct Parameters {
 struct Crossing {
   Parameters at;
   /// The curve's direction, with length 1. Its sense is that of the cross product of the two normals, so it
-  /// reverses across a singular point, and differs between two branches that run close together.
+  /// reverses across a tangency, and differs between two branches that run close together.
   Parameters tangent;
   Point3 point;     ///< In the scaled patches' coordinates.
   Point3 velocity;  ///< How `point` moves along `tangent`.
@@ -50,7 +50,7 @@ class CrossingEquations {
   [[nodiscard]] std::optional<Crossing> solve(Parameters guess, std::optional<std::size_t> held = {}) const;
 
   /// Whether Kantorovich's theorem puts a true, transversal crossing near this one, inside both domains. It
-  /// holds even if the patches are moved by a float's rounding, so a tangency never passes.
+  /// holds even if the control points are a little off, so a rounded tangency does not pass.
   [[nodiscard]] bool proves(const Crossing& crossing) const;
 
  private:

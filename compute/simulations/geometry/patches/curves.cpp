@@ -83,6 +83,13 @@ double step_excess(const Crossing& from, const Crossing& to, Parameters predicte
   return std::max(turn / max_turn_radians, std::sqrt(sagitta / chord_tolerance));
 }
 
+/// A self-intersection runs smoothly through a pinch point, and then goes back along itself with its sheets
+/// exchanged. So no step may close more than three quarters of the distance between the sheets.
+bool passes_pinch(Parameters from, Parameters to) {
+  const Parameters apart = from - from.swapped();
+  return dot(apart, to - to.swapped()) < 0.25 * dot(apart, apart);
+}
+
 class CurveTracer {
  public:
   explicit CurveTracer(const CrossingEquations& equations) : equations_(&equations) {}
@@ -114,7 +121,8 @@ class CurveTracer {
       const Crossing from = curve.points.back();
       const Parameters predicted = from.at + sense * step * from.tangent;
       std::optional<Crossing> next = equations_->solve(predicted, from.tangent.largest());
-      // A step past a singular point, or onto another branch, reverses the tangent and so is refused here.
+      if (next && equations_->is_self() && passes_pinch(from.at, next->at)) next.reset();
+      // A step past a tangency, or onto another branch, reverses the tangent and so is refused here.
       const double excess = next ? step_excess(from, *next, predicted, step) : unlimited;
       const bool leaves = next && overshoot(next->at) > 0;
       if (next && leaves && excess <= 1) next = on_edge(from, *next);
@@ -162,7 +170,7 @@ class CurveTracer {
     // A curve that only grazes an edge can stall there too.
     if (std::ranges::none_of(end.at.values, [](double value) { return std::abs(value - 0.5) > 0.5 - 1e-7; }))
       ++curve.singular_ends;
-    if (equations_->is_self() && length(end.at - end.at.swapped()) < on_curve_distance)
+    if (equations_->is_self() && length(end.at - end.at.swapped()) < 1e-4)
       end.at = 0.5 * (end.at + end.at.swapped());
   }
 
@@ -186,21 +194,32 @@ bool is_by_an_end(const Curves& curves, Parameters at, double reach, bool is_sel
 Curves trace_curves(const CrossingEquations& equations, std::span<const CrossingSeed> seeds, double width) {
   Curves curves;
   CurveTracer tracer(equations);
-  std::vector<Parameters> doubtful;
+  const auto widened = [](std::span<const float, 4> at) { return Parameters{{at[0], at[1], at[2], at[3]}}; };
+  struct Unproven {
+    Parameters centres;
+    std::optional<Parameters> crossing;  ///< A later seed may yet prove the curve that it is on.
+  };
+  std::vector<Unproven> unproven;
   for (const CrossingSeed& seed : seeds) {
-    const Parameters at{{seed.u1, seed.v1, seed.u2, seed.v2}};
-    if (tracer.is_known(at)) continue;
-    const std::optional<Crossing> polished = seed.is_crossing != 0 ? equations.solve(at) : std::nullopt;
-    if (polished && tracer.is_known(polished->at)) continue;
-    if (polished && tracer.has_room() && equations.proves(*polished)) {
+    std::optional<Crossing> polished;
+    if (seed.has_converged != 0) {
+      if (tracer.is_known(widened(seed.at))) continue;
+      polished = equations.solve(widened(seed.at));
+    }
+    if (!polished) {
+      unproven.push_back({widened(seed.centres)});
+    } else if (tracer.is_known(polished->at)) {
+      continue;
+    } else if (tracer.has_room() && equations.proves(*polished)) {
       curves.list.push_back(tracer.trace(*polished));
     } else {
-      doubtful.push_back(polished ? polished->at : at);
+      unproven.push_back({widened(seed.centres), polished->at});
     }
   }
   const double reach = std::max(0.05, 4 * width);
-  curves.unexplained_pairs = static_cast<int>(std::ranges::count_if(doubtful, [&](Parameters at) {
-    return !tracer.is_known(at) && !is_by_an_end(curves, at, reach, equations.is_self());
+  curves.unexplained_pairs = static_cast<int>(std::ranges::count_if(unproven, [&](const Unproven& pair) {
+    return !(pair.crossing && tracer.is_known(*pair.crossing)) &&
+           !is_by_an_end(curves, pair.centres, reach, equations.is_self());
   }));
   curves.ran_out_of_points = !tracer.has_room();
   return curves;

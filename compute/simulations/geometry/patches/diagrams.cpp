@@ -69,13 +69,12 @@ void draw_domain_cells(Sketch& sketch, Box square, int patch, int level, std::sp
     if (patch_of_cell(cell) == patch)
       filled.emplace(patch_cell_column(cell) >> merged, patch_cell_row(cell) >> merged);
   }
-  const double side = std::max(square.width() * cell_width(level), square.width() * width / 2);
-  const double margin = merged > 0 ? (square.width() * width - side) / 2 : std::min(0.5, side / 8);
+  const double margin = square.width() * width > 5 ? 0.5 : 0;
   for (const auto& [column, row] : filled) {
     const Point low = in_square(square, column * width, (row + 1) * width);
     const Point high = in_square(square, (column + 1) * width, row * width);
     sketch.fill(Box{low.x, low.y, high.x, high.y}.inset(margin, margin),
-                {patch == 0 ? Ink::blue : Ink::green, 0.55});
+                {patch == 0 ? Ink::blue : Ink::green, 0.7});
   }
 }
 

@@ -167,10 +167,10 @@ __device__ inline void keep_surviving_pairs(ThreadIndex thread, int quarter_coun
   }
 }
 
-/// Where Newton's method led from a pair of cells. If it found no crossing, these are the cells' centres.
+/// Where Newton's method led from a pair of cells. Each array is u1, v1, u2, v2.
 typedef struct {
-  float u1, v1, u2, v2;
-  int is_crossing;
+  float centres[4], at[4];
+  int has_converged;
 } CrossingSeed;
 
 /// One thread for each pair of the last level. P(u1, v1) = Q(u2, v2) is three equations in four unknowns, so
@@ -181,10 +181,10 @@ __device__ inline void seek_patch_crossings(ThreadIndex thread, const float* net
                                             CrossingSeed* seeds) {
   const unsigned a = cells[pairs[thread.x].first];
   const unsigned b = cells[pairs[thread.x].second];
-  const CrossingSeed centres = {
-      width * ((float)patch_cell_column(a) + 0.5F), width * ((float)patch_cell_row(a) + 0.5F),
-      width * ((float)patch_cell_column(b) + 0.5F), width * ((float)patch_cell_row(b) + 0.5F), 0};
-  float at[4] = {centres.u1, centres.v1, centres.u2, centres.v2};
+  const int corners[4] = {patch_cell_column(a), patch_cell_row(a), patch_cell_column(b), patch_cell_row(b)};
+  GLOBAL_MEM CrossingSeed* seed = seeds + thread.x;
+  float at[4];
+  for (int i = 0; i < 4; ++i) at[i] = seed->centres[i] = width * ((float)corners[i] + 0.5F);
   bool has_converged = false;
   for (int iteration = 0; iteration < 8 && !has_converged; ++iteration) {
     const PatchPoint p = patch_at(nets + (Index)patch_of_cell(a) * PATCH_FLOATS, at[0], at[1]);
@@ -210,6 +210,6 @@ __device__ inline void seek_patch_crossings(ThreadIndex thread, const float* net
       at[i] = min_of(max_of(at[i] - vec3_dot(columns[i], pull) / determinant, -0.5F), 1.5F);
     has_converged = vec3_length(gap) < hull_padding();
   }
-  const CrossingSeed crossing = {at[0], at[1], at[2], at[3], 1};
-  seeds[thread.x] = has_converged ? crossing : centres;
+  for (int i = 0; i < 4; ++i) seed->at[i] = at[i];
+  seed->has_converged = has_converged ? 1 : 0;
 }

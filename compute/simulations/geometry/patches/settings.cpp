@@ -21,6 +21,14 @@ void add_search(PatchTable& table) {
                             "With a second patch, the question is where the two meet. Without one, it is "
                             "where the first meets itself.",
                             Effect::live));
+  table.add(&PatchSettings::frame,
+            {.name = "frame",
+             .label = "Frame",
+             .help = "Two opposite corners of the box that the camera frames. A drag sets them, to hold the "
+                     "picture still. They are ignored if the patches are nowhere near.",
+             .effect = Effect::live,
+             .columns = {"x", "y", "z"},
+             .is_view = true});
   table.group("Search");
   table.add(&PatchSettings::levels,
             {.name = "levels",
@@ -62,35 +70,32 @@ void add_picture(PatchTable& table) {
   add_switch(&PatchSettings::show_cones, "show_cones", "Normal cones",
              "Draws the cone that holds each surviving cell's normals. A dot marks a cell that has none, "
              "since its normal may vanish.");
-  table.add(&PatchSettings::frame,
-            {.name = "frame",
-             .label = "Frame",
-             .help = "Two opposite corners of the box that the camera frames. A drag sets them, to hold the "
-                     "picture still. They are ignored if the patches are nowhere near.",
-             .effect = Effect::live,
-             .columns = {"x", "y", "z"},
-             .is_view = true});
+}
+
+/// A pane stretches a box that is over eight times as long as it is wide, so a thinner one is widened.
+ControlBox with_depth(ControlBox box) {
+  const Point3 sides = box.high - box.low;
+  const double longest = std::max({sides.x, sides.y, sides.z, 1e-12 * length(box.centre())});
+  const auto margin = [longest](double side) {
+    if (longest == 0) return 1.0;
+    return side < longest / 7.5 ? (longest / 7 - side) / 2 : 0;
+  };
+  const Point3 margins{margin(sides.x), margin(sides.y), margin(sides.z)};
+  return {box.low - margins, box.high + margins};
 }
 
 /// The given frame, unless it was made for quite different patches.
 ControlBox frame_for(const ControlBox& nets, const Rows& given, const Definitions& definitions) {
   const std::vector<std::vector<double>> rows = evaluate_rows(given, definitions);
-  if (!rows.empty() && rows.size() != 2) throw InputError("expected two corners, or none");
-  if (rows.size() == 2) {
-    const auto [low_x, high_x] = std::minmax(rows[0][0], rows[1][0]);
-    const auto [low_y, high_y] = std::minmax(rows[0][1], rows[1][1]);
-    const auto [low_z, high_z] = std::minmax(rows[0][2], rows[1][2]);
-    const ControlBox frame{{low_x, low_y, low_z}, {high_x, high_y, high_z}};
-    if (!(low_x < high_x && low_y < high_y && low_z < high_z))
-      throw InputError("its two corners must differ in each of x, y and z");
-    if (Interval{0.2, 5}.contains(nets.diagonal() / frame.diagonal()) &&
-        length(nets.centre() - frame.centre()) < 2 * frame.diagonal())
-      return frame;
-  }
-  // Even a flat patch, or one that is a single point, needs a box with some depth.
-  const double size = std::max(nets.diagonal(), 1e-12 * length(nets.centre()));
-  const Point3 margin = (size > 0 ? 0.01 * size : 1) * Point3{1, 1, 1};
-  return {nets.low - margin, nets.high + margin};
+  if (rows.empty()) return with_depth(nets);
+  if (rows.size() != 2) throw InputError("expected two corners, or none");
+  const auto [low_x, high_x] = std::minmax(rows[0][0], rows[1][0]);
+  const auto [low_y, high_y] = std::minmax(rows[0][1], rows[1][1]);
+  const auto [low_z, high_z] = std::minmax(rows[0][2], rows[1][2]);
+  const ControlBox frame{{low_x, low_y, low_z}, {high_x, high_y, high_z}};
+  const bool suits = Interval{0.2, 5}.contains(nets.diagonal() / frame.diagonal()) &&
+                     length(nets.centre() - frame.centre()) < 2 * frame.diagonal();
+  return with_depth(suits ? frame : nets);
 }
 
 }  // namespace
@@ -117,8 +122,8 @@ BezierPatch curled_sheet() {
 const ParameterTable<PatchSettings>& patch_parameters() {
   static const PatchTable table = [] {
     PatchTable made;
-    add_search(made);
     add_picture(made);
+    add_search(made);
     return made;
   }();
   return table;

@@ -44,13 +44,53 @@ std::string talk_footnote(const TalkTimes& times, const DeviceInfo& device) {
   return text;
 }
 
+/// A line of dots for each level, on a logarithmic scale from a microsecond to a thousand seconds. They have
+/// the colours of the table's columns.
+void draw_time_scale(Sketch& sketch, Box box, const TalkTimes& times, const std::string& device_word) {
+  const Lettering small{.ink = Ink::quiet, .size = 14, .align = 0.5, .is_optional = true};
+  Box names = box.take_left(column_edges[1] * box.width());
+  box.take_right(24);
+  const Box ticks = box.take_bottom(20);
+  names.take_bottom(20);
+  const auto x_of = [&](double seconds) {
+    return box.at(std::clamp((std::log10(seconds) + 6) / 9, 0.0, 1.0), 0).x;
+  };
+  for (const double seconds : {1e-6, 1e-3, 1.0, 1e3}) {
+    const double x = x_of(seconds);
+    sketch.line({x, box.top}, {x, box.bottom}, {Ink::line}, 1);
+    sketch.write({x - 24, ticks.top, x + 24, ticks.bottom}, seconds > 1 ? "1000 s" : seconds_text(seconds),
+                 small);
+  }
+  const auto count = static_cast<double>(times.rows.size());
+  const auto draw_series = [&](double TalkRow::* member, Ink ink, const std::string& label) {
+    std::optional<Point> last;
+    for (std::size_t i = 0; i < times.rows.size() && !std::isnan(times.rows[i].*member); ++i) {
+      const Point at{x_of(times.rows[i].*member), box.row(static_cast<double>(i), count).at(0, 0.5).y};
+      if (last) sketch.line(*last, at, {ink}, 2);
+      sketch.dot(at, 4, {ink});
+      last = at;
+    }
+    if (last)
+      sketch.write({last->x - 24, last->y + 4, last->x + 24, last->y + box.height() / count / 2 + 2}, label,
+                   {.ink = ink, .size = 14, .align = 0.5, .is_optional = true});
+  };
+  draw_series(&TalkRow::talk_cpu_seconds, Ink::quiet, "CPU");
+  draw_series(&TalkRow::talk_gpu_seconds, Ink::quiet, "GPU");
+  draw_series(&TalkRow::cpu_seconds, Ink::blue, "CPU");
+  draw_series(&TalkRow::device_seconds, Ink::blue, device_word);
+  draw_series(&TalkRow::refined_seconds, Ink::accent, "refined");
+  double index = 0;
+  for (const TalkRow& row : times.rows)
+    sketch.write(names.row(index++, count), formatted("{0} × {0}", 1 << row.level), {.size = 14});
+}
+
 void draw_talk(Sketch& sketch, const TalkTimes& times, const DeviceInfo& device) {
   Box box = sketch.room().inset(10, 2);
-  const double size = std::clamp(box.width() / 46, 11.0, 22.0);
+  const double size = std::clamp(box.width() / 43, 11.0, 22.0);
   const Lettering note{.size = std::min(size, 16.0), .wraps = true};
   const std::string footnote = talk_footnote(times, device);
   const double note_height = std::min(sketch.measure(footnote, note, box.width()).y + 20, box.height() / 3);
-  const double height = std::min((box.height() - note_height) / 8.3, 2.2 * size);
+  const double height = std::min((box.height() - note_height) / 8.3, 1.9 * size);
   sketch.write(box.take_top(height), "Subdividing a patch, and testing its boxes",
                {.size = size + 2, .face = Lettering::Face::strong});
   const Box groups = box.take_top(height);
@@ -80,7 +120,8 @@ void draw_talk(Sketch& sketch, const TalkTimes& times, const DeviceInfo& device)
                   size);
   }
   box.take_top(0.3 * height);
-  sketch.write(box, footnote, note);
+  sketch.write(box.take_top(note_height), footnote, note);
+  if (box.height() > 130) draw_time_scale(sketch, box, times, second);
 }
 
 }  // namespace
