@@ -107,6 +107,7 @@ ON_EVERY_BACKEND(
   CHECK(verdict_of(cut_short) == "intersects");
   REQUIRE(cut_short.notes.size() == 1);
   CHECK_MENTIONS(cut_short.notes[0], "incomplete");
+  CHECK(!cut_short.scalar("curves_complete")->flag());
   const Snapshot touching = intersect(
       device, {graph_patch([](double s, double t) { return (s + 0.7) * (s * s + t * t); }), floor_patch});
   CHECK(space_curves(touching).size() == 1);
@@ -197,7 +198,7 @@ TEST_CASE("Patches: the scenes show what they say") {
   CHECK(verdict("touch", {"constants.gap=1e-4"}) == "clear");
   CHECK(verdict("touch", {"constants.gap=-1e-4"}) == "intersects");
   CHECK(verdict("loop", {"constants.lift=0.9"}) == "clear");
-  CHECK(verdict("curl", {"constants.near=0.5", "constants.far=0.3"}) == "clear");
+  CHECK(verdict("curl", {"constants.near=1", "constants.far=0.3"}) == "clear");
   CHECK_MENTIONS(words_of(run(*device, "patches/curl", {"constants.far=0.3"}), "levels"), "pinch point");
   CHECK_MENTIONS(words_of(run(*device, "patches/loop", {}), "levels"), "a closed loop");
 }

@@ -91,6 +91,7 @@ std::vector<Scalar> Answer::scalars() const {
   }
   return {{{"verdict", "Verdict"}, name_of(verdict())},
           {{"curve_count", "Curves"}, static_cast<int>(curves.list.size())},
+          {{"curves_complete", "Curves complete"}, verdict() != Verdict::undecided && doubt().empty()},
           {{"curve_length", "Their length"}, total},
           {{"surviving_pairs", "Pairs left"}, refinement.levels.back().pairs}};
 }

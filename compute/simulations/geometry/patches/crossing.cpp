@@ -109,7 +109,7 @@ bool CrossingEquations::proves(const Crossing& crossing) const {
   Parameters reach;
   for (std::size_t i = 0; i < 4; ++i) {
     reach[i] = 2 * first_step / speeds[i];
-    if (!(crossing.at[i] > reach[i] && crossing.at[i] < 1 - reach[i])) return false;
+    if (!(std::min(crossing.at[i], 1 - crossing.at[i]) > reach[i])) return false;
   }
   // Every point of a patch meets itself, which is no intersection.
   if (is_self_ && std::abs(crossing.at[0] - crossing.at[2]) <= reach[0] + reach[2] &&

@@ -52,6 +52,7 @@ class Patches final : public Simulation {
     settings_ = std::move(settings);
     problem_ = std::move(problem);
     if (!has_moved) return;
+    was_edited_ = true;
     answer_.reset();
     start_timer({});
   }
@@ -74,7 +75,12 @@ class Patches final : public Simulation {
                   with_commas(found->refinement.levels[level].pairs));
     snapshot.diagrams = {levels_diagram(found, level, settings_.shown_level > 0),
                          domains_diagram(found, level, std::move(cells))};
-    if (const std::string doubt = found->doubt(); !doubt.empty()) snapshot.notes.push_back(doubt);
+    // A note's banner would move the picture under a drag, so after an edit only the caption and diagram
+    // warn.
+    if (const std::string doubt = found->doubt(); !doubt.empty()) {
+      snapshot.meshes.front().legend.caption += ". The curves may be incomplete";
+      if (!was_edited_) snapshot.notes.push_back(doubt);
+    }
     if (timer_) {
       snapshot.tables.push_back(talk_table(timer_->times()));
       snapshot.diagrams.push_back(talk_diagram(timer_->times(), device_->info()));
@@ -129,6 +135,7 @@ class Patches final : public Simulation {
   PairSearch search_;
   std::shared_ptr<const Answer> answer_;  ///< Null if the patches have changed since the last search.
   std::optional<TalkTimer> timer_;
+  bool was_edited_ = false;
   int level_ = 0;
   double work_ = 0;
 };

@@ -143,7 +143,7 @@ void draw_cells(Shapes& shapes, Device& device, const Problem& problem, const Pa
     const Point centre{width * (patch_cell_column(chosen[i]) + 0.5),
                        width * (patch_cell_row(chosen[i]) + 0.5)};
     draw_cone(shapes, problem.patches[patch].at(centre.x, centre.y).point, cones[i],
-              problem.radius * std::clamp(width, 0.08, 0.25));
+              problem.radius * std::clamp(1.5 * width, 0.1, 0.25));
   }
 }
 
