@@ -44,6 +44,25 @@ std::string talk_footnote(const TalkTimes& times, const DeviceInfo& device) {
   return text;
 }
 
+struct SeriesLabel {
+  Point end;  ///< The last dot of its line.
+  Ink ink = Ink::text;
+  std::string text;
+};
+
+/// Writes each label under the end of its line, or to the left of there if another is in the way.
+void write_labels(Sketch& sketch, std::vector<SeriesLabel> labels, double height) {
+  std::ranges::sort(labels, std::greater(), [](const SeriesLabel& label) { return label.end.x; });
+  double limit = unlimited;
+  for (const auto& [end, ink, text] : labels) {
+    const Lettering lettering{.ink = ink, .size = 14, .align = 0.5, .is_optional = true};
+    const double width = sketch.width_of(text, lettering) + 6;
+    const double right = std::min(end.x + width / 2, limit);
+    limit = right - width;
+    sketch.write({limit, end.y + 4, right, end.y + height + 2}, text, lettering);
+  }
+}
+
 /// A line of dots for each level, on a logarithmic scale from a microsecond to a thousand seconds. They have
 /// the colours of the table's columns.
 void draw_time_scale(Sketch& sketch, Box box, const TalkTimes& times, const std::string& device_word) {
@@ -62,6 +81,7 @@ void draw_time_scale(Sketch& sketch, Box box, const TalkTimes& times, const std:
                  small);
   }
   const auto count = static_cast<double>(times.rows.size());
+  std::vector<SeriesLabel> labels;
   const auto draw_series = [&](double TalkRow::* member, Ink ink, const std::string& label) {
     std::optional<Point> last;
     for (std::size_t i = 0; i < times.rows.size() && !std::isnan(times.rows[i].*member); ++i) {
@@ -70,15 +90,14 @@ void draw_time_scale(Sketch& sketch, Box box, const TalkTimes& times, const std:
       sketch.dot(at, 4, {ink});
       last = at;
     }
-    if (last)
-      sketch.write({last->x - 24, last->y + 4, last->x + 24, last->y + box.height() / count / 2 + 2}, label,
-                   {.ink = ink, .size = 14, .align = 0.5, .is_optional = true});
+    if (last) labels.push_back({*last, ink, label});
   };
   draw_series(&TalkRow::talk_cpu_seconds, Ink::quiet, "CPU");
   draw_series(&TalkRow::talk_gpu_seconds, Ink::quiet, "GPU");
   draw_series(&TalkRow::cpu_seconds, Ink::blue, "CPU");
   draw_series(&TalkRow::device_seconds, Ink::blue, device_word);
   draw_series(&TalkRow::refined_seconds, Ink::accent, "refined");
+  write_labels(sketch, std::move(labels), box.height() / count / 2);
   double index = 0;
   for (const TalkRow& row : times.rows)
     sketch.write(names.row(index++, count), formatted("{0} × {0}", 1 << row.level), {.size = 14});
