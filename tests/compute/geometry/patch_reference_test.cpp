@@ -93,7 +93,7 @@ std::vector<Point3> brute_force_crossings(const PatchList& list) {
     for (int iteration = 0; iteration < 12; ++iteration) {
       const BezierPatch::Sample p = list.front().at(at.x, v1);
       const BezierPatch::Sample q = list.back().at(at.y, at.z);
-      if (!(std::min({at.x, at.y, at.z}) > 0 && std::max({at.x, at.y, at.z}) < 1)) break;
+      if (std::min({at.x, at.y, at.z}) < 0 || std::max({at.x, at.y, at.z}) > 1) break;
       const Point3 gap = p.point - q.point;
       if (dot(gap, gap) < 1e-26) {
         if (list.size() == 2 || std::hypot(at.x - at.y, v1 - at.z) > 1e-3) found.push_back(p.point);
