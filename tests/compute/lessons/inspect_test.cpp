@@ -98,6 +98,7 @@ ON_EVERY_BACKEND(
       {"nbody/plummer", {"count=700"}},
       {"simplify/wipe", {"model_triangles=1000"}},
       {"tessellate/jug", {"pixel_error=4"}},
+      {"patches/curl", {"levels=6"}},
       {"correlation/brute-force", {"galaxies=3000"}},
       {"matrix", {"size=[256, 256, 256]"}}};
   for (const auto& [name, settings] : runs) {
