@@ -247,6 +247,21 @@ TEST_CASE("An orbit camera pans across the view, and a ground camera stays above
   CHECK(Projection(camera, {{{0, 1}, {0, 1}}, 0.2, CameraKind::ground}, {640, 480}).eye().z > 0.2);
 }
 
+TEST_CASE("A simulation's Viewpoint sees each point at the pixel where the pane draws it") {
+  const Camera camera{
+      .centre = {0.55, 0.35}, .centre_z = 0.4, .zoom = 2.5, .azimuth_degrees = 120, .elevation_degrees = -30};
+  for (const Size size : {Size{640, 480}, Size{300, 900}}) {
+    const Projection pane(camera, {{{0, 1}, {0, 1}}, 1, CameraKind::orbit, true}, {size.x, size.y});
+    const Eye eye = Viewpoint{{0.55, 0.35, 0.4}, 2.5, 120, -30, size}.eye({10, 20, 30}, 4);
+    for (const Point3 in_box : {Point3{0.5, 0.5, 0.5}, Point3{0.1, 0.7, 0.9}, Point3{0.8, 0.2, 0.3}}) {
+      const Point3 from_eye = Point3{8, 18, 28} + 4.0 * in_box - eye.position;
+      const double scale = eye.focal_pixels / dot(from_eye, eye.forward);
+      const glm::dvec2 seen(size.x / 2.0 + scale * dot(from_eye, eye.right), size.y / 2.0 - scale * dot(from_eye, eye.up));
+      CHECK(glm::distance(seen, pane.pixel_of({in_box.x, in_box.y, in_box.z})) < 1e-6);
+    }
+  }
+}
+
 ON_EVERY_BACKEND("N-body's points and trails are made on the device, and match its table in each precision") {
   for (const std::string precision : {"single", "double-single", "double"}) {
     if (precision == "double" && !device.has_double()) continue;

@@ -22,6 +22,7 @@ Scene cut_down(const Scene& built_in) {
       scene.set(key, std::max(limit.number(), scene.declaration(key).limits.low));
   }
   if (scene.type->name == "inpaint") scene.set("size", Value::pair(160, 100));
+  if (scene.type->name == "algebraic") scene.set("pixels", 64);
   if (scene.type->name == "simplify") scene.set("model_triangles", 1500);
   if (values.contains("cells")) {
     Value::List cells = values.at("cells").list();

@@ -127,6 +127,7 @@ std::vector<Scaling> scalings() {
        1,
        2e-5,
        {1e-4, 1e4}},
+      {"algebraic", {"function=z * <2> - x^2 * y - x * <2> / 3", "radius=<1>", "pixels=2", "kernels=portable"}, "depth", 1},
       {"patches", {curled_patch(), "levels=5"}, "curves.z", 1, 2e-5, {1e-24, 1e14}},
       {"matrix", {"size=[40, 24, 33]", "a=<1> * cos(9 * x * y)", "b=x + y"}, "c", 1},
       {"matrix", {"size=[40, 24, 33]", "a=<1> * cos(9 * x * y)", "b=<-1> * (x + y)"}, "c", 0},
@@ -194,10 +195,8 @@ TEST_CASE("Every simulation that has units is scaled by that test") {
   const std::vector<Scaling> all = scalings();
   for (const SimulationType* type : simulation_types()) {
     INFO(type->name);
-    if (type->name == "simplify") continue;  // Its own tests scale a mesh file.
+    if (type->name == "simplify" || type->name == "tessellate") continue;  // Their own tests scale a mesh.
     // An angle on the sky has no scale to choose, and pictures and a user's kernel have no units.
-    // Tessellation gives a mesh, which its own test scales.
-    if (type->name == "tessellate") continue;
     if (!type->timing.is_animation() && type->name != "correlation" && type->name != "kernel" &&
         type->name != "register" && type->name != "inpaint")
       CHECK(std::ranges::count(all, type->name, &Scaling::simulation) > 0);

@@ -96,6 +96,7 @@ ON_EVERY_BACKEND(
       {"navier-stokes/wing", {"cells=[40, 18]"}},
       {"inpaint/writing", {"size=[96, 54]"}},
       {"nbody/plummer", {"count=700"}},
+      {"algebraic/kummer", {"pixels=64", "spin=0"}},
       {"simplify/wipe", {"model_triangles=1000"}},
       {"tessellate/jug", {"pixel_error=4"}},
       {"patches/curl", {"levels=6"}},
