@@ -256,7 +256,8 @@ TEST_CASE("A simulation's Viewpoint sees each point at the pixel where the pane 
     for (const Point3 in_box : {Point3{0.5, 0.5, 0.5}, Point3{0.1, 0.7, 0.9}, Point3{0.8, 0.2, 0.3}}) {
       const Point3 from_eye = Point3{8, 18, 28} + 4.0 * in_box - eye.position;
       const double scale = eye.focal_pixels / dot(from_eye, eye.forward);
-      const glm::dvec2 seen(size.x / 2.0 + scale * dot(from_eye, eye.right), size.y / 2.0 - scale * dot(from_eye, eye.up));
+      const glm::dvec2 seen(size.x / 2.0 + scale * dot(from_eye, eye.right),
+                            size.y / 2.0 - scale * dot(from_eye, eye.up));
       CHECK(glm::distance(seen, pane.pixel_of({in_box.x, in_box.y, in_box.z})) < 1e-6);
     }
   }

@@ -20,7 +20,8 @@ std::vector<MeasuredFace> measured_faces(const TriangleMesh& mesh) {
     const Point3 b = mesh.vertices[j];
     const Point3 c = mesh.vertices[k];
     const Point3 centre = 1.0 / 3 * (a + b + c);
-    faces.push_back({a, b, c, centre, std::max({length(a - centre), length(b - centre), length(c - centre)})});
+    faces.push_back(
+        {a, b, c, centre, std::max({length(a - centre), length(b - centre), length(c - centre)})});
   }
   return faces;
 }
@@ -38,7 +39,8 @@ double distance_to_face(Point3 p, const MeasuredFace& face) {
   try_side(face.a, face.b);
   try_side(face.b, face.c);
   try_side(face.c, face.a);
-  return square < unlimited ? std::sqrt(square) : std::abs(dot(p - face.a, normal)) / std::sqrt(dot(normal, normal));
+  return square < unlimited ? std::sqrt(square)
+                            : std::abs(dot(p - face.a, normal)) / std::sqrt(dot(normal, normal));
 }
 
 /// Keeps the largest of the distances of the points that it is given.
@@ -132,10 +134,9 @@ MeshTopology topology_of(const TriangleMesh& mesh) {
     std::ranges::sort(corners);
     faces.insert(corners);
   }
-  MeshTopology topology{
-      .euler_characteristic =
-          static_cast<int>(std::ssize(mesh.vertices) - std::ssize(edges) + std::ssize(mesh.triangles)),
-      .repeated_faces = static_cast<int>(mesh.triangles.size() - faces.size())};
+  MeshTopology topology{.euler_characteristic = static_cast<int>(
+                            std::ssize(mesh.vertices) - std::ssize(edges) + std::ssize(mesh.triangles)),
+                        .repeated_faces = static_cast<int>(mesh.triangles.size() - faces.size())};
   for (const auto& [ends, uses] : edges) {
     if (uses[0] == 1 && uses[1] == 1) continue;
     const Point3 a = mesh.vertices[ends.first];

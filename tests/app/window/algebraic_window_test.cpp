@@ -10,7 +10,8 @@ Point3 amber_patch(const Bitmap& pane) {
   for (int row = 0; row < pane.size.y; ++row) {
     for (int column = 0; column < pane.size.x; ++column) {
       const std::uint8_t* pixel = &pane.rgb[3 * (static_cast<std::size_t>(row) * pane.size.x + column)];
-      if (pixel[0] > pixel[2] + 30) sum = sum + Point3{(column + 0.5) / pane.size.x, (row + 0.5) / pane.size.y, 1};
+      if (pixel[0] > pixel[2] + 30)
+        sum = sum + Point3{(column + 0.5) / pane.size.x, (row + 0.5) / pane.size.y, 1};
     }
   }
   return {sum.x / sum.z, sum.y / sum.z, sum.z / static_cast<double>(pane.size.count())};
@@ -19,8 +20,8 @@ Point3 amber_patch(const Bitmap& pane) {
 }  // namespace
 
 TEST_CASE("In the window, an algebraic surface follows the camera and the formula", "[window]") {
-  HeadlessWindow window("algebraic", {"function=(x - 0.7)^2 + y^2 + z^2 - 0.1", "radius=1.25", "view.azimuth=0",
-                                      "view.elevation=0", "view.plots=false"});
+  HeadlessWindow window("algebraic", {"function=(x - 0.7)^2 + y^2 + z^2 - 0.1", "radius=1.25",
+                                      "view.azimuth=0", "view.elevation=0", "view.plots=false"});
   const auto until_seen = [&](const std::string& what, const std::function<bool(Point3)>& holds) {
     Point3 patch;
     for (int tries = 0; tries < 200 && (tries == 0 || !holds(patch)); ++tries) {

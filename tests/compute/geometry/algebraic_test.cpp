@@ -14,7 +14,8 @@ namespace {
 /// A depth map needs no picture, so none is made.
 Snapshot depths_of(Device& device, const std::string& function, double radius, int pixels,
                    const Settings& more = {}) {
-  const Settings settings{"function=" + function, formatted("radius={}", radius), formatted("pixels={}", pixels)};
+  const Settings settings{"function=" + function, formatted("radius={}", radius),
+                          formatted("pixels={}", pixels)};
   return start(device, "algebraic", settings + more)->snapshot(Settings{"depth"});
 }
 
@@ -88,10 +89,11 @@ ON_EVERY_BACKEND("Algebraic: each exact depth map is wrong in at most 4 pixels")
       CHECK((precision_of(result) == "float64") == (name == "chmutov20_expanded"));
     }
   }
-  CHECK(surfaces == 14);
+  CHECK(surfaces == 13);
 }
 
-ON_EVERY_BACKEND("Algebraic: an expanded polynomial changes to float64 by itself, and a factored one need not") {
+ON_EVERY_BACKEND(
+    "Algebraic: an expanded polynomial changes to float64 by itself, and a factored one need not") {
   const Snapshot factored = start(device, "algebraic/chmutov", {"pixels=48"})->snapshot(Settings{"depth"});
   const std::vector<float> expected = values_of(factored, "depth");
   CHECK(precision_of(factored) == "float32");
@@ -100,7 +102,8 @@ ON_EVERY_BACKEND("Algebraic: an expanded polynomial changes to float64 by itself
   CHECK(wrong_pixels(expanded, expected, 1.75) == 0);
   CHECK(expanded.notes.empty());
 
-  const Snapshot forced = depths_of(device, chmutov_expanded, 1.75, 48, {"precision=float32", "kernels=portable"});
+  const Snapshot forced =
+      depths_of(device, chmutov_expanded, 1.75, 48, {"precision=float32", "kernels=portable"});
   CHECK(wrong_pixels(forced, expected, 1.75) > 50);
   REQUIRE(forced.notes.size() == 1);
   CHECK_MENTIONS(forced.notes[0], "float32 is not enough");
@@ -109,7 +112,8 @@ ON_EVERY_BACKEND("Algebraic: an expanded polynomial changes to float64 by itself
 ON_EVERY_BACKEND("Algebraic: formulas that are not polynomials have their roots, and no others") {
   using Height = std::function<double(double, double)>;
   const std::vector<std::pair<std::string, Height>> surfaces{
-      {"z - 0.4 * sin(5 * x) * exp(y / 2)", [](double x, double y) { return 0.4 * std::sin(5 * x) * std::exp(y / 2); }},
+      {"z - 0.4 * sin(5 * x) * exp(y / 2)",
+       [](double x, double y) { return 0.4 * std::sin(5 * x) * std::exp(y / 2); }},
       // The formula has no value outside a circle, and its roots run right up to that edge.
       {"z - sqrt(1 - x^2 - y^2)", top_of_sphere},
       // The sign changes at the pole, z = 0.7, which is no surface.
@@ -138,20 +142,33 @@ ON_EVERY_BACKEND("Algebraic: formulas that are not polynomials have their roots,
 TEST_CASE("Algebraic: a surface may be a scene's grid") {
   const Scratch scratch;
   std::string text = "ncols 8\nnrows 8\nxllcorner -2\nyllcorner -2\ncellsize 0.5\n";
-  for (int cell = 0; cell < 64; ++cell) text += formatted("{} ", 0.2 * (cell % 8 - 3.5) + 0.1 * (3.5 - std::floor(cell / 8.0)));
+  for (int cell = 0; cell < 64; ++cell)
+    text += formatted("{} ", 0.2 * (cell % 8 - 3.5) + 0.1 * (3.5 - std::floor(cell / 8.0)));
   const Snapshot result = depths_of(*device_for(Backend::cpu), "z - land(x, y)", 1, 32,
                                     {"grids.land=" + scratch.write("land.asc", text)});
-  CHECK(wrong_pixels(result, closed_form(32, 1, [](double x, double y) { return 0.4 * x + 0.2 * y; }), 1) == 0);
+  CHECK(wrong_pixels(result, closed_form(32, 1, [](double x, double y) { return 0.4 * x + 0.2 * y; }), 1) ==
+        0);
 }
 
 ON_EVERY_BACKEND("Algebraic: a sphere of degree 20, and one that is squared, are the same at any size") {
   for (const double size : {1e-14, 0.01, 300.0, 1e14}) {
     const auto height = [size](double x, double y) { return size * top_of_sphere(x / size, y / size); };
-    for (const std::string& function : {formatted("(x^2 + y^2 + z^2)^10 - ({:e})^20", size), formatted("(x^2 + y^2 + z^2 - ({:e})^2)^2", size)}) {
+    for (const std::string& function : {formatted("(x^2 + y^2 + z^2)^10 - ({:e})^20", size),
+                                        formatted("(x^2 + y^2 + z^2 - ({:e})^2)^2", size)}) {
       INFO(function);
       const Snapshot result = depths_of(device, function, 1.5 * size, 32, {"kernels=portable"});
       CHECK(wrong_pixels(result, closed_form(32, 1.5 * size, height), 1.5 * size) == 0);
     }
+  }
+}
+
+ON_EVERY_BACKEND("Algebraic: a sphere as large as the ball has no holes") {
+  for (const char* function :
+       {"x^2 + y^2 + z^2 - 1", "(x^2 + y^2 + z^2 - 1)^2", "hypot(hypot(x, y), z) - 1"}) {
+    INFO(function);
+    const std::vector<float> exact =
+        closed_form(64, 1, [](double x, double y) { return (1 - 1e-9) * top_of_sphere(x, y); });
+    CHECK(wrong_pixels(depths_of(device, function, 1, 64, {"kernels=portable"}), exact, 1) == 0);
   }
 }
 
@@ -168,7 +185,8 @@ ON_EVERY_BACKEND("Algebraic: the picture has two colours, a shadow, and smooth e
 
   // Seen from the distance d, a sphere of radius r fills a cone whose tangent is r / sqrt(d^2 - r^2).
   const double distance = 4 * Viewpoint::distance;
-  const double radius_pixels = 32 * Viewpoint::fill * std::sqrt(distance * distance - 4) / 2 / std::sqrt(distance * distance - 1);
+  const double radius_pixels =
+      32 * Viewpoint::fill * std::sqrt(distance * distance - 4) / 2 / std::sqrt(distance * distance - 1);
   double area = 0;
   for (const std::uint32_t pixel : outside) area += channel(pixel, 3) / 255.0;
   CHECK(std::abs(area / (std::numbers::pi * radius_pixels * radius_pixels) - 1) < 0.003);
@@ -199,7 +217,8 @@ TEST_CASE("Algebraic: a picture is the same however its work is sliced, and wher
   const auto moved = start(*device, "algebraic/barth-sextic", settings + Settings{"view.azimuth=70"});
   const std::vector<std::uint32_t> elsewhere = finished(*moved, Seconds(1));
   moved->update(load_scene("algebraic/barth-sextic", settings).setup);
-  const std::vector<std::uint32_t> direct = finished(*start(*device, "algebraic/barth-sextic", settings), Seconds(1));
+  const std::vector<std::uint32_t> direct =
+      finished(*start(*device, "algebraic/barth-sextic", settings), Seconds(1));
   CHECK(finished(*moved, Seconds(1e-4)) == direct);
   CHECK(elsewhere != direct);
 }
@@ -208,7 +227,9 @@ TEST_CASE("Algebraic: a ray's work is 1 where it meets a plane, and more at a si
   const auto device = device_for(Backend::cpu);
   const auto most_work = [&](const std::string& function) {
     double most = 0;
-    for (const float work : values_of(run(*device, "algebraic", {"function=" + function, "pixels=65", "render.size=[64, 64]"}), "work"))
+    for (const float work :
+         values_of(run(*device, "algebraic", {"function=" + function, "pixels=65", "render.size=[64, 64]"}),
+                   "work"))
       most = std::fmax(most, work);
     return most;
   };
@@ -226,9 +247,10 @@ TEST_CASE("Algebraic: a new constant compiles nothing new") {
     std::set<std::string> sources;
   };
   const auto real = device_for(Backend::opencl);
-  Watcher device(real, real->info());
-  for (const char* shape : {"constants.m=0.5", "constants.m=1", "constants.m=2.7"}) start(device, "algebraic/kummer", {shape});
-  CHECK(device.sources.size() == 1);
+  const auto device = std::make_shared<Watcher>(real, real->info());
+  for (const char* shape : {"constants.m=0.5", "constants.m=1", "constants.m=2.7"})
+    start(*device, "algebraic/kummer", {shape});
+  CHECK(device->sources.size() == 1);
 }
 
 TEST_CASE("Algebraic: a formula with no surface says why") {

@@ -40,7 +40,8 @@ Simplified simplified_file(Device& device, const std::string& path, const Settin
   const auto flat_faces = [&](const TriangleMesh& mesh) {
     const double least = 1e-12 * std::pow(box_diagonal(run.original), 2);
     int count = 0;
-    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) count += length(face_normal(mesh, i)) < least ? 1 : 0;
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i)
+      count += length(face_normal(mesh, i)) < least ? 1 : 0;
     return count;
   };
   CHECK(flat_faces(run.result) <= flat_faces(run.original));
@@ -79,7 +80,8 @@ void add_grid(TriangleMesh& mesh, Size cells, const GridPosition& position) {
   }
 }
 
-/// Turns a profile of radii and heights about the z axis. Each radius is changed at random by up to `roughness`.
+/// Turns a profile of radii and heights about the z axis. Each radius is changed at random by up to
+/// `roughness`.
 TriangleMesh turned_shape(int sides, const std::vector<Point>& profile, double roughness = 0) {
   TriangleMesh mesh;
   add_grid(mesh, {sides, static_cast<int>(profile.size()) - 1}, [&](int i, int j) {
@@ -111,15 +113,17 @@ ON_EVERY_BACKEND("Simplify brings Fandisk to 148 triangles or fewer, within the 
   CHECK(run.result.triangles.size() <= 148);
   CHECK(topology_of(run.result) == MeshTopology{.euler_characteristic = 2});
   check_distance(run, 0.013, 0.01);
-  CHECK(std::abs(scalar_of(run.snapshot, "volume_change") - (signed_volume(run.result) / 20.24337 - 1)) < 1e-5);
+  CHECK(std::abs(scalar_of(run.snapshot, "volume_change") - (signed_volume(run.result) / 20.24337 - 1)) <
+        1e-5);
 }
 
 TEST_CASE("Simplify stays nearer to Fandisk and Spot than meshoptimizer does with as many triangles") {
-  const std::filesystem::path peer = std::filesystem::path(program()).parent_path() / "meshoptimizer_simplify";
+  const std::filesystem::path peer =
+      std::filesystem::path(program()).parent_path() / "meshoptimizer_simplify";
   if (!std::filesystem::exists(peer)) SKIP("meshoptimizer_simplify is not beside the tests");
   for (const std::string name : {"fandisk", "spot"}) {
-    const Simplified run =
-        simplified_file(*device_for(Backend::cpu), shared_file("reference/geometry/meshes/" + name + ".obj"), {});
+    const Simplified run = simplified_file(*device_for(Backend::cpu),
+                                           shared_file("reference/geometry/meshes/" + name + ".obj"), {});
     const Scratch scratch;
     write_mesh(scratch.path("welded.obj"), run.original);
     Process meshoptimizer({peer, scratch.path("welded.obj"), std::to_string(run.result.triangles.size())});
@@ -128,10 +132,12 @@ TEST_CASE("Simplify stays nearer to Fandisk and Spot than meshoptimizer does wit
     const double spacing = 0.006;
     const double own = check_distance(run, 0.013, spacing);
     const double other = two_sided_distance(run.original, theirs, spacing);
-    const auto change = [&](const TriangleMesh& mesh) { return signed_volume(mesh) / signed_volume(run.original) - 1; };
-    INFO(formatted("{}: {} triangles, {:.2f}% away, volume {:+.1f}%; meshoptimizer: {}, {:.2f}%, {:+.1f}%", name,
-                   run.result.triangles.size(), 100 * own, 100 * change(run.result), theirs.triangles.size(),
-                   100 * other, 100 * change(theirs)));
+    const auto change = [&](const TriangleMesh& mesh) {
+      return signed_volume(mesh) / signed_volume(run.original) - 1;
+    };
+    INFO(formatted("{}: {} triangles, {:.2f}% away, volume {:+.1f}%; meshoptimizer: {}, {:.2f}%, {:+.1f}%",
+                   name, run.result.triangles.size(), 100 * own, 100 * change(run.result),
+                   theirs.triangles.size(), 100 * other, 100 * change(theirs)));
     CHECK(std::abs(std::ssize(theirs.triangles) - std::ssize(run.result.triangles)) <= 4);
     CHECK(own < other);
   }
@@ -216,12 +222,15 @@ ON_EVERY_BACKEND("Simplify's volume criterion limits what each collapse removes"
 }
 
 ON_EVERY_BACKEND("Simplify meets a painted tolerance where it is painted") {
-  const Simplified run = simplified_mesh(device, unit_ball(24), {"tolerance=0.04", "dabs=[[1, 0, 0, 1.2, 0.1]]"});
+  const Simplified run =
+      simplified_mesh(device, unit_ball(24), {"tolerance=0.04", "dabs=[[1, 0, 0, 1.2, 0.1]]"});
   TriangleMesh painted = run.original;
-  std::erase_if(painted.triangles, [&](const auto& corners) { return painted.vertices[corners[0]].x < 0.85; });
+  std::erase_if(painted.triangles,
+                [&](const auto& corners) { return painted.vertices[corners[0]].x < 0.85; });
   CHECK(sampled_distance(painted, run.result, 0.04) <= 0.004 * box_diagonal(run.original));
   CHECK(check_distance(run, 0.04, 0.03) > 0.02);
-  CHECK_MENTIONS(refusal([&] { start(device, "simplify", {"dabs=[[0, 0, 0, -1, 1]]"}); }), "a radius above 0");
+  CHECK_MENTIONS(refusal([&] { start(device, "simplify", {"dabs=[[0, 0, 0, -1, 1]]"}); }),
+                 "a radius above 0");
 }
 
 ON_EVERY_BACKEND("Simplify marks an independent set, and one step removes just that set") {
@@ -238,7 +247,8 @@ ON_EVERY_BACKEND("Simplify marks an independent set, and one step removes just t
     const auto mark = [&](std::size_t vertex) { return vertices[4 * vertex + 3] > 0 ? 1U : 0U; };
     unsigned most_in_triangle = 0;
     for (std::size_t i = 0; i < corners.size(); i += 3)
-      most_in_triangle = std::max(most_in_triangle, mark(corners[i]) + mark(corners[i + 1]) + mark(corners[i + 2]));
+      most_in_triangle =
+          std::max(most_in_triangle, mark(corners[i]) + mark(corners[i + 1]) + mark(corners[i + 2]));
     CHECK(most_in_triangle <= 1);
     std::size_t unmarked = mesh.count();
     for (std::size_t v = 0; v < mesh.count(); ++v) unmarked -= mark(v);
@@ -276,7 +286,8 @@ ON_EVERY_BACKEND("Simplify colours the original and the result by their distance
     for (std::size_t i = 3; i < vertices.size(); i += 4) largest = std::max(largest, vertices[i] / 100.0);
   }
   CHECK(Interval{0.95, 1.002}.contains(largest / scalar_of(end, "distance")));
-  CHECK(std::abs(signed_volume(download(*end.mesh("distance"))) / signed_volume(exported_mesh(end)) - 1) < 1e-5);
+  CHECK(std::abs(signed_volume(download(*end.mesh("distance"))) / signed_volume(exported_mesh(end)) - 1) <
+        1e-5);
 }
 
 TEST_CASE("Simplify's closed models are manifolds of about the size that was asked for") {
@@ -291,7 +302,8 @@ TEST_CASE("Simplify's closed models are manifolds of about the size that was ask
 TEST_CASE("Simplify opens a mesh file with no scene, and compute writes three formats") {
   const Scratch scratch;
   write_mesh(scratch.path("ball.stl"), unit_ball(40));
-  REQUIRE(warpglass({"compute", scratch.path("ball.stl"), "--backend", "cpu", "--out", scratch.path("out")}).status == 0);
+  REQUIRE(warpglass({"compute", scratch.path("ball.stl"), "--backend", "cpu", "--out", scratch.path("out")})
+              .status == 0);
   const TriangleMesh result = read_mesh(scratch.path("out/simplified.obj")).mesh;
   CHECK(result.triangles.size() < 3000);
   for (const std::string name : {"out/simplified.stl", "out/simplified.ply"})

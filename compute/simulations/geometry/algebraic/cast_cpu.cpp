@@ -106,16 +106,16 @@ class LaneCaster {
                            [&](int lane) { negative[lane] |= coefficients[k][lane] < 0 ? 1U << k : 0U; });
       }
       for (std::size_t lane = 0; lane < lanes; ++lane) {
-        if (active.at(lane).ray < rays.size()) take_signs(active.at(lane), negative.at(lane), rays, hits);
+        Root& own = active.at(lane);
+        if (own.ray == rays.size()) continue;
+        own.search = shared_.continue_search(own.search, negative.at(lane),
+                                             coefficients[options_.degree][lane] == 0, options_);
+        if (shared_.is_searching(own.search) == 0) free_lane(own, rays, hits);
       }
     }
   }
 
-  /// Frees the lane if its ray is done.
-  void take_signs(Root& own, unsigned negative, std::span<const SurfaceRay> rays,
-                  std::span<SurfaceHit> hits) {
-    own.search = shared_.continue_search(own.search, negative, options_);
-    if (shared_.is_searching(own.search) != 0) return;
+  void free_lane(Root& own, std::span<const SurfaceRay> rays, std::span<SurfaceHit> hits) {
     SurfaceHit& hit = hits[own.ray];
     hit.is_inside = own.search.is_inside;
     hit.evaluations = own.search.evaluations;

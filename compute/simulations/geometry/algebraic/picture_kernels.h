@@ -67,7 +67,8 @@ __device__ inline SurfaceRay ray_in_ball(const float* point, const float* direct
     ray.origin[axis] = point[axis] - along * direction[axis];
     ray.direction[axis] = direction[axis];
   }
-  ray.end = sqrtf(max_of(1.0F - dot_of_three(ray.origin, ray.origin), 0.0F));
+  // The ball is a hair larger, so that rounding cannot cut holes in a sphere of the same radius.
+  ray.end = sqrtf(max_of(1.000004F - dot_of_three(ray.origin, ray.origin), 0.0F));
   ray.start = max_of(-ray.end, along - behind);
   return ray;
 }

@@ -20,10 +20,13 @@ __device__ inline int is_searching(RootSearch search) {
 }
 
 /// Bit k of `negative` is set if the piece's coefficient k is negative.
-__device__ inline RootSearch continue_search(RootSearch search, unsigned negative, CastOptions options) {
+__device__ inline RootSearch continue_search(RootSearch search, unsigned negative, int ends_at_zero,
+                                             CastOptions options) {
   // A formula that is all rounding noise could keep a ray busy for ever.
   const int max_evaluations = 4096;
   if (search.evaluations++ == 0) search.is_inside = (int)(negative & 1U);
+  // A touch at the very end of a piece would change no sign, in this piece or the next.
+  if (ends_at_zero && !search.is_inside) negative |= 1U << options.degree;
   // Changes count from the sign at the entry, so that rounding cannot lose a root between two pieces.
   const unsigned changes =
       (negative ^ (negative << 1 | (unsigned)search.is_inside)) & ((2U << options.degree) - 1U);
@@ -52,7 +55,7 @@ __device__ INLINE_IF_PRINTED inline SurfaceHit first_root(SurfaceRay ray, CastOp
     unsigned negative = 0;
     UNROLL_IF_PRINTED
     for (int k = 0; k <= options.degree; ++k) negative |= c[k] < 0 ? 1U << k : 0U;
-    search = continue_search(search, negative, options);
+    search = continue_search(search, negative, c[options.degree] == 0, options);
   }
 
   SurfaceHit hit = {not_a_number(), {0.0F, 0.0F, 0.0F}, search.is_inside, search.evaluations};

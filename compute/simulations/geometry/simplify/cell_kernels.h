@@ -28,8 +28,9 @@ __device__ inline float farthest_corner_from(TriangleCorners cell, TriangleCorne
 /// The radius about the centroid. The distance to a surface grows no faster than the point moves.
 __device__ inline float radius_of_cell(TriangleCorners cell) {
   const MeshVector centre = centroid_of_corners(cell);
-  return sqrtf(max_of(mesh_square(mesh_minus(cell.a, centre)),
-                      max_of(mesh_square(mesh_minus(cell.b, centre)), mesh_square(mesh_minus(cell.c, centre)))));
+  return sqrtf(
+      max_of(mesh_square(mesh_minus(cell.a, centre)),
+             max_of(mesh_square(mesh_minus(cell.b, centre)), mesh_square(mesh_minus(cell.c, centre)))));
 }
 
 __device__ inline TriangleCorners corners_in_order(MeshVector a, MeshVector b, MeshVector c) {
@@ -37,7 +38,9 @@ __device__ inline TriangleCorners corners_in_order(MeshVector a, MeshVector b, M
   return corners;
 }
 
-__device__ inline TriangleCorners corners_rotated(TriangleCorners t) { return corners_in_order(t.b, t.c, t.a); }
+__device__ inline TriangleCorners corners_rotated(TriangleCorners t) {
+  return corners_in_order(t.b, t.c, t.a);
+}
 
 /// Turns the corners so that the side from a to b is the longest.
 __device__ inline TriangleCorners longest_side_first(TriangleCorners t) {
@@ -68,10 +71,12 @@ __device__ inline MeshVector worst_overhang(TriangleCorners cell, TriangleCorner
   return worst;
 }
 
-/// Splits a cell that is too far from the nearest triangle to be settled. A cell of about that triangle's size
-/// is cut along its side. Halving would have to go on along that side until the cells were as small as `limit`.
-__device__ inline void split_surface_cell(SurfaceCell cell, TriangleCorners nearest, float limit, CellLevel level,
-                                          GLOBAL_MEM unsigned* counts, GLOBAL_MEM SurfaceCell* pieces) {
+/// Splits a cell that is too far from the nearest triangle to be settled. A cell of about that triangle's
+/// size is cut along its side. Halving would have to go on along that side until the cells were as small as
+/// `limit`.
+__device__ inline void split_surface_cell(SurfaceCell cell, TriangleCorners nearest, float limit,
+                                          CellLevel level, GLOBAL_MEM unsigned* counts,
+                                          GLOBAL_MEM SurfaceCell* pieces) {
   TriangleCorners t = longest_side_first(cell.corners);
   MeshVector beyond = {0.0F, 0.0F, 0.0F};
   if (longest_side_of(t) < 2.0F * longest_side_of(nearest)) beyond = worst_overhang(t, nearest, 0.2F * limit);
@@ -103,7 +108,8 @@ __device__ inline void split_surface_cell(SurfaceCell cell, TriangleCorners near
   }
 }
 
-/// The next three kernels measure a finished result. Distances are not negative, so their bits sort as they do.
+/// The next three kernels measure a finished result. Distances are not negative, so their bits sort as they
+/// do.
 __device__ inline void raise_largest_distance(GLOBAL_MEM float* largest, float distance) {
   if (distance > relaxed_load(largest)) atomicMax((GLOBAL_MEM unsigned*)largest, __float_as_uint(distance));
 }
@@ -115,7 +121,8 @@ __device__ inline void measure_mesh_vertices(ThreadIndex thread, int first, cons
   raise_largest_distance(largest, sqrtf(nearest.square_distance));
 }
 
-__device__ inline void make_whole_cells(ThreadIndex thread, const TreeTriangle* triangles, SurfaceCell* cells) {
+__device__ inline void make_whole_cells(ThreadIndex thread, const TreeTriangle* triangles,
+                                        SurfaceCell* cells) {
   const SurfaceCell cell = {triangles[thread.x].corners, 0, 0};
   cells[thread.x] = cell;
 }
@@ -133,7 +140,8 @@ __device__ inline void measure_surface_cells(ThreadIndex thread, CellLevel level
   const TriangleCorners triangle = leaves[nearest.triangle].corners;
   const float distance = sqrtf(nearest.square_distance);
   raise_largest_distance(largest, distance);
-  const float bound = min_of(distance + radius_of_cell(cell.corners), farthest_corner_from(cell.corners, triangle));
+  const float bound =
+      min_of(distance + radius_of_cell(cell.corners), farthest_corner_from(cell.corners, triangle));
   if (bound <= limit) return;
   cell.guess = nearest.triangle;
   if (level.is_last != 0) {

@@ -85,7 +85,8 @@ Interval hausdorff_distance(const Buffer<ErrorSphere>& original_vertices, const 
   largest.zero();
   // The farthest point is often a vertex, and a good start lets the search drop most cells at once.
   in_search_batches(device, static_cast<int>(original_vertices.size()), [&](int first, Size threads) {
-    launch<measure_mesh_vertices>(device, threads, first, original_vertices, result.nodes, result.leaves, largest);
+    launch<measure_mesh_vertices>(device, threads, first, original_vertices, result.nodes, result.leaves,
+                                  largest);
   });
   float limit = 0;
   const auto raise_limit = [&] { limit = 1.001F * largest.download().front() + 1e-6F; };

@@ -1,4 +1,5 @@
-// Distances between surfaces on the device: the tree that finds a nearest triangle, and the search over cells.
+// Distances between surfaces on the device: the tree that finds a nearest triangle, and the search over
+// cells.
 #pragma once
 
 #include "compute/device/buffer.h"
@@ -25,7 +26,8 @@ struct TriangleTree {
 };
 
 /// Shares `count` threads that each search a tree among launches that are short enough.
-void in_search_batches(const Device& device, int count, const std::function<void(int first, Size threads)>& work);
+void in_search_batches(const Device& device, int count,
+                       const std::function<void(int first, Size threads)>& work);
 
 /// The cells of one level of a search, and room for their pieces.
 class CellSearch {
@@ -35,8 +37,8 @@ class CellSearch {
   /// There is room for at least this many cells to start with.
   CellSearch(Device& device, int max_first_cells);
 
-  /// Examines the first `count` cells, then their pieces, and so on until none is left. If given, `after_level`
-  /// is called as each level is finished.
+  /// Examines the first `count` cells, then their pieces, and so on until none is left. If given,
+  /// `after_level` is called as each level is finished.
   void run(int count, const Examine& examine, const std::function<void()>& after_level = {});
 
   Buffer<SurfaceCell> cells;

@@ -4,7 +4,8 @@
 #include "compute/simulations/geometry/simplify/star_kernels.h"
 #include "compute/simulations/geometry/simplify/tree_kernels.h"
 
-__device__ inline void flag_kept_triangles(ThreadIndex thread, const WorkingTriangle* triangles, unsigned* flags) {
+__device__ inline void flag_kept_triangles(ThreadIndex thread, const WorkingTriangle* triangles,
+                                           unsigned* flags) {
   flags[thread.x] = triangles[thread.x].a >= 0 ? 1U : 0U;
 }
 
@@ -42,8 +43,9 @@ __device__ inline void show_vertex_tolerances(ThreadIndex thread, float scale, c
   write_shown_vertex(shown, thread.x, vertices[thread.x].at, scale, 100.0F * vertices[thread.x].tolerance);
 }
 
-/// Cuts each side of each triangle into `parts`, and colours the points by their distance from another surface,
-/// in per cent. There is a thread for each point. A triangle's points lie in rows, each one shorter than the last.
+/// Cuts each side of each triangle into `parts`, and colours the points by their distance from another
+/// surface, in per cent. There is a thread for each point. A triangle's points lie in rows, each one shorter
+/// than the last.
 __device__ inline void show_surface_distances(ThreadIndex thread, int first, int parts, float scale,
                                               const TreeTriangle* triangles, const TriangleNode* nodes,
                                               const TreeTriangle* leaves, float* shown, float* barycentric,
@@ -57,7 +59,8 @@ __device__ inline void show_surface_distances(ThreadIndex thread, int first, int
   const float b = (float)column / (float)parts;
   const float c = (float)row / (float)parts;
   const MeshVector at = mesh_plus(mesh_mix(t.a, t.b, b), c, mesh_minus(t.c, t.a));
-  write_shown_vertex(shown, i, at, scale, 100.0F * sqrtf(nearest_tree_triangle(nodes, leaves, at, 0).square_distance));
+  write_shown_vertex(shown, i, at, scale,
+                     100.0F * sqrtf(nearest_tree_triangle(nodes, leaves, at, 0).square_distance));
   barycentric[3 * i] = 1.0F - b - c;
   barycentric[3 * i + 1] = b;
   barycentric[3 * i + 2] = c;

@@ -1,4 +1,5 @@
-// Mesh simplification: removes vertices in parallel, while the result stays within a tolerance of the original.
+// Mesh simplification: removes vertices in parallel, while the result stays within a tolerance of the
+// original.
 #pragma once
 
 #include "compute/core/simulation.h"

@@ -1,5 +1,5 @@
-// What all of simplification's kernels share: vectors, triangles, and the distance from a point to a triangle.
-// Positions are measured from the middle of the mesh's box, in lengths of its diagonal.
+// What all of simplification's kernels share: vectors, triangles, and the distance from a point to a
+// triangle. Positions are measured from the middle of the mesh's box, in lengths of its diagonal.
 #pragma once
 
 #include "compute/device/portable.h"
@@ -86,8 +86,8 @@ __device__ inline float square_distance_to_side(MeshVector point, MeshVector sid
   return mesh_square(mesh_plus(point, -min_of(max_of(along, 0.0F), 1.0F), side));
 }
 
-/// The square of the distance, or `limit` if that is less. It projects by Gram-Schmidt, since a sliver's cross
-/// product would point the wrong way in floats.
+/// The square of the distance, or `limit` if that is less. It projects by Gram-Schmidt, since a sliver's
+/// cross product would point the wrong way in floats.
 __device__ inline float square_distance_to_corners(MeshVector point, TriangleCorners t, float limit) {
   const MeshVector ab = mesh_minus(t.b, t.a);
   const MeshVector ac = mesh_minus(t.c, t.a);

@@ -1,5 +1,5 @@
-// A bounding volume hierarchy over triangles, built from Morton codes by Karras's method, and the search in it
-// for the triangle nearest to a point.
+// A bounding volume hierarchy over triangles, built from Morton codes by Karras's method, and the search in
+// it for the triangle nearest to a point.
 #pragma once
 
 #include "compute/simulations/geometry/simplify/surface_kernels.h"
@@ -50,8 +50,9 @@ __device__ inline void make_triangle_keys(ThreadIndex thread, int first_bit, con
 }
 
 __device__ inline TriangleBox box_round_both(TriangleBox a, TriangleBox b) {
-  const TriangleBox both = {{min_of(a.low.x, b.low.x), min_of(a.low.y, b.low.y), min_of(a.low.z, b.low.z)},
-                            {max_of(a.high.x, b.high.x), max_of(a.high.y, b.high.y), max_of(a.high.z, b.high.z)}};
+  const TriangleBox both = {
+      {min_of(a.low.x, b.low.x), min_of(a.low.y, b.low.y), min_of(a.low.z, b.low.z)},
+      {max_of(a.high.x, b.high.x), max_of(a.high.y, b.high.y), max_of(a.high.z, b.high.z)}};
   return both;
 }
 
@@ -86,17 +87,19 @@ __device__ inline TriangleBox box_of_triangles(GLOBAL_MEM const TriangleBox* box
 }
 
 /// The highest bit in which two triangles' codes differ. Equal codes are told apart by their indices.
-__device__ inline int highest_different_bit(GLOBAL_MEM const unsigned* coarse, GLOBAL_MEM const unsigned* fine,
-                                            int count, int i, int j) {
+__device__ inline int highest_different_bit(GLOBAL_MEM const unsigned* coarse,
+                                            GLOBAL_MEM const unsigned* fine, int count, int i, int j) {
   if (j < 0 || j >= count) return 1000;
   const int word = coarse[i] != coarse[j] ? 2 : (fine[i] != fine[j] ? 1 : 0);
-  const unsigned bits = word == 2 ? coarse[i] ^ coarse[j] : (word == 1 ? fine[i] ^ fine[j] : (unsigned)(i ^ j));
+  const unsigned bits =
+      word == 2 ? coarse[i] ^ coarse[j] : (word == 1 ? fine[i] ^ fine[j] : (unsigned)(i ^ j));
   return word * triangle_key_bits + (int)(__float_as_uint((float)bits) >> 23);
 }
 
 /// Node i has triangle i at one end of its range. Binary searches find the other end, and where to split.
 __device__ inline void link_triangle_nodes(ThreadIndex thread, int count, const unsigned* coarse,
-                                           const unsigned* fine, const TriangleBox* boxes, TriangleNode* nodes) {
+                                           const unsigned* fine, const TriangleBox* boxes,
+                                           TriangleNode* nodes) {
   const int i = thread.x;
   const int before = highest_different_bit(coarse, fine, count, i, i - 1);
   const int after = highest_different_bit(coarse, fine, count, i, i + 1);
@@ -168,8 +171,8 @@ __device__ inline NearestTriangle nearer_triangle_facing(GLOBAL_MEM const Triang
 
 /// A good guess makes the search shorter.
 __device__ inline NearestTriangle nearest_tree_triangle(GLOBAL_MEM const TriangleNode* nodes,
-                                                        GLOBAL_MEM const TreeTriangle* leaves, MeshVector point,
-                                                        int guess) {
+                                                        GLOBAL_MEM const TreeTriangle* leaves,
+                                                        MeshVector point, int guess) {
   const MeshVector any_way = {0.0F, 0.0F, 0.0F};
   const NearestTriangle start = {guess, square_distance_to_corners(point, leaves[guess].corners, infinity())};
   return nearer_triangle_facing(nodes, leaves, point, any_way, start);
