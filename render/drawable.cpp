@@ -88,7 +88,8 @@ double Drawable::height_at(Point point, const ColourScale& colours, std::optiona
 }
 
 Rectangle typical_shape(const Snapshot& snapshot) {
-  if (!snapshot.fields.empty()) return snapshot.fields.front().shape();
+  if (!snapshot.fields.empty() && !snapshot.fields.front().info->is_from_viewpoint)
+    return snapshot.fields.front().shape();
   if (snapshot.images.empty()) return {{0, 1}, {0, 1}};
   return snapshot.images.front().legend.shape_of(snapshot.images.front().extent);
 }

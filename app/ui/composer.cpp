@@ -158,7 +158,7 @@ Requests Composer::compose(const AppState& app_state, const Screen& screen, std:
   return std::move(frame.requests);
 }
 
-void Composer::draw(const AppState& app_state, Canvas& canvas, bool panels) {
+Requests Composer::draw(const AppState& app_state, Canvas& canvas, bool panels) {
   const Size size = canvas.size();
   const float fit = std::min(static_cast<float>(size.x) / 1280, static_cast<float>(size.y) / 720);
   // Without panels there is room to keep a thumbnail's text legible.
@@ -166,9 +166,11 @@ void Composer::draw(const AppState& app_state, Canvas& canvas, bool panels) {
   if (app_state.presenting) scale = slide_scale(size);
   const gl::KeepTarget keep;
   canvas.begin({});
-  compose(app_state, {.pixels = size, .scale = scale, .panels = panels, .use = Screen::Use::file});
+  Requests requests =
+      compose(app_state, {.pixels = size, .scale = scale, .panels = panels, .use = Screen::Use::file});
   if (parts_->ui.drawing_failure) std::rethrow_exception(parts_->ui.drawing_failure);
   canvas.end();
+  return requests;
 }
 
 bool Composer::draw_small(const AppState& app_state, Canvas& canvas, Screen::Use use) {

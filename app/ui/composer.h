@@ -120,7 +120,7 @@ class Composer {
                    const ActionHandler& handler = {});
 
   /// Draws one frame on a canvas, with text scaled to its size. Throws RunError if a field cannot be drawn.
-  void draw(const AppState& app_state, Canvas& canvas, bool panels);
+  Requests draw(const AppState& app_state, Canvas& canvas, bool panels);
   /// Draws a slide for a preview or a thumbnail. Returns false if its picture is still being loaded.
   bool draw_small(const AppState& app_state, Canvas& canvas, Screen::Use use);
   /// Call before the first frame that counts: ImGui sizes some things by what they held in the one before.

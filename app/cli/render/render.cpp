@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "app/cli/batch.h"
+#include "app/engine/run/experiment.h"
 #include "app/scene/inputs.h"
 #include "app/scene/json.h"
 #include "app/scene/library.h"
@@ -77,12 +78,33 @@ void seek_scene(AppState& app_state, Playback& playback, double seconds) {
   app_state.snapshot = playback.snapshot();
 }
 
-void render_still(const Scene& scene, const Options& options) {
+void fit_viewpoint_to_pane(Scene& scene, const std::shared_ptr<Device>& device) {
+  if (!scene.type->uses_viewpoint) return;
+  const RenderSettings settings = scene.render_settings();
+  const HeadlessContext context;
+  Composer composer(DisplayPath::host_copy, Quality::lively);
+  Canvas canvas(settings.size, 1);
+  AppState app_state{.scene = scene, .original = scene, .device = device->info()};
+  try {
+    Experiment unstarted(device, *scene.type, scene.setup);
+    app_state.snapshot = std::make_shared<const Snapshot>(unstarted.snapshot(scene.shown_fields()));
+  } catch (const InputError& error) {
+    throw InputError(scene.explain(error));
+  }
+  composer.settle(app_state, canvas, settings.panels);
+  for (const Command& request : composer.draw(app_state, canvas, settings.panels).commands) {
+    if (const auto* resize = std::get_if<command::ResizePane>(&request))
+      scene.setup.viewpoint.pixels = resize->pixels;
+  }
+}
+
+void render_still(Scene scene, const Options& options) {
   const std::filesystem::path file = options.out;
   guard_for(input_files(scene), options).check(file, is_own_picture);
   const OutputLock lock(file);
   const std::shared_ptr<Device> device = open_chosen_device(options);
   const RenderSettings settings = scene.render_settings();
+  fit_viewpoint_to_pane(scene, device);
 
   // OpenGL starts before the run, so that no work is wasted if it is missing.
   const HeadlessContext context;

@@ -8,7 +8,7 @@
 
 namespace warpglass {
 
-void render_still(const Scene& scene, const Options& options);
+void render_still(Scene scene, const Options& options);
 void render_video(Scene scene, const Options& options);
 
 /// Writes one picture for each step, as the step looks at its end.
@@ -22,6 +22,10 @@ void render_lecture_video(const std::shared_ptr<const Lecture>& lecture, Scene s
 /// Fills in the scene's size, frame rate and length, adjusted to what the format allows. No format means
 /// numbered PNGs. Throws InputError if they cannot be made to fit.
 void fit_to_format(Scene& scene, std::optional<VideoFormat> format);
+
+/// If the scene's result depends on the camera, has it made for the pixels of its pane, which is smaller than
+/// the frame.
+void fit_viewpoint_to_pane(Scene& scene, const std::shared_ptr<Device>& device);
 
 /// What a video shows, whether that is a scene or a lecture.
 struct FrameSource {

@@ -179,7 +179,9 @@ float draw_wipe(Frame& frame, const Viewport& viewport, const PaneSource& source
 
 /// The first pane that shows an output made for the camera decides how many pixels it is made for.
 void report_size(Frame& frame, const Viewport& viewport) {
-  if (frame.screen.use != Screen::Use::window || std::exchange(frame.has_measured_pane, true)) return;
+  const bool is_small =
+      frame.screen.use == Screen::Use::preview || frame.screen.use == Screen::Use::thumbnail;
+  if (is_small || std::exchange(frame.has_measured_pane, true)) return;
   const glm::ivec2 pixels(viewport.projection(frame.view).viewport());
   if (Size{pixels.x, pixels.y} != frame.scene().setup.viewpoint.pixels)
     frame.send(command::ResizePane{{pixels.x, pixels.y}});

@@ -1,11 +1,11 @@
 // Ray-cast surfaces against exact depth maps and closed forms, and the picture against its geometry.
 #include <numbers>
-#include <set>
 #include <sstream>
 
 #include "app/scene/library.h"
 #include "compute/base/format.h"
-#include "tests/support/relay_device.h"
+#include "compute/device/cuda/nvrtc.h"
+#include "compute/simulations/geometry/algebraic/caster.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -61,6 +61,12 @@ std::vector<std::uint32_t> picture_of(Device& device, const Settings& settings) 
   const auto simulation = start(device, "algebraic", settings + Settings{"render.size=[96, 64]"});
   finish(*simulation, {});
   return simulation->snapshot(Settings{"picture"}).image("picture")->pixels->download();
+}
+
+std::string source_of(const std::string& function, double m, bool is_double = false,
+                      Kernels kernels = Kernels::tuned) {
+  const Formula formula(function, Settings{"x", "y", "z", "t"}, {{{"m", m}}});
+  return algebraic::kernel_source(algebraic::translate(formula, 1.75, 0), is_double, kernels);
 }
 
 unsigned channel(std::uint32_t pixel, unsigned index) { return pixel >> 8U * index & 255U; }
@@ -238,20 +244,23 @@ TEST_CASE("Algebraic: a ray's work is 1 where it meets a plane, and more at a si
 }
 
 TEST_CASE("Algebraic: a new constant compiles nothing new") {
-  struct Watcher : RelayDevice {
-    using RelayDevice::RelayDevice;
-    std::shared_ptr<Program> compile(const std::string& source) override {
-      sources.insert(source);
-      return RelayDevice::compile(source);
-    }
-    std::set<std::string> sources;
-  };
-  const auto real = device_for(Backend::opencl);
-  const auto device = std::make_shared<Watcher>(real, real->info());
-  for (const char* shape : {"constants.m=0.5", "constants.m=1", "constants.m=2.7"})
-    start(*device, "algebraic/kummer", {shape});
-  CHECK(device->sources.size() == 1);
+  const std::string kummer =
+      "(x^2 + y^2 + z^2 - m)^2 - (3 * m - 1) / (3 - m) * (z^2 - 2 * x^2) * (z^2 - 2 * y^2)";
+  for (const double m : {0.0, 1.0 / 3, 1.0, 2.7}) {
+    CHECK(source_of(kummer, m) == source_of(kummer, 0.5));
+    CHECK(source_of("sin(m * x) + m * y - z", m) == source_of("sin(m * x) + m * y - z", 0.5));
+  }
 }
+
+#if WARPGLASS_HAS_CUDA
+TEST_CASE("Algebraic: NVRTC compiles the printed kernels and the interpreters, without a GPU") {
+  for (const std::string function :
+       {"(x^2 + y^2 + z^2 - m)^2 - x * y * z", "sin(m * x) + y^2.5 / max(z, x)"}) {
+    CHECK(compile_with_nvrtc(source_of(function, 2), 75).starts_with("\177ELF"));
+    CHECK(compile_with_nvrtc(source_of(function, 2, true, Kernels::portable), 75).starts_with("\177ELF"));
+  }
+}
+#endif
 
 TEST_CASE("Algebraic: a formula with no surface says why") {
   const auto device = device_for(Backend::cpu);

@@ -69,16 +69,11 @@ __device__ inline float piece_fraction(RayPiece piece, int offset) {
 
 // The text that is printed from a formula calls the same functions as the interpreter does, but with constant
 // operations and degrees. Once those are inlined and their loops unrolled, only the arithmetic is left.
-#if defined(IS_PRINTED) && defined(__OPENCL_C_VERSION__)
-#define INLINE_IF_PRINTED __attribute__((always_inline))
-#elif defined(IS_PRINTED)
-#define INLINE_IF_PRINTED __forceinline__
-#else
-#define INLINE_IF_PRINTED
-#endif
 #ifdef IS_PRINTED
+#define INLINE_IF_PRINTED __attribute__((always_inline))
 #define UNROLL_IF_PRINTED UNROLL
 #else
+#define INLINE_IF_PRINTED
 #define UNROLL_IF_PRINTED
 #endif
 

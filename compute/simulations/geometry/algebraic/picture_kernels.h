@@ -150,7 +150,7 @@ __device__ inline void add_surface_light(RayCamera camera, SurfaceColours colour
   for (int channel = 0; channel < 3; ++channel) {
     const float blueness = (float)channel - 1.0F;
     const float arriving = lamp * (0.8F - 0.06F * blueness) +
-                           open * (0.2F * facing + (0.07F + 0.17F * sky) * (1.0F + 0.2F * blueness));
+                           open * (0.2F * facing + (0.07F + 0.17F * sky) * (1.0F + 0.08F * blueness));
     const float colour = hit.is_inside ? colours.inside[channel] : colours.outside[channel];
     light[channel] += min_of(colour * arriving + gloss, 1.0F);
   }

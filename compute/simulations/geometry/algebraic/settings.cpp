@@ -78,7 +78,7 @@ void add_picture(ParameterTable<SurfaceSettings>& table) {
 }  // namespace
 
 Look SurfaceSettings::look() const {
-  static constexpr std::array<SurfaceColours, 6> paints{{{{0.98F, 0.47F, 0.07F}, {0.06F, 0.3F, 0.72F}},
+  static constexpr std::array<SurfaceColours, 6> paints{{{{1.0F, 0.38F, 0.035F}, {0.06F, 0.3F, 0.72F}},
                                                          {{0.86F, 0.035F, 0.07F}, {0.92F, 0.78F, 0.55F}},
                                                          {{0.07F, 0.62F, 0.38F}, {0.95F, 0.72F, 0.22F}},
                                                          {{0.08F, 0.42F, 0.88F}, {0.98F, 0.42F, 0.14F}},
