@@ -229,6 +229,25 @@ TEST_CASE("Algebraic: a picture is the same however its work is sliced, and wher
   CHECK(elsewhere != direct);
 }
 
+TEST_CASE(
+    "Algebraic: a run with no window casts only its last frame, with the time and the spin of its end") {
+  const auto device = device_for(Backend::cpu);
+  const Settings small{"render.size=[64, 64]", "pixels=64", "radius=1", "end_time=3"};
+  const Snapshot moved =
+      run(*device, "algebraic", small + Settings{"function=(x - t / 6)^2 + y^2 + z^2 - 0.1", "spin=30"});
+  CHECK(moved.progress.position == 3);
+  CHECK(moved.progress.steps == 1);
+  const auto found = moved.image("picture")->pixels->download();
+  const auto expected = run(*device, "algebraic", small + Settings{"function=x^2 + (y - 0.5)^2 + z^2 - 0.1"})
+                            .image("picture")
+                            ->pixels->download();
+  int differing = 0;
+  for (std::size_t i = 0; i < found.size(); ++i)
+    differing += channel(found[i], 3) != channel(expected[i], 3) ? 1 : 0;
+  CHECK(differing == 0);
+  CHECK(std::ranges::count_if(found, [](std::uint32_t pixel) { return channel(pixel, 3) > 0; }) > 200);
+}
+
 TEST_CASE("Algebraic: a ray's work is 1 where it meets a plane, and more at a singular point") {
   const auto device = device_for(Backend::cpu);
   const auto most_work = [&](const std::string& function) {

@@ -30,6 +30,9 @@ bool moves(const Setup& setup) {
   }
 }
 
+/// Only the window works in such short slices.
+bool is_watched(const Goal& goal) { return goal.budget < Seconds(0.02); }
+
 /// A picture is pending until it is complete, so a video's frames are all whole, and a paused window still
 /// follows the camera.
 class Algebraic final : public Simulation {
@@ -54,8 +57,8 @@ class Algebraic final : public Simulation {
       picture_.emplace(*caster_, pacing_, camera, focus_.zoom, settings_.look());
     }
     const double rays_before = picture_->rays_cast();
-    // Only the window works in such short slices. There an edit shows at once, if only coarsely.
-    if (is_new && is_edited_ && goal.budget < Seconds(0.02)) picture_->hurry();
+    // An edit shows at once, if only coarsely.
+    if (is_new && is_edited_ && is_watched(goal)) picture_->hurry();
     picture_->advance(goal.budget);
     rays_cast_ += picture_->rays_cast() - rays_before;
     if (!picture_->is_complete() || (is_complete && !is_new)) return;
@@ -150,7 +153,9 @@ class Algebraic final : public Simulation {
     if (is_complete && goal.reached_by(progress())) return;
     constexpr double frames_per_run = 200;
     const double next = time_ + (is_complete ? std::max(settings_.end_time, 1e-3) / frames_per_run : 0);
-    const double time = std::min(goal.position < unlimited ? goal.position : next, goal.end_time);
+    // No frame depends on the one before, so those that nobody would see are left out.
+    const bool skips = !is_watched(goal) && goal.steps == Goal{}.steps && goal.end_time < unlimited;
+    const double time = std::min(goal.position < unlimited || skips ? goal.position : next, goal.end_time);
     if (time > time_) set_time(time);
   }
 
