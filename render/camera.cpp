@@ -54,9 +54,13 @@ Projection::Projection(const Camera& camera, const ViewBox& box, glm::dvec2 view
   const double azimuth = glm::radians(from_above ? 0 : camera.azimuth_degrees);
   const double elevation =
       glm::radians(from_above ? 90 : std::max(camera.elevation_degrees, elevation_limits(kind_).low));
-  const glm::dvec3 backward{std::sin(azimuth) * std::cos(elevation), -std::cos(azimuth) * std::cos(elevation),
-                            std::sin(elevation)};
-  const glm::dvec3 right{std::cos(azimuth), std::sin(azimuth), 0};
+  const auto upright = [up = box.frames_sphere && !from_above ? camera.up : UpAxis::z](Point3 direction) {
+    const auto [x, y, z] = turned_upright(direction, up);
+    return glm::dvec3(x, y, z);
+  };
+  const glm::dvec3 backward = upright({std::sin(azimuth) * std::cos(elevation),
+                                       -std::cos(azimuth) * std::cos(elevation), std::sin(elevation)});
+  const glm::dvec3 right = upright({std::cos(azimuth), std::sin(azimuth), 0});
   view_axes_ = {right, glm::cross(backward, right), backward};
   const glm::dmat4 lens =
       from_above ? glm::ortho(-1.0, 1.0, -1.0, 1.0, 0.2, 5.0) : glm::perspective(0.6, 1.0, 0.2, 5.0);

@@ -24,6 +24,7 @@ struct Camera {
   double azimuth_degrees = -25;
   double elevation_degrees = 42;
   Framing framing = Framing::tight;
+  UpAxis up = UpAxis::z;  ///< Only a camera that frames a sphere uses it.
   bool operator==(const Camera&) const = default;
 };
 

@@ -4,7 +4,27 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "compute/data/viewpoint.h"
+
 namespace warpglass {
+namespace {
+
+/// The image lies in the pane's middle, and their shorter sides are equally long.
+std::optional<Pick> pick_in_depths(const Image* image, const Projection& projection, glm::dvec2 pixel) {
+  if (image == nullptr || !image->depths) return std::nullopt;
+  const glm::dvec2 pane = projection.viewport();
+  const glm::dvec2 size(image->size.x, image->size.y);
+  const glm::dvec2 own =
+      glm::floor(size / 2.0 + (pixel - pane / 2.0) * std::min(size.x, size.y) / std::min(pane.x, pane.y));
+  if (std::min(own.x, own.y) < 0 || own.x >= size.x || own.y >= size.y) return std::nullopt;
+  const float depth =
+      image->depths->download(static_cast<std::size_t>(own.y * size.x + own.x), 1, Queue::display).front();
+  const std::optional<glm::dvec3> beside_target = projection.pan_point_at(pixel);
+  if (std::isnan(depth) || !beside_target) return std::nullopt;
+  return Pick{glm::mix(projection.eye(), *beside_target, 1 + depth / Viewpoint::distance)};
+}
+
+}  // namespace
 
 Picture::Picture(Quality quality)
     : quality_(quality),
@@ -74,7 +94,8 @@ std::optional<Pick> Picture::pick(DisplayCache& cache, glm::dvec2 pixel) {
   if (!drawn_ || !snapshot) return std::nullopt;
   const Drawable& drawable = drawn_->drawable;
   const bool is_flat = drawn_->style.mode == ViewMode::flat;
-  if (drawable.info->is_from_viewpoint && drawable.as<Mesh>() == nullptr) return std::nullopt;
+  if (drawable.info->is_from_viewpoint && drawable.as<Mesh>() == nullptr)
+    return pick_in_depths(drawable.as<Image>(), drawn_->projection, pixel);
   // From above, a probe reads the points' Field if they have one, which also has values between them.
   if (const auto* points = drawable.as<Points>();
       points != nullptr && (!is_flat || drawable.field == nullptr)) {

@@ -29,7 +29,9 @@ void proofread(const Scene& scene) {
       if (!value.is_text() || trimmed(value.text()).empty()) continue;
       const Parameter& parameter = find_parameter(scene.type->parameters, key);
       with_error_key(key, [&parameter, &setup, &variables, &scene, &text = value.text()] {
-        if (parameter.kind == ParameterKind::formula) check_formula(text, setup.definitions, variables);
+        if (parameter.kind == ParameterKind::formula)
+          check_formula(text, setup.definitions, variables,
+                        parameter.accepts_equation ? Syntax::equation : Syntax::expression);
         if (!parameter.names_file(text)) return;
         require_file(text);
         if (scene.type->check_file) scene.type->check_file(text);

@@ -12,6 +12,7 @@ Scene::Scene(const SimulationType& simulation)
       title(simulation.label),
       view{{"flat_out", simulation.timing.runs_flat_out()}},
       panes{{{"field", simulation.fields.front().quantity.name}}} {
+  if (simulation.fields.front().starts_in_3d) panes.front()["mode"] = "surface";
   for (const std::string& field : simulation.field_names()) colours[field] = {};
 }
 

@@ -164,7 +164,8 @@ void follow_camera(Scene& scene, const std::string& key) {
                camera.zoom,
                camera.azimuth_degrees,
                camera.elevation_degrees,
-               viewpoint.pixels};
+               viewpoint.pixels,
+               camera.up};
 }
 
 void assign(Scene& scene, const std::string& key, const Value& given, const std::filesystem::path& folder);

@@ -56,12 +56,16 @@ void add_camera_parameters(ParameterTable<ViewSettings>& made) {
        .help = "A tight frame fits the surface as it is seen now. A steady one fits it at every azimuth, so "
                "that it keeps its size as it turns.",
        .choices = {"tight", "steady"}});
+  made.add(&Camera::up, {.name = "up",
+                         .label = "Up",
+                         .help = "The axis of a mesh or an algebraic surface that stands upright.",
+                         .choices = {"z", "y"}});
 }
 
 }  // namespace
 
 bool is_camera_key(const std::string& key) {
-  return key == camera_height_key || std::ranges::count(camera_keys, key) > 0;
+  return key == camera_height_key || key == "view.up" || std::ranges::count(camera_keys, key) > 0;
 }
 
 const ColourMap& ColourSettings::map_for(const OutputInfo& info) const {

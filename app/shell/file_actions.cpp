@@ -58,7 +58,7 @@ void write_exported(const Exported& data, const std::filesystem::path& path, con
   if (const auto* own = std::get_if<SimulationExport>(&data)) own->format->write(path, *own->snapshot);
   if (const auto* field = std::get_if<Field>(&data)) export_data(path, *field);
   if (const auto* table = std::get_if<Table>(&data)) export_data(path, *table);
-  if (const auto* mesh = std::get_if<Mesh>(&data)) write_mesh(path, download(*mesh));
+  if (const auto* mesh = std::get_if<Mesh>(&data)) write_mesh(path, welded(download(*mesh)));
   if (const auto* image = std::get_if<Image>(&data)) {
     if (lower_case(path.extension().string()) != ".png")
       throw InputError("an image is exported as a PNG, so its name must end in .png");

@@ -1,9 +1,12 @@
 // Small value types: intervals, points, rectangles and grid sizes.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
+#include <span>
 
 namespace warpglass {
 
@@ -44,6 +47,29 @@ struct Point3 {
   friend double length(Point3 a) { return std::hypot(a.x, a.y, a.z); }
   bool operator==(const Point3&) const = default;
 };
+
+/// A box in space, with its sides along the axes. It starts empty.
+struct Box3 {
+  Point3 low{unlimited, unlimited, unlimited};
+  Point3 high{-unlimited, -unlimited, -unlimited};
+
+  /// The least box that holds this one and those points.
+  [[nodiscard]] Box3 with(std::span<const Point3> points) const {
+    Box3 box = *this;
+    for (const Point3 p : points) {
+      box.low = {std::min(box.low.x, p.x), std::min(box.low.y, p.y), std::min(box.low.z, p.z)};
+      box.high = {std::max(box.high.x, p.x), std::max(box.high.y, p.y), std::max(box.high.z, p.z)};
+    }
+    return box;
+  }
+  [[nodiscard]] Point3 centre() const { return 0.5 * (low + high); }
+  [[nodiscard]] double diagonal() const { return length(high - low); }
+};
+
+/// The axis that a camera keeps upright.
+enum class UpAxis : std::uint8_t { z, y };
+/// Turns a direction that was worked out for an upright z, so that it suits `up`.
+inline Point3 turned_upright(Point3 a, UpAxis up) { return up == UpAxis::z ? a : Point3{a.x, a.z, -a.y}; }
 
 struct Rectangle {
   Interval x;

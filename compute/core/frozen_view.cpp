@@ -18,7 +18,7 @@ Parameter frozen_view_parameter() {
 }
 
 Value frozen_view_rows(const Viewpoint& viewpoint) {
-  const auto& [target, zoom, azimuth, elevation, pixels] = viewpoint;
+  const auto& [target, zoom, azimuth, elevation, pixels, up] = viewpoint;
   return Value::List(1,
                      Value::List{azimuth, elevation, zoom, target.x, target.y, target.z, pixels.x, pixels.y});
 }

@@ -49,6 +49,7 @@ struct Parameter {
   std::vector<std::string> columns;  ///< The names of the columns, for a parameter that holds rows.
   std::size_t optional_columns = 0;  ///< This many columns may be left off the end of a row.
   bool accepts_file = false;         ///< The rows may be the name of a file that holds them.
+  bool accepts_equation = false;     ///< A formula that is read with Syntax::equation.
   bool may_be_empty = false;         ///< An interval may be [], which leaves it to the program.
   /// It only chooses what is shown, so the two runs of a comparison share it, and no sweep offers it.
   bool is_view = false;

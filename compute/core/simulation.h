@@ -99,7 +99,8 @@ struct Export {
   std::string label;
   /// The default names of the files. The user may choose the first, and the rest are written beside it.
   std::vector<std::string> files;
-  std::function<void(const std::filesystem::path&, const Snapshot&)> write;  ///< Throws RunError.
+  /// Throws RunError; or InputError, before it writes anything, if the format cannot hold this result.
+  std::function<void(const std::filesystem::path&, const Snapshot&)> write;
 };
 
 /// One action of a click, brush or pen, in world coordinates.

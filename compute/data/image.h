@@ -39,6 +39,9 @@ struct Image {
   /// If set, `pixels` only show what this returns, which keeps a file's own channels and depth. It is what a
   /// PNG file gets. Any thread may call it.
   std::function<PixelArray()> original;
+  /// Optional, for a picture from the scene's Viewpoint: how far beyond the camera's target each pixel's
+  /// point lies, along the view and in diameters; or NaN. It lets a double click centre on that point.
+  std::shared_ptr<const Buffer<float>> depths;
 };
 
 }  // namespace warpglass

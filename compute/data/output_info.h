@@ -44,6 +44,8 @@ struct OutputInfo {
   bool is_from_viewpoint = false;
   /// It is only a way to look at other outputs, so `compute` writes no file of it.
   bool is_view_only = false;
+  /// If it is its simulation's first, a scene that names no mode shows it in 3D.
+  bool starts_in_3d = false;
 };
 
 /// Labels and hints that can differ from one run to the next. Most outputs leave them all empty.

@@ -25,8 +25,9 @@ struct Viewpoint {
   double zoom = 1;
   double azimuth_degrees = -25;
   double elevation_degrees = 42;
-  /// The size of the pane in the window, and elsewhere the scene's `render.size`.
+  /// The size of the pane; or with no pane, the scene's `render.size`.
   Size pixels{1920, 1080};
+  UpAxis up = UpAxis::z;
 
   /// The camera as it frames that ball. A pane frames a Mesh by the ball round its box.
   [[nodiscard]] Eye eye(Point3 centre, double diameter) const;

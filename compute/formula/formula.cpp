@@ -21,8 +21,8 @@ Definitions Definitions::over(Rectangle extent) const {
 }
 
 Formula::Formula(std::string_view text, std::span<const std::string> variables,
-                 const Definitions& definitions)
-    : nodes_(parse_formula(text, variables, definitions)), lookups_(definitions.files.size()) {
+                 const Definitions& definitions, Syntax syntax)
+    : nodes_(parse_formula(text, variables, definitions, syntax)), lookups_(definitions.files.size()) {
   for (const Node& node : nodes_) {
     if (reads_file(node.operation) && lookups_[node.index].is_empty())
       lookups_[node.index] = Lookup(definitions.files[node.index], definitions);
@@ -77,11 +77,11 @@ double evaluate_constant(std::string_view text, const Definitions& definitions) 
 }
 
 void check_formula(std::string_view text, const Definitions& definitions,
-                   std::vector<std::string> own_variables) {
+                   std::vector<std::string> own_variables, Syntax syntax) {
   std::vector<std::string> variables = std::move(own_variables);
   variables.insert(variables.end(), {"x", "y", "z", "v", "w", "t", "bed"});
   std::erase_if(variables, [&](const std::string& name) { return definitions.defines(name); });
-  parse_formula(text, variables, definitions);
+  parse_formula(text, variables, definitions, syntax);
 }
 
 void check_file_name(const std::string& name, const Definitions& definitions) {

@@ -13,6 +13,13 @@
 
 namespace warpglass {
 
+enum class Syntax : std::uint8_t {
+  expression,
+  /// It may also be an equation, or inequalities that describe a solid. The result is then a function that
+  /// is 0 where the equation holds, or negative within the solid.
+  equation
+};
+
 /// A parsed formula: a list of nodes in which operands come before their users, and the last is the
 /// result. Equal sub-expressions are one node.
 class Formula {
@@ -26,7 +33,8 @@ class Formula {
   };
 
   /// Throws InputError with the cause and the column.
-  Formula(std::string_view text, std::span<const std::string> variables, const Definitions& definitions);
+  Formula(std::string_view text, std::span<const std::string> variables, const Definitions& definitions,
+          Syntax syntax = Syntax::expression);
 
   [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
   /// There is one for each of the scene's files. Those that the formula does not use are empty.
@@ -70,6 +78,6 @@ void check_definitions(const Definitions& definitions, const std::vector<std::st
 void check_file_name(const std::string& name, const Definitions& definitions);
 /// Throws InputError unless the formula is well formed. It may use any variable that some simulation has.
 void check_formula(std::string_view text, const Definitions& definitions,
-                   std::vector<std::string> own_variables);
+                   std::vector<std::string> own_variables, Syntax syntax = Syntax::expression);
 
 }  // namespace warpglass

@@ -78,6 +78,30 @@ int FormulaGraph::intern(const Formula::Node& node) {
   return entry->second;
 }
 
+int FormulaGraph::level_function(int index) {
+  const Formula::Node root = nodes_[index];
+  if (root.operation == Operation::equal || root.operation == Operation::not_equal)
+    return apply(Operation::subtract, root.operands[0], root.operands[1]);
+  // It holds the function for each node that describes a solid.
+  std::map<int, int> levels;
+  for (int i = 0; i <= index; ++i) {
+    const Operation operation = nodes_[i].operation;
+    const auto [a, b, c] = nodes_[i].operands;
+    if (operation == Operation::less || operation == Operation::less_equal)
+      levels[i] = apply(Operation::subtract, a, b);
+    if (operation == Operation::logical_not && levels.contains(a))
+      levels[i] = apply(Operation::negate, levels[a]);
+    if ((operation == Operation::logical_and || operation == Operation::logical_or) && levels.contains(a) &&
+        levels.contains(b))
+      levels[i] =
+          apply(operation == Operation::logical_and ? Operation::max : Operation::min, levels[a], levels[b]);
+  }
+  if (levels.contains(index)) return levels[index];
+  if (root.operation == Operation::logical_and || root.operation == Operation::logical_or)
+    throw InputError(std::string("only inequalities can be joined by && and ||; ") + one_equation_only);
+  return index;
+}
+
 std::vector<Formula::Node> FormulaGraph::nodes_for(int result) const {
   std::vector<bool> needed(result + 1);
   needed[result] = true;

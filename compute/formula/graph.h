@@ -9,6 +9,9 @@
 
 namespace warpglass {
 
+inline constexpr const char* one_equation_only =
+    "an equation must stand alone. To show two surfaces, multiply their formulas";
+
 /// Collects a formula's nodes, and simplifies them on the way. Functions take and return nodes by index.
 class FormulaGraph {
  public:
@@ -21,6 +24,10 @@ class FormulaGraph {
   /// Adds a node without simplifying it, unless an equal one is there already. Its operands must be nodes of
   /// this graph.
   int intern(const Formula::Node& node);
+
+  /// Turns a comparison into the difference of its sides, and joined inequalities into a function that is
+  /// negative where they hold. Any other node is returned as it is. Throws InputError.
+  int level_function(int index);
 
   [[nodiscard]] const Formula::Node& operator[](int index) const { return nodes_[index]; }
 

@@ -59,11 +59,17 @@ struct Scope {
 
 class Parser {
  public:
-  Parser(std::string_view text, Scope& scope) : text_(text), scope_(&scope), graph_(&scope.graph) {}
+  Parser(std::string_view text, Scope& scope, Syntax syntax = Syntax::expression)
+      : text_(text), scope_(&scope), graph_(&scope.graph), syntax_(syntax) {}
 
   int whole_formula() {
     if (at_end()) throw InputError("the formula is empty");
-    const int result = conditional();
+    int result = conditional();
+    if (syntax_ == Syntax::equation && accept("=")) {
+      result = graph_->apply(Operation::subtract, result, sum());
+      if (!at_end() && std::string_view("=<>&|").find(next()) != std::string_view::npos)
+        fail(one_equation_only);
+    }
     if (at_end()) return result;
     if (next() == ')') fail("this ')' closes nothing");
     if (next() == '=') fail("write == to compare");
@@ -124,7 +130,19 @@ class Parser {
     if (accept("!")) return graph_->apply(Operation::logical_not, nested(&Parser::unary));
     if (accept("+")) return nested(&Parser::unary);
     const int base = primary();
+    if (const std::optional<double> exponent = superscript())
+      return graph_->apply(Operation::pow, base, graph_->number(*exponent));
     return accept("^") || accept("**") ? graph_->apply(Operation::pow, base, nested(&Parser::unary)) : base;
+  }
+
+  std::optional<double> superscript() {
+    static constexpr std::array digits{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    std::optional<double> value;
+    while (true) {
+      const auto* digit = std::ranges::find_if(digits, [this](const char* each) { return accept(each); });
+      if (digit == digits.end()) return value;
+      value = 10 * value.value_or(0) + static_cast<double>(digit - digits.begin());
+    }
   }
 
   int primary() {
@@ -264,7 +282,11 @@ class Parser {
   bool at_end() { return next() == '\0' && position_ == text_.size(); }
 
   bool accept(std::string_view token) {
-    if (at_end() || !text_.substr(position_).starts_with(token)) return false;
+    if (at_end()) return false;
+    // A formula that is pasted from a page has typeset signs.
+    if (!text_.substr(position_).starts_with(token))
+      return (token == "-" && (accept("−") || accept("–"))) ||
+             (token == "*" && (accept("·") || accept("⋅") || accept("×")));
     position_ += token.size();
     return true;
   }
@@ -286,15 +308,16 @@ class Parser {
   std::size_t position_ = 0;
   Scope* scope_;
   FormulaGraph* graph_;
+  Syntax syntax_;
 };
 
 }  // namespace
 
 std::vector<Formula::Node> parse_formula(std::string_view text, std::span<const std::string> variables,
-                                         const Definitions& definitions) {
+                                         const Definitions& definitions, Syntax syntax) {
   Scope scope{.variables = variables, .definitions = &definitions};
-  const int result = Parser(text, scope).whole_formula();
-  return scope.graph.nodes_for(result);
+  const int result = Parser(text, scope, syntax).whole_formula();
+  return scope.graph.nodes_for(syntax == Syntax::equation ? scope.graph.level_function(result) : result);
 }
 
 void check_formula_name(const std::string& name) {

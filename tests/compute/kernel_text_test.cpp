@@ -22,6 +22,8 @@ constexpr std::string_view stand_in_definitions = R"(
 #define MAPPED_AXES 5
 #define DATA_OFFSET 4
 #define STATE_WORDS 54
+#define WORKSPACE_SIZE 8
+#define DEGREE 2
 __device__ inline float formula(const float* point, GLOBAL_MEM const float* constants) {
   return point[0] * constants[0];
 }
@@ -35,7 +37,9 @@ TEST_CASE("Every file of kernels is OpenCL C 1.2, with no doubles and no 64-bit 
   Settings files;
   for (const EmbeddedFile& file : kernel_sources()) {
     if (!file.path.ends_with("_kernels.h")) continue;
-    const std::string source = formatted("{}#include \"{}\"\n", stand_in_definitions, file.path);
+    const char* types =
+        file.path.find("/algebraic/") != std::string::npos ? "typedef float Real, Coefficient;\n" : "";
+    const std::string source = formatted("{}{}#include \"{}\"\n", stand_in_definitions, types, file.path);
     files.push_back(scratch.write(std::string(file.path), opencl_text(source)));
   }
   REQUIRE(files.size() > 50);

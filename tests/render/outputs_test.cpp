@@ -248,11 +248,13 @@ TEST_CASE("An orbit camera pans across the view, and a ground camera stays above
 }
 
 TEST_CASE("A simulation's Viewpoint sees each point at the pixel where the pane draws it") {
-  const Camera camera{
+  Camera camera{
       .centre = {0.55, 0.35}, .centre_z = 0.4, .zoom = 2.5, .azimuth_degrees = 120, .elevation_degrees = -30};
-  for (const Size size : {Size{640, 480}, Size{300, 900}}) {
+  for (const auto& [size, up] : {std::pair(Size{640, 480}, UpAxis::z), {Size{300, 900}, UpAxis::y}}) {
+    camera.up = up;
     const Projection pane(camera, {{{0, 1}, {0, 1}}, 1, CameraKind::orbit, true}, {size.x, size.y});
-    const Eye eye = Viewpoint{{0.55, 0.35, 0.4}, 2.5, 120, -30, size}.eye({10, 20, 30}, 4);
+    const Eye eye = Viewpoint{{0.55, 0.35, 0.4}, 2.5, 120, -30, size, up}.eye({10, 20, 30}, 4);
+    CHECK((up == UpAxis::y ? eye.up.y : eye.up.z) > 0.8);
     for (const Point3 in_box : {Point3{0.5, 0.5, 0.5}, Point3{0.1, 0.7, 0.9}, Point3{0.8, 0.2, 0.3}}) {
       const Point3 from_eye = Point3{8, 18, 28} + 4.0 * in_box - eye.position;
       const double scale = eye.focal_pixels / dot(from_eye, eye.forward);

@@ -71,6 +71,8 @@ Json json_of(Interval range) { return Json::array({range.low, range.high}); }
 Interval interval_of(const Json& ends) { return {ends.at(0).get<double>(), ends.at(1).get<double>()}; }
 
 Value value_of(const Json& json) {
+  if (json.is_string()) return json.get<std::string>();
+  if (json.is_boolean()) return json.get<bool>();
   if (!json.is_array()) return json.is_number() ? json.get<double>() : NAN;
   Value::List list;
   for (const Json& each : json) list.push_back(value_of(each));
@@ -115,7 +117,16 @@ SavedRun read_summary(const std::filesystem::path& folder, const Json& summary, 
            {interval_of(entry.at("x")), interval_of(entry.at("y"))},
            legend_of(entry)});
     }
-    if (!summary.at("fields").contains(name)) continue;
+    if (!summary.at("fields").contains(name)) {
+      // A mesh that is only for viewing has no file, so the run's own mesh stands in for it.
+      for (const std::filesystem::path file : summary.at("files").get<std::vector<std::string>>()) {
+        if (file.extension() != ".obj" || run.snapshot.mesh(name) != nullptr) continue;
+        run.snapshot.meshes.push_back(
+            upload(*host, type.field(name), read_mesh(folder / file.filename()).mesh));
+        run.snapshot.meshes.back().shows_edges = true;
+      }
+      continue;
+    }
     const Json& grid = summary.at("fields").at(name);
     const Json& cells = grid.at("cells");
     Field field{.info = &type.field(name),
@@ -163,8 +174,12 @@ std::vector<std::string> write_outputs(const std::filesystem::path& folder, cons
   write(snapshot, "");
   for (const Export& format : scene.type->exports) {
     if (std::ranges::count(files, format.files.front()) > 0) continue;
-    format.write(folder / format.files.front(), snapshot);
-    files.insert(files.end(), format.files.begin(), format.files.end());
+    try {
+      format.write(folder / format.files.front(), snapshot);
+      files.insert(files.end(), format.files.begin(), format.files.end());
+    } catch (const InputError& refusal) {
+      note(formatted("{} is left out: {}", format.files.front(), refusal.what()));
+    }
   }
   if (snapshot.comparison) {
     write(snapshot.comparison->a, "a_");

@@ -33,6 +33,9 @@ double bytes_of_run(Device& device, const Scene& scene) {
     bytes += (field.georeference ? 2 : 1) * sizeof(float) *
              static_cast<double>(std::max(field.stacked_size().count(), field.finished_cells));
   for (const Image& image : start.images) bytes += 3 * static_cast<double>(image.size.count());
+  constexpr double bytes_per_obj_corner = 15;
+  if (!start.meshes.empty())
+    bytes += bytes_per_obj_corner * static_cast<double>(start.meshes.front().triangles->size());
   for (const Table& table : start.tables)
     bytes += bytes_per_csv_number * static_cast<double>(table.rows() * table.columns.size());
   return scene.compares() ? 3 * bytes : bytes;
@@ -196,13 +199,15 @@ void complete_runs(Device& device, const Scene& scene, const SweepPlan& plan, st
                            total);
 }
 
-/// A lesson's diagrams are in no file, and need no timings, so they are made again.
-std::vector<Diagram> diagrams_of(Scene scene) {
+/// A lesson's diagrams are in no file, and nor is an output that is only for viewing. They need no timings,
+/// so they are made again.
+Snapshot made_again(Scene scene) {
   if (scene.get("timings")) scene.set("timings", "recorded");
+  if (scene.get("talk_table")) scene.set("talk_table", false);
   const std::shared_ptr<Device> host = open_device(Backend::cpu);
-  return run_scene(*host, scene, scene.type->whole_run(scene.setup), {},
+  return run_scene(*host, scene, scene.type->whole_run(scene.setup), scene.shown_fields(),
                    {.show_progress = [](double /*done*/) {}})
-      .snapshot.diagrams;
+      .snapshot;
 }
 
 void write_contact_sheet(const SweepFolder& folder, const Scene& scene, const SweepPlan& plan) {
@@ -214,9 +219,14 @@ void write_contact_sheet(const SweepFolder& folder, const Scene& scene, const Sw
     if (interrupted()) throw Interrupted();
     std::optional<SavedRun> saved =
         read_results(folder.path_of(results->done), *scene.type, scene.shown_fields());
-    if (saved && scene.type->timing.is_animation() && saved->snapshot.fields.empty() &&
-        saved->snapshot.images.empty())
-      saved->snapshot.diagrams = diagrams_of(plan.applied(scene, results->done));
+    if (saved && saved->snapshot.fields.empty() && saved->snapshot.images.empty() &&
+        saved->snapshot.meshes.empty()) {
+      if (scene.type->timing.is_animation()) {
+        saved->snapshot.diagrams = made_again(plan.applied(scene, results->done)).diagrams;
+      } else if (scene.type->field(scene.pane_settings(0).field).is_view_only) {
+        saved->snapshot = made_again(plan.applied(scene, results->done));
+      }
+    }
     if (saved) results->add(results->done, saved->snapshot);
     if (!saved) results->tiles[results->done].failure = "failed";
   }

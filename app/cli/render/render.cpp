@@ -15,6 +15,7 @@
 #include "compute/base/format.h"
 #include "compute/base/served_folder.h"
 #include "compute/base/text.h"
+#include "compute/device/device_list.h"
 #include "render/gl/headless_context.h"
 #include "render/gl/png.h"
 
@@ -43,6 +44,38 @@ void apply_render_flags(Scene& scene, const Options& options, bool plain_still) 
   }
 }
 
+/// The size of the pane that shows what is made for the camera, found by drawing the run before it starts.
+Size pane_pixels(AppState app_state, Size frame, bool panels) {
+  const Scene& scene = app_state.scene;
+  try {
+    Experiment unstarted(open_device(Backend::cpu), *scene.type, scene.setup);
+    app_state.snapshot = std::make_shared<const Snapshot>(unstarted.snapshot(scene.shown_fields()));
+  } catch (const InputError&) {
+    return frame;  // The run itself will report it.
+  }
+  const HeadlessContext context;
+  Composer composer(DisplayPath::host_copy, Quality::lively);
+  Canvas canvas(frame, 1);
+  composer.settle(app_state, canvas, panels);
+  for (const Command& request : composer.draw(app_state, canvas, panels).commands) {
+    if (const auto* resize = std::get_if<command::ResizePane>(&request)) return resize->pixels;
+  }
+  return scene.setup.viewpoint.pixels;
+}
+
+void fit_viewpoints_to_slides(Lecture& lecture, Size frame) {
+  for (Slide slide{std::make_shared<const Lecture>(lecture)}; slide.index < lecture.steps.size();
+       ++slide.index) {
+    std::shared_ptr<const Scene>& shown = lecture.steps[slide.index].scene;
+    if (!shown || !shown->type->uses_viewpoint) continue;
+    Scene scene = *shown;
+    AppState app_state{.scene = scene, .original = scene, .slide = slide};
+    app_state.presenting = app_state.shows_scene = true;
+    scene.setup.viewpoint.pixels = pane_pixels(app_state, frame, false);
+    shown = std::make_shared<const Scene>(std::move(scene));
+  }
+}
+
 void render_lecture(Lecture lecture, const Options& options, bool is_png) {
   if (options.until || options.at_seconds || options.panels || (!video_format_of(options.out) && options.fps))
     throw InputError("a lecture takes --size, --step, --seconds for each step, and in a video --fps");
@@ -50,6 +83,7 @@ void render_lecture(Lecture lecture, const Options& options, bool is_png) {
   Scene settings(*built_in_scene(opening_scene).type);
   apply_render_flags(settings, options, false);
   for (LectureStep& step : lecture.steps) step.seconds = options.seconds.value_or(step.seconds);
+  fit_viewpoints_to_slides(lecture, settings.render_settings().size);
   const auto shared = std::make_shared<const Lecture>(std::move(lecture));
   if (is_pdf_name(options.out)) return render_handout(shared, settings.render_settings().size, options);
   is_png ? render_slides(shared, settings.render_settings().size, options)
@@ -78,23 +112,17 @@ void seek_scene(AppState& app_state, Playback& playback, double seconds) {
   app_state.snapshot = playback.snapshot();
 }
 
-void fit_viewpoint_to_pane(Scene& scene, const std::shared_ptr<Device>& device) {
+void fit_viewpoint_to_pane(Scene& scene) {
   if (!scene.type->uses_viewpoint) return;
-  const RenderSettings settings = scene.render_settings();
-  const HeadlessContext context;
-  Composer composer(DisplayPath::host_copy, Quality::lively);
-  Canvas canvas(settings.size, 1);
-  AppState app_state{.scene = scene, .original = scene, .device = device->info()};
-  try {
-    Experiment unstarted(device, *scene.type, scene.setup);
-    app_state.snapshot = std::make_shared<const Snapshot>(unstarted.snapshot(scene.shown_fields()));
-  } catch (const InputError& error) {
-    throw InputError(scene.explain(error));
+  std::vector<Scene> layouts{scene};
+  if (const auto track = scene.timeline->tracks.find("view.panes"); track != scene.timeline->tracks.end()) {
+    for (const Keyframe& keyframe : track->second) layouts.push_back(scene_at(scene, keyframe.seconds));
   }
-  composer.settle(app_state, canvas, settings.panels);
-  for (const Command& request : composer.draw(app_state, canvas, settings.panels).commands) {
-    if (const auto* resize = std::get_if<command::ResizePane>(&request))
-      scene.setup.viewpoint.pixels = resize->pixels;
+  const RenderSettings settings = scene.render_settings();
+  Size& largest = scene.setup.viewpoint.pixels = {1, 1};
+  for (const Scene& layout : layouts) {
+    const Size pane = pane_pixels({.scene = layout, .original = layout}, settings.size, settings.panels);
+    largest = {std::max(largest.x, pane.x), std::max(largest.y, pane.y)};
   }
 }
 
@@ -104,7 +132,7 @@ void render_still(Scene scene, const Options& options) {
   const OutputLock lock(file);
   const std::shared_ptr<Device> device = open_chosen_device(options);
   const RenderSettings settings = scene.render_settings();
-  fit_viewpoint_to_pane(scene, device);
+  fit_viewpoint_to_pane(scene);
 
   // OpenGL starts before the run, so that no work is wasted if it is missing.
   const HeadlessContext context;

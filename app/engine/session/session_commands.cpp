@@ -52,10 +52,12 @@ void Session::on(const command::Set& set) {
   const std::string& key = set.values.begin()->first;
   if (key == "view.theme" && mode_.lecture_view() != LectureView::none)
     room_theme_ = set.values.begin()->second;
-  if (notice && (changes_run || notice->edited_key == key)) notice.reset();
+  // A move of the camera mends nothing, even if the run follows it.
+  const bool may_mend = changes_run && !is_camera_key(key);
+  if (notice && (may_mend || notice->edited_key == key)) notice.reset();
   if (set.values.contains("end_time") || set.values.contains("view.at_end")) controls_.stop_at_end();
   if (!changes_run) return;
-  controls_.retry_if_failed();
+  if (may_mend) controls_.retry_if_failed();
   jobs_.submit({.state = document_.state(), .edited_key = key}, false);
 }
 

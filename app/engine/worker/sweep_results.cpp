@@ -11,9 +11,16 @@
 namespace warpglass {
 namespace {
 
+/// An output is stretched over its extent, unless it was made for the camera. Then it must keep its shape.
+Size thumbnail_size(const OutputInfo& info, Size size, int max_side) {
+  if (!info.is_from_viewpoint) return {std::min(size.x, max_side), std::min(size.y, max_side)};
+  const int longest = std::max({size.x, size.y, max_side});
+  return {ceil_div(size.x * max_side, longest), ceil_div(size.y * max_side, longest)};
+}
+
 /// Each pixel is the mean of those that it covers, with their colours weighted by their opacity.
 Image thumbnail_of(const Image& image, Device& host, int max_side) {
-  const Size size{std::min(image.size.x, max_side), std::min(image.size.y, max_side)};
+  const Size size = thumbnail_size(*image.info, image.size, max_side);
   const std::vector<std::uint32_t> pixels = image.pixels->download(0, image.size.count());
   struct Sum {
     std::array<std::uint64_t, 3> colour{};
@@ -49,13 +56,14 @@ void SweepResults::add(std::size_t run, const Snapshot& snapshot) {
                  .meshes = snapshot.meshes,
                  .corner_plots = snapshot.corner_plots,
                  .scalars = all_scalars(snapshot)};
+  if (!snapshot.meshes.empty()) small.shapes = snapshot.shapes;
   // A run with no picture is shown by its main diagram. One with a listing would keep its whole trace alive.
   if (snapshot.fields.empty() && snapshot.images.empty() && !snapshot.diagrams.empty() && !snapshot.listing)
     small.diagrams = {snapshot.diagrams.front()};
   for (const Image& image : snapshot.images) small.images.push_back(thumbnail_of(image, *host, side));
   for (const Field& field : snapshot.fields) {
     const int max_side = field.is_volume() ? side / 8 : side;
-    const Size size{std::min(field.size.x, max_side), std::min(field.size.y, max_side)};
+    const Size size = thumbnail_size(*field.info, field.size, max_side);
     small.fields.push_back(
         moved_to(*host, averaged(field, size, field.extent, std::min(field.layers, max_side))));
   }

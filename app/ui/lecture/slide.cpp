@@ -5,6 +5,7 @@
 #include "app/ui/panels.h"
 #include "app/ui/widgets/parameter_row.h"
 #include "app/ui/widgets/rich_text.h"
+#include "app/ui/widgets/text_fitting.h"
 #include "app/ui/widgets/widgets.h"
 #include "compute/base/format.h"
 
@@ -66,9 +67,18 @@ void draw_caption(const Frame& frame, Area& area, const std::string& words) {
 void draw_controls(Frame& frame, Area& area, std::vector<std::string> keys) {
   std::erase(keys, "reveal");  // A lesson's question has its own button.
   if (keys.empty()) return;
-  Area row = area.take_bottom(44).inset(margin - 12, 0);
+  const float width = std::min((area.width() - 2 * (margin - 12)) / static_cast<float>(keys.size()), 330.0F);
+  // A formula's box grows with its text.
+  float text_height = 0;
+  for (const std::string& key : keys) {
+    const std::optional<Value> value = frame.app_state.shows_scene ? frame.scene().get(key) : std::nullopt;
+    if (!value || frame.scene().declaration(key).kind != ParameterKind::formula) continue;
+    const UseFont font(frame.fonts.code, text_size::normal);
+    const std::string text = wrapped(value->is_text() ? value->text() : value->literal(), width - 80);
+    text_height = std::max(text_height, ImGui::CalcTextSize(text.c_str()).y);
+  }
+  Area row = area.take_bottom(44 + std::min(text_height, 110.0F)).inset(margin - 12, 0);
   if (!frame.app_state.shows_scene) return;
-  const float width = std::min(row.width() / static_cast<float>(keys.size()), 330.0F);
   row = row.inset((row.width() - width * static_cast<float>(keys.size())) / 2, 0);
   for (const std::string& key : keys) {
     const Area slot = row.take_left(width).inset(keys.size() < 3 ? 24 : 10, 0);

@@ -41,14 +41,19 @@ void draw_column_lists(Frame& frame, const Parameter& parameter, std::span<const
   }
 }
 
-void draw_reading_keys(Frame& frame, const InputReport& input) {
+std::vector<Parameter> reading_keys(const Frame& frame, const InputReport& input) {
   std::vector<Parameter> keys(frame.scene().type->parameters.begin(), frame.scene().type->parameters.end());
   for (const DataFile& file : frame.scene().setup.definitions.files) keys.push_back(part_parameter_for(file));
-  for (const Parameter& key : keys) {
+  std::erase_if(keys, [&](const Parameter& key) {
     // A catalogue of random points is read with the same keys as the catalogue of galaxies.
-    if (key.reads != (input.key == "randoms" ? "data" : input.key) ||
-        (!key.columns.empty() && input.columns.empty()))
-      continue;
+    return key.reads != (input.key == "randoms" ? "data" : input.key) ||
+           (!key.columns.empty() && input.columns.empty());
+  });
+  return keys;
+}
+
+void draw_reading_keys(Frame& frame, const InputReport& input) {
+  for (const Parameter& key : reading_keys(frame, input)) {
     draw_parameter(frame, key, key.name);
     if (!key.columns.empty()) draw_column_lists(frame, key, input.columns);
   }
@@ -80,7 +85,7 @@ void draw_inputs(Frame& frame, std::span<const InputReport> inputs) {
       ImGui::PopStyleColor();
     }
     frame.mark("input " + input.key);
-    if (input.key == "start_time") continue;
+    if (input.key == "start_time" || reading_keys(frame, input).empty()) continue;
     const ImGuiID id = ImGui::GetID(("reading " + input.key).c_str());
     const bool is_open = is_unread || storage.GetBool(id);
     storage.SetBool(id, is_open != text_button(frame, "reading " + input.key,

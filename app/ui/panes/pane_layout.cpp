@@ -8,6 +8,8 @@
 namespace warpglass {
 namespace {
 
+constexpr ImVec2 least_diagram{260, 95};
+
 /// The first pane's share of the room, or 0 if all are equal; and whether it lies above the others.
 struct Lead {
   float fraction = 0;
@@ -63,7 +65,7 @@ void place_panes(const Frame& frame, std::span<PlacedPane> panes, Area area, Lea
 bool can_be_read(const Frame& frame, const PlacedPane& pane) {
   // A picture's axes and colour bar take 150 points of its width.
   ImVec2 least = pane.plot.empty() ? ImVec2(230, 110) : ImVec2(170, 70);
-  if (frame.snapshot().diagram(pane.plot) != nullptr) least = {260, 95};
+  if (frame.snapshot().diagram(pane.plot) != nullptr) least = least_diagram;
   if (pane.plot.empty() && !frame.view.labels) least = {20, 20};
   return pane.area.width() >= least.x && pane.area.height() >= least.y;
 }
@@ -110,6 +112,9 @@ PaneLayout lay_out_panes(const Frame& frame, Area area) {
     place_panes(frame, panes, area, tried);
     return std::ranges::all_of(panes, [&](const PlacedPane& pane) { return can_be_read(frame, pane); });
   };
+  // A picture that leads would rather lose some width to its diagrams than be stacked with them.
+  if (!frame.scene().type->timing.is_animation() && !frame.snapshot().diagrams.empty() && !lead.is_on_top)
+    lead.fraction = std::min(lead.fraction, std::max(1 - (least_diagram.x + 1) / area.width(), 0.1F));
   // A zoomed pane has the whole room, whatever its place would be.
   while (!works(lead) && frame.ui.zoomed_part.empty() && !works({}) && panes.size() > 1) {
     if (layout.left_out++ == 0) area.take_bottom(text_size::small + 3);

@@ -211,7 +211,8 @@ void show_picture(Frame& frame, const Viewport& viewport, const PaneSource& sour
           : std::nullopt;
   handle_mouse(frame, viewport, drawable, under_cursor);
   if (const std::optional<Drawable> probed = pointed.drawable();
-      under_cursor && probed && !ImGui::IsItemActive())
+      under_cursor && probed && !ImGui::IsItemActive() &&
+      (!probed->info->is_from_viewpoint || probed->as<Mesh>() != nullptr))
     draw_probe(frame, viewport, *probed, *under_cursor);
 }
 

@@ -80,10 +80,9 @@ FaceCounts triangulate(const std::filesystem::path& path, const Polygons& polygo
     } else {
       const EarClipper::Outcome outcome = clipper.clip(face, mesh);
       if (outcome == EarClipper::Outcome::too_costly)
-        refuse_mesh(path,
-                    formatted("face {} is a concave polygon of {} corners, which would take too long to "
-                              "cut up. Export the mesh as triangles",
-                              i + 1, face.size()));
+        refuse_mesh(path, formatted("face {} is a polygon of {} corners, which would take too long to "
+                                    "cut up. Export the mesh as triangles",
+                                    i + 1, face.size()));
       ++counts.cut;
       counts.tangled += outcome == EarClipper::Outcome::tangled ? 1 : 0;
     }
@@ -186,6 +185,28 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 }
 
 }  // namespace meshes
+
+bool is_mesh_name(const std::filesystem::path& path) {
+  return std::ranges::count(mesh_extensions, lower_case(path.extension().string())) > 0;
+}
+
+Values view_of_mesh_file(const std::filesystem::path& path) {
+  return {{"view.up", lower_case(path.extension().string()) == ".obj" ? "y" : "z"},
+          {"view.zoom", 1},
+          {"view.centre", Value::pair(0.5, 0.5)},
+          {"view.centre_z", 0.5}};
+}
+
+TriangleMesh welded(TriangleMesh mesh) {
+  meshes::Polygons polygons{.vertices = std::move(mesh.vertices)};
+  for (const auto& triangle : mesh.triangles) {
+    polygons.corners.insert(polygons.corners.end(), triangle.begin(), triangle.end());
+    polygons.end_face();
+  }
+  TriangleMesh joined{meshes::weld(polygons), {}};
+  meshes::triangulate({}, polygons, joined);
+  return joined;
+}
 
 MeshFile read_mesh(const std::filesystem::path& path) {
   return meshes::assemble(path, meshes::read_polygons(path));

@@ -40,15 +40,6 @@ double float_rounding(const TriangleMesh& mesh) {
   return furthest;
 }
 
-double box_diagonal(const TriangleMesh& mesh) {
-  if (mesh.vertices.empty()) return 0;
-  const auto width = [&mesh](double Point3::* axis) {
-    const auto [low, high] = std::ranges::minmax(mesh.vertices, {}, axis);
-    return high.*axis - low.*axis;
-  };
-  return std::hypot(width(&Point3::x), width(&Point3::y), width(&Point3::z));
-}
-
 std::string obj_text(const TriangleMesh& mesh) {
   std::string text;
   text.reserve(64 * mesh.vertices.size() + 26 * mesh.triangles.size());
@@ -67,7 +58,7 @@ std::string obj_text(const TriangleMesh& mesh) {
 
 std::string stl_bytes(const TriangleMesh& mesh) {
   const double rounding = float_rounding(mesh);
-  if (const double diagonal = box_diagonal(mesh); rounding > max_stl_rounding * diagonal)
+  if (const double diagonal = Box3{}.with(mesh.vertices).diagonal(); rounding > max_stl_rounding * diagonal)
     throw InputError(
         formatted("STL holds only floats, which would move this mesh's vertices by up to {:.2g}, "
                   "and it is only {:.2g} across. Save it as OBJ or PLY, which are exact",
@@ -116,21 +107,6 @@ void write_mesh(const std::filesystem::path& path, const TriangleMesh& mesh) {
   if (extension == ".stl") return write_file(path, {stl_bytes(mesh)});
   if (extension == ".ply") return write_file(path, {ply_bytes(mesh)});
   throw InputError("the name must end in .obj, .stl or .ply, but it is " + excerpt(path.filename().string()));
-}
-
-TriangleMesh download(const Mesh& mesh) {
-  const std::vector<float> floats = mesh.vertices->download(0, mesh.vertices->size(), Queue::display);
-  const std::vector<std::uint32_t> corners =
-      mesh.triangles->download(0, mesh.triangles->size(), Queue::display);
-  const auto& [x, y, z] = mesh.origin;
-  TriangleMesh copy;
-  copy.vertices.reserve(mesh.count());
-  for (std::size_t i = 0; i < floats.size(); i += floats_per_vertex)
-    copy.vertices.push_back({x + floats[i], y + floats[i + 1], z + floats[i + 2]});
-  copy.triangles.reserve(corners.size() / 3);
-  for (std::size_t i = 0; i < corners.size(); i += 3)
-    copy.triangles.push_back({corners[i], corners[i + 1], corners[i + 2]});
-  return copy;
 }
 
 }  // namespace warpglass

@@ -38,14 +38,9 @@ BezierPatch::Sample BezierPatch::at(double u, double v) const {
   return sample;
 }
 
-ControlBox control_box(std::span<const BezierPatch> patches) {
-  ControlBox box{patches.front().points[0], patches.front().points[0]};
-  for (const BezierPatch& patch : patches) {
-    for (const Point3 p : patch.points) {
-      box.low = {std::min(box.low.x, p.x), std::min(box.low.y, p.y), std::min(box.low.z, p.z)};
-      box.high = {std::max(box.high.x, p.x), std::max(box.high.y, p.y), std::max(box.high.z, p.z)};
-    }
-  }
+Box3 control_box(std::span<const BezierPatch> patches) {
+  Box3 box;
+  for (const BezierPatch& patch : patches) box = box.with(patch.points);
   return box;
 }
 

@@ -26,16 +26,8 @@ struct BezierPatch {
 };
 
 /// The box round some control points. The patches lie within it too.
-struct ControlBox {
-  Point3 low;
-  Point3 high;
-
-  [[nodiscard]] Point3 centre() const { return 0.5 * (low + high); }
-  [[nodiscard]] double diagonal() const { return length(high - low); }
-};
-
-/// There must be at least one patch.
-ControlBox control_box(std::span<const BezierPatch> patches);
+/// The box round the control points, which holds the patches too.
+Box3 control_box(std::span<const BezierPatch> patches);
 
 /// The control points as kernels read them: (point − origin) / unit, as three floats each.
 std::vector<float> control_floats(std::span<const BezierPatch> patches, Point3 origin, double unit = 1);

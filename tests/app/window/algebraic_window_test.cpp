@@ -43,4 +43,24 @@ TEST_CASE("In the window, an algebraic surface follows the camera and the formul
   until_seen("a smaller ball", [&](Point3 patch) { return patch.z < 0.7 * above.z; });
 }
 
+TEST_CASE("In the window, a double click centres the camera on a point of an algebraic surface", "[window]") {
+  HeadlessWindow window("algebraic", {"function=x^2 + y^2 + z^2 = 1", "radius=2", "view.up=y",
+                                      "view.azimuth=0", "view.elevation=0", "view.plots=false"});
+  // The first clicks may come before there is a picture to click on.
+  Report view;
+  for (int tries = 0; tries < 50 && !view.contains("centre_z"); ++tries) {
+    window.until("/at_end", true);
+    window.point_at("pane 1", {0.53, 0.4});
+    for (const bool is_down : {true, false, true, false}) window.set_button(is_down);
+    view = window.settled()["scene"]["view"];
+    if (view.value("centre_z", 0.5) == 0.5) view = {};
+  }
+  REQUIRE(view.contains("centre_z"));
+  const Point3 point = 4.0 * Point3{view["centre"][0], view["centre"][1], view["centre_z"]} - Point3{2, 2, 2};
+  CHECK(std::abs(length(point) - 1) < 0.02);
+  CHECK(point.x > 0.1);
+  CHECK(point.y > 0.2);  // With y up, the camera looks down from z.
+  CHECK(point.z > 0.5);
+}
+
 }  // namespace warpglass::test

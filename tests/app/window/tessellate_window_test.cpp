@@ -60,4 +60,14 @@ TEST_CASE("In the window, a mesh is dropped to be refined, and is exported in ea
   window.until_notice("must end in .obj, .stl or .ply");
 }
 
+TEST_CASE("In the window, a smoothly shaded tessellation is exported with its vertices shared",
+          "[window][tessellate]") {
+  HeadlessWindow window("tessellate/jug", {"model=knot", "pixel_error=20"});
+  window.until("/at_end", true);
+  window.press({"ctrl+d"});
+  window.choose_file("Export data", "knot.obj");
+  window.until("/notice", "Saved " + window.path("knot.obj"));
+  CHECK(read_mesh(window.path("knot.obj")).report.text.find("welded") == std::string::npos);
+}
+
 }  // namespace warpglass::test

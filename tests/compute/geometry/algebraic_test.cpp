@@ -129,6 +129,9 @@ ON_EVERY_BACKEND("Algebraic: formulas that are not polynomials have their roots,
        [](double x, double y) { return std::max(std::abs(x), std::abs(y)) < 0.6 ? 0.6 : NAN; }},
       {"z - floor(3 * x) / 5 + (y > 0 ? 0.1 : log(2 + x))",
        [](double x, double y) { return std::floor(3 * x) / 5 - (y > 0 ? 0.1 : std::log(2 + x)); }},
+      // A mask that is 0 hides a term with poles.
+      {"x^2 + y^2 + z^2 - 1 + (x > 5) * tan(3 * z)", top_of_sphere},
+      {"min(x^2 + y^2 + z^2 - 1, 0)", top_of_sphere},
       // A shell that is a two-hundredth of the ball thick.
       {"abs(hypot(hypot(x, y), z) - 0.995) - 0.005", top_of_sphere},
       {"x^40 + y^40 + z^40 - 0.7^40", [](double x, double y) {
@@ -143,6 +146,21 @@ ON_EVERY_BACKEND("Algebraic: formulas that are not polynomials have their roots,
       if (is_opencl_on_cpu(device) && function != surfaces.front().first) break;
     }
   }
+}
+
+TEST_CASE("Algebraic: a surface may be an equation, or the boundary of a solid, as it is typeset") {
+  const auto device = device_for(Backend::cpu);
+  for (const char* function :
+       {"x^2 + y^2 + z^2 = 1", "x^2 + y^2 == 1 - z^2", "x² + y² + z² − 1 = 0", "1 > x·x + y×y + z²",
+        "(x² + y² + z²)¹⁰ <= 1", "x^2 + y^2 + z^2 < 1 && z > 0", "!(x^2 + y^2 + z^2 > 1) || z < -2"}) {
+    INFO(function);
+    CHECK(wrong_pixels(depths_of(*device, function, 1.25, 32), closed_form(32, 1.25, top_of_sphere), 1.25) ==
+          0);
+  }
+  CHECK(scalar_of(depths_of(*device, "z = x^3 * y", 1, 8), "degree") == 4);
+  for (const char* function : {"x = y = z", "x = 1 && y < 0", "x == 1 || y == 1"})
+    CHECK_MENTIONS(refusal([&] { depths_of(*device, function, 1, 8); }), "an equation must stand alone");
+  CHECK_MENTIONS(refusal([&] { start(*device, "heat", {"initial=x = 1"}); }), "write == to compare");
 }
 
 TEST_CASE("Algebraic: a surface may be a scene's grid") {

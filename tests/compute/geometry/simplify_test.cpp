@@ -311,4 +311,33 @@ TEST_CASE("Simplify opens a mesh file with no scene, and compute writes three fo
 }
 
 }  // namespace
+TEST_CASE("Simplify stands no triangle on its edge, on any of several rough balls") {
+  for (int rings = 14; rings < 26; ++rings) {
+    const TriangleMesh ball =
+        simplified_mesh(*device_for(Backend::cpu), unit_ball(rings, 0.06), {"tolerance=0.02"}).result;
+    double least_cosine = 1;
+    for (std::size_t i = 0; i < ball.triangles.size(); ++i) {
+      const auto [a, b, c] = ball.triangles[i];
+      const Point3 middle = ball.vertices[a] + ball.vertices[b] + ball.vertices[c];
+      least_cosine = std::min(
+          least_cosine, dot(face_normal(ball, i), middle) / length(face_normal(ball, i)) / length(middle));
+    }
+    CHECK(least_cosine > 0.15);
+  }
+}
+
+TEST_CASE("Simplify does not flatten a solid that is thinner than the tolerance, and says if it shrinks") {
+  TriangleMesh lens = simplify::generate_model(simplify::Model::knot, 3000);
+  for (Point3& vertex : lens.vertices) vertex.z *= 0.002;
+  const Scratch scratch;
+  write_mesh(scratch.path("thin.ply"), lens);
+  const auto device = device_for(Backend::cpu);
+  const Settings thin{"mesh=" + scratch.path("thin.ply")};
+  CHECK(std::abs(scalar_of(run(*device, "simplify", thin), "volume_change")) < 0.4);
+  const Snapshot unchecked = run(*device, "simplify", thin + Settings{"volume_tolerance=1"});
+  CHECK(scalar_of(unchecked, "volume_change") < -0.4);
+  REQUIRE(!unchecked.notes.empty());
+  CHECK_MENTIONS(unchecked.notes.back(), "The volume has changed by -");
+}
+
 }  // namespace warpglass::test

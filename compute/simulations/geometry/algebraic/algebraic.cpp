@@ -17,8 +17,9 @@ constexpr int time_variable = 3;
 Formula formula_of(const SurfaceSettings& settings, const Definitions& definitions) {
   static const std::vector<std::string> variables{"x", "y", "z", "t"};
   const Interval side{-settings.radius, settings.radius};
-  return with_error_key(
-      "function", [&] { return Formula(settings.function.text, variables, definitions.over({side, side})); });
+  return with_error_key("function", [&] {
+    return Formula(settings.function.text, variables, definitions.over({side, side}), Syntax::equation);
+  });
 }
 
 bool moves(const Setup& setup) {
@@ -29,9 +30,6 @@ bool moves(const Setup& setup) {
     return false;  // Creating the run reports the error.
   }
 }
-
-/// Only the window works in such short slices.
-bool is_watched(const Goal& goal) { return goal.budget < Seconds(0.02); }
 
 /// A picture is pending until it is complete, so a video's frames are all whole, and a paused window still
 /// follows the camera.
@@ -44,7 +42,8 @@ class Algebraic final : public Simulation {
         moves_(settings_.spin_degrees != 0 || formula_.depends_on(time_variable)),
         viewpoint_(setup.viewpoint) {
     check_memory(viewpoint_);
-    prepare_caster();
+    translate_at(0);
+    prepare_caster(true);
   }
 
   void advance(const Goal& goal) override {
@@ -57,8 +56,8 @@ class Algebraic final : public Simulation {
       picture_.emplace(*caster_, pacing_, camera, focus_.zoom, settings_.look());
     }
     const double rays_before = picture_->rays_cast();
-    // An edit shows at once, if only coarsely.
-    if (is_new && is_edited_ && is_watched(goal)) picture_->hurry();
+    // Only the window works in such short slices. There an edit shows at once, if only coarsely.
+    if (is_new && is_edited_ && goal.budget < Seconds(0.02)) picture_->hurry();
     picture_->advance(goal.budget);
     rays_cast_ += picture_->rays_cast() - rays_before;
     if (!picture_->is_complete() || (is_complete && !is_new)) return;
@@ -79,7 +78,7 @@ class Algebraic final : public Simulation {
     if (is_edited_ && picture_ && picture_->is_covered()) show_picture();
     viewpoint_ = setup.viewpoint;
     is_edited_ = true;
-    prepare_caster();
+    prepare_caster(false);
   }
 
   Snapshot snapshot(std::span<const std::string> fields) override {
@@ -90,6 +89,7 @@ class Algebraic final : public Simulation {
     const Interval side{-settings_.radius, settings_.radius};
     Snapshot snapshot{.progress = progress(),
                       .images = {{&type.field("picture"), shown_.size, shown_.pixels, {side, side}}}};
+    snapshot.images.front().depths = shown_.depths;
     if (std::ranges::count(fields, "work") > 0) {
       const Interval range = shown_.work->device().range(*shown_.work, nullptr);
       // Rounded up, so that the colours hold still as the surface turns.
@@ -137,13 +137,14 @@ class Algebraic final : public Simulation {
     Size size;
     std::shared_ptr<const Buffer<std::uint32_t>> pixels;
     std::shared_ptr<const Buffer<float>> work;
+    std::shared_ptr<const Buffer<float>> depths;
     double rays = 0;
   };
 
   void check_memory(const Viewpoint& viewpoint) const {
-    // The pixels, the work and two lists; the same again in snapshots; and one batch of rays.
+    // The pixels, work, depths and two lists; the same again in snapshots; and one batch of rays.
     const auto pixels = static_cast<double>(settings_.picture_size(viewpoint.pixels).count());
-    const double bytes = 32 * pixels + 12 * std::pow(settings_.depth_side(), 2) +
+    const double bytes = 40 * pixels + 12 * std::pow(settings_.depth_side(), 2) +
                          2 * std::min<double>(pixels, 1 << 21) * (sizeof(SurfaceRay) + sizeof(SurfaceHit));
     with_error_key("pixels", [&] { device_->require_memory(bytes, 8 * pixels); });
   }
@@ -154,14 +155,22 @@ class Algebraic final : public Simulation {
     constexpr double frames_per_run = 200;
     const double next = time_ + (is_complete ? std::max(settings_.end_time, 1e-3) / frames_per_run : 0);
     // No frame depends on the one before, so those that nobody would see are left out.
-    const bool skips = !is_watched(goal) && goal.steps == Goal{}.steps && goal.end_time < unlimited;
+    const bool skips = goal.steps == Goal{}.steps && goal.end_time < unlimited;
     const double time = std::min(goal.position < unlimited || skips ? goal.position : next, goal.end_time);
     if (time > time_) set_time(time);
   }
 
   void set_time(double time) {
-    if (std::exchange(time_, time) != time && formula_.depends_on(time_variable)) code_.reset();
-    prepare_caster();
+    const bool has_changed = time != time_ && formula_.depends_on(time_variable);
+    if (has_changed) translate_at(time);
+    time_ = time;
+    prepare_caster(has_changed);
+  }
+
+  void translate_at(double time) {
+    code_ = std::make_shared<const SurfaceCode>(
+        with_error_key("function", [&] { return translate(formula_, settings_.radius, time); }));
+    depths_.reset();
   }
 
   [[nodiscard]] PrecisionTrial trial_at(const Focus& focus) const {
@@ -179,16 +188,11 @@ class Algebraic final : public Simulation {
   }
 
   /// Drops the picture under way, and does again only what the new time or camera calls for.
-  void prepare_caster() {
+  void prepare_caster(bool has_new_code) {
     picture_.reset();
     const RayCamera camera = camera_for(viewpoint_, {1, 1}, settings_.spin_degrees * time_);
     const Focus focus({camera.target[0], camera.target[1], camera.target[2]}, viewpoint_.zoom);
-    if (code_ && focus == focus_) return;
-    if (!code_) {
-      code_ = std::make_shared<const SurfaceCode>(
-          with_error_key("function", [&] { return translate(formula_, settings_.radius, time_); }));
-      depths_.reset();
-    }
+    if (!has_new_code && focus == focus_) return;
     focus_ = focus;
     trial_ = try_precisions(*code_, focus_);
     const bool was_double = caster_ && caster_->is_double();
@@ -197,7 +201,9 @@ class Algebraic final : public Simulation {
   }
 
   void show_picture() {
-    if (picture_) shown_ = {picture_->size(), picture_->pixels(), picture_->work(), picture_->rays_cast()};
+    if (picture_)
+      shown_ = {picture_->size(), picture_->pixels(), picture_->work(), picture_->depths(),
+                picture_->rays_cast()};
   }
 
   void show_nothing() {

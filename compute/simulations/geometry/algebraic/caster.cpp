@@ -86,7 +86,7 @@ void RayCaster::cast(CastOptions options, const Buffer<SurfaceRay>& rays, int co
 }
 
 int RayCaster::max_rays() const {
-  // A CPU's batch stays in its cache. A GPU's must not hold up the desktop, even if every ray is a hard one.
+  // A CPU's batch stays in its cache. A GPU's suits usual rays, and a BatchSizer cuts it for hard ones.
   const double most = device_->processor() == Processor::cpu ? 1 << 15 : 1 << 21;
   const double work_per_ray = code_->cost * (code_->is_polynomial() ? 4 : 40) * (is_double_ ? 8 : 1);
   return 512 * static_cast<int>(std::clamp(device_->max_work_per_launch() / work_per_ray, 512.0, most) / 512);

@@ -82,11 +82,13 @@ __device__ INLINE_IF_PRINTED inline SurfaceHit first_crossing(FormulaCall f, Sur
     t[1] = t_at(ray, piece_fraction(piece, 1));
     point_at(ray, t[0], f.numbers[0], ends);
     point_at(ray, t[1], f.numbers[0], ends + 3);
-    const int may_be_zero = holds_zero(
-        evaluate_formula(QUERY_PIECE, f.step_count, f.steps, f.numbers, f.grids, ends, f.workspace));
+    const Real* bounds =
+        evaluate_formula(QUERY_PIECE, f.step_count, f.steps, f.numbers, f.grids, ends, f.workspace);
+    // Zero counts as positive, so a region in which the formula is 0 is passed at once.
+    const int may_cross = bounds[0] < 0 && bounds[1] >= 0;
     ++hit.evaluations;
-    if (may_be_zero && piece.level == options.max_level) side = bisect_crossing(f, ray, t);
-    piece = may_be_zero && piece.level < options.max_level ? first_half(piece) : next_piece(piece);
+    if (may_cross && piece.level == options.max_level) side = bisect_crossing(f, ray, t);
+    piece = may_cross && piece.level < options.max_level ? first_half(piece) : next_piece(piece);
   }
   if (side == 0) return hit;
   hit.t = (float)((t[0] + t[1]) / 2);

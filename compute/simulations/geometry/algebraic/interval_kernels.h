@@ -165,6 +165,8 @@ __device__ INLINE_IF_PRINTED inline void bounds_of(int operation, Real* out, con
     case OP_SUBTRACT: set_between(out, a[0] - b[1], a[1] - b[0]); break;
     case OP_MULTIPLY:
       corner_bounds(OP_MULTIPLY, out, a[0], a[1], b);
+      // Zero times an unbounded interval is NaN at every corner, but zero everywhere between.
+      if (out[0] != out[0] && a[0] == a[0] && b[0] == b[0]) out[0] = out[1] = 0;
       if (a == b && holds_zero(a)) out[0] = 0;  // A square is never negative.
       break;
     case OP_DIVIDE:

@@ -61,6 +61,7 @@ SurfacePicture::SurfacePicture(const RayCaster& caster, Pacing& pacing, RayCamer
       pass_pixels_(pixel_count(1)),
       pixels_(std::make_shared<Buffer<std::uint32_t>>(caster.device(), size().count())),
       work_(std::make_shared<Buffer<float>>(caster.device(), size().count())),
+      depths_(std::make_shared<Buffer<float>>(caster.device(), size().count())),
       jagged_pixels_(caster.device(), look.samples > 1 ? pass_pixels_ : 0),
       rays_(caster.device(),
             std::min(caster.max_rays(), ceil_div(pass_pixels_, rays_per_unit) * rays_per_unit)),
@@ -82,7 +83,7 @@ void SurfacePicture::cast(PixelBatch batch, int pixels) {
     caster_->cast(options, shadow_rays_, rays, shadow_hits_);
   }
   launch<shade_surface>(device, {pixels, 1}, camera_, look_.colours, batch, jagged_pixels_, rays_, hits_,
-                        look_.has_shadows ? 1 : 0, shadow_hits_, *pixels_, *work_);
+                        look_.has_shadows ? 1 : 0, shadow_hits_, *pixels_, *work_, *depths_);
   device.finish();
 }
 
@@ -158,6 +159,10 @@ std::shared_ptr<const Buffer<float>> SurfacePicture::work() const {
   return stage_ == Stage::first_pass ? work_->saved() : work_;
 }
 
+std::shared_ptr<const Buffer<float>> SurfacePicture::depths() const {
+  return stage_ == Stage::first_pass ? depths_->saved() : depths_;
+}
+
 Buffer<float> depth_map(const RayCaster& caster, int side, double radius) {
   Device& device = caster.device();
   const float pixel = 2.0F / static_cast<float>(side);
@@ -169,14 +174,18 @@ Buffer<float> depth_map(const RayCaster& caster, int side, double radius) {
   Buffer<SurfaceRay> rays(device, most);
   Buffer<SurfaceHit> hits(device, most);
   const Buffer<unsigned> no_list(device, 0);
-  for (int first = 0; first < count; first += most) {
+  BatchSizer sizer;
+  for (int first = 0; first < count;) {
     throw_if_cancelled();
-    const PixelBatch batch{.first = first, .samples = 1, .stride = 1};
-    const int length = std::min(most, count - first);
-    launch<aim_camera_rays>(device, {length, 1}, camera, batch, no_list, rays);
-    caster.cast(options_for(caster.code(), 1), rays, length, hits);
-    launch<store_depths>(device, {length, 1}, batch, side, static_cast<float>(radius), hits, depths);
-    device.finish();
+    sizer.run(longest_wait, ceil_div(most, rays_per_unit), [&](std::int64_t units) {
+      const PixelBatch batch{.first = first, .samples = 1, .stride = 1};
+      const int length = std::min(static_cast<int>(units) * rays_per_unit, count - first);
+      launch<aim_camera_rays>(device, {length, 1}, camera, batch, no_list, rays);
+      caster.cast(options_for(caster.code(), 1), rays, length, hits);
+      launch<store_depths>(device, {length, 1}, batch, side, static_cast<float>(radius), hits, depths);
+      device.finish();
+      first += length;
+    });
   }
   return depths;
 }

@@ -47,6 +47,7 @@ class SurfacePicture {
   /// These copy the buffers, until the picture is complete.
   [[nodiscard]] std::shared_ptr<const Buffer<std::uint32_t>> pixels() const;
   [[nodiscard]] std::shared_ptr<const Buffer<float>> work() const;
+  [[nodiscard]] std::shared_ptr<const Buffer<float>> depths() const;
 
  private:
   enum class Stage : std::uint8_t { first_pass, second_pass, complete };
@@ -69,6 +70,7 @@ class SurfacePicture {
   Seconds time_spent_{0};
   std::shared_ptr<Buffer<std::uint32_t>> pixels_;
   std::shared_ptr<Buffer<float>> work_;
+  std::shared_ptr<Buffer<float>> depths_;
   Buffer<unsigned> jagged_pixels_;
   Buffer<SurfaceRay> rays_;
   Buffer<SurfaceRay> shadow_rays_;

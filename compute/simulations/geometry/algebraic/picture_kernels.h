@@ -156,11 +156,11 @@ __device__ inline void add_surface_light(RayCamera camera, SurfaceColours colour
   }
 }
 
-/// Averages each pixel's samples. `work` gets the number of pieces that its first ray tested.
+/// Averages each pixel's samples. Its first ray gives `work`, the number of pieces tested, and its depth.
 __device__ inline void shade_surface(ThreadIndex thread, RayCamera camera, SurfaceColours colours,
                                      PixelBatch batch, const unsigned* list, const SurfaceRay* rays,
                                      const SurfaceHit* hits, int has_shadows, const SurfaceHit* shadow_hits,
-                                     unsigned* pixels, float* work) {
+                                     unsigned* pixels, float* work, float* depths) {
   float light[3] = {0.0F, 0.0F, 0.0F};
   float covered = 0.0F;
   for (int i = thread.x * batch.samples; i < (thread.x + 1) * batch.samples; ++i) {
@@ -175,14 +175,20 @@ __device__ inline void shade_surface(ThreadIndex thread, RayCamera camera, Surfa
     const float mean = covered > 0.0F ? light[channel] / covered : 0.3F * colours.outside[channel];
     word |= (unsigned)rintf(255.0F * sqrtf(mean)) << 8 * channel;  // A gamma of 2 is near enough to sRGB's.
   }
-  const int evaluations = hits[(Index)thread.x * batch.samples].evaluations;
+  const Index first = (Index)thread.x * batch.samples;
+  const int evaluations = hits[first].evaluations;
+  float from_target[3];
+  for (int axis = 0; axis < 3; ++axis)
+    from_target[axis] =
+        rays[first].origin[axis] + hits[first].t * rays[first].direction[axis] - camera.target[axis];
   const ThreadIndex corner = batch_pixel(batch, thread.x, list, camera.columns);
   for (int y = corner.y; y < corner.y + batch.stride && y < camera.rows; ++y) {
     for (int x = corner.x; x < corner.x + batch.stride && x < camera.columns; ++x) {
       pixels[(Index)y * camera.columns + x] = word;
-      if (!batch.is_listed)
-        work[(Index)(camera.rows - 1 - y) * camera.columns + x] =
-            evaluations > 0 ? (float)evaluations : not_a_number();
+      if (batch.is_listed) continue;
+      depths[(Index)y * camera.columns + x] = 0.5F * dot_of_three(from_target, camera.forward);
+      work[(Index)(camera.rows - 1 - y) * camera.columns + x] =
+          evaluations > 0 ? (float)evaluations : not_a_number();
     }
   }
 }

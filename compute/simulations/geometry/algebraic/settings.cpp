@@ -6,14 +6,15 @@
 namespace warpglass::algebraic {
 namespace {
 
-// Nothing here is live: each picture is made afresh, so a new run loses nothing.
+// The surface itself is not live: each picture is made afresh, so a new run loses nothing.
 void add_surface(ParameterTable<SurfaceSettings>& table) {
   table.group("Surface");
-  table.add(&SurfaceSettings::function,
-            {.name = "function",
-             .label = "Function",
-             .help = "The surface is where this formula of x, y and z is 0. It may also use the time t.",
-             .effect = Effect::recompile});
+  table.add(&SurfaceSettings::function, {.name = "function",
+                                         .label = "Function",
+                                         .help = "The surface is where this formula of x, y and z is 0, or "
+                                                 "where this equation holds. It may also use the time t.",
+                                         .effect = Effect::recompile,
+                                         .accepts_equation = true});
   table.add(&SurfaceSettings::radius,
             {.name = "radius",
              .label = "Radius",

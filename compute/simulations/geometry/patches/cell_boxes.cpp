@@ -64,9 +64,9 @@ void CellBoxes::test_boxes(int first, int end) {
                              boxes_, overlaps_);
 }
 
-std::vector<ControlBox> CellBoxes::boxes() const {
+std::vector<Box3> CellBoxes::boxes() const {
   const std::vector<float> floats = boxes_.download();
-  std::vector<ControlBox> boxes(cells_.size());
+  std::vector<Box3> boxes(cells_.size());
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     const auto side = [&](std::size_t k) { return floats[k * boxes.size() + i]; };
     boxes[i] = {{side(0), side(1), side(2)}, {side(3), side(4), side(5)}};

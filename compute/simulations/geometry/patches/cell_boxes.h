@@ -22,7 +22,7 @@ class CellBoxes {
   /// Queues a test of the boxes from `first` up to `end`, each against all those before it.
   void test_boxes(int first, int end);
 
-  [[nodiscard]] std::vector<ControlBox> boxes() const;
+  [[nodiscard]] std::vector<Box3> boxes() const;
   [[nodiscard]] std::vector<NormalCone> cones() const { return cones_.download(); }
   [[nodiscard]] double overlaps() const;
 

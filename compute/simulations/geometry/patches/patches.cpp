@@ -192,7 +192,7 @@ const SimulationType& simulation_type() {
       .timing = Timing(Timing::Kind::work),
       .work_unit = "pair tests",
       .parameters = patch_parameters().parameters(),
-      .fields = {{.quantity = {"surface", "Bézier patches"}, .is_view_only = true}},
+      .fields = {{.quantity = {"surface", "Bézier patches"}, .is_view_only = true, .starts_in_3d = true}},
       .plots = {levels_plot, domains_plot, pairs_plot, talk_plot},
       .takes_definitions = [](const Setup& /*from*/, const Setup& /*to*/) { return true; },
       .tools = {{"point", "Point", "Drag a control point; elsewhere, drag to turn the view",

@@ -132,7 +132,7 @@ void draw_cells(Shapes& shapes, Device& device, const Problem& problem, const Pa
   for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = cells[i * cells.size() / chosen.size()];
   CellBoxes bounds(device, problem.scaled, level, chosen);
   bounds.subdivide();
-  const std::vector<ControlBox> boxes = bounds.boxes();
+  const std::vector<Box3> boxes = bounds.boxes();
   const std::vector<NormalCone> cones = bounds.cones();
   const double width = cell_width(level);
   for (std::size_t i = 0; i < chosen.size(); ++i) {

@@ -73,7 +73,7 @@ void add_picture(PatchTable& table) {
 }
 
 /// A pane stretches a box that is over eight times as long as it is wide, so a thinner one is widened.
-ControlBox with_depth(ControlBox box) {
+Box3 with_depth(Box3 box) {
   const Point3 sides = box.high - box.low;
   const double longest = std::max({sides.x, sides.y, sides.z, 1e-12 * length(box.centre())});
   const auto margin = [longest](double side) {
@@ -84,17 +84,23 @@ ControlBox with_depth(ControlBox box) {
   return {box.low - margins, box.high + margins};
 }
 
-/// The given frame, unless it was made for quite different patches.
-ControlBox frame_for(const ControlBox& nets, const Rows& given, const Definitions& definitions) {
+/// The given frame, unless it was made for quite different patches, or would hide a point that came from a
+/// file.
+Box3 frame_for(const Box3& nets, std::span<const Point3> from_files, const Rows& given,
+               const Definitions& definitions) {
   const std::vector<std::vector<double>> rows = evaluate_rows(given, definitions);
   if (rows.empty()) return with_depth(nets);
   if (rows.size() != 2) throw InputError("expected two corners, or none");
   const auto [low_x, high_x] = std::minmax(rows[0][0], rows[1][0]);
   const auto [low_y, high_y] = std::minmax(rows[0][1], rows[1][1]);
   const auto [low_z, high_z] = std::minmax(rows[0][2], rows[1][2]);
-  const ControlBox frame{{low_x, low_y, low_z}, {high_x, high_y, high_z}};
-  const bool suits = Interval{0.2, 5}.contains(nets.diagonal() / frame.diagonal()) &&
-                     length(nets.centre() - frame.centre()) < 2 * frame.diagonal();
+  const Box3 frame{{low_x, low_y, low_z}, {high_x, high_y, high_z}};
+  const bool suits =
+      Interval{0.2, 5}.contains(nets.diagonal() / frame.diagonal()) &&
+      length(nets.centre() - frame.centre()) < 2 * frame.diagonal() &&
+      std::ranges::all_of(
+          from_files,
+          [&](Point3 point) { return length(point - frame.centre()) <= 0.501 * frame.diagonal(); });
   return with_depth(suits ? frame : nets);
 }
 
@@ -130,13 +136,15 @@ const ParameterTable<PatchSettings>& patch_parameters() {
 }
 
 Problem::Problem(const PatchSettings& settings, const Definitions& definitions) {
+  std::vector<Point3> from_files;
   for (const auto& [key, rows] : {std::pair("patch", &settings.patch), std::pair("other", &settings.other)}) {
     const PatchRows read = read_patches(*rows, key, 1, definitions);
     patches.insert(patches.end(), read.patches.begin(), read.patches.end());
+    if (!read.reports.empty()) std::ranges::copy(read.patches.front().points, std::back_inserter(from_files));
     inputs.insert(inputs.end(), read.reports.begin(), read.reports.end());
     if (patches.empty()) throw InputError(key, "it needs 16 rows of x, y, z, or a file that has them");
   }
-  const ControlBox box = control_box(patches);
+  const Box3 box = control_box(patches);
   centre = box.centre();
   double farthest = 0;
   for (const BezierPatch& patch : patches) {
@@ -148,7 +156,7 @@ Problem::Problem(const PatchSettings& settings, const Definitions& definitions) 
     for (Point3& point : patch.points)
       point = {(point.x - centre.x) / radius, (point.y - centre.y) / radius, (point.z - centre.z) / radius};
   }
-  frame = with_error_key("frame", [&] { return frame_for(box, settings.frame, definitions); });
+  frame = with_error_key("frame", [&] { return frame_for(box, from_files, settings.frame, definitions); });
 }
 
 }  // namespace warpglass::patches

@@ -39,7 +39,7 @@ struct Problem {
   std::vector<BezierPatch> scaled;
   Point3 centre;
   double radius = 1;
-  ControlBox frame;  ///< What the camera frames.
+  Box3 frame;  ///< What the camera frames.
   std::vector<InputReport> inputs;
 };
 

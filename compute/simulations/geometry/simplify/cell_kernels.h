@@ -27,13 +27,12 @@ __device__ inline float farthest_corner_from(TriangleCorners cell, TriangleCorne
 
 /// The radius about the centroid. The distance to a surface grows no faster than the point moves.
 __device__ inline float radius_of_cell(TriangleCorners cell) {
-  const MeshVector centre = centroid_of_corners(cell);
-  return sqrtf(
-      max_of(mesh_square(mesh_minus(cell.a, centre)),
-             max_of(mesh_square(mesh_minus(cell.b, centre)), mesh_square(mesh_minus(cell.c, centre)))));
+  const Vec3 centre = centroid_of_corners(cell);
+  return sqrtf(max_of(vec3_square(vec3_sub(cell.a, centre)),
+                      max_of(vec3_square(vec3_sub(cell.b, centre)), vec3_square(vec3_sub(cell.c, centre)))));
 }
 
-__device__ inline TriangleCorners corners_in_order(MeshVector a, MeshVector b, MeshVector c) {
+__device__ inline TriangleCorners corners_in_order(Vec3 a, Vec3 b, Vec3 c) {
   const TriangleCorners corners = {a, b, c};
   return corners;
 }
@@ -44,24 +43,24 @@ __device__ inline TriangleCorners corners_rotated(TriangleCorners t) {
 
 /// Turns the corners so that the side from a to b is the longest.
 __device__ inline TriangleCorners longest_side_first(TriangleCorners t) {
-  const float ab = mesh_square(mesh_minus(t.b, t.a));
-  const float bc = mesh_square(mesh_minus(t.c, t.b));
-  const float ca = mesh_square(mesh_minus(t.a, t.c));
+  const float ab = vec3_square(vec3_sub(t.b, t.a));
+  const float bc = vec3_square(vec3_sub(t.c, t.b));
+  const float ca = vec3_square(vec3_sub(t.a, t.c));
   if (ab >= bc && ab >= ca) return t;
   return bc >= ca ? corners_rotated(t) : corners_rotated(corners_rotated(t));
 }
 
 /// Finds the side of `triangle` that the cell overhangs most, among those that it crosses by over `margin`.
 /// Returns how far beyond that side each of the cell's corners is, or zeros.
-__device__ inline MeshVector worst_overhang(TriangleCorners cell, TriangleCorners triangle, float margin) {
-  const MeshVector normal = mesh_unit(area_normal_of(triangle));
-  MeshVector worst = {0.0F, 0.0F, 0.0F};
+__device__ inline Vec3 worst_overhang(TriangleCorners cell, TriangleCorners triangle, float margin) {
+  const Vec3 normal = vec3_unit(area_normal_of(triangle));
+  Vec3 worst = {0.0F, 0.0F, 0.0F};
   float farthest = margin;
   for (int side = 0; side < 3; ++side, triangle = corners_rotated(triangle)) {
-    const MeshVector outward = mesh_unit(mesh_cross(mesh_minus(triangle.b, triangle.a), normal));
-    const MeshVector beyond = {mesh_dot(mesh_minus(cell.a, triangle.a), outward),
-                               mesh_dot(mesh_minus(cell.b, triangle.a), outward),
-                               mesh_dot(mesh_minus(cell.c, triangle.a), outward)};
+    const Vec3 outward = vec3_unit(vec3_cross(vec3_sub(triangle.b, triangle.a), normal));
+    const Vec3 beyond = {vec3_dot(vec3_sub(cell.a, triangle.a), outward),
+                         vec3_dot(vec3_sub(cell.b, triangle.a), outward),
+                         vec3_dot(vec3_sub(cell.c, triangle.a), outward)};
     const float overhang = max_of(beyond.x, max_of(beyond.y, beyond.z));
     if (overhang > farthest && min_of(beyond.x, min_of(beyond.y, beyond.z)) < -margin) {
       farthest = overhang;
@@ -78,9 +77,9 @@ __device__ inline void split_surface_cell(SurfaceCell cell, TriangleCorners near
                                           CellLevel level, GLOBAL_MEM unsigned* counts,
                                           GLOBAL_MEM SurfaceCell* pieces) {
   TriangleCorners t = longest_side_first(cell.corners);
-  MeshVector beyond = {0.0F, 0.0F, 0.0F};
+  Vec3 beyond = {0.0F, 0.0F, 0.0F};
   if (longest_side_of(t) < 2.0F * longest_side_of(nearest)) beyond = worst_overhang(t, nearest, 0.2F * limit);
-  const bool is_cut = mesh_square(beyond) > 0.0F;
+  const bool is_cut = vec3_square(beyond) > 0.0F;
   const unsigned count = is_cut ? 3U : 4U;
   const unsigned first = atomicAdd(counts + level.level, count);
   if (first + count > level.capacity) return;
@@ -89,22 +88,22 @@ __device__ inline void split_surface_cell(SurfaceCell cell, TriangleCorners near
   if (is_cut) {
     // Turn the corners until a is alone on its side of the cut.
     while ((beyond.y > 0.0F) != (beyond.z > 0.0F)) {
-      const MeshVector turned = {beyond.y, beyond.z, beyond.x};
+      const Vec3 turned = {beyond.y, beyond.z, beyond.x};
       beyond = turned;
       t = corners_rotated(t);
     }
-    const MeshVector on_ab = mesh_mix(t.a, t.b, beyond.x / (beyond.x - beyond.y));
-    const MeshVector on_ac = mesh_mix(t.a, t.c, beyond.x / (beyond.x - beyond.z));
+    const Vec3 on_ab = vec3_mix(t.a, t.b, beyond.x / (beyond.x - beyond.y));
+    const Vec3 on_ac = vec3_mix(t.a, t.c, beyond.x / (beyond.x - beyond.z));
     piece[0].corners = corners_in_order(t.a, on_ab, on_ac);
     piece[1].corners = corners_in_order(on_ab, t.b, t.c);
     piece[2].corners = corners_in_order(on_ab, t.c, on_ac);
     return;
   }
-  const MeshVector middle = mesh_mix(t.a, t.b, 0.5F);
+  const Vec3 middle = vec3_mix(t.a, t.b, 0.5F);
   for (int side = 0; side < 2; ++side, piece += 2) {
     const TriangleCorners part = longest_side_first(corners_in_order(side == 0 ? t.a : t.b, middle, t.c));
-    piece[0].corners = corners_in_order(part.a, mesh_mix(part.a, part.b, 0.5F), part.c);
-    piece[1].corners = corners_in_order(mesh_mix(part.a, part.b, 0.5F), part.b, part.c);
+    piece[0].corners = corners_in_order(part.a, vec3_mix(part.a, part.b, 0.5F), part.c);
+    piece[1].corners = corners_in_order(vec3_mix(part.a, part.b, 0.5F), part.b, part.c);
   }
 }
 

@@ -15,17 +15,17 @@ __device__ inline void inherit_slack(ThreadIndex thread, const int* chosen, cons
   GLOBAL_MEM const VertexStar* star = stars + v;
   const int target = plans[v].target;
   owners[first_points[v]] = star->triangles[0];  // From now on, the vertex is a listed point too.
-  MeshVector axis = {0.0F, 0.0F, 0.0F};
+  Vec3 axis = {0.0F, 0.0F, 0.0F};
   for (int i = 0; i < star->size; ++i)
-    axis = mesh_plus(axis, 1.0F, area_normal_of(star_corners(vertices, star, i, v)));
-  axis = mesh_unit(axis);
+    axis = vec3_add_scaled(axis, 1.0F, area_normal_of(star_corners(vertices, star, i, v)));
+  axis = vec3_unit(axis);
   float low = 0.0F;
   float high = 0.0F;
   float slack = infinity();
   for (int i = 0; i < star->size; ++i) {
     const TriangleCorners after = star_corners(vertices, star, i, star->neighbours[target]);
-    if (is_in_fan(i, target, star->size) && mesh_dot(mesh_unit(area_normal_of(after)), axis) < 0.1F) return;
-    const float height = mesh_dot(mesh_minus(after.b, vertices[v].at), axis);
+    if (is_in_fan(i, target, star->size) && vec3_dot(vec3_unit(area_normal_of(after)), axis) < 0.1F) return;
+    const float height = vec3_dot(vec3_sub(after.b, vertices[v].at), axis);
     low = min_of(low, height);
     high = max_of(high, height);
     slack = min_of(slack, triangles[star->triangles[i]].slack);
@@ -39,11 +39,11 @@ __device__ inline int corner_in_state(WorkingTriangle t, GLOBAL_MEM const unsign
 }
 
 /// The normal of the new triangle that will lie along the outer side of a star's triangle i.
-__device__ inline MeshVector normal_after_collapse(GLOBAL_MEM const ErrorSphere* vertices,
-                                                   GLOBAL_MEM const VertexStar* star, int i, int target) {
+__device__ inline Vec3 normal_after_collapse(GLOBAL_MEM const ErrorSphere* vertices,
+                                             GLOBAL_MEM const VertexStar* star, int i, int target) {
   const int heir =
       is_in_fan(i, target, star->size) ? i : (i == target ? i + 1 : i + star->size - 1) % star->size;
-  return mesh_unit(area_normal_of(star_corners(vertices, star, heir, star->neighbours[target])));
+  return vec3_unit(area_normal_of(star_corners(vertices, star, heir, star->neighbours[target])));
 }
 
 /// A thread for each chosen vertex. Unless its star has a fold already, no new triangle may fold back against
@@ -57,26 +57,26 @@ __device__ inline void check_fan_folds(ThreadIndex thread, const int* chosen, co
   float cos_after = 1.0F;
   for (int i = 0; i < star->size; ++i) {
     const int next = next_in_star(i, star->size);
-    const MeshVector before = mesh_unit(area_normal_of(star_corners(vertices, star, i, v)));
-    const MeshVector after = normal_after_collapse(vertices, star, i, plans[v].target);
+    const Vec3 before = vec3_unit(area_normal_of(star_corners(vertices, star, i, v)));
+    const Vec3 after = normal_after_collapse(vertices, star, i, plans[v].target);
     cos_before = min_of(cos_before,
-                        mesh_dot(before, mesh_unit(area_normal_of(star_corners(vertices, star, next, v)))));
+                        vec3_dot(before, vec3_unit(area_normal_of(star_corners(vertices, star, next, v)))));
     if (next != plans[v].target)
       cos_after =
-          min_of(cos_after, mesh_dot(after, normal_after_collapse(vertices, star, next, plans[v].target)));
+          min_of(cos_after, vec3_dot(after, normal_after_collapse(vertices, star, next, plans[v].target)));
 
     const int beyond = triangle_left_of(stars, triangles, star->neighbours[next], star->neighbours[i]);
     if (beyond < 0) continue;
     const WorkingTriangle t = triangles[beyond];
-    const MeshVector normal = mesh_unit(area_normal_of(corners_of_vertices(vertices, t.a, t.b, t.c)));
-    cos_before = min_of(cos_before, mesh_dot(before, normal));
-    cos_after = min_of(cos_after, mesh_dot(after, normal));
+    const Vec3 normal = vec3_unit(area_normal_of(corners_of_vertices(vertices, t.a, t.b, t.c)));
+    cos_before = min_of(cos_before, vec3_dot(before, normal));
+    cos_after = min_of(cos_after, vec3_dot(after, normal));
     const int other = corner_in_state(t, states, vertex_chosen);
     for (int k = 0; other >= 0 && k < stars[other].size; ++k) {
       if (stars[other].triangles[k] == beyond)
         cos_after =
             min_of(cos_after,
-                   mesh_dot(after, normal_after_collapse(vertices, stars + other, k, plans[other].target)));
+                   vec3_dot(after, normal_after_collapse(vertices, stars + other, k, plans[other].target)));
     }
   }
   const float cos_145_degrees = -0.82F;
@@ -121,13 +121,13 @@ __device__ inline void check_fan_facing(ThreadIndex thread, int first, const int
        step += threads_per_star) {
     const TriangleCorners after =
         star_corners(vertices, star, (target + step) % star->size, star->neighbours[target]);
-    const MeshVector middle = centroid_of_corners(after);
-    const MeshVector normal = mesh_unit(area_normal_of(after));
+    const Vec3 middle = centroid_of_corners(after);
+    const Vec3 normal = vec3_unit(area_normal_of(after));
     const NearestTriangle nearest = nearest_tree_triangle(nodes, leaves, middle, 0);
     const TriangleCorners original = leaves[nearest.triangle].corners;
-    if (!has_no_area(original) && mesh_dot(mesh_unit(area_normal_of(original)), normal) < 0.1F) {
+    if (!has_no_area(original) && vec3_dot(vec3_unit(area_normal_of(original)), normal) < 0.1F) {
       // Where two parts touch, a triangle of each is as near as the other, and they face opposite ways.
-      const bool is_opposite = mesh_dot(mesh_unit(area_normal_of(original)), normal) < -0.999F;
+      const bool is_opposite = vec3_dot(vec3_unit(area_normal_of(original)), normal) < -0.999F;
       const float reach = sqrtf(nearest.square_distance) + 3e-7F;
       const NearestTriangle none = {-1, reach * reach};
       if (!is_opposite || nearer_triangle_facing(nodes, leaves, middle, normal, none).triangle < 0)

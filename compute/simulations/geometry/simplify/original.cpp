@@ -9,17 +9,6 @@
 namespace warpglass::simplify {
 namespace {
 
-std::array<Interval, 3> box_round(std::span<const Point3> points) {
-  std::array<Interval, 3> box;
-  box.fill({unlimited, -unlimited});
-  for (const Point3& point : points) {
-    const std::array coordinates{point.x, point.y, point.z};
-    for (std::size_t axis = 0; axis < 3; ++axis)
-      box[axis] = {std::min(box[axis].low, coordinates[axis]), std::max(box[axis].high, coordinates[axis])};
-  }
-  return box;
-}
-
 /// Whether each edge is walked as often one way as the other. If so, the hashes of the two ways cancel.
 bool has_no_boundary(const TriangleMesh& mesh) {
   const auto hash = [](std::uint64_t from, std::uint64_t to) {
@@ -44,11 +33,11 @@ void require_room_for_mesh(const Device& device, double vertices, double triangl
 }
 
 Original::Original(Device& device, TriangleMesh given)
-    : mesh(std::move(given)), box(box_round(mesh.vertices)) {
+    : mesh(std::move(given)), box(Box3{}.with(mesh.vertices)) {
   require_room_for_mesh(device, static_cast<double>(mesh.vertices.size()),
                         static_cast<double>(mesh.triangles.size()));
-  centre = {box[0].at(0.5), box[1].at(0.5), box[2].at(0.5)};
-  diagonal = length(Point3{box[0].width(), box[1].width(), box[2].width()});
+  centre = box.centre();
+  diagonal = box.diagonal();
   if (!Interval{1e-30, 1e30}.contains(diagonal))
     throw InputError(formatted("it is {:g} across, and must be between 1e-30 and 1e30", diagonal));
 
@@ -86,7 +75,7 @@ Original::Original(Device& device, TriangleMesh given)
   indices = std::make_shared<Buffer<std::uint32_t>>(device, flat);
 }
 
-MeshVector Original::scaled(Point3 position) const {
+Vec3 Original::scaled(Point3 position) const {
   const Point3 at = 1 / diagonal * (position - centre);
   return {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(at.z)};
 }

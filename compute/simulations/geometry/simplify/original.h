@@ -13,17 +13,17 @@ struct Original {
   Original(Device& device, TriangleMesh given);
 
   /// The position as the kernels have it.
-  [[nodiscard]] MeshVector scaled(Point3 position) const;
+  [[nodiscard]] Vec3 scaled(Point3 position) const;
 
   TriangleMesh mesh;
-  std::array<Interval, 3> box;
+  Box3 box;
   Point3 centre;
   double diagonal = 0;
   /// What changes of volume are measured against, in cubes of the diagonal. It is the mesh's own signed
   /// volume, or, if it encloses none, that of a cube with the same diagonal.
   double reference_volume = 0;
   bool encloses_volume = false;
-  MeshVector up{};               ///< The axis along which the mesh is a height field, or zero.
+  Vec3 up{};                     ///< The axis along which the mesh is a height field, or zero.
   Buffer<ErrorSphere> vertices;  ///< Each has a tolerance of 1.
   Buffer<WorkingTriangle> triangles;
   std::shared_ptr<const Buffer<std::uint32_t>> indices;  ///< The triangles again, as a Mesh takes them.

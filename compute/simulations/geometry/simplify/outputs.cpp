@@ -10,16 +10,7 @@ namespace {
 
 /// Every mesh is framed by the original's box, so that the camera stays still.
 Mesh framed_mesh(const OutputInfo& info, const Original& original) {
-  const auto side = [&](std::size_t axis) {
-    const Interval box = original.box[axis];
-    const double half = std::max(box.width(), 1e-3 * original.diagonal) / 2;  // A flat sheet is orbited too.
-    return Interval{box.at(0.5) - half, box.at(0.5) + half};
-  };
-  Mesh mesh;
-  mesh.info = &info;
-  mesh.origin = {original.centre.x, original.centre.y, original.centre.z};
-  mesh.extent = {side(0), side(1)};
-  mesh.z = side(2);
+  Mesh mesh = mesh_in_box(info, original.box);
   mesh.shows_edges = true;
   return mesh;
 }
@@ -155,8 +146,7 @@ Table passes_table(const Quantity& quantity, std::span<const PassRecord> passes)
 Table volume_table(const Quantity& quantity, std::span<const PassRecord> passes) {
   return {.quantity = quantity,
           .columns = {pass_numbers(passes),
-                      column_by_pass({"volume_change", "Volume change", "%"}, passes,
-                                     [](const PassRecord& pass) { return 100 * pass.volume_change; })},
+                      column_by_pass({"volume_change", "Volume change"}, passes, &PassRecord::volume_change)},
           .plot = Table::Plot::lines};
 }
 

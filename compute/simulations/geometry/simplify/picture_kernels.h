@@ -13,7 +13,7 @@ __device__ inline void flag_kept_vertices(ThreadIndex thread, const unsigned* st
   flags[thread.x] = states[thread.x] != vertex_removed ? 1U : 0U;
 }
 
-__device__ inline void write_shown_vertex(GLOBAL_MEM float* shown, Index i, MeshVector at, float scale,
+__device__ inline void write_shown_vertex(GLOBAL_MEM float* shown, Index i, Vec3 at, float scale,
                                           float value) {
   shown[4 * i] = scale * at.x;
   shown[4 * i + 1] = scale * at.y;
@@ -58,7 +58,7 @@ __device__ inline void show_surface_distances(ThreadIndex thread, int first, int
   const TriangleCorners t = triangles[i / per_triangle].corners;
   const float b = (float)column / (float)parts;
   const float c = (float)row / (float)parts;
-  const MeshVector at = mesh_plus(mesh_mix(t.a, t.b, b), c, mesh_minus(t.c, t.a));
+  const Vec3 at = vec3_add_scaled(vec3_mix(t.a, t.b, b), c, vec3_sub(t.c, t.a));
   write_shown_vertex(shown, i, at, scale,
                      100.0F * sqrtf(nearest_tree_triangle(nodes, leaves, at, 0).square_distance));
   barycentric[3 * i] = 1.0F - b - c;

@@ -73,17 +73,15 @@ ParameterTable<SimplifySettings> make_simplify_table() {
        .limits = {1e-6, 1},
        .slider = {1e-4, 0.1},
        .logarithmic = true});
-  table.add(
-      &SimplifySettings::volume_tolerance,
-      {.name = "volume_tolerance",
-       .label = "Volume tolerance",
-       .help =
-           "The largest fraction of the volume that one collapse may add or remove. At 1 it holds nothing "
-           "back.",
-       .effect = Effect::live,
-       .limits = {0, 1},
-       .slider = {1e-8, 1},
-       .logarithmic = true});
+  table.add(&SimplifySettings::volume_tolerance,
+            {.name = "volume_tolerance",
+             .label = "Volume tolerance",
+             .help = "The largest fraction of the volume that one collapse may add or remove. It keeps thin "
+                     "parts from being flattened. At 1 it holds nothing back.",
+             .effect = Effect::live,
+             .limits = {0, 1},
+             .slider = {1e-8, 1},
+             .logarithmic = true});
   add_brush_parameters(table);
   return table;
 }

@@ -15,7 +15,7 @@ struct SimplifySettings {
   Model model = Model::bracket;
   int model_triangles = 20'000;
   double tolerance = 0.013;
-  double volume_tolerance = 1;
+  double volume_tolerance = 0.003;
   double brush = 1.5;
   double brush_factor = 10;
   Rows dabs;

@@ -126,6 +126,9 @@ Snapshot Simplifier::snapshot(std::span<const std::string> fields) {
     if (!is_asked_for(name) && !(name == "original" && is_asked_for("distance"))) continue;
     if (!derived_.meshes.contains(name)) derived_.meshes.emplace(name, make_mesh(info));
     snapshot.meshes.push_back(derived_.meshes.at(name));
+    if (name == "simplified" || name == "distance")
+      snapshot.meshes.back().legend.caption =
+          formatted("{} of {} triangles", now.triangles, original_->triangles.size());
     // Painting keeps starting the passes again, so the first two show where the brush has been.
     const bool shows_dabs = !criteria_.dabs.empty() && snapshot.progress.steps <= 2;
     if (name == "simplified")
@@ -144,6 +147,12 @@ Snapshot Simplifier::snapshot(std::span<const std::string> fields) {
     snapshot.notes.emplace_back(
         "Most vertices must stay: they lie on a boundary or a non-manifold edge, or where the winding "
         "changes.");
+  }
+  if (snapshot.progress.complete && original_->encloses_volume && std::abs(now.volume_change) > 0.1) {
+    snapshot.notes.push_back(
+        formatted("The volume has changed by {:+.0f}%, since parts of the mesh are thin for this tolerance. "
+                  "Lower tolerance, or volume_tolerance.",
+                  100 * now.volume_change));
   }
   snapshot.progress_text = formatted("Pass {}", decimator_.passes().size());
   if (!derived_.triangles) derived_.triangles = decimator_.triangles().saved();

@@ -3,7 +3,6 @@
 #include "compute/simulations/geometry/simplify/simplify.h"
 
 #include "compute/base/format.h"
-#include "compute/base/text.h"
 #include "compute/core/kernel_profile.h"
 #include "compute/simulations/geometry/simplify/models.h"
 #include "compute/simulations/geometry/simplify/outputs.h"
@@ -63,9 +62,10 @@ Export mesh_export(std::string label, std::string file) {
 }
 
 Values take_mesh_file(const Values& /*values*/, const std::filesystem::path& path) {
-  if (std::ranges::count(simulation_type().file_extensions, lower_case(path.extension().string())) == 0)
-    return {};
-  return {{"mesh", path.string()}, {"dabs", Value::List{}}};
+  if (!is_mesh_name(path)) return {};
+  Values changes = view_of_mesh_file(path);
+  changes.insert({{"mesh", path.string()}, {"dabs", Value::List{}}});
+  return changes;
 }
 
 std::string scene_for_mesh_file(const std::string& path, const Values& /*given*/) {
@@ -75,8 +75,10 @@ std::string scene_for_mesh_file(const std::string& path, const Values& /*given*/
       "the "
       "mesh, and export the result as OBJ, STL or PLY.\"\n"
       "[parameters]\nmesh = {}\ntolerance = 0.002\n"
-      "[view]\nmode = \"surface\"\nspeed = 0.15\n[[view.panes]]\nfield = \"distance\"\nmode = \"surface\"\n",
-      Value(std::filesystem::path(path).filename().string()).literal(), Value(path).literal());
+      "[view]\nup = {}\nmode = \"surface\"\nspeed = 0.15\n[[view.panes]]\nfield = \"distance\"\nmode = "
+      "\"surface\"\n",
+      Value(std::filesystem::path(path).filename().string()).literal(), Value(path).literal(),
+      view_of_mesh_file(path).at("view.up").literal());
 }
 
 /// A CPU gets a knot with a twenty-fifth of the triangles, and a tolerance that keeps the same share of them.
@@ -101,15 +103,16 @@ KernelProfile simplify_profile(const Values& /*values*/, const Snapshot& /*snaps
 
 std::vector<OutputInfo> simplify_fields() {
   // The exports write the result, with the file's own coordinates in place of floats.
-  return {{.quantity = {"simplified", "Mesh and independent set"}, .is_view_only = true},
-          {.quantity = {"distance", "Distance", "% of diagonal"},
-           .wiped_with = "original",
-           .wiped_label = "Result",
-           .is_view_only = true},
-          {.quantity = {"original", "Original", "% of diagonal"}, .is_view_only = true},
-          {.quantity = {"tolerance", "Tolerance", "% of diagonal"},
-           .scale = FieldScale::logarithmic,
-           .is_view_only = true}};
+  return {
+      {.quantity = {"simplified", "Mesh and independent set"}, .is_view_only = true, .starts_in_3d = true},
+      {.quantity = {"distance", "Distance", "% of diagonal"},
+       .wiped_with = "original",
+       .wiped_label = "Result",
+       .is_view_only = true},
+      {.quantity = {"original", "Original", "% of diagonal"}, .is_view_only = true},
+      {.quantity = {"tolerance", "Tolerance", "% of diagonal"},
+       .scale = FieldScale::logarithmic,
+       .is_view_only = true}};
 }
 
 }  // namespace
@@ -133,7 +136,7 @@ const SimulationType& simulation_type() {
                   mesh_export("Simplified mesh as PLY", "simplified.ply")},
       .benchmarks = {{.name = "simplify", .prepare = knot_case, .unit = "runs", .tuned_for = {}}},
       .kernel_profile = simplify_profile,
-      .file_extensions = {".obj", ".stl", ".ply", ".off"},
+      .file_extensions = mesh_extensions,
       .take_dropped_file = take_mesh_file,
       .scene_for_file = scene_for_mesh_file,
       .check_file = [](const std::string& path) { read_mesh(path); },

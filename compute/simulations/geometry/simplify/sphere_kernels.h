@@ -5,7 +5,7 @@
 #include "compute/simulations/geometry/simplify/star_kernels.h"
 
 typedef struct {
-  MeshVector centre;
+  Vec3 centre;
   float radius;
   float factor;  ///< It multiplies the tolerance.
 } ToleranceDab;
@@ -16,7 +16,7 @@ __device__ inline void paint_tolerance_dabs(ThreadIndex thread, int first, int e
                                             ErrorSphere* vertices) {
   ErrorSphere vertex = vertices[thread.x];
   for (int i = first; i < end; ++i) {
-    const float distance = sqrtf(mesh_square(mesh_minus(vertex.at, dabs[i].centre))) / dabs[i].radius;
+    const float distance = sqrtf(vec3_square(vec3_sub(vertex.at, dabs[i].centre))) / dabs[i].radius;
     const float cover = min_of(3.0F * (1.0F - distance), 1.0F);
     if (cover > 0.0F) vertex.tolerance *= powf(dabs[i].factor / vertex.tolerance, cover);
   }
@@ -43,11 +43,10 @@ __device__ inline void start_mesh_triangles(ThreadIndex thread, const ErrorSpher
 /// Whether the surface bends much at the edge to neighbour i.
 __device__ inline bool is_crease_edge(GLOBAL_MEM const ErrorSphere* vertices,
                                       GLOBAL_MEM const VertexStar* star, int v, int i) {
-  const MeshVector left = mesh_unit(area_normal_of(star_corners(vertices, star, i, v)));
-  const MeshVector right =
-      mesh_unit(area_normal_of(star_corners(vertices, star, (i > 0 ? i : star->size) - 1, v)));
+  const Vec3 left = vec3_unit(area_normal_of(star_corners(vertices, star, i, v)));
+  const Vec3 right = vec3_unit(area_normal_of(star_corners(vertices, star, (i > 0 ? i : star->size) - 1, v)));
   const float cos_10_degrees = 0.985F;
-  return mesh_dot(left, right) < cos_10_degrees;
+  return vec3_dot(left, right) < cos_10_degrees;
 }
 
 /// How many points to list along the edge to neighbour i, `spacing` tolerances apart. Only a crease needs
@@ -57,7 +56,7 @@ __device__ inline int points_on_crease(GLOBAL_MEM const ErrorSphere* vertices,
   const int other = stars[v].neighbours[i];
   if (other < v && stars[other].size > 0) return 0;  // The other end lists them.
   if (!is_crease_edge(vertices, stars + v, v, i)) return 0;
-  const float length = sqrtf(mesh_square(mesh_minus(vertices[other].at, vertices[v].at)));
+  const float length = sqrtf(vec3_square(vec3_sub(vertices[other].at, vertices[v].at)));
   return (int)min_of(length / (spacing * min_of(vertices[v].tolerance, vertices[other].tolerance)), 64.0F);
 }
 
@@ -92,7 +91,7 @@ __device__ inline void list_error_spheres(ThreadIndex thread, float spacing, uns
     const int count = points_on_crease(vertices, stars, v, i, spacing);
     for (int k = 1; k <= count && p < end; ++k, ++p) {
       const float fraction = (float)k / (float)(count + 1);
-      points[p].at = mesh_mix(vertices[v].at, other.at, fraction);
+      points[p].at = vec3_mix(vertices[v].at, other.at, fraction);
       points[p].tolerance = shrink * ((1.0F - fraction) * vertices[v].tolerance + fraction * other.tolerance);
       owners[p] = stars[v].triangles[i];
     }

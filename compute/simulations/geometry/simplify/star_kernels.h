@@ -46,7 +46,7 @@ typedef struct {
 
 typedef struct {
   float max_volume;  ///< The most that one collapse may add or remove.
-  MeshVector up;  ///< If the original is a height field, every triangle must face this way. Otherwise zero.
+  Vec3 up;  ///< If the original is a height field, every triangle must face this way. Otherwise zero.
 } CollapseRules;
 
 __device__ inline int next_in_star(int i, int size) { return i + 1 < size ? i + 1 : 0; }
@@ -125,17 +125,17 @@ __device__ inline void order_stars(ThreadIndex thread, const int* changed, const
 /// Height over longest side: 0.87 for an equilateral triangle, and near 0 for a sliver.
 __device__ inline float shape_quality(TriangleCorners t) {
   const float side = longest_side_of(t);
-  return sqrtf(mesh_square(area_normal_of(t))) / max_of(side * side, 1e-30F);
+  return sqrtf(vec3_square(area_normal_of(t))) / max_of(side * side, 1e-30F);
 }
 
 /// The volume that a collapse adds. It is that of the tetrahedra between the old triangles and the target.
 __device__ inline float volume_of_collapse(GLOBAL_MEM const ErrorSphere* vertices,
                                            GLOBAL_MEM const VertexStar* star, int v, int target) {
-  const MeshVector move = mesh_minus(vertices[star->neighbours[target]].at, vertices[v].at);
+  const Vec3 move = vec3_sub(vertices[star->neighbours[target]].at, vertices[v].at);
   float volume = 0.0F;
   for (int i = 0; i < star->size; ++i) {
     if (is_in_fan(i, target, star->size))
-      volume += mesh_dot(area_normal_of(star_corners(vertices, star, i, v)), move) * (1.0F / 6.0F);
+      volume += vec3_dot(area_normal_of(star_corners(vertices, star, i, v)), move) * (1.0F / 6.0F);
   }
   return volume;
 }
@@ -150,11 +150,19 @@ __device__ inline void price_collapses(ThreadIndex thread, CollapseRules rules, 
   GLOBAL_MEM VertexStar* star = stars + v;
   const int size = star->size;
   if (thread.x % threads_per_star >= size) return;
-  MeshVector star_normal = {0.0F, 0.0F, 0.0F};
+  Vec3 star_normal = {0.0F, 0.0F, 0.0F};
   float old_quality = 1.0F;
   for (int i = 0; i < size; ++i) {
-    star_normal = mesh_plus(star_normal, 1.0F, area_normal_of(star_corners(vertices, star, i, v)));
+    star_normal = vec3_add_scaled(star_normal, 1.0F, area_normal_of(star_corners(vertices, star, i, v)));
     old_quality = min_of(old_quality, shape_quality(star_corners(vertices, star, i, v)));
+  }
+  // Turns that are each allowed could add up, until a thin triangle stood on its edge. So none may lean far
+  // from the star as a whole, unless one does already, as at a crease.
+  star_normal = vec3_unit(star_normal);
+  float least_facing = 0.6F;
+  for (int i = 0; i < size; ++i) {
+    const Vec3 normal = vec3_unit(area_normal_of(star_corners(vertices, star, i, v)));
+    least_facing = min_of(least_facing, vec3_dot(normal, star_normal) - 0.02F);
   }
   // No sliver is made, except among slivers, such as those of a CAD program's STL file.
   const float min_quality = old_quality < 0.01F ? 0.25F * old_quality : min_of(old_quality, 0.02F);
@@ -167,13 +175,14 @@ __device__ inline void price_collapses(ThreadIndex thread, CollapseRules rules, 
       if (!is_in_fan(i, target, size)) continue;
       const TriangleCorners before = star_corners(vertices, star, i, v);
       const TriangleCorners after = star_corners(vertices, star, i, star->neighbours[target]);
-      const MeshVector normal = mesh_unit(area_normal_of(after));
-      const MeshVector old_normal = mesh_unit(has_no_area(before) ? star_normal : area_normal_of(before));
+      const Vec3 normal = vec3_unit(area_normal_of(after));
+      const Vec3 old_normal = vec3_unit(has_no_area(before) ? star_normal : area_normal_of(before));
       const float cos_60_degrees = 0.5F;
       quality = min_of(quality, shape_quality(after));
       is_allowed = quality >= min_quality && !has_no_area(after) &&
-                   mesh_dot(normal, old_normal) > cos_60_degrees &&
-                   mesh_dot(normal, rules.up) >= 0.01F * mesh_square(rules.up);
+                   vec3_dot(normal, old_normal) > cos_60_degrees &&
+                   vec3_dot(normal, star_normal) >= least_facing &&
+                   vec3_dot(normal, rules.up) >= 0.01F * vec3_square(rules.up);
       square = square_distance_to_corners(before.a, after, square);
     }
     // On flat ground the distance is only rounding error, so there the best shaped fan is the cheapest.

@@ -5,7 +5,7 @@
 #include "compute/simulations/geometry/simplify/surface_kernels.h"
 
 typedef struct {
-  MeshVector low, high;
+  Vec3 low, high;
 } TriangleBox;
 
 typedef struct __attribute__((aligned(16))) {
@@ -36,7 +36,7 @@ __device__ inline unsigned spread_coordinate(float coordinate, int first) {
 }
 
 __device__ inline unsigned triangle_key(TriangleCorners corners, int first_bit) {
-  const MeshVector p = centroid_of_corners(corners);
+  const Vec3 p = centroid_of_corners(corners);
   return spread_coordinate(p.x, first_bit) << 2 | spread_coordinate(p.y, first_bit) << 1 |
          spread_coordinate(p.z, first_bit);
 }
@@ -126,18 +126,17 @@ __device__ inline void link_triangle_nodes(ThreadIndex thread, int count, const 
   nodes[i] = node;
 }
 
-__device__ inline float square_distance_to_box(MeshVector p, TriangleBox box) {
-  const MeshVector gap = {max_of(max_of(box.low.x - p.x, p.x - box.high.x), 0.0F),
-                          max_of(max_of(box.low.y - p.y, p.y - box.high.y), 0.0F),
-                          max_of(max_of(box.low.z - p.z, p.z - box.high.z), 0.0F)};
-  return mesh_square(gap);
+__device__ inline float square_distance_to_box(Vec3 p, TriangleBox box) {
+  const Vec3 gap = {max_of(max_of(box.low.x - p.x, p.x - box.high.x), 0.0F),
+                    max_of(max_of(box.low.y - p.y, p.y - box.high.y), 0.0F),
+                    max_of(max_of(box.low.z - p.z, p.z - box.high.z), 0.0F)};
+  return vec3_square(gap);
 }
 
 /// Looks for a triangle that is nearer than `nearest`, passing over any that faces away from `facing`.
 __device__ inline NearestTriangle nearer_triangle_facing(GLOBAL_MEM const TriangleNode* nodes,
-                                                         GLOBAL_MEM const TreeTriangle* leaves,
-                                                         MeshVector point, MeshVector facing,
-                                                         NearestTriangle nearest) {
+                                                         GLOBAL_MEM const TreeTriangle* leaves, Vec3 point,
+                                                         Vec3 facing, NearestTriangle nearest) {
   int waiting[3 * triangle_key_bits];
   float waiting_distance[3 * triangle_key_bits];
   int depth = 0;
@@ -157,7 +156,7 @@ __device__ inline NearestTriangle nearer_triangle_facing(GLOBAL_MEM const Triang
     } else {
       const TriangleCorners corners = leaves[~next].corners;
       const float square = square_distance_to_corners(point, corners, nearest.square_distance);
-      if (square < nearest.square_distance && mesh_dot(area_normal_of(corners), facing) >= 0.0F) {
+      if (square < nearest.square_distance && vec3_dot(area_normal_of(corners), facing) >= 0.0F) {
         nearest.triangle = ~next;
         nearest.square_distance = square;
       }
@@ -171,9 +170,9 @@ __device__ inline NearestTriangle nearer_triangle_facing(GLOBAL_MEM const Triang
 
 /// A good guess makes the search shorter.
 __device__ inline NearestTriangle nearest_tree_triangle(GLOBAL_MEM const TriangleNode* nodes,
-                                                        GLOBAL_MEM const TreeTriangle* leaves,
-                                                        MeshVector point, int guess) {
-  const MeshVector any_way = {0.0F, 0.0F, 0.0F};
+                                                        GLOBAL_MEM const TreeTriangle* leaves, Vec3 point,
+                                                        int guess) {
+  const Vec3 any_way = {0.0F, 0.0F, 0.0F};
   const NearestTriangle start = {guess, square_distance_to_corners(point, leaves[guess].corners, infinity())};
   return nearer_triangle_facing(nodes, leaves, point, any_way, start);
 }

@@ -225,7 +225,7 @@ Model built_in_model(BuiltIn which) {
     case BuiltIn::knot: return {.patches = knot()};
     // The camera stays 2.2 diagonals from its target, so a small box puts it over the near edge.
     case BuiltIn::landscape:
-      return {.patches = landscape(), .framed = ControlBox{{-0.3, -0.3, -0.3}, {0.3, 0.3, 0.3}}};
+      return {.patches = landscape(), .framed = Box3{{-0.3, -0.3, -0.3}, {0.3, 0.3, 0.3}}};
     case BuiltIn::ball: return {.mesh = icosphere()};
     case BuiltIn::coarse_knot:
       return {.mesh = tube({8, 36}, true,

@@ -16,7 +16,7 @@ struct Model {
   std::vector<BezierPatch> patches;
   TriangleMesh mesh;
   /// The box for the camera to frame, if that is not the box round the whole model.
-  std::optional<ControlBox> framed;
+  std::optional<Box3> framed;
 };
 
 Model built_in_model(BuiltIn which);

@@ -12,11 +12,11 @@ namespace warpglass::tessellate {
 /// The box that the camera frames. Kernels measure from its centre, in a unit near its diagonal.
 struct Frame {
   /// Throws InputError if the box is a point, or too small for floats.
-  explicit Frame(ControlBox bounds);
+  explicit Frame(Box3 bounds);
 
   [[nodiscard]] Point3 local(Point3 world) const { return (1 / unit) * (world - box.centre()); }
 
-  ControlBox box;
+  Box3 box;
   double unit = 1;  ///< A power of two.
 };
 

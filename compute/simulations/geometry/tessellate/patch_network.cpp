@@ -78,7 +78,7 @@ BezierPatch half_of(BezierPatch patch, int stride, bool is_upper) {
 
 }  // namespace
 
-Frame::Frame(ControlBox bounds) : box(bounds) {
+Frame::Frame(Box3 bounds) : box(bounds) {
   if (!(box.diagonal() > 1e-30))
     throw InputError(formatted("the model is {:g} across, but must be more than 1e-30", box.diagonal()));
   // A box with no height would always be seen from above.

@@ -3,6 +3,7 @@
 
 #include "compute/base/text.h"
 #include "compute/core/kernel_profile.h"
+#include "compute/io/meshes/mesh_file.h"
 #include "compute/simulations/geometry/tessellate/settings.h"
 #include "compute/simulations/geometry/tessellate/tessellator.h"
 
@@ -11,10 +12,12 @@ namespace {
 
 Values take_model(const Values& /*values*/, const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());
-  if (extension == ".csv") return {{"patches", path.string()}, {"mesh", ""}};
-  if (extension == ".obj" || extension == ".stl" || extension == ".ply" || extension == ".off")
-    return {{"mesh", path.string()}, {"patches", Value::List{}}};
-  return {};
+  const bool is_mesh = is_mesh_name(path);
+  if (!is_mesh && extension != ".csv" && extension != ".bpt") return {};
+  Values changes = view_of_mesh_file(path);
+  changes["mesh"] = is_mesh ? path.string() : "";
+  changes["patches"] = is_mesh ? Value(Value::List{}) : Value(path.string());
+  return changes;
 }
 
 KernelProfile tessellation_profile(const Values& /*values*/, const Snapshot& /*snapshot*/) {

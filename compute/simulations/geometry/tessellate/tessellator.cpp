@@ -38,15 +38,7 @@ struct Tessellation {
   std::optional<Mesh> welded;
 };
 
-ControlBox box_round(const Model& model) {
-  if (!model.patches.empty()) return control_box(model.patches);
-  ControlBox box{model.mesh.vertices.front(), model.mesh.vertices.front()};
-  for (const Point3 p : model.mesh.vertices) {
-    box.low = {std::min(box.low.x, p.x), std::min(box.low.y, p.y), std::min(box.low.z, p.z)};
-    box.high = {std::max(box.high.x, p.x), std::max(box.high.y, p.y), std::max(box.high.z, p.z)};
-  }
-  return box;
-}
+Box3 box_round(const Model& model) { return control_box(model.patches).with(model.mesh.vertices); }
 
 class Tessellator final : public Simulation {
  public:
@@ -57,7 +49,7 @@ class Tessellator final : public Simulation {
         faces_(is_mesh_ ? model.mesh.triangles.size() : model.patches.size()),
         reports_(std::move(reports)) {
     take(setup);
-    const ControlBox whole = box_round(model);
+    const Box3 whole = box_round(model);
     reach_ = std::max(length(frame_.local(whole.low)), length(frame_.local(whole.high)));
     const double bytes = static_cast<double>(faces_) * (is_mesh_ ? 2 : 12) * bytes_per_triangle;
     device.require_memory(bytes, bytes / 2);
@@ -127,7 +119,8 @@ class Tessellator final : public Simulation {
     Values values = setup.parameters;
     values.erase("patches");  // There may be very many, and they cannot have changed.
     settings_ = tessellate_parameters().read(values);
-    const Viewpoint frozen = frozen_view_in(settings_.frozen_view);
+    Viewpoint frozen = frozen_view_in(settings_.frozen_view);
+    frozen.up = setup.viewpoint.up;
     request_ = {settings_.freeze ? frozen : setup.viewpoint, settings_.pixel_error, settings_.refine,
                 static_cast<double>(settings_.max_triangles)};
   }

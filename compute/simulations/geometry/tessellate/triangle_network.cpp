@@ -22,6 +22,10 @@ Point3 unit_or_zero(Point3 vector) {
   return size > 0 ? (1 / size) * vector : vector;
 }
 
+double angle_between(Point3 unit, Point3 other_unit) {
+  return std::acos(std::clamp(dot(unit, other_unit), -1.0, 1.0));
+}
+
 /// Makes the edges. Returns the side that lies across each side, or `open_side`, or `branching_side`.
 std::vector<int> find_edges(TriangleNetwork& network) {
   std::vector<std::pair<std::pair<int, int>, int>> sides;
@@ -105,6 +109,7 @@ TriangleNetwork TriangleNetwork::join(const TriangleMesh& mesh, const Frame& fra
 
   CornerSets sets(across.size());
   const double least_cosine = std::cos(crease_degrees * std::numbers::pi / 180);
+  std::vector<double> sharpest_edges(network.corners.size());
   for (int& side : network.normal_corners) {
     const int other = across[side];
     if (other == open_side) continue;
@@ -112,6 +117,9 @@ TriangleNetwork TriangleNetwork::join(const TriangleMesh& mesh, const Frame& fra
       side = CREASE_EDGE;
       continue;
     }
+    for (const int end : {vertex_at(network, side), vertex_at(network, next_corner(side))})
+      sharpest_edges[end] =
+          std::max(sharpest_edges[end], angle_between(normals[side / 3], normals[other / 3]));
     const bool is_flipped = vertex_at(network, side) == vertex_at(network, other);
     sets.unite(side, is_flipped ? other : next_corner(other));
     sets.unite(next_corner(side), is_flipped ? next_corner(other) : other);
@@ -124,13 +132,23 @@ TriangleNetwork TriangleNetwork::join(const TriangleMesh& mesh, const Frame& fra
       return unit_or_zero(network.corners[vertex_at(network, other)] -
                           network.corners[vertex_at(network, corner)]);
     };
-    const double cosine = dot(towards(next_corner(corner)), towards(next_corner(next_corner(corner))));
     Point3& sum = sums[sets.set_of(corner)];
-    sum = sum + std::acos(std::clamp(cosine, -1.0, 1.0)) * normals[corner / 3];
+    sum = sum + angle_between(towards(next_corner(corner)), towards(next_corner(next_corner(corner)))) *
+                    normals[corner / 3];
+  }
+  // At the tip of a cone, neighbours differ little but opposite triangles meet as at a crease. There each
+  // triangle keeps its own normal.
+  std::vector<bool> is_tip(across.size());
+  for (int corner = 0; corner < std::ssize(across); ++corner) {
+    const int set = sets.set_of(corner);
+    const double tilt = angle_between(normals[corner / 3], unit_or_zero(sums[set]));
+    if (std::cos(2 * tilt) < least_cosine && tilt > 1.5 * sharpest_edges[vertex_at(network, corner)])
+      is_tip[set] = true;
   }
   network.corner_normals.reserve(3 * across.size());
   for (int corner = 0; corner < std::ssize(across); ++corner) {
-    const Vec3 normal = as_vec3(unit_or_zero(sums[sets.set_of(corner)]));
+    const int set = sets.set_of(corner);
+    const Vec3 normal = as_vec3(is_tip[set] ? normals[corner / 3] : unit_or_zero(sums[set]));
     network.corner_normals.insert(network.corner_normals.end(), {normal.x, normal.y, normal.z});
   }
   return network;

@@ -1,5 +1,5 @@
 // Everything here is in double. Nearest points are found by Gauss–Newton steps.
-#include "tests/compute/tessellate/mesh_checks.h"
+#include "tests/compute/geometry/tessellation_checks.h"
 
 #include <algorithm>
 
@@ -77,13 +77,6 @@ EdgeCounts edge_counts(const TriangleMesh& mesh) {
   counts.euler =
       static_cast<int>(mesh.vertices.size() + mesh.triangles.size() - (sides.size() + counts.open) / 2);
   return counts;
-}
-
-double enclosed_volume(const TriangleMesh& mesh) {
-  double volume = 0;
-  for (const auto& [a, b, c] : mesh.triangles)
-    volume += dot(mesh.vertices[a], cross(mesh.vertices[b], mesh.vertices[c])) / 6;
-  return volume;
 }
 
 Eye eye_on(const Mesh& mesh, const Viewpoint& viewpoint) {

@@ -4,7 +4,7 @@
 #include "compute/base/format.h"
 #include "compute/numerics/bezier/patch_rows.h"
 #include "compute/simulations/geometry/tessellate/models.h"
-#include "tests/compute/tessellate/mesh_checks.h"
+#include "tests/compute/geometry/tessellation_checks.h"
 
 namespace warpglass::test {
 namespace {
@@ -160,6 +160,21 @@ TEST_CASE("Tessellation refuses a model or a frozen camera that it cannot use") 
   CHECK_MENTIONS(refused({"patches=[[0, 0, 0]]"}), "multiple of the 16");
   CHECK_MENTIONS(refused({patches_setting(std::vector<BezierPatch>(1))}), "0 across");
   CHECK_MENTIONS(refused({"frozen_view=[[0, 0, 0, 0.5, 0.5, 0.5, 64, 64]]"}), "its zoom must be");
+}
+
+TEST_CASE("Patches in a BPT file are those of a table, and a damaged one is refused with its line") {
+  const Scratch scratch;
+  std::string points;
+  for (int i = 0; i < 16; ++i) points += formatted("{} {} {}\r\n", i % 4, i / 4, i * i % 5);
+  const auto read = [&](const std::string& name, const std::string& text) {
+    return read_patches({scratch.write(name, text)}, "patches", 9, {}).patches;
+  };
+  CHECK(read("a.BPT", "2\r\n3 3\r\n" + points + "3 3\r\n" + points) == read("a.txt", points + points));
+  CHECK_MENTIONS(refusal([&] { read("a.bpt", "2\n3 3\n" + points); }), "cut off");
+  CHECK_MENTIONS(refusal([&] { read("a.bpt", "1\n2 3\n" + points); }), "only bicubic");
+  CHECK_MENTIONS(refusal([&] { read("a.bpt", "1\n3 3\n" + points + points); }), "goes on");
+  CHECK_MENTIONS(refusal([&] { read("a.bpt", "1\n3 3\n1 2 3 4\n" + points); }), "the end of the line");
+  CHECK_MENTIONS(refusal([&] { read("a.bpt", "4000000000\n"); }), "from 1 to 9");
 }
 
 }  // namespace warpglass::test

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "compute/io/meshes/mesh_file.h"
+#include "tests/support/mesh_checks.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -16,8 +16,6 @@ struct EdgeCounts {
 };
 /// It goes by indices, so a T-junction counts as open.
 EdgeCounts edge_counts(const TriangleMesh& mesh);
-
-double enclosed_volume(const TriangleMesh& mesh);
 
 /// A part of the true surface, on the unit square or on the triangle u + v ≤ 1.
 struct TruePiece {

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "compute/simulations/geometry/tessellate/models.h"
-#include "tests/compute/tessellate/mesh_checks.h"
+#include "tests/compute/geometry/tessellation_checks.h"
 
 namespace warpglass::test {
 namespace {
@@ -115,7 +115,7 @@ ON_EVERY_BACKEND("Silhouette refinement does not pop as the camera turns") {
   std::vector<double> volumes;
   for (int step = 0; step < 40; ++step) {
     volumes.push_back(
-        enclosed_volume(download(*viewed.from({.azimuth_degrees = 7 + 0.03 * step}).mesh("tessellated"))));
+        signed_volume(download(*viewed.from({.azimuth_degrees = 7 + 0.03 * step}).mesh("tessellated"))));
     if (step > 0) CHECK(std::abs(volumes[step] - volumes[step - 1]) < 6e-5);
   }
   CHECK(volumes.front() != volumes.back());
@@ -128,7 +128,7 @@ ON_EVERY_BACKEND("Silhouette refinement keeps creases, and takes untidy meshes")
   };
   const TriangleMesh cube = refined(scratch.write("cube.obj", cube_obj), "refine=everywhere");
   CHECK(cube.triangles.size() == 12);
-  CHECK(enclosed_volume(refined(scratch.path("cube.obj"), "crease_angle=100")) > 1.1);
+  CHECK(signed_volume(refined(scratch.path("cube.obj"), "crease_angle=100")) > 1.1);
 
   // Flipped triangles must not change the shape.
   TriangleMesh ball = tessellate::built_in_model(tessellate::BuiltIn::ball).mesh;
@@ -150,6 +150,24 @@ ON_EVERY_BACKEND("Silhouette refinement keeps creases, and takes untidy meshes")
   CHECK(untidy.triangles.size() > 3000);
   CHECK(std::ranges::all_of(untidy.vertices, [](Point3 vertex) { return length(vertex) < 3; }));
   CHECK(std::abs(edge_counts(untidy).open_length - edge_counts(ball).open_length) < 0.02);
+}
+
+TEST_CASE("Silhouette refinement keeps the tip of a cone sharp") {
+  constexpr std::uint32_t sides = 64;
+  TriangleMesh cone{{{0, 0, 2}, {0, 0, 0}}, {}};
+  for (std::uint32_t i = 0; i < sides; ++i) {
+    const double angle = 2 * std::numbers::pi * i / sides;
+    cone.vertices.push_back({std::cos(angle), std::sin(angle), 0});
+    cone.triangles.insert(cone.triangles.end(),
+                          {{0, 2 + i, 2 + (i + 1) % sides}, {1, 2 + (i + 1) % sides, 2 + i}});
+  }
+  const Scratch scratch;
+  write_mesh(scratch.path("cone.obj"), cone);
+  const Snapshot result =
+      run(*device_for(Backend::cpu), "tessellate", {"mesh=" + scratch.path("cone.obj"), "refine=everywhere"});
+  CHECK(scalar_of(result, "triangles") < 4 * sides);
+  for (const Point3 vertex : download(*result.mesh("tessellated")).vertices)
+    CHECK(std::hypot(vertex.x, vertex.y) < 1 - vertex.z / 2 + 1e-5);
 }
 
 }  // namespace warpglass::test
