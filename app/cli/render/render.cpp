@@ -112,16 +112,19 @@ void seek_scene(AppState& app_state, Playback& playback, double seconds) {
   app_state.snapshot = playback.snapshot();
 }
 
-void fit_viewpoint_to_pane(Scene& scene) {
+void fit_viewpoint_to_pane(Scene& scene, bool follows_timeline) {
   if (!scene.type->uses_viewpoint) return;
   std::vector<Scene> layouts{scene};
-  if (const auto track = scene.timeline->tracks.find("view.panes"); track != scene.timeline->tracks.end()) {
+  if (const auto track = scene.timeline->tracks.find("view.panes");
+      follows_timeline && track != scene.timeline->tracks.end()) {
     for (const Keyframe& keyframe : track->second) layouts.push_back(scene_at(scene, keyframe.seconds));
   }
   const RenderSettings settings = scene.render_settings();
   Size& largest = scene.setup.viewpoint.pixels = {1, 1};
   for (const Scene& layout : layouts) {
-    const Size pane = pane_pixels({.scene = layout, .original = layout}, settings.size, settings.panels);
+    AppState app_state{.scene = layout, .original = layout};
+    if (follows_timeline) app_state.playhead = 0;  // Captions then take their room.
+    const Size pane = pane_pixels(app_state, settings.size, settings.panels);
     largest = {std::max(largest.x, pane.x), std::max(largest.y, pane.y)};
   }
 }
@@ -132,7 +135,7 @@ void render_still(Scene scene, const Options& options) {
   const OutputLock lock(file);
   const std::shared_ptr<Device> device = open_chosen_device(options);
   const RenderSettings settings = scene.render_settings();
-  fit_viewpoint_to_pane(scene);
+  fit_viewpoint_to_pane(scene, scene.render.contains("at"));
 
   // OpenGL starts before the run, so that no work is wasted if it is missing.
   const HeadlessContext context;

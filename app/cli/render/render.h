@@ -25,7 +25,7 @@ void fit_to_format(Scene& scene, std::optional<VideoFormat> format);
 
 /// If the scene's result depends on the camera, has it made for the pixels of its pane, which is smaller than
 /// the frame.
-void fit_viewpoint_to_pane(Scene& scene);
+void fit_viewpoint_to_pane(Scene& scene, bool follows_timeline);
 
 /// What a video shows, whether that is a scene or a lecture.
 struct FrameSource {

@@ -179,7 +179,7 @@ void render_video(Scene scene, const Options& options) {
   if (options.seconds) note_standstill(*scene.timeline, video_seconds(scene));
   defer_interrupts();
   const std::shared_ptr<Device> device = open_chosen_device(options);
-  fit_viewpoint_to_pane(scene);
+  fit_viewpoint_to_pane(scene, true);
   // The kernel meter is left empty, since timings in the status line would make each render differ.
   AppState app_state{.scene = scene, .original = scene, .device = device->info()};
   Playback playback(device, Schedule(scene));

@@ -65,6 +65,7 @@ void place_panes(const Frame& frame, std::span<PlacedPane> panes, Area area, Lea
 bool can_be_read(const Frame& frame, const PlacedPane& pane) {
   // A picture's axes and colour bar take 150 points of its width.
   ImVec2 least = pane.plot.empty() ? ImVec2(230, 110) : ImVec2(170, 70);
+  if (pane.plot.empty() && !frame.snapshot().meshes.empty()) least.x = 150;  // A mesh in 3D has no axes.
   if (frame.snapshot().diagram(pane.plot) != nullptr) least = least_diagram;
   if (pane.plot.empty() && !frame.view.labels) least = {20, 20};
   return pane.area.width() >= least.x && pane.area.height() >= least.y;

@@ -69,9 +69,9 @@ TEST_CASE("A rendered surface fills its pane: in a picture, after a pane closes,
   const std::string lecture =
       scratch.write("talk.toml", "format = 1\nlecture = 'A'\n[[steps]]\ntitle = 'B'\nscene = 'plane.toml'\n");
   int count = 0;
-  for (const Settings& what :
-       {Settings{scene}, Settings{lecture, "--step", "1"},
-        Settings{scene, "--set", "timeline.tracks.view.panes=[[0, 2], [0.5, 1]]", "--at", "0.9"}}) {
+  for (const Settings& what : {Settings{scene}, Settings{lecture, "--step", "1"},
+                               Settings{scene, "--set", "timeline.captions=[[0, 1, 'A']]", "--set",
+                                        "timeline.tracks.view.panes=[[0, 2], [0.5, 1]]", "--at", "0.9"}}) {
     const std::string file = scratch.path(formatted("{}.png", ++count));
     drawing(Settings{"render"} + what + Settings{"--size", "600x200", "-o", file});
     INFO(count);

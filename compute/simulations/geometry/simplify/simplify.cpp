@@ -106,10 +106,11 @@ std::vector<OutputInfo> simplify_fields() {
   return {
       {.quantity = {"simplified", "Mesh and independent set"}, .is_view_only = true, .starts_in_3d = true},
       {.quantity = {"distance", "Distance", "% of diagonal"},
+       .colour_map = "sonar",
        .wiped_with = "original",
        .wiped_label = "Result",
        .is_view_only = true},
-      {.quantity = {"original", "Original", "% of diagonal"}, .is_view_only = true},
+      {.quantity = {"original", "Original", "% of diagonal"}, .colour_map = "sonar", .is_view_only = true},
       {.quantity = {"tolerance", "Tolerance", "% of diagonal"},
        .scale = FieldScale::logarithmic,
        .is_view_only = true}};
