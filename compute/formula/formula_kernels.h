@@ -44,8 +44,9 @@ __device__ inline float grid_at(GLOBAL_MEM const float* grid, int columns, int r
   const float across = (x - grid[0]) * grid[2];
   const float up = (y - grid[1]) * grid[3];
   const float slack = 1e-4F + 1e-6F * (float)(columns + rows);
-  if (!(across >= -slack && across <= (float)columns + slack && up >= -slack && up <= (float)rows + slack))
-    return not_a_number();
+  const bool is_within =
+      across >= -slack && across <= (float)columns + slack && up >= -slack && up <= (float)rows + slack;
+  if (!is_within) return not_a_number();
   GLOBAL_MEM const float* values = grid + 4;
   const float nearest =
       values[(Index)clamp_index((int)up, rows) * columns + clamp_index((int)across, columns)];

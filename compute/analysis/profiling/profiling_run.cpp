@@ -17,6 +17,10 @@ StepProfile summary_of(std::span<const Launch> launches, const Field& shown) {
     kernel->time += launch.time;
   }
   std::ranges::sort(profile.kernels, std::greater(), &StepProfile::Kernel::time);
+  // A library's call has no blocks or source to show.
+  std::ranges::stable_partition(profile.kernels, [&](const StepProfile::Kernel& kernel) {
+    return std::ranges::find(launches, kernel.name, &Launch::kernel)->layout.threads > 0;
+  });
   // On a small grid, filling the boundaries can take as long as the physics.
   std::ranges::stable_partition(profile.kernels, [&](const StepProfile::Kernel& kernel) {
     const Size grid = std::ranges::find(launches, kernel.name, &Launch::kernel)->layout.elements;

@@ -159,7 +159,7 @@ class LaneCaster {
     }
   }
 
-  struct alignas(64) Place {
+  struct alignas(sizeof(Lanes)) Place {
     Lanes value;
   };
 

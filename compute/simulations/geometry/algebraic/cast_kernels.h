@@ -65,7 +65,7 @@ __device__ inline float piece_fraction(RayPiece piece, int offset) {
   return (float)(piece.index + offset) * __uint_as_float((unsigned)(127 - piece.level) << 23);
 }
 
-#define BISECTIONS 22
+enum { BISECTIONS = 22 };
 
 // The text that is printed from a formula calls the same functions as the interpreter does, but with constant
 // operations and degrees. Once those are inlined and their loops unrolled, only the arithmetic is left.

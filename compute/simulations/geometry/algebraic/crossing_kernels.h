@@ -65,7 +65,7 @@ __device__ INLINE_IF_PRINTED inline void difference_gradient(FormulaCall f, Surf
     const Real value = value_at_point(f, point);
     UNROLL
     for (int axis = 0; axis < 3; ++axis)
-      gradient[axis] += axis == i / 2 && value == value ? side * value : (Real)0;
+      gradient[axis] += axis == i / 2 && !isnan(value) ? side * value : (Real)0;
   }
   store_gradient(hit, gradient[0], gradient[1], gradient[2]);
 }

@@ -54,7 +54,7 @@ __device__ INLINE_IF_PRINTED inline Real value_of(int operation, Real a, Real b,
 
 /// The interval between two numbers, in either order. If one of them is NaN, nothing is known.
 __device__ inline void set_between(Real* out, Real one, Real other) {
-  const int is_unknown = (one != one) != (other != other);
+  const int is_unknown = isnan(one) != isnan(other);
   out[0] = is_unknown ? (Real)-infinity() : (one < other ? one : other);
   out[1] = is_unknown ? (Real)infinity() : (one < other ? other : one);
 }
@@ -158,6 +158,7 @@ __device__ INLINE_IF_PRINTED inline void choice_bounds(int operation, Real* out,
 /// An operation with fewer operands is given its first one again.
 __device__ INLINE_IF_PRINTED inline void bounds_of(int operation, Real* out, const Real* a, const Real* b,
                                                    const Real* c) {
+  // NOLINTNEXTLINE(modernize-use-std-numbers): OpenCL has no such header.
   const Real pi = (Real)3.14159274F;
   out[2] = (Real)(a[2] + b[2] + c[2] != 0);
   switch (operation) {
@@ -166,7 +167,7 @@ __device__ INLINE_IF_PRINTED inline void bounds_of(int operation, Real* out, con
     case OP_MULTIPLY:
       corner_bounds(OP_MULTIPLY, out, a[0], a[1], b);
       // Zero times an unbounded interval is NaN at every corner, but zero everywhere between.
-      if (out[0] != out[0] && a[0] == a[0] && b[0] == b[0]) out[0] = out[1] = 0;
+      if (isnan(out[0]) && !isnan(a[0]) && !isnan(b[0])) out[0] = out[1] = 0;
       if (a == b && holds_zero(a)) out[0] = 0;  // A square is never negative.
       break;
     case OP_DIVIDE:
@@ -240,7 +241,7 @@ __device__ INLINE_IF_PRINTED inline void formula_step(int query, int operation, 
                                                       GLOBAL_MEM const float* grids, const Real* ends) {
   if (operation == OP_NUMBER) {
     out[0] = out[1] = numbers[number];
-    out[2] = (Real)(out[0] != out[0]);
+    out[2] = (Real)(isnan(out[0]));
   } else if (operation == OP_VARIABLE) {
     set_between(out, ends[number], ends[query == QUERY_PIECE ? 3 + number : number]);
     out[2] = 0;

@@ -31,8 +31,7 @@ typedef struct {
 
 // Pixels are numbered in tiles of 8 by 4, one for each warp. Rays that lie close take nearly the same path
 // through the search, so fewer of the warp's threads wait for the others than in a row of 32.
-#define RAY_TILE_COLUMNS 8
-#define RAY_TILE_ROWS 4
+enum { RAY_TILE_COLUMNS = 8, RAY_TILE_ROWS = 4 };
 
 __device__ inline ThreadIndex numbered_pixel(int number, int columns, int stride) {
   const int tiles_across = (columns + RAY_TILE_COLUMNS * stride - 1) / (RAY_TILE_COLUMNS * stride);
@@ -113,7 +112,7 @@ __device__ inline void aim_shadow_rays(ThreadIndex thread, RayCamera camera, flo
   const SurfaceHit hit = hits[thread.x];
   float normal[3];
   facing_normal(ray, hit, normal);
-  const int is_lit = hit.t == hit.t && dot_of_three(normal, camera.towards_lamp) > 0.0F;
+  const int is_lit = !isnan(hit.t) && dot_of_three(normal, camera.towards_lamp) > 0.0F;
   float point[3];
   for (int axis = 0; axis < 3; ++axis)
     point[axis] = is_lit ? ray.origin[axis] + hit.t * ray.direction[axis] + clearance * normal[axis] : 0.0F;
@@ -164,9 +163,8 @@ __device__ inline void shade_surface(ThreadIndex thread, RayCamera camera, Surfa
   float light[3] = {0.0F, 0.0F, 0.0F};
   float covered = 0.0F;
   for (int i = thread.x * batch.samples; i < (thread.x + 1) * batch.samples; ++i) {
-    if (hits[i].t != hits[i].t) continue;
-    add_surface_light(camera, colours, rays[i], hits[i], has_shadows && shadow_hits[i].t == shadow_hits[i].t,
-                      light);
+    if (isnan(hits[i].t)) continue;
+    add_surface_light(camera, colours, rays[i], hits[i], has_shadows && !isnan(shadow_hits[i].t), light);
     covered += 1.0F;
   }
   unsigned word = (unsigned)rintf(255.0F * covered / (float)batch.samples) << 24;

@@ -167,7 +167,7 @@ SurfaceCode polynomial_code(Nodes nodes, std::span<const double> values, int deg
     }
   }
   // A positive factor changes neither the roots nor the sides.
-  if (!(terms.back().factor > 0 && std::isfinite(terms.back().factor))) steps.shifted(terms.back(), 0);
+  if (terms.back().factor <= 0 || !std::isfinite(terms.back().factor)) steps.shifted(terms.back(), 0);
   return code;
 }
 

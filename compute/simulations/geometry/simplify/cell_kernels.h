@@ -6,8 +6,9 @@
 
 typedef struct __attribute__((aligned(16))) {
   TriangleCorners corners;
-  int vertex;  ///< The one whose collapse it belongs to.
-  int guess;   ///< A triangle of the surface that is near it.
+  int vertex;   ///< The one whose collapse it belongs to.
+  int guess;    ///< A triangle of the surface that is near it.
+  int padding;  ///< A GPU loads a cell in whole words of 16 bytes, so this is written too.
 } SurfaceCell;
 
 /// One launch of the search.
@@ -122,7 +123,7 @@ __device__ inline void measure_mesh_vertices(ThreadIndex thread, int first, cons
 
 __device__ inline void make_whole_cells(ThreadIndex thread, const TreeTriangle* triangles,
                                         SurfaceCell* cells) {
-  const SurfaceCell cell = {triangles[thread.x].corners, 0, 0};
+  const SurfaceCell cell = {triangles[thread.x].corners, 0, 0, 0};
   cells[thread.x] = cell;
 }
 

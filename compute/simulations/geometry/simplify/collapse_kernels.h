@@ -133,7 +133,7 @@ __device__ inline void check_fan_facing(ThreadIndex thread, int first, const int
       if (!is_opposite || nearer_triangle_facing(nodes, leaves, middle, normal, none).triangle < 0)
         atomicMin(&plans[v].refused_at, 0);
     }
-    const SurfaceCell cell = {after, v, nearest.triangle};
+    const SurfaceCell cell = {after, v, nearest.triangle, 0};
     if (plans[v].slack > 1e30F) cells[atomicAdd(counts, 1U)] = cell;
   }
 }
