@@ -165,7 +165,7 @@ TEST_CASE("Mesh polygons are cut into triangles that cover them once") {
   check_cover(star_outline(2000, 0.5), 500 * std::sin(std::numbers::pi / 1000));
   check_cover(star_outline(100'000, 1), 50'000 * std::sin(std::numbers::pi / 50'000));
   CHECK_MENTIONS(refusal([&] { read_mesh(scratch.write("a.obj", polygon_obj(star_outline(100'000, 0.5)))); }),
-                 "concave polygon of 100000 corners");
+                 "a polygon of 100000 corners");
 }
 
 TEST_CASE("Mesh copies are exact in OBJ and PLY, and STL is refused where floats would ruin it") {
