@@ -47,6 +47,7 @@ glm::dvec2 Projection::proportions(Rectangle floor) {
 Projection::Projection(const Camera& camera, const ViewBox& box, glm::dvec2 viewport)
     : kind_(box.camera),
       is_y_down_(box.is_y_down),
+      is_x_left_(box.is_x_left),
       box_size_(glm::dvec3(proportions(box.floor), box.height) / std::max(box.height, 1.0)),
       viewport_(viewport),
       target_(camera.centre.x, camera.centre.y, kind_ == CameraKind::orbit ? camera.centre_z : 0.5) {
@@ -88,7 +89,8 @@ Projection::Projection(const Camera& camera, const ViewBox& box, glm::dvec2 view
   const glm::dvec2 scale = 2 * camera.zoom * std::min(room.x, room.y) / viewport;
 
   // The mirror is its own inverse. It takes the box to the camera, and the camera's axes back to the box.
-  const glm::dmat4 mirror = is_y_down_ ? glm::translate(scaled({1, -1, 1}), {0, -1, 0}) : glm::dmat4(1);
+  const glm::dvec3 flips(is_x_left_ ? 1 : 0, is_y_down_ ? 1 : 0, 0);
+  const glm::dmat4 mirror = glm::translate(scaled(1.0 - 2.0 * flips), -flips);
   box_to_clip_ = glm::translate(scaled({scale, 1}), {-(low + high) / (2 * camera.zoom), 0}) *
                  looking_at(transformed(mirror, target_) * box_size_) * mirror;
   view_axes_ = glm::dmat3(mirror) * view_axes_;

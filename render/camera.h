@@ -44,6 +44,7 @@ struct ViewBox {
   CameraKind camera = CameraKind::overhead;
   bool frames_sphere = false;  ///< All that is drawn lies within the sphere that just fits inside the box.
   bool is_y_down = false;      ///< The box is mirrored, so that seen from above its y increases downwards.
+  bool is_x_left = false;      ///< Likewise, its x increases to the left.
 };
 
 /// Pixels are counted from the viewport's top left.
@@ -63,6 +64,7 @@ class Projection {
   [[nodiscard]] const glm::dmat4& box_to_clip() const { return box_to_clip_; }
   [[nodiscard]] glm::dvec2 viewport() const { return viewport_; }
   [[nodiscard]] bool is_y_down() const { return is_y_down_; }
+  [[nodiscard]] bool is_x_left() const { return is_x_left_; }
 
   [[nodiscard]] glm::dvec2 pixel_of(glm::dvec3 position) const;
   /// `depth` is the depth buffer's, from 0 to 1.
@@ -78,6 +80,7 @@ class Projection {
  private:
   CameraKind kind_;
   bool is_y_down_;
+  bool is_x_left_;
   glm::dvec3 box_size_;
   glm::dvec2 viewport_;
   glm::dvec3 target_;

@@ -22,7 +22,10 @@ void add_backend_options(CLI::App& command, Options& options) {
                   "auto, cuda, opencl or cpu; auto takes the first with a GPU that works, or else the CPU")
       ->type_name("NAME");
   command
-      .add_option("--device", options.device, "An id that doctor lists, such as opencl:1, or part of a name")
+      .add_option("--device", options.devices,
+                  "An id that doctor lists, such as opencl:1, or part of a name. Repeat it, or give all, to "
+                  "share one job among several")
+      ->allow_extra_args(false)
       ->type_name("ID");
   command
       .add_option("--threads", options.threads, "How many threads compute on the CPU; default: one a core")

@@ -73,7 +73,7 @@ std::size_t first_step(const Lecture& lecture, const Options& options) {
 
 std::shared_ptr<Device> open_chosen_device(const Options& options, int local_rank,
                                            const std::function<void(const std::string&)>& on_fallback) {
-  DeviceChoice choice{.device = options.device, .local_rank = local_rank};
+  DeviceChoice choice{.device = joined(options.devices, "+"), .local_rank = local_rank};
   for (const Backend backend : all_backends) {
     if (lower_case(options.backend) == name_of(backend)) choice.backend = backend;
   }
@@ -86,7 +86,12 @@ std::shared_ptr<Device> open_chosen_device(const Options& options, int local_ran
     cpu::set_thread_count(*options.threads);
   }
   std::vector<std::string> failures;
-  auto device = open_device(choice, [&](const DeviceError& error) { failures.emplace_back(error.what()); });
+  std::shared_ptr<Device> device;
+  try {
+    device = open_device(choice, [&](const DeviceError& error) { failures.emplace_back(error.what()); });
+  } catch (const InputError& error) {
+    throw InputError(formatted("--device: {}", error.what()));
+  }
   if (!failures.empty())
     on_fallback(formatted("{}. Using {} instead", joined(failures, ". "),
                           device->backend() == Backend::cpu

@@ -15,7 +15,7 @@ struct Options {
   std::vector<std::string> assignments;  ///< Each --set, as KEY=VALUE.
   std::vector<std::string> varied;       ///< Each --vary.
   std::string backend = "auto";
-  std::string device;
+  std::vector<std::string> devices;
   std::optional<int> threads;
   std::optional<double> until;
   std::optional<std::int64_t> steps;

@@ -206,7 +206,7 @@ void probe_display_command(const Options& options) {
   Json found{{"opengl", system.driver().description()}};
   if (!software_opengl_note().empty()) found["note"] = software_opengl_note();
   try {
-    if (options.device.starts_with("cuda"))
+    if (!options.devices.empty() && options.devices.front().starts_with("cuda"))
       WindowSystem::with_opengl([&] { found["interop"] = check_interop(*open_chosen_device(options)); });
   } catch (const RunError& error) {
     found["interop_failure"] = error.what();

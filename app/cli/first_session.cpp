@@ -57,7 +57,7 @@ std::unique_ptr<Session> FirstSession::open(std::shared_ptr<Device> device,
   for (const std::string& text : notes) note(text);
   std::unique_ptr<Session> session;
   if (options_->scene.empty() && options_->assignments.empty()) session = recovered_session(device);
-  const bool is_chosen = lower_case(options_->backend) != "auto" || !options_->device.empty();
+  const bool is_chosen = lower_case(options_->backend) != "auto" || !options_->devices.empty();
   // The session gets the only pointer, so that the device's memory is freed if the user switches to another.
   if (!session)
     session = slide_ ? std::make_unique<Session>(*slide_, std::move(device), is_chosen)

@@ -2,6 +2,8 @@
 #include "app/scene/experiment_settings.h"
 
 #include "app/scene/scene.h"
+#include "compute/base/format.h"
+#include "compute/device/device_list.h"
 
 namespace warpglass {
 namespace {
@@ -34,6 +36,20 @@ bool differs_in_restart_keys(const SimulationType& type, const Setup& from, cons
          });
 }
 
+/// The back ends stand for their first devices, so only further devices are listed by their ids.
+std::vector<std::pair<std::string, Value>> device_options(const Values& /*values*/) {
+  static const auto options = [] {
+    std::vector<std::pair<std::string, Value>> made;
+    for (const char* word : {"same", "cpu", "cuda", "opencl"}) made.emplace_back(word, word);
+    for (const DeviceInfo& info : all_devices()) {
+      if (info != devices_of(info.backend).front()) made.emplace_back(info.id(), info.id());
+    }
+    if (!every_device().partners.empty()) made.emplace_back("all", "all");
+    return made;
+  }();
+  return options;
+}
+
 }  // namespace
 
 const ParameterTable<CompareSettings>& compare_parameters() {
@@ -48,14 +64,14 @@ const ParameterTable<CompareSettings>& compare_parameters() {
              {.name = "race",
               .label = "Race",
               .help = "Give A and B equal wall time, in place of keeping them at the same simulation time."});
-    made.add(&CompareSettings::backend_a, {.name = "backend_a",
-                                           .label = "A runs on",
-                                           .help = "The back end of A.",
-                                           .choices = {"same", "cpu", "cuda", "opencl"}});
-    made.add(&CompareSettings::backend_b, {.name = "backend_b",
-                                           .label = "B runs on",
-                                           .help = "The back end of B.",
-                                           .choices = {"same", "cpu", "cuda", "opencl"}});
+    for (const auto& [member, name, side] : {std::tuple(&CompareSettings::backend_a, "backend_a", "A"),
+                                             std::tuple(&CompareSettings::backend_b, "backend_b", "B")})
+      made.add(member, {.name = name,
+                        .label = formatted("{} runs on", side),
+                        .help = formatted("Where {} runs: same, a back end, a device as --device names it, "
+                                          "or a group such as cuda:0+cpu or all.",
+                                          side),
+                        .options_for = device_options});
     return made;
   }();
   return table;

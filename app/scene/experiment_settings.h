@@ -9,13 +9,11 @@ namespace warpglass {
 
 /// The scene's own set-up is B. A is that, but for the values in Setup::pinned.
 struct CompareSettings {
-  /// The back end of one side. After `same`, the values are in the order of Backend.
-  enum class Where : std::uint8_t { same, cpu, cuda, opencl };
-
   bool on = false;
   bool race = false;
-  Where backend_a = Where::same;
-  Where backend_b = Where::same;
+  // Each is "same", a back end, or anything else that find_device() takes.
+  std::string backend_a = "same";
+  std::string backend_b = "same";
 };
 const ParameterTable<CompareSettings>& compare_parameters();
 inline const std::string pinned_prefix = "compare.a.";

@@ -67,6 +67,13 @@ Value checked_size(const Parameter& parameter, const Value& value) {
   return counts;
 }
 
+Value checked_numbers(const Parameter& parameter, const Value& value) {
+  if (!value.is_list()) refuse("a list of numbers, such as [1, 2, 4]", value);
+  Value::List numbers;
+  for (const Value& each : value.list()) numbers.emplace_back(number_within(each, parameter.limits));
+  return numbers;
+}
+
 Value checked_choice(const Parameter& parameter, const Value& value) {
   const std::string word = lower_case(value.typed());
   if (std::ranges::find(parameter.choices, word) != parameter.choices.end()) return word;
@@ -112,7 +119,7 @@ std::string_view name_of(Effect effect) {
 
 std::string_view name_of(ParameterKind kind) {
   constexpr std::array names{"number", "integer",  "flag",  "choice", "text", "formula",
-                             "file",   "interval", "point", "size",   "rows"};
+                             "file",   "interval", "point", "size",   "rows", "numbers"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -126,6 +133,7 @@ Value Parameter::checked(const Value& value) const {
       case ParameterKind::point: return checked_pair(value, "[x, y]", limits, number_within);
       case ParameterKind::size: return checked_size(*this, value);
       case ParameterKind::rows: return checked_rows(*this, value);
+      case ParameterKind::numbers: return checked_numbers(*this, value);
       case ParameterKind::formula: return checked_formula(*this, value);
       case ParameterKind::flag:
         if (!value.is_flag()) refuse("true or false", value);

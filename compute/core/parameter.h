@@ -29,6 +29,7 @@ enum class ParameterKind : std::uint8_t {
   point,     ///< [x, y]
   size,      ///< [nx, ny], or [nx, ny, nz]
   rows,      ///< [[a, b], …], of numbers or formulas of the scene's constants
+  numbers,   ///< [a, b, …]
 };
 
 std::string_view name_of(Effect effect);

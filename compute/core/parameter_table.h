@@ -62,6 +62,7 @@ class ParameterTable {
     if constexpr (std::same_as<T, Point>) return ParameterKind::point;
     if constexpr (std::same_as<T, Size> || std::same_as<T, Size3>) return ParameterKind::size;
     if constexpr (std::same_as<T, Rows>) return ParameterKind::rows;
+    if constexpr (std::same_as<T, std::vector<double>>) return ParameterKind::numbers;
     return ParameterKind::number;
   }
 
@@ -75,6 +76,8 @@ class ParameterTable {
       return member.path;
     } else if constexpr (std::same_as<T, Rows>) {
       return member.source;
+    } else if constexpr (std::same_as<T, std::vector<double>>) {
+      return Value::List(member.begin(), member.end());
     } else if constexpr (std::same_as<T, Interval>) {
       return member.empty() ? Value(Value::List{}) : Value::pair(member.low, member.high);
     } else if constexpr (std::same_as<T, Size3>) {
@@ -97,6 +100,10 @@ class ParameterTable {
       return static_cast<T>(value.number());
     } else if constexpr (std::same_as<T, Rows>) {
       return {value};
+    } else if constexpr (std::same_as<T, std::vector<double>>) {
+      T numbers(value.list().size());
+      std::ranges::transform(value.list(), numbers.begin(), &Value::number);
+      return numbers;
     } else if constexpr (std::same_as<T, Size>) {
       return {static_cast<int>(value.list()[0].number()), static_cast<int>(value.list()[1].number())};
     } else if constexpr (std::same_as<T, Size3>) {

@@ -57,6 +57,8 @@ struct Legend {
   std::optional<double> aspect;
   /// The y axis points down, as the rows of a photograph or depths in the sea do. Row 0 is then at the top.
   bool is_y_down = false;
+  /// The x axis is right ascension in degrees. It increases to the left, and is labelled from 0 to 360.
+  bool is_sky = false;
   bool is_pixelated = false;  ///< Nothing lies between the cells, so their colours are not blended.
   bool is_whole = false;      ///< The values are whole numbers, such as ranks.
   bool lifts_itself = false;  ///< The declared `height` is ignored.

@@ -35,7 +35,12 @@ struct Table {
   Shapes shapes;                                      ///< Drawn in its plot.
   std::vector<std::string> row_names;                 ///< None, or one for each row.
   std::size_t row_in_view = 0;  ///< When shown as text, the table scrolls to this row whenever it changes.
+  /// Optional: a second name for a pane to use, where the table's own name depends on the set-up.
+  std::string alias;
 
+  [[nodiscard]] bool is_called(std::string_view name) const {
+    return name == quantity.name || (!alias.empty() && name == alias);
+  }
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().values.size(); }
   [[nodiscard]] const std::vector<double>& column(std::string_view name) const;
 };

@@ -95,7 +95,10 @@ const Image* Snapshot::image(std::string_view name) const { return named(images,
 const Points* Snapshot::point_set(std::string_view name) const { return named(points, name); }
 const Mesh* Snapshot::mesh(std::string_view name) const { return named(meshes, name); }
 const CornerPlot* Snapshot::corner_plot(std::string_view name) const { return named(corner_plots, name); }
-const Table* Snapshot::table(std::string_view name) const { return named(tables, name); }
+const Table* Snapshot::table(std::string_view name) const {
+  const auto found = std::ranges::find_if(tables, [&](const Table& each) { return each.is_called(name); });
+  return found != tables.end() ? &*found : nullptr;
+}
 const Diagram* Snapshot::diagram(std::string_view name) const { return named(diagrams, name); }
 
 const Value* Snapshot::scalar(std::string_view name) const {

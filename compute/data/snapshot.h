@@ -41,6 +41,12 @@ struct SkippedTiles {
   std::vector<bool> skipped;  ///< Row by row, from the lowest y.
 };
 
+/// How much of a shared job one device has done.
+struct DeviceFraction {
+  DeviceInfo device;
+  double fraction = 0;
+};
+
 struct Comparison;
 struct Inspection;
 struct Listing;
@@ -65,6 +71,7 @@ struct Snapshot {
   std::map<const OutputInfo*, Shapes> own_shapes;  ///< These replace `shapes` on the pictures that they name.
   std::vector<std::string> notes;  ///< Things that the user should know, such as a capped size.
   std::vector<InputReport> inputs;
+  std::vector<DeviceFraction> devices;  ///< It is empty unless several devices share the job.
   std::optional<SkippedTiles> tiles;
   std::shared_ptr<const Comparison> comparison;  ///< Null unless this is run B of a comparison.
   std::shared_ptr<const Inspection> inspection;  ///< Null unless the kernels are being profiled.
@@ -90,8 +97,8 @@ struct Comparison {
   Snapshot a;
   Snapshot difference;  ///< Fields of B − A, and their norms. It is empty in a race.
   Progress b_progress;  ///< B's own progress. The snapshot has that of the pair.
-  Backend a_backend = Backend::cpu;
-  Backend b_backend = Backend::cpu;
+  DeviceInfo a_device;
+  DeviceInfo b_device;
 };
 
 /// The moment `position`, between two steps. Fields and points are interpolated, and the rest is `after`'s.

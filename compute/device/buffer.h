@@ -1,6 +1,7 @@
-// Buffer: a typed array in a device's memory, which frees itself.
+// Typed arrays that free themselves: Buffer in a device's memory, and HostArray in the host's.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -73,6 +74,32 @@ class Buffer {
   }
 
   std::unique_ptr<void, Release> memory_{nullptr, Release{}};
+};
+
+/// An array on the host, which starts as zeros.
+template <class T>
+class HostArray {
+ public:
+  /// It is pinned if `pinned_by` is a device that can do that.
+  HostArray(std::size_t count, Device* pinned_by)
+      : pinned_(pinned_by != nullptr ? pinned_by->allocate_pinned(count * sizeof(T)) : nullptr),
+        pageable_(pinned_ ? 0 : count),
+        count_(count) {
+    if (pinned_) std::ranges::fill(span(), T{});
+  }
+
+  [[nodiscard]] bool is_pinned() const { return pinned_ != nullptr; }
+  [[nodiscard]] std::span<T> span() {
+    return {pinned_ ? static_cast<T*>(pinned_.get()) : pageable_.data(), count_};
+  }
+  [[nodiscard]] std::span<const T> span() const {
+    return {pinned_ ? static_cast<const T*>(pinned_.get()) : pageable_.data(), count_};
+  }
+
+ private:
+  std::shared_ptr<void> pinned_;
+  std::vector<T> pageable_;
+  std::size_t count_;
 };
 
 }  // namespace warpglass

@@ -32,8 +32,24 @@ std::string_view label_of(Backend backend) {
 }
 
 std::string DeviceInfo::id() const {
-  return backend == Backend::cpu ? "cpu" : formatted("{}:{}", name_of(backend), index);
+  std::string text = backend == Backend::cpu ? "cpu" : formatted("{}:{}", name_of(backend), index);
+  for (const DeviceInfo& partner : partners) text += "+" + partner.id();
+  return text;
 }
+
+std::vector<DeviceInfo> DeviceInfo::members() const {
+  std::vector<DeviceInfo> all{*this};
+  all.front().partners.clear();
+  all.insert(all.end(), partners.begin(), partners.end());
+  return all;
+}
+
+bool DeviceInfo::shares_hardware_with(const DeviceInfo& other) const {
+  return (processor == Processor::cpu && other.processor == Processor::cpu) ||
+         (backend == other.backend && index == other.index) || (!card.empty() && card == other.card);
+}
+
+Device::Device(DeviceInfo info) : info_(std::move(info)), partners_(info_.partners.size()) {}
 
 CompileError::CompileError(std::string_view compiler, std::string log)
     : RunError(formatted("{} could not compile a kernel:\n{}", compiler,

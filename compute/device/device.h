@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -53,7 +54,7 @@ std::string block_size_obstacle(const DeviceInfo& device, Program& program, std:
 /// A processor and its memory. Failures throw DeviceError. Buffers keep their device alive.
 class Device : public std::enable_shared_from_this<Device> {
  public:
-  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
+  explicit Device(DeviceInfo info);
   virtual ~Device() = default;
 
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
@@ -77,6 +78,10 @@ class Device : public std::enable_shared_from_this<Device> {
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void upload(void* memory, std::size_t offset, Bytes from, Queue queue) = 0;
   virtual void download(const void* memory, std::size_t offset, std::span<std::byte> to, Queue queue) = 0;
+
+  /// Allocates host memory that cannot be paged out, so that the GPU copies it directly, with no staging
+  /// buffer. Returns null if this back end has no such memory, or not that much.
+  virtual std::shared_ptr<void> allocate_pinned(std::size_t /*bytes*/) { return nullptr; }
 
   /// Waits for the solver's queue.
   virtual void finish() = 0;
@@ -111,8 +116,16 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] double max_work_per_launch() const;
   static constexpr double max_work_per_thread = 1 << 18;
 
+  /// One of info().partners. A thread that has work for it holds the mutex, and opens it if it is null.
+  struct Partner {
+    std::mutex mutex;
+    std::shared_ptr<Device> device;
+  };
+  [[nodiscard]] Partner& partner(std::size_t index) { return partners_.at(index); }
+
  private:
   DeviceInfo info_;
+  std::vector<Partner> partners_;
 };
 
 }  // namespace warpglass

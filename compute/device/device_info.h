@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "compute/base/error.h"
 
@@ -29,14 +30,20 @@ struct DeviceInfo {
   std::string name;
   std::string card;            ///< A GPU's UUID, which is the same through every back end. It may be empty.
   bool measured_slow = false;  ///< Its driver calls it a graphics card, but it is slower than one.
+  /// The devices that share a job with this one. Together they are a group, and this one is its first.
+  std::vector<DeviceInfo> partners;
 
   /// The kind that the driver states. A choice that changes a result must go by this, since a measurement can
   /// differ from one run to the next.
   [[nodiscard]] Processor stated_processor() const {
     return measured_slow ? Processor::discrete_gpu : processor;
   }
-  /// The id that --device takes, such as cpu, cuda:0 or opencl:1.
+  /// The id that --device takes, such as cpu, cuda:0 or opencl:1. A group's is cuda:0+cpu, or the like.
   [[nodiscard]] std::string id() const;
+  /// This device by itself, followed by its partners.
+  [[nodiscard]] std::vector<DeviceInfo> members() const;
+  /// Whether both compute on one card, or both on the CPU.
+  [[nodiscard]] bool shares_hardware_with(const DeviceInfo& other) const;
   bool operator==(const DeviceInfo&) const = default;
 };
 

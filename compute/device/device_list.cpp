@@ -29,10 +29,9 @@ DeviceInfo round_robin(const std::vector<DeviceInfo>& devices, int local_rank) {
                     std::ranges::count(devices, devices.front().processor, &DeviceInfo::processor));
 }
 
-}  // namespace
-
-DeviceInfo find_device(const std::string& text, std::optional<Backend> backend) {
+DeviceInfo find_one_device(const std::string& text, std::optional<Backend> backend) {
   const std::string word = lower_case(trimmed(text));
+  if (word == "all") return every_device(backend);
   for (const Backend each : all_backends) {
     if (!backend && word.substr(0, word.find(':')) == name_of(each)) backend = each;
   }
@@ -45,11 +44,47 @@ DeviceInfo find_device(const std::string& text, std::optional<Backend> backend) 
                              ? info.backend == devices.front().backend && word == std::to_string(info.index)
                              : word == info.id() || word == name_of(info.backend) ||
                                    lower_case(info.name).find(word) != std::string::npos;
-    if (matches) return info;
+    if (matches && !word.empty()) return info;
     names.push_back(formatted("{} ({})", info.id(), info.name));
   }
-  throw InputError(formatted("--device: there is no {}{}; choose from {}", excerpt(text),
+  throw InputError(formatted("there is no device {}{}; choose from {}", excerpt(text),
                              backend ? formatted(" on {}", label_of(*backend)) : "", joined(names)));
+}
+
+}  // namespace
+
+DeviceInfo group_of(std::vector<DeviceInfo> members) {
+  constexpr std::size_t max_members = 32;
+  if (members.size() > max_members)
+    throw InputError(formatted("at most {} devices can share a job", max_members));
+  std::ranges::stable_sort(members, std::greater(), [](const DeviceInfo& each) {
+    return std::pair(each.stated_processor(), each.backend != Backend::opencl);
+  });
+  DeviceInfo group = members.front();
+  group.partners.assign(members.begin() + 1, members.end());
+  return group;
+}
+
+DeviceInfo every_device(std::optional<Backend> backend) {
+  std::vector<DeviceInfo> members;
+  for (const DeviceInfo& info : backend ? devices_of(*backend) : all_devices()) {
+    if (std::ranges::none_of(members,
+                             [&](const DeviceInfo& each) { return each.shares_hardware_with(info); }))
+      members.push_back(info);
+  }
+  return group_of(std::move(members));
+}
+
+DeviceInfo find_device(const std::string& text, std::optional<Backend> backend) {
+  std::vector<DeviceInfo> members;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find('+', start), text.size());
+    if (end > start || members.empty())
+      std::ranges::copy(find_one_device(text.substr(start, end - start), backend).members(),
+                        std::back_inserter(members));
+    start = end + 1;
+  }
+  return group_of(std::move(members));
 }
 
 std::vector<DeviceInfo> devices_of(Backend backend) {
@@ -83,7 +118,7 @@ std::vector<DeviceInfo> all_devices() {
 DeviceInfo next_best_after(const DeviceInfo& failed) {
   const std::vector<DeviceInfo> devices = all_devices();
   // A failed CUDA may list nothing at all.
-  auto next = std::ranges::find(devices, failed);
+  auto next = std::ranges::find(devices, failed.members().front());
   next = next == devices.end() ? devices.begin() : next + 1;
   return next != devices.end() && next->processor != Processor::cpu ? *next : cpu_info();
 }

@@ -18,8 +18,15 @@ std::vector<DeviceInfo> all_devices();
 /// The device to try when this one has failed. The CPU is the last resort, and is followed by itself.
 DeviceInfo next_best_after(const DeviceInfo& failed);
 
-/// Finds a device by its id, its back end's name, its index, or part of its name. Throws InputError if none
-/// matches, and DeviceError if the back end is missing.
+/// Makes a group of one or more devices. The fastest kind of processor comes first, and otherwise the order
+/// stays. Throws InputError if they are too many.
+DeviceInfo group_of(std::vector<DeviceInfo> members);
+/// The group of every GPU and the CPU, each through its best back end, or else through the one that is given.
+DeviceInfo every_device(std::optional<Backend> backend = {});
+
+/// Finds a device by its id, its back end's name, its index, or part of its name. Several of those with +
+/// between them are a group, and so is "all". Throws InputError if none matches, and DeviceError if the back
+/// end is missing.
 DeviceInfo find_device(const std::string& text, std::optional<Backend> backend = {});
 
 /// A device that is already open is shared. Throws DeviceError.

@@ -34,6 +34,8 @@ void compute_command(const Options& options) {
   const BatchResult outcome = run_scene(*device, scene, goal, scene.field_names(), hooks);
   results.write(shareable(scene, OutputLocation::in_results(folder, folder)), *device, outcome);
   std::string text = formatted("backend = {}\ndevice = {}\n", name_of(device->backend()), device->name());
+  for (const auto& [member, fraction] : outcome.snapshot.devices)
+    text += formatted("fraction on {} = {:.4f}\n", member.id(), fraction);
   for (const auto& [quantity, value] : all_scalars(outcome.snapshot))
     text += formatted("{} = {}\n", quantity.name, value.literal());
   std::cout << printable(text);

@@ -89,11 +89,14 @@ void describe_legend(Json& entry, const Legend& legend) {
     entry["aspect"] = *legend.aspect;
   }
   if (legend.is_y_down) entry["y_down"] = true;
+  if (legend.is_sky) entry["sky"] = true;
   if (legend.is_whole) entry["whole_numbers"] = true;
 }
 
 Legend legend_of(const Json& entry) {
-  Legend legend{.is_y_down = entry.value("y_down", false), .is_whole = entry.value("whole_numbers", false)};
+  Legend legend{.is_y_down = entry.value("y_down", false),
+                .is_sky = entry.value("sky", false),
+                .is_whole = entry.value("whole_numbers", false)};
   if (entry.value("square", false) || entry.contains("aspect")) legend.aspect = entry.value("aspect", 1.0);
   return legend;
 }
@@ -192,6 +195,9 @@ Json summary_of(const Scene& scene, const Device& device, const BatchResult& out
                 const std::vector<std::string>& files) {
   const Snapshot& snapshot = outcome.snapshot;
   Json summary{{"backend", name_of(device.backend())}, {"device", device.name()}};
+  for (const auto& [member, fraction] :
+       snapshot.devices.empty() ? std::vector<DeviceFraction>{{device.info(), 1}} : snapshot.devices)
+    summary["devices"].push_back({{"name", member.name}, {"id", member.id()}, {"fraction", fraction}});
   Json descriptions = Json::object();
   for (const auto& [quantity, value] : all_scalars(snapshot)) {
     summary[quantity.name] = json_of(value);

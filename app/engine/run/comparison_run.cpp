@@ -105,8 +105,8 @@ void ComparisonRun::add_to(Snapshot& b, const std::vector<std::string>& fields,
   show(fields);
   Comparison comparison{.a = *a_stepper_.snapshot_at(races_ ? unlimited : b.progress.position),
                         .b_progress = b.progress,
-                        .a_backend = a_.device().backend(),
-                        .b_backend = b_->device().backend()};
+                        .a_device = a_.device().info(),
+                        .b_device = b_->device().info()};
   measurements.add_profile_to(comparison.a);
   for (const Field& field : b.fields) {
     const Field* other = comparison.a.field(field.info->quantity.name);

@@ -5,15 +5,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "compute/base/text.h"
 #include "compute/device/device_list.h"
 
 namespace warpglass {
 namespace {
 
-std::shared_ptr<Device> device_at(CompareSettings::Where where, const std::shared_ptr<Device>& usual) {
-  if (where == CompareSettings::Where::same) return usual;
-  const auto backend = static_cast<Backend>(static_cast<int>(where) - 1);
-  return backend == usual->backend() ? usual : open_device(backend);
+/// The name of the usual device's own back end stands for that device, by itself.
+std::shared_ptr<Device> device_at(const std::string& key, const std::string& name,
+                                  const std::shared_ptr<Device>& usual) {
+  if (lower_case(name) == "same") return usual;
+  const DeviceInfo info = lower_case(name) == name_of(usual->backend())
+                              ? usual->info().members().front()
+                              : with_error_key(key, [&] { return find_device(name); });
+  return info == usual->info() ? usual : open_device(info);
 }
 
 struct SavedExperiment {
@@ -26,7 +31,8 @@ struct SavedExperiment {
 Experiment::Experiment(const std::shared_ptr<Device>& device, const SimulationType& type, const Setup& setup)
     : usual_device_(device),
       b_(std::make_shared<SimulationInstance>(
-          device_at(compare_parameters().read(setup.compare).backend_b, device), type, setup)),
+          device_at("compare.backend_b", compare_parameters().read(setup.compare).backend_b, device), type,
+          setup)),
       measurements_(type, setup),
       inspector_(b_->device(), type, setup) {
   if (compare_parameters().read(setup.compare).on) start_comparison(setup);
@@ -35,7 +41,8 @@ Experiment::Experiment(const std::shared_ptr<Device>& device, const SimulationTy
 
 void Experiment::start_comparison(const Setup& setup) {
   comparison_ = std::make_unique<ComparisonRun>(
-      device_at(compare_parameters().read(setup.compare).backend_a, usual_device_), b_, setup, fields_);
+      device_at("compare.backend_a", compare_parameters().read(setup.compare).backend_a, usual_device_), b_,
+      setup, fields_);
 }
 
 void Experiment::expect(const std::vector<std::string>& fields) {

@@ -31,7 +31,7 @@ class Experiment final : public Simulation {
  private:
   void start_comparison(const Setup& setup);
 
-  std::shared_ptr<Device> usual_device_;       ///< Each side runs here, unless it names another back end.
+  std::shared_ptr<Device> usual_device_;       ///< Each side runs here, unless it names another device.
   std::shared_ptr<SimulationInstance> b_;      ///< The scene's own simulation, which a comparison calls B.
   std::unique_ptr<ComparisonRun> comparison_;  ///< Null unless the scene compares.
   Measurements measurements_;

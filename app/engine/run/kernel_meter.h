@@ -10,7 +10,14 @@ class KernelMeter {
   /// Calls Simulation::advance, and adds its time, steps and work to the totals.
   void advance(Device& device, Simulation& simulation, const Goal& goal) {
     const Progress before = simulation.progress();
-    time_ += device.time([&] { simulation.advance(goal); });
+    if (device.info().partners.empty()) {
+      time_ += device.time([&] { simulation.advance(goal); });
+    } else {
+      // Only the host's clock sees all of a group's work, and outlasts a member that fails.
+      const auto start = std::chrono::steady_clock::now();
+      simulation.advance(goal);
+      time_ += std::chrono::steady_clock::now() - start;
+    }
     const Progress after = simulation.progress();
     steps_ += static_cast<double>(after.steps - before.steps);
     work_ += after.work - before.work;

@@ -29,6 +29,12 @@ void SimulationInstance::advance(const Goal& goal) {
 
 Snapshot SimulationInstance::snapshot(std::span<const std::string> fields) {
   Snapshot snapshot = simulation_->snapshot(fields);
+  if (snapshot.devices.empty() && !device_->info().partners.empty()) {
+    for (const DeviceInfo& member : device_->info().members())
+      snapshot.devices.push_back({member, snapshot.devices.empty() ? 1.0 : 0.0});
+    snapshot.notes.push_back("This run cannot be shared among devices, so it uses only " + device_->name() +
+                             ".");
+  }
   for (const DataFile& file : setup_.definitions.files) {
     if (const std::shared_ptr<const Samples> samples = file.reader->last_read(file))
       snapshot.inputs.push_back(samples->report);

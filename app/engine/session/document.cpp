@@ -1,6 +1,9 @@
 // The rules of editing: what A keeps in a comparison, which theme stays, and what saving rewrites.
 #include "app/engine/session/document.h"
 
+#include "compute/base/text.h"
+#include "compute/device/device_list.h"
+
 #include <algorithm>
 #include <ranges>
 #include <utility>
@@ -38,6 +41,15 @@ std::optional<std::string> text_if_same_scene(const std::filesystem::path& path,
     return is_same ? std::optional(*found.source) : std::nullopt;
   } catch (const InputError&) {
     return std::nullopt;
+  }
+}
+
+/// Whether one side of a comparison names a device of that back end, or one that can no longer be found.
+bool may_be_on(Backend backend, const std::string& side) {
+  try {
+    return lower_case(side) != "same" && find_device(side).backend == backend;
+  } catch (const std::runtime_error&) {
+    return true;
   }
 }
 
@@ -129,7 +141,7 @@ command::Set Document::comparison_edit(bool on) const {
 bool Document::stop_comparing_on(Backend backend) {
   bool was_named = false;
   for (const char* key : {"compare.backend_a", "compare.backend_b"}) {
-    if (state_.scene.get(key) != Value(std::string(name_of(backend)))) continue;
+    if (!may_be_on(backend, state_.scene.get(key).value_or("same").typed())) continue;
     state_.scene.set(key, "same");
     was_named = true;
   }

@@ -147,10 +147,10 @@ void Session::on(const command::UseDevice& use) {
   jobs_.remember_gpu(chosen);
   const DeviceInfo present = document_.state().device;
   if (scene().compares()) {
-    if (chosen.backend != present.backend && chosen != devices_of(chosen.backend).front())
-      throw InputError("A comparison takes another back end's first device. End it, to choose this one.");
-    on(command::Set{{{"compare.backend_b", std::string(name_of(chosen.backend))}}});
-    if (chosen.backend != present.backend) return;
+    const bool is_first = chosen == devices_of(chosen.backend).front() &&
+                          (chosen.backend != present.backend || chosen == present);
+    return on(
+        command::Set{{{"compare.backend_b", is_first ? std::string(name_of(chosen.backend)) : chosen.id()}}});
   }
   if (chosen == present) return;
   document_.use_device(chosen);

@@ -51,6 +51,10 @@ void draw_device_list(Frame& frame, Area area) {
         option(frame, "backend=" + name, formatted("{}  ·  not available", label_of(backend)), false))
       frame.send(command::UseDevice{name});
   }
+  if (std::ranges::any_of(
+          devices, [&](const DeviceInfo& each) { return !each.shares_hardware_with(devices.front()); }) &&
+      option(frame, "backend=all", "All together  ·  for jobs that can be shared", !current.partners.empty()))
+    frame.send(command::UseDevice{"all"});
   ImGui::EndPopup();
 }
 
@@ -82,7 +86,9 @@ void draw_status_line(Frame& frame, Area area) {
   row.take_right(12);
   if (!frame.app_state.loading) ui.idle_at = ImGui::GetTime();
   if (ImGui::GetTime() > ui.idle_at + 0.3) fit_text(row.take_right(84), frame.palette.accent, "Setting up…");
-  fit_text(row, frame.palette.muted_text, frame.app_state.device.name);
+  std::vector<std::string> names;
+  for (const DeviceInfo& member : frame.app_state.device.members()) names.push_back(member.name);
+  fit_text(row, frame.palette.muted_text, joined(names, "  +  "));
 }
 
 }  // namespace warpglass

@@ -69,6 +69,15 @@ void draw_bands(Area bar, const ColourScale& scale) {
   }
 }
 
+/// A patch of sky may run through 0°, so the labels wrap round.
+std::vector<Tick> right_ascension_ticks(Interval degrees, double max_ticks) {
+  std::vector<Tick> ticks = ticks_for(degrees, max_ticks);
+  for (Tick& tick : ticks) {
+    if (tick.value < 0 || tick.value >= 360) tick.text = number_text(std::fmod(tick.value + 720, 360), 10);
+  }
+  return ticks;
+}
+
 }  // namespace
 
 void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible) {
@@ -78,18 +87,21 @@ void draw_flat_axes(const Frame& frame, const Viewport& viewport, Area visible) 
     const glm::dvec3 position = seen.unproject(viewport.pixel_at(point), 0.5);
     return viewport.extent.at({position.x, position.y});
   };
-  const Interval xs{world_at(visible.low).x, world_at(visible.high).x};
+  const Interval across{world_at(visible.low).x, world_at(visible.high).x};
+  const Interval xs = seen.is_x_left() ? Interval{across.high, across.low} : across;
   const Interval upwards{world_at(visible.high).y, world_at(visible.low).y};
   const Interval ys = seen.is_y_down() ? Interval{upwards.high, upwards.low} : upwards;
   const auto padded = [](Interval range) { return Interval{range.at(-1e-3), range.at(1 + 1e-3)}; };
   ImGui::GetWindowDrawList()->AddRect(visible.low - ImVec2(1, 1), visible.high + ImVec2(1, 1),
                                       frame.palette.line);
 
-  for (const Tick& tick : ticks_for(padded(xs), visible.width() / spacing_for(xs))) {
-    put_tick(
-        frame,
-        {visible.low.x + visible.width() * static_cast<float>(xs.fraction_of(tick.value)), visible.high.y},
-        {0, 1}, tick.text);
+  const double max_ticks = visible.width() / spacing_for(xs);
+  for (const Tick& tick : viewport.legend->is_sky ? right_ascension_ticks(padded(xs), max_ticks)
+                                                  : ticks_for(padded(xs), max_ticks)) {
+    put_tick(frame,
+             {visible.low.x + visible.width() * static_cast<float>(across.fraction_of(tick.value)),
+              visible.high.y},
+             {0, 1}, tick.text);
   }
   float leftmost = visible.low.x - 10;
   for (const Tick& tick : ticks_for(padded(ys), visible.height() / 50)) {

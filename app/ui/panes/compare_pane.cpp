@@ -18,7 +18,10 @@ std::string description_of(const Frame& frame, bool is_a) {
   const Scene& scene = frame.scene();
   const Comparison& both = *frame.snapshot().comparison;
   std::vector<std::string> parts;
-  if (both.a_backend != both.b_backend) parts.emplace_back(label_of(is_a ? both.a_backend : both.b_backend));
+  if (const DeviceInfo& own = is_a ? both.a_device : both.b_device; both.a_device != both.b_device) {
+    const bool backend_tells = both.a_device.backend != both.b_device.backend && own.partners.empty();
+    parts.push_back(backend_tells ? std::string(label_of(own.backend)) : own.id());
+  }
   if (scene.get("compare.race") == Value(true))
     parts.push_back(progress_text(frame, is_a ? both.a.progress : both.b_progress));
   for (const auto& [key, pinned] : scene.setup.pinned) {

@@ -58,8 +58,14 @@ void draw_pane(Frame& frame, const PlacedPane& pane) {
       ImGui::GetWindowDrawList()->AddRect(area.low, area.high, frame.palette.line, 6);
     area = area.inset(4, 4);
   }
+  const auto& absent = frame.snapshot().absent;
   if (pane.plot.empty()) {
     draw_picture_or_say_why(frame, area, index);
+  } else if (const auto reason = absent.find(pane.plot); reason != absent.end()) {
+    PaneSketch sketch(frame, area);
+    const Box room = sketch.room();
+    sketch.write({room.left + 20, room.at(0, 0.35).y, room.right - 20, room.bottom}, reason->second,
+                 {.ink = Ink::quiet, .align = 0.5, .wraps = true});
   } else if (const Table* table = frame.snapshot().table(pane.plot)) {
     draw_plot(frame, area.inset(6, 2), *table);
   } else if (const Diagram* diagram = frame.snapshot().diagram(pane.plot)) {

@@ -41,7 +41,7 @@ void draw_readings(const Frame& frame, Area area) {
 
 bool has_own_pane(const Scene& scene, const Table& table) {
   return std::ranges::any_of(scene.panes, [&](const Values& pane) {
-    return pane.contains("plot") && pane.at("plot") == table.quantity.name;
+    return pane.contains("plot") && table.is_called(pane.at("plot").typed());
   });
 }
 

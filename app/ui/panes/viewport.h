@@ -17,6 +17,7 @@ struct Viewport {
             is_flat() ? CameraKind::overhead : (drawable.z.empty() ? CameraKind::ground : CameraKind::orbit),
             drawable.info->is_from_viewpoint || (drawable.as<Mesh>() != nullptr && !drawable.z.empty())} {
     box.is_y_down = legend->is_y_down && drawable.as<Mesh>() == nullptr && drawable.corner_plot == nullptr;
+    box.is_x_left = legend->is_sky;
     if (drawable.corner_plot == nullptr) return;
     panels = drawable.corner_plot->panels;
     box.floor = {{0, std::clamp(area.width() / area.height(), 0.8F, 1.7F)}, {0, 1}};
@@ -49,7 +50,8 @@ struct Viewport {
   /// Where the whole of a flat map lies, which may reach beyond `area`.
   [[nodiscard]] Area map_area(const Projection& seen) const {
     const double top = box.is_y_down ? 0 : 1;
-    return {point_of(seen, {0, top, 0.5}), point_of(seen, {1, 1 - top, 0.5})};
+    const double left = box.is_x_left ? 1 : 0;
+    return {point_of(seen, {left, top, 0.5}), point_of(seen, {1 - left, 1 - top, 0.5})};
   }
 };
 

@@ -188,7 +188,9 @@ class ParameterRow {
         take_text_area(holds_draft(*frame_, key_, refused()) ? frame_->ui.drafts[key_] : shown);
     if (auto typed = box(key_, box_area, shown, true)) {
       if (typed->starts_with(same_folder)) typed = path.parent_path() / typed->substr(same_folder.size());
-      send(parameter_->kind == ParameterKind::rows ? parse_value(typed->empty() ? "[]" : *typed) : *typed);
+      send(parameter_->kind == ParameterKind::rows || parameter_->kind == ParameterKind::numbers
+               ? parse_value(typed->empty() ? "[]" : *typed)
+               : *typed);
     }
     const std::optional<Notice>& notice = frame_->app_state.notice;
     const std::optional<FormulaFault> fault = notice && refused() ? notice->fault : std::nullopt;

@@ -51,6 +51,9 @@ std::unique_ptr<ThreadPool>& thread_pool() {
   return pool;
 }
 
+/// Null unless the calling thread is inside ThreadSubset::run.
+thread_local tbb::task_arena* subset_in_use = nullptr;
+
 Vectors widest_vectors() {
   __builtin_cpu_init();
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? Vectors::avx2 : Vectors::sse2;
@@ -102,7 +105,23 @@ void parallel_for(std::size_t count, std::size_t grain,
   };
   const tbb::blocked_range<std::size_t> all(0, count, grain);
   if (!all.is_divisible() || thread_count() == 1) return task(all);
-  thread_pool()->arena().execute([&] { tbb::parallel_for(all, task); });
+  (subset_in_use != nullptr ? *subset_in_use : thread_pool()->arena()).execute([&] {
+    tbb::parallel_for(all, task);
+  });
+}
+
+struct ThreadSubset::Arena : tbb::task_arena {
+  using task_arena::task_arena;
+};
+
+ThreadSubset::ThreadSubset(int count)
+    : arena_(std::make_shared<Arena>(std::clamp(count, 1, thread_count()))) {}
+
+void ThreadSubset::run(const std::function<void()>& work) const {
+  const auto restore = [outer = subset_in_use](tbb::task_arena* /*own*/) { subset_in_use = outer; };
+  subset_in_use = arena_.get();
+  const std::unique_ptr<tbb::task_arena, decltype(restore)> scope(subset_in_use, restore);
+  work();
 }
 
 void for_each_tile(Size threads, std::atomic<float>& seconds_per_thread,

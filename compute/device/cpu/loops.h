@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 
 #include "compute/base/geometry.h"
 
@@ -24,6 +25,19 @@ void set_vectors(Vectors wanted);
 /// Meanwhile denormal numbers are flushed to zero, as on the GPU, since they would halve the speed.
 void parallel_for(std::size_t count, std::size_t grain,
                   const std::function<void(std::size_t, std::size_t)>& work);
+
+/// A part of the CPU's threads, for a job that must leave the rest to others.
+class ThreadSubset {
+ public:
+  explicit ThreadSubset(int count);
+
+  /// Calls `work`, whose parallel loops then use no more than that many threads.
+  void run(const std::function<void()>& work) const;
+
+ private:
+  struct Arena;
+  std::shared_ptr<Arena> arena_;
+};
 
 // `flatten` inlines all that the work calls, so the whole of it is compiled once for each instruction set.
 template <class Work>

@@ -124,6 +124,14 @@ class CudaDevice final : public Device {
     check_cuda(cudaStreamSynchronize(stream(queue)), "running kernels");
   }
 
+  std::shared_ptr<void> allocate_pinned(std::size_t bytes) override {
+    make_current();
+    void* memory = nullptr;
+    if (cudaHostAlloc(&memory, bytes, cudaHostAllocPortable) == cudaSuccess) return {memory, cudaFreeHost};
+    cudaGetLastError();  // The next launch must not be blamed for this.
+    return nullptr;
+  }
+
   void finish() override { check_cuda(cudaStreamSynchronize(stream()), "running kernels"); }
 
   std::unique_ptr<NativeEvent> make_event() override {

@@ -192,6 +192,23 @@ class OpenClDevice final : public Device {
           "copying from the device");
   }
 
+  /// OpenCL has no word for pinning, but drivers pin a buffer that they allocate on the host.
+  std::shared_ptr<void> allocate_pinned(std::size_t bytes) override {
+    if (processor() != Processor::discrete_gpu) return nullptr;
+    cl_int status = CL_SUCCESS;
+    const std::shared_ptr<_cl_mem> buffer =
+        Memory(clCreateBuffer(context_.get(), CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status));
+    if (status != CL_SUCCESS) return nullptr;
+    cl_command_queue queue = queue_of(Queue::upload);
+    void* const mapped = clEnqueueMapBuffer(queue, buffer.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                            bytes, 0, nullptr, nullptr, &status);
+    if (status != CL_SUCCESS) return nullptr;
+    return {mapped, [buffer, queue, owner = shared_from_this()](void* memory) {
+              clEnqueueUnmapMemObject(queue, buffer.get(), memory, 0, nullptr, nullptr);
+              clFinish(queue);
+            }};
+  }
+
   void finish() override { check(clFinish(queue_of(Queue::solver)), "running kernels"); }
 
   std::unique_ptr<NativeEvent> make_event() override { return std::make_unique<OpenClEvent>(queues_); }

@@ -109,9 +109,15 @@ int match_score(const Name& heading, const WantedColumn& column) {
     if (own == words) return 1000 - (column.is_ranked ? static_cast<int>(rank) : 0);
     // A last letter is more often a unit than a name.
     const bool may_be_unit = own.size() == 1 && !words.empty() && own[0] == words.back() && is_unit(own[0]);
+    if (column.is_optional() && (column.kind != Kind::loosely_named || rank > 0)) continue;
     if (!may_be_unit && !std::ranges::search(words, own).empty() && !subject_of_error(words)) best = 1;
   }
   return best;
+}
+
+/// Whether the user has said that a column which is not required should not be read.
+bool is_declined(const WantedColumn& column) {
+  return !column.is_required() && lower_case(Name(column.chosen).bare) == "none";
 }
 
 bool counts_rows(const Name& name) {
@@ -151,7 +157,7 @@ class Matcher {
            std::ranges::count(matches_, index, &ColumnMatch::index) == 0;
   }
   [[nodiscard]] bool is_unmatched(std::size_t i) const {
-    return matches_[i].index == no_column && wanted_[i].kind != Kind::error;
+    return matches_[i].index == no_column && wanted_[i].kind != Kind::error && !is_declined(wanted_[i]);
   }
   [[nodiscard]] std::string label(std::size_t index) const {
     return headings_[index].text.empty() ? formatted("column {}", index + 1) : excerpt(headings_[index].text);
@@ -176,13 +182,13 @@ class Matcher {
     return spare;
   }
   [[nodiscard]] std::size_t required() const {
-    return wanted_.size() - std::ranges::count(wanted_, Kind::error, &WantedColumn::kind);
+    return std::ranges::count_if(wanted_, &WantedColumn::is_required);
   }
 
   void match_chosen(std::size_t i) {
     const WantedColumn& column = wanted_[i];
     const Name choice(column.chosen);
-    if (choice.bare.empty() || (column.kind == Kind::error && lower_case(choice.bare) == "none")) return;
+    if (choice.bare.empty() || is_declined(column)) return;
     const auto first_where = [&](const auto& fits) {
       std::size_t index = 0;
       while (index < headings_.size() && !fits(index)) ++index;
@@ -234,7 +240,7 @@ class Matcher {
   void match_by_position() {
     std::vector<std::size_t> open;
     for (std::size_t i = 0; i < wanted_.size(); ++i) {
-      if (is_unmatched(i)) open.push_back(i);
+      if (is_unmatched(i) && wanted_[i].is_required()) open.push_back(i);
     }
     std::vector<std::size_t> spare = spare_columns();
     if (has_header_)
@@ -247,8 +253,9 @@ class Matcher {
       spare.erase(spare.begin());
     }
     if (open.empty()) return;
-    const bool ends_with_error =
-        !has_header_ && required() < wanted_.size() && spare.size() == open.size() + 1;
+    const bool ends_with_error = !has_header_ &&
+                                 std::ranges::count(wanted_, Kind::error, &WantedColumn::kind) > 0 &&
+                                 spare.size() == open.size() + 1;
     const bool order_is_known = !has_header_ || has_usual_order_ || open.size() == 1;
     if (!order_is_known || (spare.size() != open.size() && !ends_with_error)) refuse_unnamed(open, spare);
     for (std::size_t k = 0; k < open.size(); ++k) matches_[open[k]].index = spare[k];
@@ -395,6 +402,7 @@ HeaderScore score_header(std::span<const std::string> words, const TableRequest&
     for (std::size_t i = 0; i < request.columns.size(); ++i) {
       const WantedColumn& column = request.columns[i];
       const bool is_chosen = !name.words.empty() && Name(column.chosen).words == name.words;
+      if (column.is_optional() && !is_chosen) continue;
       const bool fits = is_chosen || match_score(name, column) > 0;
       score.has_chosen = score.has_chosen || is_chosen;
       is_named[i] = is_named[i] || fits;

@@ -124,9 +124,11 @@ NumberTable read_columns(TableFile& source, const std::string& file, const Table
   const char decimal_mark = source.decimal_mark(picked);
   std::vector<ColumnReader> readers;
   readers.reserve(picked.size());
-  for (std::size_t i = 0; i < picked.size(); ++i)
-    readers.emplace_back(request.columns[i], source.headings[picked[i]], matches[i].taken, decimal_mark,
-                         source.max_rows);
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i].index != no_column)
+      readers.emplace_back(request.columns[i], source.headings[matches[i].index], matches[i].taken,
+                           decimal_mark, source.max_rows);
+  }
   if (request.wants_names && name_column(source.headings) != no_column)
     picked.push_back(name_column(source.headings));
 
@@ -140,9 +142,10 @@ NumberTable read_columns(TableFile& source, const std::string& file, const Table
     if (request.wants_names) table.names.push_back(name != nullptr ? printable(*name) : "");
   });
   if (rows == 0) throw InputError(file + " has no rows");
-  for (ColumnReader& reader : readers)
-    table.columns.push_back(with_location([&] { return reader.finish(); }));
-  table.columns.resize(request.columns.size());
+  auto reader = readers.begin();
+  for (const ColumnMatch& match : matches)
+    table.columns.push_back(match.index == no_column ? ParsedColumn{}
+                                                     : with_location([&] { return reader++->finish(); }));
   table.report = {.text = report_of(table, request), .columns = column_choices(source.headings)};
   return table;
 }

@@ -20,6 +20,10 @@ struct WantedColumn {
     /// The result is in degrees. A sexagesimal value is in hours, unless it says otherwise.
     right_ascension,
     error,  ///< The uncertainty of the column before. A file need not have one.
+    /// A number that a file need not have. Only a heading that is exactly one of `names` is taken.
+    optional,
+    /// The same, but a heading that has the first of `names` among its words will do.
+    loosely_named,
   };
 
   std::vector<std::string> names;  ///< Its usual headings, in lower case. Messages use the first.
@@ -32,6 +36,9 @@ struct WantedColumn {
   bool unit_is_optional = false;  ///< If the file gives no unit, none is assumed.
   std::string key;                ///< The scene key that chooses it.
   std::string chosen;             ///< That key's value: a name or a number, perhaps with a unit in brackets.
+
+  [[nodiscard]] bool is_optional() const { return kind == Kind::optional || kind == Kind::loosely_named; }
+  [[nodiscard]] bool is_required() const { return kind != Kind::error && !is_optional(); }
 };
 
 struct TableRequest {
@@ -50,7 +57,7 @@ struct TableRequest {
 
 /// One wanted column's values, in the base unit of its dimension, and where they came from.
 struct ParsedColumn {
-  std::vector<double> values;  ///< It is empty for a column of uncertainties that the file lacks.
+  std::vector<double> values;  ///< It is empty for an optional column that the file lacks.
   std::string heading;         ///< The heading in lower case, without its unit. It may be empty.
   std::string unit_text;       ///< The unit as it is written. It may be empty.
   Unit unit;

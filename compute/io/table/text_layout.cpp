@@ -110,8 +110,7 @@ class LayoutFinder {
       : lines_(lines.first(std::min(lines.size(), max_preamble_lines + sample_rows))),
         request_(&request),
         file_(&file),
-        required_(request.columns.size() -
-                  std::ranges::count(request.columns, WantedColumn::Kind::error, &WantedColumn::kind)) {}
+        required_(std::ranges::count_if(request.columns, &WantedColumn::is_required)) {}
 
   TextLayout run() {
     choose_separator();

@@ -40,23 +40,26 @@ void fill(float* entries, int pitch, const Formula& formula, Size size, int firs
 }  // namespace
 
 Factors::Factors(const MatrixSettings& settings, const Definitions& definitions, Size3 padded,
-                 int panel_columns)
-    : size_(settings.size), depth_(padded.y), panel_columns_(panel_columns) {
+                 int panel_columns, Device* pinned_by)
+    : size_(settings.size),
+      depth_(padded.y),
+      panel_columns_(panel_columns),
+      a_(static_cast<std::size_t>(padded.x) * depth_, pinned_by),
+      b_(static_cast<std::size_t>(padded.z) * depth_, pinned_by) {
   const std::vector<std::string> variables{"x", "y"};
   const Definitions on_unit_square = definitions.over({{0, 1}, {0, 1}});
   const Formula a = with_error_key("a", [&] { return Formula(settings.a.text, variables, on_unit_square); });
   const Formula b = with_error_key("b", [&] { return Formula(settings.b.text, variables, on_unit_square); });
-  a_.resize(static_cast<std::size_t>(padded.x) * depth_);
-  b_.resize(static_cast<std::size_t>(padded.z) * depth_);
-  with_error_key("a", [&] { fill(a_.data(), depth_, a, {size_.y, size_.x}, 0); });
+  with_error_key("a", [&] { fill(a_.span().data(), depth_, a, {size_.y, size_.x}, 0); });
   for (int first = 0; first < size_.z; first += panel_columns)
     with_error_key("b", [&] {
-      fill(&b_[static_cast<std::size_t>(first) * depth_], panel_columns, b, {size_.z, size_.y}, first);
+      fill(&b_.span()[static_cast<std::size_t>(first) * depth_], panel_columns, b, {size_.z, size_.y}, first);
     });
   const auto largest = [](std::span<const float> entries) {
     return std::abs(double{std::ranges::max(entries, {}, [](float entry) { return std::abs(entry); })});
   };
-  if (const double term = largest(a_) * largest(b_); term * size_.y > 3e38 || (term > 0 && term < 1e-31))
+  if (const double term = largest(a_.span()) * largest(b_.span());
+      term * size_.y > 3e38 || (term > 0 && term < 1e-31))
     throw InputError(
         "b", formatted("the product's terms reach {:.3g}, which float32 cannot sum; scale a or b", term));
 }
@@ -68,19 +71,19 @@ Size3 Factors::padded_size(Size3 size) {
 }
 
 std::span<const float> Factors::rows_of_a(int first, int count) const {
-  return std::span(a_).subspan(static_cast<std::size_t>(first) * depth_,
-                               static_cast<std::size_t>(count) * depth_);
+  return a_.span().subspan(static_cast<std::size_t>(first) * depth_,
+                           static_cast<std::size_t>(count) * depth_);
 }
 
 std::span<const float> Factors::panel_of_b(int panel) const {
   const std::size_t entries = static_cast<std::size_t>(depth_) * panel_columns_;
-  return std::span(b_).subspan(panel * entries, entries);
+  return b_.span().subspan(panel * entries, entries);
 }
 
 float Factors::largest_entry() const {
   float largest = 0;
-  for (const std::vector<float>* entries : {&a_, &b_}) {
-    for (const float entry : *entries) largest = std::max(largest, std::abs(entry));
+  for (const std::span<const float> entries : {a_.span(), b_.span()}) {
+    for (const float entry : entries) largest = std::max(largest, std::abs(entry));
   }
   return largest;
 }

@@ -1,6 +1,7 @@
 // The two matrices to multiply, as the host holds them.
 #pragma once
 
+#include "compute/device/buffer.h"
 #include "compute/formula/formula.h"
 #include "compute/simulations/matrix/settings.h"
 
@@ -9,19 +10,24 @@ namespace warpglass::matrix {
 /// A and B on the host, padded with zeros to whole blocks.
 class Factors {
  public:
-  /// B is stored in panels of `panel_columns`, each contiguous, so that one copy moves it. Throws InputError.
-  Factors(const MatrixSettings& settings, const Definitions& definitions, Size3 padded, int panel_columns);
+  /// B is stored in panels of `panel_columns`, each contiguous, so that one copy moves it. `pinned_by` is
+  /// that of a HostArray. Throws InputError.
+  Factors(const MatrixSettings& settings, const Definitions& definitions, Size3 padded, int panel_columns,
+          Device* pinned_by = nullptr);
 
   /// The smallest padded size that the kernels can take.
   static Size3 padded_size(Size3 size);
 
   [[nodiscard]] Size3 size() const { return size_; }
+  [[nodiscard]] bool is_pinned() const { return a_.is_pinned() && b_.is_pinned(); }
   [[nodiscard]] std::span<const float> rows_of_a(int first, int count) const;
   [[nodiscard]] std::span<const float> panel_of_b(int panel) const;
-  [[nodiscard]] float a(int row, int k) const { return a_[static_cast<std::size_t>(row) * depth_ + k]; }
+  [[nodiscard]] float a(int row, int k) const {
+    return a_.span()[static_cast<std::size_t>(row) * depth_ + k];
+  }
   [[nodiscard]] float b(int k, int column) const {
-    return b_[(static_cast<std::size_t>(column / panel_columns_) * depth_ + k) * panel_columns_ +
-              column % panel_columns_];
+    return b_.span()[(static_cast<std::size_t>(column / panel_columns_) * depth_ + k) * panel_columns_ +
+                     column % panel_columns_];
   }
 
   /// The largest magnitude in A and B.
@@ -35,8 +41,8 @@ class Factors {
   Size3 size_;
   int depth_;
   int panel_columns_;
-  std::vector<float> a_;
-  std::vector<float> b_;
+  HostArray<float> a_;
+  HostArray<float> b_;
 };
 
 }  // namespace warpglass::matrix

@@ -3,6 +3,7 @@
 
 #include "compute/base/format.h"
 #include "compute/core/kernel_profile.h"
+#include "compute/core/sharing/shared_run.h"
 #include "compute/simulations/matrix/ladder.h"
 #include "compute/simulations/matrix/outputs.h"
 
@@ -31,6 +32,12 @@ KernelProfile kernel_profile_of(const Values& values, const Snapshot& /*snapshot
                            : ""};
 }
 
+std::unique_ptr<Simulation> create(Device& device, const Setup& setup) {
+  const MatrixSettings settings = matrix_parameters().read(setup.parameters);
+  return (settings.method == MatrixMethod::cleaving ? make_cleaving : make_whole_product)(device, settings,
+                                                                                          setup.definitions);
+}
+
 }  // namespace
 
 const SimulationType& simulation_type() {
@@ -43,7 +50,7 @@ const SimulationType& simulation_type() {
       .fields = {{{"c", "C = A·B"}, FieldScale::diverging, "glow"},
                  {{"a", "A"}, FieldScale::diverging, "glow"},
                  {{"b", "B"}, FieldScale::diverging, "glow"}},
-      .plots = {ladder_plot, rates_plot, timeline_plot},
+      .plots = {ladder_plot, rates_plot, timeline_plot, devices_plot, pieces_plot},
       .benchmarks = {{.name = "matrix",
                       .prepare = benchmark_case,
                       .tuned_for = {Backend::cuda, Backend::opencl, Backend::cpu},
@@ -55,9 +62,7 @@ const SimulationType& simulation_type() {
       .check_file = [](const std::string& path) { Recordings::load(path); },
       .create =
           [](Device& device, const Setup& setup) {
-            const MatrixSettings settings = matrix_parameters().read(setup.parameters);
-            return (settings.method == MatrixMethod::cleaving ? make_cleaving : make_whole_product)(
-                device, settings, setup.definitions);
+            return create_shared(device, setup, matrix_parameters().read(setup.parameters), create);
           }};
   return type;
 }

@@ -35,9 +35,9 @@ __device__ inline void multiply_coalesced(ThreadIndex thread, ProductShape produ
   multiply_entry(product, product.first_row + thread.y, thread.x, a, b, c);
 }
 
-/// Makes a picture from every `stride`th entry of every `stride`th row.
-__device__ inline void sample_matrix(ThreadIndex thread, int columns, int stride, int pixels_across,
-                                     const float* matrix, float* pixels) {
+/// Makes a picture from every `stride`th entry of every `stride`th row, from its row `first_y` on.
+__device__ inline void sample_matrix(ThreadIndex thread, int columns, int stride, int first_y,
+                                     int pixels_across, const float* matrix, float* pixels) {
   pixels[(Index)thread.y * pixels_across + thread.x] =
-      matrix[(Index)thread.y * stride * columns + (Index)thread.x * stride];
+      matrix[(Index)(first_y + thread.y) * stride * columns + (Index)thread.x * stride];
 }

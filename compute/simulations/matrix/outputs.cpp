@@ -83,6 +83,13 @@ Snapshot MatrixOutputs::snapshot(const Progress& progress, std::span<const float
           .notes = notes_};
 }
 
+Multiplier multiplier_for_partner(Device& device, MatrixKernel kernel) {
+  for (const MatrixKernel each : {kernel, MatrixKernel::blocked, MatrixKernel::coalesced}) {
+    if (const std::optional<Multiplier> found = Multiplier::find(device, each)) return *found;
+  }
+  throw std::logic_error("every device has the coalesced kernel");
+}
+
 Multiplier chosen_multiplier(Device& device, const MatrixSettings& settings) {
   if (const std::optional<Multiplier> found = Multiplier::find(device, settings.kernel)) return *found;
   if (!Multiplier::block_obstacle(device, settings.kernel).empty()) {

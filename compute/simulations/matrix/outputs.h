@@ -43,6 +43,9 @@ class MatrixOutputs {
 /// the device lacks it.
 Multiplier chosen_multiplier(Device& device, const MatrixSettings& settings);
 
+/// The same for a partner, which takes the best kernel that it has if it lacks the scene's.
+Multiplier multiplier_for_partner(Device& device, MatrixKernel kernel);
+
 // Each throws InputError.
 std::unique_ptr<Simulation> make_whole_product(Device& device, const MatrixSettings& settings,
                                                const Definitions& definitions);

@@ -38,6 +38,13 @@ ParameterTable<MatrixSettings> make_table() {
              .label = "Overlap",
              .help = "Copy the next panel in, and the last block out, while the kernel runs.",
              .applies = cleaves});
+  table.add(
+      &MatrixSettings::pinned,
+      {.name = "pinned",
+       .label = "Pinned memory",
+       .help = "Keep the matrices in host memory that cannot be paged out, which a GPU copies much faster.",
+       .effect = Effect::reallocate,
+       .applies = cleaves});
   const auto for_ladder = [](Parameter parameter) {
     parameter.applies = [](const Values& values) { return values.at("method") == "ladder"; };
     return parameter;
@@ -64,6 +71,7 @@ ParameterTable<MatrixSettings> make_table() {
              .limits = {1, 65'408},
              .slider = {64, 4096},
              .logarithmic = true});
+  add_sharing_parameters(table);
   return table;
 }
 

@@ -3,6 +3,7 @@
 
 #include "compute/base/error.h"
 #include "compute/core/kernel_profile.h"
+#include "compute/core/sharing/shared_run.h"
 #include "compute/simulations/minimise/outputs.h"
 #include "compute/simulations/minimise/studies/printed.h"
 #include "compute/simulations/minimise/studies/runner.h"
@@ -87,6 +88,9 @@ class Minimiser final : public Simulation {
                       results.search != nullptr && results.search->plan().method == SearchMethod::simplex);
     if (!problem_->precision_warning.empty() && settings_.method != SearchMethod::simplex)
       snapshot.notes.push_back(problem_->precision_warning + ".");
+    if (const auto* search = std::get_if<Search>(&state_.work);
+        search != nullptr && search->grid_search() != nullptr)
+      search->grid_search()->queue().add_to(snapshot);
     printed_.add_to(snapshot, *problem_, results.minima, state_.time);
     return snapshot;
   }
@@ -136,6 +140,7 @@ class Minimiser final : public Simulation {
 
   [[nodiscard]] SearchPlan plan_for(const SearchSettings& settings) const {
     SearchPlan plan = SearchPlan::of(*problem_, settings, settings.grid);
+    plan.sharing = settings;
     const std::vector<int> pair = pair_of(settings);
     if (settings.method != SearchMethod::simplex || settings.layout != StartLayout::grid) return plan;
     Starts::Map& map = plan.starts.map.emplace(pair.front(), pair.back(), slice_point(settings));
@@ -268,10 +273,11 @@ const SimulationType& simulation_type() {
                  {{"data", "Data"}, FieldScale::linear, "inferno"},
                  {{"model", "Model"}, FieldScale::linear, "inferno"},
                  {{"residual", "Residual"}, FieldScale::diverging, "glow"}},
-      .plots = {plots::profile, plots::minima, plots::found, plots::lowest, plots::levels, plots::moves,
-                plots::fit, plots::residuals, plots::parameters, plots::race, plots::race_gap,
-                plots::standings, plots::timing, plots::convergence, plots::grid_minima, plots::rules,
-                plots::printed, plots::printed_minima},
+      .plots = {plots::profile,    plots::minima,         plots::found,       plots::lowest,
+                plots::levels,     plots::moves,          plots::fit,         plots::residuals,
+                plots::parameters, plots::race,           plots::race_gap,    plots::standings,
+                plots::timing,     plots::convergence,    plots::grid_minima, plots::rules,
+                plots::printed,    plots::printed_minima, devices_plot,       pieces_plot},
       .tools = landscape_tools(),
       .benchmarks = minimise_benchmarks(),
       .kernel_profile = kernel_profile_of,
@@ -282,8 +288,12 @@ const SimulationType& simulation_type() {
             if (const Problem problem(settings, setup.definitions); !problem.precision_warning.empty())
               throw InputError(problem.data ? "model" : "function", problem.precision_warning);
           },
-      .create = [](Device& device,
-                   const Setup& setup) { return std::make_unique<Minimiser>(device, setup); }};
+      .create =
+          [](Device& device, const Setup& setup) {
+            return create_shared(
+                device, setup, search_parameters().read(setup.parameters),
+                [](Device& first, const Setup& own) { return std::make_unique<Minimiser>(first, own); });
+          }};
   return type;
 }
 

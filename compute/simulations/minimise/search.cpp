@@ -57,7 +57,7 @@ Search::Search(Objective objective, SearchPlan plan)
     stages_ = {{Stage::grid_search, grid_search_end},
                {Stage::top_k, grid_search_end},
                {plan_.method == SearchMethod::hybrid ? Stage::polish : Stage::refine, 1}};
-    grid_search_.emplace(objective_, plan_.grid_axes, plan_.order, plan_.all_pairs);
+    grid_search_.emplace(objective_, plan_.grid_axes, plan_.order, plan_.all_pairs, plan_.sharing);
     with_error_key("starts", [&] {
       const double kept = std::min<double>(plan_.starts.count, count_nodes(plan_.grid_axes));
       TopKSearch::require_memory(objective_.device(), plan_.grid_axes, static_cast<int>(kept));

@@ -24,6 +24,8 @@ struct SearchPlan {
   std::size_t drawn = 128;      ///< How many simplexes are drawn.
   std::size_t polished = 1024;  ///< How many of a multi-start's minima are polished.
   bool closes_up = true;        ///< Whether a fit ends with a second grid search, round the best fit.
+  std::optional<SharingSettings>
+      sharing;  ///< If it is set, the device's partners share the first grid search.
 };
 
 /// One search, stage by stage. A copy is a checkpoint.

@@ -161,6 +161,7 @@ ParameterTable<SearchSettings> make_table() {
   add_fit_parameters(table);
   add_domain(table);
   add_study_parameters(table);
+  add_sharing_parameters(table);
   return table;
 }
 

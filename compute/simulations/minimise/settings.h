@@ -1,7 +1,7 @@
 // A minimisation's parameters, as a plain struct. The parameter table gives each its help text.
 #pragma once
 
-#include "compute/core/parameter_table.h"
+#include "compute/core/sharing/settings.h"
 #include "compute/core/simulation.h"
 
 namespace warpglass::minimise {
@@ -14,7 +14,7 @@ enum class Reduction : std::uint8_t { minimum, slice, both };
 enum class StudyKind : std::uint8_t { none, race, grids, rules };
 enum class RaceBudget : std::uint8_t { time, evaluations };
 
-struct SearchSettings {
+struct SearchSettings : SharingSettings {
   FormulaText function{"sin(x) * cos(y) / sqrt(1 + x^2 + y^2)"};
   Rows bounds{Value::pair(Value::pair(-10, 10), Value::pair(-10, 10))};
   FormulaText valid{"1"};

@@ -13,6 +13,7 @@ template struct warpglass::CudaKernel<shoot_lines>;
 template struct warpglass::CudaKernel<shoot_long_lines>;
 template struct warpglass::CudaKernel<trace_lines>;
 template struct warpglass::CudaKernel<carry_counts>;
+template struct warpglass::CudaKernel<add_counts>;
 template struct warpglass::CudaKernel<magnification_map>;
 template struct warpglass::CudaKernel<magnitude_map>;
 template struct warpglass::CudaKernel<count_magnifications>;

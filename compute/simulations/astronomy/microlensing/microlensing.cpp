@@ -4,6 +4,7 @@
 #include "compute/base/error.h"
 #include "compute/base/format.h"
 #include "compute/core/kernel_profile.h"
+#include "compute/core/sharing/shared_run.h"
 #include "compute/io/table/table.h"
 #include "compute/simulations/astronomy/microlensing/lens/units.h"
 #include "compute/simulations/astronomy/microlensing/outputs/outputs.h"
@@ -34,7 +35,8 @@ class Lens final : public Simulation {
       : device_(&device),
         settings_(settings),
         track_(track_of(settings, definitions)),
-        star_field_(device, settings, definitions) {
+        star_field_(device, settings, definitions),
+        unstarted_(device, {1, settings}) {
     start_map(0);
   }
 
@@ -79,6 +81,8 @@ class Lens final : public Simulation {
     Snapshot snapshot = make_snapshot(shown(), details, fields, image_plane_);
     snapshot.progress = progress();
     snapshot.inputs = star_field_.inputs();
+    // The devices are listed even before the first ray.
+    (shown().queue() != nullptr ? *shown().queue() : unstarted_).add_to(snapshot);
     return snapshot;
   }
 
@@ -108,13 +112,14 @@ class Lens final : public Simulation {
     const Stars stars = star_field_.at(time);
     const LensSettings settings = star_field_.fit_rectangle(settings_, *stars);
     require_shootable(settings, LensPlane(settings));
-    state_.in_progress = std::make_shared<ProgressiveMap>(*device_, settings, stars, time);
+    state_.in_progress = std::make_shared<ProgressiveMap>(*device_, settings, stars, time, settings_);
   }
 
   Device* device_;
   LensSettings settings_;
   std::vector<Point> track_;
   StarField star_field_;
+  WorkQueue unstarted_;
   State state_;
   double seconds_per_pair_ = 0;
   std::unique_ptr<ImagePlane> image_plane_;
@@ -176,7 +181,8 @@ const SimulationType& simulation_type() {
                   .colour_map = "ice",
                   .zoom_key = "image_zoom",
                   .centre_key = "image_centre"}},
-      .plots = {light_curve_plot, magnifications_plot, race_time_plot, race_error_plot},
+      .plots = {light_curve_plot, magnifications_plot, race_time_plot, race_error_plot, devices_plot,
+                pieces_plot},
       .tools = lens_tools(),
       .exports = lens_exports(),
       .benchmarks = lens_benchmarks(),
@@ -187,7 +193,10 @@ const SimulationType& simulation_type() {
                 !cause.empty())
               throw InputError(cause);
           },
-      .create = create};
+      .create =
+          [](Device& device, const Setup& setup) {
+            return create_shared(device, setup, lens_parameters().read(setup.parameters), create);
+          }};
   return type;
 }
 

@@ -326,6 +326,7 @@ LensTable make_table() {
   LensTable table;
   for (const auto add : {add_lens, add_source, add_map, add_stars, add_motion, add_units, add_method})
     add(table);
+  add_sharing_parameters(table);
   return table;
 }
 

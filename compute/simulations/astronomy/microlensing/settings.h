@@ -1,7 +1,7 @@
 // The parameters of a microlensing run. settings.cpp has the meaning of each.
 #pragma once
 
-#include "compute/core/parameter_table.h"
+#include "compute/core/sharing/settings.h"
 #include "compute/core/simulation.h"
 
 namespace warpglass::microlensing {
@@ -11,7 +11,7 @@ enum class MassFunction : std::uint8_t { equal, uniform, salpeter, kroupa };
 enum class SourceShape : std::uint8_t { gaussian, disc };
 
 /// Masses are in Suns, and lengths in Einstein radii of one Sun.
-struct LensSettings {
+struct LensSettings : SharingSettings {
   double kappa = 0.4;
   double gamma = 0.2;
   double smooth = 0;

@@ -3,6 +3,8 @@
 
 #include "compute/base/error.h"
 #include "compute/base/format.h"
+#include "compute/base/interruption.h"
+#include "compute/core/batch_sizer.h"
 #include "compute/device/launch.h"
 
 namespace warpglass::minimise {
@@ -10,6 +12,10 @@ namespace {
 
 constexpr int max_tile = 8;
 constexpr int max_voxels = 128;
+constexpr int cells_in_row = 1 << 16;
+
+/// The threads of a launch that has one for each cell.
+Size grid_of(int cells) { return {std::min(cells_in_row, cells), ceil_div(cells, cells_in_row)}; }
 
 /// The side of a thread's tile. The formula is unrolled for every node of the tile, so a long one gets a
 /// smaller tile. Otherwise it would compile slowly and run out of registers.
@@ -81,8 +87,9 @@ std::string grid_search_source(int tile, int mapped_axes) {
 }
 
 GridSearch::GridSearch(const Objective& objective, std::vector<GridAxis> grid_axes, std::vector<int> order,
-                       bool all_pairs)
-    : grid_axes_(std::move(grid_axes)),
+                       bool all_pairs, std::optional<SharingSettings> sharing)
+    : objective_(objective),
+      grid_axes_(std::move(grid_axes)),
       order_(std::move(order)),
       maps_{std::clamp(objective.problem().dimension(), 2, all_pairs ? max_dimensions : 3)},
       cell_count_(with_error_key(
@@ -92,33 +99,67 @@ GridSearch::GridSearch(const Objective& objective, std::vector<GridAxis> grid_ax
       program_(grid_.objective().compile(grid_search_source(tile_, maps_.axes))),
       cells_(Buffer<float>(objective.device(), cell_count_)),
       counts_(Buffer<unsigned>(objective.device(), COUNT_WORDS)),
-      columns_(maps_.pitch[0] * maps_.pitch[1]) {
-  constexpr int row = 1 << 16;
-  launch<clear_cells>(objective.device(), {std::min(row, cell_count_), ceil_div(cell_count_, row)}, row,
-                      cell_count_, *cells_);
+      columns_(maps_.pitch[0] * maps_.pitch[1]),
+      queue_(objective.device(), {columns_, sharing, time_to_merge(cells_->bytes())}) {
+  clear();
+}
+
+void GridSearch::clear() {
+  launch<clear_cells>(cells_->device(), grid_of(cell_count_), cells_in_row, cell_count_, *cells_);
   counts_->zero();
 }
 
 void GridSearch::advance(double fraction, Seconds budget, Kernels kernels) {
-  const auto wanted = static_cast<int>(std::ceil(std::min(fraction, 1.0) * columns_));
-  batches_.run(budget, std::max(wanted - columns_done_, 1), [&](std::int64_t batch) {
-    const auto count = static_cast<int>(batch);
-    if (program_) {
-      launch_columns(count, kernels);
-    } else {
-      const bool by_patch =
-          kernels == Kernels::tuned && grid_axes_.size() > 3 && !grid_.objective().problem().data;
-      logged_loop(by_patch ? "interpret_patches" : "interpret_nodes",
-                  "compute/simulations/minimise/brute_force/grid_search_cpu.cpp", [&] {
-                    (by_patch ? interpret_patches : interpret_nodes)(
-                        grid_, columns_done_, count, {maps_, cells_->data(), counts_->data()});
-                  });
-    }
-    columns_done_ += count;
-  });
+  queue_.advance(
+      fraction, budget, kernels,
+      {[&](Piece columns) { search(columns, kernels); }, partner_factory(),
+       [this](Piece /*columns*/, const std::any& found) { merge(std::any_cast<const Found&>(found)); }});
 }
 
-void GridSearch::launch_columns(int count, Kernels kernels) {
+/// A partner has a search of its own, which it clears for each piece.
+std::function<PartnerWork(Device&)> GridSearch::partner_factory() const {
+  return [objective = objective_, axes = grid_axes_, order = order_,
+          all_pairs = maps_.axes > 3](Device& device) {
+    return [own = std::make_shared<GridSearch>(objective.copied_to(device), axes, order, all_pairs),
+            batches = BatchSizer()](Piece columns, Kernels kernels) mutable {
+      own->clear();
+      for (std::int64_t first = columns.first; first < columns.end; throw_if_cancelled()) {
+        batches.run(Seconds(0.05), columns.end - first, [&](std::int64_t count) {
+          own->search({first, first + count}, kernels);
+          first += count;
+        });
+      }
+      return std::any(Found{own->cells_->download(), own->counts_->download()});
+    };
+  };
+}
+
+void GridSearch::merge(const Found& found) {
+  Device& device = cells_->device();
+  const Buffer<float> others(device, found.cells);
+  launch<lower_cells>(device, grid_of(cell_count_), cells_in_row, cell_count_, others, *cells_);
+  std::vector<unsigned> words = counts_->download();
+  for (const int low : {SKIPPED_NODES, MASKED_NODES}) {
+    atomic_add_64(&words[low], found.counts[low]);
+    words[low + 1] += found.counts[low + 1];
+  }
+  counts_->upload(words);
+}
+
+void GridSearch::search(Piece columns, Kernels kernels) {
+  const auto first = static_cast<int>(columns.first);
+  const auto count = static_cast<int>(columns.size());
+  if (program_) return launch_columns(first, count, kernels);
+  const bool by_patch =
+      kernels == Kernels::tuned && grid_axes_.size() > 3 && !grid_.objective().problem().data;
+  logged_loop(by_patch ? "interpret_patches" : "interpret_nodes",
+              "compute/simulations/minimise/brute_force/grid_search_cpu.cpp", [&] {
+                (by_patch ? interpret_patches : interpret_nodes)(grid_, first, count,
+                                                                 {maps_, cells_->data(), counts_->data()});
+              });
+}
+
+void GridSearch::launch_columns(int first, int count, Kernels kernels) {
   const Objective& objective = grid_.objective();
   const auto& nodes = grid_.layout().count;
   const int side = kernels == Kernels::tuned ? tile_ : 1;
@@ -126,7 +167,7 @@ void GridSearch::launch_columns(int count, Kernels kernels) {
   const int z_chunks =
       ceil_div(nodes[2], std::clamp(objective.max_evaluations_per_thread() / nodes_per_tile, 1, 512));
   ColumnBatch batch{0,
-                    columns_done_,
+                    first,
                     count,
                     std::min(count, 32),
                     ceil_div(nodes[3], side),

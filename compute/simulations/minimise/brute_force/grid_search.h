@@ -1,7 +1,7 @@
 // Brute force: evaluates the function at every node of a grid.
 #pragma once
 
-#include "compute/core/batch_sizer.h"
+#include "compute/core/sharing/work_queue.h"
 #include "compute/device/copied_buffer.h"
 #include "compute/simulations/minimise/brute_force/projection_kernels.h"
 #include "compute/simulations/minimise/brute_force/top_k.h"
@@ -12,18 +12,20 @@ namespace warpglass::minimise {
 class GridSearch {
  public:
   /// Takes the axes in the given `order`. The first three are the axes of the volume. Without `all_pairs`,
-  /// only those three are mapped. Throws InputError if the grid is too large.
+  /// only those three are mapped. With `sharing`, the device's partners take some of the columns. Throws
+  /// InputError if the grid is too large.
   GridSearch(const Objective& objective, std::vector<GridAxis> grid_axes, std::vector<int> order,
-             bool all_pairs);
+             bool all_pairs, std::optional<SharingSettings> sharing = {});
 
   /// Searches one batch of columns, going no further than `fraction` of them all.
   void advance(double fraction, Seconds budget, Kernels kernels);
 
-  [[nodiscard]] bool finished() const { return columns_done_ == columns_; }
-  [[nodiscard]] double fraction_done() const { return static_cast<double>(columns_done_) / columns_; }
+  [[nodiscard]] bool finished() const { return queue_.finished(); }
+  [[nodiscard]] double fraction_done() const { return queue_.fraction_done(); }
   [[nodiscard]] double evaluations() const {
-    return columns_done_ * static_cast<double>(grid_.layout().stride[0]);
+    return static_cast<double>(queue_.units_done()) * static_cast<double>(grid_.layout().stride[0]);
   }
+  [[nodiscard]] const WorkQueue& queue() const { return queue_; }
   [[nodiscard]] double bytes() const { return static_cast<double>(cells_->bytes()); }
   /// How many nodes so far were NaN or infinite.
   [[nodiscard]] double skipped() const { return count_at(SKIPPED_NODES); }
@@ -49,8 +51,18 @@ class GridSearch {
   }
   [[nodiscard]] double count_at(int word) const;
   [[nodiscard]] Field pooled(Pooling pooling, Size size) const;
-  void launch_columns(int count, Kernels kernels);
+  void clear();
+  void search(Piece columns, Kernels kernels);
+  void launch_columns(int first, int count, Kernels kernels);
+  /// What a partner has found in one piece.
+  struct Found {
+    std::vector<float> cells;
+    std::vector<unsigned> counts;
+  };
+  [[nodiscard]] std::function<PartnerWork(Device&)> partner_factory() const;
+  void merge(const Found& found);
 
+  Objective objective_;
   std::vector<GridAxis> grid_axes_;
   std::vector<int> order_;
   Projections maps_;
@@ -61,8 +73,7 @@ class GridSearch {
   CopiedBuffer<float> cells_;
   CopiedBuffer<unsigned> counts_;
   int columns_;
-  int columns_done_ = 0;
-  BatchSizer batches_;
+  WorkQueue queue_;  ///< Its units are columns.
 };
 
 /// The source that a grid search compiles, after the problem's own.

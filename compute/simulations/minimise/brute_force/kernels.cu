@@ -3,4 +3,5 @@
 #include "compute/simulations/minimise/brute_force/projection_kernels.h"
 
 template struct warpglass::CudaKernel<clear_cells>;
+template struct warpglass::CudaKernel<lower_cells>;
 template struct warpglass::CudaKernel<pool_lowest>;

@@ -45,6 +45,13 @@ __device__ inline void clear_cells(ThreadIndex thread, int columns, int count, f
   if (thread.y * columns + thread.x < count) cells[thread.y * columns + thread.x] = infinity();
 }
 
+/// Takes in the cells of another device, which has searched other nodes.
+__device__ inline void lower_cells(ThreadIndex thread, int columns, int count, const float* others,
+                                   float* cells) {
+  const int i = thread.y * columns + thread.x;
+  if (i < count) cells[i] = min_of(cells[i], others[i]);
+}
+
 /// Where a map's cells are, and how many along each side are pooled into one pixel.
 typedef struct {
   int first;

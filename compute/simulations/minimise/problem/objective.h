@@ -15,6 +15,7 @@ class Objective {
   /// The buffer that kernels pass to `objective`. It holds the scene's constants and a fit's data.
   [[nodiscard]] const Buffer<float>& constants() const { return *constants_; }
   [[nodiscard]] Objective reordered(std::span<const int> order) const;
+  [[nodiscard]] Objective copied_to(Device& device) const { return {device, problem_}; }
 
   /// Compiles the source `kernels` after the problem's own. Returns null on the CPU back end, which
   /// interprets formulas instead.

@@ -11,25 +11,33 @@ namespace {
 
 class FastShooter final : public Shooter {
  public:
-  FastShooter(Device& device, const LensPlane& plane, RayTiles tiling)
+  /// The passes are sized for `processor`.
+  FastShooter(Device& device, const LensPlane& plane, std::shared_ptr<const RayTiles> tiling,
+              Processor processor)
       : plane_(plane),
-        geometry_(std::move(tiling.geometry)),
-        tiles_(device, tiling.tiles),
-        stars_(device, tiling.near_stars) {
+        processor_(processor),
+        tiling_(std::move(tiling)),
+        geometry_(tiling_->geometry),
+        tiles_(device, tiling_->tiles),
+        stars_(device, tiling_->near_stars) {
     constexpr double pairs_per_ray = 7;
     costs_.reserve(geometry_.size());
     for (std::size_t i = 0; i < geometry_.size(); ++i) {
-      const double tile_rays = 1.0 * geometry_[i].side * tiling.tiles[i].rows;
+      const double tile_rays = 1.0 * geometry_[i].side * tiling_->tiles[i].rows;
       rays_ += tile_rays;
-      cost_ += costs_.emplace_back(tile_rays * (pairs_per_ray + tiling.tiles[i].stars));
+      cost_ += costs_.emplace_back(tile_rays * (pairs_per_ray + tiling_->tiles[i].stars));
     }
-    const double max_pairs_per_pass = pairs_per_millisecond(device.info().stated_processor());
+    const double max_pairs_per_pass = pairs_per_millisecond(processor);
     while (std::ldexp(cost_, -2 * levels_) > max_pairs_per_pass && levels_ < 15) ++levels_;
   }
 
   [[nodiscard]] std::int64_t passes() const override { return std::int64_t{1} << (2 * levels_); }
   [[nodiscard]] double cost() const override { return cost_; }
   [[nodiscard]] double rays() const override { return rays_; }
+
+  [[nodiscard]] std::unique_ptr<Shooter> copied_to(Device& device) const override {
+    return std::make_unique<FastShooter>(device, plane_, tiling_, processor_);
+  }
 
   void shoot(std::int64_t first, std::int64_t count, Kernels /*kernels*/, RayCounts& counts) override {
     // The top base-4 digit of a pass picks every second ray along each axis, the next digit every fourth, and
@@ -85,7 +93,9 @@ class FastShooter final : public Shooter {
 
  private:
   LensPlane plane_;
-  std::vector<RayTiles::Geometry> geometry_;
+  Processor processor_;
+  std::shared_ptr<const RayTiles> tiling_;
+  std::span<const RayTiles::Geometry> geometry_;
   std::vector<double> costs_;
   double cost_ = 0;
   double rays_ = 0;
@@ -99,9 +109,11 @@ class FastShooter final : public Shooter {
 
 std::unique_ptr<Shooter> make_fast_shooter(Device& device, const LensSettings& settings,
                                            const LensPlane& plane, std::span<const PointMass> stars) {
+  const Processor processor = device.info().stated_processor();
   return std::make_unique<FastShooter>(
       device, plane,
-      RayTiles(plane, stars, settings.accuracy_pixels, settings.zoom, device.info().stated_processor()));
+      std::make_shared<const RayTiles>(plane, stars, settings.accuracy_pixels, settings.zoom, processor),
+      processor);
 }
 
 }  // namespace warpglass::microlensing

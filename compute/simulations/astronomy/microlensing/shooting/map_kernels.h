@@ -11,6 +11,12 @@ __device__ inline void carry_counts(ThreadIndex thread, int pixels, unsigned* co
   counts[i] &= 0x3FFFFFFFU;
 }
 
+/// Adds the counts of another device to this one's.
+__device__ inline void add_counts(ThreadIndex thread, int pixels, const unsigned* more, unsigned* counts) {
+  const Index i = (Index)thread.y * pitch_of_counts(pixels) + thread.x;
+  counts[i] += more[i];
+}
+
 /// Makes a map of `bins` × `bins` values. While rays are few, a bin pools several pixels. `carried` may be
 /// null.
 __device__ inline void magnification_map(ThreadIndex thread, int pixels, int bins, float unlensed_count,

@@ -42,6 +42,8 @@ class PerRayShooter : public Shooter {
       : device_(&device),
         pairs_per_ray_(star_pairs_per_ray + overhead_pairs_per_ray),
         lattice_(lattice_for(plane, device.info().stated_processor(), pairs_per_ray_)) {}
+  PerRayShooter(Device& device, const PerRayShooter& other)
+      : device_(&device), pairs_per_ray_(other.pairs_per_ray_), lattice_(other.lattice_) {}
 
   [[nodiscard]] std::int64_t passes() const final { return std::int64_t{1} << (2 * lattice_.tile_bits); }
   [[nodiscard]] double cost() const final { return rays() * pairs_per_ray_; }
@@ -87,8 +89,16 @@ class PerRayShooter : public Shooter {
 
 class DirectShooter final : public PerRayShooter {
  public:
-  DirectShooter(Device& owner, const LensPlane& plane, std::span<const Star> stars)
-      : PerRayShooter(owner, plane, static_cast<double>(stars.size())), stars_(owner, stars) {}
+  DirectShooter(Device& owner, const LensPlane& plane, std::vector<Star> stars)
+      : PerRayShooter(owner, plane, static_cast<double>(stars.size())),
+        host_stars_(std::move(stars)),
+        stars_(owner, host_stars_) {}
+  DirectShooter(Device& owner, const DirectShooter& other)
+      : PerRayShooter(owner, other), stars_(owner, other.host_stars_) {}
+
+  [[nodiscard]] std::unique_ptr<Shooter> copied_to(Device& owner) const override {
+    return std::make_unique<DirectShooter>(owner, *this);
+  }
 
  private:
   [[nodiscard]] std::vector<StarRange> star_ranges() const {
@@ -127,14 +137,22 @@ class DirectShooter final : public PerRayShooter {
                          rays);
   }
 
+  std::vector<Star> host_stars_;
   Buffer<Star> stars_;
 };
 
 class TreeShooter final : public PerRayShooter {
  public:
-  TreeShooter(Device& owner, const LensPlane& plane, std::span<const StarNode> nodes, double opening_angle)
+  TreeShooter(Device& owner, const LensPlane& plane, std::vector<StarNode> nodes, double opening_angle)
       : PerRayShooter(owner, plane, pairs_for(static_cast<double>(nodes.size()), opening_angle)),
-        nodes_(owner, nodes) {}
+        host_nodes_(std::move(nodes)),
+        nodes_(owner, host_nodes_) {}
+  TreeShooter(Device& owner, const TreeShooter& other)
+      : PerRayShooter(owner, other), nodes_(owner, other.host_nodes_) {}
+
+  [[nodiscard]] std::unique_ptr<Shooter> copied_to(Device& owner) const override {
+    return std::make_unique<TreeShooter>(owner, *this);
+  }
 
  private:
   /// A node costs about as much as twenty ray–star pairs, and a ray visits a ring of nodes on each level.
@@ -158,6 +176,7 @@ class TreeShooter final : public PerRayShooter {
                                static_cast<int>(nodes_.size()), nodes_, rays);
   }
 
+  std::vector<StarNode> host_nodes_;
   Buffer<StarNode> nodes_;
 };
 
@@ -170,7 +189,7 @@ std::unique_ptr<Shooter> make_direct_shooter(Device& device, const LensPlane& pl
   for (const auto& [x, y, mass] : stars)
     scaled.push_back(
         {static_cast<float>(x / mass), static_cast<float>(y / mass), static_cast<float>(1 / mass), 0});
-  return std::make_unique<DirectShooter>(device, plane, scaled);
+  return std::make_unique<DirectShooter>(device, plane, std::move(scaled));
 }
 
 std::unique_ptr<Shooter> make_tree_shooter(Device& device, const LensPlane& plane,

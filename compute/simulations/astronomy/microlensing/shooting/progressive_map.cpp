@@ -3,44 +3,88 @@
 
 #include <cmath>
 
+#include "compute/base/interruption.h"
 #include "compute/simulations/astronomy/microlensing/microlensing.h"
 
 namespace warpglass::microlensing {
 
-ProgressiveMap::ProgressiveMap(Device& device, const LensSettings& settings, Stars stars, double time)
-    : settings_(settings), stars_(std::move(stars)), time_(time), counts_(device, settings.pixels) {}
+namespace {
 
-void ProgressiveMap::advance(double fraction, Seconds budget, Kernels kernels, double& seconds_per_pair) {
-  Device& device = counts_.device();
-  if (!shooter_) shooter_ = make_shooter(device, settings_, LensPlane(settings_), *stars_);
-  const std::int64_t passes = shooter_->passes();
-  const double pairs_per_pass = std::max(shooter_->cost(), 1.0) / static_cast<double>(passes);
+double pairs_per_pass(const Shooter& shooter) {
+  return std::max(shooter.cost(), 1.0) / static_cast<double>(shooter.passes());
+}
 
+/// How many passes a batch may have. `seconds_per_pair` is what the last one measured, or zero at first.
+double max_passes(const Shooter& shooter, Processor processor, Seconds budget, double seconds_per_pair,
+                  std::int64_t passes_done) {
   // Batch sizes are powers of four, so a batch may take twice the budget. That must stay well short of a
   // display's watchdog, even for the first batch, whose speed is only a guess.
   constexpr Seconds max_batch_time{0.1};
-  const double expected_seconds_per_pair =
-      seconds_per_pair > 0 ? seconds_per_pair : 1e-3 / pairs_per_millisecond(device.processor());
+  const double seconds_per_pass =
+      pairs_per_pass(shooter) *
+      (seconds_per_pair > 0 ? seconds_per_pair : 1e-3 / pairs_per_millisecond(processor));
   double seconds = 2 * std::min(budget, max_batch_time).count();
   // On a CPU, each ray of a small batch costs many times as much, and there is no watchdog. So batches grow
   // with the time already spent, which keeps the first ones quick while a slider is dragged.
-  if (device.processor() == Processor::cpu && budget > Seconds(0))
-    seconds = std::clamp(
-        1.01 * expected_seconds_per_pair * pairs_per_pass * static_cast<double>(passes_done_), 0.08, 3.0);
-  const double max_passes = std::min(
-      seconds / (expected_seconds_per_pair * pairs_per_pass),
-      std::ceil(std::min(fraction, 1.0) * static_cast<double>(passes)) - static_cast<double>(passes_done_));
-  std::int64_t count = 1;
-  while (static_cast<double>(4 * count) <= max_passes && passes_done_ % (4 * count) == 0) count *= 4;
+  if (processor == Processor::cpu && budget > Seconds(0))
+    seconds = std::clamp(1.01 * seconds_per_pass * static_cast<double>(passes_done), 0.08, 3.0);
+  return std::clamp(seconds / seconds_per_pass, 1.0, static_cast<double>(shooter.passes()));
+}
 
+/// Returns the seconds that it took for each ray–star pair.
+double shoot_batch(Shooter& shooter, Piece passes, Kernels kernels, RayCounts& counts) {
   const auto start = std::chrono::steady_clock::now();
-  shooter_->shoot(passes_done_, count, kernels, counts_);
-  device.finish();
-  seconds_per_pair = Seconds(std::chrono::steady_clock::now() - start).count() /
-                     (pairs_per_pass * static_cast<double>(count));
+  shooter.shoot(passes.first, passes.size(), kernels, counts);
+  counts.device().finish();
+  return Seconds(std::chrono::steady_clock::now() - start).count() /
+         (pairs_per_pass(shooter) * static_cast<double>(passes.size()));
+}
 
-  passes_done_ += count;
-  fraction_ = static_cast<double>(passes_done_) / static_cast<double>(passes);
+/// A partner counts each piece in a map of its own.
+PartnerWork partner_work(Device& device, const Shooter& original, int pixels) {
+  return [&device, pixels, shooter = std::shared_ptr(original.copied_to(device)), seconds_per_pair = 0.0](
+             Piece piece, Kernels kernels) mutable {
+    RayCounts counts(device, pixels);
+    for (std::int64_t first = piece.first; first < piece.end; throw_if_cancelled()) {
+      // With no watchdog, a CPU's batches need only be short enough to be cancelled.
+      const double longer = device.processor() == Processor::cpu ? 5 : 1;
+      const double fits =
+          longer * max_passes(*shooter, device.processor(), Seconds(0.05), seconds_per_pair, 0);
+      const std::int64_t end =
+          first + aligned_size(first, std::min(fits, static_cast<double>(piece.end - first)));
+      seconds_per_pair = shoot_batch(*shooter, {std::exchange(first, end), end}, kernels, counts);
+    }
+    return std::any(counts.download());
+  };
+}
+
+}  // namespace
+
+ProgressiveMap::ProgressiveMap(Device& device, const LensSettings& settings, Stars stars, double time,
+                               std::optional<SharingSettings> sharing)
+    : settings_(settings),
+      stars_(std::move(stars)),
+      time_(time),
+      counts_(device, settings.pixels),
+      sharing_(sharing) {}
+
+void ProgressiveMap::advance(double fraction, Seconds budget, Kernels kernels, double& seconds_per_pair) {
+  Device& device = counts_.device();
+  if (!queue_) {
+    shooter_ = make_shooter(device, settings_, LensPlane(settings_), *stars_);
+    queue_.emplace(device, JobPlan{shooter_->passes(), sharing_, time_to_merge(counts_.bytes()), true});
+  }
+  queue_->advance(fraction, budget, kernels,
+                  {[&](Piece piece) { seconds_per_pair = shoot_batch(*shooter_, piece, kernels, counts_); },
+                   [shooter = shooter_, pixels = settings_.pixels](Device& partner) {
+                     return partner_work(partner, *shooter, pixels);
+                   },
+                   [this](Piece /*piece*/, const std::any& counts) {
+                     counts_.add(std::any_cast<const RayCounts::OnHost&>(counts));
+                   }},
+                  static_cast<std::int64_t>(
+                      max_passes(*shooter_, device.processor(), budget, seconds_per_pair, passes_done())));
+  fraction_ = queue_->fraction_done();
   rays_shot_ = fraction_ * shooter_->rays();
   if (is_complete()) shooter_.reset();
 }

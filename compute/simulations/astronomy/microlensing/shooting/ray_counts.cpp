@@ -21,17 +21,35 @@ RayCounts::RayCounts(const RayCounts& other)
   device().finish();
 }
 
-Buffer<unsigned>& RayCounts::with_room_for(double rays) {
-  if (largest_possible_ + rays >= 0x1p32) {
-    if (carried_.size() == 0) {
-      carried_ = Buffer<unsigned>(device(), counts_.size());
-      carried_.zero();
-    }
-    launch<carry_counts>(device(), {pixels_, pixels_}, pixels_, counts_, carried_);
-    largest_possible_ = 0x1p30 - 1;
+void RayCounts::carry() {
+  if (carried_.size() == 0) {
+    carried_ = Buffer<unsigned>(device(), counts_.size());
+    carried_.zero();
   }
+  launch<carry_counts>(device(), {pixels_, pixels_}, pixels_, counts_, carried_);
+  largest_possible_ = 0x1p30 - 1;
+}
+
+Buffer<unsigned>& RayCounts::with_room_for(double rays) {
+  if (largest_possible_ + rays >= 0x1p32) carry();
   largest_possible_ += rays;
   return counts_;
+}
+
+RayCounts::OnHost RayCounts::download() {
+  if (largest_possible_ > max_rays_in_launch) carry();
+  return {largest_possible_, counts_.download(), carried_.download()};
+}
+
+void RayCounts::add(const OnHost& other) {
+  Buffer<unsigned> more(device(), other.counts);
+  launch<add_counts>(device(), {pixels_, pixels_}, pixels_, more, with_room_for(other.largest_possible));
+  if (!other.carried.empty()) {
+    carry();
+    more.upload(other.carried);
+    launch<add_counts>(device(), {pixels_, pixels_}, pixels_, more, carried_);
+  }
+  device().finish();
 }
 
 Buffer<float> RayCounts::map(int bins, double unlensed_count) const {

@@ -24,6 +24,9 @@ class Shooter {
   /// The number of rays that it shoots, without those that it knows will miss the map.
   [[nodiscard]] virtual double rays() const = 0;
 
+  /// The same rays in the same passes, on another device. Any thread may call it, but not on a copy.
+  [[nodiscard]] virtual std::unique_ptr<Shooter> copied_to(Device& device) const = 0;
+
   /// Queues `count` passes from `first` on. `count` is a power of four, and `first` a multiple of it.
   virtual void shoot(std::int64_t first, std::int64_t count, Kernels kernels, RayCounts& counts) = 0;
   /// Returns about `count` rays from all over the lattice, with where the arithmetic of `shoot` lands them.
