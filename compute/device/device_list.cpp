@@ -47,7 +47,7 @@ DeviceInfo find_one_device(const std::string& text, std::optional<Backend> backe
     if (matches && !word.empty()) return info;
     names.push_back(formatted("{} ({})", info.id(), info.name));
   }
-  throw InputError(formatted("there is no device {}{}; choose from {}", excerpt(text),
+  throw InputError(formatted("there is no {}{}; choose from {}", excerpt(text),
                              backend ? formatted(" on {}", label_of(*backend)) : "", joined(names)));
 }
 

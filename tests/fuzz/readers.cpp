@@ -108,8 +108,16 @@ void read_table_file(const std::string& bytes, const Path& folder) {
 }
 
 void read_catalogue_file(const std::string& bytes, const Path& folder) {
-  for (const auto [ra, dec] : read_catalogue(written(folder / "sky.csv", bytes), {}).positions)
+  const Catalogue catalogue =
+      read_catalogue(written(folder / "sky.csv", bytes), {"", "", "", "", "", "", ""});
+  for (const auto [ra, dec] : catalogue.positions)
     require_that(ra >= 0 && ra < 360 && std::abs(dec) <= 90, "each position is on the sky");
+  for (const std::vector<double>* column : {&catalogue.weights, &catalogue.distances, &catalogue.redshifts}) {
+    require_that(column->empty() || column->size() == catalogue.positions.size(),
+                 "each row has a value, or none has");
+    require_that(std::ranges::all_of(*column, [](double value) { return value >= 0 && value <= 1e30; }),
+                 "values are in range");
+  }
 }
 
 void read_terrain_file(const std::string& bytes, const Path& folder) {

@@ -136,6 +136,7 @@ Samples table_samples(const Path& /*folder*/) {
 Samples catalogue_samples(const Path& /*folder*/) {
   return {"name,ra,dec\na,10.5,-3\nb,359,89\n",
           "RAJ2000;DEJ2000\nh:m:s;d:m:s\n---;---\n12:30:00.5;-00:10:20\n", "01 02 03 +04 05 06\n",
+          "ra dec z weight e1 e2 dist\n1 2 0.3 1.5 0.1 -0.2 800\n3 4 0.1 0 0 0.5 300\n",
           "# - {name: ra, unit: rad, datatype: float64}\nra dec\n1 0.5\n"};
 }
 

@@ -23,6 +23,8 @@ Scene cut_down(const Scene& built_in) {
   }
   if (scene.type->name == "inpaint") scene.set("size", Value::pair(160, 100));
   if (scene.type->name == "algebraic") scene.set("pixels", 64);
+  if (scene.type->name == "correlation") scene.set("galaxies", 3000);
+  if (scene.name == "matrix/load-balancing") scene.set("size", Value::List(3, 640));
   if (scene.type->name == "simplify") scene.set("model_triangles", 1500);
   if (values.contains("cells")) {
     Value::List cells = values.at("cells").list();

@@ -6,7 +6,7 @@
 #include "compute/base/format.h"
 #include "compute/device/random_kernels.h"
 #include "compute/io/table/table.h"
-#include "compute/simulations/astronomy/correlation/bins.h"
+#include "compute/simulations/astronomy/correlation/pairs/bins.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -26,16 +26,17 @@ std::string catalogue_of(std::span<const SkyPosition> positions) {
 
 /// DD, DR and RR by a plain loop in double.
 std::array<std::vector<double>, 3> plain_counts(const std::array<std::vector<SkyPosition>, 2>& catalogues,
-                                                const AngleBins& bins) {
-  std::vector<std::pair<Direction, int>> points;
+                                                const Bins& bins) {
+  std::vector<std::pair<Point3, int>> points;
   for (int kind = 0; kind < 2; ++kind) {
     for (const SkyPosition& position : catalogues.at(kind)) points.emplace_back(direction_of(position), kind);
   }
   std::array<std::vector<double>, 3> counts;
-  counts.fill(std::vector<double>(bins.slots()));
+  counts.fill(std::vector<double>(bins.count() + 2));
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j)
-      ++counts.at(points[i].second + points[j].second)[bins.slot_of(points[i].first, points[j].first)];
+      ++counts.at(points[i].second +
+                  points[j].second)[1 + bins.bin_of(squared_distance(points[i].first, points[j].first))];
   }
   for (std::vector<double>& each : counts) each = {each.begin() + 1, each.end() - 1};
   return counts;
@@ -86,9 +87,9 @@ ON_EVERY_BACKEND("Pair counts equal a plain loop's, at awkward sizes and on the 
     catalogues[1].push_back(
         {360 * uniform(random), std::asin(2 * uniform(random) - 1) * 180 / std::numbers::pi});
   for (const CorrelationSettings& bins :
-       {CorrelationSettings{{0, 4}, 16, BinSpacing::linear, 1},
-        CorrelationSettings{{1e-7, 180}, MAX_ANGLE_BINS, BinSpacing::logarithmic, 7}}) {
-    const auto expected = plain_counts(catalogues, AngleBins(bins));
+       {CorrelationSettings{.theta_degrees = {0, 4}, .bins = 16, .spacing = BinSpacing::linear, .regions = 1},
+        CorrelationSettings{.theta_degrees = {1e-7, 180}, .bins = 254, .regions = 7}}) {
+    const auto expected = plain_counts(catalogues, Bins::of(bins));
     for (const Settings& way : ways) {
       INFO(way.back() << ", " << bins.bins << " bins");
       const Snapshot result =
@@ -145,10 +146,17 @@ TEST_CASE("The jackknife leaves out each region's galaxies and randoms in turn")
                 files_of(scratch, patches.at(which)) + Settings{"theta=[0.2, 2]", "bins=3", regions})
                 .table("w");
   };
+  const Snapshot both = run(
+      *cpu, "correlation", files_of(scratch, patches[2]) + Settings{"theta=[0.2, 2]", "bins=3", "regions=2"});
+  std::array<double, 3> half_gaps{};
   for (std::size_t bin = 0; bin < 3; ++bin)
-    CHECK(std::abs(curve(2, "regions=2").column("error")[bin] -
-                   std::abs(curve(0, "regions=1").column("w")[bin] - curve(1, "regions=1").column("w")[bin]) /
-                       2) < 1e-12);
+    half_gaps.at(bin) = (curve(0, "regions=1").column("w")[bin] - curve(1, "regions=1").column("w")[bin]) / 2;
+  for (std::size_t bin = 0; bin < 3; ++bin) {
+    CHECK(std::abs(both.table("w")->column("error")[bin] - std::abs(half_gaps.at(bin))) < 1e-12);
+    for (std::size_t other = 0; other < 3; ++other)
+      CHECK(std::abs(both.table("covariance")->column(formatted("w_{}", other))[bin] -
+                     half_gaps.at(bin) * half_gaps.at(other)) < 1e-12);
+  }
   CHECK(std::isnan(curve(2, "regions=1").column("error")[0]));
 }
 
@@ -178,14 +186,16 @@ ON_EVERY_BACKEND("float32 acos empties the bins of small angles") {
 
 TEST_CASE("A survey that does not fill its box gets no w from randoms made in that box") {
   const Scratch scratch;
-  const auto first_w = [&](const std::function<bool(SkyPosition)>& is_surveyed) {
+  const auto first_w = [&](const std::function<bool(SkyPosition)>& is_surveyed,
+                           const Settings& footprint = {}) {
     std::vector<SkyPosition> positions(4000);
     for (unsigned i = 0; i < positions.size(); ++i)
       positions[i] = {4.0 * unit_random(random_bits(7, i, 0)) - 2,
                       4.0 * unit_random(random_bits(7, i, 1)) - 2};
     std::erase_if(positions, std::not_fn(is_surveyed));
     return run(*device_for(Backend::cpu), "correlation",
-               {"data=" + scratch.write("data.csv", catalogue_of(positions)), "theta=[0.1, 1]", "bins=2"})
+               footprint + Settings{"data=" + scratch.write("data.csv", catalogue_of(positions)),
+                                    "theta=[0.1, 1]", "bins=2"})
         .table("correlation")
         ->column("w")
         .front();
@@ -193,6 +203,11 @@ TEST_CASE("A survey that does not fill its box gets no w from randoms made in th
   CHECK(std::abs(first_w([](SkyPosition) { return true; })) < 0.02);
   CHECK(std::isnan(first_w([](SkyPosition position) { return position.ra < 0 || position.dec < 0; })));
   CHECK(std::isnan(first_w([](SkyPosition position) { return std::hypot(position.ra, position.dec) < 2; })));
+  // A footprint that the user states is held to the catalogue too.
+  const Settings cap{"footprint=cap", "centre=[0, 0]", "radius=2"};
+  CHECK(std::abs(first_w([](SkyPosition) { return true; }, cap)) < 0.02);
+  CHECK(std::isnan(first_w([](SkyPosition position) { return position.dec < 0; }, cap)));
+  CHECK(std::isnan(first_w([](SkyPosition) { return true; }, {"ra=[-2, 4]", "dec=[-2, 2]"})));
 }
 
 TEST_CASE("A bin with no random pairs is NaN, and bad bins and footprints are refused") {

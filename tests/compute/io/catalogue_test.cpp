@@ -102,4 +102,39 @@ TEST_CASE("A bad catalogue is refused with its line") {
     CHECK_MENTIONS(refusal([&] { read_catalogue(scratch.write("sky.csv", cause.first), {}); }), cause.second);
 }
 
+TEST_CASE("Weights, distances and shears are found by their usual names, or by a choice or a formula") {
+  const Scratch scratch;
+  const auto read = [&](const std::string& text, const std::string& weight = "",
+                        const std::string& redshift = "") {
+    return read_catalogue(scratch.write("sky.csv", text), {"", "", weight, "", redshift, "", ""});
+  };
+  using Numbers = std::vector<double>;
+  const Catalogue full = read("E2,WEIGHT,RA,e1,DEC,Dist (Mpc),z\n0.2,1.5,10,-0.1,20,300,0.07\n");
+  CHECK(std::tuple(full.weights, full.distances, full.distance_unit, full.redshifts) ==
+        std::tuple(Numbers{1.5}, Numbers{300}, "Mpc", Numbers{}));
+  CHECK(full.shears == std::vector<Point>{{-0.1, 0.2}});
+  CHECK_MENTIONS(full.report.text, "weight from 'WEIGHT'");
+  CHECK(read("ra,dec,dist,z\n1,2,300,0.07\n", "", "z").redshifts == Numbers{0.07});
+  CHECK(read("ra,dec,z,redshift\n1,2,17.5,0.07\n").redshifts == Numbers{0.07});
+  CHECK(read("ra,dec,cz\n1,2,149896.229\n").redshifts == Numbers{0.5});
+  CHECK(read("ra,dec,WEIGHT_FKP\n1,2,0.25\n").weights == Numbers{0.25});
+  CHECK(read("ra,dec,weight\n1,2,0.25\n", "none").weights.empty());
+  // None of these is what it looks like.
+  const Catalogue others = read("ra,dec,weight_err,mag_w,luminosity distance,z_err\n1,2,3,4,5,6\n");
+  CHECK(others.weights.size() + others.distances.size() + others.redshifts.size() == 0);
+
+  const std::string boss = "RA,DEC,WEIGHT_SYSTOT,WEIGHT_CP,WEIGHT_NOZ\n1,2,1.5,2,3\n";
+  CHECK(read(boss, "WEIGHT_SYSTOT * (WEIGHT_CP + WEIGHT_NOZ - 1)").weights == Numbers{6});
+  CHECK(read("ra,dec,sigma\n1,2,0.5\n", "1/sqrt(sigma * 5e-1)^2").weights == Numbers{4});
+  for (const auto& cause : std::vector<std::pair<std::string, std::string>>{
+           {boss, "could each be weight; choose one with weight_column"},
+           {"ra,dec,w\n1,2,1\n3,4,\n", "sky.csv:3: weight should be a number, but is missing"},
+           {"ra,dec,w\n1,2,1\n3,4,-99\n", "sky.csv:3: the weight is -99"},
+           {"ra,dec,w\n1,2,0\n", "every weight is 0"},
+           {"ra,dec,z\n1,2,17.5\n", "sky.csv:2: the redshift is 17.5"},
+           {"ra,dec,distance\n1,2,-1\n", "sky.csv:2: the distance is -1"},
+           {"ra,dec,g1,g2\n1,2,0.1,-9999\n", "sky.csv:2: the shear is -9999"}})
+    CHECK_MENTIONS(refusal([&] { read(cause.first); }), cause.second);
+}
+
 }  // namespace warpglass::test

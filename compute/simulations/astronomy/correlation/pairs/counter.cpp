@@ -120,7 +120,8 @@ void PairCounter::count_in_launches(std::span<const PairJob> jobs, PairRules rul
          taken < std::min(jobs.size(), max_jobs) && pairs < max_pairs && numbers.size() < max_histograms;
          ++taken) {
       pairs += pairs_in(jobs[taken]);
-      numbers.insert(jobs[taken].histogram);
+      if (taken == 0 || jobs[taken].histogram != jobs[taken - 1].histogram)
+        numbers.insert(jobs[taken].histogram);
     }
     count_in_one_launch(jobs.first(taken), rules, kernels, counts);
     jobs = jobs.subspan(taken);
@@ -133,8 +134,12 @@ void PairCounter::count_in_one_launch(std::span<const PairJob> jobs, PairRules r
   // The device holds only the histograms that these jobs need, so it numbers them afresh.
   std::map<int, int> on_device;
   std::vector<PairJob> renumbered(jobs.begin(), jobs.end());
-  for (PairJob& job : renumbered)
-    job.histogram = on_device.try_emplace(job.histogram, on_device.size()).first->second;
+  auto last = on_device.end();
+  for (PairJob& job : renumbered) {
+    if (last == on_device.end() || last->first != job.histogram)
+      last = on_device.try_emplace(job.histogram, on_device.size()).first;
+    job.histogram = last->second;
+  }
   const std::size_t size = tiling_->entries_in_histogram();
   device.zero(histograms_.data(), on_device.size() * size * sizeof(HistogramEntry));
   device.zero(ambiguous_.data(), sizeof(unsigned));

@@ -1,5 +1,9 @@
 // The tuned pair count for GPUs, compiled at run time for one statistic. A block takes one job, and keeps its
 // histogram in shared memory.
+//
+// A thread takes the other points a chunk at a time. It first finds the least and greatest separation in the
+// chunk, which usually shows that all its pairs are out of reach, or in one bin. Otherwise it goes through
+// the chunk once for each bin. Neither loop has a branch.
 #pragma once
 
 #define WORKING_MEM SHARED_MEM
@@ -19,40 +23,101 @@ __device__ inline PairPoint as_point(float4 loaded) {
   return point;
 }
 
-/// For a whole chunk whose pairs with one point fall on the two sides of a bin's edge. It counts each side
-/// with no branch. Returns 0, having added nothing, if a pair is ambiguous.
-__device__ inline int count_across_edge(PairRun* run, PairRules rules, PairPoint own,
-                                        SHARED_MEM const float4* chunk, SafeRange next,
-                                        SHARED_MEM unsigned* histogram) {
-  unsigned below = 0;
-  unsigned above = 0;
-  UNROLL
-  for (int j = 0; j < CHUNK_POINTS; ++j) {
-    const float squared = squared_separation(own, as_point(chunk[j]));
-    below += squared < run->range.to ? 1U : 0U;
-    above += squared >= next.from ? 1U : 0U;
-  }
-  if (below + above != CHUNK_POINTS) return 0;
-  run->pairs += below;
-  if (is_in_bins(rules, run->slot + 1)) add_to_entry(histogram + run->slot * WORDS_PER_ENTRY, 0, above);
-  return 1;
+/// A pair may be measured several times, and must come out the same. So the multiply-adds are spelt out, and
+/// not left to the compiler.
+__device__ inline float fused_squared_separation(PairPoint a, float4 b) {
+  return fmaf(a.x - b.x, a.x - b.x, fmaf(a.y - b.y, a.y - b.y, (a.z - b.z) * (a.z - b.z)));
 }
 
-/// Counts one point's pairs with a whole chunk, if their least and greatest separations allow a short cut.
-/// Returns 0 if each pair must be looked at.
-__device__ inline int count_whole_chunk(PairRun* run, PairRules rules, PairPoint own, SafeRange found,
-                                        float chunk_weight, SHARED_MEM const float4* chunk,
-                                        SHARED_MEM const SafeRange* ranges, SHARED_MEM unsigned* histogram) {
-  const Separation least = {found.from, 0};
-  move_run(run, rules, least, ranges, histogram);
-  if (found.from < run->range.from) return 0;
-  if (found.to < run->range.to) {
-    run->pairs += CHUNK_POINTS;
-    run->sums[0] += own.weight * chunk_weight;
-    return 1;
+/// One point, and the chunk of others that it is being paired with.
+typedef struct {
+  PairPoint own;
+  PointShear own_shear;
+  int own_index;
+  int first;       ///< The index of the chunk's first point.
+  int start, end;  ///< The part of the chunk that counts.
+  int histogram;
+} ChunkPairs;
+
+/// Goes through the chunk once for each slot that holds a pair, from that of `least` up. Each pass also finds
+/// the least separation beyond its slot, which is where the next begins.
+__device__ inline void count_slot_by_slot(ChunkPairs pairs, PairRules rules, float least, int slot,
+                                          SHARED_MEM const float4* chunk, SHARED_MEM const PointShear* shears,
+                                          SHARED_MEM const SafeRange* ranges, SHARED_MEM unsigned* histogram,
+                                          GLOBAL_MEM unsigned* ambiguous) {
+  while (least < rules.squared_reach) {
+    slot = slot_near(slot, least, ranges);
+    const SafeRange range = ranges[slot];
+    for (int j = least < range.from ? pairs.start : pairs.end; j < pairs.end; ++j) {
+      const float squared = fused_squared_separation(pairs.own, chunk[j]);
+      if (squared >= least && squared < min_of(range.from, range.to))
+        list_ambiguous(ambiguous, rules.capacity, pairs.own_index, pairs.first + j, pairs.histogram);
+    }
+    PairTally tally = empty_tally();
+    least = infinity();
+#pragma unroll 4
+    for (int j = pairs.start; j < pairs.end; ++j) {
+      const float squared = fused_squared_separation(pairs.own, chunk[j]);
+      tally_pair(&tally, rules, (squared >= range.from) & (squared < range.to), pairs.own, pairs.own_shear,
+                 as_point(chunk[j]), shears[measures_shear(rules) ? j : 0]);
+      least = squared >= range.to ? min_of(least, squared) : least;
+    }
+    add_tally(tally, rules, slot, 0, histogram);
   }
-  const SafeRange next = ranges[run->slot + 1];
-  return rules.sums == 0 && found.to < next.to && count_across_edge(run, rules, own, chunk, next, histogram);
+}
+
+/// Bins of rp and π are too many for a pass each, so each pair in range finds its slot by bisection.
+__device__ inline void count_one_by_one(ChunkPairs pairs, PairRules rules, SHARED_MEM const float4* chunk,
+                                        SHARED_MEM const SafeRange* ranges, SHARED_MEM unsigned* histogram,
+                                        GLOBAL_MEM unsigned* ambiguous) {
+  const float too_wide = ranges[rules.bins + 1].from;
+  for (int j = pairs.start; j < pairs.end; ++j) {
+    const PairPoint other = as_point(chunk[j]);
+    const Separation separation = projected_separation(rules, pairs.own, other);
+    if (separation.pi_bin == PAIR_IS_FAR || (separation.pi_bin >= 0 && separation.squared >= too_wide))
+      continue;
+    int slot = 0;
+    for (int count = rules.bins + 2; count > 1; count -= count / 2)
+      slot += separation.squared >= ranges[slot + count / 2 - 1].to ? count / 2 : 0;
+    const PairTally tally = {1, {pairs.own.weight * other.weight, 0.0F, 0.0F}};
+    if (separation.pi_bin == PAIR_IS_AMBIGUOUS || separation.squared < ranges[slot].from) {
+      list_ambiguous(ambiguous, rules.capacity, pairs.own_index, pairs.first + j, pairs.histogram);
+    } else {
+      add_tally(tally, rules, slot, separation.pi_bin, histogram);
+    }
+  }
+}
+
+/// One point's latest slot, and its pairs there that have not been added to the histogram yet.
+typedef struct {
+  SafeRange range;
+  int slot;
+  PairTally tally;
+} PairRun;
+
+/// `found` holds the least and greatest separation in the chunk.
+__device__ inline void count_chunk(PairRun* run, ChunkPairs pairs, PairRules rules, SafeRange found,
+                                   float chunk_weight, SHARED_MEM const float4* chunk,
+                                   SHARED_MEM const PointShear* shears, SHARED_MEM const SafeRange* ranges,
+                                   SHARED_MEM unsigned* histogram, GLOBAL_MEM unsigned* ambiguous) {
+  if (rules.measure == MEASURE_PROJECTED) {
+    count_one_by_one(pairs, rules, chunk, ranges, histogram, ambiguous);
+    return;
+  }
+  // A sum of weights is added at once, so that its rounding does not depend on where jobs end.
+  if (found.from < run->range.from || found.from >= run->range.to || rules.sums > 0) {
+    add_tally(run->tally, rules, run->slot, 0, histogram);
+    run->tally = empty_tally();
+    run->slot = slot_near(run->slot, found.from, ranges);
+    run->range = ranges[run->slot];
+  }
+  if (!measures_shear(rules) && pairs.end - pairs.start == CHUNK_POINTS && found.from >= run->range.from &&
+      found.to < run->range.to) {
+    run->tally.pairs += CHUNK_POINTS;
+    run->tally.sums[0] = pairs.own.weight * chunk_weight;
+  } else {
+    count_slot_by_slot(pairs, rules, found.from, run->slot, chunk, shears, ranges, histogram, ambiguous);
+  }
 }
 
 /// Adds the block's copies of the histogram to the one in global memory.
@@ -68,7 +133,7 @@ __device__ inline void merge_histograms(SHARED_MEM const unsigned* copies, int c
   }
 }
 
-__global__ void __launch_bounds__(PAIR_BLOCK, 1)
+__global__ void __launch_bounds__(PAIR_BLOCK, 4)
     count_pairs_tiled(PairRules rules, const PairJob* jobs, const float4* points, const PointShear* shears,
                       const SafeRange* all_ranges, unsigned* histograms, unsigned* ambiguous) {
   __shared__ float4 tile[PAIR_BLOCK];
@@ -90,16 +155,13 @@ __global__ void __launch_bounds__(PAIR_BLOCK, 1)
   // The i-th points of a warp's lanes are one leaf of the tree. So they fare alike, and it seldom diverges.
   const int first_own =
       job.first + threadIdx.x / PAIR_WARP * PAIR_WARP * POINTS_PER_THREAD + threadIdx.x % PAIR_WARP;
-  const PointShear no_shear = {0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
   PairPoint own[POINTS_PER_THREAD];
-  PointShear own_shears[POINTS_PER_THREAD];
   PairRun runs[POINTS_PER_THREAD];
   UNROLL
   for (int i = 0; i < POINTS_PER_THREAD; ++i) {
-    const int index = min(first_own + i * PAIR_WARP, job.end - 1);
-    own[i] = as_point(points[index]);
-    own_shears[i] = measures_shear(rules) ? shears[index] : no_shear;
-    runs[i] = empty_run(rules);
+    const PairRun run = {{0.0F, 0.0F}, rules.bins, empty_tally()};
+    own[i] = as_point(points[min(first_own + i * PAIR_WARP, job.end - 1)]);
+    runs[i] = run;
   }
 
   for (int first = job.first_other; first < job.end_other; first += CHUNK_POINTS) {
@@ -111,42 +173,40 @@ __global__ void __launch_bounds__(PAIR_BLOCK, 1)
       if (measures_shear(rules)) tile_shears[threadIdx.x] = shears[loaded];
       __syncthreads();
     }
-    // Every pair is measured here, in eight operations and with no branch.
-    SafeRange found[POINTS_PER_THREAD];
+    // Every pair is measured here, in eight operations.
+    const SafeRange nothing_yet = {infinity(), 0.0F};
+    SafeRange found[POINTS_PER_THREAD] = {nothing_yet, nothing_yet, nothing_yet, nothing_yet};
     float chunk_weight = 0.0F;
-    UNROLL
+#pragma unroll 16
     for (int j = 0; j < CHUNK_POINTS; ++j) {
-      const PairPoint other = as_point(tile[offset + j]);
-      chunk_weight += other.weight;
+      const float4 other = tile[offset + j];
+      chunk_weight += other.w;
       UNROLL
       for (int i = 0; i < POINTS_PER_THREAD; ++i) {
-        const float squared = squared_separation(own[i], other);
-        found[i].from = j == 0 ? squared : min_of(found[i].from, squared);
-        found[i].to = j == 0 ? squared : max_of(found[i].to, squared);
+        const float squared = fused_squared_separation(own[i], other);
+        found[i].from = min_of(found[i].from, squared);
+        found[i].to = max_of(found[i].to, squared);
       }
     }
-    const int end = min(first + CHUNK_POINTS, job.end_other);
     UNROLL
     for (int i = 0; i < POINTS_PER_THREAD; ++i) {
       const int index = first_own + i * PAIR_WARP;
       if (found[i].from >= rules.squared_reach || index >= job.end) continue;
       // Within its own tile, a point counts only the later ones.
-      const int start = job.first == job.first_other ? max(index + 1, first) : first;
-      const int is_counted = rules.measure == MEASURE_SEPARATION && end - start == CHUNK_POINTS &&
-                             count_whole_chunk(&runs[i], rules, own[i], found[i], chunk_weight, tile + offset,
-                                               ranges, histogram);
-      for (int other = is_counted ? end : start; other < end; ++other) {
-        const int j = offset + other - first;
-        if (!add_pair(&runs[i], rules, own[i], own_shears[i], as_point(tile[j]),
-                      tile_shears[measures_shear(rules) ? j : 0], ranges, histogram))
-          list_ambiguous(ambiguous, rules.capacity, index, other, job.histogram);
-      }
-      if (rules.sums > 0) end_run(&runs[i], rules, histogram);
+      const ChunkPairs pairs = {own[i],
+                                measures_shear(rules) ? shears[index] : no_shear(),
+                                index,
+                                first,
+                                job.first == job.first_other ? max(index + 1 - first, 0) : 0,
+                                min((int)CHUNK_POINTS, job.end_other - first),
+                                job.histogram};
+      count_chunk(&runs[i], pairs, rules, found[i], chunk_weight, tile + offset,
+                  tile_shears + (measures_shear(rules) ? offset : 0), ranges, histogram, ambiguous);
     }
   }
 
   UNROLL
-  for (int i = 0; i < POINTS_PER_THREAD; ++i) end_run(&runs[i], rules, histogram);
+  for (int i = 0; i < POINTS_PER_THREAD; ++i) add_tally(runs[i].tally, rules, runs[i].slot, 0, histogram);
   __syncthreads();
   merge_histograms(all_copies, copies, pitch, words_in_histogram(rules),
                    histograms + (Index)job.histogram * words_in_histogram(rules));

@@ -39,6 +39,10 @@ typedef struct {
 __device__ inline int words_in_histogram(PairRules rules) {
   return rules.bins * rules.pi_bins * (1 + rules.sums) * WORDS_PER_ENTRY;
 }
+__device__ inline PointShear no_shear(void) {
+  const PointShear none = {0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
+  return none;
+}
 __device__ inline int measures_shear(PairRules rules) { return rules.measure >= MEASURE_GALAXY_SHEAR; }
 
 /// The textbook's formula, in radians. Near 1 a float has steps of 6e-8, so the angle can only be 0, 71″,
@@ -106,69 +110,39 @@ __device__ inline ShearTerms shear_terms(int measure, PairPoint a, PointShear sh
   return both;
 }
 
-/// One point's consecutive pairs that fall in the same bin. Neighbours in memory are neighbours in space, so
-/// most pairs fall in the same bin as the previous one, and a whole run of them needs only one atomic.
+/// Some pairs that fall in one bin.
 typedef struct {
-  SafeRange range;
-  int slot, pi_bin;
   unsigned pairs;
   float sums[MAX_PAIR_SUMS];
-} PairRun;
+} PairTally;
 
-__device__ inline PairRun empty_run(PairRules rules) {
-  const PairRun run = {{0.0F, 0.0F}, rules.bins + 1, 0, 0, {0.0F, 0.0F, 0.0F}};
-  return run;
-}
-__device__ inline int is_in_bins(PairRules rules, int slot) { return slot > 0 && slot <= rules.bins; }
-
-__device__ inline void end_run(PairRun* run, PairRules rules, WORKING_MEM unsigned* histogram) {
-  if (run->pairs > 0 && is_in_bins(rules, run->slot)) {
-    WORKING_MEM unsigned* const bin =
-        histogram + ((run->slot - 1) * rules.pi_bins + run->pi_bin) * (1 + rules.sums) * WORDS_PER_ENTRY;
-    add_to_entry(bin, 0, run->pairs);
-    UNROLL
-    for (int i = 0; i < MAX_PAIR_SUMS; ++i) {
-      if (i < rules.sums) add_float_to_entry(bin + (1 + i) * WORDS_PER_ENTRY, run->sums[i]);
-    }
-  }
-  run->pairs = 0;
-  run->sums[0] = run->sums[1] = run->sums[2] = 0.0F;
+__device__ inline PairTally empty_tally(void) {
+  const PairTally tally = {0, {0.0F, 0.0F, 0.0F}};
+  return tally;
 }
 
-/// Ends the run, unless the separation belongs to it.
-__device__ inline void move_run(PairRun* run, PairRules rules, Separation separation,
-                                WORKING_MEM const SafeRange* ranges, WORKING_MEM unsigned* histogram) {
-  if (separation.squared >= run->range.from && separation.squared < run->range.to &&
-      separation.pi_bin == run->pi_bin)
-    return;
-  end_run(run, rules, histogram);
-  run->slot = slot_near(run->slot, separation.squared, ranges);
-  run->range = ranges[run->slot];
-  run->pi_bin = separation.pi_bin;
-}
-
-/// Returns 0 if the pair is ambiguous, and has not been added.
-__device__ inline int add_pair(PairRun* run, PairRules rules, PairPoint a, PointShear shear_a, PairPoint b,
-                               PointShear shear_b, WORKING_MEM const SafeRange* ranges,
-                               WORKING_MEM unsigned* histogram) {
-  Separation separation = {rules.measure == MEASURE_BY_ACOS ? angle_between(a, b) : squared_separation(a, b),
-                           0};
-  if (rules.measure == MEASURE_PROJECTED) {
-    separation = projected_separation(rules, a, b);
-    if (separation.pi_bin < 0) return separation.pi_bin == PAIR_IS_FAR;
-    if (separation.squared >= ranges[rules.bins + 1].from) return 1;
-  } else if (rules.measure != MEASURE_BY_ACOS && separation.squared >= rules.squared_reach) {
-    return 1;
-  }
-  move_run(run, rules, separation, ranges, histogram);
-  if (separation.squared < run->range.from) return 0;
-  const float weight = a.weight * b.weight;
-  ++run->pairs;
-  run->sums[0] += weight;
+/// Adds the pair if `is_in` is 1, and nothing if it is 0, with no branch.
+__device__ inline void tally_pair(PairTally* tally, PairRules rules, int is_in, PairPoint a,
+                                  PointShear shear_a, PairPoint b, PointShear shear_b) {
+  const float weight = is_in != 0 ? a.weight * b.weight : 0.0F;
+  tally->pairs += is_in;
+  tally->sums[0] += weight;
   if (measures_shear(rules)) {
     const ShearTerms terms = shear_terms(rules.measure, a, shear_a, b, shear_b);
-    run->sums[1] += weight * terms.first;
-    run->sums[2] += weight * terms.second;
+    tally->sums[1] += weight * terms.first;
+    tally->sums[2] += weight * terms.second;
   }
-  return 1;
+}
+
+/// The underflow and overflow slots have no bin, so their pairs are dropped.
+__device__ inline void add_tally(PairTally tally, PairRules rules, int slot, int pi_bin,
+                                 WORKING_MEM unsigned* histogram) {
+  if (tally.pairs == 0 || slot == 0 || slot > rules.bins) return;
+  WORKING_MEM unsigned* const bin =
+      histogram + ((slot - 1) * rules.pi_bins + pi_bin) * (1 + rules.sums) * WORDS_PER_ENTRY;
+  add_to_entry(bin, 0, tally.pairs);
+  UNROLL
+  for (int i = 0; i < MAX_PAIR_SUMS; ++i) {
+    if (i < rules.sums) add_float_to_entry(bin + (1 + i) * WORDS_PER_ENTRY, tally.sums[i]);
+  }
 }

@@ -1,0 +1,119 @@
+// The scheduler of shared jobs, with devices of made-up speeds and a made-up clock.
+#include "compute/core/sharing/scheduler.h"
+
+#include <cmath>
+
+#include "tests/support/support.h"
+
+namespace warpglass::test {
+namespace {
+
+struct PretendDevice {
+  double units_per_second = 1;
+  double fails_at = unlimited;
+  double stalls_at = unlimited;  ///< A piece that it starts after this never ends.
+};
+
+struct PretendOutcome {
+  double seconds = 0;
+  std::vector<double> fractions;
+  std::vector<Scheduler::Record> records;
+};
+
+/// Runs a job to its end in steps of a tenth of a millisecond, and checks that each unit was done once.
+PretendOutcome pretend(const std::vector<PretendDevice>& devices, const JobPlan& plan) {
+  DeviceInfo group{.backend = Backend::cuda, .processor = Processor::discrete_gpu};
+  for (int i = 1; i < std::ssize(devices); ++i)
+    group.partners.push_back({Backend::cuda, i, Processor::discrete_gpu});
+  Scheduler job(group, plan);
+  std::vector<std::optional<std::pair<Piece, double>>> running(devices.size());
+  double now = 0;
+  for (int tick = 0; job.units_done() < plan.units; now = 1e-4 * ++tick) {
+    if (now > 100) FAIL("the job never ends");
+    for (std::size_t i = 0; i < devices.size(); ++i) {
+      if (now >= devices[i].fails_at) {
+        if (!job.members()[i].has_failed) job.fail(i, "it broke", Seconds(now));
+        continue;
+      }
+      if (running[i] && now >= running[i]->second) {
+        if (job.finish(i, Seconds(now)) && i > 0) job.note_merged(running[i]->first);
+        running[i].reset();
+      }
+      if (running[i]) continue;
+      if (const std::optional<Piece> piece = job.take(i, {plan.units, Seconds(0.05)}, Seconds(now))) {
+        running[i] = {*piece, now >= devices[i].stalls_at
+                                  ? unlimited
+                                  : now + static_cast<double>(piece->size()) / devices[i].units_per_second};
+      } else if (i == 0) {
+        job.take_back_late_pieces(Seconds(now));
+      }
+    }
+  }
+  std::vector<int> times_done(plan.units);
+  for (const Scheduler::Record& record : job.records()) {
+    for (std::int64_t unit = record.piece.first; unit < record.piece.end; ++unit)
+      times_done[unit] += record.is_wasted ? 0 : 1;
+  }
+  CHECK(std::ranges::count(times_done, 1) == plan.units);
+  PretendOutcome outcome{now, {}, {job.records().begin(), job.records().end()}};
+  for (const Scheduler::Member& member : job.members())
+    outcome.fractions.push_back(static_cast<double>(member.units_done) / static_cast<double>(plan.units));
+  return outcome;
+}
+
+const JobPlan queue_of_4096{4096, SharingSettings()};
+
+}  // namespace
+
+TEST_CASE("Devices with speeds of 1 to 3 do 25% and 75% of a job, and finish together") {
+  for (const bool first_is_slow : {true, false}) {
+    const PretendOutcome outcome =
+        pretend({{first_is_slow ? 256.0 : 768.0}, {first_is_slow ? 768.0 : 256.0}}, queue_of_4096);
+    CHECK(std::abs(outcome.fractions[first_is_slow ? 0 : 1] - 0.25) < 0.005);
+    CHECK(outcome.seconds < 4.04);
+  }
+  CHECK(pretend({{500}, {500}, {500}, {500}}, {2000, SharingSettings()}).seconds < 1.02);
+}
+
+TEST_CASE("A manual split takes as long as its slowest part") {
+  const PretendOutcome outcome =
+      pretend({{768}, {256}}, {4096, SharingSettings{.balance = Balance::manual, .split = 0.5}});
+  CHECK(outcome.fractions == std::vector{0.5, 0.5});
+  CHECK(std::abs(outcome.seconds - 8) < 0.1);
+  CHECK(pretend({{100}, {100}, {100}}, {10, SharingSettings{.balance = Balance::manual, .split = 0}})
+            .fractions == std::vector{0.0, 0.5, 0.5});
+}
+
+TEST_CASE("A slow or stalled partner does not lengthen the job") {
+  for (const std::int64_t units : {8, 64, 4096}) {
+    const double speed = static_cast<double>(units) / 2;
+    const double alone = pretend({{speed}}, {units}).seconds;
+    for (const double slowness : {1.5, 7.0, 50.0, 3000.0, 1e9}) {
+      INFO(units << " units, and a partner " << slowness << " times slower");
+      CHECK(pretend({{speed}, {speed / slowness}}, {units, SharingSettings()}).seconds <= alone + 1e-3);
+    }
+    for (const double moment : {0.0, 0.5, 0.95})
+      CHECK(pretend({{speed}, {.units_per_second = speed, .stalls_at = moment}}, {units, SharingSettings()})
+                .seconds <= alone + 1e-3);
+  }
+}
+
+TEST_CASE("The pieces of a device that fails are done by the others") {
+  for (const Balance balance : {Balance::queue, Balance::manual}) {
+    const PretendOutcome outcome =
+        pretend({{1000}, {1000, 0.5}, {1000}}, {3000, SharingSettings{.balance = balance, .split = 1.0 / 3}});
+    CHECK(Interval{0.1, 0.17}.contains(outcome.fractions[1]));
+    CHECK(outcome.seconds < 1.32);
+  }
+}
+
+TEST_CASE("Aligned pieces are powers of four, and a partner's are worth their merging") {
+  const PretendOutcome outcome = pretend({{1000}, {900}}, {4096, SharingSettings(), Seconds(0.02), true});
+  for (const auto& [member, piece, start, end, is_wasted] : outcome.records) {
+    CHECK(aligned_size(piece.first, static_cast<double>(piece.size())) == piece.size());
+    if (member > 0) CHECK(piece.size() >= 40);
+  }
+  CHECK(outcome.seconds < 2.25);
+}
+
+}  // namespace warpglass::test
