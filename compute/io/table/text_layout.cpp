@@ -392,7 +392,8 @@ class LayoutFinder {
     if (is_bare) layout_.headings.resize(2);
     if (cells.size() != width() + 4) return;
     try {
-      for (const ColumnMatch& match : match_columns(layout_.headings, *request_))
+      const std::vector<ColumnMatch> matches = match_columns(layout_.headings, *request_);
+      for (const ColumnMatch& match : std::span(matches).first(required_))
         layout_.triples.push_back(match.index);
     } catch (const InputError&) {
       return;  // The reader will say why.

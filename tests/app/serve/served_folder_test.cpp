@@ -37,6 +37,8 @@ TEST_CASE("Nothing that a scene or a lecture names can leave the served folder",
         if (parameter.name == "measured") settings.emplace_back("gauges=[[0.5, 0.5]]");
         if (parameter.name == "results" || parameter.name == "timings_file")
           settings.emplace_back("timings=recorded");
+        if (type->name == "correlation" && parameter.name == "other")
+          settings.emplace_back("statistic=cross");
         if (type->name == "matrix") settings.emplace_back("method=ladder");
         if (type->name == "minimise") settings.emplace_back("model=a * x");
         check_refused([&] { proofread(load_scene(type->name, settings)); });

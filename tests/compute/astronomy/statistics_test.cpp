@@ -226,10 +226,11 @@ ON_EVERY_BACKEND("Triangles equal a plain loop's, with sides on the very edges")
   const Snapshot result = run(device, "correlation",
                               {"data=" + file_of(scratch, "galaxies.csv", galaxies), "statistic=triangles",
                                "space=3d", "edges=[0, 2, 4, 7]"});
+  classes[{0, 0, 2}] = {0, 0};  // Two short sides cannot reach that far.
   REQUIRE(classes.size() == 10);
   for (std::size_t row = 0; const auto& [three, sums] : classes) {
     CHECK(result.table("correlation")->column("n_DDD")[row] == sums.first);
-    CHECK(std::abs(result.table("correlation")->column("DDD")[row++] / sums.second - 1) < 1e-6);
+    CHECK(std::abs(result.table("correlation")->column("DDD")[row++] - sums.second) <= 1e-6 * sums.second);
   }
   CHECK(scalar_of(result, "pairs_settled") > 100);
 }
@@ -255,6 +256,17 @@ ON_EVERY_BACKEND("Neighbours equal a plain loop's, with ties going to the earlie
     }
     CHECK(wrong == 0);
     CHECK(scalar_of(result, "searches_settled") > 50);
+  }
+}
+
+ON_EVERY_BACKEND("Whole chunks that fall in one wide bin are counted as the portable kernel counts them") {
+  for (const char* weights : {"missing=0", "missing=0.5"}) {
+    const Settings job{"galaxies=2000", "theta=[1, 25]", "bins=2", "regions=2", weights};
+    const Table tuned = *run(device, "correlation", job).table("correlation");
+    const Table plain = *run(*device_for(Backend::cpu), "correlation", job + Settings{"kernels=portable"})
+                             .table("correlation");
+    CHECK(tuned.column("n_DR") == plain.column("n_DR"));
+    CHECK(largest_relative_error(tuned.column("DD"), plain.column("DD")) < 1e-6);
   }
 }
 
@@ -299,7 +311,7 @@ TEST_CASE(
   // With only matter the distance is 2 (1 − 1 / √(1 + z)) Hubble distances, and with none it is z of them.
   CHECK(std::abs(comoving_distances(std::array{3.0}, 1)[0] / 2997.92458 - 1) < 1e-11);
   CHECK(std::abs(comoving_distances(std::array{1e-5}, 0)[0] / 0.0299792458 - 1) < 1e-13);
-  CHECK(std::abs(comoving_distances(std::array{0.5}, 0.31)[0] - 1318.7) < 0.1);
+  CHECK(std::abs(comoving_distances(std::array{0.5}, 0.31)[0] - 1317.48686132) < 1e-7);  // As Astropy has it.
 
   const Scratch scratch;
   std::mt19937 random(5);

@@ -119,6 +119,7 @@ TEST_CASE("Weights, distances and shears are found by their usual names, or by a
   CHECK(read("ra,dec,cz\n1,2,149896.229\n").redshifts == Numbers{0.5});
   CHECK(read("ra,dec,WEIGHT_FKP\n1,2,0.25\n").weights == Numbers{0.25});
   CHECK(read("ra,dec,weight\n1,2,0.25\n", "none").weights.empty());
+  CHECK(read("ra dec weight\n01 02 03 +04 05 06 2.5\n").weights == Numbers{2.5});
   // None of these is what it looks like.
   const Catalogue others = read("ra,dec,weight_err,mag_w,luminosity distance,z_err\n1,2,3,4,5,6\n");
   CHECK(others.weights.size() + others.distances.size() + others.redshifts.size() == 0);

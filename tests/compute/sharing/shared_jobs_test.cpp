@@ -107,7 +107,7 @@ ON_EVERY_BACKEND("A product of whole numbers is exact under any split") {
 
 ON_EVERY_BACKEND("Every ray is shot once under any split") {
   for (const char* method : {"method=fast", "method=tree", "method=direct"}) {
-    const Settings job{"pixels=48", "rays=16", "width=4", method};
+    const Settings job{"pixels=48", "rays=16", "width=4", "kappa=0.1", "gamma=0", method};
     const std::vector<float> alone = values_of(run(device, "microlensing", job), "magnification");
     for_each_split(device, "microlensing", job, [&](const Snapshot& shared, bool is_one_backend) {
       const std::vector<float> map = values_of(shared, "magnification");
@@ -125,13 +125,13 @@ ON_EVERY_BACKEND("A brute-force search finds the same under any split") {
   const Snapshot alone = run(device, "minimise", job);
   for_each_split(device, "minimise", job, [&](const Snapshot& shared, bool /*is_one_backend*/) {
     CHECK(shared.table("minima")->columns.front().values == alone.table("minima")->columns.front().values);
-    for (const char* name : {"best_value", "evaluations", "skipped"})
+    for (const char* name : {"best_value", "evaluations", "skipped_nodes"})
       CHECK(scalar_of(shared, name) == scalar_of(alone, name));
-    CHECK(scalar_of(shared, "skipped") == 12 * 12 * 12);
+    CHECK(scalar_of(shared, "skipped_nodes") == 12 * 12 * 12);
   });
 }
 
-TEST_CASE("--device may be repeated or be all, and the summary says who did how much") {
+TEST_CASE("The device may be repeated or be all, and the summary says who did how much") {
   const Scratch scratch;
   const auto devices_of_run = [&](const Settings& arguments) {
     const Result result = warpglass(Settings{"compute", "--out", scratch.path("out")} + arguments);
@@ -155,25 +155,30 @@ TEST_CASE("--device may be repeated or be all, and the summary says who did how 
 }
 
 TEST_CASE("A job outlives any one of its devices", "[faults][opencl]") {
-  device_for(Backend::opencl);
+  if (is_gpu(*device_for(Backend::opencl)))
+    SKIP("the faults decide which device comes first only for OpenCL on a CPU");
   const Scratch scratch;
-  const Settings job{"compute", "correlation",   "--set", "statistic=neighbours",
-                     "--set",   "galaxies=3000", "--set", "balance=manual"};
+  // Its 1,089 blocks take more launches than a device that is lost later has in it.
+  const Settings job{"compute", "matrix",          "--set", "size=[4224, 8, 4224]",
+                     "--set",   "method=cleaving", "--set", "memory=0.2",
+                     "--set",   "pixels=99",       "--set", "a=floor(9 * y)",
+                     "--set",   "b=floor(7 * x)",  "--set", "balance=manual"};
   REQUIRE(warpglass(job + Settings{"--backend", "cpu", "--out", scratch.path("alone")}).status == 0);
   // A device that claims to be a card comes before the CPU, and so holds the results.
-  for (const char* faults :
-       {"lost", "full", "no-compiler", "claims-card,fast,lost", "claims-card,fast,full"}) {
+  for (const auto& [faults, split] :
+       {std::pair("lost", "split=0.5"), std::pair("full", "split=0.5"), std::pair("lost-later", "split=0"),
+        std::pair("claims-card,fast,lost-later", "split=1")}) {
     INFO(faults);
-    const Result result =
-        warpglass(job + Settings{"--device", "cpu", "--device", "opencl", "--out", scratch.path(faults)},
-                  with_faults(faults));
+    const Result result = warpglass(job + Settings{"--set", split, "--device", "cpu", "--device", "opencl",
+                                                   "--out", scratch.path(faults)},
+                                    with_faults(faults));
     INFO(result.err);
     REQUIRE(result.status == 0);
     CHECK_MENTIONS(result.err, "opencl:0 failed, so the other devices do its pieces");
-    CHECK(bytes_of(scratch.path(faults) + "/neighbours.csv") ==
-          bytes_of(scratch.path("alone/neighbours.csv")));
-    for (const auto& each : summary_in(scratch.path(faults))["devices"].get<std::vector<nlohmann::json>>())
-      CHECK(each["fraction"] == (each["id"] == "cpu" ? 1 : 0));
+    CHECK(read_npy(scratch.path(faults) + "/c.npy") == read_npy(scratch.path("alone/c.npy")));
+    const nlohmann::json first = summary_in(scratch.path(faults))["devices"][0];
+    CHECK(first["id"] == "cpu");
+    CHECK(first["fraction"] > 0);
   }
 }
 

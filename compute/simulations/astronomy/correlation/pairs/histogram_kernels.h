@@ -92,8 +92,14 @@ __device__ inline void count_one_by_one(ChunkPairs pairs, PairRules rules, SHARE
 typedef struct {
   SafeRange range;
   int slot;
-  PairTally tally;
+  unsigned pairs;
 } PairRun;
+
+__device__ inline void end_run(PairRun* run, PairRules rules, SHARED_MEM unsigned* histogram) {
+  const PairTally tally = {run->pairs, {0.0F, 0.0F, 0.0F}};
+  if (rules.sums == 0) add_tally(tally, rules, run->slot, 0, histogram);
+  run->pairs = 0;
+}
 
 /// `found` holds the least and greatest separation in the chunk.
 __device__ inline void count_chunk(PairRun* run, ChunkPairs pairs, PairRules rules, SafeRange found,
@@ -104,19 +110,20 @@ __device__ inline void count_chunk(PairRun* run, ChunkPairs pairs, PairRules rul
     count_one_by_one(pairs, rules, chunk, ranges, histogram, ambiguous);
     return;
   }
-  // A sum of weights is added at once, so that its rounding does not depend on where jobs end.
-  if (found.from < run->range.from || found.from >= run->range.to || rules.sums > 0) {
-    add_tally(run->tally, rules, run->slot, 0, histogram);
-    run->tally = empty_tally();
+  if (found.from < run->range.from || found.from >= run->range.to) {
+    end_run(run, rules, histogram);
     run->slot = slot_near(run->slot, found.from, ranges);
     run->range = ranges[run->slot];
   }
-  if (!measures_shear(rules) && pairs.end - pairs.start == CHUNK_POINTS && found.from >= run->range.from &&
-      found.to < run->range.to) {
-    run->tally.pairs += CHUNK_POINTS;
-    run->tally.sums[0] = pairs.own.weight * chunk_weight;
-  } else {
+  if (measures_shear(rules) || pairs.end - pairs.start < CHUNK_POINTS || found.from < run->range.from ||
+      found.to >= run->range.to) {
     count_slot_by_slot(pairs, rules, found.from, run->slot, chunk, shears, ranges, histogram, ambiguous);
+  } else if (rules.sums == 0) {
+    run->pairs += CHUNK_POINTS;
+  } else {
+    // A sum of weights is added at once, so that its rounding does not depend on where jobs end.
+    const PairTally whole = {CHUNK_POINTS, {pairs.own.weight * chunk_weight, 0.0F, 0.0F}};
+    add_tally(whole, rules, run->slot, 0, histogram);
   }
 }
 
@@ -159,54 +166,54 @@ __global__ void __launch_bounds__(PAIR_BLOCK, 4)
   PairRun runs[POINTS_PER_THREAD];
   UNROLL
   for (int i = 0; i < POINTS_PER_THREAD; ++i) {
-    const PairRun run = {{0.0F, 0.0F}, rules.bins, empty_tally()};
+    const PairRun run = {{0.0F, 0.0F}, rules.bins, 0};
     own[i] = as_point(points[min(first_own + i * PAIR_WARP, job.end - 1)]);
     runs[i] = run;
   }
 
-  for (int first = job.first_other; first < job.end_other; first += CHUNK_POINTS) {
-    const int offset = (first - job.first_other) % PAIR_BLOCK;
-    if (offset == 0) {
-      const int loaded = min(first + (int)threadIdx.x, job.end_other - 1);
-      __syncthreads();
-      tile[threadIdx.x] = points[loaded];
-      if (measures_shear(rules)) tile_shears[threadIdx.x] = shears[loaded];
-      __syncthreads();
-    }
-    // Every pair is measured here, in eight operations.
-    const SafeRange nothing_yet = {infinity(), 0.0F};
-    SafeRange found[POINTS_PER_THREAD] = {nothing_yet, nothing_yet, nothing_yet, nothing_yet};
-    float chunk_weight = 0.0F;
+  for (int staged = job.first_other; staged < job.end_other; staged += PAIR_BLOCK) {
+    const int loaded = min(staged + (int)threadIdx.x, job.end_other - 1);
+    __syncthreads();
+    tile[threadIdx.x] = points[loaded];
+    if (measures_shear(rules)) tile_shears[threadIdx.x] = shears[loaded];
+    __syncthreads();
+    for (int offset = 0; offset < min((int)PAIR_BLOCK, job.end_other - staged); offset += CHUNK_POINTS) {
+      const int first = staged + offset;
+      // Every pair is measured here, in eight operations.
+      const SafeRange nothing_yet = {infinity(), 0.0F};
+      SafeRange found[POINTS_PER_THREAD] = {nothing_yet, nothing_yet, nothing_yet, nothing_yet};
+      float chunk_weight = 0.0F;
 #pragma unroll 16
-    for (int j = 0; j < CHUNK_POINTS; ++j) {
-      const float4 other = tile[offset + j];
-      chunk_weight += other.w;
+      for (int j = 0; j < CHUNK_POINTS; ++j) {
+        const float4 other = tile[offset + j];
+        chunk_weight += other.w;
+        UNROLL
+        for (int i = 0; i < POINTS_PER_THREAD; ++i) {
+          const float squared = fused_squared_separation(own[i], other);
+          found[i].from = min_of(found[i].from, squared);
+          found[i].to = max_of(found[i].to, squared);
+        }
+      }
       UNROLL
       for (int i = 0; i < POINTS_PER_THREAD; ++i) {
-        const float squared = fused_squared_separation(own[i], other);
-        found[i].from = min_of(found[i].from, squared);
-        found[i].to = max_of(found[i].to, squared);
+        const int index = first_own + i * PAIR_WARP;
+        if (found[i].from >= rules.squared_reach || index >= job.end) continue;
+        // Within its own tile, a point counts only the later ones.
+        const ChunkPairs pairs = {own[i],
+                                  measures_shear(rules) ? shears[index] : no_shear(),
+                                  index,
+                                  first,
+                                  job.first == job.first_other ? max(index + 1 - first, 0) : 0,
+                                  min((int)CHUNK_POINTS, job.end_other - first),
+                                  job.histogram};
+        count_chunk(&runs[i], pairs, rules, found[i], chunk_weight, tile + offset,
+                    tile_shears + (measures_shear(rules) ? offset : 0), ranges, histogram, ambiguous);
       }
-    }
-    UNROLL
-    for (int i = 0; i < POINTS_PER_THREAD; ++i) {
-      const int index = first_own + i * PAIR_WARP;
-      if (found[i].from >= rules.squared_reach || index >= job.end) continue;
-      // Within its own tile, a point counts only the later ones.
-      const ChunkPairs pairs = {own[i],
-                                measures_shear(rules) ? shears[index] : no_shear(),
-                                index,
-                                first,
-                                job.first == job.first_other ? max(index + 1 - first, 0) : 0,
-                                min((int)CHUNK_POINTS, job.end_other - first),
-                                job.histogram};
-      count_chunk(&runs[i], pairs, rules, found[i], chunk_weight, tile + offset,
-                  tile_shears + (measures_shear(rules) ? offset : 0), ranges, histogram, ambiguous);
     }
   }
 
   UNROLL
-  for (int i = 0; i < POINTS_PER_THREAD; ++i) add_tally(runs[i].tally, rules, runs[i].slot, 0, histogram);
+  for (int i = 0; i < POINTS_PER_THREAD; ++i) end_run(&runs[i], rules, histogram);
   __syncthreads();
   merge_histograms(all_copies, copies, pitch, words_in_histogram(rules),
                    histograms + (Index)job.histogram * words_in_histogram(rules));
