@@ -126,8 +126,8 @@ std::string scene_for_catalogue(const std::string& path, const Values& /*given*/
       Value(std::filesystem::path(path).filename().string()).literal(), Value(path).literal());
 }
 
-/// A pair costs three differences, three squares and two sums. Each point that is loaded is paired with a
-/// whole tile.
+/// A pair costs three multiply-adds in the tuned kernel, and about as much in the others. Each point that is
+/// loaded is paired with a whole tile.
 KernelProfile kernel_profile_of(const Values& values, const Snapshot& snapshot) {
   const CorrelationSettings settings = correlation_parameters().read({{"statistic", values.at("statistic")}});
   if (!settings.counts_pairs())
@@ -136,7 +136,7 @@ KernelProfile kernel_profile_of(const Values& values, const Snapshot& snapshot) 
   return {.kernel_key = "kernels",
           .answers = {"correlation"},
           .bytes = 2.0 * sizeof(PairPoint) / Tiling::max_in_tile,
-          .operations = 8,
+          .operations = 6,
           .cost_note = "Comparing and counting take more instructions than the separation itself does."};
 }
 

@@ -19,7 +19,7 @@ constexpr int pair_block_size = Tiling::max_in_tile / 4;
 
 /// The room for a block's copies of its histogram. With its points, that stays within OpenCL's least, 32 kB.
 int shared_words_for(const PairRules& rules) {
-  if (rules.measure == MEASURE_PROJECTED) return 6912;
+  if (rules.measure == MEASURE_PROJECTED) return 6784;
   return rules.sums > 0 ? 4096 : 2048;
 }
 

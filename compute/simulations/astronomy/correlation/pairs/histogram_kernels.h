@@ -2,8 +2,8 @@
 // histogram in shared memory.
 //
 // A thread takes the other points a chunk at a time. It first finds the least and greatest separation in the
-// chunk, which usually shows that all its pairs are out of reach, or in one bin. Otherwise it goes through
-// the chunk once for each bin. Neither loop has a branch.
+// chunk, with no branch. That usually shows that all its pairs are out of reach, or in one bin. Only
+// otherwise does it look at them one by one.
 #pragma once
 
 #define WORKING_MEM SHARED_MEM
@@ -16,115 +16,118 @@
 #define SHARED_WORDS 4096
 #endif
 
+// In a loop with atomics, a warp's threads that have parted do not join again by themselves, and may end up
+// running one at a time. A vote joins them. OpenCL 1.2 has none, and no result depends on it.
+#ifdef __OPENCL_C_VERSION__
+#define ANY_IN_WARP(condition) (condition)
+#else
+#define ANY_IN_WARP(condition) __any_sync(0xFFFFFFFFU, condition)
+#endif
+
 enum { PAIR_BLOCK = 128, POINTS_PER_THREAD = 4, PAIR_WARP = 32 };
 
-__device__ inline PairPoint as_point(float4 loaded) {
-  const PairPoint point = {loaded.x, loaded.y, loaded.z, loaded.w};
+/// A chunk of the other points, in shared memory.
+typedef struct {
+  SHARED_MEM const float4* points;  ///< Each has x, y, z, and the sum of their squares.
+  SHARED_MEM const float* weights;
+  SHARED_MEM const PointShear* shears;
+  int first, count;
+} Chunk;
+
+__device__ inline PairPoint point_of(float4 position, float weight) {
+  const PairPoint point = {position.x, position.y, position.z, weight};
   return point;
 }
 
-/// A pair may be measured several times, and must come out the same. So the multiply-adds are spelt out, and
-/// not left to the compiler.
-__device__ inline float fused_squared_separation(PairPoint a, float4 b) {
-  return fmaf(a.x - b.x, a.x - b.x, fmaf(a.y - b.y, a.y - b.y, (a.z - b.z) * (a.z - b.z)));
-}
-
-/// One point, and the chunk of others that it is being paired with.
-typedef struct {
-  PairPoint own;
-  PointShear own_shear;
-  int own_index;
-  int first;       ///< The index of the chunk's first point.
-  int start, end;  ///< The part of the chunk that counts.
-  int histogram;
-} ChunkPairs;
-
-/// Goes through the chunk once for each slot that holds a pair, from that of `least` up. Each pass also finds
-/// the least separation beyond its slot, which is where the next begins.
-__device__ inline void count_slot_by_slot(ChunkPairs pairs, PairRules rules, float least, int slot,
-                                          SHARED_MEM const float4* chunk, SHARED_MEM const PointShear* shears,
-                                          SHARED_MEM const SafeRange* ranges, SHARED_MEM unsigned* histogram,
-                                          GLOBAL_MEM unsigned* ambiguous) {
-  while (least < rules.squared_reach) {
-    slot = slot_near(slot, least, ranges);
-    const SafeRange range = ranges[slot];
-    for (int j = least < range.from ? pairs.start : pairs.end; j < pairs.end; ++j) {
-      const float squared = fused_squared_separation(pairs.own, chunk[j]);
-      if (squared >= least && squared < min_of(range.from, range.to))
-        list_ambiguous(ambiguous, rules.capacity, pairs.own_index, pairs.first + j, pairs.histogram);
+/// Bounds the squared separations of a thread's points from all those of a chunk. Each of `scaled` has a
+/// point's position times −2, and its square. Since |a − b|² = |a|² + |b|² − 2 a·b, a pair then costs three
+/// multiply-adds, a minimum and a maximum. That form cancels badly, so the bounds are widened.
+__device__ inline void bound_separations(const float4* scaled, Chunk chunk, SafeRange* bounds) {
+  const float rounding = 1.2e-6F;
+  UNROLL
+  for (int i = 0; i < POINTS_PER_THREAD; ++i) {
+    bounds[i].from = infinity();
+    bounds[i].to = -infinity();
+  }
+#pragma unroll 8
+  for (int j = 0; j < CHUNK_POINTS; ++j) {
+    const float4 other = chunk.points[j];
+    UNROLL
+    for (int i = 0; i < POINTS_PER_THREAD; ++i) {
+      const float part =
+          fmaf(scaled[i].x, other.x, fmaf(scaled[i].y, other.y, fmaf(scaled[i].z, other.z, other.w)));
+      bounds[i].from = min_of(bounds[i].from, part);
+      bounds[i].to = max_of(bounds[i].to, part);
     }
-    PairTally tally = empty_tally();
-    least = infinity();
-#pragma unroll 4
-    for (int j = pairs.start; j < pairs.end; ++j) {
-      const float squared = fused_squared_separation(pairs.own, chunk[j]);
-      tally_pair(&tally, rules, (squared >= range.from) & (squared < range.to), pairs.own, pairs.own_shear,
-                 as_point(chunk[j]), shears[measures_shear(rules) ? j : 0]);
-      least = squared >= range.to ? min_of(least, squared) : least;
-    }
-    add_tally(tally, rules, slot, 0, histogram);
+  }
+  UNROLL
+  for (int i = 0; i < POINTS_PER_THREAD; ++i) {
+    bounds[i].from = max_of(bounds[i].from + scaled[i].w - rounding, 0.0F);
+    bounds[i].to += scaled[i].w + rounding;
   }
 }
 
-/// Bins of rp and π are too many for a pass each, so each pair in range finds its slot by bisection.
-__device__ inline void count_one_by_one(ChunkPairs pairs, PairRules rules, SHARED_MEM const float4* chunk,
+/// For a whole chunk whose pairs with one point lie on the two sides of the edge above `slot`. It counts each
+/// side with no branch. Returns 0, having added nothing, if a pair is ambiguous.
+__device__ inline int count_across_edge(PairRules rules, PairPoint own, int slot, Chunk chunk,
+                                        SHARED_MEM const SafeRange* ranges, SHARED_MEM unsigned* histogram) {
+  const float end = ranges[slot].to;
+  const float start = ranges[slot + 1].from;
+  PairRun below = empty_run();
+  PairRun above = empty_run();
+#pragma unroll 8
+  for (int j = 0; j < CHUNK_POINTS; ++j) {
+    const float squared = squared_separation(own, point_of(chunk.points[j], 0.0F));
+    below.pairs += squared < end ? 1U : 0U;
+    above.pairs += squared >= start ? 1U : 0U;
+    if (rules.sums == 0) continue;
+    below.sums[0] += squared < end ? own.weight * chunk.weights[j] : 0.0F;
+    above.sums[0] += squared >= start ? own.weight * chunk.weights[j] : 0.0F;
+  }
+  if (below.pairs + above.pairs != CHUNK_POINTS) return 0;
+  below.slot = slot;
+  above.slot = slot + 1;
+  end_run(&below, rules, histogram);
+  end_run(&above, rules, histogram);
+  return 1;
+}
+
+/// Counts one point's pairs with a whole chunk, if their bounds allow a short cut. Returns 0 if they do not.
+__device__ inline int count_whole_chunk(PairRun* run, PairRules rules, float4 scaled, float weight,
+                                        SafeRange bounds, Chunk chunk, SHARED_MEM const SafeRange* ranges,
+                                        SHARED_MEM unsigned* histogram) {
+  const Separation least = {bounds.from, 0};
+  move_run(run, rules, least, ranges, histogram);
+  if (bounds.from < run->range.from) return 0;
+  if (bounds.to >= run->range.to) {
+    const PairPoint own = {-0.5F * scaled.x, -0.5F * scaled.y, -0.5F * scaled.z, weight};
+    return bounds.to < ranges[run->slot + 1].to &&
+           count_across_edge(rules, own, run->slot, chunk, ranges, histogram);
+  }
+  run->pairs += CHUNK_POINTS;
+  if (rules.sums == 0) return 1;
+  // A sum of weights is added at once, so that its rounding does not depend on where jobs end.
+  for (int j = 0; j < CHUNK_POINTS; ++j) run->sums[0] += weight * chunk.weights[j];
+  end_run(run, rules, histogram);
+  return 1;
+}
+
+/// Counts one point's pairs with the chunk's points from `start` on. All of a warp's threads must call it.
+__device__ inline void count_one_by_one(PairRules rules, int own, int start, Chunk chunk,
+                                        int histogram_number, GLOBAL_MEM const float4* points,
+                                        GLOBAL_MEM const PointShear* shears,
                                         SHARED_MEM const SafeRange* ranges, SHARED_MEM unsigned* histogram,
                                         GLOBAL_MEM unsigned* ambiguous) {
-  const float too_wide = ranges[rules.bins + 1].from;
-  for (int j = pairs.start; j < pairs.end; ++j) {
-    const PairPoint other = as_point(chunk[j]);
-    const Separation separation = projected_separation(rules, pairs.own, other);
-    if (separation.pi_bin == PAIR_IS_FAR || (separation.pi_bin >= 0 && separation.squared >= too_wide))
-      continue;
-    int slot = 0;
-    for (int count = rules.bins + 2; count > 1; count -= count / 2)
-      slot += separation.squared >= ranges[slot + count / 2 - 1].to ? count / 2 : 0;
-    const PairTally tally = {1, {pairs.own.weight * other.weight, 0.0F, 0.0F}};
-    if (separation.pi_bin == PAIR_IS_AMBIGUOUS || separation.squared < ranges[slot].from) {
-      list_ambiguous(ambiguous, rules.capacity, pairs.own_index, pairs.first + j, pairs.histogram);
-    } else {
-      add_tally(tally, rules, slot, separation.pi_bin, histogram);
-    }
+  const PairPoint point = point_of(points[own], points[own].w);
+  const PointShear shear = measures_shear(rules) ? shears[own] : no_shear();
+  PairRun run = empty_run();
+  for (int j = 0; j < chunk.count; ++j) {
+    if (!ANY_IN_WARP(j >= start)) continue;
+    if (j >= start && !add_pair(&run, rules, point, shear, point_of(chunk.points[j], chunk.weights[j]),
+                                measures_shear(rules) ? chunk.shears[j] : shear, ranges, histogram))
+      list_ambiguous(ambiguous, rules.capacity, own, chunk.first + j, histogram_number);
   }
-}
-
-/// One point's latest slot, and its pairs there that have not been added to the histogram yet.
-typedef struct {
-  SafeRange range;
-  int slot;
-  unsigned pairs;
-} PairRun;
-
-__device__ inline void end_run(PairRun* run, PairRules rules, SHARED_MEM unsigned* histogram) {
-  const PairTally tally = {run->pairs, {0.0F, 0.0F, 0.0F}};
-  if (rules.sums == 0) add_tally(tally, rules, run->slot, 0, histogram);
-  run->pairs = 0;
-}
-
-/// `found` holds the least and greatest separation in the chunk.
-__device__ inline void count_chunk(PairRun* run, ChunkPairs pairs, PairRules rules, SafeRange found,
-                                   float chunk_weight, SHARED_MEM const float4* chunk,
-                                   SHARED_MEM const PointShear* shears, SHARED_MEM const SafeRange* ranges,
-                                   SHARED_MEM unsigned* histogram, GLOBAL_MEM unsigned* ambiguous) {
-  if (rules.measure == MEASURE_PROJECTED) {
-    count_one_by_one(pairs, rules, chunk, ranges, histogram, ambiguous);
-    return;
-  }
-  if (found.from < run->range.from || found.from >= run->range.to) {
-    end_run(run, rules, histogram);
-    run->slot = slot_near(run->slot, found.from, ranges);
-    run->range = ranges[run->slot];
-  }
-  if (measures_shear(rules) || pairs.end - pairs.start < CHUNK_POINTS || found.from < run->range.from ||
-      found.to >= run->range.to) {
-    count_slot_by_slot(pairs, rules, found.from, run->slot, chunk, shears, ranges, histogram, ambiguous);
-  } else if (rules.sums == 0) {
-    run->pairs += CHUNK_POINTS;
-  } else {
-    // A sum of weights is added at once, so that its rounding does not depend on where jobs end.
-    const PairTally whole = {CHUNK_POINTS, {pairs.own.weight * chunk_weight, 0.0F, 0.0F}};
-    add_tally(whole, rules, run->slot, 0, histogram);
-  }
+  if (ANY_IN_WARP(run.pairs > 0)) end_run(&run, rules, histogram);
 }
 
 /// Adds the block's copies of the histogram to the one in global memory.
@@ -140,10 +143,11 @@ __device__ inline void merge_histograms(SHARED_MEM const unsigned* copies, int c
   }
 }
 
-__global__ void __launch_bounds__(PAIR_BLOCK, 4)
+__global__ void __launch_bounds__(PAIR_BLOCK, 6)
     count_pairs_tiled(PairRules rules, const PairJob* jobs, const float4* points, const PointShear* shears,
                       const SafeRange* all_ranges, unsigned* histograms, unsigned* ambiguous) {
   __shared__ float4 tile[PAIR_BLOCK];
+  __shared__ float tile_weights[PAIR_BLOCK];
   __shared__ PointShear tile_shears[PAIR_MEASURE >= MEASURE_GALAXY_SHEAR ? PAIR_BLOCK : 1];
   __shared__ SafeRange ranges[MAX_PAIR_SLOTS];
   __shared__ unsigned all_copies[SHARED_WORDS];
@@ -159,61 +163,62 @@ __global__ void __launch_bounds__(PAIR_BLOCK, 4)
   for (int word = threadIdx.x; word < copies * pitch; word += PAIR_BLOCK) all_copies[word] = 0;
   for (int slot = threadIdx.x; slot < rules.bins + 2; slot += PAIR_BLOCK) ranges[slot] = all_ranges[slot];
 
-  // The i-th points of a warp's lanes are one leaf of the tree. So they fare alike, and it seldom diverges.
-  const int first_own =
-      job.first + threadIdx.x / PAIR_WARP * PAIR_WARP * POINTS_PER_THREAD + threadIdx.x % PAIR_WARP;
-  PairPoint own[POINTS_PER_THREAD];
+  // The i-th points of a warp's lanes are one leaf of the tree, so they fare alike. Each warp's leaves come
+  // from all over the tile, so the warps have equal work, and none keeps the others at the barrier.
+  const int first_own = job.first + threadIdx.x;
+  float4 scaled[POINTS_PER_THREAD];
+  float weights[POINTS_PER_THREAD];
   PairRun runs[POINTS_PER_THREAD];
   UNROLL
   for (int i = 0; i < POINTS_PER_THREAD; ++i) {
-    const PairRun run = {{0.0F, 0.0F}, rules.bins, 0};
-    own[i] = as_point(points[min(first_own + i * PAIR_WARP, job.end - 1)]);
-    runs[i] = run;
+    const float4 own = points[min(first_own + i * PAIR_BLOCK, job.end - 1)];
+    scaled[i] = make_float4(-2.0F * own.x, -2.0F * own.y, -2.0F * own.z,
+                            own.x * own.x + own.y * own.y + own.z * own.z);
+    weights[i] = own.w;
+    runs[i] = empty_run();
   }
 
   for (int staged = job.first_other; staged < job.end_other; staged += PAIR_BLOCK) {
     const int loaded = min(staged + (int)threadIdx.x, job.end_other - 1);
+    const float4 other = points[loaded];
     __syncthreads();
-    tile[threadIdx.x] = points[loaded];
+    tile[threadIdx.x] =
+        make_float4(other.x, other.y, other.z, other.x * other.x + other.y * other.y + other.z * other.z);
+    tile_weights[threadIdx.x] = other.w;
     if (measures_shear(rules)) tile_shears[threadIdx.x] = shears[loaded];
     __syncthreads();
     for (int offset = 0; offset < min((int)PAIR_BLOCK, job.end_other - staged); offset += CHUNK_POINTS) {
-      const int first = staged + offset;
-      // Every pair is measured here, in eight operations.
-      const SafeRange nothing_yet = {infinity(), 0.0F};
-      SafeRange found[POINTS_PER_THREAD] = {nothing_yet, nothing_yet, nothing_yet, nothing_yet};
-      float chunk_weight = 0.0F;
-#pragma unroll 16
-      for (int j = 0; j < CHUNK_POINTS; ++j) {
-        const float4 other = tile[offset + j];
-        chunk_weight += other.w;
-        UNROLL
-        for (int i = 0; i < POINTS_PER_THREAD; ++i) {
-          const float squared = fused_squared_separation(own[i], other);
-          found[i].from = min_of(found[i].from, squared);
-          found[i].to = max_of(found[i].to, squared);
-        }
-      }
+      const Chunk chunk = {tile + offset, tile_weights + offset,
+                           tile_shears + (measures_shear(rules) ? offset : 0), staged + offset,
+                           min((int)CHUNK_POINTS, job.end_other - staged - offset)};
+      // Within its own tile, a point counts only the later ones.
+      const int is_own_tile = job.first == job.first_other && chunk.first < job.end;
+      const int is_whole = rules.measure == MEASURE_SEPARATION && chunk.count == CHUNK_POINTS && !is_own_tile;
+      SafeRange bounds[POINTS_PER_THREAD];
+      bound_separations(scaled, chunk, bounds);
+      int left = 0;  // It has a bit for each point whose pairs must be looked at one by one.
       UNROLL
       for (int i = 0; i < POINTS_PER_THREAD; ++i) {
-        const int index = first_own + i * PAIR_WARP;
-        if (found[i].from >= rules.squared_reach || index >= job.end) continue;
-        // Within its own tile, a point counts only the later ones.
-        const ChunkPairs pairs = {own[i],
-                                  measures_shear(rules) ? shears[index] : no_shear(),
-                                  index,
-                                  first,
-                                  job.first == job.first_other ? max(index + 1 - first, 0) : 0,
-                                  min((int)CHUNK_POINTS, job.end_other - first),
-                                  job.histogram};
-        count_chunk(&runs[i], pairs, rules, found[i], chunk_weight, tile + offset,
-                    tile_shears + (measures_shear(rules) ? offset : 0), ranges, histogram, ambiguous);
+        const int is_near = bounds[i].from < rules.squared_reach && first_own + i * PAIR_BLOCK < job.end;
+        if (ANY_IN_WARP(is_near) && is_near &&
+            !(is_whole &&
+              count_whole_chunk(&runs[i], rules, scaled[i], weights[i], bounds[i], chunk, ranges, histogram)))
+          left |= 1 << i;
+      }
+      for (int i = 0; ANY_IN_WARP(left >> i != 0); ++i) {
+        const int own = first_own + i * PAIR_BLOCK;
+        const int start = (left >> i & 1) == 0 ? CHUNK_POINTS : (is_own_tile ? own + 1 - chunk.first : 0);
+        if (ANY_IN_WARP(start < chunk.count))
+          count_one_by_one(rules, min(own, job.end - 1), start, chunk, job.histogram, points, shears, ranges,
+                           histogram, ambiguous);
       }
     }
   }
 
   UNROLL
-  for (int i = 0; i < POINTS_PER_THREAD; ++i) end_run(&runs[i], rules, histogram);
+  for (int i = 0; i < POINTS_PER_THREAD; ++i) {
+    if (rules.sums == 0) end_run(&runs[i], rules, histogram);
+  }
   __syncthreads();
   merge_histograms(all_copies, copies, pitch, words_in_histogram(rules),
                    histograms + (Index)job.histogram * words_in_histogram(rules));

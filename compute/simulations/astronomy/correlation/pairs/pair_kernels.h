@@ -110,39 +110,72 @@ __device__ inline ShearTerms shear_terms(int measure, PairPoint a, PointShear sh
   return both;
 }
 
-/// Some pairs that fall in one bin.
+/// One point's consecutive pairs that fall in the same bin. Neighbours in memory are neighbours in space, so
+/// a pair often falls in the same bin as the previous one, and a whole run of them is added at once.
 typedef struct {
+  SafeRange range;
+  int slot, pi_bin;
   unsigned pairs;
   float sums[MAX_PAIR_SUMS];
-} PairTally;
+} PairRun;
 
-__device__ inline PairTally empty_tally(void) {
-  const PairTally tally = {0, {0.0F, 0.0F, 0.0F}};
-  return tally;
-}
-
-/// Adds the pair if `is_in` is 1, and nothing if it is 0, with no branch.
-__device__ inline void tally_pair(PairTally* tally, PairRules rules, int is_in, PairPoint a,
-                                  PointShear shear_a, PairPoint b, PointShear shear_b) {
-  const float weight = is_in != 0 ? a.weight * b.weight : 0.0F;
-  tally->pairs += is_in;
-  tally->sums[0] += weight;
-  if (measures_shear(rules)) {
-    const ShearTerms terms = shear_terms(rules.measure, a, shear_a, b, shear_b);
-    tally->sums[1] += weight * terms.first;
-    tally->sums[2] += weight * terms.second;
-  }
+/// The first pair that is added to it starts a run.
+__device__ inline PairRun empty_run(void) {
+  const PairRun run = {{0.0F, 0.0F}, 0, 0, 0, {0.0F, 0.0F, 0.0F}};
+  return run;
 }
 
 /// The underflow and overflow slots have no bin, so their pairs are dropped.
-__device__ inline void add_tally(PairTally tally, PairRules rules, int slot, int pi_bin,
-                                 WORKING_MEM unsigned* histogram) {
-  if (tally.pairs == 0 || slot == 0 || slot > rules.bins) return;
-  WORKING_MEM unsigned* const bin =
-      histogram + ((slot - 1) * rules.pi_bins + pi_bin) * (1 + rules.sums) * WORDS_PER_ENTRY;
-  add_to_entry(bin, 0, tally.pairs);
-  UNROLL
-  for (int i = 0; i < MAX_PAIR_SUMS; ++i) {
-    if (i < rules.sums) add_float_to_entry(bin + (1 + i) * WORDS_PER_ENTRY, tally.sums[i]);
+__device__ inline void end_run(PairRun* run, PairRules rules, WORKING_MEM unsigned* histogram) {
+  if (run->pairs > 0 && run->slot > 0 && run->slot <= rules.bins) {
+    WORKING_MEM unsigned* const bin =
+        histogram + ((run->slot - 1) * rules.pi_bins + run->pi_bin) * (1 + rules.sums) * WORDS_PER_ENTRY;
+    add_to_entry(bin, 0, run->pairs);
+    UNROLL
+    for (int i = 0; i < MAX_PAIR_SUMS; ++i) {
+      if (i < rules.sums) add_float_to_entry(bin + (1 + i) * WORDS_PER_ENTRY, run->sums[i]);
+    }
   }
+  run->pairs = 0;
+  run->sums[0] = run->sums[1] = run->sums[2] = 0.0F;
+}
+
+/// Ends the run and starts another, unless the separation belongs to it. The slot is found by bisection, in
+/// which a warp's threads all take the same number of steps.
+__device__ inline void move_run(PairRun* run, PairRules rules, Separation separation,
+                                WORKING_MEM const SafeRange* ranges, WORKING_MEM unsigned* histogram) {
+  if (separation.squared >= run->range.from && separation.squared < run->range.to &&
+      separation.pi_bin == run->pi_bin)
+    return;
+  end_run(run, rules, histogram);
+  run->slot = 0;
+  for (int count = rules.bins + 2; count > 1; count -= count / 2)
+    run->slot += separation.squared >= ranges[run->slot + count / 2 - 1].to ? count / 2 : 0;
+  run->range = ranges[run->slot];
+  run->pi_bin = separation.pi_bin;
+}
+
+/// Returns 0 if the pair is ambiguous, and has not been added.
+__device__ inline int add_pair(PairRun* run, PairRules rules, PairPoint a, PointShear shear_a, PairPoint b,
+                               PointShear shear_b, WORKING_MEM const SafeRange* ranges,
+                               WORKING_MEM unsigned* histogram) {
+  Separation separation = {rules.measure == MEASURE_BY_ACOS ? angle_between(a, b) : squared_separation(a, b),
+                           0};
+  if (rules.measure != MEASURE_BY_ACOS && separation.squared >= rules.squared_reach) return 1;
+  if (rules.measure == MEASURE_PROJECTED) {
+    separation = projected_separation(rules, a, b);
+    if (separation.pi_bin < 0) return separation.pi_bin == PAIR_IS_FAR;
+    if (separation.squared >= ranges[rules.bins + 1].from) return 1;
+  }
+  move_run(run, rules, separation, ranges, histogram);
+  if (separation.squared < run->range.from) return 0;
+  const float weight = a.weight * b.weight;
+  ++run->pairs;
+  run->sums[0] += weight;
+  if (measures_shear(rules)) {
+    const ShearTerms terms = shear_terms(rules.measure, a, shear_a, b, shear_b);
+    run->sums[1] += weight * terms.first;
+    run->sums[2] += weight * terms.second;
+  }
+  return 1;
 }
