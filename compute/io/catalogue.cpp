@@ -35,24 +35,45 @@ TableRequest request_for_positions(const SkyColumns& columns) {
           .bytes_per_row = sizeof(SkyPosition)};
 }
 
-bool is_formula(const std::string& choice) {
-  return choice.find_first_of("*+^") != std::string::npos || choice.starts_with("1/") ||
-         choice.starts_with("1 /");
+bool is_none(const std::string& choice) { return lower_case(trimmed(choice)) == "none"; }
+bool has_operators(const std::string& choice) { return choice.find_first_of("*/+-^(") != std::string::npos; }
+bool has_column(std::span<const std::string> columns, const std::string& name) {
+  return std::ranges::count(columns, lower_case(trimmed(name)), lower_case) > 0;
 }
 
-bool is_none(const std::string& choice) { return lower_case(trimmed(choice)) == "none"; }
+/// The names of the columns in a formula of weights.
+std::vector<std::string> names_in(const std::string& formula) {
+  constexpr std::size_t max_length = 500;
+  constexpr std::size_t max_columns = 8;
+  if (formula.size() > max_length)
+    throw InputError(formatted("a formula of weights may have {} characters", max_length));
+  // A word before a bracket is a function.
+  static const std::regex name(R"(\b[A-Za-z_]\w*\b(?!\s*\())");
+  std::vector<std::string> names;
+  for (std::sregex_iterator match(formula.begin(), formula.end(), name); match != std::sregex_iterator();
+       ++match) {
+    if (std::ranges::count(names, match->str()) == 0) names.push_back(match->str());
+  }
+  if (names.size() > max_columns)
+    throw InputError(formatted("a formula of weights may use {} columns", max_columns));
+  return names;
+}
 
 /// Reads the columns that a catalogue need not have.
 class ExtraColumns {
  public:
   /// Adds them to the request.
-  ExtraColumns(const SkyColumns& columns, TableRequest& request) : columns_(columns), request_(&request) {
-    if (is_formula(columns.weight)) {
-      for (const std::string& name : columns_of_weight(columns.weight))
+  ExtraColumns(const SkyColumns& columns, bool weight_is_formula, TableRequest& request)
+      : columns_(columns), weight_is_formula_(weight_is_formula), request_(&request) {
+    if (weight_is_formula) {
+      for (const std::string& name : names_in(columns.weight))
         want({"a part of the weight"}, columns.weight_key, name);
     } else {
       want({"weight", "weights", "wt", "wgt", "wtot", "w_tot", "w"}, columns.weight_key, columns.weight);
-      if (!is_none(columns.weight)) request.columns.back().kind = WantedColumn::Kind::loosely_named;
+      if (!is_none(columns.weight)) {
+        request.columns.back().kind = WantedColumn::Kind::loosely_named;
+        request.columns.back().advice = ", or give that a formula of several, such as \"A * B\"";
+      }
     }
     end_of_weights_ = request.columns.size();
     // A choice of redshifts overrules the distances that the header would give.
@@ -91,6 +112,22 @@ class ExtraColumns {
         table, catalogue.redshifts, {1e-30, 15}, "redshift",
         "a redshift must be above 0, and at most 15. Leave the row out, or choose another redshift_column");
 
+    if (!catalogue.redshifts.empty() && columns_.redshift.empty() && redshifts.heading == "z" &&
+        has_column(table.report.columns, "r") && has_column(table.report.columns, "i"))
+      throw InputError(table.file +
+                       ": beside r and i, z may be a magnitude; choose the redshifts with redshift_column");
+
+    const auto family_of = [&](const std::string& key) {
+      const std::string& heading = column(table, key).heading;
+      return heading.substr(0, heading.find_first_of(" 12"));
+    };
+    if (columns_.g1.empty() || columns_.g2.empty()) {
+      const std::array families{family_of("g1_column"), family_of("g2_column")};
+      if (!families[0].empty() && !families[1].empty() && families[0] != families[1])
+        throw InputError(
+            formatted("{}: {} and {} may not be parts of one shear; choose both g1_column and g2_column",
+                      table.file, column(table, "g1_column").source, column(table, "g2_column").source));
+    }
     const std::array parts{&column(table, "g1_column").values, &column(table, "g2_column").values};
     for (const std::vector<double>* part : parts)
       require_within(table, *part, {-8, 8}, "shear", "no shear or ellipticity is that large");
@@ -104,6 +141,7 @@ class ExtraColumns {
     if (is_none(chosen)) return;
     request_->columns.push_back({.names = std::move(names),
                                  .kind = WantedColumn::Kind::optional,
+                                 .may_be_missing = true,
                                  .is_ranked = true,
                                  .key = key,
                                  .chosen = chosen});
@@ -117,8 +155,8 @@ class ExtraColumns {
   }
 
   [[nodiscard]] std::vector<double> weights_in(const NumberTable& table) const {
-    if (!is_formula(columns_.weight)) return column(table, columns_.weight_key).values;
-    const std::vector<std::string> names = columns_of_weight(columns_.weight);
+    if (!weight_is_formula_) return column(table, columns_.weight_key).values;
+    const std::vector<std::string> names = names_in(columns_.weight);
     const Formula formula =
         with_error_key(columns_.weight_key, [&] { return Formula(columns_.weight, names, {}); });
     std::vector<double> weights(table.rows());
@@ -136,39 +174,50 @@ class ExtraColumns {
                              std::string_view what, std::string_view rule) {
     const auto bad =
         std::ranges::find_if_not(values, [limits](double value) { return limits.contains(value); });
-    if (bad != values.end())
-      throw InputError(formatted("{}: the {} is {:.9g}, but {}", table.location_of(bad - values.begin()),
-                                 what, *bad, rule));
+    if (bad == values.end()) return;
+    const std::string location = table.location_of(bad - values.begin());
+    throw InputError(
+        std::isnan(*bad)
+            ? formatted("{}: the {} is missing, or marked as missing; leave the row out", location, what)
+            : formatted("{}: the {} is {:.9g}, but {}", location, what, *bad, rule));
   }
 
   SkyColumns columns_;
+  bool weight_is_formula_;
   TableRequest* request_;
   std::size_t end_of_weights_ = 0;
 };
 
 }  // namespace
 
-std::vector<std::string> columns_of_weight(const std::string& choice) {
-  constexpr std::size_t max_length = 500;
-  constexpr std::size_t max_columns = 8;
-  if (!is_formula(choice)) return {choice};
-  if (choice.size() > max_length)
-    throw InputError(formatted("a formula of weights may have {} characters", max_length));
-  // A word before a bracket is a function.
-  static const std::regex name(R"(\b[A-Za-z_]\w*\b(?!\s*\())");
-  std::vector<std::string> names;
-  for (std::sregex_iterator match(choice.begin(), choice.end(), name); match != std::sregex_iterator();
-       ++match) {
-    if (std::ranges::count(names, match->str()) == 0) names.push_back(match->str());
+SkyColumns columns_to_follow(const std::filesystem::path& path, SkyColumns chosen) {
+  const std::array choices{&chosen.ra, &chosen.dec, &chosen.weight, &chosen.distance, &chosen.redshift};
+  if (std::ranges::all_of(choices, [](const std::string* each) { return each->empty() || is_none(*each); }))
+    return chosen;
+  const std::vector<std::string> columns = columns_of_table(path, request_for_positions(chosen));
+  const auto is_there = [&](const std::string& name) { return has_column(columns, name); };
+  for (std::string* const choice : choices) {
+    if (is_none(*choice) || is_there(*choice)) continue;
+    if (choice == &chosen.weight) {
+      if (!has_operators(*choice) || !std::ranges::all_of(names_in(*choice), is_there)) choice->clear();
+      continue;
+    }
+    // A column is the same whatever unit its heading or the choice adds. A unit by itself holds for every
+    // file.
+    const auto bare = [](const std::string& text) {
+      return lower_case(trimmed(text.substr(0, text.find_first_of("(["))));
+    };
+    if (!bare(*choice).empty() && std::ranges::count(columns, bare(*choice), bare) == 0) choice->clear();
   }
-  if (names.size() > max_columns)
-    throw InputError(formatted("a formula of weights may use {} columns", max_columns));
-  return names;
+  return chosen;
 }
 
 Catalogue read_catalogue(const std::filesystem::path& path, const SkyColumns& columns) {
   TableRequest request = request_for_positions(columns);
-  const ExtraColumns extras(columns, request);
+  // A heading may itself have brackets or a dash.
+  const bool is_formula =
+      has_operators(columns.weight) && !has_column(columns_of_table(path, request), columns.weight);
+  const ExtraColumns extras(columns, is_formula, request);
   const NumberTable table = read_table(path, request);
   // A pole in radians, rounded to a float, lies a little beyond itself.
   const auto checked = [&table](std::size_t row, std::size_t column, double limit) {
@@ -193,6 +242,11 @@ Catalogue read_catalogue(const std::filesystem::path& path, const SkyColumns& co
   const auto [south, north] = std::ranges::minmax(catalogue.positions, {}, &SkyPosition::dec);
   catalogue.report.text += formatted(" It spans RA {:.5g}° to {:.5g}° and Dec {:.5g}° to {:.5g}°.", west.ra,
                                      east.ra, south.dec, north.dec);
+  const bool fits_radians =
+      std::max(std::abs(south.dec), std::abs(north.dec)) <= 1.5708 &&
+      std::ranges::all_of(table.columns[0].values, [](double ra) { return std::abs(ra) <= 6.2832; });
+  if (fits_radians && table.columns[0].unit_text.empty())
+    catalogue.report.text += " If those are radians, set ra_column and dec_column to \"(rad)\".";
   return catalogue;
 }
 

@@ -43,7 +43,8 @@ struct Catalogue {
 /// Throws InputError, naming the file and the line or row.
 Catalogue read_catalogue(const std::filesystem::path& path, const SkyColumns& columns);
 
-/// The columns that a choice of weights names: the choice itself, or else the names in its formula.
-std::vector<std::string> columns_of_weight(const std::string& choice);
+/// Returns the choices that were made for one file, as far as they suit another. A column that this file
+/// lacks is left to its own header. So is a column's number, unless the file has no header.
+SkyColumns columns_to_follow(const std::filesystem::path& path, SkyColumns chosen);
 
 }  // namespace warpglass

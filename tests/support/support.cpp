@@ -10,6 +10,7 @@
 
 #include "app/scene/library.h"
 #include "compute/base/files.h"
+#include "compute/core/sharing/work_queue.h"
 #include "compute/kernel_lab/process/worker.h"
 #include "tests/support/process.h"
 
@@ -36,6 +37,14 @@ class PrivateState : public Catch::EventListenerBase {
   std::string folder_;
 };
 CATCH_REGISTER_LISTENER(PrivateState)
+
+/// One test's partners must not run on into the next, or into the end of the process.
+class PartnerWaiter final : public Catch::EventListenerBase {
+ public:
+  using EventListenerBase::EventListenerBase;
+  void testCaseEnded(const Catch::TestCaseStats& /*stats*/) override { wait_for_partners(); }
+};
+CATCH_REGISTER_LISTENER(PartnerWaiter)
 
 }  // namespace
 

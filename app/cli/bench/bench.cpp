@@ -9,6 +9,7 @@
 #include "app/scene/library.h"
 #include "compute/base/format.h"
 #include "compute/base/text.h"
+#include "compute/core/sharing/work_queue.h"
 #include "compute/device/ceilings.h"
 #include "compute/device/device_list.h"
 #include "compute/simulations/registry.h"
@@ -101,6 +102,7 @@ Json time_rivals(const DeviceInfo& main_device, const Scene& scene, const Benchm
                  const Benchmark::Case& job, double main_rate) {
   const BenchVariant defaults;
   const auto set_cpu = [](const BenchVariant& variant) {
+    wait_for_partners();
     cpu::set_thread_count(variant.threads);
     cpu::set_vectors(variant.vectors);
   };

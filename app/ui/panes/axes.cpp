@@ -72,6 +72,13 @@ void draw_bands(Area bar, const ColourScale& scale) {
 /// A patch of sky may run through 0°, so the labels wrap round.
 std::vector<Tick> right_ascension_ticks(Interval degrees, double max_ticks) {
   std::vector<Tick> ticks = ticks_for(degrees, max_ticks);
+  // Long steps must divide the circle, as those of 50° and 100° do not.
+  if (ticks.size() > 1 && ticks[1].value - ticks[0].value > 20) {
+    const double step = ticks[1].value - ticks[0].value > 60 ? 120 : 60;
+    ticks.clear();
+    for (auto count = static_cast<int>(std::ceil(degrees.low / step)); count * step <= degrees.high; ++count)
+      ticks.push_back({count * step, number_text(count * step, 10)});
+  }
   for (Tick& tick : ticks) {
     if (tick.value < 0 || tick.value >= 360) tick.text = number_text(std::fmod(tick.value + 720, 360), 10);
   }

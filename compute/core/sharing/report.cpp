@@ -142,8 +142,11 @@ class SharingDiagram {
                    name)
             .right +
         10;
-    if (const Lettering quiet{.ink = Ink::quiet}; sketch.width_of(own.device.name, quiet) < label.width())
-      sketch.write(label, own.device.name, quiet);
+    const bool is_divided = own.device.backend == Backend::cpu &&
+                            std::ranges::count(job_.members(), own.device, &Scheduler::Member::device) > 1;
+    const std::string hardware = is_divided ? "a part of its threads" : own.device.name;
+    if (const Lettering quiet{.ink = Ink::quiet}; sketch.width_of(hardware, quiet) < label.width())
+      sketch.write(label, hardware, quiet);
   }
 
   Scheduler job_;

@@ -91,6 +91,11 @@ double Scheduler::units_left(const Record& running, Seconds now) const {
 double Scheduler::balanced_size(std::size_t member, double wanted, double waiting, Seconds now) const {
   const double speed = expected_speed(member);
   if (speed == 0) return member == 0 ? wanted : 0;
+  // A partner's piece must save the first device more time than merging it costs.
+  double smallest = std::max(std::ceil(2 * plan_.merge_time.count() * expected_speed(0)), 1.0);
+  if (plan_.is_aligned) smallest = static_cast<double>(aligned_size(0, 4 * smallest - 1));
+  // What is too little for any partner is the first device's, however slow that is.
+  if (waiting < smallest) return member == 0 ? wanted : 0;
   double others_speed = 0;
   double fastest_other = 0;
   double left = waiting;
@@ -105,13 +110,11 @@ double Scheduler::balanced_size(std::size_t member, double wanted, double waitin
   // With its fair part of what is left, it would finish together with the others. A partner takes at most
   // half of that, since a misjudged piece of its own is wasted.
   const double fair = left * speed / (speed + others_speed);
-  // A partner's piece must save the first device more time than merging it costs.
-  double smallest =
-      member == 0 ? 1 : std::max(std::ceil(2 * plan_.merge_time.count() * expected_speed(0)), 1.0);
-  if (plan_.is_aligned) smallest = static_cast<double>(aligned_size(0, 4 * smallest - 1));
-  const double size = std::max(std::min(wanted, member == 0 ? 1.05 * fair : fair / 2), smallest);
+  const double size =
+      std::max(std::min(wanted, member == 0 ? 1.05 * fair : fair / 2), member == 0 ? 1 : smallest);
   const double others_time = std::max(left / others_speed, size / fastest_other);
-  return size <= waiting && std::floor(size) / speed <= others_time ? size : 0;
+  // The fastest device always passes this test, so the job cannot stand still.
+  return std::floor(size) / speed <= others_time ? size : 0;
 }
 
 bool Scheduler::finish(std::size_t member, Seconds now) {

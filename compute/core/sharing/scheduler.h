@@ -102,7 +102,7 @@ class Scheduler {
 
  private:
   [[nodiscard]] bool is_manual() const {
-    return members_.size() > 1 && plan_.sharing->balance == Balance::manual;
+    return members_.size() > 1 && plan_.sharing && plan_.sharing->balance == Balance::manual;
   }
   [[nodiscard]] double expected_speed(std::size_t member) const;
   [[nodiscard]] double units_left(const Record& running, Seconds now) const;

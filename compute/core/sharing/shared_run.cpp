@@ -56,7 +56,7 @@ class SharedRun final : public Simulation {
   void use(const ToolUse& use) override { simulation_->use(use); }
 
   [[nodiscard]] Checkpoint save() const override {
-    Checkpoint own = simulation_->save();
+    const Checkpoint own = simulation_->save();
     return {Saved{own, failures_.size(), progress().position}, own.bytes};
   }
 

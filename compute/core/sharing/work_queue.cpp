@@ -2,6 +2,7 @@
 // merges the partners' results.
 #include "compute/core/sharing/work_queue.h"
 
+#include <atomic>
 #include <cmath>
 #include <condition_variable>
 #include <thread>
@@ -18,6 +19,8 @@ using Clock = std::chrono::steady_clock;
 using Lock = std::unique_lock<std::mutex>;
 /// How often an idle device asks again, since a piece that it was refused may be its own by then.
 constexpr std::chrono::microseconds retry_interval{500};
+
+std::atomic<int> partner_threads = 0;
 
 /// Each GPU keeps a core to feed it, and the members that are the CPU divide the rest.
 std::optional<cpu::ThreadSubset> threads_for(std::span<const Scheduler::Member> members, std::size_t member) {
@@ -37,28 +40,26 @@ void run_on(const std::optional<cpu::ThreadSubset>& threads, const std::function
 
 }  // namespace
 
-class WorkQueue::Running {
+/// The partners' threads share it, and may outlive their queue. So nothing waits for one that is still
+/// starting, compiling or stalled.
+class WorkQueue::Running : public std::enable_shared_from_this<Running> {
  public:
   Running(std::shared_ptr<Device> device, Scheduler scheduler, Seconds time)
       : device_(std::move(device)),
         scheduler_(std::move(scheduler)),
         own_threads_(threads_for(scheduler_.members(), 0)),
         last_active_(time) {}
-  Running(const Running&) = delete;
-  Running& operator=(const Running&) = delete;
-  ~Running() {
-    {
-      const Lock lock(mutex_);
-      is_over_ = true;
-    }
+
+  void stop() {
+    const Lock lock(mutex_);
+    is_over_ = true;
     changed_.notify_all();
-    for (std::thread& thread : threads_) thread.join();
   }
 
-  [[nodiscard]] std::unique_ptr<Running> checkpoint(const Running* replaced) const {
+  [[nodiscard]] std::shared_ptr<Running> checkpoint(const Running* replaced) const {
     Scheduler copy = read(&Scheduler::stopped);
     if (replaced != nullptr) replaced->read([&](const Scheduler& known) { copy.learn_speed_from(known); });
-    return std::make_unique<Running>(device_, std::move(copy), time());
+    return std::make_shared<Running>(device_, std::move(copy), time());
   }
 
   template <class Reader>
@@ -78,9 +79,10 @@ class WorkQueue::Running {
       origin_ = Clock::now() - std::chrono::duration_cast<Clock::duration>(last_active_);
     allowance_ = allowance;
     kernels_ = kernels;
-    if (threads_.empty() && scheduler_.wants_partners()) {
+    if (!has_threads_ && scheduler_.wants_partners()) {
+      has_threads_ = true;
       for (std::size_t member = 1; member < scheduler_.members().size(); ++member)
-        threads_.emplace_back(&Running::serve, this, member, work.prepare_partner);
+        start_thread(member, work.prepare_partner);
     }
     changed_.notify_all();
 
@@ -111,11 +113,13 @@ class WorkQueue::Running {
   void do_own_piece(Lock& lock, Piece piece, const SharedWork& work) {
     const std::optional<SharingSettings>& sharing = scheduler_.plan().sharing;
     const double slowdown = sharing && scheduler_.members().size() > 1 ? sharing->slowdown : 1;
+    // While no partner is at work, the first device may as well have all the threads.
+    const auto threads = scheduler_.has_running_partner() ? own_threads_ : std::nullopt;
     lock.unlock();
     bool is_done = false;
     try {
       const auto start = Clock::now();
-      run_on(own_threads_, [&] { work.on_first_device(piece); });
+      run_on(threads, [&] { work.on_first_device(piece); });
       is_done = true;
       for (const auto end = start + slowdown * (Clock::now() - start); Clock::now() < end;
            throw_if_cancelled())
@@ -128,6 +132,18 @@ class WorkQueue::Running {
     }
     lock.lock();
     scheduler_.finish(0, now());
+  }
+
+  void start_thread(std::size_t member, const std::function<PartnerWork(Device&)>& prepare) {
+    ++partner_threads;
+    std::thread([job = std::make_unique<std::function<void()>>([self = shared_from_this(), member, prepare] {
+                   self->serve(member, prepare);
+                 })]() mutable {
+      (*job)();
+      job.reset();  // Its devices must be let go before the thread counts as ended.
+      --partner_threads;
+      partner_threads.notify_all();
+    }).detach();
   }
 
   /// The whole life of a partner's thread.
@@ -201,20 +217,37 @@ class WorkQueue::Running {
   bool is_over_ = false;
   Clock::time_point origin_;  ///< When the job would have begun if it had never waited.
   Seconds last_active_;
-  std::vector<std::thread> threads_;
+  bool has_threads_ = false;
 };
 
 WorkQueue::WorkQueue(Device& device, const JobPlan& plan)
     : running_(
-          std::make_unique<Running>(device.shared_from_this(), Scheduler(device.info(), plan), Seconds(0))) {}
+          std::make_shared<Running>(device.shared_from_this(), Scheduler(device.info(), plan), Seconds(0))) {}
 WorkQueue::WorkQueue(const WorkQueue& other) : running_(other.running_->checkpoint(nullptr)) {}
 WorkQueue::WorkQueue(WorkQueue&& other) noexcept = default;
-WorkQueue& WorkQueue::operator=(WorkQueue&& other) noexcept = default;
-WorkQueue::~WorkQueue() = default;
+
+WorkQueue::~WorkQueue() {
+  if (running_) running_->stop();
+}
+
+WorkQueue& WorkQueue::operator=(WorkQueue&& other) noexcept {
+  if (running_ && this != &other) running_->stop();
+  running_ = std::move(other.running_);
+  return *this;
+}
 
 WorkQueue& WorkQueue::operator=(const WorkQueue& other) {
-  if (this != &other) running_ = other.running_->checkpoint(running_.get());
+  if (this == &other) return *this;
+  const std::shared_ptr<Running> replaced =
+      std::exchange(running_, other.running_->checkpoint(running_.get()));
+  if (replaced) replaced->stop();
   return *this;
+}
+
+bool partners_are_busy() { return partner_threads > 0; }
+
+void wait_for_partners() {
+  for (int count = partner_threads; count > 0; count = partner_threads) partner_threads.wait(count);
 }
 
 void WorkQueue::advance(double fraction, Seconds budget, Kernels kernels, const SharedWork& work,

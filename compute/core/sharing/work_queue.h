@@ -55,7 +55,12 @@ class WorkQueue {
 
  private:
   class Running;
-  std::unique_ptr<Running> running_;
+  std::shared_ptr<Running> running_;
 };
+
+/// A partner's thread may outlive its job by a launch, or by a whole compilation. The process must not run
+/// its static destructors meanwhile. To wait for those threads, every queue must be finished or gone.
+bool partners_are_busy();
+void wait_for_partners();
 
 }  // namespace warpglass

@@ -232,8 +232,8 @@ class Matcher {
       best.push_back(index);
     }
     if (best.size() > 1)
-      throw InputError(formatted("{} could each be {}; choose one with {}", labels(best),
-                                 wanted_[i].names.front(), wanted_[i].key));
+      throw InputError(formatted("{} could each be {}; choose one with {}{}", labels(best),
+                                 wanted_[i].names.front(), wanted_[i].key, wanted_[i].advice));
     if (!best.empty()) matches_[i].index = best.front();
   }
 

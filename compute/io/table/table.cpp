@@ -100,6 +100,12 @@ std::string report_of(const NumberTable& table, const TableRequest& request) {
                    table.columns.size() > max_listed ? "; and so on" : "");
 }
 
+std::unique_ptr<TableFile> open_table(const std::filesystem::path& path, const TableRequest& request) {
+  if (is_fits(path)) return open_fits_table(path, request);
+  refuse_other_formats(path);
+  return open_text_table(path, request);
+}
+
 NumberTable read_columns(TableFile& source, const std::string& file, const TableRequest& request) {
   const auto with_location = [&source](const auto& work) {
     try {
@@ -173,15 +179,16 @@ void NumberTable::report_to(std::vector<InputReport>& reports, const std::string
 }
 
 NumberTable read_table(const std::filesystem::path& path, const TableRequest& request) {
-  const bool in_fits = is_fits(path);
-  if (!in_fits) refuse_other_formats(path);
-  const std::unique_ptr<TableFile> source =
-      in_fits ? open_fits_table(path, request) : open_text_table(path, request);
+  const std::unique_ptr<TableFile> source = open_table(path, request);
   try {
     return read_columns(*source, path.string(), request);
   } catch (const InputError& error) {
     throw error.with_columns(column_choices(source->headings));
   }
+}
+
+std::vector<std::string> columns_of_table(const std::filesystem::path& path, const TableRequest& request) {
+  return column_choices(open_table(path, request)->headings);
 }
 
 NumberTable read_rows(const Rows& rows, const TableRequest& request, const Definitions& definitions) {

@@ -36,6 +36,7 @@ struct WantedColumn {
   bool unit_is_optional = false;  ///< If the file gives no unit, none is assumed.
   std::string key;                ///< The scene key that chooses it.
   std::string chosen;             ///< That key's value: a name or a number, perhaps with a unit in brackets.
+  std::string advice;  ///< Optional: the end of the message for a header that has several such columns.
 
   [[nodiscard]] bool is_optional() const { return kind == Kind::optional || kind == Kind::loosely_named; }
   [[nodiscard]] bool is_required() const { return kind != Kind::error && !is_optional(); }
@@ -83,6 +84,9 @@ struct NumberTable {
 /// Reads the wanted columns of a file. It never skips a row of data, overrules a header or drops a unit.
 /// Where it cannot tell, it throws InputError with the file, the line and the key that would settle it.
 NumberTable read_table(const std::filesystem::path& path, const TableRequest& request);
+
+/// A file's columns, as a user would choose them: by name where that is unique, and otherwise by number.
+std::vector<std::string> columns_of_table(const std::filesystem::path& path, const TableRequest& request);
 
 /// Reads a parameter's rows, from its file or from the scene. In the scene, a cell may be a formula of the
 /// constants.

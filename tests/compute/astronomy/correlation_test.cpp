@@ -203,6 +203,9 @@ TEST_CASE("A survey that does not fill its box gets no w from randoms made in th
   CHECK(std::abs(first_w([](SkyPosition) { return true; })) < 0.02);
   CHECK(std::isnan(first_w([](SkyPosition position) { return position.ra < 0 || position.dec < 0; })));
   CHECK(std::isnan(first_w([](SkyPosition position) { return std::hypot(position.ra, position.dec) < 2; })));
+  // So is one of only a hundred galaxies, in two corners.
+  CHECK(
+      std::isnan(first_w([](SkyPosition position) { return std::abs(position.ra + position.dec) > 3.35; })));
   // A footprint that the user states is held to the catalogue too.
   const Settings cap{"footprint=cap", "centre=[0, 0]", "radius=2"};
   CHECK(std::abs(first_w([](SkyPosition) { return true; }, cap)) < 0.02);

@@ -70,6 +70,7 @@ std::vector<Galaxy> awkward_galaxies(unsigned seed) {
     return std::uniform_real_distribution(low, high)(random);
   };
   std::vector<Galaxy> galaxies;
+  galaxies.reserve(700);
   for (int i = 0; i < 333; ++i) galaxies.push_back({{uniform(0, 360), uniform(-90, 90)}, uniform(0.1, 9)});
   for (int i = 0; i < 90; ++i) galaxies.push_back({{0, 0}, 3000.0 + i % 30});
   for (int i = 0; i < 150; ++i)
@@ -314,7 +315,7 @@ TEST_CASE(
   CHECK(std::abs(comoving_distances(std::array{0.5}, 0.31)[0] - 1317.48686132) < 1e-7);  // As Astropy has it.
 
   const Scratch scratch;
-  std::mt19937 random(5);
+  std::mt19937 random(static_cast<unsigned>(Backend::cpu));
   std::uniform_real_distribution<double> uniform;
   std::string text = "RA,DEC,Z,WEIGHT\n";
   for (int i = 0; i < 6000; ++i) {
@@ -333,6 +334,57 @@ TEST_CASE(
               flat + Settings{"randoms=" + scratch.write("r.csv", "ra,dec,dist\n1,2,300\n3,4,400\n")});
       }),
       "the randoms have distances, but the galaxies have redshifts");
+}
+
+TEST_CASE("The randoms follow the galaxies' choice of columns only where they have those columns") {
+  const Scratch scratch;
+  const auto read = [&](const std::string& galaxies, const std::string& randoms, const Settings& choices) {
+    return run(*device_for(Backend::cpu), "correlation",
+               choices + Settings{"data=" + scratch.write("d.csv", galaxies),
+                                  "randoms=" + scratch.write("r.csv", randoms)})
+        .inputs.at(1)
+        .text;
+  };
+  const std::string galaxies = "alpha,delta,mass,zbest\n11,12,2,0.1\n13,14,3,0.2\n";
+  const std::string randoms = "ra,dec,z,weight\n11,12,0.1,2\n13,14,0.2,3\n";
+  for (const char* weights :
+       {"weight_column=3", "weight_column=none", "weight_column=mass", "weight_column=mass/(1-zbest)"})
+    CHECK_MENTIONS(read(galaxies, randoms, {weights, "ra_column=alpha"}), "weight from 'weight'");
+  CHECK_MENTIONS(read(galaxies, "ra,dec,weight,mass\n11,12,1,2\n13,14,2,3\n", {"weight_column=mass"}),
+                 "weight from 'mass'");
+  CHECK_MENTIONS(
+      read("11 12 2\n13 14 3\n", "11 12 2\n13 14 3\n", {"ra_column=1", "dec_column=2", "weight_column=3"}),
+      "weight from column 3");
+  const Settings by_redshift{"statistic=spatial", "redshift_column=zbest"};
+  CHECK_MENTIONS(read(galaxies, randoms, by_redshift), "redshift from 'z'");
+  CHECK_MENTIONS(read(galaxies, "ra,dec\n11,12\n13,14\n", by_redshift), "no redshift");
+}
+
+TEST_CASE("Randoms that do not cover the galaxies give no estimate") {
+  const Scratch scratch;
+  const auto patch = [&](const char* name, int count, Interval ras, Interval distances) {
+    std::vector<Galaxy> galaxies(count);
+    for (std::size_t i = 0; Galaxy& each : galaxies) {
+      each = {{ras.at(uniform_random(count, i, 0)), 10 * uniform_random(count, i, 1)},
+              distances.at(uniform_random(count, i, 2))};
+      ++i;
+    }
+    return file_of(scratch, name, galaxies);
+  };
+  const auto spatial = [&](Interval ras, Interval distances) {
+    return run(
+        *device_for(Backend::cpu), "correlation",
+        {"statistic=spatial", "r=[10, 20]", "bins=1", "data=" + patch("d.csv", 2000, {0, 20}, {200, 400}),
+         "randoms=" + patch("r.csv", 3000, ras, distances)});
+  };
+  const Snapshot right = spatial({0, 20}, {200, 400});
+  CHECK(std::abs(right.table("xi")->column("xi")[0]) < 0.05);
+  CHECK(right.notes.empty());
+  for (const Snapshot& wrong : {spatial({0, 10}, {200, 400}), spatial({0, 20}, {300, 500})}) {
+    CHECK(std::isnan(wrong.table("xi")->column("xi")[0]));
+    CHECK_MENTIONS(wrong.absent.at("curve"), "The randoms do not reach");
+  }
+  CHECK_MENTIONS(spatial({0, 60}, {200, 400}).notes.at(0), "far from any galaxy");
 }
 
 TEST_CASE("A statistic that lacks what it needs says so") {

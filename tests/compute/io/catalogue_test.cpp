@@ -127,14 +127,19 @@ TEST_CASE("Weights, distances and shears are found by their usual names, or by a
   const std::string boss = "RA,DEC,WEIGHT_SYSTOT,WEIGHT_CP,WEIGHT_NOZ\n1,2,1.5,2,3\n";
   CHECK(read(boss, "WEIGHT_SYSTOT * (WEIGHT_CP + WEIGHT_NOZ - 1)").weights == Numbers{6});
   CHECK(read("ra,dec,sigma\n1,2,0.5\n", "1/sqrt(sigma * 5e-1)^2").weights == Numbers{4});
+  CHECK(read("ra,dec,weight,comp\n1,2,3,0.25\n", "weight/(1-comp)").weights == Numbers{4});
+  CHECK(read("ra,dec,w-total,w\n1,2,3,4\n", "w-total").weights == Numbers{3});
   for (const auto& cause : std::vector<std::pair<std::string, std::string>>{
            {boss, "could each be weight; choose one with weight_column"},
-           {"ra,dec,w\n1,2,1\n3,4,\n", "sky.csv:3: weight should be a number, but is missing"},
-           {"ra,dec,w\n1,2,1\n3,4,-99\n", "sky.csv:3: the weight is -99"},
+           {"ra,dec,w\n1,2,1\n3,4,\n", "sky.csv:3: the weight is missing"},
+           {"ra,dec,w\n1,2,1\n3,4,9999\n", "sky.csv:3: the weight is missing, or marked as missing"},
+           {"ra,dec,r,i,z\n1,2,14,13.5,13\n", "z may be a magnitude"},
+           {"ra,dec,e1,e2,g1\n1,2,0.1,0.1,0.2\n", "'g1' and 'e2' may not be parts of one shear"},
+           {"ra,dec,w\n1,2,1\n3,4,-2\n", "sky.csv:3: the weight is -2"},
            {"ra,dec,w\n1,2,0\n", "every weight is 0"},
            {"ra,dec,z\n1,2,17.5\n", "sky.csv:2: the redshift is 17.5"},
            {"ra,dec,distance\n1,2,-1\n", "sky.csv:2: the distance is -1"},
-           {"ra,dec,g1,g2\n1,2,0.1,-9999\n", "sky.csv:2: the shear is -9999"}})
+           {"ra,dec,g1,g2\n1,2,0.1,-50\n", "sky.csv:2: the shear is -50"}})
     CHECK_MENTIONS(refusal([&] { read(cause.first); }), cause.second);
 }
 

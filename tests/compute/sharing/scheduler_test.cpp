@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "compute/device/random_kernels.h"
 #include "tests/support/support.h"
 
 namespace warpglass::test {
@@ -35,11 +36,11 @@ PretendOutcome pretend(const std::vector<PretendDevice>& devices, const JobPlan&
         if (!job.members()[i].has_failed) job.fail(i, "it broke", Seconds(now));
         continue;
       }
-      if (running[i] && now >= running[i]->second) {
-        if (job.finish(i, Seconds(now)) && i > 0) job.note_merged(running[i]->first);
+      if (const auto own = running[i]) {
+        if (now < own->second) continue;
+        if (job.finish(i, Seconds(now)) && i > 0) job.note_merged(own->first);
         running[i].reset();
       }
-      if (running[i]) continue;
       if (const std::optional<Piece> piece = job.take(i, {plan.units, Seconds(0.05)}, Seconds(now))) {
         running[i] = {*piece, now >= devices[i].stalls_at
                                   ? unlimited
@@ -104,6 +105,21 @@ TEST_CASE("The pieces of a device that fails are done by the others") {
         pretend({{1000}, {1000, 0.5}, {1000}}, {3000, SharingSettings{.balance = balance, .split = 1.0 / 3}});
     CHECK(Interval{0.1, 0.17}.contains(outcome.fractions[1]));
     CHECK(outcome.seconds < 1.32);
+  }
+}
+
+TEST_CASE("A job always ends, whatever the speeds and the cost of merging") {
+  for (unsigned trial = 0; trial < 60; ++trial) {
+    const auto between = [trial](unsigned stream, double low, double high) {
+      return low * std::pow(high / low, unit_random(random_bits(1, trial, stream)));
+    };
+    const std::vector<PretendDevice> devices{
+        {between(0, 300, 3000)}, {between(1, 10, 30'000)}, {between(2, 10, 30'000)}};
+    const auto units = static_cast<std::int64_t>(between(3, 1, 500));
+    INFO("trial " << trial);
+    CHECK(
+        pretend(devices, {units, SharingSettings(), Seconds(between(4, 1e-4, 0.1)), trial % 2 == 0}).seconds <
+        1.5 * static_cast<double>(units) / devices[0].units_per_second + 0.01);
   }
 }
 

@@ -53,7 +53,8 @@ Pictures::Pictures(Device& device, const Survey& survey) {
   std::vector<SkyPosition> all;
   for (const SortedObjects& objects : survey.catalogues)
     std::ranges::copy(positions_of(objects), std::back_inserter(all));
-  const Rectangle box = bounding_box(all);
+  Rectangle box = bounding_box(all);
+  if (box.x.width() > 330) box.x = {0, 360};
   const double margin = 0.01 * std::max({box.x.width(), box.y.width(), 1e-3});
   box_ = {{box.x.low - margin, box.x.high + margin}, {box.y.low - margin, box.y.high + margin}};
   const SkyPosition centre{box_.x.at(0.5), box_.y.at(0.5)};
@@ -187,7 +188,9 @@ void Pictures::add_whiskers(const SortedObjects& galaxies, std::span<const SkyPo
                               (static_cast<double>(row) + 0.5) / grid.size.y});
     const Compass compass({at.x, at.y});
     const double angle = std::atan2(g2, g1) / 2;
-    const Point3 half = 0.5 * cell * degree * std::min(std::hypot(g1, g2) / weight / *strong, 1.0) *
+    // Towards a pole the map is stretched along RA, so the whiskers shrink to stay in their cells.
+    const double room = cell * degree * std::min(std::cos(at.y * degree) / narrowing_of(box_), 1.0);
+    const Point3 half = 0.5 * room * std::min(std::hypot(g1, g2) / weight / *strong, 1.0) *
                         (std::cos(angle) * compass.west + std::sin(angle) * compass.north);
     fixed_marks_.push_back({direction_of({at.x, at.y}) - half, direction_of({at.x, at.y}) + half});
   }

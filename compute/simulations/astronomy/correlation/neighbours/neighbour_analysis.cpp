@@ -129,7 +129,7 @@ class NeighbourResults final : public Results {
     }
     for (Column& column : table.columns) column.values.resize(rows);
     cpu::parallel_for(rows, 4096, [&](std::size_t begin, std::size_t end) {
-      for (auto query = static_cast<int>(begin); query < static_cast<int>(end); ++query) {
+      for (auto query = static_cast<int>(begin); std::cmp_less(query, end); ++query) {
         const int row = plan_->queries().tree.entries()[query].row;
         table.columns[0].values[row] = row;
         for (int rank = 0; rank < k; ++rank) {

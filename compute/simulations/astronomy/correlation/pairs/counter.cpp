@@ -40,10 +40,6 @@ std::vector<PairJob> split_into_short_jobs(std::span<const PairJob> jobs) {
   return cut;
 }
 
-void add_entries(std::span<HistogramEntry> sums, std::span<const HistogramEntry> more) {
-  std::ranges::transform(sums, more, sums.begin(), std::plus());
-}
-
 }  // namespace
 
 void PairCounts::add(const PairCounts& more) {

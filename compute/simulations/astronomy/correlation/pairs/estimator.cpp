@@ -15,9 +15,7 @@ void PairTotals::add(const PairCounts& counts) {
     const int own = number / regions_ % regions_;
     const int other = number % regions_;
     const auto add_to = [&](int region) {
-      const std::span sums =
-          std::span(entries_).subspan(start_of(number / regions_ / regions_, region), size_);
-      std::ranges::transform(sums, more, sums.begin(), std::plus());
+      add_entries(std::span(entries_).subspan(start_of(number / regions_ / regions_, region), size_), more);
     };
     add_to(regions_);
     add_to(own);

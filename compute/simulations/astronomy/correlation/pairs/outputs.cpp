@@ -55,7 +55,11 @@ class PairOutputs {
     const std::size_t size = estimate_.values.size();
     for (std::size_t part = 0; part < names_.parts.size(); ++part) {
       table.columns.push_back(values_of(part));
-      if (!is_shear) table.columns.back().quantity.label = "measured";
+      const auto hidden =
+          std::ranges::count_if(table.columns.back().values, [](double value) { return value <= 0; });
+      if (!is_shear)
+        table.columns.back().quantity.label =
+            is_logarithmic_ && hidden > 0 ? formatted("measured; {} not above 0", hidden) : "measured";
       table.columns.push_back(
           column({is_shear ? names_.parts[part].name + "_error" : "error", "±"},
                  [&](int bin) { return std::sqrt(covariance_[(part * bins_ + bin) * (size + 1)]); }));

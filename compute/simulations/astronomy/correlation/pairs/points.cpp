@@ -36,7 +36,7 @@ KernelPoints::KernelPoints(const Survey& survey) {
     points.resize(first + objects.size());
     if (survey.settings.uses_shears()) shears.resize(points.size());
     cpu::parallel_for(objects.size(), 4096, [&](std::size_t begin, std::size_t end) {
-      for (auto index = static_cast<int>(begin); index < static_cast<int>(end); ++index) {
+      for (auto index = static_cast<int>(begin); std::cmp_less(index, end); ++index) {
         const Point3 position = (1 / survey.max_distance) * objects.position(index);
         const PairPoint& point = points[first + index] = {
             static_cast<float>(position.x), static_cast<float>(position.y), static_cast<float>(position.z),

@@ -13,6 +13,10 @@ static_assert(sizeof(HistogramEntry) == WORDS_PER_ENTRY * sizeof(unsigned));
 inline HistogramEntry entry_of_sum(double sum) { return static_cast<HistogramEntry>(sum * 0x1p64); }
 inline double sum_of_entry(HistogramEntry entry) { return static_cast<double>(entry) * 0x1p-64; }
 
+inline void add_entries(std::span<HistogramEntry> sums, std::span<const HistogramEntry> more) {
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += more[i];
+}
+
 /// The catalogues one after another, in the order of their roles. Positions are divided by the survey's
 /// `max_distance`, and weights by their catalogue's `weight_unit`.
 struct KernelPoints {

@@ -69,7 +69,12 @@ std::vector<KdTree::Neighbour> KdTree::nearest(Point3 centre, std::size_t count,
   const auto best_in = [&](int index) {
     return Neighbour{squared_distance(nodes_[index].box, {centre, centre}), nodes_[index].lowest_row, index};
   };
-  for (std::vector stack{best_in(0)}; !stack.empty();) {
+  std::vector<Neighbour> stack;
+  for (const int root : roots_) {
+    if (nodes_[root].size() > 0) stack.push_back(best_in(root));
+  }
+  std::ranges::sort(stack, std::greater());
+  while (!stack.empty()) {
     const Neighbour best = stack.back();
     stack.pop_back();
     if (found.size() == count && best > found.back()) continue;

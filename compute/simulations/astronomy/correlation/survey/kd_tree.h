@@ -75,7 +75,7 @@ class KdTree {
   }
 
   /// The `count` nearest points, nearest first, without the one at index `skipped`. Of two at the same
-  /// distance, the earlier row comes first. The tree must have one region.
+  /// distance, the earlier row comes first.
   [[nodiscard]] std::vector<Neighbour> nearest(Point3 centre, std::size_t count, int skipped) const;
 
  private:

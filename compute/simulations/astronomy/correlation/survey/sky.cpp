@@ -104,9 +104,13 @@ bool Footprint::contains(Point3 direction) const {
 }
 
 double Footprint::empty_fraction(std::span<const Point3> directions) const {
-  constexpr double points_per_cell = 30;
-  const double side =
-      std::clamp(std::floor(std::sqrt(static_cast<double>(directions.size()) / points_per_cell)), 1.0, 32.0);
+  const auto side_for = [&](double points_per_cell, double most) {
+    return std::clamp(std::floor(std::sqrt(static_cast<double>(directions.size()) / points_per_cell)), 1.0,
+                      most);
+  };
+  // A small catalogue gets cells with fewer points, or it would have too few cells to show anything.
+  const double side = std::max(side_for(30, 32), side_for(6, 4));
+  const double by_chance = side > side_for(30, 32) ? 0.35 : 0;
   const auto cell_of = [side](double fraction) {
     return std::clamp(std::floor(side * fraction), 0.0, side - 1);
   };
@@ -115,7 +119,9 @@ double Footprint::empty_fraction(std::span<const Point3> directions) const {
     const Point fractions = fractions_of(direction);
     is_empty[static_cast<std::size_t>(side * cell_of(fractions.y) + cell_of(fractions.x))] = false;
   }
-  return static_cast<double>(std::count(is_empty.begin(), is_empty.end(), true)) / (side * side);
+  const double fraction =
+      static_cast<double>(std::count(is_empty.begin(), is_empty.end(), true)) / (side * side);
+  return fraction > by_chance ? fraction : 0;
 }
 
 }  // namespace warpglass::correlation

@@ -47,8 +47,8 @@ class Footprint {
   /// Maps two uniform random numbers to a direction that is uniform over the footprint.
   [[nodiscard]] Point3 at(double first, double second) const;
   [[nodiscard]] bool contains(Point3 direction) const;
-  /// The fraction of equal-area cells that hold no point. The cells are large enough that chance leaves none
-  /// empty.
+  /// The fraction of equal-area cells that hold no point. It is zero if chance could have left
+  /// that many empty.
   [[nodiscard]] double empty_fraction(std::span<const Point3> directions) const;
 
  private:

@@ -5,6 +5,7 @@
 #include "compute/base/format.h"
 #include "compute/base/text.h"
 #include "compute/device/cpu/loops.h"
+#include "compute/simulations/astronomy/correlation/survey/coverage.h"
 #include "compute/simulations/astronomy/correlation/survey/mock.h"
 
 namespace warpglass::correlation {
@@ -13,30 +14,26 @@ namespace {
 using Entry = KdTree::Entry;
 using Catalogues = std::array<Catalogue, 3>;
 
-/// `own_weights` is the file's own key for its weights, if it has one besides weight_column.
-Catalogue read_file(const CorrelationSettings& settings, const std::string& key, const FileName& file,
-                    SkyColumns columns, const std::pair<std::string, std::string>& own_weights = {}) {
-  if (file.path.empty()) return {};
-  return with_error_key(key, [&] {
-    const auto& [weight_key, choice] = own_weights;
-    if (!weight_key.empty()) columns.weight_key = weight_key;
-    if (!settings.uses_weights()) return read_catalogue(file.path, columns);
-    columns.weight = choice.empty() ? settings.weight_column : choice;
-    try {
-      return read_catalogue(file.path, columns);
-    } catch (const InputError& error) {
-      // A file that lacks the galaxies' columns of weights is left to its own header.
-      const auto is_in_file = [&](const std::string& name) {
-        return std::ranges::count(error.columns(), lower_case(name), lower_case) > 0;
-      };
-      if (weight_key.empty() || !choice.empty() || columns.weight.empty() ||
-          lower_case(columns.weight) == "none" ||
-          std::ranges::all_of(columns_of_weight(columns.weight), is_in_file))
-        throw;
-    }
-    columns.weight.clear();
-    return read_catalogue(file.path, columns);
-  });
+const std::string to_take_own_box =
+    "To take the catalogue's own box, set footprint to box, and ra and dec to []";
+
+Catalogue read_file(const std::string& key, const FileName& file, const SkyColumns& columns) {
+  return file.path.empty() ? Catalogue{}
+                           : with_error_key(key, [&] { return read_catalogue(file.path, columns); });
+}
+
+/// The columns of the randoms or the other catalogue. It follows the galaxies' choices where it can, but has
+/// a key of its own for its weights.
+SkyColumns following(const CorrelationSettings& settings, const std::string& key, const FileName& file,
+                     SkyColumns columns, const std::string& weight_key, const std::string& own_weight) {
+  if (file.path.empty()) return columns;
+  if (settings.uses_weights() && lower_case(trimmed(columns.weight)) == "none") columns.weight.clear();
+  // With no file of galaxies, the choices can only be meant for this one.
+  if (!settings.data.path.empty())
+    columns = with_error_key(key, [&] { return columns_to_follow(file.path, columns); });
+  if (settings.uses_weights() && !own_weight.empty()) columns.weight = own_weight;
+  columns.weight_key = weight_key;
+  return columns;
 }
 
 /// The galaxies and the randoms must both have distances or both have redshifts, or their units could differ.
@@ -45,7 +42,7 @@ void match_distances(const CorrelationSettings& settings, Catalogue& galaxies, c
   if (galaxies.positions.empty()) return;
   if (!galaxies.distances.empty() && !randoms.redshifts.empty()) {
     columns.distance = "none";
-    galaxies = read_file(settings, "data", settings.data, columns);
+    galaxies = read_file("data", settings.data, columns);
     if (galaxies.redshifts.empty())
       throw InputError("randoms",
                        "the randoms have redshifts, but the galaxies have distances; give both the same");
@@ -65,7 +62,8 @@ void match_distances(const CorrelationSettings& settings, Catalogue& galaxies, c
 }
 
 Catalogues read_files(const CorrelationSettings& settings) {
-  const SkyColumns positions{settings.ra_column, settings.dec_column};
+  const SkyColumns positions{settings.ra_column, settings.dec_column,
+                             settings.uses_weights() ? settings.weight_column : "none"};
   SkyColumns columns = positions;
   if (settings.is_in_3d())
     std::tie(columns.distance, columns.redshift) =
@@ -76,7 +74,7 @@ Catalogues read_files(const CorrelationSettings& settings) {
   auto& [galaxies, randoms, other] = files;
   if (settings.uses_other() && !settings.data.path.empty() && settings.other.path.empty())
     throw InputError("other", "this statistic needs a second catalogue; name its file");
-  galaxies = read_file(settings, "data", settings.data, columns);
+  galaxies = read_file("data", settings.data, columns);
   if (settings.uses_shears() && !galaxies.positions.empty() && galaxies.shears.empty())
     throw InputError(
         "data",
@@ -84,16 +82,17 @@ Catalogues read_files(const CorrelationSettings& settings) {
         "choose them with g1_column and g2_column")
         .with_columns(galaxies.report.columns);
   if (settings.uses_randoms()) {
-    SkyColumns own = columns;
-    if (!galaxies.redshifts.empty()) own.distance = "none";
-    const std::pair weights{std::string("random_weight_column"), settings.random_weight_column};
-    randoms = read_file(settings, "randoms", settings.randoms, own, weights);
-    if (!galaxies.redshifts.empty() && randoms.redshifts.empty())
-      randoms = read_file(settings, "randoms", settings.randoms, columns, weights);
+    const SkyColumns own = following(settings, "randoms", settings.randoms, columns, "random_weight_column",
+                                     settings.random_weight_column);
+    SkyColumns by_redshift = own;
+    by_redshift.distance = "none";
+    if (!galaxies.redshifts.empty()) randoms = read_file("randoms", settings.randoms, by_redshift);
+    if (randoms.redshifts.empty()) randoms = read_file("randoms", settings.randoms, own);
   }
   if (settings.uses_other())
-    other = read_file(settings, "other", settings.other, positions,
-                      {"other_weight_column", settings.other_weight_column});
+    other = read_file("other", settings.other,
+                      following(settings, "other", settings.other, positions, "other_weight_column",
+                                settings.other_weight_column));
   if (settings.is_in_3d()) match_distances(settings, galaxies, randoms, columns);
   return files;
 }
@@ -126,36 +125,14 @@ std::size_t keep_within(Objects& objects, const Footprint& footprint) {
   return all - objects.directions.size();
 }
 
-/// Says why evenly spread randoms are wrong for these objects, if they plainly are.
-void check_filling(Survey& survey, const Objects& objects, std::string_view name,
-                   const Footprint& footprint) {
-  const CorrelationSettings& settings = survey.settings;
-  const bool is_stated =
-      settings.footprint == FootprintShape::cap || (!settings.ra.empty() && !settings.dec.empty());
-  const double empty = footprint.empty_fraction(objects.directions);
-  if (empty <= 0.05 || !survey.lack_of_randoms.empty()) return;
-  const std::string cause =
-      formatted("The {} leave {:.0f}% of their {} empty", name, 100 * empty, is_stated ? "footprint" : "box");
-  // Strong clustering can empty a few cells, so the user's own word on the footprint counts for something.
-  if (is_stated && empty <= 0.15) {
-    survey.notes.push_back(cause +
-                           ". Unless they are that strongly clustered, give the survey's own randoms.");
-    return;
-  }
-  survey.lack_of_randoms = formatted("{}, so there is no {}. Give the survey's own randoms{}.", cause,
-                                     settings.is_in_3d() ? "ξ" : "w(θ)",
-                                     is_stated ? "" : "; or if it does cover a box, give that as ra and dec");
-  survey.notes.push_back(survey.lack_of_randoms);
-}
-
 Objects make_randoms(Survey& survey, Objects& galaxies, Objects& other, const Footprint& footprint) {
   const CorrelationSettings& settings = survey.settings;
   for (const auto& [objects, name] :
        {std::pair(&galaxies, "Galaxies"), std::pair(&other, "Objects of the other catalogue")}) {
     const std::size_t all = objects->directions.size();
     if (const std::size_t outside = keep_within(*objects, footprint); outside > 0)
-      survey.notes.push_back(
-          formatted("{} outside the footprint are left out: {} of {}.", name, outside, all));
+      survey.notes.push_back(formatted("{} outside the footprint are left out: {} of {}.{}", name, outside,
+                                       all, objects == &galaxies ? " " + to_take_own_box + "." : ""));
   }
   if (!settings.data.path.empty()) {
     if (const auto [ra, dec] = footprint.box();
@@ -163,7 +140,7 @@ Objects make_randoms(Survey& survey, Objects& galaxies, Objects& other, const Fo
       survey.inputs.front().text +=
           formatted(" The randoms fill RA {:.4g}° to {:.4g}° and Dec {:.4g}° to {:.4g}° evenly.", ra.low,
                     ra.high, dec.low, dec.high);
-    check_filling(survey, galaxies, "galaxies", footprint);
+    check_filling(survey, galaxies.directions, footprint);
   }
   Objects randoms{std::vector<Point3>(static_cast<std::size_t>(
       std::max(std::round(settings.random_ratio * static_cast<double>(galaxies.directions.size())), 2.0)))};
@@ -266,8 +243,8 @@ void require_room(const Device& device, const CorrelationSettings& settings, con
 
 }  // namespace
 
-Survey::Survey(const Device& device, const CorrelationSettings& run_settings)
-    : settings(run_settings), regions(settings.counts_pairs() ? settings.regions : 1) {
+Survey::Survey(const Device& device, CorrelationSettings run_settings)
+    : settings(std::move(run_settings)), regions(settings.counts_pairs() ? settings.regions : 1) {
   Catalogues files = read_files(settings);
   require_room(device, settings, files);
   std::array<Objects, 3> all;
@@ -291,8 +268,9 @@ Survey::Survey(const Device& device, const CorrelationSettings& run_settings)
   if (settings.uses_randoms() && randoms.directions.empty())
     randoms = make_randoms(*this, galaxies, other, Footprint(settings, files[0].positions));
   if (galaxies.directions.size() < (settings.uses_other() ? 1U : 2U))
-    throw InputError("data",
-                     notes.empty() ? "a pair needs two points" : "too few galaxies lie in the footprint");
+    throw InputError("data", notes.empty()
+                                 ? "a pair needs two points"
+                                 : "too few galaxies lie in the scene's footprint. " + to_take_own_box);
   if (settings.uses_randoms() && randoms.directions.size() < 2)
     throw InputError("randoms", "a pair needs two points");
   if (settings.uses_other() && other.directions.empty())
@@ -307,6 +285,7 @@ Survey::Survey(const Device& device, const CorrelationSettings& run_settings)
     shear = {settings.flip_g1 ? -shear.x : shear.x, settings.flip_g2 ? -shear.y : shear.y};
   files = {};
   sort_into(*this, std::move(all));
+  if (settings.uses_randoms() && !settings.randoms.path.empty()) check_given_randoms(*this);
 }
 
 // The integral of 1 / E(z) is tabulated by Simpson's rule, and each redshift adds its own last step.

@@ -30,7 +30,7 @@ inline constexpr std::array all_roles{Role::galaxies, Role::randoms, Role::other
 
 struct Survey {
   /// Reads each catalogue from the scene's file, or else makes it. Throws InputError.
-  Survey(const Device& device, const CorrelationSettings& run_settings);
+  Survey(const Device& device, CorrelationSettings run_settings);
 
   [[nodiscard]] const SortedObjects& operator[](Role role) const {
     return catalogues.at(static_cast<std::size_t>(role));

@@ -13,7 +13,7 @@ class TriangleResults final : public Results {
 
   void add(Piece /*piece*/, const std::any& found) override {
     const auto& more = std::any_cast<const TriangleCounts&>(found);
-    std::ranges::transform(counts_.histogram, more.histogram, counts_.histogram.begin(), std::plus());
+    add_entries(counts_.histogram, more.histogram);
     counts_.measured += more.measured;
     counts_.settled += more.settled;
     counts_.examples.insert(counts_.examples.end(), more.examples.begin(), more.examples.end());
