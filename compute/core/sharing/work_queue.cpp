@@ -113,8 +113,10 @@ class WorkQueue::Running : public std::enable_shared_from_this<Running> {
   void do_own_piece(Lock& lock, Piece piece, const SharedWork& work) {
     const std::optional<SharingSettings>& sharing = scheduler_.plan().sharing;
     const double slowdown = sharing && scheduler_.members().size() > 1 ? sharing->slowdown : 1;
-    // While no partner is at work, the first device may as well have all the threads.
-    const auto threads = scheduler_.has_running_partner() ? own_threads_ : std::nullopt;
+    // While no partner is at work, the first device may as well have all the threads. But a lesson's devices
+    // must keep their speeds.
+    const bool is_lesson = sharing && (sharing->balance == Balance::manual || slowdown > 1);
+    const auto threads = is_lesson || scheduler_.has_running_partner() ? own_threads_ : std::nullopt;
     lock.unlock();
     bool is_done = false;
     try {

@@ -18,7 +18,8 @@ std::vector<std::shared_ptr<Device>> groups_round(const Device& device) {
     if (std::ranges::count(mixed, other.backend, &DeviceInfo::backend) == 0) mixed.push_back(other);
   }
   std::vector groups{open_unshared_device(group_of({device.info(), device.info()}))};
-  if (device.backend() == Backend::cpu && mixed.size() > 1)
+  // A driver is not built with the sanitizers, which would report its own threads and memory.
+  if (device.backend() == Backend::cpu && mixed.size() > 1 && !is_sanitized)
     groups.push_back(open_unshared_device(group_of(mixed)));
   return groups;
 }
@@ -57,7 +58,7 @@ nlohmann::json summary_in(const std::string& folder) {
 
 }  // namespace
 
-ON_EVERY_BACKEND("Pairs, triangles and neighbours are the same under any split") {
+ON_EVERY_BACKEND("Pairs, triangles and neighbours are the same under any split", "[runner]") {
   for (const auto& [statistic, table] :
        {std::pair("angular", "correlation"), std::pair("triangles", "correlation"),
         std::pair("neighbours", "neighbours")}) {
@@ -73,7 +74,7 @@ ON_EVERY_BACKEND("Pairs, triangles and neighbours are the same under any split")
   }
 }
 
-ON_EVERY_BACKEND("A product of whole numbers is exact under any split") {
+ON_EVERY_BACKEND("A product of whole numbers is exact under any split", "[runner]") {
   const auto entry = [](const char* row, const char* column, int first, int second, int third, int modulus) {
     return formatted("mod({2} * {0} + {3} * {1} + mod({0} * {1}, {4}), {5}) - {6}", row, column, first,
                      second, third, modulus, modulus / 2);
@@ -105,7 +106,7 @@ ON_EVERY_BACKEND("A product of whole numbers is exact under any split") {
                    });
 }
 
-ON_EVERY_BACKEND("Every ray is shot once under any split") {
+ON_EVERY_BACKEND("Every ray is shot once under any split", "[runner]") {
   for (const char* method : {"method=fast", "method=tree", "method=direct"}) {
     const Settings job{"pixels=48", "rays=16", "width=4", "kappa=0.1", "gamma=0", method};
     const std::vector<float> alone = values_of(run(device, "microlensing", job), "magnification");
@@ -119,7 +120,7 @@ ON_EVERY_BACKEND("Every ray is shot once under any split") {
   }
 }
 
-ON_EVERY_BACKEND("A brute-force search finds the same under any split") {
+ON_EVERY_BACKEND("A brute-force search finds the same under any split", "[runner]") {
   const Settings job{"function=sqrt(x + 2.5) + (y - 1)^2 + sin(3 * z) + (v + 0.3)^2",
                      "bounds=[[-3, 3], [-3, 3], [-1, 1], [-1, 1]]", "grid=12", "method=brute-force"};
   const Snapshot alone = run(device, "minimise", job);
