@@ -35,7 +35,7 @@ std::vector<MachineJob> machine_jobs() {
           {"heat/hot-plate", "cells", "cells", "", "", {"end_time=1e-4"}, {"cells=[6400, 4000]"}},
           {"nbody/plummer", "count", "bodies", "kernel", "", {"end_time=0.1"}},
           {"microlensing/star-field", "pixels", "pixels a side", "kernels", "", {"method=direct"}},
-          {"correlation/brute-force", "galaxies", "galaxies", "kernels", "method", {}, {"galaxies=300000"}},
+          {"correlation/brute-force", "galaxies", "galaxies", "kernels", "method", {}, {"galaxies=120000"}},
           {"matrix/ladder", "size", "entries", "kernel", "", {"method=whole"}}};
 }
 

@@ -17,6 +17,19 @@ double typical_speed(const DeviceInfo& device) {
   return std::array{1.0, 5.0, 100.0}.at(static_cast<std::size_t>(device.processor));
 }
 
+/// Says why a partner takes more from the first device than it adds. It is empty if it does not.
+std::string harm_done_by(const Scheduler::Member& partner, const Scheduler::Member& first) {
+  const double relative_speed = partner.units_per_second / first.units_per_second;
+  if (partner.device.backend != first.device.backend && partner.device.shares_hardware_with(first.device) &&
+      relative_speed < 0.5)
+    return "it is a slower way to the same processor";
+  // A GPU's job has parts that run on the host, and those are slower while its cores are busy.
+  if (partner.device.processor == Processor::cpu && first.device.processor != Processor::cpu &&
+      relative_speed < 1.0 / 16)
+    return "the CPU is of more use feeding a GPU that is so much faster";
+  return "";
+}
+
 }  // namespace
 
 std::int64_t aligned_size(std::int64_t position, double max_size) {
@@ -124,17 +137,14 @@ bool Scheduler::finish(std::size_t member, Seconds now) {
   own.running.reset();
   record.end = std::max(now, record.start + Seconds(1e-9));
   const Seconds time = record.end - record.start;
-  if (own.largest_piece > 0) own.warm_time += time;
+  const bool is_warm = own.largest_piece > 0;
   own.units_per_second = static_cast<double>(record.piece.size()) / time.count();
   own.largest_piece = std::max(own.largest_piece, record.piece.size());
   member == 0 ? keep(record) : unmerged_.push_back(record);
 
-  // Two back ends on one processor take time from each other, so a much slower one only does harm.
-  const Member& first = members_.front();
-  if (member > 0 && !is_manual() && own.device.backend != first.device.backend &&
-      own.device.shares_hardware_with(first.device) && own.warm_time > Seconds(0.05) &&
-      own.units_per_second < first.units_per_second / 2)
-    own.excuse = "it is a slower way to the same processor";
+  // A first piece may have compiled, and a short one measures only latency.
+  if (member > 0 && !is_manual() && is_warm && time > Seconds(0.015))
+    own.excuse = harm_done_by(own, members_.front());
   return true;
 }
 

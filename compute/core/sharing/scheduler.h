@@ -68,7 +68,6 @@ class Scheduler {
     bool is_ready = false;        ///< It has set itself up, and is not busy with a piece that was taken back.
     double units_per_second = 0;  ///< Measured on its last piece, copies included.
     std::int64_t largest_piece = 0;
-    Seconds warm_time{0};  ///< The time that its pieces took, without the first, which may have compiled.
   };
 
   Scheduler(const DeviceInfo& group, const JobPlan& plan);

@@ -22,7 +22,8 @@ constexpr std::chrono::microseconds retry_interval{500};
 
 std::atomic<int> partner_threads = 0;
 
-/// Each GPU keeps a core to feed it, and the members that are the CPU divide the rest.
+/// GPUs keep a quarter of the threads to feed them, and at least one each. The members that are the CPU
+/// divide the rest.
 std::optional<cpu::ThreadSubset> threads_for(std::span<const Scheduler::Member> members, std::size_t member) {
   int cpus = 0;
   int gpus = 0;
@@ -31,7 +32,8 @@ std::optional<cpu::ThreadSubset> threads_for(std::span<const Scheduler::Member> 
     gpus += each.device.processor != Processor::cpu ? 1 : 0;
   }
   if (members[member].device.backend != Backend::cpu || cpus + gpus == 1) return std::nullopt;
-  return cpu::ThreadSubset((cpu::thread_count() - gpus) / cpus);
+  const int feeding = gpus > 0 ? std::max(gpus, cpu::thread_count() / 4) : 0;
+  return cpu::ThreadSubset((cpu::thread_count() - feeding) / cpus);
 }
 
 void run_on(const std::optional<cpu::ThreadSubset>& threads, const std::function<void()>& work) {

@@ -108,6 +108,22 @@ TEST_CASE("The pieces of a device that fails are done by the others") {
   }
 }
 
+TEST_CASE("A CPU that adds little to a GPU stops taking pieces, and one that adds much does not") {
+  for (const double seconds : {0.02, 2.0}) {
+    Scheduler job(
+        {.backend = Backend::cuda, .processor = Processor::discrete_gpu, .partners = {DeviceInfo{}}},
+        queue_of_4096);
+    const Allowance one_unit{4096, Seconds(0)};
+    job.take(0, one_unit, Seconds(0));
+    job.finish(0, Seconds(0.01));
+    for (const double start : {0.01, 0.01 + seconds}) {
+      REQUIRE(job.take(1, one_unit, Seconds(start)).has_value());
+      job.finish(1, Seconds(start + seconds));
+    }
+    CHECK(job.take(1, one_unit, Seconds(0.01 + 2 * seconds)).has_value() == (seconds < 1));
+  }
+}
+
 TEST_CASE("A job always ends, whatever the speeds and the cost of merging") {
   for (unsigned trial = 0; trial < 60; ++trial) {
     const auto between = [trial](unsigned stream, double low, double high) {
