@@ -1,5 +1,6 @@
 // The list of built-in scenes and lectures: a search above, their groups on the left, and one group's
 // thumbnails on the right.
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>

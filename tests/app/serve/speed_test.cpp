@@ -2,6 +2,7 @@
 // default:
 //
 //     build/warpglass_tests "[serve-speed]"
+#include <deque>
 #include <iostream>
 #include <list>
 #include <thread>
