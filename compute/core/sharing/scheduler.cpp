@@ -12,11 +12,6 @@ constexpr Seconds longest_own_piece{0.1};
 /// Below this, starting a thread and a device costs more than it can gain.
 constexpr Seconds shortest_shared_job{0.02};
 
-/// A guess at the speed of each kind of processor, for a device that has not been measured yet.
-double typical_speed(const DeviceInfo& device) {
-  return std::array{1.0, 5.0, 100.0}.at(static_cast<std::size_t>(device.processor));
-}
-
 /// Says why a partner takes more from the first device than it adds. It is empty if it does not.
 std::string harm_done_by(const Scheduler::Member& partner, const Scheduler::Member& first) {
   const double relative_speed = partner.units_per_second / first.units_per_second;
@@ -86,12 +81,11 @@ std::optional<Piece> Scheduler::take(std::size_t member, const Allowance& allowa
   return piece;
 }
 
+/// A partner is taken to be as fast as the first device until it has been measured. Any worse guess could
+/// keep it from ever getting a piece, and a hopeful one costs little, since a late piece is taken back.
 double Scheduler::expected_speed(std::size_t member) const {
-  const Member& first = members_.front();
-  const Member& own = members_[member];
-  return own.units_per_second > 0
-             ? own.units_per_second
-             : first.units_per_second * typical_speed(own.device) / typical_speed(first.device);
+  const double measured = members_[member].units_per_second;
+  return measured > 0 ? measured : members_.front().units_per_second;
 }
 
 double Scheduler::units_left(const Record& running, Seconds now) const {

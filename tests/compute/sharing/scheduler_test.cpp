@@ -124,6 +124,14 @@ TEST_CASE("A CPU that adds little to a GPU stops taking pieces, and one that add
   }
 }
 
+TEST_CASE("A CPU is tried beside a GPU even in a job of few units, since the GPU may be a weak one") {
+  Scheduler job({.backend = Backend::cuda, .processor = Processor::discrete_gpu, .partners = {DeviceInfo{}}},
+                {8, SharingSettings()});
+  job.take(0, {8, Seconds(0)}, Seconds(0));
+  job.finish(0, Seconds(1));
+  CHECK(job.take(1, {8, Seconds(0)}, Seconds(1)) == Piece{1, 2});
+}
+
 TEST_CASE("A job always ends, whatever the speeds and the cost of merging") {
   for (unsigned trial = 0; trial < 60; ++trial) {
     const auto between = [trial](unsigned stream, double low, double high) {
