@@ -315,13 +315,12 @@ TEST_CASE(
   CHECK(std::abs(comoving_distances(std::array{0.5}, 0.31)[0] - 1317.48686132) < 1e-7);  // As Astropy has it.
 
   const Scratch scratch;
-  std::mt19937 random(static_cast<unsigned>(Backend::cpu));
-  std::uniform_real_distribution<double> uniform;
+
   std::string text = "RA,DEC,Z,WEIGHT\n";
   for (int i = 0; i < 6000; ++i) {
-    const double depth = uniform(random);
-    text += formatted("{},{},{},{}\n", 10 * uniform(random), 10 * uniform(random), 0.1 + 0.1 * depth * depth,
-                      0.1 + 5 * depth);
+    const double depth = uniform_random(1, i, 0);
+    text += formatted("{},{},{},{}\n", 10 * uniform_random(1, i, 1), 10 * uniform_random(1, i, 2),
+                      0.1 + 0.1 * depth * depth, 0.1 + 5 * depth);
   }
   const auto cpu = device_for(Backend::cpu);
   const Settings flat{"data=" + scratch.write("flat.csv", text), "statistic=spatial", "r=[10, 40]", "bins=2"};

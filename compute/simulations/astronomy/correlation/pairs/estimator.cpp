@@ -11,7 +11,9 @@ PairTotals::PairTotals(const Tiling& tiling)
       entries_(start_of(tiling.types.size() + 1, 0)) {}
 
 void PairTotals::add(const PairCounts& counts) {
-  for (const auto& [number, more] : counts.histograms) {
+  for (const auto& histogram : counts.histograms) {
+    const int number = histogram.first;
+    const std::vector<HistogramEntry>& more = histogram.second;
     const int own = number / regions_ % regions_;
     const int other = number % regions_;
     const auto add_to = [&](int region) {
