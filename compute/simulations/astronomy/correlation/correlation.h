@@ -1,4 +1,4 @@
-// The two-point angular correlation function of galaxies, by counting pairs.
+// Statistics of galaxies: correlation functions, shear, triangles, matches and nearest neighbours.
 #pragma once
 
 #include "compute/core/simulation.h"
